@@ -1,0 +1,245 @@
+//! The trades that styles are written in: walls, floors, windows, roofs, stairs. They work on any convex footprint at
+//! any angle, and only on the columns inside the chunk at hand.
+
+use std::ops::Range;
+
+use glam::{DVec2, IVec2};
+
+use super::Canvas;
+use crate::city::{Building, Part, Raster, STOREY};
+use crate::space::{CHUNK_SIDE, Segment, indices};
+use crate::voxels::Block;
+
+/// Which columns of a wall are glazed, counted from its middle.
+#[derive(Clone, Copy)]
+pub(super) enum Rhythm {
+    Alternate,
+    Spaced,
+    Paired,
+    Bays,
+    Ribbon,
+}
+
+/// How a roof rises from its eaves, in half blocks for each block.
+#[derive(Clone, Copy)]
+pub(super) enum Pitch {
+    Low = 1,
+    Steep = 2,
+}
+
+/// A column of the building, or of the ring just outside it.
+struct Spot {
+    column: IVec2,
+    part: Part,
+    /// Columns from the nearest face; negative outside.
+    depth: f64,
+    /// For a wall, columns from its middle and from its nearer end.
+    from_middle: i32,
+    from_end: f64,
+}
+
+pub(super) struct Painter<'a> {
+    building: &'a Building,
+    canvas: &'a mut Canvas,
+    raster: Raster,
+    spots: Vec<Spot>,
+}
+
+impl<'a> Painter<'a> {
+    pub(super) fn new(building: &'a Building, canvas: &'a mut Canvas) -> Self {
+        let footprint = &building.footprint;
+        let (raster, bounds) = (Raster::new(footprint), building.bounds().grown(1.5));
+        let sides: Vec<Segment> =
+            footprint.shape.sides().chain(footprint.court.iter().flat_map(|court| court.sides())).collect();
+        let first = bounds.min.floor().as_ivec2().max(canvas.origin);
+        let last = bounds.max.floor().as_ivec2().min(canvas.origin + CHUNK_SIDE - 1);
+        let spot = |column: IVec2| {
+            let mut spot =
+                Spot { column, part: raster.part(column), depth: raster.depth(column), from_middle: 0, from_end: 0.0 };
+            if let Part::Wall(side) = spot.part {
+                let (span, offset) = (
+                    (sides[side].to - sides[side].from).abs(),
+                    (Raster::sample_point(column) - sides[side].at(0.5)).abs(),
+                );
+                let along = if span.x > span.y { offset.x } else { offset.y };
+                (spot.from_middle, spot.from_end) = ((along + 0.25) as i32, span.max_element() / 2.0 - along);
+            }
+            spot
+        };
+        let spots = indices(first, last).map(spot).filter(|spot| spot.depth >= -1.0).collect();
+        Self { building, canvas, raster, spots }
+    }
+
+    /// The y of a floor's slab. One past the top floor is the roof's.
+    fn level(&self, floor: i32) -> i32 {
+        self.building.door.y + floor * STOREY
+    }
+
+    pub(super) fn eaves(&self) -> i32 {
+        self.level(self.building.floors)
+    }
+
+    fn on_walls(&mut self, ys: Range<i32>, block: Block, test: impl Fn(&Spot) -> bool) {
+        for spot in self.spots.iter().filter(|spot| matches!(spot.part, Part::Wall(_)) && test(spot)) {
+            self.canvas.fill(spot.column, ys.clone(), block);
+        }
+    }
+
+    /// A plinth that reaches well into the ground, and an empty shell with a slab for every floor and the ceiling.
+    pub(super) fn shell(&mut self, plinth: Block, wall: Block, floor: Block) {
+        let (ground, eaves) = (self.level(0), self.eaves());
+        self.on_walls(ground - 3..ground + 1, plinth, |_| true);
+        self.on_walls(ground + 1..eaves + 1, wall, |_| true);
+        for spot in self.spots.iter().filter(|spot| spot.part == Part::Room) {
+            self.canvas.fill(spot.column, ground..eaves, Block::AIR);
+            for y in (ground..=eaves).step_by(STOREY as usize) {
+                self.canvas.set(spot.column, y, floor.slab());
+            }
+        }
+    }
+
+    /// Faces the walls of some floors in another material.
+    pub(super) fn face(&mut self, floors: Range<i32>, block: Block) {
+        self.on_walls(self.level(floors.start) + 1..self.level(floors.end) + 1, block, |_| true);
+    }
+
+    /// A course around the building at the level of a floor.
+    pub(super) fn band(&mut self, floor: i32, block: Block) {
+        self.on_walls(self.level(floor)..self.level(floor) + 1, block, |_| true);
+    }
+
+    pub(super) fn corners(&mut self, block: Block) {
+        self.on_walls(self.level(0) + 1..self.eaves() + 1, block, |spot| spot.from_end < 1.0);
+    }
+
+    /// Upright ribs between the windows of [`Rhythm::Bays`].
+    pub(super) fn piers(&mut self, block: Block) {
+        self.on_walls(self.level(0) + 1..self.eaves() + 1, block, |spot| {
+            spot.from_middle % 3 == 0 || spot.from_end < 1.2
+        });
+    }
+
+    pub(super) fn windows(&mut self, floors: Range<i32>, rhythm: Rhythm) {
+        let party_walls = self.building.footprint.party_walls;
+        let is_glazed = |spot: &&Spot| {
+            let in_rhythm = match rhythm {
+                Rhythm::Alternate => spot.from_middle % 2 == 1,
+                Rhythm::Spaced => spot.from_middle % 3 == 1,
+                Rhythm::Paired => matches!(spot.from_middle % 4, 1 | 2),
+                Rhythm::Bays => spot.from_middle % 3 != 0,
+                Rhythm::Ribbon => true,
+            };
+            in_rhythm
+                && spot.from_end > 1.2
+                && matches!(spot.part, Part::Wall(side) if party_walls >> (side % 32) & 1 == 0)
+        };
+        let ground = self.level(0);
+        for spot in self.spots.iter().filter(is_glazed) {
+            for level in floors.clone().map(|floor| ground + floor * STOREY) {
+                self.canvas.fill(spot.column, level + 1..level + STOREY, Block::GLASS);
+            }
+        }
+    }
+
+    /// A shade along the front, over the ground floor, where the setback has room for it; else a painted fascia.
+    pub(super) fn awning(&mut self, cloth: Block) {
+        let (front, y, sticks_out) = (self.building.front(), self.level(1), self.building.footprint.may_overhang);
+        let rows = if sticks_out { -1.0..0.0 } else { 0.0..1.0 };
+        for spot in &self.spots {
+            let side = self.raster.sides[self.raster.outer_depth(spot.column).1];
+            if rows.contains(&spot.depth) && side.normal.dot(front.normal) > 0.9 {
+                self.canvas.set(spot.column, y, if sticks_out { cloth.slab() } else { cloth });
+            }
+        }
+    }
+
+    /// Two slopes with their ridge along the street, or across it, and gables of `wall`.
+    pub(super) fn gable_roof(&mut self, ridge_along_street: bool, pitch: Pitch, roof: Block, wall: Block) {
+        let mut slope = self.building.front();
+        slope.normal = if ridge_along_street { slope.normal } else { slope.normal.perp() };
+        let (near, far) = self.building.footprint.shape.span(slope);
+        self.roof(roof, wall, |spot| {
+            let depth = slope.depth(Raster::sample_point(spot.column));
+            (depth - near).min(far - depth).min(7.0) * f64::from(pitch as u8)
+        });
+    }
+
+    /// Slopes on every side, which level off at `tallest` half blocks.
+    pub(super) fn hipped_roof(&mut self, pitch: Pitch, tallest: f64, roof: Block) {
+        self.roof(roof, roof, |spot| (spot.depth * f64::from(pitch as u8)).min(tallest));
+    }
+
+    /// Steep for one storey, then nearly flat.
+    pub(super) fn mansard_roof(&mut self, roof: Block) {
+        self.roof(roof, roof, |spot| (spot.depth * 3.0).min(3.0 + spot.depth).min(9.0));
+    }
+
+    /// `rise` is a column's height above the eaves, in half blocks.
+    fn roof(&mut self, roof: Block, wall: Block, rise: impl Fn(&Spot) -> f64) {
+        let (eaves, has_eaves) = (self.eaves(), self.building.style.is_detached());
+        for spot in self.spots.iter().filter(|spot| spot.depth >= 0.0 || has_eaves) {
+            let top = 2 * eaves + 3 + rise(spot).floor() as i32;
+            let underside = (top / 2 - 1).max(if spot.depth >= 0.0 { eaves + 1 } else { eaves });
+            if spot.depth >= 0.0 {
+                self.canvas.fill(spot.column, eaves + 1..underside, wall);
+            }
+            self.canvas.pile(spot.column, underside, top.max(2 * eaves + 1), roof);
+        }
+    }
+
+    pub(super) fn flat_roof(&mut self, deck: Block, parapet: Block) {
+        let eaves = self.eaves();
+        for spot in &self.spots {
+            match spot.part {
+                Part::Room => self.canvas.set(spot.column, eaves, deck),
+                Part::Wall(_) => self.canvas.pile(spot.column, eaves, 2 * eaves + 3, parapet),
+                Part::Outside | Part::Court => {}
+            }
+        }
+    }
+
+    /// A smaller storey on the roof, set back from every wall.
+    pub(super) fn crown(&mut self, setback: f64, ys: Range<i32>, block: Block) {
+        let eaves = self.eaves();
+        for spot in self.spots.iter().filter(|spot| spot.depth >= setback) {
+            self.canvas.fill(spot.column, eaves + ys.start..eaves + ys.end, block);
+        }
+    }
+
+    /// A square stack on the roof, `reach` columns out from a point that lies `offset` across and behind the middle.
+    pub(super) fn stack(&mut self, offset: DVec2, reach: i32, ys: Range<i32>, block: Block) {
+        let inward = self.building.front().normal;
+        let middle =
+            (self.building.footprint.shape.middle() + inward.perp() * offset.x + inward * offset.y).floor().as_ivec2();
+        let eaves = self.eaves();
+        for spot in
+            self.spots.iter().filter(|spot| spot.depth >= 0.0 && (spot.column - middle).abs().max_element() <= reach)
+        {
+            self.canvas.fill(spot.column, eaves + ys.start..eaves + ys.end, block);
+        }
+    }
+
+    /// Solid flights, each under its own opening in the floor above.
+    pub(super) fn stairs(&mut self, material: Block) {
+        let Some(stairs) = self.building.stairs else { return };
+        for floor in 0..self.building.floors - 1 {
+            let level = self.level(floor);
+            for (column, step) in stairs.flight(floor).zip(1..) {
+                self.canvas.set(column, level + STOREY, Block::AIR);
+                self.canvas.pile(column, level, 2 * level + 1 + step, material);
+            }
+        }
+    }
+
+    /// An opening 2.5 m high in a frame, and in line with it one to any court.
+    pub(super) fn doorway(&mut self, frame: Block) {
+        let (level, outside, inward) = (self.level(0), self.building.doorway.outside, self.building.doorway.inward);
+        let door = outside + inward;
+        self.on_walls(level + 1..level + STOREY + 1, frame, |spot| (spot.column - door).abs().max_element() <= 1);
+        let onward = (2..20).map(|step| outside + inward * step).find(|&column| self.raster.part(column) != Part::Room);
+        for column in [door].into_iter().chain(onward.filter(|&wall| self.raster.part(wall + inward) == Part::Court)) {
+            self.canvas.set(column, level, Block::MASONRY.slab());
+            self.canvas.fill(column, level + 1..level + STOREY, Block::AIR);
+        }
+    }
+}

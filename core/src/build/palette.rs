@@ -1,0 +1,74 @@
+//! What each biome builds with.
+
+use crate::land::Biome;
+use crate::space::Chance;
+use crate::voxels::Block as B;
+
+/// One building's choice of materials.
+pub(super) struct Palette {
+    /// For plinths and the ground floors of town houses.
+    pub(super) stone: B,
+    /// For houses in gardens.
+    pub(super) rustic_wall: B,
+    pub(super) town_wall: B,
+    /// For towers.
+    pub(super) cladding: B,
+    /// For corners, cornices and door frames.
+    pub(super) trim: B,
+    pub(super) roof: B,
+    pub(super) awning: B,
+    /// Whether roofs must shed rain or snow.
+    pub(super) is_wet: bool,
+}
+
+impl Palette {
+    pub(super) fn of(biome: Biome, chance: &mut Chance) -> Self {
+        let [stone, rustic_wall, town_wall, cladding, trim, roof]: [&[B]; 6] = match biome {
+            Biome::Desert => [
+                &[B::SANDSTONE],
+                &[B::ADOBE, B::WHITE, B::CREAM, B::OCHRE],
+                &[B::ADOBE, B::WHITE, B::WHITE, B::CREAM, B::OCHRE, B::ROSE, B::SANDSTONE],
+                &[B::WHITE, B::SANDSTONE, B::ADOBE, B::BLUE_PANEL],
+                &[B::WHITE, B::SANDSTONE],
+                &[B::ROOF_TILES],
+            ],
+            Biome::Plains => [
+                &[B::MASONRY, B::SANDSTONE],
+                &[B::WHITE, B::CREAM, B::BRICK, B::YELLOW_BRICK, B::SAGE, B::BLUE, B::WHITE],
+                &[
+                    B::BRICK,
+                    B::BROWN_BRICK,
+                    B::YELLOW_BRICK,
+                    B::CREAM,
+                    B::WHITE,
+                    B::OCHRE,
+                    B::ROSE,
+                    B::SAGE,
+                    B::BLUE,
+                    B::CREAM,
+                ],
+                &[B::CONCRETE, B::STEEL, B::BLUE_PANEL, B::WHITE, B::SANDSTONE, B::BROWN_BRICK],
+                &[B::WHITE, B::WHITE, B::SANDSTONE],
+                &[B::ROOF_TILES, B::ROOF_TILES, B::BROWN_TILES, B::SLATE],
+            ],
+            Biome::Taiga => [
+                &[B::MASONRY],
+                &[B::RED_BOARDS, B::RED_BOARDS, B::TIMBER, B::PLANKS, B::OCHRE],
+                &[B::RED_BOARDS, B::OCHRE, B::BLUE, B::BRICK, B::BROWN_BRICK, B::SAGE, B::TIMBER],
+                &[B::STEEL, B::CONCRETE, B::BROWN_BRICK, B::BLUE_PANEL],
+                &[B::WHITE],
+                &[B::SLATE, B::SLATE, B::SNOW, B::COPPER],
+            ],
+        };
+        Self {
+            stone: chance.pick(stone),
+            rustic_wall: chance.pick(rustic_wall),
+            town_wall: chance.pick(town_wall),
+            cladding: chance.pick(cladding),
+            trim: chance.pick(trim),
+            roof: chance.pick(roof),
+            awning: chance.pick(&[B::RED_CLOTH, B::GREEN_CLOTH, B::BLUE_CLOTH]),
+            is_wet: biome != Biome::Desert,
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The shape of each species.
+
+use glam::IVec2;
+
+use super::Canvas;
+use crate::plan::{Plant, Species};
+use crate::space::indices;
+use crate::voxels::Block;
+
+pub(super) fn grow(plant: &Plant, canvas: &mut Canvas) {
+    let Plant { column, base, mut chance, .. } = *plant;
+    match plant.species {
+        Species::Oak => broadleaf(plant, chance.whole(3..=5), &[2.2, 3.2, 3.3, 2.7, 1.6], Block::LEAVES, canvas),
+        Species::Birch => {
+            broadleaf(plant, chance.whole(4..=5), &[1.5, 2.3, 2.3, 1.9, 1.0], Block::BIRCH_LEAVES, canvas)
+        }
+        Species::Cherry => broadleaf(plant, 3, &[2.2, 2.9, 2.3, 1.1], Block::BLOSSOM, canvas),
+        Species::Spruce => {
+            let tiers = &[3.0, 1.9, 2.7, 1.5, 2.2, 1.1, 1.5, 1.0, 0.0, 0.0][2 * chance.whole(0..=1) as usize..];
+            broadleaf(plant, chance.whole(3..=4), tiers, Block::NEEDLES, canvas);
+        }
+        Species::Palm => {
+            let top = base + chance.whole(6..=8);
+            canvas.fill(column, base..top, Block::LOG);
+            canvas.sprout(column, top, Block::LEAVES);
+            canvas.sprout(column, top + 1, Block::LEAVES.slab());
+            for way in indices(IVec2::NEG_ONE, IVec2::ONE).filter(|&way| way != IVec2::ZERO) {
+                let length = if way.x == 0 || way.y == 0 { 3 } else { 2 };
+                for step in 1..=length {
+                    let (y, frond) =
+                        if step == length { (top - 1, Block::LEAVES) } else { (top, Block::LEAVES.slab()) };
+                    canvas.sprout(column + way * step, y, frond);
+                }
+            }
+        }
+        Species::Cactus => {
+            let (height, way) = (chance.whole(2..=6), chance.pick(&IVec2::AXES));
+            canvas.fill(column, base..base + height, Block::CACTUS);
+            for (side, y) in [(way, base + 2), (-way, base + 3)].into_iter().filter(|(_, y)| y + 2 < base + height) {
+                for (out, up) in [(1, 0), (2, 0), (2, 1)] {
+                    canvas.sprout(column + side * out, y + up, Block::CACTUS);
+                }
+            }
+        }
+        Species::Tuft(block) => canvas.set(column, base, block),
+        Species::Lamp => {
+            canvas.fill(column, base..base + 4, Block::STEEL);
+            canvas.set(column, base + 4, Block::LAMP);
+            canvas.set(column, base + 5, Block::STEEL.slab());
+        }
+    }
+}
+
+/// A bare trunk under layers of leaves of these radii, ragged at their edges.
+fn broadleaf(plant: &Plant, bare: i32, radii: &[f64], leaves: Block, canvas: &mut Canvas) {
+    let crown = plant.base + bare;
+    for (&radius, y) in radii.iter().zip(crown..) {
+        let (reach, ragged) = (IVec2::splat(radius as i32), plant.chance.with(y as u64).bits());
+        for (offset, bit) in indices(-reach, reach).zip(0..) {
+            let bite = if ragged >> bit & 3 == 0 && radius > 1.5 { 0.6 } else { 0.0 };
+            if f64::from(offset.length_squared()) <= (radius - bite) * (radius - bite) {
+                canvas.sprout(plant.column + offset, y, leaves);
+            }
+        }
+    }
+    canvas.fill(plant.column, plant.base..crown + 1, Block::LOG);
+}

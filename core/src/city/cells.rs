@@ -1,0 +1,186 @@
+//! The Voronoi diagram of the whole world.
+//!
+//! Each square of a lattice holds one site. Sites stray so little that every cell borders the four beside it, and each
+//! lattice corner has one of two shapes. So a cell's outline is a formula of the nine sites around it, and no diagram
+//! is ever built.
+
+use glam::{DVec2, IVec2};
+
+use super::Settlements;
+use crate::scenario::{Parameters, Pattern};
+use crate::space::{Bounds, Chance, Convex, Purpose, Segment, indices};
+
+/// How far a site strays along each axis, in cells. From 0.25 on, cells side by side can lose their common edge.
+const JITTER: f64 = 0.2;
+/// An edge shorter than this, in metres, shrinks to a point: two junctions so near would be one crossroads.
+const SHORTEST_EDGE: f64 = 16.0;
+
+/// A cell, named by the lattice corner to its north-west.
+pub(crate) type CellPos = IVec2;
+
+/// The four edges that leave a lattice corner, in lattice steps: north, east, south, west.
+pub(super) const ARMS: [IVec2; 4] = [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X];
+
+/// Where the lattice lies in the world.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub(super) size: f64,
+    /// The unit vector along the lattice's first axis.
+    pub(super) axis: DVec2,
+    /// Whether cell edges in cities are lines of one street grid.
+    pub(super) is_grid: bool,
+}
+
+impl Frame {
+    pub(super) fn new(p: &Parameters) -> Self {
+        let is_grid = p.cities && p.pattern == Pattern::Grid && p.shared_orientation;
+        let size = if is_grid {
+            (p.neighbourhood_size / p.spacing).round().max(1.0) * p.spacing
+        } else {
+            p.neighbourhood_size
+        };
+        Self { size, axis: DVec2::from_angle(p.orientation.to_radians()), is_grid }
+    }
+
+    pub(super) fn to_world(self, lattice: DVec2) -> DVec2 {
+        self.axis.rotate(lattice * self.size)
+    }
+
+    pub(super) fn square_at(self, point: DVec2) -> IVec2 {
+        (DVec2::new(point.dot(self.axis), point.dot(self.axis.perp())) / self.size).floor().as_ivec2()
+    }
+}
+
+/// The border between two cells. Both see the same bits, in the same direction.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub(super) segment: Segment,
+    /// The lattice corners at its ends. They are one corner for the short edge between diagonal neighbours.
+    pub(super) corners: [IVec2; 2],
+}
+
+impl Edge {
+    pub(super) fn key(self) -> [i32; 4] {
+        [self.corners[0].x, self.corners[0].y, self.corners[1].x, self.corners[1].y]
+    }
+}
+
+pub(crate) struct Cells {
+    pub(super) frame: Frame,
+    pub(super) settlements: Settlements,
+    chance: Chance,
+}
+
+impl Cells {
+    pub(super) fn new(seed: u64, parameters: &Parameters) -> Self {
+        let frame = Frame::new(parameters);
+        Self {
+            frame,
+            settlements: Settlements::new(seed, parameters, frame),
+            chance: Chance::new(seed, Purpose::Sites),
+        }
+    }
+
+    pub(crate) fn site(&self, cell: CellPos) -> DVec2 {
+        let mut chance = self.chance.at(cell);
+        let middle = cell.as_dvec2() + 0.5;
+        let lattice = match self.settlements.centre_near(cell) {
+            Some(_) if self.frame.is_grid => middle,
+            // Four sites on one circle meet in a crossroads at its centre.
+            Some(centre) if (middle - centre.as_dvec2()).abs().max_element() < 1.0 => {
+                centre.as_dvec2() + DVec2::from_angle(chance.between(-0.25, 0.25)).rotate(middle - centre.as_dvec2())
+            }
+            _ => middle + chance.offset(JITTER),
+        };
+        self.frame.to_world(lattice)
+    }
+
+    /// The cell whose site is nearest to `point`.
+    pub(crate) fn at(&self, point: DVec2) -> CellPos {
+        let home = self.frame.square_at(point);
+        let distance = |cell: &CellPos| self.site(*cell).distance_squared(point);
+        indices(home - 1, home + 1).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(home)
+    }
+
+    /// The first and last cell of a block of the lattice that holds every cell near `bounds`.
+    pub(crate) fn block_around(&self, bounds: Bounds) -> (CellPos, CellPos) {
+        let squares = bounds.corners().map(|corner| self.frame.square_at(corner));
+        (squares.into_iter().fold(IVec2::MAX, IVec2::min) - 1, squares.into_iter().fold(IVec2::MIN, IVec2::max) + 1)
+    }
+
+    /// Every cell that shares ground with `bounds`, row by row.
+    pub(crate) fn touching(&self, bounds: Bounds) -> impl Iterator<Item = CellPos> {
+        let (first, last) = self.block_around(bounds);
+        let area = Convex::new(bounds.grown(0.01).corners().to_vec());
+        // No part of a cell is farther from its site than one lattice step.
+        let near =
+            indices(first, last).filter(move |&cell| bounds.distance_to(self.site(cell)) < self.frame.size * 1.1);
+        near.filter(move |&cell| bounds.contains(self.site(cell)) || self.outline(cell).0.overlaps(&area))
+    }
+
+    /// A cell's outline, and the edge that each of its sides is.
+    pub(super) fn outline(&self, cell: CellPos) -> (Convex, Vec<Edge>) {
+        let corners = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|step| cell + step);
+        let ends = corners.map(|corner| self.arm_ends(corner));
+        let (mut points, mut edges) = (Vec::new(), Vec::new());
+        for (i, &corner) in corners.iter().enumerate() {
+            let next = (i + 1) % 4;
+            let (arrival, departure) = (ends[i][(i + 2) % 4], ends[i][next]);
+            if arrival != departure {
+                points.push(arrival);
+                edges.push(Edge { segment: Segment::new(ends[i][0], ends[i][2]), corners: [corner; 2] });
+            }
+            points.push(departure);
+            let far_end = ends[next][(i + 3) % 4];
+            edges.push(match i {
+                0 | 1 => Edge { segment: Segment::new(departure, far_end), corners: [corner, corners[next]] },
+                _ => Edge { segment: Segment::new(far_end, departure), corners: [corners[next], corner] },
+            });
+        }
+        (Convex::new(points), edges)
+    }
+
+    /// Where each of a corner's [`ARMS`] ends: at two vertices of the diagram, or all at one.
+    pub(super) fn arm_ends(&self, corner: IVec2) -> [DVec2; 4] {
+        let origin = self.frame.to_world(corner.as_dvec2());
+        let [north_west, north_east, south_east, south_west] =
+            [IVec2::ONE, IVec2::Y, IVec2::ZERO, IVec2::X].map(|step| self.site(corner - step) - origin);
+        let first = circumcentre(north_west, north_east, south_east);
+        let [north, east, south, west] = if first.distance(south_west) >= first.distance(north_west) {
+            let second = circumcentre(north_west, south_east, south_west);
+            [first, first, second, second]
+        } else {
+            let upper = circumcentre(north_west, north_east, south_west);
+            let lower = circumcentre(north_east, south_east, south_west);
+            [upper, lower, lower, upper]
+        };
+        let ends =
+            if north.distance(south) < SHORTEST_EDGE { [north.midpoint(south); 4] } else { [north, east, south, west] };
+        ends.map(|end| ((origin + end) * 1024.0).round() / 1024.0)
+    }
+}
+
+fn circumcentre(a: DVec2, b: DVec2, c: DVec2) -> DVec2 {
+    let (b, c) = (b - a, c - a);
+    a + (b * c.length_squared() - c * b.length_squared()).perp() / (2.0 * b.perp_dot(c))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn outlines_are_the_voronoi_diagram_up_to_merged_junctions() {
+        let cells = Cells::new(7, &Parameters { orientation: 25.0, ..Parameters::default() });
+        let mut chance = Chance::new(7, Purpose::Shuffle);
+        for centre in [DVec2::ZERO, DVec2::splat(-999e6)] {
+            for _ in 0..5000 {
+                let point = centre + chance.offset(4000.0);
+                let depth = cells.outline(cells.at(point)).0.depth(point);
+                assert!(depth > -SHORTEST_EDGE / 2.0, "{point} lies {depth} m outside its cell");
+                let holders = cells.touching(Bounds::around(point, 1.0));
+                assert_eq!(holders.filter(|&cell| cells.outline(cell).0.contains(point)).count(), 1, "at {point}");
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Trees and lamps along the kerbs, clear of junctions, crossings and doors.
+
+use glam::{DVec2, IVec2};
+
+use super::neighbourhood::Brief;
+use super::{Lot, Street, StreetClass};
+
+/// Something that stands on one column.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Prop {
+    pub(crate) column: IVec2,
+    pub(crate) kind: PropKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum PropKind {
+    StreetTree,
+    Lamp,
+}
+
+/// The least distance from a prop to a door's path, a crossing or another prop, in metres.
+const ELBOW_ROOM: f64 = 2.6;
+
+pub(super) async fn furnish(brief: &Brief<'_>, streets: &[Street], lots: &[Lot]) -> Vec<Prop> {
+    let p = &brief.parameters;
+    let ways: Vec<&Street> = brief.main_roads().chain(streets).collect();
+    let mut props: Vec<Prop> = Vec::new();
+    for street in ways.iter().filter(|street| street.class != StreetClass::Path) {
+        let near = street.bounds().grown(ELBOW_ROOM);
+        let others: Vec<&&Street> =
+            ways.iter().filter(|other| other.id != street.id && other.bounds().touches(near)).collect();
+        let paths: Vec<_> = lots.iter().map(|lot| lot.path).filter(|path| path.bounds().touches(near)).collect();
+        let first_own = props.len();
+        let kinds = [(PropKind::Lamp, p.lamp_spacing), (PropKind::StreetTree, p.tree_spacing)];
+        for (kind, spacing) in kinds.into_iter().filter(|(_, spacing)| *spacing > 0.0) {
+            for (along, side) in stations(street.length(), spacing.max(ELBOW_ROOM), kind) {
+                let column_at = |along: f64| {
+                    let (point, direction) = street.line().at(along);
+                    (point + direction.perp() * side * (street.width / 2.0 + 0.75)).floor().as_ivec2()
+                };
+                let is_clear = |&along: &f64| {
+                    let at: DVec2 = column_at(along).as_dvec2() + 0.5;
+                    brief.shape.contains(at)
+                        && street.turning_circle.is_none_or(|circle| circle.distance(at) > street.half_width() + 4.0)
+                        && street.crossings.iter().all(|crossing| (crossing - along).abs() > ELBOW_ROOM)
+                        && paths.iter().all(|path| path.distance_to(at) > ELBOW_ROOM)
+                        && others.iter().all(|other| other.distance_to(at) > 1.0)
+                        && props[first_own..]
+                            .iter()
+                            .all(|prop| (prop.column.as_dvec2() + 0.5).distance(at) > ELBOW_ROOM)
+                };
+                let spot = [0.0, 3.0, -3.0].map(|shift| along + shift).into_iter().find(is_clear);
+                props.extend(spot.map(|along| Prop { column: column_at(along), kind }));
+                brief.pace.spend(600).await;
+            }
+        }
+        brief.pace.spend(3 * lots.len() + 20 * ways.len()).await;
+    }
+    props
+}
+
+/// Distances along a street, each with a side. Trees stand in pairs, and lamps alternate.
+fn stations(length: f64, spacing: f64, kind: PropKind) -> impl Iterator<Item = (f64, f64)> {
+    let count = (length / spacing).round();
+    let first = (length - (count - 1.0) * spacing) / 2.0;
+    let both_sides = (0..count as i32).flat_map(|i| [(i, 1.0), (i, -1.0)]);
+    let chosen = both_sides.filter(move |&(i, side)| kind == PropKind::StreetTree || (i % 2 == 0) == (side > 0.0));
+    chosen.map(move |(i, side)| (first + f64::from(i) * spacing, side))
+}

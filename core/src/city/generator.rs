@@ -1,0 +1,101 @@
+//! Everything about a world that is a formula of its scenario.
+
+use glam::{DVec2, IVec2};
+
+use super::cells::{ARMS, CellPos, Edge};
+use super::settlements::Route;
+use super::{Cells, City, Slot, Street, StreetClass, id_from};
+use crate::land::Land;
+use crate::scenario::{Parameters, Scenario};
+use crate::space::{Bounds, Chance, Purpose, indices};
+
+/// Immutable, and shared by every job of one scenario.
+pub(crate) struct Generator {
+    pub(crate) scenario: Scenario,
+    pub(crate) land: Land,
+    pub(crate) cells: Cells,
+    seed: u64,
+}
+
+impl Generator {
+    pub(crate) fn new(scenario: Scenario) -> Self {
+        let seed = scenario.seed_bits();
+        Self { land: Land::new(&scenario), cells: Cells::new(seed, &scenario.parameters), seed, scenario }
+    }
+
+    pub(crate) fn parameters(&self) -> &Parameters {
+        &self.scenario.parameters
+    }
+
+    pub(crate) fn chance(&self, purpose: Purpose) -> Chance {
+        Chance::new(self.seed, purpose)
+    }
+
+    /// The city whose skeleton `cell` is planned from.
+    pub(crate) fn city_over(&self, cell: CellPos) -> Option<City> {
+        self.cells.settlements.centre_near(cell).and_then(|_| self.city_in(self.cells.settlements.slot_of(cell)))
+    }
+
+    pub(super) fn city_in(&self, slot: Slot) -> Option<City> {
+        self.cells.settlements.city(&self.land, slot)
+    }
+
+    /// Every city that may reach into `bounds`.
+    pub(crate) fn cities_near(&self, bounds: Bounds) -> Vec<City> {
+        let mut cities = self.cells.settlements.cities(&self.land, self.cells.block_around(bounds));
+        cities.retain(|city| bounds.distance_to(city.centre) <= city.farthest() + self.cells.frame.size);
+        cities
+    }
+
+    /// The unit vector along which a city's first main road leaves its centre.
+    pub(crate) fn high_street(&self, city: &City) -> DVec2 {
+        (self.cells.arm_ends(city.corner + IVec2::NEG_Y)[2] - city.centre).normalize_or(DVec2::NEG_Y)
+    }
+
+    pub(super) fn edge_id(&self, edge: Edge) -> u64 {
+        id_from(self.chance(Purpose::Ids).at(edge.corners[0]).at(edge.corners[1]))
+    }
+
+    /// What lies on each of a cell's edges, unless a main road does.
+    pub(crate) fn country_ways(&self, cell: CellPos) -> Vec<Option<Street>> {
+        let settlements = &self.cells.settlements;
+        let near = Bounds::new(cell.as_dvec2(), (cell + 1).as_dvec2());
+        let routes = settlements.routes(&self.land, settlements.slot_of(cell), near);
+        let way = |edge: Edge| {
+            let (class, width) = if routes.iter().any(|&route| self.route_takes(route, edge)) {
+                (StreetClass::Country, self.parameters().country_road_width)
+            } else {
+                (StreetClass::Trail, self.parameters().trail_width)
+            };
+            (width > 0.0)
+                .then(|| Street::new(self.edge_id(edge), class, vec![edge.segment.from, edge.segment.to], width))
+        };
+        self.cells.outline(cell).1.into_iter().map(way).collect()
+    }
+
+    /// The cells near `bounds` that lie beside a road between cities.
+    pub(crate) fn cells_on_routes(&self, bounds: Bounds) -> Vec<CellPos> {
+        let (settlements, (first, last)) = (&self.cells.settlements, self.cells.block_around(bounds));
+        let near = Bounds::new(first.as_dvec2(), (last + 1).as_dvec2());
+        let slots = indices(settlements.slot_of(first), settlements.slot_of(last));
+        let legs: Vec<Bounds> =
+            slots.flat_map(|slot| settlements.routes(&self.land, slot, near)).flat_map(Route::legs).collect();
+        // The short edge at a corner belongs to two of the four cells around it.
+        let beside =
+            legs.iter().flat_map(|leg| indices(leg.min.as_ivec2().max(first) - IVec2::Y, leg.max.as_ivec2().min(last)));
+        let mut cells: Vec<CellPos> = beside.collect();
+        cells.sort_by_key(IVec2::to_array);
+        cells.dedup();
+        cells
+    }
+
+    fn route_takes(&self, route: Route, edge: Edge) -> bool {
+        let [from, to] = edge.corners;
+        if from != to {
+            return route.takes(from, to - from);
+        }
+        let ends = self.cells.arm_ends(from);
+        let reaches = |end: DVec2| (0..4).any(|arm| ends[arm] == end && route.takes(from, ARMS[arm]));
+        reaches(edge.segment.from) && reaches(edge.segment.to)
+    }
+}

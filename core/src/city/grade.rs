@@ -1,0 +1,96 @@
+//! One field of street heights for a whole city. Every street, pavement and doorstep reads it, so they meet wherever
+//! they touch.
+
+use glam::DVec2;
+
+use super::Generator;
+use crate::land::Lattice;
+use crate::pace::Pace;
+use crate::space::{Bounds, Polyline};
+
+/// Metres between the field's samples. Streets ignore bumps smaller than this.
+const SPACING: f64 = 16.0;
+/// Streets stay this far above the water, in metres, which is also the height of a low bridge.
+pub(crate) const FREEBOARD: f64 = 2.0;
+
+pub(crate) struct Grade(Lattice<f32>);
+
+/// How a street on some line would meet the land.
+#[derive(Default)]
+pub(super) struct Fit {
+    pub(super) deepest_cut: f64,
+    /// Over dry land only.
+    pub(super) highest_fill: f64,
+    /// Metres over water.
+    pub(super) wet: f64,
+}
+
+impl Grade {
+    /// The mean of the lowest surface above the land and the highest below it that both keep the slope limit. It keeps
+    /// the limit too, and equals the land wherever the land does.
+    pub(super) async fn new(generator: &Generator, bounds: Bounds, pace: &Pace) -> Self {
+        let land = &generator.land;
+        let target = |point| land.sample(point).lowland.max(land.sea_level() + FREEBOARD) as f32;
+        let mut field = Lattice::sample(bounds, SPACING, land.sample_cost(), target, pace).await;
+        // A limit of s / √2 along each axis is a limit of s in every direction.
+        let step = (generator.parameters().max_slope * SPACING / std::f64::consts::SQRT_2) as f32;
+        let width = field.size.x as usize;
+        let below = envelope(&field.values, width, step, 1.0, pace).await;
+        let above = envelope(&field.values, width, step, -1.0, pace).await;
+        for (row, (below, above)) in field.values.chunks_mut(width).zip(below.chunks(width).zip(above.chunks(width))) {
+            for (height, (below, above)) in row.iter_mut().zip(below.iter().zip(above)) {
+                *height = (below - above) / 2.0;
+            }
+            pace.spend(width).await;
+        }
+        Self(field)
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, point: DVec2) -> f64 {
+        self.0.at(point, |&height| height.into())
+    }
+
+    pub(super) async fn fit(&self, generator: &Generator, line: Polyline<'_>, pace: &Pace) -> Fit {
+        const PROBE: f64 = 6.0;
+        let mut fit = Fit::default();
+        for point in line.samples(PROBE) {
+            let ground = generator.land.height(point);
+            let cut = ground - self.at(point);
+            if generator.land.is_flooded(ground) {
+                fit.wet += PROBE;
+            } else {
+                (fit.deepest_cut, fit.highest_fill) = (fit.deepest_cut.max(cut), fit.highest_fill.max(-cut));
+            }
+            pace.spend(generator.land.sample_cost()).await;
+        }
+        fit
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.0.values[..])
+    }
+}
+
+/// The highest surface under `sign` × `heights` whose neighbouring samples differ by at most `step`.
+async fn envelope(heights: &[f32], width: usize, step: f32, sign: f32, pace: &Pace) -> Vec<f32> {
+    let mut surface: Vec<f32> = Vec::with_capacity(heights.len());
+    for row in heights.chunks(width) {
+        for (column, height) in row.iter().enumerate() {
+            let west = if column > 0 { surface[surface.len() - 1] } else { f32::INFINITY };
+            let north = surface.len().checked_sub(width).map_or(f32::INFINITY, |i| surface[i]);
+            surface.push((sign * height).min(west.min(north) + step));
+        }
+        pace.spend(4 * width).await;
+    }
+    for row in (0..heights.len() / width).rev() {
+        for column in (0..width).rev() {
+            let i = row * width + column;
+            let east = if column + 1 < width { surface[i + 1] } else { f32::INFINITY };
+            let south = surface.get(i + width).copied().unwrap_or(f32::INFINITY);
+            surface[i] = surface[i].min(east.min(south) + step);
+        }
+        pace.spend(4 * width).await;
+    }
+    surface
+}

@@ -1,0 +1,141 @@
+//! Doors and stairs. They keep to the block grid even in a turned building, since only that can be walked.
+
+use glam::{DVec2, IVec2};
+
+use super::footprint::Footprint;
+use crate::space::{Chance, HalfPlane};
+
+/// What one column of a building is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Part {
+    Outside,
+    /// With the index of the side that it belongs to. The court's sides follow the outer ones.
+    Wall(usize),
+    Room,
+    Court,
+}
+
+/// Sorts columns into the parts of a footprint, by where their centres lie.
+pub(crate) struct Raster {
+    /// The outer sides and then the court's, each facing into the building.
+    pub(crate) sides: Vec<HalfPlane>,
+    outer: usize,
+}
+
+impl Raster {
+    pub(crate) fn new(footprint: &Footprint) -> Self {
+        let court = footprint.court.iter().flat_map(|court| court.planes().map(HalfPlane::flipped));
+        Self { sides: footprint.shape.planes().chain(court).collect(), outer: footprint.shape.corners().len() }
+    }
+
+    /// A point just off the column's centre, so that no wall that is square to the grid passes through it.
+    #[inline]
+    pub(crate) fn sample_point(column: IVec2) -> DVec2 {
+        column.as_dvec2() + DVec2::new(0.507, 0.511)
+    }
+
+    #[inline]
+    pub(crate) fn part(&self, column: IVec2) -> Part {
+        let (outer, side) = self.outer_depth(column);
+        let (inner, court_side) =
+            self.depths(column).skip(self.outer).fold((f64::NEG_INFINITY, 0), |a, b| if b.0 > a.0 { b } else { a });
+        match (outer, inner) {
+            (..0.0, _) => Part::Outside,
+            (..1.0, _) => Part::Wall(side),
+            _ if self.sides.len() == self.outer => Part::Room,
+            (_, ..0.0) => Part::Court,
+            (_, ..1.0) => Part::Wall(court_side),
+            _ => Part::Room,
+        }
+    }
+
+    /// How many columns in from the outer face `column` lies, negative outside, and the side that is nearest.
+    #[inline]
+    pub(crate) fn outer_depth(&self, column: IVec2) -> (f64, usize) {
+        self.depths(column).take(self.outer).fold((f64::INFINITY, 0), |a, b| if b.0 < a.0 { b } else { a })
+    }
+
+    /// How many columns from the nearest face, outer or court, `column` lies.
+    pub(crate) fn depth(&self, column: IVec2) -> f64 {
+        let from_court = self.depths(column).skip(self.outer).map(|(depth, _)| depth).reduce(f64::max);
+        self.outer_depth(column).0.min(from_court.unwrap_or(f64::INFINITY))
+    }
+
+    /// In steps along the grid, so that a wall one step thick has no holes at any angle.
+    #[inline]
+    fn depths(&self, column: IVec2) -> impl Iterator<Item = (f64, usize)> {
+        let point = Self::sample_point(column);
+        self.sides.iter().enumerate().map(move |(i, side)| (side.depth(point) / side.normal.abs().max_element(), i))
+    }
+}
+
+/// A straight passage through the front wall.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Doorway {
+    /// The column of the doorstep.
+    pub(crate) outside: IVec2,
+    /// One step along the grid, into the building.
+    pub(crate) inward: IVec2,
+}
+
+impl Doorway {
+    pub(super) fn find(footprint: &Footprint, raster: &Raster, chance: &mut Chance) -> Option<Self> {
+        let normal = footprint.front.normal;
+        let inward = if normal.x.abs() > normal.y.abs() { normal.with_y(0.0) } else { normal.with_x(0.0) }
+            .normalize()
+            .round()
+            .as_ivec2();
+        let just_inside = footprint.front.advanced(1.5).origin;
+        let (left, right) = footprint.shape.chord(just_inside, normal.perp())?;
+        let off_centre = if footprint.is_symmetric { 0.0 } else { chance.between(-0.25, 0.25) * (right - left - 3.0) };
+        [off_centre, 0.0].into_iter().find_map(|shift| {
+            let start = (just_inside + normal.perp() * ((left + right) / 2.0 + shift)).floor().as_ivec2();
+            let outside = (0..6).map(|step| start - inward * step).find(|&column| raster.part(column) == Part::Outside)?;
+            let opens_to_the_front = matches!(raster.part(outside + inward), Part::Wall(side) if raster.sides[side].normal.dot(normal) > 0.9);
+            let leads_in = (2..=3).all(|step| raster.part(outside + inward * step) == Part::Room);
+            (opens_to_the_front && leads_in).then_some(Self { outside, inward })
+        })
+    }
+}
+
+/// A square spiral, four columns a side, that climbs half a turn to each floor. No flight stands over the one below,
+/// so every step has 2.5 m of headroom.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stairs {
+    corner: IVec2,
+    /// From the open side toward the back.
+    ahead: IVec2,
+}
+
+impl Stairs {
+    /// The ring in climbing order, as (across, ahead). The first and the seventh are landings on every floor.
+    const RING: [(i32, i32); 12] =
+        [(1, 0), (2, 0), (3, 0), (3, 1), (3, 2), (3, 3), (2, 3), (1, 3), (0, 3), (0, 2), (0, 1), (0, 0)];
+
+    /// The deepest place for stairs that has a free row between them and the door.
+    pub(super) fn find(footprint: &Footprint, raster: &Raster, doorway: Doorway) -> Option<Self> {
+        let (ahead, across) = (doorway.inward, doorway.inward.perp());
+        let first_room = doorway.outside + ahead * 2;
+        let depth = (0..14).take_while(|&step| raster.part(first_room + ahead * step) == Part::Room).count() as i32;
+        // Beside the passage first, where they do not fill the view from the door; in a court's wing, only there.
+        let offsets: &[i32] =
+            if footprint.court.is_some() { &[2, -5, 4, -7] } else { &[1, -4, 0, -3, -1, -2, 2, -5, 3, -6] };
+        let candidates = (1..=depth).rev().flat_map(|step| offsets.iter().map(move |&offset| (step, offset)));
+        candidates.map(|(step, offset)| Self { corner: first_room + ahead * step + across * offset, ahead }).find(
+            |stairs| {
+                [(0, 3), (3, 3), (0, -1), (3, -1)]
+                    .into_iter()
+                    .all(|place| raster.part(stairs.column(place)) == Part::Room)
+            },
+        )
+    }
+
+    /// The five steps that lead up from a floor, lowest first.
+    pub(crate) fn flight(self, floor: i32) -> impl Iterator<Item = IVec2> {
+        Self::RING[floor as usize % 2 * 6..][1..6].iter().map(move |&place| self.column(place))
+    }
+
+    fn column(self, (across, ahead): (i32, i32)) -> IVec2 {
+        self.corner + self.ahead.perp() * across + self.ahead * ahead
+    }
+}

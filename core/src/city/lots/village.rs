@@ -1,0 +1,87 @@
+//! Detached houses here and there along the trails.
+
+use glam::DVec2;
+
+use super::building::Design;
+use super::footprint::Footprint;
+use super::zoning::Zone;
+use super::{Building, Lot, Style, Vacancy, Vacant};
+use crate::city::Street;
+use crate::city::neighbourhood::Brief;
+use crate::scenario::{Parameters, Use};
+use crate::space::{Chance, Convex, Purpose, Segment};
+
+/// The least garden around a house, in metres.
+const GARDEN: f64 = 3.0;
+/// Places tried for each house that is wanted.
+const TRIES: usize = 3;
+
+pub(in crate::city) async fn scatter_houses(brief: &Brief<'_>) -> (Vec<Lot>, Vec<Vacant>) {
+    let mut chance = brief.generator.chance(Purpose::Houses).at(brief.cell);
+    // Some cells are hamlets and some nearly empty. Those around the origin are always full.
+    let is_central = (brief.cell.as_dvec2() + 0.5).abs().max_element() < 1.0;
+    let crowding = if is_central { 2.0 } else { 3.0 * chance.unit() * chance.unit().sqrt() };
+    let wanted = (brief.parameters.houses_per_km2 * crowding * brief.shape.area() / 1e6 + chance.unit()) as usize;
+    let trails: Vec<(Segment, &Street)> =
+        brief.shape.sides().zip(brief.sides).filter_map(|(side, way)| Some((side, way.as_ref()?))).collect();
+    let (mut lots, mut vacant): (Vec<Lot>, Vec<Vacant>) = (Vec::new(), Vec::new());
+    for _ in 0..if trails.is_empty() { 0 } else { wanted * TRIES } {
+        brief.pace.spend(5000).await;
+        let (side, trail) = chance.pick(&trails);
+        let (gate, inward) = (side.at(chance.between(0.1, 0.9)), side.direction().perp());
+        let p = Zone::at(brief, None, gate + inward * trail.half_width()).parameters;
+        let sizes = p.house_min_size..=p.house_max_size;
+        let size = DVec2::new(chance.whole(sizes.clone()).into(), chance.whole(sizes).into());
+        // A square lot that holds the house at any angle to the trail.
+        let margin = (p.gap / 2.0).max(GARDEN);
+        let side_length = (size.max_element() + 1.1) * inward.abs().element_sum() + 2.0 * margin;
+        let from_trail = trail.half_width() + (p.setback - margin).max(0.5);
+        let shape = Convex::rectangle(gate + inward * from_trail, inward, side_length, side_length);
+        let is_inside = shape.corners().iter().all(|&corner| brief.shape.contains(corner));
+        let clears_trails = trails
+            .iter()
+            .all(|(side, way)| shape.gap_to(*side) > way.half_width() + (p.setback - margin).max(0.5) - 0.01);
+        if lots.len() == wanted || !is_inside || !clears_trails || lots.iter().any(|lot| lot.shape.overlaps(&shape)) {
+            continue;
+        }
+        let footprint = Footprint::on_the_grid(&shape.inset(margin), inward, size).ok_or(Vacancy::TooSmall);
+        let id = brief.id(Purpose::Houses, lots.len());
+        match footprint.and_then(|footprint| house(brief, &p, id, footprint, chance.with(1))) {
+            Ok(building) => {
+                let doorstep = building.doorway.outside.as_dvec2() + 0.5;
+                let (id, path) = (brief.id(Purpose::Lots, lots.len()), Segment::new(side.nearest(doorstep), doorstep));
+                lots.push(Lot {
+                    id,
+                    purpose: Use::Home,
+                    street: trail.id,
+                    building: Some(building),
+                    shape,
+                    path,
+                    pond: None,
+                });
+            }
+            Err(reason) => vacant.push(Vacant { reason, shape }),
+        }
+    }
+    (lots, vacant)
+}
+
+fn house(
+    brief: &Brief<'_>,
+    p: &Parameters,
+    id: u64,
+    footprint: Footprint,
+    mut chance: Chance,
+) -> Result<Building, Vacancy> {
+    let land = &brief.generator.land;
+    let probes = footprint.shape.corners().iter().copied().chain([footprint.shape.middle()]);
+    let (low, high) =
+        probes.map(|at| land.height(at)).fold((f64::MAX, f64::MIN), |(low, high), h| (low.min(h), high.max(h)));
+    if high - low > p.house_unevenness {
+        return Err(Vacancy::TooSteep);
+    }
+    // The lower of two draws, since most houses are low.
+    let floors = chance.whole(p.min_floors..=p.max_floors).min(chance.whole(p.min_floors..=p.max_floors + 1));
+    let style = if floors >= p.villa_floors { Style::Villa } else { Style::Cottage };
+    Design { id, style, floors, min_floors: p.min_floors, footprint, chance }.erect(land, |at| land.height(at))
+}

@@ -1,0 +1,124 @@
+//! What should stand at a place in town: its use, style and height, and the lot that it needs.
+
+use glam::DVec2;
+
+use super::Style;
+use super::footprint::SMALLEST;
+use crate::city::neighbourhood::Brief;
+use crate::city::{City, StreetClass};
+use crate::scenario::{Parameters, Scope, Use};
+use crate::space::{Chance, lerp, smoothstep};
+
+/// The rules at one lot.
+pub(super) struct Zone {
+    pub(super) parameters: Parameters,
+    /// 0 at the centre and 1 at the city's edge. A district that sets its own heights counts as a centre.
+    pub(super) remoteness: f64,
+}
+
+/// What one lot is meant to hold.
+#[derive(Clone, Copy)]
+pub(super) struct Programme {
+    pub(super) purpose: Use,
+    /// `None` for open ground.
+    pub(super) style: Option<Style>,
+    pub(super) floors: i32,
+    pub(super) width: f64,
+    pub(super) depth: f64,
+    pub(super) setback: f64,
+    pub(super) gap: f64,
+    pub(super) coverage: f64,
+}
+
+impl Zone {
+    pub(super) fn at(brief: &Brief<'_>, city: Option<&City>, point: DVec2) -> Self {
+        let mut parameters = brief.parameters.clone();
+        let mut remoteness = city.map_or(1.0, |city| city.remoteness(point));
+        for district in brief.districts.iter().filter(|district| district.area.contains(point)) {
+            district.apply(Scope::Lot, &mut parameters);
+            if district.sets("buildings.max_floors") {
+                remoteness = remoteness.min(0.08);
+            }
+        }
+        // Each district fits the city's values, but two that overlap may not fit each other.
+        parameters.min_floors = parameters.min_floors.min(parameters.max_floors);
+        Self { parameters, remoteness }
+    }
+
+    /// Whether the city has thinned out so far that this lot stays empty.
+    pub(super) fn is_left_open(&self, chance: &mut Chance) -> bool {
+        chance.happens(smoothstep(0.85, 1.12, self.remoteness))
+    }
+
+    /// An ordinary lot on a street of this class. With `may_be_large` false, it takes no courtyard block.
+    pub(super) fn ordinary(&self, street: StreetClass, may_be_large: bool, chance: &mut Chance) -> Programme {
+        let (p, remoteness) = (&self.parameters, self.remoteness);
+        let floors = self.floors(chance);
+        let is_core = remoteness + chance.between(-0.03, 0.03) < p.core_share;
+        let passing_trade = match street {
+            StreetClass::Main if is_core => 1.0,
+            _ => 1.0 - smoothstep(0.05, 0.3, remoteness / p.core_share.max(0.01)),
+        };
+        let has_shop = chance.happens(p.shop_share * passing_trade);
+        let has_offices = chance.happens(p.office_share * (1.0 - remoteness / p.core_share.max(0.01)));
+        let style = match floors {
+            _ if floors >= p.tower_floors => Style::Tower,
+            _ if is_core && may_be_large && chance.happens(p.courtyard_share) => Style::Courtyard,
+            _ if has_shop => Style::Shop,
+            _ if is_core => Style::Terrace,
+            ..=2 => Style::Cottage,
+            _ => Style::Villa,
+        };
+        let purpose = match style {
+            Style::Shop if floors == 1 => Use::Shop,
+            Style::Shop => Use::Mixed,
+            _ if has_offices && !style.is_detached() => Use::Office,
+            _ => Use::Home,
+        };
+        self.programme(purpose, style, floors)
+    }
+
+    /// The lot of a school, clinic, shop, hall or square.
+    pub(super) fn for_place(&self, purpose: Use, chance: &mut Chance) -> Programme {
+        let within_limits = |floors: i32| floors.clamp(self.parameters.min_floors, self.parameters.max_floors);
+        match purpose {
+            Use::Park => self.open_ground(purpose, 60.0),
+            Use::Square => self.open_ground(purpose, 42.0),
+            Use::Shop => self.programme(purpose, Style::Shop, within_limits(1)),
+            Use::School => self.programme(purpose, Style::Hall, within_limits(2)),
+            _ => self.programme(purpose, Style::Hall, within_limits(chance.whole(3..=4))),
+        }
+    }
+
+    pub(super) fn open_ground(&self, purpose: Use, side: f64) -> Programme {
+        Programme { purpose, style: None, floors: 0, width: side, depth: side, setback: 0.0, gap: 0.0, coverage: 0.0 }
+    }
+
+    fn floors(&self, chance: &mut Chance) -> i32 {
+        let p = &self.parameters;
+        let nearness = 1.0 - smoothstep(0.0, 1.0, self.remoteness.sqrt() * 1.25 - 0.25);
+        let share = (nearness * chance.between(0.55, 1.1)).min(1.0);
+        let floors = lerp(p.min_floors.into(), p.max_floors.into(), share) + chance.between(0.0, 0.95);
+        (floors as i32).min(p.max_floors)
+    }
+
+    fn programme(&self, purpose: Use, style: Style, floors: i32) -> Programme {
+        let p = &self.parameters;
+        // The lot, in usual widths and depths, and the least setback and gap that the style looks right with.
+        let (widths, depths, setback, gap) = match style {
+            Style::Cottage => (1.2, 1.2, 3.0, 3.0),
+            Style::Villa => (1.35, 1.2, 3.0, 4.0),
+            Style::Terrace => (1.0, 1.0, 0.0, 0.0),
+            Style::Shop => (1.2, 1.0, 0.0, 0.0),
+            Style::Courtyard => (3.8, 2.0, 0.0, 0.0),
+            Style::Tower => (1.8, 1.5, 2.0, 5.0),
+            Style::Hall => (3.4, 1.7, 5.0, 6.0),
+        };
+        let (setback, gap) = (p.setback.max(setback), p.gap.max(gap));
+        let coverage = lerp(p.centre_coverage, p.edge_coverage, (self.remoteness * self.remoteness).min(1.0));
+        let depth = (p.lot_depth * depths).max(setback.max(gap / 2.0) + SMALLEST + 4.0 + gap / 2.0);
+        let width =
+            ((p.lot_width * widths).max(SMALLEST + 2.0) + gap).max(1.6 * SMALLEST * SMALLEST / coverage / depth);
+        Programme { purpose, style: Some(style), floors, width, depth, setback, gap, coverage }
+    }
+}

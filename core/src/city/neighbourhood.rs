@@ -1,0 +1,140 @@
+//! One cell's plan: streets, then lots, then buildings.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::cells::CellPos;
+use super::{City, Generator, Lot, Prop, Skeleton, Street, StreetClass, Vacant, furniture, id_from, lots, streets};
+use crate::pace::Pace;
+use crate::scenario::{District, Parameters, Scope};
+use crate::space::{Bounds, Convex, Purpose};
+
+/// A Voronoi cell and all that is planned in it. Outside a city it has no streets of its own.
+#[non_exhaustive]
+pub struct Neighbourhood {
+    /// The same in every run of one scenario.
+    pub id: u64,
+    /// The point that its ground is nearest to, as (x, z).
+    pub site: DVec2,
+    /// The layout of its streets, as `streets.pattern` names it. `None` in the country.
+    pub pattern: Option<&'static str>,
+    /// The names of the districts that reach into it.
+    pub districts: Vec<String>,
+    /// The roads and trails on its edges, each of which the cell beyond lists too.
+    pub borders: Vec<Street>,
+    /// Its local streets and footpaths.
+    pub streets: Vec<Street>,
+    /// Its lots, with their buildings.
+    pub lots: Vec<Lot>,
+    /// Lots that were tried and given up.
+    pub vacant: Vec<Vacant>,
+    pub(crate) cell: CellPos,
+    pub(crate) shape: Convex,
+    pub(crate) props: Vec<Prop>,
+    pub(crate) skeleton: Option<Arc<Skeleton>>,
+    /// The city whose farms may reach it.
+    pub(crate) market: Option<City>,
+}
+
+/// What every step of planning one cell works from.
+pub(super) struct Brief<'a> {
+    pub(super) generator: &'a Generator,
+    pub(super) cell: CellPos,
+    pub(super) shape: &'a Convex,
+    /// The way on each side of `shape`, if there is one.
+    pub(super) sides: &'a [Option<Street>],
+    /// The city's values, with the neighbourhood-wide ones of every district that reaches into the cell.
+    pub(super) parameters: Parameters,
+    pub(super) districts: Vec<&'a District>,
+    pub(super) pace: &'a Pace,
+}
+
+impl Brief<'_> {
+    pub(super) fn main_roads(&self) -> impl Iterator<Item = &Street> {
+        self.sides.iter().flatten().filter(|way| way.class == StreetClass::Main)
+    }
+
+    /// The id of this cell's `index`th thing of some kind.
+    pub(super) fn id(&self, kind: Purpose, index: usize) -> u64 {
+        id_from(self.generator.chance(Purpose::Ids).with(kind as u64).at(self.cell).with(index as u64))
+    }
+}
+
+impl Neighbourhood {
+    pub(crate) async fn new(
+        generator: &Generator,
+        cell: CellPos,
+        skeleton: Option<Arc<Skeleton>>,
+        pace: &Pace,
+    ) -> Self {
+        let (shape, edges) = generator.cells.outline(cell);
+        let main_road = |edge| skeleton.as_ref()?.road(edge).cloned();
+        let ways = generator.country_ways(cell).into_iter().zip(edges);
+        let sides: Vec<Option<Street>> = ways.map(|(way, edge)| main_road(edge).or(way)).collect();
+        let districts: Vec<&District> =
+            generator.scenario.districts.iter().filter(|d| d.area.overlaps(&shape)).collect();
+        let mut parameters = generator.parameters().clone();
+        for district in &districts {
+            district.apply(Scope::Neighbourhood, &mut parameters);
+        }
+        pace.spend(10_000 + 50 * generator.scenario.districts.len()).await;
+
+        let brief = Brief { generator, cell, shape: &shape, sides: &sides, parameters, districts, pace };
+        let (mut pattern, mut streets, mut props) = (None, Vec::new(), Vec::new());
+        let (lots, vacant) = match skeleton.as_deref().filter(|_| brief.main_roads().next().is_some()) {
+            Some(skeleton) => {
+                let (name, laid_out) = streets::lay_out(&brief, skeleton).await;
+                (pattern, streets) = (Some(name), laid_out);
+                let (lots, vacant) = lots::divide_town(&brief, skeleton, &streets).await;
+                props = furniture::furnish(&brief, &streets, &lots).await;
+                (lots, vacant)
+            }
+            None => lots::scatter_houses(&brief).await,
+        };
+        Self {
+            id: brief.id(Purpose::Sites, 0),
+            site: generator.cells.site(cell),
+            districts: brief.districts.iter().map(|district| district.name.clone()).collect(),
+            market: generator.city_in(generator.cells.settlements.slot_of(cell)),
+            borders: sides.into_iter().flatten().collect(),
+            pattern,
+            streets,
+            lots,
+            vacant,
+            cell,
+            shape,
+            props,
+            skeleton,
+        }
+    }
+
+    /// Its corners, as (x, z).
+    pub fn outline(&self) -> &[DVec2] {
+        self.shape.corners()
+    }
+
+    /// The rectangle around it.
+    pub fn bounds(&self) -> Bounds {
+        self.shape.bounds()
+    }
+
+    /// Its border roads, then its own streets.
+    pub fn ways(&self) -> impl Iterator<Item = &Street> {
+        self.borders.iter().chain(&self.streets)
+    }
+
+    /// The height of its city's streets at (x, z), before it is rounded to blocks. `None` far from any city.
+    pub fn street_height(&self, point: DVec2) -> Option<f64> {
+        self.skeleton.as_ref().map(|skeleton| skeleton.grade.at(point))
+    }
+
+    /// About how much memory it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        /// Lots and streets also own their corners.
+        const CORNERS: usize = 200;
+        size_of::<Self>()
+            + self.lots.len() * (size_of::<Lot>() + CORNERS)
+            + self.ways().count() * (size_of::<Street>() + CORNERS)
+    }
+}

@@ -1,0 +1,68 @@
+//! A few winding through roads, with dead ends that branch off them.
+
+use glam::DVec2;
+
+use super::Sketch;
+use super::organic::{Wander, run_to_street, split_open_ground};
+use super::sketch::{STRIDE, Site, Stop};
+use crate::city::StreetClass;
+
+pub(super) async fn draw(sketch: &mut Sketch<'_>) {
+    let spacing = sketch.spacing();
+    split_open_ground(sketch, 1.45 * spacing, 0.5).await;
+    // Long ones first, then shorter ones in what is left, which may branch off the first.
+    let mut ends = branch_off(sketch, spacing, 1.0).await;
+    ends.extend(branch_off(sketch, 0.8 * spacing, 1.0).await);
+    if sketch.brief.parameters.footpath_links {
+        for (end, heading) in ends {
+            if let Some(onward) = run_to_street(sketch, sketch.nodes[end].at, |_| heading).await {
+                sketch.draw(&[&[Stop::Node(end)], &onward[..]].concat(), StreetClass::Path).await;
+            }
+        }
+    }
+}
+
+/// Draws dead ends that keep most of `spacing` from other streets, trying the given share of the places where one could
+/// start. Gives each one's last node and heading.
+pub(super) async fn branch_off(sketch: &mut Sketch<'_>, spacing: f64, share: f64) -> Vec<(usize, DVec2)> {
+    let mut starts: Vec<(usize, f64)> = (0..sketch.nodes.len()).flat_map(|node| [(node, 1.0), (node, -1.0)]).collect();
+    sketch.chance.shuffle(&mut starts);
+    starts.truncate((starts.len() as f64 * share) as usize);
+    let mut ends = Vec::new();
+    for (node, side) in starts {
+        let can_branch = matches!(sketch.nodes[node].site, Site::Inside | Site::Gate);
+        if let Some(tangent) = sketch.tangent(node).filter(|_| can_branch) {
+            ends.extend(dead_end(sketch, node, tangent.perp() * side, spacing).await);
+        }
+    }
+    ends
+}
+
+async fn dead_end(sketch: &mut Sketch<'_>, start: usize, outward: DVec2, spacing: f64) -> Option<(usize, DVec2)> {
+    let root = sketch.nodes[start].at;
+    sketch.spend(1).await;
+    if sketch.nearest(root, |node| node.links.len() != 2).is_some_and(|(_, distance)| distance < 1.5 * STRIDE) {
+        return None;
+    }
+    let wander = Wander::new(outward, 0.4, &mut sketch.chance);
+    let (mut stops, mut at, mut heading) = (vec![Stop::Node(start)], root, outward);
+    for step in 0..(2.2 * spacing / STRIDE) as i32 {
+        sketch.spend(1).await;
+        let next = at + wander.at(step) * STRIDE;
+        // A street alongside needs room for two rows of lots, and one ahead for a single row.
+        let crowds = |other: DVec2| {
+            let is_ahead = (other - next).dot(outward) > 0.75 * other.distance(next);
+            other.distance(next) < (spacing * if is_ahead { 0.48 } else { 0.76 }).min(0.8 * next.distance(root))
+        };
+        let is_near = |other: DVec2| other.distance_squared(next) < spacing * spacing;
+        if !sketch.brief.shape.contains(next) || sketch.nodes.iter().any(|node| is_near(node.at) && crowds(node.at)) {
+            break;
+        }
+        stops.push(Stop::New(next));
+        (at, heading) = (next, wander.at(step));
+    }
+    if (stops.len() - 1) as f64 * STRIDE < (0.7 * spacing).max(2.0 * STRIDE) {
+        return None;
+    }
+    Some((sketch.draw(&stops, StreetClass::Local).await?, heading))
+}

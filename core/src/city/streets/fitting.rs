@@ -1,0 +1,197 @@
+//! Turns a drawing into streets: drops what the land or the city's edge forbids, then whatever that left cut off.
+
+use glam::DVec2;
+
+use super::Sketch;
+use super::sketch::Site;
+use crate::city::street::LIFT_SPACING;
+use crate::city::{Skeleton, Street, StreetClass};
+use crate::scenario::Pattern;
+use crate::space::{Polyline, Purpose};
+
+/// A dead end shorter than this, in metres, serves no lot of its own.
+const SHORTEST_DEAD_END: f64 = 29.0;
+const PATH_WIDTH: f64 = 3.0;
+/// How much steeper than the grade a path may climb. With the steepest grade, it is still one slab to a block.
+const STAIR_SLOPE: f64 = 0.3;
+
+/// The links of one class from a junction or an end to the next.
+struct Chain {
+    nodes: Vec<usize>,
+    links: Vec<usize>,
+}
+
+impl Chain {
+    fn ends(&self) -> [usize; 2] {
+        [self.nodes[0], self.nodes[self.nodes.len() - 1]]
+    }
+}
+
+pub(super) async fn fit(mut sketch: Sketch<'_>, skeleton: &Skeleton) -> Vec<Street> {
+    sketch.trim_to_the_city(skeleton);
+    sketch.fit_to_the_land(skeleton).await;
+    while sketch.drop_cut_off() | sketch.drop_stubs() {
+        sketch.spend(20).await;
+    }
+    let mut streets = Vec::new();
+    for chain in sketch.chains(StreetClass::Local) {
+        streets.push(sketch.local_street(&chain, streets.len()));
+    }
+    sketch.spend(20).await;
+    for chain in sketch.chains(StreetClass::Path) {
+        if chain.ends().iter().all(|&end| sketch.nodes[end].site == Site::Gate || sketch.street_count(end) > 0) {
+            streets.extend(sketch.footpath(&chain, skeleton, streets.len()).await);
+        }
+    }
+    streets
+}
+
+impl Sketch<'_> {
+    fn trim_to_the_city(&mut self, skeleton: &Skeleton) {
+        let is_out = |node: &super::sketch::Node| match node.site {
+            Site::Inside => skeleton.city.remoteness(node.at) > 1.0,
+            site => site == Site::Edge,
+        };
+        for link in self.nodes.iter().filter(|node| is_out(node)).flat_map(|node| &node.links) {
+            self.links[*link].class = None;
+        }
+    }
+
+    /// Streets that need too much earthwork become footpaths, and those that cross too much water go.
+    async fn fit_to_the_land(&mut self, skeleton: &Skeleton) {
+        let (generator, p) = (self.brief.generator, &self.brief.parameters);
+        for chain in self.chains(StreetClass::Local) {
+            let points = self.points(&chain);
+            let fit = skeleton.grade.fit(generator, Polyline(&points), self.brief.pace).await;
+            let is_wet = |end: &usize| generator.land.is_flooded(generator.land.height(self.nodes[*end].at));
+            if fit.wet > p.max_bridge / 3.0 || fit.wet > 0.0 && chain.ends().iter().any(is_wet) {
+                self.reclass(&chain, None);
+            } else if fit.deepest_cut.max(fit.highest_fill) > p.max_earthwork {
+                self.reclass(&chain, Some(StreetClass::Path));
+            }
+        }
+    }
+
+    /// Removes the streets that no main road leads to, and says whether there were any.
+    fn drop_cut_off(&mut self) -> bool {
+        let mut reached: Vec<bool> = self.nodes.iter().map(|node| node.site == Site::Gate).collect();
+        let mut frontier: Vec<usize> = (0..self.nodes.len()).filter(|&node| reached[node]).collect();
+        while let Some(node) = frontier.pop() {
+            let onward = self.links_at(node, StreetClass::Local).map(|link| self.links[link].other_end(node));
+            frontier.extend(onward.filter(|&next| !std::mem::replace(&mut reached[next], true)));
+        }
+        let cut_off =
+            self.links.iter_mut().filter(|link| link.class == Some(StreetClass::Local) && !reached[link.ends[0]]);
+        cut_off.map(|link| link.class = None).count() > 0
+    }
+
+    /// Removes dead ends too short to be streets, and says whether there were any.
+    fn drop_stubs(&mut self) -> bool {
+        let mut stubs = self.chains(StreetClass::Local);
+        stubs.retain(|chain| {
+            chain.ends().iter().any(|&end| self.is_dead_end(end))
+                && Polyline(&self.points(chain)).length() < SHORTEST_DEAD_END
+        });
+        for stub in &stubs {
+            self.reclass(stub, None);
+        }
+        !stubs.is_empty()
+    }
+
+    fn local_street(&self, chain: &Chain, index: usize) -> Street {
+        let (p, city) = (&self.brief.parameters, self.brief.generator.parameters());
+        let mut street =
+            Street::new(self.brief.id(Purpose::Streets, index), StreetClass::Local, self.points(chain), p.street_width);
+        (street.pavement, street.paving) = (p.pavement, p.paving);
+        let length = street.length();
+        let [first, last] = chain.ends();
+        let [start, finish] = chain.ends().map(|end| match self.nodes[end].site {
+            Site::Gate => city.main_width / 2.0 + city.pavement + 1.5,
+            _ => street.half_width() + 1.5,
+        });
+        if length > start + finish + 6.0 {
+            street.lined = start..length - finish;
+            let crossings = [(first, start), (last, length - finish)];
+            street
+                .crossings
+                .extend(crossings.iter().filter(|(end, _)| !self.is_dead_end(*end)).map(|(_, along)| along));
+        }
+        if p.pattern != Pattern::Organic {
+            let dead_end = chain.ends().into_iter().find(|&end| self.is_dead_end(end));
+            street.turning_circle = dead_end.map(|end| self.nodes[end].at);
+        }
+        street
+    }
+
+    /// A path leaves the grade to follow the land as far as steps allow. It cannot cross water or a cliff.
+    async fn footpath(&self, chain: &Chain, skeleton: &Skeleton, index: usize) -> Option<Street> {
+        let (p, land) = (&self.brief.parameters, &self.brief.generator.land);
+        let mut path =
+            Street::new(self.brief.id(Purpose::Streets, index), StreetClass::Path, self.points(chain), PATH_WIDTH);
+        // It keeps to the grade until it is clear of the street that it leaves, even at a sharp angle.
+        let landing = 1.5 * (p.street_width.max(p.main_width) / 2.0 + p.pavement) + 2.0;
+        let length = path.length();
+        let mut wanted = Vec::new();
+        for along in (0..=(length / LIFT_SPACING) as i32).map(|i| f64::from(i) * LIFT_SPACING) {
+            let point = path.line().at(along).0;
+            let ground = land.height(point);
+            if land.is_flooded(ground) {
+                return None;
+            }
+            let room = (along.min(length - along) - landing).max(0.0) * STAIR_SLOPE;
+            wanted.push(ground - skeleton.grade.at(point));
+            path.lift.push(wanted[wanted.len() - 1].clamp(-room, room));
+            self.brief.pace.spend(land.sample_cost() + 50).await;
+        }
+        let (step, count) = (STAIR_SLOPE * LIFT_SPACING, path.lift.len());
+        for (from, to) in (1..count).map(|i| (i - 1, i)).chain((1..count).rev().map(|i| (i, i - 1))) {
+            path.lift[to] = path.lift[to].clamp(path.lift[from] - step, path.lift[from] + step);
+        }
+        let fits = wanted.iter().zip(&path.lift).all(|(wanted, lift)| (wanted - lift).abs() <= p.max_earthwork);
+        fits.then_some(path)
+    }
+
+    fn chains(&self, class: StreetClass) -> Vec<Chain> {
+        let is_bend = |node: usize| {
+            let on_its_own = class == StreetClass::Local || self.street_count(node) == 0;
+            self.nodes[node].site == Site::Inside && on_its_own && self.links_at(node, class).count() == 2
+        };
+        let (mut taken, mut chains) = (vec![false; self.links.len()], Vec::new());
+        for start in (0..self.nodes.len()).filter(|&node| !is_bend(node)) {
+            for first in self.links_at(start, class) {
+                let (mut chain, mut at) = (Chain { nodes: vec![start], links: Vec::new() }, start);
+                let mut next = Some(first).filter(|&link| !taken[link]);
+                while let Some(link) = next {
+                    (taken[link], at) = (true, self.links[link].other_end(at));
+                    chain.nodes.push(at);
+                    chain.links.push(link);
+                    next = self.links_at(at, class).find(|&link| is_bend(at) && !taken[link]);
+                }
+                chains.extend((!chain.links.is_empty()).then_some(chain));
+            }
+        }
+        chains
+    }
+
+    fn links_at(&self, node: usize, class: StreetClass) -> impl Iterator<Item = usize> {
+        self.nodes[node].links.iter().copied().filter(move |&link| self.links[link].class == Some(class))
+    }
+
+    fn street_count(&self, node: usize) -> usize {
+        self.links_at(node, StreetClass::Local).count()
+    }
+
+    fn is_dead_end(&self, node: usize) -> bool {
+        self.nodes[node].site == Site::Inside && self.street_count(node) == 1
+    }
+
+    fn points(&self, chain: &Chain) -> Vec<DVec2> {
+        chain.nodes.iter().map(|&node| self.nodes[node].at).collect()
+    }
+
+    fn reclass(&mut self, chain: &Chain, class: Option<StreetClass>) {
+        for &link in &chain.links {
+            self.links[link].class = class;
+        }
+    }
+}

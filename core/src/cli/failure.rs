@@ -1,0 +1,44 @@
+//! How a program ends.
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use crate::document::{InputError, printable};
+
+/// Why a program could not finish.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Failure {
+    /// Bad usage or input: exit code 2.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// A check failed, or the work could not be done: exit code 1.
+    #[error("{0}")]
+    Work(String),
+    /// Standard output failed. If its reader has merely gone, the program ends quietly.
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+/// Reports a failure on standard error, and gives the exit code for it.
+pub fn exit_code(result: Result<(), Failure>) -> ExitCode {
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            say("error", &failure.to_string());
+            ExitCode::from(if matches!(failure, Failure::Input(_)) { 2 } else { 1 })
+        }
+    }
+}
+
+/// Writes a warning to standard error.
+pub fn warn(message: &str) {
+    say("warning", message);
+}
+
+fn say(kind: &str, message: &str) {
+    let lines: Vec<String> = message.lines().map(printable).collect();
+    // With standard error gone too, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{kind}: {}", lines.join("\n"));
+}

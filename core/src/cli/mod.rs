@@ -1,0 +1,9 @@
+//! What Borough's three programs share: their world flags, their exit codes, and how they read and write files.
+
+mod failure;
+mod files;
+mod flags;
+
+pub use failure::{Failure, exit_code, warn};
+pub use files::{check_writable, write_whole};
+pub use flags::{WorldFlags, parse_number, parse_size};

@@ -1,0 +1,12 @@
+//! Reading what people type. TOML, JSON and `KEY=VALUE` all become one tree that remembers where each value stood, so
+//! every format forgives the same things and reports errors in the same words.
+
+mod error;
+mod node;
+mod parse;
+mod text;
+
+pub use error::InputError;
+pub(crate) use node::{Node, Value, choose, normalised};
+pub(crate) use text::decode;
+pub use text::printable;

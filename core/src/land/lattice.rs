@@ -1,0 +1,57 @@
+//! A field sampled at the corners of a world-aligned lattice, and read anywhere between them.
+
+use glam::{DVec2, IVec2};
+
+use crate::pace::Pace;
+use crate::space::{Bounds, lerp};
+
+/// Because the corners are multiples of the spacing, two lattices agree wherever they overlap.
+#[derive(Clone, Debug)]
+pub(crate) struct Lattice<T> {
+    origin: DVec2,
+    spacing: f64,
+    pub(crate) size: IVec2,
+    /// Row by row from the north-west.
+    pub(crate) values: Vec<T>,
+}
+
+impl<T> Lattice<T> {
+    /// Samples `field`, which costs `cost` units a call, over all of `bounds`.
+    pub(crate) async fn sample(
+        bounds: Bounds,
+        spacing: f64,
+        cost: usize,
+        field: impl Fn(DVec2) -> T,
+        pace: &Pace,
+    ) -> Self {
+        let (first, last) = ((bounds.min / spacing).floor(), (bounds.max / spacing).floor() + 1.0);
+        let (origin, size) = (first * spacing, (last - first).as_ivec2() + 1);
+        let mut values = Vec::with_capacity(size.element_product() as usize);
+        for row in 0..size.y {
+            values.extend((0..size.x).map(|column| field(origin + IVec2::new(column, row).as_dvec2() * spacing)));
+            pace.spend(cost * size.x as usize).await;
+        }
+        Self { origin, spacing, size, values }
+    }
+
+    /// The four corners around `point`, row by row, and where it lies between them. Outside, the nearest four.
+    #[inline]
+    pub(crate) fn around(&self, point: DVec2) -> ([&T; 4], DVec2) {
+        let place = ((point - self.origin) / self.spacing).clamp(DVec2::ZERO, (self.size - 1).as_dvec2());
+        let cell = place.as_ivec2().min(self.size - 2);
+        let (first, stride) = ((cell.y * self.size.x + cell.x) as usize, self.size.x as usize);
+        ([first, first + 1, first + stride, first + stride + 1].map(|i| &self.values[i]), place - cell.as_dvec2())
+    }
+
+    /// One number of the field at `point`.
+    #[inline]
+    pub(crate) fn at(&self, point: DVec2, number: impl Fn(&T) -> f64) -> f64 {
+        let (corners, share) = self.around(point);
+        bilinear(corners.map(number), share)
+    }
+}
+
+#[inline]
+pub(crate) fn bilinear([north_west, north_east, south_west, south_east]: [f64; 4], share: DVec2) -> f64 {
+    lerp(lerp(north_west, south_west, share.y), lerp(north_east, south_east, share.y), share.x)
+}

@@ -1,0 +1,200 @@
+//! Height, water and biome at any point, from octaves of noise.
+
+mod lattice;
+mod octaves;
+#[cfg(test)]
+mod tests;
+
+use glam::DVec2;
+pub(crate) use lattice::{Lattice, bilinear};
+use octaves::Octaves;
+
+use crate::scenario::Scenario;
+use crate::space::{Purpose, lerp, smoothstep};
+
+/// The height of land without relief.
+const LEVEL: f64 = 64.0;
+/// Land bends over to stay under this, which leaves room for a tree below the top of the world.
+const HIGHEST: f64 = 236.0;
+/// Blocks follow the land at the corners of a lattice this wide, in metres, and run straight between them.
+pub(crate) const LATTICE: f64 = 4.0;
+/// The wavelengths of the fields that are larger than any hill, in metres.
+const CONTINENT: f64 = 6000.0;
+const RANGE: f64 = 4200.0;
+const RIDGE: f64 = 700.0;
+const RIVER: f64 = 2600.0;
+/// The wavelength of woods and clearings, in metres.
+const WOOD: f64 = 260.0;
+
+/// The climate of a place, which decides its ground, plants and building materials.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Biome {
+    /// Sand, cacti and scrub.
+    Desert,
+    /// Grass, broadleaved trees and flowers.
+    #[default]
+    Plains,
+    /// Snow and spruces.
+    Taiga,
+}
+
+impl Biome {
+    /// `desert`, `plains` or `taiga`.
+    pub fn name(self) -> &'static str {
+        ["desert", "plains", "taiga"][self as usize]
+    }
+}
+
+/// The land's fields at one point.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    pub(crate) height: f64,
+    /// The height without mountains, which streets are graded to, so that a range does not lift a town beside it.
+    pub(crate) lowland: f64,
+    pub(crate) warmth: f64,
+}
+
+/// The land before anything is built on it.
+pub struct Land {
+    hills: Octaves,
+    continents: Octaves,
+    ranges: Octaves,
+    ridges: Octaves,
+    rivers: Octaves,
+    climate: Octaves,
+    woods: Octaves,
+    relief: f64,
+    mountain_ratio: f64,
+    river_width: f64,
+    sea_level: f64,
+    taiga_below: f64,
+    desert_above: f64,
+}
+
+impl Land {
+    pub(crate) fn new(scenario: &Scenario) -> Self {
+        let p = &scenario.parameters;
+        let field =
+            |purpose, wavelength, count| Octaves::new(scenario.seed_bits(), purpose, p.noise, wavelength, count);
+        Self {
+            hills: field(Purpose::Hills, p.wavelength, p.octaves),
+            continents: field(Purpose::Continents, CONTINENT, 2),
+            ranges: field(Purpose::Ranges, RANGE, 1),
+            ridges: field(Purpose::Ridges, RIDGE, 4),
+            rivers: field(Purpose::Rivers, RIVER, 2),
+            climate: field(Purpose::Climate, p.biome_size, 2),
+            woods: field(Purpose::Woods, WOOD, 2),
+            relief: p.relief,
+            mountain_ratio: p.mountain_ratio,
+            river_width: p.river_width,
+            sea_level: p.sea_level.into(),
+            taiga_below: p.taiga_below,
+            desert_above: p.desert_above,
+        }
+    }
+
+    /// The height of the ground, or of the bed under water, at (x, z).
+    pub fn height(&self, point: DVec2) -> f64 {
+        self.sample(point).height
+    }
+
+    /// The height and the biome at (x, z).
+    pub fn height_and_biome(&self, point: DVec2) -> (f64, Biome) {
+        let sample = self.sample(point);
+        (sample.height, self.biome_of(sample.warmth))
+    }
+
+    /// The height of all open water.
+    pub fn sea_level(&self) -> f64 {
+        self.sea_level
+    }
+
+    /// Whether ground of this height lies under water, once it is rounded to blocks.
+    pub fn is_flooded(&self, height: f64) -> bool {
+        height < self.sea_level - 0.5
+    }
+
+    /// One octave of the hills at (x, z), counted from 0, within about ±1. `None` past the last.
+    pub fn octave(&self, index: usize, point: DVec2) -> Option<f64> {
+        self.hills.octave(index, point)
+    }
+
+    /// The weighted sum of the hills' octaves at (x, z), within about ±1.
+    pub fn octave_sum(&self, point: DVec2) -> f64 {
+        self.hills.at(point)
+    }
+
+    pub(crate) fn biome_of(&self, warmth: f64) -> Biome {
+        if warmth > self.desert_above {
+            Biome::Desert
+        } else if warmth < self.taiga_below {
+            Biome::Taiga
+        } else {
+            Biome::Plains
+        }
+    }
+
+    /// Whether a shore has sand. Near the taiga it has gravel, so that sand never meets snow.
+    pub(crate) fn has_sandy_shore(&self, warmth: f64) -> bool {
+        warmth > self.taiga_below + 0.05
+    }
+
+    /// From 0 in a clearing to 1 deep in a wood.
+    pub(crate) fn woodedness(&self, point: DVec2) -> f64 {
+        smoothstep(-0.05, 0.45, self.woods.at(point))
+    }
+
+    /// The units of work in one [`Land::sample`].
+    pub(crate) fn sample_cost(&self) -> usize {
+        15 * (self.hills.count() + 9)
+    }
+
+    pub(crate) fn sample(&self, point: DVec2) -> Sample {
+        // The first city needs room: around the origin the sea and the mountains give way, and nearer still the rivers.
+        let from_origin = point.length();
+        let home = 1.0 - smoothstep(500.0, 2200.0, from_origin);
+        let doorstep = 1.0 - smoothstep(110.0, 420.0, from_origin);
+
+        let hills = self.hills.at(point);
+        let continent = (0.3 + 1.1 * self.continents.at(point)).min(0.36);
+        let continent = lerp(continent, continent.max(0.28), home);
+        let range = smoothstep(0.12, 0.62, self.ranges.at(point)) * smoothstep(-0.1, 0.3, continent) * (1.0 - home);
+
+        let hilly = LEVEL + self.relief * (0.36 * hills + continent);
+        let lowland = lerp(self.valley(point, hilly, hills), hilly, doorstep.max(smoothstep(0.0, 0.4, range)));
+        let lowland = lerp(lowland, lowland.max(self.sea_level + 3.0), doorstep).max(4.0);
+        let mut height = lowland;
+        if range > 0.0 {
+            let crest = (1.0 - self.ridges.at(point).abs()).max(0.0);
+            height += self.relief * self.mountain_ratio * range * (0.15 + 0.85 * crest * crest);
+        }
+        // Mountains are cold by their range, not by their height, so that no cliff can put taiga beside desert.
+        let warmth = 0.75 * self.climate.at(point) + 0.04 * hills - 0.45 * range * (self.relief / 40.0).min(1.0);
+        Sample { height: under_the_ceiling(height), lowland: under_the_ceiling(lowland), warmth }
+    }
+
+    /// Lowers `height` to a river's bed along the lines where the river field is zero, with a valley on both sides.
+    fn valley(&self, point: DVec2, height: f64, hills: f64) -> f64 {
+        let bank = self.sea_level - 0.5;
+        if self.river_width == 0.0 || height <= bank {
+            return height;
+        }
+        // The field changes by about 1.6 over one wavelength, and the hills make the river wander.
+        let from_bank = (self.rivers.at(point) + 0.03 * hills).abs() * RIVER / 1.6 - self.river_width / 2.0;
+        let carved = if from_bank < 0.0 {
+            bank + (from_bank * 0.4).max(-4.0)
+        } else {
+            let share = (from_bank / 260.0).min(1.0);
+            lerp(bank + (from_bank * 0.25).min(1.0).min(height - bank), height, share * (2.0 - share))
+        };
+        // Level land has no rivers, and they deepen with the first metres of relief.
+        lerp(height, carved, (self.relief / 8.0).min(1.0))
+    }
+}
+
+fn under_the_ceiling(height: f64) -> f64 {
+    const BEND: f64 = 50.0;
+    let excess = height - (HIGHEST - BEND);
+    if excess <= 0.0 { height } else { HIGHEST - BEND * BEND / (BEND + excess) }
+}

@@ -1,0 +1,79 @@
+//! Sums of gradient noise that never repeat.
+
+use glam::{DVec2, IVec2};
+use noise::core::{perlin::perlin_2d, simplex::simplex_2d};
+use noise::permutationtable::NoiseHasher;
+
+use crate::scenario::Noise;
+use crate::space::{Chance, Purpose};
+
+/// The ratio of one octave's wavelength to the next one's. Not quite 2, so that their lattices never line up.
+const LACUNARITY: f64 = 2.03;
+/// The ratio of one octave's height to the one before. Below 1 / [`LACUNARITY`], so that fine octaves add less slope.
+const GAIN: f64 = 0.45;
+/// Brings the spread of `noise`'s simplex to that of its Perlin, so that either gives the same relief.
+const SIMPLEX_SCALE: f64 = 1.25;
+
+/// Gradients from a hash of the whole lattice position. `noise`'s own table repeats every 256 cells.
+struct Gradients(Chance);
+
+impl NoiseHasher for Gradients {
+    #[inline]
+    fn hash(&self, corner: &[isize]) -> usize {
+        (self.0.at(IVec2::new(corner[0] as i32, corner[1] as i32)).bits() >> 56) as usize
+    }
+}
+
+struct Octave {
+    gradients: Gradients,
+    /// Scales metres to lattice cells and turns the lattice, which hides its axes.
+    turn: DVec2,
+    shift: DVec2,
+    weight: f64,
+}
+
+/// A smooth field over the whole world, within about ±1.
+pub(super) struct Octaves {
+    noise: Noise,
+    octaves: Vec<Octave>,
+}
+
+impl Octaves {
+    pub(super) fn new(seed: u64, purpose: Purpose, noise: Noise, wavelength: f64, count: i32) -> Self {
+        /// Lattice cells are counted in `isize`, which has 32 bits in a browser: 10⁹ m must not overflow it.
+        const FINEST_WAVELENGTH: f64 = 2.0;
+        let (mut wavelength, mut weight) = (wavelength, 1.0);
+        let octave = |index: i32| {
+            let mut chance = Chance::new(seed, purpose).with(index as u64);
+            let turn =
+                DVec2::from_angle(chance.between(0.0, std::f64::consts::TAU)) / wavelength.max(FINEST_WAVELENGTH);
+            let octave = Octave { turn, shift: chance.offset(1.0), gradients: Gradients(chance), weight };
+            (wavelength, weight) = (wavelength / LACUNARITY, weight * GAIN);
+            octave
+        };
+        Self { noise, octaves: (0..count).map(octave).collect() }
+    }
+
+    #[inline]
+    pub(super) fn at(&self, point: DVec2) -> f64 {
+        self.octaves.iter().map(|octave| octave.weight * self.sample(octave, point)).sum()
+    }
+
+    /// One octave alone, before it is weighted.
+    pub(super) fn octave(&self, index: usize, point: DVec2) -> Option<f64> {
+        self.octaves.get(index).map(|octave| self.sample(octave, point))
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.octaves.len()
+    }
+
+    #[inline]
+    fn sample(&self, octave: &Octave, point: DVec2) -> f64 {
+        let cell = (octave.turn.rotate(point) + octave.shift).to_array().into();
+        match self.noise {
+            Noise::Perlin => perlin_2d(cell, &octave.gradients),
+            Noise::Simplex => simplex_2d(cell, &octave.gradients).0 * SIMPLEX_SCALE,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! An endless voxel world with walkable cities: generation, loading, meshing and physics, with no window or GPU.
+//!
+//! A [`Scenario`] decides a world. An [`Atlas`] plans any part of it, and a [`World`] loads it around a player.
+//!
+//! ```
+//! use borough_core::{Action, Atlas, Input, Loading, MegachunkPos, Scenario, Setup, World};
+//!
+//! let scenario = Scenario::preset("grid")?.with_seed("7").with_settings(&["streets.spacing_m=100"])?;
+//! let plan = Atlas::new(scenario.clone()).megachunk(MegachunkPos::new(0, 0));
+//! assert!(plan.lots().count() > 10);
+//!
+//! let mut world = World::new(Setup::new(scenario), Loading::blocks_only(0));
+//! for _ in 0..60 {
+//!     world.step_and_wait(&Input::of([Action::Forward]));
+//! }
+//! assert!(world.player().position.z < -3.0);
+//! # Ok::<(), borough_core::InputError>(())
+//! ```
+//!
+//! x is east, y is up and z is south, in metres. A flat point is a [`glam::DVec2`] that holds (x, z).
+
+// Each module uses only those above it. The blank lines keep rustfmt from sorting them.
+mod space;
+
+mod pace;
+
+mod document;
+
+mod scenario;
+
+mod voxels;
+
+mod land;
+
+mod city;
+
+mod plan;
+
+mod build;
+
+mod mesh;
+
+mod pipeline;
+
+mod simulation;
+
+mod world;
+
+mod trace;
+
+mod measure;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+
+#[cfg(test)]
+mod rig;
+
+pub use city::{Building, City, Lot, Neighbourhood, Street, StreetClass, Style, Vacancy, Vacant};
+pub use document::{InputError, printable};
+pub use glam;
+pub use land::{Biome, Land};
+pub use measure::{Junction, Link, Network, StreetFigures};
+pub use mesh::{Mesh, Quad};
+#[cfg(not(target_family = "wasm"))]
+pub use pipeline::RealClock;
+pub use pipeline::{Allowance, ChunkState, Clock, Generated, Generation, MeshChange, Slice, Stage, VirtualClock};
+pub use plan::{Atlas, Column, Cover, MegachunkPlan};
+pub use scenario::{Area, Parameter, Range, Scenario, Scope, Use};
+pub use simulation::{
+    Action, Actions, Contact, Input, Inventory, Mode, Player, Solver, Stack, Sweep, TICKS_PER_SECOND, Target, Tick,
+};
+pub use space::{
+    BlockPos, Bounds, CHUNK_SIDE, ChunkPos, Face, MEGACHUNK_SIDE, MegachunkPos, WORLD_HEIGHT, WORLD_REACH,
+};
+pub use trace::{GENERATOR_VERSION, RecentPlay, Recorder, Trace};
+pub use voxels::{Block, Chunk, Fill, Shape, TEXTURE_SIDE, texture_layers};
+pub use world::{Loaded, Loading, Setup, World};

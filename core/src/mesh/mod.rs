@@ -1,0 +1,97 @@
+//! From blocks to packed quads, by bitmask greedy meshing.
+//!
+//! Each section becomes rows of bits, with a one-block margin from its neighbours. A few shifts find a row's visible
+//! faces. Faces of one plane that look alike are then merged into rectangles.
+
+mod faces;
+mod greedy;
+mod masks;
+mod quad;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use greedy::Planes;
+use masks::Masks;
+pub use quad::Quad;
+
+use crate::pace::{Pace, finish};
+use crate::space::{ChunkPos, Face};
+use crate::voxels::{Chunk, Section};
+
+/// The groups of a mesh: the opaque quads of each facing, then all that can be seen through.
+const GROUPS: usize = 7;
+
+/// The visible faces of one chunk.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    quads: Vec<Quad>,
+    ends: [u32; GROUPS],
+    heights: Range<i32>,
+}
+
+impl Mesh {
+    /// Meshes the middle one of nine chunks, which are given row by row from the north-west.
+    pub fn new(at: ChunkPos, chunks: [&Chunk; 9]) -> Self {
+        finish(async |pace| Self::build(at, chunks, pace).await)
+    }
+
+    pub(crate) async fn build(at: ChunkPos, chunks: [&Chunk; 9], pace: &Pace) -> Self {
+        let mut groups: [Vec<Quad>; GROUPS] = Default::default();
+        let (mut masks, mut planes) = (Box::new(Masks::new()), Box::new(Planes::new()));
+        let mut heights: Option<Range<i32>> = None;
+        for section in (0..16).filter(|&section| !is_unseen(chunks, section)) {
+            masks.read(chunks, section);
+            let before: usize = groups.iter().map(Vec::len).sum();
+            let mut found = 0;
+            for face in Face::ALL {
+                found += faces::find(&masks, face, &mut planes);
+                planes.merge(face, |patch| groups[patch.group(face)].push(Quad::new(at, section, face, patch)));
+            }
+            if groups.iter().map(Vec::len).sum::<usize>() > before {
+                heights = Some(heights.map_or(section as i32 * 16, |known| known.start)..section as i32 * 16 + 16);
+            }
+            pace.spend(8000 + 14 * found).await;
+        }
+        let mut end = 0;
+        let ends = groups.each_ref().map(|group| {
+            end += group.len() as u32;
+            end
+        });
+        Self { quads: groups.concat(), ends, heights: heights.unwrap_or_default() }
+    }
+
+    /// Every quad: the opaque ones grouped in the order of [`Face::ALL`], then the translucent ones.
+    pub fn quads(&self) -> &[Quad] {
+        &self.quads
+    }
+
+    /// Where in [`Mesh::quads`] the opaque quads of one facing are.
+    pub fn opaque(&self, face: Face) -> Range<u32> {
+        self.group(face as usize)
+    }
+
+    /// Where in [`Mesh::quads`] the water and the glass are.
+    pub fn translucent(&self) -> Range<u32> {
+        self.group(GROUPS - 1)
+    }
+
+    /// Heights that hold every quad.
+    pub fn heights(&self) -> Range<i32> {
+        self.heights.clone()
+    }
+
+    fn group(&self, index: usize) -> Range<u32> {
+        index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]
+    }
+}
+
+/// Whether a section is all air, or solid and buried on every side.
+fn is_unseen(chunks: [&Chunk; 9], section: usize) -> bool {
+    let is_solid = |chunk: usize, index: usize| matches!(chunks[chunk].sections.get(index), Some(Section::Uniform(block)) if block.is_opaque() && !block.is_slab());
+    chunks[4].sections[section] == Section::Uniform(crate::voxels::Block::AIR)
+        || [1, 3, 4, 5, 7].into_iter().all(|chunk| is_solid(chunk, section))
+            && is_solid(4, section + 1)
+            && is_solid(4, section.saturating_sub(1))
+}

@@ -1,0 +1,55 @@
+//! A rectangle in eight bytes.
+
+use super::greedy::{Part, Patch};
+use crate::space::{ChunkPos, Face};
+
+/// A rectangle of block faces, packed for a vertex shader to expand. Fields run from the lowest bit up.
+///
+/// | word | bits | field |
+/// |---|---|---|
+/// | 0 | 5, 5 | x and z of its lowest corner, in blocks from the chunk's corner |
+/// | 0 | 10 | y of that corner, in half blocks |
+/// | 0 | 4 | width − 1, in blocks: along z if it faces east or west, else along x |
+/// | 0 | 5 | height − 1: in blocks along z if it is level, else in half blocks upward |
+/// | 0 | 3 | its [`Face`] |
+/// | 1 | 8 | its layer of [`texture_layers`](crate::texture_layers) |
+/// | 1 | 4 × 2 | occlusion from 0 to 3 at its corners: the lowest, along the width, along the height, the farthest |
+/// | 1 | 8, 8 | its chunk's x and z modulo 256, which place it for a camera within 127 chunks |
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
+#[repr(transparent)]
+pub struct Quad(pub [u32; 2]);
+
+impl Quad {
+    #[inline]
+    pub(super) fn new(chunk: ChunkPos, section: usize, face: Face, patch: Patch) -> Self {
+        let Patch { plane, u, v, width, height, look } = patch;
+        let (front, part) = (plane + u32::from(face.is_positive()), look.part());
+        let (bottom, halves) =
+            (2 * v + u32::from(part == Part::Upper), if part == Part::Whole { 2 * height } else { 1 });
+        let (x, y, z, height) = match face.axis() {
+            0 => (front, bottom, u, halves),
+            1 => (u, 2 * front - u32::from(part == Part::Lower), v, height),
+            _ => (u, bottom, front, halves),
+        };
+        let y = y + 32 * section as u32;
+        Self([
+            x | z << 5 | y << 10 | (width - 1) << 20 | (height - 1) << 24 | (face as u32) << 29,
+            look.appearance() | u32::from(chunk.x as u8) << 16 | u32::from(chunk.z as u8) << 24,
+        ])
+    }
+
+    /// Its facing, its lowest corner in the chunk, and its two sides, all in half blocks.
+    #[cfg(test)]
+    pub(crate) fn geometry(self) -> (Face, glam::IVec3, [glam::IVec3; 2]) {
+        use glam::IVec3;
+        let field = |shift: u32, bits: u32| (self.0[0] >> shift & ((1 << bits) - 1)) as i32;
+        let face = Face::ALL[field(29, 3) as usize];
+        let [along, up] =
+            [[IVec3::Z * 2, IVec3::Y], [IVec3::X * 2, IVec3::Z * 2], [IVec3::X * 2, IVec3::Y]][face.axis()];
+        (
+            face,
+            IVec3::new(2 * field(0, 5), field(10, 10), 2 * field(5, 5)),
+            [along * (field(20, 4) + 1), up * (field(24, 5) + 1)],
+        )
+    }
+}

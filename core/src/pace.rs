@@ -1,0 +1,65 @@
+//! Lets straight-line code pause. Each stage is an `async fn` that reports its work with [`Pace::spend`]; whoever
+//! polls it gets control back after every slice, and no runtime is involved.
+
+use std::cell::Cell;
+use std::pin::{Pin, pin};
+use std::task::{Context, Poll, Waker};
+
+/// Units of work between two pauses. A unit is about a nanosecond of one desktop core, and exactly one on the virtual
+/// clock. Larger slices overshoot a frame's allowance; smaller ones spend it on reading the clock.
+const SLICE: u64 = 40_000;
+
+/// Counts the work of one job.
+#[derive(Default)]
+pub(crate) struct Pace {
+    unreported: Cell<u64>,
+    /// Lets a test stand in for a stage that has lost its checkpoints.
+    #[cfg(test)]
+    pub(crate) never_pauses: Cell<bool>,
+}
+
+impl Pace {
+    /// A checkpoint: notes that `units` of work were done, and pauses if they complete a slice.
+    pub(crate) fn spend(&self, units: usize) -> Pause {
+        self.unreported.set(self.unreported.get() + units as u64);
+        #[cfg(test)]
+        if self.never_pauses.get() {
+            return Pause(false);
+        }
+        Pause(self.unreported.get() >= SLICE)
+    }
+
+    /// The work done since the last call.
+    pub(crate) fn report(&self) -> u64 {
+        self.unreported.take()
+    }
+}
+
+/// Hands control back once, if it holds `true`.
+#[must_use = "a checkpoint pauses only when it is awaited"]
+pub(crate) struct Pause(bool);
+
+impl Future for Pause {
+    type Output = ();
+
+    fn poll(mut self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<()> {
+        if std::mem::take(&mut self.0) { Poll::Pending } else { Poll::Ready(()) }
+    }
+}
+
+/// Runs a stage up to its next pause.
+pub(crate) fn resume<T>(stage: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Poll<T> {
+    stage.poll(&mut Context::from_waker(Waker::noop()))
+}
+
+/// Runs a stage to its end.
+pub(crate) fn finish<T>(stage: impl AsyncFnOnce(&Pace) -> T) -> T {
+    let pace = Pace::default();
+    let mut stage = pin!(stage(&pace));
+    loop {
+        if let Poll::Ready(output) = resume(stage.as_mut()) {
+            return output;
+        }
+        pace.report();
+    }
+}

@@ -1,0 +1,64 @@
+//! Which chunks are wanted, in what order, and which may be kept.
+
+use std::sync::Arc;
+
+use glam::{DVec2, IVec2};
+
+use crate::space::{CHUNK_SIDE, ChunkPos, indices};
+
+/// Chunks kept beyond the wanted ones: the ring that meshes read, and two more so that pacing to and fro loads nothing twice.
+const SLACK: f64 = 3.5;
+
+#[derive(Clone)]
+pub(crate) struct Demand {
+    pub(crate) centre: ChunkPos,
+    /// Steps from the centre, for a viewer who faces east.
+    steps: Arc<[IVec2]>,
+    /// A unit step along the grid, which turns them all.
+    facing: IVec2,
+    /// The longest step.
+    radius: f64,
+}
+
+impl Demand {
+    pub(super) fn listed(centre: ChunkPos, steps: Vec<IVec2>) -> Self {
+        let radius = steps.iter().map(|step| step.as_dvec2().length()).fold(0.0, f64::max);
+        Self { centre, steps: steps.into(), facing: IVec2::X, radius }
+    }
+
+    /// The chunks within `radius` metres. Those behind the viewer count as up to a third farther.
+    pub(crate) fn disc(radius: f64) -> Self {
+        let chunks = radius / f64::from(CHUNK_SIDE);
+        let reach = IVec2::splat(chunks as i32);
+        let mut steps: Vec<IVec2> = indices(-reach, reach).filter(|step| step.as_dvec2().length() <= chunks).collect();
+        steps.sort_by_cached_key(|step| ((7.0 * step.as_dvec2().length() - f64::from(step.x)) * 64.0) as i64);
+        Self::listed(ChunkPos::new(0, 0), steps)
+    }
+
+    /// The same disc around another viewer, or `None` if that changes nothing.
+    pub(crate) fn moved(&self, point: DVec2, heading: DVec2) -> Option<Self> {
+        let along_x = heading.x.abs() > heading.y.abs();
+        let facing = (heading.signum() * if along_x { DVec2::X } else { DVec2::Y }).as_ivec2();
+        let centre = ChunkPos::containing(point);
+        ((centre, facing) != (self.centre, self.facing)).then(|| Self { centre, facing, ..self.clone() })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub(super) fn get(&self, index: usize) -> ChunkPos {
+        let step = self.facing.rotate(self.steps[index]);
+        ChunkPos::new(self.centre.x + step.x, self.centre.z + step.y)
+    }
+
+    /// Metres from the centre beyond which nothing is kept.
+    pub(super) fn reach(&self) -> f64 {
+        (self.radius + SLACK) * f64::from(CHUNK_SIDE)
+    }
+
+    pub(super) fn keeps(&self, chunk: ChunkPos) -> bool {
+        let step = IVec2::new(chunk.x - self.centre.x, chunk.z - self.centre.z).as_dvec2();
+        step.length_squared() <= (self.radius + SLACK) * (self.radius + SLACK)
+    }
+}

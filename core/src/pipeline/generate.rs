@@ -1,0 +1,106 @@
+//! Runs the pipeline over a disc of any size, one tile at a time, and sums up what it made.
+
+use std::time::Duration;
+
+use glam::{DVec2, IVec2};
+
+use super::{Clock, Demand, MeshChange, Progress, Scheduler};
+use crate::scenario::Scenario;
+use crate::space::{Bounds, CHUNK_SIDE, Chance, ChunkPos, Purpose, indices};
+
+/// Chunks along the side of a tile. Memory depends on this, and not on the disc.
+const TILE: i32 = 32;
+
+/// A request to generate every chunk whose middle lies in a disc, and the chunk at its centre.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Generation {
+    /// The middle of the disc, as (x, z).
+    pub centre: DVec2,
+    /// Its radius in metres.
+    pub radius: f64,
+    /// Worker threads; 0 uses the calling thread.
+    pub threads: usize,
+    /// Whether chunks are meshed too.
+    pub meshes: bool,
+    /// A seed for visiting chunks in a random order, which must change nothing.
+    pub shuffle: Option<u64>,
+}
+
+/// What a [`Generation`] made.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Generated {
+    /// Chunks in the disc.
+    pub chunks: u64,
+    /// Quads in their meshes.
+    pub quads: u64,
+    /// A hash of every block, by position.
+    pub hash: u64,
+    /// Time spent in planning, summed over threads.
+    pub plan: Duration,
+    /// Time spent in materializing.
+    pub materialize: Duration,
+    /// Time spent in meshing.
+    pub mesh: Duration,
+}
+
+impl Generation {
+    /// Blocks and meshes of a disc, on the calling thread.
+    pub fn new(centre: DVec2, radius: f64) -> Self {
+        Self { centre, radius, threads: 0, meshes: true, shuffle: None }
+    }
+
+    /// Generates the disc. `progress` hears the share that is done after each tile.
+    pub fn run(&self, scenario: Scenario, clock: &dyn Clock, mut progress: impl FnMut(f64)) -> Generated {
+        let mut scheduler = Scheduler::new(scenario, Demand::disc(0.0), self.threads, self.meshes);
+        // The next row of tiles comes back past these neighbourhoods.
+        scheduler.extra_vector_range = 1000.0;
+        let mut shuffle = self.shuffle.map(|seed| Chance::new(seed, Purpose::Shuffle));
+        let (mut tiles, mut made) = (self.tiles(), Generated::default());
+        if let Some(chance) = &mut shuffle {
+            chance.shuffle(&mut tiles);
+        }
+        for (done, tile) in tiles.iter().enumerate() {
+            let middle = tile * TILE + TILE / 2;
+            let chunk_at = |step: IVec2| ChunkPos::new(middle.x + step.x, middle.y + step.y);
+            let mut steps: Vec<IVec2> = indices(IVec2::splat(-TILE / 2), IVec2::splat(TILE / 2 - 1)).collect();
+            steps.retain(|&step| self.includes(chunk_at(step)));
+            if let Some(chance) = &mut shuffle {
+                chance.shuffle(&mut steps);
+            }
+            scheduler.set_demand(Demand::listed(chunk_at(IVec2::ZERO), steps.clone()));
+            let mut count_quads = |change: MeshChange| {
+                if let MeshChange::Ready(_, mesh) = change {
+                    made.quads += mesh.quads().len() as u64;
+                }
+            };
+            while !matches!(scheduler.advance(clock, true, &mut count_quads), Progress::Done) {}
+            for (at, chunk) in steps.into_iter().map(chunk_at).filter_map(|at| Some((at, scheduler.chunk(at)?))) {
+                // A sum does not depend on the order of its terms.
+                (made.chunks, made.hash) = (made.chunks + 1, made.hash.wrapping_add(chunk.hash(at)));
+            }
+            progress((done + 1) as f64 / tiles.len() as f64);
+        }
+        [made.plan, made.materialize, made.mesh] = scheduler.spent;
+        made
+    }
+
+    fn includes(&self, at: ChunkPos) -> bool {
+        at.bounds().centre().distance(self.centre) <= self.radius || at == ChunkPos::containing(self.centre)
+    }
+
+    /// To and fro, so that each tile starts beside the last.
+    fn tiles(&self) -> Vec<IVec2> {
+        let Bounds { min, max } = Bounds::around(self.centre, self.radius);
+        let [first, last] =
+            [min, max].map(ChunkPos::containing).map(|at| IVec2::new(at.x, at.z).div_euclid(IVec2::splat(TILE)));
+        let mut tiles: Vec<IVec2> = indices(first, last).collect();
+        let ground = |tile: IVec2| {
+            Bounds::new((tile * TILE * CHUNK_SIDE).as_dvec2(), ((tile + 1) * TILE * CHUNK_SIDE).as_dvec2())
+        };
+        tiles.retain(|&tile| ground(tile).distance_to(self.centre) <= self.radius);
+        tiles.sort_by_key(|tile| (tile.y, if tile.y % 2 == 0 { tile.x } else { -tile.x }));
+        tiles
+    }
+}

@@ -1,0 +1,26 @@
+//! Plan, materialize and mesh whatever is wanted, nearest first.
+//!
+//! The [`Scheduler`] lives on the calling thread and owns all state. A job owns or shares its inputs and returns its
+//! output, so there are no locks. It carries a stamp that the scheduler revokes when the result would be outdated.
+
+mod allowance;
+mod clock;
+mod demand;
+mod executor;
+mod generate;
+mod job;
+mod scheduler;
+#[cfg(test)]
+mod tests;
+#[cfg(feature = "threads")]
+mod workers;
+
+pub use allowance::Allowance;
+#[cfg(not(target_family = "wasm"))]
+pub use clock::RealClock;
+pub use clock::{Clock, VirtualClock};
+pub(crate) use demand::Demand;
+pub use generate::{Generated, Generation};
+pub use job::Stage;
+pub use scheduler::{ChunkState, MeshChange, Slice};
+pub(crate) use scheduler::{Progress, Scheduler};

@@ -1,0 +1,64 @@
+//! The threaded executor. Workers own nothing but the job in hand, and end when the executor is dropped.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::thread;
+
+use crossbeam_channel::{Receiver, Sender, unbounded};
+
+use super::executor::Executor;
+use super::job::{Job, Turn};
+use super::{Clock, RealClock};
+use crate::pace::finish;
+
+pub(super) struct Workers {
+    jobs: Sender<Job>,
+    turns: Receiver<thread::Result<Turn>>,
+    count: usize,
+    outstanding: usize,
+}
+
+impl Workers {
+    /// Starts as many of `threads` as the system allows. `None` if that is none.
+    pub(super) fn start(threads: usize) -> Option<Self> {
+        let ((jobs, inbox), (outbox, turns)) = (unbounded(), unbounded());
+        let spawn = |index: usize| {
+            let (inbox, outbox) = (inbox.clone(), outbox.clone());
+            thread::Builder::new().name(format!("worker {index}")).spawn(move || serve(&inbox, &outbox)).ok()
+        };
+        let count = (0..threads).map_while(spawn).count();
+        (count > 0).then_some(Self { jobs, turns, count, outstanding: 0 })
+    }
+}
+
+fn serve(inbox: &Receiver<Job>, outbox: &Sender<thread::Result<Turn>>) {
+    let clock = RealClock::default();
+    for Job { stamp, work } in inbox {
+        let start = clock.now();
+        // A panic goes back with the result, so that the main thread fails with it instead of waiting for ever.
+        let output =
+            catch_unwind(AssertUnwindSafe(|| stamp.is_current().then(|| finish(async |pace| work.run(pace).await))));
+        if outbox.send(output.map(|output| Turn { stamp, output, spent: clock.now() - start })).is_err() {
+            return;
+        }
+    }
+}
+
+impl Executor for Workers {
+    fn submit(&mut self, job: Job) {
+        self.outstanding += usize::from(self.jobs.send(job).is_ok());
+    }
+
+    fn outstanding(&self) -> usize {
+        self.outstanding
+    }
+
+    fn workers(&self) -> usize {
+        self.count
+    }
+
+    fn turn(&mut self, _: &dyn Clock, wait: bool) -> Option<Turn> {
+        let turn = if wait && self.outstanding > 0 { self.turns.recv().ok() } else { self.turns.try_recv().ok() }?;
+        self.outstanding -= 1;
+        Some(turn.unwrap_or_else(|panic| resume_unwind(panic)))
+    }
+}

@@ -1,0 +1,187 @@
+//! The plans made so far for one scenario, and what each new one has to wait for.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use rustc_hash::FxHashMap;
+
+use super::MegachunkPlan;
+use crate::city::{CellPos, City, Generator, Neighbourhood, Skeleton, Slot, Street, StreetClass};
+use crate::land::Land;
+use crate::pace::{Pace, finish};
+use crate::scenario::Scenario;
+use crate::space::{Bounds, MegachunkPos};
+
+/// Plans a scenario's world on demand, on the calling thread, and remembers what it has planned.
+pub struct Atlas {
+    generator: Arc<Generator>,
+    skeletons: FxHashMap<Slot, Arc<Skeleton>>,
+    neighbourhoods: FxHashMap<CellPos, Arc<Neighbourhood>>,
+    plans: FxHashMap<MegachunkPos, Arc<MegachunkPlan>>,
+}
+
+/// One step of planning, with all its inputs.
+pub(crate) enum Planning {
+    Skeleton(City),
+    Neighbourhood(CellPos, Option<Arc<Skeleton>>),
+    Megachunk(MegachunkPos, Vec<Arc<Neighbourhood>>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum PlanningKey {
+    Skeleton(Slot),
+    Neighbourhood(CellPos),
+    Megachunk(MegachunkPos),
+}
+
+pub(crate) enum Planned {
+    Skeleton(Arc<Skeleton>),
+    Neighbourhood(Arc<Neighbourhood>),
+    Megachunk(Arc<MegachunkPlan>),
+}
+
+impl Planning {
+    pub(crate) fn key(&self) -> PlanningKey {
+        match self {
+            Self::Skeleton(city) => PlanningKey::Skeleton(city.slot),
+            Self::Neighbourhood(cell, _) => PlanningKey::Neighbourhood(*cell),
+            Self::Megachunk(at, _) => PlanningKey::Megachunk(*at),
+        }
+    }
+
+    pub(crate) async fn run(self, generator: &Generator, pace: &Pace) -> Planned {
+        match self {
+            Self::Skeleton(city) => Planned::Skeleton(Skeleton::new(generator, city, pace).await.into()),
+            Self::Neighbourhood(cell, skeleton) => {
+                Planned::Neighbourhood(Neighbourhood::new(generator, cell, skeleton, pace).await.into())
+            }
+            Self::Megachunk(at, cells) => {
+                Planned::Megachunk(MegachunkPlan::new(generator, at, cells, pace).await.into())
+            }
+        }
+    }
+}
+
+impl Atlas {
+    /// An atlas in which nothing is planned yet.
+    pub fn new(scenario: Scenario) -> Self {
+        let (skeletons, neighbourhoods, plans) = Default::default();
+        Self { generator: Arc::new(Generator::new(scenario)), skeletons, neighbourhoods, plans }
+    }
+
+    /// The scenario that it plans.
+    pub fn scenario(&self) -> &Scenario {
+        &self.generator.scenario
+    }
+
+    /// The land under everything.
+    pub fn land(&self) -> &Land {
+        &self.generator.land
+    }
+
+    /// The cities that may reach into `bounds`. This plans nothing.
+    pub fn cities(&self, bounds: Bounds) -> Vec<City> {
+        self.generator.cities_near(bounds)
+    }
+
+    /// The roads between cities that pass near `bounds`, each running on to a city's centre. This plans nothing.
+    pub fn country_roads(&self, bounds: Bounds) -> Vec<Street> {
+        let cells = self.generator.cells_on_routes(bounds);
+        let ways = cells.into_iter().flat_map(|cell| self.generator.country_ways(cell)).flatten();
+        ways.filter(|way| way.class == StreetClass::Country).collect()
+    }
+
+    /// The neighbourhoods that reach into `bounds`, from north to south, each planned when the iterator comes to it.
+    pub fn neighbourhoods(&mut self, bounds: Bounds) -> impl Iterator<Item = Arc<Neighbourhood>> {
+        let cells: Vec<CellPos> = self.generator.cells.touching(bounds).collect();
+        cells.into_iter().map(|cell| {
+            loop {
+                match self.neighbourhood_or_step(cell) {
+                    Ok(neighbourhood) => return neighbourhood,
+                    Err(step) => self.run(step),
+                }
+            }
+        })
+    }
+
+    /// The plan of a megachunk.
+    pub fn megachunk(&mut self, at: MegachunkPos) -> Arc<MegachunkPlan> {
+        loop {
+            if let Some(plan) = self.planned(at) {
+                return plan.clone();
+            }
+            for step in self.steps_toward(at) {
+                self.run(step);
+            }
+        }
+    }
+
+    /// Forgets what lies wholly more than `distance` metres from `centre`.
+    pub fn forget_beyond(&mut self, centre: DVec2, distance: f64) {
+        self.take_beyond(centre, distance, distance).for_each(drop);
+    }
+
+    pub(crate) fn generator(&self) -> &Arc<Generator> {
+        &self.generator
+    }
+
+    pub(crate) fn planned(&self, at: MegachunkPos) -> Option<&Arc<MegachunkPlan>> {
+        self.plans.get(&at)
+    }
+
+    /// The steps toward a megachunk's plan whose inputs exist.
+    pub(crate) fn steps_toward(&self, at: MegachunkPos) -> Vec<Planning> {
+        let (mut ready, mut steps) = (Vec::new(), Vec::<Planning>::new());
+        for cell in self.generator.cells.touching(MegachunkPlan::reads(&self.generator, at)) {
+            match self.neighbourhood_or_step(cell) {
+                Ok(neighbourhood) => ready.push(neighbourhood),
+                Err(step) if steps.iter().any(|known| known.key() == step.key()) => {}
+                Err(step) => steps.push(step),
+            }
+        }
+        if steps.is_empty() { vec![Planning::Megachunk(at, ready)] } else { steps }
+    }
+
+    pub(crate) fn insert(&mut self, planned: Planned) {
+        match planned {
+            Planned::Skeleton(skeleton) => drop(self.skeletons.insert(skeleton.city.slot, skeleton)),
+            Planned::Neighbourhood(cell) => drop(self.neighbourhoods.insert(cell.cell, cell)),
+            Planned::Megachunk(plan) => drop(self.plans.insert(plan.position(), plan)),
+        }
+    }
+
+    /// Hands over, to be freed at leisure, the plans beyond `near` and the vectors beyond `far`.
+    pub(crate) fn take_beyond(&mut self, centre: DVec2, near: f64, far: f64) -> impl Iterator<Item = Planned> {
+        let plans = self.plans.extract_if(move |at, _| at.bounds().distance_to(centre) > near);
+        let cells = self.neighbourhoods.extract_if(move |_, cell| cell.bounds().distance_to(centre) > far);
+        let cell_size = self.generator.parameters().neighbourhood_size;
+        let reach = move |city: &City| 1.7 * city.radius + 3.0 * cell_size;
+        let skeletons = self
+            .skeletons
+            .extract_if(move |_, skeleton| skeleton.city.centre.distance(centre) > far + reach(&skeleton.city));
+        (plans.map(|(_, plan)| Planned::Megachunk(plan)))
+            .chain(cells.map(|(_, cell)| Planned::Neighbourhood(cell)))
+            .chain(skeletons.map(|(_, skeleton)| Planned::Skeleton(skeleton)))
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.skeletons.values().map(|skeleton| skeleton.bytes()).sum::<usize>()
+            + self.neighbourhoods.values().map(|cell| cell.bytes()).sum::<usize>()
+            + self.plans.values().map(|plan| plan.bytes()).sum::<usize>()
+    }
+
+    fn neighbourhood_or_step(&self, cell: CellPos) -> Result<Arc<Neighbourhood>, Planning> {
+        self.neighbourhoods.get(&cell).cloned().ok_or_else(|| match self.generator.city_over(cell) {
+            None => Planning::Neighbourhood(cell, None),
+            Some(city) => match self.skeletons.get(&city.slot) {
+                Some(skeleton) => Planning::Neighbourhood(cell, Some(skeleton.clone())),
+                None => Planning::Skeleton(city),
+            },
+        })
+    }
+
+    fn run(&mut self, step: Planning) {
+        let planned = finish(async |pace| step.run(&self.generator, pace).await);
+        self.insert(planned);
+    }
+}

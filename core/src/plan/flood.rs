@@ -1,0 +1,121 @@
+//! Which site each column is nearest to, by jump flooding.
+//!
+//! The flood runs on a coarse lattice and is only nearly right. Its answer is then settled exactly, by stepping to a
+//! nearer neighbouring site until there is none. So two megachunks agree on their border, whatever the flood did.
+
+use glam::{DVec2, IVec2};
+
+use super::sheet::{SIDE, Sheet};
+use crate::city::{CellPos, Cells};
+use crate::pace::Pace;
+use crate::space::indices;
+
+/// Metres between the flood's nodes. It divides the side of a sheet.
+const SPACING: i32 = 8;
+const NODES: i32 = SIDE / SPACING + 1;
+/// How far each pass looks, in nodes.
+const JUMPS: [i32; 5] = [16, 8, 4, 2, 1];
+
+/// The site that each node has heard of, row by row.
+type Labels = Vec<Option<u8>>;
+
+pub(super) struct Flood {
+    origin: DVec2,
+    /// The block of the site lattice that is near the sheet.
+    first: CellPos,
+    size: IVec2,
+    sites: Vec<DVec2>,
+    /// The seeds, and the state after each jump.
+    passes: Vec<Labels>,
+}
+
+impl Flood {
+    pub(super) async fn new(cells: &Cells, sheet: &Sheet, pace: &Pace) -> Self {
+        let (first, last) = cells.block_around(sheet.bounds());
+        let sites = indices(first, last).map(|cell| cells.site(cell)).collect();
+        let mut flood =
+            Self { origin: sheet.origin.as_dvec2(), first, size: last - first + 1, sites, passes: Vec::new() };
+        let mut labels: Labels = vec![None; (NODES * NODES) as usize];
+        for site in 0..flood.sites.len() as u8 {
+            // A site outside the sheet is seeded on the nearest node of its border.
+            let node = flood.node_near(flood.sites[usize::from(site)]);
+            labels[slot(node)] = flood.nearest(flood.place(node), labels[slot(node)].into_iter().chain([site]));
+        }
+        for jump in JUMPS {
+            let heard = |node: IVec2| {
+                let others = indices(IVec2::NEG_ONE, IVec2::ONE).map(|step| node + step * jump);
+                let within = others.filter(|other| other.min_element() >= 0 && other.max_element() < NODES);
+                flood.nearest(flood.place(node), within.filter_map(|other| labels[slot(other)]))
+            };
+            let next = indices(IVec2::ZERO, IVec2::splat(NODES - 1)).map(heard).collect();
+            flood.passes.push(std::mem::replace(&mut labels, next));
+            pace.spend(30 * labels.len()).await;
+        }
+        flood.passes.push(labels);
+        flood
+    }
+
+    /// Writes each column's owner into the sheet.
+    pub(super) async fn assign(&self, sheet: &mut Sheet, pace: &Pace) {
+        let flooded = &self.passes[JUMPS.len()];
+        let nodes = indices(IVec2::ZERO, IVec2::splat(NODES - 1));
+        let exact: Vec<u8> =
+            nodes.map(|node| self.settle(self.place(node), flooded[slot(node)].unwrap_or(0))).collect();
+        for square in indices(IVec2::ZERO, IVec2::splat(NODES - 2)) {
+            let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| exact[slot(square + step)]);
+            // Cells are convex, so one that holds all four corners holds the whole square.
+            let is_one_cell = corners == [corners[0]; 4];
+            let mut owner = corners[0];
+            for local in indices(square * SPACING, (square + 1) * SPACING - 1) {
+                if !is_one_cell {
+                    owner = self.settle(self.origin + local.as_dvec2() + 0.5, owner);
+                }
+                sheet.drafts[(local.y * SIDE + local.x) as usize].column.owner = owner;
+            }
+            pace.spend(if is_one_cell { 120 } else { 1500 }).await;
+        }
+    }
+
+    pub(super) fn cell(&self, site: u8) -> CellPos {
+        self.first + IVec2::new(i32::from(site) % self.size.x, i32::from(site) / self.size.x)
+    }
+
+    pub(super) fn pass_count(&self) -> usize {
+        self.passes.len()
+    }
+
+    /// The site that the node nearest to `point` knew of after a pass.
+    pub(super) fn known_after(&self, pass: usize, point: DVec2) -> Option<DVec2> {
+        self.passes.get(pass)?[slot(self.node_near(point))].map(|site| self.sites[usize::from(site)])
+    }
+
+    fn settle(&self, point: DVec2, mut site: u8) -> u8 {
+        loop {
+            let here = self.cell(site) - self.first;
+            let around = indices((here - 1).max(IVec2::ZERO), (here + 1).min(self.size - 1));
+            match self.nearest(point, around.map(|cell| (cell.y * self.size.x + cell.x) as u8)) {
+                Some(nearer) if nearer != site => site = nearer,
+                _ => return site,
+            }
+        }
+    }
+
+    /// Of equally near sites the first wins, which is the same site in every megachunk.
+    #[inline]
+    fn nearest(&self, point: DVec2, sites: impl Iterator<Item = u8>) -> Option<u8> {
+        let measured = sites.map(|site| (self.sites[usize::from(site)].distance_squared(point), site));
+        measured.reduce(|best, next| if next.0 < best.0 { next } else { best }).map(|(_, site)| site)
+    }
+
+    fn node_near(&self, point: DVec2) -> IVec2 {
+        ((point - self.origin) / f64::from(SPACING)).round().as_ivec2().clamp(IVec2::ZERO, IVec2::splat(NODES - 1))
+    }
+
+    fn place(&self, node: IVec2) -> DVec2 {
+        self.origin + (node * SPACING).as_dvec2()
+    }
+}
+
+fn slot(node: IVec2) -> usize {
+    (node.y * NODES + node.x) as usize
+}

@@ -1,0 +1,191 @@
+//! Lots on the sheet: the ground around each building, the path to its door, parks and squares.
+
+use glam::{DVec2, IVec2};
+
+use super::Cover;
+use super::paving::BANK_SLOPE;
+use super::sheet::{Draft, Sheet, topsoil};
+use crate::city::{Building, Grade, Lot, Part, Pond, Raster, Style};
+use crate::land::Biome;
+use crate::pace::Pace;
+use crate::scenario::Use;
+use crate::space::{Capsule, HalfPlane};
+use crate::voxels::Block;
+
+/// Half the width of a path, in metres. Any narrower, and a diagonal one would touch itself only at corners.
+const PATH_RADIUS: f64 = 1.0;
+/// How far inside its edge the walk around a park runs, in metres.
+const PARK_WALK: f64 = 6.0;
+
+/// `grade` is the city's, and `None` in the country.
+pub(super) async fn landscape(sheet: &mut Sheet, lot: &Lot, grade: Option<&Grade>, pace: &Pace) {
+    let sides: Vec<HalfPlane> = lot.shape.planes().collect();
+    let raster = lot.building.as_ref().map(|building| (building, Raster::new(&building.footprint)));
+    for span in sheet.spans_in(lot.bounds()) {
+        for (index, column, point) in span.columns() {
+            let draft = &mut sheet.drafts[index];
+            let nearer = |best: (f64, DVec2), side: &HalfPlane| {
+                Some((side.depth(point), side.normal)).filter(|s| s.0 < best.0).unwrap_or(best)
+            };
+            let (depth, normal) = sides.iter().fold((f64::INFINITY, DVec2::ZERO), nearer);
+            if depth < 0.0 || draft.column.cover.is_route() || draft.column.cover == Cover::Water {
+                continue;
+            }
+            let spot = Spot { column, point, depth, normal };
+            match (&raster, grade) {
+                (Some((building, raster)), _) => around_building(draft, &spot, lot, building, raster, grade),
+                (None, Some(grade)) if lot.purpose == Use::Square => square(draft, &spot, lot, grade),
+                (None, _) => park(draft, &spot, lot),
+            }
+        }
+        pace.spend(30 + 30 * span.len()).await;
+    }
+}
+
+/// Lays the path from the street to a door. It follows the grade, as the street does, and ends at the ground floor.
+pub(super) async fn lead_to_door(
+    sheet: &mut Sheet,
+    lot: &Lot,
+    building: &Building,
+    grade: Option<&Grade>,
+    pace: &Pace,
+) {
+    let (path, floor) = (Capsule { axis: lot.path, radius: PATH_RADIUS }, building.floor_height(0));
+    for span in sheet.spans_near(path) {
+        for (index, _, point) in span.columns() {
+            let draft = &mut sheet.drafts[index];
+            if path.distance_to(point) > 0.0 || draft.column.cover == Cover::Building {
+                continue;
+            }
+            if draft.column.cover.is_route() {
+                draft.column.topper = Block::AIR;
+                continue;
+            }
+            let leeway = 0.4 * (point.distance(lot.path.to) - 0.1).max(0.0);
+            let level = grade.map_or(draft.height.into(), |grade| grade.at(point));
+            draft.height = level.clamp(floor - 0.74 - leeway, floor + 0.24 + leeway) as f32;
+            draft.cover_with(Cover::Path, if building.style.is_detached() { Block::GRAVEL } else { Block::PAVEMENT });
+            draft.clearance = 0.0;
+        }
+        pace.spend(30 + 20 * span.len()).await;
+    }
+}
+
+/// A column of a lot, with its depth behind the lot's nearest side and the way that side faces.
+struct Spot {
+    column: IVec2,
+    point: DVec2,
+    depth: f64,
+    normal: DVec2,
+}
+
+fn around_building(
+    draft: &mut Draft,
+    spot: &Spot,
+    lot: &Lot,
+    building: &Building,
+    raster: &Raster,
+    grade: Option<&Grade>,
+) {
+    let (floor, front) = (building.floor_height(0) as f32, building.front());
+    let from_wall = -raster.outer_depth(spot.column).0 as f32;
+    let level = || grade.map_or(floor - 0.25, |grade| grade.at(spot.point) as f32);
+    draft.deck = 0.0;
+    if from_wall <= 0.0 {
+        let is_court = building.footprint.court.is_some() && raster.part(spot.column) == Part::Court;
+        let from_wing = if is_court { raster.depth(spot.column).abs() as f32 } else { 0.0 };
+        match is_court {
+            true if from_wing < 2.0 => draft.cover_with(Cover::Paved, Block::PAVEMENT),
+            true => draft.cover_with(Cover::Park, lawn(draft.column.biome)),
+            false => draft.cover_with(Cover::Building, Block::MASONRY),
+        }
+        (draft.height, draft.clearance) = (if is_court { floor } else { floor - 0.5 }, from_wing);
+        draft.column.subsoil = Block::MASONRY;
+        return;
+    }
+    let from_path = (lot.path.distance_to(spot.point) - PATH_RADIUS) as f32;
+    let (level, leeway) = (level(), BANK_SLOPE * (from_wall.min(from_path) - 1.0).max(0.0));
+    let cut_back = floor + BANK_SLOPE * (from_wall - 1.5).max(0.0);
+    draft.height = draft.height.clamp(level - leeway, level + leeway).min(cut_back);
+
+    let is_in_front = front.depth(spot.point) < 0.5 || draft.clearance < 2.0;
+    let has_forecourt = match building.style {
+        Style::Cottage | Style::Villa => false,
+        Style::Terrace | Style::Courtyard => is_in_front && from_wall + draft.clearance < 4.0,
+        Style::Shop | Style::Hall => is_in_front,
+        Style::Tower => is_in_front || from_wall < 3.0,
+    };
+    draft.clearance = draft.clearance.min(from_wall).min(from_path);
+    if has_forecourt {
+        draft.cover_with(Cover::Paved, Block::PAVEMENT);
+        draft.column.subsoil = Block::MASONRY;
+        return;
+    }
+    draft.cover_with(Cover::Garden, topsoil(draft.column.biome));
+    // A neighbour's hedge serves for one side, so that none is two blocks thick.
+    let is_own_side = grade.is_none() || spot.normal.dot(front.normal.perp()) > -0.7;
+    if building.style.is_detached() && spot.depth < spot.normal.abs().max_element() && is_own_side && from_path > 0.5 {
+        draft.column.topper = match draft.column.biome {
+            Biome::Desert => Block::ADOBE,
+            Biome::Plains => Block::HEDGE,
+            Biome::Taiga => Block::NEEDLES,
+        };
+    }
+}
+
+fn square(draft: &mut Draft, spot: &Spot, lot: &Lot, grade: &Grade) {
+    /// The radius of the fountain's basin, in metres.
+    const BASIN: f64 = 3.6;
+    let (middle, from_middle) = (lot.path.to, spot.point.distance(lot.path.to));
+    let is_banded = (from_middle as i32 + 2) % 6 == 0 || (2.0..3.0).contains(&spot.depth);
+    draft.cover_with(Cover::Paved, if is_banded { Block::COBBLES } else { Block::SANDSTONE });
+    (draft.height, draft.column.subsoil) = (grade.at(spot.point) as f32, Block::MASONRY);
+    if from_middle < BASIN {
+        let rim = grade.at(middle).ceil() as f32 + 1.0;
+        let (cover, height) = match from_middle {
+            ..0.8 => (Cover::Paved, rim + 2.0),
+            _ if from_middle < BASIN - 1.4 => (Cover::Water, rim - 1.0),
+            _ => (Cover::Paved, rim),
+        };
+        draft.cover_with(cover, Block::MASONRY);
+        (draft.height, draft.column.water) = (height, rim as u8);
+    }
+}
+
+fn park(draft: &mut Draft, spot: &Spot, lot: &Lot) {
+    let from_middle = spot.point.distance(lot.path.to);
+    let ring = lot.pond.map_or(2.0, |pond| pond.radius + 3.5);
+    let way_in = lot.path.direction();
+    let offset = spot.point - lot.path.to;
+    let from_avenues =
+        if from_middle > ring { offset.dot(way_in).abs().min(offset.perp_dot(way_in).abs()) } else { f64::INFINITY };
+    let from_walk = (spot.depth - PARK_WALK).abs().min((from_middle - ring).abs()).min(from_avenues) - 1.1;
+    if from_walk < 0.0 {
+        draft.cover_with(Cover::Path, Block::GRAVEL);
+    } else {
+        draft.cover_with(Cover::Park, lawn(draft.column.biome));
+    }
+    draft.clearance = draft.clearance.min(from_walk as f32);
+    if let Some(pond) = lot.pond {
+        dig_pond(draft, offset, pond);
+    }
+}
+
+fn dig_pond(draft: &mut Draft, offset: DVec2, pond: Pond) {
+    // Three lobes keep it from being a circle.
+    let bearing = offset.normalize_or(DVec2::X);
+    let lobes = bearing.rotate(bearing).rotate(bearing).dot(DVec2::from_angle(pond.centre.x % 6.0));
+    let from_shore = (offset.length() - pond.radius * (0.88 + 0.12 * lobes)) as f32;
+    let (level, leeway) = (pond.level as f32, BANK_SLOPE * (from_shore - 2.0).max(0.0));
+    draft.height = draft.height.clamp(level - leeway, level + leeway);
+    draft.clearance = draft.clearance.min(from_shore);
+    if from_shore < 0.0 {
+        draft.cover_with(Cover::Water, Block::GRAVEL);
+        (draft.height, draft.column.water) = (level - if from_shore < -2.5 { 2.0 } else { 1.0 }, pond.level as u8);
+    }
+}
+
+/// Parks are watered, even in the desert.
+fn lawn(biome: Biome) -> Block {
+    if biome == Biome::Taiga { Block::SNOW } else { Block::GRASS }
+}

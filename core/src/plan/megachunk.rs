@@ -1,0 +1,131 @@
+//! The plan of one megachunk.
+
+use std::sync::Arc;
+
+use glam::{DVec2, IVec2};
+
+use super::flood::Flood;
+use super::sheet::{APRON, Draft, SIDE, Sheet};
+use super::{Column, Plant, fields, gardens, paving, planting};
+use crate::city::{Generator, Lot, Neighbourhood, Street};
+use crate::pace::Pace;
+use crate::space::{Bounds, MEGACHUNK_SIDE, MegachunkPos};
+
+/// Every column of a megachunk, and the plants and buildings that reach into it.
+pub struct MegachunkPlan {
+    at: MegachunkPos,
+    neighbourhoods: Vec<Arc<Neighbourhood>>,
+    columns: Vec<Column>,
+    flood: Flood,
+    pub(crate) plants: Vec<Plant>,
+    /// The lots that reach in, as indices of a neighbourhood and a lot, each with the rectangle around its building.
+    lots: Vec<(usize, usize, Bounds)>,
+}
+
+impl MegachunkPlan {
+    /// The ground whose neighbourhoods a plan reads: a road on a border this far out still shapes its apron.
+    pub(super) fn reads(generator: &Generator, at: MegachunkPos) -> Bounds {
+        let p = generator.parameters();
+        Sheet::bounds_of(at)
+            .grown((p.main_width / 2.0 + p.pavement).max(p.country_road_width) + paving::EARTHWORK_REACH)
+    }
+
+    pub(super) async fn new(
+        generator: &Generator,
+        at: MegachunkPos,
+        neighbourhoods: Vec<Arc<Neighbourhood>>,
+        pace: &Pace,
+    ) -> Self {
+        let mut sheet = Sheet::wild(generator, at, pace).await;
+        let flood = Flood::new(&generator.cells, &sheet, pace).await;
+        flood.assign(&mut sheet, pace).await;
+        paving::pave(&mut sheet, generator, &neighbourhoods, pace).await;
+        let mut lots = Vec::new();
+        for (index, cell) in neighbourhoods.iter().enumerate() {
+            let grade = cell.skeleton.as_ref().filter(|_| cell.pattern.is_some()).map(|skeleton| &skeleton.grade);
+            // A path begins in the middle of the street, outside its lot.
+            let is_near = |lot: &Lot| {
+                lot.bounds().touches(Sheet::bounds_of(at)) || lot.path.bounds().grown(2.0).touches(Sheet::bounds_of(at))
+            };
+            let near: Vec<(usize, &Lot)> = cell.lots.iter().enumerate().filter(|(_, lot)| is_near(lot)).collect();
+            pace.spend(20 * cell.lots.len()).await;
+            for &(number, lot) in &near {
+                gardens::landscape(&mut sheet, lot, grade, pace).await;
+                lots.push((index, number, lot.building.as_ref().map_or(lot.bounds(), |building| building.bounds())));
+            }
+            for (lot, building) in near.iter().filter_map(|(_, lot)| Some((lot, lot.building.as_ref()?))) {
+                gardens::lead_to_door(&mut sheet, lot, building, grade, pace).await;
+            }
+        }
+        for cell in &neighbourhoods {
+            fields::plough(&mut sheet, generator, &flood, cell, pace).await;
+        }
+        let plants = planting::plant(&sheet, generator, neighbourhoods.iter().flat_map(|cell| &cell.props), pace).await;
+        let mut columns = Vec::with_capacity((MEGACHUNK_SIDE * MEGACHUNK_SIDE) as usize);
+        for row in sheet.drafts.chunks(SIDE as usize).skip(APRON as usize).take(MEGACHUNK_SIDE as usize) {
+            columns.extend(row[APRON as usize..][..MEGACHUNK_SIDE as usize].iter().map(Draft::finish));
+            pace.spend(3 * row.len()).await;
+        }
+        Self { at, neighbourhoods, columns, flood, plants, lots }
+    }
+
+    /// Which megachunk it is.
+    pub fn position(&self) -> MegachunkPos {
+        self.at
+    }
+
+    /// The column at (x, z), in world coordinates, which are taken to lie in this megachunk.
+    #[inline]
+    pub fn column(&self, at: IVec2) -> Column {
+        let local = at.rem_euclid(IVec2::splat(MEGACHUNK_SIDE));
+        self.columns[(local.y * MEGACHUNK_SIDE + local.x) as usize]
+    }
+
+    /// The neighbourhood whose site is nearest to the column at (x, z).
+    pub fn owner(&self, at: IVec2) -> &Neighbourhood {
+        let cell = self.flood.cell(self.column(at).owner);
+        self.neighbourhoods.iter().find(|candidate| candidate.cell == cell).unwrap_or(&self.neighbourhoods[0])
+    }
+
+    /// The neighbourhoods that reach into it or near it.
+    pub fn neighbourhoods(&self) -> impl Iterator<Item = &Neighbourhood> {
+        self.neighbourhoods.iter().map(|cell| &**cell)
+    }
+
+    /// The streets, roads and trails that reach into it, each once.
+    pub fn streets(&self) -> Vec<&Street> {
+        let area = crate::space::Convex::new(self.at.bounds().corners().to_vec());
+        let reaches_in = |street: &&Street| street.capsules().any(|piece| area.gap_to(piece.axis) < piece.radius);
+        let mut streets: Vec<&Street> =
+            self.neighbourhoods().flat_map(Neighbourhood::ways).filter(reaches_in).collect();
+        streets.sort_by_key(|street| (street.class, street.id));
+        streets.dedup_by_key(|street| street.id);
+        streets
+    }
+
+    /// The lots that reach into it.
+    pub fn lots(&self) -> impl Iterator<Item = &Lot> {
+        let lots = self.lots.iter().map(|&(cell, lot, _)| &self.neighbourhoods[cell].lots[lot]);
+        lots.filter(|lot| lot.bounds().touches(self.at.bounds()))
+    }
+
+    /// The number of states that jump flooding went through: its seeds, then one for each jump.
+    pub fn flood_passes(&self) -> usize {
+        self.flood.pass_count()
+    }
+
+    /// The site that jump flooding had brought to (x, z) after a pass, if any. Pass 0 holds only the seeds.
+    pub fn flooded_site(&self, pass: usize, point: DVec2) -> Option<DVec2> {
+        self.flood.known_after(pass, point)
+    }
+
+    /// The lots whose buildings reach into `bounds`.
+    pub(crate) fn lots_built_in(&self, bounds: Bounds) -> impl Iterator<Item = &Lot> {
+        let near = self.lots.iter().filter(move |(.., around)| around.touches(bounds));
+        near.map(|&(cell, lot, _)| &self.neighbourhoods[cell].lots[lot])
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.columns[..]) + size_of_val(&self.plants[..]) + size_of_val(&self.lots[..])
+    }
+}

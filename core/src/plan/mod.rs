@@ -1,0 +1,18 @@
+//! From vectors to columns. A [`MegachunkPlan`] says, for each column, who owns it, how high it lies and what covers it;
+//! the [`Atlas`] keeps plans and all that they are made from.
+
+mod atlas;
+mod column;
+mod fields;
+mod flood;
+mod gardens;
+mod megachunk;
+mod paving;
+mod planting;
+mod sheet;
+
+pub use atlas::Atlas;
+pub(crate) use atlas::{Planned, Planning, PlanningKey};
+pub use column::{Column, Cover};
+pub use megachunk::MegachunkPlan;
+pub(crate) use planting::{Plant, Species};

@@ -1,0 +1,248 @@
+//! Streets on the sheet: surfaces and markings, then the cuts, embankments and bridges that bring the land to them.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::Cover;
+use super::sheet::{Draft, Sheet};
+use crate::city::{FREEBOARD, Generator, Grade, Neighbourhood, Street, StreetClass};
+use crate::land::Biome;
+use crate::pace::Pace;
+use crate::scenario::Paving;
+use crate::space::{Capsule, Convex};
+use crate::voxels::Block;
+
+/// How far from a street's edge, in metres, the land may be reshaped for it.
+pub(super) const EARTHWORK_REACH: f64 = 10.0;
+/// The slope of an embankment, which is one slab to a block.
+pub(super) const BANK_SLOPE: f32 = 0.5;
+/// A cut deeper than this, in metres, is held by a wall.
+const WALLED_CUT: f32 = 1.5;
+/// Metres between the piers of a bridge.
+const SPAN: f64 = 14.0;
+/// The deepest water, in metres, that a trail crosses on planks.
+const DEEPEST_BOARDWALK: f32 = 4.8;
+
+/// What a column of a street is. Where streets overlap, the later kind wins.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Strip {
+    #[default]
+    Verge,
+    Footpath,
+    Pavement,
+    Kerb,
+    Carriageway,
+    Marking,
+}
+
+/// What the graded streets want of one column.
+#[derive(Clone, Copy, Default)]
+struct Claim {
+    level: f32,
+    strip: Strip,
+    is_cobbled: bool,
+    is_pier: bool,
+    is_step: bool,
+}
+
+/// Where a column lies relative to a street.
+struct Station {
+    along: f64,
+    /// From the centre line, as if the street had its usual width here.
+    across: f64,
+    is_straight: bool,
+}
+
+pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, cells: &[Arc<Neighbourhood>], pace: &Pace) {
+    let mut borders: Vec<(&Street, &Neighbourhood)> =
+        cells.iter().flat_map(|cell| cell.borders.iter().map(move |way| (way, &**cell))).collect();
+    borders.sort_by_key(|(way, _)| (way.class, way.id));
+    borders.dedup_by_key(|(way, _)| way.id);
+    // A cell's own streets change nothing beyond its outline, so a district cannot change the cell next door.
+    let main = borders.iter().filter(|(way, _)| way.class.is_graded()).map(|&(way, cell)| (way, cell, None));
+    let local =
+        cells.iter().flat_map(|cell| cell.streets.iter().map(move |street| (street, &**cell, Some(&cell.shape))));
+    let mut claims = Vec::new();
+    for (street, cell, limit) in main.chain(local) {
+        if let Some(skeleton) =
+            cell.skeleton.as_ref().filter(|_| street.bounds().grown(EARTHWORK_REACH).touches(sheet.bounds()))
+        {
+            claims.resize(sheet.drafts.len(), Claim::default());
+            claim(sheet, &mut claims, street, &skeleton.grade, limit, pace).await;
+        }
+        pace.spend(50).await;
+    }
+    let highest_fill = generator.parameters().max_earthwork as f32 + 0.5;
+    for (drafts, claims) in sheet.drafts.chunks_mut(1024).zip(claims.chunks(1024)) {
+        for (draft, claim) in
+            drafts.iter_mut().zip(claims).filter(|(draft, _)| draft.clearance < EARTHWORK_REACH as f32)
+        {
+            if claim.strip == Strip::Verge {
+                reshape(draft, claim, highest_fill)
+            } else {
+                surface(draft, claim, highest_fill)
+            }
+        }
+        pace.spend(5 * drafts.len()).await;
+    }
+    for (way, _) in borders.iter().filter(|(way, _)| !way.class.is_graded()) {
+        follow_the_ground(sheet, way, generator.land.sea_level() as f32, pace).await;
+    }
+}
+
+/// Calls `visit` for each column within `reach` of each piece of a street, with its distance from the street's edge.
+async fn survey(
+    sheet: &mut Sheet,
+    street: &Street,
+    reach: f64,
+    pace: &Pace,
+    mut visit: impl FnMut(usize, &mut Draft, DVec2, f32, Station),
+) {
+    let mut start = 0.0;
+    for capsule @ Capsule { axis, radius } in street.capsules() {
+        let (direction, length, widening) = (axis.direction(), axis.length(), radius - street.half_width());
+        for span in sheet.spans_near(capsule.grown(reach)) {
+            for (index, _, point) in span.columns() {
+                let ahead = (point - axis.from).dot(direction);
+                let along = ahead.clamp(0.0, length);
+                let across = DVec2::new(ahead - along, direction.perp_dot(point - axis.from)).length();
+                if across < radius + reach {
+                    let station =
+                        Station { along: start + along, across: across - widening, is_straight: ahead == along };
+                    visit(index, &mut sheet.drafts[index], point, (across - radius) as f32, station);
+                }
+            }
+            pace.spend(30 + 9 * span.len()).await;
+        }
+        start += length;
+    }
+}
+
+async fn claim(
+    sheet: &mut Sheet,
+    claims: &mut [Claim],
+    street: &Street,
+    grade: &Grade,
+    limit: Option<&Convex>,
+    pace: &Pace,
+) {
+    let corners = street.bounds().grown(EARTHWORK_REACH).corners();
+    let limit = limit.filter(|cell| !corners.iter().all(|&corner| cell.contains(corner)));
+    let visit = |index: usize, draft: &mut Draft, point: DVec2, distance: f32, station: Station| {
+        let is_nearest = distance < draft.clearance;
+        if !is_nearest && distance >= 0.0 || limit.is_some_and(|cell| !cell.contains(point)) {
+            return;
+        }
+        let claim = &mut claims[index];
+        if is_nearest {
+            let lift = street.lift_at(station.along);
+            (draft.clearance, claim.level, claim.is_step) =
+                (distance, (grade.at(point) + lift) as f32, lift.abs() > 0.4);
+        }
+        if distance < 0.0 {
+            let strip = strip_at(street, &station);
+            if strip > claim.strip {
+                (claim.strip, claim.is_cobbled) = (strip, street.paving == Paving::Cobbles);
+            }
+            claim.is_pier |= station.is_straight && phase(station.along, SPAN) < 1.5 && distance < -1.0;
+        }
+    };
+    survey(sheet, street, EARTHWORK_REACH, pace, visit).await;
+}
+
+fn strip_at(street: &Street, Station { along, across, is_straight }: &Station) -> Strip {
+    let from_kerb = across - street.width / 2.0;
+    if street.class == StreetClass::Path {
+        return Strip::Footpath;
+    } else if from_kerb >= 0.0 {
+        return if from_kerb < 1.0 && street.pavement >= 2.0 { Strip::Kerb } else { Strip::Pavement };
+    }
+    let from_crossing = street.crossings.iter().map(|crossing| (crossing - along).abs()).fold(f64::INFINITY, f64::min);
+    let is_marked = match street.paving {
+        Paving::Cobbles => return if from_crossing < 1.5 { Strip::Marking } else { Strip::Carriageway },
+        Paving::Asphalt if from_crossing < 1.5 => phase(across + 0.5, 2.0) < 1.0,
+        Paving::Asphalt => {
+            let is_lined = street.width >= 6.0 && street.lined.contains(along) && from_crossing > 3.5;
+            is_lined && *across < 0.5 && phase(*along, 7.0) < 3.0
+        }
+    };
+    if is_marked && *is_straight { Strip::Marking } else { Strip::Carriageway }
+}
+
+/// `distance % period`, which the `%` of floats takes far longer over.
+fn phase(distance: f64, period: f64) -> f64 {
+    distance - f64::from((distance / period) as i32) * period
+}
+
+/// A column of the street itself: at the grade, on fill or on a bridge.
+fn surface(draft: &mut Draft, claim: &Claim, highest_fill: f32) {
+    let is_bridge = draft.column.cover == Cover::Water || claim.level - draft.height > highest_fill;
+    let (cover, surface) = match claim.strip {
+        Strip::Marking if claim.is_cobbled => (Cover::Carriageway, Block::PAVEMENT),
+        Strip::Carriageway if claim.is_cobbled => (Cover::Carriageway, Block::COBBLES),
+        Strip::Marking => (Cover::Carriageway, Block::MARKING),
+        Strip::Carriageway => (Cover::Carriageway, Block::ASPHALT),
+        Strip::Kerb => (Cover::Pavement, Block::KERB),
+        Strip::Pavement => (Cover::Pavement, Block::PAVEMENT),
+        _ => (Cover::Path, if claim.is_step { Block::MASONRY } else { Block::GRAVEL }),
+    };
+    draft.cover_with(cover, surface);
+    draft.column.subsoil = Block::MASONRY;
+    if is_bridge && draft.clearance > -1.0 && cover == Cover::Pavement {
+        draft.column.topper = Block::MASONRY;
+    }
+    if is_bridge {
+        draft.deck = claim.level;
+    }
+    if !is_bridge || claim.is_pier {
+        draft.height = claim.level;
+    }
+}
+
+/// A column beside a street: cut back or banked up toward it.
+fn reshape(draft: &mut Draft, claim: &Claim, highest_fill: f32) {
+    let (distance, cut) = (draft.clearance.max(0.0), draft.height - claim.level);
+    if draft.column.cover == Cover::Water || -cut > highest_fill {
+        return;
+    }
+    draft.is_tended = true;
+    if cut > WALLED_CUT {
+        draft.height = draft.height.min(claim.level + 2.0 * WALLED_CUT + (distance - 2.0).max(0.0));
+        if distance < 1.5 {
+            (draft.column.surface, draft.column.subsoil) = (Block::MASONRY, Block::MASONRY);
+        }
+    } else {
+        draft.height = draft.height.clamp(claim.level - BANK_SLOPE * distance, claim.level + BANK_SLOPE * distance);
+    }
+}
+
+async fn follow_the_ground(sheet: &mut Sheet, way: &Street, sea: f32, pace: &Pace) {
+    /// Trees keep this far from a trail, so it has to tell them.
+    const NOTICE: f64 = 4.0;
+    let is_road = way.class == StreetClass::Country;
+    let visit = |_, draft: &mut Draft, _, distance: f32, station: Station| {
+        draft.clearance = draft.clearance.min(distance);
+        let is_wet = draft.column.cover == Cover::Water;
+        if distance >= 0.0 || draft.column.cover.is_route() && !(is_road && draft.column.cover == Cover::Trail) {
+            return;
+        }
+        if is_road {
+            let (level, is_pier) = (sea + FREEBOARD as f32, phase(station.along, SPAN) < 1.5);
+            let is_afloat = is_wet || draft.deck > 0.0;
+            draft.cover_with(Cover::Carriageway, Block::ASPHALT);
+            draft.deck = if is_afloat { level } else { 0.0 };
+            draft.height = if is_afloat && !is_pier { draft.height } else { draft.height.max(level) };
+            draft.column.subsoil = Block::MASONRY;
+        } else if !is_wet {
+            draft.cover_with(
+                Cover::Trail,
+                if draft.column.biome == Biome::Plains { Block::TRAIL } else { Block::GRAVEL },
+            );
+        } else if sea - draft.height < DEEPEST_BOARDWALK {
+            draft.cover_with(Cover::Trail, Block::PLANKS);
+            draft.deck = sea + 0.5;
+        }
+    };
+    survey(sheet, way, NOTICE, pace, visit).await;
+}

@@ -1,0 +1,104 @@
+//! A seed and every parameter: all that it takes to make the same world again.
+
+mod district;
+mod parameter;
+mod presets;
+mod read;
+mod table;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use district::{Area, Use};
+pub(crate) use district::{District, Place};
+pub use parameter::{Parameter, Range, Scope};
+pub(crate) use table::{Noise, Parameters, Pattern, Paving};
+
+use crate::document::{InputError, Node, choose, decode};
+
+/// The newest version of the scenario format.
+const VERSION: i32 = 1;
+
+/// A seed, a value for every [`Parameter`], districts and pinned places. It is always valid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scenario {
+    base: &'static str,
+    seed: String,
+    pub(crate) parameters: Parameters,
+    pub(crate) districts: Vec<District>,
+    pub(crate) places: Vec<Place>,
+}
+
+impl Default for Scenario {
+    fn default() -> Self {
+        let parameters = Parameters::default();
+        Self { base: "default", seed: "1".into(), parameters, districts: Vec::new(), places: Vec::new() }
+    }
+}
+
+impl Scenario {
+    /// The largest scenario file, in bytes.
+    pub const MAX_BYTES: usize = 1 << 20;
+
+    /// The names of the presets.
+    pub fn presets() -> impl Iterator<Item = &'static str> {
+        presets::PRESETS.iter().map(|(name, _)| *name)
+    }
+
+    /// The preset of this name, with seed 1.
+    pub fn preset(name: &str) -> Result<Self, InputError> {
+        let (base, change) = choose("preset", name, presets::PRESETS.map(|preset| (preset.0, preset)))?;
+        let mut scenario = Self { base, ..Self::default() };
+        change(&mut scenario.parameters);
+        Ok(scenario)
+    }
+
+    /// Reads the contents of a scenario file.
+    pub fn from_toml(file: impl AsRef<[u8]>) -> Result<Self, InputError> {
+        if file.as_ref().len() > Self::MAX_BYTES {
+            return Err(InputError::new("a scenario file may hold at most 1 MB"));
+        }
+        Self::read(&Node::from_toml("scenario", &decode(file.as_ref())?)?)
+    }
+
+    /// This scenario with another seed: any integer, or any text.
+    pub fn with_seed(mut self, seed: &str) -> Self {
+        let seed = seed.trim();
+        self.seed = seed.parse::<i128>().map_or_else(|_| seed.to_owned(), |integer| integer.to_string());
+        self
+    }
+
+    /// This scenario with each `KEY=VALUE` applied. The values need only fit together at the end.
+    pub fn with_settings(mut self, settings: &[impl AsRef<str>]) -> Result<Self, InputError> {
+        for setting in settings {
+            let entry = Node::from_assignment(setting.as_ref());
+            self = entry.and_then(|entry| self.with_entry(&entry)).map_err(|error| error.within(setting.as_ref()))?;
+        }
+        self.check(&[])?;
+        Ok(self)
+    }
+
+    /// The preset that it started from.
+    pub fn base(&self) -> &'static str {
+        self.base
+    }
+
+    /// The seed, as it was given.
+    pub fn seed(&self) -> &str {
+        &self.seed
+    }
+
+    /// A parameter's value, in the form that [`Scenario::with_settings`] takes.
+    pub fn value(&self, parameter: &Parameter) -> String {
+        parameter.written((parameter.get)(&self.parameters)).to_string().replace('"', "")
+    }
+
+    /// The ground covered by the district of this name.
+    pub fn district(&self, name: &str) -> Result<&Area, InputError> {
+        choose("district", name, self.districts.iter().map(|district| (district.name.as_str(), &district.area)))
+    }
+
+    pub(crate) fn seed_bits(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(self.seed.as_bytes())
+    }
+}

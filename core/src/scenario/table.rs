@@ -1,0 +1,205 @@
+//! The one table of parameters. A row here gives a typed field, validation, `--set`, and a line in the reference.
+
+use super::parameter::{choices, parameters};
+
+choices! {
+    /// The kind of gradient noise.
+    Noise { Perlin = "perlin", Simplex = "simplex" }
+    /// How the local streets of a neighbourhood are laid out.
+    Pattern { Grid = "grid", Organic = "organic", Radial = "radial", CulDeSac = "cul-de-sac", Mixed = "mixed" }
+    /// What a carriageway is made of.
+    Paving { Asphalt = "asphalt", Cobbles = "cobbles" }
+}
+
+parameters! {
+    "terrain.relief_m" relief: f64 = 40.0, 0.0..=120.0, "m", World,
+        "Height from the valleys to the hilltops; 0 is level ground at y = 64";
+    "terrain.noise" noise: Noise = Noise::Perlin, .., "", World,
+        "The noise that shapes the land";
+    "terrain.wavelength_m" wavelength: f64 = 512.0, 32.0..=8192.0, "m", World,
+        "Wavelength of the first octave of the hills";
+    "terrain.octaves" octaves: i32 = 5, 1..=10, "", World,
+        "Layers of hills, each about half the size of the one before";
+    "terrain.sea_level_m" sea_level: i32 = 60, 0..=160, "m", World,
+        "Height of the surface of the sea, the lakes and the rivers";
+    "terrain.mountain_ratio" mountain_ratio: f64 = 3.5, 0.0..=5.0, "× relief", World,
+        "Height of the mountain ranges";
+    "terrain.river_width_m" river_width: f64 = 36.0, 0.0..=150.0, "m", World,
+        "Usual width of a river; 0 for none";
+    "terrain.plant_density" plant_density: f64 = 1.0, 0.0..=3.0, "× usual", World,
+        "Wild trees, bushes and cacti";
+
+    "biomes.size_m" biome_size: f64 = 3000.0, 400.0..=50000.0, "m", World,
+        "Wavelength of the warmth that decides the biome";
+    "biomes.desert_above" desert_above: f64 = 0.3, -2.0..=2.0, "warmth", World,
+        "Desert lies where warmth, which runs from -1 to 1, is above this";
+    "biomes.taiga_below" taiga_below: f64 = -0.3, -2.0..=2.0, "warmth", World,
+        "Taiga lies where warmth is below this; plains lie between";
+
+    "country.trail_width_m" trail_width: f64 = 3.0, 0.0..=8.0, "m", World,
+        "Width of the trails on cell edges outside cities; 0 for none";
+    "country.road_width_m" country_road_width: f64 = 6.0, 3.0..=12.0, "m", World,
+        "Width of the roads between cities";
+    "country.farm_belt_m" farm_belt: f64 = 450.0, 0.0..=1000.0, "m", World,
+        "Depth of the ring of fields around a city";
+
+    "village.houses_per_km2" houses_per_km2: f64 = 0.0, 0.0..=600.0, "per km²", World,
+        "Detached houses along the trails, where the ground allows";
+    "village.min_size_m" house_min_size: i32 = 8, 7..=24, "m", World,
+        "Least width and depth of such a house";
+    "village.max_size_m" house_max_size: i32 = 14, 7..=24, "m", World,
+        "Greatest width and depth of such a house";
+    "village.max_unevenness_m" house_unevenness: f64 = 2.0, 0.0..=4.0, "m", World,
+        "Greatest difference in ground height under such a house";
+    "village.villa_floors" villa_floors: i32 = 3, 1..=61, "floors", World,
+        "From this height such a house is a flat-roofed villa, and below it a cottage";
+
+    "city.enabled" cities: bool = true, .., "", World,
+        "Whether the world has cities";
+    "city.radius_m" city_radius: f64 = 800.0, 50.0..=5000.0, "m", City,
+        "Mean radius of the first city; the others have 60% to 100% of it";
+    "city.gap_m" city_gap: f64 = 1800.0, 500.0..=20000.0, "m", City,
+        "Usual distance between the edges of two cities";
+    "city.neighbourhood_size_m" neighbourhood_size: f64 = 300.0, 120.0..=800.0, "m", City,
+        "Distance between main roads; in a shared grid, the nearest multiple of streets.spacing_m";
+    "city.core_share" core_share: f64 = 0.6, 0.0..=1.0, "of the radius", City,
+        "Reach of the terraces, shops and blocks; detached houses stand beyond";
+    "city.school_spacing_m" school_spacing: f64 = 600.0, 200.0..=5000.0, "m", City,
+        "Distance between schools";
+    "city.clinic_spacing_m" clinic_spacing: f64 = 800.0, 200.0..=5000.0, "m", City,
+        "Distance between clinics";
+    "city.park_share" park_share: f64 = 0.08, 0.0..=0.6, "of the land", Neighbourhood,
+        "Land given to parks, as far as the streets leave room";
+
+    "streets.pattern" pattern: Pattern = Pattern::Mixed, .., "", Neighbourhood,
+        "Layout of the local streets";
+    "streets.spacing_m" spacing: f64 = 76.0, 30.0..=400.0, "m", Neighbourhood,
+        "Distance between parallel streets, centre to centre";
+    "streets.width_m" street_width: f64 = 7.0, 3.0..=30.0, "m", Neighbourhood,
+        "Carriageway of a local street";
+    "streets.pavement_m" pavement: f64 = 3.0, 1.0..=10.0, "m", Neighbourhood,
+        "Pavement on each side of a street; main roads always take the city's value";
+    "streets.paving" paving: Paving = Paving::Asphalt, .., "", Neighbourhood,
+        "Surface of local streets; only asphalt has markings";
+    "streets.orientation_deg" orientation: f64 = 0.0, -180.0..=180.0, "° clockwise", Neighbourhood,
+        "Turn of the grid from north; the city's value also turns the main roads";
+    "streets.shared_orientation" shared_orientation: bool = true, .., "", Neighbourhood,
+        "Whether the grid pattern is one grid, or each neighbourhood's follows its longest main road";
+    "streets.footpath_links" footpath_links: bool = true, .., "", Neighbourhood,
+        "Whether a footpath leads on from the end of a cul-de-sac";
+    "streets.tree_spacing_m" tree_spacing: f64 = 15.0, 0.0..=200.0, "m", Neighbourhood,
+        "Distance between street trees; 0 for none";
+    "streets.lamp_spacing_m" lamp_spacing: f64 = 30.0, 0.0..=200.0, "m", Neighbourhood,
+        "Distance between street lamps; 0 for none";
+    "streets.main_width_m" main_width: f64 = 11.0, 4.0..=30.0, "m", City,
+        "Carriageway of a main road";
+    "streets.max_slope" max_slope: f64 = 0.1, 0.01..=0.25, "rise per metre", City,
+        "Greatest slope of a street";
+    "streets.max_earthwork_m" max_earthwork: f64 = 4.0, 1.0..=8.0, "m", City,
+        "Deepest cut or fill for a local street or a building; main roads may cut three times as deep";
+    "streets.max_bridge_m" max_bridge: f64 = 160.0, 0.0..=800.0, "m", City,
+        "Most water that a main road may cross between two others; a local street may cross a third of it";
+
+    "lots.width_m" lot_width: f64 = 13.0, 8.0..=60.0, "m", Lot,
+        "Usual frontage of a terraced house; detached houses and large buildings take more";
+    "lots.depth_m" lot_depth: f64 = 22.0, 12.0..=80.0, "m", Lot,
+        "Usual depth of such a lot, where the parcel is deep enough";
+
+    "buildings.min_floors" min_floors: i32 = 1, 1..=60, "floors", Lot,
+        "Height of buildings at the city's edge, at 3 m a floor";
+    "buildings.max_floors" max_floors: i32 = 7, 1..=60, "floors", Lot,
+        "Height of buildings at the centre";
+    "buildings.setback_m" setback: f64 = 1.0, 0.0..=30.0, "m", Lot,
+        "Least distance from a wall to the street's outer edge";
+    "buildings.gap_m" gap: f64 = 0.0, 0.0..=40.0, "m", Lot,
+        "Least distance between buildings; 0 allows terraces";
+    "buildings.centre_coverage" centre_coverage: f64 = 0.8, 0.1..=1.0, "of a lot", Lot,
+        "Greatest footprint at the centre";
+    "buildings.edge_coverage" edge_coverage: f64 = 0.3, 0.1..=1.0, "of a lot", Lot,
+        "Greatest footprint at the city's edge";
+    "buildings.tower_floors" tower_floors: i32 = 10, 4..=61, "floors", Lot,
+        "From this height a building is a tower";
+    "buildings.courtyard_share" courtyard_share: f64 = 0.15, 0.0..=1.0, "of frontages", Lot,
+        "Chance that a frontage in the core starts with a courtyard block";
+    "buildings.shop_share" shop_share: f64 = 0.5, 0.0..=1.0, "of lots", Lot,
+        "Lots with a shop, on main roads and at the centre";
+    "buildings.office_share" office_share: f64 = 0.3, 0.0..=1.0, "of lots", Lot,
+        "Lots with offices at the centre, falling to none at the core's edge";
+
+    "player.walk_speed" walk_speed: f64 = 4.3, 0.1..=100.0, "m/s", World,
+        "Speed on foot";
+    "player.sprint_speed" sprint_speed: f64 = 5.6, 0.1..=100.0, "m/s", World,
+        "Speed while sprinting";
+    "player.crouch_speed" crouch_speed: f64 = 1.3, 0.1..=100.0, "m/s", World,
+        "Speed while crouching";
+    "player.swim_speed" swim_speed: f64 = 2.2, 0.1..=100.0, "m/s", World,
+        "Speed in water";
+    "player.fly_speed" fly_speed: f64 = 12.0, 0.1..=20000.0, "m/s", World,
+        "Speed in flight, until the player changes it";
+    "player.jump_height_m" jump_height: f64 = 1.25, 0.0..=50.0, "m", World,
+        "Height of a jump";
+    "player.step_height_m" step_height: f64 = 0.6, 0.0..=2.0, "m", World,
+        "Tallest ledge taken without a jump; below 0.5, streets and stairs cannot be walked";
+    "player.gravity" gravity: f64 = 28.0, 0.1..=200.0, "m/s²", World,
+        "Downward acceleration";
+    "player.ground_friction" ground_friction: f64 = 16.0, 0.1..=60.0, "1/s", World,
+        "How fast speed on the ground follows the keys";
+    "player.air_damping" air_damping: f64 = 2.5, 0.0..=60.0, "1/s", World,
+        "How fast level speed in the air follows the keys";
+    "player.width_m" player_width: f64 = 0.6, 0.2..=0.95, "m", World,
+        "Width of the player's box";
+    "player.height_m" player_height: f64 = 1.8, 0.5..=1.95, "m", World,
+        "Height of the player's box; the eyes are at nine tenths of it";
+    "player.reach_m" reach: f64 = 6.0, 1.0..=32.0, "m", World,
+        "Farthest block that can be broken or built on";
+}
+
+impl Parameters {
+    /// The first pair of values that cannot stand together: the keys concerned, and a sentence that names them.
+    pub(super) fn conflict(&self) -> Option<([&'static str; 2], String)> {
+        /// The narrowest land between two streets, in metres.
+        const LEAST_PARCEL: f64 = 6.0;
+        /// The band of warmth that keeps plains between desert and taiga.
+        const LEAST_PLAINS: f64 = 0.1;
+        let pavements = 2.0 * self.pavement;
+        let too_wide = format!(
+            "with {pavements} m of pavement (`streets.pavement_m`) leaves under {LEAST_PARCEL} m of land within"
+        );
+        let rules = [
+            (
+                "streets.width_m",
+                self.street_width,
+                pavements + LEAST_PARCEL,
+                &*too_wide,
+                "streets.spacing_m",
+                self.spacing,
+            ),
+            (
+                "buildings.min_floors",
+                self.min_floors.into(),
+                0.0,
+                "is above",
+                "buildings.max_floors",
+                self.max_floors.into(),
+            ),
+            (
+                "village.min_size_m",
+                self.house_min_size.into(),
+                0.0,
+                "is above",
+                "village.max_size_m",
+                self.house_max_size.into(),
+            ),
+            (
+                "biomes.taiga_below",
+                self.taiga_below,
+                LEAST_PLAINS,
+                "must lie 0.1 or more below",
+                "biomes.desert_above",
+                self.desert_above,
+            ),
+        ];
+        let broken = rules.into_iter().find(|&(_, low, margin, _, _, high)| low + margin > high + 1e-9);
+        broken.map(|(a, low, _, words, b, high)| ([a, b], format!("`{a}` ({low}) {words} `{b}` ({high})")))
+    }
+}

@@ -1,0 +1,79 @@
+//! A scenario as TOML for people and as JSON for traces. Both hold every key, so later defaults cannot change them.
+
+use serde_json::{Map, Value, json};
+
+use super::{Area, District, Parameter, Scenario, VERSION};
+
+impl Scenario {
+    /// The resolved scenario as a commented file that [`Scenario::from_toml`] reads back unchanged.
+    pub fn to_toml(&self) -> String {
+        let mut lines = vec![
+            format!("version = {VERSION}"),
+            format!("base = \"{}\"", self.base),
+            format!("seed = {}", toml_value(&self.written_seed())),
+        ];
+        let mut heading = "";
+        for parameter in Parameter::all() {
+            let (section, name) = parameter.key.split_once('.').unwrap_or_default();
+            if std::mem::replace(&mut heading, section) != section {
+                lines.push(format!("\n[{section}]"));
+            }
+            let range = format!("{} {}", parameter.range(), parameter.unit);
+            lines.push(format!("# {} ({}).", parameter.help, range.trim_end()));
+            lines.push(format!("{name} = {}", parameter.written((parameter.get)(&self.parameters))));
+        }
+        for (name, tables) in self.lists() {
+            for table in tables {
+                lines.push(format!("\n[[{name}]]"));
+                lines.extend(table.iter().map(|(key, value)| format!("{key} = {}", toml_value(value))));
+            }
+        }
+        lines.join("\n") + "\n"
+    }
+
+    /// The resolved scenario as the object that a trace's `scenario` takes.
+    pub fn to_json(&self) -> String {
+        self.to_json_value().to_string()
+    }
+
+    pub(crate) fn to_json_value(&self) -> Value {
+        let mut object = json!({ "version": VERSION, "base": self.base, "seed": self.written_seed() });
+        for parameter in Parameter::all() {
+            let (section, name) = parameter.key.split_once('.').unwrap_or_default();
+            object[section][name] = parameter.written((parameter.get)(&self.parameters));
+        }
+        for (name, tables) in self.lists().into_iter().filter(|(_, tables)| !tables.is_empty()) {
+            object[name] = tables.into();
+        }
+        object
+    }
+
+    fn written_seed(&self) -> Value {
+        self.seed.parse::<i64>().map_or_else(|_| self.seed.as_str().into(), Value::from)
+    }
+
+    fn lists(&self) -> [(&'static str, Vec<Map<String, Value>>); 2] {
+        let places =
+            self.places.iter().map(|place| table([("use", json!(place.purpose.name())), ("at", json!(place.at))]));
+        [("district", self.districts.iter().map(district_table).collect()), ("place", places.collect())]
+    }
+}
+
+fn table<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Map<String, Value> {
+    entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+fn district_table(district: &District) -> Map<String, Value> {
+    let area = match &district.area {
+        Area::Disc { centre, radius } => vec![("centre", json!(centre)), ("radius_m", json!(radius))],
+        Area::Polygon(corners) => vec![("polygon", json!(corners))],
+    };
+    let settings = district.settings().map(|(parameter, value)| (parameter.key, parameter.written(value)));
+    table([("name", json!(district.name))].into_iter().chain(area).chain(settings))
+}
+
+/// JSON's numbers, lists and strings are TOML's too, once the control characters that JSON leaves bare are escaped.
+fn toml_value(value: &Value) -> String {
+    let escaped = |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.to_string() };
+    value.to_string().chars().map(escaped).collect()
+}

@@ -1,0 +1,76 @@
+//! What the player carries.
+
+use crate::voxels::Block;
+
+/// A number of blocks of one kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stack {
+    /// The kind.
+    pub block: Block,
+    /// How many.
+    pub count: u32,
+}
+
+impl Stack {
+    /// The most that one slot holds.
+    pub const MAX_COUNT: u32 = 1_000_000;
+}
+
+/// Twenty slots, of which the first ten are the hotbar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Inventory {
+    /// What each slot holds.
+    pub slots: [Option<Stack>; Self::SLOTS],
+    /// Whether building uses nothing up, and breaking collects nothing.
+    pub is_creative: bool,
+}
+
+impl Inventory {
+    /// The number of slots.
+    pub const SLOTS: usize = 20;
+    /// Nothing in any slot, and no endless supply.
+    pub const EMPTY: Self = Self { slots: [None; Self::SLOTS], is_creative: false };
+
+    /// Adds to the first stack of the same block, or else the first empty slot. False if there is no room.
+    pub(super) fn add(&mut self, added: Stack) -> bool {
+        let has_room = |stack: &&mut Stack| {
+            stack.block == added.block && stack.count.saturating_add(added.count) <= Stack::MAX_COUNT
+        };
+        if let Some(stack) = self.slots.iter_mut().flatten().find(has_room) {
+            stack.count += added.count;
+            return true;
+        }
+        self.slots.iter_mut().find(|slot| slot.is_none()).map(|slot| *slot = Some(added)).is_some()
+    }
+
+    pub(super) fn use_one(&mut self, slot: usize) {
+        if !self.is_creative {
+            self.slots[slot] =
+                self.slots[slot].filter(|stack| stack.count > 1).map(|stack| Stack { count: stack.count - 1, ..stack });
+        }
+    }
+}
+
+impl Default for Inventory {
+    /// Creative, with a stocked hotbar.
+    fn default() -> Self {
+        use Block as B;
+        let hotbar = [
+            B::STONE,
+            B::STONE.slab(),
+            B::BRICK,
+            B::PLANKS,
+            B::GLASS,
+            B::WHITE,
+            B::ROOF_TILES,
+            B::LAMP,
+            B::LEAVES,
+            B::GRASS,
+        ];
+        Self {
+            slots: std::array::from_fn(|slot| hotbar.get(slot).map(|&block| Stack { block, count: 1 })),
+            is_creative: true,
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The player at 60 ticks a second. [`State::after`] is a pure function from a state, an input and the blocks around to
+//! the next state; nothing else changes the player or a block.
+
+mod body;
+mod input;
+mod inventory;
+mod movement;
+mod pick;
+mod player;
+mod solver;
+mod state;
+#[cfg(test)]
+mod tests;
+
+pub use input::{Action, Actions, Input};
+pub use inventory::{Inventory, Stack};
+pub use pick::Target;
+pub(crate) use pick::pick;
+pub use player::{Mode, Player};
+pub use solver::{Contact, Solver, Sweep};
+pub(crate) use state::State;
+pub use state::Tick;
+
+use crate::space::BlockPos;
+use crate::voxels::Block;
+
+/// Ticks in one second of play.
+pub const TICKS_PER_SECOND: u32 = 60;
+/// The greatest speed along any axis, in m/s. A tick then reads at most 333 m of blocks.
+pub(crate) const MAX_SPEED: f64 = 20_000.0;
+
+/// The blocks that the simulation moves among.
+pub(crate) trait Terrain {
+    fn block(&self, at: BlockPos) -> Block;
+}

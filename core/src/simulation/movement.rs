@@ -1,0 +1,166 @@
+//! One tick of walking, swimming or flying: get free, steer, then move.
+
+use glam::{DVec3, I64Vec3};
+
+use super::body::{Body, METRE, fixed};
+use super::solver::{Collider, Slid};
+use super::{Action, Actions, MAX_SPEED, Mode, Player, TICKS_PER_SECOND, Terrain};
+use crate::scenario::Parameters;
+use crate::space::{BlockPos, WORLD_REACH};
+use crate::voxels::Block;
+
+const TICK: f64 = 1.0 / TICKS_PER_SECOND as f64;
+/// Within this of the wanted speed, in m/s, the player has it. Without it, speed would fade for ever and never be zero.
+const SETTLED: f64 = 0.005;
+/// The player swims when the water is this deep at the feet, in metres. Deeper, and a leap cannot reach the bank.
+const SWIMMING_DEPTH: f64 = 0.2;
+/// How fast speed in water follows the keys, in 1/s, and the speed of sinking, in m/s.
+const WATER_DRAG: f64 = 6.0;
+const SINKING: f64 = 0.6;
+/// How many times faster sprinting makes flight.
+const FLIGHT_BOOST: f64 = 3.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Medium {
+    Ground,
+    Air,
+    Water,
+    Flight,
+}
+
+pub(super) fn body_of(player: &Player, p: &Parameters) -> Body {
+    Body::standing(player.position, p.player_width, p.player_height)
+}
+
+/// Moves the player, and gives the slide that was taken.
+pub(super) fn advance<T: Terrain>(
+    player: &mut Player,
+    actions: Actions,
+    p: &Parameters,
+    collider: &mut Collider<'_, T>,
+) -> Slid {
+    let body = freed(body_of(player, p), collider.terrain);
+    let medium = medium(player, body, collider.terrain);
+    steer(player, actions, medium, p);
+    let mut by = fixed(fall(player, actions, medium, p) * TICK);
+    let step = fixed(DVec3::Y * p.step_height);
+    if medium == Medium::Ground && actions.has(Action::Crouch) && by.y <= 0 {
+        by = short_of_the_edge(body, by, step, collider.terrain, &mut player.velocity);
+    }
+    let mut slid = collider.slide("move", body, by);
+    let is_blocked = slid.is_stopped_along(0) || slid.is_stopped_along(2);
+    if is_blocked && medium == Medium::Ground && by.y <= 0 {
+        slid = step_up(body, by, step, collider)
+            .filter(|stepped| level_distance(body, stepped) > level_distance(body, &slid))
+            .unwrap_or(slid);
+    }
+    let reach = DVec3::splat(WORLD_REACH.into());
+    player.position = slid.body.feet().clamp(-reach, reach);
+    for axis in (0..3).filter(|&axis| slid.is_stopped_along(axis) || player.position[axis] != slid.body.feet()[axis]) {
+        player.velocity[axis] = 0.0;
+    }
+    if is_blocked && medium == Medium::Water && actions.has(Action::Jump) {
+        player.velocity.y = jump_speed(p);
+    }
+    slid
+}
+
+/// The nearest clear place for a body that starts inside blocks: a nudge of under a metre, or else straight up.
+fn freed(body: Body, terrain: &impl Terrain) -> Body {
+    if body.is_clear(terrain) {
+        return body;
+    }
+    let ways_out = |(_, block): (BlockPos, Body)| {
+        let (forth, back) = (block.max - body.min, block.min - body.max);
+        [1, 0, 2].into_iter().flat_map(move |axis| [forth, back].map(|way| I64Vec3::AXES[axis] * way))
+    };
+    let nudges = body
+        .solids(terrain)
+        .flat_map(ways_out)
+        .filter(|&nudge| nudge.abs().max_element() < METRE && body.moved(nudge).is_clear(terrain));
+    if let Some(nudge) = nudges.min_by_key(|nudge| nudge.abs().max_element()) {
+        return body.moved(nudge);
+    }
+    let mut body = body;
+    while let Some(top) = body.solids(terrain).map(|(_, block)| block.max.y).max() {
+        body = body.moved(I64Vec3::Y * (top - body.min.y));
+    }
+    body
+}
+
+fn medium(player: &Player, body: Body, terrain: &impl Terrain) -> Medium {
+    if player.mode == Mode::Fly {
+        Medium::Flight
+    } else if terrain.block(BlockPos::containing(body.feet() + DVec3::Y * SWIMMING_DEPTH)) == Block::WATER {
+        Medium::Water
+    } else if player.velocity.y <= 0.0 && !body.moved(I64Vec3::NEG_Y).is_clear(terrain) {
+        Medium::Ground
+    } else {
+        Medium::Air
+    }
+}
+
+/// Brings the velocity toward what the keys ask for. This is friction and acceleration in one.
+fn steer(player: &mut Player, actions: Actions, medium: Medium, p: &Parameters) {
+    let heading = player.heading();
+    let level = heading * actions.axis(Action::Forward, Action::Back)
+        + heading.perp() * actions.axis(Action::Right, Action::Left);
+    let (level, rise) = (DVec3::new(level.x, 0.0, level.y), actions.axis(Action::Jump, Action::Crouch));
+    let on_foot = match (actions.has(Action::Crouch), actions.has(Action::Sprint)) {
+        (true, _) => p.crouch_speed,
+        (false, true) => p.sprint_speed,
+        (false, false) => p.walk_speed,
+    };
+    let in_flight =
+        player.fly_speed.unwrap_or(p.fly_speed) * if actions.has(Action::Sprint) { FLIGHT_BOOST } else { 1.0 };
+    let (wish, rate) = match medium {
+        Medium::Ground => ((level.normalize_or_zero() * on_foot).with_y(player.velocity.y), p.ground_friction),
+        Medium::Air => ((level.normalize_or_zero() * on_foot).with_y(player.velocity.y), p.air_damping),
+        Medium::Water if rise == 0.0 => ((level.normalize_or_zero() * p.swim_speed).with_y(-SINKING), WATER_DRAG),
+        Medium::Water => (level.normalize_or_zero().with_y(rise).normalize() * p.swim_speed, WATER_DRAG),
+        Medium::Flight => (level.normalize_or_zero().with_y(rise).normalize_or_zero() * in_flight, p.ground_friction),
+    };
+    let lag = (player.velocity - wish) * (1.0 - rate * TICK);
+    let velocity = wish + DVec3::select(lag.abs().cmplt(DVec3::splat(SETTLED)), DVec3::ZERO, lag);
+    player.velocity = velocity.clamp(DVec3::splat(-MAX_SPEED), DVec3::splat(MAX_SPEED));
+}
+
+/// Jumps and gravity. It gives the mean velocity over the tick, with which the arc of a jump is exact.
+fn fall(player: &mut Player, actions: Actions, medium: Medium, p: &Parameters) -> DVec3 {
+    if medium == Medium::Ground && actions.has(Action::Jump) {
+        player.velocity.y = jump_speed(p);
+    }
+    let before = player.velocity;
+    if matches!(medium, Medium::Ground | Medium::Air) {
+        player.velocity.y = (before.y - p.gravity * TICK).max(-MAX_SPEED);
+    }
+    before.midpoint(player.velocity)
+}
+
+fn jump_speed(p: &Parameters) -> f64 {
+    (2.0 * p.gravity * p.jump_height).sqrt()
+}
+
+/// As much of a move as keeps ground within a step below.
+fn short_of_the_edge(body: Body, by: I64Vec3, step: I64Vec3, terrain: &impl Terrain, velocity: &mut DVec3) -> I64Vec3 {
+    let is_supported = |kept: &I64Vec3| !body.moved((by * *kept).with_y(0)).swept(-step - I64Vec3::Y).is_clear(terrain);
+    let kept = [I64Vec3::ONE, I64Vec3::ONE.with_z(0), I64Vec3::ONE.with_x(0)]
+        .into_iter()
+        .find(is_supported)
+        .unwrap_or(I64Vec3::Y);
+    *velocity *= kept.as_dvec3();
+    by * kept
+}
+
+/// Raise, slide, lower. It counts only if it ends on the ground.
+fn step_up<T: Terrain>(body: Body, by: I64Vec3, step: I64Vec3, collider: &mut Collider<'_, T>) -> Option<Slid> {
+    let raised = collider.slide("raise", body, step).body;
+    let mut across = collider.slide("step", raised, by.with_y(0));
+    let lowered = collider.slide("lower", across.body, body.min - raised.min - I64Vec3::Y);
+    across.contacts.extend(&lowered.contacts);
+    lowered.has_landed().then_some(Slid { body: lowered.body, contacts: across.contacts })
+}
+
+fn level_distance(from: Body, to: &Slid) -> i64 {
+    (to.body.min - from.min).with_y(0).length_squared()
+}

@@ -1,0 +1,128 @@
+//! The one function that every front end, trace and test goes through.
+
+use glam::DVec3;
+
+use super::body::{Body, fixed, metres};
+use super::movement::{advance, body_of};
+use super::solver::Collider;
+use super::{Action, Contact, Input, Inventory, MAX_SPEED, Mode, Player, Solver, Stack, Sweep, Target, Terrain, pick};
+use crate::scenario::Parameters;
+use crate::space::{BlockPos, WORLD_HEIGHT, WORLD_REACH};
+use crate::voxels::Block;
+
+/// The height of the eyes as a share of the player's: 1.62 m of 1.8.
+const EYE_SHARE: f64 = 0.9;
+
+/// What one tick did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tick {
+    /// Counted from 1.
+    pub number: u64,
+    /// The player after it.
+    pub player: Player,
+    /// Whether the player's move ended on the ground.
+    pub grounded: bool,
+    /// The faces that stopped the move.
+    pub contacts: Vec<Contact>,
+    /// Every straight move that was tried, including a step up that was not taken.
+    pub sweeps: Vec<Sweep>,
+    /// The block that was broken or placed, and what is there now.
+    pub edit: Option<(BlockPos, Block)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct State {
+    pub(crate) ticks: u64,
+    pub(crate) player: Player,
+    pub(crate) inventory: Inventory,
+    pub(crate) solver: Solver,
+}
+
+impl State {
+    pub(crate) fn new(player: Player, inventory: Inventory, solver: Solver) -> Self {
+        let mut state = Self { ticks: 0, player: Player { mode: player.mode, ..Player::default() }, inventory, solver };
+        let Player { position, yaw, pitch, slot, fly_speed, velocity, .. } = player;
+        state.obey(&Input {
+            teleport: Some(position),
+            yaw: Some(yaw),
+            pitch: Some(pitch),
+            slot: Some(slot),
+            fly_speed,
+            ..Input::default()
+        });
+        if velocity.is_finite() {
+            state.player.velocity = velocity.clamp(DVec3::splat(-MAX_SPEED), DVec3::splat(MAX_SPEED));
+        }
+        state
+    }
+
+    /// The next state, and what happened. The caller applies the tick's edit to the terrain.
+    pub(crate) fn after(mut self, input: &Input, p: &Parameters, terrain: &impl Terrain) -> (Self, Tick) {
+        self.ticks += 1;
+        self.obey(input);
+        let mut collider = Collider { terrain, solver: self.solver, log: Vec::new() };
+        let slid = advance(&mut self.player, input.actions, p, &mut collider);
+        let edit = if input.actions.has(Action::Break) {
+            self.break_block(p, terrain)
+        } else if input.actions.has(Action::Place) {
+            self.place_block(p, terrain)
+        } else {
+            None
+        };
+        let (number, grounded) = (self.ticks, slid.has_landed());
+        (self, Tick { number, player: self.player, grounded, contacts: slid.contacts, sweeps: collider.log, edit })
+    }
+
+    pub(crate) fn eye_height(p: &Parameters) -> f64 {
+        p.player_height * EYE_SHARE
+    }
+
+    pub(crate) fn target(&self, p: &Parameters, terrain: &impl Terrain) -> Option<Target> {
+        pick(terrain, self.player.position + metres(fixed(DVec3::Y * Self::eye_height(p))), self.player.gaze(), p.reach)
+    }
+
+    /// Takes over what the input sets outright.
+    fn obey(&mut self, input: &Input) {
+        let player = &mut self.player;
+        let finite = |number: Option<f64>| number.filter(|number| number.is_finite());
+        player.yaw = finite(input.yaw).unwrap_or(player.yaw);
+        player.pitch = finite(input.pitch).map_or(player.pitch, |pitch| pitch.clamp(-90.0, 90.0));
+        player.fly_speed = finite(input.fly_speed).map(|speed| speed.clamp(0.0, MAX_SPEED)).or(player.fly_speed);
+        player.slot = input.slot.map_or(player.slot, |slot| slot.min(Inventory::SLOTS - 1));
+        if let Some(to) = input.teleport.filter(|to| to.is_finite()) {
+            let reach = DVec3::splat(WORLD_REACH.into());
+            (player.position, player.velocity) = (metres(fixed(to.clamp((-reach).with_y(0.0), reach))), DVec3::ZERO);
+        }
+        if input.actions.has(Action::ToggleFly) {
+            player.mode = if player.mode == Mode::Fly { Mode::Walk } else { Mode::Fly };
+        }
+        if let Some(stack) = input.give.filter(|stack| stack.count > 0) {
+            self.inventory.add(stack);
+        }
+    }
+
+    /// The lowest layer is the world's floor and stays. So does a block that a full inventory could not take.
+    fn break_block(&mut self, p: &Parameters, terrain: &impl Terrain) -> Option<(BlockPos, Block)> {
+        let target =
+            self.target(p, terrain).filter(|target| target.position.y > 0 && is_in_the_world(target.position))?;
+        let is_taken = self.inventory.is_creative || self.inventory.add(Stack { block: target.block, count: 1 });
+        is_taken.then_some((target.position, Block::AIR))
+    }
+
+    fn place_block(&mut self, p: &Parameters, terrain: &impl Terrain) -> Option<(BlockPos, Block)> {
+        let (target, Stack { block, .. }) = (self.target(p, terrain)?, self.inventory.slots[self.player.slot]?);
+        let at = target.position.beyond(target.face);
+        let is_in_the_player =
+            block.solid_halves() > 0 && Body::of_block(at, block.solid_halves()).overlaps(body_of(&self.player, p));
+        if !is_in_the_world(at) || terrain.block(at).solid_halves() > 0 || is_in_the_player {
+            return None;
+        }
+        self.inventory.use_one(self.player.slot);
+        Some((at, block))
+    }
+}
+
+fn is_in_the_world(at: BlockPos) -> bool {
+    (0..WORLD_HEIGHT).contains(&at.y) && at.x.abs().max(at.z.abs()) <= WORLD_REACH
+}

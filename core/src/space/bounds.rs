@@ -1,0 +1,58 @@
+//! Rectangles that are square to the axes.
+
+use glam::DVec2;
+
+/// A rectangle of ground, in metres, as (x, z).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The north-west corner.
+    pub min: DVec2,
+    /// The south-east corner.
+    pub max: DVec2,
+}
+
+impl Bounds {
+    /// The rectangle between two corners.
+    pub fn new(a: DVec2, b: DVec2) -> Self {
+        Self { min: a.min(b), max: a.max(b) }
+    }
+
+    /// The square around a disc.
+    pub fn around(centre: DVec2, radius: f64) -> Self {
+        Self { min: centre - radius, max: centre + radius }
+    }
+
+    /// The smallest rectangle that holds every point. Without points it touches nothing.
+    pub fn of(points: &[DVec2]) -> Self {
+        let empty = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
+        points.iter().fold(empty, |all, &point| Self { min: all.min.min(point), max: all.max.max(point) })
+    }
+
+    /// This rectangle with `margin` added on every side.
+    pub fn grown(self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// The middle.
+    pub fn centre(self) -> DVec2 {
+        self.min.midpoint(self.max)
+    }
+
+    /// Whether the two share any point.
+    pub fn touches(self, other: Self) -> bool {
+        self.min.x <= other.max.x && other.min.x <= self.max.x && self.min.y <= other.max.y && other.min.y <= self.max.y
+    }
+
+    /// Whether `point` is inside or on the edge.
+    pub fn contains(self, point: DVec2) -> bool {
+        self.touches(Self { min: point, max: point })
+    }
+
+    pub(crate) fn distance_to(self, point: DVec2) -> f64 {
+        point.distance(point.clamp(self.min, self.max))
+    }
+
+    pub(crate) fn corners(self) -> [DVec2; 4] {
+        [self.min, DVec2::new(self.max.x, self.min.y), self.max, DVec2::new(self.min.x, self.max.y)]
+    }
+}

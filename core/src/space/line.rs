@@ -1,0 +1,143 @@
+//! Segments, chains of them, and the ground within some distance of one.
+
+use glam::DVec2;
+
+use super::Bounds;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Segment {
+    pub(crate) from: DVec2,
+    pub(crate) to: DVec2,
+}
+
+impl Segment {
+    pub(crate) fn new(from: DVec2, to: DVec2) -> Self {
+        Self { from, to }
+    }
+
+    /// The sides of a closed outline.
+    pub(crate) fn ring(corners: &[DVec2]) -> impl Iterator<Item = Self> + Clone {
+        corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| Self::new(from, to))
+    }
+
+    pub(crate) fn length(self) -> f64 {
+        self.from.distance(self.to)
+    }
+
+    /// A unit vector; east if the segment is a point.
+    pub(crate) fn direction(self) -> DVec2 {
+        (self.to - self.from).normalize_or(DVec2::X)
+    }
+
+    pub(crate) fn at(self, share: f64) -> DVec2 {
+        self.from + (self.to - self.from) * share
+    }
+
+    pub(crate) fn bounds(self) -> Bounds {
+        Bounds::new(self.from, self.to)
+    }
+
+    pub(crate) fn nearest(self, point: DVec2) -> DVec2 {
+        let span = self.to - self.from;
+        self.at(((point - self.from).dot(span) / span.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
+    }
+
+    pub(crate) fn distance_to(self, point: DVec2) -> f64 {
+        point.distance(self.nearest(point))
+    }
+
+    /// How far along this segment, as a share of it, `other` crosses it.
+    pub(crate) fn crossing(self, other: Self) -> Option<f64> {
+        let (mine, theirs, between) = (self.to - self.from, other.to - other.from, other.from - self.from);
+        let turn = mine.perp_dot(theirs);
+        let (here, there) = (between.perp_dot(theirs) / turn, between.perp_dot(mine) / turn);
+        ((0.0..=1.0).contains(&here) && (0.0..=1.0).contains(&there)).then_some(here)
+    }
+
+    pub(crate) fn gap_to(self, other: Self) -> f64 {
+        if self.crossing(other).is_some() {
+            return 0.0;
+        }
+        let one_way = |a: Self, b: Self| a.distance_to(b.from).min(a.distance_to(b.to));
+        one_way(self, other).min(one_way(other, self))
+    }
+}
+
+/// Whether `point` lies inside a closed outline of any shape.
+pub(crate) fn encloses(outline: &[DVec2], point: DVec2) -> bool {
+    let passes_to_the_east = |side: &Segment| {
+        let (a, b) = (side.from - point, side.to - point);
+        (a.y > 0.0) != (b.y > 0.0) && (a.perp_dot(b) > 0.0) == (b.y > a.y)
+    };
+    Segment::ring(outline).filter(passes_to_the_east).count() % 2 == 1
+}
+
+/// All ground within `radius` of a segment: the shape of one straight piece of street.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Capsule {
+    pub(crate) axis: Segment,
+    pub(crate) radius: f64,
+}
+
+impl Capsule {
+    pub(crate) fn bounds(self) -> Bounds {
+        self.axis.bounds().grown(self.radius)
+    }
+
+    /// Negative inside.
+    pub(crate) fn distance_to(self, point: DVec2) -> f64 {
+        self.axis.distance_to(point) - self.radius
+    }
+
+    pub(crate) fn grown(self, margin: f64) -> Self {
+        Self { radius: self.radius + margin, ..self }
+    }
+}
+
+/// A chain of two or more points, addressed by the distance along it.
+#[derive(Clone, Copy)]
+pub(crate) struct Polyline<'a>(pub(crate) &'a [DVec2]);
+
+impl Polyline<'_> {
+    pub(crate) fn segments(self) -> impl Iterator<Item = Segment> {
+        self.0.windows(2).map(|pair| Segment::new(pair[0], pair[1]))
+    }
+
+    /// Each segment with the distance along the line at which it starts.
+    pub(crate) fn measured(self) -> impl Iterator<Item = (f64, Segment)> {
+        self.segments().scan(0.0, |along, segment| {
+            let start = *along;
+            *along += segment.length();
+            Some((start, segment))
+        })
+    }
+
+    pub(crate) fn length(self) -> f64 {
+        self.segments().map(Segment::length).sum()
+    }
+
+    /// The point and the direction at `along` metres. Beyond its ends the line runs straight on.
+    pub(crate) fn at(self, along: f64) -> (DVec2, DVec2) {
+        let first = (0.0, Segment::new(self.0[0], self.0[1]));
+        let (start, segment) = self.measured().take_while(|(start, _)| *start <= along).last().unwrap_or(first);
+        let direction = segment.direction();
+        (segment.from + direction * (along - start), direction)
+    }
+
+    /// The distance along the line of its point nearest to `point`, and that point.
+    pub(crate) fn nearest(self, point: DVec2) -> (f64, DVec2) {
+        let on_each = self.measured().map(|(start, segment)| {
+            let foot = segment.nearest(point);
+            (start + foot.distance(segment.from), foot)
+        });
+        let by_distance = |a: &(f64, DVec2), b: &(f64, DVec2)| a.1.distance(point).total_cmp(&b.1.distance(point));
+        on_each.min_by(by_distance).unwrap_or((0.0, self.0[0]))
+    }
+
+    /// Evenly spaced points from end to end, at most `spacing` apart.
+    pub(crate) fn samples(self, spacing: f64) -> impl Iterator<Item = DVec2> {
+        let length = self.length();
+        let gaps = (length / spacing).ceil().max(1.0);
+        (0..=gaps as u32).map(move |i| self.at(length * f64::from(i) / gaps).0)
+    }
+}

@@ -1,0 +1,33 @@
+//! Positions, flat geometry and hashed chance: the vocabulary of every later layer.
+//!
+//! x is east, y up and z south. Flat geometry uses [`glam::DVec2`] in world metres, with z in its `y`.
+
+mod bounds;
+mod chance;
+mod convex;
+mod grid;
+mod line;
+
+use glam::IVec2;
+
+pub use bounds::Bounds;
+pub(crate) use chance::{Chance, Purpose};
+pub(crate) use convex::{Convex, HalfPlane};
+pub use grid::{BlockPos, CHUNK_SIDE, ChunkPos, Face, MEGACHUNK_SIDE, MegachunkPos, WORLD_HEIGHT, WORLD_REACH};
+pub(crate) use line::{Capsule, Polyline, Segment, encloses};
+
+/// Rises smoothly from 0 at `from` to 1 at `to`.
+pub(crate) fn smoothstep(from: f64, to: f64, value: f64) -> f64 {
+    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+/// The value that lies the share `t` of the way from `from` to `to`.
+pub(crate) fn lerp(from: f64, to: f64, t: f64) -> f64 {
+    from + (to - from) * t
+}
+
+/// Every index from `first` to `last`, both included, row by row.
+pub(crate) fn indices(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> {
+    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
+}

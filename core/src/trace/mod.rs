@@ -1,0 +1,49 @@
+//! Traces: a [`Setup`] and the inputs that followed, as JSON Lines.
+
+mod read;
+mod recent;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use recent::RecentPlay;
+pub use write::Recorder;
+
+use crate::simulation::{Input, TICKS_PER_SECOND};
+use crate::world::Setup;
+
+/// The newest version of the trace format.
+const VERSION: i32 = 1;
+
+/// The version of world generation. It rises whenever a release generates other blocks from the same scenario.
+pub const GENERATOR_VERSION: u32 = 1;
+
+/// A recorded or hand-written game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Trace {
+    /// How it starts.
+    pub setup: Setup,
+    /// What was odd about the file, though it could be read.
+    pub warnings: Vec<String>,
+    /// Each step's first input and its number of ticks.
+    steps: Vec<(Input, u32)>,
+}
+
+impl Trace {
+    /// The most ticks in a trace: 24 hours.
+    pub const MAX_TICKS: u64 = 24 * 3600 * TICKS_PER_SECOND as u64;
+
+    /// The number of ticks.
+    pub fn ticks(&self) -> u64 {
+        self.steps.iter().map(|(_, ticks)| u64::from(*ticks)).sum()
+    }
+
+    /// The input of each tick.
+    pub fn into_inputs(self) -> impl Iterator<Item = Input> {
+        self.steps.into_iter().flat_map(|(first, ticks)| {
+            let rest = first.continued();
+            std::iter::once(first).chain(std::iter::repeat(rest)).take(ticks as usize)
+        })
+    }
+}

@@ -1,0 +1,231 @@
+//! Reads and checks a whole trace before any of it is played.
+
+use std::io::{BufRead, Read};
+use std::sync::Arc;
+
+use glam::{DVec3, IVec3};
+
+use super::{GENERATOR_VERSION, Trace, VERSION};
+use crate::document::{InputError, Node, Value, decode, normalised};
+use crate::scenario::Scenario;
+use crate::simulation::{Action, Input, Inventory, MAX_SPEED, Mode, Solver, Stack};
+use crate::space::{WORLD_HEIGHT, WORLD_REACH};
+use crate::voxels::{Block, Fill};
+use crate::world::Setup;
+
+const MAX_LINE_BYTES: usize = 64 << 20;
+const MAX_FILLED_BLOCKS: u128 = 1 << 24;
+/// Any number of turns that a person or a mouse would make.
+const MAX_YAW: f64 = 1e9;
+
+impl Trace {
+    /// Reads a trace file. A last line that was cut off is dropped with a warning.
+    pub fn read(mut file: impl BufRead) -> Result<Self, InputError> {
+        let unreadable = |error: std::io::Error| InputError::new(format!("cannot be read: {error}"));
+        if matches!(file.fill_buf().map_err(unreadable)?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes).map_err(unreadable)?;
+            return Self::read_utf8(&mut decode(&bytes)?.as_bytes());
+        }
+        Self::read_utf8(&mut file)
+    }
+
+    fn read_utf8(file: &mut dyn BufRead) -> Result<Self, InputError> {
+        let (mut trace, mut bytes, mut ticks) = (None::<Self>, Vec::new(), 0);
+        for number in 1.. {
+            bytes.clear();
+            let read = file.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes);
+            let on_this_line = |error: InputError| error.moved_to_line(number);
+            match read.map_err(|error| on_this_line(InputError::new(format!("cannot be read: {error}"))))? {
+                0 => break,
+                length if length > MAX_LINE_BYTES => {
+                    return Err(on_this_line(InputError::new("a line may hold at most 64 MB")));
+                }
+                _ => {}
+            }
+            match (parse_line(&bytes, trace.is_some()).map_err(on_this_line)?, &mut trace) {
+                (Line::Whole(node), None) => trace = Some(read_header(&node).map_err(on_this_line)?),
+                (Line::Whole(node), Some(trace)) => {
+                    let step = read_step(&node).map_err(on_this_line)?;
+                    ticks += u64::from(step.1);
+                    if ticks > Self::MAX_TICKS {
+                        let cause = format!("a trace may last at most 24 hours ({} ticks)", Self::MAX_TICKS);
+                        return Err(on_this_line(InputError::new(cause)));
+                    }
+                    trace.steps.push(step);
+                }
+                (Line::CutOff, Some(trace)) => {
+                    trace.warnings.push(format!("line {number} is cut off; playing up to the line before"))
+                }
+                (Line::Blank | Line::CutOff, _) => {}
+            }
+        }
+        trace.ok_or_else(|| InputError::new("the file is empty; a trace starts with a header such as {\"version\":1}"))
+    }
+}
+
+enum Line {
+    Blank,
+    Whole(Node),
+    /// The last line, from a writer that died in the middle of it.
+    CutOff,
+}
+
+fn parse_line(bytes: &[u8], is_step: bool) -> Result<Line, InputError> {
+    let may_be_cut = is_step && !bytes.ends_with(b"\n");
+    let text = match decode(bytes) {
+        Err(_) if may_be_cut && str::from_utf8(bytes).is_err_and(|error| error.error_len().is_none()) => {
+            return Ok(Line::CutOff);
+        }
+        text => text?,
+    };
+    if text.trim().is_empty() {
+        return Ok(Line::Blank);
+    }
+    match Node::from_json(if is_step { "step" } else { "header" }, text.trim_end()) {
+        Ok(node) => Ok(Line::Whole(node)),
+        Err(error) if may_be_cut && error.is_eof() => Ok(Line::CutOff),
+        Err(error) => {
+            let message = error.to_string();
+            let cause = message.split(" at line ").next().unwrap_or_default();
+            let hint = if error.is_eof() { "; each object must stand on one line" } else { "" };
+            Err(InputError::new(format!("not valid JSON at column {}: {cause}{hint}", error.column())))
+        }
+    }
+}
+
+fn read_header(header: &Node) -> Result<Trace, InputError> {
+    // A newer file may hold anything, so its version is the first thing to report.
+    let entries = if let Value::Table(entries) = &header.value { &entries[..] } else { &[] };
+    if let Some(version) = entries.iter().find(|entry| normalised(&entry.key) == "version") {
+        version.check_version(VERSION)?;
+    } else if entries.iter().any(|entry| entry.key == "ticks") {
+        return Err(header.error("this is a step, but a trace starts with a header such as {\"version\":1}"));
+    }
+    let [_, generator, scenario, start, fill, solver, inventory] =
+        header.fields(["version", "generator", "scenario", "start", "fill", "solver", "inventory"])?;
+    let mut setup = Setup::new(scenario.map(Scenario::read).transpose()?.unwrap_or_default());
+    if let Some(start) = start {
+        read_start(start, &mut setup)?;
+    }
+    setup.fills = fill.map(read_fills).transpose()?.unwrap_or_default();
+    setup.solver = solver
+        .map(|name| name.choice(Solver::ALL.iter().map(|&solver| (solver.name(), solver))))
+        .transpose()?
+        .unwrap_or_default();
+    setup.inventory = inventory.map(read_inventory).transpose()?.unwrap_or_default();
+    let recorded_by = generator.map(|version| version.whole(0..=i32::MAX)).transpose()?;
+    let warnings = recorded_by.filter(|&version| version as u32 != GENERATOR_VERSION).map(|version| {
+        format!(
+            "recorded with generator version {version}, and this is version {GENERATOR_VERSION}; the world may differ"
+        )
+    });
+    Ok(Trace { setup, warnings: warnings.into_iter().collect(), steps: Vec::new() })
+}
+
+fn read_start(start: &Node, setup: &mut Setup) -> Result<(), InputError> {
+    let [position, velocity, yaw, pitch, mode, fly_speed, slot] =
+        start.fields(["position", "velocity", "yaw", "pitch", "mode", "fly_speed", "slot"])?;
+    let player = &mut setup.player;
+    if let Some(position) = position {
+        (player.position, setup.spawn_near) = (read_position(position)?, None);
+    }
+    if let Some(velocity) = velocity {
+        let [x, y, z] = velocity.tuple("[x, y, z]")?.each_ref().map(|speed| speed.number(-MAX_SPEED..=MAX_SPEED));
+        player.velocity = DVec3::new(x?, y?, z?);
+    }
+    let settings = read_settings(yaw, pitch, fly_speed, slot)?;
+    (player.yaw, player.pitch) = (settings.yaw.unwrap_or_default(), settings.pitch.unwrap_or_default());
+    (player.fly_speed, player.slot) = (settings.fly_speed, settings.slot.unwrap_or_default());
+    player.mode = mode
+        .map(|name| name.choice([Mode::Walk, Mode::Fly].map(|mode| (mode.name(), mode))))
+        .transpose()?
+        .unwrap_or_default();
+    Ok(())
+}
+
+/// The keys that a start and a step share.
+fn read_settings(
+    yaw: Option<&Node>,
+    pitch: Option<&Node>,
+    fly_speed: Option<&Node>,
+    slot: Option<&Node>,
+) -> Result<Input, InputError> {
+    Ok(Input {
+        yaw: yaw.map(|yaw| yaw.number(-MAX_YAW..=MAX_YAW)).transpose()?,
+        pitch: pitch.map(|pitch| pitch.number(-90.0..=90.0)).transpose()?,
+        fly_speed: fly_speed.map(|speed| speed.number(0.0..=MAX_SPEED)).transpose()?,
+        slot: slot.map(|slot| slot.whole(0..=Inventory::SLOTS as i32 - 1)).transpose()?.map(|slot| slot as usize),
+        ..Input::default()
+    })
+}
+
+fn read_step(step: &Node) -> Result<(Input, u32), InputError> {
+    let [ticks, hold, press, yaw, pitch, fly_speed, slot, teleport, give, scenario] =
+        step.fields(["ticks", "hold", "press", "yaw", "pitch", "fly_speed", "slot", "teleport", "give", "scenario"])?;
+    let mut input = read_settings(yaw, pitch, fly_speed, slot)?;
+    for (names, actions) in [(hold, Action::HELD), (press, Action::PRESSED)] {
+        for name in names.map_or(Ok(&[][..]), Node::list)? {
+            input.actions.set(name.choice(actions.iter().map(|&action| (action.name(), action)))?, true);
+        }
+    }
+    input.teleport = teleport.map(read_position).transpose()?;
+    input.give = give.map(read_stack).transpose()?;
+    input.scenario = scenario.map(Scenario::read).transpose()?.map(Arc::new);
+    let ticks = ticks.map_or(Ok(1), |ticks| {
+        ticks
+            .whole(1..=Trace::MAX_TICKS as i32)
+            .map_err(|_| ticks.must_be(&format!("a whole number from 1 to {} (24 hours)", Trace::MAX_TICKS)))
+    })?;
+    Ok((input, ticks as u32))
+}
+
+fn read_position(node: &Node) -> Result<DVec3, InputError> {
+    let ([x, y, z], reach) = (node.tuple("[x, y, z]")?, f64::from(WORLD_REACH));
+    Ok(DVec3::new(x.number(-reach..=reach)?, y.number(0.0..=reach)?, z.number(-reach..=reach)?))
+}
+
+fn read_fills(list: &Node) -> Result<Vec<Fill>, InputError> {
+    let corner = |node: &Node| {
+        let ([x, y, z], across) = (node.tuple("[x, y, z]")?, -WORLD_REACH..=WORLD_REACH);
+        Ok::<_, InputError>(IVec3::new(x.whole(across.clone())?, y.whole(0..=WORLD_HEIGHT - 1)?, z.whole(across)?))
+    };
+    let mut filled = 0;
+    let read_fill = |fill: &Node| {
+        let [from, to, block] = fill.fields(["from", "to", "block"])?;
+        let (from, to) = (corner(fill.needs("from", from)?)?, corner(fill.needs("to", to)?)?);
+        filled += ((to - from).abs() + 1).to_array().map(|side| side as u128).into_iter().product::<u128>();
+        if filled > MAX_FILLED_BLOCKS {
+            return Err(fill.error(format!("`fill` may set at most {MAX_FILLED_BLOCKS} blocks (2^24)")));
+        }
+        Ok(Fill::new(from.into(), to.into(), Block::named(fill.needs("block", block)?.text()?)?))
+    };
+    list.list()?.iter().map(read_fill).collect()
+}
+
+fn read_stack(node: &Node) -> Result<Stack, InputError> {
+    let [block, count] = node.fields(["block", "count"])?;
+    let count = count.map_or(Ok(1), |count| count.whole(1..=Stack::MAX_COUNT as i32))?;
+    Ok(Stack { block: Block::named(node.needs("block", block)?.text()?)?, count: count as u32 })
+}
+
+/// `"creative"`, `"empty"`, a list of slots, or `{"creative": true, "slots": [...]}`.
+fn read_inventory(node: &Node) -> Result<Inventory, InputError> {
+    let (creative, slots) = match &node.value {
+        Value::Text(_) => return node.choice([("creative", Inventory::default()), ("empty", Inventory::EMPTY)]),
+        Value::Table(_) => node
+            .fields(["creative", "slots"])
+            .and_then(|[creative, slots]| Ok((creative, node.needs("slots", slots)?)))?,
+        _ => (None, node),
+    };
+    if slots.list()?.len() > Inventory::SLOTS {
+        return Err(slots.must_be(&format!("a list of at most {} slots", Inventory::SLOTS)));
+    }
+    let mut inventory = Inventory { is_creative: creative.map_or(Ok(false), Node::flag)?, ..Inventory::EMPTY };
+    for (slot, node) in
+        inventory.slots.iter_mut().zip(slots.list()?).filter(|(_, node)| !matches!(node.value, Value::Nothing))
+    {
+        *slot = Some(read_stack(node)?);
+    }
+    Ok(inventory)
+}

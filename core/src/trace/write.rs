@@ -1,0 +1,115 @@
+//! Writes a trace as it is played.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::{GENERATOR_VERSION, VERSION};
+use crate::simulation::{Action, Input, Inventory, Stack, TICKS_PER_SECOND};
+use crate::world::Setup;
+
+/// Writes each tick's input, joining ticks in which nothing changes into one line. A line is written whole and flushed
+/// at least once a second of play, which is the most that a crash can lose.
+pub struct Recorder<W: Write> {
+    file: W,
+    /// The step that is still growing.
+    open: Option<(Input, u32)>,
+}
+
+impl<W: Write> Recorder<W> {
+    /// Writes the header.
+    pub fn new(file: W, setup: &Setup) -> io::Result<Self> {
+        let mut recorder = Self { file, open: None };
+        recorder.write_line(&header(setup))?;
+        Ok(recorder)
+    }
+
+    /// Adds the input of a tick that has been played.
+    pub fn push(&mut self, input: &Input) -> io::Result<()> {
+        match &mut self.open {
+            Some((first, ticks)) if *ticks < TICKS_PER_SECOND && first.continued() == *input => *ticks += 1,
+            _ => {
+                self.close_step()?;
+                self.open = Some((input.clone(), 1));
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the last step, and gives the file back.
+    pub fn finish(mut self) -> io::Result<W> {
+        self.close_step()?;
+        Ok(self.file)
+    }
+
+    fn close_step(&mut self) -> io::Result<()> {
+        self.open.take().map_or(Ok(()), |(input, ticks)| self.write_line(&step(&input, ticks)))
+    }
+
+    fn write_line(&mut self, line: &Value) -> io::Result<()> {
+        self.file.write_all(format!("{line}\n").as_bytes())?;
+        self.file.flush()
+    }
+}
+
+fn header(setup: &Setup) -> Value {
+    let player = &setup.player;
+    let start = json!({
+        "position": setup.spawn_near.is_none().then_some(player.position),
+        "velocity": player.velocity,
+        "yaw": player.yaw,
+        "pitch": player.pitch,
+        "mode": player.mode.name(),
+        "fly_speed": player.fly_speed,
+        "slot": player.slot,
+    });
+    let inventory = if setup.inventory == Inventory::default() {
+        json!("creative")
+    } else {
+        json!({ "creative": setup.inventory.is_creative, "slots": setup.inventory.slots.map(|slot| slot.map(stack)) })
+    };
+    let fills = setup
+        .fills
+        .iter()
+        .map(|fill| json!({ "from": fill.from.to_array(), "to": fill.to.to_array(), "block": fill.block.name() }));
+    json!({
+        "version": VERSION,
+        "generator": GENERATOR_VERSION,
+        "start": without_nulls(start),
+        "solver": setup.solver.name(),
+        "inventory": inventory,
+        "fill": fills.collect::<Vec<Value>>(),
+        "scenario": setup.scenario.to_json_value(),
+    })
+}
+
+fn step(input: &Input, ticks: u32) -> Value {
+    let names = |actions: &[Action]| {
+        let names: Vec<&str> =
+            actions.iter().filter(|&&action| input.actions.has(action)).map(|action| action.name()).collect();
+        (!names.is_empty()).then_some(names)
+    };
+    without_nulls(json!({
+        "ticks": ticks,
+        "hold": names(Action::HELD),
+        "press": names(Action::PRESSED),
+        "yaw": input.yaw,
+        "pitch": input.pitch,
+        "slot": input.slot,
+        "teleport": input.teleport,
+        "fly_speed": input.fly_speed,
+        "give": input.give.map(stack),
+        "scenario": input.scenario.as_ref().map(|scenario| scenario.to_json_value()),
+    }))
+}
+
+fn stack(stack: Stack) -> Value {
+    json!({ "block": stack.block.name(), "count": stack.count })
+}
+
+fn without_nulls(mut object: Value) -> Value {
+    if let Value::Object(entries) = &mut object {
+        entries.retain(|_, value| !value.is_null());
+    }
+    object
+}

@@ -1,0 +1,59 @@
+//! What the player changed: a sparse overlay on whatever the scenario generates.
+
+use std::sync::Arc;
+
+use glam::IVec3;
+use rustc_hash::FxHashMap;
+
+use super::Block;
+use crate::space::{BlockPos, CHUNK_SIDE, ChunkPos, WORLD_HEIGHT};
+
+/// A box of one block, with both corners included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fill {
+    pub(crate) from: BlockPos,
+    pub(crate) to: BlockPos,
+    pub(crate) block: Block,
+}
+
+impl Fill {
+    /// The box between any two opposite corners. What lies above or below the world is left out.
+    pub fn new(a: BlockPos, b: BlockPos, block: Block) -> Self {
+        let (a, b) = (IVec3::from(a), IVec3::from(b));
+        Self { from: a.min(b).into(), to: a.max(b).into(), block }
+    }
+
+    /// Its part in each chunk that it touches.
+    pub(crate) fn patches(self) -> impl Iterator<Item = (ChunkPos, Patch)> {
+        let (first, last) = (self.from.chunk(), self.to.chunk());
+        let chunks = (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| ChunkPos::new(x, z)));
+        chunks.filter(move |_| self.to.y >= 0 && self.from.y < WORLD_HEIGHT).map(move |chunk| {
+            let origin = IVec3::new(chunk.origin().x, 0, chunk.origin().y);
+            let far_corner = IVec3::new(CHUNK_SIDE, WORLD_HEIGHT, CHUNK_SIDE) - 1;
+            let local = |at: BlockPos| (IVec3::from(at) - origin).clamp(IVec3::ZERO, far_corner).as_u8vec3().to_array();
+            (chunk, Patch { from: local(self.from), to: local(self.to), block: self.block })
+        })
+    }
+}
+
+/// The part of a [`Fill`] inside one chunk, in that chunk's coordinates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Patch {
+    pub(crate) from: [u8; 3],
+    pub(crate) to: [u8; 3],
+    pub(crate) block: Block,
+}
+
+/// Each chunk's patches, oldest first. They outlive the chunk and the scenario.
+#[derive(Default)]
+pub(crate) struct Edits(FxHashMap<ChunkPos, Arc<Vec<Patch>>>);
+
+impl Edits {
+    pub(crate) fn add(&mut self, chunk: ChunkPos, patch: Patch) {
+        Arc::make_mut(self.0.entry(chunk).or_default()).push(patch);
+    }
+
+    pub(crate) fn of(&self, chunk: ChunkPos) -> Option<Arc<Vec<Patch>>> {
+        self.0.get(&chunk).cloned()
+    }
+}

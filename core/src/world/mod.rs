@@ -1,0 +1,251 @@
+//! The simulation and the pipeline, joined: a world that loads itself around its player.
+
+mod setup;
+mod spawn;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+pub use setup::{Loading, Setup};
+
+use crate::pipeline::{ChunkState, Clock, Demand, MeshChange, Progress, Scheduler, Slice, Stage, VirtualClock};
+use crate::plan::Atlas;
+use crate::scenario::Scenario;
+use crate::simulation::{Input, Inventory, Player, State, Target, Terrain, Tick, pick};
+use crate::space::{BlockPos, Bounds, ChunkPos, WORLD_HEIGHT};
+use crate::voxels::{Block, Fill};
+
+/// A world with a player in it. [`World::step`] plays it, and [`World::load`] gives loading its share of each frame.
+pub struct World {
+    scenario: Arc<Scenario>,
+    scheduler: Scheduler,
+    state: State,
+    /// Every edit so far, oldest first.
+    journal: Vec<Fill>,
+    /// Changes to meshes that came about outside [`World::load`], for its next call.
+    undelivered: Vec<MeshChange>,
+}
+
+/// What one call of [`World::load`] did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// How long it took.
+    pub spent: Duration,
+    /// Its longest stretch without a pause, if it did anything.
+    pub longest: Option<Slice>,
+    /// Whether everything that is wanted is now there.
+    pub is_complete: bool,
+}
+
+/// The loaded blocks. A missing chunk reads as air and is noted, so that the caller can discard what it computed.
+struct View<'a> {
+    scheduler: &'a Scheduler,
+    missing: RefCell<Vec<ChunkPos>>,
+}
+
+impl Terrain for View<'_> {
+    fn block(&self, at: BlockPos) -> Block {
+        match at.y {
+            ..0 => Block::STONE,
+            WORLD_HEIGHT.. => Block::AIR,
+            _ => self.scheduler.chunk(at.chunk()).map_or_else(
+                || {
+                    let mut missing = self.missing.borrow_mut();
+                    if !missing.contains(&at.chunk()) {
+                        missing.push(at.chunk());
+                    }
+                    Block::AIR
+                },
+                |chunk| chunk.block(at),
+            ),
+        }
+    }
+}
+
+impl World {
+    /// A world in which nothing is loaded yet.
+    pub fn new(setup: Setup, loading: Loading) -> Self {
+        let Setup { scenario, fills, mut player, spawn_near, inventory, solver } = setup;
+        let disc = Demand::disc(loading.radius.unwrap_or(0.0).clamp(0.0, Loading::MAX_RADIUS));
+        let mut scheduler = Scheduler::new((*scenario).clone(), disc, loading.threads, loading.radius.is_some());
+        if let Some(point) = spawn_near {
+            player.position = spawn::near(&mut scheduler.atlas, point);
+        }
+        for &fill in &fills {
+            scheduler.edit(fill);
+        }
+        let state = State::new(player, inventory, solver);
+        let mut world = Self { scenario, scheduler, state, journal: fills, undelivered: Vec::new() };
+        world.centre_on(state.player.position.xz());
+        world
+    }
+
+    /// Plays one tick. If it needs a chunk that is not loaded, it changes nothing about the player or the blocks and
+    /// gives `None`: [`World::load`] then makes that chunk first, and the same input should be offered again.
+    pub fn step(&mut self, input: &Input) -> Option<Tick> {
+        if let Some(scenario) = input.scenario.as_ref().filter(|&scenario| *scenario != self.scenario) {
+            self.scheduler.set_scenario((**scenario).clone());
+            self.scenario = scenario.clone();
+        }
+        let view = self.view();
+        let (state, tick) = self.state.after(input, &self.scenario.parameters, &view);
+        let missing = view.missing.into_inner();
+        let is_whole = missing.is_empty();
+        self.scheduler.set_urgent(missing);
+        if !is_whole {
+            return None;
+        }
+        self.state = state;
+        if let Some((at, block)) = tick.edit {
+            self.journal.push(Fill::new(at, at, block));
+            self.scheduler.edit(Fill::new(at, at, block));
+        }
+        self.centre_on(state.player.position.xz());
+        Some(tick)
+    }
+
+    /// Plays one tick, waiting for any chunk that it needs.
+    pub fn step_and_wait(&mut self, input: &Input) -> Tick {
+        loop {
+            if let Some(tick) = self.step(input) {
+                return tick;
+            }
+            while !self.scheduler.has_urgent_chunks() {
+                self.scheduler.advance(&VirtualClock::default(), true, &mut |change| self.undelivered.push(change));
+            }
+        }
+    }
+
+    /// Loads for up to `allowance`, and hands each change of a mesh to `sink`, whose time counts too. Whatever the
+    /// allowance, every edit is remeshed and at least one job moves on.
+    pub fn load(&mut self, clock: &dyn Clock, allowance: Duration, mut sink: impl FnMut(MeshChange)) -> Loaded {
+        /// The least time to leave for the next slice. Stages pause at about half of it.
+        const SLICE_ROOM: Duration = Duration::from_micros(100);
+        let start = clock.now();
+        self.undelivered.drain(..).for_each(&mut sink);
+        let mut loaded = Loaded { spent: clock.now() - start, longest: None, is_complete: false };
+        let mut has_advanced = false;
+        loop {
+            let room = loaded
+                .longest
+                .map_or(SLICE_ROOM, |slice| slice.duration.clamp(SLICE_ROOM, SLICE_ROOM.max(allowance / 4)));
+            if loaded.spent + room > allowance && has_advanced && !self.scheduler.owes_remesh() {
+                return loaded;
+            }
+            let progress = self.scheduler.advance(clock, false, &mut sink);
+            let duration = clock.now() - start - loaded.spent;
+            loaded.spent += duration;
+            let Progress::Worked(stage, chunk) = progress else {
+                return Loaded { is_complete: matches!(progress, Progress::Done), ..loaded };
+            };
+            has_advanced |= !matches!(stage, Stage::Schedule | Stage::Free);
+            if loaded.longest.is_none_or(|longest| duration > longest.duration) {
+                loaded.longest = Some(Slice { stage, chunk, duration });
+            }
+        }
+    }
+
+    /// Loads the whole disc, however long that takes.
+    pub fn load_all(&mut self, mut sink: impl FnMut(MeshChange)) {
+        self.undelivered.drain(..).for_each(&mut sink);
+        while !matches!(self.scheduler.advance(&VirtualClock::default(), true, &mut sink), Progress::Done) {}
+    }
+
+    /// Centres the loaded disc on (x, z) until the next tick, for a camera that is away from the player.
+    pub fn centre_on(&mut self, point: DVec2) {
+        if let Some(demand) = self.scheduler.demand().moved(point, self.state.player.heading()) {
+            self.scheduler.set_demand(demand);
+        }
+    }
+
+    /// The player now.
+    pub fn player(&self) -> &Player {
+        &self.state.player
+    }
+
+    /// What the player carries.
+    pub fn inventory(&self) -> &Inventory {
+        &self.state.inventory
+    }
+
+    /// The scenario that is being generated.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// The plans under this world. What is planned through it is not planned again by loading.
+    pub fn atlas(&mut self) -> &mut Atlas {
+        &mut self.scheduler.atlas
+    }
+
+    /// From the feet to the eyes, in metres.
+    pub fn eye_height(&self) -> f64 {
+        State::eye_height(&self.scenario.parameters)
+    }
+
+    /// The player's speed of flight, in m/s.
+    pub fn fly_speed(&self) -> f64 {
+        self.state.player.fly_speed.unwrap_or(self.scenario.parameters.fly_speed)
+    }
+
+    /// The yaw along which a main road leaves the centre of the city that the player is in, if there is one.
+    pub fn yaw_along_high_street(&self) -> Option<f64> {
+        let (generator, point) = (self.scheduler.atlas.generator(), self.state.player.position.xz());
+        let city =
+            generator.cities_near(Bounds::around(point, 0.0)).into_iter().find(|city| city.remoteness(point) < 1.0)?;
+        Some(Player::yaw_toward(generator.high_street(&city)))
+    }
+
+    /// The setup from which a new world would go on exactly as this one does.
+    pub fn setup(&self) -> Setup {
+        let State { player, inventory, solver, .. } = self.state;
+        Setup {
+            scenario: self.scenario.clone(),
+            fills: self.journal.clone(),
+            player,
+            spawn_near: None,
+            inventory,
+            solver,
+        }
+    }
+
+    /// A block, if its chunk is loaded.
+    pub fn block(&self, at: BlockPos) -> Option<Block> {
+        self.scheduler.chunk(at.chunk()).map(|chunk| chunk.block(at))
+    }
+
+    /// The block that breaking would take.
+    pub fn target(&self) -> Option<Target> {
+        self.state.target(&self.scenario.parameters, &self.view())
+    }
+
+    /// The first loaded, solid block along any ray, such as one through a cursor, within `reach` metres.
+    pub fn pick(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Target> {
+        let is_near = (origin - self.state.player.position).abs().max_element() < 1e6;
+        is_near.then(|| pick(&self.view(), origin, direction, reach.min(8.0 * Loading::MAX_RADIUS))).flatten()
+    }
+
+    /// How far a chunk has come through the pipeline.
+    pub fn chunk_state(&self, at: ChunkPos) -> ChunkState {
+        self.scheduler.state(at)
+    }
+
+    /// The number of chunks whose blocks are in memory.
+    pub fn loaded_chunks(&self) -> usize {
+        self.scheduler.chunk_count()
+    }
+
+    /// About how many bytes the plans, the blocks and the meshes that were handed over hold.
+    pub fn loaded_bytes(&self) -> usize {
+        self.scheduler.bytes()
+    }
+
+    fn view(&self) -> View<'_> {
+        View { scheduler: &self.scheduler, missing: RefCell::default() }
+    }
+}

@@ -37,6 +37,11 @@ pub fn warn(message: &str) {
     say("warning", message);
 }
 
+/// Tells the user something on standard error.
+pub fn note(message: &str) {
+    say("note", message);
+}
+
 fn say(kind: &str, message: &str) {
     let lines: Vec<String> = message.lines().map(printable).collect();
     // With standard error gone too, there is nobody left to tell.

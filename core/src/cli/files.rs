@@ -1,4 +1,4 @@
-//! Output files that appear whole or not at all.
+//! Text files read as people save them, and output files that appear whole or not at all.
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -6,6 +6,13 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 use super::Failure;
+use crate::document::{InputError, decode};
+
+/// Reads UTF-8 or UTF-16, with or without a byte-order mark.
+pub fn read_text(path: &Path) -> Result<String, InputError> {
+    let bytes = std::fs::read(path).map_err(InputError::unreadable);
+    bytes.and_then(|bytes| Ok(decode(&bytes)?.into_owned())).map_err(|error| error.within(path.display()))
+}
 
 /// Writes beside `path` and renames at the end, so that a failure leaves any earlier file as it was.
 pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {

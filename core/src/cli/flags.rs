@@ -145,7 +145,7 @@ impl WorldFlags {
 }
 
 fn open(path: &Path) -> Result<File, InputError> {
-    File::open(path).map_err(|error| InputError::new(format!("cannot be read: {error}")))
+    File::open(path).map_err(InputError::unreadable)
 }
 
 fn read_scenario(path: &Path) -> Result<Scenario, InputError> {
@@ -156,7 +156,7 @@ fn read_scenario(path: &Path) -> Result<Scenario, InputError> {
     let read = || {
         let mut bytes = Vec::new();
         let limited = open(path)?.take(Scenario::MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
-        limited.map_err(|error| InputError::new(format!("cannot be read: {error}")))?;
+        limited.map_err(InputError::unreadable)?;
         Scenario::from_toml(bytes)
     };
     read().map_err(|error| error.within(path.display()))

@@ -4,6 +4,6 @@ mod failure;
 mod files;
 mod flags;
 
-pub use failure::{Failure, exit_code, warn};
-pub use files::{check_writable, write_whole};
+pub use failure::{Failure, exit_code, note, warn};
+pub use files::{check_writable, read_text, write_whole};
 pub use flags::{WorldFlags, parse_number, parse_size};

@@ -24,6 +24,10 @@ impl InputError {
         self
     }
 
+    pub(crate) fn unreadable(error: std::io::Error) -> Self {
+        Self::new(format!("cannot be read: {error}"))
+    }
+
     /// For text that was read apart from the file that it is one line of.
     pub(crate) fn moved_to_line(self, line: usize) -> Self {
         Self { line: Some(line), ..self }

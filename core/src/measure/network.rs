@@ -7,7 +7,7 @@ use glam::DVec2;
 use crate::city::{Neighbourhood, Street, StreetClass};
 use crate::plan::Atlas;
 use crate::scenario::Area;
-use crate::space::{Chance, Polyline, Purpose, Segment};
+use crate::space::{Bounds, Chance, Polyline, Purpose, Segment};
 
 /// The streets of an area: the junctions inside it, and the links with both ends inside.
 #[derive(Clone, Debug, Default)]
@@ -65,15 +65,13 @@ fn id_of(spots: &[Spot]) -> u64 {
     spots.as_flattened().iter().fold(Chance::new(0, Purpose::Ids), |hash, &part| hash.with(part as u64)).bits() >> 12
 }
 
-impl Network {
-    /// Plans `area` and a margin around it, and joins their streets.
-    pub fn of(atlas: &mut Atlas, area: &Area) -> Self {
-        // A link may leave the area and come back, but not by more than a cell.
-        let margin = atlas.scenario().parameters.neighbourhood_size;
+impl Atlas {
+    /// Every way of the neighbourhoods in `bounds`, with main roads cut where a street joins them, so that streets for
+    /// vehicles meet only at their ends. The pieces of one road share its id, and are in order along it.
+    pub fn street_pieces(&mut self, bounds: Bounds) -> Vec<Street> {
         let (mut streets, mut gates) = (BTreeMap::new(), BTreeMap::<u64, Vec<DVec2>>::new());
-        for cell in atlas.neighbourhoods(area.bounds().grown(margin)) {
-            let for_vehicles = cell.ways().filter(|way| !matches!(way.class, StreetClass::Path | StreetClass::Trail));
-            streets.extend(for_vehicles.map(|way| (way.id, way.clone())));
+        for cell in self.neighbourhoods(bounds) {
+            streets.extend(cell.ways().map(|way| (way.id, way.clone())));
             for (road, gate) in gates_of(&cell) {
                 gates.entry(road).or_default().push(gate);
             }
@@ -93,6 +91,17 @@ impl Network {
                 piece
             }));
         }
+        pieces
+    }
+}
+
+impl Network {
+    /// Plans `area` and a margin around it, and joins their streets.
+    pub fn of(atlas: &mut Atlas, area: &Area) -> Self {
+        // A link may leave the area and come back, but not by more than a cell.
+        let margin = atlas.scenario().parameters.neighbourhood_size;
+        let mut pieces = atlas.street_pieces(area.bounds().grown(margin));
+        pieces.retain(|piece| !matches!(piece.class, StreetClass::Path | StreetClass::Trail));
         Self::join(&pieces, area)
     }
 

@@ -21,10 +21,9 @@ const MAX_YAW: f64 = 1e9;
 impl Trace {
     /// Reads a trace file. A last line that was cut off is dropped with a warning.
     pub fn read(mut file: impl BufRead) -> Result<Self, InputError> {
-        let unreadable = |error: std::io::Error| InputError::new(format!("cannot be read: {error}"));
-        if matches!(file.fill_buf().map_err(unreadable)?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+        if matches!(file.fill_buf().map_err(InputError::unreadable)?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
             let mut bytes = Vec::new();
-            file.read_to_end(&mut bytes).map_err(unreadable)?;
+            file.read_to_end(&mut bytes).map_err(InputError::unreadable)?;
             return Self::read_utf8(&mut decode(&bytes)?.as_bytes());
         }
         Self::read_utf8(&mut file)
@@ -36,7 +35,7 @@ impl Trace {
             bytes.clear();
             let read = file.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes);
             let on_this_line = |error: InputError| error.moved_to_line(number);
-            match read.map_err(|error| on_this_line(InputError::new(format!("cannot be read: {error}"))))? {
+            match read.map_err(|error| on_this_line(InputError::unreadable(error)))? {
                 0 => break,
                 length if length > MAX_LINE_BYTES => {
                     return Err(on_this_line(InputError::new("a line may hold at most 64 MB")));

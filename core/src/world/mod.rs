@@ -115,9 +115,7 @@ impl World {
             if let Some(tick) = self.step(input) {
                 return tick;
             }
-            while !self.scheduler.has_urgent_chunks() {
-                self.scheduler.advance(&VirtualClock::default(), true, &mut |change| self.undelivered.push(change));
-            }
+            self.wait_for_urgent_chunks();
         }
     }
 
@@ -219,6 +217,17 @@ impl World {
         self.scheduler.chunk(at.chunk()).map(|chunk| chunk.block(at))
     }
 
+    /// A block, after loading its chunk if need be.
+    pub fn block_and_wait(&mut self, at: BlockPos) -> Block {
+        loop {
+            if let Some(block) = self.block(at) {
+                return block;
+            }
+            self.scheduler.set_urgent(vec![at.chunk()]);
+            self.wait_for_urgent_chunks();
+        }
+    }
+
     /// The block that breaking would take.
     pub fn target(&self) -> Option<Target> {
         self.state.target(&self.scenario.parameters, &self.view())
@@ -243,6 +252,12 @@ impl World {
     /// About how many bytes the plans, the blocks and the meshes that were handed over hold.
     pub fn loaded_bytes(&self) -> usize {
         self.scheduler.bytes()
+    }
+
+    fn wait_for_urgent_chunks(&mut self) {
+        while !self.scheduler.has_urgent_chunks() {
+            self.scheduler.advance(&VirtualClock::default(), true, &mut |change| self.undelivered.push(change));
+        }
     }
 
     fn view(&self) -> View<'_> {

@@ -1,0 +1,88 @@
+//! Where the picture is taken from. Every matrix is relative to the eye, so `f32` is as exact far out as at the origin.
+
+use borough_core::Player;
+use glam::camera::rh::proj::directx::{orthographic, perspective_infinite_reverse};
+use glam::camera::rh::view::look_to_mat4;
+use glam::{DVec3, Mat4, Vec3, Vec4};
+
+/// Metres from the eye to the nearest thing drawn. The player's box keeps walls farther off than its corners.
+const NEAR: f32 = 0.05;
+
+#[derive(Clone, Copy)]
+pub enum Lens {
+    /// With this angle from the bottom of the picture to the top.
+    Perspective { degrees: f32 },
+    /// With this distance from the bottom of the picture to the top.
+    Parallel { metres: f32 },
+}
+
+impl Lens {
+    pub const EYE: Self = Self::Perspective { degrees: 70.0 };
+}
+
+#[derive(Clone, Copy)]
+pub struct Camera {
+    pub eye: DVec3,
+    pub lens: Lens,
+    pub(super) forward: Vec3,
+    up: Vec3,
+}
+
+impl Camera {
+    /// At `eye`, looking the way that `viewer` does.
+    pub fn new(eye: DVec3, viewer: &Player, lens: Lens) -> Self {
+        let (forward, right) = (viewer.gaze().as_vec3(), viewer.heading().perp().as_vec2());
+        Self { eye, lens, forward, up: Vec3::new(right.x, 0.0, right.y).cross(forward) }
+    }
+
+    /// Depth runs from 1 at the eye to 0 far away, where floats have most precision to spare.
+    pub(super) fn matrix(&self, aspect: f32) -> Mat4 {
+        let projection = match self.lens {
+            Lens::Perspective { degrees } => perspective_infinite_reverse(degrees.to_radians(), aspect, NEAR),
+            Lens::Parallel { metres } => parallel(metres * aspect, metres, 0.0, 400.0),
+        };
+        projection * look_to_mat4(Vec3::ZERO, self.forward, self.up)
+    }
+}
+
+/// The view from the sun of a disc around `middle`, which is relative to the eye.
+pub(super) fn from_the_sun(to_sun: Vec3, middle: Vec3, radius: f32) -> Mat4 {
+    /// The longest shadow that falls into the disc from outside, in metres.
+    const REACH: f32 = 400.0;
+    parallel(2.0 * radius, 2.0 * radius, -radius - REACH, radius + REACH) * look_to_mat4(middle, -to_sun, Vec3::Y)
+}
+
+fn parallel(width: f32, height: f32, near: f32, far: f32) -> Mat4 {
+    orthographic(-width / 2.0, width / 2.0, -height / 2.0, height / 2.0, far, near)
+}
+
+/// The four side planes of what a matrix sees.
+pub(super) struct Frustum([Vec4; 4]);
+
+impl Frustum {
+    pub(super) fn new(matrix: Mat4) -> Self {
+        let (x, y, w) = (matrix.row(0), matrix.row(1), matrix.row(3));
+        Self([w + x, w - x, w + y, w - y])
+    }
+
+    pub(super) fn may_see(&self, min: Vec3, max: Vec3) -> bool {
+        self.0
+            .iter()
+            .all(|plane| plane.dot(Vec3::select(plane.truncate().cmpgt(Vec3::ZERO), max, min).extend(1.0)) >= 0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_boxes_in_view_pass_the_frustum() {
+        let mut viewer = Player::default();
+        viewer.yaw = 90.0;
+        let frustum = Frustum::new(Camera::new(DVec3::ZERO, &viewer, Lens::EYE).matrix(1.0));
+        let sees = |at: [f32; 3]| frustum.may_see(Vec3::from(at) - 8.0, Vec3::from(at) + 8.0);
+        assert!(sees([100.0, 0.0, 0.0]) && sees([100.0, 0.0, 75.0]) && sees([0.0, 0.0, 0.0]));
+        assert!(!sees([-100.0, 0.0, 0.0]) && !sees([100.0, 0.0, 100.0]) && !sees([100.0, -100.0, 0.0]));
+    }
+}

@@ -1,2 +1,79 @@
-//! x
-fn main() {}
+//! Borough without graphics: generation, replay, frame budgets, audits, measures and exports.
+
+mod audit;
+mod budget;
+mod export;
+mod generate;
+mod measure;
+mod plan;
+mod replay;
+mod report;
+
+use std::io::{BufWriter, Write};
+use std::process::ExitCode;
+
+use borough_core::cli::{Failure, WorldFlags, exit_code};
+use clap::{Parser, Subcommand};
+use report::Report;
+
+const EXAMPLES: &str = "\
+Examples:
+  borough-harness generate --radius 1000 --json
+  borough-harness replay walk.jsonl --expect walk.expected
+  borough-harness measure --scenario old-town --radius 600
+  borough-harness export --scenario grid --out city.geojson
+  borough-harness scenario --scenario suburb > my-city.toml";
+
+/// Generate, replay, audit, measure and export Borough's worlds, without graphics.
+#[derive(Parser)]
+#[command(name = "borough-harness", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Prints JSON alone
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(flatten)]
+    world: WorldFlags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs the pipeline over a disc [default radius: 256], and prints a hash of its blocks and the time taken
+    Generate(generate::Options),
+    /// Prints the cells, streets, lots and buildings of one megachunk
+    Plan,
+    /// Plays a trace, and prints one line of JSON for each tick
+    Replay(replay::Options),
+    /// Plays a trace frame by frame, and reports how loading kept to its share of each frame [default radius: 256]
+    Budget(budget::Options),
+    /// Walks to every door and up to every floor with the real physics [default radius: 400]
+    Audit,
+    /// Measures the street network of a disc [default radius: 600] or a district
+    Measure(measure::Options),
+    /// Writes an area as .geojson, .graphml or .npy [default radius: 600, and 64 for .npy]
+    Export(export::Options),
+    /// Prints the resolved scenario as commented TOML
+    Scenario,
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, json, world } = Arguments::parse();
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    let outcome = run(&command, &world, &mut Report::new(&mut out, json));
+    exit_code(outcome.and(out.flush().map_err(Failure::from)))
+}
+
+fn run(command: &Command, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
+    match command {
+        Command::Generate(options) => generate::run(options, flags, report),
+        Command::Plan => plan::run(flags, report),
+        Command::Replay(options) => replay::run(options, flags, report),
+        Command::Budget(options) => budget::run(options, flags, report),
+        Command::Audit => audit::run(flags, report),
+        Command::Measure(options) => measure::run(options, flags, report),
+        Command::Export(options) => export::run(options, flags, report),
+        Command::Scenario if report.is_json => Ok(writeln!(report.out, "{}", flags.scenario()?.to_json())?),
+        Command::Scenario => Ok(write!(report.out, "{}", flags.scenario()?.to_toml())?),
+    }
+}

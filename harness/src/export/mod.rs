@@ -1,0 +1,58 @@
+//! `export`: an area as a file for other tools.
+
+mod geojson;
+mod globe;
+mod graphml;
+mod npy;
+mod water;
+
+use std::path::PathBuf;
+
+use borough_core::cli::{Failure, WorldFlags, check_writable, write_whole};
+use borough_core::{Area, Atlas, InputError, Network};
+use globe::Globe;
+use serde_json::json;
+
+use crate::measure::DEFAULT_RADIUS;
+use crate::report::Report;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The file to write; its extension picks the format: .geojson, .graphml or .npy
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Where on Earth the world's origin lies, in degrees
+    #[arg(long, value_name = "LAT,LON", default_value = "0,0", allow_hyphen_values = true, value_parser = Globe::parse)]
+    origin: Globe,
+}
+
+pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
+    let (path, globe) = (&options.out, options.origin);
+    let (mut atlas, centre, radius) =
+        (Atlas::new(flags.scenario()?), flags.centre(), flags.area_radius(DEFAULT_RADIUS));
+    let area = Area::Disc { centre, radius };
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    match &*extension {
+        "geojson" => {
+            globe.check_holds(area.bounds())?;
+            write_whole(path, |file| geojson::write(&mut atlas, centre, radius, globe, file))?;
+        }
+        "graphml" => {
+            globe.check_holds(area.bounds())?;
+            write_whole(path, |file| graphml::write(&Network::of(&mut atlas, &area), globe, file))?;
+        }
+        "npy" => {
+            let radius = flags.radius(512.0, "for .npy")?.unwrap_or(64.0).round() as i32;
+            let (corner, legend) = (centre.floor().as_ivec2() - radius, path.with_added_extension("json"));
+            check_writable(&legend)?;
+            write_whole(path, |file| npy::write_blocks(&mut atlas, corner, 2 * radius, file))?;
+            write_whole(&legend, |file| npy::write_legend(corner, file))?;
+        }
+        _ => {
+            return Err(InputError::new("the name must end in .geojson, .graphml or .npy")
+                .within(path.display())
+                .into());
+        }
+    }
+    Ok(report.print(&json!({ "wrote": path.to_string_lossy() }))?)
+}

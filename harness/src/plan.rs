@@ -1,0 +1,67 @@
+//! `plan`: one megachunk's layout. Points are `[x, z]` in metres, to the centimetre.
+
+use std::collections::BTreeMap;
+
+use borough_core::cli::{Failure, WorldFlags};
+use borough_core::{Atlas, MEGACHUNK_SIDE, MegachunkPos};
+use glam::{DVec2, IVec2};
+use serde_json::{Value, json};
+
+use crate::report::{Report, rounded};
+
+pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
+    let at = MegachunkPos::containing(flags.centre());
+    let plan = Atlas::new(flags.scenario()?).megachunk(at);
+    let mut owned = BTreeMap::<u64, u32>::new();
+    for index in 0..MEGACHUNK_SIDE * MEGACHUNK_SIDE {
+        *owned
+            .entry(plan.owner(at.origin() + IVec2::new(index % MEGACHUNK_SIDE, index / MEGACHUNK_SIDE)).id)
+            .or_default() += 1;
+    }
+    // Whole outlines are for programs; a reader gets the rest.
+    let shape = |points: &[DVec2]| report.is_json.then(|| points.iter().copied().map(point).collect::<Value>());
+    let cells = plan.neighbourhoods().filter_map(|cell| {
+        let columns = owned.get(&cell.id)?;
+        Some(json!({ "id": cell.id, "site": point(cell.site), "pattern": cell.pattern, "columns": columns, "outline": shape(cell.outline()) }))
+    });
+    let streets = plan.streets().into_iter().map(|street| {
+        json!({
+            "id": street.id,
+            "class": street.class.name(),
+            "width_m": street.width,
+            "pavement_m": street.pavement,
+            "length_m": rounded(street.length(), 1),
+            "from": point(street.points[0]),
+            "to": point(street.points[street.points.len() - 1]),
+            "points": shape(&street.points),
+        })
+    });
+    let lots = plan.lots().map(|lot| {
+        json!({ "id": lot.id, "use": lot.purpose.name(), "area_m2": lot.area().round(), "street": lot.street, "outline": shape(lot.outline()) })
+    });
+    let buildings = plan.lots().filter_map(|lot| {
+        let building = lot.building.as_ref().filter(|building| building.bounds().touches(at.bounds()))?;
+        Some(json!({
+            "id": building.id,
+            "style": building.style.name(),
+            "use": lot.purpose.name(),
+            "floors": building.floors,
+            "height_m": building.height(),
+            "door": building.door.to_array(),
+            "lot": lot.id,
+            "outline": shape(building.outline()),
+        }))
+    });
+    let layout = json!({
+        "megachunk": [at.x, at.z],
+        "cells": cells.collect::<Value>(),
+        "streets": streets.collect::<Value>(),
+        "lots": lots.collect::<Value>(),
+        "buildings": buildings.collect::<Value>(),
+    });
+    Ok(report.print(&layout)?)
+}
+
+fn point(at: DVec2) -> Value {
+    json!([rounded(at.x, 2), rounded(at.y, 2)])
+}

@@ -1,0 +1,37 @@
+//! Why one tick went as it did.
+
+use borough_core::cli::Failure;
+use borough_core::{Action, Contact, Input, World};
+use serde_json::{Value, json};
+
+use super::Line;
+use crate::report::Report;
+
+pub(super) fn next_tick(world: &mut World, input: &Input, report: &mut Report<'_>) -> Result<(), Failure> {
+    let before = *world.player();
+    let tick = world.step_and_wait(input);
+    let mut contact = |contact: &Contact| {
+        json!({
+            "block": world.block_and_wait(contact.block).name(),
+            "at": contact.block.to_array(),
+            "face": format!("{:?}", contact.face).to_lowercase(),
+            "time": contact.time,
+        })
+    };
+    let contacts: Value = tick.contacts.iter().map(&mut contact).collect();
+    let sweeps = tick.sweeps.iter().map(|sweep| {
+        json!({ "purpose": sweep.purpose, "from": sweep.from, "by": sweep.by, "hit": sweep.contact.as_ref().map(&mut contact) })
+    });
+    let actions = Action::HELD.iter().chain(Action::PRESSED).filter(|&&action| input.actions.has(action));
+    let mut explanation = json!(Line::of(&tick));
+    explanation["before"] = json!({ "position": before.position, "velocity": before.velocity });
+    explanation["input"] = json!({
+        "actions": actions.map(|action| action.name()).collect::<Value>(),
+        "yaw": tick.player.yaw,
+        "pitch": tick.player.pitch,
+        "mode": tick.player.mode.name(),
+    });
+    explanation["sweeps"] = sweeps.collect();
+    explanation["contacts"] = contacts;
+    Ok(report.print(&explanation)?)
+}

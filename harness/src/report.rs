@@ -1,0 +1,62 @@
+//! Results on standard output: as JSON, or the same fields laid out for reading.
+
+use std::io::{self, IsTerminal, Write};
+
+use borough_core::printable;
+use serde_json::Value;
+
+pub struct Report<'a> {
+    pub out: &'a mut dyn Write,
+    pub is_json: bool,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(out: &'a mut dyn Write, is_json: bool) -> Self {
+        Self { out, is_json }
+    }
+
+    /// Prints an object. For reading, each field is a line, and a list of objects is a count and a line for each.
+    pub fn print(&mut self, result: &Value) -> io::Result<()> {
+        let Some(fields) = result.as_object().filter(|_| !self.is_json) else { return writeln!(self.out, "{result}") };
+        let width = fields.keys().map(String::len).max().unwrap_or(0);
+        for (key, value) in fields {
+            match value {
+                Value::Array(rows) if rows.iter().all(Value::is_object) => {
+                    writeln!(self.out, "{key:width$}  {}", rows.len())?;
+                    rows.iter().try_for_each(|row| writeln!(self.out, "  {}", readable(row)))?;
+                }
+                _ => writeln!(self.out, "{key:width$}  {}", readable(value))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn readable(value: &Value) -> String {
+    match value {
+        Value::Null => "no data".into(),
+        Value::String(text) => printable(text),
+        Value::Number(number) if number.is_f64() => rounded(number.as_f64().unwrap_or_default(), 3).to_string(),
+        Value::Array(items) => format!("[{}]", items.iter().map(readable).collect::<Vec<_>>().join(", ")),
+        Value::Object(fields) => {
+            let present = fields.iter().filter(|(_, value)| !value.is_null());
+            present.map(|(key, value)| format!("{key} {}", readable(value))).collect::<Vec<_>>().join("  ")
+        }
+        other => other.to_string(),
+    }
+}
+
+pub fn rounded(number: f64, decimals: i32) -> f64 {
+    let scale = 10f64.powi(decimals);
+    // Adding zero turns -0 into 0.
+    (number * scale).round() / scale + 0.0
+}
+
+/// Shows how far `task` has got, if somebody is watching, and clears the line at the end.
+pub fn progress(task: &str, share: f64) {
+    if io::stderr().is_terminal() {
+        let line = if share < 1.0 { format!("{task} {:.0}%", share * 100.0) } else { String::new() };
+        // Progress that cannot be shown is no reason to stop.
+        let _ = write!(io::stderr(), "\r{line:40}\r");
+    }
+}

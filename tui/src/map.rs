@@ -1,0 +1,213 @@
+//! The map from above. Close up it reads megachunk plans; farther out only vectors; farthest only the land. It makes no chunks.
+
+use borough_core::{
+    Atlas, Biome, City, Cover, Land, Lot, MEGACHUNK_SIDE, MegachunkPlan, MegachunkPos, Street, StreetClass, Use,
+};
+use glam::DVec2;
+use ratatui::buffer::Buffer;
+
+use crate::ink::{Ink, Mark, Rgb};
+use crate::view::{Layer, Projection, View};
+
+/// The most metres across a character at which plans are read, and at which streets are.
+const PLAN_ZOOM: f64 = 6.0;
+const STREET_ZOOM: f64 = 32.0;
+/// The most square metres that are planned for one picture, in either way, however large the picture is.
+const PLAN_AREA: f64 = 4e6;
+const STREET_AREA: f64 = 1e8;
+
+const WATER: Mark = Mark('~', [58, 110, 160]);
+const ROAD: Mark = Mark('=', [70, 73, 80]);
+const PATH: Mark = Mark('+', [178, 172, 160]);
+const BUILDING: Mark = Mark('#', [178, 92, 64]);
+const TOWN: Mark = Mark('%', [160, 130, 116]);
+const BLANK: Mark = Mark(' ', [226, 222, 208]);
+const RAMP: &[u8] = b" .:-=+*#%@";
+
+pub fn draw(atlas: &mut Atlas, view: &View, projection: Projection, ink: Ink, buffer: &mut Buffer) {
+    let (zoom, bounds) = (projection.cell.x, projection.bounds());
+    let area = (bounds.max - bounds.min).element_product();
+    let reads_plans = zoom <= PLAN_ZOOM && area <= PLAN_AREA;
+    let cities = if reads_plans { Vec::new() } else { atlas.cities(bounds) };
+    for at in projection.area.positions() {
+        let point = projection.ground(at).centre();
+        let mark = match natural(atlas.land(), view.layer, point) {
+            Some(mark) => mark,
+            None if reads_plans => {
+                planned(&atlas.megachunk(MegachunkPos::containing(point)), view.layer, point, projection.cell)
+            }
+            None => distant(atlas.land(), &cities, view.layer, point),
+        };
+        ink.put(&mut buffer[at], mark);
+    }
+    let mut put =
+        |point: DVec2, mark: Mark| projection.position(point).into_iter().for_each(|at| ink.put(&mut buffer[at], mark));
+    let reads_streets = zoom <= STREET_ZOOM && area <= STREET_AREA;
+    let is_built = matches!(view.layer, Layer::Surface | Layer::Streets | Layer::Lots | Layer::Floors);
+    if is_built && zoom > 2.0 || view.layer == Layer::Cells && !reads_plans {
+        let mut streets = if reads_streets { atlas.street_pieces(bounds) } else { atlas.country_roads(bounds) };
+        streets.retain(|street| {
+            is_built && zoom <= 12.0 || !matches!(street.class, StreetClass::Local | StreetClass::Path)
+        });
+        streets.sort_by_key(|street| std::cmp::Reverse(street.class));
+        streets.iter().for_each(|street| trace(street, zoom, &mut put));
+    }
+    if matches!(view.layer, Layer::Cells | Layer::Flood(_)) && reads_streets {
+        atlas.neighbourhoods(bounds).for_each(|cell| put(cell.site, Mark('@', [255, 255, 255])));
+    }
+    if view.has_grid && zoom <= 16.0 {
+        grid(projection, ink, buffer);
+    }
+    atlas.forget_beyond(view.centre, 2.0 * bounds.max.distance(bounds.min));
+}
+
+pub fn legend(layer: Layer) -> &'static str {
+    match layer {
+        Layer::Surface => "# building  = road  + pavement  ~ water  \" grass  . sand  _ snow  % town",
+        Layer::Streets => "= road  + pavement or path  : trail  ~ water",
+        Layer::Lots => "h home  s shop  m mixed  o office  S school  C clinic  T town hall  p park  q square",
+        Layer::Floors => "1-9 floors  A 10 to 19  B 20 to 29 ...",
+        Layer::Cells => "@ site  a letter for each cell",
+        Layer::Flood(_) => "@ site  a letter for the site heard of, blank for none",
+        Layer::Biome => ". desert  \" plains  ^ taiga  ~ water",
+        Layer::Height => "~ water  low .:-=+*#%@ high",
+        Layer::Octave(_) | Layer::Octaves => "-1 .:-=+*#%@ +1",
+    }
+}
+
+/// The layers that need only the land.
+fn natural(land: &Land, layer: Layer, point: DVec2) -> Option<Mark> {
+    let ramp = |share: f64, low: Rgb, high: Rgb| {
+        let share = share.clamp(0.0, 0.999);
+        let colour = std::array::from_fn(|i| (f64::from(low[i]) * (1.0 - share) + f64::from(high[i]) * share) as u8);
+        Mark(RAMP[(share * RAMP.len() as f64) as usize].into(), colour)
+    };
+    let signed = |value: f64| ramp(value / 2.0 + 0.5, [24, 28, 64], [250, 236, 190]);
+    match layer {
+        Layer::Octave(number) => land.octave(number - 1, point).map(signed),
+        Layer::Octaves => Some(signed(land.octave_sum(point))),
+        Layer::Height | Layer::Biome => Some(match land.height_and_biome(point) {
+            (height, _) if land.is_flooded(height) => WATER,
+            (height, _) if layer == Layer::Height => {
+                ramp(((height - land.sea_level()).max(0.0) / 150.0).sqrt(), [52, 104, 56], [246, 232, 214])
+            }
+            (_, Biome::Taiga) => Mark('^', [214, 226, 232]),
+            (_, biome) => ground(biome),
+        }),
+        _ => None,
+    }
+}
+
+fn ground(biome: Biome) -> Mark {
+    match biome {
+        Biome::Desert => Mark('.', [220, 198, 144]),
+        Biome::Taiga => Mark('_', [238, 242, 246]),
+        _ => Mark('"', [108, 156, 72]),
+    }
+}
+
+fn distant(land: &Land, cities: &[City], layer: Layer, point: DVec2) -> Mark {
+    match land.height_and_biome(point) {
+        (height, _) if land.is_flooded(height) => WATER,
+        _ if layer != Layer::Surface => BLANK,
+        _ if cities.iter().any(|city| city.remoteness(point) < 1.0) => TOWN,
+        (_, biome) => ground(biome),
+    }
+}
+
+fn planned(plan: &MegachunkPlan, layer: Layer, point: DVec2, cell: DVec2) -> Mark {
+    let column = plan.column(point.floor().as_ivec2());
+    let lot = || lot_at(plan, point);
+    match (layer, column.cover) {
+        (Layer::Cells, _) => site_mark(plan.owner(point.floor().as_ivec2()).site),
+        (Layer::Flood(pass), _) => plan.flooded_site(pass, point).map_or(BLANK, site_mark),
+        (_, Cover::Water) => WATER,
+        (_, Cover::Carriageway) => ROAD,
+        (Layer::Surface | Layer::Streets, Cover::Trail) => Mark(':', [176, 148, 104]),
+        (Layer::Surface | Layer::Streets, Cover::Pavement | Cover::Path) => PATH,
+        (Layer::Surface, Cover::Building) => {
+            // Neighbours in a terrace are told apart by shade.
+            let shade = lot().map_or(0, |lot| (lot.id % 4) as u8 * 14);
+            Mark(BUILDING.0, BUILDING.1.map(|channel| channel - shade))
+        }
+        (Layer::Surface, Cover::Paved) => Mark(PATH.0, column.surface.colour()),
+        (Layer::Surface, _) => Mark(column.surface.glyph(), column.surface.colour()),
+        (Layer::Lots, _) => {
+            lot().filter(|lot| cell.x > 2.0 || lot.contains(point + cell.with_y(0.0))).map_or(BLANK, lot_mark)
+        }
+        (Layer::Floors, Cover::Building) => lot().and_then(|lot| lot.building.as_ref()).map_or(BLANK, |building| {
+            let floors = building.floors as u8;
+            let heat = (f64::from(floors).sqrt() * 36.0).min(230.0) as u8;
+            Mark(
+                if floors < 10 { b'0' + floors } else { b'A' + floors / 10 - 1 }.into(),
+                [240 - heat / 3, 230 - heat, 170 - heat / 2],
+            )
+        }),
+        _ => BLANK,
+    }
+}
+
+/// The lot that holds the column at `point`.
+pub fn lot_at(plan: &MegachunkPlan, point: DVec2) -> Option<&Lot> {
+    plan.lots().find(|lot| lot.contains(point.floor() + 0.5))
+}
+
+fn lot_mark(lot: &Lot) -> Mark {
+    match lot.purpose {
+        Use::Home => Mark('h', [236, 200, 110]),
+        Use::Shop => Mark('s', [214, 74, 66]),
+        Use::Mixed => Mark('m', [228, 138, 76]),
+        Use::Office => Mark('o', [104, 134, 200]),
+        Use::School => Mark('S', [160, 104, 190]),
+        Use::Clinic => Mark('C', [96, 190, 196]),
+        Use::Park => Mark('p', [98, 168, 88]),
+        Use::Square => Mark('q', [200, 186, 160]),
+        _ => Mark('T', [130, 84, 150]),
+    }
+}
+
+fn site_mark(site: DVec2) -> Mark {
+    let [a, b, c, letter, ..] =
+        (site.x.to_bits() ^ site.y.to_bits().rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15).to_be_bytes();
+    Mark((b'a' + letter % 26).into(), [a, b, c].map(|channel| 90 + channel / 2))
+}
+
+/// Draws a street as an unbroken line, where sampling the plan would lose it between characters.
+fn trace(street: &Street, zoom: f64, put: &mut impl FnMut(DVec2, Mark)) {
+    let mark = match street.class {
+        StreetClass::Trail => Mark(':', [176, 148, 104]),
+        StreetClass::Path => PATH,
+        _ => ROAD,
+    };
+    for leg in street.points.windows(2) {
+        let steps = (2.0 * leg[0].distance(leg[1]) / zoom).ceil();
+        (0..=steps as u32).for_each(|step| put(leg[0].lerp(leg[1], f64::from(step) / steps), mark));
+    }
+}
+
+/// The megachunk borders, each labelled in its north-west corner.
+fn grid(projection: Projection, ink: Ink, buffer: &mut Buffer) {
+    let side = f64::from(MEGACHUNK_SIDE);
+    let [upright, level, corner] = if ink.is_unicode { ['│', '─', '┼'] } else { ['|', '-', '*'] };
+    let mut labels = Vec::new();
+    for at in projection.area.positions() {
+        let ground = projection.ground(at);
+        let next = (ground.min / side).ceil();
+        let glyph = match <[bool; 2]>::from((next * side).cmplt(ground.max)) {
+            [true, true] => {
+                labels.push((at, format!("{},{}", next.x as i32, next.y as i32)));
+                corner
+            }
+            [true, false] => upright,
+            [false, true] => level,
+            [false, false] => continue,
+        };
+        buffer[at].set_char(glyph).set_fg(ink.colour([16, 16, 16]));
+    }
+    for (at, label) in labels.into_iter().filter(|(_, label)| label.len() as f64 + 2.0 < side / projection.cell.x) {
+        let style = ratatui::style::Style::new().fg(ink.colour([255, 255, 255])).bg(ink.colour([16, 16, 16]));
+        if at.x + 1 < projection.area.right() {
+            buffer.set_stringn(at.x + 1, at.y, label, usize::from(projection.area.right() - at.x - 1), style);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! `borough-tui print`: one frame on standard output.
+
+use std::io::{BufWriter, IsTerminal, Write, stdout};
+
+use borough_core::cli::{Failure, parse_size};
+use crossterm::style::{Colors, ResetColor, SetColors};
+use ratatui::backend::IntoCrossterm;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+
+use crate::ink::Colours;
+use crate::inspector::Inspector;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// In characters [default: the terminal's, or 100x40]
+    #[arg(long, value_name = "COLSxROWS", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
+}
+
+pub fn run(options: &Options, mut inspector: Inspector) -> Result<(), Failure> {
+    let is_terminal = stdout().is_terminal();
+    let of_terminal =
+        || crossterm::terminal::size().ok().filter(|&(columns, rows)| is_terminal && columns > 0 && rows > 1);
+    let given = options.size.map(|[columns, rows]| (columns as u16, rows as u16));
+    let (columns, rows) =
+        given.or_else(|| of_terminal().map(|(columns, rows)| (columns, rows - 1))).unwrap_or((100, 40));
+    if !is_terminal {
+        inspector.ink.colours = Colours::None;
+    }
+    let mut buffer = Buffer::empty(Rect::new(0, 0, columns, rows));
+    inspector.draw(&mut buffer, None);
+    let (mut out, is_coloured) = (BufWriter::new(stdout().lock()), inspector.ink.colours != Colours::None);
+    for row in buffer.content.chunks(columns.into()) {
+        for run in row.chunk_by(|a, b| (a.fg, a.bg) == (b.fg, b.bg)) {
+            let text: String = run.iter().map(|cell| cell.symbol()).collect();
+            if is_coloured {
+                write!(
+                    out,
+                    "{}{text}{ResetColor}",
+                    SetColors(Colors::new(run[0].fg.into_crossterm(), run[0].bg.into_crossterm()))
+                )?;
+            } else {
+                write!(out, "{text}")?;
+            }
+        }
+        writeln!(out)?;
+    }
+    Ok(out.flush()?)
+}

@@ -1,0 +1,159 @@
+//! What is looked at, and how closely.
+
+use std::fmt;
+
+use borough_core::cli::parse_number;
+use borough_core::{Bounds, WORLD_HEIGHT, WORLD_REACH};
+use glam::DVec2;
+use ratatui::layout::{Position, Rect};
+
+/// The most metres across one character cell.
+pub const WIDEST_ZOOM: f64 = 512.0;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "View")]
+pub struct Options {
+    /// The map, or a slice at one x, y or z
+    #[arg(long, global = true, value_enum, default_value_t = Kind::Map)]
+    pub view: Kind,
+    /// What the map shows: surface, height, octave-N, octaves, biome, cells, streets, lots, floors
+    #[arg(long, global = true, value_name = "NAME", default_value = "surface", value_parser = Layer::parse)]
+    pub layer: Layer,
+    /// Shows which site jump flooding had brought to each place after this pass; 0 is the seeds
+    #[arg(long, global = true, value_name = "N")]
+    pub jfa_pass: Option<usize>,
+    /// The height of slice-y, and the middle of the other slices [default: just above the ground]
+    #[arg(long, global = true, value_name = "N", allow_hyphen_values = true, value_parser = clap::value_parser!(u8))]
+    pub y: Option<u8>,
+    /// Metres across one character of the map, from 1 to 512; a character is twice as tall [default: 2]
+    #[arg(long, global = true, value_name = "M", allow_hyphen_values = true, value_parser = |text: &str| parse_number(text, 1.0..=WIDEST_ZOOM))]
+    pub zoom: Option<f64>,
+    /// Uses 7-bit characters only, as a locale without UTF-8 does
+    #[arg(long, global = true)]
+    pub ascii: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Kind {
+    Map,
+    SliceX,
+    SliceY,
+    SliceZ,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layer {
+    Surface,
+    Height,
+    /// Counted from 1.
+    Octave(usize),
+    Octaves,
+    Biome,
+    Cells,
+    Streets,
+    Lots,
+    Floors,
+    /// A pass of jump flooding.
+    Flood(usize),
+}
+
+impl Layer {
+    const NAMED: [(&str, Self); 8] = [
+        ("surface", Self::Surface),
+        ("streets", Self::Streets),
+        ("lots", Self::Lots),
+        ("floors", Self::Floors),
+        ("cells", Self::Cells),
+        ("biome", Self::Biome),
+        ("height", Self::Height),
+        ("octaves", Self::Octaves),
+    ];
+
+    fn parse(name: &str) -> Result<Self, &'static str> {
+        let name = name.to_lowercase();
+        let octave = name.strip_prefix("octave-").and_then(|number| number.parse().ok()).filter(|&number| number > 0);
+        let named = Self::NAMED.iter().find(|(known, _)| *known == name).map(|(_, layer)| *layer);
+        named
+            .or(octave.map(Self::Octave))
+            .ok_or("expected surface, height, octave-N (from 1), octaves, biome, cells, streets, lots or floors")
+    }
+
+    pub fn next(self) -> Self {
+        let index = Self::NAMED.iter().position(|(_, layer)| *layer == self);
+        Self::NAMED[index.map_or(0, |index| (index + 1) % Self::NAMED.len())].1
+    }
+}
+
+impl fmt::Display for Layer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Octave(number) => write!(f, "octave-{number}"),
+            Self::Flood(pass) => write!(f, "jump flooding, pass {pass}"),
+            _ => f.write_str(Self::NAMED.iter().find(|(_, layer)| layer == self).map_or("", |(name, _)| name)),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct View {
+    pub kind: Kind,
+    pub layer: Layer,
+    /// The cursor, which is in the middle of the picture.
+    pub centre: DVec2,
+    /// `None` follows the ground.
+    pub y: Option<i32>,
+    /// Metres across one character. `None` until a size is known to fit `span` into.
+    pub zoom: Option<f64>,
+    pub span: Option<f64>,
+    pub has_grid: bool,
+}
+
+impl View {
+    pub fn zoom_in(&self, area: Rect) -> f64 {
+        let across = f64::from(area.width.min(area.height.saturating_mul(2)).max(1));
+        self.zoom.or(self.span.map(|span| (span / across).ceil())).unwrap_or(2.0).clamp(1.0, WIDEST_ZOOM)
+    }
+
+    pub fn pan(&mut self, metres: DVec2) {
+        let reach = DVec2::splat(WORLD_REACH.into());
+        self.centre = (self.centre + metres).clamp(-reach, reach);
+    }
+
+    pub fn climb(&mut self, from: i32, blocks: i32) {
+        self.y = Some((from + blocks).clamp(0, WORLD_HEIGHT - 1));
+    }
+}
+
+/// Lays a part of the world over character cells, which are twice as tall as they are wide.
+#[derive(Clone, Copy)]
+pub struct Projection {
+    pub area: Rect,
+    /// The metres that one cell covers.
+    pub cell: DVec2,
+    corner: DVec2,
+}
+
+impl Projection {
+    /// Cells lie on a lattice of the world, so that panning moves the picture without changing it.
+    pub fn new(area: Rect, centre: DVec2, zoom: f64) -> Self {
+        let cell = DVec2::new(zoom, 2.0 * zoom);
+        let middle = DVec2::new((area.width / 2).into(), (area.height / 2).into());
+        Self { area, cell, corner: ((centre / cell).floor() - middle) * cell }
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::new(self.corner, self.corner + DVec2::new(self.area.width.into(), self.area.height.into()) * self.cell)
+    }
+
+    /// The ground under a cell.
+    pub fn ground(&self, at: Position) -> Bounds {
+        let corner = self.corner + DVec2::new((at.x - self.area.x).into(), (at.y - self.area.y).into()) * self.cell;
+        Bounds::new(corner, corner + self.cell)
+    }
+
+    pub fn position(&self, point: DVec2) -> Option<Position> {
+        let at = ((point - self.corner) / self.cell).floor();
+        let is_inside = at.min_element() >= 0.0 && at.x < self.area.width.into() && at.y < self.area.height.into();
+        is_inside.then(|| Position::new(self.area.x + at.x as u16, self.area.y + at.y as u16))
+    }
+}

@@ -100,3 +100,7 @@ impl Terrain for Blocks {
         self.get(at)
     }
 }
+
+pub(crate) fn columns_of(at: crate::MegachunkPos) -> impl Iterator<Item = glam::IVec2> {
+    crate::space::indices(at.origin(), at.origin() + crate::MEGACHUNK_SIDE - 1)
+}

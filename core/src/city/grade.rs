@@ -43,6 +43,9 @@ impl Grade {
             }
             pace.spend(width).await;
         }
+        for stride in [1, width] {
+            soften(&mut field.values, width, stride, pace).await;
+        }
         Self(field)
     }
 
@@ -93,4 +96,20 @@ async fn envelope(heights: &[f32], width: usize, step: f32, sign: f32, pace: &Pa
         pace.spend(4 * width).await;
     }
     surface
+}
+
+/// Averages each sample with its two neighbours `stride` away, which cannot steepen a slope. A sharp crest or dip would
+/// round to a lone slab or a pothole.
+async fn soften(heights: &mut Vec<f32>, width: usize, stride: usize, pace: &Pace) {
+    let mut softened = Vec::with_capacity(heights.len());
+    for start in (0..heights.len()).step_by(width) {
+        let line = if stride == 1 { start..start + width } else { 0..heights.len() };
+        let neighbour =
+            |i: usize, other: Option<usize>| heights[other.filter(|other| line.contains(other)).unwrap_or(i)];
+        let mean =
+            |i: usize| (neighbour(i, i.checked_sub(stride)) + 2.0 * heights[i] + neighbour(i, Some(i + stride))) / 4.0;
+        softened.extend((start..start + width).map(mean));
+        pace.spend(3 * width).await;
+    }
+    *heights = softened;
 }

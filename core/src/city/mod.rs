@@ -13,6 +13,8 @@ mod settlements;
 mod skeleton;
 mod street;
 mod streets;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use cells::{CellPos, Cells};
 pub(crate) use furniture::{Prop, PropKind};

@@ -152,6 +152,7 @@ impl Land {
 
     pub(crate) fn sample(&self, point: DVec2) -> Sample {
         // The first city needs room: around the origin the sea and the mountains give way, and nearer still the rivers.
+        // Its climate is milder too, so that most seeds start among grass and trees.
         let from_origin = point.length();
         let home = 1.0 - smoothstep(500.0, 2200.0, from_origin);
         let doorstep = 1.0 - smoothstep(110.0, 420.0, from_origin);
@@ -162,7 +163,7 @@ impl Land {
         let range = smoothstep(0.12, 0.62, self.ranges.at(point)) * smoothstep(-0.1, 0.3, continent) * (1.0 - home);
 
         let hilly = LEVEL + self.relief * (0.36 * hills + continent);
-        let lowland = lerp(self.valley(point, hilly, hills), hilly, doorstep.max(smoothstep(0.0, 0.4, range)));
+        let lowland = lerp(self.valley(point, hilly, hills), hilly, smoothstep(0.0, 0.4, range));
         let lowland = lerp(lowland, lowland.max(self.sea_level + 3.0), doorstep).max(4.0);
         let mut height = lowland;
         if range > 0.0 {
@@ -170,7 +171,8 @@ impl Land {
             height += self.relief * self.mountain_ratio * range * (0.15 + 0.85 * crest * crest);
         }
         // Mountains are cold by their range, not by their height, so that no cliff can put taiga beside desert.
-        let warmth = 0.75 * self.climate.at(point) + 0.04 * hills - 0.45 * range * (self.relief / 40.0).min(1.0);
+        let warmth =
+            (0.75 - 0.4 * home) * self.climate.at(point) + 0.04 * hills - 0.45 * range * (self.relief / 40.0).min(1.0);
         Sample { height: under_the_ceiling(height), lowland: under_the_ceiling(lowland), warmth }
     }
 
@@ -185,7 +187,8 @@ impl Land {
         let carved = if from_bank < 0.0 {
             bank + (from_bank * 0.4).max(-4.0)
         } else {
-            let share = (from_bank / 260.0).min(1.0);
+            // A deeper valley is wider too, so that a town can still climb its sides.
+            let share = (from_bank / (120.0 + 22.0 * (height - bank))).min(1.0);
             lerp(bank + (from_bank * 0.25).min(1.0).min(height - bank), height, share * (2.0 - share))
         };
         // Level land has no rivers, and they deepen with the first metres of relief.

@@ -17,18 +17,28 @@ const PATH_RADIUS: f64 = 1.0;
 /// How far inside its edge the walk around a park runs, in metres.
 const PARK_WALK: f64 = 6.0;
 
+/// A lot has a straight front, and tends the sliver of up to this many metres that a bend leaves between it and the street.
+pub(super) const VERGE: f64 = 2.5;
+
 /// `grade` is the city's, and `None` in the country.
 pub(super) async fn landscape(sheet: &mut Sheet, lot: &Lot, grade: Option<&Grade>, pace: &Pace) {
     let sides: Vec<HalfPlane> = lot.shape.planes().collect();
     let raster = lot.building.as_ref().map(|building| (building, Raster::new(&building.footprint)));
-    for span in sheet.spans_in(lot.bounds()) {
+    for span in sheet.spans_in(lot.bounds().grown(VERGE)) {
         for (index, column, point) in span.columns() {
             let draft = &mut sheet.drafts[index];
             let nearer = |best: (f64, DVec2), side: &HalfPlane| {
                 Some((side.depth(point), side.normal)).filter(|s| s.0 < best.0).unwrap_or(best)
             };
             let (depth, normal) = sides.iter().fold((f64::INFINITY, DVec2::ZERO), nearer);
-            if depth < 0.0 || draft.column.cover.is_route() || draft.column.cover == Cover::Water {
+            let is_verge = depth > -VERGE
+                && draft.clearance < VERGE as f32
+                && draft.column.cover == Cover::Wild
+                && lot.building.is_some();
+            if depth < 0.0 && !(is_verge && lot.shape.depth(point) > -VERGE)
+                || draft.column.cover.is_route()
+                || draft.column.cover == Cover::Water
+            {
                 continue;
             }
             let spot = Spot { column, point, depth, normal };
@@ -124,7 +134,11 @@ fn around_building(
     draft.cover_with(Cover::Garden, topsoil(draft.column.biome));
     // A neighbour's hedge serves for one side, so that none is two blocks thick.
     let is_own_side = grade.is_none() || spot.normal.dot(front.normal.perp()) > -0.7;
-    if building.style.is_detached() && spot.depth < spot.normal.abs().max_element() && is_own_side && from_path > 0.5 {
+    if building.style.is_detached()
+        && (0.0..spot.normal.abs().max_element()).contains(&spot.depth)
+        && is_own_side
+        && from_path > 0.5
+    {
         draft.column.topper = match draft.column.biome {
             Biome::Desert => Block::ADOBE,
             Biome::Plains => Block::HEDGE,

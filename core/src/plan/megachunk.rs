@@ -18,9 +18,11 @@ pub struct MegachunkPlan {
     columns: Vec<Column>,
     flood: Flood,
     pub(crate) plants: Vec<Plant>,
-    /// The lots that reach in, as indices of a neighbourhood and a lot, each with the rectangle around its building.
-    lots: Vec<(usize, usize, Bounds)>,
+    lots: Vec<NearLot>,
 }
+
+/// The indices of a neighbourhood and of one of its lots, and the rectangle around that lot's building.
+type NearLot = (usize, usize, Bounds);
 
 impl MegachunkPlan {
     /// The ground whose neighbourhoods a plan reads: a road on a border this far out still shapes its apron.
@@ -36,16 +38,34 @@ impl MegachunkPlan {
         neighbourhoods: Vec<Arc<Neighbourhood>>,
         pace: &Pace,
     ) -> Self {
+        let (sheet, flood, lots) = Self::draft(generator, at, &neighbourhoods, pace).await;
+        let plants = planting::plant(&sheet, generator, neighbourhoods.iter().flat_map(|cell| &cell.props), pace).await;
+        let mut columns = Vec::with_capacity((MEGACHUNK_SIDE * MEGACHUNK_SIDE) as usize);
+        for row in sheet.drafts.chunks(SIDE as usize).skip(APRON as usize).take(MEGACHUNK_SIDE as usize) {
+            columns.extend(row[APRON as usize..][..MEGACHUNK_SIDE as usize].iter().map(Draft::finish));
+            pace.spend(3 * row.len()).await;
+        }
+        Self { at, neighbourhoods, columns, flood, plants, lots }
+    }
+
+    /// Every column of the megachunk and its apron, and the lots that reach into them.
+    pub(super) async fn draft(
+        generator: &Generator,
+        at: MegachunkPos,
+        neighbourhoods: &[Arc<Neighbourhood>],
+        pace: &Pace,
+    ) -> (Sheet, Flood, Vec<NearLot>) {
         let mut sheet = Sheet::wild(generator, at, pace).await;
         let flood = Flood::new(&generator.cells, &sheet, pace).await;
         flood.assign(&mut sheet, pace).await;
-        paving::pave(&mut sheet, generator, &neighbourhoods, pace).await;
+        paving::pave(&mut sheet, generator, neighbourhoods, pace).await;
         let mut lots = Vec::new();
         for (index, cell) in neighbourhoods.iter().enumerate() {
             let grade = cell.skeleton.as_ref().filter(|_| cell.pattern.is_some()).map(|skeleton| &skeleton.grade);
             // A path begins in the middle of the street, outside its lot.
             let is_near = |lot: &Lot| {
-                lot.bounds().touches(Sheet::bounds_of(at)) || lot.path.bounds().grown(2.0).touches(Sheet::bounds_of(at))
+                lot.bounds().grown(gardens::VERGE).touches(Sheet::bounds_of(at))
+                    || lot.path.bounds().grown(2.0).touches(Sheet::bounds_of(at))
             };
             let near: Vec<(usize, &Lot)> = cell.lots.iter().enumerate().filter(|(_, lot)| is_near(lot)).collect();
             pace.spend(20 * cell.lots.len()).await;
@@ -57,16 +77,10 @@ impl MegachunkPlan {
                 gardens::lead_to_door(&mut sheet, lot, building, grade, pace).await;
             }
         }
-        for cell in &neighbourhoods {
+        for cell in neighbourhoods {
             fields::plough(&mut sheet, generator, &flood, cell, pace).await;
         }
-        let plants = planting::plant(&sheet, generator, neighbourhoods.iter().flat_map(|cell| &cell.props), pace).await;
-        let mut columns = Vec::with_capacity((MEGACHUNK_SIDE * MEGACHUNK_SIDE) as usize);
-        for row in sheet.drafts.chunks(SIDE as usize).skip(APRON as usize).take(MEGACHUNK_SIDE as usize) {
-            columns.extend(row[APRON as usize..][..MEGACHUNK_SIDE as usize].iter().map(Draft::finish));
-            pace.spend(3 * row.len()).await;
-        }
-        Self { at, neighbourhoods, columns, flood, plants, lots }
+        (sheet, flood, lots)
     }
 
     /// Which megachunk it is.

@@ -10,6 +10,8 @@ mod megachunk;
 mod paving;
 mod planting;
 mod sheet;
+#[cfg(test)]
+mod tests;
 
 pub use atlas::Atlas;
 pub(crate) use atlas::{Planned, Planning, PlanningKey};

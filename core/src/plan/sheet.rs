@@ -9,7 +9,7 @@ use super::{Column, Cover};
 use crate::city::{Generator, Raster};
 use crate::land::{Biome, LATTICE, Lattice, bilinear};
 use crate::pace::Pace;
-use crate::space::{Bounds, Capsule, MEGACHUNK_SIDE, MegachunkPos, Segment, WORLD_HEIGHT};
+use crate::space::{Bounds, Capsule, MEGACHUNK_SIDE, MegachunkPos, Segment, WORLD_HEIGHT, half_blocks};
 use crate::voxels::Block;
 
 /// Columns planned beyond each side, for the trees whose crowns reach in. A multiple of the land's lattice.
@@ -40,11 +40,10 @@ impl Draft {
     }
 
     pub(super) fn finish(&self) -> Column {
-        let halves = |height: f32| (height * 2.0 + 0.5) as u16;
-        let ground = if self.is_tended { halves(self.height) } else { (self.height + 0.5) as u16 * 2 };
+        let ground = if self.is_tended { half_blocks(self.height) } else { (self.height + 0.5) as u16 * 2 };
         let ground = ground.clamp(2, 2 * WORLD_HEIGHT as u16 - 8);
         let water = if 2 * u16::from(self.column.water) > ground { self.column.water } else { 0 };
-        Column { ground, deck: halves(self.deck), water, ..self.column }
+        Column { ground, deck: half_blocks(self.deck), water, ..self.column }
     }
 }
 

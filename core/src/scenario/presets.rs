@@ -33,7 +33,7 @@ fn old_town(p: &mut Parameters) {
 }
 
 fn suburb(p: &mut Parameters) {
-    (p.pattern, p.spacing, p.neighbourhood_size) = (Pattern::CulDeSac, 74.0, 380.0);
+    (p.pattern, p.spacing, p.neighbourhood_size) = (Pattern::CulDeSac, 80.0, 380.0);
     (p.street_width, p.main_width, p.pavement, p.tree_spacing) = (5.0, 9.0, 2.0, 24.0);
     (p.lot_width, p.lot_depth, p.setback, p.gap) = (12.0, 26.0, 5.0, 4.0);
     (p.max_floors, p.core_share) = (3, 0.12);

@@ -87,15 +87,15 @@ parameters! {
         "Whether the grid pattern is one grid, or each neighbourhood's follows its longest main road";
     "streets.footpath_links" footpath_links: bool = true, .., "", Neighbourhood,
         "Whether a footpath leads on from the end of a cul-de-sac";
-    "streets.tree_spacing_m" tree_spacing: f64 = 15.0, 0.0..=200.0, "m", Neighbourhood,
+    "streets.tree_spacing_m" tree_spacing: f64 = 20.0, 0.0..=200.0, "m", Neighbourhood,
         "Distance between street trees; 0 for none";
     "streets.lamp_spacing_m" lamp_spacing: f64 = 30.0, 0.0..=200.0, "m", Neighbourhood,
         "Distance between street lamps; 0 for none";
     "streets.main_width_m" main_width: f64 = 11.0, 4.0..=30.0, "m", City,
         "Carriageway of a main road";
-    "streets.max_slope" max_slope: f64 = 0.1, 0.01..=0.25, "rise per metre", City,
+    "streets.max_slope" max_slope: f64 = 0.12, 0.01..=0.25, "rise per metre", City,
         "Greatest slope of a street";
-    "streets.max_earthwork_m" max_earthwork: f64 = 4.0, 1.0..=8.0, "m", City,
+    "streets.max_earthwork_m" max_earthwork: f64 = 5.0, 1.0..=8.0, "m", City,
         "Deepest cut or fill for a local street or a building; main roads may cut three times as deep";
     "streets.max_bridge_m" max_bridge: f64 = 160.0, 0.0..=800.0, "m", City,
         "Most water that a main road may cross between two others; a local street may cross a third of it";

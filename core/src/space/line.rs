@@ -50,6 +50,10 @@ impl Segment {
     pub(crate) fn crossing(self, other: Self) -> Option<f64> {
         let (mine, theirs, between) = (self.to - self.from, other.to - other.from, other.from - self.from);
         let turn = mine.perp_dot(theirs);
+        // Between segments on one line, the shares below would be one rounding error over another.
+        if turn * turn <= 1e-12 * mine.length_squared() * theirs.length_squared() {
+            return None;
+        }
         let (here, there) = (between.perp_dot(theirs) / turn, between.perp_dot(mine) / turn);
         ((0.0..=1.0).contains(&here) && (0.0..=1.0).contains(&there)).then_some(here)
     }

@@ -27,6 +27,11 @@ pub(crate) fn lerp(from: f64, to: f64, t: f64) -> f64 {
     from + (to - from) * t
 }
 
+/// A height in metres as the nearest number of half blocks. Doors and the ground before them must round alike.
+pub(crate) fn half_blocks(height: f32) -> u16 {
+    (height * 2.0 + 0.5) as u16
+}
+
 /// Every index from `first` to `last`, both included, row by row.
 pub(crate) fn indices(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> {
     (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))

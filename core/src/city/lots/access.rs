@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 
 use super::footprint::Footprint;
-use crate::space::{Chance, HalfPlane};
+use crate::space::{Chance, HalfPlane, indices};
 
 /// What one column of a building is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,9 +123,8 @@ impl Stairs {
         let candidates = (1..=depth).rev().flat_map(|step| offsets.iter().map(move |&offset| (step, offset)));
         candidates.map(|(step, offset)| Self { corner: first_room + ahead * step + across * offset, ahead }).find(
             |stairs| {
-                [(0, 3), (3, 3), (0, -1), (3, -1)]
-                    .into_iter()
-                    .all(|place| raster.part(stairs.column(place)) == Part::Room)
+                indices(IVec2::NEG_Y, IVec2::splat(3))
+                    .all(|place| raster.part(stairs.column(place.into())) == Part::Room)
             },
         )
     }

@@ -6,7 +6,7 @@ use super::Vacancy;
 use super::access::{Doorway, Raster, Stairs};
 use super::footprint::Footprint;
 use crate::land::{Biome, LATTICE, Land};
-use crate::space::{BlockPos, Bounds, Chance, Convex, HalfPlane, WORLD_HEIGHT, indices};
+use crate::space::{BlockPos, Bounds, Chance, Convex, HalfPlane, WORLD_HEIGHT, half_blocks, indices};
 
 /// Metres from one floor to the next: a slab and 2.5 m of room.
 pub(crate) const STOREY: i32 = 3;
@@ -85,9 +85,9 @@ impl Design {
             1 => None,
             _ => Some(Stairs::find(&footprint, &raster, doorway).ok_or(Vacancy::TooSmall)?),
         };
-        let doorstep = doorway.outside.as_dvec2() + 0.5;
+        let doorstep = Raster::sample_point(doorway.outside);
         // The slab of the floor tops out half a block up: level with the doorstep, or one step above it.
-        let level = (2.0 * ground(doorstep)).round() as i32 / 2;
+        let level = i32::from(half_blocks(ground(doorstep) as f32)) / 2;
         let floors = floors.min((WORLD_HEIGHT - ROOF_ROOM - level) / STOREY);
         if floors < min_floors {
             return Err(Vacancy::TooHigh);

@@ -18,7 +18,7 @@ pub(crate) struct Footprint {
     pub(crate) front: HalfPlane,
     /// Whether the door belongs in the middle.
     pub(super) is_symmetric: bool,
-    /// One bit for each side of `shape` that may touch a neighbour, and so has no windows.
+    /// One bit for each side of `shape` that touches a neighbour, and so has no windows.
     pub(crate) party_walls: u32,
     /// Whether eaves and awnings have room to stick out a block.
     pub(crate) may_overhang: bool,

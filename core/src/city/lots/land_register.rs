@@ -49,14 +49,15 @@ impl LandRegister {
     }
 
     pub(super) fn is_free(&self, point: DVec2) -> bool {
-        !self.streets.iter().any(|(around, street)| around.contains(point) && street.distance_to(point) < 0.0)
+        self.is_free_of_streets(point, 0.0)
             && !self.claims.iter().any(|(around, claim)| around.contains(point) && claim.contains(point))
     }
 
-    /// From `point` to the outer edge of the nearest street, if that is within `reach`.
-    pub(super) fn distance_to_street(&self, point: DVec2, reach: f64) -> f64 {
-        let near = self.streets.iter().filter(|(around, _)| around.grown(reach).contains(point));
-        near.map(|(_, street)| street.distance_to(point)).fold(reach, f64::min)
+    pub(super) fn is_free_of_streets(&self, point: DVec2, margin: f64) -> bool {
+        !self
+            .streets
+            .iter()
+            .any(|(around, street)| around.grown(margin).contains(point) && street.distance_to(point) < margin)
     }
 
     /// How far the ground runs from `front` before another street begins, up to `reach`.

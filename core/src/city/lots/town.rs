@@ -11,14 +11,18 @@ use super::zoning::{Programme, Zone};
 use super::{Building, Lot, Pond, Style, Vacancy, Vacant};
 use crate::city::neighbourhood::Brief;
 use crate::city::{Skeleton, Street, StreetClass};
+use crate::pace::Pace;
 use crate::scenario::Use;
-use crate::space::{Chance, Convex, HalfPlane, Purpose, Segment, indices};
+use crate::space::{Bounds, Chance, Convex, HalfPlane, Purpose, Segment, indices};
 
 /// How far behind the street's edge, in metres, a lot must still be whole. A bend may cut into it less deeply.
 const ANCHOR_DEPTH: f64 = 2.5;
-/// The most that the street's grade may rise above a ground floor, and fall below it, along the walls, in metres.
+/// The most that the street's grade may rise above a ground floor, in metres: where a wall stands on the pavement, and
+/// where it has ground of its own that can be cut back.
 const DEEPEST_BURIAL: f64 = 1.5;
-const HIGHEST_PLINTH: f64 = 3.0;
+const DEEPEST_CUT: f64 = 3.5;
+/// The most that the grade may fall below a ground floor, in metres.
+const HIGHEST_PLINTH: f64 = 4.0;
 /// Metres between the points that may become parks.
 const PARK_PITCH: f64 = 70.0;
 
@@ -91,7 +95,22 @@ pub(in crate::city) async fn divide_town(
             }
         }
     }
+    find_party_walls(&mut surveyor.lots, brief.pace).await;
     (surveyor.lots, surveyor.vacant)
+}
+
+/// Marks the walls that have a neighbour against them.
+async fn find_party_walls(lots: &mut [Lot], pace: &Pace) {
+    let footprints = lots.iter().filter_map(|lot| Some(&lot.building.as_ref()?.footprint.shape));
+    let others: Vec<(Bounds, Convex)> = footprints.map(|shape| (shape.bounds(), shape.clone())).collect();
+    for footprint in lots.iter_mut().filter_map(|lot| Some(&mut lot.building.as_mut()?.footprint)) {
+        for (side, index) in footprint.shape.sides().zip(0..u32::BITS) {
+            let beyond = side.at(0.5) - side.direction().perp() * 1.2;
+            let is_shared = others.iter().any(|(around, other)| around.contains(beyond) && other.contains(beyond));
+            footprint.party_walls |= u32::from(is_shared) << index;
+        }
+        pace.spend(4 * others.len()).await;
+    }
 }
 
 impl<'a> Surveyor<'a> {
@@ -274,19 +293,14 @@ impl<'a> Surveyor<'a> {
         let mut footprint =
             Footprint::fit(style, &ground, anchor.normal, most, &mut chance).ok_or(Vacancy::TooSmall)?;
         footprint.may_overhang = programme.setback >= 1.0;
-        for (index, side) in footprint.shape.sides().enumerate().filter(|_| programme.gap < 2.0) {
-            let beyond = side.at(0.5) - side.direction().perp();
-            let is_by_a_street =
-                self.register.distance_to_street(beyond, programme.setback + 2.0) < programme.setback + 2.0;
-            footprint.party_walls |= u32::from(!lot.contains(beyond) && !is_by_a_street) << (index % 32);
-        }
         let min_floors = self.zone(anchor.origin).parameters.min_floors.min(programme.floors);
         let id = self.brief.id(Purpose::Houses, self.lots.len());
         let building = Design { id, style, floors: programme.floors, min_floors, footprint, chance }
             .erect(land, |at| grade.at(at))?;
         let stands_well = |&corner: &DVec2| {
-            let street_level = grade.at(corner);
-            (-HIGHEST_PLINTH..=DEEPEST_BURIAL).contains(&(street_level - building.floor_height(0)))
+            let (street_level, has_room) = (grade.at(corner), self.register.is_free_of_streets(corner, 2.0));
+            (-HIGHEST_PLINTH..=if has_room { DEEPEST_CUT } else { DEEPEST_BURIAL })
+                .contains(&(street_level - building.floor_height(0)))
                 && (land.height(corner) - street_level).abs() <= self.brief.parameters.max_earthwork
         };
         if building.outline().iter().all(stands_well) { Ok(building) } else { Err(Vacancy::TooSteep) }

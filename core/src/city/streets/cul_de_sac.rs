@@ -9,10 +9,8 @@ use crate::city::StreetClass;
 
 pub(super) async fn draw(sketch: &mut Sketch<'_>) {
     let spacing = sketch.spacing();
-    split_open_ground(sketch, 1.45 * spacing, 0.5).await;
-    // Long ones first, then shorter ones in what is left, which may branch off the first.
-    let mut ends = branch_off(sketch, spacing, 1.0).await;
-    ends.extend(branch_off(sketch, 0.8 * spacing, 1.0).await);
+    split_open_ground(sketch, 1.05 * spacing, 0.7).await;
+    let ends = branch_off(sketch, spacing, 0.6).await;
     if sketch.brief.parameters.footpath_links {
         for (end, heading) in ends {
             if let Some(onward) = run_to_street(sketch, sketch.nodes[end].at, |_| heading).await {
@@ -44,7 +42,7 @@ async fn dead_end(sketch: &mut Sketch<'_>, start: usize, outward: DVec2, spacing
     if sketch.nearest(root, |node| node.links.len() != 2).is_some_and(|(_, distance)| distance < 1.5 * STRIDE) {
         return None;
     }
-    let wander = Wander::new(outward, 0.4, &mut sketch.chance);
+    let wander = Wander::new(outward, 0.55, &mut sketch.chance);
     let (mut stops, mut at, mut heading) = (vec![Stop::Node(start)], root, outward);
     for step in 0..(2.2 * spacing / STRIDE) as i32 {
         sketch.spend(1).await;

@@ -27,7 +27,7 @@ impl Chain {
     }
 }
 
-pub(super) async fn fit(mut sketch: Sketch<'_>, skeleton: &Skeleton) -> Vec<Street> {
+pub(super) async fn fit(mut sketch: Sketch<'_>, skeleton: &Skeleton, pattern: Pattern) -> Vec<Street> {
     sketch.trim_to_the_city(skeleton);
     sketch.fit_to_the_land(skeleton).await;
     while sketch.drop_cut_off() | sketch.drop_stubs() {
@@ -35,7 +35,7 @@ pub(super) async fn fit(mut sketch: Sketch<'_>, skeleton: &Skeleton) -> Vec<Stre
     }
     let mut streets = Vec::new();
     for chain in sketch.chains(StreetClass::Local) {
-        streets.push(sketch.local_street(&chain, streets.len()));
+        streets.push(sketch.local_street(&chain, pattern, streets.len()));
     }
     sketch.spend(20).await;
     for chain in sketch.chains(StreetClass::Path) {
@@ -98,7 +98,7 @@ impl Sketch<'_> {
         !stubs.is_empty()
     }
 
-    fn local_street(&self, chain: &Chain, index: usize) -> Street {
+    fn local_street(&self, chain: &Chain, pattern: Pattern, index: usize) -> Street {
         let (p, city) = (&self.brief.parameters, self.brief.generator.parameters());
         let mut street =
             Street::new(self.brief.id(Purpose::Streets, index), StreetClass::Local, self.points(chain), p.street_width);
@@ -116,7 +116,7 @@ impl Sketch<'_> {
                 .crossings
                 .extend(crossings.iter().filter(|(end, _)| !self.is_dead_end(*end)).map(|(_, along)| along));
         }
-        if p.pattern != Pattern::Organic {
+        if pattern == Pattern::CulDeSac {
             let dead_end = chain.ends().into_iter().find(|&end| self.is_dead_end(end));
             street.turning_circle = dead_end.map(|end| self.nodes[end].at);
         }

@@ -31,7 +31,7 @@ pub(super) async fn lay_out(brief: &Brief<'_>, skeleton: &Skeleton) -> (&'static
         Pattern::CulDeSac => cul_de_sac::draw(&mut sketch).await,
         Pattern::Organic | Pattern::Mixed => organic::draw(&mut sketch).await,
     }
-    (Pattern::NAMES[pattern as usize], fitting::fit(sketch, skeleton).await)
+    (Pattern::NAMES[pattern as usize], fitting::fit(sketch, skeleton, pattern).await)
 }
 
 /// A mixed city grew outward: lanes first, then planned quarters, then estates.

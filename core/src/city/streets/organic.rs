@@ -12,8 +12,8 @@ const CAPTURE: f64 = 21.0;
 
 pub(super) async fn draw(sketch: &mut Sketch<'_>) {
     // Ground is split while it is 1.25 spacings across, which leaves strips of about one spacing.
-    split_open_ground(sketch, 0.62 * sketch.spacing(), 0.42).await;
-    cul_de_sac::branch_off(sketch, 0.6 * sketch.spacing(), 0.5).await;
+    split_open_ground(sketch, 0.62 * sketch.spacing(), 0.58).await;
+    cul_de_sac::branch_off(sketch, 0.75 * sketch.spacing(), 0.2).await;
 }
 
 /// A heading that swings from side to side.
@@ -71,7 +71,7 @@ pub(super) async fn split_open_ground(sketch: &mut Sketch<'_>, reach: f64, swing
 /// Tries a lane through `start`, toward the nearest street and away from it.
 async fn lane_through(sketch: &mut Sketch<'_>, start: DVec2, swing: f64) -> Option<usize> {
     let (nearest, _) = sketch.nearest(start, |_| true)?;
-    let skew = DVec2::from_angle(sketch.chance.between(-0.3, 0.3));
+    let skew = DVec2::from_angle(sketch.chance.between(-0.45, 0.45));
     let wander = Wander::new(skew.rotate((sketch.nodes[nearest].at - start).normalize()), swing, &mut sketch.chance);
     let mut stops = run_to_street(sketch, start, |step| -wander.at(-1 - step)).await?;
     stops.reverse();
@@ -94,7 +94,9 @@ pub(super) async fn run_to_street(
         if distance < 0.55 * CAPTURE {
             // Joining beside a junction would make two that are nearly one, so join the junction itself.
             let junction = sketch.nearest(sketch.nodes[node].at, |node| node.links.len() > 2);
-            stops.push(Stop::Node(junction.filter(|(_, distance)| *distance < CAPTURE).map_or(node, |found| found.0)));
+            stops.push(Stop::Node(
+                junction.filter(|(_, distance)| *distance < 1.25 * CAPTURE).map_or(node, |found| found.0),
+            ));
             break;
         }
         if !sketch.brief.shape.contains(ahead) {

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::pin::{Pin, pin};
 use std::task::{Context, Poll, Waker};
 
-/// Units of work between two pauses. A unit is about a nanosecond of one desktop core, and exactly one on the virtual
+/// Units of work between two pauses. A unit is one or two nanoseconds of a desktop core, and exactly one on the virtual
 /// clock. Larger slices overshoot a frame's allowance; smaller ones spend it on reading the clock.
 const SLICE: u64 = 40_000;
 

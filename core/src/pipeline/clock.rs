@@ -8,7 +8,7 @@ pub trait Clock {
     /// The time since any fixed moment.
     fn now(&self) -> Duration;
 
-    /// Hears that some units of work were done. A unit is about a nanosecond of one desktop core.
+    /// Hears that some units of work were done. A unit is one or two nanoseconds of a desktop core.
     fn charge(&self, _units: u64) {}
 }
 

@@ -22,8 +22,9 @@ use crate::report::{Report, progress};
 const DETOUR: f64 = 900.0;
 /// Within this many metres of the spawn point any ground may be crossed, to get to a street.
 const OFF_ROAD: f64 = 64.0;
-/// A floor is reached at this many columns into it, so that a landing alone does not count.
-const INTO_THE_ROOM: usize = 12;
+/// A floor is reached at this many columns into it, which is beyond the six of its stairwell and within the ten that
+/// the smallest house has.
+const INTO_THE_ROOM: usize = 8;
 
 #[derive(Debug, Default, Serialize)]
 struct Findings {
@@ -138,7 +139,7 @@ fn gap_under(building: &Building, world: &mut World) -> Option<DVec3> {
     const DEPTH: i32 = 9;
     let middle = building.outline().iter().sum::<DVec2>() / building.outline().len() as f64;
     let corners = building.outline().iter().map(|corner| corner.move_towards(middle, 1.5).floor());
-    let inside = corners.filter(|&corner| building.contains(corner + 0.5));
+    let inside = corners.filter(|&corner| [0.45, 0.55].iter().all(|&within| building.contains(corner + within)));
     let mut below = inside.flat_map(|corner| {
         (1..=DEPTH).map(move |down| DVec3::new(corner.x, (building.door.y - down).into(), corner.y))
     });

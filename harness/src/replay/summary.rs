@@ -1,4 +1,5 @@
-//! A replay short enough to review: the ticks at which the contacts or the blocks changed, the top of each rise, and the last.
+//! A replay short enough to review: the ticks at which the contacts, the ground's height or the blocks changed, the top
+//! of each rise, and the last.
 
 use std::io::{self, Write};
 
@@ -20,9 +21,10 @@ pub(super) fn write(ticks: impl Iterator<Item = Tick>, out: &mut dyn Write) -> i
         fingerprint.push(LETTERS[(hash.digest() % LETTERS.len() as u64) as usize]);
         let mut faces: Vec<Face> = tick.contacts.iter().map(|contact| contact.face).collect();
         faces.sort();
+        let footing = (faces.clone(), tick.grounded.then_some(tick.player.position.y));
         let is_last_or_top =
             ticks.peek().is_none_or(|next| tick.player.velocity.y > 0.0 && next.player.velocity.y <= 0.0);
-        if touched.replace(faces.clone()).as_ref() != Some(&faces) || is_last_or_top || line.edit.is_some() {
+        if touched.replace(footing.clone()) != Some(footing) || is_last_or_top || line.edit.is_some() {
             let triple = |values: [f64; 3], width: usize, decimals: usize| {
                 values.map(|value| format!("{value:width$.decimals$}")).join(" ")
             };

@@ -1,0 +1,74 @@
+//! `borough shot` and the game's refusals, through the real binary and a real adapter.
+
+use std::process::{Command, Output};
+
+use image::RgbImage;
+
+fn borough(arguments: &str) -> (Command, tempfile::TempDir) {
+    let (mut command, folder) = (Command::new(env!("CARGO_BIN_EXE_borough")), tempfile::tempdir().unwrap());
+    command.args(arguments.split(' ')).current_dir(&folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    (command, folder)
+}
+
+fn shot(arguments: &str) -> RgbImage {
+    let (mut command, folder) = borough(&format!("shot --out a.png --size 200x120 --radius 96 {arguments}"));
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    image::open(folder.path().join("a.png")).unwrap().into_rgb8()
+}
+
+fn assert_fails(output: &Output, code: i32, words: &[&str]) {
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(code) && words.iter().all(|word| message.contains(word)), "{message}");
+}
+
+#[test]
+fn level_ground_is_textured_grass_under_a_blue_sky_and_the_same_far_away() {
+    let picture = shot("--scenario flat --pitch 0");
+    assert_eq!(picture.dimensions(), (200, 120));
+    let rows = |rows: std::ops::Range<u32>| {
+        picture.enumerate_pixels().filter(move |(_, y, _)| rows.contains(y)).map(|(.., pixel)| pixel.0)
+    };
+    assert!(rows(0..55).all(|[red, green, blue]| blue > green && green > red));
+    assert!(rows(70..120).all(|[red, green, blue]| green > red && red > blue), "sky shows through the ground");
+    assert!(rows(119..120).collect::<std::collections::BTreeSet<_>>().len() > 10);
+    assert!(shot("--scenario flat --pitch 0 --at 999999984,-999999984") == picture);
+}
+
+#[test]
+fn from_above_a_grid_has_its_main_roads_on_the_axes() {
+    let picture =
+        shot("--scenario grid --set terrain.relief_m=0 --set streets.tree_spacing_m=0 --view top --distance 120");
+    let is_asphalt = |x: u32, y: u32| picture.get_pixel(x, y).0.iter().all(|&channel| channel < 100);
+    let share = |points: Vec<(u32, u32)>| {
+        points.iter().filter(|&&(x, y)| is_asphalt(x, y)).count() as f64 / points.len() as f64
+    };
+    assert!(share((0..120).map(|y| (103, y)).collect()) > 0.85 && share((40..160).map(|x| (x, 63)).collect()) > 0.85);
+    assert!(share((0..50).map(|y| (125, y)).collect()) < 0.5);
+}
+
+#[test]
+fn bad_flags_exit_with_2() {
+    for (arguments, word) in
+        [("--radius 1025", "1024"), ("shot --out a.png --size 8193x1", "8192"), ("shot --out a.jpg", ".png")]
+    {
+        let (mut command, _folder) = borough(arguments);
+        assert_fails(&command.output().unwrap(), 2, &[word]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_or_no_adapter_it_names_the_remedy_and_the_inspector() {
+    let (mut command, _folder) = borough("--seed 1");
+    assert_fails(&command.output().unwrap(), 1, &["cannot open a window", "xvfb-run", "borough-tui"]);
+    let (mut command, folder) = borough("shot --out a.png");
+    let output = command
+        .env("WGPU_BACKEND", "vulkan")
+        .env("VK_ICD_FILENAMES", "none")
+        .env("VK_DRIVER_FILES", "none")
+        .output()
+        .unwrap();
+    assert_fails(&output, 1, &["no graphics adapter", "mesa-vulkan-drivers", "borough-tui"]);
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0);
+}

@@ -1,0 +1,128 @@
+//! Pins movement, frame budgets and generation to the files in `snapshots/`.
+
+mod rig;
+
+use borough_core::{Parameter, Scenario};
+use rig::{json_of, output_of, root};
+
+fn assert_snapshot(folder: &str, name: &str, text: &str) {
+    let path = root().join("snapshots").join(folder);
+    insta::with_settings!({ snapshot_path => path, prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(name, text);
+    });
+}
+
+fn trace_names() -> Vec<String> {
+    let paths = std::fs::read_dir(root().join("snapshots/traces")).unwrap().map(|entry| entry.unwrap().path());
+    let traces = paths.filter(|path| path.extension().unwrap() == "jsonl");
+    traces.map(|path| path.file_stem().unwrap().to_string_lossy().into_owned()).collect()
+}
+
+/// Each letter of a fingerprint hashes all ticks so far, so the first that differs is the first tick that does, or
+/// rarely one soon after it.
+fn first_differing_tick(before: &str, after: &str) -> Option<usize> {
+    let letters = |summary: &str| {
+        summary.split("one letter a tick:").nth(1).unwrap_or("").split_whitespace().collect::<String>() + "$"
+    };
+    letters(before).chars().zip(letters(after).chars()).position(|(a, b)| a != b).map(|index| index + 1)
+}
+
+#[test]
+fn every_trace_replays_as_its_snapshot_says() {
+    assert!(trace_names().len() >= 10);
+    for name in trace_names() {
+        let summary = output_of(&format!("replay snapshots/traces/{name}.jsonl --summary"));
+        let stored = std::fs::read_to_string(root().join(format!("snapshots/traces/{name}.snap")));
+        if let Some(tick) = stored.ok().and_then(|stored| first_differing_tick(&stored, &summary)) {
+            println!(
+                "{name}: tick {tick} is the first that differs; `borough-harness replay --explain {tick}` shows why"
+            );
+        }
+        assert_snapshot("traces", &name, &summary);
+    }
+}
+
+#[test]
+fn a_changed_replay_is_traced_to_its_first_differing_tick() {
+    let summary = |flags: &str| output_of(&format!("replay snapshots/traces/jump.jsonl --summary{flags}"));
+    assert_eq!(first_differing_tick(&summary(""), &summary(" --threads 3")), None);
+    assert_eq!(first_differing_tick(&summary(""), &summary(" --set player.jump_height_m=1.3")), Some(11));
+}
+
+#[test]
+fn both_solvers_play_every_trace_alike() {
+    for name in trace_names() {
+        let [swept, points] = ["swept", "points"]
+            .map(|solver| output_of(&format!("replay snapshots/traces/{name}.jsonl --solver {solver}")));
+        let first = swept.lines().zip(points.lines()).find(|(a, b)| a != b);
+        assert_eq!(first, None, "{name}");
+    }
+}
+
+#[test]
+fn loading_keeps_to_its_share_of_every_frame() {
+    for (name, arguments) in [
+        ("cold-start", "cold-start.jsonl --radius 256"),
+        ("sprint", "sprint.jsonl --radius 128 --max-holes 0"),
+        ("teleport", "teleport.jsonl --radius 128"),
+        ("pacing", "pacing.jsonl --radius 128 --max-holes 0"),
+        ("edit-while-loading", "edit-while-loading.jsonl --radius 128"),
+        ("flight-30-hz", "flight.jsonl --radius 128 --max-holes 0 --hz 30"),
+        ("flight-60-hz", "flight.jsonl --radius 128 --max-holes 0 --hz 60"),
+        ("flight-144-hz", "flight.jsonl --radius 128 --max-holes 0 --hz 144"),
+        ("flight-240-hz", "flight.jsonl --radius 128 --max-holes 0 --hz 240"),
+    ] {
+        let command = format!("budget snapshots/budget/{arguments} --max-over 0");
+        assert_snapshot("budget", name, &format!("$ borough-harness {command}\n{}", output_of(&command)));
+    }
+    let command = "budget snapshots/budget/flight.jsonl --radius 128 --slow-from 200 --max-p99-ms 5";
+    assert_snapshot(
+        "budget",
+        "flight-sudden-slowdown",
+        &format!("$ borough-harness {command}\n{}", output_of(command)),
+    );
+}
+
+#[test]
+fn every_preset_generates_the_blocks_that_it_did() {
+    let row = |(preset, at): (&str, &str)| {
+        let made = json_of(&format!("generate --scenario {preset} --at {at} --radius 128"));
+        format!("{preset:10} {at:>20} {} {:>6} quads\n", made["hash"].as_str().unwrap(), made["quads"].to_string())
+    };
+    let far = ["-5000,-5000", "999000000,-999000000"].map(|at| ("default", at));
+    assert_snapshot(
+        "generation",
+        "world-hashes",
+        &Scenario::presets().map(|preset| (preset, "0,0")).chain(far).map(row).collect::<String>(),
+    );
+}
+
+#[test]
+fn megachunks_are_planned_as_they_were() {
+    assert_snapshot("generation", "plan-village", &output_of("plan --scenario village --megachunk -1,0"));
+    assert_snapshot("generation", "plan-towers", &output_of("plan --scenario towers --megachunk 0,0"));
+}
+
+#[test]
+fn the_parameter_reference_is_made_from_the_table() {
+    let row = |p: &Parameter| {
+        let scope = format!("{:?}", p.scope).to_lowercase();
+        format!(
+            "| `{}` | {} | {} | {} | {scope} | {} |\n",
+            p.key,
+            Scenario::default().value(p),
+            p.range(),
+            p.unit,
+            p.help
+        )
+    };
+    let path = root().join("docs/parameters.md");
+    let page = std::fs::read_to_string(&path).unwrap().replace('\r', "");
+    let (introduction, table) = page.split_at(page.find("| `").unwrap_or(page.len()));
+    let wanted: String = Parameter::all().iter().map(row).collect();
+    if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+        std::fs::write(path, format!("{introduction}{wanted}")).unwrap();
+    } else {
+        assert_eq!(table, wanted, "run the tests with INSTA_UPDATE=always to rewrite the page");
+    }
+}

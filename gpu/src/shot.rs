@@ -49,7 +49,7 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     check_writable(&options.out)?;
     let [width, height] = options.size;
     let fitted = flags.megachunk().map(|_| 144.0).or(given_radius.map(|radius| radius * 1.2));
-    let distance = options.distance.or(fitted).unwrap_or(if options.view == View::Top { 600.0 } else { 220.0 });
+    let distance = options.distance.or(fitted).unwrap_or(if options.view == View::Top { 600.0 } else { 280.0 });
     let radius = given_radius.unwrap_or(match options.view {
         View::Eye => 320.0,
         View::Birdseye => (2.6 * distance).clamp(320.0, Loading::MAX_RADIUS),

@@ -172,7 +172,7 @@ impl Land {
         }
         // Mountains are cold by their range, not by their height, so that no cliff can put taiga beside desert.
         let warmth =
-            (0.75 - 0.4 * home) * self.climate.at(point) + 0.04 * hills - 0.45 * range * (self.relief / 40.0).min(1.0);
+            (0.75 - 0.5 * home) * self.climate.at(point) + 0.04 * hills - 0.45 * range * (self.relief / 40.0).min(1.0);
         Sample { height: under_the_ceiling(height), lowland: under_the_ceiling(lowland), warmth }
     }
 

@@ -66,7 +66,7 @@ impl Masks {
             }
             let layers = chunks.map(|chunk| chunk.layer(y as usize));
             for row in 0..PADDED {
-                let (across, z) = ((row + 15) / 16 * 3, (row + 15) % 16);
+                let (across, z) = (row.div_ceil(16) * 3, (row + 15) % 16);
                 let blocks = layers[across + 1].row(z);
                 self.blocks[layer][row] = blocks;
                 self.rows[layer][row] = Row::new(layers[across].row(z)[15], blocks, layers[across + 2].row(z)[0]);

@@ -32,10 +32,12 @@ pub(super) fn with_threads(threads: usize) -> Box<dyn Executor> {
     Box::new(Budgeted::default())
 }
 
+type PausedStage = Pin<Box<dyn Future<Output = Output>>>;
+
 #[derive(Default)]
 pub(super) struct Budgeted {
     queue: VecDeque<Job>,
-    running: Option<(Stamp, Pin<Box<dyn Future<Output = Output>>>)>,
+    running: Option<(Stamp, PausedStage)>,
     pub(super) pace: Rc<Pace>,
 }
 

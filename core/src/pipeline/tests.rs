@@ -76,11 +76,11 @@ fn edits_made_while_results_are_on_their_way_are_all_drawn() {
         while advance(&mut scheduler) {}
         meshes
     };
-    let fresh = meshes_with(Box::new(Budgeted::default()), 0);
+    let fresh = meshes_with(Box::<Budgeted>::default(), 0);
     assert_eq!(fresh.len(), 29);
     for turns_between in 2..8 {
-        assert_eq!(meshes_with(Box::new(LateAndReversed::default()), turns_between), fresh);
-        assert_eq!(meshes_with(Box::new(Budgeted::default()), turns_between), fresh);
+        assert_eq!(meshes_with(Box::<LateAndReversed>::default(), turns_between), fresh);
+        assert_eq!(meshes_with(Box::<Budgeted>::default(), turns_between), fresh);
     }
 }
 

@@ -14,7 +14,7 @@ use crate::space::indices;
 const SPACING: i32 = 8;
 const NODES: i32 = SIDE / SPACING + 1;
 /// How far each pass looks, in nodes.
-const JUMPS: [i32; 5] = [16, 8, 4, 2, 1];
+pub(super) const JUMPS: [i32; 5] = [16, 8, 4, 2, 1];
 
 /// The site that each node has heard of, row by row.
 type Labels = Vec<Option<u8>>;
@@ -78,10 +78,6 @@ impl Flood {
 
     pub(super) fn cell(&self, site: u8) -> CellPos {
         self.first + IVec2::new(i32::from(site) % self.size.x, i32::from(site) / self.size.x)
-    }
-
-    pub(super) fn pass_count(&self) -> usize {
-        self.passes.len()
     }
 
     /// The site that the node nearest to `point` knew of after a pass.

@@ -123,10 +123,8 @@ impl MegachunkPlan {
         lots.filter(|lot| lot.bounds().touches(self.at.bounds()))
     }
 
-    /// The number of states that jump flooding went through: its seeds, then one for each jump.
-    pub fn flood_passes(&self) -> usize {
-        self.flood.pass_count()
-    }
+    /// The number of states that jump flooding goes through: its seeds, then one for each jump.
+    pub const FLOOD_PASSES: usize = super::flood::JUMPS.len() + 1;
 
     /// The site that jump flooding had brought to (x, z) after a pass, if any. Pass 0 holds only the seeds.
     pub fn flooded_site(&self, pass: usize, point: DVec2) -> Option<DVec2> {

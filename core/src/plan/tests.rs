@@ -26,7 +26,7 @@ fn every_column_belongs_to_its_exactly_nearest_site_though_the_flood_alone_errs(
             let nearest =
                 *sites.iter().min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))).unwrap();
             assert_eq!(plan.owner(column).site, nearest, "at {column}");
-            flood_errors += usize::from(plan.flooded_site(plan.flood_passes() - 1, point) != Some(nearest));
+            flood_errors += usize::from(plan.flooded_site(MegachunkPlan::FLOOD_PASSES - 1, point) != Some(nearest));
             columns += 1;
         }
     }

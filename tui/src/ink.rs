@@ -9,9 +9,15 @@ pub type Rgb = [u8; 3];
 #[derive(Clone, Copy)]
 pub struct Mark(pub char, pub Rgb);
 
+/// The character of a slab seen from the side, and the colour of the air above it.
+pub const HALF: char = '▄';
+pub const AIR: Mark = Mark(' ', [176, 206, 236]);
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Colours {
     None,
+    /// Sixteen.
+    Basic,
     Indexed,
     True,
 }
@@ -30,6 +36,7 @@ impl Ink {
             (Some(_), ..) => Colours::None,
             (_, Some("truecolor" | "24bit"), _) => Colours::True,
             (.., Some(terminal)) if terminal.contains("256") => Colours::Indexed,
+            (.., Some(terminal)) if terminal != "dumb" && !terminal.starts_with("vt") => Colours::Basic,
             _ => Colours::None,
         };
         let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(read);
@@ -39,14 +46,32 @@ impl Ink {
     /// The mark's colour goes behind it, and its character is a shade of that, so that the map reads as areas.
     pub fn put(self, cell: &mut Cell, Mark(glyph, colour): Mark) {
         let is_light = colour.iter().map(|&channel| u32::from(channel)).sum::<u32>() > 300;
-        let figure = colour.map(|channel| if is_light { channel / 4 * 3 } else { channel.saturating_add(45) });
-        cell.set_char(glyph).set_fg(self.colour(figure)).set_bg(self.colour(colour));
+        let shade = colour.map(|channel| if is_light { channel / 3 * 2 } else { channel.saturating_add(55) });
+        let (figure, ground) = match glyph {
+            // Sixteen colours have no shades, so only the character is coloured, and never so dark that it vanishes.
+            _ if self.colours == Colours::Basic => (self.colour(if is_light { colour } else { shade }), Color::Reset),
+            HALF => (self.colour(colour), self.colour(AIR.1)),
+            _ => (self.colour(shade), self.colour(colour)),
+        };
+        cell.reset();
+        cell.set_char(if glyph == HALF && !self.is_unicode { '_' } else { glyph }).set_fg(figure).set_bg(ground);
     }
 
-    pub fn colour(self, [red, green, blue]: Rgb) -> Color {
+    /// Draws a piece of a line over whatever colour is there.
+    pub fn line(self, cell: &mut Cell, glyph: char) {
+        cell.set_char(glyph).set_fg(if self.colours == Colours::Basic {
+            Color::Reset
+        } else {
+            self.colour([16, 16, 16])
+        });
+    }
+
+    fn colour(self, [red, green, blue]: Rgb) -> Color {
+        let rgb = (red, green, blue).into();
         match self.colours {
             Colours::None => Color::Reset,
-            Colours::Indexed => Color::Indexed(anstyle_lossy::rgb_to_xterm((red, green, blue).into()).index()),
+            Colours::Basic => Color::Indexed(anstyle_lossy::rgb_to_ansi(rgb, anstyle_lossy::palette::VGA) as u8),
+            Colours::Indexed => Color::Indexed(anstyle_lossy::rgb_to_xterm(rgb).index()),
             Colours::True => Color::Rgb(red, green, blue),
         }
     }

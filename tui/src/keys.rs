@@ -1,75 +1,130 @@
-//! One table of keys, which both handles them and makes the line of hints.
+//! One table of keys, which both handles them and makes the help.
 
-use borough_core::MEGACHUNK_SIDE;
-use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use crossterm::event::KeyCode::{self, Char};
+use crossterm::event::{KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use glam::DVec2;
+use ratatui::layout::Position;
 
-use crate::inspector::Inspector;
-use crate::view::{Kind, WIDEST_ZOOM};
+use crate::app::{App, Panel, Question};
+use crate::view::Kind;
 
 /// Characters that an arrow key pans the map by.
 const STRIDE: f64 = 8.0;
 
-type Effect = fn(&mut Inspector);
+/// What the event loop must do about a key.
+#[derive(Debug, PartialEq)]
+pub enum Next {
+    GoOn,
+    Quit,
+    Suspend,
+}
 
-/// A hint, or nothing for a key that an earlier hint covers; its keys; and what they do.
-const BINDINGS: [(&str, &[KeyCode], Effect); 13] = [
-    ("arrows pan", &[KeyCode::Left, KeyCode::Char('h')], |inspector| pan(inspector, DVec2::NEG_X)),
-    ("", &[KeyCode::Right, KeyCode::Char('l')], |inspector| pan(inspector, DVec2::X)),
-    ("", &[KeyCode::Up, KeyCode::Char('k')], |inspector| pan(inspector, DVec2::NEG_Y)),
-    ("", &[KeyCode::Down, KeyCode::Char('j')], |inspector| pan(inspector, DVec2::Y)),
-    ("+- zoom", &[KeyCode::Char('+'), KeyCode::Char('=')], |inspector| zoom(inspector, 0.5)),
-    ("", &[KeyCode::Char('-')], |inspector| zoom(inspector, 2.0)),
-    ("tab layer", &[KeyCode::Tab], |inspector| inspector.view.layer = inspector.view.layer.next()),
-    ("s slice", &[KeyCode::Char('s')], next_slice),
-    ("<> height", &[KeyCode::Char('<'), KeyCode::PageDown], |inspector| climb(inspector, -1)),
-    ("", &[KeyCode::Char('>'), KeyCode::PageUp], |inspector| climb(inspector, 1)),
-    ("[] megachunk", &[KeyCode::Char('[')], |inspector| inspector.view.pan(DVec2::NEG_X * f64::from(MEGACHUNK_SIDE))),
-    ("", &[KeyCode::Char(']')], |inspector| inspector.view.pan(DVec2::X * f64::from(MEGACHUNK_SIDE))),
-    ("g grid", &[KeyCode::Char('g')], |inspector| inspector.view.has_grid ^= true),
+/// How the keys are written and what they do, then the keys. The effect is told which of them was pressed.
+pub struct Binding(pub &'static str, pub &'static str, &'static [KeyCode], fn(&mut App, usize));
+
+const ARROWS: &[KeyCode] =
+    &[KeyCode::Left, KeyCode::Right, KeyCode::Up, KeyCode::Down, Char('h'), Char('l'), Char('k'), Char('j')];
+const WAYS: [DVec2; 4] = [DVec2::NEG_X, DVec2::X, DVec2::NEG_Y, DVec2::Y];
+
+pub const BINDINGS: &[Binding] = &[
+    Binding("?", "help", &[Char('?')], |app, _| app.toggle(Panel::Help)),
+    Binding("arrows hjkl", "pan", ARROWS, arrow),
+    Binding("+ -", "zoom", &[Char('-'), Char('+'), Char('=')], |app, key| app.zoom(if key == 0 { 2.0 } else { 0.5 })),
+    Binding("tab", "layer", &[KeyCode::Tab], |app, _| app.view.layer = app.view.layer.next()),
+    Binding("s", "slice", &[Char('s')], |app, _| app.view.kind = app.view.kind.next()),
+    Binding("p", "parameters", &[Char('p')], |app, _| app.toggle(Panel::Parameters)),
+    Binding("i", "inspector", &[Char('i')], |app, _| app.toggle(Panel::Inspector)),
+    Binding(":", "go to x,z", &[Char(':')], |app, _| app.prompt = Some((Question::Place, String::new()))),
+    Binding("n", "next city", &[Char('n')], |app, _| app.next_city()),
+    Binding("[ ] { }", "megachunk W E N S", &[Char('['), Char(']'), Char('{'), Char('}')], |app, key| {
+        app.step_megachunk(WAYS[key])
+    }),
+    Binding("HJKL", "move by one", &[Char('H'), Char('L'), Char('K'), Char('J')], |app, key| pan(app, WAYS[key], 1.0)),
+    Binding("< >", "lower, raise cursor", &[Char('<'), Char('>')], |app, key| app.climb(2 * key as i32 - 1)),
+    Binding("o", "next octave", &[Char('o')], |app, _| app.next_octave()),
+    Binding("f", "next flood pass", &[Char('f')], |app, _| app.next_flood_pass()),
+    Binding("g", "grids", &[Char('g')], |app, _| app.view.grid = app.view.grid.next()),
+    Binding(", .", "previous, next seed", &[Char(','), Char('.')], |app, key| {
+        app.settings.step_seed(2 * key as i128 - 1)
+    }),
+    Binding("c", "command for the game", &[Char('c')], |app, _| app.show_command()),
+    Binding("enter", "type a value", &[KeyCode::Enter], |app, _| {
+        app.prompt = (app.panel == Panel::Parameters).then(|| (Question::Value, String::new()))
+    }),
+    Binding("space", "pause a replay", &[Char(' ')], |app, _| {
+        app.playback.iter_mut().for_each(|playback| playback.is_paused ^= true)
+    }),
+    Binding("t", "one tick of it", &[Char('t')], single_step),
+    Binding("esc", "close the panel", &[KeyCode::Esc], |app, _| app.panel = Panel::None),
 ];
 
-pub fn hints() -> String {
-    BINDINGS
-        .iter()
-        .map(|(hint, ..)| *hint)
-        .filter(|hint| !hint.is_empty())
-        .chain(["q quit"])
-        .collect::<Vec<_>>()
-        .join("  ")
-}
-
-/// Acts on a key, and says whether to go on. Windows reports releases too, which do nothing.
-pub fn press(inspector: &mut Inspector, key: KeyEvent) -> bool {
-    match key.code {
-        _ if key.kind == KeyEventKind::Release => {}
-        KeyCode::Char('q') => return false,
-        KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => return false,
-        code => BINDINGS.iter().filter(|(_, keys, _)| keys.contains(&code)).for_each(|(.., effect)| effect(inspector)),
+/// Windows reports releases too, which do nothing.
+pub fn press(app: &mut App, key: KeyEvent) -> Next {
+    if key.kind == KeyEventKind::Release {
+        return Next::GoOn;
     }
-    true
+    app.notice = None;
+    match (key.code, app.prompt.take()) {
+        (Char('c'), _) if key.modifiers == KeyModifiers::CONTROL => return Next::Quit,
+        (Char('z'), _) if key.modifiers == KeyModifiers::CONTROL => return Next::Suspend,
+        (KeyCode::Enter, Some((question, text))) => app.answer(question, &text),
+        (KeyCode::Esc, Some(_)) => {}
+        (code, Some((question, mut text))) => {
+            match code {
+                Char(typed) => text.push(typed),
+                KeyCode::Backspace => drop(text.pop()),
+                _ => {}
+            }
+            app.prompt = Some((question, text));
+        }
+        (Char('q'), None) => return Next::Quit,
+        (code, None) => {
+            let found = BINDINGS
+                .iter()
+                .find_map(|Binding(_, _, keys, effect)| Some((effect, keys.iter().position(|&known| known == code)?)));
+            found.into_iter().for_each(|(effect, key)| effect(app, key));
+        }
+    }
+    Next::GoOn
 }
 
-/// With a slice on show, a key moves one block.
-fn pan(inspector: &mut Inspector, way: DVec2) {
-    let view = &mut inspector.view;
-    view.pan(way * if view.kind == Kind::Map { STRIDE * view.zoom.unwrap_or(1.0) } else { 1.0 });
+/// A drag pans, a click puts the cursor there, and the wheel zooms.
+pub fn point(app: &mut App, mouse: MouseEvent) {
+    let (at, projection) = (Position::new(mouse.column, mouse.row), app.projection());
+    let is_on_the_map = projection.area.contains(at);
+    match (mouse.kind, app.drag) {
+        (MouseEventKind::ScrollUp, _) => app.zoom(0.5),
+        (MouseEventKind::ScrollDown, _) => app.zoom(2.0),
+        (MouseEventKind::Down(MouseButton::Left), _) => app.drag = is_on_the_map.then_some((at, false)),
+        (MouseEventKind::Drag(_), Some((last, _))) => {
+            app.view.pan(
+                DVec2::new(f64::from(last.x) - f64::from(at.x), f64::from(last.y) - f64::from(at.y)) * projection.cell,
+            );
+            app.drag = Some((at, true));
+        }
+        (MouseEventKind::Up(_), Some((_, false))) if is_on_the_map => {
+            app.view.pan(projection.ground(at).centre() - app.view.centre);
+            app.drag = None;
+        }
+        _ => {}
+    }
 }
 
-fn zoom(inspector: &mut Inspector, factor: f64) {
-    inspector.view.zoom = inspector.view.zoom.map(|zoom| (zoom * factor).round().clamp(1.0, WIDEST_ZOOM));
+fn arrow(app: &mut App, key: usize) {
+    let way = WAYS[key % 4];
+    match app.panel {
+        Panel::Parameters if way.x == 0.0 => app.settings.select(way.y as isize),
+        Panel::Parameters => app.settings.nudge(way.x as i32),
+        _ => pan(app, way, STRIDE),
+    }
 }
 
-fn climb(inspector: &mut Inspector, blocks: i32) {
-    let from = inspector.cursor().y;
-    inspector.view.climb(from, blocks);
+/// With a slice on show, every key moves one block.
+fn pan(app: &mut App, way: DVec2, characters: f64) {
+    app.view.pan(way * if app.view.kind == Kind::Map { characters * app.projection().cell.x } else { 1.0 });
 }
 
-fn next_slice(inspector: &mut Inspector) {
-    inspector.view.kind = match inspector.view.kind {
-        Kind::Map => Kind::SliceZ,
-        Kind::SliceZ => Kind::SliceX,
-        Kind::SliceX => Kind::SliceY,
-        Kind::SliceY => Kind::Map,
-    };
+fn single_step(app: &mut App, _: usize) {
+    app.playback.iter_mut().for_each(|playback| playback.is_paused = true);
+    app.play(1);
 }

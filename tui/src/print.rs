@@ -1,6 +1,6 @@
 //! `borough-tui print`: one frame on standard output.
 
-use std::io::{BufWriter, IsTerminal, Write, stdout};
+use std::io::{IsTerminal, Write, stdout};
 
 use borough_core::cli::{Failure, parse_size};
 use crossterm::style::{Colors, ResetColor, SetColors};
@@ -8,17 +8,22 @@ use ratatui::backend::IntoCrossterm;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
+use crate::app::{App, Panel};
 use crate::ink::Colours;
-use crate::inspector::Inspector;
+use crate::paint::Painter;
+use crate::{screen, tty};
 
 #[derive(clap::Args)]
 pub struct Options {
     /// In characters [default: the terminal's, or 100x40]
     #[arg(long, value_name = "COLSxROWS", value_parser = parse_size)]
     size: Option<[u32; 2]>,
+    /// What to print beside the picture
+    #[arg(long, value_enum, default_value_t = Panel::None)]
+    panel: Panel,
 }
 
-pub fn run(options: &Options, mut inspector: Inspector) -> Result<(), Failure> {
+pub fn run(options: &Options, mut app: App) -> Result<(), Failure> {
     let is_terminal = stdout().is_terminal();
     let of_terminal =
         || crossterm::terminal::size().ok().filter(|&(columns, rows)| is_terminal && columns > 0 && rows > 1);
@@ -26,11 +31,19 @@ pub fn run(options: &Options, mut inspector: Inspector) -> Result<(), Failure> {
     let (columns, rows) =
         given.or_else(|| of_terminal().map(|(columns, rows)| (columns, rows - 1))).unwrap_or((100, 40));
     if !is_terminal {
-        inspector.ink.colours = Colours::None;
+        app.ink.colours = Colours::None;
     }
     let mut buffer = Buffer::empty(Rect::new(0, 0, columns, rows));
-    inspector.draw(&mut buffer, None);
-    let (mut out, is_coloured) = (BufWriter::new(stdout().lock()), inspector.ink.colours != Colours::None);
+    app.panel = options.panel;
+    // A replay is printed as it stands at its end.
+    while app.playback.as_ref().is_some_and(|playback| !playback.has_ended()) {
+        app.request(buffer.area, false);
+        app.play(60);
+    }
+    let request = app.request(buffer.area, false);
+    Painter::default().paint(&request, |painted| app.receive(painted), || false);
+    screen::draw(&app, &mut buffer);
+    let (mut out, is_coloured) = (tty::Output::new(app.ink.colours), app.ink.colours != Colours::None);
     for row in buffer.content.chunks(columns.into()) {
         for run in row.chunk_by(|a, b| (a.fg, a.bg) == (b.fg, b.bg)) {
             let text: String = run.iter().map(|cell| cell.symbol()).collect();
@@ -45,6 +58,7 @@ pub fn run(options: &Options, mut inspector: Inspector) -> Result<(), Failure> {
             }
         }
         writeln!(out)?;
+        out.flush()?;
     }
-    Ok(out.flush()?)
+    Ok(())
 }

@@ -94,7 +94,27 @@ impl fmt::Display for Layer {
     }
 }
 
-#[derive(Clone, Copy)]
+impl Kind {
+    pub fn next(self) -> Self {
+        [Self::SliceZ, Self::SliceY, Self::Map, Self::SliceX][self as usize]
+    }
+}
+
+/// Which borders are drawn over the map.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Grid {
+    Megachunks,
+    Both,
+    None,
+}
+
+impl Grid {
+    pub fn next(self) -> Self {
+        [Self::Both, Self::None, Self::Megachunks][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub struct View {
     pub kind: Kind,
     pub layer: Layer,
@@ -105,7 +125,7 @@ pub struct View {
     /// Metres across one character. `None` until a size is known to fit `span` into.
     pub zoom: Option<f64>,
     pub span: Option<f64>,
-    pub has_grid: bool,
+    pub grid: Grid,
 }
 
 impl View {
@@ -125,7 +145,7 @@ impl View {
 }
 
 /// Lays a part of the world over character cells, which are twice as tall as they are wide.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Projection {
     pub area: Rect,
     /// The metres that one cell covers.

@@ -1,16 +1,16 @@
 //! The map from above. Close up it reads megachunk plans; farther out only vectors; farthest only the land. It makes no chunks.
 
 use borough_core::{
-    Atlas, Biome, City, Cover, Land, Lot, MEGACHUNK_SIDE, MegachunkPlan, MegachunkPos, Street, StreetClass, Use,
+    Atlas, Biome, Building, City, Cover, Land, Lot, MegachunkPlan, MegachunkPos, Street, StreetClass, Use,
 };
 use glam::DVec2;
-use ratatui::buffer::Buffer;
 
-use crate::ink::{Ink, Mark, Rgb};
-use crate::view::{Layer, Projection, View};
+use super::Sheet;
+use crate::ink::{Mark, Rgb};
+use crate::view::{Layer, Projection};
 
 /// The most metres across a character at which plans are read, and at which streets are.
-const PLAN_ZOOM: f64 = 6.0;
+pub(super) const PLAN_ZOOM: f64 = 6.0;
 const STREET_ZOOM: f64 = 32.0;
 /// The most square metres that are planned for one picture, in either way, however large the picture is.
 const PLAN_AREA: f64 = 4e6;
@@ -24,41 +24,56 @@ const TOWN: Mark = Mark('%', [160, 130, 116]);
 const BLANK: Mark = Mark(' ', [226, 222, 208]);
 const RAMP: &[u8] = b" .:-=+*#%@";
 
-pub fn draw(atlas: &mut Atlas, view: &View, projection: Projection, ink: Ink, buffer: &mut Buffer) {
+/// The land and the cities' extents, which need no planning.
+pub(super) fn sketch(atlas: &Atlas, layer: Layer, projection: Projection) -> Sheet {
+    let cities = atlas.cities(projection.bounds());
+    let mark = |point| {
+        natural(atlas.land(), layer, point, projection.cell.x)
+            .unwrap_or_else(|| distant(atlas.land(), &cities, layer, point))
+    };
+    Sheet { projection, marks: projection.area.positions().map(|at| mark(projection.ground(at).centre())).collect() }
+}
+
+pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection) -> Sheet {
     let (zoom, bounds) = (projection.cell.x, projection.bounds());
     let area = (bounds.max - bounds.min).element_product();
-    let reads_plans = zoom <= PLAN_ZOOM && area <= PLAN_AREA;
-    let cities = if reads_plans { Vec::new() } else { atlas.cities(bounds) };
-    for at in projection.area.positions() {
-        let point = projection.ground(at).centre();
-        let mark = match natural(atlas.land(), view.layer, point) {
-            Some(mark) => mark,
-            None if reads_plans => {
-                planned(&atlas.megachunk(MegachunkPos::containing(point)), view.layer, point, projection.cell)
-            }
-            None => distant(atlas.land(), &cities, view.layer, point),
+    let is_built = matches!(layer, Layer::Surface | Layer::Streets | Layer::Lots | Layer::Floors);
+    if area == 0.0 || !is_built && !matches!(layer, Layer::Cells | Layer::Flood(_)) {
+        return sketch(atlas, layer, projection);
+    }
+    let (reads_plans, reads_streets) =
+        (zoom <= PLAN_ZOOM && area <= PLAN_AREA, zoom <= STREET_ZOOM && area <= STREET_AREA);
+    let mut sheet = if reads_plans {
+        let points = projection.area.positions().map(|at| projection.ground(at).centre());
+        let marks = points
+            .map(|point| planned(&atlas.megachunk(MegachunkPos::containing(point)), layer, point, projection.cell));
+        Sheet { projection, marks: marks.collect() }
+    } else {
+        sketch(atlas, layer, projection)
+    };
+    let cells: Vec<_> = if reads_streets { atlas.neighbourhoods(bounds).collect() } else { Vec::new() };
+    for lot in cells.iter().flat_map(|cell| &cell.lots).filter(|_| !reads_plans) {
+        let mark = match layer {
+            Layer::Lots => Some(lot_mark(lot)),
+            Layer::Floors => lot.building.as_ref().map(floors_mark),
+            Layer::Surface => Some(if lot.building.is_some() { BUILDING } else { ground(Biome::Plains) }),
+            _ => None,
         };
-        ink.put(&mut buffer[at], mark);
+        mark.into_iter().for_each(|mark| sheet.put(lot.bounds().centre(), mark));
     }
-    let mut put =
-        |point: DVec2, mark: Mark| projection.position(point).into_iter().for_each(|at| ink.put(&mut buffer[at], mark));
-    let reads_streets = zoom <= STREET_ZOOM && area <= STREET_AREA;
-    let is_built = matches!(view.layer, Layer::Surface | Layer::Streets | Layer::Lots | Layer::Floors);
-    if is_built && zoom > 2.0 || view.layer == Layer::Cells && !reads_plans {
-        let mut streets = if reads_streets { atlas.street_pieces(bounds) } else { atlas.country_roads(bounds) };
-        streets.retain(|street| {
-            is_built && zoom <= 12.0 || !matches!(street.class, StreetClass::Local | StreetClass::Path)
-        });
+    if is_built && zoom > 2.0 || layer == Layer::Cells && !reads_plans {
+        let far = if reads_streets { Vec::new() } else { atlas.country_roads(bounds) };
+        let mut streets: Vec<&Street> = cells.iter().flat_map(|cell| cell.ways()).chain(&far).collect();
+        // Farther out, local streets would cover all that lies between them.
+        let shows_local = is_built && zoom <= if layer == Layer::Streets { 16.0 } else { 8.0 };
+        streets.retain(|street| shows_local || !matches!(street.class, StreetClass::Local | StreetClass::Path));
         streets.sort_by_key(|street| std::cmp::Reverse(street.class));
-        streets.iter().for_each(|street| trace(street, zoom, &mut put));
+        streets.into_iter().for_each(|street| trace(street, &mut sheet));
     }
-    if matches!(view.layer, Layer::Cells | Layer::Flood(_)) && reads_streets {
-        atlas.neighbourhoods(bounds).for_each(|cell| put(cell.site, Mark('@', [255, 255, 255])));
+    for cell in cells.iter().filter(|_| !is_built) {
+        sheet.put(cell.site, Mark('@', [255, 255, 255]));
     }
-    if view.has_grid && zoom <= 16.0 {
-        grid(projection, ink, buffer);
-    }
-    atlas.forget_beyond(view.centre, 2.0 * bounds.max.distance(bounds.min));
+    sheet
 }
 
 pub fn legend(layer: Layer) -> &'static str {
@@ -76,7 +91,7 @@ pub fn legend(layer: Layer) -> &'static str {
 }
 
 /// The layers that need only the land.
-fn natural(land: &Land, layer: Layer, point: DVec2) -> Option<Mark> {
+fn natural(land: &Land, layer: Layer, point: DVec2, zoom: f64) -> Option<Mark> {
     let ramp = |share: f64, low: Rgb, high: Rgb| {
         let share = share.clamp(0.0, 0.999);
         let colour = std::array::from_fn(|i| (f64::from(low[i]) * (1.0 - share) + f64::from(high[i]) * share) as u8);
@@ -89,7 +104,11 @@ fn natural(land: &Land, layer: Layer, point: DVec2) -> Option<Mark> {
         Layer::Height | Layer::Biome => Some(match land.height_and_biome(point) {
             (height, _) if land.is_flooded(height) => WATER,
             (height, _) if layer == Layer::Height => {
-                ramp(((height - land.sea_level()).max(0.0) / 150.0).sqrt(), [52, 104, 56], [246, 232, 214])
+                // Lit from the north-west, as maps are. Far out, slopes are exaggerated so that they still show.
+                let rise = (height - land.height(point - zoom)) / zoom.min(6.0 + zoom / 4.0);
+                let Mark(glyph, colour) =
+                    ramp(((height - land.sea_level()).max(0.0) / 150.0).sqrt(), [52, 104, 56], [226, 206, 182]);
+                Mark(glyph, colour.map(|channel| (f64::from(channel) * (1.0 + (1.5 * rise).clamp(-0.45, 0.35))) as u8))
             }
             (_, Biome::Taiga) => Mark('^', [214, 226, 232]),
             (_, biome) => ground(biome),
@@ -135,21 +154,23 @@ fn planned(plan: &MegachunkPlan, layer: Layer, point: DVec2, cell: DVec2) -> Mar
         (Layer::Lots, _) => {
             lot().filter(|lot| cell.x > 2.0 || lot.contains(point + cell.with_y(0.0))).map_or(BLANK, lot_mark)
         }
-        (Layer::Floors, Cover::Building) => lot().and_then(|lot| lot.building.as_ref()).map_or(BLANK, |building| {
-            let floors = building.floors as u8;
-            let heat = (f64::from(floors).sqrt() * 36.0).min(230.0) as u8;
-            Mark(
-                if floors < 10 { b'0' + floors } else { b'A' + floors / 10 - 1 }.into(),
-                [240 - heat / 3, 230 - heat, 170 - heat / 2],
-            )
-        }),
+        (Layer::Floors, Cover::Building) => lot().and_then(|lot| lot.building.as_ref()).map_or(BLANK, floors_mark),
         _ => BLANK,
     }
 }
 
 /// The lot that holds the column at `point`.
-pub fn lot_at(plan: &MegachunkPlan, point: DVec2) -> Option<&Lot> {
+pub(super) fn lot_at(plan: &MegachunkPlan, point: DVec2) -> Option<&Lot> {
     plan.lots().find(|lot| lot.contains(point.floor() + 0.5))
+}
+
+fn floors_mark(building: &Building) -> Mark {
+    let floors = building.floors as u8;
+    let heat = (f64::from(floors).sqrt() * 36.0).min(230.0) as u8;
+    Mark(
+        if floors < 10 { b'0' + floors } else { b'A' + floors / 10 - 1 }.into(),
+        [240 - heat / 3, 230 - heat, 170 - heat / 2],
+    )
 }
 
 fn lot_mark(lot: &Lot) -> Mark {
@@ -173,41 +194,14 @@ fn site_mark(site: DVec2) -> Mark {
 }
 
 /// Draws a street as an unbroken line, where sampling the plan would lose it between characters.
-fn trace(street: &Street, zoom: f64, put: &mut impl FnMut(DVec2, Mark)) {
+fn trace(street: &Street, sheet: &mut Sheet) {
     let mark = match street.class {
         StreetClass::Trail => Mark(':', [176, 148, 104]),
         StreetClass::Path => PATH,
         _ => ROAD,
     };
     for leg in street.points.windows(2) {
-        let steps = (2.0 * leg[0].distance(leg[1]) / zoom).ceil();
-        (0..=steps as u32).for_each(|step| put(leg[0].lerp(leg[1], f64::from(step) / steps), mark));
-    }
-}
-
-/// The megachunk borders, each labelled in its north-west corner.
-fn grid(projection: Projection, ink: Ink, buffer: &mut Buffer) {
-    let side = f64::from(MEGACHUNK_SIDE);
-    let [upright, level, corner] = if ink.is_unicode { ['│', '─', '┼'] } else { ['|', '-', '*'] };
-    let mut labels = Vec::new();
-    for at in projection.area.positions() {
-        let ground = projection.ground(at);
-        let next = (ground.min / side).ceil();
-        let glyph = match <[bool; 2]>::from((next * side).cmplt(ground.max)) {
-            [true, true] => {
-                labels.push((at, format!("{},{}", next.x as i32, next.y as i32)));
-                corner
-            }
-            [true, false] => upright,
-            [false, true] => level,
-            [false, false] => continue,
-        };
-        buffer[at].set_char(glyph).set_fg(ink.colour([16, 16, 16]));
-    }
-    for (at, label) in labels.into_iter().filter(|(_, label)| label.len() as f64 + 2.0 < side / projection.cell.x) {
-        let style = ratatui::style::Style::new().fg(ink.colour([255, 255, 255])).bg(ink.colour([16, 16, 16]));
-        if at.x + 1 < projection.area.right() {
-            buffer.set_stringn(at.x + 1, at.y, label, usize::from(projection.area.right() - at.x - 1), style);
-        }
+        let steps = (2.0 * leg[0].distance(leg[1]) / sheet.projection.cell.x).ceil();
+        (0..=steps as u32).for_each(|step| sheet.put(leg[0].lerp(leg[1], f64::from(step) / steps), mark));
     }
 }

@@ -1,0 +1,196 @@
+//! All that the user has chosen, and the last things painted for it.
+
+use std::path::Path;
+
+use borough_core::cli::{WorldFlags, parse_number};
+use borough_core::{Atlas, Bounds, InputError, Loading, MEGACHUNK_SIDE, MegachunkPos, WORLD_REACH};
+use glam::DVec2;
+use ratatui::layout::{Position, Rect};
+
+use crate::ink::Ink;
+use crate::paint::{Painted, Painting, Request};
+use crate::playback::Playback;
+use crate::screen::Panes;
+use crate::settings::Settings;
+use crate::view::{Grid, Layer, Options, Projection, View, WIDEST_ZOOM};
+
+/// What stands beside the map.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Panel {
+    None,
+    /// What is at the cursor, and a summary of its megachunk
+    Inspector,
+    Parameters,
+    Help,
+}
+
+/// What a line that is being typed is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Question {
+    Place,
+    Value,
+}
+
+pub struct App {
+    pub view: View,
+    pub ink: Ink,
+    pub settings: Settings,
+    pub panel: Panel,
+    pub prompt: Option<(Question, String)>,
+    /// Shown until the next key.
+    pub notice: Option<String>,
+    pub playback: Option<Playback>,
+    pub painting: Painting,
+    /// The last command that was asked for. It is printed again at the end, where it can be copied whole.
+    pub command: Option<String>,
+    pub drag: Option<(Position, bool)>,
+    pub panes: Panes,
+    visited: Vec<DVec2>,
+}
+
+impl App {
+    pub fn new(options: &Options, flags: WorldFlags, replay: Option<&Path>) -> Result<Self, InputError> {
+        let trace = replay.map(|path| flags.trace(path)).transpose()?;
+        let scenario = trace.as_ref().map_or_else(|| flags.scenario(), |trace| Ok((*trace.setup.scenario).clone()))?;
+        let radius = flags.radius(if trace.is_some() { Loading::MAX_RADIUS } else { f64::INFINITY }, "for a replay")?;
+        let playback = trace.map(|trace| Playback::new(trace, radius.unwrap_or(96.0)));
+        let (layer, centre) = (
+            options.jfa_pass.map_or(options.layer, Layer::Flood),
+            playback.as_ref().map_or(flags.centre(), Playback::position),
+        );
+        if matches!(layer, Layer::Octave(number) if Atlas::new(scenario.clone()).land().octave(number - 1, centre).is_none())
+        {
+            return Err(InputError::new(format!("there is no {layer}; `terrain.octaves` says how many there are"))
+                .within("--layer"));
+        }
+        if options.jfa_pass.is_some_and(|pass| pass >= borough_core::MegachunkPlan::FLOOD_PASSES) {
+            return Err(InputError::new(format!(
+                "the passes are 0 to {}",
+                borough_core::MegachunkPlan::FLOOD_PASSES - 1
+            ))
+            .within("--jfa-pass"));
+        }
+        let seen = radius
+            .or(playback.as_ref().map(|_| 96.0))
+            .map(|radius| 2.0 * radius + if playback.is_some() { 96.0 } else { 0.0 });
+        let span = seen.or(flags.megachunk().map(|_| f64::from(MEGACHUNK_SIDE) + 4.0));
+        let y = options.y.map(i32::from).or(flags.height().map(|y| y.min(255.0) as i32));
+        let (prompt, notice, painting, command, drag, panes, visited) = Default::default();
+        Ok(Self {
+            view: View { kind: options.view, layer, centre, y, zoom: options.zoom, span, grid: Grid::Megachunks },
+            ink: Ink::from_environment(options.ascii),
+            settings: Settings::new(flags, scenario),
+            panel: Panel::Inspector,
+            prompt,
+            notice,
+            playback,
+            painting,
+            command,
+            drag,
+            panes,
+            visited,
+        })
+    }
+
+    /// Lays the screen out for `area`, and says what should be painted for it.
+    pub fn request(&mut self, area: Rect, is_live: bool) -> Request {
+        self.panes = Panes::new(area, self.view.kind, self.panel, is_live);
+        self.view.zoom = Some(self.view.zoom_in(self.panes.map));
+        let (scenario, wants_summary) =
+            (self.settings.scenario.clone(), self.panel == Panel::Inspector && !self.panes.panel.is_empty());
+        Request { scenario, view: self.view, map: self.projection(), slice: self.panes.slice, wants_summary }
+    }
+
+    pub fn projection(&self) -> Projection {
+        Projection::new(self.panes.map, self.view.centre, self.view.zoom_in(self.panes.map))
+    }
+
+    pub fn receive(&mut self, painted: Painted) {
+        self.painting.add(painted);
+    }
+
+    pub fn toggle(&mut self, panel: Panel) {
+        self.panel = if self.panel == panel { Panel::None } else { panel };
+    }
+
+    pub fn zoom(&mut self, factor: f64) {
+        self.view.zoom = Some((self.view.zoom_in(self.panes.map) * factor).round().clamp(1.0, WIDEST_ZOOM));
+    }
+
+    pub fn climb(&mut self, blocks: i32) {
+        self.view.climb(self.view.y.or(self.painting.facts.as_ref().map(|facts| facts.y)).unwrap_or(64), blocks);
+    }
+
+    pub fn step_megachunk(&mut self, way: DVec2) {
+        self.view.centre = MegachunkPos::containing(self.view.centre).bounds().centre();
+        self.view.pan(way * f64::from(MEGACHUNK_SIDE));
+    }
+
+    pub fn next_octave(&mut self) {
+        let next = if let Layer::Octave(number) = self.view.layer { number + 1 } else { 1 };
+        let exists = self.atlas().land().octave(next - 1, self.view.centre).is_some();
+        self.view.layer = if exists { Layer::Octave(next) } else { Layer::Octaves };
+    }
+
+    pub fn next_flood_pass(&mut self) {
+        let next = if let Layer::Flood(pass) = self.view.layer { pass + 1 } else { 0 };
+        self.view.layer =
+            if next < borough_core::MegachunkPlan::FLOOD_PASSES { Layer::Flood(next) } else { Layer::Cells };
+    }
+
+    /// Goes to the nearest city that this key has not yet led to or from.
+    pub fn next_city(&mut self) {
+        let (atlas, here) = (self.atlas(), self.view.centre);
+        self.visited.push(here);
+        let nearest_within = |reach: f64| {
+            let cities = atlas.cities(Bounds::around(here, reach)).into_iter();
+            let new = cities.filter(|city| self.visited.iter().all(|&seen| city.remoteness(seen) > 1.0));
+            new.map(|city| city.centre).min_by(|a, b| a.distance(here).total_cmp(&b.distance(here)))
+        };
+        match [4e3, 16e3, 64e3].into_iter().find_map(nearest_within) {
+            Some(centre) => self.view.pan(centre - here),
+            None => self.notice = Some("there is no other city within 64 km".into()),
+        }
+    }
+
+    /// Acts on the line that was typed.
+    pub fn answer(&mut self, question: Question, text: &str) {
+        let reach = f64::from(WORLD_REACH);
+        let numbers: Result<Vec<f64>, String> = text
+            .split([',', ' '])
+            .filter(|part| !part.is_empty())
+            .map(|part| parse_number(part, -reach..=reach))
+            .collect();
+        match (question, numbers) {
+            (Question::Value, _) => self.settings.set_selected(text),
+            (Question::Place, Ok(numbers)) if numbers.len() == 2 => {
+                (self.view.centre, self.view.y) = (DVec2::new(numbers[0], numbers[1]), None)
+            }
+            (Question::Place, outcome) => self.notice = Some(outcome.err().unwrap_or_else(|| "expected X,Z".into())),
+        }
+    }
+
+    pub fn show_command(&mut self) {
+        self.command = Some(self.settings.command(self.view.centre, self.view.y));
+        self.notice.clone_from(&self.command);
+    }
+
+    /// Moves a replay on, and follows it with the map.
+    pub fn play(&mut self, ticks: u32) {
+        let Some(playback) = &mut self.playback else { return };
+        let before = playback.position();
+        if let Some(scenario) = playback.advance(ticks) {
+            self.settings.scenario = scenario;
+        }
+        // The map stays still until the player nears its edge, so that a walk redraws only a few characters.
+        let (position, bounds) = (playback.position(), self.projection().bounds());
+        if position != before && !bounds.grown(-0.2 * (bounds.max - bounds.min).min_element()).contains(position) {
+            self.view.centre = position;
+        }
+    }
+
+    /// For what is a formula of the scenario, which takes no time. Planning is the painter's work.
+    fn atlas(&self) -> Atlas {
+        Atlas::new((*self.settings.scenario).clone())
+    }
+}

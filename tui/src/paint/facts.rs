@@ -1,0 +1,143 @@
+//! What is at the cursor and why, and what its megachunk holds and costs.
+
+use borough_core::{
+    Atlas, BlockPos, Chunk, ChunkPos, Clock, Cover, MegachunkPlan, MegachunkPos, Mesh, RealClock, Scenario,
+};
+use glam::DVec2;
+
+use super::map::lot_at;
+use crate::view::View;
+
+pub struct Facts {
+    /// The height of the cursor.
+    pub y: i32,
+    /// One line, for a screen without the panel.
+    pub brief: String,
+    pub rows: Vec<(&'static str, String)>,
+}
+
+impl Facts {
+    pub(super) fn at(atlas: &mut Atlas, view: &View, reads_blocks: bool) -> Self {
+        let (at, point) = (view.centre.floor().as_ivec2(), view.centre.floor() + 0.5);
+        let (chunk, megachunk) = (ChunkPos::containing(point), MegachunkPos::containing(point));
+        let plan = atlas.megachunk(megachunk);
+        let (column, cell, lot) = (plan.column(at), plan.owner(at), lot_at(&plan, point));
+        let y = view.y.unwrap_or(column.height() as i32 + 1);
+        let mut rows = vec![("cursor", format!("{},{y},{}", at.x, at.y))];
+        rows.extend(
+            reads_blocks
+                .then(|| plan.chunk(chunk))
+                .flatten()
+                .map(|blocks| ("block", blocks.block(BlockPos::new(at.x, y, at.y)).name().into())),
+        );
+        rows.extend([
+            ("chunk", format!("{},{}", chunk.x, chunk.z)),
+            ("megachunk", format!("{},{}", megachunk.x, megachunk.z)),
+            (
+                "ground",
+                format!(
+                    "{} at {} m; the land is at {:.1}",
+                    column.surface.name(),
+                    column.height(),
+                    atlas.land().height(point)
+                ),
+            ),
+            ("biome", column.biome.name().into()),
+            ("cell", format!("{}, site {:.0},{:.0}", cell.pattern.unwrap_or("country"), cell.site.x, cell.site.y)),
+        ]);
+        rows.extend((!cell.districts.is_empty()).then(|| ("district", cell.districts.join(", "))));
+        let first_specific = rows.len();
+        let street = plan.streets().into_iter().find(|street| street.distance_to(point) < 0.0);
+        rows.extend(street.map(|street| {
+            ("street", format!("{}, {} m wide, {:.0} m long", street.class.name(), street.width, street.length()))
+        }));
+        if let Some(lot) = lot {
+            let faced = cell.ways().find(|way| way.id == lot.street).map_or("street", |way| way.class.name());
+            rows.push((
+                "lot",
+                format!(
+                    "{}, {:.0} m2, entered at {:.0},{:.0} ({faced})",
+                    lot.purpose.name(),
+                    lot.area(),
+                    lot.gate().x,
+                    lot.gate().y
+                ),
+            ));
+            rows.extend(lot.building.as_ref().map(|building| {
+                let [x, y, z] = building.door.to_array();
+                ("building", format!("{}, {} floors, door at {x},{y},{z}", building.style.name(), building.floors))
+            }));
+        } else if street.is_none() {
+            rows.push(("unbuilt", why_unbuilt(atlas, &plan, point).into()));
+        }
+        let specific =
+            rows[first_specific..].last().map(|(name, value)| format!("{name}: {value}")).unwrap_or_default();
+        let brief = format!(
+            "{},{} y {} | megachunk {},{} | {} | {specific}",
+            at.x,
+            at.y,
+            column.height(),
+            megachunk.x,
+            megachunk.z,
+            column.biome.name()
+        );
+        Self { y, brief, rows }
+    }
+}
+
+fn why_unbuilt(atlas: &Atlas, plan: &MegachunkPlan, point: DVec2) -> &'static str {
+    let (column, cell) = (plan.column(point.floor().as_ivec2()), plan.owner(point.floor().as_ivec2()));
+    let is_in_a_city = atlas.cities(plan.position().bounds()).iter().any(|city| city.remoteness(point) < 1.0);
+    let is_near_a_street = cell.ways().any(|way| way.class.is_graded() && way.distance_to(point) < 8.0);
+    let is_off_grade = cell.street_height(point).is_some_and(|level| (level - atlas.land().height(point)).abs() > 3.0);
+    match cell.vacant.iter().find(|vacant| vacant.contains(point)) {
+        _ if column.cover == Cover::Water => "under water (terrain.sea_level_m)",
+        Some(vacant) => vacant.reason.explanation(),
+        None if !is_in_a_city && cell.lots.is_empty() => "outside every city (city.radius_m, village.houses_per_km2)",
+        None if !is_in_a_city => "no lot was drawn here, outside the city (city.radius_m, village.houses_per_km2)",
+        None if cell.pattern.is_none() => {
+            "no main road reaches this cell (streets.max_earthwork_m, streets.max_bridge_m)"
+        }
+        None if is_near_a_street => "a remnant of frontage, too small for a lot (lots.width_m)",
+        None if is_off_grade => {
+            "no street comes here: the land is too far from the streets' height (streets.max_slope)"
+        }
+        None => "farther from a street than a lot is deep (lots.depth_m, streets.spacing_m)",
+    }
+}
+
+/// Makes a megachunk again from nothing, and times each stage.
+pub(super) fn summary(scenario: &Scenario, at: MegachunkPos) -> Vec<(&'static str, String)> {
+    let (mut atlas, clock) = (Atlas::new(scenario.clone()), RealClock::default());
+    let mut last = clock.now();
+    let mut lap =
+        || format!("{:.1} ms", (clock.now() - std::mem::replace(&mut last, clock.now())).as_secs_f64() * 1000.0);
+    let cells = atlas.neighbourhoods(at.bounds()).count();
+    let vectors = lap();
+    let (plan, columns) = (atlas.megachunk(at), lap());
+    let make = |atlas: &mut Atlas, at: ChunkPos| atlas.megachunk(at.megachunk()).chunk(at);
+    let own: Vec<ChunkPos> = ChunkPos::covering(at.bounds().grown(-1.0)).collect();
+    let (made, blocks) = (own.iter().filter_map(|&at| plan.chunk(at)).count(), lap());
+    // Meshes read a ring of chunks around the megachunk, whose cost is the neighbours'.
+    let ringed: Vec<Chunk> = ChunkPos::covering(at.bounds().grown(1.0)).filter_map(|at| make(&mut atlas, at)).collect();
+    lap();
+    let mesh = |(index, &at): (usize, &ChunkPos)| {
+        Mesh::new(at, std::array::from_fn(|i| &ringed[(index / 8 + i / 3) * 10 + index % 8 + i % 3]))
+    };
+    let (quads, meshes) = (own.iter().enumerate().map(mesh).map(|mesh| mesh.quads().len()).sum::<usize>(), lap());
+    let buildings = plan.lots().filter(|lot| lot.building.is_some()).count();
+    vec![
+        (
+            "holds",
+            format!(
+                "{cells} cells, {} streets, {} lots, {buildings} buildings, {made} chunks, {quads} quads",
+                plan.streets().len(),
+                plan.lots().count()
+            ),
+        ),
+        ("vectors", vectors),
+        ("columns", columns),
+        ("blocks", blocks),
+        ("meshes", meshes),
+    ]
+}

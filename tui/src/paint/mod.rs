@@ -1,0 +1,109 @@
+//! Everything that takes planning: the marks of the map and the slice, and the facts at the cursor.
+
+mod facts;
+mod map;
+mod slice;
+
+use std::sync::Arc;
+
+use borough_core::{Atlas, Bounds, MegachunkPos, Scenario};
+pub use facts::Facts;
+use glam::DVec2;
+pub use map::legend;
+use ratatui::layout::{Position, Rect};
+pub use slice::LEGEND as SLICE_LEGEND;
+
+use crate::ink::Mark;
+use crate::view::{Projection, View};
+
+/// What the screen wants to show.
+#[derive(Clone, PartialEq)]
+pub struct Request {
+    pub scenario: Arc<Scenario>,
+    pub view: View,
+    pub map: Projection,
+    pub slice: Rect,
+    pub wants_summary: bool,
+}
+
+/// A mark for each character of a projection.
+pub struct Sheet {
+    projection: Projection,
+    marks: Vec<Mark>,
+}
+
+impl Sheet {
+    fn index(&self, at: Position) -> usize {
+        let area = self.projection.area;
+        usize::from(at.y - area.y) * usize::from(area.width) + usize::from(at.x - area.x)
+    }
+
+    fn put(&mut self, point: DVec2, mark: Mark) {
+        if let Some(index) = self.projection.position(point).map(|at| self.index(at)) {
+            self.marks[index] = mark;
+        }
+    }
+
+    /// Any zoom and place can be read from it, so an old sheet stands in until the new one is there.
+    pub fn at(&self, point: DVec2) -> Option<Mark> {
+        self.projection.position(point).map(|at| self.marks[self.index(at)])
+    }
+}
+
+/// One instalment of the answer to a [`Request`].
+pub enum Painted {
+    /// The land alone, while the plans are being made.
+    Sketch(Sheet),
+    Map(Sheet, Facts, (Rect, Vec<Mark>)),
+    Summary(MegachunkPos, Vec<(&'static str, String)>),
+}
+
+/// The latest of each kind of instalment.
+#[derive(Default)]
+pub struct Painting {
+    pub map: Option<Sheet>,
+    pub facts: Option<Facts>,
+    pub slice: (Rect, Vec<Mark>),
+    pub summary: Option<(MegachunkPos, Vec<(&'static str, String)>)>,
+}
+
+impl Painting {
+    pub fn add(&mut self, painted: Painted) {
+        match painted {
+            Painted::Sketch(sheet) => self.map = Some(sheet),
+            Painted::Map(sheet, facts, slice) => (self.map, self.facts, self.slice) = (Some(sheet), Some(facts), slice),
+            Painted::Summary(at, rows) => self.summary = Some((at, rows)),
+        }
+    }
+}
+
+/// Keeps its plans from one request to the next.
+#[derive(Default)]
+pub struct Painter {
+    atlas: Option<Atlas>,
+    last_painted: Option<Bounds>,
+    summarised: Option<MegachunkPos>,
+}
+
+impl Painter {
+    /// Delivers the answer in instalments, and leaves out the summary if `is_outdated` by then.
+    pub fn paint(&mut self, request: &Request, mut deliver: impl FnMut(Painted), is_outdated: impl Fn() -> bool) {
+        let Request { scenario, view, map: projection, slice, wants_summary } = request;
+        if self.atlas.as_ref().is_some_and(|atlas| atlas.scenario() != &**scenario) {
+            (self.atlas, self.summarised) = (None, None);
+        }
+        let (atlas, bounds) = (self.atlas.get_or_insert_with(|| Atlas::new((**scenario).clone())), projection.bounds());
+        if !self.last_painted.replace(bounds).is_some_and(|last| last.touches(bounds)) {
+            deliver(Painted::Sketch(map::sketch(atlas, view.layer, *projection)));
+        }
+        let makes_chunks = !slice.is_empty() || projection.cell.x <= map::PLAN_ZOOM;
+        let (sheet, facts) = (map::paint(atlas, view.layer, *projection), Facts::at(atlas, view, makes_chunks));
+        let cut = slice::paint(atlas, view.kind, view.centre.floor().as_ivec2(), facts.y, *slice);
+        deliver(Painted::Map(sheet, facts, (*slice, cut)));
+        atlas.forget_beyond(view.centre, 2.0 * bounds.max.distance(bounds.min) + 512.0);
+        let at = MegachunkPos::containing(view.centre);
+        if *wants_summary && makes_chunks && !is_outdated() && self.summarised.replace(at) != Some(at) {
+            deliver(Painted::Summary(at, facts::summary(scenario, at)));
+        }
+    }
+}

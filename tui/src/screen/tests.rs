@@ -1,0 +1,98 @@
+use clap::Parser;
+use crossterm::event::{KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+
+use super::*;
+use crate::keys::{Next, press};
+use crate::paint::Painter;
+
+fn app(arguments: &str) -> App {
+    let crate::Arguments { view, world, replay, .. } =
+        crate::Arguments::parse_from(["borough-tui"].into_iter().chain(arguments.split(' ')));
+    App::new(&view, world, replay.as_deref()).unwrap()
+}
+
+fn type_keys(app: &mut App, keys: &str) {
+    for key in keys.chars() {
+        assert_eq!(
+            press(app, KeyEvent::from(if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) })),
+            Next::GoOn
+        );
+    }
+}
+
+fn frame(app: &mut App, painter: Option<&mut Painter>, width: u16, height: u16) -> Buffer {
+    let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
+    let request = app.request(buffer.area, true);
+    painter.into_iter().for_each(|painter| painter.paint(&request, |painted| app.receive(painted), || false));
+    let cursor = draw(app, &mut buffer);
+    assert!(cursor.is_none_or(|at| buffer.area.contains(at)));
+    buffer
+}
+
+#[test]
+fn every_view_and_panel_survives_every_small_size_and_the_resize_to_it() {
+    let mut painter = Painter::default();
+    for keys in ["", "gg", "g", "s", "ss", "sss", "?", "p", "p\n1234567890", ":12", ":x\n", "c", "f", "tttt"] {
+        let mut app = app("--replay ../snapshots/traces/jump.jsonl --ascii");
+        type_keys(&mut app, keys);
+        for (width, height) in (0..=40).flat_map(|width| (0..=15).map(move |height| (width, height))) {
+            let stale = frame(&mut app, None, width, height);
+            let fresh = frame(&mut app, Some(&mut painter), width, height);
+            assert!(
+                stale.content.iter().chain(&fresh.content).all(|cell| cell.symbol().is_ascii()),
+                "{keys:?} at {width}x{height}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_pan_is_answered_from_the_last_painting_before_the_next_one_exists() {
+    let (mut app, mut painter) = (app("--scenario grid"), Painter::default());
+    frame(&mut app, Some(&mut painter), 100, 30);
+    type_keys(&mut app, "l");
+    let (at_once, refined) = (frame(&mut app, None, 100, 30), frame(&mut app, Some(&mut painter), 100, 30));
+    let agree = |columns: std::ops::Range<u16>| {
+        columns.flat_map(|x| (1..27).map(move |y| (x, y))).all(|at| at_once[at].symbol() == refined[at].symbol())
+    };
+    assert!(agree(0..92) && !agree(92..100));
+}
+
+#[test]
+fn a_key_release_does_nothing() {
+    let mut app = app("--seed 1");
+    for key in ['q', '.'] {
+        assert_eq!(
+            press(&mut app, KeyEvent::new_with_kind(KeyCode::Char(key), KeyModifiers::NONE, KeyEventKind::Release)),
+            Next::GoOn
+        );
+    }
+    assert_eq!(app.settings.scenario.seed(), "1");
+}
+
+#[test]
+fn the_command_holds_every_change_and_a_refused_value_changes_nothing() {
+    let mut app = app("--scenario grid --set streets.spacing_m=90");
+    type_keys(&mut app, "..,pl");
+    type_keys(&mut app, "jl");
+    type_keys(&mut app, "j\n5\n");
+    assert!(app.settings.error.as_ref().unwrap().contains("from 32 to 8192"));
+    type_keys(&mut app, "p:-500, 20\nc");
+    let wanted = "borough --scenario grid --seed 2 --set terrain.relief_m=41 --set terrain.noise=simplex --set streets.spacing_m=90 --at -500,20";
+    assert_eq!(app.command.as_deref(), Some(wanted));
+    let mut quoted = self::app("--seed a;$(b)");
+    type_keys(&mut quoted, "c");
+    assert!(quoted.command.unwrap().contains("--seed 'a;$(b)' "));
+}
+
+#[test]
+fn the_next_city_is_a_new_one_each_time() {
+    let (mut app, mut centres) = (app("--seed 1"), std::collections::BTreeSet::from([[0, 0]]));
+    for _ in 0..6 {
+        type_keys(&mut app, "n");
+        assert!(centres.insert(app.view.centre.as_ivec2().to_array()));
+    }
+    let mut empty = self::app("--scenario wilderness");
+    type_keys(&mut empty, "n");
+    assert!(empty.notice.unwrap().contains("no other city"));
+}

@@ -1,0 +1,88 @@
+//! The real binary: printed frames.
+
+use std::process::{Command, Output};
+
+fn run(arguments: &str) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_borough-tui"))
+        .args(arguments.split(' '))
+        .env("LC_ALL", "C.UTF-8")
+        .output()
+        .unwrap()
+}
+
+fn printed(arguments: &str) -> String {
+    let output = run(&format!("print {arguments}"));
+    assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn every_view_layer_and_panel_looks_as_it_did() {
+    for (name, arguments) in [
+        ("map-village", "--scenario village --at 0,0"),
+        ("map-cells", "--layer cells --zoom 8"),
+        ("map-far", "--zoom 128"),
+        ("map-height", "--layer height --zoom 64"),
+        ("map-octave-1", "--layer octave-1 --zoom 16"),
+        ("map-octaves", "--layer octaves --zoom 16"),
+        ("map-biome", "--layer biome --zoom 256"),
+        ("map-streets", "--layer streets --zoom 6 --scenario old-town"),
+        ("map-lots", "--layer lots --scenario grid"),
+        ("map-floors", "--layer floors --scenario grid"),
+        ("map-flood-pass-1", "--jfa-pass 1 --megachunk 0,0 --set city.neighbourhood_size_m=120"),
+        ("map-replay", "--replay ../snapshots/traces/town-walk.jsonl --radius 48"),
+        ("panel-inspector", "--panel inspector --scenario grid --at -50,18"),
+        ("panel-parameters", "--panel parameters --scenario flat"),
+        ("panel-help", "--panel help --scenario flat"),
+        ("slice-x-terraces", "--scenario grid --set terrain.relief_m=0 --view slice-x --y 72 --at -48,10"),
+        ("slice-y-terraces", "--scenario grid --set terrain.relief_m=0 --view slice-y --y 65 --at -50,18"),
+        ("slice-z-terraces", "--scenario grid --set terrain.relief_m=0 --view slice-z --y 72 --at -50,19"),
+    ] {
+        let frame: String = printed(&format!("{arguments} --size 84x27"))
+            .lines()
+            .map(|line| line.trim_end().to_owned() + "\n")
+            .collect();
+        // Timings differ from run to run.
+        let without_time = |line: &str| {
+            if line.ends_with(" ms") {
+                line[..line.trim_end_matches(" ms").rfind(' ').unwrap()].to_owned()
+            } else {
+                line.to_owned()
+            }
+        };
+        let frame: String = frame.lines().map(|line| without_time(line) + "\n").collect();
+        insta::with_settings!({ snapshot_path => "../../snapshots/terminal", prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::assert_snapshot!(name, frame);
+        });
+    }
+}
+
+#[test]
+fn every_view_fills_exactly_its_size_with_plain_text() {
+    let layers = ["surface", "height", "octave-2", "octaves", "biome", "cells", "streets", "lots", "floors"]
+        .map(|layer| format!("--layer {layer}"));
+    let others =
+        ["--view slice-x", "--view slice-y", "--view slice-z", "--jfa-pass 2", "--zoom 512"].map(str::to_owned);
+    for (view, (columns, rows)) in
+        layers.iter().chain(&others).flat_map(|view| [(1, 1), (13, 9), (90, 30)].map(|size| (view, size)))
+    {
+        let frame = printed(&format!("{view} --ascii --seed é\u{1b}[2J --at 1000000000,-20 --size {columns}x{rows}"));
+        assert!(frame.lines().count() == rows && frame.lines().all(|line| line.len() == columns), "{view}:\n{frame}");
+        assert!(frame.bytes().all(|byte| byte == b'\n' || (b' '..=b'~').contains(&byte)), "{view}");
+    }
+}
+
+#[test]
+fn bad_usage_exits_with_2_and_says_what_to_do() {
+    for (arguments, message) in [
+        ("--seed 1", "borough-tui print"),
+        ("print --layer octave-6", "terrain.octaves"),
+        ("print --jfa-pass 6", "0 to 5"),
+    ] {
+        let output = run(arguments);
+        assert!(
+            output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains(message),
+            "{arguments}"
+        );
+    }
+}

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, note, warn};
-use borough_core::{Action, Allowance, Clock, Input, Loading, RealClock, World};
+use borough_core::{Action, Allowance, Clock, Input, InputError, Loading, RealClock, Target, World};
+use glam::Vec2;
 use play::Play;
 use screen::Screen;
 use winit::application::ApplicationHandler;
@@ -39,6 +40,10 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     let radius = flags.radius(Loading::MAX_RADIUS, "in the game")?;
     let trace = options.replay.as_deref().map(|path| flags.trace(path)).transpose()?;
     let mut setup = trace.as_ref().map_or_else(|| flags.setup(), |trace| Ok(trace.setup.clone()))?;
+    let [recorded, replayed] = [&options.record, &options.replay].map(|path| path.as_ref()?.canonicalize().ok());
+    if recorded.is_some() && recorded == replayed {
+        return Err(InputError::new("this would overwrite the trace that is being replayed").within("--record").into());
+    }
     options.record.as_deref().map(check_writable).transpose()?;
     let start = Box::new(move |screen: &Screen| {
         let radius = radius.unwrap_or(if screen.gpu.is_software() { SOFTWARE_RADIUS } else { RADIUS });
@@ -104,6 +109,8 @@ struct Game {
     title: String,
     /// Scrolling that does not yet make a notch.
     scrolled: f64,
+    /// Where in the window the free pointer is, in pixels.
+    cursor: Option<Vec2>,
 }
 
 impl Program<'_> {
@@ -121,8 +128,8 @@ impl ApplicationHandler for Program<'_> {
         let opened = Screen::open(event_loop).and_then(|screen| {
             let ((play, radius), allowance) = (start(&screen)?, Allowance::new(screen.hertz()));
             screen.window.request_redraw();
-            let (clock, last_frame, title, scrolled) = Default::default();
-            self.game = Some(Game { screen, play, radius, clock, last_frame, allowance, title, scrolled });
+            let (clock, last_frame, title, scrolled, cursor) = Default::default();
+            self.game = Some(Game { screen, play, radius, clock, last_frame, allowance, title, scrolled, cursor });
             Ok(())
         });
         self.end_on_failure(event_loop, opened);
@@ -183,6 +190,10 @@ impl Game {
                 play.controls.scroll(self.scrolled as i32, play.world.player());
                 self.scrolled = self.scrolled.fract();
             }
+            WindowEvent::CursorMoved { position, .. } => {
+                self.cursor = Some(Vec2::new(position.x as f32, position.y as f32))
+            }
+            WindowEvent::CursorLeft { .. } => self.cursor = None,
             WindowEvent::Focused(false) => {
                 play.controls.release_all();
                 screen.hold_pointer(false);
@@ -206,7 +217,7 @@ impl Game {
         }
         let (Screen { renderer, gpu, .. }, world) = (&mut self.screen, &mut self.play.world);
         let loaded = world.load(&self.clock, self.allowance.get(), |change| renderer.apply(gpu, change));
-        let (focus, target) = (world.player().position, world.target());
+        let (focus, target) = (world.player().position, self.target());
         let camera = self.play.camera();
         self.screen.draw(
             &frame,
@@ -214,17 +225,23 @@ impl Game {
         );
         self.allowance.observe((self.clock.now() - began).saturating_sub(loaded.spent));
         self.screen.present(frame);
-        self.show_status();
+        self.show_status(target);
         Ok(())
     }
 
-    fn show_status(&mut self) {
+    /// The block under the crosshair, or under the pointer while that is free.
+    fn target(&self) -> Option<Target> {
+        let Some(cursor) = self.cursor.filter(|_| !self.screen.has_pointer) else { return self.play.world.target() };
+        let (camera, size) = (self.play.camera(), self.screen.window.inner_size().cast::<f32>());
+        self.play.world.pick(camera.eye, camera.ray_through(cursor, Vec2::new(size.width, size.height)), self.radius)
+    }
+
+    fn show_status(&mut self, target: Option<Target>) {
         let (world, player) = (&self.play.world, self.play.world.player());
         let [x, y, z] = player.position.floor().as_ivec3().to_array();
         let held = world.inventory().slots[player.slot].map_or("nothing", |stack| stack.block.name());
         let doing = if self.play.is_replaying() { "replay" } else { player.mode.name() };
-        let sight =
-            world.target().map(|target| format!(" | {} at {:?}", target.block.name(), target.position.to_array()));
+        let sight = target.map(|target| format!(" | {} at {:?}", target.block.name(), target.position.to_array()));
         let hint = if self.screen.has_pointer { "" } else { " | click to look around" };
         let title = format!("Borough | {doing} {x},{y},{z} | holding {held}{}{hint}", sight.unwrap_or_default());
         if title != self.title {

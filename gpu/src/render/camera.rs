@@ -3,7 +3,7 @@
 use borough_core::Player;
 use glam::camera::rh::proj::directx::{orthographic, perspective_infinite_reverse};
 use glam::camera::rh::view::look_to_mat4;
-use glam::{DVec3, Mat4, Vec3, Vec4};
+use glam::{DVec3, Mat4, Vec2, Vec3, Vec4};
 
 /// Metres from the eye to the nearest thing drawn. The player's box keeps walls farther off than its corners.
 const NEAR: f32 = 0.05;
@@ -33,6 +33,12 @@ impl Camera {
     pub fn new(eye: DVec3, viewer: &Player, lens: Lens) -> Self {
         let (forward, right) = (viewer.gaze().as_vec3(), viewer.heading().perp().as_vec2());
         Self { eye, lens, forward, up: Vec3::new(right.x, 0.0, right.y).cross(forward) }
+    }
+
+    /// The direction of the ray through a point of the picture, given in pixels from its top left corner.
+    pub fn ray_through(&self, pixel: Vec2, size: Vec2) -> DVec3 {
+        let clip = (2.0 * pixel / size - 1.0) * Vec2::new(1.0, -1.0);
+        self.matrix(size.x / size.y).inverse().project_point3(clip.extend(1.0)).as_dvec3().normalize()
     }
 
     /// Depth runs from 1 at the eye to 0 far away, where floats have most precision to spare.
@@ -75,6 +81,16 @@ impl Frustum {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_ray_through_the_middle_is_the_gaze_and_through_the_top_is_half_the_lens_above_it() {
+        let mut viewer = Player::default();
+        (viewer.yaw, viewer.pitch) = (120.0, -20.0);
+        let (camera, size) = (Camera::new(DVec3::splat(1e9), &viewer, Lens::EYE), Vec2::new(400.0, 200.0));
+        assert!(camera.ray_through(size / 2.0, size).distance(viewer.gaze()) < 1e-4);
+        viewer.pitch += 35.0;
+        assert!(camera.ray_through(Vec2::new(200.0, 0.0), size).distance(viewer.gaze()) < 1e-4);
+    }
 
     #[test]
     fn only_boxes_in_view_pass_the_frustum() {

@@ -91,7 +91,8 @@ pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, cells: &[Arc<
     }
 }
 
-/// Calls `visit` for each column within `reach` of each piece of a street, with its distance from the street's edge.
+/// Calls `visit` for each column within `reach` of each piece of a street, with its distance from the street's edge. It
+/// leaves out columns beside the street that are nearer to something else.
 async fn survey(
     sheet: &mut Sheet,
     street: &Street,
@@ -106,8 +107,11 @@ async fn survey(
             for (index, _, point) in span.columns() {
                 let ahead = (point - axis.from).dot(direction);
                 let along = ahead.clamp(0.0, length);
-                let across = DVec2::new(ahead - along, direction.perp_dot(point - axis.from)).length();
-                if across < radius + reach {
+                let offset = DVec2::new(ahead - along, direction.perp_dot(point - axis.from));
+                // Most columns near a winding street are nearer to another piece of it, and cost no square root here.
+                let farthest = radius + reach.min(f64::from(sheet.drafts[index].clearance.max(0.0)) + 0.01);
+                if offset.length_squared() < farthest * farthest {
+                    let across = offset.length();
                     let station =
                         Station { along: start + along, across: across - widening, is_straight: ahead == along };
                     visit(index, &mut sheet.drafts[index], point, (across - radius) as f32, station);

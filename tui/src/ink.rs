@@ -1,7 +1,10 @@
 //! Characters and colours, within what the terminal can show.
 
+use std::cell::RefCell;
+
 use ratatui::buffer::Cell;
 use ratatui::style::Color;
+use rustc_hash::FxHashMap;
 
 pub type Rgb = [u8; 3];
 
@@ -71,8 +74,18 @@ impl Ink {
         match self.colours {
             Colours::None => Color::Reset,
             Colours::Basic => Color::Indexed(anstyle_lossy::rgb_to_ansi(rgb, anstyle_lossy::palette::VGA) as u8),
-            Colours::Indexed => Color::Indexed(anstyle_lossy::rgb_to_xterm(rgb).index()),
+            Colours::Indexed => Color::Indexed(nearest_indexed([red, green, blue])),
             Colours::True => Color::Rgb(red, green, blue),
         }
     }
+}
+
+/// Searching the 256 colours for every character would take most of a frame's time, so answers are remembered.
+fn nearest_indexed(colour: Rgb) -> u8 {
+    thread_local!(static KNOWN: RefCell<FxHashMap<Rgb, u8>> = RefCell::default());
+    // Without their lowest bits there are too few colours to fill memory.
+    let rough @ [red, green, blue] = colour.map(|channel| channel & !3);
+    KNOWN.with_borrow_mut(|known| {
+        *known.entry(rough).or_insert_with(|| anstyle_lossy::rgb_to_xterm((red, green, blue).into()).index())
+    })
 }

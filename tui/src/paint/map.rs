@@ -105,7 +105,7 @@ fn natural(land: &Land, layer: Layer, point: DVec2, zoom: f64) -> Option<Mark> {
             (height, _) if land.is_flooded(height) => WATER,
             (height, _) if layer == Layer::Height => {
                 // Lit from the north-west, as maps are. Far out, slopes are exaggerated so that they still show.
-                let rise = (height - land.height(point - zoom)) / zoom.min(6.0 + zoom / 4.0);
+                let rise = (height - land.height(point - zoom)) / zoom.min(4.0 + zoom / 1.5);
                 let Mark(glyph, colour) =
                     ramp(((height - land.sea_level()).max(0.0) / 150.0).sqrt(), [52, 104, 56], [226, 206, 182]);
                 Mark(glyph, colour.map(|channel| (f64::from(channel) * (1.0 + (1.5 * rise).clamp(-0.45, 0.35))) as u8))

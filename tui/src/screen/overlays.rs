@@ -15,13 +15,14 @@ pub(super) const PIPELINE_LEGEND: &str =
 
 /// Borders, each square labelled in its north-west corner. A grid too fine for the zoom is left out.
 pub(super) fn grid(grid: Grid, projection: Projection, ink: Ink, buffer: &mut Buffer) {
-    let chunks = (CHUNK_SIDE, if ink.is_unicode { ['┊', '┈', '·'] } else { ['\'', '`', ','] }, Style::new());
-    let megachunks = (MEGACHUNK_SIDE, if ink.is_unicode { ['│', '─', '┼'] } else { ['|', '-', '*'] }, BAR);
+    // Each grid's side in metres, the fewest characters that it may shrink to, its lines and its labels.
+    let chunks = (CHUNK_SIDE, 8.0, if ink.is_unicode { ['┊', '┈', '·'] } else { ['\'', '`', ','] }, Style::new());
+    let megachunks = (MEGACHUNK_SIDE, 16.0, if ink.is_unicode { ['│', '─', '┼'] } else { ['|', '-', '*'] }, BAR);
     let shown = [(chunks, grid == Grid::Both), (megachunks, grid != Grid::None)];
-    for ((side, [upright, level, corner], style), _) in shown.into_iter().filter(|(_, is_shown)| *is_shown) {
+    for ((side, finest, [upright, level, corner], style), _) in shown.into_iter().filter(|(_, is_shown)| *is_shown) {
         let (side, mut labels) = (f64::from(side), Vec::new());
         let characters = side / projection.cell.x;
-        for at in projection.area.positions().filter(|_| characters >= 8.0) {
+        for at in projection.area.positions().filter(|_| characters >= finest) {
             let ground = projection.ground(at);
             let next = (ground.min / side).ceil();
             let glyph = match <[bool; 2]>::from((next * side).cmplt(ground.max)) {
@@ -33,7 +34,10 @@ pub(super) fn grid(grid: Grid, projection: Projection, ink: Ink, buffer: &mut Bu
                 [false, true] => level,
                 [false, false] => continue,
             };
-            ink.line(&mut buffer[at], glyph);
+            // Zoomed out, a street is one character wide, and a line over it would break it.
+            if projection.cell.x <= 2.0 || !matches!(buffer[at].symbol(), "=" | "@") {
+                ink.line(&mut buffer[at], glyph);
+            }
         }
         for (at, label) in labels.into_iter().filter(|(_, label)| label.len() as f64 + 2.0 < characters) {
             write(

@@ -14,6 +14,11 @@ use crate::screen::Panes;
 use crate::settings::Settings;
 use crate::view::{Grid, Layer, Options, Projection, View, WIDEST_ZOOM};
 
+/// The disc that a replay loads without `--radius`, in metres.
+const REPLAY_RADIUS: f64 = 96.0;
+/// Metres shown around that disc, where chunks are still on their way.
+const REPLAY_MARGIN: f64 = 48.0;
+
 /// What stands beside the map.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Panel {
@@ -53,7 +58,8 @@ impl App {
         let trace = replay.map(|path| flags.trace(path)).transpose()?;
         let scenario = trace.as_ref().map_or_else(|| flags.scenario(), |trace| Ok((*trace.setup.scenario).clone()))?;
         let radius = flags.radius(if trace.is_some() { Loading::MAX_RADIUS } else { f64::INFINITY }, "for a replay")?;
-        let playback = trace.map(|trace| Playback::new(trace, radius.unwrap_or(96.0)));
+        let replay_radius = radius.unwrap_or(REPLAY_RADIUS);
+        let playback = trace.map(|trace| Playback::new(trace, replay_radius));
         let (layer, centre) = (
             options.jfa_pass.map_or(options.layer, Layer::Flood),
             playback.as_ref().map_or(flags.centre(), Playback::position),
@@ -70,9 +76,10 @@ impl App {
             ))
             .within("--jfa-pass"));
         }
-        let seen = radius
-            .or(playback.as_ref().map(|_| 96.0))
-            .map(|radius| 2.0 * radius + if playback.is_some() { 96.0 } else { 0.0 });
+        let seen = match playback {
+            Some(_) => Some(2.0 * (replay_radius + REPLAY_MARGIN)),
+            None => radius.map(|radius| 2.0 * radius),
+        };
         let span = seen.or(flags.megachunk().map(|_| f64::from(MEGACHUNK_SIDE) + 4.0));
         let y = options.y.map(i32::from).or(flags.height().map(|y| y.min(255.0) as i32));
         let (prompt, notice, painting, command, drag, panes, visited) = Default::default();

@@ -40,6 +40,10 @@ mod build;
 
 mod mesh;
 
+mod light;
+
+mod far;
+
 mod pipeline;
 
 mod simulation;
@@ -47,6 +51,8 @@ mod simulation;
 mod world;
 
 mod trace;
+
+mod save;
 
 mod measure;
 
@@ -58,14 +64,19 @@ mod rig;
 
 pub use city::{Building, City, Lot, Neighbourhood, Street, StreetClass, Style, Vacancy, Vacant};
 pub use document::{InputError, printable};
+pub use far::{Prism, Tile, TilePos};
 pub use glam;
-pub use land::{Biome, Land};
+pub use land::{Biome, Land, Moment};
+pub use light::Light;
 pub use measure::{Junction, Link, Network, StreetFigures};
 pub use mesh::{Mesh, Quad};
 #[cfg(not(target_family = "wasm"))]
 pub use pipeline::RealClock;
 pub use pipeline::{Allowance, ChunkState, Clock, Generated, Generation, MeshChange, Slice, Stage, VirtualClock};
 pub use plan::{Atlas, Column, Cover, MegachunkPlan};
+#[cfg(feature = "sqlite")]
+pub use save::Folder;
+pub use save::{Autosave, Save, Store};
 pub use scenario::{Area, Parameter, Range, Scenario, Scope, Use};
 pub use simulation::{
     Action, Actions, Contact, Input, Inventory, Mode, Player, Solver, Stack, Sweep, TICKS_PER_SECOND, Target, Tick,
@@ -74,5 +85,5 @@ pub use space::{
     BlockPos, Bounds, CHUNK_SIDE, ChunkPos, Face, MEGACHUNK_SIDE, MegachunkPos, WORLD_HEIGHT, WORLD_REACH,
 };
 pub use trace::{GENERATOR_VERSION, RecentPlay, Recorder, Trace};
-pub use voxels::{Block, Chunk, Fill, Shape, TEXTURE_SIDE, texture_layers};
+pub use voxels::{Block, Chunk, Fill, Shape, TEXTURE_SIDE, texture_layers, with_mipmaps};
 pub use world::{Loaded, Loading, Setup, World};

@@ -24,10 +24,10 @@ fn generation(criterion: &mut Criterion, preset: &str) {
         bench.iter_batched_ref(with_vectors, |atlas| atlas.megachunk(MEGACHUNK), BatchSize::PerIteration);
     });
 
-    let plan = with_vectors().megachunk(MEGACHUNK);
+    let mut atlas = with_vectors();
     let places: Vec<ChunkPos> = ChunkPos::covering(MEGACHUNK.bounds().grown(-1.0)).collect();
-    let materialize = || places.iter().filter_map(|&at| plan.chunk(at)).collect::<Vec<Chunk>>();
-    group.bench_function("materialize 64 chunks", |bench| bench.iter(materialize));
+    let mut materialize = || places.iter().map(|&at| atlas.chunk(at)).collect::<Vec<Chunk>>();
+    group.bench_function("materialize 64 chunks", |bench| bench.iter(&mut materialize));
 
     let chunks = materialize();
     let inner: Vec<usize> =

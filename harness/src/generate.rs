@@ -19,8 +19,8 @@ pub struct Options {
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let mut generation = Generation::new(flags.centre(), flags.area_radius(256.0));
     (generation.threads, generation.meshes, generation.shuffle) = (flags.threads(0), !options.no_mesh, options.shuffle);
-    let (scenario, clock) = (flags.scenario()?, RealClock::default());
-    let made = generation.run(scenario, &clock, |share| progress("generating", share));
+    let (atlas, clock) = (flags.setup()?.atlas(), RealClock::default());
+    let made = generation.run(atlas, &clock, |share| progress("generating", share));
     Ok(report.print(&json!({
         "chunks": made.chunks,
         "area_km2": made.chunks as f64 * f64::from(CHUNK_SIDE * CHUNK_SIDE) / 1e6,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use borough_core::cli::{WorldFlags, parse_number};
-use borough_core::{Atlas, Bounds, InputError, Loading, MEGACHUNK_SIDE, MegachunkPos, WORLD_REACH};
+use borough_core::{Atlas, Bounds, InputError, Loading, MEGACHUNK_SIDE, MegachunkPos, Setup, WORLD_REACH};
 use glam::DVec2;
 use ratatui::layout::{Position, Rect};
 
@@ -37,6 +37,8 @@ pub enum Question {
 }
 
 pub struct App {
+    /// Holds the edits of a saved world, or those that a trace starts with.
+    pub setup: Setup,
     pub view: View,
     pub ink: Ink,
     pub settings: Settings,
@@ -56,7 +58,8 @@ pub struct App {
 impl App {
     pub fn new(options: &Options, flags: WorldFlags, replay: Option<&Path>) -> Result<Self, InputError> {
         let trace = replay.map(|path| flags.trace(path)).transpose()?;
-        let scenario = trace.as_ref().map_or_else(|| flags.scenario(), |trace| Ok((*trace.setup.scenario).clone()))?;
+        let setup = trace.as_ref().map_or_else(|| flags.setup(), |trace| Ok(trace.setup.clone()))?;
+        let scenario = (*setup.scenario).clone();
         let radius = flags.radius(if trace.is_some() { Loading::MAX_RADIUS } else { f64::INFINITY }, "for a replay")?;
         let replay_radius = radius.unwrap_or(REPLAY_RADIUS);
         let playback = trace.map(|trace| Playback::new(trace, replay_radius));
@@ -84,6 +87,7 @@ impl App {
         let y = options.y.map(i32::from).or(flags.height().map(|y| y.min(255.0) as i32));
         let (prompt, notice, painting, command, drag, panes, visited) = Default::default();
         Ok(Self {
+            setup,
             view: View { kind: options.view, layer, centre, y, zoom: options.zoom, span, grid: Grid::Megachunks },
             ink: Ink::from_environment(options.ascii),
             settings: Settings::new(flags, scenario),

@@ -41,7 +41,7 @@ pub fn run(options: &Options, mut app: App) -> Result<(), Failure> {
         app.play(60);
     }
     let request = app.request(buffer.area, false);
-    Painter::default().paint(&request, |painted| app.receive(painted), || false);
+    Painter::new(app.setup.clone()).paint(&request, |painted| app.receive(painted), || false);
     screen::draw(&app, &mut buffer);
     let (mut out, is_coloured) = (tty::Output::new(app.ink.colours), app.ink.colours != Colours::None);
     for row in buffer.content.chunks(columns.into()) {

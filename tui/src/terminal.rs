@@ -49,7 +49,7 @@ pub fn run(mut app: App) -> Result<(), Failure> {
     }
     tty::leave_on_panic();
     let outcome = tty::enter().and_then(|()| {
-        let requests = start_painter(sender.clone());
+        let requests = start_painter(Painter::new(app.setup.clone()), sender.clone());
         std::thread::spawn(move || while sender.send(Message::Input(event::read())).is_ok() {});
         show(&mut app, &messages, &requests)
     });
@@ -124,10 +124,9 @@ fn show(app: &mut App, messages: &Receiver<Message>, requests: &Sender<Request>)
 }
 
 /// The painter skips every request but the newest.
-fn start_painter(results: Sender<Message>) -> Sender<Request> {
+fn start_painter(mut painter: Painter, results: Sender<Message>) -> Sender<Request> {
     let (sender, requests) = unbounded::<Request>();
     std::thread::spawn(move || {
-        let mut painter = Painter::default();
         for first in &requests {
             let request = requests.try_iter().last().unwrap_or(first);
             painter.paint(&request, |painted| drop(results.send(Message::Painted(painted))), || !requests.is_empty());

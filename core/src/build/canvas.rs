@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::IVec2;
 
-use crate::plan::{Column, MegachunkPlan};
+use crate::plan::{Column, Cover, MegachunkPlan};
 use crate::space::{CHUNK_SIDE, ChunkPos, WORLD_HEIGHT};
 use crate::voxels::{Block, Chunk, LAYER, SECTION, Section};
 
@@ -122,6 +122,8 @@ impl Canvas {
             None => Section::Uniform(Block::STONE),
             Some(index) => painted.get(index).map_or(Section::Uniform(Block::AIR), Section::pack),
         };
-        Chunk { sections: std::array::from_fn(section) }
+        let is_built = |z: usize, x: usize| u16::from(self.columns[z * 16 + x].cover == Cover::Building);
+        let built_on = std::array::from_fn(|z| (0..16).fold(0, |bits, x| bits | is_built(z, x) << x));
+        Chunk { sections: std::array::from_fn(section), built_on }
     }
 }

@@ -1,20 +1,22 @@
-//! From a plan to blocks: ground, then plants, then buildings. Each chunk paints its own part of whatever reaches into
+//! From a plan to blocks: ground, then plants, then buildings, then edits. Each chunk paints its own part of whatever reaches into
 //! it, so nothing is cut off at a border.
 
 mod canvas;
+mod likeness;
 mod painter;
 mod palette;
 mod plants;
 mod styles;
 
 use canvas::Canvas;
+pub(crate) use likeness::Likeness;
 
 use crate::pace::{Pace, finish};
-use crate::plan::{MegachunkPlan, Plant};
+use crate::plan::{Atlas, MegachunkPlan, Plant};
 use crate::space::ChunkPos;
-use crate::voxels::Chunk;
+use crate::voxels::{Chunk, Patch};
 
-pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, pace: &Pace) -> Chunk {
+pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, patches: &[Patch], pace: &Pace) -> Chunk {
     let reach = at.bounds().grown(Plant::RADIUS.into());
     let plants: Vec<&Plant> = plan.plants.iter().filter(|plant| reach.contains(plant.column.as_dvec2())).collect();
     let lots = plan.lots_built_in(at.bounds().grown(1.5));
@@ -33,12 +35,18 @@ pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, pace: &Pace)
         styles::paint(building, purpose, &mut canvas);
         pace.spend(2500 + 300 * building.floors as usize).await;
     }
-    canvas.into_chunk()
+    let mut chunk = canvas.into_chunk();
+    for &patch in patches {
+        chunk.apply(patch);
+        pace.spend(400 * (1 + usize::from(patch.to[1] - patch.from[1]) / 4)).await;
+    }
+    chunk
 }
 
-impl MegachunkPlan {
-    /// The blocks of one of its chunks, without any edits. `None` if the chunk lies in another megachunk.
-    pub fn chunk(&self, at: ChunkPos) -> Option<Chunk> {
-        (at.megachunk() == self.position()).then(|| finish(async |pace| materialize(self, at, pace).await))
+impl Atlas {
+    /// The blocks of a chunk, with its edits.
+    pub fn chunk(&mut self, at: ChunkPos) -> Chunk {
+        let (plan, patches) = (self.megachunk(at.megachunk()), self.edits.of(at).unwrap_or_default());
+        finish(async |pace| materialize(&plan, at, &patches, pace).await)
     }
 }

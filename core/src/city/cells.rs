@@ -23,8 +23,8 @@ pub(super) const ARMS: [IVec2; 4] = [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NE
 
 /// Where the lattice lies in the world.
 #[derive(Clone, Copy)]
-pub(super) struct Frame {
-    pub(super) size: f64,
+pub(crate) struct Frame {
+    pub(crate) size: f64,
     /// The unit vector along the lattice's first axis.
     pub(super) axis: DVec2,
     /// Whether cell edges in cities are lines of one street grid.
@@ -66,7 +66,7 @@ impl Edge {
 }
 
 pub(crate) struct Cells {
-    pub(super) frame: Frame,
+    pub(crate) frame: Frame,
     pub(super) settlements: Settlements,
     chance: Chance,
 }

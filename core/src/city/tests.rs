@@ -237,6 +237,8 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
         };
         let has_effect = if parameter.key.starts_with("player") {
             variants(&scenario("flat", &[])).any(|changed| play(&changed) != play(&scenario("flat", &[])))
+        } else if parameter.key.starts_with("site") {
+            variants(&bases[0]).any(|changed| changed.sun(Default::default()) != bases[0].sun(Default::default()))
         } else {
             bases.iter().zip(known).any(|(base, [centre, edge])| {
                 variants(base).any(|changed| {

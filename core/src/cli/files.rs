@@ -48,6 +48,7 @@ fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".borough").make_in(folder, |draft| std::fs::File::create_new(draft))
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+/// The failure to write a file.
+pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     Failure::Work(format!("cannot write {}: {error}", path.display()))
 }

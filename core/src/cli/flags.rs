@@ -3,13 +3,14 @@
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
 use super::warn;
 use crate::document::InputError;
+use crate::save::{Folder, Save};
 use crate::scenario::Scenario;
 use crate::space::{MEGACHUNK_SIDE, MegachunkPos, WORLD_REACH};
 use crate::trace::Trace;
@@ -43,6 +44,9 @@ pub struct WorldFlags {
     /// Worker threads; 0 does all work on the main thread [default: one for each core]
     #[arg(long, global = true, value_name = "N", allow_hyphen_values = true, value_parser = clap::value_parser!(u16).range(0..=256))]
     threads: Option<u16>,
+    /// A saved world, with its scenario and edits [default: in the game, one save for each scenario]
+    #[arg(long, global = true, value_name = "DIR")]
+    world: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +58,7 @@ struct Place {
 impl WorldFlags {
     /// The scenario that the flags name, with `--seed` and `--set` applied.
     pub fn scenario(&self) -> Result<Scenario, InputError> {
-        self.over(Scenario::default())
+        Ok(Arc::unwrap_or_clone(self.setup()?.scenario))
     }
 
     /// The scenario file that the flags name, if it is not a preset.
@@ -62,9 +66,46 @@ impl WorldFlags {
         self.scenario.as_deref().filter(|name| Scenario::preset(name).is_err()).map(Path::new)
     }
 
-    /// The start of a game with that scenario, at `--at`.
+    /// The start of a game in the world that the flags name, at `--at`.
     pub fn setup(&self) -> Result<Setup, InputError> {
-        self.applied_to(Setup::new(Scenario::default()))
+        let Some(folder) = &self.world else { return self.new_setup() };
+        let missing = || InputError::new("there is no saved world in this folder").within(folder.display());
+        self.resumed(&Folder::read(folder)?.ok_or_else(missing)?, folder)
+    }
+
+    /// The same in a world that nobody has played in, whatever `--world` says.
+    pub fn new_setup(&self) -> Result<Setup, InputError> {
+        Ok(self.placed(Setup::new(self.over(Scenario::default())?)))
+    }
+
+    /// The same from the save in `folder`. Flags that made that world, or that name it as it is now, open it as it was
+    /// left. Otherwise `--set` changes it, and `--seed` or `--scenario` is refused.
+    pub fn resumed(&self, save: &Save, folder: &Path) -> Result<Setup, InputError> {
+        let in_folder = |error: InputError| error.within(folder.display());
+        let (mut setup, first) = (save.setup().map_err(in_folder)?, save.first_scenario().map_err(in_folder)?);
+        let (saved, asked) = (setup.scenario.clone(), self.over(Scenario::default()).ok());
+        let is_asked = |known: &Scenario| {
+            let seeded = |asked: Scenario| if self.seed.is_some() { asked } else { asked.with_seed(known.seed()) };
+            asked.clone().map(seeded).as_ref() == Some(known)
+        };
+        let sets_nothing_new = self.settings.is_empty() && self.scenario.is_none() && self.seed.is_none();
+        if !sets_nothing_new && !is_asked(&first) && !is_asked(&saved) {
+            let changed = self.over((*saved).clone())?;
+            if self.seed.is_some() && changed.seed() != saved.seed() {
+                let cause = format!("this world has seed {}, not {}; leave out --seed", saved.seed(), changed.seed());
+                return Err(in_folder(InputError::new(cause)));
+            } else if self.scenario.is_some() {
+                return Err(in_folder(InputError::new("this world has another scenario; leave out --scenario")));
+            }
+            setup = setup.with_scenario(Arc::new(changed));
+        }
+        save.warning().iter().for_each(|warning| warn(&format!("{}: {warning}", folder.display())));
+        Ok(self.placed(setup))
+    }
+
+    /// `--world`, if it is given.
+    pub fn world(&self) -> Option<&Path> {
+        self.world.as_deref()
     }
 
     /// Reads a trace, lets the flags win over its header, and passes on its warnings.
@@ -75,7 +116,13 @@ impl WorldFlags {
         for warning in &trace.warnings {
             warn(&format!("{}: {warning}", path.display()));
         }
-        trace.setup = self.applied_to(trace.setup)?;
+        trace.setup = self.placed(match self.world {
+            Some(_) => {
+                let Setup { scenario, fills, restored, .. } = self.setup()?;
+                Setup { scenario, fills: [fills, trace.setup.fills].concat(), restored, ..trace.setup }
+            }
+            None => Setup { scenario: Arc::new(self.over((*trace.setup.scenario).clone())?), ..trace.setup },
+        });
         Ok(trace)
     }
 
@@ -131,8 +178,7 @@ impl WorldFlags {
         Ok(self.seed.iter().fold(scenario, |scenario, seed| scenario.with_seed(seed)))
     }
 
-    fn applied_to(&self, mut setup: Setup) -> Result<Setup, InputError> {
-        setup.scenario = Arc::new(self.over((*setup.scenario).clone())?);
+    fn placed(&self, mut setup: Setup) -> Setup {
         match (self.place(), self.height()) {
             (Some(point), Some(y)) => {
                 (setup.player.position, setup.spawn_near) = (DVec3::new(point.x, y, point.y), None)
@@ -140,7 +186,7 @@ impl WorldFlags {
             (Some(point), None) => setup.spawn_near = Some(point),
             (None, _) => {}
         }
-        Ok(setup)
+        setup
     }
 }
 

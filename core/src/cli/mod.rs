@@ -5,5 +5,5 @@ mod files;
 mod flags;
 
 pub use failure::{Failure, exit_code, note, warn};
-pub use files::{check_writable, read_text, write_whole};
+pub use files::{cannot_write, check_writable, read_text, write_whole};
 pub use flags::{WorldFlags, parse_number, parse_size};

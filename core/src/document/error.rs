@@ -33,7 +33,8 @@ impl InputError {
         Self { line: Some(line), ..self }
     }
 
-    pub(crate) fn on_line(mut self, line: Option<usize>) -> Self {
+    /// Names the line, unless one is named already.
+    pub fn on_line(mut self, line: Option<usize>) -> Self {
         self.line = self.line.or(line);
         self
     }

@@ -2,12 +2,14 @@
 
 mod lattice;
 mod octaves;
+mod sun;
 #[cfg(test)]
 mod tests;
 
 use glam::DVec2;
 pub(crate) use lattice::{Lattice, bilinear};
 use octaves::Octaves;
+pub use sun::Moment;
 
 use crate::scenario::Scenario;
 use crate::space::{Purpose, lerp, smoothstep};

@@ -1,9 +1,7 @@
 //! One section and its margin as rows of bits.
 
-use wide::u8x16;
-
 use crate::space::WORLD_HEIGHT;
-use crate::voxels::{Block, Chunk};
+use crate::voxels::{Block, Chunk, Kinds};
 
 /// A section's side with one block of margin at each end.
 const PADDED: usize = 18;
@@ -28,15 +26,9 @@ impl Row {
 
     #[inline]
     fn new(west: Block, blocks: [Block; 16], east: Block) -> Self {
-        let ids = u8x16::from(blocks.map(Block::id));
-        let equal = |ids: u8x16, id: u8| ids.simd_eq(u8x16::splat(id)).to_bitmask();
-        let [air, water, glass, lamp] =
-            [Block::AIR, Block::WATER, Block::GLASS, Block::LAMP].map(|block| equal(ids, block.id()));
-        let low = !(air | water | glass) & 0xffff;
-        // Odd ids are slabs, apart from the lamp's.
-        let high = low & (equal(ids & u8x16::splat(1), 0) | lamp);
+        let Kinds { low, high, glass, water, .. } = Kinds::of(blocks);
         let (west, east) = (Self::of(west), Self::of(east));
-        let join = |west: u32, middle: u32, east: u32| west | middle << 1 | east << 17;
+        let join = |west: u32, middle: u16, east: u32| west | u32::from(middle) << 1 | east << 17;
         Self {
             low: join(west.low, low, east.low),
             high: join(west.high, high, east.high),

@@ -1,7 +1,10 @@
 //! A rectangle in eight bytes.
 
+use glam::IVec3;
+
 use super::greedy::{Part, Patch};
 use crate::space::{ChunkPos, Face};
+use crate::voxels::layer_colour;
 
 /// A rectangle of block faces, packed for a vertex shader to expand. Fields run from the lowest bit up.
 ///
@@ -38,10 +41,14 @@ impl Quad {
         ])
     }
 
+    /// The mean colour of its texture, as sRGB.
+    pub fn colour(self) -> [u8; 3] {
+        layer_colour(self.0[1] as u8)
+    }
+
     /// Its facing, its lowest corner in the chunk, and its two sides, all in half blocks.
-    #[cfg(test)]
-    pub(crate) fn geometry(self) -> (Face, glam::IVec3, [glam::IVec3; 2]) {
-        use glam::IVec3;
+    #[inline]
+    pub fn geometry(self) -> (Face, IVec3, [IVec3; 2]) {
         let field = |shift: u32, bits: u32| (self.0[0] >> shift & ((1 << bits) - 1)) as i32;
         let face = Face::ALL[field(29, 3) as usize];
         let [along, up] =

@@ -57,6 +57,11 @@ impl Demand {
         (self.radius + SLACK) * f64::from(CHUNK_SIDE)
     }
 
+    /// Whether a chunk is in the square that reaches so many chunks from the centre.
+    pub(super) fn is_within(&self, reach: Option<i32>, chunk: ChunkPos) -> bool {
+        reach.is_some_and(|reach| (chunk.x - self.centre.x).abs().max((chunk.z - self.centre.z).abs()) <= reach)
+    }
+
     pub(super) fn keeps(&self, chunk: ChunkPos) -> bool {
         let step = IVec2::new(chunk.x - self.centre.x, chunk.z - self.centre.z).as_dvec2();
         step.length_squared() <= (self.radius + SLACK) * (self.radius + SLACK)

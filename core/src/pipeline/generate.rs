@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::{DVec2, IVec2};
 
 use super::{Clock, Demand, MeshChange, Progress, Scheduler};
-use crate::scenario::Scenario;
+use crate::plan::Atlas;
 use crate::space::{Bounds, CHUNK_SIDE, Chance, ChunkPos, Purpose, indices};
 
 /// Chunks along the side of a tile. Memory depends on this, and not on the disc.
@@ -51,9 +51,9 @@ impl Generation {
         Self { centre, radius, threads: 0, meshes: true, shuffle: None }
     }
 
-    /// Generates the disc. `progress` hears the share that is done after each tile.
-    pub fn run(&self, scenario: Scenario, clock: &dyn Clock, mut progress: impl FnMut(f64)) -> Generated {
-        let mut scheduler = Scheduler::new(scenario, Demand::disc(0.0), self.threads, self.meshes);
+    /// Generates the disc of a scenario, or of an atlas with edits. `progress` hears the share that is done after each tile.
+    pub fn run(&self, world: impl Into<Atlas>, clock: &dyn Clock, mut progress: impl FnMut(f64)) -> Generated {
+        let mut scheduler = Scheduler::new(world.into(), Demand::disc(0.0), self.threads, self.meshes);
         // The next row of tiles comes back past these neighbourhoods.
         scheduler.extra_vector_range = 1000.0;
         let mut shuffle = self.shuffle.map(|seed| Chance::new(seed, Purpose::Shuffle));
@@ -82,7 +82,7 @@ impl Generation {
             }
             progress((done + 1) as f64 / tiles.len() as f64);
         }
-        [made.plan, made.materialize, made.mesh] = scheduler.spent;
+        [made.plan, made.materialize, made.mesh, ..] = scheduler.spent;
         made
     }
 

@@ -4,7 +4,9 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use crate::build::materialize;
-use crate::city::Generator;
+use crate::city::{CellPos, Generator, Neighbourhood};
+use crate::far::{Sketch, Tile, TilePos};
+use crate::light::Light;
 use crate::mesh::Mesh;
 use crate::pace::Pace;
 use crate::plan::{MegachunkPlan, Planned, Planning, PlanningKey};
@@ -21,6 +23,10 @@ pub enum Stage {
     Materialize,
     /// From blocks to quads, and handing them over.
     Mesh,
+    /// Flooding a chunk with sky and lamp light.
+    Light,
+    /// Sketches and tiles of the far view.
+    Far,
     /// Deciding what to do next.
     Schedule,
     /// Letting go of what has left the range.
@@ -28,9 +34,12 @@ pub enum Stage {
 }
 
 impl Stage {
+    /// The stages that run as jobs.
+    pub const QUEUED: &[Self] = &[Self::Plan, Self::Materialize, Self::Mesh, Self::Light, Self::Far];
+
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
-        ["plan", "materialize", "mesh", "schedule", "free"][self as usize]
+        ["plan", "materialize", "mesh", "light", "far", "schedule", "free"][self as usize]
     }
 }
 
@@ -38,6 +47,11 @@ pub(super) enum Work {
     Plan(Arc<Generator>, Planning),
     Materialize(Arc<MegachunkPlan>, ChunkPos, Option<Arc<Vec<Patch>>>),
     Mesh(ChunkPos, [Arc<Chunk>; 9]),
+    Light(ChunkPos, [Arc<Chunk>; 9]),
+    /// The first of some cells, and each one's plan or the step that makes it.
+    Sketch(Arc<Generator>, CellPos, Vec<Result<Arc<Neighbourhood>, Planning>>),
+    /// Without sketches, the bare land.
+    Tile(Arc<Generator>, TilePos, Option<Vec<Arc<Sketch>>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,12 +59,19 @@ pub(super) enum Key {
     Plan(PlanningKey),
     Materialize(ChunkPos),
     Mesh(ChunkPos),
+    Light(ChunkPos),
+    Sketch(CellPos),
+    Tile(TilePos),
 }
 
 pub(super) enum Output {
     Planned(Planned),
     Chunk(ChunkPos, Arc<Chunk>),
     Mesh(ChunkPos, Mesh),
+    Light(ChunkPos, Light),
+    Sketches(Vec<Sketch>),
+    /// And whether it was made with its sketches.
+    Tile(Tile, bool),
 }
 
 impl Key {
@@ -59,6 +80,8 @@ impl Key {
             Self::Plan(_) => Stage::Plan,
             Self::Materialize(_) => Stage::Materialize,
             Self::Mesh(_) => Stage::Mesh,
+            Self::Light(_) => Stage::Light,
+            Self::Sketch(_) | Self::Tile(_) => Stage::Far,
         }
     }
 }
@@ -69,6 +92,9 @@ impl Work {
             Self::Plan(_, planning) => Key::Plan(planning.key()),
             Self::Materialize(_, at, _) => Key::Materialize(*at),
             Self::Mesh(at, _) => Key::Mesh(*at),
+            Self::Light(at, _) => Key::Light(*at),
+            Self::Sketch(_, first, _) => Key::Sketch(*first),
+            Self::Tile(_, at, _) => Key::Tile(*at),
         }
     }
 
@@ -76,13 +102,29 @@ impl Work {
         match self {
             Self::Plan(generator, planning) => Output::Planned(planning.run(&generator, pace).await),
             Self::Materialize(plan, at, patches) => {
-                let mut chunk = materialize(&plan, at, pace).await;
-                for &patch in patches.iter().flat_map(|patches| patches.iter()) {
-                    chunk.apply(patch);
-                    pace.spend(400 * (1 + usize::from(patch.to[1] - patch.from[1]) / 4)).await;
-                }
-                Output::Chunk(at, Arc::new(chunk))
+                Output::Chunk(at, Arc::new(materialize(&plan, at, &patches.unwrap_or_default(), pace).await))
             }
+            Self::Light(at, chunks) => {
+                Output::Light(at, Light::flood(chunks.each_ref().map(|chunk| &**chunk), pace).await)
+            }
+            Self::Sketch(generator, _, sources) => {
+                let mut sketches = Vec::new();
+                for source in sources {
+                    let planned = match source {
+                        Ok(cell) => Planned::Neighbourhood(cell),
+                        Err(step) => step.run(&generator, pace).await,
+                    };
+                    if let Planned::Neighbourhood(cell) = planned {
+                        sketches.push(Sketch::of(&cell));
+                        pace.spend(1000 + 200 * cell.lots.len()).await;
+                    }
+                }
+                Output::Sketches(sketches)
+            }
+            Self::Tile(generator, at, sketches) => Output::Tile(
+                Tile::new(&generator, at, sketches.as_deref().unwrap_or_default(), pace).await,
+                sketches.is_some(),
+            ),
             Self::Mesh(at, chunks) => {
                 Output::Mesh(at, Mesh::build(at, chunks.each_ref().map(|chunk| &**chunk), pace).await)
             }

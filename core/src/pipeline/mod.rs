@@ -8,7 +8,9 @@ mod clock;
 mod demand;
 mod executor;
 mod generate;
+mod horizon;
 mod job;
+mod progress;
 mod scheduler;
 #[cfg(test)]
 mod tests;
@@ -22,5 +24,6 @@ pub use clock::{Clock, VirtualClock};
 pub(crate) use demand::Demand;
 pub use generate::{Generated, Generation};
 pub use job::Stage;
-pub use scheduler::{ChunkState, MeshChange, Slice};
-pub(crate) use scheduler::{Progress, Scheduler};
+pub(crate) use progress::Progress;
+pub use progress::{ChunkState, MeshChange, Slice};
+pub(crate) use scheduler::Scheduler;

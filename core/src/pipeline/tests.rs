@@ -62,7 +62,7 @@ fn edits_made_while_results_are_on_their_way_are_all_drawn() {
     let edits: Vec<_> =
         (0..90).map(|i| [i * 7 % 48 - 24, 64 + i % 3, i * 11 % 32 - 16]).map(|at| fill(at, at, Block::BRICK)).collect();
     let meshes_with = |executor: Box<dyn Executor>, turns_between: usize| {
-        let mut scheduler = Scheduler::with_executor(scenario("flat", &[]), Demand::disc(48.0), executor, true);
+        let mut scheduler = Scheduler::with_executor(scenario("flat", &[]).into(), Demand::disc(48.0), executor, true);
         let mut meshes: BTreeMap<ChunkPos, Mesh> = BTreeMap::new();
         let mut advance = |scheduler: &mut Scheduler| {
             let mut keep =
@@ -85,15 +85,17 @@ fn edits_made_while_results_are_on_their_way_are_all_drawn() {
 }
 
 /// The longest stretch without a pause in each stage, on the virtual clock, while a city centre loads.
-fn longest_slices(preset: &str, pauses: bool) -> [Duration; 3] {
+fn longest_slices(preset: &str, pauses: bool) -> [Duration; 5] {
     let executor = Budgeted::default();
     executor.pace.never_pauses.set(!pauses);
-    let mut scheduler = Scheduler::with_executor(scenario(preset, &[]), Demand::disc(160.0), Box::new(executor), true);
-    let (clock, mut longest) = (VirtualClock::default(), [Duration::ZERO; 5]);
+    let mut scheduler =
+        Scheduler::with_executor(scenario(preset, &[]).into(), Demand::disc(160.0), Box::new(executor), true);
+    let (clock, mut longest) = (VirtualClock::default(), [Duration::ZERO; 7]);
+    scheduler.set_ranges(160.0, Some(1), 1600.0);
     loop {
         let start = clock.now();
         let Progress::Worked(stage, _) = scheduler.advance(&clock, true, &mut drop) else {
-            return [0, 1, 2].map(|i| longest[i]);
+            return [0, 1, 2, 3, 4].map(|i| longest[i]);
         };
         longest[stage as usize] = longest[stage as usize].max(clock.now() - start);
     }
@@ -106,8 +108,8 @@ fn every_stage_pauses_and_would_break_the_bound_if_it_did_not() {
         let longest = longest_slices(preset, true);
         assert!(longest.iter().all(|slice| *slice < BOUND), "{preset}: {longest:?}");
     }
-    let [plan, _, mesh] = longest_slices("towers", false);
-    assert!(plan > 10 * BOUND && mesh > BOUND, "{plan:?}, {mesh:?}");
+    let [plan, _, mesh, light, far] = longest_slices("towers", false);
+    assert!(plan > 10 * BOUND && [mesh, light, far].iter().all(|slice| *slice > BOUND), "{plan:?}, {mesh:?}");
 }
 
 #[test]

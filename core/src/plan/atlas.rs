@@ -11,6 +11,7 @@ use crate::land::Land;
 use crate::pace::{Pace, finish};
 use crate::scenario::Scenario;
 use crate::space::{Bounds, MegachunkPos};
+use crate::voxels::{Edits, Fill};
 
 /// Plans a scenario's world on demand, on the calling thread, and remembers what it has planned.
 pub struct Atlas {
@@ -18,6 +19,7 @@ pub struct Atlas {
     skeletons: FxHashMap<Slot, Arc<Skeleton>>,
     neighbourhoods: FxHashMap<CellPos, Arc<Neighbourhood>>,
     plans: FxHashMap<MegachunkPos, Arc<MegachunkPlan>>,
+    pub(crate) edits: Edits,
 }
 
 /// One step of planning, with all its inputs.
@@ -62,11 +64,17 @@ impl Planning {
     }
 }
 
+impl From<Scenario> for Atlas {
+    fn from(scenario: Scenario) -> Self {
+        Self::new(scenario)
+    }
+}
+
 impl Atlas {
     /// An atlas in which nothing is planned yet.
     pub fn new(scenario: Scenario) -> Self {
-        let (skeletons, neighbourhoods, plans) = Default::default();
-        Self { generator: Arc::new(Generator::new(scenario)), skeletons, neighbourhoods, plans }
+        let (skeletons, neighbourhoods, plans, edits) = Default::default();
+        Self { generator: Arc::new(Generator::new(scenario)), skeletons, neighbourhoods, plans, edits }
     }
 
     /// The scenario that it plans.
@@ -116,9 +124,14 @@ impl Atlas {
         }
     }
 
-    /// Forgets what lies wholly more than `distance` metres from `centre`.
+    /// Lays an edit over the blocks that [`Atlas::chunk`] gives. Plans know nothing of it.
+    pub fn edit(&mut self, fill: Fill) {
+        fill.patches().for_each(|(at, patch)| self.edits.add(at, patch));
+    }
+
+    /// Forgets the plans of what lies wholly more than `distance` metres from `centre`.
     pub fn forget_beyond(&mut self, centre: DVec2, distance: f64) {
-        self.take_beyond(centre, distance, distance).for_each(drop);
+        self.take_beyond(centre, [distance; 3]).for_each(drop);
     }
 
     pub(crate) fn generator(&self) -> &Arc<Generator> {
@@ -150,15 +163,19 @@ impl Atlas {
         }
     }
 
-    /// Hands over, to be freed at leisure, the plans beyond `near` and the vectors beyond `far`.
-    pub(crate) fn take_beyond(&mut self, centre: DVec2, near: f64, far: f64) -> impl Iterator<Item = Planned> {
+    /// Hands over, to be freed at leisure, the megachunks, the neighbourhoods and the skeletons beyond a distance each.
+    pub(crate) fn take_beyond(
+        &mut self,
+        centre: DVec2,
+        [near, far, farthest]: [f64; 3],
+    ) -> impl Iterator<Item = Planned> {
         let plans = self.plans.extract_if(move |at, _| at.bounds().distance_to(centre) > near);
         let cells = self.neighbourhoods.extract_if(move |_, cell| cell.bounds().distance_to(centre) > far);
         let cell_size = self.generator.parameters().neighbourhood_size;
         let reach = move |city: &City| 1.7 * city.radius + 3.0 * cell_size;
         let skeletons = self
             .skeletons
-            .extract_if(move |_, skeleton| skeleton.city.centre.distance(centre) > far + reach(&skeleton.city));
+            .extract_if(move |_, skeleton| skeleton.city.centre.distance(centre) > farthest + reach(&skeleton.city));
         (plans.map(|(_, plan)| Planned::Megachunk(plan)))
             .chain(cells.map(|(_, cell)| Planned::Neighbourhood(cell)))
             .chain(skeletons.map(|(_, skeleton)| Planned::Skeleton(skeleton)))
@@ -170,7 +187,7 @@ impl Atlas {
             + self.plans.values().map(|plan| plan.bytes()).sum::<usize>()
     }
 
-    fn neighbourhood_or_step(&self, cell: CellPos) -> Result<Arc<Neighbourhood>, Planning> {
+    pub(crate) fn neighbourhood_or_step(&self, cell: CellPos) -> Result<Arc<Neighbourhood>, Planning> {
         self.neighbourhoods.get(&cell).cloned().ok_or_else(|| match self.generator.city_over(cell) {
             None => Planning::Neighbourhood(cell, None),
             Some(city) => match self.skeletons.get(&city.slot) {

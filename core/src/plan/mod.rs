@@ -16,5 +16,7 @@ mod tests;
 pub use atlas::Atlas;
 pub(crate) use atlas::{Planned, Planning, PlanningKey};
 pub use column::{Column, Cover};
+pub(crate) use fields::Farm;
 pub use megachunk::MegachunkPlan;
-pub(crate) use planting::{Plant, Species};
+pub(crate) use planting::{Flora, Plant, Species};
+pub(crate) use sheet::wild_ground;

@@ -2,16 +2,14 @@
 
 use glam::IVec2;
 
-use super::Cover;
 use super::sheet::{Draft, SIDE, Sheet, topsoil};
+use super::{Column, Cover};
 use crate::city::{Generator, Prop, PropKind};
 use crate::land::Biome;
 use crate::pace::Pace;
 use crate::space::{Chance, Purpose, indices};
 use crate::voxels::Block;
 
-/// At most one plant grows in each square of this many metres.
-const PITCH: i32 = 5;
 /// No tree grows above this height.
 const TREE_LINE: f32 = 175.0;
 
@@ -29,6 +27,16 @@ pub(crate) enum Species {
     Lamp,
 }
 
+impl Species {
+    pub(crate) fn along_streets(biome: Biome) -> Self {
+        match biome {
+            Biome::Desert => Self::Palm,
+            Biome::Plains => Self::Birch,
+            Biome::Taiga => Self::Spruce,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plant {
     pub(crate) column: IVec2,
@@ -43,6 +51,19 @@ impl Plant {
     pub(crate) const RADIUS: i32 = 3;
     pub(crate) const HEIGHT: i32 = 15;
 
+    /// At most one grows in each square of this many metres.
+    pub(crate) const PITCH: i32 = 5;
+
+    /// The column of a square where one may grow, and the chance that decides what does.
+    #[inline]
+    pub(crate) fn seedling(plants: Chance, square: IVec2) -> (IVec2, Chance) {
+        let mut chance = plants.at(square);
+        (
+            square * Self::PITCH + IVec2::new(chance.whole(0..=Self::PITCH - 2), chance.whole(0..=Self::PITCH - 2)),
+            chance,
+        )
+    }
+
     fn on(draft: &Draft, column: IVec2, species: Species, chance: Chance) -> Self {
         Self { column, base: draft.finish().top() / 2, species, chance }
     }
@@ -56,10 +77,9 @@ pub(super) async fn plant(
 ) -> Vec<Plant> {
     let chance = generator.chance(Purpose::Plants);
     let mut plants = Vec::new();
-    let pitch = IVec2::splat(PITCH);
+    let pitch = IVec2::splat(Plant::PITCH);
     for square in indices(sheet.origin.div_euclid(pitch), (sheet.origin + SIDE).div_euclid(pitch)) {
-        let mut chance = chance.at(square);
-        let column = square * PITCH + IVec2::new(chance.whole(0..=PITCH - 2), chance.whole(0..=PITCH - 2));
+        let (column, mut chance) = Plant::seedling(chance, square);
         if let Some(draft) =
             sheet.get(column).filter(|draft| draft.clearance > 1.5 && draft.column.topper == Block::AIR)
         {
@@ -69,12 +89,10 @@ pub(super) async fn plant(
         pace.spend(50).await;
     }
     for (prop, draft) in props.filter_map(|prop| Some((prop, sheet.get(prop.column)?))) {
-        let species = match (prop.kind, draft.column.biome) {
-            (PropKind::Lamp, _) => Species::Lamp,
-            (PropKind::StreetTree, _) if draft.deck > 0.0 => continue,
-            (PropKind::StreetTree, Biome::Desert) => Species::Palm,
-            (PropKind::StreetTree, Biome::Plains) => Species::Birch,
-            (PropKind::StreetTree, Biome::Taiga) => Species::Spruce,
+        let species = match prop.kind {
+            PropKind::Lamp => Species::Lamp,
+            PropKind::StreetTree if draft.deck > 0.0 => continue,
+            PropKind::StreetTree => Species::along_streets(draft.column.biome),
         };
         if draft.column.cover == Cover::Pavement {
             plants.push(Plant::on(draft, prop.column, species, chance.at(prop.column)));
@@ -84,39 +102,61 @@ pub(super) async fn plant(
 }
 
 fn choose(generator: &Generator, draft: &Draft, column: IVec2, chance: &mut Chance) -> Option<Species> {
-    use Species::{Birch, Cactus, Cherry, Oak, Palm, Spruce, Tuft};
-    let (biome, draw) = (draft.column.biome, chance.unit());
-    let is_wild =
-        draft.column.cover == Cover::Wild && draft.column.surface == topsoil(biome) && draft.height < TREE_LINE;
-    // The chance of a tree and of something small, and the kinds of each.
-    let (tall, small, trees, tufts): (f64, f64, &[Species], &[Species]) = match (draft.column.cover, biome) {
-        (Cover::Wild, _) if is_wild => {
-            let density = generator.parameters().plant_density;
-            let wooded = || generator.land.woodedness(column.as_dvec2());
-            match biome {
-                Biome::Desert => (0.025 * density, 0.05 * density, &[Cactus], &[Tuft(Block::SCRUB)]),
-                Biome::Plains => {
-                    let tufts = &[Tuft(Block::LEAVES), Tuft(Block::FLOWERS)];
-                    ((0.012 + 0.5 * wooded()) * density, 0.025 * density, &[Oak, Oak, Birch], tufts)
-                }
-                Biome::Taiga => ((0.04 + 0.5 * wooded()) * density, 0.015 * density, &[Spruce], &[Tuft(Block::STONE)]),
-            }
-        }
-        (Cover::Park | Cover::Garden, _) => {
-            let tall = if draft.column.cover == Cover::Park { 0.3 } else { 0.16 };
-            match biome {
-                Biome::Desert => (tall * 0.8, 0.1, &[Palm], &[Tuft(Block::SCRUB), Tuft(Block::FLOWERS)]),
-                Biome::Plains => {
-                    (tall, 0.14, &[Oak, Oak, Birch, Birch, Cherry], &[Tuft(Block::FLOWERS), Tuft(Block::LEAVES)])
-                }
-                Biome::Taiga => (tall, 0.05, &[Spruce], &[Tuft(Block::NEEDLES)]),
-            }
-        }
-        _ => return None,
-    };
-    if draw < tall && draft.clearance > 2.5 {
-        Some(chance.pick(trees))
+    let (Column { cover, biome, surface, .. }, draw) = (draft.column, chance.unit());
+    let flora =
+        Flora::of(generator, cover, biome, surface, draft.height, || generator.land.woodedness(column.as_dvec2()))?;
+    if draw < flora.tall && draft.clearance > 2.5 {
+        Some(chance.pick(flora.trees))
     } else {
-        (draw > 1.0 - small).then(|| chance.pick(tufts))
+        (draw > 1.0 - flora.small).then(|| chance.pick(flora.tufts))
+    }
+}
+
+/// The chance of a tree and of something small in one square, and the kinds of each.
+pub(crate) struct Flora {
+    pub(crate) tall: f64,
+    small: f64,
+    pub(crate) trees: &'static [Species],
+    tufts: &'static [Species],
+}
+
+impl Flora {
+    #[inline]
+    pub(crate) fn of(
+        generator: &Generator,
+        cover: Cover,
+        biome: Biome,
+        surface: Block,
+        height: f32,
+        wooded: impl Fn() -> f64,
+    ) -> Option<Self> {
+        use Species::{Birch, Cactus, Cherry, Oak, Palm, Spruce, Tuft};
+        let (tall, small, trees, tufts): (f64, f64, &[Species], &[Species]) = match (cover, biome) {
+            (Cover::Wild, _) if surface == topsoil(biome) && height < TREE_LINE => {
+                let density = generator.parameters().plant_density;
+                match biome {
+                    Biome::Desert => (0.025 * density, 0.05 * density, &[Cactus], &[Tuft(Block::SCRUB)]),
+                    Biome::Plains => {
+                        let tufts = &[Tuft(Block::LEAVES), Tuft(Block::FLOWERS)];
+                        ((0.012 + 0.5 * wooded()) * density, 0.025 * density, &[Oak, Oak, Birch], tufts)
+                    }
+                    Biome::Taiga => {
+                        ((0.04 + 0.5 * wooded()) * density, 0.015 * density, &[Spruce], &[Tuft(Block::STONE)])
+                    }
+                }
+            }
+            (Cover::Park | Cover::Garden, _) => {
+                let tall = if cover == Cover::Park { 0.3 } else { 0.16 };
+                match biome {
+                    Biome::Desert => (tall * 0.8, 0.1, &[Palm], &[Tuft(Block::SCRUB), Tuft(Block::FLOWERS)]),
+                    Biome::Plains => {
+                        (tall, 0.14, &[Oak, Oak, Birch, Birch, Cherry], &[Tuft(Block::FLOWERS), Tuft(Block::LEAVES)])
+                    }
+                    Biome::Taiga => (tall, 0.05, &[Spruce], &[Tuft(Block::NEEDLES)]),
+                }
+            }
+            _ => return None,
+        };
+        Some(Self { tall, small, trees, tufts })
     }
 }

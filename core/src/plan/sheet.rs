@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2};
 
 use super::{Column, Cover};
 use crate::city::{Generator, Raster};
-use crate::land::{Biome, LATTICE, Lattice, bilinear};
+use crate::land::{Biome, LATTICE, Land, Lattice, bilinear};
 use crate::pace::Pace;
 use crate::space::{Bounds, Capsule, MEGACHUNK_SIDE, MegachunkPos, Segment, WORLD_HEIGHT, half_blocks};
 use crate::voxels::Block;
@@ -74,13 +74,7 @@ impl Sheet {
                 drafts.extend((0..step).map(|x| {
                     let share = (DVec2::new(x as f64, (z % step) as f64) + 0.5) / LATTICE;
                     let (height, warmth) = (bilinear(heights, share), bilinear(warmths, share));
-                    let biome = land.biome_of(warmth);
-                    let (surface, subsoil) = match biome {
-                        _ if height < sea + 0.2 && land.has_sandy_shore(warmth) => (Block::SAND, Block::DIRT),
-                        _ if height < sea + 0.2 => (Block::GRAVEL, Block::DIRT),
-                        _ if slope > ROCK_SLOPE => (Block::STONE, Block::STONE),
-                        _ => (topsoil(biome), Block::DIRT),
-                    };
+                    let (biome, surface, subsoil) = wild_ground(land, height, warmth, slope);
                     let (cover, water) =
                         if land.is_flooded(height) { (Cover::Water, sea as u8) } else { (Cover::Wild, 0) };
                     let column = Column { cover, biome, surface, subsoil, water, ..Column::default() };
@@ -155,6 +149,18 @@ impl Span {
 fn clip(low: f64, high: f64, origin: i32) -> Range<i32> {
     let local = |value: f64| (value - f64::from(origin)).clamp(0.0, SIDE.into()) as i32;
     local(low)..local(high + 1.0)
+}
+
+/// The biome, the surface and the subsoil of untouched land.
+#[inline]
+pub(crate) fn wild_ground(land: &Land, height: f64, warmth: f64, slope: f32) -> (Biome, Block, Block) {
+    match land.biome_of(warmth) {
+        biome if height < land.sea_level() + 0.2 => {
+            (biome, if land.has_sandy_shore(warmth) { Block::SAND } else { Block::GRAVEL }, Block::DIRT)
+        }
+        biome if slope > ROCK_SLOPE => (biome, Block::STONE, Block::STONE),
+        biome => (biome, topsoil(biome), Block::DIRT),
+    }
 }
 
 /// What covers dry, gentle ground.

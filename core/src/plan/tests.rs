@@ -10,7 +10,7 @@ use crate::space::indices;
 use crate::{Biome, Block, BlockPos, Bounds, ChunkPos, MegachunkPos, Scenario, StreetClass};
 
 fn block_at(atlas: &mut Atlas, at: BlockPos) -> Block {
-    atlas.megachunk(at.chunk().megachunk()).chunk(at.chunk()).unwrap().block(at)
+    atlas.chunk(at.chunk()).block(at)
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn each_biome_has_its_own_ground_and_plants_over_dirt_and_stone() {
             .megachunk(MegachunkPos::new(0, 0));
         let mut plants = BTreeSet::new();
         for at in ChunkPos::covering(plan.position().bounds().grown(-1.0)) {
-            let chunk = plan.chunk(at).unwrap();
+            let chunk = finish(async |pace| crate::build::materialize(&plan, at, &[], pace).await);
             for column in indices(at.origin(), at.origin() + 15) {
                 let block = |y| chunk.block(BlockPos::new(column.x, y, column.y));
                 assert_eq!(
@@ -157,8 +157,7 @@ fn a_district_changes_no_block_of_a_neighbourhood_that_it_does_not_touch() {
             .collect();
         let mut differing = 0;
         for at in ChunkPos::covering(Bounds::around(DVec2::new(150.0, -150.0), 340.0)) {
-            let [before, after] =
-                [&mut plain, &mut changed].map(|atlas| atlas.megachunk(at.megachunk()).chunk(at).unwrap());
+            let [before, after] = [&mut plain, &mut changed].map(|atlas| atlas.chunk(at));
             let differs = |column: &IVec2| {
                 (0..256).map(|y| BlockPos::new(column.x, y, column.y)).any(|at| before.block(at) != after.block(at))
             };

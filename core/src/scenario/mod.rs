@@ -61,6 +61,11 @@ impl Scenario {
         Self::read(&Node::from_toml("scenario", &decode(file.as_ref())?)?)
     }
 
+    /// Reads what [`Scenario::to_json`] wrote, or any other `scenario` of a trace.
+    pub fn from_json(text: &str) -> Result<Self, InputError> {
+        Self::read(&Node::from_json("scenario", text).map_err(|error| InputError::new(error.to_string()))?)
+    }
+
     /// This scenario with another seed: any integer, or any text.
     pub fn with_seed(mut self, seed: &str) -> Self {
         let seed = seed.trim();
@@ -96,6 +101,13 @@ impl Scenario {
     /// The ground covered by the district of this name.
     pub fn district(&self, name: &str) -> Result<&Area, InputError> {
         choose("district", name, self.districts.iter().map(|district| (district.name.as_str(), &district.area)))
+    }
+
+    /// A name for it that suits a file: its preset, and a hash of all in which it differs from that. Keys that a later
+    /// release adds leave it as it is.
+    pub fn file_name(&self) -> String {
+        let hash = xxhash_rust::xxh3::xxh3_64(self.to_brief_json().as_bytes());
+        format!("{}-{hash:016x}", self.base)
     }
 
     pub(crate) fn seed_bits(&self) -> u64 {

@@ -12,6 +12,9 @@ choices! {
 }
 
 parameters! {
+    "site.latitude_deg" latitude: f64 = 48.0, -90.0..=90.0, "° north", World,
+        "Latitude, which sets the sun's path and nothing else";
+
     "terrain.relief_m" relief: f64 = 40.0, 0.0..=120.0, "m", World,
         "Height from the valleys to the hilltops; 0 is level ground at y = 64";
     "terrain.noise" noise: Noise = Noise::Perlin, .., "", World,

@@ -36,9 +36,19 @@ impl Scenario {
         self.to_json_value().to_string()
     }
 
+    /// The same without the values that its preset gives anyway.
+    pub fn to_brief_json(&self) -> String {
+        let preset = Self::preset(self.base).unwrap_or_default();
+        self.json_with(|parameter| preset.value(parameter) != self.value(parameter)).to_string()
+    }
+
     pub(crate) fn to_json_value(&self) -> Value {
+        self.json_with(|_| true)
+    }
+
+    fn json_with(&self, is_written: impl Fn(&Parameter) -> bool) -> Value {
         let mut object = json!({ "version": VERSION, "base": self.base, "seed": self.written_seed() });
-        for parameter in Parameter::all() {
+        for parameter in Parameter::all().iter().filter(|parameter| is_written(parameter)) {
             let (section, name) = parameter.key.split_once('.').unwrap_or_default();
             object[section][name] = parameter.written((parameter.get)(&self.parameters));
         }

@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::Stack;
 use crate::scenario::Scenario;
+use crate::voxels::Block;
 
 /// Something that a key or button does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,6 +92,14 @@ pub struct Input {
     pub fly_speed: Option<f64>,
     /// Blocks for the inventory.
     pub give: Option<Stack>,
+    /// A kind of block to take in hand, from the inventory or in creative play from nowhere.
+    pub pick: Option<Block>,
+    /// Two inventory slots that change places.
+    pub swap: Option<[usize; 2]>,
+    /// An inventory slot to empty.
+    pub discard: Option<usize>,
+    /// Whether play is creative from now on.
+    pub creative: Option<bool>,
     /// A new world to stand in. The player's edits stay.
     pub scenario: Option<Arc<Scenario>>,
 }

@@ -29,8 +29,32 @@ pub struct Inventory {
 impl Inventory {
     /// The number of slots.
     pub const SLOTS: usize = 20;
+    /// The number of slots that the digit keys choose among.
+    pub const HOTBAR: usize = 10;
     /// Nothing in any slot, and no endless supply.
     pub const EMPTY: Self = Self { slots: [None; Self::SLOTS], is_creative: false };
+
+    /// The default hotbar with `count` of each block, which building uses up.
+    pub fn stocked(count: u32) -> Self {
+        let count = count.clamp(1, Stack::MAX_COUNT);
+        Self { slots: Self::default().slots.map(|slot| slot.map(|stack| Stack { count, ..stack })), is_creative: false }
+    }
+
+    /// Brings `block` into the hotbar, and gives its slot there. `hand` is the slot in use.
+    pub(super) fn fetch(&mut self, block: Block, hand: usize) -> Option<usize> {
+        let find =
+            |slots: &[Option<Stack>]| slots.iter().position(|slot| slot.is_some_and(|stack| stack.block == block));
+        // An endless supply loses nothing by giving up a slot.
+        if self.is_creative && find(&self.slots).is_none() && !self.add(Stack { block, count: 1 }) {
+            self.slots[hand] = Some(Stack { block, count: 1 });
+        }
+        let slot = find(&self.slots)?;
+        if slot < Self::HOTBAR {
+            return Some(slot);
+        }
+        self.slots.swap(slot, hand);
+        Some(hand)
+    }
 
     /// Adds to the first stack of the same block, or else the first empty slot. False if there is no room.
     pub(super) fn add(&mut self, added: Stack) -> bool {

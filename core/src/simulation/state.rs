@@ -100,6 +100,15 @@ impl State {
         if let Some(stack) = input.give.filter(|stack| stack.count > 0) {
             self.inventory.add(stack);
         }
+        let (inventory, within) = (&mut self.inventory, |slot: usize| slot.min(Inventory::SLOTS - 1));
+        inventory.is_creative = input.creative.unwrap_or(inventory.is_creative);
+        if let Some([a, b]) = input.swap {
+            inventory.slots.swap(within(a), within(b));
+        }
+        if let Some(slot) = input.discard {
+            inventory.slots[within(slot)] = None;
+        }
+        player.slot = input.pick.and_then(|block| inventory.fetch(block, player.slot)).unwrap_or(player.slot);
     }
 
     /// The lowest layer is the world's floor and stays. So does a block that a full inventory could not take.

@@ -6,8 +6,10 @@ mod recent;
 mod tests;
 mod write;
 
+pub(crate) use read::read_fills;
 pub use recent::RecentPlay;
 pub use write::Recorder;
+pub(crate) use write::{written_fills, written_header};
 
 use crate::simulation::{Input, TICKS_PER_SECOND};
 use crate::world::Setup;

@@ -154,14 +154,29 @@ fn read_settings(
         yaw: yaw.map(|yaw| yaw.number(-MAX_YAW..=MAX_YAW)).transpose()?,
         pitch: pitch.map(|pitch| pitch.number(-90.0..=90.0)).transpose()?,
         fly_speed: fly_speed.map(|speed| speed.number(0.0..=MAX_SPEED)).transpose()?,
-        slot: slot.map(|slot| slot.whole(0..=Inventory::SLOTS as i32 - 1)).transpose()?.map(|slot| slot as usize),
+        slot: slot.map(read_slot).transpose()?,
         ..Input::default()
     })
 }
 
 fn read_step(step: &Node) -> Result<(Input, u32), InputError> {
-    let [ticks, hold, press, yaw, pitch, fly_speed, slot, teleport, give, scenario] =
-        step.fields(["ticks", "hold", "press", "yaw", "pitch", "fly_speed", "slot", "teleport", "give", "scenario"])?;
+    let [ticks, hold, press, yaw, pitch, fly_speed, slot, teleport, give, pick, swap, discard, creative, scenario] =
+        step.fields([
+            "ticks",
+            "hold",
+            "press",
+            "yaw",
+            "pitch",
+            "fly_speed",
+            "slot",
+            "teleport",
+            "give",
+            "pick",
+            "swap",
+            "discard",
+            "creative",
+            "scenario",
+        ])?;
     let mut input = read_settings(yaw, pitch, fly_speed, slot)?;
     for (names, actions) in [(hold, Action::HELD), (press, Action::PRESSED)] {
         for name in names.map_or(Ok(&[][..]), Node::list)? {
@@ -170,6 +185,13 @@ fn read_step(step: &Node) -> Result<(Input, u32), InputError> {
     }
     input.teleport = teleport.map(read_position).transpose()?;
     input.give = give.map(read_stack).transpose()?;
+    input.pick = pick.map(|name| Block::named(name.text()?)).transpose()?;
+    if let Some(slots) = swap {
+        let [a, b] = slots.tuple("two slots")?;
+        input.swap = Some([read_slot(a)?, read_slot(b)?]);
+    }
+    input.discard = discard.map(read_slot).transpose()?;
+    input.creative = creative.map(Node::flag).transpose()?;
     input.scenario = scenario.map(Scenario::read).transpose()?.map(Arc::new);
     let ticks = ticks.map_or(Ok(1), |ticks| {
         ticks
@@ -179,12 +201,16 @@ fn read_step(step: &Node) -> Result<(Input, u32), InputError> {
     Ok((input, ticks as u32))
 }
 
+fn read_slot(node: &Node) -> Result<usize, InputError> {
+    Ok(node.whole(0..=Inventory::SLOTS as i32 - 1)? as usize)
+}
+
 fn read_position(node: &Node) -> Result<DVec3, InputError> {
     let ([x, y, z], reach) = (node.tuple("[x, y, z]")?, f64::from(WORLD_REACH));
     Ok(DVec3::new(x.number(-reach..=reach)?, y.number(0.0..=reach)?, z.number(-reach..=reach)?))
 }
 
-fn read_fills(list: &Node) -> Result<Vec<Fill>, InputError> {
+pub(crate) fn read_fills(list: &Node) -> Result<Vec<Fill>, InputError> {
     let corner = |node: &Node| {
         let ([x, y, z], across) = (node.tuple("[x, y, z]")?, -WORLD_REACH..=WORLD_REACH);
         Ok::<_, InputError>(IVec3::new(x.whole(across.clone())?, y.whole(0..=WORLD_HEIGHT - 1)?, z.whole(across)?))

@@ -34,6 +34,10 @@ fn everything_recorded_reads_back_to_the_same_bits() {
         slot: Some(4),
         teleport: Some(DVec3::ONE),
         fly_speed: Some(30.0),
+        pick: Some(Block::SAND),
+        swap: Some([0, 19]),
+        discard: Some(2),
+        creative: Some(false),
         give: setup.inventory.slots[3],
         scenario: Some(Arc::new(scenario("grid", &[]))),
         ..Input::of([Action::HELD, Action::PRESSED].concat())

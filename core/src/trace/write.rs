@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{GENERATOR_VERSION, VERSION};
 use crate::simulation::{Action, Input, Inventory, Stack, TICKS_PER_SECOND};
+use crate::voxels::{Block, Fill};
 use crate::world::Setup;
 
 /// Writes each tick's input, joining ticks in which nothing changes into one line. A line is written whole and flushed
@@ -20,7 +21,7 @@ impl<W: Write> Recorder<W> {
     /// Writes the header.
     pub fn new(file: W, setup: &Setup) -> io::Result<Self> {
         let mut recorder = Self { file, open: None };
-        recorder.write_line(&header(setup))?;
+        recorder.write_line(&written_header(setup))?;
         Ok(recorder)
     }
 
@@ -52,7 +53,7 @@ impl<W: Write> Recorder<W> {
     }
 }
 
-fn header(setup: &Setup) -> Value {
+pub(crate) fn written_header(setup: &Setup) -> Value {
     let player = &setup.player;
     let start = json!({
         "position": setup.spawn_near.is_none().then_some(player.position),
@@ -68,19 +69,21 @@ fn header(setup: &Setup) -> Value {
     } else {
         json!({ "creative": setup.inventory.is_creative, "slots": setup.inventory.slots.map(|slot| slot.map(stack)) })
     };
-    let fills = setup
-        .fills
-        .iter()
-        .map(|fill| json!({ "from": fill.from.to_array(), "to": fill.to.to_array(), "block": fill.block.name() }));
     json!({
         "version": VERSION,
         "generator": GENERATOR_VERSION,
         "start": without_nulls(start),
         "solver": setup.solver.name(),
         "inventory": inventory,
-        "fill": fills.collect::<Vec<Value>>(),
+        "fill": written_fills(setup.edits()),
         "scenario": setup.scenario.to_json_value(),
     })
+}
+
+pub(crate) fn written_fills<'a>(fills: impl IntoIterator<Item = &'a Fill>) -> Value {
+    let fill =
+        |fill: &Fill| json!({ "from": fill.from.to_array(), "to": fill.to.to_array(), "block": fill.block.name() });
+    fills.into_iter().map(fill).collect()
 }
 
 fn step(input: &Input, ticks: u32) -> Value {
@@ -99,6 +102,10 @@ fn step(input: &Input, ticks: u32) -> Value {
         "teleport": input.teleport,
         "fly_speed": input.fly_speed,
         "give": input.give.map(stack),
+        "pick": input.pick.map(Block::name),
+        "swap": input.swap,
+        "discard": input.discard,
+        "creative": input.creative,
         "scenario": input.scenario.as_ref().map(|scenario| scenario.to_json_value()),
     }))
 }

@@ -170,6 +170,12 @@ impl Block {
         [red, green, blue]
     }
 
+    /// The layer of [`texture_layers`](super::texture_layers) that a face shows.
+    #[inline]
+    pub const fn layer(self, face: Face) -> u8 {
+        self.row() as u8 * 2 + (face.axis() != 1) as u8
+    }
+
     /// Its ASCII character on a map.
     pub fn glyph(self) -> char {
         MATERIALS[self.row()].glyph
@@ -189,12 +195,6 @@ impl Block {
     /// The slab of the same material, where it has one.
     pub(crate) const fn slab(self) -> Self {
         if self.0 < UNSLABBED { self } else { Self(self.0 | 1) }
-    }
-
-    /// The layer of [`texture_layers`](super::texture_layers) that a face shows.
-    #[inline]
-    pub(crate) const fn layer(self, face: Face) -> u8 {
-        self.row() as u8 * 2 + (face.axis() != 1) as u8
     }
 }
 

@@ -53,6 +53,8 @@ impl Layer<'_> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chunk {
     pub(crate) sections: [Section; 16],
+    /// For each z, a bit for each column that a planned building stands on.
+    pub(crate) built_on: [u16; 16],
 }
 
 impl Chunk {
@@ -110,6 +112,6 @@ impl Chunk {
 
     #[cfg(test)]
     pub(crate) fn filled_with(block: Block) -> Self {
-        Self { sections: std::array::from_fn(|_| Section::Uniform(block)) }
+        Self { sections: std::array::from_fn(|_| Section::Uniform(block)), built_on: [0; 16] }
     }
 }

@@ -44,7 +44,14 @@ pub(crate) struct Patch {
     pub(crate) block: Block,
 }
 
-/// Each chunk's patches, oldest first. They outlive the chunk and the scenario.
+impl Patch {
+    pub(crate) fn in_the_world(self, chunk: ChunkPos) -> Fill {
+        let corner = |[x, y, z]: [i32; 3]| BlockPos::new(chunk.origin().x + x, y, chunk.origin().y + z);
+        Fill::new(corner(self.from.map(i32::from)), corner(self.to.map(i32::from)), self.block)
+    }
+}
+
+/// Each chunk's patches, oldest first. They outlive the chunk.
 #[derive(Default)]
 pub(crate) struct Edits(FxHashMap<ChunkPos, Arc<Vec<Patch>>>);
 

@@ -3,6 +3,7 @@
 mod block;
 mod chunk;
 mod edits;
+mod kinds;
 mod texture;
 
 pub use block::{Block, Shape};
@@ -10,4 +11,6 @@ pub use chunk::Chunk;
 pub(crate) use chunk::{LAYER, SECTION, Section};
 pub use edits::Fill;
 pub(crate) use edits::{Edits, Patch};
-pub use texture::{TEXTURE_SIDE, texture_layers};
+pub(crate) use kinds::Kinds;
+pub(crate) use texture::layer_colour;
+pub use texture::{TEXTURE_SIDE, texture_layers, with_mipmaps};

@@ -1,9 +1,11 @@
 //! Texture pixels, made by code from each material's grain and two colours.
 
-use glam::{DVec3, IVec2};
+use std::sync::LazyLock;
 
-use super::block::{MATERIALS, Material};
-use crate::space::{Chance, Purpose};
+use glam::{DVec3, IVec2, Vec4};
+
+use super::block::{Block, MATERIALS, Material};
+use crate::space::{Chance, Face, Purpose};
 
 /// Pixels along each side of a texture.
 pub const TEXTURE_SIDE: u32 = 16;
@@ -38,6 +40,40 @@ pub fn texture_layers() -> Vec<Vec<[u8; 4]>> {
         (0..side * side).map(|i| pixel(material, upright, i % side, i / side)).collect()
     };
     layers.map(paint).collect()
+}
+
+/// A square picture, followed by each of its mipmaps. Averaging squares comes near to averaging light, so that far
+/// walls keep their brightness.
+pub fn with_mipmaps(mut pixels: Vec<[u8; 4]>) -> Vec<[u8; 4]> {
+    let (mut start, mut side) = (0, pixels.len().isqrt());
+    while side > 1 {
+        for index in 0..side * side / 4 {
+            let first = start + index / (side / 2) * 2 * side + index % (side / 2) * 2;
+            let four = [first, first + 1, first + side, first + side + 1].map(|i| Vec4::from(pixels[i].map(f32::from)));
+            let mean = four.iter().map(|pixel| pixel * pixel).sum::<Vec4>() / 4.0;
+            let alpha = four.iter().sum::<Vec4>().w / 4.0;
+            pixels.push((mean.map(f32::sqrt).with_w(alpha) + 0.5).as_u8vec4().to_array());
+        }
+        (start, side) = (start + side * side, side / 2);
+    }
+    pixels
+}
+
+impl Block {
+    /// The colour of one of its faces from afar, as sRGB.
+    #[inline]
+    pub fn mean_colour(self, face: Face) -> [u8; 3] {
+        layer_colour(self.layer(face))
+    }
+}
+
+/// The smallest mipmap of a layer.
+#[inline]
+pub(crate) fn layer_colour(layer: u8) -> [u8; 3] {
+    static MEANS: LazyLock<Vec<[u8; 4]>> =
+        LazyLock::new(|| texture_layers().into_iter().filter_map(|layer| with_mipmaps(layer).pop()).collect());
+    let [red, green, blue, _] = MEANS[usize::from(layer)];
+    [red, green, blue]
 }
 
 fn pixel(material: &Material, upright: bool, x: i32, y: i32) -> [u8; 4] {

@@ -13,10 +13,10 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 pub use setup::{Loading, Setup};
 
 use crate::pipeline::{ChunkState, Clock, Demand, MeshChange, Progress, Scheduler, Slice, Stage, VirtualClock};
-use crate::plan::Atlas;
+use crate::plan::{Atlas, MegachunkPlan};
 use crate::scenario::Scenario;
 use crate::simulation::{Input, Inventory, Player, State, Target, Terrain, Tick, pick};
-use crate::space::{BlockPos, Bounds, ChunkPos, WORLD_HEIGHT};
+use crate::space::{BlockPos, ChunkPos, WORLD_HEIGHT, WORLD_REACH};
 use crate::voxels::{Block, Fill};
 
 /// A world with a player in it. [`World::step`] plays it, and [`World::load`] gives loading its share of each frame.
@@ -26,6 +26,9 @@ pub struct World {
     state: State,
     /// Every edit so far, oldest first.
     journal: Vec<Fill>,
+    /// How many of them have been given out as news.
+    told: usize,
+    restored: Vec<Fill>,
     /// Changes to meshes that came about outside [`World::load`], for its next call.
     undelivered: Vec<MeshChange>,
 }
@@ -42,6 +45,14 @@ pub struct Loaded {
     pub is_complete: bool,
 }
 
+/// What a save has to hear.
+pub(crate) struct News {
+    /// With only the edits made since the last news.
+    pub(crate) setup: Setup,
+    /// The plans under those edits, which spares making them again.
+    pub(crate) plans: Vec<Arc<MegachunkPlan>>,
+}
+
 /// The loaded blocks. A missing chunk reads as air and is noted, so that the caller can discard what it computed.
 struct View<'a> {
     scheduler: &'a Scheduler,
@@ -56,7 +67,7 @@ impl Terrain for View<'_> {
             _ => self.scheduler.chunk(at.chunk()).map_or_else(
                 || {
                     let mut missing = self.missing.borrow_mut();
-                    if !missing.contains(&at.chunk()) {
+                    if !missing.iter().rev().any(|&known| known == at.chunk()) {
                         missing.push(at.chunk());
                     }
                     Block::AIR
@@ -70,27 +81,30 @@ impl Terrain for View<'_> {
 impl World {
     /// A world in which nothing is loaded yet.
     pub fn new(setup: Setup, loading: Loading) -> Self {
-        let Setup { scenario, fills, mut player, spawn_near, inventory, solver } = setup;
-        let disc = Demand::disc(loading.radius.unwrap_or(0.0).clamp(0.0, Loading::MAX_RADIUS));
-        let mut scheduler = Scheduler::new((*scenario).clone(), disc, loading.threads, loading.radius.is_some());
+        let mut scheduler = Scheduler::new(setup.atlas(), Demand::disc(0.0), loading.threads, loading.radius.is_some());
+        let Setup { scenario, fills, mut player, spawn_near, inventory, solver, restored } = setup;
         if let Some(point) = spawn_near {
             player.position = spawn::near(&mut scheduler.atlas, point);
         }
-        for &fill in &fills {
-            scheduler.edit(fill);
-        }
         let state = State::new(player, inventory, solver);
-        let mut world = Self { scenario, scheduler, state, journal: fills, undelivered: Vec::new() };
-        world.centre_on(state.player.position.xz());
+        let mut world = Self { scenario, scheduler, state, journal: fills, told: 0, restored, undelivered: Vec::new() };
+        world.set_ranges(loading);
         world
+    }
+
+    /// Changes how far meshes, light and the far view reach. The threads stay, and so does whether there are meshes.
+    pub fn set_ranges(&mut self, loading: Loading) {
+        let radius = loading.radius.unwrap_or(0.0).clamp(0.0, Loading::MAX_RADIUS);
+        self.scheduler.set_ranges(radius, loading.light_reach, loading.far.clamp(0.0, Loading::MAX_FAR));
+        self.centre_on(self.state.player.position.xz());
     }
 
     /// Plays one tick. If it needs a chunk that is not loaded, it changes nothing about the player or the blocks and
     /// gives `None`: [`World::load`] then makes that chunk first, and the same input should be offered again.
     pub fn step(&mut self, input: &Input) -> Option<Tick> {
         if let Some(scenario) = input.scenario.as_ref().filter(|&scenario| *scenario != self.scenario) {
-            self.scheduler.set_scenario((**scenario).clone());
-            self.scenario = scenario.clone();
+            (self.scenario, self.restored) = (scenario.clone(), Vec::new());
+            self.scheduler.set_atlas(self.setup().atlas());
         }
         let view = self.view();
         let (state, tick) = self.state.after(input, &self.scenario.parameters, &view);
@@ -191,30 +205,24 @@ impl World {
         self.state.player.fly_speed.unwrap_or(self.scenario.parameters.fly_speed)
     }
 
-    /// The yaw along which a main road leaves the centre of the city that the player is in, if there is one.
-    pub fn yaw_along_high_street(&self) -> Option<f64> {
-        let (generator, point) = (self.scheduler.atlas.generator(), self.state.player.position.xz());
-        let city =
-            generator.cities_near(Bounds::around(point, 0.0)).into_iter().find(|city| city.remoteness(point) < 1.0)?;
-        Some(Player::yaw_toward(generator.high_street(&city)))
-    }
-
     /// The setup from which a new world would go on exactly as this one does.
     pub fn setup(&self) -> Setup {
-        let State { player, inventory, solver, .. } = self.state;
-        Setup {
-            scenario: self.scenario.clone(),
-            fills: self.journal.clone(),
-            player,
-            spawn_near: None,
-            inventory,
-            solver,
-        }
+        Setup { fills: self.journal.clone(), restored: self.restored.clone(), ..self.unedited_setup() }
+    }
+
+    /// The feet's position on the open ground nearest to (x, z). This plans what it needs, which can take some frames' time.
+    pub fn open_ground_near(&mut self, point: DVec2) -> DVec3 {
+        spawn::near(&mut self.scheduler.atlas, point)
     }
 
     /// A block, if its chunk is loaded.
     pub fn block(&self, at: BlockPos) -> Option<Block> {
         self.scheduler.chunk(at.chunk()).map(|chunk| chunk.block(at))
+    }
+
+    /// Whether a point lies in loaded water.
+    pub fn is_under_water(&self, point: DVec3) -> bool {
+        self.block(BlockPos::containing(point)) == Some(Block::WATER)
     }
 
     /// A block, after loading its chunk if need be.
@@ -235,7 +243,7 @@ impl World {
 
     /// The first loaded, solid block along any ray, such as one through a cursor, within `reach` metres.
     pub fn pick(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<Target> {
-        let is_near = (origin - self.state.player.position).abs().max_element() < 1e6;
+        let is_near = origin.abs().max_element() < 1.1 * f64::from(WORLD_REACH);
         is_near.then(|| pick(&self.view(), origin, direction, reach.min(8.0 * Loading::MAX_RADIUS))).flatten()
     }
 
@@ -252,6 +260,23 @@ impl World {
     /// About how many bytes the plans, the blocks and the meshes that were handed over hold.
     pub fn loaded_bytes(&self) -> usize {
         self.scheduler.bytes()
+    }
+
+    /// How many jobs of a stage have been started and have not ended.
+    pub fn queued(&self, stage: Stage) -> usize {
+        self.scheduler.queued(stage)
+    }
+
+    pub(crate) fn take_news(&mut self) -> News {
+        let fills = self.journal[std::mem::replace(&mut self.told, self.journal.len())..].to_vec();
+        let plans =
+            fills.iter().filter_map(|fill| self.scheduler.atlas.planned(fill.from.chunk().megachunk()).cloned());
+        News { plans: plans.collect(), setup: Setup { fills, ..self.unedited_setup() } }
+    }
+
+    fn unedited_setup(&self) -> Setup {
+        let (State { player, inventory, solver, .. }, (fills, restored)) = (self.state, Default::default());
+        Setup { scenario: self.scenario.clone(), fills, player, spawn_near: None, inventory, solver, restored }
     }
 
     fn wait_for_urgent_chunks(&mut self) {

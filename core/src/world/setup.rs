@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, Vec3Swizzles};
 
+use crate::city::Generator;
+use crate::plan::Atlas;
 use crate::scenario::Scenario;
 use crate::simulation::{Inventory, Player, Solver};
+use crate::space::Bounds;
 use crate::voxels::Fill;
 
 /// All that decides how a world answers its inputs: the header of a trace.
@@ -24,13 +27,41 @@ pub struct Setup {
     pub inventory: Inventory,
     /// How collisions are found.
     pub solver: Solver,
+    /// What an earlier generator made of the edited chunks. It lies under `fills`, and goes with its scenario.
+    pub(crate) restored: Vec<Fill>,
 }
 
 impl Setup {
     /// An untouched world, with the player on foot near the origin.
     pub fn new(scenario: Scenario) -> Self {
-        let (fills, player, inventory, solver) = Default::default();
-        Self { scenario: Arc::new(scenario), fills, player, spawn_near: Some(DVec2::ZERO), inventory, solver }
+        let (fills, player, inventory, solver, restored) = Default::default();
+        Self { scenario: Arc::new(scenario), fills, player, spawn_near: Some(DVec2::ZERO), inventory, solver, restored }
+    }
+
+    /// The same with the player looking along a main road, if the start is in a city.
+    pub fn facing_the_high_street(mut self) -> Self {
+        let generator = Generator::new((*self.scenario).clone());
+        let point = self.spawn_near.unwrap_or(self.player.position.xz());
+        let city =
+            generator.cities_near(Bounds::around(point, 0.0)).into_iter().find(|city| city.remoteness(point) < 1.0);
+        self.player.yaw = city.map_or(self.player.yaw, |city| Player::yaw_toward(generator.high_street(&city)));
+        self
+    }
+
+    /// The same edits and player in another scenario.
+    pub fn with_scenario(self, scenario: Arc<Scenario>) -> Self {
+        Self { restored: if scenario == self.scenario { self.restored } else { Vec::new() }, scenario, ..self }
+    }
+
+    /// An atlas of its scenario, with its edits.
+    pub fn atlas(&self) -> Atlas {
+        let mut atlas = Atlas::new((*self.scenario).clone());
+        self.edits().for_each(|&fill| atlas.edit(fill));
+        atlas
+    }
+
+    pub(crate) fn edits(&self) -> impl Iterator<Item = &Fill> {
+        self.restored.iter().chain(&self.fills)
     }
 }
 
@@ -43,19 +74,25 @@ pub struct Loading {
     pub radius: Option<f64>,
     /// Worker threads. With 0, all work is done inside [`World::load`](crate::World::load).
     pub threads: usize,
+    /// How many chunks each way from the middle one get their [`Light`](crate::Light), if any do.
+    pub light_reach: Option<i32>,
+    /// How far the land is shown in [`Tile`](crate::Tile)s, in metres; 0 for not at all.
+    pub far: f64,
 }
 
 impl Loading {
     /// The largest radius, in metres.
     pub const MAX_RADIUS: f64 = 1024.0;
+    /// The farthest view, in metres.
+    pub const MAX_FAR: f64 = 16_000.0;
 
     /// Meshes within `radius` metres, which is held to [`Loading::MAX_RADIUS`].
     pub fn meshes(radius: f64, threads: usize) -> Self {
-        Self { radius: Some(radius), threads }
+        Self { radius: Some(radius), threads, ..Self::default() }
     }
 
     /// Only the blocks that the simulation needs.
     pub fn blocks_only(threads: usize) -> Self {
-        Self { radius: None, threads }
+        Self { threads, ..Self::default() }
     }
 }

@@ -22,10 +22,11 @@ pub(super) fn near(atlas: &mut Atlas, point: DVec2) -> DVec3 {
         let plan = atlas.megachunk(at.megachunk());
         let ground =
             Some(plan.column(column)).filter(|ground| !matches!(ground.cover, Cover::Water | Cover::Building))?;
-        let chunk = chunks.entry(at).or_insert_with(|| plan.chunk(at)).as_ref()?;
+        let chunk = chunks.entry(at).or_insert_with(|| atlas.chunk(at));
         let above = ground.height().ceil() as i32;
         let is_open = (above..above + 2).all(|y| chunk.block(BlockPos::new(column.x, y, column.y)).solid_halves() == 0);
-        is_open.then_some((column, ground.height()))
+        let is_firm = chunk.block(BlockPos::new(column.x, above - 1, column.y)).solid_halves() > 0;
+        (is_open && is_firm).then_some((column, ground.height()))
     };
     let (column, height) = columns.iter().find_map(standing_height).unwrap_or((wanted, atlas.land().sea_level()));
     DVec3::new(f64::from(column.x) + 0.5, height, f64::from(column.y) + 0.5)

@@ -15,6 +15,7 @@ impl Shown {
         |change| match change {
             MeshChange::Ready(at, mesh) => drop(self.0.insert(at, mesh)),
             MeshChange::Dropped(at) => assert!(self.0.remove(&at).is_some(), "{at:?} was never shown"),
+            _ => {}
         }
     }
 

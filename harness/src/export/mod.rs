@@ -9,7 +9,7 @@ mod water;
 use std::path::PathBuf;
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, write_whole};
-use borough_core::{Area, Atlas, InputError, Network};
+use borough_core::{Area, InputError, Network};
 use globe::Globe;
 use serde_json::json;
 
@@ -28,8 +28,7 @@ pub struct Options {
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let (path, globe) = (&options.out, options.origin);
-    let (mut atlas, centre, radius) =
-        (Atlas::new(flags.scenario()?), flags.centre(), flags.area_radius(DEFAULT_RADIUS));
+    let (mut atlas, centre, radius) = (flags.setup()?.atlas(), flags.centre(), flags.area_radius(DEFAULT_RADIUS));
     let area = Area::Disc { centre, radius };
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match &*extension {

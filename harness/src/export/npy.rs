@@ -19,9 +19,7 @@ pub(super) fn write_blocks(atlas: &mut Atlas, corner: IVec2, side: i32, file: &m
         let first = BlockPos::new(x, 0, corner.y).chunk();
         if strip.first().is_none_or(|(at, _)| *at != first) {
             let line = Bounds::new(IVec2::new(x, corner.y).as_dvec2(), IVec2::new(x, corner.y + side - 1).as_dvec2());
-            strip = ChunkPos::covering(line)
-                .filter_map(|at| Some((at, atlas.megachunk(at.megachunk()).chunk(at)?)))
-                .collect();
+            strip = ChunkPos::covering(line).map(|at| (at, atlas.chunk(at))).collect();
         }
         let blocks = (0..WORLD_HEIGHT).flat_map(|y| (corner.y..corner.y + side).map(move |z| BlockPos::new(x, y, z)));
         let ids: Vec<u8> = blocks.map(|at| strip[(at.chunk().z - first.z) as usize].1.block(at).id()).collect();

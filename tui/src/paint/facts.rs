@@ -26,8 +26,7 @@ impl Facts {
         let mut rows = vec![("cursor", format!("{},{y},{}", at.x, at.y))];
         rows.extend(
             reads_blocks
-                .then(|| plan.chunk(chunk))
-                .flatten()
+                .then(|| atlas.chunk(chunk))
                 .map(|blocks| ("block", blocks.block(BlockPos::new(at.x, y, at.y)).name().into())),
         );
         rows.extend([
@@ -115,11 +114,10 @@ pub(super) fn summary(scenario: &Scenario, at: MegachunkPos) -> Vec<(&'static st
     let cells = atlas.neighbourhoods(at.bounds()).count();
     let vectors = lap();
     let (plan, columns) = (atlas.megachunk(at), lap());
-    let make = |atlas: &mut Atlas, at: ChunkPos| atlas.megachunk(at.megachunk()).chunk(at);
     let own: Vec<ChunkPos> = ChunkPos::covering(at.bounds().grown(-1.0)).collect();
-    let (made, blocks) = (own.iter().filter_map(|&at| plan.chunk(at)).count(), lap());
+    let (made, blocks) = (own.iter().map(|&at| atlas.chunk(at)).collect::<Vec<Chunk>>().len(), lap());
     // Meshes read a ring of chunks around the megachunk, whose cost is the neighbours'.
-    let ringed: Vec<Chunk> = ChunkPos::covering(at.bounds().grown(1.0)).filter_map(|at| make(&mut atlas, at)).collect();
+    let ringed: Vec<Chunk> = ChunkPos::covering(at.bounds().grown(1.0)).map(|at| atlas.chunk(at)).collect();
     lap();
     let mesh = |(index, &at): (usize, &ChunkPos)| {
         Mesh::new(at, std::array::from_fn(|i| &ringed[(index / 8 + i / 3) * 10 + index % 8 + i % 3]))

@@ -6,7 +6,7 @@ mod slice;
 
 use std::sync::Arc;
 
-use borough_core::{Atlas, Bounds, MegachunkPos, Scenario};
+use borough_core::{Atlas, Bounds, MegachunkPos, Scenario, Setup};
 pub use facts::Facts;
 use glam::DVec2;
 pub use map::legend;
@@ -78,21 +78,27 @@ impl Painting {
 }
 
 /// Keeps its plans from one request to the next.
-#[derive(Default)]
 pub struct Painter {
     atlas: Option<Atlas>,
+    /// The saved world whose edits are shown.
+    setup: Setup,
     last_painted: Option<Bounds>,
     summarised: Option<MegachunkPos>,
 }
 
 impl Painter {
+    pub fn new(setup: Setup) -> Self {
+        Self { setup, atlas: None, last_painted: None, summarised: None }
+    }
+
     /// Delivers the answer in instalments, and leaves out the summary if `is_outdated` by then.
     pub fn paint(&mut self, request: &Request, mut deliver: impl FnMut(Painted), is_outdated: impl Fn() -> bool) {
         let Request { scenario, view, map: projection, slice, wants_summary } = request;
         if self.atlas.as_ref().is_some_and(|atlas| atlas.scenario() != &**scenario) {
             (self.atlas, self.summarised) = (None, None);
         }
-        let (atlas, bounds) = (self.atlas.get_or_insert_with(|| Atlas::new((**scenario).clone())), projection.bounds());
+        let edited = || self.setup.clone().with_scenario(scenario.clone()).atlas();
+        let (atlas, bounds) = (self.atlas.get_or_insert_with(edited), projection.bounds());
         if !self.last_painted.replace(bounds).is_some_and(|last| last.touches(bounds)) {
             deliver(Painted::Sketch(map::sketch(atlas, view.layer, *projection)));
         }

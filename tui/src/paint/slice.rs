@@ -1,6 +1,6 @@
 //! A cut through the real blocks. Each block is two characters wide, which makes it square.
 
-use borough_core::{Atlas, Block, BlockPos, Chunk, ChunkPos, Shape};
+use borough_core::{Atlas, BlockPos, Chunk, ChunkPos, Shape};
 use glam::{IVec2, IVec3};
 use ratatui::layout::Rect;
 use rustc_hash::FxHashMap;
@@ -20,7 +20,7 @@ pub(super) fn paint(atlas: &mut Atlas, kind: Kind, column: IVec2, y: i32, area: 
         Kind::SliceY => (IVec3::X, IVec3::Z),
         Kind::SliceZ | Kind::Map => (IVec3::X, IVec3::NEG_Y),
     };
-    let mut chunks: FxHashMap<ChunkPos, Option<Chunk>> = FxHashMap::default();
+    let mut chunks: FxHashMap<ChunkPos, Chunk> = FxHashMap::default();
     let marks = area.positions().map(|at| {
         let across = (i32::from(at.x - area.x) - i32::from(area.width / 2)).div_euclid(2);
         let below = i32::from(at.y - area.y) - i32::from(area.height / 2);
@@ -28,8 +28,7 @@ pub(super) fn paint(atlas: &mut Atlas, kind: Kind, column: IVec2, y: i32, area: 
         if chunks.len() > CHUNKS_KEPT {
             chunks.clear();
         }
-        let chunk = chunks.entry(position.chunk()).or_insert_with_key(|&at| atlas.megachunk(at.megachunk()).chunk(at));
-        let block = chunk.as_ref().map_or(Block::EMPTY, |chunk| chunk.block(position));
+        let block = chunks.entry(position.chunk()).or_insert_with_key(|&at| atlas.chunk(at)).block(position);
         match block.shape() {
             Shape::Empty => AIR,
             Shape::Slab => Mark(if kind == Kind::SliceY { '_' } else { HALF }, block.colour()),

@@ -31,7 +31,7 @@ fn frame(app: &mut App, painter: Option<&mut Painter>, width: u16, height: u16) 
 
 #[test]
 fn every_view_and_panel_survives_every_small_size_and_the_resize_to_it() {
-    let mut painter = Painter::default();
+    let mut painter = Painter::new(borough_core::Setup::new(Default::default()));
     for keys in ["", "gg", "g", "s", "ss", "sss", "?", "p", "p\n1234567890", ":12", ":x\n", "c", "f", "tttt"] {
         let mut app = app("--replay ../snapshots/traces/jump.jsonl --ascii");
         type_keys(&mut app, keys);
@@ -48,7 +48,7 @@ fn every_view_and_panel_survives_every_small_size_and_the_resize_to_it() {
 
 #[test]
 fn a_pan_is_answered_from_the_last_painting_before_the_next_one_exists() {
-    let (mut app, mut painter) = (app("--scenario grid"), Painter::default());
+    let (mut app, mut painter) = (app("--scenario grid"), Painter::new(borough_core::Setup::new(Default::default())));
     frame(&mut app, Some(&mut painter), 100, 30);
     type_keys(&mut app, "l");
     let (at_once, refined) = (frame(&mut app, None, 100, 30), frame(&mut app, Some(&mut painter), 100, 30));

@@ -4,15 +4,12 @@ use glam::DVec2;
 
 use super::Commission;
 use crate::build::painter::{Painter, Pitch, Rhythm};
+use crate::build::palette::Palette;
 use crate::scenario::Use;
 use crate::voxels::Block;
 
 pub(super) fn paint(Commission { floors, purpose, palette, .. }: Commission, paint: &mut Painter<'_>) {
-    let (wall, pilaster, roof) = match purpose {
-        Use::School => (if palette.is_wet { Block::BRICK } else { Block::OCHRE }, palette.trim, palette.roof),
-        Use::Clinic => (Block::BLUE, Block::WHITE, Block::SLATE),
-        _ => (palette.stone, Block::WHITE, Block::COPPER),
-    };
+    let (wall, pilaster, roof) = hall_materials(purpose, &palette);
     paint.shell(Block::MASONRY, wall, Block::PAVEMENT);
     paint.piers(pilaster);
     paint.band(floors, pilaster);
@@ -27,4 +24,13 @@ pub(super) fn paint(Commission { floors, purpose, palette, .. }: Commission, pai
     paint.stairs(Block::MASONRY);
     paint.doorway(Block::TIMBER);
     paint.awning(roof);
+}
+
+/// Of its walls, its pilasters and its roof.
+pub(in crate::build) fn hall_materials(purpose: Use, palette: &Palette) -> (Block, Block, Block) {
+    match purpose {
+        Use::School => (if palette.is_wet { Block::BRICK } else { Block::OCHRE }, palette.trim, palette.roof),
+        Use::Clinic => (Block::BLUE, Block::WHITE, Block::SLATE),
+        _ => (palette.stone, Block::WHITE, Block::COPPER),
+    }
 }

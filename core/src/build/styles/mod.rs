@@ -8,6 +8,8 @@ mod terrace;
 mod tower;
 mod villa;
 
+pub(super) use hall::hall_materials;
+
 use super::Canvas;
 use super::painter::Painter;
 use super::palette::Palette;

@@ -1,0 +1,148 @@
+//! Saved worlds: the scenario, the player, and for each edited chunk its edits and a copy of its blocks.
+//!
+//! Edits are laid over whatever the scenario generates. The copy is read only by a release whose generator differs from
+//! the one that made it, so that no later generator can move the ground from under what was built.
+
+mod autosave;
+mod copy;
+#[cfg(feature = "sqlite")]
+mod folder;
+mod keeper;
+#[cfg(all(test, feature = "sqlite"))]
+mod tests;
+
+use std::collections::BTreeMap;
+
+pub use autosave::Autosave;
+use base64::prelude::{BASE64_STANDARD, Engine};
+#[cfg(feature = "sqlite")]
+pub use folder::Folder;
+use serde::{Deserialize, Serialize};
+
+use crate::document::{InputError, Node};
+use crate::plan::Atlas;
+use crate::scenario::Scenario;
+use crate::space::ChunkPos;
+use crate::trace::{GENERATOR_VERSION, Trace, read_fills};
+use crate::world::Setup;
+
+/// The newest version of the format.
+const VERSION: u32 = 1;
+
+/// Where a world is kept.
+pub trait Store: Send {
+    /// Lays `changes` over what is stored, as [`Save::merge`] does: wholly, or not at all.
+    fn write(&mut self, changes: &Save) -> Result<(), String>;
+}
+
+/// A saved world, or the part of one that has changed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Save {
+    /// The scenario that the world was first opened with, as JSON.
+    first_scenario: String,
+    /// The header of a trace that would start here, without its `fill`.
+    header: String,
+    /// Whether the copies stored before belong to another scenario.
+    outdates_copies: bool,
+    chunks: BTreeMap<ChunkPos, SavedChunk>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct SavedChunk {
+    /// As a trace's `fill`.
+    edits: String,
+    /// The version of the generator that made it, and its blocks.
+    copy: Option<(u32, Vec<u8>)>,
+}
+
+/// A [`Save`] as one JSON text. A chunk is its x, its z, its edits and any copy, in Base64.
+#[derive(Serialize, Deserialize)]
+struct Text {
+    version: u32,
+    first_scenario: String,
+    header: String,
+    chunks: Vec<TextChunk>,
+}
+
+type TextChunk = (i32, i32, String, Option<(u32, String)>);
+
+impl Save {
+    /// Where play goes on from.
+    pub fn setup(&self) -> Result<Setup, InputError> {
+        let mut setup = Trace::read(self.header.as_bytes())?.setup;
+        let mut generated = Atlas::new((*setup.scenario).clone());
+        for (&at, chunk) in &self.chunks {
+            let in_this_chunk = |cause: &dyn std::fmt::Display| damaged(format!("chunk {},{}: {cause}", at.x, at.z));
+            let edits = Node::from_json("edits", &chunk.edits).map_err(|error| in_this_chunk(&error))?;
+            setup.fills.extend(read_fills(&edits).map_err(|error| in_this_chunk(&error))?);
+            if let Some((_, copy)) = chunk.copy.as_ref().filter(|(generator, _)| *generator != GENERATOR_VERSION) {
+                let fills = copy::differences(copy, at, &generated.chunk(at));
+                setup.restored.extend(fills.ok_or_else(|| in_this_chunk(&"its copy cannot be read"))?);
+            }
+        }
+        Ok(setup)
+    }
+
+    /// The scenario that the world was first opened with, before any change in the planner's panel.
+    pub fn first_scenario(&self) -> Result<Scenario, InputError> {
+        Scenario::from_json(&self.first_scenario)
+    }
+
+    /// What the player should be told on opening it, if another generator made some of it.
+    pub fn warning(&self) -> Option<String> {
+        let copies = self.chunks.values().filter_map(|chunk| chunk.copy.as_ref());
+        let kept = copies.filter(|(generator, _)| *generator != GENERATOR_VERSION).count();
+        (kept > 0).then(|| {
+            format!(
+                "another version of the generator made this world; its {kept} edited chunks stay as they were saved"
+            )
+        })
+    }
+
+    /// Brings it up to date.
+    pub fn merge(&mut self, changes: &Self) {
+        if changes.outdates_copies {
+            self.chunks.values_mut().for_each(|chunk| chunk.copy = None);
+        }
+        self.chunks.extend(changes.chunks.clone());
+        (self.first_scenario, self.header) = (changes.first_scenario.clone(), changes.header.clone());
+    }
+
+    /// All of it, for a store that holds only text.
+    pub fn to_text(&self) -> String {
+        let chunk = |(at, chunk): (&ChunkPos, &SavedChunk)| {
+            let copy = chunk.copy.as_ref().map(|(generator, blocks)| (*generator, BASE64_STANDARD.encode(blocks)));
+            (at.x, at.z, chunk.edits.clone(), copy)
+        };
+        let (first_scenario, header) = (self.first_scenario.clone(), self.header.clone());
+        let text = Text { version: VERSION, first_scenario, header, chunks: self.chunks.iter().map(chunk).collect() };
+        serde_json::json!(text).to_string()
+    }
+
+    /// Reads what [`Save::to_text`] wrote.
+    pub fn from_text(text: &str) -> Result<Self, InputError> {
+        let value: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
+        check_version(value["version"].as_u64().unwrap_or(0))?;
+        let Text { first_scenario, header, chunks, .. } = serde_json::from_value(value).map_err(damaged)?;
+        let chunk = |(x, z, edits, copy): TextChunk| {
+            let copy = copy.map(|(generator, blocks)| BASE64_STANDARD.decode(blocks).map(|blocks| (generator, blocks)));
+            Ok((ChunkPos::new(x, z), SavedChunk { edits, copy: copy.transpose().map_err(damaged)? }))
+        };
+        let chunks = chunks.into_iter().map(chunk).collect::<Result<_, InputError>>()?;
+        Ok(Self { first_scenario, header, outdates_copies: false, chunks })
+    }
+}
+
+fn check_version(version: u64) -> Result<(), InputError> {
+    match version {
+        0 => Err(InputError::new("this is not a Borough world")),
+        _ if version <= VERSION.into() => Ok(()),
+        _ => Err(InputError::new(format!(
+            "this world has format version {version}, and this release reads up to {VERSION}; update Borough"
+        ))),
+    }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> InputError {
+    InputError::new(format!("the saved world is damaged ({cause}); it has been left as it is"))
+}

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, parse_number, parse_size, write_whole};
-use borough_core::{InputError, Loading, Player, World};
-use glam::{DVec3, Vec3Swizzles};
-use image::ImageEncoder;
+use borough_core::{InputError, Loading, Moment, Player, World};
+use glam::DVec3;
 use image::codecs::png::PngEncoder;
 
-use crate::render::{self, Camera, Gpu, Lens, Quality, Renderer, Scene};
+use super::studio::Studio;
+use crate::render::{Camera, Lens, Quality};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -30,6 +30,20 @@ pub struct Options {
     /// In pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     size: [u32; 2],
+    /// The day of the year, for the sun at `site.latitude_deg` [default: 05-15]
+    #[arg(long, value_name = "MM-DD", value_parser = Moment::parse_day)]
+    date: Option<u32>,
+    /// Local solar time, in which the sun is highest at 12:00 [default: 09:30]
+    #[arg(long, value_name = "HH:MM", value_parser = Moment::parse_hour)]
+    time: Option<f64>,
+    /// How far the far view reaches, in metres; 0 for none
+    #[arg(long, value_name = "M", default_value_t = 8000.0, value_parser = |text: &str| parse_number(text, 0.0..=Loading::MAX_FAR))]
+    far: f64,
+    #[arg(long, value_enum, default_value_t = Quality::High)]
+    quality: Quality,
+    /// Draws the edges of every quad
+    #[arg(long)]
+    wireframe: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -45,46 +59,38 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
             .within(options.out.display())
             .into());
     }
-    let (setup, given_radius) = (flags.setup()?, flags.radius(Loading::MAX_RADIUS, "for a picture")?);
+    let (setup, given_radius) =
+        (flags.setup()?.facing_the_high_street(), flags.radius(Loading::MAX_RADIUS, "for a picture")?);
     check_writable(&options.out)?;
     let [width, height] = options.size;
     let fitted = flags.megachunk().map(|_| 144.0).or(given_radius.map(|radius| radius * 1.2));
     let distance = options.distance.or(fitted).unwrap_or(if options.view == View::Top { 600.0 } else { 280.0 });
-    let radius = given_radius.unwrap_or(match options.view {
+    // The ground that a top view shows, or that is near enough to a bird for its blocks to be told apart.
+    let seen = match options.view {
         View::Eye => 320.0,
-        View::Birdseye => (2.6 * distance).clamp(320.0, Loading::MAX_RADIUS),
-        View::Top => {
-            (distance / 2.0 * (f64::from(width) / f64::from(height)).hypot(1.0) + 40.0).min(Loading::MAX_RADIUS)
-        }
-    });
+        View::Birdseye => (1.6 * distance).clamp(320.0, 640.0),
+        View::Top => distance / 2.0 * (f64::from(width) / f64::from(height)).hypot(1.0) + 40.0,
+    };
+    let mut loading = Loading::meshes(given_radius.unwrap_or(seen.min(Loading::MAX_RADIUS)), flags.threads(0));
+    loading.far = if options.view == View::Top { options.far.min(1.1 * seen) } else { options.far };
 
-    let gpu = Gpu::headless()?;
-    let mut renderer = Renderer::new(&gpu, render::PICTURE_FORMAT, Quality::Fine);
-    let mut world = World::new(setup, Loading::meshes(radius, flags.threads(0)));
-    let mut viewer = *world.player();
+    let mut studio = Studio::new(setup, loading, options.quality)?;
+    let mut viewer = *studio.world.player();
     if let Some(point) = flags.place().filter(|_| options.view != View::Eye) {
         viewer.position = DVec3::new(point.x, viewer.position.y, point.y);
     }
-    world.centre_on(viewer.position.xz());
-    world.load_all(|change| renderer.apply(&gpu, change));
-    let scene = Scene {
-        camera: camera(options, viewer, &world, distance),
-        focus: viewer.position,
-        radius,
-        target: None,
-        has_crosshair: false,
-    };
-    let pixels = render::picture(&gpu, &mut renderer, &scene, options.size)?;
-    write_whole(&options.out, |file| {
-        PngEncoder::new(file)
-            .write_image(&pixels, width, height, image::ExtendedColorType::Rgb8)
-            .map_err(std::io::Error::other)
-    })
+    studio.load(viewer.position);
+    let usual = Moment::default();
+    let moment = Moment { day: options.date.unwrap_or(usual.day), hour: options.time.unwrap_or(usual.hour) };
+    let mut scene = studio.scene(camera(options, viewer, &studio.world, distance), viewer.position, moment);
+    scene.aids.wireframe = options.wireframe;
+    let picture = studio.picture(&scene, options.size)?;
+    write_whole(&options.out, |file| picture.write_with_encoder(PngEncoder::new(file)).map_err(std::io::Error::other))
 }
 
 fn camera(options: &Options, mut viewer: Player, world: &World, distance: f64) -> Camera {
     let (yaw, pitch) = match options.view {
-        View::Eye => (world.yaw_along_high_street().unwrap_or(0.0), options.pitch.unwrap_or(4.0)),
+        View::Eye => (viewer.yaw, options.pitch.unwrap_or(4.0)),
         View::Birdseye => (32.0, options.pitch.unwrap_or(-34.0)),
         View::Top => (0.0, -90.0),
     };

@@ -1,252 +1,251 @@
-//! The game: window events in, frames out.
+//! The game, the same on a desktop and in a browser.
+//!
+//! [`events`] and the panels of [`ui`] change the [`Session`]. Each frame then plays its ticks, loads and draws, in that
+//! order, so that an edit is in the very frame that follows its tick.
 
+mod bird;
 mod controls;
+mod events;
+mod keys;
+mod launch;
+mod minimap;
+mod options;
+mod planner;
 mod play;
+mod program;
 mod screen;
+mod session;
+mod ui;
 
-use std::path::{Path, PathBuf};
+use std::collections::VecDeque;
 use std::time::Duration;
 
-use borough_core::cli::{Failure, WorldFlags, check_writable, note, warn};
-use borough_core::{Action, Allowance, Clock, Input, InputError, Loading, RealClock, Target, World};
-use glam::Vec2;
-use play::Play;
+use borough_core::{Allowance, Clock, Loading, Target};
+use glam::Vec3Swizzles;
+use image::codecs::png::PngEncoder;
+pub use launch::{Contents, Host, Launch, new_game};
+use minimap::Minimap;
+pub use options::Options;
+pub use program::Program;
 use screen::Screen;
-use winit::application::ApplicationHandler;
-use winit::event::{DeviceEvent, DeviceId, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::keyboard::{KeyCode, PhysicalKey};
-use winit::window::WindowId;
+use session::{Panel, Session};
+use ui::{Gauges, Ui};
+use winit::window::Fullscreen;
 
-use crate::render::{Scene, WITHOUT_GRAPHICS};
+use crate::fault::Fault;
+use crate::render::{Picture, Renderer, Scene};
 
-/// The distance seen, in metres, on a GPU and on a software adapter.
-const RADIUS: f64 = 448.0;
-const SOFTWARE_RADIUS: f64 = 128.0;
-/// Pixels of a touchpad's scrolling that count as one notch of a wheel.
-const NOTCH: f64 = 40.0;
+/// Frames in the debug overlay's graph.
+const GRAPH: usize = 160;
+/// The host hears of the player's place this often.
+const FOLLOW: Duration = Duration::from_millis(400);
 
-#[derive(clap::Args)]
-pub struct Options {
-    /// Writes every input to this trace file
-    #[arg(long, value_name = "TRACE")]
-    record: Option<PathBuf>,
-    /// Plays this trace, then hands the controls over
-    #[arg(long, value_name = "TRACE")]
-    replay: Option<PathBuf>,
-}
+/// The time since the game began.
+struct Stopwatch(web_time::Instant);
 
-pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
-    let radius = flags.radius(Loading::MAX_RADIUS, "in the game")?;
-    let trace = options.replay.as_deref().map(|path| flags.trace(path)).transpose()?;
-    let mut setup = trace.as_ref().map_or_else(|| flags.setup(), |trace| Ok(trace.setup.clone()))?;
-    let [recorded, replayed] = [&options.record, &options.replay].map(|path| path.as_ref()?.canonicalize().ok());
-    if recorded.is_some() && recorded == replayed {
-        return Err(InputError::new("this would overwrite the trace that is being replayed").within("--record").into());
+impl Clock for Stopwatch {
+    fn now(&self) -> Duration {
+        self.0.elapsed()
     }
-    options.record.as_deref().map(check_writable).transpose()?;
-    let start = Box::new(move |screen: &Screen| {
-        let radius = radius.unwrap_or(if screen.gpu.is_software() { SOFTWARE_RADIUS } else { RADIUS });
-        if trace.is_none() {
-            let scout = World::new(setup, Loading::blocks_only(0));
-            setup = scout.setup();
-            setup.player.yaw = scout.yaw_along_high_street().unwrap_or(0.0);
-        }
-        let script: Box<dyn Iterator<Item = Input>> = Box::new(trace.into_iter().flat_map(|trace| trace.into_inputs()));
-        let mut play = Play::new(World::new(setup, Loading::meshes(radius, flags.threads(1))), script);
-        options.record.as_deref().map(|path| play.record_to(path)).transpose()?;
-        Ok((play, radius))
-    });
-    let mut program = Program { start: Some(start), game: None, outcome: Ok(()) };
-    // A missing X11 or Wayland library is a panic inside winit, and must reach the user as advice.
-    let event_loop = without_panic_report(EventLoop::new)
-        .map_err(|error| no_display(&error))?
-        .map_err(|error| no_display(&error))?;
-    let ended = event_loop.run_app(&mut program).map_err(|error| no_display(&error));
-    let saved = program.game.map_or(Ok(()), |mut game| game.play.finish());
-    program.outcome.and(ended).and(saved)
-}
-
-fn without_panic_report<T>(work: fn() -> T) -> Result<T, std::io::Error> {
-    let report = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    let outcome = std::panic::catch_unwind(work);
-    std::panic::set_hook(report);
-    outcome.map_err(|panic| {
-        std::io::Error::other(panic.downcast_ref::<String>().cloned().unwrap_or_else(|| "a library is missing".into()))
-    })
-}
-
-fn no_display(cause: &dyn std::error::Error) -> Failure {
-    // winit starts its messages with the path of its own source.
-    let cause = cause.to_string();
-    let cause = cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, rest)| rest);
-    Failure::Work(format!(
-        "cannot open a window: {cause}\n\
-         Start the game on a desktop display, or under `xvfb-run`; X11 on Debian or Ubuntu also needs \
-         `apt install libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2`.\n\
-         `borough shot --out view.png` draws a picture without a display.\n{WITHOUT_GRAPHICS}"
-    ))
-}
-
-/// Makes the world and says how far it is seen, once the adapter is known.
-type Start<'a> = Box<dyn FnOnce(&Screen) -> Result<(Play, f64), Failure> + 'a>;
-
-struct Program<'a> {
-    start: Option<Start<'a>>,
-    game: Option<Game>,
-    outcome: Result<(), Failure>,
 }
 
 struct Game {
+    session: Session,
+    ui: Ui,
+    renderer: Renderer,
+    minimap: Minimap,
     screen: Screen,
-    play: Play,
-    radius: f64,
-    clock: RealClock,
-    /// When the last frame began, if there has been one.
+    mouse: events::Mouse,
+    wanted_pointer: bool,
+    had_pointer: bool,
+    /// The options in force, and `--radius` for as long as it wins over them.
+    applied: Options,
+    radius: Option<f64>,
+    loading: Loading,
+    clock: Stopwatch,
+    /// When the last frame began, and how long each of those before it took.
     last_frame: Option<Duration>,
+    frame_times: VecDeque<Duration>,
     allowance: Allowance,
-    title: String,
-    /// Scrolling that does not yet make a notch.
-    scrolled: f64,
-    /// Where in the window the free pointer is, in pixels.
-    cursor: Option<Vec2>,
-}
-
-impl Program<'_> {
-    fn end_on_failure(&mut self, event_loop: &ActiveEventLoop, outcome: Result<(), Failure>) {
-        if outcome.is_err() {
-            self.outcome = outcome;
-            event_loop.exit();
-        }
-    }
-}
-
-impl ApplicationHandler for Program<'_> {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(start) = self.start.take() else { return };
-        let opened = Screen::open(event_loop).and_then(|screen| {
-            let ((play, radius), allowance) = (start(&screen)?, Allowance::new(screen.hertz()));
-            screen.window.request_redraw();
-            let (clock, last_frame, title, scrolled, cursor) = Default::default();
-            self.game = Some(Game { screen, play, radius, clock, last_frame, allowance, title, scrolled, cursor });
-            Ok(())
-        });
-        self.end_on_failure(event_loop, opened);
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(game) = &mut self.game else { return };
-        match event {
-            WindowEvent::CloseRequested
-            | WindowEvent::Destroyed
-            | WindowEvent::KeyboardInput {
-                event: KeyEvent { physical_key: PhysicalKey::Code(KeyCode::F10), .. },
-                ..
-            } => event_loop.exit(),
-            WindowEvent::RedrawRequested if !event_loop.exiting() => {
-                let drawn = game.frame();
-                self.end_on_failure(event_loop, drawn);
-            }
-            event => game.handle(&event),
-        }
-    }
-
-    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let (DeviceEvent::MouseMotion { delta }, Some(Game { screen: Screen { has_pointer: true, .. }, play, .. })) =
-            (event, &mut self.game)
-        {
-            play.controls.look(delta, play.world.player());
-        }
-    }
+    screenshots: Vec<Picture>,
+    status: String,
 }
 
 impl Game {
-    fn handle(&mut self, event: &WindowEvent) {
-        let Self { screen, play, .. } = self;
-        match event {
-            WindowEvent::KeyboardInput {
-                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
-                ..
-            } => match key {
-                KeyCode::Escape => screen.hold_pointer(false),
-                KeyCode::F8 if state.is_pressed() => match play.save_recent(Path::new("")) {
-                    Ok(path) => note(&format!("saved the last 30 s as {}", path.display())),
-                    Err(failure) => warn(&failure.to_string()),
-                },
-                key => play.controls.key(*key, state.is_pressed(), play.world.fly_speed()),
-            },
-            WindowEvent::MouseInput { state, button, .. } if state.is_pressed() => match button {
-                _ if !screen.has_pointer => screen.hold_pointer(true),
-                MouseButton::Left => play.controls.press(Action::Break),
-                MouseButton::Right => play.controls.press(Action::Place),
-                _ => {}
-            },
-            WindowEvent::MouseWheel { delta, .. } => {
-                self.scrolled += match delta {
-                    MouseScrollDelta::LineDelta(_, lines) => f64::from(*lines),
-                    MouseScrollDelta::PixelDelta(pixels) => pixels.y / NOTCH,
-                };
-                play.controls.scroll(self.scrolled as i32, play.world.player());
-                self.scrolled = self.scrolled.fract();
-            }
-            WindowEvent::CursorMoved { position, .. } => {
-                self.cursor = Some(Vec2::new(position.x as f32, position.y as f32))
-            }
-            WindowEvent::CursorLeft { .. } => self.cursor = None,
-            WindowEvent::Focused(false) => {
-                play.controls.release_all();
-                screen.hold_pointer(false);
-            }
-            _ => {}
-        }
+    fn new(screen: Screen, launch: Launch) -> Self {
+        let (quality, ..) = launch.options.view(screen.gpu.is_software());
+        let (mouse, wanted_pointer, had_pointer, minimap, loading, last_frame, frame_times, screenshots, status) =
+            Default::default();
+        let mut game = Self {
+            applied: launch.options.clone(),
+            radius: launch.radius,
+            session: Session::new(launch),
+            ui: Ui::new(&screen),
+            renderer: Renderer::new(&screen.gpu, screen.format(), quality),
+            clock: Stopwatch(web_time::Instant::now()),
+            allowance: Allowance::new(screen.hertz()),
+            screen,
+            mouse,
+            wanted_pointer,
+            had_pointer,
+            minimap,
+            loading,
+            last_frame,
+            frame_times,
+            screenshots,
+            status,
+        };
+        game.apply_options();
+        game.screen.window.request_redraw();
+        game
     }
 
-    /// Ticks, then loading, then drawing: so an edit is in the very frame that follows its tick.
-    fn frame(&mut self) -> Result<(), Failure> {
+    fn frame(&mut self) -> Result<(), Fault> {
         self.screen.window.request_redraw();
         let Some(frame) = self.screen.next_frame()? else {
-            // Minimised: nothing paces the loop.
+            // Minimised: nothing paces the loop, and the last of play is still to be saved.
+            self.session.advance(Duration::ZERO, self.clock.now());
+            #[cfg(not(target_family = "wasm"))]
             std::thread::sleep(Duration::from_millis(15));
             return Ok(());
         };
         let began = self.clock.now();
-        match self.last_frame.replace(began) {
-            Some(last) => self.play.advance(began - last),
-            None => self.screen.hold_pointer(!self.play.is_replaying()),
+        let last = self.last_frame.replace(began);
+        let elapsed = began - last.unwrap_or(began);
+        if last.is_none() {
+            // A window that has not been shown yet cannot take the pointer.
+            self.screen.hold_pointer(self.session.wants_pointer());
         }
-        let (Screen { renderer, gpu, .. }, world) = (&mut self.screen, &mut self.play.world);
-        let loaded = world.load(&self.clock, self.allowance.get(), |change| renderer.apply(gpu, change));
-        let (focus, target) = (world.player().position, self.target());
-        let camera = self.play.camera();
-        self.screen.draw(
-            &frame,
-            &Scene { camera, focus: focus.with_y(camera.eye.y), radius: self.radius, target, has_crosshair: true },
-        );
+        self.notice_lost_pointer();
+        self.session.advance(elapsed, began);
+
+        // Where drawing alone takes many refreshes, loading gets a like share, or it would never end.
+        let allowance = self.allowance.get().max((elapsed / 4).min(Duration::from_millis(60)));
+        let viewer = self.session.viewer();
+        self.session.play.world.centre_on(viewer.position.xz());
+        let loaded = self.session.play.world.load(&self.clock, allowance, |change| {
+            self.renderer.apply(&self.screen.gpu, &change);
+            self.minimap.apply(&change);
+        });
+
+        let scene = Scene { target: self.target(), ..self.session.scene(self.loading, began) };
+        let view = frame
+            .texture
+            .create_view(&wgpu::TextureViewDescriptor { format: Some(self.screen.format()), ..Default::default() });
+        self.take_screenshots(&scene)?;
+        self.renderer.draw(&self.screen.gpu, &scene, &view);
+        self.frame_times.push_back(elapsed);
+        self.frame_times.drain(..self.frame_times.len().saturating_sub(GRAPH));
+        let gauges = Gauges {
+            frame_times: &self.frame_times,
+            allowance,
+            loaded: &loaded,
+            loading: self.loading,
+            renderer: &self.renderer,
+            target: scene.target,
+            has_pointer: self.screen.has_pointer(),
+            is_software: self.screen.gpu.is_software(),
+        };
+        self.ui.draw(&self.screen, &view, &mut self.session, &mut self.minimap, &gauges);
         self.allowance.observe((self.clock.now() - began).saturating_sub(loaded.spent));
         self.screen.present(frame);
-        self.show_status(target);
+
+        if self.session.options != self.applied && !self.ui.is_dragging() {
+            self.radius.take_if(|_| self.session.options.radius != self.applied.radius);
+            self.session.host.keep_options(self.session.options.to_toml());
+            self.apply_options();
+        }
+        if last.is_none_or(|last| last.as_millis() / FOLLOW.as_millis() != began.as_millis() / FOLLOW.as_millis()) {
+            self.session.host.follow(
+                self.session.play.world.scenario(),
+                self.session.play.world.player(),
+                self.session.moment,
+            );
+        }
+        self.show_status(scene.target, loaded.is_complete);
         Ok(())
     }
 
-    /// The block under the crosshair, or under the pointer while that is free.
-    fn target(&self) -> Option<Target> {
-        let Some(cursor) = self.cursor.filter(|_| !self.screen.has_pointer) else { return self.play.world.target() };
-        let (camera, size) = (self.play.camera(), self.screen.window.inner_size().cast::<f32>());
-        self.play.world.pick(camera.eye, camera.ray_through(cursor, Vec2::new(size.width, size.height)), self.radius)
+    fn apply_options(&mut self) {
+        let (options, window) = (&self.session.options, &self.screen.window);
+        let (quality, radius, far) = options.view(self.screen.gpu.is_software());
+        let mut loading = Loading::meshes(self.radius.unwrap_or(radius), 0);
+        (loading.far, loading.light_reach) = (far, Some(quality.light_reach()));
+        if std::mem::replace(&mut self.loading, loading) != loading || options.quality != self.applied.quality {
+            self.renderer.set_quality(&self.screen.gpu, quality);
+            self.session.play.world.set_ranges(loading);
+        }
+        if options.fullscreen != window.fullscreen().is_some() {
+            window.set_fullscreen(options.fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+        self.applied = options.clone();
+        self.screen.set_vsync(self.applied.vsync);
     }
 
-    fn show_status(&mut self, target: Option<Target>) {
-        let (world, player) = (&self.play.world, self.play.world.player());
-        let [x, y, z] = player.position.floor().as_ivec3().to_array();
-        let held = world.inventory().slots[player.slot].map_or("nothing", |stack| stack.block.name());
-        let doing = if self.play.is_replaying() { "replay" } else { player.mode.name() };
-        let sight = target.map(|target| format!(" | {} at {:?}", target.block.name(), target.position.to_array()));
-        let hint = if self.screen.has_pointer { "" } else { " | click to look around" };
-        let title = format!("Borough | {doing} {x},{y},{z} | holding {held}{}{hint}", sight.unwrap_or_default());
-        if title != self.title {
-            self.screen.window.set_title(&title);
-            self.title = title;
+    /// A browser keeps to itself the Escape that ends its pointer lock.
+    fn notice_lost_pointer(&mut self) {
+        let has_pointer = self.screen.has_pointer();
+        if std::mem::replace(&mut self.had_pointer, has_pointer)
+            && !has_pointer
+            && self.session.wants_pointer()
+            && cfg!(target_family = "wasm")
+        {
+            self.session.toggle(Panel::Menu);
+        }
+    }
+
+    /// The block under the crosshair, or under the pointer in the bird's-eye view and the planner's panel.
+    fn target(&self) -> Option<Target> {
+        let world = &self.session.play.world;
+        if self.session.bird.is_none() && self.session.panel != Some(Panel::Planner) {
+            return world.target();
+        }
+        self.cursor_ray().and_then(|(eye, ray)| bird::block_under(world, eye, ray))
+    }
+
+    /// A screenshot is drawn apart, without panels or outline, and read back some frames later.
+    fn take_screenshots(&mut self, scene: &Scene) -> Result<(), Fault> {
+        if std::mem::take(&mut self.session.wants_screenshot) {
+            let scene = Scene { target: None, ..*scene };
+            self.screenshots.push(self.renderer.picture(&self.screen.gpu, &scene, self.screen.size())?);
+        }
+        if let Some(image) = self.screenshots.first().and_then(Picture::take) {
+            self.screenshots.remove(0);
+            let image = image?;
+            let encode = move || {
+                let mut bytes = Vec::new();
+                image.write_with_encoder(PngEncoder::new(&mut bytes)).map_err(std::io::Error::other)?;
+                Ok(bytes)
+            };
+            self.session.host.deliver("a screenshot", "png", Box::new(encode));
+        }
+        Ok(())
+    }
+
+    fn show_status(&mut self, target: Option<Target>, is_loaded: bool) {
+        let (session, world) = (&self.session, &self.session.play.world);
+        let [x, y, z] = session.viewer().position.floor().as_ivec3().to_array();
+        let held =
+            world.inventory().slots[world.player().slot].map(|stack| format!("{} {}", stack.count, stack.block.name()));
+        let doing = match session.panel {
+            Some(Panel::Menu) => "menu",
+            Some(Panel::Inventory) => "inventory",
+            Some(Panel::Planner) => "planner",
+            None if session.bird.is_some() => "bird's-eye",
+            None if session.play.is_replaying() => "replay",
+            None => world.player().mode.name(),
+        };
+        let parts = [
+            Some(format!("Borough | {doing} {x},{y},{z} | holding {}", held.as_deref().unwrap_or("nothing"))),
+            target.map(|target| format!("{} at {:?}", target.block.name(), target.position.to_array())),
+            (!is_loaded).then(|| "loading".into()),
+            (session.wants_pointer() && !self.screen.has_pointer()).then(|| "click to look around".into()),
+            session.autosave.as_ref().and_then(|autosave| autosave.trouble()).map(|_| "not saved".into()),
+        ];
+        let status = parts.into_iter().flatten().collect::<Vec<String>>().join(" | ");
+        if status != self.status {
+            self.session.host.show_status(&self.screen.window, &status);
+            self.status = status;
         }
     }
 }

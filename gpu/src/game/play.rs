@@ -1,12 +1,10 @@
 //! Runs the world's ticks in step with real time, from the controls or from a trace, and records them.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
 use std::time::Duration;
 
-use borough_core::cli::{Failure, warn, write_whole};
-use borough_core::{Input, Player, RecentPlay, Recorder, TICKS_PER_SECOND, World};
-use glam::DVec3;
+use borough_core::{Actions, BlockPos, Input, Player, RecentPlay, Recorder, TICKS_PER_SECOND, World};
+use glam::{DVec3, Vec3Swizzles};
 
 use super::controls::Controls;
 use crate::render::{Camera, Lens};
@@ -22,7 +20,12 @@ pub(super) struct Play {
     /// The rest of a trace, and the next input taken from it.
     script: Box<dyn Iterator<Item = Input>>,
     next: Option<Input>,
-    recorder: Option<(PathBuf, Recorder<File>)>,
+    /// With the name of its file.
+    recorder: Option<(String, Recorder<Box<dyn Write>>)>,
+    /// Why recording has just stopped.
+    pub(super) trouble: Option<String>,
+    /// Whether the scenario has changed since the player last moved, so that a wall may stand where they do.
+    is_unsettled: bool,
     recent: RecentPlay,
     /// Ticks that are due. The fraction says how far the picture is between the last two.
     due: f64,
@@ -39,15 +42,18 @@ impl Play {
             next: script.next(),
             script,
             recorder: None,
+            trouble: None,
+            is_unsettled: false,
             recent,
             due: 0.0,
             feet,
         }
     }
 
-    pub(super) fn record_to(&mut self, path: &Path) -> Result<(), Failure> {
-        let recorder = File::create(path).and_then(|file| Recorder::new(file, &self.world.setup()));
-        self.recorder = Some((path.to_owned(), recorder.map_err(|error| cannot_record(path, &error))?));
+    pub(super) fn record_to(&mut self, name: String, file: Box<dyn Write>) -> Result<(), String> {
+        let recorder =
+            Recorder::new(file, &self.world.setup()).map_err(|error| format!("cannot write {name}: {error}"))?;
+        self.recorder = Some((name, recorder));
         Ok(())
     }
 
@@ -55,16 +61,30 @@ impl Play {
         self.next.is_some()
     }
 
-    /// Plays the ticks that `elapsed` makes due, as far as their chunks are loaded.
-    pub(super) fn advance(&mut self, elapsed: Duration) {
+    /// Plays the ticks that `elapsed` makes due, as far as their chunks are loaded. For a player who `is_away`, or who
+    /// `is_planning` and has not moved since the last change, only ticks that carry a choice are played, so that the
+    /// viewpoint stays.
+    pub(super) fn advance(&mut self, elapsed: Duration, is_away: bool, is_planning: bool) {
         self.due = (self.due + elapsed.as_secs_f64() * f64::from(TICKS_PER_SECOND)).min(MOST_BEHIND);
         while self.due >= 1.0 {
-            let input = self.next.clone().unwrap_or_else(|| self.controls.input());
+            let own = if is_away { self.controls.pending.clone() } else { self.controls.input() };
+            let mut input = self.next.clone().unwrap_or(own);
+            let is_waiting = is_away || is_planning && self.is_unsettled && input.actions == Actions::default();
+            if !self.is_replaying() {
+                if is_waiting && input == Input::default() {
+                    self.due = 1.0;
+                    return;
+                }
+                if self.is_unsettled && !is_waiting && input.scenario.is_none() && input.teleport.is_none() {
+                    input.teleport = self.way_out();
+                }
+            }
             let Some(tick) = self.world.step(&input) else {
                 self.due = 1.0;
                 return;
             };
             self.due -= 1.0;
+            self.is_unsettled = !self.is_replaying() && (input.scenario.is_some() || self.is_unsettled && is_waiting);
             self.controls.played();
             self.next = self.script.next();
             self.record(&input);
@@ -76,39 +96,47 @@ impl Play {
         }
     }
 
-    pub(super) fn camera(&self) -> Camera {
-        let viewer: Player =
-            if self.is_replaying() { *self.world.player() } else { self.controls.aimed(self.world.player()) };
+    pub(super) fn viewer(&self) -> Player {
+        if self.is_replaying() { *self.world.player() } else { self.controls.aimed(self.world.player()) }
+    }
+
+    pub(super) fn camera(&self, lens: Lens) -> Camera {
         let feet = self.feet[0] + (self.feet[1] - self.feet[0]) * self.due.min(1.0);
-        Camera::new(feet + DVec3::Y * self.world.eye_height(), &viewer, Lens::EYE)
+        Camera::new(feet + DVec3::Y * self.world.eye_height(), &self.viewer(), lens)
     }
 
-    /// Saves the last 30 seconds under the first free name in `folder`.
-    pub(super) fn save_recent(&self, folder: &Path) -> Result<PathBuf, Failure> {
-        let mut names = (1..).map(|number| folder.join(format!("borough-{number}.jsonl")));
-        let path = names.find(|path| !path.exists()).unwrap_or_default();
-        write_whole(&path, |file| self.recent.write(file))?;
-        Ok(path)
+    /// The last 30 seconds as a trace.
+    pub(super) fn recent(&self) -> io::Result<Vec<u8>> {
+        let mut trace = Vec::new();
+        self.recent.write(&mut trace).map(|()| trace)
     }
 
-    pub(super) fn finish(&mut self) -> Result<(), Failure> {
-        let Some((path, recorder)) = self.recorder.take() else { return Ok(()) };
-        recorder.finish().map(drop).map_err(|error| cannot_record(&path, &error))
+    pub(super) fn finish(&mut self) -> Result<(), String> {
+        let Some((name, recorder)) = self.recorder.take() else { return Ok(()) };
+        recorder.finish().map(drop).map_err(|error| format!("cannot write {name}: {error}"))
+    }
+
+    /// Open ground nearby, if the player is inside blocks. A tick has just read their chunks, so they are there.
+    fn way_out(&mut self) -> Option<DVec3> {
+        let feet = self.world.player().position;
+        let is_solid = |up: f64| {
+            let point = feet + DVec3::Y * up;
+            self.world
+                .block(BlockPos::containing(point))
+                .is_some_and(|block| f64::from(block.solid_halves()) > 2.0 * point.y.fract())
+        };
+        (is_solid(0.2) || is_solid(self.world.eye_height())).then(|| self.world.open_ground_near(feet.xz()))
     }
 
     fn record(&mut self, input: &Input) {
         self.recent.push(input, &self.world);
-        if let Some((path, recorder)) = &mut self.recorder
+        if let Some((name, recorder)) = &mut self.recorder
             && let Err(error) = recorder.push(input)
         {
-            warn(&format!("{}; the game goes on without recording", cannot_record(path, &error)));
+            self.trouble = Some(format!("cannot write {name}: {error}; the game goes on without recording"));
             self.recorder = None;
         }
     }
-}
-
-fn cannot_record(path: &Path, error: &std::io::Error) -> Failure {
-    Failure::Work(format!("cannot write {}: {error}", path.display()))
 }
 
 #[cfg(test)]
@@ -133,8 +161,8 @@ mod tests {
         })
     }
 
-    fn replayed(path: &Path) -> (u64, Setup) {
-        let trace = Trace::read(&std::fs::read(path).unwrap()[..]).unwrap();
+    fn replayed(file: &[u8]) -> (u64, Setup) {
+        let trace = Trace::read(file).unwrap();
         let (ticks, mut world) = (trace.ticks(), World::new(trace.setup.clone(), Loading::blocks_only(0)));
         trace.into_inputs().for_each(|input| drop(world.step_and_wait(&input)));
         (ticks, world.setup())
@@ -148,19 +176,36 @@ mod tests {
         for (hertz, threads) in [(5, 2), (61, 0), (240, 1)] {
             let world = World::new(Setup::new(Scenario::default()), Loading::meshes(32.0, threads));
             let mut play = Play::new(world, Box::new(inputs()));
-            play.record_to(&recording).unwrap();
+            play.record_to(String::new(), Box::new(std::fs::File::create(&recording).unwrap())).unwrap();
             while play.is_replaying() {
-                play.advance(Duration::from_secs(1) / hertz);
+                play.advance(Duration::from_secs(1) / hertz, false, false);
                 play.world.load(&VirtualClock::default(), Duration::from_millis(1), drop);
             }
             play.finish().unwrap();
-            assert_eq!(replayed(&recording).1, play.world.setup());
-            let (ticks, ending) = replayed(&play.save_recent(folder.path()).unwrap());
+            assert_eq!(replayed(&std::fs::read(&recording).unwrap()).1, play.world.setup());
+            let (ticks, ending) = replayed(&play.recent().unwrap());
             assert!((1800..1860).contains(&ticks) && ending.fills.len() > 5);
             assert_eq!(ending, play.world.setup());
             // The last frame may play a few idle ticks past the script, which change no block.
             endings.push(ending.fills);
         }
         assert!(endings.iter().all(|fills| *fills == endings[0]));
+    }
+
+    #[test]
+    fn a_change_that_buries_the_player_keeps_the_viewpoint_while_planning_and_then_digs_them_out() {
+        let flat = Scenario::preset("flat").unwrap();
+        let mut play =
+            Play::new(World::new(Setup::new(flat.clone()), Loading::meshes(16.0, 0)), Box::new(std::iter::empty()));
+        play.controls.pending.scenario = Some(flat.with_settings(&["terrain.relief_m=100"]).unwrap().into());
+        let mut frames = |is_planning| {
+            for _ in 0..30 {
+                play.advance(Duration::from_millis(50), false, is_planning);
+                play.world.load_all(drop);
+            }
+            play.world.player().position.y
+        };
+        assert!((frames(true) - 64.0).abs() < 0.01);
+        assert!(frames(false) > 70.0);
     }
 }

@@ -2,15 +2,12 @@
 
 use std::sync::Arc;
 
-use borough_core::cli::Failure;
-use winit::dpi::LogicalSize;
-use winit::event_loop::ActiveEventLoop;
 use winit::window::{CursorGrabMode, Window};
 
-use crate::render::{Gpu, Quality, Renderer, Scene, no_adapter};
+use crate::fault::Fault;
+use crate::render::Gpu;
 
-pub(super) struct Screen {
-    pub(super) renderer: Renderer,
+pub struct Screen {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     /// Whether the surface is set up as `config` says.
@@ -18,30 +15,33 @@ pub(super) struct Screen {
     pub(super) gpu: Gpu,
     instance: wgpu::Instance,
     pub(super) window: Arc<Window>,
-    pub(super) has_pointer: bool,
+    is_grabbing: bool,
 }
 
 impl Screen {
-    pub(super) fn open(event_loop: &ActiveEventLoop) -> Result<Self, Failure> {
-        let attributes =
-            Window::default_attributes().with_title("Borough").with_inner_size(LogicalSize::new(1280, 720));
-        let window = Arc::new(event_loop.create_window(attributes).map_err(|error| super::no_display(&error))?);
-        let display = Box::new(event_loop.owned_display_handle());
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
-        let surface = instance.create_surface(window.clone()).map_err(|error| no_adapter(&error))?;
-        let gpu = Gpu::new(&instance, Some(&surface))?;
-        let unfit = || no_adapter(&std::io::Error::other("it cannot draw to this window"));
-        let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?;
-        config.format = surface
-            .get_capabilities(&gpu.adapter)
-            .formats
-            .into_iter()
-            .find(wgpu::TextureFormat::is_srgb)
-            .unwrap_or(config.format);
-        config.present_mode = wgpu::PresentMode::AutoVsync;
-        let renderer =
-            Renderer::new(&gpu, config.format, if gpu.is_software() { Quality::Plain } else { Quality::Fine });
-        Ok(Self { renderer, surface, config, is_configured: false, gpu, instance, window, has_pointer: false })
+    pub(super) async fn open(window: Arc<Window>, descriptor: wgpu::InstanceDescriptor) -> Result<Self, Fault> {
+        let instance = wgpu::util::new_instance_with_webgpu_detection(Gpu::without_draw_checks(descriptor)).await;
+        let surface = instance.create_surface(window.clone()).map_err(Fault::no_adapter)?;
+        let gpu = Gpu::new(&instance, Some(&surface)).await?;
+        let config = surface.get_default_config(&gpu.adapter, 1, 1);
+        let mut config = config.ok_or_else(|| Fault::no_adapter("it cannot draw to this window"))?;
+        match surface.get_capabilities(&gpu.adapter).formats.into_iter().find(wgpu::TextureFormat::is_srgb) {
+            Some(format) => config.format = format,
+            // WebGPU has sRGB only as a view of its canvas.
+            None => config.view_formats.push(config.format.add_srgb_suffix()),
+        }
+        Ok(Self { surface, config, is_configured: false, gpu, instance, window, is_grabbing: false })
+    }
+
+    pub(super) fn format(&self) -> wgpu::TextureFormat {
+        self.config.format.add_srgb_suffix()
+    }
+
+    /// The pixels that are drawn. A dense screen may have more than a texture can, and is then drawn scaled down.
+    pub(super) fn size(&self) -> [u32; 2] {
+        let (size, largest) = (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
+        let longest = size.width.max(size.height).max(largest);
+        [size.width, size.height].map(|side| (u64::from(side) * u64::from(largest) / u64::from(longest)) as u32)
     }
 
     pub(super) fn hertz(&self) -> f64 {
@@ -49,26 +49,38 @@ impl Screen {
         rate.filter(|&rate| rate >= 20_000).map_or(60.0, |rate| f64::from(rate) / 1000.0)
     }
 
+    pub(super) fn set_vsync(&mut self, is_on: bool) {
+        let mode = if is_on { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        self.is_configured &= std::mem::replace(&mut self.config.present_mode, mode) == mode;
+    }
+
     /// X11 cannot lock a pointer and macOS cannot confine one, so both are tried. Looking uses raw motion either way.
     pub(super) fn hold_pointer(&mut self, hold: bool) {
         let modes: &[CursorGrabMode] =
             if hold { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
-        let is_granted = modes.iter().any(|&mode| self.window.set_cursor_grab(mode).is_ok());
-        self.has_pointer = hold && is_granted;
-        self.window.set_cursor_visible(!self.has_pointer);
+        self.is_grabbing = modes.iter().any(|&mode| self.window.set_cursor_grab(mode).is_ok()) && hold;
+        self.window.set_cursor_visible(!self.has_pointer());
+    }
+
+    /// A browser grants the pointer later, if at all, and takes it back without a word.
+    pub(super) fn has_pointer(&self) -> bool {
+        #[cfg(target_family = "wasm")]
+        if !crate::browser::has_pointer_lock() {
+            return false;
+        }
+        self.is_grabbing
     }
 
     /// The image for the next frame, which may mean waiting for the display. `None` if there is none to draw into now.
-    pub(super) fn next_frame(&mut self) -> Result<Option<wgpu::SurfaceTexture>, Failure> {
+    pub(super) fn next_frame(&mut self) -> Result<Option<wgpu::SurfaceTexture>, Fault> {
         use wgpu::CurrentSurfaceTexture as Outcome;
         self.gpu.check()?;
-        let (size, largest) = (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
-        let size = (size.width.min(largest), size.height.min(largest));
-        if size.0 == 0 || size.1 == 0 {
+        let size = self.size();
+        if size.contains(&0) {
             return Ok(None);
         }
-        if !std::mem::replace(&mut self.is_configured, true) || size != (self.config.width, self.config.height) {
-            (self.config.width, self.config.height) = size;
+        if !std::mem::replace(&mut self.is_configured, true) || size != [self.config.width, self.config.height] {
+            [self.config.width, self.config.height] = size;
             self.surface.configure(&self.gpu.device, &self.config);
         }
         match self.surface.get_current_texture() {
@@ -76,15 +88,11 @@ impl Screen {
             Outcome::Timeout | Outcome::Occluded => return Ok(None),
             Outcome::Outdated | Outcome::Validation => {}
             Outcome::Lost => {
-                self.surface = self.instance.create_surface(self.window.clone()).map_err(|error| no_adapter(&error))?
+                self.surface = self.instance.create_surface(self.window.clone()).map_err(Fault::no_adapter)?
             }
         }
         self.is_configured = false;
         Ok(None)
-    }
-
-    pub(super) fn draw(&mut self, frame: &wgpu::SurfaceTexture, scene: &Scene) {
-        self.renderer.draw(&self.gpu, scene, &frame.texture.create_view(&Default::default()));
     }
 
     pub(super) fn present(&self, frame: wgpu::SurfaceTexture) {

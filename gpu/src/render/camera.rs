@@ -24,7 +24,7 @@ impl Lens {
 pub struct Camera {
     pub eye: DVec3,
     pub lens: Lens,
-    pub(super) forward: Vec3,
+    pub forward: Vec3,
     up: Vec3,
 }
 
@@ -51,14 +51,7 @@ impl Camera {
     }
 }
 
-/// The view from the sun of a disc around `middle`, which is relative to the eye.
-pub(super) fn from_the_sun(to_sun: Vec3, middle: Vec3, radius: f32) -> Mat4 {
-    /// The longest shadow that falls into the disc from outside, in metres.
-    const REACH: f32 = 400.0;
-    parallel(2.0 * radius, 2.0 * radius, -radius - REACH, radius + REACH) * look_to_mat4(middle, -to_sun, Vec3::Y)
-}
-
-fn parallel(width: f32, height: f32, near: f32, far: f32) -> Mat4 {
+pub(super) fn parallel(width: f32, height: f32, near: f32, far: f32) -> Mat4 {
     orthographic(-width / 2.0, width / 2.0, -height / 2.0, height / 2.0, far, near)
 }
 

@@ -3,15 +3,17 @@
 use std::ops::Range;
 
 use borough_core::{CHUNK_SIDE, ChunkPos, Face, Mesh, Quad};
-use glam::{DVec3, Vec3};
+use glam::{DVec3, IVec3, Vec3};
 use offset_allocator::{Allocation, Allocator};
 use rustc_hash::FxHashMap;
 
-use super::Gpu;
 use super::camera::Frustum;
+use super::coverage::is_within;
+use super::draws::DrawList;
+use super::{Gpu, blending};
 
-/// Quads in one buffer: 16 MB. The most that any one chunk can have is far fewer.
-const PAGE: u32 = 1 << 21;
+/// Quads in one buffer: 8 MB. The most that any one chunk can have is far fewer.
+const PAGE: u32 = 1 << 20;
 
 struct Page {
     buffer: wgpu::Buffer,
@@ -19,53 +21,146 @@ struct Page {
 }
 
 struct Resident {
+    at: ChunkPos,
     page: usize,
     allocation: Allocation,
     opaque: [Range<u32>; 6],
-    translucent: Range<u32>,
     heights: Range<i32>,
+    /// Its water and glass, where they start in the page, and the eye that they are sorted for.
+    translucent: Box<[Quad]>,
+    first_translucent: u32,
+    sorted_for: Option<IVec3>,
 }
 
 #[derive(Default)]
 pub(super) struct ChunkBuffers {
     pages: Vec<Page>,
-    residents: FxHashMap<ChunkPos, Resident>,
+    residents: Vec<Resident>,
+    index_of: FxHashMap<ChunkPos, usize>,
 }
 
-/// Which way faces must look to be seen.
+/// Which chunks may be drawn, and from where they are seen.
 #[derive(Clone, Copy)]
-pub(super) enum Outlook {
-    TowardTheEye,
-    Against(Vec3),
+pub(super) struct Viewpoint {
+    pub(super) eye: DVec3,
+    pub(super) home: ChunkPos,
+    /// A chunk left behind by a teleport must not be drawn: its quads know their place only modulo 256 chunks.
+    pub(super) reach: i32,
+    /// For parallel rays, their direction.
+    pub(super) looking: Option<Vec3>,
 }
 
-/// Quads to draw, as a page and a range in it.
-#[derive(Default)]
-pub(super) struct DrawList {
-    /// Nearest first, so that the depth test spares the shading of what lies behind.
-    pub(super) opaque: Vec<(usize, Range<u32>)>,
-    /// Farthest first, as blending needs.
-    pub(super) translucent: Vec<(usize, Range<u32>)>,
+/// A chunk in view, with its corners relative to the eye.
+pub(super) struct Seen {
+    index: usize,
+    min: Vec3,
+    max: Vec3,
 }
 
 impl ChunkBuffers {
     pub(super) fn insert(&mut self, gpu: &Gpu, at: ChunkPos, mesh: &Mesh) {
         self.remove(at);
-        if mesh.quads().is_empty() {
-            return;
-        }
-        let (page, allocation) = self.allocate(gpu, mesh.quads().len() as u32);
-        let offset = u64::from(allocation.offset) * size_of::<Quad>() as u64;
-        gpu.queue.write_buffer(&self.pages[page].buffer, offset, bytemuck::cast_slice(mesh.quads()));
+        let (page, allocation) = self.allocate(gpu, mesh.quads().len().max(1) as u32);
+        self.write(gpu, page, allocation.offset, mesh.quads());
         let placed = |range: Range<u32>| allocation.offset + range.start..allocation.offset + range.end;
-        let (opaque, translucent) = (Face::ALL.map(|face| placed(mesh.opaque(face))), placed(mesh.translucent()));
-        self.residents.insert(at, Resident { page, allocation, opaque, translucent, heights: mesh.heights() });
+        self.index_of.insert(at, self.residents.len());
+        self.residents.push(Resident {
+            at,
+            page,
+            allocation,
+            opaque: Face::ALL.map(|face| placed(mesh.opaque(face))),
+            heights: mesh.heights(),
+            translucent: mesh.quads()[mesh.translucent().start as usize..].into(),
+            first_translucent: placed(mesh.translucent()).start,
+            sorted_for: None,
+        });
     }
 
     pub(super) fn remove(&mut self, at: ChunkPos) {
-        if let Some(resident) = self.residents.remove(&at) {
-            self.pages[resident.page].space.free(resident.allocation);
+        let Some(index) = self.index_of.remove(&at) else { return };
+        let resident = self.residents.swap_remove(index);
+        self.pages[resident.page].space.free(resident.allocation);
+        self.index_of.extend(self.residents.get(index).map(|moved| (moved.at, index)));
+    }
+
+    pub(super) fn positions(&self) -> impl ExactSizeIterator<Item = ChunkPos> {
+        self.residents.iter().map(|resident| resident.at)
+    }
+
+    pub(super) fn page(&self, index: usize) -> &wgpu::Buffer {
+        &self.pages[index].buffer
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.pages.len() * PAGE as usize * size_of::<Quad>()
+    }
+
+    pub(super) fn in_view(&self, view: Viewpoint, frustum: &Frustum) -> Vec<Seen> {
+        let seen = |(index, Resident { at, heights, .. }): (usize, &Resident)| {
+            let min =
+                (DVec3::new(at.origin().x.into(), heights.start.into(), at.origin().y.into()) - view.eye).as_vec3();
+            let max = min + Vec3::new(CHUNK_SIDE as f32, heights.len() as f32, CHUNK_SIDE as f32);
+            (frustum.may_see(min, max) && is_within(view.home, view.reach, *at)).then_some(Seen { index, min, max })
+        };
+        self.residents.iter().enumerate().filter_map(seen).collect()
+    }
+
+    /// Equal distances are told apart by position, so that one scene always gives one picture.
+    pub(super) fn sort_nearest_first(&self, seen: &mut [Seen]) {
+        seen.sort_by_cached_key(|it| {
+            let at = self.residents[it.index].at;
+            u64::from((it.min + it.max).with_y(0.0).length_squared().to_bits()) << 16
+                | u64::from(at.x as u8) << 8
+                | u64::from(at.z as u8)
+        });
+    }
+
+    /// Only the facings that can be seen, buffer by buffer.
+    pub(super) fn opaque(&self, seen: &[Seen], view: Viewpoint) -> DrawList {
+        let mut list = DrawList::default();
+        for page in 0..self.pages.len() {
+            for (resident, it) in seen.iter().map(|it| (&self.residents[it.index], it)).filter(|it| it.0.page == page) {
+                let (min, max) = view.looking.map_or((it.min, it.max), |direction| (direction, direction));
+                let may_show = [max.x > 0.0, min.x < 0.0, max.y > 0.0, min.y < 0.0, max.z > 0.0, min.z < 0.0];
+                for (quads, _) in resident.opaque.iter().zip(may_show).filter(|(_, may_show)| *may_show) {
+                    list.push(page, quads.clone());
+                }
+            }
         }
+        list
+    }
+
+    /// Farthest first, as blending needs. Up to `sorts` of the nearest chunks that need it have their own quads sorted.
+    pub(super) fn translucent(&mut self, gpu: &Gpu, seen: &[Seen], mut sorts: usize) -> DrawList {
+        for it in seen {
+            // Once the eye is well outside a chunk, moving farther off changes little.
+            let resident = &self.residents[it.index];
+            let stride = if it.min.length_squared() < 64.0 * 64.0 { 1.0 } else { 16.0 };
+            let from_corner = ((-it.min).clamp(Vec3::splat(-16.0), it.max - it.min + 16.0) / stride).floor() * stride;
+            let eye = (from_corner.as_ivec3() + IVec3::Y * resident.heights.start) * 2 + 1;
+            if sorts > 0 && resident.translucent.len() > 1 && resident.sorted_for != Some(eye) {
+                let resident = &mut self.residents[it.index];
+                blending::sort(&mut resident.translucent, eye);
+                (resident.sorted_for, sorts) = (Some(eye), sorts - 1);
+                let resident = &self.residents[it.index];
+                self.write(gpu, resident.page, resident.first_translucent, &resident.translucent);
+            }
+        }
+        let mut list = DrawList::default();
+        for Resident { page, first_translucent, translucent, .. } in
+            seen.iter().rev().map(|it| &self.residents[it.index])
+        {
+            list.push(*page, *first_translucent..first_translucent + translucent.len() as u32);
+        }
+        list
+    }
+
+    fn write(&self, gpu: &Gpu, page: usize, first: u32, quads: &[Quad]) {
+        gpu.queue.write_buffer(
+            self.page(page),
+            u64::from(first) * size_of::<Quad>() as u64,
+            bytemuck::cast_slice(quads),
+        );
     }
 
     fn allocate(&mut self, gpu: &Gpu, quads: u32) -> (usize, Allocation) {
@@ -74,57 +169,8 @@ impl ChunkBuffers {
             if let Some(found) = pages.find_map(|(index, page)| Some((index, page.space.allocate(quads)?))) {
                 return found;
             }
-            let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some("quads"),
-                size: u64::from(PAGE) * size_of::<Quad>() as u64,
-                usage: wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            });
+            let buffer = gpu.buffer(wgpu::BufferUsages::VERTEX, PAGE as usize * size_of::<Quad>());
             self.pages.push(Page { buffer, space: Allocator::with_max_allocs(PAGE, 1 << 15) });
-        }
-    }
-
-    /// The quads that may be seen, among the chunks within `reach` of `focus`.
-    pub(super) fn select(&self, eye: DVec3, focus: DVec3, reach: f64, frustum: &Frustum, outlook: Outlook) -> DrawList {
-        let mut seen: Vec<(Vec3, Vec3, &Resident)> = Vec::new();
-        for (at, resident) in &self.residents {
-            let corner = DVec3::new(at.origin().x.into(), resident.heights.start.into(), at.origin().y.into());
-            let min = (corner - eye).as_vec3();
-            let max = min + Vec3::new(CHUNK_SIDE as f32, resident.heights.len() as f32, CHUNK_SIDE as f32);
-            if (corner - focus).with_y(0.0).length() < reach && frustum.may_see(min, max) {
-                seen.push((min, max, resident));
-            }
-        }
-        // Equal distances are told apart by position, so that one scene always gives one picture.
-        let order = |min: &Vec3, max: &Vec3| [(min + max).with_y(0.0).length_squared(), min.x, min.z];
-        seen.sort_unstable_by(|a, b| {
-            order(&a.0, &a.1).partial_cmp(&order(&b.0, &b.1)).unwrap_or(std::cmp::Ordering::Equal)
-        });
-        let mut list = DrawList::default();
-        for &(min, max, resident) in &seen {
-            let may_show = |face: &Face| match (outlook, face.normal().as_vec3()) {
-                (Outlook::TowardTheEye, normal) => normal.dot(min).min(normal.dot(max)) < 0.0,
-                (Outlook::Against(direction), normal) => normal.dot(direction) < 0.0,
-            };
-            for range in Face::ALL.iter().filter(|face| may_show(face)).map(|&face| &resident.opaque[face as usize]) {
-                match list.opaque.last_mut() {
-                    Some((page, last)) if *page == resident.page && last.end == range.start => last.end = range.end,
-                    _ if range.is_empty() => {}
-                    _ => list.opaque.push((resident.page, range.clone())),
-                }
-            }
-        }
-        let translucent = seen.iter().rev().map(|(.., resident)| (resident.page, resident.translucent.clone()));
-        list.translucent.extend(translucent.filter(|(_, range)| !range.is_empty()));
-        list
-    }
-
-    pub(super) fn draw(&self, pass: &mut wgpu::RenderPass<'_>, draws: &[(usize, Range<u32>)]) {
-        for run in draws.chunk_by(|a, b| a.0 == b.0) {
-            pass.set_vertex_buffer(0, self.pages[run[0].0].buffer.slice(..));
-            for (_, quads) in run {
-                pass.draw(0..4, quads.clone());
-            }
         }
     }
 }

@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use borough_core::cli::Failure;
+use wgpu::util::DeviceExt;
 
-/// What works where a window or an adapter does not.
-pub const WITHOUT_GRAPHICS: &str = "`borough-tui` shows the same world in a terminal, with no graphics at all.";
+use crate::fault::Fault;
+
+/// What multi-draw needs beyond a WebGL2 adapter.
+const MULTI_DRAW: wgpu::Features = wgpu::Features::INDIRECT_FIRST_INSTANCE;
 
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
@@ -16,19 +18,24 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    pub fn headless() -> Result<Self, Failure> {
-        Self::new(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+    /// Checking indirect draws takes a compute shader, which WebGL2's limits forbid, and these are all made here.
+    pub fn without_draw_checks(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::InstanceDescriptor {
+        descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+        descriptor
     }
 
-    pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, Failure> {
+    pub async fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, Fault> {
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let options =
             wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|error| no_adapter(&error))?;
+        let adapter = instance.request_adapter(&options).await.map_err(Fault::no_adapter)?;
         // WebGL2's limits, so that nothing here comes to depend on more than a browser has.
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
-        let request = adapter.request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
-        let (device, queue) = pollster::block_on(request).map_err(|error| no_adapter(&error))?;
+        let is_native =
+            matches!(adapter.get_info().backend, wgpu::Backend::Vulkan | wgpu::Backend::Dx12 | wgpu::Backend::Metal);
+        let required_features = if is_native { adapter.features() & MULTI_DRAW } else { wgpu::Features::empty() };
+        let request = wgpu::DeviceDescriptor { required_limits, required_features, ..Default::default() };
+        let (device, queue) = adapter.request_device(&request).await.map_err(Fault::no_adapter)?;
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
@@ -36,19 +43,28 @@ impl Gpu {
         Ok(Self { adapter, device, queue, fault })
     }
 
+    /// A browser tells a software adapter only by its name.
     pub fn is_software(&self) -> bool {
-        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+        let info = self.adapter.get_info();
+        info.device_type == wgpu::DeviceType::Cpu || info.name.to_lowercase().contains("swiftshader")
     }
 
-    pub fn check(&self) -> Result<(), Failure> {
-        self.fault.get().map_or(Ok(()), |fault| Err(Failure::Work(format!("the graphics device failed: {fault}"))))
+    pub fn check(&self) -> Result<(), Fault> {
+        self.fault.get().map_or(Ok(()), |fault| Err(Fault(format!("the graphics device failed: {fault}"))))
     }
-}
 
-pub fn no_adapter(cause: &dyn std::error::Error) -> Failure {
-    Failure::Work(format!(
-        "no graphics adapter can be used ({cause}).\n\
-         Install your GPU's Vulkan driver, or Mesa's software one: on Debian or Ubuntu, \
-         `apt install mesa-vulkan-drivers libvulkan1`.\n{WITHOUT_GRAPHICS}"
-    ))
+    pub(super) fn has_multi_draw(&self) -> bool {
+        self.device.features().contains(MULTI_DRAW)
+    }
+
+    /// One that can be written to.
+    pub(super) fn buffer(&self, usage: wgpu::BufferUsages, size: usize) -> wgpu::Buffer {
+        let (size, usage) = (size as u64, usage | wgpu::BufferUsages::COPY_DST);
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    pub(super) fn buffer_with(&self, usage: wgpu::BufferUsages, items: &[impl bytemuck::NoUninit]) -> wgpu::Buffer {
+        let contents = bytemuck::cast_slice(items);
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+    }
 }

@@ -1,202 +1,223 @@
-//! The one renderer, for the window and for pictures. It uses nothing that WebGL2 lacks.
+//! The one renderer, for the window, the browser and pictures. It needs nothing that WebGL2 lacks.
+//!
+//! A frame paints the sky map if the sun has moved, and each shadow cascade that is due. Then it draws opaque quads from
+//! the front, the far view, the backdrop, and water and glass from the back.
 
+mod bindings;
+mod blending;
 mod camera;
+mod cascades;
 mod chunks;
+mod coverage;
+mod daylight;
+mod draws;
 mod gpu;
 mod picture;
 mod pipelines;
+mod quality;
+mod scene;
+mod stage;
+#[cfg(test)]
+mod tests;
 mod textures;
+mod tiles;
+mod uniforms;
 
-use borough_core::{ChunkPos, MeshChange, Target};
+use borough_core::{Bounds, CHUNK_SIDE, ChunkPos, MeshChange};
+use camera::Frustum;
 pub use camera::{Camera, Lens};
-use camera::{Frustum, from_the_sun};
-use chunks::{ChunkBuffers, Outlook};
-use glam::{DVec3, IVec3, Mat4, Vec2, Vec3, Vec3Swizzles};
-pub use gpu::{Gpu, WITHOUT_GRAPHICS, no_adapter};
-pub use picture::{PICTURE_FORMAT, picture};
-use pipelines::Pipelines;
-use textures::{DEPTH_FORMAT, attachment};
+use chunks::{ChunkBuffers, Viewpoint};
+use draws::Commands;
+use glam::Vec3Swizzles;
+pub use gpu::Gpu;
+pub use picture::Picture;
+pub use quality::Quality;
+pub use scene::{Aids, Drawn, Scene};
+use stage::Stage;
+pub use textures::COLOUR_FORMAT;
+use textures::Image;
+use tiles::Tiles;
+use uniforms::Uniforms;
 
-/// Mid-morning, in the south-east.
-const TO_SUN: Vec3 = Vec3::new(0.56, 0.72, 0.41);
-/// How far around the focus shadows are cast for a camera on the ground, in metres.
-const SHADOW_RADIUS: f64 = 190.0;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Quality {
-    /// For software adapters.
-    Plain,
-    /// With shadows and smooth edges.
-    Fine,
-}
-
-/// What one frame shows.
-pub struct Scene {
-    pub camera: Camera,
-    /// The middle of the loaded disc, at about the height of the ground.
-    pub focus: DVec3,
-    /// The radius of that disc. Fog hides its rim.
-    pub radius: f64,
-    pub target: Option<Target>,
-    pub has_crosshair: bool,
-}
-
-/// The shader's `Frame`. Positions are relative to the eye.
-#[derive(Clone, Copy, bytemuck::NoUninit)]
-#[repr(C)]
-struct Uniforms {
-    to_clip: Mat4,
-    from_clip: Mat4,
-    to_shadow: Mat4,
-    home_corner: Vec3,
-    shadow_texel: f32,
-    to_sun: Vec3,
-    radius: f32,
-    focus: Vec3,
-    is_parallel: u32,
-    target_corner: Vec3,
-    target_height: f32,
-    home_chunk: [i32; 2],
-    pixel: Vec2,
-}
+/// Pixels along the side of the planner's overlay.
+pub const OVERLAY_SIDE: u32 = 512;
+/// Chunks whose water and glass are sorted in one frame of play.
+const SORTS: usize = 8;
+/// Chunks beyond the radius that may still have a mesh.
+const SLACK: i32 = 4;
 
 pub struct Renderer {
     format: wgpu::TextureFormat,
-    quality: Quality,
-    pipelines: Pipelines,
-    uniforms: wgpu::Buffer,
-    shadow_map: wgpu::TextureView,
+    stage: Stage,
     chunks: ChunkBuffers,
-    /// The depth image, and the multisampled colour image if there is one, at the size of the last frame.
-    attachments: Option<(wgpu::TextureView, Option<wgpu::TextureView>)>,
-}
-
-impl Quality {
-    fn samples(self) -> u32 {
-        if self == Self::Fine { 4 } else { 1 }
-    }
+    tiles: Tiles,
+    commands: Commands,
+    overlay: (wgpu::TextureView, Option<Bounds>),
+    pub drawn: Drawn,
 }
 
 impl Renderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality) -> Self {
-        let uniforms = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("frame"),
-            size: size_of::<Uniforms>() as u64,
-            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
-        let shadow_side =
-            if quality == Quality::Fine { gpu.device.limits().max_texture_dimension_2d.min(4096) } else { 1 };
-        let shadow_map = attachment(gpu, DEPTH_FORMAT, [shadow_side; 2], 1, wgpu::TextureUsages::TEXTURE_BINDING);
-        let pipelines = Pipelines::new(gpu, format, quality.samples(), &uniforms, &shadow_map);
-        Self { format, quality, pipelines, uniforms, shadow_map, chunks: ChunkBuffers::default(), attachments: None }
+        let (tiles, overlay) = (Tiles::new(gpu), Image::new(COLOUR_FORMAT, [OVERLAY_SIDE; 2]).create(gpu));
+        let (stage, (chunks, drawn)) = (Stage::new(gpu, format, quality, &overlay, &tiles.layout), Default::default());
+        Self { format, stage, chunks, tiles, commands: Commands::new(gpu), overlay: (overlay, None), drawn }
     }
 
-    pub fn apply(&mut self, gpu: &Gpu, change: MeshChange) {
+    /// Meshes and tiles stay, but light must be sent again.
+    pub fn set_quality(&mut self, gpu: &Gpu, quality: Quality) {
+        if quality != self.stage.quality {
+            self.stage = Stage::new(gpu, self.format, quality, &self.overlay.0, &self.tiles.layout);
+        }
+    }
+
+    /// Tints all that stands on a square of ground, by a picture with premultiplied alpha and a clear rim.
+    pub fn set_overlay(&mut self, gpu: &Gpu, overlay: Option<(Bounds, &[[u8; 4]])>) {
+        self.overlay.1 = overlay.map(|(bounds, pixels)| {
+            textures::upload(gpu, &self.overlay.0, [0, 0], [OVERLAY_SIDE, OVERLAY_SIDE, 1], pixels.as_flattened());
+            bounds
+        });
+    }
+
+    pub fn apply(&mut self, gpu: &Gpu, change: &MeshChange) {
+        let Stage { coverage, cascades, .. } = &mut self.stage;
         match change {
-            MeshChange::Ready(at, mesh) => self.chunks.insert(gpu, at, &mesh),
-            MeshChange::Dropped(at) => self.chunks.remove(at),
+            MeshChange::Ready(at, mesh) => self.chunks.insert(gpu, *at, mesh),
+            MeshChange::Dropped(at) => self.chunks.remove(*at),
+            MeshChange::Lit(at, light) => coverage.light(gpu, *at, light),
+            MeshChange::Tiles { gone, new } => {
+                gone.iter().for_each(|&at| self.tiles.remove(at));
+                new.iter().for_each(|tile| self.tiles.insert(gpu, tile));
+                new.iter().for_each(|tile| cascades.outdate(tile.position.bounds()));
+            }
             _ => {}
         }
+        if let MeshChange::Ready(at, _) | MeshChange::Dropped(at) = change {
+            coverage.outdate();
+            cascades.outdate(at.bounds());
+        }
+    }
+
+    /// The GPU memory of quads, tiles and images.
+    pub fn bytes(&self) -> usize {
+        self.chunks.bytes() + self.tiles.bytes() + self.stage.bytes()
     }
 
     pub fn draw(&mut self, gpu: &Gpu, scene: &Scene, screen: &wgpu::TextureView) {
         let size = screen.texture().size();
-        let uniforms = self.uniforms_for(scene, Vec2::new(size.width as f32, size.height as f32));
-        gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&uniforms));
-        let (depth, samples) =
-            self.attachments.take().filter(|(depth, _)| depth.texture().size() == size).unwrap_or_else(|| {
-                let image = |format| {
-                    attachment(
-                        gpu,
-                        format,
-                        [size.width, size.height],
-                        self.quality.samples(),
-                        wgpu::TextureUsages::empty(),
-                    )
-                };
-                (image(DEPTH_FORMAT), (self.quality.samples() > 1).then(|| image(self.format)))
-            });
-        // A chunk left behind by a teleport must not be drawn: its quads know their place only modulo 256 chunks.
-        let select = |matrix, outlook| {
-            self.chunks.select(scene.camera.eye, scene.focus, scene.radius + 80.0, &Frustum::new(matrix), outlook)
-        };
+        let aspect = size.width as f32 / size.height as f32;
+        let mut uniforms = Uniforms::new(scene, aspect, self.stage.quality, self.overlay.1);
+        let (home, reach) = (ChunkPos::containing(scene.focus.xz()), scene.radius as i32 / CHUNK_SIDE + SLACK);
+        let view = Viewpoint { eye: scene.camera.eye, home, reach, looking: None };
+        self.stage.coverage.update(gpu, home, reach, self.chunks.positions());
+        self.drawn = Drawn::default();
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        if self.quality == Quality::Fine {
-            let mut pass = self.begin(&mut encoder, None, &self.shadow_map);
-            pass.set_pipeline(&self.pipelines.shadow);
-            self.chunks.draw(&mut pass, &select(uniforms.to_shadow, Outlook::Against(-uniforms.to_sun)).opaque);
+        // A tenth of a degree changes nothing that can be seen.
+        if self.stage.painted_sun.is_none_or(|sun| sun.distance(uniforms.to_sun) > 0.002) {
+            self.stage.painted_sun = Some(uniforms.to_sun);
+            let mut pass = self.begin(&mut encoder, 0, Some((&self.stage.sky_map, None)), None);
+            pass.set_pipeline(&self.stage.pipelines.sky_map);
+            pass.draw(0..3, 0..1);
         }
-        let outlook =
-            if uniforms.is_parallel == 1 { Outlook::Against(scene.camera.forward) } else { Outlook::TowardTheEye };
-        let draws = select(uniforms.to_clip, outlook);
-        let colour = wgpu::RenderPassColorAttachment {
-            view: samples.as_ref().unwrap_or(screen),
-            resolve_target: samples.as_ref().map(|_| screen),
-            depth_slice: None,
-            ops: Default::default(),
-        };
-        let mut pass = self.begin(&mut encoder, Some(colour), &depth);
-        pass.set_bind_group(1, &self.pipelines.images, &[]);
-        pass.set_pipeline(&self.pipelines.opaque);
-        self.chunks.draw(&mut pass, &draws.opaque);
-        pass.set_pipeline(&self.pipelines.sky);
-        pass.draw(0..3, 0..1);
-        pass.set_pipeline(&self.pipelines.translucent);
-        self.chunks.draw(&mut pass, &draws.translucent);
-        if scene.has_crosshair {
-            pass.set_pipeline(&self.pipelines.crosshair);
-            pass.draw(0..4, 0..4);
+        let due = self.stage.cascades.due(scene, uniforms.to_light, self.stage.quality);
+        for (index, (cascade, _)) in self.stage.cascades.drawn.iter().flatten().enumerate() {
+            (uniforms.to_shadow[index], uniforms.shadow_texels[index]) =
+                (cascade.matrix(view.eye), cascade.texel as f32);
         }
-        drop(pass);
+        for index in due {
+            self.draw_shadows(gpu, &mut encoder, scene, view, index, uniforms);
+        }
+        gpu.queue.write_buffer(&self.stage.frames[0].0, 0, bytemuck::bytes_of(&uniforms));
+        self.draw_picture(gpu, &mut encoder, scene, view, screen);
+        self.commands.upload(gpu);
         gpu.queue.submit([encoder.finish()]);
-        self.attachments = Some((depth, samples));
     }
 
+    fn draw_shadows(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
+        view: Viewpoint,
+        index: usize,
+        mut uniforms: Uniforms,
+    ) {
+        uniforms.to_clip = uniforms.to_shadow[index];
+        gpu.queue.write_buffer(&self.stage.frames[1 + index].0, 0, bytemuck::bytes_of(&uniforms));
+        let (frustum, view) = (Frustum::new(uniforms.to_clip), Viewpoint { looking: Some(-uniforms.to_light), ..view });
+        let quads = self.chunks.opaque(&self.chunks.in_view(view, &frustum), view);
+        let tiles = self.tiles.select(view.eye, scene.focus, reach_of(view), &frustum, &self.stage.coverage);
+        let mut pass = self.begin(encoder, 1 + index, None, Some(&self.stage.shadow_maps[index]));
+        pass.set_pipeline(&self.stage.pipelines.quad_shadows);
+        self.drawn.draws += self.commands.draw(&mut pass, &quads, |page| self.chunks.page(page));
+        self.tiles.draw_shadows(&mut pass, &self.stage.pipelines, &tiles, &mut self.drawn);
+    }
+
+    fn draw_picture(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
+        view: Viewpoint,
+        screen: &wgpu::TextureView,
+    ) {
+        let (size, culler) = (screen.texture().size(), scene.aids.frozen.unwrap_or(scene.camera));
+        let frustum = Frustum::new(culler.matrix(size.width as f32 / size.height as f32));
+        let view = Viewpoint {
+            eye: culler.eye,
+            looking: matches!(culler.lens, Lens::Parallel { .. }).then_some(culler.forward),
+            ..view
+        };
+        let mut seen = self.chunks.in_view(view, &frustum);
+        self.chunks.sort_nearest_first(&mut seen);
+        let opaque = self.chunks.opaque(&seen, view);
+        let translucent = self.chunks.translucent(gpu, &seen, if scene.is_still { usize::MAX } else { SORTS });
+        let tiles = self.tiles.select(view.eye, scene.focus, reach_of(view), &frustum, &self.stage.coverage);
+
+        let (depth, samples) = self.stage.attachments(gpu, self.format, size);
+        let colour = samples.as_ref().map_or((screen, None), |samples| (samples, Some(screen)));
+        let (mut pass, pipelines) = (self.begin(encoder, 0, Some(colour), Some(&depth)), &self.stage.pipelines);
+        pass.set_bind_group(1, &self.stage.images, &[]);
+        pass.set_pipeline(&pipelines.opaque);
+        self.drawn.draws += self.commands.draw(&mut pass, &opaque, |page| self.chunks.page(page));
+        self.tiles.draw(&mut pass, pipelines, &tiles, &mut self.drawn);
+        pass.set_pipeline(&pipelines.backdrop);
+        pass.draw(0..3, 0..1);
+        pass.set_pipeline(&pipelines.translucent);
+        self.drawn.draws += 1 + self.commands.draw(&mut pass, &translucent, |page| self.chunks.page(page));
+        (self.drawn.chunks, self.drawn.culled_chunks) = (seen.len(), self.chunks.positions().len() - seen.len());
+        self.drawn.quads = opaque.quads() + translucent.quads();
+    }
+
+    /// Clears what it draws into. `colour` is an image and the one that it is resolved to.
     fn begin<'a>(
         &self,
         encoder: &'a mut wgpu::CommandEncoder,
-        colour: Option<wgpu::RenderPassColorAttachment<'_>>,
-        depth: &wgpu::TextureView,
+        frame: usize,
+        colour: Option<(&wgpu::TextureView, Option<&wgpu::TextureView>)>,
+        depth: Option<&wgpu::TextureView>,
     ) -> wgpu::RenderPass<'a> {
+        let colour = colour.map(|(view, resolve_target)| wgpu::RenderPassColorAttachment {
+            view,
+            resolve_target,
+            depth_slice: None,
+            ops: Default::default(),
+        });
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: if colour.is_some() { std::slice::from_ref(&colour) } else { &[] },
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: depth,
+            depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
+                view,
                 depth_ops: Some(Default::default()),
                 stencil_ops: None,
             }),
             ..Default::default()
         });
-        pass.set_bind_group(0, &self.pipelines.frame, &[]);
+        pass.set_bind_group(0, &self.stage.frames[frame].1, &[]);
         pass
     }
+}
 
-    fn uniforms_for(&self, scene: &Scene, size: Vec2) -> Uniforms {
-        let from_eye = |point: DVec3| (point - scene.camera.eye).as_vec3();
-        let (home, to_clip, to_sun) =
-            (ChunkPos::containing(scene.focus.xz()), scene.camera.matrix(size.x / size.y), TO_SUN.normalize());
-        let home_corner = DVec3::new(home.origin().x.into(), 0.0, home.origin().y.into());
-        // The shadow map moves a chunk at a time, so that shadows do not crawl as the camera moves.
-        let shadow_middle = from_eye(home_corner.with_y((scene.focus.y / 16.0).floor() * 16.0));
-        let is_aloft = scene.focus.distance(scene.camera.eye) > 10.0;
-        let shadow_radius = if is_aloft { scene.radius } else { scene.radius.min(SHADOW_RADIUS) }.max(32.0) as f32;
-        let shadow_texel = 2.0 * shadow_radius / self.shadow_map.texture().width() as f32;
-        Uniforms {
-            to_clip,
-            from_clip: to_clip.inverse(),
-            to_shadow: from_the_sun(to_sun, shadow_middle, shadow_radius),
-            home_corner: from_eye(home_corner),
-            shadow_texel: if self.quality == Quality::Fine { shadow_texel } else { 0.0 },
-            to_sun,
-            radius: scene.radius.max(16.0) as f32,
-            focus: from_eye(scene.focus),
-            is_parallel: matches!(scene.camera.lens, Lens::Parallel { .. }).into(),
-            target_corner: scene.target.map_or(Vec3::ZERO, |target| from_eye(IVec3::from(target.position).as_dvec3())),
-            target_height: scene.target.map_or(0.0, |target| target.block.solid_halves() as f32 / 2.0),
-            home_chunk: [home.x, home.z],
-            pixel: 2.0 / size,
-        }
-    }
+/// Metres from the focus within which a chunk may be drawn.
+fn reach_of(view: Viewpoint) -> f64 {
+    f64::from((view.reach + 1) * CHUNK_SIDE)
 }

@@ -1,41 +1,60 @@
-//! Draws a frame into memory.
+//! A frame on its way into memory.
 
-use borough_core::cli::Failure;
+use std::sync::mpsc::{Receiver, channel};
 
-use super::textures::attachment;
+use image::{Rgb, RgbImage};
+
+use super::textures::Image;
 use super::{Gpu, Renderer, Scene};
+use crate::fault::Fault;
 
-pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
+pub struct Picture {
+    buffer: wgpu::Buffer,
+    size: [u32; 2],
+    is_bgra: bool,
+    mapped: Receiver<Result<(), wgpu::BufferAsyncError>>,
+}
 
-/// The frame as sRGB without alpha, row by row from the top.
-pub fn picture(gpu: &Gpu, renderer: &mut Renderer, scene: &Scene, size: [u32; 2]) -> Result<Vec<u8>, Failure> {
-    let ([width, height], largest) = (size, gpu.device.limits().max_texture_dimension_2d);
-    if width.max(height) > largest {
-        return Err(Failure::Work(format!("this adapter draws pictures of at most {largest} pixels a side")));
+impl Renderer {
+    /// An image to draw into without a window.
+    pub fn canvas(&self, gpu: &Gpu, size: [u32; 2]) -> Result<wgpu::TextureView, Fault> {
+        let largest = gpu.device.limits().max_texture_dimension_2d;
+        if size[0].max(size[1]) > largest {
+            return Err(Fault(format!("this adapter draws pictures of at most {largest} pixels a side")));
+        }
+        Ok(Image::new(self.format, size).drawn(1, wgpu::TextureUsages::COPY_SRC).create(gpu))
     }
-    let view = attachment(gpu, PICTURE_FORMAT, size, 1, wgpu::TextureUsages::COPY_SRC);
-    renderer.draw(gpu, scene, &view);
-    let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-        label: Some("picture"),
-        size: u64::from(stride) * u64::from(height),
-        usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-        mapped_at_creation: false,
-    });
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
-    encoder.copy_texture_to_buffer(
-        view.texture().as_image_copy(),
-        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-        view.texture().size(),
-    );
-    gpu.queue.submit([encoder.finish()]);
-    // If mapping fails, so does reading the range below.
-    buffer.map_async(wgpu::MapMode::Read, .., drop);
-    let unreadable = |error: &dyn std::error::Error| Failure::Work(format!("cannot read the picture back: {error}"));
-    gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| unreadable(&error))?;
-    gpu.check()?;
-    let bytes = buffer.get_mapped_range(..).map_err(|error| unreadable(&error))?;
-    let pixels = bytes.chunks(stride as usize).flat_map(|row| &row.as_chunks::<4>().0[..width as usize]);
-    Ok(pixels.flat_map(|&[red, green, blue, _]| [red, green, blue]).collect())
+
+    /// Draws a frame and starts to read it back.
+    pub fn picture(&mut self, gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Picture, Fault> {
+        let canvas = self.canvas(gpu, size)?;
+        self.draw(gpu, &Scene { is_still: true, ..*scene }, &canvas);
+        let buffer = gpu.buffer(wgpu::BufferUsages::MAP_READ, stride(size) as usize * size[1] as usize);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride(size)), ..Default::default() };
+        let (from, to) = (canvas.texture().as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &buffer, layout });
+        encoder.copy_texture_to_buffer(from, to, canvas.texture().size());
+        gpu.queue.submit([encoder.finish()]);
+        let (done, mapped) = channel();
+        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| drop(done.send(outcome)));
+        Ok(Picture { buffer, size, is_bgra: self.format == wgpu::TextureFormat::Bgra8UnormSrgb, mapped })
+    }
+}
+
+impl Picture {
+    /// The image, once the GPU has got to it.
+    pub fn take(&self) -> Option<Result<RgbImage, Fault>> {
+        let unreadable = |error: &dyn std::error::Error| Fault(format!("cannot read the picture back: {error}"));
+        let mapped = self.mapped.try_recv().ok()?.map_err(|error| unreadable(&error));
+        Some(mapped.and_then(|()| self.buffer.get_mapped_range(..).map_err(|error| unreadable(&error))).map(|bytes| {
+            RgbImage::from_fn(self.size[0], self.size[1], |x, y| {
+                let pixel = &bytes[(y * stride(self.size) + 4 * x) as usize..];
+                Rgb(if self.is_bgra { [2, 1, 0] } else { [0, 1, 2] }.map(|channel| pixel[channel]))
+            })
+        }))
+    }
+}
+
+fn stride([width, _]: [u32; 2]) -> u32 {
+    (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
 }

@@ -1,152 +1,165 @@
-//! The shader's entry points as pipelines, and the resources that they read.
+//! The shaders' entry points as pipelines.
 
-use borough_core::Quad;
+use borough_core::{Prism, Quad};
+use wgpu::{RenderPipeline as Pipeline, VertexBufferLayout, vertex_attr_array};
 
-use super::Gpu;
-use super::textures::{DEPTH_FORMAT, block_textures};
+use super::textures::{COLOUR_FORMAT, DEPTH_FORMAT};
+use super::{Gpu, uniforms};
 
 pub(super) struct Pipelines {
-    pub(super) shadow: wgpu::RenderPipeline,
-    pub(super) opaque: wgpu::RenderPipeline,
-    pub(super) sky: wgpu::RenderPipeline,
-    pub(super) translucent: wgpu::RenderPipeline,
-    pub(super) crosshair: wgpu::RenderPipeline,
-    pub(super) frame: wgpu::BindGroup,
-    /// Apart from `frame`, because the shadow pass may not have bound what it draws into.
-    pub(super) images: wgpu::BindGroup,
+    pub(super) sky_map: Pipeline,
+    pub(super) quad_shadows: Pipeline,
+    pub(super) prism_shadows: Pipeline,
+    pub(super) opaque: Pipeline,
+    /// For whole tiles, and for those that chunks cut into.
+    pub(super) ground: [Pipeline; 2],
+    pub(super) prisms: [Pipeline; 2],
+    pub(super) skirts: Pipeline,
+    pub(super) backdrop: Pipeline,
+    pub(super) translucent: Pipeline,
 }
 
-const QUADS: &[Option<wgpu::VertexBufferLayout<'static>>] = &[Some(wgpu::VertexBufferLayout {
-    array_stride: size_of::<Quad>() as u64,
-    step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![0 => Uint32x2],
-})];
+const fn instances<T>(attributes: &'static [wgpu::VertexAttribute]) -> [Option<VertexBufferLayout<'static>>; 1] {
+    [Some(VertexBufferLayout {
+        array_stride: size_of::<T>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes,
+    })]
+}
+
+const QUADS: &[Option<VertexBufferLayout<'static>>] = &instances::<Quad>(&vertex_attr_array![0 => Uint32x2]);
+const PRISMS: &[Option<VertexBufferLayout<'static>>] =
+    &instances::<Prism>(&vertex_attr_array![0 => Sint16x4, 1 => Sint16x4, 2 => Uint16x4, 3 => Unorm8x4, 4 => Unorm8x4]);
+
+/// All in which two pipelines differ.
+#[derive(Clone, Copy)]
+struct Recipe<'a> {
+    vertex: &'static str,
+    buffers: &'static [Option<VertexBufferLayout<'static>>],
+    fragment: Option<&'static str>,
+    groups: &'a [Option<&'a wgpu::BindGroupLayout>],
+    is_indexed: bool,
+    is_two_sided: bool,
+    format: wgpu::TextureFormat,
+    samples: u32,
+    blend: Option<wgpu::BlendState>,
+    /// The test, and whether depth is written.
+    depth: Option<(wgpu::CompareFunction, bool)>,
+}
 
 impl Pipelines {
     pub(super) fn new(
         gpu: &Gpu,
         format: wgpu::TextureFormat,
         samples: u32,
-        uniforms: &wgpu::Buffer,
-        shadow_map: &wgpu::TextureView,
+        layouts: [&wgpu::BindGroupLayout; 3],
     ) -> Self {
-        use wgpu::CompareFunction::{Always, Greater, GreaterEqual};
-        let device = &gpu.device;
-        let module = device.create_shader_module(wgpu::include_wgsl!("world.wgsl"));
-        let uniform = wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
+        use wgpu::CompareFunction::{Greater, GreaterEqual};
+        let source = wgpu::ShaderSource::Wgsl(uniforms::shader_source().into());
+        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("world"), source });
+        let (make, [frame, images, tile]) = (|recipe: Recipe<'_>| recipe.make(gpu, &module), layouts.map(Some));
+        let quads = Recipe {
+            vertex: "quad_vertex",
+            buffers: QUADS,
+            fragment: Some("opaque_fragment"),
+            groups: &[frame, images],
+            is_indexed: false,
+            is_two_sided: false,
+            format,
+            samples,
+            blend: None,
+            depth: Some((Greater, true)),
         };
-        let (frame_layout, frame) = bind(device, &[(uniform, uniforms.as_entire_binding())]);
-        let (images_layout, images) = bind_images(gpu, shadow_map);
-        let layouts = [Some(&frame_layout), Some(&images_layout)];
-
-        // A pipeline without a fragment stage is the shadow pass's.
-        let pipeline = |vertex: &str, buffers, fragment: Option<&str>, blend, compare, writes_depth| {
-            let bind_group_layouts = &layouts[..if fragment.is_some() { 2 } else { 1 }];
-            let layout = device
-                .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() });
-            let targets = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })];
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(vertex),
-                layout: Some(&layout),
-                vertex: wgpu::VertexState {
-                    module: &module,
-                    entry_point: Some(vertex),
-                    compilation_options: Default::default(),
-                    buffers,
-                },
-                fragment: fragment.map(|name| wgpu::FragmentState {
-                    module: &module,
-                    entry_point: Some(name),
-                    compilation_options: Default::default(),
-                    targets: &targets,
-                }),
-                primitive: wgpu::PrimitiveState {
-                    topology: wgpu::PrimitiveTopology::TriangleStrip,
-                    cull_mode: Some(wgpu::Face::Back),
-                    ..Default::default()
-                },
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: DEPTH_FORMAT,
-                    depth_write_enabled: Some(writes_depth),
-                    depth_compare: Some(compare),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-                multisample: wgpu::MultisampleState {
-                    count: if fragment.is_some() { samples } else { 1 },
-                    ..Default::default()
-                },
-                multiview_mask: None,
-                cache: None,
-            })
+        let groups = &[frame, images, tile];
+        let ground = Recipe {
+            vertex: "ground_vertex",
+            buffers: &[],
+            fragment: Some("ground_fragment"),
+            groups,
+            is_indexed: true,
+            ..quads
         };
-        let blend = Some(wgpu::BlendState::ALPHA_BLENDING);
+        let prisms = Recipe { vertex: "prism_vertex", buffers: PRISMS, fragment: Some("prism_fragment"), ..ground };
+        let screen = Recipe { vertex: "screen_vertex", buffers: &[], ..quads };
         Self {
-            shadow: pipeline("shadow_vertex", QUADS, None, None, Greater, true),
-            opaque: pipeline("quad_vertex", QUADS, Some("opaque_fragment"), None, Greater, true),
-            sky: pipeline("sky_vertex", &[], Some("sky_fragment"), None, GreaterEqual, false),
-            translucent: pipeline("quad_vertex", QUADS, Some("translucent_fragment"), blend, Greater, false),
-            crosshair: pipeline("crosshair_vertex", &[], Some("crosshair_fragment"), blend, Always, false),
-            frame,
-            images,
+            sky_map: make(Recipe {
+                fragment: Some("sky_map_fragment"),
+                groups: &[frame],
+                format: COLOUR_FORMAT,
+                samples: 1,
+                depth: None,
+                ..screen
+            }),
+            quad_shadows: make(Recipe {
+                vertex: "quad_shadow_vertex",
+                fragment: None,
+                groups: &[frame],
+                samples: 1,
+                ..quads
+            }),
+            prism_shadows: make(Recipe {
+                vertex: "prism_shadow_vertex",
+                fragment: None,
+                groups: &[frame, None, tile],
+                samples: 1,
+                ..prisms
+            }),
+            opaque: make(quads),
+            ground: [make(ground), make(Recipe { fragment: Some("cut_ground_fragment"), ..ground })],
+            // A prism that is cut open shows its inside.
+            prisms: [make(prisms), make(Recipe { fragment: Some("cut_prism_fragment"), is_two_sided: true, ..prisms })],
+            skirts: make(Recipe { vertex: "skirt_vertex", is_indexed: false, is_two_sided: true, ..ground }),
+            backdrop: make(Recipe {
+                fragment: Some("backdrop_fragment"),
+                depth: Some((GreaterEqual, false)),
+                ..screen
+            }),
+            translucent: make(Recipe {
+                fragment: Some("translucent_fragment"),
+                blend: Some(wgpu::BlendState::ALPHA_BLENDING),
+                depth: Some((Greater, false)),
+                ..quads
+            }),
         }
     }
 }
 
-fn bind_images(gpu: &Gpu, shadow_map: &wgpu::TextureView) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
-    use wgpu::{
-        BindingResource as Resource, BindingType as Type, FilterMode::Linear, TextureViewDimension as Dimension,
-    };
-    let blocks = block_textures(gpu);
-    let crisp = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-        address_mode_u: wgpu::AddressMode::Repeat,
-        address_mode_v: wgpu::AddressMode::Repeat,
-        min_filter: Linear,
-        mipmap_filter: wgpu::MipmapFilterMode::Linear,
-        ..Default::default()
-    });
-    let compare = Some(wgpu::CompareFunction::GreaterEqual);
-    let nearer = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-        mag_filter: Linear,
-        min_filter: Linear,
-        compare,
-        ..Default::default()
-    });
-    let texture = |sample_type, view_dimension| Type::Texture { sample_type, view_dimension, multisampled: false };
-    bind(
-        &gpu.device,
-        &[
-            (
-                texture(wgpu::TextureSampleType::Float { filterable: true }, Dimension::D2Array),
-                Resource::TextureView(&blocks),
-            ),
-            (Type::Sampler(wgpu::SamplerBindingType::Filtering), Resource::Sampler(&crisp)),
-            (texture(wgpu::TextureSampleType::Depth, Dimension::D2), Resource::TextureView(shadow_map)),
-            (Type::Sampler(wgpu::SamplerBindingType::Comparison), Resource::Sampler(&nearer)),
-        ],
-    )
-}
-
-/// A group and its layout, with bindings numbered in order.
-fn bind(
-    device: &wgpu::Device,
-    resources: &[(wgpu::BindingType, wgpu::BindingResource<'_>)],
-) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
-    let entry = |((ty, resource), binding): (&(wgpu::BindingType, _), u32)| {
-        let shape = wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-            ty: *ty,
-            count: None,
-        };
-        (shape, wgpu::BindGroupEntry { binding, resource: wgpu::BindingResource::clone(resource) })
-    };
-    let (shapes, entries): (Vec<_>, Vec<_>) = resources.iter().zip(0..).map(entry).unzip();
-    let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &shapes });
-    let group =
-        device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &layout, entries: &entries });
-    (layout, group)
+impl Recipe<'_> {
+    fn make(self, gpu: &Gpu, module: &wgpu::ShaderModule) -> Pipeline {
+        use wgpu::PrimitiveTopology::{TriangleList, TriangleStrip};
+        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: self.groups, ..Default::default() };
+        let targets = [Some(wgpu::ColorTargetState { blend: self.blend, ..self.format.into() })];
+        let compilation_options = wgpu::PipelineCompilationOptions::default;
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: self.fragment.or(Some(self.vertex)),
+            layout: Some(&gpu.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(self.vertex),
+                compilation_options: compilation_options(),
+                buffers: self.buffers,
+            },
+            fragment: self.fragment.map(|name| wgpu::FragmentState {
+                module,
+                entry_point: Some(name),
+                compilation_options: compilation_options(),
+                targets: &targets,
+            }),
+            primitive: wgpu::PrimitiveState {
+                topology: if self.is_indexed { TriangleList } else { TriangleStrip },
+                cull_mode: (!self.is_two_sided).then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            depth_stencil: self.depth.map(|(compare, writes)| wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(writes),
+                depth_compare: Some(compare),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        })
+    }
 }

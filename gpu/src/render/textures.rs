@@ -1,70 +1,82 @@
-//! The blocks' texture array, and the images that are drawn into.
+//! Making and filling textures.
 
-use borough_core::{TEXTURE_SIDE, texture_layers};
+use borough_core::{TEXTURE_SIDE, texture_layers, with_mipmaps};
+use wgpu::TextureUsages as Usages;
 use wgpu::util::DeviceExt;
 
 use super::Gpu;
 
 pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+pub const COLOUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
-fn describe(
-    format: wgpu::TextureFormat,
-    [width, height]: [u32; 2],
-    usage: wgpu::TextureUsages,
-) -> wgpu::TextureDescriptor<'static> {
-    wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
+/// The description of a texture. At first it is flat, and made to be filled from here and read by shaders.
+pub(super) struct Image(wgpu::TextureDescriptor<'static>);
+
+impl Image {
+    pub(super) fn new(format: wgpu::TextureFormat, [width, height]: [u32; 2]) -> Self {
+        Self(wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: Usages::TEXTURE_BINDING | Usages::COPY_DST,
+            view_formats: &[],
+        })
+    }
+
+    /// To be drawn into, and used in the `other` ways.
+    pub(super) fn drawn(self, sample_count: u32, other: Usages) -> Self {
+        Self(wgpu::TextureDescriptor { sample_count, usage: Usages::RENDER_ATTACHMENT | other, ..self.0 })
+    }
+
+    pub(super) fn layered(mut self, layers: u32) -> Self {
+        self.0.size.depth_or_array_layers = layers;
+        self
+    }
+
+    pub(super) fn deep(self, depth: u32) -> Self {
+        Self(wgpu::TextureDescriptor { dimension: wgpu::TextureDimension::D3, ..self.layered(depth).0 })
+    }
+
+    pub(super) fn mipmapped(self) -> Self {
+        Self(wgpu::TextureDescriptor { mip_level_count: self.0.size.width.ilog2() + 1, ..self.0 })
+    }
+
+    pub(super) fn create(self, gpu: &Gpu) -> wgpu::TextureView {
+        gpu.device.create_texture(&self.0).create_view(&Default::default())
+    }
+
+    pub(super) fn create_with(self, gpu: &Gpu, bytes: &[u8]) -> wgpu::TextureView {
+        let order = wgpu::util::TextureDataOrder::LayerMajor;
+        gpu.device.create_texture_with_data(&gpu.queue, &self.0, order, bytes).create_view(&Default::default())
     }
 }
 
-/// An image to draw into, which may also be used in the `other` ways.
-pub(super) fn attachment(
+/// Fills a box of a texture, from its first layer on.
+pub(super) fn upload(
     gpu: &Gpu,
-    format: wgpu::TextureFormat,
-    size: [u32; 2],
-    sample_count: u32,
-    other: wgpu::TextureUsages,
-) -> wgpu::TextureView {
-    let descriptor = wgpu::TextureDescriptor {
-        sample_count,
-        ..describe(format, size, wgpu::TextureUsages::RENDER_ATTACHMENT | other)
-    };
-    gpu.device.create_texture(&descriptor).create_view(&Default::default())
+    view: &wgpu::TextureView,
+    [x, y]: [u32; 2],
+    [width, height, depth]: [u32; 3],
+    bytes: &[u8],
+) {
+    let place = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..view.texture().as_image_copy() };
+    let bytes_per_row = Some(bytes.len() as u32 / height / depth);
+    let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: Some(height) };
+    gpu.queue.write_texture(place, bytes, layout, wgpu::Extent3d { width, height, depth_or_array_layers: depth });
+}
+
+/// Without its mipmaps.
+pub(super) fn bytes_of(view: &wgpu::TextureView) -> usize {
+    let (texture, size) = (view.texture(), view.texture().size());
+    let texels = size.width * size.height * size.depth_or_array_layers * texture.sample_count();
+    texels as usize * texture.format().block_copy_size(None).unwrap_or(4) as usize
 }
 
 pub(super) fn block_textures(gpu: &Gpu) -> wgpu::TextureView {
-    let (layers, levels) = (texture_layers(), TEXTURE_SIDE.ilog2() + 1);
-    let mut descriptor =
-        describe(wgpu::TextureFormat::Rgba8UnormSrgb, [TEXTURE_SIDE; 2], wgpu::TextureUsages::TEXTURE_BINDING);
-    (descriptor.size.depth_or_array_layers, descriptor.mip_level_count) = (layers.len() as u32, levels);
-    let with_mipmaps =
-        |layer: Vec<[u8; 4]>| std::iter::successors(Some(layer), |level| (level.len() > 1).then(|| halved(level)));
-    let pixels: Vec<[u8; 4]> = layers.into_iter().flat_map(with_mipmaps).flatten().collect();
-    let texture = gpu.device.create_texture_with_data(
-        &gpu.queue,
-        &descriptor,
-        wgpu::util::TextureDataOrder::LayerMajor,
-        pixels.as_flattened(),
-    );
-    texture.create_view(&Default::default())
-}
-
-/// The next smaller mipmap. Averaging squares comes near to averaging light, so that far walls keep their brightness.
-fn halved(pixels: &[[u8; 4]]) -> Vec<[u8; 4]> {
-    let side = pixels.len().isqrt();
-    let average = |index: usize| {
-        let first = index / (side / 2) * 2 * side + index % (side / 2) * 2;
-        let four = [first, first + 1, first + side, first + side + 1].map(|i| pixels[i]);
-        std::array::from_fn(|channel| {
-            (four.iter().map(|pixel| u32::from(pixel[channel]).pow(2)).sum::<u32>() / 4).isqrt() as u8
-        })
-    };
-    (0..pixels.len() / 4).map(average).collect()
+    let layers = texture_layers();
+    let image = Image::new(COLOUR_FORMAT, [TEXTURE_SIDE; 2]).layered(layers.len() as u32).mipmapped();
+    image.create_with(gpu, layers.into_iter().flat_map(with_mipmaps).collect::<Vec<[u8; 4]>>().as_flattened())
 }

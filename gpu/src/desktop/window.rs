@@ -1,0 +1,98 @@
+//! `borough`: gathers the world, the save and the options, and runs the game in a window.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use borough_core::cli::{Failure, WorldFlags, cannot_write, check_writable};
+use borough_core::{Folder, InputError, Loading, Save, Setup};
+use winit::event_loop::EventLoop;
+
+use super::host::Desktop;
+use crate::fault::{Fault, WITHOUT_GRAPHICS};
+use crate::game::{Launch, Program, new_game};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Writes every input to this trace file
+    #[arg(long, value_name = "TRACE")]
+    record: Option<PathBuf>,
+    /// Plays this trace, then hands the controls over; nothing is saved
+    #[arg(long, value_name = "TRACE")]
+    replay: Option<PathBuf>,
+}
+
+pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
+    let radius = flags.radius(Loading::MAX_RADIUS, "in the game")?;
+    let [recorded, replayed] = [&options.record, &options.replay].map(|path| path.as_ref()?.canonicalize().ok());
+    if recorded.is_some() && recorded == replayed {
+        return Err(InputError::new("this would overwrite the trace that is being replayed").within("--record").into());
+    }
+    options.record.as_deref().map(check_writable).transpose()?;
+    let desktop = Desktop::new();
+    let preferences = desktop.read_options()?;
+    let trace = options.replay.as_deref().map(|path| flags.trace(path)).transpose()?;
+    let folder = match (&trace, flags.world()) {
+        (Some(_), _) => None,
+        (None, Some(folder)) => Some(folder.to_owned()),
+        (None, None) => Some(desktop.world_folder(&flags.scenario()?)?),
+    };
+    // Bad input is reported before a missing display, and nothing is made on disk before both are ruled out.
+    if let Some(folder) = &folder {
+        open(flags, folder)?;
+    }
+    // A missing X11 or Wayland library is a panic inside winit, and must reach the user as advice.
+    let event_loop = without_panic_report(|| EventLoop::with_user_event().build())
+        .map_err(|error| no_display(&error))?
+        .map_err(|error| no_display(&error))?;
+
+    let mut launch = Launch::new(
+        trace.as_ref().map_or_else(|| Setup::new(Default::default()), |it| it.setup.clone()),
+        preferences,
+        desktop,
+    );
+    if let Some(folder) = &folder {
+        // Read again under the lock, since a game that has just ended may have written meanwhile.
+        let store = Folder::claim(folder).map_err(Failure::Work)?;
+        let (setup, stored) = open(flags, folder)?;
+        launch.notices.extend(stored.as_ref().and_then(Save::warning));
+        launch.setup = setup;
+        launch.store = Some((Box::new(store), stored));
+    }
+    if let Some(path) = &options.record {
+        let file = File::create(path).map_err(|error| cannot_write(path, &error))?;
+        launch.recording = Some((path.display().to_string(), Box::new(file)));
+    }
+    (launch.trace, launch.radius, launch.threads) = (trace, radius, flags.threads(1));
+    let mut program = Program::new(launch, event_loop.create_proxy());
+    let ended = event_loop.run_app(&mut program).map_err(|error| no_display(&error));
+    Ok(program.finish().and(ended)?)
+}
+
+fn open(flags: &WorldFlags, folder: &Path) -> Result<(Setup, Option<Save>), InputError> {
+    Ok(match Folder::read(folder)? {
+        Some(save) => (flags.resumed(&save, folder)?, Some(save)),
+        None => (new_game(flags.new_setup()?), None),
+    })
+}
+
+fn without_panic_report<T>(work: fn() -> T) -> Result<T, std::io::Error> {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| {}));
+    let outcome = std::panic::catch_unwind(work);
+    std::panic::set_hook(report);
+    outcome.map_err(|panic| {
+        std::io::Error::other(panic.downcast_ref::<String>().cloned().unwrap_or_else(|| "a library is missing".into()))
+    })
+}
+
+fn no_display(cause: &dyn std::error::Error) -> Fault {
+    // winit starts its messages with the path of its own source.
+    let cause = cause.to_string();
+    let cause = cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, rest)| rest);
+    Fault(format!(
+        "cannot open a window: {cause}\n\
+         Start the game on a desktop display, or under `xvfb-run`; X11 on Debian or Ubuntu also needs \
+         `apt install libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2`.\n\
+         `borough shot --out view.png` draws a picture without a display.\n{WITHOUT_GRAPHICS}"
+    ))
+}

@@ -1,0 +1,152 @@
+//! Decides who gets each event of the window: a panel, the bird or the player.
+
+use borough_core::Action;
+use glam::Vec2;
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{KeyCode, PhysicalKey};
+
+use super::keys::{Command, HOTBAR};
+use super::session::Panel;
+use super::{Game, bird};
+
+/// Pixels of a touchpad's scrolling that count as one notch of a wheel.
+const NOTCH: f64 = 40.0;
+/// A press that has moved farther than this, in heights of the window, is a drag and no click.
+const CLICK: f32 = 0.008;
+
+#[derive(Default)]
+pub(super) struct Mouse {
+    /// Where the free pointer is, in pixels.
+    pub(super) cursor: Option<Vec2>,
+    /// The button that went down on the world, and how far it has been dragged.
+    drag: Option<(MouseButton, f32)>,
+    /// Scrolling that does not yet make a notch.
+    scrolled: f64,
+}
+
+impl Game {
+    pub(super) fn handle(&mut self, event: &WindowEvent) {
+        let is_for_panels = match event {
+            WindowEvent::KeyboardInput { .. } => self.ui.is_typing(),
+            WindowEvent::MouseInput { .. } | WindowEvent::MouseWheel { .. } | WindowEvent::CursorMoved { .. } => {
+                !self.screen.has_pointer()
+            }
+            _ => true,
+        };
+        if is_for_panels {
+            self.ui.hear(&self.screen.window, event);
+        }
+        let is_on_a_panel = is_for_panels && self.mouse.cursor.is_some_and(|cursor| self.ui.covers(cursor));
+        match *event {
+            WindowEvent::CloseRequested => self.session.obey(Command::Quit, true),
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
+                is_synthetic,
+                ..
+            } if !state.is_pressed() || !is_for_panels && !is_synthetic => self.key(key, state.is_pressed()),
+            WindowEvent::MouseInput { state, button, .. } if !state.is_pressed() || !is_on_a_panel => {
+                self.button(button, state.is_pressed())
+            }
+            WindowEvent::MouseWheel { delta, .. } if !is_on_a_panel => self.wheel(match delta {
+                MouseScrollDelta::LineDelta(_, lines) => lines.into(),
+                MouseScrollDelta::PixelDelta(pixels) => pixels.y / NOTCH,
+            }),
+            WindowEvent::CursorMoved { position, .. } => self.move_to(Vec2::new(position.x as f32, position.y as f32)),
+            WindowEvent::CursorLeft { .. } if self.mouse.drag.is_none() => self.mouse.cursor = None,
+            WindowEvent::Focused(false) => {
+                self.session.play.controls.release_all();
+                self.mouse.drag = None;
+                self.screen.hold_pointer(false);
+            }
+            _ => {}
+        }
+        self.settle_pointer();
+    }
+
+    /// Raw motion of the mouse.
+    pub(super) fn look(&mut self, delta: (f64, f64)) {
+        let (play, sensitivity) = (&mut self.session.play, self.session.options.sensitivity);
+        if self.screen.has_pointer() {
+            play.controls.look(delta, sensitivity, play.world.player());
+        } else if self.session.panel == Some(Panel::Planner) && self.session.bird.is_none() && self.mouse.drag.is_some()
+        {
+            play.controls.look((-delta.0, -delta.1), sensitivity, play.world.player());
+        }
+    }
+
+    /// Takes the pointer when a panel closes, and frees it when one opens.
+    pub(super) fn settle_pointer(&mut self) {
+        let wants = self.session.wants_pointer();
+        if std::mem::replace(&mut self.wanted_pointer, wants) != wants {
+            self.screen.hold_pointer(wants);
+        }
+    }
+
+    fn key(&mut self, key: KeyCode, is_down: bool) {
+        let session = &mut self.session;
+        if let Some(row) = session.rebinding.take_if(|_| is_down) {
+            if key != KeyCode::Escape && !session.options.keys.bind(row, key) {
+                session.notices.push(("That key cannot be bound.".into(), 3.0));
+            }
+        } else if let Some(command) = session.options.keys.command(key) {
+            session.obey(command, is_down);
+        } else if key == KeyCode::Escape && is_down {
+            session.toggle(session.panel.unwrap_or(Panel::Menu));
+        } else if let Some(slot) = HOTBAR.iter().position(|&digit| digit == key && is_down) {
+            session.play.controls.pending.slot = Some(slot);
+        }
+    }
+
+    fn button(&mut self, button: MouseButton, is_down: bool) {
+        let (has_pointer, drag) = (self.screen.has_pointer(), self.mouse.drag.take());
+        let session = &mut self.session;
+        session.help.take_if(|_| is_down);
+        match button {
+            MouseButton::Left if has_pointer => session.play.controls.act(Action::Break, is_down),
+            MouseButton::Right if has_pointer => session.play.controls.act(Action::Place, is_down),
+            MouseButton::Middle if has_pointer && is_down => {
+                session.play.controls.pending.pick = session.play.world.target().map(|target| target.block);
+            }
+            _ if has_pointer => {}
+            _ if is_down && session.wants_pointer() => self.screen.hold_pointer(true),
+            _ if is_down => self.mouse.drag = Some((button, 0.0)),
+            MouseButton::Left if session.bird.is_some() && drag.is_some_and(|(_, moved)| moved < CLICK) => {
+                if let Some(point) = self.ground_under_cursor() {
+                    self.session.drop_at(point);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn wheel(&mut self, notches: f64) {
+        let play = &mut self.session.play;
+        if let Some(bird) = &mut self.session.bird {
+            return bird.zoom(notches);
+        }
+        self.mouse.scrolled += notches;
+        play.controls.scroll(self.mouse.scrolled as i32, play.world.player());
+        self.mouse.scrolled = self.mouse.scrolled.fract();
+    }
+
+    fn move_to(&mut self, cursor: Vec2) {
+        let moved = (cursor - self.mouse.cursor.replace(cursor).unwrap_or(cursor))
+            / self.screen.window.inner_size().height.max(1) as f32;
+        if let (Some((button, dragged)), Some(bird)) = (&mut self.mouse.drag, &mut self.session.bird) {
+            *dragged += moved.length();
+            if *button == MouseButton::Left { bird.pan(moved) } else { bird.orbit(moved) }
+        }
+    }
+
+    /// The eye and the ray through the free pointer, unless that is on a panel.
+    pub(super) fn cursor_ray(&self) -> Option<(glam::DVec3, glam::DVec3)> {
+        let cursor = self.mouse.cursor.filter(|&cursor| !self.screen.has_pointer() && !self.ui.covers(cursor))?;
+        let (camera, size) = (self.session.camera(), self.screen.window.inner_size().cast::<f32>());
+        Some((camera.eye, camera.ray_through(cursor, Vec2::new(size.width, size.height))))
+    }
+
+    pub(super) fn ground_under_cursor(&mut self) -> Option<glam::DVec2> {
+        let (eye, ray) = self.cursor_ray()?;
+        bird::ground_under(&mut self.session.play.world, eye, ray)
+    }
+}

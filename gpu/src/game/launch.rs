@@ -1,0 +1,61 @@
+//! What a desktop or a browser hands to the game.
+
+use std::io::{self, Write};
+
+use borough_core::{Inventory, Moment, Player, Save, Scenario, Setup, Store, Trace};
+use winit::window::Window;
+
+use super::Options;
+
+/// Blocks of each kind in the hotbar of a new game.
+pub(super) const STACK: u32 = 64;
+
+/// Makes a file's bytes, which may take longer than a frame.
+pub type Contents = Box<dyn FnOnce() -> io::Result<Vec<u8>> + Send>;
+
+/// All in which a desktop and a browser differ.
+pub trait Host {
+    fn keep_options(&mut self, text: String);
+
+    /// Gives the player a file.
+    fn deliver(&mut self, what: &'static str, extension: &'static str, contents: Contents);
+
+    /// What the player should hear of the above.
+    fn news(&mut self) -> Option<String>;
+
+    /// Shows one line of state outside the picture.
+    fn show_status(&mut self, window: &Window, status: &str);
+
+    /// Hears where the player is, a few times a second.
+    fn follow(&mut self, _: &Scenario, _: &Player, _: Moment) {}
+}
+
+pub struct Launch {
+    pub setup: Setup,
+    pub options: Options,
+    pub host: Box<dyn Host>,
+    /// Where to save, and what is there.
+    pub store: Option<(Box<dyn Store>, Option<Save>)>,
+    /// Its inputs are played first.
+    pub trace: Option<Trace>,
+    /// A file to record into, and its name.
+    pub recording: Option<(String, Box<dyn Write>)>,
+    /// Wins over the options' view distance until that is changed.
+    pub radius: Option<f64>,
+    pub threads: usize,
+    pub moment: Moment,
+    pub notices: Vec<String>,
+}
+
+impl Launch {
+    pub fn new(setup: Setup, options: Options, host: impl Host + 'static) -> Self {
+        let (store, trace, recording, radius, threads, moment, notices) = Default::default();
+        Self { setup, options, host: Box::new(host), store, trace, recording, radius, threads, moment, notices }
+    }
+}
+
+/// The start of a world that nobody has played in.
+pub fn new_game(mut setup: Setup) -> Setup {
+    setup.inventory = Inventory::stocked(STACK);
+    setup.facing_the_high_street()
+}

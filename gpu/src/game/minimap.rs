@@ -1,0 +1,68 @@
+//! The ground from above, read off the meshes' level quads, so that it shows what the player has built too.
+
+use borough_core::{CHUNK_SIDE, ChunkPos, Face, Mesh, MeshChange};
+use egui::{Color32, ColorImage};
+use rustc_hash::FxHashMap;
+
+/// Chunks each way from the middle one.
+pub(super) const REACH: i32 = 6;
+pub(super) const SIDE: i32 = (2 * REACH + 1) * CHUNK_SIDE;
+
+/// For each column, by z and x, its colour and its height.
+type Tops = [([u8; 3], u8); 256];
+
+#[derive(Default)]
+pub(super) struct Minimap {
+    chunks: FxHashMap<ChunkPos, Box<Tops>>,
+    /// The middle of the last picture, unless that is outdated.
+    drawn_for: Option<ChunkPos>,
+}
+
+impl Minimap {
+    pub(super) fn apply(&mut self, change: &MeshChange) {
+        match change {
+            MeshChange::Ready(at, mesh) => {
+                self.chunks.insert(*at, tops(mesh));
+                self.drawn_for.take_if(|middle| (middle.x - at.x).abs().max((middle.z - at.z).abs()) <= REACH);
+            }
+            MeshChange::Dropped(at) => drop(self.chunks.remove(at)),
+            _ => {}
+        }
+    }
+
+    /// A new picture around `middle`, lit from the north-west, unless the last one is still true.
+    pub(super) fn repaint(&mut self, middle: ChunkPos) -> Option<ColorImage> {
+        if self.drawn_for.replace(middle) == Some(middle) {
+            return None;
+        }
+        let side = SIDE as usize;
+        let (mut pixels, mut heights) = (vec![Color32::from_gray(34); side * side], vec![None; side * side]);
+        for (row, column) in (0..=2 * REACH).flat_map(|row| (0..=2 * REACH).map(move |column| (row, column))) {
+            let Some(tops) = self.chunks.get(&ChunkPos::new(middle.x + column - REACH, middle.z + row - REACH)) else {
+                continue;
+            };
+            for (index, &(colour, height)) in tops.iter().enumerate() {
+                let at = (row as usize * 16 + index / 16) * side + column as usize * 16 + index % 16;
+                let before = at.checked_sub(side + 1).and_then(|before| heights[before]).unwrap_or(height);
+                let light = 232 + 14 * (i32::from(height) - i32::from(before)).clamp(-6, 1);
+                let [red, green, blue] = colour.map(|channel| ((i32::from(channel) * light) >> 8) as u8);
+                (pixels[at], heights[at]) = (Color32::from_rgb(red, green, blue), Some(height));
+            }
+        }
+        Some(ColorImage::new([side; 2], pixels))
+    }
+}
+
+fn tops(mesh: &Mesh) -> Box<Tops> {
+    let mut tops = Box::new([([0; 3], 0); 256]);
+    let quads = mesh.opaque(Face::Up).chain(mesh.translucent()).map(|index| mesh.quads()[index as usize]);
+    for (quad, (_, corner, [along, up])) in quads.map(|quad| (quad, quad.geometry())).filter(|(_, it)| it.0 == Face::Up)
+    {
+        let (first, top) = (corner / 2, (quad.colour(), (corner.y / 2).min(255) as u8));
+        for z in first.z..first.z + up.z / 2 {
+            let row = &mut tops[(z * 16 + first.x) as usize..][..along.x as usize / 2];
+            row.iter_mut().filter(|known| known.1 <= top.1).for_each(|known| *known = top);
+        }
+    }
+    tops
+}

@@ -1,0 +1,92 @@
+//! The event loop's side of the game: opening the window, passing events on, and ending.
+
+use std::sync::Arc;
+
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
+use winit::window::{Window, WindowId};
+
+use super::{Game, Launch, Screen};
+use crate::fault::Fault;
+
+/// A browser finds its adapter only after the event loop has gone on, so the screen comes as an event.
+type Opened = Result<Screen, Fault>;
+
+pub struct Program {
+    launch: Option<Launch>,
+    proxy: Option<EventLoopProxy<Opened>>,
+    game: Option<Game>,
+    fault: Option<Fault>,
+}
+
+impl Program {
+    pub fn new(launch: Launch, proxy: EventLoopProxy<Opened>) -> Self {
+        Self { launch: Some(launch), proxy: Some(proxy), game: None, fault: None }
+    }
+
+    /// Saves, whatever has ended the game, and says what did.
+    pub fn finish(&mut self) -> Result<(), Fault> {
+        match (self.fault.take(), self.game.take().map(|game| game.session.finish())) {
+            (Some(Fault(fault)), Some(Ok(true))) => Err(Fault(format!("{fault}\nThe world has been saved."))),
+            (Some(Fault(fault)), Some(Err(Fault(unsaved)))) => Err(Fault(format!("{fault}\n{unsaved}"))),
+            (Some(fault), _) | (None, Some(Err(fault))) => Err(fault),
+            (None, _) => Ok(()),
+        }
+    }
+
+    fn fail(&mut self, event_loop: &ActiveEventLoop, fault: Fault) {
+        self.fault.get_or_insert(fault);
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler<Opened> for Program {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(proxy) = self.proxy.take() else { return };
+        let attributes = Window::default_attributes().with_title("Borough");
+        #[cfg(not(target_family = "wasm"))]
+        let (attributes, run) =
+            (attributes.with_inner_size(winit::dpi::LogicalSize::new(1280, 720)), pollster::block_on);
+        #[cfg(target_family = "wasm")]
+        let (attributes, run) = (crate::browser::on_the_canvas(attributes), wasm_bindgen_futures::spawn_local);
+        let descriptor =
+            wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(event_loop.owned_display_handle()));
+        match event_loop.create_window(attributes) {
+            Ok(window) => run(async move { drop(proxy.send_event(Screen::open(Arc::new(window), descriptor).await)) }),
+            Err(error) => self.fail(event_loop, Fault(format!("cannot open a window: {error}"))),
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, opened: Opened) {
+        match (opened, self.launch.take()) {
+            (Ok(screen), Some(launch)) => self.game = Some(Game::new(screen, launch)),
+            (Err(fault), _) => self.fail(event_loop, fault),
+            (Ok(_), None) => {}
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(game) = self.game.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        let outcome = if event == WindowEvent::RedrawRequested { game.frame() } else { Ok(()) };
+        game.handle(&event);
+        if event == WindowEvent::Destroyed || game.session.is_over {
+            event_loop.exit();
+        }
+        outcome.unwrap_or_else(|fault| self.fail(event_loop, fault));
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (DeviceEvent::MouseMotion { delta }, Some(game)) = (event, &mut self.game) {
+            game.look(delta);
+        }
+    }
+
+    /// In a browser the event loop never returns to whoever started it.
+    #[cfg(target_family = "wasm")]
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        crate::browser::show_message(
+            &self.finish().map_or_else(|fault| fault.0, |()| "Saved. Reload to play on.".into()),
+        );
+    }
+}

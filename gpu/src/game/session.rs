@@ -1,0 +1,207 @@
+//! All that the player has chosen and the panels show. It knows of no window and no GPU.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use borough_core::{Action, Autosave, Loading, Mode, Moment, Player, World};
+use glam::{DVec2, DVec3};
+
+use super::bird::Bird;
+use super::keys::Command;
+use super::planner::Planner;
+use super::play::Play;
+use super::{Host, Launch, Options};
+use crate::fault::Fault;
+use crate::render::{Aids, Camera, Lens, Scene};
+
+/// Seconds for which a notice shows, and that a game day lasts.
+const NOTICE: f64 = 6.0;
+const DAY: f64 = 1200.0;
+/// The help goes by itself once the player has come this many metres.
+const HELP_RANGE: f64 = 12.0;
+
+/// What has the pointer. The help and the debug overlay take nothing.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Panel {
+    Menu,
+    Inventory,
+    Planner,
+}
+
+pub(super) struct Session {
+    pub(super) play: Play,
+    pub(super) planner: Planner,
+    pub(super) options: Options,
+    pub(super) host: Box<dyn Host>,
+    pub(super) autosave: Option<Autosave>,
+    pub(super) bird: Option<Bird>,
+    pub(super) panel: Option<Panel>,
+    /// While the help shows, where the player was when it opened.
+    pub(super) help: Option<DVec3>,
+    pub(super) shows_debug: bool,
+    pub(super) aids: Aids,
+    pub(super) moment: Moment,
+    pub(super) time_passes: bool,
+    /// Each with the seconds that it has left.
+    pub(super) notices: Vec<(String, f64)>,
+    /// The row of the key table that takes the next key.
+    pub(super) rebinding: Option<usize>,
+    pub(super) wants_screenshot: bool,
+    /// Whether the player has been told that quitting now would lose something.
+    is_warned: bool,
+    pub(super) is_over: bool,
+}
+
+impl Session {
+    pub(super) fn new(launch: Launch) -> Self {
+        let Launch { setup, options, host, store, trace, recording, threads, moment, mut notices, .. } = launch;
+        let (planner, mut world) =
+            (Planner::new(setup.scenario.clone()), World::new(setup, Loading::meshes(0.0, threads)));
+        let autosave = store.map(|(store, stored)| Autosave::new(store, stored.as_ref(), &mut world));
+        let help = (options.help_at_start && trace.is_none()).then_some(world.player().position);
+        let mut play = Play::new(world, Box::new(trace.into_iter().flat_map(|trace| trace.into_inputs())));
+        notices.extend(recording.and_then(|(name, file)| play.record_to(name, file).err()));
+        let notices = notices.into_iter().map(|notice| (notice, 3.0 * NOTICE)).collect();
+        let (bird, panel, shows_debug, aids, time_passes, rebinding, wants_screenshot, is_warned, is_over) =
+            Default::default();
+        Self {
+            play,
+            planner,
+            options,
+            host,
+            autosave,
+            bird,
+            panel,
+            help,
+            shows_debug,
+            aids,
+            moment,
+            time_passes,
+            notices,
+            rebinding,
+            wants_screenshot,
+            is_warned,
+            is_over,
+        }
+    }
+
+    pub(super) fn wants_pointer(&self) -> bool {
+        self.panel.is_none() && self.bird.is_none() && !self.play.is_replaying()
+    }
+
+    /// The player, or the point that the bird circles.
+    pub(super) fn viewer(&self) -> Player {
+        self.bird.as_ref().map_or_else(|| self.play.viewer(), |bird| bird.viewer)
+    }
+
+    pub(super) fn camera(&self) -> Camera {
+        let lens = Lens::Perspective { degrees: self.options.field_of_view as f32 };
+        self.bird.as_ref().map_or_else(|| self.play.camera(lens), Bird::camera)
+    }
+
+    pub(super) fn scene(&self, loading: Loading, now: Duration) -> Scene {
+        let (camera, world) = (self.camera(), &self.play.world);
+        Scene {
+            camera,
+            focus: self.bird.as_ref().map_or(camera.eye, |bird| bird.viewer.position),
+            radius: loading.radius.unwrap_or(0.0),
+            far: loading.far,
+            to_sun: world.scenario().sun(self.moment),
+            seconds: now.as_secs_f64(),
+            target: None,
+            is_submerged: world.is_under_water(camera.eye),
+            is_still: false,
+            aids: self.aids,
+        }
+    }
+
+    pub(super) fn obey(&mut self, command: Command, is_down: bool) {
+        let (controls, world) = (&mut self.play.controls, &self.play.world);
+        match command {
+            Command::Act(action) if self.bird.is_some() => controls.held.set(action, is_down),
+            Command::Act(action) => controls.act(action, is_down && self.panel != Some(Panel::Menu)),
+            _ if !is_down => {}
+            Command::FlySlower | Command::FlyFaster => {
+                let factor = if command == Command::FlyFaster { 1.5 } else { 1.0 / 1.5 };
+                let speed = (controls.pending.fly_speed.unwrap_or(world.fly_speed()) * factor).clamp(1.0, 1000.0);
+                controls.pending.fly_speed = Some(speed);
+                self.notices = vec![(format!("flight at {speed:.0} m/s"), 1.5)];
+            }
+            Command::Earlier => self.moment.hour = (self.moment.hour - 1.0).rem_euclid(24.0),
+            Command::Later => self.moment.hour = (self.moment.hour + 1.0).rem_euclid(24.0),
+            Command::Inventory => self.toggle(Panel::Inventory),
+            Command::Planner => self.toggle(Panel::Planner),
+            Command::Birdseye => {
+                controls.release_all();
+                (self.bird, self.help) = (self.bird.is_none().then(|| Bird::over(self.play.viewer())), None);
+            }
+            Command::Help => self.help = self.help.xor(Some(world.player().position)),
+            Command::Screenshot => self.wants_screenshot = true,
+            Command::Debug => self.shows_debug = !self.shows_debug,
+            Command::SaveTrace => {
+                let trace = self.play.recent();
+                self.host.deliver("the last 30 s", "jsonl", Box::new(|| trace));
+            }
+            Command::Quit => self.quit(),
+        }
+    }
+
+    pub(super) fn toggle(&mut self, panel: Panel) {
+        (self.panel, self.help, self.rebinding) = (Some(panel).filter(|_| self.panel != Some(panel)), None, None);
+        self.play.controls.release_all();
+    }
+
+    /// Ends the bird's-eye view, with the player on foot on the open ground nearest to `point`.
+    pub(super) fn drop_at(&mut self, point: DVec2) {
+        let (yaw, Play { world, controls, .. }) = (self.viewer().yaw, &mut self.play);
+        controls.release_all();
+        controls.pending.actions.set(Action::ToggleFly, world.player().mode == Mode::Fly);
+        (controls.pending.yaw, controls.pending.pitch) = (Some(yaw.rem_euclid(360.0)), Some(0.0));
+        (controls.pending.teleport, self.bird) = (Some(world.open_ground_near(point)), None);
+    }
+
+    /// Moves everything on by the time of one frame.
+    pub(super) fn advance(&mut self, elapsed: Duration, now: Duration) {
+        let seconds = elapsed.as_secs_f64().min(0.5);
+        let Play { world, controls, .. } = &mut self.play;
+        if let Some(bird) = &mut self.bird {
+            bird.fly(controls.held, seconds, world);
+        }
+        // The world takes up a scenario before the tick that carries it can be played, so one may still be on offer.
+        if *self.planner.current != *world.scenario() || controls.pending.scenario.is_some() {
+            controls.pending.scenario = Some(self.planner.current.clone());
+        }
+        let (was_replaying, is_away) =
+            (self.play.is_replaying(), self.bird.is_some() || self.panel == Some(Panel::Menu));
+        self.play.advance(elapsed, is_away, self.panel == Some(Panel::Planner));
+        if was_replaying && *self.planner.current != *self.play.world.scenario() {
+            self.planner.current = Arc::new(self.play.world.scenario().clone());
+        }
+        if let Some(autosave) = &mut self.autosave {
+            autosave.keep_up(&mut self.play.world, now);
+        }
+        if self.time_passes {
+            self.moment.hour = (self.moment.hour + seconds * 24.0 / DAY) % 24.0;
+        }
+        self.help.take_if(|opened| opened.distance(self.play.world.player().position) > HELP_RANGE);
+        self.options.help_at_start &= self.help.is_some() || was_replaying;
+        self.notices
+            .extend(self.host.news().into_iter().chain(self.play.trouble.take()).map(|notice| (notice, NOTICE)));
+        self.notices.iter_mut().for_each(|(_, left)| *left -= seconds);
+        self.notices.retain(|(_, left)| *left > 0.0);
+    }
+
+    /// If saving fails, the first request only says so, which leaves time to make room.
+    fn quit(&mut self) {
+        let saved = self.autosave.as_mut().map_or(Ok(()), |autosave| autosave.flush(&mut self.play.world));
+        self.is_over = saved.is_ok() || std::mem::replace(&mut self.is_warned, true);
+        self.notices.extend(saved.err().map(|_| ("Quit again to leave without saving.".into(), 3.0 * NOTICE)));
+    }
+
+    /// Whether there was a world to save.
+    pub(super) fn finish(mut self) -> Result<bool, Fault> {
+        let saved = self.autosave.as_mut().map(|autosave| autosave.flush(&mut self.play.world)).transpose();
+        let saved = saved.map_err(|cause| format!("{cause}; what was played since the last save is lost"));
+        self.play.finish().and(saved).map(|saved| saved.is_some()).map_err(Fault)
+    }
+}

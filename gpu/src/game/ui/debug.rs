@@ -1,0 +1,77 @@
+//! The debug overlay.
+
+use std::time::Duration;
+
+use borough_core::Stage;
+use egui::{Align2, Color32, Context, Rect, Sense, Ui, vec2};
+use glam::Vec3Swizzles;
+
+use super::Gauges;
+use super::style::{ACCENT, ALARM, area, card, faint};
+use crate::game::GRAPH;
+use crate::game::session::Session;
+
+pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>) {
+    let (viewer, drawn, camera) = (session.viewer(), gauges.renderer.drawn, session.camera());
+    let world = &mut session.play.world;
+    let (ms, mb) = (|time: Duration| time.as_secs_f64() * 1000.0, |bytes: usize| bytes / 1_000_000);
+    let mean = gauges.frame_times.iter().sum::<Duration>() / gauges.frame_times.len().max(1) as u32;
+    let longest = gauges.frame_times.iter().max().copied().unwrap_or_default();
+    let queues: Vec<String> =
+        Stage::QUEUED.iter().map(|&stage| format!("{} {}", stage.name(), world.queued(stage))).collect();
+    let rows = [
+        ("frame", format!("{:.1} ms, longest {:.1}", ms(mean), ms(longest))),
+        ("budget", format!("{:.1} of {:.1} ms", ms(gauges.loaded.spent), ms(gauges.allowance))),
+        ("queues", queues.join(", ")),
+        ("chunks", format!("{} drawn, {} culled", drawn.chunks, drawn.culled_chunks)),
+        ("quads", format!("{} in {} draws", drawn.quads, drawn.draws)),
+        ("far view", format!("{} tiles, {} prisms", drawn.tiles, drawn.prisms)),
+        ("memory", format!("world {} MB, GPU {} MB", mb(world.loaded_bytes()), mb(gauges.renderer.bytes()))),
+        (
+            "position",
+            format!(
+                "{:.1}, {:.1}, {:.1}, yaw {:.0}",
+                viewer.position.x, viewer.position.y, viewer.position.z, viewer.yaw
+            ),
+        ),
+        ("biome", world.atlas().land().height_and_biome(viewer.position.xz()).1.name().into()),
+    ];
+    area("debug", Align2::LEFT_TOP).interactable(!gauges.has_pointer).show(context, |ui| {
+        card(ui, 8, |ui| {
+            ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
+            graph(ui, gauges, longest);
+            egui::Grid::new("gauges").spacing([10.0, 0.0]).show(ui, |ui| {
+                for (name, value) in rows {
+                    ui.label(faint(name));
+                    ui.label(value);
+                    ui.end_row();
+                }
+            });
+            ui.horizontal(|ui| {
+                let (mut is_frozen, aids) = (session.aids.frozen.is_some(), &mut session.aids);
+                ui.checkbox(&mut aids.wireframe, "Wireframe");
+                ui.checkbox(&mut aids.borders, "Borders");
+                ui.checkbox(&mut aids.magenta, "Cracks");
+                if ui.checkbox(&mut is_frozen, "Freeze frustum").changed() {
+                    aids.frozen = is_frozen.then_some(camera);
+                }
+            });
+            if gauges.has_pointer {
+                ui.label(faint("Esc frees the pointer."));
+            }
+        });
+    });
+}
+
+/// A bar for each frame, and a line at 60 frames a second.
+fn graph(ui: &mut Ui, gauges: &Gauges<'_>, longest: Duration) {
+    const SMOOTH: f32 = 1.0 / 60.0;
+    let (rect, _) = ui.allocate_exact_size(vec2(2.0 * GRAPH as f32, 44.0), Sense::hover());
+    let scale = rect.height() / longest.as_secs_f32().max(2.0 * SMOOTH);
+    for (index, seconds) in gauges.frame_times.iter().map(Duration::as_secs_f32).enumerate() {
+        let foot = rect.left_bottom() + vec2(2.0 * index as f32, 0.0);
+        let colour = if seconds > 1.2 * SMOOTH { ALARM } else { ACCENT };
+        ui.painter().rect_filled(Rect::from_two_pos(foot, foot + vec2(2.0, -seconds * scale)), 0, colour);
+    }
+    ui.painter().hline(rect.x_range(), rect.bottom() - SMOOTH * scale, (1.0, Color32::WHITE));
+}

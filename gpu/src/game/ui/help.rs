@@ -1,0 +1,41 @@
+//! The instructions, which show on the first start.
+
+use egui::{Align2, Context, RichText};
+
+use super::style::{ACCENT, area, card, faint};
+use crate::game::keys::{self, COMMANDS, Command, Keys};
+
+const MOUSE: [(&str, &str); 6] = [
+    ("Mouse", "Look"),
+    ("Left click", "Break"),
+    ("Right click", "Place"),
+    ("Middle click", "Pick"),
+    ("1 to 0, wheel", "Choose a block"),
+    ("Esc", "Menu and options"),
+];
+/// The first rows of the key table, which share one line.
+const MOVES: usize = 4;
+
+pub(super) fn show(context: &Context, keys: &Keys) {
+    let labels = keys.0.map(keys::label);
+    let mut rows = vec![(labels[..MOVES].join(" "), "Move")];
+    rows.extend(MOUSE.map(|(key, effect)| (key.to_owned(), effect)));
+    rows.extend(labels.into_iter().zip(COMMANDS.map(|row| row.2)).skip(MOVES));
+    area("help", Align2::LEFT_CENTER).interactable(false).show(context, |ui| {
+        card(ui, 16, |ui| {
+            ui.heading("Welcome to Borough");
+            ui.label("Walk, fly and build. Change the city, and watch it rebuild.");
+            egui::Grid::new("keys").spacing([14.0, 3.0]).show(ui, |ui| {
+                let (left, right) = rows.split_at(rows.len().div_ceil(2));
+                for (index, row) in left.iter().enumerate() {
+                    for (key, effect) in [row].into_iter().chain(right.get(index)) {
+                        ui.label(RichText::new(key).color(ACCENT));
+                        ui.label(*effect);
+                    }
+                    ui.end_row();
+                }
+            });
+            ui.label(faint(format!("Click or walk on to close this. {} brings it back.", keys.label(Command::Help))));
+        });
+    });
+}

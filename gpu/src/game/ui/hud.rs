@@ -1,0 +1,126 @@
+//! What is always on the screen: crosshair, hotbar, notices and minimap.
+
+use borough_core::{CHUNK_SIDE, ChunkPos, Inventory, Stack};
+use egui::{Align2, Color32, Context, Rect, RichText, TextureHandle, Vec2, vec2};
+use glam::Vec3Swizzles;
+
+use super::Gauges;
+use super::icons::{self, Icons, SLOT};
+use super::style::{ACCENT, ALARM, area, card, faint};
+use crate::game::keys::Command;
+use crate::game::minimap::{self, Minimap};
+use crate::game::session::Session;
+
+/// Points across the minimap, and the metres that it shows.
+const MAP: f32 = 176.0;
+const MAP_SPAN: f32 = 176.0;
+
+pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: &Gauges<'_>) {
+    let world = &session.play.world;
+    let (inventory, hand) = (world.inventory(), world.player().slot);
+    if session.bird.is_none() && session.panel.is_none() {
+        let (painter, middle) = (context.layer_painter(egui::LayerId::background()), context.content_rect().center());
+        // Dark under white, so that it shows on any ground.
+        for (size, colour) in [(vec2(20.0, 4.0), Color32::from_black_alpha(130)), (vec2(18.0, 2.0), Color32::WHITE)] {
+            painter.extend(
+                [size, size.yx()].map(|size| egui::Shape::rect_filled(Rect::from_center_size(middle, size), 0, colour)),
+            );
+        }
+        area("hotbar", Align2::CENTER_BOTTOM).interactable(false).show(context, |ui| {
+            card(ui, 6, |ui| {
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = 4.0;
+                    for (slot, &stack) in inventory.slots[..Inventory::HOTBAR].iter().enumerate() {
+                        icons.slot(ui, SLOT, stack, !inventory.is_creative, slot == hand);
+                    }
+                });
+            });
+        });
+    }
+    let has_room = |block| {
+        inventory.slots.iter().any(|slot| slot.is_none_or(|it| it.block == block && it.count < Stack::MAX_COUNT))
+    };
+    let hint = match (&session.bird, session.panel) {
+        (Some(_), _) => Some(format!(
+            "Click to go there  ·  drag to pan  ·  right-drag to orbit  ·  wheel to zoom  ·  {} to go back",
+            session.options.keys.label(Command::Birdseye)
+        )),
+        (None, Some(_)) => None,
+        _ if session.wants_pointer() && !gauges.has_pointer => Some("Click to look around".into()),
+        _ if !inventory.is_creative && gauges.target.is_some_and(|target| !has_room(target.block)) => {
+            Some("No room for that block: the inventory is full".into())
+        }
+        _ => inventory.slots[hand].map(|stack| icons::name(stack.block)),
+    };
+    if let Some(hint) = hint {
+        let above = if session.bird.is_some() { 14.0 } else { SLOT + 30.0 };
+        line(
+            context,
+            area("hint", Align2::CENTER_BOTTOM).anchor(Align2::CENTER_BOTTOM, [0.0, -above]),
+            [RichText::new(hint)],
+        );
+    }
+    let trouble = session.autosave.as_ref().and_then(|autosave| autosave.trouble());
+    let trouble = trouble.map(|cause| {
+        RichText::new(format!("Not saved: {cause}.\nYour work is kept in memory, and saving is tried again."))
+            .color(ALARM)
+    });
+    let notices = session.notices.iter().map(|(notice, _)| RichText::new(notice));
+    line(
+        context,
+        area("notices", Align2::CENTER_TOP).order(egui::Order::Foreground),
+        trouble.into_iter().chain(notices),
+    );
+    line(
+        context,
+        area("loading", Align2::LEFT_BOTTOM),
+        (!gauges.loaded.is_complete).then(|| faint("Building…").small()),
+    );
+}
+
+fn line(context: &Context, area: egui::Area, texts: impl IntoIterator<Item = RichText>) {
+    let texts: Vec<RichText> = texts.into_iter().collect();
+    if !texts.is_empty() {
+        area.interactable(false).show(context, |ui| {
+            ui.set_max_width(context.content_rect().width().min(720.0));
+            card(ui, 6, |ui| texts.into_iter().for_each(|text| drop(ui.label(text))));
+        });
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Map {
+    /// With the chunk in its middle, and the time at which it was painted.
+    picture: Option<(TextureHandle, ChunkPos, f64)>,
+}
+
+impl Map {
+    /// North is up.
+    pub(super) fn show(&mut self, context: &Context, session: &Session, minimap: &mut Minimap) {
+        let (viewer, now) = (session.viewer(), context.input(|input| input.time));
+        let home = ChunkPos::containing(viewer.position.xz());
+        if self.picture.as_ref().is_none_or(|(_, middle, painted)| *middle != home || now > painted + 0.2)
+            && let Some(image) = minimap.repaint(home)
+        {
+            self.picture = Some((context.load_texture("minimap", image, egui::TextureOptions::LINEAR), home, now));
+        }
+        let Some((texture, ..)) = &self.picture else { return };
+        let middle = (viewer.position.xz() - (home.origin() - minimap::REACH * CHUNK_SIDE).as_dvec2()).as_vec2()
+            / minimap::SIDE as f32;
+        let shown = Rect::from_center_size(middle.to_array().into(), Vec2::splat(MAP_SPAN / minimap::SIDE as f32));
+        area("minimap", Align2::RIGHT_TOP).interactable(false).show(context, |ui| {
+            card(ui, 4, |ui| {
+                let rect = ui.add(egui::Image::new((texture.id(), Vec2::splat(MAP))).uv(shown).corner_radius(5)).rect;
+                let ahead = Vec2::from(viewer.heading().as_vec2().to_array());
+                let arrow = [ahead * 9.0, ahead.rot90() * -5.5 - ahead * 6.0, ahead.rot90() * 5.5 - ahead * 6.0];
+                ui.painter().add(egui::Shape::convex_polygon(
+                    arrow.map(|it| rect.center() + it).into(),
+                    ACCENT,
+                    (1.0, Color32::BLACK),
+                ));
+                let [x, _, z] = viewer.position.floor().as_ivec3().to_array();
+                ui.label(faint(format!(" {x}, {z}  ·  {}", session.moment.time())).small());
+            });
+        });
+    }
+}

@@ -1,0 +1,64 @@
+//! The twenty slots, and the palette of every block.
+
+use borough_core::{Block, Inventory, Shape, Stack};
+use egui::{Align2, Context, Rect, Vec2};
+
+use super::icons::{Icons, SLOT};
+use super::style::{faint, panel};
+use crate::game::launch::STACK;
+use crate::game::session::Session;
+
+const PALETTE_COLUMNS: usize = 18;
+const GAP: f32 = 3.0;
+
+pub(super) fn show(context: &Context, session: &mut Session, icons: &Icons, lifted: &mut Option<usize>) {
+    let (inventory, hand) = (*session.play.world.inventory(), session.play.world.player().slot);
+    let input = &mut session.play.controls.pending;
+    panel(context, "inventory", Align2::CENTER_CENTER, |ui| {
+        ui.heading("Inventory");
+        ui.label(faint("Click two slots to swap them. Right-click one to empty it. The lower row is the hotbar."));
+        egui::Grid::new("slots").spacing([GAP; 2]).min_col_width(0.0).show(ui, |ui| {
+            for row in [Inventory::HOTBAR..Inventory::SLOTS, 0..Inventory::HOTBAR] {
+                for slot in row {
+                    let stack = inventory.slots[slot].filter(|_| *lifted != Some(slot));
+                    let response = icons.slot(ui, SLOT * 1.39, stack, !inventory.is_creative, slot == hand);
+                    match (response.clicked(), *lifted) {
+                        (true, Some(from)) => (input.swap, *lifted) = (Some([from, slot]), None),
+                        (true, None) => *lifted = stack.map(|_| slot),
+                        _ if response.secondary_clicked() => input.discard = Some(slot),
+                        _ => {}
+                    }
+                }
+                ui.end_row();
+            }
+        });
+        ui.add_space(8.0);
+        ui.horizontal(|ui| {
+            ui.heading("Palette");
+            let mut is_creative = inventory.is_creative;
+            input.creative =
+                ui.checkbox(&mut is_creative, "Endless blocks").changed().then_some(is_creative).or(input.creative);
+        });
+        let is_full = !inventory.is_creative && inventory.slots.iter().all(Option::is_some);
+        ui.label(faint(if is_full {
+            "Empty a slot to take a new kind of block."
+        } else {
+            "Click a block to take a stack of it."
+        }));
+        let mut blocks: Vec<Block> = Block::all().filter(|&block| block != Block::EMPTY).collect();
+        blocks.sort_by_key(|block| block.shape() == Shape::Slab);
+        egui::Grid::new("palette").spacing([GAP; 2]).min_col_width(0.0).show(ui, |ui| {
+            for row in blocks.chunks(PALETTE_COLUMNS) {
+                for stack in row.iter().map(|&block| Stack { block, count: STACK }) {
+                    if icons.slot(ui, SLOT * 0.745, Some(stack), false, false).clicked() {
+                        (input.give, input.pick) = (Some(stack), Some(stack.block));
+                    }
+                }
+                ui.end_row();
+            }
+        });
+    });
+    if let Some((stack, cursor)) = lifted.and_then(|slot| inventory.slots[slot]).zip(context.pointer_latest_pos()) {
+        icons.paint(&context.debug_painter(), stack.block, Rect::from_center_size(cursor, Vec2::splat(SLOT)));
+    }
+}

@@ -1,0 +1,81 @@
+//! The menu, with the options.
+
+use std::ops::RangeInclusive;
+
+use egui::{Align2, Context, Slider, Ui};
+
+use super::Gauges;
+use super::style::{faint, panel};
+use crate::game::keys::{self, COMMANDS, Command};
+use crate::game::options::{FAR, FIELD_OF_VIEW, Options, RADIUS, SENSITIVITY};
+use crate::game::session::{Panel, Session};
+use crate::render::Quality;
+
+pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>) {
+    panel(context, "menu", Align2::CENTER_CENTER, |ui| {
+        ui.set_width(600.0);
+        ui.horizontal(|ui| {
+            ui.heading("Borough");
+            if ui.button("Resume").clicked() {
+                session.toggle(Panel::Menu);
+            }
+            for (text, command) in [("Planner", Command::Planner), ("Save and quit", Command::Quit)] {
+                if ui.button(text).clicked() {
+                    session.obey(command, true);
+                }
+            }
+        });
+        ui.separator();
+        egui::Grid::new("options").num_columns(2).show(ui, |ui| options(ui, &mut session.options, gauges));
+        ui.separator();
+        ui.label(faint("Keys go by position. Click one, then press its new key."));
+        egui::Grid::new("bindings").min_col_width(64.0).show(ui, |ui| {
+            for (row, (command, key)) in COMMANDS.iter().zip(session.options.keys.0).enumerate() {
+                ui.label(command.2);
+                let text = if session.rebinding == Some(row) { "…".into() } else { keys::label(key) };
+                if ui.add(egui::Button::new(text).min_size([64.0, 0.0].into())).clicked() {
+                    session.rebinding = Some(row);
+                }
+                if row % 3 == 2 {
+                    ui.end_row();
+                }
+            }
+        });
+        if ui.button("Restore the defaults").clicked() {
+            session.options = Options { help_at_start: false, ..Options::default() };
+        }
+    });
+}
+
+fn options(ui: &mut Ui, options: &mut Options, gauges: &Gauges<'_>) {
+    let (quality, _, far) = options.view(gauges.is_software);
+    let is_dragging = ui.ctx().egui_is_using_pointer();
+    ui.spacing_mut().slider_width = 340.0;
+    ui.label("Quality");
+    ui.horizontal(|ui| {
+        let chosen = Quality::ALL.into_iter().filter(|&it| ui.selectable_label(it == quality, it.name()).clicked());
+        options.quality = chosen.last().or(options.quality);
+    });
+    ui.end_row();
+    let mut slider = |name: &str, mut value: f64, range: RangeInclusive<f64>, step: f64, unit: &str| {
+        ui.label(name);
+        let slider = Slider::new(&mut value, range).clamping(egui::SliderClamping::Edits).step_by(step).suffix(unit);
+        let is_changed = ui.add(slider.max_decimals(usize::from(step < 1.0))).changed();
+        ui.end_row();
+        is_changed.then_some(value)
+    };
+    let radius = options.radius.filter(|_| is_dragging).or(gauges.loading.radius).unwrap_or_default();
+    options.radius = slider("View distance", radius, RADIUS, 16.0, " m").or(options.radius);
+    options.far = slider("Far view", far, FAR, 500.0, " m").or(options.far);
+    options.field_of_view =
+        slider("Field of view", options.field_of_view, FIELD_OF_VIEW, 1.0, "°").unwrap_or(options.field_of_view);
+    options.sensitivity =
+        slider("Sensitivity", options.sensitivity, SENSITIVITY, 0.1, "").unwrap_or(options.sensitivity);
+    ui.label("Screen");
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut options.vsync, "Vsync");
+        ui.checkbox(&mut options.fullscreen, "Fullscreen");
+        ui.checkbox(&mut options.minimap, "Minimap");
+    });
+    ui.end_row();
+}

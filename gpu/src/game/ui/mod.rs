@@ -1,0 +1,132 @@
+//! The panels and overlays, in egui. Each is a function of the [`Session`], which it may change.
+
+mod debug;
+mod help;
+mod hud;
+mod icons;
+mod inventory;
+mod menu;
+mod planner;
+mod style;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use borough_core::{Loaded, Loading, Target};
+use winit::event::WindowEvent;
+use winit::window::Window;
+
+use super::minimap::Minimap;
+use super::screen::Screen;
+use super::session::{Panel, Session};
+use crate::render::Renderer;
+
+/// What the frame in hand has measured and found.
+pub(super) struct Gauges<'a> {
+    pub(super) frame_times: &'a VecDeque<Duration>,
+    pub(super) allowance: Duration,
+    pub(super) loaded: &'a Loaded,
+    pub(super) loading: Loading,
+    pub(super) renderer: &'a Renderer,
+    pub(super) target: Option<Target>,
+    pub(super) has_pointer: bool,
+    pub(super) is_software: bool,
+}
+
+pub(super) struct Ui {
+    context: egui::Context,
+    input: egui_winit::State,
+    painter: egui_wgpu::Renderer,
+    icons: icons::Icons,
+    map: hud::Map,
+    form: planner::Form,
+    /// The inventory slot whose stack is being moved.
+    lifted: Option<usize>,
+}
+
+impl Ui {
+    pub(super) fn new(screen: &Screen) -> Self {
+        let (context, window, device) = (style::context(), &*screen.window, &screen.gpu.device);
+        let largest = device.limits().max_texture_dimension_2d as usize;
+        Self {
+            input: egui_winit::State::new(context.clone(), egui::ViewportId::ROOT, window, None, None, Some(largest)),
+            painter: egui_wgpu::Renderer::new(device, screen.format(), Default::default()),
+            icons: icons::Icons::new(&context),
+            map: hud::Map::default(),
+            form: planner::Form::default(),
+            lifted: None,
+            context,
+        }
+    }
+
+    pub(super) fn hear(&mut self, window: &Window, event: &WindowEvent) {
+        // The game draws every frame, and asks for itself who an event belongs to.
+        let _ = self.input.on_window_event(window, event);
+    }
+
+    pub(super) fn is_typing(&self) -> bool {
+        self.context.text_edit_focused()
+    }
+
+    pub(super) fn is_dragging(&self) -> bool {
+        self.context.egui_is_using_pointer()
+    }
+
+    /// Whether a panel lies under a pixel.
+    pub(super) fn covers(&self, pixel: glam::Vec2) -> bool {
+        let layer = self.context.layer_id_at(egui::pos2(pixel.x, pixel.y) / self.context.pixels_per_point());
+        layer.is_some_and(|layer| layer.order != egui::Order::Background)
+    }
+
+    pub(super) fn draw(
+        &mut self,
+        screen: &Screen,
+        view: &wgpu::TextureView,
+        session: &mut Session,
+        minimap: &mut Minimap,
+        gauges: &Gauges<'_>,
+    ) {
+        let context = self.context.clone();
+        let mut output = context.run_ui(self.input.take_egui_input(&screen.window), |_| {
+            hud::show(&context, session, &self.icons, gauges);
+            if session.options.minimap && session.panel != Some(Panel::Planner) {
+                self.map.show(&context, session, minimap);
+            }
+            if session.shows_debug {
+                debug::show(&context, session, gauges);
+            }
+            self.lifted.take_if(|_| session.panel != Some(Panel::Inventory));
+            match session.panel {
+                Some(Panel::Menu) => menu::show(&context, session, gauges),
+                Some(Panel::Inventory) => inventory::show(&context, session, &self.icons, &mut self.lifted),
+                Some(Panel::Planner) => self.form.show(&context, session),
+                None => {}
+            }
+            if session.help.is_some() {
+                help::show(&context, &session.options.keys);
+            }
+        });
+        if !gauges.has_pointer {
+            self.input.handle_platform_output(&screen.window, output.platform_output);
+        }
+
+        let (device, queue, size) = (&screen.gpu.device, &screen.gpu.queue, view.texture().size());
+        let scale = output.pixels_per_point * size.width as f32 / screen.window.inner_size().width.max(1) as f32;
+        let target = egui_wgpu::ScreenDescriptor { size_in_pixels: [size.width, size.height], pixels_per_point: scale };
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
+        }
+        let (shapes, mut encoder) = (
+            context.tessellate(output.shapes, output.pixels_per_point),
+            device.create_command_encoder(&Default::default()),
+        );
+        let uploads = self.painter.update_buffers(device, queue, &mut encoder, &shapes, &target);
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+        let color_attachments =
+            &[Some(wgpu::RenderPassColorAttachment { view, resolve_target: None, depth_slice: None, ops })];
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+        self.painter.render(&mut pass.forget_lifetime(), &shapes, &target);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
+    }
+}

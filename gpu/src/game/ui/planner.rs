@@ -1,0 +1,169 @@
+//! The planner's panel: a control for every row of the one table of parameters.
+
+use borough_core::{Moment, Parameter, Range, Scenario};
+use egui::{Align2, Button, ComboBox, Context, Response, RichText, Slider, TextEdit, Ui};
+
+use super::style::{ACCENT, ALARM, MARGIN, area, card, faint};
+use crate::game::planner::Planner;
+use crate::game::session::Session;
+
+const WIDTH: f32 = 372.0;
+const LABEL: f32 = 146.0;
+/// The sections that planners use most come first, and the first of them starts open.
+const FIRST_SECTIONS: [&str; 5] = ["streets", "buildings", "city", "lots", "people"];
+
+/// What has been typed or dragged, and not yet made a change.
+#[derive(Default)]
+pub(super) struct Form {
+    search: String,
+    seed: Option<String>,
+    dragged: Option<(&'static str, f64)>,
+}
+
+impl Form {
+    pub(super) fn show(&mut self, context: &Context, session: &mut Session) {
+        let height = context.content_rect().height() - 2.0 * (MARGIN + 12.0);
+        area("planner", Align2::RIGHT_TOP).show(context, |ui| {
+            card(ui, 12, |ui| {
+                ui.set_width(WIDTH);
+                ui.set_height(height.max(0.0));
+                ui.spacing_mut().slider_width = 132.0;
+                history(ui, session);
+                ui.add(TextEdit::singleline(&mut self.search).hint_text("Find a parameter").desired_width(WIDTH));
+                if let Some(refusal) = &session.planner.refusal {
+                    ui.colored_label(ALARM, refusal.to_string());
+                }
+                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    if self.search.is_empty() {
+                        self.origin(ui, &mut session.planner);
+                        egui::CollapsingHeader::new("sun").show(ui, |ui| sun(ui, session));
+                    }
+                    self.parameters(ui, &mut session.planner);
+                });
+            });
+        });
+    }
+
+    fn origin(&mut self, ui: &mut Ui, planner: &mut Planner) {
+        let current = planner.current.clone();
+        ui.horizontal(|ui| {
+            ui.label("preset");
+            if let Some(name) = choice(ui, "preset", current.base(), Scenario::presets()) {
+                planner.change(Scenario::preset(name).map(|preset| preset.with_seed(current.seed())));
+            }
+            ui.label("seed");
+            let mut seed = self.seed.take().unwrap_or_else(|| current.seed().to_owned());
+            let field = ui.add(TextEdit::singleline(&mut seed).desired_width(100.0));
+            if field.lost_focus() {
+                planner.change(Ok((*current).clone().with_seed(&seed)));
+            }
+            self.seed = field.has_focus().then_some(seed);
+        });
+    }
+
+    fn parameters(&mut self, ui: &mut Ui, planner: &mut Planner) {
+        let search = self.search.trim().to_lowercase();
+        let section = |parameter: &Parameter| parameter.key.split('.').next().unwrap_or_default();
+        let is_found = |it: &&Parameter| {
+            [it.key, &it.key.replace('_', " "), &it.help.to_lowercase()].iter().any(|text| text.contains(&search))
+        };
+        let mut found: Vec<&Parameter> = Parameter::all().iter().filter(is_found).collect();
+        found.sort_by_key(|it| {
+            FIRST_SECTIONS.iter().position(|first| *first == section(it)).unwrap_or(FIRST_SECTIONS.len())
+        });
+        for group in found.chunk_by(|a, b| section(a) == section(b)) {
+            let name = section(group[0]);
+            let header = egui::CollapsingHeader::new(name).id_salt((name, search.is_empty()));
+            header.default_open(name == FIRST_SECTIONS[0] || !search.is_empty()).show(ui, |ui| {
+                for parameter in group {
+                    if let Some(value) = ui.horizontal(|ui| self.control(ui, parameter, planner)).inner {
+                        planner.set(parameter.key, &value);
+                    }
+                }
+            });
+        }
+    }
+
+    /// Gives the new value once it is chosen. A city is not rebuilt for each pixel of a drag.
+    fn control(&mut self, ui: &mut Ui, parameter: &Parameter, planner: &Planner) -> Option<String> {
+        let (key, value) = (parameter.key, planner.current.value(parameter));
+        let name = RichText::new(key.split('.').next_back().unwrap_or_default().replace('_', " "));
+        label(ui, if value == planner.other.value(parameter) { name } else { name.color(ACCENT) })
+            .on_hover_text(format!("{}.\n{key}: {} {}", parameter.help, parameter.range(), parameter.unit));
+        let (range, decimals) = match parameter.range() {
+            Range::Number(range) => (range.clone(), if range.end() - range.start() > 20.0 { 1 } else { 2 }),
+            Range::Whole(range) => ((*range.start()).into()..=(*range.end()).into(), 0),
+            Range::Choice(names) => return choice(ui, key, &value, names.iter().copied()).map(str::to_owned),
+            _ => return ui.checkbox(&mut (value == "true"), "").changed().then(|| (value != "true").to_string()),
+        };
+        let dragged = self.dragged.take_if(|(dragged, _)| *dragged == key).map(|(_, number)| number);
+        let mut number = dragged.or(value.parse().ok()).unwrap_or_default();
+        let is_wide = *range.start() > 0.0 && range.end() / range.start() >= 12.0;
+        let slider = Slider::new(&mut number, range).logarithmic(is_wide).clamping(egui::SliderClamping::Edits);
+        let response = ui.add(slider.min_decimals(0).max_decimals(decimals).update_while_editing(false));
+        if response.is_pointer_button_down_on() || response.dragged() {
+            self.dragged = Some((key, number));
+            return None;
+        }
+        (response.changed() || dragged.is_some()).then(|| number.to_string())
+    }
+}
+
+fn history(ui: &mut Ui, session: &mut Session) {
+    let planner = &mut session.planner;
+    let (shown, other) = if planner.is_flipped { ("A", "B") } else { ("B", "A") };
+    ui.horizontal(|ui| {
+        ui.heading("Planner");
+        ui.label(faint(format!("scenario {shown}")));
+        if ui.add_enabled(!planner.earlier.is_empty(), Button::new("Undo")).clicked() {
+            planner.undo();
+        }
+        if ui.add_enabled(!planner.undone.is_empty(), Button::new("Redo")).clicked() {
+            planner.redo();
+        }
+    });
+    ui.horizontal(|ui| {
+        let differ = planner.current != planner.other;
+        if ui.add_enabled(differ, Button::new(format!("Flip to {other}"))).clicked() {
+            planner.flip();
+        }
+        if ui.add_enabled(differ, Button::new(format!("Keep this as {other}"))).clicked() {
+            planner.other = planner.current.clone();
+        }
+        if ui.button("Save to a file").clicked() {
+            let text = planner.current.to_toml();
+            session.host.deliver("the scenario", "toml", Box::new(|| Ok(text.into_bytes())));
+        }
+    });
+}
+
+fn sun(ui: &mut Ui, session: &mut Session) {
+    let (moment, usual) = (&mut session.moment, Moment::default());
+    ui.horizontal(|ui| {
+        label(ui, "date".into());
+        let slider = Slider::new(&mut moment.day, 1..=365)
+            .custom_formatter(move |day, _| Moment { day: day as u32, ..usual }.date());
+        ui.add(slider.custom_parser(|text| Moment::parse_day(text).ok().map(f64::from)));
+    });
+    ui.horizontal(|ui| {
+        label(ui, "solar time".into());
+        let slider =
+            Slider::new(&mut moment.hour, 0.0..=24.0).custom_formatter(move |hour, _| Moment { hour, ..usual }.time());
+        ui.add(slider.smart_aim(false).custom_parser(|text| Moment::parse_hour(text).ok()));
+    });
+    ui.checkbox(&mut session.time_passes, "A day passes in 20 minutes");
+}
+
+fn label(ui: &mut Ui, text: RichText) -> Response {
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    ui.allocate_ui_with_layout([LABEL, 20.0].into(), layout, |ui| {
+        ui.set_width(LABEL);
+        ui.add(egui::Label::new(text).truncate())
+    })
+    .inner
+}
+
+fn choice(ui: &mut Ui, id: &str, chosen: &str, names: impl Iterator<Item = &'static str>) -> Option<&'static str> {
+    let list = |ui: &mut Ui| names.filter(|&name| ui.selectable_label(name == chosen, name).clicked()).last();
+    ComboBox::from_id_salt(id).selected_text(chosen).height(400.0).show_ui(ui, list).inner.flatten()
+}

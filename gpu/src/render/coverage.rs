@@ -1,0 +1,79 @@
+//! Which chunks around the focus have a mesh and which have light, as the shaders need to know; and the light itself.
+
+use borough_core::{CHUNK_SIDE, ChunkPos, Light, WORLD_HEIGHT};
+
+use super::Gpu;
+use super::textures::{Image, upload};
+
+pub(super) const MESHED: u8 = 1;
+pub(super) const LIT: u8 = 2;
+/// Chunks along the side of the map, which has the home chunk in its middle.
+const SIDE: i32 = 256;
+
+pub(super) struct Coverage {
+    flags: Vec<u8>,
+    /// The home chunk and the reach that the flags are true for.
+    made_for: Option<(ChunkPos, i32)>,
+    pub(super) map: wgpu::TextureView,
+    /// Indexed by x, z and y. It wraps around, so that moving on overwrites what is left behind.
+    pub(super) volume: wgpu::TextureView,
+    /// The chunk whose light each column of the volume holds.
+    owners: Vec<Option<ChunkPos>>,
+    light_reach: i32,
+}
+
+impl Coverage {
+    pub(super) fn new(gpu: &Gpu, light_reach: i32) -> Self {
+        let (chunks, format) = (2 * light_reach + 2, wgpu::TextureFormat::R8Uint);
+        let volume = Image::new(format, [(chunks * CHUNK_SIDE) as u32; 2]).deep(WORLD_HEIGHT as u32).create(gpu);
+        let (flags, owners) = (vec![0; (SIDE * SIDE) as usize], vec![None; (chunks * chunks) as usize]);
+        Self {
+            flags,
+            made_for: None,
+            map: Image::new(format, [SIDE as u32; 2]).create(gpu),
+            volume,
+            owners,
+            light_reach,
+        }
+    }
+
+    pub(super) fn outdate(&mut self) {
+        self.made_for = None;
+    }
+
+    pub(super) fn light(&mut self, gpu: &Gpu, at: ChunkPos, light: &Light) {
+        let chunks = 2 * self.light_reach + 2;
+        let [x, z] = [at.x, at.z].map(|index| index.rem_euclid(chunks));
+        self.owners[(z * chunks + x) as usize] = Some(at);
+        let size = [CHUNK_SIDE, CHUNK_SIDE, WORLD_HEIGHT].map(|side| side as u32);
+        upload(gpu, &self.volume, [x, z].map(|index| (index * CHUNK_SIDE) as u32), size, light.bytes());
+        self.outdate();
+    }
+
+    /// Marks the chunks of `meshed` that are within `reach` chunks of `home`.
+    pub(super) fn update(&mut self, gpu: &Gpu, home: ChunkPos, reach: i32, meshed: impl Iterator<Item = ChunkPos>) {
+        if self.made_for.replace((home, reach)) == Some((home, reach)) {
+            return;
+        }
+        self.flags.fill(0);
+        let lit = self.owners.iter().flatten().map(|&at| (at, LIT, self.light_reach));
+        for (at, flag, reach) in meshed.map(|at| (at, MESHED, reach)).chain(lit) {
+            if let Some(index) = index(home, at).filter(|_| is_within(home, reach, at)) {
+                self.flags[index] |= flag;
+            }
+        }
+        upload(gpu, &self.map, [0, 0], [SIDE as u32, SIDE as u32, 1], &self.flags);
+    }
+
+    pub(super) fn is_meshed(&self, at: ChunkPos) -> bool {
+        self.made_for.and_then(|(home, _)| index(home, at)).is_some_and(|index| self.flags[index] & MESHED != 0)
+    }
+}
+
+pub(super) fn is_within(home: ChunkPos, reach: i32, at: ChunkPos) -> bool {
+    (at.x - home.x).abs().max((at.z - home.z).abs()) <= reach
+}
+
+fn index(home: ChunkPos, at: ChunkPos) -> Option<usize> {
+    is_within(home, SIDE / 2 - 2, at).then(|| ((at.z - home.z + SIDE / 2) * SIDE + at.x - home.x + SIDE / 2) as usize)
+}

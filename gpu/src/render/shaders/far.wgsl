@@ -1,0 +1,174 @@
+// The far view's tiles: ground, the skirts that close its cracks, and prisms. Tiles that reach under the chunks are drawn
+// by the `cut` entry points, which leave out every column that a chunk shows.
+
+// The tile's north-west column, and its side.
+@group(2) @binding(0) var<uniform> tile: vec4i;
+@group(2) @binding(1) var heights: texture_2d<u32>;
+@group(2) @binding(2) var picture: texture_2d<f32>;
+
+// Skirts reach this many metres down, and two cells more.
+const SKIRT = 40.0;
+
+// `place` runs from 0 to 1 across the tile.
+fn on_tile(place: vec2f, height: f32) -> vec3f {
+    let ground = vec2f(tile.xy - frame.home_chunk * 16) + place * f32(tile.z);
+    return frame.home_corner + vec3f(ground.x, height, ground.y);
+}
+
+fn height_at(corner: vec2i) -> f32 {
+    return f32(textureLoad(heights, corner + 1, 0).r) * HEIGHT_UNIT;
+}
+
+struct Ground {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) place: vec2f,
+    @location(2) normal: vec3f,
+    @location(3) ambient: vec3f,
+}
+
+fn ground_at(corner: vec2i, drop: f32) -> Ground {
+    let place = vec2f(corner) / f32(CELLS);
+    let position = on_tile(place, height_at(corner) - drop);
+    let fall = vec2f(height_at(corner - vec2i(1, 0)) - height_at(corner + vec2i(1, 0)), height_at(corner - vec2i(0, 1)) - height_at(corner + vec2i(0, 1)));
+    let normal = normalize(vec3f(fall.x, 2.0 * f32(tile.z) / f32(CELLS), fall.y));
+    return Ground(frame.to_clip * vec4f(position, 1.0), position, place, normal, skylight(normal));
+}
+
+@vertex
+fn ground_vertex(@builtin(vertex_index) vertex: u32) -> Ground {
+    return ground_at(vec2i(vec2u(vertex % (CELLS + 1u), vertex / (CELLS + 1u))), 0.0);
+}
+
+// One instance for each edge of each cell, with those on the tile's border first. A skirt hangs from the border, and from
+// every edge between a chunk and the far ground.
+@vertex
+fn skirt_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) edge: u32) -> Ground {
+    let rank = edge / (2u * CELLS);
+    let line = select(rank - 1u, rank * CELLS, rank < 2u);
+    let along = select(vec2i(1, 0), vec2i(0, 1), (edge & CELLS) != 0u);
+    let first = along * i32(edge % CELLS) + along.yx * i32(line);
+    let middle = on_tile((vec2f(first) + 0.5 * vec2f(along)) / f32(CELLS), 0.0);
+    let across = vec3f(f32(along.y), 0.0, f32(along.x));
+    let chunks = u32(chunk_is(MESHED, middle + across)) + u32(chunk_is(MESHED, middle - across));
+    let is_hung = chunks == 1u || (chunks == 0u && rank < 2u);
+    let corner = select(0u, vertex, is_hung);
+    return ground_at(first + along * i32(corner & 1u), f32(corner >> 1u) * (SKIRT + f32(tile.z) / 16.0));
+}
+
+fn ground_colour(ground: Ground) -> vec4f {
+    let texel = textureSample(picture, clamping, ground.place);
+    let pixels = abs(fract(ground.place * f32(CELLS) + 0.5) - 0.5) / fwidth(ground.place * f32(CELLS));
+    let wire = select(0.0, saturate(1.0 - min(pixels.x, pixels.y)), is_on(WIREFRAME));
+    let water = saturate(1.0 - 2.04 * texel.a);
+    let normal = normalize(mix(ground.normal, vec3f(0.0, 1.0, 0.0), water));
+    let sun = sunshine(ground.position, normal);
+    // The steps of a slope of blocks shade each other.
+    let openness = mix(0.72, 1.0, normal.y * normal.y * normal.y * normal.y);
+    let levels = vec2f(1.0, sqrt(saturate(2.0 * texel.a - 1.02)) * STREET_GLOW * frame.night);
+    var colour = texel.rgb * light(ground.ambient, sun, openness, levels) * (1.0 - 0.85 * wire);
+    if water > 0.0 {
+        let mirror = mirrored(ground.position, rippled(ground.position), sun);
+        colour = mix(colour, mirror.rgb, mirror.a * water);
+    }
+    return vec4f(seen(colour, ground.position), 1.0);
+}
+
+@fragment
+fn ground_fragment(ground: Ground) -> @location(0) vec4f {
+    return ground_colour(ground);
+}
+
+@fragment
+fn cut_ground_fragment(ground: Ground) -> @location(0) vec4f {
+    let colour = ground_colour(ground);
+    // A pixel that is only partly on a chunk is kept, or the backdrop would show through the rest of it.
+    let east = 0.5 * dpdx(ground.position);
+    let south = 0.5 * dpdy(ground.position);
+    let is_under_chunks = chunk_is(MESHED, ground.position + east + south) && chunk_is(MESHED, ground.position - east - south)
+        && chunk_is(MESHED, ground.position + east - south) && chunk_is(MESHED, ground.position - east + south);
+    if is_under_chunks {
+        discard;
+    }
+    return colour;
+}
+
+// A `Prism`, whose documentation has the units.
+struct Packed {
+    @location(0) front: vec4i,
+    @location(1) back: vec4i,
+    @location(2) heights: vec4u,
+    @location(3) wall: vec4f,
+    @location(4) roof: vec4f,
+}
+
+struct Prism {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    // Metres above the foot, and above the eaves.
+    @location(1) rise: vec2f,
+    @location(2) @interpolate(flat, either) wall: vec4f,
+    @location(3) @interpolate(flat, either) roof: vec3f,
+}
+
+fn linear(srgb: vec3f) -> vec3f {
+    return srgb * (0.0125 + srgb * (0.6822 + srgb * 0.3053));
+}
+
+// Four corners at the foot, four at the eaves, and the two ends of the ridge.
+fn unpack(packed: Packed, vertex: u32) -> Prism {
+    let corners = mat4x2f(vec2f(packed.front.xy), vec2f(packed.front.zw), vec2f(packed.back.xy), vec2f(packed.back.zw));
+    var weights = vec4f(vec4u(vertex & 3u) == vec4u(0u, 1u, 2u, 3u));
+    if vertex >= 8u {
+        weights = mix(select(vec4f(0.5, 0.0, 0.0, 0.5), vec4f(0.0, 0.5, 0.5, 0.0), vertex == 9u), vec4f(0.25), f32(packed.heights.w) / 256.0);
+    }
+    let levels = vec3f(packed.heights.xyz) * HEIGHT_UNIT;
+    let height = levels[vertex / 4u];
+    let position = on_tile(corners * weights / 8192.0, height);
+    return Prism(frame.to_clip * vec4f(position, 1.0), position, height - levels.xy, vec4f(linear(packed.wall.rgb), packed.wall.a), linear(packed.roof.rgb));
+}
+
+@vertex
+fn prism_vertex(packed: Packed, @builtin(vertex_index) vertex: u32) -> Prism {
+    return unpack(packed, vertex);
+}
+
+// Where chunks have taken over, they cast the shadows.
+@vertex
+fn prism_shadow_vertex(packed: Packed, @builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+    let is_replaced = chunk_is(MESHED, on_tile(vec2f(packed.front.xy + packed.back.xy) / 16384.0, 0.0));
+    return unpack(packed, select(vertex, 0u, is_replaced)).clip;
+}
+
+fn prism_colour(prism: Prism) -> vec4f {
+    let normal = normalize(cross(dpdy(prism.position), dpdx(prism.position)));
+    let along = dot((prism.position + frame.phase).xz, vec2f(-normal.z, normal.x));
+    // Windows fade into their mean before they are small enough to shimmer.
+    let blur = vec2f(length(fwidth(prism.position.xz)), fwidth(prism.rise.x));
+    let panes = vec2f(step(fract(along / 3.0), prism.wall.a), step(1.0, prism.rise.x % 3.0));
+    let glazing = mix(panes, vec2f(prism.wall.a, 0.667), smoothstep(vec2f(0.4), vec2f(1.4), blur));
+    let is_wall = normal.y < 0.2;
+    let glass = glazing.x * glazing.y * f32(is_wall && prism.rise.y < -1.5 && prism.wall.a > 0.0);
+    let albedo = mix(select(prism.roof, prism.wall.rgb, is_wall), vec3f(0.2, 0.27, 0.33), glass);
+    // The steps of a roof and the gaps in a crown shade each other.
+    let openness = select(select(0.8, 1.0, normal.y > 0.99), select(0.75, 0.95, prism.wall.a > 0.0), is_wall);
+    var colour = albedo * light(skylight(normal), sunshine(prism.position, normal) * openness, openness, vec2f(1.0, 0.0));
+    if frame.night > 0.0 {
+        colour += glass * mix(window_light(prism.position, normal), LAMPLIGHT * 0.5 * frame.night, smoothstep(3.0, 8.0, blur.y));
+    }
+    return vec4f(seen(colour, prism.position), 1.0);
+}
+
+@fragment
+fn prism_fragment(prism: Prism) -> @location(0) vec4f {
+    return prism_colour(prism);
+}
+
+@fragment
+fn cut_prism_fragment(prism: Prism) -> @location(0) vec4f {
+    let colour = prism_colour(prism);
+    if chunk_is(MESHED, prism.position) {
+        discard;
+    }
+    return colour;
+}

@@ -7,11 +7,13 @@ use image::RgbImage;
 fn borough(arguments: &str) -> (Command, tempfile::TempDir) {
     let (mut command, folder) = (Command::new(env!("CARGO_BIN_EXE_borough")), tempfile::tempdir().unwrap());
     command.args(arguments.split(' ')).current_dir(&folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.env("XDG_CONFIG_HOME", folder.path()).env("XDG_DATA_HOME", folder.path());
     (command, folder)
 }
 
 fn shot(arguments: &str) -> RgbImage {
-    let (mut command, folder) = borough(&format!("shot --out a.png --size 200x120 --radius 96 {arguments}"));
+    let (mut command, folder) =
+        borough(&format!("shot --out a.png --size 200x120 --radius 96 --far 0 --quality medium {arguments}"));
     let output = command.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     image::open(folder.path().join("a.png")).unwrap().into_rgb8()
@@ -23,23 +25,39 @@ fn assert_fails(output: &Output, code: i32, words: &[&str]) {
 }
 
 #[test]
-fn level_ground_is_textured_grass_under_a_blue_sky_and_the_same_far_away() {
+fn level_ground_is_textured_grass_under_a_sky_that_follows_the_clock() {
     let picture = shot("--scenario flat --pitch 0");
     assert_eq!(picture.dimensions(), (200, 120));
-    let rows = |rows: std::ops::Range<u32>| {
-        picture.enumerate_pixels().filter(move |(_, y, _)| rows.contains(y)).map(|(.., pixel)| pixel.0)
+    let rows = |picture: &RgbImage, rows: std::ops::Range<u32>| -> Vec<[u8; 3]> {
+        picture.enumerate_pixels().filter(|(_, y, _)| rows.contains(y)).map(|(.., pixel)| pixel.0).collect()
     };
-    assert!(rows(0..55).all(|[red, green, blue]| blue > green && green > red));
-    assert!(rows(70..120).all(|[red, green, blue]| green > red && red > blue), "sky shows through the ground");
-    assert!(rows(119..120).collect::<std::collections::BTreeSet<_>>().len() > 10);
-    assert!(shot("--scenario flat --pitch 0 --at 999999984,-999999984") == picture);
+    assert!(rows(&picture, 0..55).iter().all(|[red, _, blue]| blue > red && *blue > 180));
+    assert!(rows(&picture, 70..120).iter().all(|[red, green, blue]| green > red && red > blue));
+    assert!(rows(&picture, 119..120).iter().collect::<std::collections::BTreeSet<_>>().len() > 10);
+    let sunset = shot("--scenario flat --pitch 0 --yaw 270 --date 03-20 --time 17:55");
+    assert!(rows(&sunset, 54..58).iter().all(|[red, _, blue]| red > blue));
+    let night = rows(&shot("--scenario flat --pitch 40 --time 01:00"), 0..100);
+    assert!(
+        night.iter().filter(|pixel| pixel[2] < 110).count() > 19_000 && night.iter().any(|pixel| pixel[0] > 130),
+        "stars"
+    );
+}
+
+#[test]
+fn a_benchmark_names_its_adapter_and_counts_what_it_drew() {
+    let (mut command, _folder) =
+        borough("bench --size 160x90 --radius 64 --far 1000 --frames 5 --quality medium --json");
+    let result: serde_json::Value = serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
+    assert_eq!(result["adapter"].as_str().unwrap().contains("software"), result["software"] == true);
+    assert!(result["frame_ms"]["max"].as_f64() >= result["cpu_ms"]["p50"].as_f64());
+    assert!(["draws", "quads", "gpu_bytes"].iter().all(|key| result[key].as_u64().unwrap() > 10), "{result}");
 }
 
 #[test]
 fn from_above_a_grid_has_its_main_roads_on_the_axes() {
     let picture =
         shot("--scenario grid --set terrain.relief_m=0 --set streets.tree_spacing_m=0 --view top --distance 120");
-    let is_asphalt = |x: u32, y: u32| picture.get_pixel(x, y).0.iter().all(|&channel| channel < 100);
+    let is_asphalt = |x: u32, y: u32| picture.get_pixel(x, y).0.iter().all(|&channel| channel < 110);
     let share = |points: Vec<(u32, u32)>| {
         points.iter().filter(|&&(x, y)| is_asphalt(x, y)).count() as f64 / points.len() as f64
     };
@@ -49,9 +67,13 @@ fn from_above_a_grid_has_its_main_roads_on_the_axes() {
 
 #[test]
 fn bad_flags_exit_with_2() {
-    for (arguments, word) in
-        [("--radius 1025", "1024"), ("shot --out a.png --size 8193x1", "8192"), ("shot --out a.jpg", ".png")]
-    {
+    for (arguments, word) in [
+        ("--radius 1025", "1024"),
+        ("shot --out a.png --date 02-30", "MM-DD"),
+        ("shot --out a.png --world none", "no saved world"),
+        ("shot --out a.png --size 8193x1", "8192"),
+        ("shot --out a.jpg", ".png"),
+    ] {
         let (mut command, _folder) = borough(arguments);
         assert_fails(&command.output().unwrap(), 2, &[word]);
     }

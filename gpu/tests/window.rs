@@ -1,11 +1,14 @@
 //! Plays the real window under Xvfb, with xdotool as the player.
 #![cfg(target_os = "linux")]
 
+use std::fs::File;
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use borough_core::{Block, Loading, Mode, Trace, World};
+use borough_core::{Block, Folder, Loading, Setup, Trace, World};
 
 /// A process that ends with the test.
 struct Running(Child);
@@ -35,17 +38,54 @@ impl Desktop {
         Self { _server: server, display: format!(":{number}"), folder }
     }
 
-    fn play(&self, arguments: &str) -> Running {
+    fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_borough"));
         command
             .args(arguments.split(' '))
             .env("DISPLAY", &self.display)
             .env_remove("WAYLAND_DISPLAY")
             .current_dir(&self.folder);
-        let game = Running(command.spawn().unwrap());
+        command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_DATA_HOME", self.path("data"));
+        command
+    }
+
+    fn play(&self, arguments: &str) -> Running {
+        let game = Running(self.command(arguments).spawn().unwrap());
         self.wait_for_title("holding");
         self.xdotool("search --name Borough windowfocus");
         game
+    }
+
+    fn quit(&self, mut game: Running) {
+        self.xdotool("key F10");
+        self.wait_until("the game to end", || game.0.try_wait().unwrap().is_some());
+        assert!(game.0.wait().unwrap().success());
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// The one world that has been saved in the data folder.
+    fn saved(&self) -> Option<Setup> {
+        let folder = std::fs::read_dir(self.path("data/borough/worlds")).ok()?.next()?.unwrap().path();
+        Folder::read(&folder).unwrap().map(|save| save.setup().unwrap())
+    }
+
+    /// A panel takes clicks only once it has been laid out, so this waits until the screen shows one at that point.
+    fn click(&self, x: usize, y: usize) {
+        self.xdotool(&format!("mousemove {x} {y}"));
+        self.wait_until("a panel", || {
+            (0..60).filter(|step| self.pixel(x - 30 + step, y + step / 2)[1] < 75).count() > 8
+        });
+        self.xdotool("click 1");
+    }
+
+    /// As blue, green and red. The screen's file ends with its pixels.
+    fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
+        let (screen, mut pixel) = (File::open(self.path("Xvfb_screen0")).unwrap(), [0; 3]);
+        screen.read_exact_at(&mut pixel, screen.metadata().unwrap().len() - 4 * (1280 * (720 - y) - x) as u64).unwrap();
+        pixel
     }
 
     fn xdotool(&self, arguments: &str) -> String {
@@ -66,11 +106,10 @@ impl Desktop {
         self.wait_until(text, || self.title().contains(text));
     }
 
-    /// Whether the screen is greener than it is red just above the crosshair. The file ends with the pixels, as BGRX.
+    /// Whether the screen is greenest just above the crosshair.
     fn shows_grass(&self) -> bool {
-        let screen = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-        let pixel = &screen[screen.len() - 4 * 1280 * 720..][4 * (346 * 1280 + 640)..];
-        pixel[1] > pixel[2] && pixel[1] > pixel[0]
+        let [blue, green, red] = self.pixel(640, 346);
+        green > red && green > blue
     }
 
     fn replayed(&self, name: &str) -> World {
@@ -82,18 +121,17 @@ impl Desktop {
 }
 
 #[test]
-fn keys_move_the_player_and_clicks_break_and_place_blocks() {
+fn a_player_builds_sorts_the_inventory_sets_options_changes_the_world_quits_and_resumes() {
     let desktop = Desktop::start();
-    let mut game = desktop.play("--scenario flat --radius 48 --record game.jsonl");
+    let game = desktop.play("--scenario flat --radius 48 --record game.jsonl");
     desktop.wait_for_title("walk 0,64,0");
     desktop.xdotool("keydown w");
     desktop.wait_until("a walk north", || desktop.title().contains("walk 0,64,-"));
-    desktop.xdotool("keyup w");
-    desktop.xdotool("key f");
+    desktop.xdotool("keyup w key f");
     desktop.wait_for_title("fly");
     desktop.xdotool("key f key 3");
     desktop.wait_for_title("walk");
-    desktop.wait_for_title("holding brick");
+    desktop.wait_for_title("holding 64 brick");
     desktop.wait_until("the view to tilt down to the grass", || {
         desktop.xdotool("mousemove_relative 0 5");
         desktop.title().contains("grass at [0, 63,")
@@ -101,33 +139,94 @@ fn keys_move_the_player_and_clicks_break_and_place_blocks() {
     desktop.xdotool("mousemove_relative 0 30");
     desktop.wait_until("grass on the screen", || desktop.shows_grass());
 
+    // Place, break, pick and place again.
     desktop.xdotool("click 3");
-    desktop.wait_for_title("brick at [0, 64,");
+    desktop.wait_for_title("holding 63 brick | brick at [0, 64,");
     desktop.wait_until("the brick to be drawn", || !desktop.shows_grass());
     desktop.xdotool("click 1");
-    desktop.wait_for_title("grass at [0, 63,");
+    desktop.wait_for_title("holding 64 brick | grass at [0, 63,");
     desktop.wait_until("the brick to go from the screen", || desktop.shows_grass());
+    desktop.xdotool("click 2");
+    desktop.wait_for_title("holding 64 grass");
+    desktop.xdotool("key e");
+    desktop.click(302, 394);
+    desktop.wait_for_title("holding 64 water");
+    desktop.xdotool("key e key 3");
+    desktop.wait_for_title("walk");
+    desktop.xdotool("click 3");
+    desktop.wait_for_title("holding 63 brick");
 
+    let options = || std::fs::read_to_string(desktop.path("config/borough/options.toml")).unwrap_or_default();
+    desktop.xdotool("key Escape");
+    desktop.click(690, 322);
+    desktop.wait_until("the minimap to be switched off", || options().contains("minimap = false"));
+    desktop.xdotool("key p");
+    desktop.wait_for_title("planner");
+    desktop.click(PLANNER_FLAG.0, PLANNER_FLAG.1);
+    let is_changed = |setup: Setup| setup.scenario.to_brief_json().contains("\"footpath_links\":false");
+    desktop.wait_until("the change to be saved", || desktop.saved().is_some_and(is_changed));
+    desktop.xdotool("key p key F2 key F8");
+    desktop.wait_until("a screenshot", || desktop.path("borough-1.png").exists());
+    assert_eq!(image::image_dimensions(desktop.path("borough-1.png")).unwrap(), (1280, 720));
+
+    let second = desktop.command("--scenario flat").output().unwrap();
+    assert!(second.status.code() == Some(1) && String::from_utf8_lossy(&second.stderr).contains("another game"));
     desktop.xdotool("search --name Borough windowsize 1 1 windowsize 640 400");
-    desktop.xdotool("key F8 key Escape");
-    desktop.wait_for_title("click to look around");
-    let last_title = desktop.title();
-    desktop.xdotool("key F10");
-    desktop.wait_until("the game to end", || game.0.try_wait().unwrap().is_some());
-    assert!(game.0.wait().unwrap().success());
-
+    desktop.quit(game);
+    let saved = desktop.saved().unwrap();
     for trace in ["game.jsonl", "borough-1.jsonl"] {
         let world = desktop.replayed(trace);
-        let [x, y, z] = world.player().position.floor().as_ivec3().to_array();
-        assert!(
-            last_title.contains(&format!("walk {x},{y},{z} ")) && world.player().mode == Mode::Walk,
-            "{last_title}"
-        );
         assert_eq!(
-            (world.setup().fills.len(), world.target().map(|target| target.block)),
-            (2, Block::named("grass").ok())
+            (world.player(), world.inventory(), world.scenario()),
+            (&saved.player, &saved.inventory, &*saved.scenario)
         );
+        assert_eq!(world.target().map(|target| target.block), Block::named("brick").ok());
     }
+
+    let _game = desktop.play("--scenario flat --radius 48");
+    desktop.wait_for_title("holding 63 brick | brick at [0, 64,");
+    assert!(desktop.saved().is_some_and(is_changed) && options().contains("help_at_start = false"));
+}
+
+/// Where the planner's panel has `streets.footpath_links`.
+const PLANNER_FLAG: (usize, usize) = (1062, 408);
+
+#[test]
+fn a_click_from_the_birds_eye_lands_the_player_there_and_a_kill_keeps_it() {
+    let desktop = Desktop::start();
+    let game = desktop.play("--scenario flat --radius 32 --world w --seed 5");
+    desktop.xdotool("keydown w key Tab");
+    desktop.wait_for_title("bird's-eye");
+    desktop.xdotool("keyup w mousemove 1000 360 click 1");
+    // 360 pixels are 0.414 of the bird's 220 m.
+    desktop.wait_for_title("walk 9");
+    let is_there = || {
+        Folder::read(&desktop.path("w"))
+            .unwrap()
+            .is_some_and(|save| (90.0..94.0).contains(&save.setup().unwrap().player.position.x))
+    };
+    desktop.wait_until("a save", is_there);
+    drop(game);
+
+    let before = std::fs::read(desktop.path("w/world.sqlite")).unwrap();
+    let refused = desktop.command("--world w --seed 6").output().unwrap();
+    assert!(refused.status.code() == Some(2) && String::from_utf8_lossy(&refused.stderr).contains("has seed 5, not 6"));
+    assert!(std::fs::read(desktop.path("w/world.sqlite")).unwrap() == before);
+    let _game = desktop.play("--world w --radius 32");
+    desktop.wait_for_title("walk 9");
+}
+
+#[test]
+fn losing_the_focus_lets_go_of_the_keys_and_the_pointer() {
+    let desktop = Desktop::start();
+    let _game = desktop.play("--scenario flat --radius 32");
+    desktop.xdotool("keydown w");
+    desktop.wait_for_title("walk 0,64,-");
+    desktop.xdotool(&format!("windowfocus {}", desktop.xdotool("search --maxdepth 0 --name .*").trim()));
+    desktop.wait_for_title("click to look around");
+    desktop.wait_until("the player to stand", || {
+        desktop.saved().is_some_and(|it| it.player.position.z < 0.0 && it.player.velocity.z == 0.0)
+    });
 }
 
 #[test]

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::DVec2;
 
-use crate::city::Generator;
 use crate::plan::Atlas;
 use crate::scenario::Scenario;
 use crate::simulation::{Inventory, Player, Solver};
-use crate::space::Bounds;
 use crate::voxels::Fill;
 
 /// All that decides how a world answers its inputs: the header of a trace.
@@ -36,16 +34,6 @@ impl Setup {
     pub fn new(scenario: Scenario) -> Self {
         let (fills, player, inventory, solver, restored) = Default::default();
         Self { scenario: Arc::new(scenario), fills, player, spawn_near: Some(DVec2::ZERO), inventory, solver, restored }
-    }
-
-    /// The same with the player looking along a main road, if the start is in a city.
-    pub fn facing_the_high_street(mut self) -> Self {
-        let generator = Generator::new((*self.scenario).clone());
-        let point = self.spawn_near.unwrap_or(self.player.position.xz());
-        let city =
-            generator.cities_near(Bounds::around(point, 0.0)).into_iter().find(|city| city.remoteness(point) < 1.0);
-        self.player.yaw = city.map_or(self.player.yaw, |city| Player::yaw_toward(generator.high_street(&city)));
-        self
     }
 
     /// The same edits and player in another scenario.

@@ -1,13 +1,39 @@
 //! A safe place to start.
 
-use glam::{DVec2, DVec3, IVec2};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
+use super::Setup;
+use crate::city::{Generator, Skeleton};
+use crate::pace::finish;
 use crate::plan::{Atlas, Cover};
-use crate::space::{BlockPos, ChunkPos, WORLD_REACH, indices};
+use crate::simulation::Player;
+use crate::space::{BlockPos, Bounds, ChunkPos, WORLD_REACH, half_blocks, indices};
 
 /// How far from the asked-for point dry, open ground is looked for, in metres.
 const SEARCH: i32 = 48;
+
+impl Setup {
+    /// The same with the player looking along a main road, if the start is in a city. A start at the very centre moves
+    /// up to 30 m along that road, to where it is most level.
+    pub fn with_a_view(mut self) -> Self {
+        let generator = Generator::new((*self.scenario).clone());
+        let point = self.spawn_near.unwrap_or(self.player.position.xz());
+        let cities = generator.cities_near(Bounds::around(point, 0.0));
+        let Some(city) = cities.into_iter().find(|city| city.remoteness(point) < 1.0) else { return self };
+        let ahead = generator.high_street(&city);
+        self.player.yaw = Player::yaw_toward(ahead);
+        if self.spawn_near == Some(city.centre) {
+            let grade = finish(async |pace| Skeleton::new(&generator, city, pace).await).grade;
+            let steps_in_sight = |feet: &DVec2| {
+                let level = |step: IVec2| half_blocks(grade.at(feet + ahead.rotate(step.as_dvec2())) as f32);
+                indices(IVec2::new(0, -3), IVec2::new(7, 3)).filter(|&step| level(step) != level(IVec2::ZERO)).count()
+            };
+            self.spawn_near = (0..=30).map(|metres| point + ahead * f64::from(metres)).min_by_key(steps_in_sight);
+        }
+        self
+    }
+}
 
 /// The feet's position on the nearest open ground to `point`, or afloat if there is only water.
 pub(super) fn near(atlas: &mut Atlas, point: DVec2) -> DVec3 {

@@ -59,8 +59,7 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
             .within(options.out.display())
             .into());
     }
-    let (setup, given_radius) =
-        (flags.setup()?.facing_the_high_street(), flags.radius(Loading::MAX_RADIUS, "for a picture")?);
+    let (setup, given_radius) = (flags.setup()?, flags.radius(Loading::MAX_RADIUS, "for a picture")?);
     check_writable(&options.out)?;
     let [width, height] = options.size;
     let fitted = flags.megachunk().map(|_| 144.0).or(given_radius.map(|radius| radius * 1.2));
@@ -74,6 +73,8 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     let mut loading = Loading::meshes(given_radius.unwrap_or(seen.min(Loading::MAX_RADIUS)), flags.threads(0));
     loading.far = if options.view == View::Top { options.far.min(1.1 * seen) } else { options.far };
 
+    // A saved world is seen as its player left it.
+    let setup = if options.view == View::Eye && setup.spawn_near.is_some() { setup.with_a_view() } else { setup };
     let mut studio = Studio::new(setup, loading, options.quality)?;
     let mut viewer = *studio.world.player();
     if let Some(point) = flags.place().filter(|_| options.view != View::Eye) {

@@ -57,5 +57,5 @@ impl Launch {
 /// The start of a world that nobody has played in.
 pub fn new_game(mut setup: Setup) -> Setup {
     setup.inventory = Inventory::stocked(STACK);
-    setup.facing_the_high_street()
+    setup.with_a_view()
 }

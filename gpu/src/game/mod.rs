@@ -33,10 +33,10 @@ use ui::{Gauges, Ui};
 use winit::window::Fullscreen;
 
 use crate::fault::Fault;
-use crate::render::{Picture, Renderer, Scene};
+use crate::render::{Enlarger, Picture, Quality, Renderer, Scene};
 
 /// Frames in the debug overlay's graph.
-const GRAPH: usize = 160;
+const GRAPH: usize = 140;
 /// The host hears of the player's place this often.
 const FOLLOW: Duration = Duration::from_millis(400);
 
@@ -53,6 +53,8 @@ struct Game {
     session: Session,
     ui: Ui,
     renderer: Renderer,
+    /// For the lowest quality on a software adapter.
+    enlarger: Option<Enlarger>,
     minimap: Minimap,
     screen: Screen,
     mouse: events::Mouse,
@@ -84,6 +86,7 @@ impl Game {
             renderer: Renderer::new(&screen.gpu, screen.format(), quality),
             clock: Stopwatch(web_time::Instant::now()),
             allowance: Allowance::new(screen.hertz()),
+            enlarger: None,
             screen,
             mouse,
             wanted_pointer,
@@ -133,7 +136,10 @@ impl Game {
             .texture
             .create_view(&wgpu::TextureViewDescriptor { format: Some(self.screen.format()), ..Default::default() });
         self.take_screenshots(&scene)?;
-        self.renderer.draw(&self.screen.gpu, &scene, &view);
+        match &mut self.enlarger {
+            Some(enlarger) => enlarger.draw(&self.screen.gpu, &mut self.renderer, &scene, &view),
+            None => self.renderer.draw(&self.screen.gpu, &scene, &view),
+        }
         self.frame_times.push_back(elapsed);
         self.frame_times.drain(..self.frame_times.len().saturating_sub(GRAPH));
         let gauges = Gauges {
@@ -173,6 +179,8 @@ impl Game {
         (loading.far, loading.light_reach) = (far, Some(quality.light_reach()));
         if std::mem::replace(&mut self.loading, loading) != loading || options.quality != self.applied.quality {
             self.renderer.set_quality(&self.screen.gpu, quality);
+            let is_coarse = quality == Quality::Low && self.screen.gpu.is_software();
+            self.enlarger = is_coarse.then(|| Enlarger::new(&self.screen.gpu, self.screen.format()));
             self.session.play.world.set_ranges(loading);
         }
         if options.fullscreen != window.fullscreen().is_some() {

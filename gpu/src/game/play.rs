@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use borough_core::{Actions, BlockPos, Input, Player, RecentPlay, Recorder, TICKS_PER_SECOND, World};
-use glam::{DVec3, Vec3Swizzles};
+use borough_core::{Actions, Input, Player, RecentPlay, Recorder, TICKS_PER_SECOND, World};
+use glam::DVec3;
 
 use super::controls::Controls;
 use crate::render::{Camera, Lens};
@@ -24,8 +24,9 @@ pub(super) struct Play {
     recorder: Option<(String, Recorder<Box<dyn Write>>)>,
     /// Why recording has just stopped.
     pub(super) trouble: Option<String>,
-    /// Whether the scenario has changed since the player last moved, so that a wall may stand where they do.
-    is_unsettled: bool,
+    /// Where the player stood at a change of scenario, until they move on. A wall of the new city may lift them, but the
+    /// view stays, and each further change starts from there again.
+    anchor: Option<DVec3>,
     recent: RecentPlay,
     /// Ticks that are due. The fraction says how far the picture is between the last two.
     due: f64,
@@ -43,7 +44,7 @@ impl Play {
             script,
             recorder: None,
             trouble: None,
-            is_unsettled: false,
+            anchor: None,
             recent,
             due: 0.0,
             feet,
@@ -69,14 +70,14 @@ impl Play {
         while self.due >= 1.0 {
             let own = if is_away { self.controls.pending.clone() } else { self.controls.input() };
             let mut input = self.next.clone().unwrap_or(own);
-            let is_waiting = is_away || is_planning && self.is_unsettled && input.actions == Actions::default();
-            if !self.is_replaying() {
-                if is_waiting && input == Input::default() {
+            let is_still = is_away || is_planning && input.actions == Actions::default();
+            self.anchor.take_if(|_| !is_still || input.teleport.is_some());
+            if !self.is_replaying() && is_still {
+                if input.scenario.is_some() {
+                    input.teleport = input.teleport.or(Some(*self.anchor.get_or_insert(self.world.player().position)));
+                } else if input == Input::default() && (is_away || self.anchor.is_some()) {
                     self.due = 1.0;
                     return;
-                }
-                if self.is_unsettled && !is_waiting && input.scenario.is_none() && input.teleport.is_none() {
-                    input.teleport = self.way_out();
                 }
             }
             let Some(tick) = self.world.step(&input) else {
@@ -84,7 +85,6 @@ impl Play {
                 return;
             };
             self.due -= 1.0;
-            self.is_unsettled = !self.is_replaying() && (input.scenario.is_some() || self.is_unsettled && is_waiting);
             self.controls.played();
             self.next = self.script.next();
             self.record(&input);
@@ -101,7 +101,7 @@ impl Play {
     }
 
     pub(super) fn camera(&self, lens: Lens) -> Camera {
-        let feet = self.feet[0] + (self.feet[1] - self.feet[0]) * self.due.min(1.0);
+        let feet = self.anchor.unwrap_or(self.feet[0] + (self.feet[1] - self.feet[0]) * self.due.min(1.0));
         Camera::new(feet + DVec3::Y * self.world.eye_height(), &self.viewer(), lens)
     }
 
@@ -114,18 +114,6 @@ impl Play {
     pub(super) fn finish(&mut self) -> Result<(), String> {
         let Some((name, recorder)) = self.recorder.take() else { return Ok(()) };
         recorder.finish().map(drop).map_err(|error| format!("cannot write {name}: {error}"))
-    }
-
-    /// Open ground nearby, if the player is inside blocks. A tick has just read their chunks, so they are there.
-    fn way_out(&mut self) -> Option<DVec3> {
-        let feet = self.world.player().position;
-        let is_solid = |up: f64| {
-            let point = feet + DVec3::Y * up;
-            self.world
-                .block(BlockPos::containing(point))
-                .is_some_and(|block| f64::from(block.solid_halves()) > 2.0 * point.y.fract())
-        };
-        (is_solid(0.2) || is_solid(self.world.eye_height())).then(|| self.world.open_ground_near(feet.xz()))
     }
 
     fn record(&mut self, input: &Input) {
@@ -203,7 +191,7 @@ mod tests {
                 play.advance(Duration::from_millis(50), false, is_planning);
                 play.world.load_all(drop);
             }
-            play.world.player().position.y
+            play.camera(Lens::EYE).eye.y - play.world.eye_height()
         };
         assert!((frames(true) - 64.0).abs() < 0.01);
         assert!(frames(false) > 70.0);

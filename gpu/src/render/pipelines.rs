@@ -4,7 +4,7 @@ use borough_core::{Prism, Quad};
 use wgpu::{RenderPipeline as Pipeline, VertexBufferLayout, vertex_attr_array};
 
 use super::textures::{COLOUR_FORMAT, DEPTH_FORMAT};
-use super::{Gpu, uniforms};
+use super::{Gpu, Quality, uniforms};
 
 pub(super) struct Pipelines {
     pub(super) sky_map: Pipeline,
@@ -51,11 +51,11 @@ impl Pipelines {
     pub(super) fn new(
         gpu: &Gpu,
         format: wgpu::TextureFormat,
-        samples: u32,
+        quality: Quality,
         layouts: [&wgpu::BindGroupLayout; 3],
     ) -> Self {
         use wgpu::CompareFunction::{Greater, GreaterEqual};
-        let source = wgpu::ShaderSource::Wgsl(uniforms::shader_source().into());
+        let source = wgpu::ShaderSource::Wgsl(uniforms::shader_source(quality).into());
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("world"), source });
         let (make, [frame, images, tile]) = (|recipe: Recipe<'_>| recipe.make(gpu, &module), layouts.map(Some));
         let quads = Recipe {
@@ -66,7 +66,7 @@ impl Pipelines {
             is_indexed: false,
             is_two_sided: false,
             format,
-            samples,
+            samples: quality.samples(),
             blend: None,
             depth: Some((Greater, true)),
         };

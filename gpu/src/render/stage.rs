@@ -86,7 +86,7 @@ impl Stage {
         let images_layout = layout_of(gpu, &images);
         Self {
             quality,
-            pipelines: Pipelines::new(gpu, format, quality.samples(), [&frame_layout, &images_layout, tile]),
+            pipelines: Pipelines::new(gpu, format, quality, [&frame_layout, &images_layout, tile]),
             cascades: Cascades::default(),
             frames,
             images: group_of(gpu, &images_layout, &images),

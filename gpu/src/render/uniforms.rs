@@ -21,7 +21,7 @@ pub(super) struct Uniforms {
     pub(super) to_shadow: [Mat4; 4],
     pub(super) shadow_texels: Vec4,
     home_corner: Vec3,
-    cascades: u32,
+    light_reach: f32,
     phase: Vec3,
     seconds: f32,
     focus: Vec3,
@@ -31,7 +31,7 @@ pub(super) struct Uniforms {
     pub(super) to_sun: Vec3,
     night: f32,
     pub(super) to_light: Vec3,
-    light_reach: f32,
+    _padding: f32,
     sunlight: Vec3,
     switches: u32,
     zenith: Vec3,
@@ -57,7 +57,7 @@ impl Uniforms {
             to_shadow: [Mat4::ZERO; 4],
             shadow_texels: Vec4::ZERO,
             home_corner: from_eye(DVec3::new(home.origin().x.into(), 0.0, home.origin().y.into())),
-            cascades: quality.cascades().0 as u32,
+            _padding: 0.0,
             phase: eye.rem_euclid(DVec3::splat(PERIOD)).with_y(eye.y).as_vec3(),
             seconds: (scene.seconds % (200.0 * std::f64::consts::PI)) as f32,
             focus: from_eye(scene.focus),
@@ -81,7 +81,7 @@ impl Uniforms {
 }
 
 /// The one shader module.
-pub(super) fn shader_source() -> String {
+pub(super) fn shader_source(quality: Quality) -> String {
     let layer = |name: &str, face| Block::named(name).map_or(u32::MAX, |block| block.layer(face).into());
     let constants = [
         ("WATER_LAYER", layer("water", Face::Up)),
@@ -92,6 +92,7 @@ pub(super) fn shader_source() -> String {
         ("MESHED", MESHED.into()),
         ("LIT", LIT.into()),
         ("CELLS", Tile::CELLS),
+        ("CASCADES", quality.cascades().0 as u32),
     ];
     let switches = SWITCHES.into_iter().zip(0..).map(|(name, bit)| (name, 1 << bit));
     let constants: String =

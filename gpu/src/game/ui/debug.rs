@@ -47,7 +47,8 @@ pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>
                     ui.end_row();
                 }
             });
-            ui.horizontal(|ui| {
+            ui.set_max_width(2.0 * GRAPH as f32);
+            ui.horizontal_wrapped(|ui| {
                 let (mut is_frozen, aids) = (session.aids.frozen.is_some(), &mut session.aids);
                 ui.checkbox(&mut aids.wireframe, "Wireframe");
                 ui.checkbox(&mut aids.borders, "Borders");

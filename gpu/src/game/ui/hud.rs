@@ -41,11 +41,11 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
         inventory.slots.iter().any(|slot| slot.is_none_or(|it| it.block == block && it.count < Stack::MAX_COUNT))
     };
     let hint = match (&session.bird, session.panel) {
-        (Some(_), _) => Some(format!(
+        (Some(_), None) => Some(format!(
             "Click to go there  ·  drag to pan  ·  right-drag to orbit  ·  wheel to zoom  ·  {} to go back",
             session.options.keys.label(Command::Birdseye)
         )),
-        (None, Some(_)) => None,
+        (_, Some(_)) => None,
         _ if session.wants_pointer() && !gauges.has_pointer => Some("Click to look around".into()),
         _ if !inventory.is_creative && gauges.target.is_some_and(|target| !has_room(target.block)) => {
             Some("No room for that block: the inventory is full".into())

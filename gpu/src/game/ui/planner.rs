@@ -27,7 +27,7 @@ impl Form {
             card(ui, 12, |ui| {
                 ui.set_width(WIDTH);
                 ui.set_height(height.max(0.0));
-                ui.spacing_mut().slider_width = 132.0;
+                ui.spacing_mut().slider_width = 124.0;
                 history(ui, session);
                 ui.add(TextEdit::singleline(&mut self.search).hint_text("Find a parameter").desired_width(WIDTH));
                 if let Some(refusal) = &session.planner.refusal {
@@ -87,7 +87,14 @@ impl Form {
     /// Gives the new value once it is chosen. A city is not rebuilt for each pixel of a drag.
     fn control(&mut self, ui: &mut Ui, parameter: &Parameter, planner: &Planner) -> Option<String> {
         let (key, value) = (parameter.key, planner.current.value(parameter));
-        let name = RichText::new(key.split('.').next_back().unwrap_or_default().replace('_', " "));
+        let name = RichText::new(
+            key.split('.')
+                .next_back()
+                .unwrap_or_default()
+                .trim_end_matches("_m")
+                .trim_end_matches("_deg")
+                .replace('_', " "),
+        );
         label(ui, if value == planner.other.value(parameter) { name } else { name.color(ACCENT) })
             .on_hover_text(format!("{}.\n{key}: {} {}", parameter.help, parameter.range(), parameter.unit));
         let (range, decimals) = match parameter.range() {
@@ -100,7 +107,13 @@ impl Form {
         let mut number = dragged.or(value.parse().ok()).unwrap_or_default();
         let is_wide = *range.start() > 0.0 && range.end() / range.start() >= 12.0;
         let slider = Slider::new(&mut number, range).logarithmic(is_wide).clamping(egui::SliderClamping::Edits);
-        let response = ui.add(slider.min_decimals(0).max_decimals(decimals).update_while_editing(false));
+        let response = ui.add(
+            slider
+                .suffix(if parameter.unit == "m" { " m" } else { "" })
+                .min_decimals(0)
+                .max_decimals(decimals)
+                .update_while_editing(false),
+        );
         if response.is_pointer_button_down_on() || response.dragged() {
             self.dragged = Some((key, number));
             return None;

@@ -106,7 +106,7 @@ fn outline(corner: Corner) -> f32 {
 
 // Without shadow maps, only what is under the open sky has sun.
 fn sun_on(corner: Corner, levels: vec2f) -> f32 {
-    return sunshine(corner.position, corner.normal) * select(smoothstep(0.0, 0.2, levels.x), smoothstep(0.8, 1.0, levels.x), frame.cascades == 0u);
+    return sunshine(corner.position, corner.normal) * select(smoothstep(0.0, 0.2, levels.x), smoothstep(0.8, 1.0, levels.x), CASCADES == 0u);
 }
 
 @fragment

@@ -8,7 +8,8 @@ struct Frame {
     shadow_texels: vec4f,
     // The corner of `home_chunk`, which everything is placed from.
     home_corner: vec3f,
-    cascades: u32,
+    // How far the light volume reaches from the focus.
+    light_reach: f32,
     // Where the eye is in a pattern that repeats every 4,096 m.
     phase: vec3f,
     seconds: f32,
@@ -23,8 +24,6 @@ struct Frame {
     night: f32,
     // The sun by day and the moon by night.
     to_light: vec3f,
-    // How far the light volume reaches from the focus.
-    light_reach: f32,
     sunlight: vec3f,
     switches: u32,
     zenith: vec3f,
@@ -70,7 +69,7 @@ fn clear_sky(direction: vec3f) -> vec3f {
 // The sky map is a disc with the zenith in its middle. Most of it is spent near the horizon, as most of a view is.
 fn sky_place(direction: vec3f) -> vec2f {
     let bearing = direction.xz * inverseSqrt(dot(direction.xz, direction.xz) + 1e-12);
-    return 0.5 + 0.495 * bearing * (1.0 - sqrt(asin(clamp(direction.y, 0.0, 1.0)) / 1.5708));
+    return 0.5 + 0.495 * bearing * (1.0 - sqrt(saturate(1.0 - sqrt(saturate(1.0 - direction.y)))));
 }
 
 // The sky map holds light divided by this, because clouds are brighter than white.

@@ -33,7 +33,7 @@ fn skylight(normal: vec3f) -> vec3f {
 // How much of the sun a surface gets, by the smallest cascade that holds it.
 fn sunshine(position: vec3f, normal: vec3f) -> f32 {
     let facing = max(dot(normal, frame.to_light), 0.0);
-    for (var cascade = 0u; cascade < frame.cascades; cascade++) {
+    for (var cascade = 0u; cascade < CASCADES; cascade++) {
         // Looking up a point just off the surface keeps the surface from shading itself.
         let place = (frame.to_shadow[cascade] * vec4f(position + normal * 1.5 * frame.shadow_texels[cascade], 1.0)).xyz;
         let outward = max(abs(place.x), abs(place.y));
@@ -42,7 +42,7 @@ fn sunshine(position: vec3f, normal: vec3f) -> f32 {
             let arm = vec2f(0.35, 0.2) / f32(textureDimensions(shadow_maps).x);
             let lit = textureSampleCompareLevel(shadow_maps, nearer, middle + arm, cascade, place.z)
                 + textureSampleCompareLevel(shadow_maps, nearer, middle - arm, cascade, place.z);
-            return facing * mix(lit / 2.0, 1.0, f32(cascade + 1u == frame.cascades) * smoothstep(0.85, 0.99, outward));
+            return facing * mix(lit / 2.0, 1.0, f32(cascade + 1u == CASCADES) * smoothstep(0.85, 0.99, outward));
         }
     }
     return facing;
@@ -76,8 +76,11 @@ fn mirrored(position: vec3f, normal: vec3f, sun: f32) -> vec4f {
     return vec4f(sky(away).rgb * 0.9 + frame.sunlight * 5.0 * glint, max(share, 0.5 * glint));
 }
 
-// The normal of water. Ripples fade before they are small enough to shimmer.
+// The normal of water. Ripples fade before they are small enough to shimmer, and the lowest quality has none.
 fn rippled(position: vec3f) -> vec3f {
+    if CASCADES == 0u {
+        return vec3f(0.0, 1.0, 0.0);
+    }
     let place = (position + frame.phase).xz * (6.283185 / 4096.0);
     let turns = vec4f(dot(place, vec2f(1130.0, 410.0)), dot(place, vec2f(-610.0, 1570.0)), dot(place, vec2f(230.0, -190.0)), dot(place, vec2f(97.0, 341.0)));
     let waves = cos(turns + frame.seconds * vec4f(1.7, 2.1, 0.8, 0.9)) * 0.016 / (1.0 + length(position) / vec4f(25.0, 25.0, 150.0, 150.0));

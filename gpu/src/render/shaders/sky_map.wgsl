@@ -57,7 +57,7 @@ fn sky_map_fragment(screen: Screen) -> @location(0) vec4f {
     }
     let place = screen.place * vec2f(1.0, -1.0) / 0.99;
     let inward = max(1.0 - length(place), 0.0);
-    let elevation = inward * inward * 1.5708;
-    let sky = cloudy_sky(vec3f(normalize(place) * cos(elevation), sin(elevation)).xzy);
+    let y = inward * inward * (2.0 - inward * inward);
+    let sky = cloudy_sky(vec3f(normalize(place) * sqrt(1.0 - y * y), y).xzy);
     return vec4f(sky.rgb / SKY_RANGE, sky.a);
 }

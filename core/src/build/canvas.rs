@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::IVec2;
+use multiversion::multiversion;
 
 use crate::plan::{Column, Cover, MegachunkPlan};
 use crate::space::{CHUNK_SIDE, ChunkPos, WORLD_HEIGHT};
@@ -18,7 +19,7 @@ pub(super) struct Canvas {
     pub(super) origin: IVec2,
     /// Whole sections.
     heights: Range<i32>,
-    blocks: Vec<Block>,
+    sections: Vec<Box<[Block; SECTION]>>,
     columns: [Column; LAYER],
 }
 
@@ -26,38 +27,34 @@ impl Canvas {
     /// The chunk's ground and water, with room to paint up to `top`.
     pub(super) fn with_ground(plan: &MegachunkPlan, at: ChunkPos, top: i32) -> Self {
         let origin = at.origin();
-        let columns: [Column; LAYER] =
-            std::array::from_fn(|i| plan.column(origin + IVec2::new(i as i32 % 16, i as i32 / 16)));
-        let surface_y = columns.map(|column| ((column.ground - 1) / 2) as u8);
-        let lowest = (i32::from(surface_y.into_iter().min().unwrap_or(0)) - SUBSOIL).max(0);
-        let highest = columns.iter().map(|column| (column.top() / 2).max(column.water.into())).max().unwrap_or(0);
-        let heights = lowest / 16 * 16..(top.max(highest + 2) / 16 * 16 + 16).min(WORLD_HEIGHT);
-
-        // One array for each quantity, so that a whole layer is decided by vector instructions.
-        let surfaces = columns.map(|column| {
-            let material = if column.is_bridge() { column.subsoil } else { column.surface };
-            if column.ground % 2 == 1 && column.water == 0 { material.slab() } else { material }
-        });
-        let (subsoils, waters) = (columns.map(|column| column.subsoil), columns.map(|column| column.water));
-        let subsoil_y = surface_y.map(|y| y.saturating_sub(SUBSOIL as u8));
-        let mut blocks = vec![Block::STONE; (lowest - heights.start) as usize * LAYER];
-        blocks.resize(heights.len() * LAYER, Block::AIR);
-        for (layer, y) in blocks.as_chunks_mut::<LAYER>().0[(lowest - heights.start) as usize..]
-            .iter_mut()
-            .zip(lowest as u8..=highest as u8)
-        {
-            for i in 0..LAYER {
-                let above = if y < waters[i] { Block::WATER } else { Block::AIR };
-                let below = if y < subsoil_y[i] { Block::STONE } else { subsoils[i] };
-                let other = if y < surface_y[i] { below } else { above };
-                layer[i] = if y == surface_y[i] { surfaces[i] } else { other };
-            }
+        let mut columns = [Column::default(); LAYER];
+        for (row, z) in columns.chunks_mut(16).zip(0..) {
+            row.copy_from_slice(&plan.columns_from(origin + IVec2::new(0, z))[..16]);
         }
-        let mut canvas = Self { origin, heights, blocks, columns };
-        for (i, column) in
-            columns.iter().enumerate().filter(|(_, column)| column.is_bridge() || column.topper != Block::AIR)
-        {
-            canvas.raise_deck_and_topper(origin + IVec2::new(i as i32 % 16, i as i32 / 16), column);
+        // One array for each quantity, so that a whole layer is decided by vector instructions.
+        let (mut strata, mut highest) = (Strata::default(), 0);
+        for (i, column) in columns.iter().enumerate() {
+            let material = if column.is_bridge() { column.subsoil } else { column.surface };
+            strata.surfaces[i / 16][i % 16] =
+                if column.ground % 2 == 1 && column.water == 0 { material.slab() } else { material };
+            strata.subsoils[i / 16][i % 16] = column.subsoil;
+            (strata.surface_y[i / 16][i % 16], strata.water_y[i / 16][i % 16]) =
+                (((column.ground - 1) / 2) as u8, column.water);
+            highest = highest.max(column.top() / 2).max(column.water.into());
+        }
+        let lowest = (i32::from(strata.surface_y.as_flattened().iter().copied().min().unwrap_or(0)) - SUBSOIL).max(0);
+        let heights = lowest / 16 * 16..(top.max(highest + 2) / 16 * 16 + 16).min(WORLD_HEIGHT);
+        let mut sections: Vec<_> = heights.clone().step_by(16).map(|_| Box::new([Block::AIR; SECTION])).collect();
+        sections[0][..lowest as usize % 16 * LAYER].fill(Block::STONE);
+        for y in lowest..=highest {
+            lay(&strata, y as u8, &mut sections[(y - heights.start) as usize / 16].as_chunks_mut().0[y as usize % 16]);
+        }
+        let mut canvas = Self { origin, heights, sections, columns };
+        for i in 0..LAYER {
+            let column = canvas.columns[i];
+            if column.is_bridge() || column.topper != Block::AIR {
+                canvas.raise_deck_and_topper(origin + IVec2::new(i as i32 % 16, i as i32 / 16), &column);
+            }
         }
         canvas
     }
@@ -85,7 +82,7 @@ impl Canvas {
     pub(super) fn fill(&mut self, column: IVec2, ys: Range<i32>, block: Block) {
         if let Some(index) = self.index(column) {
             for y in ys.start.max(self.heights.start)..ys.end.min(self.heights.end) {
-                self.blocks[(y - self.heights.start) as usize * LAYER + index] = block;
+                *self.slot(index, y) = block;
             }
         }
     }
@@ -102,12 +99,15 @@ impl Canvas {
     #[inline]
     pub(super) fn sprout(&mut self, column: IVec2, y: i32, block: Block) {
         if let Some(index) = self.index(column).filter(|_| self.heights.contains(&y)) {
-            let (below, slot) =
-                (&self.columns[index], &mut self.blocks[(y - self.heights.start) as usize * LAYER + index]);
-            if *slot == Block::AIR && !(below.cover.is_route() && 2 * y < below.top() + HEADROOM) {
-                *slot = block;
-            }
+            let below = self.columns[index];
+            let (is_in_the_way, slot) = (below.cover.is_route() && 2 * y < below.top() + HEADROOM, self.slot(index, y));
+            *slot = if *slot == Block::AIR && !is_in_the_way { block } else { *slot };
         }
+    }
+
+    #[inline]
+    fn slot(&mut self, index: usize, y: i32) -> &mut Block {
+        &mut self.sections[(y - self.heights.start) as usize / 16][(y as usize * LAYER + index) % SECTION]
     }
 
     #[inline]
@@ -117,13 +117,34 @@ impl Canvas {
     }
 
     pub(super) fn into_chunk(self) -> Chunk {
-        let (first, painted) = (self.heights.start as usize / 16, self.blocks.as_chunks::<SECTION>().0);
+        let (first, mut painted) = (self.heights.start as usize / 16, self.sections.into_iter());
         let section = |index: usize| match index.checked_sub(first) {
             None => Section::Uniform(Block::STONE),
-            Some(index) => painted.get(index).map_or(Section::Uniform(Block::AIR), Section::pack),
+            Some(_) => painted.next().map_or(Section::Uniform(Block::AIR), Section::pack),
         };
         let is_built = |z: usize, x: usize| u16::from(self.columns[z * 16 + x].cover == Cover::Building);
         let built_on = std::array::from_fn(|z| (0..16).fold(0, |bits, x| bits | is_built(z, x) << x));
         Chunk { sections: std::array::from_fn(section), built_on }
+    }
+}
+
+/// What each column is made of, by z and x.
+#[derive(Default)]
+struct Strata {
+    surfaces: [[Block; 16]; 16],
+    subsoils: [[Block; 16]; 16],
+    surface_y: [[u8; 16]; 16],
+    water_y: [[u8; 16]; 16],
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn lay(strata: &Strata, y: u8, layer: &mut [Block; LAYER]) {
+    for (i, block) in layer.iter_mut().enumerate() {
+        let (surface, subsoil) = (strata.surfaces.as_flattened()[i], strata.subsoils.as_flattened()[i]);
+        let surface_y = strata.surface_y.as_flattened()[i];
+        let above = if y < strata.water_y.as_flattened()[i] { Block::WATER } else { Block::AIR };
+        let below = if y < surface_y.saturating_sub(SUBSOIL as u8) { Block::STONE } else { subsoil };
+        let other = if y < surface_y { below } else { above };
+        *block = if y == surface_y { surface } else { other };
     }
 }

@@ -8,7 +8,7 @@ use glam::{DVec2, IVec2};
 use super::Canvas;
 use crate::city::{Building, Part, Raster, STOREY};
 use crate::space::{CHUNK_SIDE, Segment, indices};
-use crate::voxels::Block;
+use crate::voxels::{Block, LAYER};
 
 /// Which columns of a wall are glazed, counted from its middle.
 #[derive(Clone, Copy)]
@@ -28,6 +28,7 @@ pub(super) enum Pitch {
 }
 
 /// A column of the building, or of the ring just outside it.
+#[derive(Clone, Copy)]
 struct Spot {
     column: IVec2,
     part: Part,
@@ -43,6 +44,8 @@ pub(super) struct Painter<'a> {
     canvas: &'a mut Canvas,
     raster: Raster,
     spots: Vec<Spot>,
+    /// Those of them that are wall.
+    walls: Vec<Spot>,
 }
 
 impl<'a> Painter<'a> {
@@ -54,8 +57,8 @@ impl<'a> Painter<'a> {
         let first = bounds.min.floor().as_ivec2().max(canvas.origin);
         let last = bounds.max.floor().as_ivec2().min(canvas.origin + CHUNK_SIDE - 1);
         let spot = |column: IVec2| {
-            let mut spot =
-                Spot { column, part: raster.part(column), depth: raster.depth(column), from_middle: 0, from_end: 0.0 };
+            let (part, depth) = raster.part_and_depth(column);
+            let mut spot = Spot { column, part, depth, from_middle: 0, from_end: 0.0 };
             if let Part::Wall(side) = spot.part {
                 let (span, offset) = (
                     (sides[side].to - sides[side].from).abs(),
@@ -66,8 +69,12 @@ impl<'a> Painter<'a> {
             }
             spot
         };
-        let spots = indices(first, last).map(spot).filter(|spot| spot.depth >= -1.0).collect();
-        Self { building, canvas, raster, spots }
+        let (mut spots, mut walls) = (Vec::with_capacity(LAYER), Vec::with_capacity(LAYER / 4));
+        indices(first, last).map(spot).filter(|spot| spot.depth >= -1.0).for_each(|spot| {
+            spots.push(spot);
+            walls.extend(matches!(spot.part, Part::Wall(_)).then_some(spot));
+        });
+        Self { building, canvas, raster, spots, walls }
     }
 
     /// The y of a floor's slab. One past the top floor is the roof's.
@@ -80,7 +87,7 @@ impl<'a> Painter<'a> {
     }
 
     fn on_walls(&mut self, ys: Range<i32>, block: Block, test: impl Fn(&Spot) -> bool) {
-        for spot in self.spots.iter().filter(|spot| matches!(spot.part, Part::Wall(_)) && test(spot)) {
+        for spot in self.walls.iter().filter(|spot| test(spot)) {
             self.canvas.fill(spot.column, ys.clone(), block);
         }
     }
@@ -134,7 +141,7 @@ impl<'a> Painter<'a> {
                 && matches!(spot.part, Part::Wall(side) if party_walls >> (side % 32) & 1 == 0)
         };
         let ground = self.level(0);
-        for spot in self.spots.iter().filter(is_glazed) {
+        for spot in self.walls.iter().filter(is_glazed) {
             for level in floors.clone().map(|floor| ground + floor * STOREY) {
                 self.canvas.fill(spot.column, level + 1..level + STOREY, Block::GLASS);
             }

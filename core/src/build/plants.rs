@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::Canvas;
 use crate::plan::{Plant, Species};
-use crate::space::indices;
+use crate::space::{CHUNK_SIDE, indices};
 use crate::voxels::Block;
 
 pub(super) fn grow(plant: &Plant, canvas: &mut Canvas) {
@@ -55,11 +55,17 @@ pub(super) fn grow(plant: &Plant, canvas: &mut Canvas) {
 fn broadleaf(plant: &Plant, bare: i32, radii: &[f64], leaves: Block, canvas: &mut Canvas) {
     let crown = plant.base + bare;
     for (&radius, y) in radii.iter().zip(crown..) {
-        let (reach, ragged) = (IVec2::splat(radius as i32), plant.chance.with(y as u64).bits());
-        for (offset, bit) in indices(-reach, reach).zip(0..) {
-            let bite = if ragged >> bit & 3 == 0 && radius > 1.5 { 0.6 } else { 0.0 };
-            if f64::from(offset.length_squared()) <= (radius - bite) * (radius - bite) {
-                canvas.sprout(plant.column + offset, y, leaves);
+        let (reach, ragged) = (radius as i32, plant.chance.with(y as u64).bits());
+        let bitten = if radius > 1.5 { radius - 0.6 } else { radius };
+        let limits = [bitten, radius].map(|radius| (radius * radius) as i32);
+        let corner = canvas.origin - plant.column;
+        let (first, last) = (corner.max(IVec2::splat(-reach)), (corner + CHUNK_SIDE - 1).min(IVec2::splat(reach)));
+        for z in first.y..last.y + 1 {
+            for x in first.x..last.x + 1 {
+                let bit = (z + reach) * (2 * reach + 1) + x + reach;
+                let is_leaf = x * x + z * z <= limits[usize::from(ragged >> bit & 3 != 0)];
+                // Air sprouts as nothing, which spares a branch that cannot be predicted.
+                canvas.sprout(plant.column + IVec2::new(x, z), y, if is_leaf { leaves } else { Block::AIR });
             }
         }
     }

@@ -30,8 +30,8 @@ impl Grade {
     /// the limit too, and equals the land wherever the land does.
     pub(super) async fn new(generator: &Generator, bounds: Bounds, pace: &Pace) -> Self {
         let land = &generator.land;
-        let target = |point| land.sample(point).lowland.max(land.sea_level() + FREEBOARD) as f32;
-        let mut field = Lattice::sample(bounds, SPACING, land.sample_cost(), target, pace).await;
+        let mut field =
+            land.lattice(bounds, SPACING, pace).await.map(|_, it| it.lowland.max(land.sea_level() + FREEBOARD) as f32);
         // A limit of s / √2 along each axis is a limit of s in every direction.
         let step = (generator.parameters().max_slope * SPACING / std::f64::consts::SQRT_2) as f32;
         let width = field.size.x as usize;

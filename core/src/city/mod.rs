@@ -21,7 +21,7 @@ pub(crate) use furniture::{Prop, PropKind};
 pub(crate) use generator::Generator;
 pub(crate) use grade::{FREEBOARD, Grade};
 pub use lots::{Building, Lot, Style, Vacancy, Vacant};
-pub(crate) use lots::{Part, Pond, Raster, STOREY};
+pub(crate) use lots::{Part, Pond, Raster, STOREY, least_depths};
 pub use neighbourhood::Neighbourhood;
 pub use settlements::City;
 pub(crate) use settlements::{Settlements, Slot};

@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2, Vec3};
 
 use super::{Sketch, Tile, TilePos, height_units};
 use crate::city::{Generator, StreetClass};
-use crate::land::{Biome, Lattice};
+use crate::land::{Biome, Lattice, Sample};
 use crate::pace::Pace;
 use crate::plan::{Cover, wild_ground};
 use crate::scenario::Use;
@@ -62,12 +62,14 @@ pub(super) struct Ground {
 impl Ground {
     pub(super) async fn wild(generator: &Generator, tile: TilePos, pace: &Pace) -> Self {
         let (land, grain) = (&generator.land, f64::from(tile.side() / PIXELS));
-        let corner = |point| {
-            let sample = land.sample(point);
-            Corner { height: sample.height as f32, warmth: sample.warmth as f32, wooded: land.woodedness(point) as f32 }
+        let corner = |point, sample: &Sample| Corner {
+            height: sample.height as f32,
+            warmth: sample.warmth as f32,
+            wooded: land.woodedness(point) as f32,
         };
         let (Bounds { min, max }, cell) = (tile.bounds(), grain * f64::from(STRIDE));
-        let corners = Lattice::sample(Bounds::new(min - cell, max), cell, land.sample_cost() + 30, corner, pace).await;
+        let corners = land.lattice(Bounds::new(min - cell, max), cell, pace).await.map(corner);
+        pace.spend(30 * corners.values.len()).await;
         let (mut pixels, width) = (Vec::with_capacity((PIXELS * PIXELS) as usize), corners.size.x);
         for z in 0..PIXELS {
             pixels.extend((0..PIXELS).map(|x| {

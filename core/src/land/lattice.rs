@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 
 use crate::pace::Pace;
-use crate::space::{Bounds, lerp};
+use crate::space::{Bounds, indices, lerp};
 
 /// Because the corners are multiples of the spacing, two lattices agree wherever they overlap.
 #[derive(Clone, Debug)]
@@ -16,22 +16,32 @@ pub(crate) struct Lattice<T> {
 }
 
 impl<T> Lattice<T> {
-    /// Samples `field`, which costs `cost` units a call, over all of `bounds`.
-    pub(crate) async fn sample(
+    /// Samples a field over all of `bounds`. `row` adds its value at each of some points, for `cost` units each.
+    pub(super) async fn sample(
         bounds: Bounds,
         spacing: f64,
         cost: usize,
-        field: impl Fn(DVec2) -> T,
+        row: impl Fn(&[DVec2], &mut Vec<T>),
         pace: &Pace,
     ) -> Self {
         let (first, last) = ((bounds.min / spacing).floor(), (bounds.max / spacing).floor() + 1.0);
         let (origin, size) = (first * spacing, (last - first).as_ivec2() + 1);
         let mut values = Vec::with_capacity(size.element_product() as usize);
-        for row in 0..size.y {
-            values.extend((0..size.x).map(|column| field(origin + IVec2::new(column, row).as_dvec2() * spacing)));
+        let mut points = Vec::new();
+        for z in 0..size.y {
+            points.clear();
+            points.extend((0..size.x).map(|x| origin + IVec2::new(x, z).as_dvec2() * spacing));
+            row(&points, &mut values);
             pace.spend(cost * size.x as usize).await;
         }
         Self { origin, spacing, size, values }
+    }
+
+    /// Another field at the same corners.
+    pub(crate) fn map<U>(&self, field: impl Fn(DVec2, &T) -> U) -> Lattice<U> {
+        let points = indices(IVec2::ZERO, self.size - 1).map(|at| self.origin + at.as_dvec2() * self.spacing);
+        let values = points.zip(&self.values).map(|(point, value)| field(point, value)).collect();
+        Lattice { origin: self.origin, spacing: self.spacing, size: self.size, values }
     }
 
     /// The four corners around `point`, row by row, and where it lies between them. Outside, the nearest four.
@@ -52,6 +62,6 @@ impl<T> Lattice<T> {
 }
 
 #[inline]
-pub(crate) fn bilinear([north_west, north_east, south_west, south_east]: [f64; 4], share: DVec2) -> f64 {
+fn bilinear([north_west, north_east, south_west, south_east]: [f64; 4], share: DVec2) -> f64 {
     lerp(lerp(north_west, south_west, share.y), lerp(north_east, south_east, share.y), share.x)
 }

@@ -2,17 +2,19 @@
 
 mod lattice;
 mod octaves;
+mod perlin;
 mod sun;
 #[cfg(test)]
 mod tests;
 
 use glam::DVec2;
-pub(crate) use lattice::{Lattice, bilinear};
-use octaves::Octaves;
+pub(crate) use lattice::Lattice;
+use octaves::{BATCH, Octaves};
 pub use sun::Moment;
 
+use crate::pace::Pace;
 use crate::scenario::Scenario;
-use crate::space::{Purpose, lerp, smoothstep};
+use crate::space::{Bounds, Purpose, lerp, smoothstep};
 
 /// The height of land without relief.
 const LEVEL: f64 = 64.0;
@@ -153,19 +155,40 @@ impl Land {
     }
 
     pub(crate) fn sample(&self, point: DVec2) -> Sample {
+        self.shape(point, self.fields().map(|field| field.at(point)))
+    }
+
+    /// [`Land::sample`] at each corner of a lattice over `bounds`.
+    pub(crate) async fn lattice(&self, bounds: Bounds, spacing: f64, pace: &Pace) -> Lattice<Sample> {
+        let row = |points: &[DVec2], samples: &mut Vec<Sample>| {
+            for points in points.chunks(BATCH) {
+                let fields = self.fields().map(|field| field.along(points));
+                samples.extend(
+                    points.iter().enumerate().map(|(i, &point)| self.shape(point, fields.each_ref().map(|it| it[i]))),
+                );
+            }
+        };
+        Lattice::sample(bounds, spacing, self.sample_cost() / 2, row, pace).await
+    }
+
+    fn fields(&self) -> [&Octaves; 5] {
+        [&self.hills, &self.continents, &self.ranges, &self.rivers, &self.climate]
+    }
+
+    #[inline]
+    fn shape(&self, point: DVec2, [hills, continents, ranges, rivers, climate]: [f64; 5]) -> Sample {
         // The first city needs room: around the origin the sea and the mountains give way, and nearer still the rivers.
         // Its climate is milder too, so that most seeds start among grass and trees.
         let from_origin = point.length();
         let home = 1.0 - smoothstep(500.0, 2200.0, from_origin);
         let doorstep = 1.0 - smoothstep(110.0, 420.0, from_origin);
 
-        let hills = self.hills.at(point);
-        let continent = (0.3 + 1.1 * self.continents.at(point)).min(0.36);
+        let continent = (0.3 + 1.1 * continents).min(0.36);
         let continent = lerp(continent, continent.max(0.28), home);
-        let range = smoothstep(0.12, 0.62, self.ranges.at(point)) * smoothstep(-0.1, 0.3, continent) * (1.0 - home);
+        let range = smoothstep(0.12, 0.62, ranges) * smoothstep(-0.1, 0.3, continent) * (1.0 - home);
 
         let hilly = LEVEL + self.relief * (0.36 * hills + continent);
-        let lowland = lerp(self.valley(point, hilly, hills), hilly, smoothstep(0.0, 0.4, range));
+        let lowland = lerp(self.valley(rivers, hilly, hills), hilly, smoothstep(0.0, 0.4, range));
         let lowland = lerp(lowland, lowland.max(self.sea_level + 3.0), doorstep).max(4.0);
         let mut height = lowland;
         if range > 0.0 {
@@ -173,19 +196,18 @@ impl Land {
             height += self.relief * self.mountain_ratio * range * (0.15 + 0.85 * crest * crest);
         }
         // Mountains are cold by their range, not by their height, so that no cliff can put taiga beside desert.
-        let warmth =
-            (0.75 - 0.5 * home) * self.climate.at(point) + 0.04 * hills - 0.45 * range * (self.relief / 40.0).min(1.0);
+        let warmth = (0.75 - 0.5 * home) * climate + 0.04 * hills - 0.45 * range * (self.relief / 40.0).min(1.0);
         Sample { height: under_the_ceiling(height), lowland: under_the_ceiling(lowland), warmth }
     }
 
     /// Lowers `height` to a river's bed along the lines where the river field is zero, with a valley on both sides.
-    fn valley(&self, point: DVec2, height: f64, hills: f64) -> f64 {
+    fn valley(&self, rivers: f64, height: f64, hills: f64) -> f64 {
         let bank = self.sea_level - 0.5;
         if self.river_width == 0.0 || height <= bank {
             return height;
         }
         // The field changes by about 1.6 over one wavelength, and the hills make the river wander.
-        let from_bank = (self.rivers.at(point) + 0.03 * hills).abs() * RIVER / 1.6 - self.river_width / 2.0;
+        let from_bank = (rivers + 0.03 * hills).abs() * RIVER / 1.6 - self.river_width / 2.0;
         let carved = if from_bank < 0.0 {
             bank + (from_bank * 0.4).max(-4.0)
         } else {

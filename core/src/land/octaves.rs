@@ -1,9 +1,10 @@
 //! Sums of gradient noise that never repeat.
 
 use glam::{DVec2, IVec2};
-use noise::core::{perlin::perlin_2d, simplex::simplex_2d};
+use noise::core::simplex::simplex_2d;
 use noise::permutationtable::NoiseHasher;
 
+use super::perlin;
 use crate::scenario::Noise;
 use crate::space::{Chance, Purpose};
 
@@ -14,8 +15,11 @@ const GAIN: f64 = 0.45;
 /// Brings the spread of `noise`'s simplex to that of its Perlin, so that either gives the same relief.
 const SIMPLEX_SCALE: f64 = 1.25;
 
+/// The most points that are sampled together: a row of a megachunk's lattice.
+pub(super) const BATCH: usize = 36;
+
 /// Gradients from a hash of the whole lattice position. `noise`'s own table repeats every 256 cells.
-struct Gradients(Chance);
+pub(super) struct Gradients(pub(super) Chance);
 
 impl NoiseHasher for Gradients {
     #[inline]
@@ -59,6 +63,23 @@ impl Octaves {
         self.octaves.iter().map(|octave| octave.weight * self.sample(octave, point)).sum()
     }
 
+    /// The same as [`Octaves::at`] for each of `points`, and quicker the nearer each is to the last.
+    pub(super) fn along(&self, points: &[DVec2]) -> [f64; BATCH] {
+        let (mut sums, count) = ([0.0; BATCH], points.len());
+        if self.noise == Noise::Simplex {
+            sums.iter_mut().zip(points).for_each(|(sum, &point)| *sum = self.at(point));
+            return sums;
+        }
+        let (mut xs, mut ys) = ([0.0; BATCH], [0.0; BATCH]);
+        for octave in &self.octaves {
+            for ((x, y), &point) in xs.iter_mut().zip(&mut ys).zip(points) {
+                (*x, *y) = (octave.turn.rotate(point) + octave.shift).into();
+            }
+            perlin::add(&octave.gradients, octave.weight, &xs[..count], &ys[..count], &mut sums[..count]);
+        }
+        sums
+    }
+
     /// One octave alone, before it is weighted.
     pub(super) fn octave(&self, index: usize, point: DVec2) -> Option<f64> {
         self.octaves.get(index).map(|octave| self.sample(octave, point))
@@ -70,10 +91,10 @@ impl Octaves {
 
     #[inline]
     fn sample(&self, octave: &Octave, point: DVec2) -> f64 {
-        let cell = (octave.turn.rotate(point) + octave.shift).to_array().into();
+        let cell = octave.turn.rotate(point) + octave.shift;
         match self.noise {
-            Noise::Perlin => perlin_2d(cell, &octave.gradients),
-            Noise::Simplex => simplex_2d(cell, &octave.gradients).0 * SIMPLEX_SCALE,
+            Noise::Perlin => perlin::at(&octave.gradients, cell),
+            Noise::Simplex => simplex_2d(cell.to_array().into(), &octave.gradients).0 * SIMPLEX_SCALE,
         }
     }
 }

@@ -63,3 +63,18 @@ fn the_origin_is_dry_for_every_seed_and_sea_level() {
 fn no_relief_is_level_ground() {
     assert!(survey(&land(1, &["terrain.relief_m=0"]), DVec2::splat(-9000.0)).iter().all(|(height, _)| *height == 64.0));
 }
+
+#[test]
+fn a_lattice_has_the_very_bits_of_single_samples() {
+    for settings in [&[][..], &["terrain.wavelength_m=32", "terrain.octaves=10"], &["terrain.noise=simplex"]] {
+        let land = Land::new(&crate::rig::scenario("default", settings));
+        for centre in [[0.0, 0.0], [-7000.0, 300.0], [1e9, -1e9]] {
+            let lattice =
+                crate::pace::finish(async |pace| land.lattice(Bounds::around(centre.into(), 200.0), 4.0, pace).await);
+            let bits = |it: &Sample| [it.height, it.lowland, it.warmth].map(f64::to_bits);
+            assert!(
+                lattice.map(|point, sample| bits(sample) == bits(&land.sample(point))).values.iter().all(|&same| same)
+            );
+        }
+    }
+}

@@ -1,75 +1,87 @@
 //! One section and its margin as rows of bits.
 
+use std::ops::Range;
+
+use multiversion::multiversion;
+
 use crate::space::WORLD_HEIGHT;
-use crate::voxels::{Block, Chunk, Kinds};
+use crate::voxels::{Block, Chunk, Kinds, Layer};
 
 /// A section's side with one block of margin at each end.
 const PADDED: usize = 18;
 
-/// One bit for each block of a row that runs east. Bit 0 is the margin.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Row {
-    /// Opaque in the lower half: cubes and slabs.
-    pub(super) low: u32,
-    /// Opaque in the upper half: cubes.
-    pub(super) high: u32,
-    pub(super) glass: u32,
-    pub(super) water: u32,
-}
+/// For each z, one bit for each block of the row that runs east. Row 0 and bit 0 are the margin.
+pub(super) type Rows = [u32; PADDED];
 
-impl Row {
-    fn of(block: Block) -> Self {
-        let (low, glass, water) =
-            (block.is_opaque().into(), (block == Block::GLASS).into(), (block == Block::WATER).into());
-        Self { low, high: low & u32::from(!block.is_slab()), glass, water }
-    }
-
-    #[inline]
-    fn new(west: Block, blocks: [Block; 16], east: Block) -> Self {
-        let Kinds { low, high, glass, water, .. } = Kinds::of(blocks);
-        let (west, east) = (Self::of(west), Self::of(east));
-        let join = |west: u32, middle: u16, east: u32| west | u32::from(middle) << 1 | east << 17;
-        Self {
-            low: join(west.low, low, east.low),
-            high: join(west.high, high, east.high),
-            glass: join(west.glass, glass, east.glass),
-            water: join(west.water, water, east.water),
-        }
-    }
-}
-
-/// Indexed by y and then z, each with 0 as the margin.
+/// Indexed by height, with the margin first. One list for each kind lets vector instructions take a whole layer.
 pub(super) struct Masks {
-    pub(super) rows: [[Row; PADDED]; PADDED],
-    pub(super) blocks: [[[Block; 16]; PADDED]; PADDED],
+    /// What is opaque in each half block: the lower half of a layer, then its upper half.
+    pub(super) halves: [Rows; 2 * PADDED],
+    pub(super) glass: [Rows; PADDED],
+    pub(super) water: [Rows; PADDED],
+    /// The layers that may have a face. Only they and the next on each side are read.
+    pub(super) filled: Range<usize>,
 }
 
 impl Masks {
     pub(super) fn new() -> Self {
-        Self { rows: Default::default(), blocks: Default::default() }
+        Self { halves: [[0; PADDED]; 2 * PADDED], glass: Default::default(), water: Default::default(), filled: 0..0 }
     }
+}
 
-    pub(super) fn read(&mut self, chunks: [&Chunk; 9], section: usize) {
-        for (layer, y) in (section as i32 * 16 - 1..).take(PADDED).enumerate() {
-            if !(0..WORLD_HEIGHT).contains(&y) {
-                let solid = if y < 0 { u32::MAX } else { 0 };
-                self.rows[layer] = [Row { low: solid, high: solid, glass: 0, water: 0 }; PADDED];
-                continue;
-            }
-            let layers = chunks.map(|chunk| chunk.layer(y as usize));
-            for row in 0..PADDED {
-                let (across, z) = (row.div_ceil(16) * 3, (row + 15) % 16);
-                let blocks = layers[across + 1].row(z);
-                self.blocks[layer][row] = blocks;
-                self.rows[layer][row] = Row::new(layers[across].row(z)[15], blocks, layers[across + 2].row(z)[0]);
-            }
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+pub(super) fn read(masks: &mut Masks, chunks: [&Chunk; 9], section: usize) {
+    let is_filled = |layer: &usize| !chunks[4].layer(section * 16 + layer - 1).is_all(|block| block == Block::AIR);
+    // A whole cube of any material is as good as stone, but only stone is common enough to look for.
+    let is_buried = |layer: &usize| {
+        let y = section * 16 + layer - 1;
+        let is_stone = |chunk: usize, y: usize| chunks[chunk].layer(y).is_all(|block| block == Block::STONE);
+        is_stone(4, (y + 1).min(255))
+            && y < 255
+            && [1, 3, 4, 5, 7].into_iter().all(|chunk| is_stone(chunk, y))
+            && is_stone(4, y.saturating_sub(1))
+    };
+    let top = (1..=16).rfind(is_filled).unwrap_or(0);
+    masks.filled = (1..=top).find(|layer| !is_buried(layer)).unwrap_or(top + 1)..top + 1;
+    for layer in (masks.filled.start - 1..=masks.filled.end).filter(|_| !masks.filled.is_empty()) {
+        let y = (section * 16 + layer) as i32 - 1;
+        let outside = Layer::Uniform(if y < 0 { Block::STONE } else { Block::AIR });
+        let layers: [Layer<'_>; 9] =
+            std::array::from_fn(|i| if (0..WORLD_HEIGHT).contains(&y) { chunks[i].layer(y as usize) } else { outside });
+        let [low, high, glass, water] = rows_of(layers);
+        (masks.halves[2 * layer], masks.halves[2 * layer + 1], masks.glass[layer], masks.water[layer]) =
+            (low, high, glass, water);
+    }
+}
+
+#[inline(always)]
+fn rows_of(layers: [Layer<'_>; 9]) -> [Rows; 4] {
+    let kinds = |blocks| {
+        let Kinds { low, high, glass, water, .. } = Kinds::of(blocks);
+        [low, high, glass, water].map(u32::from)
+    };
+    let mut rows = [[0; PADDED]; 4];
+    for (z, row) in [(0, layers[1].row(15)), (17, layers[7].row(0))] {
+        rows.iter_mut().zip(kinds(row)).for_each(|(rows, bits)| rows[z] = bits << 1);
+    }
+    for z in 0..16 {
+        rows.iter_mut().zip(kinds(layers[4].row(z))).for_each(|(rows, bits)| rows[z + 1] = bits << 1);
+    }
+    let (west, east) = (kinds(layers[3].column(15)), kinds(layers[5].column(0)));
+    let mut corners = [Block::AIR; 16];
+    corners[..4].copy_from_slice(&[
+        layers[0].row(15)[15],
+        layers[2].row(15)[0],
+        layers[6].row(0)[15],
+        layers[8].row(0)[0],
+    ]);
+    let corners = kinds(corners);
+    for (kind, rows) in rows.iter_mut().enumerate() {
+        for z in 0..16 {
+            rows[z + 1] |= u32::from(west[kind] & 1 << z != 0) | u32::from(east[kind] & 1 << z != 0) << 17;
         }
+        rows[0] |= corners[kind] & 1 | (corners[kind] & 2) << 16;
+        rows[17] |= corners[kind] >> 2 & 1 | (corners[kind] & 8) << 14;
     }
-
-    /// The opaque bits of one half-block row. Heights count half blocks from the bottom of the margin.
-    #[inline]
-    pub(super) fn half(&self, height: usize, z: usize) -> u32 {
-        let row = &self.rows[height / 2][z];
-        if height.is_multiple_of(2) { row.low } else { row.high }
-    }
+    rows
 }

@@ -10,6 +10,7 @@ mod quad;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use greedy::Planes;
@@ -22,6 +23,13 @@ use crate::voxels::{Chunk, Section};
 
 /// The groups of a mesh: the opaque quads of each facing, then all that can be seen through.
 const GROUPS: usize = 7;
+
+type Groups = [Vec<Quad>; GROUPS];
+
+thread_local! {
+    /// Room to work in, which one mesh hands on to the next.
+    static SCRATCH: Cell<Option<Box<(Masks, Planes, Groups)>>> = const { Cell::new(None) };
+}
 
 /// The visible faces of one chunk.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,28 +46,31 @@ impl Mesh {
     }
 
     pub(crate) async fn build(at: ChunkPos, chunks: [&Chunk; 9], pace: &Pace) -> Self {
-        let mut groups: [Vec<Quad>; GROUPS] = Default::default();
-        let (mut masks, mut planes) = (Box::new(Masks::new()), Box::new(Planes::new()));
+        let mut scratch = SCRATCH.take().unwrap_or_else(|| Box::new((Masks::new(), Planes::new(), Default::default())));
+        let (masks, planes, groups) = &mut *scratch;
         let mut heights: Option<Range<i32>> = None;
         for section in (0..16).filter(|&section| !is_unseen(chunks, section)) {
-            masks.read(chunks, section);
+            masks::read(masks, chunks, section);
             let before: usize = groups.iter().map(Vec::len).sum();
             let mut found = 0;
             for face in Face::ALL {
-                found += faces::find(&masks, face, &mut planes);
-                planes.merge(face, |patch| groups[patch.group(face)].push(Quad::new(at, section, face, patch)));
+                found += faces::find(masks, chunks[4], section, face, planes);
+                greedy::merge(planes, at, section, face, groups);
             }
             if groups.iter().map(Vec::len).sum::<usize>() > before {
                 heights = Some(heights.map_or(section as i32 * 16, |known| known.start)..section as i32 * 16 + 16);
             }
-            pace.spend(8000 + 14 * found).await;
+            pace.spend(3000 + 12 * found).await;
         }
         let mut end = 0;
         let ends = groups.each_ref().map(|group| {
             end += group.len() as u32;
             end
         });
-        Self { quads: groups.concat(), ends, heights: heights.unwrap_or_default() }
+        let quads = groups.concat();
+        groups.iter_mut().for_each(Vec::clear);
+        SCRATCH.set(Some(scratch));
+        Self { quads, ends, heights: heights.unwrap_or_default() }
     }
 
     /// Every quad: the opaque ones grouped in the order of [`Face::ALL`], then the translucent ones.

@@ -23,7 +23,7 @@ use crate::voxels::layer_colour;
 pub struct Quad(pub [u32; 2]);
 
 impl Quad {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(chunk: ChunkPos, section: usize, face: Face, patch: Patch) -> Self {
         let Patch { plane, u, v, width, height, look } = patch;
         let (front, part) = (plane + u32::from(face.is_positive()), look.part());
@@ -37,7 +37,7 @@ impl Quad {
         let y = y + 32 * section as u32;
         Self([
             x | z << 5 | y << 10 | (width - 1) << 20 | (height - 1) << 24 | (face as u32) << 29,
-            look.appearance() | u32::from(chunk.x as u8) << 16 | u32::from(chunk.z as u8) << 24,
+            look.appearance(face) | u32::from(chunk.x as u8) << 16 | u32::from(chunk.z as u8) << 24,
         ])
     }
 

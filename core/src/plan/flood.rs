@@ -43,8 +43,9 @@ impl Flood {
         }
         for jump in JUMPS {
             let heard = |node: IVec2| {
-                let others = indices(IVec2::NEG_ONE, IVec2::ONE).map(|step| node + step * jump);
-                let within = others.filter(|other| other.min_element() >= 0 && other.max_element() < NODES);
+                let others: [IVec2; 9] =
+                    std::array::from_fn(|i| node + IVec2::new(i as i32 % 3 - 1, i as i32 / 3 - 1) * jump);
+                let within = others.into_iter().filter(|other| other.as_uvec2().max_element() < NODES as u32);
                 flood.nearest(flood.place(node), within.filter_map(|other| labels[slot(other)]))
             };
             let next = indices(IVec2::ZERO, IVec2::splat(NODES - 1)).map(heard).collect();
@@ -66,11 +67,14 @@ impl Flood {
             // Cells are convex, so one that holds all four corners holds the whole square.
             let is_one_cell = corners == [corners[0]; 4];
             let mut owner = corners[0];
-            for local in indices(square * SPACING, (square + 1) * SPACING - 1) {
-                if !is_one_cell {
-                    owner = self.settle(self.origin + local.as_dvec2() + 0.5, owner);
+            for z in square.y * SPACING..(square.y + 1) * SPACING {
+                let row = &mut sheet.drafts[(z * SIDE + square.x * SPACING) as usize..][..SPACING as usize];
+                for (draft, x) in row.iter_mut().zip(square.x * SPACING..) {
+                    if !is_one_cell {
+                        owner = self.settle(self.origin + IVec2::new(x, z).as_dvec2() + 0.5, owner);
+                    }
+                    draft.column.owner = owner;
                 }
-                sheet.drafts[(local.y * SIDE + local.x) as usize].column.owner = owner;
             }
             pace.spend(if is_one_cell { 120 } else { 1500 }).await;
         }
@@ -88,10 +92,16 @@ impl Flood {
     fn settle(&self, point: DVec2, mut site: u8) -> u8 {
         loop {
             let here = self.cell(site) - self.first;
-            let around = indices((here - 1).max(IVec2::ZERO), (here + 1).min(self.size - 1));
-            match self.nearest(point, around.map(|cell| (cell.y * self.size.x + cell.x) as u8)) {
-                Some(nearer) if nearer != site => site = nearer,
-                _ => return site,
+            let (first, last) = ((here - 1).max(IVec2::ZERO), (here + 1).min(self.size - 1));
+            let mut best = (f64::INFINITY, site);
+            for z in first.y..last.y + 1 {
+                for other in z * self.size.x + first.x..z * self.size.x + last.x + 1 {
+                    let distance = self.sites[other as usize].distance_squared(point);
+                    best = if distance < best.0 { (distance, other as u8) } else { best };
+                }
+            }
+            if std::mem::replace(&mut site, best.1) == best.1 {
+                return site;
             }
         }
     }

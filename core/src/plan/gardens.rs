@@ -4,8 +4,8 @@ use glam::{DVec2, IVec2};
 
 use super::Cover;
 use super::paving::BANK_SLOPE;
-use super::sheet::{Draft, Sheet, topsoil};
-use crate::city::{Building, Grade, Lot, Part, Pond, Raster, Style};
+use super::sheet::{Draft, SIDE, Sheet, topsoil};
+use crate::city::{Building, Grade, Lot, Part, Pond, Raster, Style, least_depths};
 use crate::land::Biome;
 use crate::pace::Pace;
 use crate::scenario::Use;
@@ -24,31 +24,37 @@ pub(super) const VERGE: f64 = 2.5;
 pub(super) async fn landscape(sheet: &mut Sheet, lot: &Lot, grade: Option<&Grade>, pace: &Pace) {
     let sides: Vec<HalfPlane> = lot.shape.planes().collect();
     let raster = lot.building.as_ref().map(|building| (building, Raster::new(&building.footprint)));
-    for span in sheet.spans_in(lot.bounds().grown(VERGE)) {
-        for (index, column, point) in span.columns() {
+    let [mut depths, mut indoors] = [[0.0; SIDE as usize]; 2];
+    for span in sheet.spans_in(lot.bounds().grown(VERGE)).map(|span| span.within(&sides, VERGE)) {
+        let Some((_, first, _)) = span.columns().next() else { continue };
+        let length = span.len().next_multiple_of(4);
+        least_depths(&sides, &[], first, &mut depths[..length]);
+        if let Some((_, raster)) = &raster {
+            raster.outer_depths(first, &mut indoors[..length]);
+        }
+        for ((index, column, point), (&depth, &indoors)) in span.columns().zip(depths.iter().zip(&indoors)) {
             let draft = &mut sheet.drafts[index];
-            let nearer = |best: (f64, DVec2), side: &HalfPlane| {
-                Some((side.depth(point), side.normal)).filter(|s| s.0 < best.0).unwrap_or(best)
-            };
-            let (depth, normal) = sides.iter().fold((f64::INFINITY, DVec2::ZERO), nearer);
-            let is_verge = depth > -VERGE
-                && draft.clearance < VERGE as f32
-                && draft.column.cover == Cover::Wild
-                && lot.building.is_some();
-            if depth < 0.0 && !(is_verge && lot.shape.depth(point) > -VERGE)
-                || draft.column.cover.is_route()
-                || draft.column.cover == Cover::Water
-            {
+            if draft.column.cover.is_route() || draft.column.cover == Cover::Water {
                 continue;
             }
-            let spot = Spot { column, point, depth, normal };
+            let is_verge = || {
+                depth > -VERGE
+                    && draft.clearance < VERGE as f32
+                    && draft.column.cover == Cover::Wild
+                    && lot.building.is_some()
+                    && lot.shape.depth(point) > -VERGE
+            };
+            if depth < 0.0 && !is_verge() {
+                continue;
+            }
+            let spot = Spot { column, point, depth, indoors, sides: &sides };
             match (&raster, grade) {
                 (Some((building, raster)), _) => around_building(draft, &spot, lot, building, raster, grade),
                 (None, Some(grade)) if lot.purpose == Use::Square => square(draft, &spot, lot, grade),
                 (None, _) => park(draft, &spot, lot),
             }
         }
-        pace.spend(30 + 30 * span.len()).await;
+        pace.spend(30 + 20 * span.len()).await;
     }
 }
 
@@ -81,29 +87,32 @@ pub(super) async fn lead_to_door(
     }
 }
 
-/// A column of a lot, with its depth behind the lot's nearest side and the way that side faces.
-struct Spot {
+/// A column of a lot, with its depth behind the nearest of the lot's sides.
+struct Spot<'a> {
     column: IVec2,
     point: DVec2,
     depth: f64,
-    normal: DVec2,
+    /// Columns in from the outer face of its building.
+    indoors: f64,
+    sides: &'a [HalfPlane],
 }
 
+#[inline]
 fn around_building(
     draft: &mut Draft,
-    spot: &Spot,
+    spot: &Spot<'_>,
     lot: &Lot,
     building: &Building,
     raster: &Raster,
     grade: Option<&Grade>,
 ) {
     let (floor, front) = (building.floor_height(0) as f32, building.front());
-    let from_wall = -raster.outer_depth(spot.column).0 as f32;
+    let from_wall = -spot.indoors as f32;
     let level = || grade.map_or(floor - 0.25, |grade| grade.at(spot.point) as f32);
     draft.deck = 0.0;
     if from_wall <= 0.0 {
         let is_court = building.footprint.court.is_some() && raster.part(spot.column) == Part::Court;
-        let from_wing = if is_court { raster.depth(spot.column).abs() as f32 } else { 0.0 };
+        let from_wing = if is_court { raster.part_and_depth(spot.column).1.abs() as f32 } else { 0.0 };
         match is_court {
             true if from_wing < 2.0 => draft.cover_with(Cover::Paved, Block::PAVEMENT),
             true => draft.cover_with(Cover::Park, lawn(draft.column.biome)),
@@ -132,12 +141,15 @@ fn around_building(
         return;
     }
     draft.cover_with(Cover::Garden, topsoil(draft.column.biome));
-    // A neighbour's hedge serves for one side, so that none is two blocks thick.
-    let is_own_side = grade.is_none() || spot.normal.dot(front.normal.perp()) > -0.7;
+    let is_hedge = |side: &HalfPlane| {
+        // A neighbour's hedge serves for one side, so that none is two blocks thick.
+        let is_own_side = grade.is_none() || side.normal.dot(front.normal.perp()) > -0.7;
+        is_own_side && spot.depth < side.normal.abs().max_element()
+    };
     if building.style.is_detached()
-        && (0.0..spot.normal.abs().max_element()).contains(&spot.depth)
-        && is_own_side
+        && (0.0..1.0).contains(&spot.depth)
         && from_path > 0.5
+        && spot.sides.iter().find(|side| side.depth(spot.point) == spot.depth).is_some_and(is_hedge)
     {
         draft.column.topper = match draft.column.biome {
             Biome::Desert => Block::ADOBE,
@@ -147,7 +159,7 @@ fn around_building(
     }
 }
 
-fn square(draft: &mut Draft, spot: &Spot, lot: &Lot, grade: &Grade) {
+fn square(draft: &mut Draft, spot: &Spot<'_>, lot: &Lot, grade: &Grade) {
     /// The radius of the fountain's basin, in metres.
     const BASIN: f64 = 3.6;
     let (middle, from_middle) = (lot.path.to, spot.point.distance(lot.path.to));
@@ -166,7 +178,7 @@ fn square(draft: &mut Draft, spot: &Spot, lot: &Lot, grade: &Grade) {
     }
 }
 
-fn park(draft: &mut Draft, spot: &Spot, lot: &Lot) {
+fn park(draft: &mut Draft, spot: &Spot<'_>, lot: &Lot) {
     let from_middle = spot.point.distance(lot.path.to);
     let ring = lot.pond.map_or(2.0, |pond| pond.radius + 3.5);
     let way_in = lot.path.direction();

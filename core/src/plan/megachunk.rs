@@ -91,8 +91,14 @@ impl MegachunkPlan {
     /// The column at (x, z), in world coordinates, which are taken to lie in this megachunk.
     #[inline]
     pub fn column(&self, at: IVec2) -> Column {
-        let local = at.rem_euclid(IVec2::splat(MEGACHUNK_SIDE));
-        self.columns[(local.y * MEGACHUNK_SIDE + local.x) as usize]
+        self.columns_from(at)[0]
+    }
+
+    /// That column and those that follow it eastward.
+    #[inline]
+    pub(crate) fn columns_from(&self, at: IVec2) -> &[Column] {
+        let local = at & (MEGACHUNK_SIDE - 1);
+        &self.columns[(local.y * MEGACHUNK_SIDE + local.x) as usize..]
     }
 
     /// The neighbourhood whose site is nearest to the column at (x, z).

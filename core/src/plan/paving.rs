@@ -92,11 +92,12 @@ pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, cells: &[Arc<
 }
 
 /// Calls `visit` for each column within `reach` of each piece of a street, with its distance from the street's edge. It
-/// leaves out columns beside the street that are nearer to something else.
+/// leaves out columns beside the street that are nearer to something else, and any outside `limit`.
 async fn survey(
     sheet: &mut Sheet,
     street: &Street,
     reach: f64,
+    limit: Option<&Convex>,
     pace: &Pace,
     mut visit: impl FnMut(usize, &mut Draft, DVec2, f32, Station),
 ) {
@@ -104,13 +105,15 @@ async fn survey(
     for capsule @ Capsule { axis, radius } in street.capsules() {
         let (direction, length, widening) = (axis.direction(), axis.length(), radius - street.half_width());
         for span in sheet.spans_near(capsule.grown(reach)) {
+            // A convex cell that holds both ends of a span holds all of it.
+            let limit = limit.filter(|cell| !span.ends().iter().all(|&end| cell.contains(end)));
             for (index, _, point) in span.columns() {
                 let ahead = (point - axis.from).dot(direction);
                 let along = ahead.clamp(0.0, length);
                 let offset = DVec2::new(ahead - along, direction.perp_dot(point - axis.from));
                 // Most columns near a winding street are nearer to another piece of it, and cost no square root here.
                 let farthest = radius + reach.min(f64::from(sheet.drafts[index].clearance.max(0.0)) + 0.01);
-                if offset.length_squared() < farthest * farthest {
+                if offset.length_squared() < farthest * farthest && limit.is_none_or(|cell| cell.contains(point)) {
                     let across = offset.length();
                     let station =
                         Station { along: start + along, across: across - widening, is_straight: ahead == along };
@@ -135,7 +138,7 @@ async fn claim(
     let limit = limit.filter(|cell| !corners.iter().all(|&corner| cell.contains(corner)));
     let visit = |index: usize, draft: &mut Draft, point: DVec2, distance: f32, station: Station| {
         let is_nearest = distance < draft.clearance;
-        if !is_nearest && distance >= 0.0 || limit.is_some_and(|cell| !cell.contains(point)) {
+        if !is_nearest && distance >= 0.0 {
             return;
         }
         let claim = &mut claims[index];
@@ -152,7 +155,7 @@ async fn claim(
             claim.is_pier |= station.is_straight && phase(station.along, SPAN) < 1.5 && distance < -1.0;
         }
     };
-    survey(sheet, street, EARTHWORK_REACH, pace, visit).await;
+    survey(sheet, street, EARTHWORK_REACH, limit, pace, visit).await;
 }
 
 fn strip_at(street: &Street, Station { along, across, is_straight }: &Station) -> Strip {
@@ -248,5 +251,5 @@ async fn follow_the_ground(sheet: &mut Sheet, way: &Street, sea: f32, pace: &Pac
             draft.deck = sea + 0.5;
         }
     };
-    survey(sheet, way, NOTICE, pace, visit).await;
+    survey(sheet, way, NOTICE, None, pace, visit).await;
 }

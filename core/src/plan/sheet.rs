@@ -7,9 +7,9 @@ use glam::{DVec2, IVec2};
 
 use super::{Column, Cover};
 use crate::city::{Generator, Raster};
-use crate::land::{Biome, LATTICE, Land, Lattice, bilinear};
+use crate::land::{Biome, LATTICE, Land};
 use crate::pace::Pace;
-use crate::space::{Bounds, Capsule, MEGACHUNK_SIDE, MegachunkPos, Segment, WORLD_HEIGHT, half_blocks};
+use crate::space::{Bounds, Capsule, HalfPlane, MEGACHUNK_SIDE, MegachunkPos, WORLD_HEIGHT, half_blocks, lerp};
 use crate::voxels::Block;
 
 /// Columns planned beyond each side, for the trees whose crowns reach in. A multiple of the land's lattice.
@@ -39,6 +39,7 @@ impl Draft {
         self.is_tended = true;
     }
 
+    #[inline]
     pub(super) fn finish(&self) -> Column {
         let ground = if self.is_tended { half_blocks(self.height) } else { (self.height + 0.5) as u16 * 2 };
         let ground = ground.clamp(2, 2 * WORLD_HEIGHT as u16 - 8);
@@ -62,31 +63,41 @@ impl Sheet {
         let land = &generator.land;
         let area = Self::bounds_of(at);
         let inside = Bounds::new(area.min, area.max - 0.5);
-        let lattice = Lattice::sample(inside, LATTICE, land.sample_cost(), |point| land.sample(point), pace).await;
+        let lattice = land.lattice(inside, LATTICE, pace).await;
         let (step, sea) = (LATTICE as usize, land.sea_level());
         let mut drafts = Vec::with_capacity((SIDE * SIDE) as usize);
         let rows: Vec<_> = lattice.values.chunks(lattice.size.x as usize).collect();
         for z in 0..SIDE as usize {
             for (north, south) in rows[z / step].windows(2).zip(rows[z / step + 1].windows(2)) {
-                let corners = [north[0], north[1], south[0], south[1]];
-                let (heights, warmths) = (corners.map(|sample| sample.height), corners.map(|sample| sample.warmth));
-                let slope = ((heights[1] - heights[0]).abs().max((heights[2] - heights[0]).abs()) / LATTICE) as f32;
-                drafts.extend((0..step).map(|x| {
-                    let share = (DVec2::new(x as f64, (z % step) as f64) + 0.5) / LATTICE;
-                    let (height, warmth) = (bilinear(heights, share), bilinear(warmths, share));
-                    let (biome, surface, subsoil) = wild_ground(land, height, warmth, slope);
+                let down = ((z % step) as f64 + 0.5) / LATTICE;
+                let [west, east] = [0, 1].map(|i| {
+                    [lerp(north[i].height, south[i].height, down), lerp(north[i].warmth, south[i].warmth, down)]
+                });
+                let slope = ((north[1].height - north[0].height).abs().max((south[0].height - north[0].height).abs())
+                    / LATTICE) as f32;
+                let across = |x: usize, field: usize| lerp(west[field], east[field], (x as f64 + 0.5) / LATTICE);
+                let column = |x: usize| {
+                    let (biome, surface, subsoil) = wild_ground(land, across(x, 0), across(x, 1), slope);
                     let (cover, water) =
-                        if land.is_flooded(height) { (Cover::Water, sea as u8) } else { (Cover::Wild, 0) };
-                    let column = Column { cover, biome, surface, subsoil, water, ..Column::default() };
-                    Draft {
-                        column,
-                        height: height as f32,
-                        deck: 0.0,
-                        clearance: f32::INFINITY,
-                        slope,
-                        is_tended: false,
-                    }
-                }));
+                        if land.is_flooded(across(x, 0)) { (Cover::Water, sea as u8) } else { (Cover::Wild, 0) };
+                    Column { cover, biome, surface, subsoil, water, ..Column::default() }
+                };
+                // Both fields run straight, so dry ends of one biome have the same between them.
+                let is_even = west[0].min(east[0]) > sea + 0.3 && land.biome_of(west[1]) == land.biome_of(east[1]);
+                let draft = |column: Column, x: usize| Draft {
+                    column,
+                    height: across(x, 0) as f32,
+                    deck: 0.0,
+                    clearance: f32::INFINITY,
+                    slope,
+                    is_tended: false,
+                };
+                if is_even {
+                    let even = column(0);
+                    drafts.extend((0..LATTICE as usize).map(|x| draft(even, x)));
+                } else {
+                    drafts.extend((0..LATTICE as usize).map(|x| draft(column(x), x)));
+                }
             }
             pace.spend(5 * SIDE as usize).await;
         }
@@ -112,15 +123,10 @@ impl Sheet {
 
     /// The same near a capsule. A long diagonal one covers little of the rectangle around it.
     pub(super) fn spans_near(&self, Capsule { axis, radius }: Capsule) -> impl Iterator<Item = Span> + use<> {
-        self.spans_in(axis.bounds().grown(radius)).map(move |span| {
-            let (z, Segment { from, to }) = (f64::from(span.origin.y + span.z) + 0.5, axis);
-            if (to.y - from.y).abs() < 1.0 {
-                return span;
-            }
-            let [a, b] = [z - radius - 1.0, z + radius + 1.0]
-                .map(|z| axis.at(((z - from.y) / (to.y - from.y)).clamp(0.0, 1.0)).x);
-            Span { xs: clip(a.min(b) - radius, a.max(b) + radius, span.origin.x), ..span }
-        })
+        let (along, across) = (axis.direction(), axis.direction().perp());
+        let sides = [(axis.from, along), (axis.to, -along), (axis.from, across), (axis.from, -across)];
+        let sides = sides.map(|(origin, normal)| HalfPlane::new(origin, normal));
+        self.spans_in(axis.bounds().grown(radius)).map(move |span| span.within(&sides, radius))
     }
 }
 
@@ -134,6 +140,25 @@ pub(super) struct Span {
 impl Span {
     pub(super) fn len(&self) -> usize {
         self.xs.len()
+    }
+
+    /// The part of it that may be less than `margin` outside each of `sides`.
+    pub(super) fn within(mut self, sides: &[HalfPlane], margin: f64) -> Self {
+        let start = Raster::sample_point(self.origin + IVec2::new(0, self.z));
+        for side in sides.iter().filter(|side| side.normal.x.abs() > 0.05) {
+            let edge = ((-margin - side.depth(start)) / side.normal.x).clamp(-2.0, f64::from(SIDE)) as i32;
+            if side.normal.x > 0.0 {
+                self.xs.start = self.xs.start.max(edge);
+            } else {
+                self.xs.end = self.xs.end.min(edge + 2);
+            }
+        }
+        self
+    }
+
+    /// The points that stand for its first and its last column.
+    pub(super) fn ends(&self) -> [DVec2; 2] {
+        [self.xs.start, self.xs.end - 1].map(|x| Raster::sample_point(self.origin + IVec2::new(x, self.z)))
     }
 
     /// Each column's index in the sheet, its place in the world, and the point that stands for it.

@@ -39,8 +39,13 @@ impl Bounds {
     }
 
     /// Whether the two share any point.
+    #[inline]
     pub fn touches(self, other: Self) -> bool {
-        self.min.x <= other.max.x && other.min.x <= self.max.x && self.min.y <= other.max.y && other.min.y <= self.max.y
+        // One branch, which is nearly always not taken, in place of four that cannot be predicted.
+        (self.min.x <= other.max.x)
+            & (other.min.x <= self.max.x)
+            & (self.min.y <= other.max.y)
+            & (other.min.y <= self.max.y)
     }
 
     /// Whether `point` is inside or on the edge.

@@ -140,8 +140,14 @@ impl Polyline<'_> {
 
     /// Evenly spaced points from end to end, at most `spacing` apart.
     pub(crate) fn samples(self, spacing: f64) -> impl Iterator<Item = DVec2> {
-        let length = self.length();
-        let gaps = (length / spacing).ceil().max(1.0);
-        (0..=gaps as u32).map(move |i| self.at(length * f64::from(i) / gaps).0)
+        let (length, mut ahead) = (self.length(), self.measured().peekable());
+        let (gaps, mut current) = ((length / spacing).ceil().max(1.0), (0.0, self.0[0], DVec2::X));
+        (0..=gaps as u32).map(move |i| {
+            let along = length * f64::from(i) / gaps;
+            while let Some((start, segment)) = ahead.next_if(|(start, _)| *start <= along) {
+                current = (start, segment.from, segment.direction());
+            }
+            current.1 + current.2 * (along - current.0)
+        })
     }
 }

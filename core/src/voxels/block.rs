@@ -117,6 +117,9 @@ impl Block {
     /// Air: no block at all.
     pub const EMPTY: Self = Self::AIR;
 
+    /// The number of texture layers.
+    pub(crate) const LAYERS: usize = 2 * MATERIALS.len();
+
     const fn of_row(row: u8) -> Self {
         Self(if row < UNSLABBED { row } else { 2 * row - UNSLABBED })
     }

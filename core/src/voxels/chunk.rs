@@ -18,9 +18,9 @@ pub(crate) enum Section {
 }
 
 impl Section {
-    pub(crate) fn pack(blocks: &[Block; SECTION]) -> Self {
-        let ids: &[u8] = bytemuck::cast_slice(blocks);
-        if ids[1..] == ids[..SECTION - 1] { Self::Uniform(blocks[0]) } else { Self::Mixed(Box::new(*blocks)) }
+    pub(crate) fn pack(blocks: Box<[Block; SECTION]>) -> Self {
+        let ids: &[u8] = bytemuck::cast_slice(&blocks[..]);
+        if ids[1..] == ids[..SECTION - 1] { Self::Uniform(blocks[0]) } else { Self::Mixed(blocks) }
     }
 
     #[inline]
@@ -39,6 +39,24 @@ pub(crate) enum Layer<'a> {
 }
 
 impl Layer<'_> {
+    /// The 16 blocks that run south at a local x.
+    #[inline(always)]
+    pub(crate) fn column(self, x: usize) -> [Block; 16] {
+        match self {
+            Self::Uniform(block) => [block; 16],
+            Self::Mixed(blocks) => std::array::from_fn(|z| blocks[z * 16 + x]),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_all(self, test: impl Fn(Block) -> bool) -> bool {
+        match self {
+            Self::Uniform(block) => test(block),
+            // Without an early exit, this becomes vector instructions.
+            Self::Mixed(blocks) => blocks.iter().fold(true, |all, &block| all & test(block)),
+        }
+    }
+
     /// The 16 blocks that run east at a local z.
     #[inline]
     pub(crate) fn row(self, z: usize) -> [Block; 16] {
@@ -83,16 +101,16 @@ impl Chunk {
     pub(crate) fn apply(&mut self, patch: Patch) {
         let ([x0, y0, z0], [x1, y1, z1]) = (patch.from.map(usize::from), patch.to.map(usize::from));
         for index in y0 / 16..=y1 / 16 {
-            let mut blocks = match &self.sections[index] {
-                Section::Uniform(block) => [*block; SECTION],
-                Section::Mixed(blocks) => **blocks,
+            let mut blocks = match std::mem::replace(&mut self.sections[index], Section::Uniform(Block::AIR)) {
+                Section::Uniform(block) => Box::new([block; SECTION]),
+                Section::Mixed(blocks) => blocks,
             };
             for y in y0.max(index * 16)..=y1.min(index * 16 + 15) {
                 for z in z0..=z1 {
                     blocks[y % 16 * LAYER + z * 16..][x0..=x1].fill(patch.block);
                 }
             }
-            self.sections[index] = Section::pack(&blocks);
+            self.sections[index] = Section::pack(blocks);
         }
     }
 

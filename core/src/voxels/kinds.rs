@@ -17,7 +17,7 @@ pub(crate) struct Kinds {
 }
 
 impl Kinds {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(blocks: [Block; 16]) -> Self {
         let ids = u8x16::from(blocks.map(Block::id));
         let equal = |ids: u8x16, id: u8| ids.simd_eq(u8x16::splat(id)).to_bitmask() as u16;

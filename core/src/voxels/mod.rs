@@ -8,7 +8,7 @@ mod texture;
 
 pub use block::{Block, Shape};
 pub use chunk::Chunk;
-pub(crate) use chunk::{LAYER, SECTION, Section};
+pub(crate) use chunk::{LAYER, Layer, SECTION, Section};
 pub use edits::Fill;
 pub(crate) use edits::{Edits, Patch};
 pub(crate) use kinds::Kinds;

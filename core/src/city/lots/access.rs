@@ -1,6 +1,7 @@
 //! Doors and stairs. They keep to the block grid even in a turned building, since only that can be walked.
 
 use glam::{DVec2, IVec2};
+use multiversion::multiversion;
 
 use super::footprint::Footprint;
 use crate::space::{Chance, HalfPlane, indices};
@@ -19,13 +20,20 @@ pub(crate) enum Part {
 pub(crate) struct Raster {
     /// The outer sides and then the court's, each facing into the building.
     pub(crate) sides: Vec<HalfPlane>,
+    /// For each side, the most that one step along the grid goes through it.
+    steps: Vec<f64>,
     outer: usize,
 }
 
 impl Raster {
     pub(crate) fn new(footprint: &Footprint) -> Self {
         let court = footprint.court.iter().flat_map(|court| court.planes().map(HalfPlane::flipped));
-        Self { sides: footprint.shape.planes().chain(court).collect(), outer: footprint.shape.corners().len() }
+        let sides: Vec<HalfPlane> = footprint.shape.planes().chain(court).collect();
+        Self {
+            steps: sides.iter().map(|side| side.normal.abs().max_element()).collect(),
+            sides,
+            outer: footprint.shape.corners().len(),
+        }
     }
 
     /// A point just off the column's centre, so that no wall that is square to the grid passes through it.
@@ -36,36 +44,66 @@ impl Raster {
 
     #[inline]
     pub(crate) fn part(&self, column: IVec2) -> Part {
+        self.part_and_depth(column).0
+    }
+
+    /// With how many columns from the nearest face, outer or court, it lies.
+    #[inline]
+    pub(crate) fn part_and_depth(&self, column: IVec2) -> (Part, f64) {
         let (outer, side) = self.outer_depth(column);
-        let (inner, court_side) =
-            self.depths(column).skip(self.outer).fold((f64::NEG_INFINITY, 0), |a, b| if b.0 > a.0 { b } else { a });
-        match (outer, inner) {
+        let mut court = (f64::NEG_INFINITY, 0);
+        for side in self.outer..self.sides.len() {
+            let depth = self.depth_behind(side, column);
+            court = if depth > court.0 { (depth, side) } else { court };
+        }
+        let (inner, court_side) = if self.sides.len() == self.outer { (f64::INFINITY, 0) } else { court };
+        let part = match (outer, inner) {
             (..0.0, _) => Part::Outside,
             (..1.0, _) => Part::Wall(side),
-            _ if self.sides.len() == self.outer => Part::Room,
             (_, ..0.0) => Part::Court,
             (_, ..1.0) => Part::Wall(court_side),
             _ => Part::Room,
-        }
+        };
+        (part, outer.min(inner))
     }
 
     /// How many columns in from the outer face `column` lies, negative outside, and the side that is nearest.
     #[inline]
     pub(crate) fn outer_depth(&self, column: IVec2) -> (f64, usize) {
-        self.depths(column).take(self.outer).fold((f64::INFINITY, 0), |a, b| if b.0 < a.0 { b } else { a })
+        let (mut least, mut nearest) = (f64::INFINITY, 0);
+        for side in 0..self.outer {
+            let depth = self.depth_behind(side, column);
+            nearest = std::hint::select_unpredictable(depth < least, side, nearest);
+            least = if depth < least { depth } else { least };
+        }
+        (least, nearest)
     }
 
-    /// How many columns from the nearest face, outer or court, `column` lies.
-    pub(crate) fn depth(&self, column: IVec2) -> f64 {
-        let from_court = self.depths(column).skip(self.outer).map(|(depth, _)| depth).reduce(f64::max);
-        self.outer_depth(column).0.min(from_court.unwrap_or(f64::INFINITY))
+    /// The first part of [`Raster::outer_depth`] for a row of columns that runs east from `first`.
+    pub(crate) fn outer_depths(&self, first: IVec2, depths: &mut [f64]) {
+        least_depths(&self.sides[..self.outer], &self.steps, first, depths);
     }
 
     /// In steps along the grid, so that a wall one step thick has no holes at any angle.
     #[inline]
-    fn depths(&self, column: IVec2) -> impl Iterator<Item = (f64, usize)> {
-        let point = Self::sample_point(column);
-        self.sides.iter().enumerate().map(move |(i, side)| (side.depth(point) / side.normal.abs().max_element(), i))
+    fn depth_behind(&self, side: usize, column: IVec2) -> f64 {
+        self.sides[side].depth(Self::sample_point(column)) / self.steps[side]
+    }
+}
+
+/// For a row of columns that runs east from `first`, the least depth behind any of `sides`, each in its own unit if
+/// `units` has one. The row is a multiple of four long.
+#[multiversion(targets("x86_64+avx2"))]
+pub(crate) fn least_depths(sides: &[HalfPlane], units: &[f64], first: IVec2, depths: &mut [f64]) {
+    // Whole vectors of four, with no remainder to loop over.
+    for (four, x) in depths.as_chunks_mut::<4>().0.iter_mut().zip((first.x..).step_by(4)) {
+        let points = [0, 1, 2, 3].map(|step| Raster::sample_point(IVec2::new(x + step, first.y)));
+        *four = [f64::INFINITY; 4];
+        for (index, side) in sides.iter().enumerate() {
+            let behind = points.map(|point| side.depth(point));
+            let behind = units.get(index).map_or(behind, |unit| behind.map(|depth| depth / unit));
+            *four = std::array::from_fn(|i| if behind[i] < four[i] { behind[i] } else { four[i] });
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod town;
 mod village;
 mod zoning;
 
+pub(crate) use access::least_depths;
 pub(crate) use access::{Part, Raster};
 pub(crate) use building::STOREY;
 pub use building::{Building, Style};

@@ -104,9 +104,11 @@ async fn find_party_walls(lots: &mut [Lot], pace: &Pace) {
     let footprints = lots.iter().filter_map(|lot| Some(&lot.building.as_ref()?.footprint.shape));
     let others: Vec<(Bounds, Convex)> = footprints.map(|shape| (shape.bounds(), shape.clone())).collect();
     for footprint in lots.iter_mut().filter_map(|lot| Some(&mut lot.building.as_mut()?.footprint)) {
+        let reach = footprint.shape.bounds().grown(2.0);
+        let near: Vec<_> = others.iter().filter(|(around, _)| around.touches(reach)).collect();
         for (side, index) in footprint.shape.sides().zip(0..u32::BITS) {
             let beyond = side.at(0.5) - side.direction().perp() * 1.2;
-            let is_shared = others.iter().any(|(around, other)| around.contains(beyond) && other.contains(beyond));
+            let is_shared = near.iter().any(|(around, other)| around.contains(beyond) && other.contains(beyond));
             footprint.party_walls |= u32::from(is_shared) << index;
         }
         pace.spend(4 * others.len()).await;

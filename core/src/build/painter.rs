@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2};
 
 use super::Canvas;
 use crate::city::{Building, Part, Raster, STOREY};
-use crate::space::{CHUNK_SIDE, Segment, indices};
+use crate::space::{CHUNK_SIDE, Segment};
 use crate::voxels::{Block, LAYER};
 
 /// Which columns of a wall are glazed, counted from its middle.
@@ -56,8 +56,12 @@ impl<'a> Painter<'a> {
             footprint.shape.sides().chain(footprint.court.iter().flat_map(|court| court.sides())).collect();
         let first = bounds.min.floor().as_ivec2().max(canvas.origin);
         let last = bounds.max.floor().as_ivec2().min(canvas.origin + CHUNK_SIDE - 1);
-        let spot = |column: IVec2| {
-            let (part, depth) = raster.part_and_depth(column);
+        let spot = |column: IVec2, outer: f64| {
+            let (part, depth) = match outer {
+                ..0.0 if footprint.court.is_none() => (Part::Outside, outer),
+                1.0.. if footprint.court.is_none() => (Part::Room, outer),
+                _ => raster.part_and_depth(column),
+            };
             let mut spot = Spot { column, part, depth, from_middle: 0, from_end: 0.0 };
             if let Part::Wall(side) = spot.part {
                 let (span, offset) = (
@@ -70,10 +74,15 @@ impl<'a> Painter<'a> {
             spot
         };
         let (mut spots, mut walls) = (Vec::with_capacity(LAYER), Vec::with_capacity(LAYER / 4));
-        indices(first, last).map(spot).filter(|spot| spot.depth >= -1.0).for_each(|spot| {
-            spots.push(spot);
-            walls.extend(matches!(spot.part, Part::Wall(_)).then_some(spot));
-        });
+        let (mut row, width) = ([0.0; CHUNK_SIDE as usize], (last.x + 1 - first.x).max(0) as usize);
+        for z in first.y..=last.y {
+            raster.outer_depths(first.with_y(z), &mut row[..width.next_multiple_of(4)]);
+            let near = row[..width].iter().zip(first.x..).filter(|(outer, _)| **outer >= -1.0);
+            for spot in near.map(|(&outer, x)| spot(IVec2::new(x, z), outer)).filter(|spot| spot.depth >= -1.0) {
+                spots.push(spot);
+                walls.extend(matches!(spot.part, Part::Wall(_)).then_some(spot));
+            }
+        }
         Self { building, canvas, raster, spots, walls }
     }
 

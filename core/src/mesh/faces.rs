@@ -1,15 +1,12 @@
-//! Finds the faces that can be seen, and how shaded their corners are.
+//! Finds the faces that can be seen, and what each looks like.
 
 use multiversion::multiversion;
-use wide::i32x4;
 
 use super::greedy::{Look, Part, Planes};
 use super::masks::{Masks, Rows};
+use super::shade;
 use crate::space::Face;
 use crate::voxels::Chunk;
-
-/// The bits of a row that belong to the section itself.
-const OWN: u32 = 0xffff << 1;
 
 /// Adds a section's visible faces of one facing to `planes`, and counts them.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
@@ -31,25 +28,36 @@ fn find_facing<const FACE: usize>(masks: &Masks, chunk: &Chunk, section: usize, 
     for y in masks.filled.start.max(1)..masks.filled.end.min(17) {
         let (lower, upper) = visible(masks, face, y);
         let layer = chunk.layer(section * 16 + y - 1);
-        for z in ones((0..16).fold(0, |rows, z| rows | u32::from(lower[z] | upper[z] != 0) << z)).map(|z| z % 16) {
-            let (blocks, lower, upper) = (layer.row(z), lower[z], upper[z]);
-            let mut add = |part: Part, bits: u32| {
-                let shades = Shades::of_row(masks, face, y, z + 1, part);
-                for x in ones(bits) {
-                    let block = blocks[(x - 1) % 16];
-                    let shade = if block.is_opaque() { shades.at(x) } else { 0 };
-                    let [plane, v, u] = [[x - 1, y - 1, z], [y - 1, z, x - 1], [z, y - 1, x - 1]][face.axis()];
-                    planes.add(plane, v, u, Look::new(block.layer(face), shade, part));
+        if face.axis() == 0 {
+            // A row has few faces that look along it, so these go one by one: four rows to a word, because each loop
+            // that ends costs a mispredicted branch.
+            for word in 0..4 {
+                let [lower, upper] = [lower, upper].map(|rows| bytemuck::cast::<_, [u64; 4]>(rows)[word]);
+                for bit in ones(lower | upper) {
+                    let (x, z) = (bit % 16, (word * 4 + bit / 16) % 16);
+                    let (part, block) = (Part::of(lower >> bit & 1 == 1, upper >> bit & 1 == 1), layer.block(x, z));
+                    planes.add(
+                        x,
+                        y - 1,
+                        z,
+                        Look::new(block, shade::of_face(masks, face, [x + 1, y, z + 1], part), part),
+                    );
                     count += 1;
                 }
-            };
-            if lower & upper != 0 {
-                add(Part::Whole, lower & upper);
             }
-            if lower != upper {
-                add(Part::Lower, lower & !upper);
-                add(Part::Upper, upper & !lower);
+            continue;
+        }
+        let shown: [u16; 16] = std::array::from_fn(|z| lower[z] | upper[z]);
+        for z in ones((0..16).fold(0, |rows, z| rows | u64::from(shown[z] != 0) << z)).map(|z| z % 16) {
+            let ([plane, v], blocks) = (if face.axis() == 1 { [y - 1, z] } else { [z, y - 1] }, layer.row(z));
+            let shades = shade::of_row(masks, face, y, z + 1, lower[z], upper[z]);
+            let looks = planes.add_row(plane, v, shown[z]);
+            for x in 0..16 {
+                let has = |bits: u16| bits & 1 << x != 0;
+                let shade = (0..8).fold(0, |shade, bit| shade | u16::from(has(shades[bit])) << bit);
+                looks[x] = Look::new(blocks[x], shade, Part::of(has(lower[z]), has(upper[z])));
             }
+            count += shown[z].count_ones() as usize;
         }
     }
     count
@@ -57,7 +65,7 @@ fn find_facing<const FACE: usize>(masks: &Masks, chunk: &Chunk, section: usize, 
 
 /// The places of the bits that are set, from the lowest.
 #[inline(always)]
-pub(super) fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);
@@ -68,7 +76,7 @@ pub(super) fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
 /// Whose lower and whose upper halves show in one layer. The top of a slab counts as a lower half, and other level faces
 /// as both.
 #[inline(always)]
-fn visible(masks: &Masks, face: Face, y: usize) -> ([u32; 16], [u32; 16]) {
+fn visible(masks: &Masks, face: Face, y: usize) -> ([u16; 16], [u16; 16]) {
     let normal = face.normal();
     let layer = |y: usize| [&masks.halves[2 * y], &masks.halves[2 * y + 1], &masks.glass[y], &masks.water[y]];
     let (own, other) = (layer(y), layer(y.wrapping_add_signed(normal.y as isize)));
@@ -84,50 +92,7 @@ fn visible(masks: &Masks, face: Face, y: usize) -> ([u32; 16], [u32; 16]) {
             Face::Down => ((low | clear) & !beyond(other[1]), (low | clear) & !beyond(other[1])),
             _ => ((low | clear) & !beyond(other[0]), (high | clear) & !beyond(other[1])),
         };
-        (lower[z], upper[z]) = (shown.0 & OWN, shown.1 & OWN);
+        (lower[z], upper[z]) = ((shown.0 >> 1) as u16, (shown.1 >> 1) as u16);
     }
     (lower, upper)
-}
-
-/// For each corner of each face in a row, how many of the three half blocks that touch it in front of the face are
-/// opaque. A lane is a corner, in the order of a [`Quad`](super::Quad)'s, and the two vectors hold the count's two bits.
-struct Shades([i32x4; 2]);
-
-impl Shades {
-    #[inline(always)]
-    fn of_row(masks: &Masks, face: Face, y: usize, z: usize, part: Part) -> Self {
-        let (half, ahead) = (|height: usize, z: usize| masks.halves[height][z], usize::from(face.is_positive()) * 2);
-        // What lies at some place along the face's height: before its width, in line with it, and after it.
-        let strip = |v: usize| {
-            let row = match face.axis() {
-                0 => return [z - 1, z, z + 1].map(|z| half(v, z) << 1 >> ahead),
-                1 if face.is_positive() => half(2 * y + if part == Part::Lower { 1 } else { 2 }, v),
-                1 => half(2 * y - 1, v),
-                _ => half(v, z + ahead - 1),
-            };
-            [row << 1, row, row >> 1]
-        };
-        let (first, last) = match (face.axis(), part) {
-            (1, _) => (z, z),
-            (_, Part::Lower) => (2 * y, 2 * y),
-            (_, Part::Upper) => (2 * y + 1, 2 * y + 1),
-            (_, Part::Whole) => (2 * y, 2 * y + 1),
-        };
-        let (below, low, high, above) = (strip(first - 1), strip(first), strip(last), strip(last + 1));
-        let lanes = |a: u32, b: u32, c: u32, d: u32| i32x4::from_array([a as i32, b as i32, c as i32, d as i32]);
-        let beside = lanes(low[0], low[2], high[0], high[2]);
-        let past = lanes(below[1], below[1], above[1], above[1]);
-        let diagonal = lanes(below[0], below[2], above[0], above[2]);
-        // Two sides close a corner, whatever lies diagonally.
-        let (both, one) = (beside & past, beside ^ past);
-        Self([both | one ^ diagonal, both | one & diagonal])
-    }
-
-    /// Two bits for each corner.
-    #[inline(always)]
-    fn at(&self, x: usize) -> u8 {
-        const SPREAD: [u8; 16] = [0, 1, 4, 5, 16, 17, 20, 21, 64, 65, 68, 69, 80, 81, 84, 85];
-        let bit = |index: usize| SPREAD[(self.0[index] << (31 - x as u32)).to_bitmask() as usize % 16];
-        bit(0) | bit(1) << 1
-    }
 }

@@ -8,50 +8,60 @@ use super::{GROUPS, Groups, Quad};
 use crate::space::{ChunkPos, Face};
 use crate::voxels::Block;
 
-/// How much of a block's face shows.
+/// How much of a block's face shows: a bit for its lower half, and one for its upper.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Part {
-    Whole,
-    Lower,
-    Upper,
+pub(super) struct Part(u8);
+
+impl Part {
+    pub(super) const WHOLE: Self = Self(3);
+
+    #[inline(always)]
+    pub(super) fn of(lower: bool, upper: bool) -> Self {
+        Self(u8::from(lower) | u8::from(upper) << 1)
+    }
+
+    #[inline(always)]
+    pub(super) fn has_lower(self) -> bool {
+        self.0 & 1 != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn has_upper(self) -> bool {
+        self.0 & 2 != 0
+    }
 }
 
-/// All that two faces must share to be one quad: seven bits of texture layer, eight of shade, and one for a half face.
-///
-/// To fit in 16 bits, which vector instructions compare a row at a time, it relies on two things. A layer's lowest bit
-/// only says whether the face is upright, so it holds which half shows. And the first layers are the translucent ones.
-#[derive(Clone, Copy)]
+/// All that two faces must share to be one quad, in the 16 bits that vector instructions compare a row at a time: the
+/// part, six bits of material, and the shade. The first materials are the translucent ones.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub(super) struct Look(i16);
 
 impl Look {
     #[inline(always)]
-    pub(super) fn new(layer: u8, shade: u8, part: Part) -> Self {
-        let (is_half, is_upper) = (u8::from(part != Part::Whole), u8::from(part == Part::Upper));
-        Self(i16::from_le_bytes([layer & !1 | is_upper | is_half << 7, shade]))
+    pub(super) fn new(block: Block, shade: u16, part: Part) -> Self {
+        let shade = if block.is_opaque() { shade } else { 0 };
+        Self((shade << 8 | u16::from(block.layer(Face::Up)) << 1 | u16::from(part.0)) as i16)
     }
 
     /// The texture layer, and above it the shade.
     #[inline(always)]
     pub(super) fn appearance(self, face: Face) -> u32 {
-        u32::from(self.0 as u16) & 0xff7e | u32::from(face.axis() != 1)
+        u32::from(self.0 as u16) & 0xff00 | u32::from(self.0 as u8 >> 2 << 1) | u32::from(face.axis() != 1)
     }
 
     #[inline(always)]
     pub(super) fn part(self) -> Part {
-        match (self.0 & 0x80, self.0 & 1) {
-            (0, _) => Part::Whole,
-            (_, 0) => Part::Lower,
-            _ => Part::Upper,
-        }
+        Part(self.0 as u8 & 3)
     }
 
     #[inline(always)]
     fn group(self, face: Face) -> usize {
-        if self.0 as u8 & 0x7e > Block::GLASS.layer(Face::Up) { face as usize } else { GROUPS - 1 }
+        if self.0 as u8 >> 2 > Block::GLASS.layer(Face::Up) >> 1 { face as usize } else { GROUPS - 1 }
     }
 }
 
-const _: () = assert!(Block::LAYERS <= 128, "a `Look` has seven bits for the layer");
+const _: () = assert!(Block::LAYERS <= 128, "a `Look` has six bits for the material");
 
 /// A rectangle of faces, in blocks from the section's corner.
 pub(super) struct Patch {
@@ -65,24 +75,34 @@ pub(super) struct Patch {
 
 /// The faces of one facing in a section's 16 planes. Merging leaves it empty.
 pub(super) struct Planes {
-    /// For each plane, which rows hold a face.
-    filled: [u16; 16],
-    rows: [[u16; 16]; 16],
-    /// Meaningful only where `rows` has a bit.
-    looks: [[[i16; 16]; 16]; 16],
+    /// Which words hold a face.
+    filled: u64,
+    /// A bit for each face, by plane, v and u: four rows to a word.
+    words: [u64; 64],
+    /// Meaningful only where `words` has a bit.
+    looks: [[[Look; 16]; 16]; 16],
 }
 
 impl Planes {
     pub(super) fn new() -> Self {
-        Self { filled: [0; 16], rows: Default::default(), looks: Default::default() }
+        Self { filled: 0, words: [0; 64], looks: Default::default() }
     }
 
     #[inline(always)]
     pub(super) fn add(&mut self, plane: usize, v: usize, u: usize, look: Look) {
         let (plane, v, u) = (plane % 16, v % 16, u % 16);
-        self.filled[plane] |= 1 << v;
-        self.rows[plane][v] |= 1 << u;
-        self.looks[plane][v][u] = look.0;
+        self.filled |= 1 << (plane * 4 + v / 4);
+        self.words[plane * 4 + v / 4] |= 1 << (v % 4 * 16 + u);
+        self.looks[plane][v][u] = look;
+    }
+
+    /// Gives the looks of the row, to be filled in.
+    #[inline(always)]
+    pub(super) fn add_row(&mut self, plane: usize, v: usize, faces: u16) -> &mut [Look; 16] {
+        let (plane, v) = (plane % 16, v % 16);
+        self.filled |= 1 << (plane * 4 + v / 4);
+        self.words[plane * 4 + v / 4] |= u64::from(faces) << (v % 4 * 16);
+        &mut self.looks[plane][v]
     }
 }
 
@@ -105,32 +125,33 @@ fn merge_across<const AXIS: usize>(
     groups: &mut Groups,
 ) {
     let face = Face::on(AXIS, face.is_positive());
-    for plane in 0..16 {
-        let (rows, looks) = (&mut planes.rows[plane], &planes.looks[plane]);
-        for v in ones(std::mem::take(&mut planes.filled[plane]).into()).map(|v| v % 16) {
-            while rows[v] != 0 {
-                let u = rows[v].trailing_zeros() as usize % 16;
-                let look = looks[v][u];
-                let alike = |rows: &[u16; 16], v: usize| {
-                    let equal = |half: usize| {
-                        i16x8::from_array(looks[v].as_chunks().0[half]).simd_eq(i16x8::splat(look)).to_bitmask()
-                    };
-                    u32::from(rows[v]) & (equal(0) | equal(1) << 8)
+    for word in ones(std::mem::take(&mut planes.filled)) {
+        let plane = word / 4 % 16;
+        let (words, looks) = (&mut planes.words.as_chunks_mut::<4>().0[plane], &planes.looks[plane]);
+        while words[word % 4] != 0 {
+            let bit = words[word % 4].trailing_zeros() as usize;
+            let (u, v) = (bit % 16, (word * 4 + bit / 16) % 16);
+            let look = looks[v][u];
+            let alike = |words: &[u64; 4], v: usize| {
+                let equal = |half: usize| {
+                    bytemuck::cast::<_, [i16x8; 2]>(looks[v])[half].simd_eq(i16x8::splat(look.0)).to_bitmask()
                 };
-                let width = (alike(rows, v) >> u).trailing_ones();
-                let (span, look) = (((1u32 << width) - 1) << u, Look(look));
-                // Half faces on a wall have a gap above or below, so they merge only sideways.
-                let last = if AXIS != 1 && look.part() != Part::Whole { v + 1 } else { 16 };
-                let mut end = v + 1;
-                rows[v] &= !span as u16;
-                while end < last && alike(rows, end % 16) & span == span {
-                    rows[end % 16] &= !span as u16;
-                    end += 1;
+                (words[v / 4] >> (v % 4 * 16)) as u32 & (equal(0) | equal(1) << 8)
+            };
+            let width = (alike(words, v) >> u).trailing_ones();
+            let span = ((1u32 << width) - 1) << u;
+            // Half faces on a wall have a gap above or below, so they merge only sideways.
+            let last = if AXIS != 1 && look.part() != Part::WHOLE { v + 1 } else { 16 };
+            let mut end = v;
+            loop {
+                words[end / 4 % 4] &= !(u64::from(span) << (end % 4 * 16));
+                end += 1;
+                if (end == last) | (alike(words, end % 16) & span != span) {
+                    break;
                 }
-                let patch =
-                    Patch { plane: plane as u32, u: u as u32, v: v as u32, width, height: (end - v) as u32, look };
-                groups[look.group(face)].push(Quad::new(chunk, section, face, patch));
             }
+            let patch = Patch { plane: plane as u32, u: u as u32, v: v as u32, width, height: (end - v) as u32, look };
+            groups[look.group(face)].push(Quad::new(chunk, section, face, patch));
         }
     }
 }

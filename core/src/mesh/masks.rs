@@ -11,7 +11,8 @@ use crate::voxels::{Block, Chunk, Kinds, Layer};
 const PADDED: usize = 18;
 
 /// For each z, one bit for each block of the row that runs east. Row 0 and bit 0 are the margin.
-pub(super) type Rows = [u32; PADDED];
+/// Two spare rows let four be loaded at once from any z.
+pub(super) type Rows = [u32; PADDED + 2];
 
 /// Indexed by height, with the margin first. One list for each kind lets vector instructions take a whole layer.
 pub(super) struct Masks {
@@ -25,7 +26,12 @@ pub(super) struct Masks {
 
 impl Masks {
     pub(super) fn new() -> Self {
-        Self { halves: [[0; PADDED]; 2 * PADDED], glass: Default::default(), water: Default::default(), filled: 0..0 }
+        Self {
+            halves: [Rows::default(); 2 * PADDED],
+            glass: Default::default(),
+            water: Default::default(),
+            filled: 0..0,
+        }
     }
 }
 
@@ -60,7 +66,7 @@ fn rows_of(layers: [Layer<'_>; 9]) -> [Rows; 4] {
         let Kinds { low, high, glass, water, .. } = Kinds::of(blocks);
         [low, high, glass, water].map(u32::from)
     };
-    let mut rows = [[0; PADDED]; 4];
+    let mut rows = [Rows::default(); 4];
     for (z, row) in [(0, layers[1].row(15)), (17, layers[7].row(0))] {
         rows.iter_mut().zip(kinds(row)).for_each(|(rows, bits)| rows[z] = bits << 1);
     }

@@ -7,6 +7,7 @@ mod faces;
 mod greedy;
 mod masks;
 mod quad;
+mod shade;
 #[cfg(test)]
 mod tests;
 
@@ -60,7 +61,7 @@ impl Mesh {
             if groups.iter().map(Vec::len).sum::<usize>() > before {
                 heights = Some(heights.map_or(section as i32 * 16, |known| known.start)..section as i32 * 16 + 16);
             }
-            pace.spend(3000 + 12 * found).await;
+            pace.spend(8000 + 14 * found).await;
         }
         let mut end = 0;
         let ends = groups.each_ref().map(|group| {

@@ -27,11 +27,10 @@ impl Quad {
     pub(super) fn new(chunk: ChunkPos, section: usize, face: Face, patch: Patch) -> Self {
         let Patch { plane, u, v, width, height, look } = patch;
         let (front, part) = (plane + u32::from(face.is_positive()), look.part());
-        let (bottom, halves) =
-            (2 * v + u32::from(part == Part::Upper), if part == Part::Whole { 2 * height } else { 1 });
+        let (bottom, halves) = (2 * v + u32::from(!part.has_lower()), if part == Part::WHOLE { 2 * height } else { 1 });
         let (x, y, z, height) = match face.axis() {
             0 => (front, bottom, u, halves),
-            1 => (u, 2 * front - u32::from(part == Part::Lower), v, height),
+            1 => (u, 2 * front - u32::from(!part.has_upper()), v, height),
             _ => (u, bottom, front, halves),
         };
         let y = y + 32 * section as u32;

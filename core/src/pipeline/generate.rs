@@ -51,7 +51,7 @@ impl Generation {
         Self { centre, radius, threads: 0, meshes: true, shuffle: None }
     }
 
-    /// Generates the disc of a scenario, or of an atlas with edits. `progress` hears the share that is done after each tile.
+    /// Generates the disc of a scenario, or of an atlas with edits. `progress` hears each tile's share of the work as it is done.
     pub fn run(&self, world: impl Into<Atlas>, clock: &dyn Clock, mut progress: impl FnMut(f64)) -> Generated {
         let mut scheduler = Scheduler::new(world.into(), Demand::disc(0.0), self.threads, self.meshes);
         // The next row of tiles comes back past these neighbourhoods.
@@ -61,7 +61,7 @@ impl Generation {
         if let Some(chance) = &mut shuffle {
             chance.shuffle(&mut tiles);
         }
-        for (done, tile) in tiles.iter().enumerate() {
+        for tile in &tiles {
             let middle = tile * TILE + TILE / 2;
             let chunk_at = |step: IVec2| ChunkPos::new(middle.x + step.x, middle.y + step.y);
             let mut steps: Vec<IVec2> = indices(IVec2::splat(-TILE / 2), IVec2::splat(TILE / 2 - 1)).collect();
@@ -80,7 +80,7 @@ impl Generation {
                 // A sum does not depend on the order of its terms.
                 (made.chunks, made.hash) = (made.chunks + 1, made.hash.wrapping_add(chunk.hash(at)));
             }
-            progress((done + 1) as f64 / tiles.len() as f64);
+            progress(1.0 / tiles.len() as f64);
         }
         [made.plan, made.materialize, made.mesh, ..] = scheduler.spent;
         made

@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::thread;
+use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
@@ -9,6 +10,10 @@ use super::executor::Executor;
 use super::job::{Job, Turn};
 use super::{Clock, RealClock};
 use crate::pace::finish;
+
+/// With this many jobs queued for each worker, none runs out during a nap.
+const PLENTY: usize = 32;
+const NAP: Duration = Duration::from_micros(300);
 
 pub(super) struct Workers {
     jobs: Sender<Job>,
@@ -57,6 +62,10 @@ impl Executor for Workers {
     }
 
     fn turn(&mut self, _: &dyn Clock, wait: bool) -> Option<Turn> {
+        // Being woken for every result would cost the workers a tenth of their cores.
+        if wait && self.turns.is_empty() && self.jobs.len() > PLENTY * self.count {
+            thread::sleep(NAP);
+        }
         let turn = if wait && self.outstanding > 0 { self.turns.recv().ok() } else { self.turns.try_recv().ok() }?;
         self.outstanding -= 1;
         Some(turn.unwrap_or_else(|panic| resume_unwind(panic)))

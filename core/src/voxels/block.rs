@@ -124,8 +124,9 @@ impl Block {
         Self(if row < UNSLABBED { row } else { 2 * row - UNSLABBED })
     }
 
+    #[inline]
     const fn row(self) -> usize {
-        (if self.0 < UNSLABBED { self.0 } else { (self.0 + UNSLABBED) / 2 }) as usize
+        (if self.0 < UNSLABBED { self.0 } else { self.0 / 2 + UNSLABBED / 2 }) as usize
     }
 
     /// Every block, in the order of their ids.

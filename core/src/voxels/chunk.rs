@@ -39,6 +39,14 @@ pub(crate) enum Layer<'a> {
 }
 
 impl Layer<'_> {
+    #[inline(always)]
+    pub(crate) fn block(self, x: usize, z: usize) -> Block {
+        match self {
+            Self::Uniform(block) => block,
+            Self::Mixed(blocks) => blocks[z * 16 + x],
+        }
+    }
+
     /// The 16 blocks that run south at a local x.
     #[inline(always)]
     pub(crate) fn column(self, x: usize) -> [Block; 16] {

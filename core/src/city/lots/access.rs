@@ -1,10 +1,13 @@
 //! Doors and stairs. They keep to the block grid even in a turned building, since only that can be walked.
 
 use glam::{DVec2, IVec2};
-use multiversion::multiversion;
+use wide::f64x4;
 
 use super::footprint::Footprint;
 use crate::space::{Chance, HalfPlane, indices};
+
+/// Where in a column it is sampled.
+const SAMPLE: DVec2 = DVec2::new(0.507, 0.511);
 
 /// What one column of a building is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +42,7 @@ impl Raster {
     /// A point just off the column's centre, so that no wall that is square to the grid passes through it.
     #[inline]
     pub(crate) fn sample_point(column: IVec2) -> DVec2 {
-        column.as_dvec2() + DVec2::new(0.507, 0.511)
+        column.as_dvec2() + SAMPLE
     }
 
     #[inline]
@@ -93,17 +96,16 @@ impl Raster {
 
 /// For a row of columns that runs east from `first`, the least depth behind any of `sides`, each in its own unit if
 /// `units` has one. The row is a multiple of four long.
-#[multiversion(targets("x86_64+avx2"))]
 pub(crate) fn least_depths(sides: &[HalfPlane], units: &[f64], first: IVec2, depths: &mut [f64]) {
     // Whole vectors of four, with no remainder to loop over.
     for (four, x) in depths.as_chunks_mut::<4>().0.iter_mut().zip((first.x..).step_by(4)) {
-        let points = [0, 1, 2, 3].map(|step| Raster::sample_point(IVec2::new(x + step, first.y)));
-        *four = [f64::INFINITY; 4];
-        for (index, side) in sides.iter().enumerate() {
-            let behind = points.map(|point| side.depth(point));
-            let behind = units.get(index).map_or(behind, |unit| behind.map(|depth| depth / unit));
-            *four = std::array::from_fn(|i| if behind[i] < four[i] { behind[i] } else { four[i] });
+        let xs = f64x4::splat(x.into()) + f64x4::from_array([0.0, 1.0, 2.0, 3.0]) + SAMPLE.x;
+        let (z, mut least) = (Raster::sample_point(first).y, f64x4::splat(f64::INFINITY));
+        for (index, HalfPlane { origin, normal }) in sides.iter().enumerate() {
+            let depth = (xs - origin.x) * normal.x + (z - origin.y) * normal.y;
+            least = least.fast_min(units.get(index).map_or(depth, |&unit| depth / unit));
         }
+        *four = least.to_array();
     }
 }
 

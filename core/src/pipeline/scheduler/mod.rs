@@ -1,40 +1,27 @@
-//! Decides what to make next, and keeps what has been made.
+//! Keeps what has been made, and moves loading on one slice at a time.
+
+mod eviction;
+mod search;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use eviction::Scrap;
 use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::executor::{Executor, with_threads};
 use super::horizon::Horizon;
-use super::job::{Job, Key, Output, Stamp, Turn, Work};
+use super::job::{Job, Key, Output, Stamp, Turn};
 use super::{ChunkState, Clock, Demand, MeshChange, Progress, Stage};
-use crate::plan::{Atlas, Planned};
+use crate::plan::Atlas;
 use crate::space::{ChunkPos, MegachunkPos};
 use crate::voxels::{Chunk, Fill};
 
-/// How far past the first unfinished chunk each worker may be fed: a frame's worth of jobs, since the scheduler may
-/// not run again before the next frame.
-const LOOKAHEAD: usize = 384;
 /// The wanted list is searched again when fewer jobs than this are left for each worker.
 const LOW_WATER: usize = 24;
-/// Chunks looked at, and things freed, in one slice.
-const SEARCH_SLICE: usize = 256;
-const FREE_SLICE: usize = 24;
-/// How much farther than plans their neighbourhoods are kept, in metres: a plan reads a little beyond its megachunk.
-const VECTOR_MARGIN: f64 = 260.0;
-/// Jobs of the far view that each worker is given at once. More would keep new chunks waiting behind them.
-const FAR_JOBS: usize = 6;
 /// While chunks are still wanted, the far view gets a third of the time that they do, and saves up at most this many seconds.
 const FAR_CREDIT: f64 = 0.02;
-
-/// Something that has left the range. Freeing takes time too, so it is done in slices.
-enum Scrap {
-    Plan(Planned),
-    Chunk(Arc<Chunk>),
-    Mesh(ChunkPos),
-}
 
 /// What the scheduler remembers of a mesh that it has handed over.
 struct Shown {
@@ -250,113 +237,6 @@ impl Scheduler {
         self.blocked.clear();
     }
 
-    /// Starts what it can for the next wanted chunks, and gives the units of work that took.
-    fn search_from(&mut self, from: usize) -> u64 {
-        let mut units = 0;
-        for at in self.urgent.clone() {
-            self.has_chunk(at, at, &mut units);
-        }
-        let workers = self.executor.workers();
-        for index in from..from + SEARCH_SLICE {
-            let is_fed = if workers == 0 {
-                self.executor.outstanding() > 0
-            } else {
-                index > self.finished + LOOKAHEAD * workers
-            };
-            if index == self.demand.len() || is_fed {
-                self.search = None;
-                self.pursue_horizon(&mut units);
-                return units;
-            }
-            if self.pursue(self.demand.get(index), &mut units) && index == self.finished {
-                self.finished += 1;
-            }
-            self.search = Some(index + 1);
-        }
-        units
-    }
-
-    /// Whether a wanted chunk is finished. If not, this starts every job toward it whose inputs exist.
-    fn pursue(&mut self, at: ChunkPos, units: &mut u64) -> bool {
-        *units += 20;
-        if !self.makes_meshes {
-            return self.has_chunk(at, at, units);
-        }
-        let mut is_finished = true;
-        for key in [Key::Mesh(at), Key::Light(at)] {
-            let is_due = self.is_due(key);
-            is_finished &= !is_due;
-            if is_due
-                && !self.running.contains_key(&key)
-                && at.with_neighbours().into_iter().filter(|&other| self.has_chunk(other, at, units)).count() == 9
-            {
-                self.work_on_blocks(key).into_iter().for_each(|work| self.start(work, at, units));
-            }
-        }
-        is_finished
-    }
-
-    fn pursue_horizon(&mut self, units: &mut u64) {
-        let has_its_turn = self.finished == self.demand.len() || self.far_credit > 0.0 && self.finished > 20;
-        if self.horizon.has_tasks() && has_its_turn {
-            let room = (FAR_JOBS * self.executor.workers()).max(1).saturating_sub(self.queued(Stage::Far));
-            for work in self.horizon.next_jobs(&self.atlas, room, |key| self.running.contains_key(&key)) {
-                self.start(work, self.demand.centre, units);
-            }
-        }
-    }
-
-    /// Whether a chunk's mesh or light is wanted and not up to date.
-    fn is_due(&self, key: Key) -> bool {
-        match key {
-            Key::Mesh(at) => !self.meshes.get(&at).is_some_and(|mesh| mesh.is_current),
-            Key::Light(at) => self.demand.is_within(self.light_reach, at) && !self.lit.contains(&at),
-            _ => false,
-        }
-    }
-
-    fn has_chunk(&mut self, at: ChunkPos, cause: ChunkPos, units: &mut u64) -> bool {
-        *units += 20;
-        if self.chunks.contains_key(&at) {
-            return true;
-        }
-        if let Some(plan) = self.atlas.planned(at.megachunk()) {
-            if !self.running.contains_key(&Key::Materialize(at)) {
-                self.start(Work::Materialize(plan.clone(), at, self.atlas.edits.of(at)), at, units);
-            }
-        } else if self.blocked.insert(at.megachunk()) {
-            *units += 10_000;
-            for step in self.atlas.steps_toward(at.megachunk()) {
-                if !self.running.contains_key(&Key::Plan(step.key())) {
-                    self.start(Work::Plan(self.atlas.generator().clone(), step), cause, units);
-                }
-            }
-        }
-        false
-    }
-
-    /// A chunk's meshing or lighting, if all nine chunks that it reads are there.
-    fn work_on_blocks(&self, key: Key) -> Option<Work> {
-        let around = |at: ChunkPos| {
-            let chunks: Option<Vec<Arc<Chunk>>> =
-                at.with_neighbours().iter().map(|it| self.chunks.get(it).cloned()).collect();
-            chunks?.try_into().ok()
-        };
-        match key {
-            Key::Mesh(at) => Some(Work::Mesh(at, around(at)?)),
-            Key::Light(at) => Some(Work::Light(at, around(at)?)),
-            _ => None,
-        }
-    }
-
-    fn start(&mut self, work: Work, cause: ChunkPos, units: &mut u64) {
-        *units += 300;
-        let wanted = Arc::new(());
-        let stamp = Stamp { key: work.key(), cause, wanted: Arc::downgrade(&wanted) };
-        self.running.insert(stamp.key, (wanted, cause));
-        self.executor.submit(Job { stamp, work });
-    }
-
     fn accept(
         &mut self,
         Turn { stamp, output, spent }: Turn,
@@ -407,45 +287,5 @@ impl Scheduler {
                 self.accept(turn, clock, sink);
             }
         }
-    }
-
-    fn evict(&mut self) -> u64 {
-        let units = 6 * (self.chunks.len() + self.meshes.len() + self.running.len()) as u64;
-        let (demand, urgent) = (&self.demand, &self.urgent);
-        let keeps = |at: ChunkPos| demand.keeps(at) || urgent.contains(&at);
-        // Planning serves many chunks, so it goes on while any near the one that it was started for might want it.
-        let (centre, reach) = (demand.centre.bounds().centre(), demand.reach());
-        let is_near = |at: ChunkPos| at.bounds().distance_to(centre) < reach + VECTOR_MARGIN;
-        self.running.retain(|key, (_, cause)| match key {
-            Key::Plan(_) => keeps(*cause) || is_near(*cause),
-            Key::Materialize(_) | Key::Mesh(_) => keeps(*cause),
-            Key::Light(at) => keeps(*at) && demand.is_within(self.light_reach, *at),
-            Key::Sketch(_) | Key::Tile(_) => true,
-        });
-        self.lit.retain(|&at| demand.is_within(self.light_reach, at));
-        self.scraps.extend(self.chunks.extract_if(|at, _| !keeps(*at)).map(|(_, chunk)| Scrap::Chunk(chunk)));
-        self.scraps.extend(self.meshes.extract_if(|at, _| !demand.keeps(*at)).map(|(at, _)| Scrap::Mesh(at)));
-        let far = reach + VECTOR_MARGIN + self.extra_vector_range;
-        self.scraps
-            .extend(self.atlas.take_beyond(centre, [reach, far, far.max(self.horizon.range[1])]).map(Scrap::Plan));
-        units
-    }
-
-    fn free_scraps(&mut self, sink: &mut dyn FnMut(MeshChange)) -> u64 {
-        let mut units = 0;
-        for _ in 0..FREE_SLICE {
-            match self.scraps.pop() {
-                // A neighbourhood is a thousand allocations, which is a slice by itself.
-                Some(Scrap::Plan(planned)) => {
-                    drop(planned);
-                    return units + 20_000;
-                }
-                Some(Scrap::Chunk(chunk)) => drop(chunk),
-                Some(Scrap::Mesh(at)) => sink(MeshChange::Dropped(at)),
-                None => break,
-            }
-            units += 400;
-        }
-        units
     }
 }

@@ -1,0 +1,86 @@
+//! Generation beside Luanti's v7, which is Debian's `minetest-server`.
+
+use std::net::UdpSocket;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use borough_core::{Generation, RealClock, Scenario};
+
+use super::{Row, Target, medians};
+
+const PRESETS: [&str; 6] = ["wilderness", "towers", "grid", "suburb", "default", "old-town"];
+/// The side of the square that Luanti generates, in its map chunks of 80 m.
+const SIDE: i32 = 8;
+
+/// Everything is off that Borough does not do either.
+const SETTINGS: &str = "
+mg_name = v7
+fixed_map_seed = 1
+mg_flags = biomes, decorations, nocaves, nodungeons, nolight, noores
+mgv7_spflags = mountains, ridges, nocaverns, nofloatlands
+num_emerge_threads = 1
+server_map_save_interval = 3600
+server_announce = false
+ipv6_server = false
+bind_address = 127.0.0.1
+";
+
+/// Makes one column of map chunks to warm up, then times a square beside it, three map chunks high.
+const MOD: &str = r#"
+minetest.register_on_mods_loaded(minetest.clear_registered_ores)
+local function emerge(from, side, afterwards)
+    local to = from + 80 * side - 1
+    minetest.emerge_area({x = from, y = -112, z = from}, {x = to, y = 127, z = to}, function(_, _, remaining)
+        if remaining == 0 then afterwards() end
+    end)
+end
+minetest.after(0, emerge, -112, 1, function()
+    local start = os.clock()
+    emerge(-32, SIDE, function()
+        minetest.safe_file_write(minetest.get_worldpath() .. "/seconds", tostring(os.clock() - start))
+        minetest.request_shutdown()
+    end)
+end)
+"#;
+
+fn server() -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = std::env::split_paths(&path).chain(["/usr/games".into()]);
+    folders.flat_map(|folder| ["minetestserver", "luantiserver"].map(|name| folder.join(name))).find(|it| it.exists())
+}
+
+/// CPU seconds for each km².
+fn time_luanti(server: &Path) -> Result<f64, Box<dyn std::error::Error>> {
+    let (home, port) = (tempfile::tempdir()?, UdpSocket::bind("127.0.0.1:0")?.local_addr()?.port());
+    let (world, settings) = (home.path().join("world"), home.path().join("settings"));
+    std::fs::create_dir_all(world.join("worldmods/timer"))?;
+    std::fs::write(world.join("world.mt"), "gameid = minetest\nbackend = dummy\nplayer_backend = dummy\n")?;
+    std::fs::write(world.join("worldmods/timer/init.lua"), MOD.replace("SIDE", &SIDE.to_string()))?;
+    std::fs::write(&settings, format!("{SETTINGS}port = {port}\n"))?;
+    Command::new(server).env("HOME", home.path()).arg("--world").arg(&world).arg("--config").arg(&settings).output()?;
+    Ok(std::fs::read_to_string(world.join("seconds"))?.parse::<f64>()? / (f64::from(SIDE) * 0.08).powi(2))
+}
+
+fn time_borough(preset: &str) -> f64 {
+    let mut generation = Generation::new(Default::default(), 700.0);
+    generation.meshes = false;
+    let made = generation.run(Scenario::preset(preset).expect("a preset"), &RealClock::default(), drop);
+    (made.plan + made.materialize).as_secs_f64() / (made.chunks as f64 * 256e-6)
+}
+
+pub fn rows() -> Vec<Row> {
+    let server = server();
+    let [luanti, ours @ ..] = medians::<7>(5, || {
+        let luanti = server.as_ref().map_or(f64::NAN, |server| time_luanti(server).expect("Luanti runs"));
+        std::array::from_fn(|i| if i == 0 { luanti } else { medians(3, || [time_borough(PRESETS[i - 1])])[0] })
+    });
+    let row = |(preset, ours): (&str, f64)| {
+        let (work, figure) = (format!("plan + materialize, `{preset}`"), format!("{ours:.3} s/km²"));
+        let target = Target::AtLeast(if preset == "wilderness" { 100.0 } else { 50.0 });
+        match server {
+            Some(_) => Row::new(work, figure, format!("Luanti v7: {luanti:.1}"), luanti / ours, " ×", target),
+            None => Row::untargeted(work, figure, "Luanti v7: not installed, so not run"),
+        }
+    };
+    PRESETS.into_iter().zip(ours).map(row).collect()
+}

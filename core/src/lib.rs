@@ -17,6 +17,9 @@
 //! # Ok::<(), borough_core::InputError>(())
 //! ```
 //!
+//! A [`Study`] measures an area, a [`Trace`] replays a game, and [`Autosave`] keeps a world in a [`Store`]. The features
+//! `threads`, `sqlite` and `cli` add workers, worlds in folders, and the flags that Borough's programs share.
+//!
 //! x is east, y is up and z is south, in metres. A flat point is a [`glam::DVec2`] that holds (x, z).
 
 // Each module uses only those above it. The blank lines keep rustfmt from sorting them.
@@ -68,7 +71,7 @@ pub use far::{Prism, Tile, TilePos};
 pub use glam;
 pub use land::{Biome, Land, Moment};
 pub use light::Light;
-pub use measure::{Junction, Link, Network, StreetFigures};
+pub use measure::{Figure, Headline, Headlines, Junction, Link, Network, Plot, Study, Survey, WalkBand};
 pub use mesh::{Mesh, Quad};
 #[cfg(not(target_family = "wasm"))]
 pub use pipeline::RealClock;

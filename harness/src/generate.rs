@@ -4,7 +4,8 @@ use borough_core::cli::{Failure, WorldFlags};
 use borough_core::{CHUNK_SIDE, Clock, Generation, RealClock};
 use serde_json::json;
 
-use crate::report::{Report, progress};
+use crate::progress::Progress;
+use crate::report::Report;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -20,7 +21,8 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     let mut generation = Generation::new(flags.centre(), flags.area_radius(256.0));
     (generation.threads, generation.meshes, generation.shuffle) = (flags.threads(0), !options.no_mesh, options.shuffle);
     let (atlas, clock) = (flags.setup()?.atlas(), RealClock::default());
-    let made = generation.run(atlas, &clock, |share| progress("generating", share));
+    let progress = Progress::new("generating", 1.0);
+    let made = generation.run(atlas, &clock, move |share| progress.add(share));
     Ok(report.print(&json!({
         "chunks": made.chunks,
         "area_km2": made.chunks as f64 * f64::from(CHUNK_SIDE * CHUNK_SIDE) / 1e6,

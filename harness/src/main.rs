@@ -2,12 +2,15 @@
 
 mod audit;
 mod budget;
+mod drawing;
 mod export;
 mod generate;
-mod measure;
 mod plan;
+mod progress;
 mod replay;
 mod report;
+mod study;
+mod water;
 
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
@@ -15,12 +18,15 @@ use std::process::ExitCode;
 use borough_core::cli::{Failure, WorldFlags, exit_code};
 use clap::{Parser, Subcommand};
 use report::Report;
+use study::{compare, measure, sweep};
 
 const EXAMPLES: &str = "\
 Examples:
   borough-harness generate --radius 1000 --json
   borough-harness replay walk.jsonl --expect walk.expected
   borough-harness measure --scenario old-town --radius 600
+  borough-harness compare grid suburb --seeds 10 --out study.html
+  borough-harness sweep --vary streets.spacing_m=60,80,120 --seeds 5 --out spacing.csv
   borough-harness export --scenario grid --out city.geojson
   borough-harness scenario --scenario suburb > my-city.toml";
 
@@ -49,9 +55,13 @@ enum Command {
     Budget(budget::Options),
     /// Walks to every door and up to every floor with the real physics [default radius: 400]
     Audit,
-    /// Measures the street network of a disc [default radius: 600] or a district
-    Measure(measure::Options),
-    /// Writes an area as .geojson, .graphml or .npy [default radius: 600, and 64 for .npy]
+    /// Measures streets, buildings, people and walks in a disc [default radius: 600] or a district
+    Measure(study::Where),
+    /// Measures scenarios side by side over several seeds, and can make a page of it
+    Compare(compare::Options),
+    /// Measures every combination of some values, into a CSV file
+    Sweep(sweep::Options),
+    /// Writes an area as .geojson, .graphml, .svg or .npy [default radius: 600, and 64 for .npy]
     Export(export::Options),
     /// Prints the resolved scenario as commented TOML
     Scenario,
@@ -72,6 +82,8 @@ fn run(command: &Command, flags: &WorldFlags, report: &mut Report<'_>) -> Result
         Command::Budget(options) => budget::run(options, flags, report),
         Command::Audit => audit::run(flags, report),
         Command::Measure(options) => measure::run(options, flags, report),
+        Command::Compare(options) => compare::run(options, flags, report),
+        Command::Sweep(options) => sweep::run(options, flags, report),
         Command::Export(options) => export::run(options, flags, report),
         Command::Scenario if report.is_json => Ok(writeln!(report.out, "{}", flags.scenario()?.to_json())?),
         Command::Scenario => Ok(write!(report.out, "{}", flags.scenario()?.to_toml())?),

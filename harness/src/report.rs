@@ -1,6 +1,6 @@
 //! Results on standard output: as JSON, or the same fields laid out for reading.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 use borough_core::printable;
 use serde_json::Value;
@@ -50,13 +50,4 @@ pub fn rounded(number: f64, decimals: i32) -> f64 {
     let scale = 10f64.powi(decimals);
     // Adding zero turns -0 into 0.
     (number * scale).round() / scale + 0.0
-}
-
-/// Shows how far `task` has got, if somebody is watching, and clears the line at the end.
-pub fn progress(task: &str, share: f64) {
-    if io::stderr().is_terminal() {
-        let line = if share < 1.0 { format!("{task} {:.0}%", share * 100.0) } else { String::new() };
-        // Progress that cannot be shown is no reason to stop.
-        let _ = write!(io::stderr(), "\r{line:40}\r");
-    }
 }

@@ -10,7 +10,7 @@ const FINEST: f64 = 4.0;
 const MOST_SAMPLES: f64 = 2048.0;
 
 /// Each water in `bounds` as its shore and then its islands.
-pub(super) fn outlines(land: &Land, bounds: Bounds) -> io::Result<Vec<Vec<Vec<DVec2>>>> {
+pub fn outlines(land: &Land, bounds: Bounds) -> io::Result<Vec<Vec<Vec<DVec2>>>> {
     let spacing = FINEST * ((bounds.max.x - bounds.min.x) / FINEST / MOST_SAMPLES).ceil().max(1.0);
     let first = (bounds.min / spacing).floor();
     let size = ((bounds.max / spacing).ceil() - first).as_usizevec2() + 1;
@@ -33,7 +33,7 @@ pub(super) fn outlines(land: &Land, bounds: Bounds) -> io::Result<Vec<Vec<Vec<DV
 }
 
 /// Whether any part of a line is over water.
-pub(super) fn lies_under(land: &Land, points: &[DVec2]) -> bool {
+pub fn lies_under(land: &Land, points: &[DVec2]) -> bool {
     points.windows(2).any(|leg| {
         let probes = (leg[0].distance(leg[1]) / 2.0).ceil();
         (0..=probes as u32).any(|probe| land.is_flooded(land.height(leg[0].lerp(leg[1], f64::from(probe) / probes))))

@@ -2,7 +2,7 @@
 
 mod rig;
 
-use borough_core::{Parameter, Scenario};
+use borough_core::{Figure, Parameter, Scenario};
 use rig::{json_of, output_of, root};
 
 fn assert_snapshot(folder: &str, name: &str, text: &str) {
@@ -116,10 +116,20 @@ fn the_parameter_reference_is_made_from_the_table() {
             p.help
         )
     };
-    let path = root().join("docs/parameters.md");
+    assert_reference("docs/parameters.md", &Parameter::all().iter().map(row).collect::<String>());
+}
+
+#[test]
+fn the_figure_reference_is_made_from_the_table() {
+    let row = |it: &Figure| format!("| `{}` | {} | {} |\n", it.key, it.unit, it.definition);
+    assert_reference("docs/figures.md", &Figure::all().iter().map(row).collect::<String>());
+}
+
+/// The page ends with these rows.
+fn assert_reference(page: &str, wanted: &str) {
+    let path = root().join(page);
     let page = std::fs::read_to_string(&path).unwrap().replace('\r', "");
     let (introduction, table) = page.split_at(page.find("| `").unwrap_or(page.len()));
-    let wanted: String = Parameter::all().iter().map(row).collect();
     if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
         std::fs::write(path, format!("{introduction}{wanted}")).unwrap();
     } else {

@@ -109,7 +109,15 @@ impl App {
         self.view.zoom = Some(self.view.zoom_in(self.panes.map));
         let (scenario, wants_summary) =
             (self.settings.scenario.clone(), self.panel == Panel::Inspector && !self.panes.panel.is_empty());
-        Request { scenario, view: self.view, map: self.projection(), slice: self.panes.slice, wants_summary }
+        let wants_figures = self.panel == Panel::Parameters && !self.panes.panel.is_empty();
+        Request {
+            wants_figures,
+            scenario,
+            view: self.view,
+            map: self.projection(),
+            slice: self.panes.slice,
+            wants_summary,
+        }
     }
 
     pub fn projection(&self) -> Projection {

@@ -79,7 +79,13 @@ impl Settings {
         let from_file = self
             .file()
             .and_then(|path| Some((path.to_string_lossy(), Scenario::from_toml(std::fs::read(path).ok()?).ok()?)));
-        let (source, base) = from_file.unwrap_or_else(|| {
+        let saved = self.flags.world().and_then(|folder| {
+            Some((folder.to_string_lossy(), WorldFlags::default().scenario_named(folder.to_str()?).ok()?))
+        });
+        // A saved world is of one seed.
+        let saved = saved.filter(|(_, saved)| saved.seed() == self.scenario.seed());
+        let flag = if saved.is_some() { "--world" } else { "--scenario" };
+        let (source, base) = saved.or(from_file).unwrap_or_else(|| {
             (self.scenario.base().into(), Scenario::preset(self.scenario.base()).unwrap_or_default())
         });
         let changed =
@@ -89,7 +95,7 @@ impl Settings {
         let quoted = |text: &str| shlex::try_quote(text).unwrap_or_default().into_owned();
         let (at, height) = (centre.floor().as_ivec2(), y.map(|y| format!("{y},")).unwrap_or_default());
         format!(
-            "borough --scenario {} --seed {}{settings} --at {},{height}{}",
+            "borough {flag} {} --seed {}{settings} --at {},{height}{}",
             quoted(&source),
             quoted(self.scenario.seed()),
             at.x,

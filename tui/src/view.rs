@@ -16,7 +16,7 @@ pub struct Options {
     /// The map, or a slice at one x, y or z
     #[arg(long, global = true, value_enum, default_value_t = Kind::Map)]
     pub view: Kind,
-    /// What the map shows: surface, height, octave-N, octaves, biome, cells, streets, lots, floors
+    /// What the map shows: surface, height, octave-N, octaves, biome, cells, streets, lots, floors, walk
     #[arg(long, global = true, value_name = "NAME", default_value = "surface", value_parser = Layer::parse)]
     pub layer: Layer,
     /// Shows which site jump flooding had brought to each place after this pass; 0 is the seeds
@@ -53,16 +53,19 @@ pub enum Layer {
     Streets,
     Lots,
     Floors,
+    /// Minutes on foot from the cursor.
+    Walk,
     /// A pass of jump flooding.
     Flood(usize),
 }
 
 impl Layer {
-    const NAMED: [(&str, Self); 8] = [
+    const NAMED: [(&str, Self); 9] = [
         ("surface", Self::Surface),
         ("streets", Self::Streets),
         ("lots", Self::Lots),
         ("floors", Self::Floors),
+        ("walk", Self::Walk),
         ("cells", Self::Cells),
         ("biome", Self::Biome),
         ("height", Self::Height),
@@ -75,7 +78,7 @@ impl Layer {
         let named = Self::NAMED.iter().find(|(known, _)| *known == name).map(|(_, layer)| *layer);
         named
             .or(octave.map(Self::Octave))
-            .ok_or("expected surface, height, octave-N (from 1), octaves, biome, cells, streets, lots or floors")
+            .ok_or("expected surface, height, octave-N (from 1), octaves, biome, cells, streets, lots, floors or walk")
     }
 
     pub fn next(self) -> Self {

@@ -86,3 +86,19 @@ fn bad_usage_exits_with_2_and_says_what_to_do() {
         );
     }
 }
+
+#[test]
+fn a_saved_world_shows_its_edits_and_the_walk_layer_and_the_figures_have_numbers() {
+    let world = concat!(env!("CARGO_MANIFEST_DIR"), "/../core/fixtures/world-1");
+    let print = |arguments: &str, world: &[&str]| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_borough-tui"));
+        String::from_utf8(command.args(arguments.split(' ')).args(world).output().unwrap().stdout).unwrap()
+    };
+    let (slice, planks) = ("print --view slice-y --y 100 --at 10,0 --size 60x14", "-".repeat(30));
+    assert!(
+        print(slice, &["--world", world]).contains(&planks)
+            && !print(slice, &["--scenario=old-town", "--seed=7"]).contains(&planks)
+    );
+    let frame = print("print --scenario grid --layer walk --zoom 6 --size 160x50 --panel parameters", &[]);
+    assert!(["111", "333", "555", "school in 5 min", "%"].iter().all(|text| frame.contains(text)), "{frame}");
+}

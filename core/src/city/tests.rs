@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::rig::{scenario, seeded};
 use crate::space::Segment;
-use crate::{Area, Atlas, Bounds, MegachunkPos, Network, Parameter, Range, Scenario, Use};
+use crate::{Area, Atlas, Bounds, MegachunkPos, Parameter, Range, Scenario, Study, Use};
 
 fn cells(scenario: &Scenario, radius: f64) -> Vec<Arc<Neighbourhood>> {
     Atlas::new(scenario.clone()).neighbourhoods(Bounds::around(DVec2::ZERO, radius)).collect()
@@ -237,6 +237,12 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
         };
         let has_effect = if parameter.key.starts_with("player") {
             variants(&scenario("flat", &[])).any(|changed| play(&changed) != play(&scenario("flat", &[])))
+        } else if parameter.key.starts_with("people") {
+            let figures = |scenario: &Scenario| {
+                let study = Study::of(&mut scenario.clone().into(), &Area::Disc { centre: DVec2::ZERO, radius: 200.0 });
+                ["residents", "shop_median_min"].map(|key| study.figure(key))
+            };
+            variants(&bases[0]).any(|changed| figures(&changed) != figures(&bases[0]))
         } else if parameter.key.starts_with("site") {
             variants(&bases[0]).any(|changed| changed.sun(Default::default()) != bases[0].sun(Default::default()))
         } else {
@@ -262,9 +268,9 @@ fn the_presets_fall_among_real_cities() {
     ] {
         let (area, mut sums) = (Area::Disc { centre: DVec2::ZERO, radius: 600.0 }, [0.0; 5]);
         for seed in 1..=10 {
-            let f = Network::of(&mut Atlas::new(scenario(preset, &[]).with_seed(&seed.to_string())), &area)
-                .figures(area.km2());
-            let figures = [f.orientation_order, f.circuity, f.dead_end_share, f.four_way_share, f.median_segment_m];
+            let study = Study::of(&mut Atlas::new(scenario(preset, &[]).with_seed(&seed.to_string())), &area);
+            let figures = ["orientation_order", "circuity", "dead_end_share", "four_way_share", "median_segment_m"]
+                .map(|key| study.figure(key));
             sums = std::array::from_fn(|i| sums[i] + figures[i].unwrap());
         }
         assert!(
@@ -273,37 +279,6 @@ fn the_presets_fall_among_real_cities() {
             sums.map(|sum| sum / 10.0)
         );
     }
-}
-
-#[test]
-fn a_perfect_grid_measures_as_by_hand_and_open_country_as_no_data() {
-    // Within 250 m of a junction of a 100 m grid lie 21 junctions, joined by 32 links.
-    let area = Area::Disc { centre: DVec2::ZERO, radius: 250.0 };
-    for turn in ["streets.orientation_deg=0", "streets.orientation_deg=30"] {
-        let f = Network::of(
-            &mut Atlas::new(scenario("grid", &["terrain.relief_m=0", "streets.spacing_m=100", turn])),
-            &area,
-        )
-        .figures(1.0);
-        let found = [
-            Some(f.street_km),
-            f.link_node_ratio,
-            f.dead_end_share,
-            f.circuity,
-            f.orientation_entropy,
-            f.median_segment_m,
-        ];
-        assert_eq!(f.intersections, 21);
-        assert!(
-            found
-                .iter()
-                .zip([3.2, 2.0, 0.0, 1.0, libm::log(4.0), 100.0])
-                .all(|(found, wanted)| (found.unwrap() - wanted).abs() < 1e-3),
-            "{f:?}"
-        );
-    }
-    let empty = Network::of(&mut Atlas::new(scenario("wilderness", &[])), &area).figures(1.0);
-    assert_eq!((empty.intersections, empty.street_km, empty.circuity, empty.orientation_order), (0, 0.0, None, None));
 }
 
 #[test]

@@ -61,6 +61,23 @@ impl WorldFlags {
         Ok(Arc::unwrap_or_clone(self.setup()?.scenario))
     }
 
+    /// The same with another file or preset in place of `--scenario`, or with the scenario of a saved world's folder.
+    pub fn scenario_named(&self, name: &str) -> Result<Scenario, InputError> {
+        let (is_world, flags) = (
+            Path::new(name).is_dir() && Scenario::preset(name).is_err(),
+            Self { world: None, scenario: None, ..self.clone() },
+        );
+        if is_world {
+            return flags.over(Self { world: Some(name.into()), ..Self::default() }.scenario()?);
+        }
+        Self { scenario: Some(name.into()), ..flags }.scenario()
+    }
+
+    /// Whether `--scenario` or `--world` is given.
+    pub fn names_a_world(&self) -> bool {
+        self.scenario.is_some() || self.world.is_some()
+    }
+
     /// The scenario file that the flags name, if it is not a preset.
     pub fn scenario_file(&self) -> Option<&Path> {
         self.scenario.as_deref().filter(|name| Scenario::preset(name).is_err()).map(Path::new)

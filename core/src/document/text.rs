@@ -20,9 +20,12 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, InputError> {
     }
 }
 
-/// Replaces control characters and direction overrides with `?`, so that a user's text cannot drive a terminal.
+/// Replaces control characters, direction overrides and what XML forbids with `?`, so that a user's text cannot drive a
+/// terminal or break a file.
 pub fn printable(text: &str) -> String {
-    let is_command = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_command = |c: char| {
+        c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
     text.chars().map(|c| if is_command(c) { '?' } else { c }).collect()
 }
 

@@ -168,7 +168,7 @@ impl Land {
                 );
             }
         };
-        Lattice::sample(bounds, spacing, self.sample_cost() / 2, row, pace).await
+        Lattice::sample(bounds, spacing, self.sample_cost(), row, pace).await
     }
 
     fn fields(&self) -> [&Octaves; 5] {

@@ -1,7 +1,18 @@
 //! What planners measure, from plans alone.
 
+mod figures;
+mod headlines;
 mod network;
+mod parcels;
+mod plots;
 mod streets;
+mod study;
+#[cfg(test)]
+mod tests;
+mod walking;
 
+pub use figures::Figure;
+pub use headlines::{Headline, Headlines};
 pub use network::{Junction, Link, Network};
-pub use streets::StreetFigures;
+pub use plots::{Plot, WalkBand};
+pub use study::{Study, Survey};

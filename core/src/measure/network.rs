@@ -55,9 +55,9 @@ impl Link {
 }
 
 /// A position to the millimetre, which is how streets of different cells find each other.
-type Spot = [i64; 2];
+pub(super) type Spot = [i64; 2];
 
-fn spot(point: DVec2) -> Spot {
+pub(super) fn spot(point: DVec2) -> Spot {
     (point * 1000.0).round().as_i64vec2().to_array()
 }
 

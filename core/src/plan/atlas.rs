@@ -102,14 +102,17 @@ impl Atlas {
     /// The neighbourhoods that reach into `bounds`, from north to south, each planned when the iterator comes to it.
     pub fn neighbourhoods(&mut self, bounds: Bounds) -> impl Iterator<Item = Arc<Neighbourhood>> {
         let cells: Vec<CellPos> = self.generator.cells.touching(bounds).collect();
-        cells.into_iter().map(|cell| {
-            loop {
-                match self.neighbourhood_or_step(cell) {
-                    Ok(neighbourhood) => return neighbourhood,
-                    Err(step) => self.run(step),
-                }
-            }
-        })
+        cells.into_iter().map(|cell| finish(async |pace| self.neighbourhood(cell, pace).await))
+    }
+
+    pub(crate) async fn neighbourhood(&mut self, cell: CellPos, pace: &Pace) -> Arc<Neighbourhood> {
+        loop {
+            let planned = match self.neighbourhood_or_step(cell) {
+                Ok(neighbourhood) => return neighbourhood,
+                Err(step) => step.run(&self.generator, pace).await,
+            };
+            self.insert(planned);
+        }
     }
 
     /// The plan of a megachunk.

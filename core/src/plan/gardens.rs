@@ -54,7 +54,7 @@ pub(super) async fn landscape(sheet: &mut Sheet, lot: &Lot, grade: Option<&Grade
                 (None, _) => park(draft, &spot, lot),
             }
         }
-        pace.spend(30 + 20 * span.len()).await;
+        pace.spend(30 + 30 * span.len()).await;
     }
 }
 

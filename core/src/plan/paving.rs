@@ -22,7 +22,7 @@ const WALLED_CUT: f32 = 1.5;
 /// Metres between the piers of a bridge.
 const SPAN: f64 = 14.0;
 /// The deepest water, in metres, that a trail crosses on planks.
-const DEEPEST_BOARDWALK: f32 = 4.8;
+pub(crate) const DEEPEST_BOARDWALK: f32 = 4.8;
 
 /// What a column of a street is. Where streets overlap, the later kind wins.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]

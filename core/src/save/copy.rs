@@ -24,6 +24,12 @@ pub(super) fn of(chunk: &Chunk) -> Vec<u8> {
     compress_to_vec_zlib(&[names.join(" ").as_bytes(), b"\n", &indices].concat(), 4)
 }
 
+/// Whether it agrees with its own checksum.
+#[cfg(feature = "sqlite")]
+pub(super) fn is_whole(copy: &[u8]) -> bool {
+    decompress_to_vec_zlib_with_limit(copy, 2 * BLOCKS).is_ok()
+}
+
 /// The fills that turn `chunk` into the copy. `None` if that is no copy.
 pub(super) fn differences(copy: &[u8], at: ChunkPos, chunk: &Chunk) -> Option<Vec<Fill>> {
     let bytes = decompress_to_vec_zlib_with_limit(copy, 2 * BLOCKS).ok()?;

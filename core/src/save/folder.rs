@@ -116,13 +116,14 @@ fn checksum(texts: &[&str]) -> i64 {
     texts.iter().fold(0, |hash, text| xxh3_64_with_seed(text.as_bytes(), hash)) as i64
 }
 
-/// `None` if a checksum is wrong. A copy has a checksum of its own inside it.
+/// `None` if a checksum is wrong.
 fn read_rows(file: &Connection) -> rusqlite::Result<Option<Save>> {
     let (first_scenario, header, sum): (String, String, i64) =
         file.query_row("SELECT first_scenario, header, checksum FROM world", [], |row| row.try_into())?;
     let chunk = |row: &Row<'_>| {
         let (x, z, edits, sum, generator, copy): (_, _, String, i64, Option<u32>, Option<Vec<u8>>) = row.try_into()?;
-        let is_whole = sum == checksum(&[&format!("{x},{z}"), &edits]);
+        let is_whole =
+            sum == checksum(&[&format!("{x},{z}"), &edits]) && copy.as_deref().is_none_or(super::copy::is_whole);
         Ok(is_whole.then_some((ChunkPos::new(x, z), SavedChunk { edits, copy: generator.zip(copy) })))
     };
     let mut query = file.prepare("SELECT x, z, edits, checksum, generator, copy FROM chunks")?;

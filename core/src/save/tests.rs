@@ -164,6 +164,7 @@ fn a_damaged_or_newer_file_is_refused_and_left_untouched() {
         (Vec::new(), "not a Borough world"),
         (b"a shopping list, of some length".repeat(9), "damaged"),
         (FIXTURE[..FIXTURE.len() / 2].to_vec(), "damaged"),
+        (changed(find(b"\"planks\"}]") + 60, 0x55), "checksum"),
         (changed(find(b",100,") + 1, b'2'), "checksum"),
         (changed(find(b"\"seed\":7") + 7, b'8'), "checksum"),
     ] {

@@ -55,6 +55,17 @@ impl Area {
         }
     }
 
+    /// How far outside `point` lies, in metres.
+    pub fn distance_to(&self, point: DVec2) -> f64 {
+        match self {
+            _ if self.contains(point) => 0.0,
+            Self::Disc { centre, radius } => centre.distance(point) - radius,
+            Self::Polygon(corners) => {
+                Segment::ring(corners).map(|side| side.distance_to(point)).fold(f64::INFINITY, f64::min)
+            }
+        }
+    }
+
     /// The rectangle around it.
     pub fn bounds(&self) -> Bounds {
         match self {
@@ -113,6 +124,27 @@ pub enum Use {
 }
 
 impl Use {
+    /// Every use.
+    pub const ALL: &[Self] = &[
+        Self::Home,
+        Self::Shop,
+        Self::Mixed,
+        Self::Office,
+        Self::School,
+        Self::Clinic,
+        Self::Civic,
+        Self::Park,
+        Self::Square,
+    ];
+
+    /// Its colour on every map, as sRGB.
+    pub fn colour(self) -> [u8; 3] {
+        const COLOURS: [u32; 9] =
+            [0xecc86e, 0xd64a42, 0xe48a4c, 0x6886c8, 0xa068be, 0x60bec4, 0x825496, 0x62a858, 0xc8baa0];
+        let [_, red, green, blue] = COLOURS[self as usize].to_be_bytes();
+        [red, green, blue]
+    }
+
     /// The name that files and exports use.
     pub fn name(self) -> &'static str {
         ["home", "shop", "mixed", "office", "school", "clinic", "civic", "park", "square"][self as usize]

@@ -100,7 +100,12 @@ impl Scenario {
 
     /// The ground covered by the district of this name.
     pub fn district(&self, name: &str) -> Result<&Area, InputError> {
-        choose("district", name, self.districts.iter().map(|district| (district.name.as_str(), &district.area)))
+        choose("district", name, self.districts())
+    }
+
+    /// Each district's name and ground.
+    pub fn districts(&self) -> impl Iterator<Item = (&str, &Area)> {
+        self.districts.iter().map(|district| (district.name.as_str(), &district.area))
     }
 
     /// A name for it that suits a file: its preset, and a hash of all in which it differs from that. Keys that a later

@@ -12,9 +12,6 @@ choices! {
 }
 
 parameters! {
-    "site.latitude_deg" latitude: f64 = 48.0, -90.0..=90.0, "° north", World,
-        "Latitude, which sets the sun's path and nothing else";
-
     "terrain.relief_m" relief: f64 = 40.0, 0.0..=120.0, "m", World,
         "Height from the valleys to the hilltops; 0 is level ground at y = 64";
     "terrain.noise" noise: Noise = Noise::Perlin, .., "", World,
@@ -128,6 +125,16 @@ parameters! {
         "Lots with a shop, on main roads and at the centre";
     "buildings.office_share" office_share: f64 = 0.3, 0.0..=1.0, "of lots", Lot,
         "Lots with offices at the centre, falling to none at the core's edge";
+
+    "site.latitude_deg" latitude: f64 = 48.0, -90.0..=90.0, "° north", World,
+        "Latitude, which sets the sun's path and nothing else";
+
+    "people.dwelling_m2" dwelling_area: f64 = 100.0, 20.0..=500.0, "m²", World,
+        "Gross floor area of a flat, with its share of walls and stairs; changes only the figures";
+    "people.per_dwelling" household: f64 = 2.2, 1.0..=10.0, "residents", World,
+        "Size of a household; changes only the figures";
+    "people.walk_m_per_min" walking_pace: f64 = 80.0, 20.0..=150.0, "m/min", World,
+        "Pace of residents on the level; changes only the figures";
 
     "player.walk_speed" walk_speed: f64 = 4.3, 0.1..=100.0, "m/s", World,
         "Speed on foot";

@@ -16,7 +16,8 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use walker::Walker;
 
-use crate::report::{Report, progress};
+use crate::progress::Progress;
+use crate::report::Report;
 
 /// How far outside the disc a way may lead, in metres: a street inside may be joined to the rest only out there.
 const DETOUR: f64 = 900.0;
@@ -87,9 +88,10 @@ fn audit(setup: Setup, centre: DVec2, radius: f64) -> Findings {
 
     let mut findings = Findings { doors: buildings.len(), streets: streets.len(), ..Findings::default() };
     let mut walker = Walker::new(world);
-    for (index, building) in buildings.iter().enumerate() {
+    let progress = Progress::new("walking", buildings.len() as f64);
+    for building in &buildings {
         findings.visit(building, &mut walker, &outdoors);
-        progress("walking", (index + 1) as f64 / buildings.len() as f64);
+        progress.add(1.0);
     }
     for street in streets {
         let start = street.points[0];

@@ -6,8 +6,9 @@ use borough_core::{Atlas, Bounds, Lot, Use};
 use glam::DVec2;
 use serde_json::{Value, json};
 
-use super::{Globe, water};
+use super::Globe;
 use crate::report::rounded;
+use crate::water;
 
 /// Writes features as they come, so that a large export is never held in memory.
 struct Collection<'a> {

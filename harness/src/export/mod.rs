@@ -4,21 +4,21 @@ mod geojson;
 mod globe;
 mod graphml;
 mod npy;
-mod water;
 
 use std::path::PathBuf;
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, write_whole};
-use borough_core::{Area, InputError, Network};
+use borough_core::{Area, InputError, Network, Study};
 use globe::Globe;
 use serde_json::json;
 
-use crate::measure::DEFAULT_RADIUS;
+use crate::drawing::{Drawing, Theme};
 use crate::report::Report;
+use crate::study::DEFAULT_RADIUS;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The file to write; its extension picks the format: .geojson, .graphml or .npy
+    /// The file to write; its extension picks the format: .geojson, .graphml, .svg or .npy
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Where on Earth the world's origin lies, in degrees
@@ -40,6 +40,11 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
             globe.check_holds(area.bounds())?;
             write_whole(path, |file| graphml::write(&Network::of(&mut atlas, &area), globe, file))?;
         }
+        "svg" => write_whole(path, |file| {
+            let study = Study::of(&mut atlas, &area);
+            let title = format!("{}, seed {}", study.scenario.base(), study.scenario.seed());
+            writeln!(file, "{}", Drawing::new(&study, &mut atlas)?.svg(&title, Theme::Uses).into_string())
+        })?,
         "npy" => {
             let radius = flags.radius(512.0, "for .npy")?.unwrap_or(64.0).round() as i32;
             let (corner, legend) = (centre.floor().as_ivec2() - radius, path.with_added_extension("json"));
@@ -48,7 +53,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
             write_whole(&legend, |file| npy::write_legend(corner, file))?;
         }
         _ => {
-            return Err(InputError::new("the name must end in .geojson, .graphml or .npy")
+            return Err(InputError::new("the name must end in .geojson, .graphml, .svg or .npy")
                 .within(path.display())
                 .into());
         }

@@ -1,28 +1,32 @@
-//! `measure`: the street figures of a disc or a district.
+//! `measure`: every figure of a disc or a district.
 
+use borough_core::Figure;
 use borough_core::cli::{Failure, WorldFlags};
-use borough_core::{Area, Atlas, Network};
-use serde_json::json;
+use serde_json::{Map, Value};
 
+use super::{Where, study};
 use crate::report::Report;
 
-/// The radius within which the presets are compared with real cities, in metres.
-pub const DEFAULT_RADIUS: f64 = 600.0;
-
-#[derive(clap::Args)]
-pub struct Options {
-    /// Measures the scenario's district of this name instead of a disc
-    #[arg(long, value_name = "NAME")]
-    district: Option<String>,
+pub fn run(place: &Where, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
+    let scenario = flags.scenario()?;
+    let area = place.area(std::slice::from_ref(&scenario), flags)?;
+    let study = study(scenario, &area);
+    if report.is_json {
+        let figures: Map<String, Value> =
+            Figure::all().iter().map(|it| (it.key.clone(), number(it.of(&study)))).collect();
+        return Ok(report.print(&figures.into())?);
+    }
+    for group in Figure::all().chunk_by(|a, b| a.group == b.group) {
+        writeln!(report.out, "{}", group[0].group)?;
+        for (figure, value) in group.iter().map(|figure| (figure, figure.of(&study))) {
+            let unit = if figure.unit == "share" || value.is_none() { "" } else { figure.unit };
+            writeln!(report.out, "{}", format!("  {:26}{:>11} {unit}", figure.key, figure.show(value)).trim_end())?;
+        }
+    }
+    Ok(())
 }
 
-pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
-    let scenario = flags.scenario()?;
-    let area = match &options.district {
-        Some(name) => scenario.district(name).map_err(|error| error.within("--district"))?.clone(),
-        None => Area::Disc { centre: flags.centre(), radius: flags.area_radius(DEFAULT_RADIUS) },
-    };
-    let mut figures = json!(Network::of(&mut Atlas::new(scenario), &area).figures(area.km2()));
-    figures["area_km2"] = area.km2().into();
-    Ok(report.print(&figures)?)
+/// A count is written without a decimal point.
+pub(super) fn number(value: Option<f64>) -> Value {
+    value.map_or(Value::Null, |value| if value.fract() == 0.0 { (value as i64).into() } else { value.into() })
 }

@@ -1,9 +1,11 @@
 //! The map from above. Close up it reads megachunk plans; farther out only vectors; farthest only the land. It makes no chunks.
 
 use borough_core::{
-    Atlas, Biome, Building, City, Cover, Land, Lot, MegachunkPlan, MegachunkPos, Street, StreetClass, Use,
+    Atlas, Biome, Building, City, Cover, Land, Lot, MegachunkPlan, MegachunkPos, Street, StreetClass, Study, Use,
+    WalkBand,
 };
 use glam::DVec2;
+use rustc_hash::FxHashMap;
 
 use super::Sheet;
 use crate::ink::{Mark, Rgb};
@@ -34,10 +36,20 @@ pub(super) fn sketch(atlas: &Atlas, layer: Layer, projection: Projection) -> She
     Sheet { projection, marks: projection.area.positions().map(|at| mark(projection.ground(at).centre())).collect() }
 }
 
-pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection) -> Sheet {
+/// The mark of each lot in a study, by its id, for the walk from one point.
+pub(super) type Walks = FxHashMap<u64, Mark>;
+
+pub(super) fn walks(study: &Study, from: DVec2) -> Walks {
+    let mark = |minutes: f64| {
+        Mark(char::from_digit(minutes.ceil().min(16.0) as u32, 16).unwrap_or('>'), WalkBand::of(minutes).colour)
+    };
+    study.plots.iter().map(|plot| plot.lot().id).zip(study.minutes_from(from).into_iter().map(mark)).collect()
+}
+
+pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, walks: &Walks) -> Sheet {
     let (zoom, bounds) = (projection.cell.x, projection.bounds());
     let area = (bounds.max - bounds.min).element_product();
-    let is_built = matches!(layer, Layer::Surface | Layer::Streets | Layer::Lots | Layer::Floors);
+    let is_built = matches!(layer, Layer::Surface | Layer::Streets | Layer::Lots | Layer::Floors | Layer::Walk);
     if area == 0.0 || !is_built && !matches!(layer, Layer::Cells | Layer::Flood(_)) {
         return sketch(atlas, layer, projection);
     }
@@ -45,8 +57,9 @@ pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection) -> 
         (zoom <= PLAN_ZOOM && area <= PLAN_AREA, zoom <= STREET_ZOOM && area <= STREET_AREA);
     let mut sheet = if reads_plans {
         let points = projection.area.positions().map(|at| projection.ground(at).centre());
-        let marks = points
-            .map(|point| planned(&atlas.megachunk(MegachunkPos::containing(point)), layer, point, projection.cell));
+        let marks = points.map(|point| {
+            planned(&atlas.megachunk(MegachunkPos::containing(point)), layer, point, projection.cell, walks)
+        });
         Sheet { projection, marks: marks.collect() }
     } else {
         sketch(atlas, layer, projection)
@@ -55,6 +68,7 @@ pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection) -> 
     for lot in cells.iter().flat_map(|cell| &cell.lots).filter(|_| !reads_plans) {
         let mark = match layer {
             Layer::Lots => Some(lot_mark(lot)),
+            Layer::Walk => walks.get(&lot.id).copied(),
             Layer::Floors => lot.building.as_ref().map(floors_mark),
             Layer::Surface => Some(if lot.building.is_some() { BUILDING } else { ground(Biome::Plains) }),
             _ => None,
@@ -82,6 +96,7 @@ pub fn legend(layer: Layer) -> &'static str {
         Layer::Streets => "= road  + pavement or path  : trail  ~ water",
         Layer::Lots => "h home  s shop  m mixed  o office  S school  C clinic  T town hall  p park  q square",
         Layer::Floors => "1-9 floors  A 10 to 19  B 20 to 29 ...",
+        Layer::Walk => "minutes on foot from the cursor: 1-9, a-f for 10 to 15, > for more",
         Layer::Cells => "@ site  a letter for each cell",
         Layer::Flood(_) => "@ site  a letter for the site heard of, blank for none",
         Layer::Biome => ". desert  \" plains  ^ taiga  ~ water",
@@ -134,7 +149,7 @@ fn distant(land: &Land, cities: &[City], layer: Layer, point: DVec2) -> Mark {
     }
 }
 
-fn planned(plan: &MegachunkPlan, layer: Layer, point: DVec2, cell: DVec2) -> Mark {
+fn planned(plan: &MegachunkPlan, layer: Layer, point: DVec2, cell: DVec2, walks: &Walks) -> Mark {
     let column = plan.column(point.floor().as_ivec2());
     let lot = || lot_at(plan, point);
     match (layer, column.cover) {
@@ -154,6 +169,7 @@ fn planned(plan: &MegachunkPlan, layer: Layer, point: DVec2, cell: DVec2) -> Mar
         (Layer::Lots, _) => {
             lot().filter(|lot| cell.x > 2.0 || lot.contains(point + cell.with_y(0.0))).map_or(BLANK, lot_mark)
         }
+        (Layer::Walk, _) => lot().and_then(|lot| walks.get(&lot.id).copied()).unwrap_or(BLANK),
         (Layer::Floors, Cover::Building) => lot().and_then(|lot| lot.building.as_ref()).map_or(BLANK, floors_mark),
         _ => BLANK,
     }
@@ -174,17 +190,18 @@ fn floors_mark(building: &Building) -> Mark {
 }
 
 fn lot_mark(lot: &Lot) -> Mark {
-    match lot.purpose {
-        Use::Home => Mark('h', [236, 200, 110]),
-        Use::Shop => Mark('s', [214, 74, 66]),
-        Use::Mixed => Mark('m', [228, 138, 76]),
-        Use::Office => Mark('o', [104, 134, 200]),
-        Use::School => Mark('S', [160, 104, 190]),
-        Use::Clinic => Mark('C', [96, 190, 196]),
-        Use::Park => Mark('p', [98, 168, 88]),
-        Use::Square => Mark('q', [200, 186, 160]),
-        _ => Mark('T', [130, 84, 150]),
-    }
+    let glyph = match lot.purpose {
+        Use::Home => 'h',
+        Use::Shop => 's',
+        Use::Mixed => 'm',
+        Use::Office => 'o',
+        Use::School => 'S',
+        Use::Clinic => 'C',
+        Use::Park => 'p',
+        Use::Square => 'q',
+        _ => 'T',
+    };
+    Mark(glyph, lot.purpose.colour())
 }
 
 fn site_mark(site: DVec2) -> Mark {

@@ -6,7 +6,7 @@ mod slice;
 
 use std::sync::Arc;
 
-use borough_core::{Atlas, Bounds, MegachunkPos, Scenario, Setup};
+use borough_core::{Atlas, Bounds, Headline, Headlines, MegachunkPos, Scenario, Setup, Study};
 pub use facts::Facts;
 use glam::DVec2;
 pub use map::legend;
@@ -14,7 +14,7 @@ use ratatui::layout::{Position, Rect};
 pub use slice::LEGEND as SLICE_LEGEND;
 
 use crate::ink::Mark;
-use crate::view::{Projection, View};
+use crate::view::{Layer, Projection, View};
 
 /// What the screen wants to show.
 #[derive(Clone, PartialEq)]
@@ -24,6 +24,7 @@ pub struct Request {
     pub map: Projection,
     pub slice: Rect,
     pub wants_summary: bool,
+    pub wants_figures: bool,
 }
 
 /// A mark for each character of a projection.
@@ -56,6 +57,7 @@ pub enum Painted {
     Sketch(Sheet),
     Map(Sheet, Facts, (Rect, Vec<Mark>)),
     Summary(MegachunkPos, Vec<(&'static str, String)>),
+    Figures(Vec<Headline>),
 }
 
 /// The latest of each kind of instalment.
@@ -65,6 +67,7 @@ pub struct Painting {
     pub facts: Option<Facts>,
     pub slice: (Rect, Vec<Mark>),
     pub summary: Option<(MegachunkPos, Vec<(&'static str, String)>)>,
+    pub figures: Vec<Headline>,
 }
 
 impl Painting {
@@ -73,6 +76,7 @@ impl Painting {
             Painted::Sketch(sheet) => self.map = Some(sheet),
             Painted::Map(sheet, facts, slice) => (self.map, self.facts, self.slice) = (Some(sheet), Some(facts), slice),
             Painted::Summary(at, rows) => self.summary = Some((at, rows)),
+            Painted::Figures(lines) => self.figures = lines,
         }
     }
 }
@@ -84,16 +88,18 @@ pub struct Painter {
     setup: Setup,
     last_painted: Option<Bounds>,
     summarised: Option<MegachunkPos>,
+    study: Option<Study>,
+    headlines: Headlines,
 }
 
 impl Painter {
     pub fn new(setup: Setup) -> Self {
-        Self { setup, atlas: None, last_painted: None, summarised: None }
+        Self { setup, atlas: None, last_painted: None, summarised: None, study: None, headlines: Headlines::default() }
     }
 
-    /// Delivers the answer in instalments, and leaves out the summary if `is_outdated` by then.
+    /// Delivers the answer in instalments, and leaves out the figures and the summary if `is_outdated` by then.
     pub fn paint(&mut self, request: &Request, mut deliver: impl FnMut(Painted), is_outdated: impl Fn() -> bool) {
-        let Request { scenario, view, map: projection, slice, wants_summary } = request;
+        let Request { scenario, view, map: projection, slice, wants_summary, wants_figures } = request;
         if self.atlas.as_ref().is_some_and(|atlas| atlas.scenario() != &**scenario) {
             (self.atlas, self.summarised) = (None, None);
         }
@@ -102,10 +108,21 @@ impl Painter {
         if !self.last_painted.replace(bounds).is_some_and(|last| last.touches(bounds)) {
             deliver(Painted::Sketch(map::sketch(atlas, view.layer, *projection)));
         }
+        let area = Headlines::area_around(view.centre);
+        self.study.take_if(|study| study.area != area || study.scenario != **scenario);
+        let walks = (view.layer == Layer::Walk)
+            .then(|| map::walks(self.study.get_or_insert_with(|| Study::of(atlas, &area)), view.centre));
         let makes_chunks = !slice.is_empty() || projection.cell.x <= map::PLAN_ZOOM;
-        let (sheet, facts) = (map::paint(atlas, view.layer, *projection), Facts::at(atlas, view, makes_chunks));
+        let (sheet, facts) = (
+            map::paint(atlas, view.layer, *projection, &walks.unwrap_or_default()),
+            Facts::at(atlas, view, makes_chunks),
+        );
         let cut = slice::paint(atlas, view.kind, view.centre.floor().as_ivec2(), facts.y, *slice);
         deliver(Painted::Map(sheet, facts, (*slice, cut)));
+        if *wants_figures && !is_outdated() {
+            self.headlines.follow(self.study.get_or_insert_with(|| Study::of(atlas, &area)));
+            deliver(Painted::Figures(self.headlines.lines()));
+        }
         atlas.forget_beyond(view.centre, 2.0 * bounds.max.distance(bounds.min) + 512.0);
         let at = MegachunkPos::containing(view.centre);
         if *wants_summary && makes_chunks && !is_outdated() && self.summarised.replace(at) != Some(at) {

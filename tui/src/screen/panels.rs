@@ -1,6 +1,6 @@
 //! The text beside the map.
 
-use borough_core::{MegachunkPos, Parameter};
+use borough_core::{Headline, MegachunkPos, Parameter};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Modifier, Style};
@@ -19,7 +19,11 @@ pub(super) fn draw(app: &App, buffer: &mut Buffer) {
     let lines = match app.panel {
         Panel::None => return,
         Panel::Inspector => inspector(app, width),
-        Panel::Parameters => parameters(app, width, height),
+        Panel::Parameters => {
+            let figures = figures(app, height);
+            let room = height - figures.len();
+            [figures, parameters(app, width, room)].concat()
+        }
         Panel::Help => help(height),
     };
     for (row, (text, style)) in area.rows().zip(lines) {
@@ -43,6 +47,16 @@ fn inspector(app: &App, width: usize) -> Vec<Line> {
         lines.extend([(String::new(), Style::new()), (format!("Megachunk {},{}", at.x, at.z), HEADING)]);
         lines.extend(rows.iter().flat_map(|row| entry(row, width)));
     }
+    lines
+}
+
+/// On a short screen they give way to the parameters.
+fn figures(app: &App, height: usize) -> Vec<Line> {
+    const LINES: usize = 8;
+    let line = |it: &Headline| (format!("{:19}{:>8}{:>10}", it.name, it.value, it.change), Style::new());
+    let mut lines = vec![("Within 600 m, and the last change".to_owned(), HEADING)];
+    lines.extend(app.painting.figures.iter().map(line));
+    lines.resize(if height >= LINES + 11 { LINES } else { 0 }, Line::default());
     lines
 }
 

@@ -1,0 +1,93 @@
+//! A lot as a study sees it: who lives there, and how far they walk.
+
+use std::sync::Arc;
+
+use crate::city::{Lot, Neighbourhood, Style};
+use crate::scenario::{Parameters, Use};
+
+/// A lot in a study's area.
+#[derive(Clone)]
+pub struct Plot {
+    cell: Arc<Neighbourhood>,
+    index: usize,
+    pub(super) dwellings: f64,
+    pub(super) residents: f64,
+    /// To each of [`Plot::DESTINATIONS`]; infinite where no way leads to one.
+    pub(super) minutes: [f64; 4],
+}
+
+impl Plot {
+    /// What a home should have within a walk.
+    pub const DESTINATIONS: [Use; 4] = [Use::Shop, Use::School, Use::Clinic, Use::Park];
+
+    pub(super) fn new(cell: &Arc<Neighbourhood>, index: usize, p: &Parameters) -> Self {
+        let lot = &cell.lots[index];
+        let homes = floor_area(lot, Use::Home);
+        let is_one_house = lot.building.as_ref().is_some_and(|building| building.style == Style::Cottage);
+        let dwellings = if homes == 0.0 {
+            0.0
+        } else if is_one_house {
+            1.0
+        } else {
+            (homes / p.dwelling_area).round().max(1.0)
+        };
+        Self { cell: cell.clone(), index, dwellings, residents: dwellings * p.household, minutes: [f64::INFINITY; 4] }
+    }
+
+    /// The lot itself.
+    pub fn lot(&self) -> &Lot {
+        &self.cell.lots[self.index]
+    }
+
+    /// The people who live on it.
+    pub fn residents(&self) -> f64 {
+        self.residents
+    }
+
+    /// Minutes on foot to the nearest of one of [`Plot::DESTINATIONS`], or with `None` the longest of those four walks.
+    /// Infinite if no way leads there.
+    pub fn minutes_to(&self, destination: Option<Use>) -> f64 {
+        let asked =
+            Self::DESTINATIONS.iter().zip(self.minutes).filter(|(kind, _)| destination.is_none_or(|it| it == **kind));
+        asked.map(|(_, minutes)| minutes).reduce(f64::max).unwrap_or(f64::INFINITY)
+    }
+}
+
+/// The gross floor area that a lot gives to one use. A mixed one has a shop under flats.
+pub(super) fn floor_area(lot: &Lot, purpose: Use) -> f64 {
+    let Some(building) = &lot.building else { return 0.0 };
+    let floors = match (lot.purpose, purpose) {
+        (Use::Mixed, Use::Shop) => 1,
+        (Use::Mixed, Use::Home) => building.floors - 1,
+        (own, _) if own == purpose => building.floors,
+        _ => 0,
+    };
+    building.area() * f64::from(floors)
+}
+
+/// One colour of a map of walking times.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WalkBand {
+    /// The longest walk in it.
+    pub minutes: f64,
+    /// For a legend.
+    pub label: &'static str,
+    /// As sRGB. Each band is darker than the one before, so that they read without colour too.
+    pub colour: [u8; 3],
+}
+
+impl WalkBand {
+    /// From the shortest walks to the longest.
+    pub const ALL: &[Self] = &[
+        Self { minutes: 5.0, label: "up to 5 min", colour: [246, 214, 70] },
+        Self { minutes: 10.0, label: "5 to 10", colour: [92, 184, 112] },
+        Self { minutes: 15.0, label: "10 to 15", colour: [48, 118, 160] },
+        Self { minutes: f64::INFINITY, label: "over 15", colour: [84, 40, 110] },
+    ];
+
+    /// The band of a walk.
+    pub fn of(minutes: f64) -> Self {
+        Self::ALL[Self::ALL.partition_point(|band| band.minutes < minutes)]
+    }
+}

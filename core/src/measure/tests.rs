@@ -1,0 +1,172 @@
+use std::time::Duration;
+
+use glam::DVec2;
+
+use super::walking::slowing;
+use super::*;
+use crate::rig::scenario;
+use crate::{Area, Atlas, Scenario, Use, VirtualClock};
+
+fn level_grid(more: &[&str]) -> Scenario {
+    scenario(
+        "grid",
+        &[&["terrain.relief_m=0", "streets.spacing_m=100", "city.radius_m=1200", "city.park_share=0"], more].concat(),
+    )
+}
+
+/// It holds 7 × 7 junctions.
+fn square() -> Area {
+    Area::Polygon([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|corner| DVec2::from(corner) * 350.0).into())
+}
+
+fn study(scenario: Scenario, area: &Area) -> Study {
+    Study::of(&mut Atlas::new(scenario), area)
+}
+
+#[test]
+fn a_perfect_grid_has_the_street_figures_that_are_worked_out_by_hand() {
+    let study = study(level_grid(&[]), &square());
+    for (key, value) in [
+        ("area_km2", 0.49),
+        ("intersections", 49.0),
+        ("intersections_per_km2", 100.0),
+        ("street_km", 2.0 * 7.0 * 0.6),
+        ("link_node_ratio", 2.0),
+        ("dead_end_share", 0.0),
+        ("four_way_share", 1.0),
+        ("median_segment_m", 100.0),
+        ("circuity", 1.0),
+        ("orientation_entropy", libm::log(4.0)),
+        ("orientation_order", 1.0),
+        ("median_parcel_m2", 10_000.0),
+        ("steep_street_share", 0.0),
+    ] {
+        assert!((study.figure(key).unwrap() - value).abs() < 1e-6, "{key}: {:?}", study.figure(key));
+    }
+    assert_eq!(study.network.parcels().len(), 36);
+}
+
+#[test]
+fn so_has_a_turned_one_in_a_disc() {
+    // Within 250 m of a junction lie 21 junctions, joined by 32 links around 12 parcels.
+    let study = study(level_grid(&["streets.orientation_deg=30"]), &Area::Disc { centre: DVec2::ZERO, radius: 250.0 });
+    for (key, value) in [("intersections", 21.0), ("street_km", 3.2), ("circuity", 1.0), ("orientation_order", 1.0)] {
+        assert!((study.figure(key).unwrap() - value).abs() < 1e-3, "{key}");
+    }
+    assert_eq!((study.network.parcels().len(), study.network.rose()[3], study.network.rose()[12]), (12, 16, 16));
+}
+
+#[test]
+fn on_a_level_grid_a_walk_is_the_distance_along_both_axes() {
+    let study = study(level_grid(&["people.walk_m_per_min=50"]), &square());
+    assert!(study.plots.len() > 300);
+    for (plot, minutes) in study.plots.iter().zip(study.minutes_from(DVec2::ZERO)) {
+        let indoors = plot.lot().building.as_ref().map_or(0.0, |_| plot.lot().path.length());
+        let metres = plot.lot().gate().abs().element_sum() + indoors;
+        assert!((50.0 * minutes - metres).abs() < 0.5, "{:?}: {minutes} min for {metres} m", plot.lot().gate());
+    }
+}
+
+#[test]
+fn floors_dwellings_and_residents_follow_from_the_lots_and_the_assumptions() {
+    let three_floors = ["buildings.min_floors=3", "buildings.max_floors=3", "people.per_dwelling=3"];
+    let study = study(level_grid(&three_floors), &square());
+    let figure = |key| study.figure(key).unwrap();
+    assert!((figure("floor_area_ratio") / figure("coverage") - 3.0).abs() < 0.02);
+    let by_use = Figure::all().iter().filter(|it| it.key.ends_with("_floor_area_m2")).filter_map(|it| it.of(&study));
+    assert!((by_use.sum::<f64>() / figure("floor_area_m2") - 1.0).abs() < 1e-9);
+    assert_eq!(figure("residents"), 3.0 * figure("dwellings"));
+    assert!((figure("home_floor_area_m2") / figure("dwellings") / 100.0 - 1.0).abs() < 0.03);
+}
+
+#[test]
+fn a_school_outside_the_area_counts_and_the_nearest_is_taken() {
+    let (whole, mut atlas) = (Area::Disc { centre: DVec2::ZERO, radius: 1500.0 }, Atlas::new(level_grid(&[])));
+    let (city, part) = (
+        Study::of(&mut atlas, &whole),
+        study(level_grid(&[]), &Area::Disc { centre: DVec2::new(250.0, 50.0), radius: 45.0 }),
+    );
+    assert_eq!(part.figure("school_floor_area_m2"), Some(0.0));
+    for plot in &part.plots {
+        let walks = city.plots.iter().zip(city.minutes_from(plot.lot().path.to));
+        let to_school =
+            walks.filter(|(other, _)| other.lot().purpose == Use::School).map(|it| it.1).fold(f64::INFINITY, f64::min);
+        assert!(
+            plot.lot().building.is_none()
+                || (plot.minutes_to(Some(Use::School)) - to_school).abs() < 1e-6 && to_school < 15.0
+        );
+    }
+    assert!(part.plots.len() > 5);
+}
+
+#[test]
+fn in_every_preset_every_home_is_on_the_network_and_no_walk_beats_the_straight_line() {
+    for preset in ["default", "old-town", "suburb", "towers"] {
+        let study = study(scenario(preset, &[]), &Area::Disc { centre: DVec2::ZERO, radius: 500.0 });
+        for (plot, minutes) in study.plots.iter().zip(study.minutes_from(DVec2::ZERO)) {
+            assert!(
+                minutes.is_finite() && 80.0 * minutes > plot.lot().gate().length() - 12.0,
+                "{preset}: {:?}",
+                plot.lot().gate()
+            );
+        }
+        let shares = ["access_5min_share", "access_10min_share", "access_15min_share", "school_15min_share"];
+        assert!(shares.map(|key| study.figure(key).unwrap()).is_sorted(), "{preset}");
+    }
+}
+
+#[test]
+fn slopes_and_missing_footpaths_lengthen_walks() {
+    assert!(slowing(0.0) == 1.0 && (slowing(0.1) - (1.419 + 1.0) / 2.0).abs() < 1e-3);
+    let (hilly, disc) =
+        (study(level_grid(&["terrain.relief_m=70"]), &square()), Area::Disc { centre: DVec2::ZERO, radius: 600.0 });
+    assert!(hilly.figure("steep_street_share") > Some(0.2));
+    let walks = hilly.plots.iter().zip(hilly.minutes_from(DVec2::ZERO));
+    let level: f64 =
+        hilly.plots.iter().map(|plot| plot.lot().gate().abs().element_sum() + plot.lot().path.length()).sum();
+    assert!(80.0 * walks.map(|it| it.1).sum::<f64>() > 1.03 * level);
+    let [linked, unlinked] =
+        ["true", "false"].map(|flag| study(scenario("suburb", &[&format!("streets.footpath_links={flag}")]), &disc));
+    assert!(linked.figure("school_median_min") < unlinked.figure("school_median_min"));
+}
+
+#[test]
+fn an_empty_area_has_no_data_and_never_a_nan() {
+    for (preset, radius) in [("flat", 300.0), ("default", 0.0)] {
+        let study = study(scenario(preset, &[]), &Area::Disc { centre: DVec2::splat(3.0), radius });
+        assert_eq!(
+            [study.figure("residents"), study.figure("circuity"), study.figure("access_15min_share")],
+            [Some(0.0), None, None]
+        );
+        assert!(
+            Figure::all().iter().all(|it| it.of(&study).is_none_or(|value| value >= 0.0 && value.is_sign_positive()))
+        );
+    }
+}
+
+#[test]
+fn a_survey_in_slices_gives_the_same_study_and_headlines_tell_the_change() {
+    let (area, mut headlines) = (Headlines::area_around(DVec2::splat(-90.0)), Headlines::default());
+    let mut survey = Survey::new(level_grid(&[]), area.clone());
+    let (frames, sliced) = (1..)
+        .find_map(|frame| Some((frame, survey.advance(&VirtualClock::default(), Duration::from_millis(2))?)))
+        .unwrap();
+    let whole = study(level_grid(&[]), &area);
+    assert!(frames > 20 && Figure::all().iter().all(|figure| figure.of(&sliced) == figure.of(&whole)));
+    headlines.follow(&whole);
+    assert_eq!(headlines.lines()[0].change, "");
+    let crowded = study(level_grid(&["people.per_dwelling=4.4"]), &area);
+    (0..2).for_each(|_| headlines.follow(&crowded));
+    assert_eq!(headlines.lines()[0].change[..4], format!("+{}", Figure::all()[1].show(whole.figure("residents")))[..4]);
+    assert_eq!(headlines.lines()[1].change, "0.00");
+}
+
+#[test]
+fn numbers_are_shown_for_people() {
+    let figure = |key| Figure::all().iter().find(|figure| figure.key == key).unwrap();
+    assert_eq!(
+        [999.0, 1000.0, -123_456.7, 1_234_567.0].map(|it| figure("residents").show(Some(it))),
+        ["999", "1,000", "-123,457", "1,234,567"]
+    );
+    assert_eq!([0.0421, -0.0001, -0.2].map(|it| figure("coverage").show_change(it)), ["+4.2 pp", "0.0 pp", "-20.0 pp"]);
+}

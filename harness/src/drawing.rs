@@ -1,0 +1,179 @@
+//! A study as an SVG plan, with a legend, a scale bar and a north arrow. `maud` escapes all text that goes in.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use borough_core::{Area, Atlas, Bounds, Plot, StreetClass, Study, Use, WalkBand, printable};
+use glam::DVec2;
+use maud::{Markup, html};
+
+use crate::water;
+
+/// The side of the map and the height of the strip under it, in the drawing's units.
+const SIDE: f64 = 600.0;
+const STRIP: f64 = 62.0;
+const LAND: &str = "#f4f2ea";
+const WATER: &str = "#a9cfe6";
+const INK: &str = "#23272e";
+
+/// What the lots' colours say.
+#[derive(Clone, Copy)]
+pub enum Theme {
+    Uses,
+    /// The walk to one destination, or the longest of the four.
+    Walk(Option<Use>),
+}
+
+/// All of one study that does not depend on the theme.
+pub struct Drawing<'a> {
+    study: &'a Study,
+    bounds: Bounds,
+    water: String,
+    /// By class and width, from the narrowest.
+    streets: BTreeMap<(bool, u32), String>,
+}
+
+pub fn hex([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+impl<'a> Drawing<'a> {
+    /// `atlas` is of the study's scenario.
+    pub fn new(study: &'a Study, atlas: &mut Atlas) -> std::io::Result<Self> {
+        let around = study.area.bounds();
+        let bounds = Bounds::around(around.centre(), 0.53 * (around.max - around.min).max_element().max(40.0));
+        let mut drawing = Self { study, bounds, water: String::new(), streets: BTreeMap::new() };
+        drawing.water =
+            water::outlines(atlas.land(), bounds)?.iter().flatten().map(|ring| drawing.ring(ring)).collect();
+        for street in atlas.street_pieces(bounds).iter().filter(|street| street.bounds().touches(bounds)) {
+            let is_for_vehicles = !matches!(street.class, StreetClass::Path | StreetClass::Trail);
+            let line = drawing.line(&street.points);
+            *drawing.streets.entry((is_for_vehicles, (street.width * 10.0) as u32)).or_default() += &line;
+        }
+        Ok(drawing)
+    }
+
+    pub fn svg(&self, title: &str, theme: Theme) -> Markup {
+        let (scale, title) = (self.scale(), printable(title));
+        let outlines = |wanted: &dyn Fn(&Plot) -> bool| -> String {
+            self.study.plots.iter().filter(|plot| wanted(plot)).map(|plot| self.ring(plot.lot().outline())).collect()
+        };
+        let (layers, legend): (Vec<String>, Vec<(String, String)>) = match theme {
+            Theme::Uses => Use::ALL
+                .iter()
+                .map(|&it| (outlines(&|plot| plot.lot().purpose == it), (hex(it.colour()), it.name().into())))
+                .unzip(),
+            Theme::Walk(to) => {
+                let is_goal = |plot: &Plot| to.is_some_and(|it| it == plot.lot().purpose && it != Use::Shop);
+                let band = |band: &WalkBand| {
+                    let is_in = |plot: &Plot| plot.residents() > 0.0 && WalkBand::of(plot.minutes_to(to)) == *band;
+                    (outlines(&is_in), (hex(band.colour), band.label.into()))
+                };
+                let goals = to
+                    .filter(|&it| it != Use::Shop)
+                    .map(|it| (outlines(&is_goal), ("#e0262e".into(), it.name().into())));
+                let others = (
+                    outlines(&|plot| plot.residents() == 0.0 && !is_goal(plot)),
+                    ("#d5d3cc".into(), "no homes".into()),
+                );
+                WalkBand::ALL.iter().map(band).chain([others]).chain(goals).unzip()
+            }
+        };
+        let buildings = self
+            .study
+            .plots
+            .iter()
+            .filter_map(|plot| plot.lot().building.as_ref())
+            .filter(|_| matches!(theme, Theme::Uses));
+        let roofs: String =
+            buildings.flat_map(|it| [it.outline()].into_iter().chain(it.court())).map(|ring| self.ring(ring)).collect();
+        html! {
+            svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (SIDE) " " (SIDE + STRIP) } role="img" font-family="sans-serif" font-size="14" fill=(INK) {
+                title { (title) }
+                rect width=(SIDE) height=(SIDE + STRIP) fill="#fff" {}
+                svg width=(SIDE) height=(SIDE) {
+                    rect width=(SIDE) height=(SIDE) fill=(LAND) {}
+                    path class="water" d=(self.water) fill=(WATER) fill-rule="evenodd" {}
+                    @for (lots, (colour, _)) in layers.iter().zip(&legend).filter(|(lots, _)| !lots.is_empty()) {
+                        path class="lots" d=(lots) fill=(colour) {}
+                    }
+                    path class="buildings" d=(roofs) fill=(INK) fill-opacity="0.3" fill-rule="evenodd" {}
+                    g class="streets" fill="none" stroke-linecap="round" stroke-linejoin="round" {
+                        @for ((is_for_vehicles, width), lines) in &self.streets {
+                            path d=(lines) stroke=(if *is_for_vehicles { "#5b6069" } else { "#b3a88f" }) stroke-width=(format!("{:.2}", (f64::from(*width) / 10.0 * scale).max(0.3))) {}
+                        }
+                    }
+                    (self.border(&self.study.area, "none"))
+                    @for (name, area) in self.study.scenario.districts().filter(|(_, area)| area.bounds().touches(self.bounds)) {
+                        @let label = self.place(area.bounds().centre().with_y(area.bounds().min.y));
+                        (self.border(area, "6 4"))
+                        (haloed(label - DVec2::Y * 6.0, "middle", &printable(name)))
+                    }
+                    (haloed(DVec2::new(10.0, 22.0), "start", &title))
+                    g class="north" transform={ "translate(" (SIDE - 24.0) " 28)" } {
+                        path d="M0 0l9 26-9-6-9 6z" stroke="#fff" {}
+                        (haloed(DVec2::Y * -6.0, "middle", "N"))
+                    }
+                }
+                (self.scale_bar())
+                g class="legend" {
+                    @for (index, (colour, label)) in legend.iter().enumerate() {
+                        @let columns = legend.len().div_ceil(2);
+                        @let (x, y) = (170.0 + (index % columns) as f64 * 430.0 / columns as f64, SIDE + 12.0 + 23.0 * (index / columns) as f64);
+                        rect x=(x.round()) y=(y) width="15" height="15" fill=(colour) {}
+                        text x=(x.round() + 20.0) y=(y + 12.5) { (label) }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Units of the drawing for each metre.
+    fn scale(&self) -> f64 {
+        SIDE / (self.bounds.max.x - self.bounds.min.x)
+    }
+
+    fn place(&self, point: DVec2) -> DVec2 {
+        ((point - self.bounds.min) * self.scale() * 10.0).round() / 10.0
+    }
+
+    fn line(&self, points: &[DVec2]) -> String {
+        points.iter().map(|&point| self.place(point)).fold(String::new(), |mut path, at| {
+            let _ = write!(path, "{}{} {}", if path.is_empty() { 'M' } else { ' ' }, at.x, at.y);
+            path
+        })
+    }
+
+    fn ring(&self, corners: &[DVec2]) -> String {
+        self.line(corners) + "z"
+    }
+
+    fn border(&self, area: &Area, dashes: &str) -> Markup {
+        let outline = match area {
+            Area::Disc { centre, radius } => {
+                (0..120).map(|step| centre + DVec2::from_angle(f64::from(3 * step).to_radians()) * radius).collect()
+            }
+            Area::Polygon(corners) => corners.clone(),
+            _ => Vec::new(),
+        };
+        html! { path d=(self.ring(&outline)) fill="none" stroke=(INK) stroke-width="1.5" stroke-dasharray=(dashes) {} }
+    }
+
+    /// The longest round length that fits.
+    fn scale_bar(&self) -> Markup {
+        let lengths = (0..7).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u32.pow(power)));
+        let metres = lengths.take_while(|&metres| f64::from(metres) * self.scale() <= 140.0).last().unwrap_or(1);
+        html! {
+            g class="scale" transform={ "translate(10 " (SIDE + 14.0) ")" } {
+                path d={ "M0 0v8h" (format!("{:.2}", f64::from(metres) * self.scale())) "v-8" } fill="none" stroke=(INK) stroke-width="2" {}
+                text y="28" { (metres) " m" }
+            }
+        }
+    }
+}
+
+fn haloed(at: DVec2, anchor: &str, words: &str) -> Markup {
+    html! {
+        text x=(at.x) y=(at.y) text-anchor=(anchor) font-size="16" font-weight="bold" stroke="#fff" stroke-width="4" stroke-linejoin="round" paint-order="stroke" { (words) }
+    }
+}

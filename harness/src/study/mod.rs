@@ -1,0 +1,58 @@
+//! The planner's commands: one scenario, a few side by side, or many combinations.
+
+pub mod compare;
+pub mod measure;
+pub mod sweep;
+
+use borough_core::cli::{Failure, WorldFlags};
+use borough_core::{Area, Atlas, Figure, InputError, Scenario, Study};
+
+/// The radius within which the presets are compared with real cities, in metres.
+pub const DEFAULT_RADIUS: f64 = 600.0;
+/// The most seeds of a comparison, and rows of a sweep.
+const MOST_RUNS: u32 = 1_000_000;
+
+#[derive(clap::Args)]
+pub struct Where {
+    /// Measures the district of this name instead of a disc
+    #[arg(long, value_name = "NAME")]
+    district: Option<String>,
+}
+
+impl Where {
+    /// A district is taken from the first scenario that has it, so that all are measured on the same ground.
+    pub fn area(&self, scenarios: &[Scenario], flags: &WorldFlags) -> Result<Area, InputError> {
+        let Some(name) = &self.district else {
+            return Ok(Area::Disc { centre: flags.centre(), radius: flags.area_radius(DEFAULT_RADIUS) });
+        };
+        let found = scenarios.iter().map(|scenario| scenario.district(name)).reduce(Result::or);
+        found
+            .unwrap_or_else(|| Err(InputError::new("there is no scenario")))
+            .cloned()
+            .map_err(|error| error.within("--district"))
+    }
+}
+
+/// The scenario with the seed that comes `step` after its own: the next integer, or its text and a number.
+fn reseeded(scenario: &Scenario, step: u32) -> Scenario {
+    let seed = match scenario.seed().parse::<i128>() {
+        _ if step == 0 => return scenario.clone(),
+        Ok(number) => number.wrapping_add(step.into()).to_string(),
+        Err(_) => format!("{}-{}", scenario.seed(), step + 1),
+    };
+    scenario.clone().with_seed(&seed)
+}
+
+fn study(scenario: Scenario, area: &Area) -> Study {
+    Study::of(&mut Atlas::new(scenario), area)
+}
+
+/// In the order of [`Figure::all`].
+fn figures(study: &Study) -> Vec<Option<f64>> {
+    Figure::all().iter().map(|figure| figure.of(study)).collect()
+}
+
+fn workers(flags: &WorldFlags) -> Result<rayon::ThreadPool, Failure> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(flags.threads(0).max(1)).build();
+    pool.map_err(|error| Failure::Work(format!("cannot start the workers: {error}")))
+}

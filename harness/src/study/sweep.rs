@@ -1,0 +1,141 @@
+//! `sweep`: one row of figures for each combination of values and each seed.
+
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use borough_core::cli::{Failure, WorldFlags, check_writable, write_whole};
+use borough_core::{Figure, InputError, Scenario, printable};
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::{MOST_RUNS, Where, figures, reseeded, study, workers};
+use crate::progress::Progress;
+use crate::report::Report;
+
+/// Rows for each worker that are held before they are written.
+const BATCH: usize = 256;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A key and its values; repeatable, and every combination is run
+    #[arg(long, value_name = "KEY=V1,V2…", required = true, value_parser = Axis::parse)]
+    vary: Vec<Axis>,
+    /// Seeds for each combination, counted up from the scenario's
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_RUNS)))]
+    seeds: u32,
+    /// Only the Ith of N runs of rows; I is from 1 to N, and 0 stands for N
+    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = Shard::parse)]
+    shard: Shard,
+    /// The CSV file to write
+    #[arg(long, value_name = "F.csv")]
+    out: PathBuf,
+    #[command(flatten)]
+    place: Where,
+}
+
+#[derive(Clone)]
+struct Axis {
+    key: String,
+    values: Vec<String>,
+}
+
+impl Axis {
+    fn parse(text: &str) -> Result<Self, &'static str> {
+        let (key, values) = text.split_once('=').ok_or("expected KEY=V1,V2…")?;
+        Ok(Self { key: key.trim().into(), values: values.split(',').map(|value| value.trim().into()).collect() })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Shard {
+    /// From 0.
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    fn parse(text: &str) -> Result<Self, &'static str> {
+        let numbers =
+            text.split_once('/').and_then(|(i, n)| i.trim().parse::<u32>().ok().zip(n.trim().parse::<u32>().ok()));
+        let (number, count) = numbers.filter(|&(i, n)| n > 0 && i <= n).ok_or("expected I/N, with I from 1 to N")?;
+        Ok(Self { index: (u64::from(number) + u64::from(count) - 1) % u64::from(count), count: count.into() })
+    }
+
+    fn rows(self, total: usize) -> Range<usize> {
+        let start = |index: u64| (total as u64 * index / self.count) as usize;
+        start(self.index)..start(self.index + 1)
+    }
+}
+
+impl Options {
+    /// The last axis changes fastest.
+    fn values(&self, mut combination: usize) -> Vec<&str> {
+        let pick = |axis: &'_ Axis| {
+            let index = combination % axis.values.len();
+            combination /= axis.values.len();
+            index
+        };
+        let indices: Vec<usize> = self.vary.iter().rev().map(pick).collect();
+        self.vary.iter().zip(indices.into_iter().rev()).map(|(axis, index)| axis.values[index].as_str()).collect()
+    }
+
+    fn scenario(&self, base: &Scenario, combination: usize) -> Result<Scenario, InputError> {
+        let settings =
+            self.vary.iter().zip(self.values(combination)).map(|(axis, value)| format!("{}={value}", axis.key));
+        base.clone().with_settings(&settings.collect::<Vec<String>>()).map_err(|error| error.within("--vary"))
+    }
+}
+
+pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
+    let (base, seeds) = (flags.scenario()?, options.seeds as usize);
+    let area = options.place.area(std::slice::from_ref(&base), flags)?;
+    let total = options.vary.iter().try_fold(seeds, |rows, axis| rows.checked_mul(axis.values.len()));
+    let total = total.filter(|&rows| rows <= MOST_RUNS as usize);
+    let total = total.ok_or_else(|| InputError::new("a sweep may have at most 1,000,000 rows").within("--vary"))?;
+    let same = |a: &Axis, b: &Axis| a.key.replace('-', "_").eq_ignore_ascii_case(&b.key.replace('-', "_"));
+    if let Some(axis) = options.vary.iter().find(|a| options.vary.iter().filter(|b| same(a, b)).count() > 1) {
+        return Err(InputError::new(format!("`{}` is varied twice", axis.key)).within("--vary").into());
+    }
+    // Every shard checks every combination, so that all of a cluster's jobs fail at once or none does.
+    (0..total / seeds).try_for_each(|combination| options.scenario(&base, combination).map(drop))?;
+    check_writable(&options.out)?;
+
+    let (rows, pool) = (options.shard.rows(total), workers(flags)?);
+    let progress = Progress::new("sweeping", rows.len() as f64);
+    let varies_the_seed = |axis: &Axis| axis.key.eq_ignore_ascii_case("seed");
+    let row = |row: usize| {
+        let scenario = reseeded(&options.scenario(&base, row / seeds).map_err(io::Error::other)?, (row % seeds) as u32);
+        let values = options.vary.iter().zip(options.values(row / seeds)).filter(|(axis, _)| !varies_the_seed(axis));
+        let mut cells: Vec<String> = values.map(|(_, value)| value).chain([scenario.seed()]).map(as_text).collect();
+        cells.insert(0, (row + 1).to_string());
+        cells.extend(
+            figures(&study(scenario, &area))
+                .into_iter()
+                .map(|value| value.map(|it| it.to_string()).unwrap_or_default()),
+        );
+        progress.add(1.0);
+        Ok(cells)
+    };
+    write_whole(&options.out, |file: &mut dyn Write| {
+        let mut table = csv::Writer::from_writer(file);
+        let keys = options.vary.iter().filter(|axis| !varies_the_seed(axis)).map(|axis| axis.key.as_str());
+        let figures = Figure::all().iter().map(|figure| figure.key.as_str());
+        table.write_record(["row"].into_iter().chain(keys).chain(["seed"]).chain(figures).map(as_text))?;
+        let batch = BATCH * pool.current_num_threads();
+        for first in rows.clone().step_by(batch) {
+            let made: io::Result<Vec<Vec<String>>> = pool
+                .install(|| (first..rows.end.min(first + batch)).into_par_iter().with_max_len(1).map(row).collect());
+            made?.iter().try_for_each(|cells| table.write_record(cells))?;
+        }
+        table.flush()
+    })?;
+    drop(progress);
+    Ok(report.print(&json!({ "wrote": options.out.to_string_lossy(), "rows": rows.len() }))?)
+}
+
+/// A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
+fn as_text(cell: &str) -> String {
+    let is_formula = cell.starts_with(['=', '+', '-', '@']) && !cell.parse::<f64>().is_ok_and(f64::is_finite);
+    format!("{}{}", if is_formula { "'" } else { "" }, printable(cell))
+}

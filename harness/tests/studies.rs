@@ -1,0 +1,128 @@
+//! The planner's commands and saved worlds, through the real binary.
+
+mod rig;
+
+use std::fs;
+
+use rig::{json_of, output_of, root, run_in};
+use serde_json::Value;
+
+const SMALL: &str = "--set city.radius_m=250 --radius 300";
+
+#[test]
+fn compare_gives_the_means_of_what_measure_gives_and_tells_effect_from_luck() {
+    let result = json_of(&format!("compare grid towers grid --seeds 3 --seed 4 {SMALL}"));
+    let residents =
+        |seed| json_of(&format!("measure --scenario grid --seed {seed} {SMALL}"))["residents"].as_f64().unwrap();
+    let first = &result["scenarios"][0]["figures"]["residents"];
+    assert!(
+        (first["mean"].as_f64().unwrap() - (4..7).map(residents).sum::<f64>() / 3.0).abs() < 1e-6
+            && first["sd"].as_f64() > Some(0.0)
+    );
+    assert_eq!(result["scenarios"][2]["change"]["residents"]["mean"], 0.0);
+    let text = output_of(&format!("compare grid towers --seeds 3 {SMALL}"));
+    let is_starred = |key| text.lines().find(|line| line.starts_with(key)).unwrap().ends_with('*');
+    assert!(is_starred("mean_floors") && !is_starred("area_km2"), "{text}");
+}
+
+#[test]
+fn open_country_has_no_data_in_every_form() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = run_in(folder.path(), "compare flat wilderness --seeds 2 --no-views --out a.html").stdout
+        + &output_of("measure --scenario flat");
+    assert_eq!(run_in(folder.path(), "sweep --scenario flat --vary terrain.octaves=1,2 --out a.csv").code, 0);
+    let files = ["a.html", "a.csv"].map(|name| fs::read_to_string(folder.path().join(name)).unwrap()).concat();
+    assert!(
+        text.contains("no data")
+            && files.contains("no data")
+            && files.contains(",,")
+            && files.contains("no views, because")
+    );
+    assert!(!(text + &files).contains("NaN") && json_of("measure --scenario flat")["circuity"] == Value::Null);
+}
+
+#[test]
+fn shards_join_to_the_same_table_on_any_number_of_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let sweep = |more: &str| {
+        let arguments = format!(
+            "sweep --scenario grid {SMALL} --vary streets.spacing_m=70,140 --vary buildings.max_floors=3,9 --seeds 2 --out t.csv {more}"
+        );
+        assert_eq!(run_in(folder.path(), &arguments).code, 0);
+        fs::read_to_string(folder.path().join("t.csv")).unwrap().lines().map(str::to_owned).collect::<Vec<_>>()
+    };
+    let (whole, shards) =
+        (sweep("--threads 3"), [1, 2, 3].map(|number| sweep(&format!("--threads 0 --shard {number}/3"))));
+    assert_eq!(whole[1..], shards.iter().flat_map(|shard| shard[1..].to_vec()).collect::<Vec<_>>());
+    assert!(shards.iter().all(|shard| shard[0] == whole[0]) && sweep("--shard 0/3") == shards[2] && whole.len() == 9);
+    let measured = json_of(&format!(
+        "measure --scenario grid {SMALL} --set streets.spacing_m=140 --set buildings.max_floors=3 --seed 2"
+    ));
+    let row: Vec<(&str, &str)> = whole[0].split(',').zip(whole[6].split(',')).collect();
+    assert_eq!(row[..4], [("row", "6"), ("streets.spacing_m", "140"), ("buildings.max_floors", "3"), ("seed", "2")]);
+    assert!(row[4..].iter().all(|(key, cell)| cell.parse::<f64>().ok() == measured[key].as_f64()));
+}
+
+#[test]
+fn names_stay_text_in_every_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let scenario = "base = 'grid'\nseed = '=1+1,\"<b>'\n[[district]]\nname = \"<script>&\\u001b\"\ncentre = [0, 0]\nradius_m = 90\n";
+    fs::write(folder.path().join("<i>.toml"), scenario).unwrap();
+    let written = |command: &str, name: &str| {
+        assert_eq!(run_in(folder.path(), &format!("{command} {SMALL} --out {name}")).code, 0);
+        fs::read_to_string(folder.path().join(name)).unwrap()
+    };
+    for file in [
+        written("export --scenario <i>.toml", "a.svg"),
+        written("compare grid <i>.toml --seeds 1 --no-views", "a.html"),
+    ] {
+        assert!(
+            file.contains("&lt;script&gt;&amp;?")
+                && !["<script", "<b>=", "\"<b>", "<i>", "\x1b"].iter().any(|raw| file.contains(raw))
+        );
+    }
+    assert!(
+        written("sweep --scenario <i>.toml --vary site.latitude_deg=-5", "a.csv").contains("\n1,-5,\"'=1+1,\"\"<b>\",")
+    );
+}
+
+#[test]
+fn a_bad_study_is_refused_before_any_work() {
+    let folder = tempfile::tempdir().unwrap();
+    for (arguments, words) in [
+        ("sweep --vary streets.spacing_m=80,5 --out a.csv", "30 to 400"),
+        ("sweep --vary streets.spaceing_m=80 --out a.csv", "streets.spacing_m"),
+        ("sweep --vary buildings.min_floors=1,50 --shard 1/2 --out a.csv", "is above"),
+        ("sweep --vary terrain.octaves=1,2 --seeds 600000 --out a.csv", "1,000,000"),
+        ("sweep --vary terrain.octaves=1 --vary terrain.octaves=2 --out a.csv", "twice"),
+        ("sweep --vary terrain.octaves=1 --shard 4/3 --out a.csv", "I/N"),
+        ("compare grid", "2"),
+        ("compare grid missing.toml", "missing.toml"),
+        ("compare grid suburb --district Docks", "Docks"),
+        ("compare grid suburb --out a.pdf", ".html"),
+    ] {
+        let outcome = run_in(folder.path(), arguments);
+        assert!(outcome.code == 2 && outcome.stderr.contains(words), "{arguments}: {}", outcome.stderr);
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_saved_world_brings_its_scenario_and_its_edits() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(root().join("core/fixtures/world-1/world.sqlite"), folder.path().join("world.sqlite")).unwrap();
+    let (saved, fresh) = (format!("--world {}", folder.path().display()), "--scenario old-town --seed 7");
+    assert_eq!(
+        output_of(&format!("measure {saved} --radius 150")),
+        output_of(&format!("measure {fresh} --radius 150"))
+    );
+    let hashes = |at: &str| {
+        [&*saved, fresh].map(|world| json_of(&format!("generate {world} --radius 20 --at {at}"))["hash"].clone())
+    };
+    assert!(hashes("0,0")[0] != hashes("0,0")[1] && hashes("0,90")[0] == hashes("0,90")[1]);
+    for (flags, code) in
+        [(fresh, 0), ("--seed 7", 0), ("--set streets.width_m=5", 0), ("--seed 8", 2), ("--scenario grid", 2)]
+    {
+        assert_eq!(run_in(&root(), &format!("scenario {saved} {flags}")).code, code, "{flags}");
+    }
+}

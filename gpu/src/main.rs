@@ -1,12 +1,23 @@
 //! Borough's game, on the desktop and in the browser.
 
+#[cfg(target_family = "wasm")]
+mod browser;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod fault;
 mod game;
+// Links need no browser, so their tests run with all the others.
+#[cfg(all(test, not(target_family = "wasm")))]
+#[path = "browser/link.rs"]
+mod link;
 mod render;
 
 #[cfg(not(target_family = "wasm"))]
 fn main() -> std::process::ExitCode {
     desktop::main()
+}
+
+#[cfg(target_family = "wasm")]
+fn main() {
+    browser::main();
 }

@@ -158,7 +158,7 @@ fn a_player_builds_sorts_the_inventory_sets_options_changes_the_world_quits_and_
 
     let options = || std::fs::read_to_string(desktop.path("config/borough/options.toml")).unwrap_or_default();
     desktop.xdotool("key Escape");
-    desktop.click(690, 322);
+    desktop.click(645, 323);
     desktop.wait_until("the minimap to be switched off", || options().contains("minimap = false"));
     desktop.xdotool("key p");
     desktop.wait_for_title("planner");
@@ -189,7 +189,7 @@ fn a_player_builds_sorts_the_inventory_sets_options_changes_the_world_quits_and_
 }
 
 /// Where the planner's panel has `streets.footpath_links`.
-const PLANNER_FLAG: (usize, usize) = (1062, 408);
+const PLANNER_FLAG: (usize, usize) = (1062, 574);
 
 #[test]
 fn a_click_from_the_birds_eye_lands_the_player_there_and_a_kill_keeps_it() {

@@ -6,6 +6,7 @@
 mod bird;
 mod controls;
 mod events;
+mod figures;
 mod keys;
 mod launch;
 mod minimap;
@@ -14,7 +15,9 @@ mod planner;
 mod play;
 mod program;
 mod screen;
+mod screenshots;
 mod session;
+mod status;
 mod ui;
 
 use std::collections::VecDeque;
@@ -22,7 +25,6 @@ use std::time::Duration;
 
 use borough_core::{Allowance, Clock, Loading, Target};
 use glam::Vec3Swizzles;
-use image::codecs::png::PngEncoder;
 pub use launch::{Contents, Host, Launch, new_game};
 use minimap::Minimap;
 pub use options::Options;
@@ -123,14 +125,16 @@ impl Game {
         self.session.advance(elapsed, began);
 
         // Where drawing alone takes many refreshes, loading gets a like share, or it would never end.
-        let allowance = self.allowance.get().max((elapsed / 4).min(Duration::from_millis(60)));
-        let viewer = self.session.viewer();
+        let allowance = self.allowance.get().max((elapsed / 4).min(Duration::from_millis(150)));
+        let (viewer, before_loading) = (self.session.viewer(), self.clock.now());
         self.session.play.world.centre_on(viewer.position.xz());
         let loaded = self.session.play.world.load(&self.clock, allowance, |change| {
             self.renderer.apply(&self.screen.gpu, &change);
             self.minimap.apply(&change);
         });
 
+        self.measure(if loaded.is_complete { allowance } else { allowance / 4 });
+        let worked = self.clock.now() - before_loading;
         let scene = Scene { target: self.target(), ..self.session.scene(self.loading, began) };
         let view = frame
             .texture
@@ -153,7 +157,7 @@ impl Game {
             is_software: self.screen.gpu.is_software(),
         };
         self.ui.draw(&self.screen, &view, &mut self.session, &mut self.minimap, &gauges);
-        self.allowance.observe((self.clock.now() - began).saturating_sub(loaded.spent));
+        self.allowance.observe((self.clock.now() - began).saturating_sub(worked));
         self.screen.present(frame);
 
         if self.session.options != self.applied && !self.ui.is_dragging() {
@@ -170,6 +174,20 @@ impl Game {
         }
         self.show_status(scene.target, loaded.is_complete);
         Ok(())
+    }
+
+    /// The figures are kept up while the planner's panel or an overlay shows.
+    fn measure(&mut self, allowance: Duration) {
+        let (viewer, overlay) = (self.session.viewer().position.xz(), self.session.figures.overlay);
+        let cursor = if overlay == figures::Overlay::Walk { self.ground_under_cursor() } else { None };
+        let Session { figures, planner, panel, .. } = &mut self.session;
+        if *panel == Some(Panel::Planner) || overlay != figures::Overlay::None {
+            figures.advance(&planner.current, viewer, &self.clock, allowance);
+        }
+        if let Some(painted) = figures.repaint(cursor.unwrap_or(viewer)) {
+            self.renderer
+                .set_overlay(&self.screen.gpu, painted.as_ref().map(|(bounds, pixels)| (*bounds, &pixels[..])));
+        }
     }
 
     fn apply_options(&mut self) {
@@ -209,51 +227,5 @@ impl Game {
             return world.target();
         }
         self.cursor_ray().and_then(|(eye, ray)| bird::block_under(world, eye, ray))
-    }
-
-    /// A screenshot is drawn apart, without panels or outline, and read back some frames later.
-    fn take_screenshots(&mut self, scene: &Scene) -> Result<(), Fault> {
-        if std::mem::take(&mut self.session.wants_screenshot) {
-            let scene = Scene { target: None, ..*scene };
-            self.screenshots.push(self.renderer.picture(&self.screen.gpu, &scene, self.screen.size())?);
-        }
-        if let Some(image) = self.screenshots.first().and_then(Picture::take) {
-            self.screenshots.remove(0);
-            let image = image?;
-            let encode = move || {
-                let mut bytes = Vec::new();
-                image.write_with_encoder(PngEncoder::new(&mut bytes)).map_err(std::io::Error::other)?;
-                Ok(bytes)
-            };
-            self.session.host.deliver("a screenshot", "png", Box::new(encode));
-        }
-        Ok(())
-    }
-
-    fn show_status(&mut self, target: Option<Target>, is_loaded: bool) {
-        let (session, world) = (&self.session, &self.session.play.world);
-        let [x, y, z] = session.viewer().position.floor().as_ivec3().to_array();
-        let held =
-            world.inventory().slots[world.player().slot].map(|stack| format!("{} {}", stack.count, stack.block.name()));
-        let doing = match session.panel {
-            Some(Panel::Menu) => "menu",
-            Some(Panel::Inventory) => "inventory",
-            Some(Panel::Planner) => "planner",
-            None if session.bird.is_some() => "bird's-eye",
-            None if session.play.is_replaying() => "replay",
-            None => world.player().mode.name(),
-        };
-        let parts = [
-            Some(format!("Borough | {doing} {x},{y},{z} | holding {}", held.as_deref().unwrap_or("nothing"))),
-            target.map(|target| format!("{} at {:?}", target.block.name(), target.position.to_array())),
-            (!is_loaded).then(|| "loading".into()),
-            (session.wants_pointer() && !self.screen.has_pointer()).then(|| "click to look around".into()),
-            session.autosave.as_ref().and_then(|autosave| autosave.trouble()).map(|_| "not saved".into()),
-        ];
-        let status = parts.into_iter().flatten().collect::<Vec<String>>().join(" | ");
-        if status != self.status {
-            self.session.host.show_status(&self.screen.window, &status);
-            self.status = status;
-        }
     }
 }

@@ -7,7 +7,7 @@ use borough_core::{InputError, Loading};
 use toml::{Spanned, Value};
 
 use super::keys::{self, COMMANDS, Keys};
-use crate::render::Quality;
+use crate::render::{Lens, Quality};
 
 /// The newest version of the file.
 const VERSION: i64 = 1;
@@ -39,7 +39,7 @@ impl Default for Options {
             quality,
             radius,
             far,
-            field_of_view: 70.0,
+            field_of_view: Lens::EYE_DEGREES.into(),
             sensitivity: 1.0,
             vsync: true,
             fullscreen: false,

@@ -7,6 +7,7 @@ use borough_core::{Action, Autosave, Loading, Mode, Moment, Player, World};
 use glam::{DVec2, DVec3};
 
 use super::bird::Bird;
+use super::figures::Figures;
 use super::keys::Command;
 use super::planner::Planner;
 use super::play::Play;
@@ -31,6 +32,7 @@ pub(super) enum Panel {
 pub(super) struct Session {
     pub(super) play: Play,
     pub(super) planner: Planner,
+    pub(super) figures: Figures,
     pub(super) options: Options,
     pub(super) host: Box<dyn Host>,
     pub(super) autosave: Option<Autosave>,
@@ -67,6 +69,7 @@ impl Session {
         Self {
             play,
             planner,
+            figures: Figures::default(),
             options,
             host,
             autosave,

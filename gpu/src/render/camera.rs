@@ -13,11 +13,14 @@ pub enum Lens {
     /// With this angle from the bottom of the picture to the top.
     Perspective { degrees: f32 },
     /// With this distance from the bottom of the picture to the top.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "only `shot` draws maps"))]
     Parallel { metres: f32 },
 }
 
 impl Lens {
-    pub const EYE: Self = Self::Perspective { degrees: 70.0 };
+    pub const EYE_DEGREES: f32 = 70.0;
+    #[cfg(not(target_family = "wasm"))]
+    pub const EYE: Self = Self::Perspective { degrees: Self::EYE_DEGREES };
 }
 
 #[derive(Clone, Copy)]

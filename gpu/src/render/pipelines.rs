@@ -38,7 +38,7 @@ struct Recipe<'a> {
     buffers: &'static [Option<VertexBufferLayout<'static>>],
     fragment: Option<&'static str>,
     groups: &'a [Option<&'a wgpu::BindGroupLayout>],
-    is_indexed: bool,
+    is_strip: bool,
     is_two_sided: bool,
     format: wgpu::TextureFormat,
     samples: u32,
@@ -63,7 +63,7 @@ impl Pipelines {
             buffers: QUADS,
             fragment: Some("opaque_fragment"),
             groups: &[frame, images],
-            is_indexed: false,
+            is_strip: true,
             is_two_sided: false,
             format,
             samples: quality.samples(),
@@ -76,7 +76,7 @@ impl Pipelines {
             buffers: &[],
             fragment: Some("ground_fragment"),
             groups,
-            is_indexed: true,
+            is_strip: false,
             ..quads
         };
         let prisms = Recipe { vertex: "prism_vertex", buffers: PRISMS, fragment: Some("prism_fragment"), ..ground };
@@ -108,7 +108,7 @@ impl Pipelines {
             ground: [make(ground), make(Recipe { fragment: Some("cut_ground_fragment"), ..ground })],
             // A prism that is cut open shows its inside.
             prisms: [make(prisms), make(Recipe { fragment: Some("cut_prism_fragment"), is_two_sided: true, ..prisms })],
-            skirts: make(Recipe { vertex: "skirt_vertex", is_indexed: false, is_two_sided: true, ..ground }),
+            skirts: make(Recipe { vertex: "skirt_vertex", is_two_sided: true, ..ground }),
             backdrop: make(Recipe {
                 fragment: Some("backdrop_fragment"),
                 depth: Some((GreaterEqual, false)),
@@ -146,7 +146,7 @@ impl Recipe<'_> {
                 targets: &targets,
             }),
             primitive: wgpu::PrimitiveState {
-                topology: if self.is_indexed { TriangleList } else { TriangleStrip },
+                topology: if self.is_strip { TriangleStrip } else { TriangleList },
                 cull_mode: (!self.is_two_sided).then_some(wgpu::Face::Back),
                 ..Default::default()
             },

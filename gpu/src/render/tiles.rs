@@ -133,7 +133,7 @@ impl Tiles {
         for (tiles, lines) in seen.0.iter().zip([2, CELLS + 1]) {
             for tile in tiles {
                 pass.set_bind_group(2, &tile.group, &[]);
-                pass.draw(0..4, 0..lines * 2 * CELLS);
+                pass.draw(0..6 * lines * 2 * CELLS, 0..1);
             }
             (drawn.tiles, drawn.draws) = (drawn.tiles + tiles.len(), drawn.draws + 2 * tiles.len());
         }

@@ -6,7 +6,7 @@ use glam::Vec3Swizzles;
 
 use super::Gauges;
 use super::icons::{self, Icons, SLOT};
-use super::style::{ACCENT, ALARM, area, card, faint};
+use super::style::{ACCENT, ALARM, MARGIN, area, card, faint};
 use crate::game::keys::Command;
 use crate::game::minimap::{self, Minimap};
 use crate::game::session::Session;
@@ -73,7 +73,7 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
     );
     line(
         context,
-        area("loading", Align2::LEFT_BOTTOM),
+        area("loading", Align2::LEFT_BOTTOM).anchor(Align2::LEFT_BOTTOM, [MARGIN, -SLOT - 30.0]),
         (!gauges.loaded.is_complete).then(|| faint("Building…").small()),
     );
 }

@@ -1,6 +1,7 @@
 //! The panels and overlays, in egui. Each is a function of the [`Session`], which it may change.
 
 mod debug;
+mod figures;
 mod help;
 mod hud;
 mod icons;
@@ -87,7 +88,7 @@ impl Ui {
         gauges: &Gauges<'_>,
     ) {
         let context = self.context.clone();
-        let mut output = context.run_ui(self.input.take_egui_input(&screen.window), |_| {
+        let mut output = context.run_ui(self.take_input(&screen.window), |_| {
             hud::show(&context, session, &self.icons, gauges);
             if session.options.minimap && session.panel != Some(Panel::Planner) {
                 self.map.show(&context, session, minimap);
@@ -128,5 +129,16 @@ impl Ui {
         self.painter.render(&mut pass.forget_lifetime(), &shapes, &target);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
+    }
+
+    /// A slider misses a click that begins and ends within one slow frame, so what follows a press waits for the next.
+    fn take_input(&mut self, window: &Window) -> egui::RawInput {
+        let mut input = self.input.take_egui_input(window);
+        if let Some(press) =
+            input.events.iter().position(|it| matches!(it, egui::Event::PointerButton { pressed: true, .. }))
+        {
+            self.input.egui_input_mut().events = input.events.split_off(press + 1);
+        }
+        input
     }
 }

@@ -29,6 +29,7 @@ impl Form {
                 ui.set_height(height.max(0.0));
                 ui.spacing_mut().slider_width = 124.0;
                 history(ui, session);
+                super::figures::show(ui, &mut session.figures);
                 ui.add(TextEdit::singleline(&mut self.search).hint_text("Find a parameter").desired_width(WIDTH));
                 if let Some(refusal) = &session.planner.refusal {
                     ui.colored_label(ALARM, refusal.to_string());

@@ -19,7 +19,7 @@ fn expand(quad: vec2u, vertex: u32) -> Corner {
     let along = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), face < 2u);
     let up = select(vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0), is_level);
     let normal = (1.0 - along - up) * (f32(face & 1u) * 2.0 - 1.0);
-    let size = vec2f(f32((quad.x >> 20u & 15u) + 1u), f32((quad.x >> 24u & 31u) + 1u) * select(0.5, 1.0, is_level));
+    let size = vec2f(f32(((quad.x >> 20u) & 15u) + 1u), f32(((quad.x >> 24u) & 31u) + 1u) * select(0.5, 1.0, is_level));
     let shades = (vec4u(quad.y) >> vec4u(8u, 10u, 12u, 14u)) & vec4u(3u);
     let layer = quad.y & 255u;
 
@@ -34,7 +34,7 @@ fn expand(quad: vec2u, vertex: u32) -> Corner {
     }
 
     let chunk = (vec2i(vec2u(quad.y) >> vec2u(16u, 24u)) - frame.home_chunk + 128) & vec2i(255);
-    let lowest = vec3f(f32(quad.x & 31u), f32(quad.x >> 10u & 1023u) * 0.5, f32(quad.x >> 5u & 31u));
+    let lowest = vec3f(f32(quad.x & 31u), f32((quad.x >> 10u) & 1023u) * 0.5, f32((quad.x >> 5u) & 31u));
     let local = lowest + along * (size.x * f32(step.x)) + up * (size.y * f32(step.y));
     var position = frame.home_corner + (vec3f(f32(chunk.x - 128), 0.0, f32(chunk.y - 128)) * 16.0 + local);
     // A sliver of a pixel of overlap closes the cracks where a long edge meets two short ones. Water would blend twice there.

@@ -40,10 +40,11 @@ fn ground_vertex(@builtin(vertex_index) vertex: u32) -> Ground {
     return ground_at(vec2i(vec2u(vertex % (CELLS + 1u), vertex / (CELLS + 1u))), 0.0);
 }
 
-// One instance for each edge of each cell, with those on the tile's border first. A skirt hangs from the border, and from
+// Two triangles for each edge of each cell, with those on the tile's border first. A skirt hangs from the border, and from
 // every edge between a chunk and the far ground.
 @vertex
-fn skirt_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) edge: u32) -> Ground {
+fn skirt_vertex(@builtin(vertex_index) vertex: u32) -> Ground {
+    let edge = vertex / 6u;
     let rank = edge / (2u * CELLS);
     let line = select(rank - 1u, rank * CELLS, rank < 2u);
     let along = select(vec2i(1, 0), vec2i(0, 1), (edge & CELLS) != 0u);
@@ -52,7 +53,7 @@ fn skirt_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) edg
     let across = vec3f(f32(along.y), 0.0, f32(along.x));
     let chunks = u32(chunk_is(MESHED, middle + across)) + u32(chunk_is(MESHED, middle - across));
     let is_hung = chunks == 1u || (chunks == 0u && rank < 2u);
-    let corner = select(0u, vertex, is_hung);
+    let corner = select(0u, vertex % 3u + vertex % 6u / 3u, is_hung);
     return ground_at(first + along * i32(corner & 1u), f32(corner >> 1u) * (SKIRT + f32(tile.z) / 16.0));
 }
 

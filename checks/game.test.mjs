@@ -1,0 +1,142 @@
+// The browser build, played in Chromium. SITE is the folder that scripts/web makes.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync, readdirSync } from "node:fs";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { PNG } from "pngjs";
+import { errorsOf, launch } from "./chromium.mjs";
+
+const files = new Map(readdirSync(process.env.SITE).map((name) => [`/${name}`, readFileSync(join(process.env.SITE, name))]));
+const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+const server = createServer(({ url }, response) => {
+  const name = url === "/" ? "/index.html" : url;
+  response.writeHead(files.has(name) ? 200 : 404, { "content-type": types[extname(name)] ?? "text/plain" }).end(files.get(name));
+});
+await once(server.listen(0, "127.0.0.1"), "listening");
+const home = `http://127.0.0.1:${server.address().port}/`;
+const browser = await launch();
+after(() => Promise.all([browser.close(), server.close()]));
+
+/** A browser that has never been here. */
+async function visit(context, fragment, { quality = "low", using = browser, ...settings } = {}) {
+  const page = await using.newPage({ viewport: { width: 800, height: 500 }, ...settings });
+  context.after(() => page.close());
+  page.setDefaultTimeout(120_000);
+  const errors = errorsOf(page);
+  // Drawing in software is slow, so there is little to draw.
+  const options = `quality = "${quality}"\nview_distance_m = 48\nfar_view_m = 500\nhelp_at_start = false\nsensitivity = 5`;
+  await page.addInitScript((text) => (localStorage["borough/options"] ??= text), options);
+  await page.goto(home + fragment);
+  return [page, errors];
+}
+
+/** The title tells where the player is and what is in sight. */
+async function titled(page, pattern) {
+  await page.waitForFunction((source) => new RegExp(source).test(document.title), pattern.source, { polling: 100 });
+  return page.title();
+}
+
+/** Waits for the world to load, and gives the game the pointer if the browser has not yet. */
+async function enter(page) {
+  if ((await titled(page, /^(?!.*loading).*holding/)).includes("click to look")) await page.mouse.click(400, 250);
+  await titled(page, /^(?!.*click to look)/);
+}
+
+/** Both at once, so that no slow frame comes between them and takes the button for held. */
+const click = (page) => Promise.all([page.mouse.down(), page.mouse.up()]);
+
+const stored = (page, text) => page.waitForFunction((text) => Object.values(localStorage).some((it) => it.includes(text)), text, { polling: 100 });
+
+async function assertShowsAStreet(page) {
+  const { data } = PNG.sync.read(await page.screenshot());
+  const pixels = Array.from({ length: data.length / 4 }, (_, i) => data.subarray(4 * i, 4 * i + 3));
+  const share = (is) => pixels.filter((pixel) => is(...pixel)).length / pixels.length;
+  const sky = share((red, _, blue) => blue > 200 && blue > red + 25);
+  const leaves = share((red, green, blue) => green > red + 15 && green > blue + 25);
+  const asphalt = share((red, _, blue) => red > 55 && blue < 125 && Math.abs(red - blue) < 20);
+  assert.ok(sky > 0.03 && leaves > 0.01 && asphalt > 0.05, `${sky} sky, ${leaves} leaves, ${asphalt} asphalt`);
+}
+
+test("the download is at most 4 MB", () => {
+  const bytes = [...files.values()].reduce((sum, file) => sum + gzipSync(file).length, 0);
+  console.log(`${bytes} bytes with gzip`);
+  assert.ok(bytes <= 4e6);
+});
+
+test("it draws the city, walks, breaks a block, and finds it still broken after a reload", async (context) => {
+  const [page, errors] = await visit(context, "#scenario=grid&seed=2&at=0,-30&look=0,0");
+  await enter(page);
+  await assertShowsAStreet(page);
+
+  await page.keyboard.down("w");
+  await titled(page, /walk 0,\d+,-3[3-9]/);
+  await page.keyboard.up("w");
+  await page.mouse.move(400, 10);
+  await page.mouse.move(400, 490);
+  await page.waitForURL(/look=[\d.]+,-90/);
+  await stored(page, '\\"velocity\\":[0.0,0.0,0.0]');
+  const [, x, y, z] = (await titled(page, /(asphalt|marking)\w* at/)).match(/at \[(-?\d+), (\d+), (-?\d+)\]/).map(Number);
+  await click(page);
+  const hole = new RegExp(`masonry at \\[${x}, ${y - 1}, ${z}\\]`);
+  await titled(page, hole);
+  await stored(page, '\\"air\\"');
+
+  // The browser ends the lock by itself when Escape is pressed, and passes no key on.
+  await page.evaluate(() => document.exitPointerLock());
+  await titled(page, /menu/);
+  await page.reload();
+  await titled(page, hole);
+  assert.deepEqual(errors, []);
+});
+
+test("it draws through WebGPU where there is one", async (context) => {
+  const using = await launch(["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader", "--enable-features=Vulkan", "--use-vulkan=swiftshader"]);
+  const [page, errors] = await visit(context, "#scenario=grid&seed=2&at=0,-30&look=0,0", { using, quality: "medium", viewport: { width: 480, height: 320 } });
+  context.after(() => using.close());
+  await enter(page);
+  await assertShowsAStreet(page);
+  assert.deepEqual([await page.evaluate(() => !!document.getElementById("game").getContext("webgpu")), errors], [true, []]);
+});
+
+test("a change in the planner's panel goes into the link, which opens the same corner elsewhere", async (context) => {
+  const [page] = await visit(context, "#scenario=flat&at=12.5,70,-7.5&look=45,-10&mode=fly&time=18:30", { viewport: { width: 1280, height: 720 } });
+  await titled(page, /fly 12,70,-8/);
+  await page.locator("#game").press("p");
+  await titled(page, /planner/);
+  while (!page.url().includes("footpath_links")) {
+    await page.mouse.click(1062, 574);
+    await page.waitForURL(/footpath_links/, { timeout: 8000 }).catch(() => {});
+  }
+  const link = page.url();
+  await page.close();
+  const [other, errors] = await visit(context, new URL(link).hash, { viewport: { width: 160, height: 110 }, deviceScaleFactor: 3, quality: "medium" });
+  await titled(other, /fly 12,70,-8/);
+  await stored(other, '\\"footpath_links\\":false');
+  assert.deepEqual([other.url(), errors], [link, []]);
+});
+
+test("a full store is reported, and written once there is room", async (context) => {
+  const [page] = await visit(context, "#scenario=flat&at=0,0&look=0,-90");
+  await stored(page, "header");
+  await page.evaluate(() => {
+    for (let size = 1 << 22, count = 0; size >= 1; ) {
+      try { localStorage.setItem(`filler${count++}`, "x".repeat(size)); } catch { size >>= 1; }
+    }
+  });
+  await enter(page);
+  await click(page);
+  await titled(page, /not saved/);
+  await page.evaluate(() => Object.keys(localStorage).filter((key) => key.startsWith("filler")).forEach((key) => localStorage.removeItem(key)));
+  await stored(page, '\\"air\\"');
+});
+
+test("a bad link gets a message, as text", async (context) => {
+  const [page, errors] = await visit(context, `#scenario=${encodeURIComponent("<b>gird</b>")}`);
+  await page.locator("#cover.stopped").waitFor();
+  assert.match(await page.locator("#message").innerText(), /This link cannot be opened.*<b>gird<\/b>/);
+  assert.deepEqual([await page.locator("b").count(), errors], [0, []]);
+});

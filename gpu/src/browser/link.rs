@@ -1,0 +1,128 @@
+//! The scenario and the viewpoint in a URL's fragment, which never reaches a server.
+
+use std::sync::Arc;
+
+use borough_core::{InputError, Mode, Moment, Player, Scenario, Setup, WORLD_REACH};
+use glam::{DVec2, DVec3};
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Link {
+    pub(super) scenario: Scenario,
+    pub(super) moment: Moment,
+    /// X and Z, or X, Y and Z.
+    at: Vec<f64>,
+    /// Yaw and pitch.
+    look: Option<[f64; 2]>,
+    flies: bool,
+}
+
+impl Link {
+    pub(super) fn write(scenario: &Scenario, player: &Player, moment: Moment) -> String {
+        let is_preset =
+            Scenario::preset(scenario.base()).is_ok_and(|preset| preset.with_seed(scenario.seed()) == *scenario);
+        let mut link = form_urlencoded::Serializer::new(String::new());
+        if is_preset {
+            link.append_pair("scenario", scenario.base()).append_pair("seed", scenario.seed());
+        } else {
+            link.append_pair("scenario", &scenario.to_brief_json());
+        }
+        let (DVec3 { x, y, z }, mode) = (player.position, if player.mode == Mode::Fly { "&mode=fly" } else { "" });
+        let view = format!("at={x:.2},{y:.2},{z:.2}&look={:.1},{:.1}{mode}", player.yaw, player.pitch);
+        format!("#{}&{view}&date={}&time={}&version=1", link.finish(), moment.date(), moment.time())
+    }
+
+    pub(super) fn read(fragment: &str) -> Result<Self, InputError> {
+        if fragment.len() > 3 * Scenario::MAX_BYTES {
+            return Err(InputError::new("it is longer than the 3 MB that a link may be"));
+        }
+        let mut pairs: Vec<(String, String)> =
+            form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes()).into_owned().collect();
+        // A newer link may hold anything, and the seed wins over the scenario's.
+        pairs.sort_by_key(|(key, _)| {
+            ["version", "scenario"].iter().position(|first| key.eq_ignore_ascii_case(first)).unwrap_or(2)
+        });
+        let mut link = Self::default();
+        for (key, value) in pairs {
+            link.set(&key.to_lowercase(), value.trim())
+                .map_err(|error| InputError::new(format!("`{key}`: {error}")))?;
+        }
+        Ok(link)
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> Result<(), InputError> {
+        let within_reach =
+            |part: &str| part.trim().parse().ok().filter(|number: &f64| number.abs() <= WORLD_REACH.into());
+        let numbers: Vec<f64> = value.split(',').map(within_reach).collect::<Option<_>>().unwrap_or_default();
+        match (key, &numbers[..]) {
+            ("version", [1.0]) => {}
+            ("version", _) => return Err(InputError::new("this release reads links of version 1")),
+            ("scenario", _) if value.starts_with('{') => self.scenario = Scenario::from_json(value)?,
+            ("scenario", _) => self.scenario = Scenario::preset(value)?,
+            ("seed", _) => self.scenario = self.scenario.clone().with_seed(value),
+            ("at", [_, _] | [_, (0.0..), _]) => self.at = numbers,
+            ("at", _) => return Err(InputError::new("expected X,Z or X,Y,Z, within a billion metres")),
+            ("look", &[yaw, pitch @ -90.0..=90.0]) => self.look = Some([yaw, pitch]),
+            ("look", _) => return Err(InputError::new("expected YAW,PITCH in degrees")),
+            ("mode", _) if ["walk", "fly"].contains(&&*value.to_lowercase()) => {
+                self.flies = value.eq_ignore_ascii_case("fly")
+            }
+            ("mode", _) => return Err(InputError::new("expected walk or fly")),
+            ("date", _) => self.moment.day = Moment::parse_day(value)?,
+            ("time", _) => self.moment.hour = Moment::parse_hour(value)?,
+            _ => return Err(InputError::new("a link holds scenario, seed, at, look, mode, date and time")),
+        }
+        Ok(())
+    }
+
+    /// A link without a viewpoint leaves a saved world just as it was.
+    pub(super) fn applied_to(&self, mut setup: Setup) -> Setup {
+        match self.at[..] {
+            [x, y, z] => (setup.player.position, setup.spawn_near) = (DVec3::new(x, y, z), None),
+            [x, z] => setup.spawn_near = Some(DVec2::new(x, z)),
+            _ => return setup,
+        }
+        let player = &mut setup.player;
+        [player.yaw, player.pitch] = self.look.unwrap_or([player.yaw, player.pitch]);
+        (player.mode, player.velocity) = (if self.flies { Mode::Fly } else { Mode::Walk }, DVec3::ZERO);
+        setup.with_scenario(Arc::new(self.scenario.clone()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_carries_any_scenario_and_the_viewpoint() {
+        let district =
+            "seed = 'a&b=#%'\nstreets.width_m = 9.5\n[[district]]\nname = 'Ö + x'\ncentre = [1, 2]\nradius_m = 50";
+        for scenario in [Scenario::preset("old-town").unwrap().with_seed("7"), Scenario::from_toml(district).unwrap()] {
+            let (mut player, moment) = (Player::default(), Moment { day: 355, hour: 15.5 });
+            (player.position, player.yaw, player.pitch, player.mode) =
+                (DVec3::new(-1e9, 70.5, 3.25), 200.5, -8.0, Mode::Fly);
+            let link = Link::read(&Link::write(&scenario, &player, moment)).unwrap();
+            let setup = link.applied_to(Setup::new(Scenario::default()));
+            assert_eq!((&*setup.scenario, setup.player, link.moment), (&scenario, player, moment));
+        }
+        assert_eq!(Link::read(""), Ok(Link::default()));
+        assert_eq!(
+            Link::read("#SEED=3&Scenario=Grid&").unwrap().scenario,
+            Scenario::preset("grid").unwrap().with_seed("3")
+        );
+    }
+
+    #[test]
+    fn a_bad_link_names_its_fault() {
+        for (fragment, words) in [
+            ("#scenario=gird", "grid"),
+            ("#scenario=%7B%22streets%22:%7B%22spacing_m%22:1%7D%7D", "30 to 400"),
+            ("#scenario=%7B%22seed", "`scenario`"),
+            ("#at=NaN,0", "`at`"),
+            ("#look=0,100", "`look`"),
+            ("#hue=3&version=2", "version 1"),
+            ("#hue=3", "`hue`"),
+        ] {
+            assert!(Link::read(fragment).is_err_and(|error| error.to_string().contains(words)), "{fragment}");
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The planner's live figures, and the overlay that tints each lot by its use or by the walk to it.
+
+use std::time::Duration;
+
+use borough_core::{Area, Bounds, Clock, Headlines, Scenario, Study, Survey, WalkBand};
+use glam::DVec2;
+
+use crate::render::OVERLAY_SIDE;
+
+/// The overlay is painted again after the cursor has moved this many metres.
+const STRIDE: f64 = 8.0;
+/// The overlay's alpha, and the same in sRGB, which its colours are multiplied by.
+const OPACITY: (u8, u16) = (205, 231);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Overlay {
+    #[default]
+    None,
+    Uses,
+    Walk,
+}
+
+#[derive(Default)]
+pub(super) struct Figures {
+    pub(super) headlines: Headlines,
+    pub(super) overlay: Overlay,
+    /// What is being measured, or was last.
+    subject: Option<(Scenario, Area)>,
+    survey: Option<Survey>,
+    /// With the plot under each pixel of the overlay.
+    study: Option<(Study, Vec<Option<u32>>)>,
+    /// What the renderer has.
+    painted: Option<(Overlay, DVec2)>,
+}
+
+/// The ground that an overlay covers, and its pixels.
+pub(super) type Painted = (Bounds, Vec<[u8; 4]>);
+
+impl Figures {
+    pub(super) fn is_measuring(&self) -> bool {
+        self.survey.is_some()
+    }
+
+    /// Works toward the study of `scenario` around `point`.
+    pub(super) fn advance(&mut self, scenario: &Scenario, point: DVec2, clock: &dyn Clock, allowance: Duration) {
+        let area = Headlines::area_around(point);
+        if self.subject.as_ref().is_none_or(|subject| (&subject.0, &subject.1) != (scenario, &area)) {
+            self.survey = Some(Survey::new(scenario.clone(), area.clone()));
+            self.subject = Some((scenario.clone(), area));
+        }
+        if let Some(study) = self.survey.as_mut().and_then(|survey| survey.advance(clock, allowance)) {
+            self.headlines.follow(&study);
+            let plots = rasterised(&study);
+            (self.survey, self.study, self.painted) = (None, Some((study, plots)), None);
+        }
+    }
+
+    /// What the renderer should have instead, if that has changed. Walks start at `cursor`.
+    pub(super) fn repaint(&mut self, cursor: DVec2) -> Option<Option<Painted>> {
+        let is_current = |&(overlay, from): &(Overlay, DVec2)| {
+            overlay == self.overlay && (overlay != Overlay::Walk || from.distance(cursor) < STRIDE)
+        };
+        let (study, plots) = self.study.as_ref().filter(|_| !self.painted.as_ref().is_some_and(is_current))?;
+        self.painted = Some((self.overlay, cursor));
+        let colours: Vec<[u8; 3]> = match self.overlay {
+            Overlay::None => return Some(None),
+            Overlay::Uses => study.plots.iter().map(|plot| plot.lot().purpose.colour()).collect(),
+            Overlay::Walk => {
+                study.minutes_from(cursor).into_iter().map(|minutes| WalkBand::of(minutes).colour).collect()
+            }
+        };
+        let pixel = |plot: u32| {
+            let [red, green, blue] = colours[plot as usize].map(|channel| (u16::from(channel) * OPACITY.1 / 255) as u8);
+            [red, green, blue, OPACITY.0]
+        };
+        Some(Some((bounds_of(study), plots.iter().map(|plot| plot.map_or([0; 4], pixel)).collect())))
+    }
+}
+
+/// With room for the lots on its rim.
+fn bounds_of(study: &Study) -> Bounds {
+    study.area.bounds().grown(120.0)
+}
+
+fn rasterised(study: &Study) -> Vec<Option<u32>> {
+    let (bounds, side) = (bounds_of(study), OVERLAY_SIDE as usize);
+    let (grain, mut plots) = ((bounds.max.x - bounds.min.x) / side as f64, vec![None; side * side]);
+    for (lot, index) in study.plots.iter().map(|plot| plot.lot()).zip(0..) {
+        let pixel = |corner: DVec2| {
+            ((corner - bounds.min) / grain).clamp(DVec2::ONE, DVec2::splat(side as f64 - 2.0)).as_usizevec2()
+        };
+        let (first, last) = (pixel(lot.bounds().min), pixel(lot.bounds().max));
+        for (x, z) in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| (x, z))) {
+            if lot.contains(bounds.min + (DVec2::new(x as f64, z as f64) + 0.5) * grain) {
+                plots[z * side + x] = Some(index);
+            }
+        }
+    }
+    plots
+}

@@ -1,0 +1,28 @@
+//! Screenshots, which hold up no frame.
+
+use image::codecs::png::PngEncoder;
+
+use super::Game;
+use crate::fault::Fault;
+use crate::render::{Picture, Scene};
+
+impl Game {
+    /// A screenshot is drawn apart, without panels or outline, and read back some frames later.
+    pub(super) fn take_screenshots(&mut self, scene: &Scene) -> Result<(), Fault> {
+        if std::mem::take(&mut self.session.wants_screenshot) {
+            let scene = Scene { target: None, ..*scene };
+            self.screenshots.push(self.renderer.picture(&self.screen.gpu, &scene, self.screen.size())?);
+        }
+        if let Some(image) = self.screenshots.first().and_then(Picture::take) {
+            self.screenshots.remove(0);
+            let image = image?;
+            let encode = move || {
+                let mut bytes = Vec::new();
+                image.write_with_encoder(PngEncoder::new(&mut bytes)).map_err(std::io::Error::other)?;
+                Ok(bytes)
+            };
+            self.session.host.deliver("a screenshot", "png", Box::new(encode));
+        }
+        Ok(())
+    }
+}

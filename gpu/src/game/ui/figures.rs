@@ -1,0 +1,55 @@
+//! The headline figures and the choice of overlay, at the top of the planner's panel.
+
+use borough_core::{Use, WalkBand};
+use egui::{Color32, RichText, Sense, Ui, Vec2};
+
+use super::style::{ACCENT, faint};
+use crate::game::figures::{Figures, Overlay};
+
+/// Points kept for the figures, so that the controls under them stay put while they come and go.
+const HEIGHT: f32 = 128.0;
+
+pub(super) fn show(ui: &mut Ui, figures: &mut Figures) {
+    ui.allocate_ui([ui.available_width(), HEIGHT].into(), |ui| {
+        ui.set_height(HEIGHT);
+        ui.label(
+            faint(if figures.is_measuring() {
+                "Within 600 m: measuring…"
+            } else {
+                "Within 600 m, and the last change"
+            })
+            .small(),
+        );
+        ui.spacing_mut().interact_size.y = 0.0;
+        egui::Grid::new("headlines").spacing([12.0, 0.0]).min_col_width(90.0).show(ui, |ui| {
+            for line in figures.headlines.lines() {
+                ui.label(faint(line.name.replace("m2", "m²")));
+                ui.label(line.value);
+                ui.label(RichText::new(line.change).color(ACCENT));
+                ui.end_row();
+            }
+        });
+    });
+    ui.horizontal(|ui| {
+        ui.label("overlay");
+        for (overlay, name) in
+            [(Overlay::None, "none"), (Overlay::Uses, "use"), (Overlay::Walk, "walk from the cursor")]
+        {
+            ui.selectable_value(&mut figures.overlay, overlay, name);
+        }
+    });
+    let legend: Vec<([u8; 3], &str)> = match figures.overlay {
+        Overlay::None => return,
+        Overlay::Uses => Use::ALL.iter().map(|it| (it.colour(), it.name())).collect(),
+        Overlay::Walk => WalkBand::ALL.iter().map(|it| (it.colour, it.label)).collect(),
+    };
+    for row in legend.chunks(5) {
+        ui.horizontal(|ui| {
+            for &([red, green, blue], name) in row {
+                let (swatch, _) = ui.allocate_exact_size(Vec2::splat(11.0), Sense::hover());
+                ui.painter().rect_filled(swatch, 2, Color32::from_rgb(red, green, blue));
+                ui.label(RichText::new(name).small());
+            }
+        });
+    }
+}

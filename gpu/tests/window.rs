@@ -75,8 +75,9 @@ impl Desktop {
     /// A panel takes clicks only once it has been laid out, so this waits until the screen shows one at that point.
     fn click(&self, x: usize, y: usize) {
         self.xdotool(&format!("mousemove {x} {y}"));
+        let is_panel = |[blue, green, red]: [u8; 3]| green < 75 && blue > red;
         self.wait_until("a panel", || {
-            (0..60).filter(|step| self.pixel(x - 30 + step, y + step / 2)[1] < 75).count() > 8
+            (0..60).filter(|step| is_panel(self.pixel(x - 30 + step, y + step / 2))).count() > 20
         });
         self.xdotool("click 1");
     }
@@ -158,6 +159,7 @@ fn a_player_builds_sorts_the_inventory_sets_options_changes_the_world_quits_and_
 
     let options = || std::fs::read_to_string(desktop.path("config/borough/options.toml")).unwrap_or_default();
     desktop.xdotool("key Escape");
+    desktop.wait_for_title("menu");
     desktop.click(645, 323);
     desktop.wait_until("the minimap to be switched off", || options().contains("minimap = false"));
     desktop.xdotool("key p");

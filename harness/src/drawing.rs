@@ -71,7 +71,7 @@ impl<'a> Drawing<'a> {
                 };
                 let goals = to
                     .filter(|&it| it != Use::Shop)
-                    .map(|it| (outlines(&is_goal), ("#e0262e".into(), it.name().into())));
+                    .map(|it| (outlines(&is_goal), ("#1565c8".into(), it.name().into())));
                 let others = (
                     outlines(&|plot| plot.residents() == 0.0 && !is_goal(plot)),
                     ("#d5d3cc".into(), "no homes".into()),

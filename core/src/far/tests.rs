@@ -105,8 +105,8 @@ fn far_ground_has_the_height_and_the_colour_of_the_blocks_that_replace_it() {
             let column = atlas.megachunk(crate::MegachunkPos::new(0, 0)).column(cell * 4);
             let height = f32::from(tile.heights[((cell.y + 1) * 35 + cell.x + 1) as usize]) * Tile::HEIGHT_UNIT;
             let chunk = atlas.chunk(BlockPos::new(cell.x * 4, 0, cell.y * 4).chunk());
-            let blocks = (0..256).rev().map(|y| chunk.block(BlockPos::new(cell.x * 4, y, cell.y * 4)));
-            let top = blocks.filter(|&it| it != Block::AIR && it.glyph() != '&').next().unwrap();
+            let mut blocks = (0..256).rev().map(|y| chunk.block(BlockPos::new(cell.x * 4, y, cell.y * 4)));
+            let top = blocks.find(|&it| it != Block::AIR && it.glyph() != '&').unwrap();
             let pixel = tile.pixels[(cell.y * 4 * 128 + cell.x * 4) as usize];
             let is_its_colour = top.mean_colour(Face::Up).iter().zip(pixel).all(|(near, far)| near.abs_diff(far) < 25);
             is_its_colour && (f64::from(height) - column.height()).abs() < 1.5

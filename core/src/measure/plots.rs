@@ -81,8 +81,8 @@ impl WalkBand {
     /// From the shortest walks to the longest.
     pub const ALL: &[Self] = &[
         Self { minutes: 5.0, label: "up to 5 min", colour: [246, 214, 70] },
-        Self { minutes: 10.0, label: "5 to 10", colour: [92, 184, 112] },
-        Self { minutes: 15.0, label: "10 to 15", colour: [48, 118, 160] },
+        Self { minutes: 10.0, label: "5 to 10", colour: [240, 138, 66] },
+        Self { minutes: 15.0, label: "10 to 15", colour: [186, 62, 122] },
         Self { minutes: f64::INFINITY, label: "over 15", colour: [84, 40, 110] },
     ];
 

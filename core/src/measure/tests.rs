@@ -81,12 +81,11 @@ fn floors_dwellings_and_residents_follow_from_the_lots_and_the_assumptions() {
 
 #[test]
 fn a_school_outside_the_area_counts_and_the_nearest_is_taken() {
-    let (whole, mut atlas) = (Area::Disc { centre: DVec2::ZERO, radius: 1500.0 }, Atlas::new(level_grid(&[])));
-    let (city, part) = (
-        Study::of(&mut atlas, &whole),
-        study(level_grid(&[]), &Area::Disc { centre: DVec2::new(250.0, 50.0), radius: 45.0 }),
-    );
-    assert_eq!(part.figure("school_floor_area_m2"), Some(0.0));
+    let city = study(level_grid(&[]), &Area::Disc { centre: DVec2::ZERO, radius: 1500.0 });
+    let mut parts = [150.0, 250.0, 350.0]
+        .into_iter()
+        .map(|at| study(level_grid(&[]), &Area::Disc { centre: DVec2::splat(at), radius: 70.0 }));
+    let part = parts.find(|part| part.figure("school_floor_area_m2") == Some(0.0)).unwrap();
     for plot in &part.plots {
         let walks = city.plots.iter().zip(city.minutes_from(plot.lot().path.to));
         let to_school =

@@ -15,14 +15,14 @@ use crate::render::{Camera, Lens, Quality};
 const STRIDE: f64 = 0.5;
 const HEIGHT: f64 = 45.0;
 /// Frames drawn before the flight, in which the driver compiles its shaders.
-const WARM_UP: u32 = 4;
+const WARM_UP: u32 = 2;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// In pixels
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = parse_size)]
     size: [u32; 2],
-    /// The length of the flight [default: 600, and 40 on a software adapter]
+    /// The length of the flight [default: 600, and 12 on a software adapter]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: Option<u32>,
     /// How far the far view reaches, in metres; 0 for none
@@ -41,7 +41,7 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     loading.far = options.far;
     let mut studio = Studio::new(flags.setup()?, loading, options.quality)?;
     let (start, canvas) = (studio.world.player().position, studio.renderer.canvas(&studio.gpu, options.size)?);
-    let frames = options.frames.unwrap_or(if studio.gpu.is_software() { 40 } else { 600 });
+    let frames = options.frames.unwrap_or(if studio.gpu.is_software() { 12 } else { 600 });
     studio.load(start);
 
     let (clock, allowance) = (RealClock::default(), Allowance::new(240.0));

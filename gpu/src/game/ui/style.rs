@@ -51,7 +51,7 @@ pub(super) fn panel(context: &Context, name: &str, place: Align2, contents: impl
     let room = context.content_rect().height() - 2.0 * (MARGIN + 16.0);
     area(name, place).show(context, |ui| {
         card(ui, 16, |ui| {
-            drop(egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, contents))
+            egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, contents).inner
         });
     });
 }

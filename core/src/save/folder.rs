@@ -13,6 +13,7 @@ use crate::document::InputError;
 use crate::space::ChunkPos;
 
 const FILE: &str = "world.sqlite";
+const TAKEN: &str = "another game is playing this world";
 /// "Boro", which tells the file from other programs'.
 const APPLICATION: u32 = 0x426f_726f;
 /// SQLite checks its own structure but not the values in it, so each row has a checksum.
@@ -54,7 +55,7 @@ impl Folder {
     pub fn claim(folder: &Path) -> Result<Self, String> {
         let mut claimed = Self { path: folder.to_owned(), lock: None };
         match claimed.lock() {
-            Err(TryLockError::WouldBlock) => Err(format!("{}: another game is playing this world", folder.display())),
+            Err(TryLockError::WouldBlock) => Err(format!("{}: {TAKEN}", folder.display())),
             _ => Ok(claimed),
         }
     }
@@ -71,7 +72,10 @@ impl Folder {
     }
 
     fn try_to_write(&mut self, changes: &Save) -> Result<(), Box<dyn Error>> {
-        self.lock()?;
+        match self.lock() {
+            Err(TryLockError::WouldBlock) => return Err(TAKEN.into()),
+            locked => locked.map_err(std::io::Error::from)?,
+        }
         let path = self.path.join(FILE);
         if path.exists() {
             return Ok(write_rows(&mut connect(&path)?, changes)?);

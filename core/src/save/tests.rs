@@ -129,7 +129,7 @@ fn a_folder_that_cannot_be_made_yet_is_written_once_it_can() {
     std::fs::write(&obstacle, "").unwrap();
     let (mut world, mut autosave) = open(&path, "flat");
     dig(&mut world, 0);
-    assert!(autosave.flush(&mut world).unwrap_err().contains("a/world/world.sqlite"));
+    assert!(autosave.flush(&mut world).unwrap_err().contains("a/world/world.sqlite: Not a directory"));
     std::fs::remove_file(obstacle).unwrap();
     autosave.flush(&mut world).unwrap();
     assert_eq!(stored(&path), world.setup());

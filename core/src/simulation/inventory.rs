@@ -98,3 +98,21 @@ impl Default for Inventory {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn picking_moves_stacks_and_makes_none_unless_play_is_creative() {
+        let (mut counted, sand) = (Inventory::stocked(5), Stack { block: Block::SAND, count: 3 });
+        assert_eq!([counted.fetch(Block::BRICK, 0), counted.fetch(Block::SAND, 0)], [Some(2), None]);
+        assert!(counted.add(sand) && counted.fetch(Block::SAND, 1) == Some(1));
+        assert_eq!([counted.slots[1], counted.slots[10]], [Some(sand), Inventory::stocked(5).slots[1]]);
+
+        let mut full = Inventory { slots: [Some(sand); Inventory::SLOTS], is_creative: false };
+        assert_eq!((full.fetch(Block::SNOW, 4), full.slots), (None, [Some(sand); Inventory::SLOTS]));
+        full.is_creative = true;
+        assert_eq!(full.fetch(Block::SNOW, 4), Some(4));
+    }
+}

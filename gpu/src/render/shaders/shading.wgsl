@@ -13,7 +13,7 @@
 const LAMPLIGHT = vec3f(1.0, 0.6, 0.25);
 const WATER_HAZE = vec3f(0.03, 0.22, 0.36);
 // The lamp level of a street that is too far for its lamps to be told apart.
-const STREET_GLOW = 0.45;
+const STREET_GLOW = 0.5;
 // Haze takes three quarters of the light over this many metres, and less than its share nearer by.
 const VISIBILITY = 10000.0;
 
@@ -51,7 +51,7 @@ fn sunshine(position: vec3f, normal: vec3f) -> f32 {
 // `levels` are those of sky and lamp light, from 0 to 1.
 fn light(ambient: vec3f, sun: f32, openness: f32, levels: vec2f) -> vec3f {
     let daylight = levels.x * levels.x;
-    let lamps = 2.0 * levels.y * levels.y * (1.0 + daylight * frame.night) * (1.0 - 0.9 * daylight * (1.0 - frame.night));
+    let lamps = 3.3 * levels.y * levels.y * levels.y * (1.0 + daylight * frame.night) * (1.0 - 0.9 * daylight * (1.0 - frame.night));
     return (ambient * daylight + mix(vec3f(0.8, 0.72, 0.6), LAMPLIGHT, frame.night) * lamps + 0.012) * openness + frame.sunlight * sun * (0.4 + 0.6 * openness);
 }
 

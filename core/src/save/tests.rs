@@ -48,6 +48,20 @@ fn a_world_opens_as_it_was_left_with_edits_whose_chunks_are_long_gone() {
 }
 
 #[test]
+fn a_scenario_that_is_only_on_offer_leaves_no_mark_on_the_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut world, mut autosave) = open(folder.path(), "flat");
+    dig(&mut world, 0);
+    let (before, home) = (world.setup(), ChunkPos::new(0, 0));
+    assert!(world.step(&Input { scenario: Some(Arc::new(scenario("grid", &[]))), ..Input::default() }).is_none());
+    world.load_all(drop);
+    autosave.flush(&mut world).unwrap();
+    assert_eq!(stored(folder.path()), before);
+    let (_, blocks) = Folder::read(folder.path()).unwrap().unwrap().chunks[&home].copy.clone().unwrap();
+    assert_eq!(copy::differences(&blocks, home, &before.atlas().chunk(home)), Some(vec![]));
+}
+
+#[test]
 fn under_another_generator_edited_chunks_stay_as_saved_until_the_scenario_changes() {
     let folder = tempfile::tempdir().unwrap();
     let (mut world, mut autosave) = open(folder.path(), "flat");

@@ -21,6 +21,7 @@ use crate::voxels::{Block, Fill};
 
 /// A world with a player in it. [`World::step`] plays it, and [`World::load`] gives loading its share of each frame.
 pub struct World {
+    /// That of the last tick. The scheduler may already be loading another, for a tick that is waiting.
     scenario: Arc<Scenario>,
     scheduler: Scheduler,
     state: State,
@@ -99,20 +100,23 @@ impl World {
         self.centre_on(self.state.player.position.xz());
     }
 
-    /// Plays one tick. If it needs a chunk that is not loaded, it changes nothing about the player or the blocks and
-    /// gives `None`: [`World::load`] then makes that chunk first, and the same input should be offered again.
+    /// Plays one tick. If it needs a chunk that is not loaded, it leaves [`World::setup`] as it was and gives `None`:
+    /// [`World::load`] then makes that chunk first, and the same input should be offered again.
     pub fn step(&mut self, input: &Input) -> Option<Tick> {
-        if let Some(scenario) = input.scenario.as_ref().filter(|&scenario| *scenario != self.scenario) {
-            (self.scenario, self.restored) = (scenario.clone(), Vec::new());
-            self.scheduler.set_atlas(self.setup().atlas());
+        let scenario = input.scenario.as_ref().unwrap_or(&self.scenario).clone();
+        if *self.scheduler.atlas.scenario() != *scenario {
+            self.scheduler.set_atlas(self.setup().with_scenario(scenario.clone()).atlas());
         }
         let view = self.view();
-        let (state, tick) = self.state.after(input, &self.scenario.parameters, &view);
+        let (state, tick) = self.state.after(input, &scenario.parameters, &view);
         let missing = view.missing.into_inner();
         let is_whole = missing.is_empty();
         self.scheduler.set_urgent(missing);
         if !is_whole {
             return None;
+        }
+        if scenario != self.scenario {
+            (self.scenario, self.restored) = (scenario, Vec::new());
         }
         self.state = state;
         if let Some((at, block)) = tick.edit {
@@ -185,7 +189,7 @@ impl World {
         &self.state.inventory
     }
 
-    /// The scenario that is being generated.
+    /// The scenario of the last tick.
     pub fn scenario(&self) -> &Scenario {
         &self.scenario
     }
@@ -269,8 +273,8 @@ impl World {
 
     pub(crate) fn take_news(&mut self) -> News {
         let fills = self.journal[std::mem::replace(&mut self.told, self.journal.len())..].to_vec();
-        let plans =
-            fills.iter().filter_map(|fill| self.scheduler.atlas.planned(fill.from.chunk().megachunk()).cloned());
+        let atlas = Some(&self.scheduler.atlas).filter(|atlas| *atlas.scenario() == *self.scenario);
+        let plans = fills.iter().filter_map(|fill| atlas?.planned(fill.from.chunk().megachunk()).cloned());
         News { plans: plans.collect(), setup: Setup { fills, ..self.unedited_setup() } }
     }
 

@@ -145,3 +145,18 @@ fn the_spawn_is_on_dry_open_ground() {
         assert!(tick.grounded && tick.player.position == start && start.y >= 60.0, "{preset} {seed}: {start}");
     }
 }
+
+#[test]
+fn a_scenario_counts_from_the_tick_that_carries_it_and_not_from_its_offer() {
+    let mut world = world("flat", 16.0, 0);
+    let (shown, before) = (Shown::all_of(&mut world), world.setup());
+    let change = Input { scenario: Some(Arc::new(scenario("grid", &[]))), ..Input::default() };
+    assert!(world.step(&change).is_none());
+    assert_ne!(Shown::all_of(&mut world), shown, "its chunks load meanwhile");
+    assert_eq!(world.setup(), before);
+
+    world.step_and_wait(&Input::default());
+    assert_eq!((Shown::all_of(&mut world), world.scenario()), (shown, &*before.scenario));
+    world.step_and_wait(&change);
+    assert_eq!(Some(world.setup().scenario), change.scenario);
+}

@@ -170,7 +170,7 @@ impl Session {
         if let Some(bird) = &mut self.bird {
             bird.fly(controls.held, seconds, world);
         }
-        // The world takes up a scenario before the tick that carries it can be played, so one may still be on offer.
+        // An offer that is undone while its chunks load still takes a tick, which turns loading back.
         if *self.planner.current != *world.scenario() || controls.pending.scenario.is_some() {
             controls.pending.scenario = Some(self.planner.current.clone());
         }

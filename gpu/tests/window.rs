@@ -10,6 +10,13 @@ use std::time::Duration;
 
 use borough_core::{Block, Folder, Loading, Setup, Trace, World};
 
+/// The colour of every panel, as blue, green and red.
+const PAPER: [u8; 3] = [37, 28, 24];
+/// Where the inventory has water, the menu has the minimap's box, and the planner's panel has `streets.footpath_links`.
+const WATER: [usize; 2] = [302, 394];
+const MINIMAP: [usize; 2] = [645, 323];
+const FOOTPATHS: [usize; 2] = [1062, 574];
+
 /// A process that ends with the test.
 struct Running(Child);
 
@@ -73,12 +80,11 @@ impl Desktop {
     }
 
     /// A panel takes clicks only once it has been laid out, so this waits until the screen shows one at that point.
-    fn click(&self, x: usize, y: usize) {
+    fn click(&self, [x, y]: [usize; 2]) {
         self.xdotool(&format!("mousemove {x} {y}"));
-        let is_panel = |[blue, green, red]: [u8; 3]| green < 75 && blue > red;
-        self.wait_until("a panel", || {
-            (0..60).filter(|step| is_panel(self.pixel(x - 30 + step, y + step / 2))).count() > 20
-        });
+        let is_paper = |&(x, y): &(usize, usize)| self.pixel(x, y).iter().zip(PAPER).all(|(a, b)| a.abs_diff(b) < 3);
+        let around = || (x - 40..x + 40).flat_map(|x| (y - 40..y + 40).step_by(7).map(move |y| (x, y)));
+        self.wait_until("a panel", || around().filter(is_paper).count() > 40);
         self.xdotool("click 1");
     }
 
@@ -150,7 +156,7 @@ fn a_player_builds_sorts_the_inventory_sets_options_changes_the_world_quits_and_
     desktop.xdotool("click 2");
     desktop.wait_for_title("holding 64 grass");
     desktop.xdotool("key e");
-    desktop.click(302, 394);
+    desktop.click(WATER);
     desktop.wait_for_title("holding 64 water");
     desktop.xdotool("key e key 3");
     desktop.wait_for_title("walk");
@@ -160,11 +166,11 @@ fn a_player_builds_sorts_the_inventory_sets_options_changes_the_world_quits_and_
     let options = || std::fs::read_to_string(desktop.path("config/borough/options.toml")).unwrap_or_default();
     desktop.xdotool("key Escape");
     desktop.wait_for_title("menu");
-    desktop.click(645, 323);
+    desktop.click(MINIMAP);
     desktop.wait_until("the minimap to be switched off", || options().contains("minimap = false"));
     desktop.xdotool("key p");
     desktop.wait_for_title("planner");
-    desktop.click(PLANNER_FLAG.0, PLANNER_FLAG.1);
+    desktop.click(FOOTPATHS);
     let is_changed = |setup: Setup| setup.scenario.to_brief_json().contains("\"footpath_links\":false");
     desktop.wait_until("the change to be saved", || desktop.saved().is_some_and(is_changed));
     desktop.xdotool("key p key F2 key F8");
@@ -189,9 +195,6 @@ fn a_player_builds_sorts_the_inventory_sets_options_changes_the_world_quits_and_
     desktop.wait_for_title("holding 63 brick | brick at [0, 64,");
     assert!(desktop.saved().is_some_and(is_changed) && options().contains("help_at_start = false"));
 }
-
-/// Where the planner's panel has `streets.footpath_links`.
-const PLANNER_FLAG: (usize, usize) = (1062, 574);
 
 #[test]
 fn a_click_from_the_birds_eye_lands_the_player_there_and_a_kill_keeps_it() {

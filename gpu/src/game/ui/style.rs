@@ -7,7 +7,7 @@ use egui::{Align2, Color32, Context, FontData, FontDefinitions, FontFamily, Font
 pub(super) const ACCENT: Color32 = Color32::from_rgb(255, 196, 92);
 pub(super) const ALARM: Color32 = Color32::from_rgb(255, 128, 112);
 pub(super) const FAINT: Color32 = Color32::from_rgb(168, 176, 190);
-const PAPER: Color32 = Color32::from_rgba_premultiplied(19, 23, 31, 248);
+const PAPER: Color32 = Color32::from_rgb(24, 28, 37);
 /// From a panel to the edge of the window, in points.
 pub(super) const MARGIN: f32 = 12.0;
 

@@ -2,14 +2,16 @@
 
 use multiversion::multiversion;
 
-use super::greedy::{Look, Part, Planes};
+use super::bits::{filled, ones};
+use super::look::{Look, Part};
 use super::masks::{Masks, Rows};
+use super::planes::Planes;
 use super::shade;
 use crate::space::Face;
 use crate::voxels::Chunk;
 
 /// Adds a section's visible faces of one facing to `planes`, and counts them.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub(super) fn find(masks: &Masks, chunk: &Chunk, section: usize, face: Face, planes: &mut Planes) -> usize {
     // Each facing gets its own copy of the loop, with every choice in it made at compile time.
     match face {
@@ -48,7 +50,7 @@ fn find_facing<const FACE: usize>(masks: &Masks, chunk: &Chunk, section: usize, 
             continue;
         }
         let shown: [u16; 16] = std::array::from_fn(|z| lower[z] | upper[z]);
-        for z in ones((0..16).fold(0, |rows, z| rows | u64::from(shown[z] != 0) << z)).map(|z| z % 16) {
+        for z in ones(filled(shown).into()).map(|z| z % 16) {
             let ([plane, v], blocks) = (if face.axis() == 1 { [y - 1, z] } else { [z, y - 1] }, layer.row(z));
             let shades = shade::of_row(masks, face, y, z + 1, lower[z], upper[z]);
             let looks = planes.add_row(plane, v, shown[z]);
@@ -61,16 +63,6 @@ fn find_facing<const FACE: usize>(masks: &Masks, chunk: &Chunk, section: usize, 
         }
     }
     count
-}
-
-/// The places of the bits that are set, from the lowest.
-#[inline(always)]
-pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        place
-    })
 }
 
 /// Whose lower and whose upper halves show in one layer. The top of a slab counts as a lower half, and other level faces

@@ -1,157 +1,101 @@
-//! Merges the faces of each plane into as few rectangles as one greedy pass finds.
+//! Merges the faces of each plane into rectangles. Each starts at the first free face, grows as wide as it can, and then
+//! as high.
+//!
+//! Growing them one by one would cost a mispredicted branch each. So all of a row's rectangles are found at once by bit
+//! arithmetic, in all 16 planes side by side, and only then read off.
 
 use multiversion::multiversion;
-use wide::i16x8;
+use wide::i16x16;
 
-use super::faces::ones;
-use super::{GROUPS, Groups, Quad};
+use super::bits::{Places, filled, ones};
+use super::planes::{Bits, Planes};
+use super::quad::Patch;
+use super::{Groups, Quad};
 use crate::space::{ChunkPos, Face};
-use crate::voxels::Block;
 
-/// How much of a block's face shows: a bit for its lower half, and one for its upper.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Part(u8);
-
-impl Part {
-    pub(super) const WHOLE: Self = Self(3);
-
-    #[inline(always)]
-    pub(super) fn of(lower: bool, upper: bool) -> Self {
-        Self(u8::from(lower) | u8::from(upper) << 1)
-    }
-
-    #[inline(always)]
-    pub(super) fn has_lower(self) -> bool {
-        self.0 & 1 != 0
-    }
-
-    #[inline(always)]
-    pub(super) fn has_upper(self) -> bool {
-        self.0 & 2 != 0
-    }
+/// The rectangles of 16 planes. Only rows in which one starts or goes on are meaningful.
+#[derive(Default)]
+pub(super) struct Rectangles {
+    /// The first face of each, as an index into [`Planes::looks`].
+    starts: Places,
+    /// In a rectangle's first row, the faces that share it with the one at the next u.
+    widening: Bits,
+    /// The faces that share a rectangle with the one at the next v: by plane and v, unlike all other bits.
+    rising: Bits,
 }
 
-/// All that two faces must share to be one quad, in the 16 bits that vector instructions compare a row at a time: the
-/// part, six bits of material, and the shade. The first materials are the translucent ones.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(transparent)]
-pub(super) struct Look(i16);
-
-impl Look {
-    #[inline(always)]
-    pub(super) fn new(block: Block, shade: u16, part: Part) -> Self {
-        let shade = if block.is_opaque() { shade } else { 0 };
-        Self((shade << 8 | u16::from(block.layer(Face::Up)) << 1 | u16::from(part.0)) as i16)
-    }
-
-    /// The texture layer, and above it the shade.
-    #[inline(always)]
-    pub(super) fn appearance(self, face: Face) -> u32 {
-        u32::from(self.0 as u16) & 0xff00 | u32::from(self.0 as u8 >> 2 << 1) | u32::from(face.axis() != 1)
-    }
-
-    #[inline(always)]
-    pub(super) fn part(self) -> Part {
-        Part(self.0 as u8 & 3)
-    }
-
-    #[inline(always)]
-    fn group(self, face: Face) -> usize {
-        if self.0 as u8 >> 2 > Block::GLASS.layer(Face::Up) >> 1 { face as usize } else { GROUPS - 1 }
-    }
-}
-
-const _: () = assert!(Block::LAYERS <= 128, "a `Look` has six bits for the material");
-
-/// A rectangle of faces, in blocks from the section's corner.
-pub(super) struct Patch {
-    pub(super) plane: u32,
-    pub(super) u: u32,
-    pub(super) v: u32,
-    pub(super) width: u32,
-    pub(super) height: u32,
-    pub(super) look: Look,
-}
-
-/// The faces of one facing in a section's 16 planes. Merging leaves it empty.
-pub(super) struct Planes {
-    /// Which words hold a face.
-    filled: u64,
-    /// A bit for each face, by plane, v and u: four rows to a word.
-    words: [u64; 64],
-    /// Meaningful only where `words` has a bit.
-    looks: [[[Look; 16]; 16]; 16],
-}
-
-impl Planes {
-    pub(super) fn new() -> Self {
-        Self { filled: 0, words: [0; 64], looks: Default::default() }
-    }
-
-    #[inline(always)]
-    pub(super) fn add(&mut self, plane: usize, v: usize, u: usize, look: Look) {
-        let (plane, v, u) = (plane % 16, v % 16, u % 16);
-        self.filled |= 1 << (plane * 4 + v / 4);
-        self.words[plane * 4 + v / 4] |= 1 << (v % 4 * 16 + u);
-        self.looks[plane][v][u] = look;
-    }
-
-    /// Gives the looks of the row, to be filled in.
-    #[inline(always)]
-    pub(super) fn add_row(&mut self, plane: usize, v: usize, faces: u16) -> &mut [Look; 16] {
-        let (plane, v) = (plane % 16, v % 16);
-        self.filled |= 1 << (plane * 4 + v / 4);
-        self.words[plane * 4 + v / 4] |= u64::from(faces) << (v % 4 * 16);
-        &mut self.looks[plane][v]
-    }
-}
-
-/// Empties `planes` into quads.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-pub(super) fn merge(planes: &mut Planes, chunk: ChunkPos, section: usize, face: Face, groups: &mut Groups) {
-    match face.axis() {
-        0 => merge_across::<0>(planes, chunk, section, face, groups),
-        1 => merge_across::<1>(planes, chunk, section, face, groups),
-        _ => merge_across::<2>(planes, chunk, section, face, groups),
-    }
-}
-
-#[inline(always)]
-fn merge_across<const AXIS: usize>(
+/// Empties `planes` into quads. `rectangles` is room to work in.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+pub(super) fn merge(
     planes: &mut Planes,
-    chunk: ChunkPos,
-    section: usize,
+    rectangles: &mut Rectangles,
+    place: (ChunkPos, usize),
     face: Face,
     groups: &mut Groups,
 ) {
-    let face = Face::on(AXIS, face.is_positive());
-    for word in ones(std::mem::take(&mut planes.filled)) {
-        let plane = word / 4 % 16;
-        let (words, looks) = (&mut planes.words.as_chunks_mut::<4>().0[plane], &planes.looks[plane]);
-        while words[word % 4] != 0 {
-            let bit = words[word % 4].trailing_zeros() as usize;
-            let (u, v) = (bit % 16, (word * 4 + bit / 16) % 16);
-            let look = looks[v][u];
-            let alike = |words: &[u64; 4], v: usize| {
-                let equal = |half: usize| {
-                    bytemuck::cast::<_, [i16x8; 2]>(looks[v])[half].simd_eq(i16x8::splat(look.0)).to_bitmask()
-                };
-                (words[v / 4] >> (v % 4 * 16)) as u32 & (equal(0) | equal(1) << 8)
-            };
-            let width = (alike(words, v) >> u).trailing_ones();
-            let span = ((1u32 << width) - 1) << u;
-            // Half faces on a wall have a gap above or below, so they merge only sideways.
-            let last = if AXIS != 1 && look.part() != Part::WHOLE { v + 1 } else { 16 };
-            let mut end = v;
-            loop {
-                words[end / 4 % 4] &= !(u64::from(span) << (end % 4 * 16));
-                end += 1;
-                if (end == last) | (alike(words, end % 16) & span != span) {
-                    break;
-                }
+    rectangles.find(planes, face.axis() != 1);
+    // Each facing gets its own copy of the loop.
+    match face {
+        Face::West => rectangles.read_off(planes, place, Face::West, groups),
+        Face::East => rectangles.read_off(planes, place, Face::East, groups),
+        Face::Down => rectangles.read_off(planes, place, Face::Down, groups),
+        Face::Up => rectangles.read_off(planes, place, Face::Up, groups),
+        Face::North => rectangles.read_off(planes, place, Face::North, groups),
+        Face::South => rectangles.read_off(planes, place, Face::South, groups),
+    }
+}
+
+impl Rectangles {
+    #[inline(always)]
+    fn find(&mut self, planes: &mut Planes, is_wall: bool) {
+        let (mut like_beside, mut like_above, mut used) = (Bits::default(), Bits::default(), 0);
+        // Four values of v to a word, because each loop that ends costs a mispredicted branch.
+        for first in (0..16).step_by(4) {
+            let rows = (0..4).fold(0, |rows, i| rows | u64::from(filled(planes.faces[first + i])) << (16 * i));
+            for (v, plane) in ones(rows).map(|row| ((first + row / 16) % 16, row % 16)) {
+                (like_beside[v][plane], like_above[v][plane]) = planes.alike(plane, v, is_wall);
+                used |= 1 << v;
             }
-            let patch = Patch { plane: plane as u32, u: u as u32, v: v as u32, width, height: (end - v) as u32, look };
+        }
+        self.starts.clear();
+        // The faces that rectangles from the rows before have taken, and those of them that share one with the next u.
+        let (mut taken, mut taken_joins) = ([0u16; 16], [0u16; 16]);
+        for v in ones(used).map(|v| v % 16) {
+            let (faces, mut starts) = (std::mem::take(&mut planes.faces[v]), [0; 16]);
+            let above = planes.faces.get(v + 1).copied().unwrap_or_default();
+            for plane in 0..16 {
+                let free = faces[plane] & !taken[plane];
+                self.widening[v][plane] = free & free >> 1 & like_beside[v][plane];
+                starts[plane] = free & !(self.widening[v][plane] << 1);
+                // A rectangle goes on only if every one of its faces can.
+                let joins = self.widening[v][plane] | taken_joins[plane];
+                taken[plane] = faces[plane] & !spread(!(above[plane] & like_above[v][plane]), joins);
+                taken_joins[plane] = joins & taken[plane];
+            }
+            self.rising.iter_mut().zip(taken).for_each(|(plane, taken)| plane[v] = taken);
+            self.starts.extend(v * 256, starts);
+        }
+    }
+
+    #[inline(always)]
+    fn read_off(&self, planes: &Planes, (chunk, section): (ChunkPos, usize), face: Face, groups: &mut Groups) {
+        for start in self.starts.iter() {
+            let (v, plane, u, look) = (start / 256, start / 16 % 16, start as u32 % 16, planes.looks[start]);
+            let column = (bytemuck::cast::<_, i16x16>(self.rising[plane]) << (15 - u)).to_bitmask();
+            let width = (u32::from(self.widening[v][plane]) >> u).trailing_ones() + 1;
+            let height = (column >> v).trailing_ones() + 1;
+            let patch = Patch { plane: plane as u32, u, v: v as u32, width, height, look };
             groups[look.group(face)].push(Quad::new(chunk, section, face, patch));
         }
     }
+}
+
+/// Spreads each of `bits` over the whole of its run. A bit of `joins` puts its place in one run with the next.
+#[inline(always)]
+fn spread(mut bits: u16, mut joins: u16) -> u16 {
+    for step in [1, 2, 4, 8] {
+        bits |= (bits & joins) << step | bits >> step & joins;
+        joins &= joins >> step;
+    }
+    bits
 }

@@ -24,8 +24,8 @@ pub(super) struct Masks {
     pub(super) filled: Range<usize>,
 }
 
-impl Masks {
-    pub(super) fn new() -> Self {
+impl Default for Masks {
+    fn default() -> Self {
         Self {
             halves: [Rows::default(); 2 * PADDED],
             glass: Default::default(),
@@ -37,13 +37,13 @@ impl Masks {
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 pub(super) fn read(masks: &mut Masks, chunks: [&Chunk; 9], section: usize) {
-    let is_filled = |layer: &usize| !chunks[4].layer(section * 16 + layer - 1).is_all(|block| block == Block::AIR);
+    let is_filled = |layer: &usize| !chunks[4].layer(section * 16 + layer - 1).is_all(Block::AIR);
     // A whole cube of any material is as good as stone, but only stone is common enough to look for.
     let is_buried = |layer: &usize| {
         let y = section * 16 + layer - 1;
-        let is_stone = |chunk: usize, y: usize| chunks[chunk].layer(y).is_all(|block| block == Block::STONE);
-        is_stone(4, (y + 1).min(255))
-            && y < 255
+        let is_stone = |chunk: usize, y: usize| chunks[chunk].layer(y).is_all(Block::STONE);
+        y < 255
+            && is_stone(4, y + 1)
             && [1, 3, 4, 5, 7].into_iter().all(|chunk| is_stone(chunk, y))
             && is_stone(4, y.saturating_sub(1))
     };
@@ -74,14 +74,8 @@ fn rows_of(layers: [Layer<'_>; 9]) -> [Rows; 4] {
         rows.iter_mut().zip(kinds(layers[4].row(z))).for_each(|(rows, bits)| rows[z + 1] = bits << 1);
     }
     let (west, east) = (kinds(layers[3].column(15)), kinds(layers[5].column(0)));
-    let mut corners = [Block::AIR; 16];
-    corners[..4].copy_from_slice(&[
-        layers[0].row(15)[15],
-        layers[2].row(15)[0],
-        layers[6].row(0)[15],
-        layers[8].row(0)[0],
-    ]);
-    let corners = kinds(corners);
+    let corners = [layers[0].block(15, 15), layers[2].block(0, 15), layers[6].block(15, 0), layers[8].block(0, 0)];
+    let corners = kinds(std::array::from_fn(|i| corners[i % 4]));
     for (kind, rows) in rows.iter_mut().enumerate() {
         for z in 0..16 {
             rows[z + 1] |= u32::from(west[kind] & 1 << z != 0) | u32::from(east[kind] & 1 << z != 0) << 17;

@@ -3,9 +3,12 @@
 //! Each section becomes rows of bits, with a one-block margin from its neighbours. A few shifts find a row's visible
 //! faces. Faces of one plane that look alike are then merged into rectangles.
 
+mod bits;
 mod faces;
 mod greedy;
+mod look;
 mod masks;
+mod planes;
 mod quad;
 mod shade;
 #[cfg(test)]
@@ -14,8 +17,9 @@ mod tests;
 use std::cell::Cell;
 use std::ops::Range;
 
-use greedy::Planes;
+use greedy::Rectangles;
 use masks::Masks;
+use planes::Planes;
 pub use quad::Quad;
 
 use crate::pace::{Pace, finish};
@@ -27,9 +31,17 @@ const GROUPS: usize = 7;
 
 type Groups = [Vec<Quad>; GROUPS];
 
+/// Room to work in, which one mesh hands on to the next.
+#[derive(Default)]
+struct Scratch {
+    masks: Masks,
+    planes: Planes,
+    rectangles: Rectangles,
+    groups: Groups,
+}
+
 thread_local! {
-    /// Room to work in, which one mesh hands on to the next.
-    static SCRATCH: Cell<Option<Box<(Masks, Planes, Groups)>>> = const { Cell::new(None) };
+    static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
 }
 
 /// The visible faces of one chunk.
@@ -47,8 +59,8 @@ impl Mesh {
     }
 
     pub(crate) async fn build(at: ChunkPos, chunks: [&Chunk; 9], pace: &Pace) -> Self {
-        let mut scratch = SCRATCH.take().unwrap_or_else(|| Box::new((Masks::new(), Planes::new(), Default::default())));
-        let (masks, planes, groups) = &mut *scratch;
+        let mut scratch = SCRATCH.take().unwrap_or_default();
+        let Scratch { masks, planes, rectangles, groups } = &mut *scratch;
         let mut heights: Option<Range<i32>> = None;
         for section in (0..16).filter(|&section| !is_unseen(chunks, section)) {
             masks::read(masks, chunks, section);
@@ -56,7 +68,7 @@ impl Mesh {
             let mut found = 0;
             for face in Face::ALL {
                 found += faces::find(masks, chunks[4], section, face, planes);
-                greedy::merge(planes, at, section, face, groups);
+                greedy::merge(planes, rectangles, (at, section), face, groups);
             }
             if groups.iter().map(Vec::len).sum::<usize>() > before {
                 heights = Some(heights.map_or(section as i32 * 16, |known| known.start)..section as i32 * 16 + 16);

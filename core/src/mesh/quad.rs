@@ -2,9 +2,19 @@
 
 use glam::IVec3;
 
-use super::greedy::{Part, Patch};
+use super::look::{Look, Part};
 use crate::space::{ChunkPos, Face};
 use crate::voxels::layer_colour;
+
+/// A rectangle of faces, in blocks from the section's corner.
+pub(super) struct Patch {
+    pub(super) plane: u32,
+    pub(super) u: u32,
+    pub(super) v: u32,
+    pub(super) width: u32,
+    pub(super) height: u32,
+    pub(super) look: Look,
+}
 
 /// A rectangle of block faces, packed for a vertex shader to expand. Fields run from the lowest bit up.
 ///

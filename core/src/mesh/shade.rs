@@ -3,7 +3,7 @@
 
 use wide::u32x4;
 
-use super::greedy::Part;
+use super::look::Part;
 use super::masks::Masks;
 use crate::space::Face;
 

@@ -86,3 +86,12 @@ fn level_ground_is_one_quad_and_buried_borders_have_none() {
     assert_eq!(quads, [(Face::Up, IVec3::new(0, 81, 0), [IVec3::X * 32, IVec3::Z * 32])]);
     assert_eq!(mesh.heights(), 32..48);
 }
+
+#[test]
+fn a_section_in_which_nothing_merges_has_a_top_for_every_block() {
+    let slabs = (0..4096)
+        .map(|i| [i % 16, 16 + i / 256, i / 16 % 16])
+        .map(|at| crate::rig::fill(at, at, if (at[0] + at[2]) % 2 == 0 { Block::STONE } else { Block::BRICK }.slab()));
+    let mesh = Blocks::empty().with(slabs).mesh(ChunkPos::new(0, 0));
+    assert_eq!([Face::Up, Face::Down].map(|face| mesh.opaque(face).len()), [4096; 2]);
+}

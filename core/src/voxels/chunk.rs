@@ -57,11 +57,11 @@ impl Layer<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn is_all(self, test: impl Fn(Block) -> bool) -> bool {
+    pub(crate) fn is_all(self, kind: Block) -> bool {
         match self {
-            Self::Uniform(block) => test(block),
+            Self::Uniform(block) => block == kind,
             // Without an early exit, this becomes vector instructions.
-            Self::Mixed(blocks) => blocks.iter().fold(true, |all, &block| all & test(block)),
+            Self::Mixed(blocks) => blocks.iter().fold(true, |all, &block| all & (block == kind)),
         }
     }
 

@@ -59,7 +59,7 @@ impl Demand {
 
     /// Whether a chunk is in the square that reaches so many chunks from the centre.
     pub(super) fn is_within(&self, reach: Option<i32>, chunk: ChunkPos) -> bool {
-        reach.is_some_and(|reach| (chunk.x - self.centre.x).abs().max((chunk.z - self.centre.z).abs()) <= reach)
+        reach.is_some_and(|reach| self.centre.steps_to(chunk) <= reach)
     }
 
     pub(super) fn keeps(&self, chunk: ChunkPos) -> bool {

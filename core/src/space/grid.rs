@@ -123,6 +123,11 @@ impl ChunkPos {
         MegachunkPos::new(self.x.div_euclid(side), self.z.div_euclid(side))
     }
 
+    /// How many chunks away `other` is along the axis on which it is farther.
+    pub fn steps_to(self, other: Self) -> i32 {
+        (other.x - self.x).abs().max((other.z - self.z).abs())
+    }
+
     /// This chunk and the eight around it, row by row from the north-west.
     pub(crate) fn with_neighbours(self) -> [Self; 9] {
         std::array::from_fn(|i| Self::new(self.x + i as i32 % 3 - 1, self.z + i as i32 / 3 - 1))

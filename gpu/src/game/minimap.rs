@@ -23,7 +23,7 @@ impl Minimap {
         match change {
             MeshChange::Ready(at, mesh) => {
                 self.chunks.insert(*at, tops(mesh));
-                self.drawn_for.take_if(|middle| (middle.x - at.x).abs().max((middle.z - at.z).abs()) <= REACH);
+                self.drawn_for.take_if(|middle| middle.steps_to(*at) <= REACH);
             }
             MeshChange::Dropped(at) => drop(self.chunks.remove(at)),
             _ => {}

@@ -8,7 +8,6 @@ use offset_allocator::{Allocation, Allocator};
 use rustc_hash::FxHashMap;
 
 use super::camera::Frustum;
-use super::coverage::is_within;
 use super::draws::DrawList;
 use super::{Gpu, blending};
 
@@ -100,7 +99,7 @@ impl ChunkBuffers {
             let min =
                 (DVec3::new(at.origin().x.into(), heights.start.into(), at.origin().y.into()) - view.eye).as_vec3();
             let max = min + Vec3::new(CHUNK_SIDE as f32, heights.len() as f32, CHUNK_SIDE as f32);
-            (frustum.may_see(min, max) && is_within(view.home, view.reach, *at)).then_some(Seen { index, min, max })
+            (frustum.may_see(min, max) && view.home.steps_to(*at) <= view.reach).then_some(Seen { index, min, max })
         };
         self.residents.iter().enumerate().filter_map(seen).collect()
     }

@@ -58,7 +58,7 @@ impl Coverage {
         self.flags.fill(0);
         let lit = self.owners.iter().flatten().map(|&at| (at, LIT, self.light_reach));
         for (at, flag, reach) in meshed.map(|at| (at, MESHED, reach)).chain(lit) {
-            if let Some(index) = index(home, at).filter(|_| is_within(home, reach, at)) {
+            if let Some(index) = index(home, at).filter(|_| home.steps_to(at) <= reach) {
                 self.flags[index] |= flag;
             }
         }
@@ -70,10 +70,6 @@ impl Coverage {
     }
 }
 
-pub(super) fn is_within(home: ChunkPos, reach: i32, at: ChunkPos) -> bool {
-    (at.x - home.x).abs().max((at.z - home.z).abs()) <= reach
-}
-
 fn index(home: ChunkPos, at: ChunkPos) -> Option<usize> {
-    is_within(home, SIDE / 2 - 2, at).then(|| ((at.z - home.z + SIDE / 2) * SIDE + at.x - home.x + SIDE / 2) as usize)
+    (home.steps_to(at) <= SIDE / 2 - 2).then(|| ((at.z - home.z + SIDE / 2) * SIDE + at.x - home.x + SIDE / 2) as usize)
 }

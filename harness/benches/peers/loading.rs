@@ -23,7 +23,7 @@ fn start_up() -> [f64; 4] {
     for frame in 1.. {
         let loaded = world.load(&RealClock::default(), Duration::from_millis(5), |change| match change {
             MeshChange::Ready(at, _) => {
-                (meshes, near) = (meshes + 1, near + i32::from((at.x - home.x).abs().max((at.z - home.z).abs()) <= 1));
+                (meshes, near) = (meshes + 1, near + i32::from(home.steps_to(at) <= 1));
             }
             MeshChange::Tiles { gone, new } => {
                 let area = |tile: borough_core::TilePos| f64::from(tile.side()).powi(2);

@@ -42,6 +42,18 @@ fn open_country_has_no_data_in_every_form() {
 }
 
 #[test]
+fn a_pinned_place_that_finds_no_lot_is_told_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let school = |x| format!("[[place]]\nuse = 'school'\nat = [{x}, 40]\n");
+    fs::write(folder.path().join("a.toml"), [150, 700, 9000].map(school).concat()).unwrap();
+    for command in ["measure --scenario a.toml", "compare a.toml a.toml --seeds 3"] {
+        let outcome = run_in(folder.path(), &format!("{command} --set city.radius_m=250 --radius 800"));
+        let warnings: Vec<_> = outcome.stderr.lines().filter(|line| line.starts_with("warning")).collect();
+        assert!(outcome.code == 0 && warnings.len() == 1 && warnings[0].contains("pinned at 700,40"), "{warnings:?}");
+    }
+}
+
+#[test]
 fn shards_join_to_the_same_table_on_any_number_of_threads() {
     let folder = tempfile::tempdir().unwrap();
     let sweep = |more: &str| {

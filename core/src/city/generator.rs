@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2};
 
 use super::cells::{ARMS, CellPos, Edge};
 use super::settlements::Route;
-use super::{Cells, City, Slot, Street, StreetClass, id_from};
+use super::{Cells, City, FREEBOARD, Slot, Street, StreetClass, id_from};
 use crate::land::Land;
 use crate::scenario::{Parameters, Scenario};
 use crate::space::{Bounds, Chance, Purpose, indices};
@@ -50,6 +50,11 @@ impl Generator {
     /// The unit vector along which a city's first main road leaves its centre.
     pub(crate) fn high_street(&self, city: &City) -> DVec2 {
         (self.cells.arm_ends(city.corner + IVec2::NEG_Y)[2] - city.centre).normalize_or(DVec2::NEG_Y)
+    }
+
+    /// A country road follows the ground, and bridges water.
+    pub(crate) fn country_road_height(&self, point: DVec2) -> f64 {
+        self.land.height(point).max(self.land.sea_level() + FREEBOARD)
     }
 
     pub(super) fn edge_id(&self, edge: Edge) -> u64 {

@@ -34,6 +34,11 @@ impl Figure {
         &ALL
     }
 
+    /// The figure of this key.
+    pub fn named(key: &str) -> Option<&'static Self> {
+        Self::all().iter().find(|figure| figure.key == key)
+    }
+
     /// Its value, unless the area has nothing that it could be measured on.
     pub fn of(&self, study: &Study) -> Option<f64> {
         // Adding zero turns the -0 of an empty sum into 0.

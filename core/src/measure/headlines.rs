@@ -55,7 +55,7 @@ impl Headlines {
     /// Its lines, once there has been a study.
     pub fn lines(&self) -> Vec<Headline> {
         let line = |(index, (key, name)): (usize, (&str, &'static str))| {
-            let (figure, now) = (Figure::all().iter().find(|figure| figure.key == key)?, self.now[index]);
+            let (figure, now) = (Figure::named(key)?, self.now[index]);
             let change = now.zip(self.before[index]).map(|(now, before)| figure.show_change(now - before));
             Some(Headline { name, value: figure.show(now), change: change.unwrap_or_default() })
         };

@@ -10,11 +10,11 @@ use glam::DVec2;
 
 use super::walking::Walks;
 use super::{Figure, Network, Plot};
-use crate::city::{FREEBOARD, Neighbourhood, Skeleton};
+use crate::city::{Neighbourhood, Skeleton};
 use crate::pace::{Pace, finish, resume};
 use crate::pipeline::Clock;
 use crate::plan::Atlas;
-use crate::scenario::{Area, Scenario};
+use crate::scenario::{Area, Place, Scenario};
 use crate::space::Polyline;
 
 /// Destinations count up to this many minutes' walk outside the area.
@@ -23,6 +23,8 @@ const OUTREACH: f64 = 15.0;
 const GENTLE: f64 = 1.0 / 20.0;
 /// Metres over which a street's slope is taken.
 const SLOPE_RUN: f64 = 8.0;
+/// A pinned place whose lot is more metres away than this is not where the planner meant it to be.
+const ASTRAY: f64 = 100.0;
 
 /// The streets, the lots and the walks of an area. Each [`Figure`] is read from it.
 #[non_exhaustive]
@@ -35,6 +37,8 @@ pub struct Study {
     pub network: Network,
     /// The lots whose middles lie in it.
     pub plots: Vec<Plot>,
+    /// What the scenario asks for in the area and did not get.
+    pub warnings: Vec<String>,
     /// Metres of the network that are steeper than an accessible route.
     pub(super) steep: f64,
     walks: Walks,
@@ -48,7 +52,7 @@ impl Study {
 
     /// One figure by its key. `None` if there is no such figure, or the area does not define it.
     pub fn figure(&self, key: &str) -> Option<f64> {
-        Figure::all().iter().find(|figure| figure.key == key)?.of(self)
+        Figure::named(key)?.of(self)
     }
 
     /// Minutes on foot from (x, z) to each of its plots; infinite where no way leads.
@@ -78,7 +82,16 @@ impl Study {
             plots.iter_mut().zip(minutes).for_each(|(plot, minutes)| plot.minutes[destination] = minutes);
             pace.spend(100 * walks.len()).await;
         }
-        Self { steep: steep_length(atlas, &network, &near), scenario, area, network, plots, walks }
+        let missed = scenario.places.iter().filter(|place| area.contains(place.at)).filter_map(|it| missed(it, &near));
+        Self {
+            warnings: missed.collect(),
+            steep: steep_length(atlas, &network, &near),
+            scenario,
+            area,
+            network,
+            plots,
+            walks,
+        }
     }
 }
 
@@ -99,18 +112,25 @@ async fn cells_in(
     cells
 }
 
+/// A warning, unless one of `cells` has a lot for `place` near where it is pinned.
+fn missed(place: &Place, cells: &[Arc<Neighbourhood>]) -> Option<String> {
+    let mut lots = cells.iter().flat_map(|cell| &cell.lots).filter(|lot| lot.purpose == place.purpose);
+    let (name, DVec2 { x, y: z }) = (place.purpose.name(), place.at);
+    (!lots.any(|lot| lot.shape.depth(place.at) > -ASTRAY))
+        .then(|| format!("the {name} that is pinned at {x},{z} found no free lot on a street within {ASTRAY} m"))
+}
+
 fn steep_length(atlas: &Atlas, network: &Network, cells: &[Arc<Neighbourhood>]) -> f64 {
     let mut cities: Vec<&Skeleton> = cells.iter().filter_map(|cell| cell.skeleton.as_deref()).collect();
     cities.sort_by_key(|skeleton| skeleton.city.slot.to_array());
     cities.dedup_by_key(|skeleton| skeleton.city.slot);
-    let land = atlas.land();
     let in_link = |link: &super::Link| {
         let remoteness = |skeleton: &Skeleton| skeleton.city.remoteness(link.points[0]);
         let city = cities.iter().min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
         // A link may start as a main road and run on into the country.
         let height = |point: DVec2| match city.filter(|it| link.class.is_graded() && it.city.remoteness(point) < 1.3) {
             Some(skeleton) => skeleton.grade.at(point),
-            None => land.height(point).max(land.sea_level() + FREEBOARD),
+            None => atlas.generator().country_road_height(point),
         };
         let heights: Vec<f64> = Polyline(&link.points).samples(SLOPE_RUN).map(height).collect();
         let run = link.length() / (heights.len() - 1) as f64;

@@ -162,7 +162,7 @@ fn a_survey_in_slices_gives_the_same_study_and_headlines_tell_the_change() {
 
 #[test]
 fn numbers_are_shown_for_people() {
-    let figure = |key| Figure::all().iter().find(|figure| figure.key == key).unwrap();
+    let figure = |key| Figure::named(key).unwrap();
     assert_eq!(
         [999.0, 1000.0, -123_456.7, 1_234_567.0].map(|it| figure("residents").show(Some(it))),
         ["999", "1,000", "-123,457", "1,234,567"]

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Plot;
 use super::network::{Spot, spot};
 use super::plots::floor_area;
-use crate::city::{FREEBOARD, Generator, Lot, Neighbourhood, Street, StreetClass};
+use crate::city::{Generator, Lot, Neighbourhood, Street, StreetClass};
 use crate::pace::Pace;
 use crate::plan::DEEPEST_BOARDWALK;
 use crate::scenario::Use;
@@ -127,7 +127,7 @@ impl Walks {
         stops.sort_by(|a, b| a.0.total_cmp(&b.0));
         // `None` where a trail has stopped at deep water.
         let height = |along: f64| match (way.line().at(along).0, way.class) {
-            (point, StreetClass::Country) => Some(land.height(point).max(land.sea_level() + FREEBOARD)),
+            (point, StreetClass::Country) => Some(generator.country_road_height(point)),
             (point, StreetClass::Trail) => {
                 let ground =
                     Some(land.height(point)).filter(|ground| land.sea_level() - ground < DEEPEST_BOARDWALK.into());

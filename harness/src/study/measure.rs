@@ -4,13 +4,12 @@ use borough_core::Figure;
 use borough_core::cli::{Failure, WorldFlags};
 use serde_json::{Map, Value};
 
-use super::{Where, study};
+use super::Where;
 use crate::report::Report;
 
 pub fn run(place: &Where, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let scenario = flags.scenario()?;
-    let area = place.area(std::slice::from_ref(&scenario), flags)?;
-    let study = study(scenario, &area);
+    let study = place.site(std::slice::from_ref(&scenario), flags)?.study(scenario);
     if report.is_json {
         let figures: Map<String, Value> =
             Figure::all().iter().map(|it| (it.key.clone(), number(it.of(&study)))).collect();
@@ -27,6 +26,6 @@ pub fn run(place: &Where, flags: &WorldFlags, report: &mut Report<'_>) -> Result
 }
 
 /// A count is written without a decimal point.
-pub(super) fn number(value: Option<f64>) -> Value {
+fn number(value: Option<f64>) -> Value {
     value.map_or(Value::Null, |value| if value.fract() == 0.0 { (value as i64).into() } else { value.into() })
 }

@@ -4,7 +4,10 @@ pub mod compare;
 pub mod measure;
 pub mod sweep;
 
-use borough_core::cli::{Failure, WorldFlags};
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use borough_core::cli::{Failure, WorldFlags, warn};
 use borough_core::{Area, Atlas, Figure, InputError, Scenario, Study};
 
 /// The radius within which the presets are compared with real cities, in metres.
@@ -21,15 +24,13 @@ pub struct Where {
 
 impl Where {
     /// A district is taken from the first scenario that has it, so that all are measured on the same ground.
-    pub fn area(&self, scenarios: &[Scenario], flags: &WorldFlags) -> Result<Area, InputError> {
-        let Some(name) = &self.district else {
-            return Ok(Area::Disc { centre: flags.centre(), radius: flags.area_radius(DEFAULT_RADIUS) });
+    fn site(&self, scenarios: &[Scenario], flags: &WorldFlags) -> Result<Site, InputError> {
+        let district = |name: &String| scenarios.iter().map(|scenario| scenario.district(name)).reduce(Result::or);
+        let area = match self.district.as_ref().and_then(district) {
+            Some(found) => found.map_err(|error| error.within("--district"))?.clone(),
+            None => Area::Disc { centre: flags.centre(), radius: flags.area_radius(DEFAULT_RADIUS) },
         };
-        let found = scenarios.iter().map(|scenario| scenario.district(name)).reduce(Result::or);
-        found
-            .unwrap_or_else(|| Err(InputError::new("there is no scenario")))
-            .cloned()
-            .map_err(|error| error.within("--district"))
+        Ok(Site { area, told: Mutex::default() })
     }
 }
 
@@ -43,8 +44,21 @@ fn reseeded(scenario: &Scenario, step: u32) -> Scenario {
     scenario.clone().with_seed(&seed)
 }
 
-fn study(scenario: Scenario, area: &Area) -> Study {
-    Study::of(&mut Atlas::new(scenario), area)
+/// Studies one area in any number of scenarios, on any thread, and passes each warning on once.
+struct Site {
+    area: Area,
+    told: Mutex<BTreeSet<String>>,
+}
+
+impl Site {
+    fn study(&self, scenario: Scenario) -> Study {
+        let study = Study::of(&mut Atlas::new(scenario), &self.area);
+        let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);
+        for warning in study.warnings.iter().filter(|&warning| told.insert(warning.clone())) {
+            warn(&format!("with seed {}, {warning}", study.scenario.seed()));
+        }
+        study
+    }
 }
 
 /// In the order of [`Figure::all`].

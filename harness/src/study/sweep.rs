@@ -9,7 +9,7 @@ use borough_core::{Figure, InputError, Scenario, printable};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{MOST_RUNS, Where, figures, reseeded, study, workers};
+use super::{MOST_RUNS, Where, figures, reseeded, workers};
 use crate::progress::Progress;
 use crate::report::Report;
 
@@ -89,7 +89,7 @@ impl Options {
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let (base, seeds) = (flags.scenario()?, options.seeds as usize);
-    let area = options.place.area(std::slice::from_ref(&base), flags)?;
+    let site = options.place.site(std::slice::from_ref(&base), flags)?;
     let total = options.vary.iter().try_fold(seeds, |rows, axis| rows.checked_mul(axis.values.len()));
     let total = total.filter(|&rows| rows <= MOST_RUNS as usize);
     let total = total.ok_or_else(|| InputError::new("a sweep may have at most 1,000,000 rows").within("--vary"))?;
@@ -110,9 +110,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         let mut cells: Vec<String> = values.map(|(_, value)| value).chain([scenario.seed()]).map(as_text).collect();
         cells.insert(0, (row + 1).to_string());
         cells.extend(
-            figures(&study(scenario, &area))
-                .into_iter()
-                .map(|value| value.map(|it| it.to_string()).unwrap_or_default()),
+            figures(&site.study(scenario)).into_iter().map(|value| value.map(|it| it.to_string()).unwrap_or_default()),
         );
         progress.add(1.0);
         Ok(cells)

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 use spread::Spread;
 
-use super::{Where, figures, reseeded, study, workers};
+use super::{Where, figures, reseeded, workers};
 use crate::progress::Progress;
 use crate::report::Report;
 
@@ -100,7 +100,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     }
     let scenarios: Vec<Scenario> =
         options.scenarios.iter().map(|name| flags.scenario_named(name)).collect::<Result<_, _>>()?;
-    let area = options.place.area(&scenarios, flags)?;
+    let site = options.place.site(&scenarios, flags)?;
     if let Some(path) = &options.out {
         let is_html =
             path.extension().is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"));
@@ -109,7 +109,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     }
     let progress = Progress::new("comparing", scenarios.len() as f64 * f64::from(options.seeds));
     let run = |scenario: &Scenario, step: u32| {
-        let values = figures(&study(reseeded(scenario, step), &area));
+        let values = figures(&site.study(reseeded(scenario, step)));
         progress.add(1.0);
         values
     };
@@ -125,7 +125,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         )
     };
     let (names, district) = (options.scenarios.iter().enumerate().map(name).collect(), options.place.district.clone());
-    let comparison = Comparison { names, scenarios, area, district, seeds: options.seeds, values };
+    let comparison = Comparison { names, scenarios, area: site.area, district, seeds: options.seeds, values };
     if let Some(path) = &options.out {
         write_whole(path, |file| file.write_all(page::of(&comparison, !options.no_views)?.into_string().as_bytes()))?;
     }

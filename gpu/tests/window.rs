@@ -113,10 +113,14 @@ impl Desktop {
         self.wait_until(text, || self.title().contains(text));
     }
 
-    /// Whether the screen is greenest just above the crosshair.
-    fn shows_grass(&self) -> bool {
-        let [blue, green, red] = self.pixel(640, 346);
+    fn is_green(&self, x: usize, y: usize) -> bool {
+        let [blue, green, red] = self.pixel(x, y);
         green > red && green > blue
+    }
+
+    /// Just above the crosshair.
+    fn shows_grass(&self) -> bool {
+        self.is_green(640, 346)
     }
 
     fn replayed(&self, name: &str) -> World {
@@ -232,6 +236,21 @@ fn losing_the_focus_lets_go_of_the_keys_and_the_pointer() {
     desktop.wait_until("the player to stand", || {
         desktop.saved().is_some_and(|it| it.player.position.z < 0.0 && it.player.velocity.z == 0.0)
     });
+}
+
+#[test]
+fn a_window_that_was_hidden_draws_and_takes_the_pointer_again() {
+    let desktop = Desktop::start();
+    let game = desktop.play("--scenario flat --radius 32");
+    desktop.wait_until("grass on the screen", || desktop.is_green(1100, 600));
+    desktop.xdotool("search --name Borough windowunmap");
+    desktop.wait_until("the window to go", || !desktop.is_green(1100, 600));
+    desktop.xdotool("search --name Borough windowmap --sync windowfocus");
+    desktop.wait_until("grass on the screen again", || desktop.is_green(1100, 600));
+    desktop.wait_for_title("click to look around");
+    desktop.xdotool("mousemove 1100 600 click 1");
+    desktop.wait_until("the pointer to be taken", || !desktop.title().contains("click to look around"));
+    desktop.quit(game);
 }
 
 #[test]

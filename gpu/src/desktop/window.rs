@@ -37,9 +37,7 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
         (None, None) => Some(desktop.world_folder(&flags.scenario()?)?),
     };
     // Bad input is reported before a missing display, and nothing is made on disk before both are ruled out.
-    if let Some(folder) = &folder {
-        open(flags, folder)?;
-    }
+    let opened = folder.as_deref().map(|folder| open(flags, folder, Folder::read(folder)?)).transpose()?;
     // A missing X11 or Wayland library is a panic inside winit, and must reach the user as advice.
     let event_loop = without_panic_report(|| EventLoop::with_user_event().build())
         .map_err(|error| no_display(&error))?
@@ -50,10 +48,13 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
         preferences,
         desktop,
     );
-    if let Some(folder) = &folder {
-        // Read again under the lock, since a game that has just ended may have written meanwhile.
+    if let Some((folder, (mut setup, mut stored))) = folder.as_deref().zip(opened) {
         let store = Folder::claim(folder).map_err(Failure::Work)?;
-        let (setup, stored) = open(flags, folder)?;
+        // A game that has just ended may have written between the reading and the lock.
+        let latest = Folder::read(folder)?;
+        if latest != stored {
+            (setup, stored) = open(flags, folder, latest)?;
+        }
         launch.notices.extend(stored.as_ref().and_then(Save::warning));
         launch.setup = setup;
         launch.store = Some((Box::new(store), stored));
@@ -68,11 +69,12 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     Ok(program.finish().and(ended)?)
 }
 
-fn open(flags: &WorldFlags, folder: &Path) -> Result<(Setup, Option<Save>), InputError> {
-    Ok(match Folder::read(folder)? {
-        Some(save) => (flags.resumed(&save, folder)?, Some(save)),
-        None => (new_game(flags.new_setup()?), None),
-    })
+fn open(flags: &WorldFlags, folder: &Path, stored: Option<Save>) -> Result<(Setup, Option<Save>), InputError> {
+    let setup = match &stored {
+        Some(save) => flags.resumed(save, folder)?,
+        None => new_game(flags.new_setup()?),
+    };
+    Ok((setup, stored))
 }
 
 fn without_panic_report<T>(work: fn() -> T) -> Result<T, std::io::Error> {

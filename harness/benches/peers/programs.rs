@@ -37,21 +37,25 @@ fn generate(arguments: &str) -> [f64; 2] {
 }
 
 pub fn scaling() -> Vec<Row> {
-    let threads = [(2, 1.8), (16, 10.0)].map(|(workers, target)| {
+    let threads = [(2, 1.8), (16, 10.0)].into_iter().flat_map(|(workers, target)| {
         let work = format!("`generate`, {workers} workers");
         if cores() < workers {
-            return Row::untargeted(work, format!("not run, for want of {workers} cores"), "");
+            return vec![Row::untargeted(work, format!("not run, for want of {workers} cores"), "")];
         }
-        let [one, many] =
-            medians(7, || [1, workers].map(|threads| generate(&format!("--radius 1000 --threads {threads}"))[0]));
-        Row::new(
-            work,
-            format!("{many:.2} s"),
-            format!("one worker: {one:.2} s"),
-            one / many,
-            " ×",
-            Target::AtLeast(target),
-        )
+        let time = |threads: usize| generate(&format!("--radius 1000 --threads {threads}"))[0];
+        // Programs that share nothing show how much the machine itself can give.
+        let apart = || {
+            std::thread::scope(|scope| {
+                let runs: Vec<_> = (0..workers).map(|_| scope.spawn(|| time(0))).collect();
+                runs.into_iter().map(|run| 1.0 / run.join().expect("the harness runs")).sum::<f64>()
+            })
+        };
+        let [one, many, most] = medians(7, || [time(1), time(workers), time(0) * apart()]);
+        let beside = format!("one worker: {one:.2} s");
+        vec![
+            Row::new(work, format!("{many:.2} s"), beside, one / many, " ×", Target::AtLeast(target)),
+            Row::untargeted("", "", format!("{workers} separate programs at once: {most:.2} × one alone")),
+        ]
     });
     let [small, small_peak, large, large_peak] = medians(3, || {
         let [[a, b], [c, d]] = [1500.0, 1500.0 * 10f64.sqrt()]
@@ -69,7 +73,7 @@ pub fn scaling() -> Vec<Row> {
         ),
         Row::untargeted("its peak memory", format!("{large_peak:.0} MB"), format!("{small_peak:.0} MB")),
     ];
-    threads.into_iter().chain(area).collect()
+    threads.chain(area).collect()
 }
 
 pub fn drawing() -> Vec<Row> {

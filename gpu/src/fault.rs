@@ -10,6 +10,10 @@ pub const WITHOUT_GRAPHICS: &str = "`borough-tui` shows the same world in a term
 pub struct Fault(pub String);
 
 impl Fault {
+    pub fn lost_window() -> Self {
+        Self("the window has been lost.".into())
+    }
+
     pub fn no_adapter(cause: impl Display) -> Self {
         let remedy = if cfg!(target_family = "wasm") {
             "Borough needs a browser with WebGPU or WebGL2.".to_owned()

@@ -57,16 +57,24 @@ impl Desktop {
     }
 
     fn play(&self, arguments: &str) -> Running {
-        let game = Running(self.command(arguments).spawn().unwrap());
+        let game = Running(self.command(arguments).stderr(File::create(self.path("log")).unwrap()).spawn().unwrap());
         self.wait_for_title("holding");
         self.xdotool("search --name Borough windowfocus");
         game
     }
 
-    fn quit(&self, mut game: Running) {
+    fn quit(&self, game: Running) {
         self.xdotool("key F10");
+        assert_eq!(self.ending(game), Some(0), "{}", self.log());
+    }
+
+    fn ending(&self, mut game: Running) -> Option<i32> {
         self.wait_until("the game to end", || game.0.try_wait().unwrap().is_some());
-        assert!(game.0.wait().unwrap().success());
+        game.0.wait().unwrap().code()
+    }
+
+    fn log(&self) -> String {
+        std::fs::read_to_string(self.path("log")).unwrap()
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -106,7 +114,7 @@ impl Desktop {
 
     fn wait_until(&self, what: &str, mut test: impl FnMut() -> bool) {
         let happened = (0..1200).any(|_| (std::thread::sleep(Duration::from_millis(50)), test()).1);
-        assert!(happened, "gave up waiting for {what}; the title is {}", self.title());
+        assert!(happened, "gave up waiting for {what}; the title is {}\n{}", self.title(), self.log());
     }
 
     fn wait_for_title(&self, text: &str) {
@@ -251,6 +259,18 @@ fn a_window_that_was_hidden_draws_and_takes_the_pointer_again() {
     desktop.xdotool("mousemove 1100 600 click 1");
     desktop.wait_until("the pointer to be taken", || !desktop.title().contains("click to look around"));
     desktop.quit(game);
+}
+
+#[test]
+fn a_window_that_is_destroyed_from_outside_saves_and_says_so() {
+    let desktop = Desktop::start();
+    let game = desktop.play("--scenario flat --radius 32");
+    desktop.xdotool("key 3");
+    desktop.wait_for_title("holding 64 brick");
+    desktop.xdotool("search --name Borough windowclose");
+    let (code, log) = (desktop.ending(game), desktop.log());
+    assert!(code == Some(1) && log.contains("The world has been saved.") && !log.contains("panicked"), "{log}");
+    assert_eq!(desktop.saved().unwrap().player.slot, 2);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The program on a desktop: its command line, the window, and what works without one.
 
 mod bench;
+mod crash;
 mod host;
 mod shot;
 pub mod studio;

@@ -7,6 +7,7 @@ use borough_core::cli::{Failure, WorldFlags, cannot_write, check_writable};
 use borough_core::{Folder, InputError, Loading, Save, Setup};
 use winit::event_loop::EventLoop;
 
+use super::crash::catching;
 use super::host::Desktop;
 use crate::fault::{Fault, WITHOUT_GRAPHICS};
 use crate::game::{Launch, Program, new_game};
@@ -38,9 +39,8 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     };
     // Bad input is reported before a missing display, and nothing is made on disk before both are ruled out.
     let opened = folder.as_deref().map(|folder| open(flags, folder, Folder::read(folder)?)).transpose()?;
-    // A missing X11 or Wayland library is a panic inside winit, and must reach the user as advice.
-    let event_loop = without_panic_report(|| EventLoop::with_user_event().build())
-        .map_err(|error| no_display(&error))?
+    let event_loop = catching(|| EventLoop::with_user_event().build())
+        .map_err(|crash| no_display(&crash.message))?
         .map_err(|error| no_display(&error))?;
 
     let mut launch = Launch::new(
@@ -65,8 +65,12 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     }
     (launch.trace, launch.radius, launch.threads) = (trace, radius, flags.threads(1));
     let mut program = Program::new(launch, event_loop.create_proxy());
-    let ended = event_loop.run_app(&mut program).map_err(|error| no_display(&error));
-    Ok(program.finish().and(ended)?)
+    let cause = match catching(|| event_loop.run_app(&mut program)) {
+        Ok(ended) => ended.err().map(|error| no_display(&error)),
+        Err(crash) if crash.is_in_winit => Some(Fault::lost_window()),
+        Err(crash) => Some(Fault(format!("the game has stopped: {}", crash.message))),
+    };
+    Ok(program.finish(cause)?)
 }
 
 fn open(flags: &WorldFlags, folder: &Path, stored: Option<Save>) -> Result<(Setup, Option<Save>), InputError> {
@@ -77,17 +81,7 @@ fn open(flags: &WorldFlags, folder: &Path, stored: Option<Save>) -> Result<(Setu
     Ok((setup, stored))
 }
 
-fn without_panic_report<T>(work: fn() -> T) -> Result<T, std::io::Error> {
-    let report = std::panic::take_hook();
-    std::panic::set_hook(Box::new(|_| {}));
-    let outcome = std::panic::catch_unwind(work);
-    std::panic::set_hook(report);
-    outcome.map_err(|panic| {
-        std::io::Error::other(panic.downcast_ref::<String>().cloned().unwrap_or_else(|| "a library is missing".into()))
-    })
-}
-
-fn no_display(cause: &dyn std::error::Error) -> Fault {
+fn no_display(cause: &dyn std::fmt::Display) -> Fault {
     // winit starts its messages with the path of its own source.
     let cause = cause.to_string();
     let cause = cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, rest)| rest);

@@ -25,9 +25,17 @@ impl Program {
         Self { launch: Some(launch), proxy: Some(proxy), game: None, fault: None }
     }
 
-    /// Saves, whatever has ended the game, and says what did.
-    pub fn finish(&mut self) -> Result<(), Fault> {
-        match (self.fault.take(), self.game.take().map(|game| game.session.finish())) {
+    /// Saves, whatever has ended the game, and says what did. `cause` is a fault of the event loop itself.
+    pub fn finish(&mut self, cause: Option<Fault>) -> Result<(), Fault> {
+        let fault = self.fault.take().or(cause);
+        let saved = self.game.take().map(|Game { session, screen, .. }| {
+            // wgpu panics at the end of a surface whose last frame was never handed back.
+            if fault.is_some() {
+                std::mem::forget(screen);
+            }
+            session.finish()
+        });
+        match (fault, saved) {
             (Some(Fault(fault)), Some(Ok(true))) => Err(Fault(format!("{fault}\nThe world has been saved."))),
             (Some(Fault(fault)), Some(Err(Fault(unsaved)))) => Err(Fault(format!("{fault}\n{unsaved}"))),
             (Some(fault), _) | (None, Some(Err(fault))) => Err(fault),
@@ -68,9 +76,13 @@ impl ApplicationHandler<Opened> for Program {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(game) = self.game.as_mut().filter(|_| !event_loop.exiting()) else { return };
-        let outcome = if event == WindowEvent::RedrawRequested { game.frame() } else { Ok(()) };
+        let outcome = match event {
+            WindowEvent::Destroyed => return self.fail(event_loop, Fault::lost_window()),
+            WindowEvent::RedrawRequested => game.frame(),
+            _ => Ok(()),
+        };
         game.handle(&event);
-        if event == WindowEvent::Destroyed || game.session.is_over {
+        if game.session.is_over {
             event_loop.exit();
         }
         outcome.unwrap_or_else(|fault| self.fail(event_loop, fault));
@@ -86,7 +98,7 @@ impl ApplicationHandler<Opened> for Program {
     #[cfg(target_family = "wasm")]
     fn exiting(&mut self, _: &ActiveEventLoop) {
         crate::browser::show_message(
-            &self.finish().map_or_else(|fault| fault.0, |()| "Saved. Reload to play on.".into()),
+            &self.finish(None).map_or_else(|fault| fault.0, |()| "Saved. Reload to play on.".into()),
         );
     }
 }

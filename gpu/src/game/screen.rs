@@ -76,7 +76,8 @@ impl Screen {
         use wgpu::CurrentSurfaceTexture as Outcome;
         self.gpu.check()?;
         let size = self.size();
-        if size.contains(&0) {
+        // X11 lets a minimised window draw on at its full size. Asking is a round trip, which one in focus is spared.
+        if size.contains(&0) || !self.window.has_focus() && self.window.is_minimized() == Some(true) {
             return Ok(None);
         }
         if !std::mem::replace(&mut self.is_configured, true) || size != [self.config.width, self.config.height] {

@@ -1,6 +1,7 @@
-//! Finding the bits that are set.
+//! Quick ways through rows of bits.
 
-use wide::i16x16;
+use bytemuck::cast;
+use wide::{i16x16, u8x16, u16x8};
 
 /// The places of the bits that are set, from the lowest.
 #[inline(always)]
@@ -15,7 +16,17 @@ pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
 /// A bit for each row that has any.
 #[inline(always)]
 pub(super) fn filled(rows: [u16; 16]) -> u16 {
-    !bytemuck::cast::<_, i16x16>(rows).simd_eq(i16x16::splat(0)).to_bitmask() as u16
+    !cast::<_, i16x16>(rows).simd_eq(i16x16::splat(0)).to_bitmask() as u16
+}
+
+/// Turns up to eight rows of bits on their side: for each of the 16 places, its bit of every row, the first lowest.
+#[inline(always)]
+pub(super) fn columns<const ROWS: usize>(rows: [u16; ROWS]) -> [u16; 16] {
+    // A row that is copied into every pair of bytes has places 0 to 7 in the first of each, and 8 to 15 in the second.
+    let places: u8x16 = cast([0, 1, 2, 3, 4, 5, 6, 7].map(|place| 0x0101u16 << place));
+    let has = |row: u16| (cast::<_, u8x16>(u16x8::splat(row)) & places).simd_eq(places);
+    let pairs: u16x8 = cast(rows.into_iter().rfold(u8x16::splat(0), |bytes, row| bytes + bytes - has(row)));
+    cast([pairs & u16x8::splat(0xff), pairs >> 8u32])
 }
 
 /// A section's blocks.
@@ -43,7 +54,7 @@ impl Places {
     /// Adds the place of each of 256 bits that is set, counted from `first`.
     #[inline(always)]
     pub(super) fn extend(&mut self, first: usize, bits: [u16; 16]) {
-        for (index, mut word) in bytemuck::cast::<_, [u64; 4]>(bits).into_iter().enumerate() {
+        for (index, mut word) in cast::<_, [u64; 4]>(bits).into_iter().enumerate() {
             let mut next = self.count;
             self.count += word.count_ones() as usize;
             // Always four at a time, so that most words take the same branches. The next word overwrites the excess.

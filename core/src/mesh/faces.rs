@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use super::bits::{filled, ones};
+use super::bits::{columns, filled, ones};
 use super::look::{Look, Part};
 use super::masks::{Masks, Rows};
 use super::planes::Planes;
@@ -52,12 +52,10 @@ fn find_facing<const FACE: usize>(masks: &Masks, chunk: &Chunk, section: usize, 
         let shown: [u16; 16] = std::array::from_fn(|z| lower[z] | upper[z]);
         for z in ones(filled(shown).into()).map(|z| z % 16) {
             let ([plane, v], blocks) = (if face.axis() == 1 { [y - 1, z] } else { [z, y - 1] }, layer.row(z));
-            let shades = shade::of_row(masks, face, y, z + 1, lower[z], upper[z]);
-            let looks = planes.add_row(plane, v, shown[z]);
-            for x in 0..16 {
-                let has = |bits: u16| bits & 1 << x != 0;
-                let shade = (0..8).fold(0, |shade, bit| shade | u16::from(has(shades[bit])) << bit);
-                looks[x] = Look::new(blocks[x], shade, Part::of(has(lower[z]), has(upper[z])));
+            let (shades, parts) =
+                (columns(shade::of_row(masks, face, y, z + 1, lower[z], upper[z])), columns([lower[z], upper[z]]));
+            for (x, look) in planes.add_row(plane, v, shown[z]).iter_mut().enumerate() {
+                *look = Look::new(blocks[x], shades[x], Part(parts[x]));
             }
             count += shown[z].count_ones() as usize;
         }

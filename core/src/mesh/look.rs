@@ -6,14 +6,14 @@ use crate::voxels::Block;
 
 /// How much of a block's face shows: a bit for its lower half, and one for its upper.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Part(u8);
+pub(super) struct Part(pub(super) u16);
 
 impl Part {
     pub(super) const WHOLE: Self = Self(3);
 
     #[inline(always)]
     pub(super) fn of(lower: bool, upper: bool) -> Self {
-        Self(u8::from(lower) | u8::from(upper) << 1)
+        Self(u16::from(lower) | u16::from(upper) << 1)
     }
 
     #[inline(always)]
@@ -40,7 +40,7 @@ impl Look {
     #[inline(always)]
     pub(super) fn new(block: Block, shade: u16, part: Part) -> Self {
         let shade = if block.is_opaque() { shade } else { 0 };
-        Self((shade << 8 | u16::from(block.layer(Face::Up)) << 1 | u16::from(part.0)) as i16)
+        Self((shade << 8 | u16::from(block.layer(Face::Up)) << 1 | part.0) as i16)
     }
 
     /// The texture layer, and above it the shade.
@@ -51,7 +51,7 @@ impl Look {
 
     #[inline(always)]
     pub(super) fn part(self) -> Part {
-        Part(self.0 as u8 & 3)
+        Part(self.0 as u16 & 3)
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@
 use wide::u32x4;
 
 use super::look::Part;
-use super::masks::Masks;
+use super::masks::{Masks, Rows};
 use crate::space::Face;
 
 /// The two bits of the count, for as many corners as the words have bits.
@@ -29,12 +29,14 @@ const EDGES: [u8; 64] = {
 #[inline(always)]
 pub(super) fn of_face(masks: &Masks, face: Face, [x, y, z]: [usize; 3], part: Part) -> u16 {
     let front = if face.is_positive() { x + 1 } else { x - 1 };
-    let (first, last) = (2 * y + usize::from(!part.has_lower()), 2 * y + usize::from(part.has_upper()));
-    let strip = |height: usize| {
-        let rows = u32x4::from_array(std::array::from_fn(|i| masks.halves[height][z - 1 + i]));
+    let (first, last) = (1 + usize::from(!part.has_lower()), 1 + usize::from(part.has_upper()));
+    let strip = |rows: &Rows| {
+        let rows = u32x4::from_array(std::array::from_fn(|i| rows[z - 1 + i]));
         (rows << (31 - front as u32)).to_bitmask() as usize & 7
     };
-    (EDGES[strip(first) | strip(first - 1) << 3] | EDGES[strip(last) | strip(last + 1) << 3] << 4).into()
+    let near = &masks.halves[2 * y - 1..][..4];
+    let edge = |inner: usize, outer: usize| EDGES[strip(&near[inner]) | strip(&near[outer]) << 3];
+    (edge(first, first - 1) | edge(last, last + 1) << 4).into()
 }
 
 /// Of a whole row of faces that look another way, given whose lower and upper halves show: each of the shade's eight

@@ -93,6 +93,13 @@ impl Folder {
     }
 }
 
+impl Drop for Folder {
+    /// Closing is not enough: a program that another thread is just starting shares the file for a moment.
+    fn drop(&mut self) {
+        drop(self.lock.as_ref().map(File::unlock));
+    }
+}
+
 impl Store for Folder {
     fn write(&mut self, changes: &Save) -> Result<(), String> {
         self.try_to_write(changes).map_err(|error| format!("cannot write {}: {error}", self.path.join(FILE).display()))

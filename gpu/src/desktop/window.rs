@@ -66,7 +66,7 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     (launch.trace, launch.radius, launch.threads) = (trace, radius, flags.threads(1));
     let mut program = Program::new(launch, event_loop.create_proxy());
     let cause = match catching(|| event_loop.run_app(&mut program)) {
-        Ok(ended) => ended.err().map(|error| no_display(&error)),
+        Ok(ended) => ended.err().map(|_| Fault::lost_window()),
         Err(crash) if crash.is_in_winit => Some(Fault::lost_window()),
         Err(crash) => Some(Fault(format!("the game has stopped: {}", crash.message))),
     };

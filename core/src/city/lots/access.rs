@@ -50,6 +50,14 @@ impl Raster {
         self.part_and_depth(column).0
     }
 
+    /// Whether [`Raster::part`] is a room, which takes no division to tell.
+    #[inline]
+    fn is_room(&self, column: IVec2) -> bool {
+        let is_behind = |side: usize| self.sides[side].depth(Self::sample_point(column)) >= self.steps[side];
+        let mut court = self.outer..self.sides.len();
+        (0..self.outer).all(is_behind) && (court.is_empty() || court.any(is_behind))
+    }
+
     /// With how many columns from the nearest face, outer or court, it lies.
     #[inline]
     pub(crate) fn part_and_depth(&self, column: IVec2) -> (Part, f64) {
@@ -132,7 +140,7 @@ impl Doorway {
             let start = (just_inside + normal.perp() * ((left + right) / 2.0 + shift)).floor().as_ivec2();
             let outside = (0..6).map(|step| start - inward * step).find(|&column| raster.part(column) == Part::Outside)?;
             let opens_to_the_front = matches!(raster.part(outside + inward), Part::Wall(side) if raster.sides[side].normal.dot(normal) > 0.9);
-            let leads_in = (2..=3).all(|step| raster.part(outside + inward * step) == Part::Room);
+            let leads_in = (2..=3).all(|step| raster.is_room(outside + inward * step));
             (opens_to_the_front && leads_in).then_some(Self { outside, inward })
         })
     }
@@ -156,15 +164,18 @@ impl Stairs {
     pub(super) fn find(footprint: &Footprint, raster: &Raster, doorway: Doorway) -> Option<Self> {
         let (ahead, across) = (doorway.inward, doorway.inward.perp());
         let first_room = doorway.outside + ahead * 2;
-        let depth = (0..14).take_while(|&step| raster.part(first_room + ahead * step) == Part::Room).count() as i32;
+        let depth = (0..14).take_while(|&step| raster.is_room(first_room + ahead * step)).count() as i32;
         // Beside the passage first, where they do not fill the view from the door; in a court's wing, only there.
         let offsets: &[i32] =
             if footprint.court.is_some() { &[2, -5, 4, -7] } else { &[1, -4, 0, -3, -1, -2, 2, -5, 3, -6] };
         let candidates = (1..=depth).rev().flat_map(|step| offsets.iter().map(move |&offset| (step, offset)));
         candidates.map(|(step, offset)| Self { corner: first_room + ahead * step + across * offset, ahead }).find(
             |stairs| {
-                indices(IVec2::NEG_Y, IVec2::splat(3))
-                    .all(|place| raster.part(stairs.column(place.into())) == Part::Room)
+                let is_room = |place: (i32, i32)| raster.is_room(stairs.column(place));
+                // Only a court can lie between four corners that are all in the room.
+                [(3, 3), (0, 3), (3, -1), (0, -1)].into_iter().all(is_room)
+                    && (footprint.court.is_none()
+                        || indices(IVec2::NEG_Y, IVec2::splat(3)).all(|place| is_room(place.into())))
             },
         )
     }

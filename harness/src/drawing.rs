@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use borough_core::{Area, Atlas, Bounds, Plot, StreetClass, Study, Use, WalkBand, printable};
+use borough_core::{Area, Atlas, Bounds, Plot, Study, Use, WalkBand, printable};
 use glam::DVec2;
 use maud::{Markup, html};
 
@@ -33,7 +33,7 @@ pub struct Drawing<'a> {
     streets: BTreeMap<(bool, u32), String>,
 }
 
-pub fn hex([red, green, blue]: [u8; 3]) -> String {
+fn hex([red, green, blue]: [u8; 3]) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
@@ -46,9 +46,9 @@ impl<'a> Drawing<'a> {
         drawing.water =
             water::outlines(atlas.land(), bounds)?.iter().flatten().map(|ring| drawing.ring(ring)).collect();
         for street in atlas.street_pieces(bounds).iter().filter(|street| street.bounds().touches(bounds)) {
-            let is_for_vehicles = !matches!(street.class, StreetClass::Path | StreetClass::Trail);
             let line = drawing.line(&street.points);
-            *drawing.streets.entry((is_for_vehicles, (street.width * 10.0) as u32)).or_default() += &line;
+            *drawing.streets.entry((street.class.is_for_vehicles(), (street.width * 10.0) as u32)).or_default() +=
+                &line;
         }
         Ok(drawing)
     }

@@ -34,6 +34,11 @@ impl StreetClass {
         ["main", "local", "path", "trail", "country"][self as usize]
     }
 
+    /// Whether vehicles may use it, as well as walkers.
+    pub fn is_for_vehicles(self) -> bool {
+        !matches!(self, Self::Path | Self::Trail)
+    }
+
     /// Whether it lies at the height of its city's grade. The others follow the ground.
     pub fn is_graded(self) -> bool {
         matches!(self, Self::Main | Self::Local | Self::Path)

@@ -224,16 +224,16 @@ fn walking() -> Vec<Figure> {
             let within = move |study: &Study| {
                 sum(study, |plot| if plot.minutes_to(destination) <= minutes { plot.residents } else { 0.0 })
             };
-            let (key, name) = (format!("{key}_{minutes}min"), format!("ithin {minutes} min of {place}"));
+            let (key, walk) = (format!("{key}_{minutes}min"), format!("{minutes} min of {place}"));
             let definition = format!("Residents who can walk to {reach} within {minutes} minutes");
             group.add(
-                [&format!("{key}_share"), &format!("W{name}")],
+                [&format!("{key}_share"), &format!("Within {walk}")],
                 SHARE,
                 &format!("{definition} ÷ residents"),
                 move |study| within(study) / residents(study),
             );
             group.add(
-                [&format!("{key}_residents"), &format!("Residents w{name}")],
+                [&format!("{key}_residents"), &format!("Residents within {walk}")],
                 ("", 0),
                 &definition,
                 move |study| within(study).round(),

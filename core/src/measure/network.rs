@@ -101,7 +101,7 @@ impl Network {
         // A link may leave the area and come back, but not by more than a cell.
         let margin = atlas.scenario().parameters.neighbourhood_size;
         let mut pieces = atlas.street_pieces(area.bounds().grown(margin));
-        pieces.retain(|piece| !matches!(piece.class, StreetClass::Path | StreetClass::Trail));
+        pieces.retain(|piece| piece.class.is_for_vehicles());
         Self::join(&pieces, area)
     }
 

@@ -19,7 +19,8 @@ impl Network {
     }
 
     pub(super) fn entropy(&self) -> Option<f64> {
-        let (bins, total) = (self.rose(), f64::from(self.rose().iter().sum::<u32>()));
+        let bins = self.rose();
+        let total = f64::from(bins.iter().sum::<u32>());
         let shares = bins.iter().filter(|&&count| count > 0).map(|&count| f64::from(count) / total);
         (total > 0.0).then(|| -shares.map(|share| share * libm::log(share)).sum::<f64>())
     }

@@ -17,6 +17,7 @@ fn world(radius: f64, far: f64) -> World {
 /// Seconds until the nine chunks of the spawn, the whole disc, land out to the horizon, and all its buildings are there.
 /// Loading has 5 ms of each frame, at 60 frames a second.
 fn start_up() -> [f64; 4] {
+    let in_the_disc = (0..33 * 33).filter(|i| (i % 33 - 16i32).pow(2) + (i / 33 - 16i32).pow(2) <= 256).count();
     let (clock, mut times) = (std::time::Instant::now(), [f64::NAN; 4]);
     let mut world = world(256.0, 8000.0);
     let (home, mut near, mut meshes, mut far_area) = (ChunkPos::containing(world.player().position.xz()), 0, 0, 0.0);
@@ -32,7 +33,6 @@ fn start_up() -> [f64; 4] {
             }
             _ => {}
         });
-        let in_the_disc = (0..33 * 33).filter(|i| (i % 33 - 16i32).pow(2) + (i / 33 - 16i32).pow(2) <= 256).count();
         let reached = [near == 9, meshes == in_the_disc, far_area > std::f64::consts::PI * 64e6, loaded.is_complete];
         for (time, _) in times.iter_mut().zip(reached).filter(|(time, is_reached)| *is_reached && time.is_nan()) {
             *time = clock.elapsed().as_secs_f64();

@@ -21,9 +21,18 @@ pub(crate) struct Demand {
 }
 
 impl Demand {
-    pub(super) fn listed(centre: ChunkPos, steps: Vec<IVec2>) -> Self {
+    fn listed(centre: ChunkPos, steps: Vec<IVec2>) -> Self {
         let radius = steps.iter().map(|step| step.as_dvec2().length()).fold(0.0, f64::max);
         Self { centre, steps: steps.into(), facing: IVec2::X, radius }
+    }
+
+    /// These chunks in this order, around their middle.
+    pub(super) fn of_chunks(chunks: impl Iterator<Item = ChunkPos>) -> Self {
+        let mut steps: Vec<IVec2> = chunks.map(|at| IVec2::new(at.x, at.z)).collect();
+        let [min, max] = [IVec2::min, IVec2::max].map(|pick| steps.iter().copied().reduce(pick).unwrap_or_default());
+        let middle = (min + max + 1) / 2;
+        steps.iter_mut().for_each(|step| *step -= middle);
+        Self::listed(ChunkPos::new(middle.x, middle.y), steps)
     }
 
     /// The chunks within `radius` metres. Those behind the viewer count as up to a third farther.

@@ -9,8 +9,16 @@ use super::Clock;
 use super::job::{Job, Output, Stamp, Turn};
 use crate::pace::{Pace, resume};
 
+/// Work that gives the scheduler nothing back, and is never outdated.
+pub(super) type Chore = Box<dyn FnOnce() + Send>;
+
 pub(super) trait Executor {
     fn submit(&mut self, job: Job);
+
+    /// Has a worker do it, if there is one. What the calling thread does itself limits how many workers it can feed.
+    fn delegate(&mut self, chore: Chore) {
+        chore();
+    }
 
     /// Jobs submitted and not yet ended.
     fn outstanding(&self) -> usize;

@@ -1,12 +1,15 @@
-//! Runs the pipeline over a disc of any size, one tile at a time, and sums up what it made.
+//! Runs the pipeline over a disc of any size, tile by tile, and sums up what it made.
 
+use std::collections::VecDeque;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use glam::{DVec2, IVec2};
 
-use super::{Clock, Demand, MeshChange, Progress, Scheduler};
+use super::{Clock, Demand, MeshChange, Scheduler};
 use crate::plan::Atlas;
 use crate::space::{Bounds, CHUNK_SIDE, Chance, ChunkPos, Purpose, indices};
+use crate::voxels::Chunk;
 
 /// Chunks along the side of a tile. Memory depends on this, and not on the disc.
 const TILE: i32 = 32;
@@ -61,29 +64,46 @@ impl Generation {
         if let Some(chance) = &mut shuffle {
             chance.shuffle(&mut tiles);
         }
-        for tile in &tiles {
-            let middle = tile * TILE + TILE / 2;
-            let chunk_at = |step: IVec2| ChunkPos::new(middle.x + step.x, middle.y + step.y);
-            let mut steps: Vec<IVec2> = indices(IVec2::splat(-TILE / 2), IVec2::splat(TILE / 2 - 1)).collect();
-            steps.retain(|&step| self.includes(chunk_at(step)));
-            if let Some(chance) = &mut shuffle {
-                chance.shuffle(&mut steps);
-            }
-            scheduler.set_demand(Demand::listed(chunk_at(IVec2::ZERO), steps.clone()));
+        // Workers that finish one tile go on to the next, unless a shuffle has put that far away.
+        let at_once = if self.threads > 0 && shuffle.is_none() { 2 } else { 1 };
+        let mut to_come = tiles.iter().map(|&tile| self.chunks_of(tile, shuffle.as_mut()));
+        let mut open: VecDeque<Vec<ChunkPos>> = to_come.by_ref().take(at_once).collect();
+        let (sums, hashes) = mpsc::channel::<u64>();
+        while let Some(first) = open.front() {
+            scheduler.set_demand(Demand::of_chunks(open.iter().flatten().copied()));
             let mut count_quads = |change: MeshChange| {
                 if let MeshChange::Ready(_, mesh) = change {
                     made.quads += mesh.quads().len() as u64;
                 }
             };
-            while !matches!(scheduler.advance(clock, true, &mut count_quads), Progress::Done) {}
-            for (at, chunk) in steps.into_iter().map(chunk_at).filter_map(|at| Some((at, scheduler.chunk(at)?))) {
-                // A sum does not depend on the order of its terms.
-                (made.chunks, made.hash) = (made.chunks + 1, made.hash.wrapping_add(chunk.hash(at)));
+            while scheduler.finished() < first.len() {
+                scheduler.advance(clock, true, &mut count_quads);
             }
+            let chunks: Vec<(ChunkPos, Arc<Chunk>)> =
+                first.iter().filter_map(|&at| Some((at, scheduler.chunk(at)?.clone()))).collect();
+            made.chunks += chunks.len() as u64;
+            let sums = sums.clone();
+            scheduler.executor.delegate(Box::new(move || {
+                _ = sums.send(chunks.into_iter().map(|(at, chunk)| chunk.hash(at)).fold(0, u64::wrapping_add));
+            }));
+            open.pop_front();
+            open.extend(to_come.next());
             progress(1.0 / tiles.len() as f64);
         }
+        drop(sums);
+        // A sum does not depend on the order of its terms.
+        made.hash = hashes.into_iter().fold(0, u64::wrapping_add);
         [made.plan, made.materialize, made.mesh, ..] = scheduler.spent;
         made
+    }
+
+    fn chunks_of(&self, tile: IVec2, shuffle: Option<&mut Chance>) -> Vec<ChunkPos> {
+        let all = indices(tile * TILE, (tile + 1) * TILE - 1).map(|at| ChunkPos::new(at.x, at.y));
+        let mut chunks: Vec<ChunkPos> = all.filter(|&at| self.includes(at)).collect();
+        if let Some(chance) = shuffle {
+            chance.shuffle(&mut chunks);
+        }
+        chunks
     }
 
     fn includes(&self, at: ChunkPos) -> bool {

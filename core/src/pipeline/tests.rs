@@ -36,24 +36,30 @@ fn the_corners_of_the_world_generate_without_overflow() {
 }
 
 /// Does each job at once, and hands the results back newest first.
-#[derive(Default)]
-struct LateAndReversed(Vec<Turn>);
+struct LateAndReversed {
+    turns: Vec<Turn>,
+    workers: usize,
+}
+
+fn late_and_reversed(workers: usize) -> Box<dyn Executor> {
+    Box::new(LateAndReversed { turns: Vec::new(), workers })
+}
 
 impl Executor for LateAndReversed {
     fn submit(&mut self, Job { stamp, work }: Job) {
-        self.0.push(Turn { stamp, output: Some(finish(async |pace| work.run(pace).await)), spent: Duration::ZERO });
+        self.turns.push(Turn { stamp, output: Some(finish(async |pace| work.run(pace).await)), spent: Duration::ZERO });
     }
 
     fn outstanding(&self) -> usize {
-        self.0.len()
+        self.turns.len()
     }
 
     fn workers(&self) -> usize {
-        1
+        self.workers
     }
 
     fn turn(&mut self, _: &dyn Clock, _: bool) -> Option<Turn> {
-        self.0.pop()
+        self.turns.pop()
     }
 }
 
@@ -79,9 +85,28 @@ fn edits_made_while_results_are_on_their_way_are_all_drawn() {
     let fresh = meshes_with(Box::<Budgeted>::default(), 0);
     assert_eq!(fresh.len(), 29);
     for turns_between in 2..8 {
-        assert_eq!(meshes_with(Box::<LateAndReversed>::default(), turns_between), fresh);
+        assert_eq!(meshes_with(late_and_reversed(1), turns_between), fresh);
         assert_eq!(meshes_with(Box::<Budgeted>::default(), turns_between), fresh);
     }
+}
+
+#[test]
+fn many_workers_cost_the_scheduler_no_more_searching_than_one() {
+    let searches = |workers| {
+        let mut scheduler = Scheduler::with_executor(
+            scenario("flat", &[]).into(),
+            Demand::disc(160.0),
+            late_and_reversed(workers),
+            true,
+        );
+        let mut count = 0;
+        while let Progress::Worked(stage, _) = scheduler.advance(&VirtualClock::default(), true, &mut drop) {
+            count += usize::from(stage == Stage::Schedule);
+        }
+        assert_eq!(scheduler.finished(), scheduler.demand().len());
+        count
+    };
+    assert!(searches(16) <= searches(1), "{} and {}", searches(16), searches(1));
 }
 
 /// The longest stretch without a pause in each stage, on the virtual clock, while a city centre loads.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
-use super::executor::Executor;
+use super::executor::{Chore, Executor};
 use super::job::{Job, Turn};
 use super::{Clock, RealClock};
 use crate::pace::finish;
@@ -15,8 +15,13 @@ use crate::pace::finish;
 const PLENTY: usize = 32;
 const NAP: Duration = Duration::from_micros(300);
 
+enum Task {
+    Job(Job),
+    Chore(Chore),
+}
+
 pub(super) struct Workers {
-    jobs: Sender<Job>,
+    tasks: Sender<Task>,
     turns: Receiver<thread::Result<Turn>>,
     count: usize,
     outstanding: usize,
@@ -25,19 +30,26 @@ pub(super) struct Workers {
 impl Workers {
     /// Starts as many of `threads` as the system allows. `None` if that is none.
     pub(super) fn start(threads: usize) -> Option<Self> {
-        let ((jobs, inbox), (outbox, turns)) = (unbounded(), unbounded());
+        let ((tasks, inbox), (outbox, turns)) = (unbounded(), unbounded());
         let spawn = |index: usize| {
             let (inbox, outbox) = (inbox.clone(), outbox.clone());
             thread::Builder::new().name(format!("worker {index}")).spawn(move || serve(&inbox, &outbox)).ok()
         };
         let count = (0..threads).map_while(spawn).count();
-        (count > 0).then_some(Self { jobs, turns, count, outstanding: 0 })
+        (count > 0).then_some(Self { tasks, turns, count, outstanding: 0 })
     }
 }
 
-fn serve(inbox: &Receiver<Job>, outbox: &Sender<thread::Result<Turn>>) {
+fn serve(inbox: &Receiver<Task>, outbox: &Sender<thread::Result<Turn>>) {
     let clock = RealClock::default();
-    for Job { stamp, work } in inbox {
+    for task in inbox {
+        let Job { stamp, work } = match task {
+            Task::Job(job) => job,
+            Task::Chore(chore) => {
+                chore();
+                continue;
+            }
+        };
         let start = clock.now();
         // A panic goes back with the result, so that the main thread fails with it instead of waiting for ever.
         let output =
@@ -50,7 +62,11 @@ fn serve(inbox: &Receiver<Job>, outbox: &Sender<thread::Result<Turn>>) {
 
 impl Executor for Workers {
     fn submit(&mut self, job: Job) {
-        self.outstanding += usize::from(self.jobs.send(job).is_ok());
+        self.outstanding += usize::from(self.tasks.send(Task::Job(job)).is_ok());
+    }
+
+    fn delegate(&mut self, chore: Chore) {
+        self.tasks.send(Task::Chore(chore)).expect("workers outlive their executor");
     }
 
     fn outstanding(&self) -> usize {
@@ -63,7 +79,7 @@ impl Executor for Workers {
 
     fn turn(&mut self, _: &dyn Clock, wait: bool) -> Option<Turn> {
         // Being woken for every result would cost the workers a tenth of their cores.
-        if wait && self.turns.is_empty() && self.jobs.len() > PLENTY * self.count {
+        if wait && self.turns.is_empty() && self.tasks.len() > PLENTY * self.count {
             thread::sleep(NAP);
         }
         let turn = if wait && self.outstanding > 0 { self.turns.recv().ok() } else { self.turns.try_recv().ok() }?;

@@ -14,7 +14,7 @@ const FREE_SLICE: usize = 24;
 /// How much farther than plans their neighbourhoods are kept, in metres: a plan reads a little beyond its megachunk.
 const VECTOR_MARGIN: f64 = 260.0;
 
-/// Something that has left the range. Freeing takes time too, so it is done in slices.
+/// Something that has left the range. Freeing takes time too, so it is left to a worker or done in slices.
 pub(super) enum Scrap {
     Plan(Planned),
     Chunk(Arc<Chunk>),
@@ -46,6 +46,12 @@ impl Scheduler {
 
     pub(super) fn free_scraps(&mut self, sink: &mut dyn FnMut(MeshChange)) -> u64 {
         let mut units = 0;
+        if self.executor.workers() > 0 {
+            let memory: Vec<Scrap> = self.scraps.extract_if(.., |scrap| !matches!(scrap, Scrap::Mesh(_))).collect();
+            if !memory.is_empty() {
+                self.executor.delegate(Box::new(|| drop(memory)));
+            }
+        }
         for _ in 0..FREE_SLICE {
             match self.scraps.pop() {
                 // A neighbourhood is a thousand allocations, which is a slice by itself.

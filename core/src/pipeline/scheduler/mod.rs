@@ -39,7 +39,7 @@ pub(crate) struct Scheduler {
     light_reach: Option<i32>,
     horizon: Horizon,
     far_credit: f64,
-    executor: Box<dyn Executor>,
+    pub(super) executor: Box<dyn Executor>,
     /// The strong end of each running job's stamp, with the chunk that it is for.
     running: FxHashMap<Key, (Arc<()>, ChunkPos)>,
     /// Megachunks whose next steps are all running, until a step of planning ends.
@@ -161,8 +161,8 @@ impl Scheduler {
         self.start_over();
     }
 
-    pub(crate) fn chunk(&self, at: ChunkPos) -> Option<&Chunk> {
-        self.chunks.get(&at).map(|chunk| &**chunk)
+    pub(crate) fn chunk(&self, at: ChunkPos) -> Option<&Arc<Chunk>> {
+        self.chunks.get(&at)
     }
 
     pub(crate) fn state(&self, at: ChunkPos) -> ChunkState {
@@ -173,6 +173,11 @@ impl Scheduler {
             None if self.atlas.planned(at.megachunk()).is_some() => ChunkState::Planned,
             None => ChunkState::Absent,
         }
+    }
+
+    /// How many of the wanted chunks, from the first on, are known to be finished.
+    pub(super) fn finished(&self) -> usize {
+        self.finished
     }
 
     pub(crate) fn chunk_count(&self) -> usize {
@@ -219,6 +224,10 @@ impl Scheduler {
         }
         if self.search.is_none() && self.has_news && self.executor.outstanding() <= LOW_WATER * self.executor.workers()
         {
+            // A search after every result would take longer than many workers do to make the next.
+            if let Some(turn) = self.executor.turn(clock, false) {
+                return self.accept(turn, clock, sink);
+            }
             (self.search, self.has_news) = (Some(self.finished), false);
         }
         if let Some(from) = self.search {

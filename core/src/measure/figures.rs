@@ -48,7 +48,7 @@ impl Figure {
     /// A value for people, with a share as a percentage and thousands set apart.
     pub fn show(&self, value: Option<f64>) -> String {
         let Some(value) = value else { return "no data".into() };
-        let (value, suffix) = if self.unit == "share" { (100.0 * value, "%") } else { (value, "") };
+        let (value, suffix) = if self.unit == SHARE.0 { (100.0 * value, "%") } else { (value, "") };
         let mut digits = format!("{:.*}", self.decimals, value.abs());
         let is_negative = value < 0.0 && digits.contains(|digit| ('1'..='9').contains(&digit));
         for place in (1..digits.find('.').unwrap_or(digits.len()).saturating_sub(2)).rev().step_by(3) {
@@ -57,7 +57,12 @@ impl Figure {
         format!("{}{digits}{suffix}", if is_negative { "-" } else { "" })
     }
 
-    /// The same for a difference, with its sign. That of two shares is in percentage points.
+    /// The unit that goes with [`Figure::show`]: none for a share, which has its percent sign.
+    pub fn shown_unit(&self) -> &'static str {
+        if self.unit == SHARE.0 { "" } else { self.unit }
+    }
+
+    /// A difference for people, with its sign. That of two shares is in percentage points.
     pub fn show_change(&self, change: f64) -> String {
         let text = self.show(Some(change)).replace('%', " pp");
         if text.starts_with('-') || text == self.show(Some(0.0)).replace('%', " pp") {

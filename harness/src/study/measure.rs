@@ -18,7 +18,7 @@ pub fn run(place: &Where, flags: &WorldFlags, report: &mut Report<'_>) -> Result
     for group in Figure::all().chunk_by(|a, b| a.group == b.group) {
         writeln!(report.out, "{}", group[0].group)?;
         for (figure, value) in group.iter().map(|figure| (figure, figure.of(&study))) {
-            let unit = if figure.unit == "share" || value.is_none() { "" } else { figure.unit };
+            let unit = if value.is_some() { figure.shown_unit() } else { "" };
             writeln!(report.out, "{}", format!("  {:26}{:>11} {unit}", figure.key, figure.show(value)).trim_end())?;
         }
     }

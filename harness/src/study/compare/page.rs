@@ -128,8 +128,7 @@ fn command() -> String {
 }
 
 fn label(figure: &Figure) -> Markup {
-    let unit = if figure.unit == "share" { "" } else { figure.unit };
-    html! { (figure.name) " " span.unit { (unit) } }
+    html! { (figure.name) " " span.unit { (figure.shown_unit()) } }
 }
 
 fn figure_table(comparison: &Comparison, names: &[String], rows: &[Row], is_grouped: bool) -> Markup {

@@ -46,7 +46,9 @@ fn a_pinned_place_that_finds_no_lot_is_told_once() {
     let folder = tempfile::tempdir().unwrap();
     let school = |x| format!("[[place]]\nuse = 'school'\nat = [{x}, 40]\n");
     fs::write(folder.path().join("a.toml"), [150, 700, 9000].map(school).concat()).unwrap();
-    for command in ["measure --scenario a.toml", "compare a.toml a.toml --seeds 3"] {
+    for command in
+        ["measure --scenario a.toml", "export --scenario a.toml --out a.svg", "compare a.toml a.toml --seeds 3"]
+    {
         let outcome = run_in(folder.path(), &format!("{command} --set city.radius_m=250 --radius 800"));
         let warnings: Vec<_> = outcome.stderr.lines().filter(|line| line.starts_with("warning")).collect();
         assert!(outcome.code == 0 && warnings.len() == 1 && warnings[0].contains("pinned at 700,40"), "{warnings:?}");

@@ -125,6 +125,11 @@ impl App {
     }
 
     pub fn receive(&mut self, painted: Painted) {
+        if let Painted::Figures(_, warnings) = &painted
+            && !warnings.is_empty()
+        {
+            self.notice = Some(warnings.join("; "));
+        }
         self.painting.add(painted);
     }
 

@@ -33,6 +33,7 @@ pub struct Headlines {
     subject: Option<(Scenario, Area)>,
     now: [Option<f64>; SHOWN.len()],
     before: [Option<f64>; SHOWN.len()],
+    warnings: Vec<String>,
 }
 
 impl Headlines {
@@ -42,14 +43,16 @@ impl Headlines {
         Area::Disc { centre: (point / STRIDE).round() * STRIDE + 0.0, radius: 600.0 }
     }
 
-    /// Takes in a new study.
-    pub fn follow(&mut self, study: &Study) {
+    /// Takes in a new study, and gives those of its warnings that the last one did not have.
+    pub fn follow(&mut self, study: &Study) -> Vec<String> {
         match self.subject.replace((study.scenario.clone(), study.area.clone())) {
             Some((scenario, area)) if area == study.area && scenario == study.scenario => {}
             Some((_, area)) if area == study.area => self.before = self.now,
             _ => self.before = Default::default(),
         }
         self.now = SHOWN.map(|(key, _)| study.figure(key));
+        let told = std::mem::replace(&mut self.warnings, study.warnings.clone());
+        self.warnings.iter().filter(|warning| !told.contains(warning)).cloned().collect()
     }
 
     /// Its lines, once there has been a study.

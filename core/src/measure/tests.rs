@@ -155,7 +155,7 @@ fn a_survey_in_slices_gives_the_same_study_and_headlines_tell_the_change() {
     headlines.follow(&whole);
     assert_eq!(headlines.lines()[0].change, "");
     let crowded = study(level_grid(&["people.per_dwelling=4.4"]), &area);
-    (0..2).for_each(|_| headlines.follow(&crowded));
+    (0..2).for_each(|_| drop(headlines.follow(&crowded)));
     assert_eq!(headlines.lines()[0].change[..4], format!("+{}", Figure::all()[1].show(whole.figure("residents")))[..4]);
     assert_eq!(headlines.lines()[1].change, "0.00");
 }

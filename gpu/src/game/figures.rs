@@ -24,6 +24,8 @@ pub(super) enum Overlay {
 pub(super) struct Figures {
     pub(super) headlines: Headlines,
     pub(super) overlay: Overlay,
+    /// Those that the player is still to be told.
+    pub(super) warnings: Vec<String>,
     /// What is being measured, or was last.
     subject: Option<(Scenario, Area)>,
     survey: Option<Survey>,
@@ -49,7 +51,7 @@ impl Figures {
             self.subject = Some((scenario.clone(), area));
         }
         if let Some(study) = self.survey.as_mut().and_then(|survey| survey.advance(clock, allowance)) {
-            self.headlines.follow(&study);
+            self.warnings.extend(self.headlines.follow(&study));
             let plots = rasterised(&study);
             (self.survey, self.study, self.painted) = (None, Some((study, plots)), None);
         }

@@ -190,6 +190,7 @@ impl Session {
         self.options.help_at_start &= self.help.is_some() || was_replaying;
         self.notices
             .extend(self.host.news().into_iter().chain(self.play.trouble.take()).map(|notice| (notice, NOTICE)));
+        self.notices.extend(self.figures.warnings.drain(..).map(|warning| (warning, 3.0 * NOTICE)));
         self.notices.iter_mut().for_each(|(_, left)| *left -= seconds);
         self.notices.retain(|(_, left)| *left > 0.0);
     }

@@ -7,7 +7,7 @@ mod npy;
 
 use std::path::PathBuf;
 
-use borough_core::cli::{Failure, WorldFlags, check_writable, write_whole};
+use borough_core::cli::{Failure, WorldFlags, check_writable, warn, write_whole};
 use borough_core::{Area, InputError, Network, Study};
 use globe::Globe;
 use serde_json::json;
@@ -42,6 +42,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         }
         "svg" => write_whole(path, |file| {
             let study = Study::of(&mut atlas, &area);
+            study.warnings.iter().for_each(|warning| warn(warning));
             let title = format!("{}, seed {}", study.scenario.base(), study.scenario.seed());
             writeln!(file, "{}", Drawing::new(&study, &mut atlas)?.svg(&title, Theme::Uses).into_string())
         })?,

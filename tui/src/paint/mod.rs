@@ -57,7 +57,8 @@ pub enum Painted {
     Sketch(Sheet),
     Map(Sheet, Facts, (Rect, Vec<Mark>)),
     Summary(MegachunkPos, Vec<(&'static str, String)>),
-    Figures(Vec<Headline>),
+    /// With the warnings that are new.
+    Figures(Vec<Headline>, Vec<String>),
 }
 
 /// The latest of each kind of instalment.
@@ -76,7 +77,7 @@ impl Painting {
             Painted::Sketch(sheet) => self.map = Some(sheet),
             Painted::Map(sheet, facts, slice) => (self.map, self.facts, self.slice) = (Some(sheet), Some(facts), slice),
             Painted::Summary(at, rows) => self.summary = Some((at, rows)),
-            Painted::Figures(lines) => self.figures = lines,
+            Painted::Figures(lines, _) => self.figures = lines,
         }
     }
 }
@@ -120,8 +121,8 @@ impl Painter {
         let cut = slice::paint(atlas, view.kind, view.centre.floor().as_ivec2(), facts.y, *slice);
         deliver(Painted::Map(sheet, facts, (*slice, cut)));
         if *wants_figures && !is_outdated() {
-            self.headlines.follow(self.study.get_or_insert_with(|| Study::of(atlas, &area)));
-            deliver(Painted::Figures(self.headlines.lines()));
+            let warnings = self.headlines.follow(self.study.get_or_insert_with(|| Study::of(atlas, &area)));
+            deliver(Painted::Figures(self.headlines.lines(), warnings));
         }
         atlas.forget_beyond(view.centre, 2.0 * bounds.max.distance(bounds.min) + 512.0);
         let at = MegachunkPos::containing(view.centre);

@@ -96,3 +96,17 @@ fn the_next_city_is_a_new_one_each_time() {
     type_keys(&mut empty, "n");
     assert!(empty.notice.unwrap().contains("no other city"));
 }
+
+#[test]
+fn the_figures_tell_once_of_a_pinned_place_that_finds_no_lot() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "city.radius_m = 200\n[[place]]\nuse = 'school'\nat = [580, 0]\n").unwrap();
+    let mut app = app(&format!("--scenario {}", file.path().display()));
+    type_keys(&mut app, "p");
+    let mut painter = Painter::new(borough_core::Setup::new(Default::default()));
+    frame(&mut app, Some(&mut painter), 120, 30);
+    assert!(app.notice.as_ref().unwrap().contains("school that is pinned at 580,0"));
+    type_keys(&mut app, "j");
+    frame(&mut app, Some(&mut painter), 120, 30);
+    assert_eq!(app.notice, None);
+}

@@ -58,9 +58,12 @@ pub fn scaling() -> Vec<Row> {
         ]
     });
     let [small, small_peak, large, large_peak] = medians(3, || {
-        let [[a, b], [c, d]] = [1500.0, 1500.0 * 10f64.sqrt()]
-            .map(|radius| generate(&format!("--scenario village --threads 0 --radius {radius}")));
-        [a, b, c, d]
+        let disc = |radius: f64| generate(&format!("--scenario village --threads 0 --radius {radius}"));
+        // Ten small discs last as long as the large one, so a slow spell of the machine is as likely to hit them.
+        let five_small = || [1500.0; 5].map(disc);
+        let (before, [large, large_peak], after) = (five_small(), disc(1500.0 * 10f64.sqrt()), five_small());
+        let mean = |index: usize| before.iter().chain(&after).map(|run| run[index]).sum::<f64>() / 10.0;
+        [mean(0), mean(1), large, large_peak]
     });
     let area = [
         Row::new(

@@ -8,7 +8,7 @@ use super::job::{Job, Turn};
 use super::*;
 use crate::pace::finish;
 use crate::rig::{fill, scenario};
-use crate::{Block, ChunkPos, Mesh, Scenario};
+use crate::{Block, ChunkPos, Fill, Mesh, Scenario};
 
 fn hash(scenario: &Scenario, centre: [f64; 2], threads: usize, shuffle: Option<u64>) -> u64 {
     let generation = Generation { threads, shuffle, meshes: false, ..Generation::new(centre.into(), 150.0) };
@@ -67,7 +67,7 @@ impl Executor for LateAndReversed {
 fn edits_made_while_results_are_on_their_way_are_all_drawn() {
     let edits: Vec<_> =
         (0..90).map(|i| [i * 7 % 48 - 24, 64 + i % 3, i * 11 % 32 - 16]).map(|at| fill(at, at, Block::BRICK)).collect();
-    let meshes_with = |executor: Box<dyn Executor>, turns_between: usize| {
+    let meshes_with = |executor: Box<dyn Executor>, edits: &[Fill], turns_between: usize| {
         let mut scheduler = Scheduler::with_executor(scenario("flat", &[]).into(), Demand::disc(48.0), executor, true);
         let mut meshes: BTreeMap<ChunkPos, Mesh> = BTreeMap::new();
         let mut advance = |scheduler: &mut Scheduler| {
@@ -75,18 +75,23 @@ fn edits_made_while_results_are_on_their_way_are_all_drawn() {
                 |change| meshes.extend(if let MeshChange::Ready(at, mesh) = change { Some((at, mesh)) } else { None });
             !matches!(scheduler.advance(&VirtualClock::default(), true, &mut keep), Progress::Done)
         };
-        for &edit in &edits {
+        for &edit in edits {
             scheduler.edit(edit);
             (0..turns_between).for_each(|_| _ = advance(&mut scheduler));
         }
         while advance(&mut scheduler) {}
         meshes
     };
-    let fresh = meshes_with(Box::<Budgeted>::default(), 0);
+    let fresh = meshes_with(Box::<Budgeted>::default(), &edits, 0);
     assert_eq!(fresh.len(), 29);
     for turns_between in 2..8 {
-        assert_eq!(meshes_with(late_and_reversed(1), turns_between), fresh);
-        assert_eq!(meshes_with(Box::<Budgeted>::default(), turns_between), fresh);
+        assert_eq!(meshes_with(late_and_reversed(1), &edits, turns_between), fresh);
+        assert_eq!(meshes_with(Box::<Budgeted>::default(), &edits, turns_between), fresh);
+    }
+    // A later edit can mend what an earlier one left stale, so the last is also made at every stage of loading.
+    let fresh = meshes_with(Box::<Budgeted>::default(), &edits[..2], 0);
+    for turns_between in (0..150).step_by(3) {
+        assert!(meshes_with(late_and_reversed(1), &edits[..2], turns_between) == fresh, "after {turns_between} turns");
     }
 }
 

@@ -9,7 +9,7 @@ use super::icons::{self, Icons, SLOT};
 use super::style::{ACCENT, ALARM, MARGIN, area, card, faint};
 use crate::game::keys::Command;
 use crate::game::minimap::{self, Minimap};
-use crate::game::session::Session;
+use crate::game::session::{Panel, Session};
 
 /// Points across the minimap, and the metres that it shows.
 const MAP: f32 = 176.0;
@@ -66,11 +66,8 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
             .color(ALARM)
     });
     let notices = session.notices.iter().map(|(notice, _)| RichText::new(notice));
-    line(
-        context,
-        area("notices", Align2::CENTER_TOP).order(egui::Order::Foreground),
-        trouble.into_iter().chain(notices),
-    );
+    let place = if session.panel == Some(Panel::Planner) { Align2::LEFT_TOP } else { Align2::CENTER_TOP };
+    line(context, area("notices", place).order(egui::Order::Foreground), trouble.into_iter().chain(notices));
     line(
         context,
         area("loading", Align2::LEFT_BOTTOM).anchor(Align2::LEFT_BOTTOM, [MARGIN, -SLOT - 30.0]),

@@ -62,6 +62,9 @@ mod measure;
 #[cfg(feature = "cli")]
 pub mod cli;
 
+#[doc(hidden)]
+pub mod internal;
+
 #[cfg(test)]
 mod rig;
 
@@ -80,13 +83,13 @@ pub use plan::{Atlas, Column, Cover, MegachunkPlan};
 #[cfg(feature = "sqlite")]
 pub use save::Folder;
 pub use save::{Autosave, Save, Store};
-pub use scenario::{Area, Parameter, Range, Scenario, Scope, Use};
+pub use scenario::{Area, GENERATOR_VERSION, Parameter, Range, Scenario, Scope, Use};
 pub use simulation::{
     Action, Actions, Contact, Input, Inventory, Mode, Player, Solver, Stack, Sweep, TICKS_PER_SECOND, Target, Tick,
 };
 pub use space::{
     BlockPos, Bounds, CHUNK_SIDE, ChunkPos, Face, MEGACHUNK_SIDE, MegachunkPos, WORLD_HEIGHT, WORLD_REACH,
 };
-pub use trace::{GENERATOR_VERSION, RecentPlay, Recorder, Trace};
+pub use trace::{RecentPlay, Recorder, Trace};
 pub use voxels::{Block, Chunk, Fill, Shape, TEXTURE_SIDE, texture_layers, with_mipmaps};
 pub use world::{Loaded, Loading, Setup, World};

@@ -84,7 +84,10 @@ impl App {
             None => radius.map(|radius| 2.0 * radius),
         };
         let span = seen.or(flags.megachunk().map(|_| f64::from(MEGACHUNK_SIDE) + 4.0));
-        let y = options.y.map(i32::from).or(flags.height().map(|y| y.min(255.0) as i32));
+        if options.y.is_some_and(|y| y >= scenario.ceiling()) {
+            return Err(InputError::new(format!("this world ends at y = {}", scenario.ceiling() - 1)).within("--y"));
+        }
+        let y = options.y.or(flags.height().map(|y| (y as i32).min(scenario.ceiling() - 1)));
         let (prompt, notice, painting, command, drag, panes, visited) = Default::default();
         Ok(Self {
             setup,
@@ -142,7 +145,11 @@ impl App {
     }
 
     pub fn climb(&mut self, blocks: i32) {
-        self.view.climb(self.view.y.or(self.painting.facts.as_ref().map(|facts| facts.y)).unwrap_or(64), blocks);
+        self.view.climb(
+            self.view.y.or(self.painting.facts.as_ref().map(|facts| facts.y)).unwrap_or(64),
+            blocks,
+            self.settings.scenario.ceiling(),
+        );
     }
 
     pub fn step_megachunk(&mut self, way: DVec2) {

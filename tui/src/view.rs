@@ -3,7 +3,8 @@
 use std::fmt;
 
 use borough_core::cli::parse_number;
-use borough_core::{Bounds, WORLD_HEIGHT, WORLD_REACH};
+use borough_core::internal::MAX_HEIGHT;
+use borough_core::{Bounds, WORLD_REACH};
 use glam::DVec2;
 use ratatui::layout::{Position, Rect};
 
@@ -23,8 +24,8 @@ pub struct Options {
     #[arg(long, global = true, value_name = "N")]
     pub jfa_pass: Option<usize>,
     /// The height of slice-y, and the middle of the other slices [default: just above the ground]
-    #[arg(long, global = true, value_name = "N", allow_hyphen_values = true, value_parser = clap::value_parser!(u8))]
-    pub y: Option<u8>,
+    #[arg(long, global = true, value_name = "N", allow_hyphen_values = true, value_parser = clap::value_parser!(i32).range(0..i64::from(MAX_HEIGHT)))]
+    pub y: Option<i32>,
     /// Metres across one character of the map, from 1 to 512; a character is twice as tall [default: 2]
     #[arg(long, global = true, value_name = "M", allow_hyphen_values = true, value_parser = |text: &str| parse_number(text, 1.0..=WIDEST_ZOOM))]
     pub zoom: Option<f64>,
@@ -142,8 +143,8 @@ impl View {
         self.centre = (self.centre + metres).clamp(-reach, reach);
     }
 
-    pub fn climb(&mut self, from: i32, blocks: i32) {
-        self.y = Some((from + blocks).clamp(0, WORLD_HEIGHT - 1));
+    pub fn climb(&mut self, from: i32, blocks: i32, ceiling: i32) {
+        self.y = Some((from + blocks).clamp(0, ceiling - 1));
     }
 }
 

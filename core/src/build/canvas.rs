@@ -6,7 +6,7 @@ use glam::IVec2;
 use multiversion::multiversion;
 
 use crate::plan::{Column, Cover, MegachunkPlan};
-use crate::space::{CHUNK_SIDE, ChunkPos, WORLD_HEIGHT};
+use crate::space::{CHUNK_SIDE, ChunkPos};
 use crate::voxels::{Block, Chunk, LAYER, SECTION, Section};
 
 /// Blocks of subsoil between the surface and the stone.
@@ -17,7 +17,7 @@ const HEADROOM: i32 = 6;
 /// Takes world coordinates, and ignores whatever lies outside its chunk.
 pub(super) struct Canvas {
     pub(super) origin: IVec2,
-    /// Whole sections.
+    /// From the bottom of a section.
     heights: Range<i32>,
     sections: Vec<Box<[Block; SECTION]>>,
     columns: [Column; LAYER],
@@ -33,21 +33,28 @@ impl Canvas {
         }
         // One array for each quantity, so that a whole layer is decided by vector instructions.
         let (mut strata, mut highest) = (Strata::default(), 0);
+        let surface_y = |column: &Column| (i32::from(column.ground) - 1) / 2;
+        let lowest = (columns.iter().map(surface_y).min().unwrap_or(0) - SUBSOIL).max(0);
+        // A cliff of over 255 m within one chunk is cut off there, so that a layer is compared in bytes.
+        let above_lowest = |y: i32| (y - lowest).clamp(0, u8::MAX.into()) as u8;
         for (i, column) in columns.iter().enumerate() {
             let material = if column.is_bridge() { column.subsoil } else { column.surface };
             strata.surfaces[i / 16][i % 16] =
                 if column.ground % 2 == 1 && column.water == 0 { material.slab() } else { material };
             strata.subsoils[i / 16][i % 16] = column.subsoil;
             (strata.surface_y[i / 16][i % 16], strata.water_y[i / 16][i % 16]) =
-                (((column.ground - 1) / 2) as u8, column.water);
+                (above_lowest(surface_y(column)), above_lowest(column.water.into()));
             highest = highest.max(column.top() / 2).max(column.water.into());
         }
-        let lowest = (i32::from(strata.surface_y.as_flattened().iter().copied().min().unwrap_or(0)) - SUBSOIL).max(0);
-        let heights = lowest / 16 * 16..(top.max(highest + 2) / 16 * 16 + 16).min(WORLD_HEIGHT);
+        let heights = lowest / 16 * 16..(top.max(highest + 2) / 16 * 16 + 16).min(plan.ceiling);
         let mut sections: Vec<_> = heights.clone().step_by(16).map(|_| Box::new([Block::AIR; SECTION])).collect();
         sections[0][..lowest as usize % 16 * LAYER].fill(Block::STONE);
-        for y in lowest..=highest {
-            lay(&strata, y as u8, &mut sections[(y - heights.start) as usize / 16].as_chunks_mut().0[y as usize % 16]);
+        for y in lowest..=highest.min(lowest + i32::from(u8::MAX)) {
+            lay(
+                &strata,
+                above_lowest(y),
+                &mut sections[(y - heights.start) as usize / 16].as_chunks_mut().0[y as usize % 16],
+            );
         }
         let mut canvas = Self { origin, heights, sections, columns };
         for i in 0..LAYER {
@@ -117,18 +124,14 @@ impl Canvas {
     }
 
     pub(super) fn into_chunk(self) -> Chunk {
-        let (first, mut painted) = (self.heights.start as usize / 16, self.sections.into_iter());
-        let section = |index: usize| match index.checked_sub(first) {
-            None => Section::Uniform(Block::STONE),
-            Some(_) => painted.next().map_or(Section::Uniform(Block::AIR), Section::pack),
-        };
+        let bedrock = std::iter::repeat_n(Section::Uniform(Block::STONE), self.heights.start as usize / 16);
         let is_built = |z: usize, x: usize| u16::from(self.columns[z * 16 + x].cover == Cover::Building);
         let built_on = std::array::from_fn(|z| (0..16).fold(0, |bits, x| bits | is_built(z, x) << x));
-        Chunk { sections: std::array::from_fn(section), built_on }
+        Chunk::new(bedrock.chain(self.sections.into_iter().map(Section::pack)), built_on)
     }
 }
 
-/// What each column is made of, by z and x.
+/// What each column is made of, by z and x. Heights count from the lowest layer that is laid.
 #[derive(Default)]
 struct Strata {
     surfaces: [[Block; 16]; 16],

@@ -11,7 +11,7 @@ use glam::{DVec2, DVec3};
 use super::warn;
 use crate::document::InputError;
 use crate::save::{Folder, Save};
-use crate::scenario::Scenario;
+use crate::scenario::{GENERATOR_VERSION, Scenario};
 use crate::space::{MEGACHUNK_SIDE, MegachunkPos, WORLD_REACH};
 use crate::trace::Trace;
 use crate::world::Setup;
@@ -32,6 +32,9 @@ pub struct WorldFlags {
     /// Sets a scenario key, such as streets.spacing_m=120; repeatable (`borough-harness scenario` lists the keys)
     #[arg(long = "set", global = true, value_name = "KEY=VALUE")]
     settings: Vec<String>,
+    /// The generator; 1 makes release 1's towns, in a world 256 m high [default: a file's own, or the newest]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(GENERATOR_VERSION)))]
+    generator: Option<u32>,
     /// The centre, in metres east and south; X,Y,Z also gives the height of the feet [default: 0,0]
     #[arg(long, global = true, value_name = "X,Z", allow_hyphen_values = true, value_parser = parse_place)]
     at: Option<Place>,
@@ -92,7 +95,7 @@ impl WorldFlags {
 
     /// The same in a world that nobody has played in, whatever `--world` says.
     pub fn new_setup(&self) -> Result<Setup, InputError> {
-        Ok(self.placed(Setup::new(self.over(Scenario::default())?)))
+        Ok(self.placed(Setup::new(self.over(newest(Scenario::default())?)?)))
     }
 
     /// The same from the save in `folder`. Flags that made that world, or that name it as it is now, open it as it was
@@ -103,13 +106,20 @@ impl WorldFlags {
         let (saved, asked) = (setup.scenario.clone(), self.over(Scenario::default()).ok());
         let is_asked = |known: &Scenario| {
             let seeded = |asked: Scenario| if self.seed.is_some() { asked } else { asked.with_seed(known.seed()) };
-            asked.clone().map(seeded).as_ref() == Some(known)
+            // The flags that made a world go on naming it when there is a newer generator.
+            let asked =
+                asked.clone().and_then(|it| it.with_generator(self.generator.unwrap_or(known.generator())).ok());
+            asked.map(seeded).as_ref() == Some(known)
         };
-        let sets_nothing_new = self.settings.is_empty() && self.scenario.is_none() && self.seed.is_none();
+        let sets_nothing_new =
+            self.settings.is_empty() && self.scenario.is_none() && self.seed.is_none() && self.generator.is_none();
         if !sets_nothing_new && !is_asked(&first) && !is_asked(&saved) {
             let changed = self.over((*saved).clone())?;
             if self.seed.is_some() && changed.seed() != saved.seed() {
                 let cause = format!("this world has seed {}, not {}; leave out --seed", saved.seed(), changed.seed());
+                return Err(in_folder(InputError::new(cause)));
+            } else if changed.generator() != saved.generator() && self.generator.is_some() {
+                let cause = format!("this world is of generator {}; leave out --generator", saved.generator());
                 return Err(in_folder(InputError::new(cause)));
             } else if self.scenario.is_some() {
                 return Err(in_folder(InputError::new("this world has another scenario; leave out --scenario")));
@@ -188,9 +198,10 @@ impl WorldFlags {
     fn over(&self, fallback: Scenario) -> Result<Scenario, InputError> {
         let scenario = match (self.scenario_file(), &self.scenario) {
             (Some(path), _) => read_scenario(path)?,
-            (None, Some(name)) => Scenario::preset(name)?,
+            (None, Some(name)) => newest(Scenario::preset(name)?)?,
             (None, None) => fallback,
         };
+        let scenario = self.generator.into_iter().try_fold(scenario, Scenario::with_generator)?;
         let scenario = scenario.with_settings(&self.settings).map_err(|error| error.within("--set"))?;
         Ok(self.seed.iter().fold(scenario, |scenario, seed| scenario.with_seed(seed)))
     }
@@ -205,6 +216,10 @@ impl WorldFlags {
         }
         setup
     }
+}
+
+fn newest(preset: Scenario) -> Result<Scenario, InputError> {
+    preset.with_generator(GENERATOR_VERSION)
 }
 
 fn open(path: &Path) -> Result<File, InputError> {

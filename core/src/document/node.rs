@@ -134,13 +134,13 @@ impl Node {
         field.ok_or_else(|| self.error(format!("`{}` needs `{key}`", self.key)))
     }
 
-    /// Refuses a format version above `newest`.
-    pub(crate) fn check_version(&self, newest: i32) -> Result<(), InputError> {
+    /// A format version, unless it is above `newest`.
+    pub(crate) fn check_version(&self, newest: i32) -> Result<i32, InputError> {
         match self.whole(1..=i32::MAX)? {
             version if version > newest => Err(self.error(format!(
                 "`version` is {version}, but this release reads up to version {newest}; update Borough"
             ))),
-            _ => Ok(()),
+            version => Ok(version),
         }
     }
 }

@@ -23,11 +23,14 @@ const ROOM: u8 = 9;
 pub struct Light(Vec<u8>);
 
 impl Light {
+    /// The byte of a block under the open sky, far from any lamp.
+    pub const OPEN_SKY: u8 = BRIGHTEST << 4;
+
     /// Lights the middle one of nine chunks, which are given row by row from the north-west.
     pub(crate) async fn flood(chunks: [&Chunk; 9], pace: &Pace) -> Self {
         let rows = Rows::read(chunks, pace).await;
         let mut levels = vec![0; rows.heights.end * LAYER];
-        levels.resize(WORLD_HEIGHT as usize * LAYER, BRIGHTEST << 4);
+        levels.resize(rows.heights.end.next_multiple_of(WORLD_HEIGHT as usize) * LAYER, Self::OPEN_SKY);
         let mut paint = |lit: &[u64], amount: u8| {
             for (layer, y) in lit.chunks(SIDE).zip(rows.heights.clone()) {
                 for (row, z) in layer[16..32].iter().zip(0..).filter(|(row, _)| (**row >> 16) as u16 != 0) {
@@ -54,6 +57,7 @@ impl Light {
     }
 
     /// One byte a block, ordered by y, z and x: the sky's level in its upper half and the lamps' in its lower.
+    /// There are 256 layers, or 512 near anything that stands higher; above them is open sky.
     pub fn bytes(&self) -> &[u8] {
         &self.0
     }
@@ -61,7 +65,7 @@ impl Light {
     /// The levels of sky and lamp light, from 0 to 15, at a position in this chunk. Solid blocks hold none.
     pub fn at(&self, at: BlockPos) -> [u8; 2] {
         let [x, z] = [at.x, at.z].map(|along| along.rem_euclid(CHUNK_SIDE));
-        let both = self.0[(at.y.clamp(0, WORLD_HEIGHT - 1) * 256 + z * 16 + x) as usize];
+        let both = self.0.get(at.y.max(0) as usize * LAYER + (z * 16 + x) as usize).unwrap_or(&Self::OPEN_SKY);
         [both >> 4, both & 15]
     }
 }

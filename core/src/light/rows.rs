@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use crate::pace::Pace;
-use crate::space::WORLD_HEIGHT;
 use crate::voxels::{Block, Chunk, Kinds, Section};
 
 /// Bits in a row, and rows in a layer.
@@ -25,11 +24,12 @@ pub(super) struct Rows {
 impl Rows {
     pub(super) async fn read(chunks: [&Chunk; 9], pace: &Pace) -> Self {
         let differs =
-            |index: &usize, usual| chunks.iter().any(|chunk| chunk.sections[*index] != Section::Uniform(usual));
-        let lowest = (0..16).find(|index| differs(index, Block::STONE)).unwrap_or(0);
-        let highest = (lowest..16).rfind(|index| differs(index, Block::AIR)).unwrap_or(lowest);
+            |index: &usize, usual| chunks.iter().any(|chunk| *chunk.section(*index) != Section::Uniform(usual));
+        let count = chunks.iter().map(|chunk| chunk.section_count()).max().unwrap_or(0);
+        let lowest = (0..count).find(|index| differs(index, Block::STONE)).unwrap_or(0);
+        let highest = (lowest..count).rfind(|index| differs(index, Block::AIR)).unwrap_or(lowest);
         // A lamp on the highest roof still lights the air above it, but only one layer of that can touch a face.
-        let heights = lowest * 16..(highest * 16 + 17).min(WORLD_HEIGHT as usize);
+        let heights = lowest * 16..(highest * 16 + 17).min(count * 16);
         let [open, clear, sky, lamps, rooms] = std::array::from_fn(|_| vec![0; heights.len() * SIDE]);
         let mut rows = Self { heights: heights.clone(), open, clear, sky, lamps, rooms };
         let mut daylight = [u64::MAX; SIDE];

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
-use crate::space::WORLD_HEIGHT;
 use crate::voxels::{Block, Chunk, Kinds, Layer};
 
 /// A section's side with one block of margin at each end.
@@ -42,8 +41,7 @@ pub(super) fn read(masks: &mut Masks, chunks: [&Chunk; 9], section: usize) {
     let is_buried = |layer: &usize| {
         let y = section * 16 + layer - 1;
         let is_stone = |chunk: usize, y: usize| chunks[chunk].layer(y).is_all(Block::STONE);
-        y < 255
-            && is_stone(4, y + 1)
+        is_stone(4, y + 1)
             && [1, 3, 4, 5, 7].into_iter().all(|chunk| is_stone(chunk, y))
             && is_stone(4, y.saturating_sub(1))
     };
@@ -51,9 +49,8 @@ pub(super) fn read(masks: &mut Masks, chunks: [&Chunk; 9], section: usize) {
     masks.filled = (1..=top).find(|layer| !is_buried(layer)).unwrap_or(top + 1)..top + 1;
     for layer in (masks.filled.start - 1..=masks.filled.end).filter(|_| !masks.filled.is_empty()) {
         let y = (section * 16 + layer) as i32 - 1;
-        let outside = Layer::Uniform(if y < 0 { Block::STONE } else { Block::AIR });
         let layers: [Layer<'_>; 9] =
-            std::array::from_fn(|i| if (0..WORLD_HEIGHT).contains(&y) { chunks[i].layer(y as usize) } else { outside });
+            std::array::from_fn(|i| if y < 0 { Layer::Uniform(Block::STONE) } else { chunks[i].layer(y as usize) });
         let [low, high, glass, water] = rows_of(layers);
         (masks.halves[2 * layer], masks.halves[2 * layer + 1], masks.glass[layer], masks.water[layer]) =
             (low, high, glass, water);

@@ -62,7 +62,7 @@ impl Mesh {
         let mut scratch = SCRATCH.take().unwrap_or_default();
         let Scratch { masks, planes, rectangles, groups } = &mut *scratch;
         let mut heights: Option<Range<i32>> = None;
-        for section in (0..16).filter(|&section| !is_unseen(chunks, section)) {
+        for section in (0..chunks[4].section_count()).filter(|&section| !is_unseen(chunks, section)) {
             masks::read(masks, chunks, section);
             let before: usize = groups.iter().map(Vec::len).sum();
             let mut found = 0;
@@ -113,8 +113,8 @@ impl Mesh {
 
 /// Whether a section is all air, or solid and buried on every side.
 fn is_unseen(chunks: [&Chunk; 9], section: usize) -> bool {
-    let is_solid = |chunk: usize, index: usize| matches!(chunks[chunk].sections.get(index), Some(Section::Uniform(block)) if block.is_opaque() && !block.is_slab());
-    chunks[4].sections[section] == Section::Uniform(crate::voxels::Block::AIR)
+    let is_solid = |chunk: usize, index: usize| matches!(chunks[chunk].section(index), Section::Uniform(block) if block.is_opaque() && !block.is_slab());
+    *chunks[4].section(section) == Section::Uniform(crate::voxels::Block::AIR)
         || [1, 3, 4, 5, 7].into_iter().all(|chunk| is_solid(chunk, section))
             && is_solid(4, section + 1)
             && is_solid(4, section.saturating_sub(1))

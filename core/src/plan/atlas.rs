@@ -129,7 +129,9 @@ impl Atlas {
 
     /// Lays an edit over the blocks that [`Atlas::chunk`] gives. Plans know nothing of it.
     pub fn edit(&mut self, fill: Fill) {
-        fill.patches().for_each(|(at, patch)| self.edits.add(at, patch));
+        for (at, patch) in fill.below(self.scenario().ceiling()).into_iter().flat_map(Fill::patches) {
+            self.edits.add(at, patch);
+        }
     }
 
     /// Forgets the plans of what lies wholly more than `distance` metres from `centre`.

@@ -63,7 +63,7 @@ pub struct Column {
     /// The top of a bridge, in half blocks, or 0.
     pub(crate) deck: u16,
     /// The top of the water, in blocks, or 0.
-    pub(crate) water: u8,
+    pub(crate) water: u16,
     /// An index into the plan's sites.
     pub(super) owner: u8,
 }

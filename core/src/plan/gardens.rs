@@ -174,7 +174,7 @@ fn square(draft: &mut Draft, spot: &Spot<'_>, lot: &Lot, grade: &Grade) {
             _ => (Cover::Paved, rim),
         };
         draft.cover_with(cover, Block::MASONRY);
-        (draft.height, draft.column.water) = (height, rim as u8);
+        (draft.height, draft.column.water) = (height, rim as u16);
     }
 }
 
@@ -207,7 +207,7 @@ fn dig_pond(draft: &mut Draft, offset: DVec2, pond: Pond) {
     draft.clearance = draft.clearance.min(from_shore);
     if from_shore < 0.0 {
         draft.cover_with(Cover::Water, Block::GRAVEL);
-        (draft.height, draft.column.water) = (level - if from_shore < -2.5 { 2.0 } else { 1.0 }, pond.level as u8);
+        (draft.height, draft.column.water) = (level - if from_shore < -2.5 { 2.0 } else { 1.0 }, pond.level as u16);
     }
 }
 

@@ -14,6 +14,7 @@ use crate::space::{Bounds, MEGACHUNK_SIDE, MegachunkPos};
 /// Every column of a megachunk, and the plants and buildings that reach into it.
 pub struct MegachunkPlan {
     at: MegachunkPos,
+    pub(crate) ceiling: i32,
     neighbourhoods: Vec<Arc<Neighbourhood>>,
     columns: Vec<Column>,
     flood: Flood,
@@ -45,7 +46,7 @@ impl MegachunkPlan {
             columns.extend(row[APRON as usize..][..MEGACHUNK_SIDE as usize].iter().map(Draft::finish));
             pace.spend(3 * row.len()).await;
         }
-        Self { at, neighbourhoods, columns, flood, plants, lots }
+        Self { at, ceiling: generator.scenario.ceiling(), neighbourhoods, columns, flood, plants, lots }
     }
 
     /// Every column of the megachunk and its apron, and the lots that reach into them.

@@ -9,7 +9,7 @@ use super::{Column, Cover};
 use crate::city::{Generator, Raster};
 use crate::land::{Biome, LATTICE, Land};
 use crate::pace::Pace;
-use crate::space::{Bounds, Capsule, HalfPlane, MEGACHUNK_SIDE, MegachunkPos, WORLD_HEIGHT, half_blocks, lerp};
+use crate::space::{Bounds, Capsule, HalfPlane, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, half_blocks, lerp};
 use crate::voxels::Block;
 
 /// Columns planned beyond each side, for the trees whose crowns reach in. A multiple of the land's lattice.
@@ -42,8 +42,8 @@ impl Draft {
     #[inline]
     pub(super) fn finish(&self) -> Column {
         let ground = if self.is_tended { half_blocks(self.height) } else { (self.height + 0.5) as u16 * 2 };
-        let ground = ground.clamp(2, 2 * WORLD_HEIGHT as u16 - 8);
-        let water = if 2 * u16::from(self.column.water) > ground { self.column.water } else { 0 };
+        let ground = ground.clamp(2, 2 * MAX_HEIGHT as u16 - 8);
+        let water = if 2 * self.column.water > ground { self.column.water } else { 0 };
         Column { ground, deck: half_blocks(self.deck), water, ..self.column }
     }
 }
@@ -79,7 +79,7 @@ impl Sheet {
                 let column = |x: usize| {
                     let (biome, surface, subsoil) = wild_ground(land, across(x, 0), across(x, 1), slope);
                     let (cover, water) =
-                        if land.is_flooded(across(x, 0)) { (Cover::Water, sea as u8) } else { (Cover::Wild, 0) };
+                        if land.is_flooded(across(x, 0)) { (Cover::Water, sea as u16) } else { (Cover::Wild, 0) };
                     Column { cover, biome, surface, subsoil, water, ..Column::default() }
                 };
                 // Both fields run straight, so dry ends of one biome have the same between them.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Save, SavedChunk, Store, copy};
 use crate::plan::{Atlas, Planned};
 use crate::space::ChunkPos;
-use crate::trace::{GENERATOR_VERSION, written_fills, written_header};
+use crate::trace::{written_fills, written_header};
 use crate::voxels::Fill;
 use crate::world::{News, Setup};
 
@@ -79,7 +79,7 @@ impl Keeper {
         }
         let mut changes = Save { header, ..self.written.clone() };
         for &at in &due {
-            let generator = self.restored.get(&at).copied().unwrap_or(GENERATOR_VERSION);
+            let generator = self.restored.get(&at).copied().unwrap_or(self.setup.scenario.generator());
             let (edits, blocks) = (written_fills(&self.edits[&at]).to_string(), copy::of(&self.atlas.chunk(at)));
             changes.chunks.insert(at, SavedChunk { edits, copy: Some((generator, blocks)) });
         }

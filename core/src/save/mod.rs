@@ -1,7 +1,7 @@
 //! Saved worlds: the scenario, the player, and for each edited chunk its edits and a copy of its blocks.
 //!
-//! Edits are laid over whatever the scenario generates. The copy is read only by a release whose generator differs from
-//! the one that made it, so that no later generator can move the ground from under what was built.
+//! Edits are laid over whatever the scenario generates. The copy is read only if the scenario's generator is not the one
+//! that made it, so that no later generator can move the ground from under what was built.
 
 mod autosave;
 mod copy;
@@ -22,8 +22,8 @@ use serde::{Deserialize, Serialize};
 use crate::document::{InputError, Node};
 use crate::plan::Atlas;
 use crate::scenario::Scenario;
-use crate::space::ChunkPos;
-use crate::trace::{GENERATOR_VERSION, Trace, read_fills};
+use crate::space::{ChunkPos, MAX_HEIGHT};
+use crate::trace::{Trace, read_fills};
 use crate::world::Setup;
 
 /// The newest version of the format.
@@ -74,8 +74,10 @@ impl Save {
         for (&at, chunk) in &self.chunks {
             let in_this_chunk = |cause: &dyn std::fmt::Display| damaged(format!("chunk {},{}: {cause}", at.x, at.z));
             let edits = Node::from_json("edits", &chunk.edits).map_err(|error| in_this_chunk(&error))?;
-            setup.fills.extend(read_fills(&edits).map_err(|error| in_this_chunk(&error))?);
-            if let Some((_, copy)) = chunk.copy.as_ref().filter(|(generator, _)| *generator != GENERATOR_VERSION) {
+            setup.fills.extend(read_fills(&edits, MAX_HEIGHT).map_err(|error| in_this_chunk(&error))?);
+            if let Some((_, copy)) =
+                chunk.copy.as_ref().filter(|(generator, _)| *generator != setup.scenario.generator())
+            {
                 let fills = copy::differences(copy, at, &generated.chunk(at));
                 setup.restored.extend(fills.ok_or_else(|| in_this_chunk(&"its copy cannot be read"))?);
             }
@@ -91,7 +93,8 @@ impl Save {
     /// What the player should be told on opening it, if another generator made some of it.
     pub fn warning(&self) -> Option<String> {
         let copies = self.chunks.values().filter_map(|chunk| chunk.copy.as_ref());
-        let kept = copies.filter(|(generator, _)| *generator != GENERATOR_VERSION).count();
+        let made_by = Trace::read(self.header.as_bytes()).ok()?.setup.scenario.generator();
+        let kept = copies.filter(|(generator, _)| *generator != made_by).count();
         (kept > 0).then(|| {
             format!(
                 "another version of the generator made this world; its {kept} edited chunks stay as they were saved"

@@ -1,6 +1,7 @@
 //! A seed and every parameter: all that it takes to make the same world again.
 
 mod district;
+mod generators;
 mod parameter;
 mod presets;
 mod read;
@@ -11,17 +12,19 @@ mod write;
 
 pub use district::{Area, Use};
 pub(crate) use district::{District, Place};
+pub use generators::GENERATOR_VERSION;
 pub use parameter::{Parameter, Range, Scope};
 pub(crate) use table::{Noise, Parameters, Pattern, Paving};
 
 use crate::document::{InputError, Node, choose, decode};
 
 /// The newest version of the scenario format.
-const VERSION: i32 = 1;
+const VERSION: i32 = 2;
 
 /// A seed, a value for every [`Parameter`], districts and pinned places. It is always valid.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
+    generator: u32,
     base: &'static str,
     seed: String,
     pub(crate) parameters: Parameters,
@@ -32,7 +35,7 @@ pub struct Scenario {
 impl Default for Scenario {
     fn default() -> Self {
         let parameters = Parameters::default();
-        Self { base: "default", seed: "1".into(), parameters, districts: Vec::new(), places: Vec::new() }
+        Self { generator: 1, base: "default", seed: "1".into(), parameters, districts: Vec::new(), places: Vec::new() }
     }
 }
 
@@ -45,7 +48,7 @@ impl Scenario {
         presets::PRESETS.iter().map(|(name, _)| *name)
     }
 
-    /// The preset of this name, with seed 1.
+    /// The preset of this name, with seed 1, as generator 1 makes it.
     pub fn preset(name: &str) -> Result<Self, InputError> {
         let (base, change) = choose("preset", name, presets::PRESETS.map(|preset| (preset.0, preset)))?;
         let mut scenario = Self { base, ..Self::default() };
@@ -58,12 +61,12 @@ impl Scenario {
         if file.as_ref().len() > Self::MAX_BYTES {
             return Err(InputError::new("a scenario file may hold at most 1 MB"));
         }
-        Self::read(&Node::from_toml("scenario", &decode(file.as_ref())?)?)
+        Self::read(&Node::from_toml("scenario", &decode(file.as_ref())?)?, 1)
     }
 
     /// Reads what [`Scenario::to_json`] wrote, or any other `scenario` of a trace.
     pub fn from_json(text: &str) -> Result<Self, InputError> {
-        Self::read(&Node::from_json("scenario", text).map_err(|error| InputError::new(error.to_string()))?)
+        Self::read(&Node::from_json("scenario", text).map_err(|error| InputError::new(error.to_string()))?, 1)
     }
 
     /// This scenario with another seed: any integer, or any text.

@@ -154,11 +154,13 @@ macro_rules! parameters {
         #[derive(Clone, Debug, PartialEq)]
         pub(crate) struct Parameters {
             $(#[doc = $help] pub(crate) $field: $type,)+
+            /// The height of the world, which its generator sets and no key does.
+            pub(crate) ceiling: i32,
         }
 
         impl Default for Parameters {
             fn default() -> Self {
-                Self { $($field: $default,)+ }
+                Self { $($field: $default,)+ ceiling: $crate::space::WORLD_HEIGHT }
             }
         }
 

@@ -2,37 +2,38 @@
 
 use glam::DVec2;
 
-use super::{Area, District, Parameter, Place, Scenario, Scope, Use, VERSION};
+use super::{Area, District, GENERATOR_VERSION, Parameter, Place, Scenario, Scope, Use, VERSION};
 use crate::document::{InputError, Node, Value, normalised};
 use crate::space::{Segment, WORLD_REACH};
 
 /// The most districts, the most places, and the most corners of one district.
 const MAX_ITEMS: usize = 1000;
+/// The keys that release 1 could not have stored.
+const NEW_IN_VERSION_2: &[&str] = &["generator"];
 
 impl Scenario {
-    /// Reads a preset's name, or a table of keys.
-    pub(crate) fn read(node: &Node) -> Result<Self, InputError> {
+    /// Reads a preset's name, or a table of keys. Either is of generator `unversioned` unless it says otherwise.
+    pub(crate) fn read(node: &Node, unversioned: u32) -> Result<Self, InputError> {
         if let Value::Text(name) = &node.value {
-            return Self::preset(name).map_err(|error| error.on_line(node.line));
+            return Self::preset(name).map_err(|error| error.on_line(node.line))?.with_generator(unversioned);
         }
         let entries = distinct(node)?;
         // A newer file may hold anything, so its version is the first thing to report.
-        if let Some(version) = find(&entries, "version") {
-            version.check_version(VERSION)?;
-        }
-        let mut scenario = match find(&entries, "base") {
+        let generator = generator_of(&entries)?.unwrap_or(unversioned);
+        let base = match find(&entries, "base") {
             Some(base) => Self::preset(base.text()?).map_err(|error| error.on_line(base.line))?,
             None => Self::default(),
         };
+        let mut scenario = base.with_generator(generator)?;
         for entry in &entries {
-            const OWN_KEYS: [&str; 5] = ["version", "base", "seed", "district", "place"];
+            const OWN_KEYS: [&str; 6] = ["version", "generator", "base", "seed", "district", "place"];
             let key = normalised(&entry.key);
             match known_key(entry, &OWN_KEYS) {
                 _ if key.starts_with("district.") || key.starts_with("place.") => {
                     let name = key.split('.').next().unwrap_or_default();
                     return Err(entry.error(format!("a {name} is one of a list: head it with [[{name}]]")));
                 }
-                Ok("version" | "base") => {}
+                Ok("version" | "generator" | "base") => {}
                 Ok("district") => scenario.districts = items(entry, read_district)?,
                 Ok("place") => scenario.places = items(entry, read_place)?,
                 Ok(_) => scenario = scenario.with_entry(entry)?,
@@ -74,6 +75,19 @@ impl Scenario {
             }
         }
         Ok(())
+    }
+}
+
+/// The generator that a file names, or that its version or its keys imply.
+fn generator_of(entries: &[Node]) -> Result<Option<u32>, InputError> {
+    let version = find(entries, "version").map(|version| version.check_version(VERSION)).transpose()?;
+    let new_key = NEW_IN_VERSION_2.iter().find_map(|key| find(entries, key));
+    match (version, new_key, find(entries, "generator")) {
+        (Some(1), Some(entry), _) => Err(entry.error(format!("`{}` needs `version = 2`", entry.key))),
+        (Some(1), None, _) => Ok(Some(1)),
+        (None, None, _) => Ok(None),
+        (.., Some(generator)) => Ok(Some(generator.whole(1..=GENERATOR_VERSION as i32)? as u32)),
+        _ => Ok(Some(GENERATOR_VERSION)),
     }
 }
 

@@ -7,11 +7,8 @@ use super::{Area, District, Parameter, Scenario, VERSION};
 impl Scenario {
     /// The resolved scenario as a commented file that [`Scenario::from_toml`] reads back unchanged.
     pub fn to_toml(&self) -> String {
-        let mut lines = vec![
-            format!("version = {VERSION}"),
-            format!("base = \"{}\"", self.base),
-            format!("seed = {}", toml_value(&self.written_seed())),
-        ];
+        let mut lines: Vec<String> =
+            self.heading().iter().map(|(key, value)| format!("{key} = {}", toml_value(value))).collect();
         let mut heading = "";
         for parameter in Parameter::all() {
             let (section, name) = parameter.key.split_once('.').unwrap_or_default();
@@ -47,7 +44,7 @@ impl Scenario {
     }
 
     fn json_with(&self, is_written: impl Fn(&Parameter) -> bool) -> Value {
-        let mut object = json!({ "version": VERSION, "base": self.base, "seed": self.written_seed() });
+        let mut object = Value::Object(self.heading());
         for parameter in Parameter::all().iter().filter(|parameter| is_written(parameter)) {
             let (section, name) = parameter.key.split_once('.').unwrap_or_default();
             object[section][name] = parameter.written((parameter.get)(&self.parameters));
@@ -56,6 +53,21 @@ impl Scenario {
             object[name] = tables.into();
         }
         object
+    }
+
+    /// The oldest version of the format that holds it. What release 1 wrote is still written as it was.
+    pub(crate) fn version(&self) -> i32 {
+        if self.generator == 1 { 1 } else { VERSION }
+    }
+
+    /// The keys that stand before the parameters.
+    fn heading(&self) -> Map<String, Value> {
+        let mut heading = table([("version", json!(self.version()))]);
+        if self.version() > 1 {
+            heading.extend(table([("generator", json!(self.generator))]));
+        }
+        heading.extend(table([("base", json!(self.base)), ("seed", self.written_seed())]));
+        heading
     }
 
     fn written_seed(&self) -> Value {

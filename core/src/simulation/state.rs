@@ -7,7 +7,7 @@ use super::movement::{advance, body_of};
 use super::solver::Collider;
 use super::{Action, Contact, Input, Inventory, MAX_SPEED, Mode, Player, Solver, Stack, Sweep, Target, Terrain, pick};
 use crate::scenario::Parameters;
-use crate::space::{BlockPos, WORLD_HEIGHT, WORLD_REACH};
+use crate::space::{BlockPos, WORLD_REACH};
 use crate::voxels::Block;
 
 /// The height of the eyes as a share of the player's: 1.62 m of 1.8.
@@ -114,7 +114,7 @@ impl State {
     /// The lowest layer is the world's floor and stays. So does a block that a full inventory could not take.
     fn break_block(&mut self, p: &Parameters, terrain: &impl Terrain) -> Option<(BlockPos, Block)> {
         let target =
-            self.target(p, terrain).filter(|target| target.position.y > 0 && is_in_the_world(target.position))?;
+            self.target(p, terrain).filter(|target| target.position.y > 0 && is_in_the_world(target.position, p))?;
         let is_taken = self.inventory.is_creative || self.inventory.add(Stack { block: target.block, count: 1 });
         is_taken.then_some((target.position, Block::AIR))
     }
@@ -124,7 +124,7 @@ impl State {
         let at = target.position.beyond(target.face);
         let is_in_the_player =
             block.solid_halves() > 0 && Body::of_block(at, block.solid_halves()).overlaps(body_of(&self.player, p));
-        if !is_in_the_world(at) || terrain.block(at).solid_halves() > 0 || is_in_the_player {
+        if !is_in_the_world(at, p) || terrain.block(at).solid_halves() > 0 || is_in_the_player {
             return None;
         }
         self.inventory.use_one(self.player.slot);
@@ -132,6 +132,6 @@ impl State {
     }
 }
 
-fn is_in_the_world(at: BlockPos) -> bool {
-    (0..WORLD_HEIGHT).contains(&at.y) && at.x.abs().max(at.z.abs()) <= WORLD_REACH
+fn is_in_the_world(at: BlockPos, p: &Parameters) -> bool {
+    (0..p.ceiling).contains(&at.y) && at.x.abs().max(at.z.abs()) <= WORLD_REACH
 }

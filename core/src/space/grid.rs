@@ -8,8 +8,11 @@ use super::Bounds;
 pub const CHUNK_SIDE: i32 = 16;
 /// Blocks along each side of a megachunk.
 pub const MEGACHUNK_SIDE: i32 = 128;
-/// Blocks exist from y = 0 up to, and not including, this height.
+/// In a world of generator 1, blocks exist from y = 0 up to, and not including, this height.
+/// [`Scenario::ceiling`](crate::Scenario::ceiling) gives it for any world.
 pub const WORLD_HEIGHT: i32 = 256;
+/// The highest ceiling of any world. The top of its last block is the most that a quad's ten bits of half blocks hold.
+pub const MAX_HEIGHT: i32 = 511;
 /// The greatest distance from the origin along any axis, in blocks.
 pub const WORLD_REACH: i32 = 1_000_000_000;
 
@@ -24,7 +27,7 @@ pub struct BlockPos {
     pub z: i32,
 }
 
-/// A column of 16 × 256 × 16 blocks: the unit of loading.
+/// A column of 16 × 16 blocks, as high as the world: the unit of loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ChunkPos {
     /// Chunks east of the origin.

@@ -13,7 +13,9 @@ use glam::IVec2;
 pub use bounds::Bounds;
 pub(crate) use chance::{Chance, Purpose};
 pub(crate) use convex::{Convex, HalfPlane};
-pub use grid::{BlockPos, CHUNK_SIDE, ChunkPos, Face, MEGACHUNK_SIDE, MegachunkPos, WORLD_HEIGHT, WORLD_REACH};
+pub use grid::{
+    BlockPos, CHUNK_SIDE, ChunkPos, Face, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, WORLD_HEIGHT, WORLD_REACH,
+};
 pub(crate) use line::{Capsule, Polyline, Segment, encloses};
 
 /// Rises smoothly from 0 at `from` to 1 at `to`.

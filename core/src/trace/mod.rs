@@ -15,10 +15,7 @@ use crate::simulation::{Input, TICKS_PER_SECOND};
 use crate::world::Setup;
 
 /// The newest version of the trace format.
-const VERSION: i32 = 1;
-
-/// The version of world generation. It rises whenever a release generates other blocks from the same scenario.
-pub const GENERATOR_VERSION: u32 = 1;
+const VERSION: i32 = 2;
 
 /// A recorded or hand-written game.
 #[derive(Clone, Debug, PartialEq)]

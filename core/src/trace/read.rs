@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use glam::{DVec3, IVec3};
 
-use super::{GENERATOR_VERSION, Trace, VERSION};
+use super::{Trace, VERSION};
 use crate::document::{InputError, Node, Value, decode, normalised};
-use crate::scenario::Scenario;
+use crate::scenario::{GENERATOR_VERSION, Scenario};
 use crate::simulation::{Action, Input, Inventory, MAX_SPEED, Mode, Solver, Stack};
-use crate::space::{WORLD_HEIGHT, WORLD_REACH};
+use crate::space::WORLD_REACH;
 use crate::voxels::{Block, Fill};
 use crate::world::Setup;
 
@@ -45,7 +45,7 @@ impl Trace {
             match (parse_line(&bytes, trace.is_some()).map_err(on_this_line)?, &mut trace) {
                 (Line::Whole(node), None) => trace = Some(read_header(&node).map_err(on_this_line)?),
                 (Line::Whole(node), Some(trace)) => {
-                    let step = read_step(&node).map_err(on_this_line)?;
+                    let step = read_step(&node, trace.setup.scenario.generator()).map_err(on_this_line)?;
                     ticks += u64::from(step.1);
                     if ticks > Self::MAX_TICKS {
                         let cause = format!("a trace may last at most 24 hours ({} ticks)", Self::MAX_TICKS);
@@ -96,28 +96,35 @@ fn parse_line(bytes: &[u8], is_step: bool) -> Result<Line, InputError> {
 fn read_header(header: &Node) -> Result<Trace, InputError> {
     // A newer file may hold anything, so its version is the first thing to report.
     let entries = if let Value::Table(entries) = &header.value { &entries[..] } else { &[] };
-    if let Some(version) = entries.iter().find(|entry| normalised(&entry.key) == "version") {
-        version.check_version(VERSION)?;
-    } else if entries.iter().any(|entry| entry.key == "ticks") {
+    let version = entries.iter().find(|entry| normalised(&entry.key) == "version");
+    let version = version.map(|version| version.check_version(VERSION)).transpose()?;
+    if version.is_none() && entries.iter().any(|entry| entry.key == "ticks") {
         return Err(header.error("this is a step, but a trace starts with a header such as {\"version\":1}"));
     }
     let [_, generator, scenario, start, fill, solver, inventory] =
         header.fields(["version", "generator", "scenario", "start", "fill", "solver", "inventory"])?;
-    let mut setup = Setup::new(scenario.map(Scenario::read).transpose()?.unwrap_or_default());
+    let recorded_by = generator.map(|version| version.whole(0..=i32::MAX)).transpose()?.map(|version| version as u32);
+    // What a bare preset's name means.
+    let unversioned = match version {
+        None | Some(1) => 1,
+        Some(_) => recorded_by.unwrap_or(GENERATOR_VERSION).clamp(1, GENERATOR_VERSION),
+    };
+    let mut setup = Setup::new(match scenario {
+        Some(scenario) => Scenario::read(scenario, unversioned)?,
+        None => Scenario::default().with_generator(unversioned)?,
+    });
     if let Some(start) = start {
         read_start(start, &mut setup)?;
     }
-    setup.fills = fill.map(read_fills).transpose()?.unwrap_or_default();
+    setup.fills = fill.map(|list| read_fills(list, setup.scenario.ceiling())).transpose()?.unwrap_or_default();
     setup.solver = solver
         .map(|name| name.choice(Solver::ALL.iter().map(|&solver| (solver.name(), solver))))
         .transpose()?
         .unwrap_or_default();
     setup.inventory = inventory.map(read_inventory).transpose()?.unwrap_or_default();
-    let recorded_by = generator.map(|version| version.whole(0..=i32::MAX)).transpose()?;
-    let warnings = recorded_by.filter(|&version| version as u32 != GENERATOR_VERSION).map(|version| {
-        format!(
-            "recorded with generator version {version}, and this is version {GENERATOR_VERSION}; the world may differ"
-        )
+    let made_by = setup.scenario.generator();
+    let warnings = recorded_by.filter(|&version| version != made_by).map(|version| {
+        format!("recorded with generator version {version}, and this is version {made_by}; the world may differ")
     });
     Ok(Trace { setup, warnings: warnings.into_iter().collect(), steps: Vec::new() })
 }
@@ -159,7 +166,7 @@ fn read_settings(
     })
 }
 
-fn read_step(step: &Node) -> Result<(Input, u32), InputError> {
+fn read_step(step: &Node, generator: u32) -> Result<(Input, u32), InputError> {
     let [ticks, hold, press, yaw, pitch, fly_speed, slot, teleport, give, pick, swap, discard, creative, scenario] =
         step.fields([
             "ticks",
@@ -192,7 +199,7 @@ fn read_step(step: &Node) -> Result<(Input, u32), InputError> {
     }
     input.discard = discard.map(read_slot).transpose()?;
     input.creative = creative.map(Node::flag).transpose()?;
-    input.scenario = scenario.map(Scenario::read).transpose()?.map(Arc::new);
+    input.scenario = scenario.map(|node| Scenario::read(node, generator)).transpose()?.map(Arc::new);
     let ticks = ticks.map_or(Ok(1), |ticks| {
         ticks
             .whole(1..=Trace::MAX_TICKS as i32)
@@ -210,10 +217,10 @@ fn read_position(node: &Node) -> Result<DVec3, InputError> {
     Ok(DVec3::new(x.number(-reach..=reach)?, y.number(0.0..=reach)?, z.number(-reach..=reach)?))
 }
 
-pub(crate) fn read_fills(list: &Node) -> Result<Vec<Fill>, InputError> {
+pub(crate) fn read_fills(list: &Node, ceiling: i32) -> Result<Vec<Fill>, InputError> {
     let corner = |node: &Node| {
         let ([x, y, z], across) = (node.tuple("[x, y, z]")?, -WORLD_REACH..=WORLD_REACH);
-        Ok::<_, InputError>(IVec3::new(x.whole(across.clone())?, y.whole(0..=WORLD_HEIGHT - 1)?, z.whole(across)?))
+        Ok::<_, InputError>(IVec3::new(x.whole(across.clone())?, y.whole(0..=ceiling - 1)?, z.whole(across)?))
     };
     let mut filled = 0;
     let read_fill = |fill: &Node| {

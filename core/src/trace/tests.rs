@@ -76,7 +76,7 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
 #[test]
 fn another_generator_version_is_a_warning() {
     assert!(read(r#"{"version":1,"generator":99}"#).warnings[0].contains("generator version 99"));
-    assert!(read(&format!(r#"{{"version":1,"generator":{GENERATOR_VERSION}}}"#)).warnings.is_empty());
+    assert!(read(r#"{"version":1,"generator":1}"#).warnings.is_empty());
 }
 
 #[test]

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::{GENERATOR_VERSION, VERSION};
 use crate::simulation::{Action, Input, Inventory, Stack, TICKS_PER_SECOND};
 use crate::voxels::{Block, Fill};
 use crate::world::Setup;
@@ -70,8 +69,8 @@ pub(crate) fn written_header(setup: &Setup) -> Value {
         json!({ "creative": setup.inventory.is_creative, "slots": setup.inventory.slots.map(|slot| slot.map(stack)) })
     };
     json!({
-        "version": VERSION,
-        "generator": GENERATOR_VERSION,
+        "version": setup.scenario.version(),
+        "generator": setup.scenario.generator(),
         "start": without_nulls(start),
         "solver": setup.solver.name(),
         "inventory": inventory,

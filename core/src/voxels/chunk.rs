@@ -3,12 +3,16 @@
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Block, Patch};
-use crate::space::{BlockPos, CHUNK_SIDE, ChunkPos, WORLD_HEIGHT};
+use crate::space::{BlockPos, CHUNK_SIDE, ChunkPos};
 
 /// Blocks in one level layer of a chunk, ordered by z and then x.
 pub(crate) const LAYER: usize = 256;
 /// Blocks in a section, ordered by layer.
 pub(crate) const SECTION: usize = 16 * LAYER;
+/// Sections in each half of a chunk.
+const HALF: usize = 16;
+
+static EMPTY: Section = Section::Uniform(Block::AIR);
 
 /// 16³ blocks. Equal blocks are always stored as `Uniform`, so equal sections are equal values.
 #[derive(Clone, Debug, PartialEq)]
@@ -78,21 +82,52 @@ impl Layer<'_> {
 /// The blocks of one [`ChunkPos`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chunk {
-    pub(crate) sections: [Section; 16],
+    lower: [Section; HALF],
+    /// `None` if it is all air, so that the sky costs nothing.
+    upper: Option<Box<[Section; HALF]>>,
     /// For each z, a bit for each column that a planned building stands on.
     pub(crate) built_on: [u16; 16],
 }
 
 impl Chunk {
+    /// From its lowest sections upward. All above them is air.
+    pub(crate) fn new(mut sections: impl Iterator<Item = Section>, built_on: [u16; 16]) -> Self {
+        let mut half = || std::array::from_fn(|_| sections.next().unwrap_or_else(|| EMPTY.clone()));
+        let (lower, upper) = (half(), half());
+        Self { lower, upper: (!is_air(&upper)).then(|| Box::new(upper)), built_on }
+    }
+
+    /// How many sections it has, below nothing but air.
+    pub(crate) fn section_count(&self) -> usize {
+        if self.upper.is_some() { 2 * HALF } else { HALF }
+    }
+
+    #[inline]
+    pub(crate) fn section(&self, index: usize) -> &Section {
+        self.lower.get(index).or_else(|| self.upper.as_ref()?.get(index - HALF)).unwrap_or(&EMPTY)
+    }
+
+    fn sections(&self) -> impl Iterator<Item = &Section> {
+        self.lower.iter().chain(self.upper.as_deref().into_iter().flatten())
+    }
+
+    fn section_mut(&mut self, index: usize) -> &mut Section {
+        match index.checked_sub(HALF) {
+            None => &mut self.lower[index],
+            Some(index) => {
+                &mut self.upper.get_or_insert_with(|| Box::new(std::array::from_fn(|_| EMPTY.clone())))[index]
+            }
+        }
+    }
+
     /// The block at a position in this chunk, in world coordinates. Above the world is air, and below it stone.
     #[inline]
     pub fn block(&self, at: BlockPos) -> Block {
         match at.y {
             ..0 => Block::STONE,
-            WORLD_HEIGHT.. => Block::AIR,
             y => {
                 let (x, z) = (at.x.rem_euclid(CHUNK_SIDE), at.z.rem_euclid(CHUNK_SIDE));
-                self.sections[y as usize / 16].get((y % 16 * 256 + z * 16 + x) as usize)
+                self.section(y as usize / 16).get((y % 16 * 256 + z * 16 + x) as usize)
             }
         }
     }
@@ -100,7 +135,7 @@ impl Chunk {
     /// The blocks at one height.
     #[inline]
     pub(crate) fn layer(&self, y: usize) -> Layer<'_> {
-        match &self.sections[y / 16] {
+        match self.section(y / 16) {
             Section::Uniform(block) => Layer::Uniform(*block),
             Section::Mixed(blocks) => Layer::Mixed(&blocks.as_chunks().0[y % 16]),
         }
@@ -109,7 +144,7 @@ impl Chunk {
     pub(crate) fn apply(&mut self, patch: Patch) {
         let ([x0, y0, z0], [x1, y1, z1]) = (patch.from.map(usize::from), patch.to.map(usize::from));
         for index in y0 / 16..=y1 / 16 {
-            let mut blocks = match std::mem::replace(&mut self.sections[index], Section::Uniform(Block::AIR)) {
+            let mut blocks = match std::mem::replace(self.section_mut(index), Section::Uniform(Block::AIR)) {
                 Section::Uniform(block) => Box::new([block; SECTION]),
                 Section::Mixed(blocks) => blocks,
             };
@@ -118,26 +153,30 @@ impl Chunk {
                     blocks[y % 16 * LAYER + z * 16..][x0..=x1].fill(patch.block);
                 }
             }
-            self.sections[index] = Section::pack(blocks);
+            *self.section_mut(index) = Section::pack(blocks);
         }
+        self.upper.take_if(|upper| is_air(upper));
     }
 
     /// A hash of every block and of where the chunk lies.
     pub(crate) fn hash(&self, at: ChunkPos) -> u64 {
         let place = u64::from(at.x as u32) << 32 | u64::from(at.z as u32);
-        self.sections.iter().fold(place, |hash, section| match section {
+        self.sections().fold(place, |hash, section| match section {
             Section::Uniform(block) => xxh3_64_with_seed(&[block.id()], hash),
             Section::Mixed(blocks) => xxh3_64_with_seed(bytemuck::cast_slice(&blocks[..]), hash),
         })
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        size_of::<Self>()
-            + SECTION * self.sections.iter().filter(|section| matches!(section, Section::Mixed(_))).count()
+        size_of::<Self>() + SECTION * self.sections().filter(|section| matches!(section, Section::Mixed(_))).count()
     }
 
     #[cfg(test)]
     pub(crate) fn filled_with(block: Block) -> Self {
-        Self { sections: std::array::from_fn(|_| Section::Uniform(block)), built_on: [0; 16] }
+        Self::new(std::iter::repeat_n(Section::Uniform(block), HALF), [0; 16])
     }
+}
+
+fn is_air(half: &[Section; HALF]) -> bool {
+    half.iter().all(|section| *section == EMPTY)
 }

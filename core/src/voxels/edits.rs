@@ -6,7 +6,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::Block;
-use crate::space::{BlockPos, CHUNK_SIDE, ChunkPos, WORLD_HEIGHT};
+use crate::space::{BlockPos, CHUNK_SIDE, ChunkPos, MAX_HEIGHT};
 
 /// A box of one block, with both corners included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,14 +23,20 @@ impl Fill {
         Self { from: a.min(b).into(), to: a.max(b).into(), block }
     }
 
+    /// Its part under a world's ceiling.
+    pub(crate) fn below(self, ceiling: i32) -> Option<Self> {
+        (self.from.y < ceiling).then_some(Self { to: BlockPos { y: self.to.y.min(ceiling - 1), ..self.to }, ..self })
+    }
+
     /// Its part in each chunk that it touches.
     pub(crate) fn patches(self) -> impl Iterator<Item = (ChunkPos, Patch)> {
         let (first, last) = (self.from.chunk(), self.to.chunk());
         let chunks = (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| ChunkPos::new(x, z)));
-        chunks.filter(move |_| self.to.y >= 0 && self.from.y < WORLD_HEIGHT).map(move |chunk| {
+        chunks.filter(move |_| self.to.y >= 0 && self.from.y < MAX_HEIGHT).map(move |chunk| {
             let origin = IVec3::new(chunk.origin().x, 0, chunk.origin().y);
-            let far_corner = IVec3::new(CHUNK_SIDE, WORLD_HEIGHT, CHUNK_SIDE) - 1;
-            let local = |at: BlockPos| (IVec3::from(at) - origin).clamp(IVec3::ZERO, far_corner).as_u8vec3().to_array();
+            let far_corner = IVec3::new(CHUNK_SIDE, MAX_HEIGHT, CHUNK_SIDE) - 1;
+            let local =
+                |at: BlockPos| (IVec3::from(at) - origin).clamp(IVec3::ZERO, far_corner).as_u16vec3().to_array();
             (chunk, Patch { from: local(self.from), to: local(self.to), block: self.block })
         })
     }
@@ -39,8 +45,8 @@ impl Fill {
 /// The part of a [`Fill`] inside one chunk, in that chunk's coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Patch {
-    pub(crate) from: [u8; 3],
-    pub(crate) to: [u8; 3],
+    pub(crate) from: [u16; 3],
+    pub(crate) to: [u16; 3],
     pub(crate) block: Block,
 }
 

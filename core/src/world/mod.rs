@@ -16,7 +16,7 @@ use crate::pipeline::{ChunkState, Clock, Demand, MeshChange, Progress, Scheduler
 use crate::plan::{Atlas, MegachunkPlan};
 use crate::scenario::Scenario;
 use crate::simulation::{Input, Inventory, Player, State, Target, Terrain, Tick, pick};
-use crate::space::{BlockPos, ChunkPos, WORLD_HEIGHT, WORLD_REACH};
+use crate::space::{BlockPos, ChunkPos, WORLD_REACH};
 use crate::voxels::{Block, Fill};
 
 /// A world with a player in it. [`World::step`] plays it, and [`World::load`] gives loading its share of each frame.
@@ -57,6 +57,7 @@ pub(crate) struct News {
 /// The loaded blocks. A missing chunk reads as air and is noted, so that the caller can discard what it computed.
 struct View<'a> {
     scheduler: &'a Scheduler,
+    ceiling: i32,
     missing: RefCell<Vec<ChunkPos>>,
 }
 
@@ -64,7 +65,7 @@ impl Terrain for View<'_> {
     fn block(&self, at: BlockPos) -> Block {
         match at.y {
             ..0 => Block::STONE,
-            WORLD_HEIGHT.. => Block::AIR,
+            y if y >= self.ceiling => Block::AIR,
             _ => self.scheduler.chunk(at.chunk()).map_or_else(
                 || {
                     let mut missing = self.missing.borrow_mut();
@@ -290,6 +291,10 @@ impl World {
     }
 
     fn view(&self) -> View<'_> {
-        View { scheduler: &self.scheduler, missing: RefCell::default() }
+        View {
+            scheduler: &self.scheduler,
+            ceiling: self.scheduler.atlas.scenario().ceiling(),
+            missing: RefCell::default(),
+        }
     }
 }

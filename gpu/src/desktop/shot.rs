@@ -10,6 +10,9 @@ use image::codecs::png::PngEncoder;
 use super::studio::Studio;
 use crate::render::{Camera, Lens, Quality};
 
+/// Metres from the top of the world to the camera of a top view.
+const HEADROOM: f64 = 44.0;
+
 #[derive(clap::Args)]
 pub struct Options {
     /// The PNG file to write
@@ -101,6 +104,10 @@ fn camera(options: &Options, mut viewer: Player, world: &World, distance: f64) -
         View::Birdseye => {
             Camera::new(viewer.position - viewer.gaze() * distance, &viewer, Lens::Perspective { degrees: 45.0 })
         }
-        View::Top => Camera::new(viewer.position.with_y(300.0), &viewer, Lens::Parallel { metres: distance as f32 }),
+        View::Top => Camera::new(
+            viewer.position.with_y(f64::from(world.scenario().ceiling()) + HEADROOM),
+            &viewer,
+            Lens::Parallel { metres: distance as f32 },
+        ),
     }
 }

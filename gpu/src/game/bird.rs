@@ -1,6 +1,6 @@
 //! The bird's-eye camera, which circles a point on the ground.
 
-use borough_core::{Action, Actions, Player, Target, WORLD_HEIGHT, WORLD_REACH, World};
+use borough_core::{Action, Actions, Player, Target, WORLD_REACH, World};
 use glam::{DVec2, DVec3, IVec3, Vec2, Vec3Swizzles};
 
 use crate::render::{Camera, Lens};
@@ -65,7 +65,7 @@ impl Bird {
 
 /// The loaded block that a ray hits.
 pub(super) fn block_under(world: &World, eye: DVec3, ray: DVec3) -> Option<Target> {
-    let to_the_top = ((f64::from(WORLD_HEIGHT) - eye.y) / ray.y.min(-1e-6)).max(0.0);
+    let to_the_top = ((f64::from(world.scenario().ceiling()) - eye.y) / ray.y.min(-1e-6)).max(0.0);
     world.pick(eye + ray * to_the_top, ray, 2000.0).filter(|target| target.position.y >= 0)
 }
 

@@ -9,7 +9,7 @@ pub(super) const REACH: i32 = 6;
 pub(super) const SIDE: i32 = (2 * REACH + 1) * CHUNK_SIDE;
 
 /// For each column, by z and x, its colour and its height.
-type Tops = [([u8; 3], u8); 256];
+type Tops = [([u8; 3], u16); 256];
 
 #[derive(Default)]
 pub(super) struct Minimap {
@@ -58,7 +58,7 @@ fn tops(mesh: &Mesh) -> Box<Tops> {
     let quads = mesh.opaque(Face::Up).chain(mesh.translucent()).map(|index| mesh.quads()[index as usize]);
     for (quad, (_, corner, [along, up])) in quads.map(|quad| (quad, quad.geometry())).filter(|(_, it)| it.0 == Face::Up)
     {
-        let (first, top) = (corner / 2, (quad.colour(), (corner.y / 2).min(255) as u8));
+        let (first, top) = (corner / 2, (quad.colour(), (corner.y / 2) as u16));
         for z in first.z..first.z + up.z / 2 {
             let row = &mut tops[(z * 16 + first.x) as usize..][..along.x as usize / 2];
             row.iter_mut().filter(|known| known.1 <= top.1).for_each(|known| *known = top);

@@ -7,6 +7,8 @@ use glam::{DVec3, Mat4, Vec2, Vec3, Vec4};
 
 /// Metres from the eye to the nearest thing drawn. The player's box keeps walls farther off than its corners.
 const NEAR: f32 = 0.05;
+/// Metres that a parallel lens sees into, which is from above the highest world to its floor.
+const PARALLEL_DEPTH: f32 = 600.0;
 
 #[derive(Clone, Copy)]
 pub enum Lens {
@@ -48,7 +50,7 @@ impl Camera {
     pub(super) fn matrix(&self, aspect: f32) -> Mat4 {
         let projection = match self.lens {
             Lens::Perspective { degrees } => perspective_infinite_reverse(degrees.to_radians(), aspect, NEAR),
-            Lens::Parallel { metres } => parallel(metres * aspect, metres, 0.0, 400.0),
+            Lens::Parallel { metres } => parallel(metres * aspect, metres, 0.0, PARALLEL_DEPTH),
         };
         projection * look_to_mat4(Vec3::ZERO, self.forward, self.up)
     }

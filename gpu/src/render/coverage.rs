@@ -1,5 +1,7 @@
 //! Which chunks around the focus have a mesh and which have light, as the shaders need to know; and the light itself.
 
+use std::borrow::Cow;
+
 use borough_core::{CHUNK_SIDE, ChunkPos, Light, WORLD_HEIGHT};
 
 use super::Gpu;
@@ -9,6 +11,8 @@ pub(super) const MESHED: u8 = 1;
 pub(super) const LIT: u8 = 2;
 /// Chunks along the side of the map, which has the home chunk in its middle.
 const SIDE: i32 = 256;
+/// Bytes in one layer of a chunk's light.
+const LAYER: usize = (CHUNK_SIDE * CHUNK_SIDE) as usize;
 
 pub(super) struct Coverage {
     flags: Vec<u8>,
@@ -19,19 +23,23 @@ pub(super) struct Coverage {
     pub(super) volume: wgpu::TextureView,
     /// The chunk whose light each column of the volume holds.
     owners: Vec<Option<ChunkPos>>,
+    /// For each column of the volume, whether its upper half holds the open sky, as it nearly always should.
+    is_open_above: Vec<bool>,
     light_reach: i32,
 }
 
 impl Coverage {
     pub(super) fn new(gpu: &Gpu, light_reach: i32) -> Self {
         let (chunks, format) = (2 * light_reach + 2, wgpu::TextureFormat::R8Uint);
-        let volume = Image::new(format, [(chunks * CHUNK_SIDE) as u32; 2]).deep(WORLD_HEIGHT as u32).create(gpu);
+        let layers = (2 * WORLD_HEIGHT as u32).min(gpu.device.limits().max_texture_dimension_3d);
+        let volume = Image::new(format, [(chunks * CHUNK_SIDE) as u32; 2]).deep(layers).create(gpu);
         let (flags, owners) = (vec![0; (SIDE * SIDE) as usize], vec![None; (chunks * chunks) as usize]);
         Self {
             flags,
             made_for: None,
             map: Image::new(format, [SIDE as u32; 2]).create(gpu),
             volume,
+            is_open_above: vec![false; owners.len()],
             owners,
             light_reach,
         }
@@ -44,9 +52,15 @@ impl Coverage {
     pub(super) fn light(&mut self, gpu: &Gpu, at: ChunkPos, light: &Light) {
         let chunks = 2 * self.light_reach + 2;
         let [x, z] = [at.x, at.z].map(|index| index.rem_euclid(chunks));
-        self.owners[(z * chunks + x) as usize] = Some(at);
-        let size = [CHUNK_SIDE, CHUNK_SIDE, WORLD_HEIGHT].map(|side| side as u32);
-        upload(gpu, &self.volume, [x, z].map(|index| (index * CHUNK_SIDE) as u32), size, light.bytes());
+        let (slot, layers) = ((z * chunks + x) as usize, self.volume.texture().depth_or_array_layers() as usize);
+        self.owners[slot] = Some(at);
+        let mut bytes = Cow::Borrowed(&light.bytes()[..light.bytes().len().min(layers * LAYER)]);
+        let is_low = bytes.len() < layers * LAYER;
+        if !std::mem::replace(&mut self.is_open_above[slot], is_low) && is_low {
+            bytes.to_mut().resize(layers * LAYER, Light::OPEN_SKY);
+        }
+        let size = [CHUNK_SIDE as u32, CHUNK_SIDE as u32, (bytes.len() / LAYER) as u32];
+        upload(gpu, &self.volume, [x, z].map(|index| (index * CHUNK_SIDE) as u32), size, &bytes);
         self.outdate();
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use borough_core::{Atlas, Block, BlockPos, Bounds, Chunk, ChunkPos, WORLD_HEIGHT};
+use borough_core::{Atlas, Block, BlockPos, Bounds, Chunk, ChunkPos};
 use glam::IVec2;
 use serde_json::{Value, json};
 
@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 pub(super) fn write_blocks(atlas: &mut Atlas, corner: IVec2, side: i32, file: &mut dyn Write) -> io::Result<()> {
     /// With the ten bytes before it, the header ends on the multiple of 64 that the format asks for.
     const HEADER: usize = 118;
-    let shape = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({side}, {WORLD_HEIGHT}, {side}), }}");
+    let height = atlas.scenario().ceiling();
+    let shape = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({side}, {height}, {side}), }}");
     file.write_all(b"\x93NUMPY\x01\x00")?;
     file.write_all(&(HEADER as u16).to_le_bytes())?;
     writeln!(file, "{shape:width$}", width = HEADER - 1)?;
@@ -21,7 +22,7 @@ pub(super) fn write_blocks(atlas: &mut Atlas, corner: IVec2, side: i32, file: &m
             let line = Bounds::new(IVec2::new(x, corner.y).as_dvec2(), IVec2::new(x, corner.y + side - 1).as_dvec2());
             strip = ChunkPos::covering(line).map(|at| (at, atlas.chunk(at))).collect();
         }
-        let blocks = (0..WORLD_HEIGHT).flat_map(|y| (corner.y..corner.y + side).map(move |z| BlockPos::new(x, y, z)));
+        let blocks = (0..height).flat_map(|y| (corner.y..corner.y + side).map(move |z| BlockPos::new(x, y, z)));
         let ids: Vec<u8> = blocks.map(|at| strip[(at.chunk().z - first.z) as usize].1.block(at).id()).collect();
         file.write_all(&ids)?;
     }

@@ -5,8 +5,9 @@ use glam::{DVec2, IVec2};
 use super::Vacancy;
 use super::access::{Doorway, Raster, Stairs};
 use super::footprint::Footprint;
+use crate::city::Generator;
 use crate::land::{Biome, LATTICE, Land};
-use crate::space::{BlockPos, Bounds, Chance, Convex, HalfPlane, WORLD_HEIGHT, half_blocks, indices};
+use crate::space::{BlockPos, Bounds, Chance, Convex, HalfPlane, half_blocks, indices};
 
 /// Metres from one floor to the next: a slab and 2.5 m of room.
 pub(crate) const STOREY: i32 = 3;
@@ -77,7 +78,8 @@ pub(super) struct Design {
 
 impl Design {
     /// Gives it a door and stairs, and puts its ground floor level with `ground` outside the door.
-    pub(super) fn erect(self, land: &Land, ground: impl Fn(DVec2) -> f64) -> Result<Building, Vacancy> {
+    pub(super) fn erect(self, generator: &Generator, ground: impl Fn(DVec2) -> f64) -> Result<Building, Vacancy> {
+        let land = &generator.land;
         let Self { id, style, floors, min_floors, footprint, mut chance } = self;
         let raster = Raster::new(&footprint);
         let doorway = Doorway::find(&footprint, &raster, &mut chance).ok_or(Vacancy::TooSmall)?;
@@ -88,7 +90,7 @@ impl Design {
         let doorstep = Raster::sample_point(doorway.outside);
         // The slab of the floor tops out half a block up: level with the doorstep, or one step above it.
         let level = i32::from(half_blocks(ground(doorstep) as f32)) / 2;
-        let floors = floors.min((WORLD_HEIGHT - ROOF_ROOM - level) / STOREY);
+        let floors = floors.min((generator.scenario.ceiling() - ROOF_ROOM - level) / STOREY);
         if floors < min_floors {
             return Err(Vacancy::TooHigh);
         }

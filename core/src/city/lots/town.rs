@@ -298,7 +298,7 @@ impl<'a> Surveyor<'a> {
         let min_floors = self.zone(anchor.origin).parameters.min_floors.min(programme.floors);
         let id = self.brief.id(Purpose::Houses, self.lots.len());
         let building = Design { id, style, floors: programme.floors, min_floors, footprint, chance }
-            .erect(land, |at| grade.at(at))?;
+            .erect(self.brief.generator, |at| grade.at(at))?;
         let stands_well = |&corner: &DVec2| {
             let (street_level, has_room) = (grade.at(corner), self.register.is_free_of_streets(corner, 2.0));
             (-HIGHEST_PLINTH..=if has_room { DEEPEST_CUT } else { DEEPEST_BURIAL })

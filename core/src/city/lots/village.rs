@@ -83,5 +83,6 @@ fn house(
     // The lower of two draws, since most houses are low.
     let floors = chance.whole(p.min_floors..=p.max_floors).min(chance.whole(p.min_floors..=p.max_floors + 1));
     let style = if floors >= p.villa_floors { Style::Villa } else { Style::Cottage };
-    Design { id, style, floors, min_floors: p.min_floors, footprint, chance }.erect(land, |at| land.height(at))
+    Design { id, style, floors, min_floors: p.min_floors, footprint, chance }
+        .erect(brief.generator, |at| land.height(at))
 }

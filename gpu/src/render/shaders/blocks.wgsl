@@ -59,7 +59,7 @@ fn quad_shadow_vertex(@location(0) quad: vec2u, @builtin(vertex_index) vertex: u
 
 fn light_in(block: vec3i) -> vec2f {
     let wrapped = (block.xz + frame.home_chunk * 16) & vec2i(i32(textureDimensions(light_volume).x) - 1);
-    let both = textureLoad(light_volume, vec3i(wrapped, clamp(block.y, 0, 255)), 0).r;
+    let both = textureLoad(light_volume, vec3i(wrapped, clamp(block.y, 0, i32(textureDimensions(light_volume).z) - 1)), 0).r;
     return vec2f(f32(both >> 4u), f32(both & 15u)) / 15.0;
 }
 

@@ -23,15 +23,17 @@
 //! x is east, y is up and z is south, in metres. A flat point is a [`glam::DVec2`] that holds (x, z).
 
 // Each module uses only those above it. The blank lines keep rustfmt from sorting them.
-mod space;
-
 mod pace;
+
+mod space;
 
 mod document;
 
-mod scenario;
-
 mod voxels;
+
+mod layout;
+
+mod scenario;
 
 mod land;
 
@@ -68,11 +70,12 @@ pub mod internal;
 #[cfg(test)]
 mod rig;
 
-pub use city::{Building, City, Lot, Neighbourhood, Street, StreetClass, Style, Vacancy, Vacant};
+pub use city::{City, Neighbourhood, Vacancy, Vacant};
 pub use document::{InputError, printable};
 pub use far::{Prism, Tile, TilePos};
 pub use glam;
 pub use land::{Biome, Land, Moment};
+pub use layout::{Building, Lot, Street, StreetClass, Style, Use};
 pub use light::Light;
 pub use measure::{Figure, Headline, Headlines, Junction, Link, Network, Plot, Study, Survey, WalkBand};
 pub use mesh::{Mesh, Quad};
@@ -83,7 +86,7 @@ pub use plan::{Atlas, Column, Cover, MegachunkPlan};
 #[cfg(feature = "sqlite")]
 pub use save::Folder;
 pub use save::{Autosave, Save, Store};
-pub use scenario::{Area, GENERATOR_VERSION, Parameter, Range, Scenario, Scope, Use};
+pub use scenario::{Area, GENERATOR_VERSION, Parameter, Range, Scenario, Scope};
 pub use simulation::{
     Action, Actions, Contact, Input, Inventory, Mode, Player, Solver, Stack, Sweep, TICKS_PER_SECOND, Target, Tick,
 };

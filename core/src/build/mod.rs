@@ -2,15 +2,13 @@
 //! it, so nothing is cut off at a border.
 
 mod canvas;
-mod likeness;
 mod painter;
-mod palette;
 mod plants;
 mod styles;
 
 use canvas::Canvas;
-pub(crate) use likeness::Likeness;
 
+use crate::layout::Fabric;
 use crate::pace::{Pace, finish};
 use crate::plan::{Atlas, MegachunkPlan, Plant};
 use crate::space::ChunkPos;
@@ -19,8 +17,9 @@ use crate::voxels::{Chunk, Patch};
 pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, patches: &[Patch], pace: &Pace) -> Chunk {
     let reach = at.bounds().grown(Plant::RADIUS.into());
     let plants: Vec<&Plant> = plan.plants.iter().filter(|plant| reach.contains(plant.column.as_dvec2())).collect();
-    let lots = plan.lots_built_in(at.bounds().grown(1.5));
-    let buildings: Vec<_> = lots.filter_map(|lot| Some((lot.building.as_ref()?, lot.purpose))).collect();
+    let near = at.bounds().grown(1.5);
+    let lots = plan.layout.buildings().filter(|(_, building)| building.bounds().touches(near));
+    let buildings: Vec<_> = lots.map(|(lot, building)| (building, lot.purpose)).collect();
     let tops = plants
         .iter()
         .map(|plant| plant.base + Plant::HEIGHT)
@@ -32,7 +31,9 @@ pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, patches: &[P
         pace.spend(400).await;
     }
     for (building, purpose) in buildings {
-        styles::paint(building, purpose, &mut canvas);
+        match &building.fabric {
+            Fabric::Styled(styled) => styles::paint(building, styled, purpose, &mut canvas),
+        }
         pace.spend(2500 + 300 * building.floors as usize).await;
     }
     let mut chunk = canvas.into_chunk();

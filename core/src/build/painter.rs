@@ -6,32 +6,15 @@ use std::ops::Range;
 use glam::{DVec2, IVec2};
 
 use super::Canvas;
-use crate::city::{Building, Part, Raster, STOREY};
-use crate::space::{CHUNK_SIDE, Segment};
+use crate::layout::{Building, Raster, Rhythm, Role, RoofShape, STOREY, Styled};
+use crate::space::{CHUNK_SIDE, HalfPlane, Segment, sample_point};
 use crate::voxels::{Block, LAYER};
-
-/// Which columns of a wall are glazed, counted from its middle.
-#[derive(Clone, Copy)]
-pub(super) enum Rhythm {
-    Alternate,
-    Spaced,
-    Paired,
-    Bays,
-    Ribbon,
-}
-
-/// How a roof rises from its eaves, in half blocks for each block.
-#[derive(Clone, Copy)]
-pub(super) enum Pitch {
-    Low = 1,
-    Steep = 2,
-}
 
 /// A column of the building, or of the ring just outside it.
 #[derive(Clone, Copy)]
 struct Spot {
     column: IVec2,
-    part: Part,
+    role: Role,
     /// Columns from the nearest face; negative outside.
     depth: f64,
     /// For a wall, columns from its middle and from its nearer end.
@@ -41,6 +24,7 @@ struct Spot {
 
 pub(super) struct Painter<'a> {
     building: &'a Building,
+    styled: &'a Styled,
     canvas: &'a mut Canvas,
     raster: Raster,
     spots: Vec<Spot>,
@@ -49,25 +33,23 @@ pub(super) struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
-    pub(super) fn new(building: &'a Building, canvas: &'a mut Canvas) -> Self {
-        let footprint = &building.footprint;
+    pub(super) fn new(building: &'a Building, styled: &'a Styled, canvas: &'a mut Canvas) -> Self {
+        let footprint = &styled.footprint;
         let (raster, bounds) = (Raster::new(footprint), building.bounds().grown(1.5));
         let sides: Vec<Segment> =
             footprint.shape.sides().chain(footprint.court.iter().flat_map(|court| court.sides())).collect();
         let first = bounds.min.floor().as_ivec2().max(canvas.origin);
         let last = bounds.max.floor().as_ivec2().min(canvas.origin + CHUNK_SIDE - 1);
         let spot = |column: IVec2, outer: f64| {
-            let (part, depth) = match outer {
-                ..0.0 if footprint.court.is_none() => (Part::Outside, outer),
-                1.0.. if footprint.court.is_none() => (Part::Room, outer),
-                _ => raster.part_and_depth(column),
+            let (role, depth) = match outer {
+                ..0.0 if footprint.court.is_none() => (Role::Outside, outer),
+                1.0.. if footprint.court.is_none() => (Role::Room, outer),
+                _ => raster.role_and_depth(column),
             };
-            let mut spot = Spot { column, part, depth, from_middle: 0, from_end: 0.0 };
-            if let Part::Wall(side) = spot.part {
-                let (span, offset) = (
-                    (sides[side].to - sides[side].from).abs(),
-                    (Raster::sample_point(column) - sides[side].at(0.5)).abs(),
-                );
+            let mut spot = Spot { column, role, depth, from_middle: 0, from_end: 0.0 };
+            if let Role::Wall(side) = spot.role {
+                let (span, offset) =
+                    ((sides[side].to - sides[side].from).abs(), (sample_point(column) - sides[side].at(0.5)).abs());
                 let along = if span.x > span.y { offset.x } else { offset.y };
                 (spot.from_middle, spot.from_end) = ((along + 0.25) as i32, span.max_element() / 2.0 - along);
             }
@@ -80,10 +62,10 @@ impl<'a> Painter<'a> {
             let near = row[..width].iter().zip(first.x..).filter(|(outer, _)| **outer >= -1.0);
             for spot in near.map(|(&outer, x)| spot(IVec2::new(x, z), outer)).filter(|spot| spot.depth >= -1.0) {
                 spots.push(spot);
-                walls.extend(matches!(spot.part, Part::Wall(_)).then_some(spot));
+                walls.extend(matches!(spot.role, Role::Wall(_)).then_some(spot));
             }
         }
-        Self { building, canvas, raster, spots, walls }
+        Self { building, styled, canvas, raster, spots, walls }
     }
 
     /// The y of a floor's slab. One past the top floor is the roof's.
@@ -106,7 +88,7 @@ impl<'a> Painter<'a> {
         let (ground, eaves) = (self.level(0), self.eaves());
         self.on_walls(ground - 3..ground + 1, plinth, |_| true);
         self.on_walls(ground + 1..eaves + 1, wall, |_| true);
-        for spot in self.spots.iter().filter(|spot| spot.part == Part::Room) {
+        for spot in self.spots.iter().filter(|spot| spot.role == Role::Room) {
             self.canvas.fill(spot.column, ground..eaves, Block::AIR);
             for y in (ground..=eaves).step_by(STOREY as usize) {
                 self.canvas.set(spot.column, y, floor.slab());
@@ -136,18 +118,11 @@ impl<'a> Painter<'a> {
     }
 
     pub(super) fn windows(&mut self, floors: Range<i32>, rhythm: Rhythm) {
-        let party_walls = self.building.footprint.party_walls;
+        let party_walls = self.styled.footprint.party_walls;
         let is_glazed = |spot: &&Spot| {
-            let in_rhythm = match rhythm {
-                Rhythm::Alternate => spot.from_middle % 2 == 1,
-                Rhythm::Spaced => spot.from_middle % 3 == 1,
-                Rhythm::Paired => matches!(spot.from_middle % 4, 1 | 2),
-                Rhythm::Bays => spot.from_middle % 3 != 0,
-                Rhythm::Ribbon => true,
-            };
-            in_rhythm
+            rhythm.glazes(spot.from_middle)
                 && spot.from_end > 1.2
-                && matches!(spot.part, Part::Wall(side) if party_walls >> (side % 32) & 1 == 0)
+                && matches!(spot.role, Role::Wall(side) if party_walls >> (side % 32) & 1 == 0)
         };
         let ground = self.level(0);
         for spot in self.walls.iter().filter(is_glazed) {
@@ -159,7 +134,7 @@ impl<'a> Painter<'a> {
 
     /// A shade along the front, over the ground floor, where the setback has room for it; else a painted fascia.
     pub(super) fn awning(&mut self, cloth: Block) {
-        let (front, y, sticks_out) = (self.building.front(), self.level(1), self.building.footprint.may_overhang);
+        let (front, y, sticks_out) = (self.styled.footprint.front, self.level(1), self.styled.footprint.may_overhang);
         let rows = if sticks_out { -1.0..0.0 } else { 0.0..1.0 };
         for spot in &self.spots {
             let side = self.raster.sides[self.raster.outer_depth(spot.column).1];
@@ -169,29 +144,31 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Two slopes with their ridge along the street, or across it, and gables of `wall`.
-    pub(super) fn gable_roof(&mut self, ridge_along_street: bool, pitch: Pitch, roof: Block, wall: Block) {
-        let mut slope = self.building.front();
-        slope.normal = if ridge_along_street { slope.normal } else { slope.normal.perp() };
-        let (near, far) = self.building.footprint.shape.span(slope);
-        self.roof(roof, wall, |spot| {
-            let depth = slope.depth(Raster::sample_point(spot.column));
-            (depth - near).min(far - depth).min(7.0) * f64::from(pitch as u8)
-        });
-    }
-
-    /// Slopes on every side, which level off at `tallest` half blocks.
-    pub(super) fn hipped_roof(&mut self, pitch: Pitch, tallest: f64, roof: Block) {
-        self.roof(roof, roof, |spot| (spot.depth * f64::from(pitch as u8)).min(tallest));
-    }
-
-    /// Steep for one storey, then nearly flat.
-    pub(super) fn mansard_roof(&mut self, roof: Block) {
-        self.roof(roof, roof, |spot| (spot.depth * 3.0).min(3.0 + spot.depth).min(9.0));
+    /// The building's own roof. A flat one has a parapet of `edge`, and a gabled one has gables of it.
+    pub(super) fn roof(&mut self, edge: Block) {
+        let (roof, pitch) = (&self.building.parts[0].roof, f64::from(self.styled.dress.pitch as u8));
+        let tallest = 2.0 * roof.rise;
+        match roof.shape {
+            RoofShape::Flat => self.flat_roof(roof.material, edge),
+            RoofShape::Gabled => {
+                let slope = HalfPlane::new(self.styled.footprint.front.origin, roof.bearing.perp());
+                let (near, far) = self.styled.footprint.shape.span(slope);
+                self.pitched_roof(roof.material, edge, |spot| {
+                    let depth = slope.depth(sample_point(spot.column));
+                    ((depth - near).min(far - depth) * pitch).min(tallest)
+                });
+            }
+            RoofShape::Mansard => {
+                self.pitched_roof(roof.material, roof.material, |spot| {
+                    (spot.depth * 3.0).min(3.0 + spot.depth).min(tallest)
+                });
+            }
+            _ => self.pitched_roof(roof.material, roof.material, |spot| (spot.depth * pitch).min(tallest)),
+        }
     }
 
     /// `rise` is a column's height above the eaves, in half blocks.
-    fn roof(&mut self, roof: Block, wall: Block, rise: impl Fn(&Spot) -> f64) {
+    fn pitched_roof(&mut self, roof: Block, wall: Block, rise: impl Fn(&Spot) -> f64) {
         let (eaves, has_eaves) = (self.eaves(), self.building.style.is_detached());
         for spot in self.spots.iter().filter(|spot| spot.depth >= 0.0 || has_eaves) {
             let top = 2 * eaves + 3 + rise(spot).floor() as i32;
@@ -203,13 +180,13 @@ impl<'a> Painter<'a> {
         }
     }
 
-    pub(super) fn flat_roof(&mut self, deck: Block, parapet: Block) {
+    fn flat_roof(&mut self, deck: Block, parapet: Block) {
         let eaves = self.eaves();
         for spot in &self.spots {
-            match spot.part {
-                Part::Room => self.canvas.set(spot.column, eaves, deck),
-                Part::Wall(_) => self.canvas.pile(spot.column, eaves, 2 * eaves + 3, parapet),
-                Part::Outside | Part::Court => {}
+            match spot.role {
+                Role::Room => self.canvas.set(spot.column, eaves, deck),
+                Role::Wall(_) => self.canvas.pile(spot.column, eaves, 2 * eaves + 3, parapet),
+                Role::Outside | Role::Court => {}
             }
         }
     }
@@ -224,9 +201,9 @@ impl<'a> Painter<'a> {
 
     /// A square stack on the roof, `reach` columns out from a point that lies `offset` across and behind the middle.
     pub(super) fn stack(&mut self, offset: DVec2, reach: i32, ys: Range<i32>, block: Block) {
-        let inward = self.building.front().normal;
+        let inward = self.styled.footprint.front.normal;
         let middle =
-            (self.building.footprint.shape.middle() + inward.perp() * offset.x + inward * offset.y).floor().as_ivec2();
+            (self.styled.footprint.shape.middle() + inward.perp() * offset.x + inward * offset.y).floor().as_ivec2();
         let eaves = self.eaves();
         for spot in
             self.spots.iter().filter(|spot| spot.depth >= 0.0 && (spot.column - middle).abs().max_element() <= reach)
@@ -237,7 +214,7 @@ impl<'a> Painter<'a> {
 
     /// Solid flights, each under its own opening in the floor above.
     pub(super) fn stairs(&mut self, material: Block) {
-        let Some(stairs) = self.building.stairs else { return };
+        let Some(stairs) = self.styled.stairs else { return };
         for floor in 0..self.building.floors - 1 {
             let level = self.level(floor);
             for (column, step) in stairs.flight(floor).zip(1..) {
@@ -249,11 +226,11 @@ impl<'a> Painter<'a> {
 
     /// An opening 2.5 m high in a frame, and in line with it one to any court.
     pub(super) fn doorway(&mut self, frame: Block) {
-        let (level, outside, inward) = (self.level(0), self.building.doorway.outside, self.building.doorway.inward);
+        let (level, outside, inward) = (self.level(0), self.styled.doorway.outside, self.styled.doorway.inward);
         let door = outside + inward;
         self.on_walls(level + 1..level + STOREY + 1, frame, |spot| (spot.column - door).abs().max_element() <= 1);
-        let onward = (2..20).map(|step| outside + inward * step).find(|&column| self.raster.part(column) != Part::Room);
-        for column in [door].into_iter().chain(onward.filter(|&wall| self.raster.part(wall + inward) == Part::Court)) {
+        let onward = (2..20).map(|step| outside + inward * step).find(|&column| self.raster.role(column) != Role::Room);
+        for column in [door].into_iter().chain(onward.filter(|&wall| self.raster.role(wall + inward) == Role::Court)) {
             self.canvas.set(column, level, Block::MASONRY.slab());
             self.canvas.fill(column, level + 1..level + STOREY, Block::AIR);
         }

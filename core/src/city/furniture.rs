@@ -1,22 +1,9 @@
 //! Trees and lamps along the kerbs, clear of junctions, crossings and doors.
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 
 use super::neighbourhood::Brief;
-use super::{Lot, Street, StreetClass};
-
-/// Something that stands on one column.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Prop {
-    pub(crate) column: IVec2,
-    pub(crate) kind: PropKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum PropKind {
-    StreetTree,
-    Lamp,
-}
+use crate::layout::{Lot, Prop, PropKind, Street, StreetClass};
 
 /// The least distance from a prop to a door's path, a crossing or another prop, in metres.
 const ELBOW_ROOM: f64 = 2.6;

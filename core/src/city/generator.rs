@@ -4,8 +4,9 @@ use glam::{DVec2, IVec2};
 
 use super::cells::{ARMS, CellPos, Edge};
 use super::settlements::Route;
-use super::{Cells, City, FREEBOARD, Slot, Street, StreetClass, id_from};
+use super::{Cells, City, DEEPEST_BOARDWALK, FREEBOARD, Slot, id_from};
 use crate::land::Land;
+use crate::layout::{Profile, Street, StreetClass};
 use crate::scenario::{Parameters, Scenario};
 use crate::space::{Bounds, Chance, Purpose, indices};
 
@@ -52,11 +53,6 @@ impl Generator {
         (self.cells.arm_ends(city.corner + IVec2::NEG_Y)[2] - city.centre).normalize_or(DVec2::NEG_Y)
     }
 
-    /// A country road follows the ground, and bridges water.
-    pub(crate) fn country_road_height(&self, point: DVec2) -> f64 {
-        self.land.height(point).max(self.land.sea_level() + FREEBOARD)
-    }
-
     pub(super) fn edge_id(&self, edge: Edge) -> u64 {
         id_from(self.chance(Purpose::Ids).at(edge.corners[0]).at(edge.corners[1]))
     }
@@ -67,13 +63,24 @@ impl Generator {
         let near = Bounds::new(cell.as_dvec2(), (cell + 1).as_dvec2());
         let routes = settlements.routes(&self.land, settlements.slot_of(cell), near);
         let way = |edge: Edge| {
-            let (class, width) = if routes.iter().any(|&route| self.route_takes(route, edge)) {
-                (StreetClass::Country, self.parameters().country_road_width)
+            let sea = self.land.sea_level();
+            // A road bridges any water, and a trail crosses the shallows on planks.
+            let (class, width, profile) = if routes.iter().any(|&route| self.route_takes(route, edge)) {
+                (
+                    StreetClass::Country,
+                    self.parameters().country_road_width,
+                    Profile::Draped { lowest: sea + FREEBOARD, deepest: f64::NEG_INFINITY },
+                )
             } else {
-                (StreetClass::Trail, self.parameters().trail_width)
+                (
+                    StreetClass::Trail,
+                    self.parameters().trail_width,
+                    Profile::Draped { lowest: sea, deepest: sea - f64::from(DEEPEST_BOARDWALK) },
+                )
             };
-            (width > 0.0)
-                .then(|| Street::new(self.edge_id(edge), class, vec![edge.segment.from, edge.segment.to], width))
+            (width > 0.0).then(|| {
+                Street::new(self.edge_id(edge), class, vec![edge.segment.from, edge.segment.to], width, profile)
+            })
         };
         self.cells.outline(cell).1.into_iter().map(way).collect()
     }

@@ -1,10 +1,7 @@
-//! One field of street heights for a whole city. Every street, pavement and doorstep reads it, so they meet wherever
-//! they touch.
-
-use glam::DVec2;
+//! Makes the one field of street heights that a whole city shares.
 
 use super::Generator;
-use crate::land::Lattice;
+use crate::layout::Grade;
 use crate::pace::Pace;
 use crate::space::{Bounds, Polyline};
 
@@ -12,8 +9,8 @@ use crate::space::{Bounds, Polyline};
 const SPACING: f64 = 16.0;
 /// Streets stay this far above the water, in metres, which is also the height of a low bridge.
 pub(crate) const FREEBOARD: f64 = 2.0;
-
-pub(crate) struct Grade(Lattice<f32>);
+/// The deepest water, in metres, that a trail crosses on planks.
+pub(crate) const DEEPEST_BOARDWALK: f32 = 4.8;
 
 /// How a street on some line would meet the land.
 #[derive(Default)]
@@ -47,11 +44,6 @@ impl Grade {
             soften(&mut field.values, width, stride, pace).await;
         }
         Self(field)
-    }
-
-    #[inline]
-    pub(crate) fn at(&self, point: DVec2) -> f64 {
-        self.0.at(point, |&height| height.into())
     }
 
     pub(super) async fn fit(&self, generator: &Generator, line: Polyline<'_>, pace: &Pace) -> Fit {

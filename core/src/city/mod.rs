@@ -11,22 +11,18 @@ mod lots;
 mod neighbourhood;
 mod settlements;
 mod skeleton;
-mod street;
 mod streets;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use cells::{CellPos, Cells};
-pub(crate) use furniture::{Prop, PropKind};
 pub(crate) use generator::Generator;
-pub(crate) use grade::{FREEBOARD, Grade};
-pub use lots::{Building, Lot, Style, Vacancy, Vacant};
-pub(crate) use lots::{Part, Pond, Raster, STOREY, least_depths};
+pub(crate) use grade::{DEEPEST_BOARDWALK, FREEBOARD};
+pub use lots::{Vacancy, Vacant};
 pub use neighbourhood::Neighbourhood;
 pub use settlements::City;
 pub(crate) use settlements::{Settlements, Slot};
 pub(crate) use skeleton::Skeleton;
-pub use street::{Street, StreetClass};
 
 use crate::space::Chance;
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::cells::CellPos;
-use super::{City, Generator, Lot, Prop, Skeleton, Street, StreetClass, Vacant, furniture, id_from, lots, streets};
+use super::{City, Generator, Skeleton, Vacant, furniture, id_from, lots, streets};
+use crate::layout::{Layout, Lot, Prop, Street, StreetClass};
 use crate::pace::Pace;
 use crate::scenario::{District, Parameters, Scope};
 use crate::space::{Bounds, Convex, Purpose};
@@ -127,6 +128,24 @@ impl Neighbourhood {
     /// The height of its city's streets at (x, z), before it is rounded to blocks. `None` far from any city.
     pub fn street_height(&self, point: DVec2) -> Option<f64> {
         self.skeleton.as_ref().map(|skeleton| skeleton.grade.at(point))
+    }
+
+    /// What `cells` hold near `bounds`: first the ways on their borders, then their own.
+    pub(crate) async fn layout(cells: &[Arc<Self>], bounds: Bounds, pace: &Pace) -> Layout {
+        let mut borders: Vec<&Street> = cells.iter().flat_map(|cell| &cell.borders).collect();
+        borders.sort_by_key(|way| (way.class, way.id));
+        borders.dedup_by_key(|way| way.id);
+        let mut layout = Layout::default();
+        for street in borders.into_iter().chain(cells.iter().flat_map(|cell| &cell.streets)) {
+            layout.streets.extend(street.bounds().touches(bounds).then(|| Arc::new(street.clone())));
+            pace.spend(50).await;
+        }
+        for cell in cells {
+            layout.lots.extend(cell.lots.iter().filter(|lot| lot.reach().touches(bounds)).cloned().map(Arc::new));
+            layout.props.extend(cell.props.iter().filter(|prop| bounds.contains(prop.column.as_dvec2())));
+            pace.spend(20 * cell.lots.len()).await;
+        }
+        layout
     }
 
     /// About how much memory it holds.

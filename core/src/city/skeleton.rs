@@ -2,15 +2,17 @@
 //! the schools and clinics stand. No district changes any of it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 use petgraph::graphmap::UnGraphMap;
 use petgraph::visit::{Bfs, Walker};
 
 use super::cells::{CellPos, Edge};
-use super::{City, Generator, Grade, Street, StreetClass};
+use super::{City, Generator};
+use crate::layout::{Grade, Profile, Street, StreetClass, Use};
 use crate::pace::Pace;
-use crate::scenario::{Place, Use};
+use crate::scenario::Place;
 use crate::space::{Bounds, Polyline, Purpose, Segment, indices};
 
 /// About how far apart, in metres, the points lie at which streets may join a main road. Both sides use the same
@@ -19,7 +21,7 @@ const GATE_SPACING: f64 = 16.0;
 
 pub(crate) struct Skeleton {
     pub(crate) city: City,
-    pub(crate) grade: Grade,
+    pub(crate) grade: Arc<Grade>,
     pub(super) gate_spacing: f64,
     roads: BTreeMap<[i32; 4], Street>,
     /// Pinned places first, each with the cell that must find it a lot.
@@ -30,9 +32,10 @@ impl Skeleton {
     pub(crate) async fn new(generator: &Generator, city: City, pace: &Pace) -> Self {
         let (p, frame) = (generator.parameters(), generator.cells.frame);
         let grade = Grade::new(generator, Bounds::around(city.centre, city.farthest() + 1.5 * frame.size), pace).await;
+        let grade = Arc::new(grade);
         let mut roads = BTreeMap::new();
         for edge in joined_to_centre(generator, &city, buildable_edges(generator, &city, &grade, pace).await) {
-            roads.insert(edge.key(), main_road(generator, edge));
+            roads.insert(edge.key(), main_road(generator, edge, &grade));
             pace.spend(600).await;
         }
         let gate_spacing = if frame.is_grid { p.spacing / (p.spacing / GATE_SPACING).floor() } else { GATE_SPACING };
@@ -107,11 +110,13 @@ fn joined_to_centre(generator: &Generator, city: &City, edges: Vec<Edge>) -> Vec
     edges.into_iter().filter(is_reached).collect()
 }
 
-fn main_road(generator: &Generator, edge: Edge) -> Street {
+fn main_road(generator: &Generator, edge: Edge, grade: &Arc<Grade>) -> Street {
+    let profile = Profile::Graded { grade: grade.clone(), lift: Vec::new(), confine: None };
     let p = generator.parameters();
     let Segment { from, to } = edge.segment;
-    let mut road = Street::new(generator.edge_id(edge), StreetClass::Main, vec![from, to], p.main_width);
-    (road.pavement, road.paving) = (p.pavement, p.paving);
+    let mut road = Street::new(generator.edge_id(edge), StreetClass::Main, vec![from, to], p.main_width, profile);
+    road.pavement = p.pavement;
+    road.surface = p.paving.surface();
     let (length, clear) = (road.length(), road.half_width() + 1.5);
     if length > 3.0 * clear {
         road.lined = clear..length - clear;

@@ -6,9 +6,15 @@ use petgraph::unionfind::UnionFind;
 use proptest::prelude::*;
 
 use super::*;
+use crate::layout::{Building, Lot, Street, StreetClass, Style};
 use crate::rig::{scenario, seeded};
+use crate::space::Convex;
 use crate::space::Segment;
 use crate::{Area, Atlas, Bounds, MegachunkPos, Parameter, Range, Scenario, Study, Use};
+
+fn ground(lot: &Lot) -> &Convex {
+    &lot.garden.as_ref().unwrap().shape
+}
 
 fn cells(scenario: &Scenario, radius: f64) -> Vec<Arc<Neighbourhood>> {
     Atlas::new(scenario.clone()).neighbourhoods(Bounds::around(DVec2::ZERO, radius)).collect()
@@ -54,7 +60,7 @@ fn check_buildings(scenario: &Scenario) -> Result<(), TestCaseError> {
     for (index, lot) in all.iter().enumerate() {
         let near = lot.bounds().grown(p.gap.max(p.setback) + 1.0);
         // A cell's own streets end at its outline, however wide they are.
-        let own = cells.iter().filter(|cell| cell.shape.contains(lot.shape.middle())).flat_map(|cell| &cell.streets);
+        let own = cells.iter().filter(|cell| cell.shape.contains(lot.middle)).flat_map(|cell| &cell.streets);
         let streets: Vec<&Street> = cells.iter().flat_map(|cell| &cell.borders).chain(own).collect();
         let pieces: Vec<_> = streets
             .iter()
@@ -64,30 +70,36 @@ fn check_buildings(scenario: &Scenario) -> Result<(), TestCaseError> {
         let from_streets = |shape: &crate::space::Convex| {
             pieces.iter().map(|piece| shape.gap_to(piece.axis) - piece.radius).fold(f64::INFINITY, f64::min)
         };
-        prop_assert!(from_streets(&lot.shape) > -SLACK, "a lot lies in a street at {}", lot.gate());
+        prop_assert!(from_streets(ground(lot)) > -SLACK, "a lot lies in a street at {}", lot.gate());
         prop_assert!(
-            lot.building.is_none() || from_streets(&lot.shape) < 3.0 || !p.cities || p.houses_per_km2 > 0.0,
+            lot.building.is_none() || from_streets(ground(lot)) < 3.0 || !p.cities || p.houses_per_km2 > 0.0,
             "a lot faces no street at {}",
             lot.gate()
         );
         for other in all[..index].iter().filter(|other| other.bounds().touches(near)) {
-            prop_assert!(!lot.shape.overlaps(&other.shape), "lots overlap at {}", lot.gate());
+            prop_assert!(!ground(lot).overlaps(ground(other)), "lots overlap at {}", lot.gate());
             if let (Some(a), Some(b)) = (&lot.building, &other.building) {
-                let gap =
-                    b.footprint.shape.sides().map(|side| a.footprint.shape.gap_to(side)).fold(f64::INFINITY, f64::min);
+                let gap = b
+                    .as_styled()
+                    .unwrap()
+                    .footprint
+                    .shape
+                    .sides()
+                    .map(|side| a.as_styled().unwrap().footprint.shape.gap_to(side))
+                    .fold(f64::INFINITY, f64::min);
                 prop_assert!(gap > p.gap - SLACK, "a gap of {gap} at {}", lot.gate());
             }
         }
         let Some(building) = &lot.building else { continue };
         prop_assert!(
-            from_streets(&building.footprint.shape) > p.setback - SLACK,
+            from_streets(&building.as_styled().unwrap().footprint.shape) > p.setback - SLACK,
             "too near a street at {}",
             lot.gate()
         );
         prop_assert!(building.outline().iter().all(|&corner| lot.shape.depth(corner) > -SLACK));
         prop_assert!(
             (p.min_floors..=p.max_floors).contains(&building.floors)
-                && (building.floors == 1 || building.stairs.is_some())
+                && (building.floors == 1 || building.as_styled().unwrap().stairs.is_some())
         );
         let Bounds { min, max } = building.bounds();
         for column in crate::space::indices(min.as_ivec2(), max.as_ivec2())
@@ -99,7 +111,7 @@ fn check_buildings(scenario: &Scenario) -> Result<(), TestCaseError> {
                 "a building on {cover:?} at {column}"
             );
         }
-        let step = building.doorway.outside;
+        let step = building.as_styled().unwrap().doorway.outside;
         let doorstep = atlas.megachunk(MegachunkPos::containing(step.as_dvec2())).column(step).height();
         prop_assert!((doorstep - building.floor_height(0)).abs() <= 0.5, "a door misses the ground at {step}");
     }
@@ -321,7 +333,7 @@ fn the_first_city_is_built_up_on_coastal_and_steep_seeds_too() {
 #[test]
 fn pins_take_the_nearest_lot_and_generated_services_stay_put_when_streets_change() {
     let spots = |scenario: &Scenario, purpose: Use| -> Vec<DVec2> {
-        lots(&cells(scenario, 500.0)).filter(|lot| lot.purpose == purpose).map(|lot| lot.shape.middle()).collect()
+        lots(&cells(scenario, 500.0)).filter(|lot| lot.purpose == purpose).map(|lot| lot.middle).collect()
     };
     for purpose in [Use::School, Use::Clinic, Use::Shop, Use::Park] {
         let pinned = Scenario::from_toml(format!("[[place]]\nuse = '{}'\nat = [150, 40]", purpose.name())).unwrap();

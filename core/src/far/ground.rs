@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2, Vec3};
 
 use super::{Sketch, Tile, TilePos, height_units};
-use crate::city::{Generator, StreetClass};
-use crate::land::{Biome, Lattice, Sample};
+use crate::city::Generator;
+use crate::land::{Biome, Sample};
+use crate::layout::{StreetClass, Use};
 use crate::pace::Pace;
 use crate::plan::{Cover, wild_ground};
-use crate::scenario::Use;
-use crate::space::{Bounds, Convex, Face, Polyline, Segment, indices};
+use crate::space::{Bounds, Convex, Face, Lattice, Polyline, Segment, indices};
 use crate::voxels::Block;
 
 const PIXELS: i32 = Tile::PIXELS as i32;

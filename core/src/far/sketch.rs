@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::prism::Solid;
-use crate::build::Likeness;
-use crate::city::{Building, CellPos, Neighbourhood, PropKind, Skeleton, StreetClass};
+use crate::city::{CellPos, Neighbourhood, Skeleton};
+use crate::layout::{Building, Layout, PropKind, RoofShape, StreetClass, Styled, Use};
+use crate::pace::Pace;
 use crate::plan::Farm;
-use crate::scenario::{Paving, Use};
 use crate::space::{Bounds, Convex};
 use crate::voxels::Block;
 
@@ -49,30 +49,26 @@ impl Wing {
 }
 
 impl Sketch {
-    pub(crate) fn of(cell: &Neighbourhood) -> Self {
-        let ways = cell.ways().map(|way| Way {
+    pub(crate) async fn of(cell: Arc<Neighbourhood>, pace: &Pace) -> Self {
+        let layout: Layout = Neighbourhood::layout(std::slice::from_ref(&cell), Bounds::EVERYWHERE, pace).await;
+        let ways = layout.streets.iter().map(|way| Way {
             points: way.points.clone(),
             class: way.class,
-            surface: match (way.class, way.paving) {
-                (StreetClass::Trail, _) => Block::TRAIL,
-                (StreetClass::Path, _) => Block::GRAVEL,
-                (_, Paving::Cobbles) => Block::COBBLES,
-                (_, Paving::Asphalt) => Block::ASPHALT,
-            },
+            surface: way.surface,
             reaches: [way.width / 2.0, way.half_width()],
         });
-        let open = cell.lots.iter().filter(|lot| lot.building.is_none());
-        let built = cell.lots.iter().filter_map(|lot| Some((lot.building.as_ref()?, lot.purpose)));
-        let trees = cell.props.iter().filter(|prop| prop.kind == PropKind::StreetTree);
-        let mut buildings: Vec<Wing> = built.flat_map(|(building, purpose)| wings(building, purpose)).collect();
+        let open = layout.lots.iter().filter(|lot| lot.building.is_none());
+        let built = layout.buildings().filter_map(|(_, building)| Some((building, building.as_styled()?)));
+        let trees = layout.props.iter().filter(|prop| prop.kind == PropKind::StreetTree);
+        let mut buildings: Vec<Wing> = built.flat_map(|(building, styled)| wings(building, styled)).collect();
         buildings.shrink_to_fit();
         Self {
             cell: cell.cell,
             shape: cell.shape.clone(),
             skeleton: cell.skeleton.clone().filter(|_| cell.pattern.is_some()),
-            farm: Farm::of(cell),
+            farm: Farm::of(&cell),
             ways: ways.collect(),
-            grounds: open.map(|lot| (lot.shape.clone(), lot.purpose)).collect(),
+            grounds: open.filter_map(|lot| Some((lot.garden.as_ref()?.shape.clone(), lot.purpose))).collect(),
             buildings,
             street_trees: trees.map(|prop| prop.column).collect(),
         }
@@ -90,9 +86,11 @@ impl Sketch {
 }
 
 /// One solid, or four around a court.
-fn wings(building: &Building, purpose: Use) -> impl Iterator<Item = Wing> {
-    let (inward, Likeness { wall, roof, rise, hip, glazing }) =
-        (building.front().normal, Likeness::of(building, purpose));
+fn wings(building: &Building, styled: &Styled) -> impl Iterator<Item = Wing> {
+    let (roof, wall, glazing) = (&building.parts[0].roof, styled.dress.wall, styled.dress.rhythm.share());
+    let inward = if roof.shape == RoofShape::Gabled { roof.bearing.perp() } else { styled.footprint.front.normal };
+    let hip = if roof.shape == RoofShape::Hipped { 0.7 } else { 0.0 };
+    let (rise, roof) = (roof.rise as f32, roof.material);
     let four_corners = |outline: &[DVec2]| {
         [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(|diagonal| {
             let reach = |corner: &DVec2| inward.rotate(diagonal.into()).dot(corner - outline[0]);

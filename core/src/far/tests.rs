@@ -77,7 +77,10 @@ fn each_doubling_of_the_distance_adds_about_as_many_tiles() {
 fn every_tower_keeps_its_place_and_height_at_every_level() {
     let mut atlas = Atlas::new(scenario("towers", &[]));
     let cells: Vec<_> = atlas.neighbourhoods(Bounds::around(DVec2::splat(60.0), 70.0)).collect();
-    let sketches: Vec<_> = cells.iter().map(|cell| Arc::new(Sketch::of(cell))).collect();
+    let sketches: Vec<_> = cells
+        .iter()
+        .map(|cell| Arc::new(crate::pace::finish(async |pace| Sketch::of(cell.clone(), pace).await)))
+        .collect();
     let buildings = cells.iter().flat_map(|cell| &cell.lots).filter_map(|lot| lot.building.as_ref());
     let towers: Vec<_> = buildings.filter(|it| it.floors > 10 && it.bounds().min.cmpgt(DVec2::ZERO).all()).collect();
     assert!(towers.len() > 5);

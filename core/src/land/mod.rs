@@ -1,6 +1,5 @@
 //! Height, water and biome at any point, from octaves of noise.
 
-mod lattice;
 mod octaves;
 mod perlin;
 mod sun;
@@ -8,13 +7,12 @@ mod sun;
 mod tests;
 
 use glam::DVec2;
-pub(crate) use lattice::Lattice;
 use octaves::{BATCH, Octaves};
 pub use sun::Moment;
 
 use crate::pace::Pace;
 use crate::scenario::Scenario;
-use crate::space::{Bounds, Purpose, lerp, smoothstep};
+use crate::space::{Bounds, Lattice, Purpose, lerp, smoothstep};
 
 /// The height of land without relief.
 const LEVEL: f64 = 64.0;

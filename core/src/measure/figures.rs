@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 
 use super::plots::floor_area;
 use super::{Link, Plot, Study};
-use crate::city::Building;
-use crate::scenario::Use;
+use crate::layout::{Building, Use};
 
 /// Something that is measured.
 #[non_exhaustive]
@@ -108,6 +107,10 @@ fn streets() -> Vec<Figure> {
     group.add(["street_km", "Street length"], ("km", 1), "The length of all segments", |study| {
         study.network.length() / 1000.0
     });
+    let within = "The length of the streets for vehicles, cut at the area's edge; tunnels and both halves of a dual carriageway count";
+    group.add(["street_km_within", "Street length within"], ("km", 1), within, |study| {
+        study.network.length_within / 1000.0
+    });
     group.add(
         ["link_node_ratio", "Link-node ratio"],
         ("", 2),
@@ -146,7 +149,9 @@ fn streets() -> Vec<Figure> {
     let parcel = "The median area that segments close in, measured to their centre lines";
     group.add(["median_parcel_m2", "Median parcel"], ("m²", 0), parcel, |study| median(study.network.parcels()));
     let steep = "Length steeper than 1:20 ÷ length, over runs of up to 8 m of the plan's continuous heights";
-    group.add(["steep_street_share", "Steep streets"], SHARE, steep, |study| study.steep / study.network.length());
+    group.add(["steep_street_share", "Steep streets"], SHARE, steep, |study| {
+        study.network.steep_length / study.network.length()
+    });
     group.1
 }
 

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use crate::city::{Neighbourhood, Street, StreetClass};
+use crate::land::Land;
+use crate::layout::{End, Layout, Street, StreetClass, millimetres, position_id};
+use crate::pace::{Pace, finish};
 use crate::plan::Atlas;
 use crate::scenario::Area;
-use crate::space::{Bounds, Chance, Polyline, Purpose, Segment};
+use crate::space::{Bounds, Polyline};
 
 /// The streets of an area: the junctions inside it, and the links with both ends inside.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +19,10 @@ pub struct Network {
     pub junctions: Vec<Junction>,
     /// Each once, though it can be driven both ways.
     pub links: Vec<Link>,
+    /// Metres of the links that are steeper than an accessible route.
+    pub(super) steep_length: f64,
+    /// Metres of street inside the area, whether or not their links are.
+    pub(super) length_within: f64,
 }
 
 /// A junction or a dead end.
@@ -54,43 +60,36 @@ impl Link {
     }
 }
 
-/// A position to the millimetre, which is how streets of different cells find each other.
-pub(super) type Spot = [i64; 2];
-
-pub(super) fn spot(point: DVec2) -> Spot {
-    (point * 1000.0).round().as_i64vec2().to_array()
-}
-
-fn id_of(spots: &[Spot]) -> u64 {
-    spots.as_flattened().iter().fold(Chance::new(0, Purpose::Ids), |hash, &part| hash.with(part as u64)).bits() >> 12
-}
-
 impl Atlas {
     /// Every way of the neighbourhoods in `bounds`, with main roads cut where a street joins them, so that streets for
     /// vehicles meet only at their ends. The pieces of one road share its id, and are in order along it.
     pub fn street_pieces(&mut self, bounds: Bounds) -> Vec<Street> {
-        let (mut streets, mut gates) = (BTreeMap::new(), BTreeMap::<u64, Vec<DVec2>>::new());
-        for cell in self.neighbourhoods(bounds) {
-            streets.extend(cell.ways().map(|way| (way.id, way.clone())));
-            for (road, gate) in gates_of(&cell) {
-                gates.entry(road).or_default().push(gate);
+        self.layout(bounds).street_pieces()
+    }
+}
+
+impl Layout {
+    /// Its streets in the order of their ids, cut where a street for vehicles meets them.
+    pub fn street_pieces(&self) -> Vec<Street> {
+        let mut gates = BTreeMap::<u64, Vec<DVec2>>::new();
+        for street in self.streets.iter().filter(|street| street.class.is_for_vehicles()) {
+            for meeting in &street.meetings {
+                gates.entry(meeting.street).or_default().push(street.end_points()[meeting.end]);
             }
         }
         let mut pieces = Vec::new();
-        for street in streets.into_values() {
+        for street in self.streets.iter().map(|street| Street::clone(street)) {
             let Some(mut stops) = gates.remove(&street.id) else {
                 pieces.push(street);
                 continue;
             };
             stops.extend(&street.points);
             stops.sort_by(|a, b| a.distance(street.points[0]).total_cmp(&b.distance(street.points[0])));
-            stops.dedup_by_key(|stop| spot(*stop));
-            pieces.extend(stops.windows(2).map(|ends| {
-                let mut piece = street.clone();
-                piece.points = ends.to_vec();
-                piece
-            }));
+            stops.dedup_by_key(|stop| millimetres(*stop));
+            let piece = |ends: &[DVec2; 2]| Street { points: ends.to_vec(), ends: ends.map(End::at), ..street.clone() };
+            pieces.extend(stops.array_windows().map(piece));
         }
+        pieces.sort_by_key(|piece| piece.id);
         pieces
     }
 }
@@ -98,59 +97,108 @@ impl Atlas {
 impl Network {
     /// Plans `area` and a margin around it, and joins their streets.
     pub fn of(atlas: &mut Atlas, area: &Area) -> Self {
-        // A link may leave the area and come back, but not by more than a cell.
-        let margin = atlas.scenario().parameters.neighbourhood_size;
-        let mut pieces = atlas.street_pieces(area.bounds().grown(margin));
-        pieces.retain(|piece| piece.class.is_for_vehicles());
-        Self::join(&pieces, area)
+        let layout = atlas.layout(Self::reads(atlas, area));
+        finish(async |pace| Self::join(&layout, atlas.land(), area, pace).await)
     }
 
-    /// Joins pieces that meet only at their ends.
-    fn join(pieces: &[Street], area: &Area) -> Self {
-        // For each end point, the pieces that leave it, and whether they do so forward.
-        let mut leaving: BTreeMap<Spot, Vec<(usize, bool)>> = BTreeMap::new();
-        let end_of =
-            |piece: usize, first: bool| pieces[piece].points[if first { 0 } else { pieces[piece].points.len() - 1 }];
-        for (piece, forward) in (0..pieces.len()).flat_map(|piece| [(piece, true), (piece, false)]) {
-            leaving.entry(spot(end_of(piece, forward))).or_default().push((piece, forward));
+    /// The ground whose streets it is made from. A link may leave the area and come back, but not by more than a cell.
+    pub(super) fn reads(atlas: &Atlas, area: &Area) -> Bounds {
+        area.bounds().grown(atlas.scenario().parameters.neighbourhood_size)
+    }
+
+    /// Joins the streets for vehicles into links.
+    pub(super) async fn join(layout: &Layout, land: &Land, area: &Area, pace: &Pace) -> Self {
+        let mut pieces = layout.street_pieces();
+        pieces.retain(|piece| piece.class.is_for_vehicles());
+        pace.spend(100 * layout.streets.len()).await;
+        let mut leaving: BTreeMap<NodeKey, Vec<Leg<'_>>> = BTreeMap::new();
+        for (index, street) in pieces.iter().enumerate() {
+            for leg in [0, 1].map(|from| Leg { index, street, from }) {
+                leaving.entry(leg.start()).or_default().push(leg);
+            }
+            pace.spend(300).await;
         }
         let (mut network, mut index_of) = (Self::default(), BTreeMap::new());
-        for (&at, ways) in leaving.iter().filter(|(_, ways)| ways.len() != 2) {
-            let position = end_of(ways[0].0, ways[0].1);
-            if area.contains(position) {
-                index_of.insert(at, network.junctions.len());
-                network.junctions.push(Junction { id: id_of(&[at]), position, degree: ways.len() });
+        network.length_within = pieces.iter().map(|piece| area.length_of(&piece.points)).sum();
+        for (&key, legs) in leaving.iter().filter(|(_, legs)| legs.len() != 2) {
+            let (end, position) = (legs[0].street.ends[legs[0].from], legs[0].street.end_points()[legs[0].from]);
+            if area.contains(position) && !end.is_cut {
+                index_of.insert(key, network.junctions.len());
+                network.junctions.push(Junction { id: end.node, position, degree: legs.len() });
             }
         }
         let mut taken = vec![false; pieces.len()];
         for (start, &first_end) in &index_of {
-            for &(first, forward) in &leaving[start] {
-                let mut points = vec![end_of(first, forward)];
-                let mut next = Some((first, forward)).filter(|_| !taken[first]);
-                while let Some((piece, forward)) = next {
-                    taken[piece] = true;
-                    let line = &pieces[piece].points;
-                    points.extend((1..line.len()).map(|i| line[if forward { i } else { line.len() - 1 - i }]));
-                    let onward = &leaving[&spot(end_of(piece, !forward))];
-                    next = onward.iter().copied().find(|&(other, _)| onward.len() == 2 && !taken[other]);
+            for &first in &leaving[start] {
+                let (mut legs, mut next) = (Vec::new(), Some(first).filter(|leg| !taken[leg.index]));
+                while let Some(leg) = next {
+                    taken[leg.index] = true;
+                    legs.push(leg);
+                    let onward = &leaving[&leg.end()];
+                    next = onward.iter().copied().find(|other| onward.len() == 2 && !taken[other.index]);
                 }
-                if let Some(&last_end) = index_of.get(&spot(points[points.len() - 1])).filter(|_| points.len() > 1) {
-                    let (id, Street { class, width, .. }) = (id_of(&[*start, spot(points[1])]), &pieces[first]);
-                    network.links.push(Link { id, ends: [first_end, last_end], points, class: *class, width: *width });
+                if let Some(&last_end) = legs.last().and_then(|last| index_of.get(&last.end())) {
+                    network.add_link(&legs, [first_end, last_end], land);
                 }
+                pace.spend(1000 * legs.len()).await;
             }
         }
         network
     }
+
+    fn add_link(&mut self, legs: &[Leg<'_>], ends: [usize; 2], land: &Land) {
+        let mut points = vec![self.junctions[ends[0]].position];
+        points.extend(legs.iter().flat_map(|leg| leg.points().skip(1)));
+        let Street { class, width, .. } = *legs[0].street;
+        let link = Link { id: position_id(&points[..2]), ends, points, class, width };
+        self.steep_length += steep_length(legs, link.length(), land);
+        self.links.push(link);
+    }
 }
 
-/// Where a cell's streets join its main roads, with each road's id.
-fn gates_of(cell: &Neighbourhood) -> impl Iterator<Item = (u64, DVec2)> {
-    let local = cell.streets.iter().filter(|street| street.class == StreetClass::Local);
-    let ends = local.flat_map(|street| [street.points[0], street.points[street.points.len() - 1]]);
-    ends.filter_map(|end| {
-        let road =
-            cell.borders.iter().find(|road| Segment::new(road.points[0], road.points[1]).distance_to(end) < 0.01)?;
-        Some((road.id, end))
-    })
+/// A node, under a key that sorts by position.
+type NodeKey = ([i64; 2], u64);
+
+/// A piece of street, gone along from one of its ends.
+#[derive(Clone, Copy)]
+struct Leg<'a> {
+    index: usize,
+    street: &'a Street,
+    /// 0 for the first end, 1 for the last.
+    from: usize,
+}
+
+impl Leg<'_> {
+    fn start(self) -> NodeKey {
+        (millimetres(self.street.end_points()[self.from]), self.street.ends[self.from].node)
+    }
+
+    fn end(self) -> NodeKey {
+        Self { from: 1 - self.from, ..self }.start()
+    }
+
+    fn points(self) -> impl Iterator<Item = DVec2> {
+        let line = &self.street.points;
+        (0..line.len()).map(move |i| line[if self.from == 0 { i } else { line.len() - 1 - i }])
+    }
+}
+
+/// The metres of a link that are steeper than an accessible route.
+fn steep_length(legs: &[Leg<'_>], length: f64, land: &Land) -> f64 {
+    /// The steepest slope of an accessible route.
+    const GENTLE: f64 = 1.0 / 20.0;
+    /// The most metres over which a slope is taken.
+    const SLOPE_RUN: f64 = 8.0;
+    let runs = (length / SLOPE_RUN).ceil().max(1.0);
+    let (run, mut leg, mut passed) = (length / runs, 0, 0.0);
+    let height = |step: u32| {
+        while leg + 1 < legs.len() && f64::from(step) * run > passed + legs[leg].street.length() {
+            passed += legs[leg].street.length();
+            leg += 1;
+        }
+        let (Leg { street, from, .. }, along) = (legs[leg], f64::from(step) * run - passed);
+        street.height_at(if from == 0 { along } else { street.length() - along }, |point| land.height(point))
+    };
+    let heights: Vec<f64> = (0..=runs as u32).filter_map(height).collect();
+    heights.windows(2).filter(|pair| (pair[1] - pair[0]).abs() > GENTLE * run).count() as f64 * run
 }

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::city::{Lot, Neighbourhood, Style};
-use crate::scenario::{Parameters, Use};
+use crate::layout::{Lot, Style, Use};
+use crate::scenario::Parameters;
 
 /// A lot in a study's area.
 #[derive(Clone)]
 pub struct Plot {
-    cell: Arc<Neighbourhood>,
-    index: usize,
+    lot: Arc<Lot>,
     pub(super) dwellings: f64,
     pub(super) residents: f64,
     /// To each of [`Plot::DESTINATIONS`]; infinite where no way leads to one.
@@ -20,8 +19,7 @@ impl Plot {
     /// What a home should have within a walk.
     pub const DESTINATIONS: [Use; 4] = [Use::Shop, Use::School, Use::Clinic, Use::Park];
 
-    pub(super) fn new(cell: &Arc<Neighbourhood>, index: usize, p: &Parameters) -> Self {
-        let lot = &cell.lots[index];
+    pub(super) fn new(lot: &Arc<Lot>, p: &Parameters) -> Self {
         let homes = floor_area(lot, Use::Home);
         let is_one_house = lot.building.as_ref().is_some_and(|building| building.style == Style::Cottage);
         let dwellings = if homes == 0.0 {
@@ -31,12 +29,12 @@ impl Plot {
         } else {
             (homes / p.dwelling_area).round().max(1.0)
         };
-        Self { cell: cell.clone(), index, dwellings, residents: dwellings * p.household, minutes: [f64::INFINITY; 4] }
+        Self { lot: lot.clone(), dwellings, residents: dwellings * p.household, minutes: [f64::INFINITY; 4] }
     }
 
     /// The lot itself.
     pub fn lot(&self) -> &Lot {
-        &self.cell.lots[self.index]
+        &self.lot
     }
 
     /// The people who live on it.

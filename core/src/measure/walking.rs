@@ -1,19 +1,17 @@
 //! The ways that can be walked, as a graph whose edges are minutes.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use glam::DVec2;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
 use super::Plot;
-use super::network::{Spot, spot};
 use super::plots::floor_area;
-use crate::city::{Generator, Lot, Neighbourhood, Street, StreetClass};
+use crate::land::Land;
+use crate::layout::{Layout, Lot, Street, Structure, Use};
 use crate::pace::Pace;
-use crate::plan::DEEPEST_BOARDWALK;
-use crate::scenario::Use;
+use crate::space::Bounds;
 
 /// The most metres between two nodes of a way, over which its slope is taken to be even.
 const STRIDE: f64 = 20.0;
@@ -26,14 +24,22 @@ pub(super) fn slowing(slope: f64) -> f64 {
     one_way(slope).midpoint(one_way(-slope))
 }
 
-/// Each way, the first cell that lists it, and the distances along it at which other nodes join it.
-type Ways<'a> = BTreeMap<u64, (&'a Street, &'a Neighbourhood, Vec<(f64, NodeIndex)>)>;
+/// A way, and the distances along it at which other nodes join it.
+struct Way<'a> {
+    street: &'a Street,
+    bounds: Bounds,
+    stops: Vec<(f64, NodeIndex)>,
+}
+
+/// By their ids.
+type Ways<'a> = BTreeMap<u64, Way<'a>>;
 
 #[derive(Default)]
 pub(super) struct Walks {
     /// The first nodes stand for each of [`Plot::DESTINATIONS`]: they have no place, and lead to all of their kind.
     graph: DiGraph<DVec2, f64>,
-    ends: FxHashMap<Spot, NodeIndex>,
+    /// By the id of their node in the layout.
+    ends: FxHashMap<u64, NodeIndex>,
     /// By the id of their lot.
     doors: FxHashMap<u64, NodeIndex>,
     /// In metres a minute.
@@ -41,23 +47,30 @@ pub(super) struct Walks {
 }
 
 impl Walks {
-    pub(super) async fn through(generator: &Generator, cells: &[Arc<Neighbourhood>], pace: &Pace) -> Self {
-        let mut walks = Self { speed: generator.parameters().walking_pace, ..Self::default() };
+    pub(super) async fn through(layout: &Layout, land: &Land, speed: f64, pace: &Pace) -> Self {
+        let mut walks = Self { speed, ..Self::default() };
         for _ in Plot::DESTINATIONS {
             walks.graph.add_node(DVec2::INFINITY);
         }
         let mut ways = Ways::new();
-        for cell in cells {
-            for way in cell.ways() {
-                ways.entry(way.id).or_insert((way, cell, Vec::new()));
-            }
-            walks.join_ends(cell, &mut ways);
-            cell.lots.iter().for_each(|lot| walks.add_lot(lot, cell, &mut ways));
-            pace.spend(1000 + 400 * cell.lots.len()).await;
+        for street in layout.streets.iter().filter(|street| street.is_walkable) {
+            ways.insert(street.id, Way { street, bounds: street.bounds(), stops: Vec::new() });
+            pace.spend(200).await;
         }
-        for (way, cell, stops) in ways.into_values() {
-            pace.spend(500 + 150 * stops.len() + 15 * way.length() as usize).await;
-            walks.add_way(generator, way, cell, stops);
+        for street in &layout.streets {
+            for meeting in &street.meetings {
+                let node = walks.end_of(street, meeting.end);
+                ways.entry(meeting.street).and_modify(|way| way.stops.push((meeting.along, node)));
+            }
+            pace.spend(200 * street.meetings.len()).await;
+        }
+        for lot in &layout.lots {
+            walks.add_lot(lot, &mut ways);
+            pace.spend(400 + if lot.purpose == Use::Park { 10 * ways.len() } else { 0 }).await;
+        }
+        for way in ways.into_values() {
+            pace.spend(500 + 150 * way.stops.len() + 15 * way.street.length() as usize).await;
+            walks.add_way(way, land);
         }
         walks
     }
@@ -84,58 +97,57 @@ impl Walks {
         plots.iter().map(|plot| to_door(plot).unwrap_or(f64::INFINITY)).collect()
     }
 
-    /// A cell's streets and paths may end in the middle of another way.
-    fn join_ends(&mut self, cell: &Neighbourhood, ways: &mut Ways<'_>) {
-        for street in &cell.streets {
-            for end in [street.points[0], street.points[street.points.len() - 1]] {
-                let (node, is_path) = (self.end_at(end), street.class == StreetClass::Path);
-                let others =
-                    cell.borders.iter().chain(cell.streets.iter().filter(|other| is_path && other.id != street.id));
-                let reach = |way: &Street| if is_path { way.half_width() + 0.5 } else { 0.01 };
-                join(node, end, others, reach, ways);
-            }
-        }
-    }
-
     /// A building is reached at its door, and a park at its gate or a corner.
-    fn add_lot(&mut self, lot: &Lot, cell: &Neighbourhood, ways: &mut Ways<'_>) {
-        let gate = self.graph.add_node(lot.gate());
-        if let Some((street, _, stops)) = ways.get_mut(&lot.street) {
-            stops.push((street.line().nearest(lot.gate()).0, gate));
-        }
+    fn add_lot(&mut self, lot: &Lot, ways: &mut Ways<'_>) {
+        let gate = self.stop_on(ways.get_mut(&lot.street), lot.gate());
         let door = if lot.building.is_some() { self.graph.add_node(lot.path.to) } else { gate };
         self.connect(gate, door, lot.path.length() / self.speed);
         self.doors.insert(lot.id, door);
         let serves = |kind: Use| lot.purpose == kind || floor_area(lot, kind) > 0.0;
         for destination in (0..4).filter(|&index| serves(Plot::DESTINATIONS[index])).map(NodeIndex::new) {
             self.graph.add_edge(destination, door, 0.0);
-            for &corner in lot.outline().iter().filter(|_| lot.building.is_none()) {
-                let entrance = self.graph.add_node(corner);
-                self.graph.add_edge(destination, entrance, 0.0);
-                join(entrance, corner, cell.ways(), |way| way.half_width() + PARK_EDGE, ways);
+            if lot.building.is_none() {
+                self.add_entrances(lot, destination, ways);
             }
         }
     }
 
-    fn add_way(&mut self, generator: &Generator, way: &Street, cell: &Neighbourhood, mut stops: Vec<(f64, NodeIndex)>) {
-        let (length, land) = (way.length(), &generator.land);
-        stops.extend([(0.0, self.end_at(way.points[0])), (length, self.end_at(way.points[way.points.len() - 1]))]);
+    /// Each entrance lies on one way alone, so that no walk that merely passes a park is any shorter for it.
+    fn add_entrances(&mut self, park: &Lot, destination: NodeIndex, ways: &mut Ways<'_>) {
+        let around = park.bounds().grown(PARK_EDGE);
+        for way in
+            ways.values_mut().filter(|way| way.bounds.touches(around) && way.street.structure == Structure::Ground)
+        {
+            let (street, near) = (way.street, way.bounds.grown(PARK_EDGE));
+            let corners = park.outline().iter().filter(|&&corner| near.contains(corner));
+            let beside = corners.filter(|&&corner| street.distance_to(corner) <= PARK_EDGE);
+            let through = street.points.iter().filter(|&&point| park.shape.contains(point));
+            for &point in beside.chain(through) {
+                let entrance = self.stop_on(Some(way), point);
+                self.graph.add_edge(destination, entrance, 0.0);
+            }
+        }
+    }
+
+    /// A new node, which joins `way` at its nearest point to `point`.
+    fn stop_on(&mut self, way: Option<&mut Way<'_>>, point: DVec2) -> NodeIndex {
+        let node = self.graph.add_node(point);
+        if let Some(way) = way {
+            way.stops.push((way.street.line().nearest(point).0, node));
+        }
+        node
+    }
+
+    fn add_way(&mut self, Way { street: way, mut stops, .. }: Way<'_>, land: &Land) {
+        let length = way.length();
+        stops.extend([(0.0, self.end_of(way, 0)), (length, self.end_of(way, 1))]);
         let strides = (length / STRIDE).ceil();
         for along in (1..strides as u32).map(|stride| length * f64::from(stride) / strides) {
             stops.push((along, self.graph.add_node(way.line().at(along).0)));
         }
         stops.sort_by(|a, b| a.0.total_cmp(&b.0));
-        // `None` where a trail has stopped at deep water.
-        let height = |along: f64| match (way.line().at(along).0, way.class) {
-            (point, StreetClass::Country) => Some(generator.country_road_height(point)),
-            (point, StreetClass::Trail) => {
-                let ground =
-                    Some(land.height(point)).filter(|ground| land.sea_level() - ground < DEEPEST_BOARDWALK.into());
-                ground.map(|ground| ground.max(land.sea_level()))
-            }
-            (point, _) => cell.street_height(point).map(|grade| grade + way.lift_at(along)),
-        };
-        let heights: Vec<Option<f64>> = stops.iter().map(|&(along, _)| height(along)).collect();
+        let heights: Vec<Option<f64>> =
+            stops.iter().map(|&(along, _)| way.height_at(along, |point| land.height(point))).collect();
         for (pair, heights) in stops.windows(2).zip(heights.windows(2)) {
             if let [Some(from), Some(to)] = *heights {
                 let run = pair[1].0 - pair[0].0;
@@ -144,27 +156,11 @@ impl Walks {
         }
     }
 
-    fn end_at(&mut self, point: DVec2) -> NodeIndex {
-        *self.ends.entry(spot(point)).or_insert_with(|| self.graph.add_node(point))
+    fn end_of(&mut self, street: &Street, end: usize) -> NodeIndex {
+        *self.ends.entry(street.ends[end].node).or_insert_with(|| self.graph.add_node(street.end_points()[end]))
     }
 
     fn connect(&mut self, a: NodeIndex, b: NodeIndex, minutes: f64) {
         self.graph.extend_with_edges([(a, b, minutes), (b, a, minutes)]);
-    }
-}
-
-/// Makes `node` a stop of each of `others` whose centre line is within reach of `point`.
-fn join<'a>(
-    node: NodeIndex,
-    point: DVec2,
-    others: impl Iterator<Item = &'a Street>,
-    reach: impl Fn(&Street) -> f64,
-    ways: &mut Ways<'_>,
-) {
-    for way in others.filter(|way| way.bounds().grown(PARK_EDGE).contains(point)) {
-        let (along, foot) = way.line().nearest(point);
-        if let Some((.., stops)) = ways.get_mut(&way.id).filter(|_| foot.distance(point) <= reach(way)) {
-            stops.push((along, node));
-        }
     }
 }

@@ -115,8 +115,8 @@ impl Work {
                         Err(step) => step.run(&generator, pace).await,
                     };
                     if let Planned::Neighbourhood(cell) = planned {
-                        sketches.push(Sketch::of(&cell));
                         pace.spend(1000 + 200 * cell.lots.len()).await;
+                        sketches.push(Sketch::of(cell, pace).await);
                     }
                 }
                 Output::Sketches(sketches)

@@ -6,8 +6,9 @@ use glam::DVec2;
 use rustc_hash::FxHashMap;
 
 use super::MegachunkPlan;
-use crate::city::{CellPos, City, Generator, Neighbourhood, Skeleton, Slot, Street, StreetClass};
+use crate::city::{CellPos, City, Generator, Neighbourhood, Skeleton, Slot};
 use crate::land::Land;
+use crate::layout::{Layout, Street, StreetClass};
 use crate::pace::{Pace, finish};
 use crate::scenario::Scenario;
 use crate::space::{Bounds, MegachunkPos};
@@ -105,7 +106,22 @@ impl Atlas {
         cells.into_iter().map(|cell| finish(async |pace| self.neighbourhood(cell, pace).await))
     }
 
-    pub(crate) async fn neighbourhood(&mut self, cell: CellPos, pace: &Pace) -> Arc<Neighbourhood> {
+    /// The streets, lots and buildings in `bounds`, and those of the neighbourhoods that reach into it.
+    #[doc(hidden)]
+    pub fn layout(&mut self, bounds: Bounds) -> Layout {
+        finish(async |pace| self.layout_of(bounds, |_| true, pace).await)
+    }
+
+    /// The same, without the neighbourhoods whose sites are not wanted.
+    pub(crate) async fn layout_of(&mut self, bounds: Bounds, is_wanted: impl Fn(DVec2) -> bool, pace: &Pace) -> Layout {
+        let (generator, mut cells) = (self.generator.clone(), Vec::new());
+        for cell in generator.cells.touching(bounds).filter(|&cell| is_wanted(generator.cells.site(cell))) {
+            cells.push(self.neighbourhood(cell, pace).await);
+        }
+        Neighbourhood::layout(&cells, Bounds::EVERYWHERE, pace).await
+    }
+
+    async fn neighbourhood(&mut self, cell: CellPos, pace: &Pace) -> Arc<Neighbourhood> {
         loop {
             let planned = match self.neighbourhood_or_step(cell) {
                 Ok(neighbourhood) => return neighbourhood,

@@ -5,10 +5,9 @@ use glam::{DVec2, IVec2};
 use super::Cover;
 use super::paving::BANK_SLOPE;
 use super::sheet::{Draft, SIDE, Sheet, topsoil};
-use crate::city::{Building, Grade, Lot, Part, Pond, Raster, Style, least_depths};
 use crate::land::Biome;
+use crate::layout::{Building, Footprint, Garden, Grade, Layout, Lot, Pond, Raster, Role, Style, Use, least_depths};
 use crate::pace::Pace;
-use crate::scenario::Use;
 use crate::space::{Capsule, HalfPlane};
 use crate::voxels::Block;
 
@@ -18,18 +17,44 @@ const PATH_RADIUS: f64 = 1.0;
 const PARK_WALK: f64 = 6.0;
 
 /// A lot has a straight front, and tends the sliver of up to this many metres that a bend leaves between it and the street.
-pub(super) const VERGE: f64 = 2.5;
+const VERGE: f64 = 2.5;
 
-/// `grade` is the city's, and `None` in the country.
-pub(super) async fn landscape(sheet: &mut Sheet, lot: &Lot, grade: Option<&Grade>, pace: &Pace) {
-    let sides: Vec<HalfPlane> = lot.shape.planes().collect();
-    let raster = lot.building.as_ref().map(|building| (building, Raster::new(&building.footprint)));
+/// Lays out every lot that has a garden, and then the paths to their doors.
+pub(super) async fn lay_out(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
+    let near = sheet.bounds().grown(VERGE);
+    let gardens = || {
+        let lots = layout.lots.iter().filter(|lot| lot.reach().touches(near));
+        lots.filter_map(|lot| Some((lot, lot.garden.as_ref()?)))
+    };
+    for (lot, garden) in gardens() {
+        landscape(sheet, lot, garden, pace).await;
+    }
+    for (lot, garden) in gardens() {
+        if let Some(building) = &lot.building {
+            lead_to_door(sheet, lot, building, garden.grade.as_deref(), pace).await;
+        }
+    }
+}
+
+/// A building, and its columns.
+struct House<'a> {
+    building: &'a Building,
+    footprint: &'a Footprint,
+    raster: Raster,
+}
+
+async fn landscape(sheet: &mut Sheet, lot: &Lot, garden: &Garden, pace: &Pace) {
+    let (sides, grade): (Vec<HalfPlane>, _) = (garden.shape.planes().collect(), garden.grade.as_deref());
+    let house = lot.building.as_ref().and_then(|building| {
+        let footprint = &building.as_styled()?.footprint;
+        Some(House { building, footprint, raster: Raster::new(footprint) })
+    });
     let [mut depths, mut indoors] = [[0.0; SIDE as usize]; 2];
     for span in sheet.spans_in(lot.bounds().grown(VERGE)).map(|span| span.within(&sides, VERGE)) {
         let Some((_, first, _)) = span.columns().next() else { continue };
         let length = span.len().next_multiple_of(4);
         least_depths(&sides, &[], first, &mut depths[..length]);
-        if let Some((_, raster)) = &raster {
+        if let Some(House { raster, .. }) = &house {
             raster.outer_depths(first, &mut indoors[..length]);
         }
         for ((index, column, point), (&depth, &indoors)) in span.columns().zip(depths.iter().zip(&indoors)) {
@@ -42,16 +67,16 @@ pub(super) async fn landscape(sheet: &mut Sheet, lot: &Lot, grade: Option<&Grade
                     && draft.clearance < VERGE as f32
                     && draft.column.cover == Cover::Wild
                     && lot.building.is_some()
-                    && lot.shape.depth(point) > -VERGE
+                    && garden.shape.depth(point) > -VERGE
             };
             if depth < 0.0 && !is_verge() {
                 continue;
             }
             let spot = Spot { column, point, depth, indoors, sides: &sides };
-            match (&raster, grade) {
-                (Some((building, raster)), _) => around_building(draft, &spot, lot, building, raster, grade),
+            match (&house, grade) {
+                (Some(house), _) => around_building(draft, &spot, lot, house, grade),
                 (None, Some(grade)) if lot.purpose == Use::Square => square(draft, &spot, lot, grade),
-                (None, _) => park(draft, &spot, lot),
+                (None, _) => park(draft, &spot, lot, garden.pond),
             }
         }
         pace.spend(30 + 30 * span.len()).await;
@@ -59,13 +84,7 @@ pub(super) async fn landscape(sheet: &mut Sheet, lot: &Lot, grade: Option<&Grade
 }
 
 /// Lays the path from the street to a door. It follows the grade, as the street does, and ends at the ground floor.
-pub(super) async fn lead_to_door(
-    sheet: &mut Sheet,
-    lot: &Lot,
-    building: &Building,
-    grade: Option<&Grade>,
-    pace: &Pace,
-) {
+async fn lead_to_door(sheet: &mut Sheet, lot: &Lot, building: &Building, grade: Option<&Grade>, pace: &Pace) {
     let (path, floor) = (Capsule { axis: lot.path, radius: PATH_RADIUS }, building.floor_height(0));
     for span in sheet.spans_near(path) {
         for (index, _, point) in span.columns() {
@@ -102,17 +121,16 @@ fn around_building(
     draft: &mut Draft,
     spot: &Spot<'_>,
     lot: &Lot,
-    building: &Building,
-    raster: &Raster,
+    House { building, footprint, raster }: &House<'_>,
     grade: Option<&Grade>,
 ) {
-    let (floor, front) = (building.floor_height(0) as f32, building.front());
+    let (floor, front) = (building.floor_height(0) as f32, footprint.front);
     let from_wall = -spot.indoors as f32;
     let level = || grade.map_or(floor - 0.25, |grade| grade.at(spot.point) as f32);
     draft.deck = 0.0;
     if from_wall <= 0.0 {
-        let is_court = building.footprint.court.is_some() && raster.part(spot.column) == Part::Court;
-        let from_wing = if is_court { raster.part_and_depth(spot.column).1.abs() as f32 } else { 0.0 };
+        let is_court = footprint.court.is_some() && raster.role(spot.column) == Role::Court;
+        let from_wing = if is_court { raster.role_and_depth(spot.column).1.abs() as f32 } else { 0.0 };
         match is_court {
             true if from_wing < 2.0 => draft.cover_with(Cover::Paved, Block::PAVEMENT),
             true => draft.cover_with(Cover::Park, lawn(draft.column.biome)),
@@ -131,8 +149,8 @@ fn around_building(
     let has_forecourt = match building.style {
         Style::Cottage | Style::Villa => false,
         Style::Terrace | Style::Courtyard => is_in_front && from_wall + draft.clearance < 4.0,
-        Style::Shop | Style::Hall => is_in_front,
         Style::Tower => is_in_front || from_wall < 3.0,
+        _ => is_in_front,
     };
     draft.clearance = draft.clearance.min(from_wall).min(from_path);
     if has_forecourt {
@@ -178,9 +196,9 @@ fn square(draft: &mut Draft, spot: &Spot<'_>, lot: &Lot, grade: &Grade) {
     }
 }
 
-fn park(draft: &mut Draft, spot: &Spot<'_>, lot: &Lot) {
+fn park(draft: &mut Draft, spot: &Spot<'_>, lot: &Lot, pond: Option<Pond>) {
     let from_middle = spot.point.distance(lot.path.to);
-    let ring = lot.pond.map_or(2.0, |pond| pond.radius + 3.5);
+    let ring = pond.map_or(2.0, |pond| pond.radius + 3.5);
     let way_in = lot.path.direction();
     let offset = spot.point - lot.path.to;
     let from_avenues =
@@ -192,7 +210,7 @@ fn park(draft: &mut Draft, spot: &Spot<'_>, lot: &Lot) {
         draft.cover_with(Cover::Park, lawn(draft.column.biome));
     }
     draft.clearance = draft.clearance.min(from_walk as f32);
-    if let Some(pond) = lot.pond {
+    if let Some(pond) = pond {
         dig_pond(draft, offset, pond);
     }
 }

@@ -7,7 +7,8 @@ use glam::{DVec2, IVec2};
 use super::flood::Flood;
 use super::sheet::{APRON, Draft, SIDE, Sheet};
 use super::{Column, Plant, fields, gardens, paving, planting};
-use crate::city::{Generator, Lot, Neighbourhood, Street};
+use crate::city::{Generator, Neighbourhood};
+use crate::layout::{Layout, Lot, Street};
 use crate::pace::Pace;
 use crate::space::{Bounds, MEGACHUNK_SIDE, MegachunkPos};
 
@@ -19,11 +20,8 @@ pub struct MegachunkPlan {
     columns: Vec<Column>,
     flood: Flood,
     pub(crate) plants: Vec<Plant>,
-    lots: Vec<NearLot>,
+    pub(crate) layout: Layout,
 }
-
-/// The indices of a neighbourhood and of one of its lots, and the rectangle around that lot's building.
-type NearLot = (usize, usize, Bounds);
 
 impl MegachunkPlan {
     /// The ground whose neighbourhoods a plan reads: a road on a border this far out still shapes its apron.
@@ -39,49 +37,35 @@ impl MegachunkPlan {
         neighbourhoods: Vec<Arc<Neighbourhood>>,
         pace: &Pace,
     ) -> Self {
-        let (sheet, flood, lots) = Self::draft(generator, at, &neighbourhoods, pace).await;
-        let plants = planting::plant(&sheet, generator, neighbourhoods.iter().flat_map(|cell| &cell.props), pace).await;
+        let near = Sheet::bounds_of(at).grown(paving::EARTHWORK_REACH);
+        let layout = Neighbourhood::layout(&neighbourhoods, near, pace).await;
+        let (sheet, flood) = Self::draft(generator, at, &layout, &neighbourhoods, pace).await;
+        let plants = planting::plant(&sheet, generator, &layout, pace).await;
         let mut columns = Vec::with_capacity((MEGACHUNK_SIDE * MEGACHUNK_SIDE) as usize);
         for row in sheet.drafts.chunks(SIDE as usize).skip(APRON as usize).take(MEGACHUNK_SIDE as usize) {
             columns.extend(row[APRON as usize..][..MEGACHUNK_SIDE as usize].iter().map(Draft::finish));
             pace.spend(3 * row.len()).await;
         }
-        Self { at, ceiling: generator.scenario.ceiling(), neighbourhoods, columns, flood, plants, lots }
+        Self { at, ceiling: generator.scenario.ceiling(), neighbourhoods, columns, flood, plants, layout }
     }
 
-    /// Every column of the megachunk and its apron, and the lots that reach into them.
+    /// Every column of the megachunk and its apron. The cells say only who owns a column, and how it is farmed.
     pub(super) async fn draft(
         generator: &Generator,
         at: MegachunkPos,
+        layout: &Layout,
         neighbourhoods: &[Arc<Neighbourhood>],
         pace: &Pace,
-    ) -> (Sheet, Flood, Vec<NearLot>) {
+    ) -> (Sheet, Flood) {
         let mut sheet = Sheet::wild(generator, at, pace).await;
         let flood = Flood::new(&generator.cells, &sheet, pace).await;
         flood.assign(&mut sheet, pace).await;
-        paving::pave(&mut sheet, generator, neighbourhoods, pace).await;
-        let mut lots = Vec::new();
-        for (index, cell) in neighbourhoods.iter().enumerate() {
-            let grade = cell.skeleton.as_ref().filter(|_| cell.pattern.is_some()).map(|skeleton| &skeleton.grade);
-            // A path begins in the middle of the street, outside its lot.
-            let is_near = |lot: &Lot| {
-                lot.bounds().grown(gardens::VERGE).touches(Sheet::bounds_of(at))
-                    || lot.path.bounds().grown(2.0).touches(Sheet::bounds_of(at))
-            };
-            let near: Vec<(usize, &Lot)> = cell.lots.iter().enumerate().filter(|(_, lot)| is_near(lot)).collect();
-            pace.spend(20 * cell.lots.len()).await;
-            for &(number, lot) in &near {
-                gardens::landscape(&mut sheet, lot, grade, pace).await;
-                lots.push((index, number, lot.building.as_ref().map_or(lot.bounds(), |building| building.bounds())));
-            }
-            for (lot, building) in near.iter().filter_map(|(_, lot)| Some((lot, lot.building.as_ref()?))) {
-                gardens::lead_to_door(&mut sheet, lot, building, grade, pace).await;
-            }
-        }
+        paving::pave(&mut sheet, generator, layout, pace).await;
+        gardens::lay_out(&mut sheet, layout, pace).await;
         for cell in neighbourhoods {
             fields::plough(&mut sheet, generator, &flood, cell, pace).await;
         }
-        (sheet, flood, lots)
+        (sheet, flood)
     }
 
     /// Which megachunk it is.
@@ -117,17 +101,14 @@ impl MegachunkPlan {
     pub fn streets(&self) -> Vec<&Street> {
         let area = crate::space::Convex::new(self.at.bounds().corners().to_vec());
         let reaches_in = |street: &&Street| street.capsules().any(|piece| area.gap_to(piece.axis) < piece.radius);
-        let mut streets: Vec<&Street> =
-            self.neighbourhoods().flat_map(Neighbourhood::ways).filter(reaches_in).collect();
+        let mut streets: Vec<&Street> = self.layout.streets.iter().map(|street| &**street).filter(reaches_in).collect();
         streets.sort_by_key(|street| (street.class, street.id));
-        streets.dedup_by_key(|street| street.id);
         streets
     }
 
     /// The lots that reach into it.
     pub fn lots(&self) -> impl Iterator<Item = &Lot> {
-        let lots = self.lots.iter().map(|&(cell, lot, _)| &self.neighbourhoods[cell].lots[lot]);
-        lots.filter(|lot| lot.bounds().touches(self.at.bounds()))
+        self.layout.lots.iter().map(|lot| &**lot).filter(|lot| lot.bounds().touches(self.at.bounds()))
     }
 
     /// The number of states that jump flooding goes through: its seeds, then one for each jump.
@@ -138,13 +119,7 @@ impl MegachunkPlan {
         self.flood.known_after(pass, point)
     }
 
-    /// The lots whose buildings reach into `bounds`.
-    pub(crate) fn lots_built_in(&self, bounds: Bounds) -> impl Iterator<Item = &Lot> {
-        let near = self.lots.iter().filter(move |(.., around)| around.touches(bounds));
-        near.map(|&(cell, lot, _)| &self.neighbourhoods[cell].lots[lot])
-    }
-
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&self.columns[..]) + size_of_val(&self.plants[..]) + size_of_val(&self.lots[..])
+        size_of_val(&self.columns[..]) + size_of_val(&self.plants[..]) + self.layout.lots.len() * size_of::<Lot>()
     }
 }

@@ -18,6 +18,5 @@ pub(crate) use atlas::{Planned, Planning, PlanningKey};
 pub use column::{Column, Cover};
 pub(crate) use fields::Farm;
 pub use megachunk::MegachunkPlan;
-pub(crate) use paving::DEEPEST_BOARDWALK;
 pub(crate) use planting::{Flora, Plant, Species};
 pub(crate) use sheet::wild_ground;

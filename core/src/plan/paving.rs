@@ -1,15 +1,13 @@
 //! Streets on the sheet: surfaces and markings, then the cuts, embankments and bridges that bring the land to them.
 
-use std::sync::Arc;
-
 use glam::DVec2;
 
 use super::Cover;
 use super::sheet::{Draft, Sheet};
-use crate::city::{FREEBOARD, Generator, Grade, Neighbourhood, Street, StreetClass};
+use crate::city::{DEEPEST_BOARDWALK, FREEBOARD, Generator};
 use crate::land::Biome;
+use crate::layout::{Grade, Layout, Profile, Street, StreetClass};
 use crate::pace::Pace;
-use crate::scenario::Paving;
 use crate::space::{Capsule, Convex};
 use crate::voxels::Block;
 
@@ -21,8 +19,6 @@ pub(super) const BANK_SLOPE: f32 = 0.5;
 const WALLED_CUT: f32 = 1.5;
 /// Metres between the piers of a bridge.
 const SPAN: f64 = 14.0;
-/// The deepest water, in metres, that a trail crosses on planks.
-pub(crate) const DEEPEST_BOARDWALK: f32 = 4.8;
 
 /// What a column of a street is. Where streets overlap, the later kind wins.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -54,24 +50,13 @@ struct Station {
     is_straight: bool,
 }
 
-pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, cells: &[Arc<Neighbourhood>], pace: &Pace) {
-    let mut borders: Vec<(&Street, &Neighbourhood)> =
-        cells.iter().flat_map(|cell| cell.borders.iter().map(move |way| (way, &**cell))).collect();
-    borders.sort_by_key(|(way, _)| (way.class, way.id));
-    borders.dedup_by_key(|(way, _)| way.id);
-    // A cell's own streets change nothing beyond its outline, so a district cannot change the cell next door.
-    let main = borders.iter().filter(|(way, _)| way.class.is_graded()).map(|&(way, cell)| (way, cell, None));
-    let local =
-        cells.iter().flat_map(|cell| cell.streets.iter().map(move |street| (street, &**cell, Some(&cell.shape))));
+pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, layout: &Layout, pace: &Pace) {
     let mut claims = Vec::new();
-    for (street, cell, limit) in main.chain(local) {
-        if let Some(skeleton) =
-            cell.skeleton.as_ref().filter(|_| street.bounds().grown(EARTHWORK_REACH).touches(sheet.bounds()))
-        {
+    for street in &layout.streets {
+        if let Profile::Graded { grade, confine, .. } = &street.profile {
             claims.resize(sheet.drafts.len(), Claim::default());
-            claim(sheet, &mut claims, street, &skeleton.grade, limit, pace).await;
+            claim(sheet, &mut claims, street, grade, confine.as_deref(), pace).await;
         }
-        pace.spend(50).await;
     }
     let highest_fill = generator.parameters().max_earthwork as f32 + 0.5;
     for (drafts, claims) in sheet.drafts.chunks_mut(1024).zip(claims.chunks(1024)) {
@@ -86,7 +71,7 @@ pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, cells: &[Arc<
         }
         pace.spend(5 * drafts.len()).await;
     }
-    for (way, _) in borders.iter().filter(|(way, _)| !way.class.is_graded()) {
+    for way in layout.streets.iter().filter(|way| matches!(way.profile, Profile::Draped { .. })) {
         follow_the_ground(sheet, way, generator.land.sea_level() as f32, pace).await;
     }
 }
@@ -150,7 +135,7 @@ async fn claim(
         if distance < 0.0 {
             let strip = strip_at(street, &station);
             if strip > claim.strip {
-                (claim.strip, claim.is_cobbled) = (strip, street.paving == Paving::Cobbles);
+                (claim.strip, claim.is_cobbled) = (strip, street.surface == Block::COBBLES);
             }
             claim.is_pier |= station.is_straight && phase(station.along, SPAN) < 1.5 && distance < -1.0;
         }
@@ -166,13 +151,14 @@ fn strip_at(street: &Street, Station { along, across, is_straight }: &Station) -
         return if from_kerb < 1.0 && street.pavement >= 2.0 { Strip::Kerb } else { Strip::Pavement };
     }
     let from_crossing = street.crossings.iter().map(|crossing| (crossing - along).abs()).fold(f64::INFINITY, f64::min);
-    let is_marked = match street.paving {
-        Paving::Cobbles => return if from_crossing < 1.5 { Strip::Marking } else { Strip::Carriageway },
-        Paving::Asphalt if from_crossing < 1.5 => phase(across + 0.5, 2.0) < 1.0,
-        Paving::Asphalt => {
+    let is_marked = match street.surface {
+        Block::COBBLES => return if from_crossing < 1.5 { Strip::Marking } else { Strip::Carriageway },
+        Block::ASPHALT if from_crossing < 1.5 => phase(across + 0.5, 2.0) < 1.0,
+        Block::ASPHALT => {
             let is_lined = street.width >= 6.0 && street.lined.contains(along) && from_crossing > 3.5;
             is_lined && *across < 0.5 && phase(*along, 7.0) < 3.0
         }
+        _ => false,
     };
     if is_marked && *is_straight { Strip::Marking } else { Strip::Carriageway }
 }

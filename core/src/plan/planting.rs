@@ -4,8 +4,9 @@ use glam::IVec2;
 
 use super::sheet::{Draft, SIDE, Sheet, topsoil};
 use super::{Column, Cover};
-use crate::city::{Generator, Prop, PropKind};
+use crate::city::Generator;
 use crate::land::Biome;
+use crate::layout::{Layout, PropKind};
 use crate::pace::Pace;
 use crate::space::{Chance, Purpose, indices};
 use crate::voxels::Block;
@@ -69,12 +70,7 @@ impl Plant {
     }
 }
 
-pub(super) async fn plant(
-    sheet: &Sheet,
-    generator: &Generator,
-    props: impl Iterator<Item = &Prop>,
-    pace: &Pace,
-) -> Vec<Plant> {
+pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout, pace: &Pace) -> Vec<Plant> {
     let chance = generator.chance(Purpose::Plants);
     let mut plants = Vec::new();
     let pitch = IVec2::splat(Plant::PITCH);
@@ -88,7 +84,7 @@ pub(super) async fn plant(
         }
         pace.spend(50).await;
     }
-    for (prop, draft) in props.filter_map(|prop| Some((prop, sheet.get(prop.column)?))) {
+    for (prop, draft) in layout.props.iter().filter_map(|prop| Some((prop, sheet.get(prop.column)?))) {
         let species = match prop.kind {
             PropKind::Lamp => Species::Lamp,
             PropKind::StreetTree if draft.deck > 0.0 => continue,

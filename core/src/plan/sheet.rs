@@ -6,10 +6,12 @@ use std::ops::Range;
 use glam::{DVec2, IVec2};
 
 use super::{Column, Cover};
-use crate::city::{Generator, Raster};
+use crate::city::Generator;
 use crate::land::{Biome, LATTICE, Land};
 use crate::pace::Pace;
-use crate::space::{Bounds, Capsule, HalfPlane, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, half_blocks, lerp};
+use crate::space::{
+    Bounds, Capsule, HalfPlane, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, half_blocks, lerp, sample_point,
+};
 use crate::voxels::Block;
 
 /// Columns planned beyond each side, for the trees whose crowns reach in. A multiple of the land's lattice.
@@ -144,7 +146,7 @@ impl Span {
 
     /// The part of it that may be less than `margin` outside each of `sides`.
     pub(super) fn within(mut self, sides: &[HalfPlane], margin: f64) -> Self {
-        let start = Raster::sample_point(self.origin + IVec2::new(0, self.z));
+        let start = sample_point(self.origin + IVec2::new(0, self.z));
         for side in sides.iter().filter(|side| side.normal.x.abs() > 0.05) {
             let edge = ((-margin - side.depth(start)) / side.normal.x).clamp(-2.0, f64::from(SIDE)) as i32;
             if side.normal.x > 0.0 {
@@ -158,7 +160,7 @@ impl Span {
 
     /// The points that stand for its first and its last column.
     pub(super) fn ends(&self) -> [DVec2; 2] {
-        [self.xs.start, self.xs.end - 1].map(|x| Raster::sample_point(self.origin + IVec2::new(x, self.z)))
+        [self.xs.start, self.xs.end - 1].map(|x| sample_point(self.origin + IVec2::new(x, self.z)))
     }
 
     /// Each column's index in the sheet, its place in the world, and the point that stands for it.
@@ -166,7 +168,7 @@ impl Span {
     pub(super) fn columns(&self) -> impl Iterator<Item = (usize, IVec2, DVec2)> {
         self.xs.clone().map(|x| {
             let column = self.origin + IVec2::new(x, self.z);
-            ((self.z * SIDE + x) as usize, column, Raster::sample_point(column))
+            ((self.z * SIDE + x) as usize, column, sample_point(column))
         })
     }
 }

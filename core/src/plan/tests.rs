@@ -40,8 +40,9 @@ fn two_megachunks_agree_on_every_column_of_their_common_border() {
         for i in -8..8 {
             let (at, mut seen) = (MegachunkPos::new(i, i / 2), 0);
             let cells = atlas.neighbourhoods(MegachunkPlan::reads(atlas.generator(), at)).collect::<Vec<_>>();
-            let (sheet, flood, _): (Sheet, _, _) =
-                finish(async |pace| MegachunkPlan::draft(atlas.generator(), at, &cells, pace).await);
+            let layout = atlas.megachunk(at).layout.clone();
+            let (sheet, flood): (Sheet, _) =
+                finish(async |pace| MegachunkPlan::draft(atlas.generator(), at, &layout, &cells, pace).await);
             for column in indices(sheet.origin, at.origin() + 127 + APRON) {
                 let other = atlas.megachunk(MegachunkPos::containing(column.as_dvec2()));
                 let mine = sheet.get(column).unwrap().finish();
@@ -86,14 +87,14 @@ fn a_building_on_the_corner_of_four_megachunks_has_all_its_floor_and_roof() {
     let on_a_corner = |corner: DVec2| {
         let plan = atlas.megachunk(MegachunkPos::containing(corner));
         let mut buildings = plan.lots().filter_map(|lot| lot.building.clone());
-        buildings.find(|building| building.court().is_none() && building.footprint.shape.depth(corner) > 2.0)
+        buildings.find(|building| building.court().is_none() && building.shape.depth(corner) > 2.0)
     };
     let buildings: Vec<_> = corners.filter_map(on_a_corner).take(3).collect();
     assert_eq!(buildings.len(), 3);
     for building in buildings {
         let Bounds { min, max } = building.bounds();
-        for column in indices(min.as_ivec2(), max.as_ivec2())
-            .filter(|column| building.footprint.shape.depth(column.as_dvec2() + 0.5) > 0.1)
+        for column in
+            indices(min.as_ivec2(), max.as_ivec2()).filter(|column| building.shape.depth(column.as_dvec2() + 0.5) > 0.1)
         {
             for y in [building.door.y, building.door.y + building.height() as i32] {
                 assert_ne!(block_at(&mut atlas, BlockPos::new(column.x, y, column.y)), Block::AIR, "at {column}, {y}");

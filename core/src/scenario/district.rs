@@ -4,7 +4,8 @@ use glam::DVec2;
 
 use super::table::Parameters;
 use super::{Parameter, Scope};
-use crate::space::{Bounds, Convex, Segment, encloses};
+use crate::layout::Use;
+use crate::space::{Bounds, Convex, Polyline, Segment, encloses};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct District {
@@ -86,6 +87,30 @@ impl Area {
         m2 / 1e6
     }
 
+    /// The metres of a line that lie inside.
+    pub(crate) fn length_of(&self, line: &[DVec2]) -> f64 {
+        let inside = |segment: Segment| {
+            let mut shares = vec![0.0, 1.0];
+            match self {
+                Self::Disc { centre, radius } => {
+                    let (direction, offset) = (segment.direction(), *centre - segment.from);
+                    let aside = direction.perp_dot(offset);
+                    let half_chord = (radius * radius - aside * aside).max(0.0).sqrt();
+                    let share = |along: f64| ((direction.dot(offset) + along) / segment.length()).clamp(0.0, 1.0);
+                    shares.extend([share(-half_chord), share(half_chord)]);
+                }
+                Self::Polygon(corners) => {
+                    shares.extend(Segment::ring(corners).filter_map(|side| segment.crossing(side)))
+                }
+            }
+            shares.sort_by(f64::total_cmp);
+            let stretches = shares.array_windows().filter(|&&[from, to]| self.contains(segment.at(from.midpoint(to))));
+            stretches.map(|[from, to]| to - from).sum::<f64>() * segment.length()
+        };
+        let bounds = self.bounds();
+        Polyline(line).segments().filter(|it| it.bounds().touches(bounds) && it.from != it.to).map(inside).sum()
+    }
+
     /// Whether it shares ground, and not just a border, with `polygon`.
     pub(crate) fn overlaps(&self, polygon: &Convex) -> bool {
         match self {
@@ -96,58 +121,6 @@ impl Area {
             }
             Self::Polygon(_) => false,
         }
-    }
-}
-
-/// What a lot is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Use {
-    /// Dwellings.
-    Home,
-    /// A shop alone.
-    Shop,
-    /// A shop with flats above.
-    Mixed,
-    /// Offices.
-    Office,
-    /// A school.
-    School,
-    /// A clinic.
-    Clinic,
-    /// The town hall.
-    Civic,
-    /// A park.
-    Park,
-    /// A paved square.
-    Square,
-}
-
-impl Use {
-    /// Every use.
-    pub const ALL: &[Self] = &[
-        Self::Home,
-        Self::Shop,
-        Self::Mixed,
-        Self::Office,
-        Self::School,
-        Self::Clinic,
-        Self::Civic,
-        Self::Park,
-        Self::Square,
-    ];
-
-    /// Its colour on every map, as sRGB.
-    pub fn colour(self) -> [u8; 3] {
-        const COLOURS: [u32; 9] =
-            [0xecc86e, 0xd64a42, 0xe48a4c, 0x6886c8, 0xa068be, 0x60bec4, 0x825496, 0x62a858, 0xc8baa0];
-        let [_, red, green, blue] = COLOURS[self as usize].to_be_bytes();
-        [red, green, blue]
-    }
-
-    /// The name that files and exports use.
-    pub fn name(self) -> &'static str {
-        ["home", "shop", "mixed", "office", "school", "clinic", "civic", "park", "square"][self as usize]
     }
 }
 

@@ -10,11 +10,11 @@ mod table;
 mod tests;
 mod write;
 
-pub use district::{Area, Use};
+pub use district::Area;
 pub(crate) use district::{District, Place};
 pub use generators::GENERATOR_VERSION;
 pub use parameter::{Parameter, Range, Scope};
-pub(crate) use table::{Noise, Parameters, Pattern, Paving};
+pub(crate) use table::{Noise, Parameters, Pattern};
 
 use crate::document::{InputError, Node, choose, decode};
 

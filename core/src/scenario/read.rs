@@ -2,8 +2,9 @@
 
 use glam::DVec2;
 
-use super::{Area, District, GENERATOR_VERSION, Parameter, Place, Scenario, Scope, Use, VERSION};
+use super::{Area, District, GENERATOR_VERSION, Parameter, Place, Scenario, Scope, VERSION};
 use crate::document::{InputError, Node, Value, normalised};
+use crate::layout::Use;
 use crate::space::{Segment, WORLD_REACH};
 
 /// The most districts, the most places, and the most corners of one district.

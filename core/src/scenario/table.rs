@@ -1,6 +1,7 @@
 //! The one table of parameters. A row here gives a typed field, validation, `--set`, and a line in the reference.
 
 use super::parameter::{choices, parameters};
+use crate::voxels::Block;
 
 choices! {
     /// The kind of gradient noise.
@@ -162,6 +163,15 @@ parameters! {
         "Height of the player's box; the eyes are at nine tenths of it";
     "player.reach_m" reach: f64 = 6.0, 1.0..=32.0, "m", World,
         "Farthest block that can be broken or built on";
+}
+
+impl Paving {
+    pub(crate) fn surface(self) -> Block {
+        match self {
+            Self::Asphalt => Block::ASPHALT,
+            Self::Cobbles => Block::COBBLES,
+        }
+    }
 }
 
 impl Parameters {

@@ -53,6 +53,14 @@ impl Bounds {
         self.touches(Self { min: point, max: point })
     }
 
+    /// All ground.
+    pub(crate) const EVERYWHERE: Self = Self { min: DVec2::NEG_INFINITY, max: DVec2::INFINITY };
+
+    /// The smallest rectangle that holds both.
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
     pub(crate) fn distance_to(self, point: DVec2) -> f64 {
         point.distance(point.clamp(self.min, self.max))
     }

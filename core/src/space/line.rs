@@ -38,8 +38,7 @@ impl Segment {
     }
 
     pub(crate) fn nearest(self, point: DVec2) -> DVec2 {
-        let span = self.to - self.from;
-        self.at(((point - self.from).dot(span) / span.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
+        self.at(self.share_at(point))
     }
 
     pub(crate) fn distance_to(self, point: DVec2) -> f64 {
@@ -56,6 +55,12 @@ impl Segment {
         }
         let (here, there) = (between.perp_dot(theirs) / turn, between.perp_dot(mine) / turn);
         ((0.0..=1.0).contains(&here) && (0.0..=1.0).contains(&there)).then_some(here)
+    }
+
+    /// How far along it, as a share of it, its nearest point to `point` lies.
+    pub(crate) fn share_at(self, point: DVec2) -> f64 {
+        let span = self.to - self.from;
+        ((point - self.from).dot(span) / span.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
     }
 
     pub(crate) fn gap_to(self, other: Self) -> f64 {

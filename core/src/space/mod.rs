@@ -6,7 +6,10 @@ mod bounds;
 mod chance;
 mod convex;
 mod grid;
+mod lattice;
 mod line;
+mod region;
+pub(crate) mod stored;
 
 use glam::IVec2;
 
@@ -16,7 +19,10 @@ pub(crate) use convex::{Convex, HalfPlane};
 pub use grid::{
     BlockPos, CHUNK_SIDE, ChunkPos, Face, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, WORLD_HEIGHT, WORLD_REACH,
 };
+pub(crate) use lattice::Lattice;
 pub(crate) use line::{Capsule, Polyline, Segment, encloses};
+pub use region::Region;
+pub(crate) use region::{Run, Window, sample_point};
 
 /// Rises smoothly from 0 at `from` to 1 at `to`.
 pub(crate) fn smoothstep(from: f64, to: f64, value: f64) -> f64 {

@@ -209,6 +209,22 @@ impl Shape {
     }
 }
 
+/// For `#[serde(with)]` on a block, by its id, which no release changes.
+pub(crate) mod stored_block {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::Block;
+
+    pub(crate) fn serialize<S: Serializer>(block: &Block, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u8(block.id())
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Block, D::Error> {
+        Block::all().nth(u8::deserialize(deserializer)?.into()).ok_or_else(|| D::Error::custom("unknown block"))
+    }
+}
+
 impl fmt::Debug for Block {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())

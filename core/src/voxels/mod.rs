@@ -6,6 +6,7 @@ mod edits;
 mod kinds;
 mod texture;
 
+pub(crate) use block::stored_block;
 pub use block::{Block, Shape};
 pub use chunk::Chunk;
 pub(crate) use chunk::{LAYER, Layer, SECTION, Section};

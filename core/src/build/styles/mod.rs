@@ -8,34 +8,30 @@ mod terrace;
 mod tower;
 mod villa;
 
-pub(super) use hall::hall_materials;
-
 use super::Canvas;
 use super::painter::Painter;
-use super::palette::Palette;
-use crate::city::{Building, Style};
-use crate::scenario::Use;
-use crate::space::Chance;
+use crate::layout::{Building, Dress, Palette, Roof, Style, Styled, Use};
 
-/// What a style works from. Every chunk of a building draws the same choices from `chance`, in the same order.
-struct Commission {
+/// What a style works from.
+struct Commission<'a> {
     floors: i32,
     purpose: Use,
-    palette: Palette,
-    chance: Chance,
+    dress: &'a Dress,
+    palette: &'a Palette,
+    roof: &'a Roof,
 }
 
-pub(super) fn paint(building: &Building, purpose: Use, canvas: &mut Canvas) {
-    let mut chance = building.chance;
-    let palette = Palette::of(building.biome, &mut chance);
+pub(super) fn paint(building: &Building, styled: &Styled, purpose: Use, canvas: &mut Canvas) {
     let style = match building.style {
         Style::Cottage => cottage::paint,
         Style::Villa => villa::paint,
-        Style::Terrace => terrace::paint,
         Style::Shop => shop::paint,
         Style::Courtyard => courtyard::paint,
         Style::Tower => tower::paint,
         Style::Hall => hall::paint,
+        _ => terrace::paint,
     };
-    style(Commission { floors: building.floors, purpose, palette, chance }, &mut Painter::new(building, canvas));
+    let (dress, roof) = (&styled.dress, &building.parts[0].roof);
+    let commission = Commission { floors: building.floors, purpose, dress, palette: &dress.palette, roof };
+    style(commission, &mut Painter::new(building, styled, canvas));
 }

@@ -3,26 +3,24 @@
 use glam::DVec2;
 
 use super::Commission;
-use crate::build::painter::{Painter, Rhythm};
-use crate::scenario::Use;
+use crate::build::painter::Painter;
+use crate::layout::Rhythm;
 use crate::voxels::Block;
 
-pub(super) fn paint(Commission { floors, purpose, palette, mut chance }: Commission, paint: &mut Painter<'_>) {
-    paint.shell(Block::MASONRY, palette.cladding, Block::CONCRETE);
-    if purpose == Use::Office && chance.happens(0.7) {
-        paint.windows(1..floors, Rhythm::Ribbon);
-    } else {
-        paint.piers(chance.pick(&[palette.cladding, palette.trim, Block::CONCRETE]));
-        paint.windows(1..floors, Rhythm::Bays);
+pub(super) fn paint(Commission { floors, dress, .. }: Commission<'_>, paint: &mut Painter<'_>) {
+    paint.shell(Block::MASONRY, dress.wall, Block::CONCRETE);
+    if let Some(piers) = dress.accent {
+        paint.piers(piers);
     }
+    paint.windows(1..floors, dress.rhythm);
     paint.face(0..1, Block::STEEL);
     paint.windows(0..1, Rhythm::Ribbon);
-    paint.flat_roof(Block::ROOFING, palette.cladding);
-    paint.crown(chance.between(3.0, 5.0), 1..4, palette.cladding);
+    paint.roof(dress.wall);
+    paint.crown(dress.crown, 1..4, dress.wall);
     paint.crown(6.5, 4..6, Block::CONCRETE);
-    if floors > 20 {
-        paint.stack(DVec2::ZERO, 0, 1..chance.whole(9..=15), Block::STEEL);
+    if let Some(height) = dress.mast {
+        paint.stack(DVec2::ZERO, 0, 1..height, Block::STEEL);
     }
     paint.stairs(Block::CONCRETE);
-    paint.doorway(Block::STEEL);
+    paint.doorway(dress.joinery);
 }

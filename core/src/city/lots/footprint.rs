@@ -2,27 +2,13 @@
 
 use glam::DVec2;
 
-use super::Style;
+use crate::layout::{Footprint, Style};
 use crate::space::{Bounds, Chance, Convex, HalfPlane};
 
 /// The least width and depth of a building, in metres: two walls, stairs and a row to reach them by.
 pub(super) const SMALLEST: f64 = 7.0;
 /// The depth of a courtyard block's wings, in metres.
 const WING: f64 = 11.0;
-
-#[derive(Clone, Debug)]
-pub(crate) struct Footprint {
-    pub(crate) shape: Convex,
-    pub(crate) court: Option<Convex>,
-    /// Through the middle of the front wall, facing in.
-    pub(crate) front: HalfPlane,
-    /// Whether the door belongs in the middle.
-    pub(super) is_symmetric: bool,
-    /// One bit for each side of `shape` that touches a neighbour, and so has no windows.
-    pub(crate) party_walls: u32,
-    /// Whether eaves and awnings have room to stick out a block.
-    pub(crate) may_overhang: bool,
-}
 
 impl Footprint {
     /// The outline of `style` on `ground`, covering at most `most` m². `inward` points away from the street.

@@ -4,7 +4,7 @@
 use glam::DVec2;
 
 use crate::city::neighbourhood::Brief;
-use crate::city::{Street, StreetClass};
+use crate::layout::{Street, StreetClass};
 use crate::space::{Bounds, Capsule, Convex, HalfPlane, Segment};
 
 /// Lots stay this far from a cell edge that has no main road, in metres, which clears any trail or country road.

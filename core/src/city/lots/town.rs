@@ -5,14 +5,14 @@ use std::ops::Range;
 use glam::DVec2;
 
 use super::building::{Design, is_in_water};
-use super::footprint::{Footprint, SMALLEST};
+use super::footprint::SMALLEST;
 use super::land_register::LandRegister;
 use super::zoning::{Programme, Zone};
-use super::{Building, Lot, Pond, Style, Vacancy, Vacant};
+use super::{Vacancy, Vacant};
+use crate::city::Skeleton;
 use crate::city::neighbourhood::Brief;
-use crate::city::{Skeleton, Street, StreetClass};
+use crate::layout::{Building, Fabric, Footprint, Garden, Lot, Pond, Street, StreetClass, Style, Styled, Use};
 use crate::pace::Pace;
-use crate::scenario::Use;
 use crate::space::{Bounds, Chance, Convex, HalfPlane, Purpose, Segment, indices};
 
 /// How far behind the street's edge, in metres, a lot must still be whole. A bend may cut into it less deeply.
@@ -101,9 +101,10 @@ pub(in crate::city) async fn divide_town(
 
 /// Marks the walls that have a neighbour against them.
 async fn find_party_walls(lots: &mut [Lot], pace: &Pace) {
-    let footprints = lots.iter().filter_map(|lot| Some(&lot.building.as_ref()?.footprint.shape));
+    let footprints = lots.iter().filter_map(|lot| Some(&lot.building.as_ref()?.as_styled()?.footprint.shape));
     let others: Vec<(Bounds, Convex)> = footprints.map(|shape| (shape.bounds(), shape.clone())).collect();
-    for footprint in lots.iter_mut().filter_map(|lot| Some(&mut lot.building.as_mut()?.footprint)) {
+    for building in lots.iter_mut().filter_map(|lot| lot.building.as_mut()) {
+        let Fabric::Styled(Styled { footprint, .. }) = &mut building.fabric else { continue };
         let reach = footprint.shape.bounds().grown(2.0);
         let near: Vec<_> = others.iter().filter(|(around, _)| around.touches(reach)).collect();
         for (side, index) in footprint.shape.sides().zip(0..u32::BITS) {
@@ -258,7 +259,7 @@ impl<'a> Surveyor<'a> {
         let (building, entrance, pond) = match programme.style {
             Some(style) => {
                 let building = self.building(style, programme, &shape, anchor)?;
-                let doorstep = building.doorway.outside.as_dvec2() + 0.5;
+                let doorstep = building.doorstep();
                 (Some(building), doorstep, None)
             }
             None => (None, shape.middle(), self.open_ground(programme, &shape)?),
@@ -269,7 +270,8 @@ impl<'a> Surveyor<'a> {
         }
         self.register.record(&shape);
         let id = self.brief.id(Purpose::Lots, self.lots.len());
-        self.lots.push(Lot { id, purpose: programme.purpose, street: frontage.street.id, building, shape, path, pond });
+        let garden = Garden { shape, grade: Some(self.skeleton.grade.clone()), pond };
+        self.lots.push(Lot { building, ..Lot::with_garden(id, programme.purpose, frontage.street.id, path, garden) });
         Ok(())
     }
 
@@ -297,8 +299,9 @@ impl<'a> Surveyor<'a> {
         footprint.may_overhang = programme.setback >= 1.0;
         let min_floors = self.zone(anchor.origin).parameters.min_floors.min(programme.floors);
         let id = self.brief.id(Purpose::Houses, self.lots.len());
-        let building = Design { id, style, floors: programme.floors, min_floors, footprint, chance }
-            .erect(self.brief.generator, |at| grade.at(at))?;
+        let building =
+            Design { id, style, purpose: programme.purpose, floors: programme.floors, min_floors, footprint, chance }
+                .erect(self.brief.generator, |at| grade.at(at))?;
         let stands_well = |&corner: &DVec2| {
             let (street_level, has_room) = (grade.at(corner), self.register.is_free_of_streets(corner, 2.0));
             (-HIGHEST_PLINTH..=if has_room { DEEPEST_CUT } else { DEEPEST_BURIAL })
@@ -333,6 +336,6 @@ impl<'a> Surveyor<'a> {
         let is_on_the_lot = |point: DVec2| lot.depth(point) > 0.8 || street.distance_to(point) < ANCHOR_DEPTH - 0.5;
         is_on_the_lot(leaves_the_street)
             && is_on_the_lot(path.to)
-            && path.direction().dot(building.front().normal) > 0.5
+            && building.as_styled().is_some_and(|styled| path.direction().dot(styled.footprint.front.normal) > 0.5)
     }
 }

@@ -3,12 +3,11 @@
 use glam::DVec2;
 
 use super::building::Design;
-use super::footprint::Footprint;
 use super::zoning::Zone;
-use super::{Building, Lot, Style, Vacancy, Vacant};
-use crate::city::Street;
+use super::{Vacancy, Vacant};
 use crate::city::neighbourhood::Brief;
-use crate::scenario::{Parameters, Use};
+use crate::layout::{Building, Footprint, Garden, Lot, Street, Style, Use};
+use crate::scenario::Parameters;
 use crate::space::{Chance, Convex, Purpose, Segment};
 
 /// The least garden around a house, in metres.
@@ -41,24 +40,21 @@ pub(in crate::city) async fn scatter_houses(brief: &Brief<'_>) -> (Vec<Lot>, Vec
         let clears_trails = trails
             .iter()
             .all(|(side, way)| shape.gap_to(*side) > way.half_width() + (p.setback - margin).max(0.5) - 0.01);
-        if lots.len() == wanted || !is_inside || !clears_trails || lots.iter().any(|lot| lot.shape.overlaps(&shape)) {
+        if lots.len() == wanted
+            || !is_inside
+            || !clears_trails
+            || lots.iter().flat_map(|lot| &lot.garden).any(|taken| taken.shape.overlaps(&shape))
+        {
             continue;
         }
         let footprint = Footprint::on_the_grid(&shape.inset(margin), inward, size).ok_or(Vacancy::TooSmall);
         let id = brief.id(Purpose::Houses, lots.len());
         match footprint.and_then(|footprint| house(brief, &p, id, footprint, chance.with(1))) {
             Ok(building) => {
-                let doorstep = building.doorway.outside.as_dvec2() + 0.5;
+                let doorstep = building.doorstep();
                 let (id, path) = (brief.id(Purpose::Lots, lots.len()), Segment::new(side.nearest(doorstep), doorstep));
-                lots.push(Lot {
-                    id,
-                    purpose: Use::Home,
-                    street: trail.id,
-                    building: Some(building),
-                    shape,
-                    path,
-                    pond: None,
-                });
+                let garden = Garden { shape, grade: None, pond: None };
+                lots.push(Lot { building: Some(building), ..Lot::with_garden(id, Use::Home, trail.id, path, garden) });
             }
             Err(reason) => vacant.push(Vacant { reason, shape }),
         }
@@ -83,6 +79,6 @@ fn house(
     // The lower of two draws, since most houses are low.
     let floors = chance.whole(p.min_floors..=p.max_floors).min(chance.whole(p.min_floors..=p.max_floors + 1));
     let style = if floors >= p.villa_floors { Style::Villa } else { Style::Cottage };
-    Design { id, style, floors, min_floors: p.min_floors, footprint, chance }
+    Design { id, style, purpose: Use::Home, floors, min_floors: p.min_floors, footprint, chance }
         .erect(brief.generator, |at| land.height(at))
 }

@@ -2,11 +2,11 @@
 
 use glam::DVec2;
 
-use super::Style;
 use super::footprint::SMALLEST;
+use crate::city::City;
 use crate::city::neighbourhood::Brief;
-use crate::city::{City, StreetClass};
-use crate::scenario::{Parameters, Scope, Use};
+use crate::layout::{StreetClass, Style, Use};
+use crate::scenario::{Parameters, Scope};
 use crate::space::{Chance, lerp, smoothstep};
 
 /// The rules at one lot.

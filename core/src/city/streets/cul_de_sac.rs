@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::Sketch;
 use super::organic::{Wander, run_to_street, split_open_ground};
 use super::sketch::{STRIDE, Site, Stop};
-use crate::city::StreetClass;
+use crate::layout::StreetClass;
 
 pub(super) async fn draw(sketch: &mut Sketch<'_>) {
     let spacing = sketch.spacing();

@@ -1,11 +1,13 @@
 //! Turns a drawing into streets: drops what the land or the city's edge forbids, then whatever that left cut off.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use super::Sketch;
 use super::sketch::Site;
-use crate::city::street::LIFT_SPACING;
-use crate::city::{Skeleton, Street, StreetClass};
+use crate::city::Skeleton;
+use crate::layout::{LIFT_SPACING, Meeting, Profile, Street, StreetClass};
 use crate::scenario::Pattern;
 use crate::space::{Polyline, Purpose};
 
@@ -33,17 +35,37 @@ pub(super) async fn fit(mut sketch: Sketch<'_>, skeleton: &Skeleton, pattern: Pa
     while sketch.drop_cut_off() | sketch.drop_stubs() {
         sketch.spend(20).await;
     }
-    let mut streets = Vec::new();
+    let (mut streets, cell) = (Vec::new(), Arc::new(sketch.brief.shape.clone()));
+    let profile = Profile::Graded { grade: skeleton.grade.clone(), lift: Vec::new(), confine: Some(cell) };
     for chain in sketch.chains(StreetClass::Local) {
-        streets.push(sketch.local_street(&chain, pattern, streets.len()));
+        streets.push(sketch.local_street(&chain, pattern, profile.clone(), streets.len()));
     }
     sketch.spend(20).await;
     for chain in sketch.chains(StreetClass::Path) {
         if chain.ends().iter().all(|&end| sketch.nodes[end].site == Site::Gate || sketch.street_count(end) > 0) {
-            streets.extend(sketch.footpath(&chain, skeleton, streets.len()).await);
+            streets.extend(sketch.footpath(&chain, skeleton, profile.clone(), streets.len()).await);
         }
     }
+    for index in 0..streets.len() {
+        streets[index].meetings = meetings(&streets[index], sketch.brief.sides.iter().flatten(), &streets);
+    }
     streets
+}
+
+/// A street may end in the middle of a road on the cell's border, and a path anywhere on any other way.
+fn meetings<'a>(street: &Street, borders: impl Iterator<Item = &'a Street>, streets: &'a [Street]) -> Vec<Meeting> {
+    let is_path = street.class == StreetClass::Path;
+    let mut meetings = Vec::new();
+    for other in borders.chain(streets.iter().filter(|other| is_path && other.id != street.id)) {
+        let reach = if is_path { other.half_width() + 0.5 } else { 0.01 };
+        for (end, point) in street.end_points().into_iter().enumerate() {
+            if other.bounds().grown(reach).contains(point) {
+                let (along, foot) = other.line().nearest(point);
+                meetings.extend((foot.distance(point) <= reach).then_some(Meeting { end, street: other.id, along }));
+            }
+        }
+    }
+    meetings
 }
 
 impl Sketch<'_> {
@@ -98,11 +120,17 @@ impl Sketch<'_> {
         !stubs.is_empty()
     }
 
-    fn local_street(&self, chain: &Chain, pattern: Pattern, index: usize) -> Street {
+    fn local_street(&self, chain: &Chain, pattern: Pattern, profile: Profile, index: usize) -> Street {
         let (p, city) = (&self.brief.parameters, self.brief.generator.parameters());
-        let mut street =
-            Street::new(self.brief.id(Purpose::Streets, index), StreetClass::Local, self.points(chain), p.street_width);
-        (street.pavement, street.paving) = (p.pavement, p.paving);
+        let mut street = Street::new(
+            self.brief.id(Purpose::Streets, index),
+            StreetClass::Local,
+            self.points(chain),
+            p.street_width,
+            profile,
+        );
+        street.pavement = p.pavement;
+        street.surface = p.paving.surface();
         let length = street.length();
         let [first, last] = chain.ends();
         let [start, finish] = chain.ends().map(|end| match self.nodes[end].site {
@@ -124,14 +152,19 @@ impl Sketch<'_> {
     }
 
     /// A path leaves the grade to follow the land as far as steps allow. It cannot cross water or a cliff.
-    async fn footpath(&self, chain: &Chain, skeleton: &Skeleton, index: usize) -> Option<Street> {
+    async fn footpath(&self, chain: &Chain, skeleton: &Skeleton, profile: Profile, index: usize) -> Option<Street> {
         let (p, land) = (&self.brief.parameters, &self.brief.generator.land);
-        let mut path =
-            Street::new(self.brief.id(Purpose::Streets, index), StreetClass::Path, self.points(chain), PATH_WIDTH);
+        let mut path = Street::new(
+            self.brief.id(Purpose::Streets, index),
+            StreetClass::Path,
+            self.points(chain),
+            PATH_WIDTH,
+            profile,
+        );
         // It keeps to the grade until it is clear of the street that it leaves, even at a sharp angle.
         let landing = 1.5 * (p.street_width.max(p.main_width) / 2.0 + p.pavement) + 2.0;
         let length = path.length();
-        let mut wanted = Vec::new();
+        let (mut wanted, mut lifts) = (Vec::new(), Vec::new());
         for along in (0..=(length / LIFT_SPACING) as i32).map(|i| f64::from(i) * LIFT_SPACING) {
             let point = path.line().at(along).0;
             let ground = land.height(point);
@@ -140,14 +173,17 @@ impl Sketch<'_> {
             }
             let room = (along.min(length - along) - landing).max(0.0) * STAIR_SLOPE;
             wanted.push(ground - skeleton.grade.at(point));
-            path.lift.push(wanted[wanted.len() - 1].clamp(-room, room));
+            lifts.push(wanted[wanted.len() - 1].clamp(-room, room));
             self.brief.pace.spend(land.sample_cost() + 50).await;
         }
-        let (step, count) = (STAIR_SLOPE * LIFT_SPACING, path.lift.len());
+        let (step, count) = (STAIR_SLOPE * LIFT_SPACING, lifts.len());
         for (from, to) in (1..count).map(|i| (i - 1, i)).chain((1..count).rev().map(|i| (i, i - 1))) {
-            path.lift[to] = path.lift[to].clamp(path.lift[from] - step, path.lift[from] + step);
+            lifts[to] = lifts[to].clamp(lifts[from] - step, lifts[from] + step);
         }
-        let fits = wanted.iter().zip(&path.lift).all(|(wanted, lift)| (wanted - lift).abs() <= p.max_earthwork);
+        let fits = wanted.iter().zip(&lifts).all(|(wanted, lift)| (wanted - lift).abs() <= p.max_earthwork);
+        if let Profile::Graded { lift, .. } = &mut path.profile {
+            *lift = lifts;
+        }
         fits.then_some(path)
     }
 

@@ -10,8 +10,9 @@ mod sketch;
 
 use sketch::Sketch;
 
+use super::Skeleton;
 use super::neighbourhood::Brief;
-use super::{Skeleton, Street};
+use crate::layout::Street;
 use crate::scenario::Pattern;
 use crate::space::{Chance, Purpose};
 

@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2};
 
 use super::sketch::{STRIDE, Site, Stop};
 use super::{Sketch, cul_de_sac};
-use crate::city::StreetClass;
+use crate::layout::StreetClass;
 use crate::space::{Chance, indices};
 
 /// A lane this near to a node, in metres, ends there.

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use crate::city::StreetClass;
 use crate::city::neighbourhood::Brief;
+use crate::layout::StreetClass;
 use crate::space::{Chance, Segment};
 
 /// The length of one step of a winding street, in metres, and so about the least distance between its junctions.

@@ -1,25 +1,9 @@
 //! What each biome builds with.
 
 use crate::land::Biome;
+use crate::layout::Palette;
 use crate::space::Chance;
 use crate::voxels::Block as B;
-
-/// One building's choice of materials.
-pub(super) struct Palette {
-    /// For plinths and the ground floors of town houses.
-    pub(super) stone: B,
-    /// For houses in gardens.
-    pub(super) rustic_wall: B,
-    pub(super) town_wall: B,
-    /// For towers.
-    pub(super) cladding: B,
-    /// For corners, cornices and door frames.
-    pub(super) trim: B,
-    pub(super) roof: B,
-    pub(super) awning: B,
-    /// Whether roofs must shed rain or snow.
-    pub(super) is_wet: bool,
-}
 
 impl Palette {
     pub(super) fn of(biome: Biome, chance: &mut Chance) -> Self {

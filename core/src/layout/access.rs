@@ -1,17 +1,29 @@
-//! Doors and stairs. They keep to the block grid even in a turned building, since only that can be walked.
+//! The columns of a convex building, and its door and stairs. They keep to the block grid even in a turned building,
+//! since only that can be walked.
 
-use glam::{DVec2, IVec2};
+use glam::IVec2;
+use serde::{Deserialize, Serialize};
 use wide::f64x4;
 
-use super::footprint::Footprint;
-use crate::space::{Chance, HalfPlane, indices};
+use crate::space::{Chance, Convex, HalfPlane, indices, sample_point};
 
-/// Where in a column it is sampled.
-const SAMPLE: DVec2 = DVec2::new(0.507, 0.511);
+#[derive(Clone, Debug)]
+pub(crate) struct Footprint {
+    pub(crate) shape: Convex,
+    pub(crate) court: Option<Convex>,
+    /// Through the middle of the front wall, facing in.
+    pub(crate) front: HalfPlane,
+    /// Whether the door belongs in the middle.
+    pub(crate) is_symmetric: bool,
+    /// One bit for each side of `shape` that touches a neighbour, and so has no windows.
+    pub(crate) party_walls: u32,
+    /// Whether eaves and awnings have room to stick out a block.
+    pub(crate) may_overhang: bool,
+}
 
 /// What one column of a building is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Part {
+pub(crate) enum Role {
     Outside,
     /// With the index of the side that it belongs to. The court's sides follow the outer ones.
     Wall(usize),
@@ -39,28 +51,22 @@ impl Raster {
         }
     }
 
-    /// A point just off the column's centre, so that no wall that is square to the grid passes through it.
     #[inline]
-    pub(crate) fn sample_point(column: IVec2) -> DVec2 {
-        column.as_dvec2() + SAMPLE
+    pub(crate) fn role(&self, column: IVec2) -> Role {
+        self.role_and_depth(column).0
     }
 
-    #[inline]
-    pub(crate) fn part(&self, column: IVec2) -> Part {
-        self.part_and_depth(column).0
-    }
-
-    /// Whether [`Raster::part`] is a room, which takes no division to tell.
+    /// Whether [`Raster::role`] is a room, which takes no division to tell.
     #[inline]
     fn is_room(&self, column: IVec2) -> bool {
-        let is_behind = |side: usize| self.sides[side].depth(Self::sample_point(column)) >= self.steps[side];
+        let is_behind = |side: usize| self.sides[side].depth(sample_point(column)) >= self.steps[side];
         let mut court = self.outer..self.sides.len();
         (0..self.outer).all(is_behind) && (court.is_empty() || court.any(is_behind))
     }
 
     /// With how many columns from the nearest face, outer or court, it lies.
     #[inline]
-    pub(crate) fn part_and_depth(&self, column: IVec2) -> (Part, f64) {
+    pub(crate) fn role_and_depth(&self, column: IVec2) -> (Role, f64) {
         let (outer, side) = self.outer_depth(column);
         let mut court = (f64::NEG_INFINITY, 0);
         for side in self.outer..self.sides.len() {
@@ -68,14 +74,14 @@ impl Raster {
             court = if depth > court.0 { (depth, side) } else { court };
         }
         let (inner, court_side) = if self.sides.len() == self.outer { (f64::INFINITY, 0) } else { court };
-        let part = match (outer, inner) {
-            (..0.0, _) => Part::Outside,
-            (..1.0, _) => Part::Wall(side),
-            (_, ..0.0) => Part::Court,
-            (_, ..1.0) => Part::Wall(court_side),
-            _ => Part::Room,
+        let role = match (outer, inner) {
+            (..0.0, _) => Role::Outside,
+            (..1.0, _) => Role::Wall(side),
+            (_, ..0.0) => Role::Court,
+            (_, ..1.0) => Role::Wall(court_side),
+            _ => Role::Room,
         };
-        (part, outer.min(inner))
+        (role, outer.min(inner))
     }
 
     /// How many columns in from the outer face `column` lies, negative outside, and the side that is nearest.
@@ -98,7 +104,7 @@ impl Raster {
     /// In steps along the grid, so that a wall one step thick has no holes at any angle.
     #[inline]
     fn depth_behind(&self, side: usize, column: IVec2) -> f64 {
-        self.sides[side].depth(Self::sample_point(column)) / self.steps[side]
+        self.sides[side].depth(sample_point(column)) / self.steps[side]
     }
 }
 
@@ -107,8 +113,8 @@ impl Raster {
 pub(crate) fn least_depths(sides: &[HalfPlane], units: &[f64], first: IVec2, depths: &mut [f64]) {
     // Whole vectors of four, with no remainder to loop over.
     for (four, x) in depths.as_chunks_mut::<4>().0.iter_mut().zip((first.x..).step_by(4)) {
-        let xs = f64x4::splat(x.into()) + f64x4::from_array([0.0, 1.0, 2.0, 3.0]) + SAMPLE.x;
-        let (z, mut least) = (Raster::sample_point(first).y, f64x4::splat(f64::INFINITY));
+        let xs = f64x4::splat(x.into()) + f64x4::from_array([0.0, 1.0, 2.0, 3.0]) + sample_point(IVec2::ZERO).x;
+        let (z, mut least) = (sample_point(first).y, f64x4::splat(f64::INFINITY));
         for (index, HalfPlane { origin, normal }) in sides.iter().enumerate() {
             let depth = (xs - origin.x) * normal.x + (z - origin.y) * normal.y;
             least = least.fast_min(units.get(index).map_or(depth, |&unit| depth / unit));
@@ -118,7 +124,7 @@ pub(crate) fn least_depths(sides: &[HalfPlane], units: &[f64], first: IVec2, dep
 }
 
 /// A straight passage through the front wall.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Doorway {
     /// The column of the doorstep.
     pub(crate) outside: IVec2,
@@ -127,7 +133,7 @@ pub(crate) struct Doorway {
 }
 
 impl Doorway {
-    pub(super) fn find(footprint: &Footprint, raster: &Raster, chance: &mut Chance) -> Option<Self> {
+    pub(crate) fn find(footprint: &Footprint, raster: &Raster, chance: &mut Chance) -> Option<Self> {
         let normal = footprint.front.normal;
         let inward = if normal.x.abs() > normal.y.abs() { normal.with_y(0.0) } else { normal.with_x(0.0) }
             .normalize()
@@ -138,8 +144,8 @@ impl Doorway {
         let off_centre = if footprint.is_symmetric { 0.0 } else { chance.between(-0.25, 0.25) * (right - left - 3.0) };
         [off_centre, 0.0].into_iter().find_map(|shift| {
             let start = (just_inside + normal.perp() * ((left + right) / 2.0 + shift)).floor().as_ivec2();
-            let outside = (0..6).map(|step| start - inward * step).find(|&column| raster.part(column) == Part::Outside)?;
-            let opens_to_the_front = matches!(raster.part(outside + inward), Part::Wall(side) if raster.sides[side].normal.dot(normal) > 0.9);
+            let outside = (0..6).map(|step| start - inward * step).find(|&column| raster.role(column) == Role::Outside)?;
+            let opens_to_the_front = matches!(raster.role(outside + inward), Role::Wall(side) if raster.sides[side].normal.dot(normal) > 0.9);
             let leads_in = (2..=3).all(|step| raster.is_room(outside + inward * step));
             (opens_to_the_front && leads_in).then_some(Self { outside, inward })
         })
@@ -161,7 +167,7 @@ impl Stairs {
         [(1, 0), (2, 0), (3, 0), (3, 1), (3, 2), (3, 3), (2, 3), (1, 3), (0, 3), (0, 2), (0, 1), (0, 0)];
 
     /// The deepest place for stairs that has a free row between them and the door.
-    pub(super) fn find(footprint: &Footprint, raster: &Raster, doorway: Doorway) -> Option<Self> {
+    pub(crate) fn find(footprint: &Footprint, raster: &Raster, doorway: Doorway) -> Option<Self> {
         let (ahead, across) = (doorway.inward, doorway.inward.perp());
         let first_room = doorway.outside + ahead * 2;
         let depth = (0..14).take_while(|&step| raster.is_room(first_room + ahead * step)).count() as i32;

@@ -2,11 +2,11 @@
 
 use glam::{DVec2, IVec2};
 
+use super::{Bounds, indices, lerp};
 use crate::pace::Pace;
-use crate::space::{Bounds, indices, lerp};
 
 /// Because the corners are multiples of the spacing, two lattices agree wherever they overlap.
-#[derive(Clone, Debug)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Lattice<T> {
     origin: DVec2,
     spacing: f64,
@@ -15,9 +15,15 @@ pub(crate) struct Lattice<T> {
     pub(crate) values: Vec<T>,
 }
 
+impl<T> std::fmt::Debug for Lattice<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Lattice").field("origin", &self.origin).field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
 impl<T> Lattice<T> {
     /// Samples a field over all of `bounds`. `row` adds its value at each of some points, for `cost` units each.
-    pub(super) async fn sample(
+    pub(crate) async fn sample(
         bounds: Bounds,
         spacing: f64,
         cost: usize,

@@ -1,0 +1,105 @@
+//! A building's, a park's or a square's ground.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::{Building, Grade, Label, Use};
+use crate::space::{Bounds, Convex, Region, Segment};
+
+/// One building's, park's or square's share of the land between streets. A map seldom has a building's
+/// lot, so in a real town it is the footprint alone.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Lot {
+    /// The same in every run of one scenario.
+    pub id: u64,
+    /// What it is for.
+    pub purpose: Use,
+    /// The id of the street that it faces.
+    pub street: u64,
+    /// Only parks and squares have none.
+    pub building: Option<Building>,
+    /// What a map calls it, or its building.
+    #[doc(hidden)]
+    pub label: Label,
+    /// Its ground.
+    #[doc(hidden)]
+    pub shape: Region,
+    /// The point by which it counts as in an area.
+    pub(crate) middle: DVec2,
+    /// From the middle of the street to the door, or into a park.
+    pub(crate) path: Segment,
+    /// `None` if a map says what covers its ground.
+    pub(crate) garden: Option<Garden>,
+}
+
+/// How a lot's unbuilt ground is laid out.
+#[derive(Clone, Debug)]
+pub(crate) struct Garden {
+    pub(crate) shape: Convex,
+    /// `None` in the country.
+    pub(crate) grade: Option<Arc<Grade>>,
+    pub(crate) pond: Option<Pond>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pond {
+    pub(crate) centre: DVec2,
+    pub(crate) radius: f64,
+    /// The height of its surface.
+    pub(crate) level: i32,
+}
+
+impl Lot {
+    /// A lot that is all garden, but for any building.
+    pub(crate) fn with_garden(id: u64, purpose: Use, street: u64, path: Segment, garden: Garden) -> Self {
+        Self {
+            id,
+            purpose,
+            street,
+            building: None,
+            label: Label::default(),
+            shape: (&garden.shape).into(),
+            middle: garden.shape.middle(),
+            path,
+            garden: Some(garden),
+        }
+    }
+
+    /// Whether it is more than the footprint of its building.
+    #[doc(hidden)]
+    pub fn is_known(&self) -> bool {
+        self.garden.is_some() || self.building.is_none()
+    }
+
+    /// The rectangle around it and its path, which begins in the middle of the street.
+    pub(crate) fn reach(&self) -> Bounds {
+        self.bounds().union(self.path.bounds())
+    }
+
+    /// Its corners, as (x, z).
+    pub fn outline(&self) -> &[DVec2] {
+        self.shape.outline()
+    }
+
+    /// The rectangle around it.
+    pub fn bounds(&self) -> Bounds {
+        self.shape.bounds()
+    }
+
+    /// Its size in m².
+    pub fn area(&self) -> f64 {
+        self.shape.area()
+    }
+
+    /// Whether (x, z) lies on it.
+    pub fn contains(&self, point: DVec2) -> bool {
+        self.garden.as_ref().map_or_else(|| self.shape.contains(point), |garden| garden.shape.contains(point))
+    }
+
+    /// The point of its street's centre line from which it is entered.
+    pub fn gate(&self) -> DVec2 {
+        self.path.from
+    }
+}

@@ -1,0 +1,69 @@
+//! What land and buildings are used for.
+
+/// What a lot is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Use {
+    /// Dwellings.
+    Home,
+    /// A shop alone.
+    Shop,
+    /// A shop with flats above.
+    Mixed,
+    /// Offices.
+    Office,
+    /// A school.
+    School,
+    /// A clinic.
+    Clinic,
+    /// The town hall.
+    Civic,
+    /// A park.
+    Park,
+    /// A paved square.
+    Square,
+    /// Anything else in a real town: works, stations, sheds and garages.
+    Other,
+}
+
+impl Use {
+    /// Every use.
+    pub const ALL: &[Self] = &[
+        Self::Home,
+        Self::Shop,
+        Self::Mixed,
+        Self::Office,
+        Self::School,
+        Self::Clinic,
+        Self::Civic,
+        Self::Park,
+        Self::Square,
+        Self::Other,
+    ];
+
+    /// Its colour on every map, as sRGB.
+    pub fn colour(self) -> [u8; 3] {
+        let [_, red, green, blue] = self.row().1.to_be_bytes();
+        [red, green, blue]
+    }
+
+    /// The name that files and exports use.
+    pub fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    fn row(self) -> (&'static str, u32) {
+        match self {
+            Self::Home => ("home", 0xecc86e),
+            Self::Shop => ("shop", 0xd64a42),
+            Self::Mixed => ("mixed", 0xe48a4c),
+            Self::Office => ("office", 0x6886c8),
+            Self::School => ("school", 0xa068be),
+            Self::Clinic => ("clinic", 0x60bec4),
+            Self::Civic => ("civic", 0x825496),
+            Self::Park => ("park", 0x62a858),
+            Self::Square => ("square", 0xc8baa0),
+            Self::Other => ("other", 0x9a9a96),
+        }
+    }
+}

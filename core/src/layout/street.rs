@@ -1,0 +1,266 @@
+//! A street, road, path or trail, as plain data.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::Label;
+use crate::space::{Bounds, Capsule, Chance, Convex, Lattice, Polyline, Purpose, Segment, lerp};
+use crate::voxels::Block;
+
+/// Metres between the entries of a graded path's lift.
+pub(crate) const LIFT_SPACING: f64 = 2.0;
+/// How much wider than its street a turning circle is on each side, in metres.
+const TURNING_ROOM: f64 = 3.5;
+
+/// What a street is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum StreetClass {
+    /// On a cell's edge, in town; in a real town, a tertiary road or better.
+    Main,
+    /// Inside a neighbourhood.
+    Local,
+    /// For walkers only, with steps where it is steep. A real town's service roads count as these.
+    Path,
+    /// On a cell's edge, in the country.
+    Trail,
+    /// From one city to the next.
+    Country,
+}
+
+impl StreetClass {
+    /// `main`, `local`, `path`, `trail` or `country`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Main => "main",
+            Self::Local => "local",
+            Self::Path => "path",
+            Self::Trail => "trail",
+            Self::Country => "country",
+        }
+    }
+
+    /// Whether vehicles may use it, as well as walkers.
+    pub fn is_for_vehicles(self) -> bool {
+        !matches!(self, Self::Path | Self::Trail)
+    }
+
+    /// Whether it lies at the height of its city's grade. The others follow the ground.
+    pub fn is_graded(self) -> bool {
+        matches!(self, Self::Main | Self::Local | Self::Path)
+    }
+}
+
+/// One way across the ground.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Street {
+    /// The same in every run of one scenario.
+    pub id: u64,
+    /// What it is for.
+    pub class: StreetClass,
+    /// Its centre line, as (x, z).
+    pub points: Vec<DVec2>,
+    /// From kerb to kerb, in metres.
+    pub width: f64,
+    /// The width of the pavement on each side, in metres.
+    pub pavement: f64,
+    /// What it runs on, over or through.
+    #[doc(hidden)]
+    pub structure: Structure,
+    /// What a map calls it.
+    #[doc(hidden)]
+    pub label: Label,
+    /// Whether people may walk on it.
+    #[doc(hidden)]
+    pub is_walkable: bool,
+    /// Of its carriageway.
+    pub(crate) surface: Block,
+    pub(crate) profile: Profile,
+    /// At its first point and at its last.
+    pub(crate) ends: [End; 2],
+    pub(crate) meetings: Vec<Meeting>,
+    /// The middles of its pedestrian crossings, in metres along it.
+    pub(crate) crossings: Vec<f64>,
+    /// The stretch that has a centre line.
+    pub(crate) lined: Range<f64>,
+    pub(crate) turning_circle: Option<DVec2>,
+}
+
+/// What a street runs on, over or through.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Structure {
+    /// The ground, a ramp or a cutting.
+    #[default]
+    Ground,
+    /// A deck.
+    Bridge,
+    /// Under the ground.
+    Tunnel,
+    /// On the ground, through a building.
+    Passage,
+}
+
+impl Structure {
+    /// The name that exports use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ground => "ground",
+            Self::Bridge => "bridge",
+            Self::Tunnel => "tunnel",
+            Self::Passage => "passage",
+        }
+    }
+}
+
+/// One field of street heights for a whole city. Every street, pavement and doorstep reads it, so they meet wherever
+/// they touch.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Grade(pub(crate) Lattice<f32>);
+
+impl Grade {
+    #[inline]
+    pub(crate) fn at(&self, point: DVec2) -> f64 {
+        self.0.at(point, |&height| height.into())
+    }
+}
+
+/// How high a street lies.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Profile {
+    /// On a city's grade, which the land beside it is cut and banked to.
+    Graded {
+        grade: Arc<Grade>,
+        /// For a path, its height above the grade every [`LIFT_SPACING`] metres.
+        lift: Vec<f64>,
+        /// The ground beyond which it changes nothing, so that a district cannot change the cell next door.
+        confine: Option<Arc<Convex>>,
+    },
+    /// On the land, but never under `lowest`. It stops where the land is under `deepest`.
+    Draped { lowest: f64, deepest: f64 },
+}
+
+/// A node of the street graph. Streets whose ends have one node are joined, and no others that merely cross.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct End {
+    pub(crate) node: u64,
+    /// Whether the street goes on where its data ends, so that this is no dead end.
+    pub(crate) is_cut: bool,
+}
+
+impl End {
+    /// The node of all generated streets that end at `point`.
+    pub(crate) fn at(point: DVec2) -> Self {
+        Self { node: position_id(&[point]), is_cut: false }
+    }
+}
+
+/// Where one of a street's ends joins another street between that one's ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Meeting {
+    /// 0 for the first end, 1 for the last.
+    pub(crate) end: usize,
+    pub(crate) street: u64,
+    /// Metres along that street.
+    pub(crate) along: f64,
+}
+
+pub(crate) fn millimetres(point: DVec2) -> [i64; 2] {
+    (point * 1000.0).round().as_i64vec2().to_array()
+}
+
+/// An id for some positions, which any JSON reader holds exactly.
+pub(crate) fn position_id(points: &[DVec2]) -> u64 {
+    let parts = points.iter().flat_map(|&point| millimetres(point));
+    parts.fold(Chance::new(0, Purpose::Ids), |hash, part| hash.with(part as u64)).bits() >> 12
+}
+
+impl Street {
+    /// Unpaved at its sides, unmarked, and joined to whatever ends where it does.
+    pub(crate) fn new(id: u64, class: StreetClass, points: Vec<DVec2>, width: f64, profile: Profile) -> Self {
+        Self {
+            id,
+            class,
+            width,
+            pavement: 0.0,
+            structure: Structure::Ground,
+            label: Label::default(),
+            is_walkable: true,
+            surface: match class {
+                StreetClass::Path => Block::GRAVEL,
+                StreetClass::Trail => Block::TRAIL,
+                _ => Block::ASPHALT,
+            },
+            profile,
+            ends: [End::at(points[0]), End::at(points[points.len() - 1])],
+            meetings: Vec::new(),
+            crossings: Vec::new(),
+            lined: 0.0..0.0,
+            turning_circle: None,
+            points,
+        }
+    }
+
+    /// Its length in metres.
+    pub fn length(&self) -> f64 {
+        self.line().length()
+    }
+
+    /// The distance from `point` to its outer edge, in metres; negative on the street.
+    pub fn distance_to(&self, point: DVec2) -> f64 {
+        self.capsules().map(|capsule| capsule.distance_to(point)).fold(f64::INFINITY, f64::min)
+    }
+
+    /// The rectangle around it, pavements included.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(&self.points)
+            .grown(self.half_width() + if self.turning_circle.is_some() { TURNING_ROOM } else { 0.0 })
+    }
+
+    pub(crate) fn line(&self) -> Polyline<'_> {
+        Polyline(&self.points)
+    }
+
+    /// From the centre line to the outer edge of the pavement.
+    pub(crate) fn half_width(&self) -> f64 {
+        self.width / 2.0 + self.pavement
+    }
+
+    /// The ground that it takes: each straight piece in order, then any turning circle.
+    pub(crate) fn capsules(&self) -> impl Iterator<Item = Capsule> {
+        let radius = self.half_width();
+        let circle =
+            self.turning_circle.map(|at| Capsule { axis: Segment::new(at, at), radius: radius + TURNING_ROOM });
+        self.line().segments().map(move |axis| Capsule { axis, radius }).chain(circle)
+    }
+
+    /// Its first point and its last.
+    pub(crate) fn end_points(&self) -> [DVec2; 2] {
+        [self.points[0], self.points[self.points.len() - 1]]
+    }
+
+    /// The height of its centre line at `along` metres, over a land of these heights. `None` where it is not built.
+    pub(crate) fn height_at(&self, along: f64, land: impl Fn(DVec2) -> f64) -> Option<f64> {
+        let point = self.line().at(along).0;
+        match &self.profile {
+            Profile::Graded { grade, .. } => Some(grade.at(point) + self.lift_at(along)),
+            Profile::Draped { lowest, deepest } => {
+                Some(land(point)).filter(|ground| ground > deepest).map(|ground| ground.max(*lowest))
+            }
+        }
+    }
+
+    /// How far it lies above its grade.
+    #[inline]
+    pub(crate) fn lift_at(&self, along: f64) -> f64 {
+        let Profile::Graded { lift, .. } = &self.profile else { return 0.0 };
+        let place = along.max(0.0) / LIFT_SPACING;
+        match lift.get(place as usize..) {
+            Some([here, next, ..]) => lerp(*here, *next, place.fract()),
+            _ => 0.0,
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Ground of any shape, and the columns that it covers.
+
+use std::ops::Range;
+
+use glam::{DVec2, IVec2};
+use serde::{Deserialize, Serialize};
+
+use super::{Bounds, Convex, Segment, encloses, stored};
+
+/// Where in a column it is sampled.
+const SAMPLE: DVec2 = DVec2::new(0.507, 0.511);
+
+/// A point just off the column's centre, so that no wall that is square to the grid passes through it.
+#[inline]
+pub(crate) fn sample_point(column: IVec2) -> DVec2 {
+    column.as_dvec2() + SAMPLE
+}
+
+/// Any number of polygons, each with any number of holes. No two of its rings cross.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<Ring>", into = "Vec<Ring>")]
+pub struct Region {
+    /// Each outline is followed by its holes.
+    rings: Vec<Ring>,
+    bounds: Bounds,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Ring {
+    #[serde(with = "stored::points")]
+    corners: Vec<DVec2>,
+    is_hole: bool,
+}
+
+impl Ring {
+    /// Twice its area, negative for a hole; and six times that area's moment about `origin`.
+    fn moments(&self, origin: DVec2) -> (f64, DVec2) {
+        let (mut area, mut moment) = (0.0, DVec2::ZERO);
+        for side in Segment::ring(&self.corners) {
+            let (from, to) = (side.from - origin, side.to - origin);
+            area += from.perp_dot(to);
+            moment += (from + to) * from.perp_dot(to);
+        }
+        if (area < 0.0) == self.is_hole { (area, moment) } else { (-area, -moment) }
+    }
+}
+
+impl From<Vec<Ring>> for Region {
+    fn from(rings: Vec<Ring>) -> Self {
+        let bounds = rings.iter().map(|ring| Bounds::of(&ring.corners)).fold(Bounds::of(&[]), Bounds::union);
+        Self { rings, bounds }
+    }
+}
+
+impl From<Region> for Vec<Ring> {
+    fn from(region: Region) -> Self {
+        region.rings
+    }
+}
+
+impl From<&Convex> for Region {
+    fn from(convex: &Convex) -> Self {
+        Self::new([[convex.corners().to_vec()]])
+    }
+}
+
+impl Region {
+    /// From polygons, each an outline and then its holes.
+    pub(crate) fn new(polygons: impl IntoIterator<Item = impl IntoIterator<Item = Vec<DVec2>>>) -> Self {
+        let rings = polygons.into_iter().flat_map(|polygon| polygon.into_iter().enumerate());
+        rings.map(|(index, corners)| Ring { corners, is_hole: index > 0 }).collect::<Vec<Ring>>().into()
+    }
+
+    /// Each polygon, as its outline and then its holes.
+    pub fn polygons(&self) -> impl Iterator<Item = Vec<&[DVec2]>> {
+        let polygons = self.rings.chunk_by(|_, next| next.is_hole);
+        polygons.map(|rings| rings.iter().map(|ring| &ring.corners[..]).collect())
+    }
+
+    /// Every outline and hole.
+    pub fn rings(&self) -> impl Iterator<Item = &[DVec2]> + Clone {
+        self.rings.iter().map(|ring| &ring.corners[..])
+    }
+
+    /// The outline of its first polygon.
+    pub(crate) fn outline(&self) -> &[DVec2] {
+        self.rings().next().unwrap_or_default()
+    }
+
+    pub(crate) fn first_hole(&self) -> Option<&[DVec2]> {
+        self.rings.iter().find(|ring| ring.is_hole).map(|ring| &ring.corners[..])
+    }
+
+    pub(crate) fn sides(&self) -> impl Iterator<Item = Segment> + Clone {
+        self.rings().flat_map(Segment::ring)
+    }
+
+    pub(crate) fn corner_count(&self) -> usize {
+        self.rings().map(<[DVec2]>::len).sum()
+    }
+
+    /// The rectangle around it.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// Its size in m².
+    pub fn area(&self) -> f64 {
+        self.rings.iter().map(|ring| ring.moments(ring.corners[0]).0 / 2.0).sum()
+    }
+
+    /// Its centre of area, which need not lie on it.
+    pub(crate) fn centroid(&self) -> DVec2 {
+        let moments = self.rings.iter().map(|ring| ring.moments(self.bounds.min));
+        let (area, moment) = moments.fold((0.0, DVec2::ZERO), |sum, ring| (sum.0 + ring.0, sum.1 + ring.1));
+        if area > 0.0 { self.bounds.min + moment / (3.0 * area) } else { self.bounds.centre() }
+    }
+
+    /// Whether (x, z) lies on it.
+    pub fn contains(&self, point: DVec2) -> bool {
+        self.bounds.contains(point) && self.rings().filter(|ring| encloses(ring, point)).count() % 2 == 1
+    }
+
+    /// The distance from `point` to the nearest side; negative outside.
+    pub(crate) fn depth(&self, point: DVec2) -> f64 {
+        let distance = self.sides().map(|side| side.distance_to(point)).fold(f64::INFINITY, f64::min);
+        if self.contains(point) { distance } else { -distance }
+    }
+
+    /// The columns of `window` whose [`sample_point`] lies on it, row by row.
+    pub(crate) fn runs(&self, window: Window) -> Vec<Run> {
+        self.runs_of_cells(window, 1.0)
+    }
+
+    /// The same on a grid of cells `grain` metres wide. Each cell's answer is the same in any window.
+    pub(crate) fn runs_of_cells(&self, window: Window, grain: f64) -> Vec<Run> {
+        let mut crossings: Vec<(i32, i32)> = Vec::new();
+        let end = window.first + window.size;
+        for side in self.sides() {
+            let (from, to) = (side.from / grain - SAMPLE, side.to / grain - SAMPLE);
+            let (north, south) = if from.y < to.y { (from, to) } else { (to, from) };
+            let rows = (north.y.ceil() as i32).max(window.first.y)..(south.y.ceil() as i32).min(end.y);
+            for z in rows {
+                let x = north.x + (f64::from(z) - north.y) / (south.y - north.y) * (south.x - north.x);
+                crossings.push((z, (x.ceil() as i32).clamp(window.first.x, end.x)));
+            }
+        }
+        crossings.sort_unstable();
+        let runs = crossings.as_chunks().0.iter().map(|&[(z, west), (_, east)]| Run { z, xs: west..east });
+        runs.filter(|run| !run.xs.is_empty()).collect()
+    }
+}
+
+/// Columns side by side in one row.
+pub(crate) struct Run {
+    pub(crate) z: i32,
+    pub(crate) xs: Range<i32>,
+}
+
+impl Run {
+    pub(crate) fn columns(&self) -> impl Iterator<Item = IVec2> + use<> {
+        let z = self.z;
+        self.xs.clone().map(move |x| IVec2::new(x, z))
+    }
+}
+
+/// A rectangle of columns, or of the cells of a coarser grid, which lie in a list row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Window {
+    pub(crate) first: IVec2,
+    pub(crate) size: IVec2,
+}
+
+impl Window {
+    /// The columns that hold any part of `bounds`.
+    pub(crate) fn over(bounds: Bounds) -> Self {
+        let first = bounds.min.floor().as_ivec2();
+        Self { first, size: bounds.max.floor().as_ivec2() - first + 1 }
+    }
+
+    /// Its part that lies in `other`.
+    pub(crate) fn within(self, other: Self) -> Self {
+        let first = self.first.max(other.first);
+        Self { first, size: ((self.first + self.size).min(other.first + other.size) - first).max(IVec2::ZERO) }
+    }
+
+    pub(crate) fn grown(self, margin: i32) -> Self {
+        Self { first: self.first - margin, size: (self.size + 2 * margin).max(IVec2::ZERO) }
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.size.x as usize * self.size.y as usize
+    }
+
+    /// A column's place in the list, if it is in the window.
+    #[inline]
+    pub(crate) fn index(self, column: IVec2) -> Option<usize> {
+        let local = (column - self.first).as_uvec2();
+        local.cmplt(self.size.as_uvec2()).all().then(|| local.y as usize * self.size.x as usize + local.x as usize)
+    }
+
+    /// The places in the list of a run that lies in the window.
+    #[inline]
+    pub(crate) fn indices(self, run: &Run) -> Range<usize> {
+        let start = (run.z - self.first.y) as usize * self.size.x as usize + (run.xs.start - self.first.x) as usize;
+        start..start + run.xs.len()
+    }
+
+    pub(crate) fn columns(self) -> impl Iterator<Item = IVec2> {
+        super::indices(self.first, self.first + self.size - 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn square(from: f64, to: f64) -> Vec<DVec2> {
+        Bounds::new(DVec2::splat(from), DVec2::splat(to)).corners().to_vec()
+    }
+
+    #[test]
+    fn a_hole_is_taken_out_of_the_area_and_moves_the_centroid() {
+        let region = Region::new([[square(0.0, 10.0), square(1.0, 5.0)]]);
+        assert_eq!(region.area(), 84.0);
+        assert!(region.centroid().distance(DVec2::splat((500.0 - 48.0) / 84.0)) < 1e-9);
+        assert_eq!((region.depth(DVec2::splat(3.0)), region.depth(DVec2::new(9.0, 7.0))), (-2.0, 1.0));
+    }
+
+    #[test]
+    fn runs_hold_exactly_the_columns_on_it_in_any_window() {
+        let star = [[-20.0, 3.0], [0.3, -18.0], [4.0, -2.0], [25.0, 1.5], [3.0, 22.0]].map(DVec2::from).to_vec();
+        let region = Region::new([[star, square(-3.0, 2.0)]]);
+        for window in [Window::over(region.bounds()), Window { first: IVec2::new(-5, 0), size: IVec2::splat(16) }] {
+            let found: Vec<IVec2> = region.runs(window).iter().flat_map(Run::columns).collect();
+            let wanted: Vec<IVec2> = window.columns().filter(|&at| region.contains(sample_point(at))).collect();
+            assert!(found.len() > 100 && found == wanted);
+        }
+    }
+}

@@ -1,4 +1,12 @@
-//! What only Borough's own programs need. Nothing here is promised: it may change or go in any release.
+//! What only Borough's own programs need. Nothing here is promised, nor is any field or method that is hidden from the
+//! documentation: they may change or go in any release.
 
-pub use crate::layout::{Label, Layout, OsmId, Part, Roof, RoofShape, Structure};
+pub use crate::basemap::{Basemap, Found, Site};
+#[cfg(feature = "import")]
+pub use crate::import::{ColumnName, Crs, Edges, Findings, Globe, Import, Imported, Remark};
+pub use crate::layout::{
+    Ground, GroundKind, Label, Layout, OsmId, Part, PartKind, Place, Prop, PropKind, Roof, RoofShape, Structure,
+    WayKind,
+};
+pub use crate::scenario::{BasemapName, Linked, Opener};
 pub use crate::space::{MAX_HEIGHT, Region};

@@ -33,6 +33,11 @@ mod voxels;
 
 mod layout;
 
+mod basemap;
+
+#[cfg(feature = "import")]
+mod import;
+
 mod scenario;
 
 mod land;

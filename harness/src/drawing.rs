@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use borough_core::{Area, Atlas, Bounds, Plot, Study, Use, WalkBand, printable};
+use borough_core::internal::{GroundKind, Region, Structure, WayKind};
+use borough_core::{Area, Atlas, Bounds, Plot, Street, Study, Use, WalkBand, printable};
 use glam::DVec2;
 use maud::{Markup, html};
 
@@ -14,6 +15,7 @@ const SIDE: f64 = 600.0;
 const STRIP: f64 = 62.0;
 const LAND: &str = "#f4f2ea";
 const WATER: &str = "#a9cfe6";
+const GREEN: &str = "#dbe8c8";
 const INK: &str = "#23272e";
 
 /// What the lots' colours say.
@@ -29,6 +31,9 @@ pub struct Drawing<'a> {
     study: &'a Study,
     bounds: Bounds,
     water: String,
+    /// A real town's woods, lawns and waters with their colours, from the bottom up; and its railways.
+    grounds: Vec<(&'static str, String)>,
+    rails: String,
     /// By class and width, from the narrowest.
     streets: BTreeMap<(bool, u32), String>,
 }
@@ -42,10 +47,29 @@ impl<'a> Drawing<'a> {
     pub fn new(study: &'a Study, atlas: &mut Atlas) -> std::io::Result<Self> {
         let around = study.area.bounds();
         let bounds = Bounds::around(around.centre(), 0.53 * (around.max - around.min).max_element().max(40.0));
-        let mut drawing = Self { study, bounds, water: String::new(), streets: BTreeMap::new() };
+        let mut drawing = Self {
+            study,
+            bounds,
+            water: String::new(),
+            grounds: Vec::new(),
+            rails: String::new(),
+            streets: BTreeMap::new(),
+        };
         drawing.water =
             water::outlines(atlas.land(), bounds)?.iter().flatten().map(|ring| drawing.ring(ring)).collect();
-        for street in atlas.street_pieces(bounds).iter().filter(|street| street.bounds().touches(bounds)) {
+        let layout = atlas.layout(bounds);
+        for ground in &layout.grounds {
+            let colour = match ground.kind {
+                GroundKind::Water => WATER,
+                GroundKind::Park | GroundKind::Wood | GroundKind::Grass | GroundKind::Pitch => GREEN,
+                _ => continue,
+            };
+            drawing.grounds.push((colour, drawing.region(&ground.shape)));
+        }
+        let shows = |way: &Street| way.structure != Structure::Tunnel && way.bounds().touches(bounds);
+        let rails = layout.lines.iter().filter(|line| line.kind == Some(WayKind::Rail) && shows(line));
+        drawing.rails = rails.map(|line| drawing.line(&line.points)).collect();
+        for street in atlas.street_pieces(bounds).iter().filter(|street| shows(street)) {
             let line = drawing.line(&street.points);
             *drawing.streets.entry((street.class.is_for_vehicles(), (street.width * 10.0) as u32)).or_default() +=
                 &line;
@@ -56,11 +80,12 @@ impl<'a> Drawing<'a> {
     pub fn svg(&self, title: &str, theme: Theme) -> Markup {
         let (scale, title) = (self.scale(), printable(title));
         let outlines = |wanted: &dyn Fn(&Plot) -> bool| -> String {
-            self.study.plots.iter().filter(|plot| wanted(plot)).map(|plot| self.ring(plot.lot().outline())).collect()
+            self.study.plots.iter().filter(|plot| wanted(plot)).map(|plot| self.region(&plot.lot().shape)).collect()
         };
         let (layers, legend): (Vec<String>, Vec<(String, String)>) = match theme {
             Theme::Uses => Use::ALL
                 .iter()
+                .chain(Some(&Use::Other).filter(|&&it| self.study.plots.iter().any(|plot| plot.lot().purpose == it)))
                 .map(|&it| (outlines(&|plot| plot.lot().purpose == it), (hex(it.colour()), it.name().into())))
                 .unzip(),
             Theme::Walk(to) => {
@@ -85,8 +110,7 @@ impl<'a> Drawing<'a> {
             .iter()
             .filter_map(|plot| plot.lot().building.as_ref())
             .filter(|_| matches!(theme, Theme::Uses));
-        let roofs: String =
-            buildings.flat_map(|it| [it.outline()].into_iter().chain(it.court())).map(|ring| self.ring(ring)).collect();
+        let roofs: String = buildings.map(|it| self.region(&it.shape)).collect();
         html! {
             svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (SIDE) " " (SIDE + STRIP) } role="img" font-family="sans-serif" font-size="14" fill=(INK) {
                 title { (title) }
@@ -94,8 +118,14 @@ impl<'a> Drawing<'a> {
                 svg width=(SIDE) height=(SIDE) {
                     rect width=(SIDE) height=(SIDE) fill=(LAND) {}
                     path class="water" d=(self.water) fill=(WATER) fill-rule="evenodd" {}
+                    @for (colour, outline) in &self.grounds {
+                        path class="ground" d=(outline) fill=(colour) fill-rule="evenodd" {}
+                    }
+                    @if !self.rails.is_empty() {
+                        path class="rails" d=(self.rails) fill="none" stroke=(INK) stroke-width="0.5" stroke-dasharray="4 2" {}
+                    }
                     @for (lots, (colour, _)) in layers.iter().zip(&legend).filter(|(lots, _)| !lots.is_empty()) {
-                        path class="lots" d=(lots) fill=(colour) {}
+                        path class="lots" d=(lots) fill=(colour) fill-rule="evenodd" {}
                     }
                     path class="buildings" d=(roofs) fill=(INK) fill-opacity="0.3" fill-rule="evenodd" {}
                     g class="streets" fill="none" stroke-linecap="round" stroke-linejoin="round" {
@@ -110,6 +140,9 @@ impl<'a> Drawing<'a> {
                         (haloed(label - DVec2::Y * 6.0, "middle", &printable(name)))
                     }
                     (haloed(DVec2::new(10.0, 22.0), "start", &title))
+                    @if let Some(credit) = self.study.scenario.credit() {
+                        text class="credit" x=(SIDE - 6.0) y=(SIDE - 6.0) text-anchor="end" font-size="11" stroke="#fff" stroke-width="3" paint-order="stroke" { (credit) }
+                    }
                     g class="north" transform={ "translate(" (SIDE - 24.0) " 28)" } {
                         path d="M0 0l9 26-9-6-9 6z" stroke="#fff" {}
                         (haloed(DVec2::Y * -6.0, "middle", "N"))
@@ -146,6 +179,10 @@ impl<'a> Drawing<'a> {
 
     fn ring(&self, corners: &[DVec2]) -> String {
         self.line(corners) + "z"
+    }
+
+    fn region(&self, region: &Region) -> String {
+        region.rings().map(|ring| self.ring(ring)).collect()
     }
 
     fn border(&self, area: &Area, dashes: &str) -> Markup {

@@ -5,6 +5,7 @@ mod budget;
 mod drawing;
 mod export;
 mod generate;
+mod import;
 mod plan;
 mod progress;
 mod replay;
@@ -22,6 +23,8 @@ use study::{compare, measure, sweep};
 
 const EXAMPLES: &str = "\
 Examples:
+  borough-harness import town.osm.pbf --elevation heights.tif --out town.basemap
+  borough-harness measure --basemap town.basemap
   borough-harness generate --radius 1000 --json
   borough-harness replay walk.jsonl --expect walk.expected
   borough-harness measure --scenario old-town --radius 600
@@ -30,7 +33,7 @@ Examples:
   borough-harness export --scenario grid --out city.geojson
   borough-harness scenario --scenario suburb > my-city.toml";
 
-/// Generate, replay, audit, measure and export Borough's worlds, without graphics.
+/// Import, generate, replay, audit, measure and export Borough's worlds, without graphics.
 #[derive(Parser)]
 #[command(name = "borough-harness", version, after_help = EXAMPLES)]
 struct Arguments {
@@ -45,6 +48,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Makes a .basemap of a real town from map data and, with --elevation, heights
+    Import(import::Options),
     /// Runs the pipeline over a disc [default radius: 256], and prints a hash of its blocks and the time taken
     Generate(generate::Options),
     /// Prints the cells, streets, lots and buildings of one megachunk
@@ -76,6 +81,7 @@ fn main() -> ExitCode {
 
 fn run(command: &Command, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     match command {
+        Command::Import(options) => import::run(options, flags, report),
         Command::Generate(options) => generate::run(options, flags, report),
         Command::Plan => plan::run(flags, report),
         Command::Replay(options) => replay::run(options, flags, report),

@@ -7,11 +7,12 @@ use borough_core::{Atlas, MEGACHUNK_SIDE, MegachunkPos};
 use glam::{DVec2, IVec2};
 use serde_json::{Value, json};
 
-use crate::report::{Report, rounded};
+use crate::report::{Report, labelled, rounded};
 
 pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let at = MegachunkPos::containing(flags.centre());
-    let plan = Atlas::new(flags.scenario()?).megachunk(at);
+    let scenario = flags.scenario()?;
+    let (credit, plan) = (scenario.credit(), Atlas::new(scenario).megachunk(at));
     let mut owned = BTreeMap::<u64, u32>::new();
     for index in 0..MEGACHUNK_SIDE * MEGACHUNK_SIDE {
         *owned
@@ -25,7 +26,7 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
         Some(json!({ "id": cell.id, "site": point(cell.site), "pattern": cell.pattern, "columns": columns, "outline": shape(cell.outline()) }))
     });
     let streets = plan.streets().into_iter().map(|street| {
-        json!({
+        let fields = json!({
             "id": street.id,
             "class": street.class.name(),
             "width_m": street.width,
@@ -34,31 +35,36 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
             "from": point(street.points[0]),
             "to": point(street.points[street.points.len() - 1]),
             "points": shape(&street.points),
-        })
+        });
+        labelled(fields, &street.label)
     });
-    let lots = plan.lots().map(|lot| {
+    let lots = plan.lots().filter(|lot| lot.is_known()).map(|lot| {
         json!({ "id": lot.id, "use": lot.purpose.name(), "area_m2": lot.area().round(), "street": lot.street, "outline": shape(lot.outline()) })
     });
     let buildings = plan.lots().filter_map(|lot| {
         let building = lot.building.as_ref().filter(|building| building.bounds().touches(at.bounds()))?;
-        Some(json!({
+        let fields = json!({
             "id": building.id,
             "style": building.style.name(),
             "use": lot.purpose.name(),
             "floors": building.floors,
             "height_m": building.height(),
-            "door": building.door.to_array(),
-            "lot": lot.id,
+            "door": building.entrance().map(|_| building.door.to_array()),
+            "lot": lot.is_known().then_some(lot.id),
             "outline": shape(building.outline()),
-        }))
+        });
+        Some(labelled(fields, &lot.label))
     });
-    let layout = json!({
+    let mut layout = json!({
         "megachunk": [at.x, at.z],
         "cells": cells.collect::<Value>(),
         "streets": streets.collect::<Value>(),
         "lots": lots.collect::<Value>(),
         "buildings": buildings.collect::<Value>(),
     });
+    if let Some(credit) = credit {
+        layout["credit"] = credit.into();
+    }
     Ok(report.print(&layout)?)
 }
 

@@ -197,8 +197,21 @@ impl App {
             (Question::Place, Ok(numbers)) if numbers.len() == 2 => {
                 (self.view.centre, self.view.y) = (DVec2::new(numbers[0], numbers[1]), None)
             }
+            (Question::Place, _) if self.settings.scenario.basemap().is_some() => self.notice = Some(self.go_to(text)),
             (Question::Place, outcome) => self.notice = Some(outcome.err().unwrap_or_else(|| "expected X,Z".into())),
         }
+    }
+
+    /// Goes to the best match for a name in a real town, and says what that was and what else there is.
+    fn go_to(&mut self, name: &str) -> String {
+        let found = self.settings.scenario.basemap().map(|town| town.find(name, self.view.centre, 5));
+        let Some([best, others @ ..]) = found.as_deref() else {
+            return format!("nothing in this town is called `{}`", name.trim());
+        };
+        (self.view.centre, self.view.y) = (best.at, None);
+        let others: Vec<&str> = others.iter().map(|other| &*other.name).collect();
+        let also = if others.is_empty() { String::new() } else { format!("; there is also {}", others.join(", ")) };
+        format!("{} ({}){also}", best.name, best.kind)
     }
 
     pub fn show_command(&mut self) {

@@ -76,9 +76,9 @@ impl Settings {
 
     /// The shell command that opens the game in this world, at this spot.
     pub fn command(&self, centre: DVec2, y: Option<i32>) -> String {
-        let from_file = self
-            .file()
-            .and_then(|path| Some((path.to_string_lossy(), Scenario::from_toml(std::fs::read(path).ok()?).ok()?)));
+        let from_file = self.file().and_then(|path| {
+            Some((path.to_string_lossy(), self.flags.in_its_town().scenario_named(path.to_str()?).ok()?))
+        });
         let saved = self.flags.world().and_then(|folder| {
             Some((folder.to_string_lossy(), WorldFlags::default().scenario_named(folder.to_str()?).ok()?))
         });
@@ -86,16 +86,20 @@ impl Settings {
         let saved = saved.filter(|(_, saved)| saved.seed() == self.scenario.seed());
         let flag = if saved.is_some() { "--world" } else { "--scenario" };
         let (source, base) = saved.or(from_file).unwrap_or_else(|| {
-            (self.scenario.base().into(), Scenario::preset(self.scenario.base()).unwrap_or_default())
+            (self.scenario.base().into(), self.scenario.with_preset(self.scenario.base()).unwrap_or_default())
         });
         let changed =
             Parameter::all().iter().filter(|parameter| base.value(parameter) != self.scenario.value(parameter));
         let settings: String =
             changed.map(|parameter| format!(" --set {}={}", parameter.key, self.scenario.value(parameter))).collect();
         let quoted = |text: &str| shlex::try_quote(text).unwrap_or_default().into_owned();
+        let mut town: String = self.flags.town_words().iter().map(|word| format!(" {}", quoted(word))).collect();
+        if let Some(generator) = self.flags.generator() {
+            town += &format!(" --generator {generator}");
+        }
         let (at, height) = (centre.floor().as_ivec2(), y.map(|y| format!("{y},")).unwrap_or_default());
         format!(
-            "borough {flag} {} --seed {}{settings} --at {},{height}{}",
+            "borough {flag} {} --seed {}{town}{settings} --at {},{height}{}",
             quoted(&source),
             quoted(self.scenario.seed()),
             at.x,

@@ -6,7 +6,7 @@ use glam::IVec2;
 use multiversion::multiversion;
 
 use crate::plan::{Column, Cover, MegachunkPlan};
-use crate::space::{CHUNK_SIDE, ChunkPos};
+use crate::space::{CHUNK_SIDE, ChunkPos, Window};
 use crate::voxels::{Block, Chunk, LAYER, SECTION, Section};
 
 /// Blocks of subsoil between the surface and the stone.
@@ -34,7 +34,9 @@ impl Canvas {
         // One array for each quantity, so that a whole layer is decided by vector instructions.
         let (mut strata, mut highest) = (Strata::default(), 0);
         let surface_y = |column: &Column| (i32::from(column.ground) - 1) / 2;
-        let lowest = (columns.iter().map(surface_y).min().unwrap_or(0) - SUBSOIL).max(0);
+        let tiers = plan.tiers_in(at);
+        let floors = tiers.iter().map(|tier| tier.top / 2);
+        let lowest = (columns.iter().map(surface_y).chain(floors).min().unwrap_or(0) - SUBSOIL).max(0);
         // A cliff of over 255 m within one chunk is cut off there, so that a layer is compared in bytes.
         let above_lowest = |y: i32| (y - lowest).clamp(0, u8::MAX.into()) as u8;
         for (i, column) in columns.iter().enumerate() {
@@ -59,7 +61,8 @@ impl Canvas {
         let mut canvas = Self { origin, heights, sections, columns };
         for i in 0..LAYER {
             let column = canvas.columns[i];
-            if column.is_bridge() || column.topper != Block::AIR {
+            // Tiers build their own decks.
+            if column.is_bridge() && tiers.is_empty() || column.topper != Block::AIR {
                 canvas.raise_deck_and_topper(origin + IVec2::new(i as i32 % 16, i as i32 / 16), &column);
             }
         }
@@ -78,6 +81,15 @@ impl Canvas {
         if column.topper != Block::AIR {
             self.pile(at, top / 2, top + 2, column.topper);
         }
+    }
+
+    pub(super) fn window(&self) -> Window {
+        Window { first: self.origin, size: IVec2::splat(CHUNK_SIDE) }
+    }
+
+    /// The plan's column, if it is in the chunk.
+    pub(super) fn column(&self, at: IVec2) -> Option<Column> {
+        self.index(at).map(|index| self.columns[index])
     }
 
     #[inline]

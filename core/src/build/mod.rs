@@ -1,10 +1,12 @@
-//! From a plan to blocks: ground, then plants, then buildings, then edits. Each chunk paints its own part of whatever reaches into
-//! it, so nothing is cut off at a border.
+//! From a plan to blocks: ground, decks and tunnels, plants, buildings, then edits. Each chunk paints its own part of
+//! whatever reaches into it, so nothing is cut off at a border.
 
 mod canvas;
+mod massed;
 mod painter;
 mod plants;
 mod styles;
+mod tiers;
 
 use canvas::Canvas;
 
@@ -23,9 +25,14 @@ pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, patches: &[P
     let tops = plants
         .iter()
         .map(|plant| plant.base + Plant::HEIGHT)
-        .chain(buildings.iter().map(|(building, _)| building.summit()));
+        .chain(buildings.iter().map(|(building, _)| building.summit()))
+        .chain(plan.tiers_in(at).iter().map(|tier| tier.top / 2 + 3));
     let mut canvas = Canvas::with_ground(plan, at, tops.max().unwrap_or(0));
     pace.spend(5000).await;
+    for tiers in plan.tiers_in(at).chunks(128) {
+        tiers.iter().for_each(|tier| tiers::build(tier, &mut canvas));
+        pace.spend(40 * tiers.len()).await;
+    }
     for plant in plants {
         plants::grow(plant, &mut canvas);
         pace.spend(400).await;
@@ -33,8 +40,9 @@ pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, patches: &[P
     for (building, purpose) in buildings {
         match &building.fabric {
             Fabric::Styled(styled) => styles::paint(building, styled, purpose, &mut canvas),
+            Fabric::Massed(massed) => massed::paint(building, massed, &mut canvas, pace).await,
         }
-        pace.spend(2500 + 300 * building.floors as usize).await;
+        pace.spend(2500 + 300 * building.floors.min(60) as usize).await;
     }
     let mut chunk = canvas.into_chunk();
     for &patch in patches {

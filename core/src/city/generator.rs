@@ -1,12 +1,16 @@
 //! Everything about a world that is a formula of its scenario.
 
+use std::sync::Arc;
+
 use glam::{DVec2, IVec2};
 
 use super::cells::{ARMS, CellPos, Edge};
-use super::settlements::Route;
-use super::{Cells, City, DEEPEST_BOARDWALK, FREEBOARD, Slot, id_from};
+use super::settlements::{Route, WAY_DISTANCE};
+use super::{Cells, City, DEEPEST_BOARDWALK, FREEBOARD, Neighbourhood, Slot, id_from};
 use crate::land::Land;
+use crate::layout::Layout;
 use crate::layout::{Profile, Street, StreetClass};
+use crate::pace::Pace;
 use crate::scenario::{Parameters, Scenario};
 use crate::space::{Bounds, Chance, Purpose, indices};
 
@@ -26,6 +30,21 @@ impl Generator {
 
     pub(crate) fn parameters(&self) -> &Parameters {
         &self.scenario.parameters
+    }
+
+    /// What any real town holds near `bounds`, and what `cells` hold near `kept`.
+    pub(crate) async fn layout(
+        &self,
+        cells: &[Arc<Neighbourhood>],
+        bounds: Bounds,
+        kept: Bounds,
+        pace: &Pace,
+    ) -> Layout {
+        let mut layout = Neighbourhood::layout(cells, kept, pace).await;
+        if let Some(basemap) = self.scenario.basemap() {
+            basemap.add_to(&mut layout, bounds, pace).await;
+        }
+        layout
     }
 
     pub(crate) fn chance(&self, purpose: Purpose) -> Chance {
@@ -78,7 +97,7 @@ impl Generator {
                     Profile::Draped { lowest: sea, deepest: sea - f64::from(DEEPEST_BOARDWALK) },
                 )
             };
-            (width > 0.0).then(|| {
+            (width > 0.0 && !self.land.is_near_a_town(edge.segment.bounds(), WAY_DISTANCE)).then(|| {
                 Street::new(self.edge_id(edge), class, vec![edge.segment.from, edge.segment.to], width, profile)
             })
         };

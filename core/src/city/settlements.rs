@@ -10,6 +10,10 @@ use crate::space::{Bounds, Chance, Polyline, Purpose, indices};
 /// How far a city's edge swings in and out, as shares of its radius: twice around it, and three times.
 const LOBES: [f64; 2] = [0.08, 0.06];
 
+/// Metres that generated cities keep from a real town, and that country roads and trails do.
+const CITY_DISTANCE: f64 = 4000.0;
+pub(super) const WAY_DISTANCE: f64 = 600.0;
+
 /// A square of cells that holds at most one city. The first city's is (0, 0).
 pub(crate) type Slot = IVec2;
 
@@ -98,7 +102,8 @@ impl Settlements {
             let around = indices(IVec2::NEG_ONE, IVec2::ONE).map(|step| centre + step.as_dvec2() * radius * 0.35);
             is_good(centre) && around.filter(|&point| is_good(point)).count() >= 7
         };
-        (self.enabled && (is_first || has_room())).then_some(City { centre, radius, slot, corner, lobes })
+        let is_clear = !land.is_near_a_town(Bounds::around(centre, radius), CITY_DISTANCE);
+        (self.enabled && is_clear && (is_first || has_room())).then_some(City { centre, radius, slot, corner, lobes })
     }
 
     /// Every city whose slot shares ground with `bounds`.
@@ -123,6 +128,9 @@ impl Settlements {
         const PROBES: f64 = 40.0;
         let points = route.0.map(|corner| self.frame.to_world(corner.as_dvec2()));
         let line = Polyline(&points);
+        if line.segments().any(|leg| land.is_near_a_town(leg.bounds(), WAY_DISTANCE + self.frame.size)) {
+            return false;
+        }
         let probes = line.samples(line.length() / PROBES).map(|point| land.sample(point));
         probes.filter(|sample| land.is_flooded(sample.height) || sample.height - sample.lowland > 25.0).count() <= 5
     }

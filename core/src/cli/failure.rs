@@ -27,7 +27,7 @@ pub fn exit_code(result: Result<(), Failure>) -> ExitCode {
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
             say("error", &failure.to_string());
-            ExitCode::from(if matches!(failure, Failure::Input(_)) { 2 } else { 1 })
+            ExitCode::from(if matches!(failure, Failure::Input(error) if !error.is_unavailable) { 2 } else { 1 })
         }
     }
 }

@@ -4,14 +4,17 @@ use std::fs::File;
 use std::io::{BufReader, Read};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Once, OnceLock};
 
 use glam::{DVec2, DVec3};
 
-use super::warn;
+use super::place::Place;
+use super::towns::TownFlags;
+use super::{note, warn};
 use crate::document::InputError;
+use crate::import::Import;
 use crate::save::{Folder, Save};
-use crate::scenario::{GENERATOR_VERSION, Scenario};
+use crate::scenario::{GENERATOR_VERSION, Scenario, Unopened};
 use crate::space::{MEGACHUNK_SIDE, MegachunkPos, WORLD_REACH};
 use crate::trace::Trace;
 use crate::world::Setup;
@@ -35,8 +38,8 @@ pub struct WorldFlags {
     /// The generator; 1 makes release 1's towns, in a world 256 m high [default: a file's own, or the newest]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(GENERATOR_VERSION)))]
     generator: Option<u32>,
-    /// The centre, in metres east and south; X,Y,Z also gives the height of the feet [default: 0,0]
-    #[arg(long, global = true, value_name = "X,Z", allow_hyphen_values = true, value_parser = parse_place)]
+    /// The centre, in metres east and south; X,Y,Z also gives the height of the feet. Or a place on Earth, as 48.1374N,11.5755E [default: 0,0]
+    #[arg(long, global = true, value_name = "X,Z", allow_hyphen_values = true, value_parser = Place::parse)]
     at: Option<Place>,
     /// In place of --at: this megachunk of 128 × 128 m
     #[arg(long, global = true, value_name = "I,J", allow_hyphen_values = true, value_parser = parse_megachunk, conflicts_with = "at")]
@@ -50,12 +53,11 @@ pub struct WorldFlags {
     /// A saved world, with its scenario and edits [default: in the game, one save for each scenario]
     #[arg(long, global = true, value_name = "DIR")]
     world: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Place {
-    point: DVec2,
-    height: Option<f64>,
+    #[command(flatten)]
+    town: TownFlags,
+    /// Where `--at` lies in the world, once that is known.
+    #[arg(skip)]
+    point: Arc<OnceLock<DVec2>>,
 }
 
 impl WorldFlags {
@@ -95,7 +97,7 @@ impl WorldFlags {
 
     /// The same in a world that nobody has played in, whatever `--world` says.
     pub fn new_setup(&self) -> Result<Setup, InputError> {
-        Ok(self.placed(Setup::new(self.over(newest(Scenario::default())?)?)))
+        self.placed(Setup::new(self.over(newest(Scenario::default())?)?))
     }
 
     /// The same from the save in `folder`. Flags that made that world, or that name it as it is now, open it as it was
@@ -111,8 +113,11 @@ impl WorldFlags {
                 asked.clone().and_then(|it| it.with_generator(self.generator.unwrap_or(known.generator())).ok());
             asked.map(seeded).as_ref() == Some(known)
         };
-        let sets_nothing_new =
-            self.settings.is_empty() && self.scenario.is_none() && self.seed.is_none() && self.generator.is_none();
+        let sets_nothing_new = self.settings.is_empty()
+            && self.scenario.is_none()
+            && self.seed.is_none()
+            && self.generator.is_none()
+            && !self.town.names_a_town();
         if !sets_nothing_new && !is_asked(&first) && !is_asked(&saved) {
             let changed = self.over((*saved).clone())?;
             if self.seed.is_some() && changed.seed() != saved.seed() {
@@ -121,13 +126,17 @@ impl WorldFlags {
             } else if changed.generator() != saved.generator() && self.generator.is_some() {
                 let cause = format!("this world is of generator {}; leave out --generator", saved.generator());
                 return Err(in_folder(InputError::new(cause)));
+            } else if changed.basemap() != saved.basemap() {
+                return Err(in_folder(InputError::new(
+                    "this world is not in that town; leave out --basemap and --around",
+                )));
             } else if self.scenario.is_some() {
                 return Err(in_folder(InputError::new("this world has another scenario; leave out --scenario")));
             }
             setup = setup.with_scenario(Arc::new(changed));
         }
         save.warning().iter().for_each(|warning| warn(&format!("{}: {warning}", folder.display())));
-        Ok(self.placed(setup))
+        self.placed(setup)
     }
 
     /// `--world`, if it is given.
@@ -137,8 +146,9 @@ impl WorldFlags {
 
     /// Reads a trace, lets the flags win over its header, and passes on its warnings.
     pub fn trace(&self, path: &Path) -> Result<Trace, InputError> {
+        let opener = |name: &_| self.town.open_for(name, path, None);
         let mut trace = open(path)
-            .and_then(|file| Trace::read(BufReader::new(file)))
+            .and_then(|file| Trace::read_with(BufReader::new(file), &opener))
             .map_err(|error| error.within(path.display()))?;
         for warning in &trace.warnings {
             warn(&format!("{}: {warning}", path.display()));
@@ -149,13 +159,18 @@ impl WorldFlags {
                 Setup { scenario, fills: [fills, trace.setup.fills].concat(), restored, ..trace.setup }
             }
             None => Setup { scenario: Arc::new(self.over((*trace.setup.scenario).clone())?), ..trace.setup },
-        });
+        })?;
         Ok(trace)
     }
 
     /// The point of `--at`, or the middle of `--megachunk`, if either is given.
     pub fn place(&self) -> Option<DVec2> {
-        self.megachunk.map(|at| at.bounds().centre()).or(self.at.map(|place| place.point))
+        match self.at {
+            Some(Place::InTheWorld { point, .. }) => Some(point),
+            // Whoever asks for the world hears why it has no such place.
+            Some(Place::OnEarth(_)) => self.point.get().or_else(|| self.setup().ok().and(self.point.get())).copied(),
+            None => self.megachunk.map(|at| at.bounds().centre()),
+        }
     }
 
     /// The same, or else the origin.
@@ -165,7 +180,7 @@ impl WorldFlags {
 
     /// The y of `--at X,Y,Z`.
     pub fn height(&self) -> Option<f64> {
-        self.at.and_then(|place| place.height)
+        if let Some(Place::InTheWorld { height, .. }) = self.at { height } else { None }
     }
 
     /// `--megachunk`, if it is given.
@@ -195,18 +210,88 @@ impl WorldFlags {
         self.threads.map_or(cores.saturating_sub(reserved).min(256), usize::from)
     }
 
-    fn over(&self, fallback: Scenario) -> Result<Scenario, InputError> {
-        let scenario = match (self.scenario_file(), &self.scenario) {
-            (Some(path), _) => read_scenario(path)?,
-            (None, Some(name)) => newest(Scenario::preset(name)?)?,
-            (None, None) => fallback,
-        };
-        let scenario = self.generator.into_iter().try_fold(scenario, Scenario::with_generator)?;
-        let scenario = scenario.with_settings(&self.settings).map_err(|error| error.within("--set"))?;
-        Ok(self.seed.iter().fold(scenario, |scenario, seed| scenario.with_seed(seed)))
+    /// What `import` is to read besides its own files: the heights, any download, and the scenario's origin.
+    #[doc(hidden)]
+    pub fn import(&self) -> Result<Import, InputError> {
+        let flags = Self { town: TownFlags::default(), ..self.clone() };
+        let origin = flags.settled(Scenario::default())?.scenario.origin();
+        self.town.import(origin)
     }
 
-    fn placed(&self, mut setup: Setup) -> Setup {
+    /// These flags with nothing but their town and their generator.
+    #[doc(hidden)]
+    pub fn in_its_town(&self) -> Self {
+        Self { town: self.town.clone(), generator: self.generator, ..Self::default() }
+    }
+
+    /// The words of a command line that name the same town.
+    #[doc(hidden)]
+    pub fn town_words(&self) -> Vec<String> {
+        self.town.words()
+    }
+
+    /// `--generator`, if it is given.
+    pub fn generator(&self) -> Option<u32> {
+        self.generator
+    }
+
+    /// The flags of release 1 that named the same world, if these could be they.
+    #[doc(hidden)]
+    pub fn as_release_1(&self) -> Option<Self> {
+        (self.generator.is_none() && !self.town.names_a_town()).then(|| Self { generator: Some(1), ..self.clone() })
+    }
+
+    fn over(&self, fallback: Scenario) -> Result<Scenario, InputError> {
+        let Unopened { scenario, basemap, .. } = self.settled(fallback)?;
+        let origin = scenario.origin().filter(|_| scenario.basemap().is_none());
+        let linked = match (basemap, self.scenario_file()) {
+            (Some(name), Some(file)) if !self.town.names_a_town() => {
+                Some(name.open(&|name| self.town.open_for(name, file, origin))?)
+            }
+            _ => self.town.open(origin)?,
+        };
+        let Some(linked) = linked else { return Ok(scenario) };
+        if self.generator == Some(1) {
+            return Err(InputError::new("a basemap needs generator 2 or later").within("--generator"));
+        }
+        let (latitude, usual) = (scenario.parameters.latitude, Scenario::default().parameters.latitude);
+        let names_only_a_latitude = scenario.origin().is_none() && latitude != usual;
+        let scenario = scenario.with_basemap(linked)?;
+        static TOLD: Once = Once::new();
+        TOLD.call_once(|| {
+            if names_only_a_latitude {
+                warn("`site.latitude_deg` gives way to the basemap's own; with `site.longitude_deg` it would set the origin");
+            }
+            scenario.idle_keys().iter().for_each(|warning| warn(warning));
+        });
+        Ok(scenario)
+    }
+
+    /// The scenario with every flag applied but those of its town.
+    fn settled(&self, fallback: Scenario) -> Result<Unopened, InputError> {
+        let plain = |scenario| Unopened { scenario, basemap: None, is_unversioned: false };
+        let read = match (self.scenario_file(), &self.scenario) {
+            (Some(path), _) => read_scenario(path)?,
+            (None, Some(name)) => plain(newest(Scenario::preset(name)?)?),
+            (None, None) => plain(fallback),
+        };
+        if read.is_unversioned && self.generator.is_none() && !self.town.names_a_town() {
+            static TOLD: Once = Once::new();
+            let file = self.scenario.as_deref().unwrap_or_default();
+            TOLD.call_once(|| {
+                note(&format!("{file} has no `version`, so generator 1 makes it; add `version = 2` for the newest"))
+            });
+        }
+        let scenario = self.generator.into_iter().try_fold(read.scenario, Scenario::with_generator)?;
+        let scenario = scenario.with_settings(&self.settings).map_err(|error| error.within("--set"))?;
+        Ok(Unopened { scenario: self.seed.iter().fold(scenario, |scenario, seed| scenario.with_seed(seed)), ..read })
+    }
+
+    fn placed(&self, mut setup: Setup) -> Result<Setup, InputError> {
+        if let Some(place) = self.at {
+            let point = place.point_in(&setup.scenario)?;
+            self.point.get_or_init(|| point);
+        }
         match (self.place(), self.height()) {
             (Some(point), Some(y)) => {
                 (setup.player.position, setup.spawn_near) = (DVec3::new(point.x, y, point.y), None)
@@ -214,7 +299,7 @@ impl WorldFlags {
             (Some(point), None) => setup.spawn_near = Some(point),
             (None, _) => {}
         }
-        setup
+        Ok(setup)
     }
 }
 
@@ -226,16 +311,16 @@ fn open(path: &Path) -> Result<File, InputError> {
     File::open(path).map_err(InputError::unreadable)
 }
 
-fn read_scenario(path: &Path) -> Result<Scenario, InputError> {
+fn read_scenario(path: &Path) -> Result<Unopened, InputError> {
     // A bare word that is no file was meant as a preset.
     if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
-        return Scenario::preset(&path.to_string_lossy()).map_err(|error| error.within("--scenario"));
+        Scenario::preset(&path.to_string_lossy()).map_err(|error| error.within("--scenario"))?;
     }
     let read = || {
         let mut bytes = Vec::new();
         let limited = open(path)?.take(Scenario::MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
         limited.map_err(InputError::unreadable)?;
-        Scenario::from_toml(bytes)
+        Unopened::from_toml(&bytes)
     };
     read().map_err(|error| error.within(path.display()))
 }
@@ -253,15 +338,6 @@ pub fn parse_size(text: &str) -> Result<[u32; 2], String> {
     match sides.as_deref() {
         Ok(&[width, height]) if width.fract() == 0.0 && height.fract() == 0.0 => Ok([width as u32, height as u32]),
         _ => Err(format!("expected WIDTHxHEIGHT, each from 1 to {MAX_SIDE}")),
-    }
-}
-
-fn parse_place(text: &str) -> Result<Place, String> {
-    let reach = f64::from(WORLD_REACH);
-    match text.split(',').map(|part| parse_number(part, -reach..=reach)).collect::<Result<Vec<f64>, String>>()?[..] {
-        [x, z] => Ok(Place { point: DVec2::new(x, z), height: None }),
-        [x, y, z] if y >= 0.0 => Ok(Place { point: DVec2::new(x, z), height: Some(y) }),
-        _ => Err("expected X,Z, or X,Y,Z with Y at least 0".into()),
     }
 }
 

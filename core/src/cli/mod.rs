@@ -1,9 +1,17 @@
 //! What Borough's three programs share: their world flags, their exit codes, and how they read and write files.
 
+mod download;
 mod failure;
 mod files;
 mod flags;
+mod place;
+mod towns;
 
 pub use failure::{Failure, exit_code, note, warn};
 pub use files::{cannot_write, check_writable, read_text, write_whole};
 pub use flags::{WorldFlags, parse_number, parse_size};
+#[doc(hidden)]
+pub use {
+    place::parse_degrees,
+    towns::{keep_basemap_beside, tell},
+};

@@ -10,12 +10,19 @@ pub struct InputError {
     origin: Option<String>,
     line: Option<usize>,
     cause: String,
+    /// Whether the input was good, but what it names could not be fetched.
+    pub(crate) is_unavailable: bool,
 }
 
 impl InputError {
     /// An error that has no place yet.
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { origin: None, line: None, cause: cause.into() }
+        Self { origin: None, line: None, cause: cause.into(), is_unavailable: false }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn unavailable(cause: impl Into<String>) -> Self {
+        Self { is_unavailable: true, ..Self::new(cause) }
     }
 
     /// Names the file or flag that the input came from, unless one is named already.

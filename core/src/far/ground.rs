@@ -1,16 +1,14 @@
 //! A tile's heights and its picture from above, while they are painted.
 
-use std::sync::Arc;
-
 use glam::{DVec2, IVec2, Vec3};
 
-use super::{Sketch, Tile, TilePos, height_units};
+use super::{Scenery, Sketch, Tile, TilePos, height_units};
 use crate::city::Generator;
 use crate::land::{Biome, Sample};
-use crate::layout::{StreetClass, Use};
+use crate::layout::{self, Backdrop, GroundKind, StreetClass, Use};
 use crate::pace::Pace;
-use crate::plan::{Cover, wild_ground};
-use crate::space::{Bounds, Convex, Face, Lattice, Polyline, Segment, indices};
+use crate::plan::{Cover, cover_of, wild_ground};
+use crate::space::{Bounds, Convex, Face, Lattice, Polyline, Segment, Window, indices};
 use crate::voxels::Block;
 
 const PIXELS: i32 = Tile::PIXELS as i32;
@@ -34,6 +32,8 @@ pub(super) struct Pixel {
     pub(super) surface: Block,
     pub(super) height: f32,
     pub(super) wooded: f32,
+    /// The surface of water that has a level of its own.
+    water: Option<f32>,
     slope: f32,
     colour: Vec3,
     /// How much of it is water, down to -1, or lit street, up to 1.
@@ -82,7 +82,7 @@ impl Ground {
                 let slope = (b.height - a.height).abs().max((c.height - a.height).abs()) / cell as f32;
                 let (biome, surface, _) = wild_ground(land, height.into(), warmth.into(), slope);
                 let (cover, colour) = (Cover::Wild, colour_of(surface));
-                let mut pixel = Pixel { cover, biome, surface, height, wooded, slope, colour, shine: 0.0 };
+                let mut pixel = Pixel { cover, biome, surface, height, wooded, water: None, slope, colour, shine: 0.0 };
                 if land.is_flooded(height.into()) {
                     (pixel.cover, pixel.shine) = (Cover::Water, -1.0);
                     pixel.tint(Block::WATER, 1.0 - CLEARNESS);
@@ -94,24 +94,30 @@ impl Ground {
         Self { tile, grain, corners, pixels, sea: land.sea_level() as f32 }
     }
 
-    /// Fields and gardens, then the ground under buildings, then pavements, then carriageways.
-    pub(super) async fn settle(&mut self, generator: &Generator, sketches: &[Arc<Sketch>], pace: &Pace) {
+    /// Open ground, then the ground under buildings, then pavements, then carriageways.
+    pub(super) async fn settle(&mut self, sceneries: &[&Scenery], pace: &Pace) {
         let tile = self.tile.bounds();
-        let near = || sketches.iter().filter(move |sketch| sketch.bounds().grown(20.0).touches(tile));
-        for sketch in near() {
-            self.cultivate(generator, sketch, pace).await;
-            for (shape, purpose) in &sketch.grounds {
+        for scenery in sceneries {
+            if let Some(backdrop) = &scenery.backdrop {
+                self.lay_backdrop(backdrop, pace).await;
+            }
+            let (waters, dry): (Vec<_>, Vec<_>) = scenery.grounds.iter().partition(|it| it.kind == GroundKind::Water);
+            for ground in dry.into_iter().chain(waters) {
+                self.lay_ground(ground, pace).await;
+            }
+            for (shape, purpose) in &scenery.gardens {
                 let (cover, surface) =
                     if *purpose == Use::Park { (Cover::Park, None) } else { (Cover::Paved, Some(Block::SANDSTONE)) };
                 self.cover(shape, cover, surface, pace).await;
             }
-            for wing in sketch.buildings.iter().filter(|wing| tile.grown(50.0).contains(wing.middle())) {
+            for wing in scenery.buildings.iter().filter(|wing| tile.grown(50.0).contains(wing.middle())) {
                 let shape = Convex::new(wing.solid.corners.to_vec());
                 self.cover(&shape, Cover::Building, Some(wing.solid.roof), pace).await;
             }
         }
         for is_carriageway in [false, true] {
-            for way in near().flat_map(|sketch| &sketch.ways).filter(|way| is_carriageway || way.class.is_graded()) {
+            let ways = sceneries.iter().flat_map(|scenery| &scenery.ways);
+            for way in ways.filter(|way| is_carriageway || way.class.is_graded()) {
                 let (reach, surface) =
                     if is_carriageway { (way.reaches[0], way.surface) } else { (way.reaches[1], Block::PAVEMENT) };
                 for segment in Polyline(&way.points).segments().filter(|it| it.bounds().grown(reach).touches(tile)) {
@@ -122,8 +128,36 @@ impl Ground {
         }
     }
 
+    async fn lay_backdrop(&mut self, backdrop: &Backdrop, pace: &Pace) {
+        for (index, point) in self.pixels_in(backdrop.bounds) {
+            let pixel = &mut self.pixels[index];
+            if pixel.cover != Cover::Water && pixel.surface != Block::STONE {
+                let is_paved = backdrop.crowding_at(point) >= Backdrop::PAVED_FROM;
+                pixel.cover = if is_paved { Cover::Paved } else { Cover::Yard };
+                pixel.tint(if is_paved { Block::PAVEMENT } else { Block::GRASS }, 1.0);
+            }
+            pace.spend(20).await;
+        }
+    }
+
+    async fn lay_ground(&mut self, ground: &layout::Ground, pace: &Pace) {
+        let window = Window { first: self.tile.origin() / self.grain as i32, size: IVec2::splat(PIXELS) };
+        pace.spend(100 + 4 * ground.shape.corner_count()).await;
+        for run in ground.shape.runs_of_cells(window, self.grain) {
+            for pixel in self.pixels[window.indices(&run)].iter_mut().filter(|pixel| pixel.cover != Cover::Water) {
+                pixel.cover = if ground.has_own_trees { Cover::Field } else { cover_of(ground.kind) };
+                pixel.tint(ground.surface, 1.0);
+                if ground.kind == GroundKind::Water {
+                    pixel.tint(Block::WATER, 1.0 - CLEARNESS);
+                    (pixel.water, pixel.shine) = (Some(ground.level as f32), -1.0);
+                }
+            }
+            pace.spend(60 + 8 * run.xs.len()).await;
+        }
+    }
+
     /// Ploughs a cell's fields, and brings a town's ground to the height of its streets.
-    async fn cultivate(&mut self, generator: &Generator, sketch: &Sketch, pace: &Pace) {
+    pub(super) async fn cultivate(&mut self, generator: &Generator, sketch: &Sketch, pace: &Pace) {
         let mut farm = sketch.farm.filter(|farm| farm.may_reach(generator, sketch.bounds()));
         if farm.is_none() && sketch.skeleton.is_none() {
             return;
@@ -205,7 +239,7 @@ impl Ground {
             let nearest = ((at - 1) * STRIDE).clamp(IVec2::ZERO, IVec2::splat(PIXELS - 1));
             let pixel = &self.pixels[(nearest.y * PIXELS + nearest.x) as usize];
             let is_in_town = !matches!(pixel.cover, Cover::Wild | Cover::Water | Cover::Field);
-            height_units(if is_in_town { pixel.height } else { corner.height }.max(self.sea))
+            height_units(pixel.water.unwrap_or(if is_in_town { pixel.height } else { corner.height }).max(self.sea))
         };
         let heights = indices(IVec2::ZERO, self.corners.size - 1).zip(&self.corners.values).map(height).collect();
         let mut pixels = Vec::with_capacity(self.pixels.len() * 4 / 3 + 1);

@@ -6,9 +6,11 @@
 
 mod ground;
 mod prism;
+mod scenery;
 mod sketch;
 #[cfg(test)]
 mod tests;
+mod wings;
 mod woods;
 
 use std::sync::Arc;
@@ -16,6 +18,7 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 use ground::Ground;
 pub use prism::Prism;
+use scenery::Scenery;
 pub(crate) use sketch::Sketch;
 
 use crate::city::Generator;
@@ -90,14 +93,23 @@ impl Tile {
     /// Without sketches it is the bare land, which can be shown while they are being made.
     pub(crate) async fn new(generator: &Generator, position: TilePos, sketches: &[Arc<Sketch>], pace: &Pace) -> Self {
         let mut ground = Ground::wild(generator, position, pace).await;
-        ground.settle(generator, sketches, pace).await;
-        let mut prisms = woods::grow(generator, &mut ground, sketches, pace).await;
+        let (near, mut town) = (position.bounds().grown(20.0), Scenery::default());
+        if !sketches.is_empty() {
+            town = Scenery::of(generator.layout(&[], near, near, pace).await, pace).await;
+        }
+        let sketches = sketches.iter().filter(|sketch| sketch.bounds().touches(near));
+        for sketch in sketches.clone() {
+            ground.cultivate(generator, sketch, pace).await;
+        }
+        let sceneries: Vec<&Scenery> = sketches.map(|sketch| &sketch.scenery).chain([&town]).collect();
+        ground.settle(&sceneries, pace).await;
+        let mut prisms = woods::grow(generator, &mut ground, &sceneries, pace).await;
         // A building of fewer floors would be under a pixel high where a tile of this level is seen.
         let least_floors = (position.side() / 1400).max(1);
-        for sketch in sketches {
-            let own = sketch.buildings.iter().filter(|it| TilePos::containing(it.middle(), position.level) == position);
+        for wings in sceneries.iter().flat_map(|scenery| scenery.buildings.chunks(256)) {
+            let own = wings.iter().filter(|it| TilePos::containing(it.middle(), position.level) == position);
             prisms.extend(own.filter(|it| it.floors >= least_floors).map(|it| Prism::new(position, &it.solid)));
-            pace.spend(30 * sketch.buildings.len()).await;
+            pace.spend(30 * wings.len()).await;
         }
         prisms.shrink_to_fit();
         let (heights, pixels) = ground.finish(pace).await;

@@ -1,12 +1,10 @@
 //! Trees from afar: the very ones that chunks will have, then clumps of them, then only their colour.
 
-use std::sync::Arc;
-
 use glam::{DVec2, IVec2};
 
 use super::ground::{Ground, Pixel};
 use super::prism::Solid;
-use super::{Prism, Sketch};
+use super::{Prism, Scenery};
 use crate::city::Generator;
 use crate::pace::Pace;
 use crate::plan::{Flora, Plant, Species};
@@ -20,7 +18,7 @@ const CLUMPED: i32 = 1024;
 pub(super) async fn grow(
     generator: &Generator,
     ground: &mut Ground,
-    sketches: &[Arc<Sketch>],
+    sceneries: &[&Scenery],
     pace: &Pace,
 ) -> Vec<Prism> {
     let flora = |it: &Pixel| Flora::of(generator, it.cover, it.biome, it.surface, it.height, || it.wooded.into());
@@ -66,11 +64,11 @@ pub(super) async fn grow(
         }
         pace.spend(50).await;
     }
-    for sketch in sketches.iter().filter(|_| stride <= 2) {
-        for (&column, pixel) in sketch.street_trees.iter().filter_map(|it| Some((it, ground.at(it.as_dvec2())?))) {
-            plant(column, pixel.height, Species::along_streets(pixel.biome), 1.0);
+    for trees in sceneries.iter().filter(|_| stride <= 2).flat_map(|scenery| scenery.trees.chunks(256)) {
+        for (tree, pixel) in trees.iter().filter_map(|it| Some((it, ground.at(it.column.as_dvec2())?))) {
+            plant(tree.column, pixel.height, Species::of(tree, pixel.biome), 1.0);
         }
-        pace.spend(30 * sketch.street_trees.len()).await;
+        pace.spend(30 * trees.len()).await;
     }
     prisms
 }

@@ -1,4 +1,4 @@
-//! Height, water and biome at any point, from octaves of noise.
+//! Height, water and biome at any point, from octaves of noise, or from a real town's heights that blend into them.
 
 mod octaves;
 mod perlin;
@@ -6,10 +6,13 @@ mod sun;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use glam::DVec2;
 use octaves::{BATCH, Octaves};
 pub use sun::Moment;
 
+use crate::basemap::{Basemap, Relief};
 use crate::pace::Pace;
 use crate::scenario::Scenario;
 use crate::space::{Bounds, Lattice, Purpose, lerp, smoothstep};
@@ -72,6 +75,7 @@ pub struct Land {
     sea_level: f64,
     taiga_below: f64,
     desert_above: f64,
+    basemap: Option<Arc<Basemap>>,
 }
 
 impl Land {
@@ -93,6 +97,7 @@ impl Land {
             sea_level: p.sea_level.into(),
             taiga_below: p.taiga_below,
             desert_above: p.desert_above,
+            basemap: scenario.basemap().cloned(),
         }
     }
 
@@ -153,12 +158,18 @@ impl Land {
     }
 
     pub(crate) fn sample(&self, point: DVec2) -> Sample {
-        self.shape(point, self.fields().map(|field| field.at(point)))
+        match self.relief().filter(|relief| relief.bounds().contains(point)) {
+            Some(relief) => self.temperate(relief.height(point)),
+            None => self.near_a_town(point, self.shape(point, self.fields().map(|field| field.at(point)))),
+        }
     }
 
     /// [`Land::sample`] at each corner of a lattice over `bounds`.
     pub(crate) async fn lattice(&self, bounds: Bounds, spacing: f64, pace: &Pace) -> Lattice<Sample> {
         let row = |points: &[DVec2], samples: &mut Vec<Sample>| {
+            if self.relief().is_some_and(|relief| relief.bounds().grown(Relief::REACH).touches(bounds)) {
+                return samples.extend(points.iter().map(|&point| self.sample(point)));
+            }
             for points in points.chunks(BATCH) {
                 let fields = self.fields().map(|field| field.along(points));
                 samples.extend(
@@ -167,6 +178,47 @@ impl Land {
             }
         };
         Lattice::sample(bounds, spacing, self.sample_cost(), row, pace).await
+    }
+
+    /// Whether (x, z) lies on a real town's own ground, where a layout says what is water.
+    #[doc(hidden)]
+    pub fn is_surveyed(&self, point: DVec2) -> bool {
+        self.relief().is_some_and(|relief| relief.bounds().contains(point))
+    }
+
+    /// Whether a real town's buildings crowd at (x, z).
+    #[doc(hidden)]
+    pub fn is_built_up(&self, point: DVec2) -> bool {
+        /// The percentage of the ground that even a suburb's houses cover.
+        const SUBURBAN: f64 = 8.0;
+        let backdrop = self.basemap.as_ref().and_then(|basemap| basemap.whole().backdrop.as_ref());
+        backdrop.is_some_and(|it| it.bounds.contains(point) && it.crowding_at(point) >= SUBURBAN)
+    }
+
+    /// Whether `bounds` comes within `margin` metres of a real town.
+    pub(crate) fn is_near_a_town(&self, bounds: Bounds, margin: f64) -> bool {
+        self.relief().is_some_and(|relief| relief.bounds().grown(margin).touches(bounds))
+    }
+
+    fn relief(&self) -> Option<&Relief> {
+        self.basemap.as_ref().map(|basemap| &basemap.relief)
+    }
+
+    /// A real town lies in the plains, whatever the noise would put there.
+    fn temperate(&self, height: f64) -> Sample {
+        Sample { height, lowland: height, warmth: self.taiga_below.midpoint(self.desert_above) }
+    }
+
+    fn near_a_town(&self, point: DVec2, wild: Sample) -> Sample {
+        let Some(relief) = self.relief() else { return wild };
+        let (height, share) = relief.beyond(point);
+        let (town, climate) =
+            (self.temperate(height), smoothstep(0.0, Relief::REACH, relief.bounds().distance_to(point)));
+        Sample {
+            height: lerp(town.height, wild.height, share),
+            lowland: lerp(town.lowland, wild.lowland, share),
+            warmth: lerp(town.warmth, wild.warmth, climate * climate),
+        }
     }
 
     fn fields(&self) -> [&Octaves; 5] {

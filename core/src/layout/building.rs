@@ -1,48 +1,16 @@
 //! A building as small data.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Roof, Styled};
-use crate::space::{BlockPos, Bounds, Region, stored};
+use super::{Doorway, Massed, Massing, OsmId, Roof, Style, Styled};
+use crate::space::{BlockPos, Bounds, Region, Window, stored};
 use crate::voxels::{Block, stored_block};
 
 /// The least metres from one floor to the next: a slab and 2.5 m of room.
 pub(crate) const STOREY: i32 = 3;
 
-/// What a building looks like.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Style {
-    /// Detached, square to the block grid, under a pitched roof.
-    Cottage,
-    /// Detached, square to the block grid, taller and flat-roofed.
-    Villa,
-    /// A town house in a row.
-    Terrace,
-    /// A shop front with flats above.
-    Shop,
-    /// Four wings around a court.
-    Courtyard,
-    /// A high block that stands free.
-    Tower,
-    /// A school, clinic or town hall.
-    Hall,
-}
-
-impl Style {
-    /// The name that exports use.
-    pub fn name(self) -> &'static str {
-        ["cottage", "villa", "terrace", "shop", "courtyard", "tower", "hall"][self as usize]
-    }
-
-    /// Whether it stands in a garden of its own.
-    pub(crate) fn is_detached(self) -> bool {
-        matches!(self, Self::Cottage | Self::Villa)
-    }
-}
-
-/// A building that can be entered and climbed.
+/// A building. A generated one can always be entered and climbed.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Building {
@@ -52,7 +20,8 @@ pub struct Building {
     pub style: Style,
     /// How many floors it has, the ground floor included.
     pub floors: i32,
-    /// The block that the feet occupy in the doorway. It holds the ground floor's slab.
+    /// The block that the feet occupy in the doorway. It holds the ground floor's slab. For a real building that no
+    /// street leads to, it is a block of the ground floor.
     pub door: BlockPos,
     /// The ground that it covers.
     #[doc(hidden)]
@@ -66,6 +35,8 @@ pub struct Building {
 /// One volume of a building. Its heights are in metres above the ground floor.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Part {
+    /// How it came to be.
+    pub kind: PartKind,
     /// Its ground, unless that is the whole building's.
     pub shape: Option<Region>,
     /// Where it starts.
@@ -83,6 +54,17 @@ pub struct Part {
     pub roof: Roof,
 }
 
+/// How a part came to be.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum PartKind {
+    /// The building itself, or what its mapped parts leave of it.
+    Body,
+    /// The map has it.
+    Mapped(Option<OsmId>),
+    /// It was added for the looks, as a church's tower is, and counts in no figure.
+    Ornament,
+}
+
 impl Part {
     /// The top of its roof.
     pub fn top(&self) -> f64 {
@@ -94,6 +76,7 @@ impl Part {
 #[derive(Clone, Debug)]
 pub(crate) enum Fabric {
     Styled(Styled),
+    Massed(Massed),
 }
 
 impl Building {
@@ -101,7 +84,8 @@ impl Building {
         let rings = std::iter::once(&styled.footprint.shape).chain(&styled.footprint.court);
         let shape = Region::new([rings.map(|ring| ring.corners().to_vec())]);
         let eaves = (floors * STOREY).into();
-        let parts = vec![Part { shape: None, base: 0.0, eaves, floors, wall: styled.dress.wall, roof }];
+        let parts =
+            vec![Part { kind: PartKind::Body, shape: None, base: 0.0, eaves, floors, wall: styled.dress.wall, roof }];
         Self { id, style, floors, door, shape, parts, fabric: Fabric::Styled(styled) }
     }
 
@@ -132,35 +116,101 @@ impl Building {
 
     /// From the ground floor to the eaves, in metres.
     pub fn height(&self) -> f64 {
-        self.parts.iter().map(|part| part.eaves).fold(0.0, f64::max)
+        self.true_parts().map(|part| part.eaves).fold(0.0, f64::max)
     }
 
     /// The height of the feet on a floor, counted from 0.
     pub fn floor_height(&self, floor: i32) -> f64 {
-        f64::from(self.door.y + floor * STOREY) + 0.5
-    }
-
-    /// The ground of one of its parts.
-    #[doc(hidden)]
-    pub fn ground_of<'a>(&'a self, part: &'a Part) -> &'a Region {
-        part.shape.as_ref().unwrap_or(&self.shape)
+        f64::from(self.door.y + floor * self.as_massed().map_or(STOREY, |massed| massed.storey)) + 0.5
     }
 
     /// A height that none of its blocks reaches.
     pub(crate) fn summit(&self) -> i32 {
-        /// Metres above the eaves for a roof, crown or spire.
+        /// Metres above the eaves for a style's roof, crown or mast; and above a mapped roof for a chimney.
         const ROOF_ROOM: i32 = 16;
-        self.door.y + self.floors * STOREY + ROOF_ROOM
+        const CHIMNEY_ROOM: i32 = 4;
+        match &self.fabric {
+            Fabric::Styled(_) => self.door.y + self.floors * STOREY + ROOF_ROOM,
+            Fabric::Massed(massed) => {
+                let tops = self.parts.iter().map(|part| massed.level + massed.blocks(part.top()));
+                tops.chain(massed.openings.iter().map(|opening| opening.top)).max().unwrap_or(0) + CHIMNEY_ROOM
+            }
+        }
     }
 
-    /// The middle of the column outside its door.
+    pub(crate) fn doorway(&self) -> Option<Doorway> {
+        match &self.fabric {
+            Fabric::Styled(styled) => Some(styled.doorway),
+            Fabric::Massed(massed) => massed.doorway,
+        }
+    }
+
+    /// The middle of the column outside its door, or else its own middle.
     pub(crate) fn doorstep(&self) -> DVec2 {
-        let Fabric::Styled(Styled { doorway, .. }) = &self.fabric;
-        doorway.outside.as_dvec2() + 0.5
+        self.doorway().map_or_else(|| self.shape.centroid(), |doorway| doorway.outside.as_dvec2() + 0.5)
     }
 
     pub(crate) fn as_styled(&self) -> Option<&Styled> {
-        let Fabric::Styled(styled) = &self.fabric;
-        Some(styled)
+        if let Fabric::Styled(styled) = &self.fabric { Some(styled) } else { None }
+    }
+
+    pub(crate) fn as_massed(&self) -> Option<&Massed> {
+        if let Fabric::Massed(massed) = &self.fabric { Some(massed) } else { None }
+    }
+
+    fn true_parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(|part| part.kind != PartKind::Ornament)
+    }
+}
+
+/// For Borough's own programs. None of it is promised.
+#[doc(hidden)]
+impl Building {
+    /// Where the feet are in its doorway, if it has one.
+    pub fn entrance(&self) -> Option<DVec3> {
+        let height = self.as_massed().map_or(self.floor_height(0), |massed| f64::from(massed.threshold) / 2.0);
+        self.doorway().map(|_| DVec3::new(f64::from(self.door.x) + 0.5, height, f64::from(self.door.z) + 0.5))
+    }
+
+    /// How many floors it has as blocks.
+    pub fn built_floors(&self) -> i32 {
+        self.as_massed().map_or(self.floors, |massed| massed.storeys)
+    }
+
+    /// Of all its floors, walls and stairs included, in m².
+    pub fn floor_area(&self) -> f64 {
+        self.as_massed().map_or_else(|| self.area() * f64::from(self.floors), |massed| massed.floor_area)
+    }
+
+    /// From the ground floor to the top of its highest roof, in metres.
+    pub fn top(&self) -> f64 {
+        self.true_parts().map(Part::top).fold(0.0, f64::max)
+    }
+
+    /// Its largest part.
+    pub fn main_part(&self) -> Option<&Part> {
+        self.true_parts().max_by(|a, b| self.ground_of(a).area().total_cmp(&self.ground_of(b).area()))
+    }
+
+    /// The ground of one of its parts.
+    pub fn ground_of<'a>(&'a self, part: &'a Part) -> &'a Region {
+        part.shape.as_ref().unwrap_or(&self.shape)
+    }
+
+    /// Whether it comes from a map.
+    pub fn is_mapped(&self) -> bool {
+        self.as_massed().is_some()
+    }
+
+    /// Whether it comes down to the ground in one of its columns, as it does not over a passage or under a jutting part.
+    pub fn rests_on(&self, column: IVec2) -> bool {
+        let window = Window::over(Bounds::around(column.as_dvec2(), 1.0));
+        self.as_massed()
+            .is_none_or(|massed| Massing::new(&self.shape, &self.parts, massed, window).at(column).is_grounded())
+    }
+
+    /// Whether its height is a guess, for want of one on the map.
+    pub fn is_guessed(&self) -> bool {
+        self.as_massed().is_some_and(|massed| massed.is_guessed)
     }
 }

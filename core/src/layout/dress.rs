@@ -1,6 +1,7 @@
 //! The choices that make one generated building differ from another of its style.
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::{Doorway, Footprint, Palette, Stairs};
 use crate::voxels::Block;
@@ -33,7 +34,7 @@ pub(crate) struct Dress {
 }
 
 /// Which columns of a wall are glazed, counted from its middle.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Rhythm {
     Alternate,
     Spaced,

@@ -1,16 +1,148 @@
 //! What lies and stands on the ground between streets and buildings.
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
+use serde::{Deserialize, Serialize};
 
-/// Something that stands on one column.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Prop {
-    pub(crate) column: IVec2,
-    pub(crate) kind: PropKind,
+use super::{Label, Use};
+use crate::space::{Bounds, Lattice, Region, stored};
+use crate::voxels::{Block, stored_block};
+
+/// A piece of ground with one cover.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ground {
+    /// What it is.
+    pub kind: GroundKind,
+    /// Where.
+    pub shape: Region,
+    /// What a map calls it.
+    pub label: Label,
+    /// For water, the height of its surface.
+    pub level: i32,
+    #[serde(with = "stored_block")]
+    pub(crate) surface: Block,
+    /// Whether its trees are among the props, so that no others should grow.
+    pub(crate) has_own_trees: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum PropKind {
+/// What a piece of ground is. A stored basemap holds a kind's place in this list, so new kinds go at its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each is what its name says")]
+pub enum GroundKind {
+    Park,
+    Garden,
+    Grass,
+    Wood,
+    Field,
+    Pitch,
+    Sand,
+    Rock,
+    Square,
+    CarPark,
+    Works,
+    Pier,
+    Water,
+}
+
+impl GroundKind {
+    /// Every kind.
+    pub const ALL: [Self; 13] = [
+        Self::Park,
+        Self::Garden,
+        Self::Grass,
+        Self::Wood,
+        Self::Field,
+        Self::Pitch,
+        Self::Sand,
+        Self::Rock,
+        Self::Square,
+        Self::CarPark,
+        Self::Works,
+        Self::Pier,
+        Self::Water,
+    ];
+
+    /// The name that exports use.
+    pub fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    /// What usually covers it: for water, its bed.
+    pub fn surface(self) -> Block {
+        self.row().1
+    }
+
+    fn row(self) -> (&'static str, Block) {
+        match self {
+            Self::Park => ("park", Block::GRASS),
+            Self::Garden => ("garden", Block::GRASS),
+            Self::Grass => ("grass", Block::GRASS),
+            Self::Wood => ("wood", Block::GRASS),
+            Self::Field => ("field", Block::CROP),
+            Self::Pitch => ("pitch", Block::CROP),
+            Self::Sand => ("sand", Block::SAND),
+            Self::Rock => ("rock", Block::STONE),
+            Self::Square => ("square", Block::PAVEMENT),
+            Self::CarPark => ("car_park", Block::ROOFING),
+            Self::Works => ("works", Block::GRAVEL),
+            Self::Pier => ("pier", Block::PAVEMENT),
+            Self::Water => ("water", Block::GRAVEL),
+        }
+    }
+}
+
+/// A town's ground where nothing else says what covers it: paved where buildings crowd, and grass elsewhere.
+#[derive(Debug)]
+pub(crate) struct Backdrop {
+    pub(crate) bounds: Bounds,
+    /// The percentage of the ground nearby that is built on.
+    pub(crate) crowding: Lattice<u8>,
+}
+
+impl Backdrop {
+    /// The crowding from which the ground is paved.
+    pub(crate) const PAVED_FROM: f64 = 29.0;
+
+    #[inline]
+    pub(crate) fn crowding_at(&self, point: DVec2) -> f64 {
+        self.crowding.at(point, |&percent| percent.into())
+    }
+}
+
+/// Something that people walk to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Place {
+    /// A shop, a school or a clinic.
+    #[serde(with = "super::purpose::stored_use")]
+    pub purpose: Use,
+    /// Where it is, as (x, z).
+    #[serde(with = "stored::point")]
+    pub at: DVec2,
+    /// What a map calls it.
+    pub label: Label,
+    /// The id of the street that it is reached from.
+    pub(crate) street: Option<u64>,
+}
+
+/// Something that stands on one column.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Prop {
+    /// As (x, z).
+    pub column: IVec2,
+    /// What it is.
+    pub kind: PropKind,
+}
+
+/// What a prop is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum PropKind {
+    /// A tree of the climate, which grows only out of a pavement.
     StreetTree,
+    /// A lamp post.
     Lamp,
+    /// A tree with leaves.
+    Broadleaf,
+    /// A tree with needles.
+    Conifer,
+    /// A palm.
+    Palm,
 }

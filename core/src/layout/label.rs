@@ -11,6 +11,8 @@ pub struct Label {
     pub osm: Option<OsmId>,
     /// Its name, as it was typed.
     pub name: Option<Box<str>>,
+    /// Its street and house number.
+    pub address: Option<Box<str>>,
 }
 
 /// An object of OpenStreetMap. One that was never uploaded has a negative number.

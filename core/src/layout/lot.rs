@@ -30,6 +30,8 @@ pub struct Lot {
     pub(crate) middle: DVec2,
     /// From the middle of the street to the door, or into a park.
     pub(crate) path: Segment,
+    /// Whether that path is clear, and is paved.
+    pub(crate) has_path: bool,
     /// `None` if a map says what covers its ground.
     pub(crate) garden: Option<Garden>,
 }
@@ -63,6 +65,7 @@ impl Lot {
             shape: (&garden.shape).into(),
             middle: garden.shape.middle(),
             path,
+            has_path: true,
             garden: Some(garden),
         }
     }

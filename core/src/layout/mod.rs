@@ -6,29 +6,39 @@
 mod access;
 mod building;
 mod dress;
+mod facade;
 mod ground;
 mod label;
 mod lot;
+mod massing;
 mod palette;
 mod purpose;
 mod roof;
 mod street;
+mod way_kind;
 
 use std::sync::Arc;
 
 pub(crate) use access::{Doorway, Footprint, Raster, Role, Stairs, least_depths};
-pub use building::{Building, Part, Style};
+pub use building::{Building, Part, PartKind};
 pub(crate) use building::{Fabric, STOREY};
 pub(crate) use dress::{Dress, Pitch, Rhythm, Styled};
-pub(crate) use ground::{Prop, PropKind};
+pub(crate) use facade::Facade;
+pub use facade::Style;
+pub(crate) use facade::stored_style;
+pub(crate) use ground::Backdrop;
+pub use ground::{Ground, GroundKind, Place, Prop, PropKind};
 pub use label::{Label, OsmId};
 pub use lot::Lot;
 pub(crate) use lot::{Garden, Pond};
+pub(crate) use massing::{Massed, Massing, Opening, Spiral, Stack};
 pub(crate) use palette::Palette;
 pub use purpose::Use;
+pub(crate) use purpose::stored_use;
 pub use roof::{Roof, RoofShape};
-pub(crate) use street::{End, Grade, LIFT_SPACING, Meeting, Profile, millimetres, position_id};
+pub(crate) use street::{End, Grade, LIFT_SPACING, Level, Meeting, Profile, millimetres, position_id};
 pub use street::{Street, StreetClass, Structure};
+pub use way_kind::WayKind;
 
 /// All that lies in or near some ground.
 #[derive(Clone, Default)]
@@ -37,17 +47,20 @@ pub struct Layout {
     pub streets: Vec<Arc<Street>>,
     /// Parks, squares, and the ground of each building. Where two overlap, the later one wins.
     pub lots: Vec<Arc<Lot>>,
-    pub(crate) props: Vec<Prop>,
+    /// Railways, tramways and streams.
+    pub lines: Vec<Arc<Street>>,
+    /// What covers the ground, the largest first. Where two overlap, the later one wins.
+    pub grounds: Vec<Arc<Ground>>,
+    /// Shops, schools and clinics that need not fill a building.
+    pub places: Vec<Arc<Place>>,
+    /// Trees and lamps.
+    pub props: Vec<Prop>,
+    pub(crate) backdrop: Option<Arc<Backdrop>>,
 }
 
 impl Layout {
     /// Each building, with its lot.
     pub fn buildings(&self) -> impl Iterator<Item = (&Lot, &Building)> {
         self.lots.iter().filter_map(|lot| Some((&**lot, lot.building.as_ref()?)))
-    }
-
-    /// How many things it holds.
-    pub(crate) fn len(&self) -> usize {
-        self.streets.len() + self.lots.len() + self.props.len()
     }
 }

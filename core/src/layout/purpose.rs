@@ -52,6 +52,10 @@ impl Use {
         self.row().0
     }
 
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|purpose| purpose.name() == name)
+    }
+
     fn row(self) -> (&'static str, u32) {
         match self {
             Self::Home => ("home", 0xecc86e),
@@ -65,5 +69,21 @@ impl Use {
             Self::Square => ("square", 0xc8baa0),
             Self::Other => ("other", 0x9a9a96),
         }
+    }
+}
+
+/// For `#[serde(with)]` on a use, by its name.
+pub(crate) mod stored_use {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::Use;
+
+    pub(crate) fn serialize<S: Serializer>(purpose: &Use, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(purpose.name())
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Use, D::Error> {
+        Use::named(<&str>::deserialize(deserializer)?).ok_or_else(|| D::Error::custom("unknown use"))
     }
 }

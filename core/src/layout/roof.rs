@@ -68,6 +68,18 @@ pub struct Roof {
 }
 
 impl Roof {
+    /// The share of its rise that it has reached at a share of its run.
+    pub(crate) fn profile(&self, run: f64) -> f64 {
+        let circle = |run: f64| (run * (2.0 - run)).sqrt();
+        match self.shape {
+            RoofShape::Flat => 0.0,
+            RoofShape::Gabled | RoofShape::Hipped | RoofShape::Pyramidal | RoofShape::Skillion => run,
+            RoofShape::Mansard => (2.5 * run).min(0.65 + 0.35 * run),
+            RoofShape::Round | RoofShape::Dome => circle(run),
+            RoofShape::Onion => (0.65 * circle(run)).max(run * run),
+        }
+    }
+
     pub(crate) fn flat(material: Block) -> Self {
         Self { shape: RoofShape::Flat, rise: 0.0, material, bearing: DVec2::X, run: 0.0, gables: Vec::new() }
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::Label;
-use crate::space::{Bounds, Capsule, Chance, Convex, Lattice, Polyline, Purpose, Segment, lerp};
+use super::{Label, WayKind};
+use crate::space::{Bounds, Capsule, Chance, Convex, Lattice, Polyline, Purpose, Segment, lerp, stored};
 use crate::voxels::Block;
 
 /// Metres between the entries of a graded path's lift.
@@ -77,8 +77,18 @@ pub struct Street {
     /// Whether people may walk on it.
     #[doc(hidden)]
     pub is_walkable: bool,
+    /// What a map says it is.
+    #[doc(hidden)]
+    pub kind: Option<WayKind>,
+    /// Whether vehicles go only from its first point to its last.
+    #[doc(hidden)]
+    pub is_one_way: bool,
+    /// Its speed limit in km/h, where that is known.
+    #[doc(hidden)]
+    pub speed_limit: Option<u8>,
     /// Of its carriageway.
-    pub(crate) surface: Block,
+    #[doc(hidden)]
+    pub surface: Block,
     pub(crate) profile: Profile,
     /// At its first point and at its last.
     pub(crate) ends: [End; 2],
@@ -105,6 +115,10 @@ pub enum Structure {
 }
 
 impl Structure {
+    pub(crate) fn is_off_the_ground(self) -> bool {
+        matches!(self, Self::Bridge | Self::Tunnel)
+    }
+
     /// The name that exports use.
     pub fn name(self) -> &'static str {
         match self {
@@ -141,6 +155,31 @@ pub(crate) enum Profile {
     },
     /// On the land, but never under `lowest`. It stops where the land is under `deepest`.
     Draped { lowest: f64, deepest: f64 },
+    /// On land that was shaped for it, but for any ramps, decks and tunnels that these levels describe, in order along it.
+    Surveyed(Vec<Level>),
+}
+
+/// The height of a street at one place along it, in metres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Level {
+    #[serde(with = "stored::length")]
+    pub(crate) along: f64,
+    #[serde(with = "stored::length")]
+    pub(crate) height: f64,
+    /// Above the land.
+    #[serde(with = "stored::length")]
+    pub(crate) lift: f64,
+}
+
+impl Level {
+    /// Between the two of `levels` that lie around `along`. `None` if there are none.
+    #[inline]
+    pub(crate) fn among(levels: &[Self], along: f64) -> Option<Self> {
+        let next = levels.partition_point(|level| level.along <= along).min(levels.len().checked_sub(1)?);
+        let (from, to) = (levels[next.saturating_sub(1)], levels[next]);
+        let share = ((along - from.along) / (to.along - from.along).max(0.01)).clamp(0.0, 1.0);
+        Some(Self { along, height: lerp(from.height, to.height, share), lift: lerp(from.lift, to.lift, share) })
+    }
 }
 
 /// A node of the street graph. Streets whose ends have one node are joined, and no others that merely cross.
@@ -189,6 +228,9 @@ impl Street {
             structure: Structure::Ground,
             label: Label::default(),
             is_walkable: true,
+            kind: None,
+            is_one_way: false,
+            speed_limit: None,
             surface: match class {
                 StreetClass::Path => Block::GRAVEL,
                 StreetClass::Trail => Block::TRAIL,
@@ -243,13 +285,18 @@ impl Street {
     }
 
     /// The height of its centre line at `along` metres, over a land of these heights. `None` where it is not built.
-    pub(crate) fn height_at(&self, along: f64, land: impl Fn(DVec2) -> f64) -> Option<f64> {
+    #[doc(hidden)]
+    pub fn height_at(&self, along: f64, land: impl Fn(DVec2) -> f64) -> Option<f64> {
         let point = self.line().at(along).0;
         match &self.profile {
             Profile::Graded { grade, .. } => Some(grade.at(point) + self.lift_at(along)),
             Profile::Draped { lowest, deepest } => {
                 Some(land(point)).filter(|ground| ground > deepest).map(|ground| ground.max(*lowest))
             }
+            Profile::Surveyed(levels) => Some(match Level::among(levels, along) {
+                Some(level) if self.structure.is_off_the_ground() => level.height,
+                level => land(point) + level.map_or(0.0, |level| level.lift),
+            }),
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::plots::floor_area;
 use super::{Link, Plot, Study};
-use crate::layout::{Building, Use};
+use crate::layout::{Building, Lot, Use};
 
 /// Something that is measured.
 #[non_exhaustive]
@@ -42,6 +42,12 @@ impl Figure {
     pub fn of(&self, study: &Study) -> Option<f64> {
         // Adding zero turns the -0 of an empty sum into 0.
         Some((self.read)(study) + 0.0).filter(|value| value.is_finite())
+    }
+
+    /// Whether it is worked out from the buildings' heights, which in a real town are partly guessed.
+    #[doc(hidden)]
+    pub fn rests_on_heights(&self) -> bool {
+        self.group == WALKING || ["floor", "dwelling", "resident"].iter().any(|word| self.key.contains(word))
     }
 
     /// A value for people, with a share as a percentage and thousands set apart.
@@ -88,6 +94,7 @@ impl Group {
     }
 }
 
+const WALKING: &str = "Walking";
 const SHARE: (&str, usize) = ("share", 1);
 
 fn streets() -> Vec<Figure> {
@@ -159,17 +166,29 @@ fn buildings() -> Vec<Figure> {
     let mut group = Group("Buildings", Vec::new());
     let built =
         |study: &Study, of: fn(&Building) -> f64| sum(study, |plot| plot.lot().building.as_ref().map_or(0.0, of));
-    let lots = |study: &Study| sum(study, |plot| plot.lot().building.as_ref().map_or(0.0, |_| plot.lot().area()));
-    let floors = move |study: &Study| built(study, |building| building.area() * f64::from(building.floors));
-    group.add(["buildings", "Buildings"], ("", 0), "Those whose lot has its middle in the area", move |study| {
-        built(study, |_| 1.0)
-    });
+    let lots = |study: &Study| {
+        sum(study, |plot| match plot.lot() {
+            Lot { building: None, .. } => 0.0,
+            lot if lot.is_known() => lot.area(),
+            _ => f64::NAN,
+        })
+    };
+    let floors = move |study: &Study| built(study, Building::floor_area);
+    group.add(
+        ["buildings", "Buildings"],
+        ("", 0),
+        "Those whose lot has its middle in the area; in a real town, whose centroid is in it",
+        move |study| built(study, |_| 1.0),
+    );
     group.add(["mean_floors", "Mean height"], ("floors", 1), "Floor area ÷ footprint", move |study| {
         floors(study) / built(study, Building::area)
     });
-    group.add(["coverage", "Coverage"], SHARE, "Footprint ÷ the area of lots with a building", move |study| {
-        built(study, Building::area) / lots(study)
-    });
+    group.add(
+        ["coverage", "Coverage"],
+        SHARE,
+        "Footprint ÷ the area of lots with a building; a real town has no lots",
+        move |study| built(study, Building::area) / lots(study),
+    );
     group.add(
         ["floor_area_ratio", "Floor area ratio"],
         ("", 2),
@@ -177,6 +196,16 @@ fn buildings() -> Vec<Figure> {
         move |study| floors(study) / lots(study),
     );
     group.add(["floor_area_m2", "Floor area"], ("m²", 0), "Footprint × floors, walls and stairs included", floors);
+    group.add(["ground_covered_share", "Ground covered"], SHARE, "Footprint ÷ area", move |study| {
+        built(study, Building::area) / 1e6 / study.area.km2()
+    });
+    group.add(["gross_floor_area_ratio", "Gross floor area ratio"], ("", 2), "Floor area ÷ area", move |study| {
+        floors(study) / 1e6 / study.area.km2()
+    });
+    let guessed = "Buildings whose map gives neither a height nor floors ÷ buildings. Floor areas and people rest on those guesses";
+    group.add(["guessed_height_share", "Guessed heights"], SHARE, guessed, move |study| {
+        built(study, |building| building.is_guessed().into()) / built(study, |_| 1.0)
+    });
     for purpose in [Use::Home, Use::Shop, Use::Office, Use::School, Use::Clinic, Use::Civic] {
         let names = [format!("{}_floor_area_m2", purpose.name()), format!("Floor area, {}", purpose.name())];
         let definition = match purpose {
@@ -198,6 +227,9 @@ fn people() -> Vec<Figure> {
     let dwellings =
         "One in a cottage; in any other building, its home floor area ÷ `people.dwelling_m2`, rounded and at least one";
     group.add(["dwellings", "Dwellings"], ("", 0), dwellings, |study| sum(study, |plot| plot.dwellings));
+    group.add(["dwellings_per_ha", "Dwelling density"], ("per ha", 1), "Dwellings ÷ area", |study| {
+        sum(study, |plot| plot.dwellings) / 100.0 / study.area.km2()
+    });
     group.add(["residents", "Residents"], ("", 0), "Dwellings × `people.per_dwelling`", |study| {
         residents(study).round()
     });
@@ -217,7 +249,7 @@ fn people() -> Vec<Figure> {
 }
 
 fn walking() -> Vec<Figure> {
-    let mut group = Group("Walking", Vec::new());
+    let mut group = Group(WALKING, Vec::new());
     for destination in [None].into_iter().chain(Plot::DESTINATIONS.map(Some)) {
         let (key, place) =
             destination.map_or(("access", "all four".into()), |it| (it.name(), format!("a {}", it.name())));

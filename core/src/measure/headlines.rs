@@ -15,6 +15,8 @@ const SHOWN: [(&str, &str); 6] = [
     ("access_10min_share", "all four in 10 min"),
 ];
 
+const GUESSED: &str = "guessed_height_share";
+
 /// One line, ready to be shown.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -33,6 +35,8 @@ pub struct Headlines {
     subject: Option<(Scenario, Area)>,
     now: [Option<f64>; SHOWN.len()],
     before: [Option<f64>; SHOWN.len()],
+    /// The share of guessed heights, if there are any.
+    guessed: Option<f64>,
     warnings: Vec<String>,
 }
 
@@ -51,6 +55,7 @@ impl Headlines {
             _ => self.before = Default::default(),
         }
         self.now = SHOWN.map(|(key, _)| study.figure(key));
+        self.guessed = study.figure(GUESSED).filter(|&share| share > 0.0);
         let told = std::mem::replace(&mut self.warnings, study.warnings.clone());
         self.warnings.iter().filter(|warning| !told.contains(warning)).cloned().collect()
     }
@@ -62,6 +67,11 @@ impl Headlines {
             let change = now.zip(self.before[index]).map(|(now, before)| figure.show_change(now - before));
             Some(Headline { name, value: figure.show(now), change: change.unwrap_or_default() })
         };
-        SHOWN.into_iter().enumerate().filter(|_| self.subject.is_some()).filter_map(line).collect()
+        let mut lines: Vec<Headline> =
+            SHOWN.into_iter().enumerate().filter(|_| self.subject.is_some()).filter_map(line).collect();
+        if let Some((share, figure)) = self.guessed.zip(Figure::named(GUESSED)) {
+            lines.push(Headline { name: "heights guessed", value: figure.show(Some(share)), change: String::new() });
+        }
+        lines
     }
 }

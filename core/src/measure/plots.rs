@@ -54,13 +54,12 @@ impl Plot {
 /// The gross floor area that a lot gives to one use. A mixed one has a shop under flats.
 pub(super) fn floor_area(lot: &Lot, purpose: Use) -> f64 {
     let Some(building) = &lot.building else { return 0.0 };
-    let floors = match (lot.purpose, purpose) {
-        (Use::Mixed, Use::Shop) => 1,
-        (Use::Mixed, Use::Home) => building.floors - 1,
-        (own, _) if own == purpose => building.floors,
-        _ => 0,
-    };
-    building.area() * f64::from(floors)
+    match (lot.purpose, purpose) {
+        (Use::Mixed, Use::Shop) => building.area().min(building.floor_area()),
+        (Use::Mixed, Use::Home) => (building.floor_area() - building.area()).max(0.0),
+        (own, _) if own == purpose => building.floor_area(),
+        _ => 0.0,
+    }
 }
 
 /// One colour of a map of walking times.

@@ -72,7 +72,32 @@ impl Study {
             pace.spend(100 * walks.len()).await;
         }
         let missed = scenario.places.iter().filter(|place| area.contains(place.at)).filter_map(|it| missed(it, &near));
-        Self { warnings: missed.collect(), scenario, area, network, plots, walks }
+        let missed = missed.filter(|_| scenario.basemap().is_none());
+        Self {
+            warnings: missed.chain(edge_warning(&scenario, &area, reach)).collect(),
+            scenario,
+            area,
+            network,
+            plots,
+            walks,
+        }
+    }
+}
+
+/// A warning, if walks from `area` could lead `reach` metres to where a real town's data has ended.
+fn edge_warning(scenario: &Scenario, area: &Area, reach: f64) -> Option<String> {
+    let (data, own) = (scenario.basemap()?.site.bounds(), area.bounds());
+    let room = (own.min - data.min).min(data.max - own.max).min_element();
+    let minutes = (room / scenario.parameters.walking_pace).floor();
+    match room {
+        _ if !own.touches(data) => Some("the area lies outside the basemap's data".into()),
+        ..0.0 => Some(format!(
+            "the area reaches {:.0} m past the edge of the basemap's data, so its densities are too low and its walks may be too long",
+            -room
+        )),
+        _ => (room < reach).then(|| {
+            format!("the area comes within {room:.0} m of the edge of the basemap's data, so walks of over {minutes} minutes may be too long")
+        }),
     }
 }
 

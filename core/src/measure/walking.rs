@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use super::Plot;
 use super::plots::floor_area;
 use crate::land::Land;
-use crate::layout::{Layout, Lot, Street, Structure, Use};
+use crate::layout::{GroundKind, Layout, Lot, Place, Street, Structure, Use};
 use crate::pace::Pace;
-use crate::space::Bounds;
+use crate::space::{Bounds, Region};
 
 /// The most metres between two nodes of a way, over which its slope is taken to be even.
 const STRIDE: f64 = 20.0;
@@ -67,6 +67,14 @@ impl Walks {
         for lot in &layout.lots {
             walks.add_lot(lot, &mut ways);
             pace.spend(400 + if lot.purpose == Use::Park { 10 * ways.len() } else { 0 }).await;
+        }
+        for place in &layout.places {
+            walks.add_place(place, &mut ways);
+            pace.spend(400).await;
+        }
+        for square in layout.grounds.iter().filter(|ground| ground.kind == GroundKind::Square) {
+            walks.add_square(&square.shape, &mut ways);
+            pace.spend(10 * ways.len()).await;
         }
         for way in ways.into_values() {
             pace.spend(500 + 150 * way.stops.len() + 15 * way.street.length() as usize).await;
@@ -125,6 +133,43 @@ impl Walks {
             for &point in beside.chain(through) {
                 let entrance = self.stop_on(Some(way), point);
                 self.graph.add_edge(destination, entrance, 0.0);
+            }
+        }
+    }
+
+    fn add_place(&mut self, place: &Place, ways: &mut Ways<'_>) {
+        let destination = Plot::DESTINATIONS.iter().position(|&kind| kind == place.purpose);
+        if let Some((destination, way)) = destination.zip(place.street.and_then(|street| ways.get_mut(&street))) {
+            let foot = way.street.line().nearest(place.at).1;
+            let gate = self.stop_on(Some(way), foot);
+            self.graph.add_edge(NodeIndex::new(destination), gate, foot.distance(place.at) / self.speed);
+        }
+    }
+
+    /// A square is crossed in a straight line, between the ends of the ways that meet it.
+    fn add_square(&mut self, square: &Region, ways: &mut Ways<'_>) {
+        /// Metres outside a square at which a way still meets it.
+        const EDGE: f64 = 0.5;
+        /// The nearest other ends that each is joined to.
+        const JOINED: usize = 12;
+        let around = square.bounds().grown(EDGE);
+        let near = ways.values().filter(|way| way.bounds.touches(around) && !way.street.structure.is_off_the_ground());
+        let mut ends: Vec<(NodeIndex, DVec2)> = Vec::new();
+        for Way { street, .. } in near {
+            for (end, point) in street.end_points().into_iter().enumerate() {
+                if around.contains(point) && square.depth(point) > -EDGE {
+                    ends.push((self.end_of(street, end), point));
+                }
+            }
+        }
+        ends.sort_by_key(|(node, _)| *node);
+        ends.dedup();
+        for (node, point) in ends.clone() {
+            ends.sort_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)));
+            for &(other, there) in
+                ends.iter().skip(1).take(JOINED).filter(|(_, there)| square.depth(point.midpoint(*there)) > -EDGE)
+            {
+                self.connect(node, other, point.distance(there) / self.speed);
             }
         }
     }

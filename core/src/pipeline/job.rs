@@ -115,7 +115,6 @@ impl Work {
                         Err(step) => step.run(&generator, pace).await,
                     };
                     if let Planned::Neighbourhood(cell) = planned {
-                        pace.spend(1000 + 200 * cell.lots.len()).await;
                         sketches.push(Sketch::of(cell, pace).await);
                     }
                 }

@@ -118,7 +118,7 @@ impl Atlas {
         for cell in generator.cells.touching(bounds).filter(|&cell| is_wanted(generator.cells.site(cell))) {
             cells.push(self.neighbourhood(cell, pace).await);
         }
-        Neighbourhood::layout(&cells, Bounds::EVERYWHERE, pace).await
+        generator.layout(&cells, bounds, Bounds::EVERYWHERE, pace).await
     }
 
     async fn neighbourhood(&mut self, cell: CellPos, pace: &Pace) -> Arc<Neighbourhood> {

@@ -30,13 +30,33 @@ pub enum Cover {
     Park,
     /// A building.
     Building,
+    /// A real town's open ground, of which the map says nothing more than that it is green.
+    Yard,
+    /// A real wood.
+    Wood,
+    /// A railway.
+    Rail,
 }
 
 impl Cover {
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
-        ["wild", "water", "field", "trail", "carriageway", "pavement", "path", "garden", "paved", "park", "building"]
-            [self as usize]
+        match self {
+            Self::Wild => "wild",
+            Self::Water => "water",
+            Self::Field => "field",
+            Self::Trail => "trail",
+            Self::Carriageway => "carriageway",
+            Self::Pavement => "pavement",
+            Self::Path => "path",
+            Self::Garden => "garden",
+            Self::Paved => "paved",
+            Self::Park => "park",
+            Self::Building => "building",
+            Self::Yard => "yard",
+            Self::Wood => "wood",
+            Self::Rail => "rail",
+        }
     }
 
     /// Whether it is made for getting somewhere, so that nothing may stand or hang in the way.

@@ -6,11 +6,11 @@ use glam::{DVec2, IVec2};
 
 use super::flood::Flood;
 use super::sheet::{APRON, Draft, SIDE, Sheet};
-use super::{Column, Plant, fields, gardens, paving, planting};
+use super::{Column, Plant, Tier, fields, gardens, grounds, houses, levels, paving, planting, surveyed};
 use crate::city::{Generator, Neighbourhood};
 use crate::layout::{Layout, Lot, Street};
 use crate::pace::Pace;
-use crate::space::{Bounds, MEGACHUNK_SIDE, MegachunkPos};
+use crate::space::{Bounds, ChunkPos, MEGACHUNK_SIDE, MegachunkPos};
 
 /// Every column of a megachunk, and the plants and buildings that reach into it.
 pub struct MegachunkPlan {
@@ -21,6 +21,8 @@ pub struct MegachunkPlan {
     flood: Flood,
     pub(crate) plants: Vec<Plant>,
     pub(crate) layout: Layout,
+    /// Every deck and tunnel of a real town, sorted by chunk.
+    tiers: Vec<Tier>,
 }
 
 impl MegachunkPlan {
@@ -38,15 +40,17 @@ impl MegachunkPlan {
         pace: &Pace,
     ) -> Self {
         let near = Sheet::bounds_of(at).grown(paving::EARTHWORK_REACH);
-        let layout = Neighbourhood::layout(&neighbourhoods, near, pace).await;
-        let (sheet, flood) = Self::draft(generator, at, &layout, &neighbourhoods, pace).await;
+        let layout = generator.layout(&neighbourhoods, near, near, pace).await;
+        let (sheet, flood, mut tiers) = Self::draft(generator, at, &layout, &neighbourhoods, pace).await;
         let plants = planting::plant(&sheet, generator, &layout, pace).await;
         let mut columns = Vec::with_capacity((MEGACHUNK_SIDE * MEGACHUNK_SIDE) as usize);
         for row in sheet.drafts.chunks(SIDE as usize).skip(APRON as usize).take(MEGACHUNK_SIDE as usize) {
             columns.extend(row[APRON as usize..][..MEGACHUNK_SIDE as usize].iter().map(Draft::finish));
             pace.spend(3 * row.len()).await;
         }
-        Self { at, ceiling: generator.scenario.ceiling(), neighbourhoods, columns, flood, plants, layout }
+        tiers.retain(|tier| tier.chunk().megachunk() == at);
+        tiers.sort_by_key(Tier::chunk);
+        Self { at, ceiling: generator.scenario.ceiling(), neighbourhoods, columns, flood, plants, layout, tiers }
     }
 
     /// Every column of the megachunk and its apron. The cells say only who owns a column, and how it is farmed.
@@ -56,16 +60,24 @@ impl MegachunkPlan {
         layout: &Layout,
         neighbourhoods: &[Arc<Neighbourhood>],
         pace: &Pace,
-    ) -> (Sheet, Flood) {
+    ) -> (Sheet, Flood, Vec<Tier>) {
         let mut sheet = Sheet::wild(generator, at, pace).await;
         let flood = Flood::new(&generator.cells, &sheet, pace).await;
         flood.assign(&mut sheet, pace).await;
         paving::pave(&mut sheet, generator, layout, pace).await;
         gardens::lay_out(&mut sheet, layout, pace).await;
+        let mut tiers = Vec::new();
+        if let Some(backdrop) = &layout.backdrop {
+            grounds::cover(&mut sheet, backdrop, layout, pace).await;
+            let ground = surveyed::pave(&mut sheet, layout, pace).await;
+            houses::found(&mut sheet, layout, pace).await;
+            grounds::flood(&mut sheet, layout, pace).await;
+            tiers = levels::stack(&mut sheet, layout, &ground, pace).await;
+        }
         for cell in neighbourhoods {
             fields::plough(&mut sheet, generator, &flood, cell, pace).await;
         }
-        (sheet, flood)
+        (sheet, flood, tiers)
     }
 
     /// Which megachunk it is.
@@ -119,7 +131,16 @@ impl MegachunkPlan {
         self.flood.known_after(pass, point)
     }
 
+    /// The decks and tunnels in a chunk.
+    pub(crate) fn tiers_in(&self, chunk: ChunkPos) -> &[Tier] {
+        let from = &self.tiers[self.tiers.partition_point(|tier| tier.chunk() < chunk)..];
+        &from[..from.partition_point(|tier| tier.chunk() == chunk)]
+    }
+
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&self.columns[..]) + size_of_val(&self.plants[..]) + self.layout.lots.len() * size_of::<Lot>()
+        size_of_val(&self.columns[..])
+            + size_of_val(&self.plants[..])
+            + size_of_val(&self.tiers[..])
+            + self.layout.lots.len() * size_of::<Lot>()
     }
 }

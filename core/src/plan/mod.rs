@@ -6,10 +6,14 @@ mod column;
 mod fields;
 mod flood;
 mod gardens;
+mod grounds;
+mod houses;
+mod levels;
 mod megachunk;
 mod paving;
 mod planting;
 mod sheet;
+mod surveyed;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +21,8 @@ pub use atlas::Atlas;
 pub(crate) use atlas::{Planned, Planning, PlanningKey};
 pub use column::{Column, Cover};
 pub(crate) use fields::Farm;
+pub(crate) use grounds::cover_of;
+pub(crate) use levels::{Deck, Tier};
 pub use megachunk::MegachunkPlan;
 pub(crate) use planting::{Flora, Plant, Species};
 pub(crate) use sheet::wild_ground;

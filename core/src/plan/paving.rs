@@ -18,18 +18,21 @@ pub(super) const BANK_SLOPE: f32 = 0.5;
 /// A cut deeper than this, in metres, is held by a wall.
 const WALLED_CUT: f32 = 1.5;
 /// Metres between the piers of a bridge.
-const SPAN: f64 = 14.0;
+pub(super) const SPAN: f64 = 14.0;
 
 /// What a column of a street is. Where streets overlap, the later kind wins.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-enum Strip {
+pub(super) enum Strip {
     #[default]
     Verge,
+    Parapet,
+    Ballast,
     Footpath,
     Pavement,
     Kerb,
     Carriageway,
     Marking,
+    Track,
 }
 
 /// What the graded streets want of one column.
@@ -43,11 +46,11 @@ struct Claim {
 }
 
 /// Where a column lies relative to a street.
-struct Station {
-    along: f64,
+pub(super) struct Station {
+    pub(super) along: f64,
     /// From the centre line, as if the street had its usual width here.
-    across: f64,
-    is_straight: bool,
+    pub(super) across: f64,
+    pub(super) is_straight: bool,
 }
 
 pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, layout: &Layout, pace: &Pace) {
@@ -78,7 +81,7 @@ pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, layout: &Layo
 
 /// Calls `visit` for each column within `reach` of each piece of a street, with its distance from the street's edge. It
 /// leaves out columns beside the street that are nearer to something else, and any outside `limit`.
-async fn survey(
+pub(super) async fn survey(
     sheet: &mut Sheet,
     street: &Street,
     reach: f64,
@@ -143,7 +146,7 @@ async fn claim(
     survey(sheet, street, EARTHWORK_REACH, limit, pace, visit).await;
 }
 
-fn strip_at(street: &Street, Station { along, across, is_straight }: &Station) -> Strip {
+pub(super) fn strip_at(street: &Street, Station { along, across, is_straight }: &Station) -> Strip {
     let from_kerb = across - street.width / 2.0;
     if street.class == StreetClass::Path {
         return Strip::Footpath;
@@ -164,7 +167,7 @@ fn strip_at(street: &Street, Station { along, across, is_straight }: &Station) -
 }
 
 /// `distance % period`, which the `%` of floats takes far longer over.
-fn phase(distance: f64, period: f64) -> f64 {
+pub(super) fn phase(distance: f64, period: f64) -> f64 {
     distance - f64::from((distance / period) as i32) * period
 }
 

@@ -6,9 +6,9 @@ use super::sheet::{Draft, SIDE, Sheet, topsoil};
 use super::{Column, Cover};
 use crate::city::Generator;
 use crate::land::Biome;
-use crate::layout::{Layout, PropKind};
+use crate::layout::{Layout, Prop, PropKind};
 use crate::pace::Pace;
-use crate::space::{Chance, Purpose, indices};
+use crate::space::{Chance, Purpose, indices, sample_point};
 use crate::voxels::Block;
 
 /// No tree grows above this height.
@@ -29,7 +29,19 @@ pub(crate) enum Species {
 }
 
 impl Species {
-    pub(crate) fn along_streets(biome: Biome) -> Self {
+    /// What a prop grows as.
+    pub(crate) fn of(prop: &Prop, biome: Biome) -> Self {
+        match prop.kind {
+            PropKind::Lamp => Self::Lamp,
+            PropKind::StreetTree => Self::along_streets(biome),
+            PropKind::Broadleaf if prop.column.element_sum() % 3 == 0 => Self::Birch,
+            PropKind::Broadleaf => Self::Oak,
+            PropKind::Conifer => Self::Spruce,
+            PropKind::Palm => Self::Palm,
+        }
+    }
+
+    fn along_streets(biome: Biome) -> Self {
         match biome {
             Biome::Desert => Self::Palm,
             Biome::Plains => Self::Birch,
@@ -79,22 +91,33 @@ pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout,
         if let Some(draft) =
             sheet.get(column).filter(|draft| draft.clearance > 1.5 && draft.column.topper == Block::AIR)
         {
-            let species = choose(generator, draft, column, &mut chance);
+            let species = choose(generator, draft, column, &mut chance).filter(|_| !crowds_a_wall(layout, column));
+            pace.spend(if species.is_some() && layout.backdrop.is_some() { 3 * layout.lots.len() } else { 0 }).await;
             plants.extend(species.map(|species| Plant::on(draft, column, species, chance)));
         }
         pace.spend(50).await;
     }
     for (prop, draft) in layout.props.iter().filter_map(|prop| Some((prop, sheet.get(prop.column)?))) {
-        let species = match prop.kind {
-            PropKind::Lamp => Species::Lamp,
-            PropKind::StreetTree if draft.deck > 0.0 => continue,
-            PropKind::StreetTree => Species::along_streets(draft.column.biome),
+        let (species, cover) = (Species::of(prop, draft.column.biome), draft.column.cover);
+        let has_room = match prop.kind {
+            PropKind::StreetTree => cover == Cover::Pavement && draft.deck == 0.0,
+            PropKind::Lamp if layout.backdrop.is_none() => cover == Cover::Pavement,
+            _ => !matches!(cover, Cover::Building | Cover::Water | Cover::Carriageway) && draft.deck == 0.0,
         };
-        if draft.column.cover == Cover::Pavement {
+        if has_room {
             plants.push(Plant::on(draft, prop.column, species, chance.at(prop.column)));
         }
     }
     plants
+}
+
+/// Whether a column is too near a real building for anything to grow there. A garden keeps its own distance.
+fn crowds_a_wall(layout: &Layout, column: IVec2) -> bool {
+    const LEAST: f64 = 3.0;
+    let point = sample_point(column);
+    let mut shapes = layout.lots.iter().filter(|lot| !lot.is_known()).map(|lot| &lot.shape);
+    layout.backdrop.is_some()
+        && shapes.any(|shape| shape.bounds().grown(LEAST).contains(point) && shape.depth(point) > -LEAST)
 }
 
 fn choose(generator: &Generator, draft: &Draft, column: IVec2, chance: &mut Chance) -> Option<Species> {
@@ -151,6 +174,8 @@ impl Flora {
                     Biome::Taiga => (tall, 0.05, &[Spruce], &[Tuft(Block::NEEDLES)]),
                 }
             }
+            (Cover::Yard, _) => (0.03, 0.0, &[Oak, Oak, Birch, Birch, Cherry], &[]),
+            (Cover::Wood, _) => (0.6, 0.05, &[Oak, Oak, Birch, Spruce], &[Tuft(Block::LEAVES)]),
             _ => return None,
         };
         Some(Self { tall, small, trees, tufts })

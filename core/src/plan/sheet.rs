@@ -10,7 +10,7 @@ use crate::city::Generator;
 use crate::land::{Biome, LATTICE, Land};
 use crate::pace::Pace;
 use crate::space::{
-    Bounds, Capsule, HalfPlane, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, half_blocks, lerp, sample_point,
+    Bounds, Capsule, HalfPlane, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, Window, half_blocks, lerp, sample_point,
 };
 use crate::voxels::Block;
 
@@ -33,6 +33,10 @@ pub(super) struct Draft {
     pub(super) slope: f32,
     /// Whether it rounds to half blocks, which can be walked, or to whole ones as wild land does.
     pub(super) is_tended: bool,
+    /// Whether it is part of a square or pier, which paths cross without a surface of their own.
+    pub(super) is_square: bool,
+    /// Whether it stays dry where mapped water lies over it.
+    pub(super) is_pier: bool,
 }
 
 impl Draft {
@@ -93,6 +97,8 @@ impl Sheet {
                     clearance: f32::INFINITY,
                     slope,
                     is_tended: false,
+                    is_square: false,
+                    is_pier: false,
                 };
                 if is_even {
                     let even = column(0);
@@ -108,6 +114,10 @@ impl Sheet {
 
     pub(super) fn bounds(&self) -> Bounds {
         Bounds::new(self.origin.as_dvec2(), (self.origin + SIDE).as_dvec2())
+    }
+
+    pub(super) fn window(&self) -> Window {
+        Window { first: self.origin, size: IVec2::splat(SIDE) }
     }
 
     pub(super) fn get(&self, column: IVec2) -> Option<&Draft> {

@@ -41,7 +41,7 @@ fn two_megachunks_agree_on_every_column_of_their_common_border() {
             let (at, mut seen) = (MegachunkPos::new(i, i / 2), 0);
             let cells = atlas.neighbourhoods(MegachunkPlan::reads(atlas.generator(), at)).collect::<Vec<_>>();
             let layout = atlas.megachunk(at).layout.clone();
-            let (sheet, flood): (Sheet, _) =
+            let (sheet, flood, _): (Sheet, _, _) =
                 finish(async |pace| MegachunkPlan::draft(atlas.generator(), at, &layout, &cells, pace).await);
             for column in indices(sheet.origin, at.origin() + 127 + APRON) {
                 let other = atlas.megachunk(MegachunkPos::containing(column.as_dvec2()));

@@ -1,4 +1,4 @@
-//! A world in a folder: one SQLite file, and a lock for its one writer.
+//! A world in a folder: one SQLite file, a copy of any basemap, and a lock for its one writer.
 
 use std::error::Error;
 use std::fs::{File, TryLockError};
@@ -8,11 +8,14 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Row, params};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Save, SavedChunk, Store, VERSION, check_version, damaged};
+use super::{Save, SavedChunk, Store, check_version, damaged};
+use crate::basemap::Basemap;
 use crate::document::InputError;
+use crate::scenario::Linked;
 use crate::space::ChunkPos;
 
 const FILE: &str = "world.sqlite";
+const BASEMAP: &str = "town.basemap";
 const TAKEN: &str = "another game is playing this world";
 /// "Boro", which tells the file from other programs'.
 const APPLICATION: u32 = 0x426f_726f;
@@ -48,7 +51,8 @@ impl Folder {
                 verdict => Err(damaged(verdict.replace('\n', " "))),
             }
         };
-        path.exists().then(read).transpose().map_err(|error| error.within(path.display()))
+        let save = path.exists().then(read).transpose().map_err(|error| error.within(path.display()))?;
+        save.map(|save| Ok(save.with_basemap(read_basemap(&folder.join(BASEMAP))?))).transpose()
     }
 
     /// Claims a folder, unless another game has. One that cannot be written yet is tried again with each write.
@@ -80,13 +84,19 @@ impl Folder {
         if path.exists() {
             return Ok(write_rows(&mut connect(&path)?, changes)?);
         }
+        if let Some(linked) = &changes.basemap {
+            let (draft, mut bytes) = (self.path.join(BASEMAP).with_extension("draft"), linked.map.bytes());
+            let mut file = File::create(&draft)?;
+            std::io::copy(&mut bytes, &mut file)?;
+            file.sync_all()?;
+            std::fs::rename(draft, self.path.join(BASEMAP))?;
+        }
         // A new world gets its name only once it is whole, so that an empty file is always a damaged one.
         let draft = path.with_extension("draft");
         File::create(&draft)?;
         let mut connection = connect(&draft)?;
-        connection.execute_batch(&format!(
-            "PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {VERSION}; {SCHEMA}"
-        ))?;
+        connection
+            .execute_batch(&format!("PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION}; {SCHEMA}"))?;
         write_rows(&mut connection, changes)?;
         drop(connection);
         Ok(std::fs::rename(draft, path)?)
@@ -104,6 +114,14 @@ impl Store for Folder {
     fn write(&mut self, changes: &Save) -> Result<(), String> {
         self.try_to_write(changes).map_err(|error| format!("cannot write {}: {error}", self.path.join(FILE).display()))
     }
+}
+
+fn read_basemap(path: &Path) -> Result<Option<Linked>, InputError> {
+    let read = || {
+        let map = Basemap::open(std::fs::read(path).map_err(InputError::unreadable)?)?;
+        Ok(Linked::to_file(map.into(), &std::path::absolute(path).map_err(InputError::unreadable)?))
+    };
+    path.exists().then(read).transpose().map_err(|error: InputError| error.within(path.display()))
 }
 
 /// Readers ask to write too: after a kill, the first to come must roll the journal back.
@@ -140,13 +158,14 @@ fn read_rows(file: &Connection) -> rusqlite::Result<Option<Save>> {
     let mut query = file.prepare("SELECT x, z, edits, checksum, generator, copy FROM chunks")?;
     let chunks = query.query_map([], chunk)?.collect::<rusqlite::Result<Option<_>>>()?;
     let chunks = chunks.filter(|_| sum == checksum(&[&first_scenario, &header]));
-    Ok(chunks.map(|chunks| Save { first_scenario, header, outdates_copies: false, chunks }))
+    Ok(chunks.map(|chunks| Save { first_scenario, header, outdates_copies: false, chunks, basemap: None }))
 }
 
 fn write_rows(connection: &mut Connection, changes: &Save) -> rusqlite::Result<()> {
     let (file, Save { first_scenario, header, .. }) = (connection.transaction()?, changes);
     let world = params![first_scenario, header, checksum(&[first_scenario, header])];
     file.execute("REPLACE INTO world VALUES (1, ?, ?, ?)", world)?;
+    file.pragma_update(None, "user_version", changes.version())?;
     if changes.outdates_copies {
         file.execute("UPDATE chunks SET generator = NULL, copy = NULL", [])?;
     }

@@ -33,9 +33,7 @@ impl Keeper {
         let (atlas, fills) = (setup.atlas(), std::mem::take(&mut setup.fills));
         let first_scenario = stored.map_or_else(|| setup.scenario.to_json(), |save| save.first_scenario.clone());
         // Flags may have changed the scenario since it was stored.
-        let is_same = |save: &&Save| {
-            crate::Trace::read(save.header.as_bytes()).is_ok_and(|trace| trace.setup.scenario == setup.scenario)
-        };
+        let is_same = |save: &&Save| save.start().is_ok_and(|start| start.scenario == setup.scenario);
         let current = stored.filter(is_same);
         let generator = |at: &ChunkPos| Some(current?.chunks.get(at)?.copy.as_ref()?.0);
         let written = Save { first_scenario, outdates_copies: current.is_none(), ..Save::default() };
@@ -77,7 +75,8 @@ impl Keeper {
         if due.is_empty() && header == self.written.header {
             return Ok(());
         }
-        let mut changes = Save { header, ..self.written.clone() };
+        let mut changes =
+            Save { header, basemap: self.setup.scenario.linked_basemap().cloned(), ..self.written.clone() };
         for &at in &due {
             let generator = self.restored.get(&at).copied().unwrap_or(self.setup.scenario.generator());
             let (edits, blocks) = (written_fills(&self.edits[&at]).to_string(), copy::of(&self.atlas.chunk(at)));

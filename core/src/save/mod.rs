@@ -21,13 +21,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::{InputError, Node};
 use crate::plan::Atlas;
-use crate::scenario::Scenario;
+use crate::scenario::{BasemapName, Linked, Scenario, Unopened};
 use crate::space::{ChunkPos, MAX_HEIGHT};
 use crate::trace::{Trace, read_fills};
 use crate::world::Setup;
 
 /// The newest version of the format.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Where a world is kept.
 pub trait Store: Send {
@@ -45,6 +45,8 @@ pub struct Save {
     /// Whether the copies stored before belong to another scenario.
     outdates_copies: bool,
     chunks: BTreeMap<ChunkPos, SavedChunk>,
+    /// The town that its scenarios name, which is kept beside the rest.
+    basemap: Option<Linked>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,7 +71,7 @@ type TextChunk = (i32, i32, String, Option<(u32, String)>);
 impl Save {
     /// Where play goes on from.
     pub fn setup(&self) -> Result<Setup, InputError> {
-        let mut setup = Trace::read(self.header.as_bytes())?.setup;
+        let mut setup = self.start()?;
         let mut generated = Atlas::new((*setup.scenario).clone());
         for (&at, chunk) in &self.chunks {
             let in_this_chunk = |cause: &dyn std::fmt::Display| damaged(format!("chunk {},{}: {cause}", at.x, at.z));
@@ -87,13 +89,35 @@ impl Save {
 
     /// The scenario that the world was first opened with, before any change in the planner's panel.
     pub fn first_scenario(&self) -> Result<Scenario, InputError> {
-        Scenario::from_json(&self.first_scenario)
+        Unopened::from_json(&self.first_scenario)?.open(&|name| self.open(name))
+    }
+
+    /// This save with the town that it was made in, which its text does not hold.
+    #[doc(hidden)]
+    pub fn with_basemap(self, basemap: Option<Linked>) -> Self {
+        Self { basemap, ..self }
+    }
+
+    /// The setup without any edits.
+    fn start(&self) -> Result<Setup, InputError> {
+        Ok(Trace::read_with(self.header.as_bytes(), &|name| self.open(name))?.setup)
+    }
+
+    fn open(&self, name: &BasemapName) -> Result<Linked, InputError> {
+        let own = self.basemap.clone().ok_or_else(|| damaged("its copy of the basemap is missing"))?;
+        Ok(Linked { name: name.files.concat(), ..own })
+    }
+
+    /// The oldest version of the format that holds it.
+    fn version(&self) -> u32 {
+        let header: serde_json::Value = serde_json::from_str(&self.header).unwrap_or_default();
+        if header["version"] == 1 { 1 } else { VERSION }
     }
 
     /// What the player should be told on opening it, if another generator made some of it.
     pub fn warning(&self) -> Option<String> {
         let copies = self.chunks.values().filter_map(|chunk| chunk.copy.as_ref());
-        let made_by = Trace::read(self.header.as_bytes()).ok()?.setup.scenario.generator();
+        let made_by = self.start().ok()?.scenario.generator();
         let kept = copies.filter(|(generator, _)| *generator != made_by).count();
         (kept > 0).then(|| {
             format!(
@@ -108,6 +132,7 @@ impl Save {
             self.chunks.values_mut().for_each(|chunk| chunk.copy = None);
         }
         self.chunks.extend(changes.chunks.clone());
+        self.basemap.clone_from(&changes.basemap);
         (self.first_scenario, self.header) = (changes.first_scenario.clone(), changes.header.clone());
     }
 
@@ -118,7 +143,8 @@ impl Save {
             (at.x, at.z, chunk.edits.clone(), copy)
         };
         let (first_scenario, header) = (self.first_scenario.clone(), self.header.clone());
-        let text = Text { version: VERSION, first_scenario, header, chunks: self.chunks.iter().map(chunk).collect() };
+        let text =
+            Text { version: self.version(), first_scenario, header, chunks: self.chunks.iter().map(chunk).collect() };
         serde_json::json!(text).to_string()
     }
 
@@ -132,7 +158,7 @@ impl Save {
             Ok((ChunkPos::new(x, z), SavedChunk { edits, copy: copy.transpose().map_err(damaged)? }))
         };
         let chunks = chunks.into_iter().map(chunk).collect::<Result<_, InputError>>()?;
-        Ok(Self { first_scenario, header, outdates_copies: false, chunks })
+        Ok(Self { first_scenario, header, outdates_copies: false, chunks, basemap: None })
     }
 }
 

@@ -1,5 +1,6 @@
 //! A seed and every parameter: all that it takes to make the same world again.
 
+mod basemap;
 mod district;
 mod generators;
 mod parameter;
@@ -10,16 +11,20 @@ mod table;
 mod tests;
 mod write;
 
+pub use basemap::{BasemapName, Linked, Opener};
 pub use district::Area;
 pub(crate) use district::{District, Place};
 pub use generators::GENERATOR_VERSION;
 pub use parameter::{Parameter, Range, Scope};
+pub(crate) use read::Unopened;
 pub(crate) use table::{Noise, Parameters, Pattern};
 
-use crate::document::{InputError, Node, choose, decode};
+use crate::document::{InputError, Node, choose};
 
 /// The newest version of the scenario format.
 const VERSION: i32 = 2;
+/// The one key that a scenario may be without.
+const LONGITUDE: &str = "site.longitude_deg";
 
 /// A seed, a value for every [`Parameter`], districts and pinned places. It is always valid.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,12 +35,24 @@ pub struct Scenario {
     pub(crate) parameters: Parameters,
     pub(crate) districts: Vec<District>,
     pub(crate) places: Vec<Place>,
+    basemap: Option<Linked>,
+    /// Without one it has no place on Earth, but only a latitude for its sun.
+    names_a_longitude: bool,
 }
 
 impl Default for Scenario {
     fn default() -> Self {
         let parameters = Parameters::default();
-        Self { generator: 1, base: "default", seed: "1".into(), parameters, districts: Vec::new(), places: Vec::new() }
+        Self {
+            generator: 1,
+            base: "default",
+            seed: "1".into(),
+            parameters,
+            districts: Vec::new(),
+            places: Vec::new(),
+            basemap: None,
+            names_a_longitude: false,
+        }
     }
 }
 
@@ -58,15 +75,12 @@ impl Scenario {
 
     /// Reads the contents of a scenario file.
     pub fn from_toml(file: impl AsRef<[u8]>) -> Result<Self, InputError> {
-        if file.as_ref().len() > Self::MAX_BYTES {
-            return Err(InputError::new("a scenario file may hold at most 1 MB"));
-        }
-        Self::read(&Node::from_toml("scenario", &decode(file.as_ref())?)?, 1)
+        Unopened::from_toml(file.as_ref())?.open(&BasemapName::refuse)
     }
 
     /// Reads what [`Scenario::to_json`] wrote, or any other `scenario` of a trace.
     pub fn from_json(text: &str) -> Result<Self, InputError> {
-        Self::read(&Node::from_json("scenario", text).map_err(|error| InputError::new(error.to_string()))?, 1)
+        Unopened::from_json(text)?.open(&BasemapName::refuse)
     }
 
     /// This scenario with another seed: any integer, or any text.
@@ -114,8 +128,8 @@ impl Scenario {
     /// A name for it that suits a file: its preset, and a hash of all in which it differs from that. Keys that a later
     /// release adds leave it as it is.
     pub fn file_name(&self) -> String {
-        let hash = xxhash_rust::xxh3::xxh3_64(self.to_brief_json().as_bytes());
-        format!("{}-{hash:016x}", self.base)
+        let hash = xxhash_rust::xxh3::xxh3_64(self.identity().to_string().as_bytes());
+        format!("{}-{hash:016x}", if self.basemap.is_some() { "basemap" } else { self.base })
     }
 
     pub(crate) fn seed_bits(&self) -> u64 {

@@ -2,39 +2,71 @@
 
 use glam::DVec2;
 
-use super::{Area, District, GENERATOR_VERSION, Parameter, Place, Scenario, Scope, VERSION};
-use crate::document::{InputError, Node, Value, normalised};
+use super::{
+    Area, BasemapName, District, GENERATOR_VERSION, LONGITUDE, Opener, Parameter, Place, Scenario, Scope, VERSION,
+};
+use crate::document::{InputError, Node, Value, decode, normalised};
 use crate::layout::Use;
 use crate::space::{Segment, WORLD_REACH};
 
 /// The most districts, the most places, and the most corners of one district.
 const MAX_ITEMS: usize = 1000;
 /// The keys that release 1 could not have stored.
-const NEW_IN_VERSION_2: &[&str] = &["generator"];
+const NEW_IN_VERSION_2: &[&str] = &["generator", "basemap", "elevation", LONGITUDE];
 
-impl Scenario {
+/// A scenario as it was read, before any basemap that it names is opened.
+pub(crate) struct Unopened {
+    pub(crate) scenario: Scenario,
+    pub(crate) basemap: Option<BasemapName>,
+    /// Whether it is of generator 1 only because it names no version.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a command line has anybody to tell"))]
+    pub(crate) is_unversioned: bool,
+}
+
+impl Unopened {
+    pub(crate) fn from_toml(file: &[u8]) -> Result<Self, InputError> {
+        if file.len() > Scenario::MAX_BYTES {
+            return Err(InputError::new("a scenario file may hold at most 1 MB"));
+        }
+        Self::read(&Node::from_toml("scenario", &decode(file)?)?, 1)
+    }
+
+    pub(crate) fn from_json(text: &str) -> Result<Self, InputError> {
+        Self::read(&Node::from_json("scenario", text).map_err(|error| InputError::new(error.to_string()))?, 1)
+    }
+
+    pub(crate) fn open(self, opener: Opener<'_>) -> Result<Scenario, InputError> {
+        match self.basemap {
+            Some(name) => self.scenario.with_basemap(name.open(opener)?),
+            None => Ok(self.scenario),
+        }
+    }
+
     /// Reads a preset's name, or a table of keys. Either is of generator `unversioned` unless it says otherwise.
     pub(crate) fn read(node: &Node, unversioned: u32) -> Result<Self, InputError> {
         if let Value::Text(name) = &node.value {
-            return Self::preset(name).map_err(|error| error.on_line(node.line))?.with_generator(unversioned);
+            let scenario =
+                Scenario::preset(name).map_err(|error| error.on_line(node.line))?.with_generator(unversioned)?;
+            return Ok(Self { scenario, basemap: None, is_unversioned: false });
         }
         let entries = distinct(node)?;
         // A newer file may hold anything, so its version is the first thing to report.
-        let generator = generator_of(&entries)?.unwrap_or(unversioned);
+        let generator = generator_of(&entries)?;
         let base = match find(&entries, "base") {
-            Some(base) => Self::preset(base.text()?).map_err(|error| error.on_line(base.line))?,
-            None => Self::default(),
+            Some(base) => Scenario::preset(base.text()?).map_err(|error| error.on_line(base.line))?,
+            None => Scenario::default(),
         };
-        let mut scenario = base.with_generator(generator)?;
+        let mut scenario = base.with_generator(generator.unwrap_or(unversioned))?;
         for entry in &entries {
-            const OWN_KEYS: [&str; 6] = ["version", "generator", "base", "seed", "district", "place"];
+            const OWN_KEYS: [&str; 9] =
+                ["version", "generator", "basemap", "elevation", "basemap_hash", "base", "seed", "district", "place"];
             let key = normalised(&entry.key);
             match known_key(entry, &OWN_KEYS) {
                 _ if key.starts_with("district.") || key.starts_with("place.") => {
                     let name = key.split('.').next().unwrap_or_default();
                     return Err(entry.error(format!("a {name} is one of a list: head it with [[{name}]]")));
                 }
-                Ok("version" | "generator" | "base") => {}
+                Ok("version" | "generator" | "base" | "basemap" | "elevation" | "basemap_hash") => {}
                 Ok("district") => scenario.districts = items(entry, read_district)?,
                 Ok("place") => scenario.places = items(entry, read_place)?,
                 Ok(_) => scenario = scenario.with_entry(entry)?,
@@ -42,9 +74,15 @@ impl Scenario {
             }
         }
         scenario.check(&entries)?;
-        Ok(scenario)
+        let basemap = BasemapName::read(["basemap", "elevation", "basemap_hash"].map(|key| find(&entries, key)))?;
+        if let Some(entry) = find(&entries, "generator").filter(|_| basemap.is_some() && scenario.generator == 1) {
+            return Err(entry.error("a basemap needs generator 2 or later"));
+        }
+        Ok(Self { scenario, basemap, is_unversioned: generator.is_none() })
     }
+}
 
+impl Scenario {
     /// Sets the seed or one parameter.
     pub(super) fn with_entry(mut self, entry: &Node) -> Result<Self, InputError> {
         if normalised(&entry.key) == "seed" {
@@ -57,6 +95,7 @@ impl Scenario {
         }
         let (parameter, value) = Parameter::read(entry)?;
         (parameter.set)(&mut self.parameters, value);
+        self.names_a_longitude |= parameter.key == LONGITUDE;
         Ok(self)
     }
 
@@ -75,7 +114,7 @@ impl Scenario {
                 return Err(InputError::new(format!("in district `{}`, {cause}", district.name)).on_line(line));
             }
         }
-        Ok(())
+        self.check_basemap()
     }
 }
 

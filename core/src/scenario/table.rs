@@ -128,7 +128,9 @@ parameters! {
         "Lots with offices at the centre, falling to none at the core's edge";
 
     "site.latitude_deg" latitude: f64 = 48.0, -90.0..=90.0, "° north", World,
-        "Latitude, which sets the sun's path and nothing else";
+        "Latitude of the origin, which sets the sun's path; a basemap gives its own";
+    "site.longitude_deg" longitude: f64 = 0.0, -180.0..=180.0, "° east", World,
+        "Longitude of the origin; once it is named, exports and imported map data lie around this place";
 
     "people.dwelling_m2" dwelling_area: f64 = 100.0, 20.0..=500.0, "m²", World,
         "Gross floor area of a flat, with its share of walls and stairs; changes only the figures";

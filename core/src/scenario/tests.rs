@@ -32,7 +32,7 @@ fn what_is_written_reads_back_the_same() {
     let presets = Scenario::presets().map(|name| Scenario::preset(name).unwrap().with_seed("a \"text\""));
     for scenario in presets.chain([Scenario::from_toml(FILE).unwrap()]) {
         assert_eq!(Scenario::from_toml(scenario.to_toml()).unwrap(), scenario);
-        assert_eq!(Scenario::read(&Node::from_json("", &scenario.to_json()).unwrap(), 1).unwrap(), scenario);
+        assert_eq!(Scenario::from_json(&scenario.to_json()).unwrap(), scenario);
         assert!(!scenario.to_toml().contains(['\u{1b}', '\u{9b}']));
     }
 }

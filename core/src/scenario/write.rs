@@ -2,13 +2,23 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Area, District, Parameter, Scenario, VERSION};
+use super::{Area, BasemapName, District, LONGITUDE, Parameter, Scenario, VERSION};
 
 impl Scenario {
     /// The resolved scenario as a commented file that [`Scenario::from_toml`] reads back unchanged.
     pub fn to_toml(&self) -> String {
         let mut lines: Vec<String> =
             self.heading().iter().map(|(key, value)| format!("{key} = {}", toml_value(value))).collect();
+        if let Some(BasemapName { files, elevation, .. }) = self.basemap.as_ref().map(|linked| &linked.source) {
+            for (key, names) in
+                [("basemap", files), ("elevation", elevation)].into_iter().filter(|(_, names)| !names.is_empty())
+            {
+                lines.push(format!(
+                    "{key} = {}",
+                    toml_value(&if let [only] = &names[..] { json!(only) } else { json!(names) })
+                ));
+            }
+        }
         let mut heading = "";
         for parameter in Parameter::all() {
             let (section, name) = parameter.key.split_once('.').unwrap_or_default();
@@ -17,7 +27,8 @@ impl Scenario {
             }
             let range = format!("{} {}", parameter.range(), parameter.unit);
             lines.push(format!("# {} ({}).", parameter.help, range.trim_end()));
-            lines.push(format!("{name} = {}", parameter.written((parameter.get)(&self.parameters))));
+            let unless_named = if self.has(parameter) { "" } else { "# " };
+            lines.push(format!("{unless_named}{name} = {}", parameter.written((parameter.get)(&self.parameters))));
         }
         for (name, tables) in self.lists() {
             for table in tables {
@@ -35,8 +46,23 @@ impl Scenario {
 
     /// The same without the values that its preset gives anyway.
     pub fn to_brief_json(&self) -> String {
+        self.brief_json().to_string()
+    }
+
+    /// All that tells its world from any other. The same town under another name is the same world.
+    pub(super) fn identity(&self) -> Value {
+        let mut brief = self.brief_json();
+        brief.as_object_mut().map(|keys| keys.shift_remove("basemap"));
+        brief
+    }
+
+    fn brief_json(&self) -> Value {
         let preset = Self::preset(self.base).unwrap_or_default();
-        self.json_with(|parameter| preset.value(parameter) != self.value(parameter)).to_string()
+        self.json_with(|parameter| preset.value(parameter) != self.value(parameter) || parameter.key == LONGITUDE)
+    }
+
+    fn has(&self, parameter: &Parameter) -> bool {
+        parameter.key != LONGITUDE || self.names_a_longitude
     }
 
     pub(crate) fn to_json_value(&self) -> Value {
@@ -45,7 +71,11 @@ impl Scenario {
 
     fn json_with(&self, is_written: impl Fn(&Parameter) -> bool) -> Value {
         let mut object = Value::Object(self.heading());
-        for parameter in Parameter::all().iter().filter(|parameter| is_written(parameter)) {
+        if let Some(linked) = &self.basemap {
+            object["basemap"] = linked.name.as_str().into();
+            object["basemap_hash"] = linked.map.hash().into();
+        }
+        for parameter in Parameter::all().iter().filter(|parameter| self.has(parameter) && is_written(parameter)) {
             let (section, name) = parameter.key.split_once('.').unwrap_or_default();
             object[section][name] = parameter.written((parameter.get)(&self.parameters));
         }
@@ -57,7 +87,7 @@ impl Scenario {
 
     /// The oldest version of the format that holds it. What release 1 wrote is still written as it was.
     pub(crate) fn version(&self) -> i32 {
-        if self.generator == 1 { 1 } else { VERSION }
+        if self.generator == 1 && !self.names_a_longitude { 1 } else { VERSION }
     }
 
     /// The keys that stand before the parameters.

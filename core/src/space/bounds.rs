@@ -61,6 +61,10 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub(crate) fn size(self) -> DVec2 {
+        self.max - self.min
+    }
+
     pub(crate) fn distance_to(self, point: DVec2) -> f64 {
         point.distance(point.clamp(self.min, self.max))
     }

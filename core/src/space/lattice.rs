@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use super::{Bounds, indices, lerp};
+use super::{Bounds, Window, indices, lerp};
 use crate::pace::Pace;
 
 /// Because the corners are multiples of the spacing, two lattices agree wherever they overlap.
@@ -22,6 +22,16 @@ impl<T> std::fmt::Debug for Lattice<T> {
 }
 
 impl<T> Lattice<T> {
+    /// From the values at the corners of `window`, which counts in spacings and has two or more each way.
+    pub(crate) fn new(window: Window, spacing: f64, values: Vec<T>) -> Self {
+        Self { origin: window.first.as_dvec2() * spacing, spacing, size: window.size, values }
+    }
+
+    /// The ground between its outermost corners.
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds::new(self.origin, self.origin + (self.size - 1).as_dvec2() * self.spacing)
+    }
+
     /// Samples a field over all of `bounds`. `row` adds its value at each of some points, for `cost` units each.
     pub(crate) async fn sample(
         bounds: Bounds,

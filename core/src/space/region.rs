@@ -188,6 +188,10 @@ impl Window {
         Self { first: self.first - margin, size: (self.size + 2 * margin).max(IVec2::ZERO) }
     }
 
+    pub(crate) fn bounds(self) -> Bounds {
+        Bounds::new(self.first.as_dvec2(), (self.first + self.size).as_dvec2())
+    }
+
     pub(crate) fn len(self) -> usize {
         self.size.x as usize * self.size.y as usize
     }

@@ -7,7 +7,7 @@ use glam::{DVec3, IVec3};
 
 use super::{Trace, VERSION};
 use crate::document::{InputError, Node, Value, decode, normalised};
-use crate::scenario::{GENERATOR_VERSION, Scenario};
+use crate::scenario::{BasemapName, GENERATOR_VERSION, Opener, Scenario, Unopened};
 use crate::simulation::{Action, Input, Inventory, MAX_SPEED, Mode, Solver, Stack};
 use crate::space::WORLD_REACH;
 use crate::voxels::{Block, Fill};
@@ -20,16 +20,22 @@ const MAX_YAW: f64 = 1e9;
 
 impl Trace {
     /// Reads a trace file. A last line that was cut off is dropped with a warning.
-    pub fn read(mut file: impl BufRead) -> Result<Self, InputError> {
+    pub fn read(file: impl BufRead) -> Result<Self, InputError> {
+        Self::read_with(file, &BasemapName::refuse)
+    }
+
+    /// The same for a trace that may name a basemap.
+    #[doc(hidden)]
+    pub fn read_with(mut file: impl BufRead, opener: Opener<'_>) -> Result<Self, InputError> {
         if matches!(file.fill_buf().map_err(InputError::unreadable)?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
             let mut bytes = Vec::new();
             file.read_to_end(&mut bytes).map_err(InputError::unreadable)?;
-            return Self::read_utf8(&mut decode(&bytes)?.as_bytes());
+            return Self::read_utf8(&mut decode(&bytes)?.as_bytes(), opener);
         }
-        Self::read_utf8(&mut file)
+        Self::read_utf8(&mut file, opener)
     }
 
-    fn read_utf8(file: &mut dyn BufRead) -> Result<Self, InputError> {
+    fn read_utf8(file: &mut dyn BufRead, opener: Opener<'_>) -> Result<Self, InputError> {
         let (mut trace, mut bytes, mut ticks) = (None::<Self>, Vec::new(), 0);
         for number in 1.. {
             bytes.clear();
@@ -43,9 +49,9 @@ impl Trace {
                 _ => {}
             }
             match (parse_line(&bytes, trace.is_some()).map_err(on_this_line)?, &mut trace) {
-                (Line::Whole(node), None) => trace = Some(read_header(&node).map_err(on_this_line)?),
+                (Line::Whole(node), None) => trace = Some(read_header(&node, opener).map_err(on_this_line)?),
                 (Line::Whole(node), Some(trace)) => {
-                    let step = read_step(&node, trace.setup.scenario.generator()).map_err(on_this_line)?;
+                    let step = read_step(&node, &trace.setup.scenario, opener).map_err(on_this_line)?;
                     ticks += u64::from(step.1);
                     if ticks > Self::MAX_TICKS {
                         let cause = format!("a trace may last at most 24 hours ({} ticks)", Self::MAX_TICKS);
@@ -93,7 +99,7 @@ fn parse_line(bytes: &[u8], is_step: bool) -> Result<Line, InputError> {
     }
 }
 
-fn read_header(header: &Node) -> Result<Trace, InputError> {
+fn read_header(header: &Node, opener: Opener<'_>) -> Result<Trace, InputError> {
     // A newer file may hold anything, so its version is the first thing to report.
     let entries = if let Value::Table(entries) = &header.value { &entries[..] } else { &[] };
     let version = entries.iter().find(|entry| normalised(&entry.key) == "version");
@@ -110,7 +116,7 @@ fn read_header(header: &Node) -> Result<Trace, InputError> {
         Some(_) => recorded_by.unwrap_or(GENERATOR_VERSION).clamp(1, GENERATOR_VERSION),
     };
     let mut setup = Setup::new(match scenario {
-        Some(scenario) => Scenario::read(scenario, unversioned)?,
+        Some(scenario) => Unopened::read(scenario, unversioned)?.open(opener)?,
         None => Scenario::default().with_generator(unversioned)?,
     });
     if let Some(start) = start {
@@ -166,7 +172,8 @@ fn read_settings(
     })
 }
 
-fn read_step(step: &Node, generator: u32) -> Result<(Input, u32), InputError> {
+/// `first` is the header's scenario.
+fn read_step(step: &Node, first: &Scenario, opener: Opener<'_>) -> Result<(Input, u32), InputError> {
     let [ticks, hold, press, yaw, pitch, fly_speed, slot, teleport, give, pick, swap, discard, creative, scenario] =
         step.fields([
             "ticks",
@@ -199,7 +206,12 @@ fn read_step(step: &Node, generator: u32) -> Result<(Input, u32), InputError> {
     }
     input.discard = discard.map(read_slot).transpose()?;
     input.creative = creative.map(Node::flag).transpose()?;
-    input.scenario = scenario.map(|node| Scenario::read(node, generator)).transpose()?.map(Arc::new);
+    let known = |name: &BasemapName| match first.linked_basemap() {
+        Some(linked) if name.hash == Some(linked.map.hash()) => Ok(linked.clone()),
+        _ => opener(name),
+    };
+    input.scenario =
+        scenario.map(|node| Unopened::read(node, first.generator())?.open(&known)).transpose()?.map(Arc::new);
     let ticks = ticks.map_or(Ok(1), |ticks| {
         ticks
             .whole(1..=Trace::MAX_TICKS as i32)

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use borough_core::{InputError, Mode, Moment, Player, Scenario, Setup, WORLD_REACH};
+use borough_core::internal::Linked;
+use borough_core::{GENERATOR_VERSION, InputError, Mode, Moment, Player, Scenario, Setup, WORLD_REACH};
 use glam::{DVec2, DVec3};
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Link {
     pub(super) scenario: Scenario,
+    /// Whether it leaves the generator open, so that a world of an older one will do.
+    pub(super) is_open: bool,
     pub(super) moment: Moment,
     /// X and Z, or X, Y and Z.
     at: Vec<f64>,
@@ -18,20 +21,25 @@ pub(super) struct Link {
 
 impl Link {
     pub(super) fn write(scenario: &Scenario, player: &Player, moment: Moment) -> String {
-        let is_preset =
-            Scenario::preset(scenario.base()).is_ok_and(|preset| preset.with_seed(scenario.seed()) == *scenario);
+        let is_preset = scenario.with_preset(scenario.base()).is_ok_and(|preset| preset == *scenario);
         let mut link = form_urlencoded::Serializer::new(String::new());
+        link.extend_pairs(scenario.linked_basemap().map(|town| ("basemap", &town.name)));
         if is_preset {
             link.append_pair("scenario", scenario.base()).append_pair("seed", scenario.seed());
         } else {
             link.append_pair("scenario", &scenario.to_brief_json());
         }
+        let version = match scenario.generator() {
+            1 => "version=1".into(),
+            generator => format!("generator={generator}&version=2"),
+        };
         let (DVec3 { x, y, z }, mode) = (player.position, if player.mode == Mode::Fly { "&mode=fly" } else { "" });
         let view = format!("at={x:.2},{y:.2},{z:.2}&look={:.1},{:.1}{mode}", player.yaw, player.pitch);
-        format!("#{}&{view}&date={}&time={}&version=1", link.finish(), moment.date(), moment.time())
+        format!("#{}&{view}&date={}&time={}&{version}", link.finish(), moment.date(), moment.time())
     }
 
-    pub(super) fn read(fragment: &str) -> Result<Self, InputError> {
+    /// `town` is the basemap that the page has found under the link's name.
+    pub(super) fn read(fragment: &str, town: Option<&Linked>) -> Result<Self, InputError> {
         if fragment.len() > 3 * Scenario::MAX_BYTES {
             return Err(InputError::new("it is longer than the 3 MB that a link may be"));
         }
@@ -41,23 +49,33 @@ impl Link {
         pairs.sort_by_key(|(key, _)| {
             ["version", "scenario"].iter().position(|first| key.eq_ignore_ascii_case(first)).unwrap_or(2)
         });
-        let mut link = Self::default();
-        for (key, value) in pairs {
-            link.set(&key.to_lowercase(), value.trim())
+        let value = |wanted: &str| pairs.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|it| it.1.trim());
+        let names_nothing = ["version", "scenario", "generator"].iter().all(|key| value(key).is_none());
+        let mut link = Self { is_open: names_nothing && town.is_none(), ..Self::default() };
+        let is_json = value("scenario").is_some_and(|text| text.starts_with('{'));
+        for (key, value) in &pairs {
+            link.set(&key.to_lowercase(), value.trim(), town)
                 .map_err(|error| InputError::new(format!("`{key}`: {error}")))?;
         }
+        if names_nothing || value("version") == Some("2") && value("generator").is_none() && !is_json {
+            link.scenario = link.scenario.with_generator(GENERATOR_VERSION)?;
+        }
+        link.scenario = town.cloned().into_iter().try_fold(link.scenario, Scenario::with_basemap)?;
         Ok(link)
     }
 
-    fn set(&mut self, key: &str, value: &str) -> Result<(), InputError> {
+    fn set(&mut self, key: &str, value: &str, town: Option<&Linked>) -> Result<(), InputError> {
+        let found = || town.cloned().ok_or_else(|| InputError::new("the link's `basemap` must name the town's file"));
         let within_reach =
             |part: &str| part.trim().parse().ok().filter(|number: &f64| number.abs() <= WORLD_REACH.into());
         let numbers: Vec<f64> = value.split(',').map(within_reach).collect::<Option<_>>().unwrap_or_default();
         match (key, &numbers[..]) {
-            ("version", [1.0]) => {}
-            ("version", _) => return Err(InputError::new("this release reads links of version 1")),
-            ("scenario", _) if value.starts_with('{') => self.scenario = Scenario::from_json(value)?,
+            ("version", [1.0 | 2.0]) => {}
+            ("version", _) => return Err(InputError::new("this release reads links of version 1 and 2")),
+            ("scenario", _) if value.starts_with('{') => self.scenario = Scenario::from_json_with(value, &|_| found())?,
             ("scenario", _) => self.scenario = Scenario::preset(value)?,
+            ("basemap", _) => drop(found()?),
+            ("generator", _) => self.scenario = self.scenario.clone().with_generator(value.parse().unwrap_or(0))?,
             ("seed", _) => self.scenario = self.scenario.clone().with_seed(value),
             ("at", [_, _] | [_, (0.0..), _]) => self.at = numbers,
             ("at", _) => return Err(InputError::new("expected X,Z or X,Y,Z, within a billion metres")),
@@ -69,7 +87,11 @@ impl Link {
             ("mode", _) => return Err(InputError::new("expected walk or fly")),
             ("date", _) => self.moment.day = Moment::parse_day(value)?,
             ("time", _) => self.moment.hour = Moment::parse_hour(value)?,
-            _ => return Err(InputError::new("a link holds scenario, seed, at, look, mode, date and time")),
+            _ => {
+                return Err(InputError::new(
+                    "a link holds basemap, scenario, generator, seed, at, look, mode, date and time",
+                ));
+            }
         }
         Ok(())
     }
@@ -96,17 +118,25 @@ mod tests {
     fn a_link_carries_any_scenario_and_the_viewpoint() {
         let district =
             "seed = 'a&b=#%'\nstreets.width_m = 9.5\n[[district]]\nname = 'Ö + x'\ncentre = [1, 2]\nradius_m = 50";
-        for scenario in [Scenario::preset("old-town").unwrap().with_seed("7"), Scenario::from_toml(district).unwrap()] {
+        let old = [Scenario::preset("old-town").unwrap().with_seed("7"), Scenario::from_toml(district).unwrap()];
+        for scenario in old.iter().flat_map(|it| [1, 2].map(|generator| it.clone().with_generator(generator).unwrap()))
+        {
             let (mut player, moment) = (Player::default(), Moment { day: 355, hour: 15.5 });
             (player.position, player.yaw, player.pitch, player.mode) =
                 (DVec3::new(-1e9, 70.5, 3.25), 200.5, -8.0, Mode::Fly);
-            let link = Link::read(&Link::write(&scenario, &player, moment)).unwrap();
+            let link = Link::read(&Link::write(&scenario, &player, moment), None).unwrap();
             let setup = link.applied_to(Setup::new(Scenario::default()));
             assert_eq!((&*setup.scenario, setup.player, link.moment), (&scenario, player, moment));
         }
-        assert_eq!(Link::read(""), Ok(Link::default()));
+    }
+
+    #[test]
+    fn a_link_of_release_1_keeps_its_generator_and_a_bare_one_gets_the_newest() {
+        let generator = |fragment| Link::read(fragment, None).unwrap().scenario.generator();
+        assert_eq!(["#scenario=grid", "#seed=4&version=1", "#generator=1"].map(generator), [1; 3]);
+        assert_eq!(["", "#seed=4", "#scenario=grid&version=2"].map(generator), [GENERATOR_VERSION; 3]);
         assert_eq!(
-            Link::read("#SEED=3&Scenario=Grid&").unwrap().scenario,
+            Link::read("#SEED=3&Scenario=Grid&", None).unwrap().scenario,
             Scenario::preset("grid").unwrap().with_seed("3")
         );
     }
@@ -119,10 +149,12 @@ mod tests {
             ("#scenario=%7B%22seed", "`scenario`"),
             ("#at=NaN,0", "`at`"),
             ("#look=0,100", "`look`"),
-            ("#hue=3&version=2", "version 1"),
+            ("#hue=3&version=3", "version 1 and 2"),
+            ("#generator=9", "`generator`"),
+            ("#basemap=town.basemap", "`basemap`"),
             ("#hue=3", "`hue`"),
         ] {
-            assert!(Link::read(fragment).is_err_and(|error| error.to_string().contains(words)), "{fragment}");
+            assert!(Link::read(fragment, None).is_err_and(|error| error.to_string().contains(words)), "{fragment}");
         }
     }
 }

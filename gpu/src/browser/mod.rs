@@ -3,7 +3,8 @@
 mod host;
 mod link;
 
-use borough_core::{InputError, Save, Setup};
+use borough_core::internal::{Basemap, Linked};
+use borough_core::{InputError, Save, Scenario, Setup};
 use host::{Browser, Shelf};
 use link::Link;
 use wasm_bindgen::JsCast;
@@ -29,11 +30,17 @@ pub fn main() {
 /// scenario, as `--scenario` does on a desktop.
 fn launch() -> Result<Launch, InputError> {
     let fragment = web_sys::window().and_then(|window| window.location().hash().ok()).unwrap_or_default();
-    let link = Link::read(&fragment).map_err(|error| error.within("This link cannot be opened"))?;
+    let town = town()?;
+    let mut link = Link::read(&fragment, town.as_ref()).map_err(|error| error.within("This link cannot be opened"))?;
+    let is_kept = |scenario: &Scenario| Shelf::named(scenario.file_name()).text().is_some();
+    if link.is_open && !is_kept(&link.scenario) {
+        link.scenario = link.scenario.clone().with_generator(1).ok().filter(is_kept).unwrap_or(link.scenario);
+    }
     let reloaded = host::world_of_this_tab(&fragment);
     let shelf = Shelf::named(reloaded.clone().unwrap_or_else(|| link.scenario.file_name()));
     let in_storage = |error: InputError| error.within("This browser's storage");
     let stored = shelf.text().map(|text| Save::from_text(&text)).transpose().map_err(in_storage)?;
+    let stored = stored.map(|save| save.with_basemap(town));
     let setup = match &stored {
         Some(save) if reloaded.is_some() => save.setup().map_err(in_storage)?,
         Some(save) => link.applied_to(save.setup().map_err(in_storage)?),
@@ -46,6 +53,19 @@ fn launch() -> Result<Launch, InputError> {
     launch.moment = link.moment;
     launch.store = Some((Box::new(shelf.holding(stored.clone())), stored));
     Ok(launch)
+}
+
+/// The basemap that the page has fetched or found stored, and left in `boroughTown`.
+fn town() -> Result<Option<Linked>, InputError> {
+    let field = |key: &str| {
+        let town = js_sys::Reflect::get(&js_sys::global(), &"boroughTown".into()).ok()?;
+        js_sys::Reflect::get(&town, &key.into()).ok()
+    };
+    let Some((name, bytes)) = field("name").and_then(|name| name.as_string()).zip(field("bytes")) else {
+        return Ok(None);
+    };
+    let map = Basemap::open(js_sys::Uint8Array::new(&bytes).to_vec()).map_err(|error| error.within(&name))?;
+    Ok(Some(Linked::to_file(map.into(), name.as_ref())))
 }
 
 fn document() -> Option<web_sys::Document> {

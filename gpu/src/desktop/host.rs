@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
-use borough_core::cli::{Failure, cannot_write, note, read_text, write_whole};
+use borough_core::cli::{Failure, cannot_write, keep_basemap_beside, note, read_text, write_whole};
 use borough_core::{InputError, Scenario};
 use directories::ProjectDirs;
 use winit::window::Window;
@@ -73,6 +73,11 @@ impl Host for Desktop {
                     .map_or_else(|it| it.to_string(), |name| format!("saved {what} as {name}")),
             )
         });
+    }
+
+    fn keep_basemap(&mut self, scenario: &Scenario) {
+        let scenario = scenario.clone();
+        self.run(move || keep_basemap_beside("trace".as_ref(), &scenario).err().map(|failure| failure.to_string()));
     }
 
     fn news(&mut self) -> Option<String> {

@@ -8,6 +8,7 @@ use glam::DVec3;
 use image::codecs::png::PngEncoder;
 
 use super::studio::Studio;
+use crate::game;
 use crate::render::{Camera, Lens, Quality};
 
 /// Metres from the top of the world to the camera of a top view.
@@ -88,7 +89,8 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     let moment = Moment { day: options.date.unwrap_or(usual.day), hour: options.time.unwrap_or(usual.hour) };
     let mut scene = studio.scene(camera(options, viewer, &studio.world, distance), viewer.position, moment);
     scene.aids.wireframe = options.wireframe;
-    let picture = studio.picture(&scene, options.size)?;
+    let mut picture = studio.picture(&scene, options.size)?;
+    studio.world.scenario().credit().iter().for_each(|credit| game::credit(&mut picture, credit));
     write_whole(&options.out, |file| picture.write_with_encoder(PngEncoder::new(file)).map_err(std::io::Error::other))
 }
 

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use borough_core::cli::{Failure, WorldFlags, cannot_write, check_writable};
+use borough_core::cli::{Failure, WorldFlags, cannot_write, check_writable, keep_basemap_beside};
 use borough_core::{Folder, InputError, Loading, Save, Setup};
 use winit::event_loop::EventLoop;
 
@@ -35,7 +35,7 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     let folder = match (&trace, flags.world()) {
         (Some(_), _) => None,
         (None, Some(folder)) => Some(folder.to_owned()),
-        (None, None) => Some(desktop.world_folder(&flags.scenario()?)?),
+        (None, None) => Some(usual_folder(flags, &desktop)?),
     };
     // Bad input is reported before a missing display, and nothing is made on disk before both are ruled out.
     let opened = folder.as_deref().map(|folder| open(flags, folder, Folder::read(folder)?)).transpose()?;
@@ -60,6 +60,7 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
         launch.store = Some((Box::new(store), stored));
     }
     if let Some(path) = &options.record {
+        keep_basemap_beside(path, &launch.setup.scenario)?;
         let file = File::create(path).map_err(|error| cannot_write(path, &error))?;
         launch.recording = Some((path.display().to_string(), Box::new(file)));
     }
@@ -71,6 +72,13 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
         Err(crash) => Some(Fault(format!("the game has stopped: {}", crash.message))),
     };
     Ok(program.finish(cause)?)
+}
+
+/// The save of the scenario that the flags name. Flags that made a world in release 1 go on opening it.
+fn usual_folder(flags: &WorldFlags, desktop: &Desktop) -> Result<PathBuf, InputError> {
+    let newest = desktop.world_folder(&flags.scenario()?)?;
+    let older = flags.as_release_1().and_then(|flags| desktop.world_folder(&flags.scenario().ok()?).ok());
+    Ok(older.filter(|older| older.exists() && !newest.exists()).unwrap_or(newest))
 }
 
 fn open(flags: &WorldFlags, folder: &Path, stored: Option<Save>) -> Result<(Setup, Option<Save>), InputError> {

@@ -82,5 +82,5 @@ pub(super) fn ground_under(world: &mut World, eye: DVec3, ray: DVec3) -> Option<
 
 fn surface(world: &mut World, point: DVec2) -> f64 {
     let land = world.atlas().land();
-    land.height(point).max(land.sea_level())
+    if land.is_surveyed(point) { land.height(point) } else { land.height(point).max(land.sea_level()) }
 }

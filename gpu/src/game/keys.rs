@@ -13,6 +13,7 @@ pub(super) enum Command {
     Inventory,
     Birdseye,
     Planner,
+    Find,
     Help,
     Screenshot,
     Debug,
@@ -21,7 +22,7 @@ pub(super) enum Command {
 }
 
 /// Each command's name in the options file, its description, and its default key.
-pub(super) const COMMANDS: [(Command, &str, &str, Key); 20] = [
+pub(super) const COMMANDS: [(Command, &str, &str, Key); 21] = [
     (Command::Act(Action::Forward), "forward", "Forward", Key::KeyW),
     (Command::Act(Action::Left), "left", "Left", Key::KeyA),
     (Command::Act(Action::Back), "back", "Back", Key::KeyS),
@@ -35,6 +36,7 @@ pub(super) const COMMANDS: [(Command, &str, &str, Key); 20] = [
     (Command::Inventory, "inventory", "Inventory", Key::KeyE),
     (Command::Birdseye, "birdseye", "Bird's-eye view", Key::Tab),
     (Command::Planner, "planner", "Planner's panel", Key::KeyP),
+    (Command::Find, "find", "Go to a name", Key::KeyG),
     (Command::Earlier, "earlier", "An hour earlier", Key::BracketLeft),
     (Command::Later, "later", "An hour later", Key::BracketRight),
     (Command::Help, "help", "This help", Key::F1),

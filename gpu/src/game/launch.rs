@@ -20,6 +20,9 @@ pub trait Host {
     /// Gives the player a file.
     fn deliver(&mut self, what: &'static str, extension: &'static str, contents: Contents);
 
+    /// Puts a real town where the traces that are delivered will look for it.
+    fn keep_basemap(&mut self, _: &Scenario) {}
+
     /// What the player should hear of the above.
     fn news(&mut self) -> Option<String>;
 

@@ -24,13 +24,14 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use borough_core::{Allowance, Clock, Loading, Target};
-use glam::Vec3Swizzles;
+use glam::{IVec3, Vec3Swizzles};
 pub use launch::{Contents, Host, Launch, new_game};
 use minimap::Minimap;
 pub use options::Options;
 pub use program::Program;
 use screen::Screen;
 use session::{Panel, Session};
+pub use ui::credit;
 use ui::{Gauges, Ui};
 use winit::window::Fullscreen;
 
@@ -153,6 +154,7 @@ impl Game {
             loading: self.loading,
             renderer: &self.renderer,
             target: scene.target,
+            name: self.name_in_sight(),
             has_pointer: self.screen.has_pointer(),
             is_software: self.screen.gpu.is_software(),
         };
@@ -218,6 +220,19 @@ impl Game {
         {
             self.session.toggle(Panel::Menu);
         }
+    }
+
+    /// Names what is under the pointer or the crosshair, and else where the player stands.
+    fn name_in_sight(&self) -> Option<String> {
+        let (world, viewer) = (&self.session.play.world, self.session.viewer());
+        let town = world.scenario().basemap()?;
+        let (eye, ray) = match self.session.panel {
+            None if self.session.bird.is_none() => (self.session.camera().eye, viewer.gaze()),
+            _ => self.cursor_ray()?,
+        };
+        let seen = bird::block_under(world, eye, ray).map(|target| IVec3::from(target.position).xz().as_dvec2() + 0.5);
+        let underfoot = || town.name_at(viewer.position.xz()).filter(|_| self.session.bird.is_none());
+        seen.and_then(|point| town.name_at(point)).or_else(underfoot)
     }
 
     /// The block under the crosshair, or under the pointer in the bird's-eye view and the planner's panel.

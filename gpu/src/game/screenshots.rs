@@ -15,8 +15,9 @@ impl Game {
         }
         if let Some(image) = self.screenshots.first().and_then(Picture::take) {
             self.screenshots.remove(0);
-            let image = image?;
+            let (mut image, credit) = (image?, self.session.play.world.scenario().credit());
             let encode = move || {
+                credit.iter().for_each(|credit| super::credit(&mut image, credit));
                 let mut bytes = Vec::new();
                 image.write_with_encoder(PngEncoder::new(&mut bytes)).map_err(std::io::Error::other)?;
                 Ok(bytes)

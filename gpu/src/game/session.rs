@@ -27,6 +27,7 @@ pub(super) enum Panel {
     Menu,
     Inventory,
     Planner,
+    Find,
 }
 
 pub(super) struct Session {
@@ -134,6 +135,8 @@ impl Session {
             Command::Later => self.moment.hour = (self.moment.hour + 1.0).rem_euclid(24.0),
             Command::Inventory => self.toggle(Panel::Inventory),
             Command::Planner => self.toggle(Panel::Planner),
+            Command::Find if world.scenario().basemap().is_some() => self.toggle(Panel::Find),
+            Command::Find => self.notices = vec![("Only a real town has names to go to.".into(), NOTICE)],
             Command::Birdseye => {
                 controls.release_all();
                 (self.bird, self.help) = (self.bird.is_none().then(|| Bird::over(self.play.viewer())), None);
@@ -143,6 +146,7 @@ impl Session {
             Command::Debug => self.shows_debug = !self.shows_debug,
             Command::SaveTrace => {
                 let trace = self.play.recent();
+                self.host.keep_basemap(world.scenario());
                 self.host.deliver("the last 30 s", "jsonl", Box::new(|| trace));
             }
             Command::Quit => self.quit(),
@@ -161,6 +165,19 @@ impl Session {
         controls.pending.actions.set(Action::ToggleFly, world.player().mode == Mode::Fly);
         (controls.pending.yaw, controls.pending.pitch) = (Some(yaw.rem_euclid(360.0)), Some(0.0));
         (controls.pending.teleport, self.bird) = (Some(world.open_ground_near(point)), None);
+    }
+
+    /// Takes the bird to `point`, or else the player, who then faces it.
+    pub(super) fn go_to(&mut self, point: DVec2) {
+        self.panel = None;
+        if let Some(bird) = &mut self.bird {
+            bird.viewer.position = DVec3::new(point.x, bird.viewer.position.y, point.y);
+            return;
+        }
+        self.drop_at(point);
+        let pending = &mut self.play.controls.pending;
+        let toward = pending.teleport.map(|feet| point - DVec2::new(feet.x, feet.z));
+        pending.yaw = toward.filter(|toward| toward.length() > 1.5).map(Player::yaw_toward).or(pending.yaw);
     }
 
     /// Moves everything on by the time of one frame.

@@ -19,8 +19,22 @@ impl Footing {
         Self { column: feet.xz().floor().as_ivec2(), height: (feet.y * 2.0).round() as i32 }
     }
 
-    pub(super) fn in_doorway(building: &Building) -> Self {
-        Self::under(DVec3::new(building.door.x.into(), building.floor_height(0), building.door.z.into()))
+    pub(super) fn in_doorway(building: &Building) -> Option<Self> {
+        building.entrance().map(Self::under)
+    }
+
+    /// The place to stand that is nearest to `feet`, within a stride to any side and two metres up or down.
+    pub(super) fn near(feet: DVec3, world: &mut World) -> Option<Self> {
+        let middle = Self::under(feet);
+        let columns = (0..9).map(|index| middle.column + IVec2::new(index % 3, index / 3) - 1);
+        let all = columns.flat_map(|column| (-4..=4).map(move |up| Self { column, height: middle.height + up }));
+        let away = |footing: &Self| footing.feet().distance(feet);
+        all.filter(|footing| footing.holds_a_player(world)).min_by(|a, b| away(a).total_cmp(&away(b)))
+    }
+
+    fn holds_a_player(self, world: &mut World) -> bool {
+        matches!(self.filling(-1, world), Shape::Cube | Shape::Slab)
+            && (0..HEADROOM).all(|up| self.filling(up, world) == Shape::Empty)
     }
 
     pub(super) fn feet(self) -> DVec3 {
@@ -40,9 +54,7 @@ impl Footing {
     fn toward(self, column: IVec2, world: &mut World) -> Option<Self> {
         [0, 1, -1].into_iter().map(|rise| Self { column, height: self.height + rise }).find(|&next| {
             let lower = if next.height < self.height { next } else { self };
-            matches!(next.filling(-1, world), Shape::Cube | Shape::Slab)
-                && (0..HEADROOM).all(|up| next.filling(up, world) == Shape::Empty)
-                && (next.height == self.height || lower.filling(HEADROOM, world) == Shape::Empty)
+            next.holds_a_player(world) && (next.height == self.height || lower.filling(HEADROOM, world) == Shape::Empty)
         })
     }
 }
@@ -58,24 +70,34 @@ impl Search {
     pub(super) fn from(
         world: &mut World,
         start: Footing,
-        mut may_enter: impl FnMut(IVec2) -> bool,
-        mut is_enough: impl FnMut(Footing) -> bool,
+        may_enter: impl FnMut(IVec2) -> bool,
+        is_enough: impl FnMut(Footing) -> bool,
     ) -> Self {
         let mut search = Self { order: vec![start], parents: [(start, start)].into_iter().collect() };
+        search.spread(world, may_enter, is_enough);
+        search
+    }
+
+    /// The same from all that has been found.
+    pub(super) fn spread(
+        &mut self,
+        world: &mut World,
+        mut may_enter: impl FnMut(IVec2) -> bool,
+        mut is_enough: impl FnMut(Footing) -> bool,
+    ) {
         let mut next = 0;
-        while let Some(&here) = search.order.get(next).filter(|&&here| !is_enough(here)) {
+        while let Some(&here) = self.order.get(next).filter(|&&here| !is_enough(here)) {
             for column in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| here.column + step) {
-                let is_new = !search.has_found(Footing { column, ..here }) && may_enter(column);
+                let is_new = !self.has_found(Footing { column, ..here }) && may_enter(column);
                 if let Some(there) =
-                    is_new.then(|| here.toward(column, world)).flatten().filter(|&there| !search.has_found(there))
+                    is_new.then(|| here.toward(column, world)).flatten().filter(|&there| !self.has_found(there))
                 {
-                    search.parents.insert(there, here);
-                    search.order.push(there);
+                    self.parents.insert(there, here);
+                    self.order.push(there);
                 }
             }
             next += 1;
         }
-        search
     }
 
     pub(super) fn has_found(&self, footing: Footing) -> bool {

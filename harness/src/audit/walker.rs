@@ -61,6 +61,15 @@ impl Walker {
         Ok(())
     }
 
+    /// Walks the search's way to `goal` from its very start, whatever has been reached before.
+    pub(super) fn walk_afresh(&mut self, search: &Search, goal: Footing) -> Result<(), DVec3> {
+        let start = search.found().take(1).map(|start| (start, start.feet())).collect();
+        let reached = std::mem::replace(&mut self.reached, start);
+        let outcome = self.walk_to(search, goal);
+        self.reached = reached;
+        outcome
+    }
+
     pub(super) fn forget(&mut self, footings: impl Iterator<Item = Footing>) {
         for footing in footings {
             self.reached.remove(&footing);

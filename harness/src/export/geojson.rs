@@ -1,102 +1,177 @@
-//! RFC 7946: one feature for each neighbourhood, street, lot, building, park and water that reaches into a disc.
+//! One feature for each thing that reaches into a disc. `import` reads them back.
 
 use std::io::{self, Write};
 
-use borough_core::{Atlas, Bounds, Lot, Use};
+use borough_core::internal::{GroundKind, Layout, Part, PartKind, PropKind};
+use borough_core::{Atlas, Bounds, Building, Lot, Street, Use};
 use glam::DVec2;
 use serde_json::{Value, json};
 
 use super::Globe;
-use crate::report::rounded;
+use super::features::Collection;
+use crate::report::{labelled, rounded};
 use crate::water;
 
-/// Writes features as they come, so that a large export is never held in memory.
-struct Collection<'a> {
-    file: &'a mut dyn Write,
-    globe: Globe,
-    separator: &'static str,
+struct Export<'a> {
+    features: Collection<'a>,
+    centre: DVec2,
+    radius: f64,
 }
 
 pub(super) fn write(
     atlas: &mut Atlas,
     centre: DVec2,
     radius: f64,
-    globe: Globe,
+    globe: &Globe,
     file: &mut dyn Write,
 ) -> io::Result<()> {
-    write!(file, r#"{{"type":"FeatureCollection","features":["#)?;
-    let (mut collection, bounds) = (Collection { file, globe, separator: "" }, Bounds::around(centre, radius));
-    let reaches_in = |around: Bounds| centre.clamp(around.min, around.max).distance(centre) <= radius;
-    for cell in atlas.neighbourhoods(bounds).filter(|cell| reaches_in(cell.bounds())) {
-        let properties = json!({ "pattern": cell.pattern, "districts": cell.districts });
-        collection.polygon("neighbourhood", &cell.id.to_string(), &[cell.outline()], properties)?;
-        for lot in cell.lots.iter().filter(|lot| reaches_in(lot.bounds())) {
-            collection.lot(lot, cell.id)?;
+    let mut export = Export { features: Collection::open(file, globe, atlas.scenario().credit())?, centre, radius };
+    let (bounds, unplanned) = (Bounds::around(centre, radius), Atlas::new(atlas.scenario().clone()));
+    let land = unplanned.land();
+    for cell in atlas.neighbourhoods(bounds).filter(|cell| !land.is_surveyed(cell.site) || !cell.lots.is_empty()) {
+        if export.takes(cell.bounds()) {
+            let properties = json!({ "pattern": cell.pattern, "districts": cell.districts });
+            export.features.polygon("neighbourhood", &cell.id.to_string(), &[cell.outline()], properties)?;
+            cell.lots.iter().try_for_each(|lot| export.lot(lot, Some(cell.id)))?;
         }
+    }
+    if let Some(town) = atlas.scenario().basemap() {
+        export.town(town.whole())?;
     }
     // A street of a cell outside the disc may cut a main road inside it.
     let pieces = atlas.street_pieces(bounds.grown(100.0));
     for road in pieces.chunk_by(|a, b| a.id == b.id) {
         for piece in road.iter().filter(|piece| piece.distance_to(centre) <= radius) {
             let id = format!("{}-{:.0}", piece.id, piece.points[0].distance(road[0].points[0]));
-            let line: Vec<[f64; 2]> = piece.points.iter().map(|&point| globe.degrees(point)).collect();
-            let properties = json!({
-                "class": piece.class.name(),
-                "width_m": piece.width,
-                "pavement_m": piece.pavement,
-                "length_m": rounded(piece.length(), 2),
-                "crosses_water": water::lies_under(atlas.land(), &piece.points),
-                "street": piece.id,
-            });
-            collection.feature("street", &id, json!({ "type": "LineString", "coordinates": line }), properties)?;
+            let mut properties = way(piece);
+            properties["crosses_water"] = water::lies_under(atlas, &piece.points).into();
+            properties["street"] = piece.id.into();
+            export.features.line("street", &id, &piece.points, properties)?;
         }
     }
-    for rings in water::outlines(atlas.land(), bounds)? {
+    for rings in water::outlines(land, bounds)? {
         let (rings, first): (Vec<&[DVec2]>, _) = (rings.iter().map(Vec::as_slice).collect(), rings[0][0]);
-        collection.polygon("water", &format!("{:.1}_{:.1}", first.x, first.y), &rings, json!({}))?;
+        export.features.polygon("water", &format!("{:.1}_{:.1}", first.x, first.y), &rings, json!({}))?;
     }
-    writeln!(file, "\n]}}")
+    export.features.close()
 }
 
-impl Collection<'_> {
-    fn lot(&mut self, lot: &Lot, cell: u64) -> io::Result<()> {
-        let (kind, purpose) = (if lot.purpose == Use::Park { "park" } else { "lot" }, lot.purpose.name());
-        let properties = json!({ "use": purpose, "area_m2": rounded(lot.area(), 1), "street": lot.street, "neighbourhood": format!("neighbourhood-{cell}") });
-        self.polygon(kind, &lot.id.to_string(), &[lot.outline()], properties)?;
-        let Some(building) = &lot.building else { return Ok(()) };
-        let rings: Vec<&[DVec2]> = [building.outline()].into_iter().chain(building.court()).collect();
-        let properties = json!({
-            "floors": building.floors,
-            "height_m": building.height(),
-            "use": purpose,
-            "style": building.style.name(),
-            "door": building.door.to_array(),
-            "lot": format!("lot-{}", lot.id),
-        });
-        self.polygon("building", &building.id.to_string(), &rings, properties)
+impl Export<'_> {
+    fn takes(&self, around: Bounds) -> bool {
+        self.centre.clamp(around.min, around.max).distance(self.centre) <= self.radius
     }
 
-    /// The first ring is the outside, which the standard wants anticlockwise, and holes the other way.
-    fn polygon(&mut self, kind: &str, id: &str, rings: &[&[DVec2]], properties: Value) -> io::Result<()> {
-        let closed = |(index, ring): (usize, &&[DVec2])| {
-            let mut points: Vec<[f64; 2]> =
-                ring.iter().chain(&ring[..1]).map(|&point| self.globe.degrees(point)).collect();
-            points.dedup();
-            // z runs south, so a positive area here is clockwise on the map.
-            let area: f64 = ring.windows(2).map(|side| (side[0] - ring[0]).perp_dot(side[1] - ring[0])).sum();
-            if (area > 0.0) == (index == 0) {
-                points.reverse();
+    /// All of a real town but its streets.
+    fn town(&mut self, town: &Layout) -> io::Result<()> {
+        town.lots.iter().try_for_each(|lot| self.lot(lot, None))?;
+        for line in town.lines.iter().filter(|line| line.distance_to(self.centre) <= self.radius) {
+            self.features.line("line", &line.id.to_string(), &line.points, way(line))?;
+        }
+        // A park is a lot as well, and is written as that.
+        for (index, ground) in town.grounds.iter().enumerate().filter(|(_, it)| it.kind != GroundKind::Park) {
+            let (kind, properties) = match ground.kind {
+                GroundKind::Water => ("water", json!({})),
+                cover => ("ground", json!({ "cover": cover.name() })),
+            };
+            if self.takes(ground.shape.bounds()) {
+                self.features.region(kind, &index.to_string(), &ground.shape, labelled(properties, &ground.label))?;
             }
-            points
-        };
-        let coordinates: Vec<Vec<[f64; 2]>> = rings.iter().enumerate().map(closed).collect();
-        self.feature(kind, id, json!({ "type": "Polygon", "coordinates": coordinates }), properties)
+        }
+        for (index, place) in
+            town.places.iter().enumerate().filter(|(_, it)| it.at.distance(self.centre) <= self.radius)
+        {
+            let properties = labelled(json!({ "use": place.purpose.name() }), &place.label);
+            self.features.point("place", &index.to_string(), place.at, properties)?;
+        }
+        for (index, prop) in town.props.iter().enumerate() {
+            let leaves = match prop.kind {
+                PropKind::Broadleaf => "broadleaved",
+                PropKind::Conifer => "needleleaved",
+                PropKind::Palm => "palm",
+                PropKind::StreetTree | PropKind::Lamp => continue,
+            };
+            let at = prop.column.as_dvec2() + 0.5;
+            if at.distance(self.centre) <= self.radius {
+                self.features.point("tree", &index.to_string(), at, json!({ "leaf_type": leaves }))?;
+            }
+        }
+        Ok(())
     }
 
-    fn feature(&mut self, kind: &str, id: &str, geometry: Value, mut properties: Value) -> io::Result<()> {
-        let id = format!("{kind}-{id}");
-        (properties["kind"], properties["id"]) = (kind.into(), id.as_str().into());
-        let feature = json!({ "type": "Feature", "id": id, "properties": properties, "geometry": geometry });
-        write!(self.file, "{}\n{feature}", std::mem::replace(&mut self.separator, ","))
+    fn lot(&mut self, lot: &Lot, cell: Option<u64>) -> io::Result<()> {
+        if !self.takes(lot.bounds()) {
+            return Ok(());
+        }
+        if lot.is_known() {
+            let properties = json!({
+                "use": lot.purpose.name(),
+                "area_m2": rounded(lot.area(), 1),
+                "street": lot.street,
+                "neighbourhood": cell.map(|cell| format!("neighbourhood-{cell}")),
+            });
+            let kind = if lot.purpose == Use::Park { "park" } else { "lot" };
+            self.features.region(kind, &lot.id.to_string(), &lot.shape, labelled(properties, &lot.label))?;
+        }
+        lot.building.iter().try_for_each(|building| self.building(building, lot))
     }
+
+    fn building(&mut self, building: &Building, lot: &Lot) -> io::Result<()> {
+        let mut properties = building.main_part().map_or_else(|| json!({}), volume);
+        properties["floors"] = building.floors.into();
+        properties["height_m"] = rounded(building.height(), 2).into();
+        properties["top_m"] = rounded(building.top(), 2).into();
+        properties["guessed"] = building.is_guessed().into();
+        properties["use"] = lot.purpose.name().into();
+        properties["style"] = building.style.name().into();
+        properties["door"] = json!(building.entrance().map(|_| building.door.to_array()));
+        properties["lot"] = json!(lot.is_known().then(|| format!("lot-{}", lot.id)));
+        self.features.region(
+            "building",
+            &building.id.to_string(),
+            &building.shape,
+            labelled(properties, &lot.label),
+        )?;
+        let has_parts = building.parts.iter().any(|part| matches!(part.kind, PartKind::Mapped(_)));
+        for (index, part) in
+            building.parts.iter().enumerate().filter(|(_, it)| has_parts && it.kind != PartKind::Ornament)
+        {
+            let mut properties = volume(part);
+            properties["building"] = format!("building-{}", building.id).into();
+            if let PartKind::Mapped(Some(id)) = part.kind {
+                properties["osm"] = id.to_string().into();
+            }
+            self.features.region("part", &format!("{}-{index}", building.id), building.ground_of(part), properties)?;
+        }
+        Ok(())
+    }
+}
+
+fn volume(part: &Part) -> Value {
+    json!({
+        "floors": part.floors,
+        "height_m": rounded(part.eaves, 2),
+        "top_m": rounded(part.top(), 2),
+        "base_m": rounded(part.base, 2),
+        "roof": part.roof.shape.name(),
+        "wall": part.wall.name(),
+        "roofing": part.roof.material.name(),
+    })
+}
+
+fn way(street: &Street) -> Value {
+    let mut properties = json!({
+        "class": street.class.name(),
+        "width_m": street.width,
+        "pavement_m": street.pavement,
+        "length_m": rounded(street.length(), 2),
+        "structure": street.structure.name(),
+    });
+    if let Some(kind) = street.kind {
+        properties["way"] = kind.name().into();
+        properties["surface"] = street.surface.name().into();
+        properties["walkable"] = street.is_walkable.into();
+        properties["oneway"] = street.is_one_way.into();
+        properties["maxspeed"] = street.speed_limit.into();
+    }
+    labelled(properties, &street.label)
 }

@@ -1,4 +1,4 @@
-//! The street network as OSMnx reads it: a directed graph with every link both ways. It holds no text of the user's.
+//! The street network as OSMnx reads it: a directed graph with every link both ways.
 
 use std::io::{self, Write};
 
@@ -12,7 +12,7 @@ const KEYS: [(&str, &[&str]); 3] = [
     ("edge", &["osmid", "length", "highway", "class", "width", "oneway", "reversed", "geometry"]),
 ];
 
-pub(super) fn write(network: &Network, globe: Globe, file: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(network: &Network, globe: &Globe, credit: Option<&str>, file: &mut dyn Write) -> io::Result<()> {
     writeln!(file, r#"<?xml version="1.0" encoding="utf-8"?>"#)?;
     writeln!(file, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
     for (owner, names) in KEYS {
@@ -20,7 +20,11 @@ pub(super) fn write(network: &Network, globe: Globe, file: &mut dyn Write) -> io
             writeln!(file, r#"<key id="{name}" for="{owner}" attr.name="{name}" attr.type="string"/>"#)?;
         }
     }
-    writeln!(file, r#"<graph edgedefault="directed">{}"#, data(KEYS[0].1, &[&"epsg:4326", &"True"]))?;
+    if credit.is_some() {
+        writeln!(file, r#"<key id="attribution" for="graph" attr.name="attribution" attr.type="string"/>"#)?;
+    }
+    let credit = maud::html! { @if let Some(credit) = credit { data key="attribution" { (credit) } } }.into_string();
+    writeln!(file, r#"<graph edgedefault="directed">{}{credit}"#, data(KEYS[0].1, &[&"epsg:4326", &"True"]))?;
     for junction in &network.junctions {
         let [x, y] = globe.degrees(junction.position);
         writeln!(file, r#"<node id="{}">{}</node>"#, junction.id, data(KEYS[1].1, &[&x, &y, &junction.degree]))?;

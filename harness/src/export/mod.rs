@@ -1,5 +1,6 @@
 //! `export`: an area as a file for other tools.
 
+mod features;
 mod geojson;
 mod globe;
 mod graphml;
@@ -21,14 +22,15 @@ pub struct Options {
     /// The file to write; its extension picks the format: .geojson, .graphml, .svg or .npy
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Where on Earth the world's origin lies, in degrees
-    #[arg(long, value_name = "LAT,LON", default_value = "0,0", allow_hyphen_values = true, value_parser = Globe::parse)]
-    origin: Globe,
+    /// Where on Earth the world's origin lies, in degrees [default: the scenario's own place, or 0,0]
+    #[arg(long, value_name = "LAT,LON", allow_hyphen_values = true, value_parser = globe::parse_origin)]
+    origin: Option<[f64; 2]>,
 }
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
-    let (path, globe) = (&options.out, options.origin);
+    let path = &options.out;
     let (mut atlas, centre, radius) = (flags.setup()?.atlas(), flags.centre(), flags.area_radius(DEFAULT_RADIUS));
+    let (globe, credit) = (&Globe::of(atlas.scenario(), options.origin)?, atlas.scenario().credit());
     let area = Area::Disc { centre, radius };
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match &*extension {
@@ -38,12 +40,12 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         }
         "graphml" => {
             globe.check_holds(area.bounds())?;
-            write_whole(path, |file| graphml::write(&Network::of(&mut atlas, &area), globe, file))?;
+            write_whole(path, |file| graphml::write(&Network::of(&mut atlas, &area), globe, credit.as_deref(), file))?;
         }
         "svg" => write_whole(path, |file| {
             let study = Study::of(&mut atlas, &area);
             study.warnings.iter().for_each(|warning| warn(warning));
-            let title = format!("{}, seed {}", study.scenario.base(), study.scenario.seed());
+            let title = study.scenario.title();
             writeln!(file, "{}", Drawing::new(&study, &mut atlas)?.svg(&title, Theme::Uses).into_string())
         })?,
         "npy" => {
@@ -51,7 +53,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
             let (corner, legend) = (centre.floor().as_ivec2() - radius, path.with_added_extension("json"));
             check_writable(&legend)?;
             write_whole(path, |file| npy::write_blocks(&mut atlas, corner, 2 * radius, file))?;
-            write_whole(&legend, |file| npy::write_legend(corner, file))?;
+            write_whole(&legend, |file| npy::write_legend(corner, credit.as_deref(), file))?;
         }
         _ => {
             return Err(InputError::new("the name must end in .geojson, .graphml, .svg or .npy")

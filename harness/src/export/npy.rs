@@ -29,8 +29,12 @@ pub(super) fn write_blocks(atlas: &mut Atlas, corner: IVec2, side: i32, file: &m
     Ok(())
 }
 
-pub(super) fn write_legend(corner: IVec2, file: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_legend(corner: IVec2, credit: Option<&str>, file: &mut dyn Write) -> io::Result<()> {
     let palette: Value =
         Block::all().map(|block| json!({ "name": block.name(), "shape": block.shape().name() })).collect();
-    writeln!(file, "{:#}", json!({ "version": 1, "origin": [corner.x, 0, corner.y], "palette": palette }))
+    let mut legend = json!({ "version": 1, "origin": [corner.x, 0, corner.y], "palette": palette });
+    if let Some(credit) = credit {
+        legend["attribution"] = credit.into();
+    }
+    writeln!(file, "{legend:#}")
 }

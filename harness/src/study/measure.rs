@@ -15,13 +15,18 @@ pub fn run(place: &Where, flags: &WorldFlags, report: &mut Report<'_>) -> Result
             Figure::all().iter().map(|it| (it.key.clone(), number(it.of(&study)))).collect();
         return Ok(report.print(&figures.into())?);
     }
+    let guessed = study.figure("guessed_height_share").filter(|&share| share > 0.0);
+    let guessed = guessed.map(|share| format!("({:.0}% of heights are guessed)", 100.0 * share)).unwrap_or_default();
     for group in Figure::all().chunk_by(|a, b| a.group == b.group) {
         writeln!(report.out, "{}", group[0].group)?;
         for (figure, value) in group.iter().map(|figure| (figure, figure.of(&study))) {
             let unit = if value.is_some() { figure.shown_unit() } else { "" };
-            writeln!(report.out, "{}", format!("  {:26}{:>11} {unit}", figure.key, figure.show(value)).trim_end())?;
+            let caveat = if value.is_some() && figure.rests_on_heights() { &*guessed } else { "" };
+            let line = format!("  {:26}{:>11} {unit:10} {caveat}", figure.key, figure.show(value));
+            writeln!(report.out, "{}", line.trim_end())?;
         }
     }
+    study.scenario.credit().iter().try_for_each(|credit| writeln!(report.out, "Map data {credit}"))?;
     Ok(())
 }
 

@@ -55,7 +55,10 @@ impl Site {
         let study = Study::of(&mut Atlas::new(scenario), &self.area);
         let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);
         for warning in study.warnings.iter().filter(|&warning| told.insert(warning.clone())) {
-            warn(&format!("with seed {}, {warning}", study.scenario.seed()));
+            match study.scenario.basemap() {
+                Some(_) => warn(warning),
+                None => warn(&format!("with seed {}, {warning}", study.scenario.seed())),
+            }
         }
         study
     }

@@ -1,7 +1,8 @@
 //! What is at the cursor and why, and what its megachunk holds and costs.
 
+use borough_core::internal::{Structure, WayKind};
 use borough_core::{
-    Atlas, BlockPos, Chunk, ChunkPos, Clock, Cover, MegachunkPlan, MegachunkPos, Mesh, RealClock, Scenario,
+    Atlas, BlockPos, Chunk, ChunkPos, Clock, Cover, Lot, MegachunkPlan, MegachunkPos, Mesh, RealClock, Scenario, Street,
 };
 use glam::DVec2;
 
@@ -45,12 +46,20 @@ impl Facts {
             ("cell", format!("{}, site {:.0},{:.0}", cell.pattern.unwrap_or("country"), cell.site.x, cell.site.y)),
         ]);
         rows.extend((!cell.districts.is_empty()).then(|| ("district", cell.districts.join(", "))));
+        let town = atlas.scenario().basemap().filter(|_| atlas.land().is_surveyed(point)).cloned();
+        if let Some(town) = &town {
+            rows.retain(|(name, _)| !["cell", "biome"].contains(name));
+            rows.push(("altitude", format!("{} m", column.height() + f64::from(town.site.datum))));
+        }
         let first_specific = rows.len();
         let street = plan.streets().into_iter().find(|street| street.distance_to(point) < 0.0);
-        rows.extend(street.map(|street| {
-            ("street", format!("{}, {} m wide, {:.0} m long", street.class.name(), street.width, street.length()))
-        }));
-        if let Some(lot) = lot {
+        rows.extend(street.map(|street| ("street", describe(street))));
+        if town.is_some() {
+            rows.extend(lot.into_iter().flat_map(mapped));
+            rows.extend(
+                (lot.is_none() && street.is_none()).then(|| ("unbuilt", format!("{}, as mapped", column.cover.name()))),
+            );
+        } else if let Some(lot) = lot {
             let faced = cell.ways().find(|way| way.id == lot.street).map_or("street", |way| way.class.name());
             rows.push((
                 "lot",
@@ -71,17 +80,41 @@ impl Facts {
         }
         let specific =
             rows[first_specific..].last().map(|(name, value)| format!("{name}: {value}")).unwrap_or_default();
+        let name = town.as_ref().and_then(|town| town.name_at(point));
+        rows.splice(..0, name.clone().map(|name| ("name", name)));
+        let place = if town.is_some() { name.unwrap_or_else(|| "no name".into()) } else { column.biome.name().into() };
         let brief = format!(
-            "{},{} y {} | megachunk {},{} | {} | {specific}",
+            "{},{} y {} | megachunk {},{} | {place} | {specific}",
             at.x,
             at.y,
             column.height(),
             megachunk.x,
             megachunk.z,
-            column.biome.name()
         );
         Self { y, brief, rows }
     }
+}
+
+fn describe(street: &Street) -> String {
+    let kind = street.kind.map_or(street.class.name(), WayKind::name);
+    let mut words = format!("{kind}, {} m wide, {:.0} m long", street.width, street.length());
+    words.extend((street.structure != Structure::Ground).then(|| format!(", {}", street.structure.name())));
+    words.extend(street.label.osm.map(|id| format!(", {id}")));
+    words
+}
+
+/// The rows for a real town's building or park.
+fn mapped(lot: &Lot) -> Vec<(&'static str, String)> {
+    let mut rows = Vec::from_iter(lot.label.osm.map(|id| ("osm", id.to_string())));
+    rows.push(("use", format!("{}, {:.0} m2", lot.purpose.name(), lot.area())));
+    rows.extend(lot.building.as_ref().map(|building| {
+        let [x, y, z] = building.door.to_array();
+        let door = building.entrance().map_or("no door".into(), |_| format!("door at {x},{y},{z}"));
+        let guess = if building.is_guessed() { " (guessed)" } else { "" };
+        let (style, floors, top) = (building.style.name(), building.floors, building.top());
+        ("building", format!("{style}, {floors} floors, {top:.0} m high{guess}, {door}"))
+    }));
+    rows
 }
 
 fn why_unbuilt(atlas: &Atlas, plan: &MegachunkPlan, point: DVec2) -> &'static str {

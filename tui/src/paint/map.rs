@@ -1,5 +1,6 @@
 //! The map from above. Close up it reads megachunk plans; farther out only vectors; farthest only the land. It makes no chunks.
 
+use borough_core::internal::{Ground, GroundKind, Layout, Structure};
 use borough_core::{
     Atlas, Biome, Building, City, Cover, Land, Lot, MegachunkPlan, MegachunkPos, Street, StreetClass, Study, Use,
     WalkBand,
@@ -65,7 +66,9 @@ pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, wal
         sketch(atlas, layer, projection)
     };
     let cells: Vec<_> = if reads_streets { atlas.neighbourhoods(bounds).collect() } else { Vec::new() };
-    for lot in cells.iter().flat_map(|cell| &cell.lots).filter(|_| !reads_plans) {
+    let layout = if reads_streets { atlas.layout(bounds) } else { Layout::default() };
+    layout.grounds.iter().filter(|_| is_built && !reads_plans).for_each(|ground| fill(ground, layer, &mut sheet));
+    for lot in layout.lots.iter().filter(|_| !reads_plans) {
         let mark = match layer {
             Layer::Lots => Some(lot_mark(lot)),
             Layer::Walk => walks.get(&lot.id).copied(),
@@ -73,11 +76,21 @@ pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, wal
             Layer::Surface => Some(if lot.building.is_some() { BUILDING } else { ground(Biome::Plains) }),
             _ => None,
         };
-        mark.into_iter().for_each(|mark| sheet.put(lot.bounds().centre(), mark));
+        if let Some(mark) = mark {
+            sheet.put(lot.bounds().centre(), mark);
+            if lot.label.osm.is_some() {
+                sheet.fill(&lot.shape, mark);
+            }
+        }
     }
     if is_built && zoom > 2.0 || layer == Layer::Cells && !reads_plans {
         let far = if reads_streets { Vec::new() } else { atlas.country_roads(bounds) };
-        let mut streets: Vec<&Street> = cells.iter().flat_map(|cell| cell.ways()).chain(&far).collect();
+        let mut streets: Vec<&Street> = layout.streets.iter().map(|street| &**street).chain(&far).collect();
+        // A real town has so many paths that they would hide its buildings.
+        streets.retain(|it| {
+            it.structure != Structure::Tunnel
+                && (it.kind.is_none() || it.class.is_for_vehicles() || layer == Layer::Streets)
+        });
         // Farther out, local streets would cover all that lies between them.
         let shows_local = is_built && zoom <= if layer == Layer::Streets { 16.0 } else { 8.0 };
         streets.retain(|street| shows_local || !matches!(street.class, StreetClass::Local | StreetClass::Path));
@@ -144,6 +157,7 @@ fn distant(land: &Land, cities: &[City], layer: Layer, point: DVec2) -> Mark {
     match land.height_and_biome(point) {
         (height, _) if land.is_flooded(height) => WATER,
         _ if layer != Layer::Surface => BLANK,
+        _ if land.is_built_up(point) => TOWN,
         _ if cities.iter().any(|city| city.remoteness(point) < 1.0) => TOWN,
         (_, biome) => ground(biome),
     }
@@ -164,6 +178,7 @@ fn planned(plan: &MegachunkPlan, layer: Layer, point: DVec2, cell: DVec2, walks:
             let shade = lot().map_or(0, |lot| (lot.id % 4) as u8 * 14);
             Mark(BUILDING.0, BUILDING.1.map(|channel| channel - shade))
         }
+        (Layer::Surface | Layer::Streets, Cover::Rail) => Mark('|', [104, 92, 84]),
         (Layer::Surface, Cover::Paved) => Mark(PATH.0, column.surface.colour()),
         (Layer::Surface, _) => Mark(column.surface.glyph(), column.surface.colour()),
         (Layer::Lots, _) => {
@@ -177,11 +192,12 @@ fn planned(plan: &MegachunkPlan, layer: Layer, point: DVec2, cell: DVec2, walks:
 
 /// The lot that holds the column at `point`.
 pub(super) fn lot_at(plan: &MegachunkPlan, point: DVec2) -> Option<&Lot> {
-    plan.lots().find(|lot| lot.contains(point.floor() + 0.5))
+    // A real building may stand in a park.
+    plan.lots().filter(|lot| lot.contains(point.floor() + 0.5)).min_by_key(|lot| lot.building.is_none())
 }
 
 fn floors_mark(building: &Building) -> Mark {
-    let floors = building.floors as u8;
+    let floors = building.floors.min(255) as u8;
     let heat = (f64::from(floors).sqrt() * 36.0).min(230.0) as u8;
     Mark(
         if floors < 10 { b'0' + floors } else { b'A' + floors / 10 - 1 }.into(),
@@ -199,6 +215,7 @@ fn lot_mark(lot: &Lot) -> Mark {
         Use::Clinic => 'C',
         Use::Park => 'p',
         Use::Square => 'q',
+        Use::Other => 'x',
         _ => 'T',
     };
     Mark(glyph, lot.purpose.colour())
@@ -208,6 +225,17 @@ fn site_mark(site: DVec2) -> Mark {
     let [a, b, c, letter, ..] =
         (site.x.to_bits() ^ site.y.to_bits().rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15).to_be_bytes();
     Mark((b'a' + letter % 26).into(), [a, b, c].map(|channel| 90 + channel / 2))
+}
+
+/// Draws a real town's waters and woods, where no plan is read.
+fn fill(ground: &Ground, layer: Layer, sheet: &mut Sheet) {
+    match ground.kind {
+        GroundKind::Water => sheet.fill(&ground.shape, WATER),
+        kind if layer == Layer::Surface => {
+            sheet.fill(&ground.shape, Mark(kind.surface().glyph(), kind.surface().colour()))
+        }
+        _ => {}
+    }
 }
 
 /// Draws a street as an unbroken line, where sampling the plan would lose it between characters.

@@ -6,6 +6,7 @@ mod slice;
 
 use std::sync::Arc;
 
+use borough_core::internal::Region;
 use borough_core::{Atlas, Bounds, Headline, Headlines, MegachunkPos, Scenario, Setup, Study};
 pub use facts::Facts;
 use glam::DVec2;
@@ -42,6 +43,19 @@ impl Sheet {
     fn put(&mut self, point: DVec2, mark: Mark) {
         if let Some(index) = self.projection.position(point).map(|at| self.index(at)) {
             self.marks[index] = mark;
+        }
+    }
+
+    /// Marks each character whose middle lies in `region`.
+    fn fill(&mut self, region: &Region, mark: Mark) {
+        let (projection, seen, own) = (self.projection, self.projection.bounds(), region.bounds());
+        let corner = |point: DVec2| projection.position(point.clamp(seen.min, seen.max - projection.cell / 2.0));
+        let (Some(first), Some(last)) = (corner(own.min), corner(own.max)) else { return };
+        for at in Rect::new(first.x, first.y, last.x - first.x + 1, last.y - first.y + 1).positions() {
+            if region.contains(projection.ground(at).centre()) {
+                let index = self.index(at);
+                self.marks[index] = mark;
+            }
         }
     }
 

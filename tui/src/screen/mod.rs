@@ -68,6 +68,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
     }
     overlays::scale_bar(projection, ink, buffer);
     draw_slice(app, buffer);
+    draw_credit(app, buffer);
     panels::draw(app, buffer);
 
     let key = match (&app.playback, app.view.kind) {
@@ -94,24 +95,22 @@ fn title(app: &App) -> String {
         format!(" | tick {} of {}{}", playback.tick, playback.ticks, if playback.is_paused { ", paused" } else { "" })
     });
     let scenario = &app.settings.scenario;
-    format!(
-        "Borough | {} seed {} | {subject} | at {},{}{}",
-        scenario.base(),
-        scenario.seed(),
-        at.x,
-        at.y,
-        replay.unwrap_or_default()
-    )
+    let world = scenario
+        .basemap()
+        .map_or_else(|| format!("{} seed {}", scenario.base(), scenario.seed()), |_| scenario.title());
+    format!("Borough | {world} | {subject} | at {},{}{}", at.x, at.y, replay.unwrap_or_default())
 }
 
 /// The prompt, a message or the facts. Gives the end of a prompt. A long message grows upward over the picture.
 fn draw_status(app: &App, buffer: &mut Buffer) -> Option<Position> {
     let (mut area, bold) = (app.panes.status, Style::new().add_modifier(Modifier::BOLD));
     if let Some((question, text)) = &app.prompt {
-        let line = format!(
-            "{}: {text}",
-            if *question == Question::Place { "go to x,z" } else { app.settings.parameter().key }
-        );
+        let asked = match question {
+            Question::Value => app.settings.parameter().key,
+            Question::Place if app.settings.scenario.basemap().is_some() => "go to a name, or x,z",
+            Question::Place => "go to x,z",
+        };
+        let line = format!("{asked}: {text}");
         write(buffer, area, &line, bold, app.ink);
         return Some(Position::new(area.x + (line.chars().count() as u16).min(area.width.saturating_sub(1)), area.y))
             .filter(|_| !area.is_empty());
@@ -134,6 +133,17 @@ fn draw_status(app: &App, buffer: &mut Buffer) -> Option<Position> {
         ),
     }
     None
+}
+
+/// In the corner of the pictures.
+fn draw_credit(app: &App, buffer: &mut Buffer) {
+    let Some(credit) = app.settings.scenario.credit() else { return };
+    let credit = if app.ink.is_unicode { credit } else { credit.replace('©', "(c)") };
+    let pictures = if app.panes.slice.is_empty() { app.panes.map } else { app.panes.slice };
+    if let Some(row) = pictures.rows().next_back() {
+        let width = row.width.min(credit.chars().count() as u16);
+        write(buffer, Rect { x: row.right() - width, width, ..row }, &credit, BAR, app.ink);
+    }
 }
 
 fn draw_slice(app: &App, buffer: &mut Buffer) {

@@ -52,11 +52,11 @@ fn inspector(app: &App, width: usize) -> Vec<Line> {
 
 /// On a short screen they give way to the parameters.
 fn figures(app: &App, height: usize) -> Vec<Line> {
-    const LINES: usize = 8;
+    let count = 2 + app.painting.figures.len().max(6);
     let line = |it: &Headline| (format!("{:19}{:>8}{:>10}", it.name, it.value, it.change), Style::new());
     let mut lines = vec![("Within 600 m, and the last change".to_owned(), HEADING)];
     lines.extend(app.painting.figures.iter().map(line));
-    lines.resize(if height >= LINES + 11 { LINES } else { 0 }, Line::default());
+    lines.resize(if height >= count + 11 { count } else { 0 }, Line::default());
     lines
 }
 

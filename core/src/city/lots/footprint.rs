@@ -30,6 +30,8 @@ impl Footprint {
             Style::Hall => Self { is_symmetric: true, ..within(34.0, (15.0, 19.0))? },
             Style::Tower => within(32.0, (20.0, 30.0))?.chamfered(chance.pick(&[0.0, 0.0, 2.5, 4.0])),
             Style::Courtyard => Self::along_street(ground, inward, f64::INFINITY, 56.0, f64::INFINITY)?.hollowed()?,
+            // The rest come from maps, with outlines of their own.
+            _ => return None,
         };
         (footprint.area() <= most + 1e-6).then_some(footprint)
     }

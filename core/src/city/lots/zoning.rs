@@ -108,11 +108,11 @@ impl Zone {
         let (widths, depths, setback, gap) = match style {
             Style::Cottage => (1.2, 1.2, 3.0, 3.0),
             Style::Villa => (1.35, 1.2, 3.0, 4.0),
-            Style::Terrace => (1.0, 1.0, 0.0, 0.0),
             Style::Shop => (1.2, 1.0, 0.0, 0.0),
             Style::Courtyard => (3.8, 2.0, 0.0, 0.0),
             Style::Tower => (1.8, 1.5, 2.0, 5.0),
             Style::Hall => (3.4, 1.7, 5.0, 6.0),
+            _ => (1.0, 1.0, 0.0, 0.0),
         };
         let (setback, gap) = (p.setback.max(setback), p.gap.max(gap));
         let coverage = lerp(p.centre_coverage, p.edge_coverage, (self.remoteness * self.remoteness).min(1.0));

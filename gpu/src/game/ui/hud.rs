@@ -1,4 +1,4 @@
-//! What is always on the screen: crosshair, hotbar, notices and minimap.
+//! What is always on the screen: crosshair, hotbar, names, credit, notices and minimap.
 
 use borough_core::{CHUNK_SIDE, ChunkPos, Inventory, Stack};
 use egui::{Align2, Color32, Context, Rect, RichText, TextureHandle, Vec2, vec2};
@@ -60,6 +60,11 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
             [RichText::new(hint)],
         );
     }
+    let above = SLOT + if session.bird.is_some() { 14.0 } else { 66.0 };
+    let name = gauges.name.iter().map(|name| RichText::new(name).color(ACCENT));
+    line(context, area("name", Align2::CENTER_BOTTOM).anchor(Align2::CENTER_BOTTOM, [0.0, -above]), name);
+    let corner = if session.panel == Some(Panel::Planner) { Align2::LEFT_BOTTOM } else { Align2::RIGHT_BOTTOM };
+    line(context, area("credit", corner), world.scenario().credit().map(|credit| faint(credit).small()));
     let trouble = session.autosave.as_ref().and_then(|autosave| autosave.trouble());
     let trouble = trouble.map(|cause| {
         RichText::new(format!("Not saved: {cause}.\nYour work is kept in memory, and saving is tried again."))

@@ -1,7 +1,9 @@
 //! The panels and overlays, in egui. Each is a function of the [`Session`], which it may change.
 
+mod caption;
 mod debug;
 mod figures;
+mod find;
 mod help;
 mod hud;
 mod icons;
@@ -14,6 +16,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use borough_core::{Loaded, Loading, Target};
+pub use caption::credit;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
@@ -30,6 +33,8 @@ pub(super) struct Gauges<'a> {
     pub(super) loading: Loading,
     pub(super) renderer: &'a Renderer,
     pub(super) target: Option<Target>,
+    /// What a real town calls the thing that is looked or pointed at.
+    pub(super) name: Option<String>,
     pub(super) has_pointer: bool,
     pub(super) is_software: bool,
 }
@@ -41,6 +46,7 @@ pub(super) struct Ui {
     icons: icons::Icons,
     map: hud::Map,
     form: planner::Form,
+    finder: find::Finder,
     /// The inventory slot whose stack is being moved.
     lifted: Option<usize>,
 }
@@ -55,6 +61,7 @@ impl Ui {
             icons: icons::Icons::new(&context),
             map: hud::Map::default(),
             form: planner::Form::default(),
+            finder: find::Finder::default(),
             lifted: None,
             context,
         }
@@ -101,6 +108,7 @@ impl Ui {
                 Some(Panel::Menu) => menu::show(&context, session, gauges),
                 Some(Panel::Inventory) => inventory::show(&context, session, &self.icons, &mut self.lifted),
                 Some(Panel::Planner) => self.form.show(&context, session),
+                Some(Panel::Find) => self.finder.show(&context, session),
                 None => {}
             }
             if session.help.is_some() {

@@ -50,7 +50,7 @@ impl Form {
         ui.horizontal(|ui| {
             ui.label("preset");
             if let Some(name) = choice(ui, "preset", current.base(), Scenario::presets()) {
-                planner.change(Scenario::preset(name).map(|preset| preset.with_seed(current.seed())));
+                planner.change(current.with_preset(name));
             }
             ui.label("seed");
             let mut seed = self.seed.take().unwrap_or_else(|| current.seed().to_owned());

@@ -76,6 +76,11 @@ pub(super) fn of(comparison: &Comparison, has_views: bool) -> io::Result<Markup>
                 p { (ground) ", " (format!("{:.2}", area.km2())) " km². Figures are over " (seeds) " seeds. Maps and views show seed " (printable(scenarios[0].seed())) "." }
                 h2 { "In brief" }
                 (figure_table(comparison, &names, &rows(&IN_BRIEF), false))
+                @for (study, name) in studies.iter().zip(&names) {
+                    @if let Some(share) = study.figure("guessed_height_share").filter(|&share| share > 0.0) {
+                        p.guessed { "In " (name) ", " (format!("{:.0}%", 100.0 * share)) " of heights are guessed. Floor areas, dwellings and residents rest on them." }
+                    }
+                }
                 p {
                     "A figure is a mean ± its standard deviation over the seeds. A change is taken seed by seed, ± its 95% interval. "
                     "It is " b { "bold" } " where that leaves out zero; a grey one may be luck."
@@ -109,7 +114,14 @@ pub(super) fn of(comparison: &Comparison, has_views: bool) -> io::Result<Markup>
                 section.whole {
                     h2 { "To make this page again" }
                     pre #command { (command()) }
-                    p { "Borough " (env!("CARGO_PKG_VERSION")) ", generator version " (borough_core::GENERATOR_VERSION) ". These cities are generated, not surveyed." }
+                    p { "Borough " (env!("CARGO_PKG_VERSION")) ", generator version " (scenarios[0].generator()) "." }
+                    @for (scenario, name) in scenarios.iter().zip(&names) {
+                        @match (scenario.basemap(), scenario.credit()) {
+                            (Some(_), Some(credit)) => p { (name) " is a real town. Map data " (credit) "." },
+                            (Some(_), None) => p { (name) " is imported." },
+                            (None, _) => p { (name) " is generated, not surveyed." },
+                        }
+                    }
                 }
             }
         }

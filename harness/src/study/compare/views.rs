@@ -62,6 +62,11 @@ fn shot(study: &Study, view: &str) -> Result<String, String> {
         let (scenario, picture) = (folder.path().join("scenario.toml"), folder.path().join("view.png"));
         std::fs::write(&scenario, study.scenario.to_toml())?;
         let mut command = Command::new(game());
+        if let Some(town) = study.scenario.basemap() {
+            let basemap = folder.path().join("town.basemap");
+            std::fs::write(&basemap, town.bytes())?;
+            command.arg("--basemap").arg(basemap);
+        }
         command.args(["shot", "--size", "880x520", "--far", "5000"]).args(view.split(' '));
         let output = command.arg("--scenario").arg(scenario).arg("--out").arg(&picture).output()?;
         if !output.status.success() {

@@ -1,0 +1,251 @@
+//! What a `.basemap` file holds. Any change to these types, or to those in them, is a new version of the format.
+
+use std::sync::Arc;
+
+use glam::{DVec2, IVec2};
+use serde::{Deserialize, Serialize};
+
+use super::Relief;
+use crate::layout::{
+    Backdrop, Building, End, Fabric, Ground, GroundKind, Label, Layout, Level, Lot, Massed, Part, Place, Profile, Prop,
+    Street, Structure, Style, Use, WayKind, stored_style, stored_use,
+};
+use crate::space::{BlockPos, Bounds, Lattice, Polyline, Region, Segment, Window, stored};
+use crate::voxels::{Block, stored_block};
+
+/// Metres between the samples of how crowded the ground is.
+pub(crate) const CROWDING_SPACING: f64 = 16.0;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub(crate) site: Site,
+    /// The land, as [`Relief`] takes it.
+    pub(crate) heights: Grid,
+    /// As [`Backdrop`] has it.
+    pub(crate) crowding: Grid,
+    /// A way's id is its place in this list, counted from 1.
+    pub(crate) ways: Vec<Way>,
+    /// The smallest first, so that where two overlap the larger is whole.
+    pub(crate) houses: Vec<House>,
+    pub(crate) grounds: Vec<Ground>,
+    pub(crate) places: Vec<Place>,
+    pub(crate) props: Vec<Prop>,
+}
+
+/// Where on Earth a basemap lies.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Site {
+    /// Latitude and longitude of (0, 0), in [`Site::DEGREE`]ths.
+    pub(crate) origin: [i32; 2],
+    /// The data's west, south, east and north edges, likewise.
+    pub(crate) edges: [i32; 4],
+    /// The north-west and south-east corners of the data, in centimetres.
+    pub(crate) corners: [IVec2; 2],
+    /// The altitude of y = 0, in metres.
+    pub datum: i32,
+    /// Whom to credit wherever the data shows.
+    pub credits: Vec<String>,
+}
+
+impl Site {
+    /// Units in a degree, which make about a centimetre each.
+    pub(crate) const DEGREE: f64 = 1e7;
+
+    /// The latitude and longitude of (0, 0), in degrees.
+    pub fn origin(&self) -> [f64; 2] {
+        self.origin.map(|units| f64::from(units) / Self::DEGREE)
+    }
+
+    /// The data's west, south, east and north edges, in degrees.
+    pub fn edges(&self) -> [f64; 4] {
+        self.edges.map(|units| f64::from(units) / Self::DEGREE)
+    }
+
+    /// The ground that the data covers.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::new(stored::metres(self.corners[0]), stored::metres(self.corners[1]))
+    }
+
+    /// Its credits as one line, if it has any.
+    pub fn credit(&self) -> Option<String> {
+        (!self.credits.is_empty()).then(|| crate::document::printable(&self.credits.join("; ")))
+    }
+}
+
+/// Whole numbers on a lattice, each as a step from the last.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Grid {
+    window: Window,
+    steps: Vec<i16>,
+}
+
+impl Grid {
+    #[cfg(feature = "import")]
+    pub(crate) fn new(window: Window, values: impl Iterator<Item = i16>) -> Self {
+        let mut last = 0;
+        Self { window, steps: values.map(|value| value - std::mem::replace(&mut last, value)).collect() }
+    }
+
+    pub(super) fn lattice<T>(&self, spacing: f64, value: impl Fn(i16) -> T) -> Lattice<T> {
+        let sums = self.steps.iter().scan(0, |sum: &mut i16, &step| {
+            *sum = sum.wrapping_add(step);
+            Some(value(*sum))
+        });
+        Lattice::new(self.window, spacing, sums.collect())
+    }
+
+    fn is_sound(&self) -> bool {
+        self.window.size.min_element() >= 2 && self.window.len() == self.steps.len()
+    }
+}
+
+/// A street from one junction to the next, or a stretch of railway or stream. [`Street`] says what each field is.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Way {
+    pub(crate) kind: WayKind,
+    pub(crate) structure: Structure,
+    pub(crate) label: Label,
+    #[serde(with = "stored::points")]
+    pub(crate) points: Vec<DVec2>,
+    pub(crate) ends: [End; 2],
+    #[serde(with = "stored::length")]
+    pub(crate) width: f64,
+    #[serde(with = "stored::length")]
+    pub(crate) pavement: f64,
+    #[serde(with = "stored_block")]
+    pub(crate) surface: Block,
+    pub(crate) is_walkable: bool,
+    pub(crate) is_one_way: bool,
+    pub(crate) speed_limit: Option<u8>,
+    /// Which of two ways that cross is above the other.
+    pub(crate) layer: i8,
+    /// In centimetres along it.
+    pub(crate) crossings: Vec<i32>,
+    pub(crate) levels: Vec<Level>,
+}
+
+impl Way {
+    fn into_street(self, id: u64) -> Street {
+        /// Metres that a centre line stops short of a junction.
+        const UNLINED: f64 = 5.0;
+        let class = self.kind.usual().class;
+        Street {
+            pavement: self.pavement,
+            structure: self.structure,
+            label: self.label,
+            kind: Some(self.kind),
+            is_walkable: self.is_walkable,
+            is_one_way: self.is_one_way,
+            speed_limit: self.speed_limit,
+            surface: self.surface,
+            ends: self.ends,
+            crossings: self.crossings.iter().map(|&along| f64::from(along) / 100.0).collect(),
+            lined: if self.width > 6.0 { UNLINED..Polyline(&self.points).length() - UNLINED } else { 0.0..0.0 },
+            ..Street::new(id, class, self.points, self.width, Profile::Surveyed(self.levels))
+        }
+    }
+}
+
+/// A building. [`Building`] and [`Lot`] say what each field is.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct House {
+    pub(crate) label: Label,
+    pub(crate) shape: Region,
+    #[serde(with = "stored_style")]
+    pub(crate) style: Style,
+    #[serde(with = "stored_use")]
+    pub(crate) purpose: Use,
+    pub(crate) floors: i32,
+    pub(crate) parts: Vec<Part>,
+    pub(crate) massed: Massed,
+    pub(crate) approach: Option<Approach>,
+}
+
+/// How a building is reached from the nearest way.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Approach {
+    pub(crate) street: u64,
+    #[serde(with = "stored::point")]
+    pub(crate) gate: DVec2,
+    /// Whether a straight path leads from the gate to the door.
+    pub(crate) is_direct: bool,
+}
+
+impl House {
+    fn into_lot(self, id: u64) -> Lot {
+        let Self { label, shape, style, purpose, floors, parts, massed, approach } = self;
+        let middle = shape.centroid();
+        let column = massed.doorway.map_or(middle.floor().as_ivec2(), |doorway| doorway.outside + doorway.inward);
+        let door = BlockPos::new(column.x, massed.level.min(massed.threshold / 2), column.y);
+        let building =
+            Building { id, style, floors, door, shape: shape.clone(), parts, fabric: Fabric::Massed(massed) };
+        let doorstep = building.doorstep();
+        Lot {
+            id,
+            purpose,
+            street: approach.as_ref().map_or(0, |approach| approach.street),
+            path: Segment::new(approach.as_ref().map_or(doorstep, |approach| approach.gate), doorstep),
+            has_path: approach.is_some_and(|approach| approach.is_direct),
+            building: Some(building),
+            label,
+            shape,
+            middle,
+            garden: None,
+        }
+    }
+}
+
+/// A park is a lot as well as a cover, so that it is counted and walked to.
+fn park(id: u64, ground: &Ground) -> Lot {
+    let middle = ground.shape.centroid();
+    Lot {
+        id,
+        purpose: Use::Park,
+        street: 0,
+        building: None,
+        label: ground.label.clone(),
+        shape: ground.shape.clone(),
+        middle,
+        path: Segment::new(middle, middle),
+        has_path: false,
+        garden: None,
+    }
+}
+
+impl Record {
+    /// Whether it can be used without a list being read past its end.
+    pub(super) fn is_sound(&self) -> bool {
+        let has_ground = |shape: &Region| shape.corner_count() > 0 && shape.rings().all(|ring| ring.len() >= 3);
+        let stands = |house: &House| {
+            has_ground(&house.shape)
+                && house.parts.iter().flat_map(|part| &part.shape).all(has_ground)
+                && house.massed.storey > 0
+                && house.massed.stairs.as_ref().is_none_or(|stairs| !stairs.ring.is_empty())
+        };
+        self.heights.is_sound()
+            && self.crowding.is_sound()
+            && self.ways.iter().all(|way| way.points.len() >= 2)
+            && self.houses.iter().all(stands)
+            && self.grounds.iter().all(|ground| has_ground(&ground.shape))
+    }
+
+    pub(super) fn unpack(self) -> (Site, Relief, Layout) {
+        let relief = Relief::new(&self.heights);
+        let crowding = self.crowding.lattice(CROWDING_SPACING, |percent| percent as u8);
+        let ways = self.ways.into_iter().zip(1..).map(|(way, id)| Arc::new(way.into_street(id)));
+        let (streets, lines) = ways.partition(|way| way.kind.is_some_and(WayKind::is_street));
+        let parks = self.grounds.iter().filter(|ground| ground.kind == GroundKind::Park);
+        let mut lots: Vec<Arc<Lot>> = parks.zip(1..).map(|(ground, id)| Arc::new(park(id, ground))).collect();
+        lots.extend(self.houses.into_iter().zip(lots.len() as u64 + 1..).map(|(it, id)| Arc::new(it.into_lot(id))));
+        let layout = Layout {
+            streets,
+            lines,
+            lots,
+            grounds: self.grounds.into_iter().map(Arc::new).collect(),
+            places: self.places.into_iter().map(Arc::new).collect(),
+            props: self.props,
+            backdrop: Some(Arc::new(Backdrop { bounds: relief.bounds(), crowding })),
+        };
+        (self.site, relief, layout)
+    }
+}

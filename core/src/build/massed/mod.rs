@@ -1,0 +1,137 @@
+//! A building of any shape, from its parts: walls, floors, roofs, stairs and a door.
+
+mod roofs;
+mod walls;
+
+use glam::IVec2;
+
+use super::Canvas;
+use crate::layout::{Building, Facade, Massed, Massing, STOREY, Stack, Style};
+use crate::pace::Pace;
+use crate::space::{Segment, sample_point};
+use crate::voxels::Block;
+
+/// Blocks above the ground floor up to which a room may hold a tree's leaves or a hillside, and so is emptied.
+const CLUTTER: i32 = 20;
+
+/// The work on one building in one chunk. Heights count from the ground floor's slab.
+struct Site<'a> {
+    building: &'a Building,
+    massed: &'a Massed,
+    facade: Facade,
+    massing: Massing,
+    /// The sides of its parts that come near the chunk.
+    sides: Vec<Segment>,
+    canvas: &'a mut Canvas,
+}
+
+pub(super) async fn paint(building: &Building, massed: &Massed, canvas: &mut Canvas, pace: &Pace) {
+    let chunk = canvas.window();
+    let massing = Massing::new(&building.shape, &building.parts, massed, chunk.grown(1));
+    let near = chunk.grown(2).bounds();
+    let sides = building.parts.iter().flat_map(|part| building.ground_of(part).sides());
+    let sides: Vec<Segment> = sides.filter(|side| side.bounds().touches(near)).collect();
+    pace.spend(500 * building.parts.len() + 8 * building.shape.corner_count()).await;
+    let mut site = Site { building, massed, facade: building.style.facade(), massing, sides, canvas };
+    for column in chunk.within(site.massing.window).columns() {
+        let stack = site.massing.at(column);
+        if stack.is_built() {
+            site.raise(column, stack);
+            pace.spend(30 + 2 * stack.eaves as usize).await;
+        }
+    }
+    for index in 0..building.parts.len() {
+        let columns = site.roof(index);
+        pace.spend(300 + 60 * columns).await;
+    }
+    site.stairs();
+    site.doorway();
+    if building.style == Style::Canopy {
+        site.posts();
+    }
+}
+
+impl Site<'_> {
+    fn fill(&mut self, column: IVec2, ys: std::ops::Range<i32>, block: Block) {
+        self.canvas.fill(column, self.massed.level + ys.start..self.massed.level + ys.end, block);
+    }
+
+    fn set(&mut self, column: IVec2, y: i32, block: Block) {
+        self.canvas.set(column, self.massed.level + y, block);
+    }
+
+    /// One column up to its eaves: wall wherever it meets the open air, and rooms elsewhere.
+    fn raise(&mut self, column: IVec2, stack: Stack) {
+        let (bottom, eaves, indoors) = (i32::from(stack.bottom), i32::from(stack.eaves), self.massing.indoors(column));
+        if indoors.is_empty() {
+            return self.wall(column, stack, bottom..eaves);
+        }
+        self.fill(column, indoors.start..indoors.end.min(CLUTTER), Block::AIR);
+        let floor = self.flooring().slab();
+        let levels = (0..self.massed.storeys).map(|storey| storey * self.massed.storey);
+        for y in levels.filter(|y| indoors.contains(y) && y + STOREY <= eaves) {
+            self.set(column, y, floor);
+        }
+        if indoors.start == bottom && bottom > 0 {
+            self.set(column, bottom, self.massed.trim.slab());
+        }
+        self.wall(column, stack, bottom..indoors.start);
+        self.wall(column, stack, indoors.end..eaves);
+    }
+
+    fn flooring(&self) -> Block {
+        match self.building.style {
+            Style::Tower | Style::Works | Style::Shed => Block::CONCRETE,
+            Style::Church | Style::Station | Style::Hall => Block::PAVEMENT,
+            _ => Block::PLANKS,
+        }
+    }
+
+    /// A well from the ground floor to the top one, and a step in it for every half block.
+    fn stairs(&mut self) {
+        let Some(stairs) = &self.massed.stairs else { return };
+        let (top, material) = ((self.massed.storeys - 1) * self.massed.storey, self.flooring());
+        // The first column is the foot of the stairs, and needs no well unless they come round to it again.
+        for step in 1..=(2 * top).min(stairs.ring.len() as i32) {
+            self.fill(stairs.column(step), 1..top + 1, Block::AIR);
+        }
+        for step in 1..=2 * top {
+            self.set(stairs.column(step), step / 2, if step % 2 == 1 { material } else { material.slab() });
+        }
+    }
+
+    /// An opening 2.5 m high, in a frame.
+    fn doorway(&mut self) {
+        let Some(doorway) = self.massed.doorway.filter(|_| self.building.style != Style::Canopy) else { return };
+        let door = doorway.outside + doorway.inward;
+        let frame = if self.facade.is_ornate || self.facade.is_hall { Block::TIMBER } else { self.massed.trim };
+        for column in [-1, 0, 1].map(|side| door + doorway.inward.perp() * side) {
+            if self.massing.at(column).is_grounded() && !self.massing.indoors(column).contains(&1) {
+                self.fill(column, 1..(STOREY + 1).min(self.massing.at(column).eaves.into()), frame);
+            }
+        }
+        self.set(door, 0, Block::MASONRY.slab());
+        self.fill(door, 1..STOREY, Block::AIR);
+    }
+
+    /// At its corners, where they stand in nobody's way.
+    fn posts(&mut self) {
+        /// The least metres between two posts.
+        const APART: f64 = 4.0;
+        let (building, mut last) = (self.building, glam::DVec2::INFINITY);
+        for &corner in building.outline() {
+            let column = corner.move_towards(building.bounds().centre(), 0.8).floor().as_ivec2();
+            if sample_point(column).distance(last) < APART {
+                continue;
+            }
+            last = sample_point(column);
+            let stack = self.massing.at(column);
+            let is_the_way_in = (column - IVec2::new(building.door.x, building.door.z)).abs().max_element() <= 1;
+            let ground =
+                self.canvas.column(column).filter(|it| !it.cover.is_route() && stack.is_built() && !is_the_way_in);
+            if let Some(ground) = ground {
+                self.fill(column, ground.top() / 2 - self.massed.level..stack.bottom.into(), Block::STEEL);
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The roof of each part. A pitched one rises with the distance from its eaves, which suits any outline.
+
+use glam::{DVec2, IVec2};
+
+use super::Site;
+use crate::layout::{Part, RoofShape};
+use crate::space::{Chance, Purpose, Run, Segment, sample_point};
+use crate::voxels::Block;
+
+/// About one column in this many, of those near a ridge, has a chimney.
+const CHIMNEY_ODDS: u64 = 34;
+
+impl Site<'_> {
+    /// Gives the number of columns that it covers.
+    pub(super) fn roof(&mut self, index: usize) -> usize {
+        let (building, chunk) = (self.building, self.canvas.window());
+        let part = &building.parts[index];
+        let (ground, near) = (building.ground_of(part), chunk.bounds().grown(part.roof.run));
+        let runs = ground.runs(chunk);
+        let sides = ground
+            .sides()
+            .zip(0..)
+            .filter(|(side, place)| side.bounds().touches(near) && !part.roof.gables.contains(place));
+        let eaves: Vec<Segment> =
+            if part.roof.shape == RoofShape::Flat { Vec::new() } else { sides.map(|(side, _)| side).collect() };
+        let lowest = ground.outline().iter().map(|corner| corner.dot(part.roof.bearing)).fold(f64::MIN, f64::max);
+        let run_to = |point: DVec2| match part.roof.shape {
+            RoofShape::Skillion => lowest - point.dot(part.roof.bearing),
+            _ => eaves.iter().map(|side| side.nearest(point).distance_squared(point)).fold(f64::MAX, f64::min).sqrt(),
+        };
+        for column in runs.iter().flat_map(Run::columns) {
+            let share = (run_to(sample_point(column)) / part.roof.run.max(0.5)).clamp(0.0, 1.0);
+            self.cover(column, part, index, share);
+        }
+        runs.iter().map(|run| run.xs.len()).sum()
+    }
+
+    /// `share` is how far the column lies along the roof's run.
+    fn cover(&mut self, column: IVec2, part: &Part, index: usize, share: f64) {
+        let (stack, roof) = (self.massing.at(column), &part.roof);
+        if !stack.is_built() {
+            return;
+        }
+        let (ceiling, is_own) = (i32::from(stack.eaves), usize::from(stack.top_part) == index);
+        let is_wall = stack.bottom < stack.eaves && !self.massing.indoors(column).contains(&(ceiling - 1));
+        let edge = if self.facade.is_ornate || part.wall == Block::GLASS { self.massed.trim } else { part.wall };
+        if is_own {
+            let deck = if roof.shape == RoofShape::Flat { roof.material.slab() } else { roof.material };
+            self.set(column, ceiling, if is_wall { edge } else { deck });
+        }
+        // In half blocks.
+        let top =
+            2 * self.massed.blocks(part.eaves) + 2 + (2.0 * self.massed.built(roof.rise) * roof.profile(share)) as i32;
+        if roof.shape == RoofShape::Flat || top < 2 * (ceiling + 1) {
+            return;
+        }
+        let covering = if is_wall && is_own { (top / 2 - 1).max(ceiling + 1) } else { ceiling + 1 };
+        self.fill(column, ceiling + 1..covering, part.wall);
+        let level = 2 * self.massed.level;
+        self.canvas.pile(column, self.massed.level + covering, level + top.max(2 * ceiling + 3), roof.material);
+        let is_lucky = || Chance::new(self.building.id, Purpose::Houses).at(column).bits().is_multiple_of(CHIMNEY_ODDS);
+        if self.facade.has_chimneys && is_own && (0.75..0.97).contains(&share) && roof.rise < 9.0 && is_lucky() {
+            self.fill(column, top / 2..top / 2 + 2, Block::BROWN_BRICK);
+        }
+    }
+}

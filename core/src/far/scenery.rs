@@ -1,0 +1,59 @@
+//! What can be seen of a layout from afar.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::wings::{Wing, wings};
+use crate::layout::{Backdrop, Ground, Layout, Prop, PropKind, StreetClass, Structure, Use, WayKind};
+use crate::pace::Pace;
+use crate::space::Convex;
+use crate::voxels::Block;
+
+#[derive(Default)]
+pub(super) struct Scenery {
+    pub(super) backdrop: Option<Arc<Backdrop>>,
+    pub(super) grounds: Vec<Arc<Ground>>,
+    /// Parks and squares that are laid out as gardens.
+    pub(super) gardens: Vec<(Convex, Use)>,
+    pub(super) ways: Vec<Way>,
+    pub(super) buildings: Vec<Wing>,
+    pub(super) trees: Vec<Prop>,
+}
+
+pub(super) struct Way {
+    pub(super) points: Vec<DVec2>,
+    pub(super) class: StreetClass,
+    pub(super) surface: Block,
+    /// From the middle to the kerb, and to the outer edge of the pavement.
+    pub(super) reaches: [f64; 2],
+}
+
+impl Scenery {
+    pub(super) async fn of(layout: Layout, pace: &Pace) -> Self {
+        let mut scenery = Self::default();
+        let railways = layout.lines.iter().filter(|line| line.kind == Some(WayKind::Rail));
+        for way in layout.streets.iter().chain(railways).filter(|way| way.structure != Structure::Tunnel) {
+            let reaches = [way.width / 2.0, way.half_width()];
+            scenery.ways.push(Way { points: way.points.clone(), class: way.class, surface: way.surface, reaches });
+            pace.spend(100).await;
+        }
+        for lot in &layout.lots {
+            match (&lot.building, &lot.garden) {
+                (Some(building), _) => scenery.buildings.extend(wings(building)),
+                (None, Some(garden)) => scenery.gardens.push((garden.shape.clone(), lot.purpose)),
+                (None, None) => {}
+            }
+            pace.spend(50 * lot.shape.corner_count()).await;
+        }
+        scenery.buildings.shrink_to_fit();
+        scenery.trees = layout.props.into_iter().filter(|prop| prop.kind != PropKind::Lamp).collect();
+        Self { backdrop: layout.backdrop, grounds: layout.grounds, ..scenery }
+    }
+
+    /// About how much memory it holds.
+    pub(super) fn bytes(&self) -> usize {
+        let ways: usize = self.ways.iter().map(|way| size_of::<Way>() + size_of_val(&way.points[..])).sum();
+        ways + size_of_val(&self.buildings[..]) + size_of_val(&self.trees[..])
+    }
+}

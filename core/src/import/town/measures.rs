@@ -1,0 +1,90 @@
+//! What the tags of a building or a part say of its height, where they can be read.
+
+use std::ops::RangeInclusive;
+
+use glam::DVec2;
+
+use super::Outline;
+use crate::import::tags::{length, number};
+use crate::import::{Findings, Remark};
+use crate::layout::RoofShape;
+
+/// The metres of a floor where only floors are counted.
+pub(super) const FLOOR: f64 = 3.1;
+
+/// In metres above the ground.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Measures {
+    /// With its roof.
+    pub(super) top: Option<f64>,
+    /// Without its roof's, and from the ground even if it starts higher.
+    pub(super) floors: Option<f64>,
+    pub(super) base: f64,
+    pub(super) rise: Option<f64>,
+    pub(super) roof: Option<RoofShape>,
+    /// Whether the ridge runs across it, and not along it.
+    pub(super) is_ridge_across: Option<bool>,
+    /// The way that its roof faces.
+    pub(super) fall: Option<DVec2>,
+}
+
+impl Measures {
+    pub(super) fn of(Outline { id, tags, .. }: &Outline<'_>, findings: &mut Findings) -> Self {
+        let mut read = |key: &str, parse: fn(&str) -> Option<f64>, plausible: RangeInclusive<f64>| {
+            let text = tags.get(key)?;
+            let value = parse(text).filter(|value| plausible.contains(value) || *value == 0.0);
+            if value.is_none() {
+                findings.unread.push(Remark { id: id.to_string(), cause: format!("has {key}={text}") });
+            }
+            value.filter(|value| plausible.contains(value))
+        };
+        let (top, floors) = (read("height", length, 0.5..=1000.0), read("building:levels", number, 0.5..=200.0));
+        let base = read("min_height", length, 0.0..=1000.0)
+            .or(read("building:min_level", number, 0.0..=200.0).map(|it| it * FLOOR));
+        let roof_floors = read("roof:levels", number, 0.5..=20.0).map(|floors| floors * 2.6 + 1.0);
+        Self {
+            top,
+            floors,
+            base: base.unwrap_or(0.0),
+            rise: read("roof:height", length, 0.0..=200.0)
+                .or(roof_floors.filter(|_| tags.text("roof:shape") != "flat")),
+            roof: roof_shape(tags.text("roof:shape")),
+            is_ridge_across: tags.get("roof:orientation").map(|way| way == "across"),
+            fall: bearing(tags.text("roof:direction")),
+        }
+    }
+
+    pub(super) fn has_height(&self) -> bool {
+        self.top.is_some() || self.floors.is_some()
+    }
+
+    /// About how many floors that is.
+    pub(super) fn about_floors(&self) -> Option<f64> {
+        self.floors.or(self.top.map(|top| (top / 3.6).max(1.0)))
+    }
+}
+
+fn roof_shape(value: &str) -> Option<RoofShape> {
+    Some(match value {
+        "flat" => RoofShape::Flat,
+        "gabled" | "saltbox" | "double_saltbox" | "gabled_height_moved" | "crosspitched" | "pitched" => {
+            RoofShape::Gabled
+        }
+        "hipped" | "half-hipped" | "side_hipped" | "hipped-and-gabled" | "quadruple_saltbox" => RoofShape::Hipped,
+        "pyramidal" | "cone" | "conical" => RoofShape::Pyramidal,
+        "skillion" | "lean_to" => RoofShape::Skillion,
+        "mansard" | "gambrel" => RoofShape::Mansard,
+        "round" | "arched" => RoofShape::Round,
+        "dome" => RoofShape::Dome,
+        "onion" => RoofShape::Onion,
+        _ => return None,
+    })
+}
+
+/// From degrees or a point of the compass.
+fn bearing(text: &str) -> Option<DVec2> {
+    const POINTS: [&str; 16] =
+        ["n", "nne", "ne", "ene", "e", "ese", "se", "sse", "s", "ssw", "sw", "wsw", "w", "wnw", "nw", "nnw"];
+    let degrees = number(text).or_else(|| Some(POINTS.iter().position(|point| *point == text)? as f64 * 22.5))?;
+    Some(-DVec2::from_angle(degrees.to_radians()).perp())
+}

@@ -1,0 +1,174 @@
+//! A building of any shape, as columns: how low and how high it is in each.
+//!
+//! Walls are not data. A column is wall wherever one of its four neighbours is open air, which closes courts, passages
+//! and the steps between parts alike.
+
+use glam::{DVec2, IVec2};
+use serde::{Deserialize, Serialize};
+
+use super::{Doorway, Part, Rhythm, STOREY};
+use crate::space::{Capsule, Region, Segment, Window, sample_point, stored};
+use crate::voxels::{Block, stored_block};
+
+/// What a building that is made from its parts needs besides them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Massed {
+    /// The y of the ground floor's slab.
+    pub(crate) level: i32,
+    /// The y down to which its walls reach, under the lowest ground around it.
+    pub(crate) foot: i32,
+    /// The thousandths of its true height that fit under the world's ceiling.
+    pub(crate) fit: i32,
+    /// Metres from one floor to the next.
+    pub(crate) storey: i32,
+    /// The floors that are built, in whole storeys. The map may say more, or lower ones.
+    pub(crate) storeys: i32,
+    pub(crate) doorway: Option<Doorway>,
+    /// The height of the feet in the doorway, in half blocks.
+    pub(crate) threshold: i32,
+    pub(crate) stairs: Option<Spiral>,
+    pub(crate) openings: Vec<Opening>,
+    pub(crate) rhythm: Option<Rhythm>,
+    /// For its cornice and its door frame.
+    #[serde(with = "stored_block")]
+    pub(crate) trim: Block,
+    pub(crate) has_shop_front: bool,
+    /// Whether the map gives neither its height nor its floors.
+    pub(crate) is_guessed: bool,
+    /// Of all its floors, in m².
+    #[serde(with = "stored::length")]
+    pub(crate) floor_area: f64,
+}
+
+impl Massed {
+    /// A true height above the ground floor, in the blocks that it is built to.
+    pub(crate) fn blocks(&self, metres: f64) -> i32 {
+        self.built(metres).round() as i32
+    }
+
+    pub(crate) fn built(&self, metres: f64) -> f64 {
+        metres * f64::from(self.fit) / 1000.0
+    }
+}
+
+/// The room that a way takes out of a building that it passes through.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Opening {
+    #[serde(with = "stored::point")]
+    pub(crate) from: DVec2,
+    #[serde(with = "stored::point")]
+    pub(crate) to: DVec2,
+    #[serde(with = "stored::length")]
+    pub(crate) radius: f64,
+    /// The y up to which it is clear.
+    pub(crate) top: i32,
+}
+
+impl Opening {
+    pub(crate) fn capsule(&self) -> Capsule {
+        Capsule { axis: Segment::new(self.from, self.to), radius: self.radius }
+    }
+}
+
+/// Steps of half a block that go round a ring of columns, from the ground floor's slab in its first column.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Spiral {
+    pub(crate) ring: Vec<IVec2>,
+}
+
+impl Spiral {
+    /// The column of a step, counted from 0 on the ground floor.
+    pub(crate) fn column(&self, step: i32) -> IVec2 {
+        self.ring[step as usize % self.ring.len()]
+    }
+}
+
+/// One column of a building, in blocks above its ground floor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stack {
+    pub(crate) bottom: i16,
+    /// The y of its ceiling.
+    pub(crate) eaves: i16,
+    /// The parts that reach highest and lowest here.
+    pub(crate) top_part: u16,
+    pub(crate) bottom_part: u16,
+}
+
+impl Stack {
+    /// No building.
+    const OPEN: Self = Self { bottom: i16::MAX, eaves: -1, top_part: 0, bottom_part: 0 };
+
+    pub(crate) fn is_built(self) -> bool {
+        self.eaves >= 0
+    }
+
+    pub(crate) fn is_grounded(self) -> bool {
+        self.bottom == 0
+    }
+}
+
+pub(crate) struct Massing {
+    pub(crate) window: Window,
+    stacks: Vec<Stack>,
+}
+
+impl Massing {
+    pub(crate) const NEIGHBOURS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+
+    /// The columns of `window`. `shape` is the ground of the parts that have none of their own.
+    pub(crate) fn new(shape: &Region, parts: &[Part], massed: &Massed, window: Window) -> Self {
+        let window = window.within(Window::over(shape.bounds()));
+        let mut stacks = vec![Stack::OPEN; window.len()];
+        for (part, index) in parts.iter().zip(0..) {
+            let (bottom, eaves) = (massed.blocks(part.base) as i16, massed.blocks(part.eaves) as i16);
+            for run in part.shape.as_ref().unwrap_or(shape).runs(window) {
+                for stack in &mut stacks[window.indices(&run)] {
+                    if bottom < stack.bottom {
+                        (stack.bottom, stack.bottom_part) = (bottom, index);
+                    }
+                    if eaves > stack.eaves {
+                        (stack.eaves, stack.top_part) = (eaves, index);
+                    }
+                }
+            }
+        }
+        let mut massing = Self { window, stacks };
+        massed.openings.iter().for_each(|opening| massing.open(opening, massed));
+        massing
+    }
+
+    /// Lifts the building off a way, up to the first floor that clears it.
+    fn open(&mut self, opening: &Opening, massed: &Massed) {
+        let (capsule, floors) = (opening.capsule(), (opening.top - massed.level + massed.storey - 1) / massed.storey);
+        let (clear, floor) = ((opening.top - massed.level).max(STOREY) as i16, (floors.max(1) * massed.storey) as i16);
+        for column in Window::over(capsule.bounds()).within(self.window).columns() {
+            let stack = self.window.index(column).map(|index| &mut self.stacks[index]);
+            if let Some(stack) = stack.filter(|it| it.is_built() && capsule.distance_to(sample_point(column)) < 0.0) {
+                stack.eaves = stack.eaves.max(clear);
+                stack.bottom = stack.bottom.max(floor).min(stack.eaves);
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, column: IVec2) -> Stack {
+        self.window.index(column).map_or(Stack::OPEN, |index| self.stacks[index])
+    }
+
+    /// Each column that holds any of the building.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = (IVec2, Stack)> {
+        self.window.columns().zip(self.stacks.iter().copied()).filter(|(_, stack)| stack.is_built())
+    }
+
+    /// The heights at which a column is indoors, as its neighbours are all around it. At the others it is wall.
+    #[inline]
+    pub(crate) fn indoors(&self, column: IVec2) -> std::ops::Range<i32> {
+        let own = self.at(column);
+        let narrowed = |(bottom, eaves): (i16, i16), step: IVec2| {
+            let other = self.at(column + step);
+            (bottom.max(other.bottom), eaves.min(other.eaves))
+        };
+        let (bottom, eaves) = Self::NEIGHBOURS.into_iter().fold((own.bottom, own.eaves), narrowed);
+        bottom.into()..eaves.into()
+    }
+}

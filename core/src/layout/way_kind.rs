@@ -1,0 +1,81 @@
+//! The one table of the kinds of way that a map has.
+
+use serde::{Deserialize, Serialize};
+
+use super::StreetClass;
+use crate::voxels::Block;
+
+/// As OpenStreetMap's `highway`, `railway` and `waterway` have them. A stored basemap holds a kind's place in this list,
+/// so new kinds go at its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each is the tag of its name")]
+pub enum WayKind {
+    Motorway,
+    Trunk,
+    Primary,
+    Secondary,
+    Tertiary,
+    Unclassified,
+    Residential,
+    LivingStreet,
+    Service,
+    Pedestrian,
+    Footway,
+    Cycleway,
+    Steps,
+    Track,
+    Path,
+    Rail,
+    Tram,
+    Stream,
+}
+
+/// What a kind of way is like where the map says no more. Lengths are in metres.
+pub(crate) struct Usual {
+    pub(crate) name: &'static str,
+    pub(crate) class: StreetClass,
+    pub(crate) width: f64,
+    pub(crate) pavement: f64,
+    pub(crate) surface: Block,
+    /// The rise per metre of its ramps to bridges and tunnels.
+    pub(crate) ramp: f64,
+    /// The room above it, under a bridge, a roof or the ground.
+    pub(crate) headroom: i32,
+}
+
+impl WayKind {
+    /// The value of its tag.
+    pub fn name(self) -> &'static str {
+        self.usual().name
+    }
+
+    /// Whether it is a street or path, and not a railway, tramway or stream.
+    pub fn is_street(self) -> bool {
+        !matches!(self, Self::Rail | Self::Tram | Self::Stream)
+    }
+
+    pub(crate) fn usual(self) -> Usual {
+        use StreetClass::{Local, Main, Path};
+        let (name, class, width, pavement, surface, ramp, headroom) = match self {
+            Self::Motorway => ("motorway", Main, 11.0, 0.0, Block::ASPHALT, 0.08, 4),
+            Self::Trunk => ("trunk", Main, 10.0, 1.5, Block::ASPHALT, 0.08, 4),
+            Self::Primary => ("primary", Main, 9.5, 2.5, Block::ASPHALT, 0.12, 4),
+            Self::Secondary => ("secondary", Main, 8.5, 2.5, Block::ASPHALT, 0.12, 4),
+            Self::Tertiary => ("tertiary", Main, 7.5, 2.0, Block::ASPHALT, 0.14, 4),
+            Self::Unclassified => ("unclassified", Local, 6.0, 1.5, Block::ASPHALT, 0.18, 4),
+            Self::Residential => ("residential", Local, 6.0, 2.0, Block::ASPHALT, 0.18, 4),
+            Self::LivingStreet => ("living_street", Local, 5.0, 0.0, Block::COBBLES, 0.18, 4),
+            Self::Service => ("service", Path, 3.5, 0.0, Block::ASPHALT, 0.3, 3),
+            Self::Pedestrian => ("pedestrian", Path, 6.0, 0.0, Block::PAVEMENT, 0.3, 3),
+            Self::Footway => ("footway", Path, 2.4, 0.0, Block::PAVEMENT, 0.35, 3),
+            Self::Cycleway => ("cycleway", Path, 2.4, 0.0, Block::ASPHALT, 0.3, 3),
+            Self::Steps => ("steps", Path, 2.4, 0.0, Block::MASONRY, 0.4, 3),
+            Self::Track => ("track", Path, 3.0, 0.0, Block::TRAIL, 0.3, 3),
+            Self::Path => ("path", Path, 2.4, 0.0, Block::GRAVEL, 0.35, 3),
+            Self::Rail => ("rail", Path, 4.0, 0.0, Block::GRAVEL, 0.06, 5),
+            Self::Tram => ("tram", Path, 1.2, 0.0, Block::STEEL, 0.12, 4),
+            Self::Stream => ("stream", Path, 2.0, 0.0, Block::GRAVEL, 0.0, 0),
+        };
+        Usual { name, class, width, pavement, surface, ramp, headroom }
+    }
+}

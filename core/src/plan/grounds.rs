@@ -1,0 +1,106 @@
+//! A real town's open ground on the sheet: what covers it, and its water.
+
+use super::Cover;
+use super::paving::survey;
+use super::sheet::{Draft, Sheet};
+use crate::layout::{Backdrop, Ground, GroundKind, Layout, WayKind};
+use crate::pace::Pace;
+use crate::space::{Run, Window, lerp, sample_point};
+use crate::voxels::Block;
+
+/// A clearance at which nothing is planted.
+const UNPLANTED: f32 = 1.0;
+/// Water of more than this many m² is deep enough to swim in.
+const POND: f64 = 600.0;
+
+pub(crate) fn cover_of(kind: GroundKind) -> Cover {
+    match kind {
+        GroundKind::Park => Cover::Park,
+        GroundKind::Garden => Cover::Garden,
+        GroundKind::Grass => Cover::Yard,
+        GroundKind::Wood => Cover::Wood,
+        GroundKind::Field | GroundKind::Pitch | GroundKind::Sand | GroundKind::Rock => Cover::Field,
+        GroundKind::Square | GroundKind::CarPark | GroundKind::Works | GroundKind::Pier => Cover::Paved,
+        GroundKind::Water => Cover::Water,
+    }
+}
+
+/// The backdrop, and then every piece of dry ground.
+pub(super) async fn cover(sheet: &mut Sheet, backdrop: &Backdrop, layout: &Layout, pace: &Pace) {
+    /// Columns between two readings of the crowding, which changes slowly. It divides the lattice that that lies on.
+    const STRIDE: i32 = 4;
+    let (window, town) = (sheet.window(), Window::over(backdrop.bounds).within(sheet.window()));
+    for z in town.first.y..town.first.y + town.size.y {
+        for x in (town.first.x..town.first.x + town.size.x).step_by(STRIDE as usize) {
+            let run = Run { z, xs: x..(x + STRIDE).min(town.first.x + town.size.x) };
+            let [west, east] = [x, x + STRIDE].map(|x| backdrop.crowding_at(sample_point([x, z].into())));
+            for (draft, step) in sheet.drafts[window.indices(&run)].iter_mut().zip(0..) {
+                let crowding = lerp(west, east, f64::from(step) / f64::from(STRIDE));
+                match draft.column.surface {
+                    _ if draft.column.cover == Cover::Water => {}
+                    // Steep ground stays bare rock.
+                    Block::STONE => draft.cover_with(Cover::Field, Block::STONE),
+                    _ if crowding >= Backdrop::PAVED_FROM => cover_with(draft, Cover::Paved, Block::PAVEMENT),
+                    _ => cover_with(draft, Cover::Yard, Block::GRASS),
+                }
+            }
+        }
+        pace.spend(10 * town.size.x as usize).await;
+    }
+    for ground in layout.grounds.iter().filter(|ground| ground.kind != GroundKind::Water) {
+        let cover = cover_of(ground.kind);
+        let lay = |draft: &mut Draft| {
+            if draft.column.cover != Cover::Water {
+                cover_with(draft, cover, ground.surface);
+                draft.is_pier |= ground.kind == GroundKind::Pier;
+                draft.is_square = matches!(ground.kind, GroundKind::Square | GroundKind::Pier);
+                draft.clearance = if ground.has_own_trees { UNPLANTED } else { f32::INFINITY };
+            }
+        };
+        on_columns(sheet, ground, lay, pace).await;
+    }
+}
+
+/// Digs every water to its own level, around whatever has been built.
+pub(super) async fn flood(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
+    let is_open = |draft: &Draft| {
+        !(draft.column.cover.is_route() || matches!(draft.column.cover, Cover::Building | Cover::Rail) || draft.is_pier)
+    };
+    let dig = |draft: &mut Draft, level: i32, depth: f32| {
+        cover_with(draft, Cover::Water, GroundKind::Water.surface());
+        draft.height = draft.height.min(level as f32 - depth);
+        draft.column.water = level as u16;
+    };
+    for stream in layout.lines.iter().filter(|line| line.kind == Some(WayKind::Stream)) {
+        let run = |_, draft: &mut Draft, _, distance: f32, _| {
+            if distance < 0.0 && is_open(draft) && draft.column.cover != Cover::Water {
+                dig(draft, draft.height as i32, 1.0);
+            }
+        };
+        survey(sheet, stream, 0.0, None, pace, run).await;
+    }
+    for water in layout.grounds.iter().filter(|ground| ground.kind == GroundKind::Water) {
+        let size = water.shape.bounds().size().element_product();
+        let fill = |draft: &mut Draft| {
+            if is_open(draft) {
+                dig(draft, water.level, if size > POND { 3.0 } else { 1.0 });
+            }
+        };
+        on_columns(sheet, water, fill, pace).await;
+    }
+}
+
+fn cover_with(draft: &mut Draft, cover: Cover, surface: Block) {
+    draft.cover_with(cover, surface);
+    draft.column.subsoil = if cover == Cover::Paved { Block::MASONRY } else { Block::DIRT };
+}
+
+async fn on_columns(sheet: &mut Sheet, ground: &Ground, mut visit: impl FnMut(&mut Draft), pace: &Pace) {
+    let window = sheet.window();
+    let runs = ground.shape.runs(window);
+    pace.spend(4 * ground.shape.corner_count() + 60 * runs.len()).await;
+    for run in runs {
+        sheet.drafts[window.indices(&run)].iter_mut().for_each(&mut visit);
+        pace.spend(3 * run.xs.len()).await;
+    }
+}

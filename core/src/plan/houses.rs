@@ -1,0 +1,58 @@
+//! A real town's buildings on the sheet: the ground under them, and the paths to their doors.
+
+use super::Cover;
+use super::sheet::Sheet;
+use crate::layout::{Layout, Lot, Massing};
+use crate::pace::Pace;
+use crate::space::{Capsule, Segment};
+use crate::voxels::Block;
+
+/// Half the width of a path, in metres. Any narrower, and a diagonal one would touch itself only at corners.
+const PATH_RADIUS: f64 = 0.9;
+
+pub(super) async fn found(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
+    let window = sheet.window();
+    let massed = || layout.buildings().filter_map(|(lot, building)| Some((lot, building, building.as_massed()?)));
+    for (lot, ..) in massed().filter(|(.., massed)| massed.doorway.is_some()) {
+        lead_to_door(sheet, lot, pace).await;
+    }
+    for (_, building, massed) in massed() {
+        let massing = Massing::new(&building.shape, &building.parts, massed, window);
+        pace.spend(300 + 2 * massing.window.len() * building.parts.len().min(4)).await;
+        for (index, stack) in massing.columns().filter_map(|(column, stack)| Some((window.index(column)?, stack))) {
+            let draft = &mut sheet.drafts[index];
+            if stack.is_grounded() {
+                draft.cover_with(Cover::Building, Block::MASONRY);
+                draft.height = massed.level as f32;
+                draft.column.subsoil = Block::MASONRY;
+                draft.column.water = 0;
+            } else if matches!(draft.column.cover, Cover::Yard | Cover::Garden | Cover::Park | Cover::Wood) {
+                draft.cover_with(Cover::Paved, Block::PAVEMENT);
+            }
+        }
+        pace.spend(4 * massing.window.len()).await;
+    }
+}
+
+/// Without a clear line to the street, only the doorstep is laid.
+async fn lead_to_door(sheet: &mut Sheet, lot: &Lot, pace: &Pace) {
+    /// Plants keep this many metres from it.
+    const NOTICE: f64 = 2.6;
+    let axis = if lot.has_path { lot.path } else { Segment::new(lot.path.to, lot.path.to) };
+    let path = Capsule { axis, radius: PATH_RADIUS };
+    for span in sheet.spans_near(path.grown(NOTICE)) {
+        for (index, _, point) in span.columns() {
+            let (draft, distance) = (&mut sheet.drafts[index], path.distance_to(point));
+            draft.clearance = draft.clearance.min(distance as f32);
+            match draft.column.cover {
+                _ if distance > 0.0 => {}
+                Cover::Paved => draft.column.cover = Cover::Path,
+                Cover::Yard | Cover::Garden | Cover::Park | Cover::Wood => {
+                    draft.cover_with(Cover::Path, Block::PAVEMENT)
+                }
+                _ => {}
+            }
+        }
+        pace.spend(30 + 10 * span.len()).await;
+    }
+}

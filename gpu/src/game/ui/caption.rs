@@ -1,0 +1,33 @@
+//! A real town's credit, in the corner of a picture that has no panels.
+
+use egui::{Color32, FontId, RawInput};
+use image::RgbImage;
+
+use super::style;
+
+/// Pixels around the text.
+const PADDING: u32 = 4;
+
+pub fn credit(picture: &mut RgbImage, text: &str) {
+    let (context, size) = (style::context(), (picture.height() as f32 / 56.0).max(11.0).round());
+    // Fonts are loaded by the first pass.
+    context.run_ui(RawInput::default(), |_| {}).textures_delta.clear();
+    let (line, atlas) = context.fonts_mut(|fonts| {
+        (fonts.layout_no_wrap(text.into(), FontId::proportional(size), Color32::WHITE), fonts.image())
+    });
+    let left = picture.width().saturating_sub(line.size().x as u32 + 2 * PADDING);
+    let top = picture.height().saturating_sub(line.size().y as u32 + PADDING);
+    for (.., pixel) in picture.enumerate_pixels_mut().filter(|&(x, y, _)| x >= left && y >= top) {
+        pixel.0 = pixel.0.map(|channel| channel / 3);
+    }
+    for glyph in line.rows.iter().flat_map(|row| &row.glyphs) {
+        let (corner, [first, last]) = (glyph.pos + glyph.uv_rect.offset, [glyph.uv_rect.min, glyph.uv_rect.max]);
+        for (u, v) in (first[0]..last[0]).flat_map(|u| (first[1]..last[1]).map(move |v| (u, v))) {
+            let x = left + PADDING + corner.x.round() as u32 + u32::from(u - first[0]);
+            let y = top + PADDING / 2 + corner.y.round() as u32 + u32::from(v - first[1]);
+            if let Some(pixel) = picture.get_pixel_mut_checked(x, y) {
+                pixel.0 = pixel.0.map(|channel| channel.saturating_add(atlas[(u.into(), v.into())].a()));
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Goes to a real town's street, building or shop by its name.
+
+use borough_core::internal::Found;
+use egui::{Align2, Button, Context, Key, TextEdit};
+use glam::Vec3Swizzles;
+
+use super::style::{faint, panel};
+use crate::game::session::Session;
+
+const WIDTH: f32 = 380.0;
+const MOST_SHOWN: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Finder {
+    typed: String,
+    found: Vec<Found>,
+    chosen: usize,
+}
+
+impl Finder {
+    pub(super) fn show(&mut self, context: &Context, session: &mut Session) {
+        let Some(town) = session.play.world.scenario().basemap().cloned() else { return };
+        let (here, pressed) =
+            (session.viewer().position.xz(), |key: Key| context.input(|input| input.key_pressed(key)));
+        self.chosen = (self.chosen + usize::from(pressed(Key::ArrowDown))).saturating_sub(pressed(Key::ArrowUp).into());
+        let mut is_taken = pressed(Key::Enter);
+        panel(context, "find", Align2::CENTER_TOP, |ui| {
+            let field = TextEdit::singleline(&mut self.typed).hint_text("A street, a building or an address");
+            let field = ui.add(field.char_limit(200).desired_width(WIDTH));
+            field.request_focus();
+            if field.changed() {
+                (self.found, self.chosen) = (town.find(&self.typed, here, MOST_SHOWN), 0);
+            }
+            self.chosen = self.chosen.min(self.found.len().saturating_sub(1));
+            for (index, found) in self.found.iter().enumerate() {
+                let away = faint(format!("{}, {:.0} m", found.kind, found.at.distance(here)));
+                let row = Button::selectable(index == self.chosen, &found.name).right_text(away).truncate();
+                if ui.add_sized([WIDTH, 24.0], row).clicked() {
+                    (self.chosen, is_taken) = (index, true);
+                }
+            }
+            if self.found.is_empty() && !self.typed.trim().is_empty() {
+                ui.label(faint("Nothing in this town is called that."));
+            }
+        });
+        if let Some(found) = self.found.get(self.chosen).filter(|_| is_taken) {
+            session.go_to(found.at);
+        } else if pressed(Key::Escape) {
+            session.panel = None;
+        }
+        if session.panel.is_none() {
+            *self = Self::default();
+            context.memory_mut(egui::Memory::stop_text_input);
+        }
+    }
+}

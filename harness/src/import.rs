@@ -1,0 +1,64 @@
+//! `import`: map data and heights into a `.basemap`.
+
+use std::path::PathBuf;
+
+use borough_core::InputError;
+use borough_core::cli::{Failure, WorldFlags, check_writable, parse_number, tell, write_whole};
+use borough_core::internal::{ColumnName, Crs, Edges};
+use serde_json::json;
+
+use crate::report::Report;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// OpenStreetMap data (.osm, .osm.pbf, Overpass JSON) or GeoJSON, compressed or not. --around needs none
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The basemap to write
+    #[arg(long, value_name = "F.basemap")]
+    out: PathBuf,
+    /// The ground to take, in degrees [default: the files' own bounds]
+    #[arg(long, value_name = "W,S,E,N", allow_hyphen_values = true, value_parser = parse_edges)]
+    bounds: Option<Edges>,
+    /// Reads a GeoJSON column as a tag, such as height=HEIGHT_WALL; repeatable
+    #[arg(long = "column", value_name = "TAG=COLUMN", value_parser = ColumnName::parse)]
+    columns: Vec<ColumnName>,
+    /// The coordinate system of GeoJSON files, and of heights that do not name their own
+    #[arg(long, value_name = "EPSG:N")]
+    crs: Option<String>,
+}
+
+fn parse_edges(text: &str) -> Result<Edges, String> {
+    let numbers = text.split(',').map(|number| parse_number(number, -180.0..=180.0));
+    let edges = numbers.collect::<Result<Vec<f64>, _>>()?.try_into().map_err(|_| "expected WEST,SOUTH,EAST,NORTH")?;
+    Edges::new(edges).and_then(Edges::check_size).map_err(|error| error.to_string())
+}
+
+pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
+    let out = &options.out;
+    if !out.extension().is_some_and(|it| it.eq_ignore_ascii_case("basemap")) {
+        return Err(InputError::new("the name must end in .basemap").within(out.display()).into());
+    }
+    check_writable(out)?;
+    let crs = options.crs.as_deref().map(Crs::named).transpose().map_err(|error| error.within("--crs"))?;
+    let mut import = flags.import()?;
+    import.files.extend_from_slice(&options.files);
+    (import.edges, import.columns, import.crs) = (options.bounds.or(import.edges), options.columns.clone(), crs);
+    if import.files.is_empty() {
+        return Err(InputError::new("name a file of map data, or a place with --around LAT,LON").into());
+    }
+    let imported = tell(&import)?;
+    write_whole(out, |file| file.write_all(&imported.bytes))?;
+    Ok(report.print(&json!({
+        "wrote": out.to_string_lossy(),
+        "origin": imported.site.origin(),
+        "bounds": imported.site.edges(),
+        "datum_m": imported.site.datum,
+        "buildings": imported.buildings,
+        "guessed_height_share": (imported.buildings > 0).then(|| imported.guessed as f64 / imported.buildings as f64),
+        "streets": imported.streets,
+        "credit": imported.site.credit(),
+        "skipped": imported.findings.skipped,
+        "unread": imported.findings.unread,
+    }))?)
+}

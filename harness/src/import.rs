@@ -49,16 +49,22 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     }
     let imported = tell(&import)?;
     write_whole(out, |file| file.write_all(&imported.bytes))?;
-    Ok(report.print(&json!({
-        "wrote": out.to_string_lossy(),
-        "origin": imported.site.origin(),
-        "bounds": imported.site.edges(),
-        "datum_m": imported.site.datum,
-        "buildings": imported.buildings,
-        "guessed_height_share": (imported.buildings > 0).then(|| imported.guessed as f64 / imported.buildings as f64),
-        "streets": imported.streets,
-        "credit": imported.site.credit(),
-        "skipped": imported.findings.skipped,
-        "unread": imported.findings.unread,
-    }))?)
+    // A reader gets degrees as they can be typed into a flag, and not rounded as other figures are.
+    let degrees = |numbers: &[f64]| match report.is_json {
+        true => json!(numbers),
+        false => json!(numbers.iter().map(f64::to_string).collect::<Vec<String>>().join(",")),
+    };
+    let result = json!({
+            "wrote": out.to_string_lossy(),
+            "origin": degrees(&imported.site.origin()),
+            "bounds": degrees(&imported.site.edges()),
+            "datum_m": imported.site.datum,
+            "buildings": imported.buildings,
+            "guessed_height_share": (imported.buildings > 0).then(|| imported.guessed as f64 / imported.buildings as f64),
+            "streets": imported.streets,
+            "credit": imported.site.credit(),
+            "skipped": imported.findings.skipped,
+            "unread": imported.findings.unread,
+    });
+    Ok(report.print(&result)?)
 }

@@ -64,6 +64,7 @@ fn loading_keeps_to_its_share_of_every_frame() {
     for (name, arguments) in [
         ("cold-start", "cold-start.jsonl --radius 256"),
         ("sprint", "sprint.jsonl --radius 128 --max-holes 0"),
+        ("real-town", "../towns/walk.jsonl --radius 256"),
         ("teleport", "teleport.jsonl --radius 128"),
         ("pacing", "pacing.jsonl --radius 128 --max-holes 0"),
         ("edit-while-loading", "edit-while-loading.jsonl --radius 128"),
@@ -95,6 +96,22 @@ fn every_preset_generates_the_blocks_that_it_did() {
         "world-hashes",
         &Scenario::presets().map(|preset| (preset, "0,0")).chain(far).map(row).collect::<String>(),
     );
+}
+
+/// Written out, so that no update of the snapshots can change them.
+#[test]
+fn generator_1_makes_the_worlds_of_release_1() {
+    for (flags, hash) in [
+        ("--scenario default", "97a0b32a87202994"),
+        ("--scenario grid --seed 7", "ecc47a5d558657b3"),
+        ("--scenario old-town --seed x", "aba6bd655a36e4b0"),
+        ("--scenario suburb", "310f54371e242b0c"),
+        ("--scenario towers", "6520ef6a97581987"),
+        ("--scenario village", "c2ab3065e394ce27"),
+        ("--scenario wilderness --at -5000,9000", "767817fb6e5d0acc"),
+    ] {
+        assert_eq!(json_of(&format!("generate --generator 1 --radius 128 --no-mesh {flags}"))["hash"], hash, "{flags}");
+    }
 }
 
 #[test]

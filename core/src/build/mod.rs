@@ -37,10 +37,14 @@ pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, patches: &[P
         plants::grow(plant, &mut canvas);
         pace.spend(400).await;
     }
-    for (building, purpose) in buildings {
+    for &(building, purpose) in &buildings {
         match &building.fabric {
             Fabric::Styled(styled) => styles::paint(building, styled, purpose, &mut canvas),
-            Fabric::Massed(massed) => massed::paint(building, massed, &mut canvas, pace).await,
+            Fabric::Massed(massed) => {
+                massed::paint(building, massed, &mut canvas, pace).await;
+                tiers::clear_foundations(plan.tiers_in(at), building, massed, &mut canvas);
+                pace.spend(4 * plan.tiers_in(at).len()).await;
+            }
         }
         pace.spend(2500 + 300 * building.floors.min(60) as usize).await;
     }

@@ -1,7 +1,9 @@
 //! One column of a bridge or a tunnel.
 
 use super::Canvas;
+use crate::layout::{Building, Massed};
 use crate::plan::{Deck, Tier};
+use crate::space::sample_point;
 use crate::voxels::Block;
 
 /// Blocks of air under a deck from which it has a girder too.
@@ -29,6 +31,18 @@ pub(super) fn build(&Tier { column, top, surface, deck }: &Tier, canvas: &mut Ca
             } else if has_lamp && ceiling - y > 4 {
                 canvas.set(column, ceiling - 1, Block::LAMP);
             }
+        }
+    }
+}
+
+/// Opens the tunnels again that a building's walls have reached down into.
+pub(super) fn clear_foundations(tiers: &[Tier], building: &Building, massed: &Massed, canvas: &mut Canvas) {
+    for &Tier { column, top, deck, .. } in tiers {
+        if let Deck::Tunnel { ceiling, .. } = deck
+            && ceiling > massed.foot
+            && building.contains(sample_point(column))
+        {
+            canvas.fill(column, (top + 1) / 2..ceiling.min(massed.level), Block::AIR);
         }
     }
 }

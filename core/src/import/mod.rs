@@ -14,7 +14,7 @@ mod shapes;
 mod tags;
 mod terrain;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 mod town;
 
 use std::path::PathBuf;

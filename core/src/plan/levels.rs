@@ -136,6 +136,10 @@ fn settle(draft: &mut Draft, ground: &Claim, bid: &Bid, is_over_a_way: bool) -> 
         _ if ground.strip == Strip::Verge && rise > 0.0 => rise >= LOWEST_SPAN,
         _ => rise.abs() >= ROOM,
     };
+    if cover == Cover::Building && !is_apart && bid.headroom.is_some() && rise < -SAME_DECK {
+        // A tunnel's mouth, right under a ground floor.
+        return Some(Deck::Tunnel { ceiling: i32::from(half_blocks(draft.height)) / 2, has_lamp: false });
+    }
     if !is_apart {
         let has_the_right = bid.strip != Strip::Parapet && bid.across < ground.across;
         if has_the_right && !matches!(cover, Cover::Building | Cover::Water) {

@@ -1,5 +1,6 @@
 //! The simulation and the pipeline, joined: a world that loads itself around its player.
 
+mod outlook;
 mod setup;
 mod spawn;
 #[cfg(test)]

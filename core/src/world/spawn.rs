@@ -1,17 +1,14 @@
 //! A safe place to start.
 
-use std::sync::Arc;
-
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::Setup;
+use super::{Setup, outlook};
 use crate::city::{Generator, Skeleton};
-use crate::layout::{Layout, Street, Structure};
 use crate::pace::finish;
 use crate::plan::{Atlas, Cover};
 use crate::simulation::Player;
-use crate::space::{BlockPos, Bounds, ChunkPos, Segment, WORLD_REACH, half_blocks, indices};
+use crate::space::{BlockPos, Bounds, ChunkPos, WORLD_REACH, half_blocks, indices};
 
 /// How far from the asked-for point dry, open ground is looked for, in metres.
 const SEARCH: i32 = 48;
@@ -25,7 +22,8 @@ impl Setup {
         let point = self.spawn_near.unwrap_or(self.player.position.xz());
         if let Some(basemap) = self.scenario.basemap() {
             let is_free = self.spawn_near == Some(DVec2::ZERO);
-            if let Some(view) = best_view(basemap.whole(), point, is_free) {
+            let view = if is_free { outlook::finest(basemap) } else { outlook::nearest(basemap, point) };
+            if let Some(view) = view {
                 self.player.yaw = Player::yaw_toward(view.direction());
                 self.spawn_near = if is_free { Some(view.from) } else { self.spawn_near };
                 return self;
@@ -47,29 +45,11 @@ impl Setup {
     }
 }
 
-/// A line along a real street. With `is_free` it is a long, wide and named one near `point`; or else it is the nearest.
-fn best_view(town: &Layout, point: DVec2, is_free: bool) -> Option<Segment> {
-    /// What a metre of view, a metre of width and a name are each worth, in metres from the point.
-    const VIEW: f64 = 2.0;
-    const WIDTH: f64 = 10.0;
-    const NAME: f64 = 100.0;
-    /// A view that is longer than this many metres is no better.
-    const LONGEST: f64 = 70.0;
-    let open = town.streets.iter().filter(|street| street.is_walkable && street.structure == Structure::Ground);
-    let views = open.flat_map(|street| street.line().segments().map(move |view| (street, view)));
-    let cost = |(street, view): &(&Arc<Street>, Segment)| {
-        let merit = VIEW * view.length().min(LONGEST)
-            + WIDTH * street.width.min(8.0)
-            + NAME * f64::from(street.label.name.is_some());
-        view.distance_to(point) - if is_free { merit } else { 0.0 }
-    };
-    let (_, view) = views.min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
-    // From its farther end, toward the middle of the town.
-    Some(if view.from.length() > view.to.length() { view } else { Segment::new(view.to, view.from) })
-}
-
 /// The feet's position on the nearest open ground to `point`, or afloat if there is only water.
 pub(super) fn near(atlas: &mut Atlas, point: DVec2) -> DVec3 {
+    // A real town's origin is nobody's choice, and may lie in a closed court.
+    let town = atlas.scenario().basemap().filter(|_| point == DVec2::ZERO);
+    let point = town.and_then(|town| outlook::nearest(town, point)).map_or(point, |street| street.nearest(point));
     let wanted =
         point.clamp(DVec2::splat((-WORLD_REACH).into()), DVec2::splat((WORLD_REACH - 1).into())).floor().as_ivec2();
     let mut columns: Vec<IVec2> =

@@ -43,14 +43,14 @@ minetest.after(0, emerge, -112, 1, function()
 end)
 "#;
 
-fn server() -> Option<PathBuf> {
+pub fn server() -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let folders = std::env::split_paths(&path).chain(["/usr/games".into()]);
     folders.flat_map(|folder| ["minetestserver", "luantiserver"].map(|name| folder.join(name))).find(|it| it.exists())
 }
 
 /// CPU seconds for each km².
-fn time_luanti(server: &Path) -> Result<f64, Box<dyn std::error::Error>> {
+pub fn time_luanti(server: &Path) -> Result<f64, Box<dyn std::error::Error>> {
     let (home, port) = (tempfile::tempdir()?, UdpSocket::bind("127.0.0.1:0")?.local_addr()?.port());
     let (world, settings) = (home.path().join("world"), home.path().join("settings"));
     std::fs::create_dir_all(world.join("worldmods/timer"))?;

@@ -6,6 +6,7 @@ mod loading;
 mod luanti;
 mod meshers;
 mod programs;
+mod towns;
 
 use std::time::Instant;
 
@@ -75,8 +76,9 @@ fn cores() -> usize {
 
 fn main() {
     type Part = fn() -> Vec<Row>;
-    let parts: [(&str, Part); 6] = [
+    let parts: [(&str, Part); 7] = [
         ("generation", luanti::rows),
+        ("towns", towns::rows),
         ("meshing", meshers::rows),
         ("scaling", programs::scaling),
         ("loading", loading::rows),

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{Row, Target, cores, medians, seconds};
 
-const HARNESS: &str = env!("CARGO_BIN_EXE_borough-harness");
+pub const HARNESS: &str = env!("CARGO_BIN_EXE_borough-harness");
 
 /// Its JSON, and the most memory that it held in MB, where the system tells that.
 fn run(program: &Path, arguments: &str) -> Option<(Value, f64)> {

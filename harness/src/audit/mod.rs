@@ -39,6 +39,8 @@ struct Findings {
     doors_reached: usize,
     floors: usize,
     floors_reached: usize,
+    /// Floors that a map has, but which are not built, as no stairs lead up there or they are too low.
+    floors_not_built: usize,
     streets: usize,
     faults: Vec<Fault>,
 }
@@ -63,7 +65,7 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     }
 }
 
-fn audit(setup: Setup, centre: DVec2, radius: f64) -> Findings {
+fn audit(mut setup: Setup, centre: DVec2, radius: f64) -> Findings {
     let mut atlas = Atlas::new((*setup.scenario).clone());
     let layout = atlas.layout(Bounds::around(centre, radius));
     let is_inside = |building: &&Building| {
@@ -81,6 +83,13 @@ fn audit(setup: Setup, centre: DVec2, radius: f64) -> Findings {
         ..Findings::default()
     };
 
+    if setup.scenario.basemap().is_some() {
+        // A real town's middle may be a closed court, or the sea.
+        let start = streets.iter().filter(|street| street.structure == Structure::Ground);
+        let start =
+            start.min_by_key(|street| (!street.class.is_for_vehicles(), street.points[0].distance(centre) as u64));
+        setup.spawn_near = start.map(|street| street.points[0]).or(setup.spawn_near);
+    }
     // Nothing is meshed, since loading is never given time; the radius only keeps chunks from being freed.
     let mut world = World::new(setup, Loading::meshes(Loading::MAX_RADIUS, 0));
     let wanted = doors.iter().map(|&(_, door)| door).collect();
@@ -91,6 +100,10 @@ fn audit(setup: Setup, centre: DVec2, radius: f64) -> Findings {
         findings.visit(building, door, &mut walker, &outdoors);
         progress.add(1.0);
     }
+    let tunnels = || layout.streets.iter().chain(&layout.lines).filter(|way| way.structure == Structure::Tunnel);
+    findings
+        .faults
+        .retain(|it| it.kind != "floating_building" || tunnels().all(|way| way.distance_to(it.position.xz()) > 1.0));
     for street in streets {
         let stuck = ways::walk(street, &mut walker, &mut atlas).err();
         findings.faults.extend(stuck.map(|position| Fault { kind: "blocked_street", position }));
@@ -131,7 +144,12 @@ fn search_outdoors(
     };
     let near_spawn = |point: DVec2| point.distance(spawn.feet().xz()) < OFF_ROAD;
     let mut search = Search::from(world, spawn, |column| may_enter(column, &near_spawn), &mut is_enough);
-    if let Some(bounds) = town.map(|town| town.site.bounds().grown(OUTSKIRTS)) {
+    if let Some(town) = town {
+        let lots = town.whole().lots.iter().filter(|lot| lot.building.is_some()).map(|lot| lot.bounds());
+        let (min, max) = lots
+            .chain([town.site.bounds()])
+            .fold((centre, centre), |(min, max), it| (min.min(it.min), max.max(it.max)));
+        let bounds = Bounds::new(min, max).grown(OUTSKIRTS);
         search.spread(world, |column| may_enter(column, &|point| bounds.contains(point)), is_enough);
     }
     search
@@ -140,6 +158,7 @@ fn search_outdoors(
 impl Findings {
     fn visit(&mut self, building: &Building, door: Footing, walker: &mut Walker, outdoors: &Search) {
         self.floors += building.built_floors() as usize;
+        self.floors_not_built += (building.floors - building.built_floors()).max(0) as usize;
         self.faults.extend(
             gap_under(building, &mut walker.world).map(|position| Fault { kind: "floating_building", position }),
         );

@@ -2,29 +2,39 @@
 
 use std::cell::RefCell;
 
-use borough_core::{Generation, Loading, Scenario, Trace, VirtualClock, World};
+use borough_core::internal::{Basemap, Linked};
+use borough_core::{GENERATOR_VERSION, Generation, Loading, Scenario, Trace, VirtualClock, World};
 
 thread_local! {
-    static TRACE: RefCell<Vec<u8>> = RefCell::default();
+    static FILE: RefCell<Vec<u8>> = RefCell::default();
     static POSITIONS: RefCell<Vec<f64>> = RefCell::default();
 }
 
 /// The hash of the default world's blocks in a disc.
 #[unsafe(no_mangle)]
 pub extern "C" fn world_hash(x: f64, z: f64, radius: f64) -> u64 {
-    Generation::new([x, z].into(), radius).run(Scenario::default(), &VirtualClock::default(), drop).hash
+    let scenario = Scenario::default().with_generator(GENERATOR_VERSION);
+    scenario.map_or(0, |it| Generation::new([x, z].into(), radius).run(it, &VirtualClock::default(), drop).hash)
 }
 
-/// Adds a byte to the trace that [`replay`] plays.
+/// The same around the origin of the basemap that has been pushed, which it forgets. 0 if that cannot be read.
 #[unsafe(no_mangle)]
-pub extern "C" fn push_trace_byte(byte: u8) {
-    TRACE.with_borrow_mut(|trace| trace.push(byte));
+pub extern "C" fn town_hash(radius: f64) -> u64 {
+    let town = Basemap::open(FILE.take()).map(|map| Linked::to_file(map.into(), "town".as_ref()));
+    let scenario = town.and_then(|town| Scenario::default().with_basemap(town));
+    scenario.map_or(0, |it| Generation::new(Default::default(), radius).run(it, &VirtualClock::default(), drop).hash)
+}
+
+/// Adds a byte to the file that [`replay`] or [`town_hash`] reads.
+#[unsafe(no_mangle)]
+pub extern "C" fn push_byte(byte: u8) {
+    FILE.with_borrow_mut(|trace| trace.push(byte));
 }
 
 /// Plays the trace and forgets it. Gives the number of ticks, which is 0 for a trace that cannot be read.
 #[unsafe(no_mangle)]
 pub extern "C" fn replay() -> usize {
-    let Ok(trace) = Trace::read(&TRACE.take()[..]) else { return 0 };
+    let Ok(trace) = Trace::read(&FILE.take()[..]) else { return 0 };
     let mut world = World::new(trace.setup.clone(), Loading::blocks_only(0));
     POSITIONS
         .set(trace.into_inputs().flat_map(|input| world.step_and_wait(&input).player.position.to_array()).collect());

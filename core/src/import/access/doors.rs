@@ -3,6 +3,7 @@
 use glam::{DVec2, IVec2};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
+use rustc_hash::FxHashMap;
 
 use super::open_ground::OpenGround;
 use super::stairs::{self, Rooms};
@@ -24,8 +25,10 @@ const FRONTAGE: f64 = 12.0;
 const STREET_BONUS: f64 = 4.0;
 /// The longest path that is paved to a door, in metres.
 const LONGEST_PATH: f64 = 45.0;
-/// Doors that are tried, while the rooms behind them have no place for stairs.
-const TRIES: usize = 4;
+/// Doors that are tried for one cramped suite of rooms, while it has no place for stairs.
+const TRIES: usize = 3;
+/// About this many places around a building are weighed against the ways. The rest are kept in reserve.
+const WEIGHED: usize = 32;
 
 pub(super) struct Joiner<'a> {
     open_ground: &'a OpenGround,
@@ -97,6 +100,7 @@ impl<'a> Joiner<'a> {
         if ways.is_empty() {
             ways.extend(self.ways.nearest(middle));
         }
+        let (stride, mut count) = (doorways.len().div_ceil(WEIGHED), 0);
         doorways.sort_by_cached_key(|doorway| {
             let step = doorway.outside.as_dvec2() + 0.5;
             let to_entrances =
@@ -105,6 +109,10 @@ impl<'a> Joiner<'a> {
                 .filter(|(_, distance)| *distance < AT_THE_ENTRANCE)
                 .map(|(is_lesser, distance)| (is_lesser, (distance * 100.0) as i64))
                 .min();
+            count += 1;
+            if at_an_entrance.is_none() && count % stride != 0 {
+                return (true, None, i64::MAX);
+            }
             let to_way = |way: &Stretch| {
                 (way.axis.distance_to(step) - way.reach).max(0.0) - STREET_BONUS * f64::from(way.is_street)
             };
@@ -118,11 +126,13 @@ impl<'a> Joiner<'a> {
 
     /// Takes the first door whose rooms have stairs to the top, or else the one that leads highest.
     fn fit_door_and_stairs(&self, house: &mut House, doorways: &[Doorway], mut rooms: Rooms) {
-        let (wanted, mut tried, mut best) = (house.massed.storeys, Vec::<Vec<IVec2>>::new(), None);
+        let (wanted, mut best) = (house.massed.storeys, None);
+        // For each column, how often the rooms that hold it have been tried. Behind another door of large ones, the same
+        // stairs would fail again.
+        let mut tries = FxHashMap::<IVec2, usize>::default();
         for &doorway in doorways {
             let inside = doorway.outside + doorway.inward * 2;
-            // Behind another door of large rooms, the same stairs would fail again.
-            if tried.iter().any(|suite| suite.len() > stairs::CRAMPED && suite.contains(&inside)) {
+            if tries.get(&inside).is_some_and(|&count| count >= TRIES) {
                 continue;
             }
             let (level, fit) = (self.terrain.halves_at(doorway.outside) / 2, house.massed.fit);
@@ -138,16 +148,18 @@ impl<'a> Joiner<'a> {
                 best = Some((doorway, storeys, stairs, suite.len()));
             }
             let is_good = storeys == wanted && (suite.len() > stairs::CRAMPED || 4 * suite.len() > rooms.len());
-            tried.push(suite);
-            if is_good || tried.len() >= TRIES + if wanted > 1 && storeys == 1 { 4 * TRIES } else { 0 } {
+            if is_good {
                 break;
             }
+            let count = if suite.len() > stairs::CRAMPED { TRIES } else { 1 };
+            suite.into_iter().for_each(|column| *tries.entry(column).or_default() += count);
         }
         if let Some((doorway, storeys, stairs, _)) = best {
             set_on_the_ground(house, self.terrain, Some(self.terrain.halves_at(doorway.outside) / 2));
             house.massed.doorway = Some(doorway);
-            // Floors above the last that stairs can reach are left as one void, as in a spire.
-            house.massed.storeys = if stairs.is_some() { storeys } else { wanted };
+            // Floors above the last that stairs can reach are left as one void, as in a spire; and so are all of
+            // a house that is too small for any stairs.
+            house.massed.storeys = if stairs.is_some() || rooms.len() <= stairs::CRAMPED { storeys } else { wanted };
             house.massed.stairs = stairs;
         }
     }

@@ -18,6 +18,9 @@ const JOINS_THE_SEA: i32 = 3;
 /// The steepest rise from a large water's bank, where the heights are too coarse to know better.
 const SHORE_SLOPE: f32 = 0.55;
 
+/// The corners of level land before that rise.
+const QUAY: usize = 4;
+
 struct Water {
     /// Its place among the town's grounds.
     ground: usize,
@@ -113,6 +116,12 @@ impl Waters {
         }
         if is_coarse {
             let count = highest.values.len();
+            for _ in 0..QUAY {
+                let lowest = |index: usize| {
+                    highest.beside(index).map(|other| highest.values[other]).fold(highest.values[index], f32::min)
+                };
+                highest.values = (0..count).map(lowest).collect();
+            }
             for index in (0..count).chain((0..count).rev()) {
                 let lowest = highest.beside(index).map(|other| highest.values[other]).fold(f32::INFINITY, f32::min);
                 highest.values[index] = highest.values[index].min(lowest + SHORE_SLOPE * land.spacing as f32);

@@ -11,6 +11,8 @@ import { PNG } from "pngjs";
 import { errorsOf, launch } from "./chromium.mjs";
 
 const files = new Map(readdirSync(process.env.SITE).map((name) => [`/${name}`, readFileSync(join(process.env.SITE, name))]));
+const town = readFileSync(new URL("../snapshots/towns/riverside-1.basemap", import.meta.url));
+files.set("/riverside.basemap", town);
 const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
 const server = createServer(({ url }, response) => {
   const name = url === "/" ? "/index.html" : url;
@@ -139,4 +141,30 @@ test("a bad link gets a message, as text", async (context) => {
   await page.locator("#cover.stopped").waitFor();
   assert.match(await page.locator("#message").innerText(), /This link cannot be opened.*<b>gird<\/b>/);
   assert.deepEqual([await page.locator("b").count(), errors], [0, []]);
+});
+
+test("a link opens a real town beside the page, and a name leads somewhere in it", async (context) => {
+  const [page, errors] = await visit(context, "#basemap=riverside.basemap");
+  await enter(page);
+  await page.keyboard.press("g");
+  await titled(page, /find/);
+  await page.waitForTimeout(2000);
+  await page.keyboard.type("rill school");
+  await page.keyboard.press("Enter");
+  await titled(page, /walk 1[4-9]\d,\d+,\d+/);
+  assert.deepEqual([page.url().includes("basemap=riverside.basemap"), errors], [true, []]);
+});
+
+test("a dropped town opens, and is there again after a reload", async (context) => {
+  const [page] = await visit(context, "#basemap=mine.basemap");
+  await page.locator("#cover.stopped").waitFor();
+  assert.match(await page.locator("#message").innerText(), /mine.basemap is not beside this page/);
+  await page.evaluate((bytes) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], "mine.basemap"));
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  }, [...town]);
+  await stored(page, "basemap_hash");
+  await page.reload();
+  await titled(page, /holding/);
 });

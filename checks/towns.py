@@ -81,11 +81,19 @@ def share_with_a_door(features: list[tuple[dict, shapely.Geometry]], inside: sha
     return sum(doors) / len(doors) if doors else None
 
 
+def middle_of(town: Path) -> str:
+    """Bounds of a few kilometres around the median of the nodes."""
+    middle = numpy.median([(it.lon, it.lat) for it in osmium.FileProcessor(town, osmium.osm.NODE)], axis=0)
+    return ",".join(f"{degrees:.4f}" for degrees in (*middle - 0.025, *middle + 0.025))
+
+
 def check_town(town: Path, heights: list[Path], audits: bool, basemap: Path) -> dict[str, float | None]:
     # Heights that miss the town are refused, so the first that is taken is its own.
-    attempts = (harness("import", town, *flags, "--out", basemap) for flags in [*(["--elevation", it] for it in heights), []])
+    is_too_large = "--bounds" in harness("import", town, "--out", basemap).stderr
+    part = [f"--bounds={middle_of(town)}"] if is_too_large else []
+    attempts = (harness("import", town, *part, *flags, "--out", basemap) for flags in [*(["--elevation", it] for it in heights), []])
     imported = next((json.loads(done.stdout) for done in attempts if done.returncode == 0), None)
-    imported = imported or result("import", town, "--out", basemap)
+    imported = imported or result("import", town, *part, "--out", basemap)
     project = projection(*imported["origin"])
     inside = project(shapely.box(*imported["bounds"]).segmentize(0.001))
     reach = max(abs(edge) for edge in inside.bounds) * 1.42

@@ -76,7 +76,7 @@ impl Blocks {
         let holds = |fill: &&Fill| IVec3::from(at).clamp(fill.from.into(), fill.to.into()) == at.into();
         match at.y {
             ..0 => Block::STONE,
-            256.. => Block::AIR,
+            crate::space::MAX_HEIGHT.. => Block::AIR,
             _ => self.0.iter().rfind(holds).map_or(Block::AIR, |fill| fill.block),
         }
     }

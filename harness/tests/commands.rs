@@ -154,7 +154,7 @@ fn the_three_exports_and_measure_describe_one_city() {
     // Each door of the map is a slab under two blocks of air in the array.
     let (array, legend) = (export("a.npy", 64), fs::read(folder.path().join("a.npy.json")).unwrap());
     let legend: Value = serde_json::from_slice(&legend).unwrap();
-    assert_eq!((array.len(), &legend["origin"]), (128 + 128 * 256 * 128, &serde_json::json!([-84, 0, -34])));
+    assert_eq!((array.len(), &legend["origin"]), (128 + 128 * 511 * 128, &serde_json::json!([-84, 0, -34])));
     let doors = features
         .iter()
         .filter_map(|feature| serde_json::from_value::<[i64; 3]>(feature["properties"]["door"].clone()).ok());
@@ -165,7 +165,7 @@ fn the_three_exports_and_measure_describe_one_city() {
     assert!(inside.len() > 10);
     for [x, y, z] in inside {
         let shape = |up: i64| {
-            legend["palette"][usize::from(array[(128 + (x * 256 + y + up) * 128 + z) as usize])]["shape"]
+            legend["palette"][usize::from(array[(128 + (x * 511 + y + up) * 128 + z) as usize])]["shape"]
                 .as_str()
                 .unwrap()
         };

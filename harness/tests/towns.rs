@@ -61,7 +61,8 @@ fn the_town_has_what_its_map_says_and_lies_where_that_does() {
     assert_eq!(named(&features, "The Rill")["properties"]["kind"], "water");
     let count = |key: &str, value: &str| features.iter().filter(|it| it["properties"][key] == value).count();
     assert_eq!(["bridge", "tunnel", "passage"].map(|it| count("structure", it)), [4, 1, 1]);
-    assert_eq!(["part", "tree", "park"].map(|it| count("kind", it)), [2, 5, 1]);
+// The church has two parts, and what they leave of its outline.
+    assert_eq!(["part", "tree", "park"].map(|it| count("kind", it)), [3, 5, 1]);
     // The court's north-west corner is 90 m west of the origin and 62 m north.
     let is_the_corner = |point: &Value| {
         (point[0].as_f64().unwrap() - 7.998_816_6).abs() < 2e-7

@@ -65,10 +65,10 @@ proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn greedy_quads_cover_what_a_plain_mesher_finds(bottom in prop::sample::select(vec![0, 22, 236]), fills in scattered_blocks(-3..19, 0..20)) {
+    fn greedy_quads_cover_what_a_plain_mesher_finds(bottom in prop::sample::select(vec![0, 22, 236, 491]), fills in scattered_blocks(-3..19, 0..20)) {
         let world = Blocks::empty().with(fills.into_iter().map(|fill| fill.moved(IVec3::Y * bottom)));
         let mesh = world.mesh(ChunkPos::new(0, 0));
-        prop_assert_eq!(squares_of(&mesh), plain_mesh(&world, 0..1).into_iter().chain(plain_mesh(&world, bottom..(bottom + 30).min(256))).collect::<Squares>());
+        prop_assert_eq!(squares_of(&mesh), plain_mesh(&world, 0..1).into_iter().chain(plain_mesh(&world, bottom..(bottom + 30).min(crate::space::MAX_HEIGHT))).collect::<Squares>());
         for face in Face::ALL {
             prop_assert!(mesh.opaque(face).all(|i| mesh.quads()[i as usize].geometry().0 == face));
         }

@@ -173,7 +173,7 @@ fn a_damaged_or_newer_file_is_refused_and_left_untouched() {
     let changed = |at: usize, byte: u8| [&FIXTURE[..at], &[byte], &FIXTURE[at + 1..]].concat();
     let find = |text: &[u8]| FIXTURE.windows(text.len()).rposition(|window| window == text).unwrap();
     for (bytes, words) in [
-        (changed(63, 2), "format version 2"),
+        (changed(63, 3), "format version 3"),
         (changed(68, 0), "not a Borough world"),
         (Vec::new(), "not a Borough world"),
         (b"a shopping list, of some length".repeat(9), "damaged"),

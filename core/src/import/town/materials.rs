@@ -78,7 +78,7 @@ fn nearest(colour: &str, choices: &[B]) -> Option<B> {
     let wanted = opposed([red, green, blue].map(f64::from));
     let is_vivid = wanted.with_x(0.0).length() > 110.0;
     let wanted = if is_vivid {
-        wanted.with_x(0.0).normalize().mul_add(glam::DVec3::splat(80.0), glam::DVec3::X * (wanted.x + 30.0))
+        wanted.with_x(0.0).normalize().mul_add(glam::DVec3::splat(80.0), glam::DVec3::X * (0.6 * wanted.x + 64.0))
     } else {
         wanted
     };

@@ -21,6 +21,10 @@ use clap::{Parser, Subcommand};
 use report::Report;
 use study::{compare, measure, sweep};
 
+/// An import makes millions of small lists, which the system's allocator takes a tenth of its time over.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const EXAMPLES: &str = "\
 Examples:
   borough-harness import town.osm.pbf --elevation heights.tif --out town.basemap

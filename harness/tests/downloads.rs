@@ -75,7 +75,10 @@ fn a_busy_server_is_asked_again_and_a_second_run_asks_nothing() {
     assert_eq!([&imported["buildings"], &imported["datum_m"]], [63, 438]);
     let requests = server.requests.lock().unwrap().clone();
     assert!(requests.iter().all(|request| request.contains("user-agent: borough/")));
-    assert!(requests[2].contains("data=") && requests.iter().any(|it| it.starts_with("get /14/8556/5762.png")), "{requests:?}");
+    assert!(
+        requests[2].contains("data=") && requests.iter().any(|it| it.starts_with("get /14/8556/5762.png")),
+        "{requests:?}"
+    );
     assert_eq!(server.import(home.path()), Ok(imported));
     assert_eq!(server.requests.lock().unwrap().len(), requests.len());
 }

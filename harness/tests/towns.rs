@@ -61,7 +61,7 @@ fn the_town_has_what_its_map_says_and_lies_where_that_does() {
     assert_eq!(named(&features, "The Rill")["properties"]["kind"], "water");
     let count = |key: &str, value: &str| features.iter().filter(|it| it["properties"][key] == value).count();
     assert_eq!(["bridge", "tunnel", "passage"].map(|it| count("structure", it)), [4, 1, 1]);
-// The church has two parts, and what they leave of its outline.
+    // The church has two parts, and what they leave of its outline.
     assert_eq!(["part", "tree", "park"].map(|it| count("kind", it)), [3, 5, 1]);
     // The court's north-west corner is 90 m west of the origin and 62 m north.
     let is_the_corner = |point: &Value| {

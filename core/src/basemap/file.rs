@@ -13,8 +13,8 @@ const VERSION: u32 = 1;
 #[cfg(feature = "import")]
 impl Record {
     pub(crate) fn to_bytes(&self) -> Result<Vec<u8>, InputError> {
-        /// Higher levels take several times as long, and save a few percent.
-        const LEVEL: u8 = 2;
+        /// Higher levels take several times as long, and save little.
+        const LEVEL: u8 = 1;
         let contents = postcard::to_stdvec(self).map_err(|error| InputError::new(error.to_string()))?;
         let packed = miniz_oxide::deflate::compress_to_vec(&contents, LEVEL);
         Ok([MAGIC, &VERSION.to_le_bytes(), &xxh3_64(&contents).to_le_bytes(), &packed].concat())

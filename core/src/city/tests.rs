@@ -256,8 +256,8 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
             };
             variants(&bases[0]).any(|changed| figures(&changed) != figures(&bases[0]))
         } else if parameter.key == "site.longitude_deg" {
-variants(&bases[0]).any(|changed| changed.origin() != bases[0].origin())
-} else if parameter.key.starts_with("site") {
+            variants(&bases[0]).any(|changed| changed.origin() != bases[0].origin())
+        } else if parameter.key.starts_with("site") {
             variants(&bases[0]).any(|changed| changed.sun(Default::default()) != bases[0].sun(Default::default()))
         } else {
             bases.iter().zip(known).any(|(base, [centre, edge])| {

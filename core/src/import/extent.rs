@@ -71,8 +71,8 @@ impl Edges {
         const STRAY: f64 = 0.5;
         /// The least margin, in degrees, which also gives a lone point some ground.
         const MARGIN: f64 = 0.002;
-/// Points that add less than this to the area are no outliers.
-const SLACK: f64 = 1.3;
+        /// Points that add less than this to the area are no outliers.
+        const SLACK: f64 = 1.3;
         let quantile = |share: f64| {
             let along = |axis: usize| {
                 let mut values: Vec<i32> = points.iter().map(|point| point[axis]).collect();
@@ -85,9 +85,10 @@ const SLACK: f64 = 1.3;
         let near = Bounds::new(core.min - reach, core.max + reach);
         let kept: Vec<DVec2> =
             points.iter().map(|&point| degrees(point)).filter(|&point| near.contains(point)).collect();
-let (kept, whole) = (Bounds::of(&kept), Bounds::of(&points.iter().copied().map(degrees).collect::<Vec<DVec2>>()));
-let has_strays = whole.size().element_product() > SLACK * kept.size().element_product();
-Some(Self(if has_strays { kept } else { whole }.grown(1e-6)))
+        let (kept, whole) =
+            (Bounds::of(&kept), Bounds::of(&points.iter().copied().map(degrees).collect::<Vec<DVec2>>()));
+        let has_strays = whole.size().element_product() > SLACK * kept.size().element_product();
+        Some(Self(if has_strays { kept } else { whole }.grown(1e-6)))
     }
 }
 

@@ -117,6 +117,19 @@ impl Bits {
         self.window.index(column).is_some_and(|index| self.words[index / 64] >> (index % 64) & 1 == 1)
     }
 
+    /// Whether any bit is set in `bounds`.
+    pub(super) fn has_any_in(&self, bounds: Bounds) -> bool {
+        let Window { first, size } = Window::over(bounds).within(self.window);
+        let in_a_row = |z: i32| {
+            let Range { start, end } = self.window.indices(&Run { z, xs: first.x..first.x + size.x });
+            let mask = |word: usize| {
+                u64::MAX << start.saturating_sub(64 * word) & u64::MAX >> (64 * word + 64).saturating_sub(end)
+            };
+            (start / 64..end.div_ceil(64)).any(|word| self.words[word] & mask(word) != 0)
+        };
+        size.x > 0 && (first.y..first.y + size.y).any(in_a_row)
+    }
+
     pub(super) fn holds(&self, point: DVec2) -> bool {
         self.get(point.floor().as_ivec2())
     }

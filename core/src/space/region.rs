@@ -211,7 +211,13 @@ impl Window {
     }
 
     pub(crate) fn columns(self) -> impl Iterator<Item = IVec2> {
-        super::indices(self.first, self.first + self.size - 1)
+        // Counted, which is much quicker than one range inside another.
+        let mut next = self.first;
+        (0..self.len()).map(move |_| {
+            let is_last = next.x + 1 == self.first.x + self.size.x;
+            let after = if is_last { IVec2::new(self.first.x, next.y + 1) } else { next + IVec2::X };
+            std::mem::replace(&mut next, after)
+        })
     }
 }
 

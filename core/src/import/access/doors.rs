@@ -66,7 +66,10 @@ impl<'a> Joiner<'a> {
         }
         house.approach = self.approach(house);
         if house.style != Style::Canopy {
-            massing.columns().for_each(|(column, _)| self.taken.set(column, true));
+            house
+                .parts
+                .iter()
+                .for_each(|part| self.taken.set_region(part.shape.as_ref().unwrap_or(&house.shape), true));
         }
     }
 

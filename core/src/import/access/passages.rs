@@ -67,6 +67,10 @@ fn indoors(way: &Way, is_dead_end: [bool; 2], built: &Bits) -> Vec<(Segment, [f6
     /// The most probes in a stretch, so that a passage on a slope is nowhere much too high.
     const LONGEST: usize = 12;
     let is_tagged = way.structure == Structure::Passage;
+    let comes_near = |segment: Segment| built.has_any_in(segment.bounds().grown(1.0));
+    if !Polyline(&way.points).segments().any(comes_near) {
+        return Vec::new();
+    }
     let mut probes: Vec<Probe> = Vec::new();
     for (number, (start, segment)) in Polyline(&way.points).measured().enumerate() {
         let (length, aside) = (segment.length(), segment.direction().perp());

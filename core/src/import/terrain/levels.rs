@@ -139,14 +139,15 @@ impl<'a> Graph<'a> {
         let ends = |way: usize| [self.routes[way][0], self.routes[way][self.routes[way].len() - 1]];
         let mut free: Vec<usize> = spans.iter().flat_map(|&way| ends(way)).collect();
         free.retain(|&station| self.stations[station].next.iter().all(|&(_, way)| self.ways[way].layer != 0));
-        let lengths: FxHashMap<usize, f64> =
-            spans.iter().map(|&way| (way, Polyline(&self.ways[way].points).length().max(0.1))).collect();
+        free.sort_unstable();
+        free.dedup();
+        let lengths: Vec<f64> = self.ways.iter().map(|way| Polyline(&way.points).length().max(0.1)).collect();
         for &station in std::iter::repeat_n(&free, ROUNDS).flatten() {
             let (mut sum, mut weights) = (self.stations[station].ground / TETHER, 1.0 / TETHER);
             for &(_, way) in &self.stations[station].next {
                 let far = ends(way)[usize::from(ends(way)[0] == station)];
-                sum += self.stations[far].base / lengths[&way];
-                weights += 1.0 / lengths[&way];
+                sum += self.stations[far].base / lengths[way];
+                weights += 1.0 / lengths[way];
             }
             self.stations[station].base = sum / weights;
         }

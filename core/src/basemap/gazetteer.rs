@@ -18,8 +18,10 @@ pub struct Found {
     pub name: String,
     /// Such as `street`, `building` or `park`.
     pub kind: &'static str,
-    /// On it, or at its door.
+    /// On it, or in its doorway.
     pub at: DVec2,
+    /// Where to stand to see it.
+    pub seen_from: DVec2,
 }
 
 /// How well a name answers a question, from the best.
@@ -50,18 +52,23 @@ impl Basemap {
     pub fn find(&self, text: &str, from: DVec2, most: usize) -> Vec<Found> {
         let (wanted, whole) = (text.trim().to_lowercase(), &self.whole);
         let streets = whole.streets.iter().filter(|street| street.structure != Structure::Tunnel);
-        let lots = whole.lots.iter().map(|lot| match lot.building {
-            Some(_) => (&lot.label, "building", lot.path.to),
-            None => (&lot.label, "park", lot.middle),
+        let lots = whole.lots.iter().map(|lot| match &lot.building {
+            Some(building) => {
+                let door = DVec2::new(building.door.x.into(), building.door.z.into()) + 0.5;
+                (&lot.label, "building", [door, if lot.has_path { lot.gate() } else { lot.path.to }])
+            }
+            None => (&lot.label, "park", [lot.middle; 2]),
         });
-        let named = (streets.map(|street| (&street.label, "street", street.line().at(street.length() / 2.0).0)))
+        let named = (streets.map(|street| (&street.label, "street", [street.line().at(street.length() / 2.0).0; 2])))
             .chain(lots)
-            .chain(whole.grounds.iter().map(|ground| (&ground.label, ground.kind.name(), ground.shape.centroid())))
-            .chain(whole.places.iter().map(|place| (&place.label, place.purpose.name(), place.at)));
+            .chain(whole.grounds.iter().map(|ground| (&ground.label, ground.kind.name(), [ground.shape.centroid(); 2])))
+            .chain(whole.places.iter().map(|place| (&place.label, place.purpose.name(), [place.at; 2])));
         let mut found: Vec<(Match, Found)> = Vec::new();
-        for (label, kind, at) in named.filter(|_| !wanted.is_empty()) {
+        for (label, kind, [at, seen_from]) in named.filter(|_| !wanted.is_empty()) {
             for name in label.name.iter().chain(&label.address) {
-                found.extend(Match::of(name, &wanted).map(|fit| (fit, Found { name: printable(name), kind, at })));
+                found.extend(
+                    Match::of(name, &wanted).map(|fit| (fit, Found { name: printable(name), kind, at, seen_from })),
+                );
             }
         }
         found.sort_by_key(|(fit, found)| (*fit, found.name.len(), found.at.distance(from) as u64));

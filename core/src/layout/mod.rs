@@ -31,7 +31,9 @@ pub use ground::{Ground, GroundKind, Place, Prop, PropKind};
 pub use label::{Label, OsmId};
 pub use lot::Lot;
 pub(crate) use lot::{Garden, Pond};
-pub(crate) use massing::{Massed, Massing, Opening, Spiral, Stack};
+pub(crate) use massing::{Massed, Massing, Stack};
+#[cfg(feature = "import")]
+pub(crate) use massing::{Opening, Spiral};
 pub(crate) use palette::Palette;
 pub use purpose::Use;
 pub(crate) use purpose::stored_use;

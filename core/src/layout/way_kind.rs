@@ -31,6 +31,7 @@ pub enum WayKind {
 }
 
 /// What a kind of way is like where the map says no more. Lengths are in metres.
+#[cfg_attr(not(feature = "import"), expect(dead_code, reason = "only an import guesses"))]
 pub(crate) struct Usual {
     pub(crate) name: &'static str,
     pub(crate) class: StreetClass,

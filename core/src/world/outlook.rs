@@ -1,10 +1,10 @@
 //! Where to stand in a real town, and which way to look.
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
 use crate::basemap::Basemap;
-use crate::layout::{Building, Street, Structure, Style, WayKind};
-use crate::space::{Bounds, Segment};
+use crate::layout::{Building, GroundKind, Street, Structure, Style, WayKind};
+use crate::space::{Bounds, Segment, indices};
 
 /// How many stretches of street around the origin are looked along.
 const CANDIDATES: usize = 160;
@@ -19,7 +19,7 @@ pub(super) fn nearest(town: &Basemap, point: DVec2) -> Option<Segment> {
     Some(if view.from.length() > view.to.length() { view } else { Segment::new(view.to, view.from) })
 }
 
-/// A stretch near the origin that has room around its start, and much to see along it.
+/// A line from a street or a square near the origin that has room around its start, and much to see along it.
 pub(super) fn finest(town: &Basemap) -> Option<Segment> {
     /// What a name and a street of its own are each worth, in metres from the origin.
     const BONUS: f64 = 120.0;
@@ -34,7 +34,14 @@ pub(super) fn finest(town: &Basemap) -> Option<Segment> {
     let buildings: Vec<&Building> =
         town.whole().buildings().map(|(_, building)| building).filter(|it| it.bounds().touches(around)).collect();
     let both_ways = near.iter().flat_map(|it| [it.1, Segment::new(it.1.to, it.1.from)].map(|view| (view, cost(it))));
-    let merits = both_ways.map(|(view, cost)| (view, merit(view, &buildings) - cost / 4.0));
+    let squares = town.whole().grounds.iter().filter(|it| it.kind == GroundKind::Square && it.label.name.is_some());
+    let middles =
+        squares.map(|it| (it, it.shape.centroid())).filter(|(it, at)| it.shape.contains(*at) && around.contains(*at));
+    let all_round = middles.flat_map(|(_, at)| {
+        let aims = indices(IVec2::splat(-2), IVec2::splat(2)).filter(|aim| aim.abs().max_element() == 2);
+        aims.map(move |aim| (Segment::new(at, at + aim.as_dvec2()), at.length() - 2.0 * BONUS))
+    });
+    let merits = both_ways.chain(all_round).map(|(view, cost)| (view, merit(view, &buildings) - cost / 4.0));
     merits.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(view, _)| view)
 }
 
@@ -56,7 +63,7 @@ fn merit(view: Segment, buildings: &[&Building]) -> f64 {
         let whole = if building.top() < distance { building.top() } else { 0.0 };
         let fame = if matches!(building.style, Style::Church | Style::Hall) { 2.0 } else { 1.0 };
         let room = CROWDING / (1.0 + 2.0 * aside.abs());
-        fame * whole.min(90.0) * (1.0 - distance / SIGHT / 1.5) - 2.0 * (room - distance).max(0.0)
+        fame * whole.min(90.0) * (1.0 - distance / SIGHT / 1.5) - 8.0 * (room - distance).max(0.0)
     };
     FAN.iter().map(of_a_ray).sum()
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use borough_core::internal::Found;
 use borough_core::{Action, Autosave, Loading, Mode, Moment, Player, World};
 use glam::{DVec2, DVec3};
 
@@ -167,17 +168,17 @@ impl Session {
         (controls.pending.teleport, self.bird) = (Some(world.open_ground_near(point)), None);
     }
 
-    /// Takes the bird to `point`, or else the player, who then faces it.
-    pub(super) fn go_to(&mut self, point: DVec2) {
+    /// Takes the bird there, or else the player, who then faces it.
+    pub(super) fn go_to(&mut self, &Found { at: point, seen_from, .. }: &Found) {
         self.panel = None;
         if let Some(bird) = &mut self.bird {
             bird.viewer.position = DVec3::new(point.x, bird.viewer.position.y, point.y);
             return;
         }
-        self.drop_at(point);
+        self.drop_at(seen_from);
         let pending = &mut self.play.controls.pending;
         let toward = pending.teleport.map(|feet| point - DVec2::new(feet.x, feet.z));
-        pending.yaw = toward.filter(|toward| toward.length() > 1.5).map(Player::yaw_toward).or(pending.yaw);
+        pending.yaw = toward.filter(|toward| toward.length() > 0.8).map(Player::yaw_toward).or(pending.yaw);
     }
 
     /// Moves everything on by the time of one frame.

@@ -1,6 +1,7 @@
 //! Keeps trees and lamps out of the way of walkers, and lights the streets of a town whose map has few lamps.
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
+use rustc_hash::FxHashSet;
 
 use super::ways::WayIndex;
 use crate::basemap::Way;
@@ -13,6 +14,9 @@ const CLEAR: f64 = 1.4;
 /// Metres between guessed lamps. A map with a third as many has them all.
 const LAMP_SPACING: f64 = 42.0;
 
+/// The least metres between two lamps.
+const LAMP_ROOM: i32 = 4;
+
 pub(super) fn place(town: &mut Town, ways: &WayIndex) {
     let is_lit = |way: &&Way| {
         let is_street = way.kind.usual().class.is_for_vehicles() || way.kind == WayKind::Pedestrian;
@@ -22,6 +26,15 @@ pub(super) fn place(town: &mut Town, ways: &WayIndex) {
     if 3 * town.props.iter().filter(|prop| prop.kind == PropKind::Lamp).count() < guessed.len() {
         town.props.extend(guessed);
     }
+    // A map may have each lantern of a cluster, and a post is a metre thick here.
+    let mut lit = FxHashSet::default();
+    town.props.retain(|prop| {
+        let cell = prop.column.div_euclid(IVec2::splat(LAMP_ROOM));
+        let is_crowded = |lit: &FxHashSet<IVec2>| {
+            Window { first: cell, size: IVec2::ONE }.grown(1).columns().any(|it| lit.contains(&it))
+        };
+        prop.kind != PropKind::Lamp || !is_crowded(&lit) && lit.insert(cell)
+    });
     let in_the_way = |point: DVec2| {
         let mut feet = ways.near(Bounds::around(point, CLEAR)).map(|stretch| (stretch.axis.nearest(point), stretch));
         feet.find(|(foot, _)| foot.distance(point) < CLEAR)
@@ -37,7 +50,7 @@ pub(super) fn place(town: &mut Town, ways: &WayIndex) {
             }
         }
         // Against a wall, it could close a gap or hide a door.
-        !Window { first: prop.column, size: glam::IVec2::ONE }.grown(1).columns().any(|column| town.built.get(column))
+        !Window { first: prop.column, size: IVec2::ONE }.grown(1).columns().any(|column| town.built.get(column))
     });
 }
 

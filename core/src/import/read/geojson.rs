@@ -175,7 +175,8 @@ impl<'a> Collection<'a> {
             let tags = &mut feature.tags;
             match feature.form {
                 Form::Area if !tags.has_a_class() || tags.has("highway") => {
-                    tags.add("building", &tags.get("building").unwrap_or("yes").to_owned());
+                    let kind = tags.get("building").unwrap_or("yes").to_owned();
+                    tags.add("building", &kind);
                 }
                 Form::Line | Form::Loop if !tags.has_a_class() || tags.has("highway") || tags.has("building") => {
                     tags.add("building", "no");

@@ -1,7 +1,7 @@
 //! Goes to a real town's street, building or shop by its name.
 
 use borough_core::internal::Found;
-use egui::{Align2, Button, Context, Key, TextEdit};
+use egui::{Align2, Button, Context, Key, RichText, TextEdit};
 use glam::Vec3Swizzles;
 
 use super::style::{faint, panel};
@@ -33,7 +33,7 @@ impl Finder {
             }
             self.chosen = self.chosen.min(self.found.len().saturating_sub(1));
             for (index, found) in self.found.iter().enumerate() {
-                let away = faint(format!("{}, {:.0} m", found.kind, found.at.distance(here)));
+                let away = RichText::new(format!("{}, {:.0} m", found.kind, found.at.distance(here))).small();
                 let row = Button::selectable(index == self.chosen, &found.name).right_text(away).truncate();
                 if ui.add_sized([WIDTH, 24.0], row).clicked() {
                     (self.chosen, is_taken) = (index, true);
@@ -44,7 +44,7 @@ impl Finder {
             }
         });
         if let Some(found) = self.found.get(self.chosen).filter(|_| is_taken) {
-            session.go_to(found.at);
+            session.go_to(found);
         } else if pressed(Key::Escape) {
             session.panel = None;
         }

@@ -34,6 +34,9 @@ impl Form {
                 if let Some(refusal) = &session.planner.refusal {
                     ui.colored_label(ALARM, refusal.to_string());
                 }
+                if let Some(warning) = session.play.world.scenario().idle_keys() {
+                    ui.colored_label(ACCENT, warning);
+                }
                 egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                     if self.search.is_empty() {
                         self.origin(ui, &mut session.planner);

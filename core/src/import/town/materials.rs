@@ -148,7 +148,7 @@ mod tests {
         let roof = |colour: &str| mapped_roof(&[("roof:colour", colour)].into_iter().collect());
         assert_eq!(
             ["red", "White", "yellow", "#E4B28B", "muddy"].map(wall),
-            [Some(B::BRICK), Some(B::WHITE), Some(B::OCHRE), Some(B::ROSE), None]
+            [Some(B::BRICK), Some(B::WHITE), Some(B::YELLOW_BRICK), Some(B::ROSE), None]
         );
         assert_eq!(
             ["#43b3ae", "grey", "black", "red"].map(roof),

@@ -59,7 +59,9 @@ pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, patches: &[P
 impl Atlas {
     /// The blocks of a chunk, with its edits.
     pub fn chunk(&mut self, at: ChunkPos) -> Chunk {
-        let (plan, patches) = (self.megachunk(at.megachunk()), self.edits.of(at).unwrap_or_default());
+        let plan = self.megachunk(at.megachunk());
+        let patches: Vec<_> =
+            [&self.edits, &self.own_edits].iter().flat_map(|it| it.of(at).unwrap_or_default().to_vec()).collect();
         finish(async |pace| materialize(&plan, at, &patches, pace).await)
     }
 }

@@ -8,5 +8,5 @@ mod text;
 
 pub use error::InputError;
 pub(crate) use node::{Node, Value, choose, normalised};
-pub(crate) use text::decode;
 pub use text::printable;
+pub(crate) use text::{as_utf8, checked, decode};

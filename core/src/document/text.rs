@@ -1,23 +1,29 @@
 //! Bytes to text, and text to something that a terminal will not obey.
 
-use std::borrow::Cow;
+use std::io::Read;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::InputError;
 
-/// Decodes UTF-8, or the UTF-16 that Windows shells write, and drops the byte-order mark.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, InputError> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16(&units).map(Cow::Owned).map_err(|_| InputError::new("this is not valid UTF-16 text"))
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest).map(Cow::Borrowed).map_err(|error| {
-            let line = 1 + rest[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-            InputError::new("this is not UTF-8 text; save the file as UTF-8").on_line(Some(line))
-        }),
-    }
+/// UTF-8 without a byte-order mark, from that or from the UTF-16 that Windows shells write.
+pub(crate) fn as_utf8(file: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(file)
+}
+
+/// The text of a whole file.
+pub(crate) fn decode(file: &[u8]) -> Result<String, InputError> {
+    let mut bytes = Vec::new();
+    as_utf8(file).read_to_end(&mut bytes).map_err(InputError::unreadable)?;
+    checked(&bytes).map(str::to_owned)
+}
+
+/// Names the line on which `bytes` stop being UTF-8, if they do.
+pub(crate) fn checked(bytes: &[u8]) -> Result<&str, InputError> {
+    str::from_utf8(bytes).map_err(|error| {
+        let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
+        InputError::new("this is not UTF-8 text; save the file as UTF-8").on_line(Some(line))
+    })
 }
 
 /// Replaces control characters, direction overrides and what XML forbids with `?`, so that a user's text cannot drive a

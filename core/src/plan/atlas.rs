@@ -20,7 +20,10 @@ pub struct Atlas {
     skeletons: FxHashMap<Slot, Arc<Skeleton>>,
     neighbourhoods: FxHashMap<CellPos, Arc<Neighbourhood>>,
     plans: FxHashMap<MegachunkPos, Arc<MegachunkPlan>>,
+    /// Those of its world, which loading reads.
     pub(crate) edits: Edits,
+    /// Those that [`Atlas::edit`] has laid over them.
+    pub(crate) own_edits: Edits,
 }
 
 /// One step of planning, with all its inputs.
@@ -74,8 +77,8 @@ impl From<Scenario> for Atlas {
 impl Atlas {
     /// An atlas in which nothing is planned yet.
     pub fn new(scenario: Scenario) -> Self {
-        let (skeletons, neighbourhoods, plans, edits) = Default::default();
-        Self { generator: Arc::new(Generator::new(scenario)), skeletons, neighbourhoods, plans, edits }
+        let (skeletons, neighbourhoods, plans, edits, own_edits) = Default::default();
+        Self { generator: Arc::new(Generator::new(scenario)), skeletons, neighbourhoods, plans, edits, own_edits }
     }
 
     /// The scenario that it plans.
@@ -145,9 +148,7 @@ impl Atlas {
 
     /// Lays an edit over the blocks that [`Atlas::chunk`] gives. Plans know nothing of it.
     pub fn edit(&mut self, fill: Fill) {
-        for (at, patch) in fill.below(self.scenario().ceiling()).into_iter().flat_map(Fill::patches) {
-            self.edits.add(at, patch);
-        }
+        self.own_edits.lay(fill, self.generator.scenario.ceiling());
     }
 
     /// Forgets the plans of what lies wholly more than `distance` metres from `centre`.

@@ -11,6 +11,7 @@ mod solver;
 mod state;
 #[cfg(test)]
 mod tests;
+mod water;
 
 pub use input::{Action, Actions, Input};
 pub use inventory::{Inventory, Stack};

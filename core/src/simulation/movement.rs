@@ -14,6 +14,8 @@ const TICK: f64 = 1.0 / TICKS_PER_SECOND as f64;
 const SETTLED: f64 = 0.005;
 /// The player swims when the water is this deep at the feet, in metres. Deeper, and a leap cannot reach the bank.
 const SWIMMING_DEPTH: f64 = 0.2;
+/// A swimmer can leap onto a bank once there is no water this many metres above the feet.
+const SURFACE: f64 = 0.7;
 /// How fast speed in water follows the keys, in 1/s, and the speed of sinking, in m/s.
 const WATER_DRAG: f64 = 6.0;
 const SINKING: f64 = 0.6;
@@ -44,12 +46,15 @@ pub(super) fn advance<T: Terrain>(
     steer(player, actions, medium, p);
     let mut by = fixed(fall(player, actions, medium, p) * TICK);
     let step = fixed(DVec3::Y * p.step_height);
-    if medium == Medium::Ground && actions.has(Action::Crouch) && by.y <= 0 {
+    // Going down a step, a player is in the air for some ticks, and must not drift off that step meanwhile.
+    let is_over_ground =
+        || medium == Medium::Ground || medium == Medium::Air && has_ground_below(body, step, collider.terrain);
+    if actions.has(Action::Crouch) && by.y <= 0 && is_over_ground() {
         by = short_of_the_edge(body, by, step, collider.terrain, &mut player.velocity);
     }
     let mut slid = collider.slide("move", body, by);
     let is_blocked = slid.is_stopped_along(0) || slid.is_stopped_along(2);
-    if is_blocked && medium == Medium::Ground && by.y <= 0 {
+    if is_blocked && (medium == Medium::Ground && by.y <= 0 || medium == Medium::Water && !actions.has(Action::Jump)) {
         slid = step_up(body, by, step, collider)
             .filter(|stepped| level_distance(body, stepped) > level_distance(body, &slid))
             .unwrap_or(slid);
@@ -59,8 +64,10 @@ pub(super) fn advance<T: Terrain>(
     for axis in (0..3).filter(|&axis| slid.is_stopped_along(axis) || player.position[axis] != slid.body.feet()[axis]) {
         player.velocity[axis] = 0.0;
     }
+    let is_at_the_surface =
+        || collider.terrain.block(BlockPos::containing(body.feet() + DVec3::Y * SURFACE)) != Block::WATER;
     if is_blocked && medium == Medium::Water && actions.has(Action::Jump) {
-        player.velocity.y = jump_speed(p);
+        player.velocity.y = if is_at_the_surface() { jump_speed(p) } else { p.swim_speed };
     }
     slid
 }
@@ -141,9 +148,13 @@ fn jump_speed(p: &Parameters) -> f64 {
     (2.0 * p.gravity * p.jump_height).sqrt()
 }
 
+fn has_ground_below(body: Body, step: I64Vec3, terrain: &impl Terrain) -> bool {
+    !body.swept(-step - I64Vec3::Y).is_clear(terrain)
+}
+
 /// As much of a move as keeps ground within a step below.
 fn short_of_the_edge(body: Body, by: I64Vec3, step: I64Vec3, terrain: &impl Terrain, velocity: &mut DVec3) -> I64Vec3 {
-    let is_supported = |kept: &I64Vec3| !body.moved((by * *kept).with_y(0)).swept(-step - I64Vec3::Y).is_clear(terrain);
+    let is_supported = |kept: &I64Vec3| has_ground_below(body.moved((by * *kept).with_y(0)), step, terrain);
     let kept = [I64Vec3::ONE, I64Vec3::ONE.with_z(0), I64Vec3::ONE.with_x(0)]
         .into_iter()
         .find(is_supported)

@@ -5,13 +5,20 @@ use glam::DVec3;
 use super::body::{Body, fixed, metres};
 use super::movement::{advance, body_of};
 use super::solver::Collider;
-use super::{Action, Contact, Input, Inventory, MAX_SPEED, Mode, Player, Solver, Stack, Sweep, Target, Terrain, pick};
+use super::{
+    Action, Contact, Input, Inventory, MAX_SPEED, Mode, Player, Solver, Stack, Sweep, Target, Terrain, pick, water,
+};
 use crate::scenario::Parameters;
-use crate::space::{BlockPos, WORLD_REACH};
+use crate::space::{BlockPos, Face, WORLD_REACH};
 use crate::voxels::Block;
 
 /// The height of the eyes as a share of the player's: 1.62 m of 1.8.
 const EYE_SHARE: f64 = 0.9;
+
+const OUT_OF_REACH: &str = "no block is within reach";
+
+/// A block's place and what is there now, or why nothing has changed.
+type Outcome = Result<(BlockPos, Block), &'static str>;
 
 /// What one tick did.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +36,10 @@ pub struct Tick {
     pub sweeps: Vec<Sweep>,
     /// The block that was broken or placed, and what is there now.
     pub edit: Option<(BlockPos, Block)>,
+    /// The air beyond a broken block that water has then run into.
+    pub flooded: Vec<BlockPos>,
+    /// Why a block was not broken or placed, though that was asked for.
+    pub refusal: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,15 +74,16 @@ impl State {
         self.obey(input);
         let mut collider = Collider { terrain, solver: self.solver, log: Vec::new() };
         let slid = advance(&mut self.player, input.actions, p, &mut collider);
-        let edit = if input.actions.has(Action::Break) {
-            self.break_block(p, terrain)
-        } else if input.actions.has(Action::Place) {
-            self.place_block(p, terrain)
-        } else {
-            None
+        let outcome = match [Action::Break, Action::Place].map(|action| input.actions.has(action)) {
+            [true, _] => Some(self.break_block(p, terrain)),
+            [_, true] => Some(self.place_block(p, terrain)),
+            _ => None,
         };
-        let (number, grounded) = (self.ticks, slid.has_landed());
-        (self, Tick { number, player: self.player, grounded, contacts: slid.contacts, sweeps: collider.log, edit })
+        let (edit, refusal) = (outcome.and_then(Result::ok), outcome.and_then(Result::err));
+        let let_in = edit.filter(|&(_, block)| block == Block::WATER && input.actions.has(Action::Break));
+        let flooded = let_in.map(|(at, _)| water::runs_from(at, terrain)).unwrap_or_default();
+        let (number, grounded, sweeps) = (self.ticks, slid.has_landed(), collider.log);
+        (self, Tick { number, player: self.player, grounded, contacts: slid.contacts, sweeps, edit, flooded, refusal })
     }
 
     pub(crate) fn eye_height(p: &Parameters) -> f64 {
@@ -111,24 +123,43 @@ impl State {
         player.slot = input.pick.and_then(|block| inventory.fetch(block, player.slot)).unwrap_or(player.slot);
     }
 
-    /// The lowest layer is the world's floor and stays. So does a block that a full inventory could not take.
-    fn break_block(&mut self, p: &Parameters, terrain: &impl Terrain) -> Option<(BlockPos, Block)> {
-        let target =
-            self.target(p, terrain).filter(|target| target.position.y > 0 && is_in_the_world(target.position, p))?;
-        let is_taken = self.inventory.is_creative || self.inventory.add(Stack { block: target.block, count: 1 });
-        is_taken.then_some((target.position, Block::AIR))
+    fn break_block(&mut self, p: &Parameters, terrain: &impl Terrain) -> Outcome {
+        let Target { position, block, .. } = self.target(p, terrain).ok_or(OUT_OF_REACH)?;
+        if position.y <= 0 || !is_in_the_world(position, p) {
+            return Err("the world's floor and its edge cannot be broken");
+        }
+        self.collect(block)?;
+        Ok((position, if water::touches(position, terrain) { Block::WATER } else { Block::AIR }))
     }
 
-    fn place_block(&mut self, p: &Parameters, terrain: &impl Terrain) -> Option<(BlockPos, Block)> {
-        let (target, Stack { block, .. }) = (self.target(p, terrain)?, self.inventory.slots[self.player.slot]?);
-        let at = target.position.beyond(target.face);
-        let is_in_the_player =
-            block.solid_halves() > 0 && Body::of_block(at, block.solid_halves()).overlaps(body_of(&self.player, p));
-        if !is_in_the_world(at, p) || terrain.block(at).solid_halves() > 0 || is_in_the_player {
-            return None;
+    /// What is put on top of a slab fills that slab's cell, so that nothing hovers. Two of one kind make a cube, and
+    /// any other slab goes to the inventory.
+    fn place_block(&mut self, p: &Parameters, terrain: &impl Terrain) -> Outcome {
+        let target = self.target(p, terrain).ok_or(OUT_OF_REACH)?;
+        let held = self.inventory.slots[self.player.slot].ok_or("the hand is empty")?.block;
+        let is_on_a_slab = target.block.is_slab() && target.face == Face::Up && held.solid_halves() > 0;
+        let (at, block) =
+            if is_on_a_slab { (target.position, held.cube()) } else { (target.position.beyond(target.face), held) };
+        if !is_in_the_world(at, p) {
+            return Err("the world ends there");
+        } else if !is_on_a_slab && terrain.block(at).solid_halves() > 0 {
+            return Err("another block is in that place");
+        } else if block.solid_halves() > 0
+            && Body::of_block(at, block.solid_halves()).overlaps(body_of(&self.player, p))
+        {
+            return Err("the player is in that place");
         }
+        let before = self.inventory;
         self.inventory.use_one(self.player.slot);
-        Some((at, block))
+        if is_on_a_slab && target.block != held {
+            self.collect(target.block).inspect_err(|_| self.inventory = before)?;
+        }
+        Ok((at, block))
+    }
+
+    fn collect(&mut self, block: Block) -> Result<(), &'static str> {
+        let is_taken = self.inventory.is_creative || self.inventory.add(Stack { block, count: 1 });
+        is_taken.then_some(()).ok_or("the inventory is full")
     }
 }
 

@@ -329,3 +329,53 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_crouching_player_who_steps_down_onto_a_slab_stays_on_it() {
+    let mut scene = Scene::at(
+        [0.5, 4.0, 0.5],
+        [fill([0, 0, 0], [0, 3, 0], Block::STONE), fill([1, 3, 0], [1, 3, 0], Block::STONE.slab())],
+    );
+    scene.face(135.0, 0.0).hold(&[Forward, Crouch], 240);
+    assert_eq!(scene.position().y, 3.5);
+}
+
+#[test]
+fn a_wading_player_steps_onto_a_slab_and_a_diver_rises_no_faster_along_a_wall() {
+    let mut wader =
+        Scene::among([fill([-3, 0, -3], [3, 0, 3], Block::WATER), fill([4, 0, -3], [9, 0, 3], Block::STONE.slab())]);
+    wader.hold(&[Forward], 160);
+    assert!(wader.position().x > 4.0, "{}", wader.position());
+
+    let mut diver = Scene::at(
+        [3.5, 0.0, 0.5],
+        [fill([-3, 0, -3], [3, 29, 3], Block::WATER), fill([4, 0, -3], [90, 29, 3], Block::STONE)],
+    );
+    let fastest = diver.hold(&[Forward, Jump], 120).iter().map(|tick| tick.player.velocity.y).fold(0.0, f64::max);
+    assert_eq!(fastest, diver.parameters.swim_speed);
+    diver.hold(&[Forward, Jump], 1200);
+    assert!(diver.position().x > 4.5 && diver.position().y >= 30.0, "{}", diver.position());
+}
+
+#[test]
+fn water_runs_eight_blocks_into_a_ditch_that_is_opened() {
+    let (land, pond) = (fill([-2, 0, -2], [20, 1, 2], Block::STONE), fill([-1, 1, 0], [-1, 1, 0], Block::WATER));
+    let mut scene = Scene::at([0.5, 2.0, 0.5], [land, pond, fill([1, 1, 0], [19, 1, 0], Block::AIR)]);
+    let tick = scene.face(0.0, -90.0).step(&Input::of([Break]));
+    assert_eq!(tick.edit, Some((BlockPos::new(0, 1, 0), Block::WATER)));
+    assert_eq!(tick.flooded, (1..=8).map(|x| BlockPos::new(x, 1, 0)).collect::<Vec<_>>());
+}
+
+#[test]
+fn what_is_put_on_a_slab_fills_its_cell_and_a_refusal_says_why() {
+    let floor = Block::PLANKS.slab();
+    for (held, returned) in [(Block::BRICK, true), (Block::STONE.slab(), true), (floor, false)] {
+        let mut scene = Scene::among([fill([2, 0, 0], [2, 0, 0], floor)]);
+        scene.state.inventory = Inventory::EMPTY;
+        scene.state.inventory.slots[0] = Some(Stack { block: held, count: 1 });
+        assert_eq!(scene.face(90.0, -29.0).step(&Input::of([Place])).edit, Some((BlockPos::new(2, 0, 0), held.cube())));
+        assert_eq!(scene.state.inventory.slots[0], returned.then_some(Stack { block: floor, count: 1 }));
+    }
+    let refusal = |pitch| Scene::among([]).face(0.0, pitch).step(&Input::of([Place])).refusal;
+    assert_eq!([-90.0, 90.0].map(refusal), [Some("the player is in that place"), Some("no block is within reach")]);
+}

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DVec3, IVec3};
 
 use super::{Trace, VERSION};
-use crate::document::{InputError, Node, Value, decode, normalised};
+use crate::document::{InputError, Node, Value, as_utf8, checked, normalised};
 use crate::scenario::{BasemapName, GENERATOR_VERSION, Opener, Scenario, Unopened};
 use crate::simulation::{Action, Input, Inventory, MAX_SPEED, Mode, Solver, Stack};
 use crate::space::WORLD_REACH;
@@ -26,16 +26,8 @@ impl Trace {
 
     /// The same for a trace that may name a basemap.
     #[doc(hidden)]
-    pub fn read_with(mut file: impl BufRead, opener: Opener<'_>) -> Result<Self, InputError> {
-        if matches!(file.fill_buf().map_err(InputError::unreadable)?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
-            let mut bytes = Vec::new();
-            file.read_to_end(&mut bytes).map_err(InputError::unreadable)?;
-            return Self::read_utf8(&mut decode(&bytes)?.as_bytes(), opener);
-        }
-        Self::read_utf8(&mut file, opener)
-    }
-
-    fn read_utf8(file: &mut dyn BufRead, opener: Opener<'_>) -> Result<Self, InputError> {
+    pub fn read_with(file: impl BufRead, opener: Opener<'_>) -> Result<Self, InputError> {
+        let file = &mut std::io::BufReader::new(as_utf8(file));
         let (mut trace, mut bytes, mut ticks) = (None::<Self>, Vec::new(), 0);
         for number in 1.. {
             bytes.clear();
@@ -78,11 +70,12 @@ enum Line {
 
 fn parse_line(bytes: &[u8], is_step: bool) -> Result<Line, InputError> {
     let may_be_cut = is_step && !bytes.ends_with(b"\n");
-    let text = match decode(bytes) {
+    let text = match checked(bytes) {
         Err(_) if may_be_cut && str::from_utf8(bytes).is_err_and(|error| error.error_len().is_none()) => {
             return Ok(Line::CutOff);
         }
-        text => text?,
+        // Files that were joined may each have begun with a byte-order mark.
+        text => text?.trim_start_matches('\u{feff}'),
     };
     if text.trim().is_empty() {
         return Ok(Line::Blank);
@@ -107,8 +100,8 @@ fn read_header(header: &Node, opener: Opener<'_>) -> Result<Trace, InputError> {
     if version.is_none() && entries.iter().any(|entry| entry.key == "ticks") {
         return Err(header.error("this is a step, but a trace starts with a header such as {\"version\":1}"));
     }
-    let [_, generator, scenario, start, fill, solver, inventory] =
-        header.fields(["version", "generator", "scenario", "start", "fill", "solver", "inventory"])?;
+    let [_, generator, scenario, start, fill, solver, inventory, restored] =
+        header.fields(["version", "generator", "scenario", "start", "fill", "solver", "inventory", "restored"])?;
     let recorded_by = generator.map(|version| version.whole(0..=i32::MAX)).transpose()?.map(|version| version as u32);
     // What a bare preset's name means.
     let unversioned = match version {
@@ -123,6 +116,7 @@ fn read_header(header: &Node, opener: Opener<'_>) -> Result<Trace, InputError> {
         read_start(start, &mut setup)?;
     }
     setup.fills = fill.map(|list| read_fills(list, setup.scenario.ceiling())).transpose()?.unwrap_or_default();
+    setup.restored = restored.map(|list| read_fills(list, setup.scenario.ceiling())).transpose()?.unwrap_or_default();
     setup.solver = solver
         .map(|name| name.choice(Solver::ALL.iter().map(|&solver| (solver.name(), solver))))
         .transpose()?

@@ -68,15 +68,16 @@ pub(crate) fn written_header(setup: &Setup) -> Value {
     } else {
         json!({ "creative": setup.inventory.is_creative, "slots": setup.inventory.slots.map(|slot| slot.map(stack)) })
     };
-    json!({
-        "version": setup.scenario.version(),
+    without_nulls(json!({
+        "version": if setup.restored.is_empty() { setup.scenario.version() } else { 2 },
         "generator": setup.scenario.generator(),
         "start": without_nulls(start),
         "solver": setup.solver.name(),
         "inventory": inventory,
-        "fill": written_fills(setup.edits()),
+        "restored": (!setup.restored.is_empty()).then(|| written_fills(&setup.restored)),
+    "fill": written_fills(&setup.fills),
         "scenario": setup.scenario.to_json_value(),
-    })
+    }))
 }
 
 pub(crate) fn written_fills<'a>(fills: impl IntoIterator<Item = &'a Fill>) -> Value {

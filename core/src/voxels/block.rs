@@ -200,6 +200,11 @@ impl Block {
     pub(crate) const fn slab(self) -> Self {
         if self.0 < UNSLABBED { self } else { Self(self.0 | 1) }
     }
+
+    /// The whole block of a slab's material.
+    pub(crate) fn cube(self) -> Self {
+        if self.is_slab() { Self(self.0 & !1) } else { self }
+    }
 }
 
 impl Shape {

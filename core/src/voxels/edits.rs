@@ -63,7 +63,14 @@ pub(crate) struct Edits(FxHashMap<ChunkPos, Arc<Vec<Patch>>>);
 
 impl Edits {
     pub(crate) fn add(&mut self, chunk: ChunkPos, patch: Patch) {
-        Arc::make_mut(self.0.entry(chunk).or_default()).push(patch);
+        let patches = Arc::make_mut(self.0.entry(chunk).or_default());
+        patches.retain(|earlier| (earlier.from, earlier.to) != (patch.from, patch.to));
+        patches.push(patch);
+    }
+
+    /// Adds what of `fill` lies under `ceiling`.
+    pub(crate) fn lay(&mut self, fill: Fill, ceiling: i32) {
+        fill.below(ceiling).into_iter().flat_map(Fill::patches).for_each(|(at, patch)| self.add(at, patch));
     }
 
     pub(crate) fn of(&self, chunk: ChunkPos) -> Option<Arc<Vec<Patch>>> {

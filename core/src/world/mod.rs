@@ -1,5 +1,6 @@
 //! The simulation and the pipeline, joined: a world that loads itself around its player.
 
+mod journal;
 mod outlook;
 mod setup;
 mod spawn;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+pub(crate) use journal::Journal;
 pub use setup::{Loading, Setup};
 
 use crate::pipeline::{ChunkState, Clock, Demand, MeshChange, Progress, Scheduler, Slice, Stage, VirtualClock};
@@ -26,11 +28,10 @@ pub struct World {
     scenario: Arc<Scenario>,
     scheduler: Scheduler,
     state: State,
-    /// Every edit so far, oldest first.
-    journal: Vec<Fill>,
-    /// How many of them have been given out as news.
-    told: usize,
-    restored: Vec<Fill>,
+    pub(crate) journal: Journal,
+    /// The mark up to which it has been given out as news.
+    told: u64,
+    pub(crate) restored: Vec<Fill>,
     /// Changes to meshes that came about outside [`World::load`], for its next call.
     undelivered: Vec<MeshChange>,
 }
@@ -90,7 +91,8 @@ impl World {
             player.position = spawn::near(&mut scheduler.atlas, point);
         }
         let state = State::new(player, inventory, solver);
-        let mut world = Self { scenario, scheduler, state, journal: fills, told: 0, restored, undelivered: Vec::new() };
+        let journal = fills.into_iter().collect();
+        let mut world = Self { scenario, scheduler, state, journal, told: 0, restored, undelivered: Vec::new() };
         world.set_ranges(loading);
         world
     }
@@ -121,8 +123,8 @@ impl World {
             (self.scenario, self.restored) = (scenario, Vec::new());
         }
         self.state = state;
-        if let Some((at, block)) = tick.edit {
-            self.journal.push(Fill::new(at, at, block));
+        for (at, block) in tick.edit.into_iter().chain(tick.flooded.iter().map(|&at| (at, Block::WATER))) {
+            self.journal.add(Fill::new(at, at, block));
             self.scheduler.edit(Fill::new(at, at, block));
         }
         self.centre_on(state.player.position.xz());
@@ -196,7 +198,8 @@ impl World {
         &self.scenario
     }
 
-    /// The plans under this world. What is planned through it is not planned again by loading.
+    /// The plans under this world. What is planned through it is not planned again by loading. An edit to it shows
+    /// only in its own [`Atlas::chunk`]: nothing but [`World::step`] changes the world.
     pub fn atlas(&mut self) -> &mut Atlas {
         &mut self.scheduler.atlas
     }
@@ -213,7 +216,7 @@ impl World {
 
     /// The setup from which a new world would go on exactly as this one does.
     pub fn setup(&self) -> Setup {
-        Setup { fills: self.journal.clone(), restored: self.restored.clone(), ..self.unedited_setup() }
+        Setup { fills: self.journal.since(0), restored: self.restored.clone(), ..self.unedited_setup() }
     }
 
     /// The feet's position on the open ground nearest to (x, z). This plans what it needs, which can take some frames' time.
@@ -274,13 +277,13 @@ impl World {
     }
 
     pub(crate) fn take_news(&mut self) -> News {
-        let fills = self.journal[std::mem::replace(&mut self.told, self.journal.len())..].to_vec();
+        let fills = self.journal.since(std::mem::replace(&mut self.told, self.journal.mark()));
         let atlas = Some(&self.scheduler.atlas).filter(|atlas| *atlas.scenario() == *self.scenario);
         let plans = fills.iter().filter_map(|fill| atlas?.planned(fill.from.chunk().megachunk()).cloned());
         News { plans: plans.collect(), setup: Setup { fills, ..self.unedited_setup() } }
     }
 
-    fn unedited_setup(&self) -> Setup {
+    pub(crate) fn unedited_setup(&self) -> Setup {
         let (State { player, inventory, solver, .. }, (fills, restored)) = (self.state, Default::default());
         Setup { scenario: self.scenario.clone(), fills, player, spawn_near: None, inventory, solver, restored }
     }

@@ -44,12 +44,8 @@ impl Setup {
     /// An atlas of its scenario, with its edits.
     pub fn atlas(&self) -> Atlas {
         let mut atlas = Atlas::new((*self.scenario).clone());
-        self.edits().for_each(|&fill| atlas.edit(fill));
+        self.restored.iter().chain(&self.fills).for_each(|&fill| atlas.edits.lay(fill, self.scenario.ceiling()));
         atlas
-    }
-
-    pub(crate) fn edits(&self) -> impl Iterator<Item = &Fill> {
-        self.restored.iter().chain(&self.fills)
     }
 }
 

@@ -160,3 +160,16 @@ fn a_scenario_counts_from_the_tick_that_carries_it_and_not_from_its_offer() {
     world.step_and_wait(&change);
     assert_eq!(Some(world.setup().scenario), change.scenario);
 }
+
+#[test]
+fn only_a_step_edits_a_world_and_edits_of_one_place_do_not_pile_up() {
+    use crate::{Action, BlockPos, Input};
+    let mut world = World::new(Setup::new(Scenario::preset("flat").unwrap()), Loading::blocks_only(0));
+    let far = BlockPos::new(200, 70, 0);
+    world.atlas().edit(Fill::new(far, far, Block::BRICK));
+    assert_eq!([world.atlas().chunk(far.chunk()).block(far), world.block_and_wait(far)], [Block::BRICK, Block::AIR]);
+    for action in [Action::Place, Action::Break].repeat(50) {
+        assert!(world.step_and_wait(&Input { pitch: Some(-35.0), ..Input::of([action]) }).edit.is_some());
+    }
+    assert_eq!(world.setup().fills.len(), 1);
+}

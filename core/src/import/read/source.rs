@@ -4,9 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use crate::document::InputError;
+use crate::document::{InputError, as_utf8};
 
 /// The largest file, also once it is unpacked.
 const MAX_BYTES: u64 = 4_000_000_000;
@@ -92,7 +90,7 @@ pub(in crate::import) struct Text {
 
 impl Text {
     pub(in crate::import) fn new(contents: Contents) -> Self {
-        let decoded = DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(contents);
+        let decoded = as_utf8(contents);
         Self { inner: BufReader::with_capacity(BUFFER, Box::new(decoded)), line: 1 }
     }
 

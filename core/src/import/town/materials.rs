@@ -68,7 +68,7 @@ pub(super) fn mapped_roof(tags: &Tags) -> Option<B> {
     nearest(tags.text("roof:colour"), family.unwrap_or(ROOFINGS)).or(family.map(|family| family[0]))
 }
 
-/// A mapper who types `red` means brick, so a colour is made about as muted as blocks are before they are compared.
+/// A mapper who types `red` means brick, so a colour is made about as muted and warm as blocks are before they are compared.
 fn nearest(colour: &str, choices: &[B]) -> Option<B> {
     let colour = colour.split(';').next().unwrap_or_default().replace([' ', '_'], "");
     let [red, green, blue, _] = csscolorparser::parse(&colour).ok()?.to_rgba8();
@@ -78,7 +78,10 @@ fn nearest(colour: &str, choices: &[B]) -> Option<B> {
     let wanted = opposed([red, green, blue].map(f64::from));
     let is_vivid = wanted.with_x(0.0).length() > 110.0;
     let wanted = if is_vivid {
-        wanted.with_x(0.0).normalize().mul_add(glam::DVec3::splat(80.0), glam::DVec3::X * (0.6 * wanted.x + 64.0))
+        wanted.with_x(0.0).normalize().mul_add(
+            glam::DVec3::splat(80.0),
+            glam::DVec3::new(0.6 * wanted.x + 64.0, 0.0, if wanted.z > 0.0 { 24.0 } else { 0.0 }),
+        )
     } else {
         wanted
     };

@@ -1,7 +1,9 @@
 //! How a program ends.
 
+use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 use crate::document::{InputError, printable};
 
@@ -35,6 +37,14 @@ pub fn exit_code(result: Result<(), Failure>) -> ExitCode {
 /// Writes a warning to standard error.
 pub fn warn(message: &str) {
     say("warning", message);
+}
+
+/// The same, unless this program has given that warning before.
+pub fn warn_once(message: &str) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if GIVEN.lock().unwrap_or_else(PoisonError::into_inner).insert(message.into()) {
+        warn(message);
+    }
 }
 
 /// Tells the user something on standard error.

@@ -1,39 +1,105 @@
 //! Text files read as people save them, and output files that appear whole or not at all.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
 use super::Failure;
 use crate::document::{InputError, decode};
 
+/// The scenarios, traces, maps and worlds that this program has read; and the files that it is writing.
+static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+fn locked(paths: &Mutex<BTreeSet<PathBuf>>) -> MutexGuard<'_, BTreeSet<PathBuf>> {
+    paths.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark.
 pub fn read_text(path: &Path) -> Result<String, InputError> {
     let bytes = std::fs::read(path).map_err(InputError::unreadable);
-    bytes.and_then(|bytes| Ok(decode(&bytes)?.into_owned())).map_err(|error| error.within(path.display()))
+    bytes.and_then(|bytes| decode(&bytes)).map_err(|error| error.within(path.display()))
 }
 
-/// Writes beside `path` and renames at the end, so that a failure leaves any earlier file as it was.
+/// From now on, no output may take this file's place.
+pub(super) fn protect(path: &Path) {
+    locked(&INPUTS).extend(path.canonicalize().ok().filter(|path| path.is_file()));
+}
+
+fn check_is_no_input(path: &Path) -> Result<(), InputError> {
+    match path.canonicalize().is_ok_and(|path| locked(&INPUTS).contains(&path)) {
+        true => Err(InputError::new("this would overwrite a file that the command reads").within(path.display())),
+        false => Ok(()),
+    }
+}
+
+/// Writes beside `path` and renames at the end, so that a failure or an interrupt leaves any earlier file as it was, and
+/// nothing else. A file that is replaced keeps its permissions.
 pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    check_is_no_input(path)?;
     let attempt = || {
         // Renaming would replace a device or a pipe, where writing into it is what was meant.
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return write(&mut std::fs::File::create(path)?);
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let mut file = BufWriter::new(draft_beside(&target)?);
-        write(&mut file)?;
-        let draft = file.into_inner()?;
-        draft.as_file().sync_all()?;
-        draft.persist(target)?;
-        Ok(())
+        #[cfg(unix)]
+        clean_up_on_a_signal()?;
+        let (draft, name) = {
+            let (mut drafts, draft) = (locked(&DRAFTS), draft_beside(&target)?);
+            let name = draft.path().to_owned();
+            drafts.insert(name.clone());
+            (draft, name)
+        };
+        let outcome = fill_and_rename(draft, &target, write);
+        locked(&DRAFTS).remove(&name);
+        outcome
     };
     attempt().map_err(|error| cannot_write(path, &error))
 }
 
-/// Fails now if [`write_whole`] would fail for want of a folder or a permission, so that no work is wasted.
+fn fill_and_rename(
+    draft: NamedTempFile,
+    target: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    if let Ok(earlier) = target.metadata() {
+        draft.as_file().set_permissions(earlier.permissions())?;
+    }
+    let mut file = BufWriter::new(draft);
+    write(&mut file)?;
+    let draft = file.into_inner()?;
+    draft.as_file().sync_all()?;
+    draft.persist(target)?;
+    Ok(())
+}
+
+#[cfg(unix)]
+fn clean_up_on_a_signal() -> io::Result<()> {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    static IS_WATCHING: AtomicBool = AtomicBool::new(false);
+    if !IS_WATCHING.swap(true, Ordering::Relaxed) {
+        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+        std::thread::Builder::new().name("signals".into()).spawn(move || {
+            for signal in signals.forever() {
+                let drafts = locked(&DRAFTS);
+                drafts.iter().for_each(|draft| drop(std::fs::remove_file(draft)));
+                drop(signal_hook::low_level::emulate_default_handler(signal));
+            }
+        })?;
+    }
+    Ok(())
+}
+
+/// Fails now if [`write_whole`] would fail for want of a folder or a permission, or because the file is an input, so
+/// that no work is wasted.
 pub fn check_writable(path: &Path) -> Result<(), Failure> {
+    check_is_no_input(path)?;
     let attempt = match path.metadata() {
         Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         Ok(found) if !found.is_file() => Ok(()),

@@ -10,7 +10,7 @@ use glam::{DVec2, DVec3};
 
 use super::place::Place;
 use super::towns::TownFlags;
-use super::{note, warn};
+use super::{note, warn, warn_once};
 use crate::document::InputError;
 use crate::import::Import;
 use crate::save::{Folder, Save};
@@ -91,6 +91,7 @@ impl WorldFlags {
     /// The start of a game in the world that the flags name, at `--at`.
     pub fn setup(&self) -> Result<Setup, InputError> {
         let Some(folder) = &self.world else { return self.new_setup() };
+        super::files::protect(&folder.join("world.sqlite"));
         let missing = || InputError::new("there is no saved world in this folder").within(folder.display());
         self.resumed(&Folder::read(folder)?.ok_or_else(missing)?, folder)
     }
@@ -204,6 +205,11 @@ impl WorldFlags {
         self.radius.or(self.megachunk.map(|_| around_megachunk)).unwrap_or(default)
     }
 
+    /// Whether `--threads` asks for workers.
+    pub fn names_threads(&self) -> bool {
+        self.threads.is_some_and(|count| count > 0)
+    }
+
     /// `--threads`, or else one for each core but the `reserved` ones.
     pub fn threads(&self, reserved: usize) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -257,13 +263,12 @@ impl WorldFlags {
         let (latitude, usual) = (scenario.parameters.latitude, Scenario::default().parameters.latitude);
         let names_only_a_latitude = scenario.origin().is_none() && latitude != usual;
         let scenario = scenario.with_basemap(linked)?;
-        static TOLD: Once = Once::new();
-        TOLD.call_once(|| {
-            if names_only_a_latitude {
-                warn("`site.latitude_deg` gives way to the basemap's own; with `site.longitude_deg` it would set the origin");
-            }
-            scenario.idle_keys().iter().for_each(|warning| warn(warning));
-        });
+        if names_only_a_latitude {
+            warn_once(
+                "`site.latitude_deg` gives way to the basemap's own; with `site.longitude_deg` it would set the origin",
+            );
+        }
+        scenario.idle_keys().iter().for_each(|warning| warn_once(warning));
         Ok(scenario)
     }
 
@@ -284,6 +289,8 @@ impl WorldFlags {
         }
         let scenario = self.generator.into_iter().try_fold(read.scenario, Scenario::with_generator)?;
         let scenario = scenario.with_settings(&self.settings).map_err(|error| error.within("--set"))?;
+        let keys = self.settings.iter().filter_map(|setting| setting.split_once('=')).map(|(key, _)| key.trim());
+        keys.flat_map(|key| scenario.overriding(key)).for_each(|warning| warn_once(&warning));
         Ok(Unopened { scenario: self.seed.iter().fold(scenario, |scenario, seed| scenario.with_seed(seed)), ..read })
     }
 
@@ -308,6 +315,7 @@ fn newest(preset: Scenario) -> Result<Scenario, InputError> {
 }
 
 fn open(path: &Path) -> Result<File, InputError> {
+    super::files::protect(path);
     File::open(path).map_err(InputError::unreadable)
 }
 

@@ -7,7 +7,7 @@ mod flags;
 mod place;
 mod towns;
 
-pub use failure::{Failure, exit_code, note, warn};
+pub use failure::{Failure, exit_code, note, warn, warn_once};
 pub use files::{cannot_write, check_writable, read_text, write_whole};
 pub use flags::{WorldFlags, parse_number, parse_size};
 #[doc(hidden)]

@@ -150,6 +150,7 @@ fn is_basemap(path: &Path) -> bool {
 }
 
 fn read_basemap(path: &Path) -> Result<Basemap, InputError> {
+    super::files::protect(path);
     let read = || match path.metadata().map_err(InputError::unreadable)?.len() {
         size if size > Basemap::MAX_BYTES as u64 => Err(InputError::new("a basemap holds at most 1 GB")),
         _ => Basemap::open(std::fs::read(path).map_err(InputError::unreadable)?),
@@ -162,6 +163,7 @@ fn read_basemap(path: &Path) -> Result<Basemap, InputError> {
 pub fn tell(import: &Import) -> Result<Imported, InputError> {
     /// Seconds after which a log gets a line for each step.
     const PATIENCE: u64 = 2;
+    import.files.iter().chain(&import.elevation).for_each(|path| super::files::protect(path));
     let began = Instant::now();
     // Progress that cannot be shown is no reason to stop.
     let show = |step: &str| match stderr().is_terminal() {

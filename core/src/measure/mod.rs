@@ -2,6 +2,7 @@
 
 mod figures;
 mod headlines;
+mod lines;
 mod network;
 mod parcels;
 mod plots;
@@ -10,6 +11,7 @@ mod study;
 #[cfg(test)]
 mod tests;
 mod walking;
+mod warnings;
 
 pub use figures::Figure;
 pub use headlines::{Headline, Headlines};

@@ -8,17 +8,14 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::walking::Walks;
-use super::{Figure, Network, Plot};
-use crate::layout::Layout;
+use super::{Figure, Network, Plot, warnings};
 use crate::pace::{Pace, finish, resume};
 use crate::pipeline::Clock;
 use crate::plan::Atlas;
-use crate::scenario::{Area, Place, Scenario};
+use crate::scenario::{Area, Scenario};
 
 /// Destinations count up to this many minutes' walk outside the area.
 const OUTREACH: f64 = 15.0;
-/// A pinned place whose lot is more metres away than this is not where the planner meant it to be.
-const ASTRAY: f64 = 100.0;
 
 /// The streets, the lots and the walks of an area. Each [`Figure`] is read from it.
 #[non_exhaustive]
@@ -71,42 +68,10 @@ impl Study {
             plots.iter_mut().zip(minutes).for_each(|(plot, minutes)| plot.minutes[destination] = minutes);
             pace.spend(100 * walks.len()).await;
         }
-        let missed = scenario.places.iter().filter(|place| area.contains(place.at)).filter_map(|it| missed(it, &near));
-        let missed = missed.filter(|_| scenario.basemap().is_none());
-        Self {
-            warnings: missed.chain(edge_warning(&scenario, &area, reach)).collect(),
-            scenario,
-            area,
-            network,
-            plots,
-            walks,
-        }
+        let mut warnings = warnings::of(atlas, &area, area.bounds(), pace).await;
+        warnings.extend(warnings::near_the_edge(&scenario, &area, reach));
+        Self { warnings, scenario, area, network, plots, walks }
     }
-}
-
-/// A warning, if walks from `area` could lead `reach` metres to where a real town's data has ended.
-fn edge_warning(scenario: &Scenario, area: &Area, reach: f64) -> Option<String> {
-    let (data, own) = (scenario.basemap()?.site.bounds(), area.bounds());
-    let room = (own.min - data.min).min(data.max - own.max).min_element();
-    let minutes = (room / scenario.parameters.walking_pace).floor();
-    match room {
-        _ if !own.touches(data) => Some("the area lies outside the basemap's data".into()),
-        ..0.0 => Some(format!(
-            "the area reaches {:.0} m past the edge of the basemap's data, so its densities are too low and its walks may be too long",
-            -room
-        )),
-        _ => (room < reach).then(|| {
-            format!("the area comes within {room:.0} m of the edge of the basemap's data, so walks of over {minutes} minutes may be too long")
-        }),
-    }
-}
-
-/// A warning, unless `layout` has a lot for `place` near where it is pinned.
-fn missed(place: &Place, layout: &Layout) -> Option<String> {
-    let mut lots = layout.lots.iter().filter(|lot| lot.purpose == place.purpose);
-    let (name, DVec2 { x, y: z }) = (place.purpose.name(), place.at);
-    (!lots.any(|lot| lot.shape.depth(place.at) > -ASTRAY))
-        .then(|| format!("the {name} that is pinned at {x},{z} found no free lot on a street within {ASTRAY} m"))
 }
 
 /// A [`Study`] that is made a little in each frame.

@@ -169,3 +169,48 @@ fn numbers_are_shown_for_people() {
     );
     assert_eq!([0.0421, -0.0001, -0.2].map(|it| figure("coverage").show_change(it)), ["+4.2 pp", "0.0 pp", "-20.0 pp"]);
 }
+
+#[test]
+fn cutting_a_parks_corner_is_not_free_and_a_diagonal_grid_is_as_orderly_as_any() {
+    let disc = Area::Disc { centre: DVec2::ZERO, radius: 600.0 };
+    let figure = |settings: &[&str], key| study(scenario("grid", settings), &disc).figure(key).unwrap();
+    let share = figure(&["terrain.relief_m=0"], "clinic_5min_share");
+    assert!((share - 0.406).abs() < 0.015, "{share}");
+    for degrees in ["5", "45", "44.9", "85"] {
+        let order = figure(&["terrain.relief_m=0", &format!("streets.orientation_deg={degrees}")], "orientation_order");
+        assert!(order > 0.995, "{degrees}: {order}");
+    }
+}
+
+#[test]
+fn values_that_leave_a_town_empty_are_named_and_no_preset_has_any() {
+    let disc = Area::Disc { centre: DVec2::ZERO, radius: 600.0 };
+    let warnings = |scenario: Scenario, area: &Area| Atlas::new(scenario).warnings(area).concat();
+    assert!(warnings(scenario("default", &["buildings.setback_m=25"]), &disc).contains("buildings.setback_m"));
+    let tall = scenario("towers", &["buildings.min_floors=60", "buildings.max_floors=60"]);
+    assert!(study(tall, &disc).warnings.concat().contains("buildings.min_floors"));
+    let beyond =
+        "base = 'grid'\n[[district]]\nname = 'Site'\ncentre = [1100, 0]\nradius_m = 200\nbuildings.max_floors = 6";
+    let beyond = Scenario::from_toml(beyond).unwrap();
+    assert!(warnings(beyond.clone(), beyond.district("Site").unwrap()).contains("city.radius_m"));
+    for (preset, seed) in Scenario::presets().zip(1..) {
+        assert_eq!(warnings(scenario(preset, &[]).with_seed(&seed.to_string()), &disc), "", "{preset}");
+    }
+}
+
+#[test]
+fn a_trail_is_drawn_only_where_it_is_built() {
+    let mut atlas =
+        Atlas::new(scenario("old-town", &["terrain.relief_m=100", "terrain.sea_level_m=75", "city.radius_m=500"]));
+    let bounds = crate::Bounds::around(DVec2::ZERO, 500.0);
+    let (whole, built) =
+        (atlas.street_pieces(bounds), atlas.built_lines(bounds).into_iter().map(|(_, line)| line).collect());
+    let mut metres_of_water = |streets: Vec<crate::Street>| {
+        let points = streets.iter().flat_map(|street| street.line().samples(1.0));
+        let mut cover =
+            |at: DVec2| atlas.megachunk(crate::MegachunkPos::containing(at)).column(at.floor().as_ivec2()).cover;
+        points.filter(|&point| cover(point) == crate::Cover::Water).count()
+    };
+    let (before, after) = (metres_of_water(whole), metres_of_water(built));
+    assert!(before > 400 && after < 40, "{before}, {after}");
+}

@@ -1,5 +1,6 @@
 //! Saves a world twice a second, on a thread of its own where there are threads.
 
+use std::collections::BTreeMap;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
@@ -10,8 +11,8 @@ use crate::world::{News, World};
 /// A killed game loses this much play, and the time of one write.
 const INTERVAL: Duration = Duration::from_millis(500);
 
-/// News, and whether every copy is to be made before the answer.
-type Request = (News, bool);
+/// News, new notes, and whether every copy is to be made before the answer.
+type Request = (News, BTreeMap<String, String>, bool);
 
 /// Keeps a [`Store`] up to date with a [`World`].
 pub struct Autosave {
@@ -20,6 +21,7 @@ pub struct Autosave {
     /// The writer, if it has no thread.
     #[cfg(not(feature = "threads"))]
     writer: Writer,
+    notes: BTreeMap<String, String>,
     is_writing: bool,
     last_begun: Option<Duration>,
     trouble: Option<String>,
@@ -34,8 +36,9 @@ struct Writer {
 impl Writer {
     /// Answers one request. `None` once the game has gone.
     fn serve(&mut self) -> Option<()> {
-        let (news, is_thorough) = self.requests.recv().ok()?;
+        let (news, notes, is_thorough) = self.requests.recv().ok()?;
         self.keeper.hear(news);
+        self.keeper.note(notes);
         let mut outcome = self.keeper.write();
         while is_thorough && outcome.is_ok() && self.keeper.owes_copies() {
             outcome = self.keeper.write();
@@ -61,6 +64,7 @@ impl Autosave {
             answers,
             #[cfg(not(feature = "threads"))]
             writer,
+            notes: BTreeMap::new(),
             is_writing: false,
             last_begun: None,
             trouble: None,
@@ -90,13 +94,19 @@ impl Autosave {
         self.trouble.clone().map_or(Ok(()), Err)
     }
 
+    /// Keeps a text with the world, in place of any of that name.
+    #[doc(hidden)]
+    pub fn note(&mut self, name: &str, text: String) {
+        self.notes.insert(name.into(), text);
+    }
+
     /// Why the last write failed, if it did.
     pub fn trouble(&self) -> Option<&str> {
         self.trouble.as_deref()
     }
 
     fn begin(&mut self, world: &mut World, is_thorough: bool) {
-        self.is_writing = self.requests.send((world.take_news(), is_thorough)).is_ok();
+        self.is_writing = self.requests.send((world.take_news(), std::mem::take(&mut self.notes), is_thorough)).is_ok();
         if !self.is_writing {
             self.trouble = Some("the thread that saves is not running".into());
         }

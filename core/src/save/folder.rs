@@ -1,7 +1,9 @@
 //! A world in a folder: one SQLite file, a copy of any basemap, and a lock for its one writer.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::fs::{File, TryLockError};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -51,7 +53,11 @@ impl Folder {
                 verdict => Err(damaged(verdict.replace('\n', " "))),
             }
         };
-        let save = path.exists().then(read).transpose().map_err(|error| error.within(path.display()))?;
+        let is_there = match path.try_exists() {
+            Err(error) if error.kind() == ErrorKind::NotADirectory => false,
+            found => found.map_err(|error| InputError::unreadable(error).within(folder.display()))?,
+        };
+        let save = is_there.then(read).transpose().map_err(|error| error.within(path.display()))?;
         save.map(|save| Ok(save.with_basemap(read_basemap(&folder.join(BASEMAP))?))).transpose()
     }
 
@@ -158,7 +164,14 @@ fn read_rows(file: &Connection) -> rusqlite::Result<Option<Save>> {
     let mut query = file.prepare("SELECT x, z, edits, checksum, generator, copy FROM chunks")?;
     let chunks = query.query_map([], chunk)?.collect::<rusqlite::Result<Option<_>>>()?;
     let chunks = chunks.filter(|_| sum == checksum(&[&first_scenario, &header]));
-    Ok(chunks.map(|chunks| Save { first_scenario, header, outdates_copies: false, chunks, basemap: None }))
+    let mut notes = BTreeMap::new();
+    if file.table_exists(None, "notes")? {
+        notes = file
+            .prepare("SELECT name, text FROM notes")?
+            .query_map([], |row| row.try_into())?
+            .collect::<Result<_, _>>()?;
+    }
+    Ok(chunks.map(|chunks| Save { first_scenario, header, outdates_copies: false, chunks, notes, basemap: None }))
 }
 
 fn write_rows(connection: &mut Connection, changes: &Save) -> rusqlite::Result<()> {
@@ -173,6 +186,10 @@ fn write_rows(connection: &mut Connection, changes: &Save) -> rusqlite::Result<(
         let (generator, copy) = copy.as_ref().map(|(generator, blocks)| (generator, blocks)).unzip();
         let chunk = params![x, z, edits, checksum(&[&format!("{x},{z}"), edits]), generator, copy];
         file.execute("REPLACE INTO chunks VALUES (?, ?, ?, ?, ?, ?)", chunk)?;
+    }
+    for note in &changes.notes {
+        file.execute("CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, text TEXT NOT NULL)", [])?;
+        file.execute("REPLACE INTO notes VALUES (?, ?)", note)?;
     }
     file.commit()
 }

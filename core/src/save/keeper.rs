@@ -62,6 +62,11 @@ impl Keeper {
         self.setup = setup;
     }
 
+    /// It goes with the next write.
+    pub(super) fn note(&mut self, notes: BTreeMap<String, String>) {
+        self.written.notes.extend(notes);
+    }
+
     /// Whether some edited chunk is still without a copy.
     pub(super) fn owes_copies(&self) -> bool {
         !self.uncopied.is_empty()
@@ -72,7 +77,7 @@ impl Keeper {
         let due: BTreeSet<ChunkPos> =
             self.unwritten.iter().chain(self.uncopied.iter().take(COPIES_AT_ONCE)).copied().collect();
         let header = written_header(&self.setup).to_string();
-        if due.is_empty() && header == self.written.header {
+        if due.is_empty() && self.written.notes.is_empty() && header == self.written.header {
             return Ok(());
         }
         let mut changes =
@@ -87,6 +92,7 @@ impl Keeper {
         }
         self.store.write(&changes)?;
         (self.written.header, self.written.outdates_copies) = (changes.header, false);
+        self.written.notes.clear();
         self.unwritten.clear();
         self.uncopied.retain(|at| !due.contains(at));
         Ok(())

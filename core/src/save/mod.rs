@@ -45,6 +45,8 @@ pub struct Save {
     /// Whether the copies stored before belong to another scenario.
     outdates_copies: bool,
     chunks: BTreeMap<ChunkPos, SavedChunk>,
+    /// What a program keeps with the world besides, by name.
+    notes: BTreeMap<String, String>,
     /// The town that its scenarios name, which is kept beside the rest.
     basemap: Option<Linked>,
 }
@@ -64,6 +66,8 @@ struct Text {
     first_scenario: String,
     header: String,
     chunks: Vec<TextChunk>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    notes: BTreeMap<String, String>,
 }
 
 type TextChunk = (i32, i32, String, Option<(u32, String)>);
@@ -132,8 +136,59 @@ impl Save {
             self.chunks.values_mut().for_each(|chunk| chunk.copy = None);
         }
         self.chunks.extend(changes.chunks.clone());
+        self.notes.extend(changes.notes.clone());
         self.basemap.clone_from(&changes.basemap);
         (self.first_scenario, self.header) = (changes.first_scenario.clone(), changes.header.clone());
+    }
+
+    /// The same where another writer may have been at work since `known`, which is this writer's own idea of the save.
+    /// Only what differs from that is taken, so both keep their edits.
+    #[doc(hidden)]
+    pub fn merge_beside(&mut self, known: &Self, changes: &Self) {
+        let mut changes = changes.clone();
+        for at in changes.chunks.keys().copied().collect::<Vec<ChunkPos>>() {
+            let (mut joined, old) = (self.edits_of(at), known.edits_of(at));
+            if joined != old {
+                for new in changes.edits_of(at).into_iter().filter(|edit| !old.contains(edit)) {
+                    joined.retain(|earlier| !is_same_box(earlier, &new));
+                    joined.push(new);
+                }
+                changes.chunks.insert(at, SavedChunk { edits: serde_json::json!(joined).to_string(), copy: None });
+            }
+        }
+        changes.notes.retain(|name, note| known.notes.get(name) != Some(note));
+        self.merge(&changes);
+    }
+
+    /// Takes those edits of `other` whose places it has no edit for, and says whether there were any.
+    #[doc(hidden)]
+    pub fn add_missing(&mut self, other: &Self) -> bool {
+        let mut has_grown = false;
+        for (&at, chunk) in &other.chunks {
+            if self.chunks.get(&at).is_some_and(|own| own.edits == chunk.edits) {
+                continue;
+            }
+            let (own, mut missing) = (self.edits_of(at), other.edits_of(at));
+            missing.retain(|edit| !own.iter().any(|known| is_same_box(known, edit)));
+            if !missing.is_empty() {
+                self.chunks.insert(
+                    at,
+                    SavedChunk { edits: serde_json::json!([own, missing].concat()).to_string(), copy: None },
+                );
+                has_grown = true;
+            }
+        }
+        has_grown
+    }
+
+    fn edits_of(&self, at: ChunkPos) -> Vec<serde_json::Value> {
+        self.chunks.get(&at).and_then(|chunk| serde_json::from_str(&chunk.edits).ok()).unwrap_or_default()
+    }
+
+    /// What was last given to [`Autosave::note`] under this name.
+    #[doc(hidden)]
+    pub fn note(&self, name: &str) -> Option<&str> {
+        self.notes.get(name).map(String::as_str)
     }
 
     /// All of it, for a store that holds only text.
@@ -143,23 +198,34 @@ impl Save {
             (at.x, at.z, chunk.edits.clone(), copy)
         };
         let (first_scenario, header) = (self.first_scenario.clone(), self.header.clone());
-        let text =
-            Text { version: self.version(), first_scenario, header, chunks: self.chunks.iter().map(chunk).collect() };
+        let (chunks, notes) = (self.chunks.iter().map(chunk).collect(), self.notes.clone());
+        let text = Text { version: self.version(), first_scenario, header, chunks, notes };
         serde_json::json!(text).to_string()
+    }
+
+    /// Whether a text that cannot be read is from a later release, and so not damaged.
+    #[doc(hidden)]
+    pub fn is_newer(text: &str) -> bool {
+        serde_json::from_str::<serde_json::Value>(text)
+            .is_ok_and(|value| value["version"].as_u64() > Some(VERSION.into()))
     }
 
     /// Reads what [`Save::to_text`] wrote.
     pub fn from_text(text: &str) -> Result<Self, InputError> {
         let value: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
         check_version(value["version"].as_u64().unwrap_or(0))?;
-        let Text { first_scenario, header, chunks, .. } = serde_json::from_value(value).map_err(damaged)?;
+        let Text { first_scenario, header, chunks, notes, .. } = serde_json::from_value(value).map_err(damaged)?;
         let chunk = |(x, z, edits, copy): TextChunk| {
             let copy = copy.map(|(generator, blocks)| BASE64_STANDARD.decode(blocks).map(|blocks| (generator, blocks)));
             Ok((ChunkPos::new(x, z), SavedChunk { edits, copy: copy.transpose().map_err(damaged)? }))
         };
         let chunks = chunks.into_iter().map(chunk).collect::<Result<_, InputError>>()?;
-        Ok(Self { first_scenario, header, outdates_copies: false, chunks, basemap: None })
+        Ok(Self { first_scenario, header, outdates_copies: false, chunks, notes, basemap: None })
     }
+}
+
+fn is_same_box(a: &serde_json::Value, b: &serde_json::Value) -> bool {
+    (&a["from"], &a["to"]) == (&b["from"], &b["to"])
 }
 
 fn check_version(version: u64) -> Result<(), InputError> {

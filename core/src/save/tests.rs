@@ -221,3 +221,32 @@ fn a_hundred_kills_lose_nothing_that_was_written_and_tear_nothing() {
         assert_eq!(setup.player.position.x, 5.0 * setup.fills.len() as f64 - 4.5, "the player is at the last hole");
     }
 }
+
+#[test]
+fn two_writers_of_one_save_keep_each_others_edits_and_notes() {
+    let save = |xs: &[i32], block: Block, plans: &str| {
+        let fills: Vec<_> = xs.iter().map(|&x| crate::rig::fill([x, 70, 0], [x, 70, 0], block)).collect();
+        let chunk = SavedChunk { edits: crate::trace::written_fills(&fills).to_string(), copy: None };
+        let notes = [("plans".into(), plans.into())].into();
+        Save { header: "{}".into(), chunks: [(ChunkPos::new(0, 0), chunk)].into(), notes, ..Save::default() }
+    };
+    let (start, second) = (save(&[1], Block::BRICK, "old"), save(&[1, 2], Block::BRICK, "old"));
+    let mut stored = start.clone();
+    stored.merge_beside(&start, &save(&[1, 3], Block::GLASS, "new"));
+    stored.merge_beside(&start, &second);
+    stored.merge_beside(&second, &save(&[1, 2, 4], Block::BRICK, "old"));
+    let blocks: Vec<_> = stored.setup().unwrap().fills.iter().map(|fill| (fill.from.x, fill.block)).collect();
+    assert_eq!(blocks, [(1, Block::GLASS), (3, Block::GLASS), (2, Block::BRICK), (4, Block::BRICK)]);
+    assert_eq!(stored.note("plans"), Some("new"));
+    let mut overwritten = start;
+    assert!(overwritten.add_missing(&stored) && !overwritten.add_missing(&stored));
+    assert_eq!(overwritten.setup().unwrap().fills.len(), 4);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_cannot_be_read_is_not_taken_for_an_empty_one() {
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink("loop", folder.path().join("loop")).unwrap();
+    assert!(Folder::read(&folder.path().join("loop")).is_err_and(|error| error.to_string().contains("cannot be read")));
+}

@@ -27,6 +27,10 @@ impl District {
         }
     }
 
+    pub(crate) fn has_settings(&self) -> bool {
+        !self.settings.is_empty()
+    }
+
     pub(crate) fn sets(&self, key: &str) -> bool {
         self.settings().any(|(parameter, _)| parameter.key == key)
     }

@@ -6,6 +6,7 @@ mod generators;
 mod parameter;
 mod presets;
 mod read;
+mod settings;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -90,11 +91,12 @@ impl Scenario {
         self
     }
 
-    /// This scenario with each `KEY=VALUE` applied. The values need only fit together at the end.
+    /// This scenario with each `KEY=VALUE` applied. A district's key is `district.NAME.KEY`. The values need only fit
+    /// together at the end.
     pub fn with_settings(mut self, settings: &[impl AsRef<str>]) -> Result<Self, InputError> {
         for setting in settings {
             let entry = Node::from_assignment(setting.as_ref());
-            self = entry.and_then(|entry| self.with_entry(&entry)).map_err(|error| error.within(setting.as_ref()))?;
+            self = entry.and_then(|entry| self.with_setting(entry)).map_err(|error| error.within(setting.as_ref()))?;
         }
         self.check(&[])?;
         Ok(self)

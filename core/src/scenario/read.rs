@@ -177,13 +177,9 @@ fn read_district(node: &Node) -> Result<District, InputError> {
     let entries = distinct(node)?;
     let mut settings = Vec::new();
     for entry in &entries {
-        let key = known_key(entry, &OWN_KEYS)?;
-        let Some(index) = Parameter::all().iter().position(|parameter| parameter.key == key) else { continue };
-        let (parameter, value) = Parameter::read(entry)?;
-        if !matches!(parameter.scope, Scope::Neighbourhood | Scope::Lot) {
-            return Err(entry.error(format!("`{key}` holds for a whole city or world, so a district cannot set it")));
+        if !OWN_KEYS.contains(&known_key(entry, &OWN_KEYS)?) {
+            settings.push(super::settings::read_for_a_district(entry)?);
         }
-        settings.push((index, value));
     }
     settings.sort_by_key(|&(index, _)| index);
     let centre = find(&entries, "centre").or(find(&entries, "center"));

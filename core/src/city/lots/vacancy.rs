@@ -43,6 +43,10 @@ pub struct Vacant {
 }
 
 impl Vacant {
+    pub(crate) fn middle(&self) -> DVec2 {
+        self.shape.middle()
+    }
+
     /// Whether (x, z) lies on it.
     pub fn contains(&self, point: DVec2) -> bool {
         self.shape.contains(point)

@@ -70,6 +70,9 @@ struct Run {
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let radius = flags.radius(Loading::MAX_RADIUS, "for `budget`")?.unwrap_or(256.0);
+    if flags.names_threads() {
+        borough_core::cli::note("--threads has no effect here: `budget` times the executor that has no workers");
+    }
     if options.slow_from.is_some() && options.clock == ClockKind::Real {
         return Err(borough_core::InputError::new("only the virtual clock can be slowed").within("--slow-from").into());
     }

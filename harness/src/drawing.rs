@@ -69,7 +69,7 @@ impl<'a> Drawing<'a> {
         let shows = |way: &Street| way.structure != Structure::Tunnel && way.bounds().touches(bounds);
         let rails = layout.lines.iter().filter(|line| line.kind == Some(WayKind::Rail) && shows(line));
         drawing.rails = rails.map(|line| drawing.line(&line.points)).collect();
-        for street in atlas.street_pieces(bounds).iter().filter(|street| shows(street)) {
+        for (_, street) in atlas.built_lines(bounds).iter().filter(|(_, street)| shows(street)) {
             let line = drawing.line(&street.points);
             *drawing.streets.entry((street.class.is_for_vehicles(), (street.width * 10.0) as u32)).or_default() +=
                 &line;
@@ -85,7 +85,7 @@ impl<'a> Drawing<'a> {
         let (layers, legend): (Vec<String>, Vec<(String, String)>) = match theme {
             Theme::Uses => Use::ALL
                 .iter()
-                .chain(Some(&Use::Other).filter(|&&it| self.study.plots.iter().any(|plot| plot.lot().purpose == it)))
+                .filter(|&&it| it != Use::Other || self.study.scenario.basemap().is_some())
                 .map(|&it| (outlines(&|plot| plot.lot().purpose == it), (hex(it.colour()), it.name().into())))
                 .unzip(),
             Theme::Walk(to) => {
@@ -137,15 +137,15 @@ impl<'a> Drawing<'a> {
                     @for (name, area) in self.study.scenario.districts().filter(|(_, area)| area.bounds().touches(self.bounds)) {
                         @let label = self.place(area.bounds().centre().with_y(area.bounds().min.y));
                         (self.border(area, "6 4"))
-                        (haloed(label - DVec2::Y * 6.0, "middle", &printable(name)))
+                        (haloed(label - DVec2::Y * 6.0, "middle", 16, &printable(name)))
                     }
-                    (haloed(DVec2::new(10.0, 22.0), "start", &title))
+                    (haloed(DVec2::new(10.0, 22.0), "start", 16, &title))
                     @if let Some(credit) = self.study.scenario.credit() {
-                        text class="credit" x=(SIDE - 6.0) y=(SIDE - 6.0) text-anchor="end" font-size="11" stroke="#fff" stroke-width="3" paint-order="stroke" { (credit) }
+                        g.credit { (haloed(DVec2::splat(SIDE - 6.0), "end", 11, &credit)) }
                     }
                     g class="north" transform={ "translate(" (SIDE - 24.0) " 28)" } {
                         path d="M0 0l9 26-9-6-9 6z" stroke="#fff" {}
-                        (haloed(DVec2::Y * -6.0, "middle", "N"))
+                        (haloed(DVec2::Y * -6.0, "middle", 16, "N"))
                     }
                 }
                 (self.scale_bar())
@@ -209,8 +209,12 @@ impl<'a> Drawing<'a> {
     }
 }
 
-fn haloed(at: DVec2, anchor: &str, words: &str) -> Markup {
+/// The halo is a text of its own, since not every reader knows `paint-order`.
+fn haloed(at: DVec2, anchor: &str, size: u32, words: &str) -> Markup {
     html! {
-        text x=(at.x) y=(at.y) text-anchor=(anchor) font-size="16" font-weight="bold" stroke="#fff" stroke-width="4" stroke-linejoin="round" paint-order="stroke" { (words) }
+        g text-anchor=(anchor) font-size=(size) font-weight="bold" {
+            text x=(at.x) y=(at.y) fill="#fff" stroke="#fff" stroke-width=(size / 4) stroke-linejoin="round" aria-hidden="true" { (words) }
+            text x=(at.x) y=(at.y) { (words) }
+        }
     }
 }

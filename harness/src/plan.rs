@@ -3,16 +3,25 @@
 use std::collections::BTreeMap;
 
 use borough_core::cli::{Failure, WorldFlags};
-use borough_core::{Atlas, MEGACHUNK_SIDE, MegachunkPos};
+use borough_core::{Atlas, MEGACHUNK_SIDE, MegachunkPos, Street};
 use glam::{DVec2, IVec2};
 use serde_json::{Value, json};
 
 use crate::report::{Report, labelled, rounded};
 
+/// A lot's street lies within this many metres of any part of it.
+const REACH: f64 = 300.0;
+
 pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let at = MegachunkPos::containing(flags.centre());
     let scenario = flags.scenario()?;
-    let (credit, plan) = (scenario.credit(), Atlas::new(scenario).megachunk(at));
+    let (credit, mut atlas) = (scenario.credit(), Atlas::new(scenario));
+    let (plan, around) = (atlas.megachunk(at), atlas.layout(at.bounds().grown(REACH)));
+    let mut streets = plan.streets();
+    let is_cited = |street: &&Street| plan.lots().any(|lot| lot.is_known() && lot.street == street.id);
+    streets.extend(around.streets.iter().map(|street| &**street).filter(is_cited));
+    streets.sort_by_key(|street| (street.class, street.id));
+    streets.dedup_by_key(|street| street.id);
     let mut owned = BTreeMap::<u64, u32>::new();
     for index in 0..MEGACHUNK_SIDE * MEGACHUNK_SIDE {
         *owned
@@ -25,7 +34,7 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
         let columns = owned.get(&cell.id)?;
         Some(json!({ "id": cell.id, "site": point(cell.site), "pattern": cell.pattern, "columns": columns, "outline": shape(cell.outline()) }))
     });
-    let streets = plan.streets().into_iter().map(|street| {
+    let streets = streets.into_iter().map(|street| {
         let fields = json!({
             "id": street.id,
             "class": street.class.name(),

@@ -4,16 +4,21 @@
 //! steered along it. Ways share their beginnings, so each walk resumes from a spot that an earlier one really reached.
 
 mod footing;
+mod patch;
 #[cfg(test)]
 mod tests;
 mod walker;
 mod ways;
 
-use borough_core::cli::{Failure, WorldFlags};
-use borough_core::internal::{Layout, Structure};
-use borough_core::{Atlas, BlockPos, Bounds, Building, Cover, Loading, MegachunkPos, Setup, Street, World};
+use borough_core::cli::{Failure, WorldFlags, warn};
+use borough_core::internal::Structure;
+use borough_core::{
+    Area, Atlas, BlockPos, Bounds, Building, Cover, InputError, Loading, MegachunkPos, Parameter, Scenario, Setup,
+    World,
+};
 use footing::{Footing, Search};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
+use patch::Patch;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use walker::Walker;
@@ -21,8 +26,8 @@ use walker::Walker;
 use crate::progress::Progress;
 use crate::report::Report;
 
-/// How far outside the disc a way may lead, in metres: a street inside may be joined to the rest only out there.
-const DETOUR: f64 = 900.0;
+/// The most starts in one patch, which water or hills may part.
+const ROUNDS: usize = 200;
 /// Within this many metres of the spawn point any ground may be crossed, to get to a street.
 const OFF_ROAD: f64 = 64.0;
 /// How far beyond a real town's data the open land may be crossed, to streets that its edge has cut off, in metres.
@@ -52,70 +57,40 @@ struct Fault {
 }
 
 pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
-    let findings = audit(flags.setup()?, flags.centre(), flags.area_radius(400.0));
+    let (setup, centre, radius) = (flags.setup()?, flags.centre(), flags.area_radius(400.0));
+    setup.atlas().warnings(&Area::Disc { centre, radius }).iter().for_each(|warning| warn(warning));
+    let findings = audit(setup.clone(), centre, radius);
     report.print(&serde_json::json!(findings))?;
-    match findings.faults.first() {
-        Some(first) => Err(Failure::Work(format!(
-            "{} faults; the first is {} at {}",
-            findings.faults.len(),
-            first.kind,
-            first.position
-        ))),
-        None => Ok(()),
+    let Some(Fault { kind, position }) = findings.faults.first() else { return Ok(()) };
+    let mut message = format!("{} faults; the first is {kind} at {position}", findings.faults.len());
+    if let Some((usual, keys)) = with_the_usual_player(setup)? {
+        let own = findings.faults.len().saturating_sub(audit(usual, centre, radius).faults.len());
+        message.extend(
+            (own > 0)
+                .then(|| format!("\nThe player's keys cause {own} of them, which the usual player passes: {keys}")),
+        );
     }
+    Err(Failure::Work(message))
 }
 
-fn audit(mut setup: Setup, centre: DVec2, radius: f64) -> Findings {
-    let mut atlas = Atlas::new((*setup.scenario).clone());
-    let layout = atlas.layout(Bounds::around(centre, radius));
-    let is_inside = |building: &&Building| {
-        (DVec2::new(building.door.x.into(), building.door.z.into()) + 0.5).distance(centre) <= radius
+/// With the keys that differ, if any do.
+fn with_the_usual_player(setup: Setup) -> Result<Option<(Setup, String)>, InputError> {
+    let (own, usual) = (&setup.scenario, Scenario::default());
+    let differs = |it: &&Parameter| it.key.starts_with("player.") && own.value(it) != usual.value(it);
+    let settings = |of: &Scenario| -> Vec<String> {
+        Parameter::all().iter().filter(differs).map(|it| format!("{}={}", it.key, of.value(it))).collect()
     };
-    let buildings: Vec<&Building> = layout.buildings().map(|(_, building)| building).filter(is_inside).collect();
-    let doors: Vec<(&Building, Footing)> =
-        buildings.iter().filter_map(|&building| Some((building, Footing::in_doorway(building)?))).collect();
-    let streets = streets_to_walk(&layout, centre, radius);
-    let mut findings = Findings {
-        buildings: buildings.len(),
-        buildings_without_door: buildings.len() - doors.len(),
-        doors: doors.len(),
-        streets: streets.len(),
-        ..Findings::default()
-    };
-
-    if setup.scenario.basemap().is_some() {
-        // A real town's middle may be a closed court, or the sea.
-        let start = streets.iter().filter(|street| street.structure == Structure::Ground);
-        let start =
-            start.min_by_key(|street| (!street.class.is_for_vehicles(), street.points[0].distance(centre) as u64));
-        setup.spawn_near = start.map(|street| street.points[0]).or(setup.spawn_near);
-    }
-    // Nothing is meshed, since loading is never given time; the radius only keeps chunks from being freed.
-    let mut world = World::new(setup, Loading::meshes(Loading::MAX_RADIUS, 0));
-    let wanted = doors.iter().map(|&(_, door)| door).collect();
-    let outdoors = search_outdoors(&mut world, &mut atlas, wanted, centre, radius + DETOUR);
-    let mut walker = Walker::new(world);
-    let progress = Progress::new("walking", doors.len() as f64);
-    for &(building, door) in &doors {
-        findings.visit(building, door, &mut walker, &outdoors);
-        progress.add(1.0);
-    }
-    let tunnels = || layout.streets.iter().chain(&layout.lines).filter(|way| way.structure == Structure::Tunnel);
-    findings
-        .faults
-        .retain(|it| it.kind != "floating_building" || tunnels().all(|way| way.distance_to(it.position.xz()) > 1.0));
-    for street in streets {
-        let stuck = ways::walk(street, &mut walker, &mut atlas).err();
-        findings.faults.extend(stuck.map(|position| Fault { kind: "blocked_street", position }));
-    }
-    findings
+    let (keys, scenario) = (settings(own).join(", "), (**own).clone().with_settings(&settings(&usual))?);
+    Ok((!keys.is_empty()).then(|| (setup.with_scenario(scenario.into()), keys)))
 }
 
-fn streets_to_walk(layout: &Layout, centre: DVec2, radius: f64) -> Vec<&Street> {
-    let is_wanted = |it: &&Street| it.class.is_graded() && it.is_walkable && it.distance_to(centre) <= radius;
-    let mut streets: Vec<&Street> = layout.streets.iter().map(|street| &**street).filter(is_wanted).collect();
-    streets.sort_by_key(|street| street.id);
-    streets
+fn audit(setup: Setup, centre: DVec2, radius: f64) -> Findings {
+    let patches = Patch::all(centre, radius);
+    let (mut findings, progress) = (Findings::default(), Progress::new("walking", patches.len() as f64));
+    for patch in patches {
+        findings.cover(&setup, &patch, &progress);
+    }
+    findings
 }
 
 /// Finds ways from the player to `doors`, along streets and paths. A map has no drives or garden paths, so in a real
@@ -156,6 +131,56 @@ fn search_outdoors(
 }
 
 impl Findings {
+    fn cover(&mut self, setup: &Setup, patch: &Patch, progress: &Progress) {
+        let mut atlas = Atlas::new((*setup.scenario).clone());
+        let layout = atlas.layout(patch.bounds);
+        let (buildings, streets) = (patch.buildings(&layout), patch.streets(&layout));
+        let mut doors: Vec<(&Building, Footing)> =
+            buildings.iter().filter_map(|&building| Some((building, Footing::in_doorway(building)?))).collect();
+        self.buildings += buildings.len();
+        self.buildings_without_door += buildings.len() - doors.len();
+        self.doors += doors.len();
+        self.streets += streets.len();
+        let (share, mut setup) = (1.0 / (doors.len() + 1) as f64, setup.clone());
+        setup.spawn_near = patch.start(&layout, patch.bounds.centre()).or(setup.spawn_near);
+        // Nothing is meshed, since loading is never given time; the radius only keeps chunks from being freed.
+        let mut walker = Walker::new(World::new(setup, Loading::meshes(Loading::MAX_RADIUS, 0)));
+        for round in 1..=ROUNDS {
+            if doors.is_empty() {
+                break;
+            }
+            let wanted = doors.iter().map(|&(_, door)| door).collect();
+            let outdoors = search_outdoors(&mut walker.world, &mut atlas, wanted, patch.bounds.centre(), patch.reach);
+            // A door that was not found gets another try if the way into its part of the patch lies elsewhere.
+            let mut entry = |door: Footing| {
+                let may_retry = !patch.is_whole && round < ROUNDS && !outdoors.has_found(door);
+                let start = may_retry.then(|| patch.start(&layout, door.feet().xz())).flatten()?;
+                Some(walker.world.open_ground_near(start)).filter(|&feet| !outdoors.has_found(Footing::under(feet)))
+            };
+            let entries: Vec<Option<DVec3>> = doors.iter().map(|&(_, door)| entry(door)).collect();
+            let mut later = Vec::new();
+            for ((building, door), entry) in doors.into_iter().zip(&entries) {
+                if entry.is_some() {
+                    later.push((building, door));
+                } else {
+                    self.visit(building, door, &mut walker, &outdoors);
+                    progress.add(share);
+                }
+            }
+            entries.into_iter().flatten().take(1).for_each(|feet| walker.start_at(feet));
+            doors = later;
+        }
+        let tunnels = || layout.streets.iter().chain(&layout.lines).filter(|way| way.structure == Structure::Tunnel);
+        self.faults.retain(|it| {
+            it.kind != "floating_building" || tunnels().all(|way| way.distance_to(it.position.xz()) > 1.0)
+        });
+        for street in streets {
+            let stuck = ways::walk(street, &mut walker, &mut atlas).err();
+            self.faults.extend(stuck.map(|position| Fault { kind: "blocked_street", position }));
+        }
+        progress.add(share);
+    }
+
     fn visit(&mut self, building: &Building, door: Footing, walker: &mut Walker, outdoors: &Search) {
         self.floors += building.built_floors() as usize;
         self.floors_not_built += (building.floors - building.built_floors()).max(0) as usize;

@@ -82,3 +82,19 @@ fn every_door_and_floor_of_every_city_preset_is_reached_even_among_steep_hills()
         assert!(findings.faults.is_empty(), "{preset}: {findings:?}");
     }
 }
+
+#[test]
+fn patches_share_out_every_door_and_street_of_a_large_disc_once() {
+    let (centre, radius) = (DVec2::new(400.0, 450.0), 1100.0);
+    let mut atlas = Atlas::new(level_grid());
+    let mut doors = Vec::new();
+    for patch in Patch::all(centre, radius) {
+        doors.extend(patch.buildings(&atlas.layout(patch.bounds)).iter().map(|building| building.id));
+    }
+    let layout = atlas.layout(Bounds::around(centre, radius));
+    let is_inside = |building: &Building| building.entrance().unwrap().xz().distance(centre) <= radius;
+    let mut wanted: Vec<u64> = layout.buildings().filter(|it| is_inside(it.1)).map(|it| it.1.id).collect();
+    doors.sort();
+    wanted.sort();
+    assert!(doors.len() > 1000 && doors == wanted);
+}

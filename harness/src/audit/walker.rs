@@ -23,6 +23,12 @@ impl Walker {
         Self { world, reached: [(Footing::under(spawn), spawn)].into_iter().collect() }
     }
 
+    /// Forgets all that has been reached.
+    pub(super) fn start_at(&mut self, feet: DVec3) {
+        self.stand_at(feet);
+        self.reached = [(Footing::under(feet), feet)].into_iter().collect();
+    }
+
     /// Walks the search's way to `goal`, from the last spot on it that has been reached. Fails with where it stuck.
     pub(super) fn walk_to(&mut self, search: &Search, goal: Footing) -> Result<(), DVec3> {
         let way: Vec<Footing> =

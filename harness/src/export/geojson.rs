@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use borough_core::internal::{GroundKind, Layout, Part, PartKind, PropKind};
 use borough_core::{Atlas, Bounds, Building, Lot, Street, Use};
 use glam::DVec2;
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::Globe;
@@ -39,15 +40,14 @@ pub(super) fn write(
         export.town(town.whole())?;
     }
     // A street of a cell outside the disc may cut a main road inside it.
-    let pieces = atlas.street_pieces(bounds.grown(100.0));
-    for road in pieces.chunk_by(|a, b| a.id == b.id) {
-        for piece in road.iter().filter(|piece| piece.distance_to(centre) <= radius) {
-            let id = format!("{}-{:.0}", piece.id, piece.points[0].distance(road[0].points[0]));
-            let mut properties = way(piece);
-            properties["crosses_water"] = water::lies_under(atlas, &piece.points).into();
-            properties["street"] = piece.id.into();
-            export.features.line("street", &id, &piece.points, properties)?;
-        }
+    let mut ids = FxHashSet::default();
+    for (along, piece) in atlas.built_lines(bounds.grown(100.0)).iter().filter(|it| it.1.distance_to(centre) <= radius)
+    {
+        let id = format!("{}-{along:.0}", piece.id);
+        let id = if ids.insert(id.clone()) { id } else { format!("{}-{along:.3}", piece.id) };
+        let mut properties = way(piece);
+        properties["crosses_water"] = water::lies_under(atlas, &piece.points).into();
+        export.features.line("street", &id, &piece.points, on_street(properties, piece.id))?;
     }
     for rings in water::outlines(land, bounds)? {
         let (rings, first): (Vec<&[DVec2]>, _) = (rings.iter().map(Vec::as_slice).collect(), rings[0][0]);
@@ -106,11 +106,15 @@ impl Export<'_> {
             let properties = json!({
                 "use": lot.purpose.name(),
                 "area_m2": rounded(lot.area(), 1),
-                "street": lot.street,
                 "neighbourhood": cell.map(|cell| format!("neighbourhood-{cell}")),
             });
             let kind = if lot.purpose == Use::Park { "park" } else { "lot" };
-            self.features.region(kind, &lot.id.to_string(), &lot.shape, labelled(properties, &lot.label))?;
+            self.features.region(
+                kind,
+                &lot.id.to_string(),
+                &lot.shape,
+                labelled(on_street(properties, lot.street), &lot.label),
+            )?;
         }
         lot.building.iter().try_for_each(|building| self.building(building, lot))
     }
@@ -124,6 +128,10 @@ impl Export<'_> {
         properties["use"] = lot.purpose.name().into();
         properties["style"] = building.style.name().into();
         properties["door"] = json!(building.entrance().map(|_| building.door.to_array()));
+        // Some readers drop a list.
+        for (key, coordinate) in ["door_x", "door_y", "door_z"].into_iter().zip(building.door.to_array()) {
+            properties[key] = json!(building.entrance().map(|_| coordinate));
+        }
         properties["lot"] = json!(lot.is_known().then(|| format!("lot-{}", lot.id)));
         self.features.region(
             "building",
@@ -144,6 +152,12 @@ impl Export<'_> {
         }
         Ok(())
     }
+}
+
+/// Also as text, since a spreadsheet rounds a number of 16 digits.
+fn on_street(mut properties: Value, street: u64) -> Value {
+    (properties["street"], properties["street_id"]) = (street.into(), format!("street-{street}").into());
+    properties
 }
 
 fn volume(part: &Part) -> Value {

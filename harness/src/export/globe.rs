@@ -6,15 +6,8 @@ use glam::DVec2;
 
 use crate::report::rounded;
 
-/// Metres in a degree of a great circle, on the sphere of Earth's mean radius that OSMnx also measures on.
-const DEGREE: f64 = 6_371_009.0 * std::f64::consts::PI / 180.0;
-
-pub enum Globe {
-    /// For a world with no place of its own: equirectangular, and true to scale at the origin's latitude.
-    Sphere { latitude: f64, longitude: f64 },
-    /// The projection that a basemap is made in.
-    Ellipsoid(Box<internal::Globe>),
-}
+/// The projection that a basemap is made in.
+pub struct Globe(internal::Globe);
 
 pub(super) fn parse_origin(text: &str) -> Result<[f64; 2], String> {
     let (latitude, longitude) = text.split_once(',').ok_or("expected LAT,LON")?;
@@ -25,48 +18,44 @@ impl Globe {
     /// At the scenario's own place, unless `--origin` gives another.
     pub(super) fn of(scenario: &Scenario, origin: Option<[f64; 2]>) -> Result<Self, InputError> {
         let sun = scenario.sun_latitude();
-        if let Some([latitude, _]) = origin.filter(|[latitude, _]| (latitude - sun).abs() > 1.0) {
-            warn(&format!(
-                "--origin is at latitude {latitude}, but the sun stands as at {sun}; see `site.latitude_deg`"
-            ));
-        }
-        match (scenario.origin(), origin) {
-            (Some(own), _) => {
-                if origin.is_some_and(|origin| origin != own) {
-                    warn(&format!("--origin moves the export from its true place, {},{}", own[0], own[1]));
-                }
-                Ok(Self::Ellipsoid(internal::Globe::around(origin.unwrap_or(own))?.into()))
+        match (origin, scenario.origin()) {
+            (Some(given), Some(own @ [latitude, longitude])) if given != own => {
+                warn(&format!(
+                    "--origin moves the export from its true place, {latitude},{longitude}, where its sun is"
+                ));
             }
-            (None, origin) => {
-                let [latitude, longitude] = origin.unwrap_or_default();
-                Ok(Self::Sphere { latitude, longitude })
+            (Some([latitude, _]), None) if (latitude - sun).abs() > 1.0 => {
+                warn(&format!(
+                    "--origin is at latitude {latitude}, but the sun stands as at {sun}; see `site.latitude_deg`"
+                ));
             }
+            _ => {}
         }
+        internal::Globe::around(origin.or(scenario.origin()).unwrap_or_default()).map(Self)
     }
 
     /// Longitude and latitude, to about a hundredth of a millimetre.
     pub(super) fn degrees(&self, point: DVec2) -> [f64; 2] {
-        let degrees = match self {
-            Self::Sphere { latitude, longitude } => DVec2::new(
-                longitude + point.x / DEGREE / DVec2::from_angle(latitude.to_radians()).x,
-                latitude - point.y / DEGREE,
-            ),
-            Self::Ellipsoid(globe) => globe.degrees(point).unwrap_or(DVec2::NAN),
-        };
-        degrees.to_array().map(|degrees| rounded(degrees, 10))
+        self.0.degrees(point).unwrap_or(DVec2::NAN).to_array().map(|degrees| rounded(degrees, 10))
     }
 
     /// The world is larger than the Earth.
     pub(super) fn check_holds(&self, bounds: Bounds) -> Result<(), InputError> {
         /// Cells and streets that reach into the area are written whole.
         const OVERHANG: f64 = 2000.0;
+        /// Metres east or west of the origin from which the projection stretches lengths by a thousandth.
+        const TRUE_TO_SCALE: f64 = 285_000.0;
         let Bounds { min, max } = bounds.grown(OVERHANG);
-        let fits = [min, max]
-            .map(|corner| self.degrees(corner))
-            .iter()
-            .all(|[east, north]| east.abs() <= 180.0 && north.abs() <= 90.0);
-        let cause =
-            "the area would lie past a pole or the 180th meridian; choose --at nearer the origin, or another --origin";
-        fits.then_some(()).ok_or_else(|| InputError::new(cause).within("--at"))
+        let ([west, north], [east, south]) = (self.degrees(min), self.degrees(max));
+        let comes_back =
+            |corner: DVec2| self.0.point(self.degrees(corner).into()).is_some_and(|it| it.distance(corner) < 1.0);
+        if !(west < east && south < north && east - west < 90.0 && comes_back(min) && comes_back(max)) {
+            let cause = "the area would lie past a pole or the 180th meridian; choose --at nearer the origin, or another --origin";
+            return Err(InputError::new(cause).within("--at"));
+        }
+        if min.x.abs().max(max.x.abs()) > TRUE_TO_SCALE {
+            warn("this far east or west of the origin, lengths on the globe are over 0.1% shorter than in the world");
+        }
+        Ok(())
     }
 }

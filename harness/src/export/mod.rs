@@ -33,6 +33,10 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     let (globe, credit) = (&Globe::of(atlas.scenario(), options.origin)?, atlas.scenario().credit());
     let area = Area::Disc { centre, radius };
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    check_writable(path)?;
+    if ["geojson", "graphml", "npy"].contains(&&*extension) {
+        atlas.warnings(&area).iter().for_each(|warning| warn(warning));
+    }
     match &*extension {
         "geojson" => {
             globe.check_holds(area.bounds())?;
@@ -45,7 +49,8 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         "svg" => write_whole(path, |file| {
             let study = Study::of(&mut atlas, &area);
             study.warnings.iter().for_each(|warning| warn(warning));
-            let title = study.scenario.title();
+            let source = flags.scenario_file().or(flags.world()).and_then(|path| path.file_stem());
+            let title = source.map_or_else(|| study.scenario.title(), |name| name.to_string_lossy().into_owned());
             writeln!(file, "{}", Drawing::new(&study, &mut atlas)?.svg(&title, Theme::Uses).into_string())
         })?,
         "npy" => {

@@ -33,5 +33,11 @@ pub(super) fn next_tick(world: &mut World, input: &Input, report: &mut Report<'_
     });
     explanation["sweeps"] = sweeps.collect();
     explanation["contacts"] = contacts;
+    if let Some(refusal) = tick.refusal {
+        explanation["refused"] = refusal.into();
+    }
+    if !tick.flooded.is_empty() {
+        explanation["flooded"] = tick.flooded.len().into();
+    }
     Ok(report.print(&explanation)?)
 }

@@ -3,6 +3,7 @@
 pub mod compare;
 pub mod measure;
 pub mod sweep;
+mod table;
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
@@ -12,6 +13,8 @@ use borough_core::{Area, Atlas, Figure, InputError, Scenario, Study};
 
 /// The radius within which the presets are compared with real cities, in metres.
 pub const DEFAULT_RADIUS: f64 = 600.0;
+/// The metres across the largest disc, and so across any area, with room for rounding.
+const WIDEST: f64 = 32_000.1;
 /// The most seeds of a comparison, and rows of a sweep.
 const MOST_RUNS: u32 = 1_000_000;
 
@@ -30,6 +33,9 @@ impl Where {
             Some(found) => found.map_err(|error| error.within("--district"))?.clone(),
             None => Area::Disc { centre: flags.centre(), radius: flags.area_radius(DEFAULT_RADIUS) },
         };
+        if (area.bounds().max - area.bounds().min).max_element() > WIDEST {
+            return Err(InputError::new("a district that is measured may be at most 32 km across").within("--district"));
+        }
         Ok(Site { area, told: Mutex::default() })
     }
 }

@@ -1,20 +1,18 @@
 //! `sweep`: one row of figures for each combination of values and each seed.
 
-use std::io::{self, Write};
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
-use borough_core::cli::{Failure, WorldFlags, check_writable, write_whole};
+use borough_core::cli::{Failure, WorldFlags, check_writable, warn_once};
 use borough_core::{Figure, InputError, Scenario, printable};
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::table::Table;
 use super::{MOST_RUNS, Where, figures, reseeded, workers};
 use crate::progress::Progress;
 use crate::report::Report;
-
-/// Rows for each worker that are held before they are written.
-const BATCH: usize = 256;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -30,6 +28,9 @@ pub struct Options {
     /// The CSV file to write
     #[arg(long, value_name = "F.csv")]
     out: PathBuf,
+    /// Keeps the rows that the file has from an earlier run of this sweep, and makes the rest
+    #[arg(long)]
+    resume: bool,
     #[command(flatten)]
     place: Where,
 }
@@ -100,34 +101,46 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     // Every shard checks every combination, so that all of a cluster's jobs fail at once or none does.
     (0..total / seeds).try_for_each(|combination| options.scenario(&base, combination).map(drop))?;
     check_writable(&options.out)?;
+    options.vary.iter().flat_map(|axis| base.overriding(&axis.key)).for_each(|warning| warn_once(&warning));
+    if base.basemap().is_some() {
+        options.scenario(&base, total / seeds - 1)?.idle_keys().iter().for_each(|warning| warn_once(warning));
+    }
 
     let (rows, pool) = (options.shard.rows(total), workers(flags)?);
-    let progress = Progress::new("sweeping", rows.len() as f64);
     let varies_the_seed = |axis: &Axis| axis.key.eq_ignore_ascii_case("seed");
-    let row = |row: usize| {
-        let scenario = reseeded(&options.scenario(&base, row / seeds).map_err(io::Error::other)?, (row % seeds) as u32);
+    let start_of = |row: usize| -> Result<(Scenario, Vec<String>), InputError> {
+        let scenario = reseeded(&options.scenario(&base, row / seeds)?, (row % seeds) as u32);
         let values = options.vary.iter().zip(options.values(row / seeds)).filter(|(axis, _)| !varies_the_seed(axis));
-        let mut cells: Vec<String> = values.map(|(_, value)| value).chain([scenario.seed()]).map(as_text).collect();
-        cells.insert(0, (row + 1).to_string());
-        cells.extend(
-            figures(&site.study(scenario)).into_iter().map(|value| value.map(|it| it.to_string()).unwrap_or_default()),
-        );
-        progress.add(1.0);
-        Ok(cells)
+        let cells = values.map(|(_, value)| value).chain([scenario.seed()]).map(as_text);
+        let cells = [(row + 1).to_string()].into_iter().chain(cells).collect();
+        Ok((scenario, cells))
     };
-    write_whole(&options.out, |file: &mut dyn Write| {
-        let mut table = csv::Writer::from_writer(file);
-        let keys = options.vary.iter().filter(|axis| !varies_the_seed(axis)).map(|axis| axis.key.as_str());
-        let figures = Figure::all().iter().map(|figure| figure.key.as_str());
-        table.write_record(["row"].into_iter().chain(keys).chain(["seed"]).chain(figures).map(as_text))?;
-        let batch = BATCH * pool.current_num_threads();
-        for first in rows.clone().step_by(batch) {
-            let made: io::Result<Vec<Vec<String>>> = pool
-                .install(|| (first..rows.end.min(first + batch)).into_par_iter().with_max_len(1).map(row).collect());
-            made?.iter().try_for_each(|cells| table.write_record(cells))?;
-        }
-        table.flush()
-    })?;
+    let whole = |row: usize| -> Result<Vec<String>, InputError> {
+        let (scenario, cells) = start_of(row)?;
+        let values =
+            figures(&site.study(scenario)).into_iter().map(|value| value.map(|it| it.to_string()).unwrap_or_default());
+        Ok(cells.into_iter().chain(values).collect())
+    };
+    let keys = options.vary.iter().filter(|axis| !varies_the_seed(axis)).map(|axis| axis.key.as_str());
+    let names = Figure::all().iter().map(|figure| figure.key.as_str());
+    let heading: Vec<String> = ["row"].into_iter().chain(keys).chain(["seed"]).chain(names).map(as_text).collect();
+    // The last row is measured again, which tells another scenario or area with the same values.
+    let wanted = |index: usize, is_last: bool| match rows.clone().nth(index) {
+        Some(row) if is_last => whole(row).ok(),
+        row => Some(start_of(row?).ok()?.1),
+    };
+    let table = match options.resume {
+        true => Table::resume(&options.out, &heading, wanted)?,
+        false => Table::create(&options.out, &heading)?,
+    };
+    let (kept, table) = (table.len(), Mutex::new(table));
+    let progress = Progress::new("sweeping", (rows.len() - kept) as f64);
+    let make = |(index, row): (usize, usize)| {
+        let cells = whole(row)?;
+        progress.add(1.0);
+        table.lock().unwrap_or_else(PoisonError::into_inner).put(index, cells)
+    };
+    pool.install(|| rows.clone().enumerate().skip(kept).par_bridge().try_for_each(make))?;
     drop(progress);
     Ok(report.print(&json!({ "wrote": options.out.to_string_lossy(), "rows": rows.len() }))?)
 }

@@ -77,7 +77,8 @@ impl Comparison {
         for (row, figure) in Figure::all().iter().enumerate() {
             let means = (0..self.names.len()).map(|index| Spread::show(self.spread(index, row), figure));
             let changes = (1..self.names.len()).map(|index| {
-                (self.change(index, row)).map(|it| it.show_change(figure) + if it.is_clear() { " *" } else { "  " })
+                (self.change(index, row))
+                    .map(|it| it.show_change(figure) + if it.is_clear(figure) { " *" } else { "  " })
             });
             let cells = means.chain(changes.map(Option::unwrap_or_default)).map(|text| format!("{text:>24}"));
             writeln!(report.out, "{:26}{}", figure.key, cells.collect::<String>().trim_end())?;

@@ -154,7 +154,7 @@ fn figure_table(comparison: &Comparison, names: &[String], rows: &[Row], is_grou
                         th title=(figure.definition) { (label(figure)) }
                         @for index in 0..names.len() { td { (Spread::show(comparison.spread(index, row), figure)) } }
                         @for change in (1..names.len()).map(|index| comparison.change(index, row)) {
-                            td class=(if change.is_some_and(Spread::is_clear) { "clear" } else { "luck" }) {
+                            td class=(if change.is_some_and(|it| it.is_clear(figure)) { "clear" } else { "luck" }) {
                                 (change.map_or("no data".into(), |change| change.show_change(figure)))
                             }
                         }

@@ -29,9 +29,10 @@ impl Spread {
         Some(Self { mean, sd, interval: sd.map(|sd| t() * sd / count.sqrt()), runs: values.len() })
     }
 
-    /// Whether its interval leaves out zero.
-    pub(super) fn is_clear(self) -> bool {
-        self.interval.is_some_and(|interval| self.mean.abs() > interval + 1e-9)
+    /// Whether its interval leaves out zero, and it is large enough to show.
+    pub(super) fn is_clear(self, figure: &Figure) -> bool {
+        self.interval.is_some_and(|interval| self.mean.abs() > interval)
+            && figure.show_change(self.mean) != figure.show_change(0.0)
     }
 
     pub(super) fn show(spread: Option<Self>, figure: &Figure) -> String {
@@ -57,8 +58,9 @@ mod tests {
         let three = spread(&[1.0, 2.0, 3.0]);
         assert!((three.mean, three.sd) == (2.0, Some(1.0)) && (three.interval.unwrap() - 2.484).abs() < 1e-3);
         assert_eq!(
-            [&[1.0, 2.0, 3.0][..], &[4.0, 5.0, 6.0], &[9.0], &[0.0, 0.0]].map(|it| spread(it).is_clear()),
-            [false, true, false, false]
+            [&[1.0, 2.0, 3.0][..], &[4.0, 5.0, 6.0], &[9.0], &[0.0, 0.0], &[0.01, 0.01]]
+                .map(|it| spread(it).is_clear(Figure::named("residents").unwrap())),
+            [false, true, false, false, false]
         );
         let many = spread(&(0..21).map(f64::from).collect::<Vec<_>>());
         assert!((many.interval.unwrap() / many.sd.unwrap() * 21f64.sqrt() - 2.086).abs() < 1e-3);

@@ -17,6 +17,8 @@ impl Fault {
     pub fn no_adapter(cause: impl Display) -> Self {
         let remedy = if cfg!(target_family = "wasm") {
             "Borough needs a browser with WebGPU or WebGL2.".to_owned()
+        } else if cfg!(any(windows, target_os = "macos")) {
+            format!("Update the system and its graphics driver.\n{WITHOUT_GRAPHICS}")
         } else {
             format!(
                 "Install your GPU's Vulkan driver, or Mesa's software one: on Debian or Ubuntu, \

@@ -158,7 +158,8 @@ fn a_player_builds_sorts_the_inventory_sets_options_changes_the_world_quits_and_
     desktop.xdotool("mousemove_relative 0 30");
     desktop.wait_until("grass on the screen", || desktop.shows_grass());
 
-    // Place, break, pick and place again.
+    // The first click only closes the welcome card. Then place, break, pick and place again.
+    desktop.xdotool("click 1");
     desktop.xdotool("click 3");
     desktop.wait_for_title("holding 63 brick | brick at [0, 64,");
     desktop.wait_until("the brick to be drawn", || !desktop.shows_grass());

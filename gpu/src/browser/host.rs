@@ -1,19 +1,19 @@
 //! The browser's storage, its downloads and its address bar.
 
-use borough_core::{Moment, Player, Save, Scenario, Store};
+use borough_core::{Player, Scenario};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, HtmlAnchorElement, Storage, Url};
 use winit::window::Window;
 
 use super::link::Link;
 use super::{document, show_message};
-use crate::game::{Contents, Host};
+use crate::game::{Contents, Host, View};
 
 const OPTIONS: &str = "borough/options";
 /// In the tab's own storage: the name of its world, and the link that it last showed.
 const TAB: [&str; 2] = ["borough/world", "borough/link"];
 
-fn storage() -> Result<Storage, String> {
+pub(super) fn storage() -> Result<Storage, String> {
     web_sys::window()
         .and_then(|window| window.local_storage().ok()?)
         .ok_or_else(|| "this browser allows no storage here".into())
@@ -23,7 +23,7 @@ fn tab_storage() -> Option<Storage> {
     web_sys::window()?.session_storage().ok()?
 }
 
-fn put(key: &str, text: &str) -> Result<(), String> {
+pub(super) fn put(key: &str, text: &str) -> Result<(), String> {
     storage()?.set_item(key, text).map_err(|_| "this browser's storage is full".into())
 }
 
@@ -31,47 +31,9 @@ pub(super) fn stored_options() -> Option<String> {
     storage().ok()?.get_item(OPTIONS).ok()?
 }
 
-/// The name of the world that this tab had, if `fragment` is still the link that it wrote itself.
-pub(super) fn world_of_this_tab(fragment: &str) -> Option<String> {
-    let [world, link] = TAB.map(|key| tab_storage()?.get_item(key).ok()?);
-    world.filter(|_| link.as_deref() == Some(fragment))
-}
-
-/// One world, as one item of storage, which is written whole or not at all.
-pub(super) struct Shelf {
-    name: String,
-    held: Save,
-    /// The item as it was last read or written. Another text there is another tab's work.
-    last_seen: Option<String>,
-}
-
-impl Shelf {
-    pub(super) fn named(name: String) -> Self {
-        Self { name, held: Save::default(), last_seen: None }
-    }
-
-    pub(super) fn holding(self, stored: Option<Save>) -> Self {
-        Self { held: stored.unwrap_or_default(), last_seen: self.text(), ..self }
-    }
-
-    pub(super) fn text(&self) -> Option<String> {
-        storage().ok()?.get_item(&self.key()).ok()?
-    }
-
-    fn key(&self) -> String {
-        format!("borough/worlds/{}", self.name)
-    }
-}
-
-impl Store for Shelf {
-    fn write(&mut self, changes: &Save) -> Result<(), String> {
-        if self.text().is_some_and(|text| Some(text) != self.last_seen) {
-            return Err("another tab has changed this world; reload to go on from there".into());
-        }
-        self.held.merge(changes);
-        let text = self.held.to_text();
-        put(&self.key(), &text).map(|()| self.last_seen = Some(text))
-    }
+/// The name of the world that this tab had, and the link that it last wrote itself.
+pub(super) fn last_in_this_tab() -> [Option<String>; 2] {
+    TAB.map(|key| tab_storage()?.get_item(key).ok()?)
 }
 
 pub(super) struct Browser {
@@ -81,8 +43,8 @@ pub(super) struct Browser {
 }
 
 impl Browser {
-    pub(super) fn new(shelf: &Shelf) -> Self {
-        Self { world: shelf.name.clone(), link: String::new(), news: None }
+    pub(super) fn new(world: String) -> Self {
+        Self { world, link: String::new(), news: None }
     }
 }
 
@@ -106,11 +68,11 @@ impl Host for Browser {
         document().inspect(|document| document.set_title(status));
     }
 
-    fn follow(&mut self, scenario: &Scenario, player: &Player, moment: Moment) {
+    fn follow(&mut self, scenario: &Scenario, player: &Player, view: View) {
         if self.link.is_empty() {
             show_message("");
         }
-        let link = Link::write(scenario, player, moment);
+        let link = Link::write(scenario, player, view);
         let history = web_sys::window().and_then(|window| window.history().ok());
         if link != self.link
             && history.is_some_and(|it| it.replace_state_with_url(&JsValue::NULL, "", Some(&link)).is_ok())

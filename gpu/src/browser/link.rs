@@ -1,17 +1,23 @@
 //! The scenario and the viewpoint in a URL's fragment, which never reaches a server.
 
-use std::sync::Arc;
-
 use borough_core::internal::Linked;
 use borough_core::{GENERATOR_VERSION, InputError, Mode, Moment, Player, Scenario, Setup, WORLD_REACH};
 use glam::{DVec2, DVec3};
+
+use crate::game::View;
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Link {
     pub(super) scenario: Scenario,
     /// Whether it leaves the generator open, so that a world of an older one will do.
     pub(super) is_open: bool,
-    pub(super) moment: Moment,
+    /// Whether it names a scenario or a seed, and not just a town or nothing.
+    pub(super) names_a_scenario: bool,
+    day: Option<u32>,
+    hour: Option<f64>,
+    bird: Option<[f64; 6]>,
+    /// The keys that mean nothing here, as trackers add them.
+    pub(super) ignored: Vec<String>,
     /// X and Z, or X, Y and Z.
     at: Vec<f64>,
     /// Yaw and pitch.
@@ -20,7 +26,7 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub(super) fn write(scenario: &Scenario, player: &Player, moment: Moment) -> String {
+    pub(super) fn write(scenario: &Scenario, player: &Player, View { moment, bird }: View) -> String {
         let is_preset = scenario.with_preset(scenario.base()).is_ok_and(|preset| preset == *scenario);
         let mut link = form_urlencoded::Serializer::new(String::new());
         link.extend_pairs(scenario.linked_basemap().map(|town| ("basemap", &town.name)));
@@ -35,6 +41,10 @@ impl Link {
         };
         let (DVec3 { x, y, z }, mode) = (player.position, if player.mode == Mode::Fly { "&mode=fly" } else { "" });
         let view = format!("at={x:.2},{y:.2},{z:.2}&look={:.1},{:.1}{mode}", player.yaw, player.pitch);
+        let bird = View { moment, bird }
+            .bird_numbers()
+            .map(|it| format!("&bird={}", it.map(|number| number.to_string()).join(",")));
+        let view = view + &bird.unwrap_or_default();
         format!("#{}&{view}&date={}&time={}&{version}", link.finish(), moment.date(), moment.time())
     }
 
@@ -44,7 +54,7 @@ impl Link {
             return Err(InputError::new("it is longer than the 3 MB that a link may be"));
         }
         let mut pairs: Vec<(String, String)> =
-            form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes()).into_owned().collect();
+            form_urlencoded::parse(unpunctuated(fragment).trim_start_matches('#').as_bytes()).into_owned().collect();
         // A newer link may hold anything, and the seed wins over the scenario's.
         pairs.sort_by_key(|(key, _)| {
             ["version", "scenario"].iter().position(|first| key.eq_ignore_ascii_case(first)).unwrap_or(2)
@@ -52,6 +62,7 @@ impl Link {
         let value = |wanted: &str| pairs.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|it| it.1.trim());
         let names_nothing = ["version", "scenario", "generator"].iter().all(|key| value(key).is_none());
         let mut link = Self { is_open: names_nothing && town.is_none(), ..Self::default() };
+        link.names_a_scenario = ["scenario", "seed", "generator"].iter().any(|key| value(key).is_some());
         let is_json = value("scenario").is_some_and(|text| text.starts_with('{'));
         for (key, value) in &pairs {
             link.set(&key.to_lowercase(), value.trim(), town)
@@ -85,18 +96,25 @@ impl Link {
                 self.flies = value.eq_ignore_ascii_case("fly")
             }
             ("mode", _) => return Err(InputError::new("expected walk or fly")),
-            ("date", _) => self.moment.day = Moment::parse_day(value)?,
-            ("time", _) => self.moment.hour = Moment::parse_hour(value)?,
-            _ => {
-                return Err(InputError::new(
-                    "a link holds basemap, scenario, generator, seed, at, look, mode, date and time",
-                ));
+            ("date", _) => self.day = Some(Moment::parse_day(value)?),
+            ("time", _) => self.hour = Some(Moment::parse_hour(value)?),
+            ("bird", _) => {
+                self.bird = Some(numbers.try_into().map_err(|_| InputError::new("expected X,Y,Z,YAW,PITCH,DISTANCE"))?)
             }
+            _ => self.ignored.push(key.into()),
         }
         Ok(())
     }
 
-    /// A link without a viewpoint leaves a saved world just as it was.
+    /// What it does not name stays as it was saved.
+    pub(super) fn view(&self, View { moment, bird }: View) -> View {
+        View {
+            moment: Moment { day: self.day.unwrap_or(moment.day), hour: self.hour.unwrap_or(moment.hour) },
+            bird: self.bird.and_then(View::bird_of).or(bird.filter(|_| self.at.is_empty())),
+        }
+    }
+
+    /// A link without a viewpoint leaves a saved world's player where they were.
     pub(super) fn applied_to(&self, mut setup: Setup) -> Setup {
         match self.at[..] {
             [x, y, z] => (setup.player.position, setup.spawn_near) = (DVec3::new(x, y, z), None),
@@ -106,8 +124,17 @@ impl Link {
         let player = &mut setup.player;
         [player.yaw, player.pitch] = self.look.unwrap_or([player.yaw, player.pitch]);
         (player.mode, player.velocity) = (if self.flies { Mode::Fly } else { Mode::Walk }, DVec3::ZERO);
-        setup.with_scenario(Arc::new(self.scenario.clone()))
+        setup
     }
+}
+
+/// Without the punctuation of a sentence that the link stood at the end of.
+fn unpunctuated(fragment: &str) -> &str {
+    let bare = fragment.trim_end_matches(['.', ',', ';', '!', '?', ')']);
+    let last = bare.rsplit('&').next().unwrap_or_default().trim_start_matches('#').to_lowercase();
+    // A seed may be any text, so only a number is trusted to end before it.
+    let is_text = last.strip_prefix("seed=").is_some_and(|seed| seed.parse::<i128>().is_err());
+    if is_text { fragment } else { bare }
 }
 
 #[cfg(test)]
@@ -124,9 +151,10 @@ mod tests {
             let (mut player, moment) = (Player::default(), Moment { day: 355, hour: 15.5 });
             (player.position, player.yaw, player.pitch, player.mode) =
                 (DVec3::new(-1e9, 70.5, 3.25), 200.5, -8.0, Mode::Fly);
-            let link = Link::read(&Link::write(&scenario, &player, moment), None).unwrap();
+            let view = View { moment, bird: View::bird_of([5.0, 70.0, -3.5, 120.0, -40.0, 300.0]) };
+            let link = Link::read(&format!("{}&utm_source=x).", Link::write(&scenario, &player, view)), None).unwrap();
             let setup = link.applied_to(Setup::new(Scenario::default()));
-            assert_eq!((&*setup.scenario, setup.player, link.moment), (&scenario, player, moment));
+            assert_eq!((&link.scenario, setup.player, link.view(View::default())), (&scenario, player, view));
         }
     }
 
@@ -134,6 +162,14 @@ mod tests {
     fn a_link_of_release_1_keeps_its_generator_and_a_bare_one_gets_the_newest() {
         let generator = |fragment| Link::read(fragment, None).unwrap().scenario.generator();
         assert_eq!(["#scenario=grid", "#seed=4&version=1", "#generator=1"].map(generator), [1; 3]);
+        assert_eq!(
+            ["#seed=2).", "#seed=a.", "#seed=2&mode=fly)"].map(|it| Link::read(it, None)
+                .unwrap()
+                .scenario
+                .seed()
+                .to_owned()),
+            ["2", "a.", "2"]
+        );
         assert_eq!(["", "#seed=4", "#scenario=grid&version=2"].map(generator), [GENERATOR_VERSION; 3]);
         assert_eq!(
             Link::read("#SEED=3&Scenario=Grid&", None).unwrap().scenario,
@@ -152,7 +188,6 @@ mod tests {
             ("#hue=3&version=3", "version 1 and 2"),
             ("#generator=9", "`generator`"),
             ("#basemap=town.basemap", "`basemap`"),
-            ("#hue=3", "`hue`"),
         ] {
             assert!(Link::read(fragment, None).is_err_and(|error| error.to_string().contains(words)), "{fragment}");
         }

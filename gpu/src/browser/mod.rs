@@ -2,22 +2,26 @@
 
 mod host;
 mod link;
+mod shelf;
 
 use borough_core::internal::{Basemap, Linked};
-use borough_core::{InputError, Save, Scenario, Setup};
-use host::{Browser, Shelf};
+use borough_core::{InputError, Scenario, Setup};
+use host::Browser;
 use link::Link;
+use shelf::Shelf;
 use wasm_bindgen::JsCast;
-use winit::event_loop::EventLoop;
+use wasm_bindgen::closure::Closure;
+use winit::event_loop::{EventLoop, EventLoopProxy};
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::WindowAttributes;
 
-use crate::game::{Launch, Options, Program, new_game};
+use crate::game::{Launch, Options, Planner, Program, Signal, new_game};
 
 pub fn main() {
     std::panic::set_hook(Box::new(|panic| show_message(&format!("Borough has stopped: {panic}"))));
     match (launch(), EventLoop::with_user_event().build()) {
         (Ok(launch), Ok(event_loop)) => {
+            listen(event_loop.create_proxy());
             let program = Program::new(launch, event_loop.create_proxy());
             event_loop.spawn_app(program);
         }
@@ -26,8 +30,20 @@ pub fn main() {
     }
 }
 
-/// A reload goes on in the world that the tab had, whatever the planner has changed since. A link opens the world of its
-/// scenario, as `--scenario` does on a desktop.
+/// Lets the page call `boroughSignal(kind, text)`.
+fn listen(proxy: EventLoopProxy<Signal>) {
+    let send = Closure::<dyn Fn(String, Option<String>)>::new(move |kind: String, text: Option<String>| {
+        drop(proxy.send_event(match &*kind {
+            "lost" => Signal::LostGraphics,
+            "paste" => Signal::Pasted(text.unwrap_or_default()),
+            _ => Signal::Save,
+        }));
+    });
+    drop(js_sys::Reflect::set(&js_sys::global(), &"boroughSignal".into(), &send.into_js_value()));
+}
+
+/// A reload goes on in the world that the tab had. A link shows the scenario that it names, in the world that has it; a
+/// link that names none goes on in the default world, or in its town's.
 fn launch() -> Result<Launch, InputError> {
     let fragment = web_sys::window().and_then(|window| window.location().hash().ok()).unwrap_or_default();
     let town = town()?;
@@ -36,22 +52,42 @@ fn launch() -> Result<Launch, InputError> {
     if link.is_open && !is_kept(&link.scenario) {
         link.scenario = link.scenario.clone().with_generator(1).ok().filter(is_kept).unwrap_or(link.scenario);
     }
-    let reloaded = host::world_of_this_tab(&fragment);
-    let shelf = Shelf::named(reloaded.clone().unwrap_or_else(|| link.scenario.file_name()));
+    let [own_world, own_link] = host::last_in_this_tab();
+    let is_a_reload = own_link.as_deref() == Some(&*fragment);
+    let shelf = match own_world {
+        Some(name) if is_a_reload => Some(Shelf::named(name)),
+        own => link.names_a_scenario.then(|| Shelf::holding(&link.scenario, own)).flatten(),
+    };
+    let (mut shelf, mut notices) = (shelf.unwrap_or_else(|| Shelf::named(link.scenario.file_name())), Vec::new());
     let in_storage = |error: InputError| error.within("This browser's storage");
-    let stored = shelf.text().map(|text| Save::from_text(&text)).transpose().map_err(in_storage)?;
-    let stored = stored.map(|save| save.with_basemap(town));
+    let stored = shelf.open(town, &mut notices).map_err(in_storage)?;
     let setup = match &stored {
-        Some(save) if reloaded.is_some() => save.setup().map_err(in_storage)?,
-        Some(save) => link.applied_to(save.setup().map_err(in_storage)?),
+        Some(save) => {
+            let setup = save.setup().map_err(in_storage)?;
+            let left = Planner::of(save, &setup.scenario).current().clone();
+            let setup = setup.with_scenario(if link.names_a_scenario && !is_a_reload {
+                link.scenario.clone().into()
+            } else {
+                left
+            });
+            if is_a_reload { setup } else { link.applied_to(setup) }
+        }
         None => link.applied_to(new_game(Setup::new(link.scenario.clone()))),
     };
     let options = host::stored_options().map(|text| Options::read(&text)).transpose();
-    let mut launch = Launch::new(setup, options.clone().ok().flatten().unwrap_or_default(), Browser::new(&shelf));
-    launch.notices.extend(stored.as_ref().and_then(Save::warning));
-    launch.notices.extend(options.err().map(|error| format!("The stored options are left unused: {error}")));
-    launch.moment = link.moment;
-    launch.store = Some((Box::new(shelf.holding(stored.clone())), stored));
+    notices.extend(options.clone().err().map(|error| format!("The stored options are left unused: {error}")));
+    notices.extend(
+        (!link.ignored.is_empty())
+            .then(|| format!("These parts of the link mean nothing here: {}", link.ignored.join(", "))),
+    );
+    let mut launch = Launch::new(setup, options.ok().flatten().unwrap_or_default(), Browser::new(shelf.name.clone()));
+    launch.notices = notices;
+    stored.iter().for_each(|save| launch.resume(save));
+    if !is_a_reload || stored.is_none() {
+        launch.view = link.view(launch.view);
+    }
+    shelf.watch();
+    launch.store = Some((Box::new(shelf), stored));
     Ok(launch)
 }
 

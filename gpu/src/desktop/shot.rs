@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use borough_core::cli::{Failure, WorldFlags, check_writable, parse_number, parse_size, write_whole};
-use borough_core::{InputError, Loading, Moment, Player, World};
+use borough_core::cli::{Failure, WorldFlags, check_writable, parse_number, parse_size, warn, write_whole};
+use borough_core::{Area, InputError, Loading, Moment, Player, World};
 use glam::DVec3;
 use image::codecs::png::PngEncoder;
 
@@ -65,6 +65,8 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     }
     let (setup, given_radius) = (flags.setup()?, flags.radius(Loading::MAX_RADIUS, "for a picture")?);
     check_writable(&options.out)?;
+    let area = Area::Disc { centre: flags.centre(), radius: given_radius.unwrap_or(300.0) };
+    setup.atlas().warnings(&area).iter().for_each(|warning| warn(warning));
     let [width, height] = options.size;
     let fitted = flags.megachunk().map(|_| 144.0).or(given_radius.map(|radius| radius * 1.2));
     let distance = options.distance.or(fitted).unwrap_or(if options.view == View::Top { 600.0 } else { 280.0 });

@@ -28,7 +28,6 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     if recorded.is_some() && recorded == replayed {
         return Err(InputError::new("this would overwrite the trace that is being replayed").within("--record").into());
     }
-    options.record.as_deref().map(check_writable).transpose()?;
     let desktop = Desktop::new();
     let preferences = desktop.read_options()?;
     let trace = options.replay.as_deref().map(|path| flags.trace(path)).transpose()?;
@@ -39,6 +38,7 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     };
     // Bad input is reported before a missing display, and nothing is made on disk before both are ruled out.
     let opened = folder.as_deref().map(|folder| open(flags, folder, Folder::read(folder)?)).transpose()?;
+    options.record.as_deref().map(check_writable).transpose()?;
     let event_loop = catching(|| EventLoop::with_user_event().build())
         .map_err(|crash| no_display(&crash.message))?
         .map_err(|error| no_display(&error))?;
@@ -55,8 +55,9 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
         if latest != stored {
             (setup, stored) = open(flags, folder, latest)?;
         }
-        launch.notices.extend(stored.as_ref().and_then(Save::warning));
         launch.setup = setup;
+        stored.iter().for_each(|save| launch.resume(save));
+        launch.view.bird.take_if(|_| flags.place().is_some());
         launch.store = Some((Box::new(store), stored));
     }
     if let Some(path) = &options.record {
@@ -93,6 +94,9 @@ fn no_display(cause: &dyn std::fmt::Display) -> Fault {
     // winit starts its messages with the path of its own source.
     let cause = cause.to_string();
     let cause = cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*cause, |(_, rest)| rest);
+    if cfg!(any(windows, target_os = "macos")) {
+        return Fault(format!("cannot open a window: {cause}\n{WITHOUT_GRAPHICS}"));
+    }
     Fault(format!(
         "cannot open a window: {cause}\n\
          Start the game on a desktop display, or under `xvfb-run`; X11 on Debian or Ubuntu also needs \

@@ -9,10 +9,11 @@ const LENS_DEGREES: f32 = 45.0;
 /// Metres from the camera to its point.
 const DISTANCES: (f64, f64) = (25.0, 6000.0);
 
-pub(super) struct Bird {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bird {
     /// Stands on the point, and looks the way that the camera does.
     pub(super) viewer: Player,
-    distance: f64,
+    pub(super) distance: f64,
 }
 
 impl Bird {
@@ -23,7 +24,7 @@ impl Bird {
 
     pub(super) fn camera(&self) -> Camera {
         let eye = self.viewer.position - self.viewer.gaze() * self.distance;
-        Camera::new(eye, &self.viewer, Lens::Perspective { degrees: LENS_DEGREES })
+        Camera::new(eye, &self.viewer, Lens::Perspective { degrees: LENS_DEGREES }).clear_for(self.distance)
     }
 
     /// Drags are in heights of the window.

@@ -3,7 +3,7 @@
 use borough_core::Action;
 use glam::Vec2;
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
 
 use super::keys::{Command, HOTBAR};
 use super::session::Panel;
@@ -22,6 +22,7 @@ pub(super) struct Mouse {
     drag: Option<(MouseButton, f32)>,
     /// Scrolling that does not yet make a notch.
     scrolled: f64,
+    modifiers: ModifiersState,
 }
 
 impl Game {
@@ -40,6 +41,13 @@ impl Game {
         match *event {
             WindowEvent::CloseRequested => self.session.obey(Command::Quit, true),
             WindowEvent::KeyboardInput {
+                event: KeyEvent { logical_key: Key::Character(ref letter), state, .. },
+                ..
+            } if state.is_pressed() && !is_for_panels && self.is_undo_or_redo(letter) => {
+                let is_redo = letter.eq_ignore_ascii_case("y") || self.mouse.modifiers.shift_key();
+                if is_redo { self.session.planner.redo() } else { self.session.planner.undo() }
+            }
+            WindowEvent::KeyboardInput {
                 event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
                 is_synthetic,
                 ..
@@ -53,6 +61,9 @@ impl Game {
             }),
             WindowEvent::CursorMoved { position, .. } => self.move_to(Vec2::new(position.x as f32, position.y as f32)),
             WindowEvent::CursorLeft { .. } if self.mouse.drag.is_none() => self.mouse.cursor = None,
+            WindowEvent::ModifiersChanged(modifiers) => self.mouse.modifiers = modifiers.state(),
+            // A hidden tab may be closed without another word. A failure shows when it is back.
+            WindowEvent::Occluded(true) if cfg!(target_family = "wasm") => drop(self.session.save()),
             WindowEvent::Focused(false) => {
                 self.session.play.controls.release_all();
                 self.mouse.drag = None;
@@ -82,6 +93,12 @@ impl Game {
         }
     }
 
+    /// These go by the letter, as in every other program.
+    fn is_undo_or_redo(&self, letter: &str) -> bool {
+        let is_a_shortcut = self.mouse.modifiers.intersects(ModifiersState::CONTROL | ModifiersState::SUPER);
+        is_a_shortcut && self.session.panel == Some(Panel::Planner) && matches!(letter, "z" | "Z" | "y" | "Y")
+    }
+
     fn key(&mut self, key: KeyCode, is_down: bool) {
         let session = &mut self.session;
         if let Some(row) = session.rebinding.take_if(|_| is_down) {
@@ -100,7 +117,9 @@ impl Game {
     fn button(&mut self, button: MouseButton, is_down: bool) {
         let (has_pointer, drag) = (self.screen.has_pointer(), self.mouse.drag.take());
         let session = &mut self.session;
-        session.help.take_if(|_| is_down);
+        if session.help.take_if(|_| is_down).is_some() && has_pointer {
+            return;
+        }
         match button {
             MouseButton::Left if has_pointer => session.play.controls.act(Action::Break, is_down),
             MouseButton::Right if has_pointer => session.play.controls.act(Action::Place, is_down),

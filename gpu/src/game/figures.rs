@@ -20,6 +20,12 @@ pub(super) enum Overlay {
     Walk,
 }
 
+impl Overlay {
+    pub(super) fn next(self) -> Self {
+        [Self::Uses, Self::Walk, Self::None][self as usize]
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Figures {
     pub(super) headlines: Headlines,
@@ -41,6 +47,11 @@ pub(super) type Painted = (Bounds, Vec<[u8; 4]>);
 impl Figures {
     pub(super) fn is_measuring(&self) -> bool {
         self.survey.is_some()
+    }
+
+    /// Whether it has yet to find out what `scenario` asks for in vain.
+    pub(super) fn owes_warnings(&self, scenario: &Scenario) -> bool {
+        scenario.basemap().is_none() && self.study.as_ref().is_none_or(|(study, _)| study.scenario != *scenario)
     }
 
     /// Works toward the study of `scenario` around `point`.

@@ -14,6 +14,7 @@ pub(super) enum Command {
     Birdseye,
     Planner,
     Find,
+    Overlay,
     Help,
     Screenshot,
     Debug,
@@ -22,7 +23,7 @@ pub(super) enum Command {
 }
 
 /// Each command's name in the options file, its description, and its default key.
-pub(super) const COMMANDS: [(Command, &str, &str, Key); 21] = [
+pub(super) const COMMANDS: [(Command, &str, &str, Key); 22] = [
     (Command::Act(Action::Forward), "forward", "Forward", Key::KeyW),
     (Command::Act(Action::Left), "left", "Left", Key::KeyA),
     (Command::Act(Action::Back), "back", "Back", Key::KeyS),
@@ -37,6 +38,7 @@ pub(super) const COMMANDS: [(Command, &str, &str, Key); 21] = [
     (Command::Birdseye, "birdseye", "Bird's-eye view", Key::Tab),
     (Command::Planner, "planner", "Planner's panel", Key::KeyP),
     (Command::Find, "find", "Go to a name", Key::KeyG),
+    (Command::Overlay, "overlay", "Next overlay", Key::KeyO),
     (Command::Earlier, "earlier", "An hour earlier", Key::BracketLeft),
     (Command::Later, "later", "An hour later", Key::BracketRight),
     (Command::Help, "help", "This help", Key::F1),

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use borough_core::{Inventory, Moment, Player, Save, Scenario, Setup, Store, Trace};
+use borough_core::{Inventory, Player, Save, Scenario, Setup, Store, Trace};
 use winit::window::Window;
 
-use super::Options;
+use super::{Options, Planner, View};
 
 /// Blocks of each kind in the hotbar of a new game.
 pub(super) const STACK: u32 = 64;
@@ -30,7 +30,7 @@ pub trait Host {
     fn show_status(&mut self, window: &Window, status: &str);
 
     /// Hears where the player is, a few times a second.
-    fn follow(&mut self, _: &Scenario, _: &Player, _: Moment) {}
+    fn follow(&mut self, _: &Scenario, _: &Player, _: View) {}
 }
 
 pub struct Launch {
@@ -46,14 +46,23 @@ pub struct Launch {
     /// Wins over the options' view distance until that is changed.
     pub radius: Option<f64>,
     pub threads: usize,
-    pub moment: Moment,
+    pub view: View,
+    /// Without one, both scenarios are that of `setup`.
+    pub planner: Option<Planner>,
     pub notices: Vec<String>,
 }
 
 impl Launch {
     pub fn new(setup: Setup, options: Options, host: impl Host + 'static) -> Self {
-        let (store, trace, recording, radius, threads, moment, notices) = Default::default();
-        Self { setup, options, host: Box::new(host), store, trace, recording, radius, threads, moment, notices }
+        let (store, trace, recording, radius, threads, view, planner, notices) = Default::default();
+        Self { setup, options, host: Box::new(host), store, trace, recording, radius, threads, view, planner, notices }
+    }
+
+    /// Goes on with the scenarios and the view of a save, but shows the scenario of `setup`.
+    pub fn resume(&mut self, save: &Save) {
+        let mut planner = Planner::of(save, &self.setup.scenario);
+        self.notices.extend(save.warning().into_iter().chain(planner.show(&self.setup.scenario).map(str::to_owned)));
+        (self.view, self.planner) = (View::of(save), Some(planner));
     }
 }
 

@@ -14,11 +14,13 @@ mod options;
 mod planner;
 mod play;
 mod program;
+mod refresh;
 mod screen;
 mod screenshots;
 mod session;
 mod status;
 mod ui;
+mod view;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -28,11 +30,16 @@ use glam::{IVec3, Vec3Swizzles};
 pub use launch::{Contents, Host, Launch, new_game};
 use minimap::Minimap;
 pub use options::Options;
+pub use planner::Planner;
 pub use program::Program;
+#[cfg(target_family = "wasm")]
+pub use program::Signal;
+use refresh::Refresh;
 use screen::Screen;
 use session::{Panel, Session};
 pub use ui::credit;
 use ui::{Gauges, Ui};
+pub use view::View;
 use winit::window::Fullscreen;
 
 use crate::fault::Fault;
@@ -72,6 +79,7 @@ struct Game {
     last_frame: Option<Duration>,
     frame_times: VecDeque<Duration>,
     allowance: Allowance,
+    refresh: Refresh,
     screenshots: Vec<Picture>,
     status: String,
 }
@@ -89,6 +97,7 @@ impl Game {
             renderer: Renderer::new(&screen.gpu, screen.format(), quality),
             clock: Stopwatch(web_time::Instant::now()),
             allowance: Allowance::new(screen.hertz()),
+            refresh: Refresh::new(screen.hertz()),
             enlarger: None,
             screen,
             mouse,
@@ -121,6 +130,9 @@ impl Game {
         if last.is_none() {
             // A window that has not been shown yet cannot take the pointer.
             self.screen.hold_pointer(self.session.wants_pointer());
+        }
+        if let Some(hertz) = self.refresh.observe(elapsed).filter(|_| self.applied.vsync) {
+            self.allowance = Allowance::new(hertz);
         }
         self.notice_lost_pointer();
         self.session.advance(elapsed, began);
@@ -171,20 +183,23 @@ impl Game {
             self.session.host.follow(
                 self.session.play.world.scenario(),
                 self.session.play.world.player(),
-                self.session.moment,
+                self.session.view(),
             );
         }
         self.show_status(scene.target, loaded.is_complete);
         Ok(())
     }
 
-    /// The figures are kept up while the planner's panel or an overlay shows.
+    /// The figures are kept up while the planner's panel or an overlay shows, and made once for their warnings.
     fn measure(&mut self, allowance: Duration) {
         let (viewer, overlay) = (self.session.viewer().position.xz(), self.session.figures.overlay);
         let cursor = if overlay == figures::Overlay::Walk { self.ground_under_cursor() } else { None };
         let Session { figures, planner, panel, .. } = &mut self.session;
-        if *panel == Some(Panel::Planner) || overlay != figures::Overlay::None {
-            figures.advance(&planner.current, viewer, &self.clock, allowance);
+        if *panel == Some(Panel::Planner)
+            || overlay != figures::Overlay::None
+            || figures.owes_warnings(planner.current())
+        {
+            figures.advance(planner.current(), viewer, &self.clock, allowance);
         }
         if let Some(painted) = figures.repaint(cursor.unwrap_or(viewer)) {
             self.renderer
@@ -203,7 +218,10 @@ impl Game {
             self.enlarger = is_coarse.then(|| Enlarger::new(&self.screen.gpu, self.screen.format()));
             self.session.play.world.set_ranges(loading);
         }
-        if options.fullscreen != window.fullscreen().is_some() {
+        // The system has its own ways in and out, which no other option should undo.
+        if (options.fullscreen != self.applied.fullscreen || self.last_frame.is_none())
+            && options.fullscreen != window.fullscreen().is_some()
+        {
             window.set_fullscreen(options.fullscreen.then_some(Fullscreen::Borderless(None)));
         }
         self.applied = options.clone();

@@ -1,10 +1,11 @@
 //! Runs the world's ticks in step with real time, from the controls or from a trace, and records them.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
-use borough_core::{Actions, Input, Player, RecentPlay, Recorder, TICKS_PER_SECOND, World};
-use glam::DVec3;
+use borough_core::{Action, Actions, Input, Mode, Player, RecentPlay, Recorder, Scenario, TICKS_PER_SECOND, World};
+use glam::{DVec3, IVec3};
 
 use super::controls::Controls;
 use crate::render::{Camera, Lens};
@@ -24,6 +25,8 @@ pub(super) struct Play {
     recorder: Option<(String, Recorder<Box<dyn Write>>)>,
     /// Why recording has just stopped.
     pub(super) trouble: Option<String>,
+    /// Why the last block was not placed or broken.
+    pub(super) refusal: Option<&'static str>,
     /// Where the player stood at a change of scenario, until they move on. A wall of the new city may lift them, but the
     /// view stays, and each further change starts from there again.
     anchor: Option<DVec3>,
@@ -44,6 +47,7 @@ impl Play {
             script,
             recorder: None,
             trouble: None,
+            refusal: None,
             anchor: None,
             recent,
             due: 0.0,
@@ -85,6 +89,10 @@ impl Play {
                 return;
             };
             self.due -= 1.0;
+            self.refusal = tick
+                .refusal
+                .filter(|_| input.actions.has(Action::Place) || self.world.target().is_some())
+                .or(self.refusal);
             self.controls.played();
             self.next = self.script.next();
             self.record(&input);
@@ -96,6 +104,14 @@ impl Play {
         }
     }
 
+    /// Plays the tick that brings in another scenario, however long its chunks take.
+    pub(super) fn adopt(&mut self, scenario: Arc<Scenario>) {
+        let mut input = Input::default();
+        input.scenario = Some(scenario);
+        self.world.step_and_wait(&input);
+        self.record(&input);
+    }
+
     pub(super) fn viewer(&self) -> Player {
         if self.is_replaying() { *self.world.player() } else { self.controls.aimed(self.world.player()) }
     }
@@ -103,6 +119,18 @@ impl Play {
     pub(super) fn camera(&self, lens: Lens) -> Camera {
         let feet = self.anchor.unwrap_or(self.feet[0] + (self.feet[1] - self.feet[0]) * self.due.min(1.0));
         Camera::new(feet + DVec3::Y * self.world.eye_height(), &self.viewer(), lens)
+    }
+
+    /// About how many metres around a flying player are clear of blocks.
+    pub(super) fn room(&self) -> f64 {
+        /// Enough for a near plane that tells a roof from the ground at the far view's end.
+        const MOST: f64 = 60.0;
+        let player = self.world.player();
+        let rays = (0..27).map(|index| (IVec3::new(index % 3, index / 3 % 3, index / 9) - 1).as_dvec3());
+        let hit = |ray: DVec3| {
+            Some(self.world.pick(player.position + DVec3::Y * self.world.eye_height(), ray, MOST)?.distance)
+        };
+        if player.mode == Mode::Fly { rays.chain([player.gaze()]).filter_map(hit).fold(MOST, f64::min) } else { 0.0 }
     }
 
     /// The last 30 seconds as a trace.
@@ -129,7 +157,7 @@ impl Play {
 
 #[cfg(test)]
 mod tests {
-    use borough_core::{Action, Loading, Scenario, Setup, Trace, VirtualClock};
+    use borough_core::{Loading, Setup, Trace, VirtualClock};
 
     use super::*;
 

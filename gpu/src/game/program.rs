@@ -10,18 +10,26 @@ use winit::window::{Window, WindowId};
 use super::{Game, Launch, Screen};
 use crate::fault::Fault;
 
-/// A browser finds its adapter only after the event loop has gone on, so the screen comes as an event.
-type Opened = Result<Screen, Fault>;
+/// What reaches the game from outside its window.
+#[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page sends the others"))]
+pub enum Signal {
+    /// A browser finds its adapter only after the event loop has gone on.
+    Opened(Box<Result<Screen, Fault>>),
+    /// The page may be about to go.
+    Save,
+    LostGraphics,
+    Pasted(String),
+}
 
 pub struct Program {
     launch: Option<Launch>,
-    proxy: Option<EventLoopProxy<Opened>>,
+    proxy: Option<EventLoopProxy<Signal>>,
     game: Option<Game>,
     fault: Option<Fault>,
 }
 
 impl Program {
-    pub fn new(launch: Launch, proxy: EventLoopProxy<Opened>) -> Self {
+    pub fn new(launch: Launch, proxy: EventLoopProxy<Signal>) -> Self {
         Self { launch: Some(launch), proxy: Some(proxy), game: None, fault: None }
     }
 
@@ -49,7 +57,7 @@ impl Program {
     }
 }
 
-impl ApplicationHandler<Opened> for Program {
+impl ApplicationHandler<Signal> for Program {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let Some(proxy) = self.proxy.take() else { return };
         let attributes = Window::default_attributes().with_title("Borough");
@@ -61,17 +69,30 @@ impl ApplicationHandler<Opened> for Program {
         let descriptor =
             wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(event_loop.owned_display_handle()));
         match event_loop.create_window(attributes) {
-            Ok(window) => run(async move { drop(proxy.send_event(Screen::open(Arc::new(window), descriptor).await)) }),
+            Ok(window) => run(async move {
+                drop(proxy.send_event(Signal::Opened(Screen::open(Arc::new(window), descriptor).await.into())))
+            }),
             Err(error) => self.fail(event_loop, Fault(format!("cannot open a window: {error}"))),
         }
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, opened: Opened) {
-        match (opened, self.launch.take()) {
-            (Ok(screen), Some(launch)) => self.game = Some(Game::new(screen, launch)),
-            (Err(fault), _) => self.fail(event_loop, fault),
-            (Ok(_), None) => {}
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
+        match signal {
+            Signal::Opened(opened) => match *opened {
+                Ok(screen) => self.game = self.launch.take().map(|launch| Game::new(screen, launch)),
+                Err(fault) => self.fail(event_loop, fault),
+            },
+            Signal::Save => self.suspended(event_loop),
+            Signal::LostGraphics => {
+                self.fail(event_loop, Fault("the browser has taken the graphics away. Reload to play on.".into()))
+            }
+            Signal::Pasted(text) => self.game.iter_mut().for_each(|game| game.ui.paste(text.clone())),
         }
+    }
+
+    /// A failure shows in the next frame, if there is one.
+    fn suspended(&mut self, _: &ActiveEventLoop) {
+        self.game.iter_mut().for_each(|game| drop(game.session.save()));
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
@@ -92,6 +113,12 @@ impl ApplicationHandler<Opened> for Program {
         if let (DeviceEvent::MouseMotion { delta }, Some(game)) = (event, &mut self.game) {
             game.look(delta);
         }
+    }
+
+    /// After Cmd-Q, macOS ends the program without a return from the event loop.
+    #[cfg(target_os = "macos")]
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        self.suspended(event_loop);
     }
 
     /// In a browser the event loop never returns to whoever started it.

@@ -56,6 +56,11 @@ impl Screen {
 
     /// X11 cannot lock a pointer and macOS cannot confine one, so both are tried. Looking uses raw motion either way.
     pub(super) fn hold_pointer(&mut self, hold: bool) {
+        if hold && cfg!(any(windows, target_os = "macos")) {
+            // These lock the pointer where it is, which may be outside the window. If it will not move, it is locked there.
+            let size = self.window.inner_size();
+            drop(self.window.set_cursor_position(winit::dpi::PhysicalPosition::new(size.width / 2, size.height / 2)));
+        }
         let modes: &[CursorGrabMode] =
             if hold { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
         self.is_grabbing = modes.iter().any(|&mode| self.window.set_cursor_grab(mode).is_ok()) && hold;
@@ -85,7 +90,11 @@ impl Screen {
             self.surface.configure(&self.gpu.device, &self.config);
         }
         match self.surface.get_current_texture() {
-            Outcome::Success(frame) | Outcome::Suboptimal(frame) => return Ok(Some(frame)),
+            Outcome::Success(frame) => return Ok(Some(frame)),
+            Outcome::Suboptimal(frame) => {
+                self.is_configured = false;
+                return Ok(Some(frame));
+            }
             Outcome::Timeout | Outcome::Occluded => return Ok(None),
             Outcome::Outdated | Outcome::Validation => {}
             Outcome::Lost => {

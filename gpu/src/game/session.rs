@@ -1,6 +1,5 @@
 //! All that the player has chosen and the panels show. It knows of no window and no GPU.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use borough_core::internal::Found;
@@ -10,8 +9,9 @@ use glam::{DVec2, DVec3};
 use super::bird::Bird;
 use super::figures::Figures;
 use super::keys::Command;
-use super::planner::Planner;
+use super::planner::{self, Planner};
 use super::play::Play;
+use super::view::{self, View};
 use super::{Host, Launch, Options};
 use crate::fault::Fault;
 use crate::render::{Aids, Camera, Lens, Scene};
@@ -51,6 +51,8 @@ pub(super) struct Session {
     /// The row of the key table that takes the next key.
     pub(super) rebinding: Option<usize>,
     pub(super) wants_screenshot: bool,
+    /// As the save has heard of them.
+    noted: Option<(Planner, String)>,
     /// Whether the player has been told that quitting now would lose something.
     is_warned: bool,
     pub(super) is_over: bool,
@@ -58,15 +60,18 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn new(launch: Launch) -> Self {
-        let Launch { setup, options, host, store, trace, recording, threads, moment, mut notices, .. } = launch;
-        let (planner, mut world) =
-            (Planner::new(setup.scenario.clone()), World::new(setup, Loading::meshes(0.0, threads)));
+        let Launch { setup, options, host, store, trace, recording, threads, view, planner, mut notices, .. } = launch;
+        let (planner, mut world) = (
+            planner.unwrap_or_else(|| Planner::new(setup.scenario.clone())),
+            World::new(setup, Loading::meshes(0.0, threads)),
+        );
         let autosave = store.map(|(store, stored)| Autosave::new(store, stored.as_ref(), &mut world));
         let help = (options.help_at_start && trace.is_none()).then_some(world.player().position);
         let mut play = Play::new(world, Box::new(trace.into_iter().flat_map(|trace| trace.into_inputs())));
         notices.extend(recording.and_then(|(name, file)| play.record_to(name, file).err()));
         let notices = notices.into_iter().map(|notice| (notice, 3.0 * NOTICE)).collect();
-        let (bird, panel, shows_debug, aids, time_passes, rebinding, wants_screenshot, is_warned, is_over) =
+        let View { moment, bird } = view;
+        let (noted, panel, shows_debug, aids, time_passes, rebinding, wants_screenshot, is_warned, is_over) =
             Default::default();
         Self {
             play,
@@ -85,6 +90,7 @@ impl Session {
             notices,
             rebinding,
             wants_screenshot,
+            noted,
             is_warned,
             is_over,
         }
@@ -99,9 +105,14 @@ impl Session {
         self.bird.as_ref().map_or_else(|| self.play.viewer(), |bird| bird.viewer)
     }
 
+    pub(super) fn view(&self) -> View {
+        View { moment: self.moment, bird: self.bird }
+    }
+
     pub(super) fn camera(&self) -> Camera {
         let lens = Lens::Perspective { degrees: self.options.field_of_view as f32 };
-        self.bird.as_ref().map_or_else(|| self.play.camera(lens), Bird::camera)
+
+        self.bird.as_ref().map_or_else(|| self.play.camera(lens).clear_for(self.play.room()), Bird::camera)
     }
 
     pub(super) fn scene(&self, loading: Loading, now: Duration) -> Scene {
@@ -138,6 +149,7 @@ impl Session {
             Command::Planner => self.toggle(Panel::Planner),
             Command::Find if world.scenario().basemap().is_some() => self.toggle(Panel::Find),
             Command::Find => self.notices = vec![("Only a real town has names to go to.".into(), NOTICE)],
+            Command::Overlay => self.figures.overlay = self.figures.overlay.next(),
             Command::Birdseye => {
                 controls.release_all();
                 (self.bird, self.help) = (self.bird.is_none().then(|| Bird::over(self.play.viewer())), None);
@@ -189,14 +201,20 @@ impl Session {
             bird.fly(controls.held, seconds, world);
         }
         // An offer that is undone while its chunks load still takes a tick, which turns loading back.
-        if *self.planner.current != *world.scenario() || controls.pending.scenario.is_some() {
-            controls.pending.scenario = Some(self.planner.current.clone());
+        if **self.planner.current() != *world.scenario() || controls.pending.scenario.is_some() {
+            controls.pending.scenario = Some(self.planner.current().clone());
         }
         let (was_replaying, is_away) =
             (self.play.is_replaying(), self.bird.is_some() || self.panel == Some(Panel::Menu));
         self.play.advance(elapsed, is_away, self.panel == Some(Panel::Planner));
-        if was_replaying && *self.planner.current != *self.play.world.scenario() {
-            self.planner.current = Arc::new(self.play.world.scenario().clone());
+        if was_replaying && **self.planner.current() != *self.play.world.scenario() {
+            self.planner.change(Ok(self.play.world.scenario().clone()));
+        }
+        self.take_notes();
+        if let Some(refusal) = self.play.refusal.take() {
+            let notice = format!("Not done: {refusal}.");
+            self.notices.retain(|(shown, _)| *shown != notice);
+            self.notices.push((notice, 1.5));
         }
         if let Some(autosave) = &mut self.autosave {
             autosave.keep_up(&mut self.play.world, now);
@@ -213,16 +231,42 @@ impl Session {
         self.notices.retain(|(_, left)| *left > 0.0);
     }
 
+    /// Tells the save what has changed in the planner's panel and the view.
+    fn take_notes(&mut self) {
+        let view = self.view().to_note();
+        let Some(autosave) = &mut self.autosave else { return };
+        let is_new = self.noted.is_none();
+        let noted = self.noted.get_or_insert_with(|| (self.planner.clone(), String::new()));
+        if is_new || noted.0 != self.planner {
+            noted.0 = self.planner.clone();
+            autosave.note(planner::NOTE, self.planner.to_note());
+        }
+        if noted.1 != view {
+            autosave.note(view::NOTE, view.clone());
+            noted.1 = view;
+        }
+    }
+
+    /// Writes everything now. `None` if this game is not saved.
+    pub(super) fn save(&mut self) -> Option<Result<(), String>> {
+        // A change in the panel counts for the world only from the tick that carries it.
+        if **self.planner.current() != *self.play.world.scenario() && !self.play.is_replaying() {
+            self.play.adopt(self.planner.current().clone());
+        }
+        self.take_notes();
+        self.autosave.as_mut().map(|autosave| autosave.flush(&mut self.play.world))
+    }
+
     /// If saving fails, the first request only says so, which leaves time to make room.
     fn quit(&mut self) {
-        let saved = self.autosave.as_mut().map_or(Ok(()), |autosave| autosave.flush(&mut self.play.world));
+        let saved = self.save().unwrap_or(Ok(()));
         self.is_over = saved.is_ok() || std::mem::replace(&mut self.is_warned, true);
         self.notices.extend(saved.err().map(|_| ("Quit again to leave without saving.".into(), 3.0 * NOTICE)));
     }
 
     /// Whether there was a world to save.
     pub(super) fn finish(mut self) -> Result<bool, Fault> {
-        let saved = self.autosave.as_mut().map(|autosave| autosave.flush(&mut self.play.world)).transpose();
+        let saved = self.save().transpose();
         let saved = saved.map_err(|cause| format!("{cause}; what was played since the last save is lost"));
         self.play.finish().and(saved).map(|saved| saved.is_some()).map_err(Fault)
     }

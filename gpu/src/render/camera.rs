@@ -31,13 +31,20 @@ pub struct Camera {
     pub lens: Lens,
     pub forward: Vec3,
     up: Vec3,
+    near: f32,
 }
 
 impl Camera {
     /// At `eye`, looking the way that `viewer` does.
     pub fn new(eye: DVec3, viewer: &Player, lens: Lens) -> Self {
         let (forward, right) = (viewer.gaze().as_vec3(), viewer.heading().perp().as_vec2());
-        Self { eye, lens, forward, up: Vec3::new(right.x, 0.0, right.y).cross(forward) }
+        Self { eye, lens, forward, up: Vec3::new(right.x, 0.0, right.y).cross(forward), near: NEAR }
+    }
+
+    /// For an eye that has this many metres of room. WebGL2 gains nothing from reversed depth, so far things need a near
+    /// plane that is as far out as it can be.
+    pub fn clear_for(self, metres: f64) -> Self {
+        Self { near: (metres as f32 / 50.0).clamp(NEAR, 20.0), ..self }
     }
 
     /// The direction of the ray through a point of the picture, given in pixels from its top left corner.
@@ -49,7 +56,7 @@ impl Camera {
     /// Depth runs from 1 at the eye to 0 far away, where floats have most precision to spare.
     pub(super) fn matrix(&self, aspect: f32) -> Mat4 {
         let projection = match self.lens {
-            Lens::Perspective { degrees } => perspective_infinite_reverse(degrees.to_radians(), aspect, NEAR),
+            Lens::Perspective { degrees } => perspective_infinite_reverse(degrees.to_radians(), aspect, self.near),
             Lens::Parallel { metres } => parallel(metres * aspect, metres, 0.0, PARALLEL_DEPTH),
         };
         projection * look_to_mat4(Vec3::ZERO, self.forward, self.up)

@@ -15,6 +15,8 @@ mod enlarger;
 mod gpu;
 mod picture;
 mod pipelines;
+#[cfg(test)]
+mod portability;
 mod quality;
 mod scene;
 mod stage;

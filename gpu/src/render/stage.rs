@@ -44,7 +44,7 @@ impl Stage {
 
         // OpenGL takes a texture of one layer for a flat one.
         let shadows = Image::new(DEPTH_FORMAT, [side; 2])
-            .layered(cascades.max(2) as u32)
+            .layered(super::textures::array_length(cascades) as u32)
             .drawn(1, Usages::TEXTURE_BINDING)
             .create(gpu);
         let layer = |base_array_layer| {

@@ -75,8 +75,15 @@ pub(super) fn bytes_of(view: &wgpu::TextureView) -> usize {
     texels as usize * texture.format().block_copy_size(None).unwrap_or(4) as usize
 }
 
+/// OpenGL is told nothing of how a texture will be viewed, so wgpu takes one layer for a flat texture, and any multiple of
+/// six for cubes.
+pub(super) fn array_length(layers: usize) -> usize {
+    layers.max(2) + usize::from(layers > 0 && layers.is_multiple_of(6))
+}
+
 pub(super) fn block_textures(gpu: &Gpu) -> wgpu::TextureView {
-    let layers = texture_layers();
+    let mut layers = texture_layers();
+    layers.resize(array_length(layers.len()), layers[0].clone());
     let image = Image::new(COLOUR_FORMAT, [TEXTURE_SIDE; 2]).layered(layers.len() as u32).mipmapped();
     image.create_with(gpu, layers.into_iter().flat_map(with_mipmaps).collect::<Vec<[u8; 4]>>().as_flattened())
 }

@@ -38,7 +38,11 @@ pub(super) fn show(ui: &mut Ui, figures: &mut Figures) {
             ui.selectable_value(&mut figures.overlay, overlay, name);
         }
     });
-    let legend: Vec<([u8; 3], &str)> = match figures.overlay {
+    legend(ui, figures.overlay);
+}
+
+pub(super) fn legend(ui: &mut Ui, overlay: Overlay) {
+    let legend: Vec<([u8; 3], &str)> = match overlay {
         Overlay::None => return,
         Overlay::Uses => Use::ALL.iter().map(|it| (it.colour(), it.name())).collect(),
         Overlay::Walk => WalkBand::ALL.iter().map(|it| (it.colour, it.label)).collect(),

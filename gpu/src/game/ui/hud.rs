@@ -7,6 +7,7 @@ use glam::Vec3Swizzles;
 use super::Gauges;
 use super::icons::{self, Icons, SLOT};
 use super::style::{ACCENT, ALARM, MARGIN, area, card, faint};
+use crate::game::figures::Overlay;
 use crate::game::keys::Command;
 use crate::game::minimap::{self, Minimap};
 use crate::game::session::{Panel, Session};
@@ -65,6 +66,15 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
     line(context, area("name", Align2::CENTER_BOTTOM).anchor(Align2::CENTER_BOTTOM, [0.0, -above]), name);
     let corner = if session.panel == Some(Panel::Planner) { Align2::LEFT_BOTTOM } else { Align2::RIGHT_BOTTOM };
     line(context, area("credit", corner), world.scenario().credit().map(|credit| faint(credit).small()));
+    if session.figures.overlay != Overlay::None && session.panel.is_none() {
+        let next = if session.figures.overlay == Overlay::Walk { "hides it" } else { "shows walks, then nothing" };
+        area("legend", Align2::LEFT_TOP).interactable(false).show(context, |ui| {
+            card(ui, 8, |ui| {
+                super::figures::legend(ui, session.figures.overlay);
+                ui.label(faint(format!("{} {next}", session.options.keys.label(Command::Overlay))).small());
+            });
+        });
+    }
     let trouble = session.autosave.as_ref().and_then(|autosave| autosave.trouble());
     let trouble = trouble.map(|cause| {
         RichText::new(format!("Not saved: {cause}.\nYour work is kept in memory, and saving is tried again."))

@@ -72,6 +72,10 @@ impl Ui {
         let _ = self.input.on_window_event(window, event);
     }
 
+    pub(super) fn paste(&mut self, text: String) {
+        self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+    }
+
     pub(super) fn is_typing(&self) -> bool {
         self.context.text_edit_focused()
     }

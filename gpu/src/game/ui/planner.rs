@@ -1,5 +1,7 @@
 //! The planner's panel: a control for every row of the one table of parameters.
 
+use std::cell::RefCell;
+
 use borough_core::{Moment, Parameter, Range, Scenario};
 use egui::{Align2, Button, ComboBox, Context, Response, RichText, Slider, TextEdit, Ui};
 
@@ -34,7 +36,7 @@ impl Form {
                 if let Some(refusal) = &session.planner.refusal {
                     ui.colored_label(ALARM, refusal.to_string());
                 }
-                if let Some(warning) = session.play.world.scenario().idle_keys() {
+                for warning in session.planner.caveats.iter().cloned().chain(session.planner.current().idle_keys()) {
                     ui.colored_label(ACCENT, warning);
                 }
                 egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -49,7 +51,7 @@ impl Form {
     }
 
     fn origin(&mut self, ui: &mut Ui, planner: &mut Planner) {
-        let current = planner.current.clone();
+        let current = planner.current().clone();
         ui.horizontal(|ui| {
             ui.label("preset");
             if let Some(name) = choice(ui, "preset", current.base(), Scenario::presets()) {
@@ -90,7 +92,7 @@ impl Form {
 
     /// Gives the new value once it is chosen. A city is not rebuilt for each pixel of a drag.
     fn control(&mut self, ui: &mut Ui, parameter: &Parameter, planner: &Planner) -> Option<String> {
-        let (key, value) = (parameter.key, planner.current.value(parameter));
+        let (key, value) = (parameter.key, planner.current().value(parameter));
         let name = RichText::new(
             key.split('.')
                 .next_back()
@@ -99,7 +101,7 @@ impl Form {
                 .trim_end_matches("_deg")
                 .replace('_', " "),
         );
-        label(ui, if value == planner.other.value(parameter) { name } else { name.color(ACCENT) })
+        label(ui, if value == planner.other.scenario.value(parameter) { name } else { name.color(ACCENT) })
             .on_hover_text(format!("{}.\n{key}: {} {}", parameter.help, parameter.range(), parameter.unit));
         let (range, decimals) = match parameter.range() {
             Range::Number(range) => (range.clone(), if range.end() - range.start() > 20.0 { 1 } else { 2 }),
@@ -110,9 +112,19 @@ impl Form {
         let dragged = self.dragged.take_if(|(dragged, _)| *dragged == key).map(|(_, number)| number);
         let mut number = dragged.or(value.parse().ok()).unwrap_or_default();
         let is_wide = *range.start() > 0.0 && range.end() / range.start() >= 12.0;
+        let allowed = range.clone();
         let slider = Slider::new(&mut number, range).logarithmic(is_wide).clamping(egui::SliderClamping::Edits);
+        // What is no number, or out of range, goes to the planner as it is, who says what is wrong with it.
+        let refused = RefCell::new(None);
+        let parse = |text: &str| {
+            let typed = text.trim().trim_end_matches('m').trim().replace(',', ".");
+            let number = typed.parse().ok().filter(|number| allowed.contains(number));
+            refused.replace(number.is_none().then_some(typed));
+            number
+        };
         let response = ui.add(
             slider
+                .custom_parser(parse)
                 .suffix(if parameter.unit == "m" { " m" } else { "" })
                 .min_decimals(0)
                 .max_decimals(decimals)
@@ -122,7 +134,7 @@ impl Form {
             self.dragged = Some((key, number));
             return None;
         }
-        (response.changed() || dragged.is_some()).then(|| number.to_string())
+        refused.take().or((response.changed() || dragged.is_some()).then(|| number.to_string()))
     }
 }
 
@@ -132,23 +144,23 @@ fn history(ui: &mut Ui, session: &mut Session) {
     ui.horizontal(|ui| {
         ui.heading("Planner");
         ui.label(faint(format!("scenario {shown}")));
-        if ui.add_enabled(!planner.earlier.is_empty(), Button::new("Undo")).clicked() {
+        if ui.add_enabled(!planner.shown.earlier.is_empty(), Button::new("Undo")).clicked() {
             planner.undo();
         }
-        if ui.add_enabled(!planner.undone.is_empty(), Button::new("Redo")).clicked() {
+        if ui.add_enabled(!planner.shown.undone.is_empty(), Button::new("Redo")).clicked() {
             planner.redo();
         }
     });
     ui.horizontal(|ui| {
-        let differ = planner.current != planner.other;
+        let differ = *planner.current() != planner.other.scenario;
         if ui.add_enabled(differ, Button::new(format!("Flip to {other}"))).clicked() {
             planner.flip();
         }
         if ui.add_enabled(differ, Button::new(format!("Keep this as {other}"))).clicked() {
-            planner.other = planner.current.clone();
+            planner.copy_over();
         }
         if ui.button("Save to a file").clicked() {
-            let text = planner.current.to_toml();
+            let text = planner.current().to_toml();
             session.host.deliver("the scenario", "toml", Box::new(|| Ok(text.into_bytes())));
         }
     });

@@ -19,6 +19,8 @@ pub(super) fn context() -> Context {
         .families
         .extend([FontFamily::Proportional, FontFamily::Monospace].map(|family| (family, vec!["text".into()])));
     context.set_fonts(fonts);
+    // On a slow frame, a press and its release come far apart.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
         let sizes =

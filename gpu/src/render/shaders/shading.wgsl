@@ -124,7 +124,7 @@ fn seen(surface: vec3f, position: vec3f) -> vec3f {
 fn stars(direction: vec3f) -> f32 {
     let place = direction * 130.0;
     let draw = hash(vec3i(floor(place)));
-    return smoothstep(0.985, 1.0, draw) * smoothstep(0.34, 0.08, length(fract(place) - 0.5));
+    return smoothstep(0.985, 1.0, draw) * (1.0 - smoothstep(0.08, 0.34, length(fract(place) - 0.5)));
 }
 
 @fragment
@@ -140,7 +140,7 @@ fn backdrop_fragment(screen: Screen) -> @location(0) vec4f {
     let air = sky(direction);
     let sun = smoothstep(0.99975, 0.99988, dot(direction, frame.to_sun)) * 12.0 * (frame.sunlight + frame.glow);
     let moon = smoothstep(0.99978, 0.99984, dot(direction, frame.to_light)) * 1.6;
-    let dark = smoothstep(-0.05, -0.2, frame.to_sun.y);
+    let dark = smoothstep(0.05, 0.2, -frame.to_sun.y);
     let beyond = sun + vec3f(0.85, 0.9, 1.0) * dark * (moon + 1.3 * stars(direction) * smoothstep(0.0, 0.2, direction.y));
     // A little noise hides the steps of an 8-bit gradient.
     let colour = (air.rgb + beyond * (1.0 - air.a)) * (0.99 + 0.02 * hash(vec3i(screen.clip.xyz)));

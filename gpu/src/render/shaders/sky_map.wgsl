@@ -32,8 +32,7 @@ fn cloudy_sky(direction: vec3f) -> vec4f {
 }
 
 fn light_on(face: u32) -> vec3f {
-    var normal = vec3f(0.0);
-    normal[face / 2u] = f32(face & 1u) * 2.0 - 1.0;
+    let normal = vec3f(vec3u(face / 2u) == vec3u(0u, 1u, 2u)) * (f32(face & 1u) * 2.0 - 1.0);
     var from_the_sky = vec3f(0.0);
     var on_the_ground = vec3f(0.0);
     // A spiral of evenly spread directions.

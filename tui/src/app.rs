@@ -128,7 +128,7 @@ impl App {
     }
 
     pub fn receive(&mut self, painted: Painted) {
-        if let Painted::Figures(_, warnings) = &painted
+        if let Painted::Figures(_, warnings) | Painted::Warnings(warnings) = &painted
             && !warnings.is_empty()
         {
             self.notice = Some(warnings.join("; "));

@@ -40,10 +40,12 @@ impl Ink {
             (_, Some("truecolor" | "24bit"), _) => Colours::True,
             (.., Some(terminal)) if terminal.contains("256") => Colours::Indexed,
             (.., Some(terminal)) if terminal != "dumb" && !terminal.starts_with("vt") => Colours::Basic,
+            // Windows sets none of these, and its consoles have had true colour and Unicode since 2017.
+            (.., None) if cfg!(windows) => Colours::True,
             _ => Colours::None,
         };
         let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(read);
-        Self { colours, is_unicode: !ascii && locale.is_some_and(|locale| locale.contains("utf")) }
+        Self { colours, is_unicode: !ascii && locale.map_or(cfg!(windows), |locale| locale.contains("utf")) }
     }
 
     /// The mark's colour goes behind it, and its character is a shade of that, so that the map reads as areas.

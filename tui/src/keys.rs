@@ -63,10 +63,19 @@ pub fn press(app: &mut App, key: KeyEvent) -> Next {
     if key.kind == KeyEventKind::Release {
         return Next::GoOn;
     }
-    app.notice = None;
-    match (key.code, app.prompt.take()) {
-        (Char('c'), _) if key.modifiers == KeyModifiers::CONTROL => return Next::Quit,
-        (Char('z'), _) if key.modifiers == KeyModifiers::CONTROL => return Next::Suspend,
+    (app.notice, app.settings.caveat) = (None, None);
+    // AltGr, which types `[` and `@` on many keyboards, arrives as both of these.
+    let is_control = key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
+    let code = match key.code {
+        Char('h') if is_control => KeyCode::Backspace,
+        Char('j' | 'm') if is_control => KeyCode::Enter,
+        code => code,
+    };
+    match (code, app.prompt.take()) {
+        (Char('c'), _) if is_control => return Next::Quit,
+        (Char('z'), _) if is_control => return Next::Suspend,
+        (Char('u'), Some((question, _))) if is_control => app.prompt = Some((question, String::new())),
+        (Char(_), prompt) if is_control => app.prompt = prompt,
         (KeyCode::Enter, Some((question, text))) => app.answer(question, &text),
         (KeyCode::Esc, Some(_)) => {}
         (code, Some((question, mut text))) => {
@@ -86,6 +95,12 @@ pub fn press(app: &mut App, key: KeyEvent) -> Next {
         }
     }
     Next::GoOn
+}
+
+/// Pasted text is never a command. It goes into the prompt, which opens for it if none is open.
+pub fn paste(app: &mut App, text: &str) {
+    let (_, typed) = app.prompt.get_or_insert((Question::Place, String::new()));
+    typed.extend(text.lines().next().unwrap_or_default().chars().take(200));
 }
 
 /// A drag pans, a click puts the cursor there, and the wheel zooms.

@@ -5,8 +5,9 @@ use std::io::{IsTerminal, Write, stdout};
 use borough_core::cli::{Failure, parse_size};
 use crossterm::style::{Colors, ResetColor, SetColors};
 use ratatui::backend::IntoCrossterm;
-use ratatui::buffer::Buffer;
+use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
+use unicode_width::UnicodeWidthStr;
 
 use crate::app::{App, Panel};
 use crate::ink::Colours;
@@ -42,9 +43,18 @@ pub fn run(options: &Options, mut app: App) -> Result<(), Failure> {
     }
     let request = app.request(buffer.area, false);
     Painter::new(app.setup.clone()).paint(&request, |painted| app.receive(painted), || false);
+    app.notice.take().iter().for_each(|notice| borough_core::cli::warn(notice));
     screen::draw(&app, &mut buffer);
     let (mut out, is_coloured) = (tty::Output::new(app.ink.colours), app.ink.colours != Colours::None);
     for row in buffer.content.chunks(columns.into()) {
+        // A wide character stands in the first of its cells, and hides the next.
+        let mut hidden = 0;
+        let mut shows = |cell: &&Cell| {
+            let is_seen = hidden == 0;
+            hidden = if is_seen { cell.symbol().width().saturating_sub(1) } else { hidden - 1 };
+            is_seen
+        };
+        let row: Vec<&Cell> = row.iter().filter(&mut shows).collect();
         for run in row.chunk_by(|a, b| (a.fg, a.bg) == (b.fg, b.bg)) {
             let text: String = run.iter().map(|cell| cell.symbol()).collect();
             if is_coloured {

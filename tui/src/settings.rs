@@ -16,13 +16,15 @@ pub struct Settings {
     changes: BTreeMap<&'static str, String>,
     /// Why the last change or reload was refused.
     pub error: Option<String>,
+    /// Where the last change has no effect.
+    pub caveat: Option<String>,
     /// An index into [`Parameter::all`].
     pub selected: usize,
 }
 
 impl Settings {
     pub fn new(flags: WorldFlags, scenario: Scenario) -> Self {
-        Self { flags, scenario: Arc::new(scenario), changes: BTreeMap::new(), error: None, selected: 0 }
+        Self { flags, scenario: Arc::new(scenario), changes: BTreeMap::new(), error: None, caveat: None, selected: 0 }
     }
 
     pub fn file(&self) -> Option<&Path> {
@@ -110,6 +112,7 @@ impl Settings {
     fn set(&mut self, key: &'static str, value: String) {
         if self.adopt((*self.scenario).clone().with_settings(&[format!("{key}={value}")])) {
             self.changes.insert(key, value);
+            self.caveat = self.scenario.overriding(key).into_iter().chain(self.scenario.idle_keys()).next();
         }
     }
 

@@ -93,6 +93,7 @@ fn show(app: &mut App, messages: &Receiver<Message>, requests: &Sender<Request>)
             match message {
                 Message::Input(event) => match event? {
                     Event::Key(key) => next = keys::press(app, key),
+                    Event::Paste(text) => keys::paste(app, &text),
                     Event::Mouse(mouse) => keys::point(app, mouse),
                     Event::Resize(..) => shown = None,
                     _ => {}

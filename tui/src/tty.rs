@@ -2,7 +2,7 @@
 
 use std::io::{self, Write, stdout};
 
-use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
+use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use crossterm::{cursor, execute};
 
@@ -10,11 +10,15 @@ use crate::ink::Colours;
 
 pub fn enter() -> io::Result<()> {
     enable_raw_mode()?;
+    // An old Windows console has no such mode, and does without.
+    let _ = execute!(stdout(), EnableBracketedPaste);
     execute!(stdout(), EnterAlternateScreen, EnableMouseCapture)
 }
 
 pub fn leave() -> io::Result<()> {
-    disable_raw_mode().and(execute!(stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show))
+    let _ = execute!(stdout(), DisableBracketedPaste);
+    // On Windows, the end of mouse capture brings back the mode of its start, which was raw.
+    execute!(stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show).and(disable_raw_mode())
 }
 
 /// A panic on any thread gives the terminal back, is reported on it, and ends the program.

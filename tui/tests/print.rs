@@ -17,6 +17,19 @@ fn printed(arguments: &str) -> String {
 }
 
 #[test]
+fn wide_characters_keep_their_words_and_every_line_its_width() {
+    let output = std::process::Command::new(env!("CARGO_BIN_EXE_borough-tui"))
+        .args(["print", "--seed", "港町", "--size", "120x12"])
+        .env("LC_ALL", "C.UTF-8")
+        .output();
+    let text = String::from_utf8(output.unwrap().stdout).unwrap();
+    assert!(
+        text.contains("seed 港町 |") && text.lines().all(|line| unicode_width::UnicodeWidthStr::width(line) == 120),
+        "{text}"
+    );
+}
+
+#[test]
 fn every_view_layer_and_panel_looks_as_it_did() {
     for (name, arguments) in [
         ("map-village", "--scenario village --at 0,0"),

@@ -73,7 +73,11 @@ impl Facts {
             ));
             rows.extend(lot.building.as_ref().map(|building| {
                 let [x, y, z] = building.door.to_array();
-                ("building", format!("{}, {} floors, door at {x},{y},{z}", building.style.name(), building.floors))
+                let house = format!("{}, {} floors, door at {x},{y},{z}", building.style.name(), building.floors);
+                match column.cover {
+                    Cover::Building => ("building", house),
+                    cover => (cover.name(), format!("of a {house}")),
+                }
             }));
         } else if street.is_none() {
             rows.push(("unbuilt", why_unbuilt(atlas, &plan, point).into()));

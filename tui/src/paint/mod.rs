@@ -73,6 +73,8 @@ pub enum Painted {
     Summary(MegachunkPos, Vec<(&'static str, String)>),
     /// With the warnings that are new.
     Figures(Vec<Headline>, Vec<String>),
+    /// What a new scenario asks for in vain.
+    Warnings(Vec<String>),
 }
 
 /// The latest of each kind of instalment.
@@ -92,6 +94,7 @@ impl Painting {
             Painted::Map(sheet, facts, slice) => (self.map, self.facts, self.slice) = (Some(sheet), Some(facts), slice),
             Painted::Summary(at, rows) => self.summary = Some((at, rows)),
             Painted::Figures(lines, _) => self.figures = lines,
+            Painted::Warnings(_) => {}
         }
     }
 }
@@ -118,6 +121,7 @@ impl Painter {
         if self.atlas.as_ref().is_some_and(|atlas| atlas.scenario() != &**scenario) {
             (self.atlas, self.summarised) = (None, None);
         }
+        let is_new = self.atlas.is_none();
         let edited = || self.setup.clone().with_scenario(scenario.clone()).atlas();
         let (atlas, bounds) = (self.atlas.get_or_insert_with(edited), projection.bounds());
         if !self.last_painted.replace(bounds).is_some_and(|last| last.touches(bounds)) {
@@ -134,6 +138,9 @@ impl Painter {
         );
         let cut = slice::paint(atlas, view.kind, view.centre.floor().as_ivec2(), facts.y, *slice);
         deliver(Painted::Map(sheet, facts, (*slice, cut)));
+        if is_new && !wants_figures {
+            deliver(Painted::Warnings(atlas.warnings(&area)));
+        }
         if *wants_figures && !is_outdated() {
             let warnings = self.headlines.follow(self.study.get_or_insert_with(|| Study::of(atlas, &area)));
             deliver(Painted::Figures(self.headlines.lines(), warnings));

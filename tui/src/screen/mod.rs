@@ -9,6 +9,7 @@ use borough_core::printable;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::style::{Modifier, Style};
+use unicode_width::UnicodeWidthStr;
 
 use crate::app::{App, Panel, Question};
 use crate::ink::{Ink, Mark};
@@ -112,11 +113,11 @@ fn draw_status(app: &App, buffer: &mut Buffer) -> Option<Position> {
         };
         let line = format!("{asked}: {text}");
         write(buffer, area, &line, bold, app.ink);
-        return Some(Position::new(area.x + (line.chars().count() as u16).min(area.width.saturating_sub(1)), area.y))
+        return Some(Position::new(area.x + (line.width() as u16).min(area.width.saturating_sub(1)), area.y))
             .filter(|_| !area.is_empty());
     }
     let error = app.settings.error.as_ref().map(|error| format!("error: {error}"));
-    match app.notice.clone().or(error) {
+    match app.notice.clone().or(error).or(app.settings.caveat.clone()) {
         Some(message) if !area.is_empty() => {
             let characters: Vec<char> = message.chars().collect();
             for line in characters.chunks(area.width.into()).take(area.y.into()).rev() {

@@ -110,3 +110,26 @@ fn the_figures_tell_once_of_a_pinned_place_that_finds_no_lot() {
     frame(&mut app, Some(&mut painter), 120, 30);
     assert_eq!(app.notice, None);
 }
+
+#[test]
+fn a_paste_and_a_control_key_never_act_as_letters() {
+    let mut app = app("--seed 5");
+    let control = |app: &mut App, letter| press(app, KeyEvent::new(KeyCode::Char(letter), KeyModifiers::CONTROL));
+    assert_eq!(['q', 'l', 's'].map(|letter| control(&mut app, letter) == Next::GoOn), [true; 3]);
+    crate::keys::paste(&mut app, "120.5, -40.57\nq");
+    control(&mut app, 'h');
+    assert!(app.view.centre == glam::DVec2::ZERO && app.view.kind == Kind::Map);
+    type_keys(&mut app, "\n");
+    assert_eq!((app.view.centre, app.settings.scenario.seed()), ([120.5, -40.5].into(), "5"));
+}
+
+#[test]
+fn a_real_town_is_named_credited_and_searched() {
+    let (mut app, mut painter) = (
+        app("--basemap ../snapshots/towns/riverside-1.basemap --ascii"),
+        Painter::new(borough_core::Setup::new(Default::default())),
+    );
+    type_keys(&mut app, ":north str\nH");
+    let text: String = frame(&mut app, Some(&mut painter), 120, 30).content.iter().map(|cell| cell.symbol()).collect();
+    assert!(text.contains("name      North Street") && text.contains("(c) OpenStreetMap contributors"), "{text}");
+}

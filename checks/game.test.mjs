@@ -168,3 +168,68 @@ test("a dropped town opens, and is there again after a reload", async (context) 
   await page.reload();
   await titled(page, /holding/);
 });
+
+/** Another tab of the same browser. */
+async function tab(browserContext, fragment) {
+  const page = await browserContext.newPage();
+  page.setDefaultTimeout(120_000);
+  await page.addInitScript(() => (localStorage["borough/options"] ??= 'quality = "low"\nview_distance_m = 32\nfar_view_m = 0\nhelp_at_start = false'));
+  await page.goto(home + fragment);
+  return page;
+}
+
+const worlds = (page) => page.evaluate(() => Object.entries(localStorage).filter(([key]) => key.includes("/worlds/")).map(([, text]) => JSON.parse(text)));
+
+test("two tabs of one world keep each other's edits, even if one is closed at once", async (context) => {
+  const shared = await browser.newContext({ viewport: { width: 800, height: 500 } });
+  context.after(() => shared.close());
+  const [first, second] = [await tab(shared, "#scenario=flat&at=1,1&look=0,-90"), await tab(shared, "#scenario=flat&at=5,5&look=0,-90")];
+  for (const page of [second, first]) {
+    await page.bringToFront();
+    await enter(page);
+    await click(page);
+    await titled(page, /dirt at/);
+  }
+  await first.goto("about:blank");
+  await second.bringToFront();
+  await stored(second, "[1,63,1]");
+  await stored(second, "[5,63,5]");
+  const [world, ...others] = await worlds(second);
+  assert.deepEqual([JSON.parse(world.chunks[0][2]).map((edit) => edit.from).sort(), others], [[[1, 63, 1], [5, 63, 5]], []]);
+});
+
+test("a link shows what it names in the world that has it, and destroys nothing", async (context) => {
+  const shared = await browser.newContext({ viewport: { width: 1280, height: 720 } });
+  context.after(() => shared.close());
+  const page = await tab(shared, "#scenario=flat");
+  await titled(page, /holding/);
+  await page.locator("#game").press("p");
+  await titled(page, /planner/);
+  while (!page.url().includes("footpath_links")) {
+    await page.mouse.click(1062, 574);
+    await page.waitForURL(/footpath_links/, { timeout: 8000 }).catch(() => {});
+  }
+  const changed = new URL(page.url()).hash;
+  await page.goto("about:blank");
+  for (const [fragment, side] of [["#scenario=flat", "a"], [changed, "b"]]) {
+    const other = await tab(shared, fragment);
+    await other.waitForFunction((side) => Object.values(localStorage).some((it) => it.includes(`\\"shown\\":\\"${side}`)), side, { polling: 100 });
+    const [world, ...more] = await worlds(other);
+    const { a, b } = JSON.parse(world.notes.planner);
+    assert.deepEqual([a.scenario.includes("footpath"), b.scenario.includes("footpath"), more], [false, true, []]);
+    await other.close();
+  }
+});
+
+test("a damaged save is set aside, and lost graphics are reported after saving", async (context) => {
+  const [page] = await visit(context, "#scenario=flat");
+  await stored(page, "header");
+  await page.goto(`${home}borough.js`);
+  await page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("/worlds/")).forEach((key) => (localStorage[key] = "{torn")));
+  await page.goto(`${home}#scenario=flat`);
+  await titled(page, /holding/);
+  assert.ok(await page.evaluate(() => Object.entries(localStorage).some(([key, text]) => key.includes("/damaged/") && text === "{torn")));
+  await page.evaluate(() => document.getElementById("game").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext());
+  await page.locator("#cover.stopped").waitFor();
+  assert.match(await page.locator("#message").innerText(), /graphics[^]*saved/);
+});

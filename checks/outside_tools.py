@@ -10,9 +10,11 @@ from pathlib import Path
 
 import networkx
 import osmnx
+import pyproj
 import shapely
 
 RADIUS = 600
+WGS84 = pyproj.Geod(ellps="WGS84")
 CASES = [("grid", "0,0"), ("old-town", "41.9,12.5"), ("suburb", "-33.9,151.2"), ("default", "69.6,-19")]
 
 
@@ -26,8 +28,8 @@ def street_figures(path: Path) -> dict[str, float]:
     for start, end, edge in graph.edges(data=True):
         ends = [(graph.nodes[node]["x"], graph.nodes[node]["y"]) for node in (start, end)]
         line = list(edge["geometry"].coords) if "geometry" in edge else ends
-        length = sum(osmnx.distance.great_circle(a[1], a[0], b[1], b[0]) for a, b in zip(line, line[1:]))
-        assert math.isclose(length, edge["length"], rel_tol=0.002, abs_tol=0.02), (length, edge)
+        length = WGS84.line_length(*zip(*line))
+        assert math.isclose(length, edge["length"], rel_tol=0.0001, abs_tol=0.02), (length, edge)
         edge["length"] = length
     stats = osmnx.basic_stats(graph, area=math.pi * RADIUS**2)
     undirected = osmnx.convert.to_undirected(osmnx.bearing.add_edge_bearings(graph))
@@ -66,5 +68,43 @@ def check(folder: Path, preset: str, origin: str) -> list[str]:
     return faults
 
 
+def check_walks(folder: Path) -> list[str]:
+    """The share of residents within five minutes of a clinic, by shortest paths over the exported centre lines."""
+    world, path = ["--scenario", "grid", "--set", "terrain.relief_m=0"], folder / "walks.geojson"
+    harness("export", *world, "--radius", "1100", "--out", str(path))
+    settings, to_metres = harness("scenario", *world), pyproj.Proj(proj="tmerc", ellps="WGS84")
+    features = [
+        (it["properties"], shapely.transform(shapely.geometry.shape(it["geometry"]), to_metres, interleaved=False))
+        for it in json.loads(path.read_text())["features"]
+    ]
+    graph, lines = networkx.Graph(), {}
+    ends = lambda line: [tuple(round(metres, 2) for metres in line.coords[index]) for index in (0, -1)]
+    for it, line in (feature for feature in features if feature[0]["kind"] == "street"):
+        graph.add_edge(*ends(line), length=line.length)
+        lines.setdefault(it["street_id"], []).append(line)
+    lots = {it["id"]: (it, outline) for it, outline in features if it["kind"] == "lot"}
+    homes, clinics, stops = {}, [], {}
+    for it, outline in (feature for feature in features if feature[0]["kind"] == "building"):
+        (lot, ground), door = lots[it["lot"]], shapely.Point(it["door_x"] + 0.5, -it["door_z"] - 0.5)
+        if lot["street_id"] not in lines:
+            continue
+        line = min(lines[lot["street_id"]], key=door.distance)
+        stops.setdefault(line, []).append((line.project(door), ("gate", it["id"])))
+        graph.add_edge(it["id"], ("gate", it["id"]), length=line.distance(door))
+        floors = {"home": it["floors"], "mixed": it["floors"] - 1}.get(it["use"], 0)
+        homes[it["id"]] = floors * outline.area * (ground.centroid.distance(shapely.Point(0, 0)) <= RADIUS)
+        clinics += [it["id"]] * (it["use"] == "clinic")
+    for line, gates in stops.items():
+        chain = [(0, ends(line)[0]), *sorted(gates), (line.length, ends(line)[1])]
+        graph.add_edges_from((a, b, {"length": far - near}) for (near, a), (far, b) in zip(chain, chain[1:]))
+    reach = 5 * next(value for key, value in settings["people"].items() if key.startswith("walk"))
+    near = networkx.multi_source_dijkstra_path_length(graph, clinics, cutoff=reach, weight="length")
+    theirs = sum(area for home, area in homes.items() if home in near) / sum(homes.values())
+    ours = harness("measure", *world)["clinic_5min_share"]
+    print(f"within five minutes of a clinic: {ours:.1%}, and by NetworkX {theirs:.1%}")
+    return [] if abs(ours - theirs) <= 0.015 else ["the walks to a clinic differ"]
+
+
 with tempfile.TemporaryDirectory() as name:
-    sys.exit("\n".join(fault for case in CASES for fault in check(Path(name), *case)) or None)
+    faults = [fault for case in CASES for fault in check(Path(name), *case)] + check_walks(Path(name))
+    sys.exit("\n".join(faults) or None)

@@ -109,7 +109,7 @@ def check_town(town: Path, heights: list[Path], audits: bool, basemap: Path) -> 
         "with door": share_with_a_door(features, inside),
     }
     if audits:
-        audit = result("audit", "--basemap", basemap, "--radius", min(reach, 1000))
+        audit = result("audit", "--basemap", basemap, "--radius", min(reach, 16000))
         shares |= {key: audit[f"{key}_reached"] / audit[key] if audit[key] else None for key in ("doors", "floors")}
     return shares
 

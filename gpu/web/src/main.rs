@@ -9,5 +9,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [module, folder] = &arguments[..] else { return Err("usage: borough-web-bundle MODULE.wasm FOLDER".into()) };
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
     bindgen.input_path(module).web(true)?.omit_default_module_path(false).remove_name_section(true).generate(folder)?;
+    let licences = [
+        include_str!("../../../LICENSE.md"),
+        include_str!("../../../LICENSE-MIT"),
+        include_str!("../../../LICENSE-APACHE"),
+        include_str!("../../LICENSE-FONT"),
+    ];
+    std::fs::write(folder.join("licences.txt"), licences.join("\n\n"))?;
     Ok(std::fs::write(folder.join("index.html"), include_str!("../index.html"))?)
 }

@@ -14,7 +14,7 @@ use borough_core::{Block, Folder, Loading, Setup, Trace, World};
 const PAPER: [u8; 3] = [37, 28, 24];
 /// Where the inventory has water, the menu has the minimap's box, and the planner's panel has `streets.footpath_links`.
 const WATER: [usize; 2] = [302, 394];
-const MINIMAP: [usize; 2] = [645, 323];
+const MINIMAP: [usize; 2] = [645, 308];
 const FOOTPATHS: [usize; 2] = [1062, 574];
 
 /// A process that ends with the test.

@@ -127,7 +127,12 @@ impl<'a> Drawing<'a> {
                     @for (lots, (colour, _)) in layers.iter().zip(&legend).filter(|(lots, _)| !lots.is_empty()) {
                         path class="lots" d=(lots) fill=(colour) fill-rule="evenodd" {}
                     }
-                    path class="buildings" d=(roofs) fill=(INK) fill-opacity="0.3" fill-rule="evenodd" {}
+                    @if self.study.scenario.basemap().is_some() {
+                        // Without lots, the buildings themselves have the legend's colours.
+                        path class="buildings" d=(roofs) fill="none" stroke=(INK) stroke-width="0.3" {}
+                    } @else {
+                        path class="buildings" d=(roofs) fill=(INK) fill-opacity="0.3" fill-rule="evenodd" {}
+                    }
                     g class="streets" fill="none" stroke-linecap="round" stroke-linejoin="round" {
                         @for ((is_for_vehicles, width), lines) in &self.streets {
                             path d=(lines) stroke=(if *is_for_vehicles { "#5b6069" } else { "#b3a88f" }) stroke-width=(format!("{:.2}", (f64::from(*width) / 10.0 * scale).max(0.3))) {}

@@ -27,6 +27,7 @@ enum Message {
     Input(io::Result<Event>),
     Painted(Painted),
     FileChanged,
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only a signal sends it"))]
     Suspend,
 }
 

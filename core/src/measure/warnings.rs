@@ -75,6 +75,9 @@ pub(super) fn near_the_edge(scenario: &Scenario, area: &Area, reach: f64) -> Opt
             "the area reaches {:.0} m past the edge of the basemap's data, so its densities are too low and its walks may be too long",
             -room
         )),
+        _ if room < reach && minutes < 2.0 => {
+            Some(format!("the area comes within {room:.0} m of the edge of the basemap's data, so its walks may be too long"))
+        }
         _ => (room < reach).then(|| {
             format!("the area comes within {room:.0} m of the edge of the basemap's data, so walks of over {minutes} minutes may be too long")
         }),

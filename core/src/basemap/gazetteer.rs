@@ -54,7 +54,7 @@ impl Basemap {
         let streets = whole.streets.iter().filter(|street| street.structure != Structure::Tunnel);
         let lots = whole.lots.iter().map(|lot| match &lot.building {
             Some(building) => {
-                let door = DVec2::new(building.door.x.into(), building.door.z.into()) + 0.5;
+                let door = building.door_point();
                 (&lot.label, "building", [door, if lot.has_path { lot.gate() } else { lot.path.to }])
             }
             None => (&lot.label, "park", [lot.middle; 2]),

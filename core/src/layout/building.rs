@@ -166,10 +166,15 @@ impl Building {
 /// For Borough's own programs. None of it is promised.
 #[doc(hidden)]
 impl Building {
+    /// The middle of the column of [`Building::door`], as (x, z).
+    pub fn door_point(&self) -> DVec2 {
+        DVec2::new(self.door.x.into(), self.door.z.into()) + 0.5
+    }
+
     /// Where the feet are in its doorway, if it has one.
     pub fn entrance(&self) -> Option<DVec3> {
         let height = self.as_massed().map_or(self.floor_height(0), |massed| f64::from(massed.threshold) / 2.0);
-        self.doorway().map(|_| DVec3::new(f64::from(self.door.x) + 0.5, height, f64::from(self.door.z) + 0.5))
+        self.doorway().map(|_| DVec3::new(self.door_point().x, height, self.door_point().y))
     }
 
     /// How many floors it has as blocks.

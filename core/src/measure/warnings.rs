@@ -52,7 +52,7 @@ pub(super) async fn of(atlas: &mut Atlas, area: &Area, bounds: Bounds, pace: &Pa
     warnings
 }
 
-/// The cause, if a scenario's own values leave more lots empty than are built on.
+/// The cause, if one has turned down over five times as many lots as are built on.
 fn vacancy(cells: &[Arc<Neighbourhood>], is_inside: impl Fn(DVec2) -> bool) -> Option<&'static str> {
     let lots = cells.iter().flat_map(|cell| &cell.lots);
     let built = lots.filter(|lot| lot.building.is_some() && is_inside(lot.middle)).count();

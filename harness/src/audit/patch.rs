@@ -42,7 +42,7 @@ impl Patch {
     /// Those whose doors lie in it.
     pub(super) fn buildings<'a>(&self, layout: &'a Layout) -> Vec<&'a Building> {
         let is_inside = |building: &&Building| {
-            let door = DVec2::new(building.door.x.into(), building.door.z.into()) + 0.5;
+            let door = building.door_point();
             door.distance(self.centre) <= self.radius && self.owns(door)
         };
         layout.buildings().map(|(_, building)| building).filter(is_inside).collect()

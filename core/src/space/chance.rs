@@ -27,6 +27,8 @@ pub(crate) enum Purpose {
     Ids = 17,
     Textures = 18,
     Shuffle = 19,
+    Names = 20,
+    Landmarks = 21,
 }
 
 /// A position in a tree of hashes. [`Chance::at`] and [`Chance::with`] branch; the other methods draw and move on.

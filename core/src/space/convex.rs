@@ -1,9 +1,8 @@
-//! Convex polygons. Cells, lots and footprints are all convex, so cutting with a straight line is the only operation
-//! that planning needs, and it cannot fail.
+//! Convex polygons. Cutting one with a straight line is quick and cannot fail, so planning uses them wherever it can.
 
 use glam::DVec2;
 
-use super::{Bounds, Segment};
+use super::{Bounds, Segment, cut_ring};
 
 /// Corners nearer than this, in metres, are one corner. Far above the rounding error at the world's edge.
 const TOLERANCE: f64 = 1e-3;
@@ -24,6 +23,17 @@ impl HalfPlane {
     #[inline]
     pub(crate) fn depth(self, point: DVec2) -> f64 {
         (point - self.origin).dot(self.normal)
+    }
+
+    /// The side of a segment that its `perp` points to, from its middle.
+    pub(crate) fn behind(side: Segment) -> Self {
+        Self::new(side.at(0.5), side.direction().perp())
+    }
+
+    /// Whether both ends of `side` lie on its edge.
+    pub(crate) fn holds(self, side: Segment) -> bool {
+        const NEAR: f64 = 0.1;
+        self.depth(side.from).abs().max(self.depth(side.to).abs()) < NEAR
     }
 
     pub(crate) fn advanced(self, distance: f64) -> Self {
@@ -117,16 +127,7 @@ impl Convex {
 
     /// The part inside `plane`.
     pub(crate) fn cut(&self, plane: HalfPlane) -> Self {
-        let mut kept = Vec::with_capacity(self.0.len() + 1);
-        for side in self.sides() {
-            let (from, to) = (plane.depth(side.from), plane.depth(side.to));
-            if from >= 0.0 {
-                kept.push(side.from);
-            }
-            if (from >= 0.0) != (to >= 0.0) {
-                kept.push(side.at(from / (from - to)));
-            }
-        }
+        let mut kept = cut_ring(&self.0, plane);
         kept.dedup_by(|a, b| a.distance(*b) < TOLERANCE);
         if kept.len() > 1 && kept[0].distance(kept[kept.len() - 1]) < TOLERANCE {
             kept.pop();
@@ -137,6 +138,17 @@ impl Convex {
     /// The part at least `margin` from every side.
     pub(crate) fn inset(&self, margin: f64) -> Self {
         self.planes().fold(self.clone(), |rest, plane| rest.cut(plane.advanced(margin)))
+    }
+
+    /// With every side moved out by a small `margin`.
+    pub(crate) fn grown(&self, margin: f64) -> Self {
+        let around =
+            if self.is_empty() { Self::default() } else { Self(self.bounds().grown(margin).corners().to_vec()) };
+        self.planes().fold(around, |rest, plane| rest.cut(plane.advanced(-margin)))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Whether the two share ground that is more than a hair wide.

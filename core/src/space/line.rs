@@ -72,6 +72,11 @@ impl Segment {
     }
 }
 
+/// The angle from one direction to another, in radians. It is positive toward the first one's `perp`.
+pub(crate) fn turn(from: DVec2, to: DVec2) -> f64 {
+    libm::atan2(from.perp_dot(to), from.dot(to))
+}
+
 /// Whether `point` lies inside a closed outline of any shape.
 pub(crate) fn encloses(outline: &[DVec2], point: DVec2) -> bool {
     let passes_to_the_east = |side: &Segment| {
@@ -141,6 +146,37 @@ impl Polyline<'_> {
         });
         let by_distance = |a: &(f64, DVec2), b: &(f64, DVec2)| a.1.distance(point).total_cmp(&b.1.distance(point));
         on_each.min_by(by_distance).unwrap_or((0.0, self.0[0]))
+    }
+
+    /// A ring around all ground within `radius` of it, which may overlap itself. Its round ends lie just inside the
+    /// true ones, so that they do not show beyond a street that it ends in.
+    pub(crate) fn outline(self, radius: f64) -> Vec<DVec2> {
+        /// In radians: the sharpest bend that gets a single corner, and the most between the corners of a curve.
+        const MITRED: f64 = 1.05;
+        const CURVE_STEP: f64 = 0.53;
+        let there: Vec<Segment> = self.segments().collect();
+        let round: Vec<Segment> =
+            there.iter().copied().chain(there.iter().rev().map(|it| Segment::new(it.to, it.from))).collect();
+        let mut ring = Vec::new();
+        for (arriving, leaving) in round.iter().zip(round.iter().cycle().skip(1)) {
+            let (corner, [before, after]) = (arriving.to, [arriving, leaving].map(|it| -it.direction().perp()));
+            let angle = if arriving.from == leaving.to { std::f64::consts::PI } else { turn(before, after) };
+            let mitre = (before + after) * radius / (1.0 + before.dot(after));
+            let has_room = || 2.0 * mitre.perp_dot(before).abs() < arriving.length().min(leaving.length());
+            if angle.abs() < MITRED && has_room() {
+                ring.push(corner + mitre);
+            } else if angle < 0.0 {
+                ring.extend([corner + before * radius, corner, corner + after * radius]);
+            } else {
+                let steps = (angle / CURVE_STEP).ceil();
+                let between = (1..steps as u32)
+                    .map(|step| DVec2::from_angle(angle * f64::from(step) / steps).rotate(before) * 0.998);
+                ring.extend(
+                    [before].into_iter().chain(between).chain([after]).map(|outward| corner + outward * radius),
+                );
+            }
+        }
+        ring
     }
 
     /// Evenly spaced points from end to end, at most `spacing` apart.

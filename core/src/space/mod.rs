@@ -8,6 +8,8 @@ mod convex;
 mod grid;
 mod lattice;
 mod line;
+mod overlay;
+mod rectangle;
 mod region;
 pub(crate) mod stored;
 
@@ -20,7 +22,9 @@ pub use grid::{
     BlockPos, CHUNK_SIDE, ChunkPos, Face, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, WORLD_HEIGHT, WORLD_REACH,
 };
 pub(crate) use lattice::Lattice;
-pub(crate) use line::{Capsule, Polyline, Segment, encloses};
+pub(crate) use line::{Capsule, Polyline, Segment, encloses, turn};
+pub(crate) use overlay::cut_ring;
+pub(crate) use rectangle::Rectangle;
 pub use region::Region;
 pub(crate) use region::{Run, Window, sample_point};
 

@@ -121,6 +121,11 @@ impl Region {
         self.bounds.contains(point) && self.rings().filter(|ring| encloses(ring, point)).count() % 2 == 1
     }
 
+    /// Twice its area over its perimeter, which for a strip is its width.
+    pub(crate) fn thickness(&self) -> f64 {
+        2.0 * self.area() / self.sides().map(Segment::length).sum::<f64>()
+    }
+
     /// The distance from `point` to the nearest side; negative outside.
     pub(crate) fn depth(&self, point: DVec2) -> f64 {
         let distance = self.sides().map(|side| side.distance_to(point)).fold(f64::INFINITY, f64::min);

@@ -5,8 +5,8 @@ pub use crate::basemap::{Basemap, Found, Site};
 #[cfg(feature = "import")]
 pub use crate::import::{ColumnName, Crs, Edges, Findings, Globe, Import, Imported, Remark};
 pub use crate::layout::{
-    Ground, GroundKind, Label, Layout, OsmId, Part, PartKind, Place, Prop, PropKind, Roof, RoofShape, Structure,
-    WayKind,
+    CrossSection, Ground, GroundKind, Label, Layout, OsmId, Part, PartKind, Place, Prop, PropKind, Roof, RoofShape,
+    Structure, WayKind,
 };
 pub use crate::scenario::{BasemapName, Linked, Opener};
 pub use crate::space::{MAX_HEIGHT, Region};

@@ -85,7 +85,7 @@ impl<'a> Drawing<'a> {
         let (layers, legend): (Vec<String>, Vec<(String, String)>) = match theme {
             Theme::Uses => Use::ALL
                 .iter()
-                .filter(|&&it| it != Use::Other || self.study.scenario.basemap().is_some())
+                .filter(|&&it| it < Use::Other || self.study.plots.iter().any(|plot| plot.lot().purpose == it))
                 .map(|&it| (outlines(&|plot| plot.lot().purpose == it), (hex(it.colour()), it.name().into())))
                 .unzip(),
             Theme::Walk(to) => {

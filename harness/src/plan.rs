@@ -32,7 +32,9 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let shape = |points: &[DVec2]| report.is_json.then(|| points.iter().copied().map(point).collect::<Value>());
     let cells = plan.neighbourhoods().filter_map(|cell| {
         let columns = owned.get(&cell.id)?;
-        Some(json!({ "id": cell.id, "site": point(cell.site), "pattern": cell.pattern, "columns": columns, "outline": shape(cell.outline()) }))
+        let mut fields = json!({ "id": cell.id, "site": point(cell.site), "pattern": cell.pattern, "columns": columns, "outline": shape(cell.outline()) });
+        cell.name.iter().for_each(|name| fields["name"] = name.as_str().into());
+        Some(fields)
     });
     let streets = streets.into_iter().map(|street| {
         let fields = json!({

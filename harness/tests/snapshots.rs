@@ -2,7 +2,7 @@
 
 mod rig;
 
-use borough_core::{Figure, Parameter, Scenario};
+use borough_core::{Figure, GENERATOR_VERSION, Parameter, Scenario};
 use rig::{json_of, output_of, root};
 
 fn assert_snapshot(folder: &str, name: &str, text: &str) {
@@ -88,7 +88,7 @@ fn loading_keeps_to_its_share_of_every_frame() {
 fn every_preset_generates_the_blocks_that_it_did() {
     let row = |(preset, at): (&str, &str)| {
         let made = json_of(&format!("generate --scenario {preset} --at {at} --radius 128"));
-        format!("{preset:10} {at:>20} {} {:>6} quads\n", made["hash"].as_str().unwrap(), made["quads"].to_string())
+        format!("{preset:11} {at:>20} {} {:>6} quads\n", made["hash"].as_str().unwrap(), made["quads"].to_string())
     };
     let far = ["-5000,-5000", "999000000,-999000000"].map(|at| ("default", at));
     assert_snapshot(
@@ -124,14 +124,9 @@ fn megachunks_are_planned_as_they_were() {
 fn the_parameter_reference_is_made_from_the_table() {
     let row = |p: &Parameter| {
         let scope = format!("{:?}", p.scope).to_lowercase();
-        format!(
-            "| `{}` | {} | {} | {} | {scope} | {} |\n",
-            p.key,
-            Scenario::default().value(p),
-            p.range(),
-            p.unit,
-            p.help
-        )
+        let [first, newest] = [1, GENERATOR_VERSION].map(|it| Scenario::default().with_generator(it).unwrap().value(p));
+        let value = if first == newest { newest } else { format!("{newest} ({first})") };
+        format!("| `{}` | {value} | {} | {} | {scope} | {} |\n", p.key, p.range(), p.unit, p.help)
     };
     assert_reference("docs/parameters.md", &Parameter::all().iter().map(row).collect::<String>());
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Relief;
 use crate::layout::{
     Backdrop, Building, End, Fabric, Ground, GroundKind, Label, Layout, Level, Lot, Massed, Part, Place, Profile, Prop,
-    Street, Structure, Style, Use, WayKind, stored_style, stored_use,
+    Setting, Street, Structure, Style, Use, WayKind, stored_style, stored_use,
 };
 use crate::space::{BlockPos, Bounds, Lattice, Polyline, Region, Segment, Window, stored};
 use crate::voxels::{Block, stored_block};
@@ -190,7 +190,7 @@ impl House {
             label,
             shape,
             middle,
-            garden: None,
+            setting: Setting::Mapped,
         }
     }
 }
@@ -208,7 +208,7 @@ fn park(id: u64, ground: &Ground) -> Lot {
         middle,
         path: Segment::new(middle, middle),
         has_path: false,
-        garden: None,
+        setting: Setting::Mapped,
     }
 }
 

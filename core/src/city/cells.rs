@@ -7,7 +7,7 @@
 use glam::{DVec2, IVec2};
 
 use super::Settlements;
-use crate::scenario::{Parameters, Pattern};
+use crate::scenario::{Network, Parameters, Pattern};
 use crate::space::{Bounds, Chance, Convex, Purpose, Segment, indices};
 
 /// How far a site strays along each axis, in cells. From 0.25 on, cells side by side can lose their common edge.
@@ -24,30 +24,50 @@ pub(super) const ARMS: [IVec2; 4] = [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NE
 /// Where the lattice lies in the world.
 #[derive(Clone, Copy)]
 pub(crate) struct Frame {
+    /// The longer of its steps, in metres.
     pub(crate) size: f64,
+    /// Its steps along each axis, which differ in a grid with two spacings.
+    pub(super) step: DVec2,
     /// The unit vector along the lattice's first axis.
     pub(super) axis: DVec2,
     /// Whether cell edges in cities are lines of one street grid.
     pub(super) is_grid: bool,
+    /// Whether they run on through crossroads.
+    pub(super) is_continuous: bool,
 }
 
 impl Frame {
     pub(super) fn new(p: &Parameters) -> Self {
         let is_grid = p.cities && p.pattern == Pattern::Grid && p.shared_orientation;
-        let size = if is_grid {
-            (p.neighbourhood_size / p.spacing).round().max(1.0) * p.spacing
-        } else {
-            p.neighbourhood_size
-        };
-        Self { size, axis: DVec2::from_angle(p.orientation.to_radians()), is_grid }
+        let pitch = p.grid_pitch();
+        // A long block sets the size both ways, so that cells stay nearly square.
+        let wanted = p.neighbourhood_size.max(pitch.max_element());
+        let step = if is_grid { (wanted / pitch).round() * pitch } else { DVec2::splat(p.neighbourhood_size) };
+        Self {
+            size: step.max_element(),
+            step,
+            axis: DVec2::from_angle(p.orientation.to_radians()),
+            is_grid,
+            is_continuous: p.network == Network::Continuous,
+        }
     }
 
     pub(super) fn to_world(self, lattice: DVec2) -> DVec2 {
-        self.axis.rotate(lattice * self.size)
+        self.axis.rotate(lattice * self.step)
     }
 
     pub(super) fn square_at(self, point: DVec2) -> IVec2 {
-        (DVec2::new(point.dot(self.axis), point.dot(self.axis.perp())) / self.size).floor().as_ivec2()
+        (DVec2::new(point.dot(self.axis), point.dot(self.axis.perp())) / self.step).floor().as_ivec2()
+    }
+
+    /// How many street blocks of a grid with this pitch lie along each side of a cell.
+    pub(super) fn blocks(self, pitch: DVec2) -> IVec2 {
+        (self.step / pitch).round().as_ivec2().max(IVec2::ONE)
+    }
+
+    /// The share of [`JITTER`] that is safe along each axis. Oblong cells lose their short edges sooner.
+    fn play(self) -> DVec2 {
+        self.step.min_element() / self.size * (self.step.min_element() / self.step)
     }
 }
 
@@ -60,6 +80,11 @@ pub(super) struct Edge {
 }
 
 impl Edge {
+    /// The lattice axis that it runs along, unless it is a short edge.
+    pub(super) fn axis(self) -> Option<usize> {
+        (0..2).find(|&axis| self.corners[0][axis] != self.corners[1][axis])
+    }
+
     pub(super) fn key(self) -> [i32; 4] {
         [self.corners[0].x, self.corners[0].y, self.corners[1].x, self.corners[1].y]
     }
@@ -86,13 +111,30 @@ impl Cells {
         let middle = cell.as_dvec2() + 0.5;
         let lattice = match self.settlements.centre_near(cell) {
             Some(_) if self.frame.is_grid => middle,
+            Some(centre) if self.frame.is_continuous => middle + self.drift(cell, centre),
             // Four sites on one circle meet in a crossroads at its centre.
             Some(centre) if (middle - centre.as_dvec2()).abs().max_element() < 1.0 => {
                 centre.as_dvec2() + DVec2::from_angle(chance.between(-0.25, 0.25)).rotate(middle - centre.as_dvec2())
             }
-            _ => middle + chance.offset(JITTER),
+            _ => middle + chance.offset(JITTER) * self.frame.play(),
         };
         self.frame.to_world(lattice)
+    }
+
+    /// How far a site strays in a city whose main roads run on through crossroads.
+    ///
+    /// Four sites meet in one point if they lie on a circle, and stay on one as long as the lattice is stretched and
+    /// turned but not sheared. The slopes of any field, taken with opposite signs along the two axes, have no shear.
+    fn drift(&self, cell: CellPos, centre: IVec2) -> DVec2 {
+        // It is level around the centre, which keeps the central crossroads square and in its place.
+        let field = |corner: IVec2| match (corner - centre).abs().max_element() {
+            ..=1 => 0.0,
+            _ => self.chance.at(corner).with(1).pick(&[-1.0, 1.0]),
+        };
+        let [north_west, north_east, south_east, south_west] =
+            [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|step| field(cell + step));
+        let (falling, rising) = (south_east - north_west, north_east - south_west);
+        DVec2::new(rising + falling, rising - falling) * JITTER / 4.0
     }
 
     /// The cell whose site is nearest to `point`.

@@ -16,7 +16,8 @@ pub(super) async fn furnish(brief: &Brief<'_>, streets: &[Street], lots: &[Lot])
         let near = street.bounds().grown(ELBOW_ROOM);
         let others: Vec<&&Street> =
             ways.iter().filter(|other| other.id != street.id && other.bounds().touches(near)).collect();
-        let paths: Vec<_> = lots.iter().map(|lot| lot.path).filter(|path| path.bounds().touches(near)).collect();
+        let entered = lots.iter().filter(|lot| lot.building.is_some() || lot.has_path);
+        let paths: Vec<_> = entered.map(|lot| lot.path).filter(|path| path.bounds().touches(near)).collect();
         let first_own = props.len();
         let kinds = [(PropKind::Lamp, p.lamp_spacing), (PropKind::StreetTree, p.tree_spacing)];
         for (kind, spacing) in kinds.into_iter().filter(|(_, spacing)| *spacing > 0.0) {

@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2};
 
 use super::cells::{ARMS, CellPos, Edge};
 use super::settlements::{Route, WAY_DISTANCE};
-use super::{Cells, City, DEEPEST_BOARDWALK, FREEBOARD, Neighbourhood, Slot, id_from};
+use super::{Cells, City, DEEPEST_BOARDWALK, FREEBOARD, Neighbourhood, Slot, id_from, names};
 use crate::land::Land;
 use crate::layout::Layout;
 use crate::layout::{Profile, Street, StreetClass};
@@ -70,6 +70,11 @@ impl Generator {
     /// The unit vector along which a city's first main road leaves its centre.
     pub(crate) fn high_street(&self, city: &City) -> DVec2 {
         (self.cells.arm_ends(city.corner + IVec2::NEG_Y)[2] - city.centre).normalize_or(DVec2::NEG_Y)
+    }
+
+    /// What a slot's city is called, or would be.
+    pub(super) fn town_name(&self, slot: Slot) -> String {
+        names::place(self.chance(Purpose::Names).at(slot))
     }
 
     pub(super) fn edge_id(&self, edge: Edge) -> u64 {

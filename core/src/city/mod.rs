@@ -3,26 +3,36 @@
 //! [`Cells`] divide the world and [`Settlements`] say where cities stand; both are closed formulas. A [`Skeleton`] holds
 //! what no cell can decide alone. A [`Neighbourhood`] is one cell's streets, lots and buildings.
 
+mod amenities;
+mod buildings;
 mod cells;
 mod furniture;
 mod generator;
 mod grade;
 mod lots;
+mod names;
 mod neighbourhood;
+mod palettes;
+mod parcels;
 mod settlements;
+mod shore;
 mod skeleton;
 mod streets;
 #[cfg(test)]
 mod tests;
+mod vacancy;
+mod zone;
 
 pub(crate) use cells::{CellPos, Cells};
 pub(crate) use generator::Generator;
 pub(crate) use grade::{DEEPEST_BOARDWALK, FREEBOARD};
-pub use lots::{Vacancy, Vacant};
 pub use neighbourhood::Neighbourhood;
 pub use settlements::City;
 pub(crate) use settlements::{Settlements, Slot};
 pub(crate) use skeleton::Skeleton;
+
+pub use vacancy::{Vacancy, Vacant};
+use zone::Zone;
 
 use crate::space::Chance;
 

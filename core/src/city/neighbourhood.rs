@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::cells::CellPos;
-use super::{City, Generator, Skeleton, Vacant, furniture, id_from, lots, streets};
-use crate::layout::{Layout, Lot, Prop, Street, StreetClass};
+use super::cells::{CellPos, Edge};
+use super::{City, Generator, Skeleton, Vacant, furniture, id_from, lots, names, parcels, streets};
+use crate::layout::{Layout, Lot, Part, Prop, Street, StreetClass};
 use crate::pace::Pace;
-use crate::scenario::{District, Parameters, Scope};
+use crate::scenario::{District, LotMethod, Parameters, Scope};
 use crate::space::{Bounds, Convex, Purpose};
 
 /// A Voronoi cell and all that is planned in it. Outside a city it has no streets of its own.
@@ -20,6 +20,9 @@ pub struct Neighbourhood {
     pub site: DVec2,
     /// The layout of its streets, as `streets.pattern` names it. `None` in the country.
     pub pattern: Option<&'static str>,
+    /// What it is called, if its streets have names.
+    #[doc(hidden)]
+    pub name: Option<String>,
     /// The names of the districts that reach into it.
     pub districts: Vec<String>,
     /// The roads and trails on its edges, each of which the cell beyond lists too.
@@ -43,6 +46,8 @@ pub(super) struct Brief<'a> {
     pub(super) generator: &'a Generator,
     pub(super) cell: CellPos,
     pub(super) shape: &'a Convex,
+    /// The edge that each side of `shape` is.
+    pub(super) edges: &'a [Edge],
     /// The way on each side of `shape`, if there is one.
     pub(super) sides: &'a [Option<Street>],
     /// The city's values, with the neighbourhood-wide ones of every district that reaches into the cell.
@@ -54,6 +59,16 @@ pub(super) struct Brief<'a> {
 impl Brief<'_> {
     pub(super) fn main_roads(&self) -> impl Iterator<Item = &Street> {
         self.sides.iter().flatten().filter(|way| way.class == StreetClass::Main)
+    }
+
+    /// Whether streets run on across its main roads.
+    pub(super) fn is_continuous(&self) -> bool {
+        self.generator.cells.frame.is_continuous
+    }
+
+    /// Whether main roads run all around it.
+    pub(super) fn is_enclosed(&self) -> bool {
+        self.main_roads().count() == self.sides.len()
     }
 
     /// The id of this cell's `index`th thing of some kind.
@@ -71,7 +86,7 @@ impl Neighbourhood {
     ) -> Self {
         let (shape, edges) = generator.cells.outline(cell);
         let main_road = |edge| skeleton.as_ref()?.road(edge).cloned();
-        let ways = generator.country_ways(cell).into_iter().zip(edges);
+        let ways = generator.country_ways(cell).into_iter().zip(edges.iter().copied());
         let sides: Vec<Option<Street>> = ways.map(|(way, edge)| main_road(edge).or(way)).collect();
         let districts: Vec<&District> =
             generator.scenario.districts.iter().filter(|d| d.area.overlaps(&shape)).collect();
@@ -81,13 +96,16 @@ impl Neighbourhood {
         }
         pace.spend(10_000 + 50 * generator.scenario.districts.len()).await;
 
-        let brief = Brief { generator, cell, shape: &shape, sides: &sides, parameters, districts, pace };
+        let brief = Brief { generator, cell, shape: &shape, edges: &edges, sides: &sides, parameters, districts, pace };
         let (mut pattern, mut streets, mut props) = (None, Vec::new(), Vec::new());
         let (lots, vacant) = match skeleton.as_deref().filter(|_| brief.main_roads().next().is_some()) {
             Some(skeleton) => {
                 let (name, laid_out) = streets::lay_out(&brief, skeleton).await;
                 (pattern, streets) = (Some(name), laid_out);
-                let (lots, vacant) = lots::divide_town(&brief, skeleton, &streets).await;
+                let (lots, vacant) = match brief.parameters.lot_method {
+                    LotMethod::Frontage => lots::divide_town(&brief, skeleton, &streets).await,
+                    LotMethod::WholeBlock => parcels::divide(&brief, skeleton, &mut streets).await,
+                };
                 props = furniture::furnish(&brief, &streets, &lots).await;
                 (lots, vacant)
             }
@@ -96,6 +114,8 @@ impl Neighbourhood {
         Self {
             id: brief.id(Purpose::Sites, 0),
             site: generator.cells.site(cell),
+            name: (pattern.is_some() && brief.is_continuous())
+                .then(|| names::place(generator.chance(Purpose::Names).with(1).at(cell))),
             districts: brief.districts.iter().map(|district| district.name.clone()).collect(),
             market: generator.city_in(generator.cells.settlements.slot_of(cell)),
             borders: sides.into_iter().flatten().collect(),
@@ -150,10 +170,12 @@ impl Neighbourhood {
 
     /// About how much memory it holds.
     pub(crate) fn bytes(&self) -> usize {
-        /// Lots and streets also own their corners.
+        /// Lots and streets also own their corners, and so does each part of a building.
         const CORNERS: usize = 200;
+        let parts = self.lots.iter().flat_map(|lot| &lot.building).map(|building| building.parts.len() - 1);
         size_of::<Self>()
             + self.lots.len() * (size_of::<Lot>() + CORNERS)
+            + parts.sum::<usize>() * (size_of::<Part>() + CORNERS)
             + self.ways().count() * (size_of::<Street>() + CORNERS)
     }
 }

@@ -57,8 +57,9 @@ pub(crate) struct Settlements {
 
 impl Settlements {
     pub(super) fn new(seed: u64, p: &Parameters, frame: Frame) -> Self {
-        let reach = (p.city_radius * (1.0 + LOBES[0] + LOBES[1]) / frame.size + 0.7).ceil().max(2.0) as i32;
-        let pitch = (((2.0 * p.city_radius + p.city_gap) / frame.size).round() as i32).max(2 * reach + 2);
+        let reach =
+            (p.city_radius * (1.0 + LOBES[0] + LOBES[1]) / frame.step.min_element() + 0.7).ceil().max(2.0) as i32;
+        let pitch = (((2.0 * p.city_radius + p.city_gap) / frame.step.min_element()).round() as i32).max(2 * reach + 2);
         Self {
             frame,
             enabled: p.cities,

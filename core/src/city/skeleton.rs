@@ -1,4 +1,4 @@
-//! What no cell can decide alone: which main roads exist, where streets may join them, how high they lie, and where
+//! What no cell can decide alone: which main roads exist, how high they lie, and where
 //! the schools and clinics stand. No district changes any of it.
 
 use std::collections::BTreeMap;
@@ -8,40 +8,39 @@ use glam::{DVec2, IVec2};
 use petgraph::graphmap::UnGraphMap;
 use petgraph::visit::{Bfs, Walker};
 
+use super::amenities::{self, Amenity};
 use super::cells::{CellPos, Edge};
+use super::names::{self, Kind};
 use super::{City, Generator};
-use crate::layout::{Grade, Profile, Street, StreetClass, Use};
+use crate::layout::{Grade, Label, Profile, Street, StreetClass};
 use crate::pace::Pace;
-use crate::scenario::Place;
 use crate::space::{Bounds, Polyline, Purpose, Segment, indices};
-
-/// About how far apart, in metres, the points lie at which streets may join a main road. Both sides use the same
-/// points, so two junctions are either one crossroads or well apart.
-const GATE_SPACING: f64 = 16.0;
 
 pub(crate) struct Skeleton {
     pub(crate) city: City,
     pub(crate) grade: Arc<Grade>,
-    pub(super) gate_spacing: f64,
     roads: BTreeMap<[i32; 4], Street>,
-    /// Pinned places first, each with the cell that must find it a lot.
-    places: Vec<(CellPos, Place)>,
+    /// Pinned ones first, each with the cell that must find it a lot.
+    amenities: Vec<(CellPos, Amenity)>,
 }
 
 impl Skeleton {
     pub(crate) async fn new(generator: &Generator, city: City, pace: &Pace) -> Self {
-        let (p, frame) = (generator.parameters(), generator.cells.frame);
+        let frame = generator.cells.frame;
         let grade = Grade::new(generator, Bounds::around(city.centre, city.farthest() + 1.5 * frame.size), pace).await;
         let grade = Arc::new(grade);
+        let mut edges = buildable_edges(generator, &city, &grade, pace).await;
+        if frame.is_continuous {
+            edges = without_wet_junctions(generator, edges);
+        }
         let mut roads = BTreeMap::new();
-        for edge in joined_to_centre(generator, &city, buildable_edges(generator, &city, &grade, pace).await) {
-            roads.insert(edge.key(), main_road(generator, edge, &grade));
+        for edge in joined_to_centre(generator, &city, edges) {
+            roads.insert(edge.key(), main_road(generator, &city, edge, &grade));
             pace.spend(600).await;
         }
-        let gate_spacing = if frame.is_grid { p.spacing / (p.spacing / GATE_SPACING).floor() } else { GATE_SPACING };
-        let mut skeleton = Self { city, grade, gate_spacing, roads, places: Vec::new() };
-        for place in pinned_places(generator, &city).chain(generated_places(generator, &city)) {
-            skeleton.places.extend(skeleton.cell_for(generator, place.at).map(|cell| (cell, place)));
+        let mut skeleton = Self { city, grade, roads, amenities: Vec::new() };
+        for amenity in amenities::of(generator, &city) {
+            skeleton.amenities.extend(skeleton.cell_for(generator, amenity.at).map(|cell| (cell, amenity)));
             pace.spend(2000).await;
         }
         skeleton
@@ -51,8 +50,13 @@ impl Skeleton {
         self.roads.get(&edge.key())
     }
 
-    pub(super) fn places_in(&self, cell: CellPos) -> impl Iterator<Item = Place> {
-        self.places.iter().filter(move |(home, _)| *home == cell).map(|(_, place)| *place)
+    pub(super) fn amenities_in(&self, cell: CellPos) -> impl Iterator<Item = Amenity> {
+        self.amenities.iter().filter(move |(home, _)| *home == cell).map(|(_, amenity)| *amenity)
+    }
+
+    /// Whether an edge is part of one of the two roads through the centre.
+    pub(super) fn is_high_street(&self, edge: Edge) -> bool {
+        edge.axis().is_some_and(|axis| edge.corners[0][1 - axis] == self.city.corner[1 - axis])
     }
 
     /// The cell that holds `point`, or the nearest one on a main road if no road reaches that.
@@ -110,47 +114,79 @@ fn joined_to_centre(generator: &Generator, city: &City, edges: Vec<Edge>) -> Vec
     edges.into_iter().filter(is_reached).collect()
 }
 
-fn main_road(generator: &Generator, edge: Edge, grade: &Arc<Grade>) -> Street {
+/// Lets only the straightest road cross a junction that would stand in the water. The others end at the shore.
+fn without_wet_junctions(generator: &Generator, mut edges: Vec<Edge>) -> Vec<Edge> {
+    /// In metres: the steps in which a shore is sought, how far short of it a road ends, and the shortest such road.
+    const PROBE: f64 = 4.0;
+    const SHORT_OF_THE_SHORE: f64 = 20.0;
+    const SHORTEST: f64 = 50.0;
+    let is_wet = |point: DVec2| generator.land.is_flooded(generator.land.height(point) - 0.3);
+    let ends: Vec<DVec2> =
+        edges.iter().flat_map(|it| [it.segment.from, it.segment.to]).filter(|&end| is_wet(end)).collect();
+    for junction in ends {
+        let far_end =
+            |Segment { from, to }: Segment| (from == junction).then_some(to).or((to == junction).then_some(from));
+        let arms: Vec<(usize, DVec2)> =
+            edges.iter().enumerate().filter_map(|(i, it)| Some((i, far_end(it.segment)?))).collect();
+        let pairs = arms.iter().flat_map(|a| arms.iter().map(move |b| [*a, *b]));
+        let crookedness = |[(_, a), (_, b)]: &[(usize, DVec2); 2]| {
+            (a - junction).normalize().dot((b - junction).normalize()) + f64::from(is_wet(*a) || is_wet(*b))
+        };
+        let Some(kept) = pairs.min_by(|a, b| crookedness(a).total_cmp(&crookedness(b))).filter(|_| arms.len() > 2)
+        else {
+            continue;
+        };
+        for &(index, start) in arms.iter().rev().filter(|arm| !kept.contains(arm)) {
+            let shore = Polyline(&[start, junction]).samples(PROBE).find(|&point| is_wet(point)).unwrap_or(junction);
+            let (end, segment) = (shore.move_towards(start, SHORT_OF_THE_SHORE), &mut edges[index].segment);
+            *segment = if segment.from == start { Segment::new(start, end) } else { Segment::new(end, start) };
+            if segment.length() < SHORTEST {
+                edges.remove(index);
+            }
+        }
+    }
+    edges
+}
+
+fn main_road(generator: &Generator, city: &City, edge: Edge, grade: &Arc<Grade>) -> Street {
+    /// Metres between crossings, where no grid says where they are.
+    const CROSSING_SPACING: f64 = 100.0;
     let profile = Profile::Graded { grade: grade.clone(), lift: Vec::new(), confine: None };
-    let p = generator.parameters();
+    let (p, frame) = (generator.parameters(), generator.cells.frame);
     let Segment { from, to } = edge.segment;
-    let mut road = Street::new(generator.edge_id(edge), StreetClass::Main, vec![from, to], p.main_width, profile);
-    road.pavement = p.pavement;
+    let mut road =
+        Street::in_town(generator.edge_id(edge), StreetClass::Main, vec![from, to], p.main_section(), profile);
     road.surface = p.paving.surface();
+    road.label = Label::named(frame.is_continuous.then(|| road_name(generator, city, edge)));
     let (length, clear) = (road.length(), road.half_width() + 1.5);
     if length > 3.0 * clear {
         road.lined = clear..length - clear;
         road.crossings = vec![clear, length - clear];
-        // In a grid there is a crossing on both sides of every junction; elsewhere, about every 100 m.
-        let is_grid = generator.cells.frame.is_grid;
-        let gaps = (length / if is_grid { p.spacing } else { 100.0 }).round();
-        let beside = p.street_width / 2.0 + p.pavement + 1.5;
+        // Where streets run on across it, there is a crossing on both sides of each.
+        let pitch = edge.axis().map(|axis| p.grid_pitch()[axis]).filter(|_| frame.is_grid || frame.is_continuous);
+        let gaps = match edge.axis() {
+            Some(axis) if frame.is_continuous && !frame.is_grid => frame.blocks(p.grid_pitch())[axis].into(),
+            _ => (length / pitch.unwrap_or(CROSSING_SPACING)).round(),
+        };
+        let beside = p.local_section().half_width() + 1.5;
         for middle in (1..gaps as i32).map(|i| length * f64::from(i) / gaps) {
-            road.crossings.extend(if is_grid { vec![middle - beside, middle + beside] } else { vec![middle] });
+            road.crossings.extend(if pitch.is_some() { vec![middle - beside, middle + beside] } else { vec![middle] });
         }
     }
     road
 }
 
-fn pinned_places(generator: &Generator, city: &City) -> impl Iterator<Item = Place> {
-    let slot_at = |point| generator.cells.settlements.slot_of(generator.cells.frame.square_at(point));
-    generator.scenario.places.iter().copied().filter(move |place| slot_at(place.at) == city.slot)
-}
-
-/// A square and a hall at the centre, then each service on a jittered lattice that no street parameter moves.
-fn generated_places(generator: &Generator, city: &City) -> impl Iterator<Item = Place> {
-    let (p, ahead) = (generator.parameters(), generator.high_street(city));
-    let at_the_centre = [
-        Place { purpose: Use::Square, at: city.centre + ahead * 30.0 + ahead.perp() * 20.0 },
-        Place { purpose: Use::Civic, at: city.centre + ahead * 32.0 - ahead.perp() * 20.0 },
-    ];
-    let services =
-        [(Use::School, p.school_spacing), (Use::Clinic, p.clinic_spacing), (Use::Shop, p.school_spacing / 2.0)];
-    let spread = services.into_iter().flat_map(move |(purpose, spacing)| {
-        let chance = generator.chance(Purpose::Amenities).at(city.slot).with(purpose as u64);
-        let reach = IVec2::splat((city.farthest() / spacing).ceil() as i32);
-        let spot = move |index: IVec2| city.centre + (index.as_dvec2() + chance.at(index).offset(0.28)) * spacing;
-        indices(-reach, reach).map(spot).filter(|&at| city.remoteness(at) < 0.92).map(move |at| Place { purpose, at })
-    });
-    at_the_centre.into_iter().chain(spread)
+/// A road keeps its name through the whole city. Those that leave the centre are named after the town that lies that way.
+fn road_name(generator: &Generator, city: &City, edge: Edge) -> String {
+    let (axis, from_centre) = (edge.axis().unwrap_or(0), edge.corners[0] - city.corner);
+    match from_centre[1 - axis] {
+        0 if axis == 1 && (-1..=0).contains(&from_centre[axis]) => "High Street".into(),
+        0 => {
+            let outward = IVec2::AXES[axis] * if from_centre[axis] < 0 { -1 } else { 1 };
+            format!("{} Road", generator.town_name(city.slot + outward))
+        }
+        line => {
+            names::street(Kind::Road, generator.chance(Purpose::Names).at(city.slot).at(IVec2::new(axis as i32, line)))
+        }
+    }
 }

@@ -7,20 +7,20 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::layout::{Building, Lot, Street, StreetClass, Style};
-use crate::rig::{scenario, seeded};
+use crate::rig::{newest, scenario, seeded};
 use crate::space::Convex;
 use crate::space::Segment;
-use crate::{Area, Atlas, Bounds, MegachunkPos, Parameter, Range, Scenario, Study, Use};
+use crate::{Area, Atlas, Bounds, GENERATOR_VERSION, MegachunkPos, Parameter, Range, Scenario, Study, Use};
 
 fn ground(lot: &Lot) -> &Convex {
-    &lot.garden.as_ref().unwrap().shape
+    &lot.garden().unwrap().shape
 }
 
-fn cells(scenario: &Scenario, radius: f64) -> Vec<Arc<Neighbourhood>> {
+pub(super) fn cells(scenario: &Scenario, radius: f64) -> Vec<Arc<Neighbourhood>> {
     Atlas::new(scenario.clone()).neighbourhoods(Bounds::around(DVec2::ZERO, radius)).collect()
 }
 
-fn lots(cells: &[Arc<Neighbourhood>]) -> impl Iterator<Item = &Lot> {
+pub(super) fn lots(cells: &[Arc<Neighbourhood>]) -> impl Iterator<Item = &Lot> {
     cells.iter().flat_map(|cell| &cell.lots)
 }
 
@@ -29,13 +29,16 @@ fn buildings(cells: &[Arc<Neighbourhood>]) -> impl Iterator<Item = &Building> {
 }
 
 /// Any preset, with some keys at the ends of their ranges and some between. Keys that do not fit the rest are left out.
-fn any_scenario() -> impl Strategy<Value = Scenario> {
+pub(super) fn any_scenario(generator: u32) -> impl Strategy<Value = Scenario> {
     let share = prop_oneof![Just(0.0f64), Just(1.0), 0.0..0.3, 0.0..1.0];
     let changes =
         prop::collection::vec((prop::sample::select(Parameter::all().iter().collect::<Vec<_>>()), share), 0..14);
-    let presets = prop::sample::select(vec!["default", "grid", "old-town", "suburb", "towers", "village"]);
-    (presets, 0..1000u32, changes).prop_map(|(preset, seed, changes)| {
-        changes.into_iter().fold(scenario(preset, &[]).with_seed(&seed.to_string()), |scenario, (parameter, share)| {
+    let is_settled =
+        |name: &&str| !["wilderness", "flat"].contains(name) && scenario(name, &[]).generator() <= generator;
+    let presets = prop::sample::select(Scenario::presets().filter(is_settled).collect::<Vec<_>>());
+    (presets, 0..1000u32, changes).prop_map(move |(preset, seed, changes)| {
+        let start = scenario(preset, &[]).with_generator(generator).unwrap().with_seed(&seed.to_string());
+        changes.into_iter().fold(start, |scenario, (parameter, share)| {
             scenario.clone().with_settings(&[setting(parameter, share)]).unwrap_or(scenario)
         })
     })
@@ -172,12 +175,12 @@ proptest! {
     #![proptest_config(seeded(std::env::var("PROPTEST_CASES").map_or(64, |cases| cases.parse().unwrap())))]
 
     #[test]
-    fn buildings_keep_their_setbacks_and_gaps_and_stay_out_of_streets_and_water(scenario in any_scenario()) {
-        check_buildings(&scenario)?;
+    fn buildings_keep_their_setbacks_and_gaps_and_stay_out_of_streets_and_water(scenario in any_scenario(1)) {
+        check_buildings(&scenario.with_settings(&["lots.method=frontage"]).unwrap())?;
     }
 
     #[test]
-    fn a_city_is_one_planar_graph_within_its_slope(scenario in any_scenario()) {
+    fn a_city_is_one_planar_graph_within_its_slope(scenario in (1..=GENERATOR_VERSION).prop_flat_map(any_scenario)) {
         check_streets(&scenario)?;
     }
 }
@@ -191,7 +194,17 @@ fn both_ends_of_every_range_plan_a_sound_city() {
         .flat_map(|p| [(p, 0.0), (p, 1.0)])
     {
         if let Ok(scenario) = roomy.clone().with_settings(&[setting(parameter, end)]) {
-            check_buildings(&scenario)
+            check_buildings(&scenario.clone().with_settings(&["lots.method=frontage"]).unwrap())
+                .and_then(|()| {
+                    parcels::tests::check_lots(
+                        &scenario
+                            .clone()
+                            .with_generator(GENERATOR_VERSION)
+                            .unwrap()
+                            .with_settings(&["lots.method=whole-block"])
+                            .unwrap(),
+                    )
+                })
                 .and_then(|()| check_streets(&scenario))
                 .unwrap_or_else(|fault| panic!("{}: {fault}", setting(parameter, end)));
         }
@@ -237,8 +250,13 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
     };
     let town =
         ["city.radius_m=230", "city.neighbourhood_size_m=200", "terrain.sea_level_m=72", "buildings.max_floors=12"];
-    let bases =
-        [scenario("default", &town), scenario("grid", &town), scenario("suburb", &town), scenario("village", &[])];
+    let bases = [
+        newest("default", &town),
+        newest("grid", &[&town[..], &["streets.spacing_m=200", "streets.width_m=12"]].concat()),
+        newest("grid", &town),
+        newest("suburb", &town),
+        newest("village", &[]),
+    ];
     let known = bases.each_ref().map(|base| [blocks(base, [0.0, 0.0]), blocks(base, [330.0, 0.0])]);
     for parameter in Parameter::all() {
         let variants = |base: &Scenario| {
@@ -251,8 +269,9 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
             variants(&scenario("flat", &[])).any(|changed| play(&changed) != play(&scenario("flat", &[])))
         } else if parameter.key.starts_with("people") {
             let figures = |scenario: &Scenario| {
-                let study = Study::of(&mut scenario.clone().into(), &Area::Disc { centre: DVec2::ZERO, radius: 200.0 });
-                ["residents", "shop_median_min"].map(|key| study.figure(key))
+                let study = Study::of(&mut scenario.clone().into(), &Area::Disc { centre: DVec2::ZERO, radius: 300.0 });
+                ["residents", "shop_median_min", "jobs", "pupils", "school_places", "parking_spaces"]
+                    .map(|key| study.figure(key))
             };
             variants(&bases[0]).any(|changed| figures(&changed) != figures(&bases[0]))
         } else if parameter.key == "site.longitude_deg" {
@@ -282,7 +301,9 @@ fn the_presets_fall_among_real_cities() {
     ] {
         let (area, mut sums) = (Area::Disc { centre: DVec2::ZERO, radius: 600.0 }, [0.0; 5]);
         for seed in 1..=10 {
-            let study = Study::of(&mut Atlas::new(scenario(preset, &[]).with_seed(&seed.to_string())), &area);
+            // At this pace nothing far outside the area has to be planned.
+            let scenario = newest(preset, &["people.walk_m_per_min=20"]).with_seed(&seed.to_string());
+            let study = Study::of(&mut Atlas::new(scenario), &area);
             let figures = ["orientation_order", "circuity", "dead_end_share", "four_way_share", "median_segment_m"]
                 .map(|key| study.figure(key));
             sums = std::array::from_fn(|i| sums[i] + figures[i].unwrap());

@@ -26,7 +26,7 @@ const MAX_SIDE: f64 = 8192.0;
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "World")]
 pub struct WorldFlags {
-    /// A scenario file, or a preset: default, grid, old-town, suburb, towers, village, wilderness, flat
+    /// A scenario file, or a preset: default, grid, old-town, suburb, towers, perimeter, eixample, manhattan, garden-city, village, wilderness, flat
     #[arg(long, global = true, value_name = "FILE|PRESET")]
     scenario: Option<String>,
     /// Any integer or any text; wins over the scenario's [default: 1]

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::wings::{Wing, wings};
-use crate::layout::{Backdrop, Ground, Layout, Prop, PropKind, StreetClass, Structure, Use, WayKind};
+use crate::layout::{
+    Backdrop, Ground, Label, Layout, Prop, PropKind, Setting, StreetClass, Structure, Surface, Use, WayKind,
+};
 use crate::pace::Pace;
-use crate::space::Convex;
+use crate::space::{Convex, Region};
 use crate::voxels::Block;
 
 #[derive(Default)]
@@ -39,21 +41,40 @@ impl Scenery {
             pace.spend(100).await;
         }
         for lot in &layout.lots {
-            match (&lot.building, &lot.garden) {
+            match (&lot.building, &lot.setting) {
                 (Some(building), _) => scenery.buildings.extend(wings(building)),
-                (None, Some(garden)) => scenery.gardens.push((garden.shape.clone(), lot.purpose)),
-                (None, None) => {}
+                (None, Setting::Garden(garden)) => scenery.gardens.push((garden.shape.clone(), lot.purpose)),
+                (None, _) => {}
+            }
+            if let Some(landscape) = lot.landscape() {
+                let patches = landscape.patches.iter().map(|patch| (patch.surface, &patch.shape));
+                let surfaces = [(landscape.surface, &lot.shape)].into_iter().chain(patches);
+                scenery.grounds.extend(surfaces.filter_map(|(surface, shape)| as_ground(surface, shape)));
             }
             pace.spend(50 * lot.shape.corner_count()).await;
         }
         scenery.buildings.shrink_to_fit();
         scenery.trees = layout.props.into_iter().filter(|prop| prop.kind != PropKind::Lamp).collect();
-        Self { backdrop: layout.backdrop, grounds: layout.grounds, ..scenery }
+        scenery.grounds.extend(layout.grounds);
+        Self { backdrop: layout.backdrop, ..scenery }
     }
 
     /// About how much memory it holds.
     pub(super) fn bytes(&self) -> usize {
         let ways: usize = self.ways.iter().map(|way| size_of::<Way>() + size_of_val(&way.points[..])).sum();
-        ways + size_of_val(&self.buildings[..]) + size_of_val(&self.trees[..])
+        ways + self.grounds.len() * size_of::<Ground>()
+            + size_of_val(&self.buildings[..])
+            + size_of_val(&self.trees[..])
     }
+}
+
+/// Unless it is a garden, as all of a town is taken to be, or too small to see.
+fn as_ground(surface: Surface, shape: &Region) -> Option<Arc<Ground>> {
+    /// In m².
+    const SMALLEST: f64 = 130.0;
+    let kind = surface.kind();
+    (surface != Surface::Garden && shape.area() > SMALLEST).then(|| {
+        let (shape, label) = (shape.clone(), Label::default());
+        Arc::new(Ground { kind, shape, label, level: 0, surface: kind.surface(), has_own_trees: false })
+    })
 }

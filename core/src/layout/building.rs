@@ -204,7 +204,7 @@ impl Building {
 
     /// Whether it comes from a map.
     pub fn is_mapped(&self) -> bool {
-        self.as_massed().is_some()
+        self.as_massed().is_some_and(|massed| !massed.is_generated)
     }
 
     /// Whether it comes down to the ground in one of its columns, as it does not over a passage or under a jutting part.

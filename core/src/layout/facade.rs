@@ -38,7 +38,6 @@ pub enum Style {
 
 /// How a style's walls are laid out.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "import"), expect(dead_code, reason = "only an import chooses windows"))]
 pub(crate) struct Facade {
     /// Those that a building chooses its windows from.
     pub(crate) rhythms: &'static [Rhythm],

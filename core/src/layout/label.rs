@@ -1,10 +1,10 @@
-//! What a map calls a thing.
+//! What a thing is called.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Empty for whatever is generated.
+/// Whatever is generated has at most a name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Label {
     /// The object that it was made from.
@@ -13,6 +13,12 @@ pub struct Label {
     pub name: Option<Box<str>>,
     /// Its street and house number.
     pub address: Option<Box<str>>,
+}
+
+impl Label {
+    pub(crate) fn named(name: Option<String>) -> Self {
+        Self { name: name.map(String::into_boxed_str), ..Self::default() }
+    }
 }
 
 /// An object of OpenStreetMap. One that was never uploaded has a negative number.

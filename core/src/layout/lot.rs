@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{Building, Grade, Label, Use};
+use super::{Building, Grade, Label, Landscape, Use};
 use crate::space::{Bounds, Convex, Region, Segment};
 
 /// One building's, park's or square's share of the land between streets. A map seldom has a building's
@@ -18,7 +18,7 @@ pub struct Lot {
     pub purpose: Use,
     /// The id of the street that it faces.
     pub street: u64,
-    /// Only parks and squares have none.
+    /// Parks, squares and shared gardens have none.
     pub building: Option<Building>,
     /// What a map calls it, or its building.
     #[doc(hidden)]
@@ -32,11 +32,19 @@ pub struct Lot {
     pub(crate) path: Segment,
     /// Whether that path is clear, and is paved.
     pub(crate) has_path: bool,
-    /// `None` if a map says what covers its ground.
-    pub(crate) garden: Option<Garden>,
+    pub(crate) setting: Setting,
 }
 
-/// How a lot's unbuilt ground is laid out.
+/// What covers a lot's unbuilt ground.
+#[derive(Clone, Debug)]
+pub(crate) enum Setting {
+    /// Whatever the map says.
+    Mapped,
+    Garden(Garden),
+    Landscape(Landscape),
+}
+
+/// The ground of a convex lot, which is laid out by rule around its building.
 #[derive(Clone, Debug)]
 pub(crate) struct Garden {
     pub(crate) shape: Convex,
@@ -66,14 +74,39 @@ impl Lot {
             middle: garden.shape.middle(),
             path,
             has_path: true,
-            garden: Some(garden),
+            setting: Setting::Garden(garden),
         }
     }
 
     /// Whether it is more than the footprint of its building.
     #[doc(hidden)]
     pub fn is_known(&self) -> bool {
-        self.garden.is_some() || self.building.is_none()
+        !matches!(self.setting, Setting::Mapped) || self.building.is_none()
+    }
+
+    /// What kind of open space it is, such as `playground` or `allotments`.
+    #[doc(hidden)]
+    pub fn open_space(&self) -> Option<&'static str> {
+        self.landscape()?.kind
+    }
+
+    /// The gross floor area that it gives to one use. A mixed one has a shop under flats.
+    pub(crate) fn floor_area(&self, purpose: Use) -> f64 {
+        let Some(building) = &self.building else { return 0.0 };
+        match (self.purpose, purpose) {
+            (Use::Mixed, Use::Shop) => building.area().min(building.floor_area()),
+            (Use::Mixed, Use::Home) => (building.floor_area() - building.area()).max(0.0),
+            (own, _) if own == purpose => building.floor_area(),
+            _ => 0.0,
+        }
+    }
+
+    pub(crate) fn garden(&self) -> Option<&Garden> {
+        if let Setting::Garden(garden) = &self.setting { Some(garden) } else { None }
+    }
+
+    pub(crate) fn landscape(&self) -> Option<&Landscape> {
+        if let Setting::Landscape(landscape) = &self.setting { Some(landscape) } else { None }
     }
 
     /// The rectangle around it and its path, which begins in the middle of the street.
@@ -98,7 +131,7 @@ impl Lot {
 
     /// Whether (x, z) lies on it.
     pub fn contains(&self, point: DVec2) -> bool {
-        self.garden.as_ref().map_or_else(|| self.shape.contains(point), |garden| garden.shape.contains(point))
+        self.garden().map_or_else(|| self.shape.contains(point), |garden| garden.shape.contains(point))
     }
 
     /// The point of its street's centre line from which it is entered.

@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
 use super::{Doorway, Part, Rhythm, STOREY};
-use crate::space::{Capsule, Region, Segment, Window, sample_point, stored};
+use crate::space::{Capsule, HalfPlane, Region, Segment, Window, sample_point, stored};
 use crate::voxels::{Block, stored_block};
 
 /// What a building that is made from its parts needs besides them.
@@ -38,6 +38,14 @@ pub(crate) struct Massed {
     /// Of all its floors, in m².
     #[serde(with = "stored::length")]
     pub(crate) floor_area: f64,
+    /// The lines on which its walls have no windows, since a neighbour may build there. A map does not say.
+    #[serde(skip)]
+    pub(crate) party_walls: Vec<HalfPlane>,
+    /// The colour of the band over its shop front, if it has one.
+    #[serde(skip)]
+    pub(crate) fascia: Option<Block>,
+    #[serde(skip)]
+    pub(crate) is_generated: bool,
 }
 
 impl Massed {

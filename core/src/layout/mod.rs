@@ -5,15 +5,18 @@
 
 mod access;
 mod building;
+mod cross_section;
 mod dress;
 mod facade;
 mod ground;
 mod label;
+mod landscape;
 mod lot;
 mod massing;
 mod palette;
 mod purpose;
 mod roof;
+mod stairwell;
 mod street;
 mod way_kind;
 
@@ -22,6 +25,7 @@ use std::sync::Arc;
 pub(crate) use access::{Doorway, Footprint, Raster, Role, Stairs, least_depths};
 pub use building::{Building, Part, PartKind};
 pub(crate) use building::{Fabric, STOREY};
+pub use cross_section::CrossSection;
 pub(crate) use dress::{Dress, Pitch, Rhythm, Styled};
 pub(crate) use facade::Facade;
 pub use facade::Style;
@@ -29,15 +33,15 @@ pub(crate) use facade::stored_style;
 pub(crate) use ground::Backdrop;
 pub use ground::{Ground, GroundKind, Place, Prop, PropKind};
 pub use label::{Label, OsmId};
+pub(crate) use landscape::{Landscape, Patch, Surface};
 pub use lot::Lot;
-pub(crate) use lot::{Garden, Pond};
-pub(crate) use massing::{Massed, Massing, Stack};
-#[cfg(feature = "import")]
-pub(crate) use massing::{Opening, Spiral};
+pub(crate) use lot::{Garden, Pond, Setting};
+pub(crate) use massing::{Massed, Massing, Opening, Spiral, Stack};
 pub(crate) use palette::Palette;
 pub use purpose::Use;
 pub(crate) use purpose::stored_use;
 pub use roof::{Roof, RoofShape};
+pub(crate) use stairwell::{Rooms, find_stairs};
 pub(crate) use street::{End, Grade, LIFT_SPACING, Level, Meeting, Profile, millimetres, position_id};
 pub use street::{Street, StreetClass, Structure};
 pub use way_kind::WayKind;

@@ -16,14 +16,18 @@ pub enum Use {
     School,
     /// A clinic.
     Clinic,
-    /// The town hall.
+    /// A town hall or a church.
     Civic,
     /// A park.
     Park,
     /// A paved square.
     Square,
-    /// Anything else in a real town: works, stations, sheds and garages.
+    /// Anything else: stations and, in a real town, works, sheds and garages.
     Other,
+    /// A shared court, a green or allotments inside a street block.
+    Garden,
+    /// A generated factory.
+    Works,
 }
 
 impl Use {
@@ -39,6 +43,8 @@ impl Use {
         Self::Park,
         Self::Square,
         Self::Other,
+        Self::Garden,
+        Self::Works,
     ];
 
     /// Its colour on every map, as sRGB.
@@ -68,6 +74,8 @@ impl Use {
             Self::Park => ("park", 0x62a858),
             Self::Square => ("square", 0xc8baa0),
             Self::Other => ("other", 0x9a9a96),
+            Self::Garden => ("garden", 0xb9d494),
+            Self::Works => ("works", 0x7a6a5c),
         }
     }
 }

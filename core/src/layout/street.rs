@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Label, WayKind};
+use super::{CrossSection, Label, WayKind};
 use crate::space::{Bounds, Capsule, Chance, Convex, Lattice, Polyline, Purpose, Segment, lerp, stored};
 use crate::voxels::Block;
 
@@ -66,12 +66,12 @@ pub struct Street {
     pub points: Vec<DVec2>,
     /// From kerb to kerb, in metres.
     pub width: f64,
-    /// The width of the pavement on each side, in metres.
+    /// The width of the pavement on each side, with any verge and cycle track, in metres.
     pub pavement: f64,
     /// What it runs on, over or through.
     #[doc(hidden)]
     pub structure: Structure,
-    /// What a map calls it.
+    /// What it is called.
     #[doc(hidden)]
     pub label: Label,
     /// Whether people may walk on it.
@@ -89,6 +89,9 @@ pub struct Street {
     /// Of its carriageway.
     #[doc(hidden)]
     pub surface: Block,
+    /// How its width is shared out, where that is known.
+    #[doc(hidden)]
+    pub section: Option<CrossSection>,
     pub(crate) profile: Profile,
     /// At its first point and at its last.
     pub(crate) ends: [End; 2],
@@ -236,6 +239,7 @@ impl Street {
                 StreetClass::Trail => Block::TRAIL,
                 _ => Block::ASPHALT,
             },
+            section: None,
             profile,
             ends: [End::at(points[0]), End::at(points[points.len() - 1])],
             meetings: Vec::new(),
@@ -243,6 +247,21 @@ impl Street {
             lined: 0.0..0.0,
             turning_circle: None,
             points,
+        }
+    }
+
+    /// A street for vehicles in a generated town.
+    pub(crate) fn in_town(
+        id: u64,
+        class: StreetClass,
+        points: Vec<DVec2>,
+        section: CrossSection,
+        profile: Profile,
+    ) -> Self {
+        Self {
+            pavement: section.side(),
+            section: Some(section),
+            ..Self::new(id, class, points, section.width, profile)
         }
     }
 
@@ -277,6 +296,16 @@ impl Street {
         let circle =
             self.turning_circle.map(|at| Capsule { axis: Segment::new(at, at), radius: radius + TURNING_ROOM });
         self.line().segments().map(move |axis| Capsule { axis, radius }).chain(circle)
+    }
+
+    /// Rings around the same ground.
+    pub(crate) fn outlines(&self) -> Vec<Vec<DVec2>> {
+        const CORNERS: u32 = 12;
+        let circle = |centre: DVec2| {
+            let outward = |step: u32| DVec2::from_angle(std::f64::consts::TAU * f64::from(step) / f64::from(CORNERS));
+            (0..CORNERS).map(|step| centre + outward(step) * (self.half_width() + TURNING_ROOM)).collect()
+        };
+        std::iter::once(self.line().outline(self.half_width())).chain(self.turning_circle.map(circle)).collect()
     }
 
     /// Its first point and its last.

@@ -3,9 +3,9 @@
 
 use std::sync::LazyLock;
 
-use super::plots::floor_area;
+use super::land_budget::LandUse;
 use super::{Link, Plot, Study};
-use crate::layout::{Building, Lot, Use};
+use crate::layout::{Building, Lot, Style, Use};
 
 /// Something that is measured.
 #[non_exhaustive]
@@ -29,7 +29,7 @@ impl Figure {
     /// Every figure, in the order of the reference.
     pub fn all() -> &'static [Self] {
         static ALL: LazyLock<Vec<Figure>> =
-            LazyLock::new(|| [streets(), buildings(), people(), walking()].into_iter().flatten().collect());
+            LazyLock::new(|| [streets(), land(), buildings(), people(), walking()].into_iter().flatten().collect());
         &ALL
     }
 
@@ -47,7 +47,10 @@ impl Figure {
     /// Whether it is worked out from the buildings' heights, which in a real town are partly guessed.
     #[doc(hidden)]
     pub fn rests_on_heights(&self) -> bool {
-        self.group == WALKING || ["floor", "dwelling", "resident"].iter().any(|word| self.key.contains(word))
+        self.group == WALKING
+            || ["floor", "dwelling", "resident", "jobs", "pupils", "school_places"]
+                .iter()
+                .any(|word| self.key.contains(word))
     }
 
     /// A value for people, with a share as a percentage and thousands set apart.
@@ -162,6 +165,34 @@ fn streets() -> Vec<Figure> {
     group.1
 }
 
+fn land() -> Vec<Figure> {
+    use LandUse::{Building, Lot, Park, Path, Street, Unallocated, Water};
+    let mut group = Group("Land budget", Vec::new());
+    let rows: [(&str, &str, &str, &'static [LandUse]); 5] = [
+        ("street", "Streets", "Streets and paths with their pavements and verges, bridges included", &[Street, Path]),
+        (
+            "lot",
+            "Lots",
+            "Lots, with squares, shared courts and allotments; in a real town, every street block that has a building",
+            &[Lot, Building],
+        ),
+        ("park", "Park land", "Parks, cut at the area's edge", &[Park]),
+        ("water", "Water", "The sea, lakes and rivers", &[Water]),
+        (
+            "unallocated",
+            "Unallocated",
+            "All other land: left-over lawn, lots that could not be built on, and open country",
+            &[Unallocated],
+        ),
+    ];
+    for (key, name, what, kinds) in rows {
+        group.add([&format!("{key}_land_share"), name], SHARE, &format!("{what} ÷ area"), |study| {
+            study.land.share(kinds)
+        });
+    }
+    group.1
+}
+
 fn buildings() -> Vec<Figure> {
     let mut group = Group("Buildings", Vec::new());
     let built =
@@ -184,18 +215,23 @@ fn buildings() -> Vec<Figure> {
         floors(study) / built(study, Building::area)
     });
     group.add(
-        ["coverage", "Coverage"],
+        ["coverage", "Coverage of lots"],
         SHARE,
         "Footprint ÷ the area of lots with a building; a real town has no lots",
         move |study| built(study, Building::area) / lots(study),
     );
     group.add(
-        ["floor_area_ratio", "Floor area ratio"],
+        ["floor_area_ratio", "Net floor area ratio"],
         ("", 2),
         "Floor area ÷ the area of lots with a building",
         move |study| floors(study) / lots(study),
     );
-    group.add(["floor_area_m2", "Floor area"], ("m²", 0), "Footprint × floors, walls and stairs included", floors);
+    group.add(
+        ["floor_area_m2", "Floor area"],
+        ("m²", 0),
+        "Footprint × floors of each part, walls and stairs included",
+        floors,
+    );
     group.add(["ground_covered_share", "Ground covered"], SHARE, "Footprint ÷ area", move |study| {
         built(study, Building::area) / 1e6 / study.area.km2()
     });
@@ -214,7 +250,7 @@ fn buildings() -> Vec<Figure> {
             _ => format!("Of buildings whose use is {}", purpose.name()),
         };
         group.add([&names[0], &names[1]], ("m²", 0), &definition, move |study| {
-            sum(study, |plot| floor_area(plot.lot(), purpose))
+            sum(study, |plot| plot.lot().floor_area(purpose))
         });
     }
     group.1
@@ -236,6 +272,28 @@ fn people() -> Vec<Figure> {
     group.add(["residents_per_km2", "Population density"], ("per km²", 0), "Residents ÷ area", |study| {
         residents(study) / study.area.km2()
     });
+    let floors =
+        |study: &Study, uses: &[Use]| sum(study, |plot| uses.iter().map(|&it| plot.lot().floor_area(it)).sum());
+    let jobs =
+        "An estimate: floor area ÷ `people.office_job_m2`, `people.shop_job_m2` or `people.other_job_m2`, by its use";
+    group.add(["jobs", "Jobs"], ("", 0), jobs, move |study| {
+        let p = &study.scenario.parameters;
+        let others =
+            floors(study, &[Use::School, Use::Clinic, Use::Civic, Use::Works, Use::Other]) - sum(study, unstaffed_area);
+        (floors(study, &[Use::Office]) / p.office_job_area
+            + floors(study, &[Use::Shop]) / p.shop_job_area
+            + others / p.other_job_area)
+            .round()
+    });
+    group.add(["pupils", "Pupils"], ("", 0), "An estimate: residents × `people.pupil_share`", |study| {
+        (residents(study) * study.scenario.parameters.pupil_share).round()
+    });
+    let places = "An estimate: the floor area of schools ÷ `people.school_place_m2`";
+    group.add(["school_places", "School places"], ("", 0), places, move |study| {
+        (floors(study, &[Use::School]) / study.scenario.parameters.school_place_area).round()
+    });
+    let parking = "Parking kerb ÷ `people.parking_bay_m`, garages, and car parks ÷ `people.car_park_m2`; a real town counts only its mapped car parks";
+    group.add(["parking_spaces", "Parking spaces"], ("", 0), parking, |study| study.parking_spaces.round());
     group.add(["park_share", "Parks"], SHARE, "The parks whose middle is in the area ÷ area", move |study| {
         parks(study) / 1e6 / study.area.km2()
     });
@@ -287,6 +345,12 @@ fn walking() -> Vec<Figure> {
 
 fn sum(study: &Study, of: impl Fn(&Plot) -> f64) -> f64 {
     study.plots.iter().map(of).sum()
+}
+
+/// The floor area of a shed or a garage, where nobody works.
+fn unstaffed_area(plot: &Plot) -> f64 {
+    let is_shed = plot.lot().building.as_ref().is_some_and(|it| matches!(it.style, Style::Shed | Style::Underground));
+    if is_shed { plot.lot().floor_area(Use::Other) } else { 0.0 }
 }
 
 fn residents(study: &Study) -> f64 {

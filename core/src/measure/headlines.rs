@@ -8,7 +8,7 @@ use crate::scenario::{Area, Scenario};
 /// Each figure's key, and a name short enough for a narrow panel.
 const SHOWN: [(&str, &str); 6] = [
     ("residents", "residents"),
-    ("floor_area_ratio", "floor area ratio"),
+    ("floor_area_ratio", "net floor ratio"),
     ("intersections_per_km2", "intersections/km2"),
     ("park_m2_per_resident", "park m2/resident"),
     ("school_5min_share", "school in 5 min"),

@@ -2,9 +2,11 @@
 
 mod figures;
 mod headlines;
+mod land_budget;
 mod lines;
 mod network;
 mod parcels;
+mod parking;
 mod plots;
 mod streets;
 mod study;

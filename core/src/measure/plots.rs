@@ -20,7 +20,7 @@ impl Plot {
     pub const DESTINATIONS: [Use; 4] = [Use::Shop, Use::School, Use::Clinic, Use::Park];
 
     pub(super) fn new(lot: &Arc<Lot>, p: &Parameters) -> Self {
-        let homes = floor_area(lot, Use::Home);
+        let homes = lot.floor_area(Use::Home);
         let is_one_house = lot.building.as_ref().is_some_and(|building| building.style == Style::Cottage);
         let dwellings = if homes == 0.0 {
             0.0
@@ -48,17 +48,6 @@ impl Plot {
         let asked =
             Self::DESTINATIONS.iter().zip(self.minutes).filter(|(kind, _)| destination.is_none_or(|it| it == **kind));
         asked.map(|(_, minutes)| minutes).reduce(f64::max).unwrap_or(f64::INFINITY)
-    }
-}
-
-/// The gross floor area that a lot gives to one use. A mixed one has a shop under flats.
-pub(super) fn floor_area(lot: &Lot, purpose: Use) -> f64 {
-    let Some(building) = &lot.building else { return 0.0 };
-    match (lot.purpose, purpose) {
-        (Use::Mixed, Use::Shop) => building.area().min(building.floor_area()),
-        (Use::Mixed, Use::Home) => (building.floor_area() - building.area()).max(0.0),
-        (own, _) if own == purpose => building.floor_area(),
-        _ => 0.0,
     }
 }
 

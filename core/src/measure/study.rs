@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use glam::DVec2;
 
+use super::land_budget::LandBudget;
 use super::walking::Walks;
-use super::{Figure, Network, Plot, warnings};
+use super::{Figure, Network, Plot, parking, warnings};
 use crate::pace::{Pace, finish, resume};
 use crate::pipeline::Clock;
 use crate::plan::Atlas;
@@ -30,6 +31,8 @@ pub struct Study {
     pub plots: Vec<Plot>,
     /// What the scenario asks for in the area and did not get.
     pub warnings: Vec<String>,
+    pub(super) land: LandBudget,
+    pub(super) parking_spaces: f64,
     walks: Walks,
 }
 
@@ -59,6 +62,8 @@ impl Study {
             plots.extend(lots.iter().filter(|lot| area.contains(lot.middle)).map(|lot| Plot::new(lot, p)));
             pace.spend(100 * lots.len()).await;
         }
+        let land = LandBudget::of(&near, &generator.land, &area, pace).await;
+        let parking_spaces = parking::spaces(&near, &area, p);
         let reach = if plots.is_empty() { 0.0 } else { OUTREACH * p.walking_pace };
         let is_in_reach = |site: DVec2| area.distance_to(site) < reach + 1.1 * generator.cells.frame.size;
         let around = atlas.layout_of(area.bounds().grown(reach), is_in_reach, pace).await;
@@ -70,7 +75,7 @@ impl Study {
         }
         let mut warnings = warnings::of(atlas, &area, area.bounds(), pace).await;
         warnings.extend(warnings::near_the_edge(&scenario, &area, reach));
-        Self { warnings, scenario, area, network, plots, walks }
+        Self { warnings, scenario, area, network, plots, land, parking_spaces, walks }
     }
 }
 

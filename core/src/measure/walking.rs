@@ -7,7 +7,6 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
 use super::Plot;
-use super::plots::floor_area;
 use crate::land::Land;
 use crate::layout::{GroundKind, Layout, Lot, Place, Street, Structure, Use};
 use crate::pace::Pace;
@@ -111,7 +110,7 @@ impl Walks {
         let door = if lot.building.is_some() { self.graph.add_node(lot.path.to) } else { gate };
         self.connect(gate, door, lot.path.length() / self.speed);
         self.doors.insert(lot.id, door);
-        let serves = |kind: Use| lot.purpose == kind || floor_area(lot, kind) > 0.0;
+        let serves = |kind: Use| lot.purpose == kind || lot.floor_area(kind) > 0.0;
         for destination in (0..4).filter(|&index| serves(Plot::DESTINATIONS[index])).map(NodeIndex::new) {
             self.graph.add_edge(destination, door, 0.0);
             if lot.building.is_none() {

@@ -34,7 +34,8 @@ pub(super) async fn of(atlas: &mut Atlas, area: &Area, bounds: Bounds, pace: &Pa
     let cells: Vec<Arc<Neighbourhood>> = atlas.neighbourhoods(bounds).collect();
     let (scenario, is_inside) = (atlas.scenario(), |point: DVec2| area.contains(point) && bounds.contains(point));
     let places = scenario.places.iter().filter(|place| is_inside(place.at));
-    let mut warnings: Vec<String> = places.filter_map(|place| missed(place, &layout)).collect();
+    let mut warnings = scenario.unmet_needs();
+    warnings.extend(places.filter_map(|place| missed(place, &layout)));
     warnings.extend(vacancy(&cells, is_inside).map(|cause| format!("most lots here are left empty, because {cause}")));
     for district in scenario.districts.iter().filter(|it| it.has_settings() && is_inside(it.area.bounds().centre())) {
         let is_its_own = |point: DVec2| district.area.contains(point);

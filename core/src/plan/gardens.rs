@@ -1,10 +1,11 @@
-//! Lots on the sheet: the ground around each building, the path to its door, parks and squares.
+//! Convex lots on the sheet: the ground around each building, the path to its door, parks and squares.
 
 use glam::{DVec2, IVec2};
 
 use super::Cover;
 use super::paving::BANK_SLOPE;
 use super::sheet::{Draft, SIDE, Sheet, topsoil};
+use super::surfaces::fountain;
 use crate::land::Biome;
 use crate::layout::{Building, Footprint, Garden, Grade, Layout, Lot, Pond, Raster, Role, Style, Use, least_depths};
 use crate::pace::Pace;
@@ -24,7 +25,7 @@ pub(super) async fn lay_out(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
     let near = sheet.bounds().grown(VERGE);
     let gardens = || {
         let lots = layout.lots.iter().filter(|lot| lot.reach().touches(near));
-        lots.filter_map(|lot| Some((lot, lot.garden.as_ref()?)))
+        lots.filter_map(|lot| Some((lot, lot.garden()?)))
     };
     for (lot, garden) in gardens() {
         landscape(sheet, lot, garden, pace).await;
@@ -169,31 +170,16 @@ fn around_building(
         && from_path > 0.5
         && spot.sides.iter().find(|side| side.depth(spot.point) == spot.depth).is_some_and(is_hedge)
     {
-        draft.column.topper = match draft.column.biome {
-            Biome::Desert => Block::ADOBE,
-            Biome::Plains => Block::HEDGE,
-            Biome::Taiga => Block::NEEDLES,
-        };
+        draft.column.topper = hedge_of(draft.column.biome);
     }
 }
 
 fn square(draft: &mut Draft, spot: &Spot<'_>, lot: &Lot, grade: &Grade) {
-    /// The radius of the fountain's basin, in metres.
-    const BASIN: f64 = 3.6;
     let (middle, from_middle) = (lot.path.to, spot.point.distance(lot.path.to));
     let is_banded = (from_middle as i32 + 2) % 6 == 0 || (2.0..3.0).contains(&spot.depth);
     draft.cover_with(Cover::Paved, if is_banded { Block::COBBLES } else { Block::SANDSTONE });
     (draft.height, draft.column.subsoil) = (grade.at(spot.point) as f32, Block::MASONRY);
-    if from_middle < BASIN {
-        let rim = grade.at(middle).ceil() as f32 + 1.0;
-        let (cover, height) = match from_middle {
-            ..0.8 => (Cover::Paved, rim + 2.0),
-            _ if from_middle < BASIN - 1.4 => (Cover::Water, rim - 1.0),
-            _ => (Cover::Paved, rim),
-        };
-        draft.cover_with(cover, Block::MASONRY);
-        (draft.height, draft.column.water) = (height, rim as u16);
-    }
+    fountain(draft, from_middle, grade.at(middle));
 }
 
 fn park(draft: &mut Draft, spot: &Spot<'_>, lot: &Lot, pond: Option<Pond>) {
@@ -215,7 +201,7 @@ fn park(draft: &mut Draft, spot: &Spot<'_>, lot: &Lot, pond: Option<Pond>) {
     }
 }
 
-fn dig_pond(draft: &mut Draft, offset: DVec2, pond: Pond) {
+pub(super) fn dig_pond(draft: &mut Draft, offset: DVec2, pond: Pond) {
     // Three lobes keep it from being a circle.
     let bearing = offset.normalize_or(DVec2::X);
     let lobes = bearing.rotate(bearing).rotate(bearing).dot(DVec2::from_angle(pond.centre.x % 6.0));
@@ -230,6 +216,14 @@ fn dig_pond(draft: &mut Draft, offset: DVec2, pond: Pond) {
 }
 
 /// Parks are watered, even in the desert.
-fn lawn(biome: Biome) -> Block {
+pub(super) fn lawn(biome: Biome) -> Block {
     if biome == Biome::Taiga { Block::SNOW } else { Block::GRASS }
+}
+
+pub(super) fn hedge_of(biome: Biome) -> Block {
+    match biome {
+        Biome::Desert => Block::ADOBE,
+        Biome::Plains => Block::HEDGE,
+        Biome::Taiga => Block::NEEDLES,
+    }
 }

@@ -1,4 +1,4 @@
-//! A real town's buildings on the sheet: the ground under them, and the paths to their doors.
+//! Buildings of any shape on the sheet: the ground under them, and the paths to their doors.
 
 use super::Cover;
 use super::sheet::Sheet;
@@ -13,7 +13,7 @@ const PATH_RADIUS: f64 = 0.9;
 pub(super) async fn found(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
     let window = sheet.window();
     let massed = || layout.buildings().filter_map(|(lot, building)| Some((lot, building, building.as_massed()?)));
-    for (lot, ..) in massed().filter(|(.., massed)| massed.doorway.is_some()) {
+    for (lot, ..) in massed().filter(|(lot, _, massed)| massed.doorway.is_some() && !lot.is_known()) {
         lead_to_door(sheet, lot, pace).await;
     }
     for (_, building, massed) in massed() {

@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2};
 
 use super::flood::Flood;
 use super::sheet::{APRON, Draft, SIDE, Sheet};
-use super::{Column, Plant, Tier, fields, gardens, grounds, houses, levels, paving, planting, surveyed};
+use super::{Column, Plant, Tier, fields, gardens, grounds, houses, landscapes, levels, paving, planting, surveyed};
 use crate::city::{Generator, Neighbourhood};
 use crate::layout::{Layout, Lot, Street};
 use crate::pace::Pace;
@@ -29,8 +29,7 @@ impl MegachunkPlan {
     /// The ground whose neighbourhoods a plan reads: a road on a border this far out still shapes its apron.
     pub(super) fn reads(generator: &Generator, at: MegachunkPos) -> Bounds {
         let p = generator.parameters();
-        Sheet::bounds_of(at)
-            .grown((p.main_width / 2.0 + p.pavement).max(p.country_road_width) + paving::EARTHWORK_REACH)
+        Sheet::bounds_of(at).grown(p.main_section().half_width().max(p.country_road_width) + paving::EARTHWORK_REACH)
     }
 
     pub(super) async fn new(
@@ -66,6 +65,7 @@ impl MegachunkPlan {
         flood.assign(&mut sheet, pace).await;
         paving::pave(&mut sheet, generator, layout, pace).await;
         gardens::lay_out(&mut sheet, layout, pace).await;
+        landscapes::lay_out(&mut sheet, layout, pace).await;
         let mut tiers = Vec::new();
         if let Some(backdrop) = &layout.backdrop {
             grounds::cover(&mut sheet, backdrop, layout, pace).await;
@@ -73,6 +73,8 @@ impl MegachunkPlan {
             houses::found(&mut sheet, layout, pace).await;
             grounds::flood(&mut sheet, layout, pace).await;
             tiers = levels::stack(&mut sheet, layout, &ground, pace).await;
+        } else {
+            houses::found(&mut sheet, layout, pace).await;
         }
         for cell in neighbourhoods {
             fields::plough(&mut sheet, generator, &flood, cell, pace).await;
@@ -121,6 +123,18 @@ impl MegachunkPlan {
     /// The lots that reach into it.
     pub fn lots(&self) -> impl Iterator<Item = &Lot> {
         self.layout.lots.iter().map(|lot| &**lot).filter(|lot| lot.bounds().touches(self.at.bounds()))
+    }
+
+    /// What the street at (x, z) is called, or else the one that the lot there faces, and then its neighbourhood.
+    #[doc(hidden)]
+    pub fn name_at(&self, point: DVec2) -> Option<String> {
+        let cell = self.owner(point.floor().as_ivec2());
+        let faced =
+            || self.lots().find(|lot| lot.contains(point)).and_then(|lot| cell.ways().find(|it| it.id == lot.street));
+        let street = cell.ways().find(|it| it.bounds().contains(point) && it.distance_to(point) < 0.0).or_else(faced);
+        let names: Vec<&str> =
+            street.and_then(|it| it.label.name.as_deref()).into_iter().chain(cell.name.as_deref()).collect();
+        (!names.is_empty()).then(|| names.join(", "))
     }
 
     /// The number of states that jump flooding goes through: its seeds, then one for each jump.

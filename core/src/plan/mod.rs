@@ -8,11 +8,13 @@ mod flood;
 mod gardens;
 mod grounds;
 mod houses;
+mod landscapes;
 mod levels;
 mod megachunk;
 mod paving;
 mod planting;
 mod sheet;
+mod surfaces;
 mod surveyed;
 #[cfg(test)]
 mod tests;

@@ -3,10 +3,10 @@
 use glam::DVec2;
 
 use super::Cover;
-use super::sheet::{Draft, Sheet};
+use super::sheet::{Draft, Sheet, topsoil};
 use crate::city::{DEEPEST_BOARDWALK, FREEBOARD, Generator};
 use crate::land::Biome;
-use crate::layout::{Grade, Layout, Profile, Street, StreetClass};
+use crate::layout::{CrossSection, Grade, Layout, Profile, Street, StreetClass};
 use crate::pace::Pace;
 use crate::space::{Capsule, Convex};
 use crate::voxels::Block;
@@ -27,9 +27,12 @@ pub(super) enum Strip {
     Verge,
     Parapet,
     Ballast,
+    Grass,
     Footpath,
     Pavement,
+    CycleTrack,
     Kerb,
+    Parking,
     Carriageway,
     Marking,
     Track,
@@ -50,6 +53,8 @@ pub(super) struct Station {
     pub(super) along: f64,
     /// From the centre line, as if the street had its usual width here.
     pub(super) across: f64,
+    /// The same, negative on the side that is not to the `perp` of the street.
+    pub(super) aside: f64,
     pub(super) is_straight: bool,
 }
 
@@ -103,8 +108,12 @@ pub(super) async fn survey(
                 let farthest = radius + reach.min(f64::from(sheet.drafts[index].clearance.max(0.0)) + 0.01);
                 if offset.length_squared() < farthest * farthest && limit.is_none_or(|cell| cell.contains(point)) {
                     let across = offset.length();
-                    let station =
-                        Station { along: start + along, across: across - widening, is_straight: ahead == along };
+                    let station = Station {
+                        along: start + along,
+                        across: across - widening,
+                        aside: (across - widening).copysign(offset.y),
+                        is_straight: ahead == along,
+                    };
                     visit(index, &mut sheet.drafts[index], point, (across - radius) as f32, station);
                 }
             }
@@ -146,20 +155,34 @@ async fn claim(
     survey(sheet, street, EARTHWORK_REACH, limit, pace, visit).await;
 }
 
-pub(super) fn strip_at(street: &Street, Station { along, across, is_straight }: &Station) -> Strip {
+pub(super) fn strip_at(street: &Street, Station { along, across, aside, is_straight }: &Station) -> Strip {
     let from_kerb = across - street.width / 2.0;
     if street.class == StreetClass::Path {
         return Strip::Footpath;
-    } else if from_kerb >= 0.0 {
-        return if from_kerb < 1.0 && street.pavement >= 2.0 { Strip::Kerb } else { Strip::Pavement };
     }
-    let from_crossing = street.crossings.iter().map(|crossing| (crossing - along).abs()).fold(f64::INFINITY, f64::min);
+    let from_crossing =
+        || street.crossings.iter().map(|crossing| (crossing - along).abs()).fold(f64::INFINITY, f64::min);
+    if from_kerb >= 0.0 {
+        return match street.section {
+            Some(section) if from_kerb < section.verge && from_crossing() >= 1.5 => Strip::Grass,
+            Some(section) if (0.0..section.cycle_track).contains(&(from_kerb - section.verge)) => Strip::CycleTrack,
+            _ if from_kerb < 1.0 && street.pavement >= 2.0 => Strip::Kerb,
+            _ => Strip::Pavement,
+        };
+    }
+    let (from_crossing, is_clear) = (from_crossing(), street.lined.contains(along));
+    let driven = street.section.map_or(-street.width / 2.0..street.width / 2.0, CrossSection::driven);
+    if is_clear && from_crossing > 3.5 && !(driven.start..=driven.end).contains(aside) {
+        return Strip::Parking;
+    }
     let is_marked = match street.surface {
         Block::COBBLES => return if from_crossing < 1.5 { Strip::Marking } else { Strip::Carriageway },
         Block::ASPHALT if from_crossing < 1.5 => phase(across + 0.5, 2.0) < 1.0,
         Block::ASPHALT => {
-            let is_lined = street.width >= 6.0 && street.lined.contains(along) && from_crossing > 3.5;
-            is_lined && *across < 0.5 && phase(*along, 7.0) < 3.0
+            let (lanes, width) = (street.section.map_or(2, |section| section.lanes), driven.end - driven.start);
+            let mut lines = (1..lanes).map(|line| driven.start + width * f64::from(line) / f64::from(lanes));
+            let is_lined = width >= 6.0 && is_clear && from_crossing > 3.5;
+            is_lined && phase(*along, 7.0) < 3.0 && lines.any(|line| (aside - line).abs() < 0.5)
         }
         _ => false,
     };
@@ -179,8 +202,12 @@ fn surface(draft: &mut Draft, claim: &Claim, highest_fill: f32) {
         Strip::Carriageway if claim.is_cobbled => (Cover::Carriageway, Block::COBBLES),
         Strip::Marking => (Cover::Carriageway, Block::MARKING),
         Strip::Carriageway => (Cover::Carriageway, Block::ASPHALT),
+        Strip::Parking => (Cover::Carriageway, if claim.is_cobbled { Block::KERB } else { Block::ROOFING }),
+        Strip::CycleTrack => (Cover::Pavement, Block::ROSE),
+        Strip::Grass if !is_bridge => (Cover::Pavement, topsoil(draft.column.biome)),
+        Strip::Footpath if claim.is_cobbled => (Cover::Path, Block::COBBLES),
         Strip::Kerb => (Cover::Pavement, Block::KERB),
-        Strip::Pavement => (Cover::Pavement, Block::PAVEMENT),
+        Strip::Pavement | Strip::Grass => (Cover::Pavement, Block::PAVEMENT),
         _ => (Cover::Path, if claim.is_step { Block::MASONRY } else { Block::GRAVEL }),
     };
     draft.cover_with(cover, surface);

@@ -92,7 +92,7 @@ pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout,
             sheet.get(column).filter(|draft| draft.clearance > 1.5 && draft.column.topper == Block::AIR)
         {
             let species = choose(generator, draft, column, &mut chance).filter(|_| !crowds_a_wall(layout, column));
-            pace.spend(if species.is_some() && layout.backdrop.is_some() { 3 * layout.lots.len() } else { 0 }).await;
+            pace.spend(if species.is_some() { 3 * layout.lots.len() } else { 0 }).await;
             plants.extend(species.map(|species| Plant::on(draft, column, species, chance)));
         }
         pace.spend(50).await;
@@ -111,13 +111,12 @@ pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout,
     plants
 }
 
-/// Whether a column is too near a real building for anything to grow there. A garden keeps its own distance.
+/// Whether a column is too near a building for anything to grow there. A convex lot's garden keeps its own distance.
 fn crowds_a_wall(layout: &Layout, column: IVec2) -> bool {
     const LEAST: f64 = 3.0;
     let point = sample_point(column);
-    let mut shapes = layout.lots.iter().filter(|lot| !lot.is_known()).map(|lot| &lot.shape);
-    layout.backdrop.is_some()
-        && shapes.any(|shape| shape.bounds().grown(LEAST).contains(point) && shape.depth(point) > -LEAST)
+    let mut shapes = layout.buildings().filter(|(lot, _)| lot.garden().is_none()).map(|(_, building)| &building.shape);
+    shapes.any(|shape| shape.bounds().grown(LEAST).contains(point) && shape.depth(point) > -LEAST)
 }
 
 fn choose(generator: &Generator, draft: &Draft, column: IVec2, chance: &mut Chance) -> Option<Species> {
@@ -175,6 +174,8 @@ impl Flora {
                 }
             }
             (Cover::Yard, _) => (0.03, 0.0, &[Oak, Oak, Birch, Birch, Cherry], &[]),
+            (Cover::Wood, Biome::Desert) => (0.4, 0.05, &[Palm], &[Tuft(Block::SCRUB)]),
+            (Cover::Wood, Biome::Taiga) => (0.6, 0.0, &[Spruce], &[]),
             (Cover::Wood, _) => (0.6, 0.05, &[Oak, Oak, Birch, Spruce], &[Tuft(Block::LEAVES)]),
             _ => return None,
         };

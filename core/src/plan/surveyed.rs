@@ -74,8 +74,8 @@ pub(super) fn cover_of(strip: Strip) -> Cover {
     match strip {
         Strip::Ballast => Cover::Rail,
         Strip::Verge | Strip::Footpath => Cover::Path,
-        Strip::Parapet | Strip::Pavement | Strip::Kerb => Cover::Pavement,
-        Strip::Carriageway | Strip::Marking | Strip::Track => Cover::Carriageway,
+        Strip::Parapet | Strip::Grass | Strip::Pavement | Strip::CycleTrack | Strip::Kerb => Cover::Pavement,
+        Strip::Parking | Strip::Carriageway | Strip::Marking | Strip::Track => Cover::Carriageway,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{GENERATOR_VERSION, Parameter, Scenario, Unopened};
+use super::{GENERATOR_VERSION, Scenario, Unopened};
 use crate::basemap::Basemap;
 use crate::document::{InputError, Node, Value};
 
@@ -128,9 +128,11 @@ impl Scenario {
         Unopened::from_json(text)?.open(opener)
     }
 
-    /// A preset, with this scenario's generator, seed and town.
+    /// A preset, with this scenario's seed and town, and with its generator if that has the preset.
     pub fn with_preset(&self, name: &str) -> Result<Self, InputError> {
-        let preset = Self::preset(name)?.with_generator(self.generator)?.with_seed(&self.seed);
+        let preset = Self::preset(name)?;
+        let generator = self.generator.max(preset.generator);
+        let preset = preset.with_generator(generator)?.with_seed(&self.seed);
         self.basemap.clone().into_iter().try_fold(preset, Self::with_basemap)
     }
 
@@ -152,37 +154,13 @@ impl Scenario {
                     Path::new(linked.source.files.first().unwrap_or(&linked.name)).file_name().unwrap_or_default();
                 crate::document::printable(file.to_string_lossy().split('.').next().unwrap_or_default())
             }
-            None => format!("{}, seed {}", self.base, self.seed),
+            None => format!("{}, seed {}", self.base.name, self.seed),
         }
     }
 
     /// Whom to credit wherever its town shows.
     pub fn credit(&self) -> Option<String> {
         self.basemap()?.site.credit()
-    }
-
-    /// A warning, if it changes keys that shape only generated towns while it has a real one.
-    pub fn idle_keys(&self) -> Option<String> {
-        const IDLE: [&str; 7] = ["city.", "streets.", "lots.", "buildings.", "village.", "country.", "biomes."];
-        let usual = Self::default();
-        let changed = Parameter::all().iter().filter(|it| (it.get)(&self.parameters) != (it.get)(&usual.parameters));
-        let mut idle: Vec<String> = changed
-            .filter(|it| IDLE.iter().any(|start| it.key.starts_with(start)))
-            .map(|it| format!("`{}`", it.key))
-            .collect();
-        if self.base != usual.base && !idle.is_empty() {
-            idle = vec![format!("the preset `{}`", self.base)];
-        }
-        idle.extend(
-            self.districts.iter().any(|district| !district.settings.is_empty()).then(|| "a district's keys".into()),
-        );
-        idle.extend((!self.places.is_empty()).then(|| "pinned places".into()));
-        (self.basemap.is_some() && !idle.is_empty()).then(|| {
-            format!(
-                "a real town stays as it is mapped, whatever is set for generated land and towns: {}",
-                idle.join(", ")
-            )
-        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod basemap;
 mod district;
 mod generators;
+mod idle;
 mod parameter;
 mod presets;
 mod read;
@@ -18,7 +19,10 @@ pub(crate) use district::{District, Place};
 pub use generators::GENERATOR_VERSION;
 pub use parameter::{Parameter, Range, Scope};
 pub(crate) use read::Unopened;
-pub(crate) use table::{Noise, Parameters, Pattern};
+pub(crate) use table::{LotMethod, Network, Noise, Parameters, Pattern};
+
+use generators::Chosen;
+use presets::{PRESETS, Preset};
 
 use crate::document::{InputError, Node, choose};
 
@@ -31,9 +35,10 @@ const LONGITUDE: &str = "site.longitude_deg";
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
     generator: u32,
-    base: &'static str,
+    base: &'static Preset,
     seed: String,
     pub(crate) parameters: Parameters,
+    chosen: Chosen,
     pub(crate) districts: Vec<District>,
     pub(crate) places: Vec<Place>,
     basemap: Option<Linked>,
@@ -46,9 +51,10 @@ impl Default for Scenario {
         let parameters = Parameters::default();
         Self {
             generator: 1,
-            base: "default",
+            base: &PRESETS[0],
             seed: "1".into(),
             parameters,
+            chosen: Chosen::default(),
             districts: Vec::new(),
             places: Vec::new(),
             basemap: None,
@@ -63,15 +69,14 @@ impl Scenario {
 
     /// The names of the presets.
     pub fn presets() -> impl Iterator<Item = &'static str> {
-        presets::PRESETS.iter().map(|(name, _)| *name)
+        PRESETS.iter().map(|preset| preset.name)
     }
 
-    /// The preset of this name, with seed 1, as generator 1 makes it.
+    /// The preset of this name, with seed 1, as the first generator that has it makes it.
     pub fn preset(name: &str) -> Result<Self, InputError> {
-        let (base, change) = choose("preset", name, presets::PRESETS.map(|preset| (preset.0, preset)))?;
-        let mut scenario = Self { base, ..Self::default() };
-        change(&mut scenario.parameters);
-        Ok(scenario)
+        let base = choose("preset", name, PRESETS.iter().map(|preset| (preset.name, preset)))?;
+        let generator = base.first_generator();
+        Ok(Self { generator, base, parameters: base.values(generator), ..Self::default() })
     }
 
     /// Reads the contents of a scenario file.
@@ -104,7 +109,7 @@ impl Scenario {
 
     /// The preset that it started from.
     pub fn base(&self) -> &'static str {
-        self.base
+        self.base.name
     }
 
     /// The seed, as it was given.
@@ -131,7 +136,7 @@ impl Scenario {
     /// release adds leave it as it is.
     pub fn file_name(&self) -> String {
         let hash = xxhash_rust::xxh3::xxh3_64(self.identity().to_string().as_bytes());
-        format!("{}-{hash:016x}", if self.basemap.is_some() { "basemap" } else { self.base })
+        format!("{}-{hash:016x}", if self.basemap.is_some() { "basemap" } else { self.base.name })
     }
 
     pub(crate) fn seed_bits(&self) -> u64 {

@@ -18,6 +18,8 @@ pub struct Parameter {
     pub scope: Scope,
     /// What it does, as a sentence without its full stop.
     pub help: &'static str,
+    /// The first version of the scenario format that has it.
+    pub(super) since: i32,
     pub(super) range: fn() -> Range,
     pub(super) get: fn(&Parameters) -> f64,
     pub(super) set: fn(&mut Parameters, f64),
@@ -60,6 +62,11 @@ impl Parameter {
     /// The values that it may take.
     pub fn range(&self) -> Range {
         (self.range)()
+    }
+
+    /// Its place in [`Parameter::all`].
+    pub(super) fn index(&self) -> usize {
+        PARAMETERS.iter().take_while(|it| it.key != self.key).count()
     }
 
     /// The parameter that an entry's key names, and the entry's value in the form that `set` takes.
@@ -147,7 +154,7 @@ macro_rules! choices {
 }
 
 macro_rules! parameters {
-    ($($key:literal $field:ident: $type:ty = $default:expr, $limits:expr, $unit:literal, $scope:ident, $help:literal;)+) => {
+    ($($key:literal $([$since:literal])? $field:ident: $type:ty = $default:expr, $limits:expr, $unit:literal, $scope:ident, $help:literal;)+) => {
         use $crate::scenario::parameter::{Parameter, Scope, Setting};
 
         /// A value for every key.
@@ -169,6 +176,7 @@ macro_rules! parameters {
             unit: $unit,
             scope: Scope::$scope,
             help: $help,
+            since: [$($since,)? 1][0],
             range: || <$type>::range($limits),
             get: |all| all.$field.to_number(),
             set: |all, number| all.$field = <$type>::from_number(number),

@@ -11,8 +11,8 @@ use crate::space::{Segment, WORLD_REACH};
 
 /// The most districts, the most places, and the most corners of one district.
 const MAX_ITEMS: usize = 1000;
-/// The keys that release 1 could not have stored.
-const NEW_IN_VERSION_2: &[&str] = &["generator", "basemap", "elevation", LONGITUDE];
+/// The keys that release 1 could not have stored, besides parameters.
+const NEW_IN_VERSION_2: &[&str] = &["generator", "basemap", "elevation"];
 
 /// A scenario as it was read, before any basemap that it names is opened.
 pub(crate) struct Unopened {
@@ -45,8 +45,9 @@ impl Unopened {
     /// Reads a preset's name, or a table of keys. Either is of generator `unversioned` unless it says otherwise.
     pub(crate) fn read(node: &Node, unversioned: u32) -> Result<Self, InputError> {
         if let Value::Text(name) = &node.value {
-            let scenario =
-                Scenario::preset(name).map_err(|error| error.on_line(node.line))?.with_generator(unversioned)?;
+            let preset = Scenario::preset(name).map_err(|error| error.on_line(node.line))?;
+            let generator = if preset.generator > 1 { GENERATOR_VERSION } else { unversioned };
+            let scenario = preset.with_generator(generator)?;
             return Ok(Self { scenario, basemap: None, is_unversioned: false });
         }
         let entries = distinct(node)?;
@@ -56,7 +57,9 @@ impl Unopened {
             Some(base) => Scenario::preset(base.text()?).map_err(|error| error.on_line(base.line))?,
             None => Scenario::default(),
         };
-        let mut scenario = base.with_generator(generator.unwrap_or(unversioned))?;
+        let mut scenario = base
+            .with_generator(generator.unwrap_or(unversioned))
+            .map_err(|error| error.on_line(find(&entries, "generator").and_then(|it| it.line)))?;
         for entry in &entries {
             const OWN_KEYS: [&str; 9] =
                 ["version", "generator", "basemap", "elevation", "basemap_hash", "base", "seed", "district", "place"];
@@ -95,6 +98,7 @@ impl Scenario {
         }
         let (parameter, value) = Parameter::read(entry)?;
         (parameter.set)(&mut self.parameters, value);
+        self.chosen.add(parameter);
         self.names_a_longitude |= parameter.key == LONGITUDE;
         Ok(self)
     }
@@ -121,14 +125,26 @@ impl Scenario {
 /// The generator that a file names, or that its version or its keys imply.
 fn generator_of(entries: &[Node]) -> Result<Option<u32>, InputError> {
     let version = find(entries, "version").map(|version| version.check_version(VERSION)).transpose()?;
-    let new_key = NEW_IN_VERSION_2.iter().find_map(|key| find(entries, key));
+    let districts = find(entries, "district").and_then(|list| list.list().ok()).unwrap_or_default();
+    let nested: Vec<Node> = districts.iter().flat_map(Node::flattened).flatten().collect();
+    let new_key = entries.iter().chain(&nested).find_map(|entry| Some((entry, novelty(entry)?)));
     match (version, new_key, find(entries, "generator")) {
-        (Some(1), Some(entry), _) => Err(entry.error(format!("`{}` needs `version = 2`", entry.key))),
+        (Some(1), Some((entry, name)), _) => Err(entry.error(format!("`{name}` needs `version = 2`"))),
         (Some(1), None, _) => Ok(Some(1)),
         (None, None, _) => Ok(None),
         (.., Some(generator)) => Ok(Some(generator.whole(1..=GENERATOR_VERSION as i32)? as u32)),
         _ => Ok(Some(GENERATOR_VERSION)),
     }
+}
+
+/// The key or the preset that an entry names, if release 1 did not have it.
+fn novelty(entry: &Node) -> Option<&str> {
+    let key = normalised(&entry.key);
+    if key == "base" {
+        return entry.text().ok().filter(|name| Scenario::preset(name).is_ok_and(|preset| preset.generator > 1));
+    }
+    let is_new = NEW_IN_VERSION_2.contains(&&*key) || Parameter::all().iter().any(|it| it.since > 1 && it.key == key);
+    is_new.then_some(&entry.key)
 }
 
 /// A table's entries under dotted keys, each key once.

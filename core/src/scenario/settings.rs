@@ -46,5 +46,5 @@ pub(super) fn read_for_a_district(entry: &Node) -> Result<(usize, f64), InputErr
         let key = parameter.key;
         return Err(entry.error(format!("`{key}` holds for a whole city or world, so a district cannot set it")));
     }
-    Ok((Parameter::all().iter().take_while(|it| it.key != parameter.key).count(), value))
+    Ok((parameter.index(), value))
 }

@@ -20,7 +20,7 @@ impl Scenario {
             }
         }
         let mut heading = "";
-        for parameter in Parameter::all() {
+        for parameter in Parameter::all().iter().filter(|it| it.since <= self.version() || it.key == LONGITUDE) {
             let (section, name) = parameter.key.split_once('.').unwrap_or_default();
             if std::mem::replace(&mut heading, section) != section {
                 lines.push(format!("\n[{section}]"));
@@ -57,8 +57,8 @@ impl Scenario {
     }
 
     fn brief_json(&self) -> Value {
-        let preset = Self::preset(self.base).unwrap_or_default();
-        self.json_with(|parameter| preset.value(parameter) != self.value(parameter) || parameter.key == LONGITUDE)
+        let defaults = self.defaults();
+        self.json_with(|it| (it.get)(&defaults) != (it.get)(&self.parameters) || it.key == LONGITUDE)
     }
 
     fn has(&self, parameter: &Parameter) -> bool {
@@ -75,7 +75,8 @@ impl Scenario {
             object["basemap"] = linked.name.as_str().into();
             object["basemap_hash"] = linked.map.hash().into();
         }
-        for parameter in Parameter::all().iter().filter(|parameter| self.has(parameter) && is_written(parameter)) {
+        let version = self.version();
+        for parameter in Parameter::all().iter().filter(|it| it.since <= version && self.has(it) && is_written(it)) {
             let (section, name) = parameter.key.split_once('.').unwrap_or_default();
             object[section][name] = parameter.written((parameter.get)(&self.parameters));
         }
@@ -87,7 +88,11 @@ impl Scenario {
 
     /// The oldest version of the format that holds it. What release 1 wrote is still written as it was.
     pub(crate) fn version(&self) -> i32 {
-        if self.generator == 1 && !self.names_a_longitude { 1 } else { VERSION }
+        let (own, usual) = (&self.parameters, self.defaults());
+        let changed = Parameter::all().iter().filter(|it| (it.get)(own) != (it.get)(&usual));
+        let mut keys =
+            changed.chain(self.districts.iter().flat_map(District::settings).map(|(parameter, _)| parameter));
+        if self.generator == 1 && !self.names_a_longitude && keys.all(|it| it.since == 1) { 1 } else { VERSION }
     }
 
     /// The keys that stand before the parameters.
@@ -96,7 +101,7 @@ impl Scenario {
         if self.version() > 1 {
             heading.extend(table([("generator", json!(self.generator))]));
         }
-        heading.extend(table([("base", json!(self.base)), ("seed", self.written_seed())]));
+        heading.extend(table([("base", json!(self.base.name)), ("seed", self.written_seed())]));
         heading
     }
 

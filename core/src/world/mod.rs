@@ -19,7 +19,7 @@ use crate::pipeline::{ChunkState, Clock, Demand, MeshChange, Progress, Scheduler
 use crate::plan::{Atlas, MegachunkPlan};
 use crate::scenario::Scenario;
 use crate::simulation::{Input, Inventory, Player, State, Target, Terrain, Tick, pick};
-use crate::space::{BlockPos, ChunkPos, WORLD_REACH};
+use crate::space::{BlockPos, ChunkPos, MegachunkPos, WORLD_REACH};
 use crate::voxels::{Block, Fill};
 
 /// A world with a player in it. [`World::step`] plays it, and [`World::load`] gives loading its share of each frame.
@@ -196,6 +196,13 @@ impl World {
     /// The scenario of the last tick.
     pub fn scenario(&self) -> &Scenario {
         &self.scenario
+    }
+
+    /// What the place at (x, z) is called, as far as that is known yet.
+    #[doc(hidden)]
+    pub fn name_at(&self, point: DVec2) -> Option<String> {
+        let generated = || self.scheduler.atlas.planned(MegachunkPos::containing(point))?.name_at(point);
+        self.scenario().basemap().and_then(|town| town.name_at(point)).or_else(generated)
     }
 
     /// The plans under this world. What is planned through it is not planned again by loading. An edit to it shows

@@ -243,14 +243,13 @@ impl Game {
     /// Names what is under the pointer or the crosshair, and else where the player stands.
     fn name_in_sight(&self) -> Option<String> {
         let (world, viewer) = (&self.session.play.world, self.session.viewer());
-        let town = world.scenario().basemap()?;
         let (eye, ray) = match self.session.panel {
             None if self.session.bird.is_none() => (self.session.camera().eye, viewer.gaze()),
             _ => self.cursor_ray()?,
         };
         let seen = bird::block_under(world, eye, ray).map(|target| IVec3::from(target.position).xz().as_dvec2() + 0.5);
-        let underfoot = || town.name_at(viewer.position.xz()).filter(|_| self.session.bird.is_none());
-        seen.and_then(|point| town.name_at(point)).or_else(underfoot)
+        let underfoot = || world.name_at(viewer.position.xz()).filter(|_| self.session.bird.is_none());
+        seen.and_then(|point| world.name_at(point)).or_else(underfoot)
     }
 
     /// The block under the crosshair, or under the pointer in the bird's-eye view and the planner's panel.

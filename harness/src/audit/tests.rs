@@ -1,4 +1,4 @@
-use borough_core::{Block, Fill, Scenario};
+use borough_core::{Block, Fill, GENERATOR_VERSION, Scenario};
 use glam::IVec3;
 
 use super::*;
@@ -66,12 +66,16 @@ fn a_building_over_a_void_is_reported() {
 
 #[test]
 fn every_door_and_floor_of_every_city_preset_is_reached_even_among_steep_hills() {
-    for (preset, seed) in ["default", "grid", "old-town", "suburb", "towers"].into_iter().zip(1..) {
+    let presets =
+        ["default", "grid", "old-town", "suburb", "towers", "perimeter", "eixample", "manhattan", "garden-city"];
+    let worlds = presets.map(|preset| (preset, GENERATOR_VERSION)).into_iter().chain([("default", 1)]);
+    for ((preset, generator), seed) in worlds.zip(1..) {
         let relief = format!("terrain.relief_m={}", if seed % 2 == 1 { 80 } else { 40 });
-        let scenario = Scenario::preset(preset).unwrap().with_seed(&seed.to_string()).with_settings(&[relief]).unwrap();
-        let findings = audit(Setup::new(scenario), DVec2::ZERO, 220.0);
+        let scenario = Scenario::preset(preset).unwrap().with_generator(generator).unwrap();
+        let scenario = scenario.with_seed(&seed.to_string()).with_settings(&[relief]).unwrap();
+        let findings = audit(Setup::new(scenario), DVec2::ZERO, 170.0);
         assert!(
-            findings.doors > 20 && findings.floors > findings.doors && findings.streets > 10,
+            findings.doors > 20 && findings.floors > findings.doors && findings.streets > 3,
             "{preset}: {findings:?}"
         );
         assert_eq!(

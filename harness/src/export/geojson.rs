@@ -31,7 +31,8 @@ pub(super) fn write(
     let land = unplanned.land();
     for cell in atlas.neighbourhoods(bounds).filter(|cell| !land.is_surveyed(cell.site) || !cell.lots.is_empty()) {
         if export.takes(cell.bounds()) {
-            let properties = json!({ "pattern": cell.pattern, "districts": cell.districts });
+            let mut properties = json!({ "pattern": cell.pattern, "districts": cell.districts });
+            cell.name.iter().for_each(|name| properties["name"] = name.as_str().into());
             export.features.polygon("neighbourhood", &cell.id.to_string(), &[cell.outline()], properties)?;
             cell.lots.iter().try_for_each(|lot| export.lot(lot, Some(cell.id)))?;
         }
@@ -103,11 +104,12 @@ impl Export<'_> {
             return Ok(());
         }
         if lot.is_known() {
-            let properties = json!({
+            let mut properties = json!({
                 "use": lot.purpose.name(),
                 "area_m2": rounded(lot.area(), 1),
                 "neighbourhood": cell.map(|cell| format!("neighbourhood-{cell}")),
             });
+            lot.open_space().into_iter().for_each(|kind| properties["open_space"] = kind.into());
             let kind = if lot.purpose == Use::Park { "park" } else { "lot" };
             self.features.region(
                 kind,
@@ -124,6 +126,7 @@ impl Export<'_> {
         properties["floors"] = building.floors.into();
         properties["height_m"] = rounded(building.height(), 2).into();
         properties["top_m"] = rounded(building.top(), 2).into();
+        properties["floor_area_m2"] = rounded(building.floor_area(), 1).into();
         properties["guessed"] = building.is_guessed().into();
         properties["use"] = lot.purpose.name().into();
         properties["style"] = building.style.name().into();
@@ -139,7 +142,8 @@ impl Export<'_> {
             &building.shape,
             labelled(properties, &lot.label),
         )?;
-        let has_parts = building.parts.iter().any(|part| matches!(part.kind, PartKind::Mapped(_)));
+        let is_mapped = |part: &Part| matches!(part.kind, PartKind::Mapped(_));
+        let has_parts = building.parts.iter().any(is_mapped) || !building.is_mapped() && building.parts.len() > 1;
         for (index, part) in
             building.parts.iter().enumerate().filter(|(_, it)| has_parts && it.kind != PartKind::Ornament)
         {
@@ -180,6 +184,12 @@ fn way(street: &Street) -> Value {
         "length_m": rounded(street.length(), 2),
         "structure": street.structure.name(),
     });
+    if let Some(section) = street.section {
+        properties["lanes"] = section.lanes.into();
+        properties["parked_sides"] = section.parked_sides.into();
+        properties["verge_m"] = section.verge.into();
+        properties["cycle_track_m"] = section.cycle_track.into();
+    }
     if let Some(kind) = street.kind {
         properties["way"] = kind.name().into();
         properties["surface"] = street.surface.name().into();

@@ -65,7 +65,7 @@ impl Facts {
                 "lot",
                 format!(
                     "{}, {:.0} m2, entered at {:.0},{:.0} ({faced})",
-                    lot.purpose.name(),
+                    lot.open_space().unwrap_or(lot.purpose.name()),
                     lot.area(),
                     lot.gate().x,
                     lot.gate().y
@@ -84,9 +84,9 @@ impl Facts {
         }
         let specific =
             rows[first_specific..].last().map(|(name, value)| format!("{name}: {value}")).unwrap_or_default();
-        let name = town.as_ref().and_then(|town| town.name_at(point));
+        let name = town.as_ref().map_or_else(|| plan.name_at(point), |town| town.name_at(point));
         rows.splice(..0, name.clone().map(|name| ("name", name)));
-        let place = if town.is_some() { name.unwrap_or_else(|| "no name".into()) } else { column.biome.name().into() };
+        let place = name.unwrap_or_else(|| if town.is_some() { "no name" } else { column.biome.name() }.into());
         let brief = format!(
             "{},{} y {} | megachunk {},{} | {place} | {specific}",
             at.x,

@@ -107,7 +107,9 @@ pub fn legend(layer: Layer) -> &'static str {
     match layer {
         Layer::Surface => "# building  = road  + pavement  ~ water  \" grass  . sand  _ snow  % town",
         Layer::Streets => "= road  + pavement or path  : trail  ~ water",
-        Layer::Lots => "h home  s shop  m mixed  o office  S school  C clinic  T town hall  p park  q square",
+        Layer::Lots => {
+            "h home  s shop  m mixed  o office  S school  C clinic  T town hall  p park  q square  g garden  w works"
+        }
         Layer::Floors => "1-9 floors  A 10 to 19  B 20 to 29 ...",
         Layer::Walk => "minutes on foot from the cursor: 1-9, a-f for 10 to 15, > for more",
         Layer::Cells => "@ site  a letter for each cell",
@@ -216,6 +218,8 @@ fn lot_mark(lot: &Lot) -> Mark {
         Use::Park => 'p',
         Use::Square => 'q',
         Use::Other => 'x',
+        Use::Garden => 'g',
+        Use::Works => 'w',
         _ => 'T',
     };
     Mark(glyph, lot.purpose.colour())

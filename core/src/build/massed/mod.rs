@@ -20,7 +20,7 @@ struct Site<'a> {
     massed: &'a Massed,
     facade: Facade,
     massing: Massing,
-    /// The sides of its parts that come near the chunk.
+    /// The sides of its parts that come near the chunk, and may have windows.
     sides: Vec<Segment>,
     canvas: &'a mut Canvas,
 }
@@ -30,7 +30,8 @@ pub(super) async fn paint(building: &Building, massed: &Massed, canvas: &mut Can
     let massing = Massing::new(&building.shape, &building.parts, massed, chunk.grown(1));
     let near = chunk.grown(2).bounds();
     let sides = building.parts.iter().flat_map(|part| building.ground_of(part).sides());
-    let sides: Vec<Segment> = sides.filter(|side| side.bounds().touches(near)).collect();
+    let has_windows = |side: &Segment| !massed.party_walls.iter().any(|line| line.holds(*side));
+    let sides: Vec<Segment> = sides.filter(|side| side.bounds().touches(near) && has_windows(side)).collect();
     pace.spend(500 * building.parts.len() + 8 * building.shape.corner_count()).await;
     let mut site = Site { building, massed, facade: building.style.facade(), massing, sides, canvas };
     for column in chunk.within(site.massing.window).columns() {

@@ -62,6 +62,9 @@ impl Site<'_> {
                 1..self.massed.storey.min(ys.end),
                 if bay.from_middle % 4 == 3 { self.massed.trim } else { Block::GLASS },
             );
+            if let Some(fascia) = self.massed.fascia {
+                self.set(column, self.massed.storey.min(ys.end), fascia);
+            }
         }
         match rhythm.filter(|rhythm| rhythm.glazes(bay.from_middle)) {
             Some(_) if self.facade.is_hall && upper.floors <= 1 => self.tall_window(column, ys),

@@ -1,13 +1,12 @@
 //! Sets a designed building on the ground, if it can stand there.
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 
-use super::Vacancy;
 use super::dress::Choices;
-use crate::city::Generator;
-use crate::land::{LATTICE, Land};
+use crate::city::shore::is_in_water;
+use crate::city::{Generator, Vacancy};
 use crate::layout::{Building, Doorway, Footprint, Raster, STOREY, Stairs, Style, Styled, Use};
-use crate::space::{BlockPos, Bounds, Chance, Convex, half_blocks, indices, sample_point};
+use crate::space::{BlockPos, Chance, half_blocks, sample_point};
 
 /// Metres kept free above the top floor for a roof, crown or spire.
 const ROOF_ROOM: i32 = 16;
@@ -50,21 +49,4 @@ impl Design {
         let styled = Styled { footprint, doorway, stairs: stairs.filter(|_| floors > 1), dress };
         Ok(Building::styled(id, style, floors, door, roof, styled))
     }
-}
-
-/// Whether any column of `shape` may be flooded.
-pub(super) fn is_in_water(land: &Land, shape: &Convex) -> bool {
-    /// Corners this far above the sea, in metres, have no water between them.
-    const HIGH_AND_DRY: f64 = 5.0;
-    let is_high = |point: DVec2| land.height(point) > land.sea_level() + HIGH_AND_DRY;
-    if shape.sides().all(|side| is_high(side.from) && (side.length() < 24.0 || is_high(side.at(0.5))))
-        && is_high(shape.middle())
-    {
-        return false;
-    }
-    let Bounds { min, max } = shape.bounds();
-    let corners = indices((min / LATTICE).floor().as_ivec2(), (max / LATTICE).ceil().as_ivec2());
-    let mut near =
-        corners.map(|index: IVec2| index.as_dvec2() * LATTICE).filter(|&at| shape.depth(at) > -1.5 * LATTICE);
-    near.any(|at| land.is_flooded(land.height(at)))
 }

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::building::{Design, is_in_water};
+use super::building::Design;
 use super::footprint::SMALLEST;
 use super::land_register::LandRegister;
-use super::zoning::{Programme, Zone};
-use super::{Vacancy, Vacant};
-use crate::city::Skeleton;
+use super::zoning::Programme;
+use crate::city::amenities::Origin;
 use crate::city::neighbourhood::Brief;
+use crate::city::shore::is_in_water;
+use crate::city::{Skeleton, Vacancy, Vacant, Zone};
 use crate::layout::{Building, Fabric, Footprint, Garden, Lot, Pond, Street, StreetClass, Style, Styled, Use};
 use crate::pace::Pace;
 use crate::space::{Bounds, Chance, Convex, HalfPlane, Purpose, Segment, indices};
@@ -83,7 +84,7 @@ pub(in crate::city) async fn divide_town(
         lots: Vec::new(),
         vacant: Vec::new(),
     };
-    for place in skeleton.places_in(brief.cell) {
+    for place in skeleton.amenities_in(brief.cell).filter(|it| !matches!(it.origin, Origin::Landmark(_))) {
         let programme = surveyor.zone(place.at).for_place(place.purpose, &mut surveyor.chance.at(place.at.as_ivec2()));
         surveyor.place_near(place.at, programme, usize::MAX).await;
     }

@@ -3,9 +3,8 @@
 use glam::DVec2;
 
 use super::building::Design;
-use super::zoning::Zone;
-use super::{Vacancy, Vacant};
 use crate::city::neighbourhood::Brief;
+use crate::city::{Vacancy, Vacant, Zone};
 use crate::layout::{Building, Footprint, Garden, Lot, Street, Style, Use};
 use crate::scenario::Parameters;
 use crate::space::{Chance, Convex, Purpose, Segment};
@@ -43,7 +42,7 @@ pub(in crate::city) async fn scatter_houses(brief: &Brief<'_>) -> (Vec<Lot>, Vec
         if lots.len() == wanted
             || !is_inside
             || !clears_trails
-            || lots.iter().flat_map(|lot| &lot.garden).any(|taken| taken.shape.overlaps(&shape))
+            || lots.iter().flat_map(Lot::garden).any(|taken| taken.shape.overlaps(&shape))
         {
             continue;
         }

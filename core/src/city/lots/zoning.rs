@@ -1,20 +1,9 @@
 //! What should stand at a place in town: its use, style and height, and the lot that it needs.
 
-use glam::DVec2;
-
 use super::footprint::SMALLEST;
-use crate::city::City;
-use crate::city::neighbourhood::Brief;
+use crate::city::Zone;
 use crate::layout::{StreetClass, Style, Use};
-use crate::scenario::{Parameters, Scope};
 use crate::space::{Chance, lerp, smoothstep};
-
-/// The rules at one lot.
-pub(super) struct Zone {
-    pub(super) parameters: Parameters,
-    /// 0 at the centre and 1 at the city's edge. A district that sets its own heights counts as a centre.
-    pub(super) remoteness: f64,
-}
 
 /// What one lot is meant to hold.
 #[derive(Clone, Copy)]
@@ -31,20 +20,6 @@ pub(super) struct Programme {
 }
 
 impl Zone {
-    pub(super) fn at(brief: &Brief<'_>, city: Option<&City>, point: DVec2) -> Self {
-        let mut parameters = brief.parameters.clone();
-        let mut remoteness = city.map_or(1.0, |city| city.remoteness(point));
-        for district in brief.districts.iter().filter(|district| district.area.contains(point)) {
-            district.apply(Scope::Lot, &mut parameters);
-            if district.sets("buildings.max_floors") {
-                remoteness = remoteness.min(0.08);
-            }
-        }
-        // Each district fits the city's values, but two that overlap may not fit each other.
-        parameters.min_floors = parameters.min_floors.min(parameters.max_floors);
-        Self { parameters, remoteness }
-    }
-
     /// Whether the city has thinned out so far that this lot stays empty.
     pub(super) fn is_left_open(&self, chance: &mut Chance) -> bool {
         chance.happens(smoothstep(0.85, 1.12, self.remoteness))
@@ -54,13 +29,13 @@ impl Zone {
     pub(super) fn ordinary(&self, street: StreetClass, may_be_large: bool, chance: &mut Chance) -> Programme {
         let (p, remoteness) = (&self.parameters, self.remoteness);
         let floors = self.floors(chance);
-        let is_core = remoteness + chance.between(-0.03, 0.03) < p.core_share;
+        let is_core = self.is_core(chance);
         let passing_trade = match street {
             StreetClass::Main if is_core => 1.0,
             _ => 1.0 - smoothstep(0.05, 0.3, remoteness / p.core_share.max(0.01)),
         };
         let has_shop = chance.happens(p.shop_share * passing_trade);
-        let has_offices = chance.happens(p.office_share * (1.0 - remoteness / p.core_share.max(0.01)));
+        let has_offices = self.has_offices(chance);
         let style = match floors {
             _ if floors >= p.tower_floors => Style::Tower,
             _ if is_core && may_be_large && chance.happens(p.courtyard_share) => Style::Courtyard,
@@ -96,8 +71,7 @@ impl Zone {
 
     fn floors(&self, chance: &mut Chance) -> i32 {
         let p = &self.parameters;
-        let nearness = 1.0 - smoothstep(0.0, 1.0, self.remoteness.sqrt() * 1.25 - 0.25);
-        let share = (nearness * chance.between(0.55, 1.1)).min(1.0);
+        let share = (self.nearness() * chance.between(0.55, 1.1)).min(1.0);
         let floors = lerp(p.min_floors.into(), p.max_floors.into(), share) + chance.between(0.0, 0.95);
         (floors as i32).min(p.max_floors)
     }
@@ -115,7 +89,7 @@ impl Zone {
             _ => (1.0, 1.0, 0.0, 0.0),
         };
         let (setback, gap) = (p.setback.max(setback), p.gap.max(gap));
-        let coverage = lerp(p.centre_coverage, p.edge_coverage, (self.remoteness * self.remoteness).min(1.0));
+        let coverage = self.coverage();
         let depth = (p.lot_depth * depths).max(setback.max(gap / 2.0) + SMALLEST + 4.0 + gap / 2.0);
         let width =
             ((p.lot_width * widths).max(SMALLEST + 2.0) + gap).max(1.6 * SMALLEST * SMALLEST / coverage / depth);

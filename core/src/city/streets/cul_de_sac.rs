@@ -1,19 +1,37 @@
-//! A few winding through roads, with dead ends that branch off them.
+//! A few curving through roads, with dead ends that branch off them.
 
 use glam::DVec2;
 
 use super::Sketch;
-use super::organic::{Wander, run_to_street, split_open_ground};
+use super::course::{Bends, Course};
+use super::organic::{cross_the_main_roads, run_to_street, split_open_ground};
 use super::sketch::{STRIDE, Site, Stop};
 use crate::layout::StreetClass;
 
-pub(super) async fn draw(sketch: &mut Sketch<'_>) {
+pub(super) async fn draw_winding(sketch: &mut Sketch<'_>) {
     let spacing = sketch.spacing();
-    split_open_ground(sketch, 1.05 * spacing, 0.7).await;
-    let ends = branch_off(sketch, spacing, 0.6).await;
+    split_open_ground(sketch, 1.05 * spacing, Bends::Waves(0.7)).await;
+    let ends = branch_off(sketch, spacing, 0.6, Bends::Waves(0.55)).await;
+    link_by_footpaths(sketch, ends, usize::MAX).await;
+}
+
+pub(super) async fn draw_curves(sketch: &mut Sketch<'_>, centre: DVec2) {
+    /// The share of the possible crossroads on a main road that have a through road.
+    const CROSSED: f64 = 0.16;
+    let (spacing, bends) = (sketch.spacing(), Bends::Arcs(sketch.brief.parameters.curve_radius));
+    cross_the_main_roads(sketch, CROSSED, centre, bends).await;
+    split_open_ground(sketch, 1.05 * spacing, bends).await;
+    let ends = branch_off(sketch, 0.95 * spacing, 1.0, bends).await;
+    link_by_footpaths(sketch, ends, (1.3 * spacing / STRIDE) as usize).await;
+}
+
+/// None is longer than `longest` strides.
+async fn link_by_footpaths(sketch: &mut Sketch<'_>, ends: Vec<(usize, DVec2)>, longest: usize) {
     if sketch.brief.parameters.footpath_links {
         for (end, heading) in ends {
-            if let Some(onward) = run_to_street(sketch, sketch.nodes[end].at, |_| heading).await {
+            if let Some(onward) =
+                run_to_street(sketch, sketch.nodes[end].at, |_| heading).await.filter(|it| it.len() <= longest)
+            {
                 sketch.draw(&[&[Stop::Node(end)], &onward[..]].concat(), StreetClass::Path).await;
             }
         }
@@ -22,7 +40,7 @@ pub(super) async fn draw(sketch: &mut Sketch<'_>) {
 
 /// Draws dead ends that keep most of `spacing` from other streets, trying the given share of the places where one could
 /// start. Gives each one's last node and heading.
-pub(super) async fn branch_off(sketch: &mut Sketch<'_>, spacing: f64, share: f64) -> Vec<(usize, DVec2)> {
+pub(super) async fn branch_off(sketch: &mut Sketch<'_>, spacing: f64, share: f64, bends: Bends) -> Vec<(usize, DVec2)> {
     let mut starts: Vec<(usize, f64)> = (0..sketch.nodes.len()).flat_map(|node| [(node, 1.0), (node, -1.0)]).collect();
     sketch.chance.shuffle(&mut starts);
     starts.truncate((starts.len() as f64 * share) as usize);
@@ -30,23 +48,29 @@ pub(super) async fn branch_off(sketch: &mut Sketch<'_>, spacing: f64, share: f64
     for (node, side) in starts {
         let can_branch = matches!(sketch.nodes[node].site, Site::Inside | Site::Gate);
         if let Some(tangent) = sketch.tangent(node).filter(|_| can_branch) {
-            ends.extend(dead_end(sketch, node, tangent.perp() * side, spacing).await);
+            ends.extend(dead_end(sketch, node, tangent.perp() * side, spacing, bends).await);
         }
     }
     ends
 }
 
-async fn dead_end(sketch: &mut Sketch<'_>, start: usize, outward: DVec2, spacing: f64) -> Option<(usize, DVec2)> {
+async fn dead_end(
+    sketch: &mut Sketch<'_>,
+    start: usize,
+    outward: DVec2,
+    spacing: f64,
+    bends: Bends,
+) -> Option<(usize, DVec2)> {
     let root = sketch.nodes[start].at;
     sketch.spend(1).await;
     if sketch.nearest(root, |node| node.links.len() != 2).is_some_and(|(_, distance)| distance < 1.5 * STRIDE) {
         return None;
     }
-    let wander = Wander::new(outward, 0.55, &mut sketch.chance);
+    let course = Course::new(outward, bends, &mut sketch.chance);
     let (mut stops, mut at, mut heading) = (vec![Stop::Node(start)], root, outward);
     for step in 0..(2.2 * spacing / STRIDE) as i32 {
         sketch.spend(1).await;
-        let next = at + wander.at(step) * STRIDE;
+        let next = at + course.at(step) * STRIDE;
         // A street alongside needs room for two rows of lots, and one ahead for a single row.
         let crowds = |other: DVec2| {
             let is_ahead = (other - next).dot(outward) > 0.75 * other.distance(next);
@@ -57,7 +81,7 @@ async fn dead_end(sketch: &mut Sketch<'_>, start: usize, outward: DVec2, spacing
             break;
         }
         stops.push(Stop::New(next));
-        (at, heading) = (next, wander.at(step));
+        (at, heading) = (next, course.at(step));
     }
     if (stops.len() - 1) as f64 * STRIDE < (0.7 * spacing).max(2.0 * STRIDE) {
         return None;

@@ -7,9 +7,10 @@ use glam::DVec2;
 use super::Sketch;
 use super::sketch::Site;
 use crate::city::Skeleton;
-use crate::layout::{LIFT_SPACING, Meeting, Profile, Street, StreetClass};
+use crate::city::names::{self, Kind};
+use crate::layout::{LIFT_SPACING, Label, Meeting, Profile, Street, StreetClass};
 use crate::scenario::Pattern;
-use crate::space::{Polyline, Purpose};
+use crate::space::{Polyline, Purpose, Segment};
 
 /// A dead end shorter than this, in metres, serves no lot of its own.
 const SHORTEST_DEAD_END: f64 = 29.0;
@@ -18,9 +19,9 @@ const PATH_WIDTH: f64 = 3.0;
 const STAIR_SLOPE: f64 = 0.3;
 
 /// The links of one class from a junction or an end to the next.
-struct Chain {
+pub(super) struct Chain {
     nodes: Vec<usize>,
-    links: Vec<usize>,
+    pub(super) links: Vec<usize>,
 }
 
 impl Chain {
@@ -53,7 +54,11 @@ pub(super) async fn fit(mut sketch: Sketch<'_>, skeleton: &Skeleton, pattern: Pa
 }
 
 /// A street may end in the middle of a road on the cell's border, and a path anywhere on any other way.
-fn meetings<'a>(street: &Street, borders: impl Iterator<Item = &'a Street>, streets: &'a [Street]) -> Vec<Meeting> {
+pub(in crate::city) fn meetings<'a>(
+    street: &Street,
+    borders: impl Iterator<Item = &'a Street>,
+    streets: &'a [Street],
+) -> Vec<Meeting> {
     let is_path = street.class == StreetClass::Path;
     let mut meetings = Vec::new();
     for other in borders.chain(streets.iter().filter(|other| is_path && other.id != street.id)) {
@@ -70,7 +75,18 @@ fn meetings<'a>(street: &Street, borders: impl Iterator<Item = &'a Street>, stre
 
 impl Sketch<'_> {
     fn trim_to_the_city(&mut self, skeleton: &Skeleton) {
+        /// The share of its radius by which a city stops short on the steepest ground.
+        const SHYNESS: f64 = 0.15;
+        let (brief, grade) = (self.brief, &skeleton.grade);
+        let steepness = |at: DVec2| {
+            let slope = DVec2::new(grade.at(at + DVec2::X), grade.at(at + DVec2::Y)) - grade.at(at);
+            slope.length() / brief.parameters.max_slope
+        };
         let is_out = |node: &super::sketch::Node| match node.site {
+            // A continuous city ends at a main road where it has one.
+            Site::Inside if brief.is_continuous() => {
+                !brief.is_enclosed() && skeleton.city.remoteness(node.at) + SHYNESS * steepness(node.at) > 1.0
+            }
             Site::Inside => skeleton.city.remoteness(node.at) > 1.0,
             site => site == Site::Edge,
         };
@@ -122,19 +138,25 @@ impl Sketch<'_> {
 
     fn local_street(&self, chain: &Chain, pattern: Pattern, profile: Profile, index: usize) -> Street {
         let (p, city) = (&self.brief.parameters, self.brief.generator.parameters());
-        let mut street = Street::new(
-            self.brief.id(Purpose::Streets, index),
-            StreetClass::Local,
-            self.points(chain),
-            p.street_width,
-            profile,
-        );
-        street.pavement = p.pavement;
+        let (class, section) = match self.links[chain.links[0]].is_avenue {
+            true => (StreetClass::Main, city.main_section()),
+            false => (StreetClass::Local, p.local_section()),
+        };
+        let mut street =
+            Street::in_town(self.brief.id(Purpose::Streets, index), class, self.points(chain), section, profile);
+        let kind = match pattern {
+            _ if class == StreetClass::Main => Kind::Road,
+            Pattern::Grid | Pattern::Radial => Kind::Street,
+            Pattern::CulDeSac if chain.ends().iter().any(|&end| self.is_dead_end(end)) => Kind::DeadEnd,
+            Pattern::CulDeSac => Kind::Suburban,
+            Pattern::Organic | Pattern::Mixed => Kind::OldLane,
+        };
+        street.label = self.label(chain, kind);
         street.surface = p.paving.surface();
         let length = street.length();
         let [first, last] = chain.ends();
         let [start, finish] = chain.ends().map(|end| match self.nodes[end].site {
-            Site::Gate => city.main_width / 2.0 + city.pavement + 1.5,
+            Site::Gate => city.main_section().half_width() + 1.5,
             _ => street.half_width() + 1.5,
         });
         if length > start + finish + 6.0 {
@@ -161,8 +183,9 @@ impl Sketch<'_> {
             PATH_WIDTH,
             profile,
         );
+        path.label = self.label(chain, Kind::Walk);
         // It keeps to the grade until it is clear of the street that it leaves, even at a sharp angle.
-        let landing = 1.5 * (p.street_width.max(p.main_width) / 2.0 + p.pavement) + 2.0;
+        let landing = 1.5 * p.local_section().half_width().max(p.main_section().half_width()) + 2.0;
         let length = path.length();
         let (mut wanted, mut lifts) = (Vec::new(), Vec::new());
         for along in (0..=(length / LIFT_SPACING) as i32).map(|i| f64::from(i) * LIFT_SPACING) {
@@ -187,10 +210,14 @@ impl Sketch<'_> {
         fits.then_some(path)
     }
 
-    fn chains(&self, class: StreetClass) -> Vec<Chain> {
+    pub(super) fn chains(&self, class: StreetClass) -> Vec<Chain> {
         let is_bend = |node: usize| {
             let on_its_own = class == StreetClass::Local || self.street_count(node) == 0;
-            self.nodes[node].site == Site::Inside && on_its_own && self.links_at(node, class).count() == 2
+            let avenues = self.links_at(node, class).filter(|&link| self.links[link].is_avenue).count();
+            self.nodes[node].site == Site::Inside
+                && on_its_own
+                && self.links_at(node, class).count() == 2
+                && avenues != 1
         };
         let (mut taken, mut chains) = (vec![false; self.links.len()], Vec::new());
         for start in (0..self.nodes.len()).filter(|&node| !is_bend(node)) {
@@ -222,10 +249,21 @@ impl Sketch<'_> {
     }
 
     fn points(&self, chain: &Chain) -> Vec<DVec2> {
-        chain.nodes.iter().map(|&node| self.nodes[node].at).collect()
+        let points: Vec<DVec2> = chain.nodes.iter().map(|&node| self.nodes[node].at).collect();
+        if !self.brief.is_continuous() {
+            return points;
+        }
+        // The strides of a straight leg would only make work.
+        let bends =
+            points.array_windows().filter(|&&[before, at, after]| Segment::new(before, after).distance_to(at) > 0.01);
+        [points[0]].into_iter().chain(bends.map(|&[_, at, _]| at)).chain([points[points.len() - 1]]).collect()
     }
 
-    fn reclass(&mut self, chain: &Chain, class: Option<StreetClass>) {
+    fn label(&self, chain: &Chain, kind: Kind) -> Label {
+        Label::named(self.brief.is_continuous().then(|| names::street(kind, self.links[chain.links[0]].line)))
+    }
+
+    pub(super) fn reclass(&mut self, chain: &Chain, class: Option<StreetClass>) {
         for &link in &chain.links {
             self.links[link].class = class;
         }

@@ -1,6 +1,9 @@
 //! The local streets of one neighbourhood. A pattern draws on a [`Sketch`], which refuses whatever would cross or crowd
 //! another street; then the drawing is fitted to the land.
 
+mod avenue;
+mod clearing;
+mod course;
 mod cul_de_sac;
 mod fitting;
 mod grid;
@@ -8,29 +11,46 @@ mod organic;
 mod radial;
 mod sketch;
 
+pub(super) use fitting::meetings;
 use sketch::Sketch;
 
 use super::Skeleton;
+use super::amenities::SCHOOL_GROUNDS;
 use super::neighbourhood::Brief;
-use crate::layout::Street;
-use crate::scenario::Pattern;
+use crate::layout::{Street, Use};
+use crate::scenario::{LotMethod, Network, Pattern};
 use crate::space::{Chance, Purpose};
 
 /// The name of the pattern that was drawn, and its streets.
 pub(super) async fn lay_out(brief: &Brief<'_>, skeleton: &Skeleton) -> (&'static str, Vec<Street>) {
     let (p, city) = (&brief.parameters, &skeleton.city);
-    let mut sketch = Sketch::new(brief, skeleton.gate_spacing, brief.generator.chance(Purpose::Streets).at(brief.cell));
+    let mut sketch = Sketch::new(brief, brief.generator.chance(Purpose::Streets).at(brief.cell));
     let is_mixed = p.pattern == Pattern::Mixed;
     let pattern = if is_mixed { by_age(city.remoteness(brief.shape.middle()), &mut sketch.chance) } else { p.pattern };
-    match pattern {
-        Pattern::Grid if p.shared_orientation && !is_mixed => grid::draw_shared(&mut sketch, city.centre).await,
-        Pattern::Grid => grid::draw_own(&mut sketch).await,
-        Pattern::Radial if brief.generator.parameters().pattern == Pattern::Radial => {
+    // Lanes grow from an avenue that is there already, and a regular pattern is cut by one.
+    let is_regular = matches!(pattern, Pattern::Grid | Pattern::Radial);
+    if !is_regular {
+        avenue::draw(&mut sketch, city).await;
+    }
+    match (pattern, brief.generator.parameters().network) {
+        (Pattern::Grid, _) if p.shared_orientation && !is_mixed => grid::draw_shared(&mut sketch, city.centre).await,
+        (Pattern::Grid, Network::Patchwork) => grid::draw_own(&mut sketch).await,
+        (Pattern::Grid, Network::Continuous) => grid::draw_fitted(&mut sketch, city).await,
+        (Pattern::Radial, _) if brief.generator.parameters().pattern == Pattern::Radial => {
             radial::draw(&mut sketch, city.centre).await;
         }
-        Pattern::Radial => radial::draw(&mut sketch, brief.shape.middle()).await,
-        Pattern::CulDeSac => cul_de_sac::draw(&mut sketch).await,
-        Pattern::Organic | Pattern::Mixed => organic::draw(&mut sketch).await,
+        (Pattern::Radial, _) => radial::draw(&mut sketch, brief.shape.middle()).await,
+        (Pattern::CulDeSac, Network::Patchwork) => cul_de_sac::draw_winding(&mut sketch).await,
+        (Pattern::CulDeSac, Network::Continuous) => cul_de_sac::draw_curves(&mut sketch, city.centre).await,
+        (Pattern::Organic | Pattern::Mixed, Network::Patchwork) => organic::draw_winding(&mut sketch).await,
+        (Pattern::Organic | Pattern::Mixed, Network::Continuous) => organic::draw_lanes(&mut sketch, city.centre).await,
+    }
+    if is_regular {
+        avenue::draw(&mut sketch, city).await;
+    }
+    let schools = skeleton.amenities_in(brief.cell).filter(|it| it.purpose == Use::School);
+    for school in schools.filter(|_| p.lot_method == LotMethod::WholeBlock) {
+        sketch.clear(school.at, SCHOOL_GROUNDS.start * 1.03).await;
     }
     (Pattern::NAMES[pattern as usize], fitting::fit(sketch, skeleton, pattern).await)
 }

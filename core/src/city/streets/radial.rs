@@ -26,7 +26,11 @@ pub(super) async fn draw(sketch: &mut Sketch<'_>, centre: DVec2) {
             centre + DVec2::from_angle(TAU * f64::from(piece) / f64::from(spokes * pieces)) * radius
         };
         for start in (0..spokes).map(|spoke| spoke * pieces).filter(|&start| near_cell.contains(point(start, radius))) {
+            // A spoke is known by its bearing, and a ring by its number.
+            let bearing = (u64::from(start) << 20) / u64::from(spokes * pieces);
+            sketch.line = Some(sketch.line_of(centre.as_ivec2()).with(1).with(bearing));
             sketch.weave(point(start, radius), point(start, radius + spacing), MARGIN * spacing).await;
+            sketch.line = Some(sketch.line_of(centre.as_ivec2()).with(2).with(ring as u64));
             for piece in start..start + pieces {
                 sketch.weave(point(piece, radius), point(piece + 1, radius), MARGIN * spacing).await;
             }

@@ -1,10 +1,11 @@
 //! A planar drawing of streets inside one cell. Streets meet only at nodes, at open angles, and keep their distance.
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
+use crate::city::cells::Edge;
 use crate::city::neighbourhood::Brief;
-use crate::layout::StreetClass;
-use crate::space::{Chance, Segment};
+use crate::layout::{Street, StreetClass};
+use crate::space::{Chance, Purpose, Segment};
 
 /// The length of one step of a winding street, in metres, and so about the least distance between its junctions.
 pub(super) const STRIDE: f64 = 15.0;
@@ -12,6 +13,9 @@ pub(super) const STRIDE: f64 = 15.0;
 const CLEARANCE: f64 = 9.0;
 /// The cosine of the sharpest angle between two streets at a junction: 42°.
 const SHARPEST: f64 = 0.74;
+/// About how far apart, in metres, the points lie at which streets may join a main road. Both sides use the same
+/// points, so two junctions are either one crossroads or well apart.
+const GATE_SPACING: f64 = 16.0;
 /// No street joins a main road within this many metres of its ends.
 const CORNER_ROOM: f64 = 22.0;
 
@@ -30,13 +34,19 @@ pub(super) struct Node {
     pub(super) at: DVec2,
     pub(super) site: Site,
     pub(super) links: Vec<usize>,
+    /// Whether it is a gate at which the cell beyond has a street too.
+    pub(super) is_crossroads: bool,
 }
 
 pub(super) struct Link {
     pub(super) ends: [usize; 2],
     /// `Main` for the cell's border, and `None` once it is removed.
     pub(super) class: Option<StreetClass>,
-    segment: Segment,
+    pub(super) segment: Segment,
+    /// The links of one street share it, and its name comes from it.
+    pub(super) line: Chance,
+    /// Whether it is as wide as a main road.
+    pub(super) is_avenue: bool,
 }
 
 impl Link {
@@ -57,30 +67,36 @@ pub(super) struct Sketch<'a> {
     pub(super) chance: Chance,
     pub(super) nodes: Vec<Node>,
     pub(super) links: Vec<Link>,
+    /// What is drawn next belongs to this street, or else to a new one.
+    pub(super) line: Option<Chance>,
 }
 
 impl<'a> Sketch<'a> {
     /// A drawing of the cell's border alone.
-    pub(super) fn new(brief: &'a Brief<'a>, gate_spacing: f64, chance: Chance) -> Self {
-        let mut sketch = Self { brief, chance, nodes: Vec::new(), links: Vec::new() };
-        for (side, way) in brief.shape.sides().zip(brief.sides) {
+    pub(super) fn new(brief: &'a Brief<'a>, chance: Chance) -> Self {
+        let mut sketch = Self { brief, chance, nodes: Vec::new(), links: Vec::new(), line: None };
+        for ((side, way), &edge) in brief.shape.sides().zip(brief.sides).zip(brief.edges) {
             let road = way.as_ref().filter(|way| way.class == StreetClass::Main);
-            let gaps = (side.length() / gate_spacing).round().max(1.0) as i32;
+            let Gates { blocks, in_each } = Gates::along(brief, edge);
+            let gaps = blocks * in_each;
             for i in 0..gaps {
                 // Measured along the road itself, so that the cell beyond gets the same bits.
                 let at = match road {
-                    Some(road) if road.points[0] != side.from => {
+                    Some(_) if edge.segment.from != side.from => {
                         Segment::new(side.to, side.from).at(f64::from(gaps - i) / f64::from(gaps))
                     }
                     _ => side.at(f64::from(i) / f64::from(gaps)),
                 };
                 let is_corner = at.distance(side.from).min(at.distance(side.to)) < CORNER_ROOM;
+                // A road may end at a shore.
+                let road = road.filter(|it| it.points == [edge.segment.from, edge.segment.to] || is_well_along(it, at));
                 let site = if is_corner { Site::Corner } else { road.map_or(Site::Edge, |_| Site::Gate) };
-                sketch.nodes.push(Node { at, site, links: Vec::new() });
+                let is_crossroads = site == Site::Gate && blocks > 1 && i % in_each == 0 && brief.is_continuous();
+                sketch.nodes.push(Node { at, site, links: Vec::new(), is_crossroads });
             }
         }
         for node in 0..sketch.nodes.len() {
-            sketch.link([node, (node + 1) % sketch.nodes.len()], StreetClass::Main);
+            sketch.link([node, (node + 1) % sketch.nodes.len()], StreetClass::Main, chance);
         }
         sketch
     }
@@ -119,17 +135,14 @@ impl<'a> Sketch<'a> {
         if !stops.windows(2).all(|pair| self.allows(pair[0], pair[1])) {
             return None;
         }
-        let mut last = None;
+        let (mut last, line) = (None, self.line.unwrap_or(self.line_of(self.brief.cell).with(self.links.len() as u64)));
         for &stop in stops {
             let node = match stop {
                 Stop::Node(node) => node,
-                Stop::New(at) => {
-                    self.nodes.push(Node { at, site: Site::Inside, links: Vec::new() });
-                    self.nodes.len() - 1
-                }
+                Stop::New(at) => self.add_node(at),
             };
             if let Some(previous) = last.replace(node) {
-                self.link([previous, node], class);
+                self.link([previous, node], class, line);
             }
         }
         last
@@ -140,10 +153,7 @@ impl<'a> Sketch<'a> {
     pub(super) async fn weave(&mut self, from: DVec2, to: DVec2, margin: f64) {
         let shape = self.brief.shape;
         let is_inside = |point| shape.contains(point) && shape.depth(point) > margin;
-        let stop = |point| match self.nearest(point, |_| true) {
-            Some((node, distance)) if distance < 0.01 => Stop::Node(node),
-            _ => Stop::New(point),
-        };
+        let stop = |point| self.stop_at(point);
         let gate = |inner: DVec2, outer: DVec2| {
             let heading = (outer - inner).normalize();
             let exit = inner + heading * shape.chord(inner, heading)?.1;
@@ -159,6 +169,30 @@ impl<'a> Sketch<'a> {
         self.brief.pace.spend(100).await;
         if let Some(stops) = stops {
             self.draw(&stops, StreetClass::Local).await;
+        }
+    }
+
+    /// Draws a piece of a regular pattern that has neither end inside the cell, if it crosses the cell's middle.
+    pub(super) async fn span(&mut self, from: DVec2, to: DVec2, margin: f64) {
+        let (shape, middle, heading) = (self.brief.shape, from.midpoint(to), (to - from).normalize());
+        let is_inside = |point| shape.contains(point) && shape.depth(point) > margin;
+        let gate =
+            |along: f64| self.nearest(middle + heading * along, |node| matches!(node.site, Site::Gate | Site::Edge));
+        if is_inside(middle)
+            && !is_inside(from)
+            && !is_inside(to)
+            && let Some((Some((first, _)), Some((last, _)))) =
+                shape.chord(middle, heading).map(|it| (gate(it.0), gate(it.1)))
+        {
+            self.draw(&[Stop::Node(first), Stop::Node(last)], StreetClass::Local).await;
+        }
+    }
+
+    /// The node at `point`, or else a new one.
+    pub(super) fn stop_at(&self, point: DVec2) -> Stop {
+        match self.nearest(point, |_| true) {
+            Some((node, distance)) if distance < 0.01 => Stop::Node(node),
+            _ => Stop::New(point),
         }
     }
 
@@ -183,11 +217,53 @@ impl<'a> Sketch<'a> {
             && self.links.iter().filter(|link| link.segment.bounds().touches(near)).all(keeps_rules)
     }
 
-    fn link(&mut self, ends: [usize; 2], class: StreetClass) {
+    /// The street that every cell knows by this number.
+    pub(super) fn line_of(&self, number: IVec2) -> Chance {
+        self.brief.generator.chance(Purpose::Names).with(2).at(number)
+    }
+
+    pub(super) fn add_node(&mut self, at: DVec2) -> usize {
+        self.nodes.push(Node { at, site: Site::Inside, links: Vec::new(), is_crossroads: false });
+        self.nodes.len() - 1
+    }
+
+    /// Joins two nodes, whatever the rules say.
+    pub(super) fn link(&mut self, ends: [usize; 2], class: StreetClass, line: Chance) {
         for node in ends {
             self.nodes[node].links.push(self.links.len());
         }
         let segment = Segment::new(self.nodes[ends[0]].at, self.nodes[ends[1]].at);
-        self.links.push(Link { ends, class: Some(class), segment });
+        self.links.push(Link { ends, class: Some(class), segment, line, is_avenue: false });
     }
+}
+
+/// How an edge is divided by its gates: into the blocks of the city's grid, and each of those evenly.
+struct Gates {
+    blocks: i32,
+    in_each: i32,
+}
+
+impl Gates {
+    fn along(brief: &Brief<'_>, edge: Edge) -> Self {
+        let (frame, pitch, length) =
+            (brief.generator.cells.frame, brief.generator.parameters().grid_pitch(), edge.segment.length());
+        let evenly = |spacing: f64| Self { blocks: 1, in_each: (length / spacing).round().max(1.0) as i32 };
+        match edge.axis() {
+            Some(axis) if frame.is_continuous => {
+                let blocks = frame.blocks(pitch)[axis];
+                Self { blocks, in_each: ((length / f64::from(blocks) + 0.1) / GATE_SPACING).max(1.0) as i32 }
+            }
+            axis if frame.is_grid => {
+                let pitch = pitch[axis.unwrap_or(0)];
+                evenly(pitch / (pitch / GATE_SPACING).floor())
+            }
+            _ => evenly(GATE_SPACING),
+        }
+    }
+}
+
+/// Whether `point` lies on a straight road, clear of its ends.
+fn is_well_along(road: &Street, point: DVec2) -> bool {
+    let (along, foot) = road.line().nearest(point);
+    foot.distance(point) < 0.01 && (CORNER_ROOM..road.length() - CORNER_ROOM).contains(&along)
 }

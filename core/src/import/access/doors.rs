@@ -6,7 +6,6 @@ use rstar::primitives::GeomWithData;
 use rustc_hash::FxHashMap;
 
 use super::open_ground::OpenGround;
-use super::stairs::{self, Rooms};
 use super::ways::{Stretch, WayIndex};
 use super::{massing_of, set_on_the_ground};
 use crate::basemap::{Approach, House, envelope};
@@ -14,7 +13,7 @@ use crate::import::extent::snapped;
 use crate::import::field::Bits;
 use crate::import::terrain::Terrain;
 use crate::import::town::Entrance;
-use crate::layout::{Doorway, Massing, STOREY, Style};
+use crate::layout::{Doorway, Massing, Rooms, STOREY, Style, find_stairs};
 use crate::space::Segment;
 
 /// A door is at a mapped entrance within this many metres of it.
@@ -25,6 +24,8 @@ const FRONTAGE: f64 = 12.0;
 const STREET_BONUS: f64 = 4.0;
 /// The longest path that is paved to a door, in metres.
 const LONGEST_PATH: f64 = 45.0;
+/// Rooms of up to this many columns are so small that the place of the door decides whether stairs fit.
+const CRAMPED: usize = 40;
 /// Doors that are tried for one cramped suite of rooms, while it has no place for stairs.
 const TRIES: usize = 3;
 /// About this many places around a building are weighed against the ways. The rest are kept in reserve.
@@ -54,7 +55,7 @@ impl<'a> Joiner<'a> {
 
     pub(super) fn fit(&mut self, house: &mut House) {
         let massing = massing_of(house);
-        let rooms = Rooms::of(&massing, &self.taken);
+        let rooms = Rooms::of(&massing, |column| self.taken.get(column));
         let doorways = self.ranked(house, self.doorways(house, &massing, &rooms));
         match doorways.first() {
             Some(&doorway) if house.style == Style::Canopy => {
@@ -143,18 +144,18 @@ impl<'a> Joiner<'a> {
             set_on_the_ground(house, self.terrain, Some(level));
             house.parts.iter_mut().zip(eaves).for_each(|(part, eaves)| part.eaves = eaves);
             if !house.massed.openings.is_empty() || house.massed.fit != fit {
-                rooms = Rooms::of(&massing_of(house), &self.taken);
+                rooms = Rooms::of(&massing_of(house), |column| self.taken.get(column));
             }
             let suite = rooms.suite(inside);
-            let (storeys, stairs) = stairs::find(&rooms, &suite, house.massed.storey, wanted);
+            let (storeys, stairs) = find_stairs(&rooms, &suite, house.massed.storey, wanted, 1);
             if best.as_ref().is_none_or(|(_, most, _, size)| (storeys, suite.len() / 8) > (*most, size / 8)) {
                 best = Some((doorway, storeys, stairs, suite.len()));
             }
-            let is_good = storeys == wanted && (suite.len() > stairs::CRAMPED || 4 * suite.len() > rooms.len());
+            let is_good = storeys == wanted && (suite.len() > CRAMPED || 4 * suite.len() > rooms.len());
             if is_good {
                 break;
             }
-            let count = if suite.len() > stairs::CRAMPED { TRIES } else { 1 };
+            let count = if suite.len() > CRAMPED { TRIES } else { 1 };
             suite.into_iter().for_each(|column| *tries.entry(column).or_default() += count);
         }
         if let Some((doorway, storeys, stairs, _)) = best {
@@ -162,7 +163,7 @@ impl<'a> Joiner<'a> {
             house.massed.doorway = Some(doorway);
             // Floors above the last that stairs can reach are left as one void, as in a spire; and so are all of
             // a house that is too small for any stairs.
-            house.massed.storeys = if stairs.is_some() || rooms.len() <= stairs::CRAMPED { storeys } else { wanted };
+            house.massed.storeys = if stairs.is_some() || rooms.len() <= CRAMPED { storeys } else { wanted };
             house.massed.stairs = stairs;
         }
     }

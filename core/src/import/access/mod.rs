@@ -5,7 +5,6 @@ mod doors;
 mod open_ground;
 mod passages;
 mod props;
-mod stairs;
 mod ways;
 
 use doors::Joiner;

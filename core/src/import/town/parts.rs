@@ -222,10 +222,7 @@ fn without_slivers(shape: Region) -> Option<Region> {
     /// In metres.
     const THINNEST: f64 = 1.2;
     let polygon = |rings: &[&[DVec2]]| rings.iter().map(|ring| ring.to_vec()).collect::<Vec<Vec<DVec2>>>();
-    let is_thick = |rings: &Vec<Vec<DVec2>>| {
-        let alone = Region::new([rings.clone()]);
-        2.0 * alone.area() > THINNEST * alone.sides().map(|side| side.length()).sum::<f64>()
-    };
+    let is_thick = |rings: &Vec<Vec<DVec2>>| Region::new([rings.clone()]).thickness() > THINNEST;
     Some(Region::new(shape.polygons().map(|rings| polygon(&rings)).filter(is_thick)))
         .filter(|left| left.corner_count() > 0)
 }

@@ -2,12 +2,9 @@
 
 use glam::IVec2;
 
-use crate::import::field::Bits;
-use crate::layout::{Massing, STOREY, Spiral};
+use super::{Massing, STOREY, Spiral};
 use crate::space::Window;
 
-/// Rooms of up to this many columns are so small that the place of the door decides whether stairs fit.
-pub(super) const CRAMPED: usize = 40;
 /// The fewest columns that make a floor worth climbing to.
 const SMALLEST_FLOOR: usize = 12;
 /// The rectangles that are tried. None has under eight columns around it, so a step has 3 m of room under the next turn.
@@ -15,15 +12,15 @@ const SIZES: [[i32; 2]; 12] =
     [[4, 4], [3, 5], [5, 3], [2, 6], [6, 2], [3, 3], [2, 4], [4, 2], [3, 4], [4, 3], [2, 5], [5, 2]];
 
 /// For each column that is a room on the ground floor, how high it stays one.
-pub(super) struct Rooms {
+pub(crate) struct Rooms {
     window: Window,
     ceilings: Vec<i32>,
 }
 
 impl Rooms {
-    /// Columns that are `taken` will be painted over by another building.
-    pub(super) fn of(massing: &Massing, taken: &Bits) -> Self {
-        let ceiling = |column: IVec2| match massing.at(column).is_grounded() && !taken.get(column) {
+    /// Columns that are taken will be painted over by another building.
+    pub(crate) fn of(massing: &Massing, is_taken: impl Fn(IVec2) -> bool) -> Self {
+        let ceiling = |column: IVec2| match massing.at(column).is_grounded() && !is_taken(column) {
             true => Some(massing.indoors(column))
                 .filter(|indoors| indoors.start == 0)
                 .map_or(0, |indoors| indoors.end.max(0)),
@@ -34,16 +31,16 @@ impl Rooms {
 
     /// 0 where there is no room.
     #[inline]
-    pub(super) fn ceiling(&self, column: IVec2) -> i32 {
+    pub(crate) fn ceiling(&self, column: IVec2) -> i32 {
         self.window.index(column).map_or(0, |index| self.ceilings[index])
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.ceilings.iter().filter(|&&ceiling| ceiling >= STOREY).count()
     }
 
     /// The columns of the ground floor that can be walked to from `start`, the nearest first.
-    pub(super) fn suite(&self, start: IVec2) -> Vec<IVec2> {
+    pub(crate) fn suite(&self, start: IVec2) -> Vec<IVec2> {
         self.flood(start, &[], None)
     }
 
@@ -62,8 +59,15 @@ impl Rooms {
     }
 }
 
-/// The most storeys, up to `wanted`, that stairs in `suite` can serve; and those stairs.
-pub(super) fn find(rooms: &Rooms, suite: &[IVec2], storey: i32, wanted: i32) -> (i32, Option<Spiral>) {
+/// The most storeys, up to `wanted`, that stairs in `suite` can serve; and those stairs. Each landing leads to at least
+/// `least_floor` columns.
+pub(crate) fn find_stairs(
+    rooms: &Rooms,
+    suite: &[IVec2],
+    storey: i32,
+    wanted: i32,
+    least_floor: usize,
+) -> (i32, Option<Spiral>) {
     let storeys_at = |column: &IVec2| ((rooms.ceiling(*column) - STOREY) / storey + 1).min(wanted);
     let mut reach: Vec<i32> = suite.iter().map(storeys_at).collect();
     reach.sort_unstable_by(|a, b| b.cmp(a));
@@ -71,7 +75,7 @@ pub(super) fn find(rooms: &Rooms, suite: &[IVec2], storey: i32, wanted: i32) -> 
     reach.drain(..(SMALLEST_FLOOR - 1).min(reach.len() / 4));
     reach.dedup();
     let served = |storeys: i32| {
-        let well = Well { rooms, door: suite[0], storey, storeys };
+        let well = Well { rooms, door: suite[0], storey, storeys, least_floor };
         let corners: Vec<IVec2> = suite.iter().copied().filter(|column| storeys_at(column) >= storeys).collect();
         well.standing_free(&corners).or_else(|| well.anywhere(&corners)).map(|ring| (storeys, Some(Spiral { ring })))
     };
@@ -84,6 +88,7 @@ struct Well<'a> {
     door: IVec2,
     storey: i32,
     storeys: i32,
+    least_floor: usize,
 }
 
 impl Well<'_> {
@@ -135,11 +140,17 @@ impl Well<'_> {
     /// `closed` is the rectangle, if the ring goes all the way round it.
     fn works(&self, ring: &[IVec2], closed: Option<Window>) -> bool {
         let leads_off = |floor: i32| {
-            let landing = ring[(2 * self.storey * floor) as usize % ring.len()];
-            let mut beside = Massing::NEIGHBOURS.into_iter().map(|step| landing + step);
-            beside.any(|column| {
+            let is_floor = |column: IVec2| {
                 self.is_tall(column) && !ring.contains(&column) && closed.is_none_or(|it| it.index(column).is_none())
-            })
+            };
+            let (mut found, mut next) = (vec![ring[(2 * self.storey * floor) as usize % ring.len()]], 0);
+            while let Some(&column) = found.get(next).filter(|_| found.len() <= self.least_floor) {
+                let beside = Massing::NEIGHBOURS
+                    .map(|step| Some(column + step).filter(|it| is_floor(*it) && !found.contains(it)));
+                found.extend(beside.into_iter().flatten());
+                next += 1;
+            }
+            found.len() > self.least_floor
         };
         // Landings repeat after as many floors as the ring has columns, at the latest.
         ring.iter().all(|&column| self.is_tall(column))

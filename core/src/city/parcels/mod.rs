@@ -1,0 +1,173 @@
+//! Divides each street block whole: `lots.method = "whole-block"`.
+//!
+//! The streets and the water leave blocks. Quays, chamfers and schools take their ground first, lanes open what is too
+//! deep, and other amenities and parks follow. Each block's frontage is then cut into lots, and what lies behind those becomes a court or allotments.
+
+mod amenities;
+mod frontage;
+mod lanes;
+mod open_spaces;
+mod ordinary;
+mod parks;
+mod plots;
+mod shops;
+mod sites;
+mod street_block;
+#[cfg(test)]
+pub(super) mod tests;
+mod waterfront;
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use street_block::StreetBlock;
+
+use super::neighbourhood::Brief;
+use super::{Skeleton, Vacant, Zone};
+use crate::layout::{Building, Grade, Label, Landscape, Lot, Setting, Street, StreetClass, Use};
+use crate::space::{Bounds, Chance, Purpose, Region, Segment};
+
+/// Ground of fewer m² than this is a rounding error.
+const CRUMB: f64 = 1.0;
+
+/// The work on one neighbourhood.
+struct Divider<'a> {
+    brief: &'a Brief<'a>,
+    skeleton: &'a Skeleton,
+    /// The ways on the cell's borders, then its own, each with the rectangle around it.
+    ways: Vec<(Bounds, Street)>,
+    /// The land that has no use yet.
+    free: Vec<Region>,
+    /// Paved public ground, which lots may face as they do a street.
+    squares: Vec<Region>,
+    chance: Chance,
+    lots: Vec<Lot>,
+    vacant: Vec<Vacant>,
+}
+
+/// Adds any lanes that it makes to `streets`.
+pub(super) async fn divide(
+    brief: &Brief<'_>,
+    skeleton: &Skeleton,
+    streets: &mut Vec<Street>,
+) -> (Vec<Lot>, Vec<Vacant>) {
+    let mut divider = Divider {
+        brief,
+        skeleton,
+        ways: Vec::new(),
+        free: vec![brief.shape.into()],
+        squares: Vec::new(),
+        chance: brief.generator.chance(Purpose::Lots).at(brief.cell),
+        lots: Vec::new(),
+        vacant: Vec::new(),
+    };
+    for way in brief.sides.iter().flatten().chain(&*streets) {
+        divider.add_way(way.clone()).await;
+    }
+    divider.lay_out_the_waterfront().await;
+    divider.chamfer_corners().await;
+    // Streets were taken out for a school, so nothing else may have its block.
+    divider.place_amenities(|purpose| purpose == Use::School).await;
+    divider.open_lanes(streets).await;
+    divider.place_amenities(|purpose| purpose != Use::School).await;
+    divider.place_parks().await;
+    for shape in std::mem::take(&mut divider.free) {
+        divider.fill(&divider.block(shape)).await;
+    }
+    divider.open_shops().await;
+    (divider.lots, divider.vacant)
+}
+
+impl Divider<'_> {
+    fn grade(&self) -> &Arc<Grade> {
+        &self.skeleton.grade
+    }
+
+    fn zone(&self, point: DVec2) -> Zone {
+        Zone::at(self.brief, Some(&self.skeleton.city), point)
+    }
+
+    /// By place, so that a change to one lot changes no choice for another.
+    fn chance_at(&self, point: DVec2) -> Chance {
+        self.chance.at(point.floor().as_ivec2())
+    }
+
+    async fn add_way(&mut self, way: Street) {
+        self.take(&way.outlines()).await;
+        self.ways.push((way.bounds(), way));
+    }
+
+    /// Takes the ground inside `rings` out of the free land.
+    async fn take(&mut self, rings: &[Vec<DVec2>]) {
+        let bounds = rings.iter().map(|ring| Bounds::of(ring)).fold(Bounds::of(&[]), Bounds::union);
+        for shape in std::mem::take(&mut self.free) {
+            if shape.bounds().touches(bounds) {
+                let pieces = shape.without(rings.iter().map(Vec::as_slice));
+                self.free.extend(pieces.into_iter().filter(|piece| piece.area() > CRUMB));
+                self.spend_on(&shape).await;
+            } else {
+                self.free.push(shape);
+            }
+        }
+    }
+
+    /// Accounts for one union or difference.
+    async fn spend_on(&self, shape: &Region) {
+        self.brief.pace.spend(4000 + 200 * shape.corner_count().min(200)).await;
+    }
+
+    /// The ways near `bounds` that doors may open onto. A footpath may climb away from the level of the lots.
+    fn streets_near(&self, bounds: Bounds) -> impl Iterator<Item = &Street> + Clone {
+        let near = self.ways.iter().filter(move |(around, _)| around.touches(bounds)).map(|(_, way)| way);
+        near.filter(|way| matches!(way.class, StreetClass::Main | StreetClass::Local) || lanes::is_lane(way))
+    }
+
+    fn block(&self, shape: Region) -> StreetBlock {
+        /// How far a block's side may lie from the edge of its street, which rounds bends that the block does not.
+        const SLACK: f64 = 0.8;
+        let around = shape.bounds().grown(SLACK);
+        let streets: Vec<&Street> = self.streets_near(around).collect();
+        let squares: Vec<&Region> = self.squares.iter().filter(|it| it.bounds().touches(around)).collect();
+        let is_frontage = |side: Segment| {
+            let outside = side.at(0.5) - side.direction().perp() * 0.1;
+            streets.iter().any(|street| street.distance_to(outside) < SLACK)
+                || squares.iter().any(|it| it.contains(outside))
+        };
+        StreetBlock::new(shape, is_frontage)
+    }
+
+    fn nearest_street(&self, point: DVec2) -> Option<&Street> {
+        [2.0, 40.0, f64::INFINITY].into_iter().find_map(|reach| {
+            let streets = self.streets_near(Bounds::around(point, reach)).map(|it| (it.distance_to(point), it));
+            streets
+                .filter(|(distance, _)| *distance < reach)
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .map(|(_, street)| street)
+        })
+    }
+
+    /// Records a lot that is entered at `entrance`.
+    fn add_lot(
+        &mut self,
+        shape: Region,
+        purpose: Use,
+        entrance: DVec2,
+        landscape: Landscape,
+        building: Option<Building>,
+    ) {
+        let Some(street) = self.nearest_street(entrance) else { return };
+        let goal = building.as_ref().map_or(entrance, Building::doorstep);
+        self.lots.push(Lot {
+            id: self.brief.id(Purpose::Lots, self.lots.len()),
+            purpose,
+            street: street.id,
+            building,
+            label: Label::default(),
+            middle: shape.centroid(),
+            shape,
+            path: Segment::new(street.line().nearest(entrance).1, goal),
+            has_path: false,
+            setting: Setting::Landscape(landscape),
+        });
+    }
+}

@@ -1,0 +1,55 @@
+//! The rules at one place in town, from the city's keys and those of its districts.
+
+use glam::DVec2;
+
+use super::City;
+use super::neighbourhood::Brief;
+use crate::scenario::{Parameters, Scope};
+use crate::space::{Chance, lerp, smoothstep};
+
+pub(super) struct Zone {
+    pub(super) parameters: Parameters,
+    /// 0 at the centre and 1 at the city's edge. A district that sets its own heights counts as a centre.
+    pub(super) remoteness: f64,
+    pub(super) has_own_heights: bool,
+}
+
+impl Zone {
+    pub(super) fn at(brief: &Brief<'_>, city: Option<&City>, point: DVec2) -> Self {
+        /// The remoteness up to which buildings have their full height.
+        const CENTRAL: f64 = 0.08;
+        let (mut parameters, mut has_own_heights) = (brief.parameters.clone(), false);
+        for district in brief.districts.iter().filter(|district| district.area.contains(point)) {
+            district.apply(Scope::Lot, &mut parameters);
+            has_own_heights |= district.sets("buildings.max_floors");
+        }
+        // Each district fits the city's values, but two that overlap may not fit each other.
+        parameters.min_floors = parameters.min_floors.min(parameters.max_floors);
+        let remoteness = city.map_or(1.0, |city| city.remoteness(point));
+        Self {
+            parameters,
+            remoteness: if has_own_heights { remoteness.min(CENTRAL) } else { remoteness },
+            has_own_heights,
+        }
+    }
+
+    /// The share of the range of heights that buildings reach here.
+    pub(super) fn nearness(&self) -> f64 {
+        1.0 - smoothstep(0.0, 1.0, self.remoteness.sqrt() * 1.25 - 0.25)
+    }
+
+    pub(super) fn coverage(&self) -> f64 {
+        let p = &self.parameters;
+        lerp(p.centre_coverage, p.edge_coverage, (self.remoteness * self.remoteness).min(1.0))
+    }
+
+    /// Whether a building here stands in a row. The core's edge is frayed.
+    pub(super) fn is_core(&self, chance: &mut Chance) -> bool {
+        self.remoteness + chance.between(-0.03, 0.03) < self.parameters.core_share
+    }
+
+    pub(super) fn has_offices(&self, chance: &mut Chance) -> bool {
+        let p = &self.parameters;
+        chance.happens(p.office_share * (1.0 - self.remoteness / p.core_share.max(0.01)))
+    }
+}

@@ -1,0 +1,122 @@
+//! The pattern of each kind of open ground, one column at a time.
+
+use glam::DVec2;
+
+use super::Cover;
+use super::gardens::{hedge_of, lawn};
+use super::sheet::{Draft, topsoil};
+use crate::layout::{Grade, Surface};
+use crate::space::{Chance, Purpose, Rectangle};
+use crate::voxels::Block;
+
+/// The size of one allotment and of one flower bed, each with the paths on two of its sides, in metres.
+const ALLOTMENT: DVec2 = DVec2::new(9.0, 13.0);
+const BED: DVec2 = DVec2::new(8.0, 8.0);
+/// The most metres by which a pitch is cut or filled to be level.
+const PITCH_BANK: f32 = 2.0;
+
+#[inline]
+pub(super) fn lay(draft: &mut Draft, surface: Surface, frame: Rectangle, point: DVec2, grade: &Grade) {
+    let (biome, offset) = (draft.column.biome, || frame.offset_of(point));
+    match surface {
+        Surface::Garden => draft.cover_with(Cover::Garden, topsoil(biome)),
+        Surface::Lawn => draft.cover_with(Cover::Park, lawn(biome)),
+        Surface::Wood => draft.cover_with(Cover::Wood, lawn(biome)),
+        Surface::Gravel => draft.cover_with(Cover::Path, Block::GRAVEL),
+        Surface::Yard => pave(draft, Cover::Paved, Block::PAVEMENT),
+        Surface::CarPark => pave(draft, Cover::Paved, Block::ROOFING),
+        Surface::Pavement => pave(draft, Cover::Pavement, Block::PAVEMENT),
+        Surface::Quay => pave(draft, Cover::Pavement, Block::COBBLES),
+        Surface::Square => {
+            let is_band = in_tile(offset(), DVec2::splat(7.0)).min_element() < 1.0;
+            pave(draft, Cover::Pavement, if is_band { Block::COBBLES } else { Block::SANDSTONE });
+        }
+        Surface::Fountain => fountain(draft, offset().length(), grade.at(frame.middle())),
+        Surface::FlowerBeds => flower_bed(draft, offset()),
+        Surface::Allotments => allotment(draft, offset()),
+        Surface::Pitch => {
+            draft.height =
+                (grade.at(frame.middle()) as f32).clamp(draft.height - PITCH_BANK, draft.height + PITCH_BANK);
+            pitch(draft, offset(), DVec2::new(frame.width, frame.depth) / 2.0);
+        }
+        Surface::Playground => playground(draft, offset()),
+    }
+}
+
+fn pave(draft: &mut Draft, cover: Cover, surface: Block) {
+    draft.cover_with(cover, surface);
+    draft.column.subsoil = Block::MASONRY;
+}
+
+/// Where `offset` lies within its tile.
+fn in_tile(offset: DVec2, size: DVec2) -> DVec2 {
+    offset - (offset / size).floor() * size
+}
+
+fn chance_of_tile(offset: DVec2, size: DVec2) -> Chance {
+    Chance::new(0, Purpose::Fields).at((offset / size).floor().as_ivec2())
+}
+
+/// A column of a fountain whose basin stands on ground of this height.
+pub(super) fn fountain(draft: &mut Draft, from_middle: f64, ground: f64) {
+    /// The radius of its basin, in metres.
+    const BASIN: f64 = 3.6;
+    let rim = ground.ceil() as f32 + 1.0;
+    let (cover, height) = match from_middle {
+        ..0.8 => (Cover::Paved, rim + 2.0),
+        _ if from_middle < BASIN - 1.4 => (Cover::Water, rim - 1.0),
+        ..BASIN => (Cover::Paved, rim),
+        _ => return,
+    };
+    draft.cover_with(cover, Block::MASONRY);
+    (draft.height, draft.column.water) = (height, rim as u16);
+}
+
+fn flower_bed(draft: &mut Draft, offset: DVec2) {
+    let within = in_tile(offset + 1.0, BED) - 2.0;
+    if within.min_element() < 0.0 {
+        return draft.cover_with(Cover::Path, Block::GRAVEL);
+    }
+    let from_edge = within.min(BED - 2.0 - within).min_element();
+    let flowers = chance_of_tile((offset + 1.0).abs(), BED).pick(&[Block::FLOWERS, Block::BLOSSOM, Block::FLOWERS]);
+    draft.cover_with(Cover::Field, if from_edge < 1.0 { lawn(draft.column.biome) } else { flowers });
+    draft.column.topper = if from_edge > 2.3 { hedge_of(draft.column.biome) } else { Block::AIR };
+}
+
+fn allotment(draft: &mut Draft, offset: DVec2) {
+    let (within, mut chance) = (in_tile(offset, ALLOTMENT), chance_of_tile(offset, ALLOTMENT));
+    let crops = [Block::CROP, Block::CROP, Block::WHEAT, Block::FLOWERS, Block::DIRT];
+    let [near, far] = [(); 2].map(|()| chance.pick(&crops));
+    match within {
+        DVec2 { y: ..1.5, .. } => draft.cover_with(Cover::Field, Block::TRAIL),
+        DVec2 { x: ..1.2, .. } => draft.cover_with(Cover::Field, lawn(draft.column.biome)),
+        DVec2 { y: ..7.0, .. } => draft.cover_with(Cover::Field, near),
+        _ => draft.cover_with(Cover::Field, far),
+    }
+    if (ALLOTMENT - within).max_element() < 2.2 && chance.happens(0.6) {
+        draft.column.topper = chance.pick(&[Block::PLANKS, Block::TIMBER, Block::GLASS]);
+    }
+}
+
+/// `half` is half its size.
+fn pitch(draft: &mut Draft, offset: DVec2, half: DVec2) {
+    let (offset, half) = if half.x > half.y { (offset, half) } else { (offset.perp(), half.perp().abs()) };
+    let inside = half - 1.0 - offset.abs();
+    let is_line = |distance: f64| distance.abs() < 0.5;
+    let in_goal_area = (0.16 * half.x - inside.x).min(0.45 * half.y - offset.y.abs());
+    let is_marked = is_line(inside.min_element())
+        || inside.min_element() > 0.0
+            && (is_line(offset.x) || is_line(offset.length() - 0.28 * half.y) || is_line(in_goal_area));
+    draft.cover_with(Cover::Field, if is_marked { Block::MARKING } else { Block::GRASS });
+}
+
+/// Sand, with something to climb on here and there.
+fn playground(draft: &mut Draft, offset: DVec2) {
+    const TILE: DVec2 = DVec2::splat(5.0);
+    let mut chance = chance_of_tile(offset, TILE);
+    let size = chance.pick(&[DVec2::new(3.2, 1.2), DVec2::new(1.2, 3.2), DVec2::splat(2.0), DVec2::ZERO]);
+    draft.cover_with(Cover::Paved, Block::SAND);
+    if in_tile(offset, TILE).cmplt(size).all() {
+        draft.column.topper = chance.pick(&[Block::RED_CLOTH, Block::BLUE_CLOTH, Block::PLANKS, Block::OCHRE]);
+    }
+}

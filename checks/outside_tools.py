@@ -48,6 +48,21 @@ def street_figures(path: Path) -> dict[str, float]:
     }
 
 
+def land_budget(features: list[dict], origin: str) -> dict[str, float]:
+    """Each use takes what the ones before it have left of the disc."""
+    latitude, longitude = origin.split(",")
+    to_metres = pyproj.Proj(proj="tmerc", ellps="WGS84", lat_0=latitude, lon_0=longitude)
+    left, shares = shapely.Point(0, 0).buffer(RADIUS, 64), {}
+    for kind in ("street", "water", "park", "lot"):
+        own = [it for it in features if it["properties"]["kind"] == kind]
+        shapes = shapely.transform([shapely.geometry.shape(it["geometry"]) for it in own], to_metres, interleaved=False)
+        reaches = [it["properties"].get("width_m", 0) / 2 + it["properties"].get("pavement_m", 0) for it in own]
+        ground = shapely.union_all(shapely.buffer(shapes, [max(reach, 0.01) for reach in reaches])) if own else shapely.Polygon()
+        shares[kind] = left.intersection(ground).area / (math.pi * RADIUS**2)
+        left = left.difference(ground)
+    return shares
+
+
 def check(folder: Path, preset: str, origin: str) -> list[str]:
     world = ["--scenario", preset, "--radius", str(RADIUS)]
     for extension in ("graphml", "geojson", "svg"):
@@ -61,6 +76,9 @@ def check(folder: Path, preset: str, origin: str) -> list[str]:
         geometry = shapely.geometry.shape(feature["geometry"])
         if geometry.is_empty or not geometry.is_valid:
             faults.append(f"{feature['id']}: {shapely.is_valid_reason(geometry)}")
+
+    shares = {kind: ours[f"{kind}_land_share"] for kind in ("street", "water", "park", "lot")}
+    faults += [f"{kind} land is {shares[kind]}, and in Shapely {value}" for kind, value in land_budget(features, origin).items() if abs(shares[kind] - value) > 0.005]
 
     parts = {element.get("class") for element in ElementTree.parse(folder / "city.svg").iter()}
     assert parts >= {"streets", "lots", "buildings", "legend", "scale", "north"}
@@ -91,8 +109,8 @@ def check_walks(folder: Path) -> list[str]:
         line = min(lines[lot["street_id"]], key=door.distance)
         stops.setdefault(line, []).append((line.project(door), ("gate", it["id"])))
         graph.add_edge(it["id"], ("gate", it["id"]), length=line.distance(door))
-        floors = {"home": it["floors"], "mixed": it["floors"] - 1}.get(it["use"], 0)
-        homes[it["id"]] = floors * outline.area * (ground.centroid.distance(shapely.Point(0, 0)) <= RADIUS)
+        lived_in = {"home": it["floor_area_m2"], "mixed": it["floor_area_m2"] - outline.area}.get(it["use"], 0)
+        homes[it["id"]] = (100 if it["style"] == "cottage" else lived_in) * (ground.centroid.distance(shapely.Point(0, 0)) <= RADIUS)
         clinics += [it["id"]] * (it["use"] == "clinic")
     for line, gates in stops.items():
         chain = [(0, ends(line)[0]), *sorted(gates), (line.length, ends(line)[1])]

@@ -55,8 +55,9 @@ fn a_benchmark_names_its_adapter_and_counts_what_it_drew() {
 
 #[test]
 fn from_above_a_grid_has_its_main_roads_on_the_axes() {
-    let picture =
-        shot("--scenario grid --set terrain.relief_m=0 --set streets.tree_spacing_m=0 --view top --distance 120");
+    let picture = shot(
+        "--scenario grid --set terrain.relief_m=0 --set streets.tree_spacing_m=0 --set streets.parking=none --view top --distance 120",
+    );
     let is_asphalt = |x: u32, y: u32| picture.get_pixel(x, y).0.iter().all(|&channel| channel < 110);
     let share = |points: Vec<(u32, u32)>| {
         points.iter().filter(|&&(x, y)| is_asphalt(x, y)).count() as f64 / points.len() as f64

@@ -8,11 +8,13 @@ use crate::city::Generator;
 use crate::land::Biome;
 use crate::layout::{Layout, Prop, PropKind};
 use crate::pace::Pace;
-use crate::space::{Chance, Purpose, indices, sample_point};
+use crate::space::{Bounds, Chance, Purpose, Region, indices, sample_point};
 use crate::voxels::Block;
 
 /// No tree grows above this height.
 const TREE_LINE: f32 = 175.0;
+/// Nothing grows within this many metres of a building.
+const FROM_A_WALL: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Species {
@@ -86,12 +88,16 @@ pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout,
     let chance = generator.chance(Purpose::Plants);
     let mut plants = Vec::new();
     let pitch = IVec2::splat(Plant::PITCH);
+    // A convex lot's garden keeps its own distance from its walls.
+    let buildings = layout.buildings().filter(|(lot, _)| lot.garden().is_none());
+    let footprints: Vec<(Bounds, &Region)> =
+        buildings.map(|(_, it)| (it.bounds().grown(FROM_A_WALL), &it.shape)).collect();
     for square in indices(sheet.origin.div_euclid(pitch), (sheet.origin + SIDE).div_euclid(pitch)) {
         let (column, mut chance) = Plant::seedling(chance, square);
         if let Some(draft) =
             sheet.get(column).filter(|draft| draft.clearance > 1.5 && draft.column.topper == Block::AIR)
         {
-            let species = choose(generator, draft, column, &mut chance).filter(|_| !crowds_a_wall(layout, column));
+            let species = choose(generator, draft, column, &mut chance).filter(|_| !crowds_a_wall(&footprints, column));
             pace.spend(if species.is_some() { 3 * layout.lots.len() } else { 0 }).await;
             plants.extend(species.map(|species| Plant::on(draft, column, species, chance)));
         }
@@ -111,12 +117,10 @@ pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout,
     plants
 }
 
-/// Whether a column is too near a building for anything to grow there. A convex lot's garden keeps its own distance.
-fn crowds_a_wall(layout: &Layout, column: IVec2) -> bool {
-    const LEAST: f64 = 3.0;
+/// Each footprint has the rectangle within which it could be too near.
+fn crowds_a_wall(footprints: &[(Bounds, &Region)], column: IVec2) -> bool {
     let point = sample_point(column);
-    let mut shapes = layout.buildings().filter(|(lot, _)| lot.garden().is_none()).map(|(_, building)| &building.shape);
-    shapes.any(|shape| shape.bounds().grown(LEAST).contains(point) && shape.depth(point) > -LEAST)
+    footprints.iter().any(|(near, shape)| near.contains(point) && shape.depth(point) > -FROM_A_WALL)
 }
 
 fn choose(generator: &Generator, draft: &Draft, column: IVec2, chance: &mut Chance) -> Option<Species> {

@@ -17,7 +17,9 @@ impl Segment {
 
     /// The sides of a closed outline.
     pub(crate) fn ring(corners: &[DVec2]) -> impl Iterator<Item = Self> + Clone {
-        corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| Self::new(from, to))
+        // By index, which is much quicker than a cycle.
+        let next = |index: usize| if index + 1 == corners.len() { 0 } else { index + 1 };
+        (0..corners.len()).map(move |index| Self::new(corners[index], corners[next(index)]))
     }
 
     pub(crate) fn length(self) -> f64 {

@@ -139,21 +139,46 @@ impl Region {
 
     /// The same on a grid of cells `grain` metres wide. Each cell's answer is the same in any window.
     pub(crate) fn runs_of_cells(&self, window: Window, grain: f64) -> Vec<Run> {
-        let mut crossings: Vec<(i32, i32)> = Vec::new();
         let end = window.first + window.size;
-        for side in self.sides() {
-            let (from, to) = (side.from / grain - SAMPLE, side.to / grain - SAMPLE);
-            let (north, south) = if from.y < to.y { (from, to) } else { (to, from) };
-            let rows = (north.y.ceil() as i32).max(window.first.y)..(south.y.ceil() as i32).min(end.y);
-            for z in rows {
-                let x = north.x + (f64::from(z) - north.y) / (south.y - north.y) * (south.x - north.x);
-                crossings.push((z, (x.ceil() as i32).clamp(window.first.x, end.x)));
+        let mut crossings: Vec<(i32, i32)> = Vec::with_capacity(64);
+        for ring in self.rings() {
+            for side in Segment::ring(ring) {
+                let (from, to) = (side.from / grain - SAMPLE, side.to / grain - SAMPLE);
+                let (north, south) = if from.y < to.y { (from, to) } else { (to, from) };
+                crossings.extend((ceil(north.y).max(window.first.y)..ceil(south.y).min(end.y)).map(|z| {
+                    let x = north.x + (f64::from(z) - north.y) / (south.y - north.y) * (south.x - north.x);
+                    (z, ceil(x).clamp(window.first.x, end.x))
+                }));
             }
         }
-        crossings.sort_unstable();
-        let runs = crossings.as_chunks().0.iter().map(|&[(z, west), (_, east)]| Run { z, xs: west..east });
-        runs.filter(|run| !run.xs.is_empty()).collect()
+        paired(crossings)
     }
+}
+
+/// The runs between the places, as (z, x), at which rings cross rows.
+fn paired(mut crossings: Vec<(i32, i32)>) -> Vec<Run> {
+    let (first, last) = crossings.iter().fold((i32::MAX, i32::MIN), |(low, high), &(z, _)| (low.min(z), high.max(z)));
+    // Most shapes cross each row twice, and need no sorting.
+    let mut runs: Vec<Run> = (first..=last).map(|z| Run { z, xs: i32::MAX..i32::MIN }).collect();
+    if crossings.len() == 2 * runs.len() {
+        for &(z, x) in &crossings {
+            let xs = &mut runs[(z - first) as usize].xs;
+            *xs = xs.start.min(x)..xs.end.max(x);
+        }
+    }
+    if runs.iter().any(|run| run.xs.start > run.xs.end) {
+        crossings.sort_unstable();
+        runs = crossings.as_chunks().0.iter().map(|&[(z, west), (_, east)]| Run { z, xs: west..east }).collect();
+    }
+    runs.retain(|run| !run.xs.is_empty());
+    runs
+}
+
+/// `f64::ceil` is a call on processors without SSE4.
+#[inline]
+fn ceil(value: f64) -> i32 {
+    let whole = value as i32;
+    whole.saturating_add((f64::from(whole) < value).into())
 }
 
 /// Columns side by side in one row.

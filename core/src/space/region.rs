@@ -159,7 +159,7 @@ impl Region {
 fn paired(mut crossings: Vec<(i32, i32)>) -> Vec<Run> {
     let (first, last) = crossings.iter().fold((i32::MAX, i32::MIN), |(low, high), &(z, _)| (low.min(z), high.max(z)));
     // Most shapes cross each row twice, and need no sorting.
-    let mut runs: Vec<Run> = (first..=last).map(|z| Run { z, xs: i32::MAX..i32::MIN }).collect();
+    let mut runs: Vec<Run> = (first..=last).map(|z| Run { z, xs: Range { start: i32::MAX, end: i32::MIN } }).collect();
     if crossings.len() == 2 * runs.len() {
         for &(z, x) in &crossings {
             let xs = &mut runs[(z - first) as usize].xs;

@@ -19,7 +19,10 @@ const VILLA_FLOORS: i32 = 3;
 pub(super) fn design(site: &Site, programme: &Programme) -> Option<Design> {
     let mut chance = programme.chance.with(2);
     let depth = match programme.floors {
-        VILLA_FLOORS.. => programme.wing_depth * chance.between(0.85, 1.0),
+        // Any deeper than square, and its coverage would leave it too narrow.
+        VILLA_FLOORS.. => {
+            programme.wing_depth.min((programme.coverage * site.lot_area).sqrt()) * chance.between(0.85, 1.0)
+        }
         _ => chance.between(7.5, 10.0).min(programme.wing_depth),
     };
     let room = Rectangle::within(&site.ground, site.front, DVec2::new(f64::INFINITY, depth.max(NARROWEST) + PORCH.y))?;

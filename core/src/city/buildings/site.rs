@@ -7,7 +7,7 @@ use crate::space::{Capsule, Convex, HalfPlane, Region, Segment};
 /// Walls keep this far inside the lot, in metres, so that rounding cannot make two buildings overlap.
 const JOINT: f64 = 0.015;
 /// A side shorter than this, in metres, has no direction to speak of.
-const SHORTEST: f64 = 0.3;
+const SHORTEST: f64 = 0.05;
 /// The shortest wall on a street that counts as a front, in metres.
 const SHORTEST_FRONT: f64 = 4.0;
 /// Cuts spare the ground within this many metres of the front, which is where most is built.
@@ -42,6 +42,9 @@ impl Site {
         let mut ground = inside(lot, limits.collect(), aim);
         for street in streets {
             ground = set_back(ground, street.grown(setback));
+        }
+        if ground.is_empty() || !lot.contains(ground.middle()) {
+            return None;
         }
         let is_on = |wall: Segment, wanted: bool| {
             let mut limits = sides.iter().filter(|(_, is_frontage)| *is_frontage == wanted);
@@ -91,7 +94,12 @@ fn inside(lot: &Region, mut limits: Vec<(Segment, f64)>, aim: HalfPlane) -> Conv
         ground = ground.cut(cut(limit));
     }
     let (anchor, band) = (aim.advanced(1.5).origin, aim.advanced(FRONT_BAND).flipped());
-    limits.retain(|(side, _)| HalfPlane::behind(*side).depth(anchor) > 0.0);
+    // A side that faces away from the front, behind a bend of the lot, is cut off square to the line of sight.
+    let cut = |(side, margin): (Segment, f64)| match HalfPlane::behind(side).depth(anchor) > 0.0 {
+        true => cut((side, margin)),
+        false => HalfPlane::new(side.nearest(anchor), Segment::new(side.nearest(anchor), anchor).direction())
+            .advanced(margin),
+    };
     loop {
         limits.retain(|&(side, margin)| !ground.is_empty() && ground.gap_to(side) < margin - 0.002);
         let worth = |rest: &Convex| rest.area() + 3.0 * rest.cut(band).area();

@@ -7,7 +7,7 @@ use super::frontage::{self, Front};
 use super::street_block::{Side, StreetBlock};
 use crate::city::buildings::{self, Design, Programme, Site};
 use crate::city::{Vacancy, Vacant};
-use crate::layout::{StreetClass, Surface, Use};
+use crate::layout::{Street, StreetClass, Surface, Use};
 use crate::scenario::Pattern;
 use crate::space::{Bounds, Capsule, Chance, Convex, HalfPlane, Purpose, Region, Segment};
 
@@ -108,11 +108,14 @@ impl Divider<'_> {
     /// The ground of a plot that may be built on. `aim` is its front.
     pub(super) fn site(&self, plot: &StreetBlock, aim: HalfPlane, setback: f64, gap: f64) -> Option<Site> {
         let sides: Vec<(Segment, bool)> = plot.sides().map(|side| (side.line, side.is_frontage)).collect();
+        // A wide gap holds across a street too.
+        let narrowest = self.streets_near(plot.shape.bounds()).map(Street::half_width).fold(f64::INFINITY, f64::min);
+        let setback = setback.max(gap / 2.0 - narrowest);
         let near: Bounds = plot.shape.bounds().grown(setback);
-        // A lot's sides follow a street's edge exactly, except where that is round.
-        let is_on_a_curve = plot.frontage().any(|side| side.length() < 6.0);
-        let streets =
-            self.streets_near(near).filter(|_| setback > 0.0 || is_on_a_curve).flat_map(|street| street.capsules());
+        // A lot's sides follow a street's edge exactly, except where that is round. Its chords grow with its width.
+        let shortest = plot.frontage().map(Segment::length).fold(f64::INFINITY, f64::min);
+        let may_bulge = |street: &&Street| setback > 0.0 || shortest < street.half_width().max(6.0);
+        let streets = self.streets_near(near).filter(may_bulge).flat_map(|street| street.capsules());
         let streets: Vec<Capsule> = streets.filter(|piece| piece.bounds().touches(near)).collect();
         Site::new(&plot.shape, &sides, aim, &streets, setback, gap)
     }

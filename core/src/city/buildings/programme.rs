@@ -113,7 +113,7 @@ impl Programme {
         let corner = (if draw < 0.78 && self.form != Form::Tower { 1.2 } else { 2.4 } * self.usual_width)
             .min(self.lot_depth)
             .max(NARROWEST + 6.0)
-            .max(self.wing_depth.min(self.lot_depth));
+            .max(if self.form == Form::House { 0.0 } else { self.wing_depth.min(self.lot_depth) });
         let at_a_corner =
             corner.max(1.2 * NARROWEST / self.coverage.sqrt()).max(self.setback + self.gap / 2.0 + NARROWEST + 5.0);
         Widths { wanted, least, at_a_corner }

@@ -109,15 +109,15 @@ test("a change in the planner's panel goes into the link, which opens the same c
   await titled(page, /fly 12,70,-8/);
   await page.locator("#game").press("p");
   await titled(page, /planner/);
-  while (!page.url().includes("footpath_links")) {
-    await page.mouse.click(1062, 574);
-    await page.waitForURL(/footpath_links/, { timeout: 8000 }).catch(() => {});
+  while (!page.url().includes("diagonals")) {
+    await page.mouse.click(1176, 489);
+    await page.waitForURL(/diagonals/, { timeout: 8000 }).catch(() => {});
   }
   const link = page.url();
   await page.close();
   const [other, errors] = await visit(context, new URL(link).hash, { viewport: { width: 160, height: 110 }, deviceScaleFactor: 3, quality: "medium" });
   await titled(other, /fly 12,70,-8/);
-  await stored(other, '\\"footpath_links\\":false');
+  await stored(other, '\\"diagonals\\":4');
   assert.deepEqual([other.url(), errors], [link, []]);
 });
 
@@ -205,9 +205,9 @@ test("a link shows what it names in the world that has it, and destroys nothing"
   await titled(page, /holding/);
   await page.locator("#game").press("p");
   await titled(page, /planner/);
-  while (!page.url().includes("footpath_links")) {
-    await page.mouse.click(1062, 574);
-    await page.waitForURL(/footpath_links/, { timeout: 8000 }).catch(() => {});
+  while (!page.url().includes("diagonals")) {
+    await page.mouse.click(1176, 489);
+    await page.waitForURL(/diagonals/, { timeout: 8000 }).catch(() => {});
   }
   const changed = new URL(page.url()).hash;
   await page.goto("about:blank");

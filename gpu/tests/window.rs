@@ -12,10 +12,10 @@ use borough_core::{Block, Folder, Loading, Setup, Trace, World};
 
 /// The colour of every panel, as blue, green and red.
 const PAPER: [u8; 3] = [37, 28, 24];
-/// Where the inventory has water, the menu has the minimap's box, and the planner's panel has `streets.footpath_links`.
+/// Where the inventory has water, the menu has the minimap's box, and the planner's panel has the most `streets.diagonals`.
 const WATER: [usize; 2] = [302, 394];
 const MINIMAP: [usize; 2] = [645, 308];
-const FOOTPATHS: [usize; 2] = [1062, 574];
+const DIAGONALS: [usize; 2] = [1176, 489];
 
 /// A process that ends with the test.
 struct Running(Child);
@@ -183,8 +183,8 @@ fn a_player_builds_sorts_the_inventory_sets_options_changes_the_world_quits_and_
     desktop.wait_until("the minimap to be switched off", || options().contains("minimap = false"));
     desktop.xdotool("key p");
     desktop.wait_for_title("planner");
-    desktop.click(FOOTPATHS);
-    let is_changed = |setup: Setup| setup.scenario.to_brief_json().contains("\"footpath_links\":false");
+    desktop.click(DIAGONALS);
+    let is_changed = |setup: Setup| setup.scenario.to_brief_json().contains("\"diagonals\":4");
     desktop.wait_until("the change to be saved", || desktop.saved().is_some_and(is_changed));
     desktop.xdotool("key p key F2 key F8");
     desktop.wait_until("a screenshot", || desktop.path("borough-1.png").exists());

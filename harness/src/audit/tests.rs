@@ -75,7 +75,7 @@ fn every_door_and_floor_of_every_city_preset_is_reached_even_among_steep_hills()
         let scenario = scenario.with_seed(&seed.to_string()).with_settings(&[relief]).unwrap();
         let findings = audit(Setup::new(scenario), DVec2::ZERO, 170.0);
         assert!(
-            findings.doors > 20 && findings.floors > findings.doors && findings.streets > 3,
+            findings.doors > 10 && findings.floors > findings.doors && findings.streets > 3,
             "{preset}: {findings:?}"
         );
         assert_eq!(

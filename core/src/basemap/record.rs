@@ -190,6 +190,7 @@ impl House {
             label,
             shape,
             middle,
+            note: None,
             setting: Setting::Mapped,
         }
     }
@@ -208,6 +209,7 @@ fn park(id: u64, ground: &Ground) -> Lot {
         middle,
         path: Segment::new(middle, middle),
         has_path: false,
+        note: None,
         setting: Setting::Mapped,
     }
 }
@@ -238,6 +240,7 @@ impl Record {
         let mut lots: Vec<Arc<Lot>> = parks.zip(1..).map(|(ground, id)| Arc::new(park(id, ground))).collect();
         lots.extend(self.houses.into_iter().zip(lots.len() as u64 + 1..).map(|(it, id)| Arc::new(it.into_lot(id))));
         let layout = Layout {
+            cleared: Vec::new(),
             streets,
             lines,
             lots,

@@ -86,6 +86,14 @@ impl Node {
         }
     }
 
+    /// A list of at most `most` items, each as `read` takes it.
+    pub(crate) fn items<T>(&self, most: usize, read: fn(&Self) -> Result<T, InputError>) -> Result<Vec<T>, InputError> {
+        match self.list()?.get(most) {
+            Some(extra) => Err(extra.error(format!("`{}` may have at most {most} entries", self.key))),
+            None => self.list()?.iter().map(read).collect(),
+        }
+    }
+
     /// A list of exactly `N` items, which `shape` pictures for the user.
     pub(crate) fn tuple<const N: usize>(&self, shape: &str) -> Result<&[Self; N], InputError> {
         self.list().ok().and_then(|items| items.try_into().ok()).ok_or_else(|| self.must_be(shape))

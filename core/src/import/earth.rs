@@ -59,7 +59,7 @@ impl Crs {
     }
 
     /// The longitude and latitude of one of its points, if that is on Earth.
-    pub(super) fn to_degrees(&self, point: DVec2) -> Option<DVec2> {
+    pub(crate) fn to_degrees(&self, point: DVec2) -> Option<DVec2> {
         convert(&self.own, &self.wgs84, point).filter(|&degrees| is_on_earth(degrees))
     }
 

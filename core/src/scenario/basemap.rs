@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{GENERATOR_VERSION, Scenario, Unopened};
 use crate::basemap::Basemap;
-use crate::document::{InputError, Node, Value};
+use crate::document::{InputError, Node, Value, printable};
 
 /// Degrees within which two origins are one, which is about ten centimetres.
 const SAME_ORIGIN: f64 = 1e-6;
@@ -128,11 +128,12 @@ impl Scenario {
         Unopened::from_json(text)?.open(opener)
     }
 
-    /// A preset, with this scenario's seed and town, and with its generator if that has the preset.
+    /// A preset, with this scenario's seed, town and drawing, and with its generator if that has the preset.
     pub fn with_preset(&self, name: &str) -> Result<Self, InputError> {
         let preset = Self::preset(name)?;
         let generator = self.generator.max(preset.generator);
         let preset = preset.with_generator(generator)?.with_seed(&self.seed);
+        let preset = Self { districts: self.districts.clone(), marks: self.marks.clone(), ..preset };
         self.basemap.clone().into_iter().try_fold(preset, Self::with_basemap)
     }
 
@@ -146,13 +147,21 @@ impl Scenario {
         self.parameters.latitude
     }
 
-    /// What to call it: its town, or else its preset and its seed.
+    /// The `name` that its file gives it. It is safe to write to a terminal.
+    pub fn name(&self) -> Option<String> {
+        self.name.as_deref().map(printable)
+    }
+
+    /// What to call it: its name, its town, or else its preset and its seed.
     pub fn title(&self) -> String {
+        if let Some(name) = self.name() {
+            return name;
+        }
         match &self.basemap {
             Some(linked) => {
                 let file =
                     Path::new(linked.source.files.first().unwrap_or(&linked.name)).file_name().unwrap_or_default();
-                crate::document::printable(file.to_string_lossy().split('.').next().unwrap_or_default())
+                printable(file.to_string_lossy().split('.').next().unwrap_or_default())
             }
             None => format!("{}, seed {}", self.base.name, self.seed),
         }

@@ -2,7 +2,7 @@
 
 use super::presets::PRESETS;
 use super::table::{LotMethod, Network, Parameters, Pattern};
-use super::{Parameter, Scenario, Scope};
+use super::{District, Parameter, Scenario};
 
 /// Keys that act in full only under a condition.
 struct Need {
@@ -52,6 +52,9 @@ const NEEDS: &[Need] = &[
     },
 ];
 
+const FIXED_WHEN_REBUILT: [(&str, &str); 2] =
+    [("lots.method", "divides its blocks whole"), ("streets.shared_orientation", "has one grid")];
+
 impl Scenario {
     /// A warning for each key that is changed, in the city or in a district, and that other keys keep from acting.
     pub(crate) fn unmet_needs(&self) -> Vec<String> {
@@ -64,12 +67,17 @@ impl Scenario {
         };
         let mut warnings = unmet(&self.parameters, &self.defaults());
         for district in &self.districts {
-            let mut own = self.parameters.clone();
-            district.apply(Scope::Neighbourhood, &mut own);
-            district.apply(Scope::Lot, &mut own);
-            warnings.extend(
-                unmet(&own, &self.parameters).iter().map(|it| format!("in district `{}`, {it}", district.name)),
-            );
+            let mut own = district.over(&self.parameters);
+            if district.is_rebuilt {
+                (own.lot_method, own.network) = (LotMethod::WholeBlock, Network::Continuous);
+            }
+            let usual = district.without_settings().over(&self.parameters);
+            let idle = district.new_keys().filter(|(key, _)| !district.is_rebuilt && *key != "preset");
+            let idle = idle.map(|(key, _)| format!("`{key}` changes nothing unless `rebuild` is true"));
+            let fixed = FIXED_WHEN_REBUILT.iter().filter(|(key, _)| district.is_rebuilt && district.names(key));
+            let fixed = fixed.map(|(key, why)| format!("`{key}` changes nothing, as a rebuilt district {why}"));
+            let all = unmet(&own, &usual).into_iter().chain(idle).chain(fixed);
+            warnings.extend(all.map(|it| format!("in district `{}`, {it}", district.name)));
         }
         warnings
     }
@@ -87,10 +95,15 @@ impl Scenario {
         if *self.base != PRESETS[0] && !idle.is_empty() {
             idle = vec![format!("the preset `{}`", self.base.name)];
         }
-        idle.extend(
-            self.districts.iter().any(|district| !district.settings.is_empty()).then(|| "a district's keys".into()),
-        );
-        idle.extend((!self.places.is_empty()).then(|| "pinned places".into()));
+        // What is drawn takes these keys.
+        if self.marks.iter().any(|mark| mark.as_a_pin().is_none()) || self.zones().count() < self.districts.len() {
+            idle.clear();
+        } else {
+            idle.extend(
+                self.zones().any(District::has_settings).then(|| "a district's keys, without `rebuild`".into()),
+            );
+        }
+        idle.extend(self.pins().next().map(|_| "places that are pinned with `at` outside a rebuilt district".into()));
         (self.basemap.is_some() && !idle.is_empty()).then(|| {
             format!(
                 "a real town stays as it is mapped, whatever is set for generated land and towns: {}",

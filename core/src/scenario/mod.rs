@@ -1,9 +1,13 @@
 //! A seed and every parameter: all that it takes to make the same world again.
 
+mod area;
 mod basemap;
 mod district;
+mod drawing;
 mod generators;
+mod geometry;
 mod idle;
+mod mark;
 mod parameter;
 mod presets;
 mod read;
@@ -13,10 +17,14 @@ mod table;
 mod tests;
 mod write;
 
+use std::sync::Arc;
+
+pub use area::Area;
 pub use basemap::{BasemapName, Linked, Opener};
-pub use district::Area;
-pub(crate) use district::{District, Place};
+pub use district::District;
+pub(crate) use drawing::Pin;
 pub use generators::GENERATOR_VERSION;
+pub use mark::{Mark, Subject};
 pub use parameter::{Parameter, Range, Scope};
 pub(crate) use read::Unopened;
 pub(crate) use table::{LotMethod, Network, Noise, Parameters, Pattern};
@@ -31,7 +39,7 @@ const VERSION: i32 = 2;
 /// The one key that a scenario may be without.
 const LONGITUDE: &str = "site.longitude_deg";
 
-/// A seed, a value for every [`Parameter`], districts and pinned places. It is always valid.
+/// A seed, a value for every [`Parameter`], districts, and what is drawn on the town. It is always valid.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
     generator: u32,
@@ -40,7 +48,8 @@ pub struct Scenario {
     pub(crate) parameters: Parameters,
     chosen: Chosen,
     pub(crate) districts: Vec<District>,
-    pub(crate) places: Vec<Place>,
+    marks: Arc<Vec<Arc<Mark>>>,
+    name: Option<String>,
     basemap: Option<Linked>,
     /// Without one it has no place on Earth, but only a latitude for its sun.
     names_a_longitude: bool,
@@ -56,7 +65,8 @@ impl Default for Scenario {
             parameters,
             chosen: Chosen::default(),
             districts: Vec::new(),
-            places: Vec::new(),
+            marks: Arc::default(),
+            name: None,
             basemap: None,
             names_a_longitude: false,
         }
@@ -64,8 +74,10 @@ impl Default for Scenario {
 }
 
 impl Scenario {
-    /// The largest scenario file, in bytes.
+    /// The largest scenario file without anything drawn in it, in bytes.
     pub const MAX_BYTES: usize = 1 << 20;
+    /// The largest one with a drawing, which holds all that the largest `drawing` file brings.
+    pub(crate) const MAX_DRAWN_BYTES: usize = 32 << 20;
 
     /// The names of the presets.
     pub fn presets() -> impl Iterator<Item = &'static str> {
@@ -91,8 +103,7 @@ impl Scenario {
 
     /// This scenario with another seed: any integer, or any text.
     pub fn with_seed(mut self, seed: &str) -> Self {
-        let seed = seed.trim();
-        self.seed = seed.parse::<i128>().map_or_else(|_| seed.to_owned(), |integer| integer.to_string());
+        self.seed = read::plain_seed(seed);
         self
     }
 
@@ -119,7 +130,7 @@ impl Scenario {
 
     /// A parameter's value, in the form that [`Scenario::with_settings`] takes.
     pub fn value(&self, parameter: &Parameter) -> String {
-        parameter.written((parameter.get)(&self.parameters)).to_string().replace('"', "")
+        parameter.shown(&self.parameters)
     }
 
     /// The ground covered by the district of this name.

@@ -81,6 +81,11 @@ impl Parameter {
         Ok((parameter, value))
     }
 
+    /// Its value as `--set` takes it.
+    pub(super) fn shown(&self, parameters: &Parameters) -> String {
+        self.written((self.get)(parameters)).to_string().replace('"', "")
+    }
+
     /// A value as JSON writes it, which is also how TOML does.
     pub(super) fn written(&self, value: f64) -> serde_json::Value {
         match self.range() {

@@ -1,23 +1,21 @@
 //! From a tree of values, out of a TOML file or a trace, to a checked scenario.
 
-use glam::DVec2;
-
-use super::{
-    Area, BasemapName, District, GENERATOR_VERSION, LONGITUDE, Opener, Parameter, Place, Scenario, Scope, VERSION,
-};
+use super::district::NEW_KEYS;
+use super::{BasemapName, GENERATOR_VERSION, LONGITUDE, Opener, Parameter, Scenario, Subject, VERSION};
 use crate::document::{InputError, Node, Value, decode, normalised};
-use crate::layout::Use;
-use crate::space::{Segment, WORLD_REACH};
 
-/// The most districts, the most places, and the most corners of one district.
-const MAX_ITEMS: usize = 1000;
-/// The keys that release 1 could not have stored, besides parameters.
-const NEW_IN_VERSION_2: &[&str] = &["generator", "basemap", "elevation"];
+/// The most districts.
+pub(super) const MAX_ITEMS: usize = 1000;
+/// The keys of a file that release 1 could not have stored, besides parameters.
+const NEW_IN_VERSION_2: &[&str] =
+    &["generator", "basemap", "elevation", "name", "drawing", "street", "building", "remove"];
 
 /// A scenario as it was read, before any basemap that it names is opened.
 pub(crate) struct Unopened {
     pub(crate) scenario: Scenario,
     pub(crate) basemap: Option<BasemapName>,
+    /// The GeoJSON file that it names.
+    pub(crate) drawing: Option<String>,
     /// Whether it is of generator 1 only because it names no version.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a command line has anybody to tell"))]
     pub(crate) is_unversioned: bool,
@@ -25,10 +23,12 @@ pub(crate) struct Unopened {
 
 impl Unopened {
     pub(crate) fn from_toml(file: &[u8]) -> Result<Self, InputError> {
-        if file.len() > Scenario::MAX_BYTES {
-            return Err(InputError::new("a scenario file may hold at most 1 MB"));
+        let too_large = || InputError::new("a scenario file may hold at most 1 MB, or 32 MB with what is drawn in it");
+        if file.len() > Scenario::MAX_DRAWN_BYTES {
+            return Err(too_large());
         }
-        Self::read(&Node::from_toml("scenario", &decode(file)?)?, 1)
+        let read = Self::read(&Node::from_toml("scenario", &decode(file)?)?, 1)?;
+        if file.len() > Scenario::MAX_BYTES && !read.scenario.is_drawn_on() { Err(too_large()) } else { Ok(read) }
     }
 
     pub(crate) fn from_json(text: &str) -> Result<Self, InputError> {
@@ -36,6 +36,9 @@ impl Unopened {
     }
 
     pub(crate) fn open(self, opener: Opener<'_>) -> Result<Scenario, InputError> {
+        if let Some(name) = self.drawing {
+            return Err(InputError::new(format!("the drawing {name} cannot be opened from here")));
+        }
         match self.basemap {
             Some(name) => self.scenario.with_basemap(name.open(opener)?),
             None => Ok(self.scenario),
@@ -48,7 +51,7 @@ impl Unopened {
             let preset = Scenario::preset(name).map_err(|error| error.on_line(node.line))?;
             let generator = if preset.generator > 1 { GENERATOR_VERSION } else { unversioned };
             let scenario = preset.with_generator(generator)?;
-            return Ok(Self { scenario, basemap: None, is_unversioned: false });
+            return Ok(Self { scenario, basemap: None, drawing: None, is_unversioned: false });
         }
         let entries = distinct(node)?;
         // A newer file may hold anything, so its version is the first thing to report.
@@ -61,19 +64,24 @@ impl Unopened {
             .with_generator(generator.unwrap_or(unversioned))
             .map_err(|error| error.on_line(find(&entries, "generator").and_then(|it| it.line)))?;
         for entry in &entries {
-            const OWN_KEYS: [&str; 9] =
-                ["version", "generator", "basemap", "elevation", "basemap_hash", "base", "seed", "district", "place"];
+            const HEADING: [&str; 7] =
+                ["version", "generator", "base", "basemap", "elevation", "basemap_hash", "drawing"];
+            let is_a_list = |name: &str| name == "district" || Subject::TABLES.contains(&name);
             let key = normalised(&entry.key);
-            match known_key(entry, &OWN_KEYS) {
-                _ if key.starts_with("district.") || key.starts_with("place.") => {
-                    let name = key.split('.').next().unwrap_or_default();
-                    return Err(entry.error(format!("a {name} is one of a list: head it with [[{name}]]")));
-                }
-                Ok("version" | "generator" | "base" | "basemap" | "elevation" | "basemap_hash") => {}
-                Ok("district") => scenario.districts = items(entry, read_district)?,
-                Ok("place") => scenario.places = items(entry, read_place)?,
-                Ok(_) => scenario = scenario.with_entry(entry)?,
-                Err(error) => return Err(error),
+            let known = known_key(entry, &[&HEADING[..], &["seed", "name", "district"], &Subject::TABLES].concat());
+            // `street.spacing_m` lacks a letter, and `street.points` a pair of brackets.
+            let is_a_slip =
+                |name: &str, rest: &str| Parameter::all().iter().any(|it| it.key == format!("{name}s.{rest}"));
+            if let Some((name, _)) =
+                key.split_once('.').filter(|(name, rest)| is_a_list(name) && !is_a_slip(name, rest))
+            {
+                return Err(entry.error(format!("a {name} is one of a list: head it with [[{name}]]")));
+            }
+            match known? {
+                key if HEADING.contains(&key) => {}
+                key if is_a_list(key) => entry.list()?.iter().try_for_each(|item| scenario.add_entry(key, item))?,
+                "name" => scenario.name = Some(entry.text()?.to_owned()),
+                _ => scenario = scenario.with_entry(entry)?,
             }
         }
         scenario.check(&entries)?;
@@ -81,7 +89,8 @@ impl Unopened {
         if let Some(entry) = find(&entries, "generator").filter(|_| basemap.is_some() && scenario.generator == 1) {
             return Err(entry.error("a basemap needs generator 2 or later"));
         }
-        Ok(Self { scenario, basemap, is_unversioned: generator.is_none() })
+        let drawing = find(&entries, "drawing").map(Node::text).transpose()?.map(str::to_owned);
+        Ok(Self { scenario, basemap, drawing, is_unversioned: generator.is_none() })
     }
 }
 
@@ -89,12 +98,7 @@ impl Scenario {
     /// Sets the seed or one parameter.
     pub(super) fn with_entry(mut self, entry: &Node) -> Result<Self, InputError> {
         if normalised(&entry.key) == "seed" {
-            return match &entry.value {
-                Value::Integer(integer) => Ok(self.with_seed(&integer.to_string())),
-                Value::Number(number) if number.is_finite() => Ok(self.with_seed(&number.to_string())),
-                Value::Text(text) => Ok(self.with_seed(text)),
-                _ => Err(entry.must_be("an integer or text")),
-            };
+            return Ok(self.with_seed(&read_seed(entry)?));
         }
         let (parameter, value) = Parameter::read(entry)?;
         (parameter.set)(&mut self.parameters, value);
@@ -104,17 +108,14 @@ impl Scenario {
     }
 
     /// Refuses values that cannot stand together, in the city or in a district. `entries` give the error its line.
-    pub(super) fn check(&self, entries: &[Node]) -> Result<(), InputError> {
+    pub(crate) fn check(&self, entries: &[Node]) -> Result<(), InputError> {
         if let Some((keys, cause)) = self.parameters.conflict() {
             let line = keys.iter().filter_map(|key| find(entries, key)?.line).max();
             return Err(InputError::new(cause).on_line(line));
         }
         for (index, district) in self.districts.iter().enumerate() {
-            let mut parameters = self.parameters.clone();
-            district.apply(Scope::Neighbourhood, &mut parameters);
-            district.apply(Scope::Lot, &mut parameters);
-            if let Some((_, cause)) = parameters.conflict() {
-                let line = find(entries, "district").and_then(|list| list.list().ok()?[index].line);
+            if let Some((_, cause)) = district.over(&self.parameters).conflict() {
+                let line = find(entries, "district").and_then(|list| list.list().ok()?.get(index)?.line);
                 return Err(InputError::new(format!("in district `{}`, {cause}", district.name)).on_line(line));
             }
         }
@@ -125,9 +126,14 @@ impl Scenario {
 /// The generator that a file names, or that its version or its keys imply.
 fn generator_of(entries: &[Node]) -> Result<Option<u32>, InputError> {
     let version = find(entries, "version").map(|version| version.check_version(VERSION)).transpose()?;
-    let districts = find(entries, "district").and_then(|list| list.list().ok()).unwrap_or_default();
-    let nested: Vec<Node> = districts.iter().flat_map(Node::flattened).flatten().collect();
-    let new_key = entries.iter().chain(&nested).find_map(|entry| Some((entry, novelty(entry)?)));
+    let nested = |table: &str| -> Vec<Node> {
+        let list = find(entries, table).and_then(|list| list.list().ok()).unwrap_or_default();
+        list.iter().flat_map(Node::flattened).flatten().collect()
+    };
+    let (districts, places) = (nested("district"), nested("place"));
+    let tables = [(entries, NEW_IN_VERSION_2), (&districts, &NEW_KEYS), (&places, &["polygon", "name"])];
+    let new_key =
+        tables.iter().find_map(|(entries, new)| entries.iter().find_map(|entry| Some((entry, novelty(entry, new)?))));
     match (version, new_key, find(entries, "generator")) {
         (Some(1), Some((entry, name)), _) => Err(entry.error(format!("`{name}` needs `version = 2`"))),
         (Some(1), None, _) => Ok(Some(1)),
@@ -138,17 +144,19 @@ fn generator_of(entries: &[Node]) -> Result<Option<u32>, InputError> {
 }
 
 /// The key or the preset that an entry names, if release 1 did not have it.
-fn novelty(entry: &Node) -> Option<&str> {
+fn novelty<'a>(entry: &'a Node, new_keys: &[&str]) -> Option<&'a str> {
     let key = normalised(&entry.key);
     if key == "base" {
         return entry.text().ok().filter(|name| Scenario::preset(name).is_ok_and(|preset| preset.generator > 1));
+    } else if key == "use" {
+        return entry.text().ok().filter(|name| normalised(name) == "square");
     }
-    let is_new = NEW_IN_VERSION_2.contains(&&*key) || Parameter::all().iter().any(|it| it.since > 1 && it.key == key);
+    let is_new = new_keys.contains(&&*key) || Parameter::all().iter().any(|it| it.since > 1 && it.key == key);
     is_new.then_some(&entry.key)
 }
 
 /// A table's entries under dotted keys, each key once.
-fn distinct(table: &Node) -> Result<Vec<Node>, InputError> {
+pub(super) fn distinct(table: &Node) -> Result<Vec<Node>, InputError> {
     let entries = table.flattened()?;
     let mut seen = std::collections::BTreeSet::new();
     match entries.iter().find(|entry| !seen.insert(normalised(&entry.key))) {
@@ -157,70 +165,26 @@ fn distinct(table: &Node) -> Result<Vec<Node>, InputError> {
     }
 }
 
-fn find<'a>(entries: &'a [Node], key: &str) -> Option<&'a Node> {
+pub(super) fn find<'a>(entries: &'a [Node], key: &str) -> Option<&'a Node> {
     entries.iter().find(|entry| normalised(&entry.key) == key)
 }
 
 /// The right spelling of an entry's key, which is one of `own` or a parameter's.
-fn known_key(entry: &Node, own: &[&'static str]) -> Result<&'static str, InputError> {
+pub(super) fn known_key(entry: &Node, own: &[&'static str]) -> Result<&'static str, InputError> {
     let keys = own.iter().copied().chain(Parameter::all().iter().map(|parameter| parameter.key));
     entry.key_among(keys.map(|key| (key, key)))
 }
 
-fn items<T>(list: &Node, read: fn(&Node) -> Result<T, InputError>) -> Result<Vec<T>, InputError> {
-    match list.list()? {
-        items if items.len() > MAX_ITEMS => {
-            Err(items[MAX_ITEMS].error(format!("`{}` may have at most {MAX_ITEMS} entries", list.key)))
-        }
-        items => items.iter().map(read).collect(),
+pub(super) fn read_seed(entry: &Node) -> Result<String, InputError> {
+    match &entry.value {
+        Value::Integer(integer) => Ok(integer.to_string()),
+        Value::Number(number) if number.is_finite() => Ok(plain_seed(&number.to_string())),
+        Value::Text(text) => Ok(plain_seed(text)),
+        _ => Err(entry.must_be("an integer or text")),
     }
 }
 
-fn read_point(node: &Node) -> Result<DVec2, InputError> {
-    let [x, z] = node.tuple("[x, z]")?;
-    let reach = f64::from(WORLD_REACH);
-    Ok(DVec2::new(x.number(-reach..=reach)?, z.number(-reach..=reach)?))
-}
-
-fn read_place(node: &Node) -> Result<Place, InputError> {
-    let [purpose, at] = node.fields(["use", "at"])?;
-    let uses = [Use::School, Use::Clinic, Use::Shop, Use::Park].map(|purpose| (purpose.name(), purpose));
-    Ok(Place { purpose: node.needs("use", purpose)?.choice(uses)?, at: read_point(node.needs("at", at)?)? })
-}
-
-fn read_district(node: &Node) -> Result<District, InputError> {
-    const OWN_KEYS: [&str; 5] = ["name", "centre", "center", "radius_m", "polygon"];
-    let entries = distinct(node)?;
-    let mut settings = Vec::new();
-    for entry in &entries {
-        if !OWN_KEYS.contains(&known_key(entry, &OWN_KEYS)?) {
-            settings.push(super::settings::read_for_a_district(entry)?);
-        }
-    }
-    settings.sort_by_key(|&(index, _)| index);
-    let centre = find(&entries, "centre").or(find(&entries, "center"));
-    let area = match (centre, find(&entries, "radius_m"), find(&entries, "polygon")) {
-        (Some(centre), Some(radius), None) => {
-            Area::Disc { centre: read_point(centre)?, radius: radius.number(1.0..=16_000.0)? }
-        }
-        (None, None, Some(polygon)) => read_polygon(polygon)?,
-        _ => return Err(node.error("a district needs either `centre` and `radius_m`, or `polygon`")),
-    };
-    let name = find(&entries, "name").map_or(Ok(""), Node::text)?.to_owned();
-    Ok(District { name, area, settings })
-}
-
-fn read_polygon(node: &Node) -> Result<Area, InputError> {
-    let mut corners = items(node, read_point)?;
-    corners.dedup();
-    if corners.len() > 1 && corners.first() == corners.last() {
-        corners.pop();
-    }
-    let sides: Vec<Segment> = Segment::ring(&corners).collect();
-    let crosses = |a: &Segment, b: &Segment| a.to != b.from && b.to != a.from && a.crossing(*b).is_some();
-    if sides.iter().enumerate().any(|(i, a)| sides[..i].iter().any(|b| crosses(a, b))) {
-        return Err(node.error("`polygon` crosses itself; list its corners in order around it"));
-    }
-    let area = Area::Polygon(corners);
-    if area.km2() > 0.0 { Ok(area) } else { Err(node.error("`polygon` needs three corners that are not in line")) }
+/// `007` and `7` are one seed.
+pub(super) fn plain_seed(seed: &str) -> String {
+    seed.trim().parse::<i128>().map_or_else(|_| seed.trim().to_owned(), |integer| integer.to_string())
 }

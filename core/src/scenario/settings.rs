@@ -1,6 +1,7 @@
 //! `KEY=VALUE` for a whole scenario, or for one of its districts.
 
-use super::{Parameter, Scenario, Scope};
+use super::Scenario;
+use super::district::NEW_KEYS;
 use crate::document::{InputError, Node, choose, normalised};
 
 impl Scenario {
@@ -8,9 +9,10 @@ impl Scenario {
         let Some((_, rest)) = entry.key.split_once('.').filter(|(first, _)| normalised(first) == "district") else {
             return self.with_entry(&entry);
         };
-        // A name may have dots in it, and a key has one.
-        let (dot, _) =
-            rest.rmatch_indices('.').nth(1).ok_or_else(|| InputError::new("expected district.NAME.KEY=VALUE"))?;
+        // A name may have dots in it, and a parameter's key has one.
+        let is_own = rest.rsplit('.').next().is_some_and(|last| NEW_KEYS.contains(&&*normalised(last)));
+        let dot = rest.rmatch_indices('.').nth(usize::from(!is_own));
+        let (dot, _) = dot.ok_or_else(|| InputError::new("expected district.NAME.KEY=VALUE"))?;
         let name = rest[..dot].trim_matches(['"', '\'']);
         let names = || self.districts.iter().map(|district| &*district.name).zip(0..);
         if self.districts.is_empty() {
@@ -18,11 +20,7 @@ impl Scenario {
         }
         let district: usize =
             names().find(|it| it.0 == name).map_or_else(|| choose("district", name, names()), |it| Ok(it.1))?;
-        let setting = read_for_a_district(&Node { key: rest[dot + 1..].into(), ..entry.clone() })?;
-        let settings = &mut self.districts[district].settings;
-        settings.retain(|(index, _)| *index != setting.0);
-        settings.push(setting);
-        settings.sort_by_key(|&(index, _)| index);
+        self.districts[district].set(&Node { key: rest[dot + 1..].into(), ..entry.clone() })?;
         Ok(self)
     }
 
@@ -37,14 +35,4 @@ impl Scenario {
         };
         districts.map(warning).collect()
     }
-}
-
-/// An index into [`Parameter::all`], and its value.
-pub(super) fn read_for_a_district(entry: &Node) -> Result<(usize, f64), InputError> {
-    let (parameter, value) = Parameter::read(entry)?;
-    if !matches!(parameter.scope, Scope::Neighbourhood | Scope::Lot) {
-        let key = parameter.key;
-        return Err(entry.error(format!("`{key}` holds for a whole city or world, so a district cannot set it")));
-    }
-    Ok((parameter.index(), value))
 }

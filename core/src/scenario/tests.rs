@@ -65,7 +65,7 @@ fn errors_name_the_line_the_cause_and_the_nearest_key() {
         ("[[district]]\nname = 'a'\ncentre = [0, 0]\nradius_m = 9\nbuildings.min_floors = 9", "in district `a`"),
         ("[[district]]\npolygon = [[0, 0], [9, 9], [9, 0], [0, 9]]", "crosses itself"),
         ("[district]\nname = 'a'", "[[district]]"),
-        ("[[place]]\nuse = 'park'", "`place` needs `at`"),
+        ("[[place]]\nuse = 'park'", "`place` needs either `at` or `polygon`"),
         ("\"\\u001b[2J\" = 1", "unknown key `?[2J`"),
     ] {
         assert!(refusal(file).contains(message), "{file:?} gave {:?}", refusal(file));
@@ -76,8 +76,8 @@ fn errors_name_the_line_the_cause_and_the_nearest_key() {
 fn files_past_a_limit_are_refused() {
     assert!(refusal(&"#".repeat(Scenario::MAX_BYTES + 1)).contains("1 MB"));
     let place = "[[place]]\nuse = 'park'\nat = [0, 0]\n";
-    assert_eq!(Scenario::from_toml(place.repeat(1000)).unwrap().places.len(), 1000);
-    assert!(refusal(&place.repeat(1001)).contains("at most 1000"));
+    assert_eq!(Scenario::from_toml(place.repeat(10_000)).unwrap().marks().len(), 10_000);
+    assert!(refusal(&place.repeat(10_001)).contains("at most 10000"));
 }
 
 #[test]
@@ -93,4 +93,48 @@ fn seeds_are_any_integer_or_any_text() {
     assert_eq!(bits("+007"), bits("7"));
     let distinct = std::collections::BTreeSet::from(["1", "-1", "18446744073709551615", "Paris", ""].map(bits));
     assert_eq!(distinct.len(), 5);
+}
+
+#[test]
+fn a_drawing_is_written_tidily_and_read_back_unchanged() {
+    let file = include_str!("../../../snapshots/towns/redrawn.toml");
+    let scenario =
+        Scenario::from_toml(file).unwrap().with_settings(&["district.Yard.seed=007", "streets.spacing_m=90"]).unwrap();
+    for written in [scenario.to_toml(), scenario.to_brief_toml()] {
+        assert_eq!(Scenario::from_toml(written).unwrap(), scenario);
+    }
+    assert_eq!(Scenario::from_json(&scenario.to_brief_json()).unwrap(), scenario);
+    let tidy = scenario.to_brief_toml();
+    assert!(
+        tidy.lines().count() < 40
+            && tidy.contains("seed = 7\n")
+            && tidy.contains("points = [[60, -200], [70, -20], [110, 190]]"),
+        "{tidy}"
+    );
+}
+
+#[test]
+fn a_bad_drawing_names_its_line_and_its_cause() {
+    let too_many = "[[remove]]\nat = [0, 0]\n".repeat(10_001);
+    for (file, words) in [
+        ("version = 1\n[[street]]\npoints = [[0, 0], [9, 9]]", "line 2: `street` needs `version = 2`"),
+        ("[[street]]\npoints = [[0, 0]]", "line 1: a street needs two points"),
+        (
+            "[[street]]\npoints = [[0, 0], [9, 9]]\nclass = 'mian'",
+            "line 3: unknown `class` value `mian`; did you mean `main`?",
+        ),
+        ("[street]\npoints = [[0, 0], [9, 9]]", "head it with [[street]]"),
+        ("street.spacing_m = 80", "did you mean `streets.spacing_m`?"),
+        ("[[building]]\nfloors = 3", "needs either `at` or `polygon`"),
+        ("[[building]]\npolygon = [[0, 0], [9, 9], [9, 0], [0, 9]]", "line 2: `polygon` crosses itself"),
+        (
+            "[[district]]\ncentre = [0, 0]\nradius_m = 2000\nrebuild = true",
+            "line 4: district `` has 12.57 km², and at most 10",
+        ),
+        ("drawing = 'a.geojson'", "cannot be opened from here"),
+        (&too_many, "line 20001: `remove` may have at most 10000 entries"),
+    ] {
+        let said = Scenario::from_toml(file).unwrap_err().to_string();
+        assert!(said.contains(words), "{said}");
+    }
 }

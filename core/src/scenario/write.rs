@@ -2,11 +2,22 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Area, BasemapName, District, LONGITUDE, Parameter, Scenario, VERSION};
+use super::{BasemapName, District, LONGITUDE, Mark, Parameter, Scenario, Subject, VERSION};
+use crate::layout::Use;
 
 impl Scenario {
     /// The resolved scenario as a commented file that [`Scenario::from_toml`] reads back unchanged.
     pub fn to_toml(&self) -> String {
+        self.toml(false)
+    }
+
+    /// The same without comments, and without the values that its preset and its generator give anyway.
+    #[doc(hidden)]
+    pub fn to_brief_toml(&self) -> String {
+        self.toml(true)
+    }
+
+    fn toml(&self, is_brief: bool) -> String {
         let mut lines: Vec<String> =
             self.heading().iter().map(|(key, value)| format!("{key} = {}", toml_value(value))).collect();
         if let Some(BasemapName { files, elevation, .. }) = self.basemap.as_ref().map(|linked| &linked.source) {
@@ -19,14 +30,19 @@ impl Scenario {
                 ));
             }
         }
-        let mut heading = "";
-        for parameter in Parameter::all().iter().filter(|it| it.since <= self.version() || it.key == LONGITUDE) {
+        let (mut heading, version, defaults) = ("", self.version(), self.defaults());
+        let is_written = |it: &&Parameter| match it.key {
+            _ if !is_brief => it.since <= version || it.key == LONGITUDE,
+            LONGITUDE | "site.latitude_deg" if self.names_a_longitude => true,
+            _ => (it.get)(&defaults) != (it.get)(&self.parameters),
+        };
+        for parameter in Parameter::all().iter().filter(is_written) {
             let (section, name) = parameter.key.split_once('.').unwrap_or_default();
             if std::mem::replace(&mut heading, section) != section {
                 lines.push(format!("\n[{section}]"));
             }
             let range = format!("{} {}", parameter.range(), parameter.unit);
-            lines.push(format!("# {} ({}).", parameter.help, range.trim_end()));
+            lines.extend((!is_brief).then(|| format!("# {} ({}).", parameter.help, range.trim_end())));
             let unless_named = if self.has(parameter) { "" } else { "# " };
             lines.push(format!("{unless_named}{name} = {}", parameter.written((parameter.get)(&self.parameters))));
         }
@@ -52,7 +68,7 @@ impl Scenario {
     /// All that tells its world from any other. The same town under another name is the same world.
     pub(super) fn identity(&self) -> Value {
         let mut brief = self.brief_json();
-        brief.as_object_mut().map(|keys| keys.shift_remove("basemap"));
+        brief.as_object_mut().map(|keys| (keys.shift_remove("basemap"), keys.shift_remove("name")));
         brief
     }
 
@@ -92,7 +108,12 @@ impl Scenario {
         let changed = Parameter::all().iter().filter(|it| (it.get)(own) != (it.get)(&usual));
         let mut keys =
             changed.chain(self.districts.iter().flat_map(District::settings).map(|(parameter, _)| parameter));
-        if self.generator == 1 && !self.names_a_longitude && keys.all(|it| it.since == 1) { 1 } else { VERSION }
+        let is_an_old_pin =
+            |mark: &Mark| mark.name.is_none() && mark.as_a_pin().is_some_and(|it| it.purpose != Use::Square);
+        let has_old_keys = keys.all(|it| it.since == 1)
+            && self.marks.iter().all(|mark| is_an_old_pin(mark))
+            && self.districts.iter().all(|district| district.new_keys().next().is_none());
+        if self.generator == 1 && !self.names_a_longitude && self.name.is_none() && has_old_keys { 1 } else { VERSION }
     }
 
     /// The keys that stand before the parameters.
@@ -101,36 +122,35 @@ impl Scenario {
         if self.version() > 1 {
             heading.extend(table([("generator", json!(self.generator))]));
         }
-        heading.extend(table([("base", json!(self.base.name)), ("seed", self.written_seed())]));
+        heading.extend(table(self.name.iter().map(|name| ("name", json!(name)))));
+        heading.extend(table([("base", json!(self.base.name)), ("seed", written_seed(&self.seed))]));
         heading
     }
 
-    fn written_seed(&self) -> Value {
-        self.seed.parse::<i64>().map_or_else(|_| self.seed.as_str().into(), Value::from)
+    fn lists(&self) -> Vec<(&'static str, Vec<Map<String, Value>>)> {
+        let of_rank =
+            |rank: usize| self.marks.iter().filter(|it| it.subject.rank() == rank).map(|it| it.written()).collect();
+        let marks = Subject::TABLES.into_iter().enumerate().map(|(rank, name)| (name, of_rank(rank)));
+        [("district", self.districts.iter().map(District::written).collect())].into_iter().chain(marks).collect()
     }
+}
 
-    fn lists(&self) -> [(&'static str, Vec<Map<String, Value>>); 2] {
-        let places =
-            self.places.iter().map(|place| table([("use", json!(place.purpose.name())), ("at", json!(place.at))]));
-        [("district", self.districts.iter().map(district_table).collect()), ("place", places.collect())]
-    }
+pub(super) fn written_seed(seed: &str) -> Value {
+    seed.parse::<i64>().map_or_else(|_| seed.into(), Value::from)
 }
 
 fn table<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Map<String, Value> {
     entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }
 
-fn district_table(district: &District) -> Map<String, Value> {
-    let area = match &district.area {
-        Area::Disc { centre, radius } => vec![("centre", json!(centre)), ("radius_m", json!(radius))],
-        Area::Polygon(corners) => vec![("polygon", json!(corners))],
-    };
-    let settings = district.settings().map(|(parameter, value)| (parameter.key, parameter.written(value)));
-    table([("name", json!(district.name))].into_iter().chain(area).chain(settings))
-}
-
 /// JSON's numbers, lists and strings are TOML's too, once the control characters that JSON leaves bare are escaped.
 fn toml_value(value: &Value) -> String {
     let escaped = |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.to_string() };
-    value.to_string().chars().map(escaped).collect()
+    match value {
+        Value::Array(items) => format!("[{}]", items.iter().map(toml_value).collect::<Vec<String>>().join(", ")),
+        Value::Number(number) => {
+            number.as_f64().filter(|_| number.is_f64()).map_or(number.to_string(), |it| it.to_string())
+        }
+        _ => value.to_string().chars().map(escaped).collect(),
+    }
 }

@@ -29,6 +29,7 @@ pub(crate) enum Purpose {
     Shuffle = 19,
     Names = 20,
     Landmarks = 21,
+    Drawings = 22,
 }
 
 /// A position in a tree of hashes. [`Chance::at`] and [`Chance::with`] branch; the other methods draw and move on.

@@ -9,7 +9,7 @@ use crate::pace::Pace;
 #[derive(Clone, PartialEq)]
 pub(crate) struct Lattice<T> {
     origin: DVec2,
-    spacing: f64,
+    pub(crate) spacing: f64,
     pub(crate) size: IVec2,
     /// Row by row from the north-west.
     pub(crate) values: Vec<T>,
@@ -30,6 +30,11 @@ impl<T> Lattice<T> {
     /// The ground between its outermost corners.
     pub(crate) fn bounds(&self) -> Bounds {
         Bounds::new(self.origin, self.origin + (self.size - 1).as_dvec2() * self.spacing)
+    }
+
+    /// Its corners, counted in spacings.
+    pub(crate) fn window(&self) -> Window {
+        Window { first: (self.origin / self.spacing).round().as_ivec2(), size: self.size }
     }
 
     /// Samples a field over all of `bounds`. `row` adds its value at each of some points, for `cost` units each.

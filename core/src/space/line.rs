@@ -1,5 +1,7 @@
 //! Segments, chains of them, and the ground within some distance of one.
 
+use std::ops::Range;
+
 use glam::DVec2;
 
 use super::Bounds;
@@ -179,6 +181,34 @@ impl Polyline<'_> {
             }
         }
         ring
+    }
+
+    /// Its part between two distances along it.
+    pub(crate) fn between(self, Range { start, end }: Range<f64>) -> Vec<DVec2> {
+        /// A corner nearer than this to a cut, in metres, is that cut.
+        const HAIR: f64 = 0.01;
+        let corners = self.measured().filter(|(along, _)| start + HAIR < *along && *along < end - HAIR);
+        let first = if start < HAIR { self.0[0] } else { self.at(start).0 };
+        let last = if end > self.length() - HAIR { self.0[self.0.len() - 1] } else { self.at(end).0 };
+        [first].into_iter().chain(corners.map(|(_, piece)| piece.from)).chain([last]).collect()
+    }
+
+    /// The stretches of it at which `test` holds for the point and the direction, to within `step` metres.
+    pub(crate) fn stretches(self, step: f64, mut test: impl FnMut(DVec2, DVec2) -> bool) -> Vec<Range<f64>> {
+        let (mut found, mut is_open) = (Vec::<Range<f64>>::new(), false);
+        for (start, piece) in self.measured() {
+            let steps = (piece.length() / step).ceil();
+            for index in (0..steps as u32).map(f64::from) {
+                let [from, to] = [index, index + 1.0].map(|it| start + piece.length() * it / steps);
+                let holds = test(piece.at((index + 0.5) / steps), piece.direction());
+                match found.last_mut() {
+                    Some(last) if holds && is_open => last.end = to,
+                    _ => found.extend(holds.then_some(from..to)),
+                }
+                is_open = holds;
+            }
+        }
+        found
     }
 
     /// Evenly spaced points from end to end, at most `spacing` apart.

@@ -7,7 +7,7 @@ use i_overlay::core::overlay::{IntOverlayOptions, Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 
-use super::{Bounds, Convex, HalfPlane, Region, Segment};
+use super::{Bounds, Convex, HalfPlane, Polyline, Region, Segment};
 
 /// Whole units in a metre.
 const UNITS: f64 = 1024.0;
@@ -28,6 +28,29 @@ impl Region {
     /// Its pieces that lie in any of `rings`.
     pub(crate) fn within<'a>(&'a self, rings: impl IntoIterator<Item = &'a [DVec2]>) -> Vec<Self> {
         overlay(self.rings(), rings, OverlayRule::Intersect)
+    }
+
+    /// The m² that it shares with another, whichever way their rings run.
+    pub(crate) fn shared_area(&self, other: &Self) -> f64 {
+        if !self.bounds().touches(other.bounds()) {
+            return 0.0;
+        }
+        let near = self.bounds().grown(0.01);
+        if !other.sides().any(|side| side.bounds().touches(near)) {
+            return if other.contains(self.outline()[0]) { self.area() } else { 0.0 };
+        }
+        self.clone().oriented().within(other.clone().oriented().rings()).iter().map(Self::area).sum()
+    }
+
+    /// Rings that hold it and all ground within `margin` of it. They overlap.
+    pub(crate) fn with_margin(&self, margin: f64) -> Vec<Vec<DVec2>> {
+        let bands = self.rings().map(|ring| Polyline(&[ring, &ring[..1]].concat()).outline(margin));
+        self.clone().oriented().rings().map(<[DVec2]>::to_vec).chain(bands).collect()
+    }
+
+    /// Pieces that do not overlap, as one.
+    pub(crate) fn gathered(pieces: &[Self]) -> Self {
+        Self::new(pieces.iter().flat_map(Self::polygons).map(|rings| rings.into_iter().map(<[DVec2]>::to_vec)))
     }
 
     /// Its pieces that lie in `claim` and in none of `taken`. The work hardly grows with its own size.

@@ -71,6 +71,23 @@ impl Region {
         rings.map(|(index, corners)| Ring { corners, is_hole: index > 0 }).collect::<Vec<Ring>>().into()
     }
 
+    /// From one outline, in either order.
+    pub(crate) fn inside(outline: Vec<DVec2>) -> Self {
+        Self::new([[outline]]).oriented()
+    }
+
+    /// With the inside to the `perp` of every side, as unions and differences need it. A map's shapes may lie either way.
+    pub(crate) fn oriented(mut self) -> Self {
+        for Ring { corners, is_hole } in &mut self.rings {
+            let turning: f64 =
+                Segment::ring(corners).map(|it| (it.from - corners[0]).perp_dot(it.to - corners[0])).sum();
+            if (turning < 0.0) != *is_hole {
+                corners.reverse();
+            }
+        }
+        self
+    }
+
     /// Each polygon, as its outline and then its holes.
     pub fn polygons(&self) -> impl Iterator<Item = Vec<&[DVec2]>> {
         let polygons = self.rings.chunk_by(|_, next| next.is_hole);
@@ -130,6 +147,20 @@ impl Region {
     pub(crate) fn depth(&self, point: DVec2) -> f64 {
         let distance = self.sides().map(|side| side.distance_to(point)).fold(f64::INFINITY, f64::min);
         if self.contains(point) { distance } else { -distance }
+    }
+
+    /// Whether all of it lies on `other`, clear of that one's sides.
+    pub(crate) fn lies_within(&self, other: &Self) -> bool {
+        let mut near = other.sides().filter(|side| side.bounds().touches(self.bounds));
+        other.contains(self.outline()[0]) && near.all(|side| self.gap_to(side) > 0.0)
+    }
+
+    /// The distance to a segment; zero if they meet.
+    pub(crate) fn gap_to(&self, segment: Segment) -> f64 {
+        if self.contains(segment.from) {
+            return 0.0;
+        }
+        self.sides().map(|side| side.gap_to(segment)).fold(f64::INFINITY, f64::min)
     }
 
     /// The columns of `window` whose [`sample_point`] lies on it, row by row.

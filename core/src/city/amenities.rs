@@ -42,7 +42,7 @@ pub(super) enum Landmark {
 pub(super) fn of(generator: &Generator, city: &City) -> Vec<Amenity> {
     let (p, ahead) = (generator.parameters(), generator.high_street(city));
     let slot_at = |point| generator.cells.settlements.slot_of(generator.cells.frame.square_at(point));
-    let pins = generator.scenario.places.iter().filter(|place| slot_at(place.at) == city.slot);
+    let pins = generator.scenario.pins().filter(|place| slot_at(place.at) == city.slot);
     let mut all: Vec<Amenity> =
         pins.map(|it| Amenity { purpose: it.purpose, at: it.at, origin: Origin::Pinned }).collect();
     let service = |purpose: Use, at: DVec2| Amenity { purpose, at, origin: Origin::Service };

@@ -2,17 +2,24 @@
 
 use glam::DVec2;
 
-use super::neighbourhood::Brief;
 use crate::layout::{Lot, Prop, PropKind, Street, StreetClass};
+use crate::pace::Pace;
+use crate::scenario::Parameters;
 
 /// The least distance from a prop to a door's path, a crossing or another prop, in metres.
 const ELBOW_ROOM: f64 = 2.6;
 
-pub(super) async fn furnish(brief: &Brief<'_>, streets: &[Street], lots: &[Lot]) -> Vec<Prop> {
-    let p = &brief.parameters;
-    let ways: Vec<&Street> = brief.main_roads().chain(streets).collect();
+/// Along those of `ways` that `rules` gives keys for.
+pub(super) async fn furnish<'a>(
+    ways: &[&Street],
+    lots: &[&Lot],
+    rules: impl Fn(&Street) -> Option<&'a Parameters>,
+    is_inside: impl Fn(DVec2) -> bool,
+    pace: &Pace,
+) -> Vec<Prop> {
     let mut props: Vec<Prop> = Vec::new();
     for street in ways.iter().filter(|street| street.class != StreetClass::Path) {
+        let Some(p) = rules(street) else { continue };
         let near = street.bounds().grown(ELBOW_ROOM);
         let others: Vec<&&Street> =
             ways.iter().filter(|other| other.id != street.id && other.bounds().touches(near)).collect();
@@ -28,7 +35,7 @@ pub(super) async fn furnish(brief: &Brief<'_>, streets: &[Street], lots: &[Lot])
                 };
                 let is_clear = |&along: &f64| {
                     let at: DVec2 = column_at(along).as_dvec2() + 0.5;
-                    brief.shape.contains(at)
+                    is_inside(at)
                         && street.turning_circle.is_none_or(|circle| circle.distance(at) > street.half_width() + 4.0)
                         && street.crossings.iter().all(|crossing| (crossing - along).abs() > ELBOW_ROOM)
                         && paths.iter().all(|path| path.distance_to(at) > ELBOW_ROOM)
@@ -39,10 +46,10 @@ pub(super) async fn furnish(brief: &Brief<'_>, streets: &[Street], lots: &[Lot])
                 };
                 let spot = [0.0, 3.0, -3.0].map(|shift| along + shift).into_iter().find(is_clear);
                 props.extend(spot.map(|along| Prop { column: column_at(along), kind }));
-                brief.pace.spend(600).await;
+                pace.spend(600).await;
             }
         }
-        brief.pace.spend(3 * lots.len() + 20 * ways.len()).await;
+        pace.spend(3 * lots.len() + 20 * ways.len()).await;
     }
     props
 }

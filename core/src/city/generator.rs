@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2};
 
 use super::cells::{ARMS, CellPos, Edge};
 use super::settlements::{Route, WAY_DISTANCE};
-use super::{Cells, City, DEEPEST_BOARDWALK, FREEBOARD, Neighbourhood, Slot, id_from, names};
+use super::{Cells, City, DEEPEST_BOARDWALK, FREEBOARD, Neighbourhood, Project, Proposal, Slot, id_from, names};
 use crate::land::Land;
 use crate::layout::Layout;
 use crate::layout::{Profile, Street, StreetClass};
@@ -19,23 +19,27 @@ pub(crate) struct Generator {
     pub(crate) scenario: Scenario,
     pub(crate) land: Land,
     pub(crate) cells: Cells,
+    /// All that is drawn on the town, each with the ground that it may change.
+    pub(crate) proposals: Vec<(Bounds, Proposal)>,
     seed: u64,
 }
 
 impl Generator {
     pub(crate) fn new(scenario: Scenario) -> Self {
         let seed = scenario.seed_bits();
-        Self { land: Land::new(&scenario), cells: Cells::new(seed, &scenario.parameters), seed, scenario }
+        let (land, cells) = (Land::new(&scenario), Cells::new(seed, &scenario.parameters));
+        Self { land, cells, proposals: Proposal::all(&scenario), seed, scenario }
     }
 
     pub(crate) fn parameters(&self) -> &Parameters {
         &self.scenario.parameters
     }
 
-    /// What any real town holds near `bounds`, and what `cells` hold near `kept`.
+    /// What any real town holds near `bounds`, and what `cells` hold near `kept`, with `projects` laid over both.
     pub(crate) async fn layout(
         &self,
         cells: &[Arc<Neighbourhood>],
+        projects: &[Arc<Project>],
         bounds: Bounds,
         kept: Bounds,
         pace: &Pace,
@@ -44,6 +48,8 @@ impl Generator {
         if let Some(basemap) = self.scenario.basemap() {
             basemap.add_to(&mut layout, bounds, pace).await;
         }
+        Project::take_from(projects, &mut layout, kept, pace).await;
+        Project::add_to(projects, &mut layout, kept, pace).await;
         layout
     }
 

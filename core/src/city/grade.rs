@@ -3,7 +3,7 @@
 use super::Generator;
 use crate::layout::Grade;
 use crate::pace::Pace;
-use crate::space::{Bounds, Polyline};
+use crate::space::{Bounds, Lattice, Polyline};
 
 /// Metres between the field's samples. Streets ignore bumps smaller than this.
 const SPACING: f64 = 16.0;
@@ -27,10 +27,15 @@ impl Grade {
     /// the limit too, and equals the land wherever the land does.
     pub(super) async fn new(generator: &Generator, bounds: Bounds, pace: &Pace) -> Self {
         let land = &generator.land;
-        let mut field =
-            land.lattice(bounds, SPACING, pace).await.map(|_, it| it.lowland.max(land.sea_level() + FREEBOARD) as f32);
+        let samples = land.lattice(bounds, SPACING, pace).await;
+        let field = samples.map(|_, it| it.lowland.max(land.sea_level() + FREEBOARD) as f32);
+        Self::limited(field, generator.parameters().max_slope, pace).await
+    }
+
+    /// The same for any heights.
+    pub(super) async fn limited(mut field: Lattice<f32>, slope: f64, pace: &Pace) -> Self {
         // A limit of s / √2 along each axis is a limit of s in every direction.
-        let step = (generator.parameters().max_slope * SPACING / std::f64::consts::SQRT_2) as f32;
+        let step = (slope * field.spacing / std::f64::consts::SQRT_2) as f32;
         let width = field.size.x as usize;
         let below = envelope(&field.values, width, step, 1.0, pace).await;
         let above = envelope(&field.values, width, step, -1.0, pace).await;
@@ -92,7 +97,7 @@ async fn envelope(heights: &[f32], width: usize, step: f32, sign: f32, pace: &Pa
 
 /// Averages each sample with its two neighbours `stride` away, which cannot steepen a slope. A sharp crest or dip would
 /// round to a lone slab or a pothole.
-async fn soften(heights: &mut Vec<f32>, width: usize, stride: usize, pace: &Pace) {
+pub(super) async fn soften(heights: &mut Vec<f32>, width: usize, stride: usize, pace: &Pace) {
     let mut softened = Vec::with_capacity(heights.len());
     for start in (0..heights.len()).step_by(width) {
         let line = if stride == 1 { start..start + width } else { 0..heights.len() };

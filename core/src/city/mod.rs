@@ -1,7 +1,8 @@
 //! Cities, villages and the roads between them, planned as vectors.
 //!
 //! [`Cells`] divide the world and [`Settlements`] say where cities stand; both are closed formulas. A [`Skeleton`] holds
-//! what no cell can decide alone. A [`Neighbourhood`] is one cell's streets, lots and buildings.
+//! what no cell can decide alone. A [`Neighbourhood`] is one cell's streets, lots and buildings. A [`Project`] lays
+//! what a planner drew over them, or over a real town.
 
 mod amenities;
 mod buildings;
@@ -14,6 +15,7 @@ mod names;
 mod neighbourhood;
 mod palettes;
 mod parcels;
+mod projects;
 mod settlements;
 mod shore;
 mod skeleton;
@@ -27,6 +29,8 @@ pub(crate) use cells::{CellPos, Cells};
 pub(crate) use generator::Generator;
 pub(crate) use grade::{DEEPEST_BOARDWALK, FREEBOARD};
 pub use neighbourhood::Neighbourhood;
+pub use projects::Outcome;
+pub(crate) use projects::{Project, Proposal};
 pub use settlements::City;
 pub(crate) use settlements::{Settlements, Slot};
 pub(crate) use skeleton::Skeleton;

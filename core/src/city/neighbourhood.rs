@@ -88,8 +88,7 @@ impl Neighbourhood {
         let main_road = |edge| skeleton.as_ref()?.road(edge).cloned();
         let ways = generator.country_ways(cell).into_iter().zip(edges.iter().copied());
         let sides: Vec<Option<Street>> = ways.map(|(way, edge)| main_road(edge).or(way)).collect();
-        let districts: Vec<&District> =
-            generator.scenario.districts.iter().filter(|d| d.area.overlaps(&shape)).collect();
+        let districts: Vec<&District> = generator.scenario.zones().filter(|d| d.area.overlaps(&shape)).collect();
         let mut parameters = generator.parameters().clone();
         for district in &districts {
             district.apply(Scope::Neighbourhood, &mut parameters);
@@ -106,7 +105,10 @@ impl Neighbourhood {
                     LotMethod::Frontage => lots::divide_town(&brief, skeleton, &streets).await,
                     LotMethod::WholeBlock => parcels::divide(&brief, skeleton, &mut streets).await,
                 };
-                props = furniture::furnish(&brief, &streets, &lots).await;
+                let (ways, all): (Vec<&Street>, Vec<&Lot>) =
+                    (brief.main_roads().chain(&streets).collect(), lots.iter().collect());
+                props =
+                    furniture::furnish(&ways, &all, |_| Some(&brief.parameters), |at| shape.contains(at), pace).await;
                 (lots, vacant)
             }
             None => lots::scatter_houses(&brief).await,

@@ -4,22 +4,36 @@ use glam::DVec2;
 
 use super::City;
 use super::neighbourhood::Brief;
-use crate::scenario::{Parameters, Scope};
+use crate::scenario::{District, Parameters, Scope};
 use crate::space::{Chance, lerp, smoothstep};
 
+/// The remoteness up to which buildings have their full height.
+pub(super) const CENTRAL: f64 = 0.08;
+
+#[derive(Clone)]
 pub(super) struct Zone {
     pub(super) parameters: Parameters,
     /// 0 at the centre and 1 at the city's edge. A district that sets its own heights counts as a centre.
     pub(super) remoteness: f64,
     pub(super) has_own_heights: bool,
+    /// How far its buildings lean from their usual heights: to the greatest at 1, and to the least at -1. From there
+    /// to -2 they cover less of their lots.
+    pub(super) lean: f64,
 }
 
 impl Zone {
     pub(super) fn at(brief: &Brief<'_>, city: Option<&City>, point: DVec2) -> Self {
-        /// The remoteness up to which buildings have their full height.
-        const CENTRAL: f64 = 0.08;
-        let (mut parameters, mut has_own_heights) = (brief.parameters.clone(), false);
-        for district in brief.districts.iter().filter(|district| district.area.contains(point)) {
+        Self::among(brief.districts.iter().copied(), brief.parameters.clone(), city, point)
+    }
+
+    pub(super) fn among<'a>(
+        districts: impl Iterator<Item = &'a District>,
+        mut parameters: Parameters,
+        city: Option<&City>,
+        point: DVec2,
+    ) -> Self {
+        let mut has_own_heights = false;
+        for district in districts.filter(|district| district.area.contains(point)) {
             district.apply(Scope::Lot, &mut parameters);
             has_own_heights |= district.sets("buildings.max_floors");
         }
@@ -30,6 +44,7 @@ impl Zone {
             parameters,
             remoteness: if has_own_heights { remoteness.min(CENTRAL) } else { remoteness },
             has_own_heights,
+            lean: 0.0,
         }
     }
 
@@ -40,7 +55,10 @@ impl Zone {
 
     pub(super) fn coverage(&self) -> f64 {
         let p = &self.parameters;
-        lerp(p.centre_coverage, p.edge_coverage, (self.remoteness * self.remoteness).min(1.0))
+        /// The share of the greatest coverage that is left at the least lean.
+        const SPARSEST: f64 = 0.45;
+        let most = lerp(p.centre_coverage, p.edge_coverage, (self.remoteness * self.remoteness).min(1.0));
+        most * lerp(1.0, SPARSEST, (-1.0 - self.lean).max(0.0))
     }
 
     /// Whether a building here stands in a row. The core's edge is frayed.

@@ -21,6 +21,25 @@ impl CrossSection {
     /// The width of a row of parked cars.
     pub(crate) const PARKING: f64 = 2.0;
 
+    /// A path's, which is all one surface.
+    pub(crate) fn bare(width: f64) -> Self {
+        Self { width, lanes: 1, parked_sides: 0, verge: 0.0, cycle_track: 0.0, pavement: 0.0 }
+    }
+
+    /// What is left of it where there is only so much room to each side of the centre line.
+    pub(crate) fn within(self, room: f64) -> Self {
+        /// The least that is left of a carriageway, and the pavement that it gives way to.
+        const NARROWEST: f64 = 2.5;
+        const LEAST_PAVEMENT: f64 = 1.0;
+        if room >= self.half_width() {
+            return self;
+        }
+        let width = (2.0 * (room - self.pavement.min(LEAST_PAVEMENT))).max(NARROWEST).min(self.width);
+        let pavement = (room - width / 2.0).clamp(0.0, self.side());
+        let carriageway = if width < self.width { Self::bare(width) } else { self };
+        Self { verge: 0.0, cycle_track: 0.0, pavement, ..carriageway }
+    }
+
     /// From a kerb to the street's outer edge.
     pub(crate) fn side(self) -> f64 {
         self.verge + self.cycle_track + self.pavement

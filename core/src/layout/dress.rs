@@ -3,7 +3,7 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Doorway, Footprint, Palette, Stairs};
+use super::{Doorway, Footprint, Palette, Raster, Stairs};
 use crate::voxels::Block;
 
 /// A convex building, which its style's file paints.
@@ -48,6 +48,13 @@ pub(crate) enum Rhythm {
 pub(crate) enum Pitch {
     Low = 1,
     Steep = 2,
+}
+
+impl Styled {
+    /// Its stairs, or else the place where it has room for some.
+    pub(crate) fn stairs_anywhere(&self) -> Option<Stairs> {
+        self.stairs.or_else(|| Stairs::find(&self.footprint, &Raster::new(&self.footprint), self.doorway))
+    }
 }
 
 impl Rhythm {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{Building, Grade, Label, Landscape, Use};
+use super::{Building, Grade, Label, Landscape, Style, Use};
 use crate::space::{Bounds, Convex, Region, Segment};
 
 /// One building's, park's or square's share of the land between streets. A map seldom has a building's
@@ -26,6 +26,9 @@ pub struct Lot {
     /// Its ground.
     #[doc(hidden)]
     pub shape: Region,
+    /// Why it is as it is, if a drawing made or changed it. It is safe to write to a terminal.
+    #[doc(hidden)]
+    pub note: Option<Arc<str>>,
     /// The point by which it counts as in an area.
     pub(crate) middle: DVec2,
     /// From the middle of the street to the door, or into a park.
@@ -70,6 +73,7 @@ impl Lot {
             street,
             building: None,
             label: Label::default(),
+            note: None,
             shape: (&garden.shape).into(),
             middle: garden.shape.middle(),
             path,
@@ -98,6 +102,15 @@ impl Lot {
             (Use::Mixed, Use::Home) => (building.floor_area() - building.area()).max(0.0),
             (own, _) if own == purpose => building.floor_area(),
             _ => 0.0,
+        }
+    }
+
+    /// Its flats, at so many m² of floor each. A cottage is one home.
+    pub(crate) fn dwellings(&self, each: f64) -> f64 {
+        match self.floor_area(Use::Home) {
+            0.0 => 0.0,
+            _ if self.building.as_ref().is_some_and(|building| building.style == Style::Cottage) => 1.0,
+            homes => (homes / each).round().max(1.0),
         }
     }
 

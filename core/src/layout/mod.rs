@@ -5,6 +5,7 @@
 
 mod access;
 mod building;
+mod clearing;
 mod cross_section;
 mod dress;
 mod facade;
@@ -46,6 +47,8 @@ pub(crate) use street::{End, Grade, LIFT_SPACING, Level, Meeting, Profile, milli
 pub use street::{Street, StreetClass, Structure};
 pub use way_kind::WayKind;
 
+use crate::space::Region;
+
 /// All that lies in or near some ground.
 #[derive(Clone, Default)]
 pub struct Layout {
@@ -62,6 +65,8 @@ pub struct Layout {
     /// Trees and lamps.
     pub props: Vec<Prop>,
     pub(crate) backdrop: Option<Arc<Backdrop>>,
+    /// The ground that a drawing has taken. No backdrop, dry ground or field covers it, and drawn streets shape no other.
+    pub(crate) cleared: Vec<Arc<Region>>,
 }
 
 impl Layout {

@@ -92,6 +92,12 @@ pub struct Street {
     /// How its width is shared out, where that is known.
     #[doc(hidden)]
     pub section: Option<CrossSection>,
+    /// Whether a planner drew it, or the district that it is in.
+    #[doc(hidden)]
+    pub is_drawn: bool,
+    /// Where a drawing has cut a street, each piece keeps its id. This one starts so many metres along the whole, from
+    /// whose start its heights, its markings and the meetings with it are measured.
+    pub(crate) offset: f64,
     pub(crate) profile: Profile,
     /// At its first point and at its last.
     pub(crate) ends: [End; 2],
@@ -240,6 +246,8 @@ impl Street {
                 _ => Block::ASPHALT,
             },
             section: None,
+            is_drawn: false,
+            offset: 0.0,
             profile,
             ends: [End::at(points[0]), End::at(points[points.len() - 1])],
             meetings: Vec::new(),
@@ -308,6 +316,28 @@ impl Street {
         std::iter::once(self.line().outline(self.half_width())).chain(self.turning_circle.map(circle)).collect()
     }
 
+    /// The metres along this piece at which a meeting with its street lies, if it does.
+    pub(crate) fn place_of(&self, meeting: &Meeting) -> Option<f64> {
+        Some(meeting.along - self.offset).filter(|along| (-0.01..self.length() + 0.01).contains(along))
+    }
+
+    /// Its part between two distances along it.
+    pub(crate) fn piece(&self, stretch: Range<f64>) -> Self {
+        let points = self.line().between(stretch.clone());
+        let ends = [points[0], points[points.len() - 1]];
+        let is_kept = |end: usize| ends[end] == self.end_points()[end];
+        let whole = self.offset + stretch.start..self.offset + stretch.end;
+        Self {
+            ends: [0, 1].map(|end| if is_kept(end) { self.ends[end] } else { End::at(ends[end]) }),
+            meetings: self.meetings.iter().copied().filter(|meeting| is_kept(meeting.end)).collect(),
+            turning_circle: self.turning_circle.filter(|circle| ends.contains(circle)),
+            lined: self.lined.start.clamp(whole.start, whole.end)..self.lined.end.clamp(whole.start, whole.end),
+            offset: whole.start,
+            points,
+            ..self.clone()
+        }
+    }
+
     /// Its first point and its last.
     pub(crate) fn end_points(&self) -> [DVec2; 2] {
         [self.points[0], self.points[self.points.len() - 1]]
@@ -316,7 +346,12 @@ impl Street {
     /// The height of its centre line at `along` metres, over a land of these heights. `None` where it is not built.
     #[doc(hidden)]
     pub fn height_at(&self, along: f64, land: impl Fn(DVec2) -> f64) -> Option<f64> {
-        let point = self.line().at(along).0;
+        self.height_beside(along, self.line().at(along).0, land)
+    }
+
+    /// The same at a point of its width.
+    pub(crate) fn height_beside(&self, along: f64, point: DVec2, land: impl Fn(DVec2) -> f64) -> Option<f64> {
+        let along = self.offset + along;
         match &self.profile {
             Profile::Graded { grade, .. } => Some(grade.at(point) + self.lift_at(along)),
             Profile::Draped { lowest, deepest } => {

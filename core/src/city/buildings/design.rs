@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::entrance;
 use super::materials::Materials;
-use super::{Site, entrance};
 use crate::city::shore::is_in_water;
 use crate::city::{Generator, Vacancy};
 use crate::layout::{
@@ -20,6 +20,8 @@ pub(in crate::city) struct Design {
     pub(super) style: Style,
     /// The first is the one that is entered.
     pub(super) volumes: Vec<Volume>,
+    /// The ground of its one volume, in place of any pieces, if a planner drew that.
+    pub(super) drawn: Option<Region>,
     /// Through the place on its front wall where the door should be, facing in.
     pub(super) door: HalfPlane,
     /// The middle of a carriage arch, from the street to the yard.
@@ -119,6 +121,7 @@ impl Design {
         Self {
             style,
             volumes,
+            drawn: None,
             door,
             arch: None,
             blind_walls: Vec::new(),
@@ -147,13 +150,14 @@ impl Design {
     pub(in crate::city) fn erect(
         mut self,
         id: u64,
-        site: &Site,
+        party_walls: &[HalfPlane],
         generator: &Generator,
         grade: &Grade,
     ) -> Result<Building, Vacancy> {
         let land = &generator.land;
         let on_the_ground = self.volumes.iter().filter(|volume| volume.above == 0);
-        let shape = whole(on_the_ground.flat_map(|volume| &volume.pieces)).ok_or(Vacancy::TooSmall)?;
+        let pieces = on_the_ground.flat_map(|volume| &volume.pieces);
+        let shape = self.drawn.clone().or_else(|| whole(pieces)).ok_or(Vacancy::TooSmall)?;
         let probes = || shape.outline().iter().step_by(shape.outline().len().div_ceil(5)).chain([&self.door.origin]);
         let (mut lowest, mut is_low) = (f64::MAX, false);
         for &probe in probes() {
@@ -167,7 +171,9 @@ impl Design {
             return Err(Vacancy::Flooded);
         }
         let materials = Materials::choose(self.style, land.height_and_biome(self.door.origin).1, &mut self.chance);
-        let part = |volume: &Volume| Some(volume.part(whole(&volume.pieces)?, &site.party_walls, &materials));
+        let part = |volume: &Volume| {
+            Some(volume.part(self.drawn.clone().or_else(|| whole(&volume.pieces))?, party_walls, &materials))
+        };
         let mut parts: Vec<Part> =
             self.volumes.iter().map(part).collect::<Option<Vec<Part>>>().ok_or(Vacancy::TooSmall)?;
         let true_parts = || parts.iter().filter(|part| part.kind == PartKind::Body);
@@ -192,7 +198,7 @@ impl Design {
             has_shop_front: false,
             is_guessed: false,
             floor_area,
-            party_walls: [&site.party_walls[..], &self.blind_walls].concat(),
+            party_walls: [party_walls, &self.blind_walls].concat(),
             fascia: Some(materials.fascia),
             is_generated: true,
         };

@@ -9,8 +9,10 @@ use crate::space::{Bounds, HalfPlane, Region, Segment, Window, half_blocks, samp
 const LOBBY: f64 = 13.0;
 /// Metres along the front from the wanted place at which a door is tried.
 const SHIFTS: [f64; 5] = [0.0, 1.0, -1.0, 2.2, -2.2];
+/// The least metres from a doorstep to the line of a party wall. Any nearer, and the next house may stand on it.
+const CLEAR_OF_A_NEIGHBOUR: f64 = 1.0;
 /// The fewest columns that stairs lead to on each floor.
-const SMALLEST_FLOOR: usize = 10;
+pub(super) const SMALLEST_FLOOR: usize = 10;
 /// Half the width of a carriage arch, in metres.
 pub(super) const ARCH_RADIUS: f64 = 1.6;
 
@@ -35,11 +37,13 @@ pub(super) fn fit(
     let rooms = Rooms::of(&massing, |_| false);
     let axis = usize::from(wanted.normal.y.abs() > wanted.normal.x.abs());
     let inward = IVec2::AXES[axis] * wanted.normal[axis].signum() as i32;
+    let party_walls = massed.party_walls.clone();
     let doorway_at = |shift: f64| {
         let start = (wanted.origin + wanted.normal.perp() * shift).floor().as_ivec2() - inward * 2;
         let wall = (0..7).map(|step| start + inward * step).find(|&column| massing.at(column).is_built())?;
         let leads_in = wall != start && massing.at(wall).is_grounded() && rooms.ceiling(wall + inward) >= STOREY;
-        leads_in.then_some(Doorway { outside: wall - inward, inward })
+        let is_open = |side: &HalfPlane| side.depth(sample_point(wall - inward)).abs() > CLEAR_OF_A_NEIGHBOUR;
+        (leads_in && party_walls.iter().all(is_open)).then_some(Doorway { outside: wall - inward, inward })
     };
     for doorway in SHIFTS.into_iter().filter_map(doorway_at).take(2) {
         let suite = rooms.suite(doorway.outside + inward * 2);

@@ -2,6 +2,7 @@
 //! for each type makes a [`Design`] of a few convex volumes. That is then set on the ground, with a door and stairs.
 
 mod design;
+pub(super) mod drawn;
 mod entrance;
 mod house;
 mod landmarks;
@@ -14,7 +15,7 @@ mod town_house;
 
 pub(super) use design::Design;
 use programme::Form;
-pub(super) use programme::{Programme, Widths};
+pub(super) use programme::{Programme, Widths, most_floors};
 pub(super) use site::Site;
 
 use super::amenities::{Amenity, Landmark, Origin};

@@ -2,7 +2,7 @@
 
 use crate::city::{Vacancy, Zone};
 use crate::layout::{STOREY, Use};
-use crate::space::Chance;
+use crate::space::{Chance, lerp};
 
 /// The narrowest building that has room for stairs at any angle, in metres.
 pub(super) const NARROWEST: f64 = 7.0;
@@ -89,9 +89,7 @@ impl Programme {
 
     /// Leaves out the floors that would pass the top of the world, on ground at this height.
     pub(in crate::city) fn keep_under(&mut self, ceiling: i32, ground: f64) -> Result<(), Vacancy> {
-        /// Metres kept free for a roof or a spire, and for ground that rises.
-        const ROOF_ROOM: i32 = 20;
-        self.floors = self.floors.min((ceiling - ROOF_ROOM - ground as i32) / STOREY);
+        self.floors = self.floors.min(most_floors(ceiling, ground));
         if self.floors < self.min_floors { Err(Vacancy::TooHigh) } else { Ok(()) }
     }
 
@@ -130,6 +128,13 @@ impl Programme {
     }
 }
 
+/// Those that fit under the top of the world, on ground at this height.
+pub(in crate::city) fn most_floors(ceiling: i32, ground: f64) -> i32 {
+    /// Metres kept free for a roof or a spire, and for ground that rises.
+    const ROOF_ROOM: i32 = 20;
+    (ceiling - ROOF_ROOM - ground as i32) / STOREY
+}
+
 /// `draw` is uniform. A district has all its heights evenly. A city is high at its centre, and has the few tall buildings
 /// of a wide range among many lower ones. Neither key can lower a building by rising.
 fn floors(zone: &Zone, draw: f64) -> i32 {
@@ -144,5 +149,6 @@ fn floors(zone: &Zone, draw: f64) -> i32 {
             zone.nearness() * (wall * (0.4 + 0.6 * draw) + towers * draw * draw) + 0.95 * draw
         }
     };
+    let above = lerp(above, if zone.lean > 0.0 { range + 0.99 } else { 0.0 }, zone.lean.abs().min(1.0));
     (p.min_floors + above as i32).min(p.max_floors)
 }

@@ -20,7 +20,7 @@ pub(in crate::city) struct Site {
     /// That side and any others on a street.
     pub(super) fronts: Vec<HalfPlane>,
     /// The sides that a neighbour may build against.
-    pub(super) party_walls: Vec<HalfPlane>,
+    pub(in crate::city) party_walls: Vec<HalfPlane>,
     /// In m².
     pub(super) lot_area: f64,
     /// From each side that is not on a street to the lot's edge, in metres.

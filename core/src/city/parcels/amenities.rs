@@ -10,7 +10,7 @@ use crate::space::HalfPlane;
 impl Divider<'_> {
     pub(super) async fn place_amenities(&mut self, is_due: fn(Use) -> bool) {
         let mut amenities: Vec<Amenity> =
-            self.skeleton.amenities_in(self.brief.cell).filter(|it| is_due(it.purpose)).collect();
+            self.tract.amenities.iter().copied().filter(|it| is_due(it.purpose)).collect();
         // A landmark would break a district's heights, and a corner shop needs no ground of its own.
         amenities.retain(|it| match it.origin {
             Origin::Landmark(_) => !self.zone(it.at).has_own_heights,
@@ -29,16 +29,19 @@ impl Divider<'_> {
         }
     }
 
-    async fn accept(&mut self, amenity: Amenity, Offer { plot, front }: &Offer) -> bool {
+    pub(super) async fn accept(&mut self, amenity: Amenity, Offer { plot, front }: &Offer) -> bool {
         match amenity.purpose {
             Use::Park => self.lay_out_park(plot),
-            Use::Square if self.is_level(&plot.shape) => self.pave(plot.shape.clone(), Surface::Square, "market"),
+            Use::Square if self.is_level(&plot.shape) => {
+                let kind = if amenity.origin == Origin::Pinned { "square" } else { "market" };
+                self.pave(plot.shape.clone(), Surface::Square, kind);
+            }
             Use::Square => return false,
             purpose => {
                 let (zone, chance) = (self.zone(front.origin), self.chance_at(amenity.at));
                 let mut programme = Programme::for_amenity(&zone, purpose, chance);
                 let fits = programme
-                    .keep_under(self.brief.generator.scenario.ceiling(), self.grade().at(front.origin))
+                    .keep_under(self.tract.generator.scenario.ceiling(), self.grade().at(front.origin))
                     .is_ok();
                 // It faces the street that it was offered, unless it is much larger facing another.
                 let others = plot.frontage().filter(|side| side.length() > 12.0).map(HalfPlane::behind).take(8);

@@ -16,7 +16,7 @@ const DEEP: f64 = 60.0;
 const LANE_WIDTH: f64 = 5.0;
 
 /// Whether a way is a lane, which unlike a footpath keeps to the grade.
-pub(super) fn is_lane(way: &Street) -> bool {
+pub(in crate::city) fn is_lane(way: &Street) -> bool {
     way.class == StreetClass::Path && matches!(&way.profile, Profile::Graded { lift, .. } if lift.is_empty())
 }
 
@@ -37,7 +37,7 @@ impl Divider<'_> {
                 }
                 None => done.push(block.shape),
             }
-            self.brief.pace.spend(20_000).await;
+            self.tract.pace.spend(20_000).await;
         }
         self.free = done;
     }
@@ -45,15 +45,15 @@ impl Divider<'_> {
     async fn lane_through(&self, block: &StreetBlock, streets: &[Street]) -> Option<Street> {
         /// Metres between the points that are tried as its middle.
         const PROBE: f64 = 12.0;
-        let (p, bounds) = (&self.brief.parameters, block.shape.bounds());
+        let (p, bounds) = (self.tract.parameters, block.shape.bounds());
         let mut deepest = (block.shape.depth(block.shape.centroid()) + PROBE / 2.0, block.shape.centroid());
         for index in indices(IVec2::ZERO, ((bounds.size() - 2.0 * DEEP) / PROBE).as_ivec2()) {
             let point = bounds.min + DEEP + index.as_dvec2() * PROBE;
             deepest = Some((block.shape.depth(point), point)).filter(|it| it.0 > deepest.0).unwrap_or(deepest);
-            self.brief.pace.spend(10 * block.shape.corner_count()).await;
+            self.tract.pace.spend(10 * block.shape.corner_count()).await;
         }
         let (middle, mut chance) = (deepest.1, self.chance_at(deepest.1).with(4));
-        let is_in_town = self.brief.is_enclosed() || self.skeleton.city.remoteness(middle) < 0.9;
+        let is_in_town = self.tract.outskirts(middle) < 0.9;
         if block.shape.depth(middle) < DEEP || !is_in_town || !chance.happens(p.lane_share) {
             return None;
         }
@@ -69,18 +69,20 @@ impl Divider<'_> {
             let Some(points) = [-heading, heading].into_iter().map(end).collect::<Option<Vec<DVec2>>>() else {
                 continue;
             };
-            let fit = self.grade().fit(self.brief.generator, Polyline(&points), self.brief.pace).await;
+            let fit = self.grade().fit(self.tract.generator, Polyline(&points), self.tract.pace).await;
             if fit.wet == 0.0 && fit.deepest_cut.max(fit.highest_fill) <= p.max_earthwork {
                 let profile = Profile::Graded {
                     grade: self.grade().clone(),
                     lift: Vec::new(),
-                    confine: Some(self.brief.shape.clone().into()),
+                    confine: self.tract.cell.as_ref().map(|cell| cell.shape.clone().into()),
                 };
-                let id = self.brief.id(Purpose::Streets, streets.len());
+                let id = self.tract.id(Purpose::Streets, streets.len());
                 let mut lane = Street::new(id, StreetClass::Path, points, LANE_WIDTH, profile);
                 lane.surface = Block::COBBLES;
-                lane.label = Label::named(self.brief.is_continuous().then(|| names::street(Kind::Walk, chance)));
-                lane.meetings = meetings(&lane, self.brief.sides.iter().flatten(), streets);
+                lane.is_drawn = self.tract.cell.is_none();
+                let is_named = lane.is_drawn || self.tract.generator.cells.frame.is_continuous;
+                lane.label = Label::named(is_named.then(|| names::street(Kind::Walk, chance)));
+                lane.meetings = meetings(&lane, self.ways.iter().map(|(_, way)| way), &[]);
                 return Some(lane);
             }
         }
@@ -89,7 +91,7 @@ impl Divider<'_> {
 
     /// What is cut off becomes pavement.
     pub(super) async fn chamfer_corners(&mut self) {
-        let face = self.brief.parameters.chamfer;
+        let face = self.tract.parameters.chamfer;
         for shape in if face > 0.0 { std::mem::take(&mut self.free) } else { Vec::new() } {
             let (block, mut corners) = (self.block(shape), Vec::new());
             for ring in &block.rings {
@@ -108,7 +110,7 @@ impl Divider<'_> {
             for corner in &corners {
                 self.pave(corner.into(), Surface::Pavement, "pavement");
             }
-            self.brief.pace.spend(20_000).await;
+            self.tract.pace.spend(20_000).await;
         }
     }
 }

@@ -15,26 +15,29 @@ mod sites;
 mod street_block;
 #[cfg(test)]
 pub(super) mod tests;
+mod tract;
 mod waterfront;
 
 use std::sync::Arc;
 
 use glam::DVec2;
+pub(super) use lanes::is_lane;
+pub(super) use shops::set_shop_front;
 use street_block::StreetBlock;
+pub(super) use tract::Tract;
 
 use super::neighbourhood::Brief;
 use super::{Skeleton, Vacant, Zone};
-use crate::layout::{Building, Grade, Label, Landscape, Lot, Setting, Street, StreetClass, Use};
+use crate::layout::{Building, Grade, Label, Landscape, Lot, Setting, Street, Use};
 use crate::space::{Bounds, Chance, Purpose, Region, Segment};
 
 /// Ground of fewer m² than this is a rounding error.
 const CRUMB: f64 = 1.0;
 
-/// The work on one neighbourhood.
+/// The work on one tract.
 struct Divider<'a> {
-    brief: &'a Brief<'a>,
-    skeleton: &'a Skeleton,
-    /// The ways on the cell's borders, then its own, each with the rectangle around it.
+    tract: &'a Tract<'a>,
+    /// The ways around it and in it, each with the rectangle around it.
     ways: Vec<(Bounds, Street)>,
     /// The land that has no use yet.
     free: Vec<Region>,
@@ -51,40 +54,69 @@ pub(super) async fn divide(
     skeleton: &Skeleton,
     streets: &mut Vec<Street>,
 ) -> (Vec<Lot>, Vec<Vacant>) {
-    let mut divider = Divider {
-        brief,
-        skeleton,
-        ways: Vec::new(),
-        free: vec![brief.shape.into()],
-        squares: Vec::new(),
-        chance: brief.generator.chance(Purpose::Lots).at(brief.cell),
-        lots: Vec::new(),
-        vacant: Vec::new(),
-    };
+    let tract = Tract::of_a_cell(brief, skeleton);
+    let mut divider = Divider::new(&tract, vec![brief.shape.into()], &[]);
     for way in brief.sides.iter().flatten().chain(&*streets) {
         divider.add_way(way.clone()).await;
     }
-    divider.lay_out_the_waterfront().await;
-    divider.chamfer_corners().await;
-    // Streets were taken out for a school, so nothing else may have its block.
-    divider.place_amenities(|purpose| purpose == Use::School).await;
-    divider.open_lanes(streets).await;
-    divider.place_amenities(|purpose| purpose != Use::School).await;
-    divider.place_parks().await;
-    for shape in std::mem::take(&mut divider.free) {
-        divider.fill(&divider.block(shape)).await;
-    }
-    divider.open_shops().await;
-    (divider.lots, divider.vacant)
+    divider.divide(streets).await
 }
 
-impl Divider<'_> {
+/// The same for the `free` land that `ways` leave of a drawing's tract.
+pub(super) async fn divide_drawn(
+    tract: &Tract<'_>,
+    free: Vec<Region>,
+    ways: &[Arc<Street>],
+    lanes: &mut Vec<Street>,
+) -> (Vec<Lot>, Vec<Vacant>) {
+    Divider::new(tract, free, ways).divide(lanes).await
+}
+
+/// Gives the whole of a tract to its one amenity, which is entered through `front` if no street touches it.
+pub(super) async fn lay_out_whole(tract: &Tract<'_>, ways: &[Arc<Street>], front: Segment) -> Option<Lot> {
+    let mut divider = Divider::new(tract, Vec::new(), ways);
+    let mut plot = divider.block(tract.shape.clone());
+    if plot.frontage().all(|side| side.length() < front.length() / 2.0) {
+        plot = StreetBlock::new(plot.shape, |side| side == front);
+    }
+    divider.accept(*tract.amenities.first()?, &sites::Offer { front: plot.front(), plot }).await;
+    divider.lots.pop()
+}
+
+impl<'a> Divider<'a> {
+    fn new(tract: &'a Tract<'a>, free: Vec<Region>, ways: &[Arc<Street>]) -> Self {
+        Self {
+            tract,
+            ways: ways.iter().map(|way| (way.bounds(), Street::clone(way))).collect(),
+            free,
+            squares: Vec::new(),
+            chance: tract.generator.chance(Purpose::Lots).at(tract.key),
+            lots: Vec::new(),
+            vacant: Vec::new(),
+        }
+    }
+
+    async fn divide(mut self, streets: &mut Vec<Street>) -> (Vec<Lot>, Vec<Vacant>) {
+        self.lay_out_the_waterfront().await;
+        self.chamfer_corners().await;
+        // Streets were taken out for a school, so nothing else may have its block.
+        self.place_amenities(|purpose| purpose == Use::School).await;
+        self.open_lanes(streets).await;
+        self.place_amenities(|purpose| purpose != Use::School).await;
+        self.place_parks().await;
+        for shape in std::mem::take(&mut self.free) {
+            self.fill(&self.block(shape)).await;
+        }
+        self.open_shops().await;
+        (self.lots, self.vacant)
+    }
+
     fn grade(&self) -> &Arc<Grade> {
-        &self.skeleton.grade
+        &self.tract.grade
     }
 
     fn zone(&self, point: DVec2) -> Zone {
-        Zone::at(self.brief, Some(&self.skeleton.city), point)
+        (self.tract.zone)(point)
     }
 
     /// By place, so that a change to one lot changes no choice for another.
@@ -113,13 +145,13 @@ impl Divider<'_> {
 
     /// Accounts for one union or difference.
     async fn spend_on(&self, shape: &Region) {
-        self.brief.pace.spend(4000 + 200 * shape.corner_count().min(200)).await;
+        self.tract.pace.spend(4000 + 200 * shape.corner_count().min(200)).await;
     }
 
-    /// The ways near `bounds` that doors may open onto. A footpath may climb away from the level of the lots.
+    /// The ways near `bounds` that doors may open onto.
     fn streets_near(&self, bounds: Bounds) -> impl Iterator<Item = &Street> + Clone {
         let near = self.ways.iter().filter(move |(around, _)| around.touches(bounds)).map(|(_, way)| way);
-        near.filter(|way| matches!(way.class, StreetClass::Main | StreetClass::Local) || lanes::is_lane(way))
+        near.filter(|way| (self.tract.is_faced)(way))
     }
 
     fn block(&self, shape: Region) -> StreetBlock {
@@ -155,17 +187,20 @@ impl Divider<'_> {
         landscape: Landscape,
         building: Option<Building>,
     ) {
-        let Some(street) = self.nearest_street(entrance) else { return };
+        let street = self.nearest_street(entrance).map(|street| (street.id, street.line().nearest(entrance).1));
+        // What is drawn far from any street is there all the same.
+        let Some((street, gate)) = street.or(self.tract.cell.is_none().then_some((0, entrance))) else { return };
         let goal = building.as_ref().map_or(entrance, Building::doorstep);
         self.lots.push(Lot {
-            id: self.brief.id(Purpose::Lots, self.lots.len()),
+            id: self.tract.id(Purpose::Lots, self.lots.len()),
             purpose,
-            street: street.id,
+            street,
             building,
             label: Label::default(),
+            note: None,
             middle: shape.centroid(),
             shape,
-            path: Segment::new(street.line().nearest(entrance).1, goal),
+            path: Segment::new(gate, goal),
             has_path: false,
             setting: Setting::Landscape(landscape),
         });

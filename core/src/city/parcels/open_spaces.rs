@@ -34,10 +34,10 @@ impl Divider<'_> {
 
     /// Whether it is dry, and near enough to the height of the streets to be brought there.
     pub(super) fn is_level(&self, shape: &Region) -> bool {
-        let land = &self.brief.generator.land;
+        let land = &self.tract.generator.land;
         let is_level = |at: DVec2| {
             let height = land.height(at);
-            !land.is_flooded(height) && (height - self.grade().at(at)).abs() <= self.brief.parameters.max_earthwork
+            !land.is_flooded(height) && (height - self.grade().at(at)).abs() <= self.tract.parameters.max_earthwork
         };
         shape.outline().iter().step_by(shape.outline().len().div_ceil(6)).all(|&corner| is_level(corner))
     }
@@ -100,7 +100,7 @@ impl Divider<'_> {
 
     /// Walks around and across, a pond in the middle, and room to play at the ends of a large one.
     fn lay_out_lawns(&self, park: &mut Landscape, heart: &Heart, chance: &mut Chance) {
-        let (frame, land) = (heart.frame, &self.brief.generator.land);
+        let (frame, land) = (heart.frame, &self.tract.generator.land);
         ring(park, &heart.ground.inset(6.0));
         let radius = (0.17 * frame.width.min(frame.depth)).min(15.0);
         let (centre, height) = (frame.middle(), land.height(frame.middle()));
@@ -124,8 +124,8 @@ impl Divider<'_> {
 
     /// The ground behind the lots. At the city's edge it opens into the country, and only its nearer part is laid out.
     pub(super) async fn lay_out_backland(&mut self, piece: StreetBlock) {
-        let (is_enclosed, city) = (self.brief.is_enclosed(), self.skeleton.city);
-        let is_in_town = |at: DVec2| is_enclosed || city.remoteness(at) < 1.0;
+        let tract = self.tract;
+        let is_in_town = |at: DVec2| tract.outskirts(at) < 1.0;
         if piece.shape.area() < 2.0 * FIELD * FIELD {
             return self.lay_out_court(piece.shape, is_in_town);
         }
@@ -142,7 +142,7 @@ impl Divider<'_> {
         }
         for part in parts.into_iter().filter(|part| part.area() > 20.0) {
             self.lay_out_court(part, is_in_town);
-            self.brief.pace.spend(10_000).await;
+            self.tract.pace.spend(10_000).await;
         }
     }
 

@@ -26,10 +26,8 @@ impl Divider<'_> {
         let first = self.lots.len();
         let widths = |at: DVec2, chance: Chance| Programme::new(&self.zone(at), chance).widths();
         let mut fronts = frontage::cut(block, self.chance, widths);
-        self.brief.pace.spend(500 * (fronts.len() + block.shape.corner_count()).min(100)).await;
-        let is_in_town =
-            |front: &Front| self.brief.is_enclosed() || self.skeleton.city.remoteness(front.plane.origin) < RIBBON;
-        fronts.retain(is_in_town);
+        self.tract.pace.spend(500 * (fronts.len() + block.shape.corner_count()).min(100)).await;
+        fronts.retain(|front| self.tract.outskirts(front.plane.origin) < RIBBON);
         // Corners choose first, then main roads, then the longest rows.
         fronts.sort_by_cached_key(|front| {
             let is_on_a_main_road =
@@ -59,7 +57,7 @@ impl Divider<'_> {
             if !self.give_to_a_neighbour(&plot.shape, first) {
                 self.settle_scrap(plot);
             }
-            self.brief.pace.spend(15_000).await;
+            self.tract.pace.spend(15_000).await;
         }
         for shape in leftovers {
             self.spend_on(&shape).await;
@@ -75,7 +73,7 @@ impl Divider<'_> {
     /// Old lanes open into a small square at some corners, most of all at sharp ones.
     fn widens_the_street(&self, front: &Front, plot: &StreetBlock) -> bool {
         let zone = self.zone(front.plane.origin);
-        let is_old = match self.brief.parameters.pattern {
+        let is_old = match self.tract.parameters.pattern {
             Pattern::Mixed => zone.remoteness < 0.33 && !zone.has_own_heights,
             pattern => pattern == Pattern::Organic,
         };
@@ -90,11 +88,11 @@ impl Divider<'_> {
 
     async fn build(&mut self, front: &Front, plot: &StreetBlock) -> Result<(), Vacancy> {
         let mut programme = Programme::new(&self.zone(front.plane.origin), front.chance);
-        programme.keep_under(self.brief.generator.scenario.ceiling(), self.grade().at(front.plane.origin))?;
+        programme.keep_under(self.tract.generator.scenario.ceiling(), self.grade().at(front.plane.origin))?;
         let aim = if front.is_corner { plot.front() } else { front.plane };
         let site = self.site(plot, aim, programme.setback, programme.gap).ok_or(Vacancy::TooSmall)?;
         let designs = buildings::ordinary(&site, &programme);
-        self.brief.pace.spend(8000).await;
+        self.tract.pace.spend(8000).await;
         let mut outcome = Err(Vacancy::TooSmall);
         for design in designs {
             outcome = self.erect(plot, &site, design, programme.purpose).await;
@@ -128,10 +126,10 @@ impl Divider<'_> {
         design: Design,
         purpose: Use,
     ) -> Result<(), Vacancy> {
-        let id = self.brief.id(Purpose::Houses, self.lots.len());
+        let id = self.tract.id(Purpose::Houses, self.lots.len());
         let mut landscape = design.landscape(self.grade());
-        let building = design.erect(id, site, self.brief.generator, self.grade());
-        self.brief.pace.spend(30_000).await;
+        let building = design.erect(id, &site.party_walls, self.tract.generator, self.grade());
+        self.tract.pace.spend(30_000).await;
         let building = building?;
         let doorstep = building.doorstep();
         let nearest = |side: Segment| side.nearest(doorstep);

@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::Divider;
 use super::sites::{Offer, Wish};
 use crate::layout::{Lot, Use};
-use crate::space::{Chance, Purpose, indices};
+use crate::space::{Chance, indices};
 
 /// Metres between the points.
 const PITCH: f64 = 20.0;
@@ -16,28 +16,30 @@ const CENTRE: f64 = 150.0;
 /// In m².
 const SMALLEST: f64 = 500.0;
 const LARGEST: f64 = 40_000.0;
-/// The most points that are tried in one part of a cell.
+/// The most points that are tried in one part of a cell. A large tract has one for so many m² of park.
 const TRIES: usize = 24;
+const ONE_MORE_TRY: f64 = 2500.0;
 
 impl Divider<'_> {
     /// A district gets its share inside its own boundary, and so does the rest of the cell.
     pub(super) async fn place_parks(&mut self) {
-        let (brief, city) = (self.brief, self.skeleton.city);
+        let (tract, cell) = (self.tract, self.tract.cell.as_ref());
         let district_at =
-            |at: DVec2| brief.districts.iter().rposition(|it| it.sets("city.park_share") && it.area.contains(at));
+            |at: DVec2| cell?.districts.iter().rposition(|it| it.sets("city.park_share") && it.area.contains(at));
         let [first, last] =
-            [brief.shape.bounds().min, brief.shape.bounds().max].map(|it| (it / PITCH).floor().as_ivec2());
+            [tract.shape.bounds().min, tract.shape.bounds().max].map(|it| (it / PITCH).floor().as_ivec2());
         let mut parts = BTreeMap::<Option<usize>, Vec<(Chance, DVec2)>>::new();
         for (index, at) in indices(first, last).map(|index| (index, (index.as_dvec2() + 0.5) * PITCH)) {
-            if brief.shape.contains(at) && (brief.is_enclosed() || city.remoteness(at) < 1.0) {
-                parts.entry(district_at(at)).or_default().push((brief.generator.chance(Purpose::Parks).at(index), at));
+            if tract.shape.contains(at) && tract.outskirts(at) < 1.0 {
+                parts.entry(district_at(at)).or_default().push((tract.park_chance().at(index), at));
             }
-            brief.pace.spend(80).await;
+            tract.pace.spend(80).await;
         }
         for (district, mut spots) in parts {
-            let wanted = brief.parameters.park_share * spots.len() as f64 * PITCH * PITCH;
-            spots.sort_by_cached_key(|(chance, at)| (at.distance(city.centre) < CENTRE, chance.bits()));
-            for (chance, near) in spots.into_iter().take(TRIES) {
+            let wanted = tract.parameters.park_share * spots.len() as f64 * PITCH * PITCH - tract.parkland;
+            let is_central = |at: &DVec2| cell.is_some_and(|cell| at.distance(cell.city.centre) < CENTRE);
+            spots.sort_by_cached_key(|(chance, at)| (is_central(at), chance.bits()));
+            for (chance, near) in spots.into_iter().take(TRIES.max((wanted / ONE_MORE_TRY) as usize)) {
                 let parks =
                     self.lots.iter().filter(|lot| lot.purpose == Use::Park && district_at(lot.middle) == district);
                 let missing = wanted - parks.map(Lot::area).sum::<f64>();

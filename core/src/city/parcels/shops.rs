@@ -11,8 +11,8 @@ const PASSING_TRADE: f64 = 150.0;
 
 impl Divider<'_> {
     pub(super) async fn open_shops(&mut self) {
-        let (p, city) = (&self.brief.parameters, &self.skeleton.city);
-        let amenities = self.skeleton.amenities_in(self.brief.cell);
+        let (p, city) = (self.tract.parameters, self.tract.cell.as_ref().map(|cell| cell.city));
+        let amenities = self.tract.amenities.iter();
         let corner_shops: Vec<_> =
             amenities.filter(|it| it.purpose == Use::Shop && !matches!(it.origin, Origin::Landmark(_))).collect();
         for shop in &corner_shops {
@@ -22,29 +22,28 @@ impl Divider<'_> {
                 lot.purpose = if shop.origin == Origin::Pinned { Use::Shop } else { lot.purpose };
             }
         }
-        let roads =
-            self.brief.edges.iter().zip(self.brief.sides).filter(|(edge, _)| self.skeleton.is_high_street(**edge));
-        let high_streets: Vec<u64> = roads.filter_map(|(_, road)| Some(road.as_ref()?.id)).collect();
         let main_roads: Vec<u64> =
             self.ways.iter().filter(|(_, it)| it.class == StreetClass::Main).map(|(_, it)| it.id).collect();
+        let centre = city.map_or(self.tract.shape.centroid(), |city| city.centre);
+        let hub = corner_shops.first().map_or(centre, |shop| shop.at);
         let mut others = Vec::new();
         for index in 0..self.lots.len() {
             let lot = &self.lots[index];
             if lot.purpose != Use::Home || lot.building.as_ref().is_none_or(|it| it.style.is_detached()) {
                 continue;
             }
-            let is_on_a_high_street = high_streets.contains(&lot.street) || city.remoteness(lot.middle) < MARKET;
+            let is_on_a_high_street = self.tract.high_streets.contains(&lot.street)
+                || city.is_some_and(|it| it.remoteness(lot.middle) < MARKET);
             let (zone, mut chance) = (self.zone(lot.middle), self.chance_at(lot.middle).with(7));
             if zone.remoteness >= zone.parameters.core_share {
                 continue;
             } else if !is_on_a_high_street {
-                let hub = corner_shops.first().map_or(city.centre, |shop| shop.at);
                 let cost = lot.middle.distance(hub) - PASSING_TRADE * f64::from(main_roads.contains(&lot.street));
                 others.push((cost + chance.between(0.0, 60.0), index));
             } else if chance.happens(zone.parameters.shop_share) {
                 open_shop(&mut self.lots[index]);
             }
-            self.brief.pace.spend(400).await;
+            self.tract.pace.spend(400).await;
         }
         let floor_area = |purpose: Use| self.lots.iter().map(|lot| lot.floor_area(purpose)).sum::<f64>();
         let mut missing = p.shop_ratio * floor_area(Use::Home) - floor_area(Use::Shop);
@@ -61,10 +60,18 @@ impl Divider<'_> {
 }
 
 fn open_shop(lot: &mut Lot) {
-    let Some(Building { fabric: Fabric::Massed(massed), style, floors, .. }) = &mut lot.building else { return };
-    massed.has_shop_front = true;
-    lot.purpose = if *floors > 1 { Use::Mixed } else { Use::Shop };
-    if !matches!(style, Style::Tower | Style::Courtyard) {
-        *style = Style::Shop;
-    }
+    let Some(building) = &mut lot.building else { return };
+    lot.purpose = if building.floors > 1 { Use::Mixed } else { Use::Shop };
+    set_shop_front(building, true);
+}
+
+pub(in crate::city) fn set_shop_front(building: &mut Building, has_one: bool) {
+    let Building { fabric: Fabric::Massed(massed), style, .. } = building else { return };
+    massed.has_shop_front = has_one;
+    *style = match *style {
+        Style::Shop if !has_one => Style::Terrace,
+        Style::Tower | Style::Courtyard => *style,
+        _ if has_one && massed.is_generated => Style::Shop,
+        other => other,
+    };
 }

@@ -15,8 +15,9 @@ const HIGHEST_QUAY: f64 = FREEBOARD + 2.5;
 
 impl Divider<'_> {
     pub(super) async fn lay_out_the_waterfront(&mut self) {
-        let (land, bounds) = (&self.brief.generator.land, self.brief.shape.bounds());
-        let shores = shore::trace(land, bounds.grown(WIDTH + 8.0), self.brief.pace).await;
+        let (land, bounds) = (&self.tract.generator.land, self.tract.shape.bounds());
+        let mut shores = shore::trace(land, bounds.grown(WIDTH + 8.0), self.tract.pace).await;
+        shores.extend_from_slice(self.tract.waters);
         if shores.is_empty() {
             return;
         }
@@ -37,10 +38,10 @@ impl Divider<'_> {
     }
 
     fn lay_out_shore(&mut self, shape: Region, path: &[Vec<Vec<DVec2>>; 2]) {
-        let (sea, middle) = (self.brief.generator.land.sea_level(), shape.centroid());
+        let (sea, middle) = (self.tract.generator.land.sea_level(), shape.centroid());
         let zone = self.zone(middle);
         let is_low = shape.outline().iter().all(|&corner| self.grade().at(corner) < sea + HIGHEST_QUAY);
-        if !self.brief.is_enclosed() && self.skeleton.city.remoteness(middle) > 1.0 {
+        if self.tract.outskirts(middle) > 1.0 {
             return;
         } else if zone.remoteness < zone.parameters.core_share && is_low {
             return self.pave(shape, Surface::Quay, "quay");

@@ -66,6 +66,7 @@ pub(in crate::city) fn meetings<'a>(
         for (end, point) in street.end_points().into_iter().enumerate() {
             if other.bounds().grown(reach).contains(point) {
                 let (along, foot) = other.line().nearest(point);
+                let along = other.offset + along;
                 meetings.extend((foot.distance(point) <= reach).then_some(Meeting { end, street: other.id, along }));
             }
         }

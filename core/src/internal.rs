@@ -2,11 +2,12 @@
 //! documentation: they may change or go in any release.
 
 pub use crate::basemap::{Basemap, Found, Site};
+pub use crate::city::Outcome;
 #[cfg(feature = "import")]
 pub use crate::import::{ColumnName, Crs, Edges, Findings, Globe, Import, Imported, Remark};
 pub use crate::layout::{
     CrossSection, Ground, GroundKind, Label, Layout, OsmId, Part, PartKind, Place, Prop, PropKind, Roof, RoofShape,
     Structure, WayKind,
 };
-pub use crate::scenario::{BasemapName, Linked, Opener};
+pub use crate::scenario::{BasemapName, District, Linked, Mark, Opener, Subject};
 pub use crate::space::{MAX_HEIGHT, Region};

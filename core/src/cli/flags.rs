@@ -11,10 +11,10 @@ use glam::{DVec2, DVec3};
 use super::place::Place;
 use super::towns::TownFlags;
 use super::{note, warn, warn_once};
-use crate::document::InputError;
+use crate::document::{InputError, normalised};
 use crate::import::Import;
 use crate::save::{Folder, Save};
-use crate::scenario::{GENERATOR_VERSION, Scenario, Unopened};
+use crate::scenario::{BasemapName, GENERATOR_VERSION, Scenario, Unopened};
 use crate::space::{MEGACHUNK_SIDE, MegachunkPos, WORLD_REACH};
 use crate::trace::Trace;
 use crate::world::Setup;
@@ -248,7 +248,29 @@ impl WorldFlags {
     }
 
     fn over(&self, fallback: Scenario) -> Result<Scenario, InputError> {
-        let Unopened { scenario, basemap, .. } = self.settled(fallback)?;
+        let Unopened { scenario, basemap, drawing, .. } = self.settled(fallback)?;
+        let mut scenario = self.in_town(scenario, basemap)?;
+        // Only now is its origin known. The drawing may bring the districts that `--set` names.
+        if let Some((name, file)) = drawing.zip(self.scenario_file()) {
+            scenario = self
+                .with_settings(super::drawing::take_in(scenario, &file.with_file_name("").join(name))?, |key| {
+                    key.starts_with("district.")
+                })?;
+        }
+        scenario.idle_keys().iter().for_each(|warning| warn_once(warning));
+        Ok(scenario)
+    }
+
+    /// With those of `--set` whose keys pass `is_due`.
+    fn with_settings(&self, scenario: Scenario, is_due: impl Fn(&str) -> bool) -> Result<Scenario, InputError> {
+        let settings: Vec<&String> = self.settings.iter().filter(|setting| is_due(&normalised(setting))).collect();
+        let scenario = scenario.with_settings(&settings).map_err(|error| error.within("--set"))?;
+        let keys = settings.iter().filter_map(|setting| setting.split_once('=')).map(|(key, _)| key.trim());
+        keys.flat_map(|key| scenario.overriding(key)).for_each(|warning| warn_once(&warning));
+        Ok(scenario)
+    }
+
+    fn in_town(&self, scenario: Scenario, basemap: Option<BasemapName>) -> Result<Scenario, InputError> {
         let origin = scenario.origin().filter(|_| scenario.basemap().is_none());
         let linked = match (basemap, self.scenario_file()) {
             (Some(name), Some(file)) if !self.town.names_a_town() => {
@@ -268,13 +290,12 @@ impl WorldFlags {
                 "`site.latitude_deg` gives way to the basemap's own; with `site.longitude_deg` it would set the origin",
             );
         }
-        scenario.idle_keys().iter().for_each(|warning| warn_once(warning));
         Ok(scenario)
     }
 
     /// The scenario with every flag applied but those of its town.
     fn settled(&self, fallback: Scenario) -> Result<Unopened, InputError> {
-        let plain = |scenario| Unopened { scenario, basemap: None, is_unversioned: false };
+        let plain = |scenario| Unopened { scenario, basemap: None, drawing: None, is_unversioned: false };
         let read = match (self.scenario_file(), &self.scenario) {
             (Some(path), _) => read_scenario(path)?,
             (None, Some(name)) => plain(newest(Scenario::preset(name)?)?),
@@ -288,9 +309,7 @@ impl WorldFlags {
             });
         }
         let scenario = self.generator.into_iter().try_fold(read.scenario, Scenario::with_generator)?;
-        let scenario = scenario.with_settings(&self.settings).map_err(|error| error.within("--set"))?;
-        let keys = self.settings.iter().filter_map(|setting| setting.split_once('=')).map(|(key, _)| key.trim());
-        keys.flat_map(|key| scenario.overriding(key)).for_each(|warning| warn_once(&warning));
+        let scenario = self.with_settings(scenario, |key| read.drawing.is_none() || !key.starts_with("district."))?;
         Ok(Unopened { scenario: self.seed.iter().fold(scenario, |scenario, seed| scenario.with_seed(seed)), ..read })
     }
 
@@ -314,7 +333,7 @@ fn newest(preset: Scenario) -> Result<Scenario, InputError> {
     preset.with_generator(GENERATOR_VERSION)
 }
 
-fn open(path: &Path) -> Result<File, InputError> {
+pub(super) fn open(path: &Path) -> Result<File, InputError> {
     super::files::protect(path);
     File::open(path).map_err(InputError::unreadable)
 }
@@ -326,7 +345,7 @@ fn read_scenario(path: &Path) -> Result<Unopened, InputError> {
     }
     let read = || {
         let mut bytes = Vec::new();
-        let limited = open(path)?.take(Scenario::MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
+        let limited = open(path)?.take(Scenario::MAX_DRAWN_BYTES as u64 + 1).read_to_end(&mut bytes);
         limited.map_err(InputError::unreadable)?;
         Unopened::from_toml(&bytes)
     };

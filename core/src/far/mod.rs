@@ -21,7 +21,7 @@ pub use prism::Prism;
 use scenery::Scenery;
 pub(crate) use sketch::Sketch;
 
-use crate::city::Generator;
+use crate::city::{Generator, Project};
 use crate::pace::Pace;
 use crate::space::{Bounds, MEGACHUNK_SIDE};
 use crate::voxels::with_mipmaps;
@@ -91,11 +91,19 @@ impl Tile {
     pub const HEIGHT_UNIT: f32 = 1.0 / 128.0;
 
     /// Without sketches it is the bare land, which can be shown while they are being made.
-    pub(crate) async fn new(generator: &Generator, position: TilePos, sketches: &[Arc<Sketch>], pace: &Pace) -> Self {
+    pub(crate) async fn new(
+        generator: &Generator,
+        position: TilePos,
+        sketches: &[Arc<Sketch>],
+        projects: &[Arc<Project>],
+        pace: &Pace,
+    ) -> Self {
         let mut ground = Ground::wild(generator, position, pace).await;
         let (near, mut town) = (position.bounds().grown(20.0), Scenery::default());
         if !sketches.is_empty() {
-            town = Scenery::of(generator.layout(&[], near, near, pace).await, pace).await;
+            let mut layout = generator.layout(&[], projects, near, near, pace).await;
+            layout.trim_grounds(pace).await;
+            town = Scenery::of(layout, pace).await;
         }
         let sketches = sketches.iter().filter(|sketch| sketch.bounds().touches(near));
         for sketch in sketches.clone() {

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::wings::{Wing, wings};
 use crate::layout::{
-    Backdrop, Ground, Label, Layout, Prop, PropKind, Setting, StreetClass, Structure, Surface, Use, WayKind,
+    Backdrop, Ground, GroundKind, Label, Layout, Prop, PropKind, Setting, StreetClass, Structure, Surface, Use, WayKind,
 };
 use crate::pace::Pace;
 use crate::space::{Convex, Region};
@@ -34,6 +34,7 @@ pub(super) struct Way {
 impl Scenery {
     pub(super) async fn of(layout: Layout, pace: &Pace) -> Self {
         let mut scenery = Self::default();
+        scenery.grounds.extend(layout.cleared.iter().map(|shape| plain(GroundKind::Garden, shape)));
         let railways = layout.lines.iter().filter(|line| line.kind == Some(WayKind::Rail));
         for way in layout.streets.iter().chain(railways).filter(|way| way.structure != Structure::Tunnel) {
             let reaches = [way.width / 2.0, way.half_width()];
@@ -72,9 +73,10 @@ impl Scenery {
 fn as_ground(surface: Surface, shape: &Region) -> Option<Arc<Ground>> {
     /// In m².
     const SMALLEST: f64 = 130.0;
-    let kind = surface.kind();
-    (surface != Surface::Garden && shape.area() > SMALLEST).then(|| {
-        let (shape, label) = (shape.clone(), Label::default());
-        Arc::new(Ground { kind, shape, label, level: 0, surface: kind.surface(), has_own_trees: false })
-    })
+    (surface != Surface::Garden && shape.area() > SMALLEST).then(|| plain(surface.kind(), shape))
+}
+
+fn plain(kind: GroundKind, shape: &Region) -> Arc<Ground> {
+    let (shape, label) = (shape.clone(), Label::default());
+    Arc::new(Ground { kind, shape, label, level: 0, surface: kind.surface(), has_own_trees: false })
 }

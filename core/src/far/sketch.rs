@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::scenery::Scenery;
-use crate::city::{CellPos, Neighbourhood, Skeleton};
+use crate::city::{CellPos, Neighbourhood, Project, Skeleton};
 use crate::pace::Pace;
 use crate::plan::Farm;
 use crate::space::{Bounds, Convex};
@@ -18,8 +18,11 @@ pub(crate) struct Sketch {
 }
 
 impl Sketch {
-    pub(crate) async fn of(cell: Arc<Neighbourhood>, pace: &Pace) -> Self {
-        let layout = Neighbourhood::layout(std::slice::from_ref(&cell), Bounds::EVERYWHERE, pace).await;
+    /// Without what `projects` take from it. What they add is the tile's to show.
+    pub(crate) async fn of(cell: Arc<Neighbourhood>, projects: &[Arc<Project>], pace: &Pace) -> Self {
+        let mut layout = Neighbourhood::layout(std::slice::from_ref(&cell), Bounds::EVERYWHERE, pace).await;
+        Project::take_from(projects, &mut layout, cell.bounds(), pace).await;
+        layout.cleared.clear();
         Self {
             cell: cell.cell,
             shape: cell.shape.clone(),

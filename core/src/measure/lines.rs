@@ -4,7 +4,7 @@ use glam::DVec2;
 use rustc_hash::FxHashMap;
 
 use crate::land::Land;
-use crate::layout::{Profile, Street, millimetres};
+use crate::layout::{Meeting, Profile, Street, millimetres};
 use crate::plan::Atlas;
 use crate::space::Bounds;
 
@@ -14,11 +14,15 @@ impl Atlas {
     pub fn built_lines(&mut self, bounds: Bounds) -> Vec<(f64, Street)> {
         let mut streets = self.layout(bounds).streets;
         streets.sort_by_key(|street| street.id);
-        let mut junctions = FxHashMap::<u64, Vec<(f64, DVec2)>>::default();
+        let mut junctions = FxHashMap::<u64, Vec<(&Meeting, DVec2)>>::default();
         for (street, meeting) in streets.iter().flat_map(|street| street.meetings.iter().map(move |it| (street, it))) {
-            junctions.entry(meeting.street).or_default().push((meeting.along, street.end_points()[meeting.end]));
+            junctions.entry(meeting.street).or_default().push((meeting, street.end_points()[meeting.end]));
         }
-        streets.iter().flat_map(|it| pieces(it, junctions.remove(&it.id).unwrap_or_default(), self.land())).collect()
+        let on = |street: &Street| {
+            let all = junctions.get(&street.id).into_iter().flatten();
+            all.filter_map(|(meeting, point)| Some((street.place_of(meeting)?, *point))).collect()
+        };
+        streets.iter().flat_map(|street| pieces(street, on(street), self.land())).collect()
     }
 }
 
@@ -51,7 +55,7 @@ fn pieces(street: &Street, junctions: Vec<(f64, DVec2)>, land: &Land) -> Vec<(f6
     let piece = |&[first, last]: &[usize; 2]| {
         let points = || stops[first..=last].iter().map(|stop| stop.point).collect();
         let is_there = is_built(stops[first].along.midpoint(stops[last].along));
-        is_there.then(|| (stops[first].along, Street { points: points(), ..street.clone() }))
+        is_there.then(|| (street.offset + stops[first].along, Street { points: points(), ..street.clone() }))
     };
     ends.array_windows().filter_map(piece).collect()
 }

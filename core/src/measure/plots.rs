@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::layout::{Lot, Style, Use};
+use crate::layout::{Lot, Use};
 use crate::scenario::Parameters;
 
 /// A lot in a study's area.
@@ -20,15 +20,7 @@ impl Plot {
     pub const DESTINATIONS: [Use; 4] = [Use::Shop, Use::School, Use::Clinic, Use::Park];
 
     pub(super) fn new(lot: &Arc<Lot>, p: &Parameters) -> Self {
-        let homes = lot.floor_area(Use::Home);
-        let is_one_house = lot.building.as_ref().is_some_and(|building| building.style == Style::Cottage);
-        let dwellings = if homes == 0.0 {
-            0.0
-        } else if is_one_house {
-            1.0
-        } else {
-            (homes / p.dwelling_area).round().max(1.0)
-        };
+        let dwellings = lot.dwellings(p.dwelling_area);
         Self { lot: lot.clone(), dwellings, residents: dwellings * p.household, minutes: [f64::INFINITY; 4] }
     }
 

@@ -1,5 +1,6 @@
 //! All that is measured of one area.
 
+use std::cell::RefCell;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::Poll;
@@ -83,14 +84,36 @@ impl Study {
 pub struct Survey {
     work: Option<Pin<Box<dyn Future<Output = Study>>>>,
     pace: Rc<Pace>,
+    /// Its work has the use of this until it ends or is dropped.
+    atlas: Rc<RefCell<Atlas>>,
 }
 
 impl Survey {
     /// Does nothing yet.
     pub fn new(scenario: Scenario, area: Area) -> Self {
-        let pace = Rc::<Pace>::default();
-        let own = pace.clone();
-        Self { work: Some(Box::pin(async move { Study::paced(&mut Atlas::new(scenario), area, &own).await })), pace }
+        Self::in_atlas(Atlas::new(scenario), area)
+    }
+
+    /// The same, but it need not plan again what `earlier` or `other` has planned of the same town.
+    #[doc(hidden)]
+    pub fn after(earlier: Option<Self>, other: &Atlas, scenario: Scenario, area: Area) -> Self {
+        let mut atlas = Atlas::new(scenario);
+        if let Some(Self { work, atlas: known, .. }) = earlier {
+            drop(work);
+            atlas.learn_from(&known.borrow());
+        }
+        atlas.learn_from(other);
+        let reach = area.bounds().size().length() / 2.0 + OUTREACH * atlas.scenario().parameters.walking_pace;
+        atlas.forget_beyond(area.bounds().centre(), 1.5 * reach);
+        Self::in_atlas(atlas, area)
+    }
+
+    #[expect(clippy::await_holding_refcell_ref, reason = "nothing else borrows it until the work is dropped")]
+    fn in_atlas(atlas: Atlas, area: Area) -> Self {
+        let (pace, atlas) = (Rc::<Pace>::default(), Rc::new(RefCell::new(atlas)));
+        let (own_pace, own_atlas) = (pace.clone(), atlas.clone());
+        let work = Box::pin(async move { Study::paced(&mut own_atlas.borrow_mut(), area, &own_pace).await });
+        Self { work: Some(work), pace, atlas }
     }
 
     /// Works for about `allowance`. Gives the study once, when it is done.

@@ -30,8 +30,14 @@ struct Way<'a> {
     stops: Vec<(f64, NodeIndex)>,
 }
 
-/// By their ids.
-type Ways<'a> = BTreeMap<u64, Way<'a>>;
+/// By their ids, and then in order: the pieces of a street that a drawing has cut share one.
+type Ways<'a> = BTreeMap<(u64, usize), Way<'a>>;
+
+/// The piece of a street that is nearest to `point`.
+fn way_near<'a, 'b>(ways: &'b mut Ways<'a>, id: u64, point: DVec2) -> Option<&'b mut Way<'a>> {
+    let pieces = ways.range_mut((id, 0)..=(id, usize::MAX)).map(|(_, way)| way);
+    pieces.min_by(|a, b| a.street.distance_to(point).total_cmp(&b.street.distance_to(point)))
+}
 
 #[derive(Default)]
 pub(super) struct Walks {
@@ -53,13 +59,15 @@ impl Walks {
         }
         let mut ways = Ways::new();
         for street in layout.streets.iter().filter(|street| street.is_walkable) {
-            ways.insert(street.id, Way { street, bounds: street.bounds(), stops: Vec::new() });
+            ways.insert((street.id, ways.len()), Way { street, bounds: street.bounds(), stops: Vec::new() });
             pace.spend(200).await;
         }
         for street in &layout.streets {
             for meeting in &street.meetings {
                 let node = walks.end_of(street, meeting.end);
-                ways.entry(meeting.street).and_modify(|way| way.stops.push((meeting.along, node)));
+                if let Some(way) = way_near(&mut ways, meeting.street, street.end_points()[meeting.end]) {
+                    way.stops.extend(way.street.place_of(meeting).map(|along| (along, node)));
+                }
             }
             pace.spend(200 * street.meetings.len()).await;
         }
@@ -106,7 +114,7 @@ impl Walks {
 
     /// A building is reached at its door, and a park at its gate or a corner.
     fn add_lot(&mut self, lot: &Lot, ways: &mut Ways<'_>) {
-        let gate = self.stop_on(ways.get_mut(&lot.street), lot.gate());
+        let gate = self.stop_on(way_near(ways, lot.street, lot.gate()), lot.gate());
         let door = if lot.building.is_some() { self.graph.add_node(lot.path.to) } else { gate };
         self.connect(gate, door, lot.path.length() / self.speed);
         self.doors.insert(lot.id, door);
@@ -138,7 +146,9 @@ impl Walks {
 
     fn add_place(&mut self, place: &Place, ways: &mut Ways<'_>) {
         let destination = Plot::DESTINATIONS.iter().position(|&kind| kind == place.purpose);
-        if let Some((destination, way)) = destination.zip(place.street.and_then(|street| ways.get_mut(&street))) {
+        if let Some((destination, way)) =
+            destination.zip(place.street.and_then(|street| way_near(ways, street, place.at)))
+        {
             let foot = way.street.line().nearest(place.at).1;
             let gate = self.stop_on(Some(way), foot);
             self.graph.add_edge(NodeIndex::new(destination), gate, foot.distance(place.at) / self.speed);

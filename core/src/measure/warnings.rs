@@ -8,15 +8,15 @@ use crate::city::{Neighbourhood, Vacancy};
 use crate::layout::Layout;
 use crate::pace::{Pace, finish};
 use crate::plan::Atlas;
-use crate::scenario::{Area, Place, Scenario};
+use crate::scenario::{Area, Pin, Scenario};
 use crate::space::Bounds;
 
 /// A pinned place whose lot is more metres away than this is not where the planner meant it to be.
 const ASTRAY: f64 = 100.0;
 
 impl Atlas {
-    /// Why `area` is left empty, and which pinned places and districts in it come to nothing. A large area is judged by
-    /// its middle, and a real town has none of these.
+    /// Why `area` is left empty, and which drawings, pinned places and districts in it come to nothing. But for its
+    /// drawings, a large area is judged by its middle.
     pub fn warnings(&mut self, area: &Area) -> Vec<String> {
         /// The most metres from the middle that are planned for this alone.
         const REACH: f64 = 600.0;
@@ -27,17 +27,22 @@ impl Atlas {
 
 /// For the part of `area` that lies in `bounds`.
 pub(super) async fn of(atlas: &mut Atlas, area: &Area, bounds: Bounds, pace: &Pace) -> Vec<String> {
+    let (projects, mut warnings) = (atlas.projects_in(area.bounds(), pace).await, Vec::new());
+    if atlas.scenario().basemap().is_none() || atlas.scenario().is_drawn_on() {
+        warnings = atlas.scenario().unmet_needs();
+    }
+    let complaints = projects.iter().flat_map(|project| &project.warnings);
+    warnings.extend(complaints.filter(|(about, _)| about.touches(area.bounds())).map(|(_, warning)| warning.clone()));
     if atlas.scenario().basemap().is_some() {
-        return Vec::new();
+        return warnings;
     }
     let layout = atlas.layout_of(bounds.grown(ASTRAY), |_| true, pace).await;
     let cells: Vec<Arc<Neighbourhood>> = atlas.neighbourhoods(bounds).collect();
     let (scenario, is_inside) = (atlas.scenario(), |point: DVec2| area.contains(point) && bounds.contains(point));
-    let places = scenario.places.iter().filter(|place| is_inside(place.at));
-    let mut warnings = scenario.unmet_needs();
+    let places = scenario.pins().filter(|place| is_inside(place.at));
     warnings.extend(places.filter_map(|place| missed(place, &layout)));
     warnings.extend(vacancy(&cells, is_inside).map(|cause| format!("most lots here are left empty, because {cause}")));
-    for district in scenario.districts.iter().filter(|it| it.has_settings() && is_inside(it.area.bounds().centre())) {
+    for district in scenario.zones().filter(|it| it.has_settings() && is_inside(it.area.bounds().centre())) {
         let is_its_own = |point: DVec2| district.area.contains(point);
         let cities = atlas.cities(district.area.bounds());
         let is_in_town = |point: DVec2| cities.iter().any(|city| city.remoteness(point) < 1.0);
@@ -45,7 +50,9 @@ pub(super) async fn of(atlas: &mut Atlas, area: &Area, bounds: Bounds, pace: &Pa
         let cause = match vacancy(&cells, is_its_own) {
             Some(cause) => cause,
             None if is_built => continue,
-            None if !is_in_town(district.area.bounds().centre()) => "it lies outside every city (city.radius_m)",
+            None if !is_in_town(district.area.bounds().centre()) => {
+                "it lies outside every city (city.radius_m); `rebuild = true` builds there"
+            }
             None => "no street reaches it (streets.max_slope, terrain.sea_level_m)",
         };
         warnings.push(format!("district `{}` is left empty or nearly so, because {cause}", district.name));
@@ -86,7 +93,7 @@ pub(super) fn near_the_edge(scenario: &Scenario, area: &Area, reach: f64) -> Opt
 }
 
 /// A warning, unless `layout` has a lot for `place` near where it is pinned.
-fn missed(place: &Place, layout: &Layout) -> Option<String> {
+fn missed(place: Pin, layout: &Layout) -> Option<String> {
     let mut lots = layout.lots.iter().filter(|lot| lot.purpose == place.purpose);
     let (name, DVec2 { x, y: z }) = (place.purpose.name(), place.at);
     (!lots.any(|lot| lot.shape.depth(place.at) > -ASTRAY))

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MeshChange;
 use super::job::{Key, Work};
-use crate::city::CellPos;
+use crate::city::{CellPos, Project};
 use crate::far::{Sketch, Tile, TilePos};
 use crate::plan::{Atlas, Planning};
 use crate::space::{Bounds, indices};
@@ -24,6 +24,8 @@ const STRIDE: f64 = 64.0;
 const AHEAD: usize = 4;
 /// Country cells are quick to sketch, so one job takes this many.
 const BATCH: usize = 32;
+/// Metres by which a road may stand out of its cell or its tile.
+const OVERHANG: f64 = 30.0;
 
 enum Task {
     /// The land alone, where nothing is shown.
@@ -54,10 +56,13 @@ pub(super) struct Horizon {
 }
 
 impl Horizon {
-    /// Every tile is made again. Those shown stay until then.
-    pub(super) fn outdate(&mut self) {
-        self.shown.values_mut().for_each(|tile| tile.is_whole = false);
-        (self.aim, self.waiting, self.sketches) = Default::default();
+    /// The tiles and sketches that touch any of `changed` are made again. Those shown stay until then.
+    pub(super) fn outdate(&mut self, changed: &[Bounds]) {
+        let is_touched = |bounds: Bounds| changed.iter().any(|it| it.touches(bounds.grown(OVERHANG)));
+        self.shown.iter_mut().for_each(|(at, tile)| tile.is_whole &= !is_touched(at.bounds()));
+        self.waiting.retain(|at, _| !is_touched(at.bounds()));
+        self.sketches.retain(|_, sketch| sketch.as_ref().is_some_and(|it| !is_touched(it.bounds())));
+        self.aim = None;
     }
 
     /// Chooses the tiles for a viewer at `centre`.
@@ -94,18 +99,29 @@ impl Horizon {
         while jobs.len() < most && blocked.len() < AHEAD {
             let Some(mut task) = self.tasks.pop_front() else { break };
             let (Task::Bare(tile) | Task::Whole(tile, _)) = task;
+            let mut projects = Vec::new();
             let sketches = match &mut task {
                 _ if self.is_whole(tile) => continue,
                 Task::Bare(_) if self.shown.contains_key(&tile) || is_running(Key::Tile(tile)) => continue,
                 Task::Bare(_) => Some(None),
                 Task::Whole(_, cells) => {
                     let cells = cells.get_or_insert_with(|| self.cells_of(atlas, tile));
-                    self.sketch(atlas, cells, most, &mut jobs, &is_running).map(Some)
+                    // Its cells reach past it, and each is sketched whole.
+                    match atlas.projects_or_steps(tile.bounds().grown(2.5 * atlas.generator().cells.frame.size)) {
+                        Ok(planned) => {
+                            projects = planned;
+                            self.sketch(atlas, cells, &projects, most, &mut jobs, &is_running).map(Some)
+                        }
+                        Err(steps) => {
+                            steps.into_iter().take(most).for_each(|step| plan(atlas, step, &mut jobs, &is_running));
+                            None
+                        }
+                    }
                 }
             };
             let is_free = !is_running(Key::Tile(tile)) && jobs.iter().all(|job| job.key() != Key::Tile(tile));
             match sketches.filter(|_| is_free) {
-                Some(sketches) => jobs.push(Work::Tile(atlas.generator().clone(), tile, sketches)),
+                Some(sketches) => jobs.push(Work::Tile(atlas.generator().clone(), tile, sketches, projects)),
                 None => blocked.push(task),
             }
         }
@@ -168,6 +184,7 @@ impl Horizon {
         &mut self,
         atlas: &Atlas,
         cells: &[CellPos],
+        projects: &[Arc<Project>],
         most: usize,
         jobs: &mut Vec<Work>,
         is_running: &impl Fn(Key) -> bool,
@@ -179,21 +196,31 @@ impl Horizon {
             }
             match atlas.neighbourhood_or_step(cell) {
                 Err(step @ Planning::Skeleton(_)) => {
-                    let key = Key::Plan(step.key());
-                    if !is_running(key) && jobs.iter().all(|job| job.key() != key) {
-                        jobs.push(Work::Plan(atlas.generator().clone(), step));
-                    }
+                    plan(atlas, step, jobs, is_running);
                     continue;
                 }
                 source @ Err(Planning::Neighbourhood(_, None)) => country.push((cell, source)),
-                source => jobs.push(Work::Sketch(atlas.generator().clone(), cell, vec![source])),
+                source => jobs.push(Work::Sketch(atlas.generator().clone(), cell, vec![source], projects.to_vec())),
             }
             self.sketches.insert(cell, None);
         }
         if let Some(&(first, _)) = country.first() {
-            jobs.push(Work::Sketch(atlas.generator().clone(), first, country.into_iter().map(|it| it.1).collect()));
+            jobs.push(Work::Sketch(
+                atlas.generator().clone(),
+                first,
+                country.into_iter().map(|it| it.1).collect(),
+                projects.to_vec(),
+            ));
         }
         cells.iter().map(|cell| self.sketches.get(cell)?.clone()).collect()
+    }
+}
+
+/// Adds a step of planning to `jobs`, unless it is under way.
+fn plan(atlas: &Atlas, step: Planning, jobs: &mut Vec<Work>, is_running: &impl Fn(Key) -> bool) {
+    let key = Key::Plan(step.key());
+    if !is_running(key) && jobs.iter().all(|job| job.key() != key) {
+        jobs.push(Work::Plan(atlas.generator().clone(), step));
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use crate::build::materialize;
-use crate::city::{CellPos, Generator, Neighbourhood};
+use crate::city::{CellPos, Generator, Neighbourhood, Project};
 use crate::far::{Sketch, Tile, TilePos};
 use crate::light::Light;
 use crate::mesh::Mesh;
@@ -17,7 +17,7 @@ use crate::voxels::{Chunk, Patch};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stage {
-    /// Skeletons, neighbourhoods and megachunk plans.
+    /// Skeletons, neighbourhoods, drawings and megachunk plans.
     Plan,
     /// From a plan to blocks.
     Materialize,
@@ -49,9 +49,9 @@ pub(super) enum Work {
     Mesh(ChunkPos, [Arc<Chunk>; 9]),
     Light(ChunkPos, [Arc<Chunk>; 9]),
     /// The first of some cells, and each one's plan or the step that makes it.
-    Sketch(Arc<Generator>, CellPos, Vec<Result<Arc<Neighbourhood>, Planning>>),
+    Sketch(Arc<Generator>, CellPos, Vec<Result<Arc<Neighbourhood>, Planning>>, Vec<Arc<Project>>),
     /// Without sketches, the bare land.
-    Tile(Arc<Generator>, TilePos, Option<Vec<Arc<Sketch>>>),
+    Tile(Arc<Generator>, TilePos, Option<Vec<Arc<Sketch>>>, Vec<Arc<Project>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -93,8 +93,8 @@ impl Work {
             Self::Materialize(_, at, _) => Key::Materialize(*at),
             Self::Mesh(at, _) => Key::Mesh(*at),
             Self::Light(at, _) => Key::Light(*at),
-            Self::Sketch(_, first, _) => Key::Sketch(*first),
-            Self::Tile(_, at, _) => Key::Tile(*at),
+            Self::Sketch(_, first, ..) => Key::Sketch(*first),
+            Self::Tile(_, at, ..) => Key::Tile(*at),
         }
     }
 
@@ -107,7 +107,7 @@ impl Work {
             Self::Light(at, chunks) => {
                 Output::Light(at, Light::flood(chunks.each_ref().map(|chunk| &**chunk), pace).await)
             }
-            Self::Sketch(generator, _, sources) => {
+            Self::Sketch(generator, _, sources, projects) => {
                 let mut sketches = Vec::new();
                 for source in sources {
                     let planned = match source {
@@ -115,13 +115,13 @@ impl Work {
                         Err(step) => step.run(&generator, pace).await,
                     };
                     if let Planned::Neighbourhood(cell) = planned {
-                        sketches.push(Sketch::of(cell, pace).await);
+                        sketches.push(Sketch::of(cell, &projects, pace).await);
                     }
                 }
                 Output::Sketches(sketches)
             }
-            Self::Tile(generator, at, sketches) => Output::Tile(
-                Tile::new(&generator, at, sketches.as_deref().unwrap_or_default(), pace).await,
+            Self::Tile(generator, at, sketches, projects) => Output::Tile(
+                Tile::new(&generator, at, sketches.as_deref().unwrap_or_default(), &projects, pace).await,
                 sketches.is_some(),
             ),
             Self::Mesh(at, chunks) => {

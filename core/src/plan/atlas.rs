@@ -6,7 +6,8 @@ use glam::DVec2;
 use rustc_hash::FxHashMap;
 
 use super::MegachunkPlan;
-use crate::city::{CellPos, City, Generator, Neighbourhood, Skeleton, Slot};
+use super::redrawing::Revision;
+use crate::city::{CellPos, City, Generator, Neighbourhood, Project, Skeleton, Slot};
 use crate::land::Land;
 use crate::layout::{Layout, Street, StreetClass};
 use crate::pace::{Pace, finish};
@@ -16,10 +17,13 @@ use crate::voxels::{Edits, Fill};
 
 /// Plans a scenario's world on demand, on the calling thread, and remembers what it has planned.
 pub struct Atlas {
-    generator: Arc<Generator>,
-    skeletons: FxHashMap<Slot, Arc<Skeleton>>,
-    neighbourhoods: FxHashMap<CellPos, Arc<Neighbourhood>>,
-    plans: FxHashMap<MegachunkPos, Arc<MegachunkPlan>>,
+    pub(super) generator: Arc<Generator>,
+    pub(super) skeletons: FxHashMap<Slot, Arc<Skeleton>>,
+    pub(super) neighbourhoods: FxHashMap<CellPos, Arc<Neighbourhood>>,
+    /// By the places of their proposals in the generator's list.
+    pub(super) projects: FxHashMap<usize, Arc<Project>>,
+    pub(super) plans: FxHashMap<MegachunkPos, Arc<MegachunkPlan>>,
+    pub(super) revision: Revision,
     /// Those of its world, which loading reads.
     pub(crate) edits: Edits,
     /// Those that [`Atlas::edit`] has laid over them.
@@ -30,19 +34,24 @@ pub struct Atlas {
 pub(crate) enum Planning {
     Skeleton(City),
     Neighbourhood(CellPos, Option<Arc<Skeleton>>),
-    Megachunk(MegachunkPos, Vec<Arc<Neighbourhood>>),
+    /// With an atlas of as much of the town around it as is planned. It plans the rest itself, since a large one reads
+    /// more than the scheduler would keep.
+    Project(usize, Box<Atlas>),
+    Megachunk(MegachunkPos, Vec<Arc<Neighbourhood>>, Vec<Arc<Project>>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum PlanningKey {
     Skeleton(Slot),
     Neighbourhood(CellPos),
+    Project(usize),
     Megachunk(MegachunkPos),
 }
 
 pub(crate) enum Planned {
     Skeleton(Arc<Skeleton>),
     Neighbourhood(Arc<Neighbourhood>),
+    Project(usize, Arc<Project>),
     Megachunk(Arc<MegachunkPlan>),
 }
 
@@ -51,7 +60,8 @@ impl Planning {
         match self {
             Self::Skeleton(city) => PlanningKey::Skeleton(city.slot),
             Self::Neighbourhood(cell, _) => PlanningKey::Neighbourhood(*cell),
-            Self::Megachunk(at, _) => PlanningKey::Megachunk(*at),
+            Self::Project(index, _) => PlanningKey::Project(*index),
+            Self::Megachunk(at, ..) => PlanningKey::Megachunk(*at),
         }
     }
 
@@ -61,9 +71,20 @@ impl Planning {
             Self::Neighbourhood(cell, skeleton) => {
                 Planned::Neighbourhood(Neighbourhood::new(generator, cell, skeleton, pace).await.into())
             }
-            Self::Megachunk(at, cells) => {
-                Planned::Megachunk(MegachunkPlan::new(generator, at, cells, pace).await.into())
+            Self::Project(index, town) => Planned::Project(index, Box::pin(town.carry_out(index, pace)).await.into()),
+            Self::Megachunk(at, cells, projects) => {
+                Planned::Megachunk(MegachunkPlan::new(generator, at, cells, &projects, pace).await.into())
             }
+        }
+    }
+}
+
+impl Planned {
+    /// Whether dropping it frees its memory.
+    pub(crate) fn is_unshared(&self) -> bool {
+        match self {
+            Self::Neighbourhood(cell) => Arc::strong_count(cell) == 1,
+            Self::Skeleton(_) | Self::Project(..) | Self::Megachunk(_) => true,
         }
     }
 }
@@ -77,8 +98,20 @@ impl From<Scenario> for Atlas {
 impl Atlas {
     /// An atlas in which nothing is planned yet.
     pub fn new(scenario: Scenario) -> Self {
-        let (skeletons, neighbourhoods, plans, edits, own_edits) = Default::default();
-        Self { generator: Arc::new(Generator::new(scenario)), skeletons, neighbourhoods, plans, edits, own_edits }
+        Self::of(Arc::new(Generator::new(scenario)))
+    }
+
+    pub(super) fn of(generator: Arc<Generator>) -> Self {
+        Self {
+            generator,
+            skeletons: FxHashMap::default(),
+            neighbourhoods: FxHashMap::default(),
+            projects: FxHashMap::default(),
+            plans: FxHashMap::default(),
+            revision: Revision::default(),
+            edits: Edits::default(),
+            own_edits: Edits::default(),
+        }
     }
 
     /// The scenario that it plans.
@@ -104,6 +137,7 @@ impl Atlas {
     }
 
     /// The neighbourhoods that reach into `bounds`, from north to south, each planned when the iterator comes to it.
+    /// They are as generated: what is drawn on them shows in a [`MegachunkPlan`] and a [`Study`](crate::Study).
     pub fn neighbourhoods(&mut self, bounds: Bounds) -> impl Iterator<Item = Arc<Neighbourhood>> {
         let cells: Vec<CellPos> = self.generator.cells.touching(bounds).collect();
         cells.into_iter().map(|cell| finish(async |pace| self.neighbourhood(cell, pace).await))
@@ -121,10 +155,13 @@ impl Atlas {
         for cell in generator.cells.touching(bounds).filter(|&cell| is_wanted(generator.cells.site(cell))) {
             cells.push(self.neighbourhood(cell, pace).await);
         }
-        generator.layout(&cells, bounds, Bounds::EVERYWHERE, pace).await
+        let projects = self.projects_in(cells.iter().map(|cell| cell.bounds()).fold(bounds, Bounds::union), pace).await;
+        let mut layout = generator.layout(&cells, &projects, bounds, Bounds::EVERYWHERE, pace).await;
+        layout.trim_grounds(pace).await;
+        layout
     }
 
-    async fn neighbourhood(&mut self, cell: CellPos, pace: &Pace) -> Arc<Neighbourhood> {
+    pub(super) async fn neighbourhood(&mut self, cell: CellPos, pace: &Pace) -> Arc<Neighbourhood> {
         loop {
             let planned = match self.neighbourhood_or_step(cell) {
                 Ok(neighbourhood) => return neighbourhood,
@@ -161,7 +198,7 @@ impl Atlas {
     }
 
     pub(crate) fn planned(&self, at: MegachunkPos) -> Option<&Arc<MegachunkPlan>> {
-        self.plans.get(&at)
+        self.plans.get(&at).filter(|_| !self.revision.doubts(MegachunkPlan::reads(&self.generator, at)))
     }
 
     /// The steps toward a megachunk's plan whose inputs exist.
@@ -174,13 +211,19 @@ impl Atlas {
                 Err(step) => steps.push(step),
             }
         }
-        if steps.is_empty() { vec![Planning::Megachunk(at, ready)] } else { steps }
+        // A project is quicker once the cells are there.
+        match steps.is_empty().then(|| self.projects_or_steps(MegachunkPlan::reads(&self.generator, at))) {
+            Some(Ok(projects)) => vec![Planning::Megachunk(at, ready, projects)],
+            Some(Err(steps)) => steps,
+            None => steps,
+        }
     }
 
     pub(crate) fn insert(&mut self, planned: Planned) {
         match planned {
             Planned::Skeleton(skeleton) => drop(self.skeletons.insert(skeleton.city.slot, skeleton)),
             Planned::Neighbourhood(cell) => drop(self.neighbourhoods.insert(cell.cell, cell)),
+            Planned::Project(index, project) => self.insert_project(index, project),
             Planned::Megachunk(plan) => drop(self.plans.insert(plan.position(), plan)),
         }
     }
@@ -206,6 +249,7 @@ impl Atlas {
     pub(crate) fn bytes(&self) -> usize {
         self.skeletons.values().map(|skeleton| skeleton.bytes()).sum::<usize>()
             + self.neighbourhoods.values().map(|cell| cell.bytes()).sum::<usize>()
+            + self.projects.values().map(|project| project.bytes()).sum::<usize>()
             + self.plans.values().map(|plan| plan.bytes()).sum::<usize>()
     }
 

@@ -84,6 +84,7 @@ pub(super) async fn plough(sheet: &mut Sheet, generator: &Generator, flood: &Flo
         for (index, _, point) in span.columns() {
             let draft = &mut sheet.drafts[index];
             if draft.column.cover == Cover::Wild
+                && !draft.is_cleared
                 && draft.clearance > 2.5
                 && flood.cell(draft.column.owner) == cell.cell
                 && let Some((surface, topper)) =

@@ -1,11 +1,13 @@
 //! A real town's open ground on the sheet: what covers it, and its water.
 
+use glam::DVec2;
+
 use super::Cover;
 use super::paving::survey;
 use super::sheet::{Draft, Sheet};
-use crate::layout::{Backdrop, Ground, GroundKind, Layout, WayKind};
+use crate::layout::{Backdrop, Ground, GroundKind, Layout, Structure, WayKind};
 use crate::pace::Pace;
-use crate::space::{Run, Window, lerp, sample_point};
+use crate::space::{Region, Run, Window, lerp, sample_point};
 use crate::voxels::Block;
 
 /// A clearance at which nothing is planted.
@@ -25,6 +27,13 @@ pub(crate) fn cover_of(kind: GroundKind) -> Cover {
     }
 }
 
+/// Marks the ground that drawings have taken.
+pub(super) async fn clear(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
+    for ground in &layout.cleared {
+        on_columns(sheet, ground, |draft| draft.is_cleared = true, pace).await;
+    }
+}
+
 /// The backdrop, and then every piece of dry ground.
 pub(super) async fn cover(sheet: &mut Sheet, backdrop: &Backdrop, layout: &Layout, pace: &Pace) {
     /// Columns between two readings of the crowding, which changes slowly. It divides the lattice that that lies on.
@@ -37,7 +46,7 @@ pub(super) async fn cover(sheet: &mut Sheet, backdrop: &Backdrop, layout: &Layou
             for (draft, step) in sheet.drafts[window.indices(&run)].iter_mut().zip(0..) {
                 let crowding = lerp(west, east, f64::from(step) / f64::from(STRIDE));
                 match draft.column.surface {
-                    _ if draft.column.cover == Cover::Water => {}
+                    _ if draft.column.cover == Cover::Water || draft.is_cleared => {}
                     // Steep ground stays bare rock.
                     Block::STONE => draft.cover_with(Cover::Field, Block::STONE),
                     _ if crowding >= Backdrop::PAVED_FROM => cover_with(draft, Cover::Paved, Block::PAVEMENT),
@@ -50,14 +59,14 @@ pub(super) async fn cover(sheet: &mut Sheet, backdrop: &Backdrop, layout: &Layou
     for ground in layout.grounds.iter().filter(|ground| ground.kind != GroundKind::Water) {
         let cover = cover_of(ground.kind);
         let lay = |draft: &mut Draft| {
-            if draft.column.cover != Cover::Water {
+            if draft.column.cover != Cover::Water && !draft.is_cleared {
                 cover_with(draft, cover, ground.surface);
                 draft.is_pier |= ground.kind == GroundKind::Pier;
                 draft.is_square = matches!(ground.kind, GroundKind::Square | GroundKind::Pier);
                 draft.clearance = if ground.has_own_trees { UNPLANTED } else { f32::INFINITY };
             }
         };
-        on_columns(sheet, ground, lay, pace).await;
+        on_columns(sheet, &ground.shape, lay, pace).await;
     }
 }
 
@@ -65,11 +74,6 @@ pub(super) async fn cover(sheet: &mut Sheet, backdrop: &Backdrop, layout: &Layou
 pub(super) async fn flood(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
     let is_open = |draft: &Draft| {
         !(draft.column.cover.is_route() || matches!(draft.column.cover, Cover::Building | Cover::Rail) || draft.is_pier)
-    };
-    let dig = |draft: &mut Draft, level: i32, depth: f32| {
-        cover_with(draft, Cover::Water, GroundKind::Water.surface());
-        draft.height = draft.height.min(level as f32 - depth);
-        draft.column.water = level as u16;
     };
     for stream in layout.lines.iter().filter(|line| line.kind == Some(WayKind::Stream)) {
         let run = |_, draft: &mut Draft, _, distance: f32, _| {
@@ -80,14 +84,42 @@ pub(super) async fn flood(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
         survey(sheet, stream, 0.0, None, pace, run).await;
     }
     for water in layout.grounds.iter().filter(|ground| ground.kind == GroundKind::Water) {
-        let size = water.shape.bounds().size().element_product();
         let fill = |draft: &mut Draft| {
             if is_open(draft) {
-                dig(draft, water.level, if size > POND { 3.0 } else { 1.0 });
+                dig(draft, water.level, depth_of(water));
             }
         };
-        on_columns(sheet, water, fill, pace).await;
+        on_columns(sheet, &water.shape, fill, pace).await;
     }
+}
+
+/// A graded street is a bridge where it finds water, so the water under a drawn one comes first.
+pub(super) async fn flood_under_drawn_bridges(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
+    for bridge in layout.streets.iter().filter(|street| street.is_drawn && street.structure == Structure::Bridge) {
+        let waters = layout.grounds.iter().filter(|ground| ground.kind == GroundKind::Water);
+        for water in waters.filter(|water| water.shape.bounds().touches(bridge.bounds())) {
+            let runs = water.shape.runs(sheet.window());
+            let fill = |_, draft: &mut Draft, point: DVec2, distance: f32, _| {
+                let column = point.floor().as_ivec2();
+                let mut row =
+                    runs[runs.partition_point(|run| run.z < column.y)..].iter().take_while(|run| run.z == column.y);
+                if distance < 0.0 && draft.is_cleared && row.any(|run| run.xs.contains(&column.x)) {
+                    dig(draft, water.level, depth_of(water));
+                }
+            };
+            survey(sheet, bridge, 0.0, None, pace, fill).await;
+        }
+    }
+}
+
+fn depth_of(water: &Ground) -> f32 {
+    if water.shape.bounds().size().element_product() > POND { 3.0 } else { 1.0 }
+}
+
+fn dig(draft: &mut Draft, level: i32, depth: f32) {
+    cover_with(draft, Cover::Water, GroundKind::Water.surface());
+    draft.height = draft.height.min(level as f32 - depth);
+    draft.column.water = level as u16;
 }
 
 fn cover_with(draft: &mut Draft, cover: Cover, surface: Block) {
@@ -95,10 +127,10 @@ fn cover_with(draft: &mut Draft, cover: Cover, surface: Block) {
     draft.column.subsoil = if cover == Cover::Paved { Block::MASONRY } else { Block::DIRT };
 }
 
-async fn on_columns(sheet: &mut Sheet, ground: &Ground, mut visit: impl FnMut(&mut Draft), pace: &Pace) {
+async fn on_columns(sheet: &mut Sheet, shape: &Region, mut visit: impl FnMut(&mut Draft), pace: &Pace) {
     let window = sheet.window();
-    let runs = ground.shape.runs(window);
-    pace.spend(4 * ground.shape.corner_count() + 60 * runs.len()).await;
+    let runs = shape.runs(window);
+    pace.spend(4 * shape.corner_count() + 60 * runs.len()).await;
     for run in runs {
         sheet.drafts[window.indices(&run)].iter_mut().for_each(&mut visit);
         pace.spend(3 * run.xs.len()).await;

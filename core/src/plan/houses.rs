@@ -16,6 +16,13 @@ pub(super) async fn found(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
     for (lot, ..) in massed().filter(|(lot, _, massed)| massed.doorway.is_some() && !lot.is_known()) {
         lead_to_door(sheet, lot, pace).await;
     }
+    for (.., massed) in massed().filter(|(lot, ..)| lot.is_known()) {
+        // A drawn lot and its street each have a grade of their own, and the two may round to different half blocks.
+        if let Some(index) = massed.doorway.and_then(|doorway| window.index(doorway.outside)) {
+            let height = &mut sheet.drafts[index].height;
+            *height = height.max(massed.level as f32 - 0.24);
+        }
+    }
     for (_, building, massed) in massed() {
         let massing = Massing::new(&building.shape, &building.parts, massed, window);
         pace.spend(300 + 2 * massing.window.len() * building.parts.len().min(4)).await;

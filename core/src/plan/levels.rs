@@ -110,7 +110,7 @@ async fn bid(sheet: &mut Sheet, way: &Street, levels: &[Level], bids: &mut Vec<B
     let visit = |index: usize, draft: &mut Draft, _, distance: f32, station: Station| {
         let Some(level) = Level::among(levels, station.along).filter(|_| distance < 0.0) else { return };
         let is_edge = station.across >= way.half_width();
-        if is_edge && !(0.5..length - 0.5).contains(&station.along) {
+        if is_edge && !(0.5..length - 0.5).contains(&(station.along - way.offset)) {
             return;
         }
         let (strip, surface) =

@@ -7,7 +7,8 @@ use glam::{DVec2, IVec2};
 use super::flood::Flood;
 use super::sheet::{APRON, Draft, SIDE, Sheet};
 use super::{Column, Plant, Tier, fields, gardens, grounds, houses, landscapes, levels, paving, planting, surveyed};
-use crate::city::{Generator, Neighbourhood};
+use crate::city::{Generator, Neighbourhood, Project};
+use crate::document::printable;
 use crate::layout::{Layout, Lot, Street};
 use crate::pace::Pace;
 use crate::space::{Bounds, ChunkPos, MEGACHUNK_SIDE, MegachunkPos};
@@ -36,10 +37,11 @@ impl MegachunkPlan {
         generator: &Generator,
         at: MegachunkPos,
         neighbourhoods: Vec<Arc<Neighbourhood>>,
+        projects: &[Arc<Project>],
         pace: &Pace,
     ) -> Self {
         let near = Sheet::bounds_of(at).grown(paving::EARTHWORK_REACH);
-        let layout = generator.layout(&neighbourhoods, near, near, pace).await;
+        let layout = generator.layout(&neighbourhoods, projects, near, near, pace).await;
         let (sheet, flood, mut tiers) = Self::draft(generator, at, &layout, &neighbourhoods, pace).await;
         let plants = planting::plant(&sheet, generator, &layout, pace).await;
         let mut columns = Vec::with_capacity((MEGACHUNK_SIDE * MEGACHUNK_SIDE) as usize);
@@ -63,12 +65,16 @@ impl MegachunkPlan {
         let mut sheet = Sheet::wild(generator, at, pace).await;
         let flood = Flood::new(&generator.cells, &sheet, pace).await;
         flood.assign(&mut sheet, pace).await;
+        grounds::clear(&mut sheet, layout, pace).await;
+        if let Some(backdrop) = &layout.backdrop {
+            grounds::cover(&mut sheet, backdrop, layout, pace).await;
+            grounds::flood_under_drawn_bridges(&mut sheet, layout, pace).await;
+        }
         paving::pave(&mut sheet, generator, layout, pace).await;
         gardens::lay_out(&mut sheet, layout, pace).await;
         landscapes::lay_out(&mut sheet, layout, pace).await;
         let mut tiers = Vec::new();
-        if let Some(backdrop) = &layout.backdrop {
-            grounds::cover(&mut sheet, backdrop, layout, pace).await;
+        if layout.backdrop.is_some() {
             let ground = surveyed::pave(&mut sheet, layout, pace).await;
             houses::found(&mut sheet, layout, pace).await;
             grounds::flood(&mut sheet, layout, pace).await;
@@ -128,13 +134,28 @@ impl MegachunkPlan {
     /// What the street at (x, z) is called, or else the one that the lot there faces, and then its neighbourhood.
     #[doc(hidden)]
     pub fn name_at(&self, point: DVec2) -> Option<String> {
-        let cell = self.owner(point.floor().as_ivec2());
-        let faced =
-            || self.lots().find(|lot| lot.contains(point)).and_then(|lot| cell.ways().find(|it| it.id == lot.street));
-        let street = cell.ways().find(|it| it.bounds().contains(point) && it.distance_to(point) < 0.0).or_else(faced);
+        let (cell, ways) = (self.owner(point.floor().as_ivec2()), || self.layout.streets.iter());
+        let lot = self.lots().filter(|lot| lot.contains(point)).last();
+        let faced = || lot.and_then(|lot| ways().find(|it| it.id == lot.street));
+        let street = ways()
+            .find(|it| it.label.name.is_some() && it.bounds().contains(point) && it.distance_to(point) < 0.0)
+            .or_else(faced);
+        let own = lot.and_then(|lot| lot.label.name.as_deref()).into_iter();
         let names: Vec<&str> =
-            street.and_then(|it| it.label.name.as_deref()).into_iter().chain(cell.name.as_deref()).collect();
-        (!names.is_empty()).then(|| names.join(", "))
+            own.chain(street.and_then(|it| it.label.name.as_deref())).chain(cell.name.as_deref()).collect();
+        (!names.is_empty()).then(|| printable(&names.join(", ")))
+    }
+
+    /// Whether a drawing has cleared the ground at (x, z), so that no map says what is there.
+    #[doc(hidden)]
+    pub fn is_redrawn(&self, point: DVec2) -> bool {
+        self.layout.cleared.iter().any(|ground| ground.contains(point))
+    }
+
+    /// All that lies in it or near it.
+    #[doc(hidden)]
+    pub fn layout(&self) -> &Layout {
+        &self.layout
     }
 
     /// The number of states that jump flooding goes through: its seeds, then one for each jump.

@@ -13,6 +13,7 @@ mod levels;
 mod megachunk;
 mod paving;
 mod planting;
+mod redrawing;
 mod sheet;
 mod surfaces;
 mod surveyed;

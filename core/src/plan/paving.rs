@@ -68,8 +68,10 @@ pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, layout: &Layo
     }
     let highest_fill = generator.parameters().max_earthwork as f32 + 0.5;
     for (drafts, claims) in sheet.drafts.chunks_mut(1024).zip(claims.chunks(1024)) {
-        for (draft, claim) in
-            drafts.iter_mut().zip(claims).filter(|(draft, _)| draft.clearance < EARTHWORK_REACH as f32)
+        for (draft, claim) in drafts
+            .iter_mut()
+            .zip(claims)
+            .filter(|(draft, claim)| draft.clearance < EARTHWORK_REACH as f32 && claim.level > 0.0)
         {
             if claim.strip == Strip::Verge {
                 reshape(draft, claim, highest_fill)
@@ -94,7 +96,7 @@ pub(super) async fn survey(
     pace: &Pace,
     mut visit: impl FnMut(usize, &mut Draft, DVec2, f32, Station),
 ) {
-    let mut start = 0.0;
+    let mut start = street.offset;
     for capsule @ Capsule { axis, radius } in street.capsules() {
         let (direction, length, widening) = (axis.direction(), axis.length(), radius - street.half_width());
         for span in sheet.spans_near(capsule.grown(reach)) {
@@ -135,7 +137,7 @@ async fn claim(
     let limit = limit.filter(|cell| !corners.iter().all(|&corner| cell.contains(corner)));
     let visit = |index: usize, draft: &mut Draft, point: DVec2, distance: f32, station: Station| {
         let is_nearest = distance < draft.clearance;
-        if !is_nearest && distance >= 0.0 {
+        if !is_nearest && distance >= 0.0 || street.is_drawn && !draft.is_cleared {
             return;
         }
         let claim = &mut claims[index];

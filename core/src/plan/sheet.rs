@@ -37,6 +37,8 @@ pub(super) struct Draft {
     pub(super) is_square: bool,
     /// Whether it stays dry where mapped water lies over it.
     pub(super) is_pier: bool,
+    /// Whether a drawing has taken it.
+    pub(super) is_cleared: bool,
 }
 
 impl Draft {
@@ -99,6 +101,7 @@ impl Sheet {
                     is_tended: false,
                     is_square: false,
                     is_pier: false,
+                    is_cleared: false,
                 };
                 if is_even {
                     let even = column(0);

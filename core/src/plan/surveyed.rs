@@ -54,6 +54,10 @@ pub(super) async fn pave(sheet: &mut Sheet, layout: &Layout, pace: &Pace) -> Vec
     }
     for (drafts, claims) in sheet.drafts.chunks_mut(1024).zip(claims.chunks(1024)) {
         for (draft, claim) in drafts.iter_mut().zip(claims).filter(|(_, claim)| claim.strip != Strip::Verge) {
+            // A drawn street runs on through the pavement of the one that it joins.
+            if draft.column.cover == Cover::Carriageway && claim.strip < Strip::Carriageway {
+                continue;
+            }
             let is_lost_in_a_square = claim.strip == Strip::Footpath && draft.is_square && claim.lift == 0.0;
             let surface = if is_lost_in_a_square { draft.column.surface } else { claim.surface };
             lay(draft, claim.strip, surface, draft.height + claim.lift);

@@ -2,6 +2,7 @@
 
 mod read;
 mod recent;
+mod redraw;
 #[cfg(test)]
 mod tests;
 mod write;

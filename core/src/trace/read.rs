@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, IVec3};
 
-use super::{Trace, VERSION};
+use super::{Trace, VERSION, redraw};
 use crate::document::{InputError, Node, Value, as_utf8, checked, normalised};
 use crate::scenario::{BasemapName, GENERATOR_VERSION, Opener, Scenario, Unopened};
 use crate::simulation::{Action, Input, Inventory, MAX_SPEED, Mode, Solver, Stack};
@@ -29,6 +29,7 @@ impl Trace {
     pub fn read_with(file: impl BufRead, opener: Opener<'_>) -> Result<Self, InputError> {
         let file = &mut std::io::BufReader::new(as_utf8(file));
         let (mut trace, mut bytes, mut ticks) = (None::<Self>, Vec::new(), 0);
+        let mut current: Option<Arc<Scenario>> = None;
         for number in 1.. {
             bytes.clear();
             let read = file.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes);
@@ -43,7 +44,9 @@ impl Trace {
             match (parse_line(&bytes, trace.is_some()).map_err(on_this_line)?, &mut trace) {
                 (Line::Whole(node), None) => trace = Some(read_header(&node, opener).map_err(on_this_line)?),
                 (Line::Whole(node), Some(trace)) => {
-                    let step = read_step(&node, &trace.setup.scenario, opener).map_err(on_this_line)?;
+                    let current = current.get_or_insert_with(|| trace.setup.scenario.clone());
+                    let step = read_step(&node, [&trace.setup.scenario, current], opener).map_err(on_this_line)?;
+                    step.0.scenario.iter().for_each(|scenario| current.clone_from(scenario));
                     ticks += u64::from(step.1);
                     if ticks > Self::MAX_TICKS {
                         let cause = format!("a trace may last at most 24 hours ({} ticks)", Self::MAX_TICKS);
@@ -166,25 +169,41 @@ fn read_settings(
     })
 }
 
-/// `first` is the header's scenario.
-fn read_step(step: &Node, first: &Scenario, opener: Opener<'_>) -> Result<(Input, u32), InputError> {
-    let [ticks, hold, press, yaw, pitch, fly_speed, slot, teleport, give, pick, swap, discard, creative, scenario] =
-        step.fields([
-            "ticks",
-            "hold",
-            "press",
-            "yaw",
-            "pitch",
-            "fly_speed",
-            "slot",
-            "teleport",
-            "give",
-            "pick",
-            "swap",
-            "discard",
-            "creative",
-            "scenario",
-        ])?;
+/// `first` is the header's scenario, and `current` the one that this step follows.
+fn read_step(step: &Node, [first, current]: [&Scenario; 2], opener: Opener<'_>) -> Result<(Input, u32), InputError> {
+    let [
+        ticks,
+        hold,
+        press,
+        yaw,
+        pitch,
+        fly_speed,
+        slot,
+        teleport,
+        give,
+        pick,
+        swap,
+        discard,
+        creative,
+        scenario,
+        redraw,
+    ] = step.fields([
+        "ticks",
+        "hold",
+        "press",
+        "yaw",
+        "pitch",
+        "fly_speed",
+        "slot",
+        "teleport",
+        "give",
+        "pick",
+        "swap",
+        "discard",
+        "creative",
+        "scenario",
+        "redraw",
+    ])?;
     let mut input = read_settings(yaw, pitch, fly_speed, slot)?;
     for (names, actions) in [(hold, Action::HELD), (press, Action::PRESSED)] {
         for name in names.map_or(Ok(&[][..]), Node::list)? {
@@ -204,8 +223,15 @@ fn read_step(step: &Node, first: &Scenario, opener: Opener<'_>) -> Result<(Input
         Some(linked) if name.hash == Some(linked.map.hash()) => Ok(linked.clone()),
         _ => opener(name),
     };
-    input.scenario =
-        scenario.map(|node| Unopened::read(node, first.generator())?.open(&known)).transpose()?.map(Arc::new);
+    if redraw.and(scenario).is_some() {
+        return Err(step.error("a step has either `scenario` or `redraw`"));
+    }
+    let redrawn = redraw.map(|redraw| redraw::applied(current, redraw)).transpose()?;
+    input.scenario = scenario
+        .or(redrawn.as_ref())
+        .map(|node| Unopened::read(node, first.generator())?.open(&known))
+        .transpose()?
+        .map(Arc::new);
     let ticks = ticks.map_or(Ok(1), |ticks| {
         ticks
             .whole(1..=Trace::MAX_TICKS as i32)

@@ -1,9 +1,12 @@
 //! Writes a trace as it is played.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::redraw;
+use crate::scenario::Scenario;
 use crate::simulation::{Action, Input, Inventory, Stack, TICKS_PER_SECOND};
 use crate::voxels::{Block, Fill};
 use crate::world::Setup;
@@ -14,12 +17,14 @@ pub struct Recorder<W: Write> {
     file: W,
     /// The step that is still growing.
     open: Option<(Input, u32)>,
+    /// That of the last step that is written.
+    scenario: Arc<Scenario>,
 }
 
 impl<W: Write> Recorder<W> {
     /// Writes the header.
     pub fn new(file: W, setup: &Setup) -> io::Result<Self> {
-        let mut recorder = Self { file, open: None };
+        let mut recorder = Self { file, open: None, scenario: setup.scenario.clone() };
         recorder.write_line(&written_header(setup))?;
         Ok(recorder)
     }
@@ -43,7 +48,16 @@ impl<W: Write> Recorder<W> {
     }
 
     fn close_step(&mut self) -> io::Result<()> {
-        self.open.take().map_or(Ok(()), |(input, ticks)| self.write_line(&step(&input, ticks)))
+        let Some((input, ticks)) = self.open.take() else { return Ok(()) };
+        let mut line = step(&input, ticks);
+        if let Some(scenario) = input.scenario {
+            match redraw::written(&self.scenario, &scenario) {
+                Some(splices) => line["redraw"] = splices,
+                None => line["scenario"] = scenario.to_json_value(),
+            }
+            self.scenario = scenario;
+        }
+        self.write_line(&line)
     }
 
     fn write_line(&mut self, line: &Value) -> io::Result<()> {
@@ -106,7 +120,6 @@ fn step(input: &Input, ticks: u32) -> Value {
         "swap": input.swap,
         "discard": input.discard,
         "creative": input.creative,
-        "scenario": input.scenario.as_ref().map(|scenario| scenario.to_json_value()),
     }))
 }
 

@@ -109,7 +109,8 @@ impl World {
     pub fn step(&mut self, input: &Input) -> Option<Tick> {
         let scenario = input.scenario.as_ref().unwrap_or(&self.scenario).clone();
         if *self.scheduler.atlas.scenario() != *scenario {
-            self.scheduler.set_atlas(self.setup().with_scenario(scenario.clone()).atlas());
+            // Restored chunks go with their scenario, wherever they lie.
+            self.scheduler.set_atlas(self.setup().with_scenario(scenario.clone()).atlas(), self.restored.is_empty());
         }
         let view = self.view();
         let (state, tick) = self.state.after(input, &scenario.parameters, &view);
@@ -201,8 +202,21 @@ impl World {
     /// What the place at (x, z) is called, as far as that is known yet.
     #[doc(hidden)]
     pub fn name_at(&self, point: DVec2) -> Option<String> {
-        let generated = || self.scheduler.atlas.planned(MegachunkPos::containing(point))?.name_at(point);
-        self.scenario().basemap().and_then(|town| town.name_at(point)).or_else(generated)
+        let plan = self.plan_at(point);
+        let town = self.scenario().basemap().filter(|_| plan.is_none_or(|plan| !plan.is_redrawn(point)));
+        town.and_then(|town| town.name_at(point)).or_else(|| plan?.name_at(point))
+    }
+
+    /// Its atlas, as far as loading has planned it.
+    #[doc(hidden)]
+    pub fn planned(&self) -> &Atlas {
+        &self.scheduler.atlas
+    }
+
+    /// The plan that holds (x, z), if loading has made it.
+    #[doc(hidden)]
+    pub fn plan_at(&self, point: DVec2) -> Option<&Arc<MegachunkPlan>> {
+        self.scheduler.atlas.planned(MegachunkPos::containing(point))
     }
 
     /// The plans under this world. What is planned through it is not planned again by loading. An edit to it shows
@@ -281,6 +295,11 @@ impl World {
     /// How many jobs of a stage have been started and have not ended.
     pub fn queued(&self, stage: Stage) -> usize {
         self.scheduler.queued(stage)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn chunk(&self, at: ChunkPos) -> Option<&crate::Chunk> {
+        self.scheduler.chunk(at).map(|chunk| &**chunk)
     }
 
     pub(crate) fn take_news(&mut self) -> News {

@@ -14,8 +14,8 @@ use super::executor::{Executor, with_threads};
 use super::horizon::Horizon;
 use super::job::{Job, Key, Output, Stamp, Turn};
 use super::{ChunkState, Clock, Demand, MeshChange, Progress, Stage};
-use crate::plan::Atlas;
-use crate::space::{ChunkPos, MegachunkPos};
+use crate::plan::{Atlas, Planned};
+use crate::space::{Bounds, CHUNK_SIDE, ChunkPos, MegachunkPos};
 use crate::voxels::{Chunk, Fill};
 
 /// The wanted list is searched again when fewer jobs than this are left for each worker.
@@ -116,15 +116,33 @@ impl Scheduler {
         self.urgent = chunks;
     }
 
-    /// Everything is made again. Old meshes stay with whoever draws them until new ones replace them.
-    pub(crate) fn set_atlas(&mut self, atlas: Atlas) {
+    /// All that differs is made again: everything, unless the two atlases differ only in their drawings.
+    /// Old meshes stay with whoever draws them until new ones replace them.
+    pub(crate) fn set_atlas(&mut self, atlas: Atlas, has_the_same_edits: bool) {
         let mut old = std::mem::replace(&mut self.atlas, atlas);
-        self.scraps.extend(old.take_beyond(DVec2::ZERO, [f64::NEG_INFINITY; 3]).map(Scrap::Plan));
-        self.scraps.extend(self.chunks.drain().map(|(_, chunk)| Scrap::Chunk(chunk)));
-        self.meshes.values_mut().for_each(|mesh| mesh.is_current = false);
+        let changed = match has_the_same_edits && self.atlas.succeed(&mut old) {
+            true => self.atlas.take_outdated(),
+            false => vec![Bounds::EVERYWHERE],
+        };
+        // What both atlases hold costs next to nothing to let go of.
+        self.scraps
+            .extend(old.take_beyond(DVec2::ZERO, [f64::NEG_INFINITY; 3]).filter(Planned::is_unshared).map(Scrap::Plan));
         self.running.clear();
-        self.lit.clear();
-        self.horizon.outdate();
+        self.outdate(&changed);
+    }
+
+    fn outdate(&mut self, changed: &[Bounds]) {
+        let around = changed.iter().copied().fold(Bounds::of(&[]), Bounds::union);
+        let is_within = |margin: f64, at: ChunkPos| {
+            let near = at.bounds().grown(margin);
+            near.touches(around) && changed.iter().any(|it| it.touches(near))
+        };
+        self.scraps.extend(self.chunks.extract_if(|at, _| is_within(0.0, *at)).map(|(_, chunk)| Scrap::Chunk(chunk)));
+        // A mesh reads one block into each neighbour, and light comes from all over it.
+        self.meshes.iter_mut().for_each(|(at, mesh)| mesh.is_current &= !is_within(1.0, *at));
+        self.lit.retain(|at| !is_within(CHUNK_SIDE.into(), *at));
+        self.running.retain(|key, _| key.stage() != Stage::Far);
+        self.horizon.outdate(changed);
         self.must_evict = true;
         self.start_over();
     }
@@ -162,7 +180,7 @@ impl Scheduler {
     }
 
     pub(crate) fn chunk(&self, at: ChunkPos) -> Option<&Arc<Chunk>> {
-        self.chunks.get(&at)
+        self.chunks.get(&at).filter(|_| !self.atlas.doubts(at.bounds()))
     }
 
     pub(crate) fn state(&self, at: ChunkPos) -> ChunkState {
@@ -203,12 +221,15 @@ impl Scheduler {
     }
 
     pub(crate) fn has_urgent_chunks(&self) -> bool {
-        self.urgent.iter().all(|at| self.chunks.contains_key(at))
+        self.urgent.iter().all(|&at| self.chunk(at).is_some())
     }
 
     /// Does one short piece of work. With `wait`, it blocks for a worker's result when there is nothing else to do.
     pub(crate) fn advance(&mut self, clock: &dyn Clock, wait: bool, sink: &mut dyn FnMut(MeshChange)) -> Progress {
-        let centre = self.demand.centre;
+        let (centre, changed) = (self.demand.centre, self.atlas.take_outdated());
+        if !changed.is_empty() {
+            self.outdate(&changed);
+        }
         if let Some(key @ (Key::Mesh(at) | Key::Light(at))) = self.edited.pop() {
             self.redo_now(key, clock, sink);
             return Progress::Worked(key.stage(), at);

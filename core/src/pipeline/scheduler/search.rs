@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Scheduler;
 use crate::pipeline::Stage;
 use crate::pipeline::job::{Job, Key, Stamp, Work};
+use crate::plan::PlanningKey;
 use crate::space::ChunkPos;
 use crate::voxels::Chunk;
 
@@ -20,6 +21,14 @@ impl Scheduler {
     /// Starts what it can for the next wanted chunks, and gives the units of work that took.
     pub(super) fn search_from(&mut self, from: usize) -> u64 {
         let mut units = 0;
+        // What a new drawing has left in doubt counts as finished, so nothing else would ask for its project.
+        let (centre, reach) = (self.demand.centre, self.demand.reach().max(self.horizon.range[1]));
+        for index in self.atlas.doubted(|bounds| bounds.distance_to(centre.bounds().centre()) < reach) {
+            if !self.running.contains_key(&Key::Plan(PlanningKey::Project(index))) {
+                let step = self.atlas.step_toward_project(index);
+                self.start(Work::Plan(self.atlas.generator().clone(), step), centre, &mut units);
+            }
+        }
         for at in self.urgent.clone() {
             self.has_chunk(at, at, &mut units);
         }
@@ -84,7 +93,7 @@ impl Scheduler {
 
     fn has_chunk(&mut self, at: ChunkPos, cause: ChunkPos, units: &mut u64) -> bool {
         *units += 20;
-        if self.chunks.contains_key(&at) {
+        if self.chunk(at).is_some() {
             return true;
         }
         if let Some(plan) = self.atlas.planned(at.megachunk()) {
@@ -106,7 +115,7 @@ impl Scheduler {
     pub(super) fn work_on_blocks(&self, key: Key) -> Option<Work> {
         let around = |at: ChunkPos| {
             let chunks: Option<Vec<Arc<Chunk>>> =
-                at.with_neighbours().iter().map(|it| self.chunks.get(it).cloned()).collect();
+                at.with_neighbours().iter().map(|it| self.chunk(*it).cloned()).collect();
             chunks?.try_into().ok()
         };
         match key {

@@ -104,13 +104,12 @@ impl<'a> Drawing<'a> {
                 WalkBand::ALL.iter().map(band).chain([others]).chain(goals).unzip()
             }
         };
-        let buildings = self
-            .study
-            .plots
-            .iter()
-            .filter_map(|plot| plot.lot().building.as_ref())
-            .filter(|_| matches!(theme, Theme::Uses));
-        let roofs: String = buildings.map(|it| self.region(&it.shape)).collect();
+        let lots = self.study.plots.iter().map(Plot::lot).filter(|_| matches!(theme, Theme::Uses));
+        let roofs = |is_known: bool| -> String {
+            let buildings = lots.clone().filter(|lot| lot.is_known() == is_known).flat_map(|lot| &lot.building);
+            buildings.map(|building| self.region(&building.shape)).collect()
+        };
+        let [on_lots, without_lots] = [true, false].map(roofs);
         html! {
             svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (SIDE) " " (SIDE + STRIP) } role="img" font-family="sans-serif" font-size="14" fill=(INK) {
                 title { (title) }
@@ -127,11 +126,12 @@ impl<'a> Drawing<'a> {
                     @for (lots, (colour, _)) in layers.iter().zip(&legend).filter(|(lots, _)| !lots.is_empty()) {
                         path class="lots" d=(lots) fill=(colour) fill-rule="evenodd" {}
                     }
-                    @if self.study.scenario.basemap().is_some() {
-                        // Without lots, the buildings themselves have the legend's colours.
-                        path class="buildings" d=(roofs) fill="none" stroke=(INK) stroke-width="0.3" {}
-                    } @else {
-                        path class="buildings" d=(roofs) fill=(INK) fill-opacity="0.3" fill-rule="evenodd" {}
+                    @if !without_lots.is_empty() {
+                        // These have the legend's colours themselves.
+                        path class="buildings" d=(without_lots) fill="none" stroke=(INK) stroke-width="0.3" {}
+                    }
+                    @if !on_lots.is_empty() || without_lots.is_empty() {
+                        path class="buildings" d=(on_lots) fill=(INK) fill-opacity="0.3" fill-rule="evenodd" {}
                     }
                     g class="streets" fill="none" stroke-linecap="round" stroke-linejoin="round" {
                         @for ((is_for_vehicles, width), lines) in &self.streets {

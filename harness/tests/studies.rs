@@ -140,3 +140,56 @@ fn a_saved_world_brings_its_scenario_and_its_edits() {
         assert_eq!(run_in(&root(), &format!("scenario {saved} {flags}")).code, code, "{flags}");
     }
 }
+
+#[test]
+fn a_drawing_from_a_gis_is_built_and_walked_and_leaves_the_buildings_outside_it_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    let town = "version = 2\nbase = 'grid'\ncity.radius_m = 300\n";
+    write("today.toml", town);
+    write("option.toml", &format!("{town}drawing = 'sketch.geojson'"));
+    // At the equator, 0.001° is about 111 m.
+    let sketch = r#"{"type": "FeatureCollection", "features": [
+        {"properties": {"Kind": "District", "name": "Site", "rebuild": 1, "homes": "300", "floors": null}, "geometry":
+            {"type": "MultiPolygon", "coordinates": [[[[0.0001, 0.0001], [0.0017, 0.0001], [0.0017, 0.0016], [0.0001, 0.0016]]]]}},
+        {"properties": {"kind": "building", "floors": 9, "use": "office", "fid": 2}, "geometry":
+            {"type": "Polygon", "coordinates": [[[0.0005, 0.0005], [0.0007, 0.0005], [0.0007, 0.0007], [0.0005, 0.0007]]]}}]}"#;
+    write("sketch.geojson", &format!("\u{feff}{}", sketch.replace('\n', "\r\n")));
+    let run = |arguments: &str| {
+        let outcome = run_in(folder.path(), arguments);
+        assert_eq!(outcome.code, 0, "{}{}", outcome.stdout, outcome.stderr);
+        outcome.stdout
+    };
+    let figures: Value = serde_json::from_str(&run("measure --scenario option.toml --district Site --json")).unwrap();
+    assert!((291.0..=309.0).contains(&figures["dwellings"].as_f64().unwrap()));
+    run("audit --scenario option.toml --at 100,-95 --radius 140");
+
+    let [today, option] = ["today", "option"].map(|name| {
+        run(&format!("export --scenario {name}.toml --radius 400 --out {name}.geojson"));
+        let file: Value =
+            serde_json::from_slice(&fs::read(folder.path().join(format!("{name}.geojson"))).unwrap()).unwrap();
+        let features = file["features"].as_array().unwrap().iter();
+        features.filter(|it| it["properties"]["kind"] == "building").cloned().collect::<Vec<Value>>()
+    });
+    let reaches_out = |building: &&Value| {
+        let corners = building["geometry"]["coordinates"][0].as_array().unwrap().iter();
+        let mut corners = corners.map(|corner| [0, 1].map(|axis| corner[axis].as_f64().unwrap()));
+        corners.any(|[east, north]| !(0.0001..0.0017).contains(&east) || !(0.0001..0.0016).contains(&north))
+    };
+    assert!(today.iter().filter(reaches_out).count() > 100);
+    assert!(today.iter().filter(reaches_out).eq(option.iter().filter(reaches_out)));
+    assert!(option.iter().any(|it| it["properties"]["note"] == "drawn" && it["properties"]["floors"] == 9));
+
+    write("sketch.geojson", &sketch.replace("\"floors\": 9", "\"floors\": \"many\""));
+    let refusal = run_in(folder.path(), "measure --scenario option.toml");
+    assert!(refusal.code == 2 && refusal.stderr.contains("sketch.geojson, feature 2"), "{}", refusal.stderr);
+}
+
+#[test]
+fn no_house_stands_on_the_doorstep_of_the_next_around_the_end_of_a_lane() {
+    assert!(
+        json_of("audit --scenario old-town --seed 14 --set city.radius_m=400 --at 145,200 --radius 45")["doors"]
+            .as_u64()
+            > Some(15)
+    );
+}

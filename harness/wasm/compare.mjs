@@ -15,11 +15,11 @@ for (const [x, z] of [[0, 0], [-5000, -5000], [999000000, -999000000]]) {
   console.log(`wasm32 and native both give ${hash} at ${x},${z}`);
 }
 
-for (const town of towns) {
-  const [{ hash }] = native("generate", "--json", "--radius", "500", "--basemap", town);
+for (const [town, drawing] of towns.flatMap((town) => [[town, []], [town, ["--scenario", "snapshots/towns/redrawn.toml"]]])) {
+  const [{ hash }] = native("generate", "--json", "--radius", "500", "--basemap", town, ...drawing);
   readFileSync(town).forEach((byte) => wasm.push_byte(byte));
-  assert.equal(BigInt.asUintN(64, wasm.town_hash(500)).toString(16).padStart(16, "0"), hash, town);
-  console.log(`wasm32 and native both give ${hash} in ${town}`);
+  assert.equal(BigInt.asUintN(64, wasm.town_hash(500, drawing.length / 2)).toString(16).padStart(16, "0"), hash, town);
+  console.log(`wasm32 and native both give ${hash} in ${town}`, ...drawing);
 }
 
 assert.ok(traces.length > 0 && towns.length > 0, "traces and basemaps must be given");

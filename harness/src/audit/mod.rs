@@ -103,7 +103,8 @@ fn search_outdoors(
     reach: f64,
 ) -> Search {
     let (spawn, town) = (Footing::under(world.player().position), atlas.scenario().basemap().cloned());
-    let mapped = town.iter().flat_map(|town| &town.whole().streets).map(|street| &**street);
+    let streets = town.as_ref().map(|_| atlas.layout(Bounds::around(centre, reach)).streets).unwrap_or_default();
+    let mapped = streets.iter().map(|street| &**street);
     let mut covered =
         ways::columns(mapped.filter(|it| it.structure != Structure::Ground && it.distance_to(centre) < reach));
     covered.extend(doors.iter().map(|door| door.column));

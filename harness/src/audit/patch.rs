@@ -67,6 +67,7 @@ impl Patch {
         let ways = layout.streets.iter().filter(|it| it.is_walkable && it.structure == Structure::Ground);
         let rank = |way: &Street| match way.kind {
             Some(_) => Some(!way.class.is_for_vehicles()),
+            None if way.is_drawn => None,
             None => (!self.is_whole && !matches!(way.class, StreetClass::Local | StreetClass::Path)).then_some(false),
         };
         let starts = ways

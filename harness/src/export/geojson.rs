@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use borough_core::internal::{GroundKind, Layout, Part, PartKind, PropKind};
 use borough_core::{Atlas, Bounds, Building, Lot, Street, Use};
 use glam::DVec2;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::Globe;
@@ -29,17 +29,18 @@ pub(super) fn write(
     let mut export = Export { features: Collection::open(file, globe, atlas.scenario().credit())?, centre, radius };
     let (bounds, unplanned) = (Bounds::around(centre, radius), Atlas::new(atlas.scenario().clone()));
     let land = unplanned.land();
+    let mut homes = FxHashMap::default();
     for cell in atlas.neighbourhoods(bounds).filter(|cell| !land.is_surveyed(cell.site) || !cell.lots.is_empty()) {
         if export.takes(cell.bounds()) {
             let mut properties = json!({ "pattern": cell.pattern, "districts": cell.districts });
             cell.name.iter().for_each(|name| properties["name"] = name.as_str().into());
             export.features.polygon("neighbourhood", &cell.id.to_string(), &[cell.outline()], properties)?;
-            cell.lots.iter().try_for_each(|lot| export.lot(lot, Some(cell.id)))?;
+            homes.extend(cell.lots.iter().map(|lot| (lot.id, cell.id)));
         }
     }
-    if let Some(town) = atlas.scenario().basemap() {
-        export.town(town.whole())?;
-    }
+    let layout = atlas.layout(bounds);
+    layout.lots.iter().try_for_each(|lot| export.lot(lot, homes.get(&lot.id).copied()))?;
+    export.town(&layout)?;
     // A street of a cell outside the disc may cut a main road inside it.
     let mut ids = FxHashSet::default();
     for (along, piece) in atlas.built_lines(bounds.grown(100.0)).iter().filter(|it| it.1.distance_to(centre) <= radius)
@@ -62,9 +63,8 @@ impl Export<'_> {
         self.centre.clamp(around.min, around.max).distance(self.centre) <= self.radius
     }
 
-    /// All of a real town but its streets.
+    /// What only a real town has.
     fn town(&mut self, town: &Layout) -> io::Result<()> {
-        town.lots.iter().try_for_each(|lot| self.lot(lot, None))?;
         for line in town.lines.iter().filter(|line| line.distance_to(self.centre) <= self.radius) {
             self.features.line("line", &line.id.to_string(), &line.points, way(line))?;
         }
@@ -135,6 +135,7 @@ impl Export<'_> {
         for (key, coordinate) in ["door_x", "door_y", "door_z"].into_iter().zip(building.door.to_array()) {
             properties[key] = json!(building.entrance().map(|_| coordinate));
         }
+        lot.note.iter().for_each(|note| properties["note"] = json!(**note));
         properties["lot"] = json!(lot.is_known().then(|| format!("lot-{}", lot.id)));
         self.features.region(
             "building",
@@ -196,6 +197,9 @@ fn way(street: &Street) -> Value {
         properties["walkable"] = street.is_walkable.into();
         properties["oneway"] = street.is_one_way.into();
         properties["maxspeed"] = street.speed_limit.into();
+    }
+    if street.is_drawn {
+        properties["drawn"] = true.into();
     }
     labelled(properties, &street.label)
 }

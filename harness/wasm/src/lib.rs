@@ -17,11 +17,13 @@ pub extern "C" fn world_hash(x: f64, z: f64, radius: f64) -> u64 {
     scenario.map_or(0, |it| Generation::new([x, z].into(), radius).run(it, &VirtualClock::default(), drop).hash)
 }
 
-/// The same around the origin of the basemap that has been pushed, which it forgets. 0 if that cannot be read.
+/// The same around the origin of the basemap that has been pushed, which it forgets, with or without a drawing on it.
+/// 0 if that cannot be read.
 #[unsafe(no_mangle)]
-pub extern "C" fn town_hash(radius: f64) -> u64 {
+pub extern "C" fn town_hash(radius: f64, is_drawn_on: bool) -> u64 {
     let town = Basemap::open(FILE.take()).map(|map| Linked::to_file(map.into(), "town".as_ref()));
-    let scenario = town.and_then(|town| Scenario::default().with_basemap(town));
+    let drawing = if is_drawn_on { include_str!("../../../snapshots/towns/redrawn.toml") } else { "" };
+    let scenario = town.and_then(|town| Scenario::from_toml(drawing)?.with_basemap(town));
     scenario.map_or(0, |it| Generation::new(Default::default(), radius).run(it, &VirtualClock::default(), drop).hash)
 }
 

@@ -2,7 +2,8 @@
 
 use borough_core::internal::{Structure, WayKind};
 use borough_core::{
-    Atlas, BlockPos, Chunk, ChunkPos, Clock, Cover, Lot, MegachunkPlan, MegachunkPos, Mesh, RealClock, Scenario, Street,
+    Atlas, BlockPos, Chunk, ChunkPos, Clock, Cover, Lot, MegachunkPlan, MegachunkPos, Mesh, RealClock, Scenario,
+    Street, Vacancy, printable,
 };
 use glam::DVec2;
 
@@ -46,6 +47,8 @@ impl Facts {
             ("cell", format!("{}, site {:.0},{:.0}", cell.pattern.unwrap_or("country"), cell.site.x, cell.site.y)),
         ]);
         rows.extend((!cell.districts.is_empty()).then(|| ("district", cell.districts.join(", "))));
+        rows.extend(drawn(atlas, point));
+        let is_redrawn = plan.is_redrawn(point) || lot.is_some_and(|lot| lot.note.is_some() && lot.is_known());
         let town = atlas.scenario().basemap().filter(|_| atlas.land().is_surveyed(point)).cloned();
         if let Some(town) = &town {
             rows.retain(|(name, _)| !["cell", "biome"].contains(name));
@@ -54,13 +57,14 @@ impl Facts {
         let first_specific = rows.len();
         let street = plan.streets().into_iter().find(|street| street.distance_to(point) < 0.0);
         rows.extend(street.map(|street| ("street", describe(street))));
-        if town.is_some() {
+        if town.is_some() && !is_redrawn {
             rows.extend(lot.into_iter().flat_map(mapped));
             rows.extend(
                 (lot.is_none() && street.is_none()).then(|| ("unbuilt", format!("{}, as mapped", column.cover.name()))),
             );
         } else if let Some(lot) = lot {
-            let faced = cell.ways().find(|way| way.id == lot.street).map_or("street", |way| way.class.name());
+            let faced =
+                plan.layout().streets.iter().find(|way| way.id == lot.street).map_or("street", |way| way.class.name());
             rows.push((
                 "lot",
                 format!(
@@ -79,12 +83,17 @@ impl Facts {
                     cover => (cover.name(), format!("of a {house}")),
                 }
             }));
+        } else if street.is_none() && is_redrawn {
+            let cleared = "cleared for a drawing, and too small or too far from a street for a lot";
+            rows.push(("unbuilt", atlas.drawn_vacancy(point).map_or(cleared, Vacancy::explanation).into()));
         } else if street.is_none() {
             rows.push(("unbuilt", why_unbuilt(atlas, &plan, point).into()));
         }
         let specific =
             rows[first_specific..].last().map(|(name, value)| format!("{name}: {value}")).unwrap_or_default();
-        let name = town.as_ref().map_or_else(|| plan.name_at(point), |town| town.name_at(point));
+        rows.extend(lot.and_then(|lot| lot.note.as_deref()).map(|note| ("why", note.into())));
+        let name =
+            town.as_ref().filter(|_| !is_redrawn).map_or_else(|| plan.name_at(point), |town| town.name_at(point));
         rows.splice(..0, name.clone().map(|name| ("name", name)));
         let place = name.unwrap_or_else(|| if town.is_some() { "no name" } else { column.biome.name() }.into());
         let brief = format!(
@@ -99,10 +108,25 @@ impl Facts {
     }
 }
 
+/// The rows for the rebuilt districts and the marks at a point.
+fn drawn(atlas: &Atlas, point: DVec2) -> Vec<(&'static str, String)> {
+    /// Metres within which a line or a point is at the cursor.
+    const NEAR: f64 = 5.0;
+    let districts = atlas.scenario().district_list().iter().filter(|it| it.is_rebuilt && it.area.contains(point));
+    let districts = districts.map(|district| {
+        let built =
+            atlas.outcome(&district.area).map(|it| format!(", {} homes in {} buildings", it.homes, it.buildings));
+        ("rebuilt", format!("{}, {:.1} ha{}", district.name, 100.0 * district.area.km2(), built.unwrap_or_default()))
+    });
+    let marks = atlas.scenario().marks().iter().filter(|mark| mark.distance_to(point) < NEAR);
+    districts.chain(marks.map(|mark| ("drawn", mark.title()))).map(|(name, text)| (name, printable(&text))).collect()
+}
+
 fn describe(street: &Street) -> String {
     let kind = street.kind.map_or(street.class.name(), WayKind::name);
     let mut words = format!("{kind}, {} m wide, {:.0} m long", street.width, street.length());
     words.extend((street.structure != Structure::Ground).then(|| format!(", {}", street.structure.name())));
+    words.extend(street.is_drawn.then_some(", new"));
     words.extend(street.label.osm.map(|id| format!(", {id}")));
     words
 }

@@ -1,9 +1,9 @@
 //! The map from above. Close up it reads megachunk plans; farther out only vectors; farthest only the land. It makes no chunks.
 
-use borough_core::internal::{Ground, GroundKind, Layout, Structure};
+use borough_core::internal::{Ground, GroundKind, Layout, Structure, Subject};
 use borough_core::{
-    Atlas, Biome, Building, City, Cover, Land, Lot, MegachunkPlan, MegachunkPos, Street, StreetClass, Study, Use,
-    WalkBand,
+    Atlas, Biome, Bounds, Building, City, Cover, Land, Lot, MegachunkPlan, MegachunkPos, Scenario, Street, StreetClass,
+    Study, Use, WalkBand,
 };
 use glam::DVec2;
 use rustc_hash::FxHashMap;
@@ -24,6 +24,7 @@ const ROAD: Mark = Mark('=', [70, 73, 80]);
 const PATH: Mark = Mark('+', [178, 172, 160]);
 const BUILDING: Mark = Mark('#', [178, 92, 64]);
 const TOWN: Mark = Mark('%', [160, 130, 116]);
+const DRAWN: Mark = Mark('*', [226, 40, 160]);
 const BLANK: Mark = Mark(' ', [226, 222, 208]);
 const RAMP: &[u8] = b" .:-=+*#%@";
 
@@ -96,6 +97,9 @@ pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, wal
         streets.retain(|street| shows_local || !matches!(street.class, StreetClass::Local | StreetClass::Path));
         streets.sort_by_key(|street| std::cmp::Reverse(street.class));
         streets.into_iter().for_each(|street| trace(street, &mut sheet));
+    }
+    if is_built {
+        outline_drawings(atlas.scenario(), &mut sheet);
     }
     for cell in cells.iter().filter(|_| !is_built) {
         sheet.put(cell.site, Mark('@', [255, 255, 255]));
@@ -249,7 +253,26 @@ fn trace(street: &Street, sheet: &mut Sheet) {
         StreetClass::Path => PATH,
         _ => ROAD,
     };
-    for leg in street.points.windows(2) {
+    stroke(&street.points, mark, sheet);
+}
+
+/// The boundary of each rebuilt district, the corners of all else that is drawn, and a cross on what is removed.
+fn outline_drawings(scenario: &Scenario, sheet: &mut Sheet) {
+    for district in scenario.district_list().iter().filter(|district| district.is_rebuilt) {
+        let corners = district.area.outline();
+        stroke(&[&corners[..], &corners[..1]].concat(), DRAWN, sheet);
+    }
+    for mark in
+        scenario.marks().iter().filter(|mark| mark.points.len() > 1 || !matches!(mark.subject, Subject::Place(_)))
+    {
+        let glyph = if mark.subject == Subject::Removal { 'X' } else { DRAWN.0 };
+        mark.points.iter().for_each(|&point| sheet.put(point, Mark(glyph, DRAWN.1)));
+    }
+}
+
+fn stroke(points: &[DVec2], mark: Mark, sheet: &mut Sheet) {
+    let seen = sheet.projection.bounds();
+    for leg in points.windows(2).filter(|leg| Bounds::of(leg).touches(seen)) {
         let steps = (2.0 * leg[0].distance(leg[1]) / sheet.projection.cell.x).ceil();
         (0..=steps as u32).for_each(|step| sheet.put(leg[0].lerp(leg[1], f64::from(step) / steps), mark));
     }

@@ -119,11 +119,8 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     drop(progress);
 
     let name = |(index, given): (usize, &String)| {
-        format!(
-            "{}: {}",
-            letter(index),
-            Path::new(given).file_stem().map_or(given.into(), |stem| stem.to_string_lossy())
-        )
+        let stem = Path::new(given).file_stem().map_or(given.into(), |stem| stem.to_string_lossy());
+        format!("{}: {}", letter(index), scenarios[index].name().unwrap_or(stem.into()))
     };
     let (names, district) = (options.scenarios.iter().enumerate().map(name).collect(), options.place.district.clone());
     let comparison = Comparison { names, scenarios, area: site.area, district, seeds: options.seeds, values };

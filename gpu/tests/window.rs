@@ -284,3 +284,34 @@ fn a_replay_in_the_window_ends_where_it_does_without_one() {
     assert_eq!(x, 6);
     desktop.wait_for_title(&format!("walk {x},64,0"));
 }
+
+#[test]
+fn a_planner_draws_a_street_and_a_district_undoes_one_quits_and_finds_the_other() {
+    let desktop = Desktop::start();
+    let game = desktop.play("--scenario flat --radius 96");
+    let click = |[x, y]: [usize; 2]| desktop.xdotool(&format!("mousemove {x} {y} click 1"));
+    let counts = || desktop.saved().map(|it| (it.scenario.marks().len(), it.scenario.districts().count()));
+    desktop.xdotool("key Tab");
+    desktop.wait_for_title("bird's-eye");
+    desktop.wait_until("grass on the screen", || desktop.is_green(640, 360));
+
+    desktop.xdotool("key 4");
+    [[500, 360], [900, 360], [900, 360]].into_iter().for_each(|at| drop(click(at)));
+    desktop.wait_until("the street to be saved", || counts() == Some((1, 0)));
+    desktop.xdotool("key 3");
+    [[560, 420], [860, 420], [900, 560], [520, 560]].into_iter().for_each(|at| drop(click(at)));
+    desktop.xdotool("key Return");
+    desktop.wait_until("the district to be saved", || counts() == Some((1, 1)));
+    desktop.xdotool("key ctrl+z");
+    desktop.wait_until("the district to go", || counts() == Some((1, 0)));
+    desktop.quit(game);
+
+    let _game = desktop.play("--scenario flat --radius 96");
+    desktop.wait_for_title("bird's-eye");
+    desktop.wait_until("grass beside the street", || desktop.is_green(1100, 560));
+    desktop.wait_until("the street to show", || !desktop.is_green(640, 360));
+    let street = desktop.saved().unwrap().scenario.marks()[0].points.clone();
+    assert!(counts() == Some((1, 0)) && (95.0..108.0).contains(&street[0].distance(street[1])), "{street:?}");
+    desktop.xdotool("key ctrl+y");
+    desktop.wait_until("the district to come back", || counts() == Some((1, 1)));
+}

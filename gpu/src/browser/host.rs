@@ -9,6 +9,8 @@ use super::link::Link;
 use super::{document, show_message};
 use crate::game::{Contents, Host, View};
 
+/// In bytes. Firefox takes no address of over 1 MB.
+const LONGEST_LINK: usize = 1_000_000;
 const OPTIONS: &str = "borough/options";
 /// In the tab's own storage: the name of its world, and the link that it last showed.
 const TAB: [&str; 2] = ["borough/world", "borough/link"];
@@ -40,11 +42,13 @@ pub(super) struct Browser {
     world: String,
     link: String,
     news: Option<String>,
+    /// The last scenario that did not fit into a link.
+    too_long: Option<Scenario>,
 }
 
 impl Browser {
     pub(super) fn new(world: String) -> Self {
-        Self { world, link: String::new(), news: None }
+        Self { world, link: String::new(), news: None, too_long: None }
     }
 }
 
@@ -72,7 +76,18 @@ impl Host for Browser {
         if self.link.is_empty() {
             show_message("");
         }
+        if self.too_long.as_ref() == Some(scenario) {
+            return;
+        }
         let link = Link::write(scenario, player, view);
+        if link.len() > LONGEST_LINK {
+            self.too_long = Some(scenario.clone());
+            self.news = Some(
+                "This drawing is too large for a link, which still shows an earlier one. Share it with Save to a file."
+                    .into(),
+            );
+            return;
+        }
         let history = web_sys::window().and_then(|window| window.history().ok());
         if link != self.link
             && history.is_some_and(|it| it.replace_state_with_url(&JsValue::NULL, "", Some(&link)).is_ok())

@@ -27,7 +27,8 @@ pub(super) struct Link {
 
 impl Link {
     pub(super) fn write(scenario: &Scenario, player: &Player, View { moment, bird }: View) -> String {
-        let is_preset = scenario.with_preset(scenario.base()).is_ok_and(|preset| preset == *scenario);
+        let is_bare = scenario.marks().is_empty() && scenario.district_list().is_empty();
+        let is_preset = is_bare && scenario.with_preset(scenario.base()).is_ok_and(|preset| preset == *scenario);
         let mut link = form_urlencoded::Serializer::new(String::new());
         link.extend_pairs(scenario.linked_basemap().map(|town| ("basemap", &town.name)));
         if is_preset {

@@ -1,6 +1,6 @@
 //! The bird's-eye camera, which circles a point on the ground.
 
-use borough_core::{Action, Actions, Player, Target, WORLD_REACH, World};
+use borough_core::{Action, Actions, Land, Player, Target, WORLD_REACH, World};
 use glam::{DVec2, DVec3, IVec3, Vec2, Vec3Swizzles};
 
 use crate::render::{Camera, Lens};
@@ -44,7 +44,7 @@ impl Bird {
     }
 
     /// Pans and zooms by the keys that are held, and keeps its point on the ground.
-    pub(super) fn fly(&mut self, held: Actions, seconds: f64, world: &mut World) {
+    pub(super) fn fly(&mut self, held: Actions, seconds: f64, world: &World) {
         let axis = |more, less| f64::from(held.has(more)) - f64::from(held.has(less));
         self.shift(
             DVec2::new(axis(Action::Forward, Action::Back), axis(Action::Right, Action::Left))
@@ -52,7 +52,7 @@ impl Bird {
                 * seconds,
         );
         self.zoom(axis(Action::Crouch, Action::Jump) * 8.0 * seconds);
-        let ground = surface(world, self.viewer.position.xz());
+        let ground = surface(world.planned().land(), self.viewer.position.xz());
         self.viewer.position.y += (ground - self.viewer.position.y) * (4.0 * seconds).min(1.0);
     }
 
@@ -71,17 +71,17 @@ pub(super) fn block_under(world: &World, eye: DVec3, ray: DVec3) -> Option<Targe
 }
 
 /// Where a ray meets a loaded block or, beyond those, the land.
-pub(super) fn ground_under(world: &mut World, eye: DVec3, ray: DVec3) -> Option<DVec2> {
+pub(super) fn ground_under(world: &World, eye: DVec3, ray: DVec3) -> Option<DVec2> {
     let block = block_under(world, eye, ray).map(|target| IVec3::from(target.position).xz().as_dvec2() + 0.5);
     block.or_else(|| {
         (0..8000)
             .map(|step| eye + ray * 3.0 * f64::from(step))
-            .find(|at| at.y < surface(world, at.xz()))
+            .find(|at| at.y < surface(world.planned().land(), at.xz()))
             .map(|at| at.xz())
     })
 }
 
-fn surface(world: &mut World, point: DVec2) -> f64 {
-    let land = world.atlas().land();
+/// The height of the land or the sea.
+pub(super) fn surface(land: &Land, point: DVec2) -> f64 {
     if land.is_surveyed(point) { land.height(point) } else { land.height(point).max(land.sea_level()) }
 }

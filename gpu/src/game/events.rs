@@ -7,6 +7,7 @@ use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
 
 use super::keys::{Command, HOTBAR};
 use super::session::Panel;
+use super::sketch::Viewport;
 use super::{Game, bird};
 
 /// Pixels of a touchpad's scrolling that count as one notch of a wheel.
@@ -66,7 +67,7 @@ impl Game {
             WindowEvent::Occluded(true) if cfg!(target_family = "wasm") => drop(self.session.save()),
             WindowEvent::Focused(false) => {
                 self.session.play.controls.release_all();
-                self.mouse.drag = None;
+                (self.mouse.drag, self.session.sketch.grip) = (None, None);
                 self.screen.hold_pointer(false);
             }
             _ => {}
@@ -96,7 +97,9 @@ impl Game {
     /// These go by the letter, as in every other program.
     fn is_undo_or_redo(&self, letter: &str) -> bool {
         let is_a_shortcut = self.mouse.modifiers.intersects(ModifiersState::CONTROL | ModifiersState::SUPER);
-        is_a_shortcut && self.session.panel == Some(Panel::Planner) && matches!(letter, "z" | "Z" | "y" | "Y")
+        is_a_shortcut
+            && (self.session.panel == Some(Panel::Planner) || self.session.bird.is_some())
+            && matches!(letter, "z" | "Z" | "y" | "Y")
     }
 
     fn key(&mut self, key: KeyCode, is_down: bool) {
@@ -107,7 +110,9 @@ impl Game {
             }
         } else if let Some(command) = session.options.keys.command(key) {
             session.obey(command, is_down);
+        } else if is_down && session.panel.is_none_or(|panel| panel == Panel::Planner) && session.sketch_key(key) {
         } else if key == KeyCode::Escape && is_down {
+            session.end_stroll();
             session.toggle(session.panel.unwrap_or(Panel::Menu));
         } else if let Some(slot) = HOTBAR.iter().position(|&digit| digit == key && is_down) {
             session.play.controls.pending.slot = Some(slot);
@@ -128,7 +133,24 @@ impl Game {
             }
             _ if has_pointer => {}
             _ if is_down && session.wants_pointer() => self.screen.hold_pointer(true),
-            _ if is_down => self.mouse.drag = Some((button, 0.0)),
+            _ if is_down => {
+                self.mouse.drag = Some((button, 0.0));
+                if let Some(cursor) = self.mouse.cursor.filter(|_| button == MouseButton::Left) {
+                    self.session.grip_at(&self.viewport(), cursor);
+                }
+            }
+            MouseButton::Left if session.is_drawing() => {
+                self.follow_the_pointer();
+                match (drag.map(|(_, moved)| moved < CLICK), self.session.sketch.grip.take()) {
+                    (Some(false), Some(grip)) => self.session.let_go(grip),
+                    (Some(true), _) => {
+                        // Without the handle that was under it, the pointer may mean another point.
+                        self.follow_the_pointer();
+                        self.ground_under_cursor().into_iter().for_each(|seen| self.session.click(seen));
+                    }
+                    _ => {}
+                }
+            }
             MouseButton::Left if session.bird.is_some() && drag.is_some_and(|(_, moved)| moved < CLICK) => {
                 if let Some(point) = self.ground_under_cursor() {
                     self.session.drop_at(point);
@@ -153,19 +175,36 @@ impl Game {
             / self.screen.window.inner_size().height.max(1) as f32;
         if let (Some((button, dragged)), Some(bird)) = (&mut self.mouse.drag, &mut self.session.bird) {
             *dragged += moved.length();
-            if *button == MouseButton::Left { bird.pan(moved) } else { bird.orbit(moved) }
+            match button {
+                _ if self.session.sketch.grip.is_some() => {}
+                // A hand that shakes while it clicks a corner should not move the ground under it.
+                MouseButton::Left if *dragged < CLICK => {}
+                MouseButton::Left => bird.pan(moved),
+                _ => bird.orbit(moved),
+            }
         }
+    }
+
+    pub(super) fn viewport(&self) -> Viewport {
+        let size = self.screen.window.inner_size().cast::<f32>();
+        Viewport { camera: self.session.camera(), size: Vec2::new(size.width, size.height) }
+    }
+
+    /// Tells the tools where it is. Alt keeps it from snapping.
+    pub(super) fn follow_the_pointer(&mut self) {
+        let pixel = self.mouse.cursor.filter(|&cursor| !self.ui.covers(cursor));
+        self.session.point_at(&self.viewport(), pixel, !self.mouse.modifiers.alt_key());
     }
 
     /// The eye and the ray through the free pointer, unless that is on a panel.
     pub(super) fn cursor_ray(&self) -> Option<(glam::DVec3, glam::DVec3)> {
         let cursor = self.mouse.cursor.filter(|&cursor| !self.screen.has_pointer() && !self.ui.covers(cursor))?;
-        let (camera, size) = (self.session.camera(), self.screen.window.inner_size().cast::<f32>());
-        Some((camera.eye, camera.ray_through(cursor, Vec2::new(size.width, size.height))))
+        let Viewport { camera, size } = self.viewport();
+        Some((camera.eye, camera.ray_through(cursor, size)))
     }
 
-    pub(super) fn ground_under_cursor(&mut self) -> Option<glam::DVec2> {
+    pub(super) fn ground_under_cursor(&self) -> Option<glam::DVec2> {
         let (eye, ray) = self.cursor_ray()?;
-        bird::ground_under(&mut self.session.play.world, eye, ray)
+        bird::ground_under(&self.session.play.world, eye, ray)
     }
 }

@@ -1,8 +1,9 @@
 //! The planner's live figures, and the overlay that tints each lot by its use or by the walk to it.
 
+use std::cell::OnceCell;
 use std::time::Duration;
 
-use borough_core::{Area, Bounds, Clock, Headlines, Scenario, Study, Survey, WalkBand};
+use borough_core::{Area, Atlas, Bounds, Clock, Headlines, Scenario, Study, Survey, WalkBand};
 use glam::DVec2;
 
 use crate::render::OVERLAY_SIDE;
@@ -34,9 +35,11 @@ pub(super) struct Figures {
     pub(super) warnings: Vec<String>,
     /// What is being measured, or was last.
     subject: Option<(Scenario, Area)>,
+    /// It is kept when it is done, for the plans that the next can use.
     survey: Option<Survey>,
-    /// With the plot under each pixel of the overlay.
-    study: Option<(Study, Vec<Option<u32>>)>,
+    is_measuring: bool,
+    /// With the plot under each pixel of the overlay, once one has shown.
+    study: Option<(Study, OnceCell<Vec<Option<u32>>>)>,
     /// What the renderer has.
     painted: Option<(Overlay, DVec2)>,
 }
@@ -46,25 +49,38 @@ pub(super) type Painted = (Bounds, Vec<[u8; 4]>);
 
 impl Figures {
     pub(super) fn is_measuring(&self) -> bool {
-        self.survey.is_some()
+        self.is_measuring
     }
 
     /// Whether it has yet to find out what `scenario` asks for in vain.
     pub(super) fn owes_warnings(&self, scenario: &Scenario) -> bool {
-        scenario.basemap().is_none() && self.study.as_ref().is_none_or(|(study, _)| study.scenario != *scenario)
+        (scenario.basemap().is_none() || scenario.is_drawn_on())
+            && self.study.as_ref().is_none_or(|(study, _)| study.scenario != *scenario)
     }
 
-    /// Works toward the study of `scenario` around `point`.
-    pub(super) fn advance(&mut self, scenario: &Scenario, point: DVec2, clock: &dyn Clock, allowance: Duration) {
+    /// Works toward the study of `scenario` around `point`. `loaded` is the atlas that the world is loading.
+    pub(super) fn advance(
+        &mut self,
+        scenario: &Scenario,
+        loaded: &Atlas,
+        point: DVec2,
+        clock: &dyn Clock,
+        allowance: Duration,
+    ) {
         let area = Headlines::area_around(point);
         if self.subject.as_ref().is_none_or(|subject| (&subject.0, &subject.1) != (scenario, &area)) {
-            self.survey = Some(Survey::new(scenario.clone(), area.clone()));
+            self.is_measuring = true;
+            // A stroke is planned once, by loading.
+            if loaded.scenario() != scenario || !loaded.is_settled(Bounds::around(point, 0.0)) {
+                self.subject = None;
+                return;
+            }
+            self.survey = Some(Survey::after(self.survey.take(), loaded, scenario.clone(), area.clone()));
             self.subject = Some((scenario.clone(), area));
         }
         if let Some(study) = self.survey.as_mut().and_then(|survey| survey.advance(clock, allowance)) {
             self.warnings.extend(self.headlines.follow(&study));
-            let plots = rasterised(&study);
-            (self.survey, self.study, self.painted) = (None, Some((study, plots)), None);
+            (self.is_measuring, self.study, self.painted) = (false, Some((study, OnceCell::new())), None);
         }
     }
 
@@ -82,6 +98,7 @@ impl Figures {
                 study.minutes_from(cursor).into_iter().map(|minutes| WalkBand::of(minutes).colour).collect()
             }
         };
+        let plots = plots.get_or_init(|| rasterised(study));
         let pixel = |plot: u32| {
             let [red, green, blue] = colours[plot as usize].map(|channel| (u16::from(channel) * OPACITY.1 / 255) as u8);
             [red, green, blue, OPACITY.0]

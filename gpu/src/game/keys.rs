@@ -35,7 +35,7 @@ pub(super) const COMMANDS: [(Command, &str, &str, Key); 22] = [
     (Command::FlySlower, "slower", "Fly slower", Key::Minus),
     (Command::FlyFaster, "faster", "Fly faster", Key::Equal),
     (Command::Inventory, "inventory", "Inventory", Key::KeyE),
-    (Command::Birdseye, "birdseye", "Bird's-eye view", Key::Tab),
+    (Command::Birdseye, "birdseye", "Bird's-eye view, to draw", Key::Tab),
     (Command::Planner, "planner", "Planner's panel", Key::KeyP),
     (Command::Find, "find", "Go to a name", Key::KeyG),
     (Command::Overlay, "overlay", "Next overlay", Key::KeyO),

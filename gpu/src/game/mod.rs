@@ -18,7 +18,9 @@ mod refresh;
 mod screen;
 mod screenshots;
 mod session;
+mod sketch;
 mod status;
+mod stroll;
 mod ui;
 mod view;
 
@@ -136,6 +138,7 @@ impl Game {
         }
         self.notice_lost_pointer();
         self.session.advance(elapsed, began);
+        self.follow_the_pointer();
 
         // Where drawing alone takes many refreshes, loading gets a like share, or it would never end.
         let allowance = self.allowance.get().max((elapsed / 4).min(Duration::from_millis(150)));
@@ -146,7 +149,7 @@ impl Game {
             self.minimap.apply(&change);
         });
 
-        self.measure(if loaded.is_complete { allowance } else { allowance / 4 });
+        self.measure(allowance.saturating_sub(loaded.spent).max(allowance / 4));
         let worked = self.clock.now() - before_loading;
         let scene = Scene { target: self.target(), ..self.session.scene(self.loading, began) };
         let view = frame
@@ -167,6 +170,7 @@ impl Game {
             renderer: &self.renderer,
             target: scene.target,
             name: self.name_in_sight(),
+            viewport: self.viewport(),
             has_pointer: self.screen.has_pointer(),
             is_software: self.screen.gpu.is_software(),
         };
@@ -190,16 +194,14 @@ impl Game {
         Ok(())
     }
 
-    /// The figures are kept up while the planner's panel or an overlay shows, and made once for their warnings.
+    /// The figures are kept up while the planner's panel, a tool or an overlay shows, and made once for their warnings.
     fn measure(&mut self, allowance: Duration) {
         let (viewer, overlay) = (self.session.viewer().position.xz(), self.session.figures.overlay);
         let cursor = if overlay == figures::Overlay::Walk { self.ground_under_cursor() } else { None };
-        let Session { figures, planner, panel, .. } = &mut self.session;
-        if *panel == Some(Panel::Planner)
-            || overlay != figures::Overlay::None
-            || figures.owes_warnings(planner.current())
-        {
-            figures.advance(planner.current(), viewer, &self.clock, allowance);
+        let is_shown = self.session.panel == Some(Panel::Planner) || self.session.is_drawing();
+        let Session { figures, planner, play, .. } = &mut self.session;
+        if is_shown || overlay != figures::Overlay::None || figures.owes_warnings(planner.current()) {
+            figures.advance(planner.current(), play.world.planned(), viewer, &self.clock, allowance);
         }
         if let Some(painted) = figures.repaint(cursor.unwrap_or(viewer)) {
             self.renderer

@@ -11,6 +11,8 @@ use super::figures::Figures;
 use super::keys::Command;
 use super::planner::{self, Planner};
 use super::play::Play;
+use super::sketch::Sketch;
+use super::stroll::Stroll;
 use super::view::{self, View};
 use super::{Host, Launch, Options};
 use crate::fault::Fault;
@@ -35,6 +37,8 @@ pub(super) struct Session {
     pub(super) play: Play,
     pub(super) planner: Planner,
     pub(super) figures: Figures,
+    pub(super) sketch: Sketch,
+    pub(super) stroll: Stroll,
     pub(super) options: Options,
     pub(super) host: Box<dyn Host>,
     pub(super) autosave: Option<Autosave>,
@@ -77,6 +81,8 @@ impl Session {
             play,
             planner,
             figures: Figures::default(),
+            sketch: Sketch::default(),
+            stroll: Stroll::default(),
             options,
             host,
             autosave,
@@ -132,6 +138,9 @@ impl Session {
     }
 
     pub(super) fn obey(&mut self, command: Command, is_down: bool) {
+        if is_down && matches!(command, Command::Act(_) | Command::Birdseye) {
+            self.end_stroll();
+        }
         let (controls, world) = (&mut self.play.controls, &self.play.world);
         match command {
             Command::Act(action) if self.bird.is_some() => controls.held.set(action, is_down),
@@ -196,6 +205,7 @@ impl Session {
     /// Moves everything on by the time of one frame.
     pub(super) fn advance(&mut self, elapsed: Duration, now: Duration) {
         let seconds = elapsed.as_secs_f64().min(0.5);
+        self.stroll_on(seconds);
         let Play { world, controls, .. } = &mut self.play;
         if let Some(bird) = &mut self.bird {
             bird.fly(controls.held, seconds, world);
@@ -226,7 +236,11 @@ impl Session {
         self.options.help_at_start &= self.help.is_some() || was_replaying;
         self.notices
             .extend(self.host.news().into_iter().chain(self.play.trouble.take()).map(|notice| (notice, NOTICE)));
-        self.notices.extend(self.figures.warnings.drain(..).map(|warning| (warning, 3.0 * NOTICE)));
+        // While the tools show, they list what cannot be drawn themselves.
+        let listed = if self.is_drawing() { self.play.world.planned().known_complaints() } else { Vec::new() };
+        self.notices.extend(
+            self.figures.warnings.drain(..).filter(|it| !listed.contains(it)).map(|warning| (warning, 3.0 * NOTICE)),
+        );
         self.notices.iter_mut().for_each(|(_, left)| *left -= seconds);
         self.notices.retain(|(_, left)| *left > 0.0);
     }

@@ -16,6 +16,7 @@ impl Game {
             Some(Panel::Inventory) => "inventory",
             Some(Panel::Planner) => "planner",
             Some(Panel::Find) => "find",
+            None if session.is_drawing() => "drawing",
             None if session.bird.is_some() => "bird's-eye",
             None if session.play.is_replaying() => "replay",
             None => world.player().mode.name(),

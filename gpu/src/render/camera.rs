@@ -53,6 +53,12 @@ impl Camera {
         self.matrix(size.x / size.y).inverse().project_point3(clip.extend(1.0)).as_dvec3().normalize()
     }
 
+    /// The reverse of that, for a point that is not behind the eye.
+    pub fn pixel_of(&self, point: DVec3, size: Vec2) -> Option<Vec2> {
+        let clip = self.matrix(size.x / size.y) * (point - self.eye).as_vec3().extend(1.0);
+        (clip.w > self.near).then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * size / 2.0)
+    }
+
     /// Depth runs from 1 at the eye to 0 far away, where floats have most precision to spare.
     pub(super) fn matrix(&self, aspect: f32) -> Mat4 {
         let projection = match self.lens {

@@ -9,7 +9,7 @@ use crate::game::figures::{Figures, Overlay};
 /// Points kept for the figures, so that the controls under them stay put while they come and go.
 const HEIGHT: f32 = 128.0;
 
-pub(super) fn show(ui: &mut Ui, figures: &mut Figures) {
+pub(super) fn headlines(ui: &mut Ui, figures: &Figures) {
     ui.allocate_ui([ui.available_width(), HEIGHT].into(), |ui| {
         ui.set_height(HEIGHT);
         ui.label(
@@ -30,6 +30,10 @@ pub(super) fn show(ui: &mut Ui, figures: &mut Figures) {
             }
         });
     });
+}
+
+pub(super) fn show(ui: &mut Ui, figures: &mut Figures) {
+    headlines(ui, figures);
     ui.horizontal(|ui| {
         ui.label("overlay");
         for (overlay, name) in

@@ -42,11 +42,7 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
         inventory.slots.iter().any(|slot| slot.is_none_or(|it| it.block == block && it.count < Stack::MAX_COUNT))
     };
     let hint = match (&session.bird, session.panel) {
-        (Some(_), None) => Some(format!(
-            "Click to go there  ·  drag to pan  ·  right-drag to orbit  ·  wheel to zoom  ·  {} to go back",
-            session.options.keys.label(Command::Birdseye)
-        )),
-        (_, Some(_)) => None,
+        (Some(_), _) | (_, Some(_)) => None,
         _ if session.wants_pointer() && !gauges.has_pointer => Some("Click to look around".into()),
         _ if !inventory.is_creative && gauges.target.is_some_and(|target| !has_room(target.block)) => {
             Some("No room for that block: the inventory is full".into())
@@ -54,19 +50,18 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
         _ => inventory.slots[hand].map(|stack| icons::name(stack.block)),
     };
     if let Some(hint) = hint {
-        let above = if session.bird.is_some() { 14.0 } else { SLOT + 30.0 };
         line(
             context,
-            area("hint", Align2::CENTER_BOTTOM).anchor(Align2::CENTER_BOTTOM, [0.0, -above]),
+            area("hint", Align2::CENTER_BOTTOM).anchor(Align2::CENTER_BOTTOM, [0.0, -SLOT - 30.0]),
             [RichText::new(hint)],
         );
     }
-    let above = SLOT + if session.bird.is_some() { 14.0 } else { 66.0 };
+    let above = SLOT + if session.bird.is_some() { 40.0 } else { 66.0 };
     let name = gauges.name.iter().map(|name| RichText::new(name).color(ACCENT));
     line(context, area("name", Align2::CENTER_BOTTOM).anchor(Align2::CENTER_BOTTOM, [0.0, -above]), name);
     let corner = if session.panel == Some(Panel::Planner) { Align2::LEFT_BOTTOM } else { Align2::RIGHT_BOTTOM };
     line(context, area("credit", corner), world.scenario().credit().map(|credit| faint(credit).small()));
-    if session.figures.overlay != Overlay::None && session.panel.is_none() {
+    if session.figures.overlay != Overlay::None && session.panel.is_none() && !session.is_drawing() {
         let next = if session.figures.overlay == Overlay::Walk { "hides it" } else { "shows walks, then nothing" };
         area("legend", Align2::LEFT_TOP).interactable(false).show(context, |ui| {
             card(ui, 8, |ui| {

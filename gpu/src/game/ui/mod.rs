@@ -10,7 +10,10 @@ mod icons;
 mod inventory;
 mod menu;
 mod planner;
+mod preview;
+mod selection;
 mod style;
+mod tools;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -23,6 +26,7 @@ use winit::window::Window;
 use super::minimap::Minimap;
 use super::screen::Screen;
 use super::session::{Panel, Session};
+use super::sketch::Viewport;
 use crate::render::Renderer;
 
 /// What the frame in hand has measured and found.
@@ -35,6 +39,7 @@ pub(super) struct Gauges<'a> {
     pub(super) target: Option<Target>,
     /// What a real town calls the thing that is looked or pointed at.
     pub(super) name: Option<String>,
+    pub(super) viewport: Viewport,
     pub(super) has_pointer: bool,
     pub(super) is_software: bool,
 }
@@ -47,6 +52,7 @@ pub(super) struct Ui {
     map: hud::Map,
     form: planner::Form,
     finder: find::Finder,
+    card: selection::Card,
     /// The inventory slot whose stack is being moved.
     lifted: Option<usize>,
 }
@@ -62,6 +68,7 @@ impl Ui {
             map: hud::Map::default(),
             form: planner::Form::default(),
             finder: find::Finder::default(),
+            card: selection::Card::default(),
             lifted: None,
             context,
         }
@@ -100,6 +107,11 @@ impl Ui {
     ) {
         let context = self.context.clone();
         let mut output = context.run_ui(self.take_input(&screen.window), |_| {
+            if session.bird.is_some() && session.panel.is_none_or(|panel| panel == Panel::Planner) {
+                preview::show(&context, session, &gauges.viewport);
+                tools::show(&context, session);
+                self.card.show(&context, session);
+            }
             hud::show(&context, session, &self.icons, gauges);
             if session.options.minimap && session.panel != Some(Panel::Planner) {
                 self.map.show(&context, session, minimap);

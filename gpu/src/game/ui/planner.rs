@@ -82,7 +82,9 @@ impl Form {
             let header = egui::CollapsingHeader::new(name).id_salt((name, search.is_empty()));
             header.default_open(name == FIRST_SECTIONS[0] || !search.is_empty()).show(ui, |ui| {
                 for parameter in group {
-                    if let Some(value) = ui.horizontal(|ui| self.control(ui, parameter, planner)).inner {
+                    let value = planner.current().value(parameter);
+                    let differs = value != planner.other.scenario.value(parameter);
+                    if let Some(value) = ui.horizontal(|ui| self.control(ui, parameter, value, differs)).inner {
                         planner.set(parameter.key, &value);
                     }
                 }
@@ -91,8 +93,14 @@ impl Form {
     }
 
     /// Gives the new value once it is chosen. A city is not rebuilt for each pixel of a drag.
-    fn control(&mut self, ui: &mut Ui, parameter: &Parameter, planner: &Planner) -> Option<String> {
-        let (key, value) = (parameter.key, planner.current().value(parameter));
+    pub(super) fn control(
+        &mut self,
+        ui: &mut Ui,
+        parameter: &Parameter,
+        value: String,
+        stands_out: bool,
+    ) -> Option<String> {
+        let key = parameter.key;
         let name = RichText::new(
             key.split('.')
                 .next_back()
@@ -101,8 +109,12 @@ impl Form {
                 .trim_end_matches("_deg")
                 .replace('_', " "),
         );
-        label(ui, if value == planner.other.scenario.value(parameter) { name } else { name.color(ACCENT) })
-            .on_hover_text(format!("{}.\n{key}: {} {}", parameter.help, parameter.range(), parameter.unit));
+        label(ui, if stands_out { name.color(ACCENT) } else { name }).on_hover_text(format!(
+            "{}.\n{key}: {} {}",
+            parameter.help,
+            parameter.range(),
+            parameter.unit
+        ));
         let (range, decimals) = match parameter.range() {
             Range::Number(range) => (range.clone(), if range.end() - range.start() > 20.0 { 1 } else { 2 }),
             Range::Whole(range) => ((*range.start()).into()..=(*range.end()).into(), 0),
@@ -138,7 +150,7 @@ impl Form {
     }
 }
 
-fn history(ui: &mut Ui, session: &mut Session) {
+pub(super) fn history(ui: &mut Ui, session: &mut Session) {
     let planner = &mut session.planner;
     let (shown, other) = if planner.is_flipped { ("A", "B") } else { ("B", "A") };
     ui.horizontal(|ui| {
@@ -160,7 +172,7 @@ fn history(ui: &mut Ui, session: &mut Session) {
             planner.copy_over();
         }
         if ui.button("Save to a file").clicked() {
-            let text = planner.current().to_toml();
+            let text = planner.current().to_brief_toml();
             session.host.deliver("the scenario", "toml", Box::new(|| Ok(text.into_bytes())));
         }
     });
@@ -183,7 +195,7 @@ fn sun(ui: &mut Ui, session: &mut Session) {
     ui.checkbox(&mut session.time_passes, "A day passes in 20 minutes");
 }
 
-fn label(ui: &mut Ui, text: RichText) -> Response {
+pub(super) fn label(ui: &mut Ui, text: RichText) -> Response {
     let layout = egui::Layout::left_to_right(egui::Align::Center);
     ui.allocate_ui_with_layout([LABEL, 20.0].into(), layout, |ui| {
         ui.set_width(LABEL);
@@ -192,7 +204,12 @@ fn label(ui: &mut Ui, text: RichText) -> Response {
     .inner
 }
 
-fn choice(ui: &mut Ui, id: &str, chosen: &str, names: impl Iterator<Item = &'static str>) -> Option<&'static str> {
+pub(super) fn choice(
+    ui: &mut Ui,
+    id: &str,
+    chosen: &str,
+    names: impl Iterator<Item = &'static str>,
+) -> Option<&'static str> {
     let list = |ui: &mut Ui| names.filter(|&name| ui.selectable_label(name == chosen, name).clicked()).last();
     ComboBox::from_id_salt(id).selected_text(chosen).height(400.0).show_ui(ui, list).inner.flatten()
 }

@@ -1,0 +1,129 @@
+//! Drawing on the town from the bird's-eye view. Each finished stroke is one change of the planner's scenario.
+
+mod selection;
+mod snap;
+mod strokes;
+mod viewport;
+
+use borough_core::{Lot, StreetClass};
+use glam::{DVec2, Vec2};
+pub(super) use selection::{Grip, Selection};
+pub(super) use snap::Snap;
+pub(super) use strokes::{FLOORS, footprint};
+pub(super) use viewport::Viewport;
+use winit::keyboard::KeyCode;
+
+use super::keys::HOTBAR;
+use super::session::Session;
+
+/// Pixels within which the pointer is on a corner, a handle or a junction.
+const REACH: f32 = 12.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Tool {
+    #[default]
+    Walk,
+    Select,
+    District,
+    Street,
+    Building,
+    Park,
+    School,
+    Demolish,
+}
+
+/// Each tool in the order of its digit, with its name and what a click does.
+pub(super) const TOOLS: [(Tool, &str, &str); 8] = [
+    (Tool::Walk, "Walk", "Click to go there"),
+    (Tool::Select, "Select", "Click a building, a street or a district"),
+    (Tool::District, "District", "Click the corners of a site to rebuild"),
+    (Tool::Street, "Street", "Click along a new street"),
+    (Tool::Building, "Building", "Click a building's corners; three make a rectangle"),
+    (Tool::Park, "Park", "Click to drop a park"),
+    (Tool::School, "School", "Click to drop a school"),
+    (Tool::Demolish, "Demolish", "Click a building or a street, or the corners of open ground around many"),
+];
+
+pub(super) struct Sketch {
+    pub(super) tool: Tool,
+    /// That of the next street.
+    pub(super) class: StreetClass,
+    /// The corners of the stroke that is under way.
+    pub(super) corners: Vec<DVec2>,
+    /// Where a click would put the next, if the pointer is on the ground.
+    pub(super) hover: Option<Snap>,
+    pub(super) selection: Option<Selection>,
+    /// That of the selected building, as it was last planned.
+    pub(super) lot: Option<Lot>,
+    /// The handle that is held.
+    pub(super) grip: Option<Grip>,
+}
+
+impl Default for Sketch {
+    fn default() -> Self {
+        Self {
+            tool: Tool::Walk,
+            class: StreetClass::Local,
+            corners: Vec::new(),
+            hover: None,
+            selection: None,
+            lot: None,
+            grip: None,
+        }
+    }
+}
+
+impl Sketch {
+    pub(super) fn take_up(&mut self, tool: Tool) {
+        *self = Self {
+            tool,
+            class: self.class,
+            selection: self.selection.filter(|_| tool != Tool::Walk),
+            ..Self::default()
+        };
+    }
+
+    /// Gives up the innermost thing that is under way, and says whether there was any.
+    fn cancel(&mut self) -> bool {
+        let was_busy = self.grip.take().is_some()
+            || !std::mem::take(&mut self.corners).is_empty()
+            || self.selection.take().is_some();
+        was_busy || std::mem::take(&mut self.tool) != Tool::Walk
+    }
+}
+
+impl Session {
+    pub(super) fn is_drawing(&self) -> bool {
+        self.bird.is_some() && self.sketch.tool != Tool::Walk
+    }
+
+    /// Says whether a key that has no command means something to the tools.
+    pub(super) fn sketch_key(&mut self, key: KeyCode) -> bool {
+        match key {
+            _ if self.bird.is_none() => return false,
+            KeyCode::Escape => return self.sketch.cancel(),
+            KeyCode::Enter | KeyCode::NumpadEnter => self.finish_stroke(),
+            KeyCode::Backspace | KeyCode::Delete if self.sketch.corners.pop().is_none() => self.delete_selection(),
+            _ => HOTBAR
+                .iter()
+                .zip(TOOLS)
+                .filter(|(digit, _)| **digit == key)
+                .for_each(|(_, row)| self.sketch.take_up(row.0)),
+        }
+        true
+    }
+
+    /// Follows the pointer, which is at `pixel` unless it is on a panel. Without `snaps` it is taken as it is.
+    pub(super) fn point_at(&mut self, viewport: &Viewport, pixel: Option<Vec2>, snaps: bool) {
+        self.keep_selection_current();
+        let land = self.play.world.planned().land();
+        let ground = pixel.filter(|_| self.is_drawing()).and_then(|pixel| viewport.ground_under(land, pixel));
+        self.sketch.hover = ground.map(|ground| {
+            let reach = if snaps { f64::from(REACH) * viewport.metres_per_pixel(land, ground) } else { 0.0 };
+            self.snapped(ground, reach)
+        });
+        if let Some(pixel) = pixel {
+            self.drag_to(viewport, pixel);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! What a click does with each tool.
+
+use borough_core::internal::{District, Mark, Subject};
+use borough_core::{Area, MegachunkPos, Use};
+use glam::DVec2;
+
+use super::{Selection, Snap, Tool};
+use crate::game::session::Session;
+
+/// The frontage and the depth of what is dropped, in metres.
+const PARK: DVec2 = DVec2::new(70.0, 50.0);
+const SCHOOL: DVec2 = DVec2::new(120.0, 90.0);
+/// A new building has so many floors, until its roof is dragged.
+pub(in crate::game) const FLOORS: i32 = 4;
+
+impl Session {
+    /// `seen` is the (x, z) of the block under the pointer, which may be a roof.
+    pub(in crate::game) fn click(&mut self, seen: DVec2) {
+        let Some(hover) = self.sketch.hover else { return };
+        if self.sketch.tool == Tool::Demolish && self.sketch.corners.is_empty() && self.demolish(seen) {
+            return;
+        }
+        match self.sketch.tool {
+            Tool::Walk => {}
+            Tool::Select => self.sketch.selection = self.thing_at(seen),
+            Tool::Park | Tool::School => self.add_mark(self.dropped(hover)),
+            _ if hover.on == Some("finish") => self.finish_stroke(),
+            _ => {
+                self.sketch.selection = None;
+                self.sketch.corners.push(hover.at);
+            }
+        }
+    }
+
+    /// A stroke that cannot be taken stays, to be mended.
+    pub(super) fn finish_stroke(&mut self) {
+        let (corners, scenario) = (self.sketch.corners.clone(), (**self.planner.current()).clone());
+        match (self.sketch.tool, &corners[..]) {
+            (Tool::Street, [_, _, ..]) => {
+                self.add_mark(Mark::new(Subject::Street { class: self.sketch.class, width: None }, corners))
+            }
+            (Tool::Building, [_, _, _, ..]) => {
+                self.add_mark(Mark::new(Subject::Building { floors: Some(FLOORS), purpose: None }, footprint(corners)));
+            }
+            (Tool::Demolish, [_, _, _, ..]) => self.add_mark(Mark::new(Subject::Removal, corners)),
+            (Tool::District, [_, _, _, ..]) => {
+                let mut names = (1..).map(|number| format!("Site {number}"));
+                let name = names.find(|name| scenario.districts().all(|(taken, _)| taken != name)).unwrap_or_default();
+                let index = scenario.district_list().len();
+                let changed = scenario.with_district(index, Some(District::rebuilt(name, Area::Polygon(corners))));
+                self.commit(changed, Some(Selection::District(index)));
+            }
+            _ => {}
+        }
+    }
+
+    /// Within a rebuilt district it is a pin, for which the streets make room. Elsewhere it fronts the nearest street.
+    pub(in crate::game) fn dropped(&self, Snap { at, street, .. }: Snap) -> Mark {
+        let (purpose, size) = if self.sketch.tool == Tool::School { (Use::School, SCHOOL) } else { (Use::Park, PARK) };
+        if self.planner.current().district_list().iter().any(|it| it.is_rebuilt && it.area.contains(at)) {
+            return Mark::new(Subject::Place(purpose), vec![at.round()]);
+        }
+        let (front, inward) = street.map_or((at - DVec2::Y * size.y / 2.0, DVec2::Y), |street| {
+            let inward = street.direction.perp() * street.direction.perp_dot(at - street.centre).signum();
+            (street.centre + inward * (street.half_width - 0.2), inward)
+        });
+        let corners = [[0.0, -0.5], [0.0, 0.5], [1.0, 0.5], [1.0, -0.5]];
+        let corners = corners.map(|[back, aside]| front + inward * back * size.y + inward.perp() * aside * size.x);
+        Mark::new(Subject::Place(purpose), corners.map(|corner| (corner * 10.0).round() / 10.0).into())
+    }
+
+    /// Says whether anything stood there. What was drawn is rubbed out, and anything else gets a removal.
+    fn demolish(&mut self, point: DVec2) -> bool {
+        let plan = self.play.world.atlas().megachunk(MegachunkPos::containing(point));
+        let is_a_street = plan.streets().iter().any(|street| street.distance_to(point) < 0.0);
+        match self.thing_at(point) {
+            Some(mark @ Selection::Mark(index))
+                if self.planner.current().marks()[index].subject != Subject::Removal =>
+            {
+                self.sketch.selection = Some(mark);
+                self.delete_selection();
+            }
+            Some(Selection::Building(point)) => self.remove_at(point),
+            _ if is_a_street => self.remove_at(point),
+            _ => return false,
+        }
+        true
+    }
+
+    pub(super) fn remove_at(&mut self, point: DVec2) {
+        let scenario = (**self.planner.current()).clone();
+        // A change to a building goes with it.
+        let unaltered =
+            self.alteration_at(point).into_iter().try_fold(scenario, |it, index| it.with_mark_replaced(index, None));
+        self.commit(unaltered.and_then(|it| it.with_mark(Mark::new(Subject::Removal, vec![point]))), None);
+    }
+
+    fn add_mark(&mut self, mark: Mark) {
+        let changed = (**self.planner.current()).clone().with_mark(mark.clone());
+        let index = changed.iter().find_map(|scenario| scenario.marks().iter().rposition(|it| **it == mark));
+        self.commit(changed, index.map(Selection::Mark));
+    }
+}
+
+/// Three corners at a right angle are three of a rectangle.
+pub(in crate::game) fn footprint(mut corners: Vec<DVec2>) -> Vec<DVec2> {
+    if let [first, second, third] = corners[..]
+        && (first - second).normalize().dot((third - second).normalize()).abs() < 0.02
+    {
+        corners.push(((first + third - second) * 100.0).round() / 100.0);
+    }
+    corners
+}

@@ -1,0 +1,226 @@
+//! The card beside the tools: the history, the figures, and the controls of whatever is selected.
+
+use borough_core::internal::{District, Mark, Subject};
+use borough_core::{Area, Lot, Parameter, Scenario, printable};
+use egui::{Align2, Button, Context, DragValue, RichText, TextEdit, Ui};
+
+use super::planner::{Form, choice, history, label};
+use super::preview::size;
+use super::style::{ACCENT, faint, panel};
+use crate::game::session::{Panel, Session};
+
+const WIDTH: f32 = 350.0;
+/// The keys of a district that have a control here. Its file may have others.
+const DISTRICT_KEYS: [&str; 7] = [
+    "buildings.min_floors",
+    "buildings.max_floors",
+    "city.park_share",
+    "buildings.office_share",
+    "streets.pattern",
+    "streets.spacing_m",
+    "streets.cross_spacing_m",
+];
+/// The most complaints that are listed.
+const COMPLAINTS: usize = 3;
+
+/// What has been typed or dragged, and not yet made a change.
+#[derive(Default)]
+pub(super) struct Card {
+    form: Form,
+    name: Option<String>,
+    number: Option<(&'static str, f64)>,
+}
+
+impl Card {
+    pub(super) fn show(&mut self, context: &Context, session: &mut Session) {
+        let has_the_panel = session.panel == Some(Panel::Planner);
+        if !session.is_drawing() || has_the_panel && session.sketch.selection.is_none() {
+            return;
+        }
+        panel(context, "selection", Align2::LEFT_TOP, |ui| {
+            ui.set_width(WIDTH);
+            ui.spacing_mut().slider_width = 112.0;
+            ui.spacing_mut().item_spacing.y = 4.0;
+            if !has_the_panel {
+                history(ui, session);
+                super::figures::headlines(ui, &session.figures);
+            }
+            for complaint in session.play.world.planned().known_complaints().iter().rev().take(COMPLAINTS) {
+                ui.label(RichText::new(complaint).color(ACCENT).small());
+            }
+            if session.sketch.selection.is_some() {
+                ui.separator();
+            }
+            match (session.selected_district().cloned(), session.selected_mark().cloned(), session.sketch.lot.clone()) {
+                (Some(district), ..) => self.district(ui, session, district),
+                (.., Some(lot)) => self.building(ui, session, &lot),
+                (_, Some(mark), _) => self.mark(ui, session, mark),
+                _ => {}
+            }
+        });
+    }
+
+    fn district(&mut self, ui: &mut Ui, session: &mut Session, district: District) {
+        let area = 1e6 * district.area.km2();
+        if let Some(name) = self.name(ui, &district.name, size(area)) {
+            let mut renamed = district.clone();
+            renamed.name = name;
+            session.change_district(Ok(renamed));
+        }
+        let outcome = session.play.world.planned().outcome(&district.area).cloned();
+        ui.label(
+            match &outcome {
+                Some(it) => RichText::new(format!(
+                    "{} homes, {:.0} a hectare  ·  floor ratio {:.2}  ·  {:.0}% parks",
+                    it.homes,
+                    it.homes / area * 1e4,
+                    it.floor_area / area,
+                    100.0 * it.parkland / area
+                )),
+                None => faint(if district.is_rebuilt {
+                    "Laying out…"
+                } else {
+                    "Its keys apply to the town as it stands."
+                }),
+            }
+            .small(),
+        );
+        let mut setting = None;
+        ui.horizontal(|ui| {
+            let mut is_rebuilt = district.is_rebuilt;
+            if ui.checkbox(&mut is_rebuilt, "rebuild as").changed() {
+                setting = Some(format!("rebuild={is_rebuilt}"));
+            }
+            const OWN: &str = "the town";
+            let presets = Scenario::presets().filter(|name| !["village", "wilderness", "flat"].contains(name));
+            if let Some(name) =
+                choice(ui, "district preset", district.preset().unwrap_or(OWN), [OWN].into_iter().chain(presets))
+            {
+                setting = Some(format!("preset={}", if name == OWN { "" } else { name }));
+            }
+        });
+        ui.horizontal(|ui| {
+            let mut has_a_target = district.homes.is_some();
+            if ui
+                .add_enabled(district.is_rebuilt, egui::Checkbox::new(&mut has_a_target, "a number of homes"))
+                .changed()
+            {
+                let mut changed = district.clone();
+                changed.homes = has_a_target.then(|| outcome.as_ref().map_or(100, |it| it.homes as i32));
+                session.change_district(Ok(changed));
+            }
+            if let Some(homes) = district.homes.and_then(|homes| self.number(ui, "homes", homes.into(), 0.0..=1e6)) {
+                setting = Some(format!("homes={homes}"));
+            }
+        });
+        for parameter in DISTRICT_KEYS.iter().filter_map(|key| Parameter::all().iter().find(|it| it.key == *key)) {
+            let value = district.value(session.planner.current(), parameter);
+            if let Some(value) =
+                ui.horizontal(|ui| self.form.control(ui, parameter, value, district.sets(parameter.key))).inner
+            {
+                setting = Some(format!("{}={value}", parameter.key));
+            }
+        }
+        ui.horizontal(|ui| {
+            if ui.add_enabled(district.is_rebuilt, Button::new("Another layout")).clicked() {
+                let seed = district.seed.as_deref().map_or(Ok(1), str::parse::<i64>).unwrap_or(0);
+                setting = Some(format!("seed={}", seed.wrapping_add(1)));
+            }
+            actions(ui, session, district.is_rebuilt, "Delete");
+        });
+        setting.into_iter().for_each(|setting| session.change_district(district.clone().with_setting(&setting)));
+    }
+
+    fn building(&mut self, ui: &mut Ui, session: &mut Session, lot: &Lot) {
+        let Some(building) = &lot.building else { return };
+        ui.label(lot.label.title().unwrap_or_else(|| format!("A {}", building.style.name())));
+        let guess = if building.is_guessed() { " (guessed)" } else { "" };
+        let (ground, floor) = (size(building.area()), building.floor_area());
+        ui.label(
+            faint(format!("{:.0} m high{guess}  ·  covers {ground}  ·  {floor:.0} m² of floor", building.top()))
+                .small(),
+        );
+        lot.note.iter().for_each(|note| _ = ui.label(faint(&**note).small()));
+        ui.horizontal(|ui| {
+            let name = choice(ui, "use", lot.purpose.name(), Subject::BUILDING_USES.into_iter().map(|it| it.name()));
+            if let Some(purpose) = Subject::BUILDING_USES.into_iter().find(|it| Some(it.name()) == name) {
+                session.alter_building(None, Some(purpose));
+            }
+            if let Some(floors) = self.number(ui, "floors", building.floors.into(), 1.0..=Subject::MAX_FLOORS.into()) {
+                session.alter_building(Some(floors as i32), None);
+            }
+            ui.label(faint("floors"));
+            actions(ui, session, false, "Demolish");
+        });
+    }
+
+    fn mark(&mut self, ui: &mut Ui, session: &mut Session, mark: Mark) {
+        let length: f64 = mark.points.array_windows().map(|[from, to]| from.distance(*to)).sum();
+        let measure = match mark.points.len() {
+            1 => "pinned".into(),
+            _ if mark.is_an_outline() => size(1e6 * Area::Polygon(mark.points.clone()).km2()),
+            _ => format!("{length:.0} m"),
+        };
+        let mut changed = mark.clone();
+        if let Some(name) =
+            self.name(ui, mark.name.as_deref().unwrap_or_default(), format!("{}, {measure}", mark.subject.noun()))
+        {
+            changed.name = Some(name).filter(|name| !name.is_empty());
+        }
+        ui.horizontal(|ui| match &mut changed.subject {
+            Subject::Street { class, width } => {
+                Subject::CLASSES.into_iter().for_each(|it| _ = ui.selectable_value(class, it, it.name()));
+                let mut has_its_own = width.is_some();
+                ui.checkbox(&mut has_its_own, "width");
+                *width = has_its_own.then(|| width.unwrap_or(7.0));
+                *width = width.map(|width| self.number(ui, "width", width, 2.0..=30.0).unwrap_or(width));
+            }
+            Subject::Place(purpose) => {
+                Subject::PLACE_USES.into_iter().for_each(|it| _ = ui.selectable_value(purpose, it, it.name()))
+            }
+            _ => {}
+        });
+        if changed != mark {
+            session.change_mark(changed);
+        }
+        ui.horizontal(|ui| actions(ui, session, matches!(mark.subject, Subject::Street { .. }), "Delete"));
+    }
+
+    /// Gives the new name once it is typed.
+    fn name(&mut self, ui: &mut Ui, name: &str, beside: String) -> Option<String> {
+        let mut typed = self.name.take().unwrap_or_else(|| printable(name));
+        let field = ui.horizontal(|ui| {
+            let field = ui.add(TextEdit::singleline(&mut typed).hint_text("name").desired_width(170.0));
+            label(ui, faint(beside));
+            field
+        });
+        self.name = field.inner.has_focus().then(|| typed.clone());
+        (field.inner.lost_focus() && typed != printable(name)).then_some(typed)
+    }
+
+    /// Gives a new whole number once it is let go or typed.
+    fn number(
+        &mut self,
+        ui: &mut Ui,
+        id: &'static str,
+        value: f64,
+        range: std::ops::RangeInclusive<f64>,
+    ) -> Option<f64> {
+        let mut number = self.number.take_if(|(held, _)| *held == id).map_or(value, |(_, number)| number);
+        let control = DragValue::new(&mut number).range(range).speed((value / 200.0).max(0.1)).max_decimals(0);
+        if ui.add(control.update_while_editing(false)).dragged() {
+            self.number = Some((id, number));
+            return None;
+        }
+        (number != value).then_some(number.round())
+    }
+}
+
+fn actions(ui: &mut Ui, session: &mut Session, can_be_walked: bool, removal: &str) {
+    if can_be_walked && ui.button("Walk it").clicked() {
+        session.walk_the_selection();
+    }
+    if ui.button(removal).clicked() {
+        session.delete_selection();
+    }
+}

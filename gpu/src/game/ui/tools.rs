@@ -1,0 +1,45 @@
+//! The row of tools in the bird's-eye view.
+
+use borough_core::internal::Subject;
+use egui::{Align2, Button, Context, RichText};
+
+use super::style::{MARGIN, area, card, faint};
+use crate::game::keys::Command;
+use crate::game::session::{Panel, Session};
+use crate::game::sketch::{TOOLS, Tool};
+
+pub(super) fn show(context: &Context, session: &mut Session) {
+    let place = if session.panel == Some(Panel::Planner) { Align2::LEFT_BOTTOM } else { Align2::CENTER_BOTTOM };
+    area("tools", place).show(context, |ui| {
+        ui.set_max_width(context.content_rect().width() - 2.0 * MARGIN);
+        card(ui, 8, |ui| {
+            let sketch = &mut session.sketch;
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing.x = 5.0;
+                for ((tool, name, _), digit) in TOOLS.into_iter().zip(1..) {
+                    if ui.add(Button::new(format!("{digit}  {name}")).selected(sketch.tool == tool)).clicked() {
+                        sketch.take_up(tool);
+                    }
+                }
+            });
+            ui.horizontal(|ui| {
+                for class in Subject::CLASSES.into_iter().filter(|_| sketch.tool == Tool::Street) {
+                    ui.selectable_value(&mut sketch.class, class, RichText::new(class.name()).small());
+                }
+                let click = TOOLS.iter().find(|row| row.0 == sketch.tool).map_or("", |row| row.2);
+                let back = session.options.keys.label(Command::Birdseye);
+                let hint = match sketch.tool {
+                    _ if !sketch.corners.is_empty() => {
+                        "Click the last corner again, or Enter, to finish  ·  Backspace takes one back  ·  Esc cancels"
+                            .into()
+                    }
+                    Tool::Walk => format!(
+                        "{click}  ·  drag to pan  ·  right-drag to orbit  ·  wheel to zoom  ·  {back} to go back"
+                    ),
+                    _ => format!("{click}  ·  Ctrl-Z undoes"),
+                };
+                ui.label(faint(hint).small());
+            });
+        });
+    });
+}

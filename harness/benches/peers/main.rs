@@ -6,6 +6,7 @@ mod loading;
 mod luanti;
 mod meshers;
 mod programs;
+mod strokes;
 mod towns;
 
 use std::time::Instant;
@@ -76,12 +77,13 @@ fn cores() -> usize {
 
 fn main() {
     type Part = fn() -> Vec<Row>;
-    let parts: [(&str, Part); 7] = [
+    let parts: [(&str, Part); 8] = [
         ("generation", luanti::rows),
         ("towns", towns::rows),
         ("meshing", meshers::rows),
         ("scaling", programs::scaling),
         ("loading", loading::rows),
+        ("strokes", strokes::rows),
         ("drawing", programs::drawing),
         ("measuring", programs::measuring),
     ];

@@ -121,6 +121,22 @@ test("a change in the planner's panel goes into the link, which opens the same c
   assert.deepEqual([other.url(), errors], [link, []]);
 });
 
+test("a street that is drawn with the mouse goes into the link, and out again when it is undone", async (context) => {
+  const [page, errors] = await visit(context, "#scenario=flat");
+  await titled(page, /holding/);
+  await page.locator("#game").press("Tab");
+  await titled(page, /bird's-eye/);
+  await page.keyboard.press("4");
+  await page.mouse.click(300, 250);
+  await titled(page, /drawing/);
+  await page.mouse.click(500, 250);
+  await page.keyboard.press("Enter");
+  await page.waitForURL(/points/);
+  await page.keyboard.press("Control+z");
+  await page.waitForURL((url) => !url.hash.includes("points"));
+  assert.deepEqual(errors, []);
+});
+
 test("a full store is reported, and written once there is room", async (context) => {
   const [page] = await visit(context, "#scenario=flat&at=0,0&look=0,-90");
   await stored(page, "header");
@@ -216,7 +232,7 @@ test("a link shows what it names in the world that has it, and destroys nothing"
     await other.waitForFunction((side) => Object.values(localStorage).some((it) => it.includes(`\\"shown\\":\\"${side}`)), side, { polling: 100 });
     const [world, ...more] = await worlds(other);
     const { a, b } = JSON.parse(world.notes.planner);
-    assert.deepEqual([a.scenario.includes("footpath"), b.scenario.includes("footpath"), more], [false, true, []]);
+    assert.deepEqual([a.scenario.includes("diagonals"), b.scenario.includes("diagonals"), more], [false, true, []]);
     await other.close();
   }
 });

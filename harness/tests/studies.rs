@@ -187,9 +187,8 @@ fn a_drawing_from_a_gis_is_built_and_walked_and_leaves_the_buildings_outside_it_
 
 #[test]
 fn no_house_stands_on_the_doorstep_of_the_next_around_the_end_of_a_lane() {
-    assert!(
-        json_of("audit --scenario old-town --seed 14 --set city.radius_m=400 --at 145,200 --radius 45")["doors"]
-            .as_u64()
-            > Some(15)
-    );
+    for place in ["--seed 14 --set city.radius_m=400 --at 145,200", "--seed 2 --at 278,122"] {
+        let findings = json_of(&format!("audit --scenario old-town {place} --radius 45"));
+        assert!(findings["doors"].as_u64() > Some(5) && findings["doors"] == findings["doors_reached"]);
+    }
 }

@@ -10,6 +10,8 @@ const JOINT: f64 = 0.015;
 const SHORTEST: f64 = 0.05;
 /// The shortest wall on a street that counts as a front, in metres.
 const SHORTEST_FRONT: f64 = 4.0;
+/// Metres in front of the middle of a front that must be the lot's own, or the street's.
+const DOORSTEP: f64 = 0.9;
 /// Cuts spare the ground within this many metres of the front, which is where most is built.
 const FRONT_BAND: f64 = 13.0;
 
@@ -51,8 +53,13 @@ impl Site {
             limits.any(|&(side, _)| HalfPlane::behind(side).advanced(margin_of(wanted)).holds(wall))
         };
         let is_front = |wall: &Segment| {
-            is_on(*wall, true)
-                || wall.direction().perp().dot(aim.normal) > 0.9 && aim.depth(wall.at(0.5)) < setback + 3.0
+            let faces_a_street = is_on(*wall, true)
+                || wall.direction().perp().dot(aim.normal) > 0.9 && aim.depth(wall.at(0.5)) < setback + 3.0;
+            // Around the end of a lane, a wall may run on past the frontage and into the next house.
+            let doorstep = HalfPlane::behind(*wall).advanced(-DOORSTEP).origin;
+            let is_on_the_street =
+                |&(side, is_frontage): &(Segment, bool)| is_frontage && side.distance_to(doorstep) < 1.3 * DOORSTEP;
+            faces_a_street && (sides.iter().any(is_on_the_street) || lot.contains(doorstep))
         };
         let walls: Vec<Segment> = ground.sides().filter(is_front).collect();
         let weight = |wall: &&Segment| wall.direction().perp().dot(aim.normal) + wall.length().min(10.0) / 10.0;

@@ -61,14 +61,16 @@ impl Patch {
         streets
     }
 
-    /// The point of a through road that is nearest to `point`. `None` if the player's own start will do, as it may not in a
-    /// real town, whose middle can be a closed court or the sea.
+    /// The point of a through road that is nearest to `point`. `None` if the player's own start will do, as it may not on a
+    /// lot or in a real town: either can be a closed court.
     pub(super) fn start(&self, layout: &Layout, point: DVec2) -> Option<DVec2> {
         let ways = layout.streets.iter().filter(|it| it.is_walkable && it.structure == Structure::Ground);
+        let is_on_a_lot = layout.lots.iter().any(|lot| lot.contains(point));
         let rank = |way: &Street| match way.kind {
             Some(_) => Some(!way.class.is_for_vehicles()),
             None if way.is_drawn => None,
-            None => (!self.is_whole && !matches!(way.class, StreetClass::Local | StreetClass::Path)).then_some(false),
+            None if self.is_whole => (is_on_a_lot && way.class != StreetClass::Path).then_some(false),
+            None => (!matches!(way.class, StreetClass::Local | StreetClass::Path)).then_some(false),
         };
         let starts = ways
             .filter_map(|way| Some((rank(way)?, way)))

@@ -72,11 +72,10 @@ impl<'a> Works<'a> {
         }
         for lot in self.lots_near(whole.bounds()).await {
             let Some(building) = &lot.building else { continue };
-            let inside = building.shape.shared_area(&whole);
-            if inside > building.area() - 0.01 && !self.is_kept(&lot) {
+            if building.shape.lies_within(&whole) && !self.is_kept(&lot) {
                 // All of its lot that lies outside stays a garden.
                 if lot.shape.lies_within(&whole) { self.withdraw(&lot) } else { self.demolish(&lot).await }
-            } else if inside > GRAZE {
+            } else if building.shape.shared_area(&whole) > GRAZE {
                 spared.push(lot.shape.clone().oriented());
             }
             self.pace.spend(3000 + 20 * whole.corner_count() + 2 * self.layout.lots.len()).await;

@@ -151,7 +151,7 @@ proptest! {
         let ground = Region::inside(rebuilt.district("Site").unwrap().outline());
         let outside = |scenario: &Scenario| {
             let layout = around(scenario, 500.0);
-            let outside = layout.buildings().filter(|(_, it)| it.shape.shared_area(&ground) < it.area() - 0.01);
+            let outside = layout.buildings().filter(|(_, it)| !it.shape.lies_within(&ground));
             outside.map(|(lot, building)| format!("{:?} {building:?}", lot.purpose)).collect::<Vec<String>>()
         };
         prop_assert!(outside(&town) == outside(&rebuilt));

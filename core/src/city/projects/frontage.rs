@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::Works;
+use super::districts::MOUTH;
 use super::works::{ground_of, is_faced, key_of};
 use crate::city::Zone;
 use crate::city::parcels::{Tract, divide_drawn};
@@ -27,7 +28,7 @@ impl Works<'_> {
         if !is_joined {
             self.warn(mark, "joins no other street; end it on one, or draw another to it".into());
         }
-        if class == StreetClass::Path {
+        if class == StreetClass::Path || self.belongs_to_a_district(points) {
             return;
         }
         let (zone, reason) = self.zone_along(points).await;
@@ -57,6 +58,14 @@ impl Works<'_> {
             self.add_lot(lot, &format!("formed along {}, {reason}", mark.title()));
         }
         self.project.vacant.extend(vacant);
+    }
+
+    /// Whether a street runs in rebuilt districts, and leaves them by little more than its mouths.
+    fn belongs_to_a_district(&self, points: &[DVec2]) -> bool {
+        let grounds: Vec<Region> = self.proposal.districts.iter().map(|it| Region::inside(it.area.outline())).collect();
+        let depth = |at: DVec2| grounds.iter().map(|ground| ground.depth(at)).fold(f64::MIN, f64::max);
+        let depths: Vec<f64> = Polyline(points).samples(MOUTH / 2.0).map(depth).collect();
+        depths.iter().any(|&depth| depth > 0.0) && depths.iter().all(|&depth| depth > -2.0 * MOUTH)
     }
 
     /// The rules for a street's lots, and where they come from.

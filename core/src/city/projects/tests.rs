@@ -208,6 +208,8 @@ fn a_brief_is_met_at_the_edge_of_a_city() {
             study.warnings
         );
         assert!((0.13..0.17).contains(&study.figure("park_land_share").unwrap()));
+        let layout = around(&in_the_grid(BRIEF), 1100.0);
+        assert!(layout.lots.iter().flat_map(|lot| &lot.note).all(|note| !note.starts_with("formed along")));
         let lots = || study.plots.iter().map(|plot| plot.lot());
         assert!(lots().any(|lot| lot.purpose == Use::School && lot.area() >= 10_000.0));
         let homes = lots().filter(|lot| lot.note.is_some() && matches!(lot.purpose, Use::Home | Use::Mixed));

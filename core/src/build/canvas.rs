@@ -78,7 +78,9 @@ impl Canvas {
             }
             self.pile(at, y, top, column.surface);
         }
-        if column.topper != Block::AIR {
+        if column.topper.is_fitting() {
+            self.set(at, (top + 1) / 2, column.topper);
+        } else if column.topper != Block::AIR {
             self.pile(at, top / 2, top + 2, column.topper);
         }
     }

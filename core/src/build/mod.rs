@@ -49,6 +49,7 @@ pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, patches: &[P
         pace.spend(2500 + 300 * building.floors.min(60) as usize).await;
     }
     let mut chunk = canvas.into_chunk();
+    chunk.skins = plan.skins_of(at);
     for &patch in patches {
         chunk.apply(patch);
         pace.spend(400 * (1 + usize::from(patch.to[1] - patch.from[1]) / 4)).await;

@@ -21,7 +21,7 @@ pub(super) fn grow(plant: &Plant, canvas: &mut Canvas) {
         }
         Species::Palm => {
             let top = base + chance.whole(6..=8);
-            canvas.fill(column, base..top, Block::LOG);
+            canvas.fill(column, base..top, if plant.is_slim { Block::TRUNK } else { Block::LOG });
             canvas.sprout(column, top, Block::LEAVES);
             canvas.sprout(column, top + 1, Block::LEAVES.slab());
             for way in indices(IVec2::NEG_ONE, IVec2::ONE).filter(|&way| way != IVec2::ZERO) {
@@ -43,12 +43,19 @@ pub(super) fn grow(plant: &Plant, canvas: &mut Canvas) {
             }
         }
         Species::Tuft(block) => canvas.set(column, base, block),
+        Species::OnAPost(sign) => on_a_post(plant, 3, sign, canvas),
+        Species::Lamp if plant.is_slim => on_a_post(plant, 4, Block::LANTERN, canvas),
         Species::Lamp => {
             canvas.fill(column, base..base + 4, Block::STEEL);
             canvas.set(column, base + 4, Block::LAMP);
             canvas.set(column, base + 5, Block::STEEL.slab());
         }
     }
+}
+
+fn on_a_post(plant: &Plant, height: i32, head: Block, canvas: &mut Canvas) {
+    canvas.fill(plant.column, plant.base..plant.base + height, Block::POST);
+    canvas.set(plant.column, plant.base + height, head);
 }
 
 /// A bare trunk under layers of leaves of these radii, ragged at their edges.
@@ -69,5 +76,9 @@ fn broadleaf(plant: &Plant, bare: i32, radii: &[f64], leaves: Block, canvas: &mu
             }
         }
     }
-    canvas.fill(plant.column, plant.base..crown + 1, Block::LOG);
+    match (plant.is_slim, plant.species) {
+        (false, _) => canvas.fill(plant.column, plant.base..crown + 1, Block::LOG),
+        (true, Species::Birch) => canvas.fill(plant.column, plant.base..crown, Block::BIRCH_TRUNK),
+        (true, _) => canvas.fill(plant.column, plant.base..crown, Block::TRUNK),
+    }
 }

@@ -9,7 +9,7 @@ use crate::voxels::Block;
 /// Blocks of air under a deck from which it has a girder too.
 const GIRDER_ROOM: i32 = 5;
 
-pub(super) fn build(&Tier { column, top, surface, deck }: &Tier, canvas: &mut Canvas) {
+pub(super) fn build(&Tier { column, top, surface, deck, .. }: &Tier, canvas: &mut Canvas) {
     let y = (top - 1) / 2;
     match deck {
         Deck::Bridge { has_parapet, has_pier } => {

@@ -81,6 +81,6 @@ fn crown(species: Species) -> Option<(f64, Block, [f32; 3])> {
         Species::Cherry => Some((3.3, Block::BLOSSOM, [2.0, 5.0, 7.0])),
         Species::Spruce => Some((3.6, Block::NEEDLES, [2.0, 4.0, 13.0])),
         Species::Palm => Some((2.8, Block::LEAVES, [5.5, 7.0, 8.5])),
-        Species::Cactus | Species::Tuft(_) | Species::Lamp => None,
+        Species::Cactus | Species::Tuft(_) | Species::OnAPost(_) | Species::Lamp => None,
     }
 }

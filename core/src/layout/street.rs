@@ -293,6 +293,27 @@ impl Street {
         Polyline(&self.points)
     }
 
+    /// Metres from the middle of a dropped kerb to where the pavement has its full height again.
+    pub(crate) const DROPPED_KERB: f64 = 2.6;
+
+    /// Where its crossings meet its kerbs.
+    pub(crate) fn dropped_kerbs(&self) -> impl Iterator<Item = DVec2> {
+        let own = self
+            .crossings
+            .iter()
+            .map(|along| along - self.offset)
+            .filter(|along| (0.0..=self.length()).contains(along));
+        own.flat_map(|along| {
+            let (point, direction) = self.line().at(along);
+            [-0.5, 0.5].map(|side| point + direction.perp() * side * self.width)
+        })
+    }
+
+    /// The share of its height that a pavement has lost, so many metres from the middle of a dropped kerb.
+    pub(crate) fn drop_of_a_kerb(distance: f64) -> f64 {
+        0.85 * (Self::DROPPED_KERB - distance).clamp(0.0, 1.0)
+    }
+
     /// From the centre line to the outer edge of the pavement.
     pub(crate) fn half_width(&self) -> f64 {
         self.width / 2.0 + self.pavement

@@ -76,7 +76,7 @@ pub struct Column {
     /// The material on top: of the bridge, if there is one.
     pub surface: Block,
     pub(crate) subsoil: Block,
-    /// A hedge, crop or parapet that stands one metre high on the surface.
+    /// A hedge, crop or parapet that stands one metre high on the surface, or a fitting.
     pub(crate) topper: Block,
     /// The top of the solid ground, in half blocks.
     pub(crate) ground: u16,

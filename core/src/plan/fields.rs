@@ -91,7 +91,7 @@ pub(super) async fn plough(sheet: &mut Sheet, generator: &Generator, flood: &Flo
                     farm.at(generator, point, (draft.column.biome, draft.height, draft.slope))
             {
                 draft.cover_with(Cover::Field, surface);
-                draft.column.topper = topper;
+                (draft.column.topper, draft.keeps_its_blocks) = (topper, true);
             }
         }
         pace.spend(30 + 12 * span.len()).await;

@@ -29,6 +29,8 @@ pub(super) async fn found(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
         for (index, stack) in massing.columns().filter_map(|(column, stack)| Some((window.index(column)?, stack))) {
             let draft = &mut sheet.drafts[index];
             if stack.is_grounded() {
+                draft.former_height =
+                    if draft.column.cover == Cover::Building { draft.former_height } else { draft.height };
                 draft.cover_with(Cover::Building, Block::MASONRY);
                 draft.height = massed.level as f32;
                 draft.column.subsoil = Block::MASONRY;
@@ -38,6 +40,20 @@ pub(super) async fn found(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
             }
         }
         pace.spend(4 * massing.window.len()).await;
+    }
+}
+
+/// Leaves a doorstep as a block where smooth ground would lie more than a step under its threshold.
+pub(super) fn keep_doorsteps(sheet: &mut Sheet, layout: &Layout) {
+    /// In metres. With the slope of the ground and a kerb, it is still no more than a step.
+    const HIGHEST: f32 = 0.36;
+    let window = sheet.window();
+    for (_, building) in layout.buildings() {
+        let outside = building.doorway().and_then(|doorway| window.index(doorway.outside));
+        if let Some((index, threshold)) = outside.zip(building.entrance()) {
+            let draft = &mut sheet.drafts[index];
+            draft.keeps_its_blocks |= threshold.y as f32 - draft.height > HIGHEST;
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::sheet::{Draft, SIDE, Sheet};
 use super::surfaces;
 use crate::layout::{Landscape, Layout, Lot, Surface};
 use crate::pace::Pace;
-use crate::space::{Bounds, Capsule, Rectangle, Region, Segment, sample_point};
+use crate::space::{Bounds, Capsule, Chance, Purpose, Rectangle, Region, Segment, sample_point};
 use crate::voxels::Block;
 
 /// Half the width of a walk, in metres. Any narrower, and a diagonal one would touch itself only at corners.
@@ -51,8 +51,10 @@ pub(super) async fn lay_out(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
             pace.spend(40 * span.len()).await;
         }
     }
-    for (_, landscape) in lots {
-        landscape.hedges.iter().for_each(|&hedge| plant_hedge(sheet, hedge));
+    for (lot, landscape) in lots {
+        let fences = [None, None, Some(Block::FENCE), Some(Block::RAILING)];
+        let fence = Chance::new(lot.id, Purpose::Fittings).pick(&fences).filter(|_| sheet.has_fittings);
+        landscape.hedges.iter().for_each(|&hedge| plant_hedge(sheet, hedge, fence));
         pace.spend(300 * landscape.hedges.len()).await;
     }
 }
@@ -68,7 +70,7 @@ impl Owners {
         takes: impl Fn(&Draft, &mut u32) -> bool,
         pace: &Pace,
     ) {
-        let window = sheet.window();
+        let (window, has_fittings) = (sheet.window(), sheet.has_fittings);
         for run in shape.runs(window) {
             for (index, column) in window.indices(&run).zip(run.columns()) {
                 let (draft, point) = (&mut sheet.drafts[index], sample_point(column));
@@ -80,7 +82,7 @@ impl Owners {
                     draft.height = level.clamp(draft.height - DEEPEST_EARTHWORK, draft.height + DEEPEST_EARTHWORK);
                     draft.column.water = 0;
                 }
-                surfaces::lay(draft, surface, frame, point, &landscape.grade);
+                surfaces::lay(draft, surface, frame, point, &landscape.grade, has_fittings);
             }
             pace.spend(60 + 10 * run.xs.len()).await;
         }
@@ -129,8 +131,8 @@ impl Owners {
     }
 }
 
-/// One column for each step along the axis that the hedge runs nearest to.
-fn plant_hedge(sheet: &mut Sheet, hedge: Segment) {
+/// One column for each step along the axis that the hedge runs nearest to. A `fence` takes its place.
+fn plant_hedge(sheet: &mut Sheet, hedge: Segment, fence: Option<Block>) {
     let (span, window) = (hedge.to - hedge.from, sheet.window());
     let axis = usize::from(span.y.abs() > span.x.abs());
     let Bounds { min, max } = hedge.bounds();
@@ -139,7 +141,7 @@ fn plant_hedge(sheet: &mut Sheet, hedge: Segment) {
         if let Some(draft) =
             window.index(column).map(|index| &mut sheet.drafts[index]).filter(|it| it.column.cover == Cover::Garden)
         {
-            draft.column.topper = hedge_of(draft.column.biome);
+            draft.column.topper = fence.unwrap_or(hedge_of(draft.column.biome));
         }
     }
 }

@@ -26,7 +26,11 @@ pub(crate) struct Tier {
     pub(crate) column: IVec2,
     /// Its surface, in half blocks.
     pub(crate) top: i32,
+    /// The same in metres.
+    pub(super) height: f32,
     pub(crate) surface: Block,
+    /// Whether it lies between kerbs.
+    pub(super) is_road: bool,
     pub(crate) deck: Deck,
 }
 
@@ -57,6 +61,7 @@ struct Bid {
     across: f32,
     strip: Strip,
     surface: Block,
+    is_road: bool,
     /// `None` for a bridge.
     headroom: Option<i32>,
     /// Whether a bridge has a pier here, or a tunnel a lamp.
@@ -77,8 +82,11 @@ pub(super) async fn stack(sheet: &mut Sheet, layout: &Layout, ground: &[Claim], 
         decks.clear();
         for bid in bids {
             match decks.iter_mut().find(|deck| (deck.height - bid.height).abs() < ROOM) {
-                Some(deck) if bid.strip > deck.strip && (deck.height - bid.height).abs() < SAME_DECK => {
-                    (deck.strip, deck.surface) = (bid.strip, bid.surface);
+                Some(deck) if (deck.height - bid.height).abs() < SAME_DECK => {
+                    deck.is_road |= bid.is_road;
+                    if bid.strip > deck.strip {
+                        (deck.strip, deck.surface) = (bid.strip, bid.surface);
+                    }
                 }
                 Some(_) => {}
                 None => decks.push(*bid),
@@ -93,7 +101,9 @@ pub(super) async fn stack(sheet: &mut Sheet, layout: &Layout, ground: &[Claim], 
             tiers.extend(deck.map(|deck| Tier {
                 column,
                 top: half_blocks(bid.height).into(),
+                height: bid.height,
                 surface: bid.surface,
+                is_road: bid.is_road,
                 deck,
             }));
         }
@@ -123,7 +133,7 @@ async fn bid(sheet: &mut Sheet, way: &Street, levels: &[Level], bids: &mut Vec<B
             draft.clearance = draft.clearance.min(distance);
         }
         let (height, across) = (level.height as f32, station.across as f32);
-        bids.push(Bid { index, height, across, strip, surface, headroom, is_marked });
+        bids.push(Bid { index, height, across, strip, surface, is_road: strip.is_road(), headroom, is_marked });
     };
     survey(sheet, &wide, 0.0, None, pace, visit).await;
 }
@@ -147,6 +157,7 @@ fn settle(draft: &mut Draft, ground: &Claim, bid: &Bid, is_over_a_way: bool) -> 
             let (strip, surface) =
                 if keeps_surface { (ground.strip, ground.surface) } else { (bid.strip, bid.surface) };
             lay(draft, strip, surface, bid.height);
+            draft.is_road |= bid.is_road;
         }
         return None;
     }
@@ -160,8 +171,9 @@ fn settle(draft: &mut Draft, ground: &Claim, bid: &Bid, is_over_a_way: bool) -> 
         if draft.deck == 0.0 {
             draft.column.subsoil = draft.column.surface;
         }
+        let is_over_a_road = draft.is_road;
         draft.cover_with(cover_of(bid.strip), bid.surface);
-        draft.deck = bid.height;
+        (draft.deck, draft.is_road) = (bid.height, is_over_a_road);
     }
     let has_pier = bid.is_marked && bid.headroom.is_none() && !is_over_a_way && cover != Cover::Building;
     Some(Deck::Bridge { has_parapet: bid.strip == Strip::Parapet, has_pier })

@@ -6,12 +6,16 @@ use glam::{DVec2, IVec2};
 
 use super::flood::Flood;
 use super::sheet::{APRON, Draft, SIDE, Sheet};
-use super::{Column, Plant, Tier, fields, gardens, grounds, houses, landscapes, levels, paving, planting, surveyed};
+use super::{
+    Column, Plant, Tier, fields, furnishing, gardens, grounds, houses, landscapes, levels, paving, planting, smoothing,
+    surveyed,
+};
 use crate::city::{Generator, Neighbourhood, Project};
 use crate::document::printable;
 use crate::layout::{Layout, Lot, Street};
 use crate::pace::Pace;
-use crate::space::{Bounds, ChunkPos, MEGACHUNK_SIDE, MegachunkPos};
+use crate::space::{Bounds, CHUNK_SIDE, ChunkPos, MEGACHUNK_SIDE, MegachunkPos, Purpose};
+use crate::voxels::Skins;
 
 /// Every column of a megachunk, and the plants and buildings that reach into it.
 pub struct MegachunkPlan {
@@ -24,6 +28,8 @@ pub struct MegachunkPlan {
     pub(crate) layout: Layout,
     /// Every deck and tunnel of a real town, sorted by chunk.
     tiers: Vec<Tier>,
+    /// For each chunk, row by row. There are none where the ground is in steps.
+    skins: Vec<Option<Arc<Skins>>>,
 }
 
 impl MegachunkPlan {
@@ -42,8 +48,17 @@ impl MegachunkPlan {
     ) -> Self {
         let near = Sheet::bounds_of(at).grown(paving::EARTHWORK_REACH);
         let layout = generator.layout(&neighbourhoods, projects, near, near, pace).await;
-        let (sheet, flood, mut tiers) = Self::draft(generator, at, &layout, &neighbourhoods, pace).await;
-        let plants = planting::plant(&sheet, generator, &layout, pace).await;
+        let (mut sheet, flood, mut tiers) = Self::draft(generator, at, &layout, &neighbourhoods, pace).await;
+        let mut plants = planting::plant(&sheet, generator, &layout, pace).await;
+        if sheet.has_fittings {
+            furnishing::furnish(&sheet, &layout, generator.chance(Purpose::Fittings), &mut plants, pace).await;
+            furnishing::sow(&mut sheet, generator.chance(Purpose::Fittings), pace).await;
+        }
+        let mut skins = Vec::new();
+        if generator.parameters().is_smooth {
+            houses::keep_doorsteps(&mut sheet, &layout);
+            skins = smoothing::skins(&sheet, &tiers, &layout, pace).await;
+        }
         let mut columns = Vec::with_capacity((MEGACHUNK_SIDE * MEGACHUNK_SIDE) as usize);
         for row in sheet.drafts.chunks(SIDE as usize).skip(APRON as usize).take(MEGACHUNK_SIDE as usize) {
             columns.extend(row[APRON as usize..][..MEGACHUNK_SIDE as usize].iter().map(Draft::finish));
@@ -51,7 +66,7 @@ impl MegachunkPlan {
         }
         tiers.retain(|tier| tier.chunk().megachunk() == at);
         tiers.sort_by_key(Tier::chunk);
-        Self { at, ceiling: generator.scenario.ceiling(), neighbourhoods, columns, flood, plants, layout, tiers }
+        Self { at, ceiling: generator.scenario.ceiling(), neighbourhoods, columns, flood, plants, layout, tiers, skins }
     }
 
     /// Every column of the megachunk and its apron. The cells say only who owns a column, and how it is farmed.
@@ -172,8 +187,14 @@ impl MegachunkPlan {
         &from[..from.partition_point(|tier| tier.chunk() == chunk)]
     }
 
+    pub(crate) fn skins_of(&self, chunk: ChunkPos) -> Option<Arc<Skins>> {
+        let local = (chunk.origin() - self.at.origin()) / CHUNK_SIDE;
+        self.skins.get((local.y * MEGACHUNK_SIDE / CHUNK_SIDE + local.x) as usize)?.clone()
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.columns[..])
+            + self.skins.iter().flatten().map(|skins| skins.bytes()).sum::<usize>()
             + size_of_val(&self.plants[..])
             + size_of_val(&self.tiers[..])
             + self.layout.lots.len() * size_of::<Lot>()

@@ -38,6 +38,12 @@ pub(super) enum Strip {
     Track,
 }
 
+impl Strip {
+    pub(super) fn is_road(self) -> bool {
+        matches!(self, Self::Parking | Self::Carriageway | Self::Marking)
+    }
+}
+
 /// What the graded streets want of one column.
 #[derive(Clone, Copy, Default)]
 struct Claim {
@@ -67,6 +73,7 @@ pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, layout: &Layo
         }
     }
     let highest_fill = generator.parameters().max_earthwork as f32 + 0.5;
+    let parapet = if sheet.has_fittings { Block::RAILING } else { Block::MASONRY };
     for (drafts, claims) in sheet.drafts.chunks_mut(1024).zip(claims.chunks(1024)) {
         for (draft, claim) in drafts
             .iter_mut()
@@ -76,13 +83,13 @@ pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, layout: &Layo
             if claim.strip == Strip::Verge {
                 reshape(draft, claim, highest_fill)
             } else {
-                surface(draft, claim, highest_fill)
+                surface(draft, claim, highest_fill, parapet)
             }
         }
         pace.spend(5 * drafts.len()).await;
     }
     for way in layout.streets.iter().filter(|way| matches!(way.profile, Profile::Draped { .. })) {
-        follow_the_ground(sheet, way, generator.land.sea_level() as f32, pace).await;
+        follow_the_ground(sheet, way, generator, pace).await;
     }
 }
 
@@ -197,7 +204,7 @@ pub(super) fn phase(distance: f64, period: f64) -> f64 {
 }
 
 /// A column of the street itself: at the grade, on fill or on a bridge.
-fn surface(draft: &mut Draft, claim: &Claim, highest_fill: f32) {
+fn surface(draft: &mut Draft, claim: &Claim, highest_fill: f32, parapet: Block) {
     let is_bridge = draft.column.cover == Cover::Water || claim.level - draft.height > highest_fill;
     let (cover, surface) = match claim.strip {
         Strip::Marking if claim.is_cobbled => (Cover::Carriageway, Block::PAVEMENT),
@@ -213,9 +220,9 @@ fn surface(draft: &mut Draft, claim: &Claim, highest_fill: f32) {
         _ => (Cover::Path, if claim.is_step { Block::MASONRY } else { Block::GRAVEL }),
     };
     draft.cover_with(cover, surface);
-    draft.column.subsoil = Block::MASONRY;
+    (draft.column.subsoil, draft.is_road) = (Block::MASONRY, claim.strip.is_road());
     if is_bridge && draft.clearance > -1.0 && cover == Cover::Pavement {
-        draft.column.topper = Block::MASONRY;
+        draft.column.topper = parapet;
     }
     if is_bridge {
         draft.deck = claim.level;
@@ -242,13 +249,17 @@ fn reshape(draft: &mut Draft, claim: &Claim, highest_fill: f32) {
     }
 }
 
-async fn follow_the_ground(sheet: &mut Sheet, way: &Street, sea: f32, pace: &Pace) {
+async fn follow_the_ground(sheet: &mut Sheet, way: &Street, generator: &Generator, pace: &Pace) {
     /// Trees keep this far from a trail, so it has to tell them.
     const NOTICE: f64 = 4.0;
-    let is_road = way.class == StreetClass::Country;
+    /// Metres beside smooth ground that are smooth too, so that its edge is a line.
+    const SHOULDER: f32 = 1.5;
+    let (is_road, sea) = (way.class == StreetClass::Country, generator.land.sea_level() as f32);
+    let has_shoulders = generator.parameters().is_smooth;
     let visit = |_, draft: &mut Draft, _, distance: f32, station: Station| {
         draft.clearance = draft.clearance.min(distance);
         let is_wet = draft.column.cover == Cover::Water;
+        draft.is_tended |= has_shoulders && distance < SHOULDER && !is_wet;
         if distance >= 0.0 || draft.column.cover.is_route() && !(is_road && draft.column.cover == Cover::Trail) {
             return;
         }
@@ -258,7 +269,7 @@ async fn follow_the_ground(sheet: &mut Sheet, way: &Street, sea: f32, pace: &Pac
             draft.cover_with(Cover::Carriageway, Block::ASPHALT);
             draft.deck = if is_afloat { level } else { 0.0 };
             draft.height = if is_afloat && !is_pier { draft.height } else { draft.height.max(level) };
-            draft.column.subsoil = Block::MASONRY;
+            (draft.column.subsoil, draft.is_road) = (Block::MASONRY, true);
         } else if !is_wet {
             draft.cover_with(
                 Cover::Trail,

@@ -24,8 +24,10 @@ pub(crate) enum Species {
     Spruce,
     Palm,
     Cactus,
-    /// One or two blocks of this.
+    /// One block of this.
     Tuft(Block),
+    /// This fitting, above head height.
+    OnAPost(Block),
     /// Not a plant, but it stands in the same rows.
     Lamp,
 }
@@ -55,8 +57,10 @@ impl Species {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plant {
     pub(crate) column: IVec2,
-    /// The lowest block that it takes, which replaces any slab of the ground.
+    /// The lowest block that it takes. That replaces any slab of the ground, unless it is a fitting.
     pub(crate) base: i32,
+    /// Whether it stands on fittings, or is one.
+    pub(crate) is_slim: bool,
     pub(crate) species: Species,
     pub(crate) chance: Chance,
 }
@@ -79,13 +83,19 @@ impl Plant {
         )
     }
 
-    fn on(draft: &Draft, column: IVec2, species: Species, chance: Chance) -> Self {
-        Self { column, base: draft.finish().top() / 2, species, chance }
+    pub(super) fn on(draft: &Draft, column: IVec2, species: Species, chance: Chance, has_fittings: bool) -> Self {
+        let is_slim = has_fittings && draft.is_tended && species != Species::Cactus;
+        let species = match species {
+            Species::Tuft(Block::FLOWERS) if is_slim => Species::Tuft(Block::POPPIES),
+            species => species,
+        };
+        let is_slim = if let Species::Tuft(block) = species { block.is_fitting() } else { is_slim };
+        Self { column, base: (draft.finish().top() + i32::from(is_slim)) / 2, is_slim, species, chance }
     }
 }
 
 pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout, pace: &Pace) -> Vec<Plant> {
-    let chance = generator.chance(Purpose::Plants);
+    let (chance, has_fittings) = (generator.chance(Purpose::Plants), sheet.has_fittings);
     let mut plants = Vec::new();
     let pitch = IVec2::splat(Plant::PITCH);
     // A convex lot's garden keeps its own distance from its walls.
@@ -99,19 +109,27 @@ pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout,
         {
             let species = choose(generator, draft, column, &mut chance).filter(|_| !crowds_a_wall(&footprints, column));
             pace.spend(if species.is_some() { 3 * layout.lots.len() } else { 0 }).await;
-            plants.extend(species.map(|species| Plant::on(draft, column, species, chance)));
+            plants.extend(species.map(|species| Plant::on(draft, column, species, chance, has_fittings)));
         }
         pace.spend(50).await;
     }
     for (prop, draft) in layout.props.iter().filter_map(|prop| Some((prop, sheet.get(prop.column)?))) {
         let (species, cover) = (Species::of(prop, draft.column.biome), draft.column.cover);
+        let species =
+            match species {
+                // Each part of a town has its own.
+                Species::Birch if has_fittings && prop.kind == PropKind::StreetTree => chance
+                    .at(prop.column >> 7)
+                    .pick(&[Species::Birch, Species::Birch, Species::Oak, Species::Oak, Species::Cherry]),
+                species => species,
+            };
         let has_room = match prop.kind {
             PropKind::StreetTree => cover == Cover::Pavement && draft.deck == 0.0,
             PropKind::Lamp if layout.backdrop.is_none() => cover == Cover::Pavement,
             _ => !matches!(cover, Cover::Building | Cover::Water | Cover::Carriageway) && draft.deck == 0.0,
         };
         if has_room {
-            plants.push(Plant::on(draft, prop.column, species, chance.at(prop.column)));
+            plants.push(Plant::on(draft, prop.column, species, chance.at(prop.column), has_fittings));
         }
     }
     plants

@@ -33,6 +33,12 @@ pub(super) struct Draft {
     pub(super) slope: f32,
     /// Whether it rounds to half blocks, which can be walked, or to whole ones as wild land does.
     pub(super) is_tended: bool,
+    /// Whether its ground lies between kerbs.
+    pub(super) is_road: bool,
+    /// Whether it stays in steps, however smooth the ground around it is.
+    pub(super) keeps_its_blocks: bool,
+    /// Under a building, the height that the ground had before, or 0.
+    pub(super) former_height: f32,
     /// Whether it is part of a square or pier, which paths cross without a surface of their own.
     pub(super) is_square: bool,
     /// Whether it stays dry where mapped water lies over it.
@@ -44,7 +50,7 @@ pub(super) struct Draft {
 impl Draft {
     pub(super) fn cover_with(&mut self, cover: Cover, surface: Block) {
         (self.column.cover, self.column.surface, self.column.topper) = (cover, surface, Block::AIR);
-        self.is_tended = true;
+        (self.is_tended, self.is_road) = (true, false);
     }
 
     #[inline]
@@ -59,6 +65,7 @@ impl Draft {
 pub(super) struct Sheet {
     pub(super) origin: IVec2,
     pub(super) drafts: Vec<Draft>,
+    pub(super) has_fittings: bool,
 }
 
 impl Sheet {
@@ -99,6 +106,9 @@ impl Sheet {
                     clearance: f32::INFINITY,
                     slope,
                     is_tended: false,
+                    is_road: false,
+                    keeps_its_blocks: false,
+                    former_height: 0.0,
                     is_square: false,
                     is_pier: false,
                     is_cleared: false,
@@ -112,7 +122,7 @@ impl Sheet {
             }
             pace.spend(5 * SIDE as usize).await;
         }
-        Self { origin: at.origin() - APRON, drafts }
+        Self { origin: at.origin() - APRON, drafts, has_fittings: generator.parameters().has_fittings }
     }
 
     pub(super) fn bounds(&self) -> Bounds {
@@ -204,7 +214,7 @@ pub(crate) fn wild_ground(land: &Land, height: f64, warmth: f64, slope: f32) -> 
 }
 
 /// What covers dry, gentle ground.
-pub(super) fn topsoil(biome: Biome) -> Block {
+pub(crate) fn topsoil(biome: Biome) -> Block {
     match biome {
         Biome::Desert => Block::SAND,
         Biome::Plains => Block::GRASS,

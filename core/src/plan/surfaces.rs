@@ -16,7 +16,14 @@ const BED: DVec2 = DVec2::new(8.0, 8.0);
 const PITCH_BANK: f32 = 2.0;
 
 #[inline]
-pub(super) fn lay(draft: &mut Draft, surface: Surface, frame: Rectangle, point: DVec2, grade: &Grade) {
+pub(super) fn lay(
+    draft: &mut Draft,
+    surface: Surface,
+    frame: Rectangle,
+    point: DVec2,
+    grade: &Grade,
+    has_fittings: bool,
+) {
     let (biome, offset) = (draft.column.biome, || frame.offset_of(point));
     match surface {
         Surface::Garden => draft.cover_with(Cover::Garden, topsoil(biome)),
@@ -32,14 +39,14 @@ pub(super) fn lay(draft: &mut Draft, surface: Surface, frame: Rectangle, point: 
             pave(draft, Cover::Pavement, if is_band { Block::COBBLES } else { Block::SANDSTONE });
         }
         Surface::Fountain => fountain(draft, offset().length(), grade.at(frame.middle())),
-        Surface::FlowerBeds => flower_bed(draft, offset()),
+        Surface::FlowerBeds => flower_bed(draft, offset(), has_fittings),
         Surface::Allotments => allotment(draft, offset()),
         Surface::Pitch => {
             draft.height =
                 (grade.at(frame.middle()) as f32).clamp(draft.height - PITCH_BANK, draft.height + PITCH_BANK);
             pitch(draft, offset(), DVec2::new(frame.width, frame.depth) / 2.0);
         }
-        Surface::Playground => playground(draft, offset()),
+        Surface::Playground => playground(draft, offset(), has_fittings),
     }
 }
 
@@ -72,7 +79,7 @@ pub(super) fn fountain(draft: &mut Draft, from_middle: f64, ground: f64) {
     (draft.height, draft.column.water) = (height, rim as u16);
 }
 
-fn flower_bed(draft: &mut Draft, offset: DVec2) {
+fn flower_bed(draft: &mut Draft, offset: DVec2, has_fittings: bool) {
     let within = in_tile(offset + 1.0, BED) - 2.0;
     if within.min_element() < 0.0 {
         return draft.cover_with(Cover::Path, Block::GRAVEL);
@@ -80,7 +87,12 @@ fn flower_bed(draft: &mut Draft, offset: DVec2) {
     let from_edge = within.min(BED - 2.0 - within).min_element();
     let flowers = chance_of_tile((offset + 1.0).abs(), BED).pick(&[Block::FLOWERS, Block::BLOSSOM, Block::FLOWERS]);
     draft.cover_with(Cover::Field, if from_edge < 1.0 { lawn(draft.column.biome) } else { flowers });
-    draft.column.topper = if from_edge > 2.3 { hedge_of(draft.column.biome) } else { Block::AIR };
+    draft.column.topper = match from_edge {
+        2.3.. => hedge_of(draft.column.biome),
+        1.0.. if has_fittings && flowers == Block::BLOSSOM => Block::LAVENDER,
+        1.0.. if has_fittings => Block::POPPIES,
+        _ => Block::AIR,
+    };
 }
 
 fn allotment(draft: &mut Draft, offset: DVec2) {
@@ -111,12 +123,15 @@ fn pitch(draft: &mut Draft, offset: DVec2, half: DVec2) {
 }
 
 /// Sand, with something to climb on here and there.
-fn playground(draft: &mut Draft, offset: DVec2) {
+fn playground(draft: &mut Draft, offset: DVec2, has_fittings: bool) {
     const TILE: DVec2 = DVec2::splat(5.0);
     let mut chance = chance_of_tile(offset, TILE);
     let size = chance.pick(&[DVec2::new(3.2, 1.2), DVec2::new(1.2, 3.2), DVec2::splat(2.0), DVec2::ZERO]);
     draft.cover_with(Cover::Paved, Block::SAND);
-    if in_tile(offset, TILE).cmplt(size).all() {
+    if has_fittings {
+        let thing = chance.pick(&[Block::SWING, Block::SLIDE, Block::SEESAW]).facing(chance.offset(1.0));
+        draft.column.topper = if in_tile(offset, TILE).distance(TILE / 2.0) < 0.5 { thing } else { Block::AIR };
+    } else if in_tile(offset, TILE).cmplt(size).all() {
         draft.column.topper = chance.pick(&[Block::RED_CLOTH, Block::BLUE_CLOTH, Block::PLANKS, Block::OCHRE]);
     }
 }

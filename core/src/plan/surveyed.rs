@@ -22,6 +22,8 @@ pub(super) struct Claim {
     /// Metres to that centre line.
     pub(super) across: f32,
     lift: f32,
+    /// Whether any has its carriageway here.
+    is_road: bool,
 }
 
 /// Each street and railway whose heights come from a survey, with those heights.
@@ -32,7 +34,8 @@ pub(super) fn ways(layout: &Layout) -> impl Iterator<Item = (&Street, &[Level])>
 
 /// Gives the claim on each column of the sheet.
 pub(super) async fn pave(sheet: &mut Sheet, layout: &Layout, pace: &Pace) -> Vec<Claim> {
-    let unclaimed = Claim { strip: Strip::Verge, surface: Block::AIR, across: f32::INFINITY, lift: 0.0 };
+    let unclaimed =
+        Claim { strip: Strip::Verge, surface: Block::AIR, across: f32::INFINITY, lift: 0.0, is_road: false };
     let mut claims = vec![unclaimed; sheet.drafts.len()];
     for (way, levels) in ways(layout).filter(|(way, _)| !way.structure.is_off_the_ground()) {
         let visit = |index: usize, draft: &mut Draft, _, distance: f32, station: Station| {
@@ -41,6 +44,7 @@ pub(super) async fn pave(sheet: &mut Sheet, layout: &Layout, pace: &Pace) -> Vec
                 return;
             }
             let (claim, (strip, surface)) = (&mut claims[index], strip_and_surface(way, &station));
+            claim.is_road |= strip.is_road();
             if strip > claim.strip {
                 (claim.strip, claim.surface) = (strip, surface);
             }
@@ -61,6 +65,7 @@ pub(super) async fn pave(sheet: &mut Sheet, layout: &Layout, pace: &Pace) -> Vec
             let is_lost_in_a_square = claim.strip == Strip::Footpath && draft.is_square && claim.lift == 0.0;
             let surface = if is_lost_in_a_square { draft.column.surface } else { claim.surface };
             lay(draft, claim.strip, surface, draft.height + claim.lift);
+            draft.is_road = claim.is_road;
         }
         pace.spend(4 * drafts.len()).await;
     }
@@ -70,7 +75,7 @@ pub(super) async fn pave(sheet: &mut Sheet, layout: &Layout, pace: &Pace) -> Vec
 /// Makes a column's ground part of a way.
 pub(super) fn lay(draft: &mut Draft, strip: Strip, surface: Block, height: f32) {
     draft.cover_with(cover_of(strip), surface);
-    draft.height = height;
+    (draft.height, draft.is_road) = (height, strip.is_road());
     draft.column.subsoil = Block::MASONRY;
 }
 

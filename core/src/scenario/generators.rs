@@ -14,6 +14,7 @@ const GENERATORS: [fn(&mut Parameters); 2] = [|_| {}, second];
 
 fn second(p: &mut Parameters) {
     p.ceiling = MAX_HEIGHT;
+    (p.is_smooth, p.has_fittings) = (true, true);
     p.network = Network::Continuous;
     p.lot_method = LotMethod::WholeBlock;
     p.parking = Parking::OneSide;

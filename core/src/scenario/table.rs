@@ -43,6 +43,10 @@ parameters! {
         "Usual width of a river; 0 for none";
     "terrain.plant_density" plant_density: f64 = 1.0, 0.0..=3.0, "× usual", World,
         "Wild trees, bushes and cacti";
+    "terrain.smooth" [2] is_smooth: bool = false, .., "", World,
+        "Whether streets, paths and lawns slope smoothly and have kerbs, or go in steps of half a block";
+    "terrain.fittings" [2] has_fittings: bool = false, .., "", World,
+        "Whether towns have slim lamps and trunks, benches, fences and flowers, or nothing finer than a block";
 
     "biomes.size_m" biome_size: f64 = 3000.0, 400.0..=50000.0, "m", World,
         "Wavelength of the warmth that decides the biome";

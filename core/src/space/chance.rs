@@ -30,6 +30,7 @@ pub(crate) enum Purpose {
     Names = 20,
     Landmarks = 21,
     Drawings = 22,
+    Fittings = 23,
 }
 
 /// A position in a tree of hashes. [`Chance::at`] and [`Chance::with`] branch; the other methods draw and move on.

@@ -2,11 +2,15 @@
 
 use std::fmt;
 
+use glam::DVec3;
+
+use super::Stance;
+use super::fitting::IDS;
 use super::texture::Grain;
 use crate::document::{InputError, choose};
 use crate::space::Face;
 
-/// A material in a shape, in one byte.
+/// A material in a shape, or a fitting, in one byte.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, bytemuck::NoUninit)]
 #[repr(transparent)]
 pub struct Block(u8);
@@ -23,6 +27,8 @@ pub enum Shape {
     Slab,
     /// A whole metre.
     Cube,
+    /// Something smaller that stops a walker, such as a post or a bench.
+    Fitting,
 }
 
 pub(super) struct Material {
@@ -56,7 +62,7 @@ macro_rules! materials {
     };
 }
 
-// World hashes are made of ids, so new materials go at the end.
+// World hashes are made of ids, so new materials go at the end. Fittings have the ids after these.
 materials! {
     AIR          "air"          ' ' Plain   0x000000 0x000000
     WATER        "water"        '~' Water   0x2f6f9f 0x4c8fbb
@@ -120,33 +126,50 @@ impl Block {
     /// The number of texture layers.
     pub(crate) const LAYERS: usize = 2 * MATERIALS.len();
 
+    /// The number of ids that cubes and slabs have.
+    pub(crate) const MATERIAL_IDS: u8 = Self::of_row(MATERIALS.len() as u8).0;
+
+    pub(super) const fn with_id(id: u8) -> Self {
+        Self(id)
+    }
+
     const fn of_row(row: u8) -> Self {
         Self(if row < UNSLABBED { row } else { 2 * row - UNSLABBED })
     }
 
+    /// Its material's place in the table. It is no fitting.
     #[inline]
-    const fn row(self) -> usize {
+    pub(crate) const fn row(self) -> usize {
         (if self.0 < UNSLABBED { self.0 } else { self.0 / 2 + UNSLABBED / 2 }) as usize
+    }
+
+    /// Itself, or what a fitting is mostly made of.
+    #[inline]
+    const fn material(self) -> Self {
+        if let Some((fitting, _)) = self.fitting() { fitting.material } else { self }
     }
 
     /// Every block, in the order of their ids.
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..Self::of_row(MATERIALS.len() as u8).0).map(Self)
+        (0..IDS).map(Self)
     }
 
-    /// The block of this name, such as `stone` or `stone_slab`.
+    /// The block of this name, such as `stone`, `stone_slab`, `bench` or `bench_east`.
     pub fn named(name: &str) -> Result<Self, InputError> {
         choose("block", name, Self::all().map(|block| (block.name(), block)))
     }
 
     /// Its place in [`Block::all`]. Store names, not ids.
-    pub fn id(self) -> u8 {
+    pub const fn id(self) -> u8 {
         self.0
     }
 
     /// The name that files use.
     pub fn name(self) -> &'static str {
-        MATERIALS[self.row()].names[usize::from(self.is_slab())]
+        match self.fitting() {
+            Some((fitting, turn)) => fitting.names[usize::from(turn)],
+            None => MATERIALS[self.row()].names[usize::from(self.is_slab())],
+        }
     }
 
     /// What the physics sees.
@@ -155,14 +178,16 @@ impl Block {
             Self::AIR => Shape::Empty,
             Self::WATER => Shape::Liquid,
             _ if self.is_slab() => Shape::Slab,
-            _ => Shape::Cube,
+            _ if !self.is_fitting() => Shape::Cube,
+            _ if self.fitting().is_some_and(|(fitting, _)| fitting.stance == Stance::Soft) => Shape::Empty,
+            _ => Shape::Fitting,
         }
     }
 
-    /// How much of its metre is solid, from the bottom, in half blocks: 0, 1 or 2.
+    /// How much of its metre is solid, from the bottom, in half blocks: 0, 1 or 2. A fitting fills none.
     pub fn solid_halves(self) -> i32 {
         match self.shape() {
-            Shape::Empty | Shape::Liquid => 0,
+            Shape::Empty | Shape::Liquid | Shape::Fitting => 0,
             Shape::Slab => 1,
             Shape::Cube => 2,
         }
@@ -170,35 +195,52 @@ impl Block {
 
     /// Its colour on a map, as sRGB.
     pub fn colour(self) -> [u8; 3] {
-        let [_, red, green, blue] = MATERIALS[self.row()].colour.to_be_bytes();
+        let [_, red, green, blue] = MATERIALS[self.material().row()].colour.to_be_bytes();
         [red, green, blue]
     }
 
     /// The layer of [`texture_layers`](super::texture_layers) that a face shows.
     #[inline]
     pub const fn layer(self, face: Face) -> u8 {
-        self.row() as u8 * 2 + (face.axis() != 1) as u8
+        self.material().row() as u8 * 2 + (face.axis() != 1) as u8
     }
 
     /// Its ASCII character on a map.
     pub fn glyph(self) -> char {
-        MATERIALS[self.row()].glyph
+        self.fitting().map_or_else(|| MATERIALS[self.row()].glyph, |(fitting, _)| fitting.glyph)
+    }
+
+    /// Whether it is a small model, and no cube or slab.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn is_fitting(self) -> bool {
+        self.0 >= Self::MATERIAL_IDS
+    }
+
+    /// The sides of a fitting's model, in metres from the middle of its foot, each with its material.
+    #[doc(hidden)]
+    pub fn sides(self) -> Vec<([DVec3; 4], Self)> {
+        let mut sides = Vec::new();
+        for member in self.fitting().into_iter().flat_map(|(fitting, _)| fitting.model) {
+            member.sides(self.front(), |side| sides.push((side, member.material)));
+        }
+        sides
     }
 
     #[inline]
     pub(crate) const fn is_slab(self) -> bool {
-        self.0 >= UNSLABBED && self.0 % 2 == 1
+        self.0 >= UNSLABBED && self.0 % 2 == 1 && !self.is_fitting()
     }
 
     /// Whether it hides what is behind the part that it fills.
     #[inline]
     pub(crate) const fn is_opaque(self) -> bool {
-        self.0 > Self::GLASS.0
+        self.0 > Self::GLASS.0 && !self.is_fitting()
     }
 
     /// The slab of the same material, where it has one.
     pub(crate) const fn slab(self) -> Self {
-        if self.0 < UNSLABBED { self } else { Self(self.0 | 1) }
+        if self.0 < UNSLABBED || self.is_fitting() { self } else { Self(self.0 | 1) }
     }
 
     /// The whole block of a slab's material.
@@ -208,13 +250,13 @@ impl Block {
 }
 
 impl Shape {
-    /// `empty`, `liquid`, `slab` or `cube`.
+    /// `empty`, `liquid`, `slab`, `cube` or `fitting`.
     pub fn name(self) -> &'static str {
-        ["empty", "liquid", "slab", "cube"][self as usize]
+        ["empty", "liquid", "slab", "cube", "fitting"][self as usize]
     }
 }
 
-/// For `#[serde(with)]` on a block, by its id, which no release changes.
+/// For `#[serde(with)]` on a cube or a slab, by its id, which no release changes.
 pub(crate) mod stored_block {
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serializer};
@@ -226,7 +268,8 @@ pub(crate) mod stored_block {
     }
 
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Block, D::Error> {
-        Block::all().nth(u8::deserialize(deserializer)?.into()).ok_or_else(|| D::Error::custom("unknown block"))
+        let block = Block(u8::deserialize(deserializer)?);
+        if block.is_fitting() { Err(D::Error::custom("unknown block")) } else { Ok(block) }
     }
 }
 

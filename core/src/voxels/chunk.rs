@@ -1,8 +1,11 @@
 //! A column of sections.
 
+use std::sync::Arc;
+
+use glam::IVec2;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Block, Patch};
+use super::{Block, Patch, Skin, Skins};
 use crate::space::{BlockPos, CHUNK_SIDE, ChunkPos};
 
 /// Blocks in one level layer of a chunk, ordered by z and then x.
@@ -87,6 +90,8 @@ pub struct Chunk {
     upper: Option<Box<[Section; HALF]>>,
     /// For each z, a bit for each column that a planned building stands on.
     pub(crate) built_on: [u16; 16],
+    /// As they were planned, whatever has been edited since.
+    pub(crate) skins: Option<Arc<Skins>>,
 }
 
 impl Chunk {
@@ -94,7 +99,7 @@ impl Chunk {
     pub(crate) fn new(mut sections: impl Iterator<Item = Section>, built_on: [u16; 16]) -> Self {
         let mut half = || std::array::from_fn(|_| sections.next().unwrap_or_else(|| EMPTY.clone()));
         let (lower, upper) = (half(), half());
-        Self { lower, upper: (!is_air(&upper)).then(|| Box::new(upper)), built_on }
+        Self { lower, upper: (!is_air(&upper)).then(|| Box::new(upper)), built_on, skins: None }
     }
 
     /// How many sections it has, below nothing but air.
@@ -132,6 +137,36 @@ impl Chunk {
         }
     }
 
+    /// Those of a column whose block is as it was planned, with no other on it. So an edit turns a column into plain
+    /// blocks, and undoing it makes that smooth again.
+    #[inline]
+    pub(crate) fn skins_in(&self, column: IVec2) -> impl Iterator<Item = Skin> {
+        self.planned_skins(column).filter(move |&skin| self.holds(column, skin))
+    }
+
+    /// The one that decides what is solid at a position.
+    #[inline]
+    pub(crate) fn skin(&self, at: BlockPos) -> Option<Skin> {
+        let column = IVec2::new(at.x, at.z);
+        self.planned_skins(column).find(|&skin| skin.layers().contains(&at.y) && self.holds(column, skin))
+    }
+
+    #[inline]
+    fn planned_skins(&self, column: IVec2) -> impl Iterator<Item = Skin> {
+        let local = column & (CHUNK_SIDE - 1);
+        self.skins
+            .as_deref()
+            .map_or(&[][..], |skins| skins.of((local.y * CHUNK_SIDE + local.x) as usize))
+            .iter()
+            .copied()
+    }
+
+    #[inline]
+    fn holds(&self, column: IVec2, skin: Skin) -> bool {
+        let [own, above] = [0, 1].map(|up| self.block(BlockPos::new(column.x, skin.y() + up, column.y)));
+        own == skin.block && (above == Block::AIR || above.is_fitting())
+    }
+
     /// The blocks at one height.
     #[inline]
     pub(crate) fn layer(&self, y: usize) -> Layer<'_> {
@@ -158,9 +193,14 @@ impl Chunk {
         self.upper.take_if(|upper| is_air(upper));
     }
 
-    /// A hash of every block and of where the chunk lies.
+    /// A hash of every block and skin, and of where the chunk lies.
     pub(crate) fn hash(&self, at: ChunkPos) -> u64 {
         let place = u64::from(at.x as u32) << 32 | u64::from(at.z as u32);
+        let skins = self.skins.iter().flat_map(|skins| (0..LAYER).flat_map(|column| skins.of(column)));
+        let place = skins.fold(place, |hash, skin| {
+            let corners = skin.corners.iter().fold(0, |bits, &corner| bits << 16 | u64::from(corner as u16));
+            (hash.rotate_left(7) ^ corners ^ u64::from(skin.dip)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        });
         self.sections().fold(place, |hash, section| match section {
             Section::Uniform(block) => xxh3_64_with_seed(&[block.id()], hash),
             Section::Mixed(blocks) => xxh3_64_with_seed(bytemuck::cast_slice(&blocks[..]), hash),

@@ -13,6 +13,7 @@ pub(crate) struct Kinds {
     pub(crate) high: u16,
     pub(crate) glass: u16,
     pub(crate) water: u16,
+    /// What gives light.
     pub(crate) lamp: u16,
 }
 
@@ -23,8 +24,10 @@ impl Kinds {
         let equal = |ids: u8x16, id: u8| ids.simd_eq(u8x16::splat(id)).to_bitmask() as u16;
         let [air, water, glass, lamp] =
             [Block::AIR, Block::WATER, Block::GLASS, Block::LAMP].map(|block| equal(ids, block.id()));
-        let low = !(air | water | glass);
+        let is_material = ids.min(u8x16::splat(Block::MATERIAL_IDS - 1)).simd_eq(ids).to_bitmask() as u16;
+        let low = is_material & !(air | water | glass);
         // Odd ids are slabs, apart from the lamp's.
-        Self { low, high: low & (equal(ids & u8x16::splat(1), 0) | lamp), glass, water, lamp }
+        let high = low & (equal(ids & u8x16::splat(1), 0) | lamp);
+        Self { low, high, glass, water, lamp: lamp | equal(ids, Block::LANTERN.id()) }
     }
 }

@@ -1,9 +1,12 @@
-//! Blocks, their textures, and how they are stored.
+//! Blocks and what is finer than they are, their textures, and how they are stored.
 
 mod block;
 mod chunk;
 mod edits;
+mod fitting;
 mod kinds;
+mod models;
+mod skin;
 mod texture;
 
 pub(crate) use block::stored_block;
@@ -12,6 +15,9 @@ pub use chunk::Chunk;
 pub(crate) use chunk::{LAYER, Layer, SECTION, Section};
 pub use edits::Fill;
 pub(crate) use edits::{Edits, Patch};
+pub(crate) use fitting::{Fitting, Stance};
 pub(crate) use kinds::Kinds;
+pub(crate) use models::Member;
+pub(crate) use skin::{Skin, Skins};
 pub(crate) use texture::layer_colour;
 pub use texture::{TEXTURE_SIDE, texture_layers, with_mipmaps};

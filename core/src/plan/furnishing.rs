@@ -1,0 +1,149 @@
+//! Where the fittings of streets and parks stand: lights and bollards at crossings, stops, benches, bins and flowers.
+
+use glam::{DVec2, IVec2};
+
+use super::sheet::Sheet;
+use super::{Cover, Plant, Species};
+use crate::layout::{Layout, Lot, Street, StreetClass, Structure};
+use crate::pace::Pace;
+use crate::space::{Chance, indices};
+use crate::voxels::Block;
+
+/// Metres from a kerb to what stands along it.
+const FROM_THE_KERB: f64 = 0.7;
+/// Metres from the middle of a crossing to its lights or bollards.
+const BESIDE_A_CROSSING: f64 = 2.4;
+/// Metres between the places along a street or a walk where something may stand.
+const SPACING: f64 = 17.0;
+/// The narrowest pavement that has anything on it, and the narrowest that has benches, in metres.
+const NARROWEST: [f64; 2] = [1.8, 2.4];
+
+/// Something that would stand at a point, if there is room.
+struct Wish {
+    at: DVec2,
+    species: Species,
+}
+
+/// Adds to `plants`, among which it keeps its distance.
+pub(super) async fn furnish(sheet: &Sheet, layout: &Layout, chance: Chance, plants: &mut Vec<Plant>, pace: &Pace) {
+    let (mut wishes, near) = (Vec::new(), sheet.bounds());
+    for street in layout.streets.iter().filter(|it| it.structure == Structure::Ground && it.bounds().touches(near)) {
+        along_a_street(street, chance.with(street.id), &mut wishes);
+        pace.spend(300 + 40 * street.points.len()).await;
+    }
+    for lot in layout.lots.iter().filter(|lot| lot.building.is_none() && lot.bounds().touches(near)) {
+        along_walks(lot, chance.with(lot.id), &mut wishes);
+    }
+    let ways: Vec<_> = layout.streets.iter().map(|street| (street.bounds().grown(1.0), street)).collect();
+    let grown = plants.len();
+    for Wish { at, species } in wishes.into_iter().filter(|wish| near.contains(wish.at)) {
+        let (column, at) = (at.floor().as_ivec2(), at.floor() + 0.5);
+        let is_in_a_way = || {
+            let mut near = ways.iter().filter(|(bounds, _)| bounds.contains(at));
+            near.any(|(_, way)| way.distance_to(at) + way.pavement < 0.15)
+        };
+        let is_crowded = || plants[..grown].iter().any(|plant| (plant.column - column).abs().max_element() <= 1);
+        if let Some(draft) = sheet.get(column).filter(|_| has_room(sheet, column) && !is_in_a_way() && !is_crowded()) {
+            plants.push(Plant::on(draft, column, species, chance, true));
+        }
+        pace.spend(200 + 3 * ways.len() + 2 * grown).await;
+    }
+}
+
+/// Whether one can walk all around a column, so that nothing on it is in the way of a door or a gate.
+fn has_room(sheet: &Sheet, column: IVec2) -> bool {
+    let is_open = |column: IVec2| {
+        sheet.get(column).is_some_and(|draft| {
+            !matches!(draft.column.cover, Cover::Building | Cover::Water | Cover::Rail)
+                && draft.column.topper == Block::AIR
+                && draft.deck == 0.0
+        })
+    };
+    let is_free = sheet.get(column).is_some_and(|it| !matches!(it.column.cover, Cover::Carriageway | Cover::Path));
+    is_free && indices(column - 1, column + 1).all(is_open)
+}
+
+fn along_a_street(street: &Street, chance: Chance, wishes: &mut Vec<Wish>) {
+    if !street.class.is_for_vehicles() || street.pavement < NARROWEST[0] {
+        return;
+    }
+    let (is_main, whole) = (street.class == StreetClass::Main, street.offset..street.offset + street.length());
+    // `make` is given the way to the carriageway.
+    let mut wish = |along: f64, side: f64, make: &dyn Fn(DVec2) -> Species| {
+        if whole.contains(&along) {
+            let (point, direction) = street.line().at(along - street.offset);
+            let outward = direction.perp() * side;
+            wishes.push(Wish { at: point + outward * (street.width / 2.0 + FROM_THE_KERB), species: make(-outward) });
+        }
+    };
+    for (&crossing, side) in street.crossings.iter().flat_map(|crossing| [(crossing, 1.0), (crossing, -1.0)]) {
+        if is_main {
+            // Each faces the traffic that comes toward it on the right.
+            let light = |inward: DVec2| Species::OnAPost(Block::TRAFFIC_LIGHT.facing(-inward.perp()));
+            wish(crossing - side * BESIDE_A_CROSSING, side, &light);
+        } else {
+            for along in [crossing - BESIDE_A_CROSSING, crossing + BESIDE_A_CROSSING] {
+                wish(along, side, &|_| Species::Tuft(Block::BOLLARD));
+            }
+        }
+    }
+    for station in (whole.start / SPACING) as i32..=(whole.end / SPACING) as i32 {
+        let (along, mut chance) = ((f64::from(station) + 0.5) * SPACING, chance.with(station as u64));
+        let (side, draw) = (chance.pick(&[-1.0, 1.0]), chance.unit());
+        let is_clear = street.crossings.iter().all(|crossing| (crossing - along).abs() > 2.5 * BESIDE_A_CROSSING);
+        match draw {
+            _ if !is_clear => {}
+            ..0.08 if is_main => {
+                wish(along, side, &|inward| Species::OnAPost(Block::BUS_STOP.facing(inward)));
+                wish(along + 3.0, side, &|inward| Species::Tuft(Block::BENCH.facing(inward)));
+            }
+            0.1..0.3 => wish(along, side, &|_| Species::Tuft(Block::BIN)),
+            0.3..0.55 if street.pavement >= NARROWEST[1] => {
+                wish(along, side, &|inward| Species::Tuft(Block::BENCH.facing(-inward)));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn along_walks(lot: &Lot, chance: Chance, wishes: &mut Vec<Wish>) {
+    /// Metres from the middle of a walk to a bench.
+    const ASIDE: f64 = 1.9;
+    for (walk, number) in lot.landscape().into_iter().flat_map(|it| &it.walks).zip(0..) {
+        let (count, mut chance) = ((walk.length() / SPACING).round(), chance.with(number));
+        for station in 0..count as u32 {
+            let outward = walk.direction().perp() * chance.pick(&[-1.0, 1.0]);
+            let at = walk.at((f64::from(station) + 0.5) / count) + outward * ASIDE;
+            let bench = Species::Tuft(Block::BENCH.facing(-outward));
+            wishes.push(Wish {
+                at,
+                species: chance.pick(&[bench, bench, bench, Species::Lamp, Species::Tuft(Block::BIN)]),
+            });
+        }
+    }
+}
+
+/// Sows grass and flowers on lawns, in drifts.
+pub(super) async fn sow(sheet: &mut Sheet, chance: Chance, pace: &Pace) {
+    /// The side of a drift, in metres.
+    const DRIFT: i32 = 4;
+    let window = sheet.window();
+    for square in indices(
+        window.first.div_euclid(IVec2::splat(DRIFT)),
+        (window.first + window.size).div_euclid(IVec2::splat(DRIFT)),
+    ) {
+        let mut chance = chance.at(square);
+        let flower =
+            chance.pick(&[Block::TALL_GRASS, Block::TALL_GRASS, Block::DAISIES, Block::POPPIES, Block::LAVENDER]);
+        for _ in 0..chance.pick(&[0, 0, 1, 1, 2, 4]) {
+            let column = square * DRIFT + IVec2::new(chance.whole(0..=DRIFT - 1), chance.whole(0..=DRIFT - 1));
+            if let Some(column) = window.index(column).map(|index| &mut sheet.drafts[index].column)
+                && matches!(column.cover, Cover::Garden | Cover::Park | Cover::Yard | Cover::Wood)
+                && (column.surface, column.topper) == (Block::GRASS, Block::AIR)
+            {
+                column.topper = flower;
+            }
+        }
+        pace.spend(30).await;
+    }
+}

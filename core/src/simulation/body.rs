@@ -1,9 +1,10 @@
 //! Boxes in fixed point. Collision is done in whole numbers, so contact is exact and the same anywhere in the world.
 
-use glam::{DVec3, I64Vec3};
+use glam::{DVec3, I64Vec3, Vec3Swizzles};
 
 use super::Terrain;
-use crate::space::BlockPos;
+use crate::space::{BlockPos, Face};
+use crate::voxels::{Block, Shape, Skin};
 
 /// Fixed-point units in a metre. At 10⁹ m an `f64` still holds every multiple of one.
 pub(super) const METRE: i64 = 1 << 20;
@@ -35,6 +36,30 @@ impl Body {
         Self { min, max: min + I64Vec3::new(METRE, METRE / 2 * i64::from(halves), METRE) }
     }
 
+    /// What a block that is placed at `at` would stop a walker with.
+    pub(super) fn of_placed(at: BlockPos, block: Block, terrain: &impl Terrain) -> Option<Self> {
+        /// What is left of a fitting in its own place, however low the ground is that it stands on.
+        const LOWEST: i64 = METRE / 8;
+        match block.shape() {
+            Shape::Empty | Shape::Liquid => None,
+            Shape::Slab | Shape::Cube => Some(Self::of_block(at, block.solid_halves())),
+            Shape::Fitting => {
+                let (place, [min, max]) = (Self::of_block(at, 2), extent_of(at, block, terrain)?.map(fixed));
+                let top = max.y.clamp(LOWEST, METRE);
+                Some(Self { min: place.min + min.with_y(0), max: place.min + max.with_y(top) })
+            }
+        }
+    }
+
+    /// The part of a skin's column in the block at `at`, as it is for a body whose feet are at `feet`: level, and as high
+    /// as the skin is under them. So a body on a slope has one floor, and that follows it without a step.
+    fn of_skin(at: BlockPos, skin: Skin, feet: I64Vec3) -> Option<Self> {
+        let place = Self::of_block(at, 2);
+        let top = ((skin.height_at(metres(feet - place.min).xz()) * METRE as f64) as i64).min(place.max.y);
+        let bottom = place.min.y.max(i64::from(skin.bed() - 1) * METRE / 2);
+        (top > bottom).then_some(Self { min: place.min.with_y(bottom), max: place.max.with_y(top) })
+    }
+
     pub(super) fn feet(self) -> DVec3 {
         metres(((self.min + self.max) / 2).with_y(self.min.y))
     }
@@ -54,15 +79,31 @@ impl Body {
 
     /// The solid part of each block that it overlaps.
     pub(super) fn solids(self, terrain: &impl Terrain) -> impl Iterator<Item = (BlockPos, Self)> {
+        self.solids_for(self, terrain)
+    }
+
+    /// The same, with smooth ground as it is for `walker`.
+    pub(super) fn solids_for(self, walker: Self, terrain: &impl Terrain) -> impl Iterator<Item = (BlockPos, Self)> {
         let [first, last] = [self.min, self.max - 1].map(|corner| corner.div_euclid(I64Vec3::splat(METRE)).as_ivec3());
         let layer =
             move |y: i32| (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| BlockPos::new(x, y, z)));
-        let blocks = (first.y..=last.y).flat_map(layer).map(|at| (at, terrain.block(at).solid_halves()));
-        let solid = blocks.filter(|&(_, halves)| halves > 0).map(|(at, halves)| (at, Self::of_block(at, halves)));
-        solid.filter(move |(_, block)| block.overlaps(self))
+        let parts = move |at: BlockPos| {
+            let (block, skin) = terrain.block_and_skin(at);
+            let own = Self::of_placed(at, block, terrain).filter(|_| skin.is_none_or(|skin| at.y > skin.y()));
+            let ground = skin.and_then(|skin| Self::of_skin(at, skin, (walker.min + walker.max) / 2));
+            own.into_iter().chain(ground).map(move |part| (at, part))
+        };
+        (first.y..=last.y).flat_map(layer).flat_map(parts).filter(move |(_, part)| part.overlaps(self))
     }
 
     pub(super) fn is_clear(self, terrain: &impl Terrain) -> bool {
         self.solids(terrain).next().is_none()
     }
+}
+
+/// The box of a fitting as it stands there, from the corner of its place. It may reach into the place below.
+pub(super) fn extent_of(at: BlockPos, block: Block, terrain: &impl Terrain) -> Option<[DVec3; 2]> {
+    let (fitting, turn) = block.fitting()?;
+    let (below, skin) = terrain.block_and_skin(at.beyond(Face::Down));
+    Some(fitting.extent(turn, fitting.foot(at.y, below, skin)))
 }

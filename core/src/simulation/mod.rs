@@ -23,7 +23,7 @@ pub(crate) use state::State;
 pub use state::Tick;
 
 use crate::space::BlockPos;
-use crate::voxels::Block;
+use crate::voxels::{Block, Skin};
 
 /// Ticks in one second of play.
 pub const TICKS_PER_SECOND: u32 = 60;
@@ -33,4 +33,9 @@ pub(crate) const MAX_SPEED: f64 = 20_000.0;
 /// The blocks that the simulation moves among.
 pub(crate) trait Terrain {
     fn block(&self, at: BlockPos) -> Block;
+
+    /// With the skin that decides what is solid there.
+    fn block_and_skin(&self, at: BlockPos) -> (Block, Option<Skin>) {
+        (self.block(at), None)
+    }
 }

@@ -3,10 +3,10 @@
 use glam::{DVec3, I64Vec3};
 
 use super::body::{Body, METRE, fixed};
-use super::solver::{Collider, Slid};
+use super::solver::{Collider, Contact, Slid};
 use super::{Action, Actions, MAX_SPEED, Mode, Player, TICKS_PER_SECOND, Terrain};
 use crate::scenario::Parameters;
-use crate::space::{BlockPos, WORLD_REACH};
+use crate::space::{BlockPos, Face, WORLD_REACH};
 use crate::voxels::Block;
 
 const TICK: f64 = 1.0 / TICKS_PER_SECOND as f64;
@@ -19,6 +19,8 @@ const SURFACE: f64 = 0.7;
 /// How fast speed in water follows the keys, in 1/s, and the speed of sinking, in m/s.
 const WATER_DRAG: f64 = 6.0;
 const SINKING: f64 = 0.6;
+/// A walker keeps to smooth ground that falls by up to this in a tick, as it does at a kerb.
+const HIGHEST_DROP: i64 = METRE / 3;
 /// How many times faster sprinting makes flight.
 const FLIGHT_BOOST: f64 = 3.0;
 
@@ -59,6 +61,7 @@ pub(super) fn advance<T: Terrain>(
             .filter(|stepped| level_distance(body, stepped) > level_distance(body, &slid))
             .unwrap_or(slid);
     }
+    slid = follow_the_ground(body, slid, by, medium == Medium::Ground, collider);
     let reach = DVec3::splat(WORLD_REACH.into());
     player.position = slid.body.feet().clamp(-reach, reach);
     for axis in (0..3).filter(|&axis| slid.is_stopped_along(axis) || player.position[axis] != slid.body.feet()[axis]) {
@@ -70,6 +73,54 @@ pub(super) fn advance<T: Terrain>(
         player.velocity.y = if is_at_the_surface() { jump_speed(p) } else { p.swim_speed };
     }
     slid
+}
+
+/// Smooth ground counts as level during a move. This lifts the body onto it where it has risen meanwhile, and takes a
+/// walker down where it has fallen.
+fn follow_the_ground<T: Terrain>(
+    from: Body,
+    mut slid: Slid,
+    by: I64Vec3,
+    is_walking: bool,
+    collider: &mut Collider<'_, T>,
+) -> Slid {
+    let terrain = collider.terrain;
+    if (slid.body.min - from.min).with_y(0) == I64Vec3::ZERO {
+        return slid;
+    }
+    let mut ground = None;
+    while let Some((at, solid)) = slid.body.solids(terrain).max_by_key(|(_, solid)| solid.max.y) {
+        if !is_smooth(at, terrain) {
+            // Under a low ceiling, a slope is a wall.
+            let contacts = [0, 2].map(|axis| Contact { block: at, face: Face::on(axis, by[axis] < 0), time: 0.0 });
+            return Slid { body: from, contacts: contacts.into() };
+        }
+        (slid.body, ground) = (slid.body.moved(I64Vec3::Y * (solid.max.y - slid.body.min.y)), Some(at));
+    }
+    let is_on_smooth_ground = || from.moved(I64Vec3::NEG_Y).solids(terrain).any(|(at, _)| is_smooth(at, terrain));
+    match ground {
+        Some(block) if by.y <= 0 && !slid.has_landed() => {
+            slid.contacts.push(Contact { block, face: Face::Up, time: 1.0 })
+        }
+        None if is_walking
+            && by.y <= 0
+            && is_on_smooth_ground()
+            && slid.body.moved(I64Vec3::NEG_Y).is_clear(terrain) =>
+        {
+            let lowered = collider.slide("follow", slid.body, I64Vec3::NEG_Y * HIGHEST_DROP);
+            if lowered.has_landed() {
+                slid.contacts.retain(|contact| contact.face != Face::Up);
+                slid.contacts.extend(lowered.contacts);
+                slid.body = lowered.body;
+            }
+        }
+        _ => {}
+    }
+    slid
+}
+
+fn is_smooth(at: BlockPos, terrain: &impl Terrain) -> bool {
+    terrain.block_and_skin(at).1.is_some()
 }
 
 /// The nearest clear place for a body that starts inside blocks: a nudge of under a metre, or else straight up.

@@ -18,7 +18,7 @@ pub enum Solver {
     /// The exact time at which the player's box meets each block in its path.
     #[default]
     Swept,
-    /// Rays from 2 × 2 × 3 points of the box. Equal to `Swept` among cubes; a slab can slip between two points.
+    /// Rays from 2 × 2 × 3 points of the box. Equal to `Swept` among cubes; a slab or a post can slip between two points.
     Points,
 }
 
@@ -48,7 +48,7 @@ pub struct Contact {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sweep {
-    /// Why: `move`, or `raise`, `step` and `lower` for the three parts of stepping up.
+    /// Why: `move`, or `raise`, `step` and `lower` for the three parts of stepping up, or `follow` down a slope.
     pub purpose: &'static str,
     /// Where the feet started.
     pub from: DVec3,
@@ -112,9 +112,10 @@ impl<T: Terrain> Collider<'_, T> {
         let (mut slid, mut free) = (Slid { body, contacts: Vec::new() }, I64Vec3::ONE);
         let pieces = by.abs().max_element() / PIECE + 1;
         for piece in 0..pieces {
+            let walker = slid.body;
             let mut rest = (by * (piece + 1) / pieces - by * piece / pieces) * free;
             while rest != I64Vec3::ZERO {
-                let impact = self.first_impact(slid.body, rest);
+                let impact = self.first_impact(slid.body, walker, rest);
                 let contact = impact.map(|Impact { time, axis, block, .. }| Contact {
                     block,
                     face: Face::on(axis, rest[axis] < 0),
@@ -134,9 +135,10 @@ impl<T: Terrain> Collider<'_, T> {
         slid
     }
 
-    fn first_impact(&self, body: Body, by: I64Vec3) -> Option<Impact> {
+    /// Smooth ground is as it is for `walker`.
+    fn first_impact(&self, body: Body, walker: Body, by: I64Vec3) -> Option<Impact> {
         let impacts = |shape: Body| {
-            shape.swept(by).solids(self.terrain).filter_map(move |(at, block)| impact(shape, by, at, block))
+            shape.swept(by).solids_for(walker, self.terrain).filter_map(move |(at, block)| impact(shape, by, at, block))
         };
         let order = |a: &Impact, b: &Impact| {
             let rank = |impact: &Impact| (impact.is_edge, AXES.iter().position(|&axis| axis == impact.axis));

@@ -120,7 +120,7 @@ impl State {
         if let Some(slot) = input.discard {
             inventory.slots[within(slot)] = None;
         }
-        player.slot = input.pick.and_then(|block| inventory.fetch(block, player.slot)).unwrap_or(player.slot);
+        player.slot = input.pick.and_then(|block| inventory.fetch(block.item(), player.slot)).unwrap_or(player.slot);
     }
 
     fn break_block(&mut self, p: &Parameters, terrain: &impl Terrain) -> Outcome {
@@ -128,25 +128,24 @@ impl State {
         if position.y <= 0 || !is_in_the_world(position, p) {
             return Err("the world's floor and its edge cannot be broken");
         }
-        self.collect(block)?;
+        self.collect(block.item())?;
         Ok((position, if water::touches(position, terrain) { Block::WATER } else { Block::AIR }))
     }
 
     /// What is put on top of a slab fills that slab's cell, so that nothing hovers. Two of one kind make a cube, and
-    /// any other slab goes to the inventory.
+    /// any other slab goes to the inventory. A fitting turns to face the player.
     fn place_block(&mut self, p: &Parameters, terrain: &impl Terrain) -> Outcome {
         let target = self.target(p, terrain).ok_or(OUT_OF_REACH)?;
         let held = self.inventory.slots[self.player.slot].ok_or("the hand is empty")?.block;
         let is_on_a_slab = target.block.is_slab() && target.face == Face::Up && held.solid_halves() > 0;
         let (at, block) =
             if is_on_a_slab { (target.position, held.cube()) } else { (target.position.beyond(target.face), held) };
+        let block = block.facing(-self.player.heading());
         if !is_in_the_world(at, p) {
             return Err("the world ends there");
-        } else if !is_on_a_slab && terrain.block(at).solid_halves() > 0 {
+        } else if !is_on_a_slab && Body::of_placed(at, terrain.block(at), terrain).is_some() {
             return Err("another block is in that place");
-        } else if block.solid_halves() > 0
-            && Body::of_block(at, block.solid_halves()).overlaps(body_of(&self.player, p))
-        {
+        } else if Body::of_placed(at, block, terrain).is_some_and(|it| it.overlaps(body_of(&self.player, p))) {
             return Err("the player is in that place");
         }
         let before = self.inventory;

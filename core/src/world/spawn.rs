@@ -9,6 +9,7 @@ use crate::pace::finish;
 use crate::plan::{Atlas, Cover};
 use crate::simulation::Player;
 use crate::space::{BlockPos, Bounds, ChunkPos, WORLD_REACH, half_blocks, indices};
+use crate::voxels::Shape;
 
 /// How far from the asked-for point dry, open ground is looked for, in metres.
 const SEARCH: i32 = 48;
@@ -63,9 +64,11 @@ pub(super) fn near(atlas: &mut Atlas, point: DVec2) -> DVec3 {
             Some(plan.column(column)).filter(|ground| !matches!(ground.cover, Cover::Water | Cover::Building))?;
         let chunk = chunks.entry(at).or_insert_with(|| atlas.chunk(at));
         let above = ground.height().ceil() as i32;
-        let is_open = (above..above + 2).all(|y| chunk.block(BlockPos::new(column.x, y, column.y)).solid_halves() == 0);
-        let is_firm = chunk.block(BlockPos::new(column.x, above - 1, column.y)).solid_halves() > 0;
-        (is_open && is_firm).then_some((column, ground.height()))
+        let at = |y: i32| BlockPos::new(column.x, y, column.y);
+        let is_open = (above..above + 2).all(|y| matches!(chunk.block(at(y)).shape(), Shape::Empty | Shape::Liquid));
+        let is_firm = chunk.block(at(above - 1)).solid_halves() > 0;
+        let height = chunk.skin(at(above - 1)).map_or(ground.height(), |skin| skin.height_at(DVec2::splat(0.5)));
+        (is_open && is_firm).then_some((column, height))
     };
     let (column, height) = columns.iter().find_map(standing_height).unwrap_or((wanted, atlas.land().sea_level()));
     DVec3::new(f64::from(column.x) + 0.5, height, f64::from(column.y) + 0.5)

@@ -37,6 +37,12 @@ impl Footing {
             && (0..HEADROOM).all(|up| self.filling(up, world) == Shape::Empty)
     }
 
+    /// The most metres by which the feet may be off its height: smooth ground lies only near its blocks.
+    pub(super) fn leeway(self, world: &World) -> f64 {
+        let under = BlockPos::new(self.column.x, (self.height - 1).div_euclid(2), self.column.y);
+        if world.is_smooth(under) { 0.9 } else { 0.0 }
+    }
+
     pub(super) fn feet(self) -> DVec3 {
         DVec3::new(f64::from(self.column.x) + 0.5, f64::from(self.height) / 2.0, f64::from(self.column.y) + 0.5)
     }

@@ -39,8 +39,9 @@ impl Walker {
         for footing in way.into_iter().rev() {
             // Going downhill, the player is still falling from the step before.
             let arrival = self.approach(footing.feet().xz())?;
-            let feet = if arrival.y == footing.feet().y { arrival } else { self.land() };
-            if (feet.y - footing.feet().y).abs() > if footing == goal { 0.0 } else { 0.5 } {
+            let (off, leeway) = (|feet: DVec3| (feet.y - footing.feet().y).abs(), footing.leeway(&self.world));
+            let feet = if off(arrival) <= leeway { arrival } else { self.land() };
+            if off(feet) > leeway.max(if footing == goal { 0.0 } else { 0.5 }) {
                 return Err(feet);
             }
             self.reached.insert(footing, feet);

@@ -40,7 +40,7 @@ impl Look {
     #[inline(always)]
     pub(super) fn new(block: Block, shade: u16, part: Part) -> Self {
         let shade = if block.is_opaque() { shade } else { 0 };
-        Self((shade << 8 | u16::from(block.layer(Face::Up)) << 1 | part.0) as i16)
+        Self((shade << 8 | (block.row() as u16) << 2 | part.0) as i16)
     }
 
     /// The texture layer, and above it the shade.

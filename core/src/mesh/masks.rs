@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use glam::IVec2;
 use multiversion::multiversion;
 
+use super::fine::Around;
+use crate::space::indices;
 use crate::voxels::{Block, Chunk, Kinds, Layer};
 
 /// A section's side with one block of margin at each end.
@@ -54,6 +57,18 @@ pub(super) fn read(masks: &mut Masks, chunks: [&Chunk; 9], section: usize) {
         let [low, high, glass, water] = rows_of(layers);
         (masks.halves[2 * layer], masks.halves[2 * layer + 1], masks.glass[layer], masks.water[layer]) =
             (low, high, glass, water);
+    }
+}
+
+/// Empties the half blocks whose place a skin takes.
+pub(super) fn leave_out_skins(masks: &mut Masks, around: Around<'_>, section: usize) {
+    let first = 32 * section as i32 - 2;
+    for column in indices(IVec2::NEG_ONE, IVec2::splat(16)) {
+        for skin in around.chunk(column).skins_in(column) {
+            for half in (skin.bed() - first).max(0)..(i32::from(skin.top) - first).min(2 * PADDED as i32) {
+                masks.halves[half as usize][(column.y + 1) as usize] &= !(1 << (column.x + 1));
+            }
+        }
     }
 }
 

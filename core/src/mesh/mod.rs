@@ -2,9 +2,14 @@
 //!
 //! Each section becomes rows of bits, with a one-block margin from its neighbours. A few shifts find a row's visible
 //! faces. Faces of one plane that look alike are then merged into rectangles.
+//!
+//! Near the player a mesh is *fine*: it leaves out the tops of the columns that have a skin, and has facets for those
+//! and for every fitting.
 
 mod bits;
 mod faces;
+mod facet;
+mod fine;
 mod greedy;
 mod look;
 mod masks;
@@ -17,12 +22,16 @@ mod tests;
 use std::cell::Cell;
 use std::ops::Range;
 
+use facet::Facets;
+pub use facet::{Facet, Role};
+use fine::{Around, Ways};
 use greedy::Rectangles;
 use masks::Masks;
 use planes::Planes;
 pub use quad::Quad;
 
 use crate::pace::{Pace, finish};
+use crate::plan::MegachunkPlan;
 use crate::space::{ChunkPos, Face};
 use crate::voxels::{Chunk, Section};
 
@@ -50,20 +59,39 @@ pub struct Mesh {
     quads: Vec<Quad>,
     ends: [u32; GROUPS],
     heights: Range<i32>,
+    /// Those that cast shadows come last, from this one on.
+    facets: Vec<Facet>,
+    first_caster: u32,
+    /// `None` if a fine mesh of its chunk is no different.
+    pub(crate) is_fine: Option<bool>,
 }
 
 impl Mesh {
     /// Meshes the middle one of nine chunks, which are given row by row from the north-west.
     pub fn new(at: ChunkPos, chunks: [&Chunk; 9]) -> Self {
-        finish(async |pace| Self::build(at, chunks, pace).await)
+        finish(async |pace| Self::build(at, chunks, None, pace).await)
     }
 
-    pub(crate) async fn build(at: ChunkPos, chunks: [&Chunk; 9], pace: &Pace) -> Self {
+    /// With the chunk's plan, a fine one.
+    pub(crate) async fn build(at: ChunkPos, chunks: [&Chunk; 9], plan: Option<&MegachunkPlan>, pace: &Pace) -> Self {
+        let (mut facets, around) = (Facets::new(at), Around(chunks));
+        let ways = plan.map(|plan| Ways::near(plan, at));
+        if let Some((ways, plan)) = ways.as_ref().zip(plan) {
+            pace.spend(3000 + 60 * plan.layout.streets.len() + 30 * plan.layout.lots.len()).await;
+            fine::ground::lay(around, ways, &mut facets, pace).await;
+        }
+        let has_fittings = fine::fittings::place(around, ways.as_ref(), &mut facets, pace).await;
+        let is_fine = (has_fittings || chunks[4].skins.is_some()).then_some(plan.is_some());
+
         let mut scratch = SCRATCH.take().unwrap_or_default();
         let Scratch { masks, planes, rectangles, groups } = &mut *scratch;
         let mut heights: Option<Range<i32>> = None;
         for section in (0..chunks[4].section_count()).filter(|&section| !is_unseen(chunks, section)) {
             masks::read(masks, chunks, section);
+            if is_fine == Some(true) {
+                masks::leave_out_skins(masks, around, section);
+                pace.spend(5000).await;
+            }
             let before: usize = groups.iter().map(Vec::len).sum();
             let mut found = 0;
             for face in Face::ALL {
@@ -83,7 +111,10 @@ impl Mesh {
         let quads = groups.concat();
         groups.iter_mut().for_each(Vec::clear);
         SCRATCH.set(Some(scratch));
-        Self { quads, ends, heights: heights.unwrap_or_default() }
+        let (first_caster, facets) = (facets.lists[0].len() as u32, facets.lists.concat());
+        let spans = facets.iter().map(|facet| facet.heights()).chain(heights);
+        let heights = spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
+        Self { quads, ends, heights, facets, first_caster, is_fine }
     }
 
     /// Every quad: the opaque ones grouped in the order of [`Face::ALL`], then the translucent ones.
@@ -104,6 +135,22 @@ impl Mesh {
     /// Heights that hold every quad.
     pub fn heights(&self) -> Range<i32> {
         self.heights.clone()
+    }
+
+    /// All that is finer than a block, and where in that those begin that cast shadows.
+    #[doc(hidden)]
+    pub fn facets(&self) -> (&[Facet], u32) {
+        (&self.facets, self.first_caster)
+    }
+
+    /// Whether it shows its chunk's smooth ground and every fitting, in place of plain blocks.
+    #[doc(hidden)]
+    pub fn is_fine(&self) -> bool {
+        self.is_fine == Some(true)
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(self.quads()) + size_of_val(&self.facets[..])
     }
 
     fn group(&self, index: usize) -> Range<u32> {

@@ -71,6 +71,11 @@ impl Demand {
         reach.is_some_and(|reach| self.centre.steps_to(chunk) <= reach)
     }
 
+    /// In metres, from middle to middle.
+    pub(super) fn distance_to(&self, chunk: ChunkPos) -> f64 {
+        chunk.bounds().centre().distance(self.centre.bounds().centre())
+    }
+
     pub(super) fn keeps(&self, chunk: ChunkPos) -> bool {
         let step = IVec2::new(chunk.x - self.centre.x, chunk.z - self.centre.z).as_dvec2();
         step.length_squared() <= (self.radius + SLACK) * (self.radius + SLACK)

@@ -46,7 +46,8 @@ impl Stage {
 pub(super) enum Work {
     Plan(Arc<Generator>, Planning),
     Materialize(Arc<MegachunkPlan>, ChunkPos, Option<Arc<Vec<Patch>>>),
-    Mesh(ChunkPos, [Arc<Chunk>; 9]),
+    /// With a plan, a fine one.
+    Mesh(ChunkPos, [Arc<Chunk>; 9], Option<Arc<MegachunkPlan>>),
     Light(ChunkPos, [Arc<Chunk>; 9]),
     /// The first of some cells, and each one's plan or the step that makes it.
     Sketch(Arc<Generator>, CellPos, Vec<Result<Arc<Neighbourhood>, Planning>>, Vec<Arc<Project>>),
@@ -91,7 +92,7 @@ impl Work {
         match self {
             Self::Plan(_, planning) => Key::Plan(planning.key()),
             Self::Materialize(_, at, _) => Key::Materialize(*at),
-            Self::Mesh(at, _) => Key::Mesh(*at),
+            Self::Mesh(at, ..) => Key::Mesh(*at),
             Self::Light(at, _) => Key::Light(*at),
             Self::Sketch(_, first, ..) => Key::Sketch(*first),
             Self::Tile(_, at, ..) => Key::Tile(*at),
@@ -124,8 +125,8 @@ impl Work {
                 Tile::new(&generator, at, sketches.as_deref().unwrap_or_default(), &projects, pace).await,
                 sketches.is_some(),
             ),
-            Self::Mesh(at, chunks) => {
-                Output::Mesh(at, Mesh::build(at, chunks.each_ref().map(|chunk| &**chunk), pace).await)
+            Self::Mesh(at, chunks, plan) => {
+                Output::Mesh(at, Mesh::build(at, chunks.each_ref().map(|chunk| &**chunk), plan.as_deref(), pace).await)
             }
         }
     }

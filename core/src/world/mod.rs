@@ -20,7 +20,7 @@ use crate::plan::{Atlas, MegachunkPlan};
 use crate::scenario::Scenario;
 use crate::simulation::{Input, Inventory, Player, State, Target, Terrain, Tick, pick};
 use crate::space::{BlockPos, ChunkPos, MegachunkPos, WORLD_REACH};
-use crate::voxels::{Block, Fill};
+use crate::voxels::{Block, Fill, Skin};
 
 /// A world with a player in it. [`World::step`] plays it, and [`World::load`] gives loading its share of each frame.
 pub struct World {
@@ -80,6 +80,13 @@ impl Terrain for View<'_> {
             ),
         }
     }
+
+    fn block_and_skin(&self, at: BlockPos) -> (Block, Option<Skin>) {
+        match self.scheduler.chunk(at.chunk()).filter(|_| at.y < self.ceiling) {
+            Some(chunk) => (chunk.block(at), chunk.skin(at)),
+            None => (self.block(at), None),
+        }
+    }
 }
 
 impl World {
@@ -100,7 +107,7 @@ impl World {
     /// Changes how far meshes, light and the far view reach. The threads stay, and so does whether there are meshes.
     pub fn set_ranges(&mut self, loading: Loading) {
         let radius = loading.radius.unwrap_or(0.0).clamp(0.0, Loading::MAX_RADIUS);
-        self.scheduler.set_ranges(radius, loading.light_reach, loading.far.clamp(0.0, Loading::MAX_FAR));
+        self.scheduler.set_ranges(radius, loading.light_reach, loading.fine, loading.far.clamp(0.0, Loading::MAX_FAR));
         self.centre_on(self.state.player.position.xz());
     }
 
@@ -248,6 +255,12 @@ impl World {
     /// A block, if its chunk is loaded.
     pub fn block(&self, at: BlockPos) -> Option<Block> {
         self.scheduler.chunk(at.chunk()).map(|chunk| chunk.block(at))
+    }
+
+    /// Whether the ground of a loaded block is smooth, and so lies only near the block's top.
+    #[doc(hidden)]
+    pub fn is_smooth(&self, at: BlockPos) -> bool {
+        self.view().block_and_skin(at).1.is_some()
     }
 
     /// Whether a point lies in loaded water.

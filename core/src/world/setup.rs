@@ -60,6 +60,9 @@ pub struct Loading {
     pub threads: usize,
     /// How many chunks each way from the middle one get their [`Light`](crate::Light), if any do.
     pub light_reach: Option<i32>,
+    /// Within so many metres, meshes have facets for smooth ground and for every fitting.
+    #[doc(hidden)]
+    pub fine: f64,
     /// How far the land is shown in [`Tile`](crate::Tile)s, in metres; 0 for not at all.
     pub far: f64,
 }

@@ -213,7 +213,7 @@ impl Game {
         let (options, window) = (&self.session.options, &self.screen.window);
         let (quality, radius, far) = options.view(self.screen.gpu.is_software());
         let mut loading = Loading::meshes(self.radius.unwrap_or(radius), 0);
-        (loading.far, loading.light_reach) = (far, Some(quality.light_reach()));
+        (loading.far, loading.light_reach, loading.fine) = (far, Some(quality.light_reach()), quality.fine_reach());
         if std::mem::replace(&mut self.loading, loading) != loading || options.quality != self.applied.quality {
             self.renderer.set_quality(&self.screen.gpu, quality);
             let is_coarse = quality == Quality::Low && self.screen.gpu.is_software();

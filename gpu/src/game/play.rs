@@ -35,6 +35,7 @@ pub(super) struct Play {
     due: f64,
     /// Where the eyes were before the last tick and after it, less their height.
     feet: [DVec3; 2],
+    was_grounded: bool,
 }
 
 impl Play {
@@ -52,6 +53,7 @@ impl Play {
             recent,
             due: 0.0,
             feet,
+            was_grounded: false,
         }
     }
 
@@ -97,7 +99,9 @@ impl Play {
             self.next = self.script.next();
             self.record(&input);
             let (before, mut after) = (self.feet[1], tick.player.position);
-            if tick.grounded && (0.0..1.5).contains(&(after.y - before.y)) {
+            // A walker who stays on the ground all the way down is at a kerb.
+            let lowest = if std::mem::replace(&mut self.was_grounded, tick.grounded) { -1.5 } else { 0.0 };
+            if tick.grounded && (lowest..1.5).contains(&(after.y - before.y)) {
                 after.y -= (after.y - before.y) * STEP_EASING;
             }
             self.feet = if input.teleport.is_some() { [tick.player.position; 2] } else { [before, after] };

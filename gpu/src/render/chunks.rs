@@ -1,39 +1,35 @@
-//! Every chunk's quads, in a few large buffers, and the choice of which to draw.
+//! Every chunk's quads and facets, and the choice of which to draw.
 
 use std::ops::Range;
 
+use borough_core::internal::Facet;
 use borough_core::{CHUNK_SIDE, ChunkPos, Face, Mesh, Quad};
 use glam::{DVec3, IVec3, Vec3};
-use offset_allocator::{Allocation, Allocator};
 use rustc_hash::FxHashMap;
 
 use super::camera::Frustum;
 use super::draws::DrawList;
+use super::pages::{Pages, Room};
 use super::{Gpu, blending};
-
-/// Quads in one buffer: 8 MB. The most that any one chunk can have is far fewer.
-const PAGE: u32 = 1 << 20;
-
-struct Page {
-    buffer: wgpu::Buffer,
-    space: Allocator,
-}
 
 struct Resident {
     at: ChunkPos,
-    page: usize,
-    allocation: Allocation,
+    quads: Room,
     opaque: [Range<u32>; 6],
     heights: Range<i32>,
-    /// Its water and glass, where they start in the page, and the eye that they are sorted for.
+    /// Its water and glass, where they start among its quads, and the eye that they are sorted for.
     translucent: Box<[Quad]>,
     first_translucent: u32,
     sorted_for: Option<IVec3>,
+    /// Its facets if it has any, and those of them that cast shadows, which come last.
+    facets: Option<(Room, Range<u32>)>,
+    is_fine: bool,
 }
 
 #[derive(Default)]
 pub(super) struct ChunkBuffers {
-    pages: Vec<Page>,
+    pub(super) quads: Pages<Quad>,
+    pub(super) facets: Pages<Facet>,
     residents: Vec<Resident>,
     index_of: FxHashMap<ChunkPos, usize>,
 }
@@ -59,39 +55,38 @@ pub(super) struct Seen {
 impl ChunkBuffers {
     pub(super) fn insert(&mut self, gpu: &Gpu, at: ChunkPos, mesh: &Mesh) {
         self.remove(at);
-        let (page, allocation) = self.allocate(gpu, mesh.quads().len().max(1) as u32);
-        self.write(gpu, page, allocation.offset, mesh.quads());
-        let placed = |range: Range<u32>| allocation.offset + range.start..allocation.offset + range.end;
+        let (quads, (facets, first_caster)) = (self.quads.store(gpu, mesh.quads()), mesh.facets());
+        // Only a chunk that is filled with fittings has more.
+        let facets = &facets[..facets.len().min(Pages::<Facet>::MOST)];
         self.index_of.insert(at, self.residents.len());
         self.residents.push(Resident {
             at,
-            page,
-            allocation,
-            opaque: Face::ALL.map(|face| placed(mesh.opaque(face))),
+            quads,
+            opaque: Face::ALL.map(|face| quads.place(mesh.opaque(face))),
             heights: mesh.heights(),
             translucent: mesh.quads()[mesh.translucent().start as usize..].into(),
-            first_translucent: placed(mesh.translucent()).start,
+            first_translucent: mesh.translucent().start,
             sorted_for: None,
+            facets: (!facets.is_empty()).then(|| (self.facets.store(gpu, facets), first_caster..facets.len() as u32)),
+            is_fine: mesh.is_fine(),
         });
     }
 
     pub(super) fn remove(&mut self, at: ChunkPos) {
         let Some(index) = self.index_of.remove(&at) else { return };
         let resident = self.residents.swap_remove(index);
-        self.pages[resident.page].space.free(resident.allocation);
+        self.quads.free(resident.quads);
+        resident.facets.into_iter().for_each(|(room, _)| self.facets.free(room));
         self.index_of.extend(self.residents.get(index).map(|moved| (moved.at, index)));
     }
 
-    pub(super) fn positions(&self) -> impl ExactSizeIterator<Item = ChunkPos> {
-        self.residents.iter().map(|resident| resident.at)
-    }
-
-    pub(super) fn page(&self, index: usize) -> &wgpu::Buffer {
-        &self.pages[index].buffer
+    /// Each with whether its mesh is fine.
+    pub(super) fn positions(&self) -> impl ExactSizeIterator<Item = (ChunkPos, bool)> {
+        self.residents.iter().map(|resident| (resident.at, resident.is_fine))
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.pages.len() * PAGE as usize * size_of::<Quad>()
+        self.quads.bytes() + self.facets.bytes()
     }
 
     pub(super) fn in_view(&self, view: Viewpoint, frustum: &Frustum) -> Vec<Seen> {
@@ -117,8 +112,10 @@ impl ChunkBuffers {
     /// Only the facings that can be seen, buffer by buffer.
     pub(super) fn opaque(&self, seen: &[Seen], view: Viewpoint) -> DrawList {
         let mut list = DrawList::default();
-        for page in 0..self.pages.len() {
-            for (resident, it) in seen.iter().map(|it| (&self.residents[it.index], it)).filter(|it| it.0.page == page) {
+        for page in 0..self.quads.len() {
+            for (resident, it) in
+                seen.iter().map(|it| (&self.residents[it.index], it)).filter(|it| it.0.quads.page == page)
+            {
                 let (min, max) = view.looking.map_or((it.min, it.max), |direction| (direction, direction));
                 let may_show = [max.x > 0.0, min.x < 0.0, max.y > 0.0, min.y < 0.0, max.z > 0.0, min.z < 0.0];
                 for (quads, _) in resident.opaque.iter().zip(may_show).filter(|(_, may_show)| *may_show) {
@@ -142,34 +139,28 @@ impl ChunkBuffers {
                 blending::sort(&mut resident.translucent, eye);
                 (resident.sorted_for, sorts) = (Some(eye), sorts - 1);
                 let resident = &self.residents[it.index];
-                self.write(gpu, resident.page, resident.first_translucent, &resident.translucent);
+                self.quads.write(gpu, resident.quads, resident.first_translucent, &resident.translucent);
             }
         }
         let mut list = DrawList::default();
-        for Resident { page, first_translucent, translucent, .. } in
+        for Resident { quads, first_translucent, translucent, .. } in
             seen.iter().rev().map(|it| &self.residents[it.index])
         {
-            list.push(*page, *first_translucent..first_translucent + translucent.len() as u32);
+            list.push(quads.page, quads.place(*first_translucent..first_translucent + translucent.len() as u32));
         }
         list
     }
 
-    fn write(&self, gpu: &Gpu, page: usize, first: u32, quads: &[Quad]) {
-        gpu.queue.write_buffer(
-            self.page(page),
-            u64::from(first) * size_of::<Quad>() as u64,
-            bytemuck::cast_slice(quads),
-        );
-    }
-
-    fn allocate(&mut self, gpu: &Gpu, quads: u32) -> (usize, Allocation) {
-        loop {
-            let mut pages = self.pages.iter_mut().enumerate();
-            if let Some(found) = pages.find_map(|(index, page)| Some((index, page.space.allocate(quads)?))) {
-                return found;
+    /// Buffer by buffer.
+    pub(super) fn facets(&self, seen: &[Seen], casters_only: bool) -> DrawList {
+        let mut list = DrawList::default();
+        for page in 0..self.facets.len() {
+            for (room, casters) in
+                seen.iter().flat_map(|it| &self.residents[it.index].facets).filter(|it| it.0.page == page)
+            {
+                list.push(page, room.place(if casters_only { casters.clone() } else { 0..casters.end }));
             }
-            let buffer = gpu.buffer(wgpu::BufferUsages::VERTEX, PAGE as usize * size_of::<Quad>());
-            self.pages.push(Page { buffer, space: Allocator::with_max_allocs(PAGE, 1 << 15) });
         }
+        list
     }
 }

@@ -9,6 +9,7 @@ use super::textures::{Image, upload};
 
 pub(super) const MESHED: u8 = 1;
 pub(super) const LIT: u8 = 2;
+pub(super) const FINE: u8 = 4;
 /// Chunks along the side of the map, which has the home chunk in its middle.
 const SIDE: i32 = 256;
 /// Bytes in one layer of a chunk's light.
@@ -64,14 +65,22 @@ impl Coverage {
         self.outdate();
     }
 
-    /// Marks the chunks of `meshed` that are within `reach` chunks of `home`.
-    pub(super) fn update(&mut self, gpu: &Gpu, home: ChunkPos, reach: i32, meshed: impl Iterator<Item = ChunkPos>) {
+    /// Marks the chunks of `meshed` that are within `reach` chunks of `home`. Each comes with whether it is fine.
+    pub(super) fn update(
+        &mut self,
+        gpu: &Gpu,
+        home: ChunkPos,
+        reach: i32,
+        meshed: impl Iterator<Item = (ChunkPos, bool)>,
+    ) {
         if self.made_for.replace((home, reach)) == Some((home, reach)) {
             return;
         }
         self.flags.fill(0);
         let lit = self.owners.iter().flatten().map(|&at| (at, LIT, self.light_reach));
-        for (at, flag, reach) in meshed.map(|at| (at, MESHED, reach)).chain(lit) {
+        for (at, flag, reach) in
+            meshed.map(|(at, is_fine)| (at, if is_fine { MESHED | FINE } else { MESHED }, reach)).chain(lit)
+        {
             if let Some(index) = index(home, at).filter(|_| home.steps_to(at) <= reach) {
                 self.flags[index] |= flag;
             }

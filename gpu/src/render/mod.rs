@@ -1,6 +1,6 @@
 //! The one renderer, for the window, the browser and pictures. It needs nothing that WebGL2 lacks.
 //!
-//! A frame paints the sky map if the sun has moved, and each shadow cascade that is due. Then it draws opaque quads from
+//! A frame paints the sky map if the sun has moved, and each shadow cascade that is due. Then it draws facets and opaque quads from
 //! the front, the far view, the backdrop, and water and glass from the back.
 
 mod bindings;
@@ -13,6 +13,7 @@ mod daylight;
 mod draws;
 mod enlarger;
 mod gpu;
+mod pages;
 mod picture;
 mod pipelines;
 #[cfg(test)]
@@ -149,11 +150,14 @@ impl Renderer {
         uniforms.to_clip = uniforms.to_shadow[index];
         gpu.queue.write_buffer(&self.stage.frames[1 + index].0, 0, bytemuck::bytes_of(&uniforms));
         let (frustum, view) = (Frustum::new(uniforms.to_clip), Viewpoint { looking: Some(-uniforms.to_light), ..view });
-        let quads = self.chunks.opaque(&self.chunks.in_view(view, &frustum), view);
+        let seen = self.chunks.in_view(view, &frustum);
+        let (quads, facets) = (self.chunks.opaque(&seen, view), self.chunks.facets(&seen, true));
         let tiles = self.tiles.select(view.eye, scene.focus, reach_of(view), &frustum, &self.stage.coverage);
         let mut pass = self.begin(encoder, 1 + index, None, Some(&self.stage.shadow_maps[index]));
         pass.set_pipeline(&self.stage.pipelines.quad_shadows);
-        self.drawn.draws += self.commands.draw(&mut pass, &quads, |page| self.chunks.page(page));
+        self.drawn.draws += self.commands.draw(&mut pass, &quads, |page| self.chunks.quads.buffer(page));
+        pass.set_pipeline(&self.stage.pipelines.facet_shadows);
+        self.drawn.draws += self.commands.draw(&mut pass, &facets, |page| self.chunks.facets.buffer(page));
         self.tiles.draw_shadows(&mut pass, &self.stage.pipelines, &tiles, &mut self.drawn);
     }
 
@@ -174,7 +178,7 @@ impl Renderer {
         };
         let mut seen = self.chunks.in_view(view, &frustum);
         self.chunks.sort_nearest_first(&mut seen);
-        let opaque = self.chunks.opaque(&seen, view);
+        let (opaque, facets) = (self.chunks.opaque(&seen, view), self.chunks.facets(&seen, false));
         let translucent = self.chunks.translucent(gpu, &seen, if scene.is_still { usize::MAX } else { SORTS });
         let tiles = self.tiles.select(view.eye, scene.focus, reach_of(view), &frustum, &self.stage.coverage);
 
@@ -182,15 +186,17 @@ impl Renderer {
         let colour = samples.as_ref().map_or((screen, None), |samples| (samples, Some(screen)));
         let (mut pass, pipelines) = (self.begin(encoder, 0, Some(colour), Some(&depth)), &self.stage.pipelines);
         pass.set_bind_group(1, &self.stage.images, &[]);
+        pass.set_pipeline(&pipelines.facets);
+        self.drawn.draws += self.commands.draw(&mut pass, &facets, |page| self.chunks.facets.buffer(page));
         pass.set_pipeline(&pipelines.opaque);
-        self.drawn.draws += self.commands.draw(&mut pass, &opaque, |page| self.chunks.page(page));
+        self.drawn.draws += self.commands.draw(&mut pass, &opaque, |page| self.chunks.quads.buffer(page));
         self.tiles.draw(&mut pass, pipelines, &tiles, &mut self.drawn);
         pass.set_pipeline(&pipelines.backdrop);
         pass.draw(0..3, 0..1);
         pass.set_pipeline(&pipelines.translucent);
-        self.drawn.draws += 1 + self.commands.draw(&mut pass, &translucent, |page| self.chunks.page(page));
+        self.drawn.draws += 1 + self.commands.draw(&mut pass, &translucent, |page| self.chunks.quads.buffer(page));
         (self.drawn.chunks, self.drawn.culled_chunks) = (seen.len(), self.chunks.positions().len() - seen.len());
-        self.drawn.quads = opaque.quads() + translucent.quads();
+        self.drawn.quads = facets.quads() + opaque.quads() + translucent.quads();
     }
 
     /// Clears what it draws into. `colour` is an image and the one that it is resolved to.

@@ -1,5 +1,6 @@
 //! The shaders' entry points as pipelines.
 
+use borough_core::internal::Facet;
 use borough_core::{Prism, Quad};
 use wgpu::{RenderPipeline as Pipeline, VertexBufferLayout, vertex_attr_array};
 
@@ -10,7 +11,9 @@ pub(super) struct Pipelines {
     pub(super) sky_map: Pipeline,
     pub(super) quad_shadows: Pipeline,
     pub(super) prism_shadows: Pipeline,
+    pub(super) facet_shadows: Pipeline,
     pub(super) opaque: Pipeline,
+    pub(super) facets: Pipeline,
     /// For whole tiles, and for those that chunks cut into.
     pub(super) ground: [Pipeline; 2],
     pub(super) prisms: [Pipeline; 2],
@@ -28,6 +31,8 @@ const fn instances<T>(attributes: &'static [wgpu::VertexAttribute]) -> [Option<V
 }
 
 const QUADS: &[Option<VertexBufferLayout<'static>>] = &instances::<Quad>(&vertex_attr_array![0 => Uint32x2]);
+const FACETS: &[Option<VertexBufferLayout<'static>>] =
+    &instances::<Facet>(&vertex_attr_array![0 => Sint16x4, 1 => Sint16x4, 2 => Sint16x4, 3 => Sint16x4, 4 => Uint16x4]);
 const PRISMS: &[Option<VertexBufferLayout<'static>>] =
     &instances::<Prism>(&vertex_attr_array![0 => Sint16x4, 1 => Sint16x4, 2 => Uint16x4, 3 => Unorm8x4, 4 => Unorm8x4]);
 
@@ -80,6 +85,13 @@ impl Pipelines {
             ..quads
         };
         let prisms = Recipe { vertex: "prism_vertex", buffers: PRISMS, fragment: Some("prism_fragment"), ..ground };
+        let facets = Recipe {
+            vertex: "facet_vertex",
+            buffers: FACETS,
+            fragment: Some("facet_fragment"),
+            is_two_sided: true,
+            ..quads
+        };
         let screen = Recipe { vertex: "screen_vertex", buffers: &[], ..quads };
         Self {
             sky_map: make(Recipe {
@@ -104,7 +116,15 @@ impl Pipelines {
                 samples: 1,
                 ..prisms
             }),
+            facet_shadows: make(Recipe {
+                vertex: "facet_shadow_vertex",
+                fragment: None,
+                groups: &[frame],
+                samples: 1,
+                ..facets
+            }),
             opaque: make(quads),
+            facets: make(facets),
             ground: [make(ground), make(Recipe { fragment: Some("cut_ground_fragment"), ..ground })],
             // A prism that is cut open shows its inside.
             prisms: [make(prisms), make(Recipe { fragment: Some("cut_prism_fragment"), is_two_sided: true, ..prisms })],

@@ -35,6 +35,11 @@ impl Quality {
         [512, 1024, 2048][self as usize]
     }
 
+    /// Metres within which the ground is smooth and every fitting is drawn.
+    pub fn fine_reach(self) -> f64 {
+        [64.0, 128.0, 208.0][self as usize]
+    }
+
     /// Chunks each way from the middle one that have light. One less than a power of two, so that the volume wraps.
     pub fn light_reach(self) -> i32 {
         [3, 3, 7][self as usize]

@@ -40,7 +40,7 @@ pub struct Drawn {
     pub chunks: usize,
     pub culled_chunks: usize,
     pub tiles: usize,
-    /// Of blocks, in the picture itself.
+    /// Of blocks, smooth ground and fittings, in the picture itself.
     pub quads: usize,
     pub prisms: usize,
     /// Calls to the GPU, those for shadows included.

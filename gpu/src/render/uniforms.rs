@@ -1,9 +1,10 @@
 //! The shaders' `Frame`, and the constants that they share with this side.
 
-use borough_core::{Block, Bounds, CHUNK_SIDE, ChunkPos, Face, Tile};
+use borough_core::internal::Role;
+use borough_core::{Block, Bounds, CHUNK_SIDE, ChunkPos, Face, Target, Tile};
 use glam::{DVec3, IVec3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::coverage::{LIT, MESHED};
+use super::coverage::{FINE, LIT, MESHED};
 use super::daylight::Daylight;
 use super::{Lens, Quality, Scene};
 
@@ -63,7 +64,9 @@ impl Uniforms {
             focus: from_eye(scene.focus),
             reach: scene.radius.max(scene.far).max(16.0) as f32,
             target_corner: scene.target.map_or(Vec3::ZERO, |target| from_eye(IVec3::from(target.position).as_dvec3())),
-            target_height: scene.target.map_or(0.0, |target| target.block.solid_halves() as f32 / 2.0),
+            target_height: scene.target.map_or(0.0, |Target { block, .. }| {
+                if block.is_fitting() { -1.0 } else { block.solid_halves() as f32 / 2.0 }
+            }),
             to_sun: scene.to_sun.as_vec3(),
             night,
             to_light,
@@ -91,6 +94,9 @@ pub(super) fn shader_source(quality: Quality) -> String {
         ("LAST_STREET_LAYER", layer("cobbles", Face::North)),
         ("MESHED", MESHED.into()),
         ("LIT", LIT.into()),
+        ("FINE", FINE.into()),
+        ("SEAM", Role::Seam as u32),
+        ("FITTING", Role::Fitting as u32),
         ("CELLS", Tile::CELLS),
         ("CASCADES", quality.cascades().0 as u32),
     ];
@@ -102,6 +108,7 @@ pub(super) fn shader_source(quality: Quality) -> String {
         include_str!("shaders/sky_map.wgsl"),
         include_str!("shaders/shading.wgsl"),
         include_str!("shaders/blocks.wgsl"),
+        include_str!("shaders/facets.wgsl"),
         include_str!("shaders/far.wgsl"),
     ];
     format!("{constants}const HEIGHT_UNIT = {};\n{}", Tile::HEIGHT_UNIT, files.concat())

@@ -26,6 +26,8 @@ const FAR_CREDIT: f64 = 0.02;
 /// What the scheduler remembers of a mesh that it has handed over.
 struct Shown {
     is_current: bool,
+    /// `None` if it is the same either way.
+    is_fine: Option<bool>,
     bytes: usize,
 }
 
@@ -37,6 +39,8 @@ pub(crate) struct Scheduler {
     /// Chunks whose light is up to date, and how many chunks from the centre it is wanted.
     lit: FxHashSet<ChunkPos>,
     light_reach: Option<i32>,
+    /// Metres from the centre within which meshes are fine.
+    fine_reach: f64,
     horizon: Horizon,
     far_credit: f64,
     pub(super) executor: Box<dyn Executor>,
@@ -74,6 +78,7 @@ impl Scheduler {
             atlas,
             lit,
             light_reach: None,
+            fine_reach: 0.0,
             horizon,
             far_credit: 0.0,
             chunks,
@@ -105,8 +110,8 @@ impl Scheduler {
         self.start_over();
     }
 
-    pub(crate) fn set_ranges(&mut self, radius: f64, light_reach: Option<i32>, far: f64) {
-        (self.light_reach, self.horizon.range) = (light_reach, [radius, far]);
+    pub(crate) fn set_ranges(&mut self, radius: f64, light_reach: Option<i32>, fine_reach: f64, far: f64) {
+        (self.light_reach, self.fine_reach, self.horizon.range) = (light_reach, fine_reach, [radius, far]);
         self.lit.clear();
         self.set_demand(Demand::disc(radius));
     }
@@ -291,8 +296,8 @@ impl Scheduler {
             }
             Output::Chunk(at, chunk) => drop(self.chunks.insert(at, chunk)),
             Output::Mesh(at, mesh) => {
-                let bytes = size_of_val(mesh.quads());
-                self.meshes.insert(at, Shown { is_current: true, bytes });
+                let bytes = mesh.bytes();
+                self.meshes.insert(at, Shown { is_current: true, is_fine: mesh.is_fine, bytes });
                 // What an upload costs.
                 clock.charge(2000 + bytes as u64 / 4);
                 sink(MeshChange::Ready(at, mesh));

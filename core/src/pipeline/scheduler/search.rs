@@ -65,6 +65,7 @@ impl Scheduler {
             if is_due
                 && !self.running.contains_key(&key)
                 && at.with_neighbours().into_iter().filter(|&other| self.has_chunk(other, at, units)).count() == 9
+                && (key != Key::Mesh(at) || !self.wants_it_fine(at) || self.has_plan(at, at, units))
             {
                 self.work_on_blocks(key).into_iter().for_each(|work| self.start(work, at, units));
             }
@@ -85,10 +86,19 @@ impl Scheduler {
     /// Whether a chunk's mesh or light is wanted and not up to date.
     fn is_due(&self, key: Key) -> bool {
         match key {
-            Key::Mesh(at) => !self.meshes.get(&at).is_some_and(|mesh| mesh.is_current),
+            Key::Mesh(at) => self.meshes.get(&at).is_none_or(|mesh| {
+                !mesh.is_current || mesh.is_fine.is_some_and(|is_fine| is_fine != self.wants_it_fine(at))
+            }),
             Key::Light(at) => self.demand.is_within(self.light_reach, at) && !self.lit.contains(&at),
             _ => false,
         }
+    }
+
+    /// A fine mesh stays so a little farther out, so that pacing to and fro meshes nothing twice.
+    fn wants_it_fine(&self, at: ChunkPos) -> bool {
+        let (distance, is_fine) =
+            (self.demand.distance_to(at), || self.meshes.get(&at).is_some_and(|it| it.is_fine == Some(true)));
+        distance < self.fine_reach || distance < 1.2 * self.fine_reach && is_fine()
     }
 
     fn has_chunk(&mut self, at: ChunkPos, cause: ChunkPos, units: &mut u64) -> bool {
@@ -96,10 +106,18 @@ impl Scheduler {
         if self.chunk(at).is_some() {
             return true;
         }
-        if let Some(plan) = self.atlas.planned(at.megachunk()) {
-            if !self.running.contains_key(&Key::Materialize(at)) {
-                self.start(Work::Materialize(plan.clone(), at, self.atlas.edits.of(at)), at, units);
-            }
+        if self.has_plan(at, cause, units)
+            && !self.running.contains_key(&Key::Materialize(at))
+            && let Some(plan) = self.atlas.planned(at.megachunk())
+        {
+            self.start(Work::Materialize(plan.clone(), at, self.atlas.edits.of(at)), at, units);
+        }
+        false
+    }
+
+    fn has_plan(&mut self, at: ChunkPos, cause: ChunkPos, units: &mut u64) -> bool {
+        if self.atlas.planned(at.megachunk()).is_some() {
+            return true;
         } else if self.blocked.insert(at.megachunk()) {
             *units += 10_000;
             for step in self.atlas.steps_toward(at.megachunk()) {
@@ -119,7 +137,10 @@ impl Scheduler {
             chunks?.try_into().ok()
         };
         match key {
-            Key::Mesh(at) => Some(Work::Mesh(at, around(at)?)),
+            Key::Mesh(at) if self.wants_it_fine(at) => {
+                Some(Work::Mesh(at, around(at)?, Some(self.atlas.planned(at.megachunk())?.clone())))
+            }
+            Key::Mesh(at) => Some(Work::Mesh(at, around(at)?, None)),
             Key::Light(at) => Some(Work::Light(at, around(at)?)),
             _ => None,
         }

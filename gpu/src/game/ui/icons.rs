@@ -1,10 +1,11 @@
-//! Blocks as little cubes, and the slots that hold them.
+//! Blocks as little cubes and models, and the slots that hold them.
 
 use borough_core::{Block, Face, Shape, Stack, TEXTURE_SIDE, texture_layers};
 use egui::epaint::Vertex;
 use egui::{
     Align2, Color32, ColorImage, Context, FontId, Painter, Rect, Response, Sense, TextureHandle, Ui, Vec2, pos2, vec2,
 };
+use glam::DVec3;
 
 use super::style::ACCENT;
 
@@ -21,6 +22,9 @@ impl Icons {
     }
 
     pub(super) fn paint(&self, painter: &Painter, block: Block, rect: Rect) {
+        if block.is_fitting() {
+            return paint_fitting(painter, block, rect);
+        }
         let size = rect.width() * 0.36;
         let height = if block.shape() == Shape::Slab { 0.5 } else { 1.0 };
         let (left, right, down) = (vec2(-0.87, -0.5) * size, vec2(0.87, -0.5) * size, vec2(0.0, height) * size);
@@ -74,6 +78,30 @@ impl Icons {
     }
 }
 
+/// Its model from the front and a little above, as large as fits.
+fn paint_fitting(painter: &Painter, block: Block, rect: Rect) {
+    const TO_THE_EYE: DVec3 = DVec3::new(0.5, 0.5, -0.87);
+    let flat = |at: DVec3| pos2((-0.87 * at.x - 0.5 * at.z) as f32, (0.25 * at.x - 0.43 * at.z - at.y) as f32);
+    let mut sides = block.sides();
+    sides.sort_by_key(|(side, _)| (side.iter().sum::<DVec3>().dot(TO_THE_EYE) * 1000.0) as i32);
+    let bounds = Rect::from_points(&sides.iter().flat_map(|(side, _)| side.map(flat)).collect::<Vec<_>>());
+    let (scale, mut mesh) = (0.8 * rect.width() / bounds.size().max_elem(), egui::Mesh::default());
+    for (side, material) in sides {
+        let normal = (side[2] - side[0]).cross(side[3] - side[1]).normalize_or_zero().abs();
+        // Steel would be lost on the slot's own dark ground.
+        let shaded = |value: u8| (45.0 + f64::from(value) * normal.dot(DVec3::new(0.6, 0.85, 0.72)).min(0.85)) as u8;
+        let ([red, green, blue], first) = (material.colour().map(shaded), mesh.vertices.len() as u32);
+        for corner in side {
+            mesh.colored_vertex(
+                rect.center() + (flat(corner) - bounds.center()) * scale,
+                Color32::from_rgb(red, green, blue),
+            );
+        }
+        mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+    }
+    painter.add(mesh);
+}
+
 pub(super) fn name(block: Block) -> String {
-    block.name().replace('_', " ")
+    block.item().name().replace('_', " ")
 }

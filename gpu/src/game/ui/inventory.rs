@@ -45,8 +45,9 @@ pub(super) fn show(context: &Context, session: &mut Session, icons: &Icons, lift
         } else {
             "Click a block to take a stack of it."
         }));
-        let mut blocks: Vec<Block> = Block::all().filter(|&block| block != Block::EMPTY).collect();
-        blocks.sort_by_key(|block| block.shape() == Shape::Slab);
+        let mut blocks: Vec<Block> =
+            Block::all().filter(|&block| block != Block::EMPTY && block == block.item()).collect();
+        blocks.sort_by_key(|block| (block.is_fitting(), block.shape() == Shape::Slab));
         egui::Grid::new("palette").spacing([GAP; 2]).min_col_width(0.0).show(ui, |ui| {
             for row in blocks.chunks(PALETTE_COLUMNS) {
                 for stack in row.iter().map(|&block| Stack { block, count: STACK }) {

@@ -109,13 +109,15 @@ fn sun_on(corner: Corner, levels: vec2f) -> f32 {
     return sunshine(corner.position, corner.normal) * select(smoothstep(0.0, 0.2, levels.x), smoothstep(0.8, 1.0, levels.x), CASCADES == 0u);
 }
 
-@fragment
-fn opaque_fragment(corner: Corner) -> @location(0) vec4f {
-    let albedo = texel(corner).rgb * (1.0 - 0.85 * outline(corner));
-    let levels = light_levels(corner);
+fn shaded(corner: Corner, albedo: vec3f, levels: vec2f) -> vec4f {
     let shine = f32(corner.layer / 2u == LAMP_LAYER / 2u) * (0.6 + 2.6 * frame.night);
     let colour = albedo * (light(corner.ambient, sun_on(corner, levels), corner.openness, levels) + shine);
     return vec4f(seen(colour, corner.position), 1.0);
+}
+
+@fragment
+fn opaque_fragment(corner: Corner) -> @location(0) vec4f {
+    return shaded(corner, texel(corner).rgb * (1.0 - 0.85 * outline(corner)), light_levels(corner));
 }
 
 @fragment

@@ -17,7 +17,7 @@ struct Frame {
     // How far anything is drawn.
     reach: f32,
     target_corner: vec3f,
-    // 0 without a target.
+    // 0 without a target, and -1 for a fitting.
     target_height: f32,
     to_sun: vec3f,
     // From 0 by day to 1 when the lamps are on.
@@ -36,7 +36,7 @@ struct Frame {
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
-// For each chunk around `home_chunk`, whether it is MESHED and whether it is LIT.
+// For each chunk around `home_chunk`, whether it is MESHED, whether that mesh is FINE, and whether it is LIT.
 @group(0) @binding(1) var coverage: texture_2d<u32>;
 
 fn is_on(flag: u32) -> bool {

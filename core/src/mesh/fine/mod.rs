@@ -1,0 +1,45 @@
+//! What is finer than a block, as [`Facet`](super::Facet)s: smooth ground with its kerbs and markings, and fittings.
+//! Positions count from the corner of the chunk that is meshed.
+
+mod cell;
+pub(super) mod fittings;
+pub(super) mod ground;
+mod markings;
+mod polygon;
+mod ways;
+
+use glam::IVec2;
+pub(super) use ways::Ways;
+
+use crate::space::{BlockPos, CHUNK_SIDE};
+use crate::voxels::{Block, Chunk, Skin};
+
+/// Nine chunks, row by row from the north-west.
+#[derive(Clone, Copy)]
+pub(super) struct Around<'a>(pub(super) [&'a Chunk; 9]);
+
+impl<'a> Around<'a> {
+    #[inline]
+    pub(super) fn chunk(self, column: IVec2) -> &'a Chunk {
+        let place = (column + CHUNK_SIDE) / CHUNK_SIDE;
+        self.0[(3 * place.y + place.x) as usize]
+    }
+
+    #[inline]
+    fn block(self, column: IVec2, y: i32) -> Block {
+        self.chunk(column).block(BlockPos::new(column.x, y, column.y))
+    }
+
+    /// That of a column which lies at about the height of `other`.
+    #[inline]
+    fn skin_beside(self, column: IVec2, other: Skin) -> Option<Skin> {
+        self.chunk(column).skins_in(column).find(|skin| skin.top.abs_diff(other.top) <= 3)
+    }
+
+    /// What the ground of a column is made of, if it lies at about the height of `other`.
+    fn ground_beside(self, column: IVec2, other: Skin) -> Option<Block> {
+        let is_ground = |&y: &i32| self.block(column, y).is_opaque() && self.block(column, y + 1).solid_halves() == 0;
+        let in_steps = || [other.y(), other.y() - 1].into_iter().find(is_ground).map(|y| self.block(column, y));
+        self.skin_beside(column, other).map(|skin| skin.block).or_else(in_steps).map(Block::cube)
+    }
+}

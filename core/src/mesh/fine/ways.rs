@@ -1,0 +1,188 @@
+//! The straight pieces of the streets, paths and railways near one chunk.
+
+use glam::{DVec2, IVec2};
+
+use super::markings::{self, Mark};
+use crate::layout::{Level, Profile, Street, StreetClass, WayKind};
+use crate::plan::{Column, MegachunkPlan};
+use crate::space::{Bounds, CHUNK_SIDE, Capsule, ChunkPos, Segment};
+use crate::voxels::Skin;
+
+/// The greatest radius of a kerb at a corner, in metres.
+const KERB_RADIUS: f64 = 3.5;
+/// From the middle of a column to beyond its corners, in metres.
+const COLUMN_REACH: f64 = 0.75;
+
+pub(in crate::mesh) struct Ways<'a> {
+    plan: &'a MegachunkPlan,
+    origin: IVec2,
+    pub(super) pieces: Vec<Piece<'a>>,
+    pub(super) dropped_kerbs: Vec<DVec2>,
+}
+
+pub(super) struct Piece<'a> {
+    pub(super) kind: Kind,
+    /// `None` for a walk in a park, or to a door.
+    pub(super) street: Option<&'a Street>,
+    pub(super) from: DVec2,
+    pub(super) direction: DVec2,
+    pub(super) length: f64,
+    /// Metres along its street to its start.
+    pub(super) start: f64,
+    /// From its middle to its outer edge, and from there to its kerb, in metres.
+    pub(super) radius: f64,
+    pub(super) pavement: f64,
+    pub(super) marks: Vec<Mark>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// It has kerbs.
+    Road,
+    Path,
+    /// It is a flight of steps wherever it is steep.
+    Steps,
+    Railway,
+    /// It lies in whatever ground is there.
+    Tramway,
+}
+
+impl Kind {
+    fn of(street: &Street) -> Option<Self> {
+        Some(match (street.kind, &street.profile) {
+            (Some(WayKind::Stream), _) => return None,
+            (Some(WayKind::Rail), _) => Self::Railway,
+            (Some(WayKind::Tram), _) => Self::Tramway,
+            _ if street.class.is_for_vehicles() => Self::Road,
+            (Some(WayKind::Steps), _) => Self::Steps,
+            (_, Profile::Graded { lift, .. }) if street.class == StreetClass::Path && !lift.is_empty() => Self::Steps,
+            _ => Self::Path,
+        })
+    }
+}
+
+impl<'a> Ways<'a> {
+    pub(in crate::mesh) fn near(plan: &'a MegachunkPlan, at: ChunkPos) -> Self {
+        /// Half the width of a walk, in metres.
+        const WALK: f64 = 0.95;
+        let (origin, near) = (at.origin().as_dvec2(), at.bounds().grown(KERB_RADIUS + COLUMN_REACH));
+        let mut ways = Self { plan, origin: at.origin(), pieces: Vec::new(), dropped_kerbs: Vec::new() };
+        let local = |axis: Segment| Segment::new(axis.from - origin, axis.to - origin);
+        for street in plan.layout.streets.iter().chain(&plan.layout.lines).filter(|it| it.bounds().touches(near)) {
+            let (Some(kind), mut start) = (Kind::of(street), street.offset) else { continue };
+            for Capsule { axis, radius } in street.capsules() {
+                ways.add(kind, Some(street), local(axis), radius, start);
+                start += axis.length();
+            }
+            ways.dropped_kerbs.extend(street.dropped_kerbs().filter(|it| near.contains(*it)).map(|it| it - origin));
+        }
+        for lot in &plan.layout.lots {
+            let to_the_door = (lot.has_path && !lot.is_known()).then_some(&lot.path);
+            for &walk in lot.landscape().into_iter().flat_map(|it| &it.walks).chain(to_the_door) {
+                ways.add(Kind::Path, None, local(walk), WALK, 0.0);
+            }
+        }
+        ways
+    }
+
+    fn add(&mut self, kind: Kind, street: Option<&'a Street>, axis: Segment, radius: f64, start: f64) {
+        let chunk = Bounds::new(DVec2::ZERO, DVec2::splat(CHUNK_SIDE.into()));
+        let reach = radius + KERB_RADIUS + COLUMN_REACH;
+        if axis.bounds().grown(reach).touches(chunk)
+            && axis.distance_to(chunk.centre()) < reach + chunk.centre().length()
+        {
+            let mut piece = Piece {
+                kind,
+                street,
+                from: axis.from,
+                direction: (axis.to - axis.from).normalize_or(DVec2::X),
+                length: axis.length(),
+                start,
+                radius,
+                pavement: street.map_or(0.0, |street| street.pavement),
+                marks: Vec::new(),
+            };
+            piece.marks = markings::of(&piece, chunk);
+            self.pieces.push(piece);
+        }
+    }
+
+    pub(super) fn column(&self, column: IVec2) -> Column {
+        self.plan.column(self.origin + column)
+    }
+
+    /// The pieces that may shape one skin of a column.
+    pub(super) fn on(&self, column: IVec2, skin: Skin) -> impl Iterator<Item = &Piece<'a>> {
+        let (middle, planned) = (column.as_dvec2() + 0.5, self.column(column));
+        self.pieces.iter().filter(move |piece| {
+            let reach = piece.radius + (piece.kerb_radius() - piece.pavement).max(0.0) + COLUMN_REACH;
+            piece.from_the_axis(middle).length_squared() < reach * reach && piece.is_level_with(skin, planned, middle)
+        })
+    }
+
+    /// The direction of the nearest piece, if `point` is on it or beside it.
+    pub(super) fn bearing_at(&self, point: DVec2) -> Option<DVec2> {
+        /// In metres.
+        const BESIDE: f64 = 2.0;
+        let near = self.pieces.iter().filter(|it| it.length > 0.0).map(|it| (it.from_the_edge(point), it.direction));
+        near.filter(|(distance, _)| *distance < BESIDE)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, direction)| direction)
+    }
+}
+
+impl Piece<'_> {
+    /// Metres ahead of its start, and to the `perp` of its axis.
+    #[inline]
+    pub(super) fn station(&self, point: DVec2) -> DVec2 {
+        DVec2::new(self.direction.dot(point - self.from), self.direction.perp_dot(point - self.from))
+    }
+
+    #[inline]
+    pub(super) fn from_the_axis(&self, point: DVec2) -> DVec2 {
+        point - self.from - self.direction * self.station(point).x.clamp(0.0, self.length)
+    }
+
+    /// Negative on it.
+    #[inline]
+    pub(super) fn from_the_edge(&self, point: DVec2) -> f64 {
+        self.from_the_axis(point).length() - self.radius
+    }
+
+    /// Negative on its carriageway.
+    #[inline]
+    pub(super) fn from_the_kerb(&self, point: DVec2) -> f64 {
+        self.from_the_edge(point) + self.pavement
+    }
+
+    /// The same for the kerb that sweeps round the corner between it and `other`, if `point` lies in that corner.
+    pub(super) fn from_the_corner(&self, other: &Self, point: DVec2) -> Option<f64> {
+        let is_beside = |piece: &Self| (0.0..piece.length).contains(&piece.station(point).x);
+        if !is_beside(self) || !is_beside(other) {
+            return None;
+        }
+        let radius = self.kerb_radius().min(other.kerb_radius());
+        let [a, b] = [self, other].map(|piece| piece.direction.perp() * piece.station(point).y.signum());
+        let ([u, v], cosine) = ([self, other].map(|piece| radius - piece.from_the_kerb(point)), a.dot(b));
+        // The middle of the sweep lies at its radius from both kerbs.
+        let to_the_middle = || ((u * u + v * v - 2.0 * u * v * cosine) / (1.0 - cosine * cosine)).sqrt();
+        ((-0.5..0.9).contains(&cosine) && u > v * cosine && v > u * cosine).then(|| radius - to_the_middle())
+    }
+
+    fn kerb_radius(&self) -> f64 {
+        if self.kind == Kind::Road { (1.4 * self.pavement).min(KERB_RADIUS) } else { 0.0 }
+    }
+
+    fn is_level_with(&self, skin: Skin, planned: Column, point: DVec2) -> bool {
+        /// In metres.
+        const SAME_DECK: f64 = 1.6;
+        match self.street.map(|street| (street.structure, &street.profile)) {
+            Some((structure, Profile::Surveyed(levels))) if structure.is_off_the_ground() => {
+                let level = Level::among(levels, self.start + self.station(point).x.clamp(0.0, self.length));
+                level.is_some_and(|level| (level.height - f64::from(skin.top) / 2.0).abs() < SAME_DECK)
+            }
+            Some((_, Profile::Surveyed(_))) | None => skin.top == planned.ground,
+            Some(_) => i32::from(skin.top) == planned.top(),
+        }
+    }
+}

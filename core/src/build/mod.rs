@@ -41,7 +41,7 @@ pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, patches: &[P
         match &building.fabric {
             Fabric::Styled(styled) => styles::paint(building, styled, purpose, &mut canvas),
             Fabric::Massed(massed) => {
-                massed::paint(building, massed, &mut canvas, pace).await;
+                massed::paint(building, massed, plan.has_fittings, &mut canvas, pace).await;
                 tiers::clear_foundations(plan.tiers_in(at), building, massed, &mut canvas);
                 pace.spend(4 * plan.tiers_in(at).len()).await;
             }
@@ -50,6 +50,7 @@ pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, patches: &[P
     }
     let mut chunk = canvas.into_chunk();
     chunk.skins = plan.skins_of(at);
+    chunk.has_finery = chunk.skins.is_some() || plan.has_fittings && !buildings.is_empty();
     for &patch in patches {
         chunk.apply(patch);
         pace.spend(400 * (1 + usize::from(patch.to[1] - patch.from[1]) / 4)).await;

@@ -28,6 +28,7 @@ mod zone;
 pub(crate) use cells::{CellPos, Cells};
 pub(crate) use generator::Generator;
 pub(crate) use grade::{DEEPEST_BOARDWALK, FREEBOARD};
+pub(crate) use names::shop_name;
 pub use neighbourhood::Neighbourhood;
 pub use projects::Outcome;
 pub(crate) use projects::{Project, Proposal};

@@ -43,3 +43,37 @@ pub(super) fn street(kind: Kind, mut chance: Chance) -> String {
 fn word(words: &'static str, chance: &mut Chance) -> &'static str {
     chance.pick(&words.split_whitespace().collect::<Vec<&str>>())
 }
+
+/// What a generated shop calls itself.
+pub(crate) fn shop_name(mut chance: Chance) -> &'static str {
+    chance.pick(&[
+        "BAKERY",
+        "BOOKS",
+        "BUTCHER",
+        "CAFÉ",
+        "CHEESE",
+        "CHEMIST",
+        "CYCLES",
+        "DELI",
+        "FLOWERS",
+        "GROCER",
+        "BARBER",
+        "HARDWARE",
+        "LAUNDRY",
+        "NEWS",
+        "OPTICIAN",
+        "PIZZA",
+        "RECORDS",
+        "SHOES",
+        "TAILOR",
+        "TEA ROOM",
+        "TOYS",
+        "WINES",
+        "ANTIQUES",
+        "FISH",
+        "NOODLES",
+        "POST OFFICE",
+        "THE CROWN",
+        "THE ANCHOR",
+    ])
+}

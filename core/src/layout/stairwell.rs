@@ -35,6 +35,7 @@ impl Rooms {
         self.window.index(column).map_or(0, |index| self.ceilings[index])
     }
 
+    #[cfg(feature = "import")]
     pub(crate) fn len(&self) -> usize {
         self.ceilings.iter().filter(|&&ceiling| ceiling >= STOREY).count()
     }

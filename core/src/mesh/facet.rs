@@ -2,20 +2,22 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::space::{ChunkPos, Face};
 use crate::voxels::Block;
 
 /// Parts of a metre that its corners count in.
 const UNIT: f64 = 1024.0;
+/// Turns the order around a quadrilateral into that of a strip, and back.
+const STRIP: [usize; 4] = [0, 1, 3, 2];
 
 /// A piece of smooth ground or of a fitting, seen from both sides, for a vertex shader to expand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
 #[repr(C)]
 pub struct Facet {
     /// In the order of a strip. Each has x and z from its chunk's corner and y from `base`, in 1,024ths of a metre,
-    /// and then how much of the sky it sees, in 1,024ths.
+    /// and then how much of the sky it sees, in 1,024ths. Those four numbers mean something else for two [`Role`]s.
     corners: [[i16; 4]; 4],
     /// Its chunk's x and z modulo 256.
     chunk: [u8; 2],
@@ -34,13 +36,17 @@ pub enum Role {
     Seam,
     /// A fitting, or whatever else casts a shadow.
     Fitting,
+    /// A door's leaf. Its first two corners carry the x and the z of its hinge.
+    Leaf,
+    /// Its corners carry its pixels, sixteen each.
+    Letter,
 }
 
 impl Facet {
     /// Its corners in order around it, in metres from its chunk's corner.
     pub fn corners(self) -> [DVec3; 4] {
         let point = |[x, y, z, _]: [i16; 4]| DVec3::new(x.into(), y.into(), z.into()) / UNIT;
-        [0, 1, 3, 2].map(|index| point(self.corners[index]) + DVec3::Y * f64::from(self.base))
+        STRIP.map(|index| point(self.corners[index]) + DVec3::Y * f64::from(self.base))
     }
 
     /// Whole metres that hold it.
@@ -74,16 +80,28 @@ impl Facets {
 
     /// With its corners in order around it, in metres from the chunk's corner.
     pub(super) fn add(&mut self, role: Role, corners: [DVec3; 4], openness: [f64; 4], material: Block) {
+        self.pack(role, corners, STRIP.map(|index| (openness[index] * UNIT) as i16), material);
+    }
+
+    pub(super) fn add_leaf(&mut self, corners: [DVec3; 4], hinge: DVec2, material: Block) {
+        self.pack(Role::Leaf, corners, [hinge.x, hinge.y, 0.0, 0.0].map(|it| (it * UNIT) as i16), material);
+    }
+
+    /// Its first corner is the upper left one, and the next the upper right.
+    pub(super) fn add_letter(&mut self, corners: [DVec3; 4], pixels: u64, board: Block) {
+        self.pack(Role::Letter, corners, [0, 16, 32, 48].map(|shift| (pixels >> shift) as i16), board);
+    }
+
+    fn pack(&mut self, role: Role, corners: [DVec3; 4], extras: [i16; 4], material: Block) {
         let (base, normal) = (corners[0].y as u16, (corners[2] - corners[0]).cross(corners[3] - corners[1]).abs());
         let face = if normal.y > normal.xz().max_element() { Face::Up } else { Face::North };
+        // Rounding by a cast, which is far quicker than `round`, needs positive numbers.
         let packed = |index: usize| {
-            ((corners[index] - DVec3::Y * f64::from(base)).extend(openness[index]) * UNIT)
-                .round()
-                .as_i16vec4()
-                .to_array()
+            let corner = (corners[STRIP[index]] - DVec3::Y * f64::from(base)) * UNIT + 32_768.5;
+            (corner.as_ivec3() - 32_768).as_i16vec3().extend(extras[index]).to_array()
         };
-        self.lists[usize::from(role == Role::Fitting)].push(Facet {
-            corners: [0, 1, 3, 2].map(packed),
+        self.lists[usize::from(matches!(role, Role::Fitting | Role::Leaf))].push(Facet {
+            corners: [0, 1, 2, 3].map(packed),
             chunk: [self.chunk.x as u8, self.chunk.z as u8],
             base,
             layer: material.layer(face).into(),

@@ -24,6 +24,7 @@ use std::ops::Range;
 
 use facet::Facets;
 pub use facet::{Facet, Role};
+pub use fine::LETTER;
 use fine::{Around, Ways};
 use greedy::Rectangles;
 use masks::Masks;
@@ -79,9 +80,12 @@ impl Mesh {
         if let Some((ways, plan)) = ways.as_ref().zip(plan) {
             pace.spend(3000 + 60 * plan.layout.streets.len() + 30 * plan.layout.lots.len()).await;
             fine::ground::lay(around, ways, &mut facets, pace).await;
+            if plan.has_fittings {
+                fine::facades::dress(around, plan, at, ways, &mut facets, pace).await;
+            }
         }
         let has_fittings = fine::fittings::place(around, ways.as_ref(), &mut facets, pace).await;
-        let is_fine = (has_fittings || chunks[4].skins.is_some()).then_some(plan.is_some());
+        let is_fine = (has_fittings || chunks[4].has_finery).then_some(plan.is_some());
 
         let mut scratch = SCRATCH.take().unwrap_or_default();
         let Scratch { masks, planes, rectangles, groups } = &mut *scratch;

@@ -1,10 +1,11 @@
-//! Where the fittings of streets and parks stand: lights and bollards at crossings, stops, benches, bins and flowers.
+//! Where the fittings of streets and parks stand: name signs, lights and bollards at crossings,
+//! stops, benches, bins and flowers.
 
 use glam::{DVec2, IVec2};
 
 use super::sheet::Sheet;
 use super::{Cover, Plant, Species};
-use crate::layout::{Layout, Lot, Street, StreetClass, Structure};
+use crate::layout::{Layout, Lot, Street, StreetClass, Structure, WayKind};
 use crate::pace::Pace;
 use crate::space::{Chance, indices};
 use crate::voxels::Block;
@@ -28,6 +29,7 @@ struct Wish {
 pub(super) async fn furnish(sheet: &Sheet, layout: &Layout, chance: Chance, plants: &mut Vec<Plant>, pace: &Pace) {
     let (mut wishes, near) = (Vec::new(), sheet.bounds());
     for street in layout.streets.iter().filter(|it| it.structure == Structure::Ground && it.bounds().touches(near)) {
+        name_signs(street, &mut wishes);
         along_a_street(street, chance.with(street.id), &mut wishes);
         pace.spend(300 + 40 * street.points.len()).await;
     }
@@ -61,6 +63,28 @@ fn has_room(sheet: &Sheet, column: IVec2) -> bool {
     };
     let is_free = sheet.get(column).is_some_and(|it| !matches!(it.column.cover, Cover::Carriageway | Cover::Path));
     is_free && indices(column - 1, column + 1).all(is_open)
+}
+
+/// One near each end of a street that has a name, on the right of those who turn into it.
+fn name_signs(street: &Street, wishes: &mut Vec<Wish>) {
+    /// Metres from a junction without a crossing, and beyond a crossing's lights.
+    const FROM_A_JUNCTION: f64 = 9.0;
+    const PAST_A_CROSSING: f64 = BESIDE_A_CROSSING + 2.2;
+    let (length, crossings) = (street.length(), || street.crossings.iter().map(|along| along - street.offset));
+    let is_a_street = street.class.is_for_vehicles() || street.kind == Some(WayKind::Pedestrian);
+    if !is_a_street || street.label.name.is_none() || length < 4.0 * FROM_A_JUNCTION {
+        return;
+    }
+    for (end, way) in [(0.0, 1.0), (length, -1.0)] {
+        let first = crossings()
+            .map(|along| (along - end) * way)
+            .filter(|it| (0.0..2.0 * FROM_A_JUNCTION).contains(it))
+            .reduce(f64::min);
+        let (point, direction) = street.line().at(end + way * first.map_or(FROM_A_JUNCTION, |it| it + PAST_A_CROSSING));
+        let outward = direction.perp() * way;
+        let species = Species::OnAPost(Block::STREET_SIGN.facing(-outward));
+        wishes.push(Wish { at: point + outward * (street.width / 2.0 + FROM_THE_KERB), species });
+    }
 }
 
 fn along_a_street(street: &Street, chance: Chance, wishes: &mut Vec<Wish>) {

@@ -21,6 +21,7 @@ use crate::voxels::Skins;
 pub struct MegachunkPlan {
     at: MegachunkPos,
     pub(crate) ceiling: i32,
+    pub(crate) has_fittings: bool,
     neighbourhoods: Vec<Arc<Neighbourhood>>,
     columns: Vec<Column>,
     flood: Flood,
@@ -66,7 +67,18 @@ impl MegachunkPlan {
         }
         tiers.retain(|tier| tier.chunk().megachunk() == at);
         tiers.sort_by_key(Tier::chunk);
-        Self { at, ceiling: generator.scenario.ceiling(), neighbourhoods, columns, flood, plants, layout, tiers, skins }
+        Self {
+            at,
+            ceiling: generator.scenario.ceiling(),
+            has_fittings: sheet.has_fittings,
+            neighbourhoods,
+            columns,
+            flood,
+            plants,
+            layout,
+            tiers,
+            skins,
+        }
     }
 
     /// Every column of the megachunk and its apron. The cells say only who owns a column, and how it is farmed.

@@ -90,7 +90,7 @@ impl Ray {
         Some(Target { position: BlockPos { y: skin.y(), ..at }, block: skin.block, face, distance })
     }
 
-    /// Where it meets a fitting: the one in that place, or one from above that stands on lower ground.
+    /// Where it meets a fitting: the one in that place, one from above that stands on lower ground, or a tall one from below.
     fn fitting(&self, at: BlockPos, terrain: &impl Terrain) -> Option<Target> {
         let hit = |up: i32| {
             let position = BlockPos { y: at.y + up, ..at };
@@ -102,6 +102,6 @@ impl Ray {
             let is_met = distance >= 0.0 && distance <= a.max(b).min_element().min(self.within.end);
             is_met.then_some(Target { position, block, face, distance })
         };
-        [0, 1].into_iter().filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance))
+        [0, 1, -1].into_iter().filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 }

@@ -143,7 +143,7 @@ impl State {
         let block = block.facing(-self.player.heading());
         if !is_in_the_world(at, p) {
             return Err("the world ends there");
-        } else if !is_on_a_slab && Body::of_placed(at, terrain.block(at), terrain).is_some() {
+        } else if !is_on_a_slab && !terrain.block(at).gives_way() {
             return Err("another block is in that place");
         } else if Body::of_placed(at, block, terrain).is_some_and(|it| it.overlaps(body_of(&self.player, p))) {
             return Err("the player is in that place");

@@ -179,7 +179,9 @@ impl Block {
             Self::WATER => Shape::Liquid,
             _ if self.is_slab() => Shape::Slab,
             _ if !self.is_fitting() => Shape::Cube,
-            _ if self.fitting().is_some_and(|(fitting, _)| fitting.stance == Stance::Soft) => Shape::Empty,
+            _ if self.fitting().is_some_and(|(fitting, _)| matches!(fitting.stance, Stance::Soft | Stance::Door)) => {
+                Shape::Empty
+            }
             _ => Shape::Fitting,
         }
     }
@@ -215,6 +217,11 @@ impl Block {
     #[inline]
     pub const fn is_fitting(self) -> bool {
         self.0 >= Self::MATERIAL_IDS
+    }
+
+    /// Whether another may be placed in its stead.
+    pub(crate) fn gives_way(self) -> bool {
+        self.fitting().map_or(self.solid_halves() == 0, |(fitting, _)| fitting.stance == Stance::Soft)
     }
 
     /// The sides of a fitting's model, in metres from the middle of its foot, each with its material.

@@ -92,6 +92,8 @@ pub struct Chunk {
     pub(crate) built_on: [u16; 16],
     /// As they were planned, whatever has been edited since.
     pub(crate) skins: Option<Arc<Skins>>,
+    /// Whether it has skins, or buildings with trim.
+    pub(crate) has_finery: bool,
 }
 
 impl Chunk {
@@ -99,7 +101,7 @@ impl Chunk {
     pub(crate) fn new(mut sections: impl Iterator<Item = Section>, built_on: [u16; 16]) -> Self {
         let mut half = || std::array::from_fn(|_| sections.next().unwrap_or_else(|| EMPTY.clone()));
         let (lower, upper) = (half(), half());
-        Self { lower, upper: (!is_air(&upper)).then(|| Box::new(upper)), built_on, skins: None }
+        Self { lower, upper: (!is_air(&upper)).then(|| Box::new(upper)), built_on, skins: None, has_finery: false }
     }
 
     /// How many sections it has, below nothing but air.

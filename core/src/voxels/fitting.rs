@@ -37,11 +37,13 @@ pub(crate) enum Stance {
     Joined,
     /// It stands on the ground, and is walked through.
     Soft,
+    /// It has a front, and swings open for whoever comes near.
+    Door,
 }
 
 impl Stance {
     const fn turns(self) -> u8 {
-        if matches!(self, Self::Sign | Self::Facing) { 4 } else { 1 }
+        if matches!(self, Self::Sign | Self::Facing | Self::Door) { 4 } else { 1 }
     }
 
     pub(crate) fn is_seen_from_afar(self) -> bool {
@@ -89,6 +91,11 @@ fittings! {
     SWING         "swing"         'A' TIMBER     Facing  [100, 100, 60];
     SLIDE         "slide"         'A' OCHRE      Facing  [70, 100, 100];
     SEESAW        "seesaw"        'A' RED_BOARDS Facing  [50, 70, 100];
+    STREET_SIGN   "street_sign"   '!' BLUE_PANEL Sign    [100, 30, 16];
+    DOOR          "door"          'D' TIMBER     Door    [100, 250, 20];
+    RED_DOOR      "red_door"      'D' RED_BOARDS Door    [100, 250, 20];
+    GREEN_DOOR    "green_door"    'D' COPPER     Door    [100, 250, 20];
+    BLUE_DOOR     "blue_door"     'D' BLUE_PANEL Door    [100, 250, 20];
 }
 
 const fn first_id(row: usize) -> u8 {

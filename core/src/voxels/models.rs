@@ -14,6 +14,8 @@ pub(crate) struct Member {
     from: [i16; 3],
     to: [i16; 3],
     pub(crate) material: B,
+    /// Whether it swings about the [`Member::hinge`].
+    pub(crate) swings: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -27,7 +29,7 @@ enum Form {
 }
 
 const fn cuboid(from: [i16; 3], to: [i16; 3], material: B) -> Member {
-    Member { form: Form::Cuboid, from, to, material }
+    Member { form: Form::Cuboid, from, to, material, swings: false }
 }
 
 /// Square, in the middle of the foot.
@@ -36,19 +38,32 @@ const fn column(half: i16, from: i16, to: i16, material: B) -> Member {
 }
 
 const fn beam(from: [i16; 3], to: [i16; 3], section: [u8; 2], material: B) -> Member {
-    Member { form: Form::Beam(section), from, to, material }
+    Member { form: Form::Beam(section), from, to, material, swings: false }
 }
 
 const fn blade([x, z]: [i16; 2], to: [i16; 3], material: B) -> Member {
-    Member { form: Form::Blade, from: [x, -8, z], to, material }
+    Member { form: Form::Blade, from: [x, -8, z], to, material, swings: false }
 }
 
 /// A flower that stands on its point at the tip of a stalk.
 const fn bloom([x, y, z]: [i16; 3], size: i16, material: B) -> Member {
-    Member { form: Form::Blade, from: [x, y + size, z], to: [x, y - 4, z], material }
+    Member { form: Form::Blade, from: [x, y + size, z], to: [x, y - 4, z], material, swings: false }
+}
+
+const fn leaf(from: [i16; 3], to: [i16; 3], material: B) -> Member {
+    Member { swings: true, ..cuboid(from, to, material) }
 }
 
 impl Member {
+    pub(crate) const fn cuboid(from: [i16; 3], to: [i16; 3], material: B) -> Self {
+        cuboid(from, to, material)
+    }
+
+    /// The upright line that a door swings about, as (x, z) in metres, when it faces `front`.
+    pub(crate) fn hinge(front: DVec2) -> DVec2 {
+        front.perp() * 0.42 + front * 0.2
+    }
+
     /// Each side's corners in order around it, in metres, when its fitting faces `front`.
     pub(crate) fn sides(self, front: DVec2, mut visit: impl FnMut([DVec3; 4])) {
         /// Half the width of a blade at its foot, in metres.
@@ -196,3 +211,25 @@ pub(super) const SEESAW: Model = &[
     cuboid([-14, 22, -92], [14, 46, -88], B::OCHRE),
     cuboid([-14, 68, 88], [14, 92, 92], B::OCHRE),
 ];
+
+/// Its plate grows with its street's name.
+pub(super) const STREET_SIGN: Model = &[cuboid([-30, 2, -5], [30, 22, 5], B::BLUE_PANEL)];
+
+const fn door(paint: B) -> [Member; 9] {
+    [
+        cuboid([-50, 0, -32], [-43, 250, -16], B::WHITE),
+        cuboid([43, 0, -32], [50, 250, -16], B::WHITE),
+        cuboid([-43, 208, -32], [43, 216, -16], B::WHITE),
+        cuboid([-43, 243, -32], [43, 250, -16], B::WHITE),
+        cuboid([-43, 216, -25], [43, 243, -23], B::BLUE),
+        leaf([-43, 1, -25], [43, 208, -20], paint),
+        leaf([-28, 116, -26], [28, 190, -19], B::BLUE),
+        leaf([-43, 1, -27], [43, 20, -18], B::STEEL),
+        leaf([-38, 98, -31], [-26, 103, -14], B::OCHRE),
+    ]
+}
+
+pub(super) const DOOR: Model = &door(B::TIMBER);
+pub(super) const RED_DOOR: Model = &door(B::RED_BOARDS);
+pub(super) const GREEN_DOOR: Model = &door(B::COPPER);
+pub(super) const BLUE_DOOR: Model = &door(B::BLUE_PANEL);

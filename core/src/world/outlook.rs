@@ -1,9 +1,10 @@
-//! Where to stand in a real town, and which way to look.
+//! Where to stand in a town, and which way to look.
 
 use glam::{DVec2, IVec2};
 
 use crate::basemap::Basemap;
 use crate::layout::{Building, GroundKind, Street, Structure, Style, WayKind};
+use crate::plan::Atlas;
 use crate::space::{Bounds, Segment, indices};
 
 /// How many stretches of street around the origin are looked along.
@@ -20,7 +21,7 @@ pub(super) fn nearest(town: &Basemap, point: DVec2) -> Option<Segment> {
 }
 
 /// A line from a street or a square near the origin that has room around its start, and much to see along it.
-pub(super) fn finest(town: &Basemap) -> Option<Segment> {
+pub(super) fn finest(town: &Basemap, has_kerbs: bool) -> Option<Segment> {
     /// What a name and a street of its own are each worth, in metres from the origin.
     const BONUS: f64 = 120.0;
     let cost = |(street, view): &(&Street, Segment)| {
@@ -33,7 +34,9 @@ pub(super) fn finest(town: &Basemap) -> Option<Segment> {
     let around = near.iter().map(|(_, view)| view.bounds()).reduce(Bounds::union)?.grown(SIGHT);
     let buildings: Vec<&Building> =
         town.whole().buildings().map(|(_, building)| building).filter(|it| it.bounds().touches(around)).collect();
-    let both_ways = near.iter().flat_map(|it| [it.1, Segment::new(it.1.to, it.1.from)].map(|view| (view, cost(it))));
+    let both_ways = near.iter().flat_map(|it| {
+        [it.1, Segment::new(it.1.to, it.1.from)].map(|view| (on_the_pavement(it.0, view, has_kerbs), cost(it)))
+    });
     let squares = town.whole().grounds.iter().filter(|it| it.kind == GroundKind::Square && it.label.name.is_some());
     let middles =
         squares.map(|it| (it, it.shape.centroid())).filter(|(it, at)| it.shape.contains(*at) && around.contains(*at));
@@ -43,6 +46,38 @@ pub(super) fn finest(town: &Basemap) -> Option<Segment> {
     });
     let merits = both_ways.chain(all_round).map(|(view, cost)| (view, merit(view, &buildings) - cost / 4.0));
     merits.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(view, _)| view)
+}
+
+/// The best line along a street near the centre of a generated city.
+pub(super) fn from_a_pavement(atlas: &mut Atlas, centre: DVec2) -> Option<Segment> {
+    /// In metres: how far from the centre it may start, and the distance between the starts that are tried.
+    const REACH: f64 = 110.0;
+    const STRIDE: f64 = 20.0;
+    let layout = atlas.layout(Bounds::around(centre, REACH));
+    let buildings: Vec<&Building> = layout.buildings().map(|(_, building)| building).collect();
+    let views = layout.streets.iter().filter(|street| street.pavement > 0.0).flat_map(|street| {
+        let starts = (1..(street.length() / STRIDE) as u32).map(|index| street.line().at(f64::from(index) * STRIDE));
+        starts.flat_map(|(at, ahead)| {
+            [ahead, -ahead].map(|ahead| on_the_pavement(street, Segment::new(at, at + ahead), true))
+        })
+    });
+    let is_clear = |view: &Segment| {
+        let ahead = Segment::new(view.from, view.from + view.direction() * 7.0);
+        view.from.distance(centre) < REACH
+            && layout.props.iter().all(|it| ahead.distance_to(it.column.as_dvec2() + 0.5) > 2.5)
+    };
+    let merits = views.filter(is_clear).map(|view| (view, merit(view, &buildings) - view.from.distance(centre) / 4.0));
+    merits.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(view, _)| view)
+}
+
+/// A line along the middle of a street, moved to the pavement on its right, and turned a little toward the street.
+fn on_the_pavement(street: &Street, view: Segment, has_kerbs: bool) -> Segment {
+    if street.pavement == 0.0 || !has_kerbs {
+        return view;
+    }
+    let (ahead, right) = (view.direction(), view.direction().perp());
+    let from = view.from + right * (street.half_width() - street.pavement.min(3.0) / 2.0);
+    Segment::new(from, from + ahead - right * 0.2)
 }
 
 fn stretches(town: &Basemap) -> impl Iterator<Item = (&Street, Segment)> {

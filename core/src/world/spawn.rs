@@ -8,7 +8,7 @@ use crate::city::{Generator, Skeleton};
 use crate::pace::finish;
 use crate::plan::{Atlas, Cover};
 use crate::simulation::Player;
-use crate::space::{BlockPos, Bounds, ChunkPos, WORLD_REACH, half_blocks, indices};
+use crate::space::{BlockPos, Bounds, ChunkPos, Segment, WORLD_REACH, half_blocks, indices};
 use crate::voxels::Shape;
 
 /// How far from the asked-for point dry, open ground is looked for, in metres.
@@ -16,14 +16,18 @@ const SEARCH: i32 = 48;
 
 impl Setup {
     /// The same with the player looking along a main road, if the start is in a city. A start at the very centre moves
-    /// up to 30 m along that road, to where it is most level. In a real town it looks along a street, and a
+    /// to the pavement with the best view nearby, or on stepped streets to where that road is most level. In a real town it looks along a street, and a
     /// start at the origin moves to a fine one nearby.
     pub fn with_a_view(mut self) -> Self {
         let generator = Generator::new((*self.scenario).clone());
         let point = self.spawn_near.unwrap_or(self.player.position.xz());
         if let Some(basemap) = self.scenario.basemap() {
             let is_free = self.spawn_near == Some(DVec2::ZERO);
-            let view = if is_free { outlook::finest(basemap) } else { outlook::nearest(basemap, point) };
+            let view = if is_free {
+                outlook::finest(basemap, generator.parameters().is_smooth)
+            } else {
+                outlook::nearest(basemap, point)
+            };
             if let Some(view) = view {
                 self.player.yaw = Player::yaw_toward(view.direction());
                 self.spawn_near = if is_free { Some(view.from) } else { self.spawn_near };
@@ -34,7 +38,11 @@ impl Setup {
         let Some(city) = cities.into_iter().find(|city| city.remoteness(point) < 1.0) else { return self };
         let ahead = generator.high_street(&city);
         self.player.yaw = Player::yaw_toward(ahead);
-        if self.spawn_near == Some(city.centre) {
+        if self.spawn_near == Some(city.centre) && generator.parameters().is_smooth {
+            let view = outlook::from_a_pavement(&mut self.atlas(), city.centre);
+            self.player.yaw = Player::yaw_toward(view.map_or(ahead, Segment::direction));
+            self.spawn_near = Some(view.map_or(point, |view| view.from));
+        } else if self.spawn_near == Some(city.centre) {
             let grade = finish(async |pace| Skeleton::new(&generator, city, pace).await).grade;
             let steps_in_sight = |feet: &DVec2| {
                 let level = |step: IVec2| half_blocks(grade.at(feet + ahead.rotate(step.as_dvec2())) as f32);

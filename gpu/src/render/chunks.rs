@@ -12,6 +12,9 @@ use super::draws::DrawList;
 use super::pages::{Pages, Room};
 use super::{Gpu, blending};
 
+/// Metres by which a sign or a cornice may reach out of its chunk.
+const OVERHANG: f32 = 3.0;
+
 struct Resident {
     at: ChunkPos,
     quads: Room,
@@ -90,12 +93,15 @@ impl ChunkBuffers {
     }
 
     pub(super) fn in_view(&self, view: Viewpoint, frustum: &Frustum) -> Vec<Seen> {
-        let seen = |(index, Resident { at, heights, .. }): (usize, &Resident)| {
-            let min =
-                (DVec3::new(at.origin().x.into(), heights.start.into(), at.origin().y.into()) - view.eye).as_vec3();
-            let max = min + Vec3::new(CHUNK_SIDE as f32, heights.len() as f32, CHUNK_SIDE as f32);
-            (frustum.may_see(min, max) && view.home.steps_to(*at) <= view.reach).then_some(Seen { index, min, max })
-        };
+        let seen =
+            |(index, Resident { at, heights, is_fine, .. }): (usize, &Resident)| {
+                let min =
+                    (DVec3::new(at.origin().x.into(), heights.start.into(), at.origin().y.into()) - view.eye).as_vec3();
+                let max = min + Vec3::new(CHUNK_SIDE as f32, heights.len() as f32, CHUNK_SIDE as f32);
+                let overhang = if *is_fine { OVERHANG } else { 0.0 };
+                (frustum.may_see(min - overhang, max + overhang) && view.home.steps_to(*at) <= view.reach)
+                    .then_some(Seen { index, min, max })
+            };
         self.residents.iter().enumerate().filter_map(seen).collect()
     }
 

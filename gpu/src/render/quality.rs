@@ -37,7 +37,7 @@ impl Quality {
 
     /// Metres within which the ground is smooth and every fitting is drawn.
     pub fn fine_reach(self) -> f64 {
-        [64.0, 128.0, 208.0][self as usize]
+        [56.0, 112.0, 176.0][self as usize]
     }
 
     /// Chunks each way from the middle one that have light. One less than a power of two, so that the volume wraps.

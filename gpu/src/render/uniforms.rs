@@ -1,6 +1,6 @@
 //! The shaders' `Frame`, and the constants that they share with this side.
 
-use borough_core::internal::Role;
+use borough_core::internal::{LETTER, Role};
 use borough_core::{Block, Bounds, CHUNK_SIDE, ChunkPos, Face, Target, Tile};
 use glam::{DVec3, IVec3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
@@ -97,6 +97,10 @@ pub(super) fn shader_source(quality: Quality) -> String {
         ("FINE", FINE.into()),
         ("SEAM", Role::Seam as u32),
         ("FITTING", Role::Fitting as u32),
+        ("LEAF", Role::Leaf as u32),
+        ("LETTER", Role::Letter as u32),
+        ("LETTER_WIDTH", LETTER.x),
+        ("LETTER_HEIGHT", LETTER.y),
         ("CELLS", Tile::CELLS),
         ("CASCADES", quality.cascades().0 as u32),
     ];

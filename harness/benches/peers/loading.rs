@@ -10,7 +10,7 @@ use super::{Row, Target, medians, seconds};
 /// As the game sets it up on two cores.
 fn world(radius: f64, far: f64) -> World {
     let mut loading = Loading::meshes(radius, 1);
-    (loading.far, loading.light_reach, loading.fine) = (far, Some(7), 208.0);
+    (loading.far, loading.light_reach, loading.fine) = (far, Some(7), 176.0);
     World::new(Setup::new(Scenario::default()).with_a_view(), loading)
 }
 

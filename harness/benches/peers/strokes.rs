@@ -34,7 +34,7 @@ fn stroke(drawing: &str) -> [f64; 3] {
     let (clock, area, mut setup) = (RealClock::default(), Headlines::area_around(VIEWER), Setup::new(scenario("")));
     setup.spawn_near = Some(VIEWER);
     let mut loading = Loading::meshes(512.0, 1);
-    (loading.far, loading.light_reach, loading.fine) = (8000.0, Some(7), 208.0);
+    (loading.far, loading.light_reach, loading.fine) = (8000.0, Some(7), 176.0);
     let mut world = World::new(setup, loading);
     world.load_all(drop);
     let mut earlier = Some(Survey::after(None, world.planned(), scenario(""), area.clone()));

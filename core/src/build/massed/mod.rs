@@ -8,7 +8,7 @@ use glam::IVec2;
 use super::Canvas;
 use crate::layout::{Building, Facade, Massed, Massing, STOREY, Stack, Style};
 use crate::pace::Pace;
-use crate::space::{Segment, sample_point};
+use crate::space::{Chance, Purpose, Segment, sample_point};
 use crate::voxels::Block;
 
 /// Blocks above the ground floor up to which a room may hold a tree's leaves or a hillside, and so is emptied.
@@ -25,7 +25,7 @@ struct Site<'a> {
     canvas: &'a mut Canvas,
 }
 
-pub(super) async fn paint(building: &Building, massed: &Massed, canvas: &mut Canvas, pace: &Pace) {
+pub(super) async fn paint(building: &Building, massed: &Massed, has_fittings: bool, canvas: &mut Canvas, pace: &Pace) {
     let chunk = canvas.window();
     let massing = Massing::new(&building.shape, &building.parts, massed, chunk.grown(1));
     let near = chunk.grown(2).bounds();
@@ -46,7 +46,7 @@ pub(super) async fn paint(building: &Building, massed: &Massed, canvas: &mut Can
         pace.spend(300 + 60 * columns).await;
     }
     site.stairs();
-    site.doorway();
+    site.doorway(has_fittings);
     if building.style == Style::Canopy {
         site.posts();
     }
@@ -102,10 +102,14 @@ impl Site<'_> {
     }
 
     /// An opening 2.5 m high, in a frame.
-    fn doorway(&mut self) {
+    fn doorway(&mut self, has_a_door: bool) {
         let Some(doorway) = self.massed.doorway.filter(|_| self.building.style != Style::Canopy) else { return };
         let door = doorway.outside + doorway.inward;
-        let frame = if self.facade.is_ornate || self.facade.is_hall { Block::TIMBER } else { self.massed.trim };
+        let frame = if !has_a_door && (self.facade.is_ornate || self.facade.is_hall) {
+            Block::TIMBER
+        } else {
+            self.massed.trim
+        };
         for column in [-1, 0, 1].map(|side| door + doorway.inward.perp() * side) {
             if self.massing.at(column).is_grounded() && !self.massing.indoors(column).contains(&1) {
                 self.fill(column, 1..(STOREY + 1).min(self.massing.at(column).eaves.into()), frame);
@@ -113,6 +117,11 @@ impl Site<'_> {
         }
         self.set(door, 0, Block::MASONRY.slab());
         self.fill(door, 1..STOREY, Block::AIR);
+        if has_a_door {
+            let doors = [Block::DOOR, Block::DOOR, Block::RED_DOOR, Block::GREEN_DOOR, Block::BLUE_DOOR];
+            let leaf = Chance::new(self.building.id, Purpose::Fittings).pick(&doors);
+            self.set(door, 1, leaf.facing(-doorway.inward.as_dvec2()));
+        }
     }
 
     /// At its corners, where they stand in nobody's way.

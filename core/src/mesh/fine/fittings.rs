@@ -1,7 +1,8 @@
 //! Fittings, from their models.
 
-use glam::{DVec2, DVec3, IVec2};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
+use super::lettering::Lettering;
 use super::{Around, Ways};
 use crate::mesh::facet::{Facets, Role};
 use crate::pace::Pace;
@@ -11,7 +12,11 @@ use crate::voxels::{Block, Fitting, Layer, Member, Section, Stance};
 /// Metres by which a pole reaches under the ground, which may slope, or be drawn in steps.
 const ROOTS: f64 = 0.5;
 
+/// The most room that a street's name takes on its sign, in metres.
+const NAME_PLATE: DVec2 = DVec2::new(1.9, 0.2);
+
 /// One fitting in its place.
+#[derive(Clone, Copy)]
 struct Placed<'a> {
     around: Around<'a>,
     column: IVec2,
@@ -52,59 +57,115 @@ pub(in crate::mesh) async fn place(
 }
 
 impl Placed<'_> {
-    fn build(&self, ways: Option<&Ways<'_>>, facets: &mut Facets) {
+    fn build(self, ways: Option<&Ways<'_>>, facets: &mut Facets) {
         let (middle, below) = (self.column.as_dvec2() + 0.5, BlockPos::new(self.column.x, self.y - 1, self.column.y));
-        let chunk = self.around.chunk(self.column);
-        let foot = f64::from(self.y) + self.fitting.foot(self.y, chunk.block(below), chunk.skin(below));
-        let mut add = |members: &[Member], front: DVec2, height: &dyn Fn(f64) -> f64| {
-            for member in members {
-                member.sides(front, |side| {
-                    let corners = side.map(|at| DVec3::new(middle.x + at.x, height(at.y), middle.y + at.z));
-                    facets.add(Role::Fitting, corners, [1.0; 4], member.material);
-                });
-            }
-        };
-        let (model, standing) = (self.fitting.model, |y: f64| foot + y);
+        let (chunk, model) = (self.around.chunk(self.column), self.fitting.model);
+        let height = f64::from(self.y) + self.fitting.foot(self.y, chunk.block(below), chunk.skin(below));
+        let pose = Pose { foot: DVec3::new(middle.x, height, middle.y), front: self.block.front(), stretch: 1.0 };
         match self.fitting.stance {
             Stance::Pole => {
                 // The lowest of a pole draws it, as far as one facet can reach.
-                let starts = |y: i32| y % 16 == 0 || self.around.block(self.column, y - 1) != self.block;
-                if starts(self.y) {
-                    let top = f64::from(
-                        (self.y + 1..)
-                            .find(|&y| starts(y) || self.around.block(self.column, y) != self.block)
-                            .unwrap_or(self.y),
-                    );
-                    let bottom = if chunk.block(below).is_opaque() { foot - ROOTS } else { foot };
-                    add(model, DVec2::NEG_Y, &|y| bottom + y * (top - bottom));
+                let goes_on =
+                    |y: &i32| y % 16 != 0 && [y - 1, *y].map(|y| self.around.block(self.column, y)) == [self.block; 2];
+                if !goes_on(&self.y) {
+                    let top = self.y + 1 + (self.y + 1..).take_while(goes_on).count() as i32;
+                    let bottom = if chunk.block(below).is_opaque() { height - ROOTS } else { height };
+                    Pose { foot: pose.foot.with_y(bottom), stretch: f64::from(top) - bottom, ..pose }
+                        .add(model, facets);
                 }
             }
             Stance::Joined => {
-                add(&model[..1], DVec2::NEG_Y, &standing);
-                self.neighbours().for_each(|step| add(&model[1..], step.as_dvec2(), &standing));
+                let post = self.post();
+                let foot = DVec3::new(post.x, height, post.y);
+                Pose { foot, ..pose }.add(&model[..1], facets);
+                for next in self.neighbours() {
+                    Pose { foot, front: next.post() - post, ..pose }.add(&model[1..], facets);
+                }
             }
             Stance::Soft => {
                 let front = Chance::new(0, Purpose::Fittings).at(self.column).offset(1.0).normalize_or(DVec2::X);
-                add(model, front, &standing);
+                Pose { front, ..pose }.add(model, facets);
             }
-            Stance::Crown => add(model, DVec2::NEG_Y, &standing),
+            Stance::Crown | Stance::Door => pose.add(model, facets),
             Stance::Sign | Stance::Upright | Stance::Facing => {
                 // Its turn is a quarter, and it squares itself to the way that it stands by.
-                let (front, bearing) = (self.block.front(), ways.and_then(|ways| ways.bearing_at(middle)));
-                let turns = bearing.into_iter().flat_map(|it| [it, it.perp(), -it, -it.perp()]);
-                add(model, turns.max_by(|a, b| a.dot(front).total_cmp(&b.dot(front))).unwrap_or(front), &standing);
+                let turns = ways
+                    .and_then(|ways| ways.bearing_at(middle))
+                    .into_iter()
+                    .flat_map(|it| [it, it.perp(), -it, -it.perp()]);
+                let front = turns.max_by(|a, b| a.dot(pose.front).total_cmp(&b.dot(pose.front))).unwrap_or(pose.front);
+                let name = ways
+                    .filter(|_| self.block.item() == Block::STREET_SIGN)
+                    .and_then(|it| it.name_behind(middle, front));
+                match name.and_then(|name| Lettering::new(name, NAME_PLATE.y, NAME_PLATE.x)) {
+                    Some(name) => Pose { front, ..pose }.add_name_plate(&name, facets),
+                    None => Pose { front, ..pose }.add(model, facets),
+                }
             }
         }
     }
 
-    /// The steps to those of its kind beside it. A diagonal one counts unless another leads there.
-    fn neighbours(&self) -> impl Iterator<Item = IVec2> {
-        let has_one =
-            |step: IVec2| (self.y - 1..=self.y + 1).any(|y| self.around.block(self.column + step, y) == self.block);
-        indices(IVec2::NEG_ONE, IVec2::ONE).filter(move |&step| match step.abs().element_sum() {
-            1 => has_one(step),
-            2 => has_one(step) && !has_one(step.with_x(0)) && !has_one(step.with_y(0)),
-            _ => false,
+    /// Those of its kind beside it. A diagonal one counts unless another leads there.
+    fn neighbours(self) -> impl Iterator<Item = Self> {
+        let at = move |step: IVec2| {
+            let column = self.column + step;
+            let y = (self.y - 1..=self.y + 1).find(|&y| self.around.block(column, y) == self.block)?;
+            Some(Self { column, y, ..self })
+        };
+        indices(IVec2::NEG_ONE, IVec2::ONE).filter_map(move |step| match step.abs().element_sum() {
+            1 => at(step),
+            2 => at(step).filter(|_| at(step.with_x(0)).is_none() && at(step.with_y(0)).is_none()),
+            _ => None,
         })
+    }
+
+    /// Where the post of a fence stands. It leans toward the line between its neighbours, so that a fence does not zigzag.
+    fn post(self) -> DVec2 {
+        let (middle, mut neighbours) = (self.column.as_dvec2() + 0.5, self.neighbours().map(|it| it.column));
+        match [(); 3].map(|()| neighbours.next()) {
+            [Some(a), Some(b), None] => middle + (a + b - 2 * self.column).as_dvec2() / 3.0,
+            _ => middle,
+        }
+    }
+}
+
+/// Where a model stands.
+#[derive(Clone, Copy)]
+struct Pose {
+    foot: DVec3,
+    /// Its length scales the model on the level.
+    front: DVec2,
+    /// What its heights are multiplied by.
+    stretch: f64,
+}
+
+impl Pose {
+    fn add(self, members: &[Member], facets: &mut Facets) {
+        for member in members {
+            member.sides(self.front, |side| {
+                let corners = side.map(|corner| self.foot + corner.with_y(corner.y * self.stretch));
+                match member.swings {
+                    true => facets.add_leaf(corners, self.foot.xz() + Member::hinge(self.front), member.material),
+                    false => facets.add(Role::Fitting, corners, [1.0; 4], member.material),
+                }
+            });
+        }
+    }
+
+    /// With the name on both sides.
+    fn add_name_plate(self, name: &Lettering, facets: &mut Facets) {
+        /// In centimetres: half its thickness, and its height.
+        const PLATE: [i16; 2] = [7, 26];
+        let half = (50.0 * name.width()) as i16 + 6;
+        self.add(&[Member::cuboid([-half, 0, -PLATE[0]], [half, PLATE[1], PLATE[0]], Block::BLUE_PANEL)], facets);
+        for front in [self.front, -self.front] {
+            let out = front * f64::from(PLATE[0] + 1);
+            name.write(
+                self.foot + DVec3::new(out.x, f64::from(PLATE[1]) / 2.0, out.y) / 100.0,
+                front,
+                Block::BLUE_PANEL,
+                facets,
+            );
+        }
     }
 }

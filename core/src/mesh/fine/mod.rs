@@ -1,14 +1,19 @@
-//! What is finer than a block, as [`Facet`](super::Facet)s: smooth ground with its kerbs and markings, and fittings.
+//! What is finer than a block, as [`Facet`](super::Facet)s: smooth ground with its kerbs and markings, fittings, and the
+//! trim of facades.
 //! Positions count from the corner of the chunk that is meshed.
 
 mod cell;
+pub(super) mod facades;
 pub(super) mod fittings;
 pub(super) mod ground;
+mod lettering;
 mod markings;
 mod polygon;
+mod wall;
 mod ways;
 
 use glam::IVec2;
+pub use lettering::LETTER;
 pub(super) use ways::Ways;
 
 use crate::space::{BlockPos, CHUNK_SIDE};

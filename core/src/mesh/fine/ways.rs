@@ -10,6 +10,8 @@ use crate::voxels::Skin;
 
 /// The greatest radius of a kerb at a corner, in metres.
 const KERB_RADIUS: f64 = 3.5;
+/// What stands within this many metres of a way stands beside it.
+const BESIDE: f64 = 2.0;
 /// From the middle of a column to beyond its corners, in metres.
 const COLUMN_REACH: f64 = 0.75;
 
@@ -120,10 +122,15 @@ impl<'a> Ways<'a> {
         })
     }
 
+    /// The name of the nearest street that runs along a sign at `point` which faces `front`.
+    pub(super) fn name_behind(&self, point: DVec2, front: DVec2) -> Option<&'a str> {
+        let along = self.pieces.iter().filter(|piece| piece.direction.dot(front).abs() < 0.5);
+        let named = along.filter_map(|piece| Some((piece.from_the_edge(point), piece.street?.label.name.as_deref()?)));
+        named.filter(|(distance, _)| *distance < BESIDE).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+    }
+
     /// The direction of the nearest piece, if `point` is on it or beside it.
     pub(super) fn bearing_at(&self, point: DVec2) -> Option<DVec2> {
-        /// In metres.
-        const BESIDE: f64 = 2.0;
         let near = self.pieces.iter().filter(|it| it.length > 0.0).map(|it| (it.from_the_edge(point), it.direction));
         near.filter(|(distance, _)| *distance < BESIDE)
             .min_by(|a, b| a.0.total_cmp(&b.0))

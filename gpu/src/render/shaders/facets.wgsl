@@ -1,4 +1,4 @@
-// The chunks' facets: smooth ground and fittings. They are lit and textured as quads are.
+// The chunks' facets: smooth ground, fittings and trim. They are lit and textured as quads are.
 
 // `Facet`'s documentation has the layout.
 struct Facet {
@@ -10,9 +10,23 @@ struct Facet {
     @location(4) rest: vec4u,
 }
 
+struct FacetCorner {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    // The place in the texture, then the place in the facet from 0 to 1.
+    @location(1) uv: vec4f,
+    @location(2) @interpolate(perspective, centroid) openness: f32,
+    @location(3) @interpolate(flat, either) normal: vec3f,
+    // Its layer, its role, and a letter's pixels.
+    @location(4) @interpolate(flat, either) kind: vec4u,
+    @location(5) @interpolate(flat, either) ambient: vec3f,
+}
+
 const FACET_UNIT = 1024.0;
-// Smooth ground may lie inside the block that it stands for, where there is no light. So it takes that from above.
-const LIGHT_LIFT = vec3f(0.0, 0.45, 0.0);
+// Metres from the eye at which a door is wide open, and at which it is shut.
+const DOOR_OPEN = 1.5;
+const DOOR_SHUT = 3.0;
+const INK = vec3f(0.9, 0.86, 0.74);
 
 fn facet_origin(facet: Facet) -> vec3f {
     let chunk = ((vec2i(vec2u(facet.rest.x) >> vec2u(0u, 8u)) - frame.home_chunk + 128) & vec2i(255)) - 128;
@@ -30,42 +44,88 @@ fn facet_shadow_vertex(facet: Facet, @builtin(vertex_index) vertex: u32) -> @bui
     return frame.to_clip * vec4f(facet_origin(facet) + facet_corner(facet, vertex).xyz, 1.0);
 }
 
-// The place in the quad carries the facet's role, in place of its second coordinate.
+// About the upright axis, by an angle's cosine and sine.
+fn swung(arm: vec3f, turn: vec2f) -> vec3f {
+    return vec3f(dot(arm.xz, turn), arm.y, dot(arm.xz, vec2f(-turn.y, turn.x)));
+}
+
 @vertex
-fn facet_vertex(facet: Facet, @builtin(vertex_index) vertex: u32) -> Corner {
+fn facet_vertex(facet: Facet, @builtin(vertex_index) vertex: u32) -> FacetCorner {
     let origin = facet_origin(facet);
     let local = facet_corner(facet, vertex);
-    let middle = origin + vec3f((facet.a + facet.d).xyz) / (2.0 * FACET_UNIT);
+    let role = facet.rest.w;
+    var position = origin + local.xyz;
+    var middle = origin + vec3f((facet.a + facet.d).xyz) / (2.0 * FACET_UNIT);
     var normal = normalize(cross(vec3f((facet.d - facet.a).xyz), vec3f((facet.c - facet.b).xyz)) + vec3f(0.0, 1e-3, 0.0));
-    normal *= select(1.0, -1.0, dot(normal, sight_line(middle)) > 0.0);
-
     let size = abs(normal);
-    let upright = vec2f(select(local.x, local.z, size.x > size.z), -local.y);
-    let uv = select(upright, local.xz, size.y > max(size.x, size.z));
+    let uv = select(vec2f(select(local.x, local.z, size.x > size.z), -local.y), local.xz, size.y > max(size.x, size.z));
+
+    if role == LEAF {
+        // Every piece of a leaf has the same hinge, but not the same height, so only a far one counts.
+        let hinge = origin + vec3f(f32(facet.a.w), 0.0, f32(facet.b.w)) / FACET_UNIT;
+        let distance = length(vec3f(hinge.x, max(abs(hinge.y) - 3.0, 0.0), hinge.z));
+        let angle = 1.55 * (1.0 - smoothstep(DOOR_OPEN, DOOR_SHUT, distance));
+        let turn = vec2f(cos(angle), sin(angle));
+        position = hinge + swung(position - hinge, turn);
+        middle = hinge + swung(middle - hinge, turn);
+        normal = swung(normal, turn);
+    }
+    normal *= select(1.0, -1.0, dot(normal, sight_line(middle)) > 0.0);
     let across = vec3f(normal.x, 0.0, normal.z) * 0.5;
-    let is_needless = facet.rest.w == SEAM && chunk_is(FINE, middle + across) && chunk_is(FINE, middle - across);
-    let position = select(origin + local.xyz, middle, is_needless);
-    let role = vec2f(0.0, f32(facet.rest.w));
-    return Corner(frame.to_clip * vec4f(position, 1.0), position, vec4f(uv, role), local.w, normal, facet.rest.z, skylight(normal));
+    if role == SEAM && chunk_is(FINE, middle + across) && chunk_is(FINE, middle - across) {
+        position = middle;
+    }
+
+    let halves = vec4u(vec4i(facet.a.w, facet.b.w, facet.c.w, facet.d.w) & vec4i(0xffff));
+    let kind = vec4u(facet.rest.zw, halves.xz | (halves.yw << vec2u(16u)));
+    let place = vec4f(uv, f32(vertex & 1u), f32(vertex >> 1u));
+    return FacetCorner(frame.to_clip * vec4f(position, 1.0), position, place, select(local.w, 1.0, role >= LEAF), normal, kind, skylight(normal));
+}
+
+fn is_inked(pixels: vec2u, place: vec2f) -> f32 {
+    let pixel = vec2u(clamp(place, vec2f(0.0), vec2f(0.999)) * vec2f(f32(LETTER_WIDTH), f32(LETTER_HEIGHT)));
+    let bit = pixel.y * LETTER_WIDTH + pixel.x;
+    return f32((select(pixels.x, pixels.y, bit > 31u) >> (bit & 31u)) & 1u);
+}
+
+// The share of a pixel that a letter covers, by four points in it. `spread` is that pixel's size.
+fn ink(corner: FacetCorner, spread: vec2f) -> f32 {
+    let a = spread * vec2f(0.375, 0.125);
+    let b = spread * vec2f(-0.125, 0.375);
+    let pixels = corner.kind.zw;
+    let place = corner.uv.zw;
+    return (is_inked(pixels, place + a) + is_inked(pixels, place - a) + is_inked(pixels, place + b) + is_inked(pixels, place - b)) / 4.0;
 }
 
 // What the colour is multiplied by: the ground in sight has an outline, and a fitting in sight is lighter.
-fn singled_out(corner: Corner) -> f32 {
+fn singled_out(corner: FacetCorner) -> f32 {
     let offset = corner.position - frame.target_corner - 0.5;
     let inside = 0.5 - max(abs(offset.x), abs(offset.z));
-    if frame.target_height == 0.0 || abs(offset.y) > 1.2 {
+    if frame.target_height == 0.0 || abs(offset.y) > 1.6 {
         return 1.0;
-    } else if corner.uv.w > f32(FITTING) - 0.5 {
-        return select(1.0, 1.7, frame.target_height < 0.0 && inside > -0.35);
+    } else if corner.kind.y >= FITTING {
+        return select(1.0, 1.6, frame.target_height < 0.0 && inside > -0.35);
     }
     return select(1.0, 0.15, frame.target_height > 0.0 && inside > 0.0 && inside < 0.02);
 }
 
 @fragment
-fn facet_fragment(corner: Corner) -> @location(0) vec4f {
-    let albedo = texel(corner).rgb * singled_out(corner);
-    var above = corner;
-    above.position += LIGHT_LIFT;
-    above.normal = vec3f(0.0, 1.0, 0.0);
-    return shaded(corner, albedo, light_levels(above));
+fn facet_fragment(facet: FacetCorner) -> @location(0) vec4f {
+    let corner = Corner(facet.clip, facet.position, facet.uv, facet.openness, facet.normal, facet.kind.x, facet.ambient);
+    let spread = fwidth(facet.uv.zw);
+    var albedo = texel(corner).rgb;
+    if facet.kind.y == LETTER {
+        albedo = mix(albedo, INK * (1.0 + 2.0 * frame.night), ink(facet, spread));
+    }
+    // A facet may lie inside the block that it stands for or leans on, where there is no light. So it takes that from
+    // the open side: ground from above, and anything else from in front of it too.
+    var open = corner;
+    open.normal = vec3f(0.0, 1.0, 0.0);
+    open.position.y += 0.45;
+    var levels = light_levels(open);
+    if levels.x + levels.y == 0.0 {
+        open.position = facet.position + facet.normal * 0.6 - vec3f(0.0, 0.5, 0.0);
+        levels = light_levels(open);
+    }
+    return shaded(corner, albedo * singled_out(facet), levels);
 }

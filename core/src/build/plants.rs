@@ -43,7 +43,7 @@ pub(super) fn grow(plant: &Plant, canvas: &mut Canvas) {
             }
         }
         Species::Tuft(block) => canvas.set(column, base, block),
-        Species::OnAPost(sign) => on_a_post(plant, 3, sign, canvas),
+        Species::OnAPost(sign) => on_a_post(plant, 2, sign, canvas),
         Species::Lamp if plant.is_slim => on_a_post(plant, 4, Block::LANTERN, canvas),
         Species::Lamp => {
             canvas.fill(column, base..base + 4, Block::STEEL);

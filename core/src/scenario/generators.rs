@@ -87,6 +87,12 @@ impl Scenario {
         self.parameters.ceiling
     }
 
+    /// The value of `terrain.smooth`.
+    #[doc(hidden)]
+    pub fn has_smooth_ground(&self) -> bool {
+        self.parameters.is_smooth
+    }
+
     /// What its preset and its generator give.
     pub(super) fn defaults(&self) -> Parameters {
         self.base.values(self.generator)

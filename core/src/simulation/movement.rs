@@ -97,14 +97,13 @@ fn follow_the_ground<T: Terrain>(
         }
         (slid.body, ground) = (slid.body.moved(I64Vec3::Y * (solid.max.y - slid.body.min.y)), Some(at));
     }
-    let is_on_smooth_ground = || from.moved(I64Vec3::NEG_Y).solids(terrain).any(|(at, _)| is_smooth(at, terrain));
     match ground {
         Some(block) if by.y <= 0 && !slid.has_landed() => {
             slid.contacts.push(Contact { block, face: Face::Up, time: 1.0 })
         }
         None if is_walking
             && by.y <= 0
-            && is_on_smooth_ground()
+            && is_on_smooth_ground(from, terrain)
             && slid.body.moved(I64Vec3::NEG_Y).is_clear(terrain) =>
         {
             let lowered = collider.slide("follow", slid.body, I64Vec3::NEG_Y * HIGHEST_DROP);
@@ -117,6 +116,10 @@ fn follow_the_ground<T: Terrain>(
         _ => {}
     }
     slid
+}
+
+fn is_on_smooth_ground(body: Body, terrain: &impl Terrain) -> bool {
+    body.moved(I64Vec3::NEG_Y).solids(terrain).any(|(at, _)| is_smooth(at, terrain))
 }
 
 fn is_smooth(at: BlockPos, terrain: &impl Terrain) -> bool {
@@ -216,9 +219,11 @@ fn short_of_the_edge(body: Body, by: I64Vec3, step: I64Vec3, terrain: &impl Terr
 
 /// Raise, slide, lower. It counts only if it ends on the ground.
 fn step_up<T: Terrain>(body: Body, by: I64Vec3, step: I64Vec3, collider: &mut Collider<'_, T>) -> Option<Slid> {
+    // Beyond a kerb, smooth ground may fall again.
+    let drop = if is_on_smooth_ground(body, collider.terrain) { HIGHEST_DROP } else { 1 };
     let raised = collider.slide("raise", body, step).body;
     let mut across = collider.slide("step", raised, by.with_y(0));
-    let lowered = collider.slide("lower", across.body, body.min - raised.min - I64Vec3::Y);
+    let lowered = collider.slide("lower", across.body, body.min - raised.min - I64Vec3::Y * drop);
     across.contacts.extend(&lowered.contacts);
     lowered.has_landed().then_some(Slid { body: lowered.body, contacts: across.contacts })
 }

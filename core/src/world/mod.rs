@@ -1,5 +1,7 @@
 //! The simulation and the pipeline, joined: a world that loads itself around its player.
 
+#[cfg(test)]
+mod fine_tests;
 mod journal;
 mod outlook;
 mod setup;

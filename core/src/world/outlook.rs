@@ -4,8 +4,8 @@ use glam::{DVec2, IVec2};
 
 use crate::basemap::Basemap;
 use crate::layout::{Building, GroundKind, Street, Structure, Style, WayKind};
-use crate::plan::Atlas;
-use crate::space::{Bounds, Segment, indices};
+use crate::plan::{Atlas, Cover};
+use crate::space::{Bounds, MegachunkPos, Segment, indices};
 
 /// How many stretches of street around the origin are looked along.
 const CANDIDATES: usize = 160;
@@ -21,7 +21,7 @@ pub(super) fn nearest(town: &Basemap, point: DVec2) -> Option<Segment> {
 }
 
 /// A line from a street or a square near the origin that has room around its start, and much to see along it.
-pub(super) fn finest(town: &Basemap, has_kerbs: bool) -> Option<Segment> {
+pub(super) fn finest(town: &Basemap) -> Option<Segment> {
     /// What a name and a street of its own are each worth, in metres from the origin.
     const BONUS: f64 = 120.0;
     let cost = |(street, view): &(&Street, Segment)| {
@@ -34,9 +34,7 @@ pub(super) fn finest(town: &Basemap, has_kerbs: bool) -> Option<Segment> {
     let around = near.iter().map(|(_, view)| view.bounds()).reduce(Bounds::union)?.grown(SIGHT);
     let buildings: Vec<&Building> =
         town.whole().buildings().map(|(_, building)| building).filter(|it| it.bounds().touches(around)).collect();
-    let both_ways = near.iter().flat_map(|it| {
-        [it.1, Segment::new(it.1.to, it.1.from)].map(|view| (on_the_pavement(it.0, view, has_kerbs), cost(it)))
-    });
+    let both_ways = near.iter().flat_map(|it| [it.1, Segment::new(it.1.to, it.1.from)].map(|view| (view, cost(it))));
     let squares = town.whole().grounds.iter().filter(|it| it.kind == GroundKind::Square && it.label.name.is_some());
     let middles =
         squares.map(|it| (it, it.shape.centroid())).filter(|(it, at)| it.shape.contains(*at) && around.contains(*at));
@@ -49,7 +47,7 @@ pub(super) fn finest(town: &Basemap, has_kerbs: bool) -> Option<Segment> {
 }
 
 /// The best line along a street near the centre of a generated city.
-pub(super) fn from_a_pavement(atlas: &mut Atlas, centre: DVec2) -> Option<Segment> {
+pub(super) fn finest_around(atlas: &mut Atlas, centre: DVec2) -> Option<Segment> {
     /// In metres: how far from the centre it may start, and the distance between the starts that are tried.
     const REACH: f64 = 110.0;
     const STRIDE: f64 = 20.0;
@@ -57,27 +55,37 @@ pub(super) fn from_a_pavement(atlas: &mut Atlas, centre: DVec2) -> Option<Segmen
     let buildings: Vec<&Building> = layout.buildings().map(|(_, building)| building).collect();
     let views = layout.streets.iter().filter(|street| street.pavement > 0.0).flat_map(|street| {
         let starts = (1..(street.length() / STRIDE) as u32).map(|index| street.line().at(f64::from(index) * STRIDE));
-        starts.flat_map(|(at, ahead)| {
-            [ahead, -ahead].map(|ahead| on_the_pavement(street, Segment::new(at, at + ahead), true))
-        })
+        starts.flat_map(|(at, ahead)| [ahead, -ahead].map(|ahead| Segment::new(at, at + ahead)))
     });
-    let is_clear = |view: &Segment| {
-        let ahead = Segment::new(view.from, view.from + view.direction() * 7.0);
-        view.from.distance(centre) < REACH
-            && layout.props.iter().all(|it| ahead.distance_to(it.column.as_dvec2() + 0.5) > 2.5)
-    };
-    let merits = views.filter(is_clear).map(|view| (view, merit(view, &buildings) - view.from.distance(centre) / 4.0));
+    let near = views.filter(|view| view.from.distance(centre) < REACH);
+    let merits = near.map(|view| (view, merit(view, &buildings) - view.from.distance(centre) / 4.0));
     merits.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(view, _)| view)
 }
 
-/// A line along the middle of a street, moved to the pavement on its right, and turned a little toward the street.
-fn on_the_pavement(street: &Street, view: Segment, has_kerbs: bool) -> Segment {
-    if street.pavement == 0.0 || !has_kerbs {
-        return view;
-    }
-    let (ahead, right) = (view.direction(), view.direction().perp());
-    let from = view.from + right * (street.half_width() - street.pavement.min(3.0) / 2.0);
-    Segment::new(from, from + ahead - right * 0.2)
+/// A line along the middle of a street, moved to the place on either pavement nearby that has most room ahead of it.
+pub(super) fn from_a_pavement(atlas: &mut Atlas, view: Segment) -> Segment {
+    /// In metres: the stretch ahead that should be clear, and the room around that which is enough.
+    const AHEAD: f64 = 5.0;
+    const ROOM: f64 = 3.0;
+    let (plan, ahead) = (atlas.megachunk(MegachunkPos::containing(view.from)), view.direction());
+    let mut streets = plan.layout.streets.iter().filter(|it| it.pavement > 0.0 && it.structure == Structure::Ground);
+    let Some(street) = streets.find(|it| it.distance_to(view.from) < 0.1 - it.half_width()) else { return view };
+    let aside = street.width / 2.0 + (street.pavement / 2.0).min(1.5);
+    let places = [0.0, -3.0, 3.0, -6.0, 6.0, 9.0, 12.0].into_iter().flat_map(|along| [(along, aside), (along, -aside)]);
+    let views = places.map(|(along, aside)| {
+        let from = view.from + ahead * along + ahead.perp() * aside;
+        // It turns a little toward the street.
+        Segment::new(from, from + (ahead - ahead.perp() * 0.2 * aside.signum()) * AHEAD)
+    });
+    let mut room = |view: Segment| {
+        let plan = atlas.megachunk(MegachunkPos::containing(view.from));
+        let things = plan.plants.iter().map(|plant| view.distance_to(plant.column.as_dvec2() + 0.5));
+        let walls = plan.layout.buildings().filter(|(_, it)| it.bounds().touches(view.bounds().grown(ROOM)));
+        let least = things.chain(walls.map(|(_, it)| it.shape.gap_to(view))).fold(ROOM, f64::min);
+        (plan.column(view.from.floor().as_ivec2()).cover == Cover::Pavement).then_some((least * 10.0) as i32)
+    };
+    let rooms = views.filter_map(|view| Some((view, room(view)?)));
+    rooms.min_by_key(|(_, room)| -room).map_or(view, |(view, _)| view)
 }
 
 fn stretches(town: &Basemap) -> impl Iterator<Item = (&Street, Segment)> {

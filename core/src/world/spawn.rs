@@ -20,17 +20,16 @@ impl Setup {
     /// start at the origin moves to a fine one nearby.
     pub fn with_a_view(mut self) -> Self {
         let generator = Generator::new((*self.scenario).clone());
-        let point = self.spawn_near.unwrap_or(self.player.position.xz());
+        let (point, has_kerbs) =
+            (self.spawn_near.unwrap_or(self.player.position.xz()), generator.parameters().is_smooth);
         if let Some(basemap) = self.scenario.basemap() {
-            let is_free = self.spawn_near == Some(DVec2::ZERO);
-            let view = if is_free {
-                outlook::finest(basemap, generator.parameters().is_smooth)
-            } else {
-                outlook::nearest(basemap, point)
-            };
-            if let Some(view) = view {
+            if self.spawn_near == Some(DVec2::ZERO)
+                && let Some(view) = outlook::finest(basemap)
+            {
+                let view = if has_kerbs { outlook::from_a_pavement(&mut self.atlas(), view) } else { view };
+                return self.starting_along(view);
+            } else if let Some(view) = outlook::nearest(basemap, point) {
                 self.player.yaw = Player::yaw_toward(view.direction());
-                self.spawn_near = if is_free { Some(view.from) } else { self.spawn_near };
                 return self;
             }
         }
@@ -38,10 +37,11 @@ impl Setup {
         let Some(city) = cities.into_iter().find(|city| city.remoteness(point) < 1.0) else { return self };
         let ahead = generator.high_street(&city);
         self.player.yaw = Player::yaw_toward(ahead);
-        if self.spawn_near == Some(city.centre) && generator.parameters().is_smooth {
-            let view = outlook::from_a_pavement(&mut self.atlas(), city.centre);
-            self.player.yaw = Player::yaw_toward(view.map_or(ahead, Segment::direction));
-            self.spawn_near = Some(view.map_or(point, |view| view.from));
+        if self.spawn_near == Some(city.centre) && has_kerbs {
+            let mut atlas = self.atlas();
+            if let Some(view) = outlook::finest_around(&mut atlas, city.centre) {
+                return self.starting_along(outlook::from_a_pavement(&mut atlas, view));
+            }
         } else if self.spawn_near == Some(city.centre) {
             let grade = finish(async |pace| Skeleton::new(&generator, city, pace).await).grade;
             let steps_in_sight = |feet: &DVec2| {
@@ -50,6 +50,11 @@ impl Setup {
             };
             self.spawn_near = (0..=30).map(|metres| point + ahead * f64::from(metres)).min_by_key(steps_in_sight);
         }
+        self
+    }
+
+    fn starting_along(mut self, view: Segment) -> Self {
+        (self.spawn_near, self.player.yaw) = (Some(view.from), Player::yaw_toward(view.direction()));
         self
     }
 }

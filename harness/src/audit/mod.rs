@@ -47,6 +47,8 @@ struct Findings {
     /// Floors that a map has, but which are not built, as no stairs lead up there or they are too low.
     floors_not_built: usize,
     streets: usize,
+    /// Those for vehicles whose centre line has a ledge, if the ground is smooth. In a real town that is no fault.
+    streets_with_a_ledge: usize,
     faults: Vec<Fault>,
 }
 
@@ -178,6 +180,12 @@ impl Findings {
         for street in streets {
             let stuck = ways::walk(street, &mut walker, &mut atlas).err();
             self.faults.extend(stuck.map(|position| Fault { kind: "blocked_street", position }));
+            if stuck.is_none() && street.class.is_for_vehicles() && atlas.scenario().has_smooth_ground() {
+                let ledge = ways::ledge(street, &mut walker, atlas.land());
+                self.streets_with_a_ledge += usize::from(ledge.is_some());
+                let is_generated = atlas.scenario().basemap().is_none() || std::env::var("LEDGES").is_ok();
+                self.faults.extend(ledge.filter(|_| is_generated).map(|position| Fault { kind: "ledge", position }));
+            }
         }
         progress.add(share);
     }

@@ -10,17 +10,21 @@ use super::footing::{Footing, Search};
 const NEAR: f64 = 0.15;
 /// A player who gets no nearer for this many ticks is stuck.
 const PATIENCE: u32 = 60;
+/// The most metres that a walker on a smooth street rises or falls in a tick.
+const LEDGE: f64 = 0.1;
 
 pub(super) struct Walker {
     pub(super) world: World,
     /// Exactly where the player was on reaching each footing.
     reached: FxHashMap<Footing, DVec3>,
+    /// Where the player first rose or fell by a [`LEDGE`] on the last line that was followed.
+    pub(super) ledge: Option<DVec3>,
 }
 
 impl Walker {
     pub(super) fn new(world: World) -> Self {
         let spawn = world.player().position;
-        Self { world, reached: [(Footing::under(spawn), spawn)].into_iter().collect() }
+        Self { world, reached: [(Footing::under(spawn), spawn)].into_iter().collect(), ledge: None }
     }
 
     /// Forgets all that has been reached.
@@ -55,6 +59,8 @@ impl Walker {
         const GREATEST_DROP: f64 = 1.6;
         let mut feet = DVec3::new(points[0].x, height, points[0].y);
         self.stand_at(feet);
+        self.land();
+        self.ledge = None;
         for leg in points.windows(2) {
             let strides = (leg[0].distance(leg[1]) / 2.0).ceil();
             for stride in 1..=strides as u32 {
@@ -99,7 +105,8 @@ impl Walker {
                 return if distance < NEAR { Ok(feet) } else { Err(feet) };
             }
             input.yaw = Some(Player::yaw_toward(point - feet.xz()));
-            self.world.step_and_wait(&input);
+            let next = self.world.step_and_wait(&input).player.position;
+            self.ledge = self.ledge.or(Some(next).filter(|next| (next.y - feet.y).abs() > LEDGE));
         }
     }
 

@@ -20,6 +20,15 @@ pub(super) fn walk(street: &Street, walker: &mut Walker, atlas: &mut Atlas) -> R
     walker.follow(height, &street.points)
 }
 
+/// Where the centre line of a street for vehicles first has a ledge. [`walk`] has just been along it.
+pub(super) fn ledge(street: &Street, walker: &mut Walker, land: &Land) -> Option<DVec3> {
+    if street.kind.is_some() {
+        // A wall or a drop on it ends the walk, and was passed another way.
+        walker.follow(street.height_at(0.0, |at| land.height(at))?, &street.points).ok();
+    }
+    walker.ledge
+}
+
 /// A map's centre line may graze a wall, so any way within the street's width will do.
 fn pick_a_way(street: &Street, walker: &mut Walker, land: &Land) -> Result<(), DVec3> {
     let feet = |point: DVec2, along: f64| {

@@ -5,14 +5,14 @@ use glam::{DVec2, IVec2};
 
 use super::cell::Cell;
 use super::markings::CROSSING;
-use super::polygon::{Field, Polygon};
+use super::polygon::{CORNERS, Field, Polygon};
 use super::ways::{Kind, Piece};
 use super::{Around, Ways};
 use crate::layout::Street;
 use crate::mesh::facet::{Facets, Role};
 use crate::pace::Pace;
 use crate::plan::{Column, topsoil};
-use crate::space::{Bounds, CHUNK_SIDE, indices, sample_point};
+use crate::space::{Bounds, CHUNK_SIDE, Segment, indices, sample_point};
 use crate::voxels::{Block, Skin};
 
 /// The width of a kerbstone, in metres.
@@ -43,7 +43,7 @@ pub(in crate::mesh) async fn lay(around: Around<'_>, ways: &Ways<'_>, facets: &m
                     let nearest = ways.dropped_kerbs.iter().map(|kerb| kerb.distance(point)).fold(f64::MAX, f64::min);
                     Skin::KERB * Street::drop_of_a_kerb(nearest)
                 };
-                let drops = super::polygon::CORNERS.map(|corner| drop(column.as_dvec2() + corner));
+                let drops = CORNERS.map(|corner| drop(column.as_dvec2() + corner));
                 let cell = Cell::new(around, column, skin, drops, facets);
                 Square { cell, pieces: &pieces, planned: ways.column(column), rest: Polygon::square() }.lay();
             }
@@ -57,7 +57,7 @@ impl Square<'_> {
         /// A column whose middle is this many metres inside a way has none of its edge.
         const WELL_INSIDE: f64 = -0.75;
         // The plan has the last word on whether a way was built.
-        let is_unbuilt = !self.planned.cover.is_route() && self.from_any_way(self.cell.column) < WELL_INSIDE;
+        let is_unbuilt = !self.planned.cover.is_route() && self.past_every_way(self.cell.column) < WELL_INSIDE;
         if is_unbuilt && self.pieces.iter().all(|piece| piece.kind != Kind::Railway) {
             self.pieces = &[];
         }
@@ -76,15 +76,15 @@ impl Square<'_> {
     fn roads(&mut self) -> Option<Field> {
         let (pieces, middle) = (self.pieces, self.cell.origin() + 0.5);
         let roads = || pieces.iter().copied().filter(|piece| piece.kind == Kind::Road);
-        let nearest = roads().min_by(|a, b| a.from_the_kerb(middle).total_cmp(&b.from_the_kerb(middle)))?;
+        let nearest = roads().min_by(|a, b| a.past_the_kerb(middle).total_cmp(&b.past_the_kerb(middle)))?;
         let street = nearest.street?;
-        let from_the_kerb = self.cell.field(|point| {
+        let past_the_kerb = self.cell.field(|point| {
             let corners = roads().enumerate().flat_map(|(index, a)| roads().take(index).map(move |b| (a, b)));
-            let sweeps = corners.filter_map(|(a, b)| a.from_the_corner(b, point));
-            roads().map(|piece| piece.from_the_kerb(point)).chain(sweeps).fold(f64::MAX, f64::min)
+            let sweeps = corners.filter_map(|(a, b)| a.past_the_corner(b, point));
+            roads().map(|piece| piece.past_the_kerb(point)).chain(sweeps).fold(f64::MAX, f64::min)
         });
         let (sunk, raised) = (self.cell.sunk, self.cell.raised);
-        let cut = self.rest.cut(|point| from_the_kerb.at(point));
+        let cut = self.rest.cut(|point| past_the_kerb.at(point));
         self.cell.lay(&cut.inside, sunk, street.surface);
         self.mark(&cut.inside, sunk, |_| true);
         self.rest = cut.outside;
@@ -93,45 +93,45 @@ impl Square<'_> {
             self.cell.wall(Role::Ground, edge, [sunk, raised], material);
         }
         if nearest.pavement > 0.0 && !self.rest.is_empty() {
-            self.sides(nearest, street, from_the_kerb);
-            let from_the_edge = self.cell.field(|at| roads().map(|it| it.from_the_edge(at)).fold(f64::MAX, f64::min));
-            let pavement = self.take(|point| from_the_edge.at(point));
+            self.sides(nearest, street, past_the_kerb);
+            let past_the_edge = self.cell.field(|at| roads().map(|it| it.past_the_edge(at)).fold(f64::MAX, f64::min));
+            let pavement = self.take(|point| past_the_edge.at(point));
             self.cover(&pavement, Block::PAVEMENT);
         }
-        Some(Field(std::array::from_fn(|at| if from_the_kerb.0[at] < 0.0 { sunk.0[at] } else { raised.0[at] })))
+        Some(Field(std::array::from_fn(|at| if past_the_kerb.0[at] < 0.0 { sunk.0[at] } else { raised.0[at] })))
     }
 
     /// What lies between a carriageway and its pavement.
-    fn sides(&mut self, piece: &Piece<'_>, street: &Street, from_the_kerb: Field) {
-        let kerb = self.take(|point| from_the_kerb.at(point) - KERBSTONE);
+    fn sides(&mut self, piece: &Piece<'_>, street: &Street, past_the_kerb: Field) {
+        let kerb = self.take(|point| past_the_kerb.at(point) - KERBSTONE);
         self.cover(&kerb, Block::KERB);
         let Some(section) = street.section else { return };
-        let verge = self.take(|point| from_the_kerb.at(point) - section.verge);
+        let verge = self.take(|point| past_the_kerb.at(point) - section.verge);
         let along = self.cell.field(|point| piece.start + piece.station(point).x);
         let crossings = street.crossings.iter().copied();
         let crossing = crossings.min_by(|a, b| (a - along.0[0]).abs().total_cmp(&(b - along.0[0]).abs()));
         let cut = verge.cut(|point| crossing.map_or(1.0, |crossing| (along.at(point) - crossing).abs() - CROSSING));
         self.cover(&cut.inside, Block::PAVEMENT);
         self.cover(&cut.outside, if self.planned.is_bridge() { Block::PAVEMENT } else { topsoil(self.planned.biome) });
-        let cycle_track = self.take(|point| from_the_kerb.at(point) - section.verge - section.cycle_track);
+        let cycle_track = self.take(|point| past_the_kerb.at(point) - section.verge - section.cycle_track);
         self.cover(&cycle_track, Block::ROSE);
     }
 
     fn path(&mut self, piece: &Piece<'_>) {
-        let (from_the_edge, middle) =
-            (self.cell.field(|point| piece.from_the_edge(point)), sample_point(self.cell.column));
-        let cut = self.rest.cut(|point| from_the_edge.at(point));
+        let (past_the_edge, middle) =
+            (self.cell.field(|point| piece.past_the_edge(point)), sample_point(self.cell.column));
+        let cut = self.rest.cut(|point| past_the_edge.at(point));
         if cut.inside.is_empty() {
             return;
         }
         self.rest = cut.outside;
         // What the plan laid along it holds, as it may be lost in a square or change with the climate.
-        let axis = (middle - piece.from_the_axis(middle)).floor().as_ivec2();
+        let axis = (middle - piece.off_the_axis(middle)).floor().as_ivec2();
         let is_its_own =
-            |other: &&Piece<'_>| matches!(other.kind, Kind::Path | Kind::Steps) || other.from_the_edge(middle) >= 0.0;
+            |other: &&Piece<'_>| matches!(other.kind, Kind::Path | Kind::Steps) || other.past_the_edge(middle) >= 0.0;
         let material = match piece.street {
             Some(street) if piece.kind == Kind::Railway => street.surface,
-            _ if piece.from_the_edge(middle) < 0.0 && self.pieces.iter().all(is_its_own) => self.cell.skin.block,
+            _ if piece.past_the_edge(middle) < 0.0 && self.pieces.iter().all(is_its_own) => self.cell.skin.block,
             _ => self
                 .cell
                 .around
@@ -141,10 +141,10 @@ impl Square<'_> {
         let rise = self.cell.raised.at(0.5 + piece.direction / 2.0) - self.cell.raised.at(0.5 - piece.direction / 2.0);
         if piece.kind == Kind::Steps && rise.abs() > STEPS_FROM {
             self.cell.lay_steps(&cut.inside, Block::MASONRY);
-            let is_at_the_side = |edge: &crate::space::Segment| {
+            let is_at_the_side = |edge: &Segment| {
                 let at = self.cell.origin() + edge.at(0.5);
                 (0.0..piece.length).contains(&piece.station(at).x)
-                    && self.pieces.iter().all(|other| other.from_the_edge(at) > -0.1)
+                    && self.pieces.iter().all(|other| other.past_the_edge(at) > -0.1)
             };
             cut.edge.filter(is_at_the_side).into_iter().for_each(|edge| self.cell.rail(edge));
         } else {
@@ -185,17 +185,17 @@ impl Square<'_> {
     /// What covers the ground beside the ways: this column's, or where a way has that, the one's that is farthest off.
     fn open_ground(&self) -> Block {
         let Cell { around, column, skin, .. } = self.cell;
-        if self.from_any_way(column) >= 0.0 {
+        if self.past_every_way(column) >= 0.0 {
             return skin.block;
         }
         let outside =
-            indices(column - 1, column + 1).map(|other| (self.from_any_way(other), other)).filter(|it| it.0 >= 0.0);
+            indices(column - 1, column + 1).map(|other| (self.past_every_way(other), other)).filter(|it| it.0 >= 0.0);
         let grounds = outside.filter_map(|(distance, other)| Some((distance, around.ground_beside(other, skin)?)));
         let own = if skin.dip > 0 { Block::PAVEMENT } else { skin.block };
         grounds.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(own, |(_, material)| material)
     }
 
-    fn from_any_way(&self, column: IVec2) -> f64 {
-        self.pieces.iter().map(|piece| piece.from_the_edge(sample_point(column))).fold(f64::MAX, f64::min)
+    fn past_every_way(&self, column: IVec2) -> f64 {
+        self.pieces.iter().map(|piece| piece.past_the_edge(sample_point(column))).fold(f64::MAX, f64::min)
     }
 }

@@ -118,20 +118,20 @@ impl<'a> Ways<'a> {
         let (middle, planned) = (column.as_dvec2() + 0.5, self.column(column));
         self.pieces.iter().filter(move |piece| {
             let reach = piece.radius + (piece.kerb_radius() - piece.pavement).max(0.0) + COLUMN_REACH;
-            piece.from_the_axis(middle).length_squared() < reach * reach && piece.is_level_with(skin, planned, middle)
+            piece.off_the_axis(middle).length_squared() < reach * reach && piece.is_level_with(skin, planned, middle)
         })
     }
 
     /// The name of the nearest street that runs along a sign at `point` which faces `front`.
     pub(super) fn name_behind(&self, point: DVec2, front: DVec2) -> Option<&'a str> {
         let along = self.pieces.iter().filter(|piece| piece.direction.dot(front).abs() < 0.5);
-        let named = along.filter_map(|piece| Some((piece.from_the_edge(point), piece.street?.label.name.as_deref()?)));
+        let named = along.filter_map(|piece| Some((piece.past_the_edge(point), piece.street?.label.name.as_deref()?)));
         named.filter(|(distance, _)| *distance < BESIDE).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
     }
 
     /// The direction of the nearest piece, if `point` is on it or beside it.
     pub(super) fn bearing_at(&self, point: DVec2) -> Option<DVec2> {
-        let near = self.pieces.iter().filter(|it| it.length > 0.0).map(|it| (it.from_the_edge(point), it.direction));
+        let near = self.pieces.iter().filter(|it| it.length > 0.0).map(|it| (it.past_the_edge(point), it.direction));
         near.filter(|(distance, _)| *distance < BESIDE)
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, direction)| direction)
@@ -146,31 +146,31 @@ impl Piece<'_> {
     }
 
     #[inline]
-    pub(super) fn from_the_axis(&self, point: DVec2) -> DVec2 {
+    pub(super) fn off_the_axis(&self, point: DVec2) -> DVec2 {
         point - self.from - self.direction * self.station(point).x.clamp(0.0, self.length)
     }
 
     /// Negative on it.
     #[inline]
-    pub(super) fn from_the_edge(&self, point: DVec2) -> f64 {
-        self.from_the_axis(point).length() - self.radius
+    pub(super) fn past_the_edge(&self, point: DVec2) -> f64 {
+        self.off_the_axis(point).length() - self.radius
     }
 
     /// Negative on its carriageway.
     #[inline]
-    pub(super) fn from_the_kerb(&self, point: DVec2) -> f64 {
-        self.from_the_edge(point) + self.pavement
+    pub(super) fn past_the_kerb(&self, point: DVec2) -> f64 {
+        self.past_the_edge(point) + self.pavement
     }
 
     /// The same for the kerb that sweeps round the corner between it and `other`, if `point` lies in that corner.
-    pub(super) fn from_the_corner(&self, other: &Self, point: DVec2) -> Option<f64> {
+    pub(super) fn past_the_corner(&self, other: &Self, point: DVec2) -> Option<f64> {
         let is_beside = |piece: &Self| (0.0..piece.length).contains(&piece.station(point).x);
         if !is_beside(self) || !is_beside(other) {
             return None;
         }
         let radius = self.kerb_radius().min(other.kerb_radius());
         let [a, b] = [self, other].map(|piece| piece.direction.perp() * piece.station(point).y.signum());
-        let ([u, v], cosine) = ([self, other].map(|piece| radius - piece.from_the_kerb(point)), a.dot(b));
+        let ([u, v], cosine) = ([self, other].map(|piece| radius - piece.past_the_kerb(point)), a.dot(b));
         // The middle of the sweep lies at its radius from both kerbs.
         let to_the_middle = || ((u * u + v * v - 2.0 * u * v * cosine) / (1.0 - cosine * cosine)).sqrt();
         ((-0.5..0.9).contains(&cosine) && u > v * cosine && v > u * cosine).then(|| radius - to_the_middle())

@@ -183,7 +183,7 @@ impl Findings {
             if stuck.is_none() && street.class.is_for_vehicles() && atlas.scenario().has_smooth_ground() {
                 let ledge = ways::ledge(street, &mut walker, atlas.land());
                 self.streets_with_a_ledge += usize::from(ledge.is_some());
-                let is_generated = atlas.scenario().basemap().is_none() || std::env::var("LEDGES").is_ok();
+                let is_generated = atlas.scenario().basemap().is_none();
                 self.faults.extend(ledge.filter(|_| is_generated).map(|position| Fault { kind: "ledge", position }));
             }
         }

@@ -9,6 +9,7 @@ pub use crate::layout::{
     CrossSection, Ground, GroundKind, Label, Layout, OsmId, Part, PartKind, Place, Prop, PropKind, Roof, RoofShape,
     Structure, WayKind,
 };
-pub use crate::mesh::{Facet, LETTER, Role};
+pub use crate::mesh::{Facet, FacetGroups, LETTER, Role};
 pub use crate::scenario::{BasemapName, District, Linked, Mark, Opener, Subject};
+pub use crate::simulation::MAX_FILLED;
 pub use crate::space::{MAX_HEIGHT, Region};

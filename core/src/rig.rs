@@ -33,12 +33,6 @@ pub(crate) fn fill(from: [i32; 3], to: [i32; 3], block: Block) -> Fill {
     Fill::new(IVec3::from(from).into(), IVec3::from(to).into(), block)
 }
 
-impl Fill {
-    pub(crate) fn moved(self, by: IVec3) -> Self {
-        Self::new((IVec3::from(self.from) + by).into(), (IVec3::from(self.to) + by).into(), self.block)
-    }
-}
-
 /// Boxes of every shape and transparency, with their lowest corners in these ranges.
 pub(crate) fn scattered_blocks(across: Range<i32>, up: Range<i32>) -> impl Strategy<Value = Vec<Fill>> {
     let kinds = [

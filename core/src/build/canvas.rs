@@ -21,6 +21,8 @@ pub(super) struct Canvas {
     heights: Range<i32>,
     sections: Vec<Box<[Block; SECTION]>>,
     columns: [Column; LAYER],
+    /// For each z, a bit for each column that has a room.
+    rooms: [u16; 16],
 }
 
 impl Canvas {
@@ -58,7 +60,7 @@ impl Canvas {
                 &mut sections[(y - heights.start) as usize / 16].as_chunks_mut().0[y as usize % 16],
             );
         }
-        let mut canvas = Self { origin, heights, sections, columns };
+        let mut canvas = Self { origin, heights, sections, columns, rooms: [0; 16] };
         for i in 0..LAYER {
             let column = canvas.columns[i];
             // Tiers build their own decks.
@@ -92,6 +94,21 @@ impl Canvas {
     /// The plan's column, if it is in the chunk.
     pub(super) fn column(&self, at: IVec2) -> Option<Column> {
         self.index(at).map(|index| self.columns[index])
+    }
+
+    #[inline]
+    pub(super) fn note_a_room(&mut self, column: IVec2) {
+        if let Some(index) = self.index(column) {
+            self.rooms[index / 16] |= 1 << (index % 16);
+        }
+    }
+
+    /// Air outside the chunk.
+    pub(super) fn get(&self, column: IVec2, y: i32) -> Block {
+        let index = self.index(column).filter(|_| self.heights.contains(&y));
+        index.map_or(Block::AIR, |index| {
+            self.sections[(y - self.heights.start) as usize / 16][(y as usize * LAYER + index) % SECTION]
+        })
     }
 
     #[inline]
@@ -141,7 +158,9 @@ impl Canvas {
         let bedrock = std::iter::repeat_n(Section::Uniform(Block::STONE), self.heights.start as usize / 16);
         let is_built = |z: usize, x: usize| u16::from(self.columns[z * 16 + x].cover == Cover::Building);
         let built_on = std::array::from_fn(|z| (0..16).fold(0, |bits, x| bits | is_built(z, x) << x));
-        Chunk::new(bedrock.chain(self.sections.into_iter().map(Section::pack)), built_on)
+        let mut chunk = Chunk::new(bedrock.chain(self.sections.into_iter().map(Section::pack)), built_on);
+        chunk.rooms = self.rooms;
+        chunk
     }
 }
 

@@ -1,7 +1,8 @@
-//! From a plan to blocks: ground, decks and tunnels, plants, buildings, then edits. Each chunk paints its own part of
+//! From a plan to blocks: ground, decks and tunnels, plants, buildings, interiors, then edits. Each chunk paints its own part of
 //! whatever reaches into it, so nothing is cut off at a border.
 
 mod canvas;
+mod interior;
 mod massed;
 mod painter;
 mod plants;
@@ -9,14 +10,28 @@ mod styles;
 mod tiers;
 
 use canvas::Canvas;
+use glam::IVec2;
 
-use crate::layout::Fabric;
+use crate::layout::{Building, Doorway, Fabric};
 use crate::pace::{Pace, finish};
 use crate::plan::{Atlas, MegachunkPlan, Plant};
-use crate::space::ChunkPos;
-use crate::voxels::{Chunk, Patch};
+use crate::space::{Chance, ChunkPos, Purpose, sample_point};
+use crate::voxels::{Block, Chunk, Patch};
 
-pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, patches: &[Patch], pace: &Pace) -> Chunk {
+/// Whether a chunk is made with its buildings' interiors, which only a player nearby needs.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Interiors {
+    Bare,
+    Furnished,
+}
+
+pub(crate) async fn materialize(
+    plan: &MegachunkPlan,
+    at: ChunkPos,
+    interiors: Interiors,
+    patches: &[Patch],
+    pace: &Pace,
+) -> Chunk {
     let reach = at.bounds().grown(Plant::RADIUS.into());
     let plants: Vec<&Plant> = plan.plants.iter().filter(|plant| reach.contains(plant.column.as_dvec2())).collect();
     let near = at.bounds().grown(1.5);
@@ -39,7 +54,16 @@ pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, patches: &[P
     }
     for &(building, purpose) in &buildings {
         match &building.fabric {
-            Fabric::Styled(styled) => styles::paint(building, styled, purpose, &mut canvas),
+            Fabric::Styled(styled) => {
+                styles::paint(building, styled, purpose, &mut canvas);
+                if plan.has_fittings {
+                    canvas.set(
+                        styled.doorway.outside + styled.doorway.inward,
+                        building.door.y + 1,
+                        door_of(building, styled.doorway),
+                    );
+                }
+            }
             Fabric::Massed(massed) => {
                 massed::paint(building, massed, plan.has_fittings, &mut canvas, pace).await;
                 tiers::clear_foundations(plan.tiers_in(at), building, massed, &mut canvas);
@@ -48,7 +72,15 @@ pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, patches: &[P
         }
         pace.spend(2500 + 300 * building.floors.min(60) as usize).await;
     }
+    let furnished = || buildings.iter().filter(|(it, _)| plan.has_fittings && it.bounds().touches(at.bounds()));
+    for &(building, purpose) in furnished().filter(|_| interiors == Interiors::Furnished) {
+        let others: Vec<_> = furnished().filter(|(it, _)| it.id != building.id && it.is_mapped()).collect();
+        let is_taken = |column: IVec2| others.iter().any(|(it, _)| it.contains(sample_point(column)));
+        interior::paint(building, purpose, is_taken, &mut canvas, pace).await;
+    }
     let mut chunk = canvas.into_chunk();
+    let bare = furnished().filter(|_| interiors == Interiors::Bare).map(|(it, _)| interior::heights(it));
+    chunk.bare = bare.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
     chunk.skins = plan.skins_of(at);
     chunk.has_finery = chunk.skins.is_some() || plan.has_fittings && !buildings.is_empty();
     for &patch in patches {
@@ -58,12 +90,17 @@ pub(crate) async fn materialize(plan: &MegachunkPlan, at: ChunkPos, patches: &[P
     chunk
 }
 
+fn door_of(building: &Building, doorway: Doorway) -> Block {
+    let doors = [Block::DOOR, Block::DOOR, Block::RED_DOOR, Block::GREEN_DOOR, Block::BLUE_DOOR];
+    Chance::new(building.id, Purpose::Fittings).pick(&doors).facing(-doorway.inward.as_dvec2())
+}
+
 impl Atlas {
     /// The blocks of a chunk, with its edits.
     pub fn chunk(&mut self, at: ChunkPos) -> Chunk {
         let plan = self.megachunk(at.megachunk());
         let patches: Vec<_> =
             [&self.edits, &self.own_edits].iter().flat_map(|it| it.of(at).unwrap_or_default().to_vec()).collect();
-        finish(async |pace| materialize(&plan, at, &patches, pace).await)
+        finish(async |pace| materialize(&plan, at, Interiors::Furnished, &patches, pace).await)
     }
 }

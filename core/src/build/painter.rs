@@ -89,6 +89,7 @@ impl<'a> Painter<'a> {
         self.on_walls(ground - 3..ground + 1, plinth, |_| true);
         self.on_walls(ground + 1..eaves + 1, wall, |_| true);
         for spot in self.spots.iter().filter(|spot| spot.role == Role::Room) {
+            self.canvas.note_a_room(spot.column);
             self.canvas.fill(spot.column, ground..eaves, Block::AIR);
             for y in (ground..=eaves).step_by(STOREY as usize) {
                 self.canvas.set(spot.column, y, floor.slab());

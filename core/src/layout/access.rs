@@ -186,6 +186,11 @@ impl Stairs {
         )
     }
 
+    /// Its columns, in climbing order.
+    pub(crate) fn ring(self) -> impl Iterator<Item = IVec2> {
+        Self::RING.into_iter().map(move |place| self.column(place))
+    }
+
     /// The five steps that lead up from a floor, lowest first.
     pub(crate) fn flight(self, floor: i32) -> impl Iterator<Item = IVec2> {
         Self::RING[floor as usize % 2 * 6..][1..6].iter().map(move |&place| self.column(place))

@@ -17,7 +17,7 @@ const STRIP: [usize; 4] = [0, 1, 3, 2];
 #[repr(C)]
 pub struct Facet {
     /// In the order of a strip. Each has x and z from its chunk's corner and y from `base`, in 1,024ths of a metre,
-    /// and then how much of the sky it sees, in 1,024ths. Those four numbers mean something else for two [`Role`]s.
+    /// and then how much of the sky it sees, in 1,024ths. Those four numbers mean something else for three [`Role`]s.
     corners: [[i16; 4]; 4],
     /// Its chunk's x and z modulo 256.
     chunk: [u8; 2],
@@ -40,6 +40,8 @@ pub enum Role {
     Leaf,
     /// Its corners carry its pixels, sixteen each.
     Letter,
+    /// A lift's car. Its first three corners carry the x, the z and the y of the middle of its floor.
+    Car,
 }
 
 impl Facet {
@@ -65,13 +67,26 @@ impl Facet {
 /// Those of one chunk, while they are made.
 pub(super) struct Facets {
     chunk: ChunkPos,
-    /// Those that cast no shadow, and those that do.
-    pub(super) lists: [Vec<Facet>; 2],
+    /// Those that cast no shadow, those that do, and those of interiors.
+    lists: [Vec<Facet>; 3],
+    /// The y of each block that has any of the last, and where its own begin among them.
+    storeys: Vec<(i32, u32)>,
+    is_indoors: bool,
 }
 
 impl Facets {
     pub(super) fn new(chunk: ChunkPos) -> Self {
-        Self { chunk, lists: Default::default() }
+        Self { chunk, lists: Default::default(), storeys: Vec::new(), is_indoors: false }
+    }
+
+    /// All that `add` adds belongs to an interior, at a y that is no lower than the last.
+    pub(super) fn indoors(&mut self, y: i32, add: impl FnOnce(&mut Self)) {
+        if self.storeys.last().is_none_or(|&(last, _)| last != y) {
+            self.storeys.push((y, self.lists[2].len() as u32));
+        }
+        self.is_indoors = true;
+        add(self);
+        self.is_indoors = false;
     }
 
     pub(super) fn len(&self) -> usize {
@@ -87,9 +102,23 @@ impl Facets {
         self.pack(Role::Leaf, corners, [hinge.x, hinge.y, 0.0, 0.0].map(|it| (it * UNIT) as i16), material);
     }
 
+    pub(super) fn add_car(&mut self, corners: [DVec3; 4], floor: DVec3, material: Block) {
+        let extras = [floor.x, floor.z, floor.y - corners[0].y.floor(), 0.0];
+        self.pack(Role::Car, corners, extras.map(|it| (it * UNIT) as i16), material);
+    }
+
     /// Its first corner is the upper left one, and the next the upper right.
     pub(super) fn add_letter(&mut self, corners: [DVec3; 4], pixels: u64, board: Block) {
         self.pack(Role::Letter, corners, [0, 16, 32, 48].map(|shift| (pixels >> shift) as i16), board);
+    }
+
+    pub(super) fn finish(mut self) -> (Vec<Facet>, FacetGroups) {
+        let [plain, casters, _] = self.lists.each_ref().map(|list| list.len() as u32);
+        self.storeys.iter_mut().for_each(|(_, start)| *start += plain + casters);
+        (
+            self.lists.concat(),
+            FacetGroups { casters: plain..plain + casters, end: self.len() as u32, storeys: self.storeys },
+        )
     }
 
     fn pack(&mut self, role: Role, corners: [DVec3; 4], extras: [i16; 4], material: Block) {
@@ -100,12 +129,32 @@ impl Facets {
             let corner = (corners[STRIP[index]] - DVec3::Y * f64::from(base)) * UNIT + 32_768.5;
             (corner.as_ivec3() - 32_768).as_i16vec3().extend(extras[index]).to_array()
         };
-        self.lists[usize::from(matches!(role, Role::Fitting | Role::Leaf))].push(Facet {
+        let list =
+            if self.is_indoors { 2 } else { usize::from(matches!(role, Role::Fitting | Role::Leaf | Role::Car)) };
+        self.lists[list].push(Facet {
             corners: [0, 1, 2, 3].map(packed),
             chunk: [self.chunk.x as u8, self.chunk.z as u8],
             base,
             layer: material.layer(face).into(),
             role: role as u16,
         });
+    }
+}
+
+/// Where the groups of a mesh's facets lie: first those that cast no shadow, then those that do, then interiors.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FacetGroups {
+    /// Those that cast shadows.
+    pub casters: Range<u32>,
+    /// Each y that has an interior's fittings, and where those begin.
+    storeys: Vec<(i32, u32)>,
+    end: u32,
+}
+
+impl FacetGroups {
+    /// Those of the interiors' fittings that stand between two heights.
+    pub fn indoors(&self, heights: Range<i32>) -> Range<u32> {
+        let start = |y: i32| self.storeys.iter().find(|storey| storey.0 >= y).map_or(self.end, |storey| storey.1);
+        start(heights.start)..start(heights.end)
     }
 }

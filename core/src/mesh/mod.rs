@@ -23,7 +23,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use facet::Facets;
-pub use facet::{Facet, Role};
+pub use facet::{Facet, FacetGroups, Role};
 pub use fine::LETTER;
 use fine::{Around, Ways};
 use greedy::Rectangles;
@@ -60,9 +60,8 @@ pub struct Mesh {
     quads: Vec<Quad>,
     ends: [u32; GROUPS],
     heights: Range<i32>,
-    /// Those that cast shadows come last, from this one on.
     facets: Vec<Facet>,
-    first_caster: u32,
+    facet_groups: FacetGroups,
     /// `None` if a fine mesh of its chunk is no different.
     pub(crate) is_fine: Option<bool>,
 }
@@ -115,10 +114,10 @@ impl Mesh {
         let quads = groups.concat();
         groups.iter_mut().for_each(Vec::clear);
         SCRATCH.set(Some(scratch));
-        let (first_caster, facets) = (facets.lists[0].len() as u32, facets.lists.concat());
+        let (facets, facet_groups) = facets.finish();
         let spans = facets.iter().map(|facet| facet.heights()).chain(heights);
         let heights = spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
-        Self { quads, ends, heights, facets, first_caster, is_fine }
+        Self { quads, ends, heights, facets, facet_groups, is_fine }
     }
 
     /// Every quad: the opaque ones grouped in the order of [`Face::ALL`], then the translucent ones.
@@ -141,10 +140,10 @@ impl Mesh {
         self.heights.clone()
     }
 
-    /// All that is finer than a block, and where in that those begin that cast shadows.
+    /// All that is finer than a block.
     #[doc(hidden)]
-    pub fn facets(&self) -> (&[Facet], u32) {
-        (&self.facets, self.first_caster)
+    pub fn facets(&self) -> (&[Facet], &FacetGroups) {
+        (&self.facets, &self.facet_groups)
     }
 
     /// Whether it shows its chunk's smooth ground and every fitting, in place of plain blocks.

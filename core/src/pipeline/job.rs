@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use crate::build::materialize;
+use crate::build::{Interiors, materialize};
 use crate::city::{CellPos, Generator, Neighbourhood, Project};
 use crate::far::{Sketch, Tile, TilePos};
 use crate::light::Light;
@@ -45,7 +45,7 @@ impl Stage {
 
 pub(super) enum Work {
     Plan(Arc<Generator>, Planning),
-    Materialize(Arc<MegachunkPlan>, ChunkPos, Option<Arc<Vec<Patch>>>),
+    Materialize(Arc<MegachunkPlan>, ChunkPos, Interiors, Option<Arc<Vec<Patch>>>),
     /// With a plan, a fine one.
     Mesh(ChunkPos, [Arc<Chunk>; 9], Option<Arc<MegachunkPlan>>),
     Light(ChunkPos, [Arc<Chunk>; 9]),
@@ -91,7 +91,7 @@ impl Work {
     pub(super) fn key(&self) -> Key {
         match self {
             Self::Plan(_, planning) => Key::Plan(planning.key()),
-            Self::Materialize(_, at, _) => Key::Materialize(*at),
+            Self::Materialize(_, at, ..) => Key::Materialize(*at),
             Self::Mesh(at, ..) => Key::Mesh(*at),
             Self::Light(at, _) => Key::Light(*at),
             Self::Sketch(_, first, ..) => Key::Sketch(*first),
@@ -102,8 +102,8 @@ impl Work {
     pub(super) async fn run(self, pace: &Pace) -> Output {
         match self {
             Self::Plan(generator, planning) => Output::Planned(planning.run(&generator, pace).await),
-            Self::Materialize(plan, at, patches) => {
-                Output::Chunk(at, Arc::new(materialize(&plan, at, &patches.unwrap_or_default(), pace).await))
+            Self::Materialize(plan, at, interiors, patches) => {
+                Output::Chunk(at, Arc::new(materialize(&plan, at, interiors, &patches.unwrap_or_default(), pace).await))
             }
             Self::Light(at, chunks) => {
                 Output::Light(at, Light::flood(chunks.each_ref().map(|chunk| &**chunk), pace).await)

@@ -121,7 +121,7 @@ fn longest_slices(preset: &str, pauses: bool) -> [Duration; 5] {
     let mut scheduler =
         Scheduler::with_executor(scenario(preset, &[]).into(), Demand::disc(160.0), Box::new(executor), true);
     let (clock, mut longest) = (VirtualClock::default(), [Duration::ZERO; 7]);
-    scheduler.set_ranges(160.0, Some(1), 1600.0);
+    scheduler.set_ranges(160.0, Some(1), 0.0, 1600.0);
     loop {
         let start = clock.now();
         let Progress::Worked(stage, _) = scheduler.advance(&clock, true, &mut drop) else {

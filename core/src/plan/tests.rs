@@ -129,7 +129,9 @@ fn each_biome_has_its_own_ground_and_plants_over_dirt_and_stone() {
             .megachunk(MegachunkPos::new(0, 0));
         let mut plants = BTreeSet::new();
         for at in ChunkPos::covering(plan.position().bounds().grown(-1.0)) {
-            let chunk = finish(async |pace| crate::build::materialize(&plan, at, &[], pace).await);
+            let chunk = finish(async |pace| {
+                crate::build::materialize(&plan, at, crate::build::Interiors::Furnished, &[], pace).await
+            });
             for column in indices(at.origin(), at.origin() + 15) {
                 let block = |y| chunk.block(BlockPos::new(column.x, y, column.y));
                 assert_eq!(

@@ -37,6 +37,13 @@ pub struct Folder {
 impl Folder {
     /// Reads the world in a folder, even while a game writes it. `None` if there is none.
     pub fn read(folder: &Path) -> Result<Option<Save>, InputError> {
+        let save = Self::read_without_its_town(folder)?;
+        save.map(|save| Ok(save.with_basemap(read_basemap(&folder.join(BASEMAP))?))).transpose()
+    }
+
+    /// Enough of it for a list of worlds.
+    #[doc(hidden)]
+    pub fn read_without_its_town(folder: &Path) -> Result<Option<Save>, InputError> {
         let path = folder.join(FILE);
         if folder.is_file() {
             return Err(InputError::new("this is a file, and a world is a folder").within(folder.display()));
@@ -57,8 +64,7 @@ impl Folder {
             Err(error) if error.kind() == ErrorKind::NotADirectory => false,
             found => found.map_err(|error| InputError::unreadable(error).within(folder.display()))?,
         };
-        let save = is_there.then(read).transpose().map_err(|error| error.within(path.display()))?;
-        save.map(|save| Ok(save.with_basemap(read_basemap(&folder.join(BASEMAP))?))).transpose()
+        is_there.then(read).transpose().map_err(|error| error.within(path.display()))
     }
 
     /// Claims a folder, unless another game has. One that cannot be written yet is tried again with each write.

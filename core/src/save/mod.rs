@@ -19,11 +19,11 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 pub use folder::Folder;
 use serde::{Deserialize, Serialize};
 
-use crate::document::{InputError, Node};
+use crate::document::{InputError, Node, printable};
 use crate::plan::Atlas;
 use crate::scenario::{BasemapName, Linked, Scenario, Unopened};
 use crate::space::{ChunkPos, MAX_HEIGHT};
-use crate::trace::{Trace, read_fills};
+use crate::trace::{Trace, read_fill};
 use crate::world::Setup;
 
 /// The newest version of the format.
@@ -80,7 +80,9 @@ impl Save {
         for (&at, chunk) in &self.chunks {
             let in_this_chunk = |cause: &dyn std::fmt::Display| damaged(format!("chunk {},{}: {cause}", at.x, at.z));
             let edits = Node::from_json("edits", &chunk.edits).map_err(|error| in_this_chunk(&error))?;
-            setup.fills.extend(read_fills(&edits, MAX_HEIGHT).map_err(|error| in_this_chunk(&error))?);
+            for edit in edits.list().map_err(|error| in_this_chunk(&error))? {
+                setup.fills.push(read_fill(edit, MAX_HEIGHT).map_err(|error| in_this_chunk(&error))?);
+            }
             if let Some((_, copy)) =
                 chunk.copy.as_ref().filter(|(generator, _)| *generator != setup.scenario.generator())
             {
@@ -183,6 +185,28 @@ impl Save {
 
     fn edits_of(&self, at: ChunkPos) -> Vec<serde_json::Value> {
         self.chunks.get(&at).and_then(|chunk| serde_json::from_str(&chunk.edits).ok()).unwrap_or_default()
+    }
+
+    /// The name of the basemap's file, if it is in a real town.
+    #[doc(hidden)]
+    pub fn town(&self) -> Option<String> {
+        Some(self.unopened()?.basemap?.files.concat())
+    }
+
+    /// A title and a line about it for a list of worlds, which take no basemap to tell.
+    #[doc(hidden)]
+    pub fn description(&self) -> (String, String) {
+        let Some(Unopened { scenario, .. }) = self.unopened() else { return ("A damaged world".into(), String::new()) };
+        let town = self.town().map(|file| file.trim_end_matches(".basemap").to_owned());
+        let generated = || format!("{}, seed {}", scenario.base(), scenario.seed());
+        let built = if self.chunks.is_empty() { "nothing built" } else { "built in" };
+        let title = scenario.name().or(town).unwrap_or_else(generated);
+        (printable(&title), format!("generator {}, {built}", scenario.generator()))
+    }
+
+    fn unopened(&self) -> Option<Unopened> {
+        let header: serde_json::Value = serde_json::from_str(&self.header).ok()?;
+        Unopened::from_json(&header["scenario"].to_string()).ok()
     }
 
     /// What was last given to [`Autosave::note`] under this name.

@@ -93,6 +93,12 @@ impl Scenario {
         self.parameters.is_smooth
     }
 
+    /// The value of `terrain.fittings`.
+    #[doc(hidden)]
+    pub fn has_fittings(&self) -> bool {
+        self.parameters.has_fittings
+    }
+
     /// What its preset and its generator give.
     pub(super) fn defaults(&self) -> Parameters {
         self.base.values(self.generator)

@@ -1,6 +1,6 @@
 //! Boxes in fixed point. Collision is done in whole numbers, so contact is exact and the same anywhere in the world.
 
-use glam::{DVec3, I64Vec3, Vec3Swizzles};
+use glam::{DVec3, I64Vec3, IVec2, Vec3Swizzles};
 
 use super::Terrain;
 use crate::space::{BlockPos, Face};
@@ -103,7 +103,8 @@ impl Body {
 
 /// The box of a fitting as it stands there, from the corner of its place. It may reach into the place below.
 pub(super) fn extent_of(at: BlockPos, block: Block, terrain: &impl Terrain) -> Option<[DVec3; 2]> {
-    let (fitting, turn) = block.fitting()?;
+    let (fitting, _) = block.fitting()?;
     let (below, skin) = terrain.block_and_skin(at.beyond(Face::Down));
-    Some(fitting.extent(turn, fitting.foot(at.y, below, skin)))
+    let beside = |step: IVec2| terrain.block(BlockPos::new(at.x + step.x, at.y, at.z + step.y));
+    block.extent(fitting.foot(at.y, below, skin), beside)
 }

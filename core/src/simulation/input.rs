@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::Stack;
 use crate::scenario::Scenario;
-use crate::voxels::Block;
+use crate::voxels::{Block, Fill};
 
 /// Something that a key or button does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,6 +100,9 @@ pub struct Input {
     pub discard: Option<usize>,
     /// Whether play is creative from now on.
     pub creative: Option<bool>,
+    /// Boxes of blocks to set, in order, in place of any breaking or placing. Unless play is creative, they are paid
+    /// for from the inventory, which takes in what they replace.
+    pub fills: Vec<Fill>,
     /// A new world to stand in. The player's edits stay.
     pub scenario: Option<Arc<Scenario>>,
 }

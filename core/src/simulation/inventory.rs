@@ -68,6 +68,18 @@ impl Inventory {
         self.slots.iter_mut().find(|slot| slot.is_none()).map(|slot| *slot = Some(added)).is_some()
     }
 
+    /// Takes from the last stacks of the same block first. False if they had too few.
+    pub(super) fn take(&mut self, mut wanted: Stack) -> bool {
+        for slot in self.slots.iter_mut().rev() {
+            if let Some(stack) = slot.as_mut().filter(|stack| stack.block == wanted.block) {
+                let count = stack.count.min(wanted.count);
+                (stack.count, wanted.count) = (stack.count - count, wanted.count - count);
+                slot.take_if(|stack| stack.count == 0);
+            }
+        }
+        wanted.count == 0
+    }
+
     pub(super) fn use_one(&mut self, slot: usize) {
         if !self.is_creative {
             self.slots[slot] =

@@ -2,8 +2,10 @@
 //! the next state; nothing else changes the player or a block.
 
 mod body;
+mod filling;
 mod input;
 mod inventory;
+mod lift;
 mod movement;
 mod pick;
 mod player;
@@ -13,8 +15,10 @@ mod state;
 mod tests;
 mod water;
 
+pub use filling::MAX_FILLED;
 pub use input::{Action, Actions, Input};
 pub use inventory::{Inventory, Stack};
+pub(crate) use lift::Shaft;
 pub use pick::Target;
 pub(crate) use pick::pick;
 pub use player::{Mode, Player};

@@ -3,6 +3,7 @@
 use glam::{DVec3, I64Vec3};
 
 use super::body::{Body, METRE, fixed};
+use super::lift::Shaft;
 use super::solver::{Collider, Contact, Slid};
 use super::{Action, Actions, MAX_SPEED, Mode, Player, TICKS_PER_SECOND, Terrain};
 use crate::scenario::Parameters;
@@ -30,6 +31,7 @@ enum Medium {
     Air,
     Water,
     Flight,
+    Lift(Shaft),
 }
 
 pub(super) fn body_of(player: &Player, p: &Parameters) -> Body {
@@ -46,6 +48,10 @@ pub(super) fn advance<T: Terrain>(
     let body = freed(body_of(player, p), collider.terrain);
     let medium = medium(player, body, collider.terrain);
     steer(player, actions, medium, p);
+    if let Medium::Lift(shaft) = medium {
+        player.velocity =
+            shaft.ride(body.feet(), player.velocity, actions, TICK).unwrap_or(player.velocity.with_y(0.0));
+    }
     let mut by = fixed(fall(player, actions, medium, p) * TICK);
     let step = fixed(DVec3::Y * p.step_height);
     // Going down a step, a player is in the air for some ticks, and must not drift off that step meanwhile.
@@ -152,6 +158,8 @@ fn freed(body: Body, terrain: &impl Terrain) -> Body {
 fn medium(player: &Player, body: Body, terrain: &impl Terrain) -> Medium {
     if player.mode == Mode::Fly {
         Medium::Flight
+    } else if let Some(shaft) = Shaft::around(body.feet(), terrain) {
+        Medium::Lift(shaft)
     } else if terrain.block(BlockPos::containing(body.feet() + DVec3::Y * SWIMMING_DEPTH)) == Block::WATER {
         Medium::Water
     } else if player.velocity.y <= 0.0 && !body.moved(I64Vec3::NEG_Y).is_clear(terrain) {
@@ -175,7 +183,9 @@ fn steer(player: &mut Player, actions: Actions, medium: Medium, p: &Parameters) 
     let in_flight =
         player.fly_speed.unwrap_or(p.fly_speed) * if actions.has(Action::Sprint) { FLIGHT_BOOST } else { 1.0 };
     let (wish, rate) = match medium {
-        Medium::Ground => ((level.normalize_or_zero() * on_foot).with_y(player.velocity.y), p.ground_friction),
+        Medium::Ground | Medium::Lift(_) => {
+            ((level.normalize_or_zero() * on_foot).with_y(player.velocity.y), p.ground_friction)
+        }
         Medium::Air => ((level.normalize_or_zero() * on_foot).with_y(player.velocity.y), p.air_damping),
         Medium::Water if rise == 0.0 => ((level.normalize_or_zero() * p.swim_speed).with_y(-SINKING), WATER_DRAG),
         Medium::Water => (level.normalize_or_zero().with_y(rise).normalize() * p.swim_speed, WATER_DRAG),

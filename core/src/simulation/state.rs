@@ -6,11 +6,12 @@ use super::body::{Body, fixed, metres};
 use super::movement::{advance, body_of};
 use super::solver::Collider;
 use super::{
-    Action, Contact, Input, Inventory, MAX_SPEED, Mode, Player, Solver, Stack, Sweep, Target, Terrain, pick, water,
+    Action, Contact, Input, Inventory, MAX_FILLED, MAX_SPEED, Mode, Player, Solver, Stack, Sweep, Target, Terrain,
+    filling, pick, water,
 };
 use crate::scenario::Parameters;
 use crate::space::{BlockPos, Face, WORLD_REACH};
-use crate::voxels::Block;
+use crate::voxels::{Block, Fill};
 
 /// The height of the eyes as a share of the player's: 1.62 m of 1.8.
 const EYE_SHARE: f64 = 0.9;
@@ -38,8 +39,20 @@ pub struct Tick {
     pub edit: Option<(BlockPos, Block)>,
     /// The air beyond a broken block that water has then run into.
     pub flooded: Vec<BlockPos>,
+    /// The input's fills, if they were laid.
+    pub filled: Vec<Fill>,
+    /// The fills that would put back every block that it changed.
+    pub undo: Vec<Fill>,
     /// Why a block was not broken or placed, though that was asked for.
     pub refusal: Option<&'static str>,
+}
+
+impl Tick {
+    /// All that it did to the blocks, in order.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = Fill> {
+        let single = self.edit.into_iter().chain(self.flooded.iter().map(|&at| (at, Block::WATER)));
+        single.map(|(at, block)| Fill::new(at, at, block)).chain(self.filled.iter().copied())
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -75,15 +88,31 @@ impl State {
         let mut collider = Collider { terrain, solver: self.solver, log: Vec::new() };
         let slid = advance(&mut self.player, input.actions, p, &mut collider);
         let outcome = match [Action::Break, Action::Place].map(|action| input.actions.has(action)) {
+            _ if !input.fills.is_empty() => None,
             [true, _] => Some(self.break_block(p, terrain)),
             [_, true] => Some(self.place_block(p, terrain)),
             _ => None,
         };
         let (edit, refusal) = (outcome.and_then(Result::ok), outcome.and_then(Result::err));
         let let_in = edit.filter(|&(_, block)| block == Block::WATER && input.actions.has(Action::Break));
-        let flooded = let_in.map(|(at, _)| water::runs_from(at, terrain)).unwrap_or_default();
-        let (number, grounded, sweeps) = (self.ticks, slid.has_landed(), collider.log);
-        (self, Tick { number, player: self.player, grounded, contacts: slid.contacts, sweeps, edit, flooded, refusal })
+        let flooded: Vec<BlockPos> = let_in.map(|(at, _)| water::runs_from(at, terrain)).unwrap_or_default();
+        let filling = self.pay_for(&input.fills, p, terrain);
+        let mut tick = Tick {
+            number: self.ticks,
+            player: self.player,
+            grounded: slid.has_landed(),
+            contacts: slid.contacts,
+            sweeps: collider.log,
+            edit,
+            flooded,
+            filled: filling.map(|()| input.fills.clone()).unwrap_or_default(),
+            undo: Vec::new(),
+            refusal: refusal.or(filling.err()),
+        };
+        let changes =
+            tick.changes().flat_map(|fill| fill.positions().map(move |at| (at, terrain.block(at), fill.block)));
+        tick.undo = Fill::rows(changes.filter(|(_, old, new)| old != new).map(|(at, old, _)| (at, old)));
+        (self, tick)
     }
 
     pub(crate) fn eye_height(p: &Parameters) -> f64 {
@@ -156,6 +185,21 @@ impl State {
         Ok((at, block))
     }
 
+    fn pay_for(&mut self, fills: &[Fill], p: &Parameters, terrain: &impl Terrain) -> Result<(), &'static str> {
+        if fills.is_empty() {
+            Ok(())
+        } else if fills.iter().map(|fill| fill.volume()).fold(0, u64::saturating_add) > MAX_FILLED {
+            Err("a box may hold at most 65,536 blocks")
+        } else if !fills
+            .iter()
+            .all(|fill| fill.from.y > 0 && is_in_the_world(fill.from, p) && is_in_the_world(fill.to, p))
+        {
+            Err("the world ends there")
+        } else {
+            filling::settle(fills, &mut self.inventory, terrain)
+        }
+    }
+
     fn collect(&mut self, block: Block) -> Result<(), &'static str> {
         let is_taken = self.inventory.is_creative || self.inventory.add(Stack { block, count: 1 });
         is_taken.then_some(()).ok_or("the inventory is full")
@@ -163,5 +207,5 @@ impl State {
 }
 
 fn is_in_the_world(at: BlockPos, p: &Parameters) -> bool {
-    (0..p.ceiling).contains(&at.y) && at.x.abs().max(at.z.abs()) <= WORLD_REACH
+    (0..p.ceiling).contains(&at.y) && [at.x, at.z].iter().all(|along| (-WORLD_REACH..=WORLD_REACH).contains(along))
 }

@@ -7,7 +7,7 @@ mod redraw;
 mod tests;
 mod write;
 
-pub(crate) use read::read_fills;
+pub(crate) use read::read_fill;
 pub use recent::RecentPlay;
 pub use write::Recorder;
 pub(crate) use write::{written_fills, written_header};

@@ -14,7 +14,7 @@ use crate::voxels::{Block, Fill};
 use crate::world::Setup;
 
 const MAX_LINE_BYTES: usize = 64 << 20;
-const MAX_FILLED_BLOCKS: u128 = 1 << 24;
+const MAX_FILLED_BLOCKS: u64 = 1 << 24;
 /// Any number of turns that a person or a mouse would make.
 const MAX_YAW: f64 = 1e9;
 
@@ -185,6 +185,7 @@ fn read_step(step: &Node, [first, current]: [&Scenario; 2], opener: Opener<'_>) 
         swap,
         discard,
         creative,
+        fill,
         scenario,
         redraw,
     ] = step.fields([
@@ -201,6 +202,7 @@ fn read_step(step: &Node, [first, current]: [&Scenario; 2], opener: Opener<'_>) 
         "swap",
         "discard",
         "creative",
+        "fill",
         "scenario",
         "redraw",
     ])?;
@@ -219,6 +221,7 @@ fn read_step(step: &Node, [first, current]: [&Scenario; 2], opener: Opener<'_>) 
     }
     input.discard = discard.map(read_slot).transpose()?;
     input.creative = creative.map(Node::flag).transpose()?;
+    input.fills = fill.map(|list| read_fills(list, current.ceiling())).transpose()?.unwrap_or_default();
     let known = |name: &BasemapName| match first.linked_basemap() {
         Some(linked) if name.hash == Some(linked.map.hash()) => Ok(linked.clone()),
         _ => opener(name),
@@ -249,22 +252,29 @@ fn read_position(node: &Node) -> Result<DVec3, InputError> {
     Ok(DVec3::new(x.number(-reach..=reach)?, y.number(0.0..=reach)?, z.number(-reach..=reach)?))
 }
 
-pub(crate) fn read_fills(list: &Node, ceiling: i32) -> Result<Vec<Fill>, InputError> {
+fn read_fills(list: &Node, ceiling: i32) -> Result<Vec<Fill>, InputError> {
+    let mut filled: u64 = 0;
+    let within_the_limit = |node: &Node| {
+        let fill = read_fill(node, ceiling)?;
+        filled += fill.volume();
+        if filled > MAX_FILLED_BLOCKS { Err(too_many_blocks(node)) } else { Ok(fill) }
+    };
+    list.list()?.iter().map(within_the_limit).collect()
+}
+
+fn too_many_blocks(fill: &Node) -> InputError {
+    fill.error(format!("`fill` may set at most {MAX_FILLED_BLOCKS} blocks (2^24)"))
+}
+
+pub(crate) fn read_fill(node: &Node, ceiling: i32) -> Result<Fill, InputError> {
     let corner = |node: &Node| {
         let ([x, y, z], across) = (node.tuple("[x, y, z]")?, -WORLD_REACH..=WORLD_REACH);
         Ok::<_, InputError>(IVec3::new(x.whole(across.clone())?, y.whole(0..=ceiling - 1)?, z.whole(across)?))
     };
-    let mut filled = 0;
-    let read_fill = |fill: &Node| {
-        let [from, to, block] = fill.fields(["from", "to", "block"])?;
-        let (from, to) = (corner(fill.needs("from", from)?)?, corner(fill.needs("to", to)?)?);
-        filled += ((to - from).abs() + 1).to_array().map(|side| side as u128).into_iter().product::<u128>();
-        if filled > MAX_FILLED_BLOCKS {
-            return Err(fill.error(format!("`fill` may set at most {MAX_FILLED_BLOCKS} blocks (2^24)")));
-        }
-        Ok(Fill::new(from.into(), to.into(), Block::named(fill.needs("block", block)?.text()?)?))
-    };
-    list.list()?.iter().map(read_fill).collect()
+    let [from, to, block] = node.fields(["from", "to", "block"])?;
+    let (from, to) = (corner(node.needs("from", from)?)?, corner(node.needs("to", to)?)?);
+    let fill = Fill::new(from.into(), to.into(), Block::named(node.needs("block", block)?.text()?)?);
+    if fill.volume() > MAX_FILLED_BLOCKS { Err(too_many_blocks(node)) } else { Ok(fill) }
 }
 
 fn read_stack(node: &Node) -> Result<Stack, InputError> {

@@ -89,7 +89,7 @@ pub(crate) fn written_header(setup: &Setup) -> Value {
         "solver": setup.solver.name(),
         "inventory": inventory,
         "restored": (!setup.restored.is_empty()).then(|| written_fills(&setup.restored)),
-    "fill": written_fills(&setup.fills),
+        "fill": written_fills(&setup.fills),
         "scenario": setup.scenario.to_json_value(),
     }))
 }
@@ -120,6 +120,7 @@ fn step(input: &Input, ticks: u32) -> Value {
         "swap": input.swap,
         "discard": input.discard,
         "creative": input.creative,
+        "fill": (!input.fills.is_empty()).then(|| written_fills(&input.fills)),
     }))
 }
 

@@ -178,11 +178,7 @@ impl Block {
             Self::AIR => Shape::Empty,
             Self::WATER => Shape::Liquid,
             _ if self.is_slab() => Shape::Slab,
-            _ if !self.is_fitting() => Shape::Cube,
-            _ if self.fitting().is_some_and(|(fitting, _)| matches!(fitting.stance, Stance::Soft | Stance::Door)) => {
-                Shape::Empty
-            }
-            _ => Shape::Fitting,
+            _ => self.fitting().map_or(Shape::Cube, |(fitting, _)| fitting.stance.shape()),
         }
     }
 

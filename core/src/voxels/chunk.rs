@@ -1,5 +1,6 @@
 //! A column of sections.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::IVec2;
@@ -90,10 +91,14 @@ pub struct Chunk {
     upper: Option<Box<[Section; HALF]>>,
     /// For each z, a bit for each column that a planned building stands on.
     pub(crate) built_on: [u16; 16],
+    /// The same for each column that has a room at any height.
+    pub(crate) rooms: [u16; 16],
     /// As they were planned, whatever has been edited since.
     pub(crate) skins: Option<Arc<Skins>>,
     /// Whether it has skins, or buildings with trim.
     pub(crate) has_finery: bool,
+    /// The heights at which its rooms have interiors that it was made without.
+    pub(crate) bare: Range<i32>,
 }
 
 impl Chunk {
@@ -101,7 +106,25 @@ impl Chunk {
     pub(crate) fn new(mut sections: impl Iterator<Item = Section>, built_on: [u16; 16]) -> Self {
         let mut half = || std::array::from_fn(|_| sections.next().unwrap_or_else(|| EMPTY.clone()));
         let (lower, upper) = (half(), half());
-        Self { lower, upper: (!is_air(&upper)).then(|| Box::new(upper)), built_on, skins: None, has_finery: false }
+        let upper = (!is_air(&upper)).then(|| Box::new(upper));
+        Self { lower, upper, built_on, rooms: [0; 16], skins: None, has_finery: false, bare: 0..0 }
+    }
+
+    /// Whether it lacks any interior.
+    pub(crate) fn is_bare(&self) -> bool {
+        !self.bare.is_empty()
+    }
+
+    /// Whether the block at a position may be another once its interiors are made.
+    #[inline]
+    pub(crate) fn is_bare_at(&self, at: BlockPos) -> bool {
+        self.bare.contains(&at.y) && self.has_rooms_in(IVec2::new(at.x, at.z))
+    }
+
+    #[inline]
+    pub(crate) fn has_rooms_in(&self, column: IVec2) -> bool {
+        let local = column & (CHUNK_SIDE - 1);
+        self.rooms[local.y as usize] >> local.x & 1 == 1
     }
 
     /// How many sections it has, below nothing but air.

@@ -23,6 +23,45 @@ impl Fill {
         Self { from: a.min(b).into(), to: a.max(b).into(), block }
     }
 
+    /// What it is filled with.
+    #[doc(hidden)]
+    pub fn block(self) -> Block {
+        self.block
+    }
+
+    /// The same box, moved.
+    #[doc(hidden)]
+    pub fn moved(self, by: IVec3) -> Self {
+        Self { from: (IVec3::from(self.from) + by).into(), to: (IVec3::from(self.to) + by).into(), ..self }
+    }
+
+    /// How many blocks it covers.
+    #[doc(hidden)]
+    pub fn volume(self) -> u64 {
+        let sides = (IVec3::from(self.to).as_i64vec3() - IVec3::from(self.from).as_i64vec3() + 1).as_u64vec3();
+        sides.x.saturating_mul(sides.y).saturating_mul(sides.z)
+    }
+
+    /// By y, z and x.
+    pub(crate) fn positions(self) -> impl Iterator<Item = BlockPos> {
+        let Self { from, to, .. } = self;
+        let layer =
+            move |y: i32| (from.z..=to.z).flat_map(move |z| (from.x..=to.x).map(move |x| BlockPos::new(x, y, z)));
+        (from.y..=to.y).flat_map(layer)
+    }
+
+    /// The fewest rows along x that set these blocks, in this order.
+    pub(crate) fn rows(blocks: impl Iterator<Item = (BlockPos, Block)>) -> Vec<Self> {
+        let mut rows: Vec<Self> = Vec::new();
+        for (at, block) in blocks {
+            match rows.last_mut() {
+                Some(row) if row.block == block && row.to == BlockPos::new(at.x - 1, at.y, at.z) => row.to = at,
+                _ => rows.push(Self { from: at, to: at, block }),
+            }
+        }
+        rows
+    }
+
     /// Its part under a world's ceiling.
     pub(crate) fn below(self, ceiling: i32) -> Option<Self> {
         (self.from.y < ceiling).then_some(Self { to: BlockPos { y: self.to.y.min(ceiling - 1), ..self.to }, ..self })

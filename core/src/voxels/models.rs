@@ -14,8 +14,17 @@ pub(crate) struct Member {
     from: [i16; 3],
     to: [i16; 3],
     pub(crate) material: B,
-    /// Whether it swings about the [`Member::hinge`].
-    pub(crate) swings: bool,
+    pub(crate) motion: Motion,
+}
+
+/// How a member moves for whoever is near.
+#[derive(Clone, Copy)]
+pub(crate) enum Motion {
+    Still,
+    /// About the [`Member::hinge`].
+    Swings,
+    /// Up and down, with whoever is in it.
+    Rides,
 }
 
 #[derive(Clone, Copy)]
@@ -28,30 +37,34 @@ enum Form {
     Blade,
 }
 
-const fn cuboid(from: [i16; 3], to: [i16; 3], material: B) -> Member {
-    Member { form: Form::Cuboid, from, to, material, swings: false }
+pub(super) const fn cuboid(from: [i16; 3], to: [i16; 3], material: B) -> Member {
+    Member { form: Form::Cuboid, from, to, material, motion: Motion::Still }
 }
 
 /// Square, in the middle of the foot.
-const fn column(half: i16, from: i16, to: i16, material: B) -> Member {
+pub(super) const fn column(half: i16, from: i16, to: i16, material: B) -> Member {
     cuboid([-half, from, -half], [half, to, half], material)
 }
 
 const fn beam(from: [i16; 3], to: [i16; 3], section: [u8; 2], material: B) -> Member {
-    Member { form: Form::Beam(section), from, to, material, swings: false }
+    Member { form: Form::Beam(section), from, to, material, motion: Motion::Still }
 }
 
 const fn blade([x, z]: [i16; 2], to: [i16; 3], material: B) -> Member {
-    Member { form: Form::Blade, from: [x, -8, z], to, material, swings: false }
+    Member { form: Form::Blade, from: [x, -8, z], to, material, motion: Motion::Still }
 }
 
 /// A flower that stands on its point at the tip of a stalk.
 const fn bloom([x, y, z]: [i16; 3], size: i16, material: B) -> Member {
-    Member { form: Form::Blade, from: [x, y + size, z], to: [x, y - 4, z], material, swings: false }
+    Member { form: Form::Blade, from: [x, y + size, z], to: [x, y - 4, z], material, motion: Motion::Still }
 }
 
-const fn leaf(from: [i16; 3], to: [i16; 3], material: B) -> Member {
-    Member { swings: true, ..cuboid(from, to, material) }
+pub(super) const fn leaf(from: [i16; 3], to: [i16; 3], material: B) -> Member {
+    Member { motion: Motion::Swings, ..cuboid(from, to, material) }
+}
+
+pub(super) const fn riding(from: [i16; 3], to: [i16; 3], material: B) -> Member {
+    Member { motion: Motion::Rides, ..cuboid(from, to, material) }
 }
 
 impl Member {

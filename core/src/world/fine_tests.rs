@@ -113,12 +113,13 @@ fn meshes_are_fine_near_the_player_only_and_then_cover_every_smooth_column_once(
     load(&mut world, &mut meshes);
     assert!(meshes.iter().all(|(at, mesh)| mesh.is_fine() == (at.origin().as_dvec2().length() < 40.0)));
     for (&at, mesh) in meshes.iter().filter(|(_, mesh)| mesh.is_fine()) {
-        let (chunk, (facets, first_caster)) = (world.chunk(at).unwrap(), mesh.facets());
+        let (chunk, (facets, groups)) = (world.chunk(at).unwrap(), mesh.facets());
         for column in indices(glam::IVec2::ZERO, glam::IVec2::splat(15)) {
             let (within, skins) = (DVec2::new(0.313, 0.671), chunk.skins_in(column).collect::<Vec<_>>());
             let is_over =
                 |corners: &[DVec3; 4]| crate::space::encloses(&corners.map(|it| it.xz()), column.as_dvec2() + within);
-            let over: Vec<_> = facets[..first_caster as usize].iter().map(|it| it.corners()).filter(is_over).collect();
+            let over: Vec<_> =
+                facets[..groups.casters.start as usize].iter().map(|it| it.corners()).filter(is_over).collect();
             // A marking lies on the ground, and a line on the marking.
             assert!((skins.len()..=3 * skins.len()).contains(&over.len()), "{at:?} {column}: {over:?}");
             assert!(

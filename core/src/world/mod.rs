@@ -8,21 +8,22 @@ mod setup;
 mod spawn;
 #[cfg(test)]
 mod tests;
+mod view;
 
-use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 pub(crate) use journal::Journal;
 pub use setup::{Loading, Setup};
+use view::View;
 
 use crate::pipeline::{ChunkState, Clock, Demand, MeshChange, Progress, Scheduler, Slice, Stage, VirtualClock};
 use crate::plan::{Atlas, MegachunkPlan};
 use crate::scenario::Scenario;
-use crate::simulation::{Input, Inventory, Player, State, Target, Terrain, Tick, pick};
+use crate::simulation::{Input, Inventory, Mode, Player, Shaft, State, Target, Terrain, Tick, pick};
 use crate::space::{BlockPos, ChunkPos, MegachunkPos, WORLD_REACH};
-use crate::voxels::{Block, Fill, Skin};
+use crate::voxels::{Block, Fill};
 
 /// A world with a player in it. [`World::step`] plays it, and [`World::load`] gives loading its share of each frame.
 pub struct World {
@@ -58,39 +59,6 @@ pub(crate) struct News {
     pub(crate) plans: Vec<Arc<MegachunkPlan>>,
 }
 
-/// The loaded blocks. A missing chunk reads as air and is noted, so that the caller can discard what it computed.
-struct View<'a> {
-    scheduler: &'a Scheduler,
-    ceiling: i32,
-    missing: RefCell<Vec<ChunkPos>>,
-}
-
-impl Terrain for View<'_> {
-    fn block(&self, at: BlockPos) -> Block {
-        match at.y {
-            ..0 => Block::STONE,
-            y if y >= self.ceiling => Block::AIR,
-            _ => self.scheduler.chunk(at.chunk()).map_or_else(
-                || {
-                    let mut missing = self.missing.borrow_mut();
-                    if !missing.iter().rev().any(|&known| known == at.chunk()) {
-                        missing.push(at.chunk());
-                    }
-                    Block::AIR
-                },
-                |chunk| chunk.block(at),
-            ),
-        }
-    }
-
-    fn block_and_skin(&self, at: BlockPos) -> (Block, Option<Skin>) {
-        match self.scheduler.chunk(at.chunk()).filter(|_| at.y < self.ceiling) {
-            Some(chunk) => (chunk.block(at), chunk.skin(at)),
-            None => (self.block(at), None),
-        }
-    }
-}
-
 impl World {
     /// A world in which nothing is loaded yet.
     pub fn new(setup: Setup, loading: Loading) -> Self {
@@ -123,7 +91,7 @@ impl World {
         }
         let view = self.view();
         let (state, tick) = self.state.after(input, &scenario.parameters, &view);
-        let missing = view.missing.into_inner();
+        let missing = view.missing();
         let is_whole = missing.is_empty();
         self.scheduler.set_urgent(missing);
         if !is_whole {
@@ -133,9 +101,9 @@ impl World {
             (self.scenario, self.restored) = (scenario, Vec::new());
         }
         self.state = state;
-        for (at, block) in tick.edit.into_iter().chain(tick.flooded.iter().map(|&at| (at, Block::WATER))) {
-            self.journal.add(Fill::new(at, at, block));
-            self.scheduler.edit(Fill::new(at, at, block));
+        for fill in tick.changes() {
+            self.journal.add(fill);
+            self.scheduler.edit(fill);
         }
         self.centre_on(state.player.position.xz());
         Some(tick)
@@ -254,9 +222,10 @@ impl World {
         spawn::near(&mut self.scheduler.atlas, point)
     }
 
-    /// A block, if its chunk is loaded.
+    /// A block, if its chunk is loaded. In a room of a world with fittings, that takes the chunk's interiors too,
+    /// which are made only near the player.
     pub fn block(&self, at: BlockPos) -> Option<Block> {
-        self.scheduler.chunk(at.chunk()).map(|chunk| chunk.block(at))
+        self.scheduler.chunk(at.chunk()).filter(|chunk| !chunk.is_bare_at(at)).map(|chunk| chunk.block(at))
     }
 
     /// Whether the ground of a loaded block is smooth, and so lies only near the block's top.
@@ -265,9 +234,15 @@ impl World {
         self.view().block_and_skin(at).1.is_some()
     }
 
+    /// Whether jumping and crouching would now work a lift.
+    #[doc(hidden)]
+    pub fn is_in_a_lift(&self) -> bool {
+        self.state.player.mode == Mode::Walk && Shaft::around(self.state.player.position, &self.view()).is_some()
+    }
+
     /// Whether a point lies in loaded water.
     pub fn is_under_water(&self, point: DVec3) -> bool {
-        self.block(BlockPos::containing(point)) == Some(Block::WATER)
+        self.view().block(BlockPos::containing(point)) == Block::WATER
     }
 
     /// A block, after loading its chunk if need be.
@@ -279,6 +254,12 @@ impl World {
             self.scheduler.set_urgent(vec![at.chunk()]);
             self.wait_for_urgent_chunks();
         }
+    }
+
+    /// The fills that would make a box as it is now, after loading its chunks if need be.
+    #[doc(hidden)]
+    pub fn copy(&mut self, a: BlockPos, b: BlockPos) -> Vec<Fill> {
+        Fill::rows(Fill::new(a, b, Block::AIR).positions().map(|at| (at, self.block_and_wait(at))))
     }
 
     /// The block that breaking would take.
@@ -336,10 +317,6 @@ impl World {
     }
 
     fn view(&self) -> View<'_> {
-        View {
-            scheduler: &self.scheduler,
-            ceiling: self.scheduler.atlas.scenario().ceiling(),
-            missing: RefCell::default(),
-        }
+        View::new(&self.scheduler)
     }
 }

@@ -1,6 +1,6 @@
 //! `audit`: walks a city with the real simulation, without a jump.
 //!
-//! A search over the real blocks finds a way along the streets to each door and up to each floor. The player is then
+//! A search over the real blocks finds a way along the streets to each door and into each room of each floor. The player is then
 //! steered along it. Ways share their beginnings, so each walk resumes from a spot that an earlier one really reached.
 
 mod footing;
@@ -13,7 +13,7 @@ mod ways;
 use borough_core::cli::{Failure, WorldFlags, warn};
 use borough_core::internal::Structure;
 use borough_core::{
-    Area, Atlas, BlockPos, Bounds, Building, Cover, InputError, Loading, MegachunkPos, Parameter, Scenario, Setup,
+    Area, Atlas, BlockPos, Bounds, Building, Cover, InputError, Loading, Lot, MegachunkPos, Parameter, Scenario, Setup,
     World,
 };
 use footing::{Footing, Search};
@@ -36,6 +36,9 @@ const OUTSKIRTS: f64 = 48.0;
 /// the smallest generated house has. A mapped one may have fewer, and is reached at its last.
 const INTO_THE_ROOM: usize = 8;
 
+/// A building, with its lot.
+type House<'a> = (&'a Lot, &'a Building);
+
 #[derive(Debug, Default, Serialize)]
 struct Findings {
     buildings: usize,
@@ -46,6 +49,8 @@ struct Findings {
     floors_reached: usize,
     /// Floors that a map has, but which are not built, as no stairs lead up there or they are too low.
     floors_not_built: usize,
+    rooms: usize,
+    rooms_reached: usize,
     streets: usize,
     /// Those for vehicles whose centre line has a ledge, if the ground is smooth. In a real town that is no fault.
     streets_with_a_ledge: usize,
@@ -138,8 +143,8 @@ impl Findings {
         let mut atlas = Atlas::new((*setup.scenario).clone());
         let layout = atlas.layout(patch.bounds);
         let (buildings, streets) = (patch.buildings(&layout), patch.streets(&layout));
-        let mut doors: Vec<(&Building, Footing)> =
-            buildings.iter().filter_map(|&building| Some((building, Footing::in_doorway(building)?))).collect();
+        let mut doors: Vec<(House<'_>, Footing)> =
+            buildings.iter().filter_map(|&house| Some((house, Footing::in_doorway(house.1)?))).collect();
         self.buildings += buildings.len();
         self.buildings_without_door += buildings.len() - doors.len();
         self.doors += doors.len();
@@ -190,12 +195,14 @@ impl Findings {
         progress.add(share);
     }
 
-    fn visit(&mut self, building: &Building, door: Footing, walker: &mut Walker, outdoors: &Search) {
+    fn visit(&mut self, (lot, building): House<'_>, door: Footing, walker: &mut Walker, outdoors: &Search) {
         self.floors += building.built_floors() as usize;
         self.floors_not_built += (building.floors - building.built_floors()).max(0) as usize;
         self.faults.extend(
             gap_under(building, &mut walker.world).map(|position| Fault { kind: "floating_building", position }),
         );
+        let rooms = if walker.world.scenario().has_fittings() { lot.rooms() } else { Vec::new() };
+        self.rooms += rooms.len();
         if !self.walk(walker, outdoors, Some(door), Fault { kind: "unreachable_door", position: door.feet() }) {
             return;
         }
@@ -208,6 +215,10 @@ impl Findings {
             let goal = on_the_floor().nth(INTO_THE_ROOM).or_else(|| on_the_floor().last().filter(|_| is_mapped));
             let fault = Fault { kind: "unreachable_floor", position: door.feet().with_y(height) };
             self.floors_reached += usize::from(self.walk(walker, &indoors, goal, fault));
+        }
+        for position in rooms {
+            let fault = Fault { kind: "unreachable_room", position };
+            self.rooms_reached += usize::from(self.walk(walker, &indoors, Some(Footing::under(position)), fault));
         }
         walker.forget(indoors.found().filter(|&footing| !outdoors.has_found(footing)));
     }

@@ -1,8 +1,10 @@
 //! A large disc is audited in patches, each with a world of its own, so that memory stays that of one town.
 
 use borough_core::internal::{Layout, Structure};
-use borough_core::{Bounds, Building, Street, StreetClass};
+use borough_core::{Bounds, Street, StreetClass};
 use glam::{DVec2, IVec2};
+
+use super::House;
 
 /// The radius of the largest disc that is audited whole, and the side of a larger one's patches, in metres.
 const SIZE: f64 = 1000.0;
@@ -40,12 +42,12 @@ impl Patch {
     }
 
     /// Those whose doors lie in it.
-    pub(super) fn buildings<'a>(&self, layout: &'a Layout) -> Vec<&'a Building> {
-        let is_inside = |building: &&Building| {
+    pub(super) fn buildings<'a>(&self, layout: &'a Layout) -> Vec<House<'a>> {
+        let is_inside = |(_, building): &House<'_>| {
             let door = building.door_point();
             door.distance(self.centre) <= self.radius && self.owns(door)
         };
-        layout.buildings().map(|(_, building)| building).filter(is_inside).collect()
+        layout.buildings().filter(is_inside).collect()
     }
 
     /// Those that can be walked and reach into the disc.

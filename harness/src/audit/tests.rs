@@ -93,7 +93,7 @@ fn patches_share_out_every_door_and_street_of_a_large_disc_once() {
     let mut atlas = Atlas::new(level_grid());
     let mut doors = Vec::new();
     for patch in Patch::all(centre, radius) {
-        doors.extend(patch.buildings(&atlas.layout(patch.bounds)).iter().map(|building| building.id));
+        doors.extend(patch.buildings(&atlas.layout(patch.bounds)).iter().map(|(_, building)| building.id));
     }
     let layout = atlas.layout(Bounds::around(centre, radius));
     let is_inside = |building: &Building| building.entrance().unwrap().xz().distance(centre) <= radius;

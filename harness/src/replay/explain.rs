@@ -36,6 +36,9 @@ pub(super) fn next_tick(world: &mut World, input: &Input, report: &mut Report<'_
     if let Some(refusal) = tick.refusal {
         explanation["refused"] = refusal.into();
     }
+    if !tick.filled.is_empty() {
+        explanation["filled"] = tick.undo.iter().map(|fill| fill.volume()).sum::<u64>().into();
+    }
     if !tick.flooded.is_empty() {
         explanation["flooded"] = tick.flooded.len().into();
     }

@@ -5,10 +5,10 @@ mod walls;
 
 use glam::IVec2;
 
-use super::Canvas;
+use super::{Canvas, door_of};
 use crate::layout::{Building, Facade, Massed, Massing, STOREY, Stack, Style};
 use crate::pace::Pace;
-use crate::space::{Chance, Purpose, Segment, sample_point};
+use crate::space::{Segment, sample_point};
 use crate::voxels::Block;
 
 /// Blocks above the ground floor up to which a room may hold a tree's leaves or a hillside, and so is emptied.
@@ -67,6 +67,7 @@ impl Site<'_> {
         if indoors.is_empty() {
             return self.wall(column, stack, bottom..eaves);
         }
+        self.canvas.note_a_room(column);
         self.fill(column, indoors.start..indoors.end.min(CLUTTER), Block::AIR);
         let floor = self.flooring().slab();
         let levels = (0..self.massed.storeys).map(|storey| storey * self.massed.storey);
@@ -118,9 +119,7 @@ impl Site<'_> {
         self.set(door, 0, Block::MASONRY.slab());
         self.fill(door, 1..STOREY, Block::AIR);
         if has_a_door {
-            let doors = [Block::DOOR, Block::DOOR, Block::RED_DOOR, Block::GREEN_DOOR, Block::BLUE_DOOR];
-            let leaf = Chance::new(self.building.id, Purpose::Fittings).pick(&doors);
-            self.set(door, 1, leaf.facing(-doorway.inward.as_dvec2()));
+            self.set(door, 1, door_of(self.building, doorway));
         }
     }
 

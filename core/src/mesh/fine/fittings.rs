@@ -7,10 +7,13 @@ use super::{Around, Ways};
 use crate::mesh::facet::{Facets, Role};
 use crate::pace::Pace;
 use crate::space::{BlockPos, Chance, Purpose, indices};
-use crate::voxels::{Block, Fitting, Layer, Member, Section, Stance};
+use crate::voxels::{Block, Fitting, Layer, Member, Motion, PARTITION_HALF, Section, Stance};
 
 /// Metres by which a pole reaches under the ground, which may slope, or be drawn in steps.
 const ROOTS: f64 = 0.5;
+
+/// Metres by which a door's model stands before the middle of its place. A room's door is moved back by that.
+const DOOR_RECESS: f64 = 0.22;
 
 /// The most room that a street's name takes on its sign, in metres.
 const NAME_PLATE: DVec2 = DVec2::new(1.9, 0.2);
@@ -47,7 +50,11 @@ pub(in crate::mesh) async fn place(
             if let Some((fitting, _)) =
                 block.fitting().filter(|(it, _)| ways.is_some() || it.stance.is_seen_from_afar())
             {
-                Placed { around, column, y: y as i32, block, fitting }.build(ways, facets);
+                let placed = Placed { around, column, y: y as i32, block, fitting };
+                match block.belongs_indoors() && chunk.has_rooms_in(column) {
+                    true => facets.indoors(placed.y, |facets| placed.build(ways, facets)),
+                    false => placed.build(ways, facets),
+                }
             }
         }
         has_any = true;
@@ -86,7 +93,16 @@ impl Placed<'_> {
                 let front = Chance::new(0, Purpose::Fittings).at(self.column).offset(1.0).normalize_or(DVec2::X);
                 Pose { front, ..pose }.add(model, facets);
             }
-            Stance::Crown | Stance::Door => pose.add(model, facets),
+            Stance::Partition if chunk.block(below) == self.block && self.y % 16 != 0 => {}
+            Stance::Partition => self.raise_partition(pose.foot, facets),
+            Stance::Door if self.block.item() == Block::ROOM_DOOR => {
+                pose.moved(-pose.front * DOOR_RECESS).add(model, facets)
+            }
+            Stance::Backed | Stance::Mounted => {
+                pose.moved(self.block.setback(|step| self.beside(step))).add(model, facets)
+            }
+            Stance::Crown | Stance::Door | Stance::Hanging | Stance::Lift => pose.add(model, facets),
+            Stance::Upright | Stance::Facing if self.block.belongs_indoors() => pose.add(model, facets),
             Stance::Sign | Stance::Upright | Stance::Facing => {
                 // Its turn is a quarter, and it squares itself to the way that it stands by.
                 let turns = ways
@@ -100,6 +116,45 @@ impl Placed<'_> {
                 match name.and_then(|name| Lettering::new(name, NAME_PLATE.y, NAME_PLATE.x)) {
                     Some(name) => Pose { front, ..pose }.add_name_plate(&name, facets),
                     None => Pose { front, ..pose }.add(model, facets),
+                }
+            }
+        }
+    }
+
+    fn beside(self, step: IVec2) -> Block {
+        self.around.block(self.column + step, self.y)
+    }
+
+    /// The lowest of a partition draws it, as far as one facet can reach.
+    fn raise_partition(self, foot: DVec3, facets: &mut Facets) {
+        /// In metres: the height of its skirting, and how far that stands out.
+        const SKIRTING: [f64; 2] = [0.1, 0.015];
+        let goes_on = |y: &i32| y % 16 != 0 && self.around.block(self.column, *y) == self.block;
+        let top = self.y + 1 + (self.y + 1..).take_while(goes_on).count() as i32;
+        let [min, max] = Block::arms(|step| self.beside(step));
+        let has_skirting = self.around.block(self.column, self.y - 1).is_opaque();
+        for along in DVec2::AXES {
+            let ends = [min, max].map(|end| end.dot(along));
+            let point = |along_it: f64, aside: f64, y: f64| {
+                let level = along * along_it + along.perp() * aside;
+                DVec3::new(foot.x + level.x, y, foot.z + level.y)
+            };
+            // Across a straight wall, the two faces lie inside it, unless it ends here.
+            let across = [min, max].map(|end| end.dot(along.perp()).abs() > PARTITION_HALF);
+            let is_straight = ends.iter().all(|end| end.abs() <= PARTITION_HALF);
+            for (side, is_covered) in
+                [-1.0, 1.0].map(|side| (side, across[usize::from(along.perp().element_sum() * side > 0.0)]))
+            {
+                let mut face = |aside: f64, top: f64, openness: f64, material: Block| {
+                    let corners = [(ends[0], foot.y), (ends[1], foot.y), (ends[1], top), (ends[0], top)];
+                    let corners = corners.map(|(end, y)| point(end, side * aside, y));
+                    facets.add(Role::Fitting, corners, [openness, openness, 1.0, 1.0], material);
+                };
+                if !(is_straight && is_covered) {
+                    face(PARTITION_HALF, top.into(), if has_skirting { 0.82 } else { 1.0 }, Block::WHITE);
+                    if has_skirting {
+                        face(PARTITION_HALF + SKIRTING[1], foot.y + SKIRTING[0], 1.0, Block::TIMBER);
+                    }
                 }
             }
         }
@@ -140,13 +195,20 @@ struct Pose {
 }
 
 impl Pose {
+    fn moved(self, by: DVec2) -> Self {
+        Self { foot: self.foot + DVec3::new(by.x, 0.0, by.y), ..self }
+    }
+
     fn add(self, members: &[Member], facets: &mut Facets) {
         for member in members {
             member.sides(self.front, |side| {
                 let corners = side.map(|corner| self.foot + corner.with_y(corner.y * self.stretch));
-                match member.swings {
-                    true => facets.add_leaf(corners, self.foot.xz() + Member::hinge(self.front), member.material),
-                    false => facets.add(Role::Fitting, corners, [1.0; 4], member.material),
+                match member.motion {
+                    Motion::Swings => {
+                        facets.add_leaf(corners, self.foot.xz() + Member::hinge(self.front), member.material)
+                    }
+                    Motion::Rides => facets.add_car(corners, self.foot + DVec3::Y / 2.0, member.material),
+                    Motion::Still => facets.add(Role::Fitting, corners, [1.0; 4], member.material),
                 }
             });
         }

@@ -226,7 +226,7 @@ impl Scheduler {
     }
 
     pub(crate) fn has_urgent_chunks(&self) -> bool {
-        self.urgent.iter().all(|&at| self.chunk(at).is_some())
+        self.urgent.iter().all(|&at| self.chunk(at).is_some_and(|chunk| !chunk.is_bare()))
     }
 
     /// Does one short piece of work. With `wait`, it blocks for a worker's result when there is nothing else to do.
@@ -294,7 +294,11 @@ impl Scheduler {
                 self.atlas.insert(planned);
                 self.blocked.clear();
             }
-            Output::Chunk(at, chunk) => drop(self.chunks.insert(at, chunk)),
+            Output::Chunk(at, chunk) => {
+                if self.chunks.insert(at, chunk).is_some() {
+                    self.show_interiors(at);
+                }
+            }
             Output::Mesh(at, mesh) => {
                 let bytes = mesh.bytes();
                 self.meshes.insert(at, Shown { is_current: true, is_fine: mesh.is_fine, bytes });
@@ -309,6 +313,17 @@ impl Scheduler {
             Output::Sketches(sketches) => self.horizon.add_sketches(sketches),
             Output::Tile(tile, is_whole) => self.horizon.add_tile(tile, is_whole).into_iter().for_each(sink),
         }
+    }
+
+    /// Outdates the mesh of a chunk that was bare, and those whose partitions run on into it.
+    fn show_interiors(&mut self, at: ChunkPos) {
+        for other in at.with_neighbours().into_iter().filter(|other| other.x == at.x || other.z == at.z) {
+            if self.chunks.get(&other).is_some_and(|chunk| !chunk.is_bare()) {
+                self.running.remove(&Key::Mesh(other));
+                self.meshes.entry(other).and_modify(|mesh| mesh.is_current = false);
+            }
+        }
+        self.start_over();
     }
 
     /// Works on the calling thread, ahead of every queue, so that the next frame shows the edit.

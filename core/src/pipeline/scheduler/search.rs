@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Scheduler;
+use crate::build::Interiors;
 use crate::pipeline::Stage;
 use crate::pipeline::job::{Job, Key, Stamp, Work};
 use crate::plan::PlanningKey;
@@ -16,6 +17,8 @@ const LOOKAHEAD: usize = 384;
 const SEARCH_SLICE: usize = 256;
 /// Jobs of the far view that each worker is given at once. More would keep new chunks waiting behind them.
 const FAR_JOBS: usize = 6;
+/// Interiors are made within half the reach of fine meshes, and at most within so many metres.
+const INTERIOR_REACH: f64 = 48.0;
 
 impl Scheduler {
     /// Starts what it can for the next wanted chunks, and gives the units of work that took.
@@ -58,7 +61,7 @@ impl Scheduler {
         if !self.makes_meshes {
             return self.has_chunk(at, at, units);
         }
-        let mut is_finished = true;
+        let mut is_finished = self.interiors_of(at) == Interiors::Bare || self.has_chunk(at, at, units);
         for key in [Key::Mesh(at), Key::Light(at)] {
             let is_due = self.is_due(key);
             is_finished &= !is_due;
@@ -101,16 +104,22 @@ impl Scheduler {
         distance < self.fine_reach || distance < 1.2 * self.fine_reach && is_fine()
     }
 
+    fn interiors_of(&self, at: ChunkPos) -> Interiors {
+        let is_near = self.demand.distance_to(at) < INTERIOR_REACH.min(self.fine_reach / 2.0);
+        if is_near || self.urgent.contains(&at) { Interiors::Furnished } else { Interiors::Bare }
+    }
+
+    /// A bare chunk whose interiors are wanted is made again, and stands in meanwhile.
     fn has_chunk(&mut self, at: ChunkPos, cause: ChunkPos, units: &mut u64) -> bool {
         *units += 20;
-        if self.chunk(at).is_some() {
+        if self.chunk(at).is_some_and(|chunk| !chunk.is_bare() || self.interiors_of(at) == Interiors::Bare) {
             return true;
         }
         if self.has_plan(at, cause, units)
             && !self.running.contains_key(&Key::Materialize(at))
             && let Some(plan) = self.atlas.planned(at.megachunk())
         {
-            self.start(Work::Materialize(plan.clone(), at, self.atlas.edits.of(at)), at, units);
+            self.start(Work::Materialize(plan.clone(), at, self.interiors_of(at), self.atlas.edits.of(at)), at, units);
         }
         false
     }

@@ -1,0 +1,256 @@
+//! What each room is for. Doors join the rooms into a tree that grows from the lobby. A room that more than a flat lies
+//! behind becomes hallway, and each branch off the hallway is one flat, office or classroom.
+
+use std::cmp::Reverse;
+
+use glam::IVec2;
+
+use super::shell::{Outline, Shell};
+use super::walls::{Cell, Floor, Gap};
+use crate::layout::{Building, Style, Use};
+use crate::pace::Pace;
+
+/// What a whole floor is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Occupancy {
+    /// Flats, each with its door on the hallway.
+    Flats,
+    /// One floor of one family's house, whose rooms are these from the largest down. The last does for any more.
+    House(&'static [Kind]),
+    /// Rooms of one kind, whose walls are about so many columns apart.
+    Rooms(Kind, u8),
+    /// One room.
+    Open(Kind),
+}
+
+/// What one room is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    Hallway,
+    /// A whole home in one room.
+    Studio,
+    /// A living room with its kitchen.
+    DayRoom,
+    Lounge,
+    Kitchen,
+    Bedroom,
+    Bathroom,
+    Office,
+    Classroom,
+    Surgery,
+    Shop,
+    Store,
+    WaitingRoom,
+    Nave,
+}
+
+/// Columns from wall to wall in a home.
+const HOME_PITCH: f64 = 4.6;
+/// The most columns in the rooms of one flat. With its walls, that is about 100 m².
+const LARGEST_FLAT: usize = 70;
+/// A house that covers more square metres is one of flats.
+const LARGEST_HOUSE: f64 = 130.0;
+
+impl Occupancy {
+    pub(super) fn of(building: &Building, purpose: Use, floor: i32) -> Self {
+        use Kind::{Bathroom, Bedroom, DayRoom, Kitchen, Lounge, Office};
+        let has_a_shop = purpose == Use::Mixed || building.as_massed().is_some_and(|it| it.has_shop_front);
+        let is_a_house = building.style.is_detached() || building.area() < LARGEST_HOUSE && building.floors <= 3;
+        match (building.style, purpose) {
+            (Style::Church, _) => Self::Open(Kind::Nave),
+            (Style::Station, _) => Self::Open(Kind::WaitingRoom),
+            (_, Use::Shop) => Self::Open(Kind::Shop),
+            _ if floor == 0 && has_a_shop => Self::Open(Kind::Shop),
+            (_, Use::School) => Self::Rooms(Kind::Classroom, 8),
+            (Style::Shed | Style::Works, _) | (_, Use::Works) => Self::Open(Kind::Store),
+            (_, Use::Clinic) => Self::Rooms(Kind::Surgery, 5),
+            (_, Use::Home) if is_a_house => Self::House(match floor {
+                0 if building.built_floors() == 1 => &[DayRoom, Bedroom, Bathroom, Bedroom],
+                0 => &[DayRoom, Office, Bathroom, Lounge, Kitchen, Bedroom],
+                _ => &[Bedroom, Bathroom, Bedroom],
+            }),
+            (_, Use::Home | Use::Mixed) => Self::Flats,
+            _ => Self::Rooms(Office, 7),
+        }
+    }
+
+    /// What it is as one room.
+    fn undivided(self) -> Kind {
+        match self {
+            Self::Flats | Self::House([Kind::DayRoom, Kind::Bedroom, ..]) => Kind::Studio,
+            Self::House(kinds) => kinds[0],
+            Self::Rooms(kind, _) | Self::Open(kind) => kind,
+        }
+    }
+}
+
+/// A floor with its walls and doors.
+pub(super) struct Rooms {
+    pub(super) floor: Floor,
+    /// By room. `None` for one that has no door.
+    pub(super) kinds: Vec<Option<Kind>>,
+    /// What must stay clear, besides the doors.
+    pub(super) ways: Vec<IVec2>,
+}
+
+pub(super) async fn assign(shell: &Shell, outline: &Outline, pace: &Pace) -> Rooms {
+    let open = Floor::open(shell.window, outline);
+    pace.spend(20 * shell.window.len()).await;
+    let ways: Vec<IVec2> = outline.ways.iter().copied().filter(|&it| open.room(it).is_some()).collect();
+    let (floor, kinds) = match divided(shell, open.clone(), &ways, outline.occupancy, pace).await {
+        Some(divided) => divided,
+        None => (open, vec![Some(outline.occupancy.undivided())]),
+    };
+    Rooms { floor, kinds, ways }
+}
+
+/// `None` if it is better left as one room.
+async fn divided(
+    shell: &Shell,
+    mut floor: Floor,
+    ways: &[IVec2],
+    occupancy: Occupancy,
+    pace: &Pace,
+) -> Option<(Floor, Vec<Option<Kind>>)> {
+    let (pitch, most_behind) = match occupancy {
+        Occupancy::Open(_) => return None,
+        Occupancy::Flats => (HOME_PITCH, LARGEST_FLAT),
+        Occupancy::House(_) => (HOME_PITCH, usize::MAX),
+        Occupancy::Rooms(_, pitch) => (pitch.into(), usize::from(pitch).pow(2) * 3 / 2),
+    };
+    let (start, pass) = (*ways.first()?, 20 * shell.window.len());
+    floor.divide(shell.lobby(), pitch, ways);
+    pace.spend(pass).await;
+    floor.merge_small_rooms((pitch * pitch / 3.0) as usize, floor.room(start));
+    pace.spend(pass).await;
+    floor.clear_idle_walls();
+    let gaps = floor.gaps();
+    pace.spend(pass).await;
+
+    let mut tree = Tree::grown(floor.room(start)?, &gaps, floor.areas.len());
+    let behind = tree.areas_behind(&floor.areas);
+    let is_whole = 10 * behind[tree.order[0]] >= 9 * floor.areas.iter().sum::<usize>();
+    let entered: Vec<usize> =
+        ways.iter().map(|&it| floor.room(it).filter(|&room| behind[room] > 0)).collect::<Option<_>>()?;
+    let mut is_hallway: Vec<bool> = (0..behind.len()).map(|it| behind[it] > most_behind.max(floor.areas[it])).collect();
+    entered.into_iter().flat_map(|room| tree.way_out(room)).for_each(|room| is_hallway[room] = true);
+    let mut branches = tree.branches(&is_hallway);
+    if !is_whole || branches.iter().map(Vec::len).sum::<usize>() < 2 {
+        return None;
+    }
+    match occupancy {
+        Occupancy::Flats => tree.enlarge_lone_rooms(&mut branches, &gaps),
+        Occupancy::House(_) => branches = vec![branches.concat()],
+        _ => {}
+    }
+    let mut kinds = vec![None; is_hallway.len()];
+    for mut rooms in branches {
+        rooms.sort_by_key(|&room| Reverse(floor.areas[room]));
+        let wanted = kinds_of(&occupancy, rooms.len());
+        rooms.iter().enumerate().for_each(|(rank, &room)| kinds[room] = wanted.get(rank).or(wanted.last()).copied());
+    }
+    kinds[tree.order[0]] = Some(Kind::Hallway);
+    tree.open_up(&mut floor, &gaps, &is_hallway);
+    pace.spend(pass).await;
+    Some((floor, kinds))
+}
+
+/// For a branch of so many rooms, from the largest down. The last does for any more.
+fn kinds_of(occupancy: &Occupancy, count: usize) -> &[Kind] {
+    use Kind::{Bathroom, Bedroom, DayRoom, Kitchen, Lounge, Studio};
+    match (occupancy, count) {
+        (Occupancy::Flats, 1) => &[Studio],
+        (Occupancy::Flats, 2 | 3) => &[DayRoom, Bedroom, Bathroom],
+        (Occupancy::Flats, 4) => &[Lounge, Bedroom, Kitchen, Bathroom],
+        (Occupancy::Flats, _) => &[Lounge, Bedroom, Kitchen, Bedroom, Bathroom, Bedroom],
+        (Occupancy::House(kinds), _) => kinds,
+        (Occupancy::Rooms(kind, _) | Occupancy::Open(kind), _) => std::slice::from_ref(kind),
+    }
+}
+
+/// Which room is entered from which.
+struct Tree {
+    /// Those that can be reached, from the lobby outward.
+    order: Vec<usize>,
+    parents: Vec<Option<usize>>,
+}
+
+/// Those that lead out of a room.
+fn gaps_from(gaps: &[Gap], room: usize) -> &[Gap] {
+    &gaps[gaps.partition_point(|gap| gap.rooms[0] < room)..gaps.partition_point(|gap| gap.rooms[0] <= room)]
+}
+
+impl Tree {
+    fn grown(lobby: usize, gaps: &[Gap], count: usize) -> Self {
+        let (mut tree, mut next) = (Self { order: vec![lobby], parents: vec![None; count] }, 0);
+        while let Some(&room) = tree.order.get(next) {
+            for other in gaps_from(gaps, room).iter().map(|gap| gap.rooms[1]) {
+                if other != lobby && tree.parents[other].is_none() {
+                    tree.parents[other] = Some(room);
+                    tree.order.push(other);
+                }
+            }
+            next += 1;
+        }
+        tree
+    }
+
+    /// For each room, its own and that of all which are reached through it. 0 if it cannot be reached.
+    fn areas_behind(&self, areas: &[usize]) -> Vec<usize> {
+        let mut behind = vec![0; areas.len()];
+        for &room in self.order.iter().rev() {
+            behind[room] += areas[room];
+            self.parents[room].into_iter().for_each(|parent| behind[parent] += behind[room]);
+        }
+        behind
+    }
+
+    /// From a room to the lobby.
+    fn way_out(&self, room: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(room), |&room| self.parents[room])
+    }
+
+    /// The rooms behind each door of the hallway.
+    fn branches(&self, is_hallway: &[bool]) -> Vec<Vec<usize>> {
+        let mut branches = vec![Vec::new(); is_hallway.len()];
+        for &room in &self.order {
+            let first = self.way_out(room).take_while(|&it| !is_hallway[it]).last();
+            first.into_iter().for_each(|first| branches[first].push(room));
+        }
+        branches.retain(|rooms| !rooms.is_empty());
+        branches
+    }
+
+    /// Gives each branch of one room to the smallest branch beside it.
+    fn enlarge_lone_rooms(&mut self, branches: &mut [Vec<usize>], gaps: &[Gap]) {
+        /// A flat that has so many rooms takes no more.
+        const ENOUGH: usize = 5;
+        for index in 0..branches.len() {
+            let [room] = branches[index][..] else { continue };
+            let beside = gaps_from(gaps, room).iter().filter_map(|gap| {
+                let other = branches.iter().position(|rooms| rooms.len() < ENOUGH && rooms.contains(&gap.rooms[1]))?;
+                Some((other, gap.rooms[1]))
+            });
+            if let Some((other, parent)) = beside.min_by_key(|&(other, _)| branches[other].len()) {
+                self.parents[room] = Some(parent);
+                branches[index].clear();
+                branches[other].push(room);
+            }
+        }
+    }
+
+    /// Makes one room of the hallway, and gives every other room its door.
+    fn open_up(&self, floor: &mut Floor, gaps: &[Gap], is_hallway: &[bool]) {
+        for (room, parent) in self.order.iter().filter_map(|&room| Some((room, self.parents[room]?))) {
+            let mut wall = gaps_from(gaps, room).iter().filter(|gap| gap.rooms[1] == parent);
+            if is_hallway[room] {
+                wall.for_each(|gap| floor.set(gap.column, Cell::Room(parent)));
+            } else if let Some(gap) = wall.next() {
+                // At the wall's end, which leaves the rest of it to the furniture.
+                floor.set(gap.column, Cell::Door(gap.step));
+            }
+        }
+        floor.unite(self.order[0], |room| is_hallway[room]);
+        floor.clear_idle_walls();
+    }
+}

@@ -1,13 +1,15 @@
 //! The browser's storage, its downloads and its address bar.
 
-use borough_core::{Player, Scenario};
+use borough_core::{GENERATOR_VERSION, Player, Scenario};
+use image::RgbImage;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, HtmlAnchorElement, Storage, Url};
 use winit::window::Window;
 
 use super::link::Link;
-use super::{document, show_message};
-use crate::game::{Contents, Host, View};
+use super::shelf::Shelf;
+use super::{document, portraits, show_message};
+use crate::game::{Contents, Destination, Host, Launch, Options, SavedWorld, View};
 
 /// In bytes. Firefox takes no address of over 1 MB.
 const LONGEST_LINK: usize = 1_000_000;
@@ -38,17 +40,24 @@ pub(super) fn last_in_this_tab() -> [Option<String>; 2] {
     TAB.map(|key| tab_storage()?.get_item(key).ok()?)
 }
 
+/// Without these, a reload is merely taken for a link.
+fn remember_in_this_tab(world: &str, link: &str) {
+    TAB.iter().zip([world, link]).for_each(|(key, text)| drop(tab_storage().map(|it| it.set_item(key, text))));
+}
+
 pub(super) struct Browser {
     world: String,
     link: String,
     news: Option<String>,
     /// The last scenario that did not fit into a link.
     too_long: Option<Scenario>,
+    /// Whether the page is about to load another world, whose link must then stay.
+    is_leaving: bool,
 }
 
 impl Browser {
     pub(super) fn new(world: String) -> Self {
-        Self { world, link: String::new(), news: None, too_long: None }
+        Self { world, link: String::new(), news: None, too_long: None, is_leaving: false }
     }
 }
 
@@ -64,6 +73,53 @@ impl Host for Browser {
             Some(if is_done { format!("downloading {what} as {name}") } else { format!("cannot download {what}") });
     }
 
+    fn worlds(&self) -> Vec<SavedWorld> {
+        let describe = |name: String| {
+            let save = Shelf::named(name.clone()).stored().unwrap_or_default();
+            SavedWorld { picture: portraits::of(&name), is_current: name == self.world, ..SavedWorld::new(name, &save) }
+        };
+        let mut worlds: Vec<SavedWorld> = Shelf::names().into_iter().map(describe).collect();
+        worlds.sort_by_key(|world| !world.is_current);
+        worlds
+    }
+
+    fn keep_picture(&mut self, picture: RgbImage) {
+        portraits::keep(&self.world, &picture);
+    }
+
+    fn real_places(&self) -> &'static str {
+        "A .basemap beside this page; or drop one on the page"
+    }
+
+    fn travel(&mut self, to: Destination, _: &Options) {
+        let mut link = form_urlencoded::Serializer::new(String::new());
+        let (generator, mut saved) = (GENERATOR_VERSION.to_string(), None);
+        match to {
+            Destination::Saved(name) => {
+                link.extend_pairs(
+                    Shelf::named(name.clone()).stored().and_then(|it| it.town()).map(|town| ("basemap", town)),
+                );
+                link.append_pair("version", "2");
+                saved = Some(name);
+            }
+            Destination::Generated { preset, seed } => {
+                link.extend_pairs([("scenario", preset), ("seed", &seed), ("generator", &generator), ("version", "2")]);
+            }
+            Destination::Real(file) => _ = link.append_pair("basemap", &file),
+        }
+        let link = format!("#{}", link.finish());
+        // A saved world is opened as if the tab had had it, and were reloaded.
+        saved.inspect(|world| remember_in_this_tab(world, &link));
+        if let Some(window) = web_sys::window() {
+            drop(window.history().and_then(|history| history.push_state_with_url(&JsValue::NULL, "", Some(&link))));
+            self.is_leaving = window.location().reload().is_ok();
+        }
+    }
+
+    fn arrival(&mut self) -> Option<Result<Launch, String>> {
+        None
+    }
+
     fn news(&mut self) -> Option<String> {
         self.news.take()
     }
@@ -76,7 +132,7 @@ impl Host for Browser {
         if self.link.is_empty() {
             show_message("");
         }
-        if self.too_long.as_ref() == Some(scenario) {
+        if self.is_leaving || self.too_long.as_ref() == Some(scenario) {
             return;
         }
         let link = Link::write(scenario, player, view);
@@ -92,10 +148,7 @@ impl Host for Browser {
         if link != self.link
             && history.is_some_and(|it| it.replace_state_with_url(&JsValue::NULL, "", Some(&link)).is_ok())
         {
-            // Without these, a reload is merely taken for a link.
-            TAB.iter()
-                .zip([&self.world, &link])
-                .for_each(|(key, text)| drop(tab_storage().map(|it| it.set_item(key, text))));
+            remember_in_this_tab(&self.world, &link);
             self.link = link;
         }
     }

@@ -2,6 +2,7 @@
 
 mod host;
 mod link;
+mod portraits;
 mod shelf;
 
 use borough_core::internal::{Basemap, Linked};

@@ -8,6 +8,7 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 
 use super::host::{put, storage};
+use super::portraits;
 use crate::game::Planner;
 
 const WORLDS: &str = "borough/worlds/";
@@ -27,16 +28,21 @@ impl Shelf {
 
     /// The world that has `scenario` as A or as B. Of several, the tab's `own` comes first, then the one that began with it.
     pub(super) fn holding(scenario: &Scenario, own: Option<String>) -> Option<Self> {
-        let storage = storage().ok()?;
-        let keys = (0..storage.length().ok()?).filter_map(|index| storage.key(index).ok()?);
-        let mut others: Vec<String> = keys.filter_map(|key| Some(key.strip_prefix(WORLDS)?.to_owned())).collect();
-        others.sort();
         let holds = |shelf: &Self| {
             let save = shelf.stored()?.with_basemap(scenario.linked_basemap().cloned());
             Some(Planner::of(&save, &save.setup().ok()?.scenario).holds(scenario))
         };
-        let names = own.into_iter().chain([scenario.file_name()]).chain(others);
+        let names = own.into_iter().chain([scenario.file_name()]).chain(Self::names());
         names.map(Self::named).find(|shelf| holds(shelf) == Some(true))
+    }
+
+    /// Those of all worlds, sorted.
+    pub(super) fn names() -> Vec<String> {
+        let Ok(storage) = storage() else { return Vec::new() };
+        let keys = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
+        let mut names: Vec<String> = keys.filter_map(|key| Some(key.strip_prefix(WORLDS)?.to_owned())).collect();
+        names.sort();
+        names
     }
 
     pub(super) fn text(&self) -> Option<String> {
@@ -79,7 +85,7 @@ impl Shelf {
         web_sys::window().inspect(|window| window.set_onstorage(Some(mend.into_js_value().unchecked_ref())));
     }
 
-    fn stored(&self) -> Option<Save> {
+    pub(super) fn stored(&self) -> Option<Save> {
         Save::from_text(&self.text()?).ok()
     }
 
@@ -98,6 +104,8 @@ impl Store for Shelf {
         let mut stored = self.stored().unwrap_or_else(|| known.clone());
         stored.add_missing(&known);
         stored.merge_beside(&known, changes);
-        put(&self.key(), &stored.to_text()).map(|()| known.merge(changes))
+        // The pictures of worlds give way to what was built in them.
+        let write = || put(&self.key(), &stored.to_text());
+        write().or_else(|_| portraits::forget(&Self::names()).and_then(|()| write())).map(|()| known.merge(changes))
     }
 }

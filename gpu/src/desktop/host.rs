@@ -1,4 +1,4 @@
-//! The user's folders, and files written off the main thread.
+//! The user's folders, and the work on files that is done off the main thread.
 
 use std::fs::File;
 use std::io::ErrorKind;
@@ -7,23 +7,30 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
 use borough_core::cli::{Failure, cannot_write, keep_basemap_beside, note, read_text, write_whole};
-use borough_core::{InputError, Scenario};
+use borough_core::{InputError, Scenario, Setup};
 use directories::ProjectDirs;
+use image::RgbImage;
+use image::codecs::png::PngEncoder;
 use winit::window::Window;
 
-use crate::game::{Contents, Host, Options};
+use super::worlds::{self, Opened};
+use crate::game::{Contents, Destination, Host, Launch, Options, SavedWorld};
 
 type Errand = Box<dyn FnOnce() -> Option<String> + Send>;
 
 pub struct Desktop {
-    folders: Option<ProjectDirs>,
+    /// The folder of the world that is played, and the workers that it has.
+    world: Option<PathBuf>,
+    threads: usize,
+    /// The next world while it is being opened, and the options that it starts with.
+    journey: Option<(JoinHandle<Result<Opened, InputError>>, Options)>,
     /// One thread runs the errands in order, and answers with what the player should hear.
     errands: Option<(Sender<Errand>, JoinHandle<()>)>,
     answers: Receiver<String>,
 }
 
 impl Desktop {
-    pub fn new() -> Self {
+    pub fn new(world: Option<PathBuf>, threads: usize) -> Self {
         let ((errands, inbox), (outbox, answers)) = (channel::<Errand>(), channel());
         let runner = std::thread::spawn(move || {
             for answer in inbox.into_iter().filter_map(|errand| errand()) {
@@ -31,22 +38,16 @@ impl Desktop {
                 drop(outbox.send(answer));
             }
         });
-        Self { folders: ProjectDirs::from("", "", "Borough"), errands: Some((errands, runner)), answers }
+        Self { world, threads, journey: None, errands: Some((errands, runner)), answers }
     }
 
-    pub fn world_folder(&self, scenario: &Scenario) -> Result<PathBuf, InputError> {
-        let folders =
-            self.folders.as_ref().ok_or_else(|| InputError::new("there is no home folder to save in; give --world"))?;
-        Ok(folders.data_dir().join("worlds").join(scenario.file_name()))
-    }
-
-    pub fn read_options(&self) -> Result<Options, InputError> {
-        let Some(path) = self.options_file().filter(|path| path.exists()) else { return Ok(Options::default()) };
+    pub fn read_options() -> Result<Options, InputError> {
+        let Some(path) = Self::options_file().filter(|path| path.exists()) else { return Ok(Options::default()) };
         Options::read(&read_text(&path)?).map_err(|error| error.within(path.display()))
     }
 
-    fn options_file(&self) -> Option<PathBuf> {
-        self.folders.as_ref().map(|folders| folders.config_dir().join("options.toml"))
+    fn options_file() -> Option<PathBuf> {
+        ProjectDirs::from("", "", "Borough").map(|folders| folders.config_dir().join("options.toml"))
     }
 
     fn run(&self, errand: impl FnOnce() -> Option<String> + Send + 'static) {
@@ -58,7 +59,7 @@ impl Desktop {
 
 impl Host for Desktop {
     fn keep_options(&mut self, text: String) {
-        let Some(path) = self.options_file() else { return };
+        let Some(path) = Self::options_file() else { return };
         self.run(move || {
             // If the folder cannot be made, writing says so.
             drop(path.parent().map(std::fs::create_dir_all));
@@ -78,6 +79,44 @@ impl Host for Desktop {
     fn keep_basemap(&mut self, scenario: &Scenario) {
         let scenario = scenario.clone();
         self.run(move || keep_basemap_beside("trace".as_ref(), &scenario).err().map(|failure| failure.to_string()));
+    }
+
+    fn worlds(&self) -> Vec<SavedWorld> {
+        worlds::list(self.world.as_deref())
+    }
+
+    fn keep_picture(&mut self, picture: RgbImage) {
+        let Some(path) = self.world.as_ref().map(|folder| folder.join(worlds::PICTURE)) else { return };
+        self.run(move || {
+            // Where this fails, so does saving, which says so.
+            drop(write_whole(&path, |file| {
+                picture.write_with_encoder(PngEncoder::new(file)).map_err(std::io::Error::other)
+            }));
+            None
+        });
+    }
+
+    fn real_places(&self) -> &'static str {
+        "LAT,LON to download, as in 48.137,11.575; or a map file"
+    }
+
+    fn travel(&mut self, to: Destination, options: &Options) {
+        self.journey = Some((std::thread::spawn(|| Opened::at(to)), options.clone()));
+    }
+
+    fn arrival(&mut self) -> Option<Result<Launch, String>> {
+        let (opening, options) = self.journey.take_if(|(opening, _)| opening.is_finished())?;
+        let arrive = |opened: Opened| {
+            if self.world.as_ref() == Some(&opened.folder) {
+                return Err("You are in that world now. Another seed makes another.".into());
+            }
+            let host = Self::new(Some(opened.folder.clone()), self.threads);
+            let mut launch =
+                Launch { threads: self.threads, ..Launch::new(Setup::new(Scenario::default()), options, host) };
+            opened.claim(&mut launch).map(|()| launch).map_err(|failure| failure.to_string())
+        };
+        let opened = opening.join().unwrap_or_else(|_| Err(InputError::new("that world could not be opened")));
+        Some(opened.map_err(|error| error.to_string()).and_then(arrive))
     }
 
     fn news(&mut self) -> Option<String> {

@@ -6,6 +6,7 @@ mod host;
 mod shot;
 pub mod studio;
 mod window;
+mod worlds;
 
 use std::process::ExitCode;
 
@@ -16,6 +17,7 @@ const AFTER_HELP: &str = "\
 Keys:
   W A S D move   mouse look   Space jump or rise   Shift crouch or sink   Ctrl sprint   F fly
   left click break   right click place   middle click pick   1 to 0, wheel hotbar   E inventory
+  B box   R fill   X clear   C copy   V paste   Z undo   Y redo
   Tab bird's-eye   P planner   F1 help   F2 screenshot   F3 debug   F8 save the last 30 s   Esc menu
 
 Examples:

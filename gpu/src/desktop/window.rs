@@ -1,16 +1,17 @@
 //! `borough`: gathers the world, the save and the options, and runs the game in a window.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use borough_core::cli::{Failure, WorldFlags, cannot_write, check_writable, keep_basemap_beside};
-use borough_core::{Folder, InputError, Loading, Save, Setup};
+use borough_core::{InputError, Loading, Setup};
 use winit::event_loop::EventLoop;
 
 use super::crash::catching;
 use super::host::Desktop;
+use super::worlds::Opened;
 use crate::fault::{Fault, WITHOUT_GRAPHICS};
-use crate::game::{Launch, Program, new_game};
+use crate::game::{Launch, Program};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -28,16 +29,10 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     if recorded.is_some() && recorded == replayed {
         return Err(InputError::new("this would overwrite the trace that is being replayed").within("--record").into());
     }
-    let desktop = Desktop::new();
-    let preferences = desktop.read_options()?;
+    let preferences = Desktop::read_options()?;
     let trace = options.replay.as_deref().map(|path| flags.trace(path)).transpose()?;
-    let folder = match (&trace, flags.world()) {
-        (Some(_), _) => None,
-        (None, Some(folder)) => Some(folder.to_owned()),
-        (None, None) => Some(usual_folder(flags, &desktop)?),
-    };
     // Bad input is reported before a missing display, and nothing is made on disk before both are ruled out.
-    let opened = folder.as_deref().map(|folder| open(flags, folder, Folder::read(folder)?)).transpose()?;
+    let opened = trace.is_none().then(|| Opened::named_by(flags)).transpose()?;
     options.record.as_deref().map(check_writable).transpose()?;
     let event_loop = catching(|| EventLoop::with_user_event().build())
         .map_err(|crash| no_display(&crash.message))?
@@ -46,20 +41,9 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     let mut launch = Launch::new(
         trace.as_ref().map_or_else(|| Setup::new(Default::default()), |it| it.setup.clone()),
         preferences,
-        desktop,
+        Desktop::new(opened.as_ref().map(|it| it.folder.clone()), flags.threads(1)),
     );
-    if let Some((folder, (mut setup, mut stored))) = folder.as_deref().zip(opened) {
-        let store = Folder::claim(folder).map_err(Failure::Work)?;
-        // A game that has just ended may have written between the reading and the lock.
-        let latest = Folder::read(folder)?;
-        if latest != stored {
-            (setup, stored) = open(flags, folder, latest)?;
-        }
-        launch.setup = setup;
-        stored.iter().for_each(|save| launch.resume(save));
-        launch.view.bird.take_if(|_| flags.place().is_some());
-        launch.store = Some((Box::new(store), stored));
-    }
+    opened.map(|opened| opened.claim(&mut launch)).transpose()?;
     if let Some(path) = &options.record {
         keep_basemap_beside(path, &launch.setup.scenario)?;
         let file = File::create(path).map_err(|error| cannot_write(path, &error))?;
@@ -73,21 +57,6 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
         Err(crash) => Some(Fault(format!("the game has stopped: {}", crash.message))),
     };
     Ok(program.finish(cause)?)
-}
-
-/// The save of the scenario that the flags name. Flags that made a world in release 1 go on opening it.
-fn usual_folder(flags: &WorldFlags, desktop: &Desktop) -> Result<PathBuf, InputError> {
-    let newest = desktop.world_folder(&flags.scenario()?)?;
-    let older = flags.as_release_1().and_then(|flags| desktop.world_folder(&flags.scenario().ok()?).ok());
-    Ok(older.filter(|older| older.exists() && !newest.exists()).unwrap_or(newest))
-}
-
-fn open(flags: &WorldFlags, folder: &Path, stored: Option<Save>) -> Result<(Setup, Option<Save>), InputError> {
-    let setup = match &stored {
-        Some(save) => flags.resumed(save, folder)?,
-        None => new_game(flags.new_setup()?),
-    };
-    Ok((setup, stored))
 }
 
 fn no_display(cause: &dyn std::fmt::Display) -> Fault {

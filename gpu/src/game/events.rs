@@ -1,11 +1,10 @@
 //! Decides who gets each event of the window: a panel, the bird or the player.
 
-use borough_core::Action;
 use glam::Vec2;
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
 
-use super::keys::{Command, HOTBAR};
+use super::keys::{Binding, Command, HOTBAR};
 use super::session::Panel;
 use super::sketch::Viewport;
 use super::{Game, bird};
@@ -30,6 +29,7 @@ impl Game {
     pub(super) fn handle(&mut self, event: &WindowEvent) {
         let is_for_panels = match event {
             WindowEvent::KeyboardInput { .. } => self.ui.is_typing(),
+            WindowEvent::MouseInput { .. } if self.session.rebinding.is_some() => false,
             WindowEvent::MouseInput { .. } | WindowEvent::MouseWheel { .. } | WindowEvent::CursorMoved { .. } => {
                 !self.screen.has_pointer()
             }
@@ -79,7 +79,8 @@ impl Game {
     pub(super) fn look(&mut self, delta: (f64, f64)) {
         let (play, sensitivity) = (&mut self.session.play, self.session.options.sensitivity);
         if self.screen.has_pointer() {
-            play.controls.look(delta, sensitivity, play.world.player());
+            let down = if self.session.options.inverts_y { -delta.1 } else { delta.1 };
+            play.controls.look((delta.0, down), sensitivity, play.world.player());
         } else if self.session.panel == Some(Panel::Planner) && self.session.bird.is_none() && self.mouse.drag.is_some()
         {
             play.controls.look((-delta.0, -delta.1), sensitivity, play.world.player());
@@ -105,15 +106,17 @@ impl Game {
     fn key(&mut self, key: KeyCode, is_down: bool) {
         let session = &mut self.session;
         if let Some(row) = session.rebinding.take_if(|_| is_down) {
-            if key != KeyCode::Escape && !session.options.keys.bind(row, key) {
+            if key != KeyCode::Escape && !session.options.keys.bind(row, Binding::Keyboard(key)) {
                 session.notices.push(("That key cannot be bound.".into(), 3.0));
             }
-        } else if let Some(command) = session.options.keys.command(key) {
+        } else if let Some(command) = session.options.keys.command(Binding::Keyboard(key)) {
             session.obey(command, is_down);
         } else if is_down && session.panel.is_none_or(|panel| panel == Panel::Planner) && session.sketch_key(key) {
         } else if key == KeyCode::Escape && is_down {
             session.end_stroll();
-            session.toggle(session.panel.unwrap_or(Panel::Menu));
+            if !(session.wants_pointer() && session.play.builder.drop_the_box()) {
+                session.toggle(session.panel.unwrap_or(Panel::Menu));
+            }
         } else if let Some(slot) = HOTBAR.iter().position(|&digit| digit == key && is_down) {
             session.play.controls.pending.slot = Some(slot);
         }
@@ -125,13 +128,19 @@ impl Game {
         if session.help.take_if(|_| is_down).is_some() && has_pointer {
             return;
         }
+        if let Some(row) = session.rebinding.take_if(|_| is_down) {
+            session.options.keys.bind(row, Binding::Button(button));
+            return;
+        }
         match button {
-            MouseButton::Left if has_pointer => session.play.controls.act(Action::Break, is_down),
-            MouseButton::Right if has_pointer => session.play.controls.act(Action::Place, is_down),
-            MouseButton::Middle if has_pointer && is_down => {
-                session.play.controls.pending.pick = session.play.world.target().map(|target| target.block);
+            _ if has_pointer => {
+                session
+                    .options
+                    .keys
+                    .command(Binding::Button(button))
+                    .into_iter()
+                    .for_each(|it| session.obey(it, is_down));
             }
-            _ if has_pointer => {}
             _ if is_down && session.wants_pointer() => self.screen.hold_pointer(true),
             _ if is_down => {
                 self.mouse.drag = Some((button, 0.0));

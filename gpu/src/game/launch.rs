@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use borough_core::{Inventory, Player, Save, Scenario, Setup, Store, Trace};
+use image::RgbImage;
 use winit::window::Window;
 
 use super::{Options, Planner, View};
@@ -12,6 +13,27 @@ pub(super) const STACK: u32 = 64;
 
 /// Makes a file's bytes, which may take longer than a frame.
 pub type Contents = Box<dyn FnOnce() -> io::Result<Vec<u8>> + Send>;
+
+/// A world that the menu lists.
+pub struct SavedWorld {
+    /// What its host knows it by.
+    pub name: String,
+    pub title: String,
+    pub detail: String,
+    pub picture: Option<RgbImage>,
+    pub is_current: bool,
+}
+
+/// A world to go to. The last two are made, unless they have been before.
+pub enum Destination {
+    Saved(String),
+    Generated {
+        preset: &'static str,
+        seed: String,
+    },
+    /// As the player typed it.
+    Real(String),
+}
 
 /// All in which a desktop and a browser differ.
 pub trait Host {
@@ -28,6 +50,21 @@ pub trait Host {
 
     /// Shows one line of state outside the picture.
     fn show_status(&mut self, window: &Window, status: &str);
+
+    /// The one that is played comes first.
+    fn worlds(&self) -> Vec<SavedWorld>;
+
+    /// Keeps a small picture with the world that is being played.
+    fn keep_picture(&mut self, picture: RgbImage);
+
+    /// What may be typed for a real place.
+    fn real_places(&self) -> &'static str;
+
+    /// Sets off for another world, after this one has been saved.
+    fn travel(&mut self, to: Destination, options: &Options);
+
+    /// The start of that world, or why it has none. A browser loads the page anew instead.
+    fn arrival(&mut self) -> Option<Result<Launch, String>>;
 
     /// Hears where the player is, a few times a second.
     fn follow(&mut self, _: &Scenario, _: &Player, _: View) {}
@@ -63,6 +100,16 @@ impl Launch {
         let mut planner = Planner::of(save, &self.setup.scenario);
         self.notices.extend(save.warning().into_iter().chain(planner.show(&self.setup.scenario).map(str::to_owned)));
         (self.view, self.planner) = (View::of(save), Some(planner));
+    }
+}
+
+impl SavedWorld {
+    /// The size of its picture.
+    pub const PICTURE: [u32; 2] = [192, 108];
+
+    pub fn new(name: String, save: &Save) -> Self {
+        let (title, detail) = save.description();
+        Self { name, title, detail, picture: None, is_current: false }
     }
 }
 

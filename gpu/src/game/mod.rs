@@ -4,6 +4,7 @@
 //! order, so that an edit is in the very frame that follows its tick.
 
 mod bird;
+mod builder;
 mod controls;
 mod events;
 mod figures;
@@ -14,6 +15,7 @@ mod options;
 mod planner;
 mod play;
 mod program;
+mod puffs;
 mod refresh;
 mod screen;
 mod screenshots;
@@ -29,7 +31,7 @@ use std::time::Duration;
 
 use borough_core::{Allowance, Clock, Loading, Target};
 use glam::{IVec3, Vec3Swizzles};
-pub use launch::{Contents, Host, Launch, new_game};
+pub use launch::{Contents, Destination, Host, Launch, SavedWorld, new_game};
 use minimap::Minimap;
 pub use options::Options;
 pub use planner::Planner;
@@ -83,6 +85,7 @@ struct Game {
     allowance: Allowance,
     refresh: Refresh,
     screenshots: Vec<Picture>,
+    portrait: Option<Picture>,
     status: String,
 }
 
@@ -110,11 +113,19 @@ impl Game {
             last_frame,
             frame_times,
             screenshots,
+            portrait: None,
             status,
         };
         game.apply_options();
         game.screen.window.request_redraw();
         game
+    }
+
+    /// The same window on another world.
+    fn moved_to(self, mut launch: Launch) -> Self {
+        let Self { screen, session, .. } = self;
+        launch.notices.extend(session.finish().err().map(|fault| fault.0));
+        Self::new(screen, launch)
     }
 
     fn frame(&mut self) -> Result<(), Fault> {
@@ -156,6 +167,7 @@ impl Game {
             .texture
             .create_view(&wgpu::TextureViewDescriptor { format: Some(self.screen.format()), ..Default::default() });
         self.take_screenshots(&scene)?;
+        self.take_portrait(&scene, loaded.is_complete)?;
         match &mut self.enlarger {
             Some(enlarger) => enlarger.draw(&self.screen.gpu, &mut self.renderer, &scene, &view),
             None => self.renderer.draw(&self.screen.gpu, &scene, &view),

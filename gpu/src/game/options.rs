@@ -25,6 +25,7 @@ pub struct Options {
     pub(super) far: Option<f64>,
     pub(super) field_of_view: f64,
     pub(super) sensitivity: f64,
+    pub(super) inverts_y: bool,
     pub(super) vsync: bool,
     pub(super) fullscreen: bool,
     pub(super) minimap: bool,
@@ -41,6 +42,7 @@ impl Default for Options {
             far,
             field_of_view: Lens::EYE_DEGREES.into(),
             sensitivity: 1.0,
+            inverts_y: false,
             vsync: true,
             fullscreen: false,
             minimap: true,
@@ -97,6 +99,7 @@ impl Options {
             "far_view_m" => self.far = Some(number(FAR)?),
             "field_of_view_deg" => self.field_of_view = number(FIELD_OF_VIEW)?,
             "sensitivity" => self.sensitivity = number(SENSITIVITY)?,
+            "invert_y" => self.inverts_y = flag()?,
             "vsync" => self.vsync = flag()?,
             "fullscreen" => self.fullscreen = flag()?,
             "minimap" => self.minimap = flag()?,
@@ -118,13 +121,14 @@ impl Options {
     }
 
     pub(super) fn to_toml(&self) -> String {
-        let values: [(&str, Option<Value>); 10] = [
+        let values: [(&str, Option<Value>); 11] = [
             ("version", Some(VERSION.into())),
             ("quality", self.quality.map(|quality| quality.name().into())),
             ("view_distance_m", self.radius.map(Value::from)),
             ("far_view_m", self.far.map(Value::from)),
             ("field_of_view_deg", Some(self.field_of_view.into())),
             ("sensitivity", Some(self.sensitivity.into())),
+            ("invert_y", Some(self.inverts_y.into())),
             ("vsync", Some(self.vsync.into())),
             ("fullscreen", Some(self.fullscreen.into())),
             ("minimap", Some(self.minimap.into())),
@@ -143,20 +147,27 @@ impl Options {
 
 #[cfg(test)]
 mod tests {
+    use winit::event::MouseButton;
     use winit::keyboard::KeyCode;
 
+    use super::keys::Binding::{Button, Keyboard};
     use super::*;
 
     #[test]
     fn options_read_back_in_any_letter_case_and_a_taken_key_is_swapped() {
-        let mut options =
-            Options { quality: Some(Quality::Medium), far: Some(0.0), vsync: false, ..Options::default() };
+        let mut options = Options {
+            quality: Some(Quality::Medium),
+            far: Some(0.0),
+            vsync: false,
+            inverts_y: true,
+            ..Options::default()
+        };
         assert!(
-            options.keys.bind(0, KeyCode::KeyE)
-                && options.keys.bind(4, KeyCode::KeyX)
-                && !options.keys.bind(1, KeyCode::Digit1)
+            options.keys.bind(0, Keyboard(KeyCode::KeyE))
+                && options.keys.bind(4, Button(MouseButton::Back))
+                && !options.keys.bind(1, Keyboard(KeyCode::Digit1))
         );
-        assert_eq!(options.keys.command(KeyCode::KeyW), Some(keys::Command::Inventory));
+        assert_eq!(options.keys.command(Keyboard(KeyCode::KeyW)), Some(keys::Command::Inventory));
         let shouted =
             options.to_toml().to_uppercase().replace("TRUE", "true").replace("FALSE", "false").replace('\n', "\r\n");
         assert_eq!([Options::read(&options.to_toml()), Options::read(&shouted)], [Ok(options.clone()), Ok(options)]);

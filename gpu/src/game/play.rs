@@ -4,10 +4,14 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use borough_core::{Action, Actions, Input, Mode, Player, RecentPlay, Recorder, Scenario, TICKS_PER_SECOND, World};
+use borough_core::{
+    Action, Actions, Input, Mode, Player, RecentPlay, Recorder, Scenario, TICKS_PER_SECOND, Tick, World,
+};
 use glam::{DVec3, IVec3};
 
+use super::builder::Builder;
 use super::controls::Controls;
+use super::puffs::Puffs;
 use crate::render::{Camera, Lens};
 
 /// After a longer stall, in ticks, the game drops the lost time instead of racing to make it up.
@@ -18,6 +22,8 @@ const STEP_EASING: f64 = 0.78;
 pub(super) struct Play {
     pub(super) world: World,
     pub(super) controls: Controls,
+    pub(super) builder: Builder,
+    pub(super) puffs: Puffs,
     /// The rest of a trace, and the next input taken from it.
     script: Box<dyn Iterator<Item = Input>>,
     next: Option<Input>,
@@ -44,6 +50,8 @@ impl Play {
         Self {
             world,
             controls: Controls::default(),
+            builder: Builder::default(),
+            puffs: Puffs::default(),
             next: script.next(),
             script,
             recorder: None,
@@ -73,6 +81,7 @@ impl Play {
     /// viewpoint stays.
     pub(super) fn advance(&mut self, elapsed: Duration, is_away: bool, is_planning: bool) {
         self.due = (self.due + elapsed.as_secs_f64() * f64::from(TICKS_PER_SECOND)).min(MOST_BEHIND);
+        self.puffs.advance(elapsed.as_secs_f64());
         while self.due >= 1.0 {
             let own = if is_away { self.controls.pending.clone() } else { self.controls.input() };
             let mut input = self.next.clone().unwrap_or(own);
@@ -93,8 +102,12 @@ impl Play {
             self.due -= 1.0;
             self.refusal = tick
                 .refusal
-                .filter(|_| input.actions.has(Action::Place) || self.world.target().is_some())
+                .filter(|_| {
+                    input.actions.has(Action::Place) || !input.fills.is_empty() || self.world.target().is_some()
+                })
                 .or(self.refusal);
+            self.builder.follow(&tick);
+            self.show_edit(&input, &tick);
             self.controls.played();
             self.next = self.script.next();
             self.record(&input);
@@ -146,6 +159,15 @@ impl Play {
     pub(super) fn finish(&mut self) -> Result<(), String> {
         let Some((name, recorder)) = self.recorder.take() else { return Ok(()) };
         recorder.finish().map(drop).map_err(|error| format!("cannot write {name}: {error}"))
+    }
+
+    fn show_edit(&mut self, input: &Input, tick: &Tick) {
+        if let Some(((at, _), was)) = tick.edit.zip(tick.undo.first()) {
+            self.puffs.start_a_swing();
+            if input.actions.has(Action::Break) {
+                self.puffs.burst(at, was.block());
+            }
+        }
     }
 
     fn record(&mut self, input: &Input) {

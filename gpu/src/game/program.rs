@@ -106,6 +106,9 @@ impl ApplicationHandler<Signal> for Program {
         if game.session.is_over {
             event_loop.exit();
         }
+        if let Some(launch) = game.session.arrival() {
+            self.game = self.game.take().map(|game| game.moved_to(launch));
+        }
         outcome.unwrap_or_else(|fault| self.fail(event_loop, fault));
     }
 

@@ -1,8 +1,8 @@
-//! Screenshots, which hold up no frame.
+//! Screenshots and the menu's picture of a world, which hold up no frame.
 
 use image::codecs::png::PngEncoder;
 
-use super::Game;
+use super::{Game, SavedWorld};
 use crate::fault::Fault;
 use crate::render::{Picture, Scene};
 
@@ -23,6 +23,20 @@ impl Game {
                 Ok(bytes)
             };
             self.session.host.deliver("a screenshot", "png", Box::new(encode));
+        }
+        Ok(())
+    }
+
+    /// It is drawn at twice its size, to smooth its edges on any quality.
+    pub(super) fn take_portrait(&mut self, scene: &Scene, is_loaded: bool) -> Result<(), Fault> {
+        let [width, height] = SavedWorld::PICTURE;
+        if is_loaded && std::mem::take(&mut self.session.wants_portrait) && self.session.autosave.is_some() {
+            let scene = Scene { target: None, ..*scene };
+            self.portrait = Some(self.renderer.picture(&self.screen.gpu, &scene, [2 * width, 2 * height])?);
+        }
+        if let Some(image) = self.portrait.as_ref().and_then(Picture::take) {
+            self.portrait = None;
+            self.session.host.keep_picture(image::imageops::thumbnail(&image?, width, height));
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use borough_core::{Action, Autosave, Loading, Mode, Moment, Player, World};
 use glam::{DVec2, DVec3};
 
 use super::bird::Bird;
+use super::builder::Tool;
 use super::figures::Figures;
 use super::keys::Command;
 use super::planner::{self, Planner};
@@ -14,7 +15,7 @@ use super::play::Play;
 use super::sketch::Sketch;
 use super::stroll::Stroll;
 use super::view::{self, View};
-use super::{Host, Launch, Options};
+use super::{Destination, Host, Launch, Options};
 use crate::fault::Fault;
 use crate::render::{Aids, Camera, Lens, Scene};
 
@@ -28,6 +29,7 @@ const HELP_RANGE: f64 = 12.0;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Panel {
     Menu,
+    Worlds,
     Inventory,
     Planner,
     Find,
@@ -55,6 +57,10 @@ pub(super) struct Session {
     /// The row of the key table that takes the next key.
     pub(super) rebinding: Option<usize>,
     pub(super) wants_screenshot: bool,
+    /// Whether the picture that the menu has of this world is to be taken, once all has loaded.
+    pub(super) wants_portrait: bool,
+    /// Whether the host is on its way to another world, or why it could not get there.
+    pub(super) journey: Option<Result<(), String>>,
     /// As the save has heard of them.
     noted: Option<(Planner, String)>,
     /// Whether the player has been told that quitting now would lose something.
@@ -96,6 +102,8 @@ impl Session {
             notices,
             rebinding,
             wants_screenshot,
+            wants_portrait: true,
+            journey: None,
             noted,
             is_warned,
             is_over,
@@ -146,6 +154,8 @@ impl Session {
             Command::Act(action) if self.bird.is_some() => controls.held.set(action, is_down),
             Command::Act(action) => controls.act(action, is_down && self.panel != Some(Panel::Menu)),
             _ if !is_down => {}
+            Command::Pick => controls.pending.pick = world.target().map(|target| target.block),
+            Command::Build(tool) => self.build(tool),
             Command::FlySlower | Command::FlyFaster => {
                 let factor = if command == Command::FlyFaster { 1.5 } else { 1.0 / 1.5 };
                 let speed = (controls.pending.fly_speed.unwrap_or(world.fly_speed()) * factor).clamp(1.0, 1000.0);
@@ -175,9 +185,32 @@ impl Session {
         }
     }
 
+    fn build(&mut self, tool: Tool) {
+        if self.wants_pointer() {
+            let Play { builder, world, controls, refusal, .. } = &mut self.play;
+            *refusal = builder.apply(tool, world, &mut controls.pending).err();
+            self.notices.extend((tool == Tool::Copy && refusal.is_none()).then(|| ("Copied.".into(), 1.5)));
+        }
+    }
+
     pub(super) fn toggle(&mut self, panel: Panel) {
         (self.panel, self.help, self.rebinding) = (Some(panel).filter(|_| self.panel != Some(panel)), None, None);
+        self.wants_portrait |= self.panel == Some(Panel::Menu);
+        self.journey.take_if(|journey| journey.is_err());
         self.play.controls.release_all();
+    }
+
+    /// A world that cannot be saved is not left.
+    pub(super) fn travel(&mut self, to: Destination) {
+        self.journey = Some(self.save().unwrap_or(Ok(())).map(|()| self.host.travel(to, &self.options)));
+    }
+
+    /// The world that the host has got to, if this one may now be left for it.
+    pub(super) fn arrival(&mut self) -> Option<Launch> {
+        let arrival = self.host.arrival()?.and_then(|launch| self.save().unwrap_or(Ok(())).map(|()| launch));
+        self.journey = arrival.as_ref().err().cloned().map(Err);
+        self.panel = Some(Panel::Worlds);
+        arrival.ok()
     }
 
     /// Ends the bird's-eye view, with the player on foot on the open ground nearest to `point`.
@@ -215,16 +248,20 @@ impl Session {
             controls.pending.scenario = Some(self.planner.current().clone());
         }
         let (was_replaying, is_away) =
-            (self.play.is_replaying(), self.bird.is_some() || self.panel == Some(Panel::Menu));
+            (self.play.is_replaying(), self.bird.is_some() || matches!(self.panel, Some(Panel::Menu | Panel::Worlds)));
         self.play.advance(elapsed, is_away, self.panel == Some(Panel::Planner));
         if was_replaying && **self.planner.current() != *self.play.world.scenario() {
             self.planner.change(Ok(self.play.world.scenario().clone()));
         }
         self.take_notes();
         if let Some(refusal) = self.play.refusal.take() {
-            let notice = format!("Not done: {refusal}.");
+            let key = self.options.keys.label(Command::Inventory);
+            let (notice, seconds) = match refusal.starts_with("the inventory") {
+                true => (format!("Not done: {refusal}. {key} has a switch for endless blocks."), NOTICE),
+                false => (format!("Not done: {refusal}."), 1.5),
+            };
             self.notices.retain(|(shown, _)| *shown != notice);
-            self.notices.push((notice, 1.5));
+            self.notices.push((notice, seconds));
         }
         if let Some(autosave) = &mut self.autosave {
             autosave.keep_up(&mut self.play.world, now);

@@ -13,6 +13,7 @@ impl Game {
             world.inventory().slots[world.player().slot].map(|stack| format!("{} {}", stack.count, stack.block.name()));
         let doing = match session.panel {
             Some(Panel::Menu) => "menu",
+            Some(Panel::Worlds) => "worlds",
             Some(Panel::Inventory) => "inventory",
             Some(Panel::Planner) => "planner",
             Some(Panel::Find) => "find",

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use borough_core::internal::Facet;
+use borough_core::internal::{Facet, FacetGroups};
 use borough_core::{CHUNK_SIDE, ChunkPos, Face, Mesh, Quad};
 use glam::{DVec3, IVec3, Vec3};
 use rustc_hash::FxHashMap;
@@ -14,6 +14,9 @@ use super::{Gpu, blending};
 
 /// Metres by which a sign or a cornice may reach out of its chunk.
 const OVERHANG: f32 = 3.0;
+/// In metres from the eye: how far off interiors are drawn, and how far above or below. Floors hide the rest.
+const INTERIOR_REACH: f32 = 56.0;
+const INTERIOR_HEIGHT: i32 = 6;
 
 struct Resident {
     at: ChunkPos,
@@ -24,8 +27,8 @@ struct Resident {
     translucent: Box<[Quad]>,
     first_translucent: u32,
     sorted_for: Option<IVec3>,
-    /// Its facets if it has any, and those of them that cast shadows, which come last.
-    facets: Option<(Room, Range<u32>)>,
+    /// Its facets if it has any, how many of them are stored, and their groups.
+    facets: Option<(Room, u32, FacetGroups)>,
     is_fine: bool,
 }
 
@@ -58,7 +61,7 @@ pub(super) struct Seen {
 impl ChunkBuffers {
     pub(super) fn insert(&mut self, gpu: &Gpu, at: ChunkPos, mesh: &Mesh) {
         self.remove(at);
-        let (quads, (facets, first_caster)) = (self.quads.store(gpu, mesh.quads()), mesh.facets());
+        let (quads, (facets, groups)) = (self.quads.store(gpu, mesh.quads()), mesh.facets());
         // Only a chunk that is filled with fittings has more.
         let facets = &facets[..facets.len().min(Pages::<Facet>::MOST)];
         self.index_of.insert(at, self.residents.len());
@@ -70,7 +73,7 @@ impl ChunkBuffers {
             translucent: mesh.quads()[mesh.translucent().start as usize..].into(),
             first_translucent: mesh.translucent().start,
             sorted_for: None,
-            facets: (!facets.is_empty()).then(|| (self.facets.store(gpu, facets), first_caster..facets.len() as u32)),
+            facets: (!facets.is_empty()).then(|| (self.facets.store(gpu, facets), facets.len() as u32, groups.clone())),
             is_fine: mesh.is_fine(),
         });
     }
@@ -79,7 +82,7 @@ impl ChunkBuffers {
         let Some(index) = self.index_of.remove(&at) else { return };
         let resident = self.residents.swap_remove(index);
         self.quads.free(resident.quads);
-        resident.facets.into_iter().for_each(|(room, _)| self.facets.free(room));
+        resident.facets.into_iter().for_each(|(room, ..)| self.facets.free(room));
         self.index_of.extend(self.residents.get(index).map(|moved| (moved.at, index)));
     }
 
@@ -157,14 +160,22 @@ impl ChunkBuffers {
         list
     }
 
-    /// Buffer by buffer.
-    pub(super) fn facets(&self, seen: &[Seen], casters_only: bool) -> DrawList {
+    /// Buffer by buffer: those that an `eye` can see, or without one those that cast shadows.
+    pub(super) fn facets(&self, seen: &[Seen], eye: Option<DVec3>) -> DrawList {
         let mut list = DrawList::default();
         for page in 0..self.facets.len() {
-            for (room, casters) in
-                seen.iter().flat_map(|it| &self.residents[it.index].facets).filter(|it| it.0.page == page)
-            {
-                list.push(page, room.place(if casters_only { casters.clone() } else { 0..casters.end }));
+            for it in seen {
+                let Some((room, stored, groups)) =
+                    self.residents[it.index].facets.as_ref().filter(|it| it.0.page == page)
+                else {
+                    continue;
+                };
+                let mut push =
+                    |range: Range<u32>| list.push(page, room.place(range.start.min(*stored)..range.end.min(*stored)));
+                push(if eye.is_some() { 0..groups.casters.end } else { groups.casters.clone() });
+                if let Some(eye) = eye.filter(|_| Vec3::ZERO.clamp(it.min, it.max).length() < INTERIOR_REACH) {
+                    push(groups.indoors(eye.y as i32 - INTERIOR_HEIGHT..eye.y as i32 + INTERIOR_HEIGHT));
+                }
             }
         }
         list

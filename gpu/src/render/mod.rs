@@ -151,7 +151,7 @@ impl Renderer {
         gpu.queue.write_buffer(&self.stage.frames[1 + index].0, 0, bytemuck::bytes_of(&uniforms));
         let (frustum, view) = (Frustum::new(uniforms.to_clip), Viewpoint { looking: Some(-uniforms.to_light), ..view });
         let seen = self.chunks.in_view(view, &frustum);
-        let (quads, facets) = (self.chunks.opaque(&seen, view), self.chunks.facets(&seen, true));
+        let (quads, facets) = (self.chunks.opaque(&seen, view), self.chunks.facets(&seen, None));
         let tiles = self.tiles.select(view.eye, scene.focus, reach_of(view), &frustum, &self.stage.coverage);
         let mut pass = self.begin(encoder, 1 + index, None, Some(&self.stage.shadow_maps[index]));
         pass.set_pipeline(&self.stage.pipelines.quad_shadows);
@@ -178,7 +178,7 @@ impl Renderer {
         };
         let mut seen = self.chunks.in_view(view, &frustum);
         self.chunks.sort_nearest_first(&mut seen);
-        let (opaque, facets) = (self.chunks.opaque(&seen, view), self.chunks.facets(&seen, false));
+        let (opaque, facets) = (self.chunks.opaque(&seen, view), self.chunks.facets(&seen, Some(view.eye)));
         let translucent = self.chunks.translucent(gpu, &seen, if scene.is_still { usize::MAX } else { SORTS });
         let tiles = self.tiles.select(view.eye, scene.focus, reach_of(view), &frustum, &self.stage.coverage);
 

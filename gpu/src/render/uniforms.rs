@@ -99,6 +99,7 @@ pub(super) fn shader_source(quality: Quality) -> String {
         ("FITTING", Role::Fitting as u32),
         ("LEAF", Role::Leaf as u32),
         ("LETTER", Role::Letter as u32),
+        ("CAR", Role::Car as u32),
         ("LETTER_WIDTH", LETTER.x),
         ("LETTER_HEIGHT", LETTER.y),
         ("CELLS", Tile::CELLS),

@@ -3,16 +3,10 @@
 use egui::{Align2, Context, RichText};
 
 use super::style::{ACCENT, area, card, faint};
+use crate::game::builder::Tool;
 use crate::game::keys::{self, COMMANDS, Command, Keys};
 
-const MOUSE: [(&str, &str); 6] = [
-    ("Mouse", "Look"),
-    ("Left click", "Break"),
-    ("Right click", "Place"),
-    ("Middle click", "Pick"),
-    ("1 to 0, wheel", "Choose a block"),
-    ("Esc", "Menu and options"),
-];
+const MOUSE: [(&str, &str); 3] = [("Mouse", "Look"), ("1 to 0, wheel", "Choose a block"), ("Esc", "Menu and worlds")];
 /// The first rows of the key table, which share one line.
 const MOVES: usize = 4;
 
@@ -20,7 +14,13 @@ pub(super) fn show(context: &Context, keys: &Keys) {
     let labels = keys.0.map(keys::label);
     let mut rows = vec![(labels[..MOVES].join(" "), "Move")];
     rows.extend(MOUSE.map(|(key, effect)| (key.to_owned(), effect)));
-    rows.extend(labels.into_iter().zip(COMMANDS.map(|row| row.2)).skip(MOVES));
+    // The box tells its own keys while it shows.
+    let is_listed = |command: Command| {
+        !matches!(command, Command::Build(Tool::Fill | Tool::Clear | Tool::Copy | Tool::Paste | Tool::Redo))
+    };
+    rows.extend(
+        labels.into_iter().zip(COMMANDS).skip(MOVES).filter(|(_, row)| is_listed(row.0)).map(|(key, row)| (key, row.2)),
+    );
     area("help", Align2::LEFT_CENTER).interactable(false).show(context, |ui| {
         card(ui, 16, |ui| {
             ui.heading("Welcome to Borough");

@@ -1,6 +1,6 @@
 //! What is always on the screen: crosshair, hotbar, names, credit, notices and minimap.
 
-use borough_core::{CHUNK_SIDE, ChunkPos, Inventory, Stack};
+use borough_core::{Action, CHUNK_SIDE, ChunkPos, Inventory, Stack};
 use egui::{Align2, Color32, Context, Rect, RichText, TextureHandle, Vec2, vec2};
 use glam::Vec3Swizzles;
 
@@ -20,6 +20,7 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
     let world = &session.play.world;
     let (inventory, hand) = (world.inventory(), world.player().slot);
     if session.bird.is_none() && session.panel.is_none() {
+        super::building::show(context, session, icons, &gauges.viewport);
         let (painter, middle) = (context.layer_painter(egui::LayerId::background()), context.content_rect().center());
         // Dark under white, so that it shows on any ground.
         for (size, colour) in [(vec2(20.0, 4.0), Color32::from_black_alpha(130)), (vec2(18.0, 2.0), Color32::WHITE)] {
@@ -47,7 +48,11 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
         _ if !inventory.is_creative && gauges.target.is_some_and(|target| !has_room(target.block)) => {
             Some("No room for that block: the inventory is full".into())
         }
-        _ => inventory.slots[hand].map(|stack| icons::name(stack.block)),
+        _ if world.is_in_a_lift() => {
+            let [up, down] = [Action::Jump, Action::Crouch].map(|it| session.options.keys.label(Command::Act(it)));
+            Some(format!("{up} goes up, and {down} down"))
+        }
+        _ => super::building::hint(session).or_else(|| inventory.slots[hand].map(|stack| icons::name(stack.block))),
     };
     if let Some(hint) = hint {
         line(

@@ -13,11 +13,14 @@ use crate::render::Quality;
 
 pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>) {
     panel(context, "menu", Align2::CENTER_CENTER, |ui| {
-        ui.set_width(600.0);
+        ui.set_width(700.0);
         ui.horizontal(|ui| {
             ui.heading("Borough");
             if ui.button("Resume").clicked() {
                 session.toggle(Panel::Menu);
+            }
+            if ui.button("Worlds").clicked() {
+                session.toggle(Panel::Worlds);
             }
             for (text, command) in [("Planner", Command::Planner), ("Save and quit", Command::Quit)] {
                 if ui.button(text).clicked() {
@@ -28,12 +31,12 @@ pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>
         ui.separator();
         egui::Grid::new("options").num_columns(2).show(ui, |ui| options(ui, &mut session.options, gauges));
         ui.separator();
-        ui.label(faint("Keys go by position. Click one, then press its new key."));
+        ui.label(faint("Keys go by position. Click one, then press its new key or mouse button."));
         egui::Grid::new("bindings").min_col_width(64.0).show(ui, |ui| {
             for (row, (command, key)) in COMMANDS.iter().zip(session.options.keys.0).enumerate() {
                 ui.label(command.2);
                 let text = if session.rebinding == Some(row) { "…".into() } else { keys::label(key) };
-                if ui.add(egui::Button::new(text).min_size([64.0, 0.0].into())).clicked() {
+                if ui.add(egui::Button::new(text).min_size([90.0, 0.0].into())).clicked() {
                     session.rebinding = Some(row);
                 }
                 if row % 3 == 2 {
@@ -71,11 +74,12 @@ fn options(ui: &mut Ui, options: &mut Options, gauges: &Gauges<'_>) {
         slider("Field of view", options.field_of_view, FIELD_OF_VIEW, 1.0, "°").unwrap_or(options.field_of_view);
     options.sensitivity =
         slider("Sensitivity", options.sensitivity, SENSITIVITY, 0.1, "").unwrap_or(options.sensitivity);
-    ui.label("Screen");
+    ui.label("Switches");
     ui.horizontal(|ui| {
         ui.checkbox(&mut options.vsync, "Vsync");
         ui.checkbox(&mut options.fullscreen, "Fullscreen");
         ui.checkbox(&mut options.minimap, "Minimap");
+        ui.checkbox(&mut options.inverts_y, "Invert Y");
     });
     ui.end_row();
 }

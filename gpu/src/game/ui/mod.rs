@@ -1,5 +1,6 @@
 //! The panels and overlays, in egui. Each is a function of the [`Session`], which it may change.
 
+mod building;
 mod caption;
 mod debug;
 mod figures;
@@ -14,6 +15,7 @@ mod preview;
 mod selection;
 mod style;
 mod tools;
+mod worlds;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -53,6 +55,7 @@ pub(super) struct Ui {
     form: planner::Form,
     finder: find::Finder,
     card: selection::Card,
+    worlds: Option<worlds::Worlds>,
     /// The inventory slot whose stack is being moved.
     lifted: Option<usize>,
 }
@@ -69,6 +72,7 @@ impl Ui {
             form: planner::Form::default(),
             finder: find::Finder::default(),
             card: selection::Card::default(),
+            worlds: None,
             lifted: None,
             context,
         }
@@ -120,8 +124,12 @@ impl Ui {
                 debug::show(&context, session, gauges);
             }
             self.lifted.take_if(|_| session.panel != Some(Panel::Inventory));
+            self.worlds.take_if(|_| session.panel != Some(Panel::Worlds));
             match session.panel {
                 Some(Panel::Menu) => menu::show(&context, session, gauges),
+                Some(Panel::Worlds) => {
+                    self.worlds.get_or_insert_with(|| worlds::Worlds::new(&context, session)).show(&context, session);
+                }
                 Some(Panel::Inventory) => inventory::show(&context, session, &self.icons, &mut self.lifted),
                 Some(Panel::Planner) => self.form.show(&context, session),
                 Some(Panel::Find) => self.finder.show(&context, session),

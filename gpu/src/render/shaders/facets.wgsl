@@ -26,6 +26,8 @@ const FACET_UNIT = 1024.0;
 // Metres from the eye at which a door is wide open, and at which it is shut.
 const DOOR_OPEN = 1.5;
 const DOOR_SHUT = 3.0;
+// Metres from the floor of a lift's car to the eye that rides in it.
+const RIDER = 1.62;
 const INK = vec3f(0.9, 0.86, 0.74);
 
 fn facet_origin(facet: Facet) -> vec3f {
@@ -69,6 +71,12 @@ fn facet_vertex(facet: Facet, @builtin(vertex_index) vertex: u32) -> FacetCorner
         position = hinge + swung(position - hinge, turn);
         middle = hinge + swung(middle - hinge, turn);
         normal = swung(normal, turn);
+    } else if role == CAR {
+        // Each floor has a car. While the eye is in their shaft, they all go with it.
+        let deck = origin + vec3f(vec3i(facet.a.w, facet.c.w, facet.b.w)) / FACET_UNIT;
+        let rise = select(0.0, -RIDER - deck.y, max(abs(deck.x), abs(deck.z)) < 0.5);
+        position.y += rise;
+        middle.y += rise;
     }
     normal *= select(1.0, -1.0, dot(normal, sight_line(middle)) > 0.0);
     let across = vec3f(normal.x, 0.0, normal.z) * 0.5;
@@ -127,5 +135,7 @@ fn facet_fragment(facet: FacetCorner) -> @location(0) vec4f {
         open.position = facet.position + facet.normal * 0.6 - vec3f(0.0, 0.5, 0.0);
         levels = light_levels(open);
     }
-    return shaded(corner, albedo * singled_out(facet), levels);
+    // Lamp light has no direction, which would leave a room without edges.
+    let relief = mix(0.76 + 0.24 * facet.normal.y + 0.14 * abs(facet.normal.z), 1.0, levels.x * levels.x);
+    return shaded(corner, albedo * relief * singled_out(facet), levels);
 }

@@ -1,0 +1,112 @@
+//! Saved worlds in their folders: which one the flags name, opening it, and listing them all.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use borough_core::cli::{Failure, WorldFlags, parse_degrees};
+use borough_core::{Folder, GENERATOR_VERSION, InputError, Save, Scenario, Setup, Store};
+use clap::Parser;
+use directories::ProjectDirs;
+
+use crate::game::{Destination, Launch, SavedWorld, new_game};
+
+/// In a world's folder.
+pub const PICTURE: &str = "picture.png";
+
+/// A world that has been read, and is not yet this game's to write.
+pub struct Opened {
+    pub folder: PathBuf,
+    flags: WorldFlags,
+    setup: Setup,
+    stored: Option<Save>,
+}
+
+impl Opened {
+    /// That of `--world`, or else the usual one for the scenario.
+    pub fn named_by(flags: &WorldFlags) -> Result<Self, InputError> {
+        let folder = flags.world().map_or_else(|| usual_folder(flags), |folder| Ok(folder.to_owned()))?;
+        let stored = Folder::read(&folder)?;
+        Ok(Self { setup: start(flags, &folder, stored.as_ref())?, folder, flags: flags.clone(), stored })
+    }
+
+    pub fn at(destination: Destination) -> Result<Self, InputError> {
+        #[derive(Parser)]
+        struct Line {
+            #[command(flatten)]
+            flags: WorldFlags,
+        }
+        let flag = |name: &str, value: &std::ffi::OsStr| [format!("--{name}=").as_ref(), value].join("".as_ref());
+        let words = match destination {
+            Destination::Saved(name) => vec![flag("world", home()?.join(name).as_ref())],
+            Destination::Generated { preset, seed } => {
+                let generator = GENERATOR_VERSION.to_string();
+                vec![
+                    flag("scenario", preset.as_ref()),
+                    flag("seed", seed.as_ref()),
+                    flag("generator", generator.as_ref()),
+                ]
+            }
+            Destination::Real(place) if parse_degrees(&place).is_ok() => vec![flag("around", place.as_ref())],
+            Destination::Real(file) if Path::new(&file).exists() => vec![flag("basemap", file.as_ref())],
+            Destination::Real(text) => {
+                return Err(InputError::new("this is neither LAT,LON, as in 48.137,11.575, nor a file").within(text));
+            }
+        };
+        let line = Line::try_parse_from(std::iter::once("borough".into()).chain(words));
+        Self::named_by(&line.map_err(|error| InputError::new(error.to_string()))?.flags)
+    }
+
+    /// Takes the folder's lock, and starts `launch` there.
+    pub fn claim(mut self, launch: &mut Launch) -> Result<(), Failure> {
+        let store: Box<dyn Store> = Box::new(Folder::claim(&self.folder).map_err(Failure::Work)?);
+        // A game that has just ended may have written between the reading and the lock.
+        let latest = Folder::read(&self.folder)?;
+        if latest != self.stored {
+            (self.setup, self.stored) = (start(&self.flags, &self.folder, latest.as_ref())?, latest);
+        }
+        launch.setup = self.setup;
+        self.stored.iter().for_each(|save| launch.resume(save));
+        launch.view.bird.take_if(|_| self.flags.place().is_some());
+        launch.store = Some((store, self.stored));
+        Ok(())
+    }
+}
+
+/// Those in the usual place and `current`, the last played first. One that cannot be read says why when it is chosen.
+pub fn list(current: Option<&Path>) -> Vec<SavedWorld> {
+    let entries = home().into_iter().flat_map(std::fs::read_dir).flatten().flatten();
+    let mut folders: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|it| Some(&**it) != current).collect();
+    folders.sort_by_cached_key(|folder| Reverse(folder.metadata().and_then(|it| it.modified()).ok()));
+    let describe = |folder: &Path| {
+        let save = Folder::read_without_its_town(folder).unwrap_or_else(|_| Some(Save::default()))?;
+        let picture = image::open(folder.join(PICTURE)).ok().map(|it| it.into_rgb8());
+        let picture = picture.filter(|it| [it.width(), it.height()] == SavedWorld::PICTURE);
+        let name = folder.file_name()?.to_string_lossy().into_owned();
+        Some(SavedWorld { picture, is_current: Some(folder) == current, ..SavedWorld::new(name, &save) })
+    };
+    current
+        .into_iter()
+        .chain(folders.iter().map(PathBuf::as_path).filter(|it| it.is_dir()))
+        .filter_map(describe)
+        .collect()
+}
+
+fn home() -> Result<PathBuf, InputError> {
+    let folders = ProjectDirs::from("", "", "Borough");
+    Ok(folders
+        .ok_or_else(|| InputError::new("there is no home folder to save in; give --world"))?
+        .data_dir()
+        .join("worlds"))
+}
+
+/// The save of the scenario that the flags name. Flags that made a world in release 1 go on opening it.
+fn usual_folder(flags: &WorldFlags) -> Result<PathBuf, InputError> {
+    let folder = |scenario: Scenario| Ok::<_, InputError>(home()?.join(scenario.file_name()));
+    let newest = folder(flags.scenario()?)?;
+    let older = flags.as_release_1().and_then(|flags| flags.scenario().and_then(folder).ok());
+    Ok(older.filter(|older| older.exists() && !newest.exists()).unwrap_or(newest))
+}
+
+fn start(flags: &WorldFlags, folder: &Path, stored: Option<&Save>) -> Result<Setup, InputError> {
+    stored.map_or_else(|| flags.new_setup().map(new_game), |save| flags.resumed(save, folder))
+}

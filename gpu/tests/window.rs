@@ -13,9 +13,13 @@ use borough_core::{Block, Folder, Loading, Setup, Trace, World};
 /// The colour of every panel, as blue, green and red.
 const PAPER: [u8; 3] = [37, 28, 24];
 /// Where the inventory has water, the menu has the minimap's box, and the planner's panel has the most `streets.diagonals`.
-const WATER: [usize; 2] = [302, 394];
-const MINIMAP: [usize; 2] = [645, 308];
+const WATER: [usize; 2] = [311, 334];
+const MINIMAP: [usize; 2] = [556, 263];
 const DIAGONALS: [usize; 2] = [1176, 489];
+/// The menu's button for the list of worlds; and in that list, the button for a new town and the second picture.
+const WORLDS: [usize; 2] = [495, 77];
+const GENERATE: [usize; 2] = [887, 316];
+const SECOND_WORLD: [usize; 2] = [540, 428];
 
 /// A process that ends with the test.
 struct Running(Child);
@@ -314,4 +318,42 @@ fn a_planner_draws_a_street_and_a_district_undoes_one_quits_and_finds_the_other(
     assert!(counts() == Some((1, 0)) && (95.0..108.0).contains(&street[0].distance(street[1])), "{street:?}");
     desktop.xdotool("key ctrl+y");
     desktop.wait_until("the district to come back", || counts() == Some((1, 1)));
+}
+
+#[test]
+fn a_builder_fills_a_box_undoes_it_and_travels_to_a_new_world_and_back() {
+    let desktop = Desktop::start();
+    std::fs::create_dir_all(desktop.path("config/borough")).unwrap();
+    let options = "help_at_start = false\ninvert_y = true\n[keys]\nfill = \"MouseMiddle\"";
+    std::fs::write(desktop.path("config/borough/options.toml"), options).unwrap();
+    let game = desktop.play("--scenario flat --radius 32 --record game.jsonl");
+    desktop.wait_until("the view to tilt down to the grass", || {
+        desktop.xdotool("mousemove_relative -- 0 -8");
+        desktop.title().contains("grass at [0, 63,")
+    });
+    desktop.xdotool("key b key b click 2");
+    desktop.wait_for_title("holding 63 stone | stone at [0, 63,");
+    desktop.xdotool("key z");
+    desktop.wait_for_title("holding 64 stone | grass at [0, 63,");
+    desktop.xdotool("key y");
+    desktop.wait_for_title("holding 63 stone");
+
+    let open_the_list = || {
+        desktop.xdotool("key Escape");
+        desktop.wait_for_title("menu");
+        desktop.click(WORLDS);
+        desktop.wait_for_title("worlds");
+    };
+    desktop.xdotool("key b");
+    open_the_list();
+    desktop.click(GENERATE);
+    desktop.wait_for_title("holding 64 stone");
+    assert_eq!(desktop.replayed("game.jsonl").inventory().slots[0].unwrap().count, 63);
+    let worlds = || std::fs::read_dir(desktop.path("data/borough/worlds")).unwrap().map(|it| it.unwrap().path());
+    desktop.wait_until("two worlds", || worlds().filter(|it| it.join("world.sqlite").exists()).count() == 2);
+    assert!(worlds().any(|it| it.join("picture.png").exists()));
+    open_the_list();
+    desktop.click(SECOND_WORLD);
+    desktop.wait_for_title("holding 63 stone | stone at [0, 63,");
+    desktop.quit(game);
 }

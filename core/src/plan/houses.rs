@@ -1,5 +1,7 @@
 //! Buildings of any shape on the sheet: the ground under them, and the paths to their doors.
 
+use glam::Vec3Swizzles;
+
 use super::Cover;
 use super::sheet::Sheet;
 use crate::layout::{Layout, Lot, Massing};
@@ -48,11 +50,12 @@ pub(super) fn keep_doorsteps(sheet: &mut Sheet, layout: &Layout) {
     /// In metres. With the slope of the ground and a kerb, it is still no more than a step.
     const HIGHEST: f32 = 0.36;
     let window = sheet.window();
-    for (_, building) in layout.buildings() {
-        let outside = building.doorway().and_then(|doorway| window.index(doorway.outside));
-        if let Some((index, threshold)) = outside.zip(building.entrance()) {
+    for threshold in layout.buildings().filter_map(|(_, building)| building.entrance()) {
+        // A door in a slanting wall is open to two sides.
+        let around = Massing::NEIGHBOURS.map(|step| window.index(threshold.xz().floor().as_ivec2() + step));
+        for index in around.into_iter().flatten() {
             let draft = &mut sheet.drafts[index];
-            draft.keeps_its_blocks |= threshold.y as f32 - draft.height > HIGHEST;
+            draft.keeps_its_blocks |= (HIGHEST..1.0).contains(&(threshold.y as f32 - draft.height));
         }
     }
 }

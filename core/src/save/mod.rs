@@ -199,7 +199,7 @@ impl Save {
         let Some(Unopened { scenario, .. }) = self.unopened() else { return ("A damaged world".into(), String::new()) };
         let town = self.town().map(|file| file.trim_end_matches(".basemap").to_owned());
         let generated = || format!("{}, seed {}", scenario.base(), scenario.seed());
-        let built = if self.chunks.is_empty() { "nothing built" } else { "built in" };
+        let built = if self.chunks.is_empty() { "untouched" } else { "edited" };
         let title = scenario.name().or(town).unwrap_or_else(generated);
         (printable(&title), format!("generator {}, {built}", scenario.generator()))
     }

@@ -127,7 +127,7 @@ fittings! {
         ROOM_DOOR     "room_door"     'D' CREAM      Door      [100, 250, 20];
         LIFT          "lift"          'L' STEEL      Lift      [100, 50, 100];
         CEILING_LAMP  "ceiling_lamp"  '*' LAMP       Hanging   [34, 100, 34];
-        FLOOR_LAMP    "floor_lamp"    '*' LAMP       Upright   [34, 160, 34];
+        FLOOR_LAMP    "floor_lamp"    '*' LAMP       Upright   [34, 142, 34];
         POT_PLANT     "pot_plant"     '&' LEAVES     Upright   [50, 130, 50];
         PICTURE       "picture"       '-' TIMBER     Mounted   [90, 185, 56];
         BED           "bed"           'b' BLUE_PANEL Backed    [100, 55, 100];
@@ -137,9 +137,9 @@ fittings! {
         TABLE         "table"         'T' PLANKS     Upright   [96, 76, 96];
         SINK          "sink"          'k' SAGE       Backed    [100, 92, 62];
         STOVE         "stove"         'k' SAGE       Backed    [100, 92, 62];
-        FRIDGE        "fridge"        'k' SNOW       Backed    [72, 180, 62];
-        BATH          "bath"          'u' SNOW       Backed    [100, 57, 75];
-        TOILET        "toilet"        'u' SNOW       Backed    [44, 82, 66];
+        FRIDGE        "fridge"        'k' MARKING    Backed    [72, 180, 62];
+        BATH          "bath"          'u' MARKING    Backed    [100, 57, 75];
+        TOILET        "toilet"        'u' MARKING    Backed    [44, 82, 66];
         DESK          "desk"          'T' PLANKS     Backed    [100, 74, 70];
         SCHOOL_DESK   "school_desk"   'T' PLANKS     Facing    [90, 70, 96];
         BLACKBOARD    "blackboard"    '-' STEEL      Mounted   [100, 205, 56];

@@ -24,7 +24,10 @@ pub(super) const LIFT: Model = &[
     cuboid([-44, 258, -56], [44, 280, -47], B::STEEL),
     cuboid([-14, 264, -57], [14, 274, -56], B::LAMP),
     riding([-49, 40, -46], [49, 50, 49], B::SLATE),
-    riding([-49, 50, 46], [49, 276, 49], B::BLUE),
+    cuboid([-52, 50, 45], [-44, 300, 52], B::STEEL),
+    cuboid([44, 50, 45], [52, 300, 52], B::STEEL),
+    riding([-46, 50, 46], [46, 276, 49], B::CONCRETE),
+    riding([-34, 150, 45], [34, 250, 46], B::BLUE),
     riding([-49, 50, -46], [-46, 276, 46], B::CONCRETE),
     riding([46, 50, -46], [49, 276, 46], B::CONCRETE),
     riding([-49, 276, -46], [49, 280, 49], B::CONCRETE),
@@ -36,7 +39,7 @@ pub(super) const LIFT: Model = &[
 pub(super) const CEILING_LAMP: Model =
     &[column(1, 80, 100, B::STEEL), column(17, 72, 80, B::OCHRE), column(12, 62, 72, B::LAMP)];
 pub(super) const FLOOR_LAMP: Model =
-    &[column(14, 0, 3, B::STEEL), column(2, 3, 130, B::STEEL), column(17, 130, 160, B::LAMP)];
+    &[column(14, 0, 3, B::STEEL), column(2, 3, 112, B::STEEL), column(17, 112, 142, B::LAMP)];
 pub(super) const POT_PLANT: Model = &[
     column(16, 0, 34, B::ADOBE),
     column(2, 34, 70, B::LOG),
@@ -110,20 +113,20 @@ pub(super) const STOVE: Model = &[
     cuboid([2, 93, 12], [24, 107, 34], B::RED_BOARDS),
 ];
 pub(super) const FRIDGE: Model = &[
-    cuboid([-36, 0, -10], [36, 180, 50], B::SNOW),
+    cuboid([-36, 0, -10], [36, 180, 50], B::MARKING),
     cuboid([-36, 66, -11], [36, 68, -10], B::STEEL),
     cuboid([-30, 80, -14], [-26, 125, -10], B::STEEL),
 ];
 pub(super) const BATH: Model = &[
-    cuboid([-85, 0, -25], [85, 56, 50], B::SNOW),
+    cuboid([-85, 0, -25], [85, 56, 50], B::MARKING),
     cuboid([-76, 56, -16], [76, 57, 41], B::BLUE),
     cuboid([78, 56, 10], [82, 80, 14], B::STEEL),
     cuboid([60, 76, 10], [78, 80, 14], B::STEEL),
 ];
 pub(super) const TOILET: Model = &[
-    cuboid([-22, 0, 30], [22, 82, 50], B::SNOW),
-    cuboid([-13, 0, -6], [13, 28, 30], B::SNOW),
-    cuboid([-19, 28, -16], [19, 42, 30], B::SNOW),
+    cuboid([-22, 0, 30], [22, 82, 50], B::MARKING),
+    cuboid([-13, 0, -6], [13, 28, 30], B::MARKING),
+    cuboid([-19, 28, -16], [19, 42, 30], B::MARKING),
     cuboid([-18, 42, -15], [18, 44, 28], B::PLANKS),
 ];
 

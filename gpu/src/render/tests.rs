@@ -123,6 +123,19 @@ fn no_backdrop_shows_through_steep_ground_or_between_its_levels_of_detail() {
 }
 
 #[test]
+fn no_backdrop_shows_through_smooth_ground_or_where_it_gives_way_to_blocks() {
+    let town = Scenario::preset("old-town").unwrap().with_generator(borough_core::GENERATOR_VERSION).unwrap();
+    let setup = Setup::new(town.with_settings(&["terrain.relief_m=80", "city.radius_m=300"]).unwrap());
+    let mut studio = Studio::new(setup, Loading::meshes(160.0, 2), Quality::Low).unwrap();
+    let feet = studio.world.player().position;
+    studio.load(feet);
+    // The steeper views see kerbs near by, and the others the seam, 56 m off.
+    let cracks = cracks(&mut studio, feet + DVec3::Y * 45.0, &[-38.0, -75.0], Lens::Perspective { degrees: 24.0 });
+    // A kerb cuts a column's facet where its neighbour's is whole, which leaves a pinhole now and then.
+    assert!(cracks < 10, "{cracks} of 450,000 pixels");
+}
+
+#[test]
 fn the_picture_is_the_same_a_billion_blocks_out() {
     let boxes = [
         ([2, 64, -9], [5, 75, -6], "brick"),

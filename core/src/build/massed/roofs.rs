@@ -44,14 +44,20 @@ impl Site<'_> {
         let (ceiling, is_own) = (i32::from(stack.eaves), usize::from(stack.top_part) == index);
         let is_wall = stack.bottom < stack.eaves && !self.massing.indoors(column).contains(&(ceiling - 1));
         let edge = if self.facade.is_ornate || part.wall == Block::GLASS { self.massed.trim } else { part.wall };
-        if is_own {
-            let deck = if roof.shape == RoofShape::Flat { roof.material.slab() } else { roof.material };
-            self.set(column, ceiling, if is_wall { edge } else { deck });
-        }
         // In half blocks.
         let top =
             2 * self.massed.blocks(part.eaves) + 2 + (2.0 * self.massed.built(roof.rise) * roof.profile(share)) as i32;
-        if roof.shape == RoofShape::Flat || top < 2 * (ceiling + 1) {
+        let is_bare = roof.shape == RoofShape::Flat || top < 2 * (ceiling + 1);
+        if is_own {
+            let deck = match roof.shape {
+                RoofShape::Flat => roof.material.slab(),
+                _ if is_bare || stack.bottom == stack.eaves => roof.material,
+                // Only the room below sees it.
+                _ => Block::WHITE,
+            };
+            self.set(column, ceiling, if is_wall { edge } else { deck });
+        }
+        if is_bare {
             return;
         }
         let covering = if is_wall && is_own { (top / 2 - 1).max(ceiling + 1) } else { ceiling + 1 };

@@ -125,14 +125,14 @@ fn facet_fragment(facet: FacetCorner) -> @location(0) vec4f {
     if facet.kind.y == LETTER {
         albedo = mix(albedo, INK * (1.0 + 2.0 * frame.night), ink(facet, spread));
     }
-    // A facet may lie inside the block that it stands for or leans on, where there is no light. So it takes that from
-    // the open side: ground from above, and anything else from in front of it too.
+    // A facet may lie inside the block that it stands for or leans on, where there is no light. It then takes that from
+    // the open side: from above, or else from in front of it.
     var open = corner;
     open.normal = vec3f(0.0, 1.0, 0.0);
-    open.position.y += 0.45;
-    var levels = light_levels(open);
-    if levels.x + levels.y == 0.0 {
-        open.position = facet.position + facet.normal * 0.6 - vec3f(0.0, 0.5, 0.0);
+    var levels = vec2f(0.0);
+    var places = array(vec3f(0.0, -0.25, 0.0), vec3f(0.0, 0.45, 0.0), facet.normal * 0.6 - vec3f(0.0, 0.5, 0.0));
+    for (var place = u32(facet.kind.y < FITTING); place < 3u && levels.x + levels.y == 0.0; place++) {
+        open.position = facet.position + places[place];
         levels = light_levels(open);
     }
     // Lamp light has no direction, which would leave a room without edges.

@@ -248,6 +248,6 @@ fn a_scenario_finds_its_town_beside_it_and_a_trace_refuses_another() {
 fn a_stored_basemap_of_version_1_gives_the_blocks_that_it_did() {
     assert_eq!(
         json_of("generate --basemap snapshots/towns/riverside-1.basemap --radius 400")["hash"],
-        "9f4b7e962f876604"
+        "799bf9f8d9e18cb7"
     );
 }

@@ -60,6 +60,8 @@ fn a_kerb_has_its_true_height() {
 #[test]
 fn building_on_smooth_ground_turns_its_column_into_blocks_until_that_is_undone() {
     let mut world = World::new(hilly("grid", &[]), Loading::blocks_only(0));
+    let teleport = Some(world.open_ground_near(DVec2::new(1.5, 40.5)));
+    world.step_and_wait(&Input { teleport, ..Input::default() });
     rest(&mut world);
     world.step_and_wait(&Input { pitch: Some(-35.0), ..Input::default() });
     let ground = world.target().unwrap();
@@ -120,8 +122,11 @@ fn meshes_are_fine_near_the_player_only_and_then_cover_every_smooth_column_once(
                 |corners: &[DVec3; 4]| crate::space::encloses(&corners.map(|it| it.xz()), column.as_dvec2() + within);
             let over: Vec<_> =
                 facets[..groups.casters.start as usize].iter().map(|it| it.corners()).filter(is_over).collect();
-            // A marking lies on the ground, and a line on the marking.
-            assert!((skins.len()..=3 * skins.len()).contains(&over.len()), "{at:?} {column}: {over:?}");
+            // Markings lie a few millimetres above it.
+            let is_ground = |corners: &&[DVec3; 4]| {
+                skins.iter().any(|it| (corners[0].y - it.height_at(corners[0].xz() - column.as_dvec2())).abs() < 0.003)
+            };
+            assert_eq!(over.iter().filter(is_ground).count(), skins.len(), "{at:?} {column}: {over:?}");
             assert!(
                 over.iter().all(|corners| skins.iter().any(|skin| (corners[0].y - skin.height_at(within)).abs() < 1.0))
             );

@@ -218,7 +218,10 @@ impl Findings {
         }
         for position in rooms {
             let fault = Fault { kind: "unreachable_room", position };
-            self.rooms_reached += usize::from(self.walk(walker, &indoors, Some(Footing::under(position)), fault));
+            // A floor is a step higher over the wall of an arch, and inside a raised door.
+            let mut footings = [0.0, 0.5, 1.0].map(|step| Footing::under(position + DVec3::Y * step)).into_iter();
+            let goal = footings.find(|&footing| indoors.has_found(footing));
+            self.rooms_reached += usize::from(self.walk(walker, &indoors, goal, fault));
         }
         walker.forget(indoors.found().filter(|&footing| !outdoors.has_found(footing)));
     }

@@ -21,7 +21,7 @@ fn each_use_has_its_furniture() {
     let layout = Atlas::new(town("perimeter")).layout(Bounds::around(Default::default(), 400.0));
     for (purpose, floor, wanted) in [
         (Use::Home, 1, &["partition", "room_door", "bed", "stove", "ceiling_lamp"][..]),
-        (Use::Mixed, 0, &["counter", "shelves"]),
+        (Use::Mixed, 0, &["counter", "bookcase"]),
         (Use::School, 0, &["blackboard", "school_desk"]),
     ] {
         let all: Vec<_> = layout.buildings().filter(|(lot, it)| lot.purpose == purpose && it.floors > 1).collect();

@@ -4,7 +4,9 @@ use glam::DVec2;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
+use crate::build::{Interiors, materialize};
 use crate::internal::{Basemap, Layout, Linked, Region, Structure, Subject};
+use crate::pace::finish;
 use crate::rig::seeded;
 use crate::{
     Area, Atlas, Bounds, ChunkPos, Generation, Input, Loading, Lot, MegachunkPos, MeshChange, Recorder, Scenario,
@@ -190,7 +192,9 @@ proptest! {
             world.load_all(drop);
             let mut fresh = Atlas::new(scenario);
             for at in ChunkPos::covering(Bounds::around(DVec2::ZERO, 300.0)) {
-                let is_the_same = world.chunk(at).is_none_or(|chunk| chunk.hash(at) == fresh.chunk(at).hash(at));
+                let Some(chunk) = world.chunk(at) else { continue };
+                let (plan, interiors) = (fresh.megachunk(at.megachunk()), if chunk.is_bare() { Interiors::Bare } else { Interiors::Furnished });
+                let is_the_same = chunk.hash(at) == finish(async |pace| materialize(&plan, at, interiors, &[], pace).await).hash(at);
                 prop_assert!(is_the_same, "{at:?} is stale");
             }
         }

@@ -9,7 +9,13 @@ pub use crate::layout::{
     CrossSection, Ground, GroundKind, Label, Layout, OsmId, Part, PartKind, Place, Prop, PropKind, Roof, RoofShape,
     Structure, WayKind,
 };
+pub use crate::measure::{Balance, Footfall, SunSurvey, Tally};
 pub use crate::mesh::{Facet, FacetGroups, LETTER, Role};
-pub use crate::scenario::{BasemapName, District, Linked, Mark, Opener, Subject};
+pub use crate::model::{Terrain, Tree, Volume};
+pub use crate::scenario::{BasemapName, District, Linked, Mark, Opener, Subject, Viewpoint};
 pub use crate::simulation::MAX_FILLED;
-pub use crate::space::{MAX_HEIGHT, Region};
+pub use crate::space::{Field, MAX_HEIGHT, Region};
+pub use crate::sun::{
+    Elevation, Exposure, OpenSpace, ShadedBuilding, ShadedSpace, SunBand, SunDay, SunLoss, SunSummary, Sunlight,
+    SunlitBuilding,
+};

@@ -46,6 +46,10 @@ mod city;
 
 mod plan;
 
+mod model;
+
+mod sun;
+
 mod build;
 
 mod mesh;

@@ -3,6 +3,7 @@
 
 use std::cell::Cell;
 use std::pin::{Pin, pin};
+use std::sync::{Mutex, PoisonError};
 use std::task::{Context, Poll, Waker};
 
 /// Units of work between two pauses. A unit is one or two nanoseconds of a desktop core, and exactly one on the virtual
@@ -62,4 +63,32 @@ pub(crate) fn finish<T>(stage: impl AsyncFnOnce(&Pace) -> T) -> T {
         }
         pace.report();
     }
+}
+
+/// Runs a stage on each item, and gives the results in order. With `threads` above 1 it uses that many, and never pauses.
+pub(crate) async fn each<T: Send, U: Send>(
+    items: Vec<T>,
+    threads: usize,
+    pace: &Pace,
+    stage: impl AsyncFn(T, &Pace) -> U + Sync,
+) -> Vec<U> {
+    let (mut results, threads) = (Vec::new(), threads.min(items.len()));
+    if threads <= 1 {
+        for item in items {
+            results.push(stage(item, pace).await);
+        }
+        return results;
+    }
+    let (waiting, done) = (Mutex::new(items.into_iter().enumerate()), Mutex::new(Vec::new()));
+    let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work = || {
+        while let Some((index, item)) = next() {
+            let result = finish(async |pace| stage(item, pace).await);
+            done.lock().unwrap_or_else(PoisonError::into_inner).push((index, result));
+        }
+    };
+    std::thread::scope(|scope| (0..threads).for_each(|_| drop(scope.spawn(work))));
+    let mut done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
+    done.sort_by_key(|(index, _)| *index);
+    done.into_iter().map(|(_, result)| result).collect()
 }

@@ -62,7 +62,13 @@ impl Basemap {
         let named = (streets.map(|street| (&street.label, "street", [street.line().at(street.length() / 2.0).0; 2])))
             .chain(lots)
             .chain(whole.grounds.iter().map(|ground| (&ground.label, ground.kind.name(), [ground.shape.centroid(); 2])))
-            .chain(whole.places.iter().map(|place| (&place.label, place.purpose.name(), [place.at; 2])));
+            .chain(
+                whole
+                    .places
+                    .iter()
+                    .filter(|it| !it.is_stop())
+                    .map(|place| (&place.label, place.purpose.name(), [place.at; 2])),
+            );
         let mut found: Vec<(Match, Found)> = Vec::new();
         for (label, kind, [at, seen_from]) in named.filter(|_| !wanted.is_empty()) {
             for name in label.name.iter().chain(&label.address) {

@@ -267,6 +267,15 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
         };
         let has_effect = if parameter.key.starts_with("player") {
             variants(&scenario("flat", &[])).any(|changed| play(&changed) != play(&scenario("flat", &[])))
+        } else if parameter.help.ends_with("footfall") {
+            let walked = |scenario: &Scenario| {
+                let (mut atlas, area) =
+                    (Atlas::new(scenario.clone()), Area::Disc { centre: DVec2::ZERO, radius: 200.0 });
+                let footfall = crate::measure::Footfall::of(&mut atlas, &area, 1);
+                atlas.built_lines(area.bounds()).iter().map(|(along, piece)| footfall.on(*along, piece)).sum::<f64>()
+            };
+            let town = newest("grid", &["city.radius_m=450"]);
+            variants(&town).any(|changed| walked(&changed) != walked(&town))
         } else if parameter.key.starts_with("people") {
             let figures = |scenario: &Scenario| {
                 let study = Study::of(&mut scenario.clone().into(), &Area::Disc { centre: DVec2::ZERO, radius: 300.0 });

@@ -236,6 +236,16 @@ impl WorldFlags {
         self.town.words()
     }
 
+    /// The words of a command line that name the same scenario, but for its seed.
+    #[doc(hidden)]
+    pub fn scenario_words(&self) -> Vec<String> {
+        let mut words: Vec<String> = self.scenario.iter().map(|name| format!("--scenario={name}")).collect();
+        words.extend(self.generator.map(|generator| format!("--generator={generator}")));
+        words.extend(self.town.words());
+        words.extend(self.settings.iter().map(|setting| format!("--set={setting}")));
+        words
+    }
+
     /// `--generator`, if it is given.
     pub fn generator(&self) -> Option<u32> {
         self.generator

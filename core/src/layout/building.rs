@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Doorway, Massed, Massing, OsmId, Roof, Style, Styled};
+use super::{Doorway, Massed, Massing, OsmId, Roof, RoofShape, Style, Styled};
 use crate::space::{BlockPos, Bounds, Region, Window, stored};
 use crate::voxels::{Block, stored_block};
 
@@ -80,9 +80,13 @@ pub(crate) enum Fabric {
 }
 
 impl Building {
-    pub(crate) fn styled(id: u64, style: Style, floors: i32, door: BlockPos, roof: Roof, styled: Styled) -> Self {
+    pub(crate) fn styled(id: u64, style: Style, floors: i32, door: BlockPos, mut roof: Roof, styled: Styled) -> Self {
         let rings = std::iter::once(&styled.footprint.shape).chain(&styled.footprint.court);
         let shape = Region::new([rings.map(|ring| ring.corners().to_vec())]);
+        if roof.shape == RoofShape::Gabled {
+            let across = shape.sides().zip(0..).filter(|(side, _)| side.direction().dot(roof.bearing).abs() < 0.7);
+            roof.gables = across.map(|(_, place)| place).collect();
+        }
         let eaves = (floors * STOREY).into();
         let parts =
             vec![Part { kind: PartKind::Body, shape: None, base: 0.0, eaves, floors, wall: styled.dress.wall, roof }];

@@ -111,7 +111,7 @@ impl Backdrop {
 /// Something that people walk to.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Place {
-    /// A shop, a school or a clinic.
+    /// A shop, a school or a clinic; or `Other` for a stop of a bus, tram or train.
     #[serde(with = "super::purpose::stored_use")]
     pub purpose: Use,
     /// Where it is, as (x, z).
@@ -121,6 +121,17 @@ pub struct Place {
     pub label: Label,
     /// The id of the street that it is reached from.
     pub(crate) street: Option<u64>,
+}
+
+impl Place {
+    /// Whether it is a stop of a bus, tram or train.
+    pub fn is_stop(&self) -> bool {
+        self.purpose == Use::Other
+    }
+
+    pub(crate) fn stop(at: DVec2, label: Label, street: Option<u64>) -> Self {
+        Self { purpose: Use::Other, at, label, street }
+    }
 }
 
 /// Something that stands on one column.

@@ -94,6 +94,13 @@ impl Lot {
         self.landscape()?.kind
     }
 
+    /// Whether a lot of another scenario has this very building.
+    #[doc(hidden)]
+    pub fn has_the_building_of(&self, other: &Self) -> bool {
+        let both = self.building.as_ref().zip(other.building.as_ref());
+        both.is_some_and(|(own, theirs)| own.shape == theirs.shape && own.floors == theirs.floors)
+    }
+
     /// The gross floor area that it gives to one use. A mixed one has a shop under flats.
     pub(crate) fn floor_area(&self, purpose: Use) -> f64 {
         let Some(building) = &self.building else { return 0.0 };

@@ -41,6 +41,7 @@ pub(crate) use massing::{Massed, Massing, Opening, Spiral, Stack};
 pub(crate) use palette::Palette;
 pub use purpose::Use;
 pub(crate) use purpose::stored_use;
+pub(crate) use roof::Slopes;
 pub use roof::{Roof, RoofShape};
 pub(crate) use stairwell::{Rooms, find_stairs};
 pub(crate) use street::{End, Grade, LIFT_SPACING, Level, Meeting, Profile, millimetres, position_id};
@@ -60,7 +61,7 @@ pub struct Layout {
     pub lines: Vec<Arc<Street>>,
     /// What covers the ground, the largest first. Where two overlap, the later one wins.
     pub grounds: Vec<Arc<Ground>>,
-    /// Shops, schools and clinics that need not fill a building.
+    /// Shops, schools, clinics and stops that need not fill a building.
     pub places: Vec<Arc<Place>>,
     /// Trees and lamps.
     pub props: Vec<Prop>,
@@ -70,6 +71,13 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// The ground between the kerbs of its streets for vehicles, tunnels aside.
+    pub fn carriageways(&self) -> Vec<Region> {
+        let driven = self.streets.iter().filter(|it| it.class.is_for_vehicles() && it.structure != Structure::Tunnel);
+        let rings: Vec<_> = driven.flat_map(|it| Street { pavement: 0.0, ..Street::clone(it) }.outlines()).collect();
+        Region::union(rings.iter().map(Vec::as_slice))
+    }
+
     /// Each building, with its lot.
     pub fn buildings(&self) -> impl Iterator<Item = (&Lot, &Building)> {
         self.lots.iter().filter_map(|lot| Some((&**lot, lot.building.as_ref()?)))

@@ -47,7 +47,7 @@ impl Use {
         Self::Works,
     ];
 
-    /// Its colour on every map, as sRGB.
+    /// Its colour on every map, as sRGB. Any two stay apart with any one kind of colour blindness.
     pub fn colour(self) -> [u8; 3] {
         let [_, red, green, blue] = self.row().1.to_be_bytes();
         [red, green, blue]
@@ -64,18 +64,18 @@ impl Use {
 
     fn row(self) -> (&'static str, u32) {
         match self {
-            Self::Home => ("home", 0xecc86e),
-            Self::Shop => ("shop", 0xd64a42),
-            Self::Mixed => ("mixed", 0xe48a4c),
-            Self::Office => ("office", 0x6886c8),
-            Self::School => ("school", 0xa068be),
-            Self::Clinic => ("clinic", 0x60bec4),
-            Self::Civic => ("civic", 0x825496),
-            Self::Park => ("park", 0x62a858),
-            Self::Square => ("square", 0xc8baa0),
-            Self::Other => ("other", 0x9a9a96),
-            Self::Garden => ("garden", 0xb9d494),
-            Self::Works => ("works", 0x7a6a5c),
+            Self::Home => ("home", 0xf2cf6a),
+            Self::Shop => ("shop", 0xc8342c),
+            Self::Mixed => ("mixed", 0xe8853a),
+            Self::Office => ("office", 0x4b71d0),
+            Self::School => ("school", 0xba89da),
+            Self::Clinic => ("clinic", 0x5ed2dd),
+            Self::Civic => ("civic", 0x5f2980),
+            Self::Park => ("park", 0x3f9a62),
+            Self::Square => ("square", 0xd7ccc0),
+            Self::Other => ("other", 0x8e8d8d),
+            Self::Garden => ("garden", 0xc3e6a8),
+            Self::Works => ("works", 0x4f4c3b),
         }
     }
 }

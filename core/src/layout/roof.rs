@@ -3,7 +3,7 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::space::stored;
+use crate::space::{Bounds, Region, Segment, stored};
 use crate::voxels::{Block, stored_block};
 
 /// The shapes, as OpenStreetMap's `roof:shape` has them.
@@ -80,7 +80,39 @@ impl Roof {
         }
     }
 
+    /// How it lies over `ground`, as far as that is within `bounds`.
+    pub(crate) fn slopes(&self, ground: &Region, bounds: Bounds) -> Slopes<'_> {
+        let (near, is_pitched) = (bounds.grown(self.run), self.shape != RoofShape::Flat);
+        let is_eaves =
+            |(side, place): &(Segment, u32)| is_pitched && side.bounds().touches(near) && !self.gables.contains(place);
+        Slopes {
+            roof: self,
+            eaves: ground.sides().zip(0..).filter(is_eaves).map(|(side, _)| side).collect(),
+            lowest: ground.outline().iter().map(|corner| corner.dot(self.bearing)).fold(f64::MIN, f64::max),
+        }
+    }
+
     pub(crate) fn flat(material: Block) -> Self {
         Self { shape: RoofShape::Flat, rise: 0.0, material, bearing: DVec2::X, run: 0.0, gables: Vec::new() }
+    }
+}
+
+/// A roof over its ground. It rises with the distance from its eaves, which suits any outline.
+pub(crate) struct Slopes<'a> {
+    roof: &'a Roof,
+    eaves: Vec<Segment>,
+    /// How far along its bearing a skillion ends.
+    lowest: f64,
+}
+
+impl Slopes<'_> {
+    /// How far (x, z) lies along the roof's run, from 0 to 1.
+    pub(crate) fn share_at(&self, point: DVec2) -> f64 {
+        let squares = self.eaves.iter().map(|side| side.nearest(point).distance_squared(point));
+        let run = match self.roof.shape {
+            RoofShape::Skillion => self.lowest - point.dot(self.roof.bearing),
+            _ => squares.fold(f64::MAX, f64::min).sqrt(),
+        };
+        (run / self.roof.run.max(0.5)).clamp(0.0, 1.0)
     }
 }

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use super::land_budget::LandUse;
 use super::{Link, Plot, Study};
-use crate::layout::{Building, Lot, Style, Use};
+use crate::layout::{Building, Lot, Use};
+use crate::sun::SunSummary;
 
 /// Something that is measured.
 #[non_exhaustive]
@@ -33,6 +34,13 @@ impl Figure {
         &ALL
     }
 
+    /// The figures that a study has only with its [`Study::sun`].
+    #[doc(hidden)]
+    pub fn of_the_sun() -> &'static [Self] {
+        static ALL: LazyLock<Vec<Figure>> = LazyLock::new(sun);
+        &ALL
+    }
+
     /// The figure of this key.
     pub fn named(key: &str) -> Option<&'static Self> {
         Self::all().iter().find(|figure| figure.key == key)
@@ -47,7 +55,7 @@ impl Figure {
     /// Whether it is worked out from the buildings' heights, which in a real town are partly guessed.
     #[doc(hidden)]
     pub fn rests_on_heights(&self) -> bool {
-        self.group == WALKING
+        [WALKING, SUN].contains(&self.group)
             || ["floor", "dwelling", "resident", "jobs", "pupils", "school_places"]
                 .iter()
                 .any(|word| self.key.contains(word))
@@ -98,6 +106,7 @@ impl Group {
 }
 
 const WALKING: &str = "Walking";
+const SUN: &str = "Sun";
 const SHARE: (&str, usize) = ("share", 1);
 
 fn streets() -> Vec<Figure> {
@@ -276,15 +285,7 @@ fn people() -> Vec<Figure> {
         |study: &Study, uses: &[Use]| sum(study, |plot| uses.iter().map(|&it| plot.lot().floor_area(it)).sum());
     let jobs =
         "An estimate: floor area ÷ `people.office_job_m2`, `people.shop_job_m2` or `people.other_job_m2`, by its use";
-    group.add(["jobs", "Jobs"], ("", 0), jobs, move |study| {
-        let p = &study.scenario.parameters;
-        let others =
-            floors(study, &[Use::School, Use::Clinic, Use::Civic, Use::Works, Use::Other]) - sum(study, unstaffed_area);
-        (floors(study, &[Use::Office]) / p.office_job_area
-            + floors(study, &[Use::Shop]) / p.shop_job_area
-            + others / p.other_job_area)
-            .round()
-    });
+    group.add(["jobs", "Jobs"], ("", 0), jobs, |study| sum(study, |plot| plot.jobs).round());
     group.add(["pupils", "Pupils"], ("", 0), "An estimate: residents × `people.pupil_share`", |study| {
         (residents(study) * study.scenario.parameters.pupil_share).round()
     });
@@ -343,14 +344,22 @@ fn walking() -> Vec<Figure> {
     group.1
 }
 
-fn sum(study: &Study, of: impl Fn(&Plot) -> f64) -> f64 {
-    study.plots.iter().map(of).sum()
+fn sun() -> Vec<Figure> {
+    let mut group = Group(SUN, Vec::new());
+    let read = |of: fn(SunSummary) -> f64| move |study: &Study| study.sun.map_or(f64::NAN, of);
+    let mean = "The mean hours of direct sun on the unbuilt land, water aside";
+    group.add(["mean_hours", "Sun on open land"], ("h", 1), mean, read(|it| it.open_land.mean_hours()));
+    let open = "Unbuilt land with 2 hours or more ÷ unbuilt land";
+    group.add(["open_2h_share", "Open land with 2 h of sun"], SHARE, open, read(|it| it.open_land.sunny_share()));
+    let facades = "Wall with 90 minutes or more ÷ wall that is in the open";
+    group.add(["facade_90min_share", "Walls with 90 min of sun"], SHARE, facades, read(|it| it.facade_share));
+    let homes = "Dwellings on a floor whose best wall has 90 minutes or more ÷ dwellings";
+    group.add(["homes_90min_share", "Homes with 90 min of sun"], SHARE, homes, read(|it| it.homes_share));
+    group.1
 }
 
-/// The floor area of a shed or a garage, where nobody works.
-fn unstaffed_area(plot: &Plot) -> f64 {
-    let is_shed = plot.lot().building.as_ref().is_some_and(|it| matches!(it.style, Style::Shed | Style::Underground));
-    if is_shed { plot.lot().floor_area(Use::Other) } else { 0.0 }
+fn sum(study: &Study, of: impl Fn(&Plot) -> f64) -> f64 {
+    study.plots.iter().map(of).sum()
 }
 
 fn residents(study: &Study) -> f64 {

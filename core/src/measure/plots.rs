@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::layout::{Lot, Use};
+use crate::layout::{Lot, Style, Use};
 use crate::scenario::Parameters;
 
 /// A lot in a study's area.
@@ -11,6 +11,7 @@ pub struct Plot {
     lot: Arc<Lot>,
     pub(super) dwellings: f64,
     pub(super) residents: f64,
+    pub(super) jobs: f64,
     /// To each of [`Plot::DESTINATIONS`]; infinite where no way leads to one.
     pub(super) minutes: [f64; 4],
 }
@@ -21,7 +22,13 @@ impl Plot {
 
     pub(super) fn new(lot: &Arc<Lot>, p: &Parameters) -> Self {
         let dwellings = lot.dwellings(p.dwelling_area);
-        Self { lot: lot.clone(), dwellings, residents: dwellings * p.household, minutes: [f64::INFINITY; 4] }
+        Self {
+            lot: lot.clone(),
+            dwellings,
+            residents: dwellings * p.household,
+            jobs: jobs(lot, p),
+            minutes: [f64::INFINITY; 4],
+        }
     }
 
     /// The lot itself.
@@ -41,6 +48,18 @@ impl Plot {
             Self::DESTINATIONS.iter().zip(self.minutes).filter(|(kind, _)| destination.is_none_or(|it| it == **kind));
         asked.map(|(_, minutes)| minutes).reduce(f64::max).unwrap_or(f64::INFINITY)
     }
+}
+
+fn jobs(lot: &Lot, p: &Parameters) -> f64 {
+    let is_shed = lot.building.as_ref().is_some_and(|it| matches!(it.style, Style::Shed | Style::Underground));
+    let area_of_a_job = |purpose: Use| match purpose {
+        Use::Office => p.office_job_area,
+        Use::Shop => p.shop_job_area,
+        Use::Other if is_shed => f64::INFINITY,
+        _ => p.other_job_area,
+    };
+    let worked_in = [Use::Office, Use::Shop, Use::School, Use::Clinic, Use::Civic, Use::Works, Use::Other];
+    worked_in.into_iter().map(|purpose| lot.floor_area(purpose) / area_of_a_job(purpose)).sum()
 }
 
 /// One colour of a map of walking times.

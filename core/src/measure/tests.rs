@@ -214,3 +214,40 @@ fn a_trail_is_drawn_only_where_it_is_built() {
     let (before, after) = (metres_of_water(whole), metres_of_water(built));
     assert!(before > 400 && after < 40, "{before}, {after}");
 }
+
+/// Each piece of street that reaches into `area`, with its footfall.
+fn footfall(drawn: &str, area: &Area, threads: usize) -> Vec<(crate::Street, f64)> {
+    let mut atlas = Atlas::new(Scenario::from_toml(format!("version = 2\nterrain.relief_m = 0\n{drawn}")).unwrap());
+    let footfall = Footfall::of(&mut atlas, area, threads);
+    let pieces = atlas.built_lines(area.bounds()).into_iter().filter(|(_, piece)| area.length_of(&piece.points) > 0.0);
+    pieces.map(|(along, piece)| (footfall.on(along, &piece), piece)).map(|(count, piece)| (piece, count)).collect()
+}
+
+#[test]
+fn a_street_has_the_same_footfall_in_any_area_and_on_any_threads() {
+    let disc = |x: f64, radius: f64| Area::Disc { centre: DVec2::new(x, 0.0), radius };
+    let [small, large] = [(disc(200.0, 60.0), 1), (disc(-100.0, 500.0), 3)]
+        .map(|(area, threads)| footfall("base = 'grid'\ncity.radius_m = 900", &area, threads));
+    assert!(small.len() > 4 && small.iter().any(|(_, count)| *count > 100.0));
+    for (piece, count) in small {
+        let same = large.iter().find(|(other, _)| other.points == piece.points).unwrap().1;
+        assert!((same - count).abs() < 0.5, "{count} and {same}");
+    }
+}
+
+#[test]
+fn everybody_walks_to_the_one_school_and_back_unless_it_is_too_far() {
+    let town = |school: i32| {
+        let house = "[[building]]\npolygon = [[0, 4], [20, 4], [20, 24], [0, 24]]\nfloors = 5";
+        let school = format!(
+            "[[building]]\npolygon = {:?}\nuse = 'school'",
+            [[school, 4], [school + 20, 4], [school + 20, 24], [school, 24]]
+        );
+        let path = "[[street]]\nclass = 'path'\npoints = [[-10, 0], [1500, 0]]\n[[street]]\nclass = 'path'\npoints = [[200, 0], [200, -50]]\n[[street]]\nclass = 'path'\npoints = [[300, 0], [300, -50]]";
+        let drawn = format!("base = 'flat'\npeople.school_trips = 1\n{house}\n{school}\n{path}");
+        let pieces = footfall(&drawn, &Area::Disc { centre: DVec2::new(250.0, 0.0), radius: 5.0 }, 1);
+        pieces.iter().map(|(_, count)| count.round()).collect::<Vec<_>>()
+    };
+    // 20 flats of 2.2 residents, there and back.
+    assert_eq!([town(600), town(1400)], [[88.0], [0.0]]);
+}

@@ -1,6 +1,7 @@
 //! The ways that can be walked, as a graph whose edges are minutes.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use glam::DVec2;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -39,22 +40,37 @@ fn way_near<'a, 'b>(ways: &'b mut Ways<'a>, id: u64, point: DVec2) -> Option<&'b
     pieces.min_by(|a, b| a.street.distance_to(point).total_cmp(&b.street.distance_to(point)))
 }
 
+/// A part of a street between two nodes.
+pub(super) struct Stretch {
+    pub(super) street: u64,
+    /// In metres along the whole street.
+    pub(super) along: Range<f64>,
+    /// The index of its edge one way. The next edge leads back.
+    pub(super) edge: usize,
+}
+
 #[derive(Default)]
 pub(super) struct Walks {
-    /// The first nodes stand for each of [`Plot::DESTINATIONS`]: they have no place, and lead to all of their kind.
-    graph: DiGraph<DVec2, f64>,
+    /// The first nodes stand for each of [`Plot::DESTINATIONS`], and then for stops: they have no place, and lead to all
+    /// of their kind.
+    pub(super) graph: DiGraph<DVec2, f64>,
+    /// In the order of their streets' ids.
+    pub(super) stretches: Vec<Stretch>,
     /// By the id of their node in the layout.
     ends: FxHashMap<u64, NodeIndex>,
     /// By the id of their lot.
-    doors: FxHashMap<u64, NodeIndex>,
+    pub(super) doors: FxHashMap<u64, NodeIndex>,
     /// In metres a minute.
     speed: f64,
 }
 
 impl Walks {
-    pub(super) async fn through(layout: &Layout, land: &Land, speed: f64, pace: &Pace) -> Self {
+    /// The node that leads to every stop.
+    pub(super) const STOPS: usize = Plot::DESTINATIONS.len();
+
+    pub(super) async fn through(layout: &Layout, land: &Land, speed: f64, stops: &[Place], pace: &Pace) -> Self {
         let mut walks = Self { speed, ..Self::default() };
-        for _ in Plot::DESTINATIONS {
+        for _ in 0..=Self::STOPS {
             walks.graph.add_node(DVec2::INFINITY);
         }
         let mut ways = Ways::new();
@@ -75,7 +91,7 @@ impl Walks {
             walks.add_lot(lot, &mut ways);
             pace.spend(400 + if lot.purpose == Use::Park { 10 * ways.len() } else { 0 }).await;
         }
-        for place in &layout.places {
+        for place in layout.places.iter().map(|place| &**place).filter(|place| !place.is_stop()).chain(stops) {
             walks.add_place(place, &mut ways);
             pace.spend(400).await;
         }
@@ -146,6 +162,7 @@ impl Walks {
 
     fn add_place(&mut self, place: &Place, ways: &mut Ways<'_>) {
         let destination = Plot::DESTINATIONS.iter().position(|&kind| kind == place.purpose);
+        let destination = destination.or(place.is_stop().then_some(Self::STOPS));
         if let Some((destination, way)) =
             destination.zip(place.street.and_then(|street| way_near(ways, street, place.at)))
         {
@@ -204,7 +221,8 @@ impl Walks {
             stops.iter().map(|&(along, _)| way.height_at(along, |point| land.height(point))).collect();
         for (pair, heights) in stops.windows(2).zip(heights.windows(2)) {
             if let [Some(from), Some(to)] = *heights {
-                let run = pair[1].0 - pair[0].0;
+                let (run, along) = (pair[1].0 - pair[0].0, way.offset + pair[0].0..way.offset + pair[1].0);
+                self.stretches.push(Stretch { street: way.id, along, edge: self.graph.edge_count() });
                 self.connect(pair[0].1, pair[1].1, run * slowing((to - from) / run.max(0.5)) / self.speed);
             }
         }

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MegachunkPlan;
 use super::redrawing::Revision;
 use crate::city::{CellPos, City, Generator, Neighbourhood, Project, Skeleton, Slot};
 use crate::land::Land;
 use crate::layout::{Layout, Street, StreetClass};
-use crate::pace::{Pace, finish};
-use crate::scenario::Scenario;
+use crate::pace::{Pace, each, finish};
+use crate::scenario::{Area, Scenario};
 use crate::space::{Bounds, MegachunkPos};
 use crate::voxels::{Edits, Fill};
 
@@ -159,6 +159,34 @@ impl Atlas {
         let mut layout = generator.layout(&cells, &projects, bounds, Bounds::EVERYWHERE, pace).await;
         layout.trim_grounds(pace).await;
         layout
+    }
+
+    /// Plans the neighbourhoods of an area on so many threads.
+    #[doc(hidden)]
+    pub fn plan_area(&mut self, area: &Area, threads: usize) {
+        finish(async |pace| self.plan_ahead(area.bounds(), |_| true, threads, pace).await);
+    }
+
+    /// Plans the wanted neighbourhoods of `bounds` side by side, so that they are there when they are asked for.
+    pub(crate) async fn plan_ahead(
+        &mut self,
+        bounds: Bounds,
+        is_wanted: impl Fn(DVec2) -> bool,
+        threads: usize,
+        pace: &Pace,
+    ) {
+        let generator = self.generator.clone();
+        loop {
+            let cells = generator.cells.touching(bounds).filter(|&cell| is_wanted(generator.cells.site(cell)));
+            let (lacking, mut seen) =
+                (cells.filter_map(|cell| self.neighbourhood_or_step(cell).err()), FxHashSet::default());
+            let steps: Vec<Planning> = lacking.filter(|step| seen.insert(step.key())).collect();
+            if steps.is_empty() {
+                return;
+            }
+            let run = async |step: Planning, pace: &Pace| step.run(&generator, pace).await;
+            each(steps, threads, pace, run).await.into_iter().for_each(|planned| self.insert(planned));
+        }
     }
 
     pub(super) async fn neighbourhood(&mut self, cell: CellPos, pace: &Pace) -> Arc<Neighbourhood> {

@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2};
 
 use super::sheet::Sheet;
 use super::{Cover, Plant, Species};
-use crate::layout::{Layout, Lot, Street, StreetClass, Structure, WayKind};
+use crate::layout::{Label, Layout, Lot, Place, Street, StreetClass, Structure, WayKind};
 use crate::pace::Pace;
 use crate::space::{Chance, indices};
 use crate::voxels::Block;
@@ -18,6 +18,20 @@ const BESIDE_A_CROSSING: f64 = 2.4;
 const SPACING: f64 = 17.0;
 /// The narrowest pavement that has anything on it, and the narrowest that has benches, in metres.
 const NARROWEST: [f64; 2] = [1.8, 2.4];
+
+/// Where buses stop on the generated and drawn streets of a layout.
+pub(crate) fn bus_stops(layout: &Layout, chance: Chance) -> Vec<Place> {
+    let mut stops = Vec::new();
+    for street in layout.streets.iter().filter(|it| it.structure == Structure::Ground && it.label.osm.is_none()) {
+        let mut wishes = Vec::new();
+        along_a_street(street, chance.with(street.id), &mut wishes);
+        let is_a_stop = |wish: &Wish| matches!(wish.species, Species::OnAPost(it) if it.item() == Block::BUS_STOP);
+        stops.extend(
+            wishes.into_iter().filter(is_a_stop).map(|it| Place::stop(it.at, Label::default(), Some(street.id))),
+        );
+    }
+    stops
+}
 
 /// Something that would stand at a point, if there is room.
 struct Wish {

@@ -21,13 +21,16 @@ mod surfaces;
 mod surveyed;
 #[cfg(test)]
 mod tests;
+mod topography;
 
 pub use atlas::Atlas;
 pub(crate) use atlas::{Planned, Planning, PlanningKey};
 pub use column::{Column, Cover};
 pub(crate) use fields::Farm;
+pub(crate) use furnishing::bus_stops;
 pub(crate) use grounds::cover_of;
 pub(crate) use levels::{Deck, Tier};
 pub use megachunk::MegachunkPlan;
 pub(crate) use planting::{Flora, Plant, Species};
 pub(crate) use sheet::{topsoil, wild_ground};
+pub(crate) use topography::Topography;

@@ -1,8 +1,8 @@
 //! The ground of a district or a study.
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
-use crate::space::{Bounds, Convex, Polyline, Segment, encloses};
+use crate::space::{Bounds, Convex, Polyline, Region, Segment, encloses};
 
 /// A piece of ground, in metres, as (x, z).
 #[derive(Clone, Debug, PartialEq)]
@@ -72,8 +72,30 @@ impl Area {
         }
     }
 
+    /// The north-west column and the size of the rectangle that stands for it in an array. A disc's side is twice its radius.
+    #[doc(hidden)]
+    pub fn columns(&self) -> (IVec2, IVec2) {
+        let Bounds { min, max } = self.bounds();
+        match self {
+            Self::Disc { centre, radius } => {
+                let radius = radius.round().max(1.0) as i32;
+                (centre.floor().as_ivec2() - radius, IVec2::splat(2 * radius))
+            }
+            Self::Polygon(_) => (min.floor().as_ivec2(), (max.ceil() - min.floor()).as_ivec2()),
+        }
+    }
+
+    /// Whether any of `region` lies inside.
+    #[doc(hidden)]
+    pub fn meets(&self, region: &Region) -> bool {
+        self.bounds().touches(region.bounds())
+            && (region.sides().any(|side| self.length_of(&[side.from, side.to]) > 0.0)
+                || region.contains(self.outline()[0]))
+    }
+
     /// The metres of a line that lie inside.
-    pub(crate) fn length_of(&self, line: &[DVec2]) -> f64 {
+    #[doc(hidden)]
+    pub fn length_of(&self, line: &[DVec2]) -> f64 {
         let inside = |segment: Segment| {
             let mut shares = vec![0.0, 1.0];
             match self {

@@ -133,7 +133,8 @@ impl Scenario {
         let preset = Self::preset(name)?;
         let generator = self.generator.max(preset.generator);
         let preset = preset.with_generator(generator)?.with_seed(&self.seed);
-        let preset = Self { districts: self.districts.clone(), marks: self.marks.clone(), ..preset };
+        let preset =
+            Self { districts: self.districts.clone(), marks: self.marks.clone(), views: self.views.clone(), ..preset };
         self.basemap.clone().into_iter().try_fold(preset, Self::with_basemap)
     }
 

@@ -73,7 +73,7 @@ impl District {
     }
 
     /// Whether it gives this key a value itself.
-    pub(crate) fn names(&self, key: &str) -> bool {
+    pub fn names(&self, key: &str) -> bool {
         self.settings().any(|(parameter, _)| parameter.key == key)
     }
 

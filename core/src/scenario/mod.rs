@@ -15,6 +15,7 @@ mod settings;
 mod table;
 #[cfg(test)]
 mod tests;
+mod viewpoint;
 mod write;
 
 use std::sync::Arc;
@@ -28,6 +29,7 @@ pub use mark::{Mark, Subject};
 pub use parameter::{Parameter, Range, Scope};
 pub(crate) use read::Unopened;
 pub(crate) use table::{LotMethod, Network, Noise, Parameters, Pattern};
+pub use viewpoint::Viewpoint;
 
 use generators::Chosen;
 use presets::{PRESETS, Preset};
@@ -49,6 +51,7 @@ pub struct Scenario {
     chosen: Chosen,
     pub(crate) districts: Vec<District>,
     marks: Arc<Vec<Arc<Mark>>>,
+    views: Vec<Viewpoint>,
     name: Option<String>,
     basemap: Option<Linked>,
     /// Without one it has no place on Earth, but only a latitude for its sun.
@@ -66,6 +69,7 @@ impl Default for Scenario {
             chosen: Chosen::default(),
             districts: Vec::new(),
             marks: Arc::default(),
+            views: Vec::new(),
             name: None,
             basemap: None,
             names_a_longitude: false,
@@ -141,6 +145,12 @@ impl Scenario {
     /// Each district's name and ground.
     pub fn districts(&self) -> impl Iterator<Item = (&str, &Area)> {
         self.districts.iter().map(|district| (district.name.as_str(), &district.area))
+    }
+
+    /// The viewpoints that it names.
+    #[doc(hidden)]
+    pub fn views(&self) -> &[Viewpoint] {
+        &self.views
     }
 
     /// A name for it that suits a file: its preset, and a hash of all in which it differs from that. Keys that a later

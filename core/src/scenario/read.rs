@@ -1,6 +1,7 @@
 //! From a tree of values, out of a TOML file or a trace, to a checked scenario.
 
 use super::district::NEW_KEYS;
+use super::viewpoint::{MAX_VIEWS, Viewpoint};
 use super::{BasemapName, GENERATOR_VERSION, LONGITUDE, Opener, Parameter, Scenario, Subject, VERSION};
 use crate::document::{InputError, Node, Value, decode, normalised};
 
@@ -8,7 +9,7 @@ use crate::document::{InputError, Node, Value, decode, normalised};
 pub(super) const MAX_ITEMS: usize = 1000;
 /// The keys of a file that release 1 could not have stored, besides parameters.
 const NEW_IN_VERSION_2: &[&str] =
-    &["generator", "basemap", "elevation", "name", "drawing", "street", "building", "remove"];
+    &["generator", "basemap", "elevation", "name", "drawing", "street", "building", "remove", "view"];
 
 /// A scenario as it was read, before any basemap that it names is opened.
 pub(crate) struct Unopened {
@@ -66,9 +67,10 @@ impl Unopened {
         for entry in &entries {
             const HEADING: [&str; 7] =
                 ["version", "generator", "base", "basemap", "elevation", "basemap_hash", "drawing"];
-            let is_a_list = |name: &str| name == "district" || Subject::TABLES.contains(&name);
+            let is_a_list = |name: &str| name == "district" || name == "view" || Subject::TABLES.contains(&name);
             let key = normalised(&entry.key);
-            let known = known_key(entry, &[&HEADING[..], &["seed", "name", "district"], &Subject::TABLES].concat());
+            let known =
+                known_key(entry, &[&HEADING[..], &["seed", "name", "district", "view"], &Subject::TABLES].concat());
             // `street.spacing_m` lacks a letter, and `street.points` a pair of brackets.
             let is_a_slip =
                 |name: &str, rest: &str| Parameter::all().iter().any(|it| it.key == format!("{name}s.{rest}"));
@@ -79,6 +81,7 @@ impl Unopened {
             }
             match known? {
                 key if HEADING.contains(&key) => {}
+                "view" => scenario.views = entry.items(MAX_VIEWS, Viewpoint::read)?,
                 key if is_a_list(key) => entry.list()?.iter().try_for_each(|item| scenario.add_entry(key, item))?,
                 "name" => scenario.name = Some(entry.text()?.to_owned()),
                 _ => scenario = scenario.with_entry(entry)?,

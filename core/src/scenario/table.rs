@@ -46,7 +46,7 @@ parameters! {
     "terrain.smooth" [2] is_smooth: bool = false, .., "", World,
         "Whether streets, paths and lawns slope smoothly and have kerbs, or go in steps of half a block";
     "terrain.fittings" [2] has_fittings: bool = false, .., "", World,
-        "Whether towns have slim lamps and trunks, benches, fences and flowers, or nothing finer than a block";
+        "Whether towns have slim lamps and trunks, benches, fences, flowers and furnished rooms, or nothing finer than a block";
 
     "biomes.size_m" biome_size: f64 = 3000.0, 400.0..=50000.0, "m", World,
         "Wavelength of the warmth that decides the biome";
@@ -204,6 +204,18 @@ parameters! {
         "Length of kerb for each parked car; changes only the figures";
     "people.car_park_m2" [2] car_park_area: f64 = 25.0, 10.0..=60.0, "m²", World,
         "Ground of a car park for each car, with its share of the aisles; changes only the figures";
+    "people.shop_trips" [2] shop_trips: f64 = 0.5, 0.0..=10.0, "a day", World,
+        "Walks of each resident to the shops and back; changes only the footfall";
+    "people.school_trips" [2] school_trips: f64 = 0.15, 0.0..=10.0, "a day", World,
+        "The same to the nearest school, with those who bring children; changes only the footfall";
+    "people.clinic_trips" [2] clinic_trips: f64 = 0.02, 0.0..=10.0, "a day", World,
+        "The same to the nearest clinic; changes only the footfall";
+    "people.park_trips" [2] park_trips: f64 = 0.2, 0.0..=10.0, "a day", World,
+        "The same to the nearest park; changes only the footfall";
+    "people.stop_trips" [2] stop_trips: f64 = 0.3, 0.0..=10.0, "a day", World,
+        "The same to the nearest stop of a bus, tram or train; changes only the footfall";
+    "people.shop_decay_min" [2] shop_decay: f64 = 3.0, 0.5..=60.0, "min", World,
+        "The walk that halves the pull of a group of shops; changes only the footfall";
 
     "player.walk_speed" walk_speed: f64 = 4.3, 0.1..=100.0, "m/s", World,
         "Speed on foot";

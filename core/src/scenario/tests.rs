@@ -138,3 +138,23 @@ fn a_bad_drawing_names_its_line_and_its_cause() {
         assert!(said.contains(words), "{said}");
     }
 }
+
+#[test]
+fn viewpoints_are_kept_and_leave_the_world_as_it_is() {
+    let views = "[[view]]\nname = 'Bridge'\nat = [1, 70.5, 2]\nlook = [90, -5]\n[[view]]\nat = [3, 4]";
+    let [plain, viewed] = ["", views].map(|it| Scenario::from_toml(format!("version = 2\n{it}")).unwrap());
+    assert!(
+        viewed
+            .views()
+            .iter()
+            .map(|it| (it.coordinates(), it.look))
+            .eq([(vec![1.0, 70.5, 2.0], [90.0, -5.0]), (vec![3.0, 4.0], [0.0; 2])])
+    );
+    assert_eq!(Scenario::from_toml(viewed.to_toml()).unwrap(), viewed);
+    assert_eq!(Scenario::from_json(&viewed.to_json()).unwrap(), viewed);
+    assert_eq!(plain.file_name(), viewed.file_name());
+    for (text, words) in [("at = [1]", "[x, y, z]"), ("look = [0, 0]", "`at`"), ("at = [0, 0]\nlook = [0, 99]", "90")] {
+        let error = Scenario::from_toml(format!("[[view]]\n{text}")).unwrap_err().to_string();
+        assert!(error.contains(words) && error.contains("line"), "{error}");
+    }
+}

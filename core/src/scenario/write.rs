@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{BasemapName, District, LONGITUDE, Mark, Parameter, Scenario, Subject, VERSION};
+use super::{BasemapName, District, LONGITUDE, Mark, Parameter, Scenario, Subject, VERSION, Viewpoint};
 use crate::layout::Use;
 
 impl Scenario {
@@ -68,7 +68,9 @@ impl Scenario {
     /// All that tells its world from any other. The same town under another name is the same world.
     pub(super) fn identity(&self) -> Value {
         let mut brief = self.brief_json();
-        brief.as_object_mut().map(|keys| (keys.shift_remove("basemap"), keys.shift_remove("name")));
+        brief
+            .as_object_mut()
+            .map(|keys| (keys.shift_remove("basemap"), keys.shift_remove("name"), keys.shift_remove("view")));
         brief
     }
 
@@ -111,6 +113,7 @@ impl Scenario {
         let is_an_old_pin =
             |mark: &Mark| mark.name.is_none() && mark.as_a_pin().is_some_and(|it| it.purpose != Use::Square);
         let has_old_keys = keys.all(|it| it.since == 1)
+            && self.views.is_empty()
             && self.marks.iter().all(|mark| is_an_old_pin(mark))
             && self.districts.iter().all(|district| district.new_keys().next().is_none());
         if self.generator == 1 && !self.names_a_longitude && self.name.is_none() && has_old_keys { 1 } else { VERSION }
@@ -131,7 +134,9 @@ impl Scenario {
         let of_rank =
             |rank: usize| self.marks.iter().filter(|it| it.subject.rank() == rank).map(|it| it.written()).collect();
         let marks = Subject::TABLES.into_iter().enumerate().map(|(rank, name)| (name, of_rank(rank)));
-        [("district", self.districts.iter().map(District::written).collect())].into_iter().chain(marks).collect()
+        let views = ("view", self.views.iter().map(Viewpoint::written).collect());
+        let districts = ("district", self.districts.iter().map(District::written).collect());
+        [districts].into_iter().chain(marks).chain([views]).collect()
     }
 }
 

@@ -5,6 +5,7 @@
 mod bounds;
 mod chance;
 mod convex;
+mod field;
 mod grid;
 mod lattice;
 mod line;
@@ -18,6 +19,7 @@ use glam::IVec2;
 pub use bounds::Bounds;
 pub(crate) use chance::{Chance, Purpose};
 pub(crate) use convex::{Convex, HalfPlane};
+pub use field::Field;
 pub use grid::{
     BlockPos, CHUNK_SIDE, ChunkPos, Face, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, WORLD_HEIGHT, WORLD_REACH,
 };

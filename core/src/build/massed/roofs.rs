@@ -1,10 +1,10 @@
-//! The roof of each part. A pitched one rises with the distance from its eaves, which suits any outline.
+//! The roof of each part.
 
-use glam::{DVec2, IVec2};
+use glam::IVec2;
 
 use super::Site;
 use crate::layout::{Part, RoofShape};
-use crate::space::{Chance, Purpose, Run, Segment, sample_point};
+use crate::space::{Chance, Purpose, Run, sample_point};
 use crate::voxels::Block;
 
 /// About one column in this many, of those near a ridge, has a chimney.
@@ -15,22 +15,10 @@ impl Site<'_> {
     pub(super) fn roof(&mut self, index: usize) -> usize {
         let (building, chunk) = (self.building, self.canvas.window());
         let part = &building.parts[index];
-        let (ground, near) = (building.ground_of(part), chunk.bounds().grown(part.roof.run));
-        let runs = ground.runs(chunk);
-        let sides = ground
-            .sides()
-            .zip(0..)
-            .filter(|(side, place)| side.bounds().touches(near) && !part.roof.gables.contains(place));
-        let eaves: Vec<Segment> =
-            if part.roof.shape == RoofShape::Flat { Vec::new() } else { sides.map(|(side, _)| side).collect() };
-        let lowest = ground.outline().iter().map(|corner| corner.dot(part.roof.bearing)).fold(f64::MIN, f64::max);
-        let run_to = |point: DVec2| match part.roof.shape {
-            RoofShape::Skillion => lowest - point.dot(part.roof.bearing),
-            _ => eaves.iter().map(|side| side.nearest(point).distance_squared(point)).fold(f64::MAX, f64::min).sqrt(),
-        };
+        let ground = building.ground_of(part);
+        let (runs, slopes) = (ground.runs(chunk), part.roof.slopes(ground, chunk.bounds()));
         for column in runs.iter().flat_map(Run::columns) {
-            let share = (run_to(sample_point(column)) / part.roof.run.max(0.5)).clamp(0.0, 1.0);
-            self.cover(column, part, index, share);
+            self.cover(column, part, index, slopes.share_at(sample_point(column)));
         }
         runs.iter().map(|run| run.xs.len()).sum()
     }

@@ -121,6 +121,7 @@ fn exported(properties: &Map<String, Value>) -> Option<Tags> {
         }
         "place" if text("use") == "shop" => tags.add("shop", "yes"),
         "place" => copy(&[("amenity", "use")]),
+        "stop" => tags.add("highway", "bus_stop"),
         "lot" if text("use") == "square" => tags.add("amenity", "marketplace"),
         _ => {}
     }

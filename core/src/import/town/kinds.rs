@@ -80,6 +80,12 @@ pub(super) fn kind_of_place(tags: &Tags) -> Option<Use> {
     }
 }
 
+/// Whether people board a bus, tram or train there.
+pub(super) fn is_stop(tags: &Tags) -> bool {
+    tags.text("highway") == "bus_stop"
+        || matches!(tags.text("railway"), "station" | "halt" | "tram_stop" | "subway_entrance")
+}
+
 /// Whether it has a window on the street.
 pub(super) fn has_a_shop_front(tags: &Tags) -> bool {
     tags.has("shop")

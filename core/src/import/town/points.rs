@@ -1,4 +1,4 @@
-//! Trees, lamps, doors, crossings, and the shops, schools and clinics that are mapped as points or as areas.
+//! Trees, lamps, doors, crossings, stops, and the shops, schools and clinics that are mapped as points or as areas.
 
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
@@ -66,6 +66,7 @@ impl Points {
         {
             self.entrances.push(Entrance { at, is_main: tags.text("entrance") == "main" });
         }
+        self.places.extend(kinds::is_stop(tags).then(|| Place::stop(at, label_of(&feature.id, tags), None)));
         self.add_place(feature, at);
     }
 

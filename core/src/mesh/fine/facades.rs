@@ -191,11 +191,9 @@ impl<'a> Dresser<'a> {
 
     /// What is written on it, each with the point that it should be nearest to. The first is over its door.
     fn names(&self, plan: &'a MegachunkPlan) -> Vec<(&'a str, DVec2)> {
-        let places = plan
-            .layout
-            .places
-            .iter()
-            .filter(|place| self.building.bounds().contains(place.at) && self.building.contains(place.at));
+        let places = plan.layout.places.iter().filter(|place| {
+            !place.is_stop() && self.building.bounds().contains(place.at) && self.building.contains(place.at)
+        });
         let mut names: Vec<(&str, DVec2)> =
             places.filter_map(|place| Some((place.label.name.as_deref()?, place.at))).collect();
         let made_up = (self.massed.has_shop_front && self.massed.is_generated).then(|| shop_name(self.chance.with(4)));

@@ -1,0 +1,101 @@
+//! Studies that are made a little in each frame.
+
+use std::cell::RefCell;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::Poll;
+use std::time::Duration;
+
+use super::study::{OUTREACH, Study};
+use crate::pace::{Pace, resume};
+use crate::pipeline::Clock;
+use crate::plan::Atlas;
+use crate::scenario::{Area, Scenario};
+use crate::sun::{SunDay, Sunlight};
+
+/// A stage that is run in slices.
+struct Sliced<T> {
+    work: Option<Pin<Box<dyn Future<Output = T>>>>,
+    pace: Rc<Pace>,
+}
+
+impl<T> Sliced<T> {
+    fn new(stage: impl AsyncFnOnce(&Pace) -> T + 'static) -> Self {
+        let pace = Rc::<Pace>::default();
+        let own_pace = pace.clone();
+        Self { work: Some(Box::pin(async move { stage(&own_pace).await })), pace }
+    }
+
+    fn advance(&mut self, clock: &dyn Clock, allowance: Duration) -> Option<T> {
+        let end = clock.now() + allowance;
+        loop {
+            let outcome = resume(self.work.as_mut()?.as_mut());
+            clock.charge(self.pace.report());
+            match outcome {
+                Poll::Ready(result) => return self.work.take().map(|_| result),
+                Poll::Pending if clock.now() >= end => return None,
+                Poll::Pending => {}
+            }
+        }
+    }
+}
+
+/// A [`Study`] that is made a little in each frame.
+pub struct Survey {
+    work: Sliced<Study>,
+    /// Its work has the use of this until it ends or is dropped.
+    atlas: Rc<RefCell<Atlas>>,
+}
+
+impl Survey {
+    /// Does nothing yet.
+    pub fn new(scenario: Scenario, area: Area) -> Self {
+        Self::in_atlas(Atlas::new(scenario), area)
+    }
+
+    /// The same, but it need not plan again what `earlier` or `other` has planned of the same town.
+    #[doc(hidden)]
+    pub fn after(earlier: Option<Self>, other: &Atlas, scenario: Scenario, area: Area) -> Self {
+        let mut atlas = Atlas::new(scenario);
+        if let Some(Self { work, atlas: known, .. }) = earlier {
+            drop(work);
+            atlas.learn_from(&known.borrow());
+        }
+        atlas.learn_from(other);
+        let reach = area.bounds().size().length() / 2.0 + OUTREACH * atlas.scenario().parameters.walking_pace;
+        atlas.forget_beyond(area.bounds().centre(), 1.5 * reach);
+        Self::in_atlas(atlas, area)
+    }
+
+    #[expect(clippy::await_holding_refcell_ref, reason = "nothing else borrows it until the work is dropped")]
+    fn in_atlas(atlas: Atlas, area: Area) -> Self {
+        let atlas = Rc::new(RefCell::new(atlas));
+        let own = atlas.clone();
+        Self {
+            work: Sliced::new(async move |pace: &Pace| Study::paced(&mut own.borrow_mut(), area, pace).await),
+            atlas,
+        }
+    }
+
+    /// Works for about `allowance`. Gives the study once, when it is done.
+    pub fn advance(&mut self, clock: &dyn Clock, allowance: Duration) -> Option<Study> {
+        self.work.advance(clock, allowance)
+    }
+}
+
+/// The same for a [`Sunlight`].
+pub struct SunSurvey(Sliced<Sunlight>);
+
+impl SunSurvey {
+    /// Of the scenario of `known`, whose plans it starts from.
+    pub fn new(known: &Atlas, area: Area, day: SunDay) -> Self {
+        let mut atlas = Atlas::new(known.scenario().clone());
+        atlas.learn_from(known);
+        Self(Sliced::new(async move |pace: &Pace| Sunlight::paced(&mut atlas, &area, day, 1, pace).await))
+    }
+
+    /// Works for about `allowance`. Gives the result once, when it is done.
+    pub fn advance(&mut self, clock: &dyn Clock, allowance: Duration) -> Option<Sunlight> {
+        self.0.advance(clock, allowance)
+    }
+}

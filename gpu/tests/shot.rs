@@ -44,6 +44,17 @@ fn level_ground_is_textured_grass_under_a_sky_that_follows_the_clock() {
 }
 
 #[test]
+fn a_stamp_has_a_true_scale() {
+    let picture = shot("--scenario flat --view top --distance 60 --stamp");
+    let runs = picture.rows().flat_map(|row| {
+        let is_white: Vec<bool> = row.map(|pixel| pixel.0 == [255; 3]).collect();
+        is_white.split(|it| !it).map(<[bool]>::len).collect::<Vec<_>>()
+    });
+    // 20 m, at two pixels a metre.
+    assert_eq!(runs.max(), Some(40));
+}
+
+#[test]
 fn a_benchmark_names_its_adapter_and_counts_what_it_drew() {
     let (mut command, _folder) =
         borough("bench --size 160x90 --radius 64 --far 1000 --frames 5 --quality medium --json");

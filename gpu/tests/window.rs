@@ -18,8 +18,8 @@ const MINIMAP: [usize; 2] = [556, 263];
 const DIAGONALS: [usize; 2] = [1176, 489];
 /// The menu's button for the list of worlds; and in that list, the button for a new town and the second picture.
 const WORLDS: [usize; 2] = [495, 77];
-const GENERATE: [usize; 2] = [887, 316];
-const SECOND_WORLD: [usize; 2] = [540, 428];
+const GENERATE: &str = "887 316";
+const SECOND_WORLD: &str = "540 428";
 
 /// A process that ends with the test.
 struct Running(Child);
@@ -346,14 +346,24 @@ fn a_builder_fills_a_box_undoes_it_and_travels_to_a_new_world_and_back() {
     };
     desktop.xdotool("key b");
     open_the_list();
-    desktop.click(GENERATE);
+    // A new panel takes no click in its first frame.
+    let leave_by = |button| {
+        desktop.wait_until("another world", || {
+            let is_there = !desktop.title().contains("worlds");
+            if !is_there {
+                desktop.xdotool(&format!("mousemove {button} sleep 0.2 click 1 sleep 1"));
+            }
+            is_there
+        });
+    };
+    leave_by(GENERATE);
     desktop.wait_for_title("holding 64 stone");
     assert_eq!(desktop.replayed("game.jsonl").inventory().slots[0].unwrap().count, 63);
     let worlds = || std::fs::read_dir(desktop.path("data/borough/worlds")).unwrap().map(|it| it.unwrap().path());
     desktop.wait_until("two worlds", || worlds().filter(|it| it.join("world.sqlite").exists()).count() == 2);
-    assert!(worlds().any(|it| it.join("picture.png").exists()));
+    desktop.wait_until("a picture", || worlds().any(|it| it.join("picture.png").exists()));
     open_the_list();
-    desktop.click(SECOND_WORLD);
+    leave_by(SECOND_WORLD);
     desktop.wait_for_title("holding 63 stone");
     desktop.quit(game);
 }

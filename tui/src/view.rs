@@ -17,7 +17,7 @@ pub struct Options {
     /// The map, or a slice at one x, y or z
     #[arg(long, global = true, value_enum, default_value_t = Kind::Map)]
     pub view: Kind,
-    /// What the map shows: surface, height, octave-N, octaves, biome, cells, streets, lots, floors, walk
+    /// What the map shows: surface, height, octave-N, octaves, biome, cells, streets, lots, floors, walk, sun
     #[arg(long, global = true, value_name = "NAME", default_value = "surface", value_parser = Layer::parse)]
     pub layer: Layer,
     /// Shows which site jump flooding had brought to each place after this pass; 0 is the seeds
@@ -56,17 +56,20 @@ pub enum Layer {
     Floors,
     /// Minutes on foot from the cursor.
     Walk,
+    /// Hours of it on the ground at the equinox.
+    Sun,
     /// A pass of jump flooding.
     Flood(usize),
 }
 
 impl Layer {
-    const NAMED: [(&str, Self); 9] = [
+    const NAMED: [(&str, Self); 10] = [
         ("surface", Self::Surface),
         ("streets", Self::Streets),
         ("lots", Self::Lots),
         ("floors", Self::Floors),
         ("walk", Self::Walk),
+        ("sun", Self::Sun),
         ("cells", Self::Cells),
         ("biome", Self::Biome),
         ("height", Self::Height),
@@ -77,9 +80,9 @@ impl Layer {
         let name = name.to_lowercase();
         let octave = name.strip_prefix("octave-").and_then(|number| number.parse().ok()).filter(|&number| number > 0);
         let named = Self::NAMED.iter().find(|(known, _)| *known == name).map(|(_, layer)| *layer);
-        named
-            .or(octave.map(Self::Octave))
-            .ok_or("expected surface, height, octave-N (from 1), octaves, biome, cells, streets, lots, floors or walk")
+        named.or(octave.map(Self::Octave)).ok_or(
+            "expected surface, height, octave-N (from 1), octaves, biome, cells, streets, lots, floors, walk or sun",
+        )
     }
 
     pub fn next(self) -> Self {

@@ -43,6 +43,7 @@ fn every_view_layer_and_panel_looks_as_it_did() {
         ("map-lots", "--layer lots --scenario grid"),
         ("map-floors", "--layer floors --scenario grid"),
         ("map-flood-pass-1", "--jfa-pass 1 --megachunk 0,0 --set city.neighbourhood_size_m=120"),
+        ("map-sun", "--scenario perimeter --layer sun --zoom 2"),
         ("map-replay", "--replay ../snapshots/traces/town-walk.jsonl --radius 48"),
         ("panel-inspector", "--panel inspector --scenario grid --at -50,18"),
         ("panel-parameters", "--panel parameters --scenario flat"),

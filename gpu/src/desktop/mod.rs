@@ -4,6 +4,7 @@ mod bench;
 mod crash;
 mod host;
 mod shot;
+mod stamp;
 pub mod studio;
 mod window;
 mod worlds;

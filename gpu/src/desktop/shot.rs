@@ -7,10 +7,13 @@ use borough_core::{Area, InputError, Loading, Moment, Player, World};
 use glam::DVec3;
 use image::codecs::png::PngEncoder;
 
+use super::stamp::Stamp;
 use super::studio::Studio;
 use crate::game;
 use crate::render::{Camera, Lens, Quality};
 
+/// The degrees that a bird's-eye picture spans from bottom to top.
+const BIRD_DEGREES: f32 = 45.0;
 /// Metres from the top of the world to the camera of a top view.
 const HEADROOM: f64 = 44.0;
 
@@ -45,6 +48,9 @@ pub struct Options {
     far: f64,
     #[arg(long, value_enum, default_value_t = Quality::High)]
     quality: Quality,
+    /// Writes the date, the time, north and, from above, a scale on the picture
+    #[arg(long)]
+    stamp: bool,
     /// Draws the edges of every quad
     #[arg(long)]
     wireframe: bool,
@@ -89,25 +95,42 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     studio.load(viewer.position);
     let usual = Moment::default();
     let moment = Moment { day: options.date.unwrap_or(usual.day), hour: options.time.unwrap_or(usual.hour) };
-    let mut scene = studio.scene(camera(options, viewer, &studio.world, distance), viewer.position, moment);
+    let viewer = turned(options, viewer);
+    let mut scene = studio.scene(camera(options.view, viewer, &studio.world, distance), viewer.position, moment);
     scene.aids.wireframe = options.wireframe;
     let mut picture = studio.picture(&scene, options.size)?;
     studio.world.scenario().credit().iter().for_each(|credit| game::credit(&mut picture, credit));
+    if options.stamp {
+        let span = match options.view {
+            View::Eye => None,
+            View::Birdseye => {
+                Some((2.0 * distance * f64::from((BIRD_DEGREES / 2.0).to_radians().tan()), " across the middle"))
+            }
+            View::Top => Some((distance, "")),
+        };
+        Stamp { moment, latitude: studio.world.scenario().sun_latitude(), yaw: viewer.yaw, span }.press(&mut picture);
+    }
     write_whole(&options.out, |file| picture.write_with_encoder(PngEncoder::new(file)).map_err(std::io::Error::other))
 }
 
-fn camera(options: &Options, mut viewer: Player, world: &World, distance: f64) -> Camera {
+fn turned(options: &Options, mut viewer: Player) -> Player {
     let (yaw, pitch) = match options.view {
         View::Eye => (viewer.yaw, options.pitch.unwrap_or(4.0)),
         View::Birdseye => (32.0, options.pitch.unwrap_or(-34.0)),
         View::Top => (0.0, -90.0),
     };
     (viewer.yaw, viewer.pitch) = (options.yaw.unwrap_or(yaw), pitch);
-    match options.view {
+    viewer
+}
+
+fn camera(view: View, viewer: Player, world: &World, distance: f64) -> Camera {
+    match view {
         View::Eye => Camera::new(viewer.position + DVec3::Y * world.eye_height(), &viewer, Lens::EYE),
-        View::Birdseye => {
-            Camera::new(viewer.position - viewer.gaze() * distance, &viewer, Lens::Perspective { degrees: 45.0 })
-        }
+        View::Birdseye => Camera::new(
+            viewer.position - viewer.gaze() * distance,
+            &viewer,
+            Lens::Perspective { degrees: BIRD_DEGREES },
+        ),
         View::Top => Camera::new(
             viewer.position.with_y(f64::from(world.scenario().ceiling()) + HEADROOM),
             &viewer,

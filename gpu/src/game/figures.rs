@@ -1,4 +1,4 @@
-//! The planner's live figures, and the overlay that tints each lot by its use or by the walk to it.
+//! The planner's live figures, and the overlay that tints each lot by its use or by the walk to it, or the ground by its sun.
 
 use std::cell::OnceCell;
 use std::time::Duration;
@@ -6,6 +6,7 @@ use std::time::Duration;
 use borough_core::{Area, Atlas, Bounds, Clock, Headlines, Scenario, Study, Survey, WalkBand};
 use glam::DVec2;
 
+use super::sun_map::SunMap;
 use crate::render::OVERLAY_SIDE;
 
 /// The overlay is painted again after the cursor has moved this many metres.
@@ -19,11 +20,12 @@ pub(super) enum Overlay {
     None,
     Uses,
     Walk,
+    Sun,
 }
 
 impl Overlay {
     pub(super) fn next(self) -> Self {
-        [Self::Uses, Self::Walk, Self::None][self as usize]
+        [Self::Uses, Self::Walk, Self::Sun, Self::None][self as usize]
     }
 }
 
@@ -31,6 +33,7 @@ impl Overlay {
 pub(super) struct Figures {
     pub(super) headlines: Headlines,
     pub(super) overlay: Overlay,
+    pub(super) sun: SunMap,
     /// Those that the player is still to be told.
     pub(super) warnings: Vec<String>,
     /// What is being measured, or was last.
@@ -86,25 +89,35 @@ impl Figures {
 
     /// What the renderer should have instead, if that has changed. Walks start at `cursor`.
     pub(super) fn repaint(&mut self, cursor: DVec2) -> Option<Option<Painted>> {
+        if self.overlay == Overlay::Sun {
+            let was_shown = self.painted.replace((Overlay::Sun, cursor)).is_some_and(|(it, _)| it == Overlay::Sun);
+            return self.sun.repaint(was_shown);
+        }
         let is_current = |&(overlay, from): &(Overlay, DVec2)| {
             overlay == self.overlay && (overlay != Overlay::Walk || from.distance(cursor) < STRIDE)
         };
+        if self.study.is_none() {
+            return self.painted.take().map(|_| None);
+        }
         let (study, plots) = self.study.as_ref().filter(|_| !self.painted.as_ref().is_some_and(is_current))?;
         self.painted = Some((self.overlay, cursor));
         let colours: Vec<[u8; 3]> = match self.overlay {
-            Overlay::None => return Some(None),
+            Overlay::None | Overlay::Sun => return Some(None),
             Overlay::Uses => study.plots.iter().map(|plot| plot.lot().purpose.colour()).collect(),
             Overlay::Walk => {
                 study.minutes_from(cursor).into_iter().map(|minutes| WalkBand::of(minutes).colour).collect()
             }
         };
         let plots = plots.get_or_init(|| rasterised(study));
-        let pixel = |plot: u32| {
-            let [red, green, blue] = colours[plot as usize].map(|channel| (u16::from(channel) * OPACITY.1 / 255) as u8);
-            [red, green, blue, OPACITY.0]
-        };
+        let pixel = |plot: u32| tint(colours[plot as usize]);
         Some(Some((bounds_of(study), plots.iter().map(|plot| plot.map_or([0; 4], pixel)).collect())))
     }
+}
+
+/// A colour as a pixel of an overlay.
+pub(super) fn tint(colour: [u8; 3]) -> [u8; 4] {
+    let [red, green, blue] = colour.map(|channel| (u16::from(channel) * OPACITY.1 / 255) as u8);
+    [red, green, blue, OPACITY.0]
 }
 
 /// With room for the lots on its rim.

@@ -23,6 +23,7 @@ mod session;
 mod sketch;
 mod status;
 mod stroll;
+mod sun_map;
 mod ui;
 mod view;
 
@@ -41,6 +42,8 @@ pub use program::Signal;
 use refresh::Refresh;
 use screen::Screen;
 use session::{Panel, Session};
+#[cfg(not(target_family = "wasm"))]
+pub use ui::caption;
 pub use ui::credit;
 use ui::{Gauges, Ui};
 pub use view::View;
@@ -211,9 +214,14 @@ impl Game {
         let (viewer, overlay) = (self.session.viewer().position.xz(), self.session.figures.overlay);
         let cursor = if overlay == figures::Overlay::Walk { self.ground_under_cursor() } else { None };
         let is_shown = self.session.panel == Some(Panel::Planner) || self.session.is_drawing();
-        let Session { figures, planner, play, .. } = &mut self.session;
+        let Session { figures, planner, play, moment, .. } = &mut self.session;
         if is_shown || overlay != figures::Overlay::None || figures.owes_warnings(planner.current()) {
+            let was_measuring = figures.is_measuring();
             figures.advance(planner.current(), play.world.planned(), viewer, &self.clock, allowance);
+            // The two take turns with the allowance.
+            if overlay == figures::Overlay::Sun && !was_measuring && !figures.is_measuring() {
+                figures.sun.advance(play.world.planned(), viewer, moment.day, &self.clock, allowance);
+            }
         }
         if let Some(painted) = figures.repaint(cursor.unwrap_or(viewer)) {
             self.renderer

@@ -1,6 +1,6 @@
 //! The map from above. Close up it reads megachunk plans; farther out only vectors; farthest only the land. It makes no chunks.
 
-use borough_core::internal::{Ground, GroundKind, Layout, Structure, Subject};
+use borough_core::internal::{Ground, GroundKind, Layout, Structure, Subject, SunBand, Sunlight};
 use borough_core::{
     Atlas, Biome, Bounds, Building, City, Cover, Land, Lot, MegachunkPlan, MegachunkPos, Scenario, Street, StreetClass,
     Study, Use, WalkBand,
@@ -46,6 +46,16 @@ pub(super) fn walks(study: &Study, from: DVec2) -> Walks {
         Mark(char::from_digit(minutes.ceil().min(16.0) as u32, 16).unwrap_or('>'), WalkBand::of(minutes).colour)
     };
     study.plots.iter().map(|plot| plot.lot().id).zip(study.minutes_from(from).into_iter().map(mark)).collect()
+}
+
+/// Each character has the hours of the square metre in its middle.
+pub(super) fn sun(sunlight: &Sunlight, projection: Projection) -> Sheet {
+    let mark = |hours: f32| match SunBand::of(hours) {
+        Some(band) => Mark(char::from_digit(hours as u32, 25).unwrap_or('>'), band.colour),
+        None => Mark(BUILDING.0, [120, 122, 126]),
+    };
+    let columns = projection.area.positions().map(|at| projection.ground(at).centre().floor().as_ivec2());
+    Sheet { projection, marks: columns.map(|column| sunlight.hours.get(column).map_or(BLANK, mark)).collect() }
 }
 
 pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, walks: &Walks) -> Sheet {
@@ -116,6 +126,7 @@ pub fn legend(layer: Layer) -> &'static str {
         }
         Layer::Floors => "1-9 floors  A 10 to 19  B 20 to 29 ...",
         Layer::Walk => "minutes on foot from the cursor: 1-9, a-f for 10 to 15, > for more",
+        Layer::Sun => "hours of sun on 03-21 within 600 m: 0-9, a-c for 10 to 12  # building",
         Layer::Cells => "@ site  a letter for each cell",
         Layer::Flood(_) => "@ site  a letter for the site heard of, blank for none",
         Layer::Biome => ". desert  \" plains  ^ taiga  ~ water",

@@ -6,7 +6,7 @@ mod slice;
 
 use std::sync::Arc;
 
-use borough_core::internal::Region;
+use borough_core::internal::{Region, SunDay, Sunlight};
 use borough_core::{Atlas, Bounds, Headline, Headlines, MegachunkPos, Scenario, Setup, Study};
 pub use facts::Facts;
 use glam::DVec2;
@@ -107,19 +107,29 @@ pub struct Painter {
     last_painted: Option<Bounds>,
     summarised: Option<MegachunkPos>,
     study: Option<Study>,
+    /// With the middle of its area.
+    sunlight: Option<(DVec2, Sunlight)>,
     headlines: Headlines,
 }
 
 impl Painter {
     pub fn new(setup: Setup) -> Self {
-        Self { setup, atlas: None, last_painted: None, summarised: None, study: None, headlines: Headlines::default() }
+        Self {
+            setup,
+            atlas: None,
+            last_painted: None,
+            summarised: None,
+            study: None,
+            sunlight: None,
+            headlines: Headlines::default(),
+        }
     }
 
     /// Delivers the answer in instalments, and leaves out the figures and the summary if `is_outdated` by then.
     pub fn paint(&mut self, request: &Request, mut deliver: impl FnMut(Painted), is_outdated: impl Fn() -> bool) {
         let Request { scenario, view, map: projection, slice, wants_summary, wants_figures } = request;
         if self.atlas.as_ref().is_some_and(|atlas| atlas.scenario() != &**scenario) {
-            (self.atlas, self.summarised) = (None, None);
+            (self.atlas, self.summarised, self.sunlight) = (None, None, None);
         }
         let is_new = self.atlas.is_none();
         let edited = || self.setup.clone().with_scenario(scenario.clone()).atlas();
@@ -132,10 +142,15 @@ impl Painter {
         let walks = (view.layer == Layer::Walk)
             .then(|| map::walks(self.study.get_or_insert_with(|| Study::of(atlas, &area)), view.centre));
         let makes_chunks = !slice.is_empty() || projection.cell.x <= map::PLAN_ZOOM;
-        let (sheet, facts) = (
-            map::paint(atlas, view.layer, *projection, &walks.unwrap_or_default()),
-            Facts::at(atlas, view, makes_chunks),
-        );
+        let sheet = if view.layer == Layer::Sun {
+            let middle = area.bounds().centre();
+            self.sunlight.take_if(|(known, _)| *known != middle);
+            let count = || (middle, Sunlight::of(atlas, &area, SunDay::default(), 1));
+            map::sun(&self.sunlight.get_or_insert_with(count).1, *projection)
+        } else {
+            map::paint(atlas, view.layer, *projection, &walks.unwrap_or_default())
+        };
+        let facts = Facts::at(atlas, view, makes_chunks);
         let cut = slice::paint(atlas, view.kind, view.centre.floor().as_ivec2(), facts.y, *slice);
         deliver(Painted::Map(sheet, facts, (*slice, cut)));
         if is_new && !wants_figures {

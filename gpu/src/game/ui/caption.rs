@@ -1,4 +1,4 @@
-//! A real town's credit, in the corner of a picture that has no panels.
+//! Words on a picture that has no panels.
 
 use egui::{Color32, FontId, RawInput};
 use image::RgbImage;
@@ -8,16 +8,26 @@ use super::style;
 /// Pixels around the text.
 const PADDING: u32 = 4;
 
+/// A real town's, in the bottom right corner.
 pub fn credit(picture: &mut RgbImage, text: &str) {
-    let (context, size) = (style::context(), (picture.height() as f32 / 56.0).max(11.0).round());
+    let (size, (width, height)) = ((picture.height() as f32 / 56.0).max(11.0).round(), picture.dimensions());
+    write(picture, text, size, |[own_width, own_height]| {
+        [width.saturating_sub(own_width), height.saturating_sub(own_height)]
+    });
+}
+
+/// In white on a darkened strip. `place` is given the strip's size and gives its top left corner. Gives that size too.
+pub fn write(picture: &mut RgbImage, text: &str, size: f32, place: impl Fn([u32; 2]) -> [u32; 2]) -> [u32; 2] {
+    let context = style::context();
     // Fonts are loaded by the first pass.
     context.run_ui(RawInput::default(), |_| {}).textures_delta.clear();
     let (line, atlas) = context.fonts_mut(|fonts| {
         (fonts.layout_no_wrap(text.into(), FontId::proportional(size), Color32::WHITE), fonts.image())
     });
-    let left = picture.width().saturating_sub(line.size().x as u32 + 2 * PADDING);
-    let top = picture.height().saturating_sub(line.size().y as u32 + PADDING);
-    for (.., pixel) in picture.enumerate_pixels_mut().filter(|&(x, y, _)| x >= left && y >= top) {
+    let [width, height] = [line.size().x as u32 + 2 * PADDING, line.size().y as u32 + PADDING];
+    let [left, top] = place([width, height]);
+    let is_under = |x: u32, y: u32| (left..left + width).contains(&x) && (top..top + height).contains(&y);
+    for (.., pixel) in picture.enumerate_pixels_mut().filter(|&(x, y, _)| is_under(x, y)) {
         pixel.0 = pixel.0.map(|channel| channel / 3);
     }
     for glyph in line.rows.iter().flat_map(|row| &row.glyphs) {
@@ -30,4 +40,5 @@ pub fn credit(picture: &mut RgbImage, text: &str) {
             }
         }
     }
+    [width, height]
 }

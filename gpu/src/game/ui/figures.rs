@@ -1,5 +1,6 @@
 //! The headline figures and the choice of overlay, at the top of the planner's panel.
 
+use borough_core::internal::SunBand;
 use borough_core::{Use, WalkBand};
 use egui::{Color32, RichText, Sense, Ui, Vec2};
 
@@ -36,22 +37,29 @@ pub(super) fn show(ui: &mut Ui, figures: &mut Figures) {
     headlines(ui, figures);
     ui.horizontal(|ui| {
         ui.label("overlay");
-        for (overlay, name) in
-            [(Overlay::None, "none"), (Overlay::Uses, "use"), (Overlay::Walk, "walk from the cursor")]
-        {
+        for (overlay, name) in [
+            (Overlay::None, "none"),
+            (Overlay::Uses, "use"),
+            (Overlay::Walk, "walk from the cursor"),
+            (Overlay::Sun, "sun"),
+        ] {
             ui.selectable_value(&mut figures.overlay, overlay, name);
         }
     });
-    legend(ui, figures.overlay);
+    legend(ui, figures);
 }
 
-pub(super) fn legend(ui: &mut Ui, overlay: Overlay) {
-    let legend: Vec<([u8; 3], &str)> = match overlay {
+pub(super) fn legend(ui: &mut Ui, figures: &Figures) {
+    let legend: Vec<([u8; 3], &str)> = match figures.overlay {
         Overlay::None => return,
         Overlay::Uses => Use::ALL.iter().map(|it| (it.colour(), it.name())).collect(),
         Overlay::Walk => WalkBand::ALL.iter().map(|it| (it.colour, it.label)).collect(),
+        Overlay::Sun => {
+            ui.label(faint(figures.sun.caption()).small());
+            SunBand::ALL.iter().map(|it| (it.colour, it.label)).collect()
+        }
     };
-    for row in legend.chunks(5) {
+    for row in legend.chunks(legend.len().div_ceil(legend.len().div_ceil(5))) {
         ui.horizontal(|ui| {
             for &([red, green, blue], name) in row {
                 let (swatch, _) = ui.allocate_exact_size(Vec2::splat(11.0), Sense::hover());

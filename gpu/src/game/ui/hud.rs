@@ -67,10 +67,14 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
     let corner = if session.panel == Some(Panel::Planner) { Align2::LEFT_BOTTOM } else { Align2::RIGHT_BOTTOM };
     line(context, area("credit", corner), world.scenario().credit().map(|credit| faint(credit).small()));
     if session.figures.overlay != Overlay::None && session.panel.is_none() && !session.is_drawing() {
-        let next = if session.figures.overlay == Overlay::Walk { "hides it" } else { "shows walks, then nothing" };
+        let next = match session.figures.overlay.next() {
+            Overlay::Walk => "shows walks",
+            Overlay::Sun => "shows the sun",
+            _ => "hides it",
+        };
         area("legend", Align2::LEFT_TOP).interactable(false).show(context, |ui| {
             card(ui, 8, |ui| {
-                super::figures::legend(ui, session.figures.overlay);
+                super::figures::legend(ui, &session.figures);
                 ui.label(faint(format!("{} {next}", session.options.keys.label(Command::Overlay))).small());
             });
         });

@@ -22,6 +22,8 @@ use std::time::Duration;
 
 use borough_core::{Loaded, Loading, Target};
 pub use caption::credit;
+#[cfg(not(target_family = "wasm"))]
+pub use caption::write as caption;
 use winit::event::WindowEvent;
 use winit::window::Window;
 

@@ -6,12 +6,14 @@ mod drawing;
 mod export;
 mod generate;
 mod import;
+mod isolines;
+mod picture;
 mod plan;
 mod progress;
 mod replay;
 mod report;
 mod study;
-mod water;
+mod sun;
 
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
@@ -32,6 +34,7 @@ Examples:
   borough-harness generate --radius 1000 --json
   borough-harness replay walk.jsonl --expect walk.expected
   borough-harness measure --scenario old-town --radius 600
+  borough-harness sun --scenario perimeter --date 12-21 --out sun.png
   borough-harness compare grid suburb --seeds 10 --out study.html
   borough-harness sweep --vary streets.spacing_m=60,80,120 --seeds 5 --out spacing.csv
   borough-harness export --scenario grid --out city.geojson
@@ -66,11 +69,13 @@ enum Command {
     Audit,
     /// Measures streets, buildings, people and walks in a disc [default radius: 600] or a district
     Measure(study::Where),
+    /// Counts the hours of direct sun on the ground and on facades in a disc [default radius: 600] or a district
+    Sun(sun::Options),
     /// Measures scenarios side by side over several seeds, and can make a page of it
     Compare(compare::Options),
-    /// Measures every combination of some values, into a CSV file
+    /// Measures every combination of some values, into a CSV file or a page
     Sweep(sweep::Options),
-    /// Writes an area as .geojson, .graphml, .svg or .npy [default radius: 600, and 64 for .npy]
+    /// Writes an area as .geojson, .graphml, .svg, .glb, .dxf, .schem or .npy [default radius: 600; 128 for .schem, 64 for .npy]
     Export(export::Options),
     /// Prints the resolved scenario as commented TOML
     Scenario,
@@ -92,6 +97,7 @@ fn run(command: &Command, flags: &WorldFlags, report: &mut Report<'_>) -> Result
         Command::Budget(options) => budget::run(options, flags, report),
         Command::Audit => audit::run(flags, report),
         Command::Measure(options) => measure::run(options, flags, report),
+        Command::Sun(options) => sun::run(options, flags, report),
         Command::Compare(options) => compare::run(options, flags, report),
         Command::Sweep(options) => sweep::run(options, flags, report),
         Command::Export(options) => export::run(options, flags, report),

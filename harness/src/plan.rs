@@ -79,6 +79,6 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     Ok(report.print(&layout)?)
 }
 
-fn point(at: DVec2) -> Value {
+pub fn point(at: DVec2) -> Value {
     json!([rounded(at.x, 2), rounded(at.y, 2)])
 }

@@ -38,7 +38,8 @@ fn open_country_has_no_data_in_every_form() {
             && files.contains(",,")
             && files.contains("no views, because")
     );
-    assert!(!(text + &files).contains("NaN") && json_of("measure --scenario flat")["circuity"] == Value::Null);
+    let is_in_words = (text + &files).split('"').any(|piece| !piece.starts_with("data:") && piece.contains("NaN"));
+    assert!(!is_in_words && json_of("measure --scenario flat")["circuity"] == Value::Null);
 }
 
 #[test]
@@ -110,6 +111,18 @@ fn a_bad_study_is_refused_before_any_work() {
         ("sweep --vary terrain.octaves=1,2 --seeds 600000 --out a.csv", "1,000,000"),
         ("sweep --vary terrain.octaves=1 --vary terrain.octaves=2 --out a.csv", "twice"),
         ("sweep --vary terrain.octaves=1 --shard 4/3 --out a.csv", "I/N"),
+        ("sweep --vary terrain.octaves=1 --plot dwellings,mean_hours --out a.html", "needs --sun"),
+        ("sweep --vary terrain.octaves=1 --plot dwellings,jobs --out a.csv", ".html"),
+        ("sweep --vary terrain.octaves=1 --resume --out a.html", "CSV"),
+        ("sweep --vary terrain.octaves=1 --date 06-21 --out a.csv", "--sun"),
+        ("sun --radius 2001", "2000 m"),
+        ("sun --step-min 0", "1..=240"),
+        ("sun --date 02-30", "MM-DD"),
+        ("sun --out a.jpg", ".png"),
+        ("export --radius 2001 --out a.glb", "2000 m"),
+        ("export --radius 513 --out a.schem", "512 m"),
+        ("export --district Docks --out a.dxf", "Docks"),
+        ("compare grid suburb --sun --radius 3000", "2000 m"),
         ("compare grid", "2"),
         ("compare grid missing.toml", "missing.toml"),
         ("compare grid suburb --district Docks", "Docks"),
@@ -191,4 +204,42 @@ fn no_house_stands_on_the_doorstep_of_the_next_around_the_end_of_a_lane() {
         let findings = json_of(&format!("audit --scenario old-town {place} --radius 45"));
         assert!(findings["doors"].as_u64() > Some(5) && findings["doors"] == findings["doors_reached"]);
     }
+}
+
+#[test]
+fn compare_and_sweep_have_the_figures_that_sun_gives() {
+    let (folder, world) =
+        (tempfile::tempdir().unwrap(), "--set city.radius_m=250 --radius 90 --date 12-21 --step-min 30");
+    let sun = json_of(&format!("sun --scenario towers {world}"));
+    let compared = json_of(&format!("compare grid towers --seeds 1 --sun {world}"));
+    run_in(folder.path(), &format!("sweep --scenario towers --vary seed=1 --sun {world} --out a.csv"));
+    let table = fs::read_to_string(folder.path().join("a.csv")).unwrap();
+    for key in ["mean_hours", "open_2h_share", "facade_90min_share", "homes_90min_share"] {
+        let column = table.lines().next().unwrap().split(',').position(|it| it == key).unwrap();
+        assert_eq!(table.lines().nth(1).unwrap().split(',').nth(column).unwrap().parse().ok(), sun[key].as_f64());
+        assert!(sun[key].as_f64() > Some(0.0) && compared["scenarios"][1]["figures"][key]["mean"] == sun[key]);
+    }
+}
+
+#[test]
+fn a_real_town_is_measured_once_and_its_page_tells_what_a_tower_takes() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(root().join("snapshots/towns/riverside.osm"), folder.path().join("town.osm")).unwrap();
+    let tower = "[[building]]\npolygon = [[-110, 8], [-70, 8], [-70, 30], [-110, 30]]\nfloors = 20";
+    for (name, more) in [("today.toml", ""), ("tower.toml", tower)] {
+        fs::write(folder.path().join(name), format!("basemap = 'town.osm'\n{more}")).unwrap();
+    }
+    let outcome = run_in(
+        folder.path(),
+        "compare today.toml tower.toml --radius 190 --seeds 3 --sun --no-views --out a.html --json",
+    );
+    let result: Value = serde_json::from_str(&outcome.stdout).unwrap();
+    let [today, tower] = [0, 1].map(|index| &result["scenarios"][index]);
+    assert!(today["figures"]["dwellings"]["runs"] == 1 && tower["change"]["dwellings"]["runs"] == 3);
+    let shaded = tower["sun_lost"]["buildings"].as_array().unwrap();
+    assert!(shaded.len() > 3 && shaded.iter().all(|it| it["at"][1].as_f64() < Some(40.0)), "{shaded:?}");
+    let page = fs::read_to_string(folder.path().join("a.html")).unwrap();
+    assert!(
+        page.contains(&format!("It takes sun from {} existing buildings", shaded.len())) && page.contains("more homes")
+    );
 }

@@ -1,5 +1,6 @@
 //! Memory, start-up and edits, in the `default` city.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use borough_core::{Action, ChunkPos, Input, Loading, MeshChange, RealClock, Scenario, Setup, World};
@@ -11,7 +12,7 @@ use super::{Row, Target, medians, seconds};
 fn world(radius: f64, far: f64) -> World {
     let mut loading = Loading::meshes(radius, 1);
     (loading.far, loading.light_reach, loading.fine) = (far, Some(7), 176.0);
-    World::new(Setup::new(Scenario::default()).with_a_view(), loading)
+    World::new(Setup::new(super::newest("default")).with_a_view(), loading)
 }
 
 /// Seconds until the nine chunks of the spawn, the whole disc, land out to the horizon, and all its buildings are there.
@@ -20,11 +21,11 @@ fn start_up() -> [f64; 4] {
     let in_the_disc = (0..33 * 33).filter(|i| (i % 33 - 16i32).pow(2) + (i / 33 - 16i32).pow(2) <= 256).count();
     let (clock, mut times) = (std::time::Instant::now(), [f64::NAN; 4]);
     let mut world = world(256.0, 8000.0);
-    let (home, mut near, mut meshes, mut far_area) = (ChunkPos::containing(world.player().position.xz()), 0, 0, 0.0);
+    let (home, mut meshes, mut far_area) = (ChunkPos::containing(world.player().position.xz()), BTreeSet::new(), 0.0);
     for frame in 1.. {
         let loaded = world.load(&RealClock::default(), Duration::from_millis(5), |change| match change {
             MeshChange::Ready(at, _) => {
-                (meshes, near) = (meshes + 1, near + i32::from(home.steps_to(at) <= 1));
+                meshes.insert(at);
             }
             MeshChange::Tiles { gone, new } => {
                 let area = |tile: borough_core::TilePos| f64::from(tile.side()).powi(2);
@@ -33,7 +34,9 @@ fn start_up() -> [f64; 4] {
             }
             _ => {}
         });
-        let reached = [near == 9, meshes == in_the_disc, far_area > std::f64::consts::PI * 64e6, loaded.is_complete];
+        let near = meshes.iter().filter(|&&at| home.steps_to(at) <= 1).count();
+        let reached =
+            [near == 9, meshes.len() == in_the_disc, far_area > std::f64::consts::PI * 64e6, loaded.is_complete];
         for (time, _) in times.iter_mut().zip(reached).filter(|(time, is_reached)| *is_reached && time.is_nan()) {
             *time = clock.elapsed().as_secs_f64();
         }

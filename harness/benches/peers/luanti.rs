@@ -4,7 +4,7 @@ use std::net::UdpSocket;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use borough_core::{Generation, RealClock, Scenario};
+use borough_core::{Generation, RealClock};
 
 use super::{Row, Target, medians};
 
@@ -64,7 +64,7 @@ pub fn time_luanti(server: &Path) -> Result<f64, Box<dyn std::error::Error>> {
 fn time_borough(preset: &str) -> f64 {
     let mut generation = Generation::new(Default::default(), 700.0);
     generation.meshes = false;
-    let made = generation.run(Scenario::preset(preset).expect("a preset"), &RealClock::default(), drop);
+    let made = generation.run(super::newest(preset), &RealClock::default(), drop);
     (made.plan + made.materialize).as_secs_f64() / (made.chunks as f64 * 256e-6)
 }
 

@@ -11,6 +11,8 @@ mod towns;
 
 use std::time::Instant;
 
+use borough_core::{GENERATOR_VERSION, Scenario};
+
 /// What was measured, beside what, and how that stands to its target.
 struct Row {
     work: String,
@@ -69,6 +71,11 @@ fn medians<const N: usize>(rounds: usize, mut round: impl FnMut() -> [f64; N]) -
         values.sort_by(f64::total_cmp);
         values[values.len() / 2]
     })
+}
+
+/// A preset, as a command line gives it.
+fn newest(preset: &str) -> Scenario {
+    Scenario::preset(preset).and_then(|it| it.with_generator(GENERATOR_VERSION)).expect("a preset")
 }
 
 fn cores() -> usize {

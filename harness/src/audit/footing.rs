@@ -1,6 +1,6 @@
 //! Where a player can stand, judged from the blocks alone, and a search for the ways between such places.
 
-use borough_core::{BlockPos, Building, Shape, World};
+use borough_core::{BlockPos, Building, Face, Shape, World};
 use glam::{DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
@@ -40,7 +40,7 @@ impl Footing {
     /// The most metres by which the feet may be off its height: smooth ground lies only near its blocks.
     pub(super) fn leeway(self, world: &World) -> f64 {
         let under = BlockPos::new(self.column.x, (self.height - 1).div_euclid(2), self.column.y);
-        if world.is_smooth(under) { 0.9 } else { 0.0 }
+        if world.is_smooth(under) || world.is_smooth(under.beyond(Face::Up)) { 0.9 } else { 0.0 }
     }
 
     pub(super) fn feet(self) -> DVec3 {

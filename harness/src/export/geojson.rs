@@ -1,37 +1,38 @@
-//! One feature for each thing that reaches into a disc. `import` reads them back.
+//! One feature for each thing that reaches into an area. `import` reads them back.
 
 use std::io::{self, Write};
 
-use borough_core::internal::{GroundKind, Layout, Part, PartKind, PropKind};
-use borough_core::{Atlas, Bounds, Building, Lot, Street, Use};
+use borough_core::internal::{Footfall, GroundKind, Layout, Part, PartKind, PropKind};
+use borough_core::{Area, Atlas, Building, Lot, Street, Use};
 use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::Globe;
 use super::features::Collection;
+use super::reach::{takes, takes_bounds, takes_street};
+use crate::isolines;
 use crate::report::{labelled, rounded};
-use crate::water;
 
 struct Export<'a> {
     features: Collection<'a>,
-    centre: DVec2,
-    radius: f64,
+    area: &'a Area,
 }
 
 pub(super) fn write(
     atlas: &mut Atlas,
-    centre: DVec2,
-    radius: f64,
+    area: &Area,
     globe: &Globe,
+    threads: usize,
     file: &mut dyn Write,
 ) -> io::Result<()> {
-    let mut export = Export { features: Collection::open(file, globe, atlas.scenario().credit())?, centre, radius };
-    let (bounds, unplanned) = (Bounds::around(centre, radius), Atlas::new(atlas.scenario().clone()));
+    let mut export = Export { features: Collection::open(file, globe, atlas.scenario().credit())?, area };
+    let footfall = Footfall::of(atlas, area, threads);
+    let (bounds, unplanned) = (area.bounds(), Atlas::new(atlas.scenario().clone()));
     let land = unplanned.land();
     let mut homes = FxHashMap::default();
     for cell in atlas.neighbourhoods(bounds).filter(|cell| !land.is_surveyed(cell.site) || !cell.lots.is_empty()) {
-        if export.takes(cell.bounds()) {
+        if takes_bounds(area, cell.bounds()) {
             let mut properties = json!({ "pattern": cell.pattern, "districts": cell.districts });
             cell.name.iter().for_each(|name| properties["name"] = name.as_str().into());
             export.features.polygon("neighbourhood", &cell.id.to_string(), &[cell.outline()], properties)?;
@@ -43,15 +44,18 @@ pub(super) fn write(
     export.town(&layout)?;
     // A street of a cell outside the disc may cut a main road inside it.
     let mut ids = FxHashSet::default();
-    for (along, piece) in atlas.built_lines(bounds.grown(100.0)).iter().filter(|it| it.1.distance_to(centre) <= radius)
-    {
+    for (along, piece) in atlas.built_lines(bounds.grown(100.0)).iter().filter(|it| takes_street(area, &it.1)) {
         let id = format!("{}-{along:.0}", piece.id);
         let id = if ids.insert(id.clone()) { id } else { format!("{}-{along:.3}", piece.id) };
         let mut properties = way(piece);
-        properties["crosses_water"] = water::lies_under(atlas, &piece.points).into();
+        properties["crosses_water"] = isolines::crosses_water(atlas, &piece.points).into();
+        properties["footfall"] = (footfall.on(*along, piece).round() as u64).into();
         export.features.line("street", &id, &piece.points, on_street(properties, piece.id))?;
     }
-    for rings in water::outlines(land, bounds)? {
+    for (index, stop) in footfall.stops.iter().filter(|stop| area.contains(stop.at)).enumerate() {
+        export.features.point("stop", &index.to_string(), stop.at, labelled(json!({}), &stop.label))?;
+    }
+    for rings in isolines::waters(land, bounds)? {
         let (rings, first): (Vec<&[DVec2]>, _) = (rings.iter().map(Vec::as_slice).collect(), rings[0][0]);
         export.features.polygon("water", &format!("{:.1}_{:.1}", first.x, first.y), &rings, json!({}))?;
     }
@@ -59,13 +63,9 @@ pub(super) fn write(
 }
 
 impl Export<'_> {
-    fn takes(&self, around: Bounds) -> bool {
-        self.centre.clamp(around.min, around.max).distance(self.centre) <= self.radius
-    }
-
     /// What only a real town has.
     fn town(&mut self, town: &Layout) -> io::Result<()> {
-        for line in town.lines.iter().filter(|line| line.distance_to(self.centre) <= self.radius) {
+        for line in town.lines.iter().filter(|line| takes_street(self.area, line)) {
             self.features.line("line", &line.id.to_string(), &line.points, way(line))?;
         }
         // A park is a lot as well, and is written as that.
@@ -74,12 +74,12 @@ impl Export<'_> {
                 GroundKind::Water => ("water", json!({})),
                 cover => ("ground", json!({ "cover": cover.name() })),
             };
-            if self.takes(ground.shape.bounds()) {
+            if takes(self.area, &ground.shape) {
                 self.features.region(kind, &index.to_string(), &ground.shape, labelled(properties, &ground.label))?;
             }
         }
         for (index, place) in
-            town.places.iter().enumerate().filter(|(_, it)| it.at.distance(self.centre) <= self.radius)
+            town.places.iter().enumerate().filter(|(_, it)| !it.is_stop() && self.area.contains(it.at))
         {
             let properties = labelled(json!({ "use": place.purpose.name() }), &place.label);
             self.features.point("place", &index.to_string(), place.at, properties)?;
@@ -92,7 +92,7 @@ impl Export<'_> {
                 PropKind::StreetTree | PropKind::Lamp => continue,
             };
             let at = prop.column.as_dvec2() + 0.5;
-            if at.distance(self.centre) <= self.radius {
+            if self.area.contains(at) {
                 self.features.point("tree", &index.to_string(), at, json!({ "leaf_type": leaves }))?;
             }
         }
@@ -100,7 +100,7 @@ impl Export<'_> {
     }
 
     fn lot(&mut self, lot: &Lot, cell: Option<u64>) -> io::Result<()> {
-        if !self.takes(lot.bounds()) {
+        if !takes(self.area, &lot.shape) {
             return Ok(());
         }
         if lot.is_known() {

@@ -7,7 +7,11 @@ use glam::DVec2;
 use crate::report::rounded;
 
 /// The projection that a basemap is made in.
-pub struct Globe(internal::Globe);
+pub struct Globe {
+    projection: internal::Globe,
+    /// Its latitude and longitude.
+    pub(super) origin: [f64; 2],
+}
 
 pub(super) fn parse_origin(text: &str) -> Result<[f64; 2], String> {
     let (latitude, longitude) = text.split_once(',').ok_or("expected LAT,LON")?;
@@ -16,7 +20,7 @@ pub(super) fn parse_origin(text: &str) -> Result<[f64; 2], String> {
 
 impl Globe {
     /// At the scenario's own place, unless `--origin` gives another.
-    pub(super) fn of(scenario: &Scenario, origin: Option<[f64; 2]>) -> Result<Self, InputError> {
+    pub fn of(scenario: &Scenario, origin: Option<[f64; 2]>) -> Result<Self, InputError> {
         let sun = scenario.sun_latitude();
         match (origin, scenario.origin()) {
             (Some(given), Some(own @ [latitude, longitude])) if given != own => {
@@ -31,12 +35,13 @@ impl Globe {
             }
             _ => {}
         }
-        internal::Globe::around(origin.or(scenario.origin()).unwrap_or_default()).map(Self)
+        let origin = origin.or(scenario.origin()).unwrap_or_default();
+        Ok(Self { projection: internal::Globe::around(origin)?, origin })
     }
 
     /// Longitude and latitude, to about a hundredth of a millimetre.
     pub(super) fn degrees(&self, point: DVec2) -> [f64; 2] {
-        self.0.degrees(point).unwrap_or(DVec2::NAN).to_array().map(|degrees| rounded(degrees, 10))
+        self.projection.degrees(point).unwrap_or(DVec2::NAN).to_array().map(|degrees| rounded(degrees, 10))
     }
 
     /// The world is larger than the Earth.
@@ -47,8 +52,9 @@ impl Globe {
         const TRUE_TO_SCALE: f64 = 285_000.0;
         let Bounds { min, max } = bounds.grown(OVERHANG);
         let ([west, north], [east, south]) = (self.degrees(min), self.degrees(max));
-        let comes_back =
-            |corner: DVec2| self.0.point(self.degrees(corner).into()).is_some_and(|it| it.distance(corner) < 1.0);
+        let comes_back = |corner: DVec2| {
+            self.projection.point(self.degrees(corner).into()).is_some_and(|it| it.distance(corner) < 1.0)
+        };
         if !(west < east && south < north && east - west < 90.0 && comes_back(min) && comes_back(max)) {
             let cause = "the area would lie past a pole or the 180th meridian; choose --at nearer the origin, or another --origin";
             return Err(InputError::new(cause).within("--at"));

@@ -1,40 +1,74 @@
-//! Block ids as a NumPy array, indexed `[x, y, z]`.
+//! NumPy arrays, each with a JSON file beside it that says where it lies.
 
 use std::io::{self, Write};
+use std::path::Path;
 
-use borough_core::{Atlas, Block, BlockPos, Bounds, Chunk, ChunkPos};
+use borough_core::cli::{Failure, check_writable, write_whole};
+use borough_core::internal::{Field, SunDay};
+use borough_core::{Area, Atlas, Block, BlockPos, Bounds, Chunk, ChunkPos};
 use glam::IVec2;
 use serde_json::{Value, json};
 
-/// Writes the square of `side` blocks whose north-west column is `corner`, holding one strip of chunks at a time.
-pub(super) fn write_blocks(atlas: &mut Atlas, corner: IVec2, side: i32, file: &mut dyn Write) -> io::Result<()> {
+/// Block ids, indexed `[x, y, z]`.
+pub(super) fn save_blocks(path: &Path, atlas: &mut Atlas, area: &Area) -> Result<(), Failure> {
+    let ((corner, size), credit) = (area.columns(), atlas.scenario().credit());
+    let palette: Value =
+        Block::all().map(|block| json!({ "name": block.name(), "shape": block.shape().name() })).collect();
+    let legend = json!({ "version": 1, "origin": [corner.x, 0, corner.y], "palette": palette });
+    save(path, legend, credit.as_deref(), |file| write_blocks(atlas, corner, size, file))
+}
+
+/// Hours of sun, indexed `[x, z]`.
+pub fn save_hours(path: &Path, hours: &Field<f32>, day: SunDay, credit: Option<&str>) -> Result<(), Failure> {
+    let (first, size) = (hours.first(), hours.size());
+    let legend =
+        json!({ "version": 1, "origin": first, "date": day.date(), "step_min": day.step, "trees": day.has_trees });
+    save(path, legend, credit, |file| {
+        write_header("<f4", &size.to_array(), file)?;
+        (0..size.x).try_for_each(|x| {
+            let column = hours.values[x as usize..].iter().step_by(size.x as usize);
+            file.write_all(&column.flat_map(|hours| hours.to_le_bytes()).collect::<Vec<u8>>())
+        })
+    })
+}
+
+fn save(
+    path: &Path,
+    mut legend: Value,
+    credit: Option<&str>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
+    let beside = path.with_added_extension("json");
+    check_writable(&beside)?;
+    write_whole(path, write)?;
+    credit.iter().for_each(|&credit| legend["attribution"] = credit.into());
+    write_whole(&beside, |file| writeln!(file, "{legend:#}"))
+}
+
+fn write_header(kind: &str, shape: &[i32], file: &mut dyn Write) -> io::Result<()> {
     /// With the ten bytes before it, the header ends on the multiple of 64 that the format asks for.
     const HEADER: usize = 118;
-    let height = atlas.scenario().ceiling();
-    let shape = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({side}, {height}, {side}), }}");
+    let shape = shape.iter().map(i32::to_string).collect::<Vec<String>>().join(", ");
+    let header = format!("{{'descr': '{kind}', 'fortran_order': False, 'shape': ({shape}), }}");
     file.write_all(b"\x93NUMPY\x01\x00")?;
     file.write_all(&(HEADER as u16).to_le_bytes())?;
-    writeln!(file, "{shape:width$}", width = HEADER - 1)?;
+    writeln!(file, "{header:width$}", width = HEADER - 1)
+}
+
+/// Holds one strip of chunks at a time.
+fn write_blocks(atlas: &mut Atlas, corner: IVec2, size: IVec2, file: &mut dyn Write) -> io::Result<()> {
+    let (height, end) = (atlas.scenario().ceiling(), corner + size);
+    write_header("|u1", &[size.x, height, size.y], file)?;
     let mut strip: Vec<(ChunkPos, Chunk)> = Vec::new();
-    for x in corner.x..corner.x + side {
+    for x in corner.x..end.x {
         let first = BlockPos::new(x, 0, corner.y).chunk();
         if strip.first().is_none_or(|(at, _)| *at != first) {
-            let line = Bounds::new(IVec2::new(x, corner.y).as_dvec2(), IVec2::new(x, corner.y + side - 1).as_dvec2());
+            let line = Bounds::new(IVec2::new(x, corner.y).as_dvec2(), IVec2::new(x, end.y - 1).as_dvec2());
             strip = ChunkPos::covering(line).map(|at| (at, atlas.chunk(at))).collect();
         }
-        let blocks = (0..height).flat_map(|y| (corner.y..corner.y + side).map(move |z| BlockPos::new(x, y, z)));
+        let blocks = (0..height).flat_map(|y| (corner.y..end.y).map(move |z| BlockPos::new(x, y, z)));
         let ids: Vec<u8> = blocks.map(|at| strip[(at.chunk().z - first.z) as usize].1.block(at).id()).collect();
         file.write_all(&ids)?;
     }
     Ok(())
-}
-
-pub(super) fn write_legend(corner: IVec2, credit: Option<&str>, file: &mut dyn Write) -> io::Result<()> {
-    let palette: Value =
-        Block::all().map(|block| json!({ "name": block.name(), "shape": block.shape().name() })).collect();
-    let mut legend = json!({ "version": 1, "origin": [corner.x, 0, corner.y], "palette": palette });
-    if let Some(credit) = credit {
-        legend["attribution"] = credit.into();
-    }
-    writeln!(file, "{legend:#}")
 }

@@ -9,7 +9,7 @@ use crate::report::Report;
 
 pub fn run(place: &Where, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let scenario = flags.scenario()?;
-    let study = place.site(std::slice::from_ref(&scenario), flags)?.study(scenario);
+    let study = place.site(std::slice::from_ref(&scenario), flags, None)?.study(scenario);
     if report.is_json {
         let figures: Map<String, Value> =
             Figure::all().iter().map(|it| (it.key.clone(), number(it.of(&study)))).collect();

@@ -13,6 +13,9 @@ pub(super) struct Spread {
     sd: Option<f64>,
     interval: Option<f64>,
     runs: usize,
+    /// Whether no seed could change it.
+    #[serde(skip)]
+    is_certain: bool,
 }
 
 impl Spread {
@@ -26,12 +29,16 @@ impl Spread {
         // Past the table, the first terms of its series in 1 / freedom are good to three decimals.
         let t =
             || T.get(freedom - 1).copied().unwrap_or(1.96 + 2.372 / freedom as f64 + 3.0 / (freedom * freedom) as f64);
-        Some(Self { mean, sd, interval: sd.map(|sd| t() * sd / count.sqrt()), runs: values.len() })
+        Some(Self { mean, sd, interval: sd.map(|sd| t() * sd / count.sqrt()), runs: values.len(), is_certain: false })
+    }
+
+    pub(super) fn certain(self) -> Self {
+        Self { is_certain: true, ..self }
     }
 
     /// Whether its interval leaves out zero, and it is large enough to show.
     pub(super) fn is_clear(self, figure: &Figure) -> bool {
-        self.interval.is_some_and(|interval| self.mean.abs() > interval)
+        (self.is_certain || self.interval.is_some_and(|interval| self.mean.abs() > interval))
             && figure.show_change(self.mean) != figure.show_change(0.0)
     }
 

@@ -1,26 +1,51 @@
-//! The same two views of each scenario, from `borough shot`.
+//! The same views of each scenario, from `borough shot`.
 
 use std::io;
 use std::path::PathBuf;
 use std::process::Command;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use borough_core::{Bounds, Player, Study};
+use borough_core::{Bounds, Player, Study, printable};
 use glam::DVec2;
 
-/// For each study, a view from the street and one from above, as data URLs. Or why there are none.
-pub(super) fn draw(studies: &[Study]) -> Result<Vec<[String; 2]>, String> {
-    let bounds = subject(studies);
-    let (eye, yaw) = viewpoint(studies, bounds).unwrap_or((bounds.centre(), 0.0));
-    let distance = (0.6 * (bounds.max - bounds.min).max_element() + 300.0).min(6000.0);
-    let from_the_street = format!("--at {:.0},{:.0} --yaw {yaw:.0} --pitch 8 --radius 256", eye.x, eye.y);
-    let from_above =
-        format!("--at {:.0},{:.0} --view birdseye --distance {distance:.0}", bounds.centre().x, bounds.centre().y);
-    studies.iter().map(|study| Ok([shot(study, &from_the_street)?, shot(study, &from_above)?])).collect()
+use crate::picture::data_url;
+
+/// One viewpoint, and the picture of each scenario from it as a data URL.
+pub(super) struct View {
+    pub(super) name: String,
+    pub(super) pictures: Vec<String>,
+}
+
+/// From the viewpoints that any scenario names, or else from a street; and from above. Or why there are none.
+pub(super) fn draw(studies: &[&Study]) -> Result<Vec<View>, String> {
+    let (bounds, mut points) = (subject(studies), Vec::<(String, String)>::new());
+    for view in studies.iter().flat_map(|study| study.scenario.views()) {
+        let (at, [yaw, pitch]) =
+            (view.coordinates().iter().map(f64::to_string).collect::<Vec<String>>().join(","), view.look);
+        let flags = format!("--at {at} --yaw {yaw} --pitch {pitch} --radius 256");
+        if points.iter().all(|(_, known)| *known != flags) {
+            points.push((view.name.as_deref().map_or_else(|| format!("From {at}"), printable), flags));
+        }
+    }
+    if points.is_empty() {
+        let (eye, yaw) = viewpoint(studies, bounds).unwrap_or((bounds.centre(), 0.0));
+        points.push((
+            "From the street".into(),
+            format!("--at {:.0},{:.0} --yaw {yaw:.0} --pitch 8 --radius 256", eye.x, eye.y),
+        ));
+    }
+    let (middle, distance) = (bounds.centre(), (0.8 * (bounds.max - bounds.min).max_element() + 160.0).min(6000.0));
+    points.push((
+        "From above".into(),
+        format!("--at {:.0},{:.0} --view birdseye --distance {distance:.0}", middle.x, middle.y),
+    ));
+    let view = |(name, flags): (String, String)| {
+        Ok(View { name, pictures: studies.iter().map(|study| shot(study, &flags)).collect::<Result<_, String>>()? })
+    };
+    points.into_iter().map(view).collect()
 }
 
 /// The first district in the area that not every scenario has, since that is what has changed. Or else the area.
-fn subject(studies: &[Study]) -> Bounds {
+fn subject(studies: &[&Study]) -> Bounds {
     let is_everywhere = |name: &str| studies.iter().all(|study| study.scenario.district(name).is_ok());
     let mut districts = studies.iter().flat_map(|study| study.scenario.districts());
     let changed =
@@ -29,8 +54,8 @@ fn subject(studies: &[Study]) -> Bounds {
 }
 
 /// A point in a street of as many of the scenarios as can be, near the middle, and the way along it toward there.
-fn viewpoint(studies: &[Study], bounds: Bounds) -> Option<(DVec2, f64)> {
-    let legs = |study: &'_ Study| -> Vec<[DVec2; 2]> {
+fn viewpoint(studies: &[&Study], bounds: Bounds) -> Option<(DVec2, f64)> {
+    let legs = |study: &&Study| -> Vec<[DVec2; 2]> {
         study.network.links.iter().flat_map(|link| link.points.array_windows().copied()).collect()
     };
     let all: Vec<_> = studies.iter().map(legs).collect();
@@ -74,7 +99,7 @@ fn shot(study: &Study, view: &str) -> Result<String, String> {
             let cause = said.lines().rev().find_map(|line| line.strip_prefix("error: ")).unwrap_or("it gave no reason");
             return Err(io::Error::other(cause.trim_end_matches('.')));
         }
-        Ok(format!("data:image/png;base64,{}", BASE64_STANDARD.encode(std::fs::read(picture)?)))
+        Ok(data_url(&std::fs::read(picture)?))
     };
     attempt().map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => "the `borough` program is neither beside `borough-harness` nor on the path".into(),

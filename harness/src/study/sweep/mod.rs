@@ -1,18 +1,23 @@
 //! `sweep`: one row of figures for each combination of values and each seed.
 
+mod page;
+mod table;
+mod trade_offs;
+
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, warn_once};
-use borough_core::{Figure, InputError, Scenario, printable};
+use borough_core::{InputError, Scenario, printable};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::table::Table;
-use super::{MOST_RUNS, Where, figures, reseeded, workers};
+use super::{MOST_RUNS, Where, reseeded, workers};
 use crate::progress::Progress;
 use crate::report::Report;
+use crate::sun::Day;
+use table::Table;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -25,9 +30,17 @@ pub struct Options {
     /// Only the Ith of N runs of rows; I is from 1 to N, and 0 stands for N
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = Shard::parse)]
     shard: Shard,
-    /// The CSV file to write
-    #[arg(long, value_name = "F.csv")]
+    /// The CSV file to write; or, with .html, a page that plots the combinations
+    #[arg(long, value_name = "F.csv|F.html")]
     out: PathBuf,
+    /// The two figures that a page opens on. More is taken for better, unless `:min` follows [default: dwellings, and open_2h_share or park_m2_per_resident]
+    #[arg(long, value_name = "KEY,KEY")]
+    plot: Option<String>,
+    /// Adds the figures of the sun
+    #[arg(long)]
+    sun: bool,
+    #[command(flatten)]
+    day: Day,
     /// Keeps the rows that the file has from an earlier run of this sweep, and makes the rest
     #[arg(long)]
     resume: bool,
@@ -81,16 +94,19 @@ impl Options {
         self.vary.iter().zip(indices.into_iter().rev()).map(|(axis, index)| axis.values[index].as_str()).collect()
     }
 
+    fn settings(&self, combination: usize) -> Vec<String> {
+        self.vary.iter().zip(self.values(combination)).map(|(axis, value)| format!("{}={value}", axis.key)).collect()
+    }
+
     fn scenario(&self, base: &Scenario, combination: usize) -> Result<Scenario, InputError> {
-        let settings =
-            self.vary.iter().zip(self.values(combination)).map(|(axis, value)| format!("{}={value}", axis.key));
-        base.clone().with_settings(&settings.collect::<Vec<String>>()).map_err(|error| error.within("--vary"))
+        base.clone().with_settings(&self.settings(combination)).map_err(|error| error.within("--vary"))
     }
 }
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let (base, seeds) = (flags.scenario()?, options.seeds as usize);
-    let site = options.place.site(std::slice::from_ref(&base), flags)?;
+    options.day.check_acts(options.sun)?;
+    let site = options.place.site(std::slice::from_ref(&base), flags, options.sun.then(|| options.day.get()))?;
     let total = options.vary.iter().try_fold(seeds, |rows, axis| rows.checked_mul(axis.values.len()));
     let total = total.filter(|&rows| rows <= MOST_RUNS as usize);
     let total = total.ok_or_else(|| InputError::new("a sweep may have at most 1,000,000 rows").within("--vary"))?;
@@ -105,6 +121,14 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     if base.basemap().is_some() {
         options.scenario(&base, total / seeds - 1)?.idle_keys().iter().for_each(|warning| warn_once(warning));
     }
+    if crate::export::extension_of(&options.out, &["html", "htm"]).is_ok() {
+        trade_offs::write(options, flags, &base, &site, total / seeds)?;
+        return Ok(report.print(&json!({ "wrote": options.out.to_string_lossy(), "rows": total }))?);
+    } else if options.plot.is_some() {
+        return Err(InputError::new("it acts only on a page; give --out a name that ends in .html")
+            .within("--plot")
+            .into());
+    }
 
     let (rows, pool) = (options.shard.rows(total), workers(flags)?);
     let varies_the_seed = |axis: &Axis| axis.key.eq_ignore_ascii_case("seed");
@@ -117,12 +141,14 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     };
     let whole = |row: usize| -> Result<Vec<String>, InputError> {
         let (scenario, cells) = start_of(row)?;
-        let values =
-            figures(&site.study(scenario)).into_iter().map(|value| value.map(|it| it.to_string()).unwrap_or_default());
+        let values = site
+            .values(&site.study(scenario))
+            .into_iter()
+            .map(|value| value.map(|it| it.to_string()).unwrap_or_default());
         Ok(cells.into_iter().chain(values).collect())
     };
     let keys = options.vary.iter().filter(|axis| !varies_the_seed(axis)).map(|axis| axis.key.as_str());
-    let names = Figure::all().iter().map(|figure| figure.key.as_str());
+    let names = site.figures().into_iter().map(|figure| figure.key.as_str());
     let heading: Vec<String> = ["row"].into_iter().chain(keys).chain(["seed"]).chain(names).map(as_text).collect();
     // The last row is measured again, which tells another scenario or area with the same values.
     let wanted = |index: usize, is_last: bool| match rows.clone().nth(index) {

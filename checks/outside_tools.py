@@ -2,7 +2,6 @@
 
 import json
 import math
-import subprocess
 import sys
 import tempfile
 import xml.etree.ElementTree as ElementTree
@@ -13,13 +12,11 @@ import osmnx
 import pyproj
 import shapely
 
+from rig import features_of, harness
+
 RADIUS = 600
 WGS84 = pyproj.Geod(ellps="WGS84")
 CASES = [("grid", "0,0"), ("old-town", "41.9,12.5"), ("suburb", "-33.9,151.2"), ("default", "69.6,-19")]
-
-
-def harness(*arguments: str) -> dict[str, float]:
-    return json.loads(subprocess.run(["borough-harness", *arguments, "--json"], check=True, stdout=subprocess.PIPE).stdout)
 
 
 def street_figures(path: Path) -> dict[str, float]:
@@ -90,11 +87,7 @@ def check_walks(folder: Path) -> list[str]:
     """The share of residents within five minutes of a clinic, by shortest paths over the exported centre lines."""
     world, path = ["--scenario", "grid", "--set", "terrain.relief_m=0"], folder / "walks.geojson"
     harness("export", *world, "--radius", "1100", "--out", str(path))
-    settings, to_metres = harness("scenario", *world), pyproj.Proj(proj="tmerc", ellps="WGS84")
-    features = [
-        (it["properties"], shapely.transform(shapely.geometry.shape(it["geometry"]), to_metres, interleaved=False))
-        for it in json.loads(path.read_text())["features"]
-    ]
+    settings, features = harness("scenario", *world), features_of(path)
     graph, lines = networkx.Graph(), {}
     ends = lambda line: [tuple(round(metres, 2) for metres in line.coords[index]) for index in (0, -1)]
     for it, line in (feature for feature in features if feature[0]["kind"] == "street"):

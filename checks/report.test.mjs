@@ -21,15 +21,48 @@ async function open(name) {
   return page;
 }
 
-test("it shows the figures, the differences, the views, and maps at one scale", async () => {
+test("it opens with the answer, and shows the targets, the views, and maps at one scale", async () => {
   const page = await open("study.html");
-  assert.match(await page.locator("tr[data-key=school_5min_residents] td.clear").first().innerText(), /^\+[\d,]+ ± [\d,]+$/);
-  assert.match(await page.locator("#differences").innerText(), /streets\.spacing_m\s+160 m\s+80 m[^]*Station quarter/);
+  assert.match(await page.locator("#answer").innerText(), /Low blocks has about \d+ more homes[^]*takes away 106 homes[^]*Tall blocks has[^]*takes sun from/);
+  assert.match(await page.locator("#targets").innerText(), /Low blocks[^]*homes\s+220, within 3%\s+\d+\s+✗ missed[^]*Tall blocks[^]*homes\s+220, within 3%\s+2\d\d\s+✓ met/);
+  assert.match(await page.locator("#balance").innerText(), /Homes\s+106\s+\d+\s+\+\d+/);
+  assert.match(await page.locator("tr[data-key=dwellings] td.clear").first().innerText(), /^\+[\d,]+ ± [\d,]+$/);
+  assert.match(await page.locator("#differences").innerText(), /districts\s+none\s+Back lands/);
   assert.match(await page.locator("#real-cities").innerText(), /Chicago\s+0\.90\s+105/);
+  assert.deepEqual(await page.locator("#views h3").allInnerTexts(), ["From West Road", "From above"]);
   const views = await page.locator("#views img").evaluateAll((images) => images.map((image) => [image.naturalWidth, image.src]));
-  assert.deepEqual([views.map(([width]) => width), new Set(views.map(([, source]) => source)).size], [[880, 880, 880, 880], 4]);
-  const bars = await page.locator(".map .scale").evaluateAll((bars) => bars.map((bar) => `${bar.textContent} ${Math.round(bar.getBoundingClientRect().width)}`));
-  assert.deepEqual([bars.length, new Set(bars).size, await page.locator(".rose").count()], [12, 1, 2]);
+  assert.deepEqual([views.map(([width]) => width), new Set(views.map(([, source]) => source)).size], [Array(6).fill(880), 6]);
+  const bars = await page.locator(".map .scale").evaluateAll((bars) => bars.map((bar) => `${bar.textContent} ${bar.firstChild.getBBox().width}`));
+  assert.deepEqual([bars.length, new Set(bars).size, await page.locator(".rose").count()], [32, 1, 3]);
+  assert.ok(await page.locator("use").evaluateAll((uses) => uses.every((use) => document.querySelector(use.href.baseVal))));
+  assert.match(await page.locator(".names").first().textContent(), /High Street/);
+});
+
+test("the page of options marks those that none beats, for any two figures, and its commands work", async () => {
+  const page = await open("options.html");
+  const check = async (signs) => {
+    const cards = await page.locator(".option").evaluateAll((cards) =>
+      cards.map((card) => [card.classList.contains("best"), ...[...card.querySelectorAll(".value")].map((it) => it.textContent)]));
+    const best = cards.map(([isBest]) => isBest);
+    const merits = cards.map(([, ...words]) => words.map((it, axis) => signs[axis] * parseFloat(it.split(": ")[1].replace(",", ""))));
+    // Rounding may hide which of two is ahead, so a tie may go either way.
+    merits.forEach(([x, y], index) => {
+      const others = merits.toSpliced(index, 1);
+      assert.ok(best[index] ? !others.some(([a, b]) => a > x && b > y) : others.some(([a, b]) => a >= x && b >= y), `option ${index + 1}`);
+    });
+    assert.deepEqual(await page.locator(".dot").evaluateAll((dots) => dots.map((dot) => dot.classList.contains("best"))), best);
+    return best;
+  };
+  const first = await check([1, 1]);
+  const unscripted = await browser.newPage({ javaScriptEnabled: false });
+  await unscripted.goto(page.url());
+  assert.equal(await unscripted.locator(".option.best").count(), first.filter(Boolean).length);
+  await page.locator("select.figure").nth(1).selectOption("residents");
+  assert.notDeepEqual(await check([1, 1]), first);
+  await page.locator("select.better").nth(1).selectOption("-1");
+  assert.ok((await check([1, -1])).every(Boolean));
+  const command = await page.locator(".option pre").last().innerText();
+  assert.match(execSync(command.replace("borough", "borough-harness scenario"), { cwd: folder }).toString(), /homes = 250[^]*max_floors = 9/);
 });
 
 test("it fits a phone and prints on a few sheets", async () => {
@@ -41,7 +74,7 @@ test("it fits a phone and prints on a few sheets", async () => {
   await page.setViewportSize({ width: 680, height: 1000 });
   assert.equal(await overflows(), false);
   const sheets = (await page.pdf({ format: "A4", path: join(folder, "study.pdf") })).toString("latin1").match(/\/Type \/Page\b/g).length;
-  assert.ok(sheets >= 4 && sheets <= 9, `${sheets} sheets`);
+  assert.ok(sheets >= 8 && sheets <= 20, `${sheets} sheets`);
 });
 
 test("markup in a name stays text, and the page's own command makes it again", async () => {

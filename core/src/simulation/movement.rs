@@ -128,6 +128,12 @@ fn is_on_smooth_ground(body: Body, terrain: &impl Terrain) -> bool {
     body.moved(I64Vec3::NEG_Y).solids(terrain).any(|(at, _)| is_smooth(at, terrain))
 }
 
+/// How far smooth ground has the feet below the top of its blocks. A step counts from there, so that smoothing closes no way.
+fn sunk(body: Body, terrain: &impl Terrain) -> i64 {
+    let skins = body.moved(I64Vec3::NEG_Y).solids(terrain).filter_map(|(at, _)| terrain.block_and_skin(at).1);
+    skins.map(|skin| fixed(DVec3::Y * f64::from(skin.top) / 2.0).y - body.min.y).fold(0, i64::max)
+}
+
 fn is_smooth(at: BlockPos, terrain: &impl Terrain) -> bool {
     terrain.block_and_skin(at).1.is_some()
 }
@@ -231,7 +237,7 @@ fn short_of_the_edge(body: Body, by: I64Vec3, step: I64Vec3, terrain: &impl Terr
 fn step_up<T: Terrain>(body: Body, by: I64Vec3, step: I64Vec3, collider: &mut Collider<'_, T>) -> Option<Slid> {
     // Beyond a kerb, smooth ground may fall again.
     let drop = if is_on_smooth_ground(body, collider.terrain) { HIGHEST_DROP } else { 1 };
-    let raised = collider.slide("raise", body, step).body;
+    let raised = collider.slide("raise", body, step + I64Vec3::Y * sunk(body, collider.terrain)).body;
     let mut across = collider.slide("step", raised, by.with_y(0));
     let lowered = collider.slide("lower", across.body, body.min - raised.min - I64Vec3::Y * drop);
     across.contacts.extend(&lowered.contacts);

@@ -18,8 +18,8 @@ const MINIMAP: [usize; 2] = [556, 263];
 const DIAGONALS: [usize; 2] = [1176, 489];
 /// The menu's button for the list of worlds; and in that list, the button for a new town and the second picture.
 const WORLDS: [usize; 2] = [495, 77];
-const GENERATE: &str = "887 316";
-const SECOND_WORLD: &str = "540 428";
+const GENERATE: [usize; 2] = [887, 316];
+const SECOND_WORLD: [usize; 2] = [540, 428];
 
 /// A process that ends with the test.
 struct Running(Child);
@@ -94,10 +94,13 @@ impl Desktop {
     /// A panel takes clicks only once it has been laid out, so this waits until the screen shows one at that point.
     fn click(&self, [x, y]: [usize; 2]) {
         self.xdotool(&format!("mousemove {x} {y}"));
-        let is_paper = |&(x, y): &(usize, usize)| self.pixel(x, y).iter().zip(PAPER).all(|(a, b)| a.abs_diff(b) < 3);
         let around = || (x - 40..x + 40).flat_map(|x| (y - 40..y + 40).step_by(7).map(move |y| (x, y)));
-        self.wait_until("a panel", || around().filter(is_paper).count() > 40);
+        self.wait_until("a panel", || around().filter(|&(x, y)| self.is_paper(x, y)).count() > 40);
         self.xdotool("click 1");
+    }
+
+    fn is_paper(&self, x: usize, y: usize) -> bool {
+        self.pixel(x, y).iter().zip(PAPER).all(|(a, b)| a.abs_diff(b) < 3)
     }
 
     /// As blue, green and red. The screen's file ends with its pixels.
@@ -342,28 +345,19 @@ fn a_builder_fills_a_box_undoes_it_and_travels_to_a_new_world_and_back() {
         desktop.xdotool("key Escape");
         desktop.wait_for_title("menu");
         desktop.click(WORLDS);
-        desktop.wait_for_title("worlds");
+        // The panel has its full size, and so reaches this corner, only once the list has come.
+        desktop.wait_until("the list of worlds", || desktop.is_paper(236, 520));
     };
     desktop.xdotool("key b");
     open_the_list();
-    // A new panel takes no click in its first frame.
-    let leave_by = |button| {
-        desktop.wait_until("another world", || {
-            let is_there = !desktop.title().contains("worlds");
-            if !is_there {
-                desktop.xdotool(&format!("mousemove {button} sleep 0.2 click 1 sleep 1"));
-            }
-            is_there
-        });
-    };
-    leave_by(GENERATE);
+    desktop.click(GENERATE);
     desktop.wait_for_title("holding 64 stone");
     assert_eq!(desktop.replayed("game.jsonl").inventory().slots[0].unwrap().count, 63);
     let worlds = || std::fs::read_dir(desktop.path("data/borough/worlds")).unwrap().map(|it| it.unwrap().path());
     desktop.wait_until("two worlds", || worlds().filter(|it| it.join("world.sqlite").exists()).count() == 2);
     desktop.wait_until("a picture", || worlds().any(|it| it.join("picture.png").exists()));
     open_the_list();
-    leave_by(SECOND_WORLD);
+    desktop.click(SECOND_WORLD);
     desktop.wait_for_title("holding 63 stone");
     desktop.quit(game);
 }

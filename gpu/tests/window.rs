@@ -19,7 +19,7 @@ const DIAGONALS: [usize; 2] = [1176, 489];
 /// The menu's button for the list of worlds; and in that list, the button for a new town and the second picture.
 const WORLDS: [usize; 2] = [495, 77];
 const GENERATE: [usize; 2] = [887, 316];
-const SECOND_WORLD: [usize; 2] = [540, 428];
+const SECOND_WORLD: [usize; 2] = [620, 428];
 
 /// A process that ends with the test.
 struct Running(Child);

@@ -81,8 +81,11 @@ impl Footfall {
             routes.load(|node, _| trips * residents[node], &mut loads);
         }
         // Everybody comes home the same way.
-        let count = |stretch: &Stretch| 2.0 * (loads[stretch.edge] + loads[stretch.edge + 1]);
-        Self { stops, counts: walks.stretches.into_iter().map(|it| (count(&it), it)).map(|(n, it)| (it, n)).collect() }
+        let counts = walks.stretches.into_iter().map(|stretch| {
+            let walkers = 2.0 * (loads[stretch.edge] + loads[stretch.edge + 1]);
+            (stretch, walkers)
+        });
+        Self { stops, counts: counts.collect() }
     }
 }
 

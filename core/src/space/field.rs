@@ -29,7 +29,7 @@ impl<T: Copy> Field<T> {
 
     /// The ground that it covers.
     pub fn bounds(&self) -> Bounds {
-        Bounds::new(self.first().as_dvec2(), (self.first() + self.size()).as_dvec2())
+        self.window.bounds()
     }
 
     /// The value of a column, if it has that.

@@ -132,13 +132,13 @@ impl Chunk {
         if self.upper.is_some() { 2 * HALF } else { HALF }
     }
 
-    #[inline]
     /// A height from which it is all air.
     #[doc(hidden)]
     pub fn height(&self) -> i32 {
         16 * self.section_count() as i32
     }
 
+    #[inline]
     pub(crate) fn section(&self, index: usize) -> &Section {
         self.lower.get(index).or_else(|| self.upper.as_ref()?.get(index - HALF)).unwrap_or(&EMPTY)
     }

@@ -64,7 +64,7 @@ impl Where {
         Ok(Site { area, sun, told: Mutex::default() })
     }
 
-    /// The ground in words, to follow a comma.
+    /// The ground in words, such as “within 500 m of 0, 0”.
     fn describe(&self, area: &Area) -> String {
         match (&self.district, area) {
             (None, Area::Disc { centre, radius }) => {

@@ -55,8 +55,7 @@ struct Comparison {
 
 impl Comparison {
     fn spread(&self, scenario: usize, figure: usize) -> Option<Spread> {
-        let spread = Spread::of(self.values[scenario].iter().filter_map(|run| run[figure]));
-        spread.map(|it| if varies_by_seed(&self.scenarios[scenario]) { it } else { it.certain() })
+        Spread::of(self.values[scenario].iter().filter_map(|run| run[figure]))
     }
 
     /// From the first scenario, seed by seed, so that what the two owe to the same land cancels out.

@@ -27,15 +27,16 @@ pub(super) fn of(
     choices: &[Choice],
     aims: [Aim; 2],
 ) -> Markup {
-    let span =
-        |figure: usize| [f64::min, f64::max].map(|end| choices.iter().filter_map(|it| it.means[figure]).reduce(end));
+    let spans: Vec<[Option<f64>; 2]> = (0..figures.len())
+        .map(|figure| [f64::min, f64::max].map(|end| choices.iter().filter_map(|it| it.means[figure]).reduce(end)))
+        .collect();
     let ticks = |figure: usize| {
-        let [low, high] = span(figure);
+        let [low, high] = spans[figure];
         [low, low.zip(high).map(|(low, high)| low.midpoint(high)), high].map(|value| figures[figure].show(value))
     };
     // How far along its axis each option lies, from 0 to 1.
     let share = |choice: &Choice, figure: usize| {
-        let [low, high] = span(figure);
+        let [low, high] = spans[figure];
         Some(if high > low {
             (choice.means[figure]? - low?) / (high? - low?)
         } else {

@@ -30,6 +30,14 @@ impl Pace {
         Pause(self.unreported.get() >= SLICE)
     }
 
+    /// Drops things that take `units` each to free. A town's worth at once would stall a frame.
+    pub(crate) async fn free<T>(&self, things: impl IntoIterator<Item = T>, units: usize) {
+        for thing in things {
+            drop(thing);
+            self.spend(units).await;
+        }
+    }
+
     /// The work done since the last call.
     pub(crate) fn report(&self) -> u64 {
         self.unreported.take()

@@ -6,11 +6,12 @@ use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
 use super::Relief;
+use super::relief::Grid;
 use crate::layout::{
     Backdrop, Building, End, Fabric, Ground, GroundKind, Label, Layout, Level, Lot, Massed, Part, Place, Profile, Prop,
     Setting, Street, Structure, Style, Use, WayKind, stored_style, stored_use,
 };
-use crate::space::{BlockPos, Bounds, Lattice, Polyline, Region, Segment, Window, stored};
+use crate::space::{BlockPos, Bounds, Polyline, Region, Segment, stored};
 use crate::voxels::{Block, stored_block};
 
 /// Metres between the samples of how crowded the ground is.
@@ -69,33 +70,6 @@ impl Site {
     /// Its credits as one line, if it has any.
     pub fn credit(&self) -> Option<String> {
         (!self.credits.is_empty()).then(|| crate::document::printable(&self.credits.join("; ")))
-    }
-}
-
-/// Whole numbers on a lattice, each as a step from the last.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Grid {
-    window: Window,
-    steps: Vec<i16>,
-}
-
-impl Grid {
-    #[cfg(feature = "import")]
-    pub(crate) fn new(window: Window, values: impl Iterator<Item = i16>) -> Self {
-        let mut last = 0;
-        Self { window, steps: values.map(|value| value - std::mem::replace(&mut last, value)).collect() }
-    }
-
-    pub(super) fn lattice<T>(&self, spacing: f64, value: impl Fn(i16) -> T) -> Lattice<T> {
-        let sums = self.steps.iter().scan(0, |sum: &mut i16, &step| {
-            *sum = sum.wrapping_add(step);
-            Some(value(*sum))
-        });
-        Lattice::new(self.window, spacing, sums.collect())
-    }
-
-    fn is_sound(&self) -> bool {
-        self.window.size.min_element() >= 2 && self.window.len() == self.steps.len()
     }
 }
 

@@ -1,8 +1,8 @@
 //! A town's land, and how it gives way to the endless land around it.
 
 use glam::{DVec2, IVec2};
+use serde::{Deserialize, Serialize};
 
-use super::record::Grid;
 use crate::space::{Bounds, Lattice, Window, lerp, smoothstep};
 
 /// Metres between a town's heights. It is the land's own lattice, so that blocks follow them exactly.
@@ -77,4 +77,31 @@ impl Relief {
 #[inline]
 fn height_in(town: &Lattice<i16>, point: DVec2) -> f64 {
     town.at(point, |&steps| steps.into()) / f64::from(HEIGHT_STEPS)
+}
+
+/// Whole numbers on a lattice, each as a step from the last.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Grid {
+    window: Window,
+    steps: Vec<i16>,
+}
+
+impl Grid {
+    #[cfg(feature = "import")]
+    pub(crate) fn new(window: Window, values: impl Iterator<Item = i16>) -> Self {
+        let mut last = 0;
+        Self { window, steps: values.map(|value| value - std::mem::replace(&mut last, value)).collect() }
+    }
+
+    pub(super) fn lattice<T>(&self, spacing: f64, value: impl Fn(i16) -> T) -> Lattice<T> {
+        let sums = self.steps.iter().scan(0, |sum: &mut i16, &step| {
+            *sum = sum.wrapping_add(step);
+            Some(value(*sum))
+        });
+        Lattice::new(self.window, spacing, sums.collect())
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        self.window.size.min_element() >= 2 && self.window.len() == self.steps.len()
+    }
 }

@@ -3,10 +3,13 @@
 
 mod error;
 mod node;
+#[cfg(feature = "cli")]
+pub(crate) mod number;
 mod parse;
+mod printable;
 mod text;
 
 pub use error::InputError;
 pub(crate) use node::{Node, Value, choose, normalised};
-pub use text::printable;
+pub use printable::printable;
 pub(crate) use text::{as_utf8, checked, decode};

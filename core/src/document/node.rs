@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::InputError;
-use super::text::excerpt;
+use super::printable::excerpt;
 
 /// A value, with the key and the line that it stood at.
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use toml::Spanned;
 use toml::de::DeValue;
 
-use super::text::excerpt;
+use super::printable::excerpt;
 use super::{InputError, Node, Value};
 
 impl Node {

@@ -4,6 +4,7 @@
 //! [`terrain`] shapes the land for those, and [`access`] finds every building its door and its stairs.
 
 mod access;
+mod degrees;
 mod earth;
 mod elevation;
 mod extent;
@@ -11,6 +12,7 @@ mod field;
 mod findings;
 mod read;
 mod shapes;
+mod source;
 mod tags;
 mod terrain;
 #[cfg(test)]
@@ -19,8 +21,8 @@ mod town;
 
 use std::path::PathBuf;
 
+pub use degrees::Edges;
 pub use earth::{Crs, Globe};
-pub use extent::Edges;
 use extent::Extent;
 pub use findings::{Findings, Remark};
 pub use read::ColumnName;

@@ -7,10 +7,9 @@ use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 use rustc_hash::FxHashMap;
 
-use super::extent::snapped;
 use super::read::Chain;
 use crate::space::stored::{centimetres, metres};
-use crate::space::{Bounds, Region, Segment};
+use crate::space::{Bounds, Region, Segment, stored};
 
 pub(super) type Line = Vec<IVec2>;
 
@@ -152,4 +151,9 @@ pub(super) fn point_on(shape: &Region) -> DVec2 {
     let inside_a_side = shape.sides().map(|side| side.at(0.5) + side.direction().perp() * 0.3);
     let middle = shape.centroid();
     std::iter::once(middle).chain(inside_a_side).find(|&point| shape.contains(point)).unwrap_or(middle)
+}
+
+/// A point as it will be stored.
+pub(super) fn snapped(point: DVec2) -> DVec2 {
+    stored::metres(stored::centimetres(point))
 }

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
+use crate::layout::WayKind;
+
 /// A feature that has none of these is of no use.
 pub(super) const CLASSES: &[&str] = &[
     "amenity",
@@ -174,6 +176,28 @@ fn plain(text: &str) -> Option<f64> {
 
 fn greatest(list: &str, read: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     list.split(';').map(|item| read(item.trim())).try_fold(f64::MIN, |most, item| Some(most.max(item?)))
+}
+
+/// `None` for what is no way to go along, such as a plan or a lift.
+pub(in crate::import) fn kind_of_highway(value: &str) -> Option<WayKind> {
+    Some(match value.trim_end_matches("_link") {
+        "motorway" => WayKind::Motorway,
+        "trunk" => WayKind::Trunk,
+        "primary" => WayKind::Primary,
+        "secondary" => WayKind::Secondary,
+        "tertiary" => WayKind::Tertiary,
+        "unclassified" => WayKind::Unclassified,
+        "residential" => WayKind::Residential,
+        "living_street" => WayKind::LivingStreet,
+        "service" | "road" | "busway" | "bus_guideway" | "raceway" => WayKind::Service,
+        "pedestrian" => WayKind::Pedestrian,
+        "footway" | "platform" | "crossing" => WayKind::Footway,
+        "cycleway" => WayKind::Cycleway,
+        "steps" => WayKind::Steps,
+        "track" => WayKind::Track,
+        "path" | "bridleway" | "trail" => WayKind::Path,
+        _ => return None,
+    })
 }
 
 #[cfg(test)]

@@ -47,7 +47,11 @@ pub enum Biome {
 impl Biome {
     /// `desert`, `plains` or `taiga`.
     pub fn name(self) -> &'static str {
-        ["desert", "plains", "taiga"][self as usize]
+        match self {
+            Self::Desert => "desert",
+            Self::Plains => "plains",
+            Self::Taiga => "taiga",
+        }
     }
 }
 

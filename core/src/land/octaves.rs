@@ -1,10 +1,10 @@
 //! Sums of gradient noise that never repeat.
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 use noise::core::simplex::simplex_2d;
-use noise::permutationtable::NoiseHasher;
 
 use super::perlin;
+use super::perlin::Gradients;
 use crate::scenario::Noise;
 use crate::space::{Chance, Purpose};
 
@@ -17,16 +17,6 @@ const SIMPLEX_SCALE: f64 = 1.25;
 
 /// The most points that are sampled together: a row of a megachunk's lattice.
 pub(super) const BATCH: usize = 36;
-
-/// Gradients from a hash of the whole lattice position. `noise`'s own table repeats every 256 cells.
-pub(super) struct Gradients(pub(super) Chance);
-
-impl NoiseHasher for Gradients {
-    #[inline]
-    fn hash(&self, corner: &[isize]) -> usize {
-        (self.0.at(IVec2::new(corner[0] as i32, corner[1] as i32)).bits() >> 56) as usize
-    }
-}
 
 struct Octave {
     gradients: Gradients,

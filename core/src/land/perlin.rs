@@ -1,11 +1,11 @@
 //! `noise`'s Perlin to the bit, without its branches on the gradients, and for many points at once. Neighbouring points
 //! mostly share a lattice cell, so its four gradients are hashed once and the rest runs in vector instructions.
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 use multiversion::multiversion;
 use noise::permutationtable::NoiseHasher;
 
-use super::octaves::Gradients;
+use crate::space::Chance;
 
 struct Cell {
     corner: DVec2,
@@ -59,6 +59,16 @@ pub(super) fn add(gradients: &Gradients, weight: f64, xs: &[f64], ys: &[f64], su
             *sum += weight * cell.noise(x, y);
         }
         start = end;
+    }
+}
+
+/// Gradients from a hash of the whole lattice position. `noise`'s own table repeats every 256 cells.
+pub(super) struct Gradients(pub(super) Chance);
+
+impl NoiseHasher for Gradients {
+    #[inline]
+    fn hash(&self, corner: &[isize]) -> usize {
+        (self.0.at(IVec2::new(corner[0] as i32, corner[1] as i32)).bits() >> 56) as usize
     }
 }
 

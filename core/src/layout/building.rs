@@ -1,14 +1,10 @@
 //! A building as small data.
 
 use glam::{DVec2, DVec3, IVec2};
-use serde::{Deserialize, Serialize};
 
-use super::{Doorway, Massed, Massing, OsmId, Roof, RoofShape, Style, Styled};
-use crate::space::{BlockPos, Bounds, Region, Window, stored};
-use crate::voxels::{Block, stored_block};
-
-/// The least metres from one floor to the next: a slab and 2.5 m of room.
-pub(crate) const STOREY: i32 = 3;
+use super::part::{Part, PartKind, STOREY};
+use super::{Doorway, Massed, Massing, Roof, RoofShape, Style, Styled};
+use crate::space::{BlockPos, Bounds, Region, Window};
 
 /// A building. A generated one can always be entered and climbed.
 #[derive(Clone, Debug)]
@@ -30,46 +26,6 @@ pub struct Building {
     #[doc(hidden)]
     pub parts: Vec<Part>,
     pub(crate) fabric: Fabric,
-}
-
-/// One volume of a building. Its heights are in metres above the ground floor.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Part {
-    /// How it came to be.
-    pub kind: PartKind,
-    /// Its ground, unless that is the whole building's.
-    pub shape: Option<Region>,
-    /// Where it starts.
-    #[serde(with = "stored::length")]
-    pub base: f64,
-    /// Where its roof starts.
-    #[serde(with = "stored::length")]
-    pub eaves: f64,
-    /// The floors between the two.
-    pub floors: i32,
-    /// What its walls are made of.
-    #[serde(with = "stored_block")]
-    pub wall: Block,
-    /// What covers it.
-    pub roof: Roof,
-}
-
-/// How a part came to be.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum PartKind {
-    /// The building itself, or what its mapped parts leave of it.
-    Body,
-    /// The map has it.
-    Mapped(Option<OsmId>),
-    /// It was added for the looks, as a church's tower is, and counts in no figure.
-    Ornament,
-}
-
-impl Part {
-    /// The top of its roof.
-    pub fn top(&self) -> f64 {
-        self.eaves + self.roof.rise
-    }
 }
 
 /// How a building becomes blocks.

@@ -20,6 +20,10 @@ pub struct CrossSection {
 impl CrossSection {
     /// The width of a row of parked cars.
     pub(crate) const PARKING: f64 = 2.0;
+    /// The length of a painted bay.
+    pub(crate) const BAY: f64 = 6.0;
+    /// From the middle of a crossing to the nearest bay or line.
+    pub(crate) const CLEARWAY: f64 = 3.5;
 
     /// A path's, which is all one surface.
     pub(crate) fn bare(width: f64) -> Self {

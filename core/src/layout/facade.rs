@@ -1,6 +1,7 @@
 //! The one table of styles, and of the walls that each gives a building of any shape.
 
 use super::Rhythm;
+use crate::voxels::Block;
 
 /// What a building looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -46,6 +47,17 @@ pub(crate) struct Facade {
     /// Whether its ground floor is faced in stone, and it has a cornice.
     pub(crate) is_ornate: bool,
     pub(crate) has_chimneys: bool,
+    /// Where a hall's windows lie.
+    pub(crate) lights: Lights,
+    pub(crate) flooring: Block,
+}
+
+/// The windows of one tall room.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Lights {
+    FromTheFloor,
+    AboveTheHead,
+    UnderTheEaves,
 }
 
 impl Style {
@@ -86,22 +98,30 @@ impl Style {
 
     fn row(self) -> (&'static str, Facade) {
         use Rhythm::{Alternate, Bays, Paired, Ribbon, Spaced};
-        let plain = |rhythms| Facade { rhythms, is_hall: false, is_ornate: false, has_chimneys: false };
+        let plain = |rhythms| Facade {
+            rhythms,
+            is_hall: false,
+            is_ornate: false,
+            has_chimneys: false,
+            lights: Lights::FromTheFloor,
+            flooring: Block::PLANKS,
+        };
         let town_house = |rhythms| Facade { is_ornate: true, has_chimneys: true, ..plain(rhythms) };
-        let hall = |rhythms| Facade { is_hall: true, ..plain(rhythms) };
+        let hall = |rhythms, lights| Facade { is_hall: true, lights, flooring: Block::PAVEMENT, ..plain(rhythms) };
+        let bare = |facade: Facade| Facade { flooring: Block::CONCRETE, ..facade };
         match self {
             Self::Cottage => ("cottage", Facade { has_chimneys: true, ..plain(&[Spaced, Paired]) }),
             Self::Villa => ("villa", plain(&[Paired, Bays])),
             Self::Terrace => ("terrace", town_house(&[Alternate, Alternate, Spaced])),
             Self::Shop => ("shop", town_house(&[Alternate, Paired, Spaced])),
             Self::Courtyard => ("courtyard", town_house(&[Alternate, Spaced])),
-            Self::Tower => ("tower", plain(&[Bays, Bays, Ribbon, Alternate])),
-            Self::Hall => ("hall", Facade { is_ornate: true, ..plain(&[Bays, Alternate]) }),
+            Self::Tower => ("tower", bare(plain(&[Bays, Bays, Ribbon, Alternate]))),
+            Self::Hall => ("hall", Facade { is_ornate: true, flooring: Block::PAVEMENT, ..plain(&[Bays, Alternate]) }),
             Self::Block => ("block", plain(&[Paired, Bays, Alternate])),
-            Self::Church => ("church", hall(&[Spaced])),
-            Self::Station => ("station", Facade { is_ornate: true, ..hall(&[Bays]) }),
-            Self::Works => ("works", hall(&[Paired, Bays])),
-            Self::Shed => ("shed", plain(&[])),
+            Self::Church => ("church", hall(&[Spaced], Lights::AboveTheHead)),
+            Self::Station => ("station", Facade { is_ornate: true, ..hall(&[Bays], Lights::FromTheFloor) }),
+            Self::Works => ("works", bare(hall(&[Paired, Bays], Lights::UnderTheEaves))),
+            Self::Shed => ("shed", bare(plain(&[]))),
             Self::Canopy => ("canopy", plain(&[])),
             Self::Underground => ("underground", plain(&[])),
         }

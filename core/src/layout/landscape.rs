@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Grade, GroundKind, Pond};
+use glam::DVec2;
+
+use super::{Grade, GroundKind};
 use crate::space::{Rectangle, Region, Segment};
 
 /// All of it ends at the lot's edge.
@@ -97,4 +99,12 @@ impl Surface {
             Self::Yard | Self::Pavement | Self::Square | Self::Fountain | Self::Quay => GroundKind::Square,
         }
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pond {
+    pub(crate) centre: DVec2,
+    pub(crate) radius: f64,
+    /// The height of its surface.
+    pub(crate) level: i32,
 }

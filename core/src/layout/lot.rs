@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::landscape::Pond;
 use super::{Building, Grade, Label, Landscape, Style, Use};
 use crate::space::{Bounds, Convex, Region, Segment};
 
@@ -54,14 +55,6 @@ pub(crate) struct Garden {
     /// `None` in the country.
     pub(crate) grade: Option<Arc<Grade>>,
     pub(crate) pond: Option<Pond>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pond {
-    pub(crate) centre: DVec2,
-    pub(crate) radius: f64,
-    /// The height of its surface.
-    pub(crate) level: i32,
 }
 
 impl Lot {

@@ -165,18 +165,29 @@ impl Massing {
 
     /// Each column that holds any of the building.
     pub(crate) fn columns(&self) -> impl Iterator<Item = (IVec2, Stack)> {
-        self.window.columns().zip(self.stacks.iter().copied()).filter(|(_, stack)| stack.is_built())
+        self.all_columns().filter(|(_, stack)| stack.is_built())
+    }
+
+    /// Each column of its window.
+    pub(super) fn all_columns(&self) -> impl Iterator<Item = (IVec2, Stack)> {
+        self.window.columns().zip(self.stacks.iter().copied())
     }
 
     /// The heights at which a column is indoors, as its neighbours are all around it. At the others it is wall.
     #[inline]
     pub(crate) fn indoors(&self, column: IVec2) -> std::ops::Range<i32> {
-        let own = self.at(column);
-        let narrowed = |(bottom, eaves): (i16, i16), step: IVec2| {
-            let other = self.at(column + step);
-            (bottom.max(other.bottom), eaves.min(other.eaves))
+        // On the rim of the window, one neighbour is open air.
+        let is_within = ((column - self.window.first - 1).as_uvec2())
+            .cmplt((self.window.size - 2).max(IVec2::ZERO).as_uvec2())
+            .all();
+        let Some(index) = self.window.index(column).filter(|_| is_within) else {
+            return Stack::OPEN.bottom.into()..Stack::OPEN.eaves.into();
         };
-        let (bottom, eaves) = Self::NEIGHBOURS.into_iter().fold((own.bottom, own.eaves), narrowed);
+        let (row, mut bottom, mut eaves) = (self.window.size.x as usize, i16::MIN, i16::MAX);
+        for index in [index - row, index - 1, index, index + 1, index + row] {
+            bottom = bottom.max(self.stacks[index].bottom);
+            eaves = eaves.min(self.stacks[index].eaves);
+        }
         bottom.into()..eaves.into()
     }
 }

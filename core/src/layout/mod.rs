@@ -15,39 +15,45 @@ mod landscape;
 mod lot;
 mod massing;
 mod palette;
+mod part;
+mod pieces;
 mod purpose;
 mod roof;
 mod stairwell;
 mod street;
+mod street_class;
 mod way_kind;
 
 use std::sync::Arc;
 
 pub(crate) use access::{Doorway, Footprint, Raster, Role, Stairs, least_depths};
-pub use building::{Building, Part, PartKind};
-pub(crate) use building::{Fabric, STOREY};
+pub use building::Building;
+pub(crate) use building::Fabric;
 pub use cross_section::CrossSection;
 pub(crate) use dress::{Dress, Pitch, Rhythm, Styled};
-pub(crate) use facade::Facade;
 pub use facade::Style;
-pub(crate) use facade::stored_style;
+pub(crate) use facade::{Facade, Lights, stored_style};
 pub(crate) use ground::Backdrop;
 pub use ground::{Ground, GroundKind, Place, Prop, PropKind};
 pub use label::{Label, OsmId};
-pub(crate) use landscape::{Landscape, Patch, Surface};
+pub(crate) use landscape::{Landscape, Patch, Pond, Surface};
 pub use lot::Lot;
-pub(crate) use lot::{Garden, Pond, Setting};
+pub(crate) use lot::{Garden, Setting};
 pub(crate) use massing::{Massed, Massing, Opening, Spiral, Stack};
 pub(crate) use palette::Palette;
+pub(crate) use part::STOREY;
+pub use part::{Part, PartKind};
 pub use purpose::Use;
 pub(crate) use purpose::stored_use;
 pub(crate) use roof::Slopes;
 pub use roof::{Roof, RoofShape};
 pub(crate) use stairwell::{Rooms, find_stairs};
 pub(crate) use street::{End, Grade, LIFT_SPACING, Level, Meeting, Profile, millimetres, position_id};
-pub use street::{Street, StreetClass, Structure};
+pub use street::{Street, Structure};
+pub use street_class::StreetClass;
 pub use way_kind::WayKind;
 
+use crate::pace::Pace;
 use crate::space::Region;
 
 /// All that lies in or near some ground.
@@ -71,6 +77,12 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// Drops it in slices.
+    pub(crate) async fn free(self, pace: &Pace) {
+        pace.free(self.lots, 300).await;
+        pace.free(self.streets, 100).await;
+    }
+
     /// The ground between the kerbs of its streets for vehicles, tunnels aside.
     pub fn carriageways(&self) -> Vec<Region> {
         let driven = self.streets.iter().filter(|it| it.class.is_for_vehicles() && it.structure != Structure::Tunnel);

@@ -20,13 +20,14 @@ pub(crate) struct Rooms {
 impl Rooms {
     /// Columns that are taken will be painted over by another building.
     pub(crate) fn of(massing: &Massing, is_taken: impl Fn(IVec2) -> bool) -> Self {
-        let ceiling = |column: IVec2| match massing.at(column).is_grounded() && !is_taken(column) {
-            true => Some(massing.indoors(column))
-                .filter(|indoors| indoors.start == 0)
-                .map_or(0, |indoors| indoors.end.max(0)),
-            false => 0,
-        };
-        Self { window: massing.window, ceilings: massing.window.columns().map(ceiling).collect() }
+        let mut ceilings = vec![0; massing.window.len()];
+        for (ceiling, (column, stack)) in ceilings.iter_mut().zip(massing.all_columns()) {
+            if stack.is_grounded() && !is_taken(column) {
+                let indoors = massing.indoors(column);
+                *ceiling = if indoors.start == 0 { indoors.end.max(0) } else { 0 };
+            }
+        }
+        Self { window: massing.window, ceilings }
     }
 
     /// 0 where there is no room.
@@ -51,9 +52,14 @@ impl Rooms {
         let mut close =
             |column: IVec2| self.window.index(column).is_some_and(|index| std::mem::take(&mut is_open[index]));
         closed.iter().for_each(|&column| _ = close(column));
-        let (mut found, mut next) = (Vec::from_iter(close(start).then_some(start)), 0);
+        let (mut found, mut next) = (Vec::with_capacity(self.ceilings.len()), 0);
+        found.extend(close(start).then_some(start));
         while let Some(&column) = found.get(next).filter(|&&column| Some(column) != goal) {
-            found.extend(Massing::NEIGHBOURS.into_iter().map(|step| column + step).filter(|&other| close(other)));
+            for step in Massing::NEIGHBOURS {
+                if close(column + step) {
+                    found.push(column + step);
+                }
+            }
             next += 1;
         }
         found
@@ -111,6 +117,7 @@ impl Well<'_> {
 
     fn anywhere(&self, corners: &[IVec2]) -> Option<Vec<IVec2>> {
         let steps = 2 * self.storey as usize * (self.storeys as usize - 1);
+        let mut tried = Vec::new();
         for size in SIZES.map(IVec2::from) {
             let template = ring(IVec2::ZERO, size);
             let (count, used) = (template.len(), (steps + 1).min(template.len()));
@@ -124,39 +131,53 @@ impl Well<'_> {
                 if template.iter().filter(|&&step| self.is_tall(first + step)).count() < used {
                     continue;
                 }
-                let turned = (0..count).flat_map(|start| [1, count - 1].map(|stride| (start, stride)));
-                let mut rings = turned.map(|(start, stride)| {
-                    (0..used).map(|step| first + template[(start + step * stride) % count]).collect()
-                });
-                if let Some(ring) =
-                    rings.find(|ring: &Vec<IVec2>| self.works(ring, (used == count).then_some(Window { first, size })))
-                {
-                    return Some(ring);
+                let closed = (used == count).then_some(Window { first, size });
+                // A closed ring has the same landings however it is turned, so most turns fail by what is known.
+                let mut landings = Vec::new();
+                for (start, stride) in (0..count).flat_map(|start| [1, count - 1].map(|stride| (start, stride))) {
+                    tried.clear();
+                    tried.extend((0..used).map(|step| first + template[(start + step * stride) % count]));
+                    if closed.is_none() {
+                        landings.clear();
+                    }
+                    if self.works(&tried, closed, &mut landings) {
+                        return Some(tried);
+                    }
                 }
             }
         }
         None
     }
 
-    /// `closed` is the rectangle, if the ring goes all the way round it.
-    fn works(&self, ring: &[IVec2], closed: Option<Window>) -> bool {
+    /// `closed` is the rectangle, if the ring goes all the way round it. `landings` remembers which lead off it.
+    fn works(&self, ring: &[IVec2], closed: Option<Window>, landings: &mut Vec<(IVec2, bool)>) -> bool {
         let leads_off = |floor: i32| {
-            let is_floor = |column: IVec2| {
-                self.is_tall(column) && !ring.contains(&column) && closed.is_none_or(|it| it.index(column).is_none())
-            };
-            let (mut found, mut next) = (vec![ring[(2 * self.storey * floor) as usize % ring.len()]], 0);
-            while let Some(&column) = found.get(next).filter(|_| found.len() <= self.least_floor) {
-                let beside = Massing::NEIGHBOURS
-                    .map(|step| Some(column + step).filter(|it| is_floor(*it) && !found.contains(it)));
-                found.extend(beside.into_iter().flatten());
-                next += 1;
-            }
-            found.len() > self.least_floor
+            let landing = ring[(2 * self.storey * floor) as usize % ring.len()];
+            landings.iter().find(|(known, _)| *known == landing).map(|&(_, leads_off)| leads_off).unwrap_or_else(|| {
+                let leads_off = self.has_floor_beside(landing, ring, closed);
+                landings.push((landing, leads_off));
+                leads_off
+            })
         };
         // Landings repeat after as many floors as the ring has columns, at the latest.
         ring.iter().all(|&column| self.is_tall(column))
             && (1..self.storeys.min(ring.len() as i32 + 1)).all(leads_off)
             && self.rooms.flood(self.door, &ring[1..], Some(ring[0])).contains(&ring[0])
+    }
+
+    fn has_floor_beside(&self, landing: IVec2, ring: &[IVec2], closed: Option<Window>) -> bool {
+        let is_taken = |column: IVec2| closed.map_or_else(|| ring.contains(&column), |it| it.index(column).is_some());
+        let (mut found, mut next) = (Vec::with_capacity(self.least_floor + 4), 0);
+        found.push(landing);
+        while let Some(&column) = found.get(next).filter(|_| found.len() <= self.least_floor) {
+            for other in Massing::NEIGHBOURS.map(|step| column + step) {
+                if self.is_tall(other) && !is_taken(other) && !found.contains(&other) {
+                    found.push(other);
+                }
+            }
+            next += 1;
+        }
+        found.len() > self.least_floor
     }
 }
 

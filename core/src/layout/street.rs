@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::street_class::StreetClass;
 use super::{CrossSection, Label, WayKind};
 use crate::space::{Bounds, Capsule, Chance, Convex, Lattice, Polyline, Purpose, Segment, lerp, stored};
 use crate::voxels::Block;
@@ -14,45 +15,6 @@ use crate::voxels::Block;
 pub(crate) const LIFT_SPACING: f64 = 2.0;
 /// How much wider than its street a turning circle is on each side, in metres.
 const TURNING_ROOM: f64 = 3.5;
-
-/// What a street is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum StreetClass {
-    /// On a cell's edge, in town; in a real town, a tertiary road or better.
-    Main,
-    /// Inside a neighbourhood.
-    Local,
-    /// For walkers only, with steps where it is steep. A real town's service roads count as these.
-    Path,
-    /// On a cell's edge, in the country.
-    Trail,
-    /// From one city to the next.
-    Country,
-}
-
-impl StreetClass {
-    /// `main`, `local`, `path`, `trail` or `country`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Main => "main",
-            Self::Local => "local",
-            Self::Path => "path",
-            Self::Trail => "trail",
-            Self::Country => "country",
-        }
-    }
-
-    /// Whether vehicles may use it, as well as walkers.
-    pub fn is_for_vehicles(self) -> bool {
-        !matches!(self, Self::Path | Self::Trail)
-    }
-
-    /// Whether it lies at the height of its city's grade. The others follow the ground.
-    pub fn is_graded(self) -> bool {
-        matches!(self, Self::Main | Self::Local | Self::Path)
-    }
-}
 
 /// One way across the ground.
 #[derive(Clone, Debug, PartialEq)]
@@ -295,6 +257,17 @@ impl Street {
 
     /// Metres from the middle of a dropped kerb to where the pavement has its full height again.
     pub(crate) const DROPPED_KERB: f64 = 2.6;
+
+    /// Metres from a kerb to what stands along it.
+    pub(crate) const FROM_THE_KERB: f64 = 0.7;
+    /// Metres from the middle of a crossing to its lights or bollards.
+    pub(crate) const BESIDE_A_CROSSING: f64 = 2.4;
+
+    /// Where the traffic light stands for those who come to a crossing along the street (`way` 1) or against it (−1).
+    pub(crate) fn light_at(&self, crossing: f64, way: f64) -> DVec2 {
+        let (point, direction) = self.line().at(crossing - way * Self::BESIDE_A_CROSSING);
+        point + direction.perp() * way * (self.width / 2.0 + Self::FROM_THE_KERB)
+    }
 
     /// Where its crossings meet its kerbs.
     pub(crate) fn dropped_kerbs(&self) -> impl Iterator<Item = DVec2> {

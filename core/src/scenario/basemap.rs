@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{GENERATOR_VERSION, Scenario, Unopened};
+use super::{GENERATOR_VERSION, Scenario};
 use crate::basemap::Basemap;
 use crate::document::{InputError, Node, Value, printable};
 
@@ -121,11 +121,6 @@ impl Scenario {
         self.basemap = Some(linked);
         let generator = if self.generator == 1 { GENERATOR_VERSION } else { self.generator };
         self.with_generator(generator)
-    }
-
-    /// From JSON that may name a basemap.
-    pub fn from_json_with(text: &str, opener: Opener<'_>) -> Result<Self, InputError> {
-        Unopened::from_json(text)?.open(opener)
     }
 
     /// A preset, with this scenario's seed, town and drawing, and with its generator if that has the preset.

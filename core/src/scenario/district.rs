@@ -3,12 +3,11 @@
 use glam::DVec2;
 use serde_json::{Map, Value, json};
 
+use super::entries::{distinct, find, known_key, read_seed, written_seed};
 use super::geometry::{MAX_CORNERS, check_outline, read_point, read_polygon};
 use super::mark::MAX_MARKS;
+use super::parameter::table::Parameters;
 use super::presets::{PRESETS, Preset};
-use super::read::{distinct, find, known_key, read_seed};
-use super::table::Parameters;
-use super::write::written_seed;
 use super::{Area, Parameter, Scenario, Scope};
 use crate::document::{InputError, Node, normalised};
 

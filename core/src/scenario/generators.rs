@@ -1,7 +1,7 @@
 //! The generators. Each is one row of defaults, so that a stored town stays where it is when later ones differ.
 
+use super::parameter::table::{LotMethod, Network, Parameters, Parking};
 use super::presets::Preset;
-use super::table::{LotMethod, Network, Parameters, Parking};
 use super::{Parameter, Scenario};
 use crate::document::InputError;
 use crate::space::MAX_HEIGHT;

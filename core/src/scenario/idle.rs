@@ -1,7 +1,7 @@
 //! Keys that are set and cannot act, and why.
 
+use super::parameter::table::{LotMethod, Network, Parameters, Pattern};
 use super::presets::PRESETS;
-use super::table::{LotMethod, Network, Parameters, Pattern};
 use super::{District, Parameter, Scenario};
 
 /// Keys that act in full only under a condition.

@@ -4,6 +4,7 @@ mod area;
 mod basemap;
 mod district;
 mod drawing;
+mod entries;
 mod generators;
 mod geometry;
 mod idle;
@@ -12,7 +13,6 @@ mod parameter;
 mod presets;
 mod read;
 mod settings;
-mod table;
 #[cfg(test)]
 mod tests;
 mod viewpoint;
@@ -24,15 +24,14 @@ pub use area::Area;
 pub use basemap::{BasemapName, Linked, Opener};
 pub use district::District;
 pub(crate) use drawing::Pin;
+use generators::Chosen;
 pub use generators::GENERATOR_VERSION;
 pub use mark::{Mark, Subject};
+pub(crate) use parameter::table::{Driving, LotMethod, Network, Noise, Parameters, Pattern};
 pub use parameter::{Parameter, Range, Scope};
-pub(crate) use read::Unopened;
-pub(crate) use table::{LotMethod, Network, Noise, Parameters, Pattern};
-pub use viewpoint::Viewpoint;
-
-use generators::Chosen;
 use presets::{PRESETS, Preset};
+pub(crate) use read::Unopened;
+pub use viewpoint::Viewpoint;
 
 use crate::document::{InputError, Node, choose};
 
@@ -107,7 +106,7 @@ impl Scenario {
 
     /// This scenario with another seed: any integer, or any text.
     pub fn with_seed(mut self, seed: &str) -> Self {
-        self.seed = read::plain_seed(seed);
+        self.seed = entries::plain_seed(seed);
         self
     }
 

@@ -1,6 +1,6 @@
 //! The named starting points. City presets leave `terrain` and `biomes` alone, so one seed gives them the same land.
 
-use super::table::{Parameters, Parking, Pattern, Paving};
+use super::parameter::table::{Parameters, Parking, Pattern, Paving};
 
 #[derive(Debug)]
 pub(super) struct Preset {

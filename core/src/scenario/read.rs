@@ -1,6 +1,7 @@
 //! From a tree of values, out of a TOML file or a trace, to a checked scenario.
 
 use super::district::NEW_KEYS;
+use super::entries::{distinct, find, known_key, read_seed};
 use super::viewpoint::{MAX_VIEWS, Viewpoint};
 use super::{BasemapName, GENERATOR_VERSION, LONGITUDE, Opener, Parameter, Scenario, Subject, VERSION};
 use crate::document::{InputError, Node, Value, decode, normalised};
@@ -98,6 +99,12 @@ impl Unopened {
 }
 
 impl Scenario {
+    /// From JSON that may name a basemap.
+    #[doc(hidden)]
+    pub fn from_json_with(text: &str, opener: Opener<'_>) -> Result<Self, InputError> {
+        Unopened::from_json(text)?.open(opener)
+    }
+
     /// Sets the seed or one parameter.
     pub(super) fn with_entry(mut self, entry: &Node) -> Result<Self, InputError> {
         if normalised(&entry.key) == "seed" {
@@ -156,38 +163,4 @@ fn novelty<'a>(entry: &'a Node, new_keys: &[&str]) -> Option<&'a str> {
     }
     let is_new = new_keys.contains(&&*key) || Parameter::all().iter().any(|it| it.since > 1 && it.key == key);
     is_new.then_some(&entry.key)
-}
-
-/// A table's entries under dotted keys, each key once.
-pub(super) fn distinct(table: &Node) -> Result<Vec<Node>, InputError> {
-    let entries = table.flattened()?;
-    let mut seen = std::collections::BTreeSet::new();
-    match entries.iter().find(|entry| !seen.insert(normalised(&entry.key))) {
-        Some(twice) => Err(twice.error(format!("`{}` is given twice", twice.key))),
-        None => Ok(entries),
-    }
-}
-
-pub(super) fn find<'a>(entries: &'a [Node], key: &str) -> Option<&'a Node> {
-    entries.iter().find(|entry| normalised(&entry.key) == key)
-}
-
-/// The right spelling of an entry's key, which is one of `own` or a parameter's.
-pub(super) fn known_key(entry: &Node, own: &[&'static str]) -> Result<&'static str, InputError> {
-    let keys = own.iter().copied().chain(Parameter::all().iter().map(|parameter| parameter.key));
-    entry.key_among(keys.map(|key| (key, key)))
-}
-
-pub(super) fn read_seed(entry: &Node) -> Result<String, InputError> {
-    match &entry.value {
-        Value::Integer(integer) => Ok(integer.to_string()),
-        Value::Number(number) if number.is_finite() => Ok(plain_seed(&number.to_string())),
-        Value::Text(text) => Ok(plain_seed(text)),
-        _ => Err(entry.must_be("an integer or text")),
-    }
-}
-
-/// `007` and `7` are one seed.
-pub(super) fn plain_seed(seed: &str) -> String {
-    seed.trim().parse::<i128>().map_or_else(|_| seed.trim().to_owned(), |integer| integer.to_string())
 }

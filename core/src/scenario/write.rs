@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::entries::written_seed;
 use super::{BasemapName, District, LONGITUDE, Mark, Parameter, Scenario, Subject, VERSION, Viewpoint};
 use crate::layout::Use;
 
@@ -138,10 +139,6 @@ impl Scenario {
         let districts = ("district", self.districts.iter().map(District::written).collect());
         [districts].into_iter().chain(marks).chain([views]).collect()
     }
-}
-
-pub(super) fn written_seed(seed: &str) -> Value {
-    seed.parse::<i64>().map_or_else(|_| seed.into(), Value::from)
 }
 
 fn table<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Map<String, Value> {

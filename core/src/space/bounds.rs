@@ -61,7 +61,8 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    pub(crate) fn size(self) -> DVec2 {
+    /// Its width and its depth.
+    pub fn size(self) -> DVec2 {
         self.max - self.min
     }
 

@@ -31,6 +31,8 @@ pub(crate) enum Purpose {
     Landmarks = 21,
     Drawings = 22,
     Fittings = 23,
+    Walkers = 24,
+    Traffic = 25,
 }
 
 /// A position in a tree of hashes. [`Chance::at`] and [`Chance::with`] branch; the other methods draw and move on.

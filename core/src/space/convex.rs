@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Bounds, Segment, cut_ring};
+use super::{Bounds, Segment};
 
 /// Corners nearer than this, in metres, are one corner. Far above the rounding error at the world's edge.
 const TOLERANCE: f64 = 1e-3;
@@ -164,6 +164,22 @@ impl Convex {
         }
         self.sides().map(|side| side.gap_to(segment)).fold(f64::INFINITY, f64::min)
     }
+}
+
+/// The part of a ring that lies inside `plane`. Where that is several pieces, lines along the plane's edge join them.
+pub(crate) fn cut_ring(ring: &[DVec2], plane: HalfPlane) -> Vec<DVec2> {
+    let mut kept = Vec::with_capacity(ring.len() + 2);
+    let mut to = ring.first().map_or(0.0, |&first| plane.depth(first));
+    for side in Segment::ring(ring) {
+        let from = std::mem::replace(&mut to, plane.depth(side.to));
+        if from >= 0.0 {
+            kept.push(side.from);
+        }
+        if (from >= 0.0) != (to >= 0.0) {
+            kept.push(side.at(from / (from - to)));
+        }
+    }
+    kept
 }
 
 #[cfg(test)]

@@ -14,18 +14,16 @@ mod rectangle;
 mod region;
 pub(crate) mod stored;
 
-use glam::IVec2;
-
 pub use bounds::Bounds;
 pub(crate) use chance::{Chance, Purpose};
 pub(crate) use convex::{Convex, HalfPlane};
 pub use field::Field;
+use glam::IVec2;
 pub use grid::{
     BlockPos, CHUNK_SIDE, ChunkPos, Face, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, WORLD_HEIGHT, WORLD_REACH,
 };
 pub(crate) use lattice::Lattice;
 pub(crate) use line::{Capsule, Polyline, Segment, encloses, turn};
-pub(crate) use overlay::cut_ring;
 pub(crate) use rectangle::Rectangle;
 pub use region::Region;
 pub(crate) use region::{Run, Window, sample_point};

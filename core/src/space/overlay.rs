@@ -1,18 +1,26 @@
 //! Unions and differences of ground, worked out in whole units so that they are the same everywhere. Every ring that
 //! goes in or comes out has the inside to the `perp` of its sides.
 
+use std::cell::Cell;
+
 use glam::DVec2;
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay::{IntOverlayOptions, Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 
-use super::{Bounds, Convex, HalfPlane, Polyline, Region, Segment};
+use super::convex::cut_ring;
+use super::{Bounds, Convex, HalfPlane, Polyline, Region};
 
 /// Whole units in a metre.
 const UNITS: f64 = 1024.0;
 /// A corner that stands out from its neighbours by less than this, in metres, is a rounding error.
 const HAIR: f64 = 0.012;
+
+thread_local! {
+    /// Most overlays are small, and would spend much of their time on making its lists.
+    static SCRATCH: Cell<Option<Box<Overlay<i32>>>> = const { Cell::new(None) };
+}
 
 impl Region {
     /// The ground that lies in any of `rings`, as one region for each connected piece.
@@ -59,9 +67,10 @@ impl Region {
             return Vec::new();
         }
         let frame = Convex::new(claim.bounds().grown(1.0).corners().to_vec());
+        let sides: Vec<HalfPlane> = frame.planes().collect();
         // The frame with its own rings reversed inside it is all that lies outside it.
         let near = |ring: &[DVec2]| {
-            frame.planes().fold(ring.iter().rev().copied().collect(), |it: Vec<DVec2>, side| cut_ring(&it, side))
+            sides.iter().fold(ring.iter().rev().copied().collect(), |it: Vec<DVec2>, &side| cut_ring(&it, side))
         };
         let holes: Vec<Vec<DVec2>> = self.rings().map(near).collect();
         let mut others: Vec<&[DVec2]> = vec![frame.corners()];
@@ -80,21 +89,6 @@ impl Region {
     }
 }
 
-/// The part of a ring that lies inside `plane`. Where that is several pieces, lines along the plane's edge join them.
-pub(crate) fn cut_ring(ring: &[DVec2], plane: HalfPlane) -> Vec<DVec2> {
-    let mut kept = Vec::with_capacity(ring.len() + 1);
-    for side in Segment::ring(ring) {
-        let (from, to) = (plane.depth(side.from), plane.depth(side.to));
-        if from >= 0.0 {
-            kept.push(side.from);
-        }
-        if (from >= 0.0) != (to >= 0.0) {
-            kept.push(side.at(from / (from - to)));
-        }
-    }
-    kept
-}
-
 fn overlay<'a>(
     subject: impl IntoIterator<Item = &'a [DVec2]>,
     clip: impl IntoIterator<Item = &'a [DVec2]>,
@@ -104,8 +98,8 @@ fn overlay<'a>(
     let roles = roles.chain(clip.into_iter().map(|ring| (ring, ShapeType::Clip)));
     let rings: Vec<(&[DVec2], ShapeType)> = roles.filter(|(ring, _)| ring.len() > 2).collect();
     let Some(origin) = rings.first().map(|(ring, _)| ring[0].round()) else { return Vec::new() };
-    let corners = rings.iter().map(|(ring, _)| ring.len()).sum();
-    let mut overlay: Overlay<i32> = Overlay::new_custom(corners, IntOverlayOptions::ogc(), Default::default());
+    let fresh = || Box::new(Overlay::new_custom(0, IntOverlayOptions::ogc(), Default::default()));
+    let mut overlay = SCRATCH.take().unwrap_or_else(fresh);
     for (ring, role) in rings {
         let whole = ring.iter().map(|&corner| ((corner - origin) * UNITS).round().as_ivec2());
         overlay.add_path_iter(whole.map(|at| IntPoint::new(at.x, at.y)), role);
@@ -117,7 +111,10 @@ fn overlay<'a>(
         let outline = rings.next()??;
         Some(Region::new([std::iter::once(outline).chain(rings.flatten())]))
     };
-    overlay.overlay(rule, FillRule::NonZero).into_iter().filter_map(region).collect()
+    let polygons = overlay.overlay(rule, FillRule::NonZero);
+    overlay.clear();
+    SCRATCH.set(Some(overlay));
+    polygons.into_iter().filter_map(region).collect()
 }
 
 /// A ring without its spikes and its corners that lie in line, unless nothing else is left.

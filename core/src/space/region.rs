@@ -72,7 +72,7 @@ impl Region {
     }
 
     /// From one outline, in either order.
-    pub(crate) fn inside(outline: Vec<DVec2>) -> Self {
+    pub fn inside(outline: Vec<DVec2>) -> Self {
         Self::new([[outline]]).oriented()
     }
 
@@ -169,40 +169,50 @@ impl Region {
     }
 
     /// The same on a grid of cells `grain` metres wide. Each cell's answer is the same in any window.
+    #[inline(always)]
     pub(crate) fn runs_of_cells(&self, window: Window, grain: f64) -> Vec<Run> {
+        // Most shapes cross each row twice, and need no sorting.
+        let [first, end] = [self.bounds.min.y, self.bounds.max.y].map(|z| ceil(z / grain - SAMPLE.y));
+        let rows = first.max(window.first.y)..end.min(window.first.y + window.size.y);
+        let mut runs: Vec<Run> =
+            rows.clone().map(|z| Run { z, xs: Range { start: i32::MAX, end: i32::MIN } }).collect();
+        let mut count = 0;
+        self.cross(window, grain, |z, x| {
+            let xs = &mut runs[(z - rows.start) as usize].xs;
+            *xs = xs.start.min(x)..xs.end.max(x);
+            count += 1;
+        });
+        if count != 2 * runs.len() || runs.iter().any(|run| run.xs.start > run.xs.end) {
+            let mut crossings = Vec::with_capacity(count);
+            self.cross(window, grain, |z, x| crossings.push((z, x)));
+            crossings.sort_unstable();
+            runs.clear();
+            runs.extend(crossings.as_chunks().0.iter().map(|&[(z, west), (_, east)]| Run { z, xs: west..east }));
+        }
+        runs.retain(|run| !run.xs.is_empty());
+        runs
+    }
+
+    /// Calls `visit` with the z and the x of each place at which a ring crosses a row of `window`.
+    #[inline(always)]
+    fn cross(&self, window: Window, grain: f64, mut visit: impl FnMut(i32, i32)) {
         let end = window.first + window.size;
-        let mut crossings: Vec<(i32, i32)> = Vec::with_capacity(64);
+        let corner = |point: DVec2| {
+            let place = point / grain - SAMPLE;
+            (place, ceil(place.y).max(window.first.y).min(end.y))
+        };
         for ring in self.rings() {
-            for side in Segment::ring(ring) {
-                let (from, to) = (side.from / grain - SAMPLE, side.to / grain - SAMPLE);
-                let (north, south) = if from.y < to.y { (from, to) } else { (to, from) };
-                crossings.extend((ceil(north.y).max(window.first.y)..ceil(south.y).min(end.y)).map(|z| {
+            let Some(mut from) = ring.last().copied().map(corner) else { continue };
+            for to in ring.iter().copied().map(corner) {
+                let ((north, first), (south, last)) = if from.1 < to.1 { (from, to) } else { (to, from) };
+                for z in first..last {
                     let x = north.x + (f64::from(z) - north.y) / (south.y - north.y) * (south.x - north.x);
-                    (z, ceil(x).clamp(window.first.x, end.x))
-                }));
+                    visit(z, ceil(x).max(window.first.x).min(end.x));
+                }
+                from = to;
             }
         }
-        paired(crossings)
     }
-}
-
-/// The runs between the places, as (z, x), at which rings cross rows.
-fn paired(mut crossings: Vec<(i32, i32)>) -> Vec<Run> {
-    let (first, last) = crossings.iter().fold((i32::MAX, i32::MIN), |(low, high), &(z, _)| (low.min(z), high.max(z)));
-    // Most shapes cross each row twice, and need no sorting.
-    let mut runs: Vec<Run> = (first..=last).map(|z| Run { z, xs: Range { start: i32::MAX, end: i32::MIN } }).collect();
-    if crossings.len() == 2 * runs.len() {
-        for &(z, x) in &crossings {
-            let xs = &mut runs[(z - first) as usize].xs;
-            *xs = xs.start.min(x)..xs.end.max(x);
-        }
-    }
-    if runs.iter().any(|run| run.xs.start > run.xs.end) {
-        crossings.sort_unstable();
-        runs = crossings.as_chunks().0.iter().map(|&[(z, west), (_, east)]| Run { z, xs: west..east }).collect();
-    }
-    runs.retain(|run| !run.xs.is_empty());
-    runs
 }
 
 /// `f64::ceil` is a call on processors without SSE4.

@@ -6,82 +6,14 @@ use std::sync::Arc;
 use glam::IVec2;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Block, Patch, Skin, Skins};
+use super::section::{LAYER, Layer, SECTION, Section};
+use super::{Block, Hollows, Patch, Skin, Skins};
 use crate::space::{BlockPos, CHUNK_SIDE, ChunkPos};
 
-/// Blocks in one level layer of a chunk, ordered by z and then x.
-pub(crate) const LAYER: usize = 256;
-/// Blocks in a section, ordered by layer.
-pub(crate) const SECTION: usize = 16 * LAYER;
 /// Sections in each half of a chunk.
 const HALF: usize = 16;
 
 static EMPTY: Section = Section::Uniform(Block::AIR);
-
-/// 16³ blocks. Equal blocks are always stored as `Uniform`, so equal sections are equal values.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Section {
-    Uniform(Block),
-    Mixed(Box<[Block; SECTION]>),
-}
-
-impl Section {
-    pub(crate) fn pack(blocks: Box<[Block; SECTION]>) -> Self {
-        let ids: &[u8] = bytemuck::cast_slice(&blocks[..]);
-        if ids[1..] == ids[..SECTION - 1] { Self::Uniform(blocks[0]) } else { Self::Mixed(blocks) }
-    }
-
-    #[inline]
-    fn get(&self, index: usize) -> Block {
-        match self {
-            Self::Uniform(block) => *block,
-            Self::Mixed(blocks) => blocks[index],
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Layer<'a> {
-    Uniform(Block),
-    Mixed(&'a [Block; LAYER]),
-}
-
-impl Layer<'_> {
-    #[inline(always)]
-    pub(crate) fn block(self, x: usize, z: usize) -> Block {
-        match self {
-            Self::Uniform(block) => block,
-            Self::Mixed(blocks) => blocks[z * 16 + x],
-        }
-    }
-
-    /// The 16 blocks that run south at a local x.
-    #[inline(always)]
-    pub(crate) fn column(self, x: usize) -> [Block; 16] {
-        match self {
-            Self::Uniform(block) => [block; 16],
-            Self::Mixed(blocks) => std::array::from_fn(|z| blocks[z * 16 + x]),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_all(self, kind: Block) -> bool {
-        match self {
-            Self::Uniform(block) => block == kind,
-            // Without an early exit, this becomes vector instructions.
-            Self::Mixed(blocks) => blocks.iter().fold(true, |all, &block| all & (block == kind)),
-        }
-    }
-
-    /// The 16 blocks that run east at a local z.
-    #[inline]
-    pub(crate) fn row(self, z: usize) -> [Block; 16] {
-        match self {
-            Self::Uniform(block) => [block; 16],
-            Self::Mixed(blocks) => blocks.as_chunks().0[z],
-        }
-    }
-}
 
 /// The blocks of one [`ChunkPos`].
 #[derive(Clone, Debug, PartialEq)]
@@ -93,6 +25,8 @@ pub struct Chunk {
     pub(crate) built_on: [u16; 16],
     /// The same for each column that has a room at any height.
     pub(crate) rooms: [u16; 16],
+    /// Those rooms' heights, for as long as it is bare and unedited.
+    pub(crate) hollows: Option<Box<Hollows>>,
     /// As they were planned, whatever has been edited since.
     pub(crate) skins: Option<Arc<Skins>>,
     /// Whether it has skins, or buildings with trim.
@@ -107,7 +41,7 @@ impl Chunk {
         let mut half = || std::array::from_fn(|_| sections.next().unwrap_or_else(|| EMPTY.clone()));
         let (lower, upper) = (half(), half());
         let upper = (!is_air(&upper)).then(|| Box::new(upper));
-        Self { lower, upper, built_on, rooms: [0; 16], skins: None, has_finery: false, bare: 0..0 }
+        Self { lower, upper, built_on, rooms: [0; 16], hollows: None, skins: None, has_finery: false, bare: 0..0 }
     }
 
     /// Whether it lacks any interior.
@@ -221,6 +155,7 @@ impl Chunk {
             }
             *self.section_mut(index) = Section::pack(blocks);
         }
+        self.hollows = None;
         self.upper.take_if(|upper| is_air(upper));
     }
 
@@ -239,7 +174,8 @@ impl Chunk {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        size_of::<Self>() + SECTION * self.sections().filter(|section| matches!(section, Section::Mixed(_))).count()
+        let mixed = self.sections().filter(|section| matches!(section, Section::Mixed(_))).count();
+        size_of::<Self>() + SECTION * mixed + self.hollows.as_deref().map_or(0, size_of_val)
     }
 
     #[cfg(test)]

@@ -6,7 +6,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::Block;
-use crate::space::{BlockPos, CHUNK_SIDE, ChunkPos, MAX_HEIGHT};
+use crate::space::{BlockPos, Bounds, CHUNK_SIDE, ChunkPos, MAX_HEIGHT};
 
 /// A box of one block, with both corners included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,8 +42,15 @@ impl Fill {
         sides.x.saturating_mul(sides.y).saturating_mul(sides.z)
     }
 
-    /// By y, z and x.
-    pub(crate) fn positions(self) -> impl Iterator<Item = BlockPos> {
+    /// Its least and its greatest block.
+    #[doc(hidden)]
+    pub fn corners(self) -> [BlockPos; 2] {
+        [self.from, self.to]
+    }
+
+    /// Every block of it.
+    #[doc(hidden)]
+    pub fn positions(self) -> impl Iterator<Item = BlockPos> {
         let Self { from, to, .. } = self;
         let layer =
             move |y: i32| (from.z..=to.z).flat_map(move |z| (from.x..=to.x).map(move |x| BlockPos::new(x, y, z)));
@@ -114,5 +121,13 @@ impl Edits {
 
     pub(crate) fn of(&self, chunk: ChunkPos) -> Option<Arc<Vec<Patch>>> {
         self.0.get(&chunk).cloned()
+    }
+
+    /// The edited chunks whose middles lie within `bounds`, in rows.
+    pub(crate) fn within(&self, bounds: Bounds) -> Vec<(ChunkPos, Arc<Vec<Patch>>)> {
+        let inside = self.0.iter().filter(|(chunk, _)| bounds.contains(chunk.bounds().centre()));
+        let mut found: Vec<_> = inside.map(|(chunk, patches)| (*chunk, patches.clone())).collect();
+        found.sort_by_key(|(chunk, _)| (chunk.z, chunk.x));
+        found
     }
 }

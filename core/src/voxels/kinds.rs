@@ -13,6 +13,7 @@ pub(crate) struct Kinds {
     pub(crate) high: u16,
     pub(crate) glass: u16,
     pub(crate) water: u16,
+    pub(crate) fitting: u16,
     /// What gives light.
     pub(crate) lamp: u16,
 }
@@ -28,6 +29,6 @@ impl Kinds {
         let low = is_material & !(air | water | glass);
         // Odd ids are slabs, apart from the lamp's.
         let high = low & (equal(ids & u8x16::splat(1), 0) | lamp);
-        Self { low, high, glass, water, lamp: lamp | equal(ids, Block::LANTERN.id()) }
+        Self { low, high, glass, water, fitting: !is_material, lamp: lamp | equal(ids, Block::LANTERN.id()) }
     }
 }

@@ -3,22 +3,22 @@
 mod block;
 mod chunk;
 mod edits;
-mod fitting;
-mod furniture;
+mod hollows;
 mod kinds;
-mod models;
+mod section;
 mod skin;
 mod texture;
 
+pub(crate) use block::fitting::{Fitting, PARTITION_HALF, Stance};
+pub(crate) use block::models::{Member, Motion};
 pub(crate) use block::stored_block;
 pub use block::{Block, Shape};
 pub use chunk::Chunk;
-pub(crate) use chunk::{LAYER, Layer, SECTION, Section};
 pub use edits::Fill;
 pub(crate) use edits::{Edits, Patch};
-pub(crate) use fitting::{Fitting, PARTITION_HALF, Stance};
+pub(crate) use hollows::Hollows;
 pub(crate) use kinds::Kinds;
-pub(crate) use models::{Member, Motion};
+pub(crate) use section::{LAYER, Layer, SECTION, Section};
 pub(crate) use skin::{Skin, Skins};
 pub(crate) use texture::layer_colour;
 pub use texture::{TEXTURE_SIDE, texture_layers, with_mipmaps};

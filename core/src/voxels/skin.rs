@@ -74,7 +74,7 @@ pub(crate) struct Skins {
 impl Skins {
     /// `add` is called for each column in turn. `None` if it adds nothing.
     pub(crate) fn gather(mut add: impl FnMut(usize, &mut Vec<Skin>)) -> Option<Self> {
-        let (mut starts, mut all) = ([0; LAYER + 1], Vec::new());
+        let (mut starts, mut all) = ([0; LAYER + 1], Vec::with_capacity(LAYER));
         for column in 0..LAYER {
             add(column, &mut all);
             starts[column + 1] = all.len() as u16;

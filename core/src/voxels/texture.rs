@@ -4,33 +4,11 @@ use std::sync::LazyLock;
 
 use glam::{DVec3, IVec2, Vec4};
 
-use super::block::{Block, MATERIALS, Material};
+use super::block::{Block, Grain, MATERIALS, Material};
 use crate::space::{Chance, Face, Purpose};
 
 /// Pixels along each side of a texture.
 pub const TEXTURE_SIDE: u32 = 16;
-
-/// The pattern of a material.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Grain {
-    Plain,
-    Rough,
-    /// A top that hangs over the sides of another colour.
-    Cover,
-    Water,
-    Glass,
-    Panel,
-    Bark,
-    Foliage,
-    Dotted,
-    Boards,
-    Tiles,
-    Cobbles,
-    Ashlar,
-    Bricks,
-    Shingle,
-    Stripes,
-}
 
 /// Every layer of the texture array, as sRGB with alpha, row by row from the top. [`Quad`](crate::Quad)s index it.
 pub fn texture_layers() -> Vec<Vec<[u8; 4]>> {

@@ -6,8 +6,8 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rustc_hash::FxHashMap;
 
 use crate::basemap::{Way, envelope};
-use crate::import::extent::snapped;
 use crate::import::field::Bits;
+use crate::import::shapes::snapped;
 use crate::import::terrain::Terrain;
 use crate::import::town::Town;
 use crate::layout::{Level, Opening, Structure, WayKind};

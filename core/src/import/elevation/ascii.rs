@@ -11,7 +11,7 @@ use crate::document::{InputError, decode};
 use crate::import::Crs;
 use crate::import::earth::is_on_earth;
 use crate::import::extent::Extent;
-use crate::import::read::source::{Text, unreadable};
+use crate::import::source::{Text, unreadable};
 
 const UNKNOWN: &str = "these are not heights: expected GeoTIFF, .hgt, or an ESRI ASCII grid that starts with `ncols`";
 

@@ -13,7 +13,7 @@ use super::{Placing, Tile, Trouble, read_to_end};
 use crate::document::InputError;
 use crate::import::Crs;
 use crate::import::extent::Extent;
-use crate::import::read::source::Source;
+use crate::import::source::Source;
 use crate::space::Window;
 
 /// The geo keys that are read, and some of their values.
@@ -28,10 +28,6 @@ const VERTICAL_UNITS: u16 = 4099;
 const FEET: [u16; 2] = [9002, 9003];
 /// The value of the compression tag for zstd.
 const ZSTD: u16 = 50_000;
-
-pub(super) fn is_tiff(start: &[u8]) -> bool {
-    matches!(start, [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..])
-}
 
 pub(super) fn read(path: &Path, source: Source, crs: Option<&Crs>, extent: &Extent) -> Result<Tile, Trouble> {
     match source.is_packed {

@@ -6,11 +6,7 @@ use super::{Placing, Tile, Trouble, read_to_end};
 use crate::document::InputError;
 use crate::import::Crs;
 use crate::import::extent::Extent;
-use crate::import::read::source::Source;
-
-pub(super) fn is_named_so(name: &str) -> bool {
-    name.to_lowercase().split('.').skip(1).any(|extension| extension == "hgt")
-}
+use crate::import::source::Source;
 
 pub(super) fn read(source: Source, extent: &Extent) -> Result<Tile, Trouble> {
     let corner = south_west(&source.name.to_uppercase()).ok_or_else(|| {

@@ -11,8 +11,8 @@ use std::path::Path;
 use glam::{DVec2, IVec2};
 
 use super::extent::Extent;
-use super::read::source::{self, Text};
-use super::{Crs, Findings, Import};
+use super::source::Text;
+use super::{Crs, Findings, Import, source};
 use crate::document::InputError;
 use crate::space::{Bounds, Segment, Window};
 
@@ -165,11 +165,6 @@ impl Tile {
     }
 }
 
-/// Whether a file is of a kind that holds only heights.
-pub(super) fn is_binary_heights(path: &Path, start: &[u8]) -> bool {
-    geotiff::is_tiff(start) || hgt::is_named_so(&path.to_string_lossy())
-}
-
 /// The finest first.
 pub(super) fn read(
     import: &Import,
@@ -210,9 +205,9 @@ fn one(path: &Path, crs: Option<&Crs>, extent: &Extent) -> Result<Tile, Trouble>
     let start = source.contents.fill_buf().map_err(source::unreadable)?;
     if start.is_empty() {
         Err(InputError::new("the file is empty").into())
-    } else if hgt::is_named_so(&source.name) {
+    } else if source::is_hgt(&source.name) {
         hgt::read(source, extent)
-    } else if geotiff::is_tiff(start) {
+    } else if source::is_tiff(start) {
         geotiff::read(path, source, crs, extent)
     } else if start.starts_with(b"\x89PNG") {
         terrarium::read(source, extent)

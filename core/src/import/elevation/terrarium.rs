@@ -8,7 +8,7 @@ use super::{Placing, Tile, Trouble, read_to_end};
 use crate::document::InputError;
 use crate::import::Crs;
 use crate::import::extent::Extent;
-use crate::import::read::source::Source;
+use crate::import::source::Source;
 
 /// Metres around the equator on that grid.
 const EQUATOR: f64 = 2.0 * std::f64::consts::PI * 6_378_137.0;

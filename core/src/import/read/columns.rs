@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::json::as_text;
+use super::values::as_text;
 use crate::document::{InputError, choose};
 use crate::import::tags::{self, CLASSES, DETAILS, Tags, known_key};
 use crate::layout::OsmId;

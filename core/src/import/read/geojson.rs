@@ -7,11 +7,12 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 use serde_json::Value;
 
-use super::json::items;
-use super::{Chain, Feature, Form, Id, columns, degrees, units};
+use super::values::items;
+use super::{Chain, Feature, Form, Id, columns};
 use crate::document::InputError;
+use crate::import::degrees::{degrees, units};
 use crate::import::earth::is_on_earth;
-use crate::import::town::kind_of_highway;
+use crate::import::tags::kind_of_highway;
 use crate::import::{Crs, Findings, Import, Remark};
 use crate::space::Bounds;
 

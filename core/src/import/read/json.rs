@@ -8,9 +8,9 @@ use serde_json::{Map, Value};
 
 use super::geojson::Collection;
 use super::overpass;
-use super::source::Text;
 use super::store::Store;
 use crate::document::InputError;
+use crate::import::source::Text;
 
 pub(super) fn read(text: Text, store: &mut Store, collection: &mut Collection<'_>) -> Result<(), InputError> {
     let blank_lines = text.line - 1;
@@ -100,20 +100,4 @@ impl<'de, F: FnMut(Value) -> Result<(), InputError>> Visitor<'de> for Each<'_, F
         }
         Ok(())
     }
-}
-
-/// A value as the text of a tag. Null, lists and objects are none.
-pub(super) fn as_text(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) if text.eq_ignore_ascii_case("null") => None,
-        Value::String(text) => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        Value::Bool(flag) => Some(if *flag { "yes" } else { "no" }.into()),
-        _ => None,
-    }
-}
-
-/// The items of a list, or none if it is not one.
-pub(super) fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }

@@ -5,8 +5,8 @@ mod geojson;
 mod json;
 mod overpass;
 mod pbf;
-pub(super) mod source;
 mod store;
+mod values;
 mod xml;
 
 use std::fmt;
@@ -16,12 +16,12 @@ use std::sync::Arc;
 
 pub use columns::ColumnName;
 use geojson::Collection;
-use glam::{DVec2, IVec2};
+use glam::IVec2;
 use store::Store;
 
 use super::tags::Tags;
-use super::{Edges, Findings, Import};
-use crate::basemap::{Basemap, Site};
+use super::{Edges, Findings, Import, source};
+use crate::basemap::Basemap;
 use crate::document::InputError;
 use crate::layout::OsmId;
 
@@ -60,7 +60,7 @@ pub(super) enum Form {
     Area,
 }
 
-/// Points in a row: in [`Site::DEGREE`]ths as (longitude, latitude), and once they are placed in centimetres as (x, z).
+/// Points in a row: in [`Site::DEGREE`](crate::basemap::Site::DEGREE)ths as (longitude, latitude), and once they are placed in centimetres as (x, z).
 #[derive(Clone, Default)]
 pub(super) struct Chain {
     pub(super) points: Vec<IVec2>,
@@ -89,14 +89,6 @@ impl fmt::Display for Id {
             Self::Numbered(file, number) => write!(f, "{file}#{number}"),
         }
     }
-}
-
-pub(super) fn units(degrees: DVec2) -> IVec2 {
-    (degrees * Site::DEGREE).round().as_ivec2()
-}
-
-pub(super) fn degrees(units: IVec2) -> DVec2 {
-    units.as_dvec2() / Site::DEGREE
 }
 
 pub(super) fn all(import: &Import, findings: &mut Findings, progress: &dyn Fn(&str)) -> Result<Data, InputError> {
@@ -143,7 +135,7 @@ fn one(path: &Path, store: &mut Store, collection: &mut Collection<'_>) -> Resul
         return pbf::read(file, store);
     } else if Basemap::is_basemap(start) {
         return Err(InputError::new("this is a basemap already, and cannot be joined with other files"));
-    } else if super::elevation::is_binary_heights(path, start) {
+    } else if source::is_binary_heights(path, start) {
         return Err(InputError::new("these are heights, not map data; give them with --elevation"));
     }
     let mut text = source::Text::new(file);

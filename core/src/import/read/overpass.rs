@@ -3,8 +3,8 @@
 use glam::DVec2;
 use serde_json::Value;
 
-use super::json::{as_text, items};
 use super::store::{Member, Store, Vertex};
+use super::values::{as_text, items};
 use crate::document::InputError;
 use crate::import::tags::Tags;
 use crate::layout::OsmId;

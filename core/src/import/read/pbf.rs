@@ -3,9 +3,9 @@
 use glam::DVec2;
 use osmpbf::{BlobDecode, BlobError, BlobReader, Element, ErrorKind, RelMemberType};
 
-use super::source::Contents;
 use super::store::{Member, Store, Vertex};
 use crate::document::InputError;
+use crate::import::source::Contents;
 
 pub(super) fn read(file: Contents, store: &mut Store) -> Result<(), InputError> {
     for (blob, number) in BlobReader::new(file).zip(1..) {

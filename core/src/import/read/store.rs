@@ -3,8 +3,9 @@
 use glam::{DVec2, IVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Chain, Feature, Form, Id, units};
+use super::{Chain, Feature, Form, Id};
 use crate::document::InputError;
+use crate::import::degrees::units;
 use crate::import::earth::is_on_earth;
 use crate::import::tags::Tags;
 use crate::import::{Edges, Findings, Remark};

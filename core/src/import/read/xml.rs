@@ -5,9 +5,9 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::overpass::check_remark;
-use super::source::Text;
 use super::store::{Member, Store, Vertex};
 use crate::document::InputError;
+use crate::import::source::Text;
 use crate::import::tags::{Tags, known_key};
 use crate::layout::OsmId;
 

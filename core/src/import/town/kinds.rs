@@ -1,29 +1,7 @@
 //! What tags say that a thing is.
 
-use crate::import::tags::{Tags, number};
+use crate::import::tags::{Tags, kind_of_highway, number};
 use crate::layout::{GroundKind, Style, Use, WayKind};
-
-/// `None` for what is no way to go along, such as a plan or a lift.
-pub(in crate::import) fn kind_of_highway(value: &str) -> Option<WayKind> {
-    Some(match value.trim_end_matches("_link") {
-        "motorway" => WayKind::Motorway,
-        "trunk" => WayKind::Trunk,
-        "primary" => WayKind::Primary,
-        "secondary" => WayKind::Secondary,
-        "tertiary" => WayKind::Tertiary,
-        "unclassified" => WayKind::Unclassified,
-        "residential" => WayKind::Residential,
-        "living_street" => WayKind::LivingStreet,
-        "service" | "road" | "busway" | "bus_guideway" | "raceway" => WayKind::Service,
-        "pedestrian" => WayKind::Pedestrian,
-        "footway" | "platform" | "crossing" => WayKind::Footway,
-        "cycleway" => WayKind::Cycleway,
-        "steps" => WayKind::Steps,
-        "track" => WayKind::Track,
-        "path" | "bridleway" | "trail" => WayKind::Path,
-        _ => return None,
-    })
-}
 
 pub(super) fn kind_of_way(tags: &Tags) -> Option<WayKind> {
     let is_in_the_open = !tags.has("tunnel") && tags.text("location") != "underground";

@@ -15,7 +15,6 @@ mod ways;
 use std::hash::BuildHasher;
 
 pub(super) use crowding::Crowding;
-pub(super) use kinds::kind_of_highway;
 pub(super) use points::Entrance;
 use points::Points;
 use rustc_hash::{FxBuildHasher, FxHashSet};

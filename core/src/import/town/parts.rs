@@ -2,13 +2,11 @@
 
 use glam::DVec2;
 
-use super::Outline;
 use super::guess::Habits;
-use super::materials;
 use super::measures::{FLOOR, Measures};
 use super::roofs::{self, Frame};
-use crate::import::extent::snapped;
-use crate::import::shapes::without;
+use super::{Outline, materials};
+use crate::import::shapes::{snapped, without};
 use crate::import::tags::Tags;
 use crate::layout::{Part, PartKind, Roof, RoofShape, STOREY, Style};
 use crate::space::{Chance, Convex, Region};

@@ -4,9 +4,9 @@ use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
 use super::{kinds, label_of, whole_area};
-use crate::import::extent::{Extent, snapped};
+use crate::import::extent::Extent;
 use crate::import::read::{Feature, Form};
-use crate::import::shapes::point_on;
+use crate::import::shapes::{point_on, snapped};
 use crate::layout::{Place, Prop, PropKind, Use};
 use crate::space::{Polyline, Region, stored};
 

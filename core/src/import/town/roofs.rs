@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::measures::Measures;
-use crate::import::extent::snapped;
 use crate::import::field::Bits;
+use crate::import::shapes::snapped;
 use crate::layout::{Roof, RoofShape};
 use crate::space::{Bounds, Region, Segment};
 use crate::voxels::Block;

@@ -1,7 +1,8 @@
 //! A file's contents: unpacked, held to a size, and as text with line numbers.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io;
+use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use crate::document::{InputError, as_utf8};
@@ -120,4 +121,17 @@ impl BufRead for Text {
         self.line += self.inner.buffer()[..count].iter().filter(|&&byte| byte == b'\n').count();
         self.inner.consume(count);
     }
+}
+
+pub(super) fn is_tiff(start: &[u8]) -> bool {
+    matches!(start, [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..])
+}
+
+pub(super) fn is_hgt(name: &str) -> bool {
+    name.to_lowercase().split('.').skip(1).any(|extension| extension == "hgt")
+}
+
+/// Whether a file is of a kind that holds only heights.
+pub(super) fn is_binary_heights(path: &Path, start: &[u8]) -> bool {
+    is_tiff(start) || is_hgt(&path.to_string_lossy())
 }

@@ -1,9 +1,12 @@
 //! What a row of the table is, and the macros that turn rows into a struct and its description.
 
+pub(super) mod table;
+
 use std::fmt;
 use std::ops::{RangeFull, RangeInclusive};
 
-use super::table::{PARAMETERS, Parameters};
+use table::{PARAMETERS, Parameters};
+
 use crate::document::{InputError, Node};
 
 /// The description of one scenario key.
@@ -189,4 +192,6 @@ macro_rules! parameters {
     };
 }
 
-pub(super) use {choices, parameters, setting};
+pub(super) use choices;
+pub(super) use parameters;
+pub(super) use setting;

@@ -6,7 +6,7 @@
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::models::Model;
-use super::{Block, Shape, Skin};
+use crate::voxels::{Block, Shape, Skin};
 
 /// Half the thickness of a partition, in metres.
 pub(crate) const PARTITION_HALF: f64 = 0.06;

@@ -1,12 +1,15 @@
 //! The one table of blocks.
 
+pub(super) mod fitting;
+mod furniture;
+pub(super) mod models;
+
 use std::fmt;
 
+use fitting::IDS;
 use glam::DVec3;
 
 use super::Stance;
-use super::fitting::IDS;
-use super::texture::Grain;
 use crate::document::{InputError, choose};
 use crate::space::Face;
 
@@ -31,13 +34,13 @@ pub enum Shape {
     Fitting,
 }
 
-pub(super) struct Material {
+pub(in crate::voxels) struct Material {
     names: [&'static str; 2],
     glyph: char,
-    pub(super) grain: Grain,
-    pub(super) colour: u32,
+    pub(in crate::voxels) grain: Grain,
+    pub(in crate::voxels) colour: u32,
     /// The second colour of the grain: mortar, blossom, or the soil under a cover.
-    pub(super) accent: u32,
+    pub(in crate::voxels) accent: u32,
 }
 
 /// The first materials have one id each. Every later one has two: its cube, then its slab.
@@ -45,7 +48,7 @@ const UNSLABBED: u8 = 4;
 
 macro_rules! materials {
     ($($constant:ident $name:literal $glyph:literal $grain:ident $colour:literal $accent:literal)+) => {
-        pub(super) static MATERIALS: &[Material] = &[$(Material {
+        pub(in crate::voxels) static MATERIALS: &[Material] = &[$(Material {
             names: [$name, concat!($name, "_slab")],
             glyph: $glyph,
             grain: Grain::$grain,
@@ -129,7 +132,7 @@ impl Block {
     /// The number of ids that cubes and slabs have.
     pub(crate) const MATERIAL_IDS: u8 = Self::of_row(MATERIALS.len() as u8).0;
 
-    pub(super) const fn with_id(id: u8) -> Self {
+    pub(in crate::voxels) const fn with_id(id: u8) -> Self {
         Self(id)
     }
 
@@ -255,7 +258,13 @@ impl Block {
 impl Shape {
     /// `empty`, `liquid`, `slab`, `cube` or `fitting`.
     pub fn name(self) -> &'static str {
-        ["empty", "liquid", "slab", "cube", "fitting"][self as usize]
+        match self {
+            Self::Empty => "empty",
+            Self::Liquid => "liquid",
+            Self::Slab => "slab",
+            Self::Cube => "cube",
+            Self::Fitting => "fitting",
+        }
     }
 }
 
@@ -280,6 +289,28 @@ impl fmt::Debug for Block {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
     }
+}
+
+/// The pattern of a material.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::voxels) enum Grain {
+    Plain,
+    Rough,
+    /// A top that hangs over the sides of another colour.
+    Cover,
+    Water,
+    Glass,
+    Panel,
+    Bark,
+    Foliage,
+    Dotted,
+    Boards,
+    Tiles,
+    Cobbles,
+    Ashlar,
+    Bricks,
+    Shingle,
+    Stripes,
 }
 
 #[cfg(test)]

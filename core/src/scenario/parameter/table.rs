@@ -3,7 +3,7 @@
 
 use glam::DVec2;
 
-use super::parameter::{choices, parameters};
+use super::{choices, parameters};
 use crate::layout::CrossSection;
 use crate::voxels::Block;
 
@@ -22,6 +22,8 @@ choices! {
     Network { Patchwork = "patchwork", Continuous = "continuous" }
     /// On how many sides of a street cars may stand.
     Parking { None = "none", OneSide = "one-side", BothSides = "both-sides" }
+    /// The side of the street that traffic keeps to.
+    Driving { AsUsual = "as-usual", Right = "right", Left = "left" }
     /// How the land between streets becomes lots.
     LotMethod { Frontage = "frontage", WholeBlock = "whole-block" }
 }
@@ -216,6 +218,10 @@ parameters! {
         "The same to the nearest stop of a bus, tram or train; changes only the footfall";
     "people.shop_decay_min" [2] shop_decay: f64 = 3.0, 0.5..=60.0, "min", World,
         "The walk that halves the pull of a group of shops; changes only the footfall";
+    "people.crowd" [2] crowd: f64 = 8.0, 0.0..=200.0, "× footfall", World,
+        "Walkers who are seen for each that footfall counts: a guess at workers, visitors and companions; changes no figure";
+    "people.drive_on" [2] driving: Driving = Driving::AsUsual, .., "", World,
+        "The side that traffic keeps to; as usual, it is told roughly from the place on Earth, and is right without one";
 
     "player.walk_speed" walk_speed: f64 = 4.3, 0.1..=100.0, "m/s", World,
         "Speed on foot";
@@ -283,7 +289,7 @@ impl Parameters {
     }
 
     /// The first pair of values that cannot stand together: the keys concerned, and a sentence that names them.
-    pub(super) fn conflict(&self) -> Option<([&'static str; 2], String)> {
+    pub(in crate::scenario) fn conflict(&self) -> Option<([&'static str; 2], String)> {
         /// The narrowest land between two streets, in metres.
         const LEAST_PARCEL: f64 = 6.0;
         /// The band of warmth that keeps plains between desert and taiga.

@@ -3,7 +3,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Block as B;
+use crate::voxels::Block as B;
 
 pub(crate) type Model = &'static [Member];
 

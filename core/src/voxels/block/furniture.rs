@@ -1,8 +1,8 @@
 //! What the fittings of rooms look like, in the units of [`models`](super::models). A piece that backs onto a wall has
 //! that wall at z = 50.
 
-use super::Block as B;
 use super::models::{Model, column, cuboid, leaf, riding};
+use crate::voxels::Block as B;
 
 /// This is its icon. In the world it is as long and as high as its neighbours make it.
 pub(super) const PARTITION: Model =

@@ -1,0 +1,19 @@
+//! JSON values, read without minding their type.
+
+use serde_json::Value;
+
+/// A value as the text of a tag. Null, lists and objects are none.
+pub(super) fn as_text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) if text.eq_ignore_ascii_case("null") => None,
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        Value::Bool(flag) => Some(if *flag { "yes" } else { "no" }.into()),
+        _ => None,
+    }
+}
+
+/// The items of a list, or none if it is not one.
+pub(super) fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}

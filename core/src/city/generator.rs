@@ -1,16 +1,13 @@
 //! Everything about a world that is a formula of its scenario.
 
-use std::sync::Arc;
-
 use glam::{DVec2, IVec2};
 
-use super::cells::{ARMS, CellPos, Edge};
+use super::cells::Edge;
+use super::frame::{ARMS, CellPos};
 use super::settlements::{Route, WAY_DISTANCE};
-use super::{Cells, City, DEEPEST_BOARDWALK, FREEBOARD, Neighbourhood, Project, Proposal, Slot, id_from, names};
+use super::{Cells, City, Proposal, Slot, id_from, names};
 use crate::land::Land;
-use crate::layout::Layout;
 use crate::layout::{Profile, Street, StreetClass};
-use crate::pace::Pace;
 use crate::scenario::{Parameters, Scenario};
 use crate::space::{Bounds, Chance, Purpose, indices};
 
@@ -33,24 +30,6 @@ impl Generator {
 
     pub(crate) fn parameters(&self) -> &Parameters {
         &self.scenario.parameters
-    }
-
-    /// What any real town holds near `bounds`, and what `cells` hold near `kept`, with `projects` laid over both.
-    pub(crate) async fn layout(
-        &self,
-        cells: &[Arc<Neighbourhood>],
-        projects: &[Arc<Project>],
-        bounds: Bounds,
-        kept: Bounds,
-        pace: &Pace,
-    ) -> Layout {
-        let mut layout = Neighbourhood::layout(cells, kept, pace).await;
-        if let Some(basemap) = self.scenario.basemap() {
-            basemap.add_to(&mut layout, bounds, pace).await;
-        }
-        Project::take_from(projects, &mut layout, kept, pace).await;
-        Project::add_to(projects, &mut layout, kept, pace).await;
-        layout
     }
 
     pub(crate) fn chance(&self, purpose: Purpose) -> Chance {
@@ -141,3 +120,8 @@ impl Generator {
         reaches(edge.segment.from) && reaches(edge.segment.to)
     }
 }
+
+/// Streets stay this far above the water, in metres, which is also the height of a low bridge.
+pub(crate) const FREEBOARD: f64 = 2.0;
+/// The deepest water, in metres, that a trail crosses on planks.
+pub(crate) const DEEPEST_BOARDWALK: f32 = 4.8;

@@ -1,16 +1,13 @@
 //! Makes the one field of street heights that a whole city shares.
 
 use super::Generator;
+use super::generator::FREEBOARD;
 use crate::layout::Grade;
 use crate::pace::Pace;
 use crate::space::{Bounds, Lattice, Polyline};
 
 /// Metres between the field's samples. Streets ignore bumps smaller than this.
 const SPACING: f64 = 16.0;
-/// Streets stay this far above the water, in metres, which is also the height of a low bridge.
-pub(crate) const FREEBOARD: f64 = 2.0;
-/// The deepest water, in metres, that a trail crosses on planks.
-pub(crate) const DEEPEST_BOARDWALK: f32 = 4.8;
 
 /// How a street on some line would meet the land.
 #[derive(Default)]

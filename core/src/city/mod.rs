@@ -5,17 +5,22 @@
 //! what a planner drew over them, or over a real town.
 
 mod amenities;
+mod assembly;
 mod buildings;
 mod cells;
+mod context;
+mod frame;
 mod furniture;
 mod generator;
 mod grade;
 mod lots;
+mod making;
 mod names;
 mod neighbourhood;
 mod palettes;
 mod parcels;
 mod projects;
+mod proposal;
 mod settlements;
 mod shore;
 mod skeleton;
@@ -25,17 +30,20 @@ mod tests;
 mod vacancy;
 mod zone;
 
-pub(crate) use cells::{CellPos, Cells};
-pub(crate) use generator::Generator;
-pub(crate) use grade::{DEEPEST_BOARDWALK, FREEBOARD};
+pub(crate) use assembly::assemble;
+pub(crate) use cells::Cells;
+pub(crate) use frame::CellPos;
+pub(crate) use generator::{DEEPEST_BOARDWALK, FREEBOARD, Generator};
+pub use making::{Step, StepKind};
 pub(crate) use names::shop_name;
 pub use neighbourhood::Neighbourhood;
 pub use projects::Outcome;
-pub(crate) use projects::{Project, Proposal};
+pub(crate) use projects::Project;
+pub(crate) use proposal::Proposal;
 pub use settlements::City;
 pub(crate) use settlements::{Settlements, Slot};
 pub(crate) use skeleton::Skeleton;
-
+use vacancy::Shortfall;
 pub use vacancy::{Vacancy, Vacant};
 use zone::Zone;
 

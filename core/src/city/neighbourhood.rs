@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::cells::{CellPos, Edge};
-use super::{City, Generator, Skeleton, Vacant, furniture, id_from, lots, names, parcels, streets};
-use crate::layout::{Layout, Lot, Part, Prop, Street, StreetClass};
+use super::context::CellContext;
+use super::frame::CellPos;
+use super::making::{Log, Step, StepKind};
+use super::{City, Generator, Skeleton, Vacant, furniture, lots, names, parcels, streets};
+use crate::layout::{Layout, Lot, Part, Prop, Street};
 use crate::pace::Pace;
-use crate::scenario::{District, LotMethod, Parameters, Scope};
+use crate::scenario::{District, LotMethod, Scope};
 use crate::space::{Bounds, Convex, Purpose};
 
 /// A Voronoi cell and all that is planned in it. Outside a city it has no streets of its own.
@@ -38,43 +40,7 @@ pub struct Neighbourhood {
     pub(crate) props: Vec<Prop>,
     pub(crate) skeleton: Option<Arc<Skeleton>>,
     /// The city whose farms may reach it.
-    pub(crate) market: Option<City>,
-}
-
-/// What every step of planning one cell works from.
-pub(super) struct Brief<'a> {
-    pub(super) generator: &'a Generator,
-    pub(super) cell: CellPos,
-    pub(super) shape: &'a Convex,
-    /// The edge that each side of `shape` is.
-    pub(super) edges: &'a [Edge],
-    /// The way on each side of `shape`, if there is one.
-    pub(super) sides: &'a [Option<Street>],
-    /// The city's values, with the neighbourhood-wide ones of every district that reaches into the cell.
-    pub(super) parameters: Parameters,
-    pub(super) districts: Vec<&'a District>,
-    pub(super) pace: &'a Pace,
-}
-
-impl Brief<'_> {
-    pub(super) fn main_roads(&self) -> impl Iterator<Item = &Street> {
-        self.sides.iter().flatten().filter(|way| way.class == StreetClass::Main)
-    }
-
-    /// Whether streets run on across its main roads.
-    pub(super) fn is_continuous(&self) -> bool {
-        self.generator.cells.frame.is_continuous
-    }
-
-    /// Whether main roads run all around it.
-    pub(super) fn is_enclosed(&self) -> bool {
-        self.main_roads().count() == self.sides.len()
-    }
-
-    /// The id of this cell's `index`th thing of some kind.
-    pub(super) fn id(&self, kind: Purpose, index: usize) -> u64 {
-        id_from(self.generator.chance(Purpose::Ids).with(kind as u64).at(self.cell).with(index as u64))
-    }
+    pub(crate) farming_city: Option<City>,
 }
 
 impl Neighbourhood {
@@ -82,6 +48,16 @@ impl Neighbourhood {
         generator: &Generator,
         cell: CellPos,
         skeleton: Option<Arc<Skeleton>>,
+        pace: &Pace,
+    ) -> Self {
+        Self::logged(generator, cell, skeleton, &Log::default(), pace).await
+    }
+
+    pub(super) async fn logged(
+        generator: &Generator,
+        cell: CellPos,
+        skeleton: Option<Arc<Skeleton>>,
+        log: &Log,
         pace: &Pace,
     ) -> Self {
         let (shape, edges) = generator.cells.outline(cell);
@@ -95,31 +71,41 @@ impl Neighbourhood {
         }
         pace.spend(10_000 + 50 * generator.scenario.districts.len()).await;
 
-        let brief = Brief { generator, cell, shape: &shape, edges: &edges, sides: &sides, parameters, districts, pace };
+        let context = CellContext {
+            generator,
+            cell,
+            shape: &shape,
+            edges: &edges,
+            sides: &sides,
+            parameters,
+            districts,
+            log,
+            pace,
+        };
         let (mut pattern, mut streets, mut props) = (None, Vec::new(), Vec::new());
-        let (lots, vacant) = match skeleton.as_deref().filter(|_| brief.main_roads().next().is_some()) {
+        let (lots, vacant) = match skeleton.as_deref().filter(|_| context.main_roads().next().is_some()) {
             Some(skeleton) => {
-                let (name, laid_out) = streets::lay_out(&brief, skeleton).await;
+                let (name, laid_out) = streets::lay_out(&context, skeleton).await;
                 (pattern, streets) = (Some(name), laid_out);
-                let (lots, vacant) = match brief.parameters.lot_method {
-                    LotMethod::Frontage => lots::divide_town(&brief, skeleton, &streets).await,
-                    LotMethod::WholeBlock => parcels::divide(&brief, skeleton, &mut streets).await,
+                let (lots, vacant) = match context.parameters.lot_method {
+                    LotMethod::Frontage => lots::divide_town(&context, skeleton, &streets).await,
+                    LotMethod::WholeBlock => parcels::divide(&context, skeleton, &mut streets).await,
                 };
                 let (ways, all): (Vec<&Street>, Vec<&Lot>) =
-                    (brief.main_roads().chain(&streets).collect(), lots.iter().collect());
+                    (context.main_roads().chain(&streets).collect(), lots.iter().collect());
                 props =
-                    furniture::furnish(&ways, &all, |_| Some(&brief.parameters), |at| shape.contains(at), pace).await;
+                    furniture::furnish(&ways, &all, |_| Some(&context.parameters), |at| shape.contains(at), pace).await;
                 (lots, vacant)
             }
-            None => lots::scatter_houses(&brief).await,
+            None => lots::scatter_houses(&context).await,
         };
         Self {
-            id: brief.id(Purpose::Sites, 0),
+            id: context.id(Purpose::Sites, 0),
             site: generator.cells.site(cell),
-            name: (pattern.is_some() && brief.is_continuous())
+            name: (pattern.is_some() && context.is_continuous())
                 .then(|| names::place(generator.chance(Purpose::Names).with(1).at(cell))),
-            districts: brief.districts.iter().map(|district| district.name.clone()).collect(),
-            market: generator.city_in(generator.cells.settlements.slot_of(cell)),
+            districts: context.districts.iter().map(|district| district.name.clone()).collect(),
+            farming_city: generator.city_in(generator.cells.settlements.slot_of(cell)),
             borders: sides.into_iter().flatten().collect(),
             pattern,
             streets,
@@ -179,5 +165,33 @@ impl Neighbourhood {
             + self.lots.len() * (size_of::<Lot>() + CORNERS)
             + parts.sum::<usize>() * (size_of::<Part>() + CORNERS)
             + self.ways().count() * (size_of::<Street>() + CORNERS)
+    }
+}
+
+impl Neighbourhood {
+    /// Plans it again.
+    pub(crate) async fn making(&self, generator: &Generator, pace: &Pace) -> Vec<Step> {
+        let log = Log::recording();
+        let name = |way: &Street| way.label.name.as_deref().map(|name| format!(", {name}")).unwrap_or_default();
+        for way in &self.borders {
+            log.note(StepKind::Border, || {
+                (way.points.clone(), format!("{} road on the border{}", way.class.name(), name(way)))
+            });
+        }
+        Self::logged(generator, self.cell, self.skeleton.clone(), &log, pace).await;
+        for lot in &self.lots {
+            let purpose = lot.open_space().unwrap_or(lot.purpose.name());
+            log.note(StepKind::Lot, || (lot.outline().to_vec(), format!("lot: {purpose}, {:.0} m2", lot.area())));
+        }
+        for vacant in &self.vacant {
+            log.note(StepKind::Vacant, || {
+                (vacant.shape.corners().to_vec(), format!("no lot: {}", vacant.why(&generator.land)))
+            });
+        }
+        for building in self.lots.iter().flat_map(|lot| &lot.building) {
+            let note = || format!("{}, {} floors on {:.0} m2", building.style.name(), building.floors, building.area());
+            log.note(StepKind::Building, || (building.outline().to_vec(), note()));
+        }
+        log.into_steps()
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use super::cells::{ARMS, CellPos, Frame};
+use super::frame::{ARMS, CellPos, Frame};
 use crate::land::Land;
 use crate::scenario::Parameters;
 use crate::space::{Bounds, Chance, Polyline, Purpose, indices};

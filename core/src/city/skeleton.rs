@@ -9,7 +9,8 @@ use petgraph::graphmap::UnGraphMap;
 use petgraph::visit::{Bfs, Walker};
 
 use super::amenities::{self, Amenity};
-use super::cells::{CellPos, Edge};
+use super::cells::Edge;
+use super::frame::CellPos;
 use super::names::{self, Kind};
 use super::{City, Generator};
 use crate::layout::{Grade, Label, Profile, Street, StreetClass};
@@ -34,7 +35,7 @@ impl Skeleton {
             edges = without_wet_junctions(generator, edges);
         }
         let mut roads = BTreeMap::new();
-        for edge in joined_to_centre(generator, &city, edges) {
+        for edge in joined_to_centre(generator, &city, edges, pace).await {
             roads.insert(edge.key(), main_road(generator, &city, edge, &grade));
             pace.spend(600).await;
         }
@@ -96,10 +97,13 @@ async fn buildable_edges(generator: &Generator, city: &City, grade: &Grade, pace
 }
 
 /// Drops the edges that cannot be reached from the centre, and bridges that end in the water.
-fn joined_to_centre(generator: &Generator, city: &City, edges: Vec<Edge>) -> Vec<Edge> {
+async fn joined_to_centre(generator: &Generator, city: &City, edges: Vec<Edge>, pace: &Pace) -> Vec<Edge> {
     let node = |point: DVec2| point.to_array().map(f64::to_bits);
-    let links = edges.iter().map(|edge| (node(edge.segment.from), node(edge.segment.to)));
-    let mut graph: UnGraphMap<[u64; 2], ()> = links.collect();
+    let mut graph = UnGraphMap::<[u64; 2], ()>::new();
+    for edge in &edges {
+        graph.add_edge(node(edge.segment.from), node(edge.segment.to), ());
+        pace.spend(200).await;
+    }
     let centre = node(generator.cells.arm_ends(city.corner)[0]);
     let is_wet = |end: [u64; 2]| generator.land.is_flooded(generator.land.height(end.map(f64::from_bits).into()));
     let mut doubtful: Vec<[u64; 2]> = graph.nodes().collect();
@@ -108,8 +112,13 @@ fn joined_to_centre(generator: &Generator, city: &City, edges: Vec<Edge>) -> Vec
             doubtful.extend(graph.neighbors(end));
             graph.remove_node(end);
         }
+        pace.spend(60).await;
     }
-    let reached: rustc_hash::FxHashSet<[u64; 2]> = Bfs::new(&graph, centre).iter(&graph).collect();
+    let mut reached = rustc_hash::FxHashSet::default();
+    for node in Bfs::new(&graph, centre).iter(&graph) {
+        reached.insert(node);
+        pace.spend(250).await;
+    }
     let is_reached = |edge: &Edge| [edge.segment.from, edge.segment.to].iter().all(|&end| reached.contains(&node(end)));
     edges.into_iter().filter(is_reached).collect()
 }

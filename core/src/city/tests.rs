@@ -132,7 +132,7 @@ fn check_streets(scenario: &Scenario) -> Result<(), TestCaseError> {
     );
     let own: Vec<Street> = atlas
         .neighbourhoods(bounds)
-        .filter(|cell| cell.market == Some(city))
+        .filter(|cell| cell.farming_city == Some(city))
         .flat_map(|cell| cell.ways().cloned().collect::<Vec<_>>())
         .collect();
     let mut pieces = atlas.street_pieces(bounds);
@@ -276,6 +276,16 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
             };
             let town = newest("grid", &["city.radius_m=450"]);
             variants(&town).any(|changed| walked(&changed) != walked(&town))
+        } else if ["people.crowd", "people.drive_on"].contains(&parameter.key) {
+            let seen = |scenario: &Scenario| {
+                let mut world = World::new(Setup::new(scenario.clone()), Loading::meshes(64.0, 0));
+                world.load_all(drop);
+                let (mut actors, sight) = (Vec::new(), crate::life::Sight::still(DVec2::ZERO, 60.0, 8.0));
+                crate::life::Life::around(&world, DVec2::ZERO).gather(&world, sight, &mut actors);
+                actors
+            };
+            let usual = seen(&bases[2]);
+            variants(&bases[2]).any(|changed| seen(&changed) != usual)
         } else if parameter.key.starts_with("people") {
             let figures = |scenario: &Scenario| {
                 let study = Study::of(&mut scenario.clone().into(), &Area::Disc { centre: DVec2::ZERO, radius: 300.0 });

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use crate::land::Land;
 use crate::space::Convex;
 
 /// Why a lot was given up.
@@ -33,16 +34,63 @@ impl Vacancy {
     }
 }
 
+/// A [`Vacancy`], with the measurement that decided it where one did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Shortfall {
+    pub(super) reason: Vacancy,
+    /// What was measured, with its unit; its value; and its limit.
+    measured: Option<(&'static str, f32, f32)>,
+}
+
+impl Vacancy {
+    pub(super) fn measuring(self, what: &'static str, value: f64, limit: f64) -> Shortfall {
+        Shortfall { reason: self, measured: Some((what, value as f32, limit as f32)) }
+    }
+}
+
+impl From<Vacancy> for Shortfall {
+    fn from(reason: Vacancy) -> Self {
+        Self { reason, measured: None }
+    }
+}
+
 /// Ground that was tried as a lot and left as it was.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Vacant {
     /// Why.
     pub reason: Vacancy,
+    shortfall: Shortfall,
     pub(super) shape: Convex,
 }
 
 impl Vacant {
+    pub(super) fn new(shortfall: Shortfall, shape: Convex) -> Self {
+        Self { reason: shortfall.reason, shortfall, shape }
+    }
+
+    /// Its reason in words, with what was measured beside its limit.
+    #[doc(hidden)]
+    pub fn why(&self, land: &Land) -> String {
+        /// About the least side of a building with a door and stairs, in metres.
+        const SMALLEST: f64 = 7.0;
+        let measured = match (self.shortfall.measured, self.reason) {
+            (Some((what, value, limit)), _) => format!("{what} is {value:.1}, and the limit {limit:.1}"),
+            (None, Vacancy::Flooded) => {
+                let lowest =
+                    self.shape.corners().iter().map(|&corner| land.height(corner)).fold(f64::INFINITY, f64::min);
+                format!("its lowest corner is at {lowest:.1} m, and the water at {}", land.sea_level())
+            }
+            (None, _) => {
+                let (width, area) = (2.0 * self.shape.depth(self.middle()), self.shape.area());
+                format!(
+                    "it has {area:.0} m2 and is {width:.1} m across, of which a building needs about {SMALLEST} each way"
+                )
+            }
+        };
+        format!("{}: {measured}", self.reason.explanation())
+    }
+
     pub(crate) fn middle(&self) -> DVec2 {
         self.shape.middle()
     }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::City;
-use super::neighbourhood::Brief;
+use super::context::CellContext;
 use crate::scenario::{District, Parameters, Scope};
 use crate::space::{Chance, lerp, smoothstep};
 
@@ -22,8 +22,8 @@ pub(super) struct Zone {
 }
 
 impl Zone {
-    pub(super) fn at(brief: &Brief<'_>, city: Option<&City>, point: DVec2) -> Self {
-        Self::among(brief.districts.iter().copied(), brief.parameters.clone(), city, point)
+    pub(super) fn at(context: &CellContext<'_>, city: Option<&City>, point: DVec2) -> Self {
+        Self::among(context.districts.iter().copied(), context.parameters.clone(), city, point)
     }
 
     pub(super) fn among<'a>(

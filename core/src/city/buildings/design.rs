@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::entrance;
-use super::materials::Materials;
+use super::materials::{Covering, Materials};
 use crate::city::shore::is_in_water;
-use crate::city::{Generator, Vacancy};
+use crate::city::{Generator, Shortfall, Vacancy};
 use crate::layout::{
     Building, Fabric, Grade, Landscape, Massed, Part, PartKind, Roof, RoofShape, STOREY, Style, Surface,
 };
@@ -44,32 +44,6 @@ pub(super) struct Volume {
     pub(super) height: f64,
     pub(super) roof: Covering,
     pub(super) kind: PartKind,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Covering {
-    pub(super) shape: RoofShape,
-    /// The unit vector along its ridge, if that ends in gables. It has them against party walls in any case.
-    pub(super) ridge: Option<DVec2>,
-    /// From its eaves to its top, on the level, in metres; and its rise for each of them.
-    pub(super) run: f64,
-    pub(super) slope: f64,
-}
-
-impl Covering {
-    pub(super) const FLAT: Self = Self { shape: RoofShape::Flat, ridge: None, run: 0.0, slope: 0.0 };
-
-    /// One that spans a rectangle's shorter side.
-    pub(super) fn over(ground: Rectangle, shape: RoofShape, slope: f64) -> Self {
-        Self::along(ground, ground.width > ground.depth, shape, slope)
-    }
-
-    pub(super) fn along(ground: Rectangle, is_along_the_front: bool, shape: RoofShape, slope: f64) -> Self {
-        let inward = ground.front.normal;
-        let (ridge, span) = if is_along_the_front { (inward.perp(), ground.depth) } else { (inward, ground.width) };
-        let ridge = matches!(shape, RoofShape::Gabled | RoofShape::Round).then_some(ridge);
-        Self { shape, ridge, run: span / 2.0, slope }
-    }
 }
 
 impl Volume {
@@ -153,7 +127,7 @@ impl Design {
         party_walls: &[HalfPlane],
         generator: &Generator,
         grade: &Grade,
-    ) -> Result<Building, Vacancy> {
+    ) -> Result<Building, Shortfall> {
         let land = &generator.land;
         let on_the_ground = self.volumes.iter().filter(|volume| volume.above == 0);
         let pieces = on_the_ground.flat_map(|volume| &volume.pieces);
@@ -162,17 +136,20 @@ impl Design {
         let (mut lowest, mut is_low) = (f64::MAX, false);
         for &probe in probes() {
             let (height, level) = (land.height(probe), grade.at(probe));
-            if (height - level).abs() > generator.parameters().max_earthwork {
-                return Err(Vacancy::TooSteep);
+            let (earthwork, most) = ((height - level).abs(), generator.parameters().max_earthwork);
+            if earthwork > most {
+                return Err(Vacancy::TooSteep.measuring("the cut or fill in metres", earthwork, most));
             }
             (lowest, is_low) = (lowest.min(level), is_low || height < land.sea_level() + 2.0);
         }
         if is_low && self.volumes.iter().flat_map(|volume| &volume.pieces).any(|piece| is_in_water(land, piece)) {
-            return Err(Vacancy::Flooded);
+            return Err(Vacancy::Flooded.into());
         }
         let materials = Materials::choose(self.style, land.height_and_biome(self.door.origin).1, &mut self.chance);
+        let is_one_piece_of_ground = self.volumes.iter().filter(|volume| volume.above == 0).count() == 1;
         let part = |volume: &Volume| {
-            Some(volume.part(self.drawn.clone().or_else(|| whole(&volume.pieces))?, party_walls, &materials))
+            let is_all = self.drawn.is_some() || is_one_piece_of_ground && volume.above == 0;
+            Some(volume.part(if is_all { shape.clone() } else { whole(&volume.pieces)? }, party_walls, &materials))
         };
         let mut parts: Vec<Part> =
             self.volumes.iter().map(part).collect::<Option<Vec<Part>>>().ok_or(Vacancy::TooSmall)?;

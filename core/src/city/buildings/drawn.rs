@@ -1,7 +1,8 @@
 //! A building on a planner's own outline, and other floors for one that stands already.
 
-use super::design::{Covering, Design, Volume};
+use super::design::{Design, Volume};
 use super::entrance::SMALLEST_FLOOR;
+use super::materials::Covering;
 use crate::layout::{
     Building, Fabric, Massing, Part, PartKind, RoofShape, Rooms, STOREY, Style, Surface, Use, find_stairs,
 };

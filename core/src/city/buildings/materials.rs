@@ -1,9 +1,10 @@
 //! What one building is made of, by its style and its climate.
 
-use super::design::Covering;
+use glam::DVec2;
+
 use crate::land::Biome;
 use crate::layout::{Palette, Rhythm, RoofShape, Style};
-use crate::space::Chance;
+use crate::space::{Chance, Rectangle};
 use crate::voxels::Block;
 
 pub(super) struct Materials {
@@ -62,5 +63,31 @@ impl Materials {
             (RoofShape::Mansard, _) | (_, Style::Works | Style::Station) => Block::SLATE,
             _ => self.palette.roof,
         }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Covering {
+    pub(super) shape: RoofShape,
+    /// The unit vector along its ridge, if that ends in gables. It has them against party walls in any case.
+    pub(super) ridge: Option<DVec2>,
+    /// From its eaves to its top, on the level, in metres; and its rise for each of them.
+    pub(super) run: f64,
+    pub(super) slope: f64,
+}
+
+impl Covering {
+    pub(super) const FLAT: Self = Self { shape: RoofShape::Flat, ridge: None, run: 0.0, slope: 0.0 };
+
+    /// One that spans a rectangle's shorter side.
+    pub(super) fn over(ground: Rectangle, shape: RoofShape, slope: f64) -> Self {
+        Self::along(ground, ground.width > ground.depth, shape, slope)
+    }
+
+    pub(super) fn along(ground: Rectangle, is_along_the_front: bool, shape: RoofShape, slope: f64) -> Self {
+        let inward = ground.front.normal;
+        let (ridge, span) = if is_along_the_front { (inward.perp(), ground.depth) } else { (inward, ground.width) };
+        let ridge = matches!(shape, RoofShape::Gabled | RoofShape::Round).then_some(ridge);
+        Self { shape, ridge, run: span / 2.0, slope }
     }
 }

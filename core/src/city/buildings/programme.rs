@@ -1,5 +1,6 @@
 //! What the rules ask of one lot.
 
+use crate::city::Shortfall;
 use crate::city::{Vacancy, Zone};
 use crate::layout::{STOREY, Use};
 use crate::space::{Chance, lerp};
@@ -88,9 +89,13 @@ impl Programme {
     }
 
     /// Leaves out the floors that would pass the top of the world, on ground at this height.
-    pub(in crate::city) fn keep_under(&mut self, ceiling: i32, ground: f64) -> Result<(), Vacancy> {
+    pub(in crate::city) fn keep_under(&mut self, ceiling: i32, ground: f64) -> Result<(), Shortfall> {
         self.floors = self.floors.min(most_floors(ceiling, ground));
-        if self.floors < self.min_floors { Err(Vacancy::TooHigh) } else { Ok(()) }
+        if self.floors < self.min_floors {
+            Err(Vacancy::TooHigh.measuring("its least number of floors", self.min_floors.into(), self.floors.into()))
+        } else {
+            Ok(())
+        }
     }
 
     /// Most lots are about as wide as the key says, and a few are several joined.

@@ -2,8 +2,9 @@
 
 use glam::DVec2;
 
-use super::design::{Covering, Design, OVERLAP, Volume};
+use super::design::{Design, OVERLAP, Volume};
 use super::landmarks::plinth;
+use super::materials::Covering;
 use super::{Programme, Site};
 use crate::layout::{RoofShape, Style, Surface, Use};
 use crate::space::{HalfPlane, Rectangle};

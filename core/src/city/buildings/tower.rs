@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 
-use super::design::{Covering, Design, Volume};
+use super::design::{Design, Volume};
+use super::materials::Covering;
 use super::programme::NARROWEST;
 use super::{Programme, Site};
 use crate::layout::{Style, Surface};

@@ -3,8 +3,9 @@
 
 use glam::DVec2;
 
-use super::design::{Covering, Design, OVERLAP, Volume};
+use super::design::{Design, OVERLAP, Volume};
 use super::entrance::ARCH_RADIUS;
+use super::materials::Covering;
 use super::programme::{FRONT_GARDEN, Form, NARROWEST};
 use super::{Programme, Site};
 use crate::layout::{RoofShape, Style, Surface};

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::dress::Choices;
+use crate::city::Shortfall;
 use crate::city::shore::is_in_water;
 use crate::city::{Generator, Vacancy};
 use crate::layout::{Building, Doorway, Footprint, Raster, STOREY, Stairs, Style, Styled, Use};
@@ -24,7 +25,7 @@ pub(super) struct Design {
 
 impl Design {
     /// Gives it a door and stairs, and puts its ground floor level with `ground` outside the door.
-    pub(super) fn erect(self, generator: &Generator, ground: impl Fn(DVec2) -> f64) -> Result<Building, Vacancy> {
+    pub(super) fn erect(self, generator: &Generator, ground: impl Fn(DVec2) -> f64) -> Result<Building, Shortfall> {
         let land = &generator.land;
         let Self { id, style, purpose, floors, min_floors, footprint, mut chance } = self;
         let raster = Raster::new(&footprint);
@@ -38,10 +39,10 @@ impl Design {
         let level = i32::from(half_blocks(ground(doorstep) as f32)) / 2;
         let floors = floors.min((generator.scenario.ceiling() - ROOF_ROOM - level) / STOREY);
         if floors < min_floors {
-            return Err(Vacancy::TooHigh);
+            return Err(Vacancy::TooHigh.measuring("its least number of floors", min_floors.into(), floors.into()));
         }
         if is_in_water(land, &footprint.shape) {
-            return Err(Vacancy::Flooded);
+            return Err(Vacancy::Flooded.into());
         }
         let column = doorway.outside + doorway.inward;
         let (door, biome) = (BlockPos::new(column.x, level, column.y), land.height_and_biome(doorstep).1);

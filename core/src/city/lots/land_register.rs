@@ -3,7 +3,7 @@
 
 use glam::DVec2;
 
-use crate::city::neighbourhood::Brief;
+use crate::city::context::CellContext;
 use crate::layout::{Street, StreetClass};
 use crate::space::{Bounds, Capsule, Convex, HalfPlane, Segment};
 
@@ -19,10 +19,10 @@ pub(super) struct LandRegister {
 }
 
 impl LandRegister {
-    pub(super) fn new(brief: &Brief<'_>, streets: &[Street]) -> Self {
-        let city = brief.generator.parameters();
+    pub(super) fn new(context: &CellContext<'_>, streets: &[Street]) -> Self {
+        let city = context.generator.parameters();
         let mut capsules: Vec<Capsule> = streets.iter().flat_map(Street::capsules).collect();
-        for (axis, way) in brief.shape.sides().zip(brief.sides) {
+        for (axis, way) in context.shape.sides().zip(context.sides) {
             match way.as_ref().filter(|way| way.class == StreetClass::Main) {
                 Some(road) => capsules.push(Capsule { axis, radius: road.half_width() }),
                 None => capsules.push(Capsule { axis, radius: EDGE_MARGIN }),

@@ -9,9 +9,9 @@ use super::footprint::SMALLEST;
 use super::land_register::LandRegister;
 use super::zoning::Programme;
 use crate::city::amenities::Origin;
-use crate::city::neighbourhood::Brief;
+use crate::city::context::CellContext;
 use crate::city::shore::is_in_water;
-use crate::city::{Skeleton, Vacancy, Vacant, Zone};
+use crate::city::{Shortfall, Skeleton, Vacancy, Vacant, Zone};
 use crate::layout::{Building, Fabric, Footprint, Garden, Lot, Pond, Street, StreetClass, Style, Styled, Use};
 use crate::pace::Pace;
 use crate::space::{Bounds, Chance, Convex, HalfPlane, Purpose, Segment, indices};
@@ -55,7 +55,7 @@ impl Frontage<'_> {
 }
 
 struct Surveyor<'a> {
-    brief: &'a Brief<'a>,
+    context: &'a CellContext<'a>,
     skeleton: &'a Skeleton,
     /// Main roads, then local streets from the longest.
     streets: Vec<&'a Street>,
@@ -66,7 +66,7 @@ struct Surveyor<'a> {
 }
 
 pub(in crate::city) async fn divide_town(
-    brief: &Brief<'_>,
+    context: &CellContext<'_>,
     skeleton: &Skeleton,
     streets: &[Street],
 ) -> (Vec<Lot>, Vec<Vacant>) {
@@ -76,15 +76,15 @@ pub(in crate::city) async fn divide_town(
         (-street.length().round() as i64, (street.line().at(0.0).1.y.abs() * 8.0).round() as i64)
     });
     let mut surveyor = Surveyor {
-        brief,
+        context,
         skeleton,
-        streets: brief.main_roads().chain(local).collect(),
-        register: LandRegister::new(brief, streets),
-        chance: brief.generator.chance(Purpose::Lots).at(brief.cell),
+        streets: context.main_roads().chain(local).collect(),
+        register: LandRegister::new(context, streets),
+        chance: context.generator.chance(Purpose::Lots).at(context.cell),
         lots: Vec::new(),
         vacant: Vec::new(),
     };
-    for place in skeleton.amenities_in(brief.cell).filter(|it| !matches!(it.origin, Origin::Landmark(_))) {
+    for place in skeleton.amenities_in(context.cell).filter(|it| !matches!(it.origin, Origin::Landmark(_))) {
         let programme = surveyor.zone(place.at).for_place(place.purpose, &mut surveyor.chance.at(place.at.as_ivec2()));
         surveyor.place_near(place.at, programme, usize::MAX).await;
     }
@@ -96,7 +96,7 @@ pub(in crate::city) async fn divide_town(
             }
         }
     }
-    find_party_walls(&mut surveyor.lots, brief.pace).await;
+    find_party_walls(&mut surveyor.lots, context.pace).await;
     (surveyor.lots, surveyor.vacant)
 }
 
@@ -119,7 +119,7 @@ async fn find_party_walls(lots: &mut [Lot], pace: &Pace) {
 
 impl<'a> Surveyor<'a> {
     fn zone(&self, point: DVec2) -> Zone {
-        Zone::at(self.brief, Some(&self.skeleton.city), point)
+        Zone::at(self.context, Some(&self.skeleton.city), point)
     }
 
     /// Gives `programme` the lot nearest to `point` that can hold it, among the nearest `tries` frontages.
@@ -143,7 +143,7 @@ impl<'a> Surveyor<'a> {
                     ));
                 }
             }
-            self.brief.pace.spend(1500).await;
+            self.context.pace.spend(1500).await;
         }
         options.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, frontage) in options.iter().take(tries) {
@@ -155,17 +155,17 @@ impl<'a> Surveyor<'a> {
 
     /// Turns points of a lattice into parks, in an order that no street changes, until they have their share.
     async fn lay_out_parks(&mut self) {
-        let (city, bounds) = (&self.skeleton.city, self.brief.shape.bounds());
-        let chance = self.brief.generator.chance(Purpose::Parks);
+        let (city, bounds) = (&self.skeleton.city, self.context.shape.bounds());
+        let chance = self.context.generator.chance(Purpose::Parks);
         let lattice =
             indices((bounds.min / PARK_PITCH).floor().as_ivec2(), (bounds.max / PARK_PITCH).ceil().as_ivec2());
         let mut spots: Vec<(u64, DVec2)> =
             lattice.map(|index| (chance.at(index).bits(), index.as_dvec2() * PARK_PITCH)).collect();
-        spots.retain(|(_, at)| self.brief.shape.contains(*at));
+        spots.retain(|(_, at)| self.context.shape.contains(*at));
         let all = spots.len().max(1) as f64;
         spots.retain(|(_, at)| city.remoteness(*at) < 1.0);
         spots.sort_by_key(|(rank, _)| *rank);
-        let wanted = self.brief.parameters.park_share * self.brief.shape.area() * spots.len() as f64 / all;
+        let wanted = self.context.parameters.park_share * self.context.shape.area() * spots.len() as f64 / all;
         for (_, at) in spots {
             let missing = wanted - self.lots.iter().filter(|lot| lot.purpose == Use::Park).map(Lot::area).sum::<f64>();
             if missing < 400.0 {
@@ -179,7 +179,7 @@ impl<'a> Surveyor<'a> {
     /// The stretches of a street's side that have free ground behind them.
     async fn free_frontages(&self, street: &'a Street, side: f64) -> Vec<Frontage<'a>> {
         let whole = Frontage { street, side, along: 0.0..street.length() };
-        if !self.brief.shape.contains(whole.front().origin) {
+        if !self.context.shape.contains(whole.front().origin) {
             return Vec::new();
         }
         let register = self.register.near(street.bounds().grown(SMALLEST));
@@ -192,7 +192,7 @@ impl<'a> Surveyor<'a> {
                     _ => stretches.push(Frontage { along: along..along + 1.0, ..whole }),
                 }
             }
-            self.brief.pace.spend(100 + 3 * register.len()).await;
+            self.context.pace.spend(100 + 3 * register.len()).await;
         }
         stretches
     }
@@ -218,19 +218,23 @@ impl<'a> Surveyor<'a> {
             let depth =
                 if across < 2.0 * least || is_court { programme.depth } else { programme.depth.min(across / 2.0) };
             let outcome = if zone.is_left_open(&mut chance) {
-                Err(Vacancy::Outskirts)
+                Err(Vacancy::Outskirts.measuring(
+                    "its share of the way out",
+                    self.skeleton.city.remoteness(frontage.front().origin),
+                    1.0,
+                ))
             } else {
                 self.build(&frontage, programme, depth).await
             };
             may_be_large = false;
             match outcome {
                 Err(_) if is_court => continue,
-                Err(reason) => {
+                Err(shortfall) => {
                     let front = frontage.front();
                     self.vacant
-                        .push(Vacant { reason, shape: Convex::rectangle(front.origin, front.normal, width, depth) });
+                        .push(Vacant::new(shortfall, Convex::rectangle(front.origin, front.normal, width, depth)));
                     // A cramped end often has room a few metres on.
-                    along += if reason == Vacancy::TooSmall { width / 2.0 } else { width };
+                    along += if shortfall.reason == Vacancy::TooSmall { width / 2.0 } else { width };
                 }
                 Ok(()) => along += width,
             }
@@ -238,12 +242,14 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Claims the ground behind `frontage` and puts `programme` on it, or changes nothing.
-    async fn build(&mut self, frontage: &Frontage<'_>, programme: Programme, depth: f64) -> Result<(), Vacancy> {
+    async fn build(&mut self, frontage: &Frontage<'_>, programme: Programme, depth: f64) -> Result<(), Shortfall> {
+        /// In metres.
+        const LEAST_FRONTAGE: f64 = 5.0;
         let (front, Range { start, end }) = (frontage.front(), &frontage.along);
         let anchor = front.advanced(ANCHOR_DEPTH);
-        self.brief.pace.spend(3000 + 4 * self.register.len()).await;
-        if !self.brief.shape.contains(anchor.origin) || !self.register.is_free(anchor.origin) {
-            return Err(Vacancy::TooSmall);
+        self.context.pace.spend(3000 + 4 * self.register.len()).await;
+        if !self.context.shape.contains(anchor.origin) || !self.register.is_free(anchor.origin) {
+            return Err(Vacancy::TooSmall.into());
         }
         let wish = match programme.style {
             Some(Style::Hall) | None => Convex::rectangle(front.origin, front.normal, end - start, depth),
@@ -253,10 +259,10 @@ impl<'a> Surveyor<'a> {
         };
         let shape = self.register.free_part(wish, anchor);
         let on_street = shape.chord(anchor.origin, anchor.normal.perp()).map_or(0.0, |(left, right)| right - left);
-        if on_street < 5.0 {
-            return Err(Vacancy::TooSmall);
+        if on_street < LEAST_FRONTAGE {
+            return Err(Vacancy::TooSmall.measuring("its frontage in metres", on_street, LEAST_FRONTAGE));
         }
-        self.brief.pace.spend(6000).await;
+        self.context.pace.spend(6000).await;
         let (building, entrance, pond) = match programme.style {
             Some(style) => {
                 let building = self.building(style, programme, &shape, anchor)?;
@@ -267,10 +273,10 @@ impl<'a> Surveyor<'a> {
         };
         let path = Segment::new(frontage.street.line().nearest(entrance).1, entrance);
         if building.as_ref().is_some_and(|building| !self.is_walkable(path, frontage.street, &shape, building)) {
-            return Err(Vacancy::TooSmall);
+            return Err(Vacancy::TooSmall.into());
         }
         self.register.record(&shape);
-        let id = self.brief.id(Purpose::Lots, self.lots.len());
+        let id = self.context.id(Purpose::Lots, self.lots.len());
         let garden = Garden { shape, grade: Some(self.skeleton.grade.clone()), pond };
         self.lots.push(Lot { building, ..Lot::with_garden(id, programme.purpose, frontage.street.id, path, garden) });
         Ok(())
@@ -282,12 +288,12 @@ impl<'a> Surveyor<'a> {
         programme: Programme,
         lot: &Convex,
         anchor: HalfPlane,
-    ) -> Result<Building, Vacancy> {
-        let (land, grade) = (&self.brief.generator.land, &self.skeleton.grade);
+    ) -> Result<Building, Shortfall> {
+        let (land, grade) = (&self.context.generator.land, &self.skeleton.grade);
         let mut chance = self.chance.at(anchor.origin.as_ivec2()).with(1);
         let inner = lot.inset(programme.gap / 2.0);
         if inner.area() <= 0.0 {
-            return Err(Vacancy::TooSmall);
+            return Err(Vacancy::TooSmall.into());
         }
         let ground = self.register.clear_of_streets(
             inner.clone(),
@@ -299,29 +305,43 @@ impl<'a> Surveyor<'a> {
             Footprint::fit(style, &ground, anchor.normal, most, &mut chance).ok_or(Vacancy::TooSmall)?;
         footprint.may_overhang = programme.setback >= 1.0;
         let min_floors = self.zone(anchor.origin).parameters.min_floors.min(programme.floors);
-        let id = self.brief.id(Purpose::Houses, self.lots.len());
+        let id = self.context.id(Purpose::Houses, self.lots.len());
         let building =
             Design { id, style, purpose: programme.purpose, floors: programme.floors, min_floors, footprint, chance }
-                .erect(self.brief.generator, |at| grade.at(at))?;
-        let stands_well = |&corner: &DVec2| {
+                .erect(self.context.generator, |at| grade.at(at))?;
+        for &corner in building.outline() {
             let (street_level, has_room) = (grade.at(corner), self.register.is_free_of_streets(corner, 2.0));
-            (-HIGHEST_PLINTH..=if has_room { DEEPEST_CUT } else { DEEPEST_BURIAL })
-                .contains(&(street_level - building.floor_height(0)))
-                && (land.height(corner) - street_level).abs() <= self.brief.parameters.max_earthwork
-        };
-        if building.outline().iter().all(stands_well) { Ok(building) } else { Err(Vacancy::TooSteep) }
+            let burial = street_level - building.floor_height(0);
+            let limits = [
+                ("its plinth in metres", -burial, HIGHEST_PLINTH),
+                (
+                    "its floor's depth under the street in metres",
+                    burial,
+                    if has_room { DEEPEST_CUT } else { DEEPEST_BURIAL },
+                ),
+                (
+                    "the cut or fill in metres",
+                    (land.height(corner) - street_level).abs(),
+                    self.context.parameters.max_earthwork,
+                ),
+            ];
+            if let Some((what, value, limit)) = limits.into_iter().find(|(_, value, limit)| value > limit) {
+                return Err(Vacancy::TooSteep.measuring(what, value, limit));
+            }
+        }
+        Ok(building)
     }
 
     /// Checks the ground of a park or square, and gives a roomy park its pond.
-    fn open_ground(&self, programme: Programme, shape: &Convex) -> Result<Option<Pond>, Vacancy> {
-        let land = &self.brief.generator.land;
+    fn open_ground(&self, programme: Programme, shape: &Convex) -> Result<Option<Pond>, Shortfall> {
+        let land = &self.context.generator.land;
         let centre = shape.middle();
         let (room, height) = (shape.depth(centre), land.height(centre));
         if room < 7.0 {
-            return Err(Vacancy::TooSmall);
+            return Err(Vacancy::TooSmall.into());
         }
         if land.is_flooded(height) || programme.purpose == Use::Square && is_in_water(land, shape) {
-            return Err(Vacancy::Flooded);
+            return Err(Vacancy::Flooded.into());
         }
         let radius = (0.4 * room).min(15.0);
         let shore =

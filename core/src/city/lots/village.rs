@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::building::Design;
-use crate::city::neighbourhood::Brief;
-use crate::city::{Vacancy, Vacant, Zone};
+use crate::city::context::CellContext;
+use crate::city::{Shortfall, Vacancy, Vacant, Zone};
 use crate::layout::{Building, Footprint, Garden, Lot, Street, Style, Use};
 use crate::scenario::Parameters;
 use crate::space::{Chance, Convex, Purpose, Segment};
@@ -14,20 +14,20 @@ const GARDEN: f64 = 3.0;
 /// Places tried for each house that is wanted.
 const TRIES: usize = 3;
 
-pub(in crate::city) async fn scatter_houses(brief: &Brief<'_>) -> (Vec<Lot>, Vec<Vacant>) {
-    let mut chance = brief.generator.chance(Purpose::Houses).at(brief.cell);
+pub(in crate::city) async fn scatter_houses(context: &CellContext<'_>) -> (Vec<Lot>, Vec<Vacant>) {
+    let mut chance = context.generator.chance(Purpose::Houses).at(context.cell);
     // Some cells are hamlets and some nearly empty. Those around the origin are always full.
-    let is_central = (brief.cell.as_dvec2() + 0.5).abs().max_element() < 1.0;
+    let is_central = (context.cell.as_dvec2() + 0.5).abs().max_element() < 1.0;
     let crowding = if is_central { 2.0 } else { 3.0 * chance.unit() * chance.unit().sqrt() };
-    let wanted = (brief.parameters.houses_per_km2 * crowding * brief.shape.area() / 1e6 + chance.unit()) as usize;
+    let wanted = (context.parameters.houses_per_km2 * crowding * context.shape.area() / 1e6 + chance.unit()) as usize;
     let trails: Vec<(Segment, &Street)> =
-        brief.shape.sides().zip(brief.sides).filter_map(|(side, way)| Some((side, way.as_ref()?))).collect();
+        context.shape.sides().zip(context.sides).filter_map(|(side, way)| Some((side, way.as_ref()?))).collect();
     let (mut lots, mut vacant): (Vec<Lot>, Vec<Vacant>) = (Vec::new(), Vec::new());
     for _ in 0..if trails.is_empty() { 0 } else { wanted * TRIES } {
-        brief.pace.spend(5000).await;
+        context.pace.spend(5000).await;
         let (side, trail) = chance.pick(&trails);
         let (gate, inward) = (side.at(chance.between(0.1, 0.9)), side.direction().perp());
-        let p = Zone::at(brief, None, gate + inward * trail.half_width()).parameters;
+        let p = Zone::at(context, None, gate + inward * trail.half_width()).parameters;
         let sizes = p.house_min_size..=p.house_max_size;
         let size = DVec2::new(chance.whole(sizes.clone()).into(), chance.whole(sizes).into());
         // A square lot that holds the house at any angle to the trail.
@@ -35,7 +35,7 @@ pub(in crate::city) async fn scatter_houses(brief: &Brief<'_>) -> (Vec<Lot>, Vec
         let side_length = (size.max_element() + 1.1) * inward.abs().element_sum() + 2.0 * margin;
         let from_trail = trail.half_width() + (p.setback - margin).max(0.5);
         let shape = Convex::rectangle(gate + inward * from_trail, inward, side_length, side_length);
-        let is_inside = shape.corners().iter().all(|&corner| brief.shape.contains(corner));
+        let is_inside = shape.corners().iter().all(|&corner| context.shape.contains(corner));
         let clears_trails = trails
             .iter()
             .all(|(side, way)| shape.gap_to(*side) > way.half_width() + (p.setback - margin).max(0.5) - 0.01);
@@ -46,38 +46,39 @@ pub(in crate::city) async fn scatter_houses(brief: &Brief<'_>) -> (Vec<Lot>, Vec
         {
             continue;
         }
-        let footprint = Footprint::on_the_grid(&shape.inset(margin), inward, size).ok_or(Vacancy::TooSmall);
-        let id = brief.id(Purpose::Houses, lots.len());
-        match footprint.and_then(|footprint| house(brief, &p, id, footprint, chance.with(1))) {
+        let footprint = Footprint::on_the_grid(&shape.inset(margin), inward, size).ok_or(Vacancy::TooSmall.into());
+        let id = context.id(Purpose::Houses, lots.len());
+        match footprint.and_then(|footprint| house(context, &p, id, footprint, chance.with(1))) {
             Ok(building) => {
                 let doorstep = building.doorstep();
-                let (id, path) = (brief.id(Purpose::Lots, lots.len()), Segment::new(side.nearest(doorstep), doorstep));
+                let (id, path) =
+                    (context.id(Purpose::Lots, lots.len()), Segment::new(side.nearest(doorstep), doorstep));
                 let garden = Garden { shape, grade: None, pond: None };
                 lots.push(Lot { building: Some(building), ..Lot::with_garden(id, Use::Home, trail.id, path, garden) });
             }
-            Err(reason) => vacant.push(Vacant { reason, shape }),
+            Err(reason) => vacant.push(Vacant::new(reason, shape)),
         }
     }
     (lots, vacant)
 }
 
 fn house(
-    brief: &Brief<'_>,
+    context: &CellContext<'_>,
     p: &Parameters,
     id: u64,
     footprint: Footprint,
     mut chance: Chance,
-) -> Result<Building, Vacancy> {
-    let land = &brief.generator.land;
+) -> Result<Building, Shortfall> {
+    let land = &context.generator.land;
     let probes = footprint.shape.corners().iter().copied().chain([footprint.shape.middle()]);
     let (low, high) =
         probes.map(|at| land.height(at)).fold((f64::MAX, f64::MIN), |(low, high), h| (low.min(h), high.max(h)));
     if high - low > p.house_unevenness {
-        return Err(Vacancy::TooSteep);
+        return Err(Vacancy::TooSteep.measuring("the unevenness in metres", high - low, p.house_unevenness));
     }
     // The lower of two draws, since most houses are low.
     let floors = chance.whole(p.min_floors..=p.max_floors).min(chance.whole(p.min_floors..=p.max_floors + 1));
     let style = if floors >= p.villa_floors { Style::Villa } else { Style::Cottage };
     Design { id, style, purpose: Use::Home, floors, min_floors: p.min_floors, footprint, chance }
-        .erect(brief.generator, |at| land.height(at))
+        .erect(context.generator, |at| land.height(at))
 }

@@ -26,8 +26,8 @@ pub(super) use shops::set_shop_front;
 use street_block::StreetBlock;
 pub(super) use tract::Tract;
 
-use super::neighbourhood::Brief;
-use super::{Skeleton, Vacant, Zone};
+use super::context::CellContext;
+use super::{Skeleton, StepKind, Vacant, Zone};
 use crate::layout::{Building, Grade, Label, Landscape, Lot, Setting, Street, Use};
 use crate::space::{Bounds, Chance, Purpose, Region, Segment};
 
@@ -50,14 +50,19 @@ struct Divider<'a> {
 
 /// Adds any lanes that it makes to `streets`.
 pub(super) async fn divide(
-    brief: &Brief<'_>,
+    context: &CellContext<'_>,
     skeleton: &Skeleton,
     streets: &mut Vec<Street>,
 ) -> (Vec<Lot>, Vec<Vacant>) {
-    let tract = Tract::of_a_cell(brief, skeleton);
-    let mut divider = Divider::new(&tract, vec![brief.shape.into()], &[]);
-    for way in brief.sides.iter().flatten().chain(&*streets) {
+    let tract = Tract::of_a_cell(context, skeleton);
+    let mut divider = Divider::new(&tract, vec![context.shape.into()], &[]);
+    for way in context.sides.iter().flatten().chain(&*streets) {
         divider.add_way(way.clone()).await;
+    }
+    for block in &divider.free {
+        context
+            .log
+            .note(StepKind::Block, || (block.outline().to_vec(), format!("a street block of {:.0} m2", block.area())));
     }
     divider.divide(streets).await
 }

@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::Divider;
 use super::frontage::{self, Front};
 use super::street_block::{Side, StreetBlock};
+use crate::city::Shortfall;
 use crate::city::buildings::{self, Design, Programme, Site};
 use crate::city::{Vacancy, Vacant};
 use crate::layout::{Street, StreetClass, Surface, Use};
@@ -49,7 +50,9 @@ impl Divider<'_> {
             }
             match self.build(&front, &plot).await {
                 Ok(()) => {}
-                Err(Vacancy::TooSmall) if plot.shape.area() < SIDE_GARDEN => unbuilt.push(plot),
+                Err(Shortfall { reason: Vacancy::TooSmall, .. }) if plot.shape.area() < SIDE_GARDEN => {
+                    unbuilt.push(plot)
+                }
                 Err(reason) => self.leave_vacant(&plot, reason),
             }
         }
@@ -86,17 +89,17 @@ impl Divider<'_> {
             && chance.happens(if is_a_tip { 0.3 } else { 0.035 })
     }
 
-    async fn build(&mut self, front: &Front, plot: &StreetBlock) -> Result<(), Vacancy> {
+    async fn build(&mut self, front: &Front, plot: &StreetBlock) -> Result<(), Shortfall> {
         let mut programme = Programme::new(&self.zone(front.plane.origin), front.chance);
         programme.keep_under(self.tract.generator.scenario.ceiling(), self.grade().at(front.plane.origin))?;
         let aim = if front.is_corner { plot.front() } else { front.plane };
         let site = self.site(plot, aim, programme.setback, programme.gap).ok_or(Vacancy::TooSmall)?;
         let designs = buildings::ordinary(&site, &programme);
         self.tract.pace.spend(8000).await;
-        let mut outcome = Err(Vacancy::TooSmall);
+        let mut outcome = Err(Vacancy::TooSmall.into());
         for design in designs {
             outcome = self.erect(plot, &site, design, programme.purpose).await;
-            if outcome != Err(Vacancy::TooSmall) {
+            if outcome != Err(Vacancy::TooSmall.into()) {
                 break;
             }
         }
@@ -113,7 +116,10 @@ impl Divider<'_> {
         // A lot's sides follow a street's edge exactly, except where that is round. Its chords grow with its width.
         let shortest = plot.frontage().map(Segment::length).fold(f64::INFINITY, f64::min);
         let may_bulge = |street: &&Street| setback > 0.0 || shortest < street.half_width().max(6.0);
-        let streets = self.streets_near(near).filter(may_bulge).flat_map(|street| street.capsules());
+        // No door opens onto a country road, but walls keep back from it too.
+        let roads = self.ways.iter().filter(|(around, way)| way.class == StreetClass::Country && around.touches(near));
+        let streets = self.streets_near(near).chain(roads.map(|(_, road)| road));
+        let streets = streets.filter(may_bulge).flat_map(|street| street.capsules());
         let streets: Vec<Capsule> = streets.filter(|piece| piece.bounds().touches(near)).collect();
         Site::new(&plot.shape, &sides, aim, &streets, setback, gap)
     }
@@ -125,7 +131,7 @@ impl Divider<'_> {
         site: &Site,
         design: Design,
         purpose: Use,
-    ) -> Result<(), Vacancy> {
+    ) -> Result<(), Shortfall> {
         let id = self.tract.id(Purpose::Houses, self.lots.len());
         let mut landscape = design.landscape(self.grade());
         let building = design.erect(id, &site.party_walls, self.tract.generator, self.grade());
@@ -149,10 +155,10 @@ impl Divider<'_> {
         Ok(())
     }
 
-    fn leave_vacant(&mut self, plot: &StreetBlock, reason: Vacancy) {
+    fn leave_vacant(&mut self, plot: &StreetBlock, reason: Shortfall) {
         let around = || Convex::new(plot.shape.bounds().corners().to_vec());
         let shape = self.site(plot, plot.front(), 0.0, 0.0).map_or_else(around, |site| site.ground);
-        self.vacant.push(Vacant { reason, shape });
+        self.vacant.push(Vacant::new(reason, shape));
     }
 
     /// To the built lot, from the `first` on, that shares the longest side with it.
@@ -172,7 +178,7 @@ impl Divider<'_> {
         if scrap.sides().all(|side| side.is_frontage) && self.is_level(&scrap.shape) {
             self.pave(scrap.shape, Surface::Pavement, "pavement");
         } else if scrap.frontage().next().is_some() {
-            self.leave_vacant(&scrap, Vacancy::TooSmall);
+            self.leave_vacant(&scrap, Vacancy::TooSmall.into());
         }
     }
 }

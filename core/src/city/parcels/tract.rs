@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2};
 
 use super::lanes::is_lane;
 use crate::city::amenities::Amenity;
-use crate::city::neighbourhood::Brief;
+use crate::city::context::CellContext;
 use crate::city::{City, Generator, Skeleton, Zone, id_from};
 use crate::layout::{Grade, Street, StreetClass};
 use crate::pace::Pace;
@@ -46,19 +46,19 @@ pub(in crate::city) struct InACity<'a> {
 }
 
 impl<'a> Tract<'a> {
-    pub(super) fn of_a_cell(brief: &'a Brief<'a>, skeleton: &'a Skeleton) -> Self {
-        let roads = brief.edges.iter().zip(brief.sides).filter(|(edge, _)| skeleton.is_high_street(**edge));
-        let (city, is_enclosed) = (skeleton.city, brief.is_enclosed());
+    pub(super) fn of_a_cell(context: &'a CellContext<'a>, skeleton: &'a Skeleton) -> Self {
+        let roads = context.edges.iter().zip(context.sides).filter(|(edge, _)| skeleton.is_high_street(**edge));
+        let (city, is_enclosed) = (skeleton.city, context.is_enclosed());
         Self {
-            generator: brief.generator,
-            pace: brief.pace,
-            parameters: &brief.parameters,
-            zone: Box::new(|point| Zone::at(brief, Some(&skeleton.city), point)),
-            shape: brief.shape.into(),
+            generator: context.generator,
+            pace: context.pace,
+            parameters: &context.parameters,
+            zone: Box::new(|point| Zone::at(context, Some(&skeleton.city), point)),
+            shape: context.shape.into(),
             grade: skeleton.grade.clone(),
-            key: brief.cell,
-            cell: Some(InACity { city, shape: brief.shape, districts: &brief.districts, is_enclosed }),
-            amenities: skeleton.amenities_in(brief.cell).collect(),
+            key: context.cell,
+            cell: Some(InACity { city, shape: context.shape, districts: &context.districts, is_enclosed }),
+            amenities: skeleton.amenities_in(context.cell).collect(),
             high_streets: roads.filter_map(|(_, road)| Some(road.as_ref()?.id)).collect(),
             // A footpath may climb away from the level of the lots.
             is_faced: |way| matches!(way.class, StreetClass::Main | StreetClass::Local) || is_lane(way),

@@ -6,10 +6,10 @@ use glam::DVec2;
 
 use super::Works;
 use super::demolition::GRAZE;
-use super::proposal::LONGEST_LINK;
 use super::works::{BESIDE_A_PATH, Plot, ground_of, is_faced, is_joinable, key_of};
 use crate::city::buildings::{drawn, most_floors};
 use crate::city::parcels::set_shop_front;
+use crate::city::proposal::LONGEST_LINK;
 use crate::city::{Vacancy, id_from};
 use crate::layout::{Label, Lot, Setting, StreetClass, Use};
 use crate::scenario::Mark;
@@ -95,7 +95,7 @@ impl<'a> Works<'a> {
         let grade = self.grade_over(shape.bounds().grown(SHORT_WALK)).await;
         let most = most_floors(self.generator.scenario.ceiling(), grade.at(shape.centroid()));
         let chance = self.generator.chance(Purpose::Drawings).at(key_of(&mark.points, 0));
-        let (purpose, mut outcome) = (purpose.unwrap_or(Use::Home), Err(Vacancy::TooHigh));
+        let (purpose, mut outcome) = (purpose.unwrap_or(Use::Home), Err(Vacancy::TooHigh.into()));
         for front in fronts.iter().filter(|_| floors <= most) {
             let design = drawn::design(shape, HalfPlane::behind(front.side), floors, purpose, chance);
             let landscape = design.landscape(&grade);
@@ -107,8 +107,8 @@ impl<'a> Works<'a> {
         }
         let (mut building, mut landscape, gate) = match outcome {
             Ok(built) => built,
-            Err(reason) => {
-                let cause = match reason {
+            Err(shortfall) => {
+                let cause = match shortfall.reason {
                     Vacancy::TooHigh if floors > most => format!("only {most} floors fit under the top of the world"),
                     Vacancy::TooSteep => "the ground is too steep (streets.max_earthwork_m)".into(),
                     _ => "it has no room for a door and stairs, which need about 7 × 7 m".into(),

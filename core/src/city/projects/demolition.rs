@@ -7,8 +7,8 @@ use glam::DVec2;
 
 use super::Works;
 use super::project::pieces;
-use super::proposal::REACH;
 use super::works::is_joinable;
+use crate::city::proposal::REACH;
 use crate::layout::{Lot, Setting, Street, StreetClass, Structure, Surface, Use, WayKind};
 use crate::scenario::Mark;
 use crate::space::{Bounds, Polyline, Region};

@@ -6,9 +6,10 @@ use glam::{DVec2, IVec2};
 
 use super::Works;
 use super::demolition::GRAZE;
+use super::line::Line;
 use super::obstacles::Obstacles;
 use super::patterns::{self, Cue};
-use super::streets::{Line, steepest};
+use super::streets::steepest;
 use super::web::{Edge, Owner, Web};
 use super::works::key_of;
 use crate::city::amenities::SCHOOL_GROUNDS;

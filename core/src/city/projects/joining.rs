@@ -8,12 +8,12 @@ use rustc_hash::FxHashSet;
 
 use super::Works;
 use super::districts::MOUTH;
+use super::line::Line;
 use super::obstacles::Obstacles;
-use super::proposal::LONGEST_LINK;
-use super::streets::Line;
 use super::web::Web;
 use super::works::is_joinable;
 use crate::city::names::Kind;
+use crate::city::proposal::LONGEST_LINK;
 use crate::layout::StreetClass;
 use crate::scenario::Parameters;
 use crate::space::{Polyline, Region, Segment};

@@ -10,11 +10,11 @@ mod frontage;
 mod grading;
 mod homes;
 mod joining;
+mod line;
 mod obstacles;
 mod patterns;
 mod places;
 mod project;
-mod proposal;
 mod streets;
 #[cfg(test)]
 mod tests;
@@ -23,10 +23,10 @@ mod works;
 
 pub use project::Outcome;
 pub(crate) use project::Project;
-pub(crate) use proposal::Proposal;
 use works::Works;
 
 use super::Generator;
+use super::proposal::Proposal;
 use crate::layout::Layout;
 use crate::pace::Pace;
 use crate::scenario::{Mark, Subject};

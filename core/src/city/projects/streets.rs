@@ -5,47 +5,21 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::Works;
+use super::line::Line;
 use super::obstacles::STEEPEST;
 use super::web::{Chain, Edge, Web};
 use super::works::key_of;
 use crate::city::names::{self, Kind};
 use crate::layout::{CrossSection, End, Grade, Label, Meeting, Profile, Street, StreetClass, Structure, position_id};
-use crate::scenario::{Mark, Parameters, Subject};
+use crate::scenario::{Mark, Subject};
 use crate::space::{Bounds, Convex, Polyline, Purpose, Region, Segment};
-use crate::voxels::Block;
 
-const PATH_WIDTH: f64 = 3.0;
 /// A drawn end joins a street whose edge is within this many metres, and a junction within as many of that point.
 const SNAP: f64 = 6.0;
 /// Metres over which a slope is taken.
 const SLOPE_RUN: f64 = 8.0;
 /// A bridge reaches this many metres onto each bank.
 const ABUTMENT: f64 = 2.0;
-
-/// What a new street is like.
-#[derive(Clone)]
-pub(super) struct Line {
-    pub(super) class: StreetClass,
-    pub(super) section: CrossSection,
-    surface: Block,
-    name: String,
-    /// Whether a dead end of it is one to turn in.
-    pub(super) has_turning_circles: bool,
-}
-
-impl Line {
-    /// `width` is in place of the usual one.
-    pub(super) fn new(p: &Parameters, class: StreetClass, width: Option<f64>, name: String) -> Self {
-        let wide = |usual: f64| width.unwrap_or(usual);
-        let own = Parameters { street_width: wide(p.street_width), main_width: wide(p.main_width), ..p.clone() };
-        let (section, surface) = match class {
-            StreetClass::Main => (own.main_section(), p.paving.surface()),
-            StreetClass::Path => (CrossSection::bare(wide(PATH_WIDTH)), Block::COBBLES),
-            _ => (own.local_section(), p.paving.surface()),
-        };
-        Self { class, section, surface, name, has_turning_circles: false }
-    }
-}
 
 /// One street that is ready to be laid.
 pub(super) struct Alignment {

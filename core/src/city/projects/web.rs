@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
-use super::streets::Line;
+use super::line::Line;
 use super::works::is_joinable;
 use crate::layout::{Street, millimetres};
 use crate::pace::Pace;

@@ -15,7 +15,7 @@ const SNAP: f64 = 11.0;
 
 /// Draws it across whatever is there, if a diagonal passes through the cell.
 pub(super) async fn draw(sketch: &mut Sketch<'_>, city: &City) {
-    let (generator, from_centre) = (sketch.brief.generator, 2 * (sketch.brief.cell - city.corner) + 1);
+    let (generator, from_centre) = (sketch.context.generator, 2 * (sketch.context.cell - city.corner) + 1);
     let ways = &WAYS[..generator.parameters().diagonals as usize];
     let Some(way) = ways.iter().find(|&&way| from_centre == way * from_centre.x.abs()) else { return };
     // Eight main roads would leave no room for a market, so only a grid's reach the centre.
@@ -24,14 +24,14 @@ pub(super) async fn draw(sketch: &mut Sketch<'_>, city: &City) {
     }
     let corner = |side: i32| {
         let at = generator.cells.frame.to_world((city.corner + (from_centre + way * side) / 2).as_dvec2());
-        let corners = sketch.brief.shape.corners().iter();
+        let corners = sketch.context.shape.corners().iter();
         let nearest = corners.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)))?;
         Some(sketch.nearest(*nearest, |_| true)?.0)
     };
     let [Some(inner), Some(outer)] = [-1, 1].map(corner) else { return };
     for end in [inner, outer] {
         let at = sketch.nodes[end].at;
-        let has_a_road = sketch.brief.main_roads().any(|road| road.points.contains(&at));
+        let has_a_road = sketch.context.main_roads().any(|road| road.points.contains(&at));
         sketch.nodes[end].site = if has_a_road { Site::Gate } else { Site::Edge };
     }
     let line = sketch.line_of(city.slot + way);

@@ -10,8 +10,8 @@ use crate::space::{Region, Segment, turn};
 impl Sketch<'_> {
     /// Leaves at least `area` m² of land in the block nearest to `point`, if the cell has that much.
     pub(super) async fn clear(&mut self, point: DVec2, area: f64) {
-        let (shape, street) = (self.brief.shape, self.brief.parameters.local_section().half_width());
-        let main_road = self.brief.generator.parameters().main_section().half_width();
+        let (shape, street) = (self.context.shape, self.context.parameters.local_section().half_width());
+        let main_road = self.context.generator.parameters().main_section().half_width();
         let (middle, outward) = (shape.middle(), (point - shape.middle()).normalize_or(DVec2::X));
         let point = middle.move_towards(point, shape.chord(middle, outward).map_or(0.0, |(_, edge)| edge - 1.0));
         loop {
@@ -48,7 +48,7 @@ impl Sketch<'_> {
     fn face_around(&self, point: DVec2) -> Vec<(usize, DVec2)> {
         let is_street = |link: &usize| matches!(self.links[*link].class, Some(StreetClass::Main | StreetClass::Local));
         // The first link in any one direction is a side of that block.
-        let ray = Segment::new(point, point + DVec2::new(0.83, 0.56) * 4.0 * self.brief.generator.cells.frame.size);
+        let ray = Segment::new(point, point + DVec2::new(0.83, 0.56) * 4.0 * self.context.generator.cells.frame.size);
         let hits =
             (0..self.links.len()).filter(is_street).filter_map(|it| Some((ray.crossing(self.links[it].segment)?, it)));
         let first = hits.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, link)| link);

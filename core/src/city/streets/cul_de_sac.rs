@@ -3,9 +3,10 @@
 use glam::DVec2;
 
 use super::Sketch;
-use super::course::{Bends, Course};
-use super::organic::{cross_the_main_roads, run_to_street, split_open_ground};
-use super::sketch::{STRIDE, Site, Stop};
+use super::course::Bends;
+use super::dead_ends::branch_off;
+use super::lanes::{cross_the_main_roads, run_to_street, split_open_ground};
+use super::sketch::{STRIDE, Stop};
 use crate::layout::StreetClass;
 
 pub(super) async fn draw_winding(sketch: &mut Sketch<'_>) {
@@ -18,7 +19,7 @@ pub(super) async fn draw_winding(sketch: &mut Sketch<'_>) {
 pub(super) async fn draw_curves(sketch: &mut Sketch<'_>, centre: DVec2) {
     /// The share of the possible crossroads on a main road that have a through road.
     const CROSSED: f64 = 0.16;
-    let (spacing, bends) = (sketch.spacing(), Bends::Arcs(sketch.brief.parameters.curve_radius));
+    let (spacing, bends) = (sketch.spacing(), Bends::Arcs(sketch.context.parameters.curve_radius));
     cross_the_main_roads(sketch, CROSSED, centre, bends).await;
     split_open_ground(sketch, 1.05 * spacing, bends).await;
     let ends = branch_off(sketch, 0.95 * spacing, 1.0, bends).await;
@@ -27,7 +28,7 @@ pub(super) async fn draw_curves(sketch: &mut Sketch<'_>, centre: DVec2) {
 
 /// None is longer than `longest` strides.
 async fn link_by_footpaths(sketch: &mut Sketch<'_>, ends: Vec<(usize, DVec2)>, longest: usize) {
-    if sketch.brief.parameters.footpath_links {
+    if sketch.context.parameters.footpath_links {
         for (end, heading) in ends {
             if let Some(onward) =
                 run_to_street(sketch, sketch.nodes[end].at, |_| heading).await.filter(|it| it.len() <= longest)
@@ -36,55 +37,4 @@ async fn link_by_footpaths(sketch: &mut Sketch<'_>, ends: Vec<(usize, DVec2)>, l
             }
         }
     }
-}
-
-/// Draws dead ends that keep most of `spacing` from other streets, trying the given share of the places where one could
-/// start. Gives each one's last node and heading.
-pub(super) async fn branch_off(sketch: &mut Sketch<'_>, spacing: f64, share: f64, bends: Bends) -> Vec<(usize, DVec2)> {
-    let mut starts: Vec<(usize, f64)> = (0..sketch.nodes.len()).flat_map(|node| [(node, 1.0), (node, -1.0)]).collect();
-    sketch.chance.shuffle(&mut starts);
-    starts.truncate((starts.len() as f64 * share) as usize);
-    let mut ends = Vec::new();
-    for (node, side) in starts {
-        let can_branch = matches!(sketch.nodes[node].site, Site::Inside | Site::Gate);
-        if let Some(tangent) = sketch.tangent(node).filter(|_| can_branch) {
-            ends.extend(dead_end(sketch, node, tangent.perp() * side, spacing, bends).await);
-        }
-    }
-    ends
-}
-
-async fn dead_end(
-    sketch: &mut Sketch<'_>,
-    start: usize,
-    outward: DVec2,
-    spacing: f64,
-    bends: Bends,
-) -> Option<(usize, DVec2)> {
-    let root = sketch.nodes[start].at;
-    sketch.spend(1).await;
-    if sketch.nearest(root, |node| node.links.len() != 2).is_some_and(|(_, distance)| distance < 1.5 * STRIDE) {
-        return None;
-    }
-    let course = Course::new(outward, bends, &mut sketch.chance);
-    let (mut stops, mut at, mut heading) = (vec![Stop::Node(start)], root, outward);
-    for step in 0..(2.2 * spacing / STRIDE) as i32 {
-        sketch.spend(1).await;
-        let next = at + course.at(step) * STRIDE;
-        // A street alongside needs room for two rows of lots, and one ahead for a single row.
-        let crowds = |other: DVec2| {
-            let is_ahead = (other - next).dot(outward) > 0.75 * other.distance(next);
-            other.distance(next) < (spacing * if is_ahead { 0.48 } else { 0.76 }).min(0.8 * next.distance(root))
-        };
-        let is_near = |other: DVec2| other.distance_squared(next) < spacing * spacing;
-        if !sketch.brief.shape.contains(next) || sketch.nodes.iter().any(|node| is_near(node.at) && crowds(node.at)) {
-            break;
-        }
-        stops.push(Stop::New(next));
-        (at, heading) = (next, course.at(step));
-    }
-    if (stops.len() - 1) as f64 * STRIDE < (0.7 * spacing).max(2.0 * STRIDE) {
-        return None;
-    }
-    Some((sketch.draw(&stops, StreetClass::Local).await?, heading))
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::Sketch;
-use super::sketch::Site;
-use crate::city::Skeleton;
+use super::sketch::{Link, Site};
 use crate::city::names::{self, Kind};
+use crate::city::{Skeleton, StepKind};
 use crate::layout::{LIFT_SPACING, Label, Meeting, Profile, Street, StreetClass};
 use crate::scenario::Pattern;
 use crate::space::{Polyline, Purpose, Segment};
@@ -36,7 +36,7 @@ pub(super) async fn fit(mut sketch: Sketch<'_>, skeleton: &Skeleton, pattern: Pa
     while sketch.drop_cut_off() | sketch.drop_stubs() {
         sketch.spend(20).await;
     }
-    let (mut streets, cell) = (Vec::new(), Arc::new(sketch.brief.shape.clone()));
+    let (mut streets, cell) = (Vec::new(), Arc::new(sketch.context.shape.clone()));
     let profile = Profile::Graded { grade: skeleton.grade.clone(), lift: Vec::new(), confine: Some(cell) };
     for chain in sketch.chains(StreetClass::Local) {
         streets.push(sketch.local_street(&chain, pattern, profile.clone(), streets.len()));
@@ -48,7 +48,7 @@ pub(super) async fn fit(mut sketch: Sketch<'_>, skeleton: &Skeleton, pattern: Pa
         }
     }
     for index in 0..streets.len() {
-        streets[index].meetings = meetings(&streets[index], sketch.brief.sides.iter().flatten(), &streets);
+        streets[index].meetings = meetings(&streets[index], sketch.context.sides.iter().flatten(), &streets);
     }
     streets
 }
@@ -78,34 +78,56 @@ impl Sketch<'_> {
     fn trim_to_the_city(&mut self, skeleton: &Skeleton) {
         /// The share of its radius by which a city stops short on the steepest ground.
         const SHYNESS: f64 = 0.15;
-        let (brief, grade) = (self.brief, &skeleton.grade);
+        let (context, grade) = (self.context, &skeleton.grade);
         let steepness = |at: DVec2| {
             let slope = DVec2::new(grade.at(at + DVec2::X), grade.at(at + DVec2::Y)) - grade.at(at);
-            slope.length() / brief.parameters.max_slope
+            slope.length() / context.parameters.max_slope
         };
         let is_out = |node: &super::sketch::Node| match node.site {
             // A continuous city ends at a main road where it has one.
-            Site::Inside if brief.is_continuous() => {
-                !brief.is_enclosed() && skeleton.city.remoteness(node.at) + SHYNESS * steepness(node.at) > 1.0
+            Site::Inside if context.is_continuous() => {
+                !context.is_enclosed() && skeleton.city.remoteness(node.at) + SHYNESS * steepness(node.at) > 1.0
             }
             Site::Inside => skeleton.city.remoteness(node.at) > 1.0,
             site => site == Site::Edge,
         };
         for link in self.nodes.iter().filter(|node| is_out(node)).flat_map(|node| &node.links) {
-            self.links[*link].class = None;
+            let link = &mut self.links[*link];
+            if link.class.take().is_some_and(|class| class != StreetClass::Main) {
+                context.log.note(StepKind::Removed, || {
+                    (vec![link.segment.from, link.segment.to], "removed: the city ends here (city.radius_m)".into())
+                });
+            }
         }
     }
 
     /// Streets that need too much earthwork become footpaths, and those that cross too much water go.
     async fn fit_to_the_land(&mut self, skeleton: &Skeleton) {
-        let (generator, p) = (self.brief.generator, &self.brief.parameters);
+        let (generator, p) = (self.context.generator, &self.context.parameters);
         for chain in self.chains(StreetClass::Local) {
             let points = self.points(&chain);
-            let fit = skeleton.grade.fit(generator, Polyline(&points), self.brief.pace).await;
+            let fit = skeleton.grade.fit(generator, Polyline(&points), self.context.pace).await;
             let is_wet = |end: &usize| generator.land.is_flooded(generator.land.height(self.nodes[*end].at));
             if fit.wet > p.max_bridge / 3.0 || fit.wet > 0.0 && chain.ends().iter().any(is_wet) {
+                let note = || {
+                    format!(
+                        "removed: it ends in water, or its {:.0} m of water are over {:.0} (streets.max_bridge_m)",
+                        fit.wet,
+                        p.max_bridge / 3.0
+                    )
+                };
+                self.context.log.note(StepKind::Removed, || (points.clone(), note()));
                 self.reclass(&chain, None);
-            } else if fit.deepest_cut.max(fit.highest_fill) > p.max_earthwork {
+            } else if let earthwork = fit.deepest_cut.max(fit.highest_fill)
+                && earthwork > p.max_earthwork
+            {
+                let note = || {
+                    format!(
+                        "made a path: it needs {earthwork:.1} m of cut or fill, over {} (streets.max_earthwork_m)",
+                        p.max_earthwork
+                    )
+                };
+                self.context.log.note(StepKind::Street, || (points.clone(), note()));
                 self.reclass(&chain, Some(StreetClass::Path));
             }
         }
@@ -121,7 +143,13 @@ impl Sketch<'_> {
         }
         let cut_off =
             self.links.iter_mut().filter(|link| link.class == Some(StreetClass::Local) && !reached[link.ends[0]]);
-        cut_off.map(|link| link.class = None).count() > 0
+        let remove = |link: &mut Link| {
+            self.context.log.note(StepKind::Removed, || {
+                (vec![link.segment.from, link.segment.to], "removed: no main road leads to it".into())
+            });
+            link.class = None;
+        };
+        cut_off.map(remove).count() > 0
     }
 
     /// Removes dead ends too short to be streets, and says whether there were any.
@@ -132,19 +160,26 @@ impl Sketch<'_> {
                 && Polyline(&self.points(chain)).length() < SHORTEST_DEAD_END
         });
         for stub in &stubs {
+            let note = || {
+                format!(
+                    "removed: a dead end of {:.0} m needs {SHORTEST_DEAD_END}",
+                    Polyline(&self.points(stub)).length()
+                )
+            };
+            self.context.log.note(StepKind::Removed, || (self.points(stub), note()));
             self.reclass(stub, None);
         }
         !stubs.is_empty()
     }
 
     fn local_street(&self, chain: &Chain, pattern: Pattern, profile: Profile, index: usize) -> Street {
-        let (p, city) = (&self.brief.parameters, self.brief.generator.parameters());
+        let (p, city) = (&self.context.parameters, self.context.generator.parameters());
         let (class, section) = match self.links[chain.links[0]].is_avenue {
             true => (StreetClass::Main, city.main_section()),
             false => (StreetClass::Local, p.local_section()),
         };
         let mut street =
-            Street::in_town(self.brief.id(Purpose::Streets, index), class, self.points(chain), section, profile);
+            Street::in_town(self.context.id(Purpose::Streets, index), class, self.points(chain), section, profile);
         let kind = match pattern {
             _ if class == StreetClass::Main => Kind::Road,
             Pattern::Grid | Pattern::Radial => Kind::Street,
@@ -176,9 +211,9 @@ impl Sketch<'_> {
 
     /// A path leaves the grade to follow the land as far as steps allow. It cannot cross water or a cliff.
     async fn footpath(&self, chain: &Chain, skeleton: &Skeleton, profile: Profile, index: usize) -> Option<Street> {
-        let (p, land) = (&self.brief.parameters, &self.brief.generator.land);
+        let (p, land) = (&self.context.parameters, &self.context.generator.land);
         let mut path = Street::new(
-            self.brief.id(Purpose::Streets, index),
+            self.context.id(Purpose::Streets, index),
             StreetClass::Path,
             self.points(chain),
             PATH_WIDTH,
@@ -198,7 +233,7 @@ impl Sketch<'_> {
             let room = (along.min(length - along) - landing).max(0.0) * STAIR_SLOPE;
             wanted.push(ground - skeleton.grade.at(point));
             lifts.push(wanted[wanted.len() - 1].clamp(-room, room));
-            self.brief.pace.spend(land.sample_cost() + 50).await;
+            self.context.pace.spend(land.sample_cost() + 50).await;
         }
         let (step, count) = (STAIR_SLOPE * LIFT_SPACING, lifts.len());
         for (from, to) in (1..count).map(|i| (i - 1, i)).chain((1..count).rev().map(|i| (i, i - 1))) {
@@ -251,7 +286,7 @@ impl Sketch<'_> {
 
     fn points(&self, chain: &Chain) -> Vec<DVec2> {
         let points: Vec<DVec2> = chain.nodes.iter().map(|&node| self.nodes[node].at).collect();
-        if !self.brief.is_continuous() {
+        if !self.context.is_continuous() {
             return points;
         }
         // The strides of a straight leg would only make work.
@@ -261,7 +296,7 @@ impl Sketch<'_> {
     }
 
     fn label(&self, chain: &Chain, kind: Kind) -> Label {
-        Label::named(self.brief.is_continuous().then(|| names::street(kind, self.links[chain.links[0]].line)))
+        Label::named(self.context.is_continuous().then(|| names::street(kind, self.links[chain.links[0]].line)))
     }
 
     pub(super) fn reclass(&mut self, chain: &Chain, class: Option<StreetClass>) {

@@ -13,24 +13,24 @@ pub(super) const MARGIN: f64 = 0.42;
 
 /// The lines of the one grid that passes through the city's centre.
 pub(super) async fn draw_shared(sketch: &mut Sketch<'_>, centre: DVec2) {
-    let axis = DVec2::from_angle(sketch.brief.parameters.orientation.to_radians());
+    let axis = DVec2::from_angle(sketch.context.parameters.orientation.to_radians());
     draw(sketch, centre, axis).await;
 }
 
 /// A grid of the cell's own, along its longest side.
 pub(super) async fn draw_own(sketch: &mut Sketch<'_>) {
-    if let Some(side) = sketch.brief.shape.sides().max_by(|a, b| a.length().total_cmp(&b.length())) {
+    if let Some(side) = sketch.context.shape.sides().max_by(|a, b| a.length().total_cmp(&b.length())) {
         draw(sketch, side.at(0.5), side.direction()).await;
     }
 }
 
 /// A grid that joins the crossroads on each main road to those opposite, and so runs on from cell to cell.
 pub(super) async fn draw_fitted(sketch: &mut Sketch<'_>, city: &City) {
-    let brief = sketch.brief;
+    let context = sketch.context;
     let sides: Vec<Segment> =
-        brief.edges.iter().filter(|edge| edge.axis().is_some()).map(|edge| edge.segment).collect();
+        context.edges.iter().filter(|edge| edge.axis().is_some()).map(|edge| edge.segment).collect();
     let [north, east, south, west] = sides[..] else { return };
-    let blocks = brief.generator.cells.frame.blocks(brief.parameters.grid_pitch());
+    let blocks = context.generator.cells.frame.blocks(context.parameters.grid_pitch());
     let junction = |index: IVec2| {
         let share = index.as_dvec2() / blocks.as_dvec2();
         let (down, across) =
@@ -51,7 +51,7 @@ pub(super) async fn draw_fitted(sketch: &mut Sketch<'_>, city: &City) {
                 _ => Some(sketch.stop_at(junction(index))),
             };
             if let [Some(from), Some(to)] = [index, index + IVec2::AXES[axis]].map(stop) {
-                sketch.line = Some(line(sketch, city.centre, (brief.cell * blocks + index)[1 - axis], axis));
+                sketch.line = Some(line(sketch, city.centre, (context.cell * blocks + index)[1 - axis], axis));
                 sketch.draw(&[from, to], StreetClass::Local).await;
             }
         }
@@ -59,8 +59,8 @@ pub(super) async fn draw_fitted(sketch: &mut Sketch<'_>, city: &City) {
 }
 
 async fn draw(sketch: &mut Sketch<'_>, origin: DVec2, axis: DVec2) {
-    let pitch = sketch.brief.parameters.grid_pitch();
-    let [across, along] = [axis, axis.perp()].map(|normal| sketch.brief.shape.span(HalfPlane::new(origin, normal)));
+    let pitch = sketch.context.parameters.grid_pitch();
+    let [across, along] = [axis, axis.perp()].map(|normal| sketch.context.shape.span(HalfPlane::new(origin, normal)));
     let first = (DVec2::new(across.0, along.0) / pitch).floor().as_ivec2();
     let last = (DVec2::new(across.1, along.1) / pitch).ceil().as_ivec2();
     let junction = |index: IVec2| origin + axis.rotate(index.as_dvec2() * pitch);
@@ -70,7 +70,7 @@ async fn draw(sketch: &mut Sketch<'_>, origin: DVec2, axis: DVec2) {
             sketch.line = Some(line(sketch, origin, index[1 - way], way));
             sketch.weave(from, to, margin).await;
             // A long block may reach from one main road to the next.
-            if sketch.brief.is_continuous() {
+            if sketch.context.is_continuous() {
                 sketch.span(from, to, margin).await;
             }
         }

@@ -5,8 +5,10 @@ mod avenue;
 mod clearing;
 mod course;
 mod cul_de_sac;
+mod dead_ends;
 mod fitting;
 mod grid;
+mod lanes;
 mod organic;
 mod radial;
 mod sketch;
@@ -16,30 +18,31 @@ use sketch::Sketch;
 
 use super::Skeleton;
 use super::amenities::SCHOOL_GROUNDS;
-use super::neighbourhood::Brief;
+use super::context::CellContext;
 use crate::layout::{Street, Use};
 use crate::scenario::{LotMethod, Network, Pattern};
 use crate::space::{Chance, Purpose};
 
 /// The name of the pattern that was drawn, and its streets.
-pub(super) async fn lay_out(brief: &Brief<'_>, skeleton: &Skeleton) -> (&'static str, Vec<Street>) {
-    let (p, city) = (&brief.parameters, &skeleton.city);
-    let mut sketch = Sketch::new(brief, brief.generator.chance(Purpose::Streets).at(brief.cell));
+pub(super) async fn lay_out(context: &CellContext<'_>, skeleton: &Skeleton) -> (&'static str, Vec<Street>) {
+    let (p, city) = (&context.parameters, &skeleton.city);
+    let mut sketch = Sketch::new(context, context.generator.chance(Purpose::Streets).at(context.cell));
     let is_mixed = p.pattern == Pattern::Mixed;
-    let pattern = if is_mixed { by_age(city.remoteness(brief.shape.middle()), &mut sketch.chance) } else { p.pattern };
+    let pattern =
+        if is_mixed { by_age(city.remoteness(context.shape.middle()), &mut sketch.chance) } else { p.pattern };
     // Lanes grow from an avenue that is there already, and a regular pattern is cut by one.
     let is_regular = matches!(pattern, Pattern::Grid | Pattern::Radial);
     if !is_regular {
         avenue::draw(&mut sketch, city).await;
     }
-    match (pattern, brief.generator.parameters().network) {
+    match (pattern, context.generator.parameters().network) {
         (Pattern::Grid, _) if p.shared_orientation && !is_mixed => grid::draw_shared(&mut sketch, city.centre).await,
         (Pattern::Grid, Network::Patchwork) => grid::draw_own(&mut sketch).await,
         (Pattern::Grid, Network::Continuous) => grid::draw_fitted(&mut sketch, city).await,
-        (Pattern::Radial, _) if brief.generator.parameters().pattern == Pattern::Radial => {
+        (Pattern::Radial, _) if context.generator.parameters().pattern == Pattern::Radial => {
             radial::draw(&mut sketch, city.centre).await;
         }
-        (Pattern::Radial, _) => radial::draw(&mut sketch, brief.shape.middle()).await,
+        (Pattern::Radial, _) => radial::draw(&mut sketch, context.shape.middle()).await,
         (Pattern::CulDeSac, Network::Patchwork) => cul_de_sac::draw_winding(&mut sketch).await,
         (Pattern::CulDeSac, Network::Continuous) => cul_de_sac::draw_curves(&mut sketch, city.centre).await,
         (Pattern::Organic | Pattern::Mixed, Network::Patchwork) => organic::draw_winding(&mut sketch).await,
@@ -48,7 +51,7 @@ pub(super) async fn lay_out(brief: &Brief<'_>, skeleton: &Skeleton) -> (&'static
     if is_regular {
         avenue::draw(&mut sketch, city).await;
     }
-    let schools = skeleton.amenities_in(brief.cell).filter(|it| it.purpose == Use::School);
+    let schools = skeleton.amenities_in(context.cell).filter(|it| it.purpose == Use::School);
     for school in schools.filter(|_| p.lot_method == LotMethod::WholeBlock) {
         sketch.clear(school.at, SCHOOL_GROUNDS.start * 1.03).await;
     }

@@ -1,9 +1,12 @@
 //! A planar drawing of streets inside one cell. Streets meet only at nodes, at open angles, and keep their distance.
 
+use std::fmt;
+
 use glam::{DVec2, IVec2};
 
+use crate::city::StepKind;
 use crate::city::cells::Edge;
-use crate::city::neighbourhood::Brief;
+use crate::city::context::CellContext;
 use crate::layout::{Street, StreetClass};
 use crate::space::{Chance, Purpose, Segment};
 
@@ -62,8 +65,30 @@ pub(super) enum Stop {
     New(DVec2),
 }
 
+/// Why a stretch may not be drawn, with what was measured: metres, or a cosine.
+enum Refusal {
+    TooShort(f64),
+    Outside,
+    TooNear(f64),
+    TooSharp(f64),
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let degrees = |cosine: f64| libm::acos(cosine.min(1.0)).to_degrees();
+        match *self {
+            Self::TooShort(length) => write!(f, "it is {length:.1} m long, and needs {CLEARANCE}"),
+            Self::Outside => write!(f, "it leaves the cell"),
+            Self::TooNear(gap) => write!(f, "it passes {gap:.1} m from another street, and needs {CLEARANCE}"),
+            Self::TooSharp(cosine) => {
+                write!(f, "it meets another at {:.0} degrees, and needs {:.0}", degrees(cosine), degrees(SHARPEST))
+            }
+        }
+    }
+}
+
 pub(super) struct Sketch<'a> {
-    pub(super) brief: &'a Brief<'a>,
+    pub(super) context: &'a CellContext<'a>,
     pub(super) chance: Chance,
     pub(super) nodes: Vec<Node>,
     pub(super) links: Vec<Link>,
@@ -73,11 +98,11 @@ pub(super) struct Sketch<'a> {
 
 impl<'a> Sketch<'a> {
     /// A drawing of the cell's border alone.
-    pub(super) fn new(brief: &'a Brief<'a>, chance: Chance) -> Self {
-        let mut sketch = Self { brief, chance, nodes: Vec::new(), links: Vec::new(), line: None };
-        for ((side, way), &edge) in brief.shape.sides().zip(brief.sides).zip(brief.edges) {
+    pub(super) fn new(context: &'a CellContext<'a>, chance: Chance) -> Self {
+        let mut sketch = Self { context, chance, nodes: Vec::new(), links: Vec::new(), line: None };
+        for ((side, way), &edge) in context.shape.sides().zip(context.sides).zip(context.edges) {
             let road = way.as_ref().filter(|way| way.class == StreetClass::Main);
-            let Gates { blocks, in_each } = Gates::along(brief, edge);
+            let Gates { blocks, in_each } = Gates::along(context, edge);
             let gaps = blocks * in_each;
             for i in 0..gaps {
                 // Measured along the road itself, so that the cell beyond gets the same bits.
@@ -91,7 +116,7 @@ impl<'a> Sketch<'a> {
                 // A road may end at a shore.
                 let road = road.filter(|it| it.points == [edge.segment.from, edge.segment.to] || is_well_along(it, at));
                 let site = if is_corner { Site::Corner } else { road.map_or(Site::Edge, |_| Site::Gate) };
-                let is_crossroads = site == Site::Gate && blocks > 1 && i % in_each == 0 && brief.is_continuous();
+                let is_crossroads = site == Site::Gate && blocks > 1 && i % in_each == 0 && context.is_continuous();
                 sketch.nodes.push(Node { at, site, links: Vec::new(), is_crossroads });
             }
         }
@@ -102,12 +127,12 @@ impl<'a> Sketch<'a> {
     }
 
     pub(super) fn spacing(&self) -> f64 {
-        self.brief.parameters.spacing
+        self.context.parameters.spacing
     }
 
     /// Accounts for `passes` looks at every node.
     pub(super) async fn spend(&self, passes: usize) {
-        self.brief.pace.spend(200 + 2 * passes * self.nodes.len()).await;
+        self.context.pace.spend(200 + 2 * passes * self.nodes.len()).await;
     }
 
     /// The nearest node to `point` that passes `test`, and its distance.
@@ -132,10 +157,14 @@ impl<'a> Sketch<'a> {
     /// Draws a street through `stops` if all of it keeps the rules, and gives its last node.
     pub(super) async fn draw(&mut self, stops: &[Stop], class: StreetClass) -> Option<usize> {
         self.spend(2 * stops.len()).await;
-        if !stops.windows(2).all(|pair| self.allows(pair[0], pair[1])) {
+        let points = || stops.iter().map(|&stop| self.place(stop).1).collect();
+        if let Some(refusal) = stops.windows(2).find_map(|pair| self.refuses(pair[0], pair[1])) {
+            self.context.log.note(StepKind::Rejected, || (points(), format!("rejected: {refusal}")));
             return None;
         }
-        let (mut last, line) = (None, self.line.unwrap_or(self.line_of(self.brief.cell).with(self.links.len() as u64)));
+        self.context.log.note(StepKind::Street, || (points(), format!("a stretch of {} street", class.name())));
+        let (mut last, line) =
+            (None, self.line.unwrap_or(self.line_of(self.context.cell).with(self.links.len() as u64)));
         for &stop in stops {
             let node = match stop {
                 Stop::Node(node) => node,
@@ -151,7 +180,7 @@ impl<'a> Sketch<'a> {
     /// Draws one piece of a regular pattern, which runs on without regard to the cell. A piece that comes within
     /// `margin` of the border is led on to the nearest gate.
     pub(super) async fn weave(&mut self, from: DVec2, to: DVec2, margin: f64) {
-        let shape = self.brief.shape;
+        let shape = self.context.shape;
         let is_inside = |point| shape.contains(point) && shape.depth(point) > margin;
         let stop = |point| self.stop_at(point);
         let gate = |inner: DVec2, outer: DVec2| {
@@ -166,7 +195,7 @@ impl<'a> Sketch<'a> {
             (false, true) => gate(to, from),
             (false, false) => None,
         };
-        self.brief.pace.spend(100).await;
+        self.context.pace.spend(100).await;
         if let Some(stops) = stops {
             self.draw(&stops, StreetClass::Local).await;
         }
@@ -174,7 +203,7 @@ impl<'a> Sketch<'a> {
 
     /// Draws a piece of a regular pattern that has neither end inside the cell, if it crosses the cell's middle.
     pub(super) async fn span(&mut self, from: DVec2, to: DVec2, margin: f64) {
-        let (shape, middle, heading) = (self.brief.shape, from.midpoint(to), (to - from).normalize());
+        let (shape, middle, heading) = (self.context.shape, from.midpoint(to), (to - from).normalize());
         let is_inside = |point| shape.contains(point) && shape.depth(point) > margin;
         let gate =
             |along: f64| self.nearest(middle + heading * along, |node| matches!(node.site, Site::Gate | Site::Edge));
@@ -196,30 +225,41 @@ impl<'a> Sketch<'a> {
         }
     }
 
-    fn allows(&self, from: Stop, to: Stop) -> bool {
-        let place = |stop| match stop {
+    fn place(&self, stop: Stop) -> (Option<usize>, DVec2) {
+        match stop {
             Stop::Node(node) => (Some(node), self.nodes[node].at),
             Stop::New(at) => (None, at),
-        };
-        let ((first, from), (second, to)) = (place(from), place(to));
+        }
+    }
+
+    fn refuses(&self, from: Stop, to: Stop) -> Option<Refusal> {
+        let ((first, from), (second, to)) = (self.place(from), self.place(to));
         let segment = Segment::new(from, to);
         let near = segment.bounds().grown(CLEARANCE);
-        let keeps_rules = |link: &Link| {
+        let objection = |link: &Link| {
             let leaving = |node: usize, start: DVec2| (self.nodes[link.other_end(node)].at - start).normalize();
-            match (first.filter(|node| link.ends.contains(node)), second.filter(|node| link.ends.contains(node))) {
-                (Some(node), _) => leaving(node, from).dot(segment.direction()) < SHARPEST,
-                (_, Some(node)) => leaving(node, to).dot(-segment.direction()) < SHARPEST,
-                _ => link.segment.gap_to(segment) >= CLEARANCE,
-            }
+            let cosine =
+                match (first.filter(|node| link.ends.contains(node)), second.filter(|node| link.ends.contains(node))) {
+                    (Some(node), _) => leaving(node, from).dot(segment.direction()),
+                    (_, Some(node)) => leaving(node, to).dot(-segment.direction()),
+                    _ => {
+                        return Some(link.segment.gap_to(segment)).filter(|&gap| gap < CLEARANCE).map(Refusal::TooNear);
+                    }
+                };
+            (cosine >= SHARPEST).then_some(Refusal::TooSharp(cosine))
         };
-        segment.length() >= CLEARANCE
-            && self.brief.shape.contains(segment.at(0.5))
-            && self.links.iter().filter(|link| link.segment.bounds().touches(near)).all(keeps_rules)
+        if segment.length() < CLEARANCE {
+            Some(Refusal::TooShort(segment.length()))
+        } else if !self.context.shape.contains(segment.at(0.5)) {
+            Some(Refusal::Outside)
+        } else {
+            self.links.iter().filter(|link| link.segment.bounds().touches(near)).find_map(objection)
+        }
     }
 
     /// The street that every cell knows by this number.
     pub(super) fn line_of(&self, number: IVec2) -> Chance {
-        self.brief.generator.chance(Purpose::Names).with(2).at(number)
+        self.context.generator.chance(Purpose::Names).with(2).at(number)
     }
 
     pub(super) fn add_node(&mut self, at: DVec2) -> usize {
@@ -244,9 +284,9 @@ struct Gates {
 }
 
 impl Gates {
-    fn along(brief: &Brief<'_>, edge: Edge) -> Self {
+    fn along(context: &CellContext<'_>, edge: Edge) -> Self {
         let (frame, pitch, length) =
-            (brief.generator.cells.frame, brief.generator.parameters().grid_pitch(), edge.segment.length());
+            (context.generator.cells.frame, context.generator.parameters().grid_pitch(), edge.segment.length());
         let evenly = |spacing: f64| Self { blocks: 1, in_each: (length / spacing).round().max(1.0) as i32 };
         match edge.axis() {
             Some(axis) if frame.is_continuous => {

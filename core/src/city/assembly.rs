@@ -1,0 +1,26 @@
+//! Joins the three sources of a town into one layout: generated cells, a basemap, and what is drawn.
+
+use std::sync::Arc;
+
+use super::{Generator, Neighbourhood, Project};
+use crate::layout::Layout;
+use crate::pace::Pace;
+use crate::space::Bounds;
+
+/// What any real town holds near `bounds`, and what `cells` hold near `kept`, with `projects` laid over both.
+pub(crate) async fn assemble(
+    generator: &Generator,
+    cells: &[Arc<Neighbourhood>],
+    projects: &[Arc<Project>],
+    bounds: Bounds,
+    kept: Bounds,
+    pace: &Pace,
+) -> Layout {
+    let mut layout = Neighbourhood::layout(cells, kept, pace).await;
+    if let Some(basemap) = generator.scenario.basemap() {
+        basemap.add_to(&mut layout, bounds, pace).await;
+    }
+    Project::take_from(projects, &mut layout, kept, pace).await;
+    Project::add_to(projects, &mut layout, kept, pace).await;
+    layout
+}

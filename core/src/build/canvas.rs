@@ -3,14 +3,12 @@
 use std::ops::Range;
 
 use glam::IVec2;
-use multiversion::multiversion;
 
-use crate::plan::{Column, Cover, MegachunkPlan};
+use super::strata::Strata;
+use crate::plan::{Column, MegachunkPlan};
 use crate::space::{CHUNK_SIDE, ChunkPos, Window};
-use crate::voxels::{Block, Chunk, LAYER, SECTION, Section};
+use crate::voxels::{Block, Chunk, Hollows, LAYER, SECTION, Section};
 
-/// Blocks of subsoil between the surface and the stone.
-const SUBSOIL: i32 = 3;
 /// Half blocks kept clear of leaves above a route.
 const HEADROOM: i32 = 6;
 
@@ -20,48 +18,38 @@ pub(super) struct Canvas {
     /// From the bottom of a section.
     heights: Range<i32>,
     sections: Vec<Box<[Block; SECTION]>>,
-    columns: [Column; LAYER],
+    /// By z and x.
+    columns: Vec<Column>,
     /// For each z, a bit for each column that has a room.
     rooms: [u16; 16],
+    /// The same for each column that a building stands on.
+    built_on: [u16; 16],
+    hollows: Option<Box<Hollows>>,
 }
 
 impl Canvas {
     /// The chunk's ground and water, with room to paint up to `top`.
     pub(super) fn with_ground(plan: &MegachunkPlan, at: ChunkPos, top: i32) -> Self {
         let origin = at.origin();
-        let mut columns = [Column::default(); LAYER];
-        for (row, z) in columns.chunks_mut(16).zip(0..) {
-            row.copy_from_slice(&plan.columns_from(origin + IVec2::new(0, z))[..16]);
+        let mut columns = Vec::with_capacity(LAYER);
+        for z in 0..CHUNK_SIDE {
+            columns.extend_from_slice(&plan.columns_from(origin + IVec2::new(0, z))[..CHUNK_SIDE as usize]);
         }
-        // One array for each quantity, so that a whole layer is decided by vector instructions.
-        let (mut strata, mut highest) = (Strata::default(), 0);
-        let surface_y = |column: &Column| (i32::from(column.ground) - 1) / 2;
         let tiers = plan.tiers_in(at);
-        let floors = tiers.iter().map(|tier| tier.top / 2);
-        let lowest = (columns.iter().map(surface_y).chain(floors).min().unwrap_or(0) - SUBSOIL).max(0);
-        // A cliff of over 255 m within one chunk is cut off there, so that a layer is compared in bytes.
-        let above_lowest = |y: i32| (y - lowest).clamp(0, u8::MAX.into()) as u8;
-        for (i, column) in columns.iter().enumerate() {
-            let material = if column.is_bridge() { column.subsoil } else { column.surface };
-            strata.surfaces[i / 16][i % 16] =
-                if column.ground % 2 == 1 && column.water == 0 { material.slab() } else { material };
-            strata.subsoils[i / 16][i % 16] = column.subsoil;
-            (strata.surface_y[i / 16][i % 16], strata.water_y[i / 16][i % 16]) =
-                (above_lowest(surface_y(column)), above_lowest(column.water.into()));
-            highest = highest.max(column.top() / 2).max(column.water.into());
-        }
+        let strata = Strata::of(&columns, tiers.iter().map(|tier| tier.top / 2).min());
+        let Strata { lowest, highest, .. } = strata;
         let heights = lowest / 16 * 16..(top.max(highest + 2) / 16 * 16 + 16).min(plan.ceiling);
         let mut sections: Vec<_> = heights.clone().step_by(16).map(|_| Box::new([Block::AIR; SECTION])).collect();
         sections[0][..lowest as usize % 16 * LAYER].fill(Block::STONE);
         for y in lowest..=highest.min(lowest + i32::from(u8::MAX)) {
-            lay(
-                &strata,
-                above_lowest(y),
+            strata.lay(
+                (y - lowest) as u8,
                 &mut sections[(y - heights.start) as usize / 16].as_chunks_mut().0[y as usize % 16],
             );
         }
-        let mut canvas = Self { origin, heights, sections, columns, rooms: [0; 16] };
-        for i in 0..LAYER {
+        let mut canvas =
+            Self { origin, heights, sections, columns, rooms: [0; 16], built_on: strata.built_on, hollows: None };
+        for i in (0..LAYER).filter(|_| strata.has_more) {
             let column = canvas.columns[i];
             // Tiers build their own decks.
             if column.is_bridge() && tiers.is_empty() || column.topper != Block::AIR {
@@ -97,9 +85,10 @@ impl Canvas {
     }
 
     #[inline]
-    pub(super) fn note_a_room(&mut self, column: IVec2) {
+    pub(super) fn note_a_room(&mut self, column: IVec2, heights: Range<i32>) {
         if let Some(index) = self.index(column) {
             self.rooms[index / 16] |= 1 << (index % 16);
+            self.hollows.get_or_insert_with(Box::default).set(index, heights);
         }
     }
 
@@ -154,33 +143,13 @@ impl Canvas {
         (local.max_element() < CHUNK_SIDE as u32).then(|| (local.y * 16 + local.x) as usize)
     }
 
-    pub(super) fn into_chunk(self) -> Chunk {
+    /// `bare` is the heights at which its rooms lack their interiors.
+    pub(super) fn into_chunk(self, bare: Range<i32>) -> Chunk {
         let bedrock = std::iter::repeat_n(Section::Uniform(Block::STONE), self.heights.start as usize / 16);
-        let is_built = |z: usize, x: usize| u16::from(self.columns[z * 16 + x].cover == Cover::Building);
-        let built_on = std::array::from_fn(|z| (0..16).fold(0, |bits, x| bits | is_built(z, x) << x));
-        let mut chunk = Chunk::new(bedrock.chain(self.sections.into_iter().map(Section::pack)), built_on);
+        let mut chunk = Chunk::new(bedrock.chain(self.sections.into_iter().map(Section::pack)), self.built_on);
         chunk.rooms = self.rooms;
+        chunk.hollows = (!bare.is_empty()).then(|| self.hollows.unwrap_or_default());
+        chunk.bare = bare;
         chunk
-    }
-}
-
-/// What each column is made of, by z and x. Heights count from the lowest layer that is laid.
-#[derive(Default)]
-struct Strata {
-    surfaces: [[Block; 16]; 16],
-    subsoils: [[Block; 16]; 16],
-    surface_y: [[u8; 16]; 16],
-    water_y: [[u8; 16]; 16],
-}
-
-#[multiversion(targets("x86_64+avx2"))]
-fn lay(strata: &Strata, y: u8, layer: &mut [Block; LAYER]) {
-    for (i, block) in layer.iter_mut().enumerate() {
-        let (surface, subsoil) = (strata.surfaces.as_flattened()[i], strata.subsoils.as_flattened()[i]);
-        let surface_y = strata.surface_y.as_flattened()[i];
-        let above = if y < strata.water_y.as_flattened()[i] { Block::WATER } else { Block::AIR };
-        let below = if y < surface_y.saturating_sub(SUBSOIL as u8) { Block::STONE } else { subsoil };
-        let other = if y < surface_y { below } else { above };
-        *block = if y == surface_y { surface } else { other };
     }
 }

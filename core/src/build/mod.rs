@@ -6,6 +6,7 @@ mod interior;
 mod massed;
 mod painter;
 mod plants;
+mod strata;
 mod styles;
 mod tiers;
 
@@ -13,9 +14,9 @@ use canvas::Canvas;
 use glam::IVec2;
 
 use crate::layout::{Building, Doorway, Fabric};
-use crate::pace::{Pace, finish};
-use crate::plan::{Atlas, MegachunkPlan, Plant};
-use crate::space::{Chance, ChunkPos, Purpose, sample_point};
+use crate::pace::Pace;
+use crate::plan::{MegachunkPlan, Plant};
+use crate::space::{Chance, ChunkPos, Purpose, Window, sample_point};
 use crate::voxels::{Block, Chunk, Patch};
 
 /// Whether a chunk is made with its buildings' interiors, which only a player nearby needs.
@@ -32,8 +33,8 @@ pub(crate) async fn materialize(
     patches: &[Patch],
     pace: &Pace,
 ) -> Chunk {
-    let reach = at.bounds().grown(Plant::RADIUS.into());
-    let plants: Vec<&Plant> = plan.plants.iter().filter(|plant| reach.contains(plant.column.as_dvec2())).collect();
+    let reach = Window::over(at.bounds()).grown(Plant::RADIUS);
+    let plants: Vec<&Plant> = plan.plants.iter().filter(|plant| reach.index(plant.column).is_some()).collect();
     let near = at.bounds().grown(1.5);
     let lots = plan.layout.buildings().filter(|(_, building)| building.bounds().touches(near));
     let buildings: Vec<_> = lots.map(|(lot, building)| (building, lot.purpose)).collect();
@@ -78,9 +79,8 @@ pub(crate) async fn materialize(
         let is_taken = |column: IVec2| others.iter().any(|(it, _)| it.contains(sample_point(column)));
         interior::paint(building, purpose, is_taken, &mut canvas, pace).await;
     }
-    let mut chunk = canvas.into_chunk();
     let bare = furnished().filter(|_| interiors == Interiors::Bare).map(|(it, _)| interior::heights(it));
-    chunk.bare = bare.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
+    let mut chunk = canvas.into_chunk(bare.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default());
     chunk.skins = plan.skins_of(at);
     chunk.has_finery = chunk.skins.is_some() || plan.has_fittings && !buildings.is_empty();
     for &patch in patches {
@@ -93,14 +93,4 @@ pub(crate) async fn materialize(
 fn door_of(building: &Building, doorway: Doorway) -> Block {
     let doors = [Block::DOOR, Block::DOOR, Block::RED_DOOR, Block::GREEN_DOOR, Block::BLUE_DOOR];
     Chance::new(building.id, Purpose::Fittings).pick(&doors).facing(-doorway.inward.as_dvec2())
-}
-
-impl Atlas {
-    /// The blocks of a chunk, with its edits.
-    pub fn chunk(&mut self, at: ChunkPos) -> Chunk {
-        let plan = self.megachunk(at.megachunk());
-        let patches: Vec<_> =
-            [&self.edits, &self.own_edits].iter().flat_map(|it| it.of(at).unwrap_or_default().to_vec()).collect();
-        finish(async |pace| materialize(&plan, at, Interiors::Furnished, &patches, pace).await)
-    }
 }

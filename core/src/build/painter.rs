@@ -12,7 +12,7 @@ use crate::voxels::{Block, LAYER};
 
 /// A column of the building, or of the ring just outside it.
 #[derive(Clone, Copy)]
-struct Spot {
+struct ShellColumn {
     column: IVec2,
     role: Role,
     /// Columns from the nearest face; negative outside.
@@ -27,9 +27,9 @@ pub(super) struct Painter<'a> {
     styled: &'a Styled,
     canvas: &'a mut Canvas,
     raster: Raster,
-    spots: Vec<Spot>,
+    spots: Vec<ShellColumn>,
     /// Those of them that are wall.
-    walls: Vec<Spot>,
+    walls: Vec<ShellColumn>,
 }
 
 impl<'a> Painter<'a> {
@@ -46,7 +46,7 @@ impl<'a> Painter<'a> {
                 1.0.. if footprint.court.is_none() => (Role::Room, outer),
                 _ => raster.role_and_depth(column),
             };
-            let mut spot = Spot { column, role, depth, from_middle: 0, from_end: 0.0 };
+            let mut spot = ShellColumn { column, role, depth, from_middle: 0, from_end: 0.0 };
             if let Role::Wall(side) = spot.role {
                 let (span, offset) =
                     ((sides[side].to - sides[side].from).abs(), (sample_point(column) - sides[side].at(0.5)).abs());
@@ -77,7 +77,7 @@ impl<'a> Painter<'a> {
         self.level(self.building.floors)
     }
 
-    fn on_walls(&mut self, ys: Range<i32>, block: Block, test: impl Fn(&Spot) -> bool) {
+    fn on_walls(&mut self, ys: Range<i32>, block: Block, test: impl Fn(&ShellColumn) -> bool) {
         for spot in self.walls.iter().filter(|spot| test(spot)) {
             self.canvas.fill(spot.column, ys.clone(), block);
         }
@@ -89,7 +89,7 @@ impl<'a> Painter<'a> {
         self.on_walls(ground - 3..ground + 1, plinth, |_| true);
         self.on_walls(ground + 1..eaves + 1, wall, |_| true);
         for spot in self.spots.iter().filter(|spot| spot.role == Role::Room) {
-            self.canvas.note_a_room(spot.column);
+            self.canvas.note_a_room(spot.column, ground..eaves);
             self.canvas.fill(spot.column, ground..eaves, Block::AIR);
             for y in (ground..=eaves).step_by(STOREY as usize) {
                 self.canvas.set(spot.column, y, floor.slab());
@@ -120,7 +120,7 @@ impl<'a> Painter<'a> {
 
     pub(super) fn windows(&mut self, floors: Range<i32>, rhythm: Rhythm) {
         let party_walls = self.styled.footprint.party_walls;
-        let is_glazed = |spot: &&Spot| {
+        let is_glazed = |spot: &&ShellColumn| {
             rhythm.glazes(spot.from_middle)
                 && spot.from_end > 1.2
                 && matches!(spot.role, Role::Wall(side) if party_walls >> (side % 32) & 1 == 0)
@@ -169,7 +169,7 @@ impl<'a> Painter<'a> {
     }
 
     /// `rise` is a column's height above the eaves, in half blocks.
-    fn pitched_roof(&mut self, roof: Block, wall: Block, rise: impl Fn(&Spot) -> f64) {
+    fn pitched_roof(&mut self, roof: Block, wall: Block, rise: impl Fn(&ShellColumn) -> f64) {
         let (eaves, has_eaves) = (self.eaves(), self.building.style.is_detached());
         for spot in self.spots.iter().filter(|spot| spot.depth >= 0.0 || has_eaves) {
             let top = 2 * eaves + 3 + rise(spot).floor() as i32;

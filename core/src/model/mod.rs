@@ -6,8 +6,9 @@ mod volume;
 pub use tree::Tree;
 pub use volume::Volume;
 
+use crate::atlas::Atlas;
 use crate::pace::{Pace, finish};
-use crate::plan::{Atlas, Cover, Topography};
+use crate::plan::{Cover, Topography};
 use crate::scenario::Area;
 use crate::space::{Field, Window};
 use crate::voxels::Block;

@@ -30,7 +30,7 @@ pub(crate) struct Farm {
 impl Farm {
     pub(crate) fn of(cell: &Neighbourhood) -> Option<Self> {
         let side = cell.shape.sides().next()?;
-        Some(Self { city: cell.market?, cell: cell.cell, origin: side.from, axis: side.direction(), last: None })
+        Some(Self { city: cell.farming_city?, cell: cell.cell, origin: side.from, axis: side.direction(), last: None })
     }
 
     /// Whether the belt comes near `bounds`.

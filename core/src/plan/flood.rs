@@ -11,7 +11,7 @@ use crate::pace::Pace;
 use crate::space::indices;
 
 /// Metres between the flood's nodes. It divides the side of a sheet.
-const SPACING: i32 = 8;
+pub(super) const SPACING: i32 = 8;
 const NODES: i32 = SIDE / SPACING + 1;
 /// How far each pass looks, in nodes.
 pub(super) const JUMPS: [i32; 5] = [16, 8, 4, 2, 1];
@@ -42,18 +42,34 @@ impl Flood {
             labels[slot(node)] = flood.nearest(flood.place(node), labels[slot(node)].into_iter().chain([site]));
         }
         for jump in JUMPS {
-            let heard = |node: IVec2| {
-                let others: [IVec2; 9] =
-                    std::array::from_fn(|i| node + IVec2::new(i as i32 % 3 - 1, i as i32 / 3 - 1) * jump);
-                let within = others.into_iter().filter(|other| other.as_uvec2().max_element() < NODES as u32);
-                flood.nearest(flood.place(node), within.filter_map(|other| labels[slot(other)]))
-            };
-            let next = indices(IVec2::ZERO, IVec2::splat(NODES - 1)).map(heard).collect();
+            let mut next = labels.clone();
+            for node in indices(IVec2::ZERO, IVec2::splat(NODES - 1)) {
+                next[slot(node)] = flood.heard(&labels, node, jump);
+            }
             flood.passes.push(std::mem::replace(&mut labels, next));
             pace.spend(30 * labels.len()).await;
         }
         flood.passes.push(labels);
         flood
+    }
+
+    /// The nearest of the sites that a node and the eight others `jump` away from it know of.
+    #[inline]
+    fn heard(&self, labels: &Labels, node: IVec2, jump: i32) -> Option<u8> {
+        let (place, mut best, mut least) = (self.place(node), None, f64::INFINITY);
+        let lines =
+            |middle: i32| [middle - jump, middle, middle + jump].into_iter().filter(|it| (0..NODES).contains(it));
+        for z in lines(node.y) {
+            for x in lines(node.x) {
+                // Most of them know of the same site.
+                let Some(site) = labels[slot(IVec2::new(x, z))].filter(|&it| Some(it) != best) else { continue };
+                let distance = self.sites[usize::from(site)].distance_squared(place);
+                if distance < least {
+                    (best, least) = (Some(site), distance);
+                }
+            }
+        }
+        best
     }
 
     /// Writes each column's owner into the sheet.

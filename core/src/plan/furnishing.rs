@@ -10,10 +10,6 @@ use crate::pace::Pace;
 use crate::space::{Chance, indices};
 use crate::voxels::Block;
 
-/// Metres from a kerb to what stands along it.
-const FROM_THE_KERB: f64 = 0.7;
-/// Metres from the middle of a crossing to its lights or bollards.
-const BESIDE_A_CROSSING: f64 = 2.4;
 /// Metres between the places along a street or a walk where something may stand.
 const SPACING: f64 = 17.0;
 /// The narrowest pavement that has anything on it, and the narrowest that has benches, in metres.
@@ -83,7 +79,7 @@ fn has_room(sheet: &Sheet, column: IVec2) -> bool {
 fn name_signs(street: &Street, wishes: &mut Vec<Wish>) {
     /// Metres from a junction without a crossing, and beyond a crossing's lights.
     const FROM_A_JUNCTION: f64 = 9.0;
-    const PAST_A_CROSSING: f64 = BESIDE_A_CROSSING + 2.2;
+    const PAST_A_CROSSING: f64 = Street::BESIDE_A_CROSSING + 2.2;
     let (length, crossings) = (street.length(), || street.crossings.iter().map(|along| along - street.offset));
     let is_a_street = street.class.is_for_vehicles() || street.kind == Some(WayKind::Pedestrian);
     if !is_a_street || street.label.name.is_none() || length < 4.0 * FROM_A_JUNCTION {
@@ -97,7 +93,7 @@ fn name_signs(street: &Street, wishes: &mut Vec<Wish>) {
         let (point, direction) = street.line().at(end + way * first.map_or(FROM_A_JUNCTION, |it| it + PAST_A_CROSSING));
         let outward = direction.perp() * way;
         let species = Species::OnAPost(Block::STREET_SIGN.facing(-outward));
-        wishes.push(Wish { at: point + outward * (street.width / 2.0 + FROM_THE_KERB), species });
+        wishes.push(Wish { at: point + outward * (street.width / 2.0 + Street::FROM_THE_KERB), species });
     }
 }
 
@@ -111,16 +107,19 @@ fn along_a_street(street: &Street, chance: Chance, wishes: &mut Vec<Wish>) {
         if whole.contains(&along) {
             let (point, direction) = street.line().at(along - street.offset);
             let outward = direction.perp() * side;
-            wishes.push(Wish { at: point + outward * (street.width / 2.0 + FROM_THE_KERB), species: make(-outward) });
+            wishes.push(Wish {
+                at: point + outward * (street.width / 2.0 + Street::FROM_THE_KERB),
+                species: make(-outward),
+            });
         }
     };
     for (&crossing, side) in street.crossings.iter().flat_map(|crossing| [(crossing, 1.0), (crossing, -1.0)]) {
         if is_main {
             // Each faces the traffic that comes toward it on the right.
             let light = |inward: DVec2| Species::OnAPost(Block::TRAFFIC_LIGHT.facing(-inward.perp()));
-            wish(crossing - side * BESIDE_A_CROSSING, side, &light);
+            wish(crossing - side * Street::BESIDE_A_CROSSING, side, &light);
         } else {
-            for along in [crossing - BESIDE_A_CROSSING, crossing + BESIDE_A_CROSSING] {
+            for along in [crossing - Street::BESIDE_A_CROSSING, crossing + Street::BESIDE_A_CROSSING] {
                 wish(along, side, &|_| Species::Tuft(Block::BOLLARD));
             }
         }
@@ -128,7 +127,8 @@ fn along_a_street(street: &Street, chance: Chance, wishes: &mut Vec<Wish>) {
     for station in (whole.start / SPACING) as i32..=(whole.end / SPACING) as i32 {
         let (along, mut chance) = ((f64::from(station) + 0.5) * SPACING, chance.with(station as u64));
         let (side, draw) = (chance.pick(&[-1.0, 1.0]), chance.unit());
-        let is_clear = street.crossings.iter().all(|crossing| (crossing - along).abs() > 2.5 * BESIDE_A_CROSSING);
+        let is_clear =
+            street.crossings.iter().all(|crossing| (crossing - along).abs() > 2.5 * Street::BESIDE_A_CROSSING);
         match draw {
             _ if !is_clear => {}
             ..0.08 if is_main => {

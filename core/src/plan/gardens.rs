@@ -5,8 +5,7 @@ use glam::{DVec2, IVec2};
 use super::Cover;
 use super::paving::BANK_SLOPE;
 use super::sheet::{Draft, SIDE, Sheet, topsoil};
-use super::surfaces::fountain;
-use crate::land::Biome;
+use super::surfaces::{fountain, hedge_of, lawn};
 use crate::layout::{Building, Footprint, Garden, Grade, Layout, Lot, Pond, Raster, Role, Style, Use, least_depths};
 use crate::pace::Pace;
 use crate::space::{Capsule, HalfPlane};
@@ -73,7 +72,7 @@ async fn landscape(sheet: &mut Sheet, lot: &Lot, garden: &Garden, pace: &Pace) {
             if depth < 0.0 && !is_verge() {
                 continue;
             }
-            let spot = Spot { column, point, depth, indoors, sides: &sides };
+            let spot = LotColumn { column, point, depth, indoors, sides: &sides };
             match (&house, grade) {
                 (Some(house), _) => around_building(draft, &spot, lot, house, grade),
                 (None, Some(grade)) if lot.purpose == Use::Square => square(draft, &spot, lot, grade),
@@ -108,7 +107,7 @@ async fn lead_to_door(sheet: &mut Sheet, lot: &Lot, building: &Building, grade: 
 }
 
 /// A column of a lot, with its depth behind the nearest of the lot's sides.
-struct Spot<'a> {
+struct LotColumn<'a> {
     column: IVec2,
     point: DVec2,
     depth: f64,
@@ -120,7 +119,7 @@ struct Spot<'a> {
 #[inline]
 fn around_building(
     draft: &mut Draft,
-    spot: &Spot<'_>,
+    spot: &LotColumn<'_>,
     lot: &Lot,
     House { building, footprint, raster }: &House<'_>,
     grade: Option<&Grade>,
@@ -174,7 +173,7 @@ fn around_building(
     }
 }
 
-fn square(draft: &mut Draft, spot: &Spot<'_>, lot: &Lot, grade: &Grade) {
+fn square(draft: &mut Draft, spot: &LotColumn<'_>, lot: &Lot, grade: &Grade) {
     let (middle, from_middle) = (lot.path.to, spot.point.distance(lot.path.to));
     let is_banded = (from_middle as i32 + 2) % 6 == 0 || (2.0..3.0).contains(&spot.depth);
     draft.cover_with(Cover::Paved, if is_banded { Block::COBBLES } else { Block::SANDSTONE });
@@ -182,7 +181,7 @@ fn square(draft: &mut Draft, spot: &Spot<'_>, lot: &Lot, grade: &Grade) {
     fountain(draft, from_middle, grade.at(middle));
 }
 
-fn park(draft: &mut Draft, spot: &Spot<'_>, lot: &Lot, pond: Option<Pond>) {
+fn park(draft: &mut Draft, spot: &LotColumn<'_>, lot: &Lot, pond: Option<Pond>) {
     let from_middle = spot.point.distance(lot.path.to);
     let ring = pond.map_or(2.0, |pond| pond.radius + 3.5);
     let way_in = lot.path.direction();
@@ -212,18 +211,5 @@ pub(super) fn dig_pond(draft: &mut Draft, offset: DVec2, pond: Pond) {
     if from_shore < 0.0 {
         draft.cover_with(Cover::Water, Block::GRAVEL);
         (draft.height, draft.column.water) = (level - if from_shore < -2.5 { 2.0 } else { 1.0 }, pond.level as u16);
-    }
-}
-
-/// Parks are watered, even in the desert.
-pub(super) fn lawn(biome: Biome) -> Block {
-    if biome == Biome::Taiga { Block::SNOW } else { Block::GRASS }
-}
-
-pub(super) fn hedge_of(biome: Biome) -> Block {
-    match biome {
-        Biome::Desert => Block::ADOBE,
-        Biome::Plains => Block::HEDGE,
-        Biome::Taiga => Block::NEEDLES,
     }
 }

@@ -1,9 +1,9 @@
 //! Lots of any shape on the sheet: their surfaces, walks, hedges and ponds.
 
-use super::Cover;
-use super::gardens::{dig_pond, hedge_of};
+use super::gardens::dig_pond;
 use super::sheet::{Draft, SIDE, Sheet};
-use super::surfaces;
+use super::surfaces::hedge_of;
+use super::{Cover, surfaces};
 use crate::layout::{Landscape, Layout, Lot, Surface};
 use crate::pace::Pace;
 use crate::space::{Bounds, Capsule, Chance, Purpose, Rectangle, Region, Segment, sample_point};

@@ -10,7 +10,7 @@ use super::{
     Column, Plant, Tier, fields, furnishing, gardens, grounds, houses, landscapes, levels, paving, planting, smoothing,
     surveyed,
 };
-use crate::city::{Generator, Neighbourhood, Project};
+use crate::city::{Generator, Neighbourhood, Project, assemble};
 use crate::document::printable;
 use crate::layout::{Layout, Lot, Street};
 use crate::pace::Pace;
@@ -35,12 +35,12 @@ pub struct MegachunkPlan {
 
 impl MegachunkPlan {
     /// The ground whose neighbourhoods a plan reads: a road on a border this far out still shapes its apron.
-    pub(super) fn reads(generator: &Generator, at: MegachunkPos) -> Bounds {
+    pub(crate) fn reads(generator: &Generator, at: MegachunkPos) -> Bounds {
         let p = generator.parameters();
         Sheet::bounds_of(at).grown(p.main_section().half_width().max(p.country_road_width) + paving::EARTHWORK_REACH)
     }
 
-    pub(super) async fn new(
+    pub(crate) async fn new(
         generator: &Generator,
         at: MegachunkPos,
         neighbourhoods: Vec<Arc<Neighbourhood>>,
@@ -48,12 +48,14 @@ impl MegachunkPlan {
         pace: &Pace,
     ) -> Self {
         let near = Sheet::bounds_of(at).grown(paving::EARTHWORK_REACH);
-        let layout = generator.layout(&neighbourhoods, projects, near, near, pace).await;
+        let layout = assemble(generator, &neighbourhoods, projects, near, near, pace).await;
         let (mut sheet, flood, mut tiers) = Self::draft(generator, at, &layout, &neighbourhoods, pace).await;
         let mut plants = planting::plant(&sheet, generator, &layout, pace).await;
         if sheet.has_fittings {
             furnishing::furnish(&sheet, &layout, generator.chance(Purpose::Fittings), &mut plants, pace).await;
-            furnishing::sow(&mut sheet, generator.chance(Purpose::Fittings), pace).await;
+            if !layout.lots.is_empty() || layout.backdrop.is_some() {
+                furnishing::sow(&mut sheet, generator.chance(Purpose::Fittings), pace).await;
+            }
         }
         let mut skins = Vec::new();
         if generator.parameters().is_smooth {
@@ -191,6 +193,12 @@ impl MegachunkPlan {
     /// The site that jump flooding had brought to (x, z) after a pass, if any. Pass 0 holds only the seeds.
     pub fn flooded_site(&self, pass: usize, point: DVec2) -> Option<DVec2> {
         self.flood.known_after(pass, point)
+    }
+
+    /// How far a pass of jump flooding looks, in metres; 0 for the seeds.
+    #[doc(hidden)]
+    pub fn flood_jump(pass: usize) -> i32 {
+        pass.checked_sub(1).and_then(|it| super::flood::JUMPS.get(it)).map_or(0, |jump| jump * super::flood::SPACING)
     }
 
     /// The decks and tunnels in a chunk.

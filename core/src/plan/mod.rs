@@ -1,7 +1,5 @@
-//! From vectors to columns. A [`MegachunkPlan`] says, for each column, who owns it, how high it lies and what covers it;
-//! the [`Atlas`] keeps plans and all that they are made from.
+//! From vectors to columns. A [`MegachunkPlan`] says, for each column, who owns it, how high it lies and what covers it.
 
-mod atlas;
 mod column;
 mod fields;
 mod flood;
@@ -14,7 +12,6 @@ mod levels;
 mod megachunk;
 mod paving;
 mod planting;
-mod redrawing;
 mod sheet;
 mod smoothing;
 mod surfaces;
@@ -23,8 +20,6 @@ mod surveyed;
 mod tests;
 mod topography;
 
-pub use atlas::Atlas;
-pub(crate) use atlas::{Planned, Planning, PlanningKey};
 pub use column::{Column, Cover};
 pub(crate) use fields::Farm;
 pub(crate) use furnishing::bus_stops;
@@ -33,4 +28,4 @@ pub(crate) use levels::{Deck, Tier};
 pub use megachunk::MegachunkPlan;
 pub(crate) use planting::{Flora, Plant, Species};
 pub(crate) use sheet::{topsoil, wild_ground};
-pub(crate) use topography::Topography;
+pub(crate) use topography::{MegachunkInputs, Topography};

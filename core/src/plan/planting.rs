@@ -143,9 +143,11 @@ fn crowds_a_wall(footprints: &[(Bounds, &Region)], column: IVec2) -> bool {
 
 fn choose(generator: &Generator, draft: &Draft, column: IVec2, chance: &mut Chance) -> Option<Species> {
     let (Column { cover, biome, surface, .. }, draw) = (draft.column, chance.unit());
-    let flora =
-        Flora::of(generator, cover, biome, surface, draft.height, || generator.land.woodedness(column.as_dvec2()))?;
-    if draw < flora.tall && draft.clearance > 2.5 {
+    let flora_at = |wooded: f64| Flora::of(generator, cover, biome, surface, draft.height, || wooded);
+    let (flora, sparsest) = (flora_at(1.0)?, flora_at(0.0)?);
+    // The noise of the woods is asked only where it can change the answer.
+    let by_the_woods = || flora_at(generator.land.woodedness(column.as_dvec2())).is_some_and(|it| draw < it.tall);
+    if draft.clearance > 2.5 && (draw < sparsest.tall || draw < flora.tall && by_the_woods()) {
         Some(chance.pick(flora.trees))
     } else {
         (draw > 1.0 - flora.small).then(|| chance.pick(flora.tufts))

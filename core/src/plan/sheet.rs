@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2};
 
 use super::{Column, Cover};
 use crate::city::Generator;
-use crate::land::{Biome, LATTICE, Land};
+use crate::land::{Biome, LATTICE, Land, Sample};
 use crate::pace::Pace;
 use crate::space::{
     Bounds, Capsule, HalfPlane, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, Window, half_blocks, lerp, sample_point,
@@ -48,6 +48,27 @@ pub(super) struct Draft {
 }
 
 impl Draft {
+    #[inline]
+    fn wild(land: &Land, height: f64, warmth: f64, slope: f32) -> Self {
+        let (biome, surface, subsoil) = wild_ground(land, height, warmth, slope);
+        let (cover, water) =
+            if land.is_flooded(height) { (Cover::Water, land.sea_level() as u16) } else { (Cover::Wild, 0) };
+        Self {
+            column: Column { cover, biome, surface, subsoil, water, ..Column::default() },
+            height: height as f32,
+            deck: 0.0,
+            clearance: f32::INFINITY,
+            slope,
+            is_tended: false,
+            is_road: false,
+            keeps_its_blocks: false,
+            former_height: 0.0,
+            is_square: false,
+            is_pier: false,
+            is_cleared: false,
+        }
+    }
+
     pub(super) fn cover_with(&mut self, cover: Cover, surface: Block) {
         (self.column.cover, self.column.surface, self.column.topper) = (cover, surface, Block::AIR);
         (self.is_tended, self.is_road) = (true, false);
@@ -59,6 +80,47 @@ impl Draft {
         let ground = ground.clamp(2, 2 * MAX_HEIGHT as u16 - 8);
         let water = if 2 * self.column.water > ground { self.column.water } else { 0 };
         Column { ground, deck: half_blocks(self.deck), water, ..self.column }
+    }
+}
+
+/// How far across a square of the land's lattice the middle of each of its columns lies.
+const SHARES: [f64; LATTICE as usize] = [0.125, 0.375, 0.625, 0.875];
+
+/// One square of the land's lattice, across which its fields run straight.
+struct Square {
+    /// Each from west to east.
+    north: [Sample; 2],
+    south: [Sample; 2],
+    /// That of its first corner.
+    draft: Draft,
+    /// Whether its columns differ only in height, as they do between dry corners of one biome.
+    is_even: bool,
+}
+
+impl Square {
+    #[inline]
+    fn new(land: &Land, north: [Sample; 2], south: [Sample; 2]) -> Self {
+        let first = north[0];
+        let rise = (north[1].height - first.height).abs().max((south[0].height - first.height).abs());
+        let draft = Draft::wild(land, first.height, first.warmth, (rise / LATTICE) as f32);
+        let is_alike =
+            |it: &Sample| it.height > land.sea_level() + 0.3 && land.biome_of(it.warmth) == draft.column.biome;
+        Self { north, south, draft, is_even: north.iter().all(is_alike) && south.iter().all(is_alike) }
+    }
+
+    #[inline(always)]
+    fn add_row(&self, land: &Land, down: f64, drafts: &mut Vec<Draft>) {
+        let field = |of: fn(&Sample) -> f64| {
+            let side = |end: usize| lerp(of(&self.north[end]), of(&self.south[end]), down);
+            let (west, east) = (side(0), side(1));
+            move |across: f64| lerp(west, east, across)
+        };
+        let (height, warmth) = (field(|it| it.height), field(|it| it.warmth));
+        if self.is_even {
+            drafts.extend(SHARES.iter().map(|&across| Draft { height: height(across) as f32, ..self.draft }));
+        } else {
+            drafts.extend(SHARES.iter().map(|&it| Draft::wild(land, height(it), warmth(it), self.draft.slope)));
+        }
     }
 }
 
@@ -79,48 +141,17 @@ impl Sheet {
         let area = Self::bounds_of(at);
         let inside = Bounds::new(area.min, area.max - 0.5);
         let lattice = land.lattice(inside, LATTICE, pace).await;
-        let (step, sea) = (LATTICE as usize, land.sea_level());
         let mut drafts = Vec::with_capacity((SIDE * SIDE) as usize);
-        let rows: Vec<_> = lattice.values.chunks(lattice.size.x as usize).collect();
-        for z in 0..SIDE as usize {
-            for (north, south) in rows[z / step].windows(2).zip(rows[z / step + 1].windows(2)) {
-                let down = ((z % step) as f64 + 0.5) / LATTICE;
-                let [west, east] = [0, 1].map(|i| {
-                    [lerp(north[i].height, south[i].height, down), lerp(north[i].warmth, south[i].warmth, down)]
-                });
-                let slope = ((north[1].height - north[0].height).abs().max((south[0].height - north[0].height).abs())
-                    / LATTICE) as f32;
-                let across = |x: usize, field: usize| lerp(west[field], east[field], (x as f64 + 0.5) / LATTICE);
-                let column = |x: usize| {
-                    let (biome, surface, subsoil) = wild_ground(land, across(x, 0), across(x, 1), slope);
-                    let (cover, water) =
-                        if land.is_flooded(across(x, 0)) { (Cover::Water, sea as u16) } else { (Cover::Wild, 0) };
-                    Column { cover, biome, surface, subsoil, water, ..Column::default() }
-                };
-                // Both fields run straight, so dry ends of one biome have the same between them.
-                let is_even = west[0].min(east[0]) > sea + 0.3 && land.biome_of(west[1]) == land.biome_of(east[1]);
-                let draft = |column: Column, x: usize| Draft {
-                    column,
-                    height: across(x, 0) as f32,
-                    deck: 0.0,
-                    clearance: f32::INFINITY,
-                    slope,
-                    is_tended: false,
-                    is_road: false,
-                    keeps_its_blocks: false,
-                    former_height: 0.0,
-                    is_square: false,
-                    is_pier: false,
-                    is_cleared: false,
-                };
-                if is_even {
-                    let even = column(0);
-                    drafts.extend((0..LATTICE as usize).map(|x| draft(even, x)));
-                } else {
-                    drafts.extend((0..LATTICE as usize).map(|x| draft(column(x), x)));
-                }
+        let (rows, mut squares): (Vec<&[Sample]>, Vec<Square>) =
+            (lattice.values.chunks(lattice.size.x as usize).collect(), Vec::new());
+        for [north, south] in rows.array_windows() {
+            let corners = north.array_windows().zip(south.array_windows());
+            squares.clear();
+            squares.extend(corners.map(|(&north, &south)| Square::new(land, north, south)));
+            for down in SHARES {
+                squares.iter().for_each(|square| square.add_row(land, down, &mut drafts));
             }
-            pace.spend(5 * SIDE as usize).await;
+            pace.spend(3 * SHARES.len() * SIDE as usize).await;
         }
         Self { origin: at.origin() - APRON, drafts, has_fittings: generator.parameters().has_fittings }
     }

@@ -9,7 +9,7 @@ use super::sheet::{APRON, Draft, SIDE, Sheet};
 use super::{Cover, Tier};
 use crate::layout::{Layout, Street};
 use crate::pace::Pace;
-use crate::space::{Bounds, CHUNK_SIDE, MEGACHUNK_SIDE, half_blocks};
+use crate::space::{Bounds, CHUNK_SIDE, MEGACHUNK_SIDE, half_blocks, indices};
 use crate::voxels::{Block, Skin, Skins};
 
 /// In metres: the greatest rise from a column to the next that becomes a slope, off the ways and beside them.
@@ -23,16 +23,19 @@ struct Pad {
     /// 0 where there is none.
     height: f32,
     /// The same in half blocks.
-    top: u16,
+    top: u32,
     /// Air where it has no skin, and only shapes those beside it.
     material: Block,
     is_route: bool,
     dip: u8,
+    /// Whether its column has a deck or a tunnel besides.
+    has_tiers: bool,
 }
 
 impl Pad {
     fn new(height: f32, material: Block, is_route: bool, is_road: bool) -> Self {
-        Self { height, top: half_blocks(height), material, is_route, dip: if is_road { units(Skin::KERB) } else { 0 } }
+        let dip = if is_road { units(Skin::KERB) } else { 0 };
+        Self { height, top: half_blocks(height).into(), material, is_route, dip, has_tiers: false }
     }
 
     #[inline]
@@ -47,12 +50,12 @@ impl Pad {
         }
     }
 
+    /// Without branches, which the edges of ways would make a guess.
     #[inline]
     fn meets(self, other: Self) -> bool {
-        let steepest = STEEPEST[usize::from(self.is_route || other.is_route)];
-        let is_near = self.top.abs_diff(other.top) <= 1
-            || (self.height - other.height).abs() < steepest && !(self.is_route && other.is_route);
-        is_near && self.height > 0.0 && other.height > 0.0
+        let steepest = STEEPEST[usize::from(self.is_route | other.is_route)];
+        let is_a_slope = ((self.height - other.height).abs() < steepest) & !(self.is_route & other.is_route);
+        ((self.top.abs_diff(other.top) <= 1) | is_a_slope) & (self.height > 0.0) & (other.height > 0.0)
     }
 }
 
@@ -68,23 +71,20 @@ struct Pads {
     tiers: Vec<(usize, Pad)>,
 }
 
+/// The corners along a chunk's side.
+const CORNERS: usize = CHUNK_SIDE as usize + 1;
+/// For each row of a sheet, the step to the next.
+const ROW: usize = SIDE as usize;
+
 /// For each chunk of the sheet's megachunk, row by row.
 pub(super) async fn skins(sheet: &Sheet, tiers: &[Tier], layout: &Layout, pace: &Pace) -> Vec<Option<Arc<Skins>>> {
     let pads = Pads::of(sheet, tiers, layout, pace).await;
     let (side, mut skins) = (MEGACHUNK_SIDE / CHUNK_SIDE, Vec::new());
-    for chunk in 0..side * side {
-        let (first, mut count) = (IVec2::new(chunk % side, chunk / side) * CHUNK_SIDE + APRON, 0);
-        skins.push(
-            Skins::gather(|column, all| {
-                let index = (first.y as usize + column / 16) * SIDE as usize + first.x as usize + column % 16;
-                all.extend(
-                    pads.in_column(index).filter(|pad| pad.material != Block::AIR).map(|pad| pads.skin(index, pad)),
-                );
-                count = all.len();
-            })
-            .map(Arc::new),
-        );
-        pace.spend(1000 + 30 * count).await;
+    for chunk in indices(IVec2::ZERO, IVec2::splat(side - 1)) {
+        let first = chunk * CHUNK_SIDE + APRON;
+        let own = pads.of_chunk(first.y as usize * ROW + first.x as usize);
+        pace.spend(own.as_ref().map_or(300, |it| 2500 + it.bytes())).await;
+        skins.push(own.map(Arc::new));
     }
     skins
 }
@@ -94,24 +94,55 @@ impl Pads {
         let window = sheet.window();
         let on_a_tier =
             |tier: &Tier| Some((window.index(tier.column)?, Pad::new(tier.height, tier.surface, true, tier.is_road)));
-        let mut pads =
-            Self { main: Vec::with_capacity(window.len()), tiers: tiers.iter().filter_map(on_a_tier).collect() };
+        let mut pads = Self {
+            main: (0..window.len()).map(|_| Pad::default()).collect(),
+            tiers: tiers.iter().filter_map(on_a_tier).collect(),
+        };
         pads.tiers.sort_by_key(|(index, _)| *index);
-        for drafts in sheet.drafts.chunks(2048) {
-            for draft in drafts {
-                let has_its_own_deck = draft.deck > 0.0 && pads.tiers_in(pads.main.len()).is_empty();
-                pads.main.push(match has_its_own_deck {
+        pads.tiers.iter().for_each(|(index, _)| pads.main[*index].has_tiers = true);
+        for (drafts, main) in sheet.drafts.chunks(2048).zip(pads.main.chunks_mut(2048)) {
+            for (draft, pad) in drafts.iter().zip(main).filter(|(draft, _)| draft.is_tended || draft.deck > 0.0) {
+                let surface = match draft.deck > 0.0 && !pad.has_tiers {
                     true => Pad::new(draft.deck, draft.column.surface, true, draft.is_road),
                     false => Pad::ground(draft),
-                });
+                };
+                *pad = Pad { has_tiers: pad.has_tiers, ..surface };
             }
-            pace.spend(5 * drafts.len()).await;
+            pace.spend(3 * drafts.len()).await;
         }
         for street in &layout.streets {
             street.dropped_kerbs().for_each(|kerb| pads.drop_kerb(sheet, kerb));
             pace.spend(20 + 1000 * street.crossings.len()).await;
         }
         pads
+    }
+
+    /// `first` is the index of its north-west column.
+    fn of_chunk(&self, first: usize) -> Option<Skins> {
+        let row = |z: usize| &self.main[first + z * ROW..][..CHUNK_SIDE as usize];
+        if !(0..CHUNK_SIDE as usize).flat_map(row).any(|pad| pad.material != Block::AIR || pad.has_tiers) {
+            return None;
+        }
+        // Most corners are one point of all four columns around them, and are worked out once.
+        let mut shared = [[None; CORNERS]; CORNERS];
+        for (z, shared) in shared.iter_mut().enumerate() {
+            let [north, south] = [0, ROW].map(|down| &self.main[first + z * ROW + down - ROW - 1..][..=CORNERS]);
+            for (x, shared) in shared.iter_mut().enumerate() {
+                *shared = shared_corner([north[x], north[x + 1], south[x + 1], south[x]]);
+            }
+        }
+        Skins::gather(|column, all| {
+            let (x, z) = (column % 16, column / 16);
+            let (index, shared) =
+                (first + z * ROW + x, [shared[z][x], shared[z][x + 1], shared[z + 1][x], shared[z + 1][x + 1]]);
+            let mut add = |pad: Pad| {
+                if pad.material != Block::AIR {
+                    all.push(self.skin(index, pad, shared));
+                }
+            };
+            add(self.main[index]);
+            self.tiers_in(index).iter().for_each(|(_, pad)| add(*pad));
+        })
     }
 
     fn drop_kerb(&mut self, sheet: &Sheet, kerb: DVec2) {
@@ -125,52 +156,71 @@ impl Pads {
 
     #[inline]
     fn tiers_in(&self, index: usize) -> &[(usize, Pad)] {
+        if !self.main[index].has_tiers {
+            return &[];
+        }
         let from = &self.tiers[self.tiers.partition_point(|(column, _)| *column < index)..];
         &from[..from.iter().take_while(|(column, _)| *column == index).count()]
-    }
-
-    #[inline]
-    fn in_column(&self, index: usize) -> impl Iterator<Item = Pad> {
-        std::iter::once(self.main[index]).chain(self.tiers_in(index).iter().map(|(_, pad)| *pad))
     }
 
     /// The surface of a column that is nearest to `height`.
     #[inline]
     fn nearest(&self, index: usize, height: f32) -> Pad {
-        let away = |pad: Pad| (pad.height - height).abs();
-        if self.tiers.is_empty() || away(self.main[index]) < STEEPEST[0] {
-            return self.main[index];
+        let (main, away) = (self.main[index], |pad: Pad| (pad.height - height).abs());
+        if !main.has_tiers || away(main) < STEEPEST[0] {
+            return main;
         }
-        self.in_column(index).fold(self.main[index], |best, pad| if away(pad) < away(best) { pad } else { best })
+        self.tiers_in(index).iter().fold(main, |best, &(_, pad)| if away(pad) < away(best) { pad } else { best })
     }
 
-    #[inline]
-    fn skin(&self, index: usize, pad: Pad) -> Skin {
-        let near = |step: isize| self.nearest(index.wrapping_add_signed(step), pad.height);
-        let ([west, east], [north, south]) =
-            ([-1, 1].map(|x| (x, near(x))), [-1, 1].map(|z| z * SIDE as isize).map(|z| (z, near(z))));
-        let corners = [(west, north), (east, north), (west, south), (east, south)].map(|((x, beside), (z, beyond))| {
-            let height = corner([pad, beside, near(x + z), beyond]);
-            ((height - f32::from(pad.top) / 2.0) * Skin::UNIT as f32) as i16
-        });
+    /// `shared` has the heights of those of its corners that are known, row by row from the north-west.
+    #[inline(always)]
+    fn skin(&self, index: usize, pad: Pad, shared: [Option<f32>; 4]) -> Skin {
+        let mut corners = [0; 4];
+        for (place, corner) in corners.iter_mut().enumerate() {
+            let height = shared[place].unwrap_or_else(|| self.own_corner(index, pad, place));
+            *corner = ((height - pad.top as f32 / 2.0) * Skin::UNIT as f32) as i16;
+        }
         let block = if pad.top % 2 == 1 { pad.material.slab() } else { pad.material };
-        Skin { top: pad.top, block, dip: pad.dip, corners }
+        Skin { top: pad.top as u16, block, dip: pad.dip, corners }
+    }
+
+    /// The height of one corner of a pad, from the pads that it is joined to there. Each of those finds the same.
+    #[inline(never)]
+    fn own_corner(&self, index: usize, pad: Pad, place: usize) -> f32 {
+        let near = |step: isize| self.nearest(index.wrapping_add_signed(step), pad.height);
+        let (x, z) = ([-1, 1][place % 2], [-1, 1][place / 2] * ROW as isize);
+        let pads = [pad, near(x), near(x + z), near(z)];
+        let [a, b, c, d] = joins(pads);
+        level(pads, [true, a | d & c & b, a & b | d & c, d | a & b & c])
     }
 }
 
-/// The height of the first pad's corner, given all four in order around it. Each that it meets finds the same.
-#[inline]
-fn corner(pads: [Pad; 4]) -> f32 {
-    let [a, b, c, d] = [0, 1, 2, 3].map(|index| pads[index].meets(pads[(index + 1) % 4]));
-    let is_joined = [true, a || d && c && b, a && b || d && c, d || a && b && c];
+/// Whether each of four pads, in order around a corner, meets the next.
+#[inline(always)]
+fn joins([a, b, c, d]: [Pad; 4]) -> [bool; 4] {
+    [a.meets(b), b.meets(c), c.meets(d), d.meets(a)]
+}
+
+/// The height of a corner that all four pads around it have.
+#[inline(always)]
+fn shared_corner(pads: [Pad; 4]) -> Option<f32> {
+    let is_plain = pads.iter().all(|pad| pad.height > 0.0 && !pad.has_tiers);
+    (is_plain && joins(pads).into_iter().filter(|&it| it).count() >= 3).then(|| level(pads, [true; 4]))
+}
+
+/// The mean height of the pads that are joined, kept near to that of any ways among them.
+#[inline(always)]
+fn level(pads: [Pad; 4], is_joined: [bool; 4]) -> f32 {
     // Whole numbers add up alike in any order.
-    let mean = |counts: &dyn Fn(usize) -> bool| {
-        let heights =
-            (0..4).filter(|&index| counts(index)).map(|index| (pads[index].height * Skin::UNIT as f32) as i32);
-        let (sum, count) = heights.fold((0, 0), |(sum, count), height| (sum + height, count + 1));
-        (count > 0).then(|| (sum / count) as f32 / Skin::UNIT as f32)
-    };
-    let of_all = mean(&|index| is_joined[index]).unwrap_or(pads[0].height);
-    let of_the_way = mean(&|index| is_joined[index] && pads[index].is_route).unwrap_or(of_all);
-    of_all.clamp(of_the_way - WARP, of_the_way + WARP)
+    let (mut all, mut ways) = ((0, 0), (0, 0));
+    for (pad, is_joined) in pads.into_iter().zip(is_joined) {
+        let height = (pad.height * Skin::UNIT as f32) as i32;
+        for ((sum, count), counts) in [(&mut all, is_joined), (&mut ways, is_joined & pad.is_route)] {
+            *sum += height * i32::from(counts);
+            *count += i32::from(counts);
+        }
+    }
+    let mean = |(sum, count): (i32, i32)| (sum / count) as f32 / Skin::UNIT as f32;
+    if ways.1 == 0 || ways.1 == all.1 { mean(all) } else { mean(all).clamp(mean(ways) - WARP, mean(ways) + WARP) }
 }

@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::Cover;
-use super::gardens::{hedge_of, lawn};
 use super::sheet::{Draft, topsoil};
+use crate::land::Biome;
 use crate::layout::{Grade, Surface};
 use crate::space::{Chance, Purpose, Rectangle};
 use crate::voxels::Block;
@@ -133,5 +133,18 @@ fn playground(draft: &mut Draft, offset: DVec2, has_fittings: bool) {
         draft.column.topper = if in_tile(offset, TILE).distance(TILE / 2.0) < 0.5 { thing } else { Block::AIR };
     } else if in_tile(offset, TILE).cmplt(size).all() {
         draft.column.topper = chance.pick(&[Block::RED_CLOTH, Block::BLUE_CLOTH, Block::PLANKS, Block::OCHRE]);
+    }
+}
+
+/// Parks are watered, even in the desert.
+pub(super) fn lawn(biome: Biome) -> Block {
+    if biome == Biome::Taiga { Block::SNOW } else { Block::GRASS }
+}
+
+pub(super) fn hedge_of(biome: Biome) -> Block {
+    match biome {
+        Biome::Desert => Block::ADOBE,
+        Biome::Plains => Block::HEDGE,
+        Biome::Taiga => Block::NEEDLES,
     }
 }

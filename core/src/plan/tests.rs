@@ -4,6 +4,7 @@ use glam::{DVec2, IVec2};
 
 use super::sheet::{APRON, Sheet};
 use super::*;
+use crate::atlas::Atlas;
 use crate::pace::finish;
 use crate::rig::{columns_of, scenario};
 use crate::space::indices;

@@ -8,18 +8,17 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
-
 use facades::Probes;
 pub use facades::{Elevation, SunlitBuilding};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 pub use loss::{ShadedBuilding, ShadedSpace, SunLoss};
 use skyline::Skyline;
 pub use spaces::{Exposure, OpenSpace};
 
+use crate::atlas::Atlas;
 use crate::land::Moment;
 use crate::model::Terrain;
 use crate::pace::{Pace, finish};
-use crate::plan::Atlas;
 use crate::scenario::{Area, Scenario};
 use crate::space::{Field, Window};
 

@@ -3,8 +3,9 @@
 use glam::IVec2;
 
 use super::groups::{Group, Placing, wishes};
+use super::occupancy::Kind;
 use super::shell::Shell;
-use super::uses::{Kind, Rooms};
+use super::uses::Rooms;
 use super::walls::{Cell, Floor};
 use crate::layout::Massing;
 use crate::pace::Pace;
@@ -30,7 +31,7 @@ enum Claim {
 
 /// Where a group might stand: the column of its first piece, and the way that it faces.
 #[derive(Clone, Copy)]
-struct Spot {
+struct Placement {
     column: IVec2,
     front: IVec2,
 }
@@ -79,20 +80,20 @@ impl Furnisher<'_> {
     /// `columns` are the room's, from its middle outward.
     async fn fill(&mut self, kind: Kind, columns: &[IVec2], chance: &mut Chance, pace: &Pace) {
         let (middle, ahead) = (columns[0], self.shell.inward);
-        let all = columns.iter().flat_map(|&column| Massing::NEIGHBOURS.map(|front| Spot { column, front }));
-        let mut backed: Vec<Spot> = all.filter(|&spot| self.has_a_wall_behind(spot)).collect();
+        let all = columns.iter().flat_map(|&column| Massing::NEIGHBOURS.map(|front| Placement { column, front }));
+        let mut backed: Vec<Placement> = all.filter(|&spot| self.has_a_wall_behind(spot)).collect();
         chance.shuffle(&mut backed);
         backed.sort_by_key(|&spot| !self.has_a_partition_behind(spot));
         pace.spend(40 * columns.len()).await;
         for &(placing, groups) in wishes(kind) {
-            let facing = |front: IVec2| columns.iter().map(move |&column| Spot { column, front });
-            let (spots, count): (Vec<Spot>, usize) = match placing {
+            let facing = |front: IVec2| columns.iter().map(move |&column| Placement { column, front });
+            let (spots, count): (Vec<Placement>, usize) = match placing {
                 Placing::Backed => (backed.clone(), 1),
                 Placing::Hung => (backed.iter().copied().filter(|&it| self.has_a_partition_behind(it)).collect(), 1),
                 Placing::Along(each) => (backed.clone(), columns.len().div_ceil(each)),
                 Placing::Middle => (facing(IVec2::Y).collect(), 1),
                 Placing::Ahead => {
-                    let mut spots: Vec<Spot> = facing(-ahead).collect();
+                    let mut spots: Vec<Placement> = facing(-ahead).collect();
                     spots.sort_by_key(|it| {
                         2 * (it.column - middle).perp_dot(ahead).abs() - (it.column - middle).dot(ahead)
                     });
@@ -100,8 +101,9 @@ impl Furnisher<'_> {
                 }
                 Placing::Rows(pitch) => {
                     // The aisle between two rows lies in the middle.
-                    let place =
-                        |it: &Spot| IVec2::new(ahead.perp().dot(it.column - middle) - 1, ahead.dot(it.column - middle));
+                    let place = |it: &Placement| {
+                        IVec2::new(ahead.perp().dot(it.column - middle) - 1, ahead.dot(it.column - middle))
+                    };
                     (facing(ahead).filter(|it| place(it).rem_euclid(pitch.into()) == IVec2::ZERO).collect(), usize::MAX)
                 }
             };
@@ -120,17 +122,17 @@ impl Furnisher<'_> {
         self.fittings.extend(columns.iter().filter(|&&it| is_lit(it)).map(|&it| (it, Block::CEILING_LAMP)));
     }
 
-    fn has_a_partition_behind(&self, spot: Spot) -> bool {
+    fn has_a_partition_behind(&self, spot: Placement) -> bool {
         self.floor.at(spot.column - spot.front) == Cell::Wall
     }
 
-    fn has_a_wall_behind(&self, spot: Spot) -> bool {
+    fn has_a_wall_behind(&self, spot: Placement) -> bool {
         let behind = spot.column - spot.front;
         self.has_a_partition_behind(spot)
             || self.floor.at(behind) == Cell::Closed && self.shell.lift.is_none_or(|(lift, _)| lift != behind)
     }
 
-    fn try_to_place(&mut self, group: Group, spot: Spot, needs_a_wall: bool) -> bool {
+    fn try_to_place(&mut self, group: Group, spot: Placement, needs_a_wall: bool) -> bool {
         let signs = || {
             let rows = group.rows.iter().zip(0..);
             rows.flat_map(|(row, ahead)| {

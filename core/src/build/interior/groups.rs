@@ -1,6 +1,6 @@
 //! The one table of what stands in each kind of room.
 
-use super::uses::Kind;
+use super::occupancy::Kind;
 use crate::voxels::Block as B;
 
 /// Pieces that stand together, drawn from above with their backs to the first row. A digit is that one of `pieces`,

@@ -6,6 +6,7 @@
 
 mod furnishing;
 mod groups;
+mod occupancy;
 mod shell;
 #[cfg(test)]
 mod tests;
@@ -16,8 +17,8 @@ use std::ops::Range;
 
 use furnishing::Furnished;
 use glam::{DVec3, IVec2};
+use occupancy::Occupancy;
 use shell::{Outline, Shell};
-use uses::Occupancy;
 
 use super::Canvas;
 use crate::layout::{Building, Lot, STOREY, Use};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::IVec2;
 
-use super::uses::Occupancy;
+use super::occupancy::Occupancy;
 use crate::layout::{Building, Fabric, Massing, Raster, Role, STOREY, Style};
 use crate::pace::Pace;
 use crate::space::Window;

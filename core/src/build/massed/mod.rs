@@ -67,9 +67,9 @@ impl Site<'_> {
         if indoors.is_empty() {
             return self.wall(column, stack, bottom..eaves);
         }
-        self.canvas.note_a_room(column);
+        self.canvas.note_a_room(column, self.massed.level + indoors.start..self.massed.level + indoors.end);
         self.fill(column, indoors.start..indoors.end.min(CLUTTER), Block::AIR);
-        let floor = self.flooring().slab();
+        let floor = self.facade.flooring.slab();
         let levels = (0..self.massed.storeys).map(|storey| storey * self.massed.storey);
         for y in levels.filter(|y| indoors.contains(y) && y + STOREY <= eaves) {
             self.set(column, y, floor);
@@ -81,18 +81,10 @@ impl Site<'_> {
         self.wall(column, stack, indoors.end..eaves);
     }
 
-    fn flooring(&self) -> Block {
-        match self.building.style {
-            Style::Tower | Style::Works | Style::Shed => Block::CONCRETE,
-            Style::Church | Style::Station | Style::Hall => Block::PAVEMENT,
-            _ => Block::PLANKS,
-        }
-    }
-
     /// A well from the ground floor to the top one, and a step in it for every half block.
     fn stairs(&mut self) {
         let Some(stairs) = &self.massed.stairs else { return };
-        let (top, material) = ((self.massed.storeys - 1) * self.massed.storey, self.flooring());
+        let (top, material) = ((self.massed.storeys - 1) * self.massed.storey, self.facade.flooring);
         // The first column is the foot of the stairs, and needs no well unless they come round to it again.
         for step in 1..=(2 * top).min(stairs.ring.len() as i32) {
             self.fill(stairs.column(step), 1..top + 1, Block::AIR);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::IVec2;
 
 use super::Site;
-use crate::layout::{Rhythm, STOREY, Stack, Style};
+use crate::layout::{Lights, Rhythm, STOREY, Stack};
 use crate::space::{Segment, sample_point};
 use crate::voxels::Block;
 
@@ -101,11 +101,11 @@ impl Site<'_> {
     fn tall_window(&mut self, column: IVec2, ys: Range<i32>) {
         /// The tallest window, in metres.
         const TALLEST: i32 = 12;
-        let glazed = match self.building.style {
-            Style::Works => ys.end - 2..ys.end - 1,
+        let glazed = match self.facade.lights {
+            Lights::UnderTheEaves => ys.end - 2..ys.end - 1,
             _ if ys.end > 2 * TALLEST + 4 => ys.end - 6..ys.end - 2,
-            Style::Church => ys.start.max(0) + 3..ys.end - 2,
-            _ => ys.start.max(0) + 1..ys.end - 1,
+            Lights::AboveTheHead => ys.start.max(0) + 3..ys.end - 2,
+            Lights::FromTheFloor => ys.start.max(0) + 1..ys.end - 1,
         };
         self.fill(column, glazed.start.max(ys.start).max(1)..glazed.end.min(glazed.start + TALLEST), Block::GLASS);
     }

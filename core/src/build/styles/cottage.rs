@@ -1,10 +1,10 @@
 //! A low house in a garden, under a pitched roof with a chimney.
 
-use super::Commission;
+use super::Spec;
 use crate::build::painter::Painter;
 use crate::voxels::Block;
 
-pub(super) fn paint(Commission { floors, dress, palette, .. }: Commission<'_>, paint: &mut Painter<'_>) {
+pub(super) fn paint(Spec { floors, dress, palette, .. }: Spec<'_>, paint: &mut Painter<'_>) {
     paint.shell(palette.stone, dress.wall, Block::PLANKS);
     if let Some(corners) = dress.accent {
         paint.corners(corners);

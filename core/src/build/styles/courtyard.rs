@@ -1,11 +1,11 @@
 //! Four wings of flats around a planted court.
 
-use super::Commission;
+use super::Spec;
 use crate::build::painter::Painter;
 use crate::layout::Rhythm;
 use crate::voxels::Block;
 
-pub(super) fn paint(Commission { floors, dress, palette, .. }: Commission<'_>, paint: &mut Painter<'_>) {
+pub(super) fn paint(Spec { floors, dress, palette, .. }: Spec<'_>, paint: &mut Painter<'_>) {
     paint.shell(palette.stone, dress.wall, Block::PLANKS);
     paint.face(0..1, palette.stone);
     paint.corners(palette.trim);

@@ -2,12 +2,12 @@
 
 use glam::DVec2;
 
-use super::Commission;
+use super::Spec;
 use crate::build::painter::Painter;
 use crate::layout::Use;
 use crate::voxels::Block;
 
-pub(super) fn paint(Commission { floors, purpose, dress, roof, .. }: Commission<'_>, paint: &mut Painter<'_>) {
+pub(super) fn paint(Spec { floors, purpose, dress, roof, .. }: Spec<'_>, paint: &mut Painter<'_>) {
     let pilaster = dress.accent.unwrap_or(dress.wall);
     paint.shell(Block::MASONRY, dress.wall, Block::PAVEMENT);
     paint.piers(pilaster);

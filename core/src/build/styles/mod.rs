@@ -13,7 +13,7 @@ use super::painter::Painter;
 use crate::layout::{Building, Dress, Palette, Roof, Style, Styled, Use};
 
 /// What a style works from.
-struct Commission<'a> {
+struct Spec<'a> {
     floors: i32,
     purpose: Use,
     dress: &'a Dress,
@@ -32,6 +32,6 @@ pub(super) fn paint(building: &Building, styled: &Styled, purpose: Use, canvas: 
         _ => terrace::paint,
     };
     let (dress, roof) = (&styled.dress, &building.parts[0].roof);
-    let commission = Commission { floors: building.floors, purpose, dress, palette: &dress.palette, roof };
-    style(commission, &mut Painter::new(building, styled, canvas));
+    let spec = Spec { floors: building.floors, purpose, dress, palette: &dress.palette, roof };
+    style(spec, &mut Painter::new(building, styled, canvas));
 }

@@ -1,11 +1,11 @@
 //! A glazed shop front under an awning, with flats above.
 
-use super::Commission;
+use super::Spec;
 use crate::build::painter::Painter;
 use crate::layout::{Rhythm, RoofShape};
 use crate::voxels::Block;
 
-pub(super) fn paint(Commission { floors, dress, palette, roof, .. }: Commission<'_>, paint: &mut Painter<'_>) {
+pub(super) fn paint(Spec { floors, dress, palette, roof, .. }: Spec<'_>, paint: &mut Painter<'_>) {
     paint.shell(palette.stone, dress.wall, Block::PLANKS);
     paint.face(0..1, dress.joinery);
     paint.windows(0..1, Rhythm::Ribbon);

@@ -1,11 +1,11 @@
 //! A town house in a row, with tall windows and a cornice.
 
-use super::Commission;
+use super::Spec;
 use crate::build::painter::Painter;
 use crate::layout::RoofShape;
 use crate::voxels::Block;
 
-pub(super) fn paint(Commission { floors, dress, palette, roof, .. }: Commission<'_>, paint: &mut Painter<'_>) {
+pub(super) fn paint(Spec { floors, dress, palette, roof, .. }: Spec<'_>, paint: &mut Painter<'_>) {
     paint.shell(palette.stone, dress.wall, Block::PLANKS);
     if let Some(stone) = dress.accent {
         paint.face(0..1, stone);

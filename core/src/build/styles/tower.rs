@@ -2,12 +2,12 @@
 
 use glam::DVec2;
 
-use super::Commission;
+use super::Spec;
 use crate::build::painter::Painter;
 use crate::layout::Rhythm;
 use crate::voxels::Block;
 
-pub(super) fn paint(Commission { floors, dress, .. }: Commission<'_>, paint: &mut Painter<'_>) {
+pub(super) fn paint(Spec { floors, dress, .. }: Spec<'_>, paint: &mut Painter<'_>) {
     paint.shell(Block::MASONRY, dress.wall, Block::CONCRETE);
     if let Some(piers) = dress.accent {
         paint.piers(piers);

@@ -1,10 +1,10 @@
 //! A taller house in a garden, with wide windows and a roof terrace.
 
-use super::Commission;
+use super::Spec;
 use crate::build::painter::Painter;
 use crate::voxels::Block;
 
-pub(super) fn paint(Commission { floors, dress, palette, .. }: Commission<'_>, paint: &mut Painter<'_>) {
+pub(super) fn paint(Spec { floors, dress, palette, .. }: Spec<'_>, paint: &mut Painter<'_>) {
     paint.shell(palette.stone, dress.wall, Block::PLANKS);
     paint.face(0..1, palette.stone);
     paint.windows(0..floors, dress.rhythm);

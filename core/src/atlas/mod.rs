@@ -1,92 +1,41 @@
 //! The plans made so far for one scenario, and what each new one has to wait for.
 
+mod planning;
+mod redrawing;
+mod streets;
+mod topography;
+pub(crate) mod warnings;
+
 use std::sync::Arc;
 
 use glam::DVec2;
+pub(crate) use planning::{Planned, Planning, PlanningKey};
+use redrawing::Revision;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::MegachunkPlan;
-use super::redrawing::Revision;
-use crate::city::{CellPos, City, Generator, Neighbourhood, Project, Skeleton, Slot};
+use crate::build::{Interiors, materialize};
+use crate::city::{CellPos, City, Generator, Neighbourhood, Project, Skeleton, Slot, Step, assemble};
 use crate::land::Land;
 use crate::layout::{Layout, Street, StreetClass};
 use crate::pace::{Pace, each, finish};
+use crate::plan::MegachunkPlan;
 use crate::scenario::{Area, Scenario};
-use crate::space::{Bounds, MegachunkPos};
-use crate::voxels::{Edits, Fill};
+use crate::space::{Bounds, ChunkPos, MegachunkPos};
+use crate::voxels::{Chunk, Edits, Fill};
 
 /// Plans a scenario's world on demand, on the calling thread, and remembers what it has planned.
 pub struct Atlas {
-    pub(super) generator: Arc<Generator>,
-    pub(super) skeletons: FxHashMap<Slot, Arc<Skeleton>>,
-    pub(super) neighbourhoods: FxHashMap<CellPos, Arc<Neighbourhood>>,
+    generator: Arc<Generator>,
+    skeletons: FxHashMap<Slot, Arc<Skeleton>>,
+    neighbourhoods: FxHashMap<CellPos, Arc<Neighbourhood>>,
     /// By the places of their proposals in the generator's list.
-    pub(super) projects: FxHashMap<usize, Arc<Project>>,
-    pub(super) plans: FxHashMap<MegachunkPos, Arc<MegachunkPlan>>,
-    pub(super) revision: Revision,
+    projects: FxHashMap<usize, Arc<Project>>,
+    plans: FxHashMap<MegachunkPos, Arc<MegachunkPlan>>,
+    revision: Revision,
     /// Those of its world, which loading reads.
     pub(crate) edits: Edits,
     /// Those that [`Atlas::edit`] has laid over them.
     pub(crate) own_edits: Edits,
-}
-
-/// One step of planning, with all its inputs.
-pub(crate) enum Planning {
-    Skeleton(City),
-    Neighbourhood(CellPos, Option<Arc<Skeleton>>),
-    /// With an atlas of as much of the town around it as is planned. It plans the rest itself, since a large one reads
-    /// more than the scheduler would keep.
-    Project(usize, Box<Atlas>),
-    Megachunk(MegachunkPos, Vec<Arc<Neighbourhood>>, Vec<Arc<Project>>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum PlanningKey {
-    Skeleton(Slot),
-    Neighbourhood(CellPos),
-    Project(usize),
-    Megachunk(MegachunkPos),
-}
-
-pub(crate) enum Planned {
-    Skeleton(Arc<Skeleton>),
-    Neighbourhood(Arc<Neighbourhood>),
-    Project(usize, Arc<Project>),
-    Megachunk(Arc<MegachunkPlan>),
-}
-
-impl Planning {
-    pub(crate) fn key(&self) -> PlanningKey {
-        match self {
-            Self::Skeleton(city) => PlanningKey::Skeleton(city.slot),
-            Self::Neighbourhood(cell, _) => PlanningKey::Neighbourhood(*cell),
-            Self::Project(index, _) => PlanningKey::Project(*index),
-            Self::Megachunk(at, ..) => PlanningKey::Megachunk(*at),
-        }
-    }
-
-    pub(crate) async fn run(self, generator: &Generator, pace: &Pace) -> Planned {
-        match self {
-            Self::Skeleton(city) => Planned::Skeleton(Skeleton::new(generator, city, pace).await.into()),
-            Self::Neighbourhood(cell, skeleton) => {
-                Planned::Neighbourhood(Neighbourhood::new(generator, cell, skeleton, pace).await.into())
-            }
-            Self::Project(index, town) => Planned::Project(index, Box::pin(town.carry_out(index, pace)).await.into()),
-            Self::Megachunk(at, cells, projects) => {
-                Planned::Megachunk(MegachunkPlan::new(generator, at, cells, &projects, pace).await.into())
-            }
-        }
-    }
-}
-
-impl Planned {
-    /// Whether dropping it frees its memory.
-    pub(crate) fn is_unshared(&self) -> bool {
-        match self {
-            Self::Neighbourhood(cell) => Arc::strong_count(cell) == 1,
-            Self::Skeleton(_) | Self::Project(..) | Self::Megachunk(_) => true,
-        }
-    }
 }
 
 impl From<Scenario> for Atlas {
@@ -101,7 +50,7 @@ impl Atlas {
         Self::of(Arc::new(Generator::new(scenario)))
     }
 
-    pub(super) fn of(generator: Arc<Generator>) -> Self {
+    fn of(generator: Arc<Generator>) -> Self {
         Self {
             generator,
             skeletons: FxHashMap::default(),
@@ -156,7 +105,7 @@ impl Atlas {
             cells.push(self.neighbourhood(cell, pace).await);
         }
         let projects = self.projects_in(cells.iter().map(|cell| cell.bounds()).fold(bounds, Bounds::union), pace).await;
-        let mut layout = generator.layout(&cells, &projects, bounds, Bounds::EVERYWHERE, pace).await;
+        let mut layout = assemble(&generator, &cells, &projects, bounds, Bounds::EVERYWHERE, pace).await;
         layout.trim_grounds(pace).await;
         layout
     }
@@ -189,7 +138,7 @@ impl Atlas {
         }
     }
 
-    pub(super) async fn neighbourhood(&mut self, cell: CellPos, pace: &Pace) -> Arc<Neighbourhood> {
+    async fn neighbourhood(&mut self, cell: CellPos, pace: &Pace) -> Arc<Neighbourhood> {
         loop {
             let planned = match self.neighbourhood_or_step(cell) {
                 Ok(neighbourhood) => return neighbourhood,
@@ -214,6 +163,20 @@ impl Atlas {
     /// Lays an edit over the blocks that [`Atlas::chunk`] gives. Plans know nothing of it.
     pub fn edit(&mut self, fill: Fill) {
         self.own_edits.lay(fill, self.generator.scenario.ceiling());
+    }
+
+    /// Takes back every [`Atlas::edit`].
+    #[doc(hidden)]
+    pub fn forget_edits(&mut self) {
+        self.own_edits = Edits::default();
+    }
+
+    /// How the neighbourhood at (x, z) is made, step by step.
+    #[doc(hidden)]
+    pub fn making(&mut self, point: DVec2) -> Vec<Step> {
+        let plan = self.megachunk(MegachunkPos::containing(point));
+        let cell = plan.owner(point.floor().as_ivec2());
+        finish(async |pace| cell.making(&self.generator, pace).await)
     }
 
     /// Forgets the plans of what lies wholly more than `distance` metres from `centre`.
@@ -274,6 +237,11 @@ impl Atlas {
             .chain(skeletons.map(|(_, skeleton)| Planned::Skeleton(skeleton)))
     }
 
+    /// Drops it in slices.
+    pub(crate) async fn free(self, pace: &Pace) {
+        pace.free(self.neighbourhoods, 20_000).await;
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.skeletons.values().map(|skeleton| skeleton.bytes()).sum::<usize>()
             + self.neighbourhoods.values().map(|cell| cell.bytes()).sum::<usize>()
@@ -294,5 +262,15 @@ impl Atlas {
     fn run(&mut self, step: Planning) {
         let planned = finish(async |pace| step.run(&self.generator, pace).await);
         self.insert(planned);
+    }
+}
+
+impl Atlas {
+    /// The blocks of a chunk, with its edits.
+    pub fn chunk(&mut self, at: ChunkPos) -> Chunk {
+        let plan = self.megachunk(at.megachunk());
+        let patches: Vec<_> =
+            [&self.edits, &self.own_edits].iter().flat_map(|it| it.of(at).unwrap_or_default().to_vec()).collect();
+        finish(async |pace| materialize(&plan, at, Interiors::Furnished, &patches, pace).await)
     }
 }

@@ -8,9 +8,11 @@ use std::sync::Arc;
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
-use super::{Atlas, MegachunkPlan, Planning};
-use crate::city::{CellPos, Outcome, Project, Vacancy};
+use super::Atlas;
+use super::planning::Planning;
+use crate::city::{CellPos, Outcome, Project, assemble};
 use crate::pace::{Pace, finish};
+use crate::plan::MegachunkPlan;
 use crate::scenario::Area;
 use crate::space::Bounds;
 
@@ -148,7 +150,7 @@ impl Atlas {
         for cell in wanted {
             cells.push(self.neighbourhood(cell, pace).await);
         }
-        let town = generator.layout(&cells, &[], proposal.surroundings(), proposal.surroundings(), pace).await;
+        let town = assemble(&generator, &cells, &[], proposal.surroundings(), proposal.surroundings(), pace).await;
         Project::new(&generator, proposal, town, pace).await
     }
 }
@@ -173,8 +175,8 @@ impl Atlas {
     }
 
     /// Why a lot that a drawing tried at (x, z) was left empty.
-    pub fn drawn_vacancy(&mut self, point: DVec2) -> Option<Vacancy> {
+    pub fn drawn_vacancy(&mut self, point: DVec2) -> Option<String> {
         let projects = finish(async |pace| self.projects_in(Bounds::around(point, 0.0), pace).await);
-        projects.iter().flat_map(|project| &project.vacant).find(|it| it.contains(point)).map(|it| it.reason)
+        projects.iter().flat_map(|project| &project.vacant).find(|it| it.contains(point)).map(|it| it.why(self.land()))
     }
 }

@@ -4,6 +4,7 @@
 //! Every tile has the same number of heights and pixels, and each level's tiles are twice as wide as the last's. So
 //! each doubling of the distance adds one ring of tiles, and only the buildings grow with the area.
 
+mod builds;
 mod ground;
 mod prism;
 mod scenery;
@@ -15,13 +16,14 @@ mod woods;
 
 use std::sync::Arc;
 
+pub(crate) use builds::Build;
 use glam::{DVec2, IVec2};
 use ground::Ground;
 pub use prism::Prism;
 use scenery::Scenery;
 pub(crate) use sketch::Sketch;
 
-use crate::city::{Generator, Project};
+use crate::city::{Generator, Project, assemble};
 use crate::pace::Pace;
 use crate::space::{Bounds, MEGACHUNK_SIDE};
 use crate::voxels::with_mipmaps;
@@ -78,7 +80,7 @@ pub struct Tile {
     pub heights: Vec<u16>,
     /// The ground from above as sRGB, and then each of its mipmaps. Alpha is 0 on water, 255 on a lit street, else 128.
     pub pixels: Vec<[u8; 4]>,
-    /// The buildings and trees whose middles lie on it.
+    /// The buildings, trees and players' builds whose middles lie on it.
     pub prisms: Vec<Prism>,
 }
 
@@ -96,12 +98,13 @@ impl Tile {
         position: TilePos,
         sketches: &[Arc<Sketch>],
         projects: &[Arc<Project>],
+        builds: &[Build],
         pace: &Pace,
     ) -> Self {
         let mut ground = Ground::wild(generator, position, pace).await;
         let (near, mut town) = (position.bounds().grown(20.0), Scenery::default());
         if !sketches.is_empty() {
-            let mut layout = generator.layout(&[], projects, near, near, pace).await;
+            let mut layout = assemble(generator, &[], projects, near, near, pace).await;
             layout.trim_grounds(pace).await;
             town = Scenery::of(layout, pace).await;
         }
@@ -118,6 +121,9 @@ impl Tile {
             let own = wings.iter().filter(|it| TilePos::containing(it.middle(), position.level) == position);
             prisms.extend(own.filter(|it| it.floors >= least_floors).map(|it| Prism::new(position, &it.solid)));
             pace.spend(30 * wings.len()).await;
+        }
+        for build in builds {
+            prisms.extend(builds::prisms(position, build, pace).await);
         }
         prisms.shrink_to_fit();
         let (heights, pixels) = ground.finish(pace).await;

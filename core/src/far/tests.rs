@@ -86,7 +86,8 @@ fn every_tower_keeps_its_place_and_height_at_every_level() {
     assert!(towers.len() > 5);
     for level in 2..=TilePos::TOP {
         let position = TilePos::containing(DVec2::ZERO, level);
-        let tile = crate::pace::finish(async |pace| Tile::new(atlas.generator(), position, &sketches, &[], pace).await);
+        let tile =
+            crate::pace::finish(async |pace| Tile::new(atlas.generator(), position, &sketches, &[], &[], pace).await);
         for tower in towers.iter().filter(|tower| position.bounds().contains(tower.bounds().max)) {
             let stands_for_it = |prism: &Prism| {
                 let middle = prism.corners.iter().map(|at| DVec2::new(at[0].into(), at[1].into())).sum::<DVec2>() / 4.0;
@@ -116,5 +117,27 @@ fn far_ground_has_the_height_and_the_colour_of_the_blocks_that_replace_it() {
         });
         let share = alike.count() as f64 / 1024.0;
         assert!(share > if preset == "grid" { 0.55 } else { 0.95 }, "{preset}: {share}");
+    }
+}
+
+#[test]
+fn a_tower_that_was_built_shows_from_afar_as_high_as_it_stands_and_a_few_blocks_do_not() {
+    let (mut world, mut shown) = (world(scenario("flat", &[]), 2500.0, 0), Shown::default());
+    world.load_all(shown.sink());
+    let fill = |from: [i32; 3], to: [i32; 3], block| {
+        crate::Fill::new(glam::IVec3::from(from).into(), glam::IVec3::from(to).into(), block)
+    };
+    let fills = [
+        fill([4, 64, 4], [11, 149, 11], Block::STONE),
+        fill([4, 130, 4], [11, 149, 11], Block::AIR),
+        fill([20, 64, 4], [20, 66, 4], Block::STONE),
+    ];
+    world.step_and_wait(&Input { fills: fills.into(), ..Input::default() });
+    for distance in [100.0, 1500.0] {
+        world.step_and_wait(&Input { teleport: Some(DVec3::new(distance, 200.0, 0.0)), ..Input::default() });
+        world.load_all(shown.sink());
+        let prisms = &shown.over(DVec2::splat(8.0))[0].prisms;
+        let heights = [64.0, 130.0, 130.0].map(height_units);
+        assert!(!prisms.is_empty() && prisms.iter().all(|it| it.heights == heights), "from {distance} m: {prisms:?}");
     }
 }

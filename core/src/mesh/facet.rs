@@ -64,11 +64,24 @@ impl Facet {
     }
 }
 
+/// The lists that a chunk's facets lie in: seams, the rest of what casts no shadow, what does by its size, and interiors.
+const SEAMS: usize = 0;
+const PLAIN: usize = 1;
+const LARGEST: usize = 2;
+const INDOORS: usize = LARGEST + SIZES;
+/// The largest have 2 m² or more, and each size after them half the area of the last.
+const SIZES: usize = 9;
+
+/// Of the lists of what casts a shadow, the one for an area in m².
+fn list_for(area: f32) -> usize {
+    let doublings = ((area * (1 << (SIZES - 3)) as f32) as u32).checked_ilog2().map_or(0, |log| log as usize + 1);
+    INDOORS - 1 - doublings.min(SIZES - 1)
+}
+
 /// Those of one chunk, while they are made.
 pub(super) struct Facets {
     chunk: ChunkPos,
-    /// Those that cast no shadow, those that do, and those of interiors.
-    lists: [Vec<Facet>; 3],
+    lists: [Vec<Facet>; INDOORS + 1],
     /// The y of each block that has any of the last, and where its own begin among them.
     storeys: Vec<(i32, u32)>,
     is_indoors: bool,
@@ -82,7 +95,7 @@ impl Facets {
     /// All that `add` adds belongs to an interior, at a y that is no lower than the last.
     pub(super) fn indoors(&mut self, y: i32, add: impl FnOnce(&mut Self)) {
         if self.storeys.last().is_none_or(|&(last, _)| last != y) {
-            self.storeys.push((y, self.lists[2].len() as u32));
+            self.storeys.push((y, self.lists[INDOORS].len() as u32));
         }
         self.is_indoors = true;
         add(self);
@@ -113,12 +126,13 @@ impl Facets {
     }
 
     pub(super) fn finish(mut self) -> (Vec<Facet>, FacetGroups) {
-        let [plain, casters, _] = self.lists.each_ref().map(|list| list.len() as u32);
-        self.storeys.iter_mut().for_each(|(_, start)| *start += plain + casters);
-        (
-            self.lists.concat(),
-            FacetGroups { casters: plain..plain + casters, end: self.len() as u32, storeys: self.storeys },
-        )
+        let mut end = 0;
+        let ends = self.lists.each_ref().map(|list| {
+            end += list.len() as u32;
+            end
+        });
+        self.storeys.iter_mut().for_each(|(_, start)| *start += ends[INDOORS - 1]);
+        (self.lists.concat(), FacetGroups { ends, storeys: self.storeys })
     }
 
     fn pack(&mut self, role: Role, corners: [DVec3; 4], extras: [i16; 4], material: Block) {
@@ -129,8 +143,14 @@ impl Facets {
             let corner = (corners[STRIP[index]] - DVec3::Y * f64::from(base)) * UNIT + 32_768.5;
             (corner.as_ivec3() - 32_768).as_i16vec3().extend(extras[index]).to_array()
         };
-        let list =
-            if self.is_indoors { 2 } else { usize::from(matches!(role, Role::Fitting | Role::Leaf | Role::Car)) };
+        let list = match role {
+            _ if self.is_indoors => INDOORS,
+            Role::Seam => SEAMS,
+            Role::Ground | Role::Letter => PLAIN,
+            // A lamp shines farther than its size says.
+            _ if material == Block::LAMP => LARGEST,
+            Role::Fitting | Role::Leaf | Role::Car => list_for(normal.as_vec3().length() / 2.0),
+        };
         self.lists[list].push(Facet {
             corners: [0, 1, 2, 3].map(packed),
             chunk: [self.chunk.x as u8, self.chunk.z as u8],
@@ -141,20 +161,34 @@ impl Facets {
     }
 }
 
-/// Where the groups of a mesh's facets lie: first those that cast no shadow, then those that do, then interiors.
+/// Where the groups of a mesh's facets lie.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FacetGroups {
-    /// Those that cast shadows.
-    pub casters: Range<u32>,
+    ends: [u32; INDOORS + 1],
     /// Each y that has an interior's fittings, and where those begin.
     storeys: Vec<(i32, u32)>,
-    end: u32,
 }
 
 impl FacetGroups {
+    /// Those that only a neighbour which is drawn in blocks needs.
+    pub fn seams(&self) -> Range<u32> {
+        0..self.ends[SEAMS]
+    }
+
+    /// The ground, and the fittings and trim that are as large as a square of about this many metres, or larger.
+    pub fn outdoors(&self, least: f32) -> Range<u32> {
+        self.ends[SEAMS]..self.casters(least).end
+    }
+
+    /// Those of them that cast shadows.
+    pub fn casters(&self, least: f32) -> Range<u32> {
+        self.ends[PLAIN]..self.ends[list_for(least * least)]
+    }
+
     /// Those of the interiors' fittings that stand between two heights.
     pub fn indoors(&self, heights: Range<i32>) -> Range<u32> {
-        let start = |y: i32| self.storeys.iter().find(|storey| storey.0 >= y).map_or(self.end, |storey| storey.1);
+        let start =
+            |y: i32| self.storeys.iter().find(|storey| storey.0 >= y).map_or(self.ends[INDOORS], |storey| storey.1);
         start(heights.start)..start(heights.end)
     }
 }

@@ -10,7 +10,7 @@ use crate::space::indices;
 use crate::voxels::{Block, Chunk, Kinds, Layer};
 
 /// A section's side with one block of margin at each end.
-const PADDED: usize = 18;
+pub(super) const PADDED: usize = 18;
 
 /// For each z, one bit for each block of the row that runs east. Row 0 and bit 0 are the margin.
 /// Two spare rows let four be loaded at once from any z.

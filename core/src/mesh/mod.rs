@@ -4,7 +4,7 @@
 //! faces. Faces of one plane that look alike are then merged into rectangles.
 //!
 //! Near the player a mesh is *fine*: it leaves out the tops of the columns that have a skin, and has facets for those
-//! and for every fitting.
+//! and for every fitting. Farther off it is *sealed*: it leaves out the rooms of buildings.
 
 mod bits;
 mod faces;
@@ -15,6 +15,7 @@ mod look;
 mod masks;
 mod planes;
 mod quad;
+mod sealing;
 mod shade;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ use greedy::Rectangles;
 use masks::Masks;
 use planes::Planes;
 pub use quad::Quad;
+pub(crate) use sealing::Rooms;
 
 use crate::pace::{Pace, finish};
 use crate::plan::MegachunkPlan;
@@ -69,11 +71,17 @@ pub struct Mesh {
 impl Mesh {
     /// Meshes the middle one of nine chunks, which are given row by row from the north-west.
     pub fn new(at: ChunkPos, chunks: [&Chunk; 9]) -> Self {
-        finish(async |pace| Self::build(at, chunks, None, pace).await)
+        finish(async |pace| Self::build(at, chunks, None, Rooms::Open, pace).await)
     }
 
     /// With the chunk's plan, a fine one.
-    pub(crate) async fn build(at: ChunkPos, chunks: [&Chunk; 9], plan: Option<&MegachunkPlan>, pace: &Pace) -> Self {
+    pub(crate) async fn build(
+        at: ChunkPos,
+        chunks: [&Chunk; 9],
+        plan: Option<&MegachunkPlan>,
+        rooms: Rooms,
+        pace: &Pace,
+    ) -> Self {
         let (mut facets, around) = (Facets::new(at), Around(chunks));
         let ways = plan.map(|plan| Ways::near(plan, at));
         if let Some((ways, plan)) = ways.as_ref().zip(plan) {
@@ -85,6 +93,7 @@ impl Mesh {
         }
         let has_fittings = fine::fittings::place(around, ways.as_ref(), &mut facets, pace).await;
         let is_fine = (has_fittings || chunks[4].has_finery).then_some(plan.is_some());
+        let is_sealed = rooms == Rooms::Sealed && chunks[4].hollows.is_some();
 
         let mut scratch = SCRATCH.take().unwrap_or_default();
         let Scratch { masks, planes, rectangles, groups } = &mut *scratch;
@@ -94,6 +103,10 @@ impl Mesh {
             if is_fine == Some(true) {
                 masks::leave_out_skins(masks, around, section);
                 pace.spend(5000).await;
+            }
+            if is_sealed {
+                sealing::fill_rooms(masks, around, section);
+                pace.spend(1500).await;
             }
             let before: usize = groups.iter().map(Vec::len).sum();
             let mut found = 0;
@@ -105,6 +118,9 @@ impl Mesh {
                 heights = Some(heights.map_or(section as i32 * 16, |known| known.start)..section as i32 * 16 + 16);
             }
             pace.spend(8000 + 14 * found).await;
+        }
+        if is_sealed {
+            sealing::shut_windows(groups);
         }
         let mut end = 0;
         let ends = groups.each_ref().map(|group| {

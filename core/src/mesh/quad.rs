@@ -53,7 +53,15 @@ impl Quad {
 
     /// The mean colour of its texture, as sRGB.
     pub fn colour(self) -> [u8; 3] {
-        layer_colour(self.0[1] as u8)
+        layer_colour(self.layer())
+    }
+
+    pub(super) fn layer(self) -> u8 {
+        self.0[1] as u8
+    }
+
+    pub(super) fn with_layer(self, layer: u8) -> Self {
+        Self([self.0[0], self.0[1] & !0xff | u32::from(layer)])
     }
 
     /// Its facing, its lowest corner in the chunk, and its two sides, all in half blocks.

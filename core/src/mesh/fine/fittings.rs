@@ -4,10 +4,11 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::lettering::Lettering;
 use super::{Around, Ways};
+use crate::mesh::bits::ones;
 use crate::mesh::facet::{Facets, Role};
 use crate::pace::Pace;
 use crate::space::{BlockPos, Chance, Purpose, indices};
-use crate::voxels::{Block, Fitting, Layer, Member, Motion, PARTITION_HALF, Section, Stance};
+use crate::voxels::{Block, Fitting, Kinds, Layer, Member, Motion, PARTITION_HALF, Section, Stance};
 
 /// Metres by which a pole reaches under the ground, which may slope, or be drawn in steps.
 const ROOTS: f64 = 0.5;
@@ -45,7 +46,8 @@ pub(in crate::mesh) async fn place(
             continue;
         }
         let before = facets.len();
-        for column in indices(IVec2::ZERO, IVec2::splat(15)) {
+        let row = |z: usize| ones(Kinds::of(layer.row(z)).fitting.into()).map(move |x| IVec2::new(x as i32, z as i32));
+        for column in (0..16).flat_map(row) {
             let block = layer.block(column.x as usize, column.y as usize);
             if let Some((fitting, _)) =
                 block.fitting().filter(|(it, _)| ways.is_some() || it.stance.is_seen_from_afar())

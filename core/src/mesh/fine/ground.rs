@@ -5,8 +5,8 @@ use glam::{DVec2, IVec2};
 
 use super::cell::Cell;
 use super::markings::CROSSING;
+use super::piece::{Kind, Piece};
 use super::polygon::{CORNERS, Field, Polygon};
-use super::ways::{Kind, Piece};
 use super::{Around, Ways};
 use crate::layout::Street;
 use crate::mesh::facet::{Facets, Role};

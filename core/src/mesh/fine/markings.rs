@@ -4,29 +4,19 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::ways::{Kind, Piece};
+use super::piece::{Kind, Mark, Piece};
 use crate::layout::{CrossSection, Street};
 use crate::space::Bounds;
 use crate::voxels::Block;
 
-/// In metres: the width of a painted line, the length of a dash and of its period, and the length of a parking bay.
+/// In metres: the width of a painted line, and the length of a dash and of its period.
 const LINE: f64 = 0.14;
 const DASH: [f64; 2] = [3.0, 7.0];
-const BAY: f64 = 6.0;
-/// Half the length of a crossing, and of the stretch around it that has no other marking, in metres.
+/// Half the length of a crossing, in metres.
 pub(super) const CROSSING: f64 = 1.5;
-const CLEARWAY: f64 = 3.5;
 /// Half the gauge of a track, and the distance between its sleepers, in metres.
 const GAUGE: f64 = 0.72;
 const SLEEPERS: f64 = 0.7;
-
-/// A rectangle of [`Piece::station`]s.
-pub(super) struct Mark {
-    pub(super) area: Bounds,
-    pub(super) material: Block,
-    /// Whether it lies over other marks.
-    pub(super) is_on_top: bool,
-}
 
 /// The marks of one piece, along a stretch of its street.
 struct Marker {
@@ -61,8 +51,8 @@ impl Marker {
         let mut crossings = street.crossings.clone();
         crossings.sort_by(f64::total_cmp);
         for crossing in crossings.into_iter().chain([f64::INFINITY]) {
-            self.lanes(street, from..(crossing - CLEARWAY).min(stretch.end).min(street.lined.end));
-            from = from.max(crossing + CLEARWAY);
+            self.lanes(street, from..(crossing - CrossSection::CLEARWAY).min(stretch.end).min(street.lined.end));
+            from = from.max(crossing + CrossSection::CLEARWAY);
             self.crossing(street, (crossing - CROSSING).max(stretch.start)..(crossing + CROSSING).min(stretch.end));
         }
     }
@@ -85,7 +75,8 @@ impl Marker {
             self.mark(along.clone(), bays.clone(), if is_painted { Block::ROOFING } else { Block::KERB }, false);
             if is_painted && !bays.is_empty() {
                 self.mark(along.clone(), around(line, LINE / 2.0), Block::MARKING, true);
-                repeated(along.clone(), LINE, BAY).for_each(|tick| self.mark(tick, bays.clone(), Block::MARKING, true));
+                repeated(along.clone(), LINE, CrossSection::BAY)
+                    .for_each(|tick| self.mark(tick, bays.clone(), Block::MARKING, true));
             }
         }
         let (lanes, width) = (street.section.map_or(2, |section| section.lanes), driven.end - driven.start);

@@ -8,6 +8,7 @@ pub(super) mod fittings;
 pub(super) mod ground;
 mod lettering;
 mod markings;
+mod piece;
 mod polygon;
 mod wall;
 mod ways;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
+use super::Order;
 use crate::space::{CHUNK_SIDE, ChunkPos, indices};
 
 /// Chunks kept beyond the wanted ones: the ring that meshes read, and two more so that pacing to and fro loads nothing twice.
@@ -35,12 +36,18 @@ impl Demand {
         Self::listed(ChunkPos::new(middle.x, middle.y), steps)
     }
 
-    /// The chunks within `radius` metres. Those behind the viewer count as up to a third farther.
+    /// The chunks within `radius` metres.
     pub(crate) fn disc(radius: f64) -> Self {
+        Self::disc_in(Order::default(), radius)
+    }
+
+    pub(crate) fn disc_in(order: Order, radius: f64) -> Self {
         let chunks = radius / f64::from(CHUNK_SIDE);
         let reach = IVec2::splat(chunks as i32);
         let mut steps: Vec<IVec2> = indices(-reach, reach).filter(|step| step.as_dvec2().length() <= chunks).collect();
-        steps.sort_by_cached_key(|step| ((7.0 * step.as_dvec2().length() - f64::from(step.x)) * 64.0) as i64);
+        steps.sort_by_cached_key(|step| {
+            ((7.0 * step.as_dvec2().length() - order.favour() * f64::from(step.x)) * 64.0) as i64
+        });
         Self::listed(ChunkPos::new(0, 0), steps)
     }
 
@@ -50,6 +57,11 @@ impl Demand {
         let facing = (heading.signum() * if along_x { DVec2::X } else { DVec2::Y }).as_ivec2();
         let centre = ChunkPos::containing(point);
         ((centre, facing) != (self.centre, self.facing)).then(|| Self { centre, facing, ..self.clone() })
+    }
+
+    /// In metres.
+    pub(crate) fn radius(&self) -> f64 {
+        self.radius * f64::from(CHUNK_SIDE)
     }
 
     pub(super) fn len(&self) -> usize {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use glam::{DVec2, IVec2};
 
 use super::{Clock, Demand, MeshChange, Scheduler};
-use crate::plan::Atlas;
+use crate::atlas::Atlas;
 use crate::space::{Bounds, CHUNK_SIDE, Chance, ChunkPos, Purpose, indices};
 use crate::voxels::Chunk;
 

@@ -11,10 +11,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MeshChange;
 use super::job::{Key, Work};
+use crate::atlas::{Atlas, Planning};
 use crate::city::{CellPos, Project};
 use crate::far::{Sketch, Tile, TilePos};
-use crate::plan::{Atlas, Planning};
-use crate::space::{Bounds, indices};
+use crate::space::{Bounds, ChunkPos, indices};
 
 /// A tile nearer than this many of its own widths is split. A pixel of its picture then spans at most 0.3°.
 const SPLIT: f64 = 1.5;
@@ -51,6 +51,8 @@ pub(super) struct Horizon {
     shown: FxHashMap<TilePos, Shown>,
     /// Tiles that wait for the others that replace the same wider one.
     waiting: FxHashMap<TilePos, (Tile, bool)>,
+    /// Chunks that were edited since the tiles were chosen. Their own meshes show them until the viewer has moved on.
+    pub(super) edited: FxHashSet<ChunkPos>,
     /// `None` while it is being made.
     sketches: FxHashMap<CellPos, Option<Arc<Sketch>>>,
 }
@@ -71,6 +73,10 @@ impl Horizon {
             return None;
         }
         self.aim = Some((centre, self.range));
+        for tile in self.edited.drain().flat_map(|chunk| TilePos::containing(chunk.bounds().centre(), 0).lineage()) {
+            self.shown.entry(tile).and_modify(|shown| shown.is_whole = false);
+            self.waiting.entry(tile).and_modify(|(_, is_whole)| *is_whole = false);
+        }
         let mut wanted = leaves(centre, self.range);
         wanted.sort_by_key(|tile| (tile.bounds().distance_to(centre) as u32, *tile));
         let above_shown: FxHashSet<TilePos> = self.shown.keys().flat_map(|tile| tile.lineage()).collect();
@@ -121,7 +127,10 @@ impl Horizon {
             };
             let is_free = !is_running(Key::Tile(tile)) && jobs.iter().all(|job| job.key() != Key::Tile(tile));
             match sketches.filter(|_| is_free) {
-                Some(sketches) => jobs.push(Work::Tile(atlas.generator().clone(), tile, sketches, projects)),
+                Some(sketches) => {
+                    let builds = atlas.edits.within(tile.bounds());
+                    jobs.push(Work::Tile(atlas.generator().clone(), tile, sketches, projects, builds));
+                }
                 None => blocked.push(task),
             }
         }

@@ -3,13 +3,14 @@
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use crate::atlas::{Planned, Planning, PlanningKey};
 use crate::build::{Interiors, materialize};
 use crate::city::{CellPos, Generator, Neighbourhood, Project};
-use crate::far::{Sketch, Tile, TilePos};
+use crate::far::{Build, Sketch, Tile, TilePos};
 use crate::light::Light;
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Rooms};
 use crate::pace::Pace;
-use crate::plan::{MegachunkPlan, Planned, Planning, PlanningKey};
+use crate::plan::MegachunkPlan;
 use crate::space::ChunkPos;
 use crate::voxels::{Chunk, Patch};
 
@@ -37,9 +38,22 @@ impl Stage {
     /// The stages that run as jobs.
     pub const QUEUED: &[Self] = &[Self::Plan, Self::Materialize, Self::Mesh, Self::Light, Self::Far];
 
+    /// Every stage, in the order of its discriminant.
+    #[doc(hidden)]
+    pub const ALL: [Self; 7] =
+        [Self::Plan, Self::Materialize, Self::Mesh, Self::Light, Self::Far, Self::Schedule, Self::Free];
+
     /// Its name in lower case.
     pub fn name(self) -> &'static str {
-        ["plan", "materialize", "mesh", "light", "far", "schedule", "free"][self as usize]
+        match self {
+            Self::Plan => "plan",
+            Self::Materialize => "materialize",
+            Self::Mesh => "mesh",
+            Self::Light => "light",
+            Self::Far => "far",
+            Self::Schedule => "schedule",
+            Self::Free => "free",
+        }
     }
 }
 
@@ -47,12 +61,12 @@ pub(super) enum Work {
     Plan(Arc<Generator>, Planning),
     Materialize(Arc<MegachunkPlan>, ChunkPos, Interiors, Option<Arc<Vec<Patch>>>),
     /// With a plan, a fine one.
-    Mesh(ChunkPos, [Arc<Chunk>; 9], Option<Arc<MegachunkPlan>>),
+    Mesh(ChunkPos, [Arc<Chunk>; 9], Option<Arc<MegachunkPlan>>, Rooms),
     Light(ChunkPos, [Arc<Chunk>; 9]),
     /// The first of some cells, and each one's plan or the step that makes it.
     Sketch(Arc<Generator>, CellPos, Vec<Result<Arc<Neighbourhood>, Planning>>, Vec<Arc<Project>>),
     /// Without sketches, the bare land.
-    Tile(Arc<Generator>, TilePos, Option<Vec<Arc<Sketch>>>, Vec<Arc<Project>>),
+    Tile(Arc<Generator>, TilePos, Option<Vec<Arc<Sketch>>>, Vec<Arc<Project>>, Vec<Build>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -121,13 +135,14 @@ impl Work {
                 }
                 Output::Sketches(sketches)
             }
-            Self::Tile(generator, at, sketches, projects) => Output::Tile(
-                Tile::new(&generator, at, sketches.as_deref().unwrap_or_default(), &projects, pace).await,
+            Self::Tile(generator, at, sketches, projects, builds) => Output::Tile(
+                Tile::new(&generator, at, sketches.as_deref().unwrap_or_default(), &projects, &builds, pace).await,
                 sketches.is_some(),
             ),
-            Self::Mesh(at, chunks, plan) => {
-                Output::Mesh(at, Mesh::build(at, chunks.each_ref().map(|chunk| &**chunk), plan.as_deref(), pace).await)
-            }
+            Self::Mesh(at, chunks, plan, rooms) => Output::Mesh(
+                at,
+                Mesh::build(at, chunks.each_ref().map(|chunk| &**chunk), plan.as_deref(), rooms, pace).await,
+            ),
         }
     }
 }
@@ -159,4 +174,6 @@ pub(super) struct Turn {
     /// `None` if the job paused or was outdated.
     pub(super) output: Option<Output>,
     pub(super) spent: Duration,
+    /// The worker that did it, and when that began.
+    pub(super) shift: Option<(usize, Duration)>,
 }

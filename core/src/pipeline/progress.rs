@@ -55,6 +55,17 @@ pub struct Slice {
     pub duration: Duration,
 }
 
+/// A stretch of loading on any thread, for a timeline.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    /// What was done, and for how long.
+    pub slice: Slice,
+    /// On the clock that loading was given.
+    pub start: Duration,
+    /// Counted from 0. `None` for the calling thread.
+    pub worker: Option<usize>,
+}
+
 pub(crate) enum Progress {
     Worked(Stage, ChunkPos),
     /// Only the workers can move things on.

@@ -3,7 +3,8 @@ use std::time::Duration;
 
 use glam::DVec2;
 
-use super::executor::{Budgeted, Executor};
+use super::budgeted::Budgeted;
+use super::executor::Executor;
 use super::job::{Job, Turn};
 use super::*;
 use crate::pace::finish;
@@ -47,7 +48,12 @@ fn late_and_reversed(workers: usize) -> Box<dyn Executor> {
 
 impl Executor for LateAndReversed {
     fn submit(&mut self, Job { stamp, work }: Job) {
-        self.turns.push(Turn { stamp, output: Some(finish(async |pace| work.run(pace).await)), spent: Duration::ZERO });
+        self.turns.push(Turn {
+            stamp,
+            output: Some(finish(async |pace| work.run(pace).await)),
+            spent: Duration::ZERO,
+            shift: None,
+        });
     }
 
     fn outstanding(&self) -> usize {
@@ -121,7 +127,7 @@ fn longest_slices(preset: &str, pauses: bool) -> [Duration; 5] {
     let mut scheduler =
         Scheduler::with_executor(scenario(preset, &[]).into(), Demand::disc(160.0), Box::new(executor), true);
     let (clock, mut longest) = (VirtualClock::default(), [Duration::ZERO; 7]);
-    scheduler.set_ranges(160.0, Some(1), 0.0, 1600.0);
+    scheduler.set_ranges(160.0, Some(1), 0.0, 1600.0, Schedule::default());
     loop {
         let start = clock.now();
         let Progress::Worked(stage, _) = scheduler.advance(&clock, true, &mut drop) else {

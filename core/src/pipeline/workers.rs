@@ -1,6 +1,7 @@
 //! The threaded executor. Workers own nothing but the job in hand, and end when the executor is dropped.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
@@ -24,6 +25,8 @@ pub(super) struct Workers {
     tasks: Sender<Task>,
     turns: Receiver<thread::Result<Turn>>,
     count: usize,
+    /// The one that all workers tell the time by.
+    clock: Arc<RealClock>,
     outstanding: usize,
 }
 
@@ -31,17 +34,20 @@ impl Workers {
     /// Starts as many of `threads` as the system allows. `None` if that is none.
     pub(super) fn start(threads: usize) -> Option<Self> {
         let ((tasks, inbox), (outbox, turns)) = (unbounded(), unbounded());
+        let clock = Arc::new(RealClock::default());
         let spawn = |index: usize| {
-            let (inbox, outbox) = (inbox.clone(), outbox.clone());
-            thread::Builder::new().name(format!("worker {index}")).spawn(move || serve(&inbox, &outbox)).ok()
+            let (inbox, outbox, clock) = (inbox.clone(), outbox.clone(), clock.clone());
+            thread::Builder::new()
+                .name(format!("worker {index}"))
+                .spawn(move || serve(index, &clock, &inbox, &outbox))
+                .ok()
         };
         let count = (0..threads).map_while(spawn).count();
-        (count > 0).then_some(Self { tasks, turns, count, outstanding: 0 })
+        (count > 0).then_some(Self { tasks, turns, count, clock, outstanding: 0 })
     }
 }
 
-fn serve(inbox: &Receiver<Task>, outbox: &Sender<thread::Result<Turn>>) {
-    let clock = RealClock::default();
+fn serve(index: usize, clock: &RealClock, inbox: &Receiver<Task>, outbox: &Sender<thread::Result<Turn>>) {
     for task in inbox {
         let Job { stamp, work } = match task {
             Task::Job(job) => job,
@@ -54,7 +60,10 @@ fn serve(inbox: &Receiver<Task>, outbox: &Sender<thread::Result<Turn>>) {
         // A panic goes back with the result, so that the main thread fails with it instead of waiting for ever.
         let output =
             catch_unwind(AssertUnwindSafe(|| stamp.is_current().then(|| finish(async |pace| work.run(pace).await))));
-        if outbox.send(output.map(|output| Turn { stamp, output, spent: clock.now() - start })).is_err() {
+        if outbox
+            .send(output.map(|output| Turn { stamp, output, spent: clock.now() - start, shift: Some((index, start)) }))
+            .is_err()
+        {
             return;
         }
     }
@@ -77,13 +86,15 @@ impl Executor for Workers {
         self.count
     }
 
-    fn turn(&mut self, _: &dyn Clock, wait: bool) -> Option<Turn> {
+    fn turn(&mut self, clock: &dyn Clock, wait: bool) -> Option<Turn> {
         // Being woken for every result would cost the workers a tenth of their cores.
         if wait && self.turns.is_empty() && self.tasks.len() > PLENTY * self.count {
             thread::sleep(NAP);
         }
         let turn = if wait && self.outstanding > 0 { self.turns.recv().ok() } else { self.turns.try_recv().ok() }?;
         self.outstanding -= 1;
-        Some(turn.unwrap_or_else(|panic| resume_unwind(panic)))
+        let turn = turn.unwrap_or_else(|panic| resume_unwind(panic));
+        let on_the_callers_clock = |start: Duration| (clock.now() + start).saturating_sub(self.clock.now());
+        Some(Turn { shift: turn.shift.map(|(worker, start)| (worker, on_the_callers_clock(start))), ..turn })
     }
 }

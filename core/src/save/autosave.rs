@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
-use super::keeper::Keeper;
+use super::ledger::Ledger;
 use super::{Save, Store};
 use crate::world::{News, World};
 
@@ -28,7 +28,7 @@ pub struct Autosave {
 }
 
 struct Writer {
-    keeper: Keeper,
+    ledger: Ledger,
     requests: Receiver<Request>,
     answers: Sender<Result<(), String>>,
 }
@@ -37,11 +37,11 @@ impl Writer {
     /// Answers one request. `None` once the game has gone.
     fn serve(&mut self) -> Option<()> {
         let (news, notes, is_thorough) = self.requests.recv().ok()?;
-        self.keeper.hear(news);
-        self.keeper.note(notes);
-        let mut outcome = self.keeper.write();
-        while is_thorough && outcome.is_ok() && self.keeper.owes_copies() {
-            outcome = self.keeper.write();
+        self.ledger.hear(news);
+        self.ledger.note(notes);
+        let mut outcome = self.ledger.write();
+        while is_thorough && outcome.is_ok() && self.ledger.owes_copies() {
+            outcome = self.ledger.write();
         }
         self.answers.send(outcome).ok()
     }
@@ -52,7 +52,7 @@ impl Autosave {
     pub fn new(store: Box<dyn Store>, stored: Option<&Save>, world: &mut World) -> Self {
         let ((requests, inbox), (outbox, answers)) = (channel(), channel());
         world.take_news();
-        let writer = Writer { keeper: Keeper::new(store, stored, world.setup()), requests: inbox, answers: outbox };
+        let writer = Writer { ledger: Ledger::new(store, stored, world.setup()), requests: inbox, answers: outbox };
         // If no thread can be had, the channels close, and every write is reported as failed.
         #[cfg(feature = "threads")]
         drop(std::thread::Builder::new().name("saving".into()).spawn(move || {

@@ -7,7 +7,7 @@ mod autosave;
 mod copy;
 #[cfg(feature = "sqlite")]
 mod folder;
-mod keeper;
+mod ledger;
 #[cfg(all(test, feature = "sqlite"))]
 mod tests;
 
@@ -19,8 +19,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 pub use folder::Folder;
 use serde::{Deserialize, Serialize};
 
+use crate::atlas::Atlas;
 use crate::document::{InputError, Node, printable};
-use crate::plan::Atlas;
 use crate::scenario::{BasemapName, Linked, Scenario, Unopened};
 use crate::space::{ChunkPos, MAX_HEIGHT};
 use crate::trace::{Trace, read_fill};

@@ -43,7 +43,18 @@ impl Action {
 
     /// The name that traces use.
     pub fn name(self) -> &'static str {
-        ["forward", "back", "left", "right", "jump", "crouch", "sprint", "break", "place", "toggle-fly"][self as usize]
+        match self {
+            Self::Forward => "forward",
+            Self::Back => "back",
+            Self::Left => "left",
+            Self::Right => "right",
+            Self::Jump => "jump",
+            Self::Crouch => "crouch",
+            Self::Sprint => "sprint",
+            Self::Break => "break",
+            Self::Place => "place",
+            Self::ToggleFly => "toggle-fly",
+        }
     }
 }
 

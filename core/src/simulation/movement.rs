@@ -139,7 +139,7 @@ fn is_smooth(at: BlockPos, terrain: &impl Terrain) -> bool {
 }
 
 /// The nearest clear place for a body that starts inside blocks: a nudge of under a metre, or else straight up.
-fn freed(body: Body, terrain: &impl Terrain) -> Body {
+pub(super) fn freed(body: Body, terrain: &impl Terrain) -> Body {
     if body.is_clear(terrain) {
         return body;
     }

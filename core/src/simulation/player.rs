@@ -16,7 +16,10 @@ pub enum Mode {
 impl Mode {
     /// `walk` or `fly`.
     pub fn name(self) -> &'static str {
-        ["walk", "fly"][self as usize]
+        match self {
+            Self::Walk => "walk",
+            Self::Fly => "fly",
+        }
     }
 }
 

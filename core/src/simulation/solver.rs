@@ -28,7 +28,10 @@ impl Solver {
 
     /// `swept` or `points`.
     pub fn name(self) -> &'static str {
-        ["swept", "points"][self as usize]
+        match self {
+            Self::Swept => "swept",
+            Self::Points => "points",
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::body::{Body, fixed, metres};
-use super::movement::{advance, body_of};
+use super::movement::{advance, body_of, freed};
 use super::solver::Collider;
 use super::{
     Action, Contact, Input, Inventory, MAX_FILLED, MAX_SPEED, Mode, Player, Solver, Stack, Sweep, Target, Terrain,
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::scenario::Parameters;
 use crate::space::{BlockPos, Face, WORLD_REACH};
-use crate::voxels::{Block, Fill};
+use crate::voxels::{Block, Fill, Skin};
 
 /// The height of the eyes as a share of the player's: 1.62 m of 1.8.
 const EYE_SHARE: f64 = 0.9;
@@ -96,6 +96,10 @@ impl State {
         let (edit, refusal) = (outcome.and_then(Result::ok), outcome.and_then(Result::err));
         let let_in = edit.filter(|&(_, block)| block == Block::WATER && input.actions.has(Action::Break));
         let flooded: Vec<BlockPos> = let_in.map(|(at, _)| water::runs_from(at, terrain)).unwrap_or_default();
+        if let Some((at, block)) = edit {
+            // A partition beside it may now reach farther, into the player.
+            self.player.position = freed(body_of(&self.player, p), &Edited { terrain, at, block }).feet();
+        }
         let filling = self.pay_for(&input.fills, p, terrain);
         let mut tick = Tick {
             number: self.ticks,
@@ -121,6 +125,10 @@ impl State {
 
     pub(crate) fn target(&self, p: &Parameters, terrain: &impl Terrain) -> Option<Target> {
         pick(terrain, self.player.position + metres(fixed(DVec3::Y * Self::eye_height(p))), self.player.gaze(), p.reach)
+    }
+
+    pub(crate) fn overlapped(&self, p: &Parameters, terrain: &impl Terrain) -> Option<BlockPos> {
+        body_of(&self.player, p).solids(terrain).next().map(|(at, _)| at)
     }
 
     /// Takes over what the input sets outright.
@@ -162,7 +170,7 @@ impl State {
     }
 
     /// What is put on top of a slab fills that slab's cell, so that nothing hovers. Two of one kind make a cube, and
-    /// any other slab goes to the inventory. A fitting turns to face the player.
+    /// whatever else was there goes to the inventory. A fitting turns to face the player.
     fn place_block(&mut self, p: &Parameters, terrain: &impl Terrain) -> Outcome {
         let target = self.target(p, terrain).ok_or(OUT_OF_REACH)?;
         let held = self.inventory.slots[self.player.slot].ok_or("the hand is empty")?.block;
@@ -179,10 +187,20 @@ impl State {
         }
         let before = self.inventory;
         self.inventory.use_one(self.player.slot);
-        if is_on_a_slab && target.block != held {
-            self.collect(target.block).inspect_err(|_| self.inventory = before)?;
-        }
+        self.exchange(terrain.block(at), held, is_on_a_slab).inspect_err(|_| self.inventory = before)?;
         Ok((at, block))
+    }
+
+    /// Settles for what a placed block takes the place of, so that nothing is made or lost.
+    fn exchange(&mut self, replaced: Block, held: Block, makes_a_cube: bool) -> Result<(), &'static str> {
+        if replaced == held && makes_a_cube || replaced == Block::AIR || replaced == Block::WATER {
+            return Ok(());
+        }
+        let needs_another = makes_a_cube && held.is_slab() && !self.inventory.is_creative;
+        if needs_another && !self.inventory.take(Stack { block: held, count: 1 }) {
+            return Err("it takes two slabs to fill that place");
+        }
+        self.collect(replaced.item())
     }
 
     fn pay_for(&mut self, fills: &[Fill], p: &Parameters, terrain: &impl Terrain) -> Result<(), &'static str> {
@@ -203,6 +221,23 @@ impl State {
     fn collect(&mut self, block: Block) -> Result<(), &'static str> {
         let is_taken = self.inventory.is_creative || self.inventory.add(Stack { block, count: 1 });
         is_taken.then_some(()).ok_or("the inventory is full")
+    }
+}
+
+/// A terrain as one edit will leave it.
+struct Edited<'a, T> {
+    terrain: &'a T,
+    at: BlockPos,
+    block: Block,
+}
+
+impl<T: Terrain> Terrain for Edited<'_, T> {
+    fn block(&self, at: BlockPos) -> Block {
+        if at == self.at { self.block } else { self.terrain.block(at) }
+    }
+
+    fn block_and_skin(&self, at: BlockPos) -> (Block, Option<Skin>) {
+        if at == self.at { (self.block, None) } else { self.terrain.block_and_skin(at) }
     }
 }
 

@@ -369,10 +369,10 @@ fn water_runs_eight_blocks_into_a_ditch_that_is_opened() {
 #[test]
 fn what_is_put_on_a_slab_fills_its_cell_and_a_refusal_says_why() {
     let floor = Block::PLANKS.slab();
-    for (held, returned) in [(Block::BRICK, true), (Block::STONE.slab(), true), (floor, false)] {
+    for (held, count, returned) in [(Block::BRICK, 1, true), (Block::STONE.slab(), 2, true), (floor, 1, false)] {
         let mut scene = Scene::among([fill([2, 0, 0], [2, 0, 0], floor)]);
         scene.state.inventory = Inventory::EMPTY;
-        scene.state.inventory.slots[0] = Some(Stack { block: held, count: 1 });
+        scene.state.inventory.slots[0] = Some(Stack { block: held, count });
         assert_eq!(scene.face(90.0, -29.0).step(&Input::of([Place])).edit, Some((BlockPos::new(2, 0, 0), held.cube())));
         assert_eq!(scene.state.inventory.slots[0], returned.then_some(Stack { block: floor, count: 1 }));
     }

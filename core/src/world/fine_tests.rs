@@ -121,7 +121,7 @@ fn meshes_are_fine_near_the_player_only_and_then_cover_every_smooth_column() {
             let is_over =
                 |corners: &[DVec3; 4]| crate::space::encloses(&corners.map(|it| it.xz()), column.as_dvec2() + within);
             let over: Vec<_> =
-                facets[..groups.casters.start as usize].iter().map(|it| it.corners()).filter(is_over).collect();
+                facets[..groups.casters(0.0).start as usize].iter().map(|it| it.corners()).filter(is_over).collect();
             // Markings lie on the ground, and at a junction those of several streets.
             assert!((skins.len()..=6 * skins.len()).contains(&over.len()), "{at:?} {column}: {over:?}");
             assert!(
@@ -152,4 +152,31 @@ fn the_first_frame_is_on_a_pavement_of_a_furnished_street() {
             "{preset}: {items:?}"
         );
     }
+}
+
+#[test]
+fn a_far_building_has_no_rooms_and_no_clear_windows_and_opens_as_one_comes_near() {
+    let mut world = World::new(hilly("perimeter", &[]), Loading { fine: 56.0, ..Loading::meshes(160.0, 2) });
+    let mut meshes = BTreeMap::new();
+    let mut load = |world: &mut World, at: ChunkPos| {
+        world.load_all(|change| {
+            if let MeshChange::Ready(at, mesh) = change {
+                meshes.insert((at.x, at.z), mesh);
+            }
+        });
+        meshes[&(at.x, at.z)].clone()
+    };
+    let mut atlas = Atlas::new(world.scenario().clone());
+    let mut windows = |at: &ChunkPos| {
+        let chunks = at.with_neighbours().map(|it| atlas.chunk(it));
+        Mesh::new(*at, chunks.each_ref()).translucent().len()
+    };
+    let house = (-3..3).map(|z| ChunkPos::new(7, z)).max_by_key(&mut windows).unwrap();
+    world.centre_on(DVec2::ZERO);
+    let far = load(&mut world, house);
+    world.centre_on(house.bounds().centre());
+    let near = load(&mut world, house);
+    assert!(far.translucent().is_empty() && near.translucent().len() > 20);
+    assert!(far.quads().iter().any(|it| it.colour() == Block::GLASS.mean_colour(Face::North)));
+    assert!(far.quads().len() < near.quads().len() * 2 / 3, "{} and {}", far.quads().len(), near.quads().len());
 }

@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod fine_tests;
 mod journal;
+mod loading;
 mod outlook;
 mod setup;
 mod spawn;
@@ -11,17 +12,18 @@ mod tests;
 mod view;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 pub(crate) use journal::Journal;
+pub use loading::Loaded;
 pub use setup::{Loading, Setup};
 use view::View;
 
-use crate::pipeline::{ChunkState, Clock, Demand, MeshChange, Progress, Scheduler, Slice, Stage, VirtualClock};
-use crate::plan::{Atlas, MegachunkPlan};
+use crate::atlas::Atlas;
+use crate::pipeline::{Demand, MeshChange, Scheduler, VirtualClock};
+use crate::plan::MegachunkPlan;
 use crate::scenario::Scenario;
-use crate::simulation::{Input, Inventory, Mode, Player, Shaft, State, Target, Terrain, Tick, pick};
+use crate::simulation::{Input, Inventory, Mode, Player, Shaft, Solver, State, Target, Terrain, Tick, pick};
 use crate::space::{BlockPos, ChunkPos, MegachunkPos, WORLD_REACH};
 use crate::voxels::{Block, Fill};
 
@@ -37,18 +39,6 @@ pub struct World {
     pub(crate) restored: Vec<Fill>,
     /// Changes to meshes that came about outside [`World::load`], for its next call.
     undelivered: Vec<MeshChange>,
-}
-
-/// What one call of [`World::load`] did.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Loaded {
-    /// How long it took.
-    pub spent: Duration,
-    /// Its longest stretch without a pause, if it did anything.
-    pub longest: Option<Slice>,
-    /// Whether everything that is wanted is now there.
-    pub is_complete: bool,
 }
 
 /// What a save has to hear.
@@ -77,7 +67,13 @@ impl World {
     /// Changes how far meshes, light and the far view reach. The threads stay, and so does whether there are meshes.
     pub fn set_ranges(&mut self, loading: Loading) {
         let radius = loading.radius.unwrap_or(0.0).clamp(0.0, Loading::MAX_RADIUS);
-        self.scheduler.set_ranges(radius, loading.light_reach, loading.fine, loading.far.clamp(0.0, Loading::MAX_FAR));
+        self.scheduler.set_ranges(
+            radius,
+            loading.light_reach,
+            loading.fine,
+            loading.far.clamp(0.0, Loading::MAX_FAR),
+            loading.schedule,
+        );
         self.centre_on(self.state.player.position.xz());
     }
 
@@ -119,46 +115,26 @@ impl World {
         }
     }
 
-    /// Loads for up to `allowance`, and hands each change of a mesh to `sink`, whose time counts too. Whatever the
-    /// allowance, every edit is remeshed and at least one job moves on.
-    pub fn load(&mut self, clock: &dyn Clock, allowance: Duration, mut sink: impl FnMut(MeshChange)) -> Loaded {
-        /// The least time to leave for the next slice. Stages pause at about half of it.
-        const SLICE_ROOM: Duration = Duration::from_micros(100);
-        let start = clock.now();
-        self.undelivered.drain(..).for_each(&mut sink);
-        let mut loaded = Loaded { spent: clock.now() - start, longest: None, is_complete: false };
-        let mut has_advanced = false;
-        loop {
-            let room = loaded
-                .longest
-                .map_or(SLICE_ROOM, |slice| slice.duration.clamp(SLICE_ROOM, SLICE_ROOM.max(allowance / 4)));
-            if loaded.spent + room > allowance && has_advanced && !self.scheduler.owes_remesh() {
-                return loaded;
-            }
-            let progress = self.scheduler.advance(clock, false, &mut sink);
-            let duration = clock.now() - start - loaded.spent;
-            loaded.spent += duration;
-            let Progress::Worked(stage, chunk) = progress else {
-                return Loaded { is_complete: matches!(progress, Progress::Done), ..loaded };
-            };
-            has_advanced |= !matches!(stage, Stage::Schedule | Stage::Free);
-            if loaded.longest.is_none_or(|longest| duration > longest.duration) {
-                loaded.longest = Some(Slice { stage, chunk, duration });
-            }
-        }
+    /// What the next tick would do with another solver, if its chunks are loaded. It changes nothing.
+    #[doc(hidden)]
+    pub fn rehearse(&self, input: &Input, solver: Solver) -> Option<Tick> {
+        let view = self.view();
+        let (_, tick) = State { solver, ..self.state }.after(input, &self.scenario.parameters, &view);
+        view.missing().is_empty().then_some(tick)
     }
 
-    /// Loads the whole disc, however long that takes.
-    pub fn load_all(&mut self, mut sink: impl FnMut(MeshChange)) {
-        self.undelivered.drain(..).for_each(&mut sink);
-        while !matches!(self.scheduler.advance(&VirtualClock::default(), true, &mut sink), Progress::Done) {}
+    /// A loaded block whose solid part overlaps the player's box.
+    #[doc(hidden)]
+    pub fn block_in_the_player(&self) -> Option<BlockPos> {
+        self.state.overlapped(&self.scenario.parameters, &self.view())
     }
 
-    /// Centres the loaded disc on (x, z) until the next tick, for a camera that is away from the player.
-    pub fn centre_on(&mut self, point: DVec2) {
-        if let Some(demand) = self.scheduler.demand().moved(point, self.state.player.heading()) {
-            self.scheduler.set_demand(demand);
-        }
+    /// The least and the greatest corner of that box.
+    #[doc(hidden)]
+    pub fn player_box(&self) -> [DVec3; 2] {
+        let (feet, p) = (self.state.player.position, &self.scenario.parameters);
+        let half = DVec3::new(p.player_width, 0.0, p.player_width) / 2.0;
+        [feet - half, feet + half.with_y(p.player_height)]
     }
 
     /// The player now.
@@ -273,27 +249,6 @@ impl World {
         is_near.then(|| pick(&self.view(), origin, direction, reach.min(8.0 * Loading::MAX_RADIUS))).flatten()
     }
 
-    /// How far a chunk has come through the pipeline.
-    pub fn chunk_state(&self, at: ChunkPos) -> ChunkState {
-        self.scheduler.state(at)
-    }
-
-    /// The number of chunks whose blocks are in memory.
-    pub fn loaded_chunks(&self) -> usize {
-        self.scheduler.chunk_count()
-    }
-
-    /// About how many bytes the plans, the blocks and the meshes that were handed over hold.
-    pub fn loaded_bytes(&self) -> usize {
-        self.scheduler.bytes()
-    }
-
-    /// How many jobs of a stage have been started and have not ended.
-    pub fn queued(&self, stage: Stage) -> usize {
-        self.scheduler.queued(stage)
-    }
-
-    #[cfg(test)]
     pub(crate) fn chunk(&self, at: ChunkPos) -> Option<&crate::Chunk> {
         self.scheduler.chunk(at).map(|chunk| &**chunk)
     }

@@ -2,9 +2,10 @@
 
 use glam::{DVec2, IVec2};
 
+use crate::atlas::Atlas;
 use crate::basemap::Basemap;
 use crate::layout::{Building, GroundKind, Street, Structure, Style, WayKind};
-use crate::plan::{Atlas, Cover};
+use crate::plan::Cover;
 use crate::space::{Bounds, MegachunkPos, Segment, indices};
 
 /// How many stretches of street around the origin are looked along.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::plan::Atlas;
+use crate::atlas::Atlas;
+use crate::pipeline::Schedule;
 use crate::scenario::Scenario;
 use crate::simulation::{Inventory, Player, Solver};
 use crate::voxels::Fill;
@@ -32,8 +33,15 @@ pub struct Setup {
 impl Setup {
     /// An untouched world, with the player on foot near the origin.
     pub fn new(scenario: Scenario) -> Self {
-        let (fills, player, inventory, solver, restored) = Default::default();
-        Self { scenario: Arc::new(scenario), fills, player, spawn_near: Some(DVec2::ZERO), inventory, solver, restored }
+        Self {
+            scenario: Arc::new(scenario),
+            fills: Vec::new(),
+            player: Player::default(),
+            spawn_near: Some(DVec2::ZERO),
+            inventory: Inventory::default(),
+            solver: Solver::default(),
+            restored: Vec::new(),
+        }
     }
 
     /// The same edits and player in another scenario.
@@ -65,6 +73,9 @@ pub struct Loading {
     pub fine: f64,
     /// How far the land is shown in [`Tile`](crate::Tile)s, in metres; 0 for not at all.
     pub far: f64,
+    /// In what order it is all made.
+    #[doc(hidden)]
+    pub schedule: Schedule,
 }
 
 impl Loading {

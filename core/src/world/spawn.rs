@@ -4,9 +4,10 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::{Setup, outlook};
+use crate::atlas::Atlas;
 use crate::city::{Generator, Skeleton};
 use crate::pace::finish;
-use crate::plan::{Atlas, Cover};
+use crate::plan::Cover;
 use crate::simulation::Player;
 use crate::space::{BlockPos, Bounds, ChunkPos, Segment, WORLD_REACH, half_blocks, indices};
 use crate::voxels::Shape;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Scheduler;
+use crate::atlas::Planned;
 use crate::pipeline::MeshChange;
 use crate::pipeline::job::Key;
-use crate::plan::Planned;
 use crate::space::ChunkPos;
 use crate::voxels::Chunk;
 

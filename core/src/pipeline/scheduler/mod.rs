@@ -10,11 +10,11 @@ use eviction::Scrap;
 use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::executor::{Executor, with_threads};
+use super::executor::Executor;
 use super::horizon::Horizon;
 use super::job::{Job, Key, Output, Stamp, Turn};
-use super::{ChunkState, Clock, Demand, MeshChange, Progress, Stage};
-use crate::plan::{Atlas, Planned};
+use super::{ChunkState, Clock, Demand, MeshChange, Progress, Schedule, Slice, Span, Stage, with_threads};
+use crate::atlas::{Atlas, Planned};
 use crate::space::{Bounds, CHUNK_SIDE, ChunkPos, MegachunkPos};
 use crate::voxels::{Chunk, Fill};
 
@@ -65,6 +65,9 @@ pub(crate) struct Scheduler {
     pub(super) extra_vector_range: f64,
     /// Time spent in each of [`Stage::QUEUED`], on any thread.
     pub(crate) spent: [Duration; Stage::QUEUED.len()],
+    pub(crate) schedule: Schedule,
+    /// Kept only once somebody has asked for them.
+    pub(crate) spans: Option<Vec<Span>>,
 }
 
 impl Scheduler {
@@ -73,30 +76,31 @@ impl Scheduler {
     }
 
     pub(super) fn with_executor(atlas: Atlas, demand: Demand, executor: Box<dyn Executor>, makes_meshes: bool) -> Self {
-        let (lit, horizon, chunks, meshes, running, blocked, urgent, edited, scraps, spent) = Default::default();
         Self {
             atlas,
-            lit,
+            lit: FxHashSet::default(),
             light_reach: None,
             fine_reach: 0.0,
-            horizon,
+            horizon: Horizon::default(),
             far_credit: 0.0,
-            chunks,
-            meshes,
+            chunks: FxHashMap::default(),
+            meshes: FxHashMap::default(),
             makes_meshes,
             executor,
-            running,
-            blocked,
+            running: FxHashMap::default(),
+            blocked: FxHashSet::default(),
             demand,
-            urgent,
-            edited,
-            scraps,
+            urgent: Vec::new(),
+            edited: Vec::new(),
+            scraps: Vec::new(),
             finished: 0,
             search: None,
             has_news: true,
             must_evict: false,
             extra_vector_range: 0.0,
-            spent,
+            spent: Default::default(),
+            schedule: Schedule::default(),
+            spans: None,
         }
     }
 
@@ -110,10 +114,18 @@ impl Scheduler {
         self.start_over();
     }
 
-    pub(crate) fn set_ranges(&mut self, radius: f64, light_reach: Option<i32>, fine_reach: f64, far: f64) {
+    pub(crate) fn set_ranges(
+        &mut self,
+        radius: f64,
+        light_reach: Option<i32>,
+        fine_reach: f64,
+        far: f64,
+        schedule: Schedule,
+    ) {
+        self.schedule = schedule;
         (self.light_reach, self.fine_reach, self.horizon.range) = (light_reach, fine_reach, [radius, far]);
         self.lit.clear();
-        self.set_demand(Demand::disc(radius));
+        self.set_demand(Demand::disc_in(schedule.order, radius));
     }
 
     pub(crate) fn set_urgent(&mut self, chunks: Vec<ChunkPos>) {
@@ -155,6 +167,7 @@ impl Scheduler {
     pub(crate) fn edit(&mut self, fill: Fill) {
         for (at, patch) in fill.patches() {
             self.atlas.edits.add(at, patch);
+            self.horizon.edited.insert(at);
             // Light reaches into every neighbour. The chunk's own comes at once, or a new hole would be black.
             for other in at.with_neighbours() {
                 self.running.remove(&Key::Light(other));
@@ -274,11 +287,15 @@ impl Scheduler {
 
     fn accept(
         &mut self,
-        Turn { stamp, output, spent }: Turn,
+        Turn { stamp, output, spent, shift }: Turn,
         clock: &dyn Clock,
         sink: &mut dyn FnMut(MeshChange),
     ) -> Progress {
         self.spent[stamp.key.stage() as usize] += spent;
+        if let Some((spans, (worker, start))) = self.spans.as_mut().zip(shift) {
+            let slice = Slice { stage: stamp.key.stage(), chunk: stamp.cause, duration: spent };
+            spans.push(Span { slice, start, worker: Some(worker) });
+        }
         let earned = spent.as_secs_f64() * if stamp.key.stage() == Stage::Far { -1.0 } else { 1.0 / 3.0 };
         (self.far_credit, self.has_news) = ((self.far_credit + earned).clamp(-FAR_CREDIT, FAR_CREDIT), true);
         if let Some(output) = output.filter(|_| stamp.is_current()) {
@@ -315,20 +332,18 @@ impl Scheduler {
         }
     }
 
-    /// Outdates the mesh of a chunk that was bare, and those whose partitions run on into it.
+    /// Outdates the mesh of a chunk that was bare, and those whose rooms run on into it.
     fn show_interiors(&mut self, at: ChunkPos) {
         for other in at.with_neighbours().into_iter().filter(|other| other.x == at.x || other.z == at.z) {
-            if self.chunks.get(&other).is_some_and(|chunk| !chunk.is_bare()) {
-                self.running.remove(&Key::Mesh(other));
-                self.meshes.entry(other).and_modify(|mesh| mesh.is_current = false);
-            }
+            self.running.remove(&Key::Mesh(other));
+            self.meshes.entry(other).and_modify(|mesh| mesh.is_current = false);
         }
         self.start_over();
     }
 
     /// Works on the calling thread, ahead of every queue, so that the next frame shows the edit.
     fn redo_now(&mut self, key: Key, clock: &dyn Clock, sink: &mut dyn FnMut(MeshChange)) {
-        let mut inline = super::executor::Budgeted::default();
+        let mut inline = super::Budgeted::default();
         if let Some(work) = self.work_on_blocks(key) {
             let wanted = Arc::new(());
             inline

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::Scheduler;
+use crate::atlas::PlanningKey;
 use crate::build::Interiors;
+use crate::mesh::Rooms;
 use crate::pipeline::Stage;
 use crate::pipeline::job::{Job, Key, Stamp, Work};
-use crate::plan::PlanningKey;
 use crate::space::ChunkPos;
 use crate::voxels::Chunk;
 
@@ -37,10 +38,9 @@ impl Scheduler {
         }
         let workers = self.executor.workers();
         for index in from..from + SEARCH_SLICE {
-            let is_fed = if workers == 0 {
-                self.executor.outstanding() > 0
-            } else {
-                index > self.finished + LOOKAHEAD * workers
+            let is_fed = match workers {
+                0 => self.executor.outstanding() > 0 && index >= self.finished + self.schedule.lookahead.unwrap_or(0),
+                _ => index > self.finished + self.schedule.lookahead.unwrap_or(LOOKAHEAD) * workers,
             };
             if index == self.demand.len() || is_fed {
                 self.search = None;
@@ -145,11 +145,13 @@ impl Scheduler {
                 at.with_neighbours().iter().map(|it| self.chunk(*it).cloned()).collect();
             chunks?.try_into().ok()
         };
+        // Without fine meshes no interiors are made, so a sealed building would never open.
+        let rooms = if self.fine_reach > 0.0 { Rooms::Sealed } else { Rooms::Open };
         match key {
             Key::Mesh(at) if self.wants_it_fine(at) => {
-                Some(Work::Mesh(at, around(at)?, Some(self.atlas.planned(at.megachunk())?.clone())))
+                Some(Work::Mesh(at, around(at)?, Some(self.atlas.planned(at.megachunk())?.clone()), rooms))
             }
-            Key::Mesh(at) => Some(Work::Mesh(at, around(at)?, None)),
+            Key::Mesh(at) => Some(Work::Mesh(at, around(at)?, None, rooms)),
             Key::Light(at) => Some(Work::Light(at, around(at)?)),
             _ => None,
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Save, SavedChunk, Store, copy};
-use crate::plan::{Atlas, Planned};
+use crate::atlas::{Atlas, Planned};
 use crate::space::ChunkPos;
 use crate::trace::{written_fills, written_header};
 use crate::voxels::Fill;
@@ -12,7 +12,7 @@ use crate::world::{News, Setup};
 /// After a change of scenario, this many copies are made again with each write, so that fresh edits never wait long.
 const COPIES_AT_ONCE: usize = 8;
 
-pub(super) struct Keeper {
+pub(super) struct Ledger {
     store: Box<dyn Store>,
     /// The world as it is now, with neither edits nor restored chunks.
     setup: Setup,
@@ -27,7 +27,7 @@ pub(super) struct Keeper {
     written: Save,
 }
 
-impl Keeper {
+impl Ledger {
     /// `stored` is what the store holds, and `setup` where play starts.
     pub(super) fn new(store: Box<dyn Store>, stored: Option<&Save>, mut setup: Setup) -> Self {
         let (atlas, fills) = (setup.atlas(), std::mem::take(&mut setup.fills));
@@ -37,14 +37,22 @@ impl Keeper {
         let current = stored.filter(is_same);
         let generator = |at: &ChunkPos| Some(current?.chunks.get(at)?.copy.as_ref()?.0);
         let written = Save { first_scenario, outdates_copies: current.is_none(), ..Save::default() };
-        let (edits, restored, unwritten, uncopied) = Default::default();
         setup.restored.clear();
-        let mut keeper = Self { store, setup, atlas, edits, restored, unwritten, uncopied, written };
-        fills.into_iter().for_each(|fill| keeper.add(fill));
-        keeper.restored = keeper.edits.keys().filter_map(|at| Some((*at, generator(at)?))).collect();
-        keeper.uncopied = keeper.edits.keys().filter(|at| generator(at).is_none()).copied().collect();
-        keeper.unwritten.retain(|at| !stored.is_some_and(|save| save.chunks.contains_key(at)));
-        keeper
+        let mut ledger = Self {
+            store,
+            setup,
+            atlas,
+            edits: Default::default(),
+            restored: Default::default(),
+            unwritten: Default::default(),
+            uncopied: Default::default(),
+            written,
+        };
+        fills.into_iter().for_each(|fill| ledger.add(fill));
+        ledger.restored = ledger.edits.keys().filter_map(|at| Some((*at, generator(at)?))).collect();
+        ledger.uncopied = ledger.edits.keys().filter(|at| generator(at).is_none()).copied().collect();
+        ledger.unwritten.retain(|at| !stored.is_some_and(|save| save.chunks.contains_key(at)));
+        ledger
     }
 
     pub(super) fn hear(&mut self, News { mut setup, plans }: News) {

@@ -3,15 +3,19 @@
 
 pub use crate::basemap::{Basemap, Found, Site};
 pub use crate::city::Outcome;
+pub use crate::city::{Step, StepKind};
 #[cfg(feature = "import")]
 pub use crate::import::{ColumnName, Crs, Edges, Findings, Globe, Import, Imported, Remark};
 pub use crate::layout::{
     CrossSection, Ground, GroundKind, Label, Layout, OsmId, Part, PartKind, Place, Prop, PropKind, Roof, RoofShape,
     Structure, WayKind,
 };
+pub use crate::life::{Actor, Figurine, Life, Sight};
 pub use crate::measure::{Balance, Footfall, SunSurvey, Tally};
 pub use crate::mesh::{Facet, FacetGroups, LETTER, Role};
 pub use crate::model::{Terrain, Tree, Volume};
+pub use crate::pipeline::{Order, Rule, Schedule, Span};
+pub use crate::replay::{Event, Frame, Frames, Pacing, Reel, Timeline};
 pub use crate::scenario::{BasemapName, District, Linked, Mark, Opener, Subject, Viewpoint};
 pub use crate::simulation::MAX_FILLED;
 pub use crate::space::{Field, MAX_HEIGHT, Region};

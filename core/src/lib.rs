@@ -46,11 +46,13 @@ mod city;
 
 mod plan;
 
+mod build;
+
+mod atlas;
+
 mod model;
 
 mod sun;
-
-mod build;
 
 mod mesh;
 
@@ -66,9 +68,15 @@ mod world;
 
 mod trace;
 
+mod replay;
+
 mod save;
 
 mod measure;
+
+mod headlines;
+
+mod life;
 
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -79,19 +87,23 @@ pub mod internal;
 #[cfg(test)]
 mod rig;
 
+pub use atlas::Atlas;
 pub use city::{City, Neighbourhood, Vacancy, Vacant};
 pub use document::{InputError, printable};
 pub use far::{Prism, Tile, TilePos};
 pub use glam;
+pub use headlines::{Headline, Headlines};
 pub use land::{Biome, Land, Moment};
 pub use layout::{Building, Lot, Street, StreetClass, Style, Use};
 pub use light::Light;
-pub use measure::{Figure, Headline, Headlines, Junction, Link, Network, Plot, Study, Survey, WalkBand};
+pub use measure::{Figure, Junction, Link, Network, Plot, Study, Survey, WalkBand};
 pub use mesh::{Mesh, Quad};
 #[cfg(not(target_family = "wasm"))]
 pub use pipeline::RealClock;
 pub use pipeline::{Allowance, ChunkState, Clock, Generated, Generation, MeshChange, Slice, Stage, VirtualClock};
-pub use plan::{Atlas, Column, Cover, MegachunkPlan};
+pub use plan::Column;
+pub use plan::Cover;
+pub use plan::MegachunkPlan;
 #[cfg(feature = "sqlite")]
 pub use save::Folder;
 pub use save::{Autosave, Save, Store};

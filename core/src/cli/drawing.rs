@@ -36,7 +36,7 @@ pub(super) fn take_in(scenario: Scenario, path: &Path) -> Result<Scenario, Input
 
 fn read(mut scenario: Scenario, path: &Path) -> Result<Scenario, InputError> {
     let mut bytes = Vec::new();
-    super::flags::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(InputError::unreadable)?;
+    super::files::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(InputError::unreadable)?;
     if bytes.len() as u64 > MAX_BYTES {
         return Err(InputError::new("a drawing may hold at most 16 MB"));
     }

@@ -1,6 +1,7 @@
 //! Text files read as people save them, and output files that appear whole or not at all.
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -117,4 +118,9 @@ fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
 /// The failure to write a file.
 pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     Failure::Work(format!("cannot write {}: {error}", path.display()))
+}
+
+pub(super) fn open(path: &Path) -> Result<File, InputError> {
+    super::files::protect(path);
+    File::open(path).map_err(InputError::unreadable)
 }

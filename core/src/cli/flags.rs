@@ -1,16 +1,16 @@
 //! The flags that say which world, and where in it.
 
-use std::fs::File;
 use std::io::{BufReader, Read};
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once, OnceLock};
 
 use glam::{DVec2, DVec3};
 
+use super::files::open;
 use super::place::Place;
 use super::towns::TownFlags;
 use super::{note, warn, warn_once};
+use crate::document::number::parse_number;
 use crate::document::{InputError, normalised};
 use crate::import::Import;
 use crate::save::{Folder, Save};
@@ -343,11 +343,6 @@ fn newest(preset: Scenario) -> Result<Scenario, InputError> {
     preset.with_generator(GENERATOR_VERSION)
 }
 
-pub(super) fn open(path: &Path) -> Result<File, InputError> {
-    super::files::protect(path);
-    File::open(path).map_err(InputError::unreadable)
-}
-
 fn read_scenario(path: &Path) -> Result<Unopened, InputError> {
     // A bare word that is no file was meant as a preset.
     if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
@@ -360,12 +355,6 @@ fn read_scenario(path: &Path) -> Result<Unopened, InputError> {
         Unopened::from_toml(&bytes)
     };
     read().map_err(|error| error.within(path.display()))
-}
-
-/// Parses a flag's number, and refuses one outside `range`.
-pub fn parse_number(text: &str, range: RangeInclusive<f64>) -> Result<f64, String> {
-    let number = text.trim().parse().ok().filter(|number| range.contains(number));
-    number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
 }
 
 /// Parses `WIDTHxHEIGHT`.

@@ -1,15 +1,15 @@
 //! The flags that bring a real town, and the opening and importing that they lead to.
 
-use std::io::{IsTerminal, Read, Write, stderr};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
 
 use super::download::Download;
-use super::{Failure, note, parse_degrees, parse_number, warn, write_whole};
+use super::importing::tell;
+use super::{Failure, parse_degrees, parse_number, write_whole};
 use crate::basemap::Basemap;
-use crate::document::{InputError, printable};
-use crate::import::{Import, Imported};
+use crate::document::InputError;
+use crate::import::Import;
 use crate::scenario::{BasemapName, Linked, Scenario};
 
 /// What has been opened, by its files and the origin that was asked for.
@@ -156,29 +156,6 @@ fn read_basemap(path: &Path) -> Result<Basemap, InputError> {
         _ => Basemap::open(std::fs::read(path).map_err(InputError::unreadable)?),
     };
     read().map_err(|error| error.within(path.display()))
-}
-
-/// Runs an import, and tells the user how it goes and what it found.
-#[expect(clippy::disallowed_methods, reason = "the time decides only whether progress is shown")]
-pub fn tell(import: &Import) -> Result<Imported, InputError> {
-    /// Seconds after which a log gets a line for each step.
-    const PATIENCE: u64 = 2;
-    import.files.iter().chain(&import.elevation).for_each(|path| super::files::protect(path));
-    let began = Instant::now();
-    // Progress that cannot be shown is no reason to stop.
-    let show = |step: &str| match stderr().is_terminal() {
-        true => _ = write!(stderr(), "\r\x1b[K{}", printable(step)),
-        false if began.elapsed().as_secs() >= PATIENCE && !step.is_empty() => {
-            _ = writeln!(stderr(), "{}", printable(step))
-        }
-        false => {}
-    };
-    let outcome = import.run(&show);
-    show("");
-    let imported = outcome?;
-    imported.findings.repairs.iter().for_each(|repair| note(repair));
-    imported.findings.summary().iter().for_each(|warning| warn(warning));
-    Ok(imported)
 }
 
 /// Puts a scenario's basemap beside the trace at `path`, under the name that the trace gives it, unless it is there.

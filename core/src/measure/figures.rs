@@ -26,6 +26,13 @@ pub struct Figure {
     read: Box<dyn Fn(&Study) -> f64 + Send + Sync>,
 }
 
+impl Study {
+    /// One figure by its key. `None` if there is no such figure, or the area does not define it.
+    pub fn figure(&self, key: &str) -> Option<f64> {
+        Figure::named(key)?.of(self)
+    }
+}
+
 impl Figure {
     /// Every figure, in the order of the reference.
     pub fn all() -> &'static [Self] {

@@ -3,27 +3,29 @@
 mod balance;
 mod figures;
 mod footfall;
-mod headlines;
 mod land_budget;
-mod lines;
 mod network;
 mod parcels;
 mod parking;
 mod plots;
+mod residents;
 mod routes;
 mod streets;
 mod study;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod trips;
 mod walking;
-mod warnings;
 
 pub use balance::{Balance, Tally};
 pub use figures::Figure;
 pub use footfall::Footfall;
-pub use headlines::{Headline, Headlines};
 pub use network::{Junction, Link, Network};
 pub use plots::{Plot, WalkBand};
+pub(crate) use residents::Residents;
 pub use study::Study;
+pub(crate) use survey::Sliced;
 pub use survey::{SunSurvey, Survey};
+pub(crate) use trips::{Leg, Trip};
+pub(crate) use walking::Goal;

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
+use crate::atlas::Atlas;
 use crate::land::Land;
-use crate::layout::{End, Layout, Meeting, Street, StreetClass, millimetres, position_id};
+use crate::layout::{Layout, Street, StreetClass, millimetres, position_id};
 use crate::pace::{Pace, finish};
-use crate::plan::Atlas;
 use crate::scenario::Area;
 use crate::space::{Bounds, Polyline};
 
@@ -60,49 +60,6 @@ impl Link {
     }
 }
 
-impl Atlas {
-    /// Every way of the neighbourhoods in `bounds`, with main roads cut where a street joins them, so that streets for
-    /// vehicles meet only at their ends. The pieces of one road share its id, and are in order along it.
-    pub fn street_pieces(&mut self, bounds: Bounds) -> Vec<Street> {
-        self.layout(bounds).street_pieces()
-    }
-}
-
-impl Layout {
-    /// Its streets in the order of their ids, cut where a street for vehicles meets them.
-    pub fn street_pieces(&self) -> Vec<Street> {
-        let mut gates = BTreeMap::<u64, Vec<(&Meeting, &Street)>>::new();
-        for street in self.streets.iter().filter(|street| street.class.is_for_vehicles()) {
-            street.meetings.iter().for_each(|meeting| gates.entry(meeting.street).or_default().push((meeting, street)));
-        }
-        let mut pieces = Vec::new();
-        for street in &self.streets {
-            let stop = |(meeting, other): &(&Meeting, &Street)| {
-                Some((street.place_of(meeting)?, other.end_points()[meeting.end], other.ends[meeting.end]))
-            };
-            let mut stops: Vec<(f64, DVec2, End)> =
-                gates.get(&street.id).into_iter().flatten().filter_map(stop).collect();
-            let ends = street.end_points();
-            stops.retain(|(_, point, _)| ends.iter().all(|end| millimetres(*end) != millimetres(*point)));
-            if stops.is_empty() {
-                pieces.push(Street::clone(street));
-                continue;
-            }
-            stops.extend([(0.0, ends[0], street.ends[0]), (street.length(), ends[1], street.ends[1])]);
-            stops.sort_by(|a, b| a.0.total_cmp(&b.0));
-            stops.dedup_by_key(|(_, point, _)| millimetres(*point));
-            for [from, to] in stops.array_windows() {
-                let mut piece = Street { ends: [from.2, to.2], ..street.piece(from.0..to.0) };
-                let last = piece.points.len() - 1;
-                (piece.points[0], piece.points[last]) = (from.1, to.1);
-                pieces.push(piece);
-            }
-        }
-        pieces.sort_by_key(|piece| piece.id);
-        pieces
-    }
-}
-
 impl Network {
     /// Plans `area` and a margin around it, and joins their streets.
     pub fn of(atlas: &mut Atlas, area: &Area) -> Self {
@@ -117,9 +74,8 @@ impl Network {
 
     /// Joins the streets for vehicles into links.
     pub(super) async fn join(layout: &Layout, land: &Land, area: &Area, pace: &Pace) -> Self {
-        let mut pieces = layout.street_pieces();
+        let mut pieces = layout.street_pieces(pace).await;
         pieces.retain(|piece| piece.class.is_for_vehicles());
-        pace.spend(100 * layout.streets.len()).await;
         let mut leaving: BTreeMap<NodeKey, Vec<Leg<'_>>> = BTreeMap::new();
         for (index, street) in pieces.iter().enumerate() {
             for leg in [0, 1].map(|from| Leg { index, street, from }) {
@@ -128,13 +84,17 @@ impl Network {
             pace.spend(300).await;
         }
         let (mut network, mut index_of) = (Self::default(), BTreeMap::new());
-        network.length_within = pieces.iter().map(|piece| area.length_of(&piece.points)).sum();
+        for piece in &pieces {
+            network.length_within += area.length_of(&piece.points);
+            pace.spend(40 * piece.points.len()).await;
+        }
         for (&key, legs) in leaving.iter().filter(|(_, legs)| legs.len() != 2) {
             let (end, position) = (legs[0].street.ends[legs[0].from], legs[0].street.end_points()[legs[0].from]);
             if area.contains(position) && !end.is_cut {
                 index_of.insert(key, network.junctions.len());
                 network.junctions.push(Junction { id: end.node, position, degree: legs.len() });
             }
+            pace.spend(100).await;
         }
         let mut taken = vec![false; pieces.len()];
         for (start, &first_end) in &index_of {

@@ -6,9 +6,13 @@ use std::collections::BinaryHeap;
 use petgraph::visit::EdgeRef;
 
 use super::walking::Walks;
+use crate::pace::Pace;
+use crate::space::Chance;
 
 /// Routes that differ by fewer minutes are equally good, and share their walkers.
 const TIE: f64 = 0.01;
+/// Units of work for each node of a graph that is laid out, searched or loaded.
+const NODE_COST: usize = 50;
 const UNREACHED: u32 = u32::MAX;
 
 /// A node at which a destination is entered, and the minutes from there to it.
@@ -29,7 +33,7 @@ pub(super) struct Paths {
 }
 
 impl Paths {
-    pub(super) fn of(walks: &Walks) -> Self {
+    pub(super) async fn of(walks: &Walks, pace: &Pace) -> Self {
         let (mut starts, mut steps) = (vec![0], Vec::new());
         for edges in walks.graph.node_indices().map(|node| walks.graph.edges(node)) {
             steps.extend(edges.map(|it| Step {
@@ -38,6 +42,7 @@ impl Paths {
                 minutes: *it.weight(),
             }));
             starts.push(steps.len());
+            pace.spend(NODE_COST / 2).await;
         }
         Self { starts, steps }
     }
@@ -76,7 +81,7 @@ impl<'a> Routes<'a> {
     }
 
     /// Finds the way to the nearest of `entrances` from every node within `longest` minutes of one.
-    pub(super) fn search(&mut self, entrances: &[Entrance], longest: f64) {
+    pub(super) async fn search(&mut self, entrances: &[Entrance], longest: f64, pace: &Pace) {
         self.reached.drain(..).for_each(|node| self.visits[node as usize] = Self::UNVISITED);
         // The bits of a positive number sort as it does.
         let mut frontier = BinaryHeap::new();
@@ -96,6 +101,7 @@ impl<'a> Routes<'a> {
             for step in self.paths.from(node as usize) {
                 offer(&mut frontier, &mut self.visits[step.to as usize], step.to, minutes + step.minutes, false);
             }
+            pace.spend(NODE_COST).await;
         }
     }
 
@@ -104,24 +110,52 @@ impl<'a> Routes<'a> {
         self.reached.iter().map(|&node| (node as usize, self.visits[node as usize].minutes))
     }
 
+    /// Infinite if it was not reached.
+    pub(super) fn minutes_to(&self, node: usize) -> f64 {
+        self.visits[node].minutes
+    }
+
     /// Adds to the `loads` of the edges those who set out from each node. `setting_out` is given a node and its minutes.
-    pub(super) fn load(&self, setting_out: impl Fn(usize, f64) -> f64, loads: &mut [f64]) {
-        let mut walkers: Vec<f64> = self.reached().map(|(node, minutes)| setting_out(node, minutes)).collect();
+    pub(super) async fn load(&self, setting_out: impl Fn(usize, f64) -> f64, loads: &mut [f64], pace: &Pace) {
+        let mut walkers = vec![0.0; self.reached.len()];
+        for (walkers, (node, minutes)) in walkers.iter_mut().zip(self.reached()) {
+            *walkers = setting_out(node, minutes);
+            pace.spend(NODE_COST / 5).await;
+        }
         for (rank, &node) in self.reached.iter().enumerate().rev() {
-            let own = self.visits[node as usize];
-            if walkers[rank] == 0.0 || own.is_entrance {
+            pace.spend(NODE_COST / 3).await;
+            if walkers[rank] == 0.0 || self.visits[node as usize].is_entrance {
                 continue;
             }
-            let leads_on = |step: &&Step| {
-                let next = self.visits[step.to as usize];
-                next.rank < own.rank && next.minutes + step.minutes <= own.minutes + TIE
-            };
-            let onward = || self.paths.from(node as usize).iter().filter(leads_on);
-            let share = walkers[rank] / onward().count() as f64;
-            for step in onward() {
+            let share = walkers[rank] / self.onward(node).count() as f64;
+            for step in self.onward(node) {
                 loads[step.edge as usize] += share;
                 walkers[self.visits[step.to as usize].rank as usize] += share;
             }
         }
+    }
+
+    /// The edges of one of the best routes from a node that was reached, and the entrance at which it ends.
+    pub(super) fn follow(&self, node: usize, mut chance: Chance) -> (Vec<usize>, usize) {
+        let (mut edges, mut node) = (Vec::new(), node as u32);
+        while !self.visits[node as usize].is_entrance {
+            let ties = self.onward(node).count() as i32;
+            let Some(step) = self.onward(node).nth(if ties > 1 { chance.whole(0..=ties - 1) as usize } else { 0 })
+            else {
+                break;
+            };
+            edges.push(step.edge as usize);
+            node = step.to;
+        }
+        (edges, node as usize)
+    }
+
+    /// The steps from a node that lie on a best route.
+    fn onward(&self, node: u32) -> impl Iterator<Item = &Step> {
+        let own = self.visits[node as usize];
+        self.paths.from(node as usize).iter().filter(move |step| {
+            let next = self.visits[step.to as usize];
+            next.rank < own.rank && next.minutes + step.minutes <= own.minutes + TIE
+        })
     }
 }

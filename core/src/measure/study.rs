@@ -3,17 +3,18 @@
 use glam::DVec2;
 
 use super::land_budget::LandBudget;
+use super::routes::{Entrance, Paths, Routes};
 use super::walking::Walks;
-use super::{Figure, Network, Plot, parking, warnings};
+use super::{Network, Plot, parking};
+use crate::atlas::{Atlas, warnings};
 use crate::pace::{Pace, finish};
-use crate::plan::Atlas;
 use crate::scenario::{Area, Scenario};
 use crate::sun::SunSummary;
 
 /// Destinations count up to this many minutes' walk outside the area.
 pub(super) const OUTREACH: f64 = 15.0;
 
-/// The streets, the lots and the walks of an area. Each [`Figure`] is read from it.
+/// The streets, the lots and the walks of an area. Each [`Figure`](super::Figure) is read from it.
 #[non_exhaustive]
 pub struct Study {
     /// What was measured.
@@ -32,6 +33,7 @@ pub struct Study {
     pub(super) land: LandBudget,
     pub(super) parking_spaces: f64,
     walks: Walks,
+    paths: Paths,
 }
 
 impl Study {
@@ -40,14 +42,9 @@ impl Study {
         finish(async |pace| Self::paced(atlas, area.clone(), pace).await)
     }
 
-    /// One figure by its key. `None` if there is no such figure, or the area does not define it.
-    pub fn figure(&self, key: &str) -> Option<f64> {
-        Figure::named(key)?.of(self)
-    }
-
     /// Minutes on foot from (x, z) to each of its plots; infinite where no way leads.
     pub fn minutes_from(&self, point: DVec2) -> Vec<f64> {
-        self.walks.minutes_from(point, &self.plots)
+        finish(async |pace| minutes(&self.walks, &self.paths, &[self.walks.nearest(point)], &self.plots, pace).await)
     }
 
     pub(super) async fn paced(atlas: &mut Atlas, area: Area, pace: &Pace) -> Self {
@@ -62,17 +59,27 @@ impl Study {
         }
         let land = LandBudget::of(&near, &generator.land, &area, pace).await;
         let parking_spaces = parking::spaces(&near, &area, p);
+        near.free(pace).await;
         let reach = if plots.is_empty() { 0.0 } else { OUTREACH * p.walking_pace };
         let is_in_reach = |site: DVec2| area.distance_to(site) < reach + 1.1 * generator.cells.frame.size;
         let around = atlas.layout_of(area.bounds().grown(reach), is_in_reach, pace).await;
         let walks = Walks::through(&around, &generator.land, p.walking_pace, &[], pace).await;
+        around.free(pace).await;
+        let paths = Paths::of(&walks, pace).await;
         for destination in 0..Plot::DESTINATIONS.len() {
-            let minutes = walks.minutes_from_the_nearest(destination, &plots);
+            let minutes = minutes(&walks, &paths, &paths.entrances(destination), &plots, pace).await;
             plots.iter_mut().zip(minutes).for_each(|(plot, minutes)| plot.minutes[destination] = minutes);
-            pace.spend(100 * walks.len()).await;
         }
         let mut warnings = warnings::of(atlas, &area, area.bounds(), pace).await;
         warnings.extend(warnings::near_the_edge(&scenario, &area, reach));
-        Self { warnings, scenario, area, network, plots, sun: None, land, parking_spaces, walks }
+        Self { warnings, scenario, area, network, plots, sun: None, land, parking_spaces, walks, paths }
     }
+}
+
+/// From the nearest of some entrances to each plot.
+async fn minutes(walks: &Walks, paths: &Paths, entrances: &[Entrance], plots: &[Plot], pace: &Pace) -> Vec<f64> {
+    let mut routes = Routes::new(paths);
+    routes.search(entrances, f64::INFINITY, pace).await;
+    let door = |plot: &Plot| walks.doors.get(&plot.lot().id);
+    plots.iter().map(|plot| door(plot).map_or(f64::INFINITY, |door| routes.minutes_to(door.index()))).collect()
 }

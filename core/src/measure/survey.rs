@@ -7,26 +7,26 @@ use std::task::Poll;
 use std::time::Duration;
 
 use super::study::{OUTREACH, Study};
+use crate::atlas::Atlas;
 use crate::pace::{Pace, resume};
 use crate::pipeline::Clock;
-use crate::plan::Atlas;
 use crate::scenario::{Area, Scenario};
 use crate::sun::{SunDay, Sunlight};
 
 /// A stage that is run in slices.
-struct Sliced<T> {
+pub(crate) struct Sliced<T> {
     work: Option<Pin<Box<dyn Future<Output = T>>>>,
     pace: Rc<Pace>,
 }
 
 impl<T> Sliced<T> {
-    fn new(stage: impl AsyncFnOnce(&Pace) -> T + 'static) -> Self {
+    pub(crate) fn new(stage: impl AsyncFnOnce(&Pace) -> T + 'static) -> Self {
         let pace = Rc::<Pace>::default();
         let own_pace = pace.clone();
         Self { work: Some(Box::pin(async move { stage(&own_pace).await })), pace }
     }
 
-    fn advance(&mut self, clock: &dyn Clock, allowance: Duration) -> Option<T> {
+    pub(crate) fn advance(&mut self, clock: &dyn Clock, allowance: Duration) -> Option<T> {
         let end = clock.now() + allowance;
         loop {
             let outcome = resume(self.work.as_mut()?.as_mut());

@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::walking::slowing;
 use super::*;
+use crate::headlines::Headlines;
 use crate::rig::scenario;
 use crate::{Area, Atlas, Scenario, Use, VirtualClock};
 

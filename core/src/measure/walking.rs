@@ -27,6 +27,8 @@ pub(super) fn slowing(slope: f64) -> f64 {
 /// A way, and the distances along it at which other nodes join it.
 struct Way<'a> {
     street: &'a Street,
+    /// Its place among the layout's streets.
+    index: usize,
     bounds: Bounds,
     stops: Vec<(f64, NodeIndex)>,
 }
@@ -43,10 +45,28 @@ fn way_near<'a, 'b>(ways: &'b mut Ways<'a>, id: u64, point: DVec2) -> Option<&'b
 /// A part of a street between two nodes.
 pub(super) struct Stretch {
     pub(super) street: u64,
+    /// The place of its piece among the layout's streets.
+    pub(super) piece: usize,
     /// In metres along the whole street.
     pub(super) along: Range<f64>,
     /// The index of its edge one way. The next edge leads back.
     pub(super) edge: usize,
+}
+
+/// What a walk ends at.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Goal {
+    /// With the height of its floor.
+    Door {
+        at: DVec2,
+        height: f64,
+    },
+    Park {
+        entrance: DVec2,
+        middle: DVec2,
+    },
+    /// A stop, or a shop that a map has only as a point.
+    Place(DVec2),
 }
 
 #[derive(Default)]
@@ -60,6 +80,8 @@ pub(super) struct Walks {
     ends: FxHashMap<u64, NodeIndex>,
     /// By the id of their lot.
     pub(super) doors: FxHashMap<u64, NodeIndex>,
+    /// What lies at each node where a destination is entered.
+    pub(super) goals: FxHashMap<NodeIndex, Goal>,
     /// In metres a minute.
     speed: f64,
 }
@@ -74,8 +96,8 @@ impl Walks {
             walks.graph.add_node(DVec2::INFINITY);
         }
         let mut ways = Ways::new();
-        for street in layout.streets.iter().filter(|street| street.is_walkable) {
-            ways.insert((street.id, ways.len()), Way { street, bounds: street.bounds(), stops: Vec::new() });
+        for (index, street) in layout.streets.iter().enumerate().filter(|(_, street)| street.is_walkable) {
+            ways.insert((street.id, ways.len()), Way { street, index, bounds: street.bounds(), stops: Vec::new() });
             pace.spend(200).await;
         }
         for street in &layout.streets {
@@ -106,26 +128,15 @@ impl Walks {
         walks
     }
 
-    /// Minutes from one of [`Plot::DESTINATIONS`] to each plot.
-    pub(super) fn minutes_from_the_nearest(&self, destination: usize, plots: &[Plot]) -> Vec<f64> {
-        self.minutes(NodeIndex::new(destination), 0.0, plots)
-    }
-
-    /// The same from any point, which goes straight to the nearest node first.
-    pub(super) fn minutes_from(&self, point: DVec2, plots: &[Plot]) -> Vec<f64> {
+    /// The node that is nearest to any point, and the minutes that it takes to go straight there.
+    pub(super) fn nearest(&self, point: DVec2) -> (usize, f64) {
         let away = |node: &NodeIndex| self.graph[*node].distance(point);
         let nearest = self.graph.node_indices().min_by(|a, b| away(a).total_cmp(&away(b))).unwrap_or_default();
-        self.minutes(nearest, away(&nearest) / self.speed, plots)
+        (nearest.index(), away(&nearest) / self.speed)
     }
 
     pub(super) fn len(&self) -> usize {
         self.graph.node_count()
-    }
-
-    fn minutes(&self, start: NodeIndex, before: f64, plots: &[Plot]) -> Vec<f64> {
-        let reached = petgraph::algo::dijkstra(&self.graph, start, None, |edge| *edge.weight());
-        let to_door = |plot: &Plot| Some(before + reached.get(self.doors.get(&plot.lot().id)?)?);
-        plots.iter().map(|plot| to_door(plot).unwrap_or(f64::INFINITY)).collect()
     }
 
     /// A building is reached at its door, and a park at its gate or a corner.
@@ -136,7 +147,11 @@ impl Walks {
         self.doors.insert(lot.id, door);
         let serves = |kind: Use| lot.purpose == kind || lot.floor_area(kind) > 0.0;
         for destination in (0..4).filter(|&index| serves(Plot::DESTINATIONS[index])).map(NodeIndex::new) {
-            self.graph.add_edge(destination, door, 0.0);
+            let goal = match &lot.building {
+                Some(building) => Goal::Door { at: lot.path.to, height: building.floor_height(0) },
+                None => Goal::Park { entrance: lot.gate(), middle: lot.middle },
+            };
+            self.enter(destination, door, 0.0, goal);
             if lot.building.is_none() {
                 self.add_entrances(lot, destination, ways);
             }
@@ -155,7 +170,7 @@ impl Walks {
             let through = street.points.iter().filter(|&&point| park.shape.contains(point));
             for &point in beside.chain(through) {
                 let entrance = self.stop_on(Some(way), point);
-                self.graph.add_edge(destination, entrance, 0.0);
+                self.enter(destination, entrance, 0.0, Goal::Park { entrance: point, middle: park.middle });
             }
         }
     }
@@ -168,8 +183,13 @@ impl Walks {
         {
             let foot = way.street.line().nearest(place.at).1;
             let gate = self.stop_on(Some(way), foot);
-            self.graph.add_edge(NodeIndex::new(destination), gate, foot.distance(place.at) / self.speed);
+            self.enter(NodeIndex::new(destination), gate, foot.distance(place.at) / self.speed, Goal::Place(place.at));
         }
+    }
+
+    fn enter(&mut self, destination: NodeIndex, entrance: NodeIndex, minutes: f64, goal: Goal) {
+        self.graph.add_edge(destination, entrance, minutes);
+        self.goals.insert(entrance, goal);
     }
 
     /// A square is crossed in a straight line, between the ends of the ways that meet it.
@@ -209,7 +229,7 @@ impl Walks {
         node
     }
 
-    fn add_way(&mut self, Way { street: way, mut stops, .. }: Way<'_>, land: &Land) {
+    fn add_way(&mut self, Way { street: way, index, mut stops, .. }: Way<'_>, land: &Land) {
         let length = way.length();
         stops.extend([(0.0, self.end_of(way, 0)), (length, self.end_of(way, 1))]);
         let strides = (length / STRIDE).ceil();
@@ -222,7 +242,7 @@ impl Walks {
         for (pair, heights) in stops.windows(2).zip(heights.windows(2)) {
             if let [Some(from), Some(to)] = *heights {
                 let (run, along) = (pair[1].0 - pair[0].0, way.offset + pair[0].0..way.offset + pair[1].0);
-                self.stretches.push(Stretch { street: way.id, along, edge: self.graph.edge_count() });
+                self.stretches.push(Stretch { street: way.id, piece: index, along, edge: self.graph.edge_count() });
                 self.connect(pair[0].1, pair[1].1, run * slowing((to - from) / run.max(0.5)) / self.speed);
             }
         }

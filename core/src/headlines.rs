@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Figure, Study};
+use crate::measure::{Figure, Study};
 use crate::scenario::{Area, Scenario};
 
 /// Each figure's key, and a name short enough for a narrow panel.

@@ -1,0 +1,143 @@
+//! Where residents live and what they walk to: the model behind footfall, and behind the walkers that one sees.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+use petgraph::graph::NodeIndex;
+
+use super::Plot;
+use super::routes::{Entrance, Paths, Routes};
+use super::study::OUTREACH;
+use super::walking::Walks;
+use crate::atlas::Atlas;
+use crate::layout::{Layout, Place, Style};
+use crate::pace::{Pace, each};
+use crate::plan::bus_stops;
+use crate::scenario::{Area, Parameters};
+use crate::space::Purpose;
+
+/// The shops in each square of this many metres are one centre, which is entered at the nearest of them.
+const CENTRE: f64 = 200.0;
+/// Centres are routed in this many batches whatever the threads, so that sums are taken in one order.
+const BATCHES: usize = 16;
+/// Metres beyond an area to which a piece of street that reaches into it may run.
+const OVERHANG: f64 = 200.0;
+
+/// A group of shops.
+pub(super) struct Centre {
+    /// Which square it is in.
+    pub(super) square: [i32; 2],
+    pub(super) shops: Vec<Entrance>,
+    /// Whether a walk to it may pass through the area.
+    pub(super) is_near: bool,
+}
+
+/// All the homes whose walks may pass through an area, and all that those may lead to.
+pub(crate) struct Residents {
+    pub(crate) layout: Layout,
+    pub(super) stops: Vec<Place>,
+    pub(super) walks: Walks,
+    pub(super) paths: Paths,
+    /// How many live at each node.
+    pub(super) counts: Vec<f64>,
+    pub(super) centres: Vec<Centre>,
+    /// The sum of the centres' pulls on each node.
+    choice: Vec<f64>,
+    parameters: Parameters,
+}
+
+impl Residents {
+    pub(crate) async fn around(atlas: &mut Atlas, area: &Area, threads: usize, pace: &Pace) -> Self {
+        let generator = atlas.generator().clone();
+        let (p, reach) = (generator.parameters(), OUTREACH * generator.parameters().walking_pace);
+        // A home up to one walk away chooses among the shops up to one walk from itself.
+        let bounds = area.bounds().grown(2.0 * reach + OVERHANG);
+        let is_in_reach =
+            |site: DVec2| area.distance_to(site) < 2.0 * reach + OVERHANG + 1.1 * generator.cells.frame.size;
+        atlas.plan_ahead(bounds, is_in_reach, threads, pace).await;
+        let layout = atlas.layout_of(bounds, is_in_reach, pace).await;
+        let mut stops = mapped_stops(&layout);
+        if p.has_fittings {
+            stops.extend(bus_stops(&layout, generator.chance(Purpose::Fittings)));
+        }
+        let walks = Walks::through(&layout, &generator.land, p.walking_pace, &stops, pace).await;
+        let (paths, mut counts) = (Paths::of(&walks, pace).await, vec![0.0; walks.len()]);
+        for lot in &layout.lots {
+            counts[walks.doors[&lot.id].index()] += Plot::new(lot, p).residents;
+            pace.spend(100).await;
+        }
+
+        let mut squares = BTreeMap::<[i32; 2], Vec<Entrance>>::new();
+        for entrance in paths.entrances(0) {
+            let square = (walks.graph[NodeIndex::new(entrance.0)] / CENTRE).floor().as_ivec2();
+            squares.entry(square.to_array()).or_default().push(entrance);
+        }
+        let centre = |(square, shops): ([i32; 2], Vec<Entrance>)| {
+            let away = area.distance_to((DVec2::from(square.map(f64::from)) + 0.5) * CENTRE);
+            Centre { square, shops, is_near: away < reach + OVERHANG + CENTRE }
+        };
+        let centres = squares.into_iter().map(centre).collect();
+        let mut all = Self { layout, stops, walks, paths, counts, centres, choice: Vec::new(), parameters: p.clone() };
+
+        let add_pulls = async |routes: &Routes<'_>, centre: &Centre, sums: &mut [f64], pace: &Pace| {
+            for (node, minutes) in routes.reached().filter(|&(node, _)| all.counts[node] > 0.0) {
+                sums[node] += all.pull(centre, minutes);
+                pace.spend(30).await;
+            }
+        };
+        all.choice = all.summed(all.centres.iter().collect(), all.walks.len(), add_pulls, threads, pace).await;
+        all
+    }
+
+    /// Huff's model: a home's trips go to the centres in its reach, in proportion to their pull. Gives those in a day
+    /// from a node that is so many minutes from `centre`.
+    pub(super) fn trips_to_shops(&self, node: usize, centre: &Centre, minutes: f64) -> f64 {
+        if self.counts[node] == 0.0 {
+            return 0.0;
+        }
+        self.parameters.shop_trips * self.counts[node] / self.choice[node] * self.pull(centre, minutes)
+    }
+
+    /// For each kind of destination of which people take the nearest: the daily trips of a resident, and its entrances.
+    pub(super) fn errands(&self) -> impl Iterator<Item = (f64, Vec<Entrance>)> {
+        let p = &self.parameters;
+        let trips = [p.school_trips, p.clinic_trips, p.park_trips, p.stop_trips];
+        trips.into_iter().zip(1..).map(|(trips, kind)| (trips, self.paths.entrances(kind)))
+    }
+
+    /// Searches from each centre, and lets `add` work on `length` sums.
+    pub(super) async fn summed(
+        &self,
+        centres: Vec<&Centre>,
+        length: usize,
+        add: impl AsyncFn(&Routes<'_>, &Centre, &mut [f64], &Pace) + Sync,
+        threads: usize,
+        pace: &Pace,
+    ) -> Vec<f64> {
+        let batch = async |centres: &[&Centre], pace: &Pace| {
+            let (mut routes, mut sums) = (Routes::new(&self.paths), vec![0.0; length]);
+            for centre in centres {
+                routes.search(&centre.shops, OUTREACH, pace).await;
+                add(&routes, centre, &mut sums, pace).await;
+            }
+            sums
+        };
+        let (batches, mut total) = (centres.chunks(centres.len() / BATCHES + 1).collect(), vec![0.0; length]);
+        for sums in each(batches, threads, pace, batch).await {
+            total.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
+            pace.spend(length).await;
+        }
+        total
+    }
+
+    fn pull(&self, centre: &Centre, minutes: f64) -> f64 {
+        centre.shops.len() as f64 * libm::exp2(-minutes / self.parameters.shop_decay)
+    }
+}
+
+/// Those of a map, and the gates of generated stations.
+fn mapped_stops(layout: &Layout) -> Vec<Place> {
+    let stations = layout.buildings().filter(|(_, it)| it.style == Style::Station && !it.is_mapped());
+    let gates = stations.map(|(lot, _)| Place::stop(lot.gate(), lot.label.clone(), Some(lot.street)));
+    layout.places.iter().filter(|place| place.is_stop()).map(|place| Place::clone(place)).chain(gates).collect()
+}

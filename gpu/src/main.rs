@@ -10,6 +10,8 @@ mod game;
 #[cfg(all(test, not(target_family = "wasm")))]
 #[path = "browser/link.rs"]
 mod link;
+#[cfg(target_family = "wasm")]
+mod page;
 mod render;
 
 #[cfg(not(target_family = "wasm"))]

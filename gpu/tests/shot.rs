@@ -62,6 +62,9 @@ fn a_benchmark_names_its_adapter_and_counts_what_it_drew() {
     assert_eq!(result["adapter"].as_str().unwrap().contains("software"), result["software"] == true);
     assert!(result["frame_ms"]["max"].as_f64() >= result["cpu_ms"]["p50"].as_f64());
     assert!(["draws", "quads", "gpu_bytes"].iter().all(|key| result[key].as_u64().unwrap() > 10), "{result}");
+    let passes = result["by_pass"].as_object().unwrap();
+    let sum: u64 = passes.values().map(|triangles| triangles.as_u64().unwrap()).sum();
+    assert!(passes["shadows"] != 0 && sum.abs_diff(result["triangles"].as_u64().unwrap()) < 6, "{result}");
 }
 
 #[test]

@@ -7,9 +7,11 @@ use web_sys::{Blob, HtmlAnchorElement, Storage, Url};
 use winit::window::Window;
 
 use super::link::Link;
+use super::portraits;
 use super::shelf::Shelf;
-use super::{document, portraits, show_message};
+use super::storage::{put, storage};
 use crate::game::{Contents, Destination, Host, Launch, Options, SavedWorld, View};
+use crate::page::{document, show_message};
 
 /// In bytes. Firefox takes no address of over 1 MB.
 const LONGEST_LINK: usize = 1_000_000;
@@ -17,18 +19,8 @@ const OPTIONS: &str = "borough/options";
 /// In the tab's own storage: the name of its world, and the link that it last showed.
 const TAB: [&str; 2] = ["borough/world", "borough/link"];
 
-pub(super) fn storage() -> Result<Storage, String> {
-    web_sys::window()
-        .and_then(|window| window.local_storage().ok()?)
-        .ok_or_else(|| "this browser allows no storage here".into())
-}
-
 fn tab_storage() -> Option<Storage> {
     web_sys::window()?.session_storage().ok()?
-}
-
-pub(super) fn put(key: &str, text: &str) -> Result<(), String> {
-    storage()?.set_item(key, text).map_err(|_| "this browser's storage is full".into())
 }
 
 pub(super) fn stored_options() -> Option<String> {
@@ -53,17 +45,34 @@ pub(super) struct Browser {
     too_long: Option<Scenario>,
     /// Whether the page is about to load another world, whose link must then stay.
     is_leaving: bool,
+    is_a_visit: bool,
+    /// Whether the page's cover has been taken off.
+    is_uncovered: bool,
 }
 
 impl Browser {
     pub(super) fn new(world: String) -> Self {
-        Self { world, link: String::new(), news: None, too_long: None, is_leaving: false }
+        Self {
+            world,
+            link: String::new(),
+            news: None,
+            too_long: None,
+            is_leaving: false,
+            is_a_visit: false,
+            is_uncovered: false,
+        }
+    }
+
+    pub(super) fn for_a_visitor() -> Self {
+        Self { is_a_visit: true, ..Self::new(String::new()) }
     }
 }
 
 impl Host for Browser {
     fn keep_options(&mut self, text: String) {
-        self.news = put(OPTIONS, &text).err().map(|cause| format!("The options are not kept: {cause}."));
+        if !self.is_a_visit {
+            self.news = put(OPTIONS, &text).err().map(|cause| format!("The options are not kept: {cause}."));
+        }
     }
 
     fn deliver(&mut self, what: &'static str, extension: &'static str, contents: Contents) {
@@ -125,14 +134,21 @@ impl Host for Browser {
     }
 
     fn show_status(&mut self, _: &Window, status: &str) {
-        document().inspect(|document| document.set_title(status));
+        match document() {
+            // A published site has a title of its own.
+            Some(page) if self.is_a_visit => {
+                drop(page.document_element().map(|it| it.set_attribute("data-status", status)))
+            }
+            Some(page) => page.set_title(status),
+            None => {}
+        }
     }
 
     fn follow(&mut self, scenario: &Scenario, player: &Player, view: View) {
-        if self.link.is_empty() {
+        if !std::mem::replace(&mut self.is_uncovered, true) {
             show_message("");
         }
-        if self.is_leaving || self.too_long.as_ref() == Some(scenario) {
+        if self.is_leaving || self.is_a_visit || self.too_long.as_ref() == Some(scenario) {
             return;
         }
         let link = Link::write(scenario, player, view);

@@ -4,25 +4,31 @@ mod host;
 mod link;
 mod portraits;
 mod shelf;
+mod storage;
 
 use borough_core::internal::{Basemap, Linked};
 use borough_core::{InputError, Scenario, Setup};
 use host::Browser;
 use link::Link;
 use shelf::Shelf;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::JsValue;
 use wasm_bindgen::closure::Closure;
 use winit::event_loop::{EventLoop, EventLoopProxy};
-use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
-use winit::window::WindowAttributes;
+use winit::platform::web::EventLoopExtWebSys;
 
-use crate::game::{Launch, Options, Planner, Program, Signal, new_game};
+use crate::game::{Launch, Options, Planner, Program, Signal, Visit, new_game};
+use crate::page::show_message;
 
 pub fn main() {
     std::panic::set_hook(Box::new(|panic| show_message(&format!("Borough has stopped: {panic}"))));
-    match (launch(), EventLoop::with_user_event().build()) {
-        (Ok(launch), Ok(event_loop)) => {
-            listen(event_loop.create_proxy());
+    let launch = match global("boroughVisit").as_string() {
+        Some(scenario) => visit(&scenario),
+        None => launch(),
+    };
+    match (launch, EventLoop::with_user_event().build()) {
+        (Ok(mut launch), Ok(event_loop)) => {
+            launch.has_touch = global("boroughHasTouch").is_truthy();
+            listen(event_loop.create_proxy(), launch.setup.scenario.linked_basemap().cloned());
             let program = Program::new(launch, event_loop.create_proxy());
             event_loop.spawn_app(program);
         }
@@ -31,14 +37,36 @@ pub fn main() {
     }
 }
 
+/// What the page has left for the game under a name.
+fn global(name: &str) -> JsValue {
+    js_sys::Reflect::get(&js_sys::global(), &name.into()).unwrap_or_default()
+}
+
+fn scenario_in(town: Option<&Linked>, json: &str) -> Result<Scenario, InputError> {
+    Scenario::from_json_with(json, &|_| town.cloned().ok_or_else(|| InputError::new("this site lacks its basemap")))
+}
+
+/// A published site stores nothing, and leaves the address alone.
+fn visit(scenario: &str) -> Result<Launch, InputError> {
+    let setup = Setup::new(scenario_in(town()?.as_ref(), scenario)?);
+    let options = host::stored_options().and_then(|text| Options::read(&text).ok()).unwrap_or_default();
+    Ok(Launch { visit: Some(Vec::new()), ..Launch::new(setup, options, Browser::for_a_visitor()) })
+}
+
 /// Lets the page call `boroughSignal(kind, text)`.
-fn listen(proxy: EventLoopProxy<Signal>) {
+fn listen(proxy: EventLoopProxy<Signal>, town: Option<Linked>) {
     let send = Closure::<dyn Fn(String, Option<String>)>::new(move |kind: String, text: Option<String>| {
-        drop(proxy.send_event(match &*kind {
+        let text = text.unwrap_or_default();
+        let signal = match &*kind {
             "lost" => Signal::LostGraphics,
-            "paste" => Signal::Pasted(text.unwrap_or_default()),
-            _ => Signal::Save,
-        }));
+            "paste" => Signal::Pasted(text),
+            "show" => match scenario_in(town.as_ref(), &text) {
+                Ok(scenario) => Signal::Visit(Visit::Show(scenario.into())),
+                Err(error) => return show_message(&error.to_string()),
+            },
+            verb => Visit::read(verb, &text).map_or(Signal::Save, Signal::Visit),
+        };
+        drop(proxy.send_event(signal));
     });
     drop(js_sys::Reflect::set(&js_sys::global(), &"boroughSignal".into(), &send.into_js_value()));
 }
@@ -94,35 +122,10 @@ fn launch() -> Result<Launch, InputError> {
 
 /// The basemap that the page has fetched or found stored, and left in `boroughTown`.
 fn town() -> Result<Option<Linked>, InputError> {
-    let field = |key: &str| {
-        let town = js_sys::Reflect::get(&js_sys::global(), &"boroughTown".into()).ok()?;
-        js_sys::Reflect::get(&town, &key.into()).ok()
-    };
+    let field = |key: &str| js_sys::Reflect::get(&global("boroughTown"), &key.into()).ok();
     let Some((name, bytes)) = field("name").and_then(|name| name.as_string()).zip(field("bytes")) else {
         return Ok(None);
     };
     let map = Basemap::open(js_sys::Uint8Array::new(&bytes).to_vec()).map_err(|error| error.within(&name))?;
     Ok(Some(Linked::to_file(map.into(), name.as_ref())))
-}
-
-fn document() -> Option<web_sys::Document> {
-    web_sys::window()?.document()
-}
-
-pub fn on_the_canvas(attributes: WindowAttributes) -> WindowAttributes {
-    let canvas = document().and_then(|document| document.get_element_by_id("game")?.dyn_into().ok());
-    attributes.with_canvas(canvas)
-}
-
-pub fn has_pointer_lock() -> bool {
-    document().is_some_and(|document| document.pointer_lock_element().is_some())
-}
-
-/// Covers the game with a message, which stays text whatever is in it. An empty one uncovers it.
-pub fn show_message(text: &str) {
-    let element = |id: &str| document()?.get_element_by_id(id);
-    if let Some((cover, message)) = element("cover").zip(element("message")) {
-        message.set_text_content(Some(text));
-        cover.set_class_name(if text.is_empty() { "gone" } else { "stopped" });
-    }
 }

@@ -3,7 +3,7 @@
 
 use image::RgbImage;
 
-use super::host::{put, storage};
+use super::storage::{put, storage};
 use crate::game::SavedWorld;
 
 const PORTRAITS: &str = "borough/pictures/";

@@ -7,8 +7,8 @@ use borough_core::{InputError, Save, Scenario, Store};
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 
-use super::host::{put, storage};
 use super::portraits;
+use super::storage::{put, storage};
 use crate::game::Planner;
 
 const WORLDS: &str = "borough/worlds/";

@@ -4,16 +4,21 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use borough_core::cli::{Failure, WorldFlags, parse_number, parse_size};
+use borough_core::internal::{Actor, Life, Sight};
 use borough_core::{Allowance, Loading, Moment, Player, RealClock};
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
 use super::studio::Studio;
-use crate::render::{Camera, Lens, Quality};
+use crate::fault::Fault;
+use crate::render::{Camera, Canvas, Drawn, Lens, Quality, Scene, Stopwatch};
 
-/// The flight goes east at 30 m/s at 60 frames a second, this many metres above where it starts, and looks to both sides.
-const STRIDE: f64 = 0.5;
+/// The flight goes east for this many metres, so many above where it starts, and looks to both sides.
+const LENGTH: f64 = 300.0;
 const HEIGHT: f64 = 45.0;
+/// Metres in one frame at 30 m/s and 60 Hz.
+const STRIDE: f64 = 0.5;
+const SPEED: f64 = 30.0;
 /// Frames drawn before the flight, in which the driver compiles its shaders.
 const WARM_UP: u32 = 2;
 
@@ -22,7 +27,7 @@ pub struct Options {
     /// In pixels
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = parse_size)]
     size: [u32; 2],
-    /// The length of the flight [default: 600, and 12 on a software adapter]
+    /// How many frames are drawn along the flight of 300 m [default: 600, and 12 on a software adapter]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: Option<u32>,
     /// How far the far view reaches, in metres; 0 for none
@@ -35,46 +40,82 @@ pub struct Options {
     json: bool,
 }
 
+/// What one frame took.
+struct Frame {
+    whole: Duration,
+    main_thread: Duration,
+    /// Empty on an adapter that has no timestamps.
+    passes: Vec<(Canvas, Duration)>,
+    drawn: Drawn,
+}
+
+struct Flight {
+    studio: Studio,
+    canvas: wgpu::TextureView,
+    start: DVec3,
+    life: Life,
+    life_reach: f64,
+    actors: Vec<Actor>,
+}
+
+impl Flight {
+    fn eye(&self, flown: f64) -> DVec3 {
+        self.start + DVec3::new(flown, HEIGHT, 0.0)
+    }
+
+    /// Does all the loading of the frames before this place, which are not drawn.
+    fn skip_to(&mut self, flown: f64) -> Result<(), Fault> {
+        self.studio.load(self.eye(flown - STRIDE));
+        self.gather(flown - STRIDE, true);
+        self.studio.gpu.queue.submit([]);
+        self.studio.wait()
+    }
+
+    fn gather(&mut self, flown: f64, is_still: bool) {
+        let still = Sight::still(self.eye(flown).xz(), self.life_reach, Moment::default().hour);
+        let sight = Sight { seconds: still.seconds + flown / SPEED, is_still, ..still };
+        self.life.gather(&self.studio.world, sight, &mut self.actors);
+    }
+
+    fn draw(&mut self, flown: f64) -> Result<Frame, Fault> {
+        let (began, eye, mut viewer) = (Instant::now(), self.eye(flown), Player::default());
+        (viewer.yaw, viewer.pitch) = (90.0 + 50.0 * (flown / 40.0).sin(), -12.0);
+        let Studio { world, renderer, gpu, .. } = &mut self.studio;
+        world.centre_on(eye.xz());
+        world.load(&RealClock::default(), Allowance::new(240.0).get(), |change| renderer.apply(gpu, &change));
+        self.gather(flown, false);
+        let scene = self.studio.scene(Camera::new(eye, &viewer, Lens::EYE), eye, Moment::default());
+        self.studio.renderer.draw(&self.studio.gpu, &Scene { actors: &self.actors, ..scene }, &self.canvas);
+        let main_thread = began.elapsed();
+        self.studio.wait()?;
+        let (whole, Studio { renderer, gpu, .. }) = (began.elapsed(), &mut self.studio);
+        let passes = renderer.stopwatch.as_mut().map(|it| it.read(gpu)).transpose()?.unwrap_or_default();
+        Ok(Frame { whole, main_thread, passes, drawn: renderer.drawn })
+    }
+}
+
 pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     let mut loading =
         Loading::meshes(flags.radius(Loading::MAX_RADIUS, "for a benchmark")?.unwrap_or(512.0), flags.threads(1));
     loading.far = options.far;
     let mut studio = Studio::new(flags.setup()?, loading, options.quality)?;
+    studio.renderer.stopwatch = Stopwatch::new(&studio.gpu);
     let (start, canvas) = (studio.world.player().position, studio.renderer.canvas(&studio.gpu, options.size)?);
-    let frames = options.frames.unwrap_or(if studio.gpu.is_software() { 12 } else { 600 });
-    studio.load(start);
+    let count = options.frames.unwrap_or(if studio.gpu.is_software() { 12 } else { (LENGTH / STRIDE) as u32 });
+    let life = Life::around(&studio.world, start.xz() + glam::DVec2::X * LENGTH / 2.0);
+    let life_reach = options.quality.life_reach();
+    let mut flight = Flight { studio, canvas, start, life, life_reach, actors: Vec::new() };
 
-    let (clock, allowance) = (RealClock::default(), Allowance::new(240.0));
-    let (mut whole, mut main_thread, mut draws, mut quads) = (Vec::new(), Vec::new(), 0, 0);
-    for frame in 0..WARM_UP + frames {
-        let (began, flown) = (Instant::now(), STRIDE * f64::from(frame.saturating_sub(WARM_UP)));
-        let (eye, mut viewer) = (start + DVec3::new(flown, HEIGHT, 0.0), Player::default());
-        (viewer.yaw, viewer.pitch) = (90.0 + 50.0 * (flown / 40.0).sin(), -12.0);
-        let Studio { world, renderer, gpu, .. } = &mut studio;
-        world.centre_on(glam::Vec3Swizzles::xz(eye));
-        world.load(&clock, allowance.get(), |change| renderer.apply(gpu, &change));
-        let scene = studio.scene(Camera::new(eye, &viewer, Lens::EYE), eye, Moment::default());
-        studio.renderer.draw(&studio.gpu, &scene, &canvas);
-        let submitted = began.elapsed();
-        studio.wait()?;
-        if frame >= WARM_UP {
-            whole.push(began.elapsed());
-            main_thread.push(submitted);
-            (draws, quads) = (draws + studio.renderer.drawn.draws, quads + studio.renderer.drawn.quads);
+    flight.skip_to(0.0)?;
+    (0..WARM_UP).try_for_each(|_| flight.draw(0.0).map(drop))?;
+    let (stride, mut frames) = (LENGTH / f64::from(count), Vec::new());
+    for flown in (0..count).map(|frame| stride * f64::from(frame)) {
+        if stride > STRIDE {
+            flight.skip_to(flown)?;
         }
+        frames.push(flight.draw(flown)?);
     }
-    let (info, is_software) = (studio.gpu.adapter.get_info(), studio.gpu.is_software());
-    let result = json!({
-        "adapter": format!("{} ({}{})", info.name, if is_software { "software " } else { "" }, info.backend),
-        "software": is_software,
-        "frames": frames,
-        "frame_ms": percentiles(whole),
-        "cpu_ms": percentiles(main_thread),
-        "draws": draws / frames as usize,
-        "quads": quads / frames as usize,
-        "gpu_bytes": studio.renderer.bytes(),
-        "world_bytes": studio.world.loaded_bytes(),
-    });
+    let result = report(&flight.studio, &frames);
     let mut out = std::io::stdout().lock();
     match result.as_object().filter(|_| !options.json) {
         Some(fields) => fields.iter().try_for_each(|(key, value)| {
@@ -89,8 +130,44 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     Ok(())
 }
 
+/// Counts and the adapter's own times are means over the frames.
+fn report(studio: &Studio, frames: &[Frame]) -> Value {
+    let (info, is_software) = (studio.gpu.adapter.get_info(), studio.gpu.is_software());
+    let mean = |count: &dyn Fn(Drawn) -> usize| frames.iter().map(|it| count(it.drawn)).sum::<usize>() / frames.len();
+    let by_pass = frames[0]
+        .drawn
+        .sent
+        .named()
+        .into_iter()
+        .enumerate()
+        .map(|(index, (name, _))| (name.to_owned(), mean(&|drawn| drawn.sent.named()[index].1.triangles).into()));
+    let adapter_ms = |canvas: Canvas| {
+        let passes = frames.iter().flat_map(|frame| &frame.passes).filter(|(own, _)| *own == canvas);
+        milliseconds(passes.map(|&(_, time)| time).sum::<Duration>() / frames.len() as u32)
+    };
+    let passes = || json!({ "shadows": adapter_ms(Canvas::ShadowMap), "picture": adapter_ms(Canvas::Picture) });
+    json!({
+        "adapter": format!("{} ({}{})", info.name, if is_software { "software " } else { "" }, info.backend),
+        "software": is_software,
+        "frames": frames.len(),
+        "frame_ms": percentiles(frames.iter().map(|it| it.whole).collect()),
+        "cpu_ms": percentiles(frames.iter().map(|it| it.main_thread).collect()),
+        "gpu_ms": studio.renderer.stopwatch.is_some().then(passes),
+        "draws": mean(&|drawn| drawn.sent.total().draws),
+        "quads": mean(&|drawn| drawn.sent.quads()),
+        "triangles": mean(&|drawn| drawn.sent.total().triangles),
+        "by_pass": Value::Object(by_pass.collect()),
+        "gpu_bytes": studio.renderer.bytes(),
+        "world_bytes": studio.world.loaded_bytes(),
+    })
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
+
 fn percentiles(mut times: Vec<Duration>) -> Value {
     times.sort();
-    let at = |share: f64| times[(times.len() as f64 * share).ceil() as usize - 1].as_micros() as f64 / 1000.0;
+    let at = |share: f64| milliseconds(times[(times.len() as f64 * share).ceil() as usize - 1]);
     json!({ "p50": at(0.5), "p99": at(0.99), "max": at(1.0) })
 }

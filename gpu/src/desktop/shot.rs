@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, parse_number, parse_size, warn, write_whole};
-use borough_core::{Area, InputError, Loading, Moment, Player, World};
-use glam::DVec3;
+use borough_core::internal::{Life, Sight};
+use borough_core::{Area, InputError, Loading, Moment, Player, Setup, Trace, World};
+use glam::{DVec3, Vec3Swizzles};
 use image::codecs::png::PngEncoder;
 
 use super::stamp::Stamp;
@@ -51,6 +52,15 @@ pub struct Options {
     /// Writes the date, the time, north and, from above, a scale on the picture
     #[arg(long)]
     stamp: bool,
+    /// Draws the world as this trace leaves it, from its player's eyes
+    #[arg(long, value_name = "TRACE")]
+    replay: Option<PathBuf>,
+    /// Stops the trace after this tick [default: its last]
+    #[arg(long, value_name = "N", requires = "replay")]
+    tick: Option<u64>,
+    /// Leaves out people and vehicles
+    #[arg(long)]
+    no_people: bool,
     /// Draws the edges of every quad
     #[arg(long)]
     wireframe: bool,
@@ -69,7 +79,11 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
             .within(options.out.display())
             .into());
     }
-    let (setup, given_radius) = (flags.setup()?, flags.radius(Loading::MAX_RADIUS, "for a picture")?);
+    let given_radius = flags.radius(Loading::MAX_RADIUS, "for a picture")?;
+    let setup = match &options.replay {
+        Some(path) => played(flags.trace(path)?, options.tick)?,
+        None => flags.setup()?,
+    };
     check_writable(&options.out)?;
     let area = Area::Disc { centre: flags.centre(), radius: given_radius.unwrap_or(300.0) };
     setup.atlas().warnings(&area).iter().for_each(|warning| warn(warning));
@@ -98,6 +112,16 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     let viewer = turned(options, viewer);
     let mut scene = studio.scene(camera(options.view, viewer, &studio.world, distance), viewer.position, moment);
     scene.aids.wireframe = options.wireframe;
+    let (centre, mut actors) = (viewer.position.xz(), Vec::new());
+    if !options.no_people {
+        let range = if options.view == View::Eye { options.quality.life_reach() } else { Sight::MAX_RANGE };
+        Life::around(&studio.world, centre).gather(
+            &studio.world,
+            Sight::still(centre, range, moment.hour),
+            &mut actors,
+        );
+    }
+    scene.actors = &actors;
     let mut picture = studio.picture(&scene, options.size)?;
     studio.world.scenario().credit().iter().for_each(|credit| game::credit(&mut picture, credit));
     if options.stamp {
@@ -113,9 +137,19 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     write_whole(&options.out, |file| picture.write_with_encoder(PngEncoder::new(file)).map_err(std::io::Error::other))
 }
 
+/// The world after a tick of a trace, or after its last.
+fn played(trace: Trace, tick: Option<u64>) -> Result<Setup, InputError> {
+    let (last, mut world) = (trace.ticks(), World::new(trace.setup.clone(), Loading::blocks_only(0)));
+    if let Some(tick) = tick.filter(|&tick| tick > last) {
+        return Err(InputError::new(format!("the trace has ticks 1 to {last}, not {tick}")).within("--tick"));
+    }
+    trace.into_inputs().take(tick.unwrap_or(last) as usize).for_each(|input| drop(world.step_and_wait(&input)));
+    Ok(world.setup())
+}
+
 fn turned(options: &Options, mut viewer: Player) -> Player {
     let (yaw, pitch) = match options.view {
-        View::Eye => (viewer.yaw, options.pitch.unwrap_or(4.0)),
+        View::Eye => (viewer.yaw, options.pitch.unwrap_or(if options.replay.is_some() { viewer.pitch } else { 4.0 })),
         View::Birdseye => (32.0, options.pitch.unwrap_or(-34.0)),
         View::Top => (0.0, -90.0),
     };

@@ -33,7 +33,7 @@ impl Studio {
         self.world.load_all(|change| self.renderer.apply(&self.gpu, &change));
     }
 
-    pub fn scene(&self, camera: Camera, focus: DVec3, moment: Moment) -> Scene {
+    pub fn scene(&self, camera: Camera, focus: DVec3, moment: Moment) -> Scene<'static> {
         Scene {
             camera,
             focus,
@@ -41,6 +41,7 @@ impl Studio {
             far: self.loading.far,
             to_sun: self.world.scenario().sun(moment),
             seconds: 0.0,
+            actors: &[],
             target: None,
             is_submerged: self.world.is_under_water(camera.eye),
             is_still: false,

@@ -1,9 +1,11 @@
 //! `borough`: gathers the world, the save and the options, and runs the game in a window.
 
 use std::fs::File;
+use std::io::BufWriter;
 use std::path::PathBuf;
 
 use borough_core::cli::{Failure, WorldFlags, cannot_write, check_writable, keep_basemap_beside};
+use borough_core::internal::Schedule;
 use borough_core::{InputError, Loading, Setup};
 use winit::event_loop::EventLoop;
 
@@ -21,6 +23,12 @@ pub struct Options {
     /// Plays this trace, then hands the controls over; nothing is saved
     #[arg(long, value_name = "TRACE")]
     replay: Option<PathBuf>,
+    /// Writes every frame and what each worker did, for ui.perfetto.dev
+    #[arg(long, value_name = "F.json")]
+    timeline: Option<PathBuf>,
+    /// How loading is scheduled, as `borough-harness budget --schedule` takes it
+    #[arg(long, value_name = "SETTINGS", default_value = "default", value_parser = Schedule::parse)]
+    schedule: Schedule,
 }
 
 pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
@@ -33,7 +41,7 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     let trace = options.replay.as_deref().map(|path| flags.trace(path)).transpose()?;
     // Bad input is reported before a missing display, and nothing is made on disk before both are ruled out.
     let opened = trace.is_none().then(|| Opened::named_by(flags)).transpose()?;
-    options.record.as_deref().map(check_writable).transpose()?;
+    options.record.iter().chain(&options.timeline).try_for_each(|path| check_writable(path))?;
     let event_loop = catching(|| EventLoop::with_user_event().build())
         .map_err(|crash| no_display(&crash.message))?
         .map_err(|error| no_display(&error))?;
@@ -49,6 +57,11 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
         let file = File::create(path).map_err(|error| cannot_write(path, &error))?;
         launch.recording = Some((path.display().to_string(), Box::new(file)));
     }
+    if let Some(path) = &options.timeline {
+        let file = File::create(path).map_err(|error| cannot_write(path, &error))?;
+        launch.timeline = Some((path.display().to_string(), Box::new(BufWriter::new(file))));
+    }
+    launch.schedule = options.schedule;
     (launch.trace, launch.radius, launch.threads) = (trace, radius, flags.threads(1));
     let mut program = Program::new(launch, event_loop.create_proxy());
     let cause = match catching(|| event_loop.run_app(&mut program)) {

@@ -40,7 +40,12 @@ impl Bird {
     }
 
     pub(super) fn zoom(&mut self, notches: f64) {
-        self.distance = (self.distance * 0.85f64.powf(notches)).clamp(DISTANCES.0, DISTANCES.1);
+        self.approach(0.85f64.powf(-notches));
+    }
+
+    /// Comes so many times as near.
+    pub(super) fn approach(&mut self, factor: f64) {
+        self.distance = (self.distance / factor).clamp(DISTANCES.0, DISTANCES.1);
     }
 
     /// Pans and zooms by the keys that are held, and keeps its point on the ground.

@@ -66,7 +66,8 @@ impl Controls {
 
     /// Releases that happen in another window, or over a panel, never arrive.
     pub(super) fn release_all(&mut self) {
-        (self.held, self.repeating) = Default::default();
+        self.held = Default::default();
+        self.repeating = Default::default();
     }
 }
 

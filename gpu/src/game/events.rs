@@ -6,13 +6,16 @@ use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
 
 use super::keys::{Binding, Command, HOTBAR};
 use super::session::Panel;
-use super::sketch::Viewport;
+use super::session::sketch::Viewport;
 use super::{Game, bird};
 
 /// Pixels of a touchpad's scrolling that count as one notch of a wheel.
 const NOTCH: f64 = 40.0;
 /// A press that has moved farther than this, in heights of the window, is a drag and no click.
-const CLICK: f32 = 0.008;
+const CLICK: f32 = 0.012;
+
+/// Points within which a pointer, and a finger, take hold of something or snap to it.
+const REACH: [f32; 2] = [12.0, 22.0];
 
 #[derive(Default)]
 pub(super) struct Mouse {
@@ -27,6 +30,14 @@ pub(super) struct Mouse {
 
 impl Game {
     pub(super) fn handle(&mut self, event: &WindowEvent) {
+        match *event {
+            WindowEvent::Touch(touch) => {
+                self.touch(touch);
+                return self.settle_pointer();
+            }
+            WindowEvent::MouseInput { .. } => self.session.has_touch = false,
+            _ => {}
+        }
         let is_for_panels = match event {
             WindowEvent::KeyboardInput { .. } => self.ui.is_typing(),
             WindowEvent::MouseInput { .. } if self.session.rebinding.is_some() => false,
@@ -67,7 +78,7 @@ impl Game {
             WindowEvent::Occluded(true) if cfg!(target_family = "wasm") => drop(self.session.save()),
             WindowEvent::Focused(false) => {
                 self.session.play.controls.release_all();
-                (self.mouse.drag, self.session.sketch.grip) = (None, None);
+                self.let_go_of_the_map();
                 self.screen.hold_pointer(false);
             }
             _ => {}
@@ -77,12 +88,12 @@ impl Game {
 
     /// Raw motion of the mouse.
     pub(super) fn look(&mut self, delta: (f64, f64)) {
+        let is_dragged = self.session.panel == Some(Panel::Planner) || self.session.is_a_visit;
         let (play, sensitivity) = (&mut self.session.play, self.session.options.sensitivity);
         if self.screen.has_pointer() {
             let down = if self.session.options.inverts_y { -delta.1 } else { delta.1 };
             play.controls.look((delta.0, down), sensitivity, play.world.player());
-        } else if self.session.panel == Some(Panel::Planner) && self.session.bird.is_none() && self.mouse.drag.is_some()
-        {
+        } else if is_dragged && self.session.bird.is_none() && self.mouse.drag.is_some() {
             play.controls.look((-delta.0, -delta.1), sensitivity, play.world.player());
         }
     }
@@ -99,6 +110,7 @@ impl Game {
     fn is_undo_or_redo(&self, letter: &str) -> bool {
         let is_a_shortcut = self.mouse.modifiers.intersects(ModifiersState::CONTROL | ModifiersState::SUPER);
         is_a_shortcut
+            && !self.session.is_a_visit
             && (self.session.panel == Some(Panel::Planner) || self.session.bird.is_some())
             && matches!(letter, "z" | "Z" | "y" | "Y")
     }
@@ -111,7 +123,9 @@ impl Game {
             }
         } else if let Some(command) = session.options.keys.command(Binding::Keyboard(key)) {
             session.obey(command, is_down);
-        } else if is_down && session.panel.is_none_or(|panel| panel == Panel::Planner) && session.sketch_key(key) {
+        } else if session.is_a_visit
+            || is_down && session.panel.is_none_or(|panel| panel == Panel::Planner) && session.sketch_key(key)
+        {
         } else if key == KeyCode::Escape && is_down {
             session.end_stroll();
             if !(session.wants_pointer() && session.play.builder.drop_the_box()) {
@@ -122,7 +136,12 @@ impl Game {
         }
     }
 
-    fn button(&mut self, button: MouseButton, is_down: bool) {
+    pub(super) fn let_go_of_the_map(&mut self) {
+        (self.mouse.drag, self.session.sketch.grip) = (None, None);
+        self.mouse.cursor.take_if(|_| self.session.has_touch);
+    }
+
+    pub(super) fn button(&mut self, button: MouseButton, is_down: bool) {
         let (has_pointer, drag) = (self.screen.has_pointer(), self.mouse.drag.take());
         let session = &mut self.session;
         if session.help.take_if(|_| is_down).is_some() && has_pointer {
@@ -179,7 +198,7 @@ impl Game {
         self.mouse.scrolled = self.mouse.scrolled.fract();
     }
 
-    fn move_to(&mut self, cursor: Vec2) {
+    pub(super) fn move_to(&mut self, cursor: Vec2) {
         let moved = (cursor - self.mouse.cursor.replace(cursor).unwrap_or(cursor))
             / self.screen.window.inner_size().height.max(1) as f32;
         if let (Some((button, dragged)), Some(bird)) = (&mut self.mouse.drag, &mut self.session.bird) {
@@ -196,7 +215,8 @@ impl Game {
 
     pub(super) fn viewport(&self) -> Viewport {
         let size = self.screen.window.inner_size().cast::<f32>();
-        Viewport { camera: self.session.camera(), size: Vec2::new(size.width, size.height) }
+        let reach = REACH[usize::from(self.session.has_touch)] * self.ui.pixels_per_point();
+        Viewport { camera: self.session.camera(), size: Vec2::new(size.width, size.height), reach }
     }
 
     /// Tells the tools where it is. Alt keeps it from snapping.
@@ -208,7 +228,7 @@ impl Game {
     /// The eye and the ray through the free pointer, unless that is on a panel.
     pub(super) fn cursor_ray(&self) -> Option<(glam::DVec3, glam::DVec3)> {
         let cursor = self.mouse.cursor.filter(|&cursor| !self.screen.has_pointer() && !self.ui.covers(cursor))?;
-        let Viewport { camera, size } = self.viewport();
+        let Viewport { camera, size, .. } = self.viewport();
         Some((camera.eye, camera.ray_through(cursor, size)))
     }
 

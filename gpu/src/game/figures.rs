@@ -7,12 +7,11 @@ use borough_core::{Area, Atlas, Bounds, Clock, Headlines, Scenario, Study, Surve
 use glam::DVec2;
 
 use super::sun_map::SunMap;
+use super::tint::{Painted, tint};
 use crate::render::OVERLAY_SIDE;
 
 /// The overlay is painted again after the cursor has moved this many metres.
 const STRIDE: f64 = 8.0;
-/// The overlay's alpha, and the same in sRGB, which its colours are multiplied by.
-const OPACITY: (u8, u16) = (205, 231);
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Overlay {
@@ -25,7 +24,12 @@ pub(super) enum Overlay {
 
 impl Overlay {
     pub(super) fn next(self) -> Self {
-        [Self::Uses, Self::Walk, Self::Sun, Self::None][self as usize]
+        match self {
+            Self::None => Self::Uses,
+            Self::Uses => Self::Walk,
+            Self::Walk => Self::Sun,
+            Self::Sun => Self::None,
+        }
     }
 }
 
@@ -46,9 +50,6 @@ pub(super) struct Figures {
     /// What the renderer has.
     painted: Option<(Overlay, DVec2)>,
 }
-
-/// The ground that an overlay covers, and its pixels.
-pub(super) type Painted = (Bounds, Vec<[u8; 4]>);
 
 impl Figures {
     pub(super) fn is_measuring(&self) -> bool {
@@ -114,12 +115,6 @@ impl Figures {
     }
 }
 
-/// A colour as a pixel of an overlay.
-pub(super) fn tint(colour: [u8; 3]) -> [u8; 4] {
-    let [red, green, blue] = colour.map(|channel| (u16::from(channel) * OPACITY.1 / 255) as u8);
-    [red, green, blue, OPACITY.0]
-}
-
 /// With room for the lots on its rim.
 fn bounds_of(study: &Study) -> Bounds {
     study.area.bounds().grown(120.0)
@@ -127,7 +122,7 @@ fn bounds_of(study: &Study) -> Bounds {
 
 fn rasterised(study: &Study) -> Vec<Option<u32>> {
     let (bounds, side) = (bounds_of(study), OVERLAY_SIDE as usize);
-    let (grain, mut plots) = ((bounds.max.x - bounds.min.x) / side as f64, vec![None; side * side]);
+    let (grain, mut plots) = (bounds.size().x / side as f64, vec![None; side * side]);
     for (lot, index) in study.plots.iter().map(|plot| plot.lot()).zip(0..) {
         let pixel = |corner: DVec2| {
             ((corner - bounds.min) / grain).clamp(DVec2::ONE, DVec2::splat(side as f64 - 2.0)).as_usizevec2()

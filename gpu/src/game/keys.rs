@@ -23,6 +23,7 @@ pub(super) enum Command {
     FlyFaster,
     Earlier,
     Later,
+    DaySpeed,
     Inventory,
     Birdseye,
     Planner,
@@ -36,7 +37,7 @@ pub(super) enum Command {
 }
 
 /// Each command's name in the options file, its description, and its default key.
-pub(super) const COMMANDS: [(Command, &str, &str, Binding); 32] = [
+pub(super) const COMMANDS: [(Command, &str, &str, Binding); 33] = [
     (Command::Act(Action::Forward), "forward", "Forward", Keyboard(Key::KeyW)),
     (Command::Act(Action::Left), "left", "Left", Keyboard(Key::KeyA)),
     (Command::Act(Action::Back), "back", "Back", Keyboard(Key::KeyS)),
@@ -64,6 +65,7 @@ pub(super) const COMMANDS: [(Command, &str, &str, Binding); 32] = [
     (Command::Overlay, "overlay", "Next overlay", Keyboard(Key::KeyO)),
     (Command::Earlier, "earlier", "An hour earlier", Keyboard(Key::BracketLeft)),
     (Command::Later, "later", "An hour later", Keyboard(Key::BracketRight)),
+    (Command::DaySpeed, "day", "Speed of the day", Keyboard(Key::KeyT)),
     (Command::Help, "help", "This help", Keyboard(Key::F1)),
     (Command::Screenshot, "screenshot", "Screenshot", Keyboard(Key::F2)),
     (Command::Debug, "debug", "Debug overlay", Keyboard(Key::F3)),

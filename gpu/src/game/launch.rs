@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
+use borough_core::internal::Schedule;
 use borough_core::{Inventory, Player, Save, Scenario, Setup, Store, Trace};
 use image::RgbImage;
 use winit::window::Window;
 
-use super::{Options, Planner, View};
+use super::{Options, Planner, View, Visit};
 
 /// Blocks of each kind in the hotbar of a new game.
 pub(super) const STACK: u32 = 64;
@@ -80,6 +81,9 @@ pub struct Launch {
     pub trace: Option<Trace>,
     /// A file to record into, and its name.
     pub recording: Option<(String, Box<dyn Write>)>,
+    /// The same for a timeline of its frames.
+    pub timeline: Option<(String, Box<dyn Write>)>,
+    pub schedule: Schedule,
     /// Wins over the options' view distance until that is changed.
     pub radius: Option<f64>,
     pub threads: usize,
@@ -87,12 +91,31 @@ pub struct Launch {
     /// Without one, both scenarios are that of `setup`.
     pub planner: Option<Planner>,
     pub notices: Vec<String>,
+    /// Whether the device is known to be worked with fingers.
+    pub has_touch: bool,
+    /// For a published site, what its page has asked for so far.
+    pub visit: Option<Vec<Visit>>,
 }
 
 impl Launch {
     pub fn new(setup: Setup, options: Options, host: impl Host + 'static) -> Self {
-        let (store, trace, recording, radius, threads, view, planner, notices) = Default::default();
-        Self { setup, options, host: Box::new(host), store, trace, recording, radius, threads, view, planner, notices }
+        Self {
+            setup,
+            options,
+            host: Box::new(host),
+            store: None,
+            trace: None,
+            recording: None,
+            timeline: None,
+            schedule: Schedule::default(),
+            radius: None,
+            threads: 0,
+            view: View::default(),
+            planner: None,
+            notices: Vec::new(),
+            has_touch: false,
+            visit: None,
+        }
     }
 
     /// Goes on with the scenarios and the view of a save, but shows the scenario of `setup`.

@@ -14,22 +14,26 @@ mod minimap;
 mod options;
 mod planner;
 mod play;
+mod profile;
 mod program;
 mod puffs;
 mod refresh;
 mod screen;
 mod screenshots;
 mod session;
-mod sketch;
 mod status;
-mod stroll;
 mod sun_map;
+mod tint;
+mod touch;
+mod townsfolk;
 mod ui;
 mod view;
+mod visit;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use borough_core::internal::{Frame, Schedule};
 use borough_core::{Allowance, Clock, Loading, Target};
 use glam::{IVec3, Vec3Swizzles};
 pub use launch::{Contents, Destination, Host, Launch, SavedWorld, new_game};
@@ -42,11 +46,13 @@ pub use program::Signal;
 use refresh::Refresh;
 use screen::Screen;
 use session::{Panel, Session};
+use townsfolk::Townsfolk;
 #[cfg(not(target_family = "wasm"))]
 pub use ui::caption;
 pub use ui::credit;
 use ui::{Gauges, Ui};
 pub use view::View;
+pub use visit::Visit;
 use winit::window::Fullscreen;
 
 use crate::fault::Fault;
@@ -74,13 +80,18 @@ struct Game {
     enlarger: Option<Enlarger>,
     minimap: Minimap,
     screen: Screen,
+    townsfolk: Townsfolk,
+    has_workers: bool,
     mouse: events::Mouse,
+    fingers: touch::Fingers,
     wanted_pointer: bool,
     had_pointer: bool,
     /// The options in force, and `--radius` for as long as it wins over them.
     applied: Options,
     radius: Option<f64>,
     loading: Loading,
+    schedule: Schedule,
+    frames: usize,
     clock: Stopwatch,
     /// When the last frame began, and how long each of those before it took.
     last_frame: Option<Duration>,
@@ -95,29 +106,32 @@ struct Game {
 impl Game {
     fn new(screen: Screen, launch: Launch) -> Self {
         let (quality, ..) = launch.options.view(screen.gpu.is_software());
-        let (mouse, wanted_pointer, had_pointer, minimap, loading, last_frame, frame_times, screenshots, status) =
-            Default::default();
         let mut game = Self {
             applied: launch.options.clone(),
             radius: launch.radius,
+            schedule: launch.schedule,
+            frames: 0,
+            allowance: Allowance::new(screen.hertz()).under(launch.schedule.rule),
+            has_workers: launch.threads > 0,
             session: Session::new(launch),
             ui: Ui::new(&screen),
             renderer: Renderer::new(&screen.gpu, screen.format(), quality),
             clock: Stopwatch(web_time::Instant::now()),
-            allowance: Allowance::new(screen.hertz()),
             refresh: Refresh::new(screen.hertz()),
             enlarger: None,
             screen,
-            mouse,
-            wanted_pointer,
-            had_pointer,
-            minimap,
-            loading,
-            last_frame,
-            frame_times,
-            screenshots,
+            townsfolk: Townsfolk::default(),
+            mouse: events::Mouse::default(),
+            fingers: touch::Fingers::default(),
+            wanted_pointer: false,
+            had_pointer: false,
+            minimap: Minimap::default(),
+            loading: Loading::default(),
+            last_frame: None,
+            frame_times: VecDeque::new(),
+            screenshots: Vec::new(),
             portrait: None,
-            status,
+            status: String::new(),
         };
         game.apply_options();
         game.screen.window.request_redraw();
@@ -148,9 +162,10 @@ impl Game {
             self.screen.hold_pointer(self.session.wants_pointer());
         }
         if let Some(hertz) = self.refresh.observe(elapsed).filter(|_| self.applied.vsync) {
-            self.allowance = Allowance::new(hertz);
+            self.allowance = Allowance::new(hertz).under(self.schedule.rule);
         }
         self.notice_lost_pointer();
+        self.session.aspect = frame.texture.width() as f32 / frame.texture.height() as f32;
         self.session.advance(elapsed, began);
         self.follow_the_pointer();
 
@@ -163,9 +178,12 @@ impl Game {
             self.minimap.apply(&change);
         });
 
+        let after_loading = self.clock.now();
         self.measure(allowance.saturating_sub(loaded.spent).max(allowance / 4));
+        self.populate(allowance.saturating_sub(self.clock.now() - before_loading).max(allowance / 4));
         let worked = self.clock.now() - before_loading;
-        let scene = Scene { target: self.target(), ..self.session.scene(self.loading, began) };
+        let actors = std::mem::take(&mut self.townsfolk.actors);
+        let scene = Scene { target: self.target(), actors: &actors, ..self.session.scene(self.loading, began) };
         let view = frame
             .texture
             .create_view(&wgpu::TextureViewDescriptor { format: Some(self.screen.format()), ..Default::default() });
@@ -186,12 +204,25 @@ impl Game {
             target: scene.target,
             name: self.name_in_sight(),
             viewport: self.viewport(),
+            fingers: &self.fingers,
             has_pointer: self.screen.has_pointer(),
             is_software: self.screen.gpu.is_software(),
         };
         self.ui.draw(&self.screen, &view, &mut self.session, &mut self.minimap, &gauges);
         self.allowance.observe((self.clock.now() - began).saturating_sub(worked));
+        let phases = [
+            ("ticks", before_loading),
+            ("loading", after_loading),
+            ("figures and people", before_loading + worked),
+            ("drawing", self.clock.now()),
+        ];
         self.screen.present(frame);
+        self.frames += 1;
+        self.note_the_frame(
+            &Frame { number: self.frames, tick: self.session.play.ticks, allowance, loaded: loaded.clone() },
+            began,
+            &phases,
+        );
 
         if self.session.options != self.applied && !self.ui.is_dragging() {
             self.radius.take_if(|_| self.session.options.radius != self.applied.radius);
@@ -206,7 +237,25 @@ impl Game {
             );
         }
         self.show_status(scene.target, loaded.is_complete);
+        self.townsfolk.actors = actors;
         Ok(())
+    }
+
+    fn note_the_frame(&mut self, frame: &Frame, began: Duration, phases: &[(&str, Duration)]) {
+        let Session { profile, play, .. } = &mut self.session;
+        if let Some(Err(trouble)) = profile.as_mut().map(|it| it.frame(frame, began, phases, &mut play.world)) {
+            (*profile, play.trouble) = (None, Some(trouble));
+        }
+    }
+
+    fn populate(&mut self, allowance: Duration) {
+        let (quality, ..) = self.applied.view(self.screen.gpu.is_software());
+        let mut sight = self.session.sight(quality.life_reach());
+        sight.range = sight.range.min(self.loading.radius.unwrap_or(0.0));
+        match self.applied.people {
+            true => self.townsfolk.advance(&self.session.play.world, sight, self.has_workers, &self.clock, allowance),
+            false => self.townsfolk = Townsfolk::default(),
+        }
     }
 
     /// The figures are kept up while the planner's panel, a tool or an overlay shows, and made once for their warnings.
@@ -214,8 +263,8 @@ impl Game {
         let (viewer, overlay) = (self.session.viewer().position.xz(), self.session.figures.overlay);
         let cursor = if overlay == figures::Overlay::Walk { self.ground_under_cursor() } else { None };
         let is_shown = self.session.panel == Some(Panel::Planner) || self.session.is_drawing();
-        let Session { figures, planner, play, moment, .. } = &mut self.session;
-        if is_shown || overlay != figures::Overlay::None || figures.owes_warnings(planner.current()) {
+        let Session { figures, planner, play, moment, is_a_visit, .. } = &mut self.session;
+        if is_shown || overlay != figures::Overlay::None || !*is_a_visit && figures.owes_warnings(planner.current()) {
             let was_measuring = figures.is_measuring();
             figures.advance(planner.current(), play.world.planned(), viewer, &self.clock, allowance);
             // The two take turns with the allowance.
@@ -234,6 +283,7 @@ impl Game {
         let (quality, radius, far) = options.view(self.screen.gpu.is_software());
         let mut loading = Loading::meshes(self.radius.unwrap_or(radius), 0);
         (loading.far, loading.light_reach, loading.fine) = (far, Some(quality.light_reach()), quality.fine_reach());
+        loading.schedule = self.schedule;
         if std::mem::replace(&mut self.loading, loading) != loading || options.quality != self.applied.quality {
             self.renderer.set_quality(&self.screen.gpu, quality);
             let is_coarse = quality == Quality::Low && self.screen.gpu.is_software();
@@ -277,7 +327,9 @@ impl Game {
     /// The block under the crosshair, or under the pointer in the bird's-eye view and the planner's panel.
     fn target(&self) -> Option<Target> {
         let world = &self.session.play.world;
-        if self.session.bird.is_none() && self.session.panel != Some(Panel::Planner) {
+        if self.session.is_a_visit {
+            return None;
+        } else if self.session.bird.is_none() && self.session.panel != Some(Panel::Planner) {
             return world.target();
         }
         self.cursor_ray().and_then(|(eye, ray)| bird::block_under(world, eye, ray))

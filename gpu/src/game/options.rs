@@ -17,6 +17,9 @@ pub(super) const FAR: RangeInclusive<f64> = 0.0..=Loading::MAX_FAR;
 pub(super) const FIELD_OF_VIEW: RangeInclusive<f64> = 30.0..=110.0;
 pub(super) const SENSITIVITY: RangeInclusive<f64> = 0.1..=5.0;
 
+/// The speeds that a key goes through, in times the real one.
+pub(super) const DAY_SPEEDS: [f64; 5] = [0.0, 1.0, 20.0, 120.0, 720.0];
+
 /// What is `None` follows the adapter.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
@@ -29,25 +32,28 @@ pub struct Options {
     pub(super) vsync: bool,
     pub(super) fullscreen: bool,
     pub(super) minimap: bool,
+    pub(super) people: bool,
+    pub(super) day_speed: f64,
     pub(super) help_at_start: bool,
     pub(super) keys: Keys,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        let (quality, radius, far, keys) = Default::default();
         Self {
-            quality,
-            radius,
-            far,
+            quality: None,
+            radius: None,
+            far: None,
             field_of_view: Lens::EYE_DEGREES.into(),
             sensitivity: 1.0,
             inverts_y: false,
             vsync: true,
             fullscreen: false,
             minimap: true,
+            people: true,
+            day_speed: DAY_SPEEDS[2],
             help_at_start: true,
-            keys,
+            keys: Keys::default(),
         }
     }
 }
@@ -103,6 +109,8 @@ impl Options {
             "vsync" => self.vsync = flag()?,
             "fullscreen" => self.fullscreen = flag()?,
             "minimap" => self.minimap = flag()?,
+            "people" => self.people = flag()?,
+            "day_speed" => self.day_speed = number(0.0..=DAY_SPEEDS[DAY_SPEEDS.len() - 1])?,
             "help_at_start" => self.help_at_start = flag()?,
             "keys" => {
                 for (command, key) in value.as_table().ok_or("must be a table")? {
@@ -121,7 +129,7 @@ impl Options {
     }
 
     pub(super) fn to_toml(&self) -> String {
-        let values: [(&str, Option<Value>); 11] = [
+        let values: [(&str, Option<Value>); 13] = [
             ("version", Some(VERSION.into())),
             ("quality", self.quality.map(|quality| quality.name().into())),
             ("view_distance_m", self.radius.map(Value::from)),
@@ -132,6 +140,8 @@ impl Options {
             ("vsync", Some(self.vsync.into())),
             ("fullscreen", Some(self.fullscreen.into())),
             ("minimap", Some(self.minimap.into())),
+            ("people", Some(self.people.into())),
+            ("day_speed", Some(self.day_speed.into())),
             ("help_at_start", Some(self.help_at_start.into())),
         ];
         let values: String =
@@ -142,6 +152,14 @@ impl Options {
             .map(|(row, key)| format!("{} = \"{}\"\n", row.1, keys::name(key)))
             .collect();
         format!("{values}\n[keys]\n{keys}")
+    }
+}
+
+pub(super) fn describe_day_speed(speed: f64) -> String {
+    match speed {
+        0.0 => "stopped".into(),
+        1.0 => "real time".into(),
+        _ => format!("{:.0} min", 24.0 * 60.0 / speed),
     }
 }
 

@@ -27,6 +27,9 @@ pub(super) struct Play {
     /// The rest of a trace, and the next input taken from it.
     script: Box<dyn Iterator<Item = Input>>,
     next: Option<Input>,
+    /// How many have been played, and how many any trace has.
+    pub(super) ticks: u64,
+    pub(super) scripted: u64,
     /// With the name of its file.
     recorder: Option<(String, Recorder<Box<dyn Write>>)>,
     /// Why recording has just stopped.
@@ -54,6 +57,8 @@ impl Play {
             puffs: Puffs::default(),
             next: script.next(),
             script,
+            ticks: 0,
+            scripted: 0,
             recorder: None,
             trouble: None,
             refusal: None,
@@ -100,6 +105,7 @@ impl Play {
                 return;
             };
             self.due -= 1.0;
+            self.ticks += 1;
             self.refusal = tick
                 .refusal
                 .filter(|_| {

@@ -7,7 +7,7 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
-use super::{Game, Launch, Screen};
+use super::{Game, Launch, Screen, Visit};
 use crate::fault::Fault;
 
 /// What reaches the game from outside its window.
@@ -19,6 +19,7 @@ pub enum Signal {
     Save,
     LostGraphics,
     Pasted(String),
+    Visit(Visit),
 }
 
 pub struct Program {
@@ -65,7 +66,7 @@ impl ApplicationHandler<Signal> for Program {
         let (attributes, run) =
             (attributes.with_inner_size(winit::dpi::LogicalSize::new(1280, 720)), pollster::block_on);
         #[cfg(target_family = "wasm")]
-        let (attributes, run) = (crate::browser::on_the_canvas(attributes), wasm_bindgen_futures::spawn_local);
+        let (attributes, run) = (crate::page::on_the_canvas(attributes), wasm_bindgen_futures::spawn_local);
         let descriptor =
             wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(event_loop.owned_display_handle()));
         match event_loop.create_window(attributes) {
@@ -81,6 +82,14 @@ impl ApplicationHandler<Signal> for Program {
             Signal::Opened(opened) => match *opened {
                 Ok(screen) => self.game = self.launch.take().map(|launch| Game::new(screen, launch)),
                 Err(fault) => self.fail(event_loop, fault),
+            },
+            Signal::Visit(visit) => match &mut self.game {
+                Some(game) => game.session.visit(visit),
+                None => {
+                    if let Some(Launch { visit: Some(asked), .. }) = &mut self.launch {
+                        asked.push(visit);
+                    }
+                }
             },
             Signal::Save => self.suspended(event_loop),
             Signal::LostGraphics => {
@@ -127,7 +136,7 @@ impl ApplicationHandler<Signal> for Program {
     /// In a browser the event loop never returns to whoever started it.
     #[cfg(target_family = "wasm")]
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        crate::browser::show_message(
+        crate::page::show_message(
             &self.finish(None).map_or_else(|fault| fault.0, |()| "Saved. Reload to play on.".into()),
         );
     }

@@ -70,7 +70,7 @@ impl Screen {
     /// A browser grants the pointer later, if at all, and takes it back without a word.
     pub(super) fn has_pointer(&self) -> bool {
         #[cfg(target_family = "wasm")]
-        if !crate::browser::has_pointer_lock() {
+        if !crate::page::has_pointer_lock() {
             return false;
         }
         self.is_grabbing

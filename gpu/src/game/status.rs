@@ -25,6 +25,7 @@ impl Game {
         let parts = [
             Some(format!("Borough | {doing} {x},{y},{z} | holding {}", held.as_deref().unwrap_or("nothing"))),
             target.map(|target| format!("{} at {:?}", target.block.name(), target.position.to_array())),
+            session.is_a_visit.then(|| world.scenario().title()),
             (!is_loaded).then(|| "loading".into()),
             (session.wants_pointer() && !self.screen.has_pointer()).then(|| "click to look around".into()),
             session.autosave.as_ref().and_then(|autosave| autosave.trouble()).map(|_| "not saved".into()),

@@ -6,7 +6,7 @@ use borough_core::internal::{SunBand, SunDay, SunSurvey};
 use borough_core::{Area, Atlas, Bounds, Clock, Scenario};
 use glam::DVec2;
 
-use super::figures::{Painted, tint};
+use super::tint::{Painted, tint};
 use crate::render::OVERLAY_SIDE;
 
 /// It moves in steps of this many metres.

@@ -47,6 +47,13 @@ impl Camera {
         Self { near: (metres as f32 / 50.0).clamp(NEAR, 20.0), ..self }
     }
 
+    /// An upright screen would see only a slit, so it gets half of the width back that it lacks to a square.
+    pub fn widened_for(self, aspect: f32) -> Self {
+        let Lens::Perspective { degrees } = self.lens else { return self };
+        let half = ((degrees / 2.0).to_radians().tan() / aspect.min(1.0).sqrt()).atan();
+        Self { lens: Lens::Perspective { degrees: 2.0 * half.to_degrees() }, ..self }
+    }
+
     /// The direction of the ray through a point of the picture, given in pixels from its top left corner.
     pub fn ray_through(&self, pixel: Vec2, size: Vec2) -> DVec3 {
         let clip = (2.0 * pixel / size - 1.0) * Vec2::new(1.0, -1.0);
@@ -57,6 +64,14 @@ impl Camera {
     pub fn pixel_of(&self, point: DVec3, size: Vec2) -> Option<Vec2> {
         let clip = self.matrix(size.x / size.y) * (point - self.eye).as_vec3().extend(1.0);
         (clip.w > self.near).then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * size / 2.0)
+    }
+
+    /// By the distance from the eye, in a picture of this height.
+    pub(super) fn pixels_across_a_metre(self, height: u32) -> impl Fn(f32) -> f32 {
+        move |distance| match self.lens {
+            Lens::Perspective { degrees } => height as f32 / (2.0 * distance * (degrees / 2.0).to_radians().tan()),
+            Lens::Parallel { metres } => height as f32 / metres,
+        }
     }
 
     /// Depth runs from 1 at the eye to 0 far away, where floats have most precision to spare.

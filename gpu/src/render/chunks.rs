@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::camera::Frustum;
 use super::draws::DrawList;
+use super::merging::{Keep, merge};
 use super::pages::{Pages, Room};
 use super::{Gpu, blending};
 
@@ -17,11 +18,30 @@ const OVERHANG: f32 = 3.0;
 /// In metres from the eye: how far off interiors are drawn, and how far above or below. Floors hide the rest.
 const INTERIOR_REACH: f32 = 56.0;
 const INTERIOR_HEIGHT: i32 = 6;
+/// A fitting is left out of the picture when it is under so many pixels across, and out of a shadow map under so many texels.
+const LEAST_PIXELS: f32 = 3.0;
+const LEAST_TEXELS: f32 = 2.0;
+
+/// Where quads are in a page, by the way that they face.
+struct Facings {
+    page: usize,
+    ranges: [Range<u32>; 6],
+}
+
+impl Facings {
+    fn new(room: Room, ranges: [Range<u32>; 6]) -> Self {
+        Self { page: room.page, ranges: ranges.map(|range| room.place(range)) }
+    }
+}
 
 struct Resident {
     at: ChunkPos,
     quads: Room,
-    opaque: [Range<u32>; 6],
+    opaque: Facings,
+    /// The same faces in fewer quads: to be seen from afar, and to cast shadows.
+    merged: Room,
+    plain: Facings,
+    casters: Facings,
     heights: Range<i32>,
     /// Its water and glass, where they start among its quads, and the eye that they are sorted for.
     translucent: Box<[Quad]>,
@@ -52,23 +72,42 @@ pub(super) struct Viewpoint {
 }
 
 /// A chunk in view, with its corners relative to the eye.
+#[derive(Clone, Copy)]
 pub(super) struct Seen {
     index: usize,
     min: Vec3,
     max: Vec3,
 }
 
+impl Seen {
+    fn distance(&self) -> f32 {
+        Vec3::ZERO.clamp(self.min, self.max).length()
+    }
+}
+
 impl ChunkBuffers {
     pub(super) fn insert(&mut self, gpu: &Gpu, at: ChunkPos, mesh: &Mesh) {
         self.remove(at);
-        let (quads, (facets, groups)) = (self.quads.store(gpu, mesh.quads()), mesh.facets());
+        let mut few = Vec::new();
+        let [plain, casters] = [Keep::Materials, Keep::Nothing].map(|keep| {
+            Face::ALL.map(|face| {
+                let (first, Range { start, end }) = (few.len() as u32, mesh.opaque(face));
+                merge(&mesh.quads()[start as usize..end as usize], keep, &mut few);
+                first..few.len() as u32
+            })
+        });
+        let [quads, merged] = [mesh.quads(), &few].map(|quads| self.quads.store(gpu, quads));
+        let (facets, groups) = mesh.facets();
         // Only a chunk that is filled with fittings has more.
         let facets = &facets[..facets.len().min(Pages::<Facet>::MOST)];
         self.index_of.insert(at, self.residents.len());
         self.residents.push(Resident {
             at,
             quads,
-            opaque: Face::ALL.map(|face| quads.place(mesh.opaque(face))),
+            opaque: Facings::new(quads, Face::ALL.map(|face| mesh.opaque(face))),
+            merged,
+            plain: Facings::new(merged, plain),
+            casters: Facings::new(merged, casters),
             heights: mesh.heights(),
             translucent: mesh.quads()[mesh.translucent().start as usize..].into(),
             first_translucent: mesh.translucent().start,
@@ -82,6 +121,7 @@ impl ChunkBuffers {
         let Some(index) = self.index_of.remove(&at) else { return };
         let resident = self.residents.swap_remove(index);
         self.quads.free(resident.quads);
+        self.quads.free(resident.merged);
         resident.facets.into_iter().for_each(|(room, ..)| self.facets.free(room));
         self.index_of.extend(self.residents.get(index).map(|moved| (moved.at, index)));
     }
@@ -118,21 +158,21 @@ impl ChunkBuffers {
         });
     }
 
-    /// Only the facings that can be seen, buffer by buffer.
-    pub(super) fn opaque(&self, seen: &[Seen], view: Viewpoint) -> DrawList {
-        let mut list = DrawList::default();
-        for page in 0..self.quads.len() {
-            for (resident, it) in
-                seen.iter().map(|it| (&self.residents[it.index], it)).filter(|it| it.0.quads.page == page)
-            {
-                let (min, max) = view.looking.map_or((it.min, it.max), |direction| (direction, direction));
-                let may_show = [max.x > 0.0, min.x < 0.0, max.y > 0.0, min.y < 0.0, max.z > 0.0, min.z < 0.0];
-                for (quads, _) in resident.opaque.iter().zip(may_show).filter(|(_, may_show)| *may_show) {
-                    list.push(page, quads.clone());
-                }
-            }
-        }
-        list
+    /// Those up to `steps` chunks from `home`, and the rest.
+    pub(super) fn within_and_beyond(&self, seen: &[Seen], home: ChunkPos, steps: i32) -> (Vec<Seen>, Vec<Seen>) {
+        seen.iter().partition(|it| home.steps_to(self.residents[it.index].at) <= steps)
+    }
+
+    /// `is_shaded` says whether the corners of blocks at a distance need their own shades.
+    pub(super) fn opaque(&self, seen: &[Seen], view: Viewpoint, is_shaded: impl Fn(f32) -> bool) -> DrawList {
+        choose_quads(seen, view, |it| {
+            let resident = &self.residents[it.index];
+            if is_shaded(it.distance()) { &resident.opaque } else { &resident.plain }
+        })
+    }
+
+    pub(super) fn casting_quads(&self, seen: &[Seen], view: Viewpoint) -> DrawList {
+        choose_quads(seen, view, |it| &self.residents[it.index].casters)
     }
 
     /// Farthest first, as blending needs. Up to `sorts` of the nearest chunks that need it have their own quads sorted.
@@ -160,24 +200,62 @@ impl ChunkBuffers {
         list
     }
 
-    /// Buffer by buffer: those that an `eye` can see, or without one those that cast shadows.
-    pub(super) fn facets(&self, seen: &[Seen], eye: Option<DVec3>) -> DrawList {
+    /// Those that an `eye` can see. `scale` gives the pixels across a metre at a distance.
+    pub(super) fn facets(&self, seen: &[Seen], eye: DVec3, scale: impl Fn(f32) -> f32) -> DrawList {
+        self.choose_facets(seen, |it, groups| {
+            let distance = it.distance();
+            let heights = eye.y as i32 - INTERIOR_HEIGHT..eye.y as i32 + INTERIOR_HEIGHT;
+            let indoors = if distance < INTERIOR_REACH { groups.indoors(heights) } else { 0..0 };
+            let seams = if self.is_among_fine_ones(self.residents[it.index].at) { 0..0 } else { groups.seams() };
+            [seams, groups.outdoors(LEAST_PIXELS / scale(distance)), indoors]
+        })
+    }
+
+    /// Those that cast a shadow on a map whose texels are so many metres across.
+    pub(super) fn casting_facets(&self, seen: &[Seen], texel: f32) -> DrawList {
+        self.choose_facets(seen, |_, groups| [groups.casters(LEAST_TEXELS * texel)])
+    }
+
+    fn is_among_fine_ones(&self, at: ChunkPos) -> bool {
+        let sides = [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(x, z)| ChunkPos::new(at.x + x, at.z + z));
+        sides.iter().all(|side| self.index_of.get(side).is_some_and(|&index| self.residents[index].is_fine))
+    }
+
+    fn choose_facets<const N: usize>(
+        &self,
+        seen: &[Seen],
+        choose: impl Fn(&Seen, &FacetGroups) -> [Range<u32>; N],
+    ) -> DrawList {
         let mut list = DrawList::default();
-        for page in 0..self.facets.len() {
-            for it in seen {
-                let Some((room, stored, groups)) =
-                    self.residents[it.index].facets.as_ref().filter(|it| it.0.page == page)
-                else {
-                    continue;
-                };
-                let mut push =
-                    |range: Range<u32>| list.push(page, room.place(range.start.min(*stored)..range.end.min(*stored)));
-                push(if eye.is_some() { 0..groups.casters.end } else { groups.casters.clone() });
-                if let Some(eye) = eye.filter(|_| Vec3::ZERO.clamp(it.min, it.max).length() < INTERIOR_REACH) {
-                    push(groups.indoors(eye.y as i32 - INTERIOR_HEIGHT..eye.y as i32 + INTERIOR_HEIGHT));
-                }
+        let facets_of = |it: &Seen| self.residents[it.index].facets.as_ref();
+        for (page, it) in by_band_and_page(seen, |it| Some(facets_of(it)?.0.page)) {
+            let Some((room, stored, groups)) = facets_of(it) else { continue };
+            for range in choose(it, groups) {
+                list.push(page, room.place(range.start.min(*stored)..range.end.min(*stored)));
             }
         }
         list
     }
+}
+
+/// Only the facings that can be seen.
+fn choose_quads<'a>(seen: &[Seen], view: Viewpoint, facings: impl Fn(&Seen) -> &'a Facings) -> DrawList {
+    let mut list = DrawList::default();
+    for (page, it) in by_band_and_page(seen, |it| Some(facings(it).page)) {
+        let (min, max) = view.looking.map_or((it.min, it.max), |direction| (direction, direction));
+        let may_show = [max.x > 0.0, min.x < 0.0, max.y > 0.0, min.y < 0.0, max.z > 0.0, min.z < 0.0];
+        for (quads, _) in facings(it).ranges.iter().zip(may_show).filter(|(_, may_show)| *may_show) {
+            list.push(page, quads.clone());
+        }
+    }
+    list
+}
+
+/// The chunks that have a page. A change of page costs a call, so they go page by page; but only within bands that each hold twice as
+/// many as the last, so that what came first still hides what comes later.
+fn by_band_and_page(seen: &[Seen], page_of: impl Fn(&Seen) -> Option<usize>) -> impl Iterator<Item = (usize, &Seen)> {
+    let banded = |(rank, it): (usize, _)| Some(((rank / 4 + 1).ilog2(), page_of(it)?, it));
+    let mut order: Vec<(u32, usize, &Seen)> = seen.iter().enumerate().filter_map(banded).collect();
+    order.sort_by_key(|&(band, page, _)| (band, page));
+    order.into_iter().map(|(_, page, it)| (page, it))
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use borough_core::{CHUNK_SIDE, ChunkPos, Light, WORLD_HEIGHT};
+use borough_core::{Bounds, CHUNK_SIDE, ChunkPos, Light, WORLD_HEIGHT};
 
 use super::Gpu;
 use super::textures::{Image, upload};
@@ -14,6 +14,14 @@ pub(super) const FINE: u8 = 4;
 const SIDE: i32 = 256;
 /// Bytes in one layer of a chunk's light.
 const LAYER: usize = (CHUNK_SIDE * CHUNK_SIDE) as usize;
+
+/// How many of the chunks on some ground have a mesh.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Share {
+    None,
+    Some,
+    All,
+}
 
 pub(super) struct Coverage {
     flags: Vec<u8>,
@@ -88,8 +96,17 @@ impl Coverage {
         upload(gpu, &self.map, [0, 0], [SIDE as u32, SIDE as u32, 1], &self.flags);
     }
 
-    pub(super) fn is_meshed(&self, at: ChunkPos) -> bool {
-        self.made_for.and_then(|(home, _)| index(home, at)).is_some_and(|index| self.flags[index] & MESHED != 0)
+    pub(super) fn meshed_share(&self, ground: Bounds) -> Share {
+        let Some((home, reach)) = self.made_for else { return Share::None };
+        let is_meshed = |at: ChunkPos| index(home, at).is_some_and(|index| self.flags[index] & MESHED != 0);
+        let is_near = home.bounds().grown((reach * CHUNK_SIDE).into()).touches(ground);
+        if !is_near || !ChunkPos::covering(ground).any(is_meshed) {
+            Share::None
+        } else if ChunkPos::covering(ground).all(is_meshed) {
+            Share::All
+        } else {
+            Share::Some
+        }
     }
 }
 

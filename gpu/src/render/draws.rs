@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use wgpu::util::DrawIndirectArgs;
 
-use super::Gpu;
+use super::pages::Pages;
+use super::{Gpu, Sent};
 
 /// Runs of draws, each run from one buffer of quads.
 #[derive(Default)]
@@ -35,7 +36,7 @@ impl DrawList {
         }
     }
 
-    pub(super) fn quads(&self) -> usize {
+    fn quads(&self) -> usize {
         self.draws.iter().map(|draw| draw.instance_count as usize).sum()
     }
 }
@@ -55,17 +56,16 @@ impl Commands {
         Self { buffer: gpu.has_multi_draw().then(buffer), draws: Vec::new() }
     }
 
-    /// Gives the number of calls.
-    pub(super) fn draw<'a>(
+    pub(super) fn draw<T: bytemuck::NoUninit>(
         &mut self,
         pass: &mut wgpu::RenderPass<'_>,
         list: &DrawList,
-        page: impl Fn(usize) -> &'a wgpu::Buffer,
-    ) -> usize {
+        pages: &Pages<T>,
+    ) -> Sent {
         let (mut start, mut calls) = (0, 0);
         for &(index, end) in &list.runs {
             let run = &list.draws[std::mem::replace(&mut start, end)..end];
-            pass.set_vertex_buffer(0, page(index).slice(..));
+            pass.set_vertex_buffer(0, pages.buffer(index).slice(..));
             if let Some(buffer) = self.buffer.as_ref().filter(|_| self.draws.len() + run.len() <= Self::ROOM) {
                 pass.multi_draw_indirect(buffer, size_of_val(&self.draws[..]) as u64, run.len() as u32);
                 self.draws.extend(run);
@@ -76,7 +76,7 @@ impl Commands {
                 calls += run.len();
             }
         }
-        calls
+        Sent { draws: calls, triangles: 2 * list.quads() }
     }
 
     /// To be called before the frame is submitted.

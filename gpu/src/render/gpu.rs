@@ -33,7 +33,8 @@ impl Gpu {
         let required_limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let is_native =
             matches!(adapter.get_info().backend, wgpu::Backend::Vulkan | wgpu::Backend::Dx12 | wgpu::Backend::Metal);
-        let required_features = if is_native { adapter.features() & MULTI_DRAW } else { wgpu::Features::empty() };
+        let wanted = MULTI_DRAW | wgpu::Features::TIMESTAMP_QUERY;
+        let required_features = if is_native { adapter.features() & wanted } else { wgpu::Features::empty() };
         let request = wgpu::DeviceDescriptor { required_limits, required_features, ..Default::default() };
         let (device, queue) = adapter.request_device(&request).await.map_err(Fault::no_adapter)?;
         let fault = Arc::new(OnceLock::new());

@@ -1,8 +1,9 @@
 //! The one renderer, for the window, the browser and pictures. It needs nothing that WebGL2 lacks.
 //!
-//! A frame paints the sky map if the sun has moved, and each shadow cascade that is due. Then it draws facets and opaque quads from
-//! the front, the far view, the backdrop, and water and glass from the back.
+//! A frame paints the sky map if the sun has moved, and each shadow cascade that is due. Then it draws opaque quads and facets from
+//! the front, people, the far view, the backdrop, and water and glass from the back.
 
+mod actors;
 mod bindings;
 mod blending;
 mod camera;
@@ -12,21 +13,29 @@ mod coverage;
 mod daylight;
 mod draws;
 mod enlarger;
+mod figurines;
 mod gpu;
+mod merging;
 mod pages;
 mod picture;
 mod pipelines;
 #[cfg(test)]
 mod portability;
+mod prisms;
 mod quality;
+mod relief;
 mod scene;
+mod shadows;
 mod stage;
+#[cfg_attr(target_family = "wasm", expect(dead_code, reason = "only `bench` times passes"))]
+mod stopwatch;
 #[cfg(test)]
 mod tests;
 mod textures;
 mod tiles;
 mod uniforms;
 
+use actors::Actors;
 use borough_core::{Bounds, CHUNK_SIDE, ChunkPos, MeshChange};
 use camera::Frustum;
 pub use camera::{Camera, Lens};
@@ -37,12 +46,13 @@ use glam::Vec3Swizzles;
 pub use gpu::Gpu;
 pub use picture::Picture;
 pub use quality::Quality;
-pub use scene::{Aids, Drawn, Scene};
+pub use scene::{Aids, Drawn, Scene, Sent};
 use stage::Stage;
+pub use stopwatch::{Canvas, Stopwatch};
 pub use textures::COLOUR_FORMAT;
 use textures::Image;
-use tiles::Tiles;
-use uniforms::Uniforms;
+use tiles::{Outlook, Tiles};
+use uniforms::{Effects, Uniforms};
 
 /// Pixels along the side of the planner's overlay.
 pub const OVERLAY_SIDE: u32 = 512;
@@ -56,16 +66,28 @@ pub struct Renderer {
     stage: Stage,
     chunks: ChunkBuffers,
     tiles: Tiles,
+    actors: Actors,
     commands: Commands,
     overlay: (wgpu::TextureView, Option<Bounds>),
     pub drawn: Drawn,
+    /// Times each pass, if it is given one.
+    pub stopwatch: Option<Stopwatch>,
 }
 
 impl Renderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality) -> Self {
         let (tiles, overlay) = (Tiles::new(gpu), Image::new(COLOUR_FORMAT, [OVERLAY_SIDE; 2]).create(gpu));
-        let (stage, (chunks, drawn)) = (Stage::new(gpu, format, quality, &overlay, &tiles.layout), Default::default());
-        Self { format, stage, chunks, tiles, commands: Commands::new(gpu), overlay: (overlay, None), drawn }
+        Self {
+            format,
+            stage: Stage::new(gpu, format, quality, &overlay, &tiles.layout),
+            chunks: ChunkBuffers::default(),
+            tiles,
+            actors: Actors::new(gpu),
+            commands: Commands::new(gpu),
+            overlay: (overlay, None),
+            drawn: Drawn::default(),
+            stopwatch: None,
+        }
     }
 
     /// Meshes and tiles stay, but light must be sent again.
@@ -92,7 +114,7 @@ impl Renderer {
             MeshChange::Tiles { gone, new } => {
                 gone.iter().for_each(|&at| self.tiles.remove(at));
                 new.iter().for_each(|tile| self.tiles.insert(gpu, tile));
-                new.iter().for_each(|tile| cascades.outdate(tile.position.bounds()));
+                new.iter().for_each(|tile| cascades.outdate_with_hills(tile.position.bounds()));
             }
             _ => {}
         }
@@ -120,45 +142,17 @@ impl Renderer {
         // A tenth of a degree changes nothing that can be seen.
         if self.stage.painted_sun.is_none_or(|sun| sun.distance(uniforms.to_sun) > 0.002) {
             self.stage.painted_sun = Some(uniforms.to_sun);
-            let mut pass = self.begin(&mut encoder, 0, Some((&self.stage.sky_map, None)), None);
-            pass.set_pipeline(&self.stage.pipelines.sky_map);
+            let timestamps = self.stopwatch.as_mut().map(|it| it.time(Canvas::SkyMap));
+            let mut pass = self.stage.begin(&mut encoder, 0, Some((&self.stage.sky_map, None)), None, timestamps);
+            pass.set_pipeline(&self.stage.pipelines(gpu, uniforms.effects()).sky_map);
             pass.draw(0..3, 0..1);
         }
-        let due = self.stage.cascades.due(scene, uniforms.to_light, self.stage.quality);
-        for (index, (cascade, _)) in self.stage.cascades.drawn.iter().flatten().enumerate() {
-            (uniforms.to_shadow[index], uniforms.shadow_texels[index]) =
-                (cascade.matrix(view.eye), cascade.texel as f32);
-        }
-        for index in due {
-            self.draw_shadows(gpu, &mut encoder, scene, view, index, uniforms);
-        }
+        self.actors.begin_frame();
+        self.draw_shadows(gpu, &mut encoder, scene, view, &mut uniforms);
         gpu.queue.write_buffer(&self.stage.frames[0].0, 0, bytemuck::bytes_of(&uniforms));
-        self.draw_picture(gpu, &mut encoder, scene, view, screen);
+        self.draw_picture(gpu, &mut encoder, scene, view, uniforms.effects(), screen);
         self.commands.upload(gpu);
         gpu.queue.submit([encoder.finish()]);
-    }
-
-    fn draw_shadows(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        scene: &Scene,
-        view: Viewpoint,
-        index: usize,
-        mut uniforms: Uniforms,
-    ) {
-        uniforms.to_clip = uniforms.to_shadow[index];
-        gpu.queue.write_buffer(&self.stage.frames[1 + index].0, 0, bytemuck::bytes_of(&uniforms));
-        let (frustum, view) = (Frustum::new(uniforms.to_clip), Viewpoint { looking: Some(-uniforms.to_light), ..view });
-        let seen = self.chunks.in_view(view, &frustum);
-        let (quads, facets) = (self.chunks.opaque(&seen, view), self.chunks.facets(&seen, None));
-        let tiles = self.tiles.select(view.eye, scene.focus, reach_of(view), &frustum, &self.stage.coverage);
-        let mut pass = self.begin(encoder, 1 + index, None, Some(&self.stage.shadow_maps[index]));
-        pass.set_pipeline(&self.stage.pipelines.quad_shadows);
-        self.drawn.draws += self.commands.draw(&mut pass, &quads, |page| self.chunks.quads.buffer(page));
-        pass.set_pipeline(&self.stage.pipelines.facet_shadows);
-        self.drawn.draws += self.commands.draw(&mut pass, &facets, |page| self.chunks.facets.buffer(page));
-        self.tiles.draw_shadows(&mut pass, &self.stage.pipelines, &tiles, &mut self.drawn);
     }
 
     fn draw_picture(
@@ -167,6 +161,7 @@ impl Renderer {
         encoder: &mut wgpu::CommandEncoder,
         scene: &Scene,
         view: Viewpoint,
+        effects: Effects,
         screen: &wgpu::TextureView,
     ) {
         let (size, culler) = (screen.texture().size(), scene.aids.frozen.unwrap_or(scene.camera));
@@ -178,56 +173,37 @@ impl Renderer {
         };
         let mut seen = self.chunks.in_view(view, &frustum);
         self.chunks.sort_nearest_first(&mut seen);
-        let (opaque, facets) = (self.chunks.opaque(&seen, view), self.chunks.facets(&seen, Some(view.eye)));
+        let unlit = self.stage.quality.light_reach() + 1;
+        let (near, distant) = self.chunks.within_and_beyond(&seen, view.home, unlit);
+        let scale = culler.pixels_across_a_metre(size.height);
+        let is_shaded = |distance: f32| scale(distance) >= self.stage.quality.least_shaded();
+        let [near, distant] = [near, distant].map(|seen| self.chunks.opaque(&seen, view, is_shaded));
+        let facets = self.chunks.facets(&seen, view.eye, &scale);
         let translucent = self.chunks.translucent(gpu, &seen, if scene.is_still { usize::MAX } else { SORTS });
-        let tiles = self.tiles.select(view.eye, scene.focus, reach_of(view), &frustum, &self.stage.coverage);
+        let outlook = Outlook { view, frustum: &frustum, coverage: &self.stage.coverage };
+        let tiles = self.tiles.select(outlook, &scale);
+        let actors = self.actors.choose(gpu, scene.actors, scene.camera.eye, &frustum);
 
-        let (depth, samples) = self.stage.attachments(gpu, self.format, size);
+        let (depth, samples) = self.stage.attachments(gpu, size);
         let colour = samples.as_ref().map_or((screen, None), |samples| (samples, Some(screen)));
-        let (mut pass, pipelines) = (self.begin(encoder, 0, Some(colour), Some(&depth)), &self.stage.pipelines);
+        let timestamps = self.stopwatch.as_mut().map(|it| it.time(Canvas::Picture));
+        let mut pass = self.stage.begin(encoder, 0, Some(colour), Some(&depth), timestamps);
+        let (pipelines, sent) = (self.stage.pipelines(gpu, effects), &mut self.drawn.sent);
         pass.set_bind_group(1, &self.stage.images, &[]);
-        pass.set_pipeline(&pipelines.facets);
-        self.drawn.draws += self.commands.draw(&mut pass, &facets, |page| self.chunks.facets.buffer(page));
         pass.set_pipeline(&pipelines.opaque);
-        self.drawn.draws += self.commands.draw(&mut pass, &opaque, |page| self.chunks.quads.buffer(page));
-        self.tiles.draw(&mut pass, pipelines, &tiles, &mut self.drawn);
+        sent.blocks = self.commands.draw(&mut pass, &near, &self.chunks.quads);
+        pass.set_pipeline(&pipelines.distant);
+        sent.blocks += self.commands.draw(&mut pass, &distant, &self.chunks.quads);
+        sent.actors = self.actors.draw(&mut pass, &pipelines.actors, &actors);
+        pass.set_pipeline(&pipelines.facets);
+        sent.facets = self.commands.draw(&mut pass, &facets, &self.chunks.facets);
+        sent.far = self.tiles.draw(&mut pass, pipelines, &tiles);
         pass.set_pipeline(&pipelines.backdrop);
         pass.draw(0..3, 0..1);
+        sent.far += Sent { draws: 1, triangles: 1 };
         pass.set_pipeline(&pipelines.translucent);
-        self.drawn.draws += 1 + self.commands.draw(&mut pass, &translucent, |page| self.chunks.quads.buffer(page));
+        sent.translucent = self.commands.draw(&mut pass, &translucent, &self.chunks.quads);
         (self.drawn.chunks, self.drawn.culled_chunks) = (seen.len(), self.chunks.positions().len() - seen.len());
-        self.drawn.quads = facets.quads() + opaque.quads() + translucent.quads();
+        (self.drawn.tiles, self.drawn.prisms) = tiles.counts();
     }
-
-    /// Clears what it draws into. `colour` is an image and the one that it is resolved to.
-    fn begin<'a>(
-        &self,
-        encoder: &'a mut wgpu::CommandEncoder,
-        frame: usize,
-        colour: Option<(&wgpu::TextureView, Option<&wgpu::TextureView>)>,
-        depth: Option<&wgpu::TextureView>,
-    ) -> wgpu::RenderPass<'a> {
-        let colour = colour.map(|(view, resolve_target)| wgpu::RenderPassColorAttachment {
-            view,
-            resolve_target,
-            depth_slice: None,
-            ops: Default::default(),
-        });
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: if colour.is_some() { std::slice::from_ref(&colour) } else { &[] },
-            depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
-                view,
-                depth_ops: Some(Default::default()),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        });
-        pass.set_bind_group(0, &self.stage.frames[frame].1, &[]);
-        pass
-    }
-}
-
-/// Metres from the focus within which a chunk may be drawn.
-fn reach_of(view: Viewpoint) -> f64 {
-    f64::from((view.reach + 1) * CHUNK_SIDE)
 }

@@ -4,7 +4,10 @@ use borough_core::internal::Facet;
 use borough_core::{Prism, Quad};
 use wgpu::{RenderPipeline as Pipeline, VertexBufferLayout, vertex_attr_array};
 
+use super::actors::Instance;
+use super::figurines::Vertex;
 use super::textures::{COLOUR_FORMAT, DEPTH_FORMAT};
+use super::uniforms::Effects;
 use super::{Gpu, Quality, uniforms};
 
 pub(super) struct Pipelines {
@@ -12,7 +15,12 @@ pub(super) struct Pipelines {
     pub(super) quad_shadows: Pipeline,
     pub(super) prism_shadows: Pipeline,
     pub(super) facet_shadows: Pipeline,
+    pub(super) actor_shadows: Pipeline,
+    pub(super) hill_shadows: Pipeline,
+    pub(super) actors: Pipeline,
     pub(super) opaque: Pipeline,
+    /// For the opaque quads beyond the reach of lamps.
+    pub(super) distant: Pipeline,
     pub(super) facets: Pipeline,
     /// For whole tiles, and for those that chunks cut into.
     pub(super) ground: [Pipeline; 2],
@@ -36,6 +44,19 @@ const FACETS: &[Option<VertexBufferLayout<'static>>] =
 const PRISMS: &[Option<VertexBufferLayout<'static>>] =
     &instances::<Prism>(&vertex_attr_array![0 => Sint16x4, 1 => Sint16x4, 2 => Uint16x4, 3 => Unorm8x4, 4 => Unorm8x4]);
 
+const ACTORS: &[Option<VertexBufferLayout<'static>>] = &[
+    Some(VertexBufferLayout {
+        array_stride: size_of::<Vertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &vertex_attr_array![0 => Float32x4, 1 => Float32x4],
+    }),
+    Some(VertexBufferLayout {
+        array_stride: size_of::<Instance>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &vertex_attr_array![2 => Float32x4, 3 => Float32x4, 4 => Uint32x2],
+    }),
+];
+
 /// All in which two pipelines differ.
 #[derive(Clone, Copy)]
 struct Recipe<'a> {
@@ -57,10 +78,11 @@ impl Pipelines {
         gpu: &Gpu,
         format: wgpu::TextureFormat,
         quality: Quality,
+        effects: Effects,
         layouts: [&wgpu::BindGroupLayout; 3],
     ) -> Self {
         use wgpu::CompareFunction::{Greater, GreaterEqual};
-        let source = wgpu::ShaderSource::Wgsl(uniforms::shader_source(quality).into());
+        let source = wgpu::ShaderSource::Wgsl(uniforms::shader_source(quality, effects).into());
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("world"), source });
         let (make, [frame, images, tile]) = (|recipe: Recipe<'_>| recipe.make(gpu, &module), layouts.map(Some));
         let quads = Recipe {
@@ -84,7 +106,14 @@ impl Pipelines {
             is_strip: false,
             ..quads
         };
-        let prisms = Recipe { vertex: "prism_vertex", buffers: PRISMS, fragment: Some("prism_fragment"), ..ground };
+        // The shader mirrors prisms, which turns their winding.
+        let prisms = Recipe {
+            vertex: "prism_vertex",
+            buffers: PRISMS,
+            fragment: Some("prism_fragment"),
+            is_two_sided: true,
+            ..ground
+        };
         let facets = Recipe {
             vertex: "facet_vertex",
             buffers: FACETS,
@@ -92,7 +121,17 @@ impl Pipelines {
             is_two_sided: true,
             ..quads
         };
+        let actors = Recipe {
+            vertex: "actor_vertex",
+            buffers: ACTORS,
+            fragment: Some("actor_fragment"),
+            is_strip: false,
+            ..quads
+        };
         let screen = Recipe { vertex: "screen_vertex", buffers: &[], ..quads };
+        let shadows = |vertex, groups: &[Option<&wgpu::BindGroupLayout>], of: Recipe<'_>| {
+            make(Recipe { vertex, fragment: None, groups, samples: 1, ..of })
+        };
         Self {
             sky_map: make(Recipe {
                 fragment: Some("sky_map_fragment"),
@@ -102,32 +141,17 @@ impl Pipelines {
                 depth: None,
                 ..screen
             }),
-            quad_shadows: make(Recipe {
-                vertex: "quad_shadow_vertex",
-                fragment: None,
-                groups: &[frame],
-                samples: 1,
-                ..quads
-            }),
-            prism_shadows: make(Recipe {
-                vertex: "prism_shadow_vertex",
-                fragment: None,
-                groups: &[frame, None, tile],
-                samples: 1,
-                ..prisms
-            }),
-            facet_shadows: make(Recipe {
-                vertex: "facet_shadow_vertex",
-                fragment: None,
-                groups: &[frame],
-                samples: 1,
-                ..facets
-            }),
+            quad_shadows: shadows("quad_shadow_vertex", &[frame], quads),
+            prism_shadows: shadows("prism_shadow_vertex", &[frame, None, tile], prisms),
+            facet_shadows: shadows("facet_shadow_vertex", &[frame], facets),
+            actor_shadows: shadows("actor_shadow_vertex", &[frame], actors),
+            hill_shadows: shadows("hill_shadow_vertex", &[frame, None, tile], ground),
+            actors: make(actors),
             opaque: make(quads),
+            distant: make(Recipe { fragment: Some("distant_fragment"), ..quads }),
             facets: make(facets),
             ground: [make(ground), make(Recipe { fragment: Some("cut_ground_fragment"), ..ground })],
-            // A prism that is cut open shows its inside.
-            prisms: [make(prisms), make(Recipe { fragment: Some("cut_prism_fragment"), is_two_sided: true, ..prisms })],
+            prisms: [make(prisms), make(Recipe { fragment: Some("cut_prism_fragment"), ..prisms })],
             skirts: make(Recipe { vertex: "skirt_vertex", is_two_sided: true, ..ground }),
             backdrop: make(Recipe {
                 fragment: Some("backdrop_fragment"),

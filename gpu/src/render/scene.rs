@@ -1,12 +1,13 @@
 //! What one frame shows.
 
 use borough_core::Target;
+use borough_core::internal::Actor;
 use glam::DVec3;
 
 use super::Camera;
 
 #[derive(Clone, Copy)]
-pub struct Scene {
+pub struct Scene<'a> {
     pub camera: Camera,
     /// The middle of the loaded disc, at about the height of the ground.
     pub focus: DVec3,
@@ -16,6 +17,7 @@ pub struct Scene {
     pub to_sun: DVec3,
     /// What moves the ripples.
     pub seconds: f64,
+    pub actors: &'a [Actor],
     pub target: Option<Target>,
     pub is_submerged: bool,
     /// Whether it stands alone, so that no work may be put off to the next frame.
@@ -40,9 +42,63 @@ pub struct Drawn {
     pub chunks: usize,
     pub culled_chunks: usize,
     pub tiles: usize,
-    /// Of blocks, smooth ground and fittings, in the picture itself.
-    pub quads: usize,
     pub prisms: usize,
-    /// Calls to the GPU, those for shadows included.
+    /// The shadow maps that were drawn again, apart from that of people and vehicles.
+    pub cascades: usize,
+    pub sent: ByPass,
+}
+
+/// What each part of a frame gave the GPU to draw.
+#[derive(Clone, Copy, Default)]
+pub struct ByPass {
+    pub shadows: Sent,
+    pub blocks: Sent,
+    pub facets: Sent,
+    pub actors: Sent,
+    pub far: Sent,
+    pub translucent: Sent,
+}
+
+impl ByPass {
+    pub fn named(self) -> [(&'static str, Sent); 6] {
+        [
+            ("shadows", self.shadows),
+            ("blocks", self.blocks),
+            ("facets", self.facets),
+            ("people", self.actors),
+            ("far", self.far),
+            ("translucent", self.translucent),
+        ]
+    }
+
+    pub fn total(self) -> Sent {
+        self.named().into_iter().map(|(_, sent)| sent).sum()
+    }
+
+    /// Of blocks, smooth ground and fittings, in the picture itself.
+    pub fn quads(self) -> usize {
+        (self.blocks.triangles + self.facets.triangles + self.translucent.triangles) / 2
+    }
+}
+
+/// What some calls gave the GPU to draw.
+#[derive(Clone, Copy, Default)]
+pub struct Sent {
     pub draws: usize,
+    pub triangles: usize,
+}
+
+impl std::ops::AddAssign for Sent {
+    fn add_assign(&mut self, other: Self) {
+        self.draws += other.draws;
+        self.triangles += other.triangles;
+    }
+}
+
+impl std::iter::Sum for Sent {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut total = Self::default();
+        parts.for_each(|part| total += part);
+        total
+    }
 }

@@ -62,6 +62,52 @@ fn a_towers_shadow_is_as_long_and_lies_the_way_that_trigonometry_says() {
 }
 
 #[test]
+fn a_passing_day_draws_the_shadow_cascades_in_turns() {
+    let mut studio = built(IVec3::ZERO, &[([0, 64, 0], [3, 80, 3], "brick")], &[], Quality::High);
+    let (eye, canvas) = (DVec3::new(9.0, 66.0, 9.0), studio.renderer.canvas(&studio.gpu, [16, 16]).unwrap());
+    // Sixty frames a second, of a day that passes sixty times as fast.
+    let frame = |frame: u32| {
+        let moment = Moment { hour: 12.0 + f64::from(frame) / 3600.0, ..NOON };
+        let scene = Scene { is_still: false, ..studio.scene(camera(eye, 0.0, 0.0, Lens::EYE), eye, moment) };
+        studio.renderer.draw(&studio.gpu, &scene, &canvas);
+        studio.renderer.drawn.cascades
+    };
+    let drawn: Vec<usize> = (0..64).map(frame).collect();
+    let later = &drawn[1..];
+    assert!(drawn[0] == 4 && later.iter().all(|&count| count <= 2), "{drawn:?}");
+    assert!((4..=12).contains(&later.iter().sum::<usize>()), "{drawn:?}");
+}
+
+#[test]
+fn hills_beyond_the_chunks_shade_them_when_the_sun_is_low() {
+    let scenario = Scenario::preset("wilderness")
+        .unwrap()
+        .with_settings(&["terrain.relief_m=120", "terrain.plant_density=0"])
+        .unwrap();
+    let mut loading = Loading::meshes(64.0, 2);
+    loading.far = 2000.0;
+    let mut studio = Studio::new(Setup::new(scenario), loading, Quality::Medium).unwrap();
+    let land = studio.world.atlas().land();
+    // Ground that faces the evening sun, with the highest hill beyond it.
+    let places = (0..10_000).map(|i| glam::DVec2::new(f64::from(i % 100), f64::from(i / 100)) * 60.0);
+    let rise = |at: glam::DVec2, west: f64| land.height(at - glam::DVec2::X * west) - land.height(at);
+    let is_open = |&at: &glam::DVec2| !land.is_flooded(land.height(at)) && rise(at, 20.0).max(rise(at, 60.0)) < 0.0;
+    let foot = places.filter(is_open).max_by(|&a, &b| rise(a, 400.0).total_cmp(&rise(b, 400.0))).unwrap();
+    let focus = DVec3::new(foot.x, land.height(foot), foot.y);
+    studio.load(focus);
+    let mut share_of_light = |hour: f64| {
+        let above = camera(focus + DVec3::Y * 200.0, 0.0, -90.0, Lens::Parallel { metres: 40.0 });
+        let [with, without] = [2000.0, 0.0].map(|far| {
+            let scene = Scene { far, ..studio.scene(above, focus, Moment { hour, ..NOON }) };
+            brightness(&studio.picture(&scene, [40, 40]).unwrap())
+        });
+        with / without
+    };
+    let (noon, evening) = (share_of_light(12.0), share_of_light(17.4));
+    assert!(noon > 0.98 && evening < 0.95, "{noon}, {evening}");
+}
+
+#[test]
 fn a_lamp_lights_its_street_and_not_the_sealed_room_behind_it() {
     let room = [([0, 64, -4], [8, 69, 4], "white_plaster"), ([1, 64, -3], [7, 68, 3], "air")];
     let lit = [room[0], room[1], ([-1, 66, 0], [-1, 66, 0], "lamp")];

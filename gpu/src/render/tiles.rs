@@ -1,81 +1,122 @@
-//! The far view's tiles on the GPU.
+//! The far view's tiles on the GPU, and the choice of what to draw of them.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use borough_core::{ChunkPos, Tile, TilePos};
-use glam::{DVec3, Vec3};
+use borough_core::{Bounds, Tile, TilePos};
+use glam::{DVec2, DVec3, Vec3};
 use wgpu::BufferUsages;
 
 use super::bindings::{Binding, group_of, layout_of};
 use super::camera::Frustum;
-use super::coverage::Coverage;
+use super::chunks::Viewpoint;
+use super::coverage::{Coverage, Share};
 use super::pipelines::Pipelines;
+use super::prisms::{Cluster, Prisms, Sides, TRIANGLES};
+use super::relief::{self, Errors, Grain};
 use super::textures::{COLOUR_FORMAT, Image};
-use super::{Drawn, Gpu};
+use super::{Gpu, Sent};
 
-const CELLS: u32 = Tile::CELLS;
-/// How far a building may reach out of its tile, and a skirt below it, in metres.
-const OVERHANG: f32 = 48.0;
-/// The walls and the roof of a prism, among the corners that `far.wgsl` numbers.
-const PRISM: [[u16; 3]; 14] = [
-    [0, 1, 5],
-    [0, 5, 4],
-    [1, 2, 6],
-    [1, 6, 5],
-    [2, 3, 7],
-    [2, 7, 6],
-    [3, 0, 4],
-    [3, 4, 7],
-    [4, 5, 9],
-    [4, 9, 8],
-    [6, 7, 8],
-    [6, 8, 9],
-    [5, 6, 9],
-    [7, 4, 8],
-];
+/// Metres by which a skirt may show below its tile.
+const SKIRT: f32 = 48.0;
+/// Ground is drawn coarser where that moves it by less than so many pixels.
+const LEAST_ERROR: f32 = 0.5;
 
 struct Resident {
+    /// In metres.
+    side: u32,
+    errors: Errors,
     group: wgpu::BindGroup,
-    prisms: Option<(wgpu::Buffer, u32)>,
+    prisms: Option<Prisms>,
+    /// Of its ground, in metres.
     heights: [f32; 2],
     bytes: usize,
 }
 
 pub(super) struct Tiles {
     pub(super) layout: wgpu::BindGroupLayout,
-    /// The triangles of a prism, and then of a tile's ground.
-    indices: wgpu::Buffer,
+    ground_indices: wgpu::Buffer,
+    prism_indices: wgpu::Buffer,
     residents: BTreeMap<TilePos, Resident>,
 }
 
-/// The tiles to draw, nearest first: the whole ones, and those that chunks cut into.
-pub(super) struct Seen<'a>([Vec<&'a Resident>; 2]);
+/// What decides whether a part of the far view is drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Outlook<'a> {
+    pub(super) view: Viewpoint,
+    pub(super) frustum: &'a Frustum,
+    pub(super) coverage: &'a Coverage,
+}
+
+impl Outlook<'_> {
+    /// The metres to a box and whether chunks cut into it, unless it is out of view or chunks stand for all of it.
+    fn of(self, bounds: Bounds, [bottom, top]: [f32; 2]) -> Option<(f32, bool)> {
+        let from_eye = |at: DVec2, height: f32| (DVec3::new(at.x, height.into(), at.y) - self.view.eye).as_vec3();
+        let (min, max) = (from_eye(bounds.min, bottom), from_eye(bounds.max, top));
+        let meshed = self.frustum.may_see(min, max).then(|| self.coverage.meshed_share(bounds))?;
+        (meshed != Share::All).then(|| (Vec3::ZERO.clamp(min, max).length(), meshed == Share::Some))
+    }
+}
+
+struct Ground<'a> {
+    tile: &'a Resident,
+    grain: Grain,
+    distance: f32,
+    is_cut: bool,
+}
+
+/// Prisms that are drawn in one call.
+struct Batch<'a> {
+    group: &'a wgpu::BindGroup,
+    buffer: &'a wgpu::Buffer,
+    prisms: Range<u32>,
+    sides: Sides,
+    distance: f32,
+    is_cut: bool,
+}
+
+/// What to draw, nearest first.
+pub(super) struct Seen<'a> {
+    grounds: Vec<Ground<'a>>,
+    batches: Vec<Batch<'a>>,
+}
+
+impl Seen<'_> {
+    /// Of tiles and of prisms.
+    pub(super) fn counts(&self) -> (usize, usize) {
+        (self.grounds.len(), self.batches.iter().map(|it| it.prisms.len()).sum())
+    }
+}
 
 impl Tiles {
     pub(super) fn new(gpu: &Gpu) -> Self {
-        let row = CELLS as u16 + 1;
-        let cells = (0..row * (row - 1)).filter(|corner| corner % row < row - 1);
-        let ground = cells.flat_map(|first| [0, row, 1, 1, row, row + 1].map(|step| first + step));
-        let indices: Vec<u16> = PRISM.into_iter().flatten().chain(ground).collect();
         let images = [wgpu::TextureFormat::R16Uint, COLOUR_FORMAT].map(|format| Image::new(format, [1, 1]).create(gpu));
-        let layout = layout_of(gpu, &bindings(&gpu.buffer(BufferUsages::UNIFORM, 16), &images));
-        Self { layout, indices: gpu.buffer_with(BufferUsages::INDEX, &indices), residents: BTreeMap::new() }
+        Self {
+            layout: layout_of(gpu, &bindings(&gpu.buffer(BufferUsages::UNIFORM, 16), &images)),
+            ground_indices: gpu.buffer_with(BufferUsages::INDEX, &relief::indices()),
+            prism_indices: gpu.buffer_with(BufferUsages::INDEX, &TRIANGLES),
+            residents: BTreeMap::new(),
+        }
     }
 
     pub(super) fn insert(&mut self, gpu: &Gpu, tile: &Tile) {
         let (origin, side) = (tile.position.origin(), tile.position.side());
         let place = gpu.buffer_with(BufferUsages::UNIFORM, &[origin.x, origin.y, side, 0]);
         let images = [
-            Image::new(wgpu::TextureFormat::R16Uint, [CELLS + 3; 2])
+            Image::new(wgpu::TextureFormat::R16Uint, [Tile::CELLS + 3; 2])
                 .create_with(gpu, bytemuck::cast_slice(&tile.heights)),
             Image::new(COLOUR_FORMAT, [Tile::PIXELS; 2]).mipmapped().create_with(gpu, tile.pixels.as_flattened()),
         ];
-        let tops = tile.heights.iter().copied().chain(tile.prisms.iter().map(|prism| prism.heights[2]));
-        let heights = [tops.clone().min(), tops.max()].map(|top| f32::from(top.unwrap_or(0)) * Tile::HEIGHT_UNIT);
-        let prisms = || (gpu.buffer_with(BufferUsages::VERTEX, &tile.prisms), tile.prisms.len() as u32);
-        let (group, prisms) =
-            (group_of(gpu, &self.layout, &bindings(&place, &images)), (!tile.prisms.is_empty()).then(prisms));
-        self.residents.insert(tile.position, Resident { group, prisms, heights, bytes: tile.bytes() });
+        let heights = [tile.heights.iter().min(), tile.heights.iter().max()];
+        let resident = Resident {
+            side: side as u32,
+            errors: Errors::of(&tile.heights),
+            group: group_of(gpu, &self.layout, &bindings(&place, &images)),
+            prisms: Prisms::of(gpu, tile),
+            heights: heights.map(|height| height.map_or(0.0, |&units| f32::from(units) * Tile::HEIGHT_UNIT)),
+            bytes: tile.bytes(),
+        };
+        self.residents.insert(tile.position, resident);
     }
 
     pub(super) fn remove(&mut self, at: TilePos) {
@@ -86,87 +127,118 @@ impl Tiles {
         self.residents.values().map(|tile| tile.bytes).sum()
     }
 
-    /// No chunk is farther than `reach` from `focus`.
-    pub(super) fn select(
-        &self,
-        eye: DVec3,
-        focus: DVec3,
-        reach: f64,
-        frustum: &Frustum,
-        coverage: &Coverage,
-    ) -> Seen<'_> {
-        let mut seen: Vec<(f32, bool, &Resident)> = Vec::new();
+    /// `scale` gives the pixels across a metre at a distance.
+    pub(super) fn select(&self, outlook: Outlook<'_>, scale: impl Fn(f32) -> f32) -> Seen<'_> {
+        let mut grounds = Vec::new();
         for (at, tile) in &self.residents {
-            let (around, side) = (at.bounds().grown(OVERHANG.into()), at.side() as f32);
-            let corner = (DVec3::new(at.origin().x.into(), 0.0, at.origin().y.into()) - eye).as_vec3();
-            let (min, max) = (
-                corner + Vec3::Y * tile.heights[0] - OVERHANG,
-                corner + Vec3::new(side, tile.heights[1], side) + OVERHANG,
-            );
-            let is_cut = around.touches(borough_core::Bounds::around(glam::Vec3Swizzles::xz(focus), reach));
-            let is_hidden = || is_cut && ChunkPos::covering(around).all(|chunk| coverage.is_meshed(chunk));
-            if frustum.may_see(min, max) && !is_hidden() {
-                seen.push((Vec3::ZERO.clamp(min, max).length(), is_cut, tile));
-            }
+            let heights = [tile.heights[0] - SKIRT, tile.heights[1]];
+            // Chunks that only touch a tile do not cut into it.
+            let Some((distance, is_cut)) = outlook.of(at.bounds().grown(-0.001), heights) else { continue };
+            let is_allowed = |grain: Grain| !is_cut || grain.meets_chunks(tile.side);
+            let grain = tile.errors.grain_within(LEAST_ERROR / scale(distance), is_allowed);
+            grounds.push(Ground { tile, grain, distance, is_cut });
         }
-        seen.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Seen([false, true].map(|is_cut| seen.iter().filter(|it| it.1 == is_cut).map(|it| it.2).collect()))
+        grounds.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        let batches = self.batches(outlook, |cluster, distance, is_cut| {
+            // A prism that is cut open shows its inside. The shader knows where an eye is, but not which way parallel rays go.
+            if is_cut || outlook.view.looking.is_some() {
+                return Sides::All;
+            }
+            cluster.sides_seen(outlook.view.eye.y as f32, distance, 1.0 / scale(distance))
+        });
+        Seen { grounds, batches }
     }
 
-    pub(super) fn draw(
-        &self,
-        pass: &mut wgpu::RenderPass<'_>,
-        pipelines: &Pipelines,
-        seen: &Seen<'_>,
-        drawn: &mut Drawn,
-    ) {
-        let first_of_ground = PRISM.as_flattened().len() as u32;
-        for (cut, tiles) in seen.0.iter().enumerate().rev() {
-            drawn.prisms += self.draw_prisms(pass, &pipelines.prisms[cut], tiles, drawn);
-            pass.set_pipeline(&pipelines.ground[cut]);
-            for tile in tiles {
-                pass.set_bind_group(2, &tile.group, &[]);
-                pass.draw_indexed(first_of_ground..first_of_ground + 6 * CELLS * CELLS, 0, 0..1);
+    /// `sides` is given a cluster, its distance and whether chunks cut into it.
+    fn batches(&self, outlook: Outlook<'_>, sides: impl Fn(&Cluster, f32, bool) -> Sides) -> Vec<Batch<'_>> {
+        let mut batches: Vec<Batch<'_>> = Vec::new();
+        for Resident { group, prisms, .. } in self.residents.values() {
+            let (Some(Prisms { buffer, clusters }), first) = (prisms, batches.len()) else { continue };
+            for cluster in clusters {
+                let Some((distance, is_cut)) = outlook.of(cluster.bounds, cluster.heights) else { continue };
+                let (sides, prisms) = (sides(cluster, distance, is_cut), cluster.prisms.clone());
+                match batches[first..].last_mut() {
+                    Some(last) if (last.prisms.end, last.sides, last.is_cut) == (prisms.start, sides, is_cut) => {
+                        (last.prisms.end, last.distance) = (prisms.end, last.distance.min(distance));
+                    }
+                    _ => batches.push(Batch { group, buffer, prisms, sides, distance, is_cut }),
+                }
             }
+        }
+        batches.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        batches
+    }
+
+    pub(super) fn draw(&self, pass: &mut wgpu::RenderPass<'_>, pipelines: &Pipelines, seen: &Seen<'_>) -> Sent {
+        let mut sent = Sent::default();
+        for is_cut in [true, false] {
+            let batches = seen.batches.iter().filter(|it| it.is_cut == is_cut);
+            sent += self.draw_prisms(pass, &pipelines.prisms[usize::from(is_cut)], batches);
+            let grounds = seen.grounds.iter().filter(|it| it.is_cut == is_cut).map(|it| (it.tile, it.grain));
+            sent += self.draw_ground(pass, &pipelines.ground[usize::from(is_cut)], grounds);
         }
         pass.set_pipeline(&pipelines.skirts);
-        for (tiles, lines) in seen.0.iter().zip([2, CELLS + 1]) {
-            for tile in tiles {
-                pass.set_bind_group(2, &tile.group, &[]);
-                pass.draw(0..6 * lines * 2 * CELLS, 0..1);
-            }
-            (drawn.tiles, drawn.draws) = (drawn.tiles + tiles.len(), drawn.draws + 2 * tiles.len());
+        for Ground { tile, grain, is_cut, .. } in &seen.grounds {
+            let vertices = grain.skirts(tile.side, *is_cut);
+            sent += Sent { draws: 1, triangles: vertices.len() / 3 };
+            pass.set_bind_group(2, &tile.group, &[]);
+            pass.draw(vertices, 0..1);
         }
+        sent
     }
 
+    /// The buildings and the trees.
     pub(super) fn draw_shadows(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
         pipelines: &Pipelines,
-        seen: &Seen<'_>,
-        drawn: &mut Drawn,
-    ) {
-        self.draw_prisms(pass, &pipelines.prism_shadows, &seen.0.concat(), drawn);
+        outlook: Outlook<'_>,
+    ) -> Sent {
+        let batches = self.batches(outlook, |cluster, _, _| cluster.sides_lit());
+        self.draw_prisms(pass, &pipelines.prism_shadows, batches.iter())
     }
 
-    /// Gives their number.
-    fn draw_prisms(
+    /// All the ground, that under the chunks too.
+    pub(super) fn draw_hills(&self, pass: &mut wgpu::RenderPass<'_>, pipelines: &Pipelines) -> Sent {
+        /// In metres. The map is read from well over that much above the ground.
+        const TOLERANCE: f32 = 4.0;
+        let grounds = self.residents.values().map(|tile| (tile, tile.errors.grain_within(TOLERANCE, |_| true)));
+        self.draw_ground(pass, &pipelines.hill_shadows, grounds)
+    }
+
+    fn draw_ground<'a>(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
         pipeline: &wgpu::RenderPipeline,
-        tiles: &[&Resident],
-        drawn: &mut Drawn,
-    ) -> usize {
+        grounds: impl Iterator<Item = (&'a Resident, Grain)>,
+    ) -> Sent {
         pass.set_pipeline(pipeline);
-        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        let mut total = 0;
-        for (group, (prisms, count)) in tiles.iter().filter_map(|tile| Some((&tile.group, tile.prisms.as_ref()?))) {
-            pass.set_bind_group(2, group, &[]);
-            pass.set_vertex_buffer(0, prisms.slice(..));
-            pass.draw_indexed(0..PRISM.as_flattened().len() as u32, 0, 0..*count);
-            (total, drawn.draws) = (total + *count as usize, drawn.draws + 1);
+        pass.set_index_buffer(self.ground_indices.slice(..), wgpu::IndexFormat::Uint16);
+        let mut sent = Sent::default();
+        for (tile, grain) in grounds {
+            pass.set_bind_group(2, &tile.group, &[]);
+            pass.draw_indexed(grain.indices(), 0, 0..1);
+            sent += Sent { draws: 1, triangles: grain.indices().len() / 3 };
         }
-        total
+        sent
+    }
+
+    fn draw_prisms<'a>(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        pipeline: &wgpu::RenderPipeline,
+        batches: impl Iterator<Item = &'a Batch<'a>>,
+    ) -> Sent {
+        pass.set_pipeline(pipeline);
+        pass.set_index_buffer(self.prism_indices.slice(..), wgpu::IndexFormat::Uint16);
+        let mut sent = Sent::default();
+        for Batch { group, buffer, prisms, sides, .. } in batches {
+            pass.set_bind_group(2, *group, &[]);
+            pass.set_vertex_buffer(0, buffer.slice(..));
+            pass.draw_indexed(0..3 * *sides as u32, 0, prisms.clone());
+            sent += Sent { draws: 1, triangles: *sides as usize * prisms.len() };
+        }
+        sent
     }
 }
 

@@ -6,6 +6,7 @@ use glam::{DVec3, IVec3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::coverage::{FINE, LIT, MESHED};
 use super::daylight::Daylight;
+use super::figurines::Paint;
 use super::{Lens, Quality, Scene};
 
 /// In the order of their bits in [`Uniforms::switches`].
@@ -13,14 +14,23 @@ const SWITCHES: [&str; 5] = ["PARALLEL", "SUBMERGED", "WIREFRAME", "BORDERS", "M
 /// Ripples, windows and borders repeat after this many metres, which keeps them exact in `f32`.
 const PERIOD: f64 = 4096.0;
 
+/// Where a shadow map lies. By default there is none.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct ShadowMap {
+    pub(super) to_map: Mat4,
+    /// Metres across a texel.
+    pub(super) texel: f32,
+    pub(super) padding: [f32; 3],
+}
+
 /// `frame.wgsl` says what each field is.
 #[derive(Clone, Copy, bytemuck::NoUninit)]
 #[repr(C)]
 pub(super) struct Uniforms {
     pub(super) to_clip: Mat4,
     from_clip: Mat4,
-    pub(super) to_shadow: [Mat4; 4],
-    pub(super) shadow_texels: Vec4,
+    pub(super) shadows: [ShadowMap; 6],
     home_corner: Vec3,
     light_reach: f32,
     phase: Vec3,
@@ -32,7 +42,7 @@ pub(super) struct Uniforms {
     pub(super) to_sun: Vec3,
     night: f32,
     pub(super) to_light: Vec3,
-    _padding: f32,
+    padding: f32,
     sunlight: Vec3,
     switches: u32,
     zenith: Vec3,
@@ -45,7 +55,7 @@ pub(super) struct Uniforms {
 
 impl Uniforms {
     /// Without the shadows' matrices.
-    pub(super) fn new(scene: &Scene, aspect: f32, quality: Quality, overlay: Option<Bounds>) -> Self {
+    pub(super) fn new(scene: &Scene<'_>, aspect: f32, quality: Quality, overlay: Option<Bounds>) -> Self {
         let (eye, aids) = (scene.camera.eye, scene.aids);
         let from_eye = |point: DVec3| (point - eye).as_vec3();
         let (home, to_clip) = (ChunkPos::containing(scene.focus.xz()), scene.camera.matrix(aspect));
@@ -55,10 +65,9 @@ impl Uniforms {
         Self {
             to_clip,
             from_clip: to_clip.inverse(),
-            to_shadow: [Mat4::ZERO; 4],
-            shadow_texels: Vec4::ZERO,
+            shadows: Default::default(),
             home_corner: from_eye(DVec3::new(home.origin().x.into(), 0.0, home.origin().y.into())),
-            _padding: 0.0,
+            padding: 0.0,
             phase: eye.rem_euclid(DVec3::splat(PERIOD)).with_y(eye.y).as_vec3(),
             seconds: (scene.seconds % (200.0 * std::f64::consts::PI)) as f32,
             focus: from_eye(scene.focus),
@@ -74,17 +83,30 @@ impl Uniforms {
             sunlight,
             switches: switches.iter().rev().fold(0, |bits, &is_on| bits << 1 | u32::from(is_on)),
             zenith,
-            overlay_side: overlay.map_or(0.0, |bounds| (bounds.max.x - bounds.min.x) as f32),
+            overlay_side: overlay.map_or(0.0, |bounds| bounds.size().x as f32),
             horizon: horizon.extend(0.0),
             glow: glow.extend(0.0),
             home_chunk: [home.x, home.z],
             overlay_corner: overlay.map_or(Vec2::ZERO, |bounds| (bounds.min - eye.xz()).as_vec2()),
         }
     }
+
+    pub(super) fn effects(&self) -> Effects {
+        let is_plain = self.switches == 0 && self.night == 0.0 && self.overlay_side == 0.0;
+        if is_plain { Effects::Plain } else { Effects::All }
+    }
+}
+
+/// What shaders are able to show.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Effects {
+    /// A view in perspective, by day and above water, with no aid or overlay.
+    Plain,
+    All,
 }
 
 /// The one shader module.
-pub(super) fn shader_source(quality: Quality) -> String {
+pub(super) fn shader_source(quality: Quality, effects: Effects) -> String {
     let layer = |name: &str, face| Block::named(name).map_or(u32::MAX, |block| block.layer(face).into());
     let constants = [
         ("WATER_LAYER", layer("water", Face::Up)),
@@ -102,12 +124,14 @@ pub(super) fn shader_source(quality: Quality) -> String {
         ("CAR", Role::Car as u32),
         ("LETTER_WIDTH", LETTER.x),
         ("LETTER_HEIGHT", LETTER.y),
+        ("PLAIN", u32::from(effects == Effects::Plain)),
         ("CELLS", Tile::CELLS),
         ("CASCADES", quality.cascades().0 as u32),
     ];
     let switches = SWITCHES.into_iter().zip(0..).map(|(name, bit)| (name, 1 << bit));
+    let paints = Paint::NAMED.map(|(name, paint)| (name, paint as u32));
     let constants: String =
-        switches.chain(constants).map(|(name, value)| format!("const {name} = {value}u;\n")).collect();
+        switches.chain(paints).chain(constants).map(|(name, value)| format!("const {name} = {value}u;\n")).collect();
     let files = [
         include_str!("shaders/frame.wgsl"),
         include_str!("shaders/sky_map.wgsl"),
@@ -115,6 +139,7 @@ pub(super) fn shader_source(quality: Quality) -> String {
         include_str!("shaders/blocks.wgsl"),
         include_str!("shaders/facets.wgsl"),
         include_str!("shaders/far.wgsl"),
+        include_str!("shaders/actors.wgsl"),
     ];
     format!("{constants}const HEIGHT_UNIT = {};\n{}", Tile::HEIGHT_UNIT, files.concat())
 }

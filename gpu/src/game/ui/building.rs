@@ -8,7 +8,7 @@ use super::style::ACCENT;
 use crate::game::builder::Tool;
 use crate::game::keys::Command;
 use crate::game::session::Session;
-use crate::game::sketch::Viewport;
+use crate::game::session::sketch::Viewport;
 
 pub(super) fn show(context: &Context, session: &Session, icons: &Icons, viewport: &Viewport) {
     let (painter, play) = (context.layer_painter(egui::LayerId::background()), &session.play);

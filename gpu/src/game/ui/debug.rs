@@ -24,7 +24,7 @@ pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>
         ("budget", format!("{:.1} of {:.1} ms", ms(gauges.loaded.spent), ms(gauges.allowance))),
         ("queues", queues.join(", ")),
         ("chunks", format!("{} drawn, {} culled", drawn.chunks, drawn.culled_chunks)),
-        ("quads", format!("{} in {} draws", drawn.quads, drawn.draws)),
+        ("quads", format!("{} in {} draws", drawn.sent.quads(), drawn.sent.total().draws)),
         ("far view", format!("{} tiles, {} prisms", drawn.tiles, drawn.prisms)),
         ("memory", format!("world {} MB, GPU {} MB", mb(world.loaded_bytes()), mb(gauges.renderer.bytes()))),
         (

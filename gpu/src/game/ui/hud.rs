@@ -6,7 +6,7 @@ use glam::Vec3Swizzles;
 
 use super::Gauges;
 use super::icons::{self, Icons, SLOT};
-use super::style::{ACCENT, ALARM, MARGIN, area, card, faint};
+use super::style::{ACCENT, ALARM, MARGIN, area, card, faint, fitted, is_cramped};
 use crate::game::figures::Overlay;
 use crate::game::keys::Command;
 use crate::game::minimap::{self, Minimap};
@@ -15,11 +15,14 @@ use crate::game::session::{Panel, Session};
 /// Points across the minimap, and the metres that it shows.
 const MAP: f32 = 176.0;
 const MAP_SPAN: f32 = 176.0;
+/// Points that a touch screen's row of buttons takes.
+const UNDER_THE_BUTTONS: f32 = 54.0;
 
-pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: &Gauges<'_>) {
+pub(super) fn show(context: &Context, session: &mut Session, icons: &Icons, gauges: &Gauges<'_>) {
     let world = &session.play.world;
     let (inventory, hand) = (world.inventory(), world.player().slot);
-    if session.bird.is_none() && session.panel.is_none() {
+    let mut tapped = None;
+    if session.bird.is_none() && session.panel.is_none() && !session.is_a_visit {
         super::building::show(context, session, icons, &gauges.viewport);
         let (painter, middle) = (context.layer_painter(egui::LayerId::background()), context.content_rect().center());
         // Dark under white, so that it shows on any ground.
@@ -28,12 +31,17 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
                 [size, size.yx()].map(|size| egui::Shape::rect_filled(Rect::from_center_size(middle, size), 0, colour)),
             );
         }
-        area("hotbar", Align2::CENTER_BOTTOM).interactable(false).show(context, |ui| {
+        let side = SLOT.min(fitted(context, f32::INFINITY) / Inventory::HOTBAR as f32 - 2.0);
+        area("hotbar", Align2::CENTER_BOTTOM).interactable(session.has_touch).show(context, |ui| {
             card(ui, 6, |ui| {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 4.0;
                     for (slot, &stack) in inventory.slots[..Inventory::HOTBAR].iter().enumerate() {
-                        icons.slot(ui, SLOT, stack, !inventory.is_creative, slot == hand);
+                        tapped = icons
+                            .slot(ui, side, stack, !inventory.is_creative, slot == hand)
+                            .clicked()
+                            .then_some(slot)
+                            .or(tapped);
                     }
                 });
             });
@@ -44,11 +52,12 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
     };
     let hint = match (&session.bird, session.panel) {
         (Some(_), _) | (_, Some(_)) => None,
+        _ if session.is_a_visit => None,
         _ if session.wants_pointer() && !gauges.has_pointer => Some("Click to look around".into()),
         _ if !inventory.is_creative && gauges.target.is_some_and(|target| !has_room(target.block)) => {
             Some("No room for that block: the inventory is full".into())
         }
-        _ if world.is_in_a_lift() => {
+        _ if world.is_in_a_lift() && !session.has_touch => {
             let [up, down] = [Action::Jump, Action::Crouch].map(|it| session.options.keys.label(Command::Act(it)));
             Some(format!("{up} goes up, and {down} down"))
         }
@@ -61,11 +70,16 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
             [RichText::new(hint)],
         );
     }
-    let above = SLOT + if session.bird.is_some() { 40.0 } else { 66.0 };
+    let above = SLOT + if session.bird.is_some() && !is_cramped(context) { 40.0 } else { 66.0 };
     let name = gauges.name.iter().map(|name| RichText::new(name).color(ACCENT));
     line(context, area("name", Align2::CENTER_BOTTOM).anchor(Align2::CENTER_BOTTOM, [0.0, -above]), name);
     let corner = if session.panel == Some(Panel::Planner) { Align2::LEFT_BOTTOM } else { Align2::RIGHT_BOTTOM };
-    line(context, area("credit", corner), world.scenario().credit().map(|credit| faint(credit).small()));
+    let credit = match is_cramped(context) {
+        true => area("credit", corner).anchor(Align2::LEFT_TOP, [MARGIN, MARGIN + UNDER_THE_BUTTONS]),
+        false => area("credit", corner),
+    };
+    // The page of a published site gives the credit itself.
+    line(context, credit, world.scenario().credit().filter(|_| !session.is_a_visit).map(|it| faint(it).small()));
     if session.figures.overlay != Overlay::None && session.panel.is_none() && !session.is_drawing() {
         let next = match session.figures.overlay.next() {
             Overlay::Walk => "shows walks",
@@ -84,7 +98,13 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
         RichText::new(format!("Not saved: {cause}.\nYour work is kept in memory, and saving is tried again."))
             .color(ALARM)
     });
-    let notices = session.notices.iter().map(|(notice, _)| RichText::new(notice));
+    let (played, scripted) = (session.play.ticks, session.play.scripted);
+    let replay = session
+        .play
+        .is_replaying()
+        .then(|| format!("Replaying tick {played} of {scripted}. The controls are yours at its end."));
+    let notices = replay.map(|it| RichText::new(it).color(ACCENT)).into_iter();
+    let notices = notices.chain(session.notices.iter().map(|(notice, _)| RichText::new(notice)));
     let place = if session.panel == Some(Panel::Planner) { Align2::LEFT_TOP } else { Align2::CENTER_TOP };
     line(context, area("notices", place).order(egui::Order::Foreground), trouble.into_iter().chain(notices));
     line(
@@ -92,13 +112,14 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, gauges: 
         area("loading", Align2::LEFT_BOTTOM).anchor(Align2::LEFT_BOTTOM, [MARGIN, -SLOT - 30.0]),
         (!gauges.loaded.is_complete).then(|| faint("Building…").small()),
     );
+    session.play.controls.pending.slot = tapped.or(session.play.controls.pending.slot);
 }
 
 fn line(context: &Context, area: egui::Area, texts: impl IntoIterator<Item = RichText>) {
     let texts: Vec<RichText> = texts.into_iter().collect();
     if !texts.is_empty() {
         area.interactable(false).show(context, |ui| {
-            ui.set_max_width(context.content_rect().width().min(720.0));
+            ui.set_max_width(fitted(context, 720.0));
             card(ui, 6, |ui| texts.into_iter().for_each(|text| drop(ui.label(text))));
         });
     }
@@ -126,7 +147,16 @@ impl Map {
         let shown = Rect::from_center_size(middle.to_array().into(), Vec2::splat(MAP_SPAN / minimap::SIDE as f32));
         area("minimap", Align2::RIGHT_TOP).interactable(false).show(context, |ui| {
             card(ui, 4, |ui| {
-                let rect = ui.add(egui::Image::new((texture.id(), Vec2::splat(MAP))).uv(shown).corner_radius(5)).rect;
+                let rect = ui
+                    .add(
+                        egui::Image::new((
+                            texture.id(),
+                            Vec2::splat(if is_cramped(context) { 0.6 * MAP } else { MAP }),
+                        ))
+                        .uv(shown)
+                        .corner_radius(5),
+                    )
+                    .rect;
                 let ahead = Vec2::from(viewer.heading().as_vec2().to_array());
                 let arrow = [ahead * 9.0, ahead.rot90() * -5.5 - ahead * 6.0, ahead.rot90() * 5.5 - ahead * 6.0];
                 ui.painter().add(egui::Shape::convex_polygon(

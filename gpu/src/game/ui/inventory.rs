@@ -4,25 +4,41 @@ use borough_core::{Block, Inventory, Shape, Stack};
 use egui::{Align2, Context, Rect, Vec2};
 
 use super::icons::{Icons, SLOT};
-use super::style::{faint, panel};
+use super::style::{faint, fitted, panel};
 use crate::game::launch::STACK;
 use crate::game::session::Session;
 
-const PALETTE_COLUMNS: usize = 18;
+/// Points across it, where there is room.
+const WIDTH: f32 = 698.0;
+const SWATCH: f32 = 0.745 * SLOT;
 const GAP: f32 = 3.0;
 
 pub(super) fn show(context: &Context, session: &mut Session, icons: &Icons, lifted: &mut Option<usize>) {
     let (inventory, hand) = (*session.play.world.inventory(), session.play.world.player().slot);
     let input = &mut session.play.controls.pending;
     panel(context, "inventory", Align2::CENTER_CENTER, |ui| {
+        let width = fitted(context, WIDTH);
+        ui.set_width(width);
         ui.heading("Inventory");
-        ui.label(faint("Click two slots to swap them. Right-click one to empty it. The lower row is the hotbar."));
+        ui.label(faint(match session.has_touch {
+            true => "Tap two slots to swap them, or one twice to empty it. The lower row is the hotbar.",
+            false => "Click two slots to swap them. Right-click one to empty it. The lower row is the hotbar.",
+        }));
         egui::Grid::new("slots").spacing([GAP; 2]).min_col_width(0.0).show(ui, |ui| {
             for row in [Inventory::HOTBAR..Inventory::SLOTS, 0..Inventory::HOTBAR] {
                 for slot in row {
                     let stack = inventory.slots[slot].filter(|_| *lifted != Some(slot));
-                    let response = icons.slot(ui, SLOT * 1.39, stack, !inventory.is_creative, slot == hand);
+                    let response = icons.slot(
+                        ui,
+                        (width + GAP) / Inventory::HOTBAR as f32 - GAP,
+                        stack,
+                        !inventory.is_creative,
+                        slot == hand,
+                    );
                     match (response.clicked(), *lifted) {
+                        (true, Some(from)) if from == slot && session.has_touch => {
+                            (input.discard, *lifted) = (Some(slot), None)
+                        }
                         (true, Some(from)) => (input.swap, *lifted) = (Some([from, slot]), None),
                         (true, None) => *lifted = stack.map(|_| slot),
                         _ if response.secondary_clicked() => input.discard = Some(slot),
@@ -49,9 +65,9 @@ pub(super) fn show(context: &Context, session: &mut Session, icons: &Icons, lift
             Block::all().filter(|&block| block != Block::EMPTY && block == block.item()).collect();
         blocks.sort_by_key(|block| (block.is_fitting(), block.shape() == Shape::Slab));
         egui::Grid::new("palette").spacing([GAP; 2]).min_col_width(0.0).show(ui, |ui| {
-            for row in blocks.chunks(PALETTE_COLUMNS) {
+            for row in blocks.chunks((((width + GAP) / (SWATCH + GAP)) as usize).max(1)) {
                 for stack in row.iter().map(|&block| Stack { block, count: STACK }) {
-                    if icons.slot(ui, SLOT * 0.745, Some(stack), false, false).clicked() {
+                    if icons.slot(ui, SWATCH, Some(stack), false, false).clicked() {
                         (input.give, input.pick) = (Some(stack), Some(stack.block));
                     }
                 }

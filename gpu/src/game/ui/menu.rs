@@ -5,16 +5,18 @@ use std::ops::RangeInclusive;
 use egui::{Align2, Context, Slider, Ui};
 
 use super::Gauges;
-use super::style::{faint, panel};
+use super::style::{faint, fitted, panel};
 use crate::game::keys::{self, COMMANDS, Command};
-use crate::game::options::{FAR, FIELD_OF_VIEW, Options, RADIUS, SENSITIVITY};
+use crate::game::options::{DAY_SPEEDS, FAR, FIELD_OF_VIEW, Options, RADIUS, SENSITIVITY, describe_day_speed};
 use crate::game::session::{Panel, Session};
 use crate::render::Quality;
 
+const WIDTH: f32 = 700.0;
+
 pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>) {
     panel(context, "menu", Align2::CENTER_CENTER, |ui| {
-        ui.set_width(700.0);
-        ui.horizontal(|ui| {
+        ui.set_width(fitted(context, WIDTH));
+        ui.horizontal_wrapped(|ui| {
             ui.heading("Borough");
             if ui.button("Resume").clicked() {
                 session.toggle(Panel::Menu);
@@ -31,21 +33,28 @@ pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>
         ui.separator();
         egui::Grid::new("options").num_columns(2).show(ui, |ui| options(ui, &mut session.options, gauges));
         ui.separator();
-        ui.label(faint("Keys go by position. Click one, then press its new key or mouse button."));
-        egui::Grid::new("bindings").min_col_width(64.0).show(ui, |ui| {
-            for (row, (command, key)) in COMMANDS.iter().zip(session.options.keys.0).enumerate() {
-                ui.label(command.2);
-                let text = if session.rebinding == Some(row) { "…".into() } else { keys::label(key) };
-                if ui.add(egui::Button::new(text).min_size([90.0, 0.0].into())).clicked() {
-                    session.rebinding = Some(row);
-                }
-                if row % 3 == 2 {
-                    ui.end_row();
-                }
-            }
-        });
+        if !session.has_touch {
+            bindings(ui, session);
+        }
         if ui.button("Restore the defaults").clicked() {
             session.options = Options { help_at_start: false, ..Options::default() };
+        }
+    });
+}
+
+fn bindings(ui: &mut Ui, session: &mut Session) {
+    let columns = (3.0 * fitted(ui.ctx(), WIDTH) / WIDTH).max(1.0) as usize;
+    ui.label(faint("Keys go by position. Click one, then press its new key or mouse button."));
+    egui::Grid::new("bindings").min_col_width(64.0).show(ui, |ui| {
+        for (row, (command, key)) in COMMANDS.iter().zip(session.options.keys.0).enumerate() {
+            ui.label(command.2);
+            let text = if session.rebinding == Some(row) { "…".into() } else { keys::label(key) };
+            if ui.add(egui::Button::new(text).min_size([90.0, 0.0].into())).clicked() {
+                session.rebinding = Some(row);
+            }
+            if (row + 1) % columns == 0 {
+                ui.end_row();
+            }
         }
     });
 }
@@ -53,7 +62,7 @@ pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>
 fn options(ui: &mut Ui, options: &mut Options, gauges: &Gauges<'_>) {
     let (quality, _, far) = options.view(gauges.is_software);
     let is_dragging = ui.ctx().egui_is_using_pointer();
-    ui.spacing_mut().slider_width = 340.0;
+    ui.spacing_mut().slider_width = (fitted(ui.ctx(), WIDTH) - 200.0).min(340.0);
     ui.label("Quality");
     ui.horizontal(|ui| {
         let chosen = Quality::ALL.into_iter().filter(|&it| ui.selectable_label(it == quality, it.name()).clicked());
@@ -74,12 +83,24 @@ fn options(ui: &mut Ui, options: &mut Options, gauges: &Gauges<'_>) {
         slider("Field of view", options.field_of_view, FIELD_OF_VIEW, 1.0, "°").unwrap_or(options.field_of_view);
     options.sensitivity =
         slider("Sensitivity", options.sensitivity, SENSITIVITY, 0.1, "").unwrap_or(options.sensitivity);
+    ui.label("A day takes");
+    day_speed(ui, options);
+    ui.end_row();
     ui.label("Switches");
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
+        ui.checkbox(&mut options.people, "People");
         ui.checkbox(&mut options.vsync, "Vsync");
         ui.checkbox(&mut options.fullscreen, "Fullscreen");
         ui.checkbox(&mut options.minimap, "Minimap");
         ui.checkbox(&mut options.inverts_y, "Invert Y");
     });
     ui.end_row();
+}
+
+pub(super) fn day_speed(ui: &mut Ui, options: &mut Options) {
+    ui.horizontal_wrapped(|ui| {
+        for speed in DAY_SPEEDS {
+            ui.selectable_value(&mut options.day_speed, speed, describe_day_speed(speed));
+        }
+    });
 }

@@ -14,6 +14,7 @@ mod planner;
 mod preview;
 mod selection;
 mod style;
+mod thumbs;
 mod tools;
 mod worlds;
 
@@ -29,8 +30,9 @@ use winit::window::Window;
 
 use super::minimap::Minimap;
 use super::screen::Screen;
+use super::session::sketch::Viewport;
 use super::session::{Panel, Session};
-use super::sketch::Viewport;
+use super::touch::Fingers;
 use crate::render::Renderer;
 
 /// What the frame in hand has measured and found.
@@ -44,6 +46,7 @@ pub(super) struct Gauges<'a> {
     /// What a real town calls the thing that is looked or pointed at.
     pub(super) name: Option<String>,
     pub(super) viewport: Viewport,
+    pub(super) fingers: &'a Fingers,
     pub(super) has_pointer: bool,
     pub(super) is_software: bool,
 }
@@ -97,6 +100,10 @@ impl Ui {
         self.context.egui_is_using_pointer()
     }
 
+    pub(super) fn pixels_per_point(&self) -> f32 {
+        self.context.pixels_per_point()
+    }
+
     /// Whether a panel lies under a pixel.
     pub(super) fn covers(&self, pixel: glam::Vec2) -> bool {
         let layer = self.context.layer_id_at(egui::pos2(pixel.x, pixel.y) / self.context.pixels_per_point());
@@ -112,14 +119,23 @@ impl Ui {
         gauges: &Gauges<'_>,
     ) {
         let context = self.context.clone();
+        let width = screen.window.inner_size().to_logical::<f32>(screen.window.scale_factor()).width;
+        context.set_zoom_factor((width / style::NARROWEST).clamp(0.7, 1.0));
         let mut output = context.run_ui(self.take_input(&screen.window), |_| {
-            if session.bird.is_some() && session.panel.is_none_or(|panel| panel == Panel::Planner) {
+            if session.has_touch {
+                thumbs::show(&context, session, gauges.fingers);
+            }
+            if !session.is_a_visit
+                && session.bird.is_some()
+                && session.panel.is_none_or(|panel| panel == Panel::Planner)
+            {
                 preview::show(&context, session, &gauges.viewport);
                 tools::show(&context, session);
                 self.card.show(&context, session);
             }
             hud::show(&context, session, &self.icons, gauges);
-            if session.options.minimap && session.panel != Some(Panel::Planner) {
+            let has_room = !style::is_cramped(&context) || session.is_on_foot();
+            if session.options.minimap && session.panel != Some(Panel::Planner) && has_room {
                 self.map.show(&context, session, minimap);
             }
             if session.shows_debug {
@@ -138,7 +154,7 @@ impl Ui {
                 None => {}
             }
             if session.help.is_some() {
-                help::show(&context, &session.options.keys);
+                help::show(&context, session);
             }
         });
         if !gauges.has_pointer {

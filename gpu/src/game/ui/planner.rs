@@ -192,7 +192,8 @@ fn sun(ui: &mut Ui, session: &mut Session) {
             Slider::new(&mut moment.hour, 0.0..=24.0).custom_formatter(move |hour, _| Moment { hour, ..usual }.time());
         ui.add(slider.smart_aim(false).custom_parser(|text| Moment::parse_hour(text).ok()));
     });
-    ui.checkbox(&mut session.time_passes, "A day passes in 20 minutes");
+    ui.label("a day takes");
+    super::menu::day_speed(ui, &mut session.options);
 }
 
 pub(super) fn label(ui: &mut Ui, text: RichText) -> Response {

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::style::{ACCENT, ALARM};
 use crate::game::session::Session;
-use crate::game::sketch::{FLOORS, Grip, Tool, Viewport, footprint};
+use crate::game::session::sketch::{FLOORS, Grip, Tool, Viewport, footprint};
 
 /// A line follows the land in pieces of at most this many metres.
 const PIECE: f64 = 12.0;

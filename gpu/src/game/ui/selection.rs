@@ -6,7 +6,7 @@ use egui::{Align2, Button, Context, DragValue, RichText, TextEdit, Ui};
 
 use super::planner::{Form, choice, history, label};
 use super::preview::size;
-use super::style::{ACCENT, faint, panel};
+use super::style::{ACCENT, faint, is_cramped, panel};
 use crate::game::session::{Panel, Session};
 
 const WIDTH: f32 = 350.0;
@@ -33,11 +33,12 @@ pub(super) struct Card {
 
 impl Card {
     pub(super) fn show(&mut self, context: &Context, session: &mut Session) {
-        let has_the_panel = session.panel == Some(Panel::Planner);
+        // A phone has room for the selection alone, and only at the foot of the map.
+        let has_the_panel = session.panel == Some(Panel::Planner) || is_cramped(context);
         if !session.is_drawing() || has_the_panel && session.sketch.selection.is_none() {
             return;
         }
-        panel(context, "selection", Align2::LEFT_TOP, |ui| {
+        panel(context, "selection", if is_cramped(context) { Align2::CENTER_BOTTOM } else { Align2::LEFT_TOP }, |ui| {
             ui.set_width(WIDTH);
             ui.spacing_mut().slider_width = 112.0;
             ui.spacing_mut().item_spacing.y = 4.0;

@@ -11,6 +11,9 @@ const PAPER: Color32 = Color32::from_rgb(24, 28, 37);
 /// From a panel to the edge of the window, in points.
 pub(super) const MARGIN: f32 = 12.0;
 
+/// The points that the narrowest layout needs. On a narrower screen, all is drawn smaller.
+pub(super) const NARROWEST: f32 = 440.0;
+
 pub(super) fn context() -> Context {
     // One font, because the browser has to download each.
     let (context, mut fonts) = (Context::default(), FontDefinitions::empty());
@@ -48,9 +51,21 @@ pub(super) fn card(ui: &mut Ui, margin: i8, contents: impl FnOnce(&mut Ui)) {
     egui::Frame::new().fill(PAPER).corner_radius(8).inner_margin(margin).show(ui, contents);
 }
 
+/// Whether the window is a phone's, upright or on its side.
+pub(super) fn is_cramped(context: &Context) -> bool {
+    context.content_rect().size().min_elem() < 480.0
+}
+
+/// As much of `wanted` as the contents of a [`panel`] have room for.
+pub(super) fn fitted(context: &Context, wanted: f32) -> f32 {
+    wanted.min(context.content_rect().width() - 2.0 * (MARGIN + 16.0))
+}
+
 /// A card that scrolls where the window is too small for it.
 pub(super) fn panel(context: &Context, name: &str, place: Align2, contents: impl FnOnce(&mut Ui)) {
-    let room = context.content_rect().height() - 2.0 * (MARGIN + 16.0);
+    // One at the foot of the window leaves most of it to the world.
+    let share = if place == Align2::CENTER_BOTTOM { 0.45 } else { 1.0 };
+    let room = share * context.content_rect().height() - 2.0 * (MARGIN + 16.0);
     area(name, place).show(context, |ui| {
         card(ui, 16, |ui| {
             egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, contents).inner

@@ -3,12 +3,17 @@
 use borough_core::internal::Subject;
 use egui::{Align2, Button, Context, RichText};
 
-use super::style::{MARGIN, area, card, faint};
+use super::style::{MARGIN, area, card, faint, is_cramped};
+use super::thumbs::FINGERTIP;
 use crate::game::keys::Command;
+use crate::game::session::sketch::{TOOLS, Tool};
 use crate::game::session::{Panel, Session};
-use crate::game::sketch::{TOOLS, Tool};
 
 pub(super) fn show(context: &Context, session: &mut Session) {
+    if is_cramped(context) && (session.panel.is_some() || session.sketch.selection.is_some()) {
+        return;
+    }
+    let has_touch = session.has_touch;
     let place = if session.panel == Some(Panel::Planner) { Align2::LEFT_BOTTOM } else { Align2::CENTER_BOTTOM };
     area("tools", place).show(context, |ui| {
         ui.set_max_width(context.content_rect().width() - 2.0 * MARGIN);
@@ -17,18 +22,24 @@ pub(super) fn show(context: &Context, session: &mut Session) {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 5.0;
                 for ((tool, name, _), digit) in TOOLS.into_iter().zip(1..) {
-                    if ui.add(Button::new(format!("{digit}  {name}")).selected(sketch.tool == tool)).clicked() {
+                    let button = match has_touch {
+                        true => Button::new(name).min_size([FINGERTIP; 2].into()),
+                        false => Button::new(format!("{digit}  {name}")),
+                    };
+                    if ui.add(button.selected(sketch.tool == tool)).clicked() {
                         sketch.take_up(tool);
                     }
                 }
             });
-            ui.horizontal(|ui| {
+            ui.horizontal_wrapped(|ui| {
                 for class in Subject::CLASSES.into_iter().filter(|_| sketch.tool == Tool::Street) {
                     ui.selectable_value(&mut sketch.class, class, RichText::new(class.name()).small());
                 }
                 let click = TOOLS.iter().find(|row| row.0 == sketch.tool).map_or("", |row| row.2);
                 let back = session.options.keys.label(Command::Birdseye);
                 let hint = match sketch.tool {
+                    _ if has_touch && !sketch.corners.is_empty() => "Tap the last corner again to finish".into(),
+                    _ if has_touch => format!("{}  ·  drag to pan  ·  pinch to zoom", click.replace("Click", "Tap")),
                     _ if !sketch.corners.is_empty() => {
                         "Click the last corner again, or Enter, to finish  ·  Backspace takes one back  ·  Esc cancels"
                             .into()

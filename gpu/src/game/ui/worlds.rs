@@ -3,7 +3,7 @@
 use borough_core::{GENERATOR_VERSION, Scenario};
 use egui::{Align2, Button, Color32, ColorImage, Context, Key, RichText, Sense, TextEdit, TextureHandle, Ui, Vec2};
 
-use super::style::{ACCENT, ALARM, faint, panel};
+use super::style::{ACCENT, ALARM, faint, fitted, panel};
 use crate::game::launch::{Destination, SavedWorld};
 use crate::game::session::{Panel, Session};
 
@@ -31,8 +31,10 @@ impl Worlds {
     pub(super) fn show(&mut self, context: &Context, session: &mut Session) {
         let mut chosen = None;
         panel(context, "worlds", Align2::CENTER_CENTER, |ui| {
-            ui.set_width(COLUMNS as f32 * (SavedWorld::PICTURE[0] as f32 + 8.0));
-            ui.horizontal(|ui| {
+            let column = SavedWorld::PICTURE[0] as f32 + 8.0;
+            let width = fitted(context, COLUMNS as f32 * column);
+            ui.set_width(width);
+            ui.horizontal_wrapped(|ui| {
                 ui.heading("Worlds");
                 if ui.button("Back").clicked() {
                     session.toggle(Panel::Menu);
@@ -50,7 +52,7 @@ impl Worlds {
                     ui.label(RichText::new(cause).color(ALARM));
                 }
                 ui.separator();
-                for row in self.saved.chunks(COLUMNS) {
+                for row in self.saved.chunks(((width / column) as usize).max(1)) {
                     ui.horizontal_top(|ui| {
                         for (world, _) in row.iter().filter(|(world, picture)| card(ui, world, picture.as_ref())) {
                             match world.is_current {
@@ -72,7 +74,9 @@ impl Worlds {
         let is_sent = |ui: &mut Ui, name: &str, field: TextEdit<'_>, button: &str| {
             let row = ui.horizontal(|ui| {
                 ui.add_sized([76.0, 22.0], egui::Label::new(name));
-                let is_entered = ui.add(field.char_limit(1000).desired_width(480.0)).lost_focus()
+                let is_entered = ui
+                    .add(field.char_limit(1000).desired_width((fitted(ui.ctx(), 740.0) - 260.0).max(40.0)))
+                    .lost_focus()
                     && ui.input(|it| it.key_pressed(Key::Enter));
                 ui.add(Button::new(button).min_size([150.0, 0.0].into())).clicked() || is_entered
             });

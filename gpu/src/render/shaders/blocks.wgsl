@@ -1,15 +1,20 @@
 // The chunks' quads.
 
+// What a room gives back of the daylight outside its window.
+const ROOM = vec3f(0.3, 0.27, 0.24);
+
 struct Corner {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
     // The place in the texture, then the place in the quad from 0 to 1.
     @location(1) uv: vec4f,
-    // Sampled inside the triangle, so that smoothed edges do not extrapolate it.
-    @location(2) @interpolate(perspective, centroid) openness: f32,
+    // Smoothed edges extrapolate this and `daylight`, so both are clamped where they are read.
+    @location(2) openness: f32,
     @location(3) @interpolate(flat, either) normal: vec3f,
     @location(4) @interpolate(flat, either) layer: u32,
     @location(5) @interpolate(flat, either) ambient: vec3f,
+    // 0 in the shadow of a hill.
+    @location(6) daylight: f32,
 }
 
 // Unpacks one corner of a `Quad`, whose documentation has the layout.
@@ -42,13 +47,14 @@ fn expand(quad: vec2u, vertex: u32) -> Corner {
 
     let uv = vec4f(dot(local, along), select(-local.y, local.z, is_level), vec2f(step));
     let openness = 1.0 - 0.2 * f32(shades[step.x + 2u * step.y]);
-    return Corner(frame.to_clip * vec4f(position, 1.0), position, uv, openness, normal, layer, vec3f(0.0));
+    return Corner(frame.to_clip * vec4f(position, 1.0), position, uv, openness, normal, layer, vec3f(0.0), 1.0);
 }
 
 @vertex
 fn quad_vertex(@location(0) quad: vec2u, @builtin(vertex_index) vertex: u32) -> Corner {
     var corner = expand(quad, vertex);
     corner.ambient = skylight_on_face(quad.x >> 29u);
+    corner.daylight = clear_of_hills(corner.position);
     return corner;
 }
 
@@ -63,11 +69,16 @@ fn light_in(block: vec3i) -> vec2f {
     return vec2f(f32(both >> 4u), f32(both & 15u)) / 15.0;
 }
 
+// Sky and lamp light beyond the reach of the light volume.
+fn distant_levels(corner: Corner) -> vec2f {
+    let is_street = corner.layer >= FIRST_STREET_LAYER && corner.layer <= LAST_STREET_LAYER;
+    return vec2f(1.0, f32(is_street) * STREET_GLOW * night());
+}
+
 // Sky and lamp light, blended among the four nearest blocks in front of a face. Solid blocks hold no light and are left
 // out, and so is a diagonal one that they cut off: that is what keeps a lamp from the far side of a wall.
 fn light_levels(corner: Corner) -> vec2f {
-    let is_street = corner.layer >= FIRST_STREET_LAYER && corner.layer <= LAST_STREET_LAYER;
-    let distant = vec2f(1.0, f32(is_street) * STREET_GLOW * frame.night);
+    let distant = distant_levels(corner);
     let point = corner.position + corner.normal * 0.25;
     let nearness = saturate((frame.light_reach - length((point - frame.focus).xz)) / 16.0);
     if nearness == 0.0 || !chunk_is(LIT, point) {
@@ -94,30 +105,54 @@ fn texel(corner: Corner) -> vec4f {
     return textureSampleGrad(blocks, repeating, sharpened / 16.0, corner.layer, dpdx(corner.uv.xy), dpdy(corner.uv.xy));
 }
 
-// 1 on the edges of the block in sight, and in a wireframe on those of every quad.
+// In a wireframe, 1 on the edges of every quad.
+fn wire(corner: Corner) -> f32 {
+    let pixels = min(corner.uv.zw, 1.0 - corner.uv.zw) / fwidth(corner.uv.zw);
+    return select(0.0, saturate(1.2 - min(pixels.x, pixels.y)), is_on(WIREFRAME));
+}
+
+// The same, and 1 on the edges of the block in sight.
 fn outline(corner: Corner) -> f32 {
     let half = vec3f(1.0, frame.target_height, 1.0) / 2.0;
     let inside = half - abs(corner.position - frame.target_corner - half);
     let on_edge = dot(step(inside, vec3f(0.02)), vec3f(1.0)) >= 2.0;
-    let pixels = min(corner.uv.zw, 1.0 - corner.uv.zw) / fwidth(corner.uv.zw);
-    let wire = select(0.0, saturate(1.2 - min(pixels.x, pixels.y)), is_on(WIREFRAME));
-    return max(wire, f32(frame.target_height > 0.0 && all(inside > vec3f(-0.004)) && on_edge));
+    return max(wire(corner), f32(frame.target_height > 0.0 && all(inside > vec3f(-0.004)) && on_edge));
 }
 
 // Without shadow maps, only what is under the open sky has sun.
 fn sun_on(corner: Corner, levels: vec2f) -> f32 {
-    return sunshine(corner.position, corner.normal) * select(smoothstep(0.0, 0.2, levels.x), smoothstep(0.8, 1.0, levels.x), CASCADES == 0u);
+    let openness = select(smoothstep(0.0, 0.2, levels.x), smoothstep(0.8, 1.0, levels.x), CASCADES == 0u);
+    return sunshine(corner.position, corner.normal, true) * clear_of_actors(corner.position, corner.normal) * saturate(corner.daylight) * openness;
 }
 
-fn shaded(corner: Corner, albedo: vec3f, levels: vec2f) -> vec4f {
-    let shine = f32(corner.layer / 2u == LAMP_LAYER / 2u) * (0.6 + 2.6 * frame.night);
-    let colour = albedo * (light(corner.ambient, sun_on(corner, levels), corner.openness, levels) + shine);
+fn lit(corner: Corner, albedo: vec3f, sun: f32, levels: vec2f) -> vec3f {
+    let shine = f32(corner.layer / 2u == LAMP_LAYER / 2u) * (0.6 + 2.6 * night());
+    return albedo * (light(corner.ambient, sun, clamp(corner.openness, 0.3, 1.0), levels) + shine);
+}
+
+// An opaque quad. A window among them is that of a sealed building: a pane in front of a dim room, which mirrors the sky.
+fn solid(corner: Corner, albedo: vec4f, sun: f32, levels: vec2f) -> vec4f {
+    var colour = lit(corner, albedo.rgb, sun, levels);
+    if corner.layer / 2u == WINDOW_LAYER / 2u {
+        let sight = sight_line(corner.position);
+        let room = mix(ROOM * (corner.ambient + 0.3 * frame.sunlight * sun), window_light(corner.position, corner.normal), night());
+        let pane = mix(room, colour, max(albedo.a - 0.25 * night(), 0.0));
+        colour = mix(pane, 0.9 * clear_sky(reflect(sight, corner.normal)), mirrored_share(sight, corner.normal));
+    }
     return vec4f(seen(colour, corner.position), 1.0);
 }
 
 @fragment
 fn opaque_fragment(corner: Corner) -> @location(0) vec4f {
-    return shaded(corner, texel(corner).rgb * (1.0 - 0.85 * outline(corner)), light_levels(corner));
+    let levels = light_levels(corner);
+    return solid(corner, texel(corner) * vec4f(vec3f(1.0 - 0.85 * outline(corner)), 1.0), sun_on(corner, levels), levels);
+}
+
+// Beyond the reach of lamps, where a texel is smaller than a pixel and a person's shadow hardly larger.
+@fragment
+fn distant_fragment(corner: Corner) -> @location(0) vec4f {
+    let albedo = textureSample(blocks, repeating, corner.uv.xy, corner.layer) * vec4f(vec3f(1.0 - 0.85 * wire(corner)), 1.0);
+    return solid(corner, albedo, sunshine(corner.position, corner.normal, false) * saturate(corner.daylight), distant_levels(corner));
 }
 
 @fragment
@@ -130,8 +165,8 @@ fn translucent_fragment(corner: Corner) -> @location(0) vec4f {
     let share = mirror.a * levels.x * levels.x;
     var colour = vec4f(mix(albedo.rgb * light(corner.ambient, sun, 1.0, levels), mirror.rgb, share), mix(albedo.a, 1.0, share));
     // From outside at night, a window stands for its room, until one is near enough to look in.
-    if corner.layer == WINDOW_LAYER && frame.night > 0.0 && albedo.a < 0.8 {
-        let standing_in = frame.night * smoothstep(0.85, 1.0, levels.x) * smoothstep(6.0, 24.0, length(corner.position));
+    if corner.layer == WINDOW_LAYER && night() > 0.0 && albedo.a < 0.8 {
+        let standing_in = night() * smoothstep(0.85, 1.0, levels.x) * smoothstep(6.0, 24.0, length(corner.position));
         colour = mix(colour, vec4f(colour.rgb * 0.3 + window_light(corner.position, corner.normal), 0.95), standing_in);
     }
     return vec4f(seen(colour.rgb * (1.0 - 0.85 * edge), corner.position), max(colour.a, edge));

@@ -15,11 +15,12 @@ struct FacetCorner {
     @location(0) position: vec3f,
     // The place in the texture, then the place in the facet from 0 to 1.
     @location(1) uv: vec4f,
-    @location(2) @interpolate(perspective, centroid) openness: f32,
+    @location(2) openness: f32,
     @location(3) @interpolate(flat, either) normal: vec3f,
     // Its layer, its role, and a letter's pixels.
     @location(4) @interpolate(flat, either) kind: vec4u,
     @location(5) @interpolate(flat, either) ambient: vec3f,
+    @location(6) daylight: f32,
 }
 
 const FACET_UNIT = 1024.0;
@@ -87,7 +88,7 @@ fn facet_vertex(facet: Facet, @builtin(vertex_index) vertex: u32) -> FacetCorner
     let halves = vec4u(vec4i(facet.a.w, facet.b.w, facet.c.w, facet.d.w) & vec4i(0xffff));
     let kind = vec4u(facet.rest.zw, halves.xz | (halves.yw << vec2u(16u)));
     let place = vec4f(uv, f32(vertex & 1u), f32(vertex >> 1u));
-    return FacetCorner(frame.to_clip * vec4f(position, 1.0), position, place, select(local.w, 1.0, role >= LEAF), normal, kind, skylight(normal));
+    return FacetCorner(frame.to_clip * vec4f(position, 1.0), position, place, select(local.w, 1.0, role >= LEAF), normal, kind, skylight(normal), clear_of_hills(position));
 }
 
 fn is_inked(pixels: vec2u, place: vec2f) -> f32 {
@@ -119,11 +120,11 @@ fn singled_out(corner: FacetCorner) -> f32 {
 
 @fragment
 fn facet_fragment(facet: FacetCorner) -> @location(0) vec4f {
-    let corner = Corner(facet.clip, facet.position, facet.uv, facet.openness, facet.normal, facet.kind.x, facet.ambient);
+    let corner = Corner(facet.clip, facet.position, facet.uv, facet.openness, facet.normal, facet.kind.x, facet.ambient, facet.daylight);
     let spread = fwidth(facet.uv.zw);
     var albedo = texel(corner).rgb;
     if facet.kind.y == LETTER {
-        albedo = mix(albedo, INK * (1.0 + 2.0 * frame.night), ink(facet, spread));
+        albedo = mix(albedo, INK * (1.0 + 2.0 * night()), ink(facet, spread));
     }
     // A facet may lie inside the block that it stands for or leans on, where there is no light. It then takes that from
     // the open side: from above, or else from in front of it.
@@ -137,5 +138,6 @@ fn facet_fragment(facet: FacetCorner) -> @location(0) vec4f {
     }
     // Lamp light has no direction, which would leave a room without edges.
     let relief = mix(0.76 + 0.24 * facet.normal.y + 0.14 * abs(facet.normal.z), 1.0, levels.x * levels.x);
-    return shaded(corner, albedo * relief * singled_out(facet), levels);
+    let colour = lit(corner, albedo * relief * singled_out(facet), sun_on(corner, levels), levels);
+    return vec4f(seen(colour, facet.position), 1.0);
 }

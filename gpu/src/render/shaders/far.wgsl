@@ -40,21 +40,30 @@ fn ground_vertex(@builtin(vertex_index) vertex: u32) -> Ground {
     return ground_at(vec2i(vec2u(vertex % (CELLS + 1u), vertex / (CELLS + 1u))), 0.0);
 }
 
-// Two triangles for each edge of each cell, with those on the tile's border first. A skirt hangs from the border, and from
-// every edge between a chunk and the far ground.
 @vertex
-fn skirt_vertex(@builtin(vertex_index) vertex: u32) -> Ground {
+fn hill_shadow_vertex(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+    let corner = vec2i(vec2u(vertex % (CELLS + 1u), vertex / (CELLS + 1u)));
+    return frame.to_clip * vec4f(on_tile(vec2f(corner) / f32(CELLS), height_at(corner)), 1.0);
+}
+
+// Two triangles for each edge of the ground that lies on the tile's border, and then on any chunk's. A skirt hangs from the border, and from
+// every edge between a chunk and the far ground. The upper half of `number` is the ground's grain.
+@vertex
+fn skirt_vertex(@builtin(vertex_index) number: u32) -> Ground {
+    let vertex = number & 0xffffu;
+    let stride = 1u << (number >> 16u);
+    let squares = CELLS / stride;
     let edge = vertex / 6u;
-    let rank = edge / (2u * CELLS);
-    let line = select(rank - 1u, rank * CELLS, rank < 2u);
-    let along = select(vec2i(1, 0), vec2i(0, 1), (edge & CELLS) != 0u);
-    let first = along * i32(edge % CELLS) + along.yx * i32(line);
-    let middle = on_tile((vec2f(first) + 0.5 * vec2f(along)) / f32(CELLS), 0.0);
+    let rank = edge / (2u * squares);
+    let line = select((rank - 1u) * max(16u * CELLS / u32(tile.z), 1u), rank * CELLS, rank < 2u);
+    let along = select(vec2i(1, 0), vec2i(0, 1), (edge & squares) != 0u);
+    let first = along * i32(edge % squares * stride) + along.yx * i32(line);
+    let middle = on_tile((vec2f(first) + 0.5 * f32(stride) * vec2f(along)) / f32(CELLS), 0.0);
     let across = vec3f(f32(along.y), 0.0, f32(along.x));
     let chunks = u32(chunk_is(MESHED, middle + across)) + u32(chunk_is(MESHED, middle - across));
     let is_hung = chunks == 1u || (chunks == 0u && rank < 2u);
     let corner = select(0u, vertex % 3u + vertex % 6u / 3u, is_hung);
-    return ground_at(first + along * i32(corner & 1u), f32(corner >> 1u) * (SKIRT + f32(tile.z) / 16.0));
+    return ground_at(first + along * i32((corner & 1u) * stride), f32(corner >> 1u) * (SKIRT + f32(tile.z) / 16.0));
 }
 
 fn ground_colour(ground: Ground) -> vec4f {
@@ -63,10 +72,10 @@ fn ground_colour(ground: Ground) -> vec4f {
     let wire = select(0.0, saturate(1.0 - min(pixels.x, pixels.y)), is_on(WIREFRAME));
     let water = saturate(1.0 - 2.04 * texel.a);
     let normal = normalize(mix(ground.normal, vec3f(0.0, 1.0, 0.0), water));
-    let sun = sunshine(ground.position, normal);
+    let sun = sunshine(ground.position, normal, false) * clear_of_hills(ground.position);
     // The steps of a slope of blocks shade each other.
     let openness = mix(0.72, 1.0, normal.y * normal.y * normal.y * normal.y);
-    let levels = vec2f(1.0, sqrt(saturate(2.0 * texel.a - 1.02)) * STREET_GLOW * frame.night);
+    let levels = vec2f(1.0, sqrt(saturate(2.0 * texel.a - 1.02)) * STREET_GLOW * night());
     var colour = texel.rgb * light(ground.ambient, sun, openness, levels) * (1.0 - 0.85 * wire);
     if water > 0.0 {
         let mirror = mirrored(ground.position, rippled(ground.position), sun);
@@ -110,10 +119,27 @@ struct Prism {
     @location(1) rise: vec2f,
     @location(2) @interpolate(flat, either) wall: vec4f,
     @location(3) @interpolate(flat, either) roof: vec3f,
+    // 0 in the shadow of a hill.
+    @location(4) daylight: f32,
 }
 
 fn linear(srgb: vec3f) -> vec3f {
     return srgb * (0.0125 + srgb * (0.6822 + srgb * 0.3053));
+}
+
+fn middle_of(packed: Packed) -> vec3f {
+    return on_tile(vec2f(packed.front.xy + packed.back.xy) / 16384.0, 0.0);
+}
+
+// Mirrors the numbering of the corners, so that the first two walls are those that face along `outward`. A flat roof has its ridge
+// moved to the far eaves, so that the near slope covers it.
+fn facing_corner(packed: Packed, vertex: u32, outward: vec2f) -> u32 {
+    let along = vec2f(packed.front.zw - packed.front.xy);
+    let across = vec2f(packed.back.xy - packed.front.zw);
+    let is_behind = dot(outward, vec2f(-along.y, along.x)) < 0.0;
+    let is_before = dot(outward, vec2f(-across.y, across.x)) < 0.0;
+    let corner = select(vertex, 15u - vertex, vertex >= 8u && packed.heights.y == packed.heights.z);
+    return corner ^ select(0u, 3u, is_behind && corner < 8u) ^ u32(is_before);
 }
 
 // Four corners at the foot, four at the eaves, and the two ends of the ridge.
@@ -126,19 +152,21 @@ fn unpack(packed: Packed, vertex: u32) -> Prism {
     let levels = vec3f(packed.heights.xyz) * HEIGHT_UNIT;
     let height = levels[vertex / 4u];
     let position = on_tile(corners * weights / 8192.0, height);
-    return Prism(frame.to_clip * vec4f(position, 1.0), position, height - levels.xy, vec4f(linear(packed.wall.rgb), packed.wall.a), linear(packed.roof.rgb));
+    return Prism(frame.to_clip * vec4f(position, 1.0), position, height - levels.xy, vec4f(linear(packed.wall.rgb), packed.wall.a), linear(packed.roof.rgb), 1.0);
 }
 
 @vertex
 fn prism_vertex(packed: Packed, @builtin(vertex_index) vertex: u32) -> Prism {
-    return unpack(packed, vertex);
+    var prism = unpack(packed, facing_corner(packed, vertex, -middle_of(packed).xz));
+    prism.daylight = clear_of_hills(prism.position);
+    return prism;
 }
 
 // Where chunks have taken over, they cast the shadows.
 @vertex
 fn prism_shadow_vertex(packed: Packed, @builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
-    let is_replaced = chunk_is(MESHED, on_tile(vec2f(packed.front.xy + packed.back.xy) / 16384.0, 0.0));
-    return unpack(packed, select(vertex, 0u, is_replaced)).clip;
+    let is_replaced = chunk_is(MESHED, middle_of(packed));
+    return unpack(packed, select(facing_corner(packed, vertex, frame.to_light.xz), 0u, is_replaced)).clip;
 }
 
 fn prism_colour(prism: Prism) -> vec4f {
@@ -153,9 +181,9 @@ fn prism_colour(prism: Prism) -> vec4f {
     let albedo = mix(select(prism.roof, prism.wall.rgb, is_wall), vec3f(0.2, 0.27, 0.33), glass);
     // The steps of a roof and the gaps in a crown shade each other.
     let openness = select(select(0.8, 1.0, normal.y > 0.99), select(0.75, 0.95, prism.wall.a > 0.0), is_wall);
-    var colour = albedo * light(skylight(normal), sunshine(prism.position, normal) * openness, openness, vec2f(1.0, 0.0));
-    if frame.night > 0.0 {
-        colour += glass * mix(window_light(prism.position, normal), LAMPLIGHT * 0.5 * frame.night, smoothstep(3.0, 8.0, blur.y));
+    var colour = albedo * light(skylight(normal), sunshine(prism.position, normal, false) * saturate(prism.daylight) * openness, openness, vec2f(1.0, 0.0));
+    if night() > 0.0 {
+        colour += glass * mix(window_light(prism.position, normal), LAMPLIGHT * 0.5 * night(), smoothstep(3.0, 8.0, blur.y));
     }
     return vec4f(seen(colour, prism.position), 1.0);
 }

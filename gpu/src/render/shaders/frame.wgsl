@@ -1,11 +1,16 @@
 // What every shader knows. Positions are in metres from the eye, and colours are linear light.
 
+struct ShadowMap {
+    to_map: mat4x4f,
+    // Metres across a texel, or 0 if there is no map.
+    texel: f32,
+}
+
 struct Frame {
     to_clip: mat4x4f,
     from_clip: mat4x4f,
-    to_shadow: array<mat4x4f, 4>,
-    // Metres across a texel of each cascade.
-    shadow_texels: vec4f,
+    // The cascades from the smallest up, then the map of the hills and that of people and vehicles.
+    shadows: array<ShadowMap, 6>,
     // The corner of `home_chunk`, which everything is placed from.
     home_corner: vec3f,
     // How far the light volume reaches from the focus.
@@ -39,8 +44,13 @@ struct Frame {
 // For each chunk around `home_chunk`, whether it is MESHED, whether that mesh is FINE, and whether it is LIT.
 @group(0) @binding(1) var coverage: texture_2d<u32>;
 
+// PLAIN shaders know that every switch is off, that it is day, and that there is no overlay.
 fn is_on(flag: u32) -> bool {
-    return (frame.switches & flag) != 0u;
+    return PLAIN == 0u && (frame.switches & flag) != 0u;
+}
+
+fn night() -> f32 {
+    return select(0.0, frame.night, PLAIN == 0u);
 }
 
 fn chunk_is(flag: u32, position: vec3f) -> bool {

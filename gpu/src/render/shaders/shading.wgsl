@@ -30,50 +30,83 @@ fn skylight(normal: vec3f) -> vec3f {
     return mat3x3f(skylight_on_face(faces.x), skylight_on_face(faces.y), skylight_on_face(faces.z)) * (normal * normal);
 }
 
-// How much of the sun a surface gets, by the smallest cascade that holds it.
-fn sunshine(position: vec3f, normal: vec3f) -> f32 {
-    let facing = max(dot(normal, frame.to_light), 0.0);
-    for (var cascade = 0u; cascade < CASCADES; cascade++) {
-        // Looking up a point just off the surface keeps the surface from shading itself.
-        let place = (frame.to_shadow[cascade] * vec4f(position + normal * 1.5 * frame.shadow_texels[cascade], 1.0)).xyz;
-        let outward = max(abs(place.x), abs(place.y));
-        if outward < 0.99 && place.z > 0.0 {
-            let middle = place.xy * vec2f(0.5, -0.5) + 0.5;
-            let arm = vec2f(0.35, 0.2) / f32(textureDimensions(shadow_maps).x);
-            let lit = textureSampleCompareLevel(shadow_maps, nearer, middle + arm, cascade, place.z)
-                + textureSampleCompareLevel(shadow_maps, nearer, middle - arm, cascade, place.z);
-            return facing * mix(lit / 2.0, 1.0, f32(cascade + 1u == CASCADES) * smoothstep(0.85, 0.99, outward));
-        }
+// A point just off a surface, which keeps the surface from shading itself. The last number is 1 at the map's rim.
+fn place_on(map: u32, position: vec3f, normal: vec3f) -> vec4f {
+    let place = (frame.shadows[map].to_map * vec4f(position + normal * 1.5 * frame.shadows[map].texel, 1.0)).xyz;
+    let is_held = frame.shadows[map].texel > 0.0 && place.z > 0.0;
+    return vec4f(place.xy * vec2f(0.5, -0.5) + 0.5, place.z, select(1.0, max(abs(place.x), abs(place.y)), is_held));
+}
+
+// 0 in a shadow of one map. Shadows fade toward its rim.
+fn clear_on(map: u32, place: vec4f) -> f32 {
+    if CASCADES == 0u || place.w > 0.99 {
+        return 1.0;
     }
-    return facing;
+    return mix(textureSampleCompareLevel(shadow_maps, nearer, place.xy, map, place.z), 1.0, smoothstep(0.8, 0.99, place.w));
+}
+
+// People and vehicles have a map of their own, so that the cascades need not follow them.
+fn clear_of_actors(position: vec3f, normal: vec3f) -> f32 {
+    return clear_on(CASCADES + 1u, place_on(CASCADES + 1u, position, normal));
+}
+
+// The map is too coarse to know walls, so it is read above them.
+fn clear_of_hills(position: vec3f) -> f32 {
+    return clear_on(CASCADES, place_on(CASCADES, position, vec3f(0.0, 1.0, 0.0)));
+}
+
+// How much of the sun a surface gets, by the smallest cascade that holds it. Edges are softened only where they are near.
+fn sunshine(position: vec3f, normal: vec3f, is_near: bool) -> f32 {
+    let facing = max(dot(normal, frame.to_light), 0.0);
+    if CASCADES == 0u {
+        return facing;
+    }
+    // The cascade is chosen first and read once, because pixels that are shaded together all wait for every read.
+    var cascade = CASCADES;
+    var place = vec4f(1.0);
+    for (var count = 1u; count <= CASCADES; count++) {
+        let own = place_on(CASCADES - count, position, normal);
+        cascade = select(cascade, CASCADES - count, own.w < 0.99);
+        place = select(place, own, own.w < 0.99);
+    }
+    let arm = f32(is_near) * vec2f(0.35, 0.2) / f32(textureDimensions(shadow_maps).x);
+    var lit = textureSampleCompareLevel(shadow_maps, nearer, place.xy + arm, cascade, place.z);
+    if is_near {
+        lit = (lit + textureSampleCompareLevel(shadow_maps, nearer, place.xy - arm, cascade, place.z)) / 2.0;
+    }
+    return facing * mix(lit, 1.0, f32(cascade + 1u >= CASCADES) * smoothstep(0.85, 0.99, place.w));
 }
 
 // `levels` are those of sky and lamp light, from 0 to 1.
 fn light(ambient: vec3f, sun: f32, openness: f32, levels: vec2f) -> vec3f {
     let daylight = levels.x * levels.x;
-    let lamps = 3.3 * levels.y * levels.y * levels.y * (1.0 + daylight * frame.night) * (1.0 - 0.9 * daylight * (1.0 - frame.night));
-    return (ambient * daylight + mix(vec3f(0.8, 0.72, 0.6), LAMPLIGHT, frame.night) * lamps + 0.012) * openness + frame.sunlight * sun * (0.4 + 0.6 * openness);
+    let lamps = 3.3 * levels.y * levels.y * levels.y * (1.0 + daylight * night()) * (1.0 - 0.9 * daylight * (1.0 - night()));
+    return (ambient * daylight + mix(vec3f(0.8, 0.72, 0.6), LAMPLIGHT, night()) * lamps + 0.012) * openness + frame.sunlight * sun * (0.4 + 0.6 * openness);
 }
 
 // The light in the window at a place on a wall. Rooms are four metres square and one floor high.
 fn window_light(position: vec3f, normal: vec3f) -> vec3f {
     let inside = position + frame.phase - normal * 0.5;
     let draw = hash(vec3i(floor(inside / vec3f(4.0, 3.0, 4.0))) & vec3i(1023));
-    return mix(LAMPLIGHT, vec3f(1.0, 0.8, 0.5), fract(draw * 17.0)) * smoothstep(0.5, 0.75, draw * frame.night) * 1.25;
+    return mix(LAMPLIGHT, vec3f(1.0, 0.8, 0.5), fract(draw * 17.0)) * smoothstep(0.5, 0.75, draw * night()) * 1.25;
 }
 
 fn sight_line(position: vec3f) -> vec3f {
     return select(normalize(position), vec3f(0.0, -1.0, 0.0), is_on(PARALLEL));
 }
 
-// What water or glass mirrors, and how much: the more so the flatter it is seen.
+// Water and glass mirror the more, the flatter they are seen.
+fn mirrored_share(sight: vec3f, normal: vec3f) -> f32 {
+    let flatness = 1.0 - abs(dot(sight, normal));
+    return 0.05 + 0.7 * flatness * flatness * flatness * flatness;
+}
+
+// What they mirror, and how much.
 fn mirrored(position: vec3f, normal: vec3f, sun: f32) -> vec4f {
     let sight = sight_line(position);
-    let flatness = 1.0 - abs(dot(sight, normal));
     let away = reflect(sight, normal);
     let glint = smoothstep(0.9975, 0.9998, dot(away, frame.to_light)) * step(0.01, sun);
-    let share = 0.05 + 0.7 * flatness * flatness * flatness * flatness;
-    return vec4f(sky(away).rgb * 0.9 + frame.sunlight * 5.0 * glint, max(share, 0.5 * glint));
+    return vec4f(sky(away).rgb * 0.9 + frame.sunlight * 5.0 * glint, max(mirrored_share(sight, normal), 0.5 * glint));
 }
 
 // The normal of water. Ripples fade before they are small enough to shimmer, and the lowest quality has none.
@@ -101,7 +134,7 @@ fn submerged(colour: vec3f, distance: f32) -> vec3f {
 fn seen(surface: vec3f, position: vec3f) -> vec3f {
     var colour = surface;
     let distance = length(position);
-    if frame.overlay_side > 0.0 {
+    if PLAIN == 0u && frame.overlay_side > 0.0 {
         let tint = textureSampleLevel(overlay, smoothing, (position.xz - frame.overlay_corner) / frame.overlay_side, 0.0);
         colour = colour * (1.0 - tint.a) + tint.rgb * (0.4 + 1.2 * min(dot(colour, vec3f(0.33)), 0.6));
     }

@@ -46,7 +46,7 @@ fn light_on(face: u32) -> vec3f {
     let bounced = (on_the_ground + frame.sunlight * max(frame.to_light.y, 0.0)) * vec3f(0.3, 0.27, 0.2);
     let light = from_the_sky + bounced * (0.5 - 0.5 * normal.y);
     // Eyes get used to the blue of shade.
-    return mix(light, vec3f(dot(light, vec3f(0.3, 0.5, 0.2))), 0.5) * (0.8 + 1.5 * frame.night);
+    return mix(light, vec3f(dot(light, vec3f(0.3, 0.5, 0.2))), 0.5) * (0.8 + 1.5 * night());
 }
 
 @fragment

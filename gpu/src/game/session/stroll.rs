@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use borough_core::{Action, Player};
 use glam::{DVec2, Vec3Swizzles};
 
-use super::session::Session;
+use super::Session;
 
 /// A corner is passed within this many metres.
 const NEAR: f64 = 4.0;
@@ -13,11 +13,11 @@ const NEAR: f64 = 4.0;
 const TURN_RATE: f64 = 110.0;
 
 /// The corners that are still ahead.
-pub(super) type Stroll = VecDeque<DVec2>;
+pub(in crate::game) type Stroll = VecDeque<DVec2>;
 
 impl Session {
     /// The selected street, or the longest new one in the selected district.
-    pub(super) fn walk_the_selection(&mut self) {
+    pub(in crate::game) fn walk_the_selection(&mut self) {
         let area = self.selected_district().map(|district| district.area.clone());
         let longest = area.as_ref().map(|area| {
             let mut streets = self.play.world.atlas().layout(area.bounds()).streets;
@@ -34,7 +34,7 @@ impl Session {
     }
 
     /// Any key that moves the player ends it.
-    pub(super) fn stroll_on(&mut self, seconds: f64) {
+    pub(in crate::game) fn stroll_on(&mut self, seconds: f64) {
         let (player, controls) = (self.play.viewer(), &mut self.play.controls);
         if self.stroll.is_empty() || controls.pending.teleport.is_some() {
             return;
@@ -49,7 +49,7 @@ impl Session {
         }
     }
 
-    pub(super) fn end_stroll(&mut self) {
+    pub(in crate::game) fn end_stroll(&mut self) {
         if !std::mem::take(&mut self.stroll).is_empty() {
             self.play.controls.held.set(Action::Forward, false);
         }

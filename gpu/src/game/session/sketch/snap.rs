@@ -3,8 +3,9 @@
 use borough_core::internal::{Structure, Subject};
 use glam::DVec2;
 
-use super::{Grip, Tool};
 use crate::game::session::Session;
+use crate::game::session::sketch::Grip;
+use crate::game::session::sketch::Tool;
 
 /// The sine of the angle within which a side is square to another: 6°.
 const NEARLY_SQUARE: f64 = 0.1;

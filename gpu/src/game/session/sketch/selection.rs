@@ -4,8 +4,8 @@ use borough_core::internal::{District, Mark, Subject};
 use borough_core::{Area, Building, InputError, Lot, MegachunkPos, Scenario, Use};
 use glam::{DVec2, DVec3, Vec2};
 
-use super::{REACH, Viewport};
 use crate::game::session::Session;
+use crate::game::session::sketch::Viewport;
 
 /// A drawn street or a pin is picked within this many metres.
 const PICK: f64 = 6.0;
@@ -60,7 +60,7 @@ impl Session {
         for (index, &corner) in corners.iter().enumerate() {
             handles.extend(pixel(corner).map(|pixel| (pixel, Grip::Corner { index, corners: corners.clone() })));
             let Some(&next) = corners.get(index + 1).or(corners.first().filter(|_| is_closed)) else { continue };
-            if pixel(corner).zip(pixel(next)).is_some_and(|(from, to)| from.distance(to) > 6.0 * REACH) {
+            if pixel(corner).zip(pixel(next)).is_some_and(|(from, to)| from.distance(to) > 6.0 * viewport.reach) {
                 let corners = [&corners[..=index], &[corner.midpoint(next)], &corners[index + 1..]].concat();
                 handles.extend(
                     pixel(corner.midpoint(next)).map(|pixel| (pixel, Grip::Corner { index: index + 1, corners })),
@@ -77,7 +77,7 @@ impl Session {
     /// Takes hold of the handle at a pixel, if there is one.
     pub(in crate::game) fn grip_at(&mut self, viewport: &Viewport, pixel: Vec2) {
         let mut handles = self.handles(viewport);
-        handles.retain(|(at, _)| at.distance(pixel) < REACH && self.is_drawing());
+        handles.retain(|(at, _)| at.distance(pixel) < viewport.reach && self.is_drawing());
         self.sketch.grip =
             handles.into_iter().min_by(|a, b| a.0.distance(pixel).total_cmp(&b.0.distance(pixel))).map(|it| it.1);
     }

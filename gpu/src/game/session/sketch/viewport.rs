@@ -10,6 +10,8 @@ pub(in crate::game) struct Viewport {
     pub(in crate::game) camera: Camera,
     /// In pixels.
     pub(in crate::game) size: Vec2,
+    /// Pixels within which the pointer takes hold of something, or snaps to it.
+    pub(in crate::game) reach: f32,
 }
 
 impl Viewport {

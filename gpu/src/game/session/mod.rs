@@ -1,27 +1,32 @@
 //! All that the player has chosen and the panels show. It knows of no window and no GPU.
 
+pub(super) mod sketch;
+mod stroll;
+mod visiting;
+
 use std::time::Duration;
 
-use borough_core::internal::Found;
+use borough_core::internal::{Found, Sight};
 use borough_core::{Action, Autosave, Loading, Mode, Moment, Player, World};
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use sketch::Sketch;
+use stroll::Stroll;
 
 use super::bird::Bird;
 use super::builder::Tool;
 use super::figures::Figures;
 use super::keys::Command;
-use super::planner::{self, Planner};
+use super::options::{DAY_SPEEDS, describe_day_speed};
+use super::planner::Planner;
 use super::play::Play;
-use super::sketch::Sketch;
-use super::stroll::Stroll;
-use super::view::{self, View};
-use super::{Destination, Host, Launch, Options};
+use super::profile::Profile;
+use super::view::View;
+use super::{Destination, Host, Launch, Options, planner, view};
 use crate::fault::Fault;
 use crate::render::{Aids, Camera, Lens, Scene};
 
-/// Seconds for which a notice shows, and that a game day lasts.
+/// Seconds for which a notice shows.
 const NOTICE: f64 = 6.0;
-const DAY: f64 = 1200.0;
 /// The help goes by itself once the player has come this many metres.
 const HELP_RANGE: f64 = 12.0;
 
@@ -44,6 +49,7 @@ pub(super) struct Session {
     pub(super) options: Options,
     pub(super) host: Box<dyn Host>,
     pub(super) autosave: Option<Autosave>,
+    pub(super) profile: Option<Profile>,
     pub(super) bird: Option<Bird>,
     pub(super) panel: Option<Panel>,
     /// While the help shows, where the player was when it opened.
@@ -51,7 +57,13 @@ pub(super) struct Session {
     pub(super) shows_debug: bool,
     pub(super) aids: Aids,
     pub(super) moment: Moment,
-    pub(super) time_passes: bool,
+    /// What moves people and traffic, as [`Sight::seconds`].
+    seconds: f64,
+    /// Whether the last thing that was pressed was the screen.
+    pub(super) has_touch: bool,
+    pub(super) is_a_visit: bool,
+    /// The width of the window over its height.
+    pub(super) aspect: f32,
     /// Each with the seconds that it has left.
     pub(super) notices: Vec<(String, f64)>,
     /// The row of the key table that takes the next key.
@@ -70,20 +82,37 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn new(launch: Launch) -> Self {
-        let Launch { setup, options, host, store, trace, recording, threads, view, planner, mut notices, .. } = launch;
+        let Launch {
+            setup,
+            options,
+            host,
+            store,
+            trace,
+            recording,
+            threads,
+            view,
+            planner,
+            mut notices,
+            has_touch,
+            visit,
+            timeline,
+            ..
+        } = launch;
         let (planner, mut world) = (
             planner.unwrap_or_else(|| Planner::new(setup.scenario.clone())),
             World::new(setup, Loading::meshes(0.0, threads)),
         );
         let autosave = store.map(|(store, stored)| Autosave::new(store, stored.as_ref(), &mut world));
-        let help = (options.help_at_start && trace.is_none()).then_some(world.player().position);
+        let help = (options.help_at_start && trace.is_none() && visit.is_none()).then_some(world.player().position);
+        let profile = timeline.map(|(name, file)| Profile::new(name, file, &mut world));
+        let profile = profile.and_then(|profile| profile.map_err(|trouble| notices.push(trouble)).ok());
+        let scripted = trace.as_ref().map_or(0, |trace| trace.ticks());
         let mut play = Play::new(world, Box::new(trace.into_iter().flat_map(|trace| trace.into_inputs())));
+        play.scripted = scripted;
         notices.extend(recording.and_then(|(name, file)| play.record_to(name, file).err()));
         let notices = notices.into_iter().map(|notice| (notice, 3.0 * NOTICE)).collect();
         let View { moment, bird } = view;
-        let (noted, panel, shows_debug, aids, time_passes, rebinding, wants_screenshot, is_warned, is_over) =
-            Default::default();
-        Self {
+        let mut session = Self {
             play,
             planner,
             figures: Figures::default(),
@@ -92,26 +121,48 @@ impl Session {
             options,
             host,
             autosave,
+            profile,
             bird,
-            panel,
+            panel: None,
             help,
-            shows_debug,
-            aids,
+            shows_debug: false,
+            aids: Aids::default(),
             moment,
-            time_passes,
+            seconds: Sight::still(DVec2::ZERO, 0.0, moment.hour).seconds,
+            has_touch,
+            is_a_visit: visit.is_some(),
+            aspect: 1.0,
             notices,
-            rebinding,
-            wants_screenshot,
+            rebinding: None,
+            wants_screenshot: false,
             wants_portrait: true,
             journey: None,
-            noted,
-            is_warned,
-            is_over,
+            noted: None,
+            is_warned: false,
+            is_over: false,
+        };
+        if let Some(asked) = visit {
+            // Options are compared in one light.
+            (session.options.day_speed, session.options.minimap) = (0.0, false);
+            asked.into_iter().for_each(|visit| session.visit(visit));
         }
+        session
     }
 
-    pub(super) fn wants_pointer(&self) -> bool {
+    /// Whether the controls move the player.
+    pub(super) fn is_on_foot(&self) -> bool {
         self.panel.is_none() && self.bird.is_none() && !self.play.is_replaying()
+    }
+
+    /// A visitor needs theirs for the page.
+    pub(super) fn wants_pointer(&self) -> bool {
+        self.is_on_foot() && !self.has_touch && !self.is_a_visit
+    }
+
+    /// For people and traffic within `reach` metres.
+    pub(super) fn sight(&self, reach: f64) -> Sight {
+        let (centre, range) = (self.viewer().position.xz(), reach.max(self.bird.map_or(0.0, |bird| bird.distance)));
+        Sight { centre, range, hour: self.moment.hour, seconds: self.seconds, is_still: false }
     }
 
     /// The player, or the point that the bird circles.
@@ -126,10 +177,11 @@ impl Session {
     pub(super) fn camera(&self) -> Camera {
         let lens = Lens::Perspective { degrees: self.options.field_of_view as f32 };
 
-        self.bird.as_ref().map_or_else(|| self.play.camera(lens).clear_for(self.play.room()), Bird::camera)
+        let on_foot = || self.play.camera(lens).clear_for(self.play.room());
+        self.bird.as_ref().map_or_else(on_foot, Bird::camera).widened_for(self.aspect)
     }
 
-    pub(super) fn scene(&self, loading: Loading, now: Duration) -> Scene {
+    pub(super) fn scene(&self, loading: Loading, now: Duration) -> Scene<'static> {
         let (camera, world) = (self.camera(), &self.play.world);
         Scene {
             camera,
@@ -138,6 +190,7 @@ impl Session {
             far: loading.far,
             to_sun: world.scenario().sun(self.moment),
             seconds: now.as_secs_f64(),
+            actors: &[],
             target: None,
             is_submerged: world.is_under_water(camera.eye),
             is_still: false,
@@ -151,6 +204,7 @@ impl Session {
         }
         let (controls, world) = (&mut self.play.controls, &self.play.world);
         match command {
+            _ if self.is_a_visit && !command.is_for_visitors() => {}
             Command::Act(action) if self.bird.is_some() => controls.held.set(action, is_down),
             Command::Act(action) => controls.act(action, is_down && self.panel != Some(Panel::Menu)),
             _ if !is_down => {}
@@ -164,6 +218,11 @@ impl Session {
             }
             Command::Earlier => self.moment.hour = (self.moment.hour - 1.0).rem_euclid(24.0),
             Command::Later => self.moment.hour = (self.moment.hour + 1.0).rem_euclid(24.0),
+            Command::DaySpeed => {
+                let speed = DAY_SPEEDS.into_iter().find(|&speed| speed > self.options.day_speed).unwrap_or(0.0);
+                self.options.day_speed = speed;
+                self.notices = vec![(format!("the day: {}", describe_day_speed(speed)), 1.5)];
+            }
             Command::Inventory => self.toggle(Panel::Inventory),
             Command::Planner => self.toggle(Panel::Planner),
             Command::Find if world.scenario().basemap().is_some() => self.toggle(Panel::Find),
@@ -186,7 +245,7 @@ impl Session {
     }
 
     fn build(&mut self, tool: Tool) {
-        if self.wants_pointer() {
+        if self.is_on_foot() {
             let Play { builder, world, controls, refusal, .. } = &mut self.play;
             *refusal = builder.apply(tool, world, &mut controls.pending).err();
             self.notices.extend((tool == Tool::Copy && refusal.is_none()).then(|| ("Copied.".into(), 1.5)));
@@ -266,9 +325,8 @@ impl Session {
         if let Some(autosave) = &mut self.autosave {
             autosave.keep_up(&mut self.play.world, now);
         }
-        if self.time_passes {
-            self.moment.hour = (self.moment.hour + seconds * 24.0 / DAY) % 24.0;
-        }
+        self.seconds += seconds;
+        self.moment.hour = (self.moment.hour + seconds * self.options.day_speed / 3600.0) % 24.0;
         self.help.take_if(|opened| opened.distance(self.play.world.player().position) > HELP_RANGE);
         self.options.help_at_start &= self.help.is_some() || was_replaying;
         self.notices
@@ -298,12 +356,16 @@ impl Session {
         }
     }
 
-    /// Writes everything now. `None` if this game is not saved.
-    pub(super) fn save(&mut self) -> Option<Result<(), String>> {
-        // A change in the panel counts for the world only from the tick that carries it.
+    /// A change in the panel counts for the world only from the tick that carries it.
+    pub(super) fn adopt_the_shown_scenario(&mut self) {
         if **self.planner.current() != *self.play.world.scenario() && !self.play.is_replaying() {
             self.play.adopt(self.planner.current().clone());
         }
+    }
+
+    /// Writes everything now. `None` if this game is not saved.
+    pub(super) fn save(&mut self) -> Option<Result<(), String>> {
+        self.adopt_the_shown_scenario();
         self.take_notes();
         self.autosave.as_mut().map(|autosave| autosave.flush(&mut self.play.world))
     }
@@ -319,6 +381,11 @@ impl Session {
     pub(super) fn finish(mut self) -> Result<bool, Fault> {
         let saved = self.save().transpose();
         let saved = saved.map_err(|cause| format!("{cause}; what was played since the last save is lost"));
-        self.play.finish().and(saved).map(|saved| saved.is_some()).map_err(Fault)
+        self.play
+            .finish()
+            .and(self.profile.map_or(Ok(()), Profile::finish))
+            .and(saved)
+            .map(|saved| saved.is_some())
+            .map_err(Fault)
     }
 }

@@ -7,20 +7,17 @@ mod viewport;
 
 use borough_core::{Lot, StreetClass};
 use glam::{DVec2, Vec2};
-pub(super) use selection::{Grip, Selection};
-pub(super) use snap::Snap;
-pub(super) use strokes::{FLOORS, footprint};
-pub(super) use viewport::Viewport;
+pub(in crate::game) use selection::{Grip, Selection};
+pub(in crate::game) use snap::Snap;
+pub(in crate::game) use strokes::{FLOORS, footprint};
+pub(in crate::game) use viewport::Viewport;
 use winit::keyboard::KeyCode;
 
-use super::keys::HOTBAR;
-use super::session::Session;
-
-/// Pixels within which the pointer is on a corner, a handle or a junction.
-const REACH: f32 = 12.0;
+use super::Session;
+use crate::game::keys::HOTBAR;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Tool {
+pub(in crate::game) enum Tool {
     #[default]
     Walk,
     Select,
@@ -33,7 +30,7 @@ pub(super) enum Tool {
 }
 
 /// Each tool in the order of its digit, with its name and what a click does.
-pub(super) const TOOLS: [(Tool, &str, &str); 8] = [
+pub(in crate::game) const TOOLS: [(Tool, &str, &str); 8] = [
     (Tool::Walk, "Walk", "Click to go there"),
     (Tool::Select, "Select", "Click a building, a street or a district"),
     (Tool::District, "District", "Click the corners of a site to rebuild"),
@@ -44,19 +41,19 @@ pub(super) const TOOLS: [(Tool, &str, &str); 8] = [
     (Tool::Demolish, "Demolish", "Click a building or a street, or the corners of open ground around many"),
 ];
 
-pub(super) struct Sketch {
-    pub(super) tool: Tool,
+pub(in crate::game) struct Sketch {
+    pub(in crate::game) tool: Tool,
     /// That of the next street.
-    pub(super) class: StreetClass,
+    pub(in crate::game) class: StreetClass,
     /// The corners of the stroke that is under way.
-    pub(super) corners: Vec<DVec2>,
+    pub(in crate::game) corners: Vec<DVec2>,
     /// Where a click would put the next, if the pointer is on the ground.
-    pub(super) hover: Option<Snap>,
-    pub(super) selection: Option<Selection>,
+    pub(in crate::game) hover: Option<Snap>,
+    pub(in crate::game) selection: Option<Selection>,
     /// That of the selected building, as it was last planned.
-    pub(super) lot: Option<Lot>,
+    pub(in crate::game) lot: Option<Lot>,
     /// The handle that is held.
-    pub(super) grip: Option<Grip>,
+    pub(in crate::game) grip: Option<Grip>,
 }
 
 impl Default for Sketch {
@@ -74,7 +71,7 @@ impl Default for Sketch {
 }
 
 impl Sketch {
-    pub(super) fn take_up(&mut self, tool: Tool) {
+    pub(in crate::game) fn take_up(&mut self, tool: Tool) {
         *self = Self {
             tool,
             class: self.class,
@@ -93,12 +90,12 @@ impl Sketch {
 }
 
 impl Session {
-    pub(super) fn is_drawing(&self) -> bool {
+    pub(in crate::game) fn is_drawing(&self) -> bool {
         self.bird.is_some() && self.sketch.tool != Tool::Walk
     }
 
     /// Says whether a key that has no command means something to the tools.
-    pub(super) fn sketch_key(&mut self, key: KeyCode) -> bool {
+    pub(in crate::game) fn sketch_key(&mut self, key: KeyCode) -> bool {
         match key {
             _ if self.bird.is_none() => return false,
             KeyCode::Escape => return self.sketch.cancel(),
@@ -114,12 +111,12 @@ impl Session {
     }
 
     /// Follows the pointer, which is at `pixel` unless it is on a panel. Without `snaps` it is taken as it is.
-    pub(super) fn point_at(&mut self, viewport: &Viewport, pixel: Option<Vec2>, snaps: bool) {
+    pub(in crate::game) fn point_at(&mut self, viewport: &Viewport, pixel: Option<Vec2>, snaps: bool) {
         self.keep_selection_current();
         let land = self.play.world.planned().land();
         let ground = pixel.filter(|_| self.is_drawing()).and_then(|pixel| viewport.ground_under(land, pixel));
         self.sketch.hover = ground.map(|ground| {
-            let reach = if snaps { f64::from(REACH) * viewport.metres_per_pixel(land, ground) } else { 0.0 };
+            let reach = if snaps { f64::from(viewport.reach) * viewport.metres_per_pixel(land, ground) } else { 0.0 };
             self.snapped(ground, reach)
         });
         if let Some(pixel) = pixel {

@@ -1,0 +1,36 @@
+//! The people and the traffic that a frame shows.
+
+use std::time::Duration;
+
+use borough_core::internal::{Actor, Life, Sight};
+use borough_core::{Clock, World};
+
+/// Seconds in which they all fade in, once they are planned.
+const DAWNING: f64 = 1.0;
+
+#[derive(Default)]
+pub(super) struct Townsfolk {
+    life: Life,
+    pub(super) actors: Vec<Actor>,
+    /// When they were first seen, as [`Sight::seconds`].
+    since: Option<f64>,
+}
+
+impl Townsfolk {
+    /// Without workers, planning takes `allowance` of this frame.
+    pub(super) fn advance(
+        &mut self,
+        world: &World,
+        sight: Sight,
+        has_workers: bool,
+        clock: &dyn Clock,
+        allowance: Duration,
+    ) {
+        self.life.keep_up(world, sight.centre, has_workers, clock, allowance);
+        self.life.gather(world, sight, &mut self.actors);
+        if self.life.is_ready() {
+            let share = ((sight.seconds - *self.since.get_or_insert(sight.seconds)) / DAWNING) as f32;
+            self.actors.iter_mut().take_while(|_| share < 1.0).for_each(|actor| actor.presence *= share);
+        }
+    }
+}

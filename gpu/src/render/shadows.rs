@@ -1,0 +1,59 @@
+//! The passes that draw shadow maps.
+
+use super::camera::Frustum;
+use super::cascades::Cascade;
+use super::chunks::Viewpoint;
+use super::stopwatch::Canvas;
+use super::tiles::Outlook;
+use super::uniforms::Uniforms;
+use super::{Gpu, Renderer, Scene};
+
+impl Renderer {
+    /// Draws the maps that are due, and puts the places of them all in `uniforms`.
+    pub(super) fn draw_shadows(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene<'_>,
+        view: Viewpoint,
+        uniforms: &mut Uniforms,
+    ) {
+        let quality = self.stage.quality;
+        let (cascades, _) = quality.cascades();
+        let [of_hills, of_actors] = [cascades, cascades + 1];
+        let mut due = self.stage.cascades.due(scene, uniforms.to_light, quality);
+        self.drawn.cascades = due.len();
+        for (map, drawn) in uniforms.shadows.iter_mut().zip(&self.stage.cascades.drawn) {
+            *map = drawn.map(|(cascade, _)| cascade.seen_from(view.eye)).unwrap_or_default();
+        }
+        if cascades > 0 && !scene.actors.is_empty() {
+            uniforms.shadows[of_actors] = Cascade::of_actors(scene, uniforms.to_light, quality).seen_from(view.eye);
+            due.push(of_actors);
+        }
+        let view = Viewpoint { looking: Some(-uniforms.to_light), ..view };
+        for layer in due {
+            let (mut own, stage) = (*uniforms, &self.stage);
+            let pipelines = stage.pipelines(gpu, own.effects());
+            own.to_clip = own.shadows[layer].to_map;
+            gpu.queue.write_buffer(&stage.frames[1 + layer].0, 0, bytemuck::bytes_of(&own));
+            let (frustum, sent) = (Frustum::new(own.to_clip), &mut self.drawn.sent.shadows);
+            let timestamps = self.stopwatch.as_mut().map(|it| it.time(Canvas::ShadowMap));
+            let mut pass = stage.begin(encoder, 1 + layer, None, Some(&stage.shadow_maps[layer]), timestamps);
+            if layer == of_actors {
+                let casters = self.actors.choose(gpu, scene.actors, view.eye, &frustum);
+                *sent += self.actors.draw(&mut pass, &pipelines.actor_shadows, &casters);
+            } else if layer == of_hills {
+                *sent += self.tiles.draw_hills(&mut pass, pipelines);
+            } else {
+                let seen = self.chunks.in_view(view, &frustum);
+                pass.set_pipeline(&pipelines.quad_shadows);
+                *sent += self.commands.draw(&mut pass, &self.chunks.casting_quads(&seen, view), &self.chunks.quads);
+                pass.set_pipeline(&pipelines.facet_shadows);
+                let casters = self.chunks.casting_facets(&seen, own.shadows[layer].texel);
+                *sent += self.commands.draw(&mut pass, &casters, &self.chunks.facets);
+                let outlook = Outlook { view, frustum: &frustum, coverage: &stage.coverage };
+                *sent += self.tiles.draw_shadows(&mut pass, pipelines, outlook);
+            }
+        }
+    }
+}

@@ -20,7 +20,7 @@ struct Samples {
 
 impl Samples {
     fn of(bounds: Bounds, field: impl Fn(DVec2) -> f64) -> Self {
-        let spacing = FINEST * ((bounds.max - bounds.min).max_element() / FINEST / MOST_SAMPLES).ceil().max(1.0);
+        let spacing = FINEST * (bounds.size().max_element() / FINEST / MOST_SAMPLES).ceil().max(1.0);
         let first = (bounds.min / spacing).floor();
         let size = ((bounds.max / spacing).ceil() - first).as_usizevec2() + 1;
         let point = |index: usize| (first + DVec2::new((index % size.x) as f64, (index / size.x) as f64)) * spacing;

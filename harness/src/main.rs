@@ -1,19 +1,23 @@
 //! Borough without graphics: generation, replay, frame budgets, audits, measures and exports.
 
+mod area;
 mod audit;
 mod budget;
 mod drawing;
 mod export;
+mod fuzz;
 mod generate;
 mod import;
 mod isolines;
 mod picture;
 mod plan;
 mod progress;
+mod publish;
 mod replay;
 mod report;
 mod study;
 mod sun;
+mod workers;
 
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
@@ -37,6 +41,7 @@ Examples:
   borough-harness sun --scenario perimeter --date 12-21 --out sun.png
   borough-harness compare grid suburb --seeds 10 --out study.html
   borough-harness sweep --vary streets.spacing_m=60,80,120 --seeds 5 --out spacing.csv
+  borough-harness publish today.toml option.toml --out site
   borough-harness export --scenario grid --out city.geojson
   borough-harness scenario --scenario suburb > my-city.toml";
 
@@ -65,16 +70,20 @@ enum Command {
     Replay(replay::Options),
     /// Plays a trace frame by frame, and reports how loading kept to its share of each frame [default radius: 256]
     Budget(budget::Options),
+    /// Plays seeded random games, checks the simulation's invariants, and shrinks any failure to a short trace
+    Fuzz(fuzz::Options),
     /// Walks to every door and up to every floor with the real physics [default radius: 400]
     Audit,
     /// Measures streets, buildings, people and walks in a disc [default radius: 600] or a district
-    Measure(study::Where),
+    Measure(area::Where),
     /// Counts the hours of direct sun on the ground and on facades in a disc [default radius: 600] or a district
     Sun(sun::Options),
     /// Measures scenarios side by side over several seeds, and can make a page of it
     Compare(compare::Options),
     /// Measures every combination of some values, into a CSV file or a page
     Sweep(sweep::Options),
+    /// Makes a static site of scenarios: a tour, a switch between them, their figures, and freedom to walk
+    Publish(publish::Options),
     /// Writes an area as .geojson, .graphml, .svg, .glb, .dxf, .schem or .npy [default radius: 600; 128 for .schem, 64 for .npy]
     Export(export::Options),
     /// Prints the resolved scenario as commented TOML
@@ -95,11 +104,13 @@ fn run(command: &Command, flags: &WorldFlags, report: &mut Report<'_>) -> Result
         Command::Plan => plan::run(flags, report),
         Command::Replay(options) => replay::run(options, flags, report),
         Command::Budget(options) => budget::run(options, flags, report),
+        Command::Fuzz(options) => fuzz::run(options, flags, report),
         Command::Audit => audit::run(flags, report),
         Command::Measure(options) => measure::run(options, flags, report),
         Command::Sun(options) => sun::run(options, flags, report),
         Command::Compare(options) => compare::run(options, flags, report),
         Command::Sweep(options) => sweep::run(options, flags, report),
+        Command::Publish(options) => publish::run(options, flags, report),
         Command::Export(options) => export::run(options, flags, report),
         Command::Scenario if report.is_json => Ok(writeln!(report.out, "{}", flags.scenario()?.to_json())?),
         Command::Scenario => Ok(write!(report.out, "{}", flags.scenario()?.to_toml())?),

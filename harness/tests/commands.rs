@@ -184,3 +184,94 @@ fn the_three_exports_and_measure_describe_one_city() {
     assert_eq!(figures["intersections"], values("street_count").iter().filter(|&&count| count >= 3.0).count());
     assert!((values("length").iter().sum::<f64>() / 2000.0 - figures["street_km"].as_f64().unwrap()).abs() < 1e-6);
 }
+
+#[test]
+fn expect_names_each_field_that_differs_and_reads_the_first_version() {
+    let folder = tempfile::tempdir().unwrap();
+    let trace = |count: u32| {
+        let header = format!(
+            r#"{{"scenario":"flat","start":{{"pitch":-60}},"inventory":[{{"block":"brick","count":{count}}}]}}"#
+        );
+        fs::write(folder.path().join("t.jsonl"), header + "\n{\"ticks\":9,\"press\":[\"break\"],\"hold\":[\"jump\"]}")
+            .unwrap();
+    };
+    let run = |flags: &str| run_in(folder.path(), &format!("replay t.jsonl --expect e.jsonl {flags}"));
+    trace(5);
+    assert_eq!(run("--update").code, 0);
+    let jump = run("--set player.gravity=29 --junit j.xml");
+    assert!(
+        jump.stderr.contains("9 of the 9 ticks") && jump.stderr.contains("\n  position.y: expected 64.1"),
+        "{}",
+        jump.stderr
+    );
+    let junit = fs::read_to_string(folder.path().join("j.xml")).unwrap();
+    assert!(junit.contains(r#"failures="1""#) && junit.contains("velocity.y"), "{junit}");
+
+    trace(7);
+    let changed = run("--threads 0");
+    assert!(
+        changed.stderr.contains("inventory.slots.0.count: expected 5, found 7 (+2) at tick 1; 9 in all"),
+        "{}",
+        changed.stderr
+    );
+    let without =
+        |line: &str| line.split_once(r#","inventory""#).map_or(format!("{line}\n"), |(rest, _)| format!("{rest}}}\n"));
+    let first_version: String =
+        fs::read_to_string(folder.path().join("e.jsonl")).unwrap().lines().map(without).collect();
+    fs::write(folder.path().join("e.jsonl"), first_version).unwrap();
+    assert_eq!(run("--threads 0").code, 0);
+}
+
+#[test]
+fn every_late_frame_is_explained_and_the_timeline_sums_to_the_totals() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("t.json");
+    let result = json_of(&format!(
+        "budget snapshots/budget/flight.jsonl --radius 128 --slow-from 1 --budget-ms 0.2 --timeline {}",
+        path.display()
+    ));
+    let sum =
+        |stages: &serde_json::Value| stages.as_object().unwrap().values().map(|ms| ms.as_f64().unwrap()).sum::<f64>();
+    let late = result["late_frames"].as_array().unwrap();
+    assert!(late.len() > 3 && result["frames_over_budget"] == late.len());
+    assert!(late.iter().all(|frame| (sum(&frame["stages"]) - frame["work_ms"].as_f64().unwrap()).abs() < 1e-9));
+
+    let timeline: serde_json::Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+    let events = timeline["traceEvents"].as_array().unwrap();
+    for (stage, total) in result["stages"].as_object().unwrap() {
+        let slices = events.iter().filter(|event| event["cat"] == "load" && event["name"] == **stage);
+        assert!(
+            (slices.map(|it| it["dur"].as_f64().unwrap()).sum::<f64>() / 1000.0 - total.as_f64().unwrap()).abs() < 1e-6,
+            "{stage}"
+        );
+    }
+    assert!((sum(&result["stages"]) - result["total_ms"].as_f64().unwrap()).abs() < 1e-3);
+    assert_eq!(events.iter().filter(|event| event["name"] == "late frame").count(), late.len());
+}
+
+#[test]
+fn each_setting_of_a_schedule_changes_how_a_flight_loads() {
+    let schedules =
+        ["default", "order=cone", "lookahead=200", "lead=1", "allowance=fixed"].map(|it| format!("--schedule {it}"));
+    let result = json_of(&format!(
+        "budget snapshots/budget/flight.jsonl --radius 96 --hz 240 --slow-from 150 {}",
+        schedules.join(" ")
+    ));
+    let outcome = |run: &serde_json::Value| format!("{} {}", run["stages"], run["work_ms"]);
+    assert_eq!(result["runs"].as_array().unwrap().iter().map(outcome).collect::<BTreeSet<_>>().len(), 5);
+}
+
+#[test]
+fn a_short_fuzz_finds_nothing() {
+    let result = json_of("fuzz --runs 40");
+    assert!(result["ticks"].as_u64().unwrap() > 30_000 && result["failures"] == serde_json::json!([]), "{result}");
+}
+
+#[test]
+fn publish_says_how_to_get_the_web_build_and_leaves_a_strangers_folder_alone() {
+    let folder = folder_with_trace();
+    let missing = run_in(folder.path(), "publish flat --out site --web nowhere");
+    assert!(missing.code == 1 && missing.stderr.contains("scripts/web") && !folder.path().join("site").exists());
+    let taken = run_in(folder.path(), "publish flat --out .");
+    assert!(taken.code == 2 && taken.stderr.contains("neither an empty folder"), "{}", taken.stderr);
+}

@@ -114,6 +114,27 @@ fn generator_1_makes_the_worlds_of_release_1() {
     }
 }
 
+/// The same. A change that fails this needs a new generator.
+#[test]
+fn generator_2_makes_the_worlds_that_it_was_pinned_to() {
+    for (preset, hash) in [
+        ("default", "8d4b17e225b8e977"),
+        ("grid", "62270df9273dbb97"),
+        ("old-town", "a80ccda33c6b27be"),
+        ("suburb", "b7eb92679bcf18f8"),
+        ("towers", "ebe0a2be3e63681b"),
+        ("perimeter", "be9ad73ea97b33e2"),
+        ("eixample", "56b91662409a72a4"),
+        ("manhattan", "1866f67e8cca38f3"),
+        ("garden-city", "3492f800394a9603"),
+        ("village", "347bbeb1220fe893"),
+        ("wilderness", "4f973ae743d9b96e"),
+    ] {
+        let made = json_of(&format!("generate --generator 2 --scenario {preset} --radius 128 --no-mesh"));
+        assert_eq!(made["hash"], hash, "{preset}");
+    }
+}
+
 #[test]
 fn megachunks_are_planned_as_they_were() {
     assert_snapshot("generation", "plan-village", &output_of("plan --scenario village --megachunk -1,0"));

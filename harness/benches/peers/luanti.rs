@@ -4,11 +4,23 @@ use std::net::UdpSocket;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use borough_core::{Generation, RealClock};
+use super::programs::HARNESS;
+use super::{Row, Target, medians, seconds};
 
-use super::{Row, Target, medians};
-
-const PRESETS: [&str; 6] = ["wilderness", "towers", "grid", "suburb", "default", "old-town"];
+/// The flags of each world, with the radius that is generated.
+const WORLDS: [&str; 11] = [
+    "wilderness --radius 1500",
+    "default --radius 700",
+    "grid --radius 700",
+    "suburb --radius 700",
+    "towers --radius 700",
+    "perimeter --radius 700",
+    "manhattan --radius 700",
+    "eixample --radius 700",
+    "garden-city --radius 700",
+    "old-town --radius 700",
+    "old-town --seed 88 --set city.radius_m=1200 --radius 800",
+];
 /// The side of the square that Luanti generates, in its map chunks of 80 m.
 const SIDE: i32 = 8;
 
@@ -61,26 +73,29 @@ pub fn time_luanti(server: &Path) -> Result<f64, Box<dyn std::error::Error>> {
     Ok(std::fs::read_to_string(world.join("seconds"))?.parse::<f64>()? / (f64::from(SIDE) * 0.08).powi(2))
 }
 
-fn time_borough(preset: &str) -> f64 {
-    let mut generation = Generation::new(Default::default(), 700.0);
-    generation.meshes = false;
-    let made = generation.run(super::newest(preset), &RealClock::default(), drop);
-    (made.plan + made.materialize).as_secs_f64() / (made.chunks as f64 * 256e-6)
+/// The whole program's seconds for each km².
+pub fn time_borough(flags: &str) -> f64 {
+    let mut command = Command::new(HARNESS);
+    command.args(["generate", "--no-mesh", "--threads", "0", "--json"]).args(flags.split(' '));
+    let mut output = Vec::new();
+    let time = seconds(|| output = command.output().expect("the harness runs").stdout);
+    let made: serde_json::Value = serde_json::from_slice(&output).expect("a report");
+    time / made["area_km2"].as_f64().expect("an area")
 }
 
 pub fn rows() -> Vec<Row> {
     let server = server();
-    let [luanti, ours @ ..] = medians::<7>(5, || {
+    let [luanti, ours @ ..] = medians::<{ WORLDS.len() + 1 }>(5, || {
         let luanti = server.as_ref().map_or(f64::NAN, |server| time_luanti(server).expect("Luanti runs"));
-        std::array::from_fn(|i| if i == 0 { luanti } else { medians(3, || [time_borough(PRESETS[i - 1])])[0] })
+        std::array::from_fn(|i| if i == 0 { luanti } else { time_borough(&format!("--scenario {}", WORLDS[i - 1])) })
     });
-    let row = |(preset, ours): (&str, f64)| {
-        let (work, figure) = (format!("plan + materialize, `{preset}`"), format!("{ours:.3} s/km²"));
-        let target = Target::AtLeast(if preset == "wilderness" { 100.0 } else { 50.0 });
+    let row = |(world, ours): (&str, f64)| {
+        let (work, figure) = (format!("generating `{world}`"), format!("{ours:.3} s/km²"));
+        let target = Target::AtLeast(if world.starts_with("wilderness") { 300.0 } else { 75.0 });
         match server {
             Some(_) => Row::new(work, figure, format!("Luanti v7: {luanti:.1}"), luanti / ours, " ×", target),
             None => Row::untargeted(work, figure, "Luanti v7: not installed, so not run"),
         }
     };
-    PRESETS.into_iter().zip(ours).map(row).collect()
+    WORLDS.into_iter().zip(ours).map(row).collect()
 }

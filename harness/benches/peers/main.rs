@@ -2,10 +2,13 @@
 //!
 //! The sides of each comparison take turns, so that a machine whose speed wanders treats them alike. Figures are medians.
 
+mod costs;
+mod life;
 mod loading;
 mod luanti;
 mod meshers;
 mod programs;
+mod seeking;
 mod strokes;
 mod towns;
 
@@ -84,13 +87,16 @@ fn cores() -> usize {
 
 fn main() {
     type Part = fn() -> Vec<Row>;
-    let parts: [(&str, Part); 8] = [
+    let parts: [(&str, Part); 11] = [
         ("generation", luanti::rows),
         ("towns", towns::rows),
         ("meshing", meshers::rows),
         ("scaling", programs::scaling),
         ("loading", loading::rows),
         ("strokes", strokes::rows),
+        ("life", life::rows),
+        ("seeking", seeking::rows),
+        ("costs", costs::rows),
         ("drawing", programs::drawing),
         ("measuring", programs::measuring),
     ];

@@ -1,7 +1,7 @@
 //! Meshing beside two crates, on the same blocks.
 //!
 //! The peers get their input as they like it, made beforehand: padded cubes of 62³, stacked from the lowest face of each
-//! column of cubes to its highest, so that they mesh as few as can be. They take slabs for cubes, and shade nothing.
+//! column of cubes to its highest, so that they mesh as few as can be. They take slabs for cubes and fittings for air, and shade nothing.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use block_mesh::ndshape::ConstShape3u32;
 use block_mesh::{GreedyQuadsBuffer, MergeVoxel, RIGHT_HANDED_Y_UP_CONFIG, Voxel, VoxelVisibility, greedy_quads};
 use borough_core::{Atlas, Block, BlockPos, Chunk, ChunkPos, Mesh, Scenario};
 
-use super::{Row, Target, medians, seconds};
+use super::{Row, Target, medians, newest, seconds};
 
 /// 496 m is a whole number both of chunks and of cubes.
 const CHUNKS: i32 = 31;
@@ -50,7 +50,7 @@ impl Blocks {
 
     fn id(&self, x: i32, y: i32, z: i32) -> u16 {
         let at = BlockPos::new(x, y, z);
-        self.chunk(at.chunk()).block(at).id().into()
+        Some(self.chunk(at.chunk()).block(at)).filter(|block| !block.is_fitting()).map_or(0, |block| block.id().into())
     }
 
     fn mesh(&self) -> usize {
@@ -85,8 +85,8 @@ fn square(first: i32, side: i32) -> impl Iterator<Item = (i32, i32)> {
     (0..side * side).map(move |i| (first + i % side, first + i / side))
 }
 
-fn compare(preset: &str) -> [Row; 3] {
-    let mut atlas = Atlas::new(Scenario::preset(preset).expect("a preset"));
+fn compare((name, scenario): (&str, Scenario)) -> [Row; 3] {
+    let mut atlas = Atlas::new(scenario);
     let blocks = Blocks(square(FIRST_CHUNK - 1, CHUNKS + 2).map(|(x, z)| atlas.chunk(ChunkPos::new(x, z))).collect());
     let (cubes, translucent) = (blocks.cubes(), BTreeSet::from(TRANSLUCENT));
     let as_ids: Vec<Vec<Id>> = cubes.iter().map(|cube| cube.iter().copied().map(Id).collect()).collect();
@@ -121,7 +121,7 @@ fn compare(preset: &str) -> [Row; 3] {
         ]
     });
     let each = |seconds: f64| format!("{:.0} µs", seconds * 1e6 / cubes.len() as f64);
-    let (work, binary) = (format!("meshing `{preset}`, per 62³"), plain.min(masked));
+    let (work, binary) = (format!("meshing {name}, per 62³"), plain.min(masked));
     [
         Row::new(
             &work,
@@ -129,7 +129,7 @@ fn compare(preset: &str) -> [Row; 3] {
             format!("`binary-greedy-meshing`: {}", each(binary)),
             binary / ours,
             " ×",
-            Target::AtLeast(1.5),
+            Target::AtLeast(2.0),
         ),
         Row::untargeted("", "", format!("the same, given its masks: {}", each(given))),
         Row::new(
@@ -144,5 +144,10 @@ fn compare(preset: &str) -> [Row; 3] {
 }
 
 pub fn rows() -> Vec<Row> {
-    ["wilderness", "default"].into_iter().flat_map(compare).collect()
+    let worlds = [
+        ("`wilderness`", newest("wilderness")),
+        ("generator 1's `default`", Scenario::preset("default").expect("a preset")),
+        ("`default`, with interiors", newest("default")),
+    ];
+    worlds.into_iter().flat_map(compare).collect()
 }

@@ -88,7 +88,7 @@ pub fn drawing() -> Vec<Row> {
     let memory = |result: &Value| (number(result, "/gpu_bytes") + number(result, "/world_bytes")) / 1e6;
     let [frame, disc] = [&far, &near].map(|result| number(result, "/frame_ms/p50"));
     let (adapter, p99) = (far["adapter"].as_str().unwrap_or_default(), number(&far, "/frame_ms/p99"));
-    let load = format!("{} draws, {} quads", far["draws"], far["quads"]);
+    let load = format!("{} draws, {} triangles", far["draws"], far["triangles"]);
     vec![
         Row::new(
             "`borough bench`, main thread, median",

@@ -19,12 +19,12 @@ fn cost(command: &[&str]) -> Option<[f64; 2]> {
     output.status.success().then_some([user + system, kilobytes / 1000.0])
 }
 
-/// Seconds, and km².
-fn blocks(town: &Scenario, radius: f64) -> [f64; 2] {
+/// In seconds.
+fn blocks(town: &Scenario, radius: f64) -> f64 {
     let mut generation = Generation::new(Default::default(), radius);
     generation.meshes = false;
     let made = generation.run(town.clone(), &RealClock::default(), drop);
-    [(made.plan + made.materialize).as_secs_f64(), made.chunks as f64 * 256e-6]
+    (made.plan + made.materialize).as_secs_f64()
 }
 
 pub fn rows() -> Vec<Row> {
@@ -43,13 +43,14 @@ pub fn rows() -> Vec<Row> {
     let map = Arc::new(Basemap::open(std::fs::read(&basemap).expect("a file")).expect("a basemap"));
     let town = Scenario::default().with_basemap(Linked::to_file(map, Path::new(&basemap))).expect("a scenario");
     let server = luanti::server();
-    let [small, large, large_km2, peer] = medians(5, || {
+    let [small, large, rate, peer] = medians(5, || {
         let peer = server.as_ref().map_or(f64::NAN, |server| luanti::time_luanti(server).expect("Luanti runs"));
-        let [large, km2] = blocks(&town, 474.0 * 10f64.sqrt());
-        [medians(5, || [blocks(&town, 474.0)[0]])[0], large, km2, peer]
+        let (large, rate) =
+            (blocks(&town, 474.0 * 10f64.sqrt()), luanti::time_borough(&format!("--basemap {basemap} --radius 1500")));
+        [medians(5, || [blocks(&town, 474.0)])[0], large, rate, peer]
     });
-    let (name, rate) = (Path::new(&file).file_name().unwrap_or_default().display(), large / large_km2);
-    let (work, figure) = ("its plan + materialize", format!("{rate:.3} s/km²"));
+    let name = Path::new(&file).file_name().unwrap_or_default().display();
+    let (work, figure) = ("generating it, `--radius 1500`", format!("{rate:.3} s/km²"));
     vec![
         Row::new(
             format!("`import {name}`, CPU"),
@@ -62,7 +63,7 @@ pub fn rows() -> Vec<Row> {
         Row::new("its peak memory", format!("{peak:.0} MB"), String::new(), peak, " MB", Target::AtMost(200.0)),
         match server {
             Some(_) => {
-                Row::new(work, figure, format!("Luanti v7: {peer:.1}"), peer / rate, " ×", Target::AtLeast(50.0))
+                Row::new(work, figure, format!("Luanti v7: {peer:.1}"), peer / rate, " ×", Target::AtLeast(75.0))
             }
             None => Row::untargeted(work, figure, "Luanti v7: not installed, so not run"),
         },

@@ -44,7 +44,7 @@ impl<'a> Drawing<'a> {
     /// `atlas` is of the study's scenario, and `shown` is the least that is drawn. The maps of one with a `letter` must all
     /// go on one page.
     pub fn new(study: &'a Study, atlas: &mut Atlas, shown: Bounds, letter: Option<char>) -> std::io::Result<Self> {
-        let bounds = Bounds::around(shown.centre(), 0.53 * (shown.max - shown.min).max_element().max(40.0));
+        let bounds = Bounds::around(shown.centre(), 0.53 * shown.size().max_element().max(40.0));
         let mut lines = atlas.built_lines(bounds);
         lines.retain(|(_, way)| way.structure != Structure::Tunnel && way.bounds().touches(bounds));
         let (waters, contours) = (isolines::waters(atlas.land(), bounds)?, Contours::of(atlas, bounds, 12)?);
@@ -156,7 +156,7 @@ impl<'a> Drawing<'a> {
 
     /// Units of the drawing for each metre.
     fn scale(&self) -> f64 {
-        SIDE / (self.bounds.max.x - self.bounds.min.x)
+        SIDE / self.bounds.size().x
     }
 
     fn place(&self, point: DVec2) -> DVec2 {

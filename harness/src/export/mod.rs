@@ -15,13 +15,13 @@ mod schematic;
 use std::path::{Path, PathBuf};
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, warn, write_whole};
-use borough_core::{Area, InputError, Network, Study};
+use borough_core::{Area, Atlas, InputError, Network, Study};
 pub use globe::Globe;
 use serde_json::json;
 
+use crate::area::{DEFAULT_RADIUS, Where};
 use crate::drawing::{Drawing, Theme};
 use crate::report::Report;
-use crate::study::{DEFAULT_RADIUS, Where};
 
 /// The most metres across an area whose blocks are written.
 const WIDEST_IN_BLOCKS: f64 = 1024.0;
@@ -50,53 +50,94 @@ pub fn extension_of(path: &Path, known: &[&'static str]) -> Result<&'static str,
     })
 }
 
+/// What a format holds, which decides its limits.
+#[derive(Clone, Copy, PartialEq)]
+enum Contents {
+    /// Features in degrees.
+    Map,
+    Drawing,
+    /// Solids of true size.
+    Model,
+    /// Those of a square, which by default reaches so many metres each way.
+    Blocks(f64),
+}
+
+/// All that a format may write from.
+struct Job<'a> {
+    path: &'a Path,
+    atlas: Atlas,
+    area: Area,
+    globe: Globe,
+    has_trees: bool,
+    threads: usize,
+    flags: &'a WorldFlags,
+}
+
+type Writer = fn(&mut Job<'_>) -> Result<(), Failure>;
+
+/// The one table of formats, by extension.
+const FORMATS: [(&str, Contents, Writer); 7] = [
+    ("geojson", Contents::Map, |job| {
+        write_whole(job.path, |file| geojson::write(&mut job.atlas, &job.area, &job.globe, job.threads, file))
+    }),
+    ("graphml", Contents::Map, |job| {
+        let (network, credit) = (Network::of(&mut job.atlas, &job.area), job.atlas.scenario().credit());
+        write_whole(job.path, |file| graphml::write(&network, &job.globe, credit.as_deref(), file))
+    }),
+    ("svg", Contents::Drawing, draw),
+    ("glb", Contents::Model, |job| {
+        let centre = job.flags.centre();
+        write_whole(job.path, |file| glb::write(&mut job.atlas, &job.area, centre, job.has_trees, job.threads, file))
+    }),
+    ("dxf", Contents::Model, |job| {
+        write_whole(job.path, |file| cad::write(&mut job.atlas, &job.area, job.has_trees, job.threads, file))
+    }),
+    ("schem", Contents::Blocks(128.0), |job| {
+        write_whole(job.path, |file| schematic::write(&mut job.atlas, &job.area, file))
+    }),
+    ("npy", Contents::Blocks(64.0), |job| npy::save_blocks(job.path, &mut job.atlas, &job.area)),
+];
+
+fn draw(job: &mut Job<'_>) -> Result<(), Failure> {
+    write_whole(job.path, |file| {
+        let study = Study::of(&mut job.atlas, &job.area);
+        study.warnings.iter().for_each(|warning| warn(warning));
+        let source = job.flags.scenario_file().or(job.flags.world()).and_then(|path| path.file_stem());
+        let title = source.map_or_else(|| study.scenario.title(), |name| name.to_string_lossy().into_owned());
+        let drawing = Drawing::new(&study, &mut job.atlas, job.area.bounds(), None)?;
+        writeln!(file, "{}", drawing.svg(&title, Theme::Uses).into_string())
+    })
+}
+
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
-    let (path, place, threads) = (&options.out, &options.place, flags.threads(0));
+    let (path, place) = (&options.out, &options.place);
     let mut atlas = flags.setup()?.atlas();
-    let (globe, credit) = (&Globe::of(atlas.scenario(), options.origin)?, atlas.scenario().credit());
-    let format = extension_of(path, &["geojson", "graphml", "svg", "glb", "dxf", "schem", "npy"])?;
-    let usual_radius = match format {
-        "npy" => 64.0,
-        "schem" => 128.0,
-        _ => DEFAULT_RADIUS,
-    };
+    let globe = Globe::of(atlas.scenario(), options.origin)?;
+    let extension = extension_of(path, &FORMATS.map(|(extension, ..)| extension))?;
+    let (_, contents, write) = FORMATS.into_iter().find(|row| row.0 == extension).expect("it was chosen from them");
+    let usual_radius = if let Contents::Blocks(radius) = contents { radius } else { DEFAULT_RADIUS };
     let mut area = place.area(std::slice::from_ref(atlas.scenario()), flags, usual_radius)?;
-    let purpose = format!("for .{format}");
-    match format {
-        "geojson" | "graphml" => globe.check_holds(area.bounds())?,
-        "glb" | "dxf" => place.check_can_be_modelled(&area, &purpose)?,
-        "schem" | "npy" => {
+    let purpose = format!("for .{extension}");
+    match contents {
+        Contents::Map => globe.check_holds(area.bounds())?,
+        Contents::Drawing => {}
+        Contents::Model => place.check_can_be_modelled(&area, &purpose)?,
+        Contents::Blocks(_) => {
             // Blocks are counted in a square, which need not hold the corners of a megachunk's disc.
             if let (Area::Disc { radius, .. }, None) = (&mut area, &place.district) {
                 *radius = flags.radius(WIDEST_IN_BLOCKS / 2.0, &purpose)?.unwrap_or(usual_radius);
             }
             place.check_width(&area, WIDEST_IN_BLOCKS, &purpose)?;
         }
-        _ => {}
     }
     check_writable(path)?;
-    if options.trees && !["glb", "dxf"].contains(&format) {
+    if options.trees && contents != Contents::Model {
         warn("--trees changes only a .glb or a .dxf");
     }
-    if format != "svg" {
+    // A drawing's study has its own.
+    if contents != Contents::Drawing {
         atlas.warnings(&area).iter().for_each(|warning| warn(warning));
     }
-    let (atlas, area, credit) = (&mut atlas, &area, credit.as_deref());
-    match format {
-        "geojson" => write_whole(path, |file| geojson::write(atlas, area, globe, threads, file))?,
-        "graphml" => write_whole(path, |file| graphml::write(&Network::of(atlas, area), globe, credit, file))?,
-        "svg" => write_whole(path, |file| {
-            let study = Study::of(atlas, area);
-            study.warnings.iter().for_each(|warning| warn(warning));
-            let source = flags.scenario_file().or(flags.world()).and_then(|path| path.file_stem());
-            let title = source.map_or_else(|| study.scenario.title(), |name| name.to_string_lossy().into_owned());
-            let drawing = Drawing::new(&study, atlas, area.bounds(), None)?;
-            writeln!(file, "{}", drawing.svg(&title, Theme::Uses).into_string())
-        })?,
-        "glb" => write_whole(path, |file| glb::write(atlas, area, flags.centre(), options.trees, threads, file))?,
-        "dxf" => write_whole(path, |file| cad::write(atlas, area, options.trees, threads, file))?,
-        "schem" => write_whole(path, |file| schematic::write(atlas, area, file))?,
-        _ => npy::save_blocks(path, atlas, area)?,
-    }
+    write(&mut Job { path, atlas, area, globe, has_trees: options.trees, threads: flags.threads(0), flags })?;
     Ok(report.print(&json!({ "wrote": path.to_string_lossy() }))?)
 }

@@ -2,14 +2,15 @@
 
 mod expect;
 mod explain;
+mod junit;
+mod line;
 mod summary;
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use borough_core::cli::{Failure, WorldFlags, write_whole};
-use borough_core::{InputError, Loading, Solver, Tick, World};
-use serde::{Deserialize, Serialize};
+use borough_core::cli::{Failure, WorldFlags, check_writable, write_whole};
+use borough_core::{InputError, Loading, Solver, World};
+use line::Line;
 
 use crate::report::Report;
 
@@ -20,12 +21,15 @@ pub struct Options {
     /// How collisions are found; wins over the trace's [default: swept]
     #[arg(long, value_name = "swept|points", value_parser = parse_solver)]
     solver: Option<Solver>,
-    /// Compares every tick with this earlier output, and fails at the first that differs
+    /// Compares every tick with this earlier output, and fails with each field that differs
     #[arg(long, value_name = "FILE")]
     expect: Option<PathBuf>,
     /// Writes the --expect file instead of comparing with it
     #[arg(long, requires = "expect")]
     update: bool,
+    /// Also writes the outcome of --expect as JUnit XML
+    #[arg(long, value_name = "F.xml", requires = "expect", conflicts_with = "update")]
+    junit: Option<PathBuf>,
     /// Prints the sweeps and contacts of this one tick, counted from 1
     #[arg(long, value_name = "TICK", conflicts_with = "expect")]
     explain: Option<u64>,
@@ -42,39 +46,12 @@ fn parse_solver(name: &str) -> Result<Solver, &'static str> {
         .ok_or("expected swept or points")
 }
 
-/// What is printed of a tick. Its numbers read back to the same bits.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-struct Line {
-    tick: u64,
-    position: [f64; 3],
-    velocity: [f64; 3],
-    grounded: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    edit: Option<Edit>,
-}
-
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-struct Edit {
-    at: [i32; 3],
-    block: String,
-}
-
-impl Line {
-    fn of(tick: &Tick) -> Self {
-        let edit = tick.edit.map(|(at, block)| Edit { at: at.to_array(), block: block.name().into() });
-        // Adding zero turns -0 into 0.
-        let [position, velocity] = [tick.player.position, tick.player.velocity].map(|vector| (vector + 0.0).to_array());
-        Self { tick: tick.number, position, velocity, grounded: tick.grounded, edit }
-    }
-
-    fn write(&self, out: &mut dyn Write) -> std::io::Result<()> {
-        serde_json::to_writer(&mut *out, self)?;
-        writeln!(out)
-    }
-}
-
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let mut trace = flags.trace(&options.trace)?;
+    if options.junit.is_some() && options.junit == options.expect {
+        return Err(InputError::new("this would overwrite the expectation").within("--junit").into());
+    }
+    options.junit.iter().try_for_each(|path| check_writable(path))?;
     trace.setup.solver = options.solver.unwrap_or(trace.setup.solver);
     let (count, mut world) =
         (trace.ticks(), World::new(trace.setup.clone(), Loading::blocks_only(flags.threads(usize::MAX))));
@@ -86,18 +63,24 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         inputs.by_ref().take(before).for_each(|input| drop(world.step_and_wait(&input)));
         return explain::next_tick(&mut world, &inputs.next().unwrap_or_default(), report);
     }
-    let mut ticks = inputs.map(|input| world.step_and_wait(&input));
+    if options.summary {
+        return Ok(summary::write(inputs.map(|input| world.step_and_wait(&input)), report.out)?);
+    }
+    let mut lines = inputs.map(|input| Line::play(&mut world, &input));
     match &options.expect {
         Some(path) if options.update => {
             expect::check_replaceable(path)?;
-            write_whole(path, |file| ticks.try_for_each(|tick| Line::of(&tick).write(file)))?;
+            write_whole(path, |file| lines.try_for_each(|line| line.write(file)))?;
             Ok(report.print(&serde_json::json!({ "ticks": count, "updated": path.to_string_lossy() }))?)
         }
         Some(path) => {
-            expect::compare(ticks.map(|tick| Line::of(&tick)), path)?;
+            let difference = expect::compare(lines, path)?;
+            if let Some(file) = &options.junit {
+                write_whole(file, |out| junit::write(&options.trace, difference.as_deref(), out))?;
+            }
+            difference.map_or(Ok(()), |difference| Err(Failure::Work(difference)))?;
             Ok(report.print(&serde_json::json!({ "ticks": count, "matches": path.to_string_lossy() }))?)
         }
-        None if options.summary => Ok(summary::write(ticks, report.out)?),
-        None => Ok(ticks.try_for_each(|tick| Line::of(&tick).write(report.out))?),
+        None => Ok(lines.try_for_each(|line| line.write(report.out))?),
     }
 }

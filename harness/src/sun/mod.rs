@@ -9,10 +9,10 @@ use borough_core::internal::{Exposure, SunDay, SunLoss, Sunlight};
 use borough_core::{Atlas, InputError, Moment};
 use serde_json::{Value, json};
 
+use crate::area::{DEFAULT_RADIUS, Where};
 use crate::export::{Globe, extension_of, geotiff, npy};
 use crate::plan::point;
 use crate::report::{Report, labelled, rounded};
-use crate::study::{DEFAULT_RADIUS, Where};
 
 /// The day that is studied.
 #[derive(clap::Args)]

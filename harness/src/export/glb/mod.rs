@@ -99,7 +99,7 @@ impl Model {
             (terrain.covers.bounds(), terrain.covers.size().map(|it| (it as u32).next_power_of_two() as i32));
         let colour = |pixel: IVec2| match terrain
             .covers
-            .near(bounds.min + (pixel.as_dvec2() + 0.5) / size.as_dvec2() * (bounds.max - bounds.min))
+            .near(bounds.min + (pixel.as_dvec2() + 0.5) / size.as_dvec2() * bounds.size())
         {
             (Cover::Water, _) => WATER,
             (_, surface) => surface.colour(),
@@ -110,9 +110,8 @@ impl Model {
         let mut ground = Solid::around(origin);
         ground.add_ground(&terrain.heights);
         let mut primitive = self.primitive(&ground, material);
-        let across = |it: &Vec3| {
-            ((DVec2::new(it.x.into(), it.z.into()) + origin - bounds.min) / (bounds.max - bounds.min)).as_vec2()
-        };
+        let across =
+            |it: &Vec3| ((DVec2::new(it.x.into(), it.z.into()) + origin - bounds.min) / bounds.size()).as_vec2();
         let bytes = ground.corners.iter().flat_map(|it| across(it).to_array()).flat_map(f32::to_le_bytes).collect();
         let view = self.view(bytes, Some(VERTICES));
         let accessor =

@@ -7,7 +7,7 @@ use borough_core::{Area, Atlas, Scenario, Study, printable};
 use glam::DVec2;
 
 use super::Comparison;
-use crate::study::width_of;
+use crate::area::width_of;
 
 /// Metres around a district in which its neighbours are shown, and their sun is counted.
 const NEIGHBOURS: f64 = 100.0;
@@ -28,7 +28,7 @@ pub(super) struct Case<'a> {
 /// The ground that maps show.
 pub(super) fn surroundings(area: &Area, is_a_district: bool) -> Area {
     let bounds = area.bounds().grown(NEIGHBOURS);
-    let half = DVec2::splat((bounds.max - bounds.min).max_element() / 2.0);
+    let half = DVec2::splat(bounds.size().max_element() / 2.0);
     let corners =
         [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|it| bounds.centre() + half * DVec2::from(it));
     if is_a_district { Area::Polygon(corners.into()) } else { area.clone() }

@@ -1,5 +1,6 @@
 //! `sweep`: one row of figures for each combination of values and each seed.
 
+mod choice;
 mod page;
 mod table;
 mod trade_offs;
@@ -12,12 +13,14 @@ use borough_core::cli::{Failure, WorldFlags, check_writable, warn_once};
 use borough_core::{InputError, Scenario, printable};
 use rayon::prelude::*;
 use serde_json::json;
+use table::Table;
 
-use super::{MOST_RUNS, Where, reseeded, workers};
+use super::{MOST_RUNS, Site, reseeded};
+use crate::area::Where;
 use crate::progress::Progress;
 use crate::report::Report;
 use crate::sun::Day;
-use table::Table;
+use crate::workers::workers;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -106,7 +109,7 @@ impl Options {
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let (base, seeds) = (flags.scenario()?, options.seeds as usize);
     options.day.check_acts(options.sun)?;
-    let site = options.place.site(std::slice::from_ref(&base), flags, options.sun.then(|| options.day.get()))?;
+    let site = Site::new(&options.place, std::slice::from_ref(&base), flags, options.sun.then(|| options.day.get()))?;
     let total = options.vary.iter().try_fold(seeds, |rows, axis| rows.checked_mul(axis.values.len()));
     let total = total.filter(|&rows| rows <= MOST_RUNS as usize);
     let total = total.ok_or_else(|| InputError::new("a sweep may have at most 1,000,000 rows").within("--vary"))?;

@@ -4,7 +4,7 @@ use borough_core::{Figure, Scenario, printable};
 use maud::{Markup, PreEscaped, html};
 use serde_json::json;
 
-use super::trade_offs::{Aim, Choice, is_unbeaten};
+use super::choice::{Aim, Choice, is_unbeaten};
 use crate::study::document::{self, counted};
 
 /// Where the least and the greatest value lie in the plot's units, along x and along y.

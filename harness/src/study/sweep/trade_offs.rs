@@ -2,63 +2,21 @@
 
 use borough_core::cli::{Failure, WorldFlags, write_whole};
 use borough_core::internal::Region;
-use borough_core::{Area, Bounds, Figure, InputError, Scenario, Study, Use};
-use glam::{DVec2, IVec2};
+use borough_core::{Area, Bounds, InputError, Scenario, Study, Use};
+use glam::IVec2;
 use rayon::prelude::*;
 
+use super::choice::{Aim, Choice};
 use super::{Options, page};
 use crate::picture::{Picture, data_url};
 use crate::progress::Progress;
-use crate::study::{Site, document, reseeded, workers};
+use crate::study::{Site, document, reseeded};
+use crate::workers::workers;
 
 /// The most combinations on a page.
 const MOST: usize = 500;
 /// Pixels along the side of a small plan.
 const PLAN: i32 = 280;
-
-/// One combination.
-pub(super) struct Choice {
-    /// Each as `KEY=VALUE`.
-    pub(super) settings: Vec<String>,
-    /// The mean of each figure over the seeds.
-    pub(super) means: Vec<Option<f64>>,
-    /// With its first seed: its plan as a data URL, and the command that opens it.
-    pub(super) plan: String,
-    pub(super) command: String,
-}
-
-/// One direction of the plot.
-#[derive(Clone, Copy)]
-pub(super) struct Aim {
-    /// Its place among the figures.
-    pub(super) figure: usize,
-    pub(super) is_less_better: bool,
-}
-
-impl Aim {
-    /// From `KEY`, `KEY:min` or `KEY:max`.
-    fn parse(text: &str, figures: &[&Figure]) -> Result<Self, InputError> {
-        let text = text.trim().to_lowercase();
-        let (key, is_less_better) =
-            text.strip_suffix(":min").map_or((text.trim_end_matches(":max"), false), |key| (key, true));
-        let cause = match Figure::of_the_sun().iter().any(|figure| figure.key == key) {
-            true => format!("`{key}` needs --sun"),
-            false => format!("there is no figure `{key}`; `borough-harness measure` lists them"),
-        };
-        let figure = figures.iter().position(|figure| figure.key == key).ok_or_else(|| InputError::new(cause))?;
-        Ok(Self { figure, is_less_better })
-    }
-
-    fn merit(self, choice: &Choice) -> Option<f64> {
-        choice.means[self.figure].map(|value| if self.is_less_better { -value } else { value })
-    }
-}
-
-/// Whether it has both figures, and no other is as good on both and better on one.
-pub(super) fn is_unbeaten(choice: &Choice, all: &[Choice], aims: [Aim; 2]) -> bool {
-    let merits = |choice: &Choice| Some(DVec2::new(aims[0].merit(choice)?, aims[1].merit(choice)?));
-    merits(choice).is_some_and(|own| !all.iter().filter_map(merits).any(|other| other.cmpge(own).all() && other != own))
-}
 
 pub(super) fn write(
     options: &Options,
@@ -121,8 +79,8 @@ fn opening(flags: &WorldFlags, scenario: &Scenario, settings: &[String], area: &
 /// Parks, and buildings that are the darker the taller they are.
 fn small_plan(study: &Study) -> Picture {
     let around = study.area.bounds();
-    let bounds = Bounds::around(around.centre(), 0.52 * (around.max - around.min).max_element().max(1.0));
-    let grain = (bounds.max.x - bounds.min.x) / f64::from(PLAN);
+    let bounds = Bounds::around(around.centre(), 0.52 * around.size().max_element().max(1.0));
+    let grain = bounds.size().x / f64::from(PLAN);
     let point = |pixel: IVec2| bounds.min + (pixel.as_dvec2() + 0.5) * grain;
     let mut plan =
         Picture::new(

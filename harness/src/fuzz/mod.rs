@@ -1,0 +1,64 @@
+//! `fuzz`: seeded random play, held to the simulation's invariants.
+
+mod case;
+mod invariants;
+mod shrink;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+
+use borough_core::World;
+use borough_core::cli::{Failure, WorldFlags, cannot_write, keep_basemap_beside, write_whole};
+use case::Case;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::progress::Progress;
+use crate::report::Report;
+use crate::workers::workers;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Games to play, of about 900 ticks each. --seed chooses them; any world that the flags name takes the place of random ones
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    runs: u64,
+    /// The folder for the traces of failures, which is made when there is one
+    #[arg(long, value_name = "DIR", default_value = "fuzz-failures")]
+    out: PathBuf,
+}
+
+pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
+    let (scenario, progress) = (flags.scenario()?, Progress::new("fuzzing", options.runs as f64));
+    let named = (flags.names_a_world() || scenario.basemap().is_some()).then_some(&scenario);
+    let play = |number: u64| {
+        let case = Case::random(xxhash_rust::xxh3::xxh3_64_with_seed(scenario.seed().as_bytes(), number), named);
+        let outcome = (case.ticks(), invariants::check(&case, World::step_and_wait));
+        progress.add(1.0);
+        (outcome.0, outcome.1.map(|violation| (number, shrink::shrink(case, violation, World::step_and_wait))))
+    };
+    let played: Vec<_> = workers(flags)?.install(|| (1..=options.runs).into_par_iter().map(play).collect());
+    drop(progress);
+
+    let mut failures: Vec<Value> = Vec::new();
+    for (number, (case, violation)) in played.iter().flat_map(|(_, failure)| failure) {
+        let path = options.out.join(format!("{}-{number}.jsonl", violation.invariant.name()));
+        std::fs::create_dir_all(&options.out).map_err(|error| cannot_write(&options.out, &error))?;
+        keep_basemap_beside(&path, &case.setup.scenario)?;
+        write_whole(&path, |file| case.write(file))?;
+        failures.push(json!({
+            "invariant": violation.invariant.name(),
+            "trace": path.to_string_lossy(),
+            "tick": violation.tick,
+            "detail": violation.detail,
+        }));
+    }
+    let ticks: u64 = played.iter().map(|(ticks, _)| ticks).sum();
+    report.print(&json!({ "runs": options.runs, "ticks": ticks, "failures": failures }))?;
+    match failures.len() {
+        0 => Ok(()),
+        count => {
+            Err(Failure::Work(format!("{count} runs broke an invariant; `replay TRACE --explain TICK` shows each")))
+        }
+    }
+}

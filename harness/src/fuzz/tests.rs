@@ -1,0 +1,65 @@
+use borough_core::{Action, Face, Input, Scenario, Stack, Tick, World};
+use glam::DVec3;
+
+use super::case::Case;
+use super::invariants::{Invariant, Stepper, check};
+use super::shrink::shrink;
+
+/// Plays the tick, and then moves the player so far into any wall that they met while sprinting.
+fn pushed_into_walls(world: &mut World, input: &Input, metres: f64) -> Tick {
+    let tick = world.step_and_wait(input);
+    if tick.contacts.iter().any(|contact| contact.face == Face::West) && input.actions.has(Action::Sprint) {
+        let mut setup = world.setup();
+        setup.player.position += DVec3::X * metres;
+        *world = World::new(setup, borough_core::Loading::blocks_only(0));
+        world.block_and_wait(borough_core::BlockPos::containing(world.player().position));
+    }
+    tick
+}
+
+fn doubling_what_is_broken(world: &mut World, input: &Input) -> Tick {
+    let mut input = input.clone();
+    input.give =
+        world.target().filter(|_| input.actions.has(Action::Break)).map(|it| Stack { block: it.block, count: 1 });
+    world.step_and_wait(&input)
+}
+
+fn drifting(world: &mut World, input: &Input) -> Tick {
+    let mut tick = world.step_and_wait(input);
+    tick.player.position.x += if tick.player.velocity.y > 5.0 { 1e-6 } else { 0.0 };
+    tick
+}
+
+/// Its slot is something that no save holds.
+fn forgetful(world: &mut World, input: &Input) -> Tick {
+    let mut tick = world.step_and_wait(input);
+    tick.player.slot += usize::from(tick.grounded);
+    tick
+}
+
+#[test]
+fn each_planted_fault_is_found_and_shrunk_to_a_few_lines() {
+    let flat = Scenario::preset("flat").unwrap();
+    let planted: [(Invariant, Stepper); 5] = [
+        (Invariant::NeverInside, |world, input| pushed_into_walls(world, input, 0.01)),
+        (Invariant::NeverThrough, |world, input| pushed_into_walls(world, input, 1.7)),
+        (Invariant::NothingMadeOrLost, doubling_what_is_broken),
+        (Invariant::SolversAgree, drifting),
+        (Invariant::SaveResumes, forgetful),
+    ];
+    for (invariant, step) in planted {
+        let failure = (0..200)
+            .map(|seed| Case::random(seed, Some(&flat)))
+            .find_map(|case| Some((check(&case, step).filter(|it| it.invariant == invariant)?, case)));
+        let (violation, case) = failure.unwrap_or_else(|| panic!("{invariant:?} was not found"));
+        let (case, violation) = shrink(case, violation, step);
+        assert_eq!(violation.invariant, invariant);
+        assert!(
+            case.steps.len() <= 3 && case.setup.fills.len() <= 6,
+            "{invariant:?}: {}, {}",
+            case.steps.len(),
+            case.setup.fills.len()
+        );
+        assert!(check(&case, World::step_and_wait).is_none(), "{invariant:?} is not the planted fault's");
+    }
+}

@@ -5,11 +5,14 @@ use crossterm::event::{KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseE
 use glam::DVec2;
 use ratatui::layout::Position;
 
-use crate::app::{App, Panel, Question};
+use crate::app::{App, Question};
+use crate::panes::Panel;
 use crate::view::Kind;
 
 /// Characters that an arrow key pans the map by.
 const STRIDE: f64 = 8.0;
+/// Ticks that a bracket moves a replay by.
+const LEAP: i64 = 300;
 
 /// What the event loop must do about a key.
 #[derive(Debug, PartialEq)]
@@ -42,7 +45,9 @@ pub const BINDINGS: &[Binding] = &[
     Binding("HJKL", "move by one", &[Char('H'), Char('L'), Char('K'), Char('J')], |app, key| pan(app, WAYS[key], 1.0)),
     Binding("< >", "lower, raise cursor", &[Char('<'), Char('>')], |app, key| app.climb(2 * key as i32 - 1)),
     Binding("o", "next octave", &[Char('o')], |app, _| app.next_octave()),
-    Binding("f", "next flood pass", &[Char('f')], |app, _| app.next_flood_pass()),
+    Binding("f F", "flood pass on, back", &[Char('F'), Char('f')], |app, key| app.step_flood(key == 1)),
+    Binding("b B", "making: step on, back", &[Char('B'), Char('b')], |app, key| app.step_making(key == 1)),
+    Binding("v V", "making: phase on, back", &[Char('V'), Char('v')], |app, key| app.skip_making(key == 1)),
     Binding("g", "grids", &[Char('g')], |app, _| app.view.grid = app.view.grid.next()),
     Binding(", .", "previous, next seed", &[Char(','), Char('.')], |app, key| {
         app.settings.step_seed(2 * key as i128 - 1)
@@ -51,11 +56,25 @@ pub const BINDINGS: &[Binding] = &[
     Binding("enter", "type a value", &[KeyCode::Enter], |app, _| {
         app.prompt = (app.panel == Panel::Parameters).then(|| (Question::Value, String::new()))
     }),
-    Binding("space", "pause a replay", &[Char(' ')], |app, _| {
-        app.playback.iter_mut().for_each(|playback| playback.is_paused ^= true)
-    }),
-    Binding("t", "one tick of it", &[Char('t')], single_step),
     Binding("esc", "close the panel", &[KeyCode::Esc], |app, _| app.panel = Panel::None),
+];
+
+/// Those that need a replay.
+pub const REPLAY: &[Binding] = &[
+    Binding("space", "pause", &[Char(' ')], |app, _| app.playback.iter_mut().for_each(|it| it.is_paused ^= true)),
+    Binding("t T", "tick on, back", &[Char('T'), Char('t')], |app, key| {
+        app.seek(|it| it.tick.checked_add_signed(2 * key as i64 - 1))
+    }),
+    Binding("e E", "event", &[Char('E'), Char('e')], |app, key| app.seek(|it| it.event_beyond(key == 1))),
+    Binding("( )", "5 s", &[Char('('), Char(')')], |app, key| {
+        app.seek(|it| Some(it.tick.saturating_add_signed((2 * key as i64 - 1) * LEAP)))
+    }),
+    Binding("#", "go to tick", &[Char('#')], |app, _| {
+        app.prompt = app.playback.as_ref().map(|_| (Question::Tick, String::new()))
+    }),
+    Binding("x X", "faster, slower", &[Char('X'), Char('x')], |app, key| {
+        app.playback.iter_mut().for_each(|it| it.change_speed(key == 1))
+    }),
 ];
 
 /// Windows reports releases too, which do nothing.
@@ -90,6 +109,7 @@ pub fn press(app: &mut App, key: KeyEvent) -> Next {
         (code, None) => {
             let found = BINDINGS
                 .iter()
+                .chain(REPLAY)
                 .find_map(|Binding(_, _, keys, effect)| Some((effect, keys.iter().position(|&known| known == code)?)));
             found.into_iter().for_each(|(effect, key)| effect(app, key));
         }
@@ -107,7 +127,11 @@ pub fn paste(app: &mut App, text: &str) {
 pub fn point(app: &mut App, mouse: MouseEvent) {
     let (at, projection) = (Position::new(mouse.column, mouse.row), app.projection());
     let is_on_the_map = projection.area.contains(at);
+    let timeline = app.panes.timeline;
     match (mouse.kind, app.drag) {
+        (MouseEventKind::Down(_) | MouseEventKind::Drag(_), _) if timeline.contains(at) => {
+            app.seek(|it| Some(u64::from(at.x - timeline.x) * it.reel.ticks() / u64::from(timeline.width - 1).max(1)));
+        }
         (MouseEventKind::ScrollUp, _) => app.zoom(0.5),
         (MouseEventKind::ScrollDown, _) => app.zoom(2.0),
         (MouseEventKind::Down(MouseButton::Left), _) => app.drag = is_on_the_map.then_some((at, false)),
@@ -137,9 +161,4 @@ fn arrow(app: &mut App, key: usize) {
 /// With a slice on show, every key moves one block.
 fn pan(app: &mut App, way: DVec2, characters: f64) {
     app.view.pan(way * if app.view.kind == Kind::Map { characters * app.projection().cell.x } else { 1.0 });
-}
-
-fn single_step(app: &mut App, _: usize) {
-    app.playback.iter_mut().for_each(|playback| playback.is_paused = true);
-    app.play(1);
 }

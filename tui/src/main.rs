@@ -7,6 +7,7 @@ mod app;
 mod ink;
 mod keys;
 mod paint;
+mod panes;
 mod playback;
 mod print;
 mod screen;
@@ -15,7 +16,6 @@ mod terminal;
 mod tty;
 mod view;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use app::App;
@@ -36,9 +36,8 @@ Examples:
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Plays this trace, and shows the player's path and each chunk's way through the pipeline
-    #[arg(long, global = true, value_name = "TRACE")]
-    replay: Option<PathBuf>,
+    #[command(flatten)]
+    replay: playback::ReplayOptions,
     #[command(flatten)]
     view: view::Options,
     #[command(flatten)]
@@ -56,7 +55,7 @@ fn main() -> ExitCode {
 }
 
 fn run(Arguments { command, replay, view, world }: Arguments) -> Result<(), Failure> {
-    let app = App::new(&view, world, replay.as_deref())?;
+    let app = App::new(&view, world, &replay)?;
     match command {
         Some(Command::Print(options)) => print::run(&options, app),
         None => terminal::run(app),

@@ -9,9 +9,10 @@ use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
 use unicode_width::UnicodeWidthStr;
 
-use crate::app::{App, Panel};
+use crate::app::App;
 use crate::ink::Colours;
 use crate::paint::Painter;
+use crate::panes::Panel;
 use crate::{screen, tty};
 
 #[derive(clap::Args)]
@@ -36,8 +37,11 @@ pub fn run(options: &Options, mut app: App) -> Result<(), Failure> {
     }
     let mut buffer = Buffer::empty(Rect::new(0, 0, columns, rows));
     app.panel = options.panel;
-    // A replay is printed as it stands at its end.
-    while app.playback.as_ref().is_some_and(|playback| !playback.has_ended()) {
+    if let Some(playback) = &mut app.playback {
+        playback.search.take().into_iter().flat_map(|search| search.ticks()).for_each(|tick| playback.mark_late(tick));
+    }
+    // Without --tick, a replay is printed as it stands at its end.
+    while app.playback.as_ref().is_some_and(|playback| playback.is_playing()) {
         app.request(buffer.area, false);
         app.play(60);
     }

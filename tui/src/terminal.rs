@@ -27,6 +27,8 @@ enum Message {
     Input(io::Result<Event>),
     Painted(Painted),
     FileChanged,
+    /// With its tick.
+    LateFrame(u64),
     #[cfg_attr(not(unix), expect(dead_code, reason = "only a signal sends it"))]
     Suspend,
 }
@@ -47,6 +49,10 @@ pub fn run(mut app: App) -> Result<(), Failure> {
     let watcher = app.settings.file().map(|path| watch_file(path, sender.clone()));
     if let Some(Err(error)) = &watcher {
         app.notice = Some(format!("the scenario file will not be followed: {error}"));
+    }
+    if let Some(search) = app.playback.as_mut().and_then(|playback| playback.search.take()) {
+        let sender = sender.clone();
+        std::thread::spawn(move || search.ticks().try_for_each(|tick| sender.send(Message::LateFrame(tick)).ok()));
     }
     tty::leave_on_panic();
     let outcome = tty::enter().and_then(|()| {
@@ -84,7 +90,7 @@ fn show(app: &mut App, messages: &Receiver<Message>, requests: &Sender<Request>)
             shown = Some((buffer, cursor));
         }
 
-        let is_playing = app.playback.as_ref().is_some_and(|playback| !playback.is_paused && !playback.has_ended());
+        let is_playing = app.playback.as_ref().is_some_and(|playback| playback.is_playing());
         let first = match is_playing.then_some(next_tick).into_iter().chain(reload).min() {
             Some(deadline) => messages.recv_deadline(deadline).ok(),
             None => messages.recv().ok(),
@@ -101,6 +107,7 @@ fn show(app: &mut App, messages: &Receiver<Message>, requests: &Sender<Request>)
                 },
                 Message::Painted(painted) => app.receive(painted),
                 Message::FileChanged => reload = Some(Instant::now() + SETTLING),
+                Message::LateFrame(tick) => app.playback.iter_mut().for_each(|playback| playback.mark_late(tick)),
                 Message::Suspend => next = Next::Suspend,
             }
             match next {

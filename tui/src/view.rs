@@ -4,8 +4,8 @@ use std::fmt;
 
 use borough_core::cli::parse_number;
 use borough_core::internal::MAX_HEIGHT;
-use borough_core::{Bounds, WORLD_REACH};
-use glam::DVec2;
+use borough_core::{Bounds, MegachunkPlan, WORLD_REACH};
+use glam::{DVec2, DVec3};
 use ratatui::layout::{Position, Rect};
 
 /// The most metres across one character cell.
@@ -23,6 +23,9 @@ pub struct Options {
     /// Shows which site jump flooding had brought to each place after this pass; 0 is the seeds
     #[arg(long, global = true, value_name = "N")]
     pub jfa_pass: Option<usize>,
+    /// Shows the neighbourhood at the cursor after so many steps of its making
+    #[arg(long, global = true, value_name = "N", conflicts_with = "jfa_pass")]
+    pub step: Option<usize>,
     /// The height of slice-y, and the middle of the other slices [default: just above the ground]
     #[arg(long, global = true, value_name = "N", allow_hyphen_values = true, value_parser = clap::value_parser!(i32).range(0..i64::from(MAX_HEIGHT)))]
     pub y: Option<i32>,
@@ -60,6 +63,8 @@ pub enum Layer {
     Sun,
     /// A pass of jump flooding.
     Flood(usize),
+    /// The neighbourhood at the cursor, after so many steps of its making.
+    Making(usize),
 }
 
 impl Layer {
@@ -95,7 +100,11 @@ impl fmt::Display for Layer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Octave(number) => write!(f, "octave-{number}"),
-            Self::Flood(pass) => write!(f, "jump flooding, pass {pass}"),
+            Self::Flood(pass) => match MegachunkPlan::flood_jump(*pass) {
+                0 => write!(f, "flood pass 0 of {}, the seeds", MegachunkPlan::FLOOD_PASSES - 1),
+                jump => write!(f, "flood pass {pass} of {}, jump {jump} m", MegachunkPlan::FLOOD_PASSES - 1),
+            },
+            Self::Making(_) => f.write_str("making"),
             _ => f.write_str(Self::NAMED.iter().find(|(_, layer)| layer == self).map_or("", |(name, _)| name)),
         }
     }
@@ -103,7 +112,12 @@ impl fmt::Display for Layer {
 
 impl Kind {
     pub fn next(self) -> Self {
-        [Self::SliceZ, Self::SliceY, Self::Map, Self::SliceX][self as usize]
+        match self {
+            Self::Map => Self::SliceZ,
+            Self::SliceX => Self::SliceY,
+            Self::SliceY => Self::Map,
+            Self::SliceZ => Self::SliceX,
+        }
     }
 }
 
@@ -117,7 +131,11 @@ pub enum Grid {
 
 impl Grid {
     pub fn next(self) -> Self {
-        [Self::Both, Self::None, Self::Megachunks][self as usize]
+        match self {
+            Self::Megachunks => Self::Both,
+            Self::Both => Self::None,
+            Self::None => Self::Megachunks,
+        }
     }
 }
 
@@ -133,6 +151,8 @@ pub struct View {
     pub zoom: Option<f64>,
     pub span: Option<f64>,
     pub grid: Grid,
+    /// Rows of a slice for each block.
+    pub scale: u16,
 }
 
 impl View {
@@ -182,5 +202,60 @@ impl Projection {
         let at = ((point - self.corner) / self.cell).floor();
         let is_inside = at.min_element() >= 0.0 && at.x < self.area.width.into() && at.y < self.area.height.into();
         is_inside.then(|| Position::new(self.area.x + at.x as u16, self.area.y + at.y as u16))
+    }
+}
+
+/// Lays a slice over character cells. A block is `scale` rows high, and twice as many characters wide.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Cut {
+    pub area: Rect,
+    /// The ways that run right and down on the screen.
+    axes: [DVec3; 2],
+    /// The middle of the cursor's block.
+    middle: DVec3,
+    scale: f64,
+}
+
+impl Cut {
+    pub fn new(area: Rect, view: &View, y: i32) -> Self {
+        let axes = match view.kind {
+            Kind::SliceX => [DVec3::Z, DVec3::NEG_Y],
+            Kind::SliceY => [DVec3::X, DVec3::Z],
+            Kind::SliceZ | Kind::Map => [DVec3::X, DVec3::NEG_Y],
+        };
+        let middle = DVec3::new(view.centre.x, y.into(), view.centre.y).floor() + 0.5;
+        Self { area, axes, middle, scale: view.scale.into() }
+    }
+
+    /// The point in the middle of a cell.
+    pub fn point(&self, at: Position) -> DVec3 {
+        let place = (DVec2::new(at.x.into(), at.y.into()) + 0.5 - self.origin()) / self.cells_a_block();
+        self.middle + self.axes[0] * place.x + self.axes[1] * place.y
+    }
+
+    /// The cells whose middles a box covers, or else the one that it is in.
+    pub fn cells_of(&self, from: DVec3, to: DVec3) -> Rect {
+        let place = |point: DVec3| {
+            self.origin() + DVec2::from(self.axes.map(|axis| axis.dot(point - self.middle))) * self.cells_a_block()
+        };
+        let Bounds { min, max } = Bounds::new(place(from), place(to));
+        let (first, count) = (
+            DVec2::select(min.round().cmplt(max.round()), min.round(), min.floor()),
+            (max.round() - min.round()).max(DVec2::ONE),
+        );
+        let [first, end] = [first, first + count]
+            .map(|it| it.clamp(DVec2::ZERO, DVec2::splat(f64::from(u16::MAX) / 2.0)).as_u16vec2());
+        Rect::new(first.x, first.y, end.x - first.x, end.y - first.y).intersection(self.area)
+    }
+
+    fn cells_a_block(&self) -> DVec2 {
+        DVec2::new(2.0, 1.0) * self.scale
+    }
+
+    /// Where the middle of the cursor's block is. Blocks begin and end with cells.
+    fn origin(&self) -> DVec2 {
+        let cursor =
+            DVec2::new((self.area.x + self.area.width / 2).into(), (self.area.y + self.area.height / 2).into());
+        cursor + if self.scale == 1.0 { DVec2::new(1.0, 0.5) } else { DVec2::ZERO }
     }
 }

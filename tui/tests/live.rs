@@ -29,11 +29,11 @@ fn keys_and_the_mouse_move_through_every_kind_of_view() {
         ("]}", "Megachunk 3,0"),
         ("\x1b[<64;9;9M", "2 m a column"),
         ("\x1b[<0;30;20M\x1b[<32;20;22M\x1b[<0;20;22m", "at 468,56"),
-        ("ff", "jump flooding, pass 1"),
+        ("ff", "flood pass 1 of 5"),
         ("oo", "octave-2"),
         (":30,-20\r", "market"),
         ("s\x1b[A", "slice at z = -21"),
-        ("?", "next flood pass"),
+        ("?", "flood pass on, back"),
         ("pl.c", "--seed 2 --set terrain.relief_m=41 --at 30,-21"),
     ] {
         terminal.send(keys);

@@ -2,8 +2,8 @@
 
 use borough_core::internal::{Structure, WayKind};
 use borough_core::{
-    Atlas, BlockPos, Chunk, ChunkPos, Clock, Cover, Lot, MegachunkPlan, MegachunkPos, Mesh, RealClock, Scenario,
-    Street, Vacancy, printable,
+    Atlas, BlockPos, Chunk, ChunkPos, Clock, Cover, Lot, MegachunkPlan, MegachunkPos, Mesh, Parameter, RealClock,
+    Scenario, Street, printable,
 };
 use glam::DVec2;
 
@@ -85,9 +85,9 @@ impl Facts {
             }));
         } else if street.is_none() && is_redrawn {
             let cleared = "cleared for a drawing, and too small or too far from a street for a lot";
-            rows.push(("unbuilt", atlas.drawn_vacancy(point).map_or(cleared, Vacancy::explanation).into()));
+            rows.push(("unbuilt", atlas.drawn_vacancy(point).unwrap_or(cleared.into())));
         } else if street.is_none() {
-            rows.push(("unbuilt", why_unbuilt(atlas, &plan, point).into()));
+            rows.push(("unbuilt", why_unbuilt(atlas, &plan, point)));
         }
         let specific =
             rows[first_specific..].last().map(|(name, value)| format!("{name}: {value}")).unwrap_or_default();
@@ -145,24 +145,41 @@ fn mapped(lot: &Lot) -> Vec<(&'static str, String)> {
     rows
 }
 
-fn why_unbuilt(atlas: &Atlas, plan: &MegachunkPlan, point: DVec2) -> &'static str {
-    let (column, cell) = (plan.column(point.floor().as_ivec2()), plan.owner(point.floor().as_ivec2()));
-    let is_in_a_city = atlas.cities(plan.position().bounds()).iter().any(|city| city.remoteness(point) < 1.0);
-    let is_near_a_street = cell.ways().any(|way| way.class.is_graded() && way.distance_to(point) < 8.0);
-    let is_off_grade = cell.street_height(point).is_some_and(|level| (level - atlas.land().height(point)).abs() > 3.0);
+/// With what was measured, beside the key that limits it.
+fn why_unbuilt(atlas: &Atlas, plan: &MegachunkPlan, point: DVec2) -> String {
+    let (column, cell, land) =
+        (plan.column(point.floor().as_ivec2()), plan.owner(point.floor().as_ivec2()), atlas.land());
+    let key = |name: &str| {
+        let found = Parameter::all().iter().find(|it| it.key == name);
+        format!("{name} is {}", found.map(|it| atlas.scenario().value(it)).unwrap_or_default())
+    };
+    let cities = atlas.cities(plan.position().bounds());
+    let remoteness = cities.iter().map(|city| city.remoteness(point)).fold(f64::INFINITY, f64::min);
+    let streets = cell.ways().filter(|way| way.class.is_graded());
+    let from_a_street = streets.map(|way| way.distance_to(point)).fold(f64::INFINITY, f64::min);
+    let off_grade = cell.street_height(point).map_or(0.0, |level| (level - land.height(point)).abs());
     match cell.vacant.iter().find(|vacant| vacant.contains(point)) {
-        _ if column.cover == Cover::Water => "under water (terrain.sea_level_m)",
-        Some(vacant) => vacant.reason.explanation(),
-        None if !is_in_a_city && cell.lots.is_empty() => "outside every city (city.radius_m, village.houses_per_km2)",
-        None if !is_in_a_city => "no lot was drawn here, outside the city (city.radius_m, village.houses_per_km2)",
+        _ if column.cover == Cover::Water => {
+            format!("under water: the bed is at {} m, and {}", column.height(), key("terrain.sea_level_m"))
+        }
+        Some(vacant) => vacant.why(land),
+        None if remoteness.is_infinite() => format!("outside every city, and {}", key("village.houses_per_km2")),
+        None if remoteness >= 1.0 => {
+            format!("outside the city: {remoteness:.2} times as far out as its edge, and {}", key("city.radius_m"))
+        }
         None if cell.pattern.is_none() => {
-            "no main road reaches this cell (streets.max_earthwork_m, streets.max_bridge_m)"
+            let limits = [key("streets.max_earthwork_m"), key("streets.max_bridge_m")].join(" and ");
+            format!("no main road reaches this cell: the land is {off_grade:.1} m off the streets' height, {limits}")
         }
-        None if is_near_a_street => "a remnant of frontage, too small for a lot (lots.width_m)",
-        None if is_off_grade => {
-            "no street comes here: the land is too far from the streets' height (streets.max_slope)"
-        }
-        None => "farther from a street than a lot is deep (lots.depth_m, streets.spacing_m)",
+        None if from_a_street < 8.0 => format!(
+            "a remnant of frontage {from_a_street:.1} m from a street, too narrow for a lot: {}",
+            key("lots.width_m")
+        ),
+        None if off_grade > 3.0 => format!(
+            "no street comes here: the land is {off_grade:.1} m off the streets' height, and {}",
+            key("streets.max_earthwork_m")
+        ),
+        None => format!("{from_a_street:.0} m from a street, and {}", key("lots.depth_m")),
     }
 }
 

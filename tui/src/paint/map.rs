@@ -20,12 +20,12 @@ const PLAN_AREA: f64 = 4e6;
 const STREET_AREA: f64 = 1e8;
 
 const WATER: Mark = Mark('~', [58, 110, 160]);
-const ROAD: Mark = Mark('=', [70, 73, 80]);
+pub(super) const ROAD: Mark = Mark('=', [70, 73, 80]);
 const PATH: Mark = Mark('+', [178, 172, 160]);
-const BUILDING: Mark = Mark('#', [178, 92, 64]);
+pub(super) const BUILDING: Mark = Mark('#', [178, 92, 64]);
 const TOWN: Mark = Mark('%', [160, 130, 116]);
 const DRAWN: Mark = Mark('*', [226, 40, 160]);
-const BLANK: Mark = Mark(' ', [226, 222, 208]);
+pub(super) const BLANK: Mark = Mark(' ', [226, 222, 208]);
 const RAMP: &[u8] = b" .:-=+*#%@";
 
 /// The land and the cities' extents, which need no planning.
@@ -60,7 +60,7 @@ pub(super) fn sun(sunlight: &Sunlight, projection: Projection) -> Sheet {
 
 pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, walks: &Walks) -> Sheet {
     let (zoom, bounds) = (projection.cell.x, projection.bounds());
-    let area = (bounds.max - bounds.min).element_product();
+    let area = bounds.size().element_product();
     let is_built = matches!(layer, Layer::Surface | Layer::Streets | Layer::Lots | Layer::Floors | Layer::Walk);
     if area == 0.0 || !is_built && !matches!(layer, Layer::Cells | Layer::Flood(_)) {
         return sketch(atlas, layer, projection);
@@ -114,25 +114,10 @@ pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, wal
     for cell in cells.iter().filter(|_| !is_built) {
         sheet.put(cell.site, Mark('@', [255, 255, 255]));
     }
-    sheet
-}
-
-pub fn legend(layer: Layer) -> &'static str {
-    match layer {
-        Layer::Surface => "# building  = road  + pavement  ~ water  \" grass  . sand  _ snow  % town",
-        Layer::Streets => "= road  + pavement or path  : trail  ~ water",
-        Layer::Lots => {
-            "h home  s shop  m mixed  o office  S school  C clinic  T town hall  p park  q square  g garden  w works"
-        }
-        Layer::Floors => "1-9 floors  A 10 to 19  B 20 to 29 ...",
-        Layer::Walk => "minutes on foot from the cursor: 1-9, a-f for 10 to 15, > for more",
-        Layer::Sun => "hours of sun on 03-21 within 600 m: 0-9, a-c for 10 to 12  # building",
-        Layer::Cells => "@ site  a letter for each cell",
-        Layer::Flood(_) => "@ site  a letter for the site heard of, blank for none",
-        Layer::Biome => ". desert  \" plains  ^ taiga  ~ water",
-        Layer::Height => "~ water  low .:-=+*#%@ high",
-        Layer::Octave(_) | Layer::Octaves => "-1 .:-=+*#%@ +1",
+    if let (Layer::Flood(_), true) = (layer, reads_plans) {
+        point_to_sites(&atlas.megachunk(MegachunkPos::containing(bounds.centre())), &mut sheet);
     }
+    sheet
 }
 
 /// The layers that need only the land.
@@ -246,6 +231,39 @@ fn site_mark(site: DVec2) -> Mark {
     Mark((b'a' + letter % 26).into(), [a, b, c].map(|channel| 90 + channel / 2))
 }
 
+/// Names each site that a megachunk's flood starts from. One that is out of view is pointed to from the edge.
+fn point_to_sites(plan: &MegachunkPlan, sheet: &mut Sheet) {
+    let (cell, own) = (sheet.projection.cell, plan.position().bounds().grown(32.0));
+    let seen = sheet.projection.bounds();
+    let seen = Bounds::new(seen.min + cell * DVec2::new(0.5, 1.5), seen.max - cell * 1.5);
+    let nodes =
+        (0..=48).flat_map(|x| (0..=48).map(move |z| own.min + own.size() * DVec2::new(x.into(), z.into()) / 48.0));
+    for site in nodes.filter_map(|node| plan.flooded_site(0, node)) {
+        let (outward, Mark(letter, _)) = (site - seen.centre(), site_mark(site));
+        let share = (seen.size() / 2.0 / outward.abs()).min_element();
+        let shown = if share < 1.0 { seen.centre() + outward * share } else { site };
+        let glyph = match site - shown {
+            DVec2::ZERO => '@',
+            away if away.x.abs() > away.y.abs() => {
+                if away.x < 0.0 {
+                    '<'
+                } else {
+                    '>'
+                }
+            }
+            away => {
+                if away.y < 0.0 {
+                    '^'
+                } else {
+                    'v'
+                }
+            }
+        };
+        sheet.put(shown, Mark(glyph, [255, 255, 255]));
+        sheet.put(shown + cell.with_y(0.0), Mark(letter, [255, 255, 255]));
+    }
+}
+
 /// Draws a real town's waters and woods, where no plan is read.
 fn fill(ground: &Ground, layer: Layer, sheet: &mut Sheet) {
     match ground.kind {
@@ -281,7 +299,7 @@ fn outline_drawings(scenario: &Scenario, sheet: &mut Sheet) {
     }
 }
 
-fn stroke(points: &[DVec2], mark: Mark, sheet: &mut Sheet) {
+pub(super) fn stroke(points: &[DVec2], mark: Mark, sheet: &mut Sheet) {
     let seen = sheet.projection.bounds();
     for leg in points.windows(2).filter(|leg| Bounds::of(leg).touches(seen)) {
         let steps = (2.0 * leg[0].distance(leg[1]) / sheet.projection.cell.x).ceil();

@@ -1,21 +1,24 @@
 //! Everything that takes planning: the marks of the map and the slice, and the facts at the cursor.
 
 mod facts;
+mod legend;
+mod making;
 mod map;
 mod slice;
 
 use std::sync::Arc;
 
-use borough_core::internal::{Region, SunDay, Sunlight};
+use borough_core::internal::{Region, Step, SunDay, Sunlight};
 use borough_core::{Atlas, Bounds, Headline, Headlines, MegachunkPos, Scenario, Setup, Study};
 pub use facts::Facts;
 use glam::DVec2;
-pub use map::legend;
+pub use legend::legend;
 use ratatui::layout::{Position, Rect};
 pub use slice::LEGEND as SLICE_LEGEND;
 
 use crate::ink::Mark;
-use crate::view::{Layer, Projection, View};
+use crate::playback::Edits;
+use crate::view::{Cut, Layer, Projection, View};
 
 /// What the screen wants to show.
 #[derive(Clone, PartialEq)]
@@ -24,6 +27,8 @@ pub struct Request {
     pub view: View,
     pub map: Projection,
     pub slice: Rect,
+    /// Those of a replay, in place of the world's own.
+    pub edits: Option<Edits>,
     pub wants_summary: bool,
     pub wants_figures: bool,
 }
@@ -69,7 +74,8 @@ impl Sheet {
 pub enum Painted {
     /// The land alone, while the plans are being made.
     Sketch(Sheet),
-    Map(Sheet, Facts, (Rect, Vec<Mark>)),
+    Map(Sheet, Box<Facts>, (Cut, Vec<Mark>)),
+    Making(Arc<[Step]>),
     Summary(MegachunkPos, Vec<(&'static str, String)>),
     /// With the warnings that are new.
     Figures(Vec<Headline>, Vec<String>),
@@ -82,7 +88,8 @@ pub enum Painted {
 pub struct Painting {
     pub map: Option<Sheet>,
     pub facts: Option<Facts>,
-    pub slice: (Rect, Vec<Mark>),
+    pub slice: Option<(Cut, Vec<Mark>)>,
+    pub making: Option<Arc<[Step]>>,
     pub summary: Option<(MegachunkPos, Vec<(&'static str, String)>)>,
     pub figures: Vec<Headline>,
 }
@@ -91,7 +98,10 @@ impl Painting {
     pub fn add(&mut self, painted: Painted) {
         match painted {
             Painted::Sketch(sheet) => self.map = Some(sheet),
-            Painted::Map(sheet, facts, slice) => (self.map, self.facts, self.slice) = (Some(sheet), Some(facts), slice),
+            Painted::Map(sheet, facts, slice) => {
+                (self.map, self.facts, self.slice) = (Some(sheet), Some(*facts), Some(slice))
+            }
+            Painted::Making(steps) => self.making = Some(steps),
             Painted::Summary(at, rows) => self.summary = Some((at, rows)),
             Painted::Figures(lines, _) => self.figures = lines,
             Painted::Warnings(_) => {}
@@ -107,6 +117,10 @@ pub struct Painter {
     last_painted: Option<Bounds>,
     summarised: Option<MegachunkPos>,
     study: Option<Study>,
+    /// As the atlas has them.
+    edits: Option<Edits>,
+    /// With the id of its neighbourhood.
+    making: Option<(u64, Arc<[Step]>)>,
     /// With the middle of its area.
     sunlight: Option<(DVec2, Sunlight)>,
     headlines: Headlines,
@@ -120,6 +134,8 @@ impl Painter {
             last_painted: None,
             summarised: None,
             study: None,
+            edits: None,
+            making: None,
             sunlight: None,
             headlines: Headlines::default(),
         }
@@ -127,13 +143,19 @@ impl Painter {
 
     /// Delivers the answer in instalments, and leaves out the figures and the summary if `is_outdated` by then.
     pub fn paint(&mut self, request: &Request, mut deliver: impl FnMut(Painted), is_outdated: impl Fn() -> bool) {
-        let Request { scenario, view, map: projection, slice, wants_summary, wants_figures } = request;
+        let Request { scenario, view, map: projection, slice, edits, wants_summary, wants_figures } = request;
         if self.atlas.as_ref().is_some_and(|atlas| atlas.scenario() != &**scenario) {
             (self.atlas, self.summarised, self.sunlight) = (None, None, None);
+            (self.edits, self.making) = (None, None);
         }
         let is_new = self.atlas.is_none();
         let edited = || self.setup.clone().with_scenario(scenario.clone()).atlas();
         let (atlas, bounds) = (self.atlas.get_or_insert_with(edited), projection.bounds());
+        if let Some(edits) = edits.as_ref().filter(|_| self.edits != *edits) {
+            atlas.forget_edits();
+            edits.made().iter().for_each(|&fill| atlas.edit(fill));
+            self.edits = Some(edits.clone());
+        }
         if !self.last_painted.replace(bounds).is_some_and(|last| last.touches(bounds)) {
             deliver(Painted::Sketch(map::sketch(atlas, view.layer, *projection)));
         }
@@ -147,12 +169,18 @@ impl Painter {
             self.sunlight.take_if(|(known, _)| *known != middle);
             let count = || (middle, Sunlight::of(atlas, &area, SunDay::default(), 1));
             map::sun(&self.sunlight.get_or_insert_with(count).1, *projection)
+        } else if let Layer::Making(count) = view.layer {
+            let cell = atlas.megachunk(MegachunkPos::containing(view.centre)).owner(view.centre.floor().as_ivec2()).id;
+            self.making.take_if(|(known, _)| *known != cell);
+            let (_, steps) = self.making.get_or_insert_with(|| (cell, atlas.making(view.centre).into()));
+            deliver(Painted::Making(steps.clone()));
+            making::paint(steps, count, *projection)
         } else {
             map::paint(atlas, view.layer, *projection, &walks.unwrap_or_default())
         };
         let facts = Facts::at(atlas, view, makes_chunks);
-        let cut = slice::paint(atlas, view.kind, view.centre.floor().as_ivec2(), facts.y, *slice);
-        deliver(Painted::Map(sheet, facts, (*slice, cut)));
+        let cut = Cut::new(*slice, view, facts.y);
+        deliver(Painted::Map(sheet, facts.into(), (cut, slice::paint(atlas, view, cut))));
         if is_new && !wants_figures {
             deliver(Painted::Warnings(atlas.warnings(&area)));
         }

@@ -2,59 +2,25 @@
 
 mod overlays;
 mod panels;
+mod replay;
 #[cfg(test)]
 mod tests;
 
 use borough_core::printable;
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Position, Rect};
+use ratatui::layout::{Position, Rect};
 use ratatui::style::{Modifier, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::app::{App, Panel, Question};
+use crate::app::{App, Question};
 use crate::ink::{Ink, Mark};
-use crate::keys::BINDINGS;
+use crate::keys::{BINDINGS, REPLAY};
 use crate::paint::{SLICE_LEGEND, legend};
 use crate::view::Kind;
 
 /// What shows where nothing has been painted yet.
 const UNPAINTED: Mark = Mark(' ', [60, 62, 66]);
-const PANEL_WIDTH: u16 = 40;
 const BAR: Style = Style::new().add_modifier(Modifier::REVERSED);
-
-/// Where everything goes. What has no room is empty.
-#[derive(Clone, Copy, Default)]
-pub struct Panes {
-    pub map: Rect,
-    pub slice: Rect,
-    pub panel: Rect,
-    title: Rect,
-    status: Rect,
-    legend: Rect,
-    hints: Rect,
-}
-
-impl Panes {
-    /// The live screen has a line of hints, and the map beside any slice.
-    pub fn new(area: Rect, kind: Kind, panel: Panel, is_live: bool) -> Self {
-        let line = |is_shown: bool| Constraint::Length((is_shown && area.height > 8).into());
-        let [title, body, status, legend, hints] =
-            Layout::vertical([line(true), Constraint::Fill(1), line(true), line(true), line(is_live)]).areas(area);
-        let panel_width = match panel {
-            Panel::None => 0,
-            Panel::Inspector if is_live && area.width < if kind == Kind::Map { 110 } else { 150 } => 0,
-            _ => PANEL_WIDTH.min(area.width),
-        };
-        let [pictures, panel] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(panel_width)]).areas(body);
-        let shares = match (kind, is_live) {
-            (Kind::Map, _) => [100, 0],
-            (_, false) => [0, 100],
-            _ => [40, 60],
-        };
-        let [map, slice] = Layout::horizontal(shares.map(Constraint::Percentage)).areas(pictures);
-        Self { map, slice, panel, title, status, legend, hints }
-    }
-}
 
 /// Gives the place for the terminal's cursor.
 pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
@@ -66,6 +32,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
     overlays::grid(app.view.grid, projection, ink, buffer);
     if let Some(playback) = &app.playback {
         overlays::pipeline(playback, projection, ink, buffer);
+        replay::timeline(playback, panes.timeline, ink, buffer);
     }
     overlays::scale_bar(projection, ink, buffer);
     draw_slice(app, buffer);
@@ -73,11 +40,18 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
     panels::draw(app, buffer);
 
     let key = match (&app.playback, app.view.kind) {
-        (Some(_), Kind::Map) => overlays::PIPELINE_LEGEND,
-        (_, Kind::Map) => legend(app.view.layer),
-        _ => SLICE_LEGEND,
+        (Some(_), Kind::Map) => &format!("{}  {}", replay::TIMELINE_LEGEND, overlays::PIPELINE_LEGEND),
+        (Some(_), _) => &format!("{}  {}", replay::TIMELINE_LEGEND, replay::MOVE_LEGEND),
+        (None, Kind::Map) => legend(app.view.layer),
+        (None, _) => SLICE_LEGEND,
     };
-    let hints: Vec<String> = BINDINGS.iter().take(9).map(|binding| format!("{} {}", binding.0, binding.1)).collect();
+    let of_a_replay = REPLAY.iter().filter(|_| app.playback.is_some());
+    let hints: Vec<String> = BINDINGS[..1]
+        .iter()
+        .chain(of_a_replay)
+        .chain(&BINDINGS[1..9])
+        .map(|binding| format!("{} {}", binding.0, binding.1))
+        .collect();
     write(buffer, panes.title, &title(app), BAR, ink);
     write(buffer, panes.legend, key, Style::new(), ink);
     write(buffer, panes.hints, &format!("q quit | {}", hints.join(" | ")), BAR, ink);
@@ -93,7 +67,8 @@ fn title(app: &App) -> String {
         Kind::SliceZ => format!("slice at z = {}, looking north", at.y),
     };
     let replay = app.playback.as_ref().map(|playback| {
-        format!(" | tick {} of {}{}", playback.tick, playback.ticks, if playback.is_paused { ", paused" } else { "" })
+        let pace = if playback.is_paused { ", paused".into() } else { format!(", {}x", playback.speed) };
+        format!(" | tick {} of {}{pace}", playback.tick, playback.reel.ticks())
     });
     let scenario = &app.settings.scenario;
     let world = scenario
@@ -110,6 +85,7 @@ fn draw_status(app: &App, buffer: &mut Buffer) -> Option<Position> {
             Question::Value => app.settings.parameter().key,
             Question::Place if app.settings.scenario.basemap().is_some() => "go to a name, or x,z",
             Question::Place => "go to x,z",
+            Question::Tick => "go to a tick, or m:ss",
         };
         let line = format!("{asked}: {text}");
         write(buffer, area, &line, bold, app.ink);
@@ -117,7 +93,7 @@ fn draw_status(app: &App, buffer: &mut Buffer) -> Option<Position> {
             .filter(|_| !area.is_empty());
     }
     let error = app.settings.error.as_ref().map(|error| format!("error: {error}"));
-    match app.notice.clone().or(error).or(app.settings.caveat.clone()) {
+    match app.notice.clone().or(error).or(app.settings.caveat.clone()).or_else(|| app.making_caption()) {
         Some(message) if !area.is_empty() => {
             let characters: Vec<char> = message.chars().collect();
             for line in characters.chunks(area.width.into()).take(area.y.into()).rev() {
@@ -150,17 +126,24 @@ fn draw_credit(app: &App, buffer: &mut Buffer) {
 fn draw_slice(app: &App, buffer: &mut Buffer) {
     /// Characters at the left for the height of each row.
     const GUTTER: u16 = 4;
-    let (area, (painted_for, marks)) = (app.panes.slice, &app.painting.slice);
-    let Some(facts) = app.painting.facts.as_ref().filter(|_| area == *painted_for && !area.is_empty()) else { return };
+    let area = app.panes.slice;
+    let Some((cut, marks)) = app.painting.slice.as_ref().filter(|(cut, _)| cut.area == area && !area.is_empty()) else {
+        return;
+    };
     for (at, mark) in area.positions().zip(marks) {
         app.ink.put(&mut buffer[at], *mark);
     }
-    for row in area.rows().filter(|_| area.width > 3 * GUTTER) {
-        let down = i32::from(row.y - area.y) - i32::from(area.height / 2);
-        let label = if app.view.kind == Kind::SliceY { format!("{down:+3}") } else { format!("{:3}", facts.y - down) };
+    let block_of = |row: Rect| cut.point(row.as_position()).floor().as_ivec3();
+    for row in
+        area.rows().filter(|&row| area.width > 3 * GUTTER && block_of(row) != block_of(Rect { y: row.y + 1, ..row }))
+    {
+        let down = block_of(row).z - app.view.centre.y.floor() as i32;
+        let label = if app.view.kind == Kind::SliceY { format!("{down:+3}") } else { format!("{:3}", block_of(row).y) };
         write(buffer, Rect { width: GUTTER, ..row }, &label, Style::new(), app.ink);
     }
-    if !app.panes.map.is_empty() {
+    if let Some(playback) = &app.playback {
+        replay::player(playback, *cut, app.ink, buffer);
+    } else if !app.panes.map.is_empty() {
         let cursor = Rect::new(area.x + area.width / 2, area.y + area.height / 2, 2, 1).intersection(area);
         write(buffer, cursor, "[]", BAR, app.ink);
     }

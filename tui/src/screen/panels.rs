@@ -6,8 +6,9 @@ use ratatui::layout::Rect;
 use ratatui::style::{Modifier, Style};
 
 use super::{BAR, write};
-use crate::app::{App, Panel};
-use crate::keys::BINDINGS;
+use crate::app::App;
+use crate::keys::{BINDINGS, REPLAY};
+use crate::panes::Panel;
 
 const HEADING: Style = Style::new().add_modifier(Modifier::BOLD);
 
@@ -24,7 +25,7 @@ pub(super) fn draw(app: &App, buffer: &mut Buffer) {
             let room = height - figures.len();
             [figures, parameters(app, width, room)].concat()
         }
-        Panel::Help => help(height),
+        Panel::Help => help(app, height),
     };
     for (row, (text, style)) in area.rows().zip(lines) {
         write(buffer, Rect { x: row.x + 1, width: row.width.saturating_sub(1), ..row }, &text, style, app.ink);
@@ -87,10 +88,15 @@ fn parameters(app: &App, width: usize, height: usize) -> Vec<Line> {
 }
 
 /// On a short screen, the keys that the line of hints already shows give way.
-fn help(height: usize) -> Vec<Line> {
+fn help(app: &App, height: usize) -> Vec<Line> {
     let others = [("mouse", "drag, click, wheel"), ("q ctrl-z", "quit, suspend")];
-    let keys: Vec<(&str, &str)> = BINDINGS.iter().map(|binding| (binding.0, binding.1)).chain(others).collect();
-    let shown = keys.iter().skip((keys.len() + 1).saturating_sub(height).min(5));
+    let keys: Vec<(&str, &str)> = BINDINGS
+        .iter()
+        .chain(REPLAY.iter().filter(|_| app.playback.is_some()))
+        .map(|binding| (binding.0, binding.1))
+        .chain(others)
+        .collect();
+    let shown = keys.iter().skip((keys.len() + 1).saturating_sub(height).min(9));
     [("Keys".to_owned(), HEADING)]
         .into_iter()
         .chain(shown.map(|(keys, effect)| (format!("{keys:13}{effect}"), Style::new())))

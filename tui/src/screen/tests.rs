@@ -8,7 +8,7 @@ use crate::paint::Painter;
 fn app(arguments: &str) -> App {
     let crate::Arguments { view, world, replay, .. } =
         crate::Arguments::parse_from(["borough-tui"].into_iter().chain(arguments.split(' ')));
-    App::new(&view, world, replay.as_deref()).unwrap()
+    App::new(&view, world, &replay).unwrap()
 }
 
 fn type_keys(app: &mut App, keys: &str) {
@@ -32,7 +32,26 @@ fn frame(app: &mut App, painter: Option<&mut Painter>, width: u16, height: u16) 
 #[test]
 fn every_view_and_panel_survives_every_small_size_and_the_resize_to_it() {
     let mut painter = Painter::new(borough_core::Setup::new(Default::default()));
-    for keys in ["", "gg", "g", "s", "ss", "sss", "?", "p", "p\n1234567890", ":12", ":x\n", "c", "f", "tttt"] {
+    for keys in [
+        "",
+        "gg",
+        "g",
+        "s",
+        "ss",
+        "sss",
+        "?",
+        "p",
+        "p\n1234567890",
+        ":12",
+        ":x\n",
+        "c",
+        "f",
+        "FF",
+        "bvvB",
+        "tttt",
+        "sttT+",
+        "#9",
+    ] {
         let mut app = app("--replay ../snapshots/traces/jump.jsonl --ascii");
         type_keys(&mut app, keys);
         for (width, height) in (0..=40).flat_map(|width| (0..=15).map(move |height| (width, height))) {
@@ -132,4 +151,20 @@ fn a_real_town_is_named_credited_and_searched() {
     type_keys(&mut app, ":north str\nH");
     let text: String = frame(&mut app, Some(&mut painter), 120, 30).content.iter().map(|cell| cell.symbol()).collect();
     assert!(text.contains("name      North Street") && text.contains("(c) OpenStreetMap contributors"), "{text}");
+}
+
+#[test]
+fn a_replay_steps_back_and_its_slice_has_the_blocks_of_that_tick() {
+    let mut app = app("--replay ../snapshots/traces/break-and-place.jsonl --ascii");
+    let mut painter = Painter::new(app.setup.clone());
+    let mut after = |keys: &str| {
+        type_keys(&mut app, keys);
+        frame(&mut app, Some(&mut painter), 120, 36);
+        let blocks: String = app.painting.slice.iter().flat_map(|(_, marks)| marks).map(|mark| mark.0).collect();
+        (app.playback.as_ref().unwrap().tick, blocks)
+    };
+    let [edited, before, again] = ["se", "T", "t"].map(&mut after);
+    assert!(before.0 + 1 == edited.0 && before.1 != edited.1, "{} and {}", before.0, edited.0);
+    assert!((again.0, &again.1) == (edited.0, &edited.1));
+    assert_eq!(["#0:00\n", "#3\n", "("].map(|keys| after(keys).0), [0, 3, 0]);
 }

@@ -1,6 +1,6 @@
 //! All that the user has chosen, and the last things painted for it.
 
-use std::path::Path;
+mod stepping;
 
 use borough_core::cli::{WorldFlags, parse_number};
 use borough_core::{Atlas, Bounds, InputError, Loading, MEGACHUNK_SIDE, MegachunkPos, Setup, WORLD_REACH};
@@ -9,31 +9,25 @@ use ratatui::layout::{Position, Rect};
 
 use crate::ink::Ink;
 use crate::paint::{Painted, Painting, Request};
-use crate::playback::Playback;
-use crate::screen::Panes;
+use crate::panes::{Panel, Panes};
+use crate::playback::{Playback, ReplayOptions};
 use crate::settings::Settings;
-use crate::view::{Grid, Layer, Options, Projection, View, WIDEST_ZOOM};
+use crate::view::{Grid, Kind, Layer, Options, Projection, View, WIDEST_ZOOM};
 
 /// The disc that a replay loads without `--radius`, in metres.
 const REPLAY_RADIUS: f64 = 96.0;
 /// Metres shown around that disc, where chunks are still on their way.
 const REPLAY_MARGIN: f64 = 48.0;
 
-/// What stands beside the map.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Panel {
-    None,
-    /// What is at the cursor, and a summary of its megachunk
-    Inspector,
-    Parameters,
-    Help,
-}
+/// Rows for each block in a replay's slice, so that the player's box shows.
+const REPLAY_SCALE: u16 = 4;
 
 /// What a line that is being typed is for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Question {
     Place,
     Value,
+    Tick,
 }
 
 pub struct App {
@@ -56,15 +50,20 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(options: &Options, flags: WorldFlags, replay: Option<&Path>) -> Result<Self, InputError> {
-        let trace = replay.map(|path| flags.trace(path)).transpose()?;
-        let setup = trace.as_ref().map_or_else(|| flags.setup(), |trace| Ok(trace.setup.clone()))?;
+    pub fn new(options: &Options, flags: WorldFlags, replay: &ReplayOptions) -> Result<Self, InputError> {
+        let trace = replay.trace.as_ref().map(|path| flags.trace(path)).transpose()?;
+        let mut setup = trace.as_ref().map_or_else(|| flags.setup(), |trace| Ok(trace.setup.clone()))?;
+        if let Some(trace) = &trace {
+            replay.check(trace)?;
+            // The playback lays them, with its own.
+            setup.fills.clear();
+        }
         let scenario = (*setup.scenario).clone();
         let radius = flags.radius(if trace.is_some() { Loading::MAX_RADIUS } else { f64::INFINITY }, "for a replay")?;
         let replay_radius = radius.unwrap_or(REPLAY_RADIUS);
-        let playback = trace.map(|trace| Playback::new(trace, replay_radius));
+        let playback = trace.map(|trace| Playback::new(trace, replay_radius, replay.pacing));
         let (layer, centre) = (
-            options.jfa_pass.map_or(options.layer, Layer::Flood),
+            options.jfa_pass.map(Layer::Flood).or(options.step.map(Layer::Making)).unwrap_or(options.layer),
             playback.as_ref().map_or(flags.centre(), Playback::position),
         );
         if matches!(layer, Layer::Octave(number) if Atlas::new(scenario.clone()).land().octave(number - 1, centre).is_none())
@@ -88,27 +87,43 @@ impl App {
             return Err(InputError::new(format!("this world ends at y = {}", scenario.ceiling() - 1)).within("--y"));
         }
         let y = options.y.or(flags.height().map(|y| (y as i32).min(scenario.ceiling() - 1)));
-        let (prompt, notice, painting, command, drag, panes, visited) = Default::default();
-        Ok(Self {
+        let scale = if playback.is_some() { REPLAY_SCALE } else { 1 };
+        let mut app = Self {
             setup,
-            view: View { kind: options.view, layer, centre, y, zoom: options.zoom, span, grid: Grid::Megachunks },
+            view: View {
+                kind: options.view,
+                layer,
+                centre,
+                y,
+                zoom: options.zoom,
+                span,
+                grid: Grid::Megachunks,
+                scale,
+            },
             ink: Ink::from_environment(options.ascii),
             settings: Settings::new(flags, scenario),
             panel: Panel::Inspector,
-            prompt,
-            notice,
+            prompt: None,
+            notice: None,
             playback,
-            painting,
-            command,
-            drag,
-            panes,
-            visited,
-        })
+            painting: Painting::default(),
+            command: None,
+            drag: None,
+            panes: Panes::default(),
+            visited: Vec::new(),
+        };
+        if replay.tick.is_some() {
+            app.seek(|_| replay.tick);
+        }
+        if matches!(layer, Layer::Making(_)) {
+            app.frame_the_neighbourhood();
+        }
+        Ok(app)
     }
 
     /// Lays the screen out for `area`, and says what should be painted for it.
     pub fn request(&mut self, area: Rect, is_live: bool) -> Request {
-        self.panes = Panes::new(area, self.view.kind, self.panel, is_live);
+        self.panes = Panes::new(area, self.view.kind, self.panel, is_live, self.playback.is_some());
         self.view.zoom = Some(self.view.zoom_in(self.panes.map));
         let (scenario, wants_summary) =
             (self.settings.scenario.clone(), self.panel == Panel::Inspector && !self.panes.panel.is_empty());
@@ -119,6 +134,7 @@ impl App {
             view: self.view,
             map: self.projection(),
             slice: self.panes.slice,
+            edits: self.playback.as_ref().map(Playback::edits),
             wants_summary,
         }
     }
@@ -140,7 +156,12 @@ impl App {
         self.panel = if self.panel == panel { Panel::None } else { panel };
     }
 
+    /// The slice if there is one, and else the map.
     pub fn zoom(&mut self, factor: f64) {
+        if self.view.kind != Kind::Map {
+            self.view.scale = (f64::from(self.view.scale) / factor).clamp(1.0, 8.0) as u16;
+            return;
+        }
         self.view.zoom = Some((self.view.zoom_in(self.panes.map) * factor).round().clamp(1.0, WIDEST_ZOOM));
     }
 
@@ -161,12 +182,6 @@ impl App {
         let next = if let Layer::Octave(number) = self.view.layer { number + 1 } else { 1 };
         let exists = self.atlas().land().octave(next - 1, self.view.centre).is_some();
         self.view.layer = if exists { Layer::Octave(next) } else { Layer::Octaves };
-    }
-
-    pub fn next_flood_pass(&mut self) {
-        let next = if let Layer::Flood(pass) = self.view.layer { pass + 1 } else { 0 };
-        self.view.layer =
-            if next < borough_core::MegachunkPlan::FLOOD_PASSES { Layer::Flood(next) } else { Layer::Cells };
     }
 
     /// Goes to the nearest city that this key has not yet led to or from.
@@ -193,6 +208,7 @@ impl App {
             .map(|part| parse_number(part, -reach..=reach))
             .collect();
         match (question, numbers) {
+            (Question::Tick, _) => self.go_to_tick(text),
             (Question::Value, _) => self.settings.set_selected(text),
             (Question::Place, Ok(numbers)) if numbers.len() == 2 => {
                 (self.view.centre, self.view.y) = (DVec2::new(numbers[0], numbers[1]), None)
@@ -217,20 +233,6 @@ impl App {
     pub fn show_command(&mut self) {
         self.command = Some(self.settings.command(self.view.centre, self.view.y));
         self.notice.clone_from(&self.command);
-    }
-
-    /// Moves a replay on, and follows it with the map.
-    pub fn play(&mut self, ticks: u32) {
-        let Some(playback) = &mut self.playback else { return };
-        let before = playback.position();
-        if let Some(scenario) = playback.advance(ticks) {
-            self.settings.scenario = scenario;
-        }
-        // The map stays still until the player nears its edge, so that a walk redraws only a few characters.
-        let (position, bounds) = (playback.position(), self.projection().bounds());
-        if position != before && !bounds.grown(-0.2 * (bounds.max - bounds.min).min_element()).contains(position) {
-            self.view.centre = position;
-        }
     }
 
     /// For what is a formula of the scenario, which takes no time. Planning is the painter's work.

@@ -30,7 +30,7 @@ async function visit(context, fragment, { quality = "low", using = browser, ...s
   page.setDefaultTimeout(120_000);
   const errors = errorsOf(page);
   // Drawing in software is slow, so there is little to draw.
-  const options = `quality = "${quality}"\nview_distance_m = 48\nfar_view_m = 500\nhelp_at_start = false\nsensitivity = 5`;
+  const options = `quality = "${quality}"\nview_distance_m = 48\nfar_view_m = 500\nhelp_at_start = false\nday_speed = 0\nsensitivity = 5`;
   await page.addInitScript((text) => (localStorage["borough/options"] ??= text), options);
   await page.goto(home + fragment);
   return [page, errors];

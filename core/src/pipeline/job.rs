@@ -113,9 +113,10 @@ impl Work {
         }
     }
 
+    /// The rare stages are boxed, or every chunk's job would be as large as theirs.
     pub(super) async fn run(self, pace: &Pace) -> Output {
         match self {
-            Self::Plan(generator, planning) => Output::Planned(planning.run(&generator, pace).await),
+            Self::Plan(generator, planning) => Output::Planned(Box::pin(planning.run(&generator, pace)).await),
             Self::Materialize(plan, at, interiors, patches) => {
                 Output::Chunk(at, Arc::new(materialize(&plan, at, interiors, &patches.unwrap_or_default(), pace).await))
             }
@@ -127,16 +128,17 @@ impl Work {
                 for source in sources {
                     let planned = match source {
                         Ok(cell) => Planned::Neighbourhood(cell),
-                        Err(step) => step.run(&generator, pace).await,
+                        Err(step) => Box::pin(step.run(&generator, pace)).await,
                     };
                     if let Planned::Neighbourhood(cell) = planned {
-                        sketches.push(Sketch::of(cell, &projects, pace).await);
+                        sketches.push(Box::pin(Sketch::of(cell, &projects, pace)).await);
                     }
                 }
                 Output::Sketches(sketches)
             }
             Self::Tile(generator, at, sketches, projects, builds) => Output::Tile(
-                Tile::new(&generator, at, sketches.as_deref().unwrap_or_default(), &projects, &builds, pace).await,
+                Box::pin(Tile::new(&generator, at, sketches.as_deref().unwrap_or_default(), &projects, &builds, pace))
+                    .await,
                 sketches.is_some(),
             ),
             Self::Mesh(at, chunks, plan, rooms) => Output::Mesh(

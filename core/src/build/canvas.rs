@@ -1,11 +1,12 @@
 //! The layers of one chunk that hold anything but stone or air, while they are painted.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::IVec2;
 
 use super::strata::Strata;
-use crate::plan::{Column, MegachunkPlan};
+use crate::plan::{Column, Columns, Cover, MegachunkPlan};
 use crate::space::{CHUNK_SIDE, ChunkPos, Window};
 use crate::voxels::{Block, Chunk, Hollows, LAYER, SECTION, Section};
 
@@ -17,29 +18,25 @@ pub(super) struct Canvas {
     pub(super) origin: IVec2,
     /// From the bottom of a section.
     heights: Range<i32>,
+    /// As far up as anything has been painted.
     sections: Vec<Box<[Block; SECTION]>>,
-    /// By z and x.
-    columns: Vec<Column>,
+    columns: Arc<Columns>,
     /// For each z, a bit for each column that has a room.
     rooms: [u16; 16],
-    /// The same for each column that a building stands on.
-    built_on: [u16; 16],
+    /// The same for each column that people walk or drive on.
+    routes: [u16; 16],
     hollows: Option<Box<Hollows>>,
 }
 
 impl Canvas {
     /// The chunk's ground and water, with room to paint up to `top`.
     pub(super) fn with_ground(plan: &MegachunkPlan, at: ChunkPos, top: i32) -> Self {
-        let origin = at.origin();
-        let mut columns = Vec::with_capacity(LAYER);
-        for z in 0..CHUNK_SIDE {
-            columns.extend_from_slice(&plan.columns_from(origin + IVec2::new(0, z))[..CHUNK_SIDE as usize]);
-        }
-        let tiers = plan.tiers_in(at);
+        let (origin, columns, tiers) = (at.origin(), plan.columns_of(at), plan.tiers_in(at));
         let strata = Strata::of(&columns, tiers.iter().map(|tier| tier.top / 2).min());
         let Strata { lowest, highest, .. } = strata;
         let heights = lowest / 16 * 16..(top.max(highest + 2) / 16 * 16 + 16).min(plan.ceiling);
-        let mut sections: Vec<_> = heights.clone().step_by(16).map(|_| Box::new([Block::AIR; SECTION])).collect();
+        let mut sections: Vec<_> =
+            (heights.start..=highest).step_by(16).map(|_| Box::new([Block::AIR; SECTION])).collect();
         sections[0][..lowest as usize % 16 * LAYER].fill(Block::STONE);
         for y in lowest..=highest.min(lowest + i32::from(u8::MAX)) {
             strata.lay(
@@ -47,10 +44,10 @@ impl Canvas {
                 &mut sections[(y - heights.start) as usize / 16].as_chunks_mut().0[y as usize % 16],
             );
         }
-        let mut canvas =
-            Self { origin, heights, sections, columns, rooms: [0; 16], built_on: strata.built_on, hollows: None };
+        let routes = columns.covered(Cover::is_route);
+        let mut canvas = Self { origin, heights, sections, columns, rooms: [0; 16], routes, hollows: None };
         for i in (0..LAYER).filter(|_| strata.has_more) {
-            let column = canvas.columns[i];
+            let column = canvas.columns.get(i);
             // Tiers build their own decks.
             if column.is_bridge() && tiers.is_empty() || column.topper != Block::AIR {
                 canvas.raise_deck_and_topper(origin + IVec2::new(i as i32 % 16, i as i32 / 16), &column);
@@ -81,7 +78,7 @@ impl Canvas {
 
     /// The plan's column, if it is in the chunk.
     pub(super) fn column(&self, at: IVec2) -> Option<Column> {
-        self.index(at).map(|index| self.columns[index])
+        self.index(at).map(|index| self.columns.get(index))
     }
 
     #[inline]
@@ -95,9 +92,10 @@ impl Canvas {
     /// Air outside the chunk.
     pub(super) fn get(&self, column: IVec2, y: i32) -> Block {
         let index = self.index(column).filter(|_| self.heights.contains(&y));
-        index.map_or(Block::AIR, |index| {
-            self.sections[(y - self.heights.start) as usize / 16][(y as usize * LAYER + index) % SECTION]
-        })
+        let block = |index: usize| {
+            Some(self.sections.get((y - self.heights.start) as usize / 16)?[(y as usize * LAYER + index) % SECTION])
+        };
+        index.and_then(block).unwrap_or(Block::AIR)
     }
 
     #[inline]
@@ -125,16 +123,45 @@ impl Canvas {
     /// Sets a block only in the air, and not where people walk.
     #[inline]
     pub(super) fn sprout(&mut self, column: IVec2, y: i32, block: Block) {
-        if let Some(index) = self.index(column).filter(|_| self.heights.contains(&y)) {
-            let below = self.columns[index];
-            let (is_in_the_way, slot) = (below.cover.is_route() && 2 * y < below.top() + HEADROOM, self.slot(index, y));
-            *slot = if *slot == Block::AIR && !is_in_the_way { block } else { *slot };
+        self.sprout_row(column, y, 1, block);
+    }
+
+    /// The same eastward from `first`, in each column that has a bit of `places`.
+    #[inline]
+    pub(super) fn sprout_row(&mut self, first: IVec2, y: i32, places: u16, block: Block) {
+        let local = first - self.origin;
+        if !(0..CHUNK_SIDE).contains(&local.y) || local.x.abs() >= CHUNK_SIDE || !self.heights.contains(&y) {
+            return;
+        }
+        let (z, mut places) = (local.y as usize, (u64::from(places) << (local.x + 16) >> 16) as u16);
+        if places & self.routes[z] != 0 {
+            let is_low = |x: &usize| 2 * y < self.columns.get(z * 16 + x).top() + HEADROOM;
+            places &= !((0..16).filter(is_low).fold(0, |bits, x| bits | 1 << x) & self.routes[z]);
+        }
+        let row: &mut [Block; 16] = &mut self.section(y).as_chunks_mut().0[y as usize % 16 * 16 + z];
+        // Without a branch, this becomes vector instructions.
+        for (x, slot) in row.iter_mut().enumerate() {
+            *slot = if (places & 1 << x != 0) & (*slot == Block::AIR) { block } else { *slot };
         }
     }
 
     #[inline]
     fn slot(&mut self, index: usize, y: i32) -> &mut Block {
-        &mut self.sections[(y - self.heights.start) as usize / 16][(y as usize * LAYER + index) % SECTION]
+        &mut self.section(y)[(y as usize * LAYER + index) % SECTION]
+    }
+
+    #[inline]
+    fn section(&mut self, y: i32) -> &mut [Block; SECTION] {
+        let index = (y - self.heights.start) as usize / 16;
+        if index >= self.sections.len() {
+            self.grow(index + 1);
+        }
+        &mut self.sections[index]
+    }
+
+    #[cold]
+    fn grow(&mut self, count: usize) {
+        self.sections.resize_with(count, || Box::new([Block::AIR; SECTION]));
     }
 
     #[inline]
@@ -146,7 +173,8 @@ impl Canvas {
     /// `bare` is the heights at which its rooms lack their interiors.
     pub(super) fn into_chunk(self, bare: Range<i32>) -> Chunk {
         let bedrock = std::iter::repeat_n(Section::Uniform(Block::STONE), self.heights.start as usize / 16);
-        let mut chunk = Chunk::new(bedrock.chain(self.sections.into_iter().map(Section::pack)), self.built_on);
+        let built_on = self.columns.covered(|cover| cover == Cover::Building);
+        let mut chunk = Chunk::new(bedrock.chain(self.sections.into_iter().map(Section::pack)), built_on);
         chunk.rooms = self.rooms;
         chunk.hollows = (!bare.is_empty()).then(|| self.hollows.unwrap_or_default());
         chunk.bare = bare;

@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::Canvas;
 use crate::plan::{Plant, Species};
-use crate::space::{CHUNK_SIDE, indices};
+use crate::space::indices;
 use crate::voxels::Block;
 
 pub(super) fn grow(plant: &Plant, canvas: &mut Canvas) {
@@ -58,22 +58,34 @@ fn on_a_post(plant: &Plant, height: i32, head: Block, canvas: &mut Canvas) {
     canvas.set(plant.column, plant.base + height, head);
 }
 
+/// By a squared radius and a row's distance from the middle: a bit for each column of that disc, from the farthest west
+/// that a plant reaches.
+const DISCS: [[u16; 4]; 16] = {
+    let (mut discs, mut index) = ([[0; 4]; 16], 0);
+    while index < 16 * 4 {
+        let (squared, z) = (index / 4, index % 4);
+        if z * z <= squared {
+            let half = usize::isqrt(squared - z * z);
+            discs[squared][z] = ((1 << (2 * half + 1)) - 1) << (Plant::RADIUS as usize - half);
+        }
+        index += 1;
+    }
+    discs
+};
+
 /// A bare trunk under layers of leaves of these radii, ragged at their edges.
 fn broadleaf(plant: &Plant, bare: i32, radii: &[f64], leaves: Block, canvas: &mut Canvas) {
     let crown = plant.base + bare;
     for (&radius, y) in radii.iter().zip(crown..) {
         let (reach, ragged) = (radius as i32, plant.chance.with(y as u64).bits());
         let bitten = if radius > 1.5 { radius - 0.6 } else { radius };
-        let limits = [bitten, radius].map(|radius| (radius * radius) as i32);
-        let corner = canvas.origin - plant.column;
-        let (first, last) = (corner.max(IVec2::splat(-reach)), (corner + CHUNK_SIDE - 1).min(IVec2::splat(reach)));
-        for z in first.y..last.y + 1 {
-            for x in first.x..last.x + 1 {
-                let bit = (z + reach) * (2 * reach + 1) + x + reach;
-                let is_leaf = x * x + z * z <= limits[usize::from(ragged >> bit & 3 != 0)];
-                // Air sprouts as nothing, which spares a branch that cannot be predicted.
-                canvas.sprout(plant.column + IVec2::new(x, z), y, if is_leaf { leaves } else { Block::AIR });
-            }
+        let [kept, edge] = [bitten, radius].map(|radius| &DISCS[(radius * radius) as usize]);
+        // Three in four of the leaves at the edge stay.
+        let spared = ragged | ragged >> 1;
+        for z in -reach..=reach {
+            let (row, spared) = (z.unsigned_abs() as usize, (spared >> ((z + reach) * (2 * reach + 1))) as u16);
+            let places = kept[row] | edge[row] & spared << (Plant::RADIUS - reach);
+            canvas.sprout_row(plant.column + IVec2::new(-Plant::RADIUS, z), y, places, leaves);
         }
     }
     match (plant.is_slim, plant.species) {

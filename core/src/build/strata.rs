@@ -2,8 +2,8 @@
 
 use multiversion::multiversion;
 
-use crate::plan::{Column, Cover};
-use crate::voxels::{Block, LAYER};
+use crate::plan::Columns;
+use crate::voxels::{Block, LAYER, Layer};
 
 /// Blocks of subsoil between the surface and the stone.
 const SUBSOIL: u8 = 3;
@@ -15,8 +15,6 @@ pub(super) struct Strata {
     pub(super) highest: i32,
     /// Whether any column has a deck or a topper.
     pub(super) has_more: bool,
-    /// For each z, a bit for each column that a building stands on.
-    pub(super) built_on: [u16; 16],
     surfaces: [Block; LAYER],
     subsoils: [Block; LAYER],
     surface_y: [u8; LAYER],
@@ -26,27 +24,18 @@ pub(super) struct Strata {
 impl Strata {
     /// `tunnel` is the y of the lowest floor under or over the ground, if there is any.
     #[inline]
-    pub(super) fn of(columns: &[Column], tunnel: Option<i32>) -> Self {
-        let (mut surfaces, mut subsoils) = ([Block::AIR; LAYER], [Block::AIR; LAYER]);
-        let (mut grounds, mut waters) = ([0i16; LAYER], [0i16; LAYER]);
-        let (mut built_on, mut highest_deck, mut has_toppers) = ([0; 16], 0, false);
-        for (i, column) in columns[..LAYER].iter().enumerate() {
-            (surfaces[i], subsoils[i]) = (column.surface, column.subsoil);
-            (grounds[i], waters[i]) = (column.ground as i16, column.water as i16);
-            highest_deck = highest_deck.max(column.deck);
-            has_toppers |= column.topper != Block::AIR;
-            if column.cover == Cover::Building {
-                built_on[i / 16] |= 1 << (i % 16);
-            }
-        }
+    pub(super) fn of(columns: &Columns, tunnel: Option<i32>) -> Self {
+        let (mut surfaces, subsoils) = (columns.surfaces, columns.subsoils);
+        let [grounds, waters]: [&[i16; LAYER]; 2] = [&columns.grounds, &columns.waters].map(bytemuck::cast_ref);
+        let highest_deck = columns.decks.iter().copied().fold(0, u16::max);
         if highest_deck > 0 {
             // A bridge has taken its column's surface.
-            (0..LAYER).filter(|&i| columns[i].is_bridge()).for_each(|i| surfaces[i] = subsoils[i]);
+            (0..LAYER).filter(|&i| columns.decks[i] > 0).for_each(|i| surfaces[i] = subsoils[i]);
         }
         for i in 0..LAYER {
             surfaces[i] = if (grounds[i] & 1 == 1) & (waters[i] == 0) { surfaces[i].slab() } else { surfaces[i] };
         }
-        let [most_ground, most_water] = [&grounds, &waters].map(|all| i32::from(all.iter().copied().fold(0, i16::max)));
+        let [most_ground, most_water] = [grounds, waters].map(|all| i32::from(all.iter().copied().fold(0, i16::max)));
         let least_ground = i32::from(grounds.iter().copied().fold(i16::MAX, i16::min));
         let lowest = (((least_ground - 1) / 2).min(tunnel.unwrap_or(i32::MAX)) - i32::from(SUBSOIL)).max(0);
         // A cliff of over 255 m within one chunk is cut off there, so that a layer is compared in bytes.
@@ -54,8 +43,7 @@ impl Strata {
         Self {
             lowest,
             highest: (most_ground.max(highest_deck.into()) / 2).max(most_water),
-            has_more: has_toppers || highest_deck > 0,
-            built_on,
+            has_more: highest_deck > 0 || !Layer::Mixed(&columns.toppers).is_all(Block::AIR),
             surfaces,
             subsoils,
             surface_y: std::array::from_fn(|i| above_lowest((grounds[i] - 1) >> 1)),

@@ -7,7 +7,7 @@ use crate::city::Generator;
 use crate::land::{Biome, Sample};
 use crate::layout::{self, Backdrop, GroundKind, StreetClass, Use};
 use crate::pace::Pace;
-use crate::plan::{Cover, cover_of, wild_ground};
+use crate::plan::{Cover, PLOUGHED_SLOPE, cover_of, wild_ground};
 use crate::space::{Bounds, Convex, Face, Lattice, Polyline, Segment, Window, indices};
 use crate::voxels::Block;
 
@@ -168,10 +168,11 @@ impl Ground {
             if pixel.cover == Cover::Wild && sides.iter().all(|side| side.depth(point) >= 0.0) {
                 let town = sketch.skeleton.as_ref().filter(|town| town.city.remoteness(point) < 1.0);
                 let graded = town.map(|town| town.grade.at(point) as f32);
-                let ground = (pixel.biome, pixel.height, pixel.slope);
                 if let Some(height) = graded.filter(|height| (height - pixel.height).abs() < 6.0) {
                     (pixel.cover, pixel.height) = (Cover::Garden, height);
-                } else if let Some((crop, topper)) = farm.as_mut().and_then(|farm| farm.at(generator, point, ground)) {
+                } else if let Some(farm) = farm.as_mut().filter(|_| pixel.slope < PLOUGHED_SLOPE)
+                    && let Some((crop, topper)) = farm.at(generator, point, pixel.biome, pixel.height)
+                {
                     pixel.cover = Cover::Field;
                     pixel.tint(if topper == Block::AIR { crop } else { topper }, 1.0);
                 }

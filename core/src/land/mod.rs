@@ -6,10 +6,12 @@ mod sun;
 #[cfg(test)]
 mod tests;
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use glam::DVec2;
-use octaves::{BATCH, Octaves};
+use octaves::Octaves;
+pub(crate) use perlin::BATCH;
 pub use sun::Moment;
 
 use crate::basemap::{Basemap, Relief};
@@ -153,7 +155,12 @@ impl Land {
 
     /// From 0 in a clearing to 1 deep in a wood.
     pub(crate) fn woodedness(&self, point: DVec2) -> f64 {
-        smoothstep(-0.05, 0.45, self.woods.at(point))
+        woodedness(self.woods.at(point))
+    }
+
+    /// The same at up to [`BATCH`] points, and quicker the nearer each is to the last.
+    pub(crate) fn woodedness_along(&self, points: &[DVec2]) -> [f64; BATCH] {
+        self.woods.along(points).map(woodedness)
     }
 
     /// The units of work in one [`Land::sample`].
@@ -164,7 +171,10 @@ impl Land {
     pub(crate) fn sample(&self, point: DVec2) -> Sample {
         match self.relief().filter(|relief| relief.bounds().contains(point)) {
             Some(relief) => self.temperate(relief.height(point)),
-            None => self.near_a_town(point, self.shape(point, self.fields().map(|field| field.at(point)))),
+            None => {
+                let fields = self.fields().map(|field| field.at(point));
+                self.near_a_town(point, self.shape(point, fields, || self.ridges.at(point)))
+            }
         }
     }
 
@@ -176,9 +186,10 @@ impl Land {
             }
             for points in points.chunks(BATCH) {
                 let fields = self.fields().map(|field| field.along(points));
-                samples.extend(
-                    points.iter().enumerate().map(|(i, &point)| self.shape(point, fields.each_ref().map(|it| it[i]))),
-                );
+                let ridges = LazyCell::new(|| self.ridges.along(points));
+                for (i, &point) in points.iter().enumerate() {
+                    samples.push(self.shape(point, fields.each_ref().map(|it| it[i]), || ridges[i]));
+                }
             }
         };
         Lattice::sample(bounds, spacing, self.sample_cost(), row, pace).await
@@ -229,13 +240,16 @@ impl Land {
         [&self.hills, &self.continents, &self.ranges, &self.rivers, &self.climate]
     }
 
+    /// `ridges` is asked only in the mountains.
     #[inline]
-    fn shape(&self, point: DVec2, [hills, continents, ranges, rivers, climate]: [f64; 5]) -> Sample {
+    fn shape(&self, point: DVec2, fields: [f64; 5], ridges: impl Fn() -> f64) -> Sample {
+        let [hills, continents, ranges, rivers, climate] = fields;
         // The first city needs room: around the origin the sea and the mountains give way, and nearer still the rivers.
         // Its climate is milder too, so that most seeds start among grass and trees.
         let from_origin = point.length();
-        let home = 1.0 - smoothstep(500.0, 2200.0, from_origin);
-        let doorstep = 1.0 - smoothstep(110.0, 420.0, from_origin);
+        let within =
+            |near: f64, far: f64| if from_origin < far { 1.0 - smoothstep(near, far, from_origin) } else { 0.0 };
+        let (home, doorstep) = (within(500.0, 2200.0), within(110.0, 420.0));
 
         let continent = (0.3 + 1.1 * continents).min(0.36);
         let continent = lerp(continent, continent.max(0.28), home);
@@ -246,7 +260,7 @@ impl Land {
         let lowland = lerp(lowland, lowland.max(self.sea_level + 3.0), doorstep).max(4.0);
         let mut height = lowland;
         if range > 0.0 {
-            let crest = (1.0 - self.ridges.at(point).abs()).max(0.0);
+            let crest = (1.0 - ridges().abs()).max(0.0);
             height += self.relief * self.mountain_ratio * range * (0.15 + 0.85 * crest * crest);
         }
         // Mountains are cold by their range, not by their height, so that no cliff can put taiga beside desert.
@@ -272,6 +286,10 @@ impl Land {
         // Level land has no rivers, and they deepen with the first metres of relief.
         lerp(height, carved, (self.relief / 8.0).min(1.0))
     }
+}
+
+fn woodedness(woods: f64) -> f64 {
+    smoothstep(-0.05, 0.45, woods)
 }
 
 fn under_the_ceiling(height: f64) -> f64 {

@@ -4,7 +4,7 @@ use glam::DVec2;
 use noise::core::simplex::simplex_2d;
 
 use super::perlin;
-use super::perlin::Gradients;
+use super::perlin::{BATCH, Gradients};
 use crate::scenario::Noise;
 use crate::space::{Chance, Purpose};
 
@@ -14,9 +14,6 @@ const LACUNARITY: f64 = 2.03;
 const GAIN: f64 = 0.45;
 /// Brings the spread of `noise`'s simplex to that of its Perlin, so that either gives the same relief.
 const SIMPLEX_SCALE: f64 = 1.25;
-
-/// The most points that are sampled together: a row of a megachunk's lattice.
-pub(super) const BATCH: usize = 36;
 
 struct Octave {
     gradients: Gradients,
@@ -60,12 +57,13 @@ impl Octaves {
             sums.iter_mut().zip(points).for_each(|(sum, &point)| *sum = self.at(point));
             return sums;
         }
-        let (mut xs, mut ys) = ([0.0; BATCH], [0.0; BATCH]);
+        let mut places = [[0.0; BATCH]; 2];
         for octave in &self.octaves {
-            for ((x, y), &point) in xs.iter_mut().zip(&mut ys).zip(points) {
+            let [xs, ys] = &mut places;
+            for ((x, y), &point) in xs.iter_mut().zip(ys).zip(points) {
                 (*x, *y) = (octave.turn.rotate(point) + octave.shift).into();
             }
-            perlin::add(&octave.gradients, octave.weight, &xs[..count], &ys[..count], &mut sums[..count]);
+            perlin::add(&octave.gradients, octave.weight, &places, count, &mut sums);
         }
         sums
     }

@@ -7,10 +7,13 @@ use noise::permutationtable::NoiseHasher;
 
 use crate::space::Chance;
 
+/// The most points that are sampled together: a row of a megachunk's lattice.
+pub(crate) const BATCH: usize = 36;
+
 struct Cell {
     corner: DVec2,
-    /// Row by row from the north-west.
-    gradients: [DVec2; 4],
+    /// Each gradient is ±1 both ways. These are their signs, two bits a corner, row by row from the north-west.
+    signs: u64,
 }
 
 impl Cell {
@@ -18,12 +21,9 @@ impl Cell {
     fn around(gradients: &Gradients, point: DVec2) -> Self {
         // `noise` puts a point that lies on a line at or below zero into the cell before.
         let [x, y] = point.to_array().map(|along| along as isize - isize::from(along <= 0.0));
-        let gradient = |x: isize, y: isize| {
-            let bits = gradients.hash(&[x, y]) as i32;
-            DVec2::new((1 - (bits << 1 & 2)).into(), (1 - (bits & 2)).into())
-        };
-        let gradients = [gradient(x, y), gradient(x + 1, y), gradient(x, y + 1), gradient(x + 1, y + 1)];
-        Self { corner: DVec2::new(x as f64, y as f64), gradients }
+        let gradient = |x: isize, y: isize| gradients.hash(&[x, y]) as u64 & 3;
+        let signs = gradient(x, y) | gradient(x + 1, y) << 2 | gradient(x, y + 1) << 4 | gradient(x + 1, y + 1) << 6;
+        Self { corner: DVec2::new(x as f64, y as f64), signs }
     }
 
     #[inline(always)]
@@ -34,7 +34,8 @@ impl Cell {
     #[inline(always)]
     fn noise(&self, x: f64, y: f64) -> f64 {
         let (x, y) = (x - self.corner.x, y - self.corner.y);
-        let slope = |corner: usize, x: f64, y: f64| self.gradients[corner].x * x + self.gradients[corner].y * y;
+        let signed = |value: f64, bit: u32| f64::from_bits(value.to_bits() ^ self.signs >> bit << 63);
+        let slope = |corner: u32, x: f64, y: f64| signed(x, 2 * corner) + signed(y, 2 * corner + 1);
         let curve = |t: f64| t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
         let blend = |from: f64, to: f64, share: f64| to * share + from * (1.0 - share);
         let western = blend(slope(0, x, y), slope(2, x, y - 1.0), curve(y));
@@ -48,17 +49,25 @@ pub(super) fn at(gradients: &Gradients, point: DVec2) -> f64 {
     Cell::around(gradients, point).noise(point.x, point.y)
 }
 
-/// Adds `weight` times the noise at each (x, y) to its sum.
+/// Adds `weight` times the noise at each of the first `count` of (x, y) to its sum. The other sums mean nothing.
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn add(gradients: &Gradients, weight: f64, xs: &[f64], ys: &[f64], sums: &mut [f64]) {
-    let mut start = 0;
-    while start < sums.len() {
-        let cell = Cell::around(gradients, DVec2::new(xs[start], ys[start]));
-        let end = (start + 1..sums.len()).find(|&i| !cell.holds(xs[i], ys[i])).unwrap_or(sums.len());
-        for ((sum, &x), &y) in sums[start..end].iter_mut().zip(&xs[start..end]).zip(&ys[start..end]) {
-            *sum += weight * cell.noise(x, y);
+pub(super) fn add(
+    gradients: &Gradients,
+    weight: f64,
+    [xs, ys]: &[[f64; BATCH]; 2],
+    count: usize,
+    sums: &mut [f64; BATCH],
+) {
+    let (mut wests, mut norths, mut signs) = ([0.0; BATCH], [0.0; BATCH], [0; BATCH]);
+    let mut cell = Cell { corner: DVec2::NAN, signs: 0 };
+    for i in 0..count.min(BATCH) {
+        if !cell.holds(xs[i], ys[i]) {
+            cell = Cell::around(gradients, DVec2::new(xs[i], ys[i]));
         }
-        start = end;
+        (wests[i], norths[i], signs[i]) = (cell.corner.x, cell.corner.y, cell.signs);
+    }
+    for i in 0..count.next_multiple_of(4).min(BATCH) {
+        sums[i] += weight * Cell { corner: DVec2::new(wests[i], norths[i]), signs: signs[i] }.noise(xs[i], ys[i]);
     }
 }
 

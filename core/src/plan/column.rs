@@ -1,7 +1,9 @@
-//! One column of a plan.
+//! The columns of a plan.
+
+use wide::u8x16;
 
 use crate::land::Biome;
-use crate::voxels::Block;
+use crate::voxels::{Block, LAYER};
 
 /// What the ground of a column is used for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -84,8 +86,6 @@ pub struct Column {
     pub(crate) deck: u16,
     /// The top of the water, in blocks, or 0.
     pub(crate) water: u16,
-    /// An index into the plan's sites.
-    pub(super) owner: u8,
 }
 
 impl Column {
@@ -102,5 +102,65 @@ impl Column {
     /// [`Column::height`] in half blocks.
     pub(crate) fn top(self) -> i32 {
         self.ground.max(self.deck).into()
+    }
+}
+
+/// The columns of one chunk, by z and x. One array for each field lets vector instructions read them all.
+pub(crate) struct Columns {
+    pub(crate) covers: [Cover; LAYER],
+    biomes: [Biome; LAYER],
+    pub(crate) surfaces: [Block; LAYER],
+    pub(crate) subsoils: [Block; LAYER],
+    pub(crate) toppers: [Block; LAYER],
+    pub(crate) grounds: [u16; LAYER],
+    pub(crate) decks: [u16; LAYER],
+    pub(crate) waters: [u16; LAYER],
+    /// Whether any of them is tended or bridged.
+    pub(super) is_worked: bool,
+}
+
+impl Columns {
+    pub(super) const BLANK: Self = Self {
+        covers: [Cover::Wild; LAYER],
+        biomes: [Biome::Plains; LAYER],
+        surfaces: [Block::AIR; LAYER],
+        subsoils: [Block::AIR; LAYER],
+        toppers: [Block::AIR; LAYER],
+        grounds: [0; LAYER],
+        decks: [0; LAYER],
+        waters: [0; LAYER],
+        is_worked: false,
+    };
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> Column {
+        Column {
+            cover: self.covers[index],
+            biome: self.biomes[index],
+            surface: self.surfaces[index],
+            subsoil: self.subsoils[index],
+            topper: self.toppers[index],
+            ground: self.grounds[index],
+            deck: self.decks[index],
+            water: self.waters[index],
+        }
+    }
+
+    #[inline]
+    pub(super) fn set(
+        &mut self,
+        index: usize,
+        Column { cover, biome, surface, subsoil, topper, ground, deck, water }: Column,
+    ) {
+        (self.covers[index], self.biomes[index]) = (cover, biome);
+        (self.surfaces[index], self.subsoils[index], self.toppers[index]) = (surface, subsoil, topper);
+        (self.grounds[index], self.decks[index], self.waters[index]) = (ground, deck, water);
+    }
+
+    /// For each z, a bit for each column whose cover passes `test`.
+    #[inline]
+    pub(crate) fn covered(&self, test: impl Fn(Cover) -> bool) -> [u16; 16] {
+        let rows = self.covers.as_chunks::<16>().0;
+        std::array::from_fn(|z| u8x16::from(rows[z].map(|cover| u8::from(test(cover)) << 7)).to_bitmask() as u16)
     }
 }

@@ -1,5 +1,7 @@
 //! The ring of farmland around a city.
 
+use std::sync::Arc;
+
 use glam::{DVec2, IVec2};
 
 use super::Cover;
@@ -13,8 +15,6 @@ use crate::voxels::Block;
 
 /// The size of one field, in metres.
 const FIELD: DVec2 = DVec2::new(84.0, 48.0);
-/// The steepest ground that is ploughed.
-const STEEPEST: f32 = 0.3;
 
 /// The fields of one cell, which all lie along its first side.
 #[derive(Clone, Copy)]
@@ -39,16 +39,16 @@ impl Farm {
         (-reach..belt + reach).contains(&self.beyond_the_edge(bounds.centre()))
     }
 
-    /// The surface at `point` and what stands on it, if wild ground of this biome, height and slope is farmed there.
+    /// The surface at `point` and what stands on it, if gentle wild ground of this biome and height is farmed there.
     #[inline]
     pub(crate) fn at(
         &mut self,
         generator: &Generator,
         point: DVec2,
-        ground: (Biome, f32, f32),
+        biome: Biome,
+        height: f32,
     ) -> Option<(Block, Block)> {
-        let (biome, height, slope) = ground;
-        if biome == Biome::Taiga || slope >= STEEPEST || height <= generator.land.sea_level() as f32 + 1.0 {
+        if biome == Biome::Taiga || height <= generator.land.sea_level() as f32 + 1.0 {
             return None;
         }
         let place = DVec2::new(self.axis.dot(point - self.origin), self.axis.perp_dot(point - self.origin)) / FIELD;
@@ -77,18 +77,32 @@ impl Farm {
     }
 }
 
-/// Ploughs the wild columns that `cell` owns.
-pub(super) async fn plough(sheet: &mut Sheet, generator: &Generator, flood: &Flood, cell: &Neighbourhood, pace: &Pace) {
-    let Some(mut farm) = Farm::of(cell).filter(|farm| farm.may_reach(generator, sheet.bounds())) else { return };
-    for span in sheet.spans_in(cell.bounds().grown(10.0)) {
-        for (index, _, point) in span.columns() {
+pub(super) async fn plough(
+    sheet: &mut Sheet,
+    generator: &Generator,
+    flood: &Flood,
+    cells: &[Arc<Neighbourhood>],
+    pace: &Pace,
+) {
+    let farms = cells.iter().filter_map(|cell| Some((Farm::of(cell)?, cell.bounds())));
+    let farms: Vec<_> = farms.filter(|(farm, _)| farm.may_reach(generator, sheet.bounds())).collect();
+    pace.spend(if farms.is_empty() { 0 } else { Flood::COST }).await;
+    for (farm, bounds) in farms {
+        work(farm, bounds, sheet, generator, flood, pace).await;
+    }
+}
+
+/// Ploughs the wild columns that a farm's cell owns, which lie in `bounds`.
+async fn work(mut farm: Farm, bounds: Bounds, sheet: &mut Sheet, generator: &Generator, flood: &Flood, pace: &Pace) {
+    for span in sheet.spans_in(bounds.grown(10.0)) {
+        for (index, column, point) in span.columns() {
             let draft = &mut sheet.drafts[index];
             if draft.column.cover == Cover::Wild
+                && draft.is_gentle
                 && !draft.is_cleared
                 && draft.clearance > 2.5
-                && flood.cell(draft.column.owner) == cell.cell
-                && let Some((surface, topper)) =
-                    farm.at(generator, point, (draft.column.biome, draft.height, draft.slope))
+                && flood.owner(column) == farm.cell
+                && let Some((surface, topper)) = farm.at(generator, point, draft.column.biome, draft.height)
             {
                 draft.cover_with(Cover::Field, surface);
                 (draft.column.topper, draft.keeps_its_blocks) = (topper, true);

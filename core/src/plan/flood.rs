@@ -2,12 +2,14 @@
 //!
 //! The flood runs on a coarse lattice and is only nearly right. Its answer is then settled exactly, by stepping to a
 //! nearer neighbouring site until there is none. So two megachunks agree on their border, whatever the flood did.
+//! Only farmland and names depend on it, so it runs when it is first asked.
+
+use std::sync::OnceLock;
 
 use glam::{DVec2, IVec2};
 
 use super::sheet::{SIDE, Sheet};
 use crate::city::{CellPos, Cells};
-use crate::pace::Pace;
 use crate::space::indices;
 
 /// Metres between the flood's nodes. It divides the side of a sheet.
@@ -20,37 +22,66 @@ pub(super) const JUMPS: [i32; 5] = [16, 8, 4, 2, 1];
 type Labels = Vec<Option<u8>>;
 
 pub(super) struct Flood {
-    origin: DVec2,
+    origin: IVec2,
     /// The block of the site lattice that is near the sheet.
     first: CellPos,
     size: IVec2,
     sites: Vec<DVec2>,
+    outcome: OnceLock<Outcome>,
+}
+
+struct Outcome {
     /// The seeds, and the state after each jump.
     passes: Vec<Labels>,
+    /// The site that is truly nearest to each node.
+    settled: Vec<u8>,
 }
 
 impl Flood {
-    pub(super) async fn new(cells: &Cells, sheet: &Sheet, pace: &Pace) -> Self {
+    /// The units of work that the first question takes.
+    pub(super) const COST: usize = 30 * JUMPS.len() * (NODES * NODES) as usize;
+
+    pub(super) fn new(cells: &Cells, sheet: &Sheet) -> Self {
         let (first, last) = cells.block_around(sheet.bounds());
         let sites = indices(first, last).map(|cell| cells.site(cell)).collect();
-        let mut flood =
-            Self { origin: sheet.origin.as_dvec2(), first, size: last - first + 1, sites, passes: Vec::new() };
-        let mut labels: Labels = vec![None; (NODES * NODES) as usize];
-        for site in 0..flood.sites.len() as u8 {
+        Self { origin: sheet.origin, first, size: last - first + 1, sites, outcome: OnceLock::new() }
+    }
+
+    /// The cell that a column of the sheet lies in.
+    #[inline]
+    pub(super) fn owner(&self, column: IVec2) -> CellPos {
+        let (square, settled) = ((column - self.origin) / SPACING, &self.outcome().settled);
+        let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| settled[slot(square + step)]);
+        // Cells are convex, so one that holds all four corners holds the whole square.
+        let is_one_cell = corners == [corners[0]; 4];
+        self.cell(if is_one_cell { corners[0] } else { self.settle(column.as_dvec2() + 0.5, corners[0]) })
+    }
+
+    /// The site that the node nearest to `point` knew of after a pass.
+    pub(super) fn known_after(&self, pass: usize, point: DVec2) -> Option<DVec2> {
+        self.outcome().passes.get(pass)?[slot(self.node_near(point))].map(|site| self.sites[usize::from(site)])
+    }
+
+    #[inline]
+    fn outcome(&self) -> &Outcome {
+        self.outcome.get_or_init(|| self.run())
+    }
+
+    fn run(&self) -> Outcome {
+        let nodes = || indices(IVec2::ZERO, IVec2::splat(NODES - 1));
+        let (mut labels, mut passes): (Labels, _) = (vec![None; (NODES * NODES) as usize], Vec::new());
+        for site in 0..self.sites.len() as u8 {
             // A site outside the sheet is seeded on the nearest node of its border.
-            let node = flood.node_near(flood.sites[usize::from(site)]);
-            labels[slot(node)] = flood.nearest(flood.place(node), labels[slot(node)].into_iter().chain([site]));
+            let node = self.node_near(self.sites[usize::from(site)]);
+            labels[slot(node)] = self.nearest(self.place(node), labels[slot(node)].into_iter().chain([site]));
         }
         for jump in JUMPS {
-            let mut next = labels.clone();
-            for node in indices(IVec2::ZERO, IVec2::splat(NODES - 1)) {
-                next[slot(node)] = flood.heard(&labels, node, jump);
-            }
-            flood.passes.push(std::mem::replace(&mut labels, next));
-            pace.spend(30 * labels.len()).await;
+            let next = nodes().map(|node| self.heard(&labels, node, jump)).collect();
+            passes.push(std::mem::replace(&mut labels, next));
         }
-        flood.passes.push(labels);
-        flood
+        let settled = nodes().map(|node| self.settle(self.place(node), labels[slot(node)].unwrap_or(0))).collect();
+        passes.push(labels);
+        Outcome { passes, settled }
     }
 
     /// The nearest of the sites that a node and the eight others `jump` away from it know of.
@@ -72,37 +103,8 @@ impl Flood {
         best
     }
 
-    /// Writes each column's owner into the sheet.
-    pub(super) async fn assign(&self, sheet: &mut Sheet, pace: &Pace) {
-        let flooded = &self.passes[JUMPS.len()];
-        let nodes = indices(IVec2::ZERO, IVec2::splat(NODES - 1));
-        let exact: Vec<u8> =
-            nodes.map(|node| self.settle(self.place(node), flooded[slot(node)].unwrap_or(0))).collect();
-        for square in indices(IVec2::ZERO, IVec2::splat(NODES - 2)) {
-            let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| exact[slot(square + step)]);
-            // Cells are convex, so one that holds all four corners holds the whole square.
-            let is_one_cell = corners == [corners[0]; 4];
-            let mut owner = corners[0];
-            for z in square.y * SPACING..(square.y + 1) * SPACING {
-                let row = &mut sheet.drafts[(z * SIDE + square.x * SPACING) as usize..][..SPACING as usize];
-                for (draft, x) in row.iter_mut().zip(square.x * SPACING..) {
-                    if !is_one_cell {
-                        owner = self.settle(self.origin + IVec2::new(x, z).as_dvec2() + 0.5, owner);
-                    }
-                    draft.column.owner = owner;
-                }
-            }
-            pace.spend(if is_one_cell { 120 } else { 1500 }).await;
-        }
-    }
-
-    pub(super) fn cell(&self, site: u8) -> CellPos {
+    fn cell(&self, site: u8) -> CellPos {
         self.first + IVec2::new(i32::from(site) % self.size.x, i32::from(site) / self.size.x)
-    }
-
-    /// The site that the node nearest to `point` knew of after a pass.
-    pub(super) fn known_after(&self, pass: usize, point: DVec2) -> Option<DVec2> {
-        self.passes.get(pass)?[slot(self.node_near(point))].map(|site| self.sites[usize::from(site)])
     }
 
     fn settle(&self, point: DVec2, mut site: u8) -> u8 {
@@ -130,11 +132,14 @@ impl Flood {
     }
 
     fn node_near(&self, point: DVec2) -> IVec2 {
-        ((point - self.origin) / f64::from(SPACING)).round().as_ivec2().clamp(IVec2::ZERO, IVec2::splat(NODES - 1))
+        ((point - self.origin.as_dvec2()) / f64::from(SPACING))
+            .round()
+            .as_ivec2()
+            .clamp(IVec2::ZERO, IVec2::splat(NODES - 1))
     }
 
     fn place(&self, node: IVec2) -> DVec2 {
-        self.origin + (node * SPACING).as_dvec2()
+        (self.origin + node * SPACING).as_dvec2()
     }
 }
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 
 use super::flood::Flood;
-use super::sheet::{APRON, Draft, SIDE, Sheet};
+use super::sheet::Sheet;
 use super::{
-    Column, Plant, Tier, fields, furnishing, gardens, grounds, houses, landscapes, levels, paving, planting, smoothing,
-    surveyed,
+    Column, Columns, Plant, Tier, fields, furnishing, gardens, grounds, houses, landscapes, levels, paving, planting,
+    smoothing, surveyed,
 };
 use crate::city::{Generator, Neighbourhood, Project, assemble};
 use crate::document::printable;
@@ -23,13 +23,14 @@ pub struct MegachunkPlan {
     pub(crate) ceiling: i32,
     pub(crate) has_fittings: bool,
     neighbourhoods: Vec<Arc<Neighbourhood>>,
-    columns: Vec<Column>,
+    /// For each chunk, row by row.
+    columns: Vec<Arc<Columns>>,
     flood: Flood,
     pub(crate) plants: Vec<Plant>,
     pub(crate) layout: Layout,
     /// Every deck and tunnel of a real town, sorted by chunk.
     tiers: Vec<Tier>,
-    /// For each chunk, row by row. There are none where the ground is in steps.
+    /// In the same order as the columns. There are none where the ground is in steps.
     skins: Vec<Option<Arc<Skins>>>,
 }
 
@@ -57,15 +58,10 @@ impl MegachunkPlan {
                 furnishing::sow(&mut sheet, generator.chance(Purpose::Fittings), pace).await;
             }
         }
-        let mut skins = Vec::new();
+        let (columns, mut skins) = (sheet.finish(pace).await, Vec::new());
         if generator.parameters().is_smooth {
             houses::keep_doorsteps(&mut sheet, &layout);
-            skins = smoothing::skins(&sheet, &tiers, &layout, pace).await;
-        }
-        let mut columns = Vec::with_capacity((MEGACHUNK_SIDE * MEGACHUNK_SIDE) as usize);
-        for row in sheet.drafts.chunks(SIDE as usize).skip(APRON as usize).take(MEGACHUNK_SIDE as usize) {
-            columns.extend(row[APRON as usize..][..MEGACHUNK_SIDE as usize].iter().map(Draft::finish));
-            pace.spend(3 * row.len()).await;
+            skins = smoothing::skins(&sheet, &columns, &tiers, &layout, pace).await;
         }
         tiers.retain(|tier| tier.chunk().megachunk() == at);
         tiers.sort_by_key(Tier::chunk);
@@ -92,8 +88,7 @@ impl MegachunkPlan {
         pace: &Pace,
     ) -> (Sheet, Flood, Vec<Tier>) {
         let mut sheet = Sheet::wild(generator, at, pace).await;
-        let flood = Flood::new(&generator.cells, &sheet, pace).await;
-        flood.assign(&mut sheet, pace).await;
+        let flood = Flood::new(&generator.cells, &sheet);
         grounds::clear(&mut sheet, layout, pace).await;
         if let Some(backdrop) = &layout.backdrop {
             grounds::cover(&mut sheet, backdrop, layout, pace).await;
@@ -111,9 +106,7 @@ impl MegachunkPlan {
         } else {
             houses::found(&mut sheet, layout, pace).await;
         }
-        for cell in neighbourhoods {
-            fields::plough(&mut sheet, generator, &flood, cell, pace).await;
-        }
+        fields::plough(&mut sheet, generator, &flood, neighbourhoods, pace).await;
         (sheet, flood, tiers)
     }
 
@@ -125,19 +118,17 @@ impl MegachunkPlan {
     /// The column at (x, z), in world coordinates, which are taken to lie in this megachunk.
     #[inline]
     pub fn column(&self, at: IVec2) -> Column {
-        self.columns_from(at)[0]
+        let local = at & (CHUNK_SIDE - 1);
+        self.columns[slot(at)].get((local.y * CHUNK_SIDE + local.x) as usize)
     }
 
-    /// That column and those that follow it eastward.
-    #[inline]
-    pub(crate) fn columns_from(&self, at: IVec2) -> &[Column] {
-        let local = at & (MEGACHUNK_SIDE - 1);
-        &self.columns[(local.y * MEGACHUNK_SIDE + local.x) as usize..]
+    pub(crate) fn columns_of(&self, chunk: ChunkPos) -> Arc<Columns> {
+        self.columns[slot(chunk.origin())].clone()
     }
 
     /// The neighbourhood whose site is nearest to the column at (x, z).
     pub fn owner(&self, at: IVec2) -> &Neighbourhood {
-        let cell = self.flood.cell(self.column(at).owner);
+        let cell = self.flood.owner(self.at.origin() + (at & (MEGACHUNK_SIDE - 1)));
         self.neighbourhoods.iter().find(|candidate| candidate.cell == cell).unwrap_or(&self.neighbourhoods[0])
     }
 
@@ -208,15 +199,21 @@ impl MegachunkPlan {
     }
 
     pub(crate) fn skins_of(&self, chunk: ChunkPos) -> Option<Arc<Skins>> {
-        let local = (chunk.origin() - self.at.origin()) / CHUNK_SIDE;
-        self.skins.get((local.y * MEGACHUNK_SIDE / CHUNK_SIDE + local.x) as usize)?.clone()
+        self.skins.get(slot(chunk.origin()))?.clone()
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&self.columns[..])
+        self.columns.len() * size_of::<Columns>()
             + self.skins.iter().flatten().map(|skins| skins.bytes()).sum::<usize>()
             + size_of_val(&self.plants[..])
             + size_of_val(&self.tiers[..])
             + self.layout.lots.len() * size_of::<Lot>()
     }
+}
+
+/// The place of a column's chunk among those of its megachunk.
+#[inline]
+fn slot(column: IVec2) -> usize {
+    let chunk = (column & (MEGACHUNK_SIDE - 1)) / CHUNK_SIDE;
+    (chunk.y * (MEGACHUNK_SIDE / CHUNK_SIDE) + chunk.x) as usize
 }

@@ -20,6 +20,7 @@ mod surveyed;
 mod tests;
 mod topography;
 
+pub(crate) use column::Columns;
 pub use column::{Column, Cover};
 pub(crate) use fields::Farm;
 pub(crate) use furnishing::bus_stops;
@@ -27,5 +28,5 @@ pub(crate) use grounds::cover_of;
 pub(crate) use levels::{Deck, Tier};
 pub use megachunk::MegachunkPlan;
 pub(crate) use planting::{Flora, Plant, Species};
-pub(crate) use sheet::{topsoil, wild_ground};
+pub(crate) use sheet::{PLOUGHED_SLOPE, topsoil, wild_ground};
 pub(crate) use topography::{MegachunkInputs, Topography};

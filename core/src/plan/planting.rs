@@ -1,14 +1,16 @@
 //! Where trees and bushes grow, and where the lamps stand.
 
-use glam::IVec2;
+use std::cell::LazyCell;
 
-use super::sheet::{Draft, SIDE, Sheet, topsoil};
-use super::{Column, Cover};
+use glam::{DVec2, IVec2};
+
+use super::Cover;
+use super::sheet::{Draft, Makeup, SIDE, Sheet, topsoil};
 use crate::city::Generator;
-use crate::land::Biome;
+use crate::land::{BATCH, Biome};
 use crate::layout::{Layout, Prop, PropKind};
 use crate::pace::Pace;
-use crate::space::{Bounds, Chance, Purpose, Region, indices, sample_point};
+use crate::space::{Bounds, Chance, Purpose, Region, sample_point};
 use crate::voxels::Block;
 
 /// No tree grows above this height.
@@ -102,16 +104,22 @@ pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout,
     let buildings = layout.buildings().filter(|(lot, _)| lot.garden().is_none());
     let footprints: Vec<(Bounds, &Region)> =
         buildings.map(|(_, it)| (it.bounds().grown(FROM_A_WALL), &it.shape)).collect();
-    for square in indices(sheet.origin.div_euclid(pitch), (sheet.origin + SIDE).div_euclid(pitch)) {
-        let (column, mut chance) = Plant::seedling(chance, square);
-        if let Some(draft) =
-            sheet.get(column).filter(|draft| draft.clearance > 1.5 && draft.column.topper == Block::AIR)
-        {
-            let species = choose(generator, draft, column, &mut chance).filter(|_| !crowds_a_wall(&footprints, column));
+    let (first, last) = (sheet.origin.div_euclid(pitch), (sheet.origin + SIDE).div_euclid(pitch));
+    let mut row: Vec<(IVec2, Chance)> = Vec::with_capacity(BATCH);
+    for z in first.y..=last.y {
+        row.clear();
+        row.extend((first.x..last.x + 1).map(|x| Plant::seedling(chance, IVec2::new(x, z))));
+        let places = || row.iter().map(|(column, _)| column.as_dvec2()).collect::<Vec<DVec2>>();
+        let woods = LazyCell::new(|| generator.land.woodedness_along(&places()));
+        for (index, &(column, mut chance)) in row.iter().enumerate() {
+            let is_free = |draft: &&Draft| draft.clearance > 1.5 && draft.column.topper == Block::AIR;
+            let Some(draft) = sheet.get(column).filter(is_free) else { continue };
+            let species =
+                choose(generator, draft, || woods[index], &mut chance).filter(|_| !crowds_a_wall(&footprints, column));
             pace.spend(if species.is_some() { 3 * layout.lots.len() } else { 0 }).await;
             plants.extend(species.map(|species| Plant::on(draft, column, species, chance, has_fittings)));
         }
-        pace.spend(50).await;
+        pace.spend(50 * row.len()).await;
     }
     for (prop, draft) in layout.props.iter().filter_map(|prop| Some((prop, sheet.get(prop.column)?))) {
         let (species, cover) = (Species::of(prop, draft.column.biome), draft.column.cover);
@@ -135,18 +143,20 @@ pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout,
     plants
 }
 
+const _: () = assert!(SIDE / Plant::PITCH + 2 <= BATCH as i32, "a row of seedlings is one batch of noise");
+
 /// Each footprint has the rectangle within which it could be too near.
 fn crowds_a_wall(footprints: &[(Bounds, &Region)], column: IVec2) -> bool {
     let point = sample_point(column);
     footprints.iter().any(|(near, shape)| near.contains(point) && shape.depth(point) > -FROM_A_WALL)
 }
 
-fn choose(generator: &Generator, draft: &Draft, column: IVec2, chance: &mut Chance) -> Option<Species> {
-    let (Column { cover, biome, surface, .. }, draw) = (draft.column, chance.unit());
+fn choose(generator: &Generator, draft: &Draft, wooded: impl Fn() -> f64, chance: &mut Chance) -> Option<Species> {
+    let (Makeup { cover, biome, surface, .. }, draw) = (draft.column, chance.unit());
     let flora_at = |wooded: f64| Flora::of(generator, cover, biome, surface, draft.height, || wooded);
     let (flora, sparsest) = (flora_at(1.0)?, flora_at(0.0)?);
     // The noise of the woods is asked only where it can change the answer.
-    let by_the_woods = || flora_at(generator.land.woodedness(column.as_dvec2())).is_some_and(|it| draw < it.tall);
+    let by_the_woods = || flora_at(wooded()).is_some_and(|it| draw < it.tall);
     if draft.clearance > 2.5 && (draw < sparsest.tall || draw < flora.tall && by_the_woods()) {
         Some(chance.pick(flora.trees))
     } else {

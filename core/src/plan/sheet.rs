@@ -2,15 +2,17 @@
 //! sheets agree wherever they overlap.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::{Column, Cover};
+use super::{Column, Columns, Cover};
 use crate::city::Generator;
 use crate::land::{Biome, LATTICE, Land, Sample};
 use crate::pace::Pace;
 use crate::space::{
-    Bounds, Capsule, HalfPlane, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, Window, half_blocks, lerp, sample_point,
+    Bounds, CHUNK_SIDE, Capsule, HalfPlane, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, Window, half_blocks, lerp,
+    sample_point,
 };
 use crate::voxels::Block;
 
@@ -19,18 +21,32 @@ pub(super) const APRON: i32 = 4;
 pub(super) const SIDE: i32 = MEGACHUNK_SIDE + 2 * APRON;
 /// Ground steeper than this is bare rock.
 const ROCK_SLOPE: f32 = 1.15;
+/// Only ground that is gentler than this is ploughed.
+pub(crate) const PLOUGHED_SLOPE: f32 = 0.3;
+
+/// The fields of a [`Column`] that need no rounding.
+#[derive(Clone, Copy)]
+pub(super) struct Makeup {
+    pub(super) cover: Cover,
+    pub(super) biome: Biome,
+    pub(super) surface: Block,
+    pub(super) subsoil: Block,
+    pub(super) topper: Block,
+    pub(super) water: u16,
+}
 
 /// A column while it is being planned.
 #[derive(Clone, Copy)]
 pub(super) struct Draft {
-    pub(super) column: Column,
+    pub(super) column: Makeup,
     /// The ground's height, in metres, as earthworks leave it.
     pub(super) height: f32,
     /// The height of a bridge over it, or 0.
     pub(super) deck: f32,
     /// Metres to the nearest street, path or building; negative on it.
     pub(super) clearance: f32,
-    pub(super) slope: f32,
+    /// Whether nature made it gentle enough to plough.
+    pub(super) is_gentle: bool,
     /// Whether it rounds to half blocks, which can be walked, or to whole ones as wild land does.
     pub(super) is_tended: bool,
     /// Whether its ground lies between kerbs.
@@ -47,6 +63,8 @@ pub(super) struct Draft {
     pub(super) is_cleared: bool,
 }
 
+const _: () = assert!(size_of::<Draft>() <= 32, "every pass over a sheet waits for memory");
+
 impl Draft {
     #[inline]
     fn wild(land: &Land, height: f64, warmth: f64, slope: f32) -> Self {
@@ -54,11 +72,11 @@ impl Draft {
         let (cover, water) =
             if land.is_flooded(height) { (Cover::Water, land.sea_level() as u16) } else { (Cover::Wild, 0) };
         Self {
-            column: Column { cover, biome, surface, subsoil, water, ..Column::default() },
+            column: Makeup { cover, biome, surface, subsoil, topper: Block::AIR, water },
             height: height as f32,
             deck: 0.0,
             clearance: f32::INFINITY,
-            slope,
+            is_gentle: slope < PLOUGHED_SLOPE,
             is_tended: false,
             is_road: false,
             keeps_its_blocks: false,
@@ -74,12 +92,20 @@ impl Draft {
         (self.is_tended, self.is_road) = (true, false);
     }
 
+    /// Whether it is tended or bridged, which alone can make it smooth.
+    #[inline]
+    pub(super) fn is_worked(&self) -> bool {
+        self.is_tended | (self.deck > 0.0)
+    }
+
     #[inline]
     pub(super) fn finish(&self) -> Column {
         let ground = if self.is_tended { half_blocks(self.height) } else { (self.height + 0.5) as u16 * 2 };
         let ground = ground.clamp(2, 2 * MAX_HEIGHT as u16 - 8);
-        let water = if 2 * self.column.water > ground { self.column.water } else { 0 };
-        Column { ground, deck: half_blocks(self.deck), water, ..self.column }
+        let Makeup { cover, biome, surface, subsoil, topper, water } = self.column;
+        let deck = if self.deck > 0.0 { half_blocks(self.deck) } else { 0 };
+        let water = if 2 * water > ground { water } else { 0 };
+        Column { cover, biome, surface, subsoil, topper, ground, deck, water }
     }
 }
 
@@ -93,6 +119,7 @@ struct Square {
     south: [Sample; 2],
     /// That of its first corner.
     draft: Draft,
+    slope: f32,
     /// Whether its columns differ only in height, as they do between dry corners of one biome.
     is_even: bool,
 }
@@ -102,24 +129,27 @@ impl Square {
     fn new(land: &Land, north: [Sample; 2], south: [Sample; 2]) -> Self {
         let first = north[0];
         let rise = (north[1].height - first.height).abs().max((south[0].height - first.height).abs());
-        let draft = Draft::wild(land, first.height, first.warmth, (rise / LATTICE) as f32);
+        let slope = (rise / LATTICE) as f32;
+        let draft = Draft::wild(land, first.height, first.warmth, slope);
         let is_alike =
             |it: &Sample| it.height > land.sea_level() + 0.3 && land.biome_of(it.warmth) == draft.column.biome;
-        Self { north, south, draft, is_even: north.iter().all(is_alike) && south.iter().all(is_alike) }
+        Self { north, south, draft, slope, is_even: north.iter().all(is_alike) && south.iter().all(is_alike) }
     }
 
+    /// `drafts` come as copies of its own, or of the row before.
     #[inline(always)]
-    fn add_row(&self, land: &Land, down: f64, drafts: &mut Vec<Draft>) {
+    fn shape_row(&self, land: &Land, down: f64, drafts: &mut [Draft; SHARES.len()]) {
         let field = |of: fn(&Sample) -> f64| {
             let side = |end: usize| lerp(of(&self.north[end]), of(&self.south[end]), down);
             let (west, east) = (side(0), side(1));
             move |across: f64| lerp(west, east, across)
         };
         let (height, warmth) = (field(|it| it.height), field(|it| it.warmth));
+        let columns = drafts.iter_mut().zip(SHARES);
         if self.is_even {
-            drafts.extend(SHARES.iter().map(|&across| Draft { height: height(across) as f32, ..self.draft }));
+            columns.for_each(|(draft, across)| draft.height = height(across) as f32);
         } else {
-            drafts.extend(SHARES.iter().map(|&it| Draft::wild(land, height(it), warmth(it), self.draft.slope)));
+            columns.for_each(|(draft, across)| *draft = Draft::wild(land, height(across), warmth(across), self.slope));
         }
     }
 }
@@ -148,12 +178,31 @@ impl Sheet {
             let corners = north.array_windows().zip(south.array_windows());
             squares.clear();
             squares.extend(corners.map(|(&north, &south)| Square::new(land, north, south)));
-            for down in SHARES {
-                squares.iter().for_each(|square| square.add_row(land, down, &mut drafts));
+            let first = drafts.len();
+            squares.iter().for_each(|square| drafts.extend([square.draft; SHARES.len()]));
+            for (row, down) in SHARES.into_iter().enumerate() {
+                // Copying a row takes a few wide moves for each draft, where making one writes it field by field.
+                let start = first + row * SIDE as usize;
+                if row > 0 {
+                    drafts.extend_from_within(start - SIDE as usize..);
+                }
+                let runs = drafts[start..].as_chunks_mut().0;
+                squares.iter().zip(runs).for_each(|(square, run)| square.shape_row(land, down, run));
             }
             pace.spend(3 * SHARES.len() * SIDE as usize).await;
         }
         Self { origin: at.origin() - APRON, drafts, has_fittings: generator.parameters().has_fittings }
+    }
+
+    /// The megachunk's own columns, rounded to blocks: for each chunk, row by row.
+    pub(super) async fn finish(&self, pace: &Pace) -> Vec<Arc<Columns>> {
+        let mut chunks = Vec::new();
+        let own = &self.drafts[(APRON * SIDE) as usize..][..(MEGACHUNK_SIDE * SIDE) as usize];
+        for band in own.chunks((CHUNK_SIDE * SIDE) as usize) {
+            finish_band(band, &mut chunks);
+            pace.spend(3 * band.len()).await;
+        }
+        chunks
     }
 
     pub(super) fn bounds(&self) -> Bounds {
@@ -183,6 +232,19 @@ impl Sheet {
         let sides = [(axis.from, along), (axis.to, -along), (axis.from, across), (axis.from, -across)];
         let sides = sides.map(|(origin, normal)| HalfPlane::new(origin, normal));
         self.spans_in(axis.bounds().grown(radius)).map(move |span| span.within(&sides, radius))
+    }
+}
+
+/// Adds the chunks of 16 whole rows of a sheet. It reads them in the order in which they lie in memory.
+fn finish_band(band: &[Draft], chunks: &mut Vec<Arc<Columns>>) {
+    let first = chunks.len();
+    chunks.resize_with(first + (MEGACHUNK_SIDE / CHUNK_SIDE) as usize, || Arc::new(Columns::BLANK));
+    let mut added: Vec<&mut Columns> = chunks[first..].iter_mut().filter_map(Arc::get_mut).collect();
+    for (z, row) in (0..16).zip(band.chunks(SIDE as usize)) {
+        for (columns, run) in added.iter_mut().zip(row[APRON as usize..].as_chunks::<16>().0) {
+            run.iter().enumerate().for_each(|(x, draft)| columns.set(z * 16 + x, draft.finish()));
+            columns.is_worked = columns.is_worked || run.iter().any(Draft::is_worked);
+        }
     }
 }
 

@@ -1,12 +1,13 @@
 //! Gives tended ground its [`Skins`]. Columns that can be walked between share their corners, so the ground has no
 //! ledge; where they cannot, it keeps its wall.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
 use super::sheet::{APRON, Draft, SIDE, Sheet};
-use super::{Cover, Tier};
+use super::{Columns, Cover, Tier};
 use crate::layout::{Layout, Street};
 use crate::pace::Pace;
 use crate::space::{Bounds, CHUNK_SIDE, MEGACHUNK_SIDE, half_blocks, indices};
@@ -76,21 +77,39 @@ const CORNERS: usize = CHUNK_SIDE as usize + 1;
 /// For each row of a sheet, the step to the next.
 const ROW: usize = SIDE as usize;
 
-/// For each chunk of the sheet's megachunk, row by row.
-pub(super) async fn skins(sheet: &Sheet, tiers: &[Tier], layout: &Layout, pace: &Pace) -> Vec<Option<Arc<Skins>>> {
-    let pads = Pads::of(sheet, tiers, layout, pace).await;
+/// For each of `chunks`, which are those of the sheet's megachunk, row by row.
+pub(super) async fn skins(
+    sheet: &Sheet,
+    chunks: &[Arc<Columns>],
+    tiers: &[Tier],
+    layout: &Layout,
+    pace: &Pace,
+) -> Vec<Option<Arc<Skins>>> {
+    let pads = Pads::of(sheet, chunks, tiers, layout, pace).await;
     let (side, mut skins) = (MEGACHUNK_SIDE / CHUNK_SIDE, Vec::new());
-    for chunk in indices(IVec2::ZERO, IVec2::splat(side - 1)) {
+    for (chunk, columns) in indices(IVec2::ZERO, IVec2::splat(side - 1)).zip(chunks) {
         let first = chunk * CHUNK_SIDE + APRON;
-        let own = pads.of_chunk(first.y as usize * ROW + first.x as usize);
+        let may_have_any = columns.is_worked || !tiers.is_empty();
+        let own = may_have_any.then(|| pads.of_chunk(first.y as usize * ROW + first.x as usize)).flatten();
         pace.spend(own.as_ref().map_or(300, |it| 2500 + it.bytes())).await;
         skins.push(own.map(Arc::new));
     }
     skins
 }
 
+/// The parts of a sheet's row in which any column may be worked: the apron, and the chunks that say so.
+fn worked_runs(chunks: &[Arc<Columns>], z: usize) -> impl Iterator<Item = Range<usize>> {
+    const RUN: usize = CHUNK_SIDE as usize;
+    const ACROSS: usize = MEGACHUNK_SIDE as usize / RUN;
+    let (start, apron) = (z * ROW, APRON as usize);
+    let beside = z.checked_sub(apron).and_then(|z| chunks.chunks(ACROSS).nth(z / RUN));
+    let worked = (0..ACROSS).filter(move |&x| beside.is_none_or(|row| row[x].is_worked));
+    let inner = worked.map(move |x| start + apron + x * RUN..start + apron + (x + 1) * RUN);
+    inner.chain([start..start + apron, start + ROW - apron..start + ROW])
+}
+
 impl Pads {
-    async fn of(sheet: &Sheet, tiers: &[Tier], layout: &Layout, pace: &Pace) -> Self {
+    async fn of(sheet: &Sheet, chunks: &[Arc<Columns>], tiers: &[Tier], layout: &Layout, pace: &Pace) -> Self {
         let window = sheet.window();
         let on_a_tier =
             |tier: &Tier| Some((window.index(tier.column)?, Pad::new(tier.height, tier.surface, true, tier.is_road)));
@@ -100,15 +119,16 @@ impl Pads {
         };
         pads.tiers.sort_by_key(|(index, _)| *index);
         pads.tiers.iter().for_each(|(index, _)| pads.main[*index].has_tiers = true);
-        for (drafts, main) in sheet.drafts.chunks(2048).zip(pads.main.chunks_mut(2048)) {
-            for (draft, pad) in drafts.iter().zip(main).filter(|(draft, _)| draft.is_tended || draft.deck > 0.0) {
+        for run in (0..ROW).flat_map(|z| worked_runs(chunks, z)) {
+            pace.spend(3 * run.len()).await;
+            let columns = sheet.drafts[run.clone()].iter().zip(&mut pads.main[run]);
+            for (draft, pad) in columns.filter(|(draft, _)| draft.is_worked()) {
                 let surface = match draft.deck > 0.0 && !pad.has_tiers {
                     true => Pad::new(draft.deck, draft.column.surface, true, draft.is_road),
                     false => Pad::ground(draft),
                 };
                 *pad = Pad { has_tiers: pad.has_tiers, ..surface };
             }
-            pace.spend(3 * drafts.len()).await;
         }
         for street in &layout.streets {
             street.dropped_kerbs().for_each(|kerb| pads.drop_kerb(sheet, kerb));
@@ -202,11 +222,15 @@ fn joins([a, b, c, d]: [Pad; 4]) -> [bool; 4] {
     [a.meets(b), b.meets(c), c.meets(d), d.meets(a)]
 }
 
-/// The height of a corner that all four pads around it have.
+/// The height of a corner that all four pads around it have, if any of them has a skin to ask for it.
 #[inline(always)]
 fn shared_corner(pads: [Pad; 4]) -> Option<f32> {
-    let is_plain = pads.iter().all(|pad| pad.height > 0.0 && !pad.has_tiers);
-    (is_plain && joins(pads).into_iter().filter(|&it| it).count() >= 3).then(|| level(pads, [true; 4]))
+    let is_plain = || pads.iter().all(|pad| pad.height > 0.0 && !pad.has_tiers);
+    let is_joined = || {
+        let [a, b, c, d] = pads.map(|pad| pad.top);
+        a.max(b).max(c.max(d)) - a.min(b).min(c.min(d)) <= 1 || joins(pads).into_iter().filter(|&it| it).count() >= 3
+    };
+    (pads.iter().any(|pad| pad.material != Block::AIR) && is_plain() && is_joined()).then(|| level(pads, [true; 4]))
 }
 
 /// The mean height of the pads that are joined, kept near to that of any ways among them.

@@ -47,12 +47,8 @@ fn two_megachunks_agree_on_every_column_of_their_common_border() {
             for column in indices(sheet.origin, at.origin() + 127 + APRON) {
                 let other = atlas.megachunk(MegachunkPos::containing(column.as_dvec2()));
                 let mine = sheet.get(column).unwrap().finish();
-                assert_eq!(flood.cell(mine.owner), other.owner(column).cell);
-                assert_eq!(
-                    Column { owner: 0, ..mine },
-                    Column { owner: 0, ..other.column(column) },
-                    "{preset} at {column}"
-                );
+                assert_eq!(flood.owner(column), other.owner(column).cell);
+                assert_eq!(mine, other.column(column), "{preset} at {column}");
                 seen += usize::from(other.position() != at);
             }
             assert_eq!(seen, 136 * 136 - 128 * 128);

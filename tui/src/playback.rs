@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use borough_core::internal::{Event, Frames, Pacing, Reel};
-use borough_core::{ChunkPos, ChunkState, Fill, InputError, Loading, Tick, Trace, VirtualClock, World};
+use borough_core::{ChunkPos, ChunkState, Fill, Loading, Tick, Trace, VirtualClock, World};
 use glam::{DVec2, Vec3Swizzles};
 
 /// Loading's share of each tick, on the virtual clock, so that a replay looks the same everywhere.
@@ -27,17 +27,6 @@ pub struct ReplayOptions {
     pub tick: Option<u64>,
     #[command(flatten)]
     pub pacing: Pacing,
-}
-
-impl ReplayOptions {
-    pub fn check(&self, trace: &Trace) -> Result<(), InputError> {
-        match self.tick.filter(|&tick| tick > trace.ticks()) {
-            Some(tick) => {
-                Err(InputError::new(format!("the trace has ticks 1 to {}, not {tick}", trace.ticks())).within("--tick"))
-            }
-            None => Ok(()),
-        }
-    }
 }
 
 pub struct Playback {

@@ -12,6 +12,7 @@ pub use recent::RecentPlay;
 pub use write::Recorder;
 pub(crate) use write::{written_fills, written_header};
 
+use crate::document::InputError;
 use crate::simulation::{Input, TICKS_PER_SECOND};
 use crate::world::Setup;
 
@@ -37,6 +38,16 @@ impl Trace {
     /// The number of ticks.
     pub fn ticks(&self) -> u64 {
         self.steps.iter().map(|(_, ticks)| u64::from(*ticks)).sum()
+    }
+
+    /// The tick that a replay stops after: the one that is asked for, where 0 is the start, or else its last.
+    #[doc(hidden)]
+    pub fn stop_at(&self, tick: Option<u64>) -> Result<u64, InputError> {
+        let last = self.ticks();
+        match tick.unwrap_or(last) {
+            tick if tick > last => Err(InputError::new(format!("the trace has ticks 1 to {last}, not {tick}"))),
+            tick => Ok(tick),
+        }
     }
 
     /// The input of each tick.

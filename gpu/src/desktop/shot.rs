@@ -139,11 +139,9 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
 
 /// The world after a tick of a trace, or after its last.
 fn played(trace: Trace, tick: Option<u64>) -> Result<Setup, InputError> {
-    let (last, mut world) = (trace.ticks(), World::new(trace.setup.clone(), Loading::blocks_only(0)));
-    if let Some(tick) = tick.filter(|&tick| tick > last) {
-        return Err(InputError::new(format!("the trace has ticks 1 to {last}, not {tick}")).within("--tick"));
-    }
-    trace.into_inputs().take(tick.unwrap_or(last) as usize).for_each(|input| drop(world.step_and_wait(&input)));
+    let last = trace.stop_at(tick).map_err(|error| error.within("--tick"))?;
+    let mut world = World::new(trace.setup.clone(), Loading::blocks_only(0));
+    trace.into_inputs().take(last as usize).for_each(|input| drop(world.step_and_wait(&input)));
     Ok(world.setup())
 }
 

@@ -54,7 +54,7 @@ impl App {
         let trace = replay.trace.as_ref().map(|path| flags.trace(path)).transpose()?;
         let mut setup = trace.as_ref().map_or_else(|| flags.setup(), |trace| Ok(trace.setup.clone()))?;
         if let Some(trace) = &trace {
-            replay.check(trace)?;
+            trace.stop_at(replay.tick).map_err(|error| error.within("--tick"))?;
             // The playback lays them, with its own.
             setup.fills.clear();
         }

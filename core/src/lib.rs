@@ -101,9 +101,7 @@ pub use mesh::{Mesh, Quad};
 #[cfg(not(target_family = "wasm"))]
 pub use pipeline::RealClock;
 pub use pipeline::{Allowance, ChunkState, Clock, Generated, Generation, MeshChange, Slice, Stage, VirtualClock};
-pub use plan::Column;
-pub use plan::Cover;
-pub use plan::MegachunkPlan;
+pub use plan::{Column, Cover, MegachunkPlan};
 #[cfg(feature = "sqlite")]
 pub use save::Folder;
 pub use save::{Autosave, Save, Store};

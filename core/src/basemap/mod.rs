@@ -12,22 +12,12 @@ use std::sync::Arc;
 
 pub use gazetteer::Found;
 use glam::DVec2;
-#[cfg(feature = "import")]
-pub(crate) use record::Approach;
-#[cfg(feature = "import")]
-pub(crate) use record::CROWDING_SPACING;
-#[cfg(feature = "import")]
-pub(crate) use record::House;
-#[cfg(feature = "import")]
-pub(crate) use record::Record;
 pub use record::Site;
 #[cfg(feature = "import")]
-pub(crate) use record::Way;
-#[cfg(feature = "import")]
-pub(crate) use relief::Grid;
+pub(crate) use record::{Approach, CROWDING_SPACING, House, Record, Way};
 pub(crate) use relief::Relief;
 #[cfg(feature = "import")]
-pub(crate) use relief::{HEIGHT_STEPS, SEA_LEVEL, SPACING};
+pub(crate) use relief::{Grid, HEIGHT_STEPS, SEA_LEVEL, SPACING};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 

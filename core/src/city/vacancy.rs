@@ -34,12 +34,14 @@ impl Vacancy {
     }
 }
 
+/// What was measured, with its unit; its value; and its limit.
+type Measurement = (&'static str, f32, f32);
+
 /// A [`Vacancy`], with the measurement that decided it where one did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Shortfall {
     pub(super) reason: Vacancy,
-    /// What was measured, with its unit; its value; and its limit.
-    measured: Option<(&'static str, f32, f32)>,
+    measured: Option<Measurement>,
 }
 
 impl Vacancy {
@@ -60,13 +62,13 @@ impl From<Vacancy> for Shortfall {
 pub struct Vacant {
     /// Why.
     pub reason: Vacancy,
-    shortfall: Shortfall,
+    measured: Option<Measurement>,
     pub(super) shape: Convex,
 }
 
 impl Vacant {
-    pub(super) fn new(shortfall: Shortfall, shape: Convex) -> Self {
-        Self { reason: shortfall.reason, shortfall, shape }
+    pub(super) fn new(Shortfall { reason, measured }: Shortfall, shape: Convex) -> Self {
+        Self { reason, measured, shape }
     }
 
     /// Its reason in words, with what was measured beside its limit.
@@ -74,7 +76,7 @@ impl Vacant {
     pub fn why(&self, land: &Land) -> String {
         /// About the least side of a building with a door and stairs, in metres.
         const SMALLEST: f64 = 7.0;
-        let measured = match (self.shortfall.measured, self.reason) {
+        let measured = match (self.measured, self.reason) {
             (Some((what, value, limit)), _) => format!("{what} is {value:.1}, and the limit {limit:.1}"),
             (None, Vacancy::Flooded) => {
                 let lowest =

@@ -121,6 +121,6 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
 }
 
 pub(super) fn open(path: &Path) -> Result<File, InputError> {
-    super::files::protect(path);
+    protect(path);
     File::open(path).map_err(InputError::unreadable)
 }

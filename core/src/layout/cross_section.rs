@@ -22,6 +22,8 @@ impl CrossSection {
     pub(crate) const PARKING: f64 = 2.0;
     /// The length of a painted bay.
     pub(crate) const BAY: f64 = 6.0;
+    /// From the middle of a crossing to either edge of its stripes.
+    pub(crate) const CROSSING: f64 = 1.5;
     /// From the middle of a crossing to the nearest bay or line.
     pub(crate) const CLEARWAY: f64 = 3.5;
 

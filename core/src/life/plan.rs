@@ -10,7 +10,7 @@ use super::itinerary::Itinerary;
 use super::timetable::{self, Timetable};
 use super::{Sight, circuits, driving};
 use crate::atlas::Atlas;
-use crate::layout::Layout;
+use crate::layout::{CrossSection, Layout};
 use crate::measure::{Residents, Sliced};
 use crate::pace::Pace;
 use crate::pipeline::Clock;
@@ -82,14 +82,12 @@ impl Plan {
 }
 
 async fn crossings(layout: &Layout, pace: &Pace) -> FxHashSet<IVec2> {
-    /// Half the width of a crossing, in metres.
-    const HALF: f64 = 1.5;
     let mut columns = FxHashSet::default();
     for street in &layout.streets {
         for &[from, to] in street.dropped_kerbs().collect::<Vec<DVec2>>().as_chunks().0 {
-            let (line, around) = (Segment::new(from, to), Bounds::new(from, to).grown(HALF));
+            let (line, around) = (Segment::new(from, to), Bounds::new(from, to).grown(CrossSection::CROSSING));
             let near = indices(around.min.floor().as_ivec2(), around.max.floor().as_ivec2());
-            columns.extend(near.filter(|column| line.distance_to(column.as_dvec2() + 0.5) < HALF));
+            columns.extend(near.filter(|column| line.distance_to(column.as_dvec2() + 0.5) < CrossSection::CROSSING));
         }
         pace.spend(30 + 2000 * street.crossings.len()).await;
     }

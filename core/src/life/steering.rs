@@ -8,6 +8,7 @@ use glam::{DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ground::{Floor, Ground, Obstacles};
+use crate::layout::Massing;
 use crate::plan::Cover;
 use crate::space::{Bounds, indices};
 use crate::voxels::Block;
@@ -163,7 +164,6 @@ impl<'a> Steering<'a> {
     fn search(&mut self, from: DVec3, to: DVec3) -> Option<Vec<(DVec3, u32)>> {
         /// Overrating what is left makes the search quick, and the way hardly longer.
         const HASTE: f64 = 1.5 * PAVED as f64;
-        const STEPS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
         let [start, goal] = [from, to].map(|end| end.xz().floor().as_ivec2());
         let window = Bounds::new(from.xz(), to.xz()).grown(DETOUR - 1.0);
         let mut reached = FxHashMap::<IVec2, (u32, IVec2)>::from_iter([(start, (0, start))]);
@@ -171,7 +171,11 @@ impl<'a> Steering<'a> {
         while !reached.contains_key(&goal) {
             let column = IVec2::from(frontier.pop().filter(|_| reached.len() < PATIENCE)?.0.1);
             let (spent, height) = (reached[&column].0, self.known[&column].floor.height);
-            for next in STEPS.map(|step| column + step).into_iter().filter(|next| window.contains(next.as_dvec2())) {
+            for next in Massing::NEIGHBOURS
+                .map(|step| column + step)
+                .into_iter()
+                .filter(|next| window.contains(next.as_dvec2()))
+            {
                 if !reached.contains_key(&next)
                     && let Some(hold) = self.foothold(next, height, STEP)
                 {

@@ -1,18 +1,14 @@
 //! The cars that an area has room for.
 
-use crate::layout::{GroundKind, Layout, Lot, Street, Surface};
+use crate::layout::{CrossSection, GroundKind, Layout, Lot, Street, Surface};
 use crate::scenario::{Area, Parameters};
-
-/// The metres of kerb that are kept clear at a pedestrian crossing.
-const CROSSING: f64 = 7.0;
 
 /// Along kerbs, in garages and in car parks. A map says nothing of the first two.
 pub(super) fn spaces(layout: &Layout, area: &Area, p: &Parameters) -> f64 {
     let kerb = |street: &Street| {
-        let crossings = street
-            .crossings
-            .iter()
-            .map(|at| (at + CROSSING / 2.0).min(street.lined.end) - (at - CROSSING / 2.0).max(street.lined.start));
+        let crossings = street.crossings.iter().map(|at| {
+            (at + CrossSection::CLEARWAY).min(street.lined.end) - (at - CrossSection::CLEARWAY).max(street.lined.start)
+        });
         let parked = street.lined.end - street.lined.start - crossings.map(|lost| lost.max(0.0)).sum::<f64>();
         let sides = street.section.map_or(0, |section| section.parked_sides);
         f64::from(sides) * parked.max(0.0) * area.length_of(&street.points) / street.length()

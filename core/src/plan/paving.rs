@@ -173,7 +173,7 @@ pub(super) fn strip_at(street: &Street, Station { along, across, aside, is_strai
         || street.crossings.iter().map(|crossing| (crossing - along).abs()).fold(f64::INFINITY, f64::min);
     if from_kerb >= 0.0 {
         return match street.section {
-            Some(section) if from_kerb < section.verge && from_crossing() >= 1.5 => Strip::Grass,
+            Some(section) if from_kerb < section.verge && from_crossing() >= CrossSection::CROSSING => Strip::Grass,
             Some(section) if (0.0..section.cycle_track).contains(&(from_kerb - section.verge)) => Strip::CycleTrack,
             _ if from_kerb < 1.0 && street.pavement >= 2.0 => Strip::Kerb,
             _ => Strip::Pavement,
@@ -181,16 +181,18 @@ pub(super) fn strip_at(street: &Street, Station { along, across, aside, is_strai
     }
     let (from_crossing, is_clear) = (from_crossing(), street.lined.contains(along));
     let driven = street.section.map_or(-street.width / 2.0..street.width / 2.0, CrossSection::driven);
-    if is_clear && from_crossing > 3.5 && !(driven.start..=driven.end).contains(aside) {
+    if is_clear && from_crossing > CrossSection::CLEARWAY && !(driven.start..=driven.end).contains(aside) {
         return Strip::Parking;
     }
     let is_marked = match street.surface {
-        Block::COBBLES => return if from_crossing < 1.5 { Strip::Marking } else { Strip::Carriageway },
-        Block::ASPHALT if from_crossing < 1.5 => phase(across + 0.5, 2.0) < 1.0,
+        Block::COBBLES => {
+            return if from_crossing < CrossSection::CROSSING { Strip::Marking } else { Strip::Carriageway };
+        }
+        Block::ASPHALT if from_crossing < CrossSection::CROSSING => phase(across + 0.5, 2.0) < 1.0,
         Block::ASPHALT => {
             let (lanes, width) = (street.section.map_or(2, |section| section.lanes), driven.end - driven.start);
             let mut lines = (1..lanes).map(|line| driven.start + width * f64::from(line) / f64::from(lanes));
-            let is_lined = width >= 6.0 && is_clear && from_crossing > 3.5;
+            let is_lined = width >= 6.0 && is_clear && from_crossing > CrossSection::CLEARWAY;
             is_lined && phase(*along, 7.0) < 3.0 && lines.any(|line| (aside - line).abs() < 0.5)
         }
         _ => false,

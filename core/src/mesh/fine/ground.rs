@@ -4,11 +4,10 @@
 use glam::{DVec2, IVec2};
 
 use super::cell::Cell;
-use super::markings::CROSSING;
 use super::piece::{Kind, Piece};
 use super::polygon::{CORNERS, Field, Polygon};
 use super::{Around, Ways};
-use crate::layout::Street;
+use crate::layout::{CrossSection, Street};
 use crate::mesh::facet::{Facets, Role};
 use crate::pace::Pace;
 use crate::plan::{Column, topsoil};
@@ -110,7 +109,8 @@ impl Square<'_> {
         let along = self.cell.field(|point| piece.start + piece.station(point).x);
         let crossings = street.crossings.iter().copied();
         let crossing = crossings.min_by(|a, b| (a - along.0[0]).abs().total_cmp(&(b - along.0[0]).abs()));
-        let cut = verge.cut(|point| crossing.map_or(1.0, |crossing| (along.at(point) - crossing).abs() - CROSSING));
+        let cut = verge
+            .cut(|point| crossing.map_or(1.0, |crossing| (along.at(point) - crossing).abs() - CrossSection::CROSSING));
         self.cover(&cut.inside, Block::PAVEMENT);
         self.cover(&cut.outside, if self.planned.is_bridge() { Block::PAVEMENT } else { topsoil(self.planned.biome) });
         let cycle_track = self.take(|point| past_the_kerb.at(point) - section.verge - section.cycle_track);

@@ -12,8 +12,6 @@ use crate::voxels::Block;
 /// In metres: the width of a painted line, and the length of a dash and of its period.
 const LINE: f64 = 0.14;
 const DASH: [f64; 2] = [3.0, 7.0];
-/// Half the length of a crossing, in metres.
-pub(super) const CROSSING: f64 = 1.5;
 /// Half the gauge of a track, and the distance between its sleepers, in metres.
 const GAUGE: f64 = 0.72;
 const SLEEPERS: f64 = 0.7;
@@ -53,7 +51,11 @@ impl Marker {
         for crossing in crossings.into_iter().chain([f64::INFINITY]) {
             self.lanes(street, from..(crossing - CrossSection::CLEARWAY).min(stretch.end).min(street.lined.end));
             from = from.max(crossing + CrossSection::CLEARWAY);
-            self.crossing(street, (crossing - CROSSING).max(stretch.start)..(crossing + CROSSING).min(stretch.end));
+            self.crossing(
+                street,
+                (crossing - CrossSection::CROSSING).max(stretch.start)
+                    ..(crossing + CrossSection::CROSSING).min(stretch.end),
+            );
         }
     }
 

@@ -121,8 +121,6 @@ pub(crate) struct Massing {
 }
 
 impl Massing {
-    pub(crate) const NEIGHBOURS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-
     /// The columns of `window`. `shape` is the ground of the parts that have none of their own.
     pub(crate) fn new(shape: &Region, parts: &[Part], massed: &Massed, window: Window) -> Self {
         let window = window.within(Window::over(shape.bounds()));

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::{Massing, STOREY, Spiral};
-use crate::space::Window;
+use crate::space::{NEIGHBOURS, Window};
 
 /// The fewest columns that make a floor worth climbing to.
 const SMALLEST_FLOOR: usize = 12;
@@ -55,7 +55,7 @@ impl Rooms {
         let (mut found, mut next) = (Vec::with_capacity(self.ceilings.len()), 0);
         found.extend(close(start).then_some(start));
         while let Some(&column) = found.get(next).filter(|&&column| Some(column) != goal) {
-            for step in Massing::NEIGHBOURS {
+            for step in NEIGHBOURS {
                 if close(column + step) {
                     found.push(column + step);
                 }
@@ -170,7 +170,7 @@ impl Well<'_> {
         let (mut found, mut next) = (Vec::with_capacity(self.least_floor + 4), 0);
         found.push(landing);
         while let Some(&column) = found.get(next).filter(|_| found.len() <= self.least_floor) {
-            for other in Massing::NEIGHBOURS.map(|step| column + step) {
+            for other in NEIGHBOURS.map(|step| column + step) {
                 if self.is_tall(other) && !is_taken(other) && !found.contains(&other) {
                     found.push(other);
                 }
@@ -183,8 +183,7 @@ impl Well<'_> {
 
 /// The columns around the edge of a rectangle, in order, from the second of its north side.
 fn ring(first: IVec2, size: IVec2) -> Vec<IVec2> {
-    let sides =
-        Massing::NEIGHBOURS.into_iter().flat_map(|step| std::iter::repeat_n(step, (size.dot(step.abs()) - 1) as usize));
+    let sides = NEIGHBOURS.into_iter().flat_map(|step| std::iter::repeat_n(step, (size.dot(step.abs()) - 1) as usize));
     let mut column = first;
     let onward = |step: IVec2| {
         column += step;

@@ -8,9 +8,8 @@ use glam::{DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ground::{Floor, Ground, Obstacles};
-use crate::layout::Massing;
 use crate::plan::Cover;
-use crate::space::{Bounds, indices};
+use crate::space::{Bounds, NEIGHBOURS, indices};
 use crate::voxels::Block;
 
 /// In metres: the highest step, half a walker's width, and the distance between the points of a [`Track`].
@@ -171,10 +170,7 @@ impl<'a> Steering<'a> {
         while !reached.contains_key(&goal) {
             let column = IVec2::from(frontier.pop().filter(|_| reached.len() < PATIENCE)?.0.1);
             let (spent, height) = (reached[&column].0, self.known[&column].floor.height);
-            for next in Massing::NEIGHBOURS
-                .map(|step| column + step)
-                .into_iter()
-                .filter(|next| window.contains(next.as_dvec2()))
+            for next in NEIGHBOURS.map(|step| column + step).into_iter().filter(|next| window.contains(next.as_dvec2()))
             {
                 if !reached.contains_key(&next)
                     && let Some(hold) = self.foothold(next, height, STEP)

@@ -6,7 +6,7 @@ use crate::land::Land;
 use crate::layout::{GroundKind, Layout, Structure, Use};
 use crate::pace::Pace;
 use crate::scenario::Area;
-use crate::space::{Bounds, Capsule, Region, Window, indices, sample_point};
+use crate::space::{Bounds, Capsule, NEIGHBOURS, Region, Window, indices, sample_point};
 
 /// Samples along a side of the grid, unless that would bring them nearer than [`FINEST`] metres.
 const SAMPLES: f64 = 600.0;
@@ -153,7 +153,7 @@ impl Grid {
             self.window.columns().zip(&is_reached).filter(|it| *it.1).map(|it| it.0).collect();
         while let Some(cell) = frontier.pop() {
             self.mark(cell, LandUse::Lot);
-            for next in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| cell + step) {
+            for next in NEIGHBOURS.map(|step| cell + step) {
                 let is_open = |&index: &usize| {
                     !matches!(self.uses[index], LandUse::Street | LandUse::Water) && !is_reached[index]
                 };

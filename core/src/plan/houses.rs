@@ -6,7 +6,7 @@ use super::Cover;
 use super::sheet::Sheet;
 use crate::layout::{Layout, Lot, Massing};
 use crate::pace::Pace;
-use crate::space::{Capsule, Segment};
+use crate::space::{Capsule, NEIGHBOURS, Segment};
 use crate::voxels::Block;
 
 /// Half the width of a path, in metres. Any narrower, and a diagonal one would touch itself only at corners.
@@ -52,7 +52,7 @@ pub(super) fn keep_doorsteps(sheet: &mut Sheet, layout: &Layout) {
     let window = sheet.window();
     for threshold in layout.buildings().filter_map(|(_, building)| building.entrance()) {
         // A door in a slanting wall is open to two sides.
-        let around = Massing::NEIGHBOURS.map(|step| window.index(threshold.xz().floor().as_ivec2() + step));
+        let around = NEIGHBOURS.map(|step| window.index(threshold.xz().floor().as_ivec2() + step));
         for index in around.into_iter().flatten() {
             let draft = &mut sheet.drafts[index];
             draft.keeps_its_blocks |= (HIGHEST..1.0).contains(&(threshold.y as f32 - draft.height));

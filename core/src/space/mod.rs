@@ -28,6 +28,10 @@ pub(crate) use rectangle::Rectangle;
 pub use region::Region;
 pub(crate) use region::{Run, Window, sample_point};
 
+/// The steps to the four columns that share a side with one: east, south, west and north. Searches take them in this
+/// order, so another would move doors and stairs.
+pub(crate) const NEIGHBOURS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+
 /// Rises smoothly from 0 at `from` to 1 at `to`.
 pub(crate) fn smoothstep(from: f64, to: f64, value: f64) -> f64 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);

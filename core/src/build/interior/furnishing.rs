@@ -7,9 +7,8 @@ use super::occupancy::Kind;
 use super::shell::Shell;
 use super::uses::Rooms;
 use super::walls::{Cell, Floor};
-use crate::layout::Massing;
 use crate::pace::Pace;
-use crate::space::{Chance, Window, indices};
+use crate::space::{Chance, NEIGHBOURS, Window, indices};
 use crate::voxels::Block;
 
 /// Columns from one ceiling lamp to the next, in a room that has several.
@@ -80,7 +79,7 @@ impl Furnisher<'_> {
     /// `columns` are the room's, from its middle outward.
     async fn fill(&mut self, kind: Kind, columns: &[IVec2], chance: &mut Chance, pace: &Pace) {
         let (middle, ahead) = (columns[0], self.shell.inward);
-        let all = columns.iter().flat_map(|&column| Massing::NEIGHBOURS.map(|front| Placement { column, front }));
+        let all = columns.iter().flat_map(|&column| NEIGHBOURS.map(|front| Placement { column, front }));
         let mut backed: Vec<Placement> = all.filter(|&spot| self.has_a_wall_behind(spot)).collect();
         chance.shuffle(&mut backed);
         backed.sort_by_key(|&spot| !self.has_a_partition_behind(spot));
@@ -171,7 +170,7 @@ impl Furnisher<'_> {
         let near = Window { first: min, size: max - min + 1 }.grown(1);
         let is_open =
             |column: &IVec2| near.index(*column).is_some() && self.is_walked(*column) && !taken.contains(column);
-        let neighbours = |column: IVec2| Massing::NEIGHBOURS.map(|step| column + step).into_iter().filter(is_open);
+        let neighbours = |column: IVec2| NEIGHBOURS.map(|step| column + step).into_iter().filter(is_open);
         let beside: Vec<IVec2> = taken.iter().flat_map(|&it| neighbours(it)).collect();
         let (mut found, mut next) = (Vec::from_iter(beside.first().copied()), 0);
         while let Some(&column) = found.get(next) {

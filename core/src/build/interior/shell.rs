@@ -7,7 +7,7 @@ use glam::IVec2;
 use super::occupancy::Occupancy;
 use crate::layout::{Building, Fabric, Massing, Raster, Role, STOREY, Style};
 use crate::pace::Pace;
-use crate::space::Window;
+use crate::space::{NEIGHBOURS, Window};
 
 /// A building whose rectangle has more columns stays empty, since each of its chunks plans all of it.
 const MOST_COLUMNS: usize = 60_000;
@@ -133,7 +133,7 @@ impl Shell {
                 && around.into_iter().all(|step| is_free(column + step))
                 && is_apart(column)
         };
-        let places = lobby.grown(1).columns().flat_map(|column| Massing::NEIGHBOURS.map(|out| (column, out)));
+        let places = lobby.grown(1).columns().flat_map(|column| NEIGHBOURS.map(|out| (column, out)));
         let beside = places.filter(fits).min_by_key(|(column, _)| (column - foot).length_squared());
         // Else in the eye of the stairs, where it has floor on two sides.
         let in_the_eye = || {

@@ -3,8 +3,7 @@
 use glam::IVec2;
 
 use super::shell::Outline;
-use crate::layout::Massing;
-use crate::space::{Window, indices};
+use crate::space::{NEIGHBOURS, Window, indices};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Cell {
@@ -101,7 +100,7 @@ impl Floor {
             self.cells().filter(|(_, cell)| *cell == Cell::Wall).map(|(column, _)| column).collect();
         // A piece that had no room beside it on the way out may have one on the way back.
         for &column in walls.iter().chain(walls.iter().rev()) {
-            let beside = Massing::NEIGHBOURS.into_iter().find_map(|step| self.room(column + step));
+            let beside = NEIGHBOURS.into_iter().find_map(|step| self.room(column + step));
             let is_only =
                 |room: &usize| indices(column - 1, column + 1).filter_map(|it| self.room(it)).all(|it| it == *room);
             if let Some(room) = beside.filter(|room| self.at(column) == Cell::Wall && is_only(room)) {
@@ -119,7 +118,7 @@ impl Floor {
         };
         let walls = self.cells().filter(|(_, cell)| *cell == Cell::Wall);
         let mut gaps: Vec<Gap> =
-            walls.flat_map(|(column, _)| Massing::NEIGHBOURS.map(|step| through(column, step))).flatten().collect();
+            walls.flat_map(|(column, _)| NEIGHBOURS.map(|step| through(column, step))).flatten().collect();
         gaps.sort_by_key(|gap| gap.rooms);
         gaps
     }
@@ -142,7 +141,7 @@ impl Floor {
             while let Some(column) = open.pop() {
                 if self.room(column) == Some(UNNUMBERED) {
                     self.set(column, Cell::Room(self.areas.len()));
-                    open.extend(Massing::NEIGHBOURS.map(|step| column + step));
+                    open.extend(NEIGHBOURS.map(|step| column + step));
                     area += 1;
                 }
             }

@@ -14,7 +14,7 @@ use crate::import::shapes::snapped;
 use crate::import::terrain::Terrain;
 use crate::import::town::Entrance;
 use crate::layout::{Doorway, Massing, Rooms, STOREY, Style, find_stairs};
-use crate::space::Segment;
+use crate::space::{NEIGHBOURS, Segment};
 
 /// A door is at a mapped entrance within this many metres of it.
 const AT_THE_ENTRANCE: f64 = 3.0;
@@ -86,7 +86,7 @@ impl<'a> Joiner<'a> {
                     stack.is_grounded() && i32::from(stack.eaves) >= STOREY && rooms.ceiling(column + inward) >= STOREY
                 }
             };
-            let inwards = Massing::NEIGHBOURS
+            let inwards = NEIGHBOURS
                 .into_iter()
                 .filter(|&inward| leads_in(inward) && self.open_ground.is_reached(column - inward));
             doorways.extend(inwards.map(|inward| Doorway { outside: column - inward, inward }));

@@ -14,7 +14,7 @@ use crate::mesh::bits::ones;
 use crate::mesh::facet::{Facets, Role};
 use crate::pace::Pace;
 use crate::plan::MegachunkPlan;
-use crate::space::{Chance, ChunkPos, Purpose, Segment};
+use crate::space::{Chance, ChunkPos, NEIGHBOURS, Purpose, Segment};
 use crate::voxels::{Block, Kinds};
 
 /// A shorter side, in metres, is a piece of a curve or a jog, and stays bare.
@@ -88,7 +88,7 @@ fn sills(around: Around<'_>, ways: &Ways<'_>, z: usize, facets: &mut Facets) {
     for y in lowest.max(1)..highest + 3 * DRESSED_FLOORS as usize {
         let [own, below] = [y, y - 1].map(|y| Kinds::of(chunk.layer(y).row(z)));
         for column in ones((own.glass & below.high & chunk.built_on[z]).into()).map(row) {
-            for step in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y] {
+            for step in NEIGHBOURS {
                 let outside = column + step;
                 let is_built = around.chunk(outside).built_on[(outside.y & 15) as usize] >> (outside.x & 15) & 1 == 1;
                 if is_built || around.block(outside, y as i32) != Block::AIR {

@@ -26,6 +26,10 @@ impl CrossSection {
     pub(crate) const CROSSING: f64 = 1.5;
     /// From the middle of a crossing to the nearest bay or line.
     pub(crate) const CLEARWAY: f64 = 3.5;
+    /// The length of a dash of the line between two lanes.
+    pub(crate) const DASH: f64 = 3.0;
+    /// From the start of one dash to that of the next.
+    pub(crate) const DASH_PERIOD: f64 = 7.0;
 
     /// A path's, which is all one surface.
     pub(crate) fn bare(width: f64) -> Self {

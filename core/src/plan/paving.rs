@@ -193,7 +193,9 @@ pub(super) fn strip_at(street: &Street, Station { along, across, aside, is_strai
             let (lanes, width) = (street.section.map_or(2, |section| section.lanes), driven.end - driven.start);
             let mut lines = (1..lanes).map(|line| driven.start + width * f64::from(line) / f64::from(lanes));
             let is_lined = width >= 6.0 && is_clear && from_crossing > CrossSection::CLEARWAY;
-            is_lined && phase(*along, 7.0) < 3.0 && lines.any(|line| (aside - line).abs() < 0.5)
+            is_lined
+                && phase(*along, CrossSection::DASH_PERIOD) < CrossSection::DASH
+                && lines.any(|line| (aside - line).abs() < 0.5)
         }
         _ => false,
     };

@@ -9,9 +9,8 @@ use crate::layout::{CrossSection, Street};
 use crate::space::Bounds;
 use crate::voxels::Block;
 
-/// In metres: the width of a painted line, and the length of a dash and of its period.
+/// The width of a painted line, in metres.
 const LINE: f64 = 0.14;
-const DASH: [f64; 2] = [3.0, 7.0];
 /// Half the gauge of a track, and the distance between its sleepers, in metres.
 const GAUGE: f64 = 0.72;
 const SLEEPERS: f64 = 0.7;
@@ -84,7 +83,7 @@ impl Marker {
         let (lanes, width) = (street.section.map_or(2, |section| section.lanes), driven.end - driven.start);
         for line in (1..lanes).filter(|_| is_painted && width >= 5.0) {
             let aside = around(driven.start + width * f64::from(line) / f64::from(lanes), LINE);
-            repeated(along.clone(), DASH[0], DASH[1])
+            repeated(along.clone(), CrossSection::DASH, CrossSection::DASH_PERIOD)
                 .for_each(|dash| self.mark(dash, aside.clone(), Block::MARKING, true));
         }
     }

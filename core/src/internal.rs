@@ -2,8 +2,7 @@
 //! documentation: they may change or go in any release.
 
 pub use crate::basemap::{Basemap, Found, Site};
-pub use crate::city::Outcome;
-pub use crate::city::{Step, StepKind};
+pub use crate::city::{Outcome, Step, StepKind};
 #[cfg(feature = "import")]
 pub use crate::import::{ColumnName, Crs, Edges, Findings, Globe, Import, Imported, Remark};
 pub use crate::layout::{

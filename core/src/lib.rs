@@ -109,9 +109,7 @@ pub use scenario::{Area, GENERATOR_VERSION, Parameter, Range, Scenario, Scope};
 pub use simulation::{
     Action, Actions, Contact, Input, Inventory, Mode, Player, Solver, Stack, Sweep, TICKS_PER_SECOND, Target, Tick,
 };
-pub use space::{
-    BlockPos, Bounds, CHUNK_SIDE, ChunkPos, Face, MEGACHUNK_SIDE, MegachunkPos, WORLD_HEIGHT, WORLD_REACH,
-};
+pub use space::{BlockPos, Bounds, CHUNK_SIDE, ChunkPos, Face, MEGACHUNK_SIDE, MegachunkPos, WORLD_REACH};
 pub use trace::{RecentPlay, Recorder, Trace};
 pub use voxels::{Block, Chunk, Fill, Shape, TEXTURE_SIDE, texture_layers, with_mipmaps};
 pub use world::{Loaded, Loading, Setup, World};

@@ -24,11 +24,6 @@ pub(crate) fn scenario(preset: &str, settings: &[&str]) -> Scenario {
     Scenario::preset(preset).unwrap().with_settings(settings).unwrap()
 }
 
-/// The same from the newest generator.
-pub(crate) fn newest(preset: &str, settings: &[&str]) -> Scenario {
-    scenario(preset, settings).with_generator(crate::GENERATOR_VERSION).unwrap()
-}
-
 pub(crate) fn fill(from: [i32; 3], to: [i32; 3], block: Block) -> Fill {
     Fill::new(IVec3::from(from).into(), IVec3::from(to).into(), block)
 }

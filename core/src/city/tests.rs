@@ -7,9 +7,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::layout::{Building, Lot, Street, StreetClass, Style};
-use crate::rig::{newest, scenario, seeded};
-use crate::space::Convex;
-use crate::space::Segment;
+use crate::rig::{scenario, seeded};
+use crate::space::{Convex, Segment};
 use crate::{Area, Atlas, Bounds, GENERATOR_VERSION, MegachunkPos, Parameter, Range, Scenario, Study, Use};
 
 fn ground(lot: &Lot) -> &Convex {
@@ -196,14 +195,7 @@ fn both_ends_of_every_range_plan_a_sound_city() {
         if let Ok(scenario) = roomy.clone().with_settings(&[setting(parameter, end)]) {
             check_buildings(&scenario.clone().with_settings(&["lots.method=frontage"]).unwrap())
                 .and_then(|()| {
-                    parcels::tests::check_lots(
-                        &scenario
-                            .clone()
-                            .with_generator(GENERATOR_VERSION)
-                            .unwrap()
-                            .with_settings(&["lots.method=whole-block"])
-                            .unwrap(),
-                    )
+                    parcels::tests::check_lots(&scenario.clone().with_settings(&["lots.method=whole-block"]).unwrap())
                 })
                 .and_then(|()| check_streets(&scenario))
                 .unwrap_or_else(|fault| panic!("{}: {fault}", setting(parameter, end)));
@@ -213,7 +205,8 @@ fn both_ends_of_every_range_plan_a_sound_city() {
 
 #[test]
 fn every_key_changes_the_world_or_the_way_that_it_plays() {
-    use crate::{Action::*, Generation, Input, Loading, Setup, VirtualClock, World};
+    use crate::Action::*;
+    use crate::{Generation, Input, Loading, Setup, VirtualClock, World};
     let blocks = |scenario: &Scenario, centre: [f64; 2]| {
         Generation { meshes: false, ..Generation::new(centre.into(), 210.0) }
             .run(scenario.clone(), &VirtualClock::default(), drop)
@@ -251,11 +244,11 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
     let town =
         ["city.radius_m=230", "city.neighbourhood_size_m=200", "terrain.sea_level_m=72", "buildings.max_floors=12"];
     let bases = [
-        newest("default", &town),
-        newest("grid", &[&town[..], &["streets.spacing_m=200", "streets.width_m=12"]].concat()),
-        newest("grid", &town),
-        newest("suburb", &town),
-        newest("village", &[]),
+        scenario("default", &town),
+        scenario("grid", &[&town[..], &["streets.spacing_m=200", "streets.width_m=12"]].concat()),
+        scenario("grid", &town),
+        scenario("suburb", &town),
+        scenario("village", &[]),
     ];
     let known = bases.each_ref().map(|base| [blocks(base, [0.0, 0.0]), blocks(base, [330.0, 0.0])]);
     for parameter in Parameter::all() {
@@ -274,7 +267,7 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
                 let footfall = crate::measure::Footfall::of(&mut atlas, &area, 1);
                 atlas.built_lines(area.bounds()).iter().map(|(along, piece)| footfall.on(*along, piece)).sum::<f64>()
             };
-            let town = newest("grid", &["city.radius_m=450"]);
+            let town = scenario("grid", &["city.radius_m=450"]);
             variants(&town).any(|changed| walked(&changed) != walked(&town))
         } else if ["people.crowd", "people.drive_on"].contains(&parameter.key) {
             let seen = |scenario: &Scenario| {
@@ -321,7 +314,7 @@ fn the_presets_fall_among_real_cities() {
         let (area, mut sums) = (Area::Disc { centre: DVec2::ZERO, radius: 600.0 }, [0.0; 5]);
         for seed in 1..=10 {
             // At this pace nothing far outside the area has to be planned.
-            let scenario = newest(preset, &["people.walk_m_per_min=20"]).with_seed(&seed.to_string());
+            let scenario = scenario(preset, &["people.walk_m_per_min=20"]).with_seed(&seed.to_string());
             let study = Study::of(&mut Atlas::new(scenario), &area);
             let figures = ["orientation_order", "circuity", "dead_end_share", "four_way_share", "median_segment_m"]
                 .map(|key| study.figure(key));

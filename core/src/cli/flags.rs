@@ -98,7 +98,7 @@ impl WorldFlags {
 
     /// The same in a world that nobody has played in, whatever `--world` says.
     pub fn new_setup(&self) -> Result<Setup, InputError> {
-        self.placed(Setup::new(self.over(newest(Scenario::default())?)?))
+        self.placed(Setup::new(self.over(Scenario::default())?))
     }
 
     /// The same from the save in `folder`. Flags that made that world, or that name it as it is now, open it as it was
@@ -251,12 +251,6 @@ impl WorldFlags {
         self.generator
     }
 
-    /// The flags of release 1 that named the same world, if these could be they.
-    #[doc(hidden)]
-    pub fn as_release_1(&self) -> Option<Self> {
-        (self.generator.is_none() && !self.town.names_a_town()).then(|| Self { generator: Some(1), ..self.clone() })
-    }
-
     fn over(&self, fallback: Scenario) -> Result<Scenario, InputError> {
         let Unopened { scenario, basemap, drawing, .. } = self.settled(fallback)?;
         let mut scenario = self.in_town(scenario, basemap)?;
@@ -308,7 +302,7 @@ impl WorldFlags {
         let plain = |scenario| Unopened { scenario, basemap: None, drawing: None, is_unversioned: false };
         let read = match (self.scenario_file(), &self.scenario) {
             (Some(path), _) => read_scenario(path)?,
-            (None, Some(name)) => plain(newest(Scenario::preset(name)?)?),
+            (None, Some(name)) => plain(Scenario::preset(name)?),
             (None, None) => plain(fallback),
         };
         if read.is_unversioned && self.generator.is_none() && !self.town.names_a_town() {
@@ -337,10 +331,6 @@ impl WorldFlags {
         }
         Ok(setup)
     }
-}
-
-fn newest(preset: Scenario) -> Result<Scenario, InputError> {
-    preset.with_generator(GENERATOR_VERSION)
 }
 
 fn read_scenario(path: &Path) -> Result<Unopened, InputError> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Actor, Figurine, Life, Sight};
 use crate::internal::Footfall;
-use crate::rig::{fill, newest};
+use crate::rig::{fill, scenario};
 use crate::space::Segment;
 use crate::{Area, Block, BlockPos, Cover, Loading, Scenario, Setup, VirtualClock, World};
 
@@ -26,7 +26,7 @@ impl Town {
     }
 
     fn small(preset: &str, settings: &[&str]) -> Self {
-        Self::of(newest(preset, &[&["city.radius_m=420", "city.gap_m=20000"], settings].concat()))
+        Self::of(scenario(preset, &[&["city.radius_m=420", "city.gap_m=20000"], settings].concat()))
     }
 
     fn at(&mut self, hour: f64) -> Vec<Actor> {
@@ -151,11 +151,11 @@ fn nobody_is_out_of_place_in_any_town() {
         let scenario = match std::fs::read(name) {
             Ok(bytes) => {
                 let map = crate::internal::Basemap::open(bytes).unwrap();
-                newest("default", &[])
+                scenario("default", &[])
                     .with_basemap(crate::internal::Linked::to_file(map.into(), name.as_ref()))
                     .unwrap()
             }
-            Err(_) => newest(name, &[]),
+            Err(_) => scenario(name, &[]),
         };
         let mut town = Town::of(scenario);
         let ([walkers, vehicles, pops], r) = (watch(name, &mut town), correlation(&mut town));

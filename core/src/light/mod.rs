@@ -10,13 +10,15 @@ mod tests;
 use rows::{Rows, SIDE};
 
 use crate::pace::Pace;
-use crate::space::{BlockPos, CHUNK_SIDE, WORLD_HEIGHT};
+use crate::space::{BlockPos, CHUNK_SIDE};
 use crate::voxels::{Chunk, LAYER};
 
 /// The level of the open sky and of a lamp. Each step away loses one, so that no light crosses a whole chunk.
 const BRIGHTEST: u8 = 15;
 /// The level of the lamps that every room of a planned building is taken to have.
 const ROOM: u8 = 9;
+/// Light is kept in multiples of this many layers, so that low ground needs only half the room of a whole world.
+const LAYERS: usize = 256;
 
 /// The light in each block of one chunk.
 #[derive(Clone, PartialEq)]
@@ -30,7 +32,7 @@ impl Light {
     pub(crate) async fn flood(chunks: [&Chunk; 9], pace: &Pace) -> Self {
         let rows = Rows::read(chunks, pace).await;
         let mut levels = vec![0; rows.heights.end * LAYER];
-        levels.resize(rows.heights.end.next_multiple_of(WORLD_HEIGHT as usize) * LAYER, Self::OPEN_SKY);
+        levels.resize(rows.heights.end.next_multiple_of(LAYERS) * LAYER, Self::OPEN_SKY);
         let mut paint = |lit: &[u64], amount: u8| {
             for (layer, y) in lit.chunks(SIDE).zip(rows.heights.clone()) {
                 for (row, z) in layer[16..32].iter().zip(0..).filter(|(row, _)| (**row >> 16) as u16 != 0) {

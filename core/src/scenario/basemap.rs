@@ -126,7 +126,7 @@ impl Scenario {
     /// A preset, with this scenario's seed, town and drawing, and with its generator if that has the preset.
     pub fn with_preset(&self, name: &str) -> Result<Self, InputError> {
         let preset = Self::preset(name)?;
-        let generator = self.generator.max(preset.generator);
+        let generator = self.generator.max(preset.base.first_generator);
         let preset = preset.with_generator(generator)?.with_seed(&self.seed);
         let preset =
             Self { districts: self.districts.clone(), marks: self.marks.clone(), views: self.views.clone(), ..preset };

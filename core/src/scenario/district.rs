@@ -11,7 +11,7 @@ use super::presets::{PRESETS, Preset};
 use super::{Area, Parameter, Scenario, Scope};
 use crate::document::{InputError, Node, normalised};
 
-/// The keys of its own that release 1 did not have.
+/// The keys of its own that came with version 2 of the format.
 pub(super) const NEW_KEYS: [&str; 5] = ["rebuild", "preset", "keep", "seed", "homes"];
 /// The largest that may be rebuilt: in km², and across in metres.
 const LARGEST_REBUILT: f64 = 10.0;
@@ -51,7 +51,7 @@ impl District {
 
     /// The preset whose street, lot and building keys it starts from.
     pub fn preset(&self) -> Option<&'static str> {
-        self.preset.map(|preset| preset.name)
+        self.preset.map(|preset| &*preset.name)
     }
 
     /// With `KEY=VALUE` applied. `preset=` leaves it without one.
@@ -154,7 +154,7 @@ impl District {
         match &*normalised(&entry.key) {
             "rebuild" => self.is_rebuilt = entry.flag()?,
             "preset" if entry.text()?.is_empty() => self.preset = None,
-            "preset" => self.preset = Some(entry.choice(PRESETS.iter().map(|preset| (preset.name, preset)))?),
+            "preset" => self.preset = Some(entry.choice(PRESETS.iter().map(|preset| (&*preset.name, preset)))?),
             "keep" => self.keep = entry.items(MAX_MARKS, read_point)?,
             "seed" => self.seed = Some(read_seed(entry)?),
             "homes" => self.homes = Some(entry.whole(0..=1_000_000)?),

@@ -1,26 +1,30 @@
 //! The generators. Each is one row of defaults, so that a stored town stays where it is when later ones differ.
 
 use super::parameter::table::{LotMethod, Network, Parameters, Parking};
-use super::presets::Preset;
 use super::{Parameter, Scenario};
 use crate::document::InputError;
-use crate::space::MAX_HEIGHT;
 
 /// The newest generator. It rises whenever a release would generate other blocks from the same scenario.
-pub const GENERATOR_VERSION: u32 = GENERATORS.len() as u32;
+pub const GENERATOR_VERSION: u32 = OLDER.len() as u32 + 1;
 
-/// What each generator changes in the table's values, from generator 1 on.
-const GENERATORS: [fn(&mut Parameters); 2] = [|_| {}, second];
+/// For each older generator, from 1 on: the values in which it differs from the next.
+const OLDER: [fn(&mut Parameters); 1] = [|p| {
+    p.ceiling = 256;
+    p.is_smooth = false;
+    p.has_fittings = false;
+    p.network = Network::Patchwork;
+    p.lot_method = LotMethod::Frontage;
+    p.parking = Parking::None;
+    p.lot_depth = 22.0;
+    p.setback = 1.0;
+    p.courtyard_share = 0.15;
+}];
 
-fn second(p: &mut Parameters) {
-    p.ceiling = MAX_HEIGHT;
-    (p.is_smooth, p.has_fittings) = (true, true);
-    p.network = Network::Continuous;
-    p.lot_method = LotMethod::WholeBlock;
-    p.parking = Parking::OneSide;
-    p.lot_depth = 26.0;
-    p.setback = 0.0;
-    p.courtyard_share = 0.06;
+/// The values of a generator that exists, before any preset.
+pub(super) fn defaults_of(generator: u32) -> Parameters {
+    let mut parameters = Parameters::default();
+    OLDER[generator as usize - 1..].iter().rev().for_each(|go_back| go_back(&mut parameters));
+    parameters
 }
 
 /// The keys that somebody has set, by their places in the table. A change of generator leaves those alone. It is no
@@ -44,18 +48,6 @@ impl PartialEq for Chosen {
     }
 }
 
-impl Preset {
-    /// Its values under a generator that exists.
-    pub(super) fn values(&self, generator: u32) -> Parameters {
-        let mut parameters = Parameters::default();
-        GENERATORS[generator as usize - 1](&mut parameters);
-        for (_, change) in self.changes.iter().filter(|(since, _)| *since <= generator) {
-            change(&mut parameters);
-        }
-        parameters
-    }
-}
-
 impl Scenario {
     /// The generator that makes its world, from 1 to [`GENERATOR_VERSION`].
     pub fn generator(&self) -> u32 {
@@ -64,7 +56,7 @@ impl Scenario {
 
     /// This scenario, made by another generator. The keys that nobody has set take that generator's values.
     pub fn with_generator(mut self, generator: u32) -> Result<Self, InputError> {
-        let (name, first) = (self.base.name, self.base.first_generator());
+        let (name, first) = (self.base(), self.base.first_generator);
         if !(1..=GENERATOR_VERSION).contains(&generator) {
             let cause = format!("there is no generator {generator}; this release has 1 to {GENERATOR_VERSION}");
             return Err(InputError::new(cause));
@@ -80,6 +72,11 @@ impl Scenario {
         self.generator = generator;
         self.parameters.ceiling = new.ceiling;
         self.check(&[]).map(|()| self)
+    }
+
+    /// This scenario as each older generator makes it, from the newest of those. A save may be kept under any of them.
+    pub fn in_older_generators(&self) -> impl Iterator<Item = Self> {
+        (1..self.generator).rev().filter_map(|generator| self.clone().with_generator(generator).ok())
     }
 
     /// Blocks exist from y = 0 up to, and not including, this height.

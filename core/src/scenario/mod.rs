@@ -59,12 +59,11 @@ pub struct Scenario {
 
 impl Default for Scenario {
     fn default() -> Self {
-        let parameters = Parameters::default();
         Self {
-            generator: 1,
+            generator: GENERATOR_VERSION,
             base: &PRESETS[0],
             seed: "1".into(),
-            parameters,
+            parameters: PRESETS[0].values(GENERATOR_VERSION),
             chosen: Chosen::default(),
             districts: Vec::new(),
             marks: Arc::default(),
@@ -84,14 +83,20 @@ impl Scenario {
 
     /// The names of the presets.
     pub fn presets() -> impl Iterator<Item = &'static str> {
-        PRESETS.iter().map(|preset| preset.name)
+        PRESETS.iter().map(|preset| &*preset.name)
     }
 
-    /// The preset of this name, with seed 1, as the first generator that has it makes it.
+    /// The preset of this name, with seed 1, as the newest generator makes it.
     pub fn preset(name: &str) -> Result<Self, InputError> {
-        let base = choose("preset", name, PRESETS.iter().map(|preset| (preset.name, preset)))?;
-        let generator = base.first_generator();
-        Ok(Self { generator, base, parameters: base.values(generator), ..Self::default() })
+        let base = choose("preset", name, PRESETS.iter().map(|preset| (&*preset.name, preset)))?;
+        Ok(Self { base, parameters: base.values(GENERATOR_VERSION), ..Self::default() })
+    }
+
+    /// The same from the oldest generator that has it, which is what a stored name without a version means.
+    pub fn oldest_preset(name: &str) -> Result<Self, InputError> {
+        let preset = Self::preset(name)?;
+        let first = preset.base.first_generator;
+        preset.with_generator(first)
     }
 
     /// Reads the contents of a scenario file.
@@ -123,7 +128,7 @@ impl Scenario {
 
     /// The preset that it started from.
     pub fn base(&self) -> &'static str {
-        self.base.name
+        &self.base.name
     }
 
     /// The seed, as it was given.
@@ -156,7 +161,7 @@ impl Scenario {
     /// release adds leave it as it is.
     pub fn file_name(&self) -> String {
         let hash = xxhash_rust::xxh3::xxh3_64(self.identity().to_string().as_bytes());
-        format!("{}-{hash:016x}", if self.basemap.is_some() { "basemap" } else { self.base.name })
+        format!("{}-{hash:016x}", if self.basemap.is_some() { "basemap" } else { self.base() })
     }
 
     pub(crate) fn seed_bits(&self) -> u64 {

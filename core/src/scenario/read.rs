@@ -8,7 +8,7 @@ use crate::document::{InputError, Node, Value, decode, normalised};
 
 /// The most districts.
 pub(super) const MAX_ITEMS: usize = 1000;
-/// The keys of a file that release 1 could not have stored, besides parameters.
+/// The keys that came with version 2 of the format, besides parameters.
 const NEW_IN_VERSION_2: &[&str] =
     &["generator", "basemap", "elevation", "name", "drawing", "street", "building", "remove", "view"];
 
@@ -51,7 +51,7 @@ impl Unopened {
     pub(crate) fn read(node: &Node, unversioned: u32) -> Result<Self, InputError> {
         if let Value::Text(name) = &node.value {
             let preset = Scenario::preset(name).map_err(|error| error.on_line(node.line))?;
-            let generator = if preset.generator > 1 { GENERATOR_VERSION } else { unversioned };
+            let generator = if preset.base.first_generator > 1 { GENERATOR_VERSION } else { unversioned };
             let scenario = preset.with_generator(generator)?;
             return Ok(Self { scenario, basemap: None, drawing: None, is_unversioned: false });
         }
@@ -153,11 +153,14 @@ fn generator_of(entries: &[Node]) -> Result<Option<u32>, InputError> {
     }
 }
 
-/// The key or the preset that an entry names, if release 1 did not have it.
+/// The key or the preset that an entry names, if it came with version 2 of the format.
 fn novelty<'a>(entry: &'a Node, new_keys: &[&str]) -> Option<&'a str> {
     let key = normalised(&entry.key);
     if key == "base" {
-        return entry.text().ok().filter(|name| Scenario::preset(name).is_ok_and(|preset| preset.generator > 1));
+        return entry
+            .text()
+            .ok()
+            .filter(|name| Scenario::preset(name).is_ok_and(|preset| preset.base.first_generator > 1));
     } else if key == "use" {
         return entry.text().ok().filter(|name| normalised(name) == "square");
     }

@@ -105,7 +105,7 @@ impl Scenario {
         object
     }
 
-    /// The oldest version of the format that holds it. What release 1 wrote is still written as it was.
+    /// The oldest version of the format that holds it.
     pub(crate) fn version(&self) -> i32 {
         let (own, usual) = (&self.parameters, self.defaults());
         let changed = Parameter::all().iter().filter(|it| (it.get)(own) != (it.get)(&usual));

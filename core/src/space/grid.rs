@@ -8,9 +8,6 @@ use super::Bounds;
 pub const CHUNK_SIDE: i32 = 16;
 /// Blocks along each side of a megachunk.
 pub const MEGACHUNK_SIDE: i32 = 128;
-/// In a world of generator 1, blocks exist from y = 0 up to, and not including, this height.
-/// [`Scenario::ceiling`](crate::Scenario::ceiling) gives it for any world.
-pub const WORLD_HEIGHT: i32 = 256;
 /// The highest ceiling of any world. The top of its last block is the most that a quad's ten bits of half blocks hold.
 pub const MAX_HEIGHT: i32 = 511;
 /// The greatest distance from the origin along any axis, in blocks.

@@ -19,9 +19,7 @@ pub(crate) use chance::{Chance, Purpose};
 pub(crate) use convex::{Convex, HalfPlane};
 pub use field::Field;
 use glam::IVec2;
-pub use grid::{
-    BlockPos, CHUNK_SIDE, ChunkPos, Face, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, WORLD_HEIGHT, WORLD_REACH,
-};
+pub use grid::{BlockPos, CHUNK_SIDE, ChunkPos, Face, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, WORLD_REACH};
 pub(crate) use lattice::Lattice;
 pub(crate) use line::{Capsule, Polyline, Segment, encloses, turn};
 pub(crate) use rectangle::Rectangle;

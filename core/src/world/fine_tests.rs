@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::*;
 use crate::space::{Chance, Purpose, indices};
-use crate::{Action, Cover, Face, GENERATOR_VERSION, Mesh, Shape, Solver};
+use crate::{Action, Cover, Face, Mesh, Shape, Solver};
 
 fn hilly(preset: &str, settings: &[&str]) -> Setup {
-    let scenario = Scenario::preset(preset).unwrap().with_generator(GENERATOR_VERSION).unwrap();
+    let scenario = Scenario::preset(preset).unwrap();
     let usual = ["terrain.relief_m=80", "city.radius_m=250"];
     Setup::new(scenario.with_settings(&[&usual, settings].concat()).unwrap())
 }

@@ -1,6 +1,5 @@
-use std::time::Duration;
-
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use super::*;
 use crate::rig::{fill, scenario};

@@ -62,7 +62,8 @@ impl Link {
         });
         let value = |wanted: &str| pairs.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|it| it.1.trim());
         let names_nothing = ["version", "scenario", "generator"].iter().all(|key| value(key).is_none());
-        let mut link = Self { is_open: names_nothing && town.is_none(), ..Self::default() };
+        let scenario = Scenario::oldest_preset("default")?;
+        let mut link = Self { scenario, is_open: names_nothing && town.is_none(), ..Self::default() };
         link.names_a_scenario = ["scenario", "seed", "generator"].iter().any(|key| value(key).is_some());
         let is_json = value("scenario").is_some_and(|text| text.starts_with('{'));
         for (key, value) in &pairs {
@@ -85,7 +86,7 @@ impl Link {
             ("version", [1.0 | 2.0]) => {}
             ("version", _) => return Err(InputError::new("this release reads links of version 1 and 2")),
             ("scenario", _) if value.starts_with('{') => self.scenario = Scenario::from_json_with(value, &|_| found())?,
-            ("scenario", _) => self.scenario = Scenario::preset(value)?,
+            ("scenario", _) => self.scenario = Scenario::oldest_preset(value)?,
             ("basemap", _) => drop(found()?),
             ("generator", _) => self.scenario = self.scenario.clone().with_generator(value.parse().unwrap_or(0))?,
             ("seed", _) => self.scenario = self.scenario.clone().with_seed(value),
@@ -174,7 +175,7 @@ mod tests {
         assert_eq!(["", "#seed=4", "#scenario=grid&version=2"].map(generator), [GENERATOR_VERSION; 3]);
         assert_eq!(
             Link::read("#SEED=3&Scenario=Grid&", None).unwrap().scenario,
-            Scenario::preset("grid").unwrap().with_seed("3")
+            Scenario::oldest_preset("grid").unwrap().with_seed("3")
         );
     }
 

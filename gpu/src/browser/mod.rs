@@ -79,7 +79,8 @@ fn launch() -> Result<Launch, InputError> {
     let mut link = Link::read(&fragment, town.as_ref()).map_err(|error| error.within("This link cannot be opened"))?;
     let is_kept = |scenario: &Scenario| Shelf::named(scenario.file_name()).text().is_some();
     if link.is_open && !is_kept(&link.scenario) {
-        link.scenario = link.scenario.clone().with_generator(1).ok().filter(is_kept).unwrap_or(link.scenario);
+        let older = link.scenario.in_older_generators().find(is_kept);
+        link.scenario = older.unwrap_or(link.scenario);
     }
     let [own_world, own_link] = host::last_in_this_tab();
     let is_a_reload = own_link.as_deref() == Some(&*fragment);

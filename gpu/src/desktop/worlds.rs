@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use borough_core::cli::{Failure, WorldFlags, parse_degrees};
-use borough_core::{Folder, GENERATOR_VERSION, InputError, Save, Scenario, Setup, Store};
+use borough_core::{Folder, GENERATOR_VERSION, InputError, Save, Setup, Store};
 use clap::Parser;
 use directories::ProjectDirs;
 
@@ -99,12 +99,13 @@ fn home() -> Result<PathBuf, InputError> {
         .join("worlds"))
 }
 
-/// The save of the scenario that the flags name. Flags that made a world in release 1 go on opening it.
+/// The save of the scenario that the flags name. Flags that made a world with an older generator go on opening it.
 fn usual_folder(flags: &WorldFlags) -> Result<PathBuf, InputError> {
-    let folder = |scenario: Scenario| Ok::<_, InputError>(home()?.join(scenario.file_name()));
-    let newest = folder(flags.scenario()?)?;
-    let older = flags.as_release_1().and_then(|flags| flags.scenario().and_then(folder).ok());
-    Ok(older.filter(|older| older.exists() && !newest.exists()).unwrap_or(newest))
+    let (home, scenario) = (home()?, flags.scenario()?);
+    let own = home.join(scenario.file_name());
+    let older = scenario.in_older_generators().filter(|_| flags.generator().is_none() && !own.exists());
+    let saved = older.map(|older| home.join(older.file_name())).find(|folder| folder.exists());
+    Ok(saved.unwrap_or(own))
 }
 
 fn start(flags: &WorldFlags, folder: &Path, stored: Option<&Save>) -> Result<Setup, InputError> {

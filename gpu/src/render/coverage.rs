@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use borough_core::{Bounds, CHUNK_SIDE, ChunkPos, Light, WORLD_HEIGHT};
+use borough_core::internal::MAX_HEIGHT;
+use borough_core::{Bounds, CHUNK_SIDE, ChunkPos, Light};
 
 use super::Gpu;
 use super::textures::{Image, upload};
@@ -40,7 +41,7 @@ pub(super) struct Coverage {
 impl Coverage {
     pub(super) fn new(gpu: &Gpu, light_reach: i32) -> Self {
         let (chunks, format) = (2 * light_reach + 2, wgpu::TextureFormat::R8Uint);
-        let layers = (2 * WORLD_HEIGHT as u32).min(gpu.device.limits().max_texture_dimension_3d);
+        let layers = (MAX_HEIGHT as u32).next_power_of_two().min(gpu.device.limits().max_texture_dimension_3d);
         let volume = Image::new(format, [(chunks * CHUNK_SIDE) as u32; 2]).deep(layers).create(gpu);
         let (flags, owners) = (vec![0; (SIDE * SIDE) as usize], vec![None; (chunks * chunks) as usize]);
         Self {

@@ -170,7 +170,7 @@ fn no_backdrop_shows_through_steep_ground_or_between_its_levels_of_detail() {
 
 #[test]
 fn no_backdrop_shows_through_smooth_ground_or_where_it_gives_way_to_blocks() {
-    let town = Scenario::preset("old-town").unwrap().with_generator(borough_core::GENERATOR_VERSION).unwrap();
+    let town = Scenario::preset("old-town").unwrap();
     let setup = Setup::new(town.with_settings(&["terrain.relief_m=80", "city.radius_m=300"]).unwrap());
     let mut studio = Studio::new(setup, Loading::meshes(160.0, 2), Quality::Low).unwrap();
     let feet = studio.world.player().position;

@@ -10,7 +10,7 @@ use borough_core::internal::Life;
 use borough_core::{Clock, Headlines, Loading, Setup, Stage, Survey, VirtualClock, World};
 use glam::DVec2;
 
-use crate::{Row, Target, newest};
+use crate::{Row, Target, preset};
 
 const ROUNDS: usize = 5;
 /// The longest that a slice should really take, in milliseconds: a fifth of the first allowance.
@@ -75,7 +75,7 @@ fn row(name: &str, charges: &[Charge]) -> Row {
 }
 
 pub fn rows() -> Vec<Row> {
-    let (scenario, mut spans, mut loaded) = (newest("default"), Vec::new(), None);
+    let (scenario, mut spans, mut loaded) = (preset("default"), Vec::new(), None);
     let loading = least_of(|auditor| {
         let mut loading = Loading::meshes(256.0, 0);
         (loading.light_reach, loading.fine, loading.far) = (Some(3), 112.0, 2000.0);

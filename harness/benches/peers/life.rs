@@ -4,11 +4,11 @@ use borough_core::internal::{Life, Sight};
 use borough_core::{Loading, Setup, World};
 use glam::DVec2;
 
-use crate::{Row, Target, newest, seconds};
+use crate::{Row, Target, preset, seconds};
 
 pub fn rows() -> Vec<Row> {
     const FRAMES: u32 = 1200;
-    let scenario = newest("perimeter").with_settings(&["people.crowd=28"]).expect("a crowd");
+    let scenario = preset("perimeter").with_settings(&["people.crowd=28"]).expect("a crowd");
     let mut world = World::new(Setup::new(scenario), Loading::meshes(380.0, 2));
     world.load_all(drop);
     let (mut life, mut actors, first) = (Life::default(), Vec::new(), Sight::still(DVec2::ZERO, 300.0, 8.0));

@@ -12,7 +12,7 @@ use super::{Row, Target, medians, seconds};
 fn world(radius: f64, far: f64) -> World {
     let mut loading = Loading::meshes(radius, 1);
     (loading.far, loading.light_reach, loading.fine) = (far, Some(7), 176.0);
-    World::new(Setup::new(super::newest("default")).with_a_view(), loading)
+    World::new(Setup::new(super::preset("default")).with_a_view(), loading)
 }
 
 /// Seconds until the nine chunks of the spawn, the whole disc, land out to the horizon, and all its buildings are there.

@@ -14,7 +14,7 @@ mod towns;
 
 use std::time::Instant;
 
-use borough_core::{GENERATOR_VERSION, Scenario};
+use borough_core::Scenario;
 
 /// What was measured, beside what, and how that stands to its target.
 struct Row {
@@ -76,9 +76,8 @@ fn medians<const N: usize>(rounds: usize, mut round: impl FnMut() -> [f64; N]) -
     })
 }
 
-/// A preset, as a command line gives it.
-fn newest(preset: &str) -> Scenario {
-    Scenario::preset(preset).and_then(|it| it.with_generator(GENERATOR_VERSION)).expect("a preset")
+fn preset(name: &str) -> Scenario {
+    Scenario::preset(name).expect("a preset")
 }
 
 fn cores() -> usize {

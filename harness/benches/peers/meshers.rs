@@ -10,7 +10,7 @@ use block_mesh::ndshape::ConstShape3u32;
 use block_mesh::{GreedyQuadsBuffer, MergeVoxel, RIGHT_HANDED_Y_UP_CONFIG, Voxel, VoxelVisibility, greedy_quads};
 use borough_core::{Atlas, Block, BlockPos, Chunk, ChunkPos, Mesh, Scenario};
 
-use super::{Row, Target, medians, newest, seconds};
+use super::{Row, Target, medians, preset, seconds};
 
 /// 496 m is a whole number both of chunks and of cubes.
 const CHUNKS: i32 = 31;
@@ -145,9 +145,9 @@ fn compare((name, scenario): (&str, Scenario)) -> [Row; 3] {
 
 pub fn rows() -> Vec<Row> {
     let worlds = [
-        ("`wilderness`", newest("wilderness")),
-        ("generator 1's `default`", Scenario::preset("default").expect("a preset")),
-        ("`default`, with interiors", newest("default")),
+        ("`wilderness`", preset("wilderness")),
+        ("generator 1's `default`", Scenario::oldest_preset("default").expect("a preset")),
+        ("`default`, with interiors", preset("default")),
     ];
     worlds.into_iter().flat_map(compare).collect()
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use borough_core::internal::{Basemap, Linked};
-use borough_core::{GENERATOR_VERSION, Generation, Loading, Scenario, Trace, VirtualClock, World};
+use borough_core::{Generation, Loading, Scenario, Trace, VirtualClock, World};
 
 thread_local! {
     static FILE: RefCell<Vec<u8>> = RefCell::default();
@@ -13,8 +13,7 @@ thread_local! {
 /// The hash of the default world's blocks in a disc.
 #[unsafe(no_mangle)]
 pub extern "C" fn world_hash(x: f64, z: f64, radius: f64) -> u64 {
-    let scenario = Scenario::default().with_generator(GENERATOR_VERSION);
-    scenario.map_or(0, |it| Generation::new([x, z].into(), radius).run(it, &VirtualClock::default(), drop).hash)
+    Generation::new([x, z].into(), radius).run(Scenario::default(), &VirtualClock::default(), drop).hash
 }
 
 /// The same around the origin of the basemap that has been pushed, which it forgets, with or without a drawing on it.

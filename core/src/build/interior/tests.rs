@@ -4,10 +4,10 @@ use glam::Vec3Swizzles;
 
 use super::*;
 use crate::space::{BlockPos, Bounds, ChunkPos};
-use crate::{Action, Atlas, GENERATOR_VERSION, Input, Loading, MeshChange, Scenario, Setup, Solver, World};
+use crate::{Action, Atlas, Input, Loading, MeshChange, Scenario, Setup, Solver, World};
 
 fn town(preset: &str) -> Scenario {
-    let scenario = Scenario::preset(preset).unwrap().with_generator(GENERATOR_VERSION).unwrap();
+    let scenario = Scenario::preset(preset).unwrap();
     scenario.with_settings(&["city.radius_m=400"]).unwrap()
 }
 

@@ -1,7 +1,6 @@
 //! What the rules ask of one lot.
 
-use crate::city::Shortfall;
-use crate::city::{Vacancy, Zone};
+use crate::city::{Shortfall, Vacancy, Zone};
 use crate::layout::{STOREY, Use};
 use crate::space::{Chance, lerp};
 

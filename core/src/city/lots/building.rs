@@ -3,9 +3,8 @@
 use glam::DVec2;
 
 use super::dress::Choices;
-use crate::city::Shortfall;
 use crate::city::shore::is_in_water;
-use crate::city::{Generator, Vacancy};
+use crate::city::{Generator, Shortfall, Vacancy};
 use crate::layout::{Building, Doorway, Footprint, Raster, STOREY, Stairs, Style, Styled, Use};
 use crate::space::{BlockPos, Chance, half_blocks, sample_point};
 

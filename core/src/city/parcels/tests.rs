@@ -5,14 +5,14 @@ use proptest::prelude::*;
 
 use crate::city::tests::{any_scenario, cells, lots};
 use crate::layout::{Building, Lot, PartKind, Street, StreetClass, Style, Use};
-use crate::rig::{newest, seeded};
+use crate::rig::{scenario, seeded};
 use crate::space::Region;
 use crate::{Area, Atlas, Bounds, GENERATOR_VERSION, Scenario, Study};
 
 const LEVEL: [&str; 2] = ["terrain.relief_m=0", "terrain.river_width_m=0"];
 
 fn level(preset: &str, settings: &[&str]) -> Scenario {
-    newest(preset, &[&LEVEL, settings].concat())
+    scenario(preset, &[&LEVEL, settings].concat())
 }
 
 fn figure(scenario: &Scenario, radius: f64, key: &str) -> f64 {
@@ -151,7 +151,7 @@ fn a_district_has_all_its_heights_its_share_of_parks_and_its_pinned_school_in_pl
 
 #[test]
 fn a_city_has_landmarks_wings_arches_garages_and_parks_of_every_kind() {
-    let cells = cells(&newest("default", &["buildings.max_floors=16"]).with_seed("4"), 900.0);
+    let cells = cells(&scenario("default", &["buildings.max_floors=16"]).with_seed("4"), 900.0);
     let buildings = || lots(&cells).flat_map(|lot| &lot.building);
     let styles: BTreeSet<Style> = buildings().map(|building| building.style).collect();
     assert!(
@@ -203,7 +203,7 @@ fn the_blocks_of_eixample_and_manhattan_have_their_true_sizes() {
 #[test]
 fn streets_run_on_across_main_roads_under_their_names_and_no_junction_is_in_the_water() {
     for (preset, seed) in [("default", 4), ("old-town", 5), ("suburb", 6), ("perimeter", 7)] {
-        let scenario = newest(preset, &["terrain.sea_level_m=70"]).with_seed(&seed.to_string());
+        let scenario = scenario(preset, &["terrain.sea_level_m=70"]).with_seed(&seed.to_string());
         let mut atlas = Atlas::new(scenario);
         let layout = atlas.layout(Bounds::around(DVec2::ZERO, 500.0));
         let locals = || layout.streets.iter().filter(|it| it.class == StreetClass::Local);

@@ -175,7 +175,7 @@ macro_rules! parameters {
 
         impl Default for Parameters {
             fn default() -> Self {
-                Self { $($field: $default,)+ ceiling: $crate::space::WORLD_HEIGHT }
+                Self { $($field: $default,)+ ceiling: $crate::space::MAX_HEIGHT }
             }
         }
 

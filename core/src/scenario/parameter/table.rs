@@ -1,5 +1,5 @@
 //! The one table of parameters. A row here gives a typed field, validation, `--set`, and a line in the reference.
-//! `[2]` after a key says which version of the format brought it. The values are generator 1's.
+//! `[2]` after a key says which version of the format brought it. The values are the newest generator's.
 
 use glam::DVec2;
 
@@ -45,9 +45,9 @@ parameters! {
         "Usual width of a river; 0 for none";
     "terrain.plant_density" plant_density: f64 = 1.0, 0.0..=3.0, "× usual", World,
         "Wild trees, bushes and cacti";
-    "terrain.smooth" [2] is_smooth: bool = false, .., "", World,
+    "terrain.smooth" [2] is_smooth: bool = true, .., "", World,
         "Whether streets, paths and lawns slope smoothly and have kerbs, or go in steps of half a block";
-    "terrain.fittings" [2] has_fittings: bool = false, .., "", World,
+    "terrain.fittings" [2] has_fittings: bool = true, .., "", World,
         "Whether towns have slim lamps and trunks, benches, fences, flowers and furnished rooms, or nothing finer than a block";
 
     "biomes.size_m" biome_size: f64 = 3000.0, 400.0..=50000.0, "m", World,
@@ -94,7 +94,7 @@ parameters! {
     "city.landmarks" [2] landmarks: bool = true, .., "", City,
         "Whether a city has churches, a market hall, a station and factories, whose heights follow no key";
 
-    "streets.network" [2] network: Network = Network::Patchwork, .., "", City,
+    "streets.network" [2] network: Network = Network::Continuous, .., "", City,
         "Whether each neighbourhood has winding streets of its own, or named streets run on through crossroads";
     "streets.pattern" pattern: Pattern = Pattern::Mixed, .., "", Neighbourhood,
         "Layout of the local streets";
@@ -112,7 +112,7 @@ parameters! {
         "Carriageway of a local street, with its lanes and parking";
     "streets.lanes" [2] lanes: i32 = 2, 1..=8, "lanes", Neighbourhood,
         "Lanes of a local street, as far as each has 2.5 m";
-    "streets.parking" [2] parking: Parking = Parking::None, .., "", Neighbourhood,
+    "streets.parking" [2] parking: Parking = Parking::OneSide, .., "", Neighbourhood,
         "Parking of 2 m along the kerb, as far as it leaves 3 m to drive on; main roads take the city's value";
     "streets.verge_m" [2] verge: f64 = 0.0, 0.0..=10.0, "m", Neighbourhood,
         "Grass behind each kerb; main roads take the city's value";
@@ -145,11 +145,11 @@ parameters! {
     "streets.max_bridge_m" max_bridge: f64 = 160.0, 0.0..=800.0, "m", City,
         "Most water that a main road may cross between two others; a local street may cross a third of it";
 
-    "lots.method" [2] lot_method: LotMethod = LotMethod::Frontage, .., "", Neighbourhood,
+    "lots.method" [2] lot_method: LotMethod = LotMethod::WholeBlock, .., "", Neighbourhood,
         "Whether lots only line the streets, or each street block is divided whole and buildings follow their lots";
     "lots.width_m" lot_width: f64 = 13.0, 8.0..=60.0, "m", Lot,
         "Usual frontage of a terraced house; detached houses and large buildings take more";
-    "lots.depth_m" lot_depth: f64 = 22.0, 12.0..=80.0, "m", Lot,
+    "lots.depth_m" lot_depth: f64 = 26.0, 12.0..=80.0, "m", Lot,
         "Usual depth of such a lot, where the parcel is deep enough";
     "lots.lane_share" [2] lane_share: f64 = 0.85, 0.0..=1.0, "of deep blocks", Neighbourhood,
         "Street blocks over 120 m across that a lane for walkers opens up; the rest keep a court or allotments";
@@ -162,7 +162,7 @@ parameters! {
         "Greatest depth of a wing, from its front wall to its back wall";
     "buildings.daylight_ratio" [2] daylight_ratio: f64 = 0.45, 0.0..=2.0, "× height", Lot,
         "Least distance between windows that face each other across a court or garden, up to 20 m";
-    "buildings.setback_m" setback: f64 = 1.0, 0.0..=30.0, "m", Lot,
+    "buildings.setback_m" setback: f64 = 0.0, 0.0..=30.0, "m", Lot,
         "Least distance from a wall to the street's outer edge";
     "buildings.gap_m" gap: f64 = 0.0, 0.0..=40.0, "m", Lot,
         "Least distance between buildings; 0 allows terraces";
@@ -172,7 +172,7 @@ parameters! {
         "Greatest footprint at the city's edge";
     "buildings.tower_floors" tower_floors: i32 = 10, 4..=61, "floors", Lot,
         "From this height a building is a tower; in a whole block, on a podium that stays below it";
-    "buildings.courtyard_share" courtyard_share: f64 = 0.15, 0.0..=1.0, "of frontages", Lot,
+    "buildings.courtyard_share" courtyard_share: f64 = 0.06, 0.0..=1.0, "of frontages", Lot,
         "Chance that a frontage in the core starts with a courtyard block";
     "buildings.shop_share" shop_share: f64 = 0.5, 0.0..=1.0, "of lots", Lot,
         "Lots with a shop, on high streets and at the centre";

@@ -4,8 +4,7 @@ use borough_core::internal::{Structure, Subject};
 use glam::DVec2;
 
 use crate::game::session::Session;
-use crate::game::session::sketch::Grip;
-use crate::game::session::sketch::Tool;
+use crate::game::session::sketch::{Grip, Tool};
 
 /// The sine of the angle within which a side is square to another: 6°.
 const NEARLY_SQUARE: f64 = 0.1;

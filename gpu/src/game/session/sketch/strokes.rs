@@ -5,9 +5,7 @@ use borough_core::{Area, MegachunkPos, Use};
 use glam::DVec2;
 
 use crate::game::session::Session;
-use crate::game::session::sketch::Selection;
-use crate::game::session::sketch::Snap;
-use crate::game::session::sketch::Tool;
+use crate::game::session::sketch::{Selection, Snap, Tool};
 
 /// The frontage and the depth of what is dropped, in metres.
 const PARK: DVec2 = DVec2::new(70.0, 50.0);

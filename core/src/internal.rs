@@ -1,7 +1,7 @@
 //! What only Borough's own programs need. Nothing here is promised, nor is any field or method that is hidden from the
 //! documentation: they may change or go in any release.
 
-pub use crate::basemap::{Basemap, Found, Site};
+pub use crate::basemap::{Basemap, Found, Location};
 pub use crate::city::{Outcome, Step, StepKind};
 #[cfg(feature = "import")]
 pub use crate::import::{ColumnName, Crs, Edges, Findings, Globe, Import, Imported, Remark};

@@ -23,7 +23,7 @@
 //! x is east, y is up and z is south, in metres. A flat point is a [`glam::DVec2`] that holds (x, z).
 
 // Each module uses only those above it. The blank lines keep rustfmt from sorting them.
-mod pace;
+mod work;
 
 mod space;
 

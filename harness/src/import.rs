@@ -56,13 +56,13 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     };
     let result = json!({
             "wrote": out.to_string_lossy(),
-            "origin": degrees(&imported.site.origin()),
-            "bounds": degrees(&imported.site.edges()),
-            "datum_m": imported.site.datum,
+            "origin": degrees(&imported.location.origin()),
+            "bounds": degrees(&imported.location.edges()),
+            "datum_m": imported.location.datum,
             "buildings": imported.buildings,
             "guessed_height_share": (imported.buildings > 0).then(|| imported.guessed as f64 / imported.buildings as f64),
             "streets": imported.streets,
-            "credit": imported.site.credit(),
+            "credit": imported.location.credit(),
             "skipped": imported.findings.skipped,
             "unread": imported.findings.unread,
     });

@@ -81,7 +81,7 @@ impl Contours {
 
 /// What turns a y into an altitude.
 pub fn datum(atlas: &Atlas) -> f64 {
-    atlas.scenario().basemap().map_or(0.0, |town| town.site.datum.into())
+    atlas.scenario().basemap().map_or(0.0, |town| town.location.datum.into())
 }
 
 /// Whether any part of a line is over water.

@@ -17,11 +17,11 @@ use crate::build::{Interiors, materialize};
 use crate::city::{CellPos, City, Generator, Neighbourhood, Project, Skeleton, Slot, Step, assemble};
 use crate::land::Land;
 use crate::layout::{Layout, Street, StreetClass};
-use crate::pace::{Pace, each, finish};
 use crate::plan::MegachunkPlan;
 use crate::scenario::{Area, Scenario};
 use crate::space::{Bounds, ChunkPos, MegachunkPos};
 use crate::voxels::{Chunk, Edits, Fill};
+use crate::work::{Budget, each, finish};
 
 /// Plans a scenario's world on demand, on the calling thread, and remembers what it has planned.
 pub struct Atlas {
@@ -89,31 +89,37 @@ impl Atlas {
     /// They are as generated: what is drawn on them shows in a [`MegachunkPlan`] and a [`Study`](crate::Study).
     pub fn neighbourhoods(&mut self, bounds: Bounds) -> impl Iterator<Item = Arc<Neighbourhood>> {
         let cells: Vec<CellPos> = self.generator.cells.touching(bounds).collect();
-        cells.into_iter().map(|cell| finish(async |pace| self.neighbourhood(cell, pace).await))
+        cells.into_iter().map(|cell| finish(async |budget| self.neighbourhood(cell, budget).await))
     }
 
     /// The streets, lots and buildings in `bounds`, and those of the neighbourhoods that reach into it.
     #[doc(hidden)]
     pub fn layout(&mut self, bounds: Bounds) -> Layout {
-        finish(async |pace| self.layout_of(bounds, |_| true, pace).await)
+        finish(async |budget| self.layout_of(bounds, |_| true, budget).await)
     }
 
     /// The same, without the neighbourhoods whose sites are not wanted.
-    pub(crate) async fn layout_of(&mut self, bounds: Bounds, is_wanted: impl Fn(DVec2) -> bool, pace: &Pace) -> Layout {
+    pub(crate) async fn layout_of(
+        &mut self,
+        bounds: Bounds,
+        is_wanted: impl Fn(DVec2) -> bool,
+        budget: &Budget,
+    ) -> Layout {
         let (generator, mut cells) = (self.generator.clone(), Vec::new());
         for cell in generator.cells.touching(bounds).filter(|&cell| is_wanted(generator.cells.site(cell))) {
-            cells.push(self.neighbourhood(cell, pace).await);
+            cells.push(self.neighbourhood(cell, budget).await);
         }
-        let projects = self.projects_in(cells.iter().map(|cell| cell.bounds()).fold(bounds, Bounds::union), pace).await;
-        let mut layout = assemble(&generator, &cells, &projects, bounds, Bounds::EVERYWHERE, pace).await;
-        layout.trim_grounds(pace).await;
+        let projects =
+            self.projects_in(cells.iter().map(|cell| cell.bounds()).fold(bounds, Bounds::union), budget).await;
+        let mut layout = assemble(&generator, &cells, &projects, bounds, Bounds::EVERYWHERE, budget).await;
+        layout.trim_grounds(budget).await;
         layout
     }
 
     /// Plans the neighbourhoods of an area on so many threads.
     #[doc(hidden)]
     pub fn plan_area(&mut self, area: &Area, threads: usize) {
-        finish(async |pace| self.plan_ahead(area.bounds(), |_| true, threads, pace).await);
+        finish(async |budget| self.plan_ahead(area.bounds(), |_| true, threads, budget).await);
     }
 
     /// Plans the wanted neighbourhoods of `bounds` side by side, so that they are there when they are asked for.
@@ -122,7 +128,7 @@ impl Atlas {
         bounds: Bounds,
         is_wanted: impl Fn(DVec2) -> bool,
         threads: usize,
-        pace: &Pace,
+        budget: &Budget,
     ) {
         let generator = self.generator.clone();
         loop {
@@ -133,16 +139,16 @@ impl Atlas {
             if steps.is_empty() {
                 return;
             }
-            let run = async |step: Planning, pace: &Pace| step.run(&generator, pace).await;
-            each(steps, threads, pace, run).await.into_iter().for_each(|planned| self.insert(planned));
+            let run = async |step: Planning, budget: &Budget| step.run(&generator, budget).await;
+            each(steps, threads, budget, run).await.into_iter().for_each(|planned| self.insert(planned));
         }
     }
 
-    async fn neighbourhood(&mut self, cell: CellPos, pace: &Pace) -> Arc<Neighbourhood> {
+    async fn neighbourhood(&mut self, cell: CellPos, budget: &Budget) -> Arc<Neighbourhood> {
         loop {
             let planned = match self.neighbourhood_or_step(cell) {
                 Ok(neighbourhood) => return neighbourhood,
-                Err(step) => step.run(&self.generator, pace).await,
+                Err(step) => step.run(&self.generator, budget).await,
             };
             self.insert(planned);
         }
@@ -176,7 +182,7 @@ impl Atlas {
     pub fn making(&mut self, point: DVec2) -> Vec<Step> {
         let plan = self.megachunk(MegachunkPos::containing(point));
         let cell = plan.owner(point.floor().as_ivec2());
-        finish(async |pace| cell.making(&self.generator, pace).await)
+        finish(async |budget| cell.making(&self.generator, budget).await)
     }
 
     /// Forgets the plans of what lies wholly more than `distance` metres from `centre`.
@@ -238,8 +244,8 @@ impl Atlas {
     }
 
     /// Drops it in slices.
-    pub(crate) async fn free(self, pace: &Pace) {
-        pace.free(self.neighbourhoods, 20_000).await;
+    pub(crate) async fn free(self, budget: &Budget) {
+        budget.free(self.neighbourhoods, 20_000).await;
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -260,7 +266,7 @@ impl Atlas {
     }
 
     fn run(&mut self, step: Planning) {
-        let planned = finish(async |pace| step.run(&self.generator, pace).await);
+        let planned = finish(async |budget| step.run(&self.generator, budget).await);
         self.insert(planned);
     }
 }
@@ -271,6 +277,6 @@ impl Atlas {
         let plan = self.megachunk(at.megachunk());
         let patches: Vec<_> =
             [&self.edits, &self.own_edits].iter().flat_map(|it| it.of(at).unwrap_or_default().to_vec()).collect();
-        finish(async |pace| materialize(&plan, at, Interiors::Furnished, &patches, pace).await)
+        finish(async |budget| materialize(&plan, at, Interiors::Furnished, &patches, budget).await)
     }
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Atlas;
 use crate::city::{CellPos, City, Generator, Neighbourhood, Project, Skeleton, Slot};
-use crate::pace::Pace;
 use crate::plan::MegachunkPlan;
 use crate::space::MegachunkPos;
+use crate::work::Budget;
 
 /// One step of planning, with all its inputs.
 pub(crate) enum Planning {
@@ -28,15 +28,15 @@ impl Planning {
         }
     }
 
-    pub(crate) async fn run(self, generator: &Generator, pace: &Pace) -> Planned {
+    pub(crate) async fn run(self, generator: &Generator, budget: &Budget) -> Planned {
         match self {
-            Self::Skeleton(city) => Planned::Skeleton(Skeleton::new(generator, city, pace).await.into()),
+            Self::Skeleton(city) => Planned::Skeleton(Skeleton::new(generator, city, budget).await.into()),
             Self::Neighbourhood(cell, skeleton) => {
-                Planned::Neighbourhood(Neighbourhood::new(generator, cell, skeleton, pace).await.into())
+                Planned::Neighbourhood(Neighbourhood::new(generator, cell, skeleton, budget).await.into())
             }
-            Self::Project(index, town) => Planned::Project(index, Box::pin(town.carry_out(index, pace)).await.into()),
+            Self::Project(index, town) => Planned::Project(index, Box::pin(town.carry_out(index, budget)).await.into()),
             Self::Megachunk(at, cells, projects) => {
-                Planned::Megachunk(MegachunkPlan::new(generator, at, cells, &projects, pace).await.into())
+                Planned::Megachunk(MegachunkPlan::new(generator, at, cells, &projects, budget).await.into())
             }
         }
     }

@@ -11,10 +11,10 @@ use rustc_hash::FxHashMap;
 use super::Atlas;
 use super::planning::Planning;
 use crate::city::{CellPos, Outcome, Project, assemble};
-use crate::pace::{Pace, finish};
 use crate::plan::MegachunkPlan;
 use crate::scenario::Area;
 use crate::space::Bounds;
+use crate::work::{Budget, finish};
 
 #[derive(Default)]
 pub(super) struct Revision {
@@ -122,13 +122,13 @@ impl Atlas {
         Planning::Project(index, Box::new(town))
     }
 
-    pub(crate) async fn projects_in(&mut self, bounds: Bounds, pace: &Pace) -> Vec<Arc<Project>> {
+    pub(crate) async fn projects_in(&mut self, bounds: Bounds, budget: &Budget) -> Vec<Arc<Project>> {
         loop {
             match self.projects_or_steps(bounds) {
                 Ok(projects) => return projects,
                 Err(steps) => {
                     for step in steps {
-                        let planned = step.run(&self.generator, pace).await;
+                        let planned = step.run(&self.generator, budget).await;
                         self.insert(planned);
                     }
                 }
@@ -136,22 +136,22 @@ impl Atlas {
         }
     }
 
-    pub(super) async fn carry_out(mut self, index: usize, pace: &Pace) -> Project {
+    pub(super) async fn carry_out(mut self, index: usize, budget: &Budget) -> Project {
         let generator = self.generator.clone();
         let proposal = &generator.proposals[index].1;
         let mut wanted: Vec<CellPos> = Vec::new();
         for &bounds in &proposal.reads {
             wanted.extend(generator.cells.touching(bounds));
-            pace.spend(10_000).await;
+            budget.spend(10_000).await;
         }
         wanted.sort_by_key(|cell| (cell.y, cell.x));
         wanted.dedup();
         let mut cells = Vec::new();
         for cell in wanted {
-            cells.push(self.neighbourhood(cell, pace).await);
+            cells.push(self.neighbourhood(cell, budget).await);
         }
-        let town = assemble(&generator, &cells, &[], proposal.surroundings(), proposal.surroundings(), pace).await;
-        Project::new(&generator, proposal, town, pace).await
+        let town = assemble(&generator, &cells, &[], proposal.surroundings(), proposal.surroundings(), budget).await;
+        Project::new(&generator, proposal, town, budget).await
     }
 }
 
@@ -176,7 +176,7 @@ impl Atlas {
 
     /// Why a lot that a drawing tried at (x, z) was left empty.
     pub fn drawn_vacancy(&mut self, point: DVec2) -> Option<String> {
-        let projects = finish(async |pace| self.projects_in(Bounds::around(point, 0.0), pace).await);
+        let projects = finish(async |budget| self.projects_in(Bounds::around(point, 0.0), budget).await);
         projects.iter().flat_map(|project| &project.vacant).find(|it| it.contains(point)).map(|it| it.why(self.land()))
     }
 }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::Atlas;
 use crate::land::Land;
 use crate::layout::{Meeting, Profile, Street, millimetres};
-use crate::pace::finish;
 use crate::space::Bounds;
+use crate::work::finish;
 
 impl Atlas {
     /// The ways in and around `bounds`, each piece with the metres along its street at which it starts.
@@ -66,6 +66,6 @@ impl Atlas {
     /// vehicles meet only at their ends. The pieces of one road share its id, and are in order along it.
     pub fn street_pieces(&mut self, bounds: Bounds) -> Vec<Street> {
         let layout = self.layout(bounds);
-        finish(async |pace| layout.street_pieces(pace).await)
+        finish(async |budget| layout.street_pieces(budget).await)
     }
 }

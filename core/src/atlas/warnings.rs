@@ -7,9 +7,9 @@ use glam::DVec2;
 use super::Atlas;
 use crate::city::{Neighbourhood, Vacancy};
 use crate::layout::Layout;
-use crate::pace::{Pace, finish};
 use crate::scenario::{Area, Pin, Scenario};
 use crate::space::Bounds;
+use crate::work::{Budget, finish};
 
 /// A pinned place whose lot is more metres away than this is not where the planner meant it to be.
 const ASTRAY: f64 = 100.0;
@@ -21,13 +21,15 @@ impl Atlas {
         /// The most metres from the middle that are planned for this alone.
         const REACH: f64 = 600.0;
         let (own, middle) = (area.bounds(), Bounds::around(area.bounds().centre(), REACH));
-        finish(async |pace| of(self, area, Bounds::new(own.min.max(middle.min), own.max.min(middle.max)), pace).await)
+        finish(async |budget| {
+            of(self, area, Bounds::new(own.min.max(middle.min), own.max.min(middle.max)), budget).await
+        })
     }
 }
 
 /// For the part of `area` that lies in `bounds`.
-pub(crate) async fn of(atlas: &mut Atlas, area: &Area, bounds: Bounds, pace: &Pace) -> Vec<String> {
-    let (projects, mut warnings) = (atlas.projects_in(area.bounds(), pace).await, Vec::new());
+pub(crate) async fn of(atlas: &mut Atlas, area: &Area, bounds: Bounds, budget: &Budget) -> Vec<String> {
+    let (projects, mut warnings) = (atlas.projects_in(area.bounds(), budget).await, Vec::new());
     if atlas.scenario().basemap().is_none() || atlas.scenario().is_drawn_on() {
         warnings = atlas.scenario().unmet_needs();
     }
@@ -36,7 +38,7 @@ pub(crate) async fn of(atlas: &mut Atlas, area: &Area, bounds: Bounds, pace: &Pa
     if atlas.scenario().basemap().is_some() {
         return warnings;
     }
-    let layout = atlas.layout_of(bounds.grown(ASTRAY), |_| true, pace).await;
+    let layout = atlas.layout_of(bounds.grown(ASTRAY), |_| true, budget).await;
     let cells: Vec<Arc<Neighbourhood>> = atlas.neighbourhoods(bounds).collect();
     let (scenario, is_inside) = (atlas.scenario(), |point: DVec2| area.contains(point) && bounds.contains(point));
     let places = scenario.pins().filter(|place| is_inside(place.at));
@@ -57,7 +59,7 @@ pub(crate) async fn of(atlas: &mut Atlas, area: &Area, bounds: Bounds, pace: &Pa
         };
         warnings.push(format!("district `{}` is left empty or nearly so, because {cause}", district.name));
     }
-    layout.free(pace).await;
+    layout.free(budget).await;
     warnings
 }
 
@@ -75,7 +77,7 @@ fn vacancy(cells: &[Arc<Neighbourhood>], is_inside: impl Fn(DVec2) -> bool) -> O
 
 /// A warning, if walks from `area` could lead `reach` metres to where a real town's data has ended.
 pub(crate) fn near_the_edge(scenario: &Scenario, area: &Area, reach: f64) -> Option<String> {
-    let (data, own) = (scenario.basemap()?.site.bounds(), area.bounds());
+    let (data, own) = (scenario.basemap()?.location.bounds(), area.bounds());
     let room = (own.min - data.min).min(data.max - own.max).min_element();
     let minutes = (room / scenario.parameters.walking_pace).floor();
     match room {

@@ -5,8 +5,8 @@ use glam::DVec2;
 use super::Basemap;
 use crate::document::printable;
 use crate::layout::{Label, Layout, Street, Structure};
-use crate::pace::finish;
 use crate::space::Bounds;
+use crate::work::finish;
 
 /// A street is named from this many metres beyond its edge.
 const KERBSIDE: f64 = 3.0;
@@ -85,7 +85,7 @@ impl Basemap {
     /// What to call the building, street or ground at (x, z). It is safe to write to a terminal.
     pub fn name_at(&self, point: DVec2) -> Option<String> {
         let mut near = Layout::default();
-        finish(async |pace| self.add_to(&mut near, Bounds::around(point, KERBSIDE), pace).await);
+        finish(async |budget| self.add_to(&mut near, Bounds::around(point, KERBSIDE), budget).await);
         let building = near.buildings().filter(|(_, it)| !it.parts.is_empty() && it.contains(point)).last();
         if let Some((lot, building)) = building {
             return Some(lot.label.title().unwrap_or_else(|| building.style.name().into()));

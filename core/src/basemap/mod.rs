@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use gazetteer::Found;
 use glam::DVec2;
-pub use record::Site;
+pub use record::Location;
 #[cfg(feature = "import")]
 pub(crate) use record::{Approach, CROWDING_SPACING, House, Record, Way};
 pub(crate) use relief::Relief;
@@ -23,13 +23,13 @@ use rstar::{AABB, RTree};
 
 use crate::document::InputError;
 use crate::layout::Layout;
-use crate::pace::Pace;
 use crate::space::Bounds;
+use crate::work::Budget;
 
 /// A real town: the contents of a `.basemap` file, ready to be asked for by bounds.
 pub struct Basemap {
     /// Where on Earth it lies.
-    pub site: Site,
+    pub location: Location,
     hash: u64,
     bytes: Vec<u8>,
     pub(crate) relief: Relief,
@@ -60,7 +60,7 @@ impl Basemap {
     /// Opens the contents of a `.basemap` file.
     pub fn open(bytes: Vec<u8>) -> Result<Self, InputError> {
         let (record, hash) = file::read(&bytes)?;
-        let (site, relief, whole) = record.unpack();
+        let (location, relief, whole) = record.unpack();
         let point = |at: DVec2| Bounds::around(at, 0.0);
         let entries = (whole.streets.iter().zip(0..).map(|(street, i)| (street.bounds(), Entry::Street(i))))
             .chain(whole.lines.iter().zip(0..).map(|(line, i)| (line.bounds(), Entry::Line(i))))
@@ -70,7 +70,7 @@ impl Basemap {
             .chain(whole.props.iter().zip(0..).map(|(prop, i)| (point(prop.column.as_dvec2()), Entry::Prop(i))));
         let entries = entries.map(|(bounds, entry)| GeomWithData::new(Rectangle::from_aabb(envelope(bounds)), entry));
         let index = RTree::bulk_load(entries.collect());
-        Ok(Self { site, hash, bytes, relief, whole, index })
+        Ok(Self { location, hash, bytes, relief, whole, index })
     }
 
     /// A hash of its contents, as 16 hexadecimal digits.
@@ -89,12 +89,12 @@ impl Basemap {
     }
 
     /// Adds to `layout` whatever reaches into `bounds`, in the order in which it is stored.
-    pub(crate) async fn add_to(&self, layout: &mut Layout, bounds: Bounds, pace: &Pace) {
+    pub(crate) async fn add_to(&self, layout: &mut Layout, bounds: Bounds, budget: &Budget) {
         let whole = &self.whole;
         let mut entries = Vec::new();
         for found in self.index.locate_in_envelope_intersecting(envelope(bounds)) {
             entries.push(found.data);
-            pace.spend(40).await;
+            budget.spend(40).await;
         }
         entries.sort_unstable();
         for entry in entries {
@@ -106,7 +106,7 @@ impl Basemap {
                 Entry::Place(index) => layout.places.push(whole.places[index].clone()),
                 Entry::Prop(index) => layout.props.push(whole.props[index]),
             }
-            pace.spend(40).await;
+            budget.spend(40).await;
         }
         layout.backdrop = whole.backdrop.as_ref().filter(|backdrop| backdrop.bounds.touches(bounds)).map(Arc::clone);
     }

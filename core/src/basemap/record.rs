@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::Relief;
 use super::relief::Grid;
 use crate::layout::{
-    Backdrop, Building, End, Fabric, Ground, GroundKind, Label, Layout, Level, Lot, Massed, Part, Place, Profile, Prop,
-    Setting, Street, Structure, Style, Use, WayKind, stored_style, stored_use,
+    Backdrop, Building, Construction, End, Ground, GroundKind, Label, Layout, Level, Lot, Massed, Part, Place, Profile,
+    Prop, Setting, Street, Structure, Style, Use, WayKind, stored_style, stored_use,
 };
 use crate::space::{BlockPos, Bounds, Polyline, Region, Segment, stored};
 use crate::voxels::{Block, stored_block};
@@ -19,7 +19,7 @@ pub(crate) const CROWDING_SPACING: f64 = 16.0;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Record {
-    pub(crate) site: Site,
+    pub(crate) location: Location,
     /// The land, as [`Relief`] takes it.
     pub(crate) heights: Grid,
     /// As [`Backdrop`] has it.
@@ -35,8 +35,8 @@ pub(crate) struct Record {
 
 /// Where on Earth a basemap lies.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Site {
-    /// Latitude and longitude of (0, 0), in [`Site::DEGREE`]ths.
+pub struct Location {
+    /// Latitude and longitude of (0, 0), in [`Location::DEGREE`]ths.
     pub(crate) origin: [i32; 2],
     /// The data's west, south, east and north edges, likewise.
     pub(crate) edges: [i32; 4],
@@ -48,7 +48,7 @@ pub struct Site {
     pub credits: Vec<String>,
 }
 
-impl Site {
+impl Location {
     /// Units in a degree, which make about a centimetre each.
     pub(crate) const DEGREE: f64 = 1e7;
 
@@ -151,8 +151,15 @@ impl House {
         let middle = shape.centroid();
         let column = massed.doorway.map_or(middle.floor().as_ivec2(), |doorway| doorway.outside + doorway.inward);
         let door = BlockPos::new(column.x, massed.level.min(massed.threshold / 2), column.y);
-        let building =
-            Building { id, style, floors, door, shape: shape.clone(), parts, fabric: Fabric::Massed(massed) };
+        let building = Building {
+            id,
+            style,
+            floors,
+            door,
+            shape: shape.clone(),
+            parts,
+            construction: Construction::Massed(massed),
+        };
         let doorstep = building.doorstep();
         Lot {
             id,
@@ -205,7 +212,7 @@ impl Record {
             && self.grounds.iter().all(|ground| has_ground(&ground.shape))
     }
 
-    pub(super) fn unpack(self) -> (Site, Relief, Layout) {
+    pub(super) fn unpack(self) -> (Location, Relief, Layout) {
         let relief = Relief::new(&self.heights);
         let crowding = self.crowding.lattice(CROWDING_SPACING, |percent| percent as u8);
         let ways = self.ways.into_iter().zip(1..).map(|(way, id)| Arc::new(way.into_street(id)));
@@ -223,6 +230,6 @@ impl Record {
             props: self.props,
             backdrop: Some(Arc::new(Backdrop { bounds: relief.bounds(), crowding })),
         };
-        (self.site, relief, layout)
+        (self.location, relief, layout)
     }
 }

@@ -13,11 +13,11 @@ mod tiers;
 use canvas::Canvas;
 use glam::IVec2;
 
-use crate::layout::{Building, Doorway, Fabric};
-use crate::pace::Pace;
+use crate::layout::{Building, Construction, Doorway};
 use crate::plan::{MegachunkPlan, Plant};
-use crate::space::{Chance, ChunkPos, Purpose, Window, sample_point};
+use crate::space::{ChunkPos, Purpose, Rng, Window, sample_point};
 use crate::voxels::{Block, Chunk, Patch};
+use crate::work::Budget;
 
 /// Whether a chunk is made with its buildings' interiors, which only a player nearby needs.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,7 +31,7 @@ pub(crate) async fn materialize(
     at: ChunkPos,
     interiors: Interiors,
     patches: &[Patch],
-    pace: &Pace,
+    budget: &Budget,
 ) -> Chunk {
     let reach = Window::over(at.bounds()).grown(Plant::RADIUS);
     let plants: Vec<&Plant> = plan.plants.iter().filter(|plant| reach.index(plant.column).is_some()).collect();
@@ -44,18 +44,18 @@ pub(crate) async fn materialize(
         .chain(buildings.iter().map(|(building, _)| building.summit()))
         .chain(plan.tiers_in(at).iter().map(|tier| tier.top / 2 + 3));
     let mut canvas = Canvas::with_ground(plan, at, tops.max().unwrap_or(0));
-    pace.spend(5000).await;
+    budget.spend(5000).await;
     for tiers in plan.tiers_in(at).chunks(128) {
         tiers.iter().for_each(|tier| tiers::build(tier, &mut canvas));
-        pace.spend(40 * tiers.len()).await;
+        budget.spend(40 * tiers.len()).await;
     }
     for plant in plants {
         plants::grow(plant, &mut canvas);
-        pace.spend(400).await;
+        budget.spend(400).await;
     }
     for &(building, purpose) in &buildings {
-        match &building.fabric {
-            Fabric::Styled(styled) => {
+        match &building.construction {
+            Construction::Styled(styled) => {
                 styles::paint(building, styled, purpose, &mut canvas);
                 if plan.has_fittings {
                     canvas.set(
@@ -65,32 +65,32 @@ pub(crate) async fn materialize(
                     );
                 }
             }
-            Fabric::Massed(massed) => {
-                massed::paint(building, massed, plan.has_fittings, &mut canvas, pace).await;
+            Construction::Massed(massed) => {
+                massed::paint(building, massed, plan.has_fittings, &mut canvas, budget).await;
                 tiers::clear_foundations(plan.tiers_in(at), building, massed, &mut canvas);
-                pace.spend(4 * plan.tiers_in(at).len()).await;
+                budget.spend(4 * plan.tiers_in(at).len()).await;
             }
         }
-        pace.spend(2500 + 300 * building.floors.min(60) as usize).await;
+        budget.spend(2500 + 300 * building.floors.min(60) as usize).await;
     }
     let furnished = || buildings.iter().filter(|(it, _)| plan.has_fittings && it.bounds().touches(at.bounds()));
     for &(building, purpose) in furnished().filter(|_| interiors == Interiors::Furnished) {
         let others: Vec<_> = furnished().filter(|(it, _)| it.id != building.id && it.is_mapped()).collect();
         let is_taken = |column: IVec2| others.iter().any(|(it, _)| it.contains(sample_point(column)));
-        interior::paint(building, purpose, is_taken, &mut canvas, pace).await;
+        interior::paint(building, purpose, is_taken, &mut canvas, budget).await;
     }
     let bare = furnished().filter(|_| interiors == Interiors::Bare).map(|(it, _)| interior::heights(it));
     let mut chunk = canvas.into_chunk(bare.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default());
-    chunk.skins = plan.skins_of(at);
-    chunk.has_finery = chunk.skins.is_some() || plan.has_fittings && !buildings.is_empty();
+    chunk.surfaces = plan.surfaces_of(at);
+    chunk.has_finery = chunk.surfaces.is_some() || plan.has_fittings && !buildings.is_empty();
     for &patch in patches {
         chunk.apply(patch);
-        pace.spend(400 * (1 + usize::from(patch.to[1] - patch.from[1]) / 4)).await;
+        budget.spend(400 * (1 + usize::from(patch.to[1] - patch.from[1]) / 4)).await;
     }
     chunk
 }
 
 fn door_of(building: &Building, doorway: Doorway) -> Block {
     let doors = [Block::DOOR, Block::DOOR, Block::RED_DOOR, Block::GREEN_DOOR, Block::BLUE_DOOR];
-    Chance::new(building.id, Purpose::Fittings).pick(&doors).facing(-doorway.inward.as_dvec2())
+    Rng::new(building.id, Purpose::Fittings).pick(&doors).facing(-doorway.inward.as_dvec2())
 }

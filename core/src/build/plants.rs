@@ -8,19 +8,17 @@ use crate::space::indices;
 use crate::voxels::Block;
 
 pub(super) fn grow(plant: &Plant, canvas: &mut Canvas) {
-    let Plant { column, base, mut chance, .. } = *plant;
+    let Plant { column, base, mut rng, .. } = *plant;
     match plant.species {
-        Species::Oak => broadleaf(plant, chance.whole(3..=5), &[2.2, 3.2, 3.3, 2.7, 1.6], Block::LEAVES, canvas),
-        Species::Birch => {
-            broadleaf(plant, chance.whole(4..=5), &[1.5, 2.3, 2.3, 1.9, 1.0], Block::BIRCH_LEAVES, canvas)
-        }
+        Species::Oak => broadleaf(plant, rng.whole(3..=5), &[2.2, 3.2, 3.3, 2.7, 1.6], Block::LEAVES, canvas),
+        Species::Birch => broadleaf(plant, rng.whole(4..=5), &[1.5, 2.3, 2.3, 1.9, 1.0], Block::BIRCH_LEAVES, canvas),
         Species::Cherry => broadleaf(plant, 3, &[2.2, 2.9, 2.3, 1.1], Block::BLOSSOM, canvas),
         Species::Spruce => {
-            let tiers = &[3.0, 1.9, 2.7, 1.5, 2.2, 1.1, 1.5, 1.0, 0.0, 0.0][2 * chance.whole(0..=1) as usize..];
-            broadleaf(plant, chance.whole(3..=4), tiers, Block::NEEDLES, canvas);
+            let tiers = &[3.0, 1.9, 2.7, 1.5, 2.2, 1.1, 1.5, 1.0, 0.0, 0.0][2 * rng.whole(0..=1) as usize..];
+            broadleaf(plant, rng.whole(3..=4), tiers, Block::NEEDLES, canvas);
         }
         Species::Palm => {
-            let top = base + chance.whole(6..=8);
+            let top = base + rng.whole(6..=8);
             canvas.fill(column, base..top, if plant.is_slim { Block::TRUNK } else { Block::LOG });
             canvas.sprout(column, top, Block::LEAVES);
             canvas.sprout(column, top + 1, Block::LEAVES.slab());
@@ -34,7 +32,7 @@ pub(super) fn grow(plant: &Plant, canvas: &mut Canvas) {
             }
         }
         Species::Cactus => {
-            let (height, way) = (chance.whole(2..=6), chance.pick(&IVec2::AXES));
+            let (height, way) = (rng.whole(2..=6), rng.pick(&IVec2::AXES));
             canvas.fill(column, base..base + height, Block::CACTUS);
             for (side, y) in [(way, base + 2), (-way, base + 3)].into_iter().filter(|(_, y)| y + 2 < base + height) {
                 for (out, up) in [(1, 0), (2, 0), (2, 1)] {
@@ -77,7 +75,7 @@ const DISCS: [[u16; 4]; 16] = {
 fn broadleaf(plant: &Plant, bare: i32, radii: &[f64], leaves: Block, canvas: &mut Canvas) {
     let crown = plant.base + bare;
     for (&radius, y) in radii.iter().zip(crown..) {
-        let (reach, ragged) = (radius as i32, plant.chance.with(y as u64).bits());
+        let (reach, ragged) = (radius as i32, plant.rng.with(y as u64).bits());
         let bitten = if radius > 1.5 { radius - 0.6 } else { radius };
         let [kept, edge] = [bitten, radius].map(|radius| &DISCS[(radius * radius) as usize]);
         // Three in four of the leaves at the edge stay.

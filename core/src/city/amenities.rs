@@ -82,16 +82,15 @@ fn make_room(spots: &mut Vec<DVec2>, city: &City, purpose: Use, spacing: f64, pi
 
 /// The points of a jittered lattice that lie well inside the city.
 fn lattice(generator: &Generator, city: &City, purpose: Use, spacing: f64) -> Vec<DVec2> {
-    let chance = generator.chance(Purpose::Amenities).at(city.slot).with(purpose as u64);
+    let rng = generator.rng(Purpose::Amenities).at(city.slot).with(purpose as u64);
     let reach = IVec2::splat((city.farthest() / spacing).ceil() as i32);
-    let spot = |index: IVec2| city.centre + (index.as_dvec2() + chance.at(index).offset(0.28)) * spacing;
+    let spot = |index: IVec2| city.centre + (index.as_dvec2() + rng.at(index).offset(0.28)) * spacing;
     indices(-reach, reach).map(spot).filter(|&at| city.remoteness(at) < 0.92).collect()
 }
 
 fn landmarks(generator: &Generator, city: &City, ahead: DVec2) -> Vec<Amenity> {
-    let mut chance = generator.chance(Purpose::Landmarks).at(city.slot);
-    let mut near =
-        |along: f64, across: f64| city.centre + ahead.rotate(DVec2::new(along, across) + chance.offset(12.0));
+    let mut rng = generator.rng(Purpose::Landmarks).at(city.slot);
+    let mut near = |along: f64, across: f64| city.centre + ahead.rotate(DVec2::new(along, across) + rng.offset(12.0));
     let mut sites = vec![(Landmark::Minster, near(-50.0, 50.0)), (Landmark::MarketHall, near(115.0, 30.0))];
     if city.radius >= INDUSTRIAL {
         sites.push((Landmark::Station, near(-0.42 * city.radius, -35.0)));

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Generator, Neighbourhood, Project};
 use crate::layout::Layout;
-use crate::pace::Pace;
 use crate::space::Bounds;
+use crate::work::Budget;
 
 /// What any real town holds near `bounds`, and what `cells` hold near `kept`, with `projects` laid over both.
 pub(crate) async fn assemble(
@@ -14,13 +14,13 @@ pub(crate) async fn assemble(
     projects: &[Arc<Project>],
     bounds: Bounds,
     kept: Bounds,
-    pace: &Pace,
+    budget: &Budget,
 ) -> Layout {
-    let mut layout = Neighbourhood::layout(cells, kept, pace).await;
+    let mut layout = Neighbourhood::layout(cells, kept, budget).await;
     if let Some(basemap) = generator.scenario.basemap() {
-        basemap.add_to(&mut layout, bounds, pace).await;
+        basemap.add_to(&mut layout, bounds, budget).await;
     }
-    Project::take_from(projects, &mut layout, kept, pace).await;
-    Project::add_to(projects, &mut layout, kept, pace).await;
+    Project::take_from(projects, &mut layout, kept, budget).await;
+    Project::add_to(projects, &mut layout, kept, budget).await;
     layout
 }

@@ -7,9 +7,9 @@
 use glam::{DVec2, IVec2};
 
 use super::Settlements;
-use super::frame::{CellPos, Frame};
+use super::frame::{CellLattice, CellPos};
 use crate::scenario::Parameters;
-use crate::space::{Bounds, Chance, Convex, Purpose, Segment, indices};
+use crate::space::{Bounds, Convex, Purpose, Rng, Segment, indices};
 
 /// How far a site strays along each axis, in cells. From 0.25 on, cells side by side can lose their common edge.
 const JITTER: f64 = 0.2;
@@ -36,32 +36,28 @@ impl Edge {
 }
 
 pub(crate) struct Cells {
-    pub(crate) frame: Frame,
+    pub(crate) frame: CellLattice,
     pub(super) settlements: Settlements,
-    chance: Chance,
+    rng: Rng,
 }
 
 impl Cells {
     pub(super) fn new(seed: u64, parameters: &Parameters) -> Self {
-        let frame = Frame::new(parameters);
-        Self {
-            frame,
-            settlements: Settlements::new(seed, parameters, frame),
-            chance: Chance::new(seed, Purpose::Sites),
-        }
+        let frame = CellLattice::new(parameters);
+        Self { frame, settlements: Settlements::new(seed, parameters, frame), rng: Rng::new(seed, Purpose::Sites) }
     }
 
     pub(crate) fn site(&self, cell: CellPos) -> DVec2 {
-        let mut chance = self.chance.at(cell);
+        let mut rng = self.rng.at(cell);
         let middle = cell.as_dvec2() + 0.5;
         let lattice = match self.settlements.centre_near(cell) {
             Some(_) if self.frame.is_grid => middle,
             Some(centre) if self.frame.is_continuous => middle + self.drift(cell, centre),
             // Four sites on one circle meet in a crossroads at its centre.
             Some(centre) if (middle - centre.as_dvec2()).abs().max_element() < 1.0 => {
-                centre.as_dvec2() + DVec2::from_angle(chance.between(-0.25, 0.25)).rotate(middle - centre.as_dvec2())
+                centre.as_dvec2() + DVec2::from_angle(rng.between(-0.25, 0.25)).rotate(middle - centre.as_dvec2())
             }
-            _ => middle + chance.offset(JITTER) * self.frame.play(),
+            _ => middle + rng.offset(JITTER) * self.frame.play(),
         };
         self.frame.to_world(lattice)
     }
@@ -74,7 +70,7 @@ impl Cells {
         // It is level around the centre, which keeps the central crossroads square and in its place.
         let field = |corner: IVec2| match (corner - centre).abs().max_element() {
             ..=1 => 0.0,
-            _ => self.chance.at(corner).with(1).pick(&[-1.0, 1.0]),
+            _ => self.rng.at(corner).with(1).pick(&[-1.0, 1.0]),
         };
         let [north_west, north_east, south_east, south_west] =
             [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|step| field(cell + step));
@@ -159,10 +155,10 @@ mod tests {
     #[test]
     fn outlines_are_the_voronoi_diagram_up_to_merged_junctions() {
         let cells = Cells::new(7, &Parameters { orientation: 25.0, ..Parameters::default() });
-        let mut chance = Chance::new(7, Purpose::Shuffle);
+        let mut rng = Rng::new(7, Purpose::Shuffle);
         for centre in [DVec2::ZERO, DVec2::splat(-999e6)] {
             for _ in 0..5000 {
-                let point = centre + chance.offset(4000.0);
+                let point = centre + rng.offset(4000.0);
                 let depth = cells.outline(cells.at(point)).0.depth(point);
                 assert!(depth > -SHORTEST_EDGE / 2.0, "{point} lies {depth} m outside its cell");
                 let holders = cells.touching(Bounds::around(point, 1.0));

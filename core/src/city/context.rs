@@ -5,9 +5,9 @@ use super::frame::CellPos;
 use super::making::Log;
 use super::{Generator, id_from};
 use crate::layout::{Street, StreetClass};
-use crate::pace::Pace;
 use crate::scenario::{District, Parameters};
 use crate::space::{Convex, Purpose};
+use crate::work::Budget;
 
 pub(super) struct CellContext<'a> {
     pub(super) generator: &'a Generator,
@@ -21,7 +21,7 @@ pub(super) struct CellContext<'a> {
     pub(super) parameters: Parameters,
     pub(super) districts: Vec<&'a District>,
     pub(super) log: &'a Log,
-    pub(super) pace: &'a Pace,
+    pub(super) budget: &'a Budget,
 }
 
 impl CellContext<'_> {
@@ -41,6 +41,6 @@ impl CellContext<'_> {
 
     /// The id of this cell's `index`th thing of some kind.
     pub(super) fn id(&self, kind: Purpose, index: usize) -> u64 {
-        id_from(self.generator.chance(Purpose::Ids).with(kind as u64).at(self.cell).with(index as u64))
+        id_from(self.generator.rng(Purpose::Ids).with(kind as u64).at(self.cell).with(index as u64))
     }
 }

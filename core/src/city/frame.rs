@@ -12,7 +12,7 @@ pub(crate) type CellPos = IVec2;
 
 /// Where the lattice lies in the world.
 #[derive(Clone, Copy)]
-pub(crate) struct Frame {
+pub(crate) struct CellLattice {
     /// The longer of its steps, in metres.
     pub(crate) size: f64,
     /// Its steps along each axis, which differ in a grid with two spacings.
@@ -25,7 +25,7 @@ pub(crate) struct Frame {
     pub(super) is_continuous: bool,
 }
 
-impl Frame {
+impl CellLattice {
     pub(super) fn new(p: &Parameters) -> Self {
         let is_grid = p.cities && p.pattern == Pattern::Grid && p.shared_orientation;
         let pitch = p.grid_pitch();

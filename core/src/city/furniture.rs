@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use crate::layout::{Lot, Prop, PropKind, Street, StreetClass};
-use crate::pace::Pace;
 use crate::scenario::Parameters;
+use crate::work::Budget;
 
 /// The least distance from a prop to a door's path, a crossing or another prop, in metres.
 const ELBOW_ROOM: f64 = 2.6;
@@ -15,7 +15,7 @@ pub(super) async fn furnish<'a>(
     lots: &[&Lot],
     rules: impl Fn(&Street) -> Option<&'a Parameters>,
     is_inside: impl Fn(DVec2) -> bool,
-    pace: &Pace,
+    budget: &Budget,
 ) -> Vec<Prop> {
     let mut props: Vec<Prop> = Vec::new();
     for street in ways.iter().filter(|street| street.class != StreetClass::Path) {
@@ -46,10 +46,10 @@ pub(super) async fn furnish<'a>(
                 };
                 let spot = [0.0, 3.0, -3.0].map(|shift| along + shift).into_iter().find(is_clear);
                 props.extend(spot.map(|along| Prop { column: column_at(along), kind }));
-                pace.spend(600).await;
+                budget.spend(600).await;
             }
         }
-        pace.spend(3 * lots.len() + 20 * ways.len()).await;
+        budget.spend(3 * lots.len() + 20 * ways.len()).await;
     }
     props
 }

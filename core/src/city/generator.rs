@@ -9,7 +9,7 @@ use super::{Cells, City, Proposal, Slot, id_from, names};
 use crate::land::Land;
 use crate::layout::{Profile, Street, StreetClass};
 use crate::scenario::{Parameters, Scenario};
-use crate::space::{Bounds, Chance, Purpose, indices};
+use crate::space::{Bounds, Purpose, Rng, indices};
 
 /// Immutable, and shared by every job of one scenario.
 pub(crate) struct Generator {
@@ -32,8 +32,8 @@ impl Generator {
         &self.scenario.parameters
     }
 
-    pub(crate) fn chance(&self, purpose: Purpose) -> Chance {
-        Chance::new(self.seed, purpose)
+    pub(crate) fn rng(&self, purpose: Purpose) -> Rng {
+        Rng::new(self.seed, purpose)
     }
 
     /// The city whose skeleton `cell` is planned from.
@@ -59,11 +59,11 @@ impl Generator {
 
     /// What a slot's city is called, or would be.
     pub(super) fn town_name(&self, slot: Slot) -> String {
-        names::place(self.chance(Purpose::Names).at(slot))
+        names::place(self.rng(Purpose::Names).at(slot))
     }
 
     pub(super) fn edge_id(&self, edge: Edge) -> u64 {
-        id_from(self.chance(Purpose::Ids).at(edge.corners[0]).at(edge.corners[1]))
+        id_from(self.rng(Purpose::Ids).at(edge.corners[0]).at(edge.corners[1]))
     }
 
     /// What lies on each of a cell's edges, unless a main road does.

@@ -47,9 +47,9 @@ use vacancy::Shortfall;
 pub use vacancy::{Vacancy, Vacant};
 use zone::Zone;
 
-use crate::space::Chance;
+use crate::space::Rng;
 
 /// An id that any JSON reader holds exactly.
-fn id_from(chance: Chance) -> u64 {
-    chance.bits() >> 12
+fn id_from(rng: Rng) -> u64 {
+    rng.bits() >> 12
 }

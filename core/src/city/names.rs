@@ -1,6 +1,6 @@
 //! Made-up names for towns, neighbourhoods and streets.
 
-use crate::space::Chance;
+use crate::space::Rng;
 
 const BEGINNINGS: &str = "Ash Alder Bar Beck Birch Black Brad Bram Brook Cal Chal Clay Cold Cran Dun East Elm Fair Fern Fox \
     Glen Green Hart Haw Hazel Heath High Hol Kings Lang Lin Long Marl Mel Mill Moor Nor Oak Pen Red Rose Rush Sand Shel \
@@ -22,11 +22,11 @@ pub(super) enum Kind {
     Walk,
 }
 
-pub(super) fn place(mut chance: Chance) -> String {
-    format!("{}{}", word(BEGINNINGS, &mut chance), word(ENDINGS, &mut chance))
+pub(super) fn place(mut rng: Rng) -> String {
+    format!("{}{}", word(BEGINNINGS, &mut rng), word(ENDINGS, &mut rng))
 }
 
-pub(super) fn street(kind: Kind, mut chance: Chance) -> String {
+pub(super) fn street(kind: Kind, mut rng: Rng) -> String {
     let kinds = match kind {
         Kind::Road => "Road Road Avenue",
         Kind::Street => "Street",
@@ -35,18 +35,18 @@ pub(super) fn street(kind: Kind, mut chance: Chance) -> String {
         Kind::DeadEnd => "Close Court Place",
         Kind::Walk => "Walk Mews Passage",
     };
-    let is_old = matches!(kind, Kind::OldLane | Kind::Walk) && chance.happens(0.6);
-    let first = if is_old { word(OLD_TRADES, &mut chance).into() } else { place(chance.with(1)) };
-    format!("{first} {}", word(kinds, &mut chance))
+    let is_old = matches!(kind, Kind::OldLane | Kind::Walk) && rng.happens(0.6);
+    let first = if is_old { word(OLD_TRADES, &mut rng).into() } else { place(rng.with(1)) };
+    format!("{first} {}", word(kinds, &mut rng))
 }
 
-fn word(words: &'static str, chance: &mut Chance) -> &'static str {
-    chance.pick(&words.split_whitespace().collect::<Vec<&str>>())
+fn word(words: &'static str, rng: &mut Rng) -> &'static str {
+    rng.pick(&words.split_whitespace().collect::<Vec<&str>>())
 }
 
 /// What a generated shop calls itself.
-pub(crate) fn shop_name(mut chance: Chance) -> &'static str {
-    chance.pick(&[
+pub(crate) fn shop_name(mut rng: Rng) -> &'static str {
+    rng.pick(&[
         "BAKERY",
         "BOOKS",
         "BUTCHER",

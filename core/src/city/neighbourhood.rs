@@ -9,9 +9,9 @@ use super::frame::CellPos;
 use super::making::{Log, Step, StepKind};
 use super::{City, Generator, Skeleton, Vacant, furniture, lots, names, parcels, streets};
 use crate::layout::{Layout, Lot, Part, Prop, Street};
-use crate::pace::Pace;
 use crate::scenario::{District, LotMethod, Scope};
 use crate::space::{Bounds, Convex, Purpose};
+use crate::work::Budget;
 
 /// A Voronoi cell and all that is planned in it. Outside a city it has no streets of its own.
 #[non_exhaustive]
@@ -48,9 +48,9 @@ impl Neighbourhood {
         generator: &Generator,
         cell: CellPos,
         skeleton: Option<Arc<Skeleton>>,
-        pace: &Pace,
+        budget: &Budget,
     ) -> Self {
-        Self::logged(generator, cell, skeleton, &Log::default(), pace).await
+        Self::logged(generator, cell, skeleton, &Log::default(), budget).await
     }
 
     pub(super) async fn logged(
@@ -58,7 +58,7 @@ impl Neighbourhood {
         cell: CellPos,
         skeleton: Option<Arc<Skeleton>>,
         log: &Log,
-        pace: &Pace,
+        budget: &Budget,
     ) -> Self {
         let (shape, edges) = generator.cells.outline(cell);
         let main_road = |edge| skeleton.as_ref()?.road(edge).cloned();
@@ -69,7 +69,7 @@ impl Neighbourhood {
         for district in &districts {
             district.apply(Scope::Neighbourhood, &mut parameters);
         }
-        pace.spend(10_000 + 50 * generator.scenario.districts.len()).await;
+        budget.spend(10_000 + 50 * generator.scenario.districts.len()).await;
 
         let context = CellContext {
             generator,
@@ -80,7 +80,7 @@ impl Neighbourhood {
             parameters,
             districts,
             log,
-            pace,
+            budget,
         };
         let (mut pattern, mut streets, mut props) = (None, Vec::new(), Vec::new());
         let (lots, vacant) = match skeleton.as_deref().filter(|_| context.main_roads().next().is_some()) {
@@ -93,8 +93,8 @@ impl Neighbourhood {
                 };
                 let (ways, all): (Vec<&Street>, Vec<&Lot>) =
                     (context.main_roads().chain(&streets).collect(), lots.iter().collect());
-                props =
-                    furniture::furnish(&ways, &all, |_| Some(&context.parameters), |at| shape.contains(at), pace).await;
+                props = furniture::furnish(&ways, &all, |_| Some(&context.parameters), |at| shape.contains(at), budget)
+                    .await;
                 (lots, vacant)
             }
             None => lots::scatter_houses(&context).await,
@@ -103,7 +103,7 @@ impl Neighbourhood {
             id: context.id(Purpose::Sites, 0),
             site: generator.cells.site(cell),
             name: (pattern.is_some() && context.is_continuous())
-                .then(|| names::place(generator.chance(Purpose::Names).with(1).at(cell))),
+                .then(|| names::place(generator.rng(Purpose::Names).with(1).at(cell))),
             districts: context.districts.iter().map(|district| district.name.clone()).collect(),
             farming_city: generator.city_in(generator.cells.settlements.slot_of(cell)),
             borders: sides.into_iter().flatten().collect(),
@@ -139,19 +139,19 @@ impl Neighbourhood {
     }
 
     /// What `cells` hold near `bounds`: first the ways on their borders, then their own.
-    pub(crate) async fn layout(cells: &[Arc<Self>], bounds: Bounds, pace: &Pace) -> Layout {
+    pub(crate) async fn layout(cells: &[Arc<Self>], bounds: Bounds, budget: &Budget) -> Layout {
         let mut borders: Vec<&Street> = cells.iter().flat_map(|cell| &cell.borders).collect();
         borders.sort_by_key(|way| (way.class, way.id));
         borders.dedup_by_key(|way| way.id);
         let mut layout = Layout::default();
         for street in borders.into_iter().chain(cells.iter().flat_map(|cell| &cell.streets)) {
             layout.streets.extend(street.bounds().touches(bounds).then(|| Arc::new(street.clone())));
-            pace.spend(50).await;
+            budget.spend(50).await;
         }
         for cell in cells {
             layout.lots.extend(cell.lots.iter().filter(|lot| lot.reach().touches(bounds)).cloned().map(Arc::new));
             layout.props.extend(cell.props.iter().filter(|prop| bounds.contains(prop.column.as_dvec2())));
-            pace.spend(20 * cell.lots.len()).await;
+            budget.spend(20 * cell.lots.len()).await;
         }
         layout
     }
@@ -170,7 +170,7 @@ impl Neighbourhood {
 
 impl Neighbourhood {
     /// Plans it again.
-    pub(crate) async fn making(&self, generator: &Generator, pace: &Pace) -> Vec<Step> {
+    pub(crate) async fn making(&self, generator: &Generator, budget: &Budget) -> Vec<Step> {
         let log = Log::recording();
         let name = |way: &Street| way.label.name.as_deref().map(|name| format!(", {name}")).unwrap_or_default();
         for way in &self.borders {
@@ -178,7 +178,7 @@ impl Neighbourhood {
                 (way.points.clone(), format!("{} road on the border{}", way.class.name(), name(way)))
             });
         }
-        Self::logged(generator, self.cell, self.skeleton.clone(), &log, pace).await;
+        Self::logged(generator, self.cell, self.skeleton.clone(), &log, budget).await;
         for lot in &self.lots {
             let purpose = lot.open_space().unwrap_or(lot.purpose.name());
             log.note(StepKind::Lot, || (lot.outline().to_vec(), format!("lot: {purpose}, {:.0} m2", lot.area())));

@@ -2,11 +2,11 @@
 
 use crate::land::Biome;
 use crate::layout::Palette;
-use crate::space::Chance;
+use crate::space::Rng;
 use crate::voxels::Block as B;
 
 impl Palette {
-    pub(super) fn of(biome: Biome, chance: &mut Chance) -> Self {
+    pub(super) fn of(biome: Biome, rng: &mut Rng) -> Self {
         let [stone, rustic_wall, town_wall, cladding, trim, roof]: [&[B]; 6] = match biome {
             Biome::Desert => [
                 &[B::SANDSTONE],
@@ -45,13 +45,13 @@ impl Palette {
             ],
         };
         Self {
-            stone: chance.pick(stone),
-            rustic_wall: chance.pick(rustic_wall),
-            town_wall: chance.pick(town_wall),
-            cladding: chance.pick(cladding),
-            trim: chance.pick(trim),
-            roof: chance.pick(roof),
-            awning: chance.pick(&[B::RED_CLOTH, B::GREEN_CLOTH, B::BLUE_CLOTH]),
+            stone: rng.pick(stone),
+            rustic_wall: rng.pick(rustic_wall),
+            town_wall: rng.pick(town_wall),
+            cladding: rng.pick(cladding),
+            trim: rng.pick(trim),
+            roof: rng.pick(roof),
+            awning: rng.pick(&[B::RED_CLOTH, B::GREEN_CLOTH, B::BLUE_CLOTH]),
             is_wet: biome != Biome::Desert,
         }
     }

@@ -2,10 +2,10 @@
 
 use glam::{DVec2, IVec2};
 
-use super::frame::{ARMS, CellPos, Frame};
+use super::frame::{ARMS, CellLattice, CellPos};
 use crate::land::Land;
 use crate::scenario::Parameters;
-use crate::space::{Bounds, Chance, Polyline, Purpose, indices};
+use crate::space::{Bounds, Polyline, Purpose, Rng, indices};
 
 /// How far a city's edge swings in and out, as shares of its radius: twice around it, and three times.
 const LOBES: [f64; 2] = [0.08, 0.06];
@@ -45,29 +45,22 @@ impl City {
 }
 
 pub(crate) struct Settlements {
-    frame: Frame,
+    frame: CellLattice,
     enabled: bool,
     radius: f64,
     /// Cells from a city's centre to the first one that none of its roads touches.
     pub(super) reach: i32,
     /// Cells along the side of a slot.
     pitch: i32,
-    chance: Chance,
+    rng: Rng,
 }
 
 impl Settlements {
-    pub(super) fn new(seed: u64, p: &Parameters, frame: Frame) -> Self {
+    pub(super) fn new(seed: u64, p: &Parameters, frame: CellLattice) -> Self {
         let reach =
             (p.city_radius * (1.0 + LOBES[0] + LOBES[1]) / frame.step.min_element() + 0.7).ceil().max(2.0) as i32;
         let pitch = (((2.0 * p.city_radius + p.city_gap) / frame.step.min_element()).round() as i32).max(2 * reach + 2);
-        Self {
-            frame,
-            enabled: p.cities,
-            radius: p.city_radius,
-            reach,
-            pitch,
-            chance: Chance::new(seed, Purpose::Cities),
-        }
+        Self { frame, enabled: p.cities, radius: p.city_radius, reach, pitch, rng: Rng::new(seed, Purpose::Cities) }
     }
 
     pub(super) fn slot_of(&self, cell: CellPos) -> Slot {
@@ -77,8 +70,8 @@ impl Settlements {
     /// The lattice corner at which a slot's city stands, if the land lets it.
     fn corner(&self, slot: Slot) -> IVec2 {
         let play = if slot == Slot::ZERO { 0 } else { self.pitch / 2 - self.reach };
-        let mut chance = self.chance.at(slot);
-        slot * self.pitch + IVec2::new(chance.whole(-play..=play), chance.whole(-play..=play))
+        let mut rng = self.rng.at(slot);
+        slot * self.pitch + IVec2::new(rng.whole(-play..=play), rng.whole(-play..=play))
     }
 
     /// That corner, if a city there could reach `cell`. It reads no land, so it is cheap enough for every site.
@@ -91,10 +84,10 @@ impl Settlements {
     pub(super) fn city(&self, land: &Land, slot: Slot) -> Option<City> {
         let corner = self.corner(slot);
         let centre = self.frame.to_world(corner.as_dvec2());
-        let mut chance = self.chance.at(slot).with(1);
-        let lobes = LOBES.map(|size| DVec2::from_angle(chance.between(0.0, std::f64::consts::TAU)) * size);
+        let mut rng = self.rng.at(slot).with(1);
+        let lobes = LOBES.map(|size| DVec2::from_angle(rng.between(0.0, std::f64::consts::TAU)) * size);
         let is_first = slot == Slot::ZERO;
-        let radius = self.radius * if is_first { 1.0 } else { chance.between(0.6, 1.0) };
+        let radius = self.radius * if is_first { 1.0 } else { rng.between(0.6, 1.0) };
         let is_good = |point: DVec2| {
             let sample = land.sample(point);
             sample.height > land.sea_level() + 0.5 && sample.height - sample.lowland < 2.0

@@ -4,8 +4,8 @@ use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
 use crate::land::{LATTICE, Land};
-use crate::pace::Pace;
 use crate::space::{Bounds, Convex, Lattice, Segment, indices};
+use crate::work::Budget;
 
 /// Metres between the samples that a shore is traced from, and between those that say whether there may be one.
 const FINE: f64 = 8.0;
@@ -16,16 +16,16 @@ const STRAY: f64 = 1.5;
 const DEPTH: f64 = 0.7;
 
 /// Rings around the water in `bounds`, with the water to the `perp` of their sides. They close outside `bounds`.
-pub(super) async fn trace(land: &Land, bounds: Bounds, pace: &Pace) -> Vec<Vec<DVec2>> {
-    let coarse = land.lattice(bounds, COARSE, pace).await;
+pub(super) async fn trace(land: &Land, bounds: Bounds, budget: &Budget) -> Vec<Vec<DVec2>> {
+    let coarse = land.lattice(bounds, COARSE, budget).await;
     let heights = || coarse.values.iter().map(|sample| sample.height);
     let (lowest, highest) = (heights().fold(f64::MAX, f64::min), heights().fold(f64::MIN, f64::max));
     // A stream's bed may lie between the samples.
     if lowest - (highest - lowest).min(4.0) > land.sea_level() {
         return Vec::new();
     }
-    let depths = land.lattice(bounds, FINE, pace).await.map(|_, sample| land.sea_level() - DEPTH - sample.height);
-    pace.spend(20 * depths.values.len()).await;
+    let depths = land.lattice(bounds, FINE, budget).await.map(|_, sample| land.sea_level() - DEPTH - sample.height);
+    budget.spend(20 * depths.values.len()).await;
     contours(&depths).iter().map(|ring| straightened(ring)).filter(|ring| ring.len() > 2).collect()
 }
 

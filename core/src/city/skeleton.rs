@@ -14,8 +14,8 @@ use super::frame::CellPos;
 use super::names::{self, Kind};
 use super::{City, Generator};
 use crate::layout::{Grade, Label, Profile, Street, StreetClass};
-use crate::pace::Pace;
 use crate::space::{Bounds, Polyline, Purpose, Segment, indices};
+use crate::work::Budget;
 
 pub(crate) struct Skeleton {
     pub(crate) city: City,
@@ -26,23 +26,24 @@ pub(crate) struct Skeleton {
 }
 
 impl Skeleton {
-    pub(crate) async fn new(generator: &Generator, city: City, pace: &Pace) -> Self {
+    pub(crate) async fn new(generator: &Generator, city: City, budget: &Budget) -> Self {
         let frame = generator.cells.frame;
-        let grade = Grade::new(generator, Bounds::around(city.centre, city.farthest() + 1.5 * frame.size), pace).await;
+        let grade =
+            Grade::new(generator, Bounds::around(city.centre, city.farthest() + 1.5 * frame.size), budget).await;
         let grade = Arc::new(grade);
-        let mut edges = buildable_edges(generator, &city, &grade, pace).await;
+        let mut edges = buildable_edges(generator, &city, &grade, budget).await;
         if frame.is_continuous {
             edges = without_wet_junctions(generator, edges);
         }
         let mut roads = BTreeMap::new();
-        for edge in joined_to_centre(generator, &city, edges, pace).await {
+        for edge in joined_to_centre(generator, &city, edges, budget).await {
             roads.insert(edge.key(), main_road(generator, &city, edge, &grade));
-            pace.spend(600).await;
+            budget.spend(600).await;
         }
         let mut skeleton = Self { city, grade, roads, amenities: Vec::new() };
         for amenity in amenities::of(generator, &city) {
             skeleton.amenities.extend(skeleton.cell_for(generator, amenity.at).map(|cell| (cell, amenity)));
-            pace.spend(2000).await;
+            budget.spend(2000).await;
         }
         skeleton
     }
@@ -77,7 +78,7 @@ impl Skeleton {
 }
 
 /// The cell edges inside the city on which the land allows a main road.
-async fn buildable_edges(generator: &Generator, city: &City, grade: &Grade, pace: &Pace) -> Vec<Edge> {
+async fn buildable_edges(generator: &Generator, city: &City, grade: &Grade, budget: &Budget) -> Vec<Edge> {
     let (p, reach) = (generator.parameters(), generator.cells.settlements.reach);
     let mut seen = BTreeMap::new();
     for cell in indices(city.corner - reach, city.corner + reach - 1) {
@@ -86,23 +87,23 @@ async fn buildable_edges(generator: &Generator, city: &City, grade: &Grade, pace
             let within_reach = edge.corners.iter().all(|&corner| (corner - city.corner).abs().max_element() < reach);
             let is_in_town = within_reach && city.remoteness(edge.segment.at(0.5)) < 1.0;
             if (is_central || is_in_town) && !seen.contains_key(&edge.key()) {
-                let fit = grade.fit(generator, Polyline(&[edge.segment.from, edge.segment.to]), pace).await;
+                let fit = grade.fit(generator, Polyline(&[edge.segment.from, edge.segment.to]), budget).await;
                 let fits = fit.wet <= p.max_bridge && fit.deepest_cut <= 3.0 * p.max_earthwork;
                 seen.insert(edge.key(), (fits || is_central).then_some(edge));
             }
         }
-        pace.spend(1000).await;
+        budget.spend(1000).await;
     }
     seen.into_values().flatten().collect()
 }
 
 /// Drops the edges that cannot be reached from the centre, and bridges that end in the water.
-async fn joined_to_centre(generator: &Generator, city: &City, edges: Vec<Edge>, pace: &Pace) -> Vec<Edge> {
+async fn joined_to_centre(generator: &Generator, city: &City, edges: Vec<Edge>, budget: &Budget) -> Vec<Edge> {
     let node = |point: DVec2| point.to_array().map(f64::to_bits);
     let mut graph = UnGraphMap::<[u64; 2], ()>::new();
     for edge in &edges {
         graph.add_edge(node(edge.segment.from), node(edge.segment.to), ());
-        pace.spend(200).await;
+        budget.spend(200).await;
     }
     let centre = node(generator.cells.arm_ends(city.corner)[0]);
     let is_wet = |end: [u64; 2]| generator.land.is_flooded(generator.land.height(end.map(f64::from_bits).into()));
@@ -112,12 +113,12 @@ async fn joined_to_centre(generator: &Generator, city: &City, edges: Vec<Edge>, 
             doubtful.extend(graph.neighbors(end));
             graph.remove_node(end);
         }
-        pace.spend(60).await;
+        budget.spend(60).await;
     }
     let mut reached = rustc_hash::FxHashSet::default();
     for node in Bfs::new(&graph, centre).iter(&graph) {
         reached.insert(node);
-        pace.spend(250).await;
+        budget.spend(250).await;
     }
     let is_reached = |edge: &Edge| [edge.segment.from, edge.segment.to].iter().all(|&end| reached.contains(&node(end)));
     edges.into_iter().filter(is_reached).collect()
@@ -195,7 +196,7 @@ fn road_name(generator: &Generator, city: &City, edge: Edge) -> String {
             format!("{} Road", generator.town_name(city.slot + outward))
         }
         line => {
-            names::street(Kind::Road, generator.chance(Purpose::Names).at(city.slot).at(IVec2::new(axis as i32, line)))
+            names::street(Kind::Road, generator.rng(Purpose::Names).at(city.slot).at(IVec2::new(axis as i32, line)))
         }
     }
 }

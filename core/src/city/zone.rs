@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::City;
 use super::context::CellContext;
 use crate::scenario::{District, Parameters, Scope};
-use crate::space::{Chance, lerp, smoothstep};
+use crate::space::{Rng, lerp, smoothstep};
 
 /// The remoteness up to which buildings have their full height.
 pub(super) const CENTRAL: f64 = 0.08;
@@ -18,7 +18,7 @@ pub(super) struct Zone {
     pub(super) has_own_heights: bool,
     /// How far its buildings lean from their usual heights: to the greatest at 1, and to the least at -1. From there
     /// to -2 they cover less of their lots.
-    pub(super) lean: f64,
+    pub(super) density_bias: f64,
 }
 
 impl Zone {
@@ -44,7 +44,7 @@ impl Zone {
             parameters,
             remoteness: if has_own_heights { remoteness.min(CENTRAL) } else { remoteness },
             has_own_heights,
-            lean: 0.0,
+            density_bias: 0.0,
         }
     }
 
@@ -55,19 +55,19 @@ impl Zone {
 
     pub(super) fn coverage(&self) -> f64 {
         let p = &self.parameters;
-        /// The share of the greatest coverage that is left at the least lean.
+        /// The share of the greatest coverage that is left at the least bias.
         const SPARSEST: f64 = 0.45;
         let most = lerp(p.centre_coverage, p.edge_coverage, (self.remoteness * self.remoteness).min(1.0));
-        most * lerp(1.0, SPARSEST, (-1.0 - self.lean).max(0.0))
+        most * lerp(1.0, SPARSEST, (-1.0 - self.density_bias).max(0.0))
     }
 
     /// Whether a building here stands in a row. The core's edge is frayed.
-    pub(super) fn is_core(&self, chance: &mut Chance) -> bool {
-        self.remoteness + chance.between(-0.03, 0.03) < self.parameters.core_share
+    pub(super) fn is_core(&self, rng: &mut Rng) -> bool {
+        self.remoteness + rng.between(-0.03, 0.03) < self.parameters.core_share
     }
 
-    pub(super) fn has_offices(&self, chance: &mut Chance) -> bool {
+    pub(super) fn has_offices(&self, rng: &mut Rng) -> bool {
         let p = &self.parameters;
-        chance.happens(p.office_share * (1.0 - self.remoteness / p.core_share.max(0.01)))
+        rng.happens(p.office_share * (1.0 - self.remoteness / p.core_share.max(0.01)))
     }
 }

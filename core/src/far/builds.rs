@@ -6,9 +6,9 @@ use glam::{DVec2, IVec2};
 
 use super::TilePos;
 use super::prism::{Prism, Solid};
-use crate::pace::Pace;
 use crate::space::{CHUNK_SIDE, ChunkPos, MAX_HEIGHT, indices};
 use crate::voxels::{Block, LAYER, Patch};
+use crate::work::Budget;
 
 /// An edited chunk, and its patches from the oldest on.
 pub(crate) type Build = (ChunkPos, Arc<Vec<Patch>>);
@@ -71,13 +71,13 @@ impl Extent {
 }
 
 /// One box for each row of equal cells. What has been dug or broken is not shown.
-pub(super) async fn prisms(tile: TilePos, (chunk, patches): &Build, pace: &Pace) -> Vec<Prism> {
+pub(super) async fn prisms(tile: TilePos, (chunk, patches): &Build, budget: &Budget) -> Vec<Prism> {
     let mut stacks = vec![Stack::default(); LAYER];
     let index = |column: IVec2| (column.y * CHUNK_SIDE + column.x) as usize;
     for &patch in patches.iter() {
         let [first, last] = [patch.from, patch.to].map(|[x, _, z]| IVec2::new(x.into(), z.into()));
         indices(first, last).for_each(|column| stacks[index(column)].apply(patch));
-        pace.spend(20 * (last - first + 1).element_product() as usize).await;
+        budget.spend(20 * (last - first + 1).element_product() as usize).await;
     }
     let mut prisms = Vec::new();
     if stacks.iter().map(Stack::count).sum::<u32>() < LEAST_BLOCKS << tile.level {
@@ -100,6 +100,6 @@ pub(super) async fn prisms(tile: TilePos, (chunk, patches): &Build, pace: &Pace)
                 .push(Prism::new(tile, &Solid { corners, heights, hip: 0.0, wall: block, roof: block, glazing: 0.0 }));
         }
     }
-    pace.spend(6000).await;
+    budget.spend(6000).await;
     prisms
 }

@@ -6,10 +6,10 @@ use super::{Scenery, Sketch, Tile, TilePos, height_units};
 use crate::city::Generator;
 use crate::land::{Biome, Sample};
 use crate::layout::{self, Backdrop, GroundKind, StreetClass, Use};
-use crate::pace::Pace;
 use crate::plan::{Cover, PLOUGHED_SLOPE, cover_of, wild_ground};
 use crate::space::{Bounds, Convex, Face, Lattice, Polyline, Segment, Window, indices};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 const PIXELS: i32 = Tile::PIXELS as i32;
 /// Pixels along the side of a cell.
@@ -60,7 +60,7 @@ pub(super) struct Ground {
 }
 
 impl Ground {
-    pub(super) async fn wild(generator: &Generator, tile: TilePos, pace: &Pace) -> Self {
+    pub(super) async fn wild(generator: &Generator, tile: TilePos, budget: &Budget) -> Self {
         let (land, grain) = (&generator.land, f64::from(tile.side() / PIXELS));
         let corner = |point, sample: &Sample| Corner {
             height: sample.height as f32,
@@ -68,8 +68,8 @@ impl Ground {
             wooded: land.woodedness(point) as f32,
         };
         let (Bounds { min, max }, cell) = (tile.bounds(), grain * f64::from(STRIDE));
-        let corners = land.lattice(Bounds::new(min - cell, max), cell, pace).await.map(corner);
-        pace.spend(30 * corners.values.len()).await;
+        let corners = land.lattice(Bounds::new(min - cell, max), cell, budget).await.map(corner);
+        budget.spend(30 * corners.values.len()).await;
         let (mut pixels, width) = (Vec::with_capacity((PIXELS * PIXELS) as usize), corners.size.x);
         for z in 0..PIXELS {
             pixels.extend((0..PIXELS).map(|x| {
@@ -89,30 +89,30 @@ impl Ground {
                 }
                 pixel
             }));
-            pace.spend(12 * PIXELS as usize).await;
+            budget.spend(12 * PIXELS as usize).await;
         }
         Self { tile, grain, corners, pixels, sea: land.sea_level() as f32 }
     }
 
     /// Open ground, then the ground under buildings, then pavements, then carriageways.
-    pub(super) async fn settle(&mut self, sceneries: &[&Scenery], pace: &Pace) {
+    pub(super) async fn settle(&mut self, sceneries: &[&Scenery], budget: &Budget) {
         let tile = self.tile.bounds();
         for scenery in sceneries {
             if let Some(backdrop) = &scenery.backdrop {
-                self.lay_backdrop(backdrop, pace).await;
+                self.lay_backdrop(backdrop, budget).await;
             }
             let (waters, dry): (Vec<_>, Vec<_>) = scenery.grounds.iter().partition(|it| it.kind == GroundKind::Water);
             for ground in dry.into_iter().chain(waters) {
-                self.lay_ground(ground, pace).await;
+                self.lay_ground(ground, budget).await;
             }
             for (shape, purpose) in &scenery.gardens {
                 let (cover, surface) =
                     if *purpose == Use::Park { (Cover::Park, None) } else { (Cover::Paved, Some(Block::SANDSTONE)) };
-                self.cover(shape, cover, surface, pace).await;
+                self.cover(shape, cover, surface, budget).await;
             }
             for wing in scenery.buildings.iter().filter(|wing| tile.grown(50.0).contains(wing.middle())) {
                 let shape = Convex::new(wing.solid.corners.to_vec());
-                self.cover(&shape, Cover::Building, Some(wing.solid.roof), pace).await;
+                self.cover(&shape, Cover::Building, Some(wing.solid.roof), budget).await;
             }
         }
         for is_carriageway in [false, true] {
@@ -121,14 +121,14 @@ impl Ground {
                 let (reach, surface) =
                     if is_carriageway { (way.reaches[0], way.surface) } else { (way.reaches[1], Block::PAVEMENT) };
                 for segment in Polyline(&way.points).segments().filter(|it| it.bounds().grown(reach).touches(tile)) {
-                    self.stroke(segment, reach, surface, way.class, pace).await;
+                    self.stroke(segment, reach, surface, way.class, budget).await;
                 }
-                pace.spend(20 * way.points.len()).await;
+                budget.spend(20 * way.points.len()).await;
             }
         }
     }
 
-    async fn lay_backdrop(&mut self, backdrop: &Backdrop, pace: &Pace) {
+    async fn lay_backdrop(&mut self, backdrop: &Backdrop, budget: &Budget) {
         for (index, point) in self.pixels_in(backdrop.bounds) {
             let pixel = &mut self.pixels[index];
             if pixel.cover != Cover::Water && pixel.surface != Block::STONE {
@@ -136,13 +136,13 @@ impl Ground {
                 pixel.cover = if is_paved { Cover::Paved } else { Cover::Yard };
                 pixel.tint(if is_paved { Block::PAVEMENT } else { Block::GRASS }, 1.0);
             }
-            pace.spend(20).await;
+            budget.spend(20).await;
         }
     }
 
-    async fn lay_ground(&mut self, ground: &layout::Ground, pace: &Pace) {
+    async fn lay_ground(&mut self, ground: &layout::Ground, budget: &Budget) {
         let window = Window { first: self.tile.origin() / self.grain as i32, size: IVec2::splat(PIXELS) };
-        pace.spend(100 + 4 * ground.shape.corner_count()).await;
+        budget.spend(100 + 4 * ground.shape.corner_count()).await;
         for run in ground.shape.runs_of_cells(window, self.grain) {
             for pixel in self.pixels[window.indices(&run)].iter_mut().filter(|pixel| pixel.cover != Cover::Water) {
                 pixel.cover = if ground.has_own_trees { Cover::Field } else { cover_of(ground.kind) };
@@ -152,12 +152,12 @@ impl Ground {
                     (pixel.water, pixel.shine) = (Some(ground.level as f32), -1.0);
                 }
             }
-            pace.spend(60 + 8 * run.xs.len()).await;
+            budget.spend(60 + 8 * run.xs.len()).await;
         }
     }
 
     /// Ploughs a cell's fields, and brings a town's ground to the height of its streets.
-    pub(super) async fn cultivate(&mut self, generator: &Generator, sketch: &Sketch, pace: &Pace) {
+    pub(super) async fn cultivate(&mut self, generator: &Generator, sketch: &Sketch, budget: &Budget) {
         let mut farm = sketch.farm.filter(|farm| farm.may_reach(generator, sketch.bounds()));
         if farm.is_none() && sketch.skeleton.is_none() {
             return;
@@ -177,11 +177,11 @@ impl Ground {
                     pixel.tint(if topper == Block::AIR { crop } else { topper }, 1.0);
                 }
             }
-            pace.spend(30).await;
+            budget.spend(30).await;
         }
     }
 
-    async fn cover(&mut self, shape: &Convex, cover: Cover, surface: Option<Block>, pace: &Pace) {
+    async fn cover(&mut self, shape: &Convex, cover: Cover, surface: Option<Block>, budget: &Budget) {
         for (index, point) in self.pixels_in(shape.bounds().grown(2.0)) {
             let (pixel, depth) = (&mut self.pixels[index], shape.depth(point));
             if depth > -2.0 && pixel.cover != Cover::Water {
@@ -190,12 +190,12 @@ impl Ground {
                     .into_iter()
                     .for_each(|block| pixel.tint(block, (depth / self.grain + 0.5).clamp(0.0, 1.0) as f32));
             }
-            pace.spend(30).await;
+            budget.spend(30).await;
         }
     }
 
     /// A line narrower than a pixel tints it by the share that it takes.
-    async fn stroke(&mut self, line: Segment, reach: f64, surface: Block, class: StreetClass, pace: &Pace) {
+    async fn stroke(&mut self, line: Segment, reach: f64, surface: Block, class: StreetClass, budget: &Budget) {
         // In short pieces, because a long diagonal covers little of the rectangle around it.
         let pieces = (line.length() / (12.0 * self.grain)).ceil().max(1.0);
         let (direction, length) = (line.direction(), line.length() / pieces);
@@ -216,7 +216,7 @@ impl Ground {
                 }
                 visited += 1;
             }
-            pace.spend(30 + 10 * visited).await;
+            budget.spend(30 + 10 * visited).await;
         }
     }
 
@@ -235,7 +235,7 @@ impl Ground {
         (at.min_element() >= 0 && at.max_element() < PIXELS).then(|| &self.pixels[(at.y * PIXELS + at.x) as usize])
     }
 
-    pub(super) async fn finish(self, pace: &Pace) -> (Vec<u16>, Vec<[u8; 4]>) {
+    pub(super) async fn finish(self, budget: &Budget) -> (Vec<u16>, Vec<[u8; 4]>) {
         let height = |(at, corner): (IVec2, &Corner)| {
             let nearest = ((at - 1) * STRIDE).clamp(IVec2::ZERO, IVec2::splat(PIXELS - 1));
             let pixel = &self.pixels[(nearest.y * PIXELS + nearest.x) as usize];
@@ -246,7 +246,7 @@ impl Ground {
         let mut pixels = Vec::with_capacity(self.pixels.len() * 4 / 3 + 1);
         for rows in self.pixels.chunks(2048) {
             pixels.extend(rows.iter().map(|it| it.colour.extend(128.0 + 127.9 * it.shine).as_u8vec4().to_array()));
-            pace.spend(4 * rows.len()).await;
+            budget.spend(4 * rows.len()).await;
         }
         (heights, pixels)
     }

@@ -24,9 +24,9 @@ use scenery::Scenery;
 pub(crate) use sketch::Sketch;
 
 use crate::city::{Generator, Project, assemble};
-use crate::pace::Pace;
 use crate::space::{Bounds, MEGACHUNK_SIDE};
 use crate::voxels::with_mipmaps;
+use crate::work::Budget;
 
 /// A square of ground in the far view's quadtree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -99,35 +99,35 @@ impl Tile {
         sketches: &[Arc<Sketch>],
         projects: &[Arc<Project>],
         builds: &[Build],
-        pace: &Pace,
+        budget: &Budget,
     ) -> Self {
-        let mut ground = Ground::wild(generator, position, pace).await;
+        let mut ground = Ground::wild(generator, position, budget).await;
         let (near, mut town) = (position.bounds().grown(20.0), Scenery::default());
         if !sketches.is_empty() {
-            let mut layout = assemble(generator, &[], projects, near, near, pace).await;
-            layout.trim_grounds(pace).await;
-            town = Scenery::of(layout, pace).await;
+            let mut layout = assemble(generator, &[], projects, near, near, budget).await;
+            layout.trim_grounds(budget).await;
+            town = Scenery::of(layout, budget).await;
         }
         let sketches = sketches.iter().filter(|sketch| sketch.bounds().touches(near));
         for sketch in sketches.clone() {
-            ground.cultivate(generator, sketch, pace).await;
+            ground.cultivate(generator, sketch, budget).await;
         }
         let sceneries: Vec<&Scenery> = sketches.map(|sketch| &sketch.scenery).chain([&town]).collect();
-        ground.settle(&sceneries, pace).await;
-        let mut prisms = woods::grow(generator, &mut ground, &sceneries, pace).await;
+        ground.settle(&sceneries, budget).await;
+        let mut prisms = woods::grow(generator, &mut ground, &sceneries, budget).await;
         // A building of fewer floors would be under a pixel high where a tile of this level is seen.
         let least_floors = (position.side() / 1400).max(1);
         for wings in sceneries.iter().flat_map(|scenery| scenery.buildings.chunks(256)) {
             let own = wings.iter().filter(|it| TilePos::containing(it.middle(), position.level) == position);
             prisms.extend(own.filter(|it| it.floors >= least_floors).map(|it| Prism::new(position, &it.solid)));
-            pace.spend(30 * wings.len()).await;
+            budget.spend(30 * wings.len()).await;
         }
         for build in builds {
-            prisms.extend(builds::prisms(position, build, pace).await);
+            prisms.extend(builds::prisms(position, build, budget).await);
         }
         prisms.shrink_to_fit();
-        let (heights, pixels) = ground.finish(pace).await;
-        pace.spend(pixels.len() * 2).await;
+        let (heights, pixels) = ground.finish(budget).await;
+        budget.spend(pixels.len() * 2).await;
         Self { position, heights, pixels: with_mipmaps(pixels), prisms }
     }
 

@@ -6,11 +6,12 @@ use glam::DVec2;
 
 use super::wings::{Wing, wings};
 use crate::layout::{
-    Backdrop, Ground, GroundKind, Label, Layout, Prop, PropKind, Setting, StreetClass, Structure, Surface, Use, WayKind,
+    Backdrop, Ground, GroundKind, Label, Landscaping, Layout, Prop, PropKind, Setting, StreetClass, Structure, Use,
+    WayKind,
 };
-use crate::pace::Pace;
 use crate::space::{Convex, Region};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 #[derive(Default)]
 pub(super) struct Scenery {
@@ -32,14 +33,14 @@ pub(super) struct Way {
 }
 
 impl Scenery {
-    pub(super) async fn of(layout: Layout, pace: &Pace) -> Self {
+    pub(super) async fn of(layout: Layout, budget: &Budget) -> Self {
         let mut scenery = Self::default();
         scenery.grounds.extend(layout.cleared.iter().map(|shape| plain(GroundKind::Garden, shape)));
         let railways = layout.lines.iter().filter(|line| line.kind == Some(WayKind::Rail));
         for way in layout.streets.iter().chain(railways).filter(|way| way.structure != Structure::Tunnel) {
             let reaches = [way.width / 2.0, way.half_width()];
             scenery.ways.push(Way { points: way.points.clone(), class: way.class, surface: way.surface, reaches });
-            pace.spend(100).await;
+            budget.spend(100).await;
         }
         for lot in &layout.lots {
             match (&lot.building, &lot.setting) {
@@ -52,7 +53,7 @@ impl Scenery {
                 let surfaces = [(landscape.surface, &lot.shape)].into_iter().chain(patches);
                 scenery.grounds.extend(surfaces.filter_map(|(surface, shape)| as_ground(surface, shape)));
             }
-            pace.spend(50 * lot.shape.corner_count()).await;
+            budget.spend(50 * lot.shape.corner_count()).await;
         }
         scenery.buildings.shrink_to_fit();
         scenery.trees = layout.props.into_iter().filter(|prop| prop.kind != PropKind::Lamp).collect();
@@ -70,10 +71,10 @@ impl Scenery {
 }
 
 /// Unless it is a garden, as all of a town is taken to be, or too small to see.
-fn as_ground(surface: Surface, shape: &Region) -> Option<Arc<Ground>> {
+fn as_ground(surface: Landscaping, shape: &Region) -> Option<Arc<Ground>> {
     /// In m².
     const SMALLEST: f64 = 130.0;
-    (surface != Surface::Garden && shape.area() > SMALLEST).then(|| plain(surface.kind(), shape))
+    (surface != Landscaping::Garden && shape.area() > SMALLEST).then(|| plain(surface.kind(), shape))
 }
 
 fn plain(kind: GroundKind, shape: &Region) -> Arc<Ground> {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::scenery::Scenery;
 use crate::city::{CellPos, Neighbourhood, Project, Skeleton};
-use crate::pace::Pace;
 use crate::plan::Farm;
 use crate::space::{Bounds, Convex};
+use crate::work::Budget;
 
 pub(crate) struct Sketch {
     pub(crate) cell: CellPos,
@@ -19,16 +19,16 @@ pub(crate) struct Sketch {
 
 impl Sketch {
     /// Without what `projects` take from it. What they add is the tile's to show.
-    pub(crate) async fn of(cell: Arc<Neighbourhood>, projects: &[Arc<Project>], pace: &Pace) -> Self {
-        let mut layout = Neighbourhood::layout(std::slice::from_ref(&cell), Bounds::EVERYWHERE, pace).await;
-        Project::take_from(projects, &mut layout, cell.bounds(), pace).await;
+    pub(crate) async fn of(cell: Arc<Neighbourhood>, projects: &[Arc<Project>], budget: &Budget) -> Self {
+        let mut layout = Neighbourhood::layout(std::slice::from_ref(&cell), Bounds::EVERYWHERE, budget).await;
+        Project::take_from(projects, &mut layout, cell.bounds(), budget).await;
         layout.cleared.clear();
         Self {
             cell: cell.cell,
             shape: cell.shape.clone(),
             skeleton: cell.skeleton.clone().filter(|_| cell.pattern.is_some()),
             farm: Farm::of(&cell),
-            scenery: Scenery::of(layout, pace).await,
+            scenery: Scenery::of(layout, budget).await,
         }
     }
 

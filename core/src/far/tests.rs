@@ -79,15 +79,16 @@ fn every_tower_keeps_its_place_and_height_at_every_level() {
     let cells: Vec<_> = atlas.neighbourhoods(Bounds::around(DVec2::splat(60.0), 70.0)).collect();
     let sketches: Vec<_> = cells
         .iter()
-        .map(|cell| Arc::new(crate::pace::finish(async |pace| Sketch::of(cell.clone(), &[], pace).await)))
+        .map(|cell| Arc::new(crate::work::finish(async |budget| Sketch::of(cell.clone(), &[], budget).await)))
         .collect();
     let buildings = cells.iter().flat_map(|cell| &cell.lots).filter_map(|lot| lot.building.as_ref());
     let towers: Vec<_> = buildings.filter(|it| it.floors > 10 && it.bounds().min.cmpgt(DVec2::ZERO).all()).collect();
     assert!(towers.len() > 5);
     for level in 2..=TilePos::TOP {
         let position = TilePos::containing(DVec2::ZERO, level);
-        let tile =
-            crate::pace::finish(async |pace| Tile::new(atlas.generator(), position, &sketches, &[], &[], pace).await);
+        let tile = crate::work::finish(async |budget| {
+            Tile::new(atlas.generator(), position, &sketches, &[], &[], budget).await
+        });
         for tower in towers.iter().filter(|tower| position.bounds().contains(tower.bounds().max)) {
             let stands_for_it = |prism: &Prism| {
                 let middle = prism.corners.iter().map(|at| DVec2::new(at[0].into(), at[1].into())).sum::<DVec2>() / 4.0;

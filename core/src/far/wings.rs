@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::prism::Solid;
-use crate::layout::{Building, Fabric, Massed, Part, Rhythm, RoofShape, STOREY, Styled};
+use crate::layout::{Building, Construction, Massed, Part, Rhythm, RoofShape, STOREY, Styled};
 use crate::space::Region;
 use crate::voxels::Block;
 
@@ -25,9 +25,11 @@ impl Wing {
 }
 
 pub(super) fn wings(building: &Building) -> Vec<Wing> {
-    match &building.fabric {
-        Fabric::Styled(styled) => of_convex(building, styled),
-        Fabric::Massed(massed) => building.parts.iter().flat_map(|part| of_part(building, massed, part)).collect(),
+    match &building.construction {
+        Construction::Styled(styled) => of_convex(building, styled),
+        Construction::Massed(massed) => {
+            building.parts.iter().flat_map(|part| of_part(building, massed, part)).collect()
+        }
     }
 }
 

@@ -6,10 +6,10 @@ use super::ground::{Ground, Pixel};
 use super::prism::Solid;
 use super::{Prism, Scenery};
 use crate::city::Generator;
-use crate::pace::Pace;
 use crate::plan::{Flora, Plant, Species};
 use crate::space::{Purpose, indices};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 /// The widest tile, in metres, on which each tree stands by itself, and on which clumps do.
 const SINGLE: i32 = 256;
@@ -19,7 +19,7 @@ pub(super) async fn grow(
     generator: &Generator,
     ground: &mut Ground,
     sceneries: &[&Scenery],
-    pace: &Pace,
+    budget: &Budget,
 ) -> Vec<Prism> {
     let flora = |it: &Pixel| Flora::of(generator, it.cover, it.biome, it.surface, it.height, || it.wooded.into());
     let (tile, mut prisms) = (ground.tile, Vec::new());
@@ -33,7 +33,7 @@ pub(super) async fn grow(
                 pixel.tint(if leaves == Block::LEAVES { Block::HEDGE } else { leaves }, (trees * strength).min(0.9));
             }
         }
-        pace.spend(10_000).await;
+        budget.spend(10_000).await;
     }
     if tile.side() > CLUMPED {
         return prisms;
@@ -53,22 +53,22 @@ pub(super) async fn grow(
         };
         prisms.push(Prism::new(tile, &solid));
     };
-    let (pitch, chance) = (IVec2::splat(Plant::PITCH * stride), generator.chance(Purpose::Plants));
+    let (pitch, rng) = (IVec2::splat(Plant::PITCH * stride), generator.rng(Purpose::Plants));
     for square in indices(tile.origin().div_euclid(pitch), (tile.origin() + tile.side()).div_euclid(pitch)) {
-        let (column, mut chance) = Plant::seedling(chance, square * stride);
+        let (column, mut rng) = Plant::seedling(rng, square * stride);
         // A lone tree would look wrong at the size of a clump, so clumps keep to the woods.
         if let Some((pixel, flora)) = ground.at(column.as_dvec2()).and_then(|pixel| Some((pixel, flora(pixel)?)))
-            && chance.unit() < flora.tall * if stride == 1 { 1.0 } else { (flora.tall * 3.0).min(1.0) }
+            && rng.unit() < flora.tall * if stride == 1 { 1.0 } else { (flora.tall * 3.0).min(1.0) }
         {
-            plant(column, pixel.height, chance.pick(flora.trees), 0.25 + 0.75 * f64::from(stride));
+            plant(column, pixel.height, rng.pick(flora.trees), 0.25 + 0.75 * f64::from(stride));
         }
-        pace.spend(50).await;
+        budget.spend(50).await;
     }
     for trees in sceneries.iter().filter(|_| stride <= 2).flat_map(|scenery| scenery.trees.chunks(256)) {
         for (tree, pixel) in trees.iter().filter_map(|it| Some((it, ground.at(it.column.as_dvec2())?))) {
             plant(tree.column, pixel.height, Species::of(tree, pixel.biome), 1.0);
         }
-        pace.spend(30 * trees.len()).await;
+        budget.spend(30 * trees.len()).await;
     }
     prisms
 }

@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 
 use super::earth::is_on_earth;
-use crate::basemap::Site;
+use crate::basemap::Location;
 use crate::document::InputError;
 use crate::space::Bounds;
 
@@ -87,9 +87,9 @@ impl Edges {
 }
 
 pub(super) fn units(degrees: DVec2) -> IVec2 {
-    (degrees * Site::DEGREE).round().as_ivec2()
+    (degrees * Location::DEGREE).round().as_ivec2()
 }
 
 pub(super) fn degrees(units: IVec2) -> DVec2 {
-    units.as_dvec2() / Site::DEGREE
+    units.as_dvec2() / Location::DEGREE
 }

@@ -6,7 +6,7 @@ use super::degrees::{Edges, degrees, units};
 use super::read::{Data, Feature};
 use super::shapes::snapped;
 use super::{Globe, Import};
-use crate::basemap::Site;
+use crate::basemap::Location;
 use crate::document::InputError;
 use crate::space::{Bounds, Segment, stored};
 
@@ -60,9 +60,9 @@ impl Extent {
         features
     }
 
-    pub(super) fn site(&self, datum: i32, credits: Vec<String>) -> Site {
+    pub(super) fn location(&self, datum: i32, credits: Vec<String>) -> Location {
         let [south_west, north_east] = [self.edges.0.min, self.edges.0.max].map(units);
-        Site {
+        Location {
             origin: units(self.origin.into()).to_array(),
             edges: [south_west.x, south_west.y, north_east.x, north_east.y],
             corners: [self.bounds.min, self.bounds.max].map(stored::centimetres),

@@ -27,9 +27,9 @@ use extent::Extent;
 pub use findings::{Findings, Remark};
 pub use read::ColumnName;
 use terrain::Terrain;
-use town::Town;
+use town::MappedTown;
 
-use crate::basemap::{Record, Site};
+use crate::basemap::{Location, Record};
 use crate::document::InputError;
 
 /// The most buildings in a basemap.
@@ -57,7 +57,7 @@ pub struct Imported {
     /// The contents of its file.
     pub bytes: Vec<u8>,
     /// Where it lies.
-    pub site: Site,
+    pub location: Location,
     /// How many buildings it has.
     pub buildings: usize,
     /// How many of them have a guessed height.
@@ -80,16 +80,16 @@ impl Import {
         progress("making the town");
         let mut credits = Vec::from_iter(data.is_from_osm.then(|| "© OpenStreetMap contributors".to_owned()));
         credits.extend(heights.iter().find_map(|tile| tile.credit).map(str::to_owned));
-        let mut town = Town::new(extent.place(data.features), &extent, &mut findings).map_err(in_the_files)?;
+        let mut town = MappedTown::new(extent.place(data.features), &extent, &mut findings).map_err(in_the_files)?;
         let mut terrain = Terrain::new(&mut town, &heights, &extent, &mut findings)?;
         access::provide(&mut town, &terrain, &mut findings);
         terrain.deepen_the_waters();
 
-        let (buildings, site) = (town.houses.len(), extent.site(terrain.datum, credits));
+        let (buildings, location) = (town.houses.len(), extent.location(terrain.datum, credits));
         let guessed = town.houses.iter().filter(|house| house.massed.is_guessed).count();
         let streets = town.ways.iter().filter(|way| way.kind.is_street()).count();
         let record = Record {
-            site: site.clone(),
+            location: location.clone(),
             heights: terrain.grid(),
             crowding: town.crowding.grid(),
             ways: town.ways,
@@ -98,7 +98,7 @@ impl Import {
             places: town.places,
             props: town.props,
         };
-        Ok(Imported { bytes: record.to_bytes()?, site, buildings, guessed, streets, findings })
+        Ok(Imported { bytes: record.to_bytes()?, location, buildings, guessed, streets, findings })
     }
 
     /// Refuses a file that is not whole map data.

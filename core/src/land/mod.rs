@@ -15,9 +15,9 @@ pub(crate) use perlin::BATCH;
 pub use sun::Moment;
 
 use crate::basemap::{Basemap, Relief};
-use crate::pace::Pace;
 use crate::scenario::Scenario;
 use crate::space::{Bounds, Lattice, Purpose, lerp, smoothstep};
+use crate::work::Budget;
 
 /// The height of land without relief.
 const LEVEL: f64 = 64.0;
@@ -179,7 +179,7 @@ impl Land {
     }
 
     /// [`Land::sample`] at each corner of a lattice over `bounds`.
-    pub(crate) async fn lattice(&self, bounds: Bounds, spacing: f64, pace: &Pace) -> Lattice<Sample> {
+    pub(crate) async fn lattice(&self, bounds: Bounds, spacing: f64, budget: &Budget) -> Lattice<Sample> {
         let row = |points: &[DVec2], samples: &mut Vec<Sample>| {
             if self.relief().is_some_and(|relief| relief.bounds().grown(Relief::REACH).touches(bounds)) {
                 return samples.extend(points.iter().map(|&point| self.sample(point)));
@@ -192,7 +192,7 @@ impl Land {
                 }
             }
         };
-        Lattice::sample(bounds, spacing, self.sample_cost(), row, pace).await
+        Lattice::sample(bounds, spacing, self.sample_cost(), row, budget).await
     }
 
     /// Whether (x, z) lies on a real town's own ground, where a layout says what is water.

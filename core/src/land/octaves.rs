@@ -6,7 +6,7 @@ use noise::core::simplex::simplex_2d;
 use super::perlin;
 use super::perlin::{BATCH, Gradients};
 use crate::scenario::Noise;
-use crate::space::{Chance, Purpose};
+use crate::space::{Purpose, Rng};
 
 /// The ratio of one octave's wavelength to the next one's. Not quite 2, so that their lattices never line up.
 const LACUNARITY: f64 = 2.03;
@@ -35,10 +35,9 @@ impl Octaves {
         const FINEST_WAVELENGTH: f64 = 2.0;
         let (mut wavelength, mut weight) = (wavelength, 1.0);
         let octave = |index: i32| {
-            let mut chance = Chance::new(seed, purpose).with(index as u64);
-            let turn =
-                DVec2::from_angle(chance.between(0.0, std::f64::consts::TAU)) / wavelength.max(FINEST_WAVELENGTH);
-            let octave = Octave { turn, shift: chance.offset(1.0), gradients: Gradients(chance), weight };
+            let mut rng = Rng::new(seed, purpose).with(index as u64);
+            let turn = DVec2::from_angle(rng.between(0.0, std::f64::consts::TAU)) / wavelength.max(FINEST_WAVELENGTH);
+            let octave = Octave { turn, shift: rng.offset(1.0), gradients: Gradients(rng), weight };
             (wavelength, weight) = (wavelength / LACUNARITY, weight * GAIN);
             octave
         };

@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2};
 use multiversion::multiversion;
 use noise::permutationtable::NoiseHasher;
 
-use crate::space::Chance;
+use crate::space::Rng;
 
 /// The most points that are sampled together: a row of a megachunk's lattice.
 pub(crate) const BATCH: usize = 36;
@@ -72,7 +72,7 @@ pub(super) fn add(
 }
 
 /// Gradients from a hash of the whole lattice position. `noise`'s own table repeats every 256 cells.
-pub(super) struct Gradients(pub(super) Chance);
+pub(super) struct Gradients(pub(super) Rng);
 
 impl NoiseHasher for Gradients {
     #[inline]
@@ -84,12 +84,12 @@ impl NoiseHasher for Gradients {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::space::{Chance, Purpose};
+    use crate::space::{Purpose, Rng};
 
     #[test]
     fn it_is_the_noise_crates_perlin() {
-        let (gradients, mut chance) = (Gradients(Chance::new(1, Purpose::Hills)), Chance::new(2, Purpose::Hills));
-        for point in (0..30_000).map(|i| [chance.offset(3.0), chance.offset(5e8), chance.offset(3.0).round()][i % 3]) {
+        let (gradients, mut rng) = (Gradients(Rng::new(1, Purpose::Hills)), Rng::new(2, Purpose::Hills));
+        for point in (0..30_000).map(|i| [rng.offset(3.0), rng.offset(5e8), rng.offset(3.0).round()][i % 3]) {
             assert_eq!(at(&gradients, point), noise::core::perlin::perlin_2d(point.to_array().into(), &gradients));
         }
     }

@@ -32,8 +32,8 @@ fn every_part_of_the_world_has_sea_mountains_and_all_biomes() {
 #[test]
 fn an_octave_does_not_repeat_after_256_cells() {
     let octaves = Octaves::new(1, Purpose::Hills, crate::scenario::Noise::Perlin, 64.0, 1);
-    let mut chance = crate::space::Chance::new(1, Purpose::Hills).with(0);
-    let along_lattice = DVec2::from_angle(-chance.between(0.0, std::f64::consts::TAU));
+    let mut rng = crate::space::Rng::new(1, Purpose::Hills).with(0);
+    let along_lattice = DVec2::from_angle(-rng.between(0.0, std::f64::consts::TAU));
     let points = (0..100).map(|i| DVec2::splat(f64::from(i) * 37.0));
     let change: f64 = points.map(|at| (octaves.at(at) - octaves.at(at + along_lattice * 64.0 * 256.0)).abs()).sum();
     assert!(change > 10.0, "{change}");
@@ -69,8 +69,9 @@ fn a_lattice_has_the_very_bits_of_single_samples() {
     for settings in [&[][..], &["terrain.wavelength_m=32", "terrain.octaves=10"], &["terrain.noise=simplex"]] {
         let land = Land::new(&crate::rig::scenario("default", settings));
         for centre in [[0.0, 0.0], [-7000.0, 300.0], [1e9, -1e9]] {
-            let lattice =
-                crate::pace::finish(async |pace| land.lattice(Bounds::around(centre.into(), 200.0), 4.0, pace).await);
+            let lattice = crate::work::finish(async |budget| {
+                land.lattice(Bounds::around(centre.into(), 200.0), 4.0, budget).await
+            });
             let bits = |it: &Sample| [it.height, it.lowland, it.warmth].map(f64::to_bits);
             assert!(
                 lattice.map(|point, sample| bits(sample) == bits(&land.sample(point))).values.iter().all(|&same| same)

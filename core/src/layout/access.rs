@@ -5,7 +5,7 @@ use glam::IVec2;
 use serde::{Deserialize, Serialize};
 use wide::f64x4;
 
-use crate::space::{Chance, Convex, HalfPlane, indices, sample_point};
+use crate::space::{Convex, HalfPlane, Rng, indices, sample_point};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Footprint {
@@ -133,7 +133,7 @@ pub(crate) struct Doorway {
 }
 
 impl Doorway {
-    pub(crate) fn find(footprint: &Footprint, raster: &Raster, chance: &mut Chance) -> Option<Self> {
+    pub(crate) fn find(footprint: &Footprint, raster: &Raster, rng: &mut Rng) -> Option<Self> {
         let normal = footprint.front.normal;
         let inward = if normal.x.abs() > normal.y.abs() { normal.with_y(0.0) } else { normal.with_x(0.0) }
             .normalize()
@@ -141,7 +141,7 @@ impl Doorway {
             .as_ivec2();
         let just_inside = footprint.front.advanced(1.5).origin;
         let (left, right) = footprint.shape.chord(just_inside, normal.perp())?;
-        let off_centre = if footprint.is_symmetric { 0.0 } else { chance.between(-0.25, 0.25) * (right - left - 3.0) };
+        let off_centre = if footprint.is_symmetric { 0.0 } else { rng.between(-0.25, 0.25) * (right - left - 3.0) };
         [off_centre, 0.0].into_iter().find_map(|shift| {
             let start = (just_inside + normal.perp() * ((left + right) / 2.0 + shift)).floor().as_ivec2();
             let outside = (0..6).map(|step| start - inward * step).find(|&column| raster.role(column) == Role::Outside)?;

@@ -25,12 +25,12 @@ pub struct Building {
     /// Its volumes.
     #[doc(hidden)]
     pub parts: Vec<Part>,
-    pub(crate) fabric: Fabric,
+    pub(crate) construction: Construction,
 }
 
 /// How a building becomes blocks.
 #[derive(Clone, Debug)]
-pub(crate) enum Fabric {
+pub(crate) enum Construction {
     Styled(Styled),
     Massed(Massed),
 }
@@ -46,7 +46,7 @@ impl Building {
         let eaves = (floors * STOREY).into();
         let parts =
             vec![Part { kind: PartKind::Body, shape: None, base: 0.0, eaves, floors, wall: styled.dress.wall, roof }];
-        Self { id, style, floors, door, shape, parts, fabric: Fabric::Styled(styled) }
+        Self { id, style, floors, door, shape, parts, construction: Construction::Styled(styled) }
     }
 
     /// The corners of its outer walls, as (x, z).
@@ -89,9 +89,9 @@ impl Building {
         /// Metres above the eaves for a style's roof, crown or mast; and above a mapped roof for a chimney.
         const ROOF_ROOM: i32 = 16;
         const CHIMNEY_ROOM: i32 = 4;
-        match &self.fabric {
-            Fabric::Styled(_) => self.door.y + self.floors * STOREY + ROOF_ROOM,
-            Fabric::Massed(massed) => {
+        match &self.construction {
+            Construction::Styled(_) => self.door.y + self.floors * STOREY + ROOF_ROOM,
+            Construction::Massed(massed) => {
                 let tops = self.parts.iter().map(|part| massed.level + massed.blocks(part.top()));
                 tops.chain(massed.openings.iter().map(|opening| opening.top)).max().unwrap_or(0) + CHIMNEY_ROOM
             }
@@ -99,9 +99,9 @@ impl Building {
     }
 
     pub(crate) fn doorway(&self) -> Option<Doorway> {
-        match &self.fabric {
-            Fabric::Styled(styled) => Some(styled.doorway),
-            Fabric::Massed(massed) => massed.doorway,
+        match &self.construction {
+            Construction::Styled(styled) => Some(styled.doorway),
+            Construction::Massed(massed) => massed.doorway,
         }
     }
 
@@ -111,11 +111,11 @@ impl Building {
     }
 
     pub(crate) fn as_styled(&self) -> Option<&Styled> {
-        if let Fabric::Styled(styled) = &self.fabric { Some(styled) } else { None }
+        if let Construction::Styled(styled) = &self.construction { Some(styled) } else { None }
     }
 
     pub(crate) fn as_massed(&self) -> Option<&Massed> {
-        if let Fabric::Massed(massed) = &self.fabric { Some(massed) } else { None }
+        if let Construction::Massed(massed) = &self.construction { Some(massed) } else { None }
     }
 
     fn true_parts(&self) -> impl Iterator<Item = &Part> {

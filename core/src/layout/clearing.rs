@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Ground, GroundKind, Layout, Lot, Setting};
-use crate::pace::Pace;
 use crate::space::{Bounds, Region, Segment};
+use crate::work::Budget;
 
 /// In m²: the least overlap that is no rounding error, and the least that is left of a lot or a piece of ground.
 const CRUMB: f64 = 0.5;
@@ -13,11 +13,11 @@ const REMNANT: f64 = 12.0;
 impl Layout {
     /// Trims the lots that reach into `ground`, and drops the trees, lamps and shops in it. It gives the rectangle
     /// around all that this changes in a plan.
-    pub(crate) async fn clear(&mut self, ground: &Arc<Region>, pace: &Pace) -> Bounds {
+    pub(crate) async fn clear(&mut self, ground: &Arc<Region>, budget: &Budget) -> Bounds {
         let (mut changed, mut gone) = (ground.bounds(), Vec::new());
-        pace.spend(3 * (self.lots.len() + self.props.len())).await;
+        budget.spend(3 * (self.lots.len() + self.props.len())).await;
         for lot in self.lots.iter_mut().filter(|lot| lot.bounds().touches(ground.bounds()) && lot.is_known()) {
-            pace.spend(3000 + 30 * ground.corner_count()).await;
+            budget.spend(3000 + 30 * ground.corner_count()).await;
             let Some(rest) = rest_of(&lot.shape, ground) else { continue };
             if !matches!(lot.setting, Setting::Mapped) {
                 changed = changed.union(lot.reach());
@@ -37,12 +37,12 @@ impl Layout {
 
     /// Takes the cleared ground out of a map's dry ground too. A plan leaves that whole and masks it, because a trimmed
     /// shape is rounded anew, which could change a column far from the drawing.
-    pub(crate) async fn trim_grounds(&mut self, pace: &Pace) {
+    pub(crate) async fn trim_grounds(&mut self, budget: &Budget) {
         for cleared in &self.cleared {
             let mut kept = Vec::with_capacity(self.grounds.len());
             for ground in self.grounds.drain(..) {
                 let is_near = ground.kind != GroundKind::Water && ground.shape.bounds().touches(cleared.bounds());
-                pace.spend(if is_near { 3000 + 100 * ground.shape.corner_count() } else { 5 }).await;
+                budget.spend(if is_near { 3000 + 100 * ground.shape.corner_count() } else { 5 }).await;
                 match is_near.then(|| rest_of(&ground.shape, cleared)).flatten() {
                     Some(rest) if rest.is_empty() => {}
                     Some(rest) => kept.push(Arc::new(Ground { shape: Region::gathered(&rest), ..(*ground).clone() })),

@@ -13,7 +13,7 @@ pub(crate) struct Landscape {
     /// What people would call it, if it has no building.
     pub(crate) kind: Option<&'static str>,
     /// Wherever no patch lies.
-    pub(crate) surface: Surface,
+    pub(crate) surface: Landscaping,
     /// What the pattern of that surface is square to, and centred on.
     pub(crate) frame: Rectangle,
     pub(crate) grade: Arc<Grade>,
@@ -28,7 +28,7 @@ pub(crate) struct Landscape {
 }
 
 impl Landscape {
-    pub(crate) fn new(surface: Surface, frame: Rectangle, grade: &Arc<Grade>) -> Self {
+    pub(crate) fn new(surface: Landscaping, frame: Rectangle, grade: &Arc<Grade>) -> Self {
         Self {
             kind: None,
             surface,
@@ -42,21 +42,21 @@ impl Landscape {
         }
     }
 
-    pub(crate) fn lay(&mut self, surface: Surface, frame: Rectangle) {
+    pub(crate) fn lay(&mut self, surface: Landscaping, frame: Rectangle) {
         self.patches.push(Patch { surface, frame, shape: (&frame.outline()).into() });
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Patch {
-    pub(crate) surface: Surface,
+    pub(crate) surface: Landscaping,
     pub(crate) frame: Rectangle,
     pub(crate) shape: Region,
 }
 
 /// What covers some open ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Surface {
+pub(crate) enum Landscaping {
     /// Private, with a few trees.
     Garden,
     /// Private and paved.
@@ -79,7 +79,7 @@ pub(crate) enum Surface {
     Quay,
 }
 
-impl Surface {
+impl Landscaping {
     /// Whether it is brought to the height of the streets. The others follow the land.
     pub(crate) fn is_graded(self) -> bool {
         !matches!(self, Self::Lawn | Self::Wood | Self::Allotments | Self::Gravel | Self::FlowerBeds)

@@ -28,7 +28,7 @@ use std::sync::Arc;
 
 pub(crate) use access::{Doorway, Footprint, Raster, Role, Stairs, least_depths};
 pub use building::Building;
-pub(crate) use building::Fabric;
+pub(crate) use building::Construction;
 pub use cross_section::CrossSection;
 pub(crate) use dress::{Dress, Pitch, Rhythm, Styled};
 pub use facade::Style;
@@ -36,7 +36,7 @@ pub(crate) use facade::{Facade, Lights, stored_style};
 pub(crate) use ground::Backdrop;
 pub use ground::{Ground, GroundKind, Place, Prop, PropKind};
 pub use label::{Label, OsmId};
-pub(crate) use landscape::{Landscape, Patch, Pond, Surface};
+pub(crate) use landscape::{Landscape, Landscaping, Patch, Pond};
 pub use lot::Lot;
 pub(crate) use lot::{Garden, Setting};
 pub(crate) use massing::{Massed, Massing, Opening, Spiral, Stack};
@@ -53,8 +53,8 @@ pub use street::{Street, Structure};
 pub use street_class::StreetClass;
 pub use way_kind::WayKind;
 
-use crate::pace::Pace;
 use crate::space::Region;
+use crate::work::Budget;
 
 /// All that lies in or near some ground.
 #[derive(Clone, Default)]
@@ -78,9 +78,9 @@ pub struct Layout {
 
 impl Layout {
     /// Drops it in slices.
-    pub(crate) async fn free(self, pace: &Pace) {
-        pace.free(self.lots, 300).await;
-        pace.free(self.streets, 100).await;
+    pub(crate) async fn free(self, budget: &Budget) {
+        budget.free(self.lots, 300).await;
+        budget.free(self.streets, 100).await;
     }
 
     /// The ground between the kerbs of its streets for vehicles, tunnels aside.

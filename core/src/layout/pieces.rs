@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::{End, Layout, Meeting, Street, millimetres};
-use crate::pace::Pace;
+use crate::work::Budget;
 
 impl Layout {
     /// Its streets in the order of their ids, cut where a street for vehicles meets them.
-    pub(crate) async fn street_pieces(&self, pace: &Pace) -> Vec<Street> {
+    pub(crate) async fn street_pieces(&self, budget: &Budget) -> Vec<Street> {
         let mut gates = BTreeMap::<u64, Vec<(&Meeting, &Street)>>::new();
         for street in self.streets.iter().filter(|street| street.class.is_for_vehicles()) {
             street.meetings.iter().for_each(|meeting| gates.entry(meeting.street).or_default().push((meeting, street)));
         }
         let mut pieces = Vec::new();
         for street in &self.streets {
-            pace.spend(400).await;
+            budget.spend(400).await;
             let stop = |(meeting, other): &(&Meeting, &Street)| {
                 Some((street.place_of(meeting)?, other.end_points()[meeting.end], other.ends[meeting.end]))
             };

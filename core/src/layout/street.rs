@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::street_class::StreetClass;
 use super::{CrossSection, Label, WayKind};
-use crate::space::{Bounds, Capsule, Chance, Convex, Lattice, Polyline, Purpose, Segment, lerp, stored};
+use crate::space::{Bounds, Capsule, Convex, Lattice, Polyline, Purpose, Rng, Segment, lerp, stored};
 use crate::voxels::Block;
 
 /// Metres between the entries of a graded path's lift.
@@ -185,7 +185,7 @@ pub(crate) fn millimetres(point: DVec2) -> [i64; 2] {
 /// An id for some positions, which any JSON reader holds exactly.
 pub(crate) fn position_id(points: &[DVec2]) -> u64 {
     let parts = points.iter().flat_map(|&point| millimetres(point));
-    parts.fold(Chance::new(0, Purpose::Ids), |hash, part| hash.with(part as u64)).bits() >> 12
+    parts.fold(Rng::new(0, Purpose::Ids), |hash, part| hash.with(part as u64)).bits() >> 12
 }
 
 impl Street {

@@ -3,9 +3,9 @@
 use glam::{DVec2, DVec3};
 
 use crate::land::Land;
-use crate::layout::{CrossSection, GroundKind, Layout, Street, Structure, Surface};
-use crate::pace::Pace;
-use crate::space::{Bounds, Chance, Region, indices};
+use crate::layout::{CrossSection, GroundKind, Landscaping, Layout, Street, Structure};
+use crate::space::{Bounds, Region, Rng, indices};
+use crate::work::Budget;
 
 /// The share of bays that have a car in them.
 const TAKEN: f64 = 0.6;
@@ -23,12 +23,12 @@ impl Bay {
 }
 
 /// Those that have a car in them. `side` is 1 for traffic on the right.
-pub(super) async fn taken(layout: &Layout, land: &Land, side: f64, chance: Chance, pace: &Pace) -> Vec<Bay> {
+pub(super) async fn taken(layout: &Layout, land: &Land, side: f64, rng: Rng, budget: &Budget) -> Vec<Bay> {
     let mut bays = Vec::new();
     let mut offer = |at: DVec2, height: f64, heading: DVec2| {
-        let mut chance = chance.at(at.floor().as_ivec2());
-        let bay = Bay { at: DVec3::new(at.x, height, at.y), heading, id: chance.with(0).bits() };
-        bays.extend(chance.happens(TAKEN).then_some(bay));
+        let mut rng = rng.at(at.floor().as_ivec2());
+        let bay = Bay { at: DVec3::new(at.x, height, at.y), heading, id: rng.with(0).bits() };
+        bays.extend(rng.happens(TAKEN).then_some(bay));
     };
     let driven = layout.streets.iter().filter(|it| it.class.is_for_vehicles() && it.structure == Structure::Ground);
     let driven: Vec<(Bounds, &Street)> = driven.map(|street| (street.bounds(), &**street)).collect();
@@ -45,19 +45,19 @@ pub(super) async fn taken(layout: &Layout, land: &Land, side: f64, chance: Chanc
             {
                 offer(at, height, direction * kerb * side);
             }
-            pace.spend(200 + 100 * others.len()).await;
+            budget.spend(200 + 100 * others.len()).await;
         }
-        pace.spend(3 * driven.len()).await;
+        budget.spend(3 * driven.len()).await;
     }
     for landscape in layout.lots.iter().filter_map(|lot| lot.landscape()) {
-        for patch in landscape.patches.iter().filter(|patch| patch.surface == Surface::CarPark) {
+        for patch in landscape.patches.iter().filter(|patch| patch.surface == Landscaping::CarPark) {
             in_rows(&patch.shape).for_each(|(at, heading)| offer(at, landscape.grade.at(at), heading));
-            pace.spend(40 * patch.shape.area() as usize).await;
+            budget.spend(40 * patch.shape.area() as usize).await;
         }
     }
     for ground in layout.grounds.iter().filter(|ground| ground.kind == GroundKind::CarPark) {
         in_rows(&ground.shape).for_each(|(at, heading)| offer(at, land.height(at), heading));
-        pace.spend(40 * ground.shape.area() as usize).await;
+        budget.spend(40 * ground.shape.area() as usize).await;
     }
     bays
 }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::land::Land;
 use crate::layout::{Building, CrossSection, Layout, Street, StreetClass, Structure};
-use crate::pace::Pace;
-use crate::space::{Bounds, Chance, Purpose};
+use crate::space::{Bounds, Purpose, Rng};
+use crate::work::Budget;
 
 /// In metres: the least carriageway that has a lane each way, and the least on which two buses can pass.
 const TWO_WAY: f64 = 4.8;
@@ -76,16 +76,16 @@ impl Lane {
 }
 
 /// Of the streets that lie wholly within `square`. `side` is 1 for traffic on the right.
-pub(super) async fn of(layout: &Layout, land: &Land, square: Bounds, side: f64, pace: &Pace) -> Vec<Circuit> {
+pub(super) async fn of(layout: &Layout, land: &Land, square: Bounds, side: f64, budget: &Budget) -> Vec<Circuit> {
     let (mut lanes, walls) = (Vec::new(), mapped_buildings(layout));
-    pace.spend(200 * walls.size()).await;
-    for street in layout.street_pieces(pace).await {
+    budget.spend(200 * walls.size()).await;
+    for street in layout.street_pieces(budget).await {
         let bounds = street.bounds();
         let is_driven = street.class.is_for_vehicles() && street.structure != Structure::Passage;
         if is_driven && square.contains(bounds.min) && square.contains(bounds.max) && street.length() > 0.1 {
             let is_clear = |lane: &Lane| street.structure != Structure::Ground || !grazes(lane, &walls);
             lanes.extend(lanes_of(&street, land, side).into_iter().filter(is_clear));
-            pace.spend(300 * street.length() as usize).await;
+            budget.spend(300 * street.length() as usize).await;
         }
     }
     let mut ways_on = FxHashMap::<u64, usize>::default();
@@ -100,14 +100,14 @@ pub(super) async fn of(layout: &Layout, land: &Land, square: Bounds, side: f64, 
     let on_the_road = [Mix::Buses, Mix::Cars, Mix::Local];
     for mixes in [&[Mix::Cyclists], &on_the_road[..1], &on_the_road[..2], &on_the_road, &on_the_road] {
         let is_open = lanes.iter().zip(&is_taken).map(|(lane, is_taken)| !is_taken && mixes.contains(&lane.mix));
-        for cycle in cycles(&lanes, is_open.collect(), mixes.contains(&Mix::Local), pace).await {
+        for cycle in cycles(&lanes, is_open.collect(), mixes.contains(&Mix::Local), budget).await {
             cycle.iter().for_each(|&lane| is_taken[lane] = true);
             let circuit = joined(&cycle.iter().map(|&lane| &lanes[lane]).collect::<Vec<&Lane>>(), side);
-            pace.spend(60 * circuit.points.len()).await;
+            budget.spend(60 * circuit.points.len()).await;
             circuits.push(circuit);
         }
     }
-    pace.free(lanes, 50).await;
+    budget.free(lanes, 50).await;
     circuits
 }
 
@@ -121,7 +121,7 @@ fn lanes_of(street: &Street, land: &Land, side: f64) -> Vec<Lane> {
     };
     let mut lanes = Vec::new();
     if street.is_one_way || width < TWO_WAY {
-        let is_forward = street.is_one_way || Chance::new(street.id, Purpose::Traffic).happens(0.5);
+        let is_forward = street.is_one_way || Rng::new(street.id, Purpose::Traffic).happens(0.5);
         lanes.extend(lane(street, land, if is_forward { 1.0 } else { -1.0 }, middle, mix));
     } else {
         let aside = side * (width / 4.0).min(INNER_LANE);
@@ -178,7 +178,7 @@ fn grazes(lane: &Lane, walls: &Walls<'_>) -> bool {
 }
 
 /// Goes as straight on as it can, takes out a cycle wherever it comes back to a node, and backs out of dead ends.
-async fn cycles(lanes: &[Lane], mut is_open: Vec<bool>, may_turn_back: bool, pace: &Pace) -> Vec<Vec<usize>> {
+async fn cycles(lanes: &[Lane], mut is_open: Vec<bool>, may_turn_back: bool, budget: &Budget) -> Vec<Vec<usize>> {
     let (mut leaving, mut cycles) = (FxHashMap::<u64, Vec<usize>>::default(), Vec::new());
     (0..lanes.len()).filter(|&it| is_open[it]).for_each(|it| leaving.entry(lanes[it].ends[0]).or_default().push(it));
     for first in 0..lanes.len() {
@@ -199,7 +199,7 @@ async fn cycles(lanes: &[Lane], mut is_open: Vec<bool>, may_turn_back: bool, pac
             } else {
                 path.pop();
             }
-            pace.spend(200 + 3 * path.len()).await;
+            budget.spend(200 + 3 * path.len()).await;
         }
     }
     cycles

@@ -9,7 +9,7 @@ use super::ground::Ground;
 use super::itinerary::{Itinerary, Stay};
 use super::steering::{Steering, Track};
 use super::{Actor, Figurine, Sight, bustle};
-use crate::space::{Bounds, Chance};
+use crate::space::{Bounds, Rng};
 use crate::world::World;
 
 /// Seconds in which every itinerary and every far walker is looked at once.
@@ -50,8 +50,8 @@ struct Walker {
     walk: f64,
     stay: f64,
     /// The stretch that they are on, and the one that they come to next.
-    here: Option<Stretch>,
-    next: Option<Box<Stretch>>,
+    here: Option<Stride>,
+    next: Option<Box<Stride>>,
     /// Whether they were nowhere to be seen just before this stretch.
     was_lost: bool,
     /// When they last went unseen, for want of loaded ground or of time to steer them.
@@ -59,7 +59,7 @@ struct Walker {
 }
 
 /// From one waypoint that can be stood on to the next.
-struct Stretch {
+struct Stride {
     /// In metres from home.
     span: Range<f32>,
     /// `None` where no way leads.
@@ -151,21 +151,21 @@ impl Crowd {
             Stay::Sitting => [400.0, 1400.0],
             Stay::Standing => [15.0, 60.0],
         };
-        let longest = 2.0 * itinerary.length() / (itinerary.pace * PACES[0]) + stays[1];
+        let longest = 2.0 * itinerary.length() / (itinerary.speed * PACES[0]) + stays[1];
         let [first, last] =
             [-longest, 2.0 * ROUND].map(|lead| ((sight.seconds + lead) / itinerary.headway).floor() as i64);
         let uncalled = std::mem::replace(&mut self.uncalled[index], last + 1);
         for number in first.max(uncalled)..=last {
-            let mut chance: Chance = itinerary.chance.with(number as u64);
-            if chance.happens(bustle(sight.hour)) {
+            let mut rng: Rng = itinerary.rng.with(number as u64);
+            if rng.happens(bustle(sight.hour)) {
                 let walker = Walker {
                     itinerary: index,
                     length: itinerary.length(),
                     manner: itinerary.stay,
-                    id: chance.with(0).bits(),
-                    departure: (number as f64 + chance.unit()) * itinerary.headway,
-                    walk: itinerary.length() / (itinerary.pace * chance.between(PACES[0], PACES[1])),
-                    stay: chance.between(stays[0], stays[1]),
+                    id: rng.with(0).bits(),
+                    departure: (number as f64 + rng.unit()) * itinerary.headway,
+                    walk: itinerary.length() / (itinerary.speed * rng.between(PACES[0], PACES[1])),
+                    stay: rng.between(stays[0], stays[1]),
                     here: None,
                     next: None,
                     was_lost: false,
@@ -202,8 +202,8 @@ impl Walker {
         let (distance, length) = (self.distance(sight.seconds), self.length as f32);
         let is_returning = sight.seconds > self.departure + self.walk + self.stay;
         let mut stretch_at =
-            |distance: f32| (steering.work < work).then(|| Stretch::around(itinerary, distance, steering)).flatten();
-        let holds = |stretch: &Stretch| (stretch.span.start..=stretch.span.end).contains(&distance);
+            |distance: f32| (steering.work < work).then(|| Stride::around(itinerary, distance, steering)).flatten();
+        let holds = |stretch: &Stride| (stretch.span.start..=stretch.span.end).contains(&distance);
         if !self.here.as_ref().is_some_and(holds) {
             self.was_lost = self.here.take().is_some_and(|stretch| stretch.track.is_none());
             self.here = self.next.take().map(|next| *next).filter(holds).or_else(|| stretch_at(distance));
@@ -211,7 +211,7 @@ impl Walker {
                 self.last_missed = sight.seconds;
             }
         }
-        let Stretch { span, track } = self.here.as_mut()?;
+        let Stride { span, track } = self.here.as_mut()?;
         let [behind, ahead] = match [distance - span.start, span.end - distance] {
             [from_home, to_the_goal] if is_returning => [to_the_goal, from_home],
             outward => outward,
@@ -242,7 +242,7 @@ impl Walker {
     }
 }
 
-impl Stretch {
+impl Stride {
     /// `None` until its ground is loaded. A waypoint that cannot be stood on is passed over.
     fn around(itinerary: &Itinerary, distance: f32, steering: &mut Steering<'_>) -> Option<Self> {
         let (before, last) = (itinerary.before(distance), itinerary.waypoints.len() - 1);

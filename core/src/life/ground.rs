@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2};
 
 use crate::plan::Column;
 use crate::space::{BlockPos, Bounds, ChunkPos};
-use crate::voxels::{Block, Chunk, Shape, Skin};
+use crate::voxels::{Block, Chunk, Shape, Surface};
 use crate::world::World;
 
 /// Metres that must be open above a floor.
@@ -24,12 +24,12 @@ pub(super) struct Floor {
     /// In the middle of its column.
     pub(super) height: f64,
     pub(super) block: Block,
-    skin: Option<Skin>,
+    surface: Option<Surface>,
 }
 
 impl Floor {
     pub(super) fn height_at(self, point: DVec2) -> f64 {
-        self.skin.map_or(self.height, |skin| skin.height_at(point - point.floor()))
+        self.surface.map_or(self.height, |surface| surface.height_at(point - point.floor()))
     }
 }
 
@@ -74,11 +74,11 @@ impl<'a> Ground<'a> {
             if block.solid_halves() == 0 || !is_open(y + 1) {
                 return None;
             }
-            let skin = chunk.skins_in(column).find(|skin| skin.y() == y);
+            let surface = chunk.surfaces_in(column).find(|surface| surface.y() == y);
             let top = f64::from(y) + f64::from(block.solid_halves()) / 2.0;
-            let highest = skin.into_iter().flat_map(Skin::levels).fold(top, f64::max);
-            let height = skin.map_or(top, |skin| skin.height_at(DVec2::splat(0.5)));
-            (y + 2..=(highest + HEADROOM) as i32).all(is_open).then_some(Floor { height, block, skin })
+            let highest = surface.into_iter().flat_map(Surface::levels).fold(top, f64::max);
+            let height = surface.map_or(top, |surface| surface.height_at(DVec2::splat(0.5)));
+            (y + 2..=(highest + HEADROOM) as i32).all(is_open).then_some(Floor { height, block, surface })
         };
         let away = |floor: &Floor| (floor.height - height).abs();
         let floors = ((height - leeway - 1.25) as i32..=(height + leeway) as i32).filter_map(on_top_of);

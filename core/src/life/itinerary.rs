@@ -7,7 +7,7 @@ use crate::land::Land;
 use crate::layout::Street;
 use crate::measure::{Goal, Leg, Trip};
 use crate::scenario::Parameters;
-use crate::space::{Bounds, Chance};
+use crate::space::{Bounds, Rng};
 
 /// The most metres between two waypoints of one street.
 const STRIDE: f64 = 20.0;
@@ -41,13 +41,13 @@ pub(super) struct Itinerary {
     /// Seconds between two departures in the busiest hour.
     pub(super) headway: f64,
     /// In metres a second.
-    pub(super) pace: f64,
-    pub(super) chance: Chance,
+    pub(super) speed: f64,
+    pub(super) rng: Rng,
 }
 
 impl Itinerary {
     pub(super) fn of(trip: &Trip<'_>, land: &Land, p: &Parameters) -> Option<Self> {
-        let (door, mut chance) = (trip.home.path.to, trip.chance);
+        let (door, mut rng) = (trip.home.path.to, trip.rng);
         let mut route = Route {
             land,
             points: vec![(at_height(door, trip.home.building.as_ref()?.floor_height(0)), 0.0)],
@@ -57,8 +57,8 @@ impl Itinerary {
             Goal::Door { at, .. } | Goal::Place(at) => at,
             Goal::Park { middle, .. } => middle,
         };
-        route.follow(&trip.legs, [door, end], chance.unit());
-        let stay = route.end_at(trip.goal, &trip.legs, chance)?;
+        route.follow(&trip.legs, [door, end], rng.unit());
+        let stay = route.end_at(trip.goal, &trip.legs, rng)?;
         let per_hour = trip.per_day * p.crowd / BUSTLE.iter().sum::<f64>();
         let waypoint = |&(point, distance): &(DVec3, f64)| Waypoint {
             offset: (point - at_height(door, 0.0)).as_vec3(),
@@ -70,8 +70,8 @@ impl Itinerary {
             bounds: Bounds::of(&route.points.iter().map(|(point, _)| point.xz()).collect::<Vec<DVec2>>()),
             stay,
             headway: 3600.0 / per_hour,
-            pace: p.walking_pace / 60.0,
-            chance,
+            speed: p.walking_pace / 60.0,
+            rng,
         })
     }
 
@@ -152,7 +152,7 @@ impl Route<'_> {
         }
     }
 
-    fn end_at(&mut self, goal: Goal, legs: &[Leg<'_>], mut chance: Chance) -> Option<Stay> {
+    fn end_at(&mut self, goal: Goal, legs: &[Leg<'_>], mut rng: Rng) -> Option<Stay> {
         /// How far into a park people go, in metres.
         const INTO_A_PARK: [f64; 2] = [10.0, 34.0];
         let Some((street, along)) = legs.iter().rev().find_map(|leg| match *leg {
@@ -168,16 +168,16 @@ impl Route<'_> {
                 Stay::Indoors
             }
             Goal::Park { entrance, middle } => {
-                let depth = chance.between(INTO_A_PARK[0], INTO_A_PARK[1]).min(entrance.distance(middle));
-                let spot = entrance.move_towards(middle, depth) + chance.offset(depth / 3.0);
+                let depth = rng.between(INTO_A_PARK[0], INTO_A_PARK[1]).min(entrance.distance(middle));
+                let spot = entrance.move_towards(middle, depth) + rng.offset(depth / 3.0);
                 let on_the_street = street.height_at(along, |point| self.land.height(point))?;
                 self.add(at_height(spot, on_the_street.midpoint(self.land.height(spot))));
                 Stay::Sitting
             }
             Goal::Place(at) => {
                 let (middle, direction) = street.line().at(along);
-                let aside = aside(street, chance.between(0.6, 1.0)).copysign(direction.perp_dot(at - middle));
-                self.beside(street, (along + chance.between(-6.0, 6.0)).clamp(0.0, street.length()), aside);
+                let aside = aside(street, rng.between(0.6, 1.0)).copysign(direction.perp_dot(at - middle));
+                self.beside(street, (along + rng.between(-6.0, 6.0)).clamp(0.0, street.length()), aside);
                 Stay::Standing
             }
         })

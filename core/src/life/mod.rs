@@ -25,10 +25,10 @@ use ground::Ground;
 use plan::{Plan, Planning};
 use traffic::Traffic;
 
-use crate::pace::finish;
 use crate::pipeline::Clock;
 use crate::scenario::Scenario;
 use crate::space::Bounds;
+use crate::work::finish;
 use crate::world::World;
 
 /// Metres inside the range over which actors fade.
@@ -116,7 +116,7 @@ impl Life {
     pub fn around(world: &World, centre: DVec2) -> Self {
         let (mut atlas, centre) = (Plan::atlas_for(world), Plan::centre_for(centre));
         let mut life = Self { subject: Some((atlas.scenario().clone(), centre)), ..Self::default() };
-        life.adopt(finish(async |pace| Plan::new(&mut atlas, centre, pace).await));
+        life.adopt(finish(async |budget| Plan::new(&mut atlas, centre, budget).await));
         life
     }
 

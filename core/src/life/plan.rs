@@ -12,10 +12,10 @@ use super::{Sight, circuits, driving};
 use crate::atlas::Atlas;
 use crate::layout::{CrossSection, Layout};
 use crate::measure::{Residents, Sliced};
-use crate::pace::Pace;
 use crate::pipeline::Clock;
 use crate::scenario::Area;
 use crate::space::{Bounds, Purpose, Segment, indices};
+use crate::work::Budget;
 use crate::world::World;
 
 /// Plans lie this many metres apart, and one serves until the viewer is as far from its centre along an axis.
@@ -49,39 +49,39 @@ impl Plan {
         atlas
     }
 
-    pub(super) async fn new(atlas: &mut Atlas, centre: DVec2, pace: &Pace) -> Self {
+    pub(super) async fn new(atlas: &mut Atlas, centre: DVec2, budget: &Budget) -> Self {
         let (generator, radius) = (atlas.generator().clone(), Sight::MAX_RANGE + 1.5 * STRIDE);
         let (mut plan, near, land) = (Self::default(), Bounds::around(centre, radius), &generator.land);
-        let layout = atlas.layout_of(near, |_| true, pace).await;
+        let layout = atlas.layout_of(near, |_| true, budget).await;
         if layout.lots.is_empty() && !layout.streets.iter().any(|street| street.class.is_graded()) {
             return plan;
         }
-        plan.crossings = crossings(&layout, pace).await;
+        plan.crossings = crossings(&layout, budget).await;
 
-        let (chance, side) = (generator.chance(Purpose::Traffic), driving::side(&generator.scenario));
-        plan.bays = bays::taken(&layout, land, side, chance, pace).await;
-        layout.free(pace).await;
+        let (rng, side) = (generator.rng(Purpose::Traffic), driving::side(&generator.scenario));
+        plan.bays = bays::taken(&layout, land, side, rng, budget).await;
+        layout.free(budget).await;
         let [first, last] = [near.min, near.max].map(|corner| (corner / TRAFFIC_SQUARE).round().as_ivec2());
         for square in indices(first, last) {
             let square = Bounds::around(square.as_dvec2() * TRAFFIC_SQUARE, TRAFFIC_SQUARE / 2.0);
-            let layout = atlas.layout_of(square, |_| true, pace).await;
-            let circuits = circuits::of(&layout, land, square, side, pace).await;
-            layout.free(pace).await;
-            plan.timetables.extend(timetable::of(circuits, &mut plan.bays, chance, pace).await);
+            let layout = atlas.layout_of(square, |_| true, budget).await;
+            let circuits = circuits::of(&layout, land, square, side, budget).await;
+            layout.free(budget).await;
+            plan.timetables.extend(timetable::of(circuits, &mut plan.bays, rng, budget).await);
         }
 
-        let residents = Residents::around(atlas, &Area::Disc { centre, radius }, 1, pace).await;
+        let residents = Residents::around(atlas, &Area::Disc { centre, radius }, 1, budget).await;
         let keep = |trip: crate::measure::Trip<'_>| {
             let itinerary = Itinerary::of(&trip, land, generator.parameters());
             plan.itineraries.extend(itinerary.filter(|it| it.bounds.touches(near)));
         };
-        residents.trips(generator.chance(Purpose::Walkers), pace, keep).await;
-        residents.free(pace).await;
+        residents.trips(generator.rng(Purpose::Walkers), budget, keep).await;
+        residents.free(budget).await;
         plan
     }
 }
 
-async fn crossings(layout: &Layout, pace: &Pace) -> FxHashSet<IVec2> {
+async fn crossings(layout: &Layout, budget: &Budget) -> FxHashSet<IVec2> {
     let mut columns = FxHashSet::default();
     for street in &layout.streets {
         for &[from, to] in street.dropped_kerbs().collect::<Vec<DVec2>>().as_chunks().0 {
@@ -89,7 +89,7 @@ async fn crossings(layout: &Layout, pace: &Pace) -> FxHashSet<IVec2> {
             let near = indices(around.min.floor().as_ivec2(), around.max.floor().as_ivec2());
             columns.extend(near.filter(|column| line.distance_to(column.as_dvec2() + 0.5) < CrossSection::CROSSING));
         }
-        pace.spend(30 + 2000 * street.crossings.len()).await;
+        budget.spend(30 + 2000 * street.crossings.len()).await;
     }
     columns
 }
@@ -104,15 +104,15 @@ pub(super) enum Planning {
 impl Planning {
     #[cfg_attr(not(feature = "threads"), expect(unused_variables, reason = "there are no threads to spawn"))]
     pub(super) fn start(mut atlas: Atlas, centre: DVec2, may_spawn: bool) -> Self {
-        let work = async move |pace: &Pace| {
-            let plan = Plan::new(&mut atlas, centre, pace).await;
-            atlas.free(pace).await;
+        let work = async move |budget: &Budget| {
+            let plan = Plan::new(&mut atlas, centre, budget).await;
+            atlas.free(budget).await;
             plan
         };
         #[cfg(feature = "threads")]
         if may_spawn {
             let (done, plan) = std::sync::mpsc::channel();
-            std::thread::spawn(move || drop(done.send(crate::pace::finish(work))));
+            std::thread::spawn(move || drop(done.send(crate::work::finish(work))));
             return Self::OnAThread(plan);
         }
         Self::InSlices(Sliced::new(work))

@@ -57,9 +57,11 @@ impl Town {
     /// What is wrong with an actor's place, by the blocks. One who stands on smooth ground counts as on the block that it covers.
     fn fault_of(&self, actor: &Actor) -> Option<&'static str> {
         let (at, point) = (BlockPos::containing(actor.position), actor.position.xz());
-        let mut skins = self.world.chunk(at.chunk()).into_iter().flat_map(|it| it.skins_in(point.floor().as_ivec2()));
-        let trodden = skins.find(|skin| (skin.height_at(point - point.floor()) - actor.position.y).abs() < 0.25);
-        let foot = trodden.map_or(actor.position, |skin| actor.position.with_y(f64::from(skin.top) / 2.0));
+        let mut surfaces =
+            self.world.chunk(at.chunk()).into_iter().flat_map(|it| it.surfaces_in(point.floor().as_ivec2()));
+        let trodden =
+            surfaces.find(|surface| (surface.height_at(point - point.floor()) - actor.position.y).abs() < 0.25);
+        let foot = trodden.map_or(actor.position, |surface| actor.position.with_y(f64::from(surface.top) / 2.0));
         let block = |up: f64| self.world.block(BlockPos::containing(foot + DVec3::Y * up)).unwrap_or(Block::AIR);
         match () {
             _ if [1.1, 1.7].iter().any(|&up| block(up).solid_halves() > 0) => Some("in a wall"),

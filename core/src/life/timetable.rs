@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::bays::Bay;
 use super::circuits::{Circuit, Mix};
-use crate::pace::Pace;
-use crate::space::{Chance, Segment, indices};
+use crate::space::{Rng, Segment, indices};
+use crate::work::Budget;
 
 /// Seconds after which every light and every lane repeats itself, and in one of its 64 ticks.
 pub(super) const CYCLE: f64 = 40.0;
@@ -34,7 +34,7 @@ pub(super) struct Timetable {
     /// The vehicles that a platoon has room for.
     pub(super) slots: usize,
     pub(super) lights: Vec<Light>,
-    pub(super) chance: Chance,
+    pub(super) rng: Rng,
 }
 
 pub(super) struct Light {
@@ -139,7 +139,7 @@ fn axis(Circuit { points, .. }: &Circuit, point: usize, Body(reach, _): Body) ->
 }
 
 /// For as many circuits as can be fitted in. Any of `bays` that a vehicle would touch is taken out.
-pub(super) async fn of(mut circuits: Vec<Circuit>, bays: &mut Vec<Bay>, chance: Chance, pace: &Pace) -> Vec<Timetable> {
+pub(super) async fn of(mut circuits: Vec<Circuit>, bays: &mut Vec<Bay>, rng: Rng, budget: &Budget) -> Vec<Timetable> {
     circuits.retain(|circuit| circuit.points.len() > 3 * OWN_LENGTH);
     let mut roads = Roads { circuits: &circuits, squares: FxHashMap::default() };
     for (Circuit { points, .. }, circuit) in circuits.iter().zip(0..) {
@@ -150,27 +150,27 @@ pub(super) async fn of(mut circuits: Vec<Circuit>, bays: &mut Vec<Bay>, chance: 
                 .or_default()
                 .push(Waypoint { circuit, point });
         }
-        pace.spend(20 * points.len()).await;
+        budget.spend(20 * points.len()).await;
     }
     for bay in std::mem::take(bays) {
         let reach = bay.heading * Bay::HALF_AXIS;
         let line = Segment::new(bay.at.xz() - reach, bay.at.xz() + reach);
         bays.extend(roads.touching(line, Bay::RADIUS, bay.at.y, |_| true).next().is_none().then_some(bay));
-        pace.spend(500).await;
+        budget.spend(500).await;
     }
 
     let (mut busy, mut timetables): (Vec<Vec<u64>>, _) =
         (circuits.iter().map(|it| vec![0; it.points.len()]).collect(), Vec::new());
     for (index, circuit) in circuits.iter().enumerate() {
-        let mut draft = Draft::new(&roads, index, pace).await;
+        let mut draft = Draft::new(&roads, index, budget).await;
         // Shorter platoons fit where longer ones do not, and another start may suit the lights better.
         let most = if circuit.turns_back { 1 } else { circuit.mix.slots() };
         for (slots, start) in (1..=most).rev().flat_map(|slots| (0..4).map(move |start| (slots, start))) {
-            if let Some(first) = draft.fit(slots, start, &mut busy, pace).await {
+            if let Some(first) = draft.fit(slots, start, &mut busy, budget).await {
                 let (mut circuit, lights) = (circuit.clone(), draft.lights(&busy[index]));
                 circuit.points.rotate_left(first);
-                let chance = chance.at(circuit.points[0].xz().as_ivec2());
-                timetables.push(Timetable { circuit, times: draft.times, slots, lights, chance });
+                let rng = rng.at(circuit.points[0].xz().as_ivec2());
+                timetables.push(Timetable { circuit, times: draft.times, slots, lights, rng });
                 break;
             }
             busy[index].fill(0);
@@ -195,7 +195,7 @@ struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    async fn new(roads: &Roads<'a>, index: usize, pace: &Pace) -> Self {
+    async fn new(roads: &Roads<'a>, index: usize, budget: &Budget) -> Self {
         let circuit = &roads.circuits[index];
         let (points, count, mut rivals) = (&circuit.points, circuit.points.len(), Vec::new());
         for (point, at) in points.iter().enumerate() {
@@ -204,7 +204,7 @@ impl<'a> Draft<'a> {
                 |spot: Waypoint| spot.circuit as usize != index || apart(spot).min(count - apart(spot)) > OWN_LENGTH;
             let touched = |&body: &Body| roads.touching(axis(circuit, point, body), body.1, at.y, is_another);
             rivals.push(circuit.mix.bodies().iter().flat_map(touched).collect::<Vec<Waypoint>>());
-            pace.spend(800 * circuit.mix.bodies().len()).await;
+            budget.spend(800 * circuit.mix.bodies().len()).await;
         }
         let mut is_kept_clear: Vec<bool> = rivals.iter().map(|spots| !spots.is_empty()).collect();
         let (mut signals, reach) = (Vec::new(), circuit.mix.bodies()[0].0 + 2);
@@ -213,14 +213,14 @@ impl<'a> Draft<'a> {
             let nearest = (0..count).min_by(|&a, &b| away(a).total_cmp(&away(b))).unwrap_or(0);
             (count - reach..=count + reach).for_each(|step| is_kept_clear[(nearest + step) % count] = true);
             signals.extend(crossing.light.map(|post| (nearest, post)));
-            pace.spend(2 * count).await;
+            budget.spend(2 * count).await;
         }
         let (times, speeds) = (vec![0.0; count + 1], vec![0.0; count + 1]);
         Self { circuit, index, rivals, is_kept_clear, limits: limits(circuit), signals, times, speeds }
     }
 
     /// Drives one platoon round, and marks the ticks that it takes. Gives the point that it started from.
-    async fn fit(&mut self, slots: usize, start: usize, busy: &mut [Vec<u64>], pace: &Pace) -> Option<usize> {
+    async fn fit(&mut self, slots: usize, start: usize, busy: &mut [Vec<u64>], budget: &Budget) -> Option<usize> {
         let (count, tail, delay) = (self.rivals.len(), (slots - 1) * SPACING, (slots - 1) as f64 * REACTION);
         let has_room =
             |point: usize| (0..tail + BRAKING + 2).all(|back| !self.is_kept_clear[(point + count - back) % count]);
@@ -263,7 +263,7 @@ impl<'a> Draft<'a> {
                 self.times[from..=to].iter_mut().for_each(|time| *time += wait);
             }
             contested.iter().for_each(|&step| busy[self.index][point(step)] = taken(&self.times, step, 0.0));
-            pace.spend(150 * (to - from)).await;
+            budget.spend(150 * (to - from)).await;
         }
         self.stop_at(count);
         self.times[count] = self.times[0] + ((self.times[count] - self.times[0]) / CYCLE).ceil() * CYCLE;
@@ -275,7 +275,7 @@ impl<'a> Draft<'a> {
         let is_apart = |(own, rivals): (&u64, &Vec<Waypoint>)| {
             rivals.iter().all(|it| busy[it.circuit as usize][it.point as usize] & own == 0)
         };
-        pace.spend(30 * count).await;
+        budget.spend(30 * count).await;
         (is_gone && busy[self.index].iter().zip(&self.rivals).all(is_apart)).then_some(first)
     }
 

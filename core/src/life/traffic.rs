@@ -7,7 +7,7 @@ use super::circuits::Mix;
 use super::ground::Ground;
 use super::timetable::{CYCLE, Light, REACTION, SPACING, Timetable};
 use super::{Actor, Figurine, Sight, bustle};
-use crate::space::{BlockPos, Bounds, Chance, lerp};
+use crate::space::{BlockPos, Bounds, Rng, lerp};
 use crate::voxels::Block;
 
 /// The share of a platoon's slots that are filled in the busiest hour.
@@ -16,7 +16,7 @@ const RUSH: f64 = 0.8;
 const BUS_EVERY: usize = 5;
 
 pub(super) struct Traffic {
-    lines: Vec<Line>,
+    lines: Vec<Route>,
     bays: Vec<(Bay, Probe<(f64, Vec3)>)>,
 }
 
@@ -39,7 +39,7 @@ impl<T: Copy> Probe<T> {
     }
 }
 
-struct Line {
+struct Route {
     timetable: Timetable,
     bounds: Bounds,
     /// The height of the road at each point.
@@ -52,7 +52,7 @@ struct Line {
 
 impl Traffic {
     pub(super) fn new(timetables: Vec<Timetable>, bays: Vec<Bay>) -> Self {
-        let line = |timetable: Timetable| Line {
+        let line = |timetable: Timetable| Route {
             bounds: Bounds::of(&timetable.circuit.points.iter().map(|point| point.xz()).collect::<Vec<DVec2>>()),
             road: vec![Probe::Unknown; timetable.circuit.points.len()],
             is_filled: vec![None; timetable.platoons() * timetable.slots],
@@ -120,19 +120,19 @@ impl Timetable {
     }
 
     /// A bus takes its own slot and the next.
-    fn figurine(&self, platoon: usize, slot: usize, chance: &mut Chance) -> Option<Figurine> {
+    fn figurine(&self, platoon: usize, slot: usize, rng: &mut Rng) -> Option<Figurine> {
         let has_a_bus = self.circuit.mix == Mix::Buses && platoon.is_multiple_of(BUS_EVERY);
         match (self.circuit.mix, slot) {
             (_, 0) if has_a_bus => Some(Figurine::Bus),
             (_, 1) if has_a_bus => None,
             (Mix::Cyclists, _) => Some(Figurine::Cyclist),
-            (Mix::Local, _) if chance.happens(0.45) => Some(Figurine::Cyclist),
-            _ => Some(if chance.happens(0.14) { Figurine::Van } else { Figurine::Car }),
+            (Mix::Local, _) if rng.happens(0.45) => Some(Figurine::Cyclist),
+            _ => Some(if rng.happens(0.14) { Figurine::Van } else { Figurine::Car }),
         }
     }
 }
 
-impl Line {
+impl Route {
     fn vehicle(&mut self, number: usize, ground: &Ground<'_>, sight: &Sight) -> Option<Actor> {
         /// Metres by which a cyclist keeps nearer to the kerb than a car does.
         const TO_THE_KERB: f64 = 0.55;
@@ -148,9 +148,9 @@ impl Line {
             self.is_filled[number] = None;
             return None;
         }
-        let mut chance = timetable.chance.with(number as u64);
-        let figurine = timetable.figurine(platoon, slot, &mut chance)?;
-        let is_wanted = chance.unit() < RUSH * bustle(sight.hour) * if figurine == Figurine::Bus { 2.0 } else { 1.0 };
+        let mut rng = timetable.rng.with(number as u64);
+        let figurine = timetable.figurine(platoon, slot, &mut rng)?;
+        let is_wanted = rng.unit() < RUSH * bustle(sight.hour) * if figurine == Figurine::Bus { 2.0 } else { 1.0 };
         if !*self.is_filled[number].get_or_insert(is_wanted) {
             return None;
         }
@@ -181,7 +181,7 @@ impl Line {
         }
         (room > 0.0).then(|| Actor {
             figurine,
-            id: chance.with(0).bits(),
+            id: rng.with(0).bits(),
             position,
             heading: heading.as_vec3(),
             travelled: Some(along as f32),

@@ -9,9 +9,9 @@ mod tests;
 
 use rows::{Rows, SIDE};
 
-use crate::pace::Pace;
 use crate::space::{BlockPos, CHUNK_SIDE};
 use crate::voxels::{Chunk, LAYER};
+use crate::work::Budget;
 
 /// The level of the open sky and of a lamp. Each step away loses one, so that no light crosses a whole chunk.
 const BRIGHTEST: u8 = 15;
@@ -29,8 +29,8 @@ impl Light {
     pub const OPEN_SKY: u8 = BRIGHTEST << 4;
 
     /// Lights the middle one of nine chunks, which are given row by row from the north-west.
-    pub(crate) async fn flood(chunks: [&Chunk; 9], pace: &Pace) -> Self {
-        let rows = Rows::read(chunks, pace).await;
+    pub(crate) async fn flood(chunks: [&Chunk; 9], budget: &Budget) -> Self {
+        let rows = Rows::read(chunks, budget).await;
         let mut levels = vec![0; rows.heights.end * LAYER];
         levels.resize(rows.heights.end.next_multiple_of(LAYERS) * LAYER, Self::OPEN_SKY);
         let mut paint = |lit: &[u64], amount: u8| {
@@ -52,7 +52,7 @@ impl Light {
                 // Every other step also goes round a corner, which makes a pool of light nearly round.
                 rows.spread(&lit, &mut spare, level % 2 == 0);
                 std::mem::swap(&mut lit, &mut spare);
-                pace.spend(3 * lit.len()).await;
+                budget.spend(3 * lit.len()).await;
             }
         }
         Self(levels)

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::pace::Pace;
 use crate::voxels::{Block, Chunk, Kinds, Section};
+use crate::work::Budget;
 
 /// Bits in a row, and rows in a layer.
 pub(super) const SIDE: usize = 48;
@@ -22,7 +22,7 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub(super) async fn read(chunks: [&Chunk; 9], pace: &Pace) -> Self {
+    pub(super) async fn read(chunks: [&Chunk; 9], budget: &Budget) -> Self {
         let differs =
             |index: &usize, usual| chunks.iter().any(|chunk| *chunk.section(*index) != Section::Uniform(usual));
         let count = chunks.iter().map(|chunk| chunk.section_count()).max().unwrap_or(0);
@@ -48,7 +48,7 @@ impl Rows {
                 rows.rooms[index] = !*daylight & rows.open[index] & built;
                 *daylight &= rows.clear[index];
             }
-            pace.spend(20 * SIDE).await;
+            budget.spend(20 * SIDE).await;
         }
         rows
     }

@@ -1,13 +1,13 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::pace::finish;
 use crate::rig::{fill, scattered_blocks, scenario, seeded};
+use crate::work::finish;
 use crate::{Atlas, Block, Bounds, ChunkPos, Fill};
 
 fn light_of(atlas: &mut Atlas, at: ChunkPos) -> Light {
     let chunks = at.with_neighbours().map(|other| atlas.chunk(other));
-    finish(async |pace| Light::flood(chunks.each_ref(), pace).await)
+    finish(async |budget| Light::flood(chunks.each_ref(), budget).await)
 }
 
 fn lit(fills: &[Fill]) -> impl FnMut([i32; 3]) -> [u8; 2] + use<> {

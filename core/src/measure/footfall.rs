@@ -6,8 +6,8 @@ use super::study::OUTREACH;
 use super::walking::Stretch;
 use crate::atlas::Atlas;
 use crate::layout::{Place, Street};
-use crate::pace::{Pace, finish};
 use crate::scenario::Area;
+use crate::work::{Budget, finish};
 
 /// The walks that pass along the streets of an area. A street's count is the same in any area that holds it.
 pub struct Footfall {
@@ -20,7 +20,7 @@ pub struct Footfall {
 impl Footfall {
     /// Plans all the homes whose walks may pass through `area`, and all that those may lead to.
     pub fn of(atlas: &mut Atlas, area: &Area, threads: usize) -> Self {
-        finish(async |pace| Self::paced(atlas, area, threads, pace).await)
+        finish(async |budget| Self::budgeted(atlas, area, threads, budget).await)
     }
 
     /// Passers-by in a day, both ways together, as a mean over a piece that starts `along` metres along its street.
@@ -31,17 +31,17 @@ impl Footfall {
         metres.sum::<f64>() / piece.length().max(1e-9) + 0.0
     }
 
-    async fn paced(atlas: &mut Atlas, area: &Area, threads: usize, pace: &Pace) -> Self {
-        let residents = Residents::around(atlas, area, threads, pace).await;
-        let shop = async |routes: &Routes<'_>, centre: &Centre, loads: &mut [f64], pace: &Pace| {
-            routes.load(|node, minutes| residents.trips_to_shops(node, centre, minutes), loads, pace).await;
+    async fn budgeted(atlas: &mut Atlas, area: &Area, threads: usize, budget: &Budget) -> Self {
+        let residents = Residents::around(atlas, area, threads, budget).await;
+        let shop = async |routes: &Routes<'_>, centre: &Centre, loads: &mut [f64], budget: &Budget| {
+            routes.load(|node, minutes| residents.trips_to_shops(node, centre, minutes), loads, budget).await;
         };
         let near = residents.centres.iter().filter(|centre| centre.is_near).collect();
-        let mut loads = residents.summed(near, residents.walks.graph.edge_count(), shop, threads, pace).await;
+        let mut loads = residents.summed(near, residents.walks.graph.edge_count(), shop, threads, budget).await;
         let mut routes = Routes::new(&residents.paths);
         for (trips, entrances) in residents.errands() {
-            routes.search(&entrances, OUTREACH, pace).await;
-            routes.load(|node, _| trips * residents.counts[node], &mut loads, pace).await;
+            routes.search(&entrances, OUTREACH, budget).await;
+            routes.load(|node, _| trips * residents.counts[node], &mut loads, budget).await;
         }
         // Everybody comes home the same way.
         let counts = residents.walks.stretches.into_iter().map(|stretch| {

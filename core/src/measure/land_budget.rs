@@ -4,9 +4,9 @@ use glam::{DVec2, IVec2};
 
 use crate::land::Land;
 use crate::layout::{GroundKind, Layout, Structure, Use};
-use crate::pace::Pace;
 use crate::scenario::Area;
 use crate::space::{Bounds, Capsule, NEIGHBOURS, Region, Window, indices, sample_point};
+use crate::work::Budget;
 
 /// Samples along a side of the grid, unless that would bring them nearer than [`FINEST`] metres.
 const SAMPLES: f64 = 600.0;
@@ -32,7 +32,7 @@ pub(super) enum LandUse {
 pub(super) struct LandBudget([u32; 7]);
 
 impl LandBudget {
-    pub(super) async fn of(layout: &Layout, land: &Land, area: &Area, pace: &Pace) -> Self {
+    pub(super) async fn of(layout: &Layout, land: &Land, area: &Area, budget: &Budget) -> Self {
         let mut grid = Grid::over(area.bounds());
         for lot in &layout.lots {
             let kind = match lot.purpose {
@@ -40,27 +40,27 @@ impl LandBudget {
                 _ if lot.is_known() => LandUse::Lot,
                 _ => LandUse::Building,
             };
-            grid.fill(&lot.shape, kind, pace).await;
+            grid.fill(&lot.shape, kind, budget).await;
         }
         for water in layout.grounds.iter().filter(|ground| ground.kind == GroundKind::Water) {
-            grid.fill(&water.shape, LandUse::Water, pace).await;
+            grid.fill(&water.shape, LandUse::Water, budget).await;
         }
         for street in layout.streets.iter().filter(|street| street.structure != Structure::Tunnel) {
             let kind = if street.class.is_for_vehicles() { LandUse::Street } else { LandUse::Path };
             for piece in street.capsules() {
-                grid.stroke(piece, kind, pace).await;
+                grid.stroke(piece, kind, budget).await;
             }
         }
-        grid.flood(land, area.bounds(), pace).await;
+        grid.flood(land, area.bounds(), budget).await;
         if let Some(backdrop) = &layout.backdrop {
-            grid.spread_lots(backdrop.bounds, pace).await;
+            grid.spread_lots(backdrop.bounds, budget).await;
         }
-        let mut budget = Self::default();
+        let mut counts = Self::default();
         for (cell, &kind) in grid.window.columns().zip(&grid.uses) {
-            budget.0[kind as usize] += u32::from(area.contains(grid.point(cell)));
-            pace.spend(10).await;
+            counts.0[kind as usize] += u32::from(area.contains(grid.point(cell)));
+            budget.spend(10).await;
         }
-        budget
+        counts
     }
 
     pub(super) fn share(&self, kinds: &[LandUse]) -> f64 {
@@ -108,8 +108,8 @@ impl Grid {
         }
     }
 
-    async fn fill(&mut self, shape: &Region, kind: LandUse, pace: &Pace) {
-        pace.spend(30).await;
+    async fn fill(&mut self, shape: &Region, kind: LandUse, budget: &Budget) {
+        budget.spend(30).await;
         if !self.around(shape.bounds()).touches(self.window.bounds()) {
             return;
         }
@@ -117,11 +117,11 @@ impl Grid {
         let turned = Region::new(shape.polygons().map(|rings| rings.into_iter().map(ring)));
         for run in turned.runs(self.window) {
             run.columns().for_each(|cell| self.mark(cell, kind));
-            pace.spend(60 + 3 * run.xs.len()).await;
+            budget.spend(60 + 3 * run.xs.len()).await;
         }
     }
 
-    async fn stroke(&mut self, piece: Capsule, kind: LandUse, pace: &Pace) {
+    async fn stroke(&mut self, piece: Capsule, kind: LandUse, budget: &Budget) {
         let ends = Bounds::new(self.place(piece.axis.from), self.place(piece.axis.to));
         let near = Window::over(ends.grown(piece.radius / self.step.length())).within(self.window);
         for z in near.first.y..near.first.y + near.size.y {
@@ -130,24 +130,24 @@ impl Grid {
                     self.mark(cell, kind);
                 }
             }
-            pace.spend(20 + 6 * near.size.x as usize).await;
+            budget.spend(20 + 6 * near.size.x as usize).await;
         }
     }
 
     /// Marks the generated water. A real town's is in its layout.
-    async fn flood(&mut self, land: &Land, bounds: Bounds, pace: &Pace) {
-        let heights = land.lattice(bounds, 3.0 * self.step.length().max(1.0), pace).await;
+    async fn flood(&mut self, land: &Land, bounds: Bounds, budget: &Budget) {
+        let heights = land.lattice(bounds, 3.0 * self.step.length().max(1.0), budget).await;
         for cell in self.window.columns() {
             let point = self.point(cell);
             if land.is_flooded(heights.at(point, |sample| sample.height)) && !land.is_surveyed(point) {
                 self.mark(cell, LandUse::Water);
             }
-            pace.spend(12).await;
+            budget.spend(12).await;
         }
     }
 
     /// A map has no lots, so all the open ground of a street block with a building in it is taken for them.
-    async fn spread_lots(&mut self, town: Bounds, pace: &Pace) {
+    async fn spread_lots(&mut self, town: Bounds, budget: &Budget) {
         let mut is_reached: Vec<bool> = self.uses.iter().map(|&kind| kind == LandUse::Building).collect();
         let mut frontier: Vec<IVec2> =
             self.window.columns().zip(&is_reached).filter(|it| *it.1).map(|it| it.0).collect();
@@ -163,7 +163,7 @@ impl Grid {
                     frontier.push(next);
                 }
             }
-            pace.spend(30).await;
+            budget.spend(30).await;
         }
     }
 }

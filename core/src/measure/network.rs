@@ -7,9 +7,9 @@ use glam::DVec2;
 use crate::atlas::Atlas;
 use crate::land::Land;
 use crate::layout::{Layout, Street, StreetClass, millimetres, position_id};
-use crate::pace::{Pace, finish};
 use crate::scenario::Area;
 use crate::space::{Bounds, Polyline};
+use crate::work::{Budget, finish};
 
 /// The streets of an area: the junctions inside it, and the links with both ends inside.
 #[derive(Clone, Debug, Default)]
@@ -64,7 +64,7 @@ impl Network {
     /// Plans `area` and a margin around it, and joins their streets.
     pub fn of(atlas: &mut Atlas, area: &Area) -> Self {
         let layout = atlas.layout(Self::reads(atlas, area));
-        finish(async |pace| Self::join(&layout, atlas.land(), area, pace).await)
+        finish(async |budget| Self::join(&layout, atlas.land(), area, budget).await)
     }
 
     /// The ground whose streets it is made from. A link may leave the area and come back, but not by more than a cell.
@@ -73,20 +73,20 @@ impl Network {
     }
 
     /// Joins the streets for vehicles into links.
-    pub(super) async fn join(layout: &Layout, land: &Land, area: &Area, pace: &Pace) -> Self {
-        let mut pieces = layout.street_pieces(pace).await;
+    pub(super) async fn join(layout: &Layout, land: &Land, area: &Area, budget: &Budget) -> Self {
+        let mut pieces = layout.street_pieces(budget).await;
         pieces.retain(|piece| piece.class.is_for_vehicles());
         let mut leaving: BTreeMap<NodeKey, Vec<Leg<'_>>> = BTreeMap::new();
         for (index, street) in pieces.iter().enumerate() {
             for leg in [0, 1].map(|from| Leg { index, street, from }) {
                 leaving.entry(leg.start()).or_default().push(leg);
             }
-            pace.spend(300).await;
+            budget.spend(300).await;
         }
         let (mut network, mut index_of) = (Self::default(), BTreeMap::new());
         for piece in &pieces {
             network.length_within += area.length_of(&piece.points);
-            pace.spend(40 * piece.points.len()).await;
+            budget.spend(40 * piece.points.len()).await;
         }
         for (&key, legs) in leaving.iter().filter(|(_, legs)| legs.len() != 2) {
             let (end, position) = (legs[0].street.ends[legs[0].from], legs[0].street.end_points()[legs[0].from]);
@@ -94,7 +94,7 @@ impl Network {
                 index_of.insert(key, network.junctions.len());
                 network.junctions.push(Junction { id: end.node, position, degree: legs.len() });
             }
-            pace.spend(100).await;
+            budget.spend(100).await;
         }
         let mut taken = vec![false; pieces.len()];
         for (start, &first_end) in &index_of {
@@ -109,7 +109,7 @@ impl Network {
                 if let Some(&last_end) = legs.last().and_then(|last| index_of.get(&last.end())) {
                     network.add_link(&legs, [first_end, last_end], land);
                 }
-                pace.spend(1000 * legs.len()).await;
+                budget.spend(1000 * legs.len()).await;
             }
         }
         network

@@ -1,6 +1,6 @@
 //! The cars that an area has room for.
 
-use crate::layout::{CrossSection, GroundKind, Layout, Lot, Street, Surface};
+use crate::layout::{CrossSection, GroundKind, Landscaping, Layout, Lot, Street};
 use crate::scenario::{Area, Parameters};
 
 /// Along kerbs, in garages and in car parks. A map says nothing of the first two.
@@ -18,7 +18,7 @@ pub(super) fn spaces(layout: &Layout, area: &Area, p: &Parameters) -> f64 {
         || layout.lots.iter().filter(|lot| area.contains(lot.middle)).filter_map(|lot| Lot::landscape(lot));
     let garages: f64 = landscapes().map(|landscape| f64::from(landscape.garages)).sum();
     let laid_out =
-        landscapes().flat_map(|it| &it.patches).filter(|it| it.surface == Surface::CarPark).map(|it| &it.shape);
+        landscapes().flat_map(|it| &it.patches).filter(|it| it.surface == Landscaping::CarPark).map(|it| &it.shape);
     let mapped =
         layout.grounds.iter().filter(|it| it.kind == GroundKind::CarPark && area.contains(it.shape.centroid()));
     let car_parks: f64 = laid_out.chain(mapped.map(|it| &it.shape)).map(|shape| shape.area()).sum();

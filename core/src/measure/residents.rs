@@ -11,10 +11,10 @@ use super::study::OUTREACH;
 use super::walking::Walks;
 use crate::atlas::Atlas;
 use crate::layout::{Layout, Place, Style};
-use crate::pace::{Pace, each};
 use crate::plan::bus_stops;
 use crate::scenario::{Area, Parameters};
 use crate::space::Purpose;
+use crate::work::{Budget, each};
 
 /// The shops in each square of this many metres are one centre, which is entered at the nearest of them.
 const CENTRE: f64 = 200.0;
@@ -47,24 +47,24 @@ pub(crate) struct Residents {
 }
 
 impl Residents {
-    pub(crate) async fn around(atlas: &mut Atlas, area: &Area, threads: usize, pace: &Pace) -> Self {
+    pub(crate) async fn around(atlas: &mut Atlas, area: &Area, threads: usize, budget: &Budget) -> Self {
         let generator = atlas.generator().clone();
         let (p, reach) = (generator.parameters(), OUTREACH * generator.parameters().walking_pace);
         // A home up to one walk away chooses among the shops up to one walk from itself.
         let bounds = area.bounds().grown(2.0 * reach + OVERHANG);
         let is_in_reach =
             |site: DVec2| area.distance_to(site) < 2.0 * reach + OVERHANG + 1.1 * generator.cells.frame.size;
-        atlas.plan_ahead(bounds, is_in_reach, threads, pace).await;
-        let layout = atlas.layout_of(bounds, is_in_reach, pace).await;
+        atlas.plan_ahead(bounds, is_in_reach, threads, budget).await;
+        let layout = atlas.layout_of(bounds, is_in_reach, budget).await;
         let mut stops = mapped_stops(&layout);
         if p.has_fittings {
-            stops.extend(bus_stops(&layout, generator.chance(Purpose::Fittings)));
+            stops.extend(bus_stops(&layout, generator.rng(Purpose::Fittings)));
         }
-        let walks = Walks::through(&layout, &generator.land, p.walking_pace, &stops, pace).await;
-        let (paths, mut counts) = (Paths::of(&walks, pace).await, vec![0.0; walks.len()]);
+        let walks = Walks::through(&layout, &generator.land, p.walking_pace, &stops, budget).await;
+        let (paths, mut counts) = (Paths::of(&walks, budget).await, vec![0.0; walks.len()]);
         for lot in &layout.lots {
             counts[walks.doors[&lot.id].index()] += Plot::new(lot, p).residents;
-            pace.spend(100).await;
+            budget.spend(100).await;
         }
 
         let mut squares = BTreeMap::<[i32; 2], Vec<Entrance>>::new();
@@ -79,13 +79,13 @@ impl Residents {
         let centres = squares.into_iter().map(centre).collect();
         let mut all = Self { layout, stops, walks, paths, counts, centres, choice: Vec::new(), parameters: p.clone() };
 
-        let add_pulls = async |routes: &Routes<'_>, centre: &Centre, sums: &mut [f64], pace: &Pace| {
+        let add_pulls = async |routes: &Routes<'_>, centre: &Centre, sums: &mut [f64], budget: &Budget| {
             for (node, minutes) in routes.reached().filter(|&(node, _)| all.counts[node] > 0.0) {
                 sums[node] += all.pull(centre, minutes);
-                pace.spend(30).await;
+                budget.spend(30).await;
             }
         };
-        all.choice = all.summed(all.centres.iter().collect(), all.walks.len(), add_pulls, threads, pace).await;
+        all.choice = all.summed(all.centres.iter().collect(), all.walks.len(), add_pulls, threads, budget).await;
         all
     }
 
@@ -110,22 +110,22 @@ impl Residents {
         &self,
         centres: Vec<&Centre>,
         length: usize,
-        add: impl AsyncFn(&Routes<'_>, &Centre, &mut [f64], &Pace) + Sync,
+        add: impl AsyncFn(&Routes<'_>, &Centre, &mut [f64], &Budget) + Sync,
         threads: usize,
-        pace: &Pace,
+        budget: &Budget,
     ) -> Vec<f64> {
-        let batch = async |centres: &[&Centre], pace: &Pace| {
+        let batch = async |centres: &[&Centre], budget: &Budget| {
             let (mut routes, mut sums) = (Routes::new(&self.paths), vec![0.0; length]);
             for centre in centres {
-                routes.search(&centre.shops, OUTREACH, pace).await;
-                add(&routes, centre, &mut sums, pace).await;
+                routes.search(&centre.shops, OUTREACH, budget).await;
+                add(&routes, centre, &mut sums, budget).await;
             }
             sums
         };
         let (batches, mut total) = (centres.chunks(centres.len() / BATCHES + 1).collect(), vec![0.0; length]);
-        for sums in each(batches, threads, pace, batch).await {
+        for sums in each(batches, threads, budget, batch).await {
             total.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
-            pace.spend(length).await;
+            budget.spend(length).await;
         }
         total
     }

@@ -6,8 +6,8 @@ use std::collections::BinaryHeap;
 use petgraph::visit::EdgeRef;
 
 use super::walking::Walks;
-use crate::pace::Pace;
-use crate::space::Chance;
+use crate::space::Rng;
+use crate::work::Budget;
 
 /// Routes that differ by fewer minutes are equally good, and share their walkers.
 const TIE: f64 = 0.01;
@@ -33,7 +33,7 @@ pub(super) struct Paths {
 }
 
 impl Paths {
-    pub(super) async fn of(walks: &Walks, pace: &Pace) -> Self {
+    pub(super) async fn of(walks: &Walks, budget: &Budget) -> Self {
         let (mut starts, mut steps) = (vec![0], Vec::new());
         for edges in walks.graph.node_indices().map(|node| walks.graph.edges(node)) {
             steps.extend(edges.map(|it| Step {
@@ -42,7 +42,7 @@ impl Paths {
                 minutes: *it.weight(),
             }));
             starts.push(steps.len());
-            pace.spend(NODE_COST / 2).await;
+            budget.spend(NODE_COST / 2).await;
         }
         Self { starts, steps }
     }
@@ -81,7 +81,7 @@ impl<'a> Routes<'a> {
     }
 
     /// Finds the way to the nearest of `entrances` from every node within `longest` minutes of one.
-    pub(super) async fn search(&mut self, entrances: &[Entrance], longest: f64, pace: &Pace) {
+    pub(super) async fn search(&mut self, entrances: &[Entrance], longest: f64, budget: &Budget) {
         self.reached.drain(..).for_each(|node| self.visits[node as usize] = Self::UNVISITED);
         // The bits of a positive number sort as it does.
         let mut frontier = BinaryHeap::new();
@@ -101,7 +101,7 @@ impl<'a> Routes<'a> {
             for step in self.paths.from(node as usize) {
                 offer(&mut frontier, &mut self.visits[step.to as usize], step.to, minutes + step.minutes, false);
             }
-            pace.spend(NODE_COST).await;
+            budget.spend(NODE_COST).await;
         }
     }
 
@@ -116,14 +116,14 @@ impl<'a> Routes<'a> {
     }
 
     /// Adds to the `loads` of the edges those who set out from each node. `setting_out` is given a node and its minutes.
-    pub(super) async fn load(&self, setting_out: impl Fn(usize, f64) -> f64, loads: &mut [f64], pace: &Pace) {
+    pub(super) async fn load(&self, setting_out: impl Fn(usize, f64) -> f64, loads: &mut [f64], budget: &Budget) {
         let mut walkers = vec![0.0; self.reached.len()];
         for (walkers, (node, minutes)) in walkers.iter_mut().zip(self.reached()) {
             *walkers = setting_out(node, minutes);
-            pace.spend(NODE_COST / 5).await;
+            budget.spend(NODE_COST / 5).await;
         }
         for (rank, &node) in self.reached.iter().enumerate().rev() {
-            pace.spend(NODE_COST / 3).await;
+            budget.spend(NODE_COST / 3).await;
             if walkers[rank] == 0.0 || self.visits[node as usize].is_entrance {
                 continue;
             }
@@ -136,12 +136,11 @@ impl<'a> Routes<'a> {
     }
 
     /// The edges of one of the best routes from a node that was reached, and the entrance at which it ends.
-    pub(super) fn follow(&self, node: usize, mut chance: Chance) -> (Vec<usize>, usize) {
+    pub(super) fn follow(&self, node: usize, mut rng: Rng) -> (Vec<usize>, usize) {
         let (mut edges, mut node) = (Vec::new(), node as u32);
         while !self.visits[node as usize].is_entrance {
             let ties = self.onward(node).count() as i32;
-            let Some(step) = self.onward(node).nth(if ties > 1 { chance.whole(0..=ties - 1) as usize } else { 0 })
-            else {
+            let Some(step) = self.onward(node).nth(if ties > 1 { rng.whole(0..=ties - 1) as usize } else { 0 }) else {
                 break;
             };
             edges.push(step.edge as usize);

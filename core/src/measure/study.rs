@@ -7,9 +7,9 @@ use super::routes::{Entrance, Paths, Routes};
 use super::walking::Walks;
 use super::{Network, Plot, parking};
 use crate::atlas::{Atlas, warnings};
-use crate::pace::{Pace, finish};
 use crate::scenario::{Area, Scenario};
 use crate::sun::SunSummary;
+use crate::work::{Budget, finish};
 
 /// Destinations count up to this many minutes' walk outside the area.
 pub(super) const OUTREACH: f64 = 15.0;
@@ -39,47 +39,49 @@ pub struct Study {
 impl Study {
     /// Plans an area and what can be walked to from it, and measures it.
     pub fn of(atlas: &mut Atlas, area: &Area) -> Self {
-        finish(async |pace| Self::paced(atlas, area.clone(), pace).await)
+        finish(async |budget| Self::budgeted(atlas, area.clone(), budget).await)
     }
 
     /// Minutes on foot from (x, z) to each of its plots; infinite where no way leads.
     pub fn minutes_from(&self, point: DVec2) -> Vec<f64> {
-        finish(async |pace| minutes(&self.walks, &self.paths, &[self.walks.nearest(point)], &self.plots, pace).await)
+        finish(async |budget| {
+            minutes(&self.walks, &self.paths, &[self.walks.nearest(point)], &self.plots, budget).await
+        })
     }
 
-    pub(super) async fn paced(atlas: &mut Atlas, area: Area, pace: &Pace) -> Self {
+    pub(super) async fn budgeted(atlas: &mut Atlas, area: Area, budget: &Budget) -> Self {
         let (generator, scenario) = (atlas.generator().clone(), atlas.scenario().clone());
         let p = generator.parameters();
-        let near = atlas.layout_of(Network::reads(atlas, &area), |_| true, pace).await;
-        let network = Network::join(&near, &generator.land, &area, pace).await;
+        let near = atlas.layout_of(Network::reads(atlas, &area), |_| true, budget).await;
+        let network = Network::join(&near, &generator.land, &area, budget).await;
         let mut plots = Vec::new();
         for lots in near.lots.chunks(100) {
             plots.extend(lots.iter().filter(|lot| area.contains(lot.middle)).map(|lot| Plot::new(lot, p)));
-            pace.spend(100 * lots.len()).await;
+            budget.spend(100 * lots.len()).await;
         }
-        let land = LandBudget::of(&near, &generator.land, &area, pace).await;
+        let land = LandBudget::of(&near, &generator.land, &area, budget).await;
         let parking_spaces = parking::spaces(&near, &area, p);
-        near.free(pace).await;
+        near.free(budget).await;
         let reach = if plots.is_empty() { 0.0 } else { OUTREACH * p.walking_pace };
         let is_in_reach = |site: DVec2| area.distance_to(site) < reach + 1.1 * generator.cells.frame.size;
-        let around = atlas.layout_of(area.bounds().grown(reach), is_in_reach, pace).await;
-        let walks = Walks::through(&around, &generator.land, p.walking_pace, &[], pace).await;
-        around.free(pace).await;
-        let paths = Paths::of(&walks, pace).await;
+        let around = atlas.layout_of(area.bounds().grown(reach), is_in_reach, budget).await;
+        let walks = Walks::through(&around, &generator.land, p.walking_pace, &[], budget).await;
+        around.free(budget).await;
+        let paths = Paths::of(&walks, budget).await;
         for destination in 0..Plot::DESTINATIONS.len() {
-            let minutes = minutes(&walks, &paths, &paths.entrances(destination), &plots, pace).await;
+            let minutes = minutes(&walks, &paths, &paths.entrances(destination), &plots, budget).await;
             plots.iter_mut().zip(minutes).for_each(|(plot, minutes)| plot.minutes[destination] = minutes);
         }
-        let mut warnings = warnings::of(atlas, &area, area.bounds(), pace).await;
+        let mut warnings = warnings::of(atlas, &area, area.bounds(), budget).await;
         warnings.extend(warnings::near_the_edge(&scenario, &area, reach));
         Self { warnings, scenario, area, network, plots, sun: None, land, parking_spaces, walks, paths }
     }
 }
 
 /// From the nearest of some entrances to each plot.
-async fn minutes(walks: &Walks, paths: &Paths, entrances: &[Entrance], plots: &[Plot], pace: &Pace) -> Vec<f64> {
+async fn minutes(walks: &Walks, paths: &Paths, entrances: &[Entrance], plots: &[Plot], budget: &Budget) -> Vec<f64> {
     let mut routes = Routes::new(paths);
-    routes.search(entrances, f64::INFINITY, pace).await;
+    routes.search(entrances, f64::INFINITY, budget).await;
     let door = |plot: &Plot| walks.doors.get(&plot.lot().id);
     plots.iter().map(|plot| door(plot).map_or(f64::INFINITY, |door| routes.minutes_to(door.index()))).collect()
 }

@@ -8,29 +8,29 @@ use std::time::Duration;
 
 use super::study::{OUTREACH, Study};
 use crate::atlas::Atlas;
-use crate::pace::{Pace, resume};
 use crate::pipeline::Clock;
 use crate::scenario::{Area, Scenario};
 use crate::sun::{SunDay, Sunlight};
+use crate::work::{Budget, resume};
 
 /// A stage that is run in slices.
 pub(crate) struct Sliced<T> {
     work: Option<Pin<Box<dyn Future<Output = T>>>>,
-    pace: Rc<Pace>,
+    budget: Rc<Budget>,
 }
 
 impl<T> Sliced<T> {
-    pub(crate) fn new(stage: impl AsyncFnOnce(&Pace) -> T + 'static) -> Self {
-        let pace = Rc::<Pace>::default();
-        let own_pace = pace.clone();
-        Self { work: Some(Box::pin(async move { stage(&own_pace).await })), pace }
+    pub(crate) fn new(stage: impl AsyncFnOnce(&Budget) -> T + 'static) -> Self {
+        let budget = Rc::<Budget>::default();
+        let own_budget = budget.clone();
+        Self { work: Some(Box::pin(async move { stage(&own_budget).await })), budget }
     }
 
     pub(crate) fn advance(&mut self, clock: &dyn Clock, allowance: Duration) -> Option<T> {
         let end = clock.now() + allowance;
         loop {
             let outcome = resume(self.work.as_mut()?.as_mut());
-            clock.charge(self.pace.report());
+            clock.charge(self.budget.report());
             match outcome {
                 Poll::Ready(result) => return self.work.take().map(|_| result),
                 Poll::Pending if clock.now() >= end => return None,
@@ -72,7 +72,7 @@ impl Survey {
         let atlas = Rc::new(RefCell::new(atlas));
         let own = atlas.clone();
         Self {
-            work: Sliced::new(async move |pace: &Pace| Study::paced(&mut own.borrow_mut(), area, pace).await),
+            work: Sliced::new(async move |budget: &Budget| Study::budgeted(&mut own.borrow_mut(), area, budget).await),
             atlas,
         }
     }
@@ -91,7 +91,7 @@ impl SunSurvey {
     pub fn new(known: &Atlas, area: Area, day: SunDay) -> Self {
         let mut atlas = Atlas::new(known.scenario().clone());
         atlas.learn_from(known);
-        Self(Sliced::new(async move |pace: &Pace| Sunlight::paced(&mut atlas, &area, day, 1, pace).await))
+        Self(Sliced::new(async move |budget: &Budget| Sunlight::budgeted(&mut atlas, &area, day, 1, budget).await))
     }
 
     /// Works for about `allowance`. Gives the result once, when it is done.

@@ -8,8 +8,8 @@ use super::routes::Routes;
 use super::study::OUTREACH;
 use super::walking::Goal;
 use crate::layout::{Lot, Street};
-use crate::pace::Pace;
-use crate::space::{Chance, Segment};
+use crate::space::{Rng, Segment};
+use crate::work::Budget;
 
 /// A walk that is taken less often in a day than this, or than so many for each resident of its home, is kept only now
 /// and then, and stands for those that are not.
@@ -25,7 +25,7 @@ pub(crate) struct Trip<'a> {
     pub(crate) goal: Goal,
     pub(crate) per_day: f64,
     /// The same in every area that holds it.
-    pub(crate) chance: Chance,
+    pub(crate) rng: Rng,
 }
 
 pub(crate) enum Leg<'a> {
@@ -37,49 +37,49 @@ pub(crate) enum Leg<'a> {
 
 impl Residents {
     /// Gives a sample of trips whose expected sum on any street of the area is its footfall.
-    pub(crate) async fn trips(&self, chance: Chance, pace: &Pace, mut visit: impl FnMut(Trip<'_>)) {
+    pub(crate) async fn trips(&self, rng: Rng, budget: &Budget, mut visit: impl FnMut(Trip<'_>)) {
         let mut routes = Routes::new(&self.paths);
         for centre in self.centres.iter().filter(|centre| centre.is_near) {
-            routes.search(&centre.shops, OUTREACH, pace).await;
+            routes.search(&centre.shops, OUTREACH, budget).await;
             let per_day = |node: usize| self.trips_to_shops(node, centre, routes.minutes_to(node));
-            self.sample(&routes, per_day, chance.at(centre.square.into()), pace, &mut visit).await;
+            self.sample(&routes, per_day, rng.at(centre.square.into()), budget, &mut visit).await;
         }
         for ((trips, entrances), kind) in self.errands().zip(0..) {
-            routes.search(&entrances, OUTREACH, pace).await;
-            self.sample(&routes, |node| trips * self.counts[node], chance.with(0).with(kind), pace, &mut visit).await;
+            routes.search(&entrances, OUTREACH, budget).await;
+            self.sample(&routes, |node| trips * self.counts[node], rng.with(0).with(kind), budget, &mut visit).await;
         }
     }
 
     /// Drops it in slices.
-    pub(crate) async fn free(self, pace: &Pace) {
-        self.layout.free(pace).await;
+    pub(crate) async fn free(self, budget: &Budget) {
+        self.layout.free(budget).await;
     }
 
     async fn sample(
         &self,
         routes: &Routes<'_>,
         per_day: impl Fn(usize) -> f64,
-        chance: Chance,
-        pace: &Pace,
+        rng: Rng,
+        budget: &Budget,
         visit: &mut impl FnMut(Trip<'_>),
     ) {
         for home in &self.layout.lots {
-            let (node, mut chance) = (self.walks.doors[&home.id].index(), chance.with(home.id));
-            pace.spend(30).await;
+            let (node, mut rng) = (self.walks.doors[&home.id].index(), rng.with(home.id));
+            budget.spend(30).await;
             if routes.minutes_to(node) > OUTREACH {
                 continue;
             }
             let (per_day, least) = (per_day(node), RARE.max(RARE_EACH * self.counts[node]));
-            if !chance.happens(per_day / least) {
+            if !rng.happens(per_day / least) {
                 continue;
             }
             let parts = (per_day / COMMON).ceil();
-            for chance in (0..parts as u64).map(|part| chance.with(part)) {
-                let (edges, entrance) = routes.follow(node, chance);
+            for rng in (0..parts as u64).map(|part| rng.with(part)) {
+                let (edges, entrance) = routes.follow(node, rng);
                 if let Some(&goal) = self.walks.goals.get(&NodeIndex::new(entrance)) {
-                    visit(Trip { home, legs: self.legs(&edges), goal, per_day: per_day.max(least) / parts, chance });
+                    visit(Trip { home, legs: self.legs(&edges), goal, per_day: per_day.max(least) / parts, rng });
                 }
-                pace.spend(300 * edges.len()).await;
+                budget.spend(300 * edges.len()).await;
             }
         }
     }

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 use super::Plot;
 use crate::land::Land;
 use crate::layout::{GroundKind, Layout, Lot, Place, Street, Structure, Use};
-use crate::pace::Pace;
 use crate::space::{Bounds, Region};
+use crate::work::Budget;
 
 /// The most metres between two nodes of a way, over which its slope is taken to be even.
 const STRIDE: f64 = 20.0;
@@ -90,7 +90,7 @@ impl Walks {
     /// The node that leads to every stop.
     pub(super) const STOPS: usize = Plot::DESTINATIONS.len();
 
-    pub(super) async fn through(layout: &Layout, land: &Land, speed: f64, stops: &[Place], pace: &Pace) -> Self {
+    pub(super) async fn through(layout: &Layout, land: &Land, speed: f64, stops: &[Place], budget: &Budget) -> Self {
         let mut walks = Self { speed, ..Self::default() };
         for _ in 0..=Self::STOPS {
             walks.graph.add_node(DVec2::INFINITY);
@@ -98,7 +98,7 @@ impl Walks {
         let mut ways = Ways::new();
         for (index, street) in layout.streets.iter().enumerate().filter(|(_, street)| street.is_walkable) {
             ways.insert((street.id, ways.len()), Way { street, index, bounds: street.bounds(), stops: Vec::new() });
-            pace.spend(200).await;
+            budget.spend(200).await;
         }
         for street in &layout.streets {
             for meeting in &street.meetings {
@@ -107,22 +107,22 @@ impl Walks {
                     way.stops.extend(way.street.place_of(meeting).map(|along| (along, node)));
                 }
             }
-            pace.spend(200 * street.meetings.len()).await;
+            budget.spend(200 * street.meetings.len()).await;
         }
         for lot in &layout.lots {
             walks.add_lot(lot, &mut ways);
-            pace.spend(400 + if lot.purpose == Use::Park { 10 * ways.len() } else { 0 }).await;
+            budget.spend(400 + if lot.purpose == Use::Park { 10 * ways.len() } else { 0 }).await;
         }
         for place in layout.places.iter().map(|place| &**place).filter(|place| !place.is_stop()).chain(stops) {
             walks.add_place(place, &mut ways);
-            pace.spend(400).await;
+            budget.spend(400).await;
         }
         for square in layout.grounds.iter().filter(|ground| ground.kind == GroundKind::Square) {
             walks.add_square(&square.shape, &mut ways);
-            pace.spend(10 * ways.len()).await;
+            budget.spend(10 * ways.len()).await;
         }
         for way in ways.into_values() {
-            pace.spend(500 + 150 * way.stops.len() + 15 * way.street.length() as usize).await;
+            budget.spend(500 + 150 * way.stops.len() + 15 * way.street.length() as usize).await;
             walks.add_way(way, land);
         }
         walks

@@ -60,12 +60,12 @@ pub(super) fn read(masks: &mut Masks, chunks: [&Chunk; 9], section: usize) {
     }
 }
 
-/// Empties the half blocks whose place a skin takes.
-pub(super) fn leave_out_skins(masks: &mut Masks, around: Around<'_>, section: usize) {
+/// Empties the half blocks whose place a surface takes.
+pub(super) fn leave_out_surfaces(masks: &mut Masks, around: Around<'_>, section: usize) {
     let first = 32 * section as i32 - 2;
     for column in indices(IVec2::NEG_ONE, IVec2::splat(16)) {
-        for skin in around.chunk(column).skins_in(column) {
-            for half in (skin.bed() - first).max(0)..(i32::from(skin.top) - first).min(2 * PADDED as i32) {
+        for surface in around.chunk(column).surfaces_in(column) {
+            for half in (surface.bed() - first).max(0)..(i32::from(surface.top) - first).min(2 * PADDED as i32) {
                 masks.halves[half as usize][(column.y + 1) as usize] &= !(1 << (column.x + 1));
             }
         }

@@ -3,7 +3,7 @@
 //! Each section becomes rows of bits, with a one-block margin from its neighbours. A few shifts find a row's visible
 //! faces. Faces of one plane that look alike are then merged into rectangles.
 //!
-//! Near the player a mesh is *fine*: it leaves out the tops of the columns that have a skin, and has facets for those
+//! Near the player a mesh is *fine*: it leaves out the tops of the columns that have a surface, and has facets for those
 //! and for every fitting. Farther off it is *sealed*: it leaves out the rooms of buildings.
 
 mod bits;
@@ -33,10 +33,10 @@ use planes::Planes;
 pub use quad::Quad;
 pub(crate) use sealing::Rooms;
 
-use crate::pace::{Pace, finish};
 use crate::plan::MegachunkPlan;
 use crate::space::{ChunkPos, Face};
 use crate::voxels::{Chunk, Section};
+use crate::work::{Budget, finish};
 
 /// The groups of a mesh: the opaque quads of each facing, then all that can be seen through.
 const GROUPS: usize = 7;
@@ -71,7 +71,7 @@ pub struct Mesh {
 impl Mesh {
     /// Meshes the middle one of nine chunks, which are given row by row from the north-west.
     pub fn new(at: ChunkPos, chunks: [&Chunk; 9]) -> Self {
-        finish(async |pace| Self::build(at, chunks, None, Rooms::Open, pace).await)
+        finish(async |budget| Self::build(at, chunks, None, Rooms::Open, budget).await)
     }
 
     /// With the chunk's plan, a fine one.
@@ -80,18 +80,18 @@ impl Mesh {
         chunks: [&Chunk; 9],
         plan: Option<&MegachunkPlan>,
         rooms: Rooms,
-        pace: &Pace,
+        budget: &Budget,
     ) -> Self {
         let (mut facets, around) = (Facets::new(at), Around(chunks));
         let ways = plan.map(|plan| Ways::near(plan, at));
         if let Some((ways, plan)) = ways.as_ref().zip(plan) {
-            pace.spend(3000 + 60 * plan.layout.streets.len() + 30 * plan.layout.lots.len()).await;
-            fine::ground::lay(around, ways, &mut facets, pace).await;
+            budget.spend(3000 + 60 * plan.layout.streets.len() + 30 * plan.layout.lots.len()).await;
+            fine::ground::lay(around, ways, &mut facets, budget).await;
             if plan.has_fittings {
-                fine::facades::dress(around, plan, at, ways, &mut facets, pace).await;
+                fine::facades::dress(around, plan, at, ways, &mut facets, budget).await;
             }
         }
-        let has_fittings = fine::fittings::place(around, ways.as_ref(), &mut facets, pace).await;
+        let has_fittings = fine::fittings::place(around, ways.as_ref(), &mut facets, budget).await;
         let is_fine = (has_fittings || chunks[4].has_finery).then_some(plan.is_some());
         let is_sealed = rooms == Rooms::Sealed && chunks[4].hollows.is_some();
 
@@ -101,12 +101,12 @@ impl Mesh {
         for section in (0..chunks[4].section_count()).filter(|&section| !is_unseen(chunks, section)) {
             masks::read(masks, chunks, section);
             if is_fine == Some(true) {
-                masks::leave_out_skins(masks, around, section);
-                pace.spend(5000).await;
+                masks::leave_out_surfaces(masks, around, section);
+                budget.spend(5000).await;
             }
             if is_sealed {
                 sealing::fill_rooms(masks, around, section);
-                pace.spend(1500).await;
+                budget.spend(1500).await;
             }
             let before: usize = groups.iter().map(Vec::len).sum();
             let mut found = 0;
@@ -117,7 +117,7 @@ impl Mesh {
             if groups.iter().map(Vec::len).sum::<usize>() > before {
                 heights = Some(heights.map_or(section as i32 * 16, |known| known.start)..section as i32 * 16 + 16);
             }
-            pace.spend(8000 + 14 * found).await;
+            budget.spend(8000 + 14 * found).await;
         }
         if is_sealed {
             sealing::shut_windows(groups);

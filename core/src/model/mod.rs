@@ -7,11 +7,11 @@ pub use tree::Tree;
 pub use volume::Volume;
 
 use crate::atlas::Atlas;
-use crate::pace::{Pace, finish};
 use crate::plan::{Cover, Topography};
 use crate::scenario::Area;
 use crate::space::{Field, Window};
 use crate::voxels::Block;
+use crate::work::{Budget, finish};
 
 /// The ground of a rectangle, and the trees on it. Each of its buildings gives its own [`Volume`]s.
 pub struct Terrain {
@@ -30,7 +30,7 @@ impl Terrain {
     /// That of the [columns](Area::columns) of an area.
     pub fn of(atlas: &mut Atlas, area: &Area, has_trees: bool, threads: usize) -> Self {
         let (first, size) = area.columns();
-        finish(async |pace| Self::within(atlas, Window { first, size }, has_trees, threads, pace).await)
+        finish(async |budget| Self::within(atlas, Window { first, size }, has_trees, threads, budget).await)
     }
 
     pub(crate) async fn within(
@@ -38,10 +38,10 @@ impl Terrain {
         window: Window,
         has_trees: bool,
         threads: usize,
-        pace: &Pace,
+        budget: &Budget,
     ) -> Self {
-        atlas.plan_ahead(window.bounds(), |_| true, threads, pace).await;
-        let Topography { heights, covers, plants } = atlas.topography(window, has_trees, threads, pace).await;
+        atlas.plan_ahead(window.bounds(), |_| true, threads, budget).await;
+        let Topography { heights, covers, plants } = atlas.topography(window, has_trees, threads, budget).await;
         let trees = plants.iter().filter_map(|plant| Tree::of(plant, heights.get(plant.column)?)).collect();
         Self { heights, covers, trees }
     }

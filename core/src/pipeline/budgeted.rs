@@ -8,7 +8,7 @@ use std::task::Poll;
 use super::Clock;
 use super::executor::Executor;
 use super::job::{Job, Output, Stamp, Turn};
-use crate::pace::{Pace, resume};
+use crate::work::{Budget, resume};
 
 type PausedStage = Pin<Box<dyn Future<Output = Output>>>;
 
@@ -16,7 +16,7 @@ type PausedStage = Pin<Box<dyn Future<Output = Output>>>;
 pub(super) struct Budgeted {
     queue: VecDeque<Job>,
     running: Option<(Stamp, PausedStage)>,
-    pub(super) pace: Rc<Pace>,
+    pub(super) budget: Rc<Budget>,
 }
 
 impl Executor for Budgeted {
@@ -34,8 +34,8 @@ impl Executor for Budgeted {
 
     fn turn(&mut self, clock: &dyn Clock, _: bool) -> Option<Turn> {
         let (stamp, mut stage) = self.running.take().or_else(|| {
-            let (Job { stamp, work }, pace) = (self.queue.pop_front()?, self.pace.clone());
-            Some((stamp, Box::pin(async move { work.run(&pace).await })))
+            let (Job { stamp, work }, budget) = (self.queue.pop_front()?, self.budget.clone());
+            Some((stamp, Box::pin(async move { work.run(&budget).await })))
         })?;
         let start = clock.now();
         let output = match stamp.is_current().then(|| resume(stage.as_mut())) {
@@ -46,7 +46,7 @@ impl Executor for Budgeted {
             }
             None => None,
         };
-        clock.charge(self.pace.report());
+        clock.charge(self.budget.report());
         Some(Turn { stamp, output, spent: clock.now() - start, shift: None })
     }
 }

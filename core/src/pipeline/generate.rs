@@ -8,7 +8,7 @@ use glam::{DVec2, IVec2};
 
 use super::{Clock, Demand, MeshChange, Scheduler};
 use crate::atlas::Atlas;
-use crate::space::{Bounds, CHUNK_SIDE, Chance, ChunkPos, Purpose, indices};
+use crate::space::{Bounds, CHUNK_SIDE, ChunkPos, Purpose, Rng, indices};
 use crate::voxels::Chunk;
 
 /// Chunks along the side of a tile. Memory depends on this, and not on the disc.
@@ -59,10 +59,10 @@ impl Generation {
         let mut scheduler = Scheduler::new(world.into(), Demand::disc(0.0), self.threads, self.meshes);
         // The next row of tiles comes back past these neighbourhoods.
         scheduler.extra_vector_range = 1000.0;
-        let mut shuffle = self.shuffle.map(|seed| Chance::new(seed, Purpose::Shuffle));
+        let mut shuffle = self.shuffle.map(|seed| Rng::new(seed, Purpose::Shuffle));
         let (mut tiles, mut made) = (self.tiles(), Generated::default());
-        if let Some(chance) = &mut shuffle {
-            chance.shuffle(&mut tiles);
+        if let Some(rng) = &mut shuffle {
+            rng.shuffle(&mut tiles);
         }
         // Workers that finish one tile go on to the next, unless a shuffle has put that far away.
         let at_once = if self.threads > 0 && shuffle.is_none() { 2 } else { 1 };
@@ -97,11 +97,11 @@ impl Generation {
         made
     }
 
-    fn chunks_of(&self, tile: IVec2, shuffle: Option<&mut Chance>) -> Vec<ChunkPos> {
+    fn chunks_of(&self, tile: IVec2, shuffle: Option<&mut Rng>) -> Vec<ChunkPos> {
         let all = indices(tile * TILE, (tile + 1) * TILE - 1).map(|at| ChunkPos::new(at.x, at.y));
         let mut chunks: Vec<ChunkPos> = all.filter(|&at| self.includes(at)).collect();
-        if let Some(chance) = shuffle {
-            chance.shuffle(&mut chunks);
+        if let Some(rng) = shuffle {
+            rng.shuffle(&mut chunks);
         }
         chunks
     }

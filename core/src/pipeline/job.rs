@@ -9,10 +9,10 @@ use crate::city::{CellPos, Generator, Neighbourhood, Project};
 use crate::far::{Build, Sketch, Tile, TilePos};
 use crate::light::Light;
 use crate::mesh::{Mesh, Rooms};
-use crate::pace::Pace;
 use crate::plan::MegachunkPlan;
 use crate::space::ChunkPos;
 use crate::voxels::{Chunk, Patch};
+use crate::work::Budget;
 
 /// A kind of work that loading does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -114,36 +114,44 @@ impl Work {
     }
 
     /// The rare stages are boxed, or every chunk's job would be as large as theirs.
-    pub(super) async fn run(self, pace: &Pace) -> Output {
+    pub(super) async fn run(self, budget: &Budget) -> Output {
         match self {
-            Self::Plan(generator, planning) => Output::Planned(Box::pin(planning.run(&generator, pace)).await),
-            Self::Materialize(plan, at, interiors, patches) => {
-                Output::Chunk(at, Arc::new(materialize(&plan, at, interiors, &patches.unwrap_or_default(), pace).await))
-            }
+            Self::Plan(generator, planning) => Output::Planned(Box::pin(planning.run(&generator, budget)).await),
+            Self::Materialize(plan, at, interiors, patches) => Output::Chunk(
+                at,
+                Arc::new(materialize(&plan, at, interiors, &patches.unwrap_or_default(), budget).await),
+            ),
             Self::Light(at, chunks) => {
-                Output::Light(at, Light::flood(chunks.each_ref().map(|chunk| &**chunk), pace).await)
+                Output::Light(at, Light::flood(chunks.each_ref().map(|chunk| &**chunk), budget).await)
             }
             Self::Sketch(generator, _, sources, projects) => {
                 let mut sketches = Vec::new();
                 for source in sources {
                     let planned = match source {
                         Ok(cell) => Planned::Neighbourhood(cell),
-                        Err(step) => Box::pin(step.run(&generator, pace)).await,
+                        Err(step) => Box::pin(step.run(&generator, budget)).await,
                     };
                     if let Planned::Neighbourhood(cell) = planned {
-                        sketches.push(Box::pin(Sketch::of(cell, &projects, pace)).await);
+                        sketches.push(Box::pin(Sketch::of(cell, &projects, budget)).await);
                     }
                 }
                 Output::Sketches(sketches)
             }
             Self::Tile(generator, at, sketches, projects, builds) => Output::Tile(
-                Box::pin(Tile::new(&generator, at, sketches.as_deref().unwrap_or_default(), &projects, &builds, pace))
-                    .await,
+                Box::pin(Tile::new(
+                    &generator,
+                    at,
+                    sketches.as_deref().unwrap_or_default(),
+                    &projects,
+                    &builds,
+                    budget,
+                ))
+                .await,
                 sketches.is_some(),
             ),
             Self::Mesh(at, chunks, plan, rooms) => Output::Mesh(
                 at,
-                Mesh::build(at, chunks.each_ref().map(|chunk| &**chunk), plan.as_deref(), rooms, pace).await,
+                Mesh::build(at, chunks.each_ref().map(|chunk| &**chunk), plan.as_deref(), rooms, budget).await,
             ),
         }
     }

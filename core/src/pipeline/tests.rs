@@ -7,8 +7,8 @@ use super::budgeted::Budgeted;
 use super::executor::Executor;
 use super::job::{Job, Turn};
 use super::*;
-use crate::pace::finish;
 use crate::rig::{fill, scenario};
+use crate::work::finish;
 use crate::{Block, ChunkPos, Fill, Mesh, Scenario};
 
 fn hash(scenario: &Scenario, centre: [f64; 2], threads: usize, shuffle: Option<u64>) -> u64 {
@@ -50,7 +50,7 @@ impl Executor for LateAndReversed {
     fn submit(&mut self, Job { stamp, work }: Job) {
         self.turns.push(Turn {
             stamp,
-            output: Some(finish(async |pace| work.run(pace).await)),
+            output: Some(finish(async |budget| work.run(budget).await)),
             spent: Duration::ZERO,
             shift: None,
         });
@@ -123,7 +123,7 @@ fn many_workers_cost_the_scheduler_no_more_searching_than_one() {
 /// The longest stretch without a pause in each stage, on the virtual clock, while a city centre loads.
 fn longest_slices(preset: &str, pauses: bool) -> [Duration; 5] {
     let executor = Budgeted::default();
-    executor.pace.never_pauses.set(!pauses);
+    executor.budget.never_pauses.set(!pauses);
     let mut scheduler =
         Scheduler::with_executor(scenario(preset, &[]).into(), Demand::disc(160.0), Box::new(executor), true);
     let (clock, mut longest) = (VirtualClock::default(), [Duration::ZERO; 7]);

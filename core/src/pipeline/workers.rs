@@ -10,7 +10,7 @@ use crossbeam_channel::{Receiver, Sender, unbounded};
 use super::executor::{Chore, Executor};
 use super::job::{Job, Turn};
 use super::{Clock, RealClock};
-use crate::pace::finish;
+use crate::work::finish;
 
 /// With this many jobs queued for each worker, none runs out during a nap.
 const PLENTY: usize = 32;
@@ -58,8 +58,9 @@ fn serve(index: usize, clock: &RealClock, inbox: &Receiver<Task>, outbox: &Sende
         };
         let start = clock.now();
         // A panic goes back with the result, so that the main thread fails with it instead of waiting for ever.
-        let output =
-            catch_unwind(AssertUnwindSafe(|| stamp.is_current().then(|| finish(async |pace| work.run(pace).await))));
+        let output = catch_unwind(AssertUnwindSafe(|| {
+            stamp.is_current().then(|| finish(async |budget| work.run(budget).await))
+        }));
         if outbox
             .send(output.map(|output| Turn { stamp, output, spent: clock.now() - start, shift: Some((index, start)) }))
             .is_err()

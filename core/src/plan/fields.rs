@@ -9,9 +9,9 @@ use super::flood::Flood;
 use super::sheet::Sheet;
 use crate::city::{CellPos, City, Generator, Neighbourhood};
 use crate::land::Biome;
-use crate::pace::Pace;
 use crate::space::{Bounds, Purpose};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 /// The size of one field, in metres.
 const FIELD: DVec2 = DVec2::new(84.0, 48.0);
@@ -65,11 +65,10 @@ impl Farm {
 
     /// Fields give out toward the far side of the belt.
     fn crop(&self, generator: &Generator, field: IVec2) -> Option<Block> {
-        let mut chance = generator.chance(Purpose::Fields).at(self.cell).at(field);
+        let mut rng = generator.rng(Purpose::Fields).at(self.cell).at(field);
         let beyond = self.beyond_the_edge(self.origin + self.axis.rotate((field.as_dvec2() + 0.5) * FIELD));
         let crops = [Block::WHEAT, Block::WHEAT, Block::CROP, Block::CROP, Block::GRASS, Block::DIRT];
-        (beyond > 20.0 && beyond < generator.parameters().farm_belt * chance.between(0.4, 1.0))
-            .then(|| chance.pick(&crops))
+        (beyond > 20.0 && beyond < generator.parameters().farm_belt * rng.between(0.4, 1.0)).then(|| rng.pick(&crops))
     }
 
     fn beyond_the_edge(&self, point: DVec2) -> f64 {
@@ -82,18 +81,25 @@ pub(super) async fn plough(
     generator: &Generator,
     flood: &Flood,
     cells: &[Arc<Neighbourhood>],
-    pace: &Pace,
+    budget: &Budget,
 ) {
     let farms = cells.iter().filter_map(|cell| Some((Farm::of(cell)?, cell.bounds())));
     let farms: Vec<_> = farms.filter(|(farm, _)| farm.may_reach(generator, sheet.bounds())).collect();
-    pace.spend(if farms.is_empty() { 0 } else { Flood::COST }).await;
+    budget.spend(if farms.is_empty() { 0 } else { Flood::COST }).await;
     for (farm, bounds) in farms {
-        work(farm, bounds, sheet, generator, flood, pace).await;
+        work(farm, bounds, sheet, generator, flood, budget).await;
     }
 }
 
 /// Ploughs the wild columns that a farm's cell owns, which lie in `bounds`.
-async fn work(mut farm: Farm, bounds: Bounds, sheet: &mut Sheet, generator: &Generator, flood: &Flood, pace: &Pace) {
+async fn work(
+    mut farm: Farm,
+    bounds: Bounds,
+    sheet: &mut Sheet,
+    generator: &Generator,
+    flood: &Flood,
+    budget: &Budget,
+) {
     for span in sheet.spans_in(bounds.grown(10.0)) {
         for (index, column, point) in span.columns() {
             let draft = &mut sheet.drafts[index];
@@ -108,6 +114,6 @@ async fn work(mut farm: Farm, bounds: Bounds, sheet: &mut Sheet, generator: &Gen
                 (draft.column.topper, draft.keeps_its_blocks) = (topper, true);
             }
         }
-        pace.spend(30 + 12 * span.len()).await;
+        budget.spend(30 + 12 * span.len()).await;
     }
 }

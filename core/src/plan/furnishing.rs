@@ -6,9 +6,9 @@ use glam::{DVec2, IVec2};
 use super::sheet::Sheet;
 use super::{Cover, Plant, Species};
 use crate::layout::{Label, Layout, Lot, Place, Street, StreetClass, Structure, WayKind};
-use crate::pace::Pace;
-use crate::space::{Chance, indices};
+use crate::space::{Rng, indices};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 /// Metres between the places along a street or a walk where something may stand.
 const SPACING: f64 = 17.0;
@@ -16,11 +16,11 @@ const SPACING: f64 = 17.0;
 const NARROWEST: [f64; 2] = [1.8, 2.4];
 
 /// Where buses stop on the generated and drawn streets of a layout.
-pub(crate) fn bus_stops(layout: &Layout, chance: Chance) -> Vec<Place> {
+pub(crate) fn bus_stops(layout: &Layout, rng: Rng) -> Vec<Place> {
     let mut stops = Vec::new();
     for street in layout.streets.iter().filter(|it| it.structure == Structure::Ground && it.label.osm.is_none()) {
         let mut wishes = Vec::new();
-        along_a_street(street, chance.with(street.id), &mut wishes);
+        along_a_street(street, rng.with(street.id), &mut wishes);
         let is_a_stop = |wish: &Wish| matches!(wish.species, Species::OnAPost(it) if it.item() == Block::BUS_STOP);
         stops.extend(
             wishes.into_iter().filter(is_a_stop).map(|it| Place::stop(it.at, Label::default(), Some(street.id))),
@@ -36,15 +36,15 @@ struct Wish {
 }
 
 /// Adds to `plants`, among which it keeps its distance.
-pub(super) async fn furnish(sheet: &Sheet, layout: &Layout, chance: Chance, plants: &mut Vec<Plant>, pace: &Pace) {
+pub(super) async fn furnish(sheet: &Sheet, layout: &Layout, rng: Rng, plants: &mut Vec<Plant>, budget: &Budget) {
     let (mut wishes, near) = (Vec::new(), sheet.bounds());
     for street in layout.streets.iter().filter(|it| it.structure == Structure::Ground && it.bounds().touches(near)) {
         name_signs(street, &mut wishes);
-        along_a_street(street, chance.with(street.id), &mut wishes);
-        pace.spend(300 + 40 * street.points.len()).await;
+        along_a_street(street, rng.with(street.id), &mut wishes);
+        budget.spend(300 + 40 * street.points.len()).await;
     }
     for lot in layout.lots.iter().filter(|lot| lot.building.is_none() && lot.bounds().touches(near)) {
-        along_walks(lot, chance.with(lot.id), &mut wishes);
+        along_walks(lot, rng.with(lot.id), &mut wishes);
     }
     let ways: Vec<_> = layout.streets.iter().map(|street| (street.bounds().grown(1.0), street)).collect();
     let grown = plants.len();
@@ -56,9 +56,9 @@ pub(super) async fn furnish(sheet: &Sheet, layout: &Layout, chance: Chance, plan
         };
         let is_crowded = || plants[..grown].iter().any(|plant| (plant.column - column).abs().max_element() <= 1);
         if let Some(draft) = sheet.get(column).filter(|_| has_room(sheet, column) && !is_in_a_way() && !is_crowded()) {
-            plants.push(Plant::on(draft, column, species, chance, true));
+            plants.push(Plant::on(draft, column, species, rng, true));
         }
-        pace.spend(200 + 3 * ways.len() + 2 * grown).await;
+        budget.spend(200 + 3 * ways.len() + 2 * grown).await;
     }
 }
 
@@ -97,7 +97,7 @@ fn name_signs(street: &Street, wishes: &mut Vec<Wish>) {
     }
 }
 
-fn along_a_street(street: &Street, chance: Chance, wishes: &mut Vec<Wish>) {
+fn along_a_street(street: &Street, rng: Rng, wishes: &mut Vec<Wish>) {
     if !street.class.is_for_vehicles() || street.pavement < NARROWEST[0] {
         return;
     }
@@ -125,8 +125,8 @@ fn along_a_street(street: &Street, chance: Chance, wishes: &mut Vec<Wish>) {
         }
     }
     for station in (whole.start / SPACING) as i32..=(whole.end / SPACING) as i32 {
-        let (along, mut chance) = ((f64::from(station) + 0.5) * SPACING, chance.with(station as u64));
-        let (side, draw) = (chance.pick(&[-1.0, 1.0]), chance.unit());
+        let (along, mut rng) = ((f64::from(station) + 0.5) * SPACING, rng.with(station as u64));
+        let (side, draw) = (rng.pick(&[-1.0, 1.0]), rng.unit());
         let is_clear =
             street.crossings.iter().all(|crossing| (crossing - along).abs() > 2.5 * Street::BESIDE_A_CROSSING);
         match draw {
@@ -144,25 +144,23 @@ fn along_a_street(street: &Street, chance: Chance, wishes: &mut Vec<Wish>) {
     }
 }
 
-fn along_walks(lot: &Lot, chance: Chance, wishes: &mut Vec<Wish>) {
+fn along_walks(lot: &Lot, rng: Rng, wishes: &mut Vec<Wish>) {
     /// Metres from the middle of a walk to a bench.
     const ASIDE: f64 = 1.9;
     for (walk, number) in lot.landscape().into_iter().flat_map(|it| &it.walks).zip(0..) {
-        let (count, mut chance) = ((walk.length() / SPACING).round(), chance.with(number));
+        let (count, mut rng) = ((walk.length() / SPACING).round(), rng.with(number));
         for station in 0..count as u32 {
-            let outward = walk.direction().perp() * chance.pick(&[-1.0, 1.0]);
+            let outward = walk.direction().perp() * rng.pick(&[-1.0, 1.0]);
             let at = walk.at((f64::from(station) + 0.5) / count) + outward * ASIDE;
             let bench = Species::Tuft(Block::BENCH.facing(-outward));
-            wishes.push(Wish {
-                at,
-                species: chance.pick(&[bench, bench, bench, Species::Lamp, Species::Tuft(Block::BIN)]),
-            });
+            wishes
+                .push(Wish { at, species: rng.pick(&[bench, bench, bench, Species::Lamp, Species::Tuft(Block::BIN)]) });
         }
     }
 }
 
 /// Sows grass and flowers on lawns, in drifts.
-pub(super) async fn sow(sheet: &mut Sheet, chance: Chance, pace: &Pace) {
+pub(super) async fn sow(sheet: &mut Sheet, rng: Rng, budget: &Budget) {
     /// The side of a drift, in metres.
     const DRIFT: i32 = 4;
     let window = sheet.window();
@@ -170,11 +168,10 @@ pub(super) async fn sow(sheet: &mut Sheet, chance: Chance, pace: &Pace) {
         window.first.div_euclid(IVec2::splat(DRIFT)),
         (window.first + window.size).div_euclid(IVec2::splat(DRIFT)),
     ) {
-        let mut chance = chance.at(square);
-        let flower =
-            chance.pick(&[Block::TALL_GRASS, Block::TALL_GRASS, Block::DAISIES, Block::POPPIES, Block::LAVENDER]);
-        for _ in 0..chance.pick(&[0, 0, 1, 1, 2, 4]) {
-            let column = square * DRIFT + IVec2::new(chance.whole(0..=DRIFT - 1), chance.whole(0..=DRIFT - 1));
+        let mut rng = rng.at(square);
+        let flower = rng.pick(&[Block::TALL_GRASS, Block::TALL_GRASS, Block::DAISIES, Block::POPPIES, Block::LAVENDER]);
+        for _ in 0..rng.pick(&[0, 0, 1, 1, 2, 4]) {
+            let column = square * DRIFT + IVec2::new(rng.whole(0..=DRIFT - 1), rng.whole(0..=DRIFT - 1));
             if let Some(column) = window.index(column).map(|index| &mut sheet.drafts[index].column)
                 && matches!(column.cover, Cover::Garden | Cover::Park | Cover::Yard | Cover::Wood)
                 && (column.surface, column.topper) == (Block::GRASS, Block::AIR)
@@ -182,6 +179,6 @@ pub(super) async fn sow(sheet: &mut Sheet, chance: Chance, pace: &Pace) {
                 column.topper = flower;
             }
         }
-        pace.spend(30).await;
+        budget.spend(30).await;
     }
 }

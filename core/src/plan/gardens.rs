@@ -7,9 +7,9 @@ use super::paving::BANK_SLOPE;
 use super::sheet::{Draft, SIDE, Sheet, topsoil};
 use super::surfaces::{fountain, hedge_of, lawn};
 use crate::layout::{Building, Footprint, Garden, Grade, Layout, Lot, Pond, Raster, Role, Style, Use, least_depths};
-use crate::pace::Pace;
 use crate::space::{Capsule, HalfPlane};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 /// Half the width of a path, in metres. Any narrower, and a diagonal one would touch itself only at corners.
 const PATH_RADIUS: f64 = 1.0;
@@ -20,18 +20,18 @@ const PARK_WALK: f64 = 6.0;
 const VERGE: f64 = 2.5;
 
 /// Lays out every lot that has a garden, and then the paths to their doors.
-pub(super) async fn lay_out(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
+pub(super) async fn lay_out(sheet: &mut Sheet, layout: &Layout, budget: &Budget) {
     let near = sheet.bounds().grown(VERGE);
     let gardens = || {
         let lots = layout.lots.iter().filter(|lot| lot.reach().touches(near));
         lots.filter_map(|lot| Some((lot, lot.garden()?)))
     };
     for (lot, garden) in gardens() {
-        landscape(sheet, lot, garden, pace).await;
+        landscape(sheet, lot, garden, budget).await;
     }
     for (lot, garden) in gardens() {
         if let Some(building) = &lot.building {
-            lead_to_door(sheet, lot, building, garden.grade.as_deref(), pace).await;
+            lead_to_door(sheet, lot, building, garden.grade.as_deref(), budget).await;
         }
     }
 }
@@ -43,7 +43,7 @@ struct House<'a> {
     raster: Raster,
 }
 
-async fn landscape(sheet: &mut Sheet, lot: &Lot, garden: &Garden, pace: &Pace) {
+async fn landscape(sheet: &mut Sheet, lot: &Lot, garden: &Garden, budget: &Budget) {
     let (sides, grade): (Vec<HalfPlane>, _) = (garden.shape.planes().collect(), garden.grade.as_deref());
     let house = lot.building.as_ref().and_then(|building| {
         let footprint = &building.as_styled()?.footprint;
@@ -79,12 +79,12 @@ async fn landscape(sheet: &mut Sheet, lot: &Lot, garden: &Garden, pace: &Pace) {
                 (None, _) => park(draft, &spot, lot, garden.pond),
             }
         }
-        pace.spend(30 + 30 * span.len()).await;
+        budget.spend(30 + 30 * span.len()).await;
     }
 }
 
 /// Lays the path from the street to a door. It follows the grade, as the street does, and ends at the ground floor.
-async fn lead_to_door(sheet: &mut Sheet, lot: &Lot, building: &Building, grade: Option<&Grade>, pace: &Pace) {
+async fn lead_to_door(sheet: &mut Sheet, lot: &Lot, building: &Building, grade: Option<&Grade>, budget: &Budget) {
     let (path, floor) = (Capsule { axis: lot.path, radius: PATH_RADIUS }, building.floor_height(0));
     for span in sheet.spans_near(path) {
         for (index, _, point) in span.columns() {
@@ -102,7 +102,7 @@ async fn lead_to_door(sheet: &mut Sheet, lot: &Lot, building: &Building, grade: 
             draft.cover_with(Cover::Path, if building.style.is_detached() { Block::GRAVEL } else { Block::PAVEMENT });
             draft.clearance = 0.0;
         }
-        pace.spend(30 + 20 * span.len()).await;
+        budget.spend(30 + 20 * span.len()).await;
     }
 }
 

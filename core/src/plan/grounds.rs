@@ -6,9 +6,9 @@ use super::Cover;
 use super::paving::survey;
 use super::sheet::{Draft, Sheet};
 use crate::layout::{Backdrop, Ground, GroundKind, Layout, Structure, WayKind};
-use crate::pace::Pace;
 use crate::space::{Region, Run, Window, lerp, sample_point};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 /// A clearance at which nothing is planted.
 const UNPLANTED: f32 = 1.0;
@@ -28,14 +28,14 @@ pub(crate) fn cover_of(kind: GroundKind) -> Cover {
 }
 
 /// Marks the ground that drawings have taken.
-pub(super) async fn clear(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
+pub(super) async fn clear(sheet: &mut Sheet, layout: &Layout, budget: &Budget) {
     for ground in &layout.cleared {
-        on_columns(sheet, ground, |draft| draft.is_cleared = true, pace).await;
+        on_columns(sheet, ground, |draft| draft.is_cleared = true, budget).await;
     }
 }
 
 /// The backdrop, and then every piece of dry ground.
-pub(super) async fn cover(sheet: &mut Sheet, backdrop: &Backdrop, layout: &Layout, pace: &Pace) {
+pub(super) async fn cover(sheet: &mut Sheet, backdrop: &Backdrop, layout: &Layout, budget: &Budget) {
     /// Columns between two readings of the crowding, which changes slowly. It divides the lattice that that lies on.
     const STRIDE: i32 = 4;
     let (window, town) = (sheet.window(), Window::over(backdrop.bounds).within(sheet.window()));
@@ -54,7 +54,7 @@ pub(super) async fn cover(sheet: &mut Sheet, backdrop: &Backdrop, layout: &Layou
                 }
             }
         }
-        pace.spend(10 * town.size.x as usize).await;
+        budget.spend(10 * town.size.x as usize).await;
     }
     for ground in layout.grounds.iter().filter(|ground| ground.kind != GroundKind::Water) {
         let cover = cover_of(ground.kind);
@@ -66,12 +66,12 @@ pub(super) async fn cover(sheet: &mut Sheet, backdrop: &Backdrop, layout: &Layou
                 draft.clearance = if ground.has_own_trees { UNPLANTED } else { f32::INFINITY };
             }
         };
-        on_columns(sheet, &ground.shape, lay, pace).await;
+        on_columns(sheet, &ground.shape, lay, budget).await;
     }
 }
 
 /// Digs every water to its own level, around whatever has been built.
-pub(super) async fn flood(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
+pub(super) async fn flood(sheet: &mut Sheet, layout: &Layout, budget: &Budget) {
     let is_open = |draft: &Draft| {
         !(draft.column.cover.is_route() || matches!(draft.column.cover, Cover::Building | Cover::Rail) || draft.is_pier)
     };
@@ -81,7 +81,7 @@ pub(super) async fn flood(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
                 dig(draft, draft.height as i32, 1.0);
             }
         };
-        survey(sheet, stream, 0.0, None, pace, run).await;
+        survey(sheet, stream, 0.0, None, budget, run).await;
     }
     for water in layout.grounds.iter().filter(|ground| ground.kind == GroundKind::Water) {
         let fill = |draft: &mut Draft| {
@@ -89,12 +89,12 @@ pub(super) async fn flood(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
                 dig(draft, water.level, depth_of(water));
             }
         };
-        on_columns(sheet, &water.shape, fill, pace).await;
+        on_columns(sheet, &water.shape, fill, budget).await;
     }
 }
 
 /// A graded street is a bridge where it finds water, so the water under a drawn one comes first.
-pub(super) async fn flood_under_drawn_bridges(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
+pub(super) async fn flood_under_drawn_bridges(sheet: &mut Sheet, layout: &Layout, budget: &Budget) {
     for bridge in layout.streets.iter().filter(|street| street.is_drawn && street.structure == Structure::Bridge) {
         let waters = layout.grounds.iter().filter(|ground| ground.kind == GroundKind::Water);
         for water in waters.filter(|water| water.shape.bounds().touches(bridge.bounds())) {
@@ -107,7 +107,7 @@ pub(super) async fn flood_under_drawn_bridges(sheet: &mut Sheet, layout: &Layout
                     dig(draft, water.level, depth_of(water));
                 }
             };
-            survey(sheet, bridge, 0.0, None, pace, fill).await;
+            survey(sheet, bridge, 0.0, None, budget, fill).await;
         }
     }
 }
@@ -127,12 +127,12 @@ fn cover_with(draft: &mut Draft, cover: Cover, surface: Block) {
     draft.column.subsoil = if cover == Cover::Paved { Block::MASONRY } else { Block::DIRT };
 }
 
-async fn on_columns(sheet: &mut Sheet, shape: &Region, mut visit: impl FnMut(&mut Draft), pace: &Pace) {
+async fn on_columns(sheet: &mut Sheet, shape: &Region, mut visit: impl FnMut(&mut Draft), budget: &Budget) {
     let window = sheet.window();
     let runs = shape.runs(window);
-    pace.spend(4 * shape.corner_count() + 60 * runs.len()).await;
+    budget.spend(4 * shape.corner_count() + 60 * runs.len()).await;
     for run in runs {
         sheet.drafts[window.indices(&run)].iter_mut().for_each(&mut visit);
-        pace.spend(3 * run.xs.len()).await;
+        budget.spend(3 * run.xs.len()).await;
     }
 }

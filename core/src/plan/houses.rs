@@ -5,18 +5,18 @@ use glam::Vec3Swizzles;
 use super::Cover;
 use super::sheet::Sheet;
 use crate::layout::{Layout, Lot, Massing};
-use crate::pace::Pace;
 use crate::space::{Capsule, NEIGHBOURS, Segment};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 /// Half the width of a path, in metres. Any narrower, and a diagonal one would touch itself only at corners.
 const PATH_RADIUS: f64 = 0.9;
 
-pub(super) async fn found(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
+pub(super) async fn found(sheet: &mut Sheet, layout: &Layout, budget: &Budget) {
     let window = sheet.window();
     let massed = || layout.buildings().filter_map(|(lot, building)| Some((lot, building, building.as_massed()?)));
     for (lot, ..) in massed().filter(|(lot, _, massed)| massed.doorway.is_some() && !lot.is_known()) {
-        lead_to_door(sheet, lot, pace).await;
+        lead_to_door(sheet, lot, budget).await;
     }
     for (.., massed) in massed().filter(|(lot, ..)| lot.is_known()) {
         // A drawn lot and its street each have a grade of their own, and the two may round to different half blocks.
@@ -27,7 +27,7 @@ pub(super) async fn found(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
     }
     for (_, building, massed) in massed() {
         let massing = Massing::new(&building.shape, &building.parts, massed, window);
-        pace.spend(300 + 2 * massing.window.len() * building.parts.len().min(4)).await;
+        budget.spend(300 + 2 * massing.window.len() * building.parts.len().min(4)).await;
         for (index, stack) in massing.columns().filter_map(|(column, stack)| Some((window.index(column)?, stack))) {
             let draft = &mut sheet.drafts[index];
             if stack.is_grounded() {
@@ -41,7 +41,7 @@ pub(super) async fn found(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
                 draft.cover_with(Cover::Paved, Block::PAVEMENT);
             }
         }
-        pace.spend(4 * massing.window.len()).await;
+        budget.spend(4 * massing.window.len()).await;
     }
 }
 
@@ -61,7 +61,7 @@ pub(super) fn keep_doorsteps(sheet: &mut Sheet, layout: &Layout) {
 }
 
 /// Without a clear line to the street, only the doorstep is laid.
-async fn lead_to_door(sheet: &mut Sheet, lot: &Lot, pace: &Pace) {
+async fn lead_to_door(sheet: &mut Sheet, lot: &Lot, budget: &Budget) {
     /// Plants keep this many metres from it.
     const NOTICE: f64 = 2.6;
     let axis = if lot.has_path { lot.path } else { Segment::new(lot.path.to, lot.path.to) };
@@ -79,6 +79,6 @@ async fn lead_to_door(sheet: &mut Sheet, lot: &Lot, pace: &Pace) {
                 _ => {}
             }
         }
-        pace.spend(30 + 10 * span.len()).await;
+        budget.spend(30 + 10 * span.len()).await;
     }
 }

@@ -4,10 +4,10 @@ use super::gardens::dig_pond;
 use super::sheet::{Draft, SIDE, Sheet};
 use super::surfaces::hedge_of;
 use super::{Cover, surfaces};
-use crate::layout::{Landscape, Layout, Lot, Surface};
-use crate::pace::Pace;
-use crate::space::{Bounds, Capsule, Chance, Purpose, Rectangle, Region, Segment, sample_point};
+use crate::layout::{Landscape, Landscaping, Layout, Lot};
+use crate::space::{Bounds, Capsule, Purpose, Rectangle, Region, Rng, Segment, sample_point};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 /// Half the width of a walk, in metres. Any narrower, and a diagonal one would touch itself only at corners.
 const WALK_RADIUS: f64 = 1.0;
@@ -19,7 +19,7 @@ const DEEPEST_EARTHWORK: f32 = 9.0;
 /// Which lot each column of a sheet belongs to, counted from 1.
 struct Owners(Vec<u32>);
 
-pub(super) async fn lay_out(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
+pub(super) async fn lay_out(sheet: &mut Sheet, layout: &Layout, budget: &Budget) {
     let near = layout.lots.iter().filter(|lot| lot.bounds().touches(sheet.bounds().grown(WALK_RADIUS + NOTICE)));
     let lots: Vec<(&Lot, &Landscape)> = near.filter_map(|lot| Some((&**lot, lot.landscape()?))).collect();
     if lots.is_empty() {
@@ -28,34 +28,34 @@ pub(super) async fn lay_out(sheet: &mut Sheet, layout: &Layout, pace: &Pace) {
     let mut owners = Owners(vec![0; sheet.drafts.len()]);
     for (&(lot, landscape), number) in lots.iter().zip(1..) {
         let is_open = |draft: &Draft| match draft.column.cover {
-            Cover::Water => landscape.surface == Surface::Quay,
+            Cover::Water => landscape.surface == Landscaping::Quay,
             cover => !cover.is_route(),
         };
         let take = |draft: &Draft, owner: &mut u32| is_open(draft).then(|| *owner = number).is_some();
-        owners.cover(sheet, &lot.shape, (landscape.surface, landscape.frame), landscape, take, pace).await;
+        owners.cover(sheet, &lot.shape, (landscape.surface, landscape.frame), landscape, take, budget).await;
         for patch in &landscape.patches {
             let is_own = |_: &Draft, owner: &mut u32| *owner == number;
-            owners.cover(sheet, &patch.shape, (patch.surface, patch.frame), landscape, is_own, pace).await;
+            owners.cover(sheet, &patch.shape, (patch.surface, patch.frame), landscape, is_own, budget).await;
         }
     }
-    owners.close_seams(sheet, pace).await;
+    owners.close_seams(sheet, budget).await;
     for (&(lot, landscape), number) in lots.iter().zip(1..) {
         for &walk in &landscape.walks {
-            owners.walk(sheet, walk, number, lot, landscape, pace).await;
+            owners.walk(sheet, walk, number, lot, landscape, budget).await;
         }
         let Some(pond) = landscape.pond else { continue };
         for span in sheet.spans_in(Bounds::around(pond.centre, 2.0 * pond.radius)) {
             for (index, _, point) in span.columns().filter(|(index, ..)| owners.0[*index] == number) {
                 dig_pond(&mut sheet.drafts[index], point - pond.centre, pond);
             }
-            pace.spend(40 * span.len()).await;
+            budget.spend(40 * span.len()).await;
         }
     }
     for (lot, landscape) in lots {
         let fences = [None, None, Some(Block::FENCE), Some(Block::RAILING)];
-        let fence = Chance::new(lot.id, Purpose::Fittings).pick(&fences).filter(|_| sheet.has_fittings);
+        let fence = Rng::new(lot.id, Purpose::Fittings).pick(&fences).filter(|_| sheet.has_fittings);
         landscape.hedges.iter().for_each(|&hedge| plant_hedge(sheet, hedge, fence));
-        pace.spend(300 * landscape.hedges.len()).await;
+        budget.spend(300 * landscape.hedges.len()).await;
     }
 }
 
@@ -65,10 +65,10 @@ impl Owners {
         &mut self,
         sheet: &mut Sheet,
         shape: &Region,
-        (surface, frame): (Surface, Rectangle),
+        (surface, frame): (Landscaping, Rectangle),
         landscape: &Landscape,
         takes: impl Fn(&Draft, &mut u32) -> bool,
-        pace: &Pace,
+        budget: &Budget,
     ) {
         let (window, has_fittings) = (sheet.window(), sheet.has_fittings);
         for run in shape.runs(window) {
@@ -84,12 +84,12 @@ impl Owners {
                 }
                 surfaces::lay(draft, surface, frame, point, &landscape.grade, has_fittings);
             }
-            pace.spend(60 + 10 * run.xs.len()).await;
+            budget.spend(60 + 10 * run.xs.len()).await;
         }
     }
 
     /// Lots lie millimetres apart, and a bend in a street leaves a sliver. A column in such a seam is like its neighbour.
-    async fn close_seams(&mut self, sheet: &mut Sheet, pace: &Pace) {
+    async fn close_seams(&mut self, sheet: &mut Sheet, budget: &Budget) {
         let (side, mut seams) = (SIDE as usize, Vec::new());
         for row in 1..side - 1 {
             for index in (row * side + 1..(row + 1) * side - 1).filter(|&index| self.0[index] == 0) {
@@ -100,7 +100,7 @@ impl Owners {
                     seams.extend(between.find(|&other| self.0[other] != 0).map(|other| (index, other)));
                 }
             }
-            pace.spend(3 * side).await;
+            budget.spend(3 * side).await;
         }
         for (index, other) in seams {
             let (like, draft) = (sheet.drafts[other], &mut sheet.drafts[index]);
@@ -111,7 +111,15 @@ impl Owners {
     }
 
     /// One to a door may cross any ground on its way to the street, and keeps to the grade as the street does.
-    async fn walk(&self, sheet: &mut Sheet, axis: Segment, number: u32, lot: &Lot, landscape: &Landscape, pace: &Pace) {
+    async fn walk(
+        &self,
+        sheet: &mut Sheet,
+        axis: Segment,
+        number: u32,
+        lot: &Lot,
+        landscape: &Landscape,
+        budget: &Budget,
+    ) {
         let walk = Capsule { axis, radius: WALK_RADIUS };
         let is_gravel = lot.building.as_ref().is_none_or(|building| building.style.is_detached());
         for span in sheet.spans_near(walk.grown(NOTICE)) {
@@ -126,7 +134,7 @@ impl Owners {
                     draft.height = if lot.building.is_some() { landscape.grade.at(point) as f32 } else { draft.height };
                 }
             }
-            pace.spend(30 + 12 * span.len()).await;
+            budget.spend(30 + 12 * span.len()).await;
         }
     }
 }

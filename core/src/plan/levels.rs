@@ -7,9 +7,9 @@ use super::paving::{SPAN, Station, Strip, phase, survey};
 use super::sheet::{Draft, SIDE, Sheet};
 use super::surveyed::{Claim, cover_of, lay, strip_and_surface, ways};
 use crate::layout::{Layout, Level, Street, Structure};
-use crate::pace::Pace;
 use crate::space::{BlockPos, ChunkPos, half_blocks};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 /// Metres from one surface to the next above it that leave room to walk between them.
 const ROOM: f32 = 3.5;
@@ -69,14 +69,14 @@ struct Bid {
 }
 
 /// `ground` is what the ways on the ground have claimed.
-pub(super) async fn stack(sheet: &mut Sheet, layout: &Layout, ground: &[Claim], pace: &Pace) -> Vec<Tier> {
+pub(super) async fn stack(sheet: &mut Sheet, layout: &Layout, ground: &[Claim], budget: &Budget) -> Vec<Tier> {
     let mut bids = Vec::new();
     for (way, levels) in ways(layout).filter(|(way, _)| way.structure.is_off_the_ground()) {
-        bid(sheet, way, levels, &mut bids, pace).await;
+        bid(sheet, way, levels, &mut bids, budget).await;
     }
     // Nearest first, and parapets last, so that none stands on a way that runs beside its bridge.
     bids.sort_by_key(|bid| (bid.index, bid.strip == Strip::Parapet, bid.across.to_bits()));
-    pace.spend(30 * bids.len()).await;
+    budget.spend(30 * bids.len()).await;
     let (mut tiers, mut decks) = (Vec::new(), Vec::<Bid>::new());
     for bids in bids.chunk_by(|a, b| a.index == b.index) {
         decks.clear();
@@ -107,12 +107,12 @@ pub(super) async fn stack(sheet: &mut Sheet, layout: &Layout, ground: &[Claim], 
                 deck,
             }));
         }
-        pace.spend(60 * bids.len()).await;
+        budget.spend(60 * bids.len()).await;
     }
     tiers
 }
 
-async fn bid(sheet: &mut Sheet, way: &Street, levels: &[Level], bids: &mut Vec<Bid>, pace: &Pace) {
+async fn bid(sheet: &mut Sheet, way: &Street, levels: &[Level], bids: &mut Vec<Bid>, budget: &Budget) {
     let (is_bridge, length) = (way.structure == Structure::Bridge, way.length());
     let headroom = way.kind.filter(|_| !is_bridge).map(|kind| kind.usual().headroom);
     // A bridge is a column wider on each side, for its parapets.
@@ -135,7 +135,7 @@ async fn bid(sheet: &mut Sheet, way: &Street, levels: &[Level], bids: &mut Vec<B
         let (height, across) = (level.height as f32, station.across as f32);
         bids.push(Bid { index, height, across, strip, surface, is_road: strip.is_road(), headroom, is_marked });
     };
-    survey(sheet, &wide, 0.0, None, pace, visit).await;
+    survey(sheet, &wide, 0.0, None, budget, visit).await;
 }
 
 /// Brings a bid to terms with its column's ground. It becomes that ground where the two are too near to pass each other.

@@ -13,9 +13,9 @@ use super::{
 use crate::city::{Generator, Neighbourhood, Project, assemble};
 use crate::document::printable;
 use crate::layout::{Layout, Lot, Street};
-use crate::pace::Pace;
 use crate::space::{Bounds, CHUNK_SIDE, ChunkPos, MEGACHUNK_SIDE, MegachunkPos, Purpose};
-use crate::voxels::Skins;
+use crate::voxels::Surfaces;
+use crate::work::Budget;
 
 /// Every column of a megachunk, and the plants and buildings that reach into it.
 pub struct MegachunkPlan {
@@ -31,7 +31,7 @@ pub struct MegachunkPlan {
     /// Every deck and tunnel of a real town, sorted by chunk.
     tiers: Vec<Tier>,
     /// In the same order as the columns. There are none where the ground is in steps.
-    skins: Vec<Option<Arc<Skins>>>,
+    surfaces: Vec<Option<Arc<Surfaces>>>,
 }
 
 impl MegachunkPlan {
@@ -46,22 +46,22 @@ impl MegachunkPlan {
         at: MegachunkPos,
         neighbourhoods: Vec<Arc<Neighbourhood>>,
         projects: &[Arc<Project>],
-        pace: &Pace,
+        budget: &Budget,
     ) -> Self {
         let near = Sheet::bounds_of(at).grown(paving::EARTHWORK_REACH);
-        let layout = assemble(generator, &neighbourhoods, projects, near, near, pace).await;
-        let (mut sheet, flood, mut tiers) = Self::draft(generator, at, &layout, &neighbourhoods, pace).await;
-        let mut plants = planting::plant(&sheet, generator, &layout, pace).await;
+        let layout = assemble(generator, &neighbourhoods, projects, near, near, budget).await;
+        let (mut sheet, flood, mut tiers) = Self::draft(generator, at, &layout, &neighbourhoods, budget).await;
+        let mut plants = planting::plant(&sheet, generator, &layout, budget).await;
         if sheet.has_fittings {
-            furnishing::furnish(&sheet, &layout, generator.chance(Purpose::Fittings), &mut plants, pace).await;
+            furnishing::furnish(&sheet, &layout, generator.rng(Purpose::Fittings), &mut plants, budget).await;
             if !layout.lots.is_empty() || layout.backdrop.is_some() {
-                furnishing::sow(&mut sheet, generator.chance(Purpose::Fittings), pace).await;
+                furnishing::sow(&mut sheet, generator.rng(Purpose::Fittings), budget).await;
             }
         }
-        let (columns, mut skins) = (sheet.finish(pace).await, Vec::new());
+        let (columns, mut surfaces) = (sheet.finish(budget).await, Vec::new());
         if generator.parameters().is_smooth {
             houses::keep_doorsteps(&mut sheet, &layout);
-            skins = smoothing::skins(&sheet, &columns, &tiers, &layout, pace).await;
+            surfaces = smoothing::surfaces(&sheet, &columns, &tiers, &layout, budget).await;
         }
         tiers.retain(|tier| tier.chunk().megachunk() == at);
         tiers.sort_by_key(Tier::chunk);
@@ -75,7 +75,7 @@ impl MegachunkPlan {
             plants,
             layout,
             tiers,
-            skins,
+            surfaces,
         }
     }
 
@@ -85,28 +85,28 @@ impl MegachunkPlan {
         at: MegachunkPos,
         layout: &Layout,
         neighbourhoods: &[Arc<Neighbourhood>],
-        pace: &Pace,
+        budget: &Budget,
     ) -> (Sheet, Flood, Vec<Tier>) {
-        let mut sheet = Sheet::wild(generator, at, pace).await;
+        let mut sheet = Sheet::wild(generator, at, budget).await;
         let flood = Flood::new(&generator.cells, &sheet);
-        grounds::clear(&mut sheet, layout, pace).await;
+        grounds::clear(&mut sheet, layout, budget).await;
         if let Some(backdrop) = &layout.backdrop {
-            grounds::cover(&mut sheet, backdrop, layout, pace).await;
-            grounds::flood_under_drawn_bridges(&mut sheet, layout, pace).await;
+            grounds::cover(&mut sheet, backdrop, layout, budget).await;
+            grounds::flood_under_drawn_bridges(&mut sheet, layout, budget).await;
         }
-        paving::pave(&mut sheet, generator, layout, pace).await;
-        gardens::lay_out(&mut sheet, layout, pace).await;
-        landscapes::lay_out(&mut sheet, layout, pace).await;
+        paving::pave(&mut sheet, generator, layout, budget).await;
+        gardens::lay_out(&mut sheet, layout, budget).await;
+        landscapes::lay_out(&mut sheet, layout, budget).await;
         let mut tiers = Vec::new();
         if layout.backdrop.is_some() {
-            let ground = surveyed::pave(&mut sheet, layout, pace).await;
-            houses::found(&mut sheet, layout, pace).await;
-            grounds::flood(&mut sheet, layout, pace).await;
-            tiers = levels::stack(&mut sheet, layout, &ground, pace).await;
+            let ground = surveyed::pave(&mut sheet, layout, budget).await;
+            houses::found(&mut sheet, layout, budget).await;
+            grounds::flood(&mut sheet, layout, budget).await;
+            tiers = levels::stack(&mut sheet, layout, &ground, budget).await;
         } else {
-            houses::found(&mut sheet, layout, pace).await;
+            houses::found(&mut sheet, layout, budget).await;
         }
-        fields::plough(&mut sheet, generator, &flood, neighbourhoods, pace).await;
+        fields::plough(&mut sheet, generator, &flood, neighbourhoods, budget).await;
         (sheet, flood, tiers)
     }
 
@@ -198,13 +198,13 @@ impl MegachunkPlan {
         &from[..from.partition_point(|tier| tier.chunk() == chunk)]
     }
 
-    pub(crate) fn skins_of(&self, chunk: ChunkPos) -> Option<Arc<Skins>> {
-        self.skins.get(slot(chunk.origin()))?.clone()
+    pub(crate) fn surfaces_of(&self, chunk: ChunkPos) -> Option<Arc<Surfaces>> {
+        self.surfaces.get(slot(chunk.origin()))?.clone()
     }
 
     pub(crate) fn bytes(&self) -> usize {
         self.columns.len() * size_of::<Columns>()
-            + self.skins.iter().flatten().map(|skins| skins.bytes()).sum::<usize>()
+            + self.surfaces.iter().flatten().map(|surfaces| surfaces.bytes()).sum::<usize>()
             + size_of_val(&self.plants[..])
             + size_of_val(&self.tiers[..])
             + self.layout.lots.len() * size_of::<Lot>()

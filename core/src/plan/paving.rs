@@ -7,9 +7,9 @@ use super::sheet::{Draft, Sheet, topsoil};
 use crate::city::{DEEPEST_BOARDWALK, FREEBOARD, Generator};
 use crate::land::Biome;
 use crate::layout::{CrossSection, Grade, Layout, Profile, Street, StreetClass};
-use crate::pace::Pace;
 use crate::space::{Capsule, Convex};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 /// How far from a street's edge, in metres, the land may be reshaped for it.
 pub(super) const EARTHWORK_REACH: f64 = 10.0;
@@ -64,12 +64,12 @@ pub(super) struct Station {
     pub(super) is_straight: bool,
 }
 
-pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, layout: &Layout, pace: &Pace) {
+pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, layout: &Layout, budget: &Budget) {
     let mut claims = Vec::new();
     for street in &layout.streets {
         if let Profile::Graded { grade, confine, .. } = &street.profile {
             claims.resize(sheet.drafts.len(), Claim::default());
-            claim(sheet, &mut claims, street, grade, confine.as_deref(), pace).await;
+            claim(sheet, &mut claims, street, grade, confine.as_deref(), budget).await;
         }
     }
     let highest_fill = generator.parameters().max_earthwork as f32 + 0.5;
@@ -86,10 +86,10 @@ pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, layout: &Layo
                 surface(draft, claim, highest_fill, parapet)
             }
         }
-        pace.spend(5 * drafts.len()).await;
+        budget.spend(5 * drafts.len()).await;
     }
     for way in layout.streets.iter().filter(|way| matches!(way.profile, Profile::Draped { .. })) {
-        follow_the_ground(sheet, way, generator, pace).await;
+        follow_the_ground(sheet, way, generator, budget).await;
     }
 }
 
@@ -100,7 +100,7 @@ pub(super) async fn survey(
     street: &Street,
     reach: f64,
     limit: Option<&Convex>,
-    pace: &Pace,
+    budget: &Budget,
     mut visit: impl FnMut(usize, &mut Draft, DVec2, f32, Station),
 ) {
     let mut start = street.offset;
@@ -126,7 +126,7 @@ pub(super) async fn survey(
                     visit(index, &mut sheet.drafts[index], point, (across - radius) as f32, station);
                 }
             }
-            pace.spend(30 + 9 * span.len()).await;
+            budget.spend(30 + 9 * span.len()).await;
         }
         start += length;
     }
@@ -138,7 +138,7 @@ async fn claim(
     street: &Street,
     grade: &Grade,
     limit: Option<&Convex>,
-    pace: &Pace,
+    budget: &Budget,
 ) {
     let corners = street.bounds().grown(EARTHWORK_REACH).corners();
     let limit = limit.filter(|cell| !corners.iter().all(|&corner| cell.contains(corner)));
@@ -161,7 +161,7 @@ async fn claim(
             claim.is_pier |= station.is_straight && phase(station.along, SPAN) < 1.5 && distance < -1.0;
         }
     };
-    survey(sheet, street, EARTHWORK_REACH, limit, pace, visit).await;
+    survey(sheet, street, EARTHWORK_REACH, limit, budget, visit).await;
 }
 
 pub(super) fn strip_at(street: &Street, Station { along, across, aside, is_straight }: &Station) -> Strip {
@@ -253,7 +253,7 @@ fn reshape(draft: &mut Draft, claim: &Claim, highest_fill: f32) {
     }
 }
 
-async fn follow_the_ground(sheet: &mut Sheet, way: &Street, generator: &Generator, pace: &Pace) {
+async fn follow_the_ground(sheet: &mut Sheet, way: &Street, generator: &Generator, budget: &Budget) {
     /// Trees keep this far from a trail, so it has to tell them.
     const NOTICE: f64 = 4.0;
     /// Metres beside smooth ground that are smooth too, so that its edge is a line.
@@ -284,5 +284,5 @@ async fn follow_the_ground(sheet: &mut Sheet, way: &Street, generator: &Generato
             draft.deck = sea + 0.5;
         }
     };
-    survey(sheet, way, NOTICE, None, pace, visit).await;
+    survey(sheet, way, NOTICE, None, budget, visit).await;
 }

@@ -9,9 +9,9 @@ use super::sheet::{Draft, Makeup, SIDE, Sheet, topsoil};
 use crate::city::Generator;
 use crate::land::{BATCH, Biome};
 use crate::layout::{Layout, Prop, PropKind};
-use crate::pace::Pace;
-use crate::space::{Bounds, Chance, Purpose, Region, sample_point};
+use crate::space::{Bounds, Purpose, Region, Rng, sample_point};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 /// No tree grows above this height.
 const TREE_LINE: f32 = 175.0;
@@ -64,7 +64,7 @@ pub(crate) struct Plant {
     /// Whether it stands on fittings, or is one.
     pub(crate) is_slim: bool,
     pub(crate) species: Species,
-    pub(crate) chance: Chance,
+    pub(crate) rng: Rng,
 }
 
 impl Plant {
@@ -77,27 +77,24 @@ impl Plant {
 
     /// The column of a square where one may grow, and the chance that decides what does.
     #[inline]
-    pub(crate) fn seedling(plants: Chance, square: IVec2) -> (IVec2, Chance) {
-        let mut chance = plants.at(square);
-        (
-            square * Self::PITCH + IVec2::new(chance.whole(0..=Self::PITCH - 2), chance.whole(0..=Self::PITCH - 2)),
-            chance,
-        )
+    pub(crate) fn seedling(plants: Rng, square: IVec2) -> (IVec2, Rng) {
+        let mut rng = plants.at(square);
+        (square * Self::PITCH + IVec2::new(rng.whole(0..=Self::PITCH - 2), rng.whole(0..=Self::PITCH - 2)), rng)
     }
 
-    pub(super) fn on(draft: &Draft, column: IVec2, species: Species, chance: Chance, has_fittings: bool) -> Self {
+    pub(super) fn on(draft: &Draft, column: IVec2, species: Species, rng: Rng, has_fittings: bool) -> Self {
         let is_slim = has_fittings && draft.is_tended && species != Species::Cactus;
         let species = match species {
             Species::Tuft(Block::FLOWERS) if is_slim => Species::Tuft(Block::POPPIES),
             species => species,
         };
         let is_slim = if let Species::Tuft(block) = species { block.is_fitting() } else { is_slim };
-        Self { column, base: (draft.finish().top() + i32::from(is_slim)) / 2, is_slim, species, chance }
+        Self { column, base: (draft.finish().top() + i32::from(is_slim)) / 2, is_slim, species, rng }
     }
 }
 
-pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout, pace: &Pace) -> Vec<Plant> {
-    let (chance, has_fittings) = (generator.chance(Purpose::Plants), sheet.has_fittings);
+pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout, budget: &Budget) -> Vec<Plant> {
+    let (rng, has_fittings) = (generator.rng(Purpose::Plants), sheet.has_fittings);
     let mut plants = Vec::new();
     let pitch = IVec2::splat(Plant::PITCH);
     // A convex lot's garden keeps its own distance from its walls.
@@ -105,28 +102,28 @@ pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout,
     let footprints: Vec<(Bounds, &Region)> =
         buildings.map(|(_, it)| (it.bounds().grown(FROM_A_WALL), &it.shape)).collect();
     let (first, last) = (sheet.origin.div_euclid(pitch), (sheet.origin + SIDE).div_euclid(pitch));
-    let mut row: Vec<(IVec2, Chance)> = Vec::with_capacity(BATCH);
+    let mut row: Vec<(IVec2, Rng)> = Vec::with_capacity(BATCH);
     for z in first.y..=last.y {
         row.clear();
-        row.extend((first.x..last.x + 1).map(|x| Plant::seedling(chance, IVec2::new(x, z))));
+        row.extend((first.x..last.x + 1).map(|x| Plant::seedling(rng, IVec2::new(x, z))));
         let places = || row.iter().map(|(column, _)| column.as_dvec2()).collect::<Vec<DVec2>>();
         let woods = LazyCell::new(|| generator.land.woodedness_along(&places()));
-        for (index, &(column, mut chance)) in row.iter().enumerate() {
+        for (index, &(column, mut rng)) in row.iter().enumerate() {
             let is_free = |draft: &&Draft| draft.clearance > 1.5 && draft.column.topper == Block::AIR;
             let Some(draft) = sheet.get(column).filter(is_free) else { continue };
             let species =
-                choose(generator, draft, || woods[index], &mut chance).filter(|_| !crowds_a_wall(&footprints, column));
-            pace.spend(if species.is_some() { 3 * layout.lots.len() } else { 0 }).await;
-            plants.extend(species.map(|species| Plant::on(draft, column, species, chance, has_fittings)));
+                choose(generator, draft, || woods[index], &mut rng).filter(|_| !crowds_a_wall(&footprints, column));
+            budget.spend(if species.is_some() { 3 * layout.lots.len() } else { 0 }).await;
+            plants.extend(species.map(|species| Plant::on(draft, column, species, rng, has_fittings)));
         }
-        pace.spend(50 * row.len()).await;
+        budget.spend(50 * row.len()).await;
     }
     for (prop, draft) in layout.props.iter().filter_map(|prop| Some((prop, sheet.get(prop.column)?))) {
         let (species, cover) = (Species::of(prop, draft.column.biome), draft.column.cover);
         let species =
             match species {
                 // Each part of a town has its own.
-                Species::Birch if has_fittings && prop.kind == PropKind::StreetTree => chance
+                Species::Birch if has_fittings && prop.kind == PropKind::StreetTree => rng
                     .at(prop.column >> 7)
                     .pick(&[Species::Birch, Species::Birch, Species::Oak, Species::Oak, Species::Cherry]),
                 species => species,
@@ -137,7 +134,7 @@ pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout,
             _ => !matches!(cover, Cover::Building | Cover::Water | Cover::Carriageway) && draft.deck == 0.0,
         };
         if has_room {
-            plants.push(Plant::on(draft, prop.column, species, chance.at(prop.column), has_fittings));
+            plants.push(Plant::on(draft, prop.column, species, rng.at(prop.column), has_fittings));
         }
     }
     plants
@@ -151,16 +148,16 @@ fn crowds_a_wall(footprints: &[(Bounds, &Region)], column: IVec2) -> bool {
     footprints.iter().any(|(near, shape)| near.contains(point) && shape.depth(point) > -FROM_A_WALL)
 }
 
-fn choose(generator: &Generator, draft: &Draft, wooded: impl Fn() -> f64, chance: &mut Chance) -> Option<Species> {
-    let (Makeup { cover, biome, surface, .. }, draw) = (draft.column, chance.unit());
+fn choose(generator: &Generator, draft: &Draft, wooded: impl Fn() -> f64, rng: &mut Rng) -> Option<Species> {
+    let (Makeup { cover, biome, surface, .. }, draw) = (draft.column, rng.unit());
     let flora_at = |wooded: f64| Flora::of(generator, cover, biome, surface, draft.height, || wooded);
     let (flora, sparsest) = (flora_at(1.0)?, flora_at(0.0)?);
     // The noise of the woods is asked only where it can change the answer.
     let by_the_woods = || flora_at(wooded()).is_some_and(|it| draw < it.tall);
     if draft.clearance > 2.5 && (draw < sparsest.tall || draw < flora.tall && by_the_woods()) {
-        Some(chance.pick(flora.trees))
+        Some(rng.pick(flora.trees))
     } else {
-        (draw > 1.0 - flora.small).then(|| chance.pick(flora.tufts))
+        (draw > 1.0 - flora.small).then(|| rng.pick(flora.tufts))
     }
 }
 

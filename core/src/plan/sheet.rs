@@ -9,12 +9,12 @@ use glam::{DVec2, IVec2};
 use super::{Column, Columns, Cover};
 use crate::city::Generator;
 use crate::land::{Biome, LATTICE, Land, Sample};
-use crate::pace::Pace;
 use crate::space::{
     Bounds, CHUNK_SIDE, Capsule, HalfPlane, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, Window, half_blocks, lerp,
     sample_point,
 };
 use crate::voxels::Block;
+use crate::work::Budget;
 
 /// Columns planned beyond each side, for the trees whose crowns reach in. A multiple of the land's lattice.
 pub(super) const APRON: i32 = 4;
@@ -166,11 +166,11 @@ impl Sheet {
     }
 
     /// The land as nature made it.
-    pub(super) async fn wild(generator: &Generator, at: MegachunkPos, pace: &Pace) -> Self {
+    pub(super) async fn wild(generator: &Generator, at: MegachunkPos, budget: &Budget) -> Self {
         let land = &generator.land;
         let area = Self::bounds_of(at);
         let inside = Bounds::new(area.min, area.max - 0.5);
-        let lattice = land.lattice(inside, LATTICE, pace).await;
+        let lattice = land.lattice(inside, LATTICE, budget).await;
         let mut drafts = Vec::with_capacity((SIDE * SIDE) as usize);
         let (rows, mut squares): (Vec<&[Sample]>, Vec<Square>) =
             (lattice.values.chunks(lattice.size.x as usize).collect(), Vec::new());
@@ -189,18 +189,18 @@ impl Sheet {
                 let runs = drafts[start..].as_chunks_mut().0;
                 squares.iter().zip(runs).for_each(|(square, run)| square.shape_row(land, down, run));
             }
-            pace.spend(3 * SHARES.len() * SIDE as usize).await;
+            budget.spend(3 * SHARES.len() * SIDE as usize).await;
         }
         Self { origin: at.origin() - APRON, drafts, has_fittings: generator.parameters().has_fittings }
     }
 
     /// The megachunk's own columns, rounded to blocks: for each chunk, row by row.
-    pub(super) async fn finish(&self, pace: &Pace) -> Vec<Arc<Columns>> {
+    pub(super) async fn finish(&self, budget: &Budget) -> Vec<Arc<Columns>> {
         let mut chunks = Vec::new();
         let own = &self.drafts[(APRON * SIDE) as usize..][..(MEGACHUNK_SIDE * SIDE) as usize];
         for band in own.chunks((CHUNK_SIDE * SIDE) as usize) {
             finish_band(band, &mut chunks);
-            pace.spend(3 * band.len()).await;
+            budget.spend(3 * band.len()).await;
         }
         chunks
     }

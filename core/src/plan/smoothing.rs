@@ -1,4 +1,4 @@
-//! Gives tended ground its [`Skins`]. Columns that can be walked between share their corners, so the ground has no
+//! Gives tended ground its [`Surfaces`]. Columns that can be walked between share their corners, so the ground has no
 //! ledge; where they cannot, it keeps its wall.
 
 use std::ops::Range;
@@ -9,9 +9,9 @@ use glam::{DVec2, IVec2};
 use super::sheet::{APRON, Draft, SIDE, Sheet};
 use super::{Columns, Cover, Tier};
 use crate::layout::{Layout, Street};
-use crate::pace::Pace;
 use crate::space::{Bounds, CHUNK_SIDE, MEGACHUNK_SIDE, half_blocks, indices};
-use crate::voxels::{Block, Skin, Skins};
+use crate::voxels::{Block, Surface, Surfaces};
+use crate::work::Budget;
 
 /// In metres: the greatest rise from a column to the next that becomes a slope, off the ways and beside them.
 const STEEPEST: [f32; 2] = [1.4, 0.9];
@@ -25,7 +25,7 @@ struct Pad {
     height: f32,
     /// The same in half blocks.
     top: u32,
-    /// Air where it has no skin, and only shapes those beside it.
+    /// Air where it has no surface, and only shapes those beside it.
     material: Block,
     is_route: bool,
     dip: u8,
@@ -35,7 +35,7 @@ struct Pad {
 
 impl Pad {
     fn new(height: f32, material: Block, is_route: bool, is_road: bool) -> Self {
-        let dip = if is_road { units(Skin::KERB) } else { 0 };
+        let dip = if is_road { units(Surface::KERB) } else { 0 };
         Self { height, top: half_blocks(height).into(), material, is_route, dip, has_tiers: false }
     }
 
@@ -61,7 +61,7 @@ impl Pad {
 }
 
 fn units(metres: f64) -> u8 {
-    (metres * f64::from(Skin::UNIT)) as u8
+    (metres * f64::from(Surface::UNIT)) as u8
 }
 
 /// Every surface of a sheet.
@@ -78,23 +78,23 @@ const CORNERS: usize = CHUNK_SIDE as usize + 1;
 const ROW: usize = SIDE as usize;
 
 /// For each of `chunks`, which are those of the sheet's megachunk, row by row.
-pub(super) async fn skins(
+pub(super) async fn surfaces(
     sheet: &Sheet,
     chunks: &[Arc<Columns>],
     tiers: &[Tier],
     layout: &Layout,
-    pace: &Pace,
-) -> Vec<Option<Arc<Skins>>> {
-    let pads = Pads::of(sheet, chunks, tiers, layout, pace).await;
-    let (side, mut skins) = (MEGACHUNK_SIDE / CHUNK_SIDE, Vec::new());
+    budget: &Budget,
+) -> Vec<Option<Arc<Surfaces>>> {
+    let pads = Pads::of(sheet, chunks, tiers, layout, budget).await;
+    let (side, mut surfaces) = (MEGACHUNK_SIDE / CHUNK_SIDE, Vec::new());
     for (chunk, columns) in indices(IVec2::ZERO, IVec2::splat(side - 1)).zip(chunks) {
         let first = chunk * CHUNK_SIDE + APRON;
         let may_have_any = columns.is_worked || !tiers.is_empty();
         let own = may_have_any.then(|| pads.of_chunk(first.y as usize * ROW + first.x as usize)).flatten();
-        pace.spend(own.as_ref().map_or(300, |it| 2500 + it.bytes())).await;
-        skins.push(own.map(Arc::new));
+        budget.spend(own.as_ref().map_or(300, |it| 2500 + it.bytes())).await;
+        surfaces.push(own.map(Arc::new));
     }
-    skins
+    surfaces
 }
 
 /// The parts of a sheet's row in which any column may be worked: the apron, and the chunks that say so.
@@ -109,7 +109,7 @@ fn worked_runs(chunks: &[Arc<Columns>], z: usize) -> impl Iterator<Item = Range<
 }
 
 impl Pads {
-    async fn of(sheet: &Sheet, chunks: &[Arc<Columns>], tiers: &[Tier], layout: &Layout, pace: &Pace) -> Self {
+    async fn of(sheet: &Sheet, chunks: &[Arc<Columns>], tiers: &[Tier], layout: &Layout, budget: &Budget) -> Self {
         let window = sheet.window();
         let on_a_tier =
             |tier: &Tier| Some((window.index(tier.column)?, Pad::new(tier.height, tier.surface, true, tier.is_road)));
@@ -120,7 +120,7 @@ impl Pads {
         pads.tiers.sort_by_key(|(index, _)| *index);
         pads.tiers.iter().for_each(|(index, _)| pads.main[*index].has_tiers = true);
         for run in (0..ROW).flat_map(|z| worked_runs(chunks, z)) {
-            pace.spend(3 * run.len()).await;
+            budget.spend(3 * run.len()).await;
             let columns = sheet.drafts[run.clone()].iter().zip(&mut pads.main[run]);
             for (draft, pad) in columns.filter(|(draft, _)| draft.is_worked()) {
                 let surface = match draft.deck > 0.0 && !pad.has_tiers {
@@ -132,13 +132,13 @@ impl Pads {
         }
         for street in &layout.streets {
             street.dropped_kerbs().for_each(|kerb| pads.drop_kerb(sheet, kerb));
-            pace.spend(20 + 1000 * street.crossings.len()).await;
+            budget.spend(20 + 1000 * street.crossings.len()).await;
         }
         pads
     }
 
     /// `first` is the index of its north-west column.
-    fn of_chunk(&self, first: usize) -> Option<Skins> {
+    fn of_chunk(&self, first: usize) -> Option<Surfaces> {
         let row = |z: usize| &self.main[first + z * ROW..][..CHUNK_SIDE as usize];
         if !(0..CHUNK_SIDE as usize).flat_map(row).any(|pad| pad.material != Block::AIR || pad.has_tiers) {
             return None;
@@ -151,13 +151,13 @@ impl Pads {
                 *shared = shared_corner([north[x], north[x + 1], south[x + 1], south[x]]);
             }
         }
-        Skins::gather(|column, all| {
+        Surfaces::gather(|column, all| {
             let (x, z) = (column % 16, column / 16);
             let (index, shared) =
                 (first + z * ROW + x, [shared[z][x], shared[z][x + 1], shared[z + 1][x], shared[z + 1][x + 1]]);
             let mut add = |pad: Pad| {
                 if pad.material != Block::AIR {
-                    all.push(self.skin(index, pad, shared));
+                    all.push(self.surface(index, pad, shared));
                 }
             };
             add(self.main[index]);
@@ -169,7 +169,7 @@ impl Pads {
         for span in sheet.spans_in(Bounds::around(kerb, Street::DROPPED_KERB)) {
             for (index, _, point) in span.columns() {
                 let pad = &mut self.main[index];
-                pad.dip = pad.dip.max(units(Skin::KERB * Street::drop_of_a_kerb(point.distance(kerb))));
+                pad.dip = pad.dip.max(units(Surface::KERB * Street::drop_of_a_kerb(point.distance(kerb))));
             }
         }
     }
@@ -195,14 +195,14 @@ impl Pads {
 
     /// `shared` has the heights of those of its corners that are known, row by row from the north-west.
     #[inline(always)]
-    fn skin(&self, index: usize, pad: Pad, shared: [Option<f32>; 4]) -> Skin {
+    fn surface(&self, index: usize, pad: Pad, shared: [Option<f32>; 4]) -> Surface {
         let mut corners = [0; 4];
         for (place, corner) in corners.iter_mut().enumerate() {
             let height = shared[place].unwrap_or_else(|| self.own_corner(index, pad, place));
-            *corner = ((height - pad.top as f32 / 2.0) * Skin::UNIT as f32) as i16;
+            *corner = ((height - pad.top as f32 / 2.0) * Surface::UNIT as f32) as i16;
         }
         let block = if pad.top % 2 == 1 { pad.material.slab() } else { pad.material };
-        Skin { top: pad.top as u16, block, dip: pad.dip, corners }
+        Surface { top: pad.top as u16, block, dip: pad.dip, corners }
     }
 
     /// The height of one corner of a pad, from the pads that it is joined to there. Each of those finds the same.
@@ -222,7 +222,7 @@ fn joins([a, b, c, d]: [Pad; 4]) -> [bool; 4] {
     [a.meets(b), b.meets(c), c.meets(d), d.meets(a)]
 }
 
-/// The height of a corner that all four pads around it have, if any of them has a skin to ask for it.
+/// The height of a corner that all four pads around it have, if any of them has a surface to ask for it.
 #[inline(always)]
 fn shared_corner(pads: [Pad; 4]) -> Option<f32> {
     let is_plain = || pads.iter().all(|pad| pad.height > 0.0 && !pad.has_tiers);
@@ -239,12 +239,12 @@ fn level(pads: [Pad; 4], is_joined: [bool; 4]) -> f32 {
     // Whole numbers add up alike in any order.
     let (mut all, mut ways) = ((0, 0), (0, 0));
     for (pad, is_joined) in pads.into_iter().zip(is_joined) {
-        let height = (pad.height * Skin::UNIT as f32) as i32;
+        let height = (pad.height * Surface::UNIT as f32) as i32;
         for ((sum, count), counts) in [(&mut all, is_joined), (&mut ways, is_joined & pad.is_route)] {
             *sum += height * i32::from(counts);
             *count += i32::from(counts);
         }
     }
-    let mean = |(sum, count): (i32, i32)| (sum / count) as f32 / Skin::UNIT as f32;
+    let mean = |(sum, count): (i32, i32)| (sum / count) as f32 / Surface::UNIT as f32;
     if ways.1 == 0 || ways.1 == all.1 { mean(all) } else { mean(all).clamp(mean(ways) - WARP, mean(ways) + WARP) }
 }

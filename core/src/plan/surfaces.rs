@@ -5,8 +5,8 @@ use glam::DVec2;
 use super::Cover;
 use super::sheet::{Draft, topsoil};
 use crate::land::Biome;
-use crate::layout::{Grade, Surface};
-use crate::space::{Chance, Purpose, Rectangle};
+use crate::layout::{Grade, Landscaping};
+use crate::space::{Purpose, Rectangle, Rng};
 use crate::voxels::Block;
 
 /// The size of one allotment and of one flower bed, each with the paths on two of its sides, in metres.
@@ -18,7 +18,7 @@ const PITCH_BANK: f32 = 2.0;
 #[inline]
 pub(super) fn lay(
     draft: &mut Draft,
-    surface: Surface,
+    surface: Landscaping,
     frame: Rectangle,
     point: DVec2,
     grade: &Grade,
@@ -26,27 +26,27 @@ pub(super) fn lay(
 ) {
     let (biome, offset) = (draft.column.biome, || frame.offset_of(point));
     match surface {
-        Surface::Garden => draft.cover_with(Cover::Garden, topsoil(biome)),
-        Surface::Lawn => draft.cover_with(Cover::Park, lawn(biome)),
-        Surface::Wood => draft.cover_with(Cover::Wood, lawn(biome)),
-        Surface::Gravel => draft.cover_with(Cover::Path, Block::GRAVEL),
-        Surface::Yard => pave(draft, Cover::Paved, Block::PAVEMENT),
-        Surface::CarPark => pave(draft, Cover::Paved, Block::ROOFING),
-        Surface::Pavement => pave(draft, Cover::Pavement, Block::PAVEMENT),
-        Surface::Quay => pave(draft, Cover::Pavement, Block::COBBLES),
-        Surface::Square => {
+        Landscaping::Garden => draft.cover_with(Cover::Garden, topsoil(biome)),
+        Landscaping::Lawn => draft.cover_with(Cover::Park, lawn(biome)),
+        Landscaping::Wood => draft.cover_with(Cover::Wood, lawn(biome)),
+        Landscaping::Gravel => draft.cover_with(Cover::Path, Block::GRAVEL),
+        Landscaping::Yard => pave(draft, Cover::Paved, Block::PAVEMENT),
+        Landscaping::CarPark => pave(draft, Cover::Paved, Block::ROOFING),
+        Landscaping::Pavement => pave(draft, Cover::Pavement, Block::PAVEMENT),
+        Landscaping::Quay => pave(draft, Cover::Pavement, Block::COBBLES),
+        Landscaping::Square => {
             let is_band = in_tile(offset(), DVec2::splat(7.0)).min_element() < 1.0;
             pave(draft, Cover::Pavement, if is_band { Block::COBBLES } else { Block::SANDSTONE });
         }
-        Surface::Fountain => fountain(draft, offset().length(), grade.at(frame.middle())),
-        Surface::FlowerBeds => flower_bed(draft, offset(), has_fittings),
-        Surface::Allotments => allotment(draft, offset()),
-        Surface::Pitch => {
+        Landscaping::Fountain => fountain(draft, offset().length(), grade.at(frame.middle())),
+        Landscaping::FlowerBeds => flower_bed(draft, offset(), has_fittings),
+        Landscaping::Allotments => allotment(draft, offset()),
+        Landscaping::Pitch => {
             draft.height =
                 (grade.at(frame.middle()) as f32).clamp(draft.height - PITCH_BANK, draft.height + PITCH_BANK);
             pitch(draft, offset(), DVec2::new(frame.width, frame.depth) / 2.0);
         }
-        Surface::Playground => playground(draft, offset(), has_fittings),
+        Landscaping::Playground => playground(draft, offset(), has_fittings),
     }
 }
 
@@ -60,8 +60,8 @@ fn in_tile(offset: DVec2, size: DVec2) -> DVec2 {
     offset - (offset / size).floor() * size
 }
 
-fn chance_of_tile(offset: DVec2, size: DVec2) -> Chance {
-    Chance::new(0, Purpose::Fields).at((offset / size).floor().as_ivec2())
+fn rng_of_tile(offset: DVec2, size: DVec2) -> Rng {
+    Rng::new(0, Purpose::Fields).at((offset / size).floor().as_ivec2())
 }
 
 /// A column of a fountain whose basin stands on ground of this height.
@@ -85,7 +85,7 @@ fn flower_bed(draft: &mut Draft, offset: DVec2, has_fittings: bool) {
         return draft.cover_with(Cover::Path, Block::GRAVEL);
     }
     let from_edge = within.min(BED - 2.0 - within).min_element();
-    let flowers = chance_of_tile((offset + 1.0).abs(), BED).pick(&[Block::FLOWERS, Block::BLOSSOM, Block::FLOWERS]);
+    let flowers = rng_of_tile((offset + 1.0).abs(), BED).pick(&[Block::FLOWERS, Block::BLOSSOM, Block::FLOWERS]);
     draft.cover_with(Cover::Field, if from_edge < 1.0 { lawn(draft.column.biome) } else { flowers });
     draft.column.topper = match from_edge {
         2.3.. => hedge_of(draft.column.biome),
@@ -96,17 +96,17 @@ fn flower_bed(draft: &mut Draft, offset: DVec2, has_fittings: bool) {
 }
 
 fn allotment(draft: &mut Draft, offset: DVec2) {
-    let (within, mut chance) = (in_tile(offset, ALLOTMENT), chance_of_tile(offset, ALLOTMENT));
+    let (within, mut rng) = (in_tile(offset, ALLOTMENT), rng_of_tile(offset, ALLOTMENT));
     let crops = [Block::CROP, Block::CROP, Block::WHEAT, Block::FLOWERS, Block::DIRT];
-    let [near, far] = [(); 2].map(|()| chance.pick(&crops));
+    let [near, far] = [(); 2].map(|()| rng.pick(&crops));
     match within {
         DVec2 { y: ..1.5, .. } => draft.cover_with(Cover::Field, Block::TRAIL),
         DVec2 { x: ..1.2, .. } => draft.cover_with(Cover::Field, lawn(draft.column.biome)),
         DVec2 { y: ..7.0, .. } => draft.cover_with(Cover::Field, near),
         _ => draft.cover_with(Cover::Field, far),
     }
-    if (ALLOTMENT - within).max_element() < 2.2 && chance.happens(0.6) {
-        draft.column.topper = chance.pick(&[Block::PLANKS, Block::TIMBER, Block::GLASS]);
+    if (ALLOTMENT - within).max_element() < 2.2 && rng.happens(0.6) {
+        draft.column.topper = rng.pick(&[Block::PLANKS, Block::TIMBER, Block::GLASS]);
     }
 }
 
@@ -125,14 +125,14 @@ fn pitch(draft: &mut Draft, offset: DVec2, half: DVec2) {
 /// Sand, with something to climb on here and there.
 fn playground(draft: &mut Draft, offset: DVec2, has_fittings: bool) {
     const TILE: DVec2 = DVec2::splat(5.0);
-    let mut chance = chance_of_tile(offset, TILE);
-    let size = chance.pick(&[DVec2::new(3.2, 1.2), DVec2::new(1.2, 3.2), DVec2::splat(2.0), DVec2::ZERO]);
+    let mut rng = rng_of_tile(offset, TILE);
+    let size = rng.pick(&[DVec2::new(3.2, 1.2), DVec2::new(1.2, 3.2), DVec2::splat(2.0), DVec2::ZERO]);
     draft.cover_with(Cover::Paved, Block::SAND);
     if has_fittings {
-        let thing = chance.pick(&[Block::SWING, Block::SLIDE, Block::SEESAW]).facing(chance.offset(1.0));
+        let thing = rng.pick(&[Block::SWING, Block::SLIDE, Block::SEESAW]).facing(rng.offset(1.0));
         draft.column.topper = if in_tile(offset, TILE).distance(TILE / 2.0) < 0.5 { thing } else { Block::AIR };
     } else if in_tile(offset, TILE).cmplt(size).all() {
-        draft.column.topper = chance.pick(&[Block::RED_CLOTH, Block::BLUE_CLOTH, Block::PLANKS, Block::OCHRE]);
+        draft.column.topper = rng.pick(&[Block::RED_CLOTH, Block::BLUE_CLOTH, Block::PLANKS, Block::OCHRE]);
     }
 }
 

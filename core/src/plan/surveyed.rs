@@ -5,8 +5,8 @@ use super::Cover;
 use super::paving::{Station, Strip, strip_at, survey};
 use super::sheet::{Draft, Sheet};
 use crate::layout::{Layout, Level, Profile, Street, WayKind};
-use crate::pace::Pace;
 use crate::voxels::Block;
+use crate::work::Budget;
 
 /// Trees keep their distance from a way, so it tells the columns this many metres from its edge.
 const NOTICE: f64 = 2.6;
@@ -33,7 +33,7 @@ pub(super) fn ways(layout: &Layout) -> impl Iterator<Item = (&Street, &[Level])>
 }
 
 /// Gives the claim on each column of the sheet.
-pub(super) async fn pave(sheet: &mut Sheet, layout: &Layout, pace: &Pace) -> Vec<Claim> {
+pub(super) async fn pave(sheet: &mut Sheet, layout: &Layout, budget: &Budget) -> Vec<Claim> {
     let unclaimed =
         Claim { strip: Strip::Verge, surface: Block::AIR, across: f32::INFINITY, lift: 0.0, is_road: false };
     let mut claims = vec![unclaimed; sheet.drafts.len()];
@@ -54,7 +54,7 @@ pub(super) async fn pave(sheet: &mut Sheet, layout: &Layout, pace: &Pace) -> Vec
                 claim.lift = Level::among(levels, station.along).map_or(0.0, |level| level.lift as f32);
             }
         };
-        survey(sheet, way, NOTICE, None, pace, visit).await;
+        survey(sheet, way, NOTICE, None, budget, visit).await;
     }
     for (drafts, claims) in sheet.drafts.chunks_mut(1024).zip(claims.chunks(1024)) {
         for (draft, claim) in drafts.iter_mut().zip(claims).filter(|(_, claim)| claim.strip != Strip::Verge) {
@@ -67,7 +67,7 @@ pub(super) async fn pave(sheet: &mut Sheet, layout: &Layout, pace: &Pace) -> Vec
             lay(draft, claim.strip, surface, draft.height + claim.lift);
             draft.is_road = claim.is_road;
         }
-        pace.spend(4 * drafts.len()).await;
+        budget.spend(4 * drafts.len()).await;
     }
     claims
 }

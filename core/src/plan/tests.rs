@@ -5,9 +5,9 @@ use glam::{DVec2, IVec2};
 use super::sheet::{APRON, Sheet};
 use super::*;
 use crate::atlas::Atlas;
-use crate::pace::finish;
 use crate::rig::{columns_of, scenario};
 use crate::space::indices;
+use crate::work::finish;
 use crate::{Biome, Block, BlockPos, Bounds, ChunkPos, MegachunkPos, Scenario, StreetClass};
 
 fn block_at(atlas: &mut Atlas, at: BlockPos) -> Block {
@@ -43,7 +43,7 @@ fn two_megachunks_agree_on_every_column_of_their_common_border() {
             let cells = atlas.neighbourhoods(MegachunkPlan::reads(atlas.generator(), at)).collect::<Vec<_>>();
             let layout = atlas.megachunk(at).layout.clone();
             let (sheet, flood, _): (Sheet, _, _) =
-                finish(async |pace| MegachunkPlan::draft(atlas.generator(), at, &layout, &cells, pace).await);
+                finish(async |budget| MegachunkPlan::draft(atlas.generator(), at, &layout, &cells, budget).await);
             for column in indices(sheet.origin, at.origin() + 127 + APRON) {
                 let other = atlas.megachunk(MegachunkPos::containing(column.as_dvec2()));
                 let mine = sheet.get(column).unwrap().finish();
@@ -126,8 +126,8 @@ fn each_biome_has_its_own_ground_and_plants_over_dirt_and_stone() {
             .megachunk(MegachunkPos::new(0, 0));
         let mut plants = BTreeSet::new();
         for at in ChunkPos::covering(plan.position().bounds().grown(-1.0)) {
-            let chunk = finish(async |pace| {
-                crate::build::materialize(&plan, at, crate::build::Interiors::Furnished, &[], pace).await
+            let chunk = finish(async |budget| {
+                crate::build::materialize(&plan, at, crate::build::Interiors::Furnished, &[], budget).await
             });
             for column in indices(at.origin(), at.origin() + 15) {
                 let block = |y| chunk.block(BlockPos::new(column.x, y, column.y));

@@ -7,9 +7,9 @@ use glam::IVec2;
 use super::sheet::{Draft, Sheet};
 use super::{Cover, MegachunkPlan, Plant, paving, planting};
 use crate::city::{Generator, Neighbourhood, Project, assemble};
-use crate::pace::Pace;
 use crate::space::{Field, MEGACHUNK_SIDE, MegachunkPos, Window};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 pub(crate) struct Topography {
     /// Of the ground, a bridge or the water's surface. Under a building, of the ground that it stands on.
@@ -31,20 +31,20 @@ impl Topography {
         generator: &Generator,
         (at, cells, projects): MegachunkInputs,
         has_plants: bool,
-        pace: &Pace,
+        budget: &Budget,
     ) -> Self {
         let near = Sheet::bounds_of(at).grown(paving::EARTHWORK_REACH);
-        let layout = assemble(generator, &cells, &projects, near, near, pace).await;
-        let (sheet, ..) = MegachunkPlan::draft(generator, at, &layout, &cells, pace).await;
+        let layout = assemble(generator, &cells, &projects, near, near, budget).await;
+        let (sheet, ..) = MegachunkPlan::draft(generator, at, &layout, &cells, budget).await;
         let window = Window { first: at.origin(), size: IVec2::splat(MEGACHUNK_SIDE) };
         let mut own = Self::blank(window);
         for (index, draft) in window.columns().filter_map(|column| sheet.get(column)).enumerate() {
             own.heights.values[index] = height_of(draft);
             own.covers.values[index] = (draft.column.cover, draft.column.surface);
         }
-        pace.spend(2 * window.len()).await;
+        budget.spend(2 * window.len()).await;
         if has_plants {
-            own.plants = planting::plant(&sheet, generator, &layout, pace).await;
+            own.plants = planting::plant(&sheet, generator, &layout, budget).await;
             own.plants.retain(|plant| window.index(plant.column).is_some());
         }
         own

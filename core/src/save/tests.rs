@@ -89,9 +89,9 @@ fn under_another_generator_edited_chunks_stay_as_saved_until_the_scenario_change
 }
 
 /// A store in memory that can be full, and that tells of each write.
-struct Shelf(Arc<Mutex<Save>>, Arc<AtomicBool>, mpsc::SyncSender<()>);
+struct MemoryStore(Arc<Mutex<Save>>, Arc<AtomicBool>, mpsc::SyncSender<()>);
 
-impl Store for Shelf {
+impl Store for MemoryStore {
     fn write(&mut self, changes: &Save) -> Result<(), String> {
         let is_full = self.1.load(Ordering::SeqCst);
         if !is_full {
@@ -109,7 +109,7 @@ fn a_full_store_is_reported_and_loses_nothing_wherever_it_fills() {
             (Arc::default(), Arc::<AtomicBool>::default(), mpsc::sync_channel(99));
         let mut world = World::new(Setup::new(scenario("flat", &[])), Loading::default());
         let mut autosave =
-            Autosave::new(Box::new(Shelf(Arc::clone(&held), is_full.clone(), written)), None, &mut world);
+            Autosave::new(Box::new(MemoryStore(Arc::clone(&held), is_full.clone(), written)), None, &mut world);
         for step in 0..6 {
             dig(&mut world, 2 * step);
             is_full.store(pattern >> step & 1 == 1, Ordering::SeqCst);
@@ -124,7 +124,7 @@ fn a_full_store_is_reported_and_loses_nothing_wherever_it_fills() {
 fn frames_go_on_while_the_store_is_stuck_and_what_they_did_is_written_next() {
     let (held, (written, writes)) = (Arc::<Mutex<Save>>::default(), mpsc::sync_channel(0));
     let mut world = World::new(Setup::new(scenario("flat", &[])), Loading::default());
-    let mut autosave = Autosave::new(Box::new(Shelf(held.clone(), Arc::default(), written)), None, &mut world);
+    let mut autosave = Autosave::new(Box::new(MemoryStore(held.clone(), Arc::default(), written)), None, &mut world);
     for frame in 0..30 {
         dig(&mut world, frame);
         autosave.keep_up(&mut world, Duration::from_secs(frame as u64) / 60);

@@ -105,7 +105,7 @@ impl Scenario {
 
     /// This scenario in a real town, which gives it its place on Earth. Generator 1 gives way to the newest.
     pub fn with_basemap(mut self, linked: Linked) -> Result<Self, InputError> {
-        let [latitude, longitude] = linked.map.site.origin();
+        let [latitude, longitude] = linked.map.location.origin();
         if let Some([own_latitude, own_longitude]) = self.origin().filter(|_| self.basemap.is_none())
             && (own_latitude - latitude).abs().max((own_longitude - longitude).abs()) > SAME_ORIGIN
         {
@@ -165,7 +165,7 @@ impl Scenario {
 
     /// Whom to credit wherever its town shows.
     pub fn credit(&self) -> Option<String> {
-        self.basemap()?.site.credit()
+        self.basemap()?.location.credit()
     }
 }
 
@@ -174,8 +174,8 @@ impl Scenario {
     pub(super) fn check_basemap(&self) -> Result<(), InputError> {
         match self.basemap() {
             Some(_) if self.generator == 1 => Err(InputError::new("a basemap needs generator 2 or later")),
-            Some(basemap) if self.origin() != Some(basemap.site.origin()) => {
-                let [latitude, longitude] = basemap.site.origin();
+            Some(basemap) if self.origin() != Some(basemap.location.origin()) => {
+                let [latitude, longitude] = basemap.location.origin();
                 Err(InputError::new(format!(
                     "the basemap fixes `site.latitude_deg` at {latitude} and `site.longitude_deg` at {longitude}"
                 )))

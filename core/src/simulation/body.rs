@@ -4,7 +4,7 @@ use glam::{DVec3, I64Vec3, IVec2, Vec3Swizzles};
 
 use super::Terrain;
 use crate::space::{BlockPos, Face};
-use crate::voxels::{Block, Shape, Skin};
+use crate::voxels::{Block, Shape, Surface};
 
 /// Fixed-point units in a metre. At 10⁹ m an `f64` still holds every multiple of one.
 pub(super) const METRE: i64 = 1 << 20;
@@ -51,12 +51,12 @@ impl Body {
         }
     }
 
-    /// The part of a skin's column in the block at `at`, as it is for a body whose feet are at `feet`: level, and as high
-    /// as the skin is under them. So a body on a slope has one floor, and that follows it without a step.
-    fn of_skin(at: BlockPos, skin: Skin, feet: I64Vec3) -> Option<Self> {
+    /// The part of a surface's column in the block at `at`, as it is for a body whose feet are at `feet`: level, and as high
+    /// as the surface is under them. So a body on a slope has one floor, and that follows it without a step.
+    fn of_surface(at: BlockPos, surface: Surface, feet: I64Vec3) -> Option<Self> {
         let place = Self::of_block(at, 2);
-        let top = ((skin.height_at(metres(feet - place.min).xz()) * METRE as f64) as i64).min(place.max.y);
-        let bottom = place.min.y.max(i64::from(skin.bed() - 1) * METRE / 2);
+        let top = ((surface.height_at(metres(feet - place.min).xz()) * METRE as f64) as i64).min(place.max.y);
+        let bottom = place.min.y.max(i64::from(surface.bed() - 1) * METRE / 2);
         (top > bottom).then_some(Self { min: place.min.with_y(bottom), max: place.max.with_y(top) })
     }
 
@@ -88,9 +88,9 @@ impl Body {
         let layer =
             move |y: i32| (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| BlockPos::new(x, y, z)));
         let parts = move |at: BlockPos| {
-            let (block, skin) = terrain.block_and_skin(at);
-            let own = Self::of_placed(at, block, terrain).filter(|_| skin.is_none_or(|skin| at.y > skin.y()));
-            let ground = skin.and_then(|skin| Self::of_skin(at, skin, (walker.min + walker.max) / 2));
+            let (block, surface) = terrain.block_and_surface(at);
+            let own = Self::of_placed(at, block, terrain).filter(|_| surface.is_none_or(|surface| at.y > surface.y()));
+            let ground = surface.and_then(|surface| Self::of_surface(at, surface, (walker.min + walker.max) / 2));
             own.into_iter().chain(ground).map(move |part| (at, part))
         };
         (first.y..=last.y).flat_map(layer).flat_map(parts).filter(move |(_, part)| part.overlaps(self))
@@ -104,7 +104,7 @@ impl Body {
 /// The box of a fitting as it stands there, from the corner of its place. It may reach into the place below.
 pub(super) fn extent_of(at: BlockPos, block: Block, terrain: &impl Terrain) -> Option<[DVec3; 2]> {
     let (fitting, _) = block.fitting()?;
-    let (below, skin) = terrain.block_and_skin(at.beyond(Face::Down));
+    let (below, surface) = terrain.block_and_surface(at.beyond(Face::Down));
     let beside = |step: IVec2| terrain.block(BlockPos::new(at.x + step.x, at.y, at.z + step.y));
-    block.extent(fitting.foot(at.y, below, skin), beside)
+    block.extent(fitting.foot(at.y, below, surface), beside)
 }

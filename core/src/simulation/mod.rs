@@ -27,7 +27,7 @@ pub(crate) use state::State;
 pub use state::Tick;
 
 use crate::space::BlockPos;
-use crate::voxels::{Block, Skin};
+use crate::voxels::{Block, Surface};
 
 /// Ticks in one second of play.
 pub const TICKS_PER_SECOND: u32 = 60;
@@ -38,8 +38,8 @@ pub(crate) const MAX_SPEED: f64 = 20_000.0;
 pub(crate) trait Terrain {
     fn block(&self, at: BlockPos) -> Block;
 
-    /// With the skin that decides what is solid there.
-    fn block_and_skin(&self, at: BlockPos) -> (Block, Option<Skin>) {
+    /// With the surface that decides what is solid there.
+    fn block_and_surface(&self, at: BlockPos) -> (Block, Option<Surface>) {
         (self.block(at), None)
     }
 }

@@ -130,12 +130,12 @@ fn is_on_smooth_ground(body: Body, terrain: &impl Terrain) -> bool {
 
 /// How far smooth ground has the feet below the top of its blocks. A step counts from there, so that smoothing closes no way.
 fn sunk(body: Body, terrain: &impl Terrain) -> i64 {
-    let skins = body.moved(I64Vec3::NEG_Y).solids(terrain).filter_map(|(at, _)| terrain.block_and_skin(at).1);
-    skins.map(|skin| fixed(DVec3::Y * f64::from(skin.top) / 2.0).y - body.min.y).fold(0, i64::max)
+    let surfaces = body.moved(I64Vec3::NEG_Y).solids(terrain).filter_map(|(at, _)| terrain.block_and_surface(at).1);
+    surfaces.map(|surface| fixed(DVec3::Y * f64::from(surface.top) / 2.0).y - body.min.y).fold(0, i64::max)
 }
 
 fn is_smooth(at: BlockPos, terrain: &impl Terrain) -> bool {
-    terrain.block_and_skin(at).1.is_some()
+    terrain.block_and_surface(at).1.is_some()
 }
 
 /// The nearest clear place for a body that starts inside blocks: a nudge of under a metre, or else straight up.

@@ -7,7 +7,7 @@ use glam::{DVec3, IVec3, Vec3Swizzles};
 use super::Terrain;
 use super::body::extent_of;
 use crate::space::{BlockPos, Face};
-use crate::voxels::{Block, Skin};
+use crate::voxels::{Block, Surface};
 
 /// What a ray hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,18 +35,20 @@ pub(crate) fn pick(terrain: &impl Terrain, origin: DVec3, direction: DVec3, reac
         let walls = (cell.as_dvec3() + DVec3::from(ahead) - start) / direction;
         let walls = DVec3::select(direction.cmpeq(DVec3::ZERO), DVec3::INFINITY, walls);
         let (axis, position) = (walls.min_position(), BlockPos::from(first + cell));
-        let (block, skin) = terrain.block_and_skin(position);
+        let (block, surface) = terrain.block_and_surface(position);
         let within = entry.map_or(0.0, |(distance, _)| distance)..walls[axis];
         let ray = Ray { start: start - cell.as_dvec3(), direction, within };
-        let finer =
-            ray.fitting(position, terrain).into_iter().chain(skin.and_then(|skin| ray.ground(position, skin, entry)));
+        let finer = ray
+            .fitting(position, terrain)
+            .into_iter()
+            .chain(surface.and_then(|surface| ray.ground(position, surface, entry)));
         if let Some(target) = finer.min_by(|a, b| a.distance.total_cmp(&b.distance)) {
             return (target.distance <= reach).then_some(target);
         }
         let top = f64::from(cell.y) + f64::from(block.solid_halves()) / 2.0;
         let is_above = start.y + direction.y * entry.map_or(0.0, |(distance, _)| distance) > top;
         let hit = match block.solid_halves() {
-            _ if skin.is_some_and(|skin| position.y <= skin.y()) => None,
+            _ if surface.is_some_and(|surface| position.y <= surface.y()) => None,
             0 => None,
             1 if is_above => {
                 Some(((top - start.y) / direction.y, Face::Up)).filter(|hit| direction.y < 0.0 && hit.0 <= walls[axis])
@@ -73,12 +75,12 @@ struct Ray {
 
 impl Ray {
     /// Where it meets smooth ground. That stands for the highest block of its column.
-    fn ground(&self, at: BlockPos, skin: Skin, entry: Option<(f64, Face)>) -> Option<Target> {
+    fn ground(&self, at: BlockPos, surface: Surface, entry: Option<(f64, Face)>) -> Option<Target> {
         /// A ray that enters deeper than this under the surface, in metres, has met the column's side.
         const SIDE: f64 = 0.2;
         let [first, last] = [self.within.start, self.within.end].map(|distance| {
             let point = self.start + self.direction * distance;
-            f64::from(at.y) + point.y - skin.height_at(point.xz())
+            f64::from(at.y) + point.y - surface.height_at(point.xz())
         });
         let (distance, face) = match first {
             ..0.0 => entry.map(|(distance, face)| (distance, if first < -SIDE { face } else { Face::Up }))?,
@@ -87,7 +89,7 @@ impl Ray {
             }
             _ => return None,
         };
-        Some(Target { position: BlockPos { y: skin.y(), ..at }, block: skin.block, face, distance })
+        Some(Target { position: BlockPos { y: surface.y(), ..at }, block: surface.block, face, distance })
     }
 
     /// Where it meets a fitting: the one in that place, one from above that stands on lower ground, or a tall one from below.

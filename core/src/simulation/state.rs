@@ -11,7 +11,7 @@ use super::{
 };
 use crate::scenario::Parameters;
 use crate::space::{BlockPos, Face, WORLD_REACH};
-use crate::voxels::{Block, Fill, Skin};
+use crate::voxels::{Block, Fill, Surface};
 
 /// The height of the eyes as a share of the player's: 1.62 m of 1.8.
 const EYE_SHARE: f64 = 0.9;
@@ -236,8 +236,8 @@ impl<T: Terrain> Terrain for Edited<'_, T> {
         if at == self.at { self.block } else { self.terrain.block(at) }
     }
 
-    fn block_and_skin(&self, at: BlockPos) -> (Block, Option<Skin>) {
-        if at == self.at { (self.block, None) } else { self.terrain.block_and_skin(at) }
+    fn block_and_surface(&self, at: BlockPos) -> (Block, Option<Surface>) {
+        if at == self.at { (self.block, None) } else { self.terrain.block_and_surface(at) }
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 
 use super::{Bounds, Window, indices, lerp};
-use crate::pace::Pace;
+use crate::work::Budget;
 
 /// Because the corners are multiples of the spacing, two lattices agree wherever they overlap.
 #[derive(Clone, PartialEq)]
@@ -43,7 +43,7 @@ impl<T> Lattice<T> {
         spacing: f64,
         cost: usize,
         row: impl Fn(&[DVec2], &mut Vec<T>),
-        pace: &Pace,
+        budget: &Budget,
     ) -> Self {
         let (first, last) = ((bounds.min / spacing).floor(), (bounds.max / spacing).floor() + 1.0);
         let (origin, size) = (first * spacing, (last - first).as_ivec2() + 1);
@@ -53,7 +53,7 @@ impl<T> Lattice<T> {
             points.clear();
             points.extend((0..size.x).map(|x| origin + IVec2::new(x, z).as_dvec2() * spacing));
             row(&points, &mut values);
-            pace.spend(cost * size.x as usize).await;
+            budget.spend(cost * size.x as usize).await;
         }
         Self { origin, spacing, size, values }
     }

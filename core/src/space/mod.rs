@@ -3,7 +3,6 @@
 //! x is east, y up and z south. Flat geometry uses [`glam::DVec2`] in world metres, with z in its `y`.
 
 mod bounds;
-mod chance;
 mod convex;
 mod field;
 mod grid;
@@ -12,10 +11,10 @@ mod line;
 mod overlay;
 mod rectangle;
 mod region;
+mod rng;
 pub(crate) mod stored;
 
 pub use bounds::Bounds;
-pub(crate) use chance::{Chance, Purpose};
 pub(crate) use convex::{Convex, HalfPlane};
 pub use field::Field;
 use glam::IVec2;
@@ -25,6 +24,7 @@ pub(crate) use line::{Capsule, Polyline, Segment, encloses, turn};
 pub(crate) use rectangle::Rectangle;
 pub use region::Region;
 pub(crate) use region::{Run, Window, sample_point};
+pub(crate) use rng::{Purpose, Rng};
 
 /// The steps to the four columns that share a side with one: east, south, west and north. Searches take them in this
 /// order, so another would move doors and stairs.

@@ -9,8 +9,8 @@ use super::skyline::Skyline;
 use super::{SunDay, Sunlight};
 use crate::layout::{Lot, Style, Use};
 use crate::model::Volume;
-use crate::pace::Pace;
 use crate::space::Segment;
+use crate::work::Budget;
 
 /// The most metres between two stations of a wall.
 const SPACING: f64 = 3.0;
@@ -102,7 +102,7 @@ fn floors_of(volume: &Volume<'_>) -> (Range<u32>, f64) {
 }
 
 impl Probes {
-    pub(super) async fn on(lots: impl Iterator<Item = &Arc<Lot>>, skyline: &Skyline, pace: &Pace) -> Self {
+    pub(super) async fn on(lots: impl Iterator<Item = &Arc<Lot>>, skyline: &Skyline, budget: &Budget) -> Self {
         let mut probes = Self::default();
         for lot in lots {
             let Some(building) = lot.building.as_ref().filter(|it| it.style != Style::Canopy) else { continue };
@@ -111,7 +111,7 @@ impl Probes {
                 walls.extend(volume.walls().into_iter().map(|foot| probes.along(foot, &volume, skyline)));
             }
             probes.buildings.push((lot.clone(), walls));
-            pace.spend(500 + 80 * (probes.stations.len() - before)).await;
+            budget.spend(500 + 80 * (probes.stations.len() - before)).await;
         }
         probes
     }
@@ -140,7 +140,7 @@ impl Probes {
         lit: &[u16],
         day: SunDay,
         dwelling_area: f64,
-        pace: &Pace,
+        budget: &Budget,
     ) -> Vec<SunlitBuilding> {
         let mut results = Vec::new();
         for (lot, walls) in self.buildings {
@@ -164,7 +164,7 @@ impl Probes {
                     }
                 }
             }
-            pace.spend(500 + 60 * elevations.len()).await;
+            budget.spend(500 + 60 * elevations.len()).await;
             let (homes, wall_area) = (lot.dwellings(dwelling_area), elevations.iter().map(|it| it.area).sum());
             let sunny_homes = homes * sunny_share(&lot, &best);
             results.push(SunlitBuilding { lot, elevations, wall_area, sunny_wall_area, homes, sunny_homes });

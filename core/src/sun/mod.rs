@@ -18,9 +18,9 @@ pub use spaces::{Exposure, OpenSpace};
 use crate::atlas::Atlas;
 use crate::land::Moment;
 use crate::model::Terrain;
-use crate::pace::{Pace, finish};
 use crate::scenario::{Area, Scenario};
 use crate::space::{Field, Window};
+use crate::work::{Budget, finish};
 
 /// What stands within this many metres of an area shades it.
 const MARGIN: i32 = 500;
@@ -83,21 +83,21 @@ impl Sunlight {
 
     /// `area` should be no wider than [`Terrain::WIDEST`].
     pub fn of(atlas: &mut Atlas, area: &Area, day: SunDay, threads: usize) -> Self {
-        finish(async |pace| Self::paced(atlas, area, day, threads, pace).await)
+        finish(async |budget| Self::budgeted(atlas, area, day, threads, budget).await)
     }
 
-    pub(crate) async fn paced(atlas: &mut Atlas, area: &Area, day: SunDay, threads: usize, pace: &Pace) -> Self {
+    pub(crate) async fn budgeted(atlas: &mut Atlas, area: &Area, day: SunDay, threads: usize, budget: &Budget) -> Self {
         let (first, size): (IVec2, IVec2) = area.columns();
         let (own, suns) = (Window { first, size }, day.suns(atlas.scenario()));
         let around = surroundings(own, &suns);
-        atlas.plan_ahead(around.bounds(), |_| true, threads, pace).await;
-        let layout = atlas.layout_of(around.bounds(), |_| true, pace).await;
+        atlas.plan_ahead(around.bounds(), |_| true, threads, budget).await;
+        let layout = atlas.layout_of(around.bounds(), |_| true, budget).await;
         let surveyed = if day.has_trees { around } else { own.grown(EARTHWORKS).within(around) };
-        let terrain = Terrain::within(atlas, surveyed, day.has_trees, threads, pace).await;
-        let skyline = Skyline::of(around, &terrain, &layout, atlas.land(), threads, pace).await;
+        let terrain = Terrain::within(atlas, surveyed, day.has_trees, threads, budget).await;
+        let skyline = Skyline::of(around, &terrain, &layout, atlas.land(), threads, budget).await;
         let lots = layout.lots.iter().filter(|lot| area.contains(lot.middle));
-        let probes = Probes::on(lots, &skyline, pace).await;
-        let lit = sweep::count(&skyline, own, &probes.stations, &suns, threads, pace).await;
+        let probes = Probes::on(lots, &skyline, budget).await;
+        let lit = sweep::count(&skyline, own, &probes.stations, &suns, threads, budget).await;
 
         let mut hours = Field::filled(own, f32::NAN);
         for (row, z) in hours.values.chunks_mut(size.x as usize).zip(first.y..) {
@@ -106,10 +106,10 @@ impl Sunlight {
                     *value = day.hours(lit.ground.get(column).unwrap_or(0));
                 }
             }
-            pace.spend(4 * row.len()).await;
+            budget.spend(4 * row.len()).await;
         }
-        let (open_land, spaces) = spaces::find(area, &hours, &terrain, &layout, pace).await;
-        let buildings = probes.results(&lit.floors, day, atlas.scenario().parameters.dwelling_area, pace).await;
+        let (open_land, spaces) = spaces::find(area, &hours, &terrain, &layout, budget).await;
+        let buildings = probes.results(&lit.floors, day, atlas.scenario().parameters.dwelling_area, budget).await;
         Self { hours, buildings, spaces, open_land }
     }
 

@@ -5,8 +5,8 @@ use glam::{DVec2, IVec2, Vec3Swizzles};
 use crate::land::{LATTICE, Land};
 use crate::layout::{Building, Layout};
 use crate::model::{Terrain, Tree};
-use crate::pace::{Pace, each};
 use crate::space::{Bounds, Field, Run, Window, sample_point};
+use crate::work::{Budget, each};
 
 /// The height of a roof or of a crown's top where there is none.
 pub(super) const NOTHING: f32 = f32::MIN;
@@ -32,35 +32,35 @@ impl Skyline {
         layout: &Layout,
         land: &Land,
         threads: usize,
-        pace: &Pace,
+        budget: &Budget,
     ) -> Self {
         let strip = |row: i32| Window { first: window.first + IVec2::new(0, row), size: window.size.with_y(STRIP) };
         let strips = (0..window.size.y).step_by(STRIP as usize).map(|row| strip(row).within(window)).collect();
-        let make = async |strip: Window, pace: &Pace| {
-            let (mut ground, mut roofs) = (natural_ground(strip, land, pace).await, Field::filled(strip, NOTHING));
+        let make = async |strip: Window, budget: &Budget| {
+            let (mut ground, mut roofs) = (natural_ground(strip, land, budget).await, Field::filled(strip, NOTHING));
             ground.copy_from(&terrain.heights);
-            pace.spend(strip.len() / 4 + 10 * layout.lots.len()).await;
+            budget.spend(strip.len() / 4 + 10 * layout.lots.len()).await;
             for (_, building) in layout.buildings().filter(|(_, it)| it.bounds().touches(strip.bounds())) {
-                pace.spend(raise(building, &mut roofs)).await;
+                budget.spend(raise(building, &mut roofs)).await;
             }
             let mut span = [f32::MAX, f32::MIN];
             for (ground, roofs) in ground.values.chunks(4096).zip(roofs.values.chunks(4096)) {
                 span[0] = ground.iter().copied().fold(span[0], f32::min);
                 span[1] = ground.iter().chain(roofs).copied().fold(span[1], f32::max);
-                pace.spend(ground.len()).await;
+                budget.spend(ground.len()).await;
             }
             (ground.values, roofs.values, span)
         };
         let [mut ground, mut roofs] = [(); 2].map(|()| Field { window, values: Vec::with_capacity(window.len()) });
         let (mut lowest, mut highest) = (f32::MAX, f32::MIN);
-        for (own_ground, own_roofs, [low, high]) in each(strips, threads, pace, make).await {
-            pace.spend(own_ground.len() / 2).await;
+        for (own_ground, own_roofs, [low, high]) in each(strips, threads, budget, make).await {
+            budget.spend(own_ground.len() / 2).await;
             ground.values.extend(own_ground);
             roofs.values.extend(own_roofs);
             (lowest, highest) = (lowest.min(low), highest.max(high));
         }
         let tops = terrain.trees.iter().map(|tree| (tree.foot.y + tree.lift + tree.radii.y) as f32);
-        let crowns = if terrain.trees.is_empty() { None } else { Some(crowns(window, &terrain.trees, pace).await) };
+        let crowns = if terrain.trees.is_empty() { None } else { Some(crowns(window, &terrain.trees, budget).await) };
         Self { ground, roofs, crowns, depth: tops.fold(highest, f32::max) - lowest }
     }
 
@@ -74,8 +74,8 @@ impl Skyline {
     }
 }
 
-async fn natural_ground(window: Window, land: &Land, pace: &Pace) -> Field<f32> {
-    let samples = land.lattice(window.bounds(), LATTICE, pace).await;
+async fn natural_ground(window: Window, land: &Land, budget: &Budget) -> Field<f32> {
+    let samples = land.lattice(window.bounds(), LATTICE, budget).await;
     let surface = samples.map(|point, sample| match land.is_surveyed(point) {
         true => sample.height,
         false => sample.height.max(land.sea_level()),
@@ -93,7 +93,7 @@ async fn natural_ground(window: Window, land: &Land, pace: &Pace) -> Field<f32> 
             values.extend((line.max(start)..(line + step).min(end)).map(between));
             west = east;
         }
-        pace.spend(3 * window.size.x as usize).await;
+        budget.spend(3 * window.size.x as usize).await;
     }
     Field { window, values }
 }
@@ -115,7 +115,7 @@ fn raise(building: &Building, roofs: &mut Field<f32>) -> usize {
     work
 }
 
-async fn crowns(window: Window, trees: &[Tree], pace: &Pace) -> [Field<f32>; 2] {
+async fn crowns(window: Window, trees: &[Tree], budget: &Budget) -> [Field<f32>; 2] {
     let [mut bottoms, mut tops] = [-NOTHING, NOTHING].map(|none| Field::filled(window, none));
     for tree in trees {
         for column in Window::over(Bounds::around(tree.foot.xz(), tree.radii.x)).columns() {
@@ -124,7 +124,7 @@ async fn crowns(window: Window, trees: &[Tree], pace: &Pace) -> [Field<f32>; 2] 
                 tops.values[index] = tops.values[index].max(top as f32);
             }
         }
-        pace.spend(500).await;
+        budget.spend(500).await;
     }
     [bottoms, tops]
 }

@@ -6,10 +6,10 @@ use super::Sunlight;
 use crate::document::printable;
 use crate::layout::{Layout, Lot, Use};
 use crate::model::Terrain;
-use crate::pace::Pace;
 use crate::plan::Cover;
 use crate::scenario::Area;
 use crate::space::{Field, Region};
+use crate::work::Budget;
 
 /// In m². Anything smaller is a light well or a scrap of lawn.
 const SMALLEST: usize = 50;
@@ -79,7 +79,7 @@ pub(super) async fn find(
     hours: &Field<f32>,
     terrain: &Terrain,
     layout: &Layout,
-    pace: &Pace,
+    budget: &Budget,
 ) -> (Exposure, Vec<OpenSpace>) {
     let (window, mut all) = (hours.window, Exposure::default());
     let mut is_counted = Field::filled(window, false);
@@ -91,7 +91,7 @@ pub(super) async fn find(
                 (is_counted.values[index], all) = (true, all.with(hours.values[index]));
             }
         }
-        pace.spend(10 * window.size.x as usize).await;
+        budget.spend(10 * window.size.x as usize).await;
     }
     let mut spaces = Vec::new();
     // Ground belongs to the first that claims it, so that the garden in a court is not listed as well.
@@ -105,19 +105,19 @@ pub(super) async fn find(
     let lots =
         |uses: &'static [Use]| layout.lots.iter().filter(|it| it.building.is_none() && uses.contains(&it.purpose));
     for lot in lots(&[Use::Park, Use::Square]) {
-        pace.spend(claim(Some(lot), columns(&lot.shape))).await;
+        budget.spend(claim(Some(lot), columns(&lot.shape))).await;
     }
-    for court in courts(hours, |column| matches!(cover(column), Cover::Carriageway | Cover::Rail), pace).await {
-        pace.spend(claim(None, court)).await;
+    for court in courts(hours, |column| matches!(cover(column), Cover::Carriageway | Cover::Rail), budget).await {
+        budget.spend(claim(None, court)).await;
     }
     for lot in lots(&[Use::Garden]) {
-        pace.spend(claim(Some(lot), columns(&lot.shape))).await;
+        budget.spend(claim(Some(lot), columns(&lot.shape))).await;
     }
     (all, spaces)
 }
 
 /// The columns of each piece of unbuilt ground that reaches neither the edge of `hours` nor any that `is_driven`.
-async fn courts(hours: &Field<f32>, is_driven: impl Fn(IVec2) -> bool, pace: &Pace) -> Vec<Vec<IVec2>> {
+async fn courts(hours: &Field<f32>, is_driven: impl Fn(IVec2) -> bool, budget: &Budget) -> Vec<Vec<IVec2>> {
     let (window, mut courts) = (hours.window, Vec::new());
     let mut is_waiting: Vec<bool> = hours.values.iter().map(|hours| !hours.is_nan()).collect();
     for (start, index) in window.columns().zip(0..) {
@@ -134,7 +134,7 @@ async fn courts(hours: &Field<f32>, is_driven: impl Fn(IVec2) -> bool, pace: &Pa
             }
             court.take_if(|_| is_driven(column));
             court.iter_mut().for_each(|court| court.push(column));
-            pace.spend(15).await;
+            budget.spend(15).await;
         }
         courts.extend(court);
     }

@@ -7,8 +7,8 @@ use glam::{DVec3, IVec2, Vec3Swizzles};
 
 use super::facades::Station;
 use super::skyline::{NOTHING, Skyline};
-use crate::pace::{Pace, each};
 use crate::space::{Field, Window};
+use crate::work::{Budget, each};
 
 /// Metres above the ground at which it is sampled.
 const LIFT: f32 = 0.1;
@@ -27,7 +27,7 @@ pub(super) async fn count(
     stations: &[Station],
     suns: &[DVec3],
     threads: usize,
-    pace: &Pace,
+    budget: &Budget,
 ) -> Counts {
     let (mut first, mut last) = (own.first, own.first + own.size - 1);
     for station in stations {
@@ -37,13 +37,13 @@ pub(super) async fn count(
     // Suns on the same side share a pass, in which each line is fetched once.
     let share = if threads > 1 { suns.len().div_ceil(2 * threads) } else { suns.len() }.max(1);
     let passes = suns.chunk_by(|a, b| Side::of(*a) == Side::of(*b)).flat_map(|suns| suns.chunks(share)).collect();
-    let stage = async |suns: &[DVec3], pace: &Pace| pass(skyline, wanted, stations, suns, pace).await;
+    let stage = async |suns: &[DVec3], budget: &Budget| pass(skyline, wanted, stations, suns, budget).await;
     let mut total = Counts::none(wanted, stations);
-    for part in each(passes, threads, pace, stage).await {
+    for part in each(passes, threads, budget, stage).await {
         for (sums, counts) in [(&mut total.ground.values, &part.ground.values), (&mut total.floors, &part.floors)] {
             for (sums, counts) in sums.chunks_mut(1 << 16).zip(counts.chunks(1 << 16)) {
                 sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
-                pace.spend(counts.len() / 8).await;
+                budget.spend(counts.len() / 8).await;
             }
         }
     }
@@ -92,7 +92,7 @@ impl Side {
     }
 }
 
-async fn pass(skyline: &Skyline, wanted: Window, stations: &[Station], suns: &[DVec3], pace: &Pace) -> Counts {
+async fn pass(skyline: &Skyline, wanted: Window, stations: &[Station], suns: &[DVec3], budget: &Budget) -> Counts {
     let (side, window) = (Side::of(suns[0]), skyline.ground.window);
     let [(one, left), (other, right)] =
         [wanted.first, wanted.first + wanted.size - 1].map(|it| side.locate(it, window));
@@ -101,9 +101,9 @@ async fn pass(skyline: &Skyline, wanted: Window, stations: &[Station], suns: &[D
     let mut on_line: Vec<Vec<&Station>> = vec![Vec::new(); lines.len()];
     for some in stations.chunks(2000) {
         some.iter().for_each(|it| on_line[(side.locate(it.column, window).0 - lines.start) as usize].push(it));
-        pace.spend(15 * some.len()).await;
+        budget.spend(15 * some.len()).await;
     }
-    let (mut counts, mut line, mut lit) = (Counts::none(wanted, stations), Line::default(), vec![0; places.len()]);
+    let (mut counts, mut line, mut lit) = (Counts::none(wanted, stations), ScanLine::default(), vec![0; places.len()]);
     for number in beams.iter().map(|it| it.first_line).min().unwrap_or(0)..lines.end {
         line.fetch(side, number, skyline);
         let here = usize::try_from(number - lines.start).ok().map(|index| &on_line[index]);
@@ -116,7 +116,7 @@ async fn pass(skyline: &Skyline, wanted: Window, stations: &[Station], suns: &[D
                     .for_each(|it| beams.count_floors(it, side.locate(it.column, window).1, &mut counts.floors));
             }
             beams.leave(&line);
-            pace.spend(line.ground.len() + 10 * here.map_or(0, Vec::len)).await;
+            budget.spend(line.ground.len() + 10 * here.map_or(0, Vec::len)).await;
         }
         if here.is_some() {
             for (index, count) in side.indices(number - lines.start, wanted).zip(&mut lit) {
@@ -129,14 +129,14 @@ async fn pass(skyline: &Skyline, wanted: Window, stations: &[Station], suns: &[D
 
 /// One line of a [`Skyline`].
 #[derive(Default)]
-struct Line {
+struct ScanLine {
     number: i32,
     ground: Vec<f32>,
     roofs: Vec<f32>,
     crowns: [Vec<f32>; 2],
 }
 
-impl Line {
+impl ScanLine {
     fn fetch(&mut self, side: Side, number: i32, skyline: &Skyline) {
         self.number = number;
         side.fetch(number, &skyline.ground, &mut self.ground);
@@ -193,7 +193,7 @@ impl Beams {
 
     /// A beam passes up to half a column beside the middle of one. It takes the ground from just there, or a slope would
     /// shade itself.
-    fn reach(&mut self, line: &Line) {
+    fn reach(&mut self, line: &ScanLine) {
         let drifted = self.drift * f64::from(line.number);
         (self.offset, self.fallen) = (self.origin + drifted.round() as i32, self.fall * line.number as f32);
         let inside = |place: i32| place.clamp(1, line.ground.len() as i32 - 1) as usize;
@@ -238,7 +238,7 @@ impl Beams {
     }
 
     /// Takes on the shade of what stands on the line.
-    fn leave(&mut self, line: &Line) {
+    fn leave(&mut self, line: &ScanLine) {
         // Unlike `f32::max`, this is one instruction.
         let higher = |a: f32, b: f32| if a > b { a } else { b };
         let (first, fallen) = (self.beam_at(self.span.start as i32), self.fallen);

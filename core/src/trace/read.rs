@@ -42,8 +42,8 @@ impl Trace {
                 _ => {}
             }
             match (parse_line(&bytes, trace.is_some()).map_err(on_this_line)?, &mut trace) {
-                (Line::Whole(node), None) => trace = Some(read_header(&node, opener).map_err(on_this_line)?),
-                (Line::Whole(node), Some(trace)) => {
+                (ParsedLine::Whole(node), None) => trace = Some(read_header(&node, opener).map_err(on_this_line)?),
+                (ParsedLine::Whole(node), Some(trace)) => {
                     let current = current.get_or_insert_with(|| trace.setup.scenario.clone());
                     let step = read_step(&node, [&trace.setup.scenario, current], opener).map_err(on_this_line)?;
                     step.0.scenario.iter().for_each(|scenario| current.clone_from(scenario));
@@ -54,38 +54,38 @@ impl Trace {
                     }
                     trace.steps.push(step);
                 }
-                (Line::CutOff, Some(trace)) => {
+                (ParsedLine::CutOff, Some(trace)) => {
                     trace.warnings.push(format!("line {number} is cut off; playing up to the line before"))
                 }
-                (Line::Blank | Line::CutOff, _) => {}
+                (ParsedLine::Blank | ParsedLine::CutOff, _) => {}
             }
         }
         trace.ok_or_else(|| InputError::new("the file is empty; a trace starts with a header such as {\"version\":1}"))
     }
 }
 
-enum Line {
+enum ParsedLine {
     Blank,
     Whole(Node),
     /// The last line, from a writer that died in the middle of it.
     CutOff,
 }
 
-fn parse_line(bytes: &[u8], is_step: bool) -> Result<Line, InputError> {
+fn parse_line(bytes: &[u8], is_step: bool) -> Result<ParsedLine, InputError> {
     let may_be_cut = is_step && !bytes.ends_with(b"\n");
     let text = match checked(bytes) {
         Err(_) if may_be_cut && str::from_utf8(bytes).is_err_and(|error| error.error_len().is_none()) => {
-            return Ok(Line::CutOff);
+            return Ok(ParsedLine::CutOff);
         }
         // Files that were joined may each have begun with a byte-order mark.
         text => text?.trim_start_matches('\u{feff}'),
     };
     if text.trim().is_empty() {
-        return Ok(Line::Blank);
+        return Ok(ParsedLine::Blank);
     }
     match Node::from_json(if is_step { "step" } else { "header" }, text.trim_end()) {
-        Ok(node) => Ok(Line::Whole(node)),
-        Err(error) if may_be_cut && error.is_eof() => Ok(Line::CutOff),
+        Ok(node) => Ok(ParsedLine::Whole(node)),
+        Err(error) if may_be_cut && error.is_eof() => Ok(ParsedLine::CutOff),
         Err(error) => {
             let message = error.to_string();
             let cause = message.split(" at line ").next().unwrap_or_default();

@@ -7,7 +7,7 @@ use glam::IVec2;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::section::{LAYER, Layer, SECTION, Section};
-use super::{Block, Hollows, Patch, Skin, Skins};
+use super::{Block, Hollows, Patch, Surface, Surfaces};
 use crate::space::{BlockPos, CHUNK_SIDE, ChunkPos};
 
 /// Sections in each half of a chunk.
@@ -28,8 +28,8 @@ pub struct Chunk {
     /// Those rooms' heights, for as long as it is bare and unedited.
     pub(crate) hollows: Option<Box<Hollows>>,
     /// As they were planned, whatever has been edited since.
-    pub(crate) skins: Option<Arc<Skins>>,
-    /// Whether it has skins, or buildings with trim.
+    pub(crate) surfaces: Option<Arc<Surfaces>>,
+    /// Whether it has surfaces, or buildings with trim.
     pub(crate) has_finery: bool,
     /// The heights at which its rooms have interiors that it was made without.
     pub(crate) bare: Range<i32>,
@@ -41,7 +41,7 @@ impl Chunk {
         let mut half = || std::array::from_fn(|_| sections.next().unwrap_or_else(|| EMPTY.clone()));
         let (lower, upper) = (half(), half());
         let upper = (!is_air(&upper)).then(|| Box::new(upper));
-        Self { lower, upper, built_on, rooms: [0; 16], hollows: None, skins: None, has_finery: false, bare: 0..0 }
+        Self { lower, upper, built_on, rooms: [0; 16], hollows: None, surfaces: None, has_finery: false, bare: 0..0 }
     }
 
     /// Whether it lacks any interior.
@@ -105,31 +105,31 @@ impl Chunk {
     /// Those of a column whose block is as it was planned, with no other on it. So an edit turns a column into plain
     /// blocks, and undoing it makes that smooth again.
     #[inline]
-    pub(crate) fn skins_in(&self, column: IVec2) -> impl Iterator<Item = Skin> {
-        self.planned_skins(column).filter(move |&skin| self.holds(column, skin))
+    pub(crate) fn surfaces_in(&self, column: IVec2) -> impl Iterator<Item = Surface> {
+        self.planned_surfaces(column).filter(move |&surface| self.holds(column, surface))
     }
 
     /// The one that decides what is solid at a position.
     #[inline]
-    pub(crate) fn skin(&self, at: BlockPos) -> Option<Skin> {
+    pub(crate) fn surface(&self, at: BlockPos) -> Option<Surface> {
         let column = IVec2::new(at.x, at.z);
-        self.planned_skins(column).find(|&skin| skin.layers().contains(&at.y) && self.holds(column, skin))
+        self.planned_surfaces(column).find(|&surface| surface.layers().contains(&at.y) && self.holds(column, surface))
     }
 
     #[inline]
-    fn planned_skins(&self, column: IVec2) -> impl Iterator<Item = Skin> {
+    fn planned_surfaces(&self, column: IVec2) -> impl Iterator<Item = Surface> {
         let local = column & (CHUNK_SIDE - 1);
-        self.skins
+        self.surfaces
             .as_deref()
-            .map_or(&[][..], |skins| skins.of((local.y * CHUNK_SIDE + local.x) as usize))
+            .map_or(&[][..], |surfaces| surfaces.of((local.y * CHUNK_SIDE + local.x) as usize))
             .iter()
             .copied()
     }
 
     #[inline]
-    fn holds(&self, column: IVec2, skin: Skin) -> bool {
-        let [own, above] = [0, 1].map(|up| self.block(BlockPos::new(column.x, skin.y() + up, column.y)));
-        own == skin.block && (above == Block::AIR || above.is_fitting())
+    fn holds(&self, column: IVec2, surface: Surface) -> bool {
+        let [own, above] = [0, 1].map(|up| self.block(BlockPos::new(column.x, surface.y() + up, column.y)));
+        own == surface.block && (above == Block::AIR || above.is_fitting())
     }
 
     /// The blocks at one height.
@@ -159,13 +159,13 @@ impl Chunk {
         self.upper.take_if(|upper| is_air(upper));
     }
 
-    /// A hash of every block and skin, and of where the chunk lies.
+    /// A hash of every block and surface, and of where the chunk lies.
     pub(crate) fn hash(&self, at: ChunkPos) -> u64 {
         let place = u64::from(at.x as u32) << 32 | u64::from(at.z as u32);
-        let skins = self.skins.iter().flat_map(|skins| (0..LAYER).flat_map(|column| skins.of(column)));
-        let place = skins.fold(place, |hash, skin| {
-            let corners = skin.corners.iter().fold(0, |bits, &corner| bits << 16 | u64::from(corner as u16));
-            (hash.rotate_left(7) ^ corners ^ u64::from(skin.dip)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        let surfaces = self.surfaces.iter().flat_map(|surfaces| (0..LAYER).flat_map(|column| surfaces.of(column)));
+        let place = surfaces.fold(place, |hash, surface| {
+            let corners = surface.corners.iter().fold(0, |bits, &corner| bits << 16 | u64::from(corner as u16));
+            (hash.rotate_left(7) ^ corners ^ u64::from(surface.dip)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         });
         self.sections().fold(place, |hash, section| match section {
             Section::Uniform(block) => xxh3_64_with_seed(&[block.id()], hash),

@@ -6,7 +6,7 @@ mod edits;
 mod hollows;
 mod kinds;
 mod section;
-mod skin;
+mod surface;
 mod texture;
 
 pub(crate) use block::fitting::{Fitting, PARTITION_HALF, Stance};
@@ -19,6 +19,6 @@ pub(crate) use edits::{Edits, Patch};
 pub(crate) use hollows::Hollows;
 pub(crate) use kinds::Kinds;
 pub(crate) use section::{LAYER, Layer, SECTION, Section};
-pub(crate) use skin::{Skin, Skins};
+pub(crate) use surface::{Surface, Surfaces};
 pub(crate) use texture::layer_colour;
 pub use texture::{TEXTURE_SIDE, texture_layers, with_mipmaps};

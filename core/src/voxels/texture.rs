@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::{DVec3, IVec2, Vec4};
 
 use super::block::{Block, Grain, MATERIALS, Material};
-use crate::space::{Chance, Face, Purpose};
+use crate::space::{Face, Purpose, Rng};
 
 /// Pixels along each side of a texture.
 pub const TEXTURE_SIDE: u32 = 16;
@@ -55,8 +55,8 @@ pub(crate) fn layer_colour(layer: u8) -> [u8; 3] {
 }
 
 fn pixel(material: &Material, upright: bool, x: i32, y: i32) -> [u8; 4] {
-    let chance = Chance::new(material.colour.into(), Purpose::Textures);
-    let noise = |a: i32, b: i32| chance.at(IVec2::new(a, b)).unit();
+    let rng = Rng::new(material.colour.into(), Purpose::Textures);
+    let noise = |a: i32, b: i32| rng.at(IVec2::new(a, b)).unit();
     let speck = noise(x + 100, y);
     let on_border = x == 0 || y == 0 || x == 15 || y == 15;
     // Courses of stones, each shifted by half a stone: joints take the accent, and each stone has its own shade.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::space::{Chance, Purpose, indices};
+use crate::space::{Purpose, Rng, indices};
 use crate::{Action, Cover, Face, Mesh, Shape, Solver};
 
 fn hilly(preset: &str, settings: &[&str]) -> Setup {
@@ -21,15 +21,15 @@ fn both_solvers_take_one_way_over_smooth_ground_and_a_ray_finds_it_under_the_fee
     let setup = hilly("old-town", &["terrain.fittings=false"]);
     let [mut swept, mut points] = [Solver::Swept, Solver::Points]
         .map(|solver| World::new(Setup { solver, ..setup.clone() }, Loading::blocks_only(0)));
-    let (mut chance, mut input, mut heights) = (Chance::new(1, Purpose::Shuffle), Input::default(), Vec::new());
+    let (mut rng, mut input, mut heights) = (Rng::new(1, Purpose::Shuffle), Input::default(), Vec::new());
     for number in 0..6000 {
         if number % 50 == 0 {
             input = Input::of([
                 Action::Forward,
-                chance.pick(&[Action::Forward, Action::Sprint, Action::Crouch, Action::Jump]),
+                rng.pick(&[Action::Forward, Action::Sprint, Action::Crouch, Action::Jump]),
             ]);
-            input.yaw = Some(chance.between(0.0, 360.0));
-            let start = swept.open_ground_near(chance.offset(60.0));
+            input.yaw = Some(rng.between(0.0, 360.0));
+            let start = swept.open_ground_near(rng.offset(60.0));
             input.teleport = (number % 200 == 0).then_some(start);
         }
         let [tick, other] = [&mut swept, &mut points].map(|world| world.step_and_wait(&input));
@@ -117,15 +117,17 @@ fn meshes_are_fine_near_the_player_only_and_then_cover_every_smooth_column() {
     for (&at, mesh) in meshes.iter().filter(|(_, mesh)| mesh.is_fine()) {
         let (chunk, (facets, groups)) = (world.chunk(at).unwrap(), mesh.facets());
         for column in indices(glam::IVec2::ZERO, glam::IVec2::splat(15)) {
-            let (within, skins) = (DVec2::new(0.313, 0.671), chunk.skins_in(column).collect::<Vec<_>>());
+            let (within, surfaces) = (DVec2::new(0.313, 0.671), chunk.surfaces_in(column).collect::<Vec<_>>());
             let is_over =
                 |corners: &[DVec3; 4]| crate::space::encloses(&corners.map(|it| it.xz()), column.as_dvec2() + within);
             let over: Vec<_> =
                 facets[..groups.casters(0.0).start as usize].iter().map(|it| it.corners()).filter(is_over).collect();
             // Markings lie on the ground, and at a junction those of several streets.
-            assert!((skins.len()..=6 * skins.len()).contains(&over.len()), "{at:?} {column}: {over:?}");
+            assert!((surfaces.len()..=6 * surfaces.len()).contains(&over.len()), "{at:?} {column}: {over:?}");
             assert!(
-                over.iter().all(|corners| skins.iter().any(|skin| (corners[0].y - skin.height_at(within)).abs() < 1.0))
+                over.iter().all(|corners| surfaces
+                    .iter()
+                    .any(|surface| (corners[0].y - surface.height_at(within)).abs() < 1.0))
             );
         }
     }

@@ -207,7 +207,7 @@ impl World {
     /// Whether the ground of a loaded block is smooth, and so lies only near the block's top.
     #[doc(hidden)]
     pub fn is_smooth(&self, at: BlockPos) -> bool {
-        self.view().block_and_skin(at).1.is_some()
+        self.view().block_and_surface(at).1.is_some()
     }
 
     /// Whether jumping and crouching would now work a lift.

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use super::{Setup, outlook};
 use crate::atlas::Atlas;
 use crate::city::{Generator, Skeleton};
-use crate::pace::finish;
 use crate::plan::Cover;
 use crate::simulation::Player;
 use crate::space::{BlockPos, Bounds, ChunkPos, Segment, WORLD_REACH, half_blocks, indices};
 use crate::voxels::Shape;
+use crate::work::finish;
 
 /// How far from the asked-for point dry, open ground is looked for, in metres.
 const SEARCH: i32 = 48;
@@ -44,7 +44,7 @@ impl Setup {
                 return self.starting_along(outlook::from_a_pavement(&mut atlas, view));
             }
         } else if self.spawn_near == Some(city.centre) {
-            let grade = finish(async |pace| Skeleton::new(&generator, city, pace).await).grade;
+            let grade = finish(async |budget| Skeleton::new(&generator, city, budget).await).grade;
             let steps_in_sight = |feet: &DVec2| {
                 let level = |step: IVec2| half_blocks(grade.at(feet + ahead.rotate(step.as_dvec2())) as f32);
                 indices(IVec2::new(0, -3), IVec2::new(7, 3)).filter(|&step| level(step) != level(IVec2::ZERO)).count()
@@ -81,7 +81,8 @@ pub(super) fn near(atlas: &mut Atlas, point: DVec2) -> DVec3 {
         let at = |y: i32| BlockPos::new(column.x, y, column.y);
         let is_open = (above..above + 2).all(|y| matches!(chunk.block(at(y)).shape(), Shape::Empty | Shape::Liquid));
         let is_firm = chunk.block(at(above - 1)).solid_halves() > 0;
-        let height = chunk.skin(at(above - 1)).map_or(ground.height(), |skin| skin.height_at(DVec2::splat(0.5)));
+        let height =
+            chunk.surface(at(above - 1)).map_or(ground.height(), |surface| surface.height_at(DVec2::splat(0.5)));
         (is_open && is_firm).then_some((column, height))
     };
     let (column, height) = columns.iter().find_map(standing_height).unwrap_or((wanted, atlas.land().sea_level()));

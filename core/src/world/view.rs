@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use crate::pipeline::Scheduler;
 use crate::simulation::Terrain;
 use crate::space::{BlockPos, ChunkPos};
-use crate::voxels::{Block, Chunk, Skin};
+use crate::voxels::{Block, Chunk, Surface};
 
 /// A missing chunk reads as air, and one that lacks its interiors as it is. Either is noted, so that the caller can
 /// discard what it computed.
@@ -46,9 +46,9 @@ impl Terrain for View<'_> {
         }
     }
 
-    fn block_and_skin(&self, at: BlockPos) -> (Block, Option<Skin>) {
+    fn block_and_surface(&self, at: BlockPos) -> (Block, Option<Surface>) {
         match (0..self.ceiling).contains(&at.y).then(|| self.chunk(at)).flatten() {
-            Some(chunk) => (chunk.block(at), chunk.skin(at)),
+            Some(chunk) => (chunk.block(at), chunk.surface(at)),
             None => (self.block(at), None),
         }
     }

@@ -8,7 +8,7 @@ use winit::window::Window;
 
 use super::link::Link;
 use super::portraits;
-use super::shelf::Shelf;
+use super::slot::SaveSlot;
 use super::storage::{put, storage};
 use crate::game::{Contents, Destination, Host, Launch, Options, SavedWorld, View};
 use crate::page::{document, show_message};
@@ -84,10 +84,10 @@ impl Host for Browser {
 
     fn worlds(&self) -> Vec<SavedWorld> {
         let describe = |name: String| {
-            let save = Shelf::named(name.clone()).stored().unwrap_or_default();
+            let save = SaveSlot::named(name.clone()).stored().unwrap_or_default();
             SavedWorld { picture: portraits::of(&name), is_current: name == self.world, ..SavedWorld::new(name, &save) }
         };
-        let mut worlds: Vec<SavedWorld> = Shelf::names().into_iter().map(describe).collect();
+        let mut worlds: Vec<SavedWorld> = SaveSlot::names().into_iter().map(describe).collect();
         worlds.sort_by_key(|world| !world.is_current);
         worlds
     }
@@ -106,7 +106,7 @@ impl Host for Browser {
         match to {
             Destination::Saved(name) => {
                 link.extend_pairs(
-                    Shelf::named(name.clone()).stored().and_then(|it| it.town()).map(|town| ("basemap", town)),
+                    SaveSlot::named(name.clone()).stored().and_then(|it| it.town()).map(|town| ("basemap", town)),
                 );
                 link.append_pair("version", "2");
                 saved = Some(name);

@@ -3,14 +3,14 @@
 mod host;
 mod link;
 mod portraits;
-mod shelf;
+mod slot;
 mod storage;
 
 use borough_core::internal::{Basemap, Linked};
 use borough_core::{InputError, Scenario, Setup};
 use host::Browser;
 use link::Link;
-use shelf::Shelf;
+use slot::SaveSlot;
 use wasm_bindgen::JsValue;
 use wasm_bindgen::closure::Closure;
 use winit::event_loop::{EventLoop, EventLoopProxy};
@@ -77,20 +77,20 @@ fn launch() -> Result<Launch, InputError> {
     let fragment = web_sys::window().and_then(|window| window.location().hash().ok()).unwrap_or_default();
     let town = town()?;
     let mut link = Link::read(&fragment, town.as_ref()).map_err(|error| error.within("This link cannot be opened"))?;
-    let is_kept = |scenario: &Scenario| Shelf::named(scenario.file_name()).text().is_some();
+    let is_kept = |scenario: &Scenario| SaveSlot::named(scenario.file_name()).text().is_some();
     if link.is_open && !is_kept(&link.scenario) {
         let older = link.scenario.in_older_generators().find(is_kept);
         link.scenario = older.unwrap_or(link.scenario);
     }
     let [own_world, own_link] = host::last_in_this_tab();
     let is_a_reload = own_link.as_deref() == Some(&*fragment);
-    let shelf = match own_world {
-        Some(name) if is_a_reload => Some(Shelf::named(name)),
-        own => link.names_a_scenario.then(|| Shelf::holding(&link.scenario, own)).flatten(),
+    let slot = match own_world {
+        Some(name) if is_a_reload => Some(SaveSlot::named(name)),
+        own => link.names_a_scenario.then(|| SaveSlot::holding(&link.scenario, own)).flatten(),
     };
-    let (mut shelf, mut notices) = (shelf.unwrap_or_else(|| Shelf::named(link.scenario.file_name())), Vec::new());
+    let (mut slot, mut notices) = (slot.unwrap_or_else(|| SaveSlot::named(link.scenario.file_name())), Vec::new());
     let in_storage = |error: InputError| error.within("This browser's storage");
-    let stored = shelf.open(town, &mut notices).map_err(in_storage)?;
+    let stored = slot.open(town, &mut notices).map_err(in_storage)?;
     let setup = match &stored {
         Some(save) => {
             let setup = save.setup().map_err(in_storage)?;
@@ -110,14 +110,14 @@ fn launch() -> Result<Launch, InputError> {
         (!link.ignored.is_empty())
             .then(|| format!("These parts of the link mean nothing here: {}", link.ignored.join(", "))),
     );
-    let mut launch = Launch::new(setup, options.ok().flatten().unwrap_or_default(), Browser::new(shelf.name.clone()));
+    let mut launch = Launch::new(setup, options.ok().flatten().unwrap_or_default(), Browser::new(slot.name.clone()));
     launch.notices = notices;
     stored.iter().for_each(|save| launch.resume(save));
     if !is_a_reload || stored.is_none() {
         launch.view = link.view(launch.view);
     }
-    shelf.watch();
-    launch.store = Some((Box::new(shelf), stored));
+    slot.watch();
+    launch.store = Some((Box::new(slot), stored));
     Ok(launch)
 }
 

@@ -41,7 +41,7 @@ pub struct Options {
 }
 
 /// What one frame took.
-struct Frame {
+struct FrameTimes {
     whole: Duration,
     main_thread: Duration,
     /// Empty on an adapter that has no timestamps.
@@ -77,7 +77,7 @@ impl Flight {
         self.life.gather(&self.studio.world, sight, &mut self.actors);
     }
 
-    fn draw(&mut self, flown: f64) -> Result<Frame, Fault> {
+    fn draw(&mut self, flown: f64) -> Result<FrameTimes, Fault> {
         let (began, eye, mut viewer) = (Instant::now(), self.eye(flown), Player::default());
         (viewer.yaw, viewer.pitch) = (90.0 + 50.0 * (flown / 40.0).sin(), -12.0);
         let Studio { world, renderer, gpu, .. } = &mut self.studio;
@@ -90,7 +90,7 @@ impl Flight {
         self.studio.wait()?;
         let (whole, Studio { renderer, gpu, .. }) = (began.elapsed(), &mut self.studio);
         let passes = renderer.stopwatch.as_mut().map(|it| it.read(gpu)).transpose()?.unwrap_or_default();
-        Ok(Frame { whole, main_thread, passes, drawn: renderer.drawn })
+        Ok(FrameTimes { whole, main_thread, passes, drawn: renderer.drawn })
     }
 }
 
@@ -131,7 +131,7 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
 }
 
 /// Counts and the adapter's own times are means over the frames.
-fn report(studio: &Studio, frames: &[Frame]) -> Value {
+fn report(studio: &Studio, frames: &[FrameTimes]) -> Value {
     let (info, is_software) = (studio.gpu.adapter.get_info(), studio.gpu.is_software());
     let mean = |count: &dyn Fn(Drawn) -> usize| frames.iter().map(|it| count(it.drawn)).sum::<usize>() / frames.len();
     let by_pass = frames[0]

@@ -6,7 +6,7 @@ use glam::Vec3;
 /// What a box is coloured with. `actors.wgsl` picks each colour by the actor's id.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Paint {
-    Skin,
+    Surface,
     Hair,
     Top,
     Trousers,
@@ -136,7 +136,7 @@ fn upper_body(hips: f32, lean: f32) -> Vec<Part> {
     let (neck, ahead) = (hips + 0.6, |along: [f32; 2]| along.map(|x| x + lean));
     vec![
         part([-0.1, 0.1], [hips, neck], 0.36, Paint::Top).topped(ahead([-0.11, 0.12])),
-        part(ahead([-0.09, 0.11]), [neck, neck + 0.21], 0.18, Paint::Skin),
+        part(ahead([-0.09, 0.11]), [neck, neck + 0.21], 0.18, Paint::Surface),
         part(ahead([-0.11, 0.05]), [neck + 0.14, neck + 0.27], 0.2, Paint::Hair).topped(ahead([-0.1, 0.13])),
         part(ahead([-0.15, 0.0]), [neck - 0.08, neck + 0.22], 0.22, Paint::LongHair).topped(ahead([-0.12, 0.03])),
     ]
@@ -154,7 +154,7 @@ fn walker(is_near: bool) -> Vec<Part> {
     parts.extend(
         part([-0.04, 0.05], [0.9, 1.44], 0.09, Paint::Top).topped([-0.06, 0.06]).swinging([-0.2, 0.0]).paired(0.46),
     );
-    parts.extend(part([-0.03, 0.05], [0.79, 0.9], 0.07, Paint::Skin).swinging([-0.24, -0.2]).paired(0.46));
+    parts.extend(part([-0.03, 0.05], [0.79, 0.9], 0.07, Paint::Surface).swinging([-0.24, -0.2]).paired(0.46));
     parts.push(part([-0.19, 0.19], [0.5, 0.95], 0.39, Paint::Coat).topped([-0.11, 0.11]));
     parts.push(part([-0.27, -0.1], [0.98, 1.4], 0.28, Paint::Bag).topped([-0.22, -0.1]));
     parts

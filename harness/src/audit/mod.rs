@@ -130,7 +130,7 @@ fn search_outdoors(
     if let Some(town) = town {
         let lots = town.whole().lots.iter().filter(|lot| lot.building.is_some()).map(|lot| lot.bounds());
         let (min, max) = lots
-            .chain([town.site.bounds()])
+            .chain([town.location.bounds()])
             .fold((centre, centre), |(min, max), it| (min.min(it.min), max.max(it.max)));
         let bounds = Bounds::new(min, max).grown(OUTSKIRTS);
         search.spread(world, |column| may_enter(column, &|point| bounds.contains(point)), is_enough);

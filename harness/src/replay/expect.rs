@@ -6,7 +6,7 @@ use borough_core::cli::read_text;
 use borough_core::{InputError, printable};
 use serde_json::{Value, json};
 
-use super::line::{Line, VERSION};
+use super::line::{TickRecord, VERSION};
 
 /// The fields that a report lists.
 const MOST_SHOWN: usize = 12;
@@ -22,7 +22,7 @@ struct Difference {
 }
 
 /// Says how the two differ, if they do.
-pub(super) fn compare(mut actual: impl Iterator<Item = Line>, path: &Path) -> Result<Option<String>, InputError> {
+pub(super) fn compare(mut actual: impl Iterator<Item = TickRecord>, path: &Path) -> Result<Option<String>, InputError> {
     if !path.exists() {
         return Err(InputError::new("there is no such file; add --update to write it").within(path.display()));
     }
@@ -139,7 +139,7 @@ pub(super) fn check_replaceable(path: &Path) -> Result<(), InputError> {
     lines(&text, path).next().transpose().map(drop).map_err(refusal)
 }
 
-fn lines(text: &str, path: &Path) -> impl Iterator<Item = Result<Line, InputError>> {
+fn lines(text: &str, path: &Path) -> impl Iterator<Item = Result<TickRecord, InputError>> {
     text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()).map(move |(line, number)| {
         serde_json::from_str(line).map_err(|error| {
             let cause = error.to_string();

@@ -4,7 +4,7 @@ use borough_core::cli::Failure;
 use borough_core::{Action, Contact, Input, World};
 use serde_json::{Value, json};
 
-use super::Line;
+use super::TickRecord;
 use crate::report::Report;
 
 pub(super) fn next_tick(world: &mut World, input: &Input, report: &mut Report<'_>) -> Result<(), Failure> {
@@ -23,7 +23,7 @@ pub(super) fn next_tick(world: &mut World, input: &Input, report: &mut Report<'_
         json!({ "purpose": sweep.purpose, "from": sweep.from, "by": sweep.by, "hit": sweep.contact.as_ref().map(&mut contact) })
     });
     let actions = Action::HELD.iter().chain(Action::PRESSED).filter(|&&action| input.actions.has(action));
-    let mut explanation = json!(Line::of(&tick));
+    let mut explanation = json!(TickRecord::of(&tick));
     explanation["before"] = json!({ "position": before.position, "velocity": before.velocity });
     explanation["input"] = json!({
         "actions": actions.map(|action| action.name()).collect::<Value>(),

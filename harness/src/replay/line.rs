@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub(super) const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Line {
+pub(super) struct TickRecord {
     pub(super) tick: u64,
     pub(super) position: [f64; 3],
     pub(super) velocity: [f64; 3],
@@ -52,7 +52,7 @@ struct Slot {
     count: u32,
 }
 
-impl Line {
+impl TickRecord {
     /// As version 1 has it.
     pub(super) fn of(tick: &Tick) -> Self {
         let edit = tick.edit.map(|(at, block)| Edit { at: at.to_array(), block: block.name().into() });

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, write_whole};
 use borough_core::{InputError, Loading, Solver, World};
-use line::Line;
+use line::TickRecord;
 
 use crate::report::Report;
 
@@ -66,7 +66,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     if options.summary {
         return Ok(summary::write(inputs.map(|input| world.step_and_wait(&input)), report.out)?);
     }
-    let mut lines = inputs.map(|input| Line::play(&mut world, &input));
+    let mut lines = inputs.map(|input| TickRecord::play(&mut world, &input));
     match &options.expect {
         Some(path) if options.update => {
             expect::check_replaceable(path)?;

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use borough_core::{Face, TICKS_PER_SECOND, Tick};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::Line;
+use super::TickRecord;
 
 const LETTERS: &[u8; 62] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
@@ -15,7 +15,7 @@ pub(super) fn write(ticks: impl Iterator<Item = Tick>, out: &mut dyn Write) -> i
     let (mut ticks, mut touched) = (ticks.peekable(), None);
     writeln!(out, " tick  {:<28}  {:<26}  touching", "position", "velocity")?;
     while let Some(tick) = ticks.next() {
-        let (line, mut text) = (Line::of(&tick), Vec::new());
+        let (line, mut text) = (TickRecord::of(&tick), Vec::new());
         line.write(&mut text)?;
         hash.update(&text);
         fingerprint.push(LETTERS[(hash.digest() % LETTERS.len() as u64) as usize]);

@@ -34,13 +34,13 @@ fn reseeded(scenario: &Scenario, step: u32) -> Scenario {
 }
 
 /// Studies one area in any number of scenarios, on any thread, and passes each warning on once.
-struct Site {
+struct StudyArea {
     area: Area,
     sun: Option<SunDay>,
     told: Mutex<BTreeSet<String>>,
 }
 
-impl Site {
+impl StudyArea {
     /// With `sun`, its studies have the figures of that day's sun too.
     fn new(place: &Where, scenarios: &[Scenario], flags: &WorldFlags, sun: Option<SunDay>) -> Result<Self, InputError> {
         let area = place.area(scenarios, flags, DEFAULT_RADIUS)?;
@@ -67,7 +67,7 @@ impl Site {
         Figure::all().iter().chain(self.sun.iter().flat_map(|_| Figure::of_the_sun())).collect()
     }
 
-    /// In the order of [`Site::figures`].
+    /// In the order of [`StudyArea::figures`].
     fn values(&self, study: &Study) -> Vec<Option<f64>> {
         self.figures().iter().map(|figure| figure.of(study)).collect()
     }

@@ -52,7 +52,7 @@ impl Facts {
         let town = atlas.scenario().basemap().filter(|_| atlas.land().is_surveyed(point)).cloned();
         if let Some(town) = &town {
             rows.retain(|(name, _)| !["cell", "biome"].contains(name));
-            rows.push(("altitude", format!("{} m", column.height() + f64::from(town.site.datum))));
+            rows.push(("altitude", format!("{} m", column.height() + f64::from(town.location.datum))));
         }
         let first_specific = rows.len();
         let street = plan.streets().into_iter().find(|street| street.distance_to(point) < 0.0);

@@ -7,9 +7,9 @@ use super::occupancy::Kind;
 use super::shell::Shell;
 use super::uses::Rooms;
 use super::walls::{Cell, Floor};
-use crate::pace::Pace;
-use crate::space::{Chance, NEIGHBOURS, Window, indices};
+use crate::space::{NEIGHBOURS, Rng, Window, indices};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 /// Columns from one ceiling lamp to the next, in a room that has several.
 const LAMP_PITCH: i32 = 5;
@@ -42,7 +42,7 @@ struct Furnisher<'a> {
     fittings: Vec<(IVec2, Block)>,
 }
 
-pub(super) async fn furnish(shell: &Shell, rooms: Rooms, mut chance: Chance, pace: &Pace) -> Furnished {
+pub(super) async fn furnish(shell: &Shell, rooms: Rooms, mut rng: Rng, budget: &Budget) -> Furnished {
     let Rooms { floor, kinds, ways } = rooms;
     let mut work =
         Furnisher { shell, floor: &floor, claims: vec![Claim::Free; floor.window.len()], fittings: Vec::new() };
@@ -61,7 +61,7 @@ pub(super) async fn furnish(shell: &Shell, rooms: Rooms, mut chance: Chance, pac
     work.fittings.extend(shell.lift.map(|(column, out)| (column, Block::LIFT.facing(out.as_dvec2()))));
     let by_the_stairs = shell.stairs.iter().flat_map(|&it| indices(it - 1, it + 1));
     by_the_stairs.chain(ways).for_each(|it| work.claim(it, Claim::KeptClear));
-    pace.spend(6 * floor.window.len()).await;
+    budget.spend(6 * floor.window.len()).await;
 
     let mut standing_room = Vec::new();
     for (kind, mut columns) in kinds.into_iter().zip(columns).filter_map(|(kind, it)| Some((kind?, it))) {
@@ -69,7 +69,7 @@ pub(super) async fn furnish(shell: &Shell, rooms: Rooms, mut chance: Chance, pac
         // From the first, so that the sum stays small at the world's edge.
         let middle = first + columns.iter().map(|it| it - first).sum::<IVec2>() / columns.len() as i32;
         columns.sort_by_key(|it| (it - middle).length_squared());
-        work.fill(kind, &columns, &mut chance, pace).await;
+        work.fill(kind, &columns, &mut rng, budget).await;
         standing_room.extend(columns.iter().find(|&&it| work.is_walked(it)));
     }
     Furnished { fittings: work.fittings, standing_room }
@@ -77,13 +77,13 @@ pub(super) async fn furnish(shell: &Shell, rooms: Rooms, mut chance: Chance, pac
 
 impl Furnisher<'_> {
     /// `columns` are the room's, from its middle outward.
-    async fn fill(&mut self, kind: Kind, columns: &[IVec2], chance: &mut Chance, pace: &Pace) {
+    async fn fill(&mut self, kind: Kind, columns: &[IVec2], rng: &mut Rng, budget: &Budget) {
         let (middle, ahead) = (columns[0], self.shell.inward);
         let all = columns.iter().flat_map(|&column| NEIGHBOURS.map(|front| Placement { column, front }));
         let mut backed: Vec<Placement> = all.filter(|&spot| self.has_a_wall_behind(spot)).collect();
-        chance.shuffle(&mut backed);
+        rng.shuffle(&mut backed);
         backed.sort_by_key(|&spot| !self.has_a_partition_behind(spot));
-        pace.spend(40 * columns.len()).await;
+        budget.spend(40 * columns.len()).await;
         for &(placing, groups) in wishes(kind) {
             let facing = |front: IVec2| columns.iter().map(move |&column| Placement { column, front });
             let (spots, count): (Vec<Placement>, usize) = match placing {
@@ -114,7 +114,7 @@ impl Furnisher<'_> {
                 }
                 let has_fitted = self.try_to_place(group, spot, needs_a_wall);
                 placed += usize::from(has_fitted);
-                pace.spend(if has_fitted { 800 } else { 60 }).await;
+                budget.spend(if has_fitted { 800 } else { 60 }).await;
             }
         }
         let is_lit = |column: IVec2| (column - middle).rem_euclid(IVec2::splat(LAMP_PITCH)) == IVec2::ZERO;

@@ -22,9 +22,9 @@ use shell::{Outline, Shell};
 
 use super::Canvas;
 use crate::layout::{Building, Lot, STOREY, Use};
-use crate::pace::{Pace, finish};
-use crate::space::{Chance, Purpose};
+use crate::space::{Purpose, Rng};
 use crate::voxels::Block;
+use crate::work::{Budget, finish};
 
 /// The highest ceiling that a partition reaches or a lamp hangs from, in blocks above the floor.
 const HIGHEST_CEILING: i32 = 9;
@@ -38,17 +38,17 @@ struct Interior {
 }
 
 impl Interior {
-    async fn of(building: &Building, purpose: Use, pace: &Pace) -> Option<Self> {
-        let (shell, mut plans, mut floors) = (Shell::of(building, pace).await?, Vec::new(), Vec::new());
+    async fn of(building: &Building, purpose: Use, budget: &Budget) -> Option<Self> {
+        let (shell, mut plans, mut floors) = (Shell::of(building, budget).await?, Vec::new(), Vec::new());
         for floor in 0..building.built_floors() {
             let outline = shell.outline(floor, Occupancy::of(building, purpose, floor));
-            pace.spend(3 * shell.window.len()).await;
+            budget.spend(3 * shell.window.len()).await;
             let known = plans.iter().position(|(known, _)| *known == outline);
             floors.push(known.unwrap_or(plans.len()));
             if known.is_none() {
-                let chance = Chance::new(building.id, Purpose::Fittings).with(floor as u64);
-                let rooms = uses::assign(&shell, &outline, pace).await;
-                plans.push((outline, furnishing::furnish(&shell, rooms, chance, pace).await));
+                let rng = Rng::new(building.id, Purpose::Fittings).with(floor as u64);
+                let rooms = uses::assign(&shell, &outline, budget).await;
+                plans.push((outline, furnishing::furnish(&shell, rooms, rng, budget).await));
             }
         }
         Some(Self { shell, plans, floors })
@@ -72,9 +72,9 @@ pub(super) async fn paint(
     purpose: Use,
     is_taken: impl Fn(IVec2) -> bool,
     canvas: &mut Canvas,
-    pace: &Pace,
+    budget: &Budget,
 ) {
-    let Some(interior) = Interior::of(building, purpose, pace).await else { return };
+    let Some(interior) = Interior::of(building, purpose, budget).await else { return };
     let window = canvas.window();
     for (level, plan) in interior.floors() {
         let mut count = 0;
@@ -82,7 +82,7 @@ pub(super) async fn paint(
             place(canvas, column, level, block);
             count += 1;
         }
-        pace.spend(2 * plan.fittings.len() + 60 * count).await;
+        budget.spend(2 * plan.fittings.len() + 60 * count).await;
     }
 }
 
@@ -111,7 +111,7 @@ impl Lot {
     #[doc(hidden)]
     pub fn rooms(&self) -> Vec<DVec3> {
         let interior =
-            self.building.as_ref().and_then(|it| finish(async |pace| Interior::of(it, self.purpose, pace).await));
+            self.building.as_ref().and_then(|it| finish(async |budget| Interior::of(it, self.purpose, budget).await));
         let feet = |column: IVec2, level: i32| DVec3::new(column.x.into(), level.into(), column.y.into()) + 0.5;
         let floors = interior.iter().flat_map(Interior::floors);
         floors.flat_map(|(level, plan)| plan.standing_room.iter().map(move |&column| feet(column, level))).collect()

@@ -5,9 +5,9 @@ use std::ops::Range;
 use glam::IVec2;
 
 use super::occupancy::Occupancy;
-use crate::layout::{Building, Fabric, Massing, Raster, Role, STOREY, Style};
-use crate::pace::Pace;
+use crate::layout::{Building, Construction, Massing, Raster, Role, STOREY, Style};
 use crate::space::{NEIGHBOURS, Window};
+use crate::work::Budget;
 
 /// A building whose rectangle has more columns stays empty, since each of its chunks plans all of it.
 const MOST_COLUMNS: usize = 60_000;
@@ -44,20 +44,20 @@ pub(super) struct Outline {
 }
 
 impl Shell {
-    pub(super) async fn of(building: &Building, pace: &Pace) -> Option<Self> {
+    pub(super) async fn of(building: &Building, budget: &Budget) -> Option<Self> {
         let (window, doorway) = (Window::over(building.bounds()), building.doorway()?);
         if window.len() > MOST_COLUMNS || building.style == Style::Canopy {
             return None;
         }
         let onward = (2..).map(|step| doorway.outside + doorway.inward * step);
-        let (indoors, stairs, way_in) = match &building.fabric {
-            Fabric::Massed(massed) => {
+        let (indoors, stairs, way_in) = match &building.construction {
+            Construction::Massed(massed) => {
                 let massing = Massing::new(&building.shape, &building.parts, massed, window);
-                pace.spend(2 * window.len() * building.parts.len().min(4)).await;
+                budget.spend(2 * window.len() * building.parts.len().min(4)).await;
                 let stairs = massed.stairs.as_ref().map(|it| it.ring.clone());
                 (window.columns().map(|it| massing.indoors(it)).collect(), stairs, onward.take(PORCH).collect())
             }
-            Fabric::Styled(styled) => {
+            Construction::Styled(styled) => {
                 let raster = Raster::new(&styled.footprint);
                 let is_room = |column: &IVec2| raster.role(*column) == Role::Room;
                 let indoors = window.columns().map(|it| 0..if is_room(&it) { building.floors * STOREY } else { 0 });
@@ -67,7 +67,7 @@ impl Shell {
                 (indoors.collect(), stairs, onward.take_while(is_room).take(length).collect())
             }
         };
-        pace.spend(10 * window.len()).await;
+        budget.spend(10 * window.len()).await;
         let [level, next] = [0, 1].map(|floor| building.floor_height(floor) as i32);
         let mut shell = Self {
             window,

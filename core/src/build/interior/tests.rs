@@ -12,7 +12,7 @@ fn town(preset: &str) -> Scenario {
 }
 
 fn items(building: &Building, purpose: Use, floor: usize) -> BTreeSet<&'static str> {
-    let interior = finish(async |pace| Interior::of(building, purpose, pace).await).unwrap();
+    let interior = finish(async |budget| Interior::of(building, purpose, budget).await).unwrap();
     interior.floors().nth(floor).unwrap().1.fittings.iter().map(|(_, block)| block.item().name()).collect()
 }
 
@@ -55,7 +55,7 @@ fn interiors_are_made_near_the_player_only_and_wherever_a_tick_needs_them() {
 fn a_lift_goes_to_the_top_floor_stops_only_at_floors_and_is_walked_out_of() {
     let layout = Atlas::new(town("towers")).layout(Bounds::around(Default::default(), 150.0));
     let tall: Vec<_> = layout.buildings().map(|it| it.1).filter(|it| it.built_floors() >= 5).collect();
-    let lift = |building: &Building| finish(async |pace| Shell::of(building, pace).await).unwrap().lift;
+    let lift = |building: &Building| finish(async |budget| Shell::of(building, budget).await).unwrap().lift;
     assert!(tall.len() > 3 && tall.iter().all(|it| lift(it).is_some()));
     let (tower, (column, out)) = (tall[0], lift(tall[0]).unwrap());
     for solver in [Solver::Swept, Solver::Points] {

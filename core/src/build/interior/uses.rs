@@ -8,7 +8,7 @@ use glam::IVec2;
 use super::occupancy::{Kind, Occupancy};
 use super::shell::{Outline, Shell};
 use super::walls::{Cell, Floor, Gap};
-use crate::pace::Pace;
+use crate::work::Budget;
 
 /// Columns from wall to wall in a home.
 const HOME_PITCH: f64 = 4.6;
@@ -24,11 +24,11 @@ pub(super) struct Rooms {
     pub(super) ways: Vec<IVec2>,
 }
 
-pub(super) async fn assign(shell: &Shell, outline: &Outline, pace: &Pace) -> Rooms {
+pub(super) async fn assign(shell: &Shell, outline: &Outline, budget: &Budget) -> Rooms {
     let open = Floor::open(shell.window, outline);
-    pace.spend(20 * shell.window.len()).await;
+    budget.spend(20 * shell.window.len()).await;
     let ways: Vec<IVec2> = outline.ways.iter().copied().filter(|&it| open.room(it).is_some()).collect();
-    let (floor, kinds) = match divided(shell, open.clone(), &ways, outline.occupancy, pace).await {
+    let (floor, kinds) = match divided(shell, open.clone(), &ways, outline.occupancy, budget).await {
         Some(divided) => divided,
         None => (open, vec![Some(outline.occupancy.undivided())]),
     };
@@ -41,7 +41,7 @@ async fn divided(
     mut floor: Floor,
     ways: &[IVec2],
     occupancy: Occupancy,
-    pace: &Pace,
+    budget: &Budget,
 ) -> Option<(Floor, Vec<Option<Kind>>)> {
     let (pitch, most_behind) = match occupancy {
         Occupancy::Open(_) => return None,
@@ -51,12 +51,12 @@ async fn divided(
     };
     let (start, pass) = (*ways.first()?, 20 * shell.window.len());
     floor.divide(shell.lobby(), pitch, ways);
-    pace.spend(pass).await;
+    budget.spend(pass).await;
     floor.merge_small_rooms((pitch * pitch / 3.0) as usize, floor.room(start));
-    pace.spend(pass).await;
+    budget.spend(pass).await;
     floor.clear_idle_walls();
     let gaps = floor.gaps();
-    pace.spend(pass).await;
+    budget.spend(pass).await;
 
     let mut tree = Tree::grown(floor.room(start)?, &gaps, floor.areas.len());
     let behind = tree.areas_behind(&floor.areas);
@@ -82,7 +82,7 @@ async fn divided(
     }
     kinds[tree.order[0]] = Some(Kind::Hallway);
     tree.open_up(&mut floor, &gaps, &is_hallway);
-    pace.spend(pass).await;
+    budget.spend(pass).await;
     Some((floor, kinds))
 }
 

@@ -7,15 +7,15 @@ use glam::IVec2;
 
 use super::{Canvas, door_of};
 use crate::layout::{Building, Facade, Massed, Massing, STOREY, Stack, Style};
-use crate::pace::Pace;
 use crate::space::{Segment, sample_point};
 use crate::voxels::Block;
+use crate::work::Budget;
 
 /// Blocks above the ground floor up to which a room may hold a tree's leaves or a hillside, and so is emptied.
 const CLUTTER: i32 = 20;
 
 /// The work on one building in one chunk. Heights count from the ground floor's slab.
-struct Site<'a> {
+struct BuildingPainter<'a> {
     building: &'a Building,
     massed: &'a Massed,
     facade: Facade,
@@ -25,34 +25,40 @@ struct Site<'a> {
     canvas: &'a mut Canvas,
 }
 
-pub(super) async fn paint(building: &Building, massed: &Massed, has_fittings: bool, canvas: &mut Canvas, pace: &Pace) {
+pub(super) async fn paint(
+    building: &Building,
+    massed: &Massed,
+    has_fittings: bool,
+    canvas: &mut Canvas,
+    budget: &Budget,
+) {
     let chunk = canvas.window();
     let massing = Massing::new(&building.shape, &building.parts, massed, chunk.grown(1));
     let near = chunk.grown(2).bounds();
     let sides = building.parts.iter().flat_map(|part| building.ground_of(part).sides());
     let has_windows = |side: &Segment| !massed.party_walls.iter().any(|line| line.holds(*side));
     let sides: Vec<Segment> = sides.filter(|side| side.bounds().touches(near) && has_windows(side)).collect();
-    pace.spend(500 * building.parts.len() + 8 * building.shape.corner_count()).await;
-    let mut site = Site { building, massed, facade: building.style.facade(), massing, sides, canvas };
-    for column in chunk.within(site.massing.window).columns() {
-        let stack = site.massing.at(column);
+    budget.spend(500 * building.parts.len() + 8 * building.shape.corner_count()).await;
+    let mut painter = BuildingPainter { building, massed, facade: building.style.facade(), massing, sides, canvas };
+    for column in chunk.within(painter.massing.window).columns() {
+        let stack = painter.massing.at(column);
         if stack.is_built() {
-            site.raise(column, stack);
-            pace.spend(30 + 2 * stack.eaves as usize).await;
+            painter.raise(column, stack);
+            budget.spend(30 + 2 * stack.eaves as usize).await;
         }
     }
     for index in 0..building.parts.len() {
-        let columns = site.roof(index);
-        pace.spend(300 + 60 * columns).await;
+        let columns = painter.roof(index);
+        budget.spend(300 + 60 * columns).await;
     }
-    site.stairs();
-    site.doorway(has_fittings);
+    painter.stairs();
+    painter.doorway(has_fittings);
     if building.style == Style::Canopy {
-        site.posts();
+        painter.posts();
     }
 }
 
-impl Site<'_> {
+impl BuildingPainter<'_> {
     fn fill(&mut self, column: IVec2, ys: std::ops::Range<i32>, block: Block) {
         self.canvas.fill(column, self.massed.level + ys.start..self.massed.level + ys.end, block);
     }

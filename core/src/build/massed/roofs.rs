@@ -2,15 +2,15 @@
 
 use glam::IVec2;
 
-use super::Site;
+use super::BuildingPainter;
 use crate::layout::{Part, RoofShape};
-use crate::space::{Chance, Purpose, Run, sample_point};
+use crate::space::{Purpose, Rng, Run, sample_point};
 use crate::voxels::Block;
 
 /// About one column in this many, of those near a ridge, has a chimney.
 const CHIMNEY_ODDS: u64 = 34;
 
-impl Site<'_> {
+impl BuildingPainter<'_> {
     /// Gives the number of columns that it covers.
     pub(super) fn roof(&mut self, index: usize) -> usize {
         let (building, chunk) = (self.building, self.canvas.window());
@@ -52,7 +52,7 @@ impl Site<'_> {
         self.fill(column, ceiling + 1..covering, part.wall);
         let level = 2 * self.massed.level;
         self.canvas.pile(column, self.massed.level + covering, level + top.max(2 * ceiling + 3), roof.material);
-        let is_lucky = || Chance::new(self.building.id, Purpose::Houses).at(column).bits().is_multiple_of(CHIMNEY_ODDS);
+        let is_lucky = || Rng::new(self.building.id, Purpose::Houses).at(column).bits().is_multiple_of(CHIMNEY_ODDS);
         if self.facade.has_chimneys && is_own && (0.75..0.97).contains(&share) && roof.rise < 9.0 && is_lucky() {
             self.fill(column, top / 2..top / 2 + 2, Block::BROWN_BRICK);
         }

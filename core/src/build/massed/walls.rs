@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::IVec2;
 
-use super::Site;
+use super::BuildingPainter;
 use crate::layout::{Lights, Rhythm, STOREY, Stack};
 use crate::space::{Segment, sample_point};
 use crate::voxels::Block;
@@ -32,7 +32,7 @@ impl Bay {
     }
 }
 
-impl Site<'_> {
+impl BuildingPainter<'_> {
     pub(super) fn wall(&mut self, column: IVec2, stack: Stack, ys: Range<i32>) {
         if ys.is_empty() {
             return;

@@ -9,9 +9,9 @@ use super::materials::{Covering, Materials};
 use crate::city::shore::is_in_water;
 use crate::city::{Generator, Shortfall, Vacancy};
 use crate::layout::{
-    Building, Fabric, Grade, Landscape, Massed, Part, PartKind, Roof, RoofShape, STOREY, Style, Surface,
+    Building, Construction, Grade, Landscape, Landscaping, Massed, Part, PartKind, Roof, RoofShape, STOREY, Style,
 };
-use crate::space::{BlockPos, Chance, Convex, HalfPlane, Rectangle, Region, Segment};
+use crate::space::{BlockPos, Convex, HalfPlane, Rectangle, Region, Rng, Segment};
 
 /// Volumes reach this far into each other, in metres, so that rounding cannot part them.
 pub(super) const OVERLAP: f64 = 0.02;
@@ -28,10 +28,10 @@ pub(in crate::city) struct Design {
     pub(super) arch: Option<Segment>,
     /// Lines on which it has no windows, besides its party walls.
     pub(super) blind_walls: Vec<HalfPlane>,
-    pub(super) yard: Surface,
-    pub(super) patches: Vec<(Surface, Rectangle)>,
+    pub(super) yard: Landscaping,
+    pub(super) patches: Vec<(Landscaping, Rectangle)>,
     pub(super) garages: u8,
-    pub(super) chance: Chance,
+    pub(super) rng: Rng,
 }
 
 pub(super) struct Volume {
@@ -91,7 +91,7 @@ impl Volume {
 }
 
 impl Design {
-    pub(super) fn new(style: Style, volumes: Vec<Volume>, door: HalfPlane, chance: Chance) -> Self {
+    pub(super) fn new(style: Style, volumes: Vec<Volume>, door: HalfPlane, rng: Rng) -> Self {
         Self {
             style,
             volumes,
@@ -99,10 +99,10 @@ impl Design {
             door,
             arch: None,
             blind_walls: Vec::new(),
-            yard: Surface::Garden,
+            yard: Landscaping::Garden,
             patches: Vec::new(),
             garages: 0,
-            chance,
+            rng,
         }
     }
 
@@ -145,7 +145,7 @@ impl Design {
         if is_low && self.volumes.iter().flat_map(|volume| &volume.pieces).any(|piece| is_in_water(land, piece)) {
             return Err(Vacancy::Flooded.into());
         }
-        let materials = Materials::choose(self.style, land.height_and_biome(self.door.origin).1, &mut self.chance);
+        let materials = Materials::choose(self.style, land.height_and_biome(self.door.origin).1, &mut self.rng);
         let is_one_piece_of_ground = self.volumes.iter().filter(|volume| volume.above == 0).count() == 1;
         let part = |volume: &Volume| {
             let is_all = self.drawn.is_some() || is_one_piece_of_ground && volume.above == 0;
@@ -183,7 +183,7 @@ impl Design {
             entrance::fit(&shape, &parts, &mut massed, self.door, self.arch, grade).ok_or(Vacancy::TooSmall)?;
         let column = doorway.outside + doorway.inward;
         let door = BlockPos::new(column.x, massed.level, column.y);
-        Ok(Building { id, style: self.style, floors, door, shape, parts, fabric: Fabric::Massed(massed) })
+        Ok(Building { id, style: self.style, floors, door, shape, parts, construction: Construction::Massed(massed) })
     }
 }
 

@@ -4,9 +4,9 @@ use super::design::{Design, Volume};
 use super::entrance::SMALLEST_FLOOR;
 use super::materials::Covering;
 use crate::layout::{
-    Building, Fabric, Massing, Part, PartKind, RoofShape, Rooms, STOREY, Style, Surface, Use, find_stairs,
+    Building, Construction, Landscaping, Massing, Part, PartKind, RoofShape, Rooms, STOREY, Style, Use, find_stairs,
 };
-use crate::space::{Chance, HalfPlane, Region, Window};
+use crate::space::{HalfPlane, Region, Rng, Window};
 
 /// The most floors under a pitched roof, and the least of a tower.
 const PITCHED_FLOORS: i32 = 6;
@@ -15,7 +15,7 @@ const TOWER_FLOORS: i32 = 10;
 const COTTAGE: f64 = 140.0;
 const LONGEST_RUN: f64 = 7.0;
 
-pub(in crate::city) fn design(shape: &Region, door: HalfPlane, floors: i32, purpose: Use, chance: Chance) -> Design {
+pub(in crate::city) fn design(shape: &Region, door: HalfPlane, floors: i32, purpose: Use, rng: Rng) -> Design {
     let style = match purpose {
         _ if floors >= TOWER_FLOORS => Style::Tower,
         Use::Home if floors <= 2 && shape.area() < COTTAGE => Style::Cottage,
@@ -32,8 +32,8 @@ pub(in crate::city) fn design(shape: &Region, door: HalfPlane, floors: i32, purp
         _ => Covering::FLAT,
     };
     let volume = Volume { pieces: Vec::new(), above: 0, floors, height: 0.0, roof, kind: PartKind::Body };
-    let yard = if style == Style::Cottage { Surface::Garden } else { Surface::Yard };
-    Design { drawn: Some(shape.clone()), yard, ..Design::new(style, vec![volume], door, chance) }
+    let yard = if style == Style::Cottage { Landscaping::Garden } else { Landscaping::Yard };
+    Design { drawn: Some(shape.clone()), yard, ..Design::new(style, vec![volume], door, rng) }
 }
 
 /// Raises or lowers its highest parts. Lower ones give way as the roof comes down to them. `None` if no stairs fit.
@@ -51,10 +51,10 @@ pub(in crate::city) fn with_floors(building: &Building, floors: i32) -> Option<B
             part.floors = floors - (part.base / f64::from(storey)).round() as i32;
         }
     }
-    match &mut changed.fabric {
-        Fabric::Styled(styled) if floors == 1 => styled.stairs = None,
-        Fabric::Styled(styled) => styled.stairs = Some(styled.stairs_anywhere()?),
-        Fabric::Massed(massed) => {
+    match &mut changed.construction {
+        Construction::Styled(styled) if floors == 1 => styled.stairs = None,
+        Construction::Styled(styled) => styled.stairs = Some(styled.stairs_anywhere()?),
+        Construction::Massed(massed) => {
             let floor_area = |part: &Part| building.ground_of(part).area() * f64::from(part.floors);
             let sum =
                 |parts: &[Part]| parts.iter().filter(|it| it.kind != PartKind::Ornament).map(floor_area).sum::<f64>();

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::land::Biome;
 use crate::layout::{Palette, Rhythm, RoofShape, Style};
-use crate::space::{Chance, Rectangle};
+use crate::space::{Rectangle, Rng};
 use crate::voxels::Block;
 
 pub(super) struct Materials {
@@ -18,14 +18,14 @@ pub(super) struct Materials {
 }
 
 impl Materials {
-    pub(super) fn choose(style: Style, biome: Biome, chance: &mut Chance) -> Self {
-        let palette = Palette::of(biome, chance);
+    pub(super) fn choose(style: Style, biome: Biome, rng: &mut Rng) -> Self {
+        let palette = Palette::of(biome, rng);
         let wall = match style {
             Style::Cottage | Style::Villa => palette.rustic_wall,
             Style::Tower => palette.cladding,
             Style::Church => palette.stone,
-            Style::Hall | Style::Station => chance.pick(&[Block::SANDSTONE, Block::BRICK, Block::YELLOW_BRICK]),
-            Style::Works => chance.pick(&[Block::BRICK, Block::BROWN_BRICK]),
+            Style::Hall | Style::Station => rng.pick(&[Block::SANDSTONE, Block::BRICK, Block::YELLOW_BRICK]),
+            Style::Works => rng.pick(&[Block::BRICK, Block::BROWN_BRICK]),
             _ => palette.town_wall,
         };
         let trim = match wall {
@@ -35,7 +35,7 @@ impl Materials {
         };
         let rhythms = style.facade().rhythms;
         let deck = if palette.is_wet {
-            chance.pick(&[Block::ROOFING, Block::ROOFING, Block::GRAVEL, Block::KERB])
+            rng.pick(&[Block::ROOFING, Block::ROOFING, Block::GRAVEL, Block::KERB])
         } else {
             Block::SANDSTONE
         };
@@ -43,7 +43,7 @@ impl Materials {
             wall,
             trim,
             fascia: palette.awning,
-            rhythm: (!rhythms.is_empty()).then(|| chance.pick(rhythms)),
+            rhythm: (!rhythms.is_empty()).then(|| rng.pick(rhythms)),
             style,
             palette,
             deck,

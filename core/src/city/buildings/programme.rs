@@ -2,7 +2,7 @@
 
 use crate::city::{Shortfall, Vacancy, Zone};
 use crate::layout::{STOREY, Use};
-use crate::space::{Chance, lerp};
+use crate::space::{Rng, lerp};
 
 /// The narrowest building that has room for stairs at any angle, in metres.
 pub(super) const NARROWEST: f64 = 7.0;
@@ -35,7 +35,7 @@ pub(in crate::city) struct Programme {
     usual_width: f64,
     lot_depth: f64,
     daylight_ratio: f64,
-    pub(super) chance: Chance,
+    pub(super) rng: Rng,
 }
 
 /// What the rules ask of a lot's frontage, in metres.
@@ -47,12 +47,12 @@ pub(in crate::city) struct Widths {
 }
 
 impl Programme {
-    pub(in crate::city) fn new(zone: &Zone, mut chance: Chance) -> Self {
+    pub(in crate::city) fn new(zone: &Zone, mut rng: Rng) -> Self {
         /// The least gap between two houses, in metres.
         const SIDE_PASSAGE: f64 = 2.5;
-        let (p, floors) = (&zone.parameters, floors(zone, chance.unit()));
+        let (p, floors) = (&zone.parameters, floors(zone, rng.unit()));
         let (is_core, has_a_court, has_offices) =
-            (zone.is_core(&mut chance), chance.happens(p.courtyard_share), zone.has_offices(&mut chance));
+            (zone.is_core(&mut rng), rng.happens(p.courtyard_share), zone.has_offices(&mut rng));
         let form = match floors {
             _ if floors >= p.tower_floors => Form::Tower,
             _ if !is_core => Form::House,
@@ -73,16 +73,16 @@ impl Programme {
             usual_width: p.lot_width,
             lot_depth: p.lot_depth,
             daylight_ratio: p.daylight_ratio,
-            chance,
+            rng,
         }
     }
 
     /// An amenity stands free. Only a hall or a clinic takes the heights around it.
-    pub(in crate::city) fn for_amenity(zone: &Zone, purpose: Use, mut chance: Chance) -> Self {
-        let (p, usual) = (&zone.parameters, Self::new(zone, chance.with(1)));
+    pub(in crate::city) fn for_amenity(zone: &Zone, purpose: Use, mut rng: Rng) -> Self {
+        let (p, usual) = (&zone.parameters, Self::new(zone, rng.with(1)));
         let floors = match purpose {
-            Use::School => chance.whole(2..=3),
-            _ => chance.whole(3..=4).clamp(p.min_floors, p.max_floors),
+            Use::School => rng.whole(2..=3),
+            _ => rng.whole(3..=4).clamp(p.min_floors, p.max_floors),
         };
         Self { purpose, floors, min_floors: floors, setback: p.setback.max(2.0), gap: p.gap.max(4.0), ..usual }
     }
@@ -99,8 +99,8 @@ impl Programme {
 
     /// Most lots are about as wide as the key says, and a few are several joined.
     pub(in crate::city) fn widths(&self) -> Widths {
-        let mut chance = self.chance.with(1);
-        let (draw, spread) = (chance.unit(), chance.unit());
+        let mut rng = self.rng.with(1);
+        let (draw, spread) = (rng.unit(), rng.unit());
         let [low, high] = match (self.form, draw) {
             (Form::Tower | Form::Courtyard, _) => [2.4, 4.4],
             (Form::House, ..0.82) => [0.95, 1.35],
@@ -153,6 +153,6 @@ fn floors(zone: &Zone, draw: f64) -> i32 {
             zone.nearness() * (wall * (0.4 + 0.6 * draw) + towers * draw * draw) + 0.95 * draw
         }
     };
-    let above = lerp(above, if zone.lean > 0.0 { range + 0.99 } else { 0.0 }, zone.lean.abs().min(1.0));
+    let above = lerp(above, if zone.density_bias > 0.0 { range + 0.99 } else { 0.0 }, zone.density_bias.abs().min(1.0));
     (p.min_floors + above as i32).min(p.max_floors)
 }

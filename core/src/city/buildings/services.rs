@@ -5,34 +5,34 @@ use glam::DVec2;
 use super::design::{Design, OVERLAP, Volume};
 use super::landmarks::plinth;
 use super::materials::Covering;
-use super::{Programme, Site};
-use crate::layout::{RoofShape, Style, Surface, Use};
+use super::{BuildingSite, Programme};
+use crate::layout::{Landscaping, RoofShape, Style, Use};
 use crate::space::{HalfPlane, Rectangle};
 
 /// Classrooms along the street, wings around a yard behind them, and then a pitch.
-pub(super) fn school(site: &Site, programme: &Programme) -> Option<Design> {
+pub(super) fn school(site: &BuildingSite, programme: &Programme) -> Option<Design> {
     /// In metres.
     const FORECOURT: f64 = 7.0;
     const CLASSROOMS: f64 = 13.0;
-    let mut chance = programme.chance;
-    let room = plinth(site, programme, DVec2::new(chance.between(58.0, 72.0), 44.0), DVec2::new(26.0, 24.0))?;
+    let mut rng = programme.rng;
+    let room = plinth(site, programme, DVec2::new(rng.between(58.0, 72.0), 44.0), DVec2::new(26.0, 24.0))?;
     let (half, back) = (room.width / 2.0, FORECOURT + CLASSROOMS);
     let range = room.centred(room.width, FORECOURT..back);
-    let shape = chance.pick(&[RoofShape::Hipped, RoofShape::Hipped, RoofShape::Flat]);
+    let shape = rng.pick(&[RoofShape::Hipped, RoofShape::Hipped, RoofShape::Flat]);
     let mut volumes = vec![Volume::new(range.outline(), programme.floors, Covering::over(range, shape, 0.45))];
-    let side = chance.pick(&[-1.0, 1.0]);
+    let side = rng.pick(&[-1.0, 1.0]);
     let wing = room.part([side * half, side * (half - 12.0)], back - OVERLAP..room.depth);
     volumes.push(Volume::new(wing.outline(), 2, Covering::along(wing, false, shape, 0.45)));
     if room.width > 44.0 && room.depth > 32.0 {
         let gym = room.part([-side * half, -side * (half - 15.0)], back - OVERLAP..room.depth - 3.0);
         volumes.push(Volume::hall(gym, 6.0, Covering::FLAT));
     }
-    let mut design = Design::new(Style::Hall, volumes, range.front, chance);
-    design.patches.push((Surface::Yard, room.centred(room.width + 4.0, FORECOURT - 3.0..room.depth + 3.0)));
-    design.patches.push((Surface::CarPark, room.part([side * 6.0, side * half], -1.0..FORECOURT - 3.0)));
+    let mut design = Design::new(Style::Hall, volumes, range.front, rng);
+    design.patches.push((Landscaping::Yard, room.centred(room.width + 4.0, FORECOURT - 3.0..room.depth + 3.0)));
+    design.patches.push((Landscaping::CarPark, room.part([side * 6.0, side * half], -1.0..FORECOURT - 3.0)));
     design
         .patches
-        .push((Surface::Playground, room.centred(12.0, (room.depth - 8.0).max(back + 2.0)..room.depth + 2.0)));
+        .push((Landscaping::Playground, room.centred(12.0, (room.depth - 8.0).max(back + 2.0)..room.depth + 2.0)));
     // The pitch takes the largest field that is left: behind the school, or beside it.
     let beside =
         [-1.0, 1.0].map(|side| HalfPlane::new(room.at(side * (half + 5.0), 0.0), room.front.normal.perp() * side));
@@ -41,12 +41,12 @@ pub(super) fn school(site: &Site, programme: &Programme) -> Option<Design> {
     let fields = fields.iter().filter(|(_, field)| !field.is_empty());
     let pitches = fields.filter_map(|(edge, field)| Rectangle::within(field, *edge, DVec2::new(72.0, 50.0)));
     let pitch = pitches.filter(|it| it.width.min(it.depth) > 16.0).max_by(|a, b| a.area().total_cmp(&b.area()));
-    design.patches.extend(pitch.map(|pitch| (Surface::Pitch, pitch)));
+    design.patches.extend(pitch.map(|pitch| (Landscaping::Pitch, pitch)));
     Some(design)
 }
 
 /// A range with two wings behind it. A town hall has a clock tower.
-pub(super) fn hall(site: &Site, programme: &Programme) -> Option<Design> {
+pub(super) fn hall(site: &BuildingSite, programme: &Programme) -> Option<Design> {
     /// In metres.
     const RANGE: f64 = 12.0;
     const WING: f64 = 8.0;
@@ -70,5 +70,5 @@ pub(super) fn hall(site: &Site, programme: &Programme) -> Option<Design> {
             ..Volume::ornament(clock, 10.0, Covering::over(clock, RoofShape::Pyramidal, 2.4))
         });
     }
-    Some(Design { yard: Surface::Yard, ..Design::new(Style::Hall, volumes, range.front, programme.chance) })
+    Some(Design { yard: Landscaping::Yard, ..Design::new(Style::Hall, volumes, range.front, programme.rng) })
 }

@@ -15,7 +15,7 @@ const DOORSTEP: f64 = 0.9;
 /// Cuts spare the ground within this many metres of the front, which is where most is built.
 const FRONT_BAND: f64 = 13.0;
 
-pub(in crate::city) struct Site {
+pub(in crate::city) struct BuildingSite {
     pub(in crate::city) ground: Convex,
     /// Through the middle of its main side on a street, facing in.
     pub(in crate::city) front: HalfPlane,
@@ -29,7 +29,7 @@ pub(in crate::city) struct Site {
     pub(super) margin: f64,
 }
 
-impl Site {
+impl BuildingSite {
     /// `sides` are the lot's, each with whether it is on a street. `aim` faces in from the street that matters most.
     pub(in crate::city) fn new(
         lot: &Region,

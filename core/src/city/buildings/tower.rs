@@ -5,8 +5,8 @@ use glam::DVec2;
 use super::design::{Design, Volume};
 use super::materials::Covering;
 use super::programme::NARROWEST;
-use super::{Programme, Site};
-use crate::layout::{Style, Surface};
+use super::{BuildingSite, Programme};
+use crate::layout::{Landscaping, Style};
 use crate::space::{HalfPlane, Rectangle};
 
 /// How far a shaft stands back from a street, and its top from its shaft, in metres.
@@ -14,17 +14,16 @@ const STEP: f64 = 2.5;
 /// The slimmest shaft, in metres.
 const SLIMMEST: f64 = 10.0;
 
-pub(super) fn design(site: &Site, programme: &Programme) -> Option<Design> {
-    let mut chance = programme.chance.with(2);
-    let low =
-        (programme.podium_floors - chance.whole(0..=programme.podium_floors / 4)).min(programme.floors - 1).max(1);
+pub(super) fn design(site: &BuildingSite, programme: &Programme) -> Option<Design> {
+    let mut rng = programme.rng.with(2);
+    let low = (programme.podium_floors - rng.whole(0..=programme.podium_floors / 4)).min(programme.floors - 1).max(1);
     let mut depth = site.depth() - (programme.court_for(low) / 2.0 - site.margin).max(0.0);
     let podium = |depth: f64| site.ground.cut(site.front.advanced(depth).flipped());
     while podium(depth).area() > programme.coverage * site.lot_area {
         depth = Some(depth - 0.5).filter(|&depth| depth > NARROWEST)?;
     }
     let podium = podium(depth);
-    let most = DVec2::new(chance.between(22.0, 38.0), (1.4 * programme.wing_depth).max(SLIMMEST + 2.0));
+    let most = DVec2::new(rng.between(22.0, 38.0), (1.4 * programme.wing_depth).max(SLIMMEST + 2.0));
     let light = (programme.court_for(programme.floors) / 2.0 - site.margin).max(0.0);
     // A lot that is too narrow for light all round gets a slab, with windows only at its front and its back.
     let options = [(STEP, light, light), (STEP, 0.0, light), (0.0, 0.0, light)];
@@ -42,7 +41,7 @@ pub(super) fn design(site: &Site, programme: &Programme) -> Option<Design> {
     let (shaft, is_a_slab) = options.into_iter().find_map(fitted)?;
     let has_a_top = programme.floors - low > 10 && shaft.width.min(shaft.depth) > SLIMMEST + 2.0 * STEP;
     let shoulder =
-        if has_a_top { programme.floors - chance.whole(2..=programme.floors / 5 + 2) } else { programme.floors };
+        if has_a_top { programme.floors - rng.whole(2..=programme.floors / 5 + 2) } else { programme.floors };
     let stage = |ground: Rectangle, from: i32, to: i32| Volume {
         above: from,
         ..Volume::new(ground.outline(), to - from, Covering::FLAT)
@@ -52,8 +51,8 @@ pub(super) fn design(site: &Site, programme: &Programme) -> Option<Design> {
     let plant_room = shaft.centred(5.0, shaft.depth / 2.0 - 2.0..shaft.depth / 2.0 + 2.0);
     volumes.push(Volume { above: programme.floors, ..Volume::ornament(plant_room, 3.0, Covering::FLAT) });
     let door = shaft.front.advanced(-site.front.depth(shaft.front.origin));
-    let yard = if site.has_party_walls() { Surface::Yard } else { Surface::Garden };
+    let yard = if site.has_party_walls() { Landscaping::Yard } else { Landscaping::Garden };
     let flank = |side: f64| HalfPlane::new(shaft.at(side * shaft.width / 2.0, 0.0), shaft.front.normal.perp());
     let blind_walls = if is_a_slab { vec![flank(-1.0), flank(1.0)] } else { Vec::new() };
-    Some(Design { yard, blind_walls, ..Design::new(Style::Tower, volumes, door, chance) })
+    Some(Design { yard, blind_walls, ..Design::new(Style::Tower, volumes, door, rng) })
 }

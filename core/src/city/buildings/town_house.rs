@@ -7,9 +7,9 @@ use super::design::{Design, OVERLAP, Volume};
 use super::entrance::ARCH_RADIUS;
 use super::materials::Covering;
 use super::programme::{FRONT_GARDEN, Form, NARROWEST};
-use super::{Programme, Site};
-use crate::layout::{RoofShape, Style, Surface};
-use crate::space::{Chance, Convex, HalfPlane, Rectangle, Segment};
+use super::{BuildingSite, Programme};
+use crate::layout::{Landscaping, RoofShape, Style};
+use crate::space::{Convex, HalfPlane, Rectangle, Rng, Segment};
 
 /// The narrowest wing and the narrowest court, in metres.
 const NARROWEST_WING: f64 = 4.5;
@@ -33,13 +33,13 @@ struct Yard<'a> {
     volumes: Vec<Volume>,
 }
 
-pub(super) fn design(site: &Site, programme: &Programme) -> Option<Design> {
-    let mut chance = programme.chance.with(2);
-    let (mut design, mut yard) = ranges(site, &site.fronts, programme, &mut chance)?;
+pub(super) fn design(site: &BuildingSite, programme: &Programme) -> Option<Design> {
+    let mut rng = programme.rng.with(2);
+    let (mut design, mut yard) = ranges(site, &site.fronts, programme, &mut rng)?;
     let width = yard.width();
     let wing = (0.5 * programme.wing_depth).clamp(NARROWEST_WING, 9.0);
-    let side = chance.pick(&[-1.0, 1.0]);
-    let (draw, wants_an_arch) = (chance.unit(), chance.happens(0.6));
+    let side = rng.pick(&[-1.0, 1.0]);
+    let (draw, wants_an_arch) = (rng.unit(), rng.happens(0.6));
     let has_two_wings = width > 2.0 * wing + NARROWEST_COURT.max(0.6 * programme.court_for(yard.floors));
     let is_a_court = programme.form == Form::Courtyard;
     match draw {
@@ -55,22 +55,22 @@ pub(super) fn design(site: &Site, programme: &Programme) -> Option<Design> {
         design.arch = yard.arch(site, design.door);
     }
     yard.add_low_back();
-    design.yard = if yard.open.area() < PAVED_YARD { Surface::Yard } else { Surface::Garden };
+    design.yard = if yard.open.area() < PAVED_YARD { Landscaping::Yard } else { Landscaping::Garden };
     design.style = if is_a_court { Style::Courtyard } else { design.style };
     design.volumes.append(&mut yard.volumes);
     Some(design)
 }
 
 /// A range on the main street alone.
-pub(super) fn plain(site: &Site, programme: &Programme) -> Option<Design> {
-    ranges(site, &[site.front], programme, &mut programme.chance.with(2)).map(|(design, _)| design)
+pub(super) fn plain(site: &BuildingSite, programme: &Programme) -> Option<Design> {
+    ranges(site, &[site.front], programme, &mut programme.rng.with(2)).map(|(design, _)| design)
 }
 
 fn ranges<'a>(
-    site: &Site,
+    site: &BuildingSite,
     fronts: &[HalfPlane],
     programme: &'a Programme,
-    chance: &mut Chance,
+    rng: &mut Rng,
 ) -> Option<(Design, Yard<'a>)> {
     let (ground, most) = (&site.ground, programme.coverage * site.lot_area);
     let reach = ground.bounds().size().length();
@@ -78,7 +78,7 @@ fn ranges<'a>(
     // The neighbour behind keeps the other half of the daylight distance.
     let room = site.depth() + site.margin;
     let lit = (room - programme.court_for(programme.floors) / 2.0).max(room / 2.0).max(NARROWEST + 1.0);
-    let mut depth = (programme.wing_depth * chance.between(0.9, 1.0)).max(NARROWEST).min(lit);
+    let mut depth = (programme.wing_depth * rng.between(0.9, 1.0)).max(NARROWEST).min(lit);
     let is_shallow = site.depth() < depth + 1.5 || behind(depth).area() < SMALLEST_PIECE / 2.0;
     if is_shallow && ground.area() <= most {
         depth = reach;
@@ -96,25 +96,25 @@ fn ranges<'a>(
         false => fronts.iter().map(|front| ground.cut(front.advanced(depth).flipped())).collect(),
     };
     let (left, right) = ground.chord(site.front.advanced(1.0).origin, site.front.normal.perp())?;
-    let roof = roof(site, floors, right - left, depth.min(site.depth()), chance);
+    let roof = roof(site, floors, right - left, depth.min(site.depth()), rng);
     let range = Volume { pieces, ..Volume::new(Convex::default(), floors, roof) };
-    let aside = left.midpoint(right) + chance.between(-0.5, 0.5) * (right - left - 7.0).clamp(0.0, 4.0);
+    let aside = left.midpoint(right) + rng.between(-0.5, 0.5) * (right - left - 7.0).clamp(0.0, 4.0);
     let door = HalfPlane::new(site.front.origin + site.front.normal.perp() * aside, site.front.normal);
     let style = if floors > 8 { Style::Block } else { Style::Terrace };
-    let spare = most * chance.between(0.92, 1.0) - (ground.area() - open.area());
+    let spare = most * rng.between(0.92, 1.0) - (ground.area() - open.area());
     let yard = Yard { programme, open, back: site.front.advanced(depth), spare, floors, roof, volumes: Vec::new() };
-    let mut design = Design::new(style, vec![range], door, chance.with(1));
+    let mut design = Design::new(style, vec![range], door, rng.with(1));
     if programme.setback < FRONT_GARDEN {
         let forecourt =
             |&front: &HalfPlane| Rectangle { front, width: 0.0, depth: 0.0 }.centred(2.0 * reach, -reach..0.5);
-        design.patches.extend(site.fronts.iter().map(|front| (Surface::Yard, forecourt(front))));
+        design.patches.extend(site.fronts.iter().map(|front| (Landscaping::Yard, forecourt(front))));
     }
     Some((design, yard))
 }
 
 /// Low and narrow houses have steep roofs, some with a gable on the street. High and deep ones have flat roofs.
-fn roof(site: &Site, floors: i32, width: f64, depth: f64, chance: &mut Chance) -> Covering {
-    let (draw, slope) = (chance.unit(), chance.pick(&[0.6, 0.75, 0.9]));
+fn roof(site: &BuildingSite, floors: i32, width: f64, depth: f64, rng: &mut Rng) -> Covering {
+    let (draw, slope) = (rng.unit(), rng.pick(&[0.6, 0.75, 0.9]));
     let eaves_on_the_street = Covering { shape: RoofShape::Gabled, ridge: None, run: (depth / 2.0).min(7.0), slope };
     match floors {
         _ if floors > 8 || depth > 17.0 && draw < 0.85 || draw < 0.06 => Covering::FLAT,
@@ -209,7 +209,7 @@ impl Yard<'_> {
     }
 
     /// At the end of the court that is farther from the door.
-    fn arch(&self, site: &Site, door: HalfPlane) -> Option<Segment> {
+    fn arch(&self, site: &BuildingSite, door: HalfPlane) -> Option<Segment> {
         let (inward, start) = (self.back.normal, self.back.advanced(1.0).origin);
         let (left, right) = self.open.chord(start, inward.perp())?;
         let ends = [left + ARCH_RADIUS + 1.5, right - ARCH_RADIUS - 1.5].map(|aside| start + inward.perp() * aside);

@@ -6,7 +6,7 @@ use super::dress::Choices;
 use crate::city::shore::is_in_water;
 use crate::city::{Generator, Shortfall, Vacancy};
 use crate::layout::{Building, Doorway, Footprint, Raster, STOREY, Stairs, Style, Styled, Use};
-use crate::space::{BlockPos, Chance, half_blocks, sample_point};
+use crate::space::{BlockPos, Rng, half_blocks, sample_point};
 
 /// Metres kept free above the top floor for a roof, crown or spire.
 const ROOF_ROOM: i32 = 16;
@@ -19,16 +19,16 @@ pub(super) struct Design {
     pub(super) floors: i32,
     pub(super) min_floors: i32,
     pub(super) footprint: Footprint,
-    pub(super) chance: Chance,
+    pub(super) rng: Rng,
 }
 
 impl Design {
     /// Gives it a door and stairs, and puts its ground floor level with `ground` outside the door.
     pub(super) fn erect(self, generator: &Generator, ground: impl Fn(DVec2) -> f64) -> Result<Building, Shortfall> {
         let land = &generator.land;
-        let Self { id, style, purpose, floors, min_floors, footprint, mut chance } = self;
+        let Self { id, style, purpose, floors, min_floors, footprint, mut rng } = self;
         let raster = Raster::new(&footprint);
-        let doorway = Doorway::find(&footprint, &raster, &mut chance).ok_or(Vacancy::TooSmall)?;
+        let doorway = Doorway::find(&footprint, &raster, &mut rng).ok_or(Vacancy::TooSmall)?;
         let stairs = match floors {
             1 => None,
             _ => Some(Stairs::find(&footprint, &raster, doorway).ok_or(Vacancy::TooSmall)?),
@@ -45,7 +45,7 @@ impl Design {
         }
         let column = doorway.outside + doorway.inward;
         let (door, biome) = (BlockPos::new(column.x, level, column.y), land.height_and_biome(doorstep).1);
-        let (dress, roof) = Choices::new(&footprint, floors, purpose, biome, chance).make(style);
+        let (dress, roof) = Choices::new(&footprint, floors, purpose, biome, rng).make(style);
         let styled = Styled { footprint, doorway, stairs: stairs.filter(|_| floors > 1), dress };
         Ok(Building::styled(id, style, floors, door, roof, styled))
     }

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::land::Biome;
 use crate::layout::{Dress, Footprint, Palette, Pitch, Rhythm, Roof, RoofShape, Style, Use};
-use crate::space::{Chance, HalfPlane};
+use crate::space::{HalfPlane, Rng};
 use crate::voxels::Block;
 
 /// How far in from the eaves a gabled roof levels off, and a mansard, in metres.
@@ -16,13 +16,13 @@ pub(super) struct Choices<'a> {
     footprint: &'a Footprint,
     floors: i32,
     purpose: Use,
-    chance: Chance,
+    rng: Rng,
     dress: Dress,
 }
 
 impl<'a> Choices<'a> {
-    pub(super) fn new(footprint: &'a Footprint, floors: i32, purpose: Use, biome: Biome, mut chance: Chance) -> Self {
-        let palette = Palette::of(biome, &mut chance);
+    pub(super) fn new(footprint: &'a Footprint, floors: i32, purpose: Use, biome: Biome, mut rng: Rng) -> Self {
+        let palette = Palette::of(biome, &mut rng);
         let dress = Dress {
             palette,
             wall: palette.town_wall,
@@ -34,7 +34,7 @@ impl<'a> Choices<'a> {
             crown: 0.0,
             mast: None,
         };
-        Self { footprint, floors, purpose, chance, dress }
+        Self { footprint, floors, purpose, rng, dress }
     }
 
     pub(super) fn make(mut self, style: Style) -> (Dress, Roof) {
@@ -51,72 +51,72 @@ impl<'a> Choices<'a> {
     }
 
     fn cottage(&mut self) -> Roof {
-        let Self { chance, dress, .. } = self;
+        let Self { rng, dress, .. } = self;
         let palette = dress.palette;
         dress.wall = palette.rustic_wall;
-        dress.accent = chance.happens(0.5).then(|| chance.pick(&[palette.trim, Block::TIMBER]));
-        dress.rhythm = chance.pick(&[Rhythm::Spaced, Rhythm::Paired]);
-        dress.pitch = if palette.is_wet && chance.happens(0.6) { Pitch::Steep } else { Pitch::Low };
-        let roof = if chance.happens(if palette.is_wet { 0.2 } else { 0.7 }) {
+        dress.accent = rng.happens(0.5).then(|| rng.pick(&[palette.trim, Block::TIMBER]));
+        dress.rhythm = rng.pick(&[Rhythm::Spaced, Rhythm::Paired]);
+        dress.pitch = if palette.is_wet && rng.happens(0.6) { Pitch::Steep } else { Pitch::Low };
+        let roof = if rng.happens(if palette.is_wet { 0.2 } else { 0.7 }) {
             self.hipped(4.0)
         } else {
-            let is_along_the_street = chance.happens(0.7);
+            let is_along_the_street = rng.happens(0.7);
             self.gabled(is_along_the_street)
         };
-        self.dress.stack = palette.is_wet.then(|| DVec2::new(self.chance.pick(&[-2.0, 2.0]), 1.0));
+        self.dress.stack = palette.is_wet.then(|| DVec2::new(self.rng.pick(&[-2.0, 2.0]), 1.0));
         roof
     }
 
     fn villa(&mut self) -> Roof {
-        self.dress.rhythm = self.chance.pick(&[Rhythm::Paired, Rhythm::Bays]);
+        self.dress.rhythm = self.rng.pick(&[Rhythm::Paired, Rhythm::Bays]);
         Roof::flat(Block::PAVEMENT)
     }
 
     fn terrace(&mut self) -> Roof {
         let palette = self.dress.palette;
-        self.dress.accent = (self.floors > 2 && self.chance.happens(0.6)).then_some(palette.stone);
-        self.dress.rhythm = self.chance.pick(&[Rhythm::Alternate, Rhythm::Alternate, Rhythm::Spaced]);
-        let roof = if !palette.is_wet && self.chance.happens(0.8) {
-            self.dress.stack = Some(self.chance.offset(2.0));
+        self.dress.accent = (self.floors > 2 && self.rng.happens(0.6)).then_some(palette.stone);
+        self.dress.rhythm = self.rng.pick(&[Rhythm::Alternate, Rhythm::Alternate, Rhythm::Spaced]);
+        let roof = if !palette.is_wet && self.rng.happens(0.8) {
+            self.dress.stack = Some(self.rng.offset(2.0));
             Roof::flat(Block::SANDSTONE)
         } else {
-            let kind = self.chance.whole(0..=5);
-            self.dress.stack = Some(DVec2::new(self.chance.pick(&[-3.5, 3.5]), 0.0));
+            let kind = self.rng.whole(0..=5);
+            self.dress.stack = Some(DVec2::new(self.rng.pick(&[-3.5, 3.5]), 0.0));
             self.dress.pitch = if kind == 1 { Pitch::Steep } else { Pitch::Low };
             if kind == 0 { self.mansard() } else { self.gabled(kind != 1) }
         };
-        self.dress.joinery = self.chance.pick(&[Block::TIMBER, palette.trim]);
+        self.dress.joinery = self.rng.pick(&[Block::TIMBER, palette.trim]);
         roof
     }
 
     fn shop(&mut self) -> Roof {
-        let Self { chance, dress, .. } = self;
-        dress.joinery = chance.pick(&[Block::TIMBER, Block::STEEL, dress.palette.trim]);
-        dress.rhythm = chance.pick(&[Rhythm::Alternate, Rhythm::Paired]);
-        if dress.palette.is_wet && self.floors > 1 && chance.happens(0.7) {
+        let Self { rng, dress, .. } = self;
+        dress.joinery = rng.pick(&[Block::TIMBER, Block::STEEL, dress.palette.trim]);
+        dress.rhythm = rng.pick(&[Rhythm::Alternate, Rhythm::Paired]);
+        if dress.palette.is_wet && self.floors > 1 && rng.happens(0.7) {
             return self.hipped(3.0);
         }
-        dress.stack = Some(chance.offset(2.0));
+        dress.stack = Some(rng.offset(2.0));
         Roof::flat(Block::ROOFING)
     }
 
     fn courtyard(&mut self) -> Roof {
-        self.dress.rhythm = self.chance.pick(&[Rhythm::Alternate, Rhythm::Spaced]);
+        self.dress.rhythm = self.rng.pick(&[Rhythm::Alternate, Rhythm::Spaced]);
         self.dress.joinery = self.dress.palette.trim;
         if self.dress.palette.is_wet { self.mansard() } else { Roof::flat(Block::SANDSTONE) }
     }
 
     fn tower(&mut self) -> Roof {
-        let Self { chance, dress, .. } = self;
+        let Self { rng, dress, .. } = self;
         dress.wall = dress.palette.cladding;
         dress.joinery = Block::STEEL;
-        if self.purpose == Use::Office && chance.happens(0.7) {
+        if self.purpose == Use::Office && rng.happens(0.7) {
             dress.rhythm = Rhythm::Ribbon;
         } else {
-            dress.accent = Some(chance.pick(&[dress.wall, dress.palette.trim, Block::CONCRETE]));
+            dress.accent = Some(rng.pick(&[dress.wall, dress.palette.trim, Block::CONCRETE]));
         }
-        dress.crown = chance.between(3.0, 5.0);
-        dress.mast = (self.floors > 20).then(|| chance.whole(9..=15));
+        dress.crown = rng.between(3.0, 5.0);
+        dress.mast = (self.floors > 20).then(|| rng.whole(9..=15));
         Roof::flat(Block::ROOFING)
     }
 

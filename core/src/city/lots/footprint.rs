@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::layout::{Footprint, Style};
-use crate::space::{Bounds, Chance, Convex, HalfPlane};
+use crate::space::{Bounds, Convex, HalfPlane, Rng};
 
 /// The least width and depth of a building, in metres: two walls, stairs and a row to reach them by.
 pub(super) const SMALLEST: f64 = 7.0;
@@ -12,23 +12,23 @@ const WING: f64 = 11.0;
 
 impl Footprint {
     /// The outline of `style` on `ground`, covering at most `most` m². `inward` points away from the street.
-    pub(super) fn fit(style: Style, ground: &Convex, inward: DVec2, most: f64, chance: &mut Chance) -> Option<Self> {
+    pub(super) fn fit(style: Style, ground: &Convex, inward: DVec2, most: f64, rng: &mut Rng) -> Option<Self> {
         if ground.area() < SMALLEST * SMALLEST {
             return None;
         }
         let mut within = |width: f64, depth: (f64, f64)| {
-            Self::along_street(ground, inward, width, chance.between(depth.0, depth.1), most)
+            Self::along_street(ground, inward, width, rng.between(depth.0, depth.1), most)
         };
         let footprint = match style {
             Style::Cottage | Style::Villa => {
-                let size = DVec2::new(chance.between(9.0, 13.5), chance.between(8.0, 11.0));
+                let size = DVec2::new(rng.between(9.0, 13.5), rng.between(8.0, 11.0));
                 let size = size * if style == Style::Villa { 1.2 } else { 1.0 };
                 Self::on_the_grid(ground, inward, size * (most / size.element_product()).sqrt().min(1.0))?
             }
             Style::Terrace => within(f64::INFINITY, (10.0, 13.5))?,
             Style::Shop => within(f64::INFINITY, (12.0, 16.0))?,
             Style::Hall => Self { is_symmetric: true, ..within(34.0, (15.0, 19.0))? },
-            Style::Tower => within(32.0, (20.0, 30.0))?.chamfered(chance.pick(&[0.0, 0.0, 2.5, 4.0])),
+            Style::Tower => within(32.0, (20.0, 30.0))?.chamfered(rng.pick(&[0.0, 0.0, 2.5, 4.0])),
             Style::Courtyard => Self::along_street(ground, inward, f64::INFINITY, 56.0, f64::INFINITY)?.hollowed()?,
             // The rest come from maps, with outlines of their own.
             _ => return None,

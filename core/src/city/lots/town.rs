@@ -12,9 +12,9 @@ use crate::city::amenities::Origin;
 use crate::city::context::CellContext;
 use crate::city::shore::is_in_water;
 use crate::city::{Shortfall, Skeleton, Vacancy, Vacant, Zone};
-use crate::layout::{Building, Fabric, Footprint, Garden, Lot, Pond, Street, StreetClass, Style, Styled, Use};
-use crate::pace::Pace;
-use crate::space::{Bounds, Chance, Convex, HalfPlane, Purpose, Segment, indices};
+use crate::layout::{Building, Construction, Footprint, Garden, Lot, Pond, Street, StreetClass, Style, Styled, Use};
+use crate::space::{Bounds, Convex, HalfPlane, Purpose, Rng, Segment, indices};
+use crate::work::Budget;
 
 /// How far behind the street's edge, in metres, a lot must still be whole. A bend may cut into it less deeply.
 const ANCHOR_DEPTH: f64 = 2.5;
@@ -60,7 +60,7 @@ struct Surveyor<'a> {
     /// Main roads, then local streets from the longest.
     streets: Vec<&'a Street>,
     register: LandRegister,
-    chance: Chance,
+    rng: Rng,
     lots: Vec<Lot>,
     vacant: Vec<Vacant>,
 }
@@ -80,12 +80,12 @@ pub(in crate::city) async fn divide_town(
         skeleton,
         streets: context.main_roads().chain(local).collect(),
         register: LandRegister::new(context, streets),
-        chance: context.generator.chance(Purpose::Lots).at(context.cell),
+        rng: context.generator.rng(Purpose::Lots).at(context.cell),
         lots: Vec::new(),
         vacant: Vec::new(),
     };
     for place in skeleton.amenities_in(context.cell).filter(|it| !matches!(it.origin, Origin::Landmark(_))) {
-        let programme = surveyor.zone(place.at).for_place(place.purpose, &mut surveyor.chance.at(place.at.as_ivec2()));
+        let programme = surveyor.zone(place.at).for_place(place.purpose, &mut surveyor.rng.at(place.at.as_ivec2()));
         surveyor.place_near(place.at, programme, usize::MAX).await;
     }
     surveyor.lay_out_parks().await;
@@ -96,16 +96,16 @@ pub(in crate::city) async fn divide_town(
             }
         }
     }
-    find_party_walls(&mut surveyor.lots, context.pace).await;
+    find_party_walls(&mut surveyor.lots, context.budget).await;
     (surveyor.lots, surveyor.vacant)
 }
 
 /// Marks the walls that have a neighbour against them.
-async fn find_party_walls(lots: &mut [Lot], pace: &Pace) {
+async fn find_party_walls(lots: &mut [Lot], budget: &Budget) {
     let footprints = lots.iter().filter_map(|lot| Some(&lot.building.as_ref()?.as_styled()?.footprint.shape));
     let others: Vec<(Bounds, Convex)> = footprints.map(|shape| (shape.bounds(), shape.clone())).collect();
     for building in lots.iter_mut().filter_map(|lot| lot.building.as_mut()) {
-        let Fabric::Styled(Styled { footprint, .. }) = &mut building.fabric else { continue };
+        let Construction::Styled(Styled { footprint, .. }) = &mut building.construction else { continue };
         let reach = footprint.shape.bounds().grown(2.0);
         let near: Vec<_> = others.iter().filter(|(around, _)| around.touches(reach)).collect();
         for (side, index) in footprint.shape.sides().zip(0..u32::BITS) {
@@ -113,7 +113,7 @@ async fn find_party_walls(lots: &mut [Lot], pace: &Pace) {
             let is_shared = near.iter().any(|(around, other)| around.contains(beyond) && other.contains(beyond));
             footprint.party_walls |= u32::from(is_shared) << index;
         }
-        pace.spend(4 * others.len()).await;
+        budget.spend(4 * others.len()).await;
     }
 }
 
@@ -143,7 +143,7 @@ impl<'a> Surveyor<'a> {
                     ));
                 }
             }
-            self.context.pace.spend(1500).await;
+            self.context.budget.spend(1500).await;
         }
         options.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, frontage) in options.iter().take(tries) {
@@ -156,11 +156,11 @@ impl<'a> Surveyor<'a> {
     /// Turns points of a lattice into parks, in an order that no street changes, until they have their share.
     async fn lay_out_parks(&mut self) {
         let (city, bounds) = (&self.skeleton.city, self.context.shape.bounds());
-        let chance = self.context.generator.chance(Purpose::Parks);
+        let rng = self.context.generator.rng(Purpose::Parks);
         let lattice =
             indices((bounds.min / PARK_PITCH).floor().as_ivec2(), (bounds.max / PARK_PITCH).ceil().as_ivec2());
         let mut spots: Vec<(u64, DVec2)> =
-            lattice.map(|index| (chance.at(index).bits(), index.as_dvec2() * PARK_PITCH)).collect();
+            lattice.map(|index| (rng.at(index).bits(), index.as_dvec2() * PARK_PITCH)).collect();
         spots.retain(|(_, at)| self.context.shape.contains(*at));
         let all = spots.len().max(1) as f64;
         spots.retain(|(_, at)| city.remoteness(*at) < 1.0);
@@ -192,7 +192,7 @@ impl<'a> Surveyor<'a> {
                     _ => stretches.push(Frontage { along: along..along + 1.0, ..whole }),
                 }
             }
-            self.context.pace.spend(100 + 3 * register.len()).await;
+            self.context.budget.spend(100 + 3 * register.len()).await;
         }
         stretches
     }
@@ -203,10 +203,10 @@ impl<'a> Surveyor<'a> {
         let (mut along, mut may_be_large) = (start, true);
         while end - along >= SMALLEST {
             let edge = stretch.edge((along + SMALLEST).min(end));
-            let (zone, mut chance) = (self.zone(edge.origin), self.chance.at(edge.origin.as_ivec2()));
-            let programme = zone.ordinary(stretch.street.class, may_be_large, &mut chance);
+            let (zone, mut rng) = (self.zone(edge.origin), self.rng.at(edge.origin.as_ivec2()));
+            let programme = zone.ordinary(stretch.street.class, may_be_large, &mut rng);
             let count = ((end - along) / programme.width + 0.3).floor().max(1.0);
-            let width = (end - along) / count * if count > 1.0 { chance.between(0.9, 1.1) } else { 1.0 };
+            let width = (end - along) / count * if count > 1.0 { rng.between(0.9, 1.1) } else { 1.0 };
             let overshoot = |at_an_end: bool| f64::from(at_an_end);
             let span = along - overshoot(along == start)..along + width + overshoot(count == 1.0);
             let frontage = Frontage { along: span, ..stretch };
@@ -217,7 +217,7 @@ impl<'a> Surveyor<'a> {
             let least = programme.setback.max(programme.gap / 2.0) + SMALLEST + 3.0 + programme.gap / 2.0;
             let depth =
                 if across < 2.0 * least || is_court { programme.depth } else { programme.depth.min(across / 2.0) };
-            let outcome = if zone.is_left_open(&mut chance) {
+            let outcome = if zone.is_left_open(&mut rng) {
                 Err(Vacancy::Outskirts.measuring(
                     "its share of the way out",
                     self.skeleton.city.remoteness(frontage.front().origin),
@@ -247,7 +247,7 @@ impl<'a> Surveyor<'a> {
         const LEAST_FRONTAGE: f64 = 5.0;
         let (front, Range { start, end }) = (frontage.front(), &frontage.along);
         let anchor = front.advanced(ANCHOR_DEPTH);
-        self.context.pace.spend(3000 + 4 * self.register.len()).await;
+        self.context.budget.spend(3000 + 4 * self.register.len()).await;
         if !self.context.shape.contains(anchor.origin) || !self.register.is_free(anchor.origin) {
             return Err(Vacancy::TooSmall.into());
         }
@@ -262,7 +262,7 @@ impl<'a> Surveyor<'a> {
         if on_street < LEAST_FRONTAGE {
             return Err(Vacancy::TooSmall.measuring("its frontage in metres", on_street, LEAST_FRONTAGE));
         }
-        self.context.pace.spend(6000).await;
+        self.context.budget.spend(6000).await;
         let (building, entrance, pond) = match programme.style {
             Some(style) => {
                 let building = self.building(style, programme, &shape, anchor)?;
@@ -290,7 +290,7 @@ impl<'a> Surveyor<'a> {
         anchor: HalfPlane,
     ) -> Result<Building, Shortfall> {
         let (land, grade) = (&self.context.generator.land, &self.skeleton.grade);
-        let mut chance = self.chance.at(anchor.origin.as_ivec2()).with(1);
+        let mut rng = self.rng.at(anchor.origin.as_ivec2()).with(1);
         let inner = lot.inset(programme.gap / 2.0);
         if inner.area() <= 0.0 {
             return Err(Vacancy::TooSmall.into());
@@ -301,13 +301,12 @@ impl<'a> Surveyor<'a> {
             programme.setback,
         );
         let most = programme.coverage * lot.area();
-        let mut footprint =
-            Footprint::fit(style, &ground, anchor.normal, most, &mut chance).ok_or(Vacancy::TooSmall)?;
+        let mut footprint = Footprint::fit(style, &ground, anchor.normal, most, &mut rng).ok_or(Vacancy::TooSmall)?;
         footprint.may_overhang = programme.setback >= 1.0;
         let min_floors = self.zone(anchor.origin).parameters.min_floors.min(programme.floors);
         let id = self.context.id(Purpose::Houses, self.lots.len());
         let building =
-            Design { id, style, purpose: programme.purpose, floors: programme.floors, min_floors, footprint, chance }
+            Design { id, style, purpose: programme.purpose, floors: programme.floors, min_floors, footprint, rng }
                 .erect(self.context.generator, |at| grade.at(at))?;
         for &corner in building.outline() {
             let (street_level, has_room) = (grade.at(corner), self.register.is_free_of_streets(corner, 2.0));

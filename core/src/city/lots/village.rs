@@ -7,7 +7,7 @@ use crate::city::context::CellContext;
 use crate::city::{Shortfall, Vacancy, Vacant, Zone};
 use crate::layout::{Building, Footprint, Garden, Lot, Street, Style, Use};
 use crate::scenario::Parameters;
-use crate::space::{Chance, Convex, Purpose, Segment};
+use crate::space::{Convex, Purpose, Rng, Segment};
 
 /// The least garden around a house, in metres.
 const GARDEN: f64 = 3.0;
@@ -15,21 +15,21 @@ const GARDEN: f64 = 3.0;
 const TRIES: usize = 3;
 
 pub(in crate::city) async fn scatter_houses(context: &CellContext<'_>) -> (Vec<Lot>, Vec<Vacant>) {
-    let mut chance = context.generator.chance(Purpose::Houses).at(context.cell);
+    let mut rng = context.generator.rng(Purpose::Houses).at(context.cell);
     // Some cells are hamlets and some nearly empty. Those around the origin are always full.
     let is_central = (context.cell.as_dvec2() + 0.5).abs().max_element() < 1.0;
-    let crowding = if is_central { 2.0 } else { 3.0 * chance.unit() * chance.unit().sqrt() };
-    let wanted = (context.parameters.houses_per_km2 * crowding * context.shape.area() / 1e6 + chance.unit()) as usize;
+    let crowding = if is_central { 2.0 } else { 3.0 * rng.unit() * rng.unit().sqrt() };
+    let wanted = (context.parameters.houses_per_km2 * crowding * context.shape.area() / 1e6 + rng.unit()) as usize;
     let trails: Vec<(Segment, &Street)> =
         context.shape.sides().zip(context.sides).filter_map(|(side, way)| Some((side, way.as_ref()?))).collect();
     let (mut lots, mut vacant): (Vec<Lot>, Vec<Vacant>) = (Vec::new(), Vec::new());
     for _ in 0..if trails.is_empty() { 0 } else { wanted * TRIES } {
-        context.pace.spend(5000).await;
-        let (side, trail) = chance.pick(&trails);
-        let (gate, inward) = (side.at(chance.between(0.1, 0.9)), side.direction().perp());
+        context.budget.spend(5000).await;
+        let (side, trail) = rng.pick(&trails);
+        let (gate, inward) = (side.at(rng.between(0.1, 0.9)), side.direction().perp());
         let p = Zone::at(context, None, gate + inward * trail.half_width()).parameters;
         let sizes = p.house_min_size..=p.house_max_size;
-        let size = DVec2::new(chance.whole(sizes.clone()).into(), chance.whole(sizes).into());
+        let size = DVec2::new(rng.whole(sizes.clone()).into(), rng.whole(sizes).into());
         // A square lot that holds the house at any angle to the trail.
         let margin = (p.gap / 2.0).max(GARDEN);
         let side_length = (size.max_element() + 1.1) * inward.abs().element_sum() + 2.0 * margin;
@@ -48,7 +48,7 @@ pub(in crate::city) async fn scatter_houses(context: &CellContext<'_>) -> (Vec<L
         }
         let footprint = Footprint::on_the_grid(&shape.inset(margin), inward, size).ok_or(Vacancy::TooSmall.into());
         let id = context.id(Purpose::Houses, lots.len());
-        match footprint.and_then(|footprint| house(context, &p, id, footprint, chance.with(1))) {
+        match footprint.and_then(|footprint| house(context, &p, id, footprint, rng.with(1))) {
             Ok(building) => {
                 let doorstep = building.doorstep();
                 let (id, path) =
@@ -67,7 +67,7 @@ fn house(
     p: &Parameters,
     id: u64,
     footprint: Footprint,
-    mut chance: Chance,
+    mut rng: Rng,
 ) -> Result<Building, Shortfall> {
     let land = &context.generator.land;
     let probes = footprint.shape.corners().iter().copied().chain([footprint.shape.middle()]);
@@ -77,8 +77,8 @@ fn house(
         return Err(Vacancy::TooSteep.measuring("the unevenness in metres", high - low, p.house_unevenness));
     }
     // The lower of two draws, since most houses are low.
-    let floors = chance.whole(p.min_floors..=p.max_floors).min(chance.whole(p.min_floors..=p.max_floors + 1));
+    let floors = rng.whole(p.min_floors..=p.max_floors).min(rng.whole(p.min_floors..=p.max_floors + 1));
     let style = if floors >= p.villa_floors { Style::Villa } else { Style::Cottage };
-    Design { id, style, purpose: Use::Home, floors, min_floors: p.min_floors, footprint, chance }
+    Design { id, style, purpose: Use::Home, floors, min_floors: p.min_floors, footprint, rng }
         .erect(context.generator, |at| land.height(at))
 }

@@ -3,7 +3,7 @@
 use super::footprint::SMALLEST;
 use crate::city::Zone;
 use crate::layout::{StreetClass, Style, Use};
-use crate::space::{Chance, lerp, smoothstep};
+use crate::space::{Rng, lerp, smoothstep};
 
 /// What one lot is meant to hold.
 #[derive(Clone, Copy)]
@@ -21,24 +21,24 @@ pub(super) struct Programme {
 
 impl Zone {
     /// Whether the city has thinned out so far that this lot stays empty.
-    pub(super) fn is_left_open(&self, chance: &mut Chance) -> bool {
-        chance.happens(smoothstep(0.85, 1.12, self.remoteness))
+    pub(super) fn is_left_open(&self, rng: &mut Rng) -> bool {
+        rng.happens(smoothstep(0.85, 1.12, self.remoteness))
     }
 
     /// An ordinary lot on a street of this class. With `may_be_large` false, it takes no courtyard block.
-    pub(super) fn ordinary(&self, street: StreetClass, may_be_large: bool, chance: &mut Chance) -> Programme {
+    pub(super) fn ordinary(&self, street: StreetClass, may_be_large: bool, rng: &mut Rng) -> Programme {
         let (p, remoteness) = (&self.parameters, self.remoteness);
-        let floors = self.floors(chance);
-        let is_core = self.is_core(chance);
+        let floors = self.floors(rng);
+        let is_core = self.is_core(rng);
         let passing_trade = match street {
             StreetClass::Main if is_core => 1.0,
             _ => 1.0 - smoothstep(0.05, 0.3, remoteness / p.core_share.max(0.01)),
         };
-        let has_shop = chance.happens(p.shop_share * passing_trade);
-        let has_offices = self.has_offices(chance);
+        let has_shop = rng.happens(p.shop_share * passing_trade);
+        let has_offices = self.has_offices(rng);
         let style = match floors {
             _ if floors >= p.tower_floors => Style::Tower,
-            _ if is_core && may_be_large && chance.happens(p.courtyard_share) => Style::Courtyard,
+            _ if is_core && may_be_large && rng.happens(p.courtyard_share) => Style::Courtyard,
             _ if has_shop => Style::Shop,
             _ if is_core => Style::Terrace,
             ..=2 => Style::Cottage,
@@ -54,14 +54,14 @@ impl Zone {
     }
 
     /// The lot of a school, clinic, shop, hall or square.
-    pub(super) fn for_place(&self, purpose: Use, chance: &mut Chance) -> Programme {
+    pub(super) fn for_place(&self, purpose: Use, rng: &mut Rng) -> Programme {
         let within_limits = |floors: i32| floors.clamp(self.parameters.min_floors, self.parameters.max_floors);
         match purpose {
             Use::Park => self.open_ground(purpose, 60.0),
             Use::Square => self.open_ground(purpose, 42.0),
             Use::Shop => self.programme(purpose, Style::Shop, within_limits(1)),
             Use::School => self.programme(purpose, Style::Hall, within_limits(2)),
-            _ => self.programme(purpose, Style::Hall, within_limits(chance.whole(3..=4))),
+            _ => self.programme(purpose, Style::Hall, within_limits(rng.whole(3..=4))),
         }
     }
 
@@ -69,10 +69,10 @@ impl Zone {
         Programme { purpose, style: None, floors: 0, width: side, depth: side, setback: 0.0, gap: 0.0, coverage: 0.0 }
     }
 
-    fn floors(&self, chance: &mut Chance) -> i32 {
+    fn floors(&self, rng: &mut Rng) -> i32 {
         let p = &self.parameters;
-        let share = (self.nearness() * chance.between(0.55, 1.1)).min(1.0);
-        let floors = lerp(p.min_floors.into(), p.max_floors.into(), share) + chance.between(0.0, 0.95);
+        let share = (self.nearness() * rng.between(0.55, 1.1)).min(1.0);
+        let floors = lerp(p.min_floors.into(), p.max_floors.into(), share) + rng.between(0.0, 0.95);
         (floors as i32).min(p.max_floors)
     }
 

@@ -4,7 +4,7 @@ use super::Divider;
 use super::sites::{Offer, Wish};
 use crate::city::amenities::{Amenity, Landmark, Origin, SCHOOL_GROUNDS};
 use crate::city::buildings::{self, Programme};
-use crate::layout::{Surface, Use};
+use crate::layout::{Landscaping, Use};
 use crate::space::HalfPlane;
 
 impl Divider<'_> {
@@ -34,12 +34,12 @@ impl Divider<'_> {
             Use::Park => self.lay_out_park(plot),
             Use::Square if self.is_level(&plot.shape) => {
                 let kind = if amenity.origin == Origin::Pinned { "square" } else { "market" };
-                self.pave(plot.shape.clone(), Surface::Square, kind);
+                self.pave(plot.shape.clone(), Landscaping::Square, kind);
             }
             Use::Square => return false,
             purpose => {
-                let (zone, chance) = (self.zone(front.origin), self.chance_at(amenity.at));
-                let mut programme = Programme::for_amenity(&zone, purpose, chance);
+                let (zone, rng) = (self.zone(front.origin), self.rng_at(amenity.at));
+                let mut programme = Programme::for_amenity(&zone, purpose, rng);
                 let fits = programme
                     .keep_under(self.tract.generator.scenario.ceiling(), self.grade().at(front.origin))
                     .is_ok();

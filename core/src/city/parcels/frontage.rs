@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::street_block::{Side, StreetBlock};
 use crate::city::buildings::Widths;
-use crate::space::{Chance, HalfPlane, Segment, turn};
+use crate::space::{HalfPlane, Rng, Segment, turn};
 
 /// In radians: the least turn of a corner, which one lot goes round, and of a kink, at which two lots meet.
 const CORNER: f64 = 0.7;
@@ -23,14 +23,14 @@ pub(super) struct Front {
     pub(super) points: Vec<DVec2>,
     pub(super) is_corner: bool,
     /// What its width was chosen with.
-    pub(super) chance: Chance,
+    pub(super) rng: Rng,
     /// The length of the row that it is part of, in metres.
     pub(super) row: f64,
 }
 
 /// `widths` gives those for a lot that starts at a point.
-pub(super) fn cut(block: &StreetBlock, chance: Chance, widths: impl Fn(DVec2, Chance) -> Widths) -> Vec<Front> {
-    block.rings.iter().flat_map(|ring| Run::all(ring)).flat_map(|run| run.fronts(chance, &widths)).collect()
+pub(super) fn cut(block: &StreetBlock, rng: Rng, widths: impl Fn(DVec2, Rng) -> Widths) -> Vec<Front> {
+    block.rings.iter().flat_map(|ring| Run::all(ring)).flat_map(|run| run.fronts(rng, &widths)).collect()
 }
 
 /// Frontage without a break. Places along it are in metres, stretched on the outside of bends.
@@ -121,29 +121,29 @@ impl Run {
         stops
     }
 
-    fn fronts(&self, chance: Chance, widths: &impl Fn(DVec2, Chance) -> Widths) -> Vec<Front> {
-        let (stops, chance_at) = (self.stops(), |place: f64| chance.at(self.at(place).floor().as_ivec2()));
-        let widths_at = |place: f64| widths(self.at(place), chance_at(place));
+    fn fronts(&self, rng: Rng, widths: &impl Fn(DVec2, Rng) -> Widths) -> Vec<Front> {
+        let (stops, rng_at) = (self.stops(), |place: f64| rng.at(self.at(place).floor().as_ivec2()));
+        let widths_at = |place: f64| widths(self.at(place), rng_at(place));
         // Where each lot starts, with what chose its width and the length of its row.
-        let mut starts: Vec<(f64, Chance, f64)> = Vec::new();
+        let mut starts: Vec<(f64, Rng, f64)> = Vec::new();
         for &[first, last] in stops.array_windows() {
             let (length, least) = (last.from - first.to, widths_at(first.to).least);
             let taken = |stop: Stop, side: u64| {
                 // A sharp corner needs more frontage for the same ground, and a chamfer has some of its own.
                 let sharpness = libm::tan(stop.turn.min(2.4) / 2.0).sqrt();
                 let wanted =
-                    widths_at(stop.from).at_a_corner * sharpness * chance_at(stop.from).with(side).between(0.85, 1.1);
+                    widths_at(stop.from).at_a_corner * sharpness * rng_at(stop.from).with(side).between(0.85, 1.1);
                 (wanted - 0.6 * (stop.to - stop.from)).max(0.3 * wanted)
             };
             let (before, after) = (taken(first, 1), taken(last, 2));
             if length - before - after < least && before + after > 0.0 {
                 let joint = first.to + length * before / (before + after);
-                starts.extend((after > 0.0).then(|| (joint, chance_at(last.from), 0.0)));
+                starts.extend((after > 0.0).then(|| (joint, rng_at(last.from), 0.0)));
                 continue;
             }
             let (mut place, end) = (first.to + before, last.from - after);
             while place < end {
-                starts.push((place, chance_at(place), length));
+                starts.push((place, rng_at(place), length));
                 let Widths { wanted, least, .. } = widths_at(place);
                 place = match end - place - wanted {
                     rest if rest >= least => place + wanted,
@@ -151,14 +151,14 @@ impl Run {
                     _ => end,
                 };
             }
-            starts.extend((after > 0.0).then(|| (end, chance_at(last.from), 0.0)));
+            starts.extend((after > 0.0).then(|| (end, rng_at(last.from), 0.0)));
         }
         let ends = starts.iter().skip(1).map(|start| start.0).chain([self.length()]);
         let stretches = starts.iter().zip(ends).filter(|(start, end)| end - start.0 > 0.5);
-        stretches.map(|(&(from, chance, row), to)| self.front(from, to, chance, row)).collect()
+        stretches.map(|(&(from, rng, row), to)| self.front(from, to, rng, row)).collect()
     }
 
-    fn front(&self, from: f64, to: f64, chance: Chance, row: f64) -> Front {
+    fn front(&self, from: f64, to: f64, rng: Rng, row: f64) -> Front {
         /// Metres each way over which the direction of the street is taken.
         const EVEN: f64 = 2.0;
         let flank = |place: f64, side: f64| {
@@ -171,6 +171,6 @@ impl Run {
             [self.at(from)].into_iter().chain(between.map(|it| *it.0)).chain([self.at(to)]).collect();
         let inward = Segment::new(self.at(from), self.at(to)).direction().perp();
         let plane = HalfPlane::new(self.at(from.midpoint(to)), inward);
-        Front { plane, flanks: [flank(from, 1.0), flank(to, -1.0)], points, is_corner: row == 0.0, chance, row }
+        Front { plane, flanks: [flank(from, 1.0), flank(to, -1.0)], points, is_corner: row == 0.0, rng, row }
     }
 }

@@ -6,7 +6,7 @@ use super::Divider;
 use super::street_block::StreetBlock;
 use crate::city::names::{self, Kind};
 use crate::city::streets::meetings;
-use crate::layout::{Label, Profile, Street, StreetClass, Surface};
+use crate::layout::{Label, Landscaping, Profile, Street, StreetClass};
 use crate::space::{Convex, Polyline, Purpose, Segment, indices, turn};
 use crate::voxels::Block;
 
@@ -37,7 +37,7 @@ impl Divider<'_> {
                 }
                 None => done.push(block.shape),
             }
-            self.tract.pace.spend(20_000).await;
+            self.tract.budget.spend(20_000).await;
         }
         self.free = done;
     }
@@ -50,11 +50,11 @@ impl Divider<'_> {
         for index in indices(IVec2::ZERO, ((bounds.size() - 2.0 * DEEP) / PROBE).as_ivec2()) {
             let point = bounds.min + DEEP + index.as_dvec2() * PROBE;
             deepest = Some((block.shape.depth(point), point)).filter(|it| it.0 > deepest.0).unwrap_or(deepest);
-            self.tract.pace.spend(10 * block.shape.corner_count()).await;
+            self.tract.budget.spend(10 * block.shape.corner_count()).await;
         }
-        let (middle, mut chance) = (deepest.1, self.chance_at(deepest.1).with(4));
+        let (middle, mut rng) = (deepest.1, self.rng_at(deepest.1).with(4));
         let is_in_town = self.tract.outskirts(middle) < 0.9;
-        if block.shape.depth(middle) < DEEP || !is_in_town || !chance.happens(p.lane_share) {
+        if block.shape.depth(middle) < DEEP || !is_in_town || !rng.happens(p.lane_share) {
             return None;
         }
         let end = |heading: DVec2| {
@@ -69,7 +69,7 @@ impl Divider<'_> {
             let Some(points) = [-heading, heading].into_iter().map(end).collect::<Option<Vec<DVec2>>>() else {
                 continue;
             };
-            let fit = self.grade().fit(self.tract.generator, Polyline(&points), self.tract.pace).await;
+            let fit = self.grade().fit(self.tract.generator, Polyline(&points), self.tract.budget).await;
             if fit.wet == 0.0 && fit.deepest_cut.max(fit.highest_fill) <= p.max_earthwork {
                 let profile = Profile::Graded {
                     grade: self.grade().clone(),
@@ -81,7 +81,7 @@ impl Divider<'_> {
                 lane.surface = Block::COBBLES;
                 lane.is_drawn = self.tract.cell.is_none();
                 let is_named = lane.is_drawn || self.tract.generator.cells.frame.is_continuous;
-                lane.label = Label::named(is_named.then(|| names::street(Kind::Walk, chance)));
+                lane.label = Label::named(is_named.then(|| names::street(Kind::Walk, rng)));
                 lane.meetings = meetings(&lane, self.ways.iter().map(|(_, way)| way), &[]);
                 return Some(lane);
             }
@@ -108,9 +108,9 @@ impl Divider<'_> {
             let grown: Vec<Convex> = corners.iter().map(|corner| corner.grown(0.003)).collect();
             self.free.extend(block.shape.without(grown.iter().map(Convex::corners)));
             for corner in &corners {
-                self.pave(corner.into(), Surface::Pavement, "pavement");
+                self.pave(corner.into(), Landscaping::Pavement, "pavement");
             }
-            self.tract.pace.spend(20_000).await;
+            self.tract.budget.spend(20_000).await;
         }
     }
 }

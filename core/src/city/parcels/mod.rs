@@ -29,7 +29,7 @@ pub(super) use tract::Tract;
 use super::context::CellContext;
 use super::{Skeleton, StepKind, Vacant, Zone};
 use crate::layout::{Building, Grade, Label, Landscape, Lot, Setting, Street, Use};
-use crate::space::{Bounds, Chance, Purpose, Region, Segment};
+use crate::space::{Bounds, Purpose, Region, Rng, Segment};
 
 /// Ground of fewer m² than this is a rounding error.
 const CRUMB: f64 = 1.0;
@@ -43,7 +43,7 @@ struct Divider<'a> {
     free: Vec<Region>,
     /// Paved public ground, which lots may face as they do a street.
     squares: Vec<Region>,
-    chance: Chance,
+    rng: Rng,
     lots: Vec<Lot>,
     vacant: Vec<Vacant>,
 }
@@ -95,7 +95,7 @@ impl<'a> Divider<'a> {
             ways: ways.iter().map(|way| (way.bounds(), Street::clone(way))).collect(),
             free,
             squares: Vec::new(),
-            chance: tract.generator.chance(Purpose::Lots).at(tract.key),
+            rng: tract.generator.rng(Purpose::Lots).at(tract.key),
             lots: Vec::new(),
             vacant: Vec::new(),
         }
@@ -125,8 +125,8 @@ impl<'a> Divider<'a> {
     }
 
     /// By place, so that a change to one lot changes no choice for another.
-    fn chance_at(&self, point: DVec2) -> Chance {
-        self.chance.at(point.floor().as_ivec2())
+    fn rng_at(&self, point: DVec2) -> Rng {
+        self.rng.at(point.floor().as_ivec2())
     }
 
     async fn add_way(&mut self, way: Street) {
@@ -150,7 +150,7 @@ impl<'a> Divider<'a> {
 
     /// Accounts for one union or difference.
     async fn spend_on(&self, shape: &Region) {
-        self.tract.pace.spend(4000 + 200 * shape.corner_count().min(200)).await;
+        self.tract.budget.spend(4000 + 200 * shape.corner_count().min(200)).await;
     }
 
     /// The ways near `bounds` that doors may open onto.

@@ -4,8 +4,8 @@ use glam::{DVec2, IVec2};
 
 use super::Divider;
 use super::street_block::StreetBlock;
-use crate::layout::{Landscape, Pond, Surface, Use};
-use crate::space::{Bounds, Chance, Convex, HalfPlane, Rectangle, Region, Segment, indices};
+use crate::layout::{Landscape, Landscaping, Pond, Use};
+use crate::space::{Bounds, Convex, HalfPlane, Rectangle, Region, Rng, Segment, indices};
 
 /// The side of the pieces into which open land at the city's edge is cut, in metres.
 const FIELD: f64 = 80.0;
@@ -43,21 +43,21 @@ impl Divider<'_> {
     }
 
     /// Makes it public ground that lots may face. A large square gets a fountain.
-    pub(super) fn pave(&mut self, shape: Region, surface: Surface, kind: &'static str) {
+    pub(super) fn pave(&mut self, shape: Region, surface: Landscaping, kind: &'static str) {
         let plot = self.block(shape);
-        let frame = if surface == Surface::Square { self.heart(&plot).frame } else { frame_at(plot.front()) };
+        let frame = if surface == Landscaping::Square { self.heart(&plot).frame } else { frame_at(plot.front()) };
         let mut landscape = Landscape { kind: Some(kind), ..Landscape::new(surface, frame, self.grade()) };
         if frame.width.min(frame.depth) > 20.0 {
-            landscape.lay(Surface::Fountain, frame.centred(8.0, frame.depth / 2.0 - 4.0..frame.depth / 2.0 + 4.0));
+            landscape.lay(Landscaping::Fountain, frame.centred(8.0, frame.depth / 2.0 - 4.0..frame.depth / 2.0 + 4.0));
         }
         // A quay may be far from any street, so no door opens onto it.
-        self.squares.extend((surface != Surface::Quay).then(|| plot.shape.clone()));
+        self.squares.extend((surface != Landscaping::Quay).then(|| plot.shape.clone()));
         let entrance = plot.front().origin;
         self.add_lot(plot.shape, Use::Square, entrance, landscape, None);
     }
 
     pub(super) fn lay_out_park(&mut self, plot: &StreetBlock) {
-        let (heart, mut chance) = (self.heart(plot), self.chance_at(plot.shape.centroid()).with(5));
+        let (heart, mut rng) = (self.heart(plot), self.rng_at(plot.shape.centroid()).with(5));
         let frame = heart.frame;
         let has_room_to_play = frame.width.min(frame.depth) > 32.0 && frame.width.max(frame.depth) > 48.0;
         let kinds: &[&'static str] = match plot.shape.area() {
@@ -67,39 +67,39 @@ impl Divider<'_> {
             ..7000.0 => &["garden", "green", "square", "playground"],
             _ => &["park", "park", "park", "wood"],
         };
-        let kind = chance.pick(kinds);
-        let mut park = Landscape { kind: Some(kind), ..Landscape::new(Surface::Lawn, frame, self.grade()) };
+        let kind = rng.pick(kinds);
+        let mut park = Landscape { kind: Some(kind), ..Landscape::new(Landscaping::Lawn, frame, self.grade()) };
         match kind {
             "wood" => {
-                park.surface = Surface::Wood;
+                park.surface = Landscaping::Wood;
                 cross(&mut park, &heart);
             }
             "playground" => {
-                park.lay(Surface::Playground, centred(frame.inset(3.0), 1.4 * PLAYGROUND));
+                park.lay(Landscaping::Playground, centred(frame.inset(3.0), 1.4 * PLAYGROUND));
                 park.walks.push(Segment::new(frame.at(0.0, -1.0), frame.at(0.0, frame.depth / 2.0 - 2.0)));
             }
-            "pitch" => park.lay(Surface::Pitch, centred(frame.inset(4.0), PITCH)),
+            "pitch" => park.lay(Landscaping::Pitch, centred(frame.inset(4.0), PITCH)),
             "square" => {
-                park.surface = Surface::Square;
+                park.surface = Landscaping::Square;
                 let inner = frame.inset(4.0);
                 for (side, far) in [(-1.0, false), (-1.0, true), (1.0, false), (1.0, true)] {
                     let ys = if far { inner.depth / 2.0 + 2.5..inner.depth } else { 0.0..inner.depth / 2.0 - 2.5 };
-                    park.lay(Surface::Garden, inner.part([2.5 * side, inner.width / 2.0 * side], ys));
+                    park.lay(Landscaping::Garden, inner.part([2.5 * side, inner.width / 2.0 * side], ys));
                 }
             }
             "garden" => {
-                park.lay(Surface::FlowerBeds, frame.inset(5.0));
+                park.lay(Landscaping::FlowerBeds, frame.inset(5.0));
                 ring(&mut park, &frame.inset(4.0).outline());
                 park.walks.push(Segment::new(frame.at(0.0, -1.0), frame.at(0.0, frame.depth)));
             }
-            _ => self.lay_out_lawns(&mut park, &heart, &mut chance),
+            _ => self.lay_out_lawns(&mut park, &heart, &mut rng),
         }
         park.patches.retain(|patch| patch.frame.width.min(patch.frame.depth) > 2.0);
         self.add_lot(plot.shape.clone(), Use::Park, plot.front().origin, park, None);
     }
 
     /// Walks around and across, a pond in the middle, and room to play at the ends of a large one.
-    fn lay_out_lawns(&self, park: &mut Landscape, heart: &Heart, chance: &mut Chance) {
+    fn lay_out_lawns(&self, park: &mut Landscape, heart: &Heart, rng: &mut Rng) {
         let (frame, land) = (heart.frame, &self.tract.generator.land);
         ring(park, &heart.ground.inset(6.0));
         let radius = (0.17 * frame.width.min(frame.depth)).min(15.0);
@@ -107,7 +107,7 @@ impl Divider<'_> {
         let mut shore = [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y]
             .map(|way| land.height(centre + way * (radius + 3.0)))
             .into_iter();
-        if radius > 7.0 && shore.all(|it| (it - height).abs() < 2.0 && !land.is_flooded(it)) && chance.happens(0.7) {
+        if radius > 7.0 && shore.all(|it| (it - height).abs() < 2.0 && !land.is_flooded(it)) && rng.happens(0.7) {
             park.pond = Some(Pond { centre, radius, level: height as i32 });
             let around = (0..12).map(|step| {
                 centre + DVec2::from_angle(std::f64::consts::TAU * f64::from(step) / 12.0) * (radius + 4.0)
@@ -116,9 +116,9 @@ impl Divider<'_> {
         }
         cross(park, heart);
         if frame.width > 70.0 && frame.depth > 50.0 {
-            let edge = (frame.width / 2.0 - 8.0) * chance.pick(&[-1.0, 1.0]);
+            let edge = (frame.width / 2.0 - 8.0) * rng.pick(&[-1.0, 1.0]);
             let ys = (frame.depth - PLAYGROUND.x) / 2.0..(frame.depth + PLAYGROUND.x) / 2.0;
-            park.lay(Surface::Playground, frame.part([edge, edge - PLAYGROUND.y.copysign(edge)], ys));
+            park.lay(Landscaping::Playground, frame.part([edge, edge - PLAYGROUND.y.copysign(edge)], ys));
         }
     }
 
@@ -142,7 +142,7 @@ impl Divider<'_> {
         }
         for part in parts.into_iter().filter(|part| part.area() > 20.0) {
             self.lay_out_court(part, is_in_town);
-            self.tract.pace.spend(10_000).await;
+            self.tract.budget.spend(10_000).await;
         }
     }
 
@@ -150,25 +150,25 @@ impl Divider<'_> {
         if !is_in_town(shape.centroid()) {
             return;
         }
-        let (zone, mut chance) = (self.zone(shape.centroid()), self.chance_at(shape.centroid()).with(6));
+        let (zone, mut rng) = (self.zone(shape.centroid()), self.rng_at(shape.centroid()).with(6));
         let plot = StreetBlock::new(shape, |_| true);
         let (heart, is_level) = (self.heart(&plot), self.is_level(&plot.shape));
         let (frame, is_core) = (heart.frame, zone.remoteness < zone.parameters.core_share);
         let (kind, surface) = match plot.shape.area() {
-            _ if !is_level => ("wood", Surface::Wood),
-            ..6000.0 if is_core => ("court", Surface::Garden),
-            _ => chance.pick(&[
-                ("allotments", Surface::Allotments),
-                ("allotments", Surface::Allotments),
-                ("green", Surface::Lawn),
-                ("wood", Surface::Wood),
+            _ if !is_level => ("wood", Landscaping::Wood),
+            ..6000.0 if is_core => ("court", Landscaping::Garden),
+            _ => rng.pick(&[
+                ("allotments", Landscaping::Allotments),
+                ("allotments", Landscaping::Allotments),
+                ("green", Landscaping::Lawn),
+                ("wood", Landscaping::Wood),
             ]),
         };
         let mut landscape = Landscape { kind: Some(kind), ..Landscape::new(surface, frame, self.grade()) };
-        if matches!(surface, Surface::Garden | Surface::Lawn) && !heart.ground.is_empty() {
+        if matches!(surface, Landscaping::Garden | Landscaping::Lawn) && !heart.ground.is_empty() {
             ring(&mut landscape, &heart.ground.inset(3.0));
             if frame.width.min(frame.depth) > 20.0 {
-                landscape.lay(Surface::Playground, centred(frame.inset(6.0), 0.7 * PLAYGROUND));
+                landscape.lay(Landscaping::Playground, centred(frame.inset(6.0), 0.7 * PLAYGROUND));
             }
         }
         let entrance = plot.front().origin;

@@ -5,11 +5,11 @@ use glam::DVec2;
 use super::Divider;
 use super::frontage::{self, Front};
 use super::street_block::{Side, StreetBlock};
-use crate::city::buildings::{self, Design, Programme, Site};
+use crate::city::buildings::{self, BuildingSite, Design, Programme};
 use crate::city::{Shortfall, Vacancy, Vacant};
-use crate::layout::{Street, StreetClass, Surface, Use};
+use crate::layout::{Landscaping, Street, StreetClass, Use};
 use crate::scenario::Pattern;
-use crate::space::{Bounds, Capsule, Chance, Convex, HalfPlane, Purpose, Region, Segment};
+use crate::space::{Bounds, Capsule, Convex, HalfPlane, Purpose, Region, Rng, Segment};
 
 /// The remoteness up to which houses follow a road out of town.
 const RIBBON: f64 = 1.15;
@@ -24,9 +24,9 @@ const SCRAP_THICKNESS: f64 = 6.5;
 impl Divider<'_> {
     pub(super) async fn fill(&mut self, block: &StreetBlock) {
         let first = self.lots.len();
-        let widths = |at: DVec2, chance: Chance| Programme::new(&self.zone(at), chance).widths();
-        let mut fronts = frontage::cut(block, self.chance, widths);
-        self.tract.pace.spend(500 * (fronts.len() + block.shape.corner_count()).min(100)).await;
+        let widths = |at: DVec2, rng: Rng| Programme::new(&self.zone(at), rng).widths();
+        let mut fronts = frontage::cut(block, self.rng, widths);
+        self.tract.budget.spend(500 * (fronts.len() + block.shape.corner_count()).min(100)).await;
         fronts.retain(|front| self.tract.outskirts(front.plane.origin) < RIBBON);
         // Corners choose first, then main roads, then the longest rows.
         fronts.sort_by_cached_key(|front| {
@@ -44,7 +44,7 @@ impl Divider<'_> {
         for (front, shape) in plots {
             let plot = StreetBlock::new(shape, |side| block.is_frontage(side));
             if self.widens_the_street(&front, &plot) {
-                self.pave(plot.shape, Surface::Square, "square");
+                self.pave(plot.shape, Landscaping::Square, "square");
                 continue;
             }
             match self.build(&front, &plot).await {
@@ -59,7 +59,7 @@ impl Divider<'_> {
             if !self.give_to_a_neighbour(&plot.shape, first) {
                 self.settle_scrap(plot);
             }
-            self.tract.pace.spend(15_000).await;
+            self.tract.budget.spend(15_000).await;
         }
         for shape in leftovers {
             self.spend_on(&shape).await;
@@ -80,21 +80,21 @@ impl Divider<'_> {
             pattern => pattern == Pattern::Organic,
         };
         let is_a_tip = front.flanks.iter().flatten().map(|flank| flank.normal).sum::<DVec2>().length() > 1.65;
-        let mut chance = front.chance.with(3);
+        let mut rng = front.rng.with(3);
         is_old
             && front.is_corner
-            && zone.is_core(&mut chance)
+            && zone.is_core(&mut rng)
             && self.is_level(&plot.shape)
-            && chance.happens(if is_a_tip { 0.3 } else { 0.035 })
+            && rng.happens(if is_a_tip { 0.3 } else { 0.035 })
     }
 
     async fn build(&mut self, front: &Front, plot: &StreetBlock) -> Result<(), Shortfall> {
-        let mut programme = Programme::new(&self.zone(front.plane.origin), front.chance);
+        let mut programme = Programme::new(&self.zone(front.plane.origin), front.rng);
         programme.keep_under(self.tract.generator.scenario.ceiling(), self.grade().at(front.plane.origin))?;
         let aim = if front.is_corner { plot.front() } else { front.plane };
         let site = self.site(plot, aim, programme.setback, programme.gap).ok_or(Vacancy::TooSmall)?;
         let designs = buildings::ordinary(&site, &programme);
-        self.tract.pace.spend(8000).await;
+        self.tract.budget.spend(8000).await;
         let mut outcome = Err(Vacancy::TooSmall.into());
         for design in designs {
             outcome = self.erect(plot, &site, design, programme.purpose).await;
@@ -106,7 +106,7 @@ impl Divider<'_> {
     }
 
     /// The ground of a plot that may be built on. `aim` is its front.
-    pub(super) fn site(&self, plot: &StreetBlock, aim: HalfPlane, setback: f64, gap: f64) -> Option<Site> {
+    pub(super) fn site(&self, plot: &StreetBlock, aim: HalfPlane, setback: f64, gap: f64) -> Option<BuildingSite> {
         let sides: Vec<(Segment, bool)> = plot.sides().map(|side| (side.line, side.is_frontage)).collect();
         // A wide gap holds across a street too.
         let narrowest = self.streets_near(plot.shape.bounds()).map(Street::half_width).fold(f64::INFINITY, f64::min);
@@ -120,21 +120,21 @@ impl Divider<'_> {
         let streets = self.streets_near(near).chain(roads.map(|(_, road)| road));
         let streets = streets.filter(may_bulge).flat_map(|street| street.capsules());
         let streets: Vec<Capsule> = streets.filter(|piece| piece.bounds().touches(near)).collect();
-        Site::new(&plot.shape, &sides, aim, &streets, setback, gap)
+        BuildingSite::new(&plot.shape, &sides, aim, &streets, setback, gap)
     }
 
     /// Sets a design on its plot and records the lot, or changes nothing.
     pub(super) async fn erect(
         &mut self,
         plot: &StreetBlock,
-        site: &Site,
+        site: &BuildingSite,
         design: Design,
         purpose: Use,
     ) -> Result<(), Shortfall> {
         let id = self.tract.id(Purpose::Houses, self.lots.len());
         let mut landscape = design.landscape(self.grade());
         let building = design.erect(id, &site.party_walls, self.tract.generator, self.grade());
-        self.tract.pace.spend(30_000).await;
+        self.tract.budget.spend(30_000).await;
         let building = building?;
         let doorstep = building.doorstep();
         let nearest = |side: Segment| side.nearest(doorstep);
@@ -143,7 +143,7 @@ impl Divider<'_> {
         let entrance =
             ahead.min_by(|a, b| a.distance(doorstep).total_cmp(&b.distance(doorstep))).ok_or(Vacancy::TooSmall)?;
         landscape.walks.push(Segment::new(entrance - site.front.normal * 0.5, doorstep));
-        if !site.has_party_walls() && landscape.surface != Surface::Yard {
+        if !site.has_party_walls() && landscape.surface != Landscaping::Yard {
             // One on a street stands just inside the lot. Two neighbours plant the same one.
             let inset = |side: Side| side.line.direction().perp() * if side.is_frontage { 0.75 } else { 0.0 };
             landscape
@@ -175,7 +175,7 @@ impl Divider<'_> {
     /// Ground that is too small for any building and that no neighbour takes: an island between streets is paved.
     fn settle_scrap(&mut self, scrap: StreetBlock) {
         if scrap.sides().all(|side| side.is_frontage) && self.is_level(&scrap.shape) {
-            self.pave(scrap.shape, Surface::Pavement, "pavement");
+            self.pave(scrap.shape, Landscaping::Pavement, "pavement");
         } else if scrap.frontage().next().is_some() {
             self.leave_vacant(&scrap, Vacancy::TooSmall.into());
         }

@@ -36,7 +36,7 @@ impl Divider<'_> {
             let depth = (KEPT + self.zone(front.plane.origin).parameters.setback).min(across / 2.0 - 1.0);
             let ground = if across < ONE_ROW { Convex::default() } else { wedge(front, depth) };
             kept.push((ground.bounds(), ground));
-            self.tract.pace.spend(1500).await;
+            self.tract.budget.spend(1500).await;
         }
         let mut claims: Vec<(Bounds, Convex)> = Vec::new();
         let mut division = Division { plots: Vec::new(), leftovers: Vec::new() };
@@ -53,7 +53,7 @@ impl Divider<'_> {
             division.plots.extend(own.map(|own| (front, own)));
             division.leftovers.extend(pieces);
             claims.push((claim.bounds(), claim.grown(MARGIN)));
-            self.tract.pace.spend(12_000).await;
+            self.tract.budget.spend(12_000).await;
         }
         let shapes = division.plots.iter().map(|(_, shape)| shape).chain(&division.leftovers);
         if block.shape.area() - shapes.map(Region::area).sum::<f64>() > 10.0 * CRUMB {

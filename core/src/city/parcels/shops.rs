@@ -2,7 +2,7 @@
 
 use super::Divider;
 use crate::city::amenities::Origin;
-use crate::layout::{Building, Fabric, Lot, StreetClass, Style, Use};
+use crate::layout::{Building, Construction, Lot, StreetClass, Style, Use};
 
 /// The remoteness within which every street is a high street.
 const MARKET: f64 = 0.11;
@@ -34,16 +34,16 @@ impl Divider<'_> {
             }
             let is_on_a_high_street = self.tract.high_streets.contains(&lot.street)
                 || city.is_some_and(|it| it.remoteness(lot.middle) < MARKET);
-            let (zone, mut chance) = (self.zone(lot.middle), self.chance_at(lot.middle).with(7));
+            let (zone, mut rng) = (self.zone(lot.middle), self.rng_at(lot.middle).with(7));
             if zone.remoteness >= zone.parameters.core_share {
                 continue;
             } else if !is_on_a_high_street {
                 let cost = lot.middle.distance(hub) - PASSING_TRADE * f64::from(main_roads.contains(&lot.street));
-                others.push((cost + chance.between(0.0, 60.0), index));
-            } else if chance.happens(zone.parameters.shop_share) {
+                others.push((cost + rng.between(0.0, 60.0), index));
+            } else if rng.happens(zone.parameters.shop_share) {
                 open_shop(&mut self.lots[index]);
             }
-            self.tract.pace.spend(400).await;
+            self.tract.budget.spend(400).await;
         }
         let floor_area = |purpose: Use| self.lots.iter().map(|lot| lot.floor_area(purpose)).sum::<f64>();
         let mut missing = p.shop_ratio * floor_area(Use::Home) - floor_area(Use::Shop);
@@ -66,7 +66,7 @@ fn open_shop(lot: &mut Lot) {
 }
 
 pub(in crate::city) fn set_shop_front(building: &mut Building, has_one: bool) {
-    let Building { fabric: Fabric::Massed(massed), style, .. } = building else { return };
+    let Building { construction: Construction::Massed(massed), style, .. } = building else { return };
     massed.has_shop_front = has_one;
     *style = match *style {
         Style::Shop if !has_one => Style::Terrace,

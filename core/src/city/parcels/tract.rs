@@ -9,13 +9,13 @@ use crate::city::amenities::Amenity;
 use crate::city::context::CellContext;
 use crate::city::{City, Generator, Skeleton, Zone, id_from};
 use crate::layout::{Grade, Street, StreetClass};
-use crate::pace::Pace;
 use crate::scenario::{District, Parameters};
-use crate::space::{Chance, Convex, Purpose, Region};
+use crate::space::{Convex, Purpose, Region, Rng};
+use crate::work::Budget;
 
 pub(in crate::city) struct Tract<'a> {
     pub(in crate::city) generator: &'a Generator,
-    pub(in crate::city) pace: &'a Pace,
+    pub(in crate::city) budget: &'a Budget,
     pub(in crate::city) parameters: &'a Parameters,
     /// The rules for a lot at a point.
     pub(in crate::city) zone: Box<dyn Fn(DVec2) -> Zone + 'a>,
@@ -51,7 +51,7 @@ impl<'a> Tract<'a> {
         let (city, is_enclosed) = (skeleton.city, context.is_enclosed());
         Self {
             generator: context.generator,
-            pace: context.pace,
+            budget: context.budget,
             parameters: &context.parameters,
             zone: Box::new(|point| Zone::at(context, Some(&skeleton.city), point)),
             shape: context.shape.into(),
@@ -69,7 +69,7 @@ impl<'a> Tract<'a> {
 
     /// The id of its `index`th thing of some kind.
     pub(super) fn id(&self, kind: Purpose, index: usize) -> u64 {
-        id_from(self.generator.chance(Purpose::Ids).with(kind as u64).at(self.key).with(index as u64))
+        id_from(self.generator.rng(Purpose::Ids).with(kind as u64).at(self.key).with(index as u64))
     }
 
     /// Where it opens into the country, its city's remoteness at `point`. Elsewhere 0.
@@ -78,8 +78,8 @@ impl<'a> Tract<'a> {
     }
 
     /// The same for all of a city's cells, so that no street moves a park.
-    pub(super) fn park_chance(&self) -> Chance {
-        let chance = self.generator.chance(Purpose::Parks);
-        if self.cell.is_some() { chance } else { chance.at(self.key) }
+    pub(super) fn park_chance(&self) -> Rng {
+        let rng = self.generator.rng(Purpose::Parks);
+        if self.cell.is_some() { rng } else { rng.at(self.key) }
     }
 }

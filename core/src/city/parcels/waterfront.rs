@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::{CRUMB, Divider};
 use crate::city::{FREEBOARD, shore};
-use crate::layout::{Landscape, Patch, Surface, Use};
+use crate::layout::{Landscape, Landscaping, Patch, Use};
 use crate::space::{Polyline, Region};
 
 /// In metres from the water: the back of the public ground, and both edges of a promenade's path.
@@ -16,7 +16,7 @@ const HIGHEST_QUAY: f64 = FREEBOARD + 2.5;
 impl Divider<'_> {
     pub(super) async fn lay_out_the_waterfront(&mut self) {
         let (land, bounds) = (&self.tract.generator.land, self.tract.shape.bounds());
-        let mut shores = shore::trace(land, bounds.grown(WIDTH + 8.0), self.tract.pace).await;
+        let mut shores = shore::trace(land, bounds.grown(WIDTH + 8.0), self.tract.budget).await;
         shores.extend_from_slice(self.tract.waters);
         if shores.is_empty() {
             return;
@@ -44,12 +44,13 @@ impl Divider<'_> {
         if self.tract.outskirts(middle) > 1.0 {
             return;
         } else if zone.remoteness < zone.parameters.core_share && is_low {
-            return self.pave(shape, Surface::Quay, "quay");
+            return self.pave(shape, Landscaping::Quay, "quay");
         }
         let block = self.block(shape);
         let frame = super::open_spaces::frame_at(block.front());
-        let mut landscape = Landscape { kind: Some("promenade"), ..Landscape::new(Surface::Lawn, frame, self.grade()) };
-        for (band, surface) in path.iter().zip([Surface::Gravel, Surface::Lawn]) {
+        let mut landscape =
+            Landscape { kind: Some("promenade"), ..Landscape::new(Landscaping::Lawn, frame, self.grade()) };
+        for (band, surface) in path.iter().zip([Landscaping::Gravel, Landscaping::Lawn]) {
             let pieces = block.shape.within(band.iter().map(Vec::as_slice));
             landscape.patches.extend(pieces.into_iter().map(|shape| Patch { surface, frame, shape }));
         }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::Works;
+use super::ProjectBuilder;
+use super::builder::{BESIDE_A_PATH, Plot, ground_of, is_faced, is_joinable, key_of};
 use super::demolition::GRAZE;
-use super::works::{BESIDE_A_PATH, Plot, ground_of, is_faced, is_joinable, key_of};
 use crate::city::buildings::{drawn, most_floors};
 use crate::city::parcels::set_shop_front;
 use crate::city::proposal::LONGEST_LINK;
@@ -32,7 +32,7 @@ pub(super) struct Front {
     pub(super) gate: Option<(u64, DVec2)>,
 }
 
-impl<'a> Works<'a> {
+impl<'a> ProjectBuilder<'a> {
     pub(super) async fn reserve_for_a_building(&mut self, mark: &'a Mark) -> Option<Plot<'a>> {
         let shape = Region::inside(mark.points.clone());
         let outcome = async {
@@ -57,7 +57,7 @@ impl<'a> Works<'a> {
         if let Some(wet) = Polyline(&ring).samples(2.0).chain(middle).find(|&point| self.is_water(point)) {
             return Err(format!("it would stand in water at {}", place(wet)));
         }
-        self.pace.spend(30_000 + 3 * self.reserved.len()).await;
+        self.budget.spend(30_000 + 3 * self.reserved.len()).await;
         for way in self.ways_near(shape.bounds()).await.iter().chain(self.lines_near(shape.bounds())) {
             if let Some(piece) = way.line().segments().find(|&piece| shape.gap_to(piece) < way.half_width() - OVERSTEP)
             {
@@ -94,13 +94,13 @@ impl<'a> Works<'a> {
         let fronts = self.fronts_of(mark, shape).await;
         let grade = self.grade_over(shape.bounds().grown(SHORT_WALK)).await;
         let most = most_floors(self.generator.scenario.ceiling(), grade.at(shape.centroid()));
-        let chance = self.generator.chance(Purpose::Drawings).at(key_of(&mark.points, 0));
+        let rng = self.generator.rng(Purpose::Drawings).at(key_of(&mark.points, 0));
         let (purpose, mut outcome) = (purpose.unwrap_or(Use::Home), Err(Vacancy::TooHigh.into()));
         for front in fronts.iter().filter(|_| floors <= most) {
-            let design = drawn::design(shape, HalfPlane::behind(front.side), floors, purpose, chance);
+            let design = drawn::design(shape, HalfPlane::behind(front.side), floors, purpose, rng);
             let landscape = design.landscape(&grade);
-            outcome = design.erect(id_from(chance), &[], self.generator, &grade).map(|it| (it, landscape, front.gate));
-            self.pace.spend(40_000).await;
+            outcome = design.erect(id_from(rng), &[], self.generator, &grade).map(|it| (it, landscape, front.gate));
+            self.budget.spend(40_000).await;
             if outcome.is_ok() {
                 break;
             }
@@ -141,7 +141,7 @@ impl<'a> Works<'a> {
         ground.retain(|piece| piece.shared_area(shape) > GRAZE);
         self.clear(&ground).await;
         let lot = Lot {
-            id: id_from(chance.with(1)),
+            id: id_from(rng.with(1)),
             purpose,
             street,
             building: Some(building),
@@ -213,7 +213,7 @@ impl<'a> Works<'a> {
             // A long side is worth a few steps more.
             let cost = nearest.map_or(f64::INFINITY, |(length, ..)| length - 0.3 * side.length().min(20.0));
             fronts.push((cost, Front { side, gate: nearest.map(|(_, street, gate)| (street, gate)) }));
-            self.pace.spend(2000 * ways.len()).await;
+            self.budget.spend(2000 * ways.len()).await;
         }
         fronts.sort_by(|a, b| a.0.total_cmp(&b.0));
         fronts.into_iter().map(|(_, front)| front).collect()
@@ -238,7 +238,7 @@ impl<'a> Works<'a> {
             }
             None => {}
         }
-        self.pace.spend(30_000 + 20 * building.area() as usize).await;
+        self.budget.spend(30_000 + 20 * building.area() as usize).await;
         if lot.purpose != old.purpose {
             set_shop_front(building, matches!(lot.purpose, Use::Shop | Use::Mixed));
             changes.push(format!("{} in place of {}", lot.purpose.name(), old.purpose.name()));

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::Works;
+use super::ProjectBuilder;
+use super::builder::is_joinable;
 use super::project::pieces;
-use super::works::is_joinable;
 use crate::city::proposal::REACH;
-use crate::layout::{Lot, Setting, Street, StreetClass, Structure, Surface, Use, WayKind};
+use crate::layout::{Landscaping, Lot, Setting, Street, StreetClass, Structure, Use, WayKind};
 use crate::scenario::Mark;
 use crate::space::{Bounds, Polyline, Region};
 
@@ -23,7 +23,7 @@ const SHORTEST_GAP: f64 = 16.0;
 /// A building that shares fewer m² than this with some ground only touches it.
 pub(super) const GRAZE: f64 = 1.0;
 
-impl Works<'_> {
+impl ProjectBuilder<'_> {
     /// Says whether it found anything to remove.
     pub(super) async fn remove(&mut self, mark: &Mark) -> bool {
         let ways = self.ways_near(Bounds::of(&mark.points)).await;
@@ -103,7 +103,7 @@ impl Works<'_> {
     /// Leaves grass where a building stood.
     pub(super) async fn demolish(&mut self, lot: &Lot) {
         self.withdraw(lot);
-        self.pace.spend(3 * self.layout.lots.len()).await;
+        self.budget.spend(3 * self.layout.lots.len()).await;
         match as_a_green(lot) {
             Some(green) => self.add_lot(green, "its building was taken down"),
             None => self.clear(&[lot.shape.clone().oriented()]).await,
@@ -114,7 +114,7 @@ impl Works<'_> {
     pub(super) async fn make_room(&mut self, ground: &Region) -> Result<(), String> {
         let mut lots = self.lots_near(ground.bounds()).await;
         lots.retain(|lot| lot.building.as_ref().is_some_and(|it| it.shape.shared_area(ground) > GRAZE));
-        self.pace.spend(20_000).await;
+        self.budget.spend(20_000).await;
         if let Some(DVec2 { x, y: z }) = lots.iter().find(|lot| self.is_kept(lot)).map(|lot| lot.middle) {
             return Err(format!("the building at {x:.0},{z:.0} is in its way, and is kept (`keep`)"));
         }
@@ -146,7 +146,7 @@ impl Works<'_> {
             }
             let (line, length) = (way.line(), way.length());
             let inside = line.stretches(PROBE, |at, _| ground.contains(at));
-            self.pace.spend(10 * length as usize * (4 + ground.corner_count())).await;
+            self.budget.spend(10 * length as usize * (4 + ground.corner_count())).await;
             let served = lots.iter().filter(|lot| lot.street == way.id && lot.building.is_some());
             let doors = served.map(|lot| line.nearest(lot.gate()).0).map(|at| at - BEFORE_A_DOOR..at + BEFORE_A_DOOR);
             let doors: Vec<Range<f64>> = doors.collect();
@@ -183,7 +183,7 @@ fn outside_of(whole: Range<f64>, mut others: Vec<Range<f64>>) -> Vec<Range<f64>>
 /// A lot without its building, if its ground is laid out.
 pub(super) fn as_a_green(lot: &Lot) -> Option<Lot> {
     let mut landscape = lot.landscape()?.clone();
-    (landscape.kind, landscape.surface) = (Some("green"), Surface::Garden);
+    (landscape.kind, landscape.surface) = (Some("green"), Landscaping::Garden);
     landscape.garages = 0;
     landscape.patches.clear();
     landscape.walks.clear();

@@ -4,21 +4,21 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::Works;
+use super::ProjectBuilder;
+use super::builder::key_of;
 use super::demolition::GRAZE;
-use super::line::Line;
 use super::obstacles::Obstacles;
 use super::patterns::{self, Cue};
+use super::planar_graph::{Edge, Owner, PlanarGraph};
+use super::street_spec::StreetSpec;
 use super::streets::steepest;
-use super::web::{Edge, Owner, Web};
-use super::works::key_of;
 use crate::city::amenities::SCHOOL_GROUNDS;
 use crate::city::names::Kind;
 use crate::document::printable;
 use crate::layout::{Grade, Street, StreetClass, Use, WayKind};
-use crate::pace::Pace;
 use crate::scenario::{District, Parameters, Pattern, Pin};
 use crate::space::{Bounds, Polyline, Purpose, Region, Segment};
+use crate::work::Budget;
 
 /// How far beyond the boundary a new street may go to meet an old one, in metres.
 pub(super) const MOUTH: f64 = 30.0;
@@ -32,7 +32,7 @@ const SIDE_BY_SIDE: f64 = 0.8;
 const PROBE: f64 = 2.0;
 
 /// A district that has been cleared.
-pub(super) struct Site<'a> {
+pub(super) struct ClearedDistrict<'a> {
     pub(super) district: &'a District,
     pub(super) index: usize,
     /// All within its boundary that no later district takes.
@@ -43,7 +43,7 @@ pub(super) struct Site<'a> {
     spared: Vec<Region>,
 }
 
-impl Site<'_> {
+impl ClearedDistrict<'_> {
     /// Sets its choices apart from those of any other, and of itself with another seed.
     pub(super) fn key(&self) -> IVec2 {
         let seed = self.district.seed.as_deref().unwrap_or("1");
@@ -59,8 +59,8 @@ struct Mouth {
     street: Arc<Street>,
 }
 
-impl<'a> Works<'a> {
-    pub(super) async fn clear_district(&mut self, index: usize) -> Site<'a> {
+impl<'a> ProjectBuilder<'a> {
+    pub(super) async fn clear_district(&mut self, index: usize) -> ClearedDistrict<'a> {
         let district = &self.proposal.districts[index];
         let outline = |district: &District| Region::inside(district.area.outline());
         let later: Vec<Region> = self.proposal.districts[index + 1..].iter().map(outline).collect();
@@ -79,14 +79,14 @@ impl<'a> Works<'a> {
             } else if building.shape.shared_area(&whole) > GRAZE {
                 spared.push(lot.shape.clone().oriented());
             }
-            self.pace.spend(3000 + 20 * whole.corner_count() + 2 * self.layout.lots.len()).await;
+            self.budget.spend(3000 + 20 * whole.corner_count() + 2 * self.layout.lots.len()).await;
         }
         self.take_up_streets(&whole).await;
         let mut staying = self.standing(whole.bounds()).await;
         staying.extend(spared.iter().flat_map(Region::rings).map(<[DVec2]>::to_vec));
         let open = self.left_of(&ground, &staying).await;
         self.clear(&open).await;
-        Site { district, index, ground, open, spared }
+        ClearedDistrict { district, index, ground, open, spared }
     }
 
     /// `complaint` ends a sentence that begins with the district.
@@ -95,85 +95,89 @@ impl<'a> Works<'a> {
         self.project.warnings.push((district.area.bounds(), warning));
     }
 
-    pub(super) fn pins_in(&self, site: &Site<'_>) -> impl Iterator<Item = Pin> {
+    pub(super) fn pins_in(&self, site: &ClearedDistrict<'_>) -> impl Iterator<Item = Pin> {
         self.proposal.marks.iter().filter_map(|mark| mark.as_a_pin()).filter(|pin| site.ground.contains(pin.at))
     }
 
-    pub(super) async fn lay_out_streets(&mut self, site: &Site<'_>) {
+    pub(super) async fn lay_out_streets(&mut self, site: &ClearedDistrict<'_>) {
         if site.open.is_empty() {
             return;
         }
         let (p, bounds) = (self.district_keys[site.index].clone(), site.ground.bounds().grown(MOUTH + 10.0));
         let grade = self.grade_over(bounds).await;
         let obstacles = self.obstacles(bounds, Some(&grade), &site.spared).await;
-        let mut web = Web::of(self.ways_near(bounds).await, self.pace).await;
-        let pen = Pen { site, obstacles: &obstacles, p: &p };
+        let mut graph = PlanarGraph::of(self.ways_near(bounds).await, self.budget).await;
+        let placer = StreetPlacer { site, obstacles: &obstacles, p: &p };
         let heading =
             site.district.names("streets.orientation_deg").then(|| DVec2::from_angle(p.orientation.to_radians()));
-        let chance = self.generator.chance(Purpose::Drawings).at(site.key());
+        let rng = self.generator.rng(Purpose::Drawings).at(site.key());
         let mut runs = Vec::new();
-        for draft in patterns::draw(&site.ground, &p, heading, &pen.cues(&web), chance) {
+        for draft in patterns::draw(&site.ground, &p, heading, &placer.cues(&graph), rng) {
             let kind = match p.pattern {
                 _ if draft.is_a_close => Kind::DeadEnd,
                 Pattern::Organic => Kind::OldLane,
                 Pattern::CulDeSac => Kind::Suburban,
                 _ => Kind::Street,
             };
-            let mut line = Line::new(&p, StreetClass::Local, None, self.name_for(kind, &draft.points));
+            let mut line = StreetSpec::new(&p, StreetClass::Local, None, self.name_for(kind, &draft.points));
             line.has_turning_circles = draft.is_a_close;
-            runs.extend(pen.runs(&web, &draft.points, &line, self.pace).await.into_iter().map(|it| (it, line.clone())));
+            runs.extend(
+                placer.runs(&graph, &draft.points, &line, self.budget).await.into_iter().map(|it| (it, line.clone())),
+            );
         }
         for (points, line) in runs {
-            web.add(&points, line, self.pace).await;
+            graph.add(&points, line, self.budget).await;
         }
-        web.prune(SHORTEST_DEAD_END, self.pace).await;
-        for mouth in pen.mouths(&web) {
-            self.carry_on(&pen, &mut web, &mouth).await;
+        graph.prune(SHORTEST_DEAD_END, self.budget).await;
+        for mouth in placer.mouths(&graph) {
+            self.carry_on(&placer, &mut graph, &mouth).await;
         }
         for school in self.pins_in(site).filter(|pin| pin.purpose == Use::School).collect::<Vec<Pin>>() {
-            self.open_a_block(site, &mut web, school.at).await;
+            self.open_a_block(site, &mut graph, school.at).await;
         }
-        web.prune(SHORTEST_DEAD_END, self.pace).await;
-        self.warn_of_slopes(site.district, &web, &grade);
-        self.lay(&web, &grade, &site.open).await;
+        graph.prune(SHORTEST_DEAD_END, self.budget).await;
+        self.warn_of_slopes(site.district, &graph, &grade);
+        self.lay(&graph, &grade, &site.open).await;
         if let Some(complaint) = self.join_up(&site.ground, &site.spared, &p).await {
             self.warn_of(site.district, complaint);
         }
     }
 
     /// Leads an old street on to the first new one: straight ahead, or else by the shortest way.
-    async fn carry_on(&self, pen: &Pen<'_>, web: &mut Web, Mouth { node, leg, street }: &Mouth) {
+    async fn carry_on(&self, placer: &StreetPlacer<'_>, graph: &mut PlanarGraph, Mouth { node, leg, street }: &Mouth) {
         let is_a_street = street.class.is_for_vehicles();
         let is_a_route = is_a_street || street.class == StreetClass::Trail || street.kind == Some(WayKind::Pedestrian);
-        if web.nodes[*node].edges.len() != 1 || !is_a_route {
+        if graph.nodes[*node].edges.len() != 1 || !is_a_route {
             return;
         }
         let name = street.label.name.as_deref().map_or_else(|| self.name_for(Kind::Walk, &[leg.to]), str::to_owned);
-        let line = Line::new(pen.p, if is_a_street { StreetClass::Local } else { StreetClass::Path }, None, name);
-        let (reach, half_width) = (1.2 * pen.p.grid_pitch().max_element(), line.section.width / 2.0);
-        let ahead = pen.ahead(web, leg, reach, half_width).filter(|&end| {
+        let line =
+            StreetSpec::new(placer.p, if is_a_street { StreetClass::Local } else { StreetClass::Path }, None, name);
+        let (reach, half_width) = (1.2 * placer.p.grid_pitch().max_element(), line.section.width / 2.0);
+        let ahead = placer.ahead(graph, leg, reach, half_width).filter(|&end| {
             let samples = Polyline(&[leg.to, end]).samples(4.0 * PROBE).collect::<Vec<DVec2>>();
-            samples.iter().all(|&at| pen.site.ground.depth(at) > -MOUTH / 2.0)
-                && 2 * samples.iter().filter(|&&at| pen.is_crowded(web, at, leg.direction())).count() < samples.len()
+            samples.iter().all(|&at| placer.site.ground.depth(at) > -MOUTH / 2.0)
+                && 2 * samples.iter().filter(|&&at| placer.is_crowded(graph, at, leg.direction())).count()
+                    < samples.len()
         });
-        self.pace.spend(200 * web.nodes.len()).await;
+        self.budget.spend(200 * graph.nodes.len()).await;
         let points = match ahead {
             Some(end) => Some(vec![leg.to, end]),
             None => {
-                let new = web
+                let new = graph
                     .edges()
-                    .filter(|(_, edge)| web.street_of(edge).is_none_or(|it| it.is_drawn && it.id != street.id));
+                    .filter(|(_, edge)| graph.street_of(edge).is_none_or(|it| it.is_drawn && it.id != street.id));
                 let goals: Vec<Segment> = new.map(|(_, edge)| edge.segment).collect();
-                pen.obstacles.route([&[Segment::new(leg.to, leg.to)], &goals], half_width, reach, self.pace).await
+                placer.obstacles.route([&[Segment::new(leg.to, leg.to)], &goals], half_width, reach, self.budget).await
             }
         };
         if let Some(points) = points {
-            web.add(&points, line, self.pace).await;
+            graph.add(&points, line, self.budget).await;
         }
     }
 
     /// Takes out new streets until the block at `point` has room for a school.
-    async fn open_a_block(&self, site: &Site<'_>, web: &mut Web, point: DVec2) {
+    async fn open_a_block(&self, site: &ClearedDistrict<'_>, graph: &mut PlanarGraph, point: DVec2) {
         /// In metres each way: more than any school needs.
         const AROUND: f64 = 260.0;
         const MOST_STREETS: usize = 8;
@@ -182,9 +186,9 @@ impl<'a> Works<'a> {
         let mut taken = self.standing(around).await;
         taken.extend(self.reserved.iter().map(|it| it.outline().to_vec()));
         for _ in 0..MOST_STREETS {
-            let mut chains = web.chains();
+            let mut chains = graph.chains();
             chains.retain(|chain| Bounds::of(&chain.points).touches(around));
-            let half_width = |line: usize| web.lines[line].section.half_width();
+            let half_width = |line: usize| graph.lines[line].section.half_width();
             let outlines = chains.iter().map(|chain| Polyline(&chain.points).outline(half_width(chain.line)));
             let blocks = self.left_of(&open, &outlines.chain(taken.clone()).collect::<Vec<Vec<DVec2>>>()).await;
             let block = blocks.into_iter().max_by(|a, b| a.depth(point).total_cmp(&b.depth(point)));
@@ -195,12 +199,12 @@ impl<'a> Works<'a> {
             let Some(nearest) = chains.iter().min_by(|a, b| away(&a.points).total_cmp(&away(&b.points))) else {
                 return;
             };
-            web.remove(nearest);
+            graph.remove(nearest);
         }
     }
 
-    fn warn_of_slopes(&mut self, district: &District, web: &Web, grade: &Grade) {
-        let slopes = web.chains().into_iter().map(|chain| steepest(grade, &chain.points));
+    fn warn_of_slopes(&mut self, district: &District, graph: &PlanarGraph, grade: &Grade) {
+        let slopes = graph.chains().into_iter().map(|chain| steepest(grade, &chain.points));
         let too_steep = slopes.filter(|(slope, _)| *slope > 1.25 * self.generator.parameters().max_slope);
         if let Some((slope, DVec2 { x, y: z })) = too_steep.max_by(|a, b| a.0.total_cmp(&b.0)) {
             let slope = 100.0 * slope;
@@ -213,47 +217,47 @@ impl<'a> Works<'a> {
 }
 
 /// Decides where in a district a line may become a street.
-struct Pen<'a> {
-    site: &'a Site<'a>,
+struct StreetPlacer<'a> {
+    site: &'a ClearedDistrict<'a>,
     obstacles: &'a Obstacles,
     p: &'a Parameters,
 }
 
-impl Pen<'_> {
-    fn mouths(&self, web: &Web) -> Vec<Mouth> {
+impl StreetPlacer<'_> {
+    fn mouths(&self, graph: &PlanarGraph) -> Vec<Mouth> {
         let mouth = |node: usize| {
-            let [edge] = web.edges_at(node).collect::<Vec<&Edge>>()[..] else { return None };
+            let [edge] = graph.edges_at(node).collect::<Vec<&Edge>>()[..] else { return None };
             let (Owner::Old(index), Segment { from, to }) = (edge.owner, edge.segment) else { return None };
             let leg = if edge.ends[1] == node { edge.segment } else { Segment::new(to, from) };
-            let street = web.old[index].clone();
+            let street = graph.old[index].clone();
             (street.is_walkable && self.site.ground.depth(leg.to) > -PROBE).then_some(Mouth { node, leg, street })
         };
-        (0..web.nodes.len()).filter_map(mouth).collect()
+        (0..graph.nodes.len()).filter_map(mouth).collect()
     }
 
     /// Its boundary, the streets in and around it, and most of all those that end at it.
-    fn cues(&self, web: &Web) -> Vec<Cue> {
+    fn cues(&self, graph: &PlanarGraph) -> Vec<Cue> {
         /// The weight of a street that ends at the boundary, in metres of one that passes.
         const ARRIVING: f64 = 120.0;
         let sides = self.site.ground.sides().map(|line| Cue { line, weight: 0.5 * line.length(), pull: 0.0 });
-        let streets = web.edges().filter(|(_, edge)| web.is_for_vehicles(edge)).filter_map(|(_, edge)| {
+        let streets = graph.edges().filter(|(_, edge)| graph.is_for_vehicles(edge)).filter_map(|(_, edge)| {
             let Segment { from, to } = edge.segment;
             let inner = [from, to].map(|end| self.site.ground.depth(end));
             let line = if inner[0] > inner[1] { Segment::new(to, from) } else { edge.segment };
-            let weight = line.length().min(2.0 * ARRIVING) * if web.street_of(edge)?.is_drawn { 3.0 } else { 1.0 };
+            let weight = line.length().min(2.0 * ARRIVING) * if graph.street_of(edge)?.is_drawn { 3.0 } else { 1.0 };
             (self.site.ground.gap_to(line) < MOUTH / 2.0).then_some(Cue { line, weight, pull: weight })
         });
-        let mouths = self.mouths(web).into_iter().filter(|mouth| mouth.street.class.is_for_vehicles());
+        let mouths = self.mouths(graph).into_iter().filter(|mouth| mouth.street.class.is_for_vehicles());
         sides.chain(streets).chain(mouths.map(|it| Cue { line: it.leg, weight: ARRIVING, pull: ARRIVING })).collect()
     }
 
     /// Whether a street in this direction would leave no room for lots between itself and one beside it.
-    fn is_crowded(&self, web: &Web, point: DVec2, direction: DVec2) -> bool {
+    fn is_crowded(&self, graph: &PlanarGraph, point: DVec2, direction: DVec2) -> bool {
         let least = (0.5 * self.p.grid_pitch().min_element()).min(38.0);
         let around = Bounds::around(point, least);
-        web.edges().any(|(_, edge @ Edge { segment, .. })| {
+        graph.edges().any(|(_, edge @ Edge { segment, .. })| {
             segment.bounds().touches(around)
-                && web.is_for_vehicles(edge)
+                && graph.is_for_vehicles(edge)
                 && segment.direction().dot(direction).abs() > SIDE_BY_SIDE
                 && (0.001..0.999).contains(&segment.share_at(point))
                 && segment.distance_to(point) < least
@@ -261,7 +265,7 @@ impl Pen<'_> {
     }
 
     /// The parts of a line that have room, each led on at its ends to any old street that is near.
-    async fn runs(&self, web: &Web, points: &[DVec2], line: &Line, pace: &Pace) -> Vec<Vec<DVec2>> {
+    async fn runs(&self, graph: &PlanarGraph, points: &[DVec2], line: &StreetSpec, budget: &Budget) -> Vec<Vec<DVec2>> {
         let (whole, half_width) = (Polyline(points), line.section.half_width());
         let margin = half_width + if line.has_turning_circles { 4.0 } else { 0.0 };
         let has_room = |at: DVec2, _| self.obstacles.has_room(at, margin) && self.site.ground.depth(at) > margin;
@@ -269,15 +273,16 @@ impl Pen<'_> {
         for roomy in whole.stretches(PROBE, has_room) {
             let part = whole.between(roomy.clone());
             let stretches =
-                Polyline(&part).stretches(2.0 * PROBE, |at, direction| !self.is_crowded(web, at, direction));
-            pace.spend((roomy.end - roomy.start) as usize * (web.nodes.len() + 10 * self.site.ground.corner_count()))
+                Polyline(&part).stretches(2.0 * PROBE, |at, direction| !self.is_crowded(graph, at, direction));
+            budget
+                .spend((roomy.end - roomy.start) as usize * (graph.nodes.len() + 10 * self.site.ground.corner_count()))
                 .await;
             for stretch in stretches.into_iter().filter(|it| it.end - it.start > 3.0 * PROBE) {
                 let mut run = Polyline(&part).between(stretch);
                 for end in [points[points.len() - 1], points[0]] {
                     let leg = Segment::new(run[run.len() - 2], run[run.len() - 1]);
                     if leg.to != end && !line.has_turning_circles {
-                        self.lead_on(web, &mut run, leg, line);
+                        self.lead_on(graph, &mut run, leg, line);
                     }
                     run.reverse();
                 }
@@ -287,13 +292,13 @@ impl Pen<'_> {
         runs
     }
 
-    fn lead_on(&self, web: &Web, run: &mut Vec<DVec2>, leg: Segment, line: &Line) {
+    fn lead_on(&self, graph: &PlanarGraph, run: &mut Vec<DVec2>, leg: Segment, line: &StreetSpec) {
         let (reach, half_width) = (MOUTH + line.section.half_width(), line.section.width / 2.0);
         let is_ahead = |at: &DVec2| (at - leg.to).normalize_or_zero().dot(leg.direction()) > 0.6;
         let end_near =
-            web.junction_near(leg.to + leg.direction() * SAME_JUNCTION / 2.0, SAME_JUNCTION).filter(is_ahead);
+            graph.junction_near(leg.to + leg.direction() * SAME_JUNCTION / 2.0, SAME_JUNCTION).filter(is_ahead);
         let end_near = end_near.filter(|&end| self.obstacles.is_clear(Segment::new(leg.to, end), half_width));
-        let Some(end) = end_near.or_else(|| self.ahead(web, &leg, reach, half_width)) else { return };
+        let Some(end) = end_near.or_else(|| self.ahead(graph, &leg, reach, half_width)) else { return };
         // The turn toward a junction is spread over the last stretch, and none is made for one straight ahead.
         let eased = leg.to.move_towards(leg.from, 2.0 * SAME_JUNCTION);
         if self.obstacles.is_clear(Segment::new(eased, end), half_width) {
@@ -305,14 +310,14 @@ impl Pen<'_> {
     }
 
     /// Where the line of `leg` first meets a street for vehicles, if it gets there and not at a sharp angle.
-    fn ahead(&self, web: &Web, leg: &Segment, reach: f64, half_width: f64) -> Option<DVec2> {
+    fn ahead(&self, graph: &PlanarGraph, leg: &Segment, reach: f64, half_width: f64) -> Option<DVec2> {
         let ray = Segment::new(leg.to + leg.direction() * 0.5, leg.to + leg.direction() * reach);
         let is_a_street = |edge: &Edge| {
-            web.is_for_vehicles(edge) || web.street_of(edge).is_some_and(|it| it.kind == Some(WayKind::Pedestrian))
+            graph.is_for_vehicles(edge) || graph.street_of(edge).is_some_and(|it| it.kind == Some(WayKind::Pedestrian))
         };
-        let (_, edge, point) = web.crossings(ray).into_iter().find(|(_, edge, _)| is_a_street(edge))?;
+        let (_, edge, point) = graph.crossings(ray).into_iter().find(|(_, edge, _)| is_a_street(edge))?;
         let is_open = |end: &DVec2| self.obstacles.is_clear(Segment::new(leg.to, *end), half_width);
-        let junction = web.junction_near(point, SAME_JUNCTION).filter(|it| it.distance(leg.to) > PROBE);
+        let junction = graph.junction_near(point, SAME_JUNCTION).filter(|it| it.distance(leg.to) > PROBE);
         let is_square = edge.segment.direction().dot(leg.direction()).abs() < SIDE_BY_SIDE;
         junction.filter(is_open).or(Some(point).filter(is_open)).filter(|_| is_square)
     }

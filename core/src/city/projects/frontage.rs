@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-use super::Works;
+use super::ProjectBuilder;
+use super::builder::{ground_of, is_faced, key_of};
 use super::districts::MOUTH;
-use super::works::{ground_of, is_faced, key_of};
 use crate::city::Zone;
 use crate::city::parcels::{Tract, divide_drawn};
 use crate::city::zone::CENTRAL;
@@ -15,7 +15,7 @@ use crate::space::{Bounds, Polyline, Region};
 /// In a real town, new houses are like those within this many metres.
 const NEIGHBOURLY: f64 = 120.0;
 
-impl Works<'_> {
+impl ProjectBuilder<'_> {
     /// `points` is its centre line as it is built.
     pub(super) async fn line_with_lots(&mut self, mark: &Mark, points: &[DVec2]) {
         let Subject::Street { class, width } = mark.subject else { return };

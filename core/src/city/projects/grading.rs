@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::Works;
-use super::works::is_joinable;
+use super::ProjectBuilder;
+use super::builder::is_joinable;
 use crate::city::FREEBOARD;
 use crate::city::grade::soften;
 use crate::layout::Grade;
-use crate::pace::Pace;
 use crate::space::{Bounds, Lattice, Window};
+use crate::work::Budget;
 
 /// Metres between samples, and the most samples along a side.
 const SPACING: f64 = 4.0;
@@ -31,20 +31,21 @@ struct Pin {
     rise: f32,
 }
 
-impl Works<'_> {
+impl ProjectBuilder<'_> {
     pub(super) async fn grade_over(&self, bounds: Bounds) -> Arc<Grade> {
         let (bounds, p, land) = (bounds.grown(MARGIN), self.generator.parameters(), &self.generator.land);
         let spacing = SPACING * (bounds.size().max_element() / SPACING / MOST_SAMPLES).ceil();
         let lowest = |point: DVec2| if land.is_surveyed(point) { 0.0 } else { land.sea_level() + FREEBOARD };
-        let mut ground = land.lattice(bounds, spacing, self.pace).await.map(|at, it| it.height.max(lowest(at)) as f32);
+        let mut ground =
+            land.lattice(bounds, spacing, self.budget).await.map(|at, it| it.height.max(lowest(at)) as f32);
         let window = ground.window();
         for (water, level) in self.waters.iter().filter(|(water, _)| water.bounds().touches(bounds)) {
             for run in water.runs_of_cells(window, spacing) {
                 ground.values[window.indices(&run)].iter_mut().for_each(|it| *it = it.max((level + FREEBOARD) as f32));
             }
-            self.pace.spend(window.len()).await;
+            self.budget.spend(window.len()).await;
         }
-        let mut field = Grade::limited(ground.clone(), p.max_slope, self.pace).await.0;
+        let mut field = Grade::limited(ground.clone(), p.max_slope, self.budget).await.0;
         // On a hillside the slope gives way before the earthworks do, as nothing could be built otherwise.
         let leeway = 0.7 * p.max_earthwork as f32;
         for (height, ground) in field.values.iter_mut().zip(&ground.values) {
@@ -55,7 +56,7 @@ impl Works<'_> {
         let mut rises: Vec<f32> =
             pins.iter().map(|pin| (pin.rise.abs() - RAMP * pin.distance).max(0.0).copysign(pin.rise)).collect();
         for stride in [1, window.size.x as usize].repeat(SMOOTHINGS) {
-            soften(&mut rises, window.size.x as usize, stride, self.pace).await;
+            soften(&mut rises, window.size.x as usize, stride, self.budget).await;
             rises.iter_mut().zip(&pins).filter(|(_, pin)| pin.distance == 0.0).for_each(|(rise, pin)| *rise = pin.rise);
         }
         field.values.iter_mut().zip(rises).for_each(|(height, rise)| *height += rise);
@@ -81,7 +82,7 @@ impl Works<'_> {
                         held[index] = height.map_or(held[index], |height| (away, height as f32));
                     }
                 }
-                self.pace.spend(100 + 40 * near.len()).await;
+                self.budget.spend(100 + 40 * near.len()).await;
             }
         }
         let pin = |(&(away, height), even): (&(f64, f32), &f32)| match away.is_finite() {
@@ -90,7 +91,7 @@ impl Works<'_> {
         };
         let mut pins: Vec<Pin> = held.iter().zip(&field.values).map(pin).collect();
         let onward = |pin: Pin, steps: f32| Pin { distance: pin.distance + steps * spacing as f32, ..pin };
-        spread(&mut pins, window.size, |pin| pin.distance, onward, self.pace).await;
+        spread(&mut pins, window.size, |pin| pin.distance, onward, self.budget).await;
         pins
     }
 }
@@ -102,7 +103,7 @@ pub(super) async fn spread<T: Copy>(
     size: IVec2,
     distance: impl Fn(&T) -> f32,
     onward: impl Fn(T, f32) -> T,
-    pace: &Pace,
+    budget: &Budget,
 ) {
     const DIAGONAL: f32 = std::f32::consts::SQRT_2;
     let width = size.x as usize;
@@ -123,7 +124,7 @@ pub(super) async fn spread<T: Copy>(
                     }
                 }
             }
-            pace.spend(8 * width).await;
+            budget.spend(8 * width).await;
         }
         // Turned by half a circle, the same sweep goes the other way.
         cells.reverse();

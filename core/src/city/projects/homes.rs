@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::builder::ground_of;
 use super::demolition::as_a_green;
-use super::districts::Site;
-use super::works::ground_of;
-use super::{Outcome, Works};
+use super::districts::ClearedDistrict;
+use super::{Outcome, ProjectBuilder};
 use crate::city::amenities::{Amenity, Origin};
 use crate::city::parcels::{Tract, divide_drawn};
 use crate::city::zone::CENTRAL;
@@ -31,7 +31,7 @@ const POND: f64 = 2000.0;
 
 /// One way of dividing a district.
 struct Division {
-    lean: f64,
+    density_bias: f64,
     lots: Vec<Lot>,
     vacant: Vec<Vacant>,
     lanes: Vec<Street>,
@@ -48,8 +48,8 @@ struct Land<'a> {
     homes: f64,
 }
 
-impl Works<'_> {
-    pub(super) async fn fill(&mut self, site: &Site<'_>) {
+impl ProjectBuilder<'_> {
+    pub(super) async fn fill(&mut self, site: &ClearedDistrict<'_>) {
         let (district, bounds) = (site.district, site.ground.bounds().grown(20.0));
         if site.open.is_empty() {
             return self.warn_of(district, "is left as it is, because nothing in it can be cleared".into());
@@ -60,7 +60,12 @@ impl Works<'_> {
         let is_a_town = parameters.core_share >= 0.5 || has_own_heights && parameters.max_floors >= 4;
         let core_share = if is_a_town { parameters.core_share.max(0.5) } else { 0.0 };
         let remoteness = if is_a_town { CENTRAL } else { SUBURBAN };
-        let zone = Zone { parameters: Parameters { core_share, ..parameters }, remoteness, has_own_heights, lean: 0.0 };
+        let zone = Zone {
+            parameters: Parameters { core_share, ..parameters },
+            remoteness,
+            has_own_heights,
+            density_bias: 0.0,
+        };
 
         let ways = self.ways_near(bounds).await;
         let mut taken: Vec<Vec<DVec2>> =
@@ -113,7 +118,7 @@ impl Works<'_> {
     pub(super) async fn outcome(&self, area: &Area) -> Outcome {
         let mut lots = self.lots_near(area.bounds()).await;
         lots.retain(|lot| area.contains(lot.middle));
-        self.pace.spend(200 * lots.len()).await;
+        self.budget.spend(200 * lots.len()).await;
         let buildings = || lots.iter().filter_map(|lot| lot.building.as_ref());
         Outcome {
             area: area.clone(),
@@ -126,13 +131,13 @@ impl Works<'_> {
 }
 
 impl Land<'_> {
-    async fn divide(&mut self, lean: f64) -> Division {
+    async fn divide(&mut self, density_bias: f64) -> Division {
         let (zone, mut lanes) = (self.zone, Vec::new());
-        self.tract.zone = Box::new(move |_| Zone { lean, ..zone.clone() });
+        self.tract.zone = Box::new(move |_| Zone { density_bias, ..zone.clone() });
         let (lots, vacant) = divide_drawn(&self.tract, self.free.clone(), &self.ways, &mut lanes).await;
         let counted = lots.iter().filter(|lot| self.tract.shape.contains(lot.middle));
         let homes = self.homes + counted.map(|lot| lot.dwellings(zone.parameters.dwelling_area)).sum::<f64>();
-        Division { lean, lots, vacant, lanes, homes }
+        Division { density_bias, lots, vacant, lanes, homes }
     }
 
     /// The division with the fewest homes that are enough, or else with the most.
@@ -140,21 +145,21 @@ impl Land<'_> {
         let p = &self.zone.parameters;
         let (least, usual, most) = (f64::from(p.min_floors), best.mean_floors(), f64::from(p.max_floors));
         // Homes go about as floors do, and below the least floors as coverage does.
-        let lean_for = |floors: f64| match floors {
+        let bias_for = |floors: f64| match floors {
             _ if floors >= usual => ((floors - usual) / (most - usual).max(0.01)).min(1.0),
             _ if floors >= least => -(usual - floors) / (usual - least),
             _ => lerp(-1.0, -2.0, (1.8 * (1.0 - floors / least)).min(1.0)),
         };
-        let (mut floors, mut last) = (usual, (best.lean, best.homes));
+        let (mut floors, mut last) = (usual, (best.density_bias, best.homes));
         let enough = (1.0 - TOLERANCE / 3.0) * wanted;
         for _ in 1..TRIES {
             floors *= (1.0 + OVERSHOOT) * (wanted - self.homes).max(1.0) / (last.1 - self.homes).max(1.0);
-            let lean = lean_for(floors);
-            if (enough..=(1.0 + 2.0 * TOLERANCE) * wanted).contains(&best.homes) || lean == last.0 {
+            let density_bias = bias_for(floors);
+            if (enough..=(1.0 + 2.0 * TOLERANCE) * wanted).contains(&best.homes) || density_bias == last.0 {
                 break;
             }
-            let next = self.divide(lean).await;
-            last = (lean, next.homes);
+            let next = self.divide(density_bias).await;
+            last = (density_bias, next.homes);
             if if best.homes < enough { next.homes > best.homes } else { (enough..best.homes).contains(&next.homes) } {
                 best = next;
             }
@@ -231,13 +236,13 @@ impl Division {
 
 /// What decided the size of a district's ordinary buildings.
 fn rules(p: &Parameters, division: &Division, homes: Option<i32>) -> String {
-    let lean = match (homes, division.lean) {
+    let density_bias = match (homes, division.density_bias) {
         (None, _) | (_, -0.1..0.1) => String::new(),
         (Some(homes), ..-1.0) => format!(", low and sparse for {homes} homes"),
         (Some(homes), ..0.0) => format!(", leaning low for {homes} homes"),
         (Some(homes), _) => format!(", leaning high for {homes} homes"),
     };
-    format!("{} to {} floors (buildings.min_floors, buildings.max_floors){lean}", p.min_floors, p.max_floors)
+    format!("{} to {} floors (buildings.min_floors, buildings.max_floors){density_bias}", p.min_floors, p.max_floors)
 }
 
 fn why(lot: &Lot, tract: &Tract<'_>, rules: &str) -> String {

@@ -6,12 +6,12 @@ use glam::DVec2;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashSet;
 
-use super::Works;
+use super::ProjectBuilder;
+use super::builder::is_joinable;
 use super::districts::MOUTH;
-use super::line::Line;
 use super::obstacles::Obstacles;
-use super::web::Web;
-use super::works::is_joinable;
+use super::planar_graph::PlanarGraph;
+use super::street_spec::StreetSpec;
 use crate::city::names::Kind;
 use crate::city::proposal::LONGEST_LINK;
 use crate::layout::StreetClass;
@@ -37,7 +37,7 @@ struct Part {
     has_new_streets: bool,
 }
 
-impl Works<'_> {
+impl ProjectBuilder<'_> {
     /// First for vehicles, then for walkers. It gives the end of a warning, if new streets are left without the town.
     pub(super) async fn join_up(&mut self, ground: &Region, taken: &[Region], p: &Parameters) -> Option<String> {
         let bounds = ground.bounds().grown(LONGEST_LINK);
@@ -92,8 +92,8 @@ impl Works<'_> {
         is_near: impl Fn(DVec2) -> bool,
     ) -> bool {
         let kind = if class == StreetClass::Path { Kind::Walk } else { Kind::Street };
-        let line = Line::new(p, class, None, self.name_for(kind, &[ends[0][0].from]));
-        let route = obstacles.route(ends, line.section.width / 2.0, DEAREST, self.pace).await;
+        let line = StreetSpec::new(p, class, None, self.name_for(kind, &[ends[0][0].from]));
+        let route = obstacles.route(ends, line.section.width / 2.0, DEAREST, self.budget).await;
         let Some(points) = route.filter(|points| Polyline(points).samples(MOUTH / 3.0).all(&is_near)) else {
             return false;
         };
@@ -110,11 +110,11 @@ impl Works<'_> {
         ways.retain(|way| if class == StreetClass::Path { way.is_walkable } else { way.class.is_for_vehicles() });
         let lots = self.lots_near(bounds).await;
         let served: FxHashSet<u64> = lots.iter().filter(|lot| lot.building.is_some()).map(|lot| lot.street).collect();
-        let web = Web::of(ways, self.pace).await;
-        let mut joined = UnionFind::<usize>::new(web.nodes.len());
-        web.edges().for_each(|(_, edge)| _ = joined.union(edge.ends[0], edge.ends[1]));
+        let graph = PlanarGraph::of(ways, self.budget).await;
+        let mut joined = UnionFind::<usize>::new(graph.nodes.len());
+        graph.edges().for_each(|(_, edge)| _ = joined.union(edge.ends[0], edge.ends[1]));
         let mut parts = BTreeMap::<usize, (Part, bool)>::new();
-        for (edge, street) in web.edges().filter_map(|(_, edge)| Some((edge, web.street_of(edge)?))) {
+        for (edge, street) in graph.edges().filter_map(|(_, edge)| Some((edge, graph.street_of(edge)?))) {
             let ((part, is_near), line) = (parts.entry(joined.find_mut(edge.ends[0])).or_default(), edge.segment);
             let reaches_in = line.bounds().touches(ground.bounds().grown(1.0)) && ground.gap_to(line) < 1.0;
             *is_near |= reaches_in;
@@ -125,7 +125,7 @@ impl Works<'_> {
             if !street.is_drawn && !is_inside {
                 part.outside += line.length();
             }
-            self.pace.spend(100 + 10 * ground.corner_count()).await;
+            self.budget.spend(100 + 10 * ground.corner_count()).await;
         }
         let parts = parts.into_values().map(|(part, is_near)| Part { is_needed: part.is_needed && is_near, ..part });
         parts.filter(|part| !part.edges.is_empty()).collect()

@@ -6,12 +6,12 @@ use std::collections::BinaryHeap;
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
-use super::Works;
+use super::ProjectBuilder;
+use super::builder::is_joinable;
 use super::grading::spread;
-use super::works::is_joinable;
 use crate::layout::Grade;
-use crate::pace::Pace;
 use crate::space::{Bounds, Polyline, Region, Segment, Window, indices};
+use crate::work::Budget;
 
 /// The steepest slope of any new street or path. At half a block to a block, it could no longer be walked.
 pub(super) const STEEPEST: f64 = 0.36;
@@ -37,7 +37,7 @@ pub(super) struct Obstacles {
     is_street: Vec<bool>,
 }
 
-impl Works<'_> {
+impl ProjectBuilder<'_> {
     /// With a grade, ground that is too steep for it counts too. `taken` is more that no street may cross.
     pub(super) async fn obstacles(&self, bounds: Bounds, grade: Option<&Grade>, taken: &[Region]) -> Obstacles {
         let (size, land) = (bounds.size().element_product(), &self.generator.land);
@@ -47,7 +47,7 @@ impl Works<'_> {
             if shape.bounds().touches(bounds) {
                 let runs = shape.runs_of_cells(window, grain);
                 runs.iter().for_each(|run| cells[window.indices(run)].fill(0.0));
-                self.pace.spend(200 + 60 * runs.len()).await;
+                self.budget.spend(200 + 60 * runs.len()).await;
             }
         };
         let mut from_solids = vec![f32::INFINITY; window.len()];
@@ -68,7 +68,7 @@ impl Works<'_> {
                 fill(if is_open { &mut from_streets } else { &mut from_any }, &shape).await;
             }
         }
-        let heights = land.lattice(bounds, 4.0 * grain, self.pace).await;
+        let heights = land.lattice(bounds, 4.0 * grain, self.budget).await;
         let most_earthwork = self.generator.parameters().max_earthwork;
         // The land changes slowly, so one look serves four cells.
         for pair in indices(IVec2::ZERO, (window.size - 1) / 2) {
@@ -82,10 +82,10 @@ impl Works<'_> {
             if is_steep || land.is_flooded(height) && !land.is_surveyed(point) {
                 indices(first, first + 1).filter_map(|cell| window.index(cell)).for_each(|index| from_any[index] = 0.0);
             }
-            self.pace.spend(50).await;
+            self.budget.spend(50).await;
         }
         for cells in [&mut from_solids, &mut from_any] {
-            spread(cells, window.size, |it| *it, |it, steps| it + steps * grain as f32, self.pace).await;
+            spread(cells, window.size, |it| *it, |it, steps| it + steps * grain as f32, self.budget).await;
         }
         Obstacles {
             window,
@@ -133,7 +133,7 @@ impl Obstacles {
         [from, to]: [&[Segment]; 2],
         half_width: f64,
         most: f64,
-        pace: &Pace,
+        budget: &Budget,
     ) -> Option<Vec<DVec2>> {
         /// The costs of a step along the grid and across it.
         const STRAIGHT: u32 = 10;
@@ -143,7 +143,7 @@ impl Obstacles {
             lines.iter().flat_map(samples).map(|point| (self.cell(point).to_array(), point)).collect()
         };
         let (starts, goals) = (cells_of(from), cells_of(to));
-        pace.spend(60 * (starts.len() + goals.len())).await;
+        budget.spend(60 * (starts.len() + goals.len())).await;
         let mut came_from: Vec<Option<[i32; 2]>> = vec![None; self.window.len()];
         let mut open: BinaryHeap<_> = starts.keys().map(|&cell| Reverse((0, cell, cell))).collect();
         let most = (most / self.grain) as u32 * STRAIGHT;
@@ -168,7 +168,7 @@ impl Obstacles {
                     open.push(Reverse((cost + toll * length, next.to_array(), cell)));
                 }
             }
-            pace.spend(400).await;
+            budget.spend(400).await;
         }
         None
     }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, IVec2};
 
 use crate::scenario::{Parameters, Pattern};
-use crate::space::{Bounds, Chance, Region, Segment};
+use crate::space::{Bounds, Region, Rng, Segment};
 
 /// The sine of the widest angle at which two lines count as parallel: 11°.
 const PARALLEL: f64 = 0.19;
@@ -22,7 +22,7 @@ pub(super) struct Cue {
 }
 
 /// A grid that is turned and shifted to suit its cues.
-struct Frame {
+struct StreetGrid {
     origin: DVec2,
     axis: DVec2,
     /// For each axis, the places along it of the lines that cross it. They reach one past the ground at each end.
@@ -35,27 +35,21 @@ pub(super) struct Draft {
 }
 
 /// `heading` is the grid's first axis, if the planner has set it.
-pub(super) fn draw(
-    ground: &Region,
-    p: &Parameters,
-    heading: Option<DVec2>,
-    cues: &[Cue],
-    chance: Chance,
-) -> Vec<Draft> {
+pub(super) fn draw(ground: &Region, p: &Parameters, heading: Option<DVec2>, cues: &[Cue], rng: Rng) -> Vec<Draft> {
     let axis = heading.unwrap_or_else(|| best_axis(cues, DVec2::from_angle(p.orientation.to_radians())));
     let through = |points: Vec<DVec2>| Draft { points, is_a_close: false };
     match p.pattern {
         Pattern::Grid | Pattern::Mixed => {
-            Frame::new(ground, axis, p.grid_pitch(), cues).straight_lines().map(through).collect()
+            StreetGrid::new(ground, axis, p.grid_pitch(), cues).straight_lines().map(through).collect()
         }
-        Pattern::Organic => Frame::new(ground, axis, DVec2::splat(p.spacing), cues)
-            .lanes(p.spacing, chance)
+        Pattern::Organic => StreetGrid::new(ground, axis, DVec2::splat(p.spacing), cues)
+            .lanes(p.spacing, rng)
             .into_iter()
             .map(through)
             .collect(),
         Pattern::Radial => rings_and_spokes(ground, axis, p.spacing).into_iter().map(through).collect(),
         Pattern::CulDeSac => {
-            Frame::new(ground, axis, DVec2::new(3.0, 2.0) * p.spacing, cues).loops_and_closes(p, chance)
+            StreetGrid::new(ground, axis, DVec2::new(3.0, 2.0) * p.spacing, cues).loops_and_closes(p, rng)
         }
     }
 }
@@ -77,7 +71,7 @@ fn best_axis(cues: &[Cue], usual: DVec2) -> DVec2 {
         .unwrap_or(best)
 }
 
-impl Frame {
+impl StreetGrid {
     fn new(ground: &Region, axis: DVec2, pitch: DVec2, cues: &[Cue]) -> Self {
         let origin = ground.centroid().round();
         let local = |point: DVec2| DVec2::new(axis.dot(point - origin), axis.perp_dot(point - origin));
@@ -127,24 +121,23 @@ impl Frame {
     }
 
     /// Junctions stray, lanes kink between them, and some stop at the next lane instead of crossing it.
-    fn lanes(&self, spacing: f64, chance: Chance) -> Vec<Vec<DVec2>> {
+    fn lanes(&self, spacing: f64, rng: Rng) -> Vec<Vec<DVec2>> {
         /// As shares of the spacing: how far a junction strays, and a kink.
         const STRAY: f64 = 0.2;
         const KINK: f64 = 0.09;
         const BREAKS: f64 = 0.3;
-        let junction = |index: IVec2| self.junction(index) + chance.at(index).offset(STRAY * spacing);
+        let junction = |index: IVec2| self.junction(index) + rng.at(index).offset(STRAY * spacing);
         let mut lanes = Vec::new();
         for (way, row) in self.rows() {
             lanes.push(vec![junction(row[0])]);
             for &[from, to] in row.array_windows() {
-                let (mut chance, leg) =
-                    (chance.at(from).with(1 + way as u64), Segment::new(junction(from), junction(to)));
+                let (mut rng, leg) = (rng.at(from).with(1 + way as u64), Segment::new(junction(from), junction(to)));
                 // No two breaks are side by side, so none cuts a lane off.
-                if way == 1 && (from.x + from.y) % 2 == 0 && chance.happens(BREAKS) && self.counts().min_element() > 4 {
+                if way == 1 && (from.x + from.y) % 2 == 0 && rng.happens(BREAKS) && self.counts().min_element() > 4 {
                     lanes.push(vec![leg.to]);
                 } else if let Some(lane) = lanes.last_mut() {
-                    let aside = leg.direction().perp() * chance.between(-KINK, KINK) * spacing;
-                    lane.extend([leg.at(chance.between(0.35, 0.65)) + aside, leg.to]);
+                    let aside = leg.direction().perp() * rng.between(-KINK, KINK) * spacing;
+                    lane.extend([leg.at(rng.between(0.35, 0.65)) + aside, leg.to]);
                 }
             }
         }
@@ -153,26 +146,26 @@ impl Frame {
     }
 
     /// Roads that swing from side to side between their junctions, with closes off those along the first axis.
-    fn loops_and_closes(&self, p: &Parameters, chance: Chance) -> Vec<Draft> {
+    fn loops_and_closes(&self, p: &Parameters, rng: Rng) -> Vec<Draft> {
         /// Straight pieces to each curve.
         const PIECES: u32 = 10;
         let mut drafts = Vec::new();
         for (way, row) in self.rows() {
             let mut points = vec![self.junction(row[0])];
             for &[from, to] in row.array_windows() {
-                let (mut chance, leg) =
-                    (chance.at(from).with(way as u64), Segment::new(self.junction(from), self.junction(to)));
+                let (mut rng, leg) =
+                    (rng.at(from).with(way as u64), Segment::new(self.junction(from), self.junction(to)));
                 // A sine's tightest curve has the radius that is asked for, as far as the next road leaves room.
                 let swing = leg.length() * leg.length() / (TAU * TAU * p.curve_radius);
-                let swing = swing.min(0.2 * p.spacing) * chance.between(0.7, 1.0);
+                let swing = swing.min(0.2 * p.spacing) * rng.between(0.7, 1.0);
                 let at = |share: f64| leg.at(share) + leg.direction().perp() * swing * libm::sin(TAU * share);
                 points.extend((1..PIECES).map(|step| at(f64::from(step) / f64::from(PIECES))).chain([leg.to]));
                 for (share, side) in [(0.3, 1.0), (0.7, 1.0), (0.3, -1.0), (0.7, -1.0)].into_iter().filter(|_| way == 0)
                 {
-                    let heading = DVec2::from_angle(chance.between(-0.2, 0.2)).rotate(leg.direction().perp() * side);
+                    let heading = DVec2::from_angle(rng.between(-0.2, 0.2)).rotate(leg.direction().perp() * side);
                     let start = at(share);
-                    let length = (0.72 * p.spacing - side * leg.direction().perp_dot(start - leg.from))
-                        * chance.between(0.85, 1.0);
+                    let length =
+                        (0.72 * p.spacing - side * leg.direction().perp_dot(start - leg.from)) * rng.between(0.85, 1.0);
                     drafts.push(Draft { points: vec![start, start + heading * length], is_a_close: true });
                 }
             }

@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-use super::Works;
+use super::ProjectBuilder;
+use super::builder::{Plot, key_of};
 use super::demolition::GRAZE;
-use super::works::{Plot, key_of};
 use crate::city::Zone;
 use crate::city::amenities::{Amenity, Origin};
 use crate::city::parcels::{Tract, lay_out_whole};
@@ -16,7 +16,7 @@ use crate::space::{Region, Segment};
 /// Of the pieces into which through routes cut a place, those of fewer m² than this are left out.
 const SMALLEST: f64 = 20.0;
 
-impl<'a> Works<'a> {
+impl<'a> ProjectBuilder<'a> {
     pub(super) async fn reserve_for_a_place(&mut self, mark: &'a Mark) -> Option<Plot<'a>> {
         let shape = Region::inside(mark.points.clone());
         // It is laid out around a building that is kept.
@@ -25,7 +25,7 @@ impl<'a> Works<'a> {
             if is_in_the_way && !self.is_kept(&lot) {
                 self.demolish(&lot).await;
             }
-            self.pace.spend(5000).await;
+            self.budget.spend(5000).await;
         }
         let cuts = self.project.cuts.values().flatten().count();
         self.take_up_streets(&shape).await;
@@ -49,7 +49,7 @@ impl<'a> Works<'a> {
     /// Its largest piece gets any building, and the others are greens.
     pub(super) async fn lay_out_place(&mut self, Plot { mark, shape }: &Plot<'_>, purpose: Use) {
         let parameters = self.keys_at(shape.centroid()).clone();
-        let zone = Zone { parameters, remoteness: CENTRAL, has_own_heights: false, lean: 0.0 };
+        let zone = Zone { parameters, remoteness: CENTRAL, has_own_heights: false, density_bias: 0.0 };
         let is_open = matches!(purpose, Use::Park | Use::Square);
         for (rings, index) in shape.polygons().zip(0..) {
             let piece = Region::new([rings.into_iter().map(<[DVec2]>::to_vec)]);

@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::city::Vacant;
 use crate::layout::{Layout, Lot, Street};
-use crate::pace::Pace;
 use crate::scenario::Area;
 use crate::space::{Bounds, Region};
+use crate::work::Budget;
 
 #[derive(Default)]
 pub(crate) struct Project {
@@ -44,7 +44,7 @@ pub struct Outcome {
 
 impl Project {
     /// Takes out of `layout` all that `projects` clear near `bounds`.
-    pub(crate) async fn take_from(projects: &[Arc<Self>], layout: &mut Layout, bounds: Bounds, pace: &Pace) {
+    pub(crate) async fn take_from(projects: &[Arc<Self>], layout: &mut Layout, bounds: Bounds, budget: &Budget) {
         if projects.is_empty() {
             return;
         }
@@ -52,23 +52,23 @@ impl Project {
         for street in std::mem::take(&mut layout.streets) {
             let cuts = projects.iter().filter_map(|project| project.cuts.get(&street.id)).flatten();
             layout.streets.extend(pieces(&street, cuts.cloned().collect()));
-            pace.spend(30 * projects.len()).await;
+            budget.spend(30 * projects.len()).await;
         }
         for ground in projects.iter().flat_map(|project| &project.cleared).filter(|it| it.bounds().touches(bounds)) {
-            layout.clear(ground, pace).await;
+            layout.clear(ground, budget).await;
         }
     }
 
     /// Adds to `layout` whatever of theirs reaches into `bounds`.
-    pub(crate) async fn add_to(projects: &[Arc<Self>], layout: &mut Layout, bounds: Bounds, pace: &Pace) {
+    pub(crate) async fn add_to(projects: &[Arc<Self>], layout: &mut Layout, bounds: Bounds, budget: &Budget) {
         for added in projects.iter().map(|project| &project.added) {
             layout.streets.extend(added.streets.iter().filter(|it| it.bounds().touches(bounds)).cloned());
             for lots in added.lots.chunks(1000) {
                 layout.lots.extend(lots.iter().filter(|it| it.reach().touches(bounds)).cloned());
-                pace.spend(10 * lots.len()).await;
+                budget.spend(10 * lots.len()).await;
             }
             layout.props.extend(added.props.iter().filter(|it| bounds.contains(it.column.as_dvec2())));
-            pace.spend(20 * added.streets.len() + 2 * added.props.len()).await;
+            budget.spend(20 * added.streets.len() + 2 * added.props.len()).await;
         }
     }
 

@@ -1,14 +1,14 @@
-//! Turns lines into streets: one that a planner drew, and those of a [`Web`].
+//! Turns lines into streets: one that a planner drew, and those of a [`PlanarGraph`].
 
 use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::Works;
-use super::line::Line;
+use super::ProjectBuilder;
+use super::builder::key_of;
 use super::obstacles::STEEPEST;
-use super::web::{Chain, Edge, Web};
-use super::works::key_of;
+use super::planar_graph::{Chain, Edge, PlanarGraph};
+use super::street_spec::StreetSpec;
 use crate::city::names::{self, Kind};
 use crate::layout::{CrossSection, End, Grade, Label, Meeting, Profile, Street, StreetClass, Structure, position_id};
 use crate::scenario::{Mark, Subject};
@@ -23,15 +23,15 @@ const ABUTMENT: f64 = 2.0;
 
 /// One street that is ready to be laid.
 pub(super) struct Alignment {
-    web: Web,
+    graph: PlanarGraph,
     grade: Arc<Grade>,
     points: Vec<DVec2>,
 }
 
-impl Works<'_> {
+impl ProjectBuilder<'_> {
     /// One that the scenario's seed gives to a line through these points.
     pub(super) fn name_for(&self, kind: Kind, points: &[DVec2]) -> String {
-        names::street(kind, self.generator.chance(Purpose::Drawings).at(key_of(points, 0)))
+        names::street(kind, self.generator.rng(Purpose::Drawings).at(key_of(points, 0)))
     }
 
     /// Gives its centre line as it is built, unless it is not.
@@ -40,7 +40,7 @@ impl Works<'_> {
         let kind = if class == StreetClass::Path { Kind::Walk } else { Kind::Street };
         let name = mark.name.clone().unwrap_or_else(|| self.name_for(kind, &mark.points));
         let line = Polyline(&mark.points);
-        let line = Line::new(self.keys_at(line.at(line.length() / 2.0).0), class, width, name);
+        let line = StreetSpec::new(self.keys_at(line.at(line.length() / 2.0).0), class, width, name);
         let outcome = async {
             let alignment = self.align(&mark.points, line.clone(), SNAP).await?;
             // A building that only its pavement would graze stays, and the pavement is narrowed.
@@ -70,12 +70,12 @@ impl Works<'_> {
     }
 
     /// Joins a line to the streets that it crosses, and to those within `snap` metres of its ends. It changes nothing.
-    pub(super) async fn align(&self, points: &[DVec2], line: Line, snap: f64) -> Result<Alignment, String> {
+    pub(super) async fn align(&self, points: &[DVec2], line: StreetSpec, snap: f64) -> Result<Alignment, String> {
         let bounds = Bounds::of(points).grown(line.section.half_width() + 3.0 * SNAP);
-        let mut web = Web::of(self.ways_near(bounds).await, self.pace).await;
+        let mut graph = PlanarGraph::of(self.ways_near(bounds).await, self.budget).await;
         let mut points = points.to_vec();
         for end in [0, points.len() - 1].into_iter().filter(|_| snap > 0.0) {
-            points[end] = snapped(&web, points[end], &line, snap);
+            points[end] = snapped(&graph, points[end], &line, snap);
         }
         points.dedup_by(|a, b| a.distance(*b) < 0.1);
         if points.len() < 2 {
@@ -86,21 +86,21 @@ impl Works<'_> {
         if slope > STEEPEST {
             return Err(format!("it would climb {:.0}% at {x:.0},{z:.0}, too steep to walk", 100.0 * slope));
         }
-        web.add(&points, line, self.pace).await;
-        if web.chains().is_empty() {
+        graph.add(&points, line, self.budget).await;
+        if graph.chains().is_empty() {
             return Err("a street lies there already".into());
         }
-        Ok(Alignment { web, grade, points })
+        Ok(Alignment { graph, grade, points })
     }
 
-    pub(super) async fn build(&mut self, Alignment { web, grade, .. }: Alignment) {
-        self.lay(&web, &grade, &[]).await;
+    pub(super) async fn build(&mut self, Alignment { graph, grade, .. }: Alignment) {
+        self.lay(&graph, &grade, &[]).await;
     }
 
-    /// Builds the new streets of a web. `open` is ground that is cleared already.
-    pub(super) async fn lay(&mut self, web: &Web, grade: &Arc<Grade>, open: &[Region]) {
-        for chain in web.chains() {
-            let street = self.street_along(web, &chain, grade).await;
+    /// Builds the new streets of a graph. `open` is ground that is cleared already.
+    pub(super) async fn lay(&mut self, graph: &PlanarGraph, grade: &Arc<Grade>, open: &[Region]) {
+        for chain in graph.chains() {
+            let street = self.street_along(graph, &chain, grade).await;
             let mut rings = street.outlines();
             let caps = street.meetings.iter().map(|meeting| cap(&street.points, meeting.end, street.half_width()));
             let caps: Vec<Convex> = caps.collect();
@@ -111,7 +111,7 @@ impl Works<'_> {
             self.touch(street.bounds());
             let (line, length) = (street.line(), street.length());
             let wet = line.stretches(1.0, |point, _| self.is_water(point));
-            self.pace.spend(20_000 + 300 * length as usize).await;
+            self.budget.spend(20_000 + 300 * length as usize).await;
             let mut stops = vec![0.0];
             for span in wet.into_iter().filter(|span| span.end - span.start > ABUTMENT) {
                 match stops[1..].last_mut().filter(|end| span.start - **end < 3.0 * ABUTMENT) {
@@ -131,8 +131,8 @@ impl Works<'_> {
         }
     }
 
-    async fn street_along(&self, web: &Web, chain: &Chain, grade: &Arc<Grade>) -> Street {
-        let line = &web.lines[chain.line];
+    async fn street_along(&self, graph: &PlanarGraph, chain: &Chain, grade: &Arc<Grade>) -> Street {
+        let line = &graph.lines[chain.line];
         let profile = Profile::Graded { grade: grade.clone(), lift: Vec::new(), confine: None };
         let mut street = Street::in_town(0, line.class, chain.points.clone(), line.section, profile);
         street.is_drawn = true;
@@ -140,8 +140,8 @@ impl Works<'_> {
         street.label = Label::named(Some(line.name.clone()));
         let mut clear = [0.0; 2];
         for (end, node) in chain.ends.into_iter().enumerate() {
-            let at = web.nodes[node].at;
-            let mut met: Vec<&Street> = web.edges_at(node).filter_map(|edge| web.street_of(edge)).collect();
+            let at = graph.nodes[node].at;
+            let mut met: Vec<&Street> = graph.edges_at(node).filter_map(|edge| graph.street_of(edge)).collect();
             met.sort_by_key(|other| (!other.class.is_for_vehicles(), other.id));
             met.dedup_by_key(|other| other.id);
             let end_of =
@@ -154,8 +154,8 @@ impl Works<'_> {
                 along: other.offset + other.line().nearest(at).0,
             }));
             let widest = met.iter().map(|other| other.half_width()).fold(street.half_width(), f64::max);
-            clear[end] = if web.degree(node) > 2 { widest + 1.5 } else { 0.0 };
-            if web.nodes[node].edges.len() == 1 && line.has_turning_circles {
+            clear[end] = if graph.degree(node) > 2 { widest + 1.5 } else { 0.0 };
+            if graph.nodes[node].edges.len() == 1 && line.has_turning_circles {
                 street.turning_circle = Some(at);
             }
         }
@@ -189,14 +189,14 @@ impl Works<'_> {
     }
 }
 
-/// The point of the web that a drawn end means. A street prefers another street to a path.
-fn snapped(web: &Web, point: DVec2, line: &Line, snap: f64) -> DVec2 {
+/// The point of the graph that a drawn end means. A street prefers another street to a path.
+fn snapped(graph: &PlanarGraph, point: DVec2, line: &StreetSpec, snap: f64) -> DVec2 {
     let nearest = |is_wanted: &dyn Fn(&Edge) -> bool| {
-        let (edge, foot) = web.nearest_joinable(point, is_wanted)?;
-        (foot.distance(point) < web.street_of(edge)?.half_width() + snap).then_some(foot)
+        let (edge, foot) = graph.nearest_joinable(point, is_wanted)?;
+        (foot.distance(point) < graph.street_of(edge)?.half_width() + snap).then_some(foot)
     };
-    let street = nearest(&|edge| web.is_for_vehicles(edge) || !line.class.is_for_vehicles());
-    street.or_else(|| nearest(&|_| true)).map_or(point, |foot| web.junction_near(foot, snap).unwrap_or(foot))
+    let street = nearest(&|edge| graph.is_for_vehicles(edge) || !line.class.is_for_vehicles());
+    street.or_else(|| nearest(&|_| true)).map_or(point, |foot| graph.junction_near(foot, snap).unwrap_or(foot))
 }
 
 /// The ground beyond one end of a line.
@@ -207,10 +207,10 @@ fn cap(points: &[DVec2], end: usize, half_width: f64) -> Convex {
 }
 
 /// The ground inside the outline of a street, which ends square where it joins another.
-fn without_caps(outline: Vec<DVec2>, Alignment { web, points, .. }: &Alignment, line: &Line) -> Vec<Region> {
+fn without_caps(outline: Vec<DVec2>, Alignment { graph, points, .. }: &Alignment, line: &StreetSpec) -> Vec<Region> {
     let is_joined = |end: &usize| {
         let at = points[end * (points.len() - 1)];
-        web.nearest(at, |edge| web.street_of(edge).is_some()).is_some_and(|(_, foot)| foot.distance(at) < 0.1)
+        graph.nearest(at, |edge| graph.street_of(edge).is_some()).is_some_and(|(_, foot)| foot.distance(at) < 0.1)
     };
     let caps: Vec<Convex> = (0..2).filter(is_joined).map(|end| cap(points, end, line.section.half_width())).collect();
     Region::union([&outline[..]]).iter().flat_map(|it| it.without(caps.iter().map(Convex::corners))).collect()

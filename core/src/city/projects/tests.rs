@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::build::{Interiors, materialize};
 use crate::internal::{Basemap, Layout, Linked, Region, Structure, Subject};
-use crate::pace::finish;
 use crate::rig::seeded;
+use crate::work::finish;
 use crate::{
     Area, Atlas, Bounds, ChunkPos, Generation, Input, Loading, Lot, MegachunkPos, MeshChange, Recorder, Scenario,
     Setup, Study, Trace, Use, VirtualClock, World,
@@ -194,7 +194,7 @@ proptest! {
             for at in ChunkPos::covering(Bounds::around(DVec2::ZERO, 300.0)) {
                 let Some(chunk) = world.chunk(at) else { continue };
                 let (plan, interiors) = (fresh.megachunk(at.megachunk()), if chunk.is_bare() { Interiors::Bare } else { Interiors::Furnished });
-                let is_the_same = chunk.hash(at) == finish(async |pace| materialize(&plan, at, interiors, &[], pace).await).hash(at);
+                let is_the_same = chunk.hash(at) == finish(async |budget| materialize(&plan, at, interiors, &[], budget).await).hash(at);
                 prop_assert!(is_the_same, "{at:?} is stale");
             }
         }

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::Sketch;
-use super::sketch::{STRIDE, Site};
+use super::sketch::{NodeKind, STRIDE};
 use crate::city::City;
 use crate::layout::StreetClass;
 use crate::space::Segment;
@@ -32,7 +32,7 @@ pub(super) async fn draw(sketch: &mut Sketch<'_>, city: &City) {
     for end in [inner, outer] {
         let at = sketch.nodes[end].at;
         let has_a_road = sketch.context.main_roads().any(|road| road.points.contains(&at));
-        sketch.nodes[end].site = if has_a_road { Site::Gate } else { Site::Edge };
+        sketch.nodes[end].kind = if has_a_road { NodeKind::Gate } else { NodeKind::Edge };
     }
     let line = sketch.line_of(city.slot + way);
     for ends in stops(sketch, [inner, outer]).array_windows() {
@@ -49,7 +49,7 @@ fn stops(sketch: &mut Sketch<'_>, ends: [usize; 2]) -> Vec<usize> {
         |sketch: &Sketch<'_>, [from, to]: [usize; 2]| Segment::new(sketch.nodes[from].at, sketch.nodes[to].at);
     let whole = between(sketch, ends);
     let is_passed =
-        |&node: &usize| sketch.nodes[node].site == Site::Inside && whole.distance_to(sketch.nodes[node].at) < SNAP;
+        |&node: &usize| sketch.nodes[node].kind == NodeKind::Inside && whole.distance_to(sketch.nodes[node].at) < SNAP;
     let mut stops: Vec<usize> = (0..sketch.nodes.len()).filter(is_passed).chain(ends).collect();
     let in_order = |sketch: &Sketch<'_>, stops: &mut Vec<usize>| {
         stops.sort_by(|&a, &b| whole.share_at(sketch.nodes[a].at).total_cmp(&whole.share_at(sketch.nodes[b].at)));

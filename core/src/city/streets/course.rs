@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::sketch::STRIDE;
-use crate::space::Chance;
+use crate::space::Rng;
 
 /// Strides each way for which turns are drawn. No street in a cell is longer.
 const STRIDES: usize = 80;
@@ -35,14 +35,14 @@ enum Turns {
 }
 
 impl Course {
-    pub(super) fn new(heading: DVec2, bends: Bends, chance: &mut Chance) -> Self {
+    pub(super) fn new(heading: DVec2, bends: Bends, rng: &mut Rng) -> Self {
         let turns = match bends {
             Bends::Waves(swing) => {
-                let phase = chance.between(0.0, std::f64::consts::TAU);
-                Turns::Waves { swing: swing * chance.between(0.6, 1.3), phase, rate: chance.between(0.6, 1.1) }
+                let phase = rng.between(0.0, std::f64::consts::TAU);
+                Turns::Waves { swing: swing * rng.between(0.6, 1.3), phase, rate: rng.between(0.6, 1.1) }
             }
-            Bends::Kinks { leg, sharp_share } => Turns::Listed([(); 2].map(|()| kinks(leg, sharp_share, chance))),
-            Bends::Arcs(radius) => Turns::Listed([(); 2].map(|()| arcs(radius, chance))),
+            Bends::Kinks { leg, sharp_share } => Turns::Listed([(); 2].map(|()| kinks(leg, sharp_share, rng))),
+            Bends::Arcs(radius) => Turns::Listed([(); 2].map(|()| arcs(radius, rng))),
         };
         Self { heading, turns }
     }
@@ -57,36 +57,36 @@ impl Course {
     }
 }
 
-fn kinks(leg: f64, sharp_share: f64, chance: &mut Chance) -> Vec<f64> {
+fn kinks(leg: f64, sharp_share: f64, rng: &mut Rng) -> Vec<f64> {
     /// The least and the most that a slight kink turns and a sharp one, in radians.
     const SLIGHT: [f64; 2] = [0.15, 0.4];
     const SHARP: [f64; 2] = [1.0, 1.5];
-    let (mut angles, mut angle) = (vec![0.0; (leg * chance.between(0.3, 0.9) / STRIDE).ceil() as usize], 0.0);
+    let (mut angles, mut angle) = (vec![0.0; (leg * rng.between(0.3, 0.9) / STRIDE).ceil() as usize], 0.0);
     while angles.len() < STRIDES {
-        let [least, most] = if chance.happens(sharp_share) { SHARP } else { SLIGHT };
-        angle += chance.between(least, most) * way_to_turn(angle, 0.2, chance);
-        let strides = (leg * chance.between(0.6, 1.5) / STRIDE).round().max(2.0);
+        let [least, most] = if rng.happens(sharp_share) { SHARP } else { SLIGHT };
+        angle += rng.between(least, most) * way_to_turn(angle, 0.2, rng);
+        let strides = (leg * rng.between(0.6, 1.5) / STRIDE).round().max(2.0);
         angles.extend(std::iter::repeat_n(angle, strides as usize));
     }
     angles
 }
 
-fn arcs(radius: f64, chance: &mut Chance) -> Vec<f64> {
+fn arcs(radius: f64, rng: &mut Rng) -> Vec<f64> {
     /// The least and the most that one arc turns, in radians.
     const TURNS: [f64; 2] = [0.6, 1.5];
-    let (mut angles, mut angle) = (vec![0.0; chance.whole(1..=2) as usize], 0.0);
+    let (mut angles, mut angle) = (vec![0.0; rng.whole(1..=2) as usize], 0.0);
     while angles.len() < STRIDES {
-        let way = way_to_turn(angle, 0.3, chance);
-        for _ in 0..(chance.between(TURNS[0], TURNS[1]) * radius / STRIDE).ceil() as u32 {
+        let way = way_to_turn(angle, 0.3, rng);
+        for _ in 0..(rng.between(TURNS[0], TURNS[1]) * radius / STRIDE).ceil() as u32 {
             angle += way * STRIDE / radius;
             angles.push(angle);
         }
-        angles.extend(std::iter::repeat_n(angle, chance.whole(3..=7) as usize));
+        angles.extend(std::iter::repeat_n(angle, rng.whole(3..=7) as usize));
     }
     angles
 }
 
 /// 1 or -1: back toward the heading, once a street is more than `leeway` off it.
-fn way_to_turn(angle: f64, leeway: f64, chance: &mut Chance) -> f64 {
-    if angle.abs() > leeway { -angle.signum() } else { chance.pick(&[-1.0, 1.0]) }
+fn way_to_turn(angle: f64, leeway: f64, rng: &mut Rng) -> f64 {
+    if angle.abs() > leeway { -angle.signum() } else { rng.pick(&[-1.0, 1.0]) }
 }

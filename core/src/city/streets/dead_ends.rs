@@ -4,18 +4,18 @@ use glam::DVec2;
 
 use super::Sketch;
 use super::course::{Bends, Course};
-use super::sketch::{STRIDE, Site, Stop};
+use super::sketch::{NodeKind, STRIDE, Stop};
 use crate::layout::StreetClass;
 
 /// Draws dead ends that keep most of `spacing` from other streets, trying the given share of the places where one could
 /// start. Gives each one's last node and heading.
 pub(super) async fn branch_off(sketch: &mut Sketch<'_>, spacing: f64, share: f64, bends: Bends) -> Vec<(usize, DVec2)> {
     let mut starts: Vec<(usize, f64)> = (0..sketch.nodes.len()).flat_map(|node| [(node, 1.0), (node, -1.0)]).collect();
-    sketch.chance.shuffle(&mut starts);
+    sketch.rng.shuffle(&mut starts);
     starts.truncate((starts.len() as f64 * share) as usize);
     let mut ends = Vec::new();
     for (node, side) in starts {
-        let can_branch = matches!(sketch.nodes[node].site, Site::Inside | Site::Gate);
+        let can_branch = matches!(sketch.nodes[node].kind, NodeKind::Inside | NodeKind::Gate);
         if let Some(tangent) = sketch.tangent(node).filter(|_| can_branch) {
             ends.extend(dead_end(sketch, node, tangent.perp() * side, spacing, bends).await);
         }
@@ -35,7 +35,7 @@ async fn dead_end(
     if sketch.nearest(root, |node| node.links.len() != 2).is_some_and(|(_, distance)| distance < 1.5 * STRIDE) {
         return None;
     }
-    let course = Course::new(outward, bends, &mut sketch.chance);
+    let course = Course::new(outward, bends, &mut sketch.rng);
     let (mut stops, mut at, mut heading) = (vec![Stop::Node(start)], root, outward);
     for step in 0..(2.2 * spacing / STRIDE) as i32 {
         sketch.spend(1).await;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::Sketch;
-use super::sketch::{Link, Site};
+use super::sketch::{Link, NodeKind};
 use crate::city::names::{self, Kind};
 use crate::city::{Skeleton, StepKind};
 use crate::layout::{LIFT_SPACING, Label, Meeting, Profile, Street, StreetClass};
@@ -43,7 +43,7 @@ pub(super) async fn fit(mut sketch: Sketch<'_>, skeleton: &Skeleton, pattern: Pa
     }
     sketch.spend(20).await;
     for chain in sketch.chains(StreetClass::Path) {
-        if chain.ends().iter().all(|&end| sketch.nodes[end].site == Site::Gate || sketch.street_count(end) > 0) {
+        if chain.ends().iter().all(|&end| sketch.nodes[end].kind == NodeKind::Gate || sketch.street_count(end) > 0) {
             streets.extend(sketch.footpath(&chain, skeleton, profile.clone(), streets.len()).await);
         }
     }
@@ -83,13 +83,13 @@ impl Sketch<'_> {
             let slope = DVec2::new(grade.at(at + DVec2::X), grade.at(at + DVec2::Y)) - grade.at(at);
             slope.length() / context.parameters.max_slope
         };
-        let is_out = |node: &super::sketch::Node| match node.site {
+        let is_out = |node: &super::sketch::Node| match node.kind {
             // A continuous city ends at a main road where it has one.
-            Site::Inside if context.is_continuous() => {
+            NodeKind::Inside if context.is_continuous() => {
                 !context.is_enclosed() && skeleton.city.remoteness(node.at) + SHYNESS * steepness(node.at) > 1.0
             }
-            Site::Inside => skeleton.city.remoteness(node.at) > 1.0,
-            site => site == Site::Edge,
+            NodeKind::Inside => skeleton.city.remoteness(node.at) > 1.0,
+            kind => kind == NodeKind::Edge,
         };
         for link in self.nodes.iter().filter(|node| is_out(node)).flat_map(|node| &node.links) {
             let link = &mut self.links[*link];
@@ -106,7 +106,7 @@ impl Sketch<'_> {
         let (generator, p) = (self.context.generator, &self.context.parameters);
         for chain in self.chains(StreetClass::Local) {
             let points = self.points(&chain);
-            let fit = skeleton.grade.fit(generator, Polyline(&points), self.context.pace).await;
+            let fit = skeleton.grade.fit(generator, Polyline(&points), self.context.budget).await;
             let is_wet = |end: &usize| generator.land.is_flooded(generator.land.height(self.nodes[*end].at));
             if fit.wet > p.max_bridge / 3.0 || fit.wet > 0.0 && chain.ends().iter().any(is_wet) {
                 let note = || {
@@ -135,7 +135,7 @@ impl Sketch<'_> {
 
     /// Removes the streets that no main road leads to, and says whether there were any.
     fn drop_cut_off(&mut self) -> bool {
-        let mut reached: Vec<bool> = self.nodes.iter().map(|node| node.site == Site::Gate).collect();
+        let mut reached: Vec<bool> = self.nodes.iter().map(|node| node.kind == NodeKind::Gate).collect();
         let mut frontier: Vec<usize> = (0..self.nodes.len()).filter(|&node| reached[node]).collect();
         while let Some(node) = frontier.pop() {
             let onward = self.links_at(node, StreetClass::Local).map(|link| self.links[link].other_end(node));
@@ -191,8 +191,8 @@ impl Sketch<'_> {
         street.surface = p.paving.surface();
         let length = street.length();
         let [first, last] = chain.ends();
-        let [start, finish] = chain.ends().map(|end| match self.nodes[end].site {
-            Site::Gate => city.main_section().half_width() + 1.5,
+        let [start, finish] = chain.ends().map(|end| match self.nodes[end].kind {
+            NodeKind::Gate => city.main_section().half_width() + 1.5,
             _ => street.half_width() + 1.5,
         });
         if length > start + finish + 6.0 {
@@ -233,7 +233,7 @@ impl Sketch<'_> {
             let room = (along.min(length - along) - landing).max(0.0) * STAIR_SLOPE;
             wanted.push(ground - skeleton.grade.at(point));
             lifts.push(wanted[wanted.len() - 1].clamp(-room, room));
-            self.context.pace.spend(land.sample_cost() + 50).await;
+            self.context.budget.spend(land.sample_cost() + 50).await;
         }
         let (step, count) = (STAIR_SLOPE * LIFT_SPACING, lifts.len());
         for (from, to) in (1..count).map(|i| (i - 1, i)).chain((1..count).rev().map(|i| (i, i - 1))) {
@@ -250,7 +250,7 @@ impl Sketch<'_> {
         let is_bend = |node: usize| {
             let on_its_own = class == StreetClass::Local || self.street_count(node) == 0;
             let avenues = self.links_at(node, class).filter(|&link| self.links[link].is_avenue).count();
-            self.nodes[node].site == Site::Inside
+            self.nodes[node].kind == NodeKind::Inside
                 && on_its_own
                 && self.links_at(node, class).count() == 2
                 && avenues != 1
@@ -281,7 +281,7 @@ impl Sketch<'_> {
     }
 
     fn is_dead_end(&self, node: usize) -> bool {
-        self.nodes[node].site == Site::Inside && self.street_count(node) == 1
+        self.nodes[node].kind == NodeKind::Inside && self.street_count(node) == 1
     }
 
     fn points(&self, chain: &Chain) -> Vec<DVec2> {

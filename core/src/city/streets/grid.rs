@@ -3,10 +3,10 @@
 use glam::{DVec2, IVec2};
 
 use super::Sketch;
-use super::sketch::{Site, Stop};
+use super::sketch::{NodeKind, Stop};
 use crate::city::City;
 use crate::layout::StreetClass;
-use crate::space::{Chance, HalfPlane, Segment, indices};
+use crate::space::{HalfPlane, Rng, Segment, indices};
 
 /// A street nearer to the cell's border than this share of the spacing would leave a sliver.
 pub(super) const MARGIN: f64 = 0.42;
@@ -46,7 +46,7 @@ pub(super) async fn draw_fitted(sketch: &mut Sketch<'_>, city: &City) {
         for axis in (0..2).filter(|&axis| index[1 - axis] > 0) {
             let stop = |index: IVec2| match index[axis] % blocks[axis] {
                 0 => sketch
-                    .nearest(junction(index), |it| matches!(it.site, Site::Gate | Site::Edge))
+                    .nearest(junction(index), |it| matches!(it.kind, NodeKind::Gate | NodeKind::Edge))
                     .map(|it| Stop::Node(it.0)),
                 _ => Some(sketch.stop_at(junction(index))),
             };
@@ -78,6 +78,6 @@ async fn draw(sketch: &mut Sketch<'_>, origin: DVec2, axis: DVec2) {
 }
 
 /// The street of a grid that has this number among those along one axis.
-fn line(sketch: &Sketch<'_>, origin: DVec2, number: i32, axis: usize) -> Chance {
+fn line(sketch: &Sketch<'_>, origin: DVec2, number: i32, axis: usize) -> Rng {
     sketch.line_of(origin.as_ivec2()).at(IVec2::new(number, axis as i32))
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2};
 
 use super::Sketch;
 use super::course::{Bends, Course};
-use super::sketch::{STRIDE, Site, Stop};
+use super::sketch::{NodeKind, STRIDE, Stop};
 use crate::layout::StreetClass;
 use crate::space::indices;
 
@@ -23,7 +23,7 @@ pub(super) async fn cross_the_main_roads(sketch: &mut Sketch<'_>, share: f64, ce
         sketch.nodes[gate].is_crossroads &= line.with(1).happens(share);
         gates.extend(sketch.nodes[gate].is_crossroads.then_some((gate, line)));
     }
-    sketch.chance.shuffle(&mut gates);
+    sketch.rng.shuffle(&mut gates);
     for (gate, line) in gates {
         let Some(inward) = sketch.tangent(gate).map(DVec2::perp) else { continue };
         let radial = (sketch.nodes[gate].at - centre).normalize_or(inward);
@@ -41,7 +41,7 @@ pub(super) async fn cross_the_main_roads(sketch: &mut Sketch<'_>, share: f64, ce
 }
 
 pub(super) async fn lane_from(sketch: &mut Sketch<'_>, start: usize, heading: DVec2, bends: Bends) -> Option<usize> {
-    let course = Course::new(heading, bends, &mut sketch.chance);
+    let course = Course::new(heading, bends, &mut sketch.rng);
     let onward = run_to_street(sketch, sketch.nodes[start].at, |step| course.at(step)).await?;
     let stops = [&[Stop::Node(start)], &onward[..]].concat();
     if crowds_a_street(sketch, &stops).await { None } else { sketch.draw(&stops, StreetClass::Local).await }
@@ -71,8 +71,8 @@ pub(super) async fn split_open_ground(sketch: &mut Sketch<'_>, reach: f64, bends
     let mut spots = Vec::new();
     for index in indices(IVec2::ZERO, ((bounds.max - bounds.min) / pitch).as_ivec2()) {
         let at = bounds.min + index.as_dvec2() * pitch;
-        spots.push(OpenPoint { at, room: shape.depth(at), appeal: sketch.chance.between(0.7, 1.0) });
-        sketch.context.pace.spend(60).await;
+        spots.push(OpenPoint { at, room: shape.depth(at), appeal: sketch.rng.between(0.7, 1.0) });
+        sketch.context.budget.spend(60).await;
     }
     loop {
         spots.retain(|spot| spot.room > reach.max(CAPTURE));
@@ -84,7 +84,7 @@ pub(super) async fn split_open_ground(sketch: &mut Sketch<'_>, reach: f64, bends
             for spot in &mut spots {
                 spot.room = spot.room.min(spot.at.distance(node.at));
             }
-            sketch.context.pace.spend(2 * spots.len()).await;
+            sketch.context.budget.spend(2 * spots.len()).await;
         }
     }
 }
@@ -92,8 +92,8 @@ pub(super) async fn split_open_ground(sketch: &mut Sketch<'_>, reach: f64, bends
 /// Tries a lane through `start`, toward the nearest street and away from it.
 async fn lane_through(sketch: &mut Sketch<'_>, start: DVec2, bends: Bends) -> Option<usize> {
     let (nearest, _) = sketch.nearest(start, |_| true)?;
-    let skew = DVec2::from_angle(sketch.chance.between(-0.45, 0.45));
-    let course = Course::new(skew.rotate((sketch.nodes[nearest].at - start).normalize()), bends, &mut sketch.chance);
+    let skew = DVec2::from_angle(sketch.rng.between(-0.45, 0.45));
+    let course = Course::new(skew.rotate((sketch.nodes[nearest].at - start).normalize()), bends, &mut sketch.rng);
     let mut stops = run_to_street(sketch, start, |step| -course.at(-1 - step)).await?;
     stops.reverse();
     stops.push(Stop::New(start));
@@ -114,7 +114,7 @@ pub(super) async fn run_to_street(
     for step in 0.. {
         sketch.spend(1).await;
         let ahead = at + heading(step) * STRIDE;
-        let (node, distance) = sketch.nearest(ahead, |node| node.site != Site::Corner && node.at != start)?;
+        let (node, distance) = sketch.nearest(ahead, |node| node.kind != NodeKind::Corner && node.at != start)?;
         if distance < 0.55 * CAPTURE {
             // Joining beside a junction would make two that are nearly one, so join the junction itself.
             let junction = sketch.nearest(sketch.nodes[node].at, |node| node.links.len() > 2 || node.is_crossroads);

@@ -21,15 +21,14 @@ use super::amenities::SCHOOL_GROUNDS;
 use super::context::CellContext;
 use crate::layout::{Street, Use};
 use crate::scenario::{LotMethod, Network, Pattern};
-use crate::space::{Chance, Purpose};
+use crate::space::{Purpose, Rng};
 
 /// The name of the pattern that was drawn, and its streets.
 pub(super) async fn lay_out(context: &CellContext<'_>, skeleton: &Skeleton) -> (&'static str, Vec<Street>) {
     let (p, city) = (&context.parameters, &skeleton.city);
-    let mut sketch = Sketch::new(context, context.generator.chance(Purpose::Streets).at(context.cell));
+    let mut sketch = Sketch::new(context, context.generator.rng(Purpose::Streets).at(context.cell));
     let is_mixed = p.pattern == Pattern::Mixed;
-    let pattern =
-        if is_mixed { by_age(city.remoteness(context.shape.middle()), &mut sketch.chance) } else { p.pattern };
+    let pattern = if is_mixed { by_age(city.remoteness(context.shape.middle()), &mut sketch.rng) } else { p.pattern };
     // Lanes grow from an avenue that is there already, and a regular pattern is cut by one.
     let is_regular = matches!(pattern, Pattern::Grid | Pattern::Radial);
     if !is_regular {
@@ -59,11 +58,11 @@ pub(super) async fn lay_out(context: &CellContext<'_>, skeleton: &Skeleton) -> (
 }
 
 /// A mixed city grew outward: lanes first, then planned quarters, then estates.
-fn by_age(remoteness: f64, chance: &mut Chance) -> Pattern {
+fn by_age(remoteness: f64, rng: &mut Rng) -> Pattern {
     use Pattern::{CulDeSac, Grid, Organic, Radial};
     match remoteness {
-        ..0.33 => chance.pick(&[Organic, Organic, Grid]),
-        ..0.68 => chance.pick(&[Grid, Grid, Grid, Radial, Organic]),
-        _ => chance.pick(&[CulDeSac, CulDeSac, Organic, Grid]),
+        ..0.33 => rng.pick(&[Organic, Organic, Grid]),
+        ..0.68 => rng.pick(&[Grid, Grid, Grid, Radial, Organic]),
+        _ => rng.pick(&[CulDeSac, CulDeSac, Organic, Grid]),
     }
 }

@@ -6,7 +6,7 @@ use super::Sketch;
 use super::course::Bends;
 use super::dead_ends::branch_off;
 use super::lanes::{cross_the_main_roads, lane_from, split_open_ground};
-use super::sketch::Site;
+use super::sketch::NodeKind;
 
 /// Ground is split while it reaches this many spacings from a street, which leaves strips of about one spacing.
 const SPLIT: f64 = 0.62;
@@ -28,8 +28,8 @@ pub(super) async fn draw_lanes(sketch: &mut Sketch<'_>, centre: DVec2) {
     let back = Bends::Kinks { leg: 0.7 * spacing, sharp_share: 0.45 };
     if let Some((market, _)) = sketch.nearest(centre, |node| node.at.distance(centre) < 1.0 && node.links.len() == 2) {
         let outward = (sketch.context.shape.middle() - centre).normalize();
-        if sketch.chance.happens(TO_MARKET) && lane_from(sketch, market, outward, through).await.is_some() {
-            sketch.nodes[market].site = Site::Gate;
+        if sketch.rng.happens(TO_MARKET) && lane_from(sketch, market, outward, through).await.is_some() {
+            sketch.nodes[market].kind = NodeKind::Gate;
         }
     }
     cross_the_main_roads(sketch, CROSSED, centre, through).await;

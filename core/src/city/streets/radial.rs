@@ -35,6 +35,6 @@ pub(super) async fn draw(sketch: &mut Sketch<'_>, centre: DVec2) {
                 sketch.weave(point(piece, radius), point(piece + 1, radius), MARGIN * spacing).await;
             }
         }
-        sketch.context.pace.spend(40 * spokes as usize).await;
+        sketch.context.budget.spend(40 * spokes as usize).await;
     }
 }

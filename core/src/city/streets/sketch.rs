@@ -8,7 +8,7 @@ use crate::city::StepKind;
 use crate::city::cells::Edge;
 use crate::city::context::CellContext;
 use crate::layout::{Street, StreetClass};
-use crate::space::{Chance, Purpose, Segment};
+use crate::space::{Purpose, Rng, Segment};
 
 /// The length of one step of a winding street, in metres, and so about the least distance between its junctions.
 pub(super) const STRIDE: f64 = 15.0;
@@ -23,7 +23,7 @@ const GATE_SPACING: f64 = 16.0;
 const CORNER_ROOM: f64 = 22.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Site {
+pub(super) enum NodeKind {
     Inside,
     /// A point of a main road at which a street may join it.
     Gate,
@@ -35,7 +35,7 @@ pub(super) enum Site {
 
 pub(super) struct Node {
     pub(super) at: DVec2,
-    pub(super) site: Site,
+    pub(super) kind: NodeKind,
     pub(super) links: Vec<usize>,
     /// Whether it is a gate at which the cell beyond has a street too.
     pub(super) is_crossroads: bool,
@@ -47,7 +47,7 @@ pub(super) struct Link {
     pub(super) class: Option<StreetClass>,
     pub(super) segment: Segment,
     /// The links of one street share it, and its name comes from it.
-    pub(super) line: Chance,
+    pub(super) line: Rng,
     /// Whether it is as wide as a main road.
     pub(super) is_avenue: bool,
 }
@@ -89,17 +89,17 @@ impl fmt::Display for Refusal {
 
 pub(super) struct Sketch<'a> {
     pub(super) context: &'a CellContext<'a>,
-    pub(super) chance: Chance,
+    pub(super) rng: Rng,
     pub(super) nodes: Vec<Node>,
     pub(super) links: Vec<Link>,
     /// What is drawn next belongs to this street, or else to a new one.
-    pub(super) line: Option<Chance>,
+    pub(super) line: Option<Rng>,
 }
 
 impl<'a> Sketch<'a> {
     /// A drawing of the cell's border alone.
-    pub(super) fn new(context: &'a CellContext<'a>, chance: Chance) -> Self {
-        let mut sketch = Self { context, chance, nodes: Vec::new(), links: Vec::new(), line: None };
+    pub(super) fn new(context: &'a CellContext<'a>, rng: Rng) -> Self {
+        let mut sketch = Self { context, rng, nodes: Vec::new(), links: Vec::new(), line: None };
         for ((side, way), &edge) in context.shape.sides().zip(context.sides).zip(context.edges) {
             let road = way.as_ref().filter(|way| way.class == StreetClass::Main);
             let Gates { blocks, in_each } = Gates::along(context, edge);
@@ -115,13 +115,13 @@ impl<'a> Sketch<'a> {
                 let is_corner = at.distance(side.from).min(at.distance(side.to)) < CORNER_ROOM;
                 // A road may end at a shore.
                 let road = road.filter(|it| it.points == [edge.segment.from, edge.segment.to] || is_well_along(it, at));
-                let site = if is_corner { Site::Corner } else { road.map_or(Site::Edge, |_| Site::Gate) };
-                let is_crossroads = site == Site::Gate && blocks > 1 && i % in_each == 0 && context.is_continuous();
-                sketch.nodes.push(Node { at, site, links: Vec::new(), is_crossroads });
+                let kind = if is_corner { NodeKind::Corner } else { road.map_or(NodeKind::Edge, |_| NodeKind::Gate) };
+                let is_crossroads = kind == NodeKind::Gate && blocks > 1 && i % in_each == 0 && context.is_continuous();
+                sketch.nodes.push(Node { at, kind, links: Vec::new(), is_crossroads });
             }
         }
         for node in 0..sketch.nodes.len() {
-            sketch.link([node, (node + 1) % sketch.nodes.len()], StreetClass::Main, chance);
+            sketch.link([node, (node + 1) % sketch.nodes.len()], StreetClass::Main, rng);
         }
         sketch
     }
@@ -132,7 +132,7 @@ impl<'a> Sketch<'a> {
 
     /// Accounts for `passes` looks at every node.
     pub(super) async fn spend(&self, passes: usize) {
-        self.context.pace.spend(200 + 2 * passes * self.nodes.len()).await;
+        self.context.budget.spend(200 + 2 * passes * self.nodes.len()).await;
     }
 
     /// The nearest node to `point` that passes `test`, and its distance.
@@ -186,7 +186,7 @@ impl<'a> Sketch<'a> {
         let gate = |inner: DVec2, outer: DVec2| {
             let heading = (outer - inner).normalize();
             let exit = inner + heading * shape.chord(inner, heading)?.1;
-            let (gate, _) = self.nearest(exit, |node| matches!(node.site, Site::Gate | Site::Edge))?;
+            let (gate, _) = self.nearest(exit, |node| matches!(node.kind, NodeKind::Gate | NodeKind::Edge))?;
             Some([stop(inner), Stop::Node(gate)])
         };
         let stops = match (is_inside(from), is_inside(to)) {
@@ -195,7 +195,7 @@ impl<'a> Sketch<'a> {
             (false, true) => gate(to, from),
             (false, false) => None,
         };
-        self.context.pace.spend(100).await;
+        self.context.budget.spend(100).await;
         if let Some(stops) = stops {
             self.draw(&stops, StreetClass::Local).await;
         }
@@ -205,8 +205,9 @@ impl<'a> Sketch<'a> {
     pub(super) async fn span(&mut self, from: DVec2, to: DVec2, margin: f64) {
         let (shape, middle, heading) = (self.context.shape, from.midpoint(to), (to - from).normalize());
         let is_inside = |point| shape.contains(point) && shape.depth(point) > margin;
-        let gate =
-            |along: f64| self.nearest(middle + heading * along, |node| matches!(node.site, Site::Gate | Site::Edge));
+        let gate = |along: f64| {
+            self.nearest(middle + heading * along, |node| matches!(node.kind, NodeKind::Gate | NodeKind::Edge))
+        };
         if is_inside(middle)
             && !is_inside(from)
             && !is_inside(to)
@@ -258,17 +259,17 @@ impl<'a> Sketch<'a> {
     }
 
     /// The street that every cell knows by this number.
-    pub(super) fn line_of(&self, number: IVec2) -> Chance {
-        self.context.generator.chance(Purpose::Names).with(2).at(number)
+    pub(super) fn line_of(&self, number: IVec2) -> Rng {
+        self.context.generator.rng(Purpose::Names).with(2).at(number)
     }
 
     pub(super) fn add_node(&mut self, at: DVec2) -> usize {
-        self.nodes.push(Node { at, site: Site::Inside, links: Vec::new(), is_crossroads: false });
+        self.nodes.push(Node { at, kind: NodeKind::Inside, links: Vec::new(), is_crossroads: false });
         self.nodes.len() - 1
     }
 
     /// Joins two nodes, whatever the rules say.
-    pub(super) fn link(&mut self, ends: [usize; 2], class: StreetClass, line: Chance) {
+    pub(super) fn link(&mut self, ends: [usize; 2], class: StreetClass, line: Rng) {
         for node in ends {
             self.nodes[node].links.push(self.links.len());
         }

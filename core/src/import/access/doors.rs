@@ -6,7 +6,7 @@ use rstar::primitives::GeomWithData;
 use rustc_hash::FxHashMap;
 
 use super::open_ground::OpenGround;
-use super::ways::{Stretch, WayIndex};
+use super::ways::{WayIndex, WaySegment};
 use super::{massing_of, set_on_the_ground};
 use crate::basemap::{Approach, House, envelope};
 use crate::import::field::Bits;
@@ -100,7 +100,7 @@ impl<'a> Joiner<'a> {
         let near = self.entrances.locate_in_envelope_intersecting(envelope(bounds.grown(0.5)));
         let entrances: Vec<(DVec2, bool)> =
             near.map(|it| (DVec2::from(*it.geom()), it.data)).filter(|(at, _)| house.shape.depth(*at) > -0.5).collect();
-        let mut ways: Vec<Stretch> = self.ways.near(bounds.grown(FRONTAGE)).collect();
+        let mut ways: Vec<WaySegment> = self.ways.near(bounds.grown(FRONTAGE)).collect();
         if ways.is_empty() {
             ways.extend(self.ways.nearest(middle));
         }
@@ -117,7 +117,7 @@ impl<'a> Joiner<'a> {
             if at_an_entrance.is_none() && count % stride != 0 {
                 return (true, None, i64::MAX);
             }
-            let to_way = |way: &Stretch| {
+            let to_way = |way: &WaySegment| {
                 (way.axis.distance_to(step) - way.reach).max(0.0) - STREET_BONUS * f64::from(way.is_street)
             };
             let to_ways = ways.iter().map(to_way).reduce(f64::min).unwrap_or(0.0);

@@ -13,12 +13,12 @@ use ways::WayIndex;
 
 use super::Findings;
 use super::terrain::Terrain;
-use super::town::Town;
+use super::town::MappedTown;
 use crate::basemap::House;
 use crate::layout::{Massing, Part, STOREY, Style};
 use crate::space::{MAX_HEIGHT, Window};
 
-pub(super) fn provide(town: &mut Town, terrain: &Terrain, findings: &mut Findings) {
+pub(super) fn provide(town: &mut MappedTown, terrain: &Terrain, findings: &mut Findings) {
     let ways = WayIndex::of(&town.ways);
     passages::open(town, terrain);
     town.houses.iter_mut().for_each(|house| set_on_the_ground(house, terrain, None));

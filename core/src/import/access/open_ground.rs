@@ -8,7 +8,7 @@ use super::massing_of;
 use crate::basemap::Way;
 use crate::import::field::Bits;
 use crate::import::terrain::Terrain;
-use crate::import::town::Town;
+use crate::import::town::MappedTown;
 use crate::layout::{GroundKind, Level, Structure, WayKind};
 use crate::space::{Capsule, Polyline, Run, Segment, Window};
 
@@ -24,7 +24,7 @@ pub(super) struct OpenGround {
 }
 
 impl OpenGround {
-    pub(super) fn of(town: &Town, terrain: &Terrain) -> Self {
+    pub(super) fn of(town: &MappedTown, terrain: &Terrain) -> Self {
         let mut blocked = Bits::over(town.bounds);
         block_water(&mut blocked, town);
         block_slopes(&mut blocked, terrain);
@@ -58,7 +58,7 @@ impl OpenGround {
 }
 
 /// A way on the ground stays dry, as a causeway or over a culvert.
-fn block_water(blocked: &mut Bits, town: &Town) {
+fn block_water(blocked: &mut Bits, town: &MappedTown) {
     for stream in town.ways.iter().filter(|way| way.kind == WayKind::Stream) {
         Polyline(&stream.points)
             .segments()

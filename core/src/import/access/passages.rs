@@ -9,7 +9,7 @@ use crate::basemap::{Way, envelope};
 use crate::import::field::Bits;
 use crate::import::shapes::snapped;
 use crate::import::terrain::Terrain;
-use crate::import::town::Town;
+use crate::import::town::MappedTown;
 use crate::layout::{Level, Opening, Structure, WayKind};
 use crate::space::{Polyline, Segment};
 
@@ -27,7 +27,7 @@ struct Probe {
     is_inside: bool,
 }
 
-pub(super) fn open(town: &mut Town, terrain: &Terrain) {
+pub(super) fn open(town: &mut MappedTown, terrain: &Terrain) {
     let mut degrees = FxHashMap::<u64, u32>::default();
     town.ways.iter().flat_map(|way| way.ends).for_each(|end| *degrees.entry(end.node).or_default() += 1);
     let houses = town.houses.iter().enumerate();

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::ways::WayIndex;
 use crate::basemap::Way;
-use crate::import::town::Town;
+use crate::import::town::MappedTown;
 use crate::layout::{Prop, PropKind, Structure, WayKind};
 use crate::space::{Bounds, Polyline, Window};
 
@@ -17,7 +17,7 @@ const LAMP_SPACING: f64 = 42.0;
 /// The least metres between two lamps.
 const LAMP_ROOM: i32 = 4;
 
-pub(super) fn place(town: &mut Town, ways: &WayIndex) {
+pub(super) fn place(town: &mut MappedTown, ways: &WayIndex) {
     let is_lit = |way: &&Way| {
         let is_street = way.kind.usual().class.is_for_vehicles() || way.kind == WayKind::Pedestrian;
         is_street && way.is_walkable && way.structure == Structure::Ground && way.levels.is_empty()

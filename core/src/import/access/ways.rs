@@ -10,7 +10,7 @@ use crate::space::{Bounds, Polyline, Segment};
 
 /// A straight piece of a way that can be walked.
 #[derive(Clone, Copy)]
-pub(super) struct Stretch {
+pub(super) struct WaySegment {
     pub(super) axis: Segment,
     pub(super) street: u64,
     /// From its centre line to its outer edge, in metres.
@@ -19,14 +19,14 @@ pub(super) struct Stretch {
     pub(super) is_street: bool,
 }
 
-pub(super) struct WayIndex(RTree<GeomWithData<Line<[f64; 2]>, Stretch>>);
+pub(super) struct WayIndex(RTree<GeomWithData<Line<[f64; 2]>, WaySegment>>);
 
 impl WayIndex {
     pub(super) fn of(ways: &[Way]) -> Self {
         let walkable = ways.iter().zip(1..).filter(|(way, _)| way.is_walkable && !way.structure.is_off_the_ground());
         let stretches = walkable.flat_map(|(way, street)| {
             let is_street = way.kind.usual().class.is_for_vehicles() || way.kind == WayKind::Pedestrian;
-            Polyline(&way.points).segments().map(move |axis| Stretch {
+            Polyline(&way.points).segments().map(move |axis| WaySegment {
                 axis,
                 street,
                 reach: way.width / 2.0 + way.pavement,
@@ -38,11 +38,11 @@ impl WayIndex {
     }
 
     /// The one whose centre line is nearest.
-    pub(super) fn nearest(&self, point: DVec2) -> Option<Stretch> {
+    pub(super) fn nearest(&self, point: DVec2) -> Option<WaySegment> {
         self.0.nearest_neighbor(point.into()).map(|entry| entry.data)
     }
 
-    pub(super) fn near(&self, bounds: Bounds) -> impl Iterator<Item = Stretch> {
+    pub(super) fn near(&self, bounds: Bounds) -> impl Iterator<Item = WaySegment> {
         self.0.locate_in_envelope_intersecting(envelope(bounds)).map(|entry| entry.data)
     }
 }

@@ -60,7 +60,7 @@ pub(super) enum Form {
     Area,
 }
 
-/// Points in a row: in [`Site::DEGREE`](crate::basemap::Site::DEGREE)ths as (longitude, latitude), and once they are placed in centimetres as (x, z).
+/// Points in a row: in [`Location::DEGREE`](crate::basemap::Site::DEGREE)ths as (longitude, latitude), and once they are placed in centimetres as (x, z).
 #[derive(Clone, Default)]
 pub(super) struct Chain {
     pub(super) points: Vec<IVec2>,

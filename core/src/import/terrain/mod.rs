@@ -13,7 +13,7 @@ use super::Findings;
 use super::elevation::Tile;
 use super::extent::Extent;
 use super::field::Field;
-use super::town::Town;
+use super::town::MappedTown;
 use crate::basemap::{Grid, HEIGHT_STEPS, SEA_LEVEL, SPACING};
 use crate::document::InputError;
 use crate::space::half_blocks;
@@ -37,7 +37,7 @@ pub(super) struct Terrain {
 impl Terrain {
     /// Also gives the town's waters and ways their levels.
     pub(super) fn new(
-        town: &mut Town,
+        town: &mut MappedTown,
         tiles: &[Tile],
         extent: &Extent,
         findings: &mut Findings,

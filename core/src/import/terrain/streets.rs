@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::basemap::Way;
 use crate::import::field::Field;
-use crate::import::town::Town;
+use crate::import::town::MappedTown;
 use crate::layout::WayKind;
 use crate::space::{Bounds, Polyline, smoothstep};
 
@@ -18,7 +18,7 @@ fn on_the_ground(ways: &[Way]) -> impl Iterator<Item = &Way> {
 }
 
 /// For each corner of `land`, whether a way or a building rests on it.
-pub(super) fn settled(town: &Town, land: &Field<f32>) -> Vec<bool> {
+pub(super) fn settled(town: &MappedTown, land: &Field<f32>) -> Vec<bool> {
     let mut settled = vec![false; land.values.len()];
     let mut settle = |bounds: Bounds| land.corners_in(bounds).for_each(|(index, _)| settled[index] = true);
     town.houses.iter().for_each(|house| settle(house.shape.bounds().grown(YARD)));

@@ -10,7 +10,7 @@ use crate::import::Findings;
 use crate::import::elevation::Tile;
 use crate::import::extent::Extent;
 use crate::import::field::Field;
-use crate::import::town::Town;
+use crate::import::town::MappedTown;
 
 /// Cells up to this many metres wide tell a street from a roof.
 pub(super) const FINE: f64 = 12.0;
@@ -23,7 +23,7 @@ const LEAST_COVER: f64 = 0.2;
 pub(super) fn read(
     field: &mut Field<f32>,
     tiles: &[Tile],
-    town: &Town,
+    town: &MappedTown,
     waters: &Waters,
     extent: &Extent,
     findings: &mut Findings,
@@ -108,7 +108,7 @@ fn fill_voids(field: &mut Field<f32>) {
 
 /// A coarse cell holds the mean of its streets and its roofs. So a bump is lowered by as much as the buildings on it could
 /// account for, and a hill without buildings stays. Gives the most that anything was lowered.
-fn take_out_roofs(field: &mut Field<f32>, town: &Town, grain: f64) -> f32 {
+fn take_out_roofs(field: &mut Field<f32>, town: &MappedTown, grain: f64) -> f32 {
     /// Metres between the samples that this works on, and the half-width of the widest bump, in samples.
     const SPACING: f64 = 32.0;
     const BUMP: usize = 4;

@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use crate::basemap::SEA_LEVEL;
 use crate::import::field::Field;
-use crate::import::town::Town;
+use crate::import::town::MappedTown;
 use crate::layout::{Ground, GroundKind};
 use crate::space::{Bounds, Window};
 
@@ -37,7 +37,7 @@ pub(super) struct Waters {
 
 impl Waters {
     /// `bounds` are the data's. A water that reaches them goes on to the land's own edge.
-    pub(super) fn of(town: &Town, land: &Field<f32>, bounds: Bounds) -> Self {
+    pub(super) fn of(town: &MappedTown, land: &Field<f32>, bounds: Bounds) -> Self {
         let (mut all, mut wet) = (Vec::new(), land.map(|_| None));
         for (index, ground) in town.grounds.iter().enumerate().filter(|(_, ground)| ground.kind == GroundKind::Water) {
             for run in ground.shape.runs_of_cells(wet.window, wet.spacing) {

@@ -7,7 +7,7 @@ use rstar::primitives::GeomWithData;
 use super::materials::WARM;
 use super::measures::Measures;
 use crate::layout::{RoofShape, Style, Use};
-use crate::space::Chance;
+use crate::space::Rng;
 
 /// Smaller than this, in m², a building is no dwelling; and up to this it may be one family's.
 pub(super) const HUT: f64 = 28.0;
@@ -64,14 +64,14 @@ impl Habits {
         }
     }
 
-    pub(super) fn floors(&self, sight: &Sight, chance: &mut Chance) -> f64 {
+    pub(super) fn floors(&self, sight: &Sight, rng: &mut Rng) -> f64 {
         let is_crowded = sight.crowding >= CROWDED;
         let usual = match (sight.style, sight.area) {
             (Some(Style::Shed | Style::Canopy | Style::Works | Style::Church | Style::Station), _) | (_, ..HUT) => {
                 return 1.0;
             }
             (Some(Style::Cottage), area) => {
-                return if area < 70.0 || !is_crowded && chance.happens(0.5) { 1.0 } else { 2.0 };
+                return if area < 70.0 || !is_crowded && rng.happens(0.5) { 1.0 } else { 2.0 };
             }
             (Some(Style::Hall), _) => {
                 if is_crowded {
@@ -83,10 +83,10 @@ impl Habits {
             (None, _) if sight.purpose == Some(Use::Shop) && !is_crowded => return 1.0,
             (_, ..55.0) if !sight.is_attached => return 1.0,
             (_, ..45.0) => return 1.0,
-            (_, ..HOUSE) if is_crowded => chance.whole(2..=3) + i32::from(sight.area > 110.0 && sight.crowding > 0.42),
-            (_, ..HOUSE) => chance.whole(1..=2).max(1 + i32::from(sight.is_attached)),
-            _ if is_crowded => chance.whole(3..=4) + i32::from(sight.crowding > 0.42),
-            (_, ..1500.0) => chance.whole(2..=3) + i32::from(sight.purpose == Some(Use::Home)),
+            (_, ..HOUSE) if is_crowded => rng.whole(2..=3) + i32::from(sight.area > 110.0 && sight.crowding > 0.42),
+            (_, ..HOUSE) => rng.whole(1..=2).max(1 + i32::from(sight.is_attached)),
+            _ if is_crowded => rng.whole(3..=4) + i32::from(sight.crowding > 0.42),
+            (_, ..1500.0) => rng.whole(2..=3) + i32::from(sight.purpose == Some(Use::Home)),
             _ => 2 + 2 * i32::from(sight.purpose == Some(Use::Home)),
         };
         // A house of so many m² seldom has more floors than this.
@@ -104,7 +104,7 @@ impl Habits {
         (floors.len() >= 2).then(|| floors[(floors.len() - 1) / 2])
     }
 
-    pub(super) fn roof(&self, style: Style, floors: f64, sight: &Sight, chance: &mut Chance) -> RoofShape {
+    pub(super) fn roof(&self, style: Style, floors: f64, sight: &Sight, rng: &mut Rng) -> RoofShape {
         let odds = match style {
             Style::Church => return RoofShape::Gabled,
             Style::Station => return if sight.area > 600.0 { RoofShape::Round } else { RoofShape::Hipped },
@@ -118,12 +118,10 @@ impl Habits {
             _ => self.pitched,
         };
         match style {
-            _ if !chance.happens(odds) => RoofShape::Flat,
+            _ if !rng.happens(odds) => RoofShape::Flat,
             Style::Hall | Style::Block => RoofShape::Hipped,
-            Style::Cottage if chance.happens(0.35) => RoofShape::Hipped,
-            Style::Terrace | Style::Shop | Style::Courtyard if floors >= 5.0 && chance.happens(0.15) => {
-                RoofShape::Mansard
-            }
+            Style::Cottage if rng.happens(0.35) => RoofShape::Hipped,
+            Style::Terrace | Style::Shop | Style::Courtyard if floors >= 5.0 && rng.happens(0.15) => RoofShape::Mansard,
             _ => RoofShape::Gabled,
         }
     }

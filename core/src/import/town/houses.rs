@@ -14,7 +14,7 @@ use crate::import::Findings;
 use crate::import::field::Bits;
 use crate::import::shapes::point_on;
 use crate::layout::{Massed, OsmId, Part, PartKind, STOREY, Style, Use};
-use crate::space::{Bounds, Chance, Purpose, Region, Window};
+use crate::space::{Bounds, Purpose, Region, Rng, Window};
 
 /// What is around a building.
 pub(super) struct Setting<'a> {
@@ -101,22 +101,22 @@ impl<'a> Dossier<'a> {
     fn into_house(self, habits: &Habits) -> House {
         let Self { outline, measures, parts, party_walls, sight, has_shop, has_shop_front } = self;
         // By its id where it has one, so that a building looks the same in any extract.
-        let mut chance = match outline.id.osm() {
-            Some(OsmId::Way(id) | OsmId::Relation(id)) => Chance::new(id as u64, Purpose::Houses),
-            _ => Chance::new(sight.area as u64, Purpose::Houses)
+        let mut rng = match outline.id.osm() {
+            Some(OsmId::Way(id) | OsmId::Relation(id)) => Rng::new(id as u64, Purpose::Houses),
+            _ => Rng::new(sight.area as u64, Purpose::Houses)
                 .with(outline.shape.corner_count() as u64)
                 .at(sight.middle.as_ivec2()),
         };
-        let guessed_floors = habits.floors(&sight, &mut chance);
+        let guessed_floors = habits.floors(&sight, &mut rng);
         let tallest_part = parts.iter().filter_map(|(_, measures)| measures.about_floors()).reduce(f64::max);
         let about = measures.about_floors().or(tallest_part).unwrap_or(guessed_floors);
         let style = guess::style(&sight, about, has_shop_front);
         let wall =
-            materials::mapped_wall(outline.tags).unwrap_or(materials::usual_wall(style, habits.latitude, &mut chance));
-        let roof = habits.roof(style, about, &sight, &mut chance);
+            materials::mapped_wall(outline.tags).unwrap_or(materials::usual_wall(style, habits.latitude, &mut rng));
+        let roof = habits.roof(style, about, &sight, &mut rng);
         let floors = guessed_floors.min(about);
         let composer =
-            Composer { outline: &outline, style, floors, roof, wall, party_walls: &party_walls, habits, chance };
+            Composer { outline: &outline, style, floors, roof, wall, party_walls: &party_walls, habits, rng };
         let is_guessed = !measures.has_height() && tallest_part.is_none() || outline.tags.has("borough:guessed");
         let parts = composer.compose(measures, &parts);
 
@@ -135,7 +135,7 @@ impl<'a> Dossier<'a> {
             threshold: 0,
             stairs: None,
             openings: Vec::new(),
-            rhythm: (!rhythms.is_empty()).then(|| chance.pick(rhythms)),
+            rhythm: (!rhythms.is_empty()).then(|| rng.pick(rhythms)),
             trim: materials::trim(wall),
             has_shop_front: has_shop_front && !style.facade().is_hall,
             is_guessed: is_guessed && style != Style::Underground,

@@ -2,7 +2,7 @@
 
 use crate::import::tags::Tags;
 use crate::layout::{RoofShape, Style};
-use crate::space::Chance;
+use crate::space::Rng;
 use crate::voxels::Block as B;
 
 const BRICKS: &[B] = &[B::BRICK, B::BROWN_BRICK, B::YELLOW_BRICK];
@@ -90,7 +90,7 @@ fn nearest(colour: &str, choices: &[B]) -> Option<B> {
     choices.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
-pub(super) fn usual_wall(style: Style, latitude: f64, chance: &mut Chance) -> B {
+pub(super) fn usual_wall(style: Style, latitude: f64, rng: &mut Rng) -> B {
     let choices: &[B] = match style {
         Style::Church => &[B::SANDSTONE, B::SANDSTONE, B::MASONRY, B::BRICK, B::WHITE],
         Style::Station | Style::Hall => &[B::SANDSTONE, B::CREAM, B::YELLOW_BRICK, B::BRICK, B::CREAM],
@@ -118,10 +118,10 @@ pub(super) fn usual_wall(style: Style, latitude: f64, chance: &mut Chance) -> B 
             B::YELLOW_BRICK,
         ],
     };
-    chance.pick(choices)
+    rng.pick(choices)
 }
 
-pub(super) fn usual_roof(style: Style, shape: RoofShape, latitude: f64, mut chance: Chance) -> B {
+pub(super) fn usual_roof(style: Style, shape: RoofShape, latitude: f64, mut rng: Rng) -> B {
     let choices: &[B] = match (shape, style) {
         (RoofShape::Flat, _) => &[B::ROOFING, B::ROOFING, B::GRAVEL, B::KERB],
         (RoofShape::Dome | RoofShape::Onion, _) | (RoofShape::Pyramidal, Style::Church) => &[B::COPPER],
@@ -129,7 +129,7 @@ pub(super) fn usual_roof(style: Style, shape: RoofShape, latitude: f64, mut chan
         _ if latitude > NORDIC => &[B::SLATE, B::SLATE, B::SLATE, B::BROWN_TILES, B::ROOF_TILES, B::COPPER],
         _ => &[B::ROOF_TILES, B::ROOF_TILES, B::ROOF_TILES, B::BROWN_TILES, B::BROWN_TILES, B::SLATE],
     };
-    chance.pick(choices)
+    rng.pick(choices)
 }
 
 /// For a cornice, which should stand out from its wall.

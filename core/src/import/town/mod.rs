@@ -34,7 +34,7 @@ const RIM: f64 = 40.0;
 /// No building is longer than this many metres, so whatever is has a stray node.
 const LONGEST_BUILDING: f64 = 2000.0;
 
-pub(super) struct Town {
+pub(super) struct MappedTown {
     /// The data's bounds, whatever reaches over them, and a rim.
     pub(super) bounds: Bounds,
     pub(super) ways: Vec<Way>,
@@ -55,7 +55,7 @@ struct Outline<'a> {
     shape: Region,
 }
 
-impl Town {
+impl MappedTown {
     pub(super) fn new(
         mut features: Vec<Feature>,
         extent: &Extent,

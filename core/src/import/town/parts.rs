@@ -4,12 +4,12 @@ use glam::DVec2;
 
 use super::guess::Habits;
 use super::measures::{FLOOR, Measures};
-use super::roofs::{self, Frame};
+use super::roofs::{self, OrientedBox};
 use super::{Outline, materials};
 use crate::import::shapes::{snapped, without};
 use crate::import::tags::Tags;
 use crate::layout::{Part, PartKind, Roof, RoofShape, STOREY, Style};
-use crate::space::{Chance, Convex, Region};
+use crate::space::{Convex, Region, Rng};
 use crate::voxels::Block;
 
 /// A part that starts lower than this, in metres, stands on the ground: nobody could walk under it.
@@ -27,7 +27,7 @@ pub(super) struct Composer<'a> {
     pub(super) wall: Block,
     pub(super) party_walls: &'a [bool],
     pub(super) habits: &'a Habits,
-    pub(super) chance: Chance,
+    pub(super) rng: Rng,
 }
 
 impl Composer<'_> {
@@ -85,7 +85,7 @@ impl Composer<'_> {
     fn church(&self, own: Measures) -> Vec<Part> {
         /// The least ground of a church with a tower, in m².
         const CHAPEL: f64 = 140.0;
-        let (whole, tags, frame) = (&self.outline.shape, self.outline.tags, Frame::around(&self.outline.shape));
+        let (whole, tags, frame) = (&self.outline.shape, self.outline.tags, OrientedBox::around(&self.outline.shape));
         let spire = own.top.filter(|&top| top > HIGHEST_NAVE);
         let nave = self.part(
             whole,
@@ -162,7 +162,7 @@ impl Composer<'_> {
         let outline = self.outline.tags;
         let material = materials::mapped_roof(tags).or(materials::mapped_roof(outline));
         let material =
-            material.unwrap_or(materials::usual_roof(self.style, roof.shape, self.habits.latitude, self.chance));
+            material.unwrap_or(materials::usual_roof(self.style, roof.shape, self.habits.latitude, self.rng));
         let floors = match (measures.floors, measures.top) {
             (Some(floors), _) => floors - base / FLOOR,
             _ if self.style.facade().is_hall || self.style == Style::Shed => 1.0,

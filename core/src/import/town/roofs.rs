@@ -14,7 +14,7 @@ const NEARLY_RECTANGULAR: f64 = 0.8;
 
 /// The smallest rectangle around an outline, of those that lie along one of its longer sides.
 #[derive(Clone, Copy)]
-pub(super) struct Frame {
+pub(super) struct OrientedBox {
     pub(super) centre: DVec2,
     /// A unit vector along its length.
     pub(super) axis: DVec2,
@@ -22,7 +22,7 @@ pub(super) struct Frame {
     pub(super) size: DVec2,
 }
 
-impl Frame {
+impl OrientedBox {
     pub(super) fn around(shape: &Region) -> Self {
         const TRIED: usize = 6;
         let mut sides: Vec<Segment> = shape.sides().collect();
@@ -56,7 +56,7 @@ pub(super) fn party_walls(shape: &Region, built: &Bits) -> Vec<bool> {
 
 /// A roof whose rise is still to be set. It levels off `longest_run` metres in from its eaves.
 pub(super) fn fit(shape: &Region, kind: RoofShape, measures: &Measures, party: &[bool], longest_run: f64) -> Roof {
-    let frame = Frame::around(shape);
+    let frame = OrientedBox::around(shape);
     let flat = Roof { bearing: snapped(frame.axis), ..Roof::flat(Block::ROOFING) };
     let sides: Vec<Segment> = shape.sides().collect();
     let is_party = |index: usize| party.get(index).copied().unwrap_or(false);
@@ -97,7 +97,7 @@ pub(super) fn fit(shape: &Region, kind: RoofShape, measures: &Measures, party: &
 }
 
 /// Along the frame, unless tags or neighbours say otherwise: in a row of houses, the ridge runs from one to the next.
-fn ridge(frame: Frame, measures: &Measures, party_walls: impl Iterator<Item = Segment>) -> DVec2 {
+fn ridge(frame: OrientedBox, measures: &Measures, party_walls: impl Iterator<Item = Segment>) -> DVec2 {
     let lengthwise: f64 = party_walls.map(|wall| wall.length() * (wall.direction().dot(frame.axis).abs() - 0.7)).sum();
     let by_fall = measures.fall.map(|fall| fall.dot(frame.axis).abs() > 0.7);
     let is_across =
@@ -106,7 +106,7 @@ fn ridge(frame: Frame, measures: &Measures, party_walls: impl Iterator<Item = Se
 }
 
 /// About the farthest that any point of `shape` lies from `eaves`.
-fn deepest(shape: &Region, frame: Frame, eaves: &[Segment]) -> f64 {
+fn deepest(shape: &Region, frame: OrientedBox, eaves: &[Segment]) -> f64 {
     /// Probes each way from the middle of the frame.
     const PROBES: i32 = 3;
     let probes = crate::space::indices(glam::IVec2::splat(-PROBES), glam::IVec2::splat(PROBES));

@@ -9,14 +9,14 @@ use crate::import::read::{Chain, Feature, Form};
 use crate::import::shapes::clip;
 use crate::import::tags::{Tags, length, number};
 use crate::layout::{End, Structure, WayKind, position_id};
-use crate::space::{Bounds, Chance, Polyline, Purpose, stored};
+use crate::space::{Bounds, Polyline, Purpose, Rng, stored};
 
 /// The width of a lane, and the least width of anything that has walls or a drop at its sides, in metres.
 const LANE: f64 = 3.1;
 const NARROWEST: f64 = 2.4;
 
 /// A way's stretch inside the bounds, with a node for each of its points.
-struct Stretch {
+struct ClippedWay {
     way: Way,
     nodes: Vec<u64>,
 }
@@ -109,10 +109,10 @@ fn speed_of(text: &str) -> Option<u8> {
     (1.0..=255.0).contains(&speed).then(|| speed.round() as u8)
 }
 
-fn inside(way: &Way, chain: &Chain, bounds: Bounds) -> Vec<Stretch> {
+fn inside(way: &Way, chain: &Chain, bounds: Bounds) -> Vec<ClippedWay> {
     let line: Vec<DVec2> = chain.points.iter().copied().map(stored::metres).collect();
     let node = |place: Option<usize>, point: DVec2| match place.and_then(|place| chain.nodes.get(place)) {
-        Some(&id) => Chance::new(id as u64, Purpose::Ids).bits() >> 12,
+        Some(&id) => Rng::new(id as u64, Purpose::Ids).bits() >> 12,
         // Without ids, lines join where they share a point; but a bridge or a tunnel does only at its ends.
         None if way.layer != 0 && place.is_some_and(|place| place > 0 && place + 1 < line.len()) => {
             position_id(&[point, DVec2::splat(way.layer.into())])
@@ -125,12 +125,12 @@ fn inside(way: &Way, chain: &Chain, bounds: Bounds) -> Vec<Stretch> {
         vertices.dedup_by_key(|(point, _)| *point);
         let nodes = vertices.iter().map(|&(point, place)| node(place, point)).collect();
         let points = vertices.into_iter().map(|(point, _)| point).collect();
-        Stretch { way: Way { points, ends: is_cut.map(|is_cut| End { node: 0, is_cut }), ..way.clone() }, nodes }
+        ClippedWay { way: Way { points, ends: is_cut.map(|is_cut| End { node: 0, is_cut }), ..way.clone() }, nodes }
     };
     clip(&line, bounds).into_iter().map(|piece| stretch(piece.points.into_iter().zip(piece.places).collect())).collect()
 }
 
-impl Stretch {
+impl ClippedWay {
     fn pieces(&self, is_junction: impl Fn(u64) -> bool, crossings: &FxHashSet<IVec2>) -> Vec<Way> {
         let last = self.nodes.len() - 1;
         let cuts: Vec<usize> = (0..=last).filter(|&i| i == 0 || i == last || is_junction(self.nodes[i])).collect();

@@ -1,4 +1,4 @@
-//! One skin, and how pieces of it become facets.
+//! One surface, and how pieces of it become facets.
 
 use glam::{DVec2, DVec3, IVec2};
 
@@ -6,7 +6,7 @@ use super::Around;
 use super::polygon::{CORNERS, Field, Polygon};
 use crate::mesh::facet::{Facets, Role};
 use crate::space::{CHUNK_SIDE, Segment};
-use crate::voxels::{Block, Skin};
+use crate::voxels::{Block, Surface};
 
 /// In metres: the rise of one step of a flight, and the height of its handrail.
 const RISER: f64 = 0.16;
@@ -23,7 +23,7 @@ const SIDES: [(IVec2, [usize; 2], [usize; 2]); 4] = [
 pub(super) struct Cell<'a> {
     pub(super) around: Around<'a>,
     pub(super) column: IVec2,
-    pub(super) skin: Skin,
+    pub(super) surface: Surface,
     /// The heights of a pavement and of a carriageway here.
     pub(super) raised: Field,
     pub(super) sunk: Field,
@@ -33,17 +33,32 @@ pub(super) struct Cell<'a> {
 
 impl<'a> Cell<'a> {
     /// `drops` are the metres that dropped kerbs take off its pavement.
-    pub(super) fn new(around: Around<'a>, column: IVec2, skin: Skin, drops: [f64; 4], facets: &'a mut Facets) -> Self {
+    pub(super) fn new(
+        around: Around<'a>,
+        column: IVec2,
+        surface: Surface,
+        drops: [f64; 4],
+        facets: &'a mut Facets,
+    ) -> Self {
         /// The share of the sky that each block around a corner hides.
         const HIDDEN: f64 = 0.16;
         let is_wall: [bool; 9] = std::array::from_fn(|index| {
             let other = column + IVec2::new(index as i32 % 3, index as i32 / 3) - 1;
-            around.block(other, skin.y() + 1).is_opaque() && around.skin_beside(other, skin).is_none()
+            around.block(other, surface.y() + 1).is_opaque() && around.surface_beside(other, surface).is_none()
         });
         let walls = |first: usize| [0, 1, 3, 4].into_iter().filter(|step| is_wall[first + step]).count();
-        let (levels, openness) = (skin.levels(), Field([0, 1, 3, 4].map(|first| 1.0 - HIDDEN * walls(first) as f64)));
+        let (levels, openness) =
+            (surface.levels(), Field([0, 1, 3, 4].map(|first| 1.0 - HIDDEN * walls(first) as f64)));
         let raised = Field(std::array::from_fn(|corner| levels[corner] - drops[corner]));
-        Self { around, column, skin, raised, sunk: Field(levels.map(|level| level - Skin::KERB)), openness, facets }
+        Self {
+            around,
+            column,
+            surface,
+            raised,
+            sunk: Field(levels.map(|level| level - Surface::KERB)),
+            openness,
+            facets,
+        }
     }
 
     /// Its north-west corner in the chunk.
@@ -99,23 +114,23 @@ impl<'a> Cell<'a> {
     /// Closes it where it does not run on into another, where its chunk ends, and below if it is a thin deck.
     /// `heights` are those at which its corners were laid.
     pub(super) fn close(&mut self, heights: Field) {
-        let (levels, bed) = (self.skin.levels(), Field([f64::from(self.skin.bed()) / 2.0; 4]));
-        let is_lawn = matches!(self.skin.block.cube(), Block::GRASS | Block::SNOW);
-        let material = if is_lawn { self.skin.block } else { Block::MASONRY };
+        let (levels, bed) = (self.surface.levels(), Field([f64::from(self.surface.bed()) / 2.0; 4]));
+        let is_lawn = matches!(self.surface.block.cube(), Block::GRASS | Block::SNOW);
+        let material = if is_lawn { self.surface.block } else { Block::MASONRY };
         for (step, own, theirs) in SIDES {
             let (other, edge) = (self.column + step, Segment::new(CORNERS[own[0]], CORNERS[own[1]]));
-            let next = self.around.skin_beside(other, self.skin);
-            let runs_on = |next: Skin| (0..2).all(|end| next.levels()[theirs[end]] > levels[own[end]] - 0.004);
+            let next = self.around.surface_beside(other, self.surface);
+            let runs_on = |next: Surface| (0..2).all(|end| next.levels()[theirs[end]] > levels[own[end]] - 0.004);
             if !next.is_some_and(runs_on) {
                 self.wall(Role::Ground, edge, [bed, heights], material);
             }
             if other.min_element() < 0 || other.max_element() >= CHUNK_SIDE {
-                let top = next.map_or(self.skin.top, |next| next.top.min(self.skin.top));
+                let top = next.map_or(self.surface.top, |next| next.top.min(self.surface.top));
                 let top = Field(heights.0.map(|height| height.max(f64::from(top) / 2.0)));
-                self.wall(Role::Seam, edge, [bed, top], self.skin.block);
+                self.wall(Role::Seam, edge, [bed, top], self.surface.block);
             }
         }
-        if !self.around.block(self.column, (self.skin.bed() - 1).div_euclid(2)).is_opaque() {
+        if !self.around.block(self.column, (self.surface.bed() - 1).div_euclid(2)).is_opaque() {
             self.add(Role::Fitting, [0, 1, 3, 2].map(|corner| (CORNERS[corner], bed.0[0])), Block::MASONRY);
         }
     }

@@ -12,10 +12,10 @@ use crate::city::shop_name;
 use crate::layout::{Building, Lot, Massed, Part, Style, Use};
 use crate::mesh::bits::ones;
 use crate::mesh::facet::{Facets, Role};
-use crate::pace::Pace;
 use crate::plan::MegachunkPlan;
-use crate::space::{Chance, ChunkPos, NEIGHBOURS, Purpose, Segment};
+use crate::space::{ChunkPos, NEIGHBOURS, Purpose, Rng, Segment};
 use crate::voxels::{Block, Kinds};
+use crate::work::Budget;
 
 /// A shorter side, in metres, is a piece of a curve or a jog, and stays bare.
 const SHORTEST_SIDE: f64 = 3.0;
@@ -31,7 +31,7 @@ struct Dresser<'a> {
     lot: &'a Lot,
     building: &'a Building,
     massed: &'a Massed,
-    chance: Chance,
+    rng: Rng,
     facets: &'a mut Facets,
 }
 
@@ -41,14 +41,14 @@ pub(in crate::mesh) async fn dress(
     at: ChunkPos,
     ways: &Ways<'_>,
     facets: &mut Facets,
-    pace: &Pace,
+    budget: &Budget,
 ) {
     let (origin, near) = (at.origin().as_dvec2(), at.bounds().grown(1.5));
     for (lot, building) in plan.layout.buildings().filter(|(_, building)| building.bounds().touches(near)) {
         let is_bare = matches!(building.style, Style::Shed | Style::Canopy | Style::Underground | Style::Works);
         let Some(massed) = building.as_massed().filter(|_| !is_bare) else { continue };
-        let (before, chance) = (facets.len(), Chance::new(building.id, Purpose::Fittings));
-        let mut dresser = Dresser { ways, lot, building, massed, chance, facets };
+        let (before, rng) = (facets.len(), Rng::new(building.id, Purpose::Fittings));
+        let mut dresser = Dresser { ways, lot, building, massed, rng, facets };
         let is_open =
             |side: &Segment| side.length() > SHORTEST_SIDE && !massed.party_walls.iter().any(|it| it.holds(*side));
         for part in &building.parts {
@@ -68,12 +68,12 @@ pub(in crate::mesh) async fn dress(
                 taken.extend(along.map(|along| (side, along)));
             }
         }
-        pace.spend(2000 + 30 * plan.layout.places.len() + 60 * (facets.len() - before)).await;
+        budget.spend(2000 + 30 * plan.layout.places.len() + 60 * (facets.len() - before)).await;
     }
     for z in 0..16 {
         let before = facets.len();
         sills(around, ways, z, facets);
-        pace.spend(400 + 60 * (facets.len() - before)).await;
+        budget.spend(400 + 60 * (facets.len() - before)).await;
     }
 }
 
@@ -118,7 +118,7 @@ impl<'a> Dresser<'a> {
             self.shop_front(wall);
         }
         let has_flats = matches!(self.lot.purpose, Use::Home | Use::Mixed) && self.building.floors > 2;
-        if has_flats && self.chance.with(1).happens(0.5) {
+        if has_flats && self.rng.with(1).happens(0.5) {
             self.balconies(wall, base..eaves);
         }
     }
@@ -137,7 +137,7 @@ impl<'a> Dresser<'a> {
         const EDGE: f64 = -0.1;
         let (ceiling, board) = (self.massed.level + self.massed.storey, self.board());
         let cloths = [None, Some(Block::RED_CLOTH), None, Some(Block::GREEN_CLOTH), None, Some(Block::BLUE_CLOTH)];
-        let (cloth, level) = (self.massed.fascia.or(self.chance.with(2).pick(&cloths)), f64::from(ceiling));
+        let (cloth, level) = (self.massed.fascia.or(self.rng.with(2).pick(&cloths)), f64::from(ceiling));
         for along in wall.stretches(STRETCH) {
             let middle = along.start.midpoint(along.end);
             if wall.face(middle, ceiling - 1).is_none() {
@@ -157,7 +157,7 @@ impl<'a> Dresser<'a> {
     }
 
     fn board(&self) -> Block {
-        self.chance.with(3).pick(&[Block::ASPHALT, Block::TIMBER, Block::RED_BOARDS, Block::BLUE_PANEL, Block::ASPHALT])
+        self.rng.with(3).pick(&[Block::ASPHALT, Block::TIMBER, Block::RED_BOARDS, Block::BLUE_PANEL, Block::ASPHALT])
     }
 
     /// One above the other, at windows.
@@ -196,7 +196,7 @@ impl<'a> Dresser<'a> {
         });
         let mut names: Vec<(&str, DVec2)> =
             places.filter_map(|place| Some((place.label.name.as_deref()?, place.at))).collect();
-        let made_up = (self.massed.has_shop_front && self.massed.is_generated).then(|| shop_name(self.chance.with(4)));
+        let made_up = (self.massed.has_shop_front && self.massed.is_generated).then(|| shop_name(self.rng.with(4)));
         if names.is_empty() {
             names.extend(self.lot.label.name.as_deref().or(made_up).map(|name| (name, DVec2::ZERO)));
         }

@@ -6,9 +6,9 @@ use super::lettering::Lettering;
 use super::{Around, Ways};
 use crate::mesh::bits::ones;
 use crate::mesh::facet::{Facets, Role};
-use crate::pace::Pace;
-use crate::space::{BlockPos, Chance, Purpose, indices};
+use crate::space::{BlockPos, Purpose, Rng, indices};
 use crate::voxels::{Block, Fitting, Kinds, Layer, Member, Motion, PARTITION_HALF, Section, Stance};
+use crate::work::Budget;
 
 /// Metres by which a pole reaches under the ground, which may slope, or be drawn in steps.
 const ROOTS: f64 = 0.5;
@@ -34,7 +34,7 @@ pub(in crate::mesh) async fn place(
     around: Around<'_>,
     ways: Option<&Ways<'_>>,
     facets: &mut Facets,
-    pace: &Pace,
+    budget: &Budget,
 ) -> bool {
     let (chunk, mut has_any) = (around.0[4], false);
     let mixed = (0..chunk.section_count())
@@ -60,7 +60,7 @@ pub(in crate::mesh) async fn place(
             }
         }
         has_any = true;
-        pace.spend(400 + 60 * (facets.len() - before)).await;
+        budget.spend(400 + 60 * (facets.len() - before)).await;
     }
     has_any
 }
@@ -69,7 +69,7 @@ impl Placed<'_> {
     fn build(self, ways: Option<&Ways<'_>>, facets: &mut Facets) {
         let (middle, below) = (self.column.as_dvec2() + 0.5, BlockPos::new(self.column.x, self.y - 1, self.column.y));
         let (chunk, model) = (self.around.chunk(self.column), self.fitting.model);
-        let height = f64::from(self.y) + self.fitting.foot(self.y, chunk.block(below), chunk.skin(below));
+        let height = f64::from(self.y) + self.fitting.foot(self.y, chunk.block(below), chunk.surface(below));
         let pose = Pose { foot: DVec3::new(middle.x, height, middle.y), front: self.block.front(), stretch: 1.0 };
         match self.fitting.stance {
             Stance::Pole => {
@@ -92,7 +92,7 @@ impl Placed<'_> {
                 }
             }
             Stance::Soft => {
-                let front = Chance::new(0, Purpose::Fittings).at(self.column).offset(1.0).normalize_or(DVec2::X);
+                let front = Rng::new(0, Purpose::Fittings).at(self.column).offset(1.0).normalize_or(DVec2::X);
                 Pose { front, ..pose }.add(model, facets);
             }
             Stance::Partition if chunk.block(below) == self.block && self.y % 16 != 0 => {}

@@ -9,10 +9,10 @@ use super::polygon::{CORNERS, Field, Polygon};
 use super::{Around, Ways};
 use crate::layout::{CrossSection, Street};
 use crate::mesh::facet::{Facets, Role};
-use crate::pace::Pace;
 use crate::plan::{Column, topsoil};
 use crate::space::{Bounds, CHUNK_SIDE, Segment, indices, sample_point};
-use crate::voxels::{Block, Skin};
+use crate::voxels::{Block, Surface};
+use crate::work::Budget;
 
 /// The width of a kerbstone, in metres.
 const KERBSTONE: f64 = 0.22;
@@ -21,7 +21,7 @@ const PAINT: f64 = 0.006;
 /// The slope from which a way that may have steps has them.
 const STEPS_FROM: f64 = 0.16;
 
-/// One skin, and the ways on it.
+/// One surface, and the ways on it.
 struct Square<'a> {
     cell: Cell<'a>,
     pieces: &'a [&'a Piece<'a>],
@@ -30,24 +30,24 @@ struct Square<'a> {
     rest: Polygon,
 }
 
-pub(in crate::mesh) async fn lay(around: Around<'_>, ways: &Ways<'_>, facets: &mut Facets, pace: &Pace) {
+pub(in crate::mesh) async fn lay(around: Around<'_>, ways: &Ways<'_>, facets: &mut Facets, budget: &Budget) {
     let mut pieces = Vec::new();
     for z in 0..CHUNK_SIDE {
         let before = facets.len();
         for column in (0..CHUNK_SIDE).map(|x| IVec2::new(x, z)) {
-            for skin in around.chunk(column).skins_in(column) {
+            for surface in around.chunk(column).surfaces_in(column) {
                 pieces.clear();
-                pieces.extend(ways.on(column, skin));
+                pieces.extend(ways.on(column, surface));
                 let drop = |point: DVec2| {
                     let nearest = ways.dropped_kerbs.iter().map(|kerb| kerb.distance(point)).fold(f64::MAX, f64::min);
-                    Skin::KERB * Street::drop_of_a_kerb(nearest)
+                    Surface::KERB * Street::drop_of_a_kerb(nearest)
                 };
                 let drops = CORNERS.map(|corner| drop(column.as_dvec2() + corner));
-                let cell = Cell::new(around, column, skin, drops, facets);
+                let cell = Cell::new(around, column, surface, drops, facets);
                 Square { cell, pieces: &pieces, planned: ways.column(column), rest: Polygon::square() }.lay();
             }
         }
-        pace.spend(200 + 400 * (facets.len() - before)).await;
+        budget.spend(200 + 400 * (facets.len() - before)).await;
     }
 }
 
@@ -131,12 +131,12 @@ impl Square<'_> {
             |other: &&Piece<'_>| matches!(other.kind, Kind::Path | Kind::Steps) || other.past_the_edge(middle) >= 0.0;
         let material = match piece.street {
             Some(street) if piece.kind == Kind::Railway => street.surface,
-            _ if piece.past_the_edge(middle) < 0.0 && self.pieces.iter().all(is_its_own) => self.cell.skin.block,
+            _ if piece.past_the_edge(middle) < 0.0 && self.pieces.iter().all(is_its_own) => self.cell.surface.block,
             _ => self
                 .cell
                 .around
-                .ground_beside(axis.clamp(self.cell.column - 8, self.cell.column + 8), self.cell.skin)
-                .unwrap_or(self.cell.skin.block),
+                .ground_beside(axis.clamp(self.cell.column - 8, self.cell.column + 8), self.cell.surface)
+                .unwrap_or(self.cell.surface.block),
         };
         let rise = self.cell.raised.at(0.5 + piece.direction / 2.0) - self.cell.raised.at(0.5 - piece.direction / 2.0);
         if piece.kind == Kind::Steps && rise.abs() > STEPS_FROM {
@@ -184,14 +184,14 @@ impl Square<'_> {
 
     /// What covers the ground beside the ways: this column's, or where a way has that, the one's that is farthest off.
     fn open_ground(&self) -> Block {
-        let Cell { around, column, skin, .. } = self.cell;
+        let Cell { around, column, surface, .. } = self.cell;
         if self.past_every_way(column) >= 0.0 {
-            return skin.block;
+            return surface.block;
         }
         let outside =
             indices(column - 1, column + 1).map(|other| (self.past_every_way(other), other)).filter(|it| it.0 >= 0.0);
-        let grounds = outside.filter_map(|(distance, other)| Some((distance, around.ground_beside(other, skin)?)));
-        let own = if skin.dip > 0 { Block::PAVEMENT } else { skin.block };
+        let grounds = outside.filter_map(|(distance, other)| Some((distance, around.ground_beside(other, surface)?)));
+        let own = if surface.dip > 0 { Block::PAVEMENT } else { surface.block };
         grounds.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(own, |(_, material)| material)
     }
 

@@ -18,7 +18,7 @@ pub use lettering::LETTER;
 pub(super) use ways::Ways;
 
 use crate::space::{BlockPos, CHUNK_SIDE};
-use crate::voxels::{Block, Chunk, Skin};
+use crate::voxels::{Block, Chunk, Surface};
 
 /// Nine chunks, row by row from the north-west.
 #[derive(Clone, Copy)]
@@ -38,14 +38,14 @@ impl<'a> Around<'a> {
 
     /// That of a column which lies at about the height of `other`.
     #[inline]
-    fn skin_beside(self, column: IVec2, other: Skin) -> Option<Skin> {
-        self.chunk(column).skins_in(column).find(|skin| skin.top.abs_diff(other.top) <= 3)
+    fn surface_beside(self, column: IVec2, other: Surface) -> Option<Surface> {
+        self.chunk(column).surfaces_in(column).find(|surface| surface.top.abs_diff(other.top) <= 3)
     }
 
     /// What the ground of a column is made of, if it lies at about the height of `other`.
-    fn ground_beside(self, column: IVec2, other: Skin) -> Option<Block> {
+    fn ground_beside(self, column: IVec2, other: Surface) -> Option<Block> {
         let is_ground = |&y: &i32| self.block(column, y).is_opaque() && self.block(column, y + 1).solid_halves() == 0;
         let in_steps = || [other.y(), other.y() - 1].into_iter().find(is_ground).map(|y| self.block(column, y));
-        self.skin_beside(column, other).map(|skin| skin.block).or_else(in_steps).map(Block::cube)
+        self.surface_beside(column, other).map(|surface| surface.block).or_else(in_steps).map(Block::cube)
     }
 }

@@ -5,7 +5,7 @@ use glam::DVec2;
 use crate::layout::{Level, Profile, Street, StreetClass, WayKind};
 use crate::plan::Column;
 use crate::space::Bounds;
-use crate::voxels::{Block, Skin};
+use crate::voxels::{Block, Surface};
 
 /// A rectangle of [`Piece::station`]s.
 pub(super) struct Mark {
@@ -75,16 +75,16 @@ impl Piece<'_> {
         if self.kind == Kind::Road { (1.4 * self.pavement).min(KERB_RADIUS) } else { 0.0 }
     }
 
-    pub(super) fn is_level_with(&self, skin: Skin, planned: Column, point: DVec2) -> bool {
+    pub(super) fn is_level_with(&self, surface: Surface, planned: Column, point: DVec2) -> bool {
         /// In metres.
         const SAME_DECK: f64 = 1.6;
         match self.street.map(|street| (street.structure, &street.profile)) {
             Some((structure, Profile::Surveyed(levels))) if structure.is_off_the_ground() => {
                 let level = Level::among(levels, self.start + self.station(point).x.clamp(0.0, self.length));
-                level.is_some_and(|level| (level.height - f64::from(skin.top) / 2.0).abs() < SAME_DECK)
+                level.is_some_and(|level| (level.height - f64::from(surface.top) / 2.0).abs() < SAME_DECK)
             }
-            Some((_, Profile::Surveyed(_))) | None => skin.top == planned.ground,
-            Some(_) => i32::from(skin.top) == planned.top(),
+            Some((_, Profile::Surveyed(_))) | None => surface.top == planned.ground,
+            Some(_) => i32::from(surface.top) == planned.top(),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::piece::{KERB_RADIUS, Kind, Piece};
 use crate::layout::Street;
 use crate::plan::{Column, MegachunkPlan};
 use crate::space::{Bounds, CHUNK_SIDE, Capsule, ChunkPos, Segment};
-use crate::voxels::Skin;
+use crate::voxels::Surface;
 
 /// What stands within this many metres of a way stands beside it.
 const BESIDE: f64 = 2.0;
@@ -71,12 +71,12 @@ impl<'a> Ways<'a> {
         self.plan.column(self.origin + column)
     }
 
-    /// The pieces that may shape one skin of a column.
-    pub(super) fn on(&self, column: IVec2, skin: Skin) -> impl Iterator<Item = &Piece<'a>> {
+    /// The pieces that may shape one surface of a column.
+    pub(super) fn on(&self, column: IVec2, surface: Surface) -> impl Iterator<Item = &Piece<'a>> {
         let (middle, planned) = (column.as_dvec2() + 0.5, self.column(column));
         self.pieces.iter().filter(move |piece| {
             let reach = piece.radius + (piece.kerb_radius() - piece.pavement).max(0.0) + COLUMN_REACH;
-            piece.off_the_axis(middle).length_squared() < reach * reach && piece.is_level_with(skin, planned, middle)
+            piece.off_the_axis(middle).length_squared() < reach * reach && piece.is_level_with(surface, planned, middle)
         })
     }
 

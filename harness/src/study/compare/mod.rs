@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 use spread::Spread;
 
-use super::{Site, reseeded, varies_by_seed};
+use super::{StudyArea, reseeded, varies_by_seed};
 use crate::area::Where;
 use crate::export::extension_of;
 use crate::progress::Progress;
@@ -137,7 +137,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         options.scenarios.iter().map(|name| flags.scenario_named(name)).collect::<Result<_, _>>()?;
     options.day.check_acts(options.sun || options.out.is_some())?;
     let (day, threads) = (options.day.get(), flags.threads(0));
-    let site = Site::new(&options.place, &scenarios, flags, options.sun.then_some(day))?;
+    let site = StudyArea::new(&options.place, &scenarios, flags, options.sun.then_some(day))?;
     if let Some(path) = &options.out {
         extension_of(path, &["htm", "html"])?;
         check_writable(path)?;

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use serde_json::json;
 use table::Table;
 
-use super::{MOST_RUNS, Site, reseeded};
+use super::{MOST_RUNS, StudyArea, reseeded};
 use crate::area::Where;
 use crate::progress::Progress;
 use crate::report::Report;
@@ -109,7 +109,8 @@ impl Options {
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let (base, seeds) = (flags.scenario()?, options.seeds as usize);
     options.day.check_acts(options.sun)?;
-    let site = Site::new(&options.place, std::slice::from_ref(&base), flags, options.sun.then(|| options.day.get()))?;
+    let site =
+        StudyArea::new(&options.place, std::slice::from_ref(&base), flags, options.sun.then(|| options.day.get()))?;
     let total = options.vary.iter().try_fold(seeds, |rows, axis| rows.checked_mul(axis.values.len()));
     let total = total.filter(|&rows| rows <= MOST_RUNS as usize);
     let total = total.ok_or_else(|| InputError::new("a sweep may have at most 1,000,000 rows").within("--vary"))?;

@@ -10,7 +10,7 @@ use super::choice::{Aim, Choice};
 use super::{Options, page};
 use crate::picture::{Picture, data_url};
 use crate::progress::Progress;
-use crate::study::{Site, document, reseeded};
+use crate::study::{StudyArea, document, reseeded};
 use crate::workers::workers;
 
 /// The most combinations on a page.
@@ -22,7 +22,7 @@ pub(super) fn write(
     options: &Options,
     flags: &WorldFlags,
     base: &Scenario,
-    site: &Site,
+    site: &StudyArea,
     combinations: usize,
 ) -> Result<(), Failure> {
     if options.resume || options.shard.count > 1 {

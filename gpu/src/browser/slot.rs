@@ -15,25 +15,25 @@ const WORLDS: &str = "borough/worlds/";
 const SET_ASIDE: &str = "borough/damaged/";
 
 #[derive(Clone)]
-pub(super) struct Shelf {
+pub(super) struct SaveSlot {
     pub(super) name: String,
     /// What this tab has read and written. Another tab may have written more.
     known: Arc<Mutex<Save>>,
 }
 
-impl Shelf {
+impl SaveSlot {
     pub(super) fn named(name: String) -> Self {
         Self { name, known: Arc::default() }
     }
 
     /// The world that has `scenario` as A or as B. Of several, the tab's `own` comes first, then the one that began with it.
     pub(super) fn holding(scenario: &Scenario, own: Option<String>) -> Option<Self> {
-        let holds = |shelf: &Self| {
-            let save = shelf.stored()?.with_basemap(scenario.linked_basemap().cloned());
+        let holds = |slot: &Self| {
+            let save = slot.stored()?.with_basemap(scenario.linked_basemap().cloned());
             Some(Planner::of(&save, &save.setup().ok()?.scenario).holds(scenario))
         };
         let names = own.into_iter().chain([scenario.file_name()]).chain(Self::names());
-        names.map(Self::named).find(|shelf| holds(shelf) == Some(true))
+        names.map(Self::named).find(|slot| holds(slot) == Some(true))
     }
 
     /// Those of all worlds, sorted.
@@ -74,12 +74,12 @@ impl Shelf {
 
     /// Storage has no lock, so another tab may write over what this one has just written. That is then put back.
     pub(super) fn watch(&self) {
-        let shelf = self.clone();
+        let slot = self.clone();
         let mend = Closure::<dyn Fn()>::new(move || {
-            let Some(mut stored) = shelf.stored() else { return };
-            if stored.add_missing(&shelf.known()) {
+            let Some(mut stored) = slot.stored() else { return };
+            if stored.add_missing(&slot.known()) {
                 // The next write tries again, and reports any failure.
-                drop(put(&shelf.key(), &stored.to_text()));
+                drop(put(&slot.key(), &stored.to_text()));
             }
         });
         web_sys::window().inspect(|window| window.set_onstorage(Some(mend.into_js_value().unchecked_ref())));
@@ -98,7 +98,7 @@ impl Shelf {
     }
 }
 
-impl Store for Shelf {
+impl Store for SaveSlot {
     fn write(&mut self, changes: &Save) -> Result<(), String> {
         let mut known = self.known();
         let mut stored = self.stored().unwrap_or_else(|| known.clone());

@@ -10,9 +10,9 @@ use crate::city::parcels::{Tract, is_lane};
 use crate::city::{Generator, Zone, furniture};
 use crate::document::printable;
 use crate::layout::{Grade, GroundKind, Layout, Lot, Profile, Street, StreetClass, Structure, position_id};
-use crate::pace::Pace;
 use crate::scenario::{Mark, Parameters};
 use crate::space::{Bounds, Polyline, Region};
+use crate::work::Budget;
 
 /// Metres that are left free around a building whose lot is not known, and to each side of the path to a door.
 const AROUND_A_WALL: f64 = 2.5;
@@ -21,10 +21,10 @@ pub(super) const BESIDE_A_PATH: f64 = 1.8;
 /// crown of a tree that grows there or no longer does.
 const SIDE_EFFECTS: f64 = 20.0;
 
-pub(super) struct Works<'a> {
+pub(super) struct ProjectBuilder<'a> {
     pub(super) generator: &'a Generator,
     pub(super) proposal: &'a Proposal,
-    pub(super) pace: &'a Pace,
+    pub(super) budget: &'a Budget,
     pub(super) layout: Layout,
     pub(super) project: Project,
     /// The streets that have been cut, as they were.
@@ -70,8 +70,8 @@ pub(super) fn key_of(points: &[DVec2], salt: u64) -> IVec2 {
     IVec2::new(bits as i32, (bits >> 32) as i32)
 }
 
-impl<'a> Works<'a> {
-    pub(super) fn new(generator: &'a Generator, proposal: &'a Proposal, layout: Layout, pace: &'a Pace) -> Self {
+impl<'a> ProjectBuilder<'a> {
+    pub(super) fn new(generator: &'a Generator, proposal: &'a Proposal, layout: Layout, budget: &'a Budget) -> Self {
         let around = proposal.surroundings().corners();
         let waters = layout.grounds.iter().filter(|ground| ground.kind == GroundKind::Water).flat_map(|water| {
             water.shape.clone().oriented().within([&around[..]]).into_iter().map(|it| (it, water.level.into()))
@@ -79,7 +79,7 @@ impl<'a> Works<'a> {
         Self {
             generator,
             proposal,
-            pace,
+            budget,
             project: Project::default(),
             uncut: FxHashMap::default(),
             reserved: Vec::new(),
@@ -106,13 +106,13 @@ impl<'a> Works<'a> {
 
     /// Without those in tunnels.
     pub(super) async fn ways_near(&self, bounds: Bounds) -> Vec<Arc<Street>> {
-        self.pace.spend(15 * self.layout.streets.len()).await;
+        self.budget.spend(15 * self.layout.streets.len()).await;
         let is_near = |way: &&Arc<Street>| way.structure != Structure::Tunnel && way.bounds().touches(bounds);
         self.layout.streets.iter().filter(is_near).cloned().collect()
     }
 
     pub(super) async fn lots_near(&self, bounds: Bounds) -> Vec<Arc<Lot>> {
-        self.pace.spend(4 * self.layout.lots.len()).await;
+        self.budget.spend(4 * self.layout.lots.len()).await;
         self.layout.lots.iter().filter(|lot| lot.reach().touches(bounds)).cloned().collect()
     }
 
@@ -135,7 +135,7 @@ impl<'a> Works<'a> {
                 let walk = lot.landscape().and_then(|it| it.walks.last()).filter(|it| it.from.distance(from) > 0.1);
                 rings.extend(walk.map(|walk| Polyline(&[from, walk.from]).outline(BESIDE_A_PATH)));
             }
-            self.pace.spend(300 * building.shape.corner_count()).await;
+            self.budget.spend(300 * building.shape.corner_count()).await;
         }
         rings.retain(|ring| Bounds::of(ring).touches(bounds));
         rings
@@ -145,14 +145,14 @@ impl<'a> Works<'a> {
     pub(super) async fn left_of(&self, shape: &Region, rings: &[Vec<DVec2>]) -> Vec<Region> {
         let mut pieces = shape.without(rings.iter().map(Vec::as_slice));
         pieces.retain(|piece| piece.area() > 1.0);
-        self.pace.spend(5000 + 300 * rings.iter().map(Vec::len).sum::<usize>()).await;
+        self.budget.spend(5000 + 300 * rings.iter().map(Vec::len).sum::<usize>()).await;
         pieces
     }
 
     pub(super) async fn clear(&mut self, pieces: &[Region]) {
         if !pieces.is_empty() {
             let ground = Arc::new(Region::gathered(pieces));
-            let changed = self.layout.clear(&ground, self.pace).await;
+            let changed = self.layout.clear(&ground, self.budget).await;
             self.touch(changed);
             self.project.cleared.push(ground);
         }
@@ -185,7 +185,7 @@ impl<'a> Works<'a> {
     {
         Tract {
             generator: self.generator,
-            pace: self.pace,
+            budget: self.budget,
             parameters: &zone.parameters,
             zone: Box::new(|_| zone.clone()),
             shape,
@@ -210,7 +210,7 @@ impl<'a> Works<'a> {
             let is_furnished = way.is_drawn && way.structure == Structure::Ground && way.class != StreetClass::Path;
             is_furnished.then(|| self.keys_at(way.line().at(way.length() / 2.0).0))
         };
-        let props = furniture::furnish(&ways, &lots, rules, |_| true, self.pace).await;
+        let props = furniture::furnish(&ways, &lots, rules, |_| true, self.budget).await;
         let Layout { mut streets, mut lots, .. } = self.layout;
         streets.retain(|street| street.is_drawn);
         lots.retain(|lot| lot.note.is_some());

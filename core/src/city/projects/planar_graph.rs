@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
-use super::line::Line;
-use super::works::is_joinable;
+use super::builder::is_joinable;
+use super::street_spec::StreetSpec;
 use crate::layout::{Street, millimetres};
-use crate::pace::Pace;
 use crate::space::{Bounds, Polyline, Segment};
+use crate::work::Budget;
 
 /// A crossing within this many metres of a node is at that node.
 const ONE_JUNCTION: f64 = 2.5;
@@ -23,9 +23,9 @@ pub(super) struct Node {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Owner {
-    /// An index into [`Web::old`].
+    /// An index into [`PlanarGraph::old`].
     Old(usize),
-    /// An index into [`Web::lines`].
+    /// An index into [`PlanarGraph::lines`].
     New(usize),
 }
 
@@ -47,41 +47,41 @@ pub(super) struct Chain {
 }
 
 #[derive(Default)]
-pub(super) struct Web {
+pub(super) struct PlanarGraph {
     pub(super) old: Vec<Arc<Street>>,
-    pub(super) lines: Vec<Line>,
+    pub(super) lines: Vec<StreetSpec>,
     pub(super) nodes: Vec<Node>,
     /// `None` once it is removed.
     edges: Vec<Option<Edge>>,
     by_position: FxHashMap<[i64; 2], usize>,
 }
 
-impl Web {
-    pub(super) async fn of(old: Vec<Arc<Street>>, pace: &Pace) -> Self {
-        let mut web = Self { old: old.clone(), ..Self::default() };
+impl PlanarGraph {
+    pub(super) async fn of(old: Vec<Arc<Street>>, budget: &Budget) -> Self {
+        let mut graph = Self { old: old.clone(), ..Self::default() };
         for (index, street) in old.iter().enumerate() {
             for piece in street.line().segments() {
-                let ends = [piece.from, piece.to].map(|point| web.node_at(point));
-                web.link(ends, Owner::Old(index));
+                let ends = [piece.from, piece.to].map(|point| graph.node_at(point));
+                graph.link(ends, Owner::Old(index));
             }
-            pace.spend(200 * street.points.len()).await;
+            budget.spend(200 * street.points.len()).await;
         }
         for (index, street) in old.iter().enumerate() {
             for meeting in &street.meetings {
                 let is_met = |other: &Street| other.id == meeting.street && other.place_of(meeting).is_some();
                 let (point, met) = (street.end_points()[meeting.end], old.iter().position(|other| is_met(other)));
-                if let Some((edge, foot)) = web.nearest(point, |edge| met.map(Owner::Old) == Some(edge.owner)) {
+                if let Some((edge, foot)) = graph.nearest(point, |edge| met.map(Owner::Old) == Some(edge.owner)) {
                     // A path may end at the side of the street that it meets.
                     let ends = [
-                        web.node_at(point),
-                        web.node_on(edge, if foot.distance(point) < ON { point } else { foot }, ON),
+                        graph.node_at(point),
+                        graph.node_on(edge, if foot.distance(point) < ON { point } else { foot }, ON),
                     ];
-                    web.link(ends, Owner::Old(index));
+                    graph.link(ends, Owner::Old(index));
                 }
-                pace.spend(5 * web.edges.len()).await;
+                budget.spend(5 * graph.edges.len()).await;
             }
         }
-        web
+        graph
     }
 
     pub(super) fn edges(&self) -> impl Iterator<Item = (usize, &Edge)> {
@@ -144,7 +144,7 @@ impl Web {
     }
 
     /// Draws a new street, which joins all that it crosses or ends on.
-    pub(super) async fn add(&mut self, points: &[DVec2], line: Line, pace: &Pace) {
+    pub(super) async fn add(&mut self, points: &[DVec2], line: StreetSpec, budget: &Budget) {
         let owner = Owner::New(self.lines.len());
         self.lines.push(line);
         let mut stops = Vec::new();
@@ -154,7 +154,7 @@ impl Web {
                 Some((edge, _)) => self.node_on(edge, point, 10.0 * ON),
                 None => self.node_at(point),
             });
-            pace.spend(4 * self.edges.len()).await;
+            budget.spend(4 * self.edges.len()).await;
         }
         for &[mut last, end] in stops.array_windows() {
             let (start, whole) = (last, Segment::new(self.nodes[last].at, self.nodes[end].at));
@@ -165,7 +165,7 @@ impl Web {
                 }
             }
             self.link([last, end], owner);
-            pace.spend(4 * self.edges.len()).await;
+            budget.spend(4 * self.edges.len()).await;
         }
     }
 
@@ -201,14 +201,14 @@ impl Web {
     }
 
     /// Removes the new dead ends that are shorter than `shortest` metres.
-    pub(super) async fn prune(&mut self, shortest: f64, pace: &Pace) {
+    pub(super) async fn prune(&mut self, shortest: f64, budget: &Budget) {
         loop {
             let mut stubs = self.chains();
             stubs.retain(|chain| {
                 chain.ends.iter().any(|&end| self.nodes[end].edges.len() == 1)
                     && Polyline(&chain.points).length() < shortest
             });
-            pace.spend(300 * self.edges.len()).await;
+            budget.spend(300 * self.edges.len()).await;
             if stubs.is_empty() {
                 return;
             }

@@ -1,4 +1,4 @@
-//! Lets straight-line code pause. Each stage is an `async fn` that reports its work with [`Pace::spend`]; whoever
+//! Lets straight-line code pause. Each stage is an `async fn` that reports its work with [`Budget::spend`]; whoever
 //! polls it gets control back after every slice, and no runtime is involved.
 
 use std::cell::Cell;
@@ -12,14 +12,14 @@ const SLICE: u64 = 40_000;
 
 /// Counts the work of one job.
 #[derive(Default)]
-pub(crate) struct Pace {
+pub(crate) struct Budget {
     unreported: Cell<u64>,
     /// Lets a test stand in for a stage that has lost its checkpoints.
     #[cfg(test)]
     pub(crate) never_pauses: Cell<bool>,
 }
 
-impl Pace {
+impl Budget {
     /// A checkpoint: notes that `units` of work were done, and pauses if they complete a slice.
     pub(crate) fn spend(&self, units: usize) -> Pause {
         self.unreported.set(self.unreported.get() + units as u64);
@@ -62,14 +62,14 @@ pub(crate) fn resume<T>(stage: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> 
 }
 
 /// Runs a stage to its end.
-pub(crate) fn finish<T>(stage: impl AsyncFnOnce(&Pace) -> T) -> T {
-    let pace = Pace::default();
-    let mut stage = pin!(stage(&pace));
+pub(crate) fn finish<T>(stage: impl AsyncFnOnce(&Budget) -> T) -> T {
+    let budget = Budget::default();
+    let mut stage = pin!(stage(&budget));
     loop {
         if let Poll::Ready(output) = resume(stage.as_mut()) {
             return output;
         }
-        pace.report();
+        budget.report();
     }
 }
 
@@ -77,13 +77,13 @@ pub(crate) fn finish<T>(stage: impl AsyncFnOnce(&Pace) -> T) -> T {
 pub(crate) async fn each<T: Send, U: Send>(
     items: Vec<T>,
     threads: usize,
-    pace: &Pace,
-    stage: impl AsyncFn(T, &Pace) -> U + Sync,
+    budget: &Budget,
+    stage: impl AsyncFn(T, &Budget) -> U + Sync,
 ) -> Vec<U> {
     let (mut results, threads) = (Vec::new(), threads.min(items.len()));
     if threads <= 1 {
         for item in items {
-            results.push(stage(item, pace).await);
+            results.push(stage(item, budget).await);
         }
         return results;
     }
@@ -91,7 +91,7 @@ pub(crate) async fn each<T: Send, U: Send>(
     let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work = || {
         while let Some((index, item)) = next() {
-            let result = finish(async |pace| stage(item, pace).await);
+            let result = finish(async |budget| stage(item, budget).await);
             done.lock().unwrap_or_else(PoisonError::into_inner).push((index, result));
         }
     };

@@ -8,7 +8,7 @@ const PATH_WIDTH: f64 = 3.0;
 
 /// What a new street is like.
 #[derive(Clone)]
-pub(super) struct Line {
+pub(super) struct StreetSpec {
     pub(super) class: StreetClass,
     pub(super) section: CrossSection,
     pub(super) surface: Block,
@@ -17,7 +17,7 @@ pub(super) struct Line {
     pub(super) has_turning_circles: bool,
 }
 
-impl Line {
+impl StreetSpec {
     /// `width` is in place of the usual one.
     pub(super) fn new(p: &Parameters, class: StreetClass, width: Option<f64>, name: String) -> Self {
         let wide = |usual: f64| width.unwrap_or(usual);

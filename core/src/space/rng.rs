@@ -35,14 +35,14 @@ pub(crate) enum Purpose {
     Traffic = 25,
 }
 
-/// A position in a tree of hashes. [`Chance::at`] and [`Chance::with`] branch; the other methods draw and move on.
+/// A position in a tree of hashes. [`Rng::at`] and [`Rng::with`] branch; the other methods draw and move on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Chance(u64);
+pub(crate) struct Rng(u64);
 
 /// 2⁶⁴ divided by the golden ratio: successive multiples are spread as evenly as can be.
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
-impl Chance {
+impl Rng {
     pub(crate) fn new(seed: u64, purpose: Purpose) -> Self {
         Self(seed).with(purpose as u64)
     }

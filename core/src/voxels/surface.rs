@@ -9,7 +9,7 @@ use crate::space::lerp;
 
 /// The surface of one column. It takes the place of the column's top for walking, picking and drawing nearby.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Skin {
+pub(crate) struct Surface {
     /// The top of its blocks, in half blocks.
     pub(crate) top: u16,
     /// The highest of those blocks, as it was planned.
@@ -20,7 +20,7 @@ pub(crate) struct Skin {
     pub(crate) corners: [i16; 4],
 }
 
-impl Skin {
+impl Surface {
     /// Corners and dips count in so many parts of a metre.
     pub(crate) const UNIT: i32 = 1024;
     /// The height of a kerb, in metres.
@@ -35,7 +35,7 @@ impl Skin {
     /// The half blocks that lie wholly under it, whatever kerb crosses it.
     #[inline]
     pub(crate) fn bed(self) -> i32 {
-        const COVER: i32 = ((Skin::KERB + 0.01) * Skin::UNIT as f64) as i32;
+        const COVER: i32 = ((Surface::KERB + 0.01) * Surface::UNIT as f64) as i32;
         let lowest = self.corners.into_iter().fold(i16::MAX, i16::min);
         i32::from(self.top) + (i32::from(lowest) - COVER).div_euclid(Self::UNIT / 2).min(0)
     }
@@ -65,15 +65,15 @@ impl Skin {
 
 /// Those of one chunk. A column has several where ways cross on decks or in tunnels.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Skins {
+pub(crate) struct Surfaces {
     /// Where each column's begin, by z and x.
     starts: [u16; LAYER + 1],
-    all: Box<[Skin]>,
+    all: Box<[Surface]>,
 }
 
-impl Skins {
+impl Surfaces {
     /// `add` is called for each column in turn. `None` if it adds nothing.
-    pub(crate) fn gather(mut add: impl FnMut(usize, &mut Vec<Skin>)) -> Option<Self> {
+    pub(crate) fn gather(mut add: impl FnMut(usize, &mut Vec<Surface>)) -> Option<Self> {
         let (mut starts, mut all) = ([0; LAYER + 1], Vec::with_capacity(LAYER));
         for column in 0..LAYER {
             add(column, &mut all);
@@ -83,7 +83,7 @@ impl Skins {
     }
 
     #[inline]
-    pub(crate) fn of(&self, column: usize) -> &[Skin] {
+    pub(crate) fn of(&self, column: usize) -> &[Surface] {
         &self.all[self.starts[column].into()..self.starts[column + 1].into()]
     }
 

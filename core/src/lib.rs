@@ -20,96 +20,46 @@
 //! A [`Study`] measures an area, a [`Trace`] replays a game, and [`Autosave`] keeps a world in a [`Store`]. The features
 //! `threads`, `sqlite` and `cli` add workers, worlds in folders, and the flags that Borough's programs share.
 //!
+//! The names at the top of this crate, and [`cli`], are for users. The crates under it, [`space`], [`town`], [`study`] and
+//! [`voxels`], serve Borough's own programs and may change in any release.
+//!
 //! x is east, y is up and z is south, in metres. A flat point is a [`glam::DVec2`] that holds (x, z).
 
-// Each module uses only those above it. The blank lines keep rustfmt from sorting them.
-mod work;
-
-mod space;
-
-mod document;
-
-mod voxels;
-
-mod layout;
-
-mod basemap;
-
-#[cfg(feature = "import")]
-mod import;
-
-mod scenario;
-
-mod land;
-
-mod city;
-
-mod plan;
-
-mod build;
-
-mod atlas;
-
-mod model;
-
-mod sun;
-
-mod mesh;
-
-mod light;
-
-mod far;
-
-mod pipeline;
-
-mod simulation;
-
-mod world;
-
-mod trace;
-
-mod replay;
-
-mod save;
-
-mod measure;
-
-mod headlines;
-
-mod life;
+pub mod life;
 
 #[cfg(feature = "cli")]
 pub mod cli;
 
-#[doc(hidden)]
-pub mod internal;
-
-#[cfg(test)]
-mod rig;
-
-pub use atlas::Atlas;
-pub use city::{City, Neighbourhood, Vacancy, Vacant};
-pub use document::{InputError, printable};
-pub use far::{Prism, Tile, TilePos};
-pub use glam;
-pub use headlines::{Headline, Headlines};
-pub use land::{Biome, Land, Moment};
-pub use layout::{Building, Lot, Street, StreetClass, Style, Use};
-pub use light::Light;
-pub use measure::{Figure, Junction, Link, Network, Plot, Study, Survey, WalkBand};
-pub use mesh::{Mesh, Quad};
+pub use borough_space as space;
+pub use borough_space::document::{InputError, printable};
 #[cfg(not(target_family = "wasm"))]
-pub use pipeline::RealClock;
-pub use pipeline::{Allowance, ChunkState, Clock, Generated, Generation, MeshChange, Slice, Stage, VirtualClock};
-pub use plan::{Column, Cover, MegachunkPlan};
+pub use borough_space::work::RealClock;
+pub use borough_space::work::{Clock, VirtualClock};
+pub use borough_space::{BlockPos, Bounds, CHUNK_SIDE, ChunkPos, Face, MEGACHUNK_SIDE, MegachunkPos, WORLD_REACH};
+pub use borough_study as study;
+pub use borough_study::headlines::{Headline, Headlines};
+pub use borough_study::measure::{Figure, Junction, Link, Network, Plot, Study, Survey, WalkBand};
+pub use borough_town as town;
+pub use borough_town::city::{City, Neighbourhood, Vacancy, Vacant};
+pub use borough_town::ground::Cover;
+pub use borough_town::land::{Biome, Land, Moment};
+pub use borough_town::layout::{Building, Lot, Street, StreetClass, Style, Use};
+pub use borough_town::planning::Town;
+pub use borough_town::scenario::{Area, GENERATOR_VERSION, Parameter, Range, Scenario, Scope};
+pub use borough_voxels as voxels;
+pub use borough_voxels::atlas::Atlas;
+pub use borough_voxels::blocks::{Block, Chunk, Fill, Shape, TEXTURE_SIDE, texture_layers, with_mipmaps};
+pub use borough_voxels::far::{Prism, Tile, TilePos};
+pub use borough_voxels::light::Light;
+pub use borough_voxels::mesh::{Mesh, Quad};
+pub use borough_voxels::pipeline::{Allowance, ChunkState, Generated, Generation, MeshChange, Slice, Stage};
+pub use borough_voxels::plan::{Column, MegachunkPlan};
 #[cfg(feature = "sqlite")]
-pub use save::Folder;
-pub use save::{Autosave, Save, Store};
-pub use scenario::{Area, GENERATOR_VERSION, Parameter, Range, Scenario, Scope};
-pub use simulation::{
+pub use borough_voxels::save::Folder;
+pub use borough_voxels::save::{Autosave, Save, Store};
+pub use borough_voxels::simulation::{
     Action, Actions, Contact, Input, Inventory, Mode, Player, Solver, Stack, Sweep, TICKS_PER_SECOND, Target, Tick,
 };
-pub use space::{BlockPos, Bounds, CHUNK_SIDE, ChunkPos, Face, MEGACHUNK_SIDE, MegachunkPos, WORLD_REACH};
-pub use trace::{RecentPlay, Recorder, Trace};
-pub use voxels::{Block, Chunk, Fill, Shape, TEXTURE_SIDE, texture_layers, with_mipmaps};
-pub use world::{Loaded, Loading, Setup, World};
+pub use borough_voxels::trace::{RecentPlay, Recorder, Trace};
+pub use borough_voxels::world::{Loaded, Loading, Setup, World};
+pub use glam;

@@ -1,7 +1,7 @@
 //! The flags that say which area a command is about.
 
 use borough_core::cli::WorldFlags;
-use borough_core::internal::Terrain;
+use borough_core::study::model::Terrain;
 use borough_core::{Area, InputError, Scenario, printable};
 
 /// The radius within which the presets are compared with real cities, in metres.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use borough_core::InputError;
 use borough_core::cli::{Failure, WorldFlags, check_writable, parse_number, tell, write_whole};
-use borough_core::internal::{ColumnName, Crs, Edges};
+use borough_core::town::import::{ColumnName, Crs, Edges};
 use serde_json::json;
 
 use crate::report::Report;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use borough_core::internal::GroundKind;
+use borough_core::town::layout::GroundKind;
 use borough_core::{Atlas, Bounds, Land};
 use glam::{DVec2, USizeVec2};
 

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use borough_core::internal::Label;
 use borough_core::printable;
+use borough_core::town::layout::Label;
 use serde_json::{Value, json};
 
 pub struct Report<'a> {

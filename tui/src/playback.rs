@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use borough_core::internal::{Event, Frames, Pacing, Reel};
+use borough_core::voxels::replay::{Event, Frames, Pacing, Reel};
 use borough_core::{ChunkPos, ChunkState, Fill, Loading, Tick, Trace, VirtualClock, World};
 use glam::{DVec2, Vec3Swizzles};
 

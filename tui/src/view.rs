@@ -3,7 +3,7 @@
 use std::fmt;
 
 use borough_core::cli::parse_number;
-use borough_core::internal::MAX_HEIGHT;
+use borough_core::space::MAX_HEIGHT;
 use borough_core::{Bounds, MegachunkPlan, WORLD_REACH};
 use glam::{DVec2, DVec3};
 use ratatui::layout::{Position, Rect};

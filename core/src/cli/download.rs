@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use borough_space::document::InputError;
+use borough_town::import::{Edges, Import};
 use directories::ProjectDirs;
 use ureq::Agent;
 use ureq::http::{Response, StatusCode};
@@ -13,8 +15,6 @@ use ureq::tls::TlsConfig;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{note, tell, write_whole};
-use crate::document::InputError;
-use crate::import::{Edges, Import};
 
 const OVERPASS: &str = "https://overpass-api.de/api/interpreter";
 const TERRAIN: &str = "https://s3.amazonaws.com/elevation-tiles-prod/terrarium";

@@ -3,13 +3,13 @@
 use std::io::Read;
 use std::path::Path;
 
+use borough_space::document::{InputError, Node, choose, decode, normalised};
+use borough_town::import::{Crs, Globe};
+use borough_town::scenario::{Parameter, Scenario};
 use glam::DVec2;
 use serde_json::{Map, Value, json};
 
 use super::warn_once;
-use crate::document::{InputError, Node, choose, decode, normalised};
-use crate::import::{Crs, Globe};
-use crate::scenario::{Parameter, Scenario};
 
 const MAX_BYTES: u64 = 16 << 20;
 /// Each kind, and the properties that it reads. A district reads parameters too.

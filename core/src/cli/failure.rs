@@ -5,11 +5,10 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
 
-use crate::document::{InputError, printable};
+use borough_space::document::{InputError, printable};
 
 /// Why a program could not finish.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Failure {
     /// Bad usage or input: exit code 2.
     #[error(transparent)]

@@ -6,10 +6,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use borough_space::document::{InputError, decode};
 use tempfile::NamedTempFile;
 
 use super::Failure;
-use crate::document::{InputError, decode};
 
 /// The scenarios, traces, maps and worlds that this program has read; and the files that it is writing.
 static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());

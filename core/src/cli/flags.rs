@@ -4,20 +4,20 @@ use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once, OnceLock};
 
+use borough_space::document::number::parse_number;
+use borough_space::document::{InputError, normalised};
+use borough_space::{MEGACHUNK_SIDE, MegachunkPos, WORLD_REACH};
+use borough_town::import::Import;
+use borough_town::scenario::{BasemapName, GENERATOR_VERSION, Scenario, Unopened};
+use borough_voxels::save::{Folder, Save};
+use borough_voxels::trace::Trace;
+use borough_voxels::world::Setup;
 use glam::{DVec2, DVec3};
 
 use super::files::open;
 use super::place::Place;
 use super::towns::TownFlags;
 use super::{note, warn, warn_once};
-use crate::document::number::parse_number;
-use crate::document::{InputError, normalised};
-use crate::import::Import;
-use crate::save::{Folder, Save};
-use crate::scenario::{BasemapName, GENERATOR_VERSION, Scenario, Unopened};
-use crate::space::{MEGACHUNK_SIDE, MegachunkPos, WORLD_REACH};
-use crate::trace::Trace;
-use crate::world::Setup;
 
 const MAX_RADIUS: f64 = 16_000.0;
 const MAX_SIDE: f64 = 8192.0;
@@ -217,7 +217,6 @@ impl WorldFlags {
     }
 
     /// What `import` is to read besides its own files: the heights, any download, and the scenario's origin.
-    #[doc(hidden)]
     pub fn import(&self) -> Result<Import, InputError> {
         let flags = Self { town: TownFlags::default(), ..self.clone() };
         let origin = flags.settled(Scenario::default())?.scenario.origin();
@@ -225,19 +224,16 @@ impl WorldFlags {
     }
 
     /// These flags with nothing but their town and their generator.
-    #[doc(hidden)]
     pub fn in_its_town(&self) -> Self {
         Self { town: self.town.clone(), generator: self.generator, ..Self::default() }
     }
 
     /// The words of a command line that name the same town.
-    #[doc(hidden)]
     pub fn town_words(&self) -> Vec<String> {
         self.town.words()
     }
 
     /// The words of a command line that name the same scenario, but for its seed.
-    #[doc(hidden)]
     pub fn scenario_words(&self) -> Vec<String> {
         let mut words: Vec<String> = self.scenario.iter().map(|name| format!("--scenario={name}")).collect();
         words.extend(self.generator.map(|generator| format!("--generator={generator}")));
@@ -286,7 +282,7 @@ impl WorldFlags {
         if self.generator == Some(1) {
             return Err(InputError::new("a basemap needs generator 2 or later").within("--generator"));
         }
-        let (latitude, usual) = (scenario.parameters.latitude, Scenario::default().parameters.latitude);
+        let (latitude, usual) = (scenario.parameters().latitude, Scenario::default().parameters().latitude);
         let names_only_a_latitude = scenario.origin().is_none() && latitude != usual;
         let scenario = scenario.with_basemap(linked)?;
         if names_only_a_latitude {

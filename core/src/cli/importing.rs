@@ -3,9 +3,10 @@
 use std::io::{IsTerminal, Write, stderr};
 use std::time::Instant;
 
+use borough_space::document::{InputError, printable};
+use borough_town::import::{Import, Imported};
+
 use super::{note, warn};
-use crate::document::{InputError, printable};
-use crate::import::{Import, Imported};
 
 /// Runs an import, and tells the user how it goes and what it found.
 #[expect(clippy::disallowed_methods, reason = "the time decides only whether progress is shown")]

@@ -1,12 +1,12 @@
 //! Places as they are typed: in the world's metres, or on Earth.
 
+use borough_space::WORLD_REACH;
+use borough_space::document::InputError;
+use borough_town::import::Globe;
+use borough_town::scenario::Scenario;
 use glam::DVec2;
 
 use super::parse_number;
-use crate::document::InputError;
-use crate::import::Globe;
-use crate::scenario::Scenario;
-use crate::space::WORLD_REACH;
 
 /// A place on Earth that is farther than this many metres from the origin is surely a slip.
 const FARTHEST: f64 = 1e6;
@@ -38,26 +38,22 @@ impl Place {
     pub(super) fn point_in(self, scenario: &Scenario) -> Result<DVec2, InputError> {
         match self {
             Self::InTheWorld { point, .. } => Ok(point),
-            Self::OnEarth(degrees) => scenario.point_at(degrees).map_err(|error| error.within("--at")),
+            Self::OnEarth(degrees) => point_at(scenario, degrees).map_err(|error| error.within("--at")),
         }
     }
 }
 
-impl Scenario {
-    /// The (x, z) of a latitude and longitude.
-    #[doc(hidden)]
-    pub fn point_at(&self, [latitude, longitude]: [f64; 2]) -> Result<DVec2, InputError> {
-        let origin = self.origin().ok_or_else(|| {
-            InputError::new(
-                "this world has no place on Earth; give --basemap, or set site.latitude_deg and site.longitude_deg",
-            )
-        })?;
-        let point =
-            Globe::around(origin)?.point(DVec2::new(longitude, latitude)).filter(|point| point.length() < FARTHEST);
-        point.ok_or_else(|| {
-            InputError::new(format!("that is over 1,000 km from this world's origin at {},{}", origin[0], origin[1]))
-        })
-    }
+/// The (x, z) of a latitude and longitude.
+fn point_at(scenario: &Scenario, [latitude, longitude]: [f64; 2]) -> Result<DVec2, InputError> {
+    let origin = scenario.origin().ok_or_else(|| {
+        InputError::new(
+            "this world has no place on Earth; give --basemap, or set site.latitude_deg and site.longitude_deg",
+        )
+    })?;
+    let point = Globe::around(origin)?.point(DVec2::new(longitude, latitude)).filter(|point| point.length() < FARTHEST);
+    point.ok_or_else(|| {
+        InputError::new(format!("that is over 1,000 km from this world's origin at {},{}", origin[0], origin[1]))
+    })
 }
 
 /// Parses a latitude and a longitude, as `48.1374,11.5755` or `48.1374N,11.5755E`.

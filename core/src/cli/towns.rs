@@ -4,13 +4,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use borough_space::document::InputError;
+use borough_town::basemap::Basemap;
+use borough_town::import::Import;
+use borough_town::scenario::{BasemapName, Linked, Scenario};
+
 use super::download::Download;
 use super::importing::tell;
 use super::{Failure, parse_degrees, parse_number, write_whole};
-use crate::basemap::Basemap;
-use crate::document::InputError;
-use crate::import::Import;
-use crate::scenario::{BasemapName, Linked, Scenario};
 
 /// What has been opened, by its files and the origin that was asked for.
 type Opened = Vec<((BasemapName, Option<[f64; 2]>), Linked)>;

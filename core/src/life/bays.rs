@@ -1,11 +1,10 @@
 //! Where cars are parked: in the bays along kerbs, and in rows in car parks.
 
+use borough_space::work::Budget;
+use borough_space::{Bounds, Region, Rng, indices};
+use borough_town::land::Land;
+use borough_town::layout::{CrossSection, GroundKind, Landscaping, Layout, Street, Structure};
 use glam::{DVec2, DVec3};
-
-use crate::land::Land;
-use crate::layout::{CrossSection, GroundKind, Landscaping, Layout, Street, Structure};
-use crate::space::{Bounds, Region, Rng, indices};
-use crate::work::Budget;
 
 /// The share of bays that have a car in them.
 const TAKEN: f64 = 0.6;

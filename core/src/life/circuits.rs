@@ -1,14 +1,13 @@
 //! Lanes, joined into closed circuits, so that no vehicle ever has to appear or to vanish.
 
+use borough_space::work::Budget;
+use borough_space::{Bounds, Purpose, Rng};
+use borough_town::land::Land;
+use borough_town::layout::{Building, CrossSection, Layout, Street, StreetClass, Structure};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rustc_hash::FxHashMap;
-
-use crate::land::Land;
-use crate::layout::{Building, CrossSection, Layout, Street, StreetClass, Structure};
-use crate::space::{Bounds, Purpose, Rng};
-use crate::work::Budget;
 
 /// In metres: the least carriageway that has a lane each way, and the least on which two buses can pass.
 const TWO_WAY: f64 = 4.8;

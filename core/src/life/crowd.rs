@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use borough_space::{Bounds, Rng};
+use borough_voxels::world::World;
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
@@ -9,8 +11,6 @@ use super::ground::Ground;
 use super::itinerary::{Itinerary, Stay};
 use super::steering::{Steering, Track};
 use super::{Actor, Figurine, Sight, bustle};
-use crate::space::{Bounds, Rng};
-use crate::world::World;
 
 /// Seconds in which every itinerary and every far walker is looked at once.
 const ROUND: f64 = 1.0;

@@ -1,6 +1,6 @@
 //! Which side of the street traffic keeps to.
 
-use crate::scenario::{Driving, Scenario};
+use borough_town::scenario::{Driving, Scenario};
 
 /// Boxes around the lands that drive on the left, as degrees south, north, west and east. They follow borders only to
 /// within some 100 km, so `people.drive_on` overrules them.
@@ -28,7 +28,7 @@ pub(super) fn side(scenario: &Scenario) -> f64 {
         LEFT.iter()
             .any(|&[south, north, west, east]| (south..north).contains(&latitude) && (west..east).contains(&longitude))
     };
-    match scenario.parameters.driving {
+    match scenario.parameters().driving {
         Driving::Left => -1.0,
         Driving::AsUsual if scenario.origin().is_some_and(is_in_a_box) => -1.0,
         Driving::AsUsual | Driving::Right => 1.0,

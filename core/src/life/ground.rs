@@ -2,12 +2,11 @@
 
 use std::cell::Cell;
 
+use borough_space::{BlockPos, Bounds, ChunkPos};
+use borough_voxels::blocks::{Block, Chunk, Shape, Surface};
+use borough_voxels::plan::Column;
+use borough_voxels::world::World;
 use glam::{DVec2, IVec2};
-
-use crate::plan::Column;
-use crate::space::{BlockPos, Bounds, ChunkPos};
-use crate::voxels::{Block, Chunk, Shape, Surface};
-use crate::world::World;
 
 /// Metres that must be open above a floor.
 const HEADROOM: f64 = 1.85;

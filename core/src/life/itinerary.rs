@@ -1,13 +1,13 @@
 //! A trip as a row of waypoints on its pavements, with the times at which people set out on it.
 
+use borough_space::{Bounds, Rng};
+use borough_study::measure::{Goal, Leg, Trip};
+use borough_town::land::Land;
+use borough_town::layout::Street;
+use borough_town::scenario::Parameters;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::BUSTLE;
-use crate::land::Land;
-use crate::layout::Street;
-use crate::measure::{Goal, Leg, Trip};
-use crate::scenario::Parameters;
-use crate::space::{Bounds, Rng};
 
 /// The most metres between two waypoints of one street.
 const STRIDE: f64 = 20.0;
@@ -202,5 +202,5 @@ fn aside(street: &Street, habit: f64) -> f64 {
     let (outer, strips) =
         (street.half_width() - FROM_A_WALL, street.section.map_or(0.0, |it| it.verge + it.cycle_track));
     let inner = if street.class.is_for_vehicles() { street.width / 2.0 + (strips + 0.4).max(FROM_A_KERB) } else { 0.0 };
-    crate::space::lerp(inner.min(outer), outer, habit).max(0.0)
+    borough_space::lerp(inner.min(outer), outer, habit).max(0.0)
 }

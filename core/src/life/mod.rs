@@ -12,24 +12,22 @@ mod ground;
 mod itinerary;
 mod plan;
 mod steering;
-#[cfg(test)]
-mod tests;
+
 mod timetable;
 mod traffic;
 
 use std::time::Duration;
 
+use borough_space::Bounds;
+use borough_space::work::{Budget, Clock, Task, finish};
+use borough_town::planning::Town;
+use borough_town::scenario::Scenario;
+use borough_voxels::world::World;
 use crowd::Crowd;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use ground::Ground;
-use plan::{Plan, Planning};
+use plan::Plan;
 use traffic::Traffic;
-
-use crate::pipeline::Clock;
-use crate::scenario::Scenario;
-use crate::space::Bounds;
-use crate::work::finish;
-use crate::world::World;
 
 /// Metres inside the range over which actors fade.
 const RIM: f64 = 24.0;
@@ -103,7 +101,7 @@ pub struct Life {
     cast: Option<(Crowd, Traffic)>,
     /// What the latest plan is for, whether or not it is ready.
     subject: Option<(Scenario, DVec2)>,
-    planning: Option<Planning>,
+    planning: Option<Task<Plan>>,
     /// The edits that it has heard of, as a mark of the journal; and the drawing whose blocks it last stood on.
     edits: u64,
     staged: Option<Scenario>,
@@ -114,22 +112,26 @@ pub struct Life {
 impl Life {
     /// Planned around `centre`, however long that takes.
     pub fn around(world: &World, centre: DVec2) -> Self {
-        let (mut atlas, centre) = (Plan::atlas_for(world), Plan::centre_for(centre));
-        let mut life = Self { subject: Some((atlas.scenario().clone(), centre)), ..Self::default() };
-        life.adopt(finish(async |budget| Plan::new(&mut atlas, centre, budget).await));
+        let (mut town, centre) = (Town::clone(world.planned()), Plan::centre_for(centre));
+        let mut life = Self { subject: Some((town.scenario().clone(), centre)), ..Self::default() };
+        life.adopt(finish(async |budget| Plan::new(&mut town, centre, budget).await));
         life
     }
 
-    /// Works toward the plan for a viewer at `centre`: on a thread if it `may_spawn` one, and else for `allowance`.
-    pub fn keep_up(&mut self, world: &World, centre: DVec2, may_spawn: bool, clock: &dyn Clock, allowance: Duration) {
+    /// Works toward the plan for a viewer at `centre`: on a worker if it has any, and else for `allowance`.
+    pub fn keep_up(&mut self, world: &World, centre: DVec2, has_workers: bool, clock: &dyn Clock, allowance: Duration) {
         let scenario = world.planned().scenario();
         let is_current =
             self.subject.as_ref().is_some_and(|(own, middle)| own == scenario && Plan::serves(*middle, centre));
         // A stroke is planned once, by loading.
-        let can_start = world.plan_at(centre).is_some() && self.planning.as_ref().is_none_or(Planning::can_be_dropped);
-        if !is_current && can_start {
-            self.subject = Some((scenario.clone(), Plan::centre_for(centre)));
-            self.planning = Some(Planning::start(Plan::atlas_for(world), Plan::centre_for(centre), may_spawn));
+        if !is_current && world.plan_at(centre).is_some() {
+            let (mut town, centre) = (Town::clone(world.planned()), Plan::centre_for(centre));
+            self.subject = Some((scenario.clone(), centre));
+            self.planning = Some(Task::start(has_workers, async move |budget: &Budget| {
+                let plan = Plan::new(&mut town, centre, budget).await;
+                town.free(budget).await;
+                plan
+            }));
         }
         if let Some(plan) = self.planning.as_mut().and_then(|planning| planning.advance(clock, allowance)) {
             self.planning = None;
@@ -182,5 +184,5 @@ const BUSTLE: [f64; 24] = [
 ];
 
 fn bustle(hour: f64) -> f64 {
-    crate::space::lerp(BUSTLE[hour as usize % 24], BUSTLE[(hour as usize + 1) % 24], hour.fract())
+    borough_space::lerp(BUSTLE[hour as usize % 24], BUSTLE[(hour as usize + 1) % 24], hour.fract())
 }

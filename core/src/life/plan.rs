@@ -1,7 +1,11 @@
 //! All that the layout decides of people and traffic around one place.
 
-use std::time::Duration;
-
+use borough_space::work::Budget;
+use borough_space::{Bounds, Purpose, Segment, indices};
+use borough_study::measure::Residents;
+use borough_town::layout::{CrossSection, Layout};
+use borough_town::planning::Town;
+use borough_town::scenario::Area;
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
@@ -9,14 +13,6 @@ use super::bays::{self, Bay};
 use super::itinerary::Itinerary;
 use super::timetable::{self, Timetable};
 use super::{Sight, circuits, driving};
-use crate::atlas::Atlas;
-use crate::layout::{CrossSection, Layout};
-use crate::measure::{Residents, Sliced};
-use crate::pipeline::Clock;
-use crate::scenario::Area;
-use crate::space::{Bounds, Purpose, Segment, indices};
-use crate::work::Budget;
-use crate::world::World;
 
 /// Plans lie this many metres apart, and one serves until the viewer is as far from its centre along an axis.
 const STRIDE: f64 = 320.0;
@@ -42,17 +38,10 @@ impl Plan {
         (viewer - centre).abs().max_element() < STRIDE
     }
 
-    /// One that starts from what loading has planned.
-    pub(super) fn atlas_for(world: &World) -> Atlas {
-        let mut atlas = Atlas::new(world.planned().scenario().clone());
-        atlas.learn_from(world.planned());
-        atlas
-    }
-
-    pub(super) async fn new(atlas: &mut Atlas, centre: DVec2, budget: &Budget) -> Self {
-        let (generator, radius) = (atlas.generator().clone(), Sight::MAX_RANGE + 1.5 * STRIDE);
+    pub(super) async fn new(town: &mut Town, centre: DVec2, budget: &Budget) -> Self {
+        let (generator, radius) = (town.generator().clone(), Sight::MAX_RANGE + 1.5 * STRIDE);
         let (mut plan, near, land) = (Self::default(), Bounds::around(centre, radius), &generator.land);
-        let layout = atlas.layout_of(near, |_| true, budget).await;
+        let layout = town.layout_of(near, |_| true, budget).await;
         if layout.lots.is_empty() && !layout.streets.iter().any(|street| street.class.is_graded()) {
             return plan;
         }
@@ -64,14 +53,14 @@ impl Plan {
         let [first, last] = [near.min, near.max].map(|corner| (corner / TRAFFIC_SQUARE).round().as_ivec2());
         for square in indices(first, last) {
             let square = Bounds::around(square.as_dvec2() * TRAFFIC_SQUARE, TRAFFIC_SQUARE / 2.0);
-            let layout = atlas.layout_of(square, |_| true, budget).await;
+            let layout = town.layout_of(square, |_| true, budget).await;
             let circuits = circuits::of(&layout, land, square, side, budget).await;
             layout.free(budget).await;
             plan.timetables.extend(timetable::of(circuits, &mut plan.bays, rng, budget).await);
         }
 
-        let residents = Residents::around(atlas, &Area::Disc { centre, radius }, 1, budget).await;
-        let keep = |trip: crate::measure::Trip<'_>| {
+        let residents = Residents::around(town, &Area::Disc { centre, radius }, 1, budget).await;
+        let keep = |trip: borough_study::measure::Trip<'_>| {
             let itinerary = Itinerary::of(&trip, land, generator.parameters());
             plan.itineraries.extend(itinerary.filter(|it| it.bounds.touches(near)));
         };
@@ -92,42 +81,4 @@ async fn crossings(layout: &Layout, budget: &Budget) -> FxHashSet<IVec2> {
         budget.spend(30 + 2000 * street.crossings.len()).await;
     }
     columns
-}
-
-/// A plan that is being made.
-pub(super) enum Planning {
-    InSlices(Sliced<Plan>),
-    #[cfg(feature = "threads")]
-    OnAThread(std::sync::mpsc::Receiver<Plan>),
-}
-
-impl Planning {
-    #[cfg_attr(not(feature = "threads"), expect(unused_variables, reason = "there are no threads to spawn"))]
-    pub(super) fn start(mut atlas: Atlas, centre: DVec2, may_spawn: bool) -> Self {
-        let work = async move |budget: &Budget| {
-            let plan = Plan::new(&mut atlas, centre, budget).await;
-            atlas.free(budget).await;
-            plan
-        };
-        #[cfg(feature = "threads")]
-        if may_spawn {
-            let (done, plan) = std::sync::mpsc::channel();
-            std::thread::spawn(move || drop(done.send(crate::work::finish(work))));
-            return Self::OnAThread(plan);
-        }
-        Self::InSlices(Sliced::new(work))
-    }
-
-    /// A thread cannot be stopped, so no second one starts beside it.
-    pub(super) fn can_be_dropped(&self) -> bool {
-        matches!(self, Self::InSlices(_))
-    }
-
-    pub(super) fn advance(&mut self, clock: &dyn Clock, allowance: Duration) -> Option<Plan> {
-        match self {
-            Self::InSlices(work) => work.advance(clock, allowance),
-            #[cfg(feature = "threads")]
-            Self::OnAThread(plan) => plan.try_recv().ok(),
-        }
-    }
 }

@@ -4,13 +4,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use borough_space::{Bounds, NEIGHBOURS, indices};
+use borough_town::ground::Cover;
+use borough_voxels::blocks::Block;
 use glam::{DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ground::{Floor, Ground, Obstacles};
-use crate::plan::Cover;
-use crate::space::{Bounds, NEIGHBOURS, indices};
-use crate::voxels::Block;
 
 /// In metres: the highest step, half a walker's width, and the distance between the points of a [`Track`].
 const STEP: f64 = 0.75;
@@ -105,7 +105,7 @@ impl<'a> Steering<'a> {
             true => vec![from.xz(), to.xz()],
             false => self.search(from, to).map(|way| self.pulled_tight(&way))?,
         };
-        let line = crate::space::Polyline(&corners);
+        let line = borough_space::Polyline(&corners);
         let (length, mut height) = (line.length(), from.y);
         let count = (length / GRAIN).ceil().max(1.0);
         let offsets = (0..=count as u32).map(|step| {

@@ -4,13 +4,13 @@
 
 use std::ops::Range;
 
+use borough_space::work::Budget;
+use borough_space::{Rng, Segment, indices};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::bays::Bay;
 use super::circuits::{Circuit, Mix};
-use crate::space::{Rng, Segment, indices};
-use crate::work::Budget;
 
 /// Seconds after which every light and every lane repeats itself, and in one of its 64 ticks.
 pub(super) const CYCLE: f64 = 40.0;

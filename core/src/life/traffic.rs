@@ -1,5 +1,7 @@
 //! The vehicles and the traffic lights at a moment, read off their timetables and set on the loaded road.
 
+use borough_space::{BlockPos, Bounds, Rng, lerp};
+use borough_voxels::blocks::Block;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::bays::Bay;
@@ -7,8 +9,6 @@ use super::circuits::Mix;
 use super::ground::Ground;
 use super::timetable::{CYCLE, Light, REACTION, SPACING, Timetable};
 use super::{Actor, Figurine, Sight, bustle};
-use crate::space::{BlockPos, Bounds, Rng, lerp};
-use crate::voxels::Block;
 
 /// The share of a platoon's slots that are filled in the busiest hour.
 const RUSH: f64 = 0.8;

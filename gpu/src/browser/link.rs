@@ -1,6 +1,6 @@
 //! The scenario and the viewpoint in a URL's fragment, which never reaches a server.
 
-use borough_core::internal::Linked;
+use borough_core::town::scenario::Linked;
 use borough_core::{GENERATOR_VERSION, InputError, Mode, Moment, Player, Scenario, Setup, WORLD_REACH};
 use glam::{DVec2, DVec3};
 

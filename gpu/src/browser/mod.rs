@@ -6,7 +6,8 @@ mod portraits;
 mod slot;
 mod storage;
 
-use borough_core::internal::{Basemap, Linked};
+use borough_core::town::basemap::Basemap;
+use borough_core::town::scenario::Linked;
 use borough_core::{InputError, Scenario, Setup};
 use host::Browser;
 use link::Link;

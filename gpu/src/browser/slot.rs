@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use borough_core::internal::Linked;
+use borough_core::town::scenario::Linked;
 use borough_core::{InputError, Save, Scenario, Store};
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;

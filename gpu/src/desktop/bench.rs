@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use borough_core::cli::{Failure, WorldFlags, parse_number, parse_size};
-use borough_core::internal::{Actor, Life, Sight};
+use borough_core::life::{Actor, Life, Sight};
 use borough_core::{Allowance, Loading, Moment, Player, RealClock};
 use glam::{DVec3, Vec3Swizzles};
 use serde_json::{Value, json};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, parse_number, parse_size, warn, write_whole};
-use borough_core::internal::{Life, Sight};
+use borough_core::life::{Life, Sight};
 use borough_core::{Area, InputError, Loading, Moment, Player, Setup, Trace, World};
 use glam::{DVec3, Vec3Swizzles};
 use image::codecs::png::PngEncoder;

@@ -5,7 +5,7 @@ use std::io::BufWriter;
 use std::path::PathBuf;
 
 use borough_core::cli::{Failure, WorldFlags, cannot_write, check_writable, keep_basemap_beside};
-use borough_core::internal::Schedule;
+use borough_core::voxels::pipeline::Schedule;
 use borough_core::{InputError, Loading, Setup};
 use winit::event_loop::EventLoop;
 

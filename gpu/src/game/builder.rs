@@ -1,6 +1,6 @@
 //! The box tool, and undo. Both only put fills into the next tick's input, so a trace holds all that they do.
 
-use borough_core::internal::MAX_FILLED;
+use borough_core::voxels::simulation::MAX_FILLED;
 use borough_core::{Block, BlockPos, Fill, Input, Tick, World};
 use glam::{DVec3, IVec3};
 

@@ -42,8 +42,7 @@ pub(super) struct Figures {
     pub(super) warnings: Vec<String>,
     /// What is being measured, or was last.
     subject: Option<(Scenario, Area)>,
-    /// It is kept when it is done, for the plans that the next can use.
-    survey: Option<Survey>,
+    survey: Survey,
     is_measuring: bool,
     /// With the plot under each pixel of the overlay, once one has shown.
     study: Option<(Study, OnceCell<Vec<Option<u32>>>)>,
@@ -68,6 +67,7 @@ impl Figures {
         scenario: &Scenario,
         loaded: &Atlas,
         point: DVec2,
+        has_workers: bool,
         clock: &dyn Clock,
         allowance: Duration,
     ) {
@@ -79,10 +79,10 @@ impl Figures {
                 self.subject = None;
                 return;
             }
-            self.survey = Some(Survey::after(self.survey.take(), loaded, scenario.clone(), area.clone()));
+            self.survey.start(loaded, area.clone(), has_workers);
             self.subject = Some((scenario.clone(), area));
         }
-        if let Some(study) = self.survey.as_mut().and_then(|survey| survey.advance(clock, allowance)) {
+        if let Some(study) = self.survey.advance(clock, allowance) {
             self.warnings.extend(self.headlines.follow(&study));
             (self.is_measuring, self.study, self.painted) = (false, Some((study, OnceCell::new())), None);
         }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use borough_core::internal::Schedule;
+use borough_core::voxels::pipeline::Schedule;
 use borough_core::{Inventory, Player, Save, Scenario, Setup, Store, Trace};
 use image::RgbImage;
 use winit::window::Window;

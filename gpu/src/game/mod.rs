@@ -33,7 +33,8 @@ mod visit;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use borough_core::internal::{Frame, Schedule};
+use borough_core::voxels::pipeline::Schedule;
+use borough_core::voxels::replay::Frame;
 use borough_core::{Allowance, Clock, Loading, Target};
 use glam::{IVec3, Vec3Swizzles};
 pub use launch::{Contents, Destination, Host, Launch, SavedWorld, new_game};
@@ -266,10 +267,10 @@ impl Game {
         let Session { figures, planner, play, moment, is_a_visit, .. } = &mut self.session;
         if is_shown || overlay != figures::Overlay::None || !*is_a_visit && figures.owes_warnings(planner.current()) {
             let was_measuring = figures.is_measuring();
-            figures.advance(planner.current(), play.world.planned(), viewer, &self.clock, allowance);
+            figures.advance(planner.current(), play.world.planned(), viewer, self.has_workers, &self.clock, allowance);
             // The two take turns with the allowance.
             if overlay == figures::Overlay::Sun && !was_measuring && !figures.is_measuring() {
-                figures.sun.advance(play.world.planned(), viewer, moment.day, &self.clock, allowance);
+                figures.sun.advance(play.world.planned(), viewer, moment.day, self.has_workers, &self.clock, allowance);
             }
         }
         if let Some(painted) = figures.repaint(cursor.unwrap_or(viewer)) {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use borough_core::World;
-use borough_core::internal::{Frame, Timeline};
+use borough_core::voxels::replay::{Frame, Timeline};
 
 pub(super) struct Profile {
     name: String,

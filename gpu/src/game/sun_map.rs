@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use borough_core::internal::{SunBand, SunDay, SunSurvey};
+use borough_core::space::work::Task;
+use borough_core::study::sun::{SunBand, SunDay, Sunlight};
 use borough_core::{Area, Atlas, Bounds, Clock, Scenario};
 use glam::DVec2;
 
@@ -13,7 +14,7 @@ use crate::render::OVERLAY_SIDE;
 const STRIDE: f64 = 128.0;
 
 enum Progress {
-    Working(SunSurvey),
+    Working(Task<Sunlight>),
     Done,
 }
 
@@ -35,7 +36,15 @@ impl SunMap {
     }
 
     /// Works toward the map around `point`, of the scenario that the world has `loaded`.
-    pub(super) fn advance(&mut self, loaded: &Atlas, point: DVec2, day: u32, clock: &dyn Clock, allowance: Duration) {
+    pub(super) fn advance(
+        &mut self,
+        loaded: &Atlas,
+        point: DVec2,
+        day: u32,
+        has_workers: bool,
+        clock: &dyn Clock,
+        allowance: Duration,
+    ) {
         let (day, scenario) = (SunDay { day, ..SunDay::default() }, loaded.scenario());
         // A walk along the border between two steps does not start it again and again.
         self.subject.take_if(|(own, centre, own_day, _)| {
@@ -43,7 +52,8 @@ impl SunMap {
         });
         if self.subject.is_none() && loaded.is_settled(Bounds::around(point, 0.0)) {
             let centre = (point / STRIDE).round() * STRIDE;
-            let survey = SunSurvey::new(loaded, Area::Disc { centre, radius: f64::from(OVERLAY_SIDE / 2) }, day);
+            let survey =
+                Sunlight::start(loaded, Area::Disc { centre, radius: f64::from(OVERLAY_SIDE / 2) }, day, has_workers);
             self.subject = Some((scenario.clone(), centre, day, Progress::Working(survey)));
         }
         if let Some((.., progress)) = &mut self.subject

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use borough_core::internal::{Actor, Life, Sight};
+use borough_core::life::{Actor, Life, Sight};
 use borough_core::{Clock, World};
 
 /// Seconds in which they all fade in, once they are planned.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use borough_core::internal::{Actor, Figurine};
+use borough_core::life::{Actor, Figurine};
 use glam::{DVec3, Vec3};
 use wgpu::BufferUsages;
 

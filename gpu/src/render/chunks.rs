@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use borough_core::internal::{Facet, FacetGroups};
+use borough_core::voxels::mesh::{Facet, FacetGroups};
 use borough_core::{CHUNK_SIDE, ChunkPos, Face, Mesh, Quad};
 use glam::{DVec3, IVec3, Vec3};
 use rustc_hash::FxHashMap;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use borough_core::internal::MAX_HEIGHT;
+use borough_core::space::MAX_HEIGHT;
 use borough_core::{Bounds, CHUNK_SIDE, ChunkPos, Light};
 
 use super::Gpu;

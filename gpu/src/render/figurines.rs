@@ -1,6 +1,6 @@
 //! The models of people and vehicles, from tapered boxes. x is ahead, y up and z to the right, in metres.
 
-use borough_core::internal::Figurine;
+use borough_core::life::Figurine;
 use glam::Vec3;
 
 /// What a box is coloured with. `actors.wgsl` picks each colour by the actor's id.

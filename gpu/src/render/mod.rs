@@ -116,7 +116,6 @@ impl Renderer {
                 new.iter().for_each(|tile| self.tiles.insert(gpu, tile));
                 new.iter().for_each(|tile| cascades.outdate_with_hills(tile.position.bounds()));
             }
-            _ => {}
         }
         if let MeshChange::Ready(at, _) | MeshChange::Dropped(at) = change {
             coverage.outdate();

@@ -1,6 +1,6 @@
 //! The shaders' entry points as pipelines.
 
-use borough_core::internal::Facet;
+use borough_core::voxels::mesh::Facet;
 use borough_core::{Prism, Quad};
 use wgpu::{RenderPipeline as Pipeline, VertexBufferLayout, vertex_attr_array};
 

@@ -1,7 +1,7 @@
 //! What one frame shows.
 
 use borough_core::Target;
-use borough_core::internal::Actor;
+use borough_core::life::Actor;
 use glam::DVec3;
 
 use super::Camera;

@@ -1,6 +1,6 @@
 //! The shaders' `Frame`, and the constants that they share with this side.
 
-use borough_core::internal::{LETTER, Role};
+use borough_core::voxels::mesh::{LETTER, Role};
 use borough_core::{Block, Bounds, CHUNK_SIDE, ChunkPos, Face, Target, Tile};
 use glam::{DVec3, IVec3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 

@@ -6,7 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
-use borough_core::internal::Life;
+use borough_core::life::Life;
 use borough_core::{Clock, Headlines, Loading, Setup, Stage, Survey, VirtualClock, World};
 use glam::DVec2;
 
@@ -97,7 +97,8 @@ pub fn rows() -> Vec<Row> {
         )
     };
     let figures = least_of(|auditor| {
-        let mut survey = Survey::new(scenario.clone(), Headlines::area_around(DVec2::ZERO));
+        let mut survey = Survey::default();
+        survey.start(&borough_core::Town::new(scenario.clone()), Headlines::area_around(DVec2::ZERO), false);
         while survey.advance(auditor, Duration::from_secs(1)).is_none() {}
     });
     let people = least_of(|auditor| {

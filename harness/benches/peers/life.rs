@@ -1,6 +1,6 @@
 //! What people and traffic cost the main thread.
 
-use borough_core::internal::{Life, Sight};
+use borough_core::life::{Life, Sight};
 use borough_core::{Loading, Setup, World};
 use glam::DVec2;
 

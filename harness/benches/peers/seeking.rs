@@ -1,6 +1,6 @@
 //! Going to any tick of an hour's trace.
 
-use borough_core::internal::Reel;
+use borough_core::voxels::replay::Reel;
 use borough_core::{Loading, Trace};
 
 use crate::{Row, Target, seconds};

@@ -37,12 +37,13 @@ fn stroke(drawing: &str) -> [f64; 3] {
     (loading.far, loading.light_reach, loading.fine) = (8000.0, Some(7), 176.0);
     let mut world = World::new(setup, loading);
     world.load_all(drop);
-    let mut earlier = Some(Survey::after(None, world.planned(), scenario(""), area.clone()));
-    while earlier.as_mut().is_some_and(|survey| survey.advance(&clock, FRAME).is_none()) {}
+    let mut survey = Survey::default();
+    survey.start(world.planned(), area.clone(), false);
+    while survey.advance(&clock, FRAME).is_none() {}
 
     let mut input = Input::default();
     input.scenario = Some(scenario(drawing).into());
-    let (start, mut survey, mut is_played, mut times) = (Instant::now(), None, false, [0.0; 3]);
+    let (start, mut is_measured, mut is_played, mut times) = (Instant::now(), false, false, [0.0; 3]);
     let since = |moment: Instant| 1000.0 * moment.elapsed().as_secs_f64();
     for frame in 1.. {
         let began = Instant::now();
@@ -52,11 +53,12 @@ fn stroke(drawing: &str) -> [f64; 3] {
                 times[0] = since(start);
             }
         });
-        if survey.is_none() && world.planned().is_settled(area.bounds()) {
-            survey = Some(Survey::after(earlier.take(), world.planned(), scenario(drawing), area.clone()));
+        if !is_measured && world.planned().is_settled(area.bounds()) {
+            survey.start(world.planned(), area.clone(), true);
+            is_measured = true;
         }
         let left = ALLOWANCE.saturating_sub(loaded.spent).max(ALLOWANCE / 4);
-        if survey.as_mut().and_then(|survey| survey.advance(&clock, left)).is_some() {
+        if survey.advance(&clock, left).is_some() {
             times[1] = since(start);
         }
         times[2] = since(began).max(times[2]);

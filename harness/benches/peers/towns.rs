@@ -4,7 +4,8 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use borough_core::internal::{Basemap, Linked};
+use borough_core::town::basemap::Basemap;
+use borough_core::town::scenario::Linked;
 use borough_core::{Generation, RealClock, Scenario};
 
 use super::programs::HARNESS;

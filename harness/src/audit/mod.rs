@@ -11,7 +11,8 @@ mod walker;
 mod ways;
 
 use borough_core::cli::{Failure, WorldFlags, warn};
-use borough_core::internal::Structure;
+use borough_core::town::layout::Structure;
+use borough_core::voxels::build::rooms;
 use borough_core::{
     Area, Atlas, BlockPos, Bounds, Building, Cover, InputError, Loading, Lot, MegachunkPos, Parameter, Scenario, Setup,
     World,
@@ -201,7 +202,7 @@ impl Findings {
         self.faults.extend(
             gap_under(building, &mut walker.world).map(|position| Fault { kind: "floating_building", position }),
         );
-        let rooms = if walker.world.scenario().has_fittings() { lot.rooms() } else { Vec::new() };
+        let rooms = if walker.world.scenario().has_fittings() { rooms(lot) } else { Vec::new() };
         self.rooms += rooms.len();
         if !self.walk(walker, outdoors, Some(door), Fault { kind: "unreachable_door", position: door.feet() }) {
             return;

@@ -1,6 +1,6 @@
 //! A large disc is audited in patches, each with a world of its own, so that memory stays that of one town.
 
-use borough_core::internal::{Layout, Structure};
+use borough_core::town::layout::{Layout, Structure};
 use borough_core::{Bounds, Street, StreetClass};
 use glam::{DVec2, IVec2};
 

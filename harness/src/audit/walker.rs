@@ -1,6 +1,7 @@
 //! Steers the player with nothing but the forward key and the mouse.
 
-use borough_core::{Action, Input, Player, World};
+use borough_core::space::bearing;
+use borough_core::{Action, Input, World};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
@@ -104,7 +105,7 @@ impl Walker {
             if distance < NEAR || waited > PATIENCE {
                 return if distance < NEAR { Ok(feet) } else { Err(feet) };
             }
-            input.yaw = Some(Player::yaw_toward(point - feet.xz()));
+            input.yaw = Some(bearing(point - feet.xz()));
             let next = self.world.step_and_wait(&input).player.position;
             self.ledge = self.ledge.or(Some(next).filter(|next| (next.y - feet.y).abs() > LEDGE));
         }

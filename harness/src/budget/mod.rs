@@ -6,7 +6,8 @@ mod run;
 use std::path::PathBuf;
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, note, parse_number, write_whole};
-use borough_core::internal::{Frames, Pacing, Schedule};
+use borough_core::voxels::pipeline::Schedule;
+use borough_core::voxels::replay::{Frames, Pacing};
 use borough_core::{ChunkState, Clock, InputError, Loading, RealClock, Trace, printable};
 use run::{Run, describe};
 use serde_json::{Value, json};

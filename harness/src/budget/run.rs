@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use borough_core::internal::{Frame, Frames, Schedule, Timeline};
+use borough_core::voxels::pipeline::Schedule;
+use borough_core::voxels::replay::{Frame, Frames, Timeline};
 use borough_core::{Bounds, ChunkPos, ChunkState, Slice, Stage, World};
 use glam::Vec3Swizzles;
 use serde_json::{Map, Value, json};

@@ -8,7 +8,8 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use borough_core::internal::{GroundKind, Layout, Region, Structure, WayKind};
+use borough_core::space::Region;
+use borough_core::town::layout::{GroundKind, Layout, Structure, WayKind};
 use borough_core::{Area, Atlas, Bounds, Street, Study, printable};
 use glam::DVec2;
 use maud::{Markup, html};

@@ -1,6 +1,8 @@
 //! What the colours of a map say. Every scale runs from light to dark, so that it reads without colour too.
 
-use borough_core::internal::{Field, Footfall, Region, SunBand, SunLoss, Sunlight};
+use borough_core::space::{Field, Region};
+use borough_core::study::measure::Footfall;
+use borough_core::study::sun::{SunBand, SunLoss, Sunlight};
 use borough_core::{Lot, Plot, Style, Use, WalkBand};
 use glam::IVec2;
 use maud::{Markup, html};

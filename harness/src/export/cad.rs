@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use borough_core::internal::{GroundKind, Region, Terrain, WayKind};
+use borough_core::space::Region;
+use borough_core::study::model::Terrain;
+use borough_core::town::layout::{GroundKind, WayKind};
 use borough_core::{Area, Atlas, Street, Use, printable};
 use dxf::entities::{Circle, Entity, EntityCommon, EntityType, LwPolyline, Text};
 use dxf::enums::{AcadVersion, HorizontalTextJustification, Units};

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use borough_core::internal::Region;
+use borough_core::space::Region;
 use glam::DVec2;
 use serde_json::{Value, json};
 

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use borough_core::internal::{Footfall, GroundKind, Layout, Part, PartKind, PropKind};
+use borough_core::study::measure::Footfall;
+use borough_core::town::layout::{GroundKind, Layout, Part, PartKind, PropKind};
 use borough_core::{Area, Atlas, Building, Lot, Street, Use};
 use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};

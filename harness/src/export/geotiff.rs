@@ -2,7 +2,7 @@
 
 use std::io::{self, Cursor, Write};
 
-use borough_core::internal::Field;
+use borough_core::space::Field;
 use tiff::TiffResult;
 use tiff::encoder::colortype::Gray32Float;
 use tiff::encoder::{Compression, DeflateLevel, TiffEncoder};

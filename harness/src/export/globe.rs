@@ -1,14 +1,15 @@
 //! From the world's metres to degrees on Earth.
 
 use borough_core::cli::{parse_number, warn};
-use borough_core::{Bounds, InputError, Scenario, internal};
+use borough_core::town::import;
+use borough_core::{Bounds, InputError, Scenario};
 use glam::DVec2;
 
 use crate::report::rounded;
 
 /// The projection that a basemap is made in.
 pub struct Globe {
-    projection: internal::Globe,
+    projection: import::Globe,
     /// Its latitude and longitude.
     pub(super) origin: [f64; 2],
 }
@@ -36,7 +37,7 @@ impl Globe {
             _ => {}
         }
         let origin = origin.or(scenario.origin()).unwrap_or_default();
-        Ok(Self { projection: internal::Globe::around(origin)?, origin })
+        Ok(Self { projection: import::Globe::around(origin)?, origin })
     }
 
     /// Longitude and latitude, to about a hundredth of a millimetre.

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use borough_core::cli::{Failure, check_writable, write_whole};
-use borough_core::internal::{Field, SunDay};
+use borough_core::space::Field;
+use borough_core::study::sun::SunDay;
 use borough_core::{Area, Atlas, Block, BlockPos, Bounds, Chunk, ChunkPos};
 use glam::IVec2;
 use serde_json::{Value, json};

@@ -1,6 +1,6 @@
 //! What an export holds: all that reaches into its area, whole.
 
-use borough_core::internal::Region;
+use borough_core::space::Region;
 use borough_core::{Area, Bounds, Street};
 
 pub(super) fn takes_bounds(area: &Area, around: Bounds) -> bool {

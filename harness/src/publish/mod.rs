@@ -5,7 +5,7 @@ mod page;
 use std::path::{Path, PathBuf};
 
 use borough_core::cli::{Failure, WorldFlags, cannot_write, note, warn_once, write_whole};
-use borough_core::internal::Linked;
+use borough_core::town::scenario::Linked;
 use borough_core::{Atlas, InputError, Scenario, Study, printable};
 use page::Page;
 use serde_json::{Value, json};

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use borough_core::cli::{WorldFlags, warn};
-use borough_core::internal::{SunDay, Sunlight};
+use borough_core::study::sun::{SunDay, Sunlight};
 use borough_core::{Area, Atlas, Figure, InputError, Scenario, Study};
 
 use crate::area::{DEFAULT_RADIUS, Where};

@@ -1,6 +1,7 @@
 //! Where some scenarios are best seen from, for pages and tours.
 
-use borough_core::{Bounds, Player, Study, printable};
+use borough_core::space::bearing;
+use borough_core::{Bounds, Study, printable};
 use glam::DVec2;
 
 #[derive(PartialEq)]
@@ -63,5 +64,5 @@ fn in_a_street(studies: &[&Study], bounds: Bounds) -> Option<(DVec2, f64)> {
     let missing_in =
         |&(point, _): &(DVec2, DVec2)| all.iter().filter(|legs| !legs.iter().any(|leg| is_on(point, leg))).count();
     let (point, along) = candidates.into_iter().take(300).min_by_key(missing_in)?;
-    Some((point, Player::yaw_toward(along * along.dot(bounds.centre() - point).signum())))
+    Some((point, bearing(along * along.dot(bounds.centre() - point).signum())))
 }

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use borough_core::Player;
-use borough_core::internal::{Field, SunBand, SunDay, Sunlight};
+use borough_core::space::{Field, bearing};
+use borough_core::study::sun::{SunBand, SunDay, Sunlight};
 use glam::IVec2;
 
 use crate::drawing::round_length;
@@ -49,7 +49,7 @@ pub(super) fn write_facades(sunlight: &Sunlight, file: &mut dyn Write) -> io::Re
         let id = sunlit.lot.building.as_ref().map(|building| format!("building-{}", building.id));
         for it in &sunlit.elevations {
             let (place, facing) =
-                (it.middle.map(|it| rounded(it, 2)), Player::yaw_toward(it.outward).round().rem_euclid(360.0) + 0.0);
+                (it.middle.map(|it| rounded(it, 2)), bearing(it.outward).round().rem_euclid(360.0) + 0.0);
             let (area, hours) = (rounded(it.area, 1), rounded(it.hours, 2));
             table.serialize((&id, sunlit.lot.purpose.name(), place.x, place.y, facing, it.floor, area, hours))?;
         }

@@ -5,7 +5,7 @@ mod files;
 use std::path::PathBuf;
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, warn, write_whole};
-use borough_core::internal::{Exposure, SunDay, SunLoss, Sunlight};
+use borough_core::study::sun::{Exposure, SunDay, SunLoss, Sunlight};
 use borough_core::{Atlas, InputError, Moment};
 use serde_json::{Value, json};
 

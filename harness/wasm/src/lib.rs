@@ -2,7 +2,8 @@
 
 use std::cell::RefCell;
 
-use borough_core::internal::{Basemap, Linked};
+use borough_core::town::basemap::Basemap;
+use borough_core::town::scenario::Linked;
 use borough_core::{Generation, Loading, Scenario, Trace, VirtualClock, World};
 
 thread_local! {

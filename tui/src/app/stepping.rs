@@ -1,6 +1,6 @@
 //! Going forward and back: through a replay, the making of a neighbourhood, and the passes of jump flooding.
 
-use borough_core::internal::{Step, StepKind};
+use borough_core::town::city::{Step, StepKind};
 use borough_core::{MegachunkPlan, MegachunkPos, TICKS_PER_SECOND};
 
 use super::App;

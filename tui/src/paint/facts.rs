@@ -1,6 +1,6 @@
 //! What is at the cursor and why, and what its megachunk holds and costs.
 
-use borough_core::internal::{Structure, WayKind};
+use borough_core::town::layout::{Structure, WayKind};
 use borough_core::{
     Atlas, BlockPos, Chunk, ChunkPos, Clock, Cover, Lot, MegachunkPlan, MegachunkPos, Mesh, Parameter, RealClock,
     Scenario, Street, printable,

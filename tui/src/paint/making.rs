@@ -1,6 +1,7 @@
 //! A neighbourhood part of the way through its making.
 
-use borough_core::internal::{Region, Step, StepKind};
+use borough_core::space::Region;
+use borough_core::town::city::{Step, StepKind};
 
 use super::Sheet;
 use super::map::{BLANK, BUILDING, ROAD, stroke};

@@ -1,6 +1,8 @@
 //! The map from above. Close up it reads megachunk plans; farther out only vectors; farthest only the land. It makes no chunks.
 
-use borough_core::internal::{Ground, GroundKind, Layout, Structure, Subject, SunBand, Sunlight};
+use borough_core::study::sun::{SunBand, Sunlight};
+use borough_core::town::layout::{Ground, GroundKind, Layout, Structure};
+use borough_core::town::scenario::Subject;
 use borough_core::{
     Atlas, Biome, Bounds, Building, City, Cover, Land, Lot, MegachunkPlan, MegachunkPos, Scenario, Street, StreetClass,
     Study, Use, WalkBand,
@@ -269,7 +271,7 @@ fn fill(ground: &Ground, layer: Layer, sheet: &mut Sheet) {
     match ground.kind {
         GroundKind::Water => sheet.fill(&ground.shape, WATER),
         kind if layer == Layer::Surface => {
-            sheet.fill(&ground.shape, Mark(kind.surface().glyph(), kind.surface().colour()))
+            sheet.fill(&ground.shape, Mark(borough_core::Block::of(kind.surface()).glyph(), kind.surface().colour()))
         }
         _ => {}
     }

@@ -8,7 +8,9 @@ mod slice;
 
 use std::sync::Arc;
 
-use borough_core::internal::{Region, Step, SunDay, Sunlight};
+use borough_core::space::Region;
+use borough_core::study::sun::{SunDay, Sunlight};
+use borough_core::town::city::Step;
 use borough_core::{Atlas, Bounds, Headline, Headlines, MegachunkPos, Scenario, Setup, Study};
 pub use facts::Facts;
 use glam::DVec2;

@@ -1,6 +1,6 @@
 //! What a replay adds to the screen: its timeline, and the player's move drawn into a slice.
 
-use borough_core::internal::Event;
+use borough_core::voxels::replay::Event;
 use borough_core::{Contact, Sweep};
 use glam::{DVec3, IVec3};
 use ratatui::buffer::Buffer;

@@ -6,7 +6,9 @@ mod visiting;
 
 use std::time::Duration;
 
-use borough_core::internal::{Found, Sight};
+use borough_core::life::Sight;
+use borough_core::space::bearing;
+use borough_core::town::basemap::Found;
 use borough_core::{Action, Autosave, Loading, Mode, Moment, Player, World};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use sketch::Sketch;
@@ -291,7 +293,7 @@ impl Session {
         self.drop_at(seen_from);
         let pending = &mut self.play.controls.pending;
         let toward = pending.teleport.map(|feet| point - DVec2::new(feet.x, feet.z));
-        pending.yaw = toward.filter(|toward| toward.length() > 0.8).map(Player::yaw_toward).or(pending.yaw);
+        pending.yaw = toward.filter(|toward| toward.length() > 0.8).map(bearing).or(pending.yaw);
     }
 
     /// Moves everything on by the time of one frame.

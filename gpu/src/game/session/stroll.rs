@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use borough_core::{Action, Player};
+use borough_core::Action;
+use borough_core::space::bearing;
 use glam::{DVec2, Vec3Swizzles};
 
 use super::Session;
@@ -28,7 +29,7 @@ impl Session {
             return self.notices.push(("It has no new street to walk down.".into(), 3.0));
         };
         self.drop_at(points[0]);
-        self.play.controls.pending.yaw = points.get(1).map(|next| Player::yaw_toward(next - points[0]));
+        self.play.controls.pending.yaw = points.get(1).map(|next| bearing(next - points[0]));
         self.stroll = points.into();
         self.panel = None;
     }
@@ -42,8 +43,7 @@ impl Session {
         self.stroll.pop_front_if(|corner| corner.distance(player.position.xz()) < NEAR);
         controls.held.set(Action::Forward, !self.stroll.is_empty());
         if let Some(corner) = self.stroll.front() {
-            let turn =
-                (Player::yaw_toward(corner - player.position.xz()) - player.yaw + 540.0).rem_euclid(360.0) - 180.0;
+            let turn = (bearing(corner - player.position.xz()) - player.yaw + 540.0).rem_euclid(360.0) - 180.0;
             let most = TURN_RATE * seconds;
             controls.pending.yaw = Some((player.yaw + turn.clamp(-most, most)).rem_euclid(360.0));
         }

@@ -1,6 +1,6 @@
 //! The headline figures and the choice of overlay, at the top of the planner's panel.
 
-use borough_core::internal::SunBand;
+use borough_core::study::sun::SunBand;
 use borough_core::{Use, WalkBand};
 use egui::{Color32, RichText, Sense, Ui, Vec2};
 

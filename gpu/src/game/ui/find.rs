@@ -1,6 +1,6 @@
 //! Goes to a real town's street, building or shop by its name.
 
-use borough_core::internal::Found;
+use borough_core::town::basemap::Found;
 use egui::{Align2, Button, Context, Key, RichText, TextEdit};
 use glam::Vec3Swizzles;
 

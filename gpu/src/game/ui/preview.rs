@@ -1,6 +1,6 @@
 //! What is drawn, selected or under way, painted over the picture at once.
 
-use borough_core::internal::Subject;
+use borough_core::town::scenario::Subject;
 use borough_core::{Area, Bounds, Land, StreetClass, Use};
 use egui::{Align2, Color32, Context, FontId, Painter, Pos2, Shape, Stroke};
 use glam::DVec2;

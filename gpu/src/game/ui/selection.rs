@@ -1,6 +1,6 @@
 //! The card beside the tools: the history, the figures, and the controls of whatever is selected.
 
-use borough_core::internal::{District, Mark, Subject};
+use borough_core::town::scenario::{District, Mark, Subject};
 use borough_core::{Area, Lot, Parameter, Scenario, printable};
 use egui::{Align2, Button, Context, DragValue, RichText, TextEdit, Ui};
 

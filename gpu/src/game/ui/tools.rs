@@ -1,6 +1,6 @@
 //! The row of tools in the bird's-eye view.
 
-use borough_core::internal::Subject;
+use borough_core::town::scenario::Subject;
 use egui::{Align2, Button, Context, RichText};
 
 use super::style::{MARGIN, area, card, faint, is_cramped};

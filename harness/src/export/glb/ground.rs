@@ -1,6 +1,6 @@
 //! The ground in as few triangles as keep it true, by halving right triangles wherever they miss it.
 
-use borough_core::internal::Field;
+use borough_core::space::Field;
 use glam::{DVec3, IVec2};
 use rustc_hash::FxHashMap;
 

@@ -6,8 +6,9 @@ mod solids;
 
 use std::io::{self, Write};
 
-use borough_core::internal::{Terrain, Volume};
-use borough_core::{Area, Atlas, Block, Building, Cover, Lot};
+use borough_core::study::model::{Terrain, Volume};
+use borough_core::town::layout::Material;
+use borough_core::{Area, Atlas, Building, Cover, Lot};
 use glam::{DVec2, IVec2, Vec3};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -46,7 +47,7 @@ pub(super) fn write(
         pool.install(|| buildings.par_iter().map(|(_, building)| by_material(building, origin)).collect());
     for ((lot, building), solids) in buildings.into_iter().zip(solids) {
         let facts = json!({ "use": lot.purpose.name(), "floors": building.floors, "top_m": rounded(building.top(), 2), "guessed": building.is_guessed() });
-        let pieces = solids.iter().map(|(block, solid)| ((block.name(), block.colour()), solid));
+        let pieces = solids.iter().map(|(material, solid)| ((material.name(), material.colour()), solid));
         model.add_solids(&format!("building-{}", building.id), pieces, labelled(facts, &lot.label));
     }
     let [mut crowns, mut trunks] = [(); 2].map(|()| Solid::around(origin));
@@ -58,15 +59,15 @@ pub(super) fn write(
     model.write(origin, atlas.scenario().credit(), file)
 }
 
-fn by_material(building: &Building, origin: DVec2) -> Vec<(Block, Solid)> {
-    let mut solids: Vec<(Block, Solid)> = Vec::new();
-    let mut add = |material: Block, build: &dyn Fn(&mut Solid)| {
-        let known = solids.iter().position(|(block, _)| *block == material);
+fn by_material(building: &Building, origin: DVec2) -> Vec<(Material, Solid)> {
+    let mut solids: Vec<(Material, Solid)> = Vec::new();
+    let mut add = |material: Material, build: &dyn Fn(&mut Solid)| {
+        let known = solids.iter().position(|(own, _)| *own == material);
         solids.extend(known.is_none().then(|| (material, Solid::around(origin))));
         let index = known.unwrap_or(solids.len() - 1);
         build(&mut solids[index].1);
     };
-    for volume @ Volume { part, .. } in building.volumes() {
+    for volume @ Volume { part, .. } in Volume::all_of(building) {
         let roof = roof::Roof::of(&volume);
         add(part.wall, &|solid| solid.add_walls(&volume, &roof));
         add(part.roof.material, &|solid| solid.add_roof(&volume, &roof));

@@ -1,7 +1,7 @@
 //! A roof of any shape over any outline, in few triangles. It starts from the outline alone, and takes in whichever point
 //! of its ridges and slopes lies farthest from the triangles so far, until none lies far.
 
-use borough_core::internal::Volume;
+use borough_core::study::model::Volume;
 use glam::DVec2;
 use spade::{ConstrainedDelaunayTriangulation, FloatTriangulation, Point2, Triangulation};
 

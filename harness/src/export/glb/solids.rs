@@ -2,7 +2,8 @@
 
 use std::f64::consts::{PI, TAU};
 
-use borough_core::internal::{Field, Tree, Volume};
+use borough_core::space::Field;
+use borough_core::study::model::{Tree, Volume};
 use glam::{DVec2, DVec3, IVec2, Vec3};
 
 use super::ground::Ground;

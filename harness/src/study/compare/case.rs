@@ -2,7 +2,9 @@
 
 use std::cell::RefCell;
 
-use borough_core::internal::{Balance, Footfall, SunDay, SunLoss, Sunlight, Terrain};
+use borough_core::study::measure::{Balance, Footfall};
+use borough_core::study::model::Terrain;
+use borough_core::study::sun::{SunDay, SunLoss, Sunlight};
 use borough_core::{Area, Atlas, Scenario, Study, printable};
 use glam::DVec2;
 

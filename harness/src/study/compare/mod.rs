@@ -8,7 +8,7 @@ mod views;
 use std::path::{Path, PathBuf};
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, write_whole};
-use borough_core::internal::SunLoss;
+use borough_core::study::sun::SunLoss;
 use borough_core::{Area, Figure, InputError, Scenario, printable};
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};

@@ -1,7 +1,7 @@
 //! The combinations of a sweep as options to choose among.
 
 use borough_core::cli::{Failure, WorldFlags, write_whole};
-use borough_core::internal::Region;
+use borough_core::space::Region;
 use borough_core::{Area, Bounds, InputError, Scenario, Study, Use};
 use glam::IVec2;
 use rayon::prelude::*;

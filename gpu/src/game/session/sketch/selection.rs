@@ -1,6 +1,6 @@
 //! What is selected, its handles, and the changes that it takes.
 
-use borough_core::internal::{District, Mark, Subject};
+use borough_core::town::scenario::{District, Mark, Subject};
 use borough_core::{Area, Building, InputError, Lot, MegachunkPos, Scenario, Use};
 use glam::{DVec2, DVec3, Vec2};
 

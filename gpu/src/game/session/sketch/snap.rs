@@ -1,6 +1,7 @@
 //! What a point near the pointer is taken to mean.
 
-use borough_core::internal::{Structure, Subject};
+use borough_core::town::layout::Structure;
+use borough_core::town::scenario::Subject;
 use glam::DVec2;
 
 use crate::game::session::Session;

@@ -1,6 +1,6 @@
 //! What a click does with each tool.
 
-use borough_core::internal::{District, Mark, Subject};
+use borough_core::town::scenario::{District, Mark, Subject};
 use borough_core::{Area, MegachunkPos, Use};
 use glam::DVec2;
 

@@ -1,6 +1,6 @@
 //! The conclusions, in sentences that are made from the figures.
 
-use borough_core::internal::SunLoss;
+use borough_core::study::sun::SunLoss;
 use borough_core::{Figure, printable};
 use maud::{Markup, html};
 

@@ -9,7 +9,7 @@ use std::io;
 
 pub(super) use answer::lost_sun_in_words;
 use borough_core::cli::warn;
-use borough_core::internal::SunDay;
+use borough_core::study::sun::SunDay;
 use borough_core::{Area, Plot, printable};
 use maud::{Markup, html};
 use tables::Row;

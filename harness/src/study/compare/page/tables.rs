@@ -1,7 +1,9 @@
 //! The figures, what is lost and gained, and what differs.
 
-use borough_core::internal::{Balance, SunLoss, Tally};
-use borough_core::{Figure, Parameter, Player, Scenario, printable};
+use borough_core::space::bearing;
+use borough_core::study::measure::{Balance, Tally};
+use borough_core::study::sun::SunLoss;
+use borough_core::{Figure, Parameter, Scenario, printable};
 use maud::{Markup, html};
 
 use super::super::case::Case;
@@ -99,7 +101,7 @@ pub(super) fn lost_sun(name: &str, loss: &SunLoss) -> Markup {
                 tbody {
                     @for it in loss.buildings.iter().take(MOST) {
                         @let (label, (wall, left), at) = (&it.lot.label, it.worst, it.lot.bounds().centre());
-                        @let facing = POINTS[(Player::yaw_toward(wall.outward).rem_euclid(360.0) / 45.0).round() as usize % 8];
+                        @let facing = POINTS[(bearing(wall.outward).rem_euclid(360.0) / 45.0).round() as usize % 8];
                         tr {
                             th { (label.name.as_deref().or(label.address.as_deref()).map_or("A building".into(), printable)) (format!(" at {:.0}, {:.0}", at.x, at.y)) }
                             td { (hours(it.mean_hours)) }

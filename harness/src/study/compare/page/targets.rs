@@ -1,6 +1,6 @@
 //! What the brief of each rebuilt district asks for, beside what stands there.
 
-use borough_core::internal::{District, Subject};
+use borough_core::town::scenario::{District, Subject};
 use borough_core::{Parameter, Scenario, Study, Use, printable};
 use maud::{Markup, html};
 

@@ -1,0 +1,12 @@
+//! Every analysis of a town: figures, walks and the sun. It knows no block.
+
+#![allow(missing_docs, reason = "much is public only for the crates above it; `borough-core` lists what users need")]
+
+// Each module uses only those above it. The blank lines keep rustfmt from sorting them.
+pub mod model;
+
+pub mod sun;
+
+pub mod measure;
+
+pub mod headlines;

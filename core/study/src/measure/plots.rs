@@ -1,0 +1,89 @@
+//! A lot as a study sees it: who lives there, and how far they walk.
+
+use std::sync::Arc;
+
+use borough_town::layout::{Lot, Style, Use};
+use borough_town::scenario::Parameters;
+
+/// A lot in a study's area.
+#[derive(Clone)]
+pub struct Plot {
+    lot: Arc<Lot>,
+    pub(super) dwellings: f64,
+    pub(super) residents: f64,
+    pub(super) jobs: f64,
+    /// To each of [`Plot::DESTINATIONS`]; infinite where no way leads to one.
+    pub(super) minutes: [f64; 4],
+}
+
+impl Plot {
+    /// What a home should have within a walk.
+    pub const DESTINATIONS: [Use; 4] = [Use::Shop, Use::School, Use::Clinic, Use::Park];
+
+    pub(super) fn new(lot: &Arc<Lot>, p: &Parameters) -> Self {
+        let dwellings = lot.dwellings(p.dwelling_area);
+        Self {
+            lot: lot.clone(),
+            dwellings,
+            residents: dwellings * p.household,
+            jobs: jobs(lot, p),
+            minutes: [f64::INFINITY; 4],
+        }
+    }
+
+    /// The lot itself.
+    pub fn lot(&self) -> &Lot {
+        &self.lot
+    }
+
+    /// The people who live on it.
+    pub fn residents(&self) -> f64 {
+        self.residents
+    }
+
+    /// Minutes on foot to the nearest of one of [`Plot::DESTINATIONS`], or with `None` the longest of those four walks.
+    /// Infinite if no way leads there.
+    pub fn minutes_to(&self, destination: Option<Use>) -> f64 {
+        let asked =
+            Self::DESTINATIONS.iter().zip(self.minutes).filter(|(kind, _)| destination.is_none_or(|it| it == **kind));
+        asked.map(|(_, minutes)| minutes).reduce(f64::max).unwrap_or(f64::INFINITY)
+    }
+}
+
+fn jobs(lot: &Lot, p: &Parameters) -> f64 {
+    let is_shed = lot.building.as_ref().is_some_and(|it| matches!(it.style, Style::Shed | Style::Underground));
+    let area_of_a_job = |purpose: Use| match purpose {
+        Use::Office => p.office_job_area,
+        Use::Shop => p.shop_job_area,
+        Use::Other if is_shed => f64::INFINITY,
+        _ => p.other_job_area,
+    };
+    let worked_in = [Use::Office, Use::Shop, Use::School, Use::Clinic, Use::Civic, Use::Works, Use::Other];
+    worked_in.into_iter().map(|purpose| lot.floor_area(purpose) / area_of_a_job(purpose)).sum()
+}
+
+/// One colour of a map of walking times.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WalkBand {
+    /// The longest walk in it.
+    pub minutes: f64,
+    /// For a legend.
+    pub label: &'static str,
+    /// As sRGB. Each band is darker than the one before, so that they read without colour too.
+    pub colour: [u8; 3],
+}
+
+impl WalkBand {
+    /// From the shortest walks to the longest.
+    pub const ALL: &[Self] = &[
+        Self { minutes: 5.0, label: "up to 5 min", colour: [246, 214, 70] },
+        Self { minutes: 10.0, label: "5 to 10", colour: [240, 138, 66] },
+        Self { minutes: 15.0, label: "10 to 15", colour: [186, 62, 122] },
+        Self { minutes: f64::INFINITY, label: "over 15", colour: [84, 40, 110] },
+    ];
+
+    /// The band of a walk.
+    pub fn of(minutes: f64) -> Self {
+        Self::ALL[Self::ALL.partition_point(|band| band.minutes < minutes)]
+    }
+}

@@ -1,0 +1,85 @@
+//! All that is measured of one area.
+
+use borough_space::work::{Budget, finish};
+use borough_town::planning::{Town, warnings};
+use borough_town::scenario::{Area, Scenario};
+use glam::DVec2;
+
+use super::land_budget::LandBudget;
+use super::routes::{Entrance, Paths, Routes};
+use super::walking::Walks;
+use super::{Network, Plot, parking};
+use crate::sun::SunSummary;
+
+/// Destinations count up to this many minutes' walk outside the area.
+pub(super) const OUTREACH: f64 = 15.0;
+
+/// The streets, the lots and the walks of an area. Each [`Figure`](super::Figure) is read from it.
+pub struct Study {
+    /// What was measured.
+    pub scenario: Scenario,
+    /// Where.
+    pub area: Area,
+    /// Its streets for vehicles.
+    pub network: Network,
+    /// The lots whose middles lie in it.
+    pub plots: Vec<Plot>,
+    /// What the scenario asks for in the area and did not get.
+    pub warnings: Vec<String>,
+    /// What the figures of the sun are read from, once that has been measured.
+    pub sun: Option<SunSummary>,
+    pub(super) land: LandBudget,
+    pub(super) parking_spaces: f64,
+    walks: Walks,
+    paths: Paths,
+}
+
+impl Study {
+    /// Plans an area and what can be walked to from it, and measures it.
+    pub fn of(town: &mut Town, area: &Area) -> Self {
+        finish(async |budget| Self::budgeted(town, area.clone(), budget).await)
+    }
+
+    /// Minutes on foot from (x, z) to each of its plots; infinite where no way leads.
+    pub fn minutes_from(&self, point: DVec2) -> Vec<f64> {
+        finish(async |budget| {
+            minutes(&self.walks, &self.paths, &[self.walks.nearest(point)], &self.plots, budget).await
+        })
+    }
+
+    pub(super) async fn budgeted(town: &mut Town, area: Area, budget: &Budget) -> Self {
+        let (generator, scenario) = (town.generator().clone(), town.scenario().clone());
+        let p = generator.parameters();
+        let near = town.layout_of(Network::reads(town, &area), |_| true, budget).await;
+        let network = Network::join(&near, &generator.land, &area, budget).await;
+        let mut plots = Vec::new();
+        for lots in near.lots.chunks(100) {
+            plots.extend(lots.iter().filter(|lot| area.contains(lot.middle)).map(|lot| Plot::new(lot, p)));
+            budget.spend(100 * lots.len()).await;
+        }
+        let land = LandBudget::of(&near, &generator.land, &area, budget).await;
+        let parking_spaces = parking::spaces(&near, &area, p);
+        near.free(budget).await;
+        let reach = if plots.is_empty() { 0.0 } else { OUTREACH * p.walking_pace };
+        let is_in_reach = |site: DVec2| area.distance_to(site) < reach + 1.1 * generator.cells.frame.size;
+        let around = town.layout_of(area.bounds().grown(reach), is_in_reach, budget).await;
+        let walks = Walks::through(&around, &generator.land, p.walking_pace, &[], budget).await;
+        around.free(budget).await;
+        let paths = Paths::of(&walks, budget).await;
+        for destination in 0..Plot::DESTINATIONS.len() {
+            let minutes = minutes(&walks, &paths, &paths.entrances(destination), &plots, budget).await;
+            plots.iter_mut().zip(minutes).for_each(|(plot, minutes)| plot.minutes[destination] = minutes);
+        }
+        let mut warnings = warnings::of(town, &area, area.bounds(), budget).await;
+        warnings.extend(warnings::near_the_edge(&scenario, &area, reach));
+        Self { warnings, scenario, area, network, plots, sun: None, land, parking_spaces, walks, paths }
+    }
+}
+
+/// From the nearest of some entrances to each plot.
+async fn minutes(walks: &Walks, paths: &Paths, entrances: &[Entrance], plots: &[Plot], budget: &Budget) -> Vec<f64> {
+    let mut routes = Routes::new(paths);
+    routes.search(entrances, f64::INFINITY, budget).await;
+    let door = |plot: &Plot| walks.doors.get(&plot.lot().id);
+    plots.iter().map(|plot| door(plot).map_or(f64::INFINITY, |door| routes.minutes_to(door.index()))).collect()
+}

@@ -1,0 +1,41 @@
+//! A town as solids of true size and shape, for whatever blocks are too coarse for: the sun, and architects' programs.
+
+mod tree;
+mod volume;
+
+use borough_space::work::{Budget, finish};
+use borough_space::{Field, Window};
+use borough_town::ground::{Cover, Topography};
+use borough_town::layout::Material;
+use borough_town::planning::Town;
+use borough_town::scenario::Area;
+pub use tree::Tree;
+pub use volume::Volume;
+
+/// The ground of a rectangle, and the trees on it. Each of its buildings gives its own [`Volume`]s.
+pub struct Terrain {
+    /// Of the ground, a bridge or the water's surface. Under a building, of the ground that it stands on.
+    pub heights: Field<f32>,
+    /// What each column is used for, and what is on top of it.
+    pub covers: Field<(Cover, Material)>,
+    /// None, unless they were asked for.
+    pub trees: Vec<Tree>,
+}
+
+impl Terrain {
+    /// The most metres across an area that is modelled.
+    pub const WIDEST: f64 = 4000.0;
+
+    /// That of the [columns](Area::columns) of an area.
+    pub fn of(town: &mut Town, area: &Area, has_trees: bool, threads: usize) -> Self {
+        let (first, size) = area.columns();
+        finish(async |budget| Self::within(town, Window { first, size }, has_trees, threads, budget).await)
+    }
+
+    pub async fn within(town: &mut Town, window: Window, has_trees: bool, threads: usize, budget: &Budget) -> Self {
+        town.plan_ahead(window.bounds(), |_| true, threads, budget).await;
+        let Topography { heights, covers, plants } = town.topography(window, has_trees, threads, budget).await;
+        let trees = plants.iter().filter_map(|plant| Tree::of(plant, heights.get(plant.column)?)).collect();
+        Self { heights, covers, trees }
+    }
+}

@@ -1,0 +1,264 @@
+//! Shadows without rays. The height map is passed over line by line, away from the sun, and each beam of light carries
+//! along the height below which it is shaded. That is a maximum and a comparison for each column, many columns at once.
+
+use std::ops::Range;
+
+use borough_space::work::{Budget, each};
+use borough_space::{Field, Window};
+use glam::{DVec3, IVec2, Vec3Swizzles};
+
+use super::facades::Station;
+use super::skyline::{NOTHING, Skyline};
+
+/// Metres above the ground at which it is sampled.
+const LIFT: f32 = 0.1;
+/// The most that light falls from one line to the next, in metres, which keeps the numbers small under a sun overhead.
+const STEEPEST: f64 = 100.0;
+
+/// The steps in which the sun reaches each column, and each floor of each station.
+pub(super) struct Counts {
+    pub(super) ground: Field<u16>,
+    pub(super) floors: Vec<u16>,
+}
+
+pub(super) async fn count(
+    skyline: &Skyline,
+    own: Window,
+    stations: &[Station],
+    suns: &[DVec3],
+    threads: usize,
+    budget: &Budget,
+) -> Counts {
+    let (mut first, mut last) = (own.first, own.first + own.size - 1);
+    for station in stations {
+        (first, last) = (first.min(station.column), last.max(station.column));
+    }
+    let wanted = Window { first, size: last - first + 1 };
+    // Suns on the same side share a pass, in which each line is fetched once.
+    let share = if threads > 1 { suns.len().div_ceil(2 * threads) } else { suns.len() }.max(1);
+    let passes = suns.chunk_by(|a, b| Side::of(*a) == Side::of(*b)).flat_map(|suns| suns.chunks(share)).collect();
+    let stage = async |suns: &[DVec3], budget: &Budget| pass(skyline, wanted, stations, suns, budget).await;
+    let mut total = Counts::none(wanted, stations);
+    for part in each(passes, threads, budget, stage).await {
+        for (sums, counts) in [(&mut total.ground.values, &part.ground.values), (&mut total.floors, &part.floors)] {
+            for (sums, counts) in sums.chunks_mut(1 << 16).zip(counts.chunks(1 << 16)) {
+                sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+                budget.spend(counts.len() / 8).await;
+            }
+        }
+    }
+    total
+}
+
+impl Counts {
+    fn none(window: Window, stations: &[Station]) -> Self {
+        Self { ground: Field::filled(window, 0), floors: vec![0; stations.last().map_or(0, |it| it.probes().end)] }
+    }
+}
+
+/// The side of the height map that light comes in at.
+#[derive(Clone, Copy, PartialEq)]
+struct Side {
+    /// That which the pass moves along: 0 for x, and 1 for z.
+    axis: usize,
+    /// Whether it is the east or the south.
+    is_high: bool,
+}
+
+impl Side {
+    fn of(sun: DVec3) -> Self {
+        let axis = usize::from(sun.z.abs() > sun.x.abs());
+        Self { axis, is_high: sun.xz()[axis] > 0.0 }
+    }
+
+    /// A column's line, counted from this side of `window`, and its place in that.
+    fn locate(self, column: IVec2, window: Window) -> (i32, i32) {
+        let local = column - window.first;
+        let line = if self.is_high { window.size[self.axis] - 1 - local[self.axis] } else { local[self.axis] };
+        (line, local[1 - self.axis])
+    }
+
+    /// The indices of one line of `window`.
+    fn indices(self, line: i32, window: Window) -> impl Iterator<Item = usize> {
+        let line = if self.is_high { window.size[self.axis] - 1 - line } else { line } as usize;
+        let strides = [1, window.size.x as usize];
+        (0..window.size[1 - self.axis] as usize)
+            .map(move |place| line * strides[self.axis] + place * strides[1 - self.axis])
+    }
+
+    fn fetch(self, line: i32, field: &Field<f32>, values: &mut Vec<f32>) {
+        values.clear();
+        values.extend(self.indices(line, field.window).map(|index| field.values[index]));
+    }
+}
+
+async fn pass(skyline: &Skyline, wanted: Window, stations: &[Station], suns: &[DVec3], budget: &Budget) -> Counts {
+    let (side, window) = (Side::of(suns[0]), skyline.ground.window);
+    let [(one, left), (other, right)] =
+        [wanted.first, wanted.first + wanted.size - 1].map(|it| side.locate(it, window));
+    let (lines, places) = (one.min(other)..one.max(other) + 1, left..right + 1);
+    let mut beams: Vec<Beams> = suns.iter().map(|&sun| Beams::new(sun, side, &lines, &places, skyline)).collect();
+    let mut on_line: Vec<Vec<&Station>> = vec![Vec::new(); lines.len()];
+    for some in stations.chunks(2000) {
+        some.iter().for_each(|it| on_line[(side.locate(it.column, window).0 - lines.start) as usize].push(it));
+        budget.spend(15 * some.len()).await;
+    }
+    let (mut counts, mut line, mut lit) = (Counts::none(wanted, stations), ScanLine::default(), vec![0; places.len()]);
+    for number in beams.iter().map(|it| it.first_line).min().unwrap_or(0)..lines.end {
+        line.fetch(side, number, skyline);
+        let here = usize::try_from(number - lines.start).ok().map(|index| &on_line[index]);
+        for beams in beams.iter_mut().filter(|it| it.first_line <= number) {
+            beams.reach(&line);
+            if let Some(stations) = here {
+                beams.count_ground(&places, &mut lit);
+                stations
+                    .iter()
+                    .for_each(|it| beams.count_floors(it, side.locate(it.column, window).1, &mut counts.floors));
+            }
+            beams.leave(&line);
+            budget.spend(line.ground.len() + 10 * here.map_or(0, Vec::len)).await;
+        }
+        if here.is_some() {
+            for (index, count) in side.indices(number - lines.start, wanted).zip(&mut lit) {
+                counts.ground.values[index] = std::mem::take(count);
+            }
+        }
+    }
+    counts
+}
+
+/// One line of a [`Skyline`].
+#[derive(Default)]
+struct ScanLine {
+    number: i32,
+    ground: Vec<f32>,
+    roofs: Vec<f32>,
+    crowns: [Vec<f32>; 2],
+}
+
+impl ScanLine {
+    fn fetch(&mut self, side: Side, number: i32, skyline: &Skyline) {
+        self.number = number;
+        side.fetch(number, &skyline.ground, &mut self.ground);
+        side.fetch(number, &skyline.roofs, &mut self.roofs);
+        for (field, values) in skyline.crowns.iter().flatten().zip(&mut self.crowns) {
+            side.fetch(number, field, values);
+        }
+    }
+}
+
+/// The light of one sun, as beams that lie a column apart. Heights are sheared: each has added to it all that the light has
+/// fallen since line 0, so that a shadow keeps its height from line to line.
+struct Beams {
+    sun: DVec3,
+    /// Places sideways, and metres down, from one line to the next.
+    drift: f64,
+    fall: f32,
+    /// Nothing before this line is high enough to shade what is wanted.
+    first_line: i32,
+    /// The place of the first beam on line 0.
+    origin: i32,
+    /// Of each beam: the top of its solid shade; and the bottom and the top of the shade of crowns.
+    shade: Vec<f32>,
+    leaves: [Vec<f32>; 2],
+    /// On the present line: the place of the first beam, all that the light has fallen, the places that have a beam,
+    /// and the sheared ground under those.
+    offset: i32,
+    fallen: f32,
+    span: Range<usize>,
+    ground: Vec<f32>,
+}
+
+impl Beams {
+    /// Those that meet `places` on any of `lines`.
+    fn new(sun: DVec3, side: Side, lines: &Range<i32>, places: &Range<i32>, skyline: &Skyline) -> Self {
+        let forward = sun.xz()[side.axis].abs().max(sun.y / STEEPEST);
+        let (drift, fall) = (-sun.xz()[1 - side.axis] / forward, (sun.y / forward) as f32);
+        let [near, far] = [lines.start, lines.end - 1].map(|line| (drift * f64::from(line)).round() as i32);
+        let count = places.len() + near.abs_diff(far) as usize;
+        Self {
+            sun,
+            drift,
+            fall,
+            first_line: (lines.start as f32 - skyline.depth / fall - 1.0).max(0.0) as i32,
+            origin: places.start - near.max(far),
+            shade: vec![NOTHING; count],
+            leaves: [-NOTHING, NOTHING].map(|none| vec![none; if skyline.crowns.is_some() { count } else { 0 }]),
+            offset: 0,
+            fallen: 0.0,
+            span: 0..0,
+            ground: Vec::new(),
+        }
+    }
+
+    /// A beam passes up to half a column beside the middle of one. It takes the ground from just there, or a slope would
+    /// shade itself.
+    fn reach(&mut self, line: &ScanLine) {
+        let drifted = self.drift * f64::from(line.number);
+        (self.offset, self.fallen) = (self.origin + drifted.round() as i32, self.fall * line.number as f32);
+        let inside = |place: i32| place.clamp(1, line.ground.len() as i32 - 1) as usize;
+        self.span = inside(self.offset)..inside(self.offset + self.shade.len() as i32);
+        let (aside, fallen) = ((drifted - drifted.round()) as f32, self.fallen);
+        let beside = &line.ground[if aside < 0.0 { self.span.start - 1 } else { self.span.start + 1 }..];
+        let pairs = line.ground[self.span.clone()].iter().zip(beside);
+        self.ground.clear();
+        self.ground.extend(pairs.map(|(own, beside)| own + (beside - own) * aside.abs() + fallen));
+    }
+
+    fn beam_at(&self, place: i32) -> usize {
+        (place - self.offset).clamp(0, self.shade.len() as i32) as usize
+    }
+
+    fn count_ground(&self, places: &Range<i32>, lit: &mut [u16]) {
+        let (ground, first) = (&self.ground[places.start as usize - self.span.start..], self.beam_at(places.start));
+        let columns = lit.iter_mut().zip(ground).zip(&self.shade[first..]);
+        match &self.leaves {
+            [bottoms, _] if bottoms.is_empty() => {
+                columns.for_each(|((lit, ground), &shade)| *lit = lit.wrapping_add((ground + LIFT >= shade).into()));
+            }
+            [bottoms, tops] => {
+                for (((lit, ground), &shade), (&bottom, &top)) in
+                    columns.zip(bottoms[first..].iter().zip(&tops[first..]))
+                {
+                    let height = ground + LIFT;
+                    *lit = lit.wrapping_add(((height >= shade) & ((height < bottom) | (height > top))).into());
+                }
+            }
+        }
+    }
+
+    fn count_floors(&self, station: &Station, place: i32, floors: &mut [u16]) {
+        let Some(climb) = station.climb_toward(self.sun) else { return };
+        let beam = self.beam_at(place);
+        let leaves = self.leaves[0].get(beam).map_or(0.0..0.0, |&bottom| bottom..self.leaves[1][beam]);
+        for (lit, height) in floors[station.probes()].iter_mut().zip(station.heights()) {
+            let height = height + climb + self.fallen;
+            *lit += u16::from(height >= self.shade[beam] && !leaves.contains(&height));
+        }
+    }
+
+    /// Takes on the shade of what stands on the line.
+    fn leave(&mut self, line: &ScanLine) {
+        // Unlike `f32::max`, this is one instruction.
+        let higher = |a: f32, b: f32| if a > b { a } else { b };
+        let (first, fallen) = (self.beam_at(self.span.start as i32), self.fallen);
+        // A wall stands on average half a line beyond the middle of its last column.
+        let past_a_wall = fallen + self.fall / 2.0;
+        for ((shade, &ground), roof) in
+            self.shade[first..].iter_mut().zip(&self.ground).zip(&line.roofs[self.span.clone()])
+        {
+            *shade = higher(*shade, higher(ground, roof + past_a_wall));
+        }
+        if let ([bottoms, tops], [new_bottoms, new_tops]) = (&mut self.leaves, &line.crowns)
+            && !bottoms.is_empty()
+        {
+            let known = bottoms[first..].iter_mut().zip(&mut tops[first..]).zip(&self.shade[first..]);
+            let new = new_bottoms[self.span.clone()].iter().zip(&new_tops[self.span.clone()]);
+            for (((bottom, top), shade), (new_bottom, new_top)) in known.zip(new) {
+                // The shade of crowns is one interval, which is forgotten once it has sunk into the ground.
+                let old_bottom = if *top < *shade { -NOTHING } else { *bottom };
+                (*bottom, *top) = (-higher(-old_bottom, -(new_bottom + fallen)), higher(*top, new_top + fallen));
+            }
+        }
+    }
+}

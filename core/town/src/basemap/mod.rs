@@ -1,0 +1,132 @@
+//! A real town, as it is stored and as a layout.
+//!
+//! Importing makes every choice and leaves whole units. From there on this module uses only basic arithmetic, so a
+//! basemap gives the same blocks everywhere.
+
+mod file;
+mod gazetteer;
+mod record;
+mod relief;
+
+use std::sync::Arc;
+
+use borough_space::Bounds;
+use borough_space::document::InputError;
+use borough_space::work::Budget;
+pub use gazetteer::Found;
+use glam::DVec2;
+#[cfg(feature = "import")]
+pub(crate) use record::Approach;
+pub(crate) use record::{CROWDING_SPACING, Record};
+pub use record::{House, Location, Way};
+#[cfg(feature = "import")]
+pub use relief::Grid;
+pub use relief::SPACING;
+pub(crate) use relief::{HEIGHT_STEPS, Relief, SEA_LEVEL};
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+
+use crate::layout::Layout;
+
+/// A real town: the contents of a `.basemap` file, ready to be asked for by bounds.
+pub struct Basemap {
+    /// Where on Earth it lies.
+    pub location: Location,
+    hash: u64,
+    bytes: Vec<u8>,
+    pub(crate) relief: Relief,
+    whole: Layout,
+    index: RTree<GeomWithData<Rectangle<[f64; 2]>, Entry>>,
+}
+
+/// A place in one of a layout's lists.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Entry {
+    Street(usize),
+    Line(usize),
+    Lot(usize),
+    Ground(usize),
+    Place(usize),
+    Prop(usize),
+}
+
+impl Basemap {
+    /// The largest file, in bytes.
+    pub const MAX_BYTES: usize = 1 << 30;
+
+    /// Whether a file that starts with these bytes is meant to be one.
+    pub fn is_basemap(start: &[u8]) -> bool {
+        start.starts_with(file::MAGIC)
+    }
+
+    /// Opens the contents of a `.basemap` file.
+    pub fn open(bytes: Vec<u8>) -> Result<Self, InputError> {
+        let (record, hash) = file::read(&bytes)?;
+        let (location, relief, whole) = record.unpack();
+        let point = |at: DVec2| Bounds::around(at, 0.0);
+        let entries = (whole.streets.iter().zip(0..).map(|(street, i)| (street.bounds(), Entry::Street(i))))
+            .chain(whole.lines.iter().zip(0..).map(|(line, i)| (line.bounds(), Entry::Line(i))))
+            .chain(whole.lots.iter().zip(0..).map(|(lot, i)| (lot.reach(), Entry::Lot(i))))
+            .chain(whole.grounds.iter().zip(0..).map(|(ground, i)| (ground.shape.bounds(), Entry::Ground(i))))
+            .chain(whole.places.iter().zip(0..).map(|(place, i)| (point(place.at), Entry::Place(i))))
+            .chain(whole.props.iter().zip(0..).map(|(prop, i)| (point(prop.column.as_dvec2()), Entry::Prop(i))));
+        let entries = entries.map(|(bounds, entry)| GeomWithData::new(Rectangle::from_aabb(envelope(bounds)), entry));
+        let index = RTree::bulk_load(entries.collect());
+        Ok(Self { location, hash, bytes, relief, whole, index })
+    }
+
+    /// A hash of its contents, as 16 hexadecimal digits.
+    pub fn hash(&self) -> String {
+        format!("{:016x}", self.hash)
+    }
+
+    /// The file that it was opened from.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// All that it holds.
+    pub fn whole(&self) -> &Layout {
+        &self.whole
+    }
+
+    /// Adds to `layout` whatever reaches into `bounds`, in the order in which it is stored.
+    pub(crate) async fn add_to(&self, layout: &mut Layout, bounds: Bounds, budget: &Budget) {
+        let whole = &self.whole;
+        let mut entries = Vec::new();
+        for found in self.index.locate_in_envelope_intersecting(envelope(bounds)) {
+            entries.push(found.data);
+            budget.spend(40).await;
+        }
+        entries.sort_unstable();
+        for entry in entries {
+            match entry {
+                Entry::Street(index) => layout.streets.push(whole.streets[index].clone()),
+                Entry::Line(index) => layout.lines.push(whole.lines[index].clone()),
+                Entry::Lot(index) => layout.lots.push(whole.lots[index].clone()),
+                Entry::Ground(index) => layout.grounds.push(whole.grounds[index].clone()),
+                Entry::Place(index) => layout.places.push(whole.places[index].clone()),
+                Entry::Prop(index) => layout.props.push(whole.props[index]),
+            }
+            budget.spend(40).await;
+        }
+        layout.backdrop = whole.backdrop.as_ref().filter(|backdrop| backdrop.bounds.touches(bounds)).map(Arc::clone);
+    }
+}
+
+pub(crate) fn envelope(bounds: Bounds) -> AABB<[f64; 2]> {
+    AABB::from_corners(bounds.min.into(), bounds.max.into())
+}
+
+/// By hash, so that comparing two scenarios costs the same with a town in them.
+impl PartialEq for Basemap {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+    }
+}
+
+impl std::fmt::Debug for Basemap {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Basemap").field("hash", &self.hash()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,79 @@
+//! A building on a planner's own outline, and other floors for one that stands already.
+
+use borough_space::{HalfPlane, Region, Rng, Window};
+
+use super::design::{Design, Volume};
+use super::entrance::SMALLEST_FLOOR;
+use super::materials::Covering;
+use crate::layout::{
+    Building, Construction, Landscaping, Massing, Part, PartKind, RoofShape, Rooms, STOREY, Style, Use, find_stairs,
+};
+
+/// The most floors under a pitched roof, and the least of a tower.
+const PITCHED_FLOORS: i32 = 6;
+const TOWER_FLOORS: i32 = 10;
+/// The largest house for one family, in m², and the widest span of a pitched roof's slope, in metres.
+const COTTAGE: f64 = 140.0;
+const LONGEST_RUN: f64 = 7.0;
+
+pub(in crate::city) fn design(shape: &Region, door: HalfPlane, floors: i32, purpose: Use, rng: Rng) -> Design {
+    let style = match purpose {
+        _ if floors >= TOWER_FLOORS => Style::Tower,
+        Use::Home if floors <= 2 && shape.area() < COTTAGE => Style::Cottage,
+        Use::Home | Use::Mixed | Use::Shop if floors <= PITCHED_FLOORS => Style::Terrace,
+        Use::School | Use::Clinic | Use::Civic => Style::Hall,
+        Use::Works if floors == 1 => Style::Works,
+        _ => Style::Block,
+    };
+    let run = (0.75 * shape.thickness()).min(LONGEST_RUN);
+    let roof = match style {
+        Style::Cottage | Style::Terrace | Style::Hall if floors <= PITCHED_FLOORS => {
+            Covering { shape: RoofShape::Hipped, ridge: None, run, slope: 0.65 }
+        }
+        _ => Covering::FLAT,
+    };
+    let volume = Volume { pieces: Vec::new(), above: 0, floors, height: 0.0, roof, kind: PartKind::Body };
+    let yard = if style == Style::Cottage { Landscaping::Garden } else { Landscaping::Yard };
+    Design { drawn: Some(shape.clone()), yard, ..Design::new(style, vec![volume], door, rng) }
+}
+
+/// Raises or lowers its highest parts. Lower ones give way as the roof comes down to them. `None` if no stairs fit.
+pub(in crate::city) fn with_floors(building: &Building, floors: i32) -> Option<Building> {
+    let mut changed = Building { floors, ..building.clone() };
+    let storey = building.as_massed().map_or(STOREY, |massed| massed.storey);
+    let (old_top, new_top) = (building.height(), f64::from(floors * storey));
+    changed.parts.retain(|part| part.base < new_top || part.base >= old_top);
+    for part in &mut changed.parts {
+        if part.base >= old_top || part.kind == PartKind::Ornament {
+            part.base += if part.base >= old_top { new_top - old_top } else { 0.0 };
+            part.eaves += new_top - old_top;
+        } else if part.eaves > old_top - 0.5 || part.eaves > new_top {
+            part.eaves = new_top;
+            part.floors = floors - (part.base / f64::from(storey)).round() as i32;
+        }
+    }
+    match &mut changed.construction {
+        Construction::Styled(styled) if floors == 1 => styled.stairs = None,
+        Construction::Styled(styled) => styled.stairs = Some(styled.stairs_anywhere()?),
+        Construction::Massed(massed) => {
+            let floor_area = |part: &Part| building.ground_of(part).area() * f64::from(part.floors);
+            let sum =
+                |parts: &[Part]| parts.iter().filter(|it| it.kind != PartKind::Ornament).map(floor_area).sum::<f64>();
+            massed.floor_area *= sum(&changed.parts) / sum(&building.parts).max(1.0);
+            (massed.fit, massed.is_guessed) = (1000, false);
+            let Some(doorway) = massed.doorway else {
+                massed.storeys = massed.storeys.min(floors);
+                return Some(changed);
+            };
+            let massing = Massing::new(&changed.shape, &changed.parts, massed, Window::over(changed.shape.bounds()));
+            let rooms = Rooms::of(&massing, |_| false);
+            let suite =
+                (2..6).map(|step| rooms.suite(doorway.outside + doorway.inward * step)).find(|it| !it.is_empty())?;
+            (massed.storeys, massed.stairs) = find_stairs(&rooms, &suite, storey, floors, SMALLEST_FLOOR);
+            if massed.storeys < floors && massed.is_generated {
+                return None;
+            }
+        }
+    }
+    Some(changed)
+}

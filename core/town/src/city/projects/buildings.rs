@@ -1,0 +1,250 @@
+//! Drawn buildings, and changes to those that stand already.
+
+use std::sync::Arc;
+
+use borough_space::{HalfPlane, Polyline, Purpose, Region, Segment};
+use glam::DVec2;
+
+use super::ProjectBuilder;
+use super::builder::{BESIDE_A_PATH, Plot, ground_of, is_faced, is_joinable, key_of};
+use super::demolition::GRAZE;
+use crate::city::buildings::{drawn, most_floors};
+use crate::city::parcels::set_shop_front;
+use crate::city::proposal::LONGEST_LINK;
+use crate::city::{Vacancy, id_from};
+use crate::layout::{Label, Lot, Setting, StreetClass, Use};
+use crate::scenario::Mark;
+
+/// Metres of paved ground around a drawn building.
+const APRON: f64 = 3.0;
+/// Without a word from the planner, it has so many floors, as far as the keys there allow.
+const USUAL_FLOORS: i32 = 4;
+/// In metres: the shortest wall with a door, and the longest way to a street that needs no path of its own.
+const SHORTEST_FRONT: f64 = 3.0;
+const SHORT_WALK: f64 = 25.0;
+/// The most sides that are tried as its front.
+const FRONTS: usize = 12;
+
+/// A side of some ground through which it may be entered.
+pub(super) struct Front {
+    pub(super) side: Segment,
+    /// The id of a street that it looks onto, and the nearest point of that one's centre line.
+    pub(super) gate: Option<(u64, DVec2)>,
+}
+
+impl<'a> ProjectBuilder<'a> {
+    pub(super) async fn reserve_for_a_building(&mut self, mark: &'a Mark) -> Option<Plot<'a>> {
+        let shape = Region::inside(mark.points.clone());
+        let outcome = async {
+            self.check_footprint(&shape).await?;
+            self.make_room(&shape).await
+        };
+        if let Err(cause) = outcome.await {
+            self.warn(mark, format!("cannot be built, because {cause}"));
+            return None;
+        }
+        self.reserved.push(shape.clone());
+        Some(Plot { mark, shape })
+    }
+
+    /// Says why no building can stand there.
+    async fn check_footprint(&self, shape: &Region) -> Result<(), String> {
+        /// Metres by which a wall may stand on a pavement, as one that is drawn to its edge does.
+        const OVERSTEP: f64 = 0.5;
+        let place = |DVec2 { x, y: z }: DVec2| format!("{x:.0},{z:.0}");
+        let ring = [shape.outline(), &shape.outline()[..1]].concat();
+        let middle = Some(shape.centroid()).filter(|&middle| shape.contains(middle));
+        if let Some(wet) = Polyline(&ring).samples(2.0).chain(middle).find(|&point| self.is_water(point)) {
+            return Err(format!("it would stand in water at {}", place(wet)));
+        }
+        self.budget.spend(30_000 + 3 * self.reserved.len()).await;
+        for way in self.ways_near(shape.bounds()).await.iter().chain(self.lines_near(shape.bounds())) {
+            if let Some(piece) = way.line().segments().find(|&piece| shape.gap_to(piece) < way.half_width() - OVERSTEP)
+            {
+                let what = way.kind.filter(|kind| !kind.is_street()).map_or("street", |kind| kind.name());
+                let name = way.label.name.as_ref().map(|name| format!(" `{name}`")).unwrap_or_default();
+                return Err(format!(
+                    "it would stand on the {what}{name} at {}",
+                    place(piece.nearest(shape.centroid()))
+                ));
+            }
+        }
+        if let Some(other) = self.reserved.iter().find(|other| other.shared_area(shape) > GRAZE) {
+            return Err(format!("it overlaps the building that is drawn at {}", place(other.centroid())));
+        }
+        let is_shut_in = |lot: &&Arc<Lot>| {
+            let stays =
+                lot.building.as_ref().is_some_and(|it| it.doorway().is_some() && it.shape.shared_area(shape) <= GRAZE);
+            stays
+                && shape.gap_to(if lot.is_known() || lot.has_path {
+                    lot.path
+                } else {
+                    Segment::new(lot.path.to, lot.path.to)
+                }) < 1.0
+        };
+        match self.lots_near(shape.bounds().grown(1.0)).await.iter().find(is_shut_in) {
+            Some(lot) => Err(format!("it would block the door at {}", place(lot.path.to))),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) async fn erect(&mut self, Plot { mark, shape }: &Plot<'_>, floors: Option<i32>, purpose: Option<Use>) {
+        let p = self.keys_at(shape.centroid());
+        let floors = floors.unwrap_or(USUAL_FLOORS.clamp(p.min_floors, p.max_floors));
+        let fronts = self.fronts_of(mark, shape).await;
+        let grade = self.grade_over(shape.bounds().grown(SHORT_WALK)).await;
+        let most = most_floors(self.generator.scenario.ceiling(), grade.at(shape.centroid()));
+        let rng = self.generator.rng(Purpose::Drawings).at(key_of(&mark.points, 0));
+        let (purpose, mut outcome) = (purpose.unwrap_or(Use::Home), Err(Vacancy::TooHigh.into()));
+        for front in fronts.iter().filter(|_| floors <= most) {
+            let design = drawn::design(shape, HalfPlane::behind(front.side), floors, purpose, rng);
+            let landscape = design.landscape(&grade);
+            outcome = design.erect(id_from(rng), &[], self.generator, &grade).map(|it| (it, landscape, front.gate));
+            self.budget.spend(40_000).await;
+            if outcome.is_ok() {
+                break;
+            }
+        }
+        let (mut building, mut landscape, gate) = match outcome {
+            Ok(built) => built,
+            Err(shortfall) => {
+                let cause = match shortfall.reason {
+                    Vacancy::TooHigh if floors > most => format!("only {most} floors fit under the top of the world"),
+                    Vacancy::TooSteep => "the ground is too steep (streets.max_earthwork_m)".into(),
+                    _ => "it has no room for a door and stairs, which need about 7 × 7 m".into(),
+                };
+                return self.warn(mark, format!("cannot be built, because {cause}"));
+            }
+        };
+        set_shop_front(&mut building, matches!(purpose, Use::Shop | Use::Mixed));
+        let (doorstep, near) = (building.doorstep(), shape.bounds().grown(APRON));
+        let (street, gate) = gate.unwrap_or((0, doorstep));
+        landscape.walks.push(Segment::new(gate, doorstep));
+
+        let mut taken = self.standing(near).await;
+        taken.extend(
+            self.reserved
+                .iter()
+                .filter(|it| *it != shape && it.bounds().touches(near))
+                .flat_map(|it| it.with_margin(0.01)),
+        );
+        taken.extend(
+            self.lots_near(near)
+                .await
+                .iter()
+                .filter(|it| it.note.is_some() && it.building.is_some())
+                .flat_map(|it| ground_of(it)),
+        );
+        let apron = Region::gathered(&Region::union(shape.with_margin(APRON).iter().map(Vec::as_slice)));
+        let apron = self.left_of(&apron, &taken).await;
+        let mut ground = Region::union(apron.iter().chain([shape]).flat_map(Region::rings));
+        ground.retain(|piece| piece.shared_area(shape) > GRAZE);
+        self.clear(&ground).await;
+        let lot = Lot {
+            id: id_from(rng.with(1)),
+            purpose,
+            street,
+            building: Some(building),
+            label: Label::named(mark.name.clone()),
+            shape: Region::gathered(&ground),
+            note: None,
+            middle: shape.centroid(),
+            path: Segment::new(gate, doorstep),
+            has_path: false,
+            setting: Setting::Landscape(landscape),
+        };
+        self.add_lot(lot, "drawn");
+    }
+
+    /// Its sides, from the one that a street serves best. If none is near, a path is laid from the nearest.
+    pub(super) async fn fronts_of(&mut self, mark: &Mark, shape: &Region) -> Vec<Front> {
+        let fronts = self.fronts_as_they_are(shape).await;
+        if fronts.first().is_none_or(|front| front.gate.is_some()) {
+            return fronts;
+        }
+        let doorsteps = fronts.iter().map(|front| HalfPlane::behind(front.side).advanced(-1.5 * APRON).origin);
+        let doorsteps: Vec<Segment> = doorsteps.map(|at| Segment::new(at, at)).collect();
+        // A search costs as much as the ground that it covers, and most end nearby.
+        for reach in [LONGEST_LINK / 3.0, LONGEST_LINK] {
+            let bounds = shape.bounds().grown(reach);
+            let ways = self.ways_near(bounds).await;
+            let lines = ways.iter().filter(|way| is_joinable(way)).flat_map(|way| way.line().segments());
+            let goals: Vec<Segment> = lines.filter(|&line| shape.gap_to(line) < reach).collect();
+            if goals.is_empty() {
+                continue;
+            }
+            let (obstacles, p) = (self.obstacles(bounds, None, &[]).await, self.generator.parameters());
+            let is_near = |point: DVec2| shape.depth(point) > -reach;
+            if self.link(&obstacles, [&doorsteps, &goals], StreetClass::Path, p, is_near).await {
+                break;
+            }
+        }
+        let fronts = self.fronts_as_they_are(shape).await;
+        if fronts[0].gate.is_none() {
+            self.warn(mark, format!("has no way to a street within {LONGEST_LINK} m; draw one to it"));
+        }
+        fronts
+    }
+
+    async fn fronts_as_they_are(&self, shape: &Region) -> Vec<Front> {
+        let bounds = shape.bounds().grown(SHORT_WALK + 10.0);
+        let (ways, lots) = (self.ways_near(bounds).await, self.lots_near(bounds).await);
+        let walls = lots.iter().filter_map(|lot| Some(&lot.building.as_ref()?.shape)).chain(&self.reserved);
+        let walls: Vec<&Region> = walls.filter(|wall| wall.bounds().touches(bounds)).collect();
+        let mut sides: Vec<Segment> = shape.sides().collect();
+        sides.sort_by(|a, b| b.length().total_cmp(&a.length()));
+        let longest = sides[0].length();
+        let mut fronts = Vec::new();
+        for side in sides.into_iter().take(FRONTS).filter(|side| side.length() >= SHORTEST_FRONT.min(longest)) {
+            let wall = HalfPlane::behind(side);
+            let outside = wall.advanced(-BESIDE_A_PATH).origin;
+            let mut gates = Vec::new();
+            for way in ways.iter().filter(|way| is_faced(way) || way.class == StreetClass::Trail) {
+                let (walk, length) = (Segment::new(way.line().nearest(outside).1, outside), way.distance_to(outside));
+                let is_clear = || {
+                    walls.iter().all(|it| !it.bounds().touches(walk.bounds().grown(1.0)) || it.gap_to(walk) > 1.0)
+                        && Polyline(&[walk.from, walk.to]).samples(2.0).all(|point| !self.is_water(point))
+                };
+                if length < SHORT_WALK && wall.depth(walk.from) < 0.0 && is_clear() {
+                    gates.push((length, way.id, walk.from));
+                }
+            }
+            let nearest = gates.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+            // A long side is worth a few steps more.
+            let cost = nearest.map_or(f64::INFINITY, |(length, ..)| length - 0.3 * side.length().min(20.0));
+            fronts.push((cost, Front { side, gate: nearest.map(|(_, street, gate)| (street, gate)) }));
+            self.budget.spend(2000 * ways.len()).await;
+        }
+        fronts.sort_by(|a, b| a.0.total_cmp(&b.0));
+        fronts.into_iter().map(|(_, front)| front).collect()
+    }
+
+    pub(super) async fn alter(&mut self, mark: &Mark, floors: Option<i32>, purpose: Option<Use>) {
+        let Some(old) = self.building_at(mark.points[0]).await else {
+            return self.warn(mark, "is not there, so it cannot be changed".into());
+        };
+        let mut lot = Lot { purpose: purpose.unwrap_or(old.purpose), ..Lot::clone(&old) };
+        let Some(building) = &mut lot.building else { return };
+        let most = most_floors(self.generator.scenario.ceiling(), building.floor_height(0));
+        let mut changes = Vec::new();
+        match floors.map(|floors| (floors, (floors <= most).then(|| drawn::with_floors(building, floors)))) {
+            Some((floors, Some(Some(changed)))) => {
+                changes.push(format!("{floors} floors in place of {}", building.floors));
+                *building = changed;
+            }
+            Some((floors, Some(None))) => self.warn(mark, format!("has no room for stairs to {floors} floors")),
+            Some((_, None)) => {
+                self.warn(mark, format!("keeps its height, as only {most} floors fit under the top of the world"))
+            }
+            None => {}
+        }
+        self.budget.spend(30_000 + 20 * building.area() as usize).await;
+        if lot.purpose != old.purpose {
+            set_shop_front(building, matches!(lot.purpose, Use::Shop | Use::Mixed));
+            changes.push(format!("{} in place of {}", lot.purpose.name(), old.purpose.name()));
+        }
+        lot.label.name = mark.name.as_deref().map(Box::from).or(lot.label.name);
+        self.withdraw(&old);
+        self.add_lot(lot, format!("changed: {}", changes.join(", ")).trim_end_matches([':', ' ']));
+    }
+}

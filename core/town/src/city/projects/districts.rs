@@ -1,0 +1,324 @@
+//! Clears a district, and lays out its streets among what stays.
+
+use std::sync::Arc;
+
+use borough_space::document::printable;
+use borough_space::work::Budget;
+use borough_space::{Bounds, Polyline, Purpose, Region, Segment};
+use glam::{DVec2, IVec2};
+
+use super::ProjectBuilder;
+use super::builder::key_of;
+use super::demolition::GRAZE;
+use super::obstacles::Obstacles;
+use super::patterns::{self, Cue};
+use super::planar_graph::{Edge, Owner, PlanarGraph};
+use super::street_spec::StreetSpec;
+use super::streets::steepest;
+use crate::city::amenities::SCHOOL_GROUNDS;
+use crate::city::names::Kind;
+use crate::layout::{Grade, Street, StreetClass, Use, WayKind};
+use crate::scenario::{District, Parameters, Pattern, Pin};
+
+/// How far beyond the boundary a new street may go to meet an old one, in metres.
+pub(super) const MOUTH: f64 = 30.0;
+/// A new street takes an old junction or end that is within this many metres of where it would arrive.
+const SAME_JUNCTION: f64 = 13.0;
+/// A dead end shorter than this, in metres, serves no lot of its own.
+const SHORTEST_DEAD_END: f64 = 29.0;
+/// The cosine of the angle under which two streets run side by side: 37°.
+const SIDE_BY_SIDE: f64 = 0.8;
+/// Metres between the points of a line that are looked at.
+const PROBE: f64 = 2.0;
+
+/// A district that has been cleared.
+pub(super) struct ClearedDistrict<'a> {
+    pub(super) district: &'a District,
+    pub(super) index: usize,
+    /// All within its boundary that no later district takes.
+    pub(super) ground: Region,
+    /// What has been cleared of that.
+    pub(super) open: Vec<Region>,
+    /// The lots of the buildings that stay in it.
+    spared: Vec<Region>,
+}
+
+impl ClearedDistrict<'_> {
+    /// Sets its choices apart from those of any other, and of itself with another seed.
+    pub(super) fn key(&self) -> IVec2 {
+        let seed = self.district.seed.as_deref().unwrap_or("1");
+        key_of(&[self.ground.bounds().min], xxhash_rust::xxh3::xxh3_64(seed.as_bytes()))
+    }
+}
+
+/// An old street that ends at the cleared ground.
+struct Mouth {
+    node: usize,
+    /// Its last piece, toward its end.
+    leg: Segment,
+    street: Arc<Street>,
+}
+
+impl<'a> ProjectBuilder<'a> {
+    pub(super) async fn clear_district(&mut self, index: usize) -> ClearedDistrict<'a> {
+        let district = &self.proposal.districts[index];
+        let outline = |district: &District| Region::inside(district.area.outline());
+        let later: Vec<Region> = self.proposal.districts[index + 1..].iter().map(outline).collect();
+        let (whole, mut spared) = (outline(district), Vec::new());
+        let ground = Region::gathered(&whole.without(later.iter().map(Region::outline)));
+        for &point in &district.keep {
+            if self.building_at(point).await.is_none() {
+                self.warn_of(district, format!("has no building to keep at {:.0},{:.0}", point.x, point.y));
+            }
+        }
+        for lot in self.lots_near(whole.bounds()).await {
+            let Some(building) = &lot.building else { continue };
+            if building.shape.lies_within(&whole) && !self.is_kept(&lot) {
+                // All of its lot that lies outside stays a garden.
+                if lot.shape.lies_within(&whole) { self.withdraw(&lot) } else { self.demolish(&lot).await }
+            } else if building.shape.shared_area(&whole) > GRAZE {
+                spared.push(lot.shape.clone().oriented());
+            }
+            self.budget.spend(3000 + 20 * whole.corner_count() + 2 * self.layout.lots.len()).await;
+        }
+        self.take_up_streets(&whole).await;
+        let mut staying = self.standing(whole.bounds()).await;
+        staying.extend(spared.iter().flat_map(Region::rings).map(<[DVec2]>::to_vec));
+        let open = self.left_of(&ground, &staying).await;
+        self.clear(&open).await;
+        ClearedDistrict { district, index, ground, open, spared }
+    }
+
+    /// `complaint` ends a sentence that begins with the district.
+    pub(super) fn warn_of(&mut self, district: &District, complaint: String) {
+        let warning = printable(&format!("district `{}` {complaint}", district.name));
+        self.project.warnings.push((district.area.bounds(), warning));
+    }
+
+    pub(super) fn pins_in(&self, site: &ClearedDistrict<'_>) -> impl Iterator<Item = Pin> {
+        self.proposal.marks.iter().filter_map(|mark| mark.as_a_pin()).filter(|pin| site.ground.contains(pin.at))
+    }
+
+    pub(super) async fn lay_out_streets(&mut self, site: &ClearedDistrict<'_>) {
+        if site.open.is_empty() {
+            return;
+        }
+        let (p, bounds) = (self.district_keys[site.index].clone(), site.ground.bounds().grown(MOUTH + 10.0));
+        let grade = self.grade_over(bounds).await;
+        let obstacles = self.obstacles(bounds, Some(&grade), &site.spared).await;
+        let mut graph = PlanarGraph::of(self.ways_near(bounds).await, self.budget).await;
+        let placer = StreetPlacer { site, obstacles: &obstacles, p: &p };
+        let heading =
+            site.district.names("streets.orientation_deg").then(|| DVec2::from_angle(p.orientation.to_radians()));
+        let rng = self.generator.rng(Purpose::Drawings).at(site.key());
+        let mut runs = Vec::new();
+        for draft in patterns::draw(&site.ground, &p, heading, &placer.cues(&graph), rng) {
+            let kind = match p.pattern {
+                _ if draft.is_a_close => Kind::DeadEnd,
+                Pattern::Organic => Kind::OldLane,
+                Pattern::CulDeSac => Kind::Suburban,
+                _ => Kind::Street,
+            };
+            let mut line = StreetSpec::new(&p, StreetClass::Local, None, self.name_for(kind, &draft.points));
+            line.has_turning_circles = draft.is_a_close;
+            runs.extend(
+                placer.runs(&graph, &draft.points, &line, self.budget).await.into_iter().map(|it| (it, line.clone())),
+            );
+        }
+        for (points, line) in runs {
+            graph.add(&points, line, self.budget).await;
+        }
+        graph.prune(SHORTEST_DEAD_END, self.budget).await;
+        for mouth in placer.mouths(&graph) {
+            self.carry_on(&placer, &mut graph, &mouth).await;
+        }
+        for school in self.pins_in(site).filter(|pin| pin.purpose == Use::School).collect::<Vec<Pin>>() {
+            self.open_a_block(site, &mut graph, school.at).await;
+        }
+        graph.prune(SHORTEST_DEAD_END, self.budget).await;
+        self.warn_of_slopes(site.district, &graph, &grade);
+        self.lay(&graph, &grade, &site.open).await;
+        if let Some(complaint) = self.join_up(&site.ground, &site.spared, &p).await {
+            self.warn_of(site.district, complaint);
+        }
+    }
+
+    /// Leads an old street on to the first new one: straight ahead, or else by the shortest way.
+    async fn carry_on(&self, placer: &StreetPlacer<'_>, graph: &mut PlanarGraph, Mouth { node, leg, street }: &Mouth) {
+        let is_a_street = street.class.is_for_vehicles();
+        let is_a_route = is_a_street || street.class == StreetClass::Trail || street.kind == Some(WayKind::Pedestrian);
+        if graph.nodes[*node].edges.len() != 1 || !is_a_route {
+            return;
+        }
+        let name = street.label.name.as_deref().map_or_else(|| self.name_for(Kind::Walk, &[leg.to]), str::to_owned);
+        let line =
+            StreetSpec::new(placer.p, if is_a_street { StreetClass::Local } else { StreetClass::Path }, None, name);
+        let (reach, half_width) = (1.2 * placer.p.grid_pitch().max_element(), line.section.width / 2.0);
+        let ahead = placer.ahead(graph, leg, reach, half_width).filter(|&end| {
+            let samples = Polyline(&[leg.to, end]).samples(4.0 * PROBE).collect::<Vec<DVec2>>();
+            samples.iter().all(|&at| placer.site.ground.depth(at) > -MOUTH / 2.0)
+                && 2 * samples.iter().filter(|&&at| placer.is_crowded(graph, at, leg.direction())).count()
+                    < samples.len()
+        });
+        self.budget.spend(200 * graph.nodes.len()).await;
+        let points = match ahead {
+            Some(end) => Some(vec![leg.to, end]),
+            None => {
+                let new = graph
+                    .edges()
+                    .filter(|(_, edge)| graph.street_of(edge).is_none_or(|it| it.is_drawn && it.id != street.id));
+                let goals: Vec<Segment> = new.map(|(_, edge)| edge.segment).collect();
+                placer.obstacles.route([&[Segment::new(leg.to, leg.to)], &goals], half_width, reach, self.budget).await
+            }
+        };
+        if let Some(points) = points {
+            graph.add(&points, line, self.budget).await;
+        }
+    }
+
+    /// Takes out new streets until the block at `point` has room for a school.
+    async fn open_a_block(&self, site: &ClearedDistrict<'_>, graph: &mut PlanarGraph, point: DVec2) {
+        /// In metres each way: more than any school needs.
+        const AROUND: f64 = 260.0;
+        const MOST_STREETS: usize = 8;
+        let around = Bounds::around(point, AROUND);
+        let open = Region::gathered(&Region::gathered(&site.open).within([&around.corners()[..]]));
+        let mut taken = self.standing(around).await;
+        taken.extend(self.reserved.iter().map(|it| it.outline().to_vec()));
+        for _ in 0..MOST_STREETS {
+            let mut chains = graph.chains();
+            chains.retain(|chain| Bounds::of(&chain.points).touches(around));
+            let half_width = |line: usize| graph.lines[line].section.half_width();
+            let outlines = chains.iter().map(|chain| Polyline(&chain.points).outline(half_width(chain.line)));
+            let blocks = self.left_of(&open, &outlines.chain(taken.clone()).collect::<Vec<Vec<DVec2>>>()).await;
+            let block = blocks.into_iter().max_by(|a, b| a.depth(point).total_cmp(&b.depth(point)));
+            let Some(block) = block.filter(|block| block.area() < 1.03 * SCHOOL_GROUNDS.start) else { return };
+            let middle = |points: &[DVec2]| Polyline(points).at(Polyline(points).length() / 2.0).0;
+            chains.retain(|chain| block.depth(middle(&chain.points)) > -half_width(chain.line) - 1.0);
+            let away = |points: &[DVec2]| middle(points).distance(point);
+            let Some(nearest) = chains.iter().min_by(|a, b| away(&a.points).total_cmp(&away(&b.points))) else {
+                return;
+            };
+            graph.remove(nearest);
+        }
+    }
+
+    fn warn_of_slopes(&mut self, district: &District, graph: &PlanarGraph, grade: &Grade) {
+        let slopes = graph.chains().into_iter().map(|chain| steepest(grade, &chain.points));
+        let too_steep = slopes.filter(|(slope, _)| *slope > 1.25 * self.generator.parameters().max_slope);
+        if let Some((slope, DVec2 { x, y: z })) = too_steep.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            let slope = 100.0 * slope;
+            self.warn_of(
+                district,
+                format!("has a street of {slope:.0}% at {x:.0},{z:.0}, which the land forces past `streets.max_slope`"),
+            );
+        }
+    }
+}
+
+/// Decides where in a district a line may become a street.
+struct StreetPlacer<'a> {
+    site: &'a ClearedDistrict<'a>,
+    obstacles: &'a Obstacles,
+    p: &'a Parameters,
+}
+
+impl StreetPlacer<'_> {
+    fn mouths(&self, graph: &PlanarGraph) -> Vec<Mouth> {
+        let mouth = |node: usize| {
+            let [edge] = graph.edges_at(node).collect::<Vec<&Edge>>()[..] else { return None };
+            let (Owner::Old(index), Segment { from, to }) = (edge.owner, edge.segment) else { return None };
+            let leg = if edge.ends[1] == node { edge.segment } else { Segment::new(to, from) };
+            let street = graph.old[index].clone();
+            (street.is_walkable && self.site.ground.depth(leg.to) > -PROBE).then_some(Mouth { node, leg, street })
+        };
+        (0..graph.nodes.len()).filter_map(mouth).collect()
+    }
+
+    /// Its boundary, the streets in and around it, and most of all those that end at it.
+    fn cues(&self, graph: &PlanarGraph) -> Vec<Cue> {
+        /// The weight of a street that ends at the boundary, in metres of one that passes.
+        const ARRIVING: f64 = 120.0;
+        let sides = self.site.ground.sides().map(|line| Cue { line, weight: 0.5 * line.length(), pull: 0.0 });
+        let streets = graph.edges().filter(|(_, edge)| graph.is_for_vehicles(edge)).filter_map(|(_, edge)| {
+            let Segment { from, to } = edge.segment;
+            let inner = [from, to].map(|end| self.site.ground.depth(end));
+            let line = if inner[0] > inner[1] { Segment::new(to, from) } else { edge.segment };
+            let weight = line.length().min(2.0 * ARRIVING) * if graph.street_of(edge)?.is_drawn { 3.0 } else { 1.0 };
+            (self.site.ground.gap_to(line) < MOUTH / 2.0).then_some(Cue { line, weight, pull: weight })
+        });
+        let mouths = self.mouths(graph).into_iter().filter(|mouth| mouth.street.class.is_for_vehicles());
+        sides.chain(streets).chain(mouths.map(|it| Cue { line: it.leg, weight: ARRIVING, pull: ARRIVING })).collect()
+    }
+
+    /// Whether a street in this direction would leave no room for lots between itself and one beside it.
+    fn is_crowded(&self, graph: &PlanarGraph, point: DVec2, direction: DVec2) -> bool {
+        let least = (0.5 * self.p.grid_pitch().min_element()).min(38.0);
+        let around = Bounds::around(point, least);
+        graph.edges().any(|(_, edge @ Edge { segment, .. })| {
+            segment.bounds().touches(around)
+                && graph.is_for_vehicles(edge)
+                && segment.direction().dot(direction).abs() > SIDE_BY_SIDE
+                && (0.001..0.999).contains(&segment.share_at(point))
+                && segment.distance_to(point) < least
+        })
+    }
+
+    /// The parts of a line that have room, each led on at its ends to any old street that is near.
+    async fn runs(&self, graph: &PlanarGraph, points: &[DVec2], line: &StreetSpec, budget: &Budget) -> Vec<Vec<DVec2>> {
+        let (whole, half_width) = (Polyline(points), line.section.half_width());
+        let margin = half_width + if line.has_turning_circles { 4.0 } else { 0.0 };
+        let has_room = |at: DVec2, _| self.obstacles.has_room(at, margin) && self.site.ground.depth(at) > margin;
+        let mut runs = Vec::new();
+        for roomy in whole.stretches(PROBE, has_room) {
+            let part = whole.between(roomy.clone());
+            let stretches =
+                Polyline(&part).stretches(2.0 * PROBE, |at, direction| !self.is_crowded(graph, at, direction));
+            budget
+                .spend((roomy.end - roomy.start) as usize * (graph.nodes.len() + 10 * self.site.ground.corner_count()))
+                .await;
+            for stretch in stretches.into_iter().filter(|it| it.end - it.start > 3.0 * PROBE) {
+                let mut run = Polyline(&part).between(stretch);
+                for end in [points[points.len() - 1], points[0]] {
+                    let leg = Segment::new(run[run.len() - 2], run[run.len() - 1]);
+                    if leg.to != end && !line.has_turning_circles {
+                        self.lead_on(graph, &mut run, leg, line);
+                    }
+                    run.reverse();
+                }
+                runs.push(run);
+            }
+        }
+        runs
+    }
+
+    fn lead_on(&self, graph: &PlanarGraph, run: &mut Vec<DVec2>, leg: Segment, line: &StreetSpec) {
+        let (reach, half_width) = (MOUTH + line.section.half_width(), line.section.width / 2.0);
+        let is_ahead = |at: &DVec2| (at - leg.to).normalize_or_zero().dot(leg.direction()) > 0.6;
+        let end_near =
+            graph.junction_near(leg.to + leg.direction() * SAME_JUNCTION / 2.0, SAME_JUNCTION).filter(is_ahead);
+        let end_near = end_near.filter(|&end| self.obstacles.is_clear(Segment::new(leg.to, end), half_width));
+        let Some(end) = end_near.or_else(|| self.ahead(graph, &leg, reach, half_width)) else { return };
+        // The turn toward a junction is spread over the last stretch, and none is made for one straight ahead.
+        let eased = leg.to.move_towards(leg.from, 2.0 * SAME_JUNCTION);
+        if self.obstacles.is_clear(Segment::new(eased, end), half_width) {
+            run.pop();
+            let is_straight = Segment::new(leg.from, end).distance_to(eased) < 0.05;
+            run.extend((!is_straight && eased.distance(leg.from) > PROBE).then_some(eased));
+        }
+        run.push(end);
+    }
+
+    /// Where the line of `leg` first meets a street for vehicles, if it gets there and not at a sharp angle.
+    fn ahead(&self, graph: &PlanarGraph, leg: &Segment, reach: f64, half_width: f64) -> Option<DVec2> {
+        let ray = Segment::new(leg.to + leg.direction() * 0.5, leg.to + leg.direction() * reach);
+        let is_a_street = |edge: &Edge| {
+            graph.is_for_vehicles(edge) || graph.street_of(edge).is_some_and(|it| it.kind == Some(WayKind::Pedestrian))
+        };
+        let (_, edge, point) = graph.crossings(ray).into_iter().find(|(_, edge, _)| is_a_street(edge))?;
+        let is_open = |end: &DVec2| self.obstacles.is_clear(Segment::new(leg.to, *end), half_width);
+        let junction = graph.junction_near(point, SAME_JUNCTION).filter(|it| it.distance(leg.to) > PROBE);
+        let is_square = edge.segment.direction().dot(leg.direction()).abs() < SIDE_BY_SIDE;
+        junction.filter(is_open).or(Some(point).filter(is_open)).filter(|_| is_square)
+    }
+}

@@ -1,0 +1,94 @@
+//! Lays what a planner drew over the finished town, real or generated. Nothing around it reacts.
+//!
+//! Marks and rebuilt districts that lie near each other are one [`Proposal`]. [`ProjectBuilder`] carry that out on a copy of the
+//! layout around it, and the difference is a [`Project`], which every layout there is then read through.
+
+mod builder;
+mod buildings;
+mod demolition;
+mod districts;
+mod frontage;
+mod grading;
+mod homes;
+mod joining;
+mod obstacles;
+mod patterns;
+mod places;
+mod planar_graph;
+mod project;
+mod street_spec;
+mod streets;
+
+use borough_space::work::Budget;
+use builder::ProjectBuilder;
+pub use project::{Outcome, Project};
+
+use super::Generator;
+use super::proposal::Proposal;
+use crate::layout::Layout;
+use crate::scenario::{Mark, Subject};
+
+impl Project {
+    /// `layout` is the town on the ground that the proposal reads.
+    pub async fn new(generator: &Generator, proposal: &Proposal, layout: Layout, budget: &Budget) -> Self {
+        let mut builder = ProjectBuilder::new(generator, proposal, layout, budget);
+        let marks =
+            |is_wanted: fn(&Mark) -> bool| proposal.marks.iter().map(|mark| &**mark).filter(move |it| is_wanted(it));
+        let streets = || marks(|it| matches!(it.subject, Subject::Street { .. }));
+
+        // First the ground is cleared. A removal that finds nothing yet may mean something that is still to be built.
+        let mut later = Vec::new();
+        for mark in marks(|it| it.subject == Subject::Removal) {
+            let is_rebuilt = !mark.is_an_outline() && builder.district_at(mark.points[0]).is_some();
+            later.extend((is_rebuilt || !builder.remove(mark).await).then_some(mark));
+        }
+        let mut sites = Vec::new();
+        for index in 0..proposal.districts.len() {
+            sites.push(builder.clear_district(index).await);
+        }
+
+        // What is drawn takes its ground, and the districts' streets go round that.
+        let mut drawn = Vec::new();
+        for mark in streets() {
+            drawn.extend(builder.draw_street(mark).await.map(|points| (mark, points)));
+        }
+        let mut plots = Vec::new();
+        for mark in marks(Mark::is_an_outline) {
+            plots.extend(match mark.subject {
+                Subject::Building { .. } => builder.reserve_for_a_building(mark).await,
+                Subject::Place(_) => builder.reserve_for_a_place(mark).await,
+                _ => None,
+            });
+        }
+        for site in &sites {
+            builder.lay_out_streets(site).await;
+        }
+
+        // Only now has every door its street.
+        for plot in plots {
+            match plot.mark.subject {
+                Subject::Building { floors, purpose } => builder.erect(&plot, floors, purpose).await,
+                Subject::Place(purpose) => builder.lay_out_place(&plot, purpose).await,
+                _ => {}
+            }
+        }
+        for site in &sites {
+            builder.fill(site).await;
+        }
+        for (mark, points) in &drawn {
+            builder.line_with_lots(mark, points).await;
+        }
+
+        for mark in marks(|it| it.points.len() == 1) {
+            if let Subject::Building { floors, purpose } = mark.subject {
+                builder.alter(mark, floors, purpose).await;
+            }
+        }
+        for mark in later {
+            if mark.is_an_outline() || !builder.remove(mark).await {
+                builder.warn(mark, "finds no building or street there".into());
+            }
+        }
+        builder.finish().await
+    }
+}

@@ -1,0 +1,82 @@
+//! ESRI ASCII grids, with their coordinate system in a `.prj` file beside them.
+
+use std::io::BufRead;
+use std::path::Path;
+
+use borough_space::document::{InputError, decode};
+use glam::{DVec2, IVec2};
+use rustc_hash::FxHashMap;
+
+use super::{Placing, Tile, Trouble};
+use crate::import::Crs;
+use crate::import::earth::is_on_earth;
+use crate::import::extent::Extent;
+use crate::import::source::{Text, unreadable};
+
+const UNKNOWN: &str = "these are not heights: expected GeoTIFF, .hgt, or an ESRI ASCII grid that starts with `ncols`";
+
+pub(super) fn read(path: &Path, mut text: Text, crs: Option<&Crs>, extent: &Extent) -> Result<Tile, Trouble> {
+    let (mut header, mut line) = (FxHashMap::<String, f64>::default(), String::new());
+    while text.first_mark()?.is_some_and(|byte| byte.is_ascii_alphabetic()) && header.len() < 8 {
+        line.clear();
+        text.read_line(&mut line).map_err(|_| InputError::new(UNKNOWN))?;
+        let entry =
+            line.trim().split_once(char::is_whitespace).and_then(|(key, value)| Some((key, number(value.trim())?)));
+        let (key, value) = entry.ok_or_else(|| InputError::new(UNKNOWN).on_line(Some(text.line - 1)))?;
+        header.insert(key.to_lowercase(), value);
+    }
+    let value = |key: &str| header.get(key).copied();
+    let pair = |[x, y]: [&str; 2]| value(x).zip(value(y)).map(DVec2::from);
+    let size = pair(["ncols", "nrows"]).ok_or_else(|| InputError::new(UNKNOWN))?.as_ivec2();
+    let lacks = |what: &str| InputError::new(format!("its header lacks {what}"));
+    let cell = value("cellsize").map(DVec2::splat).or(pair(["dx", "dy"])).ok_or_else(|| lacks("`cellsize`"))?;
+    let south_west =
+        pair(["xllcenter", "yllcenter"]).or(pair(["xllcorner", "yllcorner"]).map(|corner| corner + cell / 2.0));
+    let first =
+        south_west.ok_or_else(|| lacks("`xllcorner` and `yllcorner`"))? + DVec2::Y * cell.y * (f64::from(size.y) - 1.0);
+    let crs = crs_of(path, crs, is_on_earth(first) && cell.x < 0.1)?;
+    let mut tile = Tile::under(extent, Placing { crs, first, step: cell.with_y(-cell.y), size })?;
+
+    let (mut read, all, void) = (0, i64::from(size.x) * i64::from(size.y), value("nodata_value"));
+    while read < all {
+        line.clear();
+        let on_this_line = Some(text.line);
+        if text.read_line(&mut line).map_err(|error| unreadable(error).on_line(on_this_line))? == 0 {
+            return Err(InputError::new(format!("the file is cut off after {read} of its {all} heights"))
+                .on_line(on_this_line)
+                .into());
+        }
+        for word in line.split_whitespace() {
+            let height = number(word)
+                .ok_or_else(|| InputError::new(format!("`{word:.40}` is not a height")).on_line(on_this_line))?;
+            let cell = IVec2::new((read % i64::from(size.x)) as i32, (read / i64::from(size.x)) as i32);
+            tile.set(cell, if Some(height) == void { f32::NAN } else { height as f32 });
+            read += 1;
+        }
+    }
+    Ok(tile)
+}
+
+/// ArcGIS writes a comma where its user's language has one.
+fn number(word: &str) -> Option<f64> {
+    word.parse().or_else(|_| word.replace(',', ".").parse()).ok()
+}
+
+fn crs_of(path: &Path, named: Option<&Crs>, looks_like_degrees: bool) -> Result<Crs, InputError> {
+    let beside = ["prj", "PRJ"]
+        .into_iter()
+        .flat_map(|end| [path.with_extension(end), path.with_extension("").with_extension(end)]);
+    let own = beside.into_iter().find(|file| file.is_file()).map(|file| {
+        let bytes = std::fs::read(&file).map_err(InputError::unreadable);
+        bytes.and_then(|bytes| Crs::from_wkt(&decode(&bytes)?)).map_err(|error| error.within(file.display()))
+    });
+    match (own, named) {
+        (Some(Ok(crs)), _) => Ok(crs),
+        (None, _) if looks_like_degrees => Crs::degrees(),
+        (_, Some(crs)) => Ok(crs.clone()),
+        (Some(Err(error)), None) => Err(error),
+        (None, None) => Err(InputError::new(
+            "no .prj file beside it names its coordinate system; give that with `borough-harness import --crs EPSG:N`",
+        )),
+    }
+}

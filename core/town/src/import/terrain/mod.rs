@@ -1,0 +1,115 @@
+//! The town's land: one field of heights that streets, squares and doorsteps all lie on, so that they meet wherever they
+//! touch. Only ramps, bridges and tunnels have heights of their own.
+
+mod levels;
+mod streets;
+mod survey;
+mod waters;
+
+use borough_space::document::InputError;
+use borough_space::half_blocks;
+use glam::{DVec2, IVec2};
+use waters::Waters;
+
+use super::Findings;
+use super::elevation::Tile;
+use super::extent::Extent;
+use super::field::Field;
+use super::town::MappedTown;
+use crate::basemap::{Grid, HEIGHT_STEPS, SEA_LEVEL, SPACING};
+
+/// The y of a level town, and of any town's lowest land: a quay's height above the sea.
+const LOWEST_LAND: f32 = SEA_LEVEL as f32 + 2.0;
+/// Land above the first height is pressed together, where it would otherwise pass the second.
+const PRESSED_FROM: f32 = 330.0;
+const HIGHEST_LAND: f32 = 480.0;
+
+pub(super) struct Terrain {
+    /// As y.
+    pub(super) heights: Field<f32>,
+    /// The altitude of y = 0.
+    pub(super) datum: i32,
+    /// The corners that streets and buildings rest on.
+    settled: Vec<bool>,
+    waters: Waters,
+}
+
+impl Terrain {
+    /// Also gives the town's waters and ways their levels.
+    pub(super) fn new(
+        town: &mut MappedTown,
+        tiles: &[Tile],
+        extent: &Extent,
+        findings: &mut Findings,
+    ) -> Result<Self, InputError> {
+        let mut heights = Field::over(town.bounds, SPACING, 0.0);
+        let (waters, settled) = (Waters::of(town, &heights, extent.bounds), streets::settled(town, &heights));
+        let datum = if tiles.is_empty() {
+            -LOWEST_LAND as i32
+        } else {
+            survey::read(&mut heights, tiles, town, &waters, extent, findings)?;
+            datum_of(&heights, &waters)
+        };
+        heights.values.iter_mut().for_each(|height| *height = (*height - datum as f32).max(LOWEST_LAND));
+        press_under_the_ceiling(&mut heights, datum, findings);
+        let mut terrain = Self { heights, datum, settled, waters };
+        terrain.waters.set_levels(&mut town.grounds, &terrain.heights);
+        let is_coarse = tiles.first().is_some_and(|tile| tile.grain > survey::FINE);
+        let banks = terrain.waters.shape_shores(&mut terrain.heights, is_coarse);
+        if !tiles.is_empty() {
+            streets::level_across(&mut terrain.heights, &town.ways);
+            streets::limit_slopes(&mut terrain.heights, &terrain.settled, &banks);
+        }
+        // From here on, the heights are those that will be stored.
+        let steps = HEIGHT_STEPS as f32;
+        terrain.heights.values.iter_mut().for_each(|height| *height = (*height * steps).round() / steps);
+        levels::solve(&mut town.ways, &terrain);
+        Ok(terrain)
+    }
+
+    /// The top of a column's ground, in half blocks, exactly as a plan will have it.
+    pub(super) fn halves_at(&self, column: IVec2) -> i32 {
+        half_blocks(self.heights.at(column.as_dvec2() + 0.5) as f32).into()
+    }
+
+    /// The height of the ground, or of the bed of any water.
+    fn bed_at(&self, point: DVec2) -> f64 {
+        let ground = self.heights.at(point);
+        self.waters
+            .level_at(self.heights.nearest(point))
+            .map_or(ground, |level| ground.min(f64::from(level) - waters::DEPTH))
+    }
+
+    /// Until now the land lies at the height of the banks all across a water, which is what bridges need to know.
+    pub(super) fn deepen_the_waters(&mut self) {
+        self.waters.deepen(&mut self.heights, &self.settled);
+    }
+
+    pub(super) fn grid(&self) -> Grid {
+        Grid::new(self.heights.window, self.heights.values.iter().map(|height| (height * HEIGHT_STEPS as f32) as i16))
+    }
+}
+
+/// A sea lies at the world's own sea level. Inland, the lowest land lies just above that.
+fn datum_of(altitudes: &Field<f32>, waters: &Waters) -> i32 {
+    let lowest = altitudes.values.iter().copied().fold(f32::MAX, f32::min);
+    if waters.has_sea() { -SEA_LEVEL } else { (lowest - LOWEST_LAND).floor() as i32 }
+}
+
+fn press_under_the_ceiling(heights: &mut Field<f32>, datum: i32, findings: &mut Findings) {
+    let highest = heights.values.iter().copied().fold(0.0, f32::max);
+    if highest > HIGHEST_LAND {
+        let share = (HIGHEST_LAND - PRESSED_FROM) / (highest - PRESSED_FROM);
+        heights
+            .values
+            .iter_mut()
+            .for_each(|height| *height = height.min(PRESSED_FROM + (*height - PRESSED_FROM) * share));
+        let altitude = |y: f32| y as i32 + datum;
+        findings.warnings.push(format!(
+            "the land rises to {} m, past the top of the world; all above {} m is lowered, to end at {} m",
+            altitude(highest),
+            altitude(PRESSED_FROM),
+            altitude(HIGHEST_LAND)
+        ));
+    }
+}

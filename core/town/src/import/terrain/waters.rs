@@ -1,0 +1,153 @@
+//! Gives each water one level, and brings the land around it to banks that hold it.
+
+use borough_space::{Bounds, Window};
+use glam::IVec2;
+
+use crate::basemap::SEA_LEVEL;
+use crate::import::field::Field;
+use crate::import::town::MappedTown;
+use crate::layout::{Ground, GroundKind};
+
+/// From a large water's surface to its bed, and to the top of its banks, in metres.
+pub(super) const DEPTH: f64 = 3.0;
+const BANK: i32 = 2;
+/// Water of more than this many m² is large. A smaller one is full to its brim.
+const POND: f64 = 1500.0;
+/// A large water that lies up to this many metres above the world's sea joins it, and so goes on beyond the town.
+const JOINS_THE_SEA: i32 = 3;
+/// The steepest rise from a large water's bank, where the heights are too coarse to know better.
+const SHORE_SLOPE: f32 = 0.55;
+
+/// The corners of level land before that rise.
+const QUAY: usize = 4;
+
+struct Water {
+    /// Its place among the town's grounds.
+    ground: usize,
+    is_sea: bool,
+    is_large: bool,
+    level: i32,
+}
+
+pub(super) struct Waters {
+    all: Vec<Water>,
+    /// For each corner of the land, the place in `all` of the water that it lies in.
+    wet: Field<Option<u32>>,
+}
+
+impl Waters {
+    /// `bounds` are the data's. A water that reaches them goes on to the land's own edge.
+    pub(super) fn of(town: &MappedTown, land: &Field<f32>, bounds: Bounds) -> Self {
+        let (mut all, mut wet) = (Vec::new(), land.map(|_| None));
+        for (index, ground) in town.grounds.iter().enumerate().filter(|(_, ground)| ground.kind == GroundKind::Water) {
+            for run in ground.shape.runs_of_cells(wet.window, wet.spacing) {
+                wet.values[wet.window.indices(&run)]
+                    .iter_mut()
+                    .for_each(|corner| _ = corner.get_or_insert(all.len() as u32));
+            }
+            all.push(Water {
+                ground: index,
+                is_sea: ground.level == SEA_LEVEL,
+                is_large: ground.shape.area() > POND,
+                level: SEA_LEVEL,
+            });
+        }
+        let inner = Window::over(Bounds::new(bounds.min / wet.spacing, bounds.max / wet.spacing)).grown(-1);
+        for (index, corner) in wet.window.columns().enumerate().filter(|(_, corner)| inner.index(*corner).is_none()) {
+            wet.values[index] = wet.get(corner.min(inner.first + inner.size - 1).max(inner.first)).flatten();
+        }
+        for pier in town.grounds.iter().filter(|ground| ground.kind == GroundKind::Pier) {
+            for run in pier.shape.runs_of_cells(wet.window, wet.spacing) {
+                wet.values[wet.window.indices(&run)].fill(None);
+            }
+        }
+        Self { all, wet }
+    }
+
+    fn at(&self, corner: usize) -> Option<&Water> {
+        self.wet.values[corner].map(|index| &self.all[index as usize])
+    }
+
+    pub(super) fn has_sea(&self) -> bool {
+        self.all.iter().any(|water| water.is_sea)
+    }
+
+    pub(super) fn is_sea(&self, corner: usize) -> bool {
+        self.at(corner).is_some_and(|water| water.is_sea)
+    }
+
+    pub(super) fn level_at(&self, corner: usize) -> Option<i32> {
+        self.at(corner).map(|water| water.level)
+    }
+
+    /// Coarse heights have the banks and their trees in a water, so its level is taken from near the lowest in it.
+    pub(super) fn set_levels(&mut self, grounds: &mut [Ground], land: &Field<f32>) {
+        let mut heights = vec![Vec::new(); self.all.len()];
+        for (water, &height) in self.wet.values.iter().zip(&land.values) {
+            water.iter().for_each(|&index| heights[index as usize].push(height));
+        }
+        for (water, mut heights) in self.all.iter_mut().zip(heights) {
+            let ground = &mut grounds[water.ground];
+            heights.extend(ground.shape.outline().iter().map(|&corner| land.at(corner) as f32));
+            let place = heights.len() / 5;
+            let level = *heights.select_nth_unstable_by(place, f32::total_cmp).1 as i32 - water.bank();
+            water.level =
+                if water.is_sea || water.is_large && level <= SEA_LEVEL + JOINS_THE_SEA { SEA_LEVEL } else { level };
+            ground.level = water.level;
+        }
+    }
+
+    /// Gives for each corner the least height that keeps the water in, or 0.
+    pub(super) fn shape_shores(&self, land: &mut Field<f32>, is_coarse: bool) -> Vec<f32> {
+        let mut banks = vec![0.0; land.values.len()];
+        let mut highest = land.map(|_| f32::INFINITY);
+        for (index, corner) in land.window.columns().enumerate() {
+            let Some(water) = self.at(index) else { continue };
+            let bank = (water.level + water.bank()) as f32;
+            if water.is_large {
+                highest.values[index] = bank;
+            }
+            // A corner stands for the cell to its south-east.
+            for near in
+                (Window { first: corner, size: IVec2::splat(2) }).columns().filter_map(|near| land.window.index(near))
+            {
+                banks[near] = bank.max(banks[near]);
+            }
+        }
+        if is_coarse {
+            let count = highest.values.len();
+            for _ in 0..QUAY {
+                let lowest = |index: usize| {
+                    highest.beside(index).map(|other| highest.values[other]).fold(highest.values[index], f32::min)
+                };
+                highest.values = (0..count).map(lowest).collect();
+            }
+            for index in (0..count).chain((0..count).rev()) {
+                let lowest = highest.beside(index).map(|other| highest.values[other]).fold(f32::INFINITY, f32::min);
+                highest.values[index] = highest.values[index].min(lowest + SHORE_SLOPE * land.spacing as f32);
+            }
+        }
+        for (height, (&bank, &highest)) in land.values.iter_mut().zip(banks.iter().zip(&highest.values)) {
+            *height = height.min(highest).max(bank);
+        }
+        banks
+    }
+
+    /// Lowers the land to the bed wherever nothing but water is near, so that the land alone shows the sea and carries it on.
+    pub(super) fn deepen(&self, land: &mut Field<f32>, settled: &[bool]) {
+        for (index, corner) in land.window.columns().enumerate().filter(|(index, _)| !settled[*index]) {
+            let is_wet = |near: IVec2| self.wet.get(near).is_none_or(|water| water.is_some());
+            if self.at(index).is_some_and(|water| water.level == SEA_LEVEL)
+                && (Window { first: corner - 2, size: IVec2::splat(4) }).columns().all(is_wet)
+            {
+                land.values[index] = SEA_LEVEL as f32 - DEPTH as f32 - 1.0;
+            }
+        }
+    }
+}
+
+impl Water {
+    fn bank(&self) -> i32 {
+        if self.is_large || self.is_sea { BANK } else { 0 }
+    }
+}

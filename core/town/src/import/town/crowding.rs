@@ -1,0 +1,39 @@
+//! How much of the ground is built on, around each place. Guesses go by it, and so does the paving between houses.
+
+use borough_space::Bounds;
+use glam::DVec2;
+
+use crate::basemap::{CROWDING_SPACING, Grid};
+use crate::import::field::{Bits, Field};
+
+/// Samples each way that one is averaged over, twice.
+const REACH: usize = 2;
+
+/// From 0 to 1.
+pub(in crate::import) struct Crowding(Field<f32>);
+
+impl Crowding {
+    pub(super) fn of(built: &Bits, bounds: Bounds) -> Self {
+        /// Columns between two that are looked at.
+        const STRIDE: usize = 4;
+        let mut field = Field::over(bounds, CROWDING_SPACING, 0.0);
+        let share = ((STRIDE * STRIDE) as f64 / (CROWDING_SPACING * CROWDING_SPACING)) as f32;
+        let (first, end) = (built.window.first, built.window.first + built.window.size);
+        for z in (first.y..end.y).step_by(STRIDE) {
+            for x in (first.x..end.x).step_by(STRIDE).filter(|&x| built.get([x, z].into())) {
+                let index = field.nearest(DVec2::new(x.into(), z.into()) + 0.5);
+                field.values[index] += share;
+            }
+        }
+        field.blur(REACH);
+        Self(field)
+    }
+
+    pub(in crate::import) fn at(&self, point: DVec2) -> f64 {
+        self.0.at(point)
+    }
+
+    pub(in crate::import) fn grid(&self) -> Grid {
+        Grid::new(self.0.window, self.0.values.iter().map(|share| (share * 100.0).round() as i16))
+    }
+}

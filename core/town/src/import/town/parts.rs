@@ -1,0 +1,225 @@
+//! The volumes of one building: its mapped parts, whatever they leave of its outline, and a church's tower.
+
+use borough_space::{Convex, Region, Rng};
+use glam::DVec2;
+
+use super::guess::Habits;
+use super::measures::{FLOOR, Measures};
+use super::roofs::{self, OrientedBox};
+use super::{Outline, materials};
+use crate::import::shapes::{snapped, without};
+use crate::import::tags::Tags;
+use crate::layout::{Material, Part, PartKind, Roof, RoofShape, STOREY, Style};
+
+/// A part that starts lower than this, in metres, stands on the ground: nobody could walk under it.
+const LOWEST_OVERHANG: f64 = 2.4;
+/// A church that is mapped higher than this, in metres, has that height only at its tower.
+const HIGHEST_NAVE: f64 = 30.0;
+
+/// What all parts of a building have in common.
+pub(super) struct Composer<'a> {
+    pub(super) outline: &'a Outline<'a>,
+    pub(super) style: Style,
+    /// For whatever has no height of its own.
+    pub(super) floors: f64,
+    pub(super) roof: RoofShape,
+    pub(super) wall: Material,
+    pub(super) party_walls: &'a [bool],
+    pub(super) habits: &'a Habits,
+    pub(super) rng: Rng,
+}
+
+impl Composer<'_> {
+    pub(super) fn compose(&self, own: Measures, mapped: &[(Outline<'_>, Measures)]) -> Vec<Part> {
+        let (whole, tags) = (&self.outline.shape, self.outline.tags);
+        match self.style {
+            Style::Underground => return Vec::new(),
+            Style::Church if mapped.is_empty() => return self.church(own),
+            _ if mapped.is_empty() => return vec![self.part(whole, tags, own, self.roof, self.party_walls)],
+            _ => {}
+        }
+        let mapped_part = |(outline, measures): &(Outline<'_>, Measures)| {
+            let height = if measures.has_height() {
+                *measures
+            } else {
+                Measures { top: own.top, floors: own.floors, ..*measures }
+            };
+            let part = self.part(&outline.shape, outline.tags, height, RoofShape::Flat, &[]);
+            let part =
+                if outline.tags.text("building:part") == "roof" { Part { base: part.eaves, ..part } } else { part };
+            Part { kind: PartKind::Mapped(outline.id.osm()), shape: Some(outline.shape.clone()), ..part }
+        };
+        let mut parts: Vec<Part> = mapped.iter().map(mapped_part).collect();
+        parts.extend(self.remainder(own, &parts));
+        parts
+    }
+
+    /// What the mapped parts leave of the outline, and what lies under those that stand on its roof.
+    fn remainder(&self, own: Measures, parts: &[Part]) -> Option<Part> {
+        let (whole, tags) = (&self.outline.shape, self.outline.tags);
+        let left = without(whole, parts.iter().flat_map(|part| &part.shape)).and_then(without_slivers);
+        // An outline's height is that of its highest part, if it has a part so high.
+        let highest = parts.iter().map(Part::top).fold(0.0, f64::max);
+        let is_total = own
+            .top
+            .or(own.floors.map(|floors| floors * FLOOR))
+            .is_some_and(|top| top < highest + 1.0 && top > 0.75 * highest);
+        let lowest =
+            parts.iter().filter(|part| part.base == 0.0 && part.eaves >= FLOOR).map(|part| part.eaves).reduce(f64::min);
+        let own = match is_total && lowest.is_some_and(|lowest| lowest < 0.75 * highest) {
+            true => Measures { top: lowest, floors: None, ..Measures::default() },
+            false if is_total && highest > HIGHEST_NAVE && own.floors.is_none_or(|floors| floors * 5.0 < highest) => {
+                Measures { top: None, ..own }
+            }
+            false => own,
+        };
+        let eaves = self.part(whole, tags, own, self.roof, &[]).eaves;
+        let is_mostly_left = left.as_ref().is_some_and(|left| left.area() > 0.2 * whole.area());
+        let lower = parts.iter().filter(|part| part.base < eaves - 1.0).flat_map(|part| &part.shape);
+        let shape = if is_mostly_left { without(whole, lower).and_then(without_slivers) } else { left }?;
+        Some(Part { shape: Some(shape.clone()), ..self.part(&shape, tags, own, self.roof, &[]) })
+    }
+
+    /// A nave, and a tower with a spire at its western end or else a dome.
+    fn church(&self, own: Measures) -> Vec<Part> {
+        /// The least ground of a church with a tower, in m².
+        const CHAPEL: f64 = 140.0;
+        let (whole, tags, frame) = (&self.outline.shape, self.outline.tags, OrientedBox::around(&self.outline.shape));
+        let spire = own.top.filter(|&top| top > HIGHEST_NAVE);
+        let nave = self.part(
+            whole,
+            tags,
+            Measures { top: own.top.filter(|_| spire.is_none()), floors: None, ..own },
+            self.roof,
+            &[],
+        );
+        let (side, westward) = ((0.45 * frame.size.y).clamp(5.0, 10.0), frame.axis * -frame.axis.x.signum());
+        let has_a_spire = matches!(tags.text("religion"), "christian" | "")
+            && !matches!(tags.text("building"), "mosque" | "synagogue" | "temple");
+        let farthest = if has_a_spire { (frame.size.x - side) / 2.0 } else { 0.0 };
+        let squares = (0..6).map(|step| frame.centre + westward * (farthest - 1.5 * f64::from(step) + side / 2.0));
+        let mut squares = squares.map(|front| Convex::rectangle(front, -westward, side, side));
+        let fits = |square: &Convex| square.inset(0.8).corners().iter().all(|&corner| whole.contains(corner));
+        let Some(square) = squares.find(fits).filter(|_| whole.area() > CHAPEL) else {
+            return vec![self.part(whole, tags, Measures { floors: None, ..own }, self.roof, &[])];
+        };
+        let shape = Region::new([[square.corners().iter().copied().map(snapped).collect::<Vec<DVec2>>()]]);
+        let (roof, rise, above) =
+            if has_a_spire { (RoofShape::Pyramidal, 2.0 * side, side) } else { (RoofShape::Dome, side / 2.0, 0.0) };
+        let top = spire.unwrap_or(nave.top() + above + rise);
+        let measures =
+            Measures { top: Some(top), rise: Some(rise.min(0.4 * top)), roof: Some(roof), ..Measures::default() };
+        let tower = self.part(&shape, &Tags::default(), measures, roof, &[]);
+        vec![
+            nave,
+            Part {
+                kind: if spire.is_some() { PartKind::Body } else { PartKind::Ornament },
+                shape: Some(shape),
+                ..tower
+            },
+        ]
+    }
+
+    fn part(&self, shape: &Region, tags: &Tags, measures: Measures, usual: RoofShape, party_walls: &[bool]) -> Part {
+        let base = if measures.base < LOWEST_OVERHANG { 0.0 } else { measures.base };
+        let kind =
+            measures.roof.unwrap_or(if measures.rise.is_some_and(|rise| rise > 0.0) && usual == RoofShape::Flat {
+                RoofShape::Hipped
+            } else {
+                usual
+            });
+        let is_pointed = matches!(kind, RoofShape::Pyramidal | RoofShape::Dome | RoofShape::Onion);
+        let longest_run = if is_pointed || measures.rise.is_some() && self.style.facade().is_hall {
+            60.0
+        } else if self.style.facade().is_hall {
+            14.0
+        } else {
+            7.5
+        };
+        let mut roof = roofs::fit(shape, kind, &measures, party_walls, longest_run);
+        let floors = measures.floors.unwrap_or(self.floors);
+        let (eaves, rise) =
+            match (measures.top.filter(|&top| top > base), measures.rise.filter(|_| kind != RoofShape::Flat)) {
+                (Some(top), Some(rise)) => ((top - rise).max(base), rise.min(top - base)),
+                (Some(top), None) => {
+                    // A guessed roof leaves room for the floors that are mapped.
+                    let walls = if is_pointed && base > 0.0 {
+                        0.0
+                    } else {
+                        measures.floors.map_or(FLOOR, |floors| 2.7 * floors - base).max(STOREY.into())
+                    };
+                    let rise = self.usual_rise(&roof).min(top - base - walls).max(0.0);
+                    (top - rise, rise)
+                }
+                (None, rise) => {
+                    (self.height_of(floors, shape).max(base + FLOOR), rise.unwrap_or(self.usual_rise(&roof)))
+                }
+            };
+        if rise < 0.5 && measures.roof.is_none() {
+            roof = Roof { bearing: roof.bearing, ..Roof::flat(roof.material) };
+        }
+        let outline = self.outline.tags;
+        let material = materials::mapped_roof(tags).or(materials::mapped_roof(outline));
+        let material =
+            material.unwrap_or(materials::usual_roof(self.style, roof.shape, self.habits.latitude, self.rng));
+        let floors = match (measures.floors, measures.top) {
+            (Some(floors), _) => floors - base / FLOOR,
+            _ if self.style.facade().is_hall || self.style == Style::Shed => 1.0,
+            (None, Some(_)) => (eaves - base) / if eaves > 40.0 { 3.8 } else { 3.3 },
+            (None, None) => floors - base / FLOOR,
+        };
+        Part {
+            kind: PartKind::Body,
+            shape: None,
+            base: centimetred(if self.style == Style::Canopy { eaves } else { base }),
+            eaves: centimetred(eaves),
+            floors: floors.round().max(1.0) as i32,
+            wall: materials::mapped_wall(tags).unwrap_or(self.wall),
+            roof: Roof { rise: centimetred(rise), material, ..roof },
+        }
+    }
+
+    /// To the eaves.
+    fn height_of(&self, floors: f64, shape: &Region) -> f64 {
+        let span = shape.area().sqrt();
+        match self.style {
+            Style::Church => (0.5 * span).clamp(5.0, 20.0),
+            Style::Station if floors < 2.0 => (0.25 * span).clamp(4.0, 12.0),
+            Style::Works if floors < 2.0 => (0.2 * span).clamp(4.0, 8.0),
+            Style::Canopy => (0.25 * span).clamp(3.0, 5.0),
+            Style::Hall | Style::Station | Style::Works => 4.0 * floors,
+            Style::Tower => 3.4 * floors,
+            _ => FLOOR * floors,
+        }
+    }
+
+    fn usual_rise(&self, roof: &Roof) -> f64 {
+        let slope = match (roof.shape, self.style) {
+            (RoofShape::Flat, _) => 0.0,
+            (RoofShape::Dome, _) => 1.0,
+            (RoofShape::Onion, _) | (RoofShape::Pyramidal, Style::Church) => 2.2,
+            (RoofShape::Skillion, _) => return (0.2 * roof.run).min(3.0),
+            (RoofShape::Mansard | RoofShape::Round, _) => 0.55,
+            (_, Style::Church) => 1.05,
+            (_, Style::Shed | Style::Works) => 0.35,
+            _ if self.habits.latitude < 45.0 => 0.5,
+            _ => 0.75,
+        };
+        slope * roof.run
+    }
+}
+
+/// A length as it will be stored.
+fn centimetred(metres: f64) -> f64 {
+    (metres * 100.0).round() / 100.0
+}
+
+/// Parts seldom meet their outline exactly.
+fn without_slivers(shape: Region) -> Option<Region> {
+    /// In metres.
+    const THINNEST: f64 = 1.2;
+    let polygon = |rings: &[&[DVec2]]| rings.iter().map(|ring| ring.to_vec()).collect::<Vec<Vec<DVec2>>>();
+    let is_thick = |rings: &Vec<Vec<DVec2>>| Region::new([rings.clone()]).thickness() > THINNEST;
+    Some(Region::new(shape.polygons().map(|rings| polygon(&rings)).filter(is_thick)))
+        .filter(|left| left.corner_count() > 0)
+}

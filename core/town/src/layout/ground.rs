@@ -1,0 +1,157 @@
+//! What lies and stands on the ground between streets and buildings.
+
+use borough_space::{Bounds, Lattice, Region, stored};
+use glam::{DVec2, IVec2};
+use serde::{Deserialize, Serialize};
+
+use super::{Label, Material, Use};
+
+/// A piece of ground with one cover.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ground {
+    /// What it is.
+    pub kind: GroundKind,
+    /// Where.
+    pub shape: Region,
+    /// What a map calls it.
+    pub label: Label,
+    /// For water, the height of its surface.
+    pub level: i32,
+    pub surface: Material,
+    /// Whether its trees are among the props, so that no others should grow.
+    pub has_own_trees: bool,
+}
+
+/// What a piece of ground is. A stored basemap holds a kind's place in this list, so new kinds go at its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each is what its name says")]
+pub enum GroundKind {
+    Park,
+    Garden,
+    Grass,
+    Wood,
+    Field,
+    Pitch,
+    Sand,
+    Rock,
+    Square,
+    CarPark,
+    Works,
+    Pier,
+    Water,
+}
+
+impl GroundKind {
+    /// Every kind.
+    pub const ALL: [Self; 13] = [
+        Self::Park,
+        Self::Garden,
+        Self::Grass,
+        Self::Wood,
+        Self::Field,
+        Self::Pitch,
+        Self::Sand,
+        Self::Rock,
+        Self::Square,
+        Self::CarPark,
+        Self::Works,
+        Self::Pier,
+        Self::Water,
+    ];
+
+    /// The name that exports use.
+    pub fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    /// What usually covers it: for water, its bed.
+    pub fn surface(self) -> Material {
+        self.row().1
+    }
+
+    fn row(self) -> (&'static str, Material) {
+        match self {
+            Self::Park => ("park", Material::Grass),
+            Self::Garden => ("garden", Material::Grass),
+            Self::Grass => ("grass", Material::Grass),
+            Self::Wood => ("wood", Material::Grass),
+            Self::Field => ("field", Material::Crop),
+            Self::Pitch => ("pitch", Material::Crop),
+            Self::Sand => ("sand", Material::Sand),
+            Self::Rock => ("rock", Material::Stone),
+            Self::Square => ("square", Material::Pavement),
+            Self::CarPark => ("car_park", Material::Roofing),
+            Self::Works => ("works", Material::Gravel),
+            Self::Pier => ("pier", Material::Pavement),
+            Self::Water => ("water", Material::Gravel),
+        }
+    }
+}
+
+/// A town's ground where nothing else says what covers it: paved where buildings crowd, and grass elsewhere.
+#[derive(Debug)]
+pub struct Backdrop {
+    pub bounds: Bounds,
+    /// The percentage of the ground nearby that is built on.
+    pub(crate) crowding: Lattice<u8>,
+}
+
+impl Backdrop {
+    /// The crowding from which the ground is paved.
+    pub const PAVED_FROM: f64 = 29.0;
+
+    #[inline]
+    pub fn crowding_at(&self, point: DVec2) -> f64 {
+        self.crowding.at(point, |&percent| percent.into())
+    }
+}
+
+/// Something that people walk to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Place {
+    /// A shop, a school or a clinic; or `Other` for a stop of a bus, tram or train.
+    #[serde(with = "super::purpose::stored_use")]
+    pub purpose: Use,
+    /// Where it is, as (x, z).
+    #[serde(with = "stored::point")]
+    pub at: DVec2,
+    /// What a map calls it.
+    pub label: Label,
+    /// The id of the street that it is reached from.
+    pub street: Option<u64>,
+}
+
+impl Place {
+    /// Whether it is a stop of a bus, tram or train.
+    pub fn is_stop(&self) -> bool {
+        self.purpose == Use::Other
+    }
+
+    pub fn stop(at: DVec2, label: Label, street: Option<u64>) -> Self {
+        Self { purpose: Use::Other, at, label, street }
+    }
+}
+
+/// Something that stands on one column.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Prop {
+    /// As (x, z).
+    pub column: IVec2,
+    /// What it is.
+    pub kind: PropKind,
+}
+
+/// What a prop is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum PropKind {
+    /// A tree of the climate, which grows only out of a pavement.
+    StreetTree,
+    /// A lamp post.
+    Lamp,
+    /// A tree with leaves.
+    Broadleaf,
+    /// A tree with needles.
+    Conifer,
+    /// A palm.
+    Palm,
+}

@@ -1,0 +1,147 @@
+//! A building's, a park's or a square's ground.
+
+use std::sync::Arc;
+
+use borough_space::{Bounds, Convex, Region, Segment};
+use glam::DVec2;
+
+use super::landscape::Pond;
+use super::{Building, Grade, Label, Landscape, Style, Use};
+
+/// One building's, park's or square's share of the land between streets. A map seldom has a building's
+/// lot, so in a real town it is the footprint alone.
+#[derive(Clone, Debug)]
+pub struct Lot {
+    /// The same in every run of one scenario.
+    pub id: u64,
+    /// What it is for.
+    pub purpose: Use,
+    /// The id of the street that it faces.
+    pub street: u64,
+    /// Parks, squares and shared gardens have none.
+    pub building: Option<Building>,
+    /// What a map calls it, or its building.
+    pub label: Label,
+    /// Its ground.
+    pub shape: Region,
+    /// Why it is as it is, if a drawing made or changed it. It is safe to write to a terminal.
+    pub note: Option<Arc<str>>,
+    /// The point by which it counts as in an area.
+    pub middle: DVec2,
+    /// From the middle of the street to the door, or into a park.
+    pub path: Segment,
+    /// Whether that path is clear, and is paved.
+    pub has_path: bool,
+    pub setting: Setting,
+}
+
+/// What covers a lot's unbuilt ground.
+#[derive(Clone, Debug)]
+pub enum Setting {
+    /// Whatever the map says.
+    Mapped,
+    Garden(Garden),
+    Landscape(Landscape),
+}
+
+/// The ground of a convex lot, which is laid out by rule around its building.
+#[derive(Clone, Debug)]
+pub struct Garden {
+    pub shape: Convex,
+    /// `None` in the country.
+    pub grade: Option<Arc<Grade>>,
+    pub pond: Option<Pond>,
+}
+
+impl Lot {
+    /// A lot that is all garden, but for any building.
+    pub(crate) fn with_garden(id: u64, purpose: Use, street: u64, path: Segment, garden: Garden) -> Self {
+        Self {
+            id,
+            purpose,
+            street,
+            building: None,
+            label: Label::default(),
+            note: None,
+            shape: (&garden.shape).into(),
+            middle: garden.shape.middle(),
+            path,
+            has_path: true,
+            setting: Setting::Garden(garden),
+        }
+    }
+
+    /// Whether it is more than the footprint of its building.
+    pub fn is_known(&self) -> bool {
+        !matches!(self.setting, Setting::Mapped) || self.building.is_none()
+    }
+
+    /// What kind of open space it is, such as `playground` or `allotments`.
+    pub fn open_space(&self) -> Option<&'static str> {
+        self.landscape()?.kind
+    }
+
+    /// Whether a lot of another scenario has this very building.
+    pub fn has_the_building_of(&self, other: &Self) -> bool {
+        let both = self.building.as_ref().zip(other.building.as_ref());
+        both.is_some_and(|(own, theirs)| own.shape == theirs.shape && own.floors == theirs.floors)
+    }
+
+    /// The gross floor area that it gives to one use. A mixed one has a shop under flats.
+    pub fn floor_area(&self, purpose: Use) -> f64 {
+        let Some(building) = &self.building else { return 0.0 };
+        match (self.purpose, purpose) {
+            (Use::Mixed, Use::Shop) => building.area().min(building.floor_area()),
+            (Use::Mixed, Use::Home) => (building.floor_area() - building.area()).max(0.0),
+            (own, _) if own == purpose => building.floor_area(),
+            _ => 0.0,
+        }
+    }
+
+    /// Its flats, at so many m² of floor each. A cottage is one home.
+    pub fn dwellings(&self, each: f64) -> f64 {
+        match self.floor_area(Use::Home) {
+            0.0 => 0.0,
+            _ if self.building.as_ref().is_some_and(|building| building.style == Style::Cottage) => 1.0,
+            homes => (homes / each).round().max(1.0),
+        }
+    }
+
+    pub fn garden(&self) -> Option<&Garden> {
+        if let Setting::Garden(garden) = &self.setting { Some(garden) } else { None }
+    }
+
+    pub fn landscape(&self) -> Option<&Landscape> {
+        if let Setting::Landscape(landscape) = &self.setting { Some(landscape) } else { None }
+    }
+
+    /// The rectangle around it and its path, which begins in the middle of the street.
+    pub fn reach(&self) -> Bounds {
+        self.bounds().union(self.path.bounds())
+    }
+
+    /// Its corners, as (x, z).
+    pub fn outline(&self) -> &[DVec2] {
+        self.shape.outline()
+    }
+
+    /// The rectangle around it.
+    pub fn bounds(&self) -> Bounds {
+        self.shape.bounds()
+    }
+
+    /// Its size in m².
+    pub fn area(&self) -> f64 {
+        self.shape.area()
+    }
+
+    /// Whether (x, z) lies on it.
+    pub fn contains(&self, point: DVec2) -> bool {
+        self.garden().map_or_else(|| self.shape.contains(point), |garden| garden.shape.contains(point))
+    }
+
+    /// The point of its street's centre line from which it is entered.
+    pub fn gate(&self) -> DVec2 {
+        self.path.from
+    }
+}

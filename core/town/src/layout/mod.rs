@@ -1,0 +1,98 @@
+//! A town as plain data: streets, lots, buildings, ground and points.
+//!
+//! The generator and a basemap each fill a [`Layout`]. Plans, the far view, figures, audits and exports read only that,
+//! and choose what to do by what a thing is, never by where it came from.
+
+mod access;
+mod building;
+mod clearing;
+mod cross_section;
+mod dress;
+mod facade;
+mod ground;
+mod label;
+mod landscape;
+mod lot;
+mod massing;
+mod material;
+mod palette;
+mod part;
+mod pieces;
+mod purpose;
+mod roof;
+mod stairwell;
+mod street;
+mod street_class;
+mod way_kind;
+
+use std::sync::Arc;
+
+pub use access::{Doorway, Footprint, Raster, Role};
+pub(crate) use access::{Stairs, least_depths};
+use borough_space::Region;
+use borough_space::work::Budget;
+pub use building::{Building, Construction};
+pub use cross_section::CrossSection;
+pub(crate) use dress::Pitch;
+pub use dress::{Dress, Rhythm, Styled};
+pub(crate) use facade::stored_style;
+pub use facade::{Facade, Lights, Style};
+pub use ground::{Backdrop, Ground, GroundKind, Place, Prop, PropKind};
+pub use label::{Label, OsmId};
+pub(crate) use landscape::{Landscape, Pond};
+pub use landscape::{Landscaping, Patch};
+pub use lot::{Garden, Lot, Setting};
+pub use massing::{Massed, Massing, Stack};
+pub(crate) use massing::{Opening, Spiral};
+pub use material::Material;
+pub use palette::Palette;
+pub use part::{Part, PartKind, STOREY};
+pub use purpose::Use;
+pub(crate) use purpose::stored_use;
+pub use roof::{Roof, RoofShape, Slopes};
+pub use stairwell::Rooms;
+pub(crate) use stairwell::find_stairs;
+pub(crate) use street::{End, Grade, LIFT_SPACING, Meeting};
+pub use street::{Level, Profile, Street, Structure, millimetres, position_id};
+pub use street_class::StreetClass;
+pub use way_kind::WayKind;
+
+/// All that lies in or near some ground.
+#[derive(Clone, Default)]
+pub struct Layout {
+    /// Each once.
+    pub streets: Vec<Arc<Street>>,
+    /// Parks, squares, and the ground of each building. Where two overlap, the later one wins.
+    pub lots: Vec<Arc<Lot>>,
+    /// Railways, tramways and streams.
+    pub lines: Vec<Arc<Street>>,
+    /// What covers the ground, the largest first. Where two overlap, the later one wins.
+    pub grounds: Vec<Arc<Ground>>,
+    /// Shops, schools, clinics and stops that need not fill a building.
+    pub places: Vec<Arc<Place>>,
+    /// Trees and lamps.
+    pub props: Vec<Prop>,
+    pub backdrop: Option<Arc<Backdrop>>,
+    /// The ground that a drawing has taken. No backdrop, dry ground or field covers it, and drawn streets shape no other.
+    pub cleared: Vec<Arc<Region>>,
+}
+
+impl Layout {
+    /// Drops it in slices.
+    pub async fn free(self, budget: &Budget) {
+        budget.free(self.lots, 300).await;
+        budget.free(self.streets, 100).await;
+    }
+
+    /// The ground between the kerbs of its streets for vehicles, tunnels aside.
+    pub fn carriageways(&self) -> Vec<Region> {
+        let driven = self.streets.iter().filter(|it| it.class.is_for_vehicles() && it.structure != Structure::Tunnel);
+        let rings: Vec<_> = driven.flat_map(|it| Street { pavement: 0.0, ..Street::clone(it) }.outlines()).collect();
+        Region::union(rings.iter().map(Vec::as_slice))
+    }
+
+    /// Each building, with its lot.
+    pub fn buildings(&self) -> impl Iterator<Item = (&Lot, &Building)> {
+        self.lots.iter().filter_map(|lot| Some((&**lot, lot.building.as_ref()?)))
+    }
+}

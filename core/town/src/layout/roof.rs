@@ -1,0 +1,117 @@
+//! A roof as data, which blocks, the far view and exports all read.
+
+use borough_space::{Bounds, Region, Segment, stored};
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::Material;
+
+/// The shapes, as OpenStreetMap's `roof:shape` has them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RoofShape {
+    /// Behind a parapet.
+    Flat,
+    /// Two slopes between gables.
+    Gabled,
+    /// Slopes on every side.
+    Hipped,
+    /// Slopes that meet in a point.
+    Pyramidal,
+    /// One slope.
+    Skillion,
+    /// Steep, then nearly flat.
+    Mansard,
+    /// A barrel between gables.
+    Round,
+    /// Half a ball.
+    Dome,
+    /// A bulb that ends in a spike.
+    Onion,
+}
+
+impl RoofShape {
+    /// The name that exports use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Flat => "flat",
+            Self::Gabled => "gabled",
+            Self::Hipped => "hipped",
+            Self::Pyramidal => "pyramidal",
+            Self::Skillion => "skillion",
+            Self::Mansard => "mansard",
+            Self::Round => "round",
+            Self::Dome => "dome",
+            Self::Onion => "onion",
+        }
+    }
+}
+
+/// The roof of one part of a building.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Roof {
+    /// Its shape.
+    pub shape: RoofShape,
+    /// From the eaves to its top, in metres.
+    #[serde(with = "stored::length")]
+    pub rise: f64,
+    /// What covers it.
+    pub material: Material,
+    /// About a unit vector: along the ridge, or down the one slope of a skillion.
+    #[serde(with = "stored::point")]
+    pub bearing: DVec2,
+    /// How far in from the eaves it reaches its top, in metres.
+    #[serde(with = "stored::length")]
+    pub run: f64,
+    /// The sides of its part that it does not slope down to, by their places in order.
+    pub gables: Vec<u32>,
+}
+
+impl Roof {
+    /// The share of its rise that it has reached at a share of its run.
+    pub fn profile(&self, run: f64) -> f64 {
+        let circle = |run: f64| (run * (2.0 - run)).sqrt();
+        match self.shape {
+            RoofShape::Flat => 0.0,
+            RoofShape::Gabled | RoofShape::Hipped | RoofShape::Pyramidal | RoofShape::Skillion => run,
+            RoofShape::Mansard => (2.5 * run).min(0.65 + 0.35 * run),
+            RoofShape::Round | RoofShape::Dome => circle(run),
+            RoofShape::Onion => (0.65 * circle(run)).max(run * run),
+        }
+    }
+
+    /// How it lies over `ground`, as far as that is within `bounds`.
+    pub fn slopes(&self, ground: &Region, bounds: Bounds) -> Slopes<'_> {
+        let (near, is_pitched) = (bounds.grown(self.run), self.shape != RoofShape::Flat);
+        let is_eaves =
+            |(side, place): &(Segment, u32)| is_pitched && side.bounds().touches(near) && !self.gables.contains(place);
+        Slopes {
+            roof: self,
+            eaves: ground.sides().zip(0..).filter(is_eaves).map(|(side, _)| side).collect(),
+            lowest: ground.outline().iter().map(|corner| corner.dot(self.bearing)).fold(f64::MIN, f64::max),
+        }
+    }
+
+    pub fn flat(material: Material) -> Self {
+        Self { shape: RoofShape::Flat, rise: 0.0, material, bearing: DVec2::X, run: 0.0, gables: Vec::new() }
+    }
+}
+
+/// A roof over its ground. It rises with the distance from its eaves, which suits any outline.
+pub struct Slopes<'a> {
+    roof: &'a Roof,
+    eaves: Vec<Segment>,
+    /// How far along its bearing a skillion ends.
+    lowest: f64,
+}
+
+impl Slopes<'_> {
+    /// How far (x, z) lies along the roof's run, from 0 to 1.
+    pub fn share_at(&self, point: DVec2) -> f64 {
+        let squares = self.eaves.iter().map(|side| side.nearest(point).distance_squared(point));
+        let run = match self.roof.shape {
+            RoofShape::Skillion => self.lowest - point.dot(self.roof.bearing),
+            _ => squares.fold(f64::MAX, f64::min).sqrt(),
+        };
+        (run / self.roof.run.max(0.5)).clamp(0.0, 1.0)
+    }
+}

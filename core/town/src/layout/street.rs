@@ -1,0 +1,353 @@
+//! A street, road, path or trail, as plain data.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use borough_space::{Bounds, Capsule, Convex, Lattice, Polyline, Purpose, Rng, Segment, lerp, stored};
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::street_class::StreetClass;
+use super::{CrossSection, Label, Material, WayKind};
+
+/// Metres between the entries of a graded path's lift.
+pub(crate) const LIFT_SPACING: f64 = 2.0;
+/// How much wider than its street a turning circle is on each side, in metres.
+const TURNING_ROOM: f64 = 3.5;
+
+/// One way across the ground.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Street {
+    /// The same in every run of one scenario.
+    pub id: u64,
+    /// What it is for.
+    pub class: StreetClass,
+    /// Its centre line, as (x, z).
+    pub points: Vec<DVec2>,
+    /// From kerb to kerb, in metres.
+    pub width: f64,
+    /// The width of the pavement on each side, with any verge and cycle track, in metres.
+    pub pavement: f64,
+    /// What it runs on, over or through.
+    pub structure: Structure,
+    /// What it is called.
+    pub label: Label,
+    /// Whether people may walk on it.
+    pub is_walkable: bool,
+    /// What a map says it is.
+    pub kind: Option<WayKind>,
+    /// Whether vehicles go only from its first point to its last.
+    pub is_one_way: bool,
+    /// Its speed limit in km/h, where that is known.
+    pub speed_limit: Option<u8>,
+    /// Of its carriageway.
+    pub surface: Material,
+    /// How its width is shared out, where that is known.
+    pub section: Option<CrossSection>,
+    /// Whether a planner drew it, or the district that it is in.
+    pub is_drawn: bool,
+    /// Where a drawing has cut a street, each piece keeps its id. This one starts so many metres along the whole, from
+    /// whose start its heights, its markings and the meetings with it are measured.
+    pub offset: f64,
+    pub profile: Profile,
+    /// At its first point and at its last.
+    pub ends: [End; 2],
+    pub meetings: Vec<Meeting>,
+    /// The middles of its pedestrian crossings, in metres along it.
+    pub crossings: Vec<f64>,
+    /// The stretch that has a centre line.
+    pub lined: Range<f64>,
+    pub(crate) turning_circle: Option<DVec2>,
+}
+
+/// What a street runs on, over or through.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Structure {
+    /// The ground, a ramp or a cutting.
+    #[default]
+    Ground,
+    /// A deck.
+    Bridge,
+    /// Under the ground.
+    Tunnel,
+    /// On the ground, through a building.
+    Passage,
+}
+
+impl Structure {
+    pub fn is_off_the_ground(self) -> bool {
+        matches!(self, Self::Bridge | Self::Tunnel)
+    }
+
+    /// The name that exports use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ground => "ground",
+            Self::Bridge => "bridge",
+            Self::Tunnel => "tunnel",
+            Self::Passage => "passage",
+        }
+    }
+}
+
+/// One field of street heights for a whole city. Every street, pavement and doorstep reads it, so they meet wherever
+/// they touch.
+#[derive(Debug, PartialEq)]
+pub struct Grade(pub Lattice<f32>);
+
+impl Grade {
+    #[inline]
+    pub fn at(&self, point: DVec2) -> f64 {
+        self.0.at(point, |&height| height.into())
+    }
+}
+
+/// How high a street lies.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Profile {
+    /// On a city's grade, which the land beside it is cut and banked to.
+    Graded {
+        grade: Arc<Grade>,
+        /// For a path, its height above the grade every [`LIFT_SPACING`] metres.
+        lift: Vec<f64>,
+        /// The ground beyond which it changes nothing, so that a district cannot change the cell next door.
+        confine: Option<Arc<Convex>>,
+    },
+    /// On the land, but never under `lowest`. It stops where the land is under `deepest`.
+    Draped { lowest: f64, deepest: f64 },
+    /// On land that was shaped for it, but for any ramps, decks and tunnels that these levels describe, in order along it.
+    Surveyed(Vec<Level>),
+}
+
+/// The height of a street at one place along it, in metres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Level {
+    #[serde(with = "stored::length")]
+    pub along: f64,
+    #[serde(with = "stored::length")]
+    pub height: f64,
+    /// Above the land.
+    #[serde(with = "stored::length")]
+    pub lift: f64,
+}
+
+impl Level {
+    /// Between the two of `levels` that lie around `along`. `None` if there are none.
+    #[inline]
+    pub fn among(levels: &[Self], along: f64) -> Option<Self> {
+        let next = levels.partition_point(|level| level.along <= along).min(levels.len().checked_sub(1)?);
+        let (from, to) = (levels[next.saturating_sub(1)], levels[next]);
+        let share = ((along - from.along) / (to.along - from.along).max(0.01)).clamp(0.0, 1.0);
+        Some(Self { along, height: lerp(from.height, to.height, share), lift: lerp(from.lift, to.lift, share) })
+    }
+}
+
+/// A node of the street graph. Streets whose ends have one node are joined, and no others that merely cross.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct End {
+    pub node: u64,
+    /// Whether the street goes on where its data ends, so that this is no dead end.
+    pub is_cut: bool,
+}
+
+impl End {
+    /// The node of all generated streets that end at `point`.
+    pub fn at(point: DVec2) -> Self {
+        Self { node: position_id(&[point]), is_cut: false }
+    }
+}
+
+/// Where one of a street's ends joins another street between that one's ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Meeting {
+    /// 0 for the first end, 1 for the last.
+    pub end: usize,
+    pub street: u64,
+    /// Metres along that street.
+    pub along: f64,
+}
+
+pub fn millimetres(point: DVec2) -> [i64; 2] {
+    (point * 1000.0).round().as_i64vec2().to_array()
+}
+
+/// An id for some positions, which any JSON reader holds exactly.
+pub fn position_id(points: &[DVec2]) -> u64 {
+    let parts = points.iter().flat_map(|&point| millimetres(point));
+    parts.fold(Rng::new(0, Purpose::Ids), |hash, part| hash.with(part as u64)).bits() >> 12
+}
+
+impl Street {
+    /// Unpaved at its sides, unmarked, and joined to whatever ends where it does.
+    pub fn new(id: u64, class: StreetClass, points: Vec<DVec2>, width: f64, profile: Profile) -> Self {
+        Self {
+            id,
+            class,
+            width,
+            pavement: 0.0,
+            structure: Structure::Ground,
+            label: Label::default(),
+            is_walkable: true,
+            kind: None,
+            is_one_way: false,
+            speed_limit: None,
+            surface: match class {
+                StreetClass::Path => Material::Gravel,
+                StreetClass::Trail => Material::Trail,
+                _ => Material::Asphalt,
+            },
+            section: None,
+            is_drawn: false,
+            offset: 0.0,
+            profile,
+            ends: [End::at(points[0]), End::at(points[points.len() - 1])],
+            meetings: Vec::new(),
+            crossings: Vec::new(),
+            lined: 0.0..0.0,
+            turning_circle: None,
+            points,
+        }
+    }
+
+    /// A street for vehicles in a generated town.
+    pub fn in_town(id: u64, class: StreetClass, points: Vec<DVec2>, section: CrossSection, profile: Profile) -> Self {
+        Self {
+            pavement: section.side(),
+            section: Some(section),
+            ..Self::new(id, class, points, section.width, profile)
+        }
+    }
+
+    /// Its length in metres.
+    pub fn length(&self) -> f64 {
+        self.line().length()
+    }
+
+    /// The distance from `point` to its outer edge, in metres; negative on the street.
+    pub fn distance_to(&self, point: DVec2) -> f64 {
+        self.capsules().map(|capsule| capsule.distance_to(point)).fold(f64::INFINITY, f64::min)
+    }
+
+    /// The rectangle around it, pavements included.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(&self.points)
+            .grown(self.half_width() + if self.turning_circle.is_some() { TURNING_ROOM } else { 0.0 })
+    }
+
+    pub fn line(&self) -> Polyline<'_> {
+        Polyline(&self.points)
+    }
+
+    /// Metres from the middle of a dropped kerb to where the pavement has its full height again.
+    pub const DROPPED_KERB: f64 = 2.6;
+
+    /// Metres from a kerb to what stands along it.
+    pub(crate) const FROM_THE_KERB: f64 = 0.7;
+    /// Metres from the middle of a crossing to its lights or bollards.
+    pub(crate) const BESIDE_A_CROSSING: f64 = 2.4;
+
+    /// Where the traffic light stands for those who come to a crossing along the street (`way` 1) or against it (−1).
+    pub fn light_at(&self, crossing: f64, way: f64) -> DVec2 {
+        let (point, direction) = self.line().at(crossing - way * Self::BESIDE_A_CROSSING);
+        point + direction.perp() * way * (self.width / 2.0 + Self::FROM_THE_KERB)
+    }
+
+    /// Where its crossings meet its kerbs.
+    pub fn dropped_kerbs(&self) -> impl Iterator<Item = DVec2> {
+        let own = self
+            .crossings
+            .iter()
+            .map(|along| along - self.offset)
+            .filter(|along| (0.0..=self.length()).contains(along));
+        own.flat_map(|along| {
+            let (point, direction) = self.line().at(along);
+            [-0.5, 0.5].map(|side| point + direction.perp() * side * self.width)
+        })
+    }
+
+    /// The share of its height that a pavement has lost, so many metres from the middle of a dropped kerb.
+    pub fn drop_of_a_kerb(distance: f64) -> f64 {
+        0.85 * (Self::DROPPED_KERB - distance).clamp(0.0, 1.0)
+    }
+
+    /// From the centre line to the outer edge of the pavement.
+    pub fn half_width(&self) -> f64 {
+        self.width / 2.0 + self.pavement
+    }
+
+    /// The ground that it takes: each straight piece in order, then any turning circle.
+    pub fn capsules(&self) -> impl Iterator<Item = Capsule> {
+        let radius = self.half_width();
+        let circle =
+            self.turning_circle.map(|at| Capsule { axis: Segment::new(at, at), radius: radius + TURNING_ROOM });
+        self.line().segments().map(move |axis| Capsule { axis, radius }).chain(circle)
+    }
+
+    /// Rings around the same ground.
+    pub(crate) fn outlines(&self) -> Vec<Vec<DVec2>> {
+        const CORNERS: u32 = 12;
+        let circle = |centre: DVec2| {
+            let outward = |step: u32| DVec2::from_angle(std::f64::consts::TAU * f64::from(step) / f64::from(CORNERS));
+            (0..CORNERS).map(|step| centre + outward(step) * (self.half_width() + TURNING_ROOM)).collect()
+        };
+        std::iter::once(self.line().outline(self.half_width())).chain(self.turning_circle.map(circle)).collect()
+    }
+
+    /// The metres along this piece at which a meeting with its street lies, if it does.
+    pub fn place_of(&self, meeting: &Meeting) -> Option<f64> {
+        Some(meeting.along - self.offset).filter(|along| (-0.01..self.length() + 0.01).contains(along))
+    }
+
+    /// Its part between two distances along it.
+    pub fn piece(&self, stretch: Range<f64>) -> Self {
+        let points = self.line().between(stretch.clone());
+        let ends = [points[0], points[points.len() - 1]];
+        let is_kept = |end: usize| ends[end] == self.end_points()[end];
+        let whole = self.offset + stretch.start..self.offset + stretch.end;
+        Self {
+            ends: [0, 1].map(|end| if is_kept(end) { self.ends[end] } else { End::at(ends[end]) }),
+            meetings: self.meetings.iter().copied().filter(|meeting| is_kept(meeting.end)).collect(),
+            turning_circle: self.turning_circle.filter(|circle| ends.contains(circle)),
+            lined: self.lined.start.clamp(whole.start, whole.end)..self.lined.end.clamp(whole.start, whole.end),
+            offset: whole.start,
+            points,
+            ..self.clone()
+        }
+    }
+
+    /// Its first point and its last.
+    pub fn end_points(&self) -> [DVec2; 2] {
+        [self.points[0], self.points[self.points.len() - 1]]
+    }
+
+    /// The height of its centre line at `along` metres, over a land of these heights. `None` where it is not built.
+    pub fn height_at(&self, along: f64, land: impl Fn(DVec2) -> f64) -> Option<f64> {
+        self.height_beside(along, self.line().at(along).0, land)
+    }
+
+    /// The same at a point of its width.
+    pub fn height_beside(&self, along: f64, point: DVec2, land: impl Fn(DVec2) -> f64) -> Option<f64> {
+        let along = self.offset + along;
+        match &self.profile {
+            Profile::Graded { grade, .. } => Some(grade.at(point) + self.lift_at(along)),
+            Profile::Draped { lowest, deepest } => {
+                Some(land(point)).filter(|ground| ground > deepest).map(|ground| ground.max(*lowest))
+            }
+            Profile::Surveyed(levels) => Some(match Level::among(levels, along) {
+                Some(level) if self.structure.is_off_the_ground() => level.height,
+                level => land(point) + level.map_or(0.0, |level| level.lift),
+            }),
+        }
+    }
+
+    /// How far it lies above its grade.
+    #[inline]
+    pub(crate) fn lift_at(&self, along: f64) -> f64 {
+        let Profile::Graded { lift, .. } = &self.profile else { return 0.0 };
+        let place = along.max(0.0) / LIFT_SPACING;
+        match lift.get(place as usize..) {
+            Some([here, next, ..]) => lerp(*here, *next, place.fract()),
+            _ => 0.0,
+        }
+    }
+}

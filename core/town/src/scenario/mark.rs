@@ -1,0 +1,197 @@
+//! What a planner draws on the town. It is addressed by geometry alone, so it outlasts a new seed or newer map data.
+
+use borough_space::document::{InputError, Node};
+use borough_space::{Bounds, Polyline};
+use glam::DVec2;
+use serde_json::{Map, Value, json};
+
+use super::Area;
+use super::geometry::{MAX_CORNERS, check_outline, read_line, read_point, read_polygon};
+use crate::layout::{StreetClass, Use};
+
+/// The most marks of one kind.
+pub(super) const MAX_MARKS: usize = 10_000;
+/// In metres: the most that a building spans, and that any other mark does.
+const LARGEST_BUILDING: f64 = 500.0;
+const LARGEST: f64 = 5000.0;
+
+/// One drawn street, building, place or removal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    /// What it is.
+    pub subject: Subject,
+    /// A street's centre line, or else an outline. A single point stands for whatever is there already.
+    pub points: Vec<DVec2>,
+    /// As it was typed.
+    pub name: Option<String>,
+}
+
+/// Its numbers are finite. With this, two `Arc`s of one list are equal without a look at the list.
+impl Eq for Mark {}
+
+/// What a mark draws.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Subject {
+    /// A street, with lots along it.
+    Street {
+        /// `Main`, `Local` or `Path`.
+        class: StreetClass,
+        /// From kerb to kerb, in metres, if not the usual.
+        width: Option<f64>,
+    },
+    /// A new building, or a change to the one at a point.
+    Building {
+        /// Its floors, if not the usual or its own.
+        floors: Option<i32>,
+        /// Its use, if not homes or its own.
+        purpose: Option<Use>,
+    },
+    /// A park, a square, or the grounds of a school, clinic or shop.
+    Place(Use),
+    /// Buildings and streets that go.
+    Removal,
+}
+
+impl Subject {
+    /// The names of the tables, in the order in which a scenario holds its marks.
+    pub(crate) const TABLES: [&str; 4] = ["street", "building", "place", "remove"];
+    /// The classes that a street may have.
+    pub const CLASSES: [StreetClass; 3] = [StreetClass::Main, StreetClass::Local, StreetClass::Path];
+    /// The uses that a building may have.
+    pub const BUILDING_USES: [Use; 9] =
+        [Use::Home, Use::Mixed, Use::Shop, Use::Office, Use::School, Use::Clinic, Use::Civic, Use::Works, Use::Other];
+    /// The uses that a place may have.
+    pub const PLACE_USES: [Use; 5] = [Use::School, Use::Clinic, Use::Shop, Use::Park, Use::Square];
+    /// The most floors of a building.
+    pub const MAX_FLOORS: i32 = 120;
+
+    /// Its place in [`Subject::TABLES`].
+    pub(super) fn rank(self) -> usize {
+        match self {
+            Self::Street { .. } => 0,
+            Self::Building { .. } => 1,
+            Self::Place(_) => 2,
+            Self::Removal => 3,
+        }
+    }
+
+    /// What people would call it.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Street { class: StreetClass::Path, .. } => "path",
+            Self::Street { .. } => "street",
+            Self::Building { .. } => "building",
+            Self::Place(purpose) => purpose.name(),
+            Self::Removal => "removal",
+        }
+    }
+}
+
+impl Mark {
+    /// One without a name.
+    pub fn new(subject: Subject, points: Vec<DVec2>) -> Self {
+        Self { subject, points, name: None }
+    }
+
+    /// Whether its points go round some ground.
+    pub fn is_an_outline(&self) -> bool {
+        self.points.len() > 2 && !matches!(self.subject, Subject::Street { .. })
+    }
+
+    /// The metres from its line or its point to (x, z); 0 inside its outline.
+    pub fn distance_to(&self, point: DVec2) -> f64 {
+        match self.is_an_outline() {
+            true => Area::Polygon(self.points.clone()).distance_to(point),
+            false => Polyline(&self.points).nearest(point).1.distance(point),
+        }
+    }
+
+    /// What a message calls it.
+    pub fn title(&self) -> String {
+        let (noun, DVec2 { x, y: z }) = (self.subject.noun(), self.points[0]);
+        match &self.name {
+            Some(name) => format!("the {noun} `{name}`"),
+            None if self.points.len() == 1 => format!("the {noun} at {x:.0},{z:.0}"),
+            None => format!("the {noun} drawn from {x:.0},{z:.0}"),
+        }
+    }
+
+    /// From one entry of the table with this name.
+    pub fn read(table: &str, node: &Node) -> Result<Self, InputError> {
+        let ground = |at: Option<&Node>, polygon: Option<&Node>| match (at, polygon) {
+            (Some(at), None) => Ok(vec![read_point(at)?]),
+            (None, Some(polygon)) => read_polygon(polygon),
+            _ => Err(node.error(format!("`{table}` needs either `at` or `polygon`"))),
+        };
+        let use_among = |uses: &[Use], node: &Node| node.choice(uses.iter().map(|&it| (it.name(), it)));
+        let (subject, points, name) = match table {
+            "street" => {
+                let [points, class, width, name] = node.fields(["points", "class", "width_m", "name"])?;
+                let class = class.map(|it| it.choice(Subject::CLASSES.map(|class| (class.name(), class))));
+                let class = class.transpose()?.unwrap_or(StreetClass::Local);
+                let width = width.map(|it| it.number(2.0..=30.0)).transpose()?;
+                (Subject::Street { class, width }, read_line(node.needs("points", points)?)?, name)
+            }
+            "building" => {
+                let [at, polygon, floors, purpose, name] = node.fields(["at", "polygon", "floors", "use", "name"])?;
+                let floors = floors.map(|it| it.whole(1..=Subject::MAX_FLOORS)).transpose()?;
+                let purpose = purpose.map(|it| use_among(&Subject::BUILDING_USES, it)).transpose()?;
+                (Subject::Building { floors, purpose }, ground(at, polygon)?, name)
+            }
+            "place" => {
+                let [at, polygon, purpose, name] = node.fields(["at", "polygon", "use", "name"])?;
+                let purpose = use_among(&Subject::PLACE_USES, node.needs("use", purpose)?)?;
+                (Subject::Place(purpose), ground(at, polygon)?, name)
+            }
+            _ => {
+                let [at, polygon, name] = node.fields(["at", "polygon", "name"])?;
+                (Subject::Removal, ground(at, polygon)?, name)
+            }
+        };
+        let mark = Self { subject, points, name: name.map(Node::text).transpose()?.map(str::to_owned) };
+        mark.check().map_err(|cause| node.error(cause))?;
+        Ok(mark)
+    }
+
+    pub(super) fn check(&self) -> Result<(), String> {
+        let noun = self.subject.noun();
+        let largest = if matches!(self.subject, Subject::Building { .. }) { LARGEST_BUILDING } else { LARGEST };
+        match self.subject {
+            _ if self.points.len() > MAX_CORNERS => Err(format!("a {noun} may have at most {MAX_CORNERS} corners")),
+            _ if Bounds::of(&self.points).size().max_element() > largest => {
+                Err(format!("a {noun} may be at most {largest} m across"))
+            }
+            Subject::Street { .. } if self.points.iter().all(|it| it.distance(self.points[0]) < 1.0) => {
+                Err(format!("a {noun} needs two points that are 1 m or more apart"))
+            }
+            Subject::Street { .. } => Ok(()),
+            _ if self.points.len() == 1 => Ok(()),
+            _ => check_outline(&self.points),
+        }
+    }
+
+    /// As [`Mark::read`] takes it.
+    pub(super) fn written(&self) -> Map<String, Value> {
+        let mut table = Map::new();
+        let mut put = |key: &str, value: Value| table.extend((!value.is_null()).then(|| (key.to_owned(), value)));
+        put("name", json!(self.name));
+        match self.subject {
+            Subject::Street { class, width } => {
+                put("class", json!(class.name()));
+                put("width_m", json!(width));
+            }
+            Subject::Building { floors, purpose } => {
+                put("use", json!(purpose.map(Use::name)));
+                put("floors", json!(floors));
+            }
+            Subject::Place(purpose) => put("use", json!(purpose.name())),
+            Subject::Removal => {}
+        }
+        match (self.subject, &self.points[..]) {
+            (Subject::Street { .. }, points) => put("points", json!(points)),
+            (_, [at]) => put("at", json!(at)),
+            (_, corners) => put("polygon", json!(corners)),
+        }
+        table
+    }
+}

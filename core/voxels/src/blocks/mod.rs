@@ -1,0 +1,25 @@
+//! Blocks and what is finer than they are, their textures, and how they are stored.
+
+mod block;
+mod chunk;
+mod edits;
+mod hollows;
+mod kinds;
+mod section;
+mod surface;
+mod texture;
+
+pub use block::fitting::Fitting;
+pub(crate) use block::fitting::{PARTITION_HALF, Stance};
+pub(crate) use block::models::{Member, Motion};
+pub use block::{Block, Shape};
+pub use chunk::Chunk;
+pub use edits::Fill;
+pub(crate) use edits::{Edits, Patch};
+pub(crate) use hollows::Hollows;
+pub(crate) use kinds::Kinds;
+pub(crate) use section::{LAYER, Layer, SECTION, Section};
+pub use surface::Surface;
+pub(crate) use surface::Surfaces;
+pub(crate) use texture::layer_colour;
+pub use texture::{TEXTURE_SIDE, texture_layers, with_mipmaps};

@@ -1,0 +1,88 @@
+//! What can be seen of a layout from afar.
+
+use std::sync::Arc;
+
+use borough_space::work::Budget;
+use borough_space::{Convex, Region};
+use borough_town::layout::{
+    Backdrop, Ground, GroundKind, Label, Landscaping, Layout, Prop, PropKind, Setting, StreetClass, Structure, Use,
+    WayKind,
+};
+use glam::DVec2;
+
+use super::wings::{Wing, wings};
+use crate::blocks::Block;
+
+#[derive(Default)]
+pub(super) struct Scenery {
+    pub(super) backdrop: Option<Arc<Backdrop>>,
+    pub(super) grounds: Vec<Arc<Ground>>,
+    /// Parks and squares that are laid out as gardens.
+    pub(super) gardens: Vec<(Convex, Use)>,
+    pub(super) ways: Vec<Way>,
+    pub(super) buildings: Vec<Wing>,
+    pub(super) trees: Vec<Prop>,
+}
+
+pub(super) struct Way {
+    pub(super) points: Vec<DVec2>,
+    pub(super) class: StreetClass,
+    pub(super) surface: Block,
+    /// From the middle to the kerb, and to the outer edge of the pavement.
+    pub(super) reaches: [f64; 2],
+}
+
+impl Scenery {
+    pub(super) async fn of(layout: Layout, budget: &Budget) -> Self {
+        let mut scenery = Self::default();
+        scenery.grounds.extend(layout.cleared.iter().map(|shape| plain(GroundKind::Garden, shape)));
+        let railways = layout.lines.iter().filter(|line| line.kind == Some(WayKind::Rail));
+        for way in layout.streets.iter().chain(railways).filter(|way| way.structure != Structure::Tunnel) {
+            let reaches = [way.width / 2.0, way.half_width()];
+            scenery.ways.push(Way {
+                points: way.points.clone(),
+                class: way.class,
+                surface: way.surface.into(),
+                reaches,
+            });
+            budget.spend(100).await;
+        }
+        for lot in &layout.lots {
+            match (&lot.building, &lot.setting) {
+                (Some(building), _) => scenery.buildings.extend(wings(building)),
+                (None, Setting::Garden(garden)) => scenery.gardens.push((garden.shape.clone(), lot.purpose)),
+                (None, _) => {}
+            }
+            if let Some(landscape) = lot.landscape() {
+                let patches = landscape.patches.iter().map(|patch| (patch.surface, &patch.shape));
+                let surfaces = [(landscape.surface, &lot.shape)].into_iter().chain(patches);
+                scenery.grounds.extend(surfaces.filter_map(|(surface, shape)| as_ground(surface, shape)));
+            }
+            budget.spend(50 * lot.shape.corner_count()).await;
+        }
+        scenery.buildings.shrink_to_fit();
+        scenery.trees = layout.props.into_iter().filter(|prop| prop.kind != PropKind::Lamp).collect();
+        scenery.grounds.extend(layout.grounds);
+        Self { backdrop: layout.backdrop, ..scenery }
+    }
+
+    /// About how much memory it holds.
+    pub(super) fn bytes(&self) -> usize {
+        let ways: usize = self.ways.iter().map(|way| size_of::<Way>() + size_of_val(&way.points[..])).sum();
+        ways + self.grounds.len() * size_of::<Ground>()
+            + size_of_val(&self.buildings[..])
+            + size_of_val(&self.trees[..])
+    }
+}
+
+/// Unless it is a garden, as all of a town is taken to be, or too small to see.
+fn as_ground(surface: Landscaping, shape: &Region) -> Option<Arc<Ground>> {
+    /// In m².
+    const SMALLEST: f64 = 130.0;
+    (surface != Landscaping::Garden && shape.area() > SMALLEST).then(|| plain(surface.kind(), shape))
+}
+
+fn plain(kind: GroundKind, shape: &Region) -> Arc<Ground> {
+    let (shape, label) = (shape.clone(), Label::default());
+    Arc::new(Ground { kind, shape, label, level: 0, surface: kind.surface(), has_own_trees: false })
+}

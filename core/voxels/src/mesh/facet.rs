@@ -1,0 +1,194 @@
+//! A quadrilateral at any angle, in forty bytes.
+
+use std::ops::Range;
+
+use borough_space::{ChunkPos, Face};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use crate::blocks::Block;
+
+/// Parts of a metre that its corners count in.
+const UNIT: f64 = 1024.0;
+/// Turns the order around a quadrilateral into that of a strip, and back.
+const STRIP: [usize; 4] = [0, 1, 3, 2];
+
+/// A piece of smooth ground or of a fitting, seen from both sides, for a vertex shader to expand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
+#[repr(C)]
+pub struct Facet {
+    /// In the order of a strip. Each has x and z from its chunk's corner and y from `base`, in 1,024ths of a metre,
+    /// and then how much of the sky it sees, in 1,024ths. Those four numbers mean something else for three [`Role`]s.
+    corners: [[i16; 4]; 4],
+    /// Its chunk's x and z modulo 256.
+    chunk: [u8; 2],
+    base: u16,
+    /// Of `texture_layers`.
+    layer: u16,
+    role: u16,
+}
+
+/// What a facet is part of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// The smooth ground.
+    Ground,
+    /// What closes the gap to a chunk that is drawn in blocks. It is left out between two fine ones.
+    Seam,
+    /// A fitting, or whatever else casts a shadow.
+    Fitting,
+    /// A door's leaf. Its first two corners carry the x and the z of its hinge.
+    Leaf,
+    /// Its corners carry its pixels, sixteen each.
+    Letter,
+    /// A lift's car. Its first three corners carry the x, the z and the y of the middle of its floor.
+    Car,
+}
+
+impl Facet {
+    /// Its corners in order around it, in metres from its chunk's corner.
+    pub fn corners(self) -> [DVec3; 4] {
+        let point = |[x, y, z, _]: [i16; 4]| DVec3::new(x.into(), y.into(), z.into()) / UNIT;
+        STRIP.map(|index| point(self.corners[index]) + DVec3::Y * f64::from(self.base))
+    }
+
+    /// Whole metres that hold it.
+    pub(super) fn heights(self) -> Range<i32> {
+        let [a, b, c, d] =
+            self.corners.map(|corner| i32::from(self.base) + i32::from(corner[1]).div_euclid(UNIT as i32));
+        a.min(b).min(c.min(d))..a.max(b).max(c.max(d)) + 1
+    }
+
+    /// Its layer of `texture_layers`.
+    pub fn layer(self) -> u8 {
+        self.layer as u8
+    }
+}
+
+/// The lists that a chunk's facets lie in: seams, the rest of what casts no shadow, what does by its size, and interiors.
+const SEAMS: usize = 0;
+const PLAIN: usize = 1;
+const LARGEST: usize = 2;
+const INDOORS: usize = LARGEST + SIZES;
+/// The largest have 2 m² or more, and each size after them half the area of the last.
+const SIZES: usize = 9;
+
+/// Of the lists of what casts a shadow, the one for an area in m².
+fn list_for(area: f32) -> usize {
+    let doublings = ((area * (1 << (SIZES - 3)) as f32) as u32).checked_ilog2().map_or(0, |log| log as usize + 1);
+    INDOORS - 1 - doublings.min(SIZES - 1)
+}
+
+/// Those of one chunk, while they are made.
+pub(super) struct Facets {
+    chunk: ChunkPos,
+    lists: [Vec<Facet>; INDOORS + 1],
+    /// The y of each block that has any of the last, and where its own begin among them.
+    storeys: Vec<(i32, u32)>,
+    is_indoors: bool,
+}
+
+impl Facets {
+    pub(super) fn new(chunk: ChunkPos) -> Self {
+        Self { chunk, lists: Default::default(), storeys: Vec::new(), is_indoors: false }
+    }
+
+    /// All that `add` adds belongs to an interior, at a y that is no lower than the last.
+    pub(super) fn indoors(&mut self, y: i32, add: impl FnOnce(&mut Self)) {
+        if self.storeys.last().is_none_or(|&(last, _)| last != y) {
+            self.storeys.push((y, self.lists[INDOORS].len() as u32));
+        }
+        self.is_indoors = true;
+        add(self);
+        self.is_indoors = false;
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.lists.iter().map(Vec::len).sum()
+    }
+
+    /// With its corners in order around it, in metres from the chunk's corner.
+    pub(super) fn add(&mut self, role: Role, corners: [DVec3; 4], openness: [f64; 4], material: Block) {
+        self.pack(role, corners, STRIP.map(|index| (openness[index] * UNIT) as i16), material);
+    }
+
+    pub(super) fn add_leaf(&mut self, corners: [DVec3; 4], hinge: DVec2, material: Block) {
+        self.pack(Role::Leaf, corners, [hinge.x, hinge.y, 0.0, 0.0].map(|it| (it * UNIT) as i16), material);
+    }
+
+    pub(super) fn add_car(&mut self, corners: [DVec3; 4], floor: DVec3, material: Block) {
+        let extras = [floor.x, floor.z, floor.y - corners[0].y.floor(), 0.0];
+        self.pack(Role::Car, corners, extras.map(|it| (it * UNIT) as i16), material);
+    }
+
+    /// Its first corner is the upper left one, and the next the upper right.
+    pub(super) fn add_letter(&mut self, corners: [DVec3; 4], pixels: u64, board: Block) {
+        self.pack(Role::Letter, corners, [0, 16, 32, 48].map(|shift| (pixels >> shift) as i16), board);
+    }
+
+    pub(super) fn finish(mut self) -> (Vec<Facet>, FacetGroups) {
+        let mut end = 0;
+        let ends = self.lists.each_ref().map(|list| {
+            end += list.len() as u32;
+            end
+        });
+        self.storeys.iter_mut().for_each(|(_, start)| *start += ends[INDOORS - 1]);
+        (self.lists.concat(), FacetGroups { ends, storeys: self.storeys })
+    }
+
+    fn pack(&mut self, role: Role, corners: [DVec3; 4], extras: [i16; 4], material: Block) {
+        let (base, normal) = (corners[0].y as u16, (corners[2] - corners[0]).cross(corners[3] - corners[1]).abs());
+        let face = if normal.y > normal.xz().max_element() { Face::Up } else { Face::North };
+        // Rounding by a cast, which is far quicker than `round`, needs positive numbers.
+        let packed = |index: usize| {
+            let corner = (corners[STRIP[index]] - DVec3::Y * f64::from(base)) * UNIT + 32_768.5;
+            (corner.as_ivec3() - 32_768).as_i16vec3().extend(extras[index]).to_array()
+        };
+        let list = match role {
+            _ if self.is_indoors => INDOORS,
+            Role::Seam => SEAMS,
+            Role::Ground | Role::Letter => PLAIN,
+            // A lamp shines farther than its size says.
+            _ if material == Block::LAMP => LARGEST,
+            Role::Fitting | Role::Leaf | Role::Car => list_for(normal.as_vec3().length() / 2.0),
+        };
+        self.lists[list].push(Facet {
+            corners: [0, 1, 2, 3].map(packed),
+            chunk: [self.chunk.x as u8, self.chunk.z as u8],
+            base,
+            layer: material.layer(face).into(),
+            role: role as u16,
+        });
+    }
+}
+
+/// Where the groups of a mesh's facets lie.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FacetGroups {
+    ends: [u32; INDOORS + 1],
+    /// Each y that has an interior's fittings, and where those begin.
+    storeys: Vec<(i32, u32)>,
+}
+
+impl FacetGroups {
+    /// Those that only a neighbour which is drawn in blocks needs.
+    pub fn seams(&self) -> Range<u32> {
+        0..self.ends[SEAMS]
+    }
+
+    /// The ground, and the fittings and trim that are as large as a square of about this many metres, or larger.
+    pub fn outdoors(&self, least: f32) -> Range<u32> {
+        self.ends[SEAMS]..self.casters(least).end
+    }
+
+    /// Those of them that cast shadows.
+    pub fn casters(&self, least: f32) -> Range<u32> {
+        self.ends[PLAIN]..self.ends[list_for(least * least)]
+    }
+
+    /// Those of the interiors' fittings that stand between two heights.
+    pub fn indoors(&self, heights: Range<i32>) -> Range<u32> {
+        let start =
+            |y: i32| self.storeys.iter().find(|storey| storey.0 >= y).map_or(self.ends[INDOORS], |storey| storey.1);
+        start(heights.start)..start(heights.end)
+    }
+}

@@ -1,0 +1,143 @@
+//! One surface, and how pieces of it become facets.
+
+use borough_space::{CHUNK_SIDE, Segment};
+use glam::{DVec2, DVec3, IVec2};
+
+use super::Around;
+use super::polygon::{CORNERS, Field, Polygon};
+use crate::blocks::{Block, Surface};
+use crate::mesh::facet::{Facets, Role};
+
+/// In metres: the rise of one step of a flight, and the height of its handrail.
+const RISER: f64 = 0.16;
+const HANDRAIL: f64 = 1.0;
+/// Each side of a square: the way to its neighbour, its two corners, and the same two as that neighbour counts them.
+const SIDES: [(IVec2, [usize; 2], [usize; 2]); 4] = [
+    (IVec2::NEG_X, [0, 2], [1, 3]),
+    (IVec2::X, [1, 3], [0, 2]),
+    (IVec2::NEG_Y, [0, 1], [2, 3]),
+    (IVec2::Y, [2, 3], [0, 1]),
+];
+
+/// Points count from its north-west corner.
+pub(super) struct Cell<'a> {
+    pub(super) around: Around<'a>,
+    pub(super) column: IVec2,
+    pub(super) surface: Surface,
+    /// The heights of a pavement and of a carriageway here.
+    pub(super) raised: Field,
+    pub(super) sunk: Field,
+    openness: Field,
+    facets: &'a mut Facets,
+}
+
+impl<'a> Cell<'a> {
+    /// `drops` are the metres that dropped kerbs take off its pavement.
+    pub(super) fn new(
+        around: Around<'a>,
+        column: IVec2,
+        surface: Surface,
+        drops: [f64; 4],
+        facets: &'a mut Facets,
+    ) -> Self {
+        /// The share of the sky that each block around a corner hides.
+        const HIDDEN: f64 = 0.16;
+        let is_wall: [bool; 9] = std::array::from_fn(|index| {
+            let other = column + IVec2::new(index as i32 % 3, index as i32 / 3) - 1;
+            around.block(other, surface.y() + 1).is_opaque() && around.surface_beside(other, surface).is_none()
+        });
+        let walls = |first: usize| [0, 1, 3, 4].into_iter().filter(|step| is_wall[first + step]).count();
+        let (levels, openness) =
+            (surface.levels(), Field([0, 1, 3, 4].map(|first| 1.0 - HIDDEN * walls(first) as f64)));
+        let raised = Field(std::array::from_fn(|corner| levels[corner] - drops[corner]));
+        Self {
+            around,
+            column,
+            surface,
+            raised,
+            sunk: Field(levels.map(|level| level - Surface::KERB)),
+            openness,
+            facets,
+        }
+    }
+
+    /// Its north-west corner in the chunk.
+    pub(super) fn origin(&self) -> DVec2 {
+        self.column.as_dvec2()
+    }
+
+    pub(super) fn field(&self, value: impl Fn(DVec2) -> f64) -> Field {
+        Field(CORNERS.map(|corner| value(self.origin() + corner)))
+    }
+
+    pub(super) fn lay(&mut self, polygon: &Polygon, heights: Field, material: Block) {
+        for quad in polygon.quads().filter(|_| !polygon.is_empty()) {
+            self.add(Role::Ground, quad.map(|corner| (corner, heights.at(corner))), material);
+        }
+    }
+
+    /// An upright face over `edge`.
+    pub(super) fn wall(&mut self, role: Role, edge: Segment, [low, high]: [Field; 2], material: Block) {
+        let corners = [(edge.from, low), (edge.to, low), (edge.to, high), (edge.from, high)];
+        self.add(role, corners.map(|(corner, heights)| (corner, heights.at(corner))), material);
+    }
+
+    /// Lays it in level treads, each as high as the slope gets under it.
+    pub(super) fn lay_steps(&mut self, polygon: &Polygon, material: Block) {
+        let (slope, mut rest) = (self.raised, *polygon);
+        for step in (slope.least() / RISER) as i32..=(slope.most() / RISER) as i32 {
+            let top = f64::from(step + 1) * RISER;
+            let cut = rest.cut(|point| slope.at(point) - top);
+            self.lay(&cut.inside, Field([top; 4]), material);
+            for side in Segment::ring(cut.inside.corners()).filter(|_| !cut.inside.is_empty()) {
+                self.wall(Role::Ground, side, [Field([top - RISER; 4]), Field([top; 4])], material);
+            }
+            rest = cut.outside;
+        }
+    }
+
+    /// A handrail over `edge`, on a post at its start.
+    pub(super) fn rail(&mut self, edge: Segment) {
+        /// In metres.
+        const THICKNESS: f64 = 0.05;
+        let above = |metres: f64| Field(self.raised.0.map(|height| height + metres));
+        let [foot, under, top] = [0.0, HANDRAIL - THICKNESS, HANDRAIL].map(above);
+        let (along, across) = (edge.direction() * THICKNESS / 2.0, edge.direction().perp() * THICKNESS / 2.0);
+        self.wall(Role::Fitting, edge, [under, top], Block::STEEL);
+        let cap = [edge.from - across, edge.to - across, edge.to + across, edge.from + across];
+        self.add(Role::Fitting, cap.map(|corner| (corner, top.at(corner))), Block::STEEL);
+        for arm in [along, across].into_iter().filter(|_| edge.length() > 0.6) {
+            self.wall(Role::Fitting, Segment::new(edge.from - arm, edge.from + arm), [foot, under], Block::STEEL);
+        }
+    }
+
+    /// Closes it where it does not run on into another, where its chunk ends, and below if it is a thin deck.
+    /// `heights` are those at which its corners were laid.
+    pub(super) fn close(&mut self, heights: Field) {
+        let (levels, bed) = (self.surface.levels(), Field([f64::from(self.surface.bed()) / 2.0; 4]));
+        let is_lawn = matches!(self.surface.block.cube(), Block::GRASS | Block::SNOW);
+        let material = if is_lawn { self.surface.block } else { Block::MASONRY };
+        for (step, own, theirs) in SIDES {
+            let (other, edge) = (self.column + step, Segment::new(CORNERS[own[0]], CORNERS[own[1]]));
+            let next = self.around.surface_beside(other, self.surface);
+            let runs_on = |next: Surface| (0..2).all(|end| next.levels()[theirs[end]] > levels[own[end]] - 0.004);
+            if !next.is_some_and(runs_on) {
+                self.wall(Role::Ground, edge, [bed, heights], material);
+            }
+            if other.min_element() < 0 || other.max_element() >= CHUNK_SIDE {
+                let top = next.map_or(self.surface.top, |next| next.top.min(self.surface.top));
+                let top = Field(heights.0.map(|height| height.max(f64::from(top) / 2.0)));
+                self.wall(Role::Seam, edge, [bed, top], self.surface.block);
+            }
+        }
+        if !self.around.block(self.column, (self.surface.bed() - 1).div_euclid(2)).is_opaque() {
+            self.add(Role::Fitting, [0, 1, 3, 2].map(|corner| (CORNERS[corner], bed.0[0])), Block::MASONRY);
+        }
+    }
+
+    fn add(&mut self, role: Role, corners: [(DVec2, f64); 4], material: Block) {
+        let (origin, openness) = (self.origin(), corners.map(|(corner, _)| self.openness.at(corner)));
+        let placed = corners.map(|(corner, height)| DVec3::new(origin.x + corner.x, height, origin.y + corner.y));
+        self.facets.add(role, placed, openness, material);
+    }
+}

@@ -1,0 +1,99 @@
+//! One section and its margin as rows of bits.
+
+use std::ops::Range;
+
+use borough_space::indices;
+use glam::IVec2;
+use multiversion::multiversion;
+
+use super::fine::Around;
+use crate::blocks::{Block, Chunk, Kinds, Layer};
+
+/// A section's side with one block of margin at each end.
+pub(super) const PADDED: usize = 18;
+
+/// For each z, one bit for each block of the row that runs east. Row 0 and bit 0 are the margin.
+/// Two spare rows let four be loaded at once from any z.
+pub(super) type Rows = [u32; PADDED + 2];
+
+/// Indexed by height, with the margin first. One list for each kind lets vector instructions take a whole layer.
+pub(super) struct Masks {
+    /// What is opaque in each half block: the lower half of a layer, then its upper half.
+    pub(super) halves: [Rows; 2 * PADDED],
+    pub(super) glass: [Rows; PADDED],
+    pub(super) water: [Rows; PADDED],
+    /// The layers that may have a face. Only they and the next on each side are read.
+    pub(super) filled: Range<usize>,
+}
+
+impl Default for Masks {
+    fn default() -> Self {
+        Self {
+            halves: [Rows::default(); 2 * PADDED],
+            glass: Default::default(),
+            water: Default::default(),
+            filled: 0..0,
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+pub(super) fn read(masks: &mut Masks, chunks: [&Chunk; 9], section: usize) {
+    let is_filled = |layer: &usize| !chunks[4].layer(section * 16 + layer - 1).is_all(Block::AIR);
+    // A whole cube of any material is as good as stone, but only stone is common enough to look for.
+    let is_buried = |layer: &usize| {
+        let y = section * 16 + layer - 1;
+        let is_stone = |chunk: usize, y: usize| chunks[chunk].layer(y).is_all(Block::STONE);
+        is_stone(4, y + 1)
+            && [1, 3, 4, 5, 7].into_iter().all(|chunk| is_stone(chunk, y))
+            && is_stone(4, y.saturating_sub(1))
+    };
+    let top = (1..=16).rfind(is_filled).unwrap_or(0);
+    masks.filled = (1..=top).find(|layer| !is_buried(layer)).unwrap_or(top + 1)..top + 1;
+    for layer in (masks.filled.start - 1..=masks.filled.end).filter(|_| !masks.filled.is_empty()) {
+        let y = (section * 16 + layer) as i32 - 1;
+        let layers: [Layer<'_>; 9] =
+            std::array::from_fn(|i| if y < 0 { Layer::Uniform(Block::STONE) } else { chunks[i].layer(y as usize) });
+        let [low, high, glass, water] = rows_of(layers);
+        (masks.halves[2 * layer], masks.halves[2 * layer + 1], masks.glass[layer], masks.water[layer]) =
+            (low, high, glass, water);
+    }
+}
+
+/// Empties the half blocks whose place a surface takes.
+pub(super) fn leave_out_surfaces(masks: &mut Masks, around: Around<'_>, section: usize) {
+    let first = 32 * section as i32 - 2;
+    for column in indices(IVec2::NEG_ONE, IVec2::splat(16)) {
+        for surface in around.chunk(column).surfaces_in(column) {
+            for half in (surface.bed() - first).max(0)..(i32::from(surface.top) - first).min(2 * PADDED as i32) {
+                masks.halves[half as usize][(column.y + 1) as usize] &= !(1 << (column.x + 1));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn rows_of(layers: [Layer<'_>; 9]) -> [Rows; 4] {
+    let kinds = |blocks| {
+        let Kinds { low, high, glass, water, .. } = Kinds::of(blocks);
+        [low, high, glass, water].map(u32::from)
+    };
+    let mut rows = [Rows::default(); 4];
+    for (z, row) in [(0, layers[1].row(15)), (17, layers[7].row(0))] {
+        rows.iter_mut().zip(kinds(row)).for_each(|(rows, bits)| rows[z] = bits << 1);
+    }
+    for z in 0..16 {
+        rows.iter_mut().zip(kinds(layers[4].row(z))).for_each(|(rows, bits)| rows[z + 1] = bits << 1);
+    }
+    let (west, east) = (kinds(layers[3].column(15)), kinds(layers[5].column(0)));
+    let corners = [layers[0].block(15, 15), layers[2].block(0, 15), layers[6].block(15, 0), layers[8].block(0, 0)];
+    let corners = kinds(std::array::from_fn(|i| corners[i % 4]));
+    for (kind, rows) in rows.iter_mut().enumerate() {
+        for z in 0..16 {
+            rows[z + 1] |= u32::from(west[kind] & 1 << z != 0) | u32::from(east[kind] & 1 << z != 0) << 17;
+        }
+        rows[0] |= corners[kind] & 1 | (corners[kind] & 2) << 16;
+        rows[17] |= corners[kind] >> 2 & 1 | (corners[kind] & 8) << 14;
+    }
+    rows
+}

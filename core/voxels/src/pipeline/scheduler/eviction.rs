@@ -1,0 +1,71 @@
+//! Lets go of what has left the range.
+
+use std::sync::Arc;
+
+use borough_space::ChunkPos;
+
+use super::Scheduler;
+use crate::atlas::Made;
+use crate::blocks::Chunk;
+use crate::pipeline::MeshChange;
+use crate::pipeline::job::Key;
+
+/// Things freed in one slice.
+const FREE_SLICE: usize = 24;
+/// How much farther than plans their neighbourhoods are kept, in metres: a plan reads a little beyond its megachunk.
+const VECTOR_MARGIN: f64 = 260.0;
+
+/// Something that has left the range. Freeing takes time too, so it is left to a worker or done in slices.
+pub(super) enum Scrap {
+    Plan(Made),
+    Chunk(Arc<Chunk>),
+    Mesh(ChunkPos),
+}
+
+impl Scheduler {
+    pub(super) fn evict(&mut self) -> u64 {
+        let units = 6 * (self.chunks.len() + self.meshes.len() + self.running.len()) as u64;
+        let (demand, urgent) = (&self.demand, &self.urgent);
+        let keeps = |at: ChunkPos| demand.keeps(at) || urgent.contains(&at);
+        // Planning serves many chunks, so it goes on while any near the one that it was started for might want it.
+        let (centre, reach) = (demand.centre.bounds().centre(), demand.reach());
+        let is_near = |at: ChunkPos| at.bounds().distance_to(centre) < reach + VECTOR_MARGIN;
+        self.running.retain(|key, (_, cause)| match key {
+            Key::Plan(_) => keeps(*cause) || is_near(*cause),
+            Key::Materialize(_) | Key::Mesh(_) => keeps(*cause),
+            Key::Light(at) => keeps(*at) && demand.is_within(self.light_reach, *at),
+            Key::Sketch(_) | Key::Tile(_) => true,
+        });
+        self.lit.retain(|&at| demand.is_within(self.light_reach, at));
+        self.scraps.extend(self.chunks.extract_if(|at, _| !keeps(*at)).map(|(_, chunk)| Scrap::Chunk(chunk)));
+        self.scraps.extend(self.meshes.extract_if(|at, _| !demand.keeps(*at)).map(|(at, _)| Scrap::Mesh(at)));
+        let far = reach + VECTOR_MARGIN + self.extra_vector_range;
+        self.scraps
+            .extend(self.atlas.take_beyond(centre, [reach, far, far.max(self.horizon.range[1])]).map(Scrap::Plan));
+        units
+    }
+
+    pub(super) fn free_scraps(&mut self, sink: &mut dyn FnMut(MeshChange)) -> u64 {
+        let mut units = 0;
+        if self.executor.workers() > 0 {
+            let memory: Vec<Scrap> = self.scraps.extract_if(.., |scrap| !matches!(scrap, Scrap::Mesh(_))).collect();
+            if !memory.is_empty() {
+                self.executor.delegate(Box::new(|| drop(memory)));
+            }
+        }
+        for _ in 0..FREE_SLICE {
+            match self.scraps.pop() {
+                // A neighbourhood is a thousand allocations, which is a slice by itself.
+                Some(Scrap::Plan(planned)) => {
+                    drop(planned);
+                    return units + 20_000;
+                }
+                Some(Scrap::Chunk(chunk)) => drop(chunk),
+                Some(Scrap::Mesh(at)) => sink(MeshChange::Dropped(at)),
+                None => break,
+            }
+            units += 400;
+        }
+        units
+    }
+}

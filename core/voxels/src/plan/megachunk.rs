@@ -1,0 +1,165 @@
+//! The plan of one megachunk.
+
+use std::sync::Arc;
+
+use borough_space::document::printable;
+use borough_space::work::Budget;
+use borough_space::{CHUNK_SIDE, ChunkPos, MEGACHUNK_SIDE, MegachunkPos};
+use borough_town::city::{Generator, Neighbourhood};
+use borough_town::ground::{Flood, GroundInputs, GroundTile, Plant, Tier, keep_doorsteps};
+use borough_town::layout::{Layout, Lot, Street};
+use glam::{DVec2, IVec2};
+
+use super::{Column, Columns, smoothing};
+use crate::blocks::Surfaces;
+
+/// Every column of a megachunk, and the plants and buildings that reach into it.
+pub struct MegachunkPlan {
+    at: MegachunkPos,
+    pub(crate) ceiling: i32,
+    pub(crate) has_fittings: bool,
+    neighbourhoods: Vec<Arc<Neighbourhood>>,
+    /// For each chunk, row by row.
+    columns: Vec<Arc<Columns>>,
+    flood: Flood,
+    pub(crate) plants: Vec<Plant>,
+    pub layout: Layout,
+    /// Every deck and tunnel of a real town, sorted by chunk.
+    tiers: Vec<Tier>,
+    /// In the same order as the columns. There are none where the ground is in steps.
+    surfaces: Vec<Option<Arc<Surfaces>>>,
+}
+
+impl MegachunkPlan {
+    pub async fn new(generator: &Generator, inputs: GroundInputs, budget: &Budget) -> Self {
+        let mut ground = GroundTile::new(generator, &inputs, budget).await;
+        let mut plants = ground.plants(generator, budget).await;
+        if ground.sheet.has_fittings {
+            ground.furnish(generator, &mut plants, budget).await;
+        }
+        let GroundTile { layout, mut sheet, flood, mut tiers } = ground;
+        let GroundInputs { at, neighbourhoods, .. } = inputs;
+        let (columns, mut surfaces) = (Columns::of(&sheet, budget).await, Vec::new());
+        if generator.parameters().is_smooth {
+            keep_doorsteps(&mut sheet, &layout);
+            surfaces = smoothing::surfaces(&sheet, &columns, &tiers, &layout, budget).await;
+        }
+        tiers.retain(|tier| tier.chunk().megachunk() == at);
+        tiers.sort_by_key(Tier::chunk);
+        Self {
+            at,
+            ceiling: generator.scenario.ceiling(),
+            has_fittings: sheet.has_fittings,
+            neighbourhoods,
+            columns,
+            flood,
+            plants,
+            layout,
+            tiers,
+            surfaces,
+        }
+    }
+
+    /// Which megachunk it is.
+    pub fn position(&self) -> MegachunkPos {
+        self.at
+    }
+
+    /// The column at (x, z), in world coordinates, which are taken to lie in this megachunk.
+    #[inline]
+    pub fn column(&self, at: IVec2) -> Column {
+        let local = at & (CHUNK_SIDE - 1);
+        self.columns[slot(at)].get((local.y * CHUNK_SIDE + local.x) as usize)
+    }
+
+    pub(crate) fn columns_of(&self, chunk: ChunkPos) -> Arc<Columns> {
+        self.columns[slot(chunk.origin())].clone()
+    }
+
+    /// The neighbourhood whose site is nearest to the column at (x, z).
+    pub fn owner(&self, at: IVec2) -> &Neighbourhood {
+        let cell = self.flood.owner(self.at.origin() + (at & (MEGACHUNK_SIDE - 1)));
+        self.neighbourhoods.iter().find(|candidate| candidate.cell == cell).unwrap_or(&self.neighbourhoods[0])
+    }
+
+    /// The neighbourhoods that reach into it or near it.
+    pub fn neighbourhoods(&self) -> impl Iterator<Item = &Neighbourhood> {
+        self.neighbourhoods.iter().map(|cell| &**cell)
+    }
+
+    /// The streets, roads and trails that reach into it, each once.
+    pub fn streets(&self) -> Vec<&Street> {
+        let area = borough_space::Convex::new(self.at.bounds().corners().to_vec());
+        let reaches_in = |street: &&Street| street.capsules().any(|piece| area.gap_to(piece.axis) < piece.radius);
+        let mut streets: Vec<&Street> = self.layout.streets.iter().map(|street| &**street).filter(reaches_in).collect();
+        streets.sort_by_key(|street| (street.class, street.id));
+        streets
+    }
+
+    /// The lots that reach into it.
+    pub fn lots(&self) -> impl Iterator<Item = &Lot> {
+        self.layout.lots.iter().map(|lot| &**lot).filter(|lot| lot.bounds().touches(self.at.bounds()))
+    }
+
+    /// What the street at (x, z) is called, or else the one that the lot there faces, and then its neighbourhood.
+    pub fn name_at(&self, point: DVec2) -> Option<String> {
+        let (cell, ways) = (self.owner(point.floor().as_ivec2()), || self.layout.streets.iter());
+        let lot = self.lots().filter(|lot| lot.contains(point)).last();
+        let faced = || lot.and_then(|lot| ways().find(|it| it.id == lot.street));
+        let street = ways()
+            .find(|it| it.label.name.is_some() && it.bounds().contains(point) && it.distance_to(point) < 0.0)
+            .or_else(faced);
+        let own = lot.and_then(|lot| lot.label.name.as_deref()).into_iter();
+        let names: Vec<&str> =
+            own.chain(street.and_then(|it| it.label.name.as_deref())).chain(cell.name.as_deref()).collect();
+        (!names.is_empty()).then(|| printable(&names.join(", ")))
+    }
+
+    /// Whether a drawing has cleared the ground at (x, z), so that no map says what is there.
+    pub fn is_redrawn(&self, point: DVec2) -> bool {
+        self.layout.cleared.iter().any(|ground| ground.contains(point))
+    }
+
+    /// All that lies in it or near it.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The number of states that jump flooding goes through: its seeds, then one for each jump.
+    pub const FLOOD_PASSES: usize = Flood::JUMPS.len() + 1;
+
+    /// The site that jump flooding had brought to (x, z) after a pass, if any. Pass 0 holds only the seeds.
+    pub fn flooded_site(&self, pass: usize, point: DVec2) -> Option<DVec2> {
+        self.flood.known_after(pass, point)
+    }
+
+    /// How far a pass of jump flooding looks, in metres; 0 for the seeds.
+    pub fn flood_jump(pass: usize) -> i32 {
+        pass.checked_sub(1).and_then(|it| Flood::JUMPS.get(it)).map_or(0, |jump| jump * Flood::SPACING)
+    }
+
+    /// The decks and tunnels in a chunk.
+    pub(crate) fn tiers_in(&self, chunk: ChunkPos) -> &[Tier] {
+        let from = &self.tiers[self.tiers.partition_point(|tier| tier.chunk() < chunk)..];
+        &from[..from.partition_point(|tier| tier.chunk() == chunk)]
+    }
+
+    pub(crate) fn surfaces_of(&self, chunk: ChunkPos) -> Option<Arc<Surfaces>> {
+        self.surfaces.get(slot(chunk.origin()))?.clone()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.columns.len() * size_of::<Columns>()
+            + self.surfaces.iter().flatten().map(|surfaces| surfaces.bytes()).sum::<usize>()
+            + size_of_val(&self.plants[..])
+            + size_of_val(&self.tiers[..])
+            + self.layout.lots.len() * size_of::<Lot>()
+    }
+}
+
+/// The place of a column's chunk among those of its megachunk.
+#[inline]
+fn slot(column: IVec2) -> usize {
+    let chunk = (column & (MEGACHUNK_SIDE - 1)) / CHUNK_SIDE;
+    (chunk.y * (MEGACHUNK_SIDE / CHUNK_SIDE) + chunk.x) as usize
+}

@@ -1,0 +1,12 @@
+//! The town's ground, rounded to blocks. A [`MegachunkPlan`] says, for each column, who owns it, how high it lies and what
+//! covers it.
+
+mod column;
+mod megachunk;
+mod smoothing;
+#[cfg(test)]
+mod tests;
+
+pub use column::Column;
+pub(crate) use column::Columns;
+pub use megachunk::MegachunkPlan;

@@ -18,7 +18,7 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let (credit, mut atlas) = (scenario.credit(), Atlas::new(scenario));
     let (plan, around) = (atlas.megachunk(at), atlas.layout(at.bounds().grown(REACH)));
     let mut streets = plan.streets();
-    let is_cited = |street: &&Street| plan.lots().any(|lot| lot.is_known() && lot.street == street.id);
+    let is_cited = |street: &&Street| plan.lots().any(|lot| lot.has_boundary() && lot.street == street.id);
     streets.extend(around.streets.iter().map(|street| &**street).filter(is_cited));
     streets.sort_by_key(|street| (street.class, street.id));
     streets.dedup_by_key(|street| street.id);
@@ -49,7 +49,7 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
         });
         labelled(fields, &street.label)
     });
-    let lots = plan.lots().filter(|lot| lot.is_known()).map(|lot| {
+    let lots = plan.lots().filter(|lot| lot.has_boundary()).map(|lot| {
         json!({ "id": lot.id, "use": lot.purpose.name(), "area_m2": lot.area().round(), "street": lot.street, "outline": shape(lot.outline()) })
     });
     let buildings = plan.lots().filter_map(|lot| {
@@ -61,7 +61,7 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
             "floors": building.floors,
             "height_m": building.height(),
             "door": building.entrance().map(|_| building.door.to_array()),
-            "lot": lot.is_known().then_some(lot.id),
+            "lot": lot.has_boundary().then_some(lot.id),
             "outline": shape(building.outline()),
         });
         Some(labelled(fields, &lot.label))

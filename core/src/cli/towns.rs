@@ -164,7 +164,7 @@ pub fn keep_basemap_beside(path: &Path, scenario: &Scenario) -> Result<(), Failu
     let Some(Linked { map, name, .. }) = scenario.linked_basemap() else { return Ok(()) };
     let beside = path.with_file_name(Path::new(name).file_name().unwrap_or_default());
     match std::fs::read(&beside) {
-        Ok(bytes) if bytes == map.bytes() => Ok(()),
+        Ok(bytes) if bytes == map.bytes() || Basemap::open(bytes.clone()).is_ok_and(|other| other == **map) => Ok(()),
         Ok(_) => Err(Failure::Work(format!(
             "{} is another basemap, and the trace would name it; record elsewhere",
             beside.display()

@@ -55,7 +55,7 @@ pub(super) struct Circuit {
 /// One way along a piece of street.
 struct Lane {
     /// The nodes that it leaves and reaches.
-    ends: [u64; 2],
+    ends: [usize; 2],
     points: Vec<DVec3>,
     crossings: Vec<Crossing>,
     mix: Mix,
@@ -76,18 +76,22 @@ impl Lane {
 
 /// Of the streets that lie wholly within `square`. `side` is 1 for traffic on the right.
 pub(super) async fn of(layout: &Layout, land: &Land, square: Bounds, side: f64, budget: &Budget) -> Vec<Circuit> {
-    let (mut lanes, walls) = (Vec::new(), mapped_buildings(layout));
+    let (mut lanes, walls) = (Vec::new(), buildings_without_lots(layout));
     budget.spend(200 * walls.size()).await;
-    for street in layout.street_pieces(budget).await {
+    let graph = layout.graph(|street| street.class.is_for_vehicles(), budget).await;
+    for edge in &graph.edges {
+        let street = graph.line(edge);
+        budget.spend(400).await;
         let bounds = street.bounds();
-        let is_driven = street.class.is_for_vehicles() && street.structure != Structure::Passage;
+        let is_driven = street.structure != Structure::Passage;
         if is_driven && square.contains(bounds.min) && square.contains(bounds.max) && street.length() > 0.1 {
             let is_clear = |lane: &Lane| street.structure != Structure::Ground || !grazes(lane, &walls);
-            lanes.extend(lanes_of(&street, land, side).into_iter().filter(is_clear));
+            lanes.extend(lanes_of(&street, edge.ends, land, side).into_iter().filter(is_clear));
             budget.spend(300 * street.length() as usize).await;
         }
     }
-    let mut ways_on = FxHashMap::<u64, usize>::default();
+    graph.free(budget).await;
+    let mut ways_on = FxHashMap::<usize, usize>::default();
     lanes
         .iter()
         .filter(|lane| lane.mix != Mix::Cyclists)
@@ -110,7 +114,7 @@ pub(super) async fn of(layout: &Layout, land: &Land, square: Bounds, side: f64, 
     circuits
 }
 
-fn lanes_of(street: &Street, land: &Land, side: f64) -> Vec<Lane> {
+fn lanes_of(street: &Street, ends: [usize; 2], land: &Land, side: f64) -> Vec<Lane> {
     let driven = street.section.map_or(-street.width / 2.0..street.width / 2.0, CrossSection::driven);
     let (middle, width) = (driven.start.midpoint(driven.end), driven.end - driven.start);
     let mix = match street.class {
@@ -121,21 +125,24 @@ fn lanes_of(street: &Street, land: &Land, side: f64) -> Vec<Lane> {
     let mut lanes = Vec::new();
     if street.is_one_way || width < TWO_WAY {
         let is_forward = street.is_one_way || Rng::new(street.id, Purpose::Traffic).happens(0.5);
-        lanes.extend(lane(street, land, if is_forward { 1.0 } else { -1.0 }, middle, mix));
+        lanes.extend(lane(street, ends, land, if is_forward { 1.0 } else { -1.0 }, middle, mix));
     } else {
         let aside = side * (width / 4.0).min(INNER_LANE);
-        lanes.extend([1.0, -1.0].into_iter().filter_map(|way| lane(street, land, way, middle + way * aside, mix)));
+        lanes
+            .extend([1.0, -1.0].into_iter().filter_map(|way| lane(street, ends, land, way, middle + way * aside, mix)));
     }
     if let Some(section) = street.section.filter(|section| section.cycle_track >= 1.0) {
         // Its outer part, since posts stand along the kerb.
         let aside = side * (street.width / 2.0 + section.verge + section.cycle_track - 0.4);
-        lanes.extend([1.0, -1.0].into_iter().filter_map(|way| lane(street, land, way, way * aside, Mix::Cyclists)));
+        lanes.extend(
+            [1.0, -1.0].into_iter().filter_map(|way| lane(street, ends, land, way, way * aside, Mix::Cyclists)),
+        );
     }
     lanes
 }
 
 /// `way` is 1 to go along the street and −1 against it. `None` where some of it is not built.
-fn lane(street: &Street, land: &Land, way: f64, aside: f64, mix: Mix) -> Option<Lane> {
+fn lane(street: &Street, mut ends: [usize; 2], land: &Land, way: f64, aside: f64, mix: Mix) -> Option<Lane> {
     let (line, length) = (street.line(), street.length());
     let point = |along: f64| {
         let [behind, ahead] = [-GRAIN, GRAIN].map(|step| line.at((along + step).clamp(0.0, length)).0);
@@ -145,7 +152,7 @@ fn lane(street: &Street, land: &Land, way: f64, aside: f64, mix: Mix) -> Option<
     let count = (length / GRAIN).ceil();
     let mut points =
         (0..=count as u32).map(|step| point(length * f64::from(step) / count)).collect::<Option<Vec<DVec3>>>()?;
-    let mut ends = street.ends.map(|end| end.node);
+
     if way < 0.0 {
         points.reverse();
         ends.reverse();
@@ -160,11 +167,11 @@ fn lane(street: &Street, land: &Land, way: f64, aside: f64, mix: Mix) -> Option<
 
 type Walls<'a> = RTree<GeomWithData<Rectangle<[f64; 2]>, &'a Building>>;
 
-/// A map's streets have guessed widths, and may run into its buildings.
-fn mapped_buildings(layout: &Layout) -> Walls<'_> {
-    let mapped = layout.buildings().map(|(_, building)| building).filter(|building| building.is_mapped());
-    let boxed =
-        mapped.map(|it| GeomWithData::new(Rectangle::from_corners(it.bounds().min.into(), it.bounds().max.into()), it));
+/// No boundary keeps these off a street, whose width may be a guess.
+fn buildings_without_lots(layout: &Layout) -> Walls<'_> {
+    let buildings = layout.buildings().filter(|(lot, _)| !lot.has_boundary()).map(|(_, building)| building);
+    let boxed = buildings
+        .map(|it| GeomWithData::new(Rectangle::from_corners(it.bounds().min.into(), it.bounds().max.into()), it));
     RTree::bulk_load(boxed.collect())
 }
 
@@ -178,7 +185,7 @@ fn grazes(lane: &Lane, walls: &Walls<'_>) -> bool {
 
 /// Goes as straight on as it can, takes out a cycle wherever it comes back to a node, and backs out of dead ends.
 async fn cycles(lanes: &[Lane], mut is_open: Vec<bool>, may_turn_back: bool, budget: &Budget) -> Vec<Vec<usize>> {
-    let (mut leaving, mut cycles) = (FxHashMap::<u64, Vec<usize>>::default(), Vec::new());
+    let (mut leaving, mut cycles) = (FxHashMap::<usize, Vec<usize>>::default(), Vec::new());
     (0..lanes.len()).filter(|&it| is_open[it]).for_each(|it| leaving.entry(lanes[it].ends[0]).or_default().push(it));
     for first in 0..lanes.len() {
         let mut path = Vec::from_iter(std::mem::take(&mut is_open[first]).then_some(first));

@@ -136,7 +136,8 @@ fn check_streets(scenario: &Scenario) -> Result<(), TestCaseError> {
         .filter(|cell| cell.farming_city == Some(city))
         .flat_map(|cell| cell.ways().cloned().collect::<Vec<_>>())
         .collect();
-    let mut pieces = atlas.street_pieces(bounds);
+    let graph = atlas.graph(bounds);
+    let mut pieces: Vec<Street> = graph.edges.iter().map(|edge| graph.line(edge)).collect();
     pieces.retain(|piece| {
         matches!(piece.class, StreetClass::Main | StreetClass::Local) && own.iter().any(|street| street.id == piece.id)
     });
@@ -225,7 +226,7 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
         let (atlas, bounds) = (Atlas::new(scenario.clone()), Bounds::around(DVec2::ZERO, 9000.0));
         let land: Vec<_> =
             (0..900).map(|i| atlas.land().height_and_biome(DVec2::new(f64::from(i) * 20.0, 900.0))).collect();
-        let roads: Vec<_> = Atlas::new(scenario.clone()).street_pieces(Bounds::around(DVec2::ZERO, 1.0));
+        let roads: Vec<_> = Atlas::new(scenario.clone()).layout(Bounds::around(DVec2::ZERO, 1.0)).streets;
         format!("{land:?} {:?} {:?} {roads:?}", atlas.cities(bounds), atlas.country_roads(bounds))
     };
     let play = |scenario: &Scenario| {
@@ -274,7 +275,7 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
                 let (mut atlas, area) =
                     (Atlas::new(scenario.clone()), Area::Disc { centre: DVec2::ZERO, radius: 200.0 });
                 let footfall = borough_study::measure::Footfall::of(&mut atlas, &area, 1);
-                atlas.built_lines(area.bounds()).iter().map(|(along, piece)| footfall.on(*along, piece)).sum::<f64>()
+                atlas.built_lines(area.bounds()).iter().map(|piece| footfall.on(piece)).sum::<f64>()
             };
             let town = scenario("grid", &["city.radius_m=450"]);
             variants(&town).any(|changed| walked(&changed) != walked(&town))

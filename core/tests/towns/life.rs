@@ -176,22 +176,20 @@ fn correlation(town: &mut Town) -> f64 {
     let mut atlas = Setup::new(town.world.scenario().clone()).atlas();
     let (footfall, lines) = (Footfall::of(&mut atlas, &area, 1), atlas.built_lines(area.bounds()));
     let mut seen = vec![0.0; lines.len()];
-    let bounds: Vec<_> = lines.iter().map(|(_, it)| it.bounds().grown(1.0)).collect();
+    let bounds: Vec<_> = lines.iter().map(|it| it.bounds().grown(1.0)).collect();
     let near: Vec<usize> = (0..lines.len()).filter(|&it| bounds[it].touches(area.bounds())).collect();
     for minute in (0..24 * 60).step_by(10) {
         let actors = town.at(f64::from(minute) / 60.0);
         for walker in actors.iter().filter(|it| it.figurine == Figurine::Walker && it.travelled.is_some()) {
-            let away = |&line: &usize| lines[line].1.distance_to(walker.position.xz());
+            let away = |&line: &usize| lines[line].distance_to(walker.position.xz());
             // One who crosses a street is not walking along it.
             let runs_along = |street: &borough_town::layout::Street| {
                 let direction = street.line().at(street.line().nearest(walker.position.xz()).0).1;
                 street.distance_to(walker.position.xz()) < 1.0
                     && direction.dot(walker.heading.xz().as_dvec2()).abs() > 0.7
             };
-            let on = near
-                .iter()
-                .copied()
-                .filter(|&it| bounds[it].contains(walker.position.xz()) && runs_along(&lines[it].1));
+            let on =
+                near.iter().copied().filter(|&it| bounds[it].contains(walker.position.xz()) && runs_along(&lines[it]));
             on.min_by(|a, b| away(a).total_cmp(&away(b))).into_iter().for_each(|line| seen[line] += 1.0);
         }
     }
@@ -203,11 +201,10 @@ fn correlation(town: &mut Town) -> f64 {
                 && ground.shape.depth(it.line().at(it.length() / 2.0).0) > -5.0
         })
     };
-    let inside = lines.iter().zip(seen).filter(|((_, it), _)| {
+    let inside = lines.iter().zip(seen).filter(|(it, _)| {
         it.length() > 25.0 && !is_in_a_square(it) && it.points.iter().all(|&point| area.contains(point))
     });
-    let pairs: Vec<DVec2> =
-        inside.map(|((along, it), seen)| DVec2::new(footfall.on(*along, it), seen / it.length())).collect();
+    let pairs: Vec<DVec2> = inside.map(|(it, seen)| DVec2::new(footfall.on(it), seen / it.length())).collect();
     let mean = pairs.iter().sum::<DVec2>() / pairs.len() as f64;
     let spread: DVec2 = pairs.iter().map(|&it| (it - mean) * (it - mean)).sum();
     pairs.iter().map(|&it| (it - mean).element_product()).sum::<f64>() / spread.element_product().sqrt()

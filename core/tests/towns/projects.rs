@@ -107,7 +107,7 @@ fn scenario_of(keys: &Value, strokes: &[(&str, Value)], is_real: bool) -> Scenar
 /// Nothing new overlaps anything, and each new door is reached from the old streets unless a warning says otherwise.
 fn check_is_sound(scenario: &Scenario) -> Result<(), TestCaseError> {
     let layout = around(scenario, 500.0);
-    let is_new = |lot: &Lot| lot.note.as_deref().is_some_and(|note| !note.starts_with("changed"));
+    let is_new = |lot: &Lot| lot.note().is_some_and(|note| !note.starts_with("changed"));
     for (lot, building) in layout.buildings() {
         for (other, next) in layout.buildings().filter(|(other, _)| other.id != lot.id && is_new(lot)) {
             prop_assert!(
@@ -131,7 +131,7 @@ fn check_is_sound(scenario: &Scenario) -> Result<(), TestCaseError> {
     };
     let is_cut_off = scenario.marks().iter().any(|mark| mark.subject == Subject::Removal);
     if !study.warnings.iter().any(is_excused) && !is_cut_off {
-        let old = layout.streets.iter().filter(|it| !it.is_drawn && it.class.is_for_vehicles() && it.is_walkable);
+        let old = layout.streets.iter().filter(|it| !it.is_drawn && it.class.is_for_vehicles() && it.is_walkable());
         let start = old.min_by_key(|it| (it.class, it.points[0].length() as u64)).unwrap().points[0];
         for (plot, minutes) in study.plots.iter().zip(study.minutes_from(start)) {
             let lot = plot.lot();
@@ -219,10 +219,10 @@ fn a_brief_is_met_at_the_edge_of_a_city() {
         );
         assert!((0.13..0.17).contains(&study.figure("park_land_share").unwrap()));
         let layout = around(&in_the_grid(BRIEF), 1100.0);
-        assert!(layout.lots.iter().flat_map(|lot| &lot.note).all(|note| !note.starts_with("formed along")));
+        assert!(layout.lots.iter().flat_map(|lot| lot.note()).all(|note| !note.starts_with("formed along")));
         let lots = || study.plots.iter().map(|plot| plot.lot());
         assert!(lots().any(|lot| lot.purpose == Use::School && lot.area() >= 10_000.0));
-        let homes = lots().filter(|lot| lot.note.is_some() && matches!(lot.purpose, Use::Home | Use::Mixed));
+        let homes = lots().filter(|lot| lot.change.is_some() && matches!(lot.purpose, Use::Home | Use::Mixed));
         assert!(homes.flat_map(|lot| &lot.building).all(|it| (3..=6).contains(&it.floors)));
     }
 }
@@ -248,7 +248,7 @@ fn another_seed_lays_one_district_out_anew_and_a_kept_building_stays() {
     );
     let [first, second] = ["", "seed = 2"].map(|seed| around(&in_the_grid(&format!("{site}{seed}")), 400.0));
     let new =
-        |layout: &Layout| layout.buildings().filter(|it| it.0.note.is_some()).map(|it| it.1.door).collect::<Vec<_>>();
+        |layout: &Layout| layout.buildings().filter(|it| it.0.change.is_some()).map(|it| it.1.door).collect::<Vec<_>>();
     assert!(new(&first).len() > 30 && new(&first) != new(&second));
     assert!([first, second].iter().all(|layout| building_at(layout, kept.1.door_point()).unwrap().id == kept.0.id));
 }
@@ -265,10 +265,7 @@ fn a_street_over_water_is_a_bridge_and_lots_form_along_its_dry_parts() {
         .map(|at| atlas.megachunk(MegachunkPos::containing(at)).column(at.floor().as_ivec2()));
     assert!(columns.any(|column| column.is_bridge() && column.water > 0 && column.height() > f64::from(column.water)));
     assert!(
-        layout
-            .lots
-            .iter()
-            .any(|lot| lot.note.as_deref().is_some_and(|note| note.contains("along the street `New Crossing`")))
+        layout.lots.iter().any(|lot| lot.note().is_some_and(|note| note.contains("along the street `New Crossing`")))
     );
 }
 

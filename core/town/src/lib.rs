@@ -5,6 +5,8 @@
 // Each module uses only those above it. The blank lines keep rustfmt from sorting them.
 pub mod layout;
 
+pub mod graph;
+
 pub mod basemap;
 
 #[cfg(feature = "import")]

@@ -200,7 +200,7 @@ impl Findings {
         self.floors += building.built_floors() as usize;
         self.floors_not_built += (building.floors - building.built_floors()).max(0) as usize;
         self.faults.extend(
-            gap_under(building, &mut walker.world).map(|position| Fault { kind: "floating_building", position }),
+            gap_under((lot, building), &mut walker.world).map(|position| Fault { kind: "floating_building", position }),
         );
         let rooms = if walker.world.scenario().has_fittings() { rooms(lot) } else { Vec::new() };
         self.rooms += rooms.len();
@@ -208,12 +208,13 @@ impl Findings {
             return;
         }
         self.doors_reached += 1;
-        let is_mapped = building.is_mapped();
+
         let is_indoors = |column: IVec2| building.contains(column.as_dvec2() + 0.5);
         let indoors = Search::from(&mut walker.world, door, is_indoors, |_| false);
         for height in (0..building.built_floors()).map(|floor| building.floor_height(floor)) {
             let on_the_floor = || indoors.found().filter(move |footing| footing.feet().y == height);
-            let goal = on_the_floor().nth(INTO_THE_ROOM).or_else(|| on_the_floor().last().filter(|_| is_mapped));
+            let goal =
+                on_the_floor().nth(INTO_THE_ROOM).or_else(|| on_the_floor().last().filter(|_| !lot.has_boundary()));
             let fault = Fault { kind: "unreachable_floor", position: door.feet().with_y(height) };
             self.floors_reached += usize::from(self.walk(walker, &indoors, goal, fault));
         }
@@ -240,14 +241,14 @@ impl Findings {
 }
 
 /// Air or water under a corner of the building.
-fn gap_under(building: &Building, world: &mut World) -> Option<DVec3> {
+fn gap_under((lot, building): House<'_>, world: &mut World) -> Option<DVec3> {
     /// Deeper than any plinth.
     const DEPTH: i32 = 9;
     let middle = building.outline().iter().sum::<DVec2>() / building.outline().len() as f64;
     let corners = building.outline().iter().map(|corner| corner.move_towards(middle, 1.5).floor());
     let inside = corners.filter(|&corner| [0.45, 0.55].iter().all(|&within| building.contains(corner + within)));
     // Tunnels and streams run under real buildings.
-    let depth = if building.is_mapped() { 1 } else { DEPTH };
+    let depth = if lot.has_boundary() { DEPTH } else { 1 };
     let level = building.floor_height(0).floor();
     let mut below = inside
         .filter(|corner| building.rests_on(corner.as_ivec2()))

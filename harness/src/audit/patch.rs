@@ -56,7 +56,7 @@ impl Patch {
             let nearest = it.points.iter().min_by(|a, b| a.distance(self.centre).total_cmp(&b.distance(self.centre)));
             let is_inside =
                 it.distance_to(self.centre) <= self.radius && nearest.is_some_and(|&point| self.owns(point));
-            it.class.is_graded() && it.is_walkable && is_inside
+            it.class.is_graded() && it.is_walkable() && is_inside
         };
         let mut streets: Vec<&Street> = layout.streets.iter().map(|street| &**street).filter(is_wanted).collect();
         streets.sort_by_key(|street| street.id);
@@ -66,7 +66,7 @@ impl Patch {
     /// The point of a through road that is nearest to `point`. `None` if the player's own start will do, as it may not on a
     /// lot or in a real town: either can be a closed court.
     pub(super) fn start(&self, layout: &Layout, point: DVec2) -> Option<DVec2> {
-        let ways = layout.streets.iter().filter(|it| it.is_walkable && it.structure == Structure::Ground);
+        let ways = layout.streets.iter().filter(|it| it.is_walkable() && it.structure == Structure::Ground);
         let is_on_a_lot = layout.lots.iter().any(|lot| lot.contains(point));
         let rank = |way: &Street| match way.kind {
             Some(_) => Some(!way.class.is_for_vehicles()),

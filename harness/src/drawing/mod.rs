@@ -33,8 +33,7 @@ pub struct Drawing<'a> {
     study: &'a Study,
     bounds: Bounds,
     layout: Layout,
-    /// Each with the metres along its street at which it starts.
-    lines: Vec<(f64, Street)>,
+    lines: Vec<Street>,
     waters: Vec<Vec<Vec<DVec2>>>,
     contours: Contours,
     /// On a page, what sets its ids apart from other drawings'; and the parts that an earlier map there already holds.
@@ -47,7 +46,7 @@ impl<'a> Drawing<'a> {
     pub fn new(study: &'a Study, atlas: &mut Atlas, shown: Bounds, letter: Option<char>) -> std::io::Result<Self> {
         let bounds = Bounds::around(shown.centre(), 0.53 * shown.size().max_element().max(40.0));
         let mut lines = atlas.built_lines(bounds);
-        lines.retain(|(_, way)| way.structure != Structure::Tunnel && way.bounds().touches(bounds));
+        lines.retain(|way| way.structure != Structure::Tunnel && way.bounds().touches(bounds));
         let (waters, contours) = (isolines::waters(atlas.land(), bounds)?, Contours::of(atlas, bounds, 12)?);
         let (mut layout, page) = (atlas.layout(bounds), letter.map(|letter| (letter, RefCell::default())));
         layout.lots.retain(|lot| lot.bounds().touches(bounds));
@@ -115,7 +114,7 @@ impl<'a> Drawing<'a> {
     /// They take their colour from what holds them. Paths are fainter.
     fn streets(&self) -> Markup {
         let mut by_width = BTreeMap::<(bool, u32), String>::new();
-        for (_, street) in &self.lines {
+        for street in &self.lines {
             *by_width.entry((street.class.is_for_vehicles(), (street.width * 10.0) as u32)).or_default() +=
                 &self.line(&street.points);
         }

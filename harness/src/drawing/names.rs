@@ -51,9 +51,7 @@ impl Drawing<'_> {
     pub(super) fn street_names(&self) -> Markup {
         let is_clear_of_the_edge = |at: DVec2| at.min_element() > 30.0 && at.max_element() < SIDE - 24.0;
         let (mut taken, mut shown) = (Vec::<DVec2>::new(), Vec::new());
-        for it in
-            named_streets(self.lines.iter().map(|(_, piece)| piece), |point| is_clear_of_the_edge(self.place(point)))
-        {
+        for it in named_streets(&self.lines, |point| is_clear_of_the_edge(self.place(point))) {
             let (at, count) = (self.place(it.at), it.name.chars().count() as i32);
             let letters = (0..=count).map(|letter| at + it.way * 0.3 * f64::from(SIZE) * f64::from(2 * letter - count));
             let is_free = |letter: DVec2| {

@@ -112,10 +112,8 @@ impl Drawing<'_> {
             }
             Theme::Footfall(footfall) => {
                 let mut lines = vec![String::new(); WALKERS.len()];
-                for (along, piece) in
-                    self.lines.iter().filter(|(_, it)| it.bounds().touches(self.study.area.bounds().grown(150.0)))
-                {
-                    step_of(WALKERS, footfall.on(*along, piece))
+                for piece in self.lines.iter().filter(|it| it.bounds().touches(self.study.area.bounds().grown(150.0))) {
+                    step_of(WALKERS, footfall.on(piece))
                         .into_iter()
                         .for_each(|step| lines[step] += &self.line(&piece.points));
                 }
@@ -135,7 +133,7 @@ impl Drawing<'_> {
         let uses: Vec<Use> =
             Use::ALL.iter().copied().filter(|&it| it < Use::Other || of_use(it).next().is_some()).collect();
         let ground = |purpose: Use, is_built: bool| {
-            let lots = of_use(purpose).filter(|lot| lot.is_known() && lot.building.is_some() == is_built);
+            let lots = of_use(purpose).filter(|lot| lot.has_boundary() && lot.building.is_some() == is_built);
             html! { g fill-opacity=[is_built.then_some(0.3)] { (self.shapes("lots", lots.map(|lot| &lot.shape), Some(purpose.colour()))) } }
         };
         Layers {

@@ -53,7 +53,7 @@ pub(super) fn write(
     let mut layout = atlas.layout(bounds);
     layout.streets.retain(|street| takes_street(area, street));
     for lot in layout.lots.iter().filter(|lot| takes(area, &lot.shape)) {
-        if lot.is_known() {
+        if lot.has_boundary() {
             plan.region(if lot.purpose == Use::Park { PARKS } else { LOTS }, &lot.shape, 0.0..0.0);
         }
         let Some(building) = &lot.building else { continue };
@@ -77,8 +77,7 @@ pub(super) fn write(
     {
         plan.line(RAILWAYS, &line.points, false, 0.0..0.0);
     }
-    let streets: Vec<Street> =
-        atlas.built_lines(bounds).into_iter().map(|it| it.1).filter(|it| takes_street(area, it)).collect();
+    let streets: Vec<Street> = atlas.built_lines(bounds).into_iter().filter(|it| takes_street(area, it)).collect();
     for street in &streets {
         plan.line(if street.class.is_for_vehicles() { STREETS } else { PATHS }, &street.points, false, 0.0..0.0);
     }

@@ -45,12 +45,13 @@ pub(super) fn write(
     export.town(&layout)?;
     // A street of a cell outside the disc may cut a main road inside it.
     let mut ids = FxHashSet::default();
-    for (along, piece) in atlas.built_lines(bounds.grown(100.0)).iter().filter(|it| takes_street(area, &it.1)) {
+    for piece in atlas.built_lines(bounds.grown(100.0)).iter().filter(|it| takes_street(area, it)) {
+        let along = piece.offset;
         let id = format!("{}-{along:.0}", piece.id);
         let id = if ids.insert(id.clone()) { id } else { format!("{}-{along:.3}", piece.id) };
         let mut properties = way(piece);
         properties["crosses_water"] = isolines::crosses_water(atlas, &piece.points).into();
-        properties["footfall"] = (footfall.on(*along, piece).round() as u64).into();
+        properties["footfall"] = (footfall.on(piece).round() as u64).into();
         export.features.line("street", &id, &piece.points, on_street(properties, piece.id))?;
     }
     for (index, stop) in footfall.stops.iter().filter(|stop| area.contains(stop.at)).enumerate() {
@@ -104,7 +105,7 @@ impl Export<'_> {
         if !takes(self.area, &lot.shape) {
             return Ok(());
         }
-        if lot.is_known() {
+        if lot.has_boundary() {
             let mut properties = json!({
                 "use": lot.purpose.name(),
                 "area_m2": rounded(lot.area(), 1),
@@ -136,8 +137,8 @@ impl Export<'_> {
         for (key, coordinate) in ["door_x", "door_y", "door_z"].into_iter().zip(building.door.to_array()) {
             properties[key] = json!(building.entrance().map(|_| coordinate));
         }
-        lot.note.iter().for_each(|note| properties["note"] = json!(**note));
-        properties["lot"] = json!(lot.is_known().then(|| format!("lot-{}", lot.id)));
+        lot.note().into_iter().for_each(|note| properties["note"] = note.into());
+        properties["lot"] = json!(lot.has_boundary().then(|| format!("lot-{}", lot.id)));
         self.features.region(
             "building",
             &building.id.to_string(),
@@ -145,7 +146,7 @@ impl Export<'_> {
             labelled(properties, &lot.label),
         )?;
         let is_mapped = |part: &Part| matches!(part.kind, PartKind::Mapped(_));
-        let has_parts = building.parts.iter().any(is_mapped) || !building.is_mapped() && building.parts.len() > 1;
+        let has_parts = building.parts.iter().any(is_mapped) || lot.has_boundary() && building.parts.len() > 1;
         for (index, part) in
             building.parts.iter().enumerate().filter(|(_, it)| has_parts && it.kind != PartKind::Ornament)
         {
@@ -195,7 +196,7 @@ fn way(street: &Street) -> Value {
     if let Some(kind) = street.kind {
         properties["way"] = kind.name().into();
         properties["surface"] = street.surface.name().into();
-        properties["walkable"] = street.is_walkable.into();
+        properties["walkable"] = street.is_walkable().into();
         properties["oneway"] = street.is_one_way.into();
         properties["maxspeed"] = street.speed_limit.into();
     }

@@ -214,7 +214,7 @@ fn buildings() -> Vec<Figure> {
     let lots = |study: &Study| {
         sum(study, |plot| match plot.lot() {
             Lot { building: None, .. } => 0.0,
-            lot if lot.is_known() => lot.area(),
+            lot if lot.has_boundary() => lot.area(),
             _ => f64::NAN,
         })
     };

@@ -36,7 +36,7 @@ impl LandBudget {
         for lot in &layout.lots {
             let kind = match lot.purpose {
                 Use::Park => LandUse::Park,
-                _ if lot.is_known() => LandUse::Lot,
+                _ if lot.has_boundary() => LandUse::Lot,
                 _ => LandUse::Building,
             };
             grid.fill(&lot.shape, kind, budget).await;

@@ -1,9 +1,8 @@
-//! The graph of streets for vehicles. A node is a junction or a dead end, never a mere bend.
-
-use std::collections::BTreeMap;
+//! The streets for vehicles, as the street figures count them. A node is a junction or a dead end, never a mere bend.
 
 use borough_space::work::{Budget, finish};
 use borough_space::{Bounds, Polyline};
+use borough_town::graph::{Chain, Node};
 use borough_town::land::Land;
 use borough_town::layout::{Layout, Street, StreetClass, millimetres, position_id};
 use borough_town::planning::Town;
@@ -70,43 +69,44 @@ impl Network {
 
     /// Joins the streets for vehicles into links.
     pub(super) async fn join(layout: &Layout, land: &Land, area: &Area, budget: &Budget) -> Self {
-        let mut pieces = layout.street_pieces(budget).await;
-        pieces.retain(|piece| piece.class.is_for_vehicles());
-        let mut leaving: BTreeMap<NodeKey, Vec<Leg<'_>>> = BTreeMap::new();
-        for (index, street) in pieces.iter().enumerate() {
-            for leg in [0, 1].map(|from| Leg { index, street, from }) {
-                leaving.entry(leg.start()).or_default().push(leg);
-            }
-            budget.spend(300).await;
+        let graph = layout.graph(|street| street.class.is_for_vehicles(), budget).await;
+        let (mut network, mut lines) = (Self::default(), Vec::new());
+        for line in graph.edges.iter().map(|edge| graph.line(edge)) {
+            network.length_within += area.length_of(&line.points);
+            budget.spend(400 + 40 * line.points.len()).await;
+            lines.push(line);
         }
-        let (mut network, mut index_of) = (Self::default(), BTreeMap::new());
-        for piece in &pieces {
-            network.length_within += area.length_of(&piece.points);
-            budget.spend(40 * piece.points.len()).await;
+        let is_a_bend = |node: usize| graph.nodes[node].edges.len() == 2;
+        let is_inside = |node: &Node| area.contains(node.at) && !node.is_cut;
+        let mut nodes: Vec<usize> =
+            (0..graph.nodes.len()).filter(|&it| !is_a_bend(it) && is_inside(&graph.nodes[it])).collect();
+        nodes.sort_by_cached_key(|&node| (millimetres(graph.nodes[node].at), graph.nodes[node].id));
+        let mut junction_of = vec![None; graph.nodes.len()];
+        for (index, &node) in nodes.iter().enumerate() {
+            let Node { id, at, edges, .. } = &graph.nodes[node];
+            network.junctions.push(Junction { id: *id, position: *at, degree: edges.len() });
+            junction_of[node] = Some(index);
         }
-        for (&key, legs) in leaving.iter().filter(|(_, legs)| legs.len() != 2) {
-            let (end, position) = (legs[0].street.ends[legs[0].from], legs[0].street.end_points()[legs[0].from]);
-            if area.contains(position) && !end.is_cut {
-                index_of.insert(key, network.junctions.len());
-                network.junctions.push(Junction { id: end.node, position, degree: legs.len() });
+        let mut is_taken = vec![false; graph.edges.len()];
+        let onward = |node: usize| graph.nodes[node].edges.iter().copied().filter(move |_| is_a_bend(node));
+        for (start, first) in
+            nodes.iter().flat_map(|&node| graph.nodes[node].edges.iter().map(move |&edge| (node, edge)))
+        {
+            let Some(chain) = Chain::follow(start, first, &mut is_taken, |edge| graph.edges[edge].ends, onward) else {
+                continue;
+            };
+            if let [Some(from), Some(to)] = chain.ends().map(|node| junction_of[node]) {
+                let leg = |(&edge, &node): (&usize, &usize)| Leg {
+                    street: &lines[edge],
+                    is_forward: graph.edges[edge].ends[0] == node,
+                };
+                network.add_link(
+                    &chain.edges.iter().zip(&chain.nodes).map(leg).collect::<Vec<Leg<'_>>>(),
+                    [from, to],
+                    land,
+                );
             }
-            budget.spend(100).await;
-        }
-        let mut taken = vec![false; pieces.len()];
-        for (start, &first_end) in &index_of {
-            for &first in &leaving[start] {
-                let (mut legs, mut next) = (Vec::new(), Some(first).filter(|leg| !taken[leg.index]));
-                while let Some(leg) = next {
-                    taken[leg.index] = true;
-                    legs.push(leg);
-                    let onward = &leaving[&leg.end()];
-                    next = onward.iter().copied().find(|other| onward.len() == 2 && !taken[other.index]);
-                }
-                if let Some(&last_end) = legs.last().and_then(|last| index_of.get(&last.end())) {
-                    network.add_link(&legs, [first_end, last_end], land);
-                }
-                budget.spend(1000 * legs.len()).await;
-            }
+            budget.spend(1000 * chain.edges.len()).await;
         }
         network
     }
@@ -121,30 +121,17 @@ impl Network {
     }
 }
 
-/// A node, under a key that sorts by position.
-type NodeKey = ([i64; 2], u64);
-
-/// A piece of street, gone along from one of its ends.
+/// An edge, gone along from one of its ends.
 #[derive(Clone, Copy)]
 struct Leg<'a> {
-    index: usize,
     street: &'a Street,
-    /// 0 for the first end, 1 for the last.
-    from: usize,
+    is_forward: bool,
 }
 
 impl Leg<'_> {
-    fn start(self) -> NodeKey {
-        (millimetres(self.street.end_points()[self.from]), self.street.ends[self.from].node)
-    }
-
-    fn end(self) -> NodeKey {
-        Self { from: 1 - self.from, ..self }.start()
-    }
-
     fn points(self) -> impl Iterator<Item = DVec2> {
         let line = &self.street.points;
-        (0..line.len()).map(move |i| line[if self.from == 0 { i } else { line.len() - 1 - i }])
+        (0..line.len()).map(move |i| line[if self.is_forward { i } else { line.len() - 1 - i }])
     }
 }
 
@@ -161,8 +148,8 @@ fn steep_length(legs: &[Leg<'_>], length: f64, land: &Land) -> f64 {
             passed += legs[leg].street.length();
             leg += 1;
         }
-        let (Leg { street, from, .. }, along) = (legs[leg], f64::from(step) * run - passed);
-        street.height_at(if from == 0 { along } else { street.length() - along }, |point| land.height(point))
+        let (Leg { street, is_forward }, along) = (legs[leg], f64::from(step) * run - passed);
+        street.height_at(if is_forward { along } else { street.length() - along }, |point| land.height(point))
     };
     let heights: Vec<f64> = (0..=runs as u32).filter_map(height).collect();
     heights.windows(2).filter(|pair| (pair[1] - pair[0]).abs() > GENTLE * run).count() as f64 * run

@@ -9,12 +9,11 @@ use borough_town::layout::{Layout, Place, Style};
 use borough_town::planning::Town;
 use borough_town::scenario::{Area, Parameters};
 use glam::DVec2;
-use petgraph::graph::NodeIndex;
 
 use super::Plot;
-use super::routes::{Entrance, Paths, Routes};
+use super::routes::{Paths, Routes};
 use super::study::OUTREACH;
-use super::walking::Walks;
+use super::walking::{Entrance, Walks};
 
 /// The shops in each square of this many metres are one centre, which is entered at the nearest of them.
 const CENTRE: f64 = 200.0;
@@ -61,15 +60,15 @@ impl Residents {
             stops.extend(bus_stops(&layout, generator.rng(Purpose::Fittings)));
         }
         let walks = Walks::through(&layout, &generator.land, p.walking_pace, &stops, budget).await;
-        let (paths, mut counts) = (Paths::of(&walks, budget).await, vec![0.0; walks.len()]);
+        let (paths, mut counts) = (Paths::of(&walks, budget).await, vec![0.0; walks.nodes.len()]);
         for lot in &layout.lots {
-            counts[walks.doors[&lot.id].index()] += Plot::new(lot, p).residents;
+            counts[walks.doors[&lot.id]] += Plot::new(lot, p).residents;
             budget.spend(100).await;
         }
 
         let mut squares = BTreeMap::<[i32; 2], Vec<Entrance>>::new();
-        for entrance in paths.entrances(0) {
-            let square = (walks.graph[NodeIndex::new(entrance.0)] / CENTRE).floor().as_ivec2();
+        for &entrance in &walks.entrances[0] {
+            let square = (walks.nodes[entrance.0] / CENTRE).floor().as_ivec2();
             squares.entry(square.to_array()).or_default().push(entrance);
         }
         let centre = |(square, shops): ([i32; 2], Vec<Entrance>)| {
@@ -85,7 +84,7 @@ impl Residents {
                 budget.spend(30).await;
             }
         };
-        all.choice = all.summed(all.centres.iter().collect(), all.walks.len(), add_pulls, threads, budget).await;
+        all.choice = all.summed(all.centres.iter().collect(), all.walks.nodes.len(), add_pulls, threads, budget).await;
         all
     }
 
@@ -99,10 +98,10 @@ impl Residents {
     }
 
     /// For each kind of destination of which people take the nearest: the daily trips of a resident, and its entrances.
-    pub(super) fn errands(&self) -> impl Iterator<Item = (f64, Vec<Entrance>)> {
+    pub(super) fn errands(&self) -> impl Iterator<Item = (f64, &Vec<Entrance>)> {
         let p = &self.parameters;
         let trips = [p.school_trips, p.clinic_trips, p.park_trips, p.stop_trips];
-        trips.into_iter().zip(1..).map(|(trips, kind)| (trips, self.paths.entrances(kind)))
+        trips.into_iter().zip(&self.walks.entrances[1..])
     }
 
     /// Searches from each centre, and lets `add` work on `length` sums.
@@ -135,9 +134,9 @@ impl Residents {
     }
 }
 
-/// Those of a map, and the gates of generated stations.
+/// Those that the layout lists, and the gate of each station's lot.
 fn mapped_stops(layout: &Layout) -> Vec<Place> {
-    let stations = layout.buildings().filter(|(_, it)| it.style == Style::Station && !it.is_mapped());
+    let stations = layout.buildings().filter(|(lot, it)| it.style == Style::Station && lot.has_boundary());
     let gates = stations.map(|(lot, _)| Place::stop(lot.gate(), lot.label.clone(), Some(lot.street)));
     layout.places.iter().filter(|place| place.is_stop()).map(|place| Place::clone(place)).chain(gates).collect()
 }

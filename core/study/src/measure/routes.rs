@@ -5,9 +5,8 @@ use std::collections::BinaryHeap;
 
 use borough_space::Rng;
 use borough_space::work::Budget;
-use petgraph::visit::EdgeRef;
 
-use super::walking::Walks;
+use super::walking::{Entrance, Walks};
 
 /// Routes that differ by fewer minutes are equally good, and share their walkers.
 const TIE: f64 = 0.01;
@@ -15,13 +14,10 @@ const TIE: f64 = 0.01;
 const NODE_COST: usize = 50;
 const UNREACHED: u32 = u32::MAX;
 
-/// A node at which a destination is entered, and the minutes from there to it.
-pub(super) type Entrance = (usize, f64);
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Step {
     to: u32,
-    edge: u32,
+    link: u32,
     minutes: f64,
 }
 
@@ -34,22 +30,22 @@ pub(super) struct Paths {
 
 impl Paths {
     pub(super) async fn of(walks: &Walks, budget: &Budget) -> Self {
-        let (mut starts, mut steps) = (vec![0], Vec::new());
-        for edges in walks.graph.node_indices().map(|node| walks.graph.edges(node)) {
-            steps.extend(edges.map(|it| Step {
-                to: it.target().index() as u32,
-                edge: it.id().index() as u32,
-                minutes: *it.weight(),
-            }));
-            starts.push(steps.len());
+        // Each node's steps are filled in from their end, which leaves its entry at their start.
+        let mut starts = vec![0; walks.nodes.len() + 1];
+        for links in walks.links.chunks(1000) {
+            links.iter().flat_map(|link| link.ends).for_each(|node| starts[node] += 1);
+            budget.spend(NODE_COST / 10 * links.len()).await;
+        }
+        (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
+        let mut steps = vec![Step::default(); 2 * walks.links.len()];
+        for (link, index) in walks.links.iter().zip(0..) {
+            for [from, to] in [link.ends, [link.ends[1], link.ends[0]]] {
+                starts[from] -= 1;
+                steps[starts[from]] = Step { to: to as u32, link: index, minutes: link.minutes };
+            }
             budget.spend(NODE_COST / 2).await;
         }
         Self { starts, steps }
-    }
-
-    /// Those of one of the nodes that stand for a kind of destination.
-    pub(super) fn entrances(&self, kind: usize) -> Vec<Entrance> {
-        self.from(kind).iter().map(|step| (step.to as usize, step.minutes)).collect()
     }
 
     fn from(&self, node: usize) -> &[Step] {
@@ -115,7 +111,7 @@ impl<'a> Routes<'a> {
         self.visits[node].minutes
     }
 
-    /// Adds to the `loads` of the edges those who set out from each node. `setting_out` is given a node and its minutes.
+    /// Adds to the `loads` of the links those who set out from each node. `setting_out` is given a node and its minutes.
     pub(super) async fn load(&self, setting_out: impl Fn(usize, f64) -> f64, loads: &mut [f64], budget: &Budget) {
         let mut walkers = vec![0.0; self.reached.len()];
         for (walkers, (node, minutes)) in walkers.iter_mut().zip(self.reached()) {
@@ -129,24 +125,28 @@ impl<'a> Routes<'a> {
             }
             let share = walkers[rank] / self.onward(node).count() as f64;
             for step in self.onward(node) {
-                loads[step.edge as usize] += share;
+                loads[step.link as usize] += share;
                 walkers[self.visits[step.to as usize].rank as usize] += share;
             }
         }
     }
 
-    /// The edges of one of the best routes from a node that was reached, and the entrance at which it ends.
-    pub(super) fn follow(&self, node: usize, mut rng: Rng) -> (Vec<usize>, usize) {
-        let (mut edges, mut node) = (Vec::new(), node as u32);
-        while !self.visits[node as usize].is_entrance {
-            let ties = self.onward(node).count() as i32;
-            let Some(step) = self.onward(node).nth(if ties > 1 { rng.whole(0..=ties - 1) as usize } else { 0 }) else {
-                break;
+    /// Each link of a route from a node that was reached, with the node that it leads to. The last is an entrance. With
+    /// `ties` it is any of the equally good routes, and otherwise the very best.
+    pub(super) fn follow(&self, mut node: usize, mut ties: Option<Rng>) -> Vec<(usize, usize)> {
+        let mut route = Vec::new();
+        let minutes_by = |step: &&Step| step.minutes + self.minutes_to(step.to as usize);
+        while !self.visits[node].is_entrance {
+            let (mut steps, count) = (self.onward(node as u32), self.onward(node as u32).count() as i32);
+            let step = match ties.as_mut().filter(|_| count > 1) {
+                Some(rng) => steps.nth(rng.whole(0..=count - 1) as usize),
+                None => steps.min_by(|a, b| minutes_by(a).total_cmp(&minutes_by(b))),
             };
-            edges.push(step.edge as usize);
-            node = step.to;
+            let Some(step) = step else { break };
+            node = step.to as usize;
+            route.push((step.link as usize, node));
         }
-        (edges, node as usize)
+        route
     }
 
     /// The steps from a node that lie on a best route.

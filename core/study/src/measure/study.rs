@@ -6,8 +6,8 @@ use borough_town::scenario::{Area, Scenario};
 use glam::DVec2;
 
 use super::land_budget::LandBudget;
-use super::routes::{Entrance, Paths, Routes};
-use super::walking::Walks;
+use super::routes::{Paths, Routes};
+use super::walking::{Entrance, Walks};
 use super::{Network, Plot, parking};
 use crate::sun::SunSummary;
 
@@ -30,8 +30,8 @@ pub struct Study {
     pub sun: Option<SunSummary>,
     pub(super) land: LandBudget,
     pub(super) parking_spaces: f64,
-    walks: Walks,
-    paths: Paths,
+    pub(super) walks: Walks,
+    pub(super) paths: Paths,
 }
 
 impl Study {
@@ -43,7 +43,7 @@ impl Study {
     /// Minutes on foot from (x, z) to each of its plots; infinite where no way leads.
     pub fn minutes_from(&self, point: DVec2) -> Vec<f64> {
         finish(async |budget| {
-            minutes(&self.walks, &self.paths, &[self.walks.nearest(point)], &self.plots, budget).await
+            minutes(&self.walks, &self.paths, self.walks.nearest(point).as_slice(), &self.plots, budget).await
         })
     }
 
@@ -67,7 +67,7 @@ impl Study {
         around.free(budget).await;
         let paths = Paths::of(&walks, budget).await;
         for destination in 0..Plot::DESTINATIONS.len() {
-            let minutes = minutes(&walks, &paths, &paths.entrances(destination), &plots, budget).await;
+            let minutes = minutes(&walks, &paths, &walks.entrances[destination], &plots, budget).await;
             plots.iter_mut().zip(minutes).for_each(|(plot, minutes)| plot.minutes[destination] = minutes);
         }
         let mut warnings = warnings::of(town, &area, area.bounds(), budget).await;
@@ -81,5 +81,5 @@ async fn minutes(walks: &Walks, paths: &Paths, entrances: &[Entrance], plots: &[
     let mut routes = Routes::new(paths);
     routes.search(entrances, f64::INFINITY, budget).await;
     let door = |plot: &Plot| walks.doors.get(&plot.lot().id);
-    plots.iter().map(|plot| door(plot).map_or(f64::INFINITY, |door| routes.minutes_to(door.index()))).collect()
+    plots.iter().map(|plot| door(plot).map_or(f64::INFINITY, |door| routes.minutes_to(*door))).collect()
 }

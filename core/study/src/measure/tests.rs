@@ -207,8 +207,10 @@ fn a_trail_is_drawn_only_where_it_is_built() {
     let mut town =
         Town::new(scenario("old-town", &["terrain.relief_m=100", "terrain.sea_level_m=75", "city.radius_m=500"]));
     let bounds = borough_space::Bounds::around(DVec2::ZERO, 500.0);
-    let (whole, built) =
-        (town.street_pieces(bounds), town.built_lines(bounds).into_iter().map(|(_, line)| line).collect());
+    let (whole, built) = (
+        town.layout(bounds).streets.into_iter().map(std::sync::Arc::unwrap_or_clone).collect(),
+        town.built_lines(bounds),
+    );
     let covers =
         crate::model::Terrain::of(&mut town, &Area::Disc { centre: DVec2::ZERO, radius: 1000.0 }, false, 2).covers;
     let metres_of_water = |streets: Vec<borough_town::layout::Street>| {
@@ -223,8 +225,8 @@ fn a_trail_is_drawn_only_where_it_is_built() {
 fn footfall(drawn: &str, area: &Area, threads: usize) -> Vec<(borough_town::layout::Street, f64)> {
     let mut town = Town::new(Scenario::from_toml(format!("version = 2\nterrain.relief_m = 0\n{drawn}")).unwrap());
     let footfall = Footfall::of(&mut town, area, threads);
-    let pieces = town.built_lines(area.bounds()).into_iter().filter(|(_, piece)| area.length_of(&piece.points) > 0.0);
-    pieces.map(|(along, piece)| (footfall.on(along, &piece), piece)).map(|(count, piece)| (piece, count)).collect()
+    let pieces = town.built_lines(area.bounds()).into_iter().filter(|piece| area.length_of(&piece.points) > 0.0);
+    pieces.map(|piece| (footfall.on(&piece), piece)).map(|(count, piece)| (piece, count)).collect()
 }
 
 #[test]

@@ -3,13 +3,11 @@
 use borough_space::work::Budget;
 use borough_space::{Rng, Segment};
 use borough_town::layout::{Lot, Street};
-use glam::DVec2;
-use petgraph::graph::{EdgeIndex, NodeIndex};
 
 use super::residents::Residents;
 use super::routes::Routes;
 use super::study::OUTREACH;
-use super::walking::Goal;
+use super::walking::{Goal, Walks};
 
 /// A walk that is taken less often in a day than this, or than so many for each resident of its home, is kept only now
 /// and then, and stands for those that are not.
@@ -45,7 +43,7 @@ impl Residents {
             self.sample(&routes, per_day, rng.at(centre.square.into()), budget, &mut visit).await;
         }
         for ((trips, entrances), kind) in self.errands().zip(0..) {
-            routes.search(&entrances, OUTREACH, budget).await;
+            routes.search(entrances, OUTREACH, budget).await;
             self.sample(&routes, |node| trips * self.counts[node], rng.with(0).with(kind), budget, &mut visit).await;
         }
     }
@@ -53,6 +51,7 @@ impl Residents {
     /// Drops it in slices.
     pub async fn free(self, budget: &Budget) {
         self.layout.free(budget).await;
+        self.walks.graph.free(budget).await;
     }
 
     async fn sample(
@@ -64,7 +63,7 @@ impl Residents {
         visit: &mut impl FnMut(Trip<'_>),
     ) {
         for home in &self.layout.lots {
-            let (node, mut rng) = (self.walks.doors[&home.id].index(), rng.with(home.id));
+            let (node, mut rng) = (self.walks.doors[&home.id], rng.with(home.id));
             budget.spend(30).await;
             if routes.minutes_to(node) > OUTREACH {
                 continue;
@@ -75,28 +74,29 @@ impl Residents {
             }
             let parts = (per_day / COMMON).ceil();
             for rng in (0..parts as u64).map(|part| rng.with(part)) {
-                let (edges, entrance) = routes.follow(node, rng);
-                if let Some(&goal) = self.walks.goals.get(&NodeIndex::new(entrance)) {
-                    visit(Trip { home, legs: self.legs(&edges), goal, per_day: per_day.max(least) / parts, rng });
+                let route = routes.follow(node, Some(rng));
+                if let Some(&goal) = self.walks.goals.get(&route.last().map_or(node, |&(_, entrance)| entrance)) {
+                    visit(Trip { home, legs: self.walks.legs(&route), goal, per_day: per_day.max(least) / parts, rng });
                 }
-                budget.spend(300 * edges.len()).await;
+                budget.spend(300 * route.len()).await;
             }
         }
     }
+}
 
-    fn legs(&self, edges: &[usize]) -> Vec<Leg<'_>> {
-        let (mut legs, stretches) = (Vec::new(), &self.walks.stretches);
-        for &edge in edges {
-            let stretch = stretches.get(stretches.partition_point(|it| it.edge + 1 < edge));
-            let Some(stretch) = stretch.filter(|it| it.edge <= edge) else {
-                let place = |node: NodeIndex| -> DVec2 { self.walks.graph[node] };
-                let ends = self.walks.graph.edge_endpoints(EdgeIndex::new(edge));
-                legs.extend(ends.map(|(from, to)| Leg::Across(Segment::new(place(from), place(to)))));
+impl Walks {
+    /// Of a route as [`Routes::follow`] gives it.
+    fn legs(&self, route: &[(usize, usize)]) -> Vec<Leg<'_>> {
+        let mut legs = Vec::new();
+        for (link, is_forward) in route.iter().map(|&(link, to)| (&self.links[link], self.links[link].ends[1] == to)) {
+            let ends = if is_forward { [0, 1] } else { [1, 0] };
+            let Some(stretch) = &link.stretch else {
+                let [from, to] = ends.map(|end| self.nodes[link.ends[end]]);
+                legs.push(Leg::Across(Segment::new(from, to)));
                 continue;
             };
-            let street = &*self.layout.streets[stretch.piece];
-            let [start, end] = [stretch.along.start, stretch.along.end].map(|along| along - street.offset);
-            let (from, to) = if edge == stretch.edge { (start, end) } else { (end, start) };
+            let street = self.graph.street_of(&self.graph.edges[stretch.edge]);
+            let [from, to] = ends.map(|end| [stretch.along.start, stretch.along.end][end]);
             match legs.last_mut() {
                 Some(Leg::Along { street: last, to: reached, .. }) if std::ptr::eq(*last, street) => *reached = to,
                 _ => legs.push(Leg::Along { street, from, to }),

@@ -15,16 +15,15 @@ use borough_space::document::InputError;
 use borough_space::work::Budget;
 pub use gazetteer::Found;
 use glam::DVec2;
-#[cfg(feature = "import")]
-pub(crate) use record::Approach;
-pub(crate) use record::{CROWDING_SPACING, Record};
-pub use record::{House, Location, Way};
-#[cfg(feature = "import")]
-pub use relief::Grid;
-pub use relief::SPACING;
-pub(crate) use relief::{HEIGHT_STEPS, Relief, SEA_LEVEL};
+pub use record::Location;
+pub(crate) use relief::Relief;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
+#[cfg(feature = "import")]
+pub(crate) use {
+    record::{Approach, CROWDING_SPACING, House, Record, Traffic, Way},
+    relief::{Grid, HEIGHT_STEPS, SEA_LEVEL, SPACING},
+};
 
 use crate::layout::Layout;
 
@@ -75,7 +74,13 @@ impl Basemap {
         Ok(Self { location, hash, bytes, relief, whole, index })
     }
 
-    /// A hash of its contents, as 16 hexadecimal digits.
+    /// The altitude of the bare land at (x, z) as it was surveyed, if the town was imported with heights.
+    pub fn surveyed_altitude(&self, point: DVec2) -> Option<f64> {
+        let survey = self.relief.survey.as_ref().filter(|survey| survey.bounds().contains(point))?;
+        Some(survey.at(point, |&altitude| altitude.into()))
+    }
+
+    /// A hash of all in it that decides a world, as 16 hexadecimal digits.
     pub fn hash(&self) -> String {
         format!("{:016x}", self.hash)
     }

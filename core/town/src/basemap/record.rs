@@ -1,4 +1,5 @@
-//! What a `.basemap` file holds. Any change to these types, or to those in them, is a new version of the format.
+//! What a `.basemap` file holds: a [`Record`] of all that decides a world, and from version 2 a [`Supplement`]. Any change to
+//! these types, or to those in them, is a new version of the format.
 
 use std::sync::Arc;
 
@@ -9,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::Relief;
 use super::relief::Grid;
 use crate::layout::{
-    Backdrop, Building, Construction, End, Ground, GroundKind, Label, Layout, Level, Lot, Massed, Material, Part,
-    Place, Profile, Prop, Setting, Street, Structure, Style, Use, WayKind, stored_style, stored_use,
+    Access, Backdrop, Building, Construction, End, Ground, GroundKind, Label, Layout, Level, Lot, Massed, Material,
+    Part, Permission, Place, Profile, Prop, Setting, Street, Structure, Style, Use, WayKind, stored_style, stored_use,
 };
 
 /// Metres between the samples of how crowded the ground is.
@@ -20,27 +21,46 @@ pub(crate) const CROWDING_SPACING: f64 = 16.0;
 pub(crate) struct Record {
     pub(crate) location: Location,
     /// The land, as [`Relief`] takes it.
-    pub heights: Grid,
+    pub(crate) heights: Grid,
     /// As [`Backdrop`] has it.
     pub(crate) crowding: Grid,
     /// A way's id is its place in this list, counted from 1.
-    pub ways: Vec<Way>,
+    pub(crate) ways: Vec<Way>,
     /// The smallest first, so that where two overlap the larger is whole.
     pub(crate) houses: Vec<House>,
-    pub grounds: Vec<Ground>,
-    pub places: Vec<Place>,
-    pub props: Vec<Prop>,
+    pub(crate) grounds: Vec<Ground>,
+    pub(crate) places: Vec<Place>,
+    pub(crate) props: Vec<Prop>,
+    /// The altitudes of the bare land, on the lattice of `heights`, before it was shaped for streets or pressed under the
+    /// top of the world. `None` for a level town.
+    #[serde(skip)]
+    pub(crate) survey: Option<Grid>,
+}
+
+/// The fields of a [`Record`] that it does not store itself. They move no block, so they are no part of a basemap's hash.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Supplement {
+    /// For each way: its traffic, and OpenStreetMap's numbers of its end nodes.
+    ways: Vec<(Option<Traffic>, [Option<i64>; 2])>,
+    survey: Option<Grid>,
+}
+
+/// What a map says of those who use a way.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Traffic {
+    pub(crate) access: Access,
+    pub(crate) lanes: Option<u8>,
 }
 
 /// Where on Earth a basemap lies.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Location {
     /// Latitude and longitude of (0, 0), in [`Location::DEGREE`]ths.
-    pub origin: [i32; 2],
+    pub(crate) origin: [i32; 2],
     /// The data's west, south, east and north edges, likewise.
-    pub edges: [i32; 4],
+    pub(crate) edges: [i32; 4],
     /// The north-west and south-east corners of the data, in centimetres.
-    pub corners: [IVec2; 2],
+    pub(crate) corners: [IVec2; 2],
     /// The altitude of y = 0, in metres.
     pub datum: i32,
     /// Whom to credit wherever the data shows.
@@ -75,45 +95,58 @@ impl Location {
 /// A street from one junction to the next, or a stretch of railway or stream. [`Street`] says what each field is.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Way {
-    pub kind: WayKind,
-    pub structure: Structure,
-    pub label: Label,
+    pub(crate) kind: WayKind,
+    pub(crate) structure: Structure,
+    pub(crate) label: Label,
     #[serde(with = "stored::points")]
-    pub points: Vec<DVec2>,
-    pub ends: [End; 2],
+    pub(crate) points: Vec<DVec2>,
+    pub(crate) ends: [End; 2],
     #[serde(with = "stored::length")]
-    pub width: f64,
+    pub(crate) width: f64,
     #[serde(with = "stored::length")]
-    pub pavement: f64,
-    pub surface: Material,
-    pub is_walkable: bool,
-    pub is_one_way: bool,
+    pub(crate) pavement: f64,
+    pub(crate) surface: Material,
+    pub(crate) is_walkable: bool,
+    pub(crate) is_one_way: bool,
     pub(crate) speed_limit: Option<u8>,
     /// Which of two ways that cross is above the other.
-    pub layer: i8,
+    pub(crate) layer: i8,
     /// In centimetres along it.
-    pub crossings: Vec<i32>,
-    pub levels: Vec<Level>,
+    pub(crate) crossings: Vec<i32>,
+    pub(crate) levels: Vec<Level>,
+    /// Without it, the way has the usual access of its kind.
+    #[serde(skip)]
+    pub(crate) traffic: Option<Traffic>,
 }
 
 impl Way {
-    fn into_street(self, id: u64) -> Street {
+    pub(crate) fn into_street(self, id: u64) -> Street {
         /// Metres that a centre line stops short of a junction.
         const UNLINED: f64 = 5.0;
-        let class = self.kind.usual().class;
+        let usual = self.kind.usual();
+        let walk = if self.is_walkable { Permission::Yes } else { Permission::No };
+        let traffic = self.traffic.unwrap_or(Traffic { access: Access { walk, ..usual.access }, lanes: None });
         Street {
             pavement: self.pavement,
             structure: self.structure,
             label: self.label,
             kind: Some(self.kind),
-            is_walkable: self.is_walkable,
+            layer: self.layer,
+            access: traffic.access,
+            lanes: traffic.lanes,
             is_one_way: self.is_one_way,
             speed_limit: self.speed_limit,
             surface: self.surface,
             ends: self.ends,
             crossings: self.crossings.iter().map(|&along| f64::from(along) / 100.0).collect(),
             lined: if self.width > 6.0 { UNLINED..Polyline(&self.points).length() - UNLINED } else { 0.0..0.0 },
-            ..Street::new(id, class, self.points, self.width, Profile::Surveyed(self.levels))
+            ..Street::new(
+                id,
+                usual.class,
+                self.points,
+                self.width,
+                Profile { levels: self.levels, ..Profile::default() },
+            )
         }
     }
 }
@@ -121,24 +154,24 @@ impl Way {
 /// A building. [`Building`] and [`Lot`] say what each field is.
 #[derive(Serialize, Deserialize)]
 pub struct House {
-    pub label: Label,
-    pub shape: Region,
+    pub(crate) label: Label,
+    pub(crate) shape: Region,
     #[serde(with = "stored_style")]
-    pub style: Style,
+    pub(crate) style: Style,
     #[serde(with = "stored_use")]
-    pub purpose: Use,
-    pub floors: i32,
-    pub parts: Vec<Part>,
-    pub massed: Massed,
+    pub(crate) purpose: Use,
+    pub(crate) floors: i32,
+    pub(crate) parts: Vec<Part>,
+    pub(crate) massed: Massed,
     pub(crate) approach: Option<Approach>,
 }
 
 /// How a building is reached from the nearest way.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Approach {
-    pub street: u64,
+    pub(crate) street: u64,
     #[serde(with = "stored::point")]
-    pub gate: DVec2,
+    pub(crate) gate: DVec2,
     /// Whether a straight path leads from the gate to the door.
     pub(crate) is_direct: bool,
 }
@@ -169,7 +202,7 @@ impl House {
             label,
             shape,
             middle,
-            note: None,
+            change: None,
             setting: Setting::Mapped,
         }
     }
@@ -188,12 +221,28 @@ fn park(id: u64, ground: &Ground) -> Lot {
         middle,
         path: Segment::new(middle, middle),
         has_path: false,
-        note: None,
+        change: None,
         setting: Setting::Mapped,
     }
 }
 
 impl Record {
+    #[cfg(feature = "import")]
+    pub(super) fn take_supplement(&mut self) -> Supplement {
+        let ways = self.ways.iter().map(|way| (way.traffic, way.ends.map(|end| end.osm))).collect();
+        Supplement { ways, survey: self.survey.take() }
+    }
+
+    /// Says whether it fits.
+    pub(super) fn add(&mut self, Supplement { ways, survey }: Supplement) -> bool {
+        self.survey = survey;
+        for (way, &(traffic, nodes)) in self.ways.iter_mut().zip(&ways) {
+            way.traffic = traffic;
+            way.ends.iter_mut().zip(nodes).for_each(|(end, node)| end.osm = node);
+        }
+        ways.len() == self.ways.len()
+    }
+
     /// Whether it can be used without a list being read past its end.
     pub(super) fn is_sound(&self) -> bool {
         let has_ground = |shape: &Region| shape.corner_count() > 0 && shape.rings().all(|ring| ring.len() >= 3);
@@ -205,13 +254,14 @@ impl Record {
         };
         self.heights.is_sound()
             && self.crowding.is_sound()
+            && self.survey.as_ref().is_none_or(Grid::is_sound)
             && self.ways.iter().all(|way| way.points.len() >= 2)
             && self.houses.iter().all(stands)
             && self.grounds.iter().all(|ground| has_ground(&ground.shape))
     }
 
     pub(super) fn unpack(self) -> (Location, Relief, Layout) {
-        let relief = Relief::new(&self.heights);
+        let relief = Relief::new(&self.heights, self.survey.as_ref());
         let crowding = self.crowding.lattice(CROWDING_SPACING, |percent| percent as u8);
         let ways = self.ways.into_iter().zip(1..).map(|(way, id)| Arc::new(way.into_street(id)));
         let (streets, lines) = ways.partition(|way| way.kind.is_some_and(WayKind::is_street));

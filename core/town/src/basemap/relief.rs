@@ -21,14 +21,17 @@ pub(crate) struct Relief {
     town: Lattice<i16>,
     /// The town's rim, carried outward and ever more blurred, so that its hills and its coast go on.
     surroundings: Lattice<f32>,
+    /// Altitudes in metres.
+    pub(super) survey: Option<Lattice<f32>>,
 }
 
 impl Relief {
     /// Metres from the town beyond which it changes nothing.
     pub const REACH: f64 = SEA_FADE[1];
 
-    pub(super) fn new(heights: &Grid) -> Self {
-        let town = heights.lattice(SPACING, |steps| steps);
+    pub(super) fn new(heights: &Grid, survey: Option<&Grid>) -> Self {
+        let town = heights.lattice(SPACING, |steps| steps as i16);
+        let survey = survey.map(|grid| grid.lattice(SPACING, |steps| steps as f32 / HEIGHT_STEPS as f32));
         let Bounds { min, max } = town.bounds();
         let inner = Window::over(Bounds::new(min / COARSE, max / COARSE));
         let window = inner.grown(RINGS);
@@ -48,7 +51,7 @@ impl Relief {
                 values[slot(at)] = nearest.sum::<f32>() / 5.0;
             }
         }
-        Self { town, surroundings: Lattice::new(window, COARSE, values) }
+        Self { town, survey, surroundings: Lattice::new(window, COARSE, values) }
     }
 
     /// The ground whose heights are the town's own.
@@ -82,18 +85,18 @@ fn height_in(town: &Lattice<i16>, point: DVec2) -> f64 {
 #[derive(Serialize, Deserialize)]
 pub struct Grid {
     window: Window,
-    steps: Vec<i16>,
+    steps: Vec<i32>,
 }
 
 impl Grid {
     #[cfg(feature = "import")]
-    pub fn new(window: Window, values: impl Iterator<Item = i16>) -> Self {
+    pub fn new(window: Window, values: impl Iterator<Item = i32>) -> Self {
         let mut last = 0;
         Self { window, steps: values.map(|value| value - std::mem::replace(&mut last, value)).collect() }
     }
 
-    pub(super) fn lattice<T>(&self, spacing: f64, value: impl Fn(i16) -> T) -> Lattice<T> {
-        let sums = self.steps.iter().scan(0, |sum: &mut i16, &step| {
+    pub(super) fn lattice<T>(&self, spacing: f64, value: impl Fn(i32) -> T) -> Lattice<T> {
+        let sums = self.steps.iter().scan(0, |sum: &mut i32, &step| {
             *sum = sum.wrapping_add(step);
             Some(value(*sum))
         });

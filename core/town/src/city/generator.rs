@@ -8,7 +8,7 @@ use super::frame::{ARMS, CellPos};
 use super::settlements::{Route, WAY_DISTANCE};
 use super::{Cells, City, Proposal, Slot, id_from, names};
 use crate::land::Land;
-use crate::layout::{Profile, Street, StreetClass};
+use crate::layout::{Causeway, Profile, Street, StreetClass};
 use crate::scenario::{Parameters, Scenario};
 
 /// Immutable, and shared by every job of one scenario.
@@ -74,19 +74,20 @@ impl Generator {
         let way = |edge: Edge| {
             let sea = self.land.sea_level();
             // A road bridges any water, and a trail crosses the shallows on planks.
-            let (class, width, profile) = if routes.iter().any(|&route| self.route_takes(route, edge)) {
+            let (class, width, causeway) = if routes.iter().any(|&route| self.route_takes(route, edge)) {
                 (
                     StreetClass::Country,
                     self.parameters().country_road_width,
-                    Profile::Draped { lowest: sea + FREEBOARD, deepest: f64::NEG_INFINITY },
+                    Causeway { lowest: sea + FREEBOARD, deepest: f64::NEG_INFINITY },
                 )
             } else {
                 (
                     StreetClass::Trail,
                     self.parameters().trail_width,
-                    Profile::Draped { lowest: sea, deepest: sea - f64::from(DEEPEST_BOARDWALK) },
+                    Causeway { lowest: sea, deepest: sea - f64::from(DEEPEST_BOARDWALK) },
                 )
             };
+            let profile = Profile { causeway: Some(causeway), ..Profile::default() };
             (width > 0.0 && !self.land.is_near_a_town(edge.segment.bounds(), WAY_DISTANCE)).then(|| {
                 Street::new(self.edge_id(edge), class, vec![edge.segment.from, edge.segment.to], width, profile)
             })

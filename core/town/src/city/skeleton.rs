@@ -15,7 +15,7 @@ use super::cells::Edge;
 use super::frame::CellPos;
 use super::names::{self, Kind};
 use super::{City, Generator};
-use crate::layout::{Grade, Label, Profile, Street, StreetClass};
+use crate::layout::{EarthworkLimit, Grade, Label, Profile, Street, StreetClass};
 
 pub struct Skeleton {
     pub city: City,
@@ -161,7 +161,7 @@ fn without_wet_junctions(generator: &Generator, mut edges: Vec<Edge>) -> Vec<Edg
 fn main_road(generator: &Generator, city: &City, edge: Edge, grade: &Arc<Grade>) -> Street {
     /// Metres between crossings, where no grid says where they are.
     const CROSSING_SPACING: f64 = 100.0;
-    let profile = Profile::Graded { grade: grade.clone(), lift: Vec::new(), confine: None };
+    let profile = Profile::graded(grade, EarthworkLimit::None);
     let (p, frame) = (generator.parameters(), generator.cells.frame);
     let Segment { from, to } = edge.segment;
     let mut road =

@@ -5,8 +5,8 @@ use borough_space::{Region, Run, Window, lerp, sample_point};
 use glam::DVec2;
 
 use super::Cover;
-use super::paving::survey;
 use super::sheet::{Draft, Sheet};
+use super::strips::survey;
 use crate::layout::{Backdrop, Ground, GroundKind, Layout, Material, Structure, WayKind};
 
 /// A clearance at which nothing is planted.
@@ -92,9 +92,13 @@ pub(super) async fn flood(sheet: &mut Sheet, layout: &Layout, budget: &Budget) {
     }
 }
 
-/// A graded street is a bridge where it finds water, so the water under a drawn one comes first.
-pub(super) async fn flood_under_drawn_bridges(sheet: &mut Sheet, layout: &Layout, budget: &Budget) {
-    for bridge in layout.streets.iter().filter(|street| street.is_drawn && street.structure == Structure::Bridge) {
+/// A street with earthworks is a bridge where it finds water, so the water under it comes first.
+pub(super) async fn flood_under_bridges(sheet: &mut Sheet, layout: &Layout, budget: &Budget) {
+    for bridge in layout
+        .streets
+        .iter()
+        .filter(|street| street.profile.bridges_by_itself() && street.structure == Structure::Bridge)
+    {
         let waters = layout.grounds.iter().filter(|ground| ground.kind == GroundKind::Water);
         for water in waters.filter(|water| water.shape.bounds().touches(bridge.bounds())) {
             let runs = water.shape.runs(sheet.window());

@@ -14,10 +14,10 @@ const PATH_RADIUS: f64 = 0.9;
 pub async fn found(sheet: &mut Sheet, layout: &Layout, budget: &Budget) {
     let window = sheet.window();
     let massed = || layout.buildings().filter_map(|(lot, building)| Some((lot, building, building.as_massed()?)));
-    for (lot, ..) in massed().filter(|(lot, _, massed)| massed.doorway.is_some() && !lot.is_known()) {
+    for (lot, ..) in massed().filter(|(lot, _, massed)| massed.doorway.is_some() && !lot.has_boundary()) {
         lead_to_door(sheet, lot, budget).await;
     }
-    for (.., massed) in massed().filter(|(lot, ..)| lot.is_known()) {
+    for (.., massed) in massed().filter(|(lot, ..)| lot.has_boundary()) {
         // A drawn lot and its street each have a grade of their own, and the two may round to different half blocks.
         if let Some(index) = massed.doorway.and_then(|doorway| window.index(doorway.outside)) {
             let height = &mut sheet.drafts[index].height;

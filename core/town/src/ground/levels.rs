@@ -5,9 +5,9 @@ use borough_space::{BlockPos, ChunkPos, half_blocks};
 use glam::IVec2;
 
 use super::Cover;
-use super::paving::{SPAN, Station, Strip, phase, survey};
+use super::paving::{Claim, SPAN, lay, ways_on_the_land};
 use super::sheet::{Draft, SIDE, Sheet};
-use super::surveyed::{Claim, cover_of, lay, strip_and_surface, ways};
+use super::strips::{Station, Strip, phase, strip_and_surface, survey};
 use crate::layout::{Layout, Level, Material, Street, Structure};
 
 /// Metres from one surface to the next above it that leave room to walk between them.
@@ -70,8 +70,8 @@ struct Bid {
 /// `ground` is what the ways on the ground have claimed.
 pub async fn stack(sheet: &mut Sheet, layout: &Layout, ground: &[Claim], budget: &Budget) -> Vec<Tier> {
     let mut bids = Vec::new();
-    for (way, levels) in ways(layout).filter(|(way, _)| way.structure.is_off_the_ground()) {
-        bid(sheet, way, levels, &mut bids, budget).await;
+    for way in ways_on_the_land(layout).filter(|way| way.structure.is_off_the_ground()) {
+        bid(sheet, way, &mut bids, budget).await;
     }
     // Nearest first, and parapets last, so that none stands on a way that runs beside its bridge.
     bids.sort_by_key(|bid| (bid.index, bid.strip == Strip::Parapet, bid.across.to_bits()));
@@ -111,13 +111,13 @@ pub async fn stack(sheet: &mut Sheet, layout: &Layout, ground: &[Claim], budget:
     tiers
 }
 
-async fn bid(sheet: &mut Sheet, way: &Street, levels: &[Level], bids: &mut Vec<Bid>, budget: &Budget) {
+async fn bid(sheet: &mut Sheet, way: &Street, bids: &mut Vec<Bid>, budget: &Budget) {
     let (is_bridge, length) = (way.structure == Structure::Bridge, way.length());
     let headroom = way.kind.filter(|_| !is_bridge).map(|kind| kind.usual().headroom);
     // A bridge is a column wider on each side, for its parapets.
     let wide = Street { pavement: way.pavement + f64::from(is_bridge), ..way.clone() };
     let visit = |index: usize, draft: &mut Draft, _, distance: f32, station: Station| {
-        let Some(level) = Level::among(levels, station.along).filter(|_| distance < 0.0) else { return };
+        let Some(level) = Level::among(&way.profile.levels, station.along).filter(|_| distance < 0.0) else { return };
         let is_edge = station.across >= way.half_width();
         if is_edge && !(0.5..length - 0.5).contains(&(station.along - way.offset)) {
             return;
@@ -171,7 +171,7 @@ fn settle(draft: &mut Draft, ground: &Claim, bid: &Bid, is_over_a_way: bool) -> 
             draft.column.subsoil = draft.column.surface;
         }
         let is_over_a_road = draft.is_road;
-        draft.cover_with(cover_of(bid.strip), bid.surface);
+        draft.cover_with(bid.strip.cover(), bid.surface);
         (draft.deck, draft.is_road) = (bid.height, is_over_a_road);
     }
     let has_pier = bid.is_marked && bid.headroom.is_none() && !is_over_a_way && cover != Cover::Building;

@@ -14,8 +14,8 @@ mod levels;
 mod paving;
 mod planting;
 mod sheet;
+mod strips;
 mod surfaces;
-mod surveyed;
 mod topography;
 
 use std::sync::Arc;
@@ -76,14 +76,14 @@ impl GroundTile {
         grounds::clear(&mut sheet, &layout, budget).await;
         if let Some(backdrop) = &layout.backdrop {
             grounds::cover(&mut sheet, backdrop, &layout, budget).await;
-            grounds::flood_under_drawn_bridges(&mut sheet, &layout, budget).await;
+            grounds::flood_under_bridges(&mut sheet, &layout, budget).await;
         }
-        paving::pave(&mut sheet, generator, &layout, budget).await;
+        paving::pave_and_grade(&mut sheet, generator, &layout, budget).await;
         gardens::lay_out(&mut sheet, &layout, budget).await;
         landscapes::lay_out(&mut sheet, &layout, budget).await;
         let mut tiers = Vec::new();
         if layout.backdrop.is_some() {
-            let ground = surveyed::pave(&mut sheet, &layout, budget).await;
+            let ground = paving::pave_the_land(&mut sheet, &layout, budget).await;
             houses::found(&mut sheet, &layout, budget).await;
             grounds::flood(&mut sheet, &layout, budget).await;
             tiers = levels::stack(&mut sheet, &layout, &ground, budget).await;

@@ -1,14 +1,14 @@
-//! Streets on the sheet: surfaces and markings, then the cuts, embankments and bridges that bring the land to them.
+//! Ways on the sheet. Each claims the columns that it covers, and the claims are then laid: with the cuts, embankments and
+//! bridges that bring the land to a grade, or on land that has its shape already.
 
 use borough_space::work::Budget;
-use borough_space::{Capsule, Convex};
 use glam::DVec2;
 
-use super::sheet::{Draft, Sheet, topsoil};
-use super::{Cover, Fixture};
+use super::strips::{Station, Strip, phase, strip_and_surface, survey};
+use super::{Cover, Draft, Fixture, Sheet, topsoil};
 use crate::city::{DEEPEST_BOARDWALK, FREEBOARD, Generator};
 use crate::land::Biome;
-use crate::layout::{CrossSection, Grade, Layout, Material, Profile, Street, StreetClass};
+use crate::layout::{EarthworkLimit, Layout, Material, Street, StreetClass, WayKind};
 
 /// How far from a street's edge, in metres, the land may be reshaped for it.
 pub(super) const EARTHWORK_REACH: f64 = 10.0;
@@ -19,219 +19,154 @@ const WALLED_CUT: f32 = 1.5;
 /// Metres between the piers of a bridge.
 pub(super) const SPAN: f64 = 14.0;
 
-/// What a column of a street is. Where streets overlap, the later kind wins.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-pub(super) enum Strip {
-    #[default]
-    Verge,
-    Parapet,
-    Ballast,
-    Grass,
-    Footpath,
-    Pavement,
-    CycleTrack,
-    Kerb,
-    Parking,
-    Carriageway,
-    Marking,
-    Track,
-}
-
-impl Strip {
-    pub(super) fn is_road(self) -> bool {
-        matches!(self, Self::Parking | Self::Carriageway | Self::Marking)
-    }
-}
-
-/// What the graded streets want of one column.
-#[derive(Clone, Copy, Default)]
-struct Claim {
-    level: f32,
-    strip: Strip,
-    is_cobbled: bool,
+/// What the ways want of one column. Its height is that of the nearest, so that each can be walked from end to end. Its
+/// surface is that of the highest [`Strip`].
+#[derive(Clone, Copy)]
+pub(super) struct Claim {
+    pub(super) strip: Strip,
+    pub(super) surface: Material,
+    /// Whether any has its carriageway here.
+    is_road: bool,
     is_pier: bool,
     is_step: bool,
+    /// Metres to the nearest centre line of a way without earthworks.
+    pub(super) across: f32,
+    /// The height that earthworks bring it to, or 0; without any, its lift above the land.
+    level: f32,
 }
 
-/// Where a column lies relative to a street.
-pub(super) struct Station {
-    pub(super) along: f64,
-    /// From the centre line, as if the street had its usual width here.
-    pub(super) across: f64,
-    /// The same, negative on the side that is not to the `perp` of the street.
-    pub(super) aside: f64,
-    pub(super) is_straight: bool,
+impl Claim {
+    const NONE: Self = Self {
+        strip: Strip::Verge,
+        surface: Material::Gravel,
+        is_road: false,
+        is_pier: false,
+        is_step: false,
+        across: f32::INFINITY,
+        level: 0.0,
+    };
 }
 
-pub(super) async fn pave(sheet: &mut Sheet, generator: &Generator, layout: &Layout, budget: &Budget) {
+/// Lays the ways that shape the land, which must come before any lot: those with earthworks, and then causeways.
+pub(super) async fn pave_and_grade(sheet: &mut Sheet, generator: &Generator, layout: &Layout, budget: &Budget) {
     let mut claims = Vec::new();
-    for street in &layout.streets {
-        if let Profile::Graded { grade, confine, .. } = &street.profile {
-            claims.resize(sheet.drafts.len(), Claim::default());
-            claim(sheet, &mut claims, street, grade, confine.as_deref(), budget).await;
-        }
+    for street in layout.streets.iter().filter(|street| street.profile.earthworks.is_some()) {
+        claims.resize(sheet.drafts.len(), Claim::NONE);
+        claim(sheet, &mut claims, street, budget).await;
     }
     let highest_fill = generator.parameters().max_earthwork as f32 + 0.5;
     let parapet = if sheet.has_fittings { Fixture::Railing } else { Fixture::Solid(Material::Masonry) };
     for (drafts, claims) in sheet.drafts.chunks_mut(1024).zip(claims.chunks(1024)) {
-        for (draft, claim) in drafts
-            .iter_mut()
-            .zip(claims)
-            .filter(|(draft, claim)| draft.clearance < EARTHWORK_REACH as f32 && claim.level > 0.0)
-        {
-            if claim.strip == Strip::Verge {
-                reshape(draft, claim, highest_fill)
-            } else {
-                surface(draft, claim, highest_fill, parapet)
+        let is_claimed =
+            |(draft, claim): &(&mut Draft, &Claim)| draft.clearance < EARTHWORK_REACH as f32 && claim.level > 0.0;
+        for (draft, claim) in drafts.iter_mut().zip(claims).filter(is_claimed) {
+            match claim.strip {
+                Strip::Verge => reshape(draft, claim, highest_fill),
+                _ => lay_at_the_grade(draft, claim, highest_fill, parapet),
             }
         }
         budget.spend(5 * drafts.len()).await;
     }
-    for way in layout.streets.iter().filter(|way| matches!(way.profile, Profile::Draped { .. })) {
+    for way in layout.streets.iter().filter(|way| way.profile.causeway.is_some()) {
         follow_the_ground(sheet, way, generator, budget).await;
     }
 }
 
-/// Calls `visit` for each column within `reach` of each piece of a street, with its distance from the street's edge. It
-/// leaves out columns beside the street that are nearer to something else, and any outside `limit`.
-pub(super) async fn survey(
-    sheet: &mut Sheet,
-    street: &Street,
-    reach: f64,
-    limit: Option<&Convex>,
-    budget: &Budget,
-    mut visit: impl FnMut(usize, &mut Draft, DVec2, f32, Station),
-) {
-    let mut start = street.offset;
-    for capsule @ Capsule { axis, radius } in street.capsules() {
-        let (direction, length, widening) = (axis.direction(), axis.length(), radius - street.half_width());
-        for span in sheet.spans_near(capsule.grown(reach)) {
-            // A convex cell that holds both ends of a span holds all of it.
-            let limit = limit.filter(|cell| !span.ends().iter().all(|&end| cell.contains(end)));
-            for (index, _, point) in span.columns() {
-                let ahead = (point - axis.from).dot(direction);
-                let along = ahead.clamp(0.0, length);
-                let offset = DVec2::new(ahead - along, direction.perp_dot(point - axis.from));
-                // Most columns near a winding street are nearer to another piece of it, and cost no square root here.
-                let farthest = radius + reach.min(f64::from(sheet.drafts[index].clearance.max(0.0)) + 0.01);
-                if offset.length_squared() < farthest * farthest && limit.is_none_or(|cell| cell.contains(point)) {
-                    let across = offset.length();
-                    let station = Station {
-                        along: start + along,
-                        across: across - widening,
-                        aside: (across - widening).copysign(offset.y),
-                        is_straight: ahead == along,
-                    };
-                    visit(index, &mut sheet.drafts[index], point, (across - radius) as f32, station);
-                }
-            }
-            budget.spend(30 + 9 * span.len()).await;
-        }
-        start += length;
-    }
+/// The streets and railways that change no land but for their own ramps, decks and tunnels.
+pub(super) fn ways_on_the_land(layout: &Layout) -> impl Iterator<Item = &Street> {
+    let ways = layout.streets.iter().chain(&layout.lines).map(|way| &**way);
+    ways.filter(|way| way.kind != Some(WayKind::Stream) && !way.profile.bridges_by_itself())
 }
 
-async fn claim(
-    sheet: &mut Sheet,
-    claims: &mut [Claim],
-    street: &Street,
-    grade: &Grade,
-    limit: Option<&Convex>,
-    budget: &Budget,
-) {
-    let corners = street.bounds().grown(EARTHWORK_REACH).corners();
-    let limit = limit.filter(|cell| !corners.iter().all(|&corner| cell.contains(corner)));
+/// Lays those of them that are on the ground, and gives the claim on each column of the sheet.
+pub(super) async fn pave_the_land(sheet: &mut Sheet, layout: &Layout, budget: &Budget) -> Vec<Claim> {
+    let mut claims = vec![Claim::NONE; sheet.drafts.len()];
+    for way in ways_on_the_land(layout).filter(|way| !way.structure.is_off_the_ground()) {
+        claim(sheet, &mut claims, way, budget).await;
+    }
+    for (drafts, claims) in sheet.drafts.chunks_mut(1024).zip(claims.chunks(1024)) {
+        for (draft, claim) in drafts.iter_mut().zip(claims).filter(|(_, claim)| claim.strip != Strip::Verge) {
+            // A drawn street runs on through the pavement of the one that it joins.
+            if draft.column.cover == Cover::Carriageway && claim.strip < Strip::Carriageway {
+                continue;
+            }
+            let is_lost_in_a_square = claim.strip == Strip::Footpath && draft.is_square && claim.level == 0.0;
+            let surface = if is_lost_in_a_square { draft.column.surface } else { claim.surface };
+            lay(draft, claim.strip, surface, draft.height + claim.level);
+            draft.is_road = claim.is_road;
+        }
+        budget.spend(4 * drafts.len()).await;
+    }
+    claims
+}
+
+async fn claim(sheet: &mut Sheet, claims: &mut [Claim], way: &Street, budget: &Budget) {
+    /// A path that is lifted more metres than this is a flight of steps.
+    const STEP: f64 = 0.4;
+    /// Trees keep their distance from a way, so it tells the columns this many metres from its edge.
+    const NOTICE: f64 = 2.6;
+    let earthworks = way.profile.earthworks.as_ref();
+    let corners = way.bounds().grown(EARTHWORK_REACH).corners();
+    let (cell, needs_cleared_ground) = match earthworks.map(|it| &it.limit) {
+        Some(EarthworkLimit::Cell(cell)) if !corners.iter().all(|&corner| cell.contains(corner)) => {
+            (Some(&**cell), false)
+        }
+        limit => (None, limit == Some(&EarthworkLimit::ClearedGround)),
+    };
     let visit = |index: usize, draft: &mut Draft, point: DVec2, distance: f32, station: Station| {
         let is_nearest = distance < draft.clearance;
-        if !is_nearest && distance >= 0.0 || street.is_drawn && !draft.is_cleared {
+        if !is_nearest && distance >= 0.0 || needs_cleared_ground && !draft.is_cleared {
             return;
         }
+        draft.clearance = draft.clearance.min(distance);
         let claim = &mut claims[index];
-        if is_nearest {
-            let lift = street.lift_at(station.along);
-            (draft.clearance, claim.level, claim.is_step) =
-                (distance, (grade.at(point) + lift) as f32, lift.abs() > 0.4);
+        match earthworks {
+            Some(earthworks) if is_nearest => {
+                let lift = way.profile.lift_at(station.along);
+                claim.level = (earthworks.grade.at(point) + lift) as f32;
+                claim.is_step = lift.abs() > STEP;
+            }
+            // Tram lines lie in whatever street is there.
+            None if distance < 0.0 && (station.across as f32) < claim.across && way.kind != Some(WayKind::Tram) => {
+                claim.across = station.across as f32;
+                claim.level = way.profile.lift_at(station.along) as f32;
+            }
+            _ => {}
         }
         if distance < 0.0 {
-            let strip = strip_at(street, &station);
+            let (strip, surface) = strip_and_surface(way, &station);
             if strip > claim.strip {
-                (claim.strip, claim.is_cobbled) = (strip, street.surface == Material::Cobbles);
+                claim.strip = strip;
+                claim.surface = surface;
             }
-            claim.is_pier |= station.is_straight && phase(station.along, SPAN) < 1.5 && distance < -1.0;
+            claim.is_road |= strip.is_road();
+            claim.is_pier |=
+                earthworks.is_some() && station.is_straight && phase(station.along, SPAN) < 1.5 && distance < -1.0;
         }
     };
-    survey(sheet, street, EARTHWORK_REACH, limit, budget, visit).await;
+    survey(sheet, way, if earthworks.is_some() { EARTHWORK_REACH } else { NOTICE }, cell, budget, visit).await;
 }
 
-pub(super) fn strip_at(street: &Street, Station { along, across, aside, is_straight }: &Station) -> Strip {
-    let from_kerb = across - street.width / 2.0;
-    if street.class == StreetClass::Path {
-        return Strip::Footpath;
-    }
-    let from_crossing =
-        || street.crossings.iter().map(|crossing| (crossing - along).abs()).fold(f64::INFINITY, f64::min);
-    if from_kerb >= 0.0 {
-        return match street.section {
-            Some(section) if from_kerb < section.verge && from_crossing() >= CrossSection::CROSSING => Strip::Grass,
-            Some(section) if (0.0..section.cycle_track).contains(&(from_kerb - section.verge)) => Strip::CycleTrack,
-            _ if from_kerb < 1.0 && street.pavement >= 2.0 => Strip::Kerb,
-            _ => Strip::Pavement,
-        };
-    }
-    let (from_crossing, is_clear) = (from_crossing(), street.lined.contains(along));
-    let driven = street.section.map_or(-street.width / 2.0..street.width / 2.0, CrossSection::driven);
-    if is_clear && from_crossing > CrossSection::CLEARWAY && !(driven.start..=driven.end).contains(aside) {
-        return Strip::Parking;
-    }
-    let is_marked = match street.surface {
-        Material::Cobbles => {
-            return if from_crossing < CrossSection::CROSSING { Strip::Marking } else { Strip::Carriageway };
-        }
-        Material::Asphalt if from_crossing < CrossSection::CROSSING => phase(across + 0.5, 2.0) < 1.0,
-        Material::Asphalt => {
-            let (lanes, width) = (street.section.map_or(2, |section| section.lanes), driven.end - driven.start);
-            let mut lines = (1..lanes).map(|line| driven.start + width * f64::from(line) / f64::from(lanes));
-            let is_lined = width >= 6.0 && is_clear && from_crossing > CrossSection::CLEARWAY;
-            is_lined
-                && phase(*along, CrossSection::DASH_PERIOD) < CrossSection::DASH
-                && lines.any(|line| (aside - line).abs() < 0.5)
-        }
-        _ => false,
-    };
-    if is_marked && *is_straight { Strip::Marking } else { Strip::Carriageway }
+/// Makes a column's ground part of a way.
+pub(super) fn lay(draft: &mut Draft, strip: Strip, surface: Material, height: f32) {
+    draft.cover_with(strip.cover(), surface);
+    draft.column.subsoil = Material::Masonry;
+    draft.height = height;
+    draft.is_road = strip.is_road();
 }
 
-/// `distance % period`, which the `%` of floats takes far longer over.
-pub(super) fn phase(distance: f64, period: f64) -> f64 {
-    distance - f64::from((distance / period) as i32) * period
-}
-
-/// A column of the street itself: at the grade, on fill or on a bridge.
-fn surface(draft: &mut Draft, claim: &Claim, highest_fill: f32, parapet: Fixture) {
+/// A column of a street with earthworks: on the ground, on fill or on a bridge.
+fn lay_at_the_grade(draft: &mut Draft, claim: &Claim, highest_fill: f32, parapet: Fixture) {
     let is_bridge = draft.column.cover == Cover::Water || claim.level - draft.height > highest_fill;
-    let (cover, surface) = match claim.strip {
-        Strip::Marking if claim.is_cobbled => (Cover::Carriageway, Material::Pavement),
-        Strip::Carriageway if claim.is_cobbled => (Cover::Carriageway, Material::Cobbles),
-        Strip::Marking => (Cover::Carriageway, Material::Marking),
-        Strip::Carriageway => (Cover::Carriageway, Material::Asphalt),
-        Strip::Parking => (Cover::Carriageway, if claim.is_cobbled { Material::Kerb } else { Material::Roofing }),
-        Strip::CycleTrack => (Cover::Pavement, Material::RosePlaster),
-        Strip::Grass if !is_bridge => (Cover::Pavement, topsoil(draft.column.biome)),
-        Strip::Footpath if claim.is_cobbled => (Cover::Path, Material::Cobbles),
-        Strip::Kerb => (Cover::Pavement, Material::Kerb),
-        Strip::Pavement | Strip::Grass => (Cover::Pavement, Material::Pavement),
-        _ => (Cover::Path, if claim.is_step { Material::Masonry } else { Material::Gravel }),
+    let surface = match claim.strip {
+        Strip::Grass if !is_bridge => topsoil(draft.column.biome),
+        Strip::Footpath if claim.is_step && claim.surface == Material::Gravel => Material::Masonry,
+        _ => claim.surface,
     };
-    draft.cover_with(cover, surface);
-    (draft.column.subsoil, draft.is_road) = (Material::Masonry, claim.strip.is_road());
-    if is_bridge && draft.clearance > -1.0 && cover == Cover::Pavement {
-        draft.column.topper = Some(parapet);
-    }
+    lay(draft, claim.strip, surface, if is_bridge && !claim.is_pier { draft.height } else { claim.level });
     if is_bridge {
         draft.deck = claim.level;
-    }
-    if !is_bridge || claim.is_pier {
-        draft.height = claim.level;
+        draft.column.topper = Some(parapet).filter(|_| draft.clearance > -1.0 && draft.column.cover == Cover::Pavement);
     }
 }
 

@@ -8,7 +8,7 @@ use super::earth::is_on_earth;
 use crate::basemap::Location;
 
 /// The largest area, in km², and its longest side, in km.
-const MAX_KM2: f64 = 100.0;
+const MAX_KM2: f64 = 200.0;
 const MAX_SIDE_KM: f64 = 50.0;
 /// Kilometres in a degree of latitude, nearly enough to judge a size by.
 const DEGREE_KM: f64 = 111.2;

@@ -90,7 +90,8 @@ impl Import {
         let streets = town.ways.iter().filter(|way| way.kind.is_street()).count();
         let record = Record {
             location: location.clone(),
-            heights: terrain.grid(),
+            heights: terrain::grid_of(&terrain.heights),
+            survey: terrain.survey,
             crowding: town.crowding.grid(),
             ways: town.ways,
             houses: town.houses,
@@ -98,7 +99,7 @@ impl Import {
             places: town.places,
             props: town.props,
         };
-        Ok(Imported { bytes: record.to_bytes()?, location, buildings, guessed, streets, findings })
+        Ok(Imported { bytes: record.into_bytes()?, location, buildings, guessed, streets, findings })
     }
 
     /// Refuses a file that is not whole map data.

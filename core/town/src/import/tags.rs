@@ -25,9 +25,11 @@ pub(super) const CLASSES: &[&str] = &[
 
 /// These say more of one.
 pub(super) const DETAILS: &[&str] = &[
+    "access",
     "addr:housenumber",
     "addr:street",
     "area",
+    "bicycle",
     "bridge",
     "building:colour",
     "building:levels",
@@ -46,6 +48,9 @@ pub(super) const DETAILS: &[&str] = &[
     "location",
     "maxspeed",
     "min_height",
+    "motor_vehicle",
+    "motorcar",
+    "motorroad",
     "name",
     "office",
     "oneway",
@@ -64,6 +69,7 @@ pub(super) const DETAILS: &[&str] = &[
     "tourism",
     "tunnel",
     "type",
+    "vehicle",
     "water",
     "width",
     // What Borough's own exports say, and OpenStreetMap has no word for.

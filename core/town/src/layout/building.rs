@@ -157,11 +157,6 @@ impl Building {
         part.shape.as_ref().unwrap_or(&self.shape)
     }
 
-    /// Whether it comes from a map.
-    pub fn is_mapped(&self) -> bool {
-        self.as_massed().is_some_and(|massed| !massed.is_generated)
-    }
-
     /// Whether it comes down to the ground in one of its columns, as it does not over a passage or under a jutting part.
     pub fn rests_on(&self, column: IVec2) -> bool {
         let window = Window::over(Bounds::around(column.as_dvec2(), 1.0));

@@ -17,7 +17,7 @@ impl Layout {
     pub async fn clear(&mut self, ground: &Arc<Region>, budget: &Budget) -> Bounds {
         let (mut changed, mut gone) = (ground.bounds(), Vec::new());
         budget.spend(3 * (self.lots.len() + self.props.len())).await;
-        for lot in self.lots.iter_mut().filter(|lot| lot.bounds().touches(ground.bounds()) && lot.is_known()) {
+        for lot in self.lots.iter_mut().filter(|lot| lot.bounds().touches(ground.bounds()) && lot.has_boundary()) {
             budget.spend(3000 + 30 * ground.corner_count()).await;
             let Some(rest) = rest_of(&lot.shape, ground) else { continue };
             if !matches!(lot.setting, Setting::Mapped) {

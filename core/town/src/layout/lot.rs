@@ -24,8 +24,8 @@ pub struct Lot {
     pub label: Label,
     /// Its ground.
     pub shape: Region,
-    /// Why it is as it is, if a drawing made or changed it. It is safe to write to a terminal.
-    pub note: Option<Arc<str>>,
+    /// What a drawing did to it, if any did.
+    pub change: Option<Change>,
     /// The point by which it counts as in an area.
     pub middle: DVec2,
     /// From the middle of the street to the door, or into a park.
@@ -33,6 +33,27 @@ pub struct Lot {
     /// Whether that path is clear, and is paved.
     pub has_path: bool,
     pub setting: Setting,
+}
+
+/// What a drawing did to a lot.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub kind: ChangeKind,
+    /// Why the lot is as it is. It is safe to write to a terminal.
+    pub note: Arc<str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ChangeKind {
+    /// It is a drawn building or place.
+    Drawn,
+    /// It was laid out in a rebuilt district.
+    Rebuilt,
+    /// It formed along a drawn street.
+    Frontage,
+    /// Its building has other floors, or another use.
+    Altered,
+    Demolished,
 }
 
 /// What covers a lot's unbuilt ground.
@@ -62,7 +83,7 @@ impl Lot {
             street,
             building: None,
             label: Label::default(),
-            note: None,
+            change: None,
             shape: (&garden.shape).into(),
             middle: garden.shape.middle(),
             path,
@@ -71,8 +92,14 @@ impl Lot {
         }
     }
 
-    /// Whether it is more than the footprint of its building.
-    pub fn is_known(&self) -> bool {
+    /// Why it is as it is, if a drawing made or changed it.
+    pub fn note(&self) -> Option<&str> {
+        self.change.as_ref().map(|change| &*change.note)
+    }
+
+    /// Whether it is more than the footprint of its building. Only then is that building sure to keep clear of other
+    /// buildings, of streets and of tunnels, and to have stairs to every floor.
+    pub fn has_boundary(&self) -> bool {
         !matches!(self.setting, Setting::Mapped) || self.building.is_none()
     }
 

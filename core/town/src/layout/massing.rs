@@ -39,11 +39,10 @@ pub struct Massed {
     /// The lines on which its walls have no windows, since a neighbour may build there. A map does not say.
     #[serde(skip)]
     pub party_walls: Vec<HalfPlane>,
-    /// The colour of the band over its shop front, if it has one.
+    /// The band over its ground floor, if it has one. That makes it a shop's house when it has a shop front, and bears the
+    /// shop's name.
     #[serde(skip)]
     pub fascia: Option<Material>,
-    #[serde(skip)]
-    pub is_generated: bool,
 }
 
 impl Massed {

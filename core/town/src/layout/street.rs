@@ -1,17 +1,14 @@
 //! A street, road, path or trail, as plain data.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use borough_space::{Bounds, Capsule, Convex, Lattice, Polyline, Purpose, Rng, Segment, lerp, stored};
+use borough_space::{Bounds, Capsule, Polyline, Purpose, Rng, Segment};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::street_class::StreetClass;
-use super::{CrossSection, Label, Material, WayKind};
+use super::{Access, CrossSection, Label, Level, Material, Permission, Profile, WayKind};
 
-/// Metres between the entries of a graded path's lift.
-pub(crate) const LIFT_SPACING: f64 = 2.0;
 /// How much wider than its street a turning circle is on each side, in metres.
 const TURNING_ROOM: f64 = 3.5;
 
@@ -32,8 +29,12 @@ pub struct Street {
     pub structure: Structure,
     /// What it is called.
     pub label: Label,
-    /// Whether people may walk on it.
-    pub is_walkable: bool,
+    /// Which of two ways that cross is above the other. The ground is 0.
+    pub layer: i8,
+    /// Who may use it.
+    pub access: Access,
+    /// For moving traffic, both ways together, where that is known.
+    pub lanes: Option<u8>,
     /// What a map says it is.
     pub kind: Option<WayKind>,
     /// Whether vehicles go only from its first point to its last.
@@ -90,70 +91,21 @@ impl Structure {
     }
 }
 
-/// One field of street heights for a whole city. Every street, pavement and doorstep reads it, so they meet wherever
-/// they touch.
-#[derive(Debug, PartialEq)]
-pub struct Grade(pub Lattice<f32>);
-
-impl Grade {
-    #[inline]
-    pub fn at(&self, point: DVec2) -> f64 {
-        self.0.at(point, |&height| height.into())
-    }
-}
-
-/// How high a street lies.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Profile {
-    /// On a city's grade, which the land beside it is cut and banked to.
-    Graded {
-        grade: Arc<Grade>,
-        /// For a path, its height above the grade every [`LIFT_SPACING`] metres.
-        lift: Vec<f64>,
-        /// The ground beyond which it changes nothing, so that a district cannot change the cell next door.
-        confine: Option<Arc<Convex>>,
-    },
-    /// On the land, but never under `lowest`. It stops where the land is under `deepest`.
-    Draped { lowest: f64, deepest: f64 },
-    /// On land that was shaped for it, but for any ramps, decks and tunnels that these levels describe, in order along it.
-    Surveyed(Vec<Level>),
-}
-
-/// The height of a street at one place along it, in metres.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Level {
-    #[serde(with = "stored::length")]
-    pub along: f64,
-    #[serde(with = "stored::length")]
-    pub height: f64,
-    /// Above the land.
-    #[serde(with = "stored::length")]
-    pub lift: f64,
-}
-
-impl Level {
-    /// Between the two of `levels` that lie around `along`. `None` if there are none.
-    #[inline]
-    pub fn among(levels: &[Self], along: f64) -> Option<Self> {
-        let next = levels.partition_point(|level| level.along <= along).min(levels.len().checked_sub(1)?);
-        let (from, to) = (levels[next.saturating_sub(1)], levels[next]);
-        let share = ((along - from.along) / (to.along - from.along).max(0.01)).clamp(0.0, 1.0);
-        Some(Self { along, height: lerp(from.height, to.height, share), lift: lerp(from.lift, to.lift, share) })
-    }
-}
-
 /// A node of the street graph. Streets whose ends have one node are joined, and no others that merely cross.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct End {
     pub node: u64,
     /// Whether the street goes on where its data ends, so that this is no dead end.
     pub is_cut: bool,
+    /// Its number in OpenStreetMap, if the basemap holds that.
+    #[serde(skip)]
+    pub osm: Option<i64>,
 }
 
 impl End {
     /// The node of all generated streets that end at `point`.
     pub fn at(point: DVec2) -> Self {
-        Self { node: position_id(&[point]), is_cut: false }
+        Self { node: position_id(&[point]), is_cut: false, osm: None }
     }
 }
 
@@ -187,7 +139,13 @@ impl Street {
             pavement: 0.0,
             structure: Structure::Ground,
             label: Label::default(),
-            is_walkable: true,
+            layer: 0,
+            access: match class {
+                StreetClass::Path => Access::ON_FOOT,
+                StreetClass::Trail => Access::NO_CARS,
+                _ => Access::ALL,
+            },
+            lanes: None,
             kind: None,
             is_one_way: false,
             speed_limit: None,
@@ -214,6 +172,7 @@ impl Street {
         Self {
             pavement: section.side(),
             section: Some(section),
+            lanes: class.is_for_vehicles().then_some(section.lanes as u8),
             ..Self::new(id, class, points, section.width, profile)
         }
     }
@@ -328,26 +287,23 @@ impl Street {
     /// The same at a point of its width.
     pub fn height_beside(&self, along: f64, point: DVec2, land: impl Fn(DVec2) -> f64) -> Option<f64> {
         let along = self.offset + along;
-        match &self.profile {
-            Profile::Graded { grade, .. } => Some(grade.at(point) + self.lift_at(along)),
-            Profile::Draped { lowest, deepest } => {
-                Some(land(point)).filter(|ground| ground > deepest).map(|ground| ground.max(*lowest))
-            }
-            Profile::Surveyed(levels) => Some(match Level::among(levels, along) {
-                Some(level) if self.structure.is_off_the_ground() => level.height,
-                level => land(point) + level.map_or(0.0, |level| level.lift),
-            }),
+        let Profile { earthworks, levels, causeway } = &self.profile;
+        let level = Level::among(levels, along);
+        if let Some(level) = level.filter(|_| self.structure.is_off_the_ground()) {
+            return Some(level.height);
         }
+        let base = earthworks.as_ref().map_or_else(|| land(point), |earthworks| earthworks.grade.at(point));
+        let height = base + level.map_or(0.0, |level| level.lift);
+        causeway.map_or(Some(height), |causeway| (base > causeway.deepest).then(|| height.max(causeway.lowest)))
     }
 
-    /// How far it lies above its grade.
-    #[inline]
-    pub(crate) fn lift_at(&self, along: f64) -> f64 {
-        let Profile::Graded { lift, .. } = &self.profile else { return 0.0 };
-        let place = along.max(0.0) / LIFT_SPACING;
-        match lift.get(place as usize..) {
-            Some([here, next, ..]) => lerp(*here, *next, place.fract()),
-            _ => 0.0,
-        }
+    /// Whether it is a flight of steps wherever it is steep.
+    pub fn has_steps(&self) -> bool {
+        self.kind == Some(WayKind::Steps) || self.profile.earthworks.is_some() && !self.profile.levels.is_empty()
+    }
+
+    /// Whether walkers can use it. That includes a private way, which may lead to their door.
+    pub fn is_walkable(&self) -> bool {
+        self.access.walk != Permission::No
     }
 }

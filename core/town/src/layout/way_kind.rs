@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Material, StreetClass};
+use super::{Access, Material, StreetClass};
 
 /// As OpenStreetMap's `highway`, `railway` and `waterway` have them. A stored basemap holds a kind's place in this list,
 /// so new kinds go at its end.
@@ -41,6 +41,7 @@ pub struct Usual {
     pub(crate) ramp: f64,
     /// The room above it, under a bridge, a roof or the ground.
     pub(crate) headroom: i32,
+    pub(crate) access: Access,
 }
 
 impl WayKind {
@@ -56,26 +57,26 @@ impl WayKind {
 
     pub fn usual(self) -> Usual {
         use StreetClass::{Local, Main, Path};
-        let (name, class, width, pavement, surface, ramp, headroom) = match self {
-            Self::Motorway => ("motorway", Main, 11.0, 0.0, Material::Asphalt, 0.08, 4),
-            Self::Trunk => ("trunk", Main, 10.0, 1.5, Material::Asphalt, 0.08, 4),
-            Self::Primary => ("primary", Main, 9.5, 2.5, Material::Asphalt, 0.12, 4),
-            Self::Secondary => ("secondary", Main, 8.5, 2.5, Material::Asphalt, 0.12, 4),
-            Self::Tertiary => ("tertiary", Main, 7.5, 2.0, Material::Asphalt, 0.14, 4),
-            Self::Unclassified => ("unclassified", Local, 6.0, 1.5, Material::Asphalt, 0.18, 4),
-            Self::Residential => ("residential", Local, 6.0, 2.0, Material::Asphalt, 0.18, 4),
-            Self::LivingStreet => ("living_street", Local, 5.0, 0.0, Material::Cobbles, 0.18, 4),
-            Self::Service => ("service", Path, 3.5, 0.0, Material::Asphalt, 0.3, 3),
-            Self::Pedestrian => ("pedestrian", Path, 6.0, 0.0, Material::Pavement, 0.3, 3),
-            Self::Footway => ("footway", Path, 2.4, 0.0, Material::Pavement, 0.35, 3),
-            Self::Cycleway => ("cycleway", Path, 2.4, 0.0, Material::Asphalt, 0.3, 3),
-            Self::Steps => ("steps", Path, 2.4, 0.0, Material::Masonry, 0.4, 3),
-            Self::Track => ("track", Path, 3.0, 0.0, Material::Trail, 0.3, 3),
-            Self::Path => ("path", Path, 2.4, 0.0, Material::Gravel, 0.35, 3),
-            Self::Rail => ("rail", Path, 4.0, 0.0, Material::Gravel, 0.06, 5),
-            Self::Tram => ("tram", Path, 1.2, 0.0, Material::Steel, 0.12, 4),
-            Self::Stream => ("stream", Path, 2.0, 0.0, Material::Gravel, 0.0, 0),
+        let (name, class, width, pavement, surface, ramp, headroom, access) = match self {
+            Self::Motorway => ("motorway", Main, 11.0, 0.0, Material::Asphalt, 0.08, 4, Access::CARS_ONLY),
+            Self::Trunk => ("trunk", Main, 10.0, 1.5, Material::Asphalt, 0.08, 4, Access::ALL),
+            Self::Primary => ("primary", Main, 9.5, 2.5, Material::Asphalt, 0.12, 4, Access::ALL),
+            Self::Secondary => ("secondary", Main, 8.5, 2.5, Material::Asphalt, 0.12, 4, Access::ALL),
+            Self::Tertiary => ("tertiary", Main, 7.5, 2.0, Material::Asphalt, 0.14, 4, Access::ALL),
+            Self::Unclassified => ("unclassified", Local, 6.0, 1.5, Material::Asphalt, 0.18, 4, Access::ALL),
+            Self::Residential => ("residential", Local, 6.0, 2.0, Material::Asphalt, 0.18, 4, Access::ALL),
+            Self::LivingStreet => ("living_street", Local, 5.0, 0.0, Material::Cobbles, 0.18, 4, Access::ALL),
+            Self::Service => ("service", Path, 3.5, 0.0, Material::Asphalt, 0.3, 3, Access::ALL),
+            Self::Pedestrian => ("pedestrian", Path, 6.0, 0.0, Material::Pavement, 0.3, 3, Access::ON_FOOT),
+            Self::Footway => ("footway", Path, 2.4, 0.0, Material::Pavement, 0.35, 3, Access::ON_FOOT),
+            Self::Cycleway => ("cycleway", Path, 2.4, 0.0, Material::Asphalt, 0.3, 3, Access::NO_CARS),
+            Self::Steps => ("steps", Path, 2.4, 0.0, Material::Masonry, 0.4, 3, Access::ON_FOOT),
+            Self::Track => ("track", Path, 3.0, 0.0, Material::Trail, 0.3, 3, Access::NO_CARS),
+            Self::Path => ("path", Path, 2.4, 0.0, Material::Gravel, 0.35, 3, Access::NO_CARS),
+            Self::Rail => ("rail", Path, 4.0, 0.0, Material::Gravel, 0.06, 5, Access::NOBODY),
+            Self::Tram => ("tram", Path, 1.2, 0.0, Material::Steel, 0.12, 4, Access::NOBODY),
+            Self::Stream => ("stream", Path, 2.0, 0.0, Material::Gravel, 0.0, 0, Access::NOBODY),
         };
-        Usual { name, class, width, pavement, surface, ramp, headroom }
+        Usual { name, class, width, pavement, surface, ramp, headroom, access }
     }
 }

@@ -2,7 +2,7 @@
 
 mod projects;
 mod step;
-mod streets;
+
 mod topography;
 pub mod warnings;
 
@@ -15,6 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use step::{Planned, Planning, PlanningKey};
 
 use crate::city::{CellPos, City, Generator, Neighbourhood, Project, Skeleton, Slot, assemble};
+use crate::graph::StreetGraph;
 use crate::land::Land;
 use crate::layout::{Layout, Street, StreetClass};
 use crate::scenario::{Area, Scenario};
@@ -89,6 +90,16 @@ impl Town {
         let mut layout = assemble(&generator, &cells, &projects, bounds, Bounds::EVERYWHERE, budget).await;
         layout.trim_grounds(budget).await;
         layout
+    }
+
+    /// The graph of all the ways of that layout.
+    pub fn graph(&mut self, bounds: Bounds) -> StreetGraph {
+        finish(async |budget| self.layout_of(bounds, |_| true, budget).await.graph(|_| true, budget).await)
+    }
+
+    /// Its edges as a map should draw them: only where they are built.
+    pub fn built_lines(&mut self, bounds: Bounds) -> Vec<Street> {
+        self.graph(bounds).built_lines(|point| self.land().height(point))
     }
 
     /// Plans the neighbourhoods of an area on so many threads.

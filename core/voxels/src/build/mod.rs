@@ -39,7 +39,7 @@ pub async fn materialize(
     let plants: Vec<&Plant> = plan.plants.iter().filter(|plant| reach.index(plant.column).is_some()).collect();
     let near = at.bounds().grown(1.5);
     let lots = plan.layout.buildings().filter(|(_, building)| building.bounds().touches(near));
-    let buildings: Vec<_> = lots.map(|(lot, building)| (building, lot.purpose)).collect();
+    let buildings: Vec<_> = lots.map(|(lot, building)| (building, lot)).collect();
     let tops = plants
         .iter()
         .map(|plant| plant.base + Plant::HEIGHT)
@@ -55,10 +55,10 @@ pub async fn materialize(
         plants::grow(plant, &mut canvas);
         budget.spend(400).await;
     }
-    for &(building, purpose) in &buildings {
+    for &(building, lot) in &buildings {
         match &building.construction {
             Construction::Styled(styled) => {
-                styles::paint(building, styled, purpose, &mut canvas);
+                styles::paint(building, styled, lot.purpose, &mut canvas);
                 if plan.has_fittings {
                     canvas.set(
                         styled.doorway.outside + styled.doorway.inward,
@@ -76,10 +76,10 @@ pub async fn materialize(
         budget.spend(2500 + 300 * building.floors.min(60) as usize).await;
     }
     let furnished = || buildings.iter().filter(|(it, _)| plan.has_fittings && it.bounds().touches(at.bounds()));
-    for &(building, purpose) in furnished().filter(|_| interiors == Interiors::Furnished) {
-        let others: Vec<_> = furnished().filter(|(it, _)| it.id != building.id && it.is_mapped()).collect();
+    for &(building, lot) in furnished().filter(|_| interiors == Interiors::Furnished) {
+        let others: Vec<_> = furnished().filter(|(it, lot)| it.id != building.id && !lot.has_boundary()).collect();
         let is_taken = |column: IVec2| others.iter().any(|(it, _)| it.contains(sample_point(column)));
-        interior::paint(building, purpose, is_taken, &mut canvas, budget).await;
+        interior::paint(building, lot.purpose, is_taken, &mut canvas, budget).await;
     }
     let bare = furnished().filter(|_| interiors == Interiors::Bare).map(|(it, _)| interior::heights(it));
     let mut chunk = canvas.into_chunk(bare.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default());

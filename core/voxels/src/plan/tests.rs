@@ -67,7 +67,7 @@ fn two_megachunks_agree_on_every_column_of_their_common_border() {
 fn roads_and_trails_are_unbroken_on_dry_land_and_keep_their_width_at_any_angle() {
     let mut atlas = Atlas::new(scenario("default", &["city.radius_m=400"]));
     let mut classes = BTreeSet::new();
-    for street in atlas.street_pieces(Bounds::around(DVec2::ZERO, 700.0)) {
+    for street in atlas.layout(Bounds::around(DVec2::ZERO, 700.0)).streets {
         for along in (1..street.length() as i32).map(f64::from) {
             let (point, direction) = street.line().at(along);
             for point in [-1.0, 0.0, 1.0].map(|side| point + direction.perp() * side * (street.width / 2.0 - 0.75)) {

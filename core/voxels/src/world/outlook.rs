@@ -90,7 +90,7 @@ pub(super) fn from_a_pavement(atlas: &mut Atlas, view: Segment) -> Segment {
 }
 
 fn stretches(town: &Basemap) -> impl Iterator<Item = (&Street, Segment)> {
-    let open = town.whole().streets.iter().filter(|it| it.is_walkable && it.structure == Structure::Ground);
+    let open = town.whole().streets.iter().filter(|it| it.is_walkable() && it.structure == Structure::Ground);
     open.flat_map(|street| street.line().segments().map(move |view| (&**street, view)))
 }
 

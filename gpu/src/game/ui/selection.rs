@@ -141,7 +141,7 @@ impl Card {
             faint(format!("{:.0} m high{guess}  ·  covers {ground}  ·  {floor:.0} m² of floor", building.top()))
                 .small(),
         );
-        lot.note.iter().for_each(|note| _ = ui.label(faint(&**note).small()));
+        lot.note().into_iter().for_each(|note| _ = ui.label(faint(note).small()));
         ui.horizontal(|ui| {
             let name = choice(ui, "use", lot.purpose.name(), Subject::BUILDING_USES.into_iter().map(|it| it.name()));
             if let Some(purpose) = Subject::BUILDING_USES.into_iter().find(|it| Some(it.name()) == name) {

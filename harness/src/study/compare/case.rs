@@ -72,9 +72,8 @@ impl Case<'_> {
     pub(super) fn busiest_street(&self) -> Option<(String, f64)> {
         const SHORTEST: f64 = 20.0;
         let (area, lines) = (&self.study.area, self.atlas.borrow_mut().built_lines(self.study.area.bounds()));
-        let inside = lines.iter().filter(|(_, piece)| area.length_of(&piece.points) > SHORTEST);
-        let counted =
-            inside.filter_map(|(along, piece)| Some((piece.label.name.as_deref()?, self.footfall.on(*along, piece))));
+        let inside = lines.iter().filter(|piece| area.length_of(&piece.points) > SHORTEST);
+        let counted = inside.filter_map(|piece| Some((piece.label.name.as_deref()?, self.footfall.on(piece))));
         let busiest = counted.filter(|(_, count)| *count >= 1.0).max_by(|a, b| a.1.total_cmp(&b.1));
         busiest.map(|(name, count)| (printable(name), count))
     }

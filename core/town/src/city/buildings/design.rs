@@ -177,7 +177,6 @@ impl Design {
             floor_area,
             party_walls: [party_walls, &self.blind_walls].concat(),
             fascia: Some(materials.fascia),
-            is_generated: true,
         };
         let doorway =
             entrance::fit(&shape, &parts, &mut massed, self.door, self.arch, grade).ok_or(Vacancy::TooSmall)?;

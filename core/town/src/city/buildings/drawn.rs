@@ -70,9 +70,6 @@ pub(in crate::city) fn with_floors(building: &Building, floors: i32) -> Option<B
             let suite =
                 (2..6).map(|step| rooms.suite(doorway.outside + doorway.inward * step)).find(|it| !it.is_empty())?;
             (massed.storeys, massed.stairs) = find_stairs(&rooms, &suite, storey, floors, SMALLEST_FLOOR);
-            if massed.storeys < floors && massed.is_generated {
-                return None;
-            }
         }
     }
     Some(changed)

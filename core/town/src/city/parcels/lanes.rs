@@ -8,7 +8,7 @@ use super::street_block::StreetBlock;
 use crate::city::names;
 use crate::city::names::Kind;
 use crate::city::streets::meetings;
-use crate::layout::{Label, Landscaping, Material, Profile, Street, StreetClass};
+use crate::layout::{EarthworkLimit, Label, Landscaping, Material, Profile, Street, StreetClass};
 
 /// A block with ground that is farther than this from its sides, in metres, is deep. It does not depend on how deep lots
 /// are, or deeper lots would cost a block its lane, and so its homes.
@@ -17,7 +17,7 @@ const LANE_WIDTH: f64 = 5.0;
 
 /// Whether a way is a lane, which unlike a footpath keeps to the grade.
 pub(in crate::city) fn is_lane(way: &Street) -> bool {
-    way.class == StreetClass::Path && matches!(&way.profile, Profile::Graded { lift, .. } if lift.is_empty())
+    way.class == StreetClass::Path && way.profile.earthworks.is_some() && !way.has_steps()
 }
 
 impl Divider<'_> {
@@ -71,11 +71,8 @@ impl Divider<'_> {
             };
             let fit = self.grade().fit(self.tract.generator, Polyline(&points), self.tract.budget).await;
             if fit.wet == 0.0 && fit.deepest_cut.max(fit.highest_fill) <= p.max_earthwork {
-                let profile = Profile::Graded {
-                    grade: self.grade().clone(),
-                    lift: Vec::new(),
-                    confine: self.tract.cell.as_ref().map(|cell| cell.shape.clone().into()),
-                };
+                let cell = self.tract.cell.as_ref().map(|cell| EarthworkLimit::Cell(cell.shape.clone().into()));
+                let profile = Profile::graded(self.grade(), cell.unwrap_or(EarthworkLimit::ClearedGround));
                 let id = self.tract.id(Purpose::Streets, streets.len());
                 let mut lane = Street::new(id, StreetClass::Path, points, LANE_WIDTH, profile);
                 lane.surface = Material::Cobbles;

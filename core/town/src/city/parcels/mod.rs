@@ -200,7 +200,7 @@ impl<'a> Divider<'a> {
             street,
             building,
             label: Label::default(),
-            note: None,
+            change: None,
             middle: shape.centroid(),
             shape,
             path: Segment::new(gate, goal),

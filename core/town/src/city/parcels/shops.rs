@@ -71,7 +71,7 @@ pub(in crate::city) fn set_shop_front(building: &mut Building, has_one: bool) {
     *style = match *style {
         Style::Shop if !has_one => Style::Terrace,
         Style::Tower | Style::Courtyard => *style,
-        _ if has_one && massed.is_generated => Style::Shop,
+        _ if has_one && massed.fascia.is_some() => Style::Shop,
         other => other,
     };
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{Project, Proposal};
 use crate::city::parcels::{Tract, is_lane};
 use crate::city::{Generator, Zone, furniture};
-use crate::layout::{Grade, GroundKind, Layout, Lot, Profile, Street, StreetClass, Structure, position_id};
+use crate::layout::{Change, ChangeKind, Grade, GroundKind, Layout, Lot, Street, StreetClass, Structure, position_id};
 use crate::scenario::{Mark, Parameters};
 
 /// Metres that are left free around a building whose lot is not known, and to each side of the path to a door.
@@ -47,8 +47,8 @@ pub(super) struct Plot<'a> {
 pub(super) fn is_joinable(way: &Street) -> bool {
     /// In metres.
     const RAMP: f64 = 0.3;
-    let has_a_ramp = matches!(&way.profile, Profile::Surveyed(levels) if levels.iter().any(|it| it.lift.abs() > RAMP));
-    way.is_drawn || way.is_walkable && way.structure == Structure::Ground && !has_a_ramp
+    let has_a_ramp = !way.profile.bridges_by_itself() && way.profile.levels.iter().any(|it| it.lift.abs() > RAMP);
+    way.is_drawn || way.is_walkable() && way.structure == Structure::Ground && !has_a_ramp
 }
 
 /// Whether a new door may open onto a way. A map may have a street's pavements as footways of their own.
@@ -127,7 +127,7 @@ impl<'a> ProjectBuilder<'a> {
         rings.extend(self.lines_near(bounds).map(|it| it.line().outline(it.half_width() + AROUND_A_WALL)));
         for lot in self.lots_near(bounds.grown(AROUND_A_WALL)).await {
             let Some(building) = &lot.building else { continue };
-            rings.extend(building.shape.with_margin(if lot.is_known() { 0.05 } else { AROUND_A_WALL }));
+            rings.extend(building.shape.with_margin(if lot.has_boundary() { 0.05 } else { AROUND_A_WALL }));
             if building.doorway().is_some() {
                 let from = if lot.path.length() > 0.1 { lot.path.from } else { building.door_point() };
                 rings.push(Polyline(&[from, lot.path.to]).outline(BESIDE_A_PATH));
@@ -167,10 +167,10 @@ impl<'a> ProjectBuilder<'a> {
         }
     }
 
-    /// The note tells it from the town's own lots, and the inspector why it is there.
-    pub(super) fn add_lot(&mut self, lot: Lot, note: &str) {
+    /// The note says why it is there.
+    pub(super) fn add_lot(&mut self, lot: Lot, kind: ChangeKind, note: &str) {
         self.touch(lot.reach());
-        self.layout.lots.push(Arc::new(Lot { note: Some(printable(note).into()), ..lot }));
+        self.layout.lots.push(Arc::new(Lot { change: Some(Change { kind, note: printable(note).into() }), ..lot }));
     }
 
     /// `complaint` ends a sentence that begins with the mark.
@@ -213,7 +213,7 @@ impl<'a> ProjectBuilder<'a> {
         let props = furniture::furnish(&ways, &lots, rules, |_| true, self.budget).await;
         let Layout { mut streets, mut lots, .. } = self.layout;
         streets.retain(|street| street.is_drawn);
-        lots.retain(|lot| lot.note.is_some());
+        lots.retain(|lot| lot.change.is_some());
         Project { added: Layout { streets, lots, props, ..Layout::default() }, ..self.project }
     }
 }

@@ -12,7 +12,7 @@ use crate::city::buildings::{drawn, most_floors};
 use crate::city::parcels::set_shop_front;
 use crate::city::proposal::LONGEST_LINK;
 use crate::city::{Vacancy, id_from};
-use crate::layout::{Label, Lot, Setting, StreetClass, Use};
+use crate::layout::{Building, ChangeKind, Label, Lot, Setting, StreetClass, Use};
 use crate::scenario::Mark;
 
 /// Metres of paved ground around a drawn building.
@@ -76,7 +76,7 @@ impl<'a> ProjectBuilder<'a> {
             let stays =
                 lot.building.as_ref().is_some_and(|it| it.doorway().is_some() && it.shape.shared_area(shape) <= GRAZE);
             stays
-                && shape.gap_to(if lot.is_known() || lot.has_path {
+                && shape.gap_to(if lot.has_boundary() || lot.has_path {
                     lot.path
                 } else {
                     Segment::new(lot.path.to, lot.path.to)
@@ -132,7 +132,7 @@ impl<'a> ProjectBuilder<'a> {
             self.lots_near(near)
                 .await
                 .iter()
-                .filter(|it| it.note.is_some() && it.building.is_some())
+                .filter(|it| it.change.is_some() && it.building.is_some())
                 .flat_map(|it| ground_of(it)),
         );
         let apron = Region::gathered(&Region::union(shape.with_margin(APRON).iter().map(Vec::as_slice)));
@@ -147,13 +147,13 @@ impl<'a> ProjectBuilder<'a> {
             building: Some(building),
             label: Label::named(mark.name.clone()),
             shape: Region::gathered(&ground),
-            note: None,
+            change: None,
             middle: shape.centroid(),
             path: Segment::new(gate, doorstep),
             has_path: false,
             setting: Setting::Landscape(landscape),
         };
-        self.add_lot(lot, "drawn");
+        self.add_lot(lot, ChangeKind::Drawn, "drawn");
     }
 
     /// Its sides, from the one that a street serves best. If none is near, a path is laid from the nearest.
@@ -227,7 +227,9 @@ impl<'a> ProjectBuilder<'a> {
         let Some(building) = &mut lot.building else { return };
         let most = most_floors(self.generator.scenario.ceiling(), building.floor_height(0));
         let mut changes = Vec::new();
-        match floors.map(|floors| (floors, (floors <= most).then(|| drawn::with_floors(building, floors)))) {
+        let can_be_climbed = |changed: &Building| !old.has_boundary() || changed.built_floors() == changed.floors;
+        let with_floors = |floors: i32| drawn::with_floors(building, floors).filter(can_be_climbed);
+        match floors.map(|floors| (floors, (floors <= most).then(|| with_floors(floors)))) {
             Some((floors, Some(Some(changed)))) => {
                 changes.push(format!("{floors} floors in place of {}", building.floors));
                 *building = changed;
@@ -245,6 +247,6 @@ impl<'a> ProjectBuilder<'a> {
         }
         lot.label.name = mark.name.as_deref().map(Box::from).or(lot.label.name);
         self.withdraw(&old);
-        self.add_lot(lot, format!("changed: {}", changes.join(", ")).trim_end_matches([':', ' ']));
+        self.add_lot(lot, ChangeKind::Altered, format!("changed: {}", changes.join(", ")).trim_end_matches([':', ' ']));
     }
 }

@@ -10,7 +10,7 @@ use super::ProjectBuilder;
 use super::builder::is_joinable;
 use super::project::pieces;
 use crate::city::proposal::REACH;
-use crate::layout::{Landscaping, Lot, Setting, Street, StreetClass, Structure, Use, WayKind};
+use crate::layout::{ChangeKind, Landscaping, Lot, Setting, Street, StreetClass, Structure, Use, WayKind};
 use crate::scenario::Mark;
 
 /// Metres between the points of a street that are looked at.
@@ -105,7 +105,7 @@ impl ProjectBuilder<'_> {
         self.withdraw(lot);
         self.budget.spend(3 * self.layout.lots.len()).await;
         match as_a_green(lot) {
-            Some(green) => self.add_lot(green, "its building was taken down"),
+            Some(green) => self.add_lot(green, ChangeKind::Demolished, "its building was taken down"),
             None => self.clear(&[lot.shape.clone().oriented()]).await,
         }
     }

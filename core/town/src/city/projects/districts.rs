@@ -230,7 +230,7 @@ impl StreetPlacer<'_> {
             let (Owner::Old(index), Segment { from, to }) = (edge.owner, edge.segment) else { return None };
             let leg = if edge.ends[1] == node { edge.segment } else { Segment::new(to, from) };
             let street = graph.old[index].clone();
-            (street.is_walkable && self.site.ground.depth(leg.to) > -PROBE).then_some(Mouth { node, leg, street })
+            (street.is_walkable() && self.site.ground.depth(leg.to) > -PROBE).then_some(Mouth { node, leg, street })
         };
         (0..graph.nodes.len()).filter_map(mouth).collect()
     }

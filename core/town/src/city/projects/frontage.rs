@@ -9,7 +9,7 @@ use super::districts::MOUTH;
 use crate::city::Zone;
 use crate::city::parcels::{Tract, divide_drawn};
 use crate::city::zone::CENTRAL;
-use crate::layout::{Lot, StreetClass, Use};
+use crate::layout::{ChangeKind, Lot, StreetClass, Use};
 use crate::scenario::{Mark, Scope, Subject};
 
 /// In a real town, new houses are like those within this many metres.
@@ -55,7 +55,7 @@ impl ProjectBuilder<'_> {
         lots.retain(|lot| lot.building.is_some());
         for lot in lots {
             self.clear(std::slice::from_ref(&lot.shape)).await;
-            self.add_lot(lot, &format!("formed along {}, {reason}", mark.title()));
+            self.add_lot(lot, ChangeKind::Frontage, &format!("formed along {}, {reason}", mark.title()));
         }
         self.project.vacant.extend(vacant);
     }
@@ -84,7 +84,7 @@ impl ProjectBuilder<'_> {
         let is_a_neighbour = |lot: &&Lot| Polyline(points).nearest(lot.middle).1.distance(lot.middle) < NEIGHBOURLY;
         let near = lots.iter().map(|lot| &**lot).filter(is_a_neighbour).filter(|lot| lot.purpose != Use::Other);
         let mut floors: Vec<i32> =
-            near.filter_map(|lot| lot.building.as_ref()).filter(|it| it.is_mapped()).map(|it| it.floors).collect();
+            near.filter(|lot| !lot.has_boundary()).flat_map(|lot| &lot.building).map(|it| it.floors).collect();
         if floors.is_empty() || zone.has_own_heights {
             return (zone, "by the keys that hold there");
         }

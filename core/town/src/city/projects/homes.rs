@@ -13,7 +13,7 @@ use crate::city::amenities::{Amenity, Origin};
 use crate::city::parcels::{Tract, divide_drawn};
 use crate::city::zone::CENTRAL;
 use crate::city::{Vacancy, Vacant, Zone};
-use crate::layout::{Lot, Street, StreetClass, Use};
+use crate::layout::{ChangeKind, Lot, Street, StreetClass, Use};
 use crate::scenario::{Area, Parameters};
 
 /// The share by which the homes may miss their number, and by which the search overshoots it. A few lots that become
@@ -70,7 +70,7 @@ impl ProjectBuilder<'_> {
         let ways = self.ways_near(bounds).await;
         let mut taken: Vec<Vec<DVec2>> =
             ways.iter().filter(|way| way.is_drawn).flat_map(|way| way.outlines()).collect();
-        let drawn = self.lots_near(bounds).await.into_iter().filter(|lot| lot.note.is_some());
+        let drawn = self.lots_near(bounds).await.into_iter().filter(|lot| lot.change.is_some());
         taken.extend(drawn.flat_map(|lot| ground_of(&lot)));
         taken.extend(site.ground.sides().map(|side| Polyline(&[side.from, side.to]).outline(INSIDE)));
         let near = self.waters.iter().map(|(water, _)| water).filter(|water| water.bounds().touches(bounds));
@@ -105,10 +105,14 @@ impl ProjectBuilder<'_> {
         let rules = rules(&zone.parameters, &division, district.homes);
         for lot in division.lots {
             let why = why(&lot, &land.tract, &rules);
-            self.add_lot(lot, &format!("rebuilt in `{}`: {why}", district.name));
+            self.add_lot(lot, ChangeKind::Rebuilt, &format!("rebuilt in `{}`: {why}", district.name));
         }
         for lot in greens {
-            self.add_lot(lot, &format!("rebuilt in `{}`: left green, as `homes` is met without it", district.name));
+            self.add_lot(
+                lot,
+                ChangeKind::Rebuilt,
+                &format!("rebuilt in `{}`: left green, as `homes` is met without it", district.name),
+            );
         }
         self.layout.streets.extend(division.lanes.into_iter().map(Arc::new));
         self.project.vacant.extend(division.vacant);

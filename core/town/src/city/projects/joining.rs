@@ -107,7 +107,7 @@ impl ProjectBuilder<'_> {
         let bounds = ground.bounds().grown(LONGEST_LINK);
         let mut ways = self.layout.streets.clone();
         ways.retain(|way| way.bounds().touches(bounds));
-        ways.retain(|way| if class == StreetClass::Path { way.is_walkable } else { way.class.is_for_vehicles() });
+        ways.retain(|way| if class == StreetClass::Path { way.is_walkable() } else { way.class.is_for_vehicles() });
         let lots = self.lots_near(bounds).await;
         let served: FxHashSet<u64> = lots.iter().filter(|lot| lot.building.is_some()).map(|lot| lot.street).collect();
         let graph = PlanarGraph::of(ways, self.budget).await;

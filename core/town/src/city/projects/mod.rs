@@ -1,7 +1,7 @@
 //! Lays what a planner drew over the finished town, real or generated. Nothing around it reacts.
 //!
 //! Marks and rebuilt districts that lie near each other are one [`Proposal`]. [`ProjectBuilder`] carry that out on a copy of the
-//! layout around it, and the difference is a [`Project`], which every layout there is then read through.
+//! layout around it, and notes each change in a [`Project`]. That patches every layout there, and so its street graph.
 
 mod builder;
 mod buildings;

@@ -10,7 +10,7 @@ use crate::city::Zone;
 use crate::city::amenities::{Amenity, Origin};
 use crate::city::parcels::{Tract, lay_out_whole};
 use crate::city::zone::CENTRAL;
-use crate::layout::{Label, Setting, Use};
+use crate::layout::{ChangeKind, Label, Setting, Use};
 use crate::scenario::Mark;
 
 /// Of the pieces into which through routes cut a place, those of fewer m² than this are left out.
@@ -80,7 +80,7 @@ impl<'a> ProjectBuilder<'a> {
                 (lot.street, lot.path.from) = (street, gate);
             }
             lot.label = Label::named(mark.name.clone());
-            self.add_lot(lot, "drawn");
+            self.add_lot(lot, ChangeKind::Drawn, "drawn");
         }
     }
 }

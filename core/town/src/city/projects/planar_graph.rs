@@ -1,4 +1,5 @@
-//! Old streets and new ones as one drawing, in which lines that cross have a node in common.
+//! A patch to the street graph while it is drawn: the old streets, piece by straight piece, and new lines, which get a
+//! node wherever they cross anything.
 
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::builder::is_joinable;
 use super::street_spec::StreetSpec;
+use crate::graph::{Chain, StreetGraph};
 use crate::layout::{Street, millimetres};
 
 /// A crossing within this many metres of a node is at that node.
@@ -38,7 +40,7 @@ pub(super) struct Edge {
 }
 
 /// New edges from one junction or end to the next.
-pub(super) struct Chain {
+pub(super) struct NewStreet {
     pub(super) ends: [usize; 2],
     pub(super) points: Vec<DVec2>,
     /// That of its first edge.
@@ -58,6 +60,7 @@ pub(super) struct PlanarGraph {
 
 impl PlanarGraph {
     pub(super) async fn of(old: Vec<Arc<Street>>, budget: &Budget) -> Self {
+        let town = StreetGraph::new(old.clone(), budget).await;
         let mut graph = Self { old: old.clone(), ..Self::default() };
         for (index, street) in old.iter().enumerate() {
             for piece in street.line().segments() {
@@ -68,8 +71,7 @@ impl PlanarGraph {
         }
         for (index, street) in old.iter().enumerate() {
             for meeting in &street.meetings {
-                let is_met = |other: &Street| other.id == meeting.street && other.place_of(meeting).is_some();
-                let (point, met) = (street.end_points()[meeting.end], old.iter().position(|other| is_met(other)));
+                let (point, met) = (street.end_points()[meeting.end], town.met(meeting).map(|anchor| anchor.street));
                 if let Some((edge, foot)) = graph.nearest(point, |edge| met.map(Owner::Old) == Some(edge.owner)) {
                     // A path may end at the side of the street that it meets.
                     let ends = [
@@ -169,7 +171,7 @@ impl PlanarGraph {
         }
     }
 
-    pub(super) fn chains(&self) -> Vec<Chain> {
+    pub(super) fn chains(&self) -> Vec<NewStreet> {
         let line_of = |edge: &Edge| if let Owner::New(line) = edge.owner { Some(line) } else { None };
         let is_a_bend = |node: usize| match self.edges_at(node).map(line_of).collect::<Vec<_>>()[..] {
             [Some(a), Some(b)] => self.lines[a].section == self.lines[b].section,
@@ -181,22 +183,17 @@ impl PlanarGraph {
         // A ring without a junction may start anywhere.
         let (proper, in_rings): (Vec<_>, Vec<_>) = starts.into_iter().partition(|&(_, end, _)| !is_a_bend(end));
         for (first, start, line) in proper.into_iter().chain(in_rings) {
-            let mut chain = Chain { ends: [start; 2], points: vec![self.nodes[start].at], line, edges: Vec::new() };
-            let mut next = Some(first).filter(|&edge| !is_taken[edge]);
-            while let Some((index, Edge { ends, .. })) = next.and_then(|index| Some((index, self.edges[index]?))) {
-                let at = ends[usize::from(ends[0] == chain.ends[1])];
-                is_taken[index] = true;
-                chain.ends[1] = at;
-                chain.points.push(self.nodes[at].at);
-                chain.edges.push(index);
-                next = self.nodes[at].edges.iter().copied().find(|&edge| is_a_bend(at) && !is_taken[edge]);
-            }
-            chains.extend((!chain.edges.is_empty()).then_some(chain));
+            let ends_of = |edge: usize| self.edges[edge].map_or([start; 2], |edge| edge.ends);
+            let onward = |node: usize| self.nodes[node].edges.iter().copied().filter(move |_| is_a_bend(node));
+            chains.extend(Chain::follow(start, first, &mut is_taken, ends_of, onward).map(|chain| {
+                let points = chain.nodes.iter().map(|&node| self.nodes[node].at).collect();
+                NewStreet { ends: chain.ends(), points, line, edges: chain.edges }
+            }));
         }
         chains
     }
 
-    pub(super) fn remove(&mut self, chain: &Chain) {
+    pub(super) fn remove(&mut self, chain: &NewStreet) {
         chain.edges.iter().for_each(|&edge| _ = self.unlink(edge));
     }
 

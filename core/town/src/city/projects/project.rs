@@ -1,4 +1,4 @@
-//! What a proposal comes to: the difference between the town and the town with it.
+//! What a proposal comes to: a patch that says which streets it cuts, which lots it takes and what it adds.
 
 use std::ops::Range;
 use std::sync::Arc;

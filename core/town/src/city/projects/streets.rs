@@ -8,11 +8,13 @@ use glam::DVec2;
 use super::ProjectBuilder;
 use super::builder::key_of;
 use super::obstacles::STEEPEST;
-use super::planar_graph::{Chain, Edge, PlanarGraph};
+use super::planar_graph::{Edge, NewStreet, PlanarGraph};
 use super::street_spec::StreetSpec;
 use crate::city::names;
 use crate::city::names::Kind;
-use crate::layout::{CrossSection, End, Grade, Label, Meeting, Profile, Street, StreetClass, Structure, position_id};
+use crate::layout::{
+    CrossSection, EarthworkLimit, End, Grade, Label, Meeting, Profile, Street, StreetClass, Structure, position_id,
+};
 use crate::scenario::{Mark, Subject};
 
 /// A drawn end joins a street whose edge is within this many metres, and a junction within as many of that point.
@@ -127,14 +129,15 @@ impl ProjectBuilder<'_> {
                 let mut piece = street.piece(from..to);
                 piece.id = position_id(&piece.points);
                 piece.structure = if index % 2 == 1 { Structure::Bridge } else { Structure::Ground };
+                piece.layer = (index % 2) as i8;
                 self.layout.streets.push(Arc::new(piece));
             }
         }
     }
 
-    async fn street_along(&self, graph: &PlanarGraph, chain: &Chain, grade: &Arc<Grade>) -> Street {
+    async fn street_along(&self, graph: &PlanarGraph, chain: &NewStreet, grade: &Arc<Grade>) -> Street {
         let line = &graph.lines[chain.line];
-        let profile = Profile::Graded { grade: grade.clone(), lift: Vec::new(), confine: None };
+        let profile = Profile::graded(grade, EarthworkLimit::ClearedGround);
         let mut street = Street::in_town(0, line.class, chain.points.clone(), line.section, profile);
         street.is_drawn = true;
         street.surface = line.surface;
@@ -186,6 +189,7 @@ impl ProjectBuilder<'_> {
         let section = street.section.unwrap_or(CrossSection::bare(street.width)).within(room);
         street.width = section.width;
         street.pavement = section.side();
+        street.lanes = street.lanes.and(Some(section.lanes as u8));
         street.section = Some(section).filter(|_| street.class != StreetClass::Path);
     }
 }

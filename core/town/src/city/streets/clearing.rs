@@ -4,7 +4,7 @@ use borough_space::{Region, Segment, turn};
 use glam::DVec2;
 
 use super::Sketch;
-use super::fitting::Chain;
+use crate::graph::Chain;
 use crate::layout::StreetClass;
 
 impl Sketch<'_> {
@@ -24,11 +24,11 @@ impl Sketch<'_> {
             };
             let face = Region::new([[corners]]);
             let is_large = face.area() - links.iter().map(paved).sum::<f64>() >= area;
-            let around = |chain: &Chain| links.iter().filter(|link| **link == chain.links[0]).count();
+            let around = |chain: &Chain| links.iter().filter(|link| **link == chain.edges[0]).count();
             let chains = self.chains(StreetClass::Local).into_iter();
-            let bounding = chains.filter(|chain| around(chain) > 0 && !self.links[chain.links[0]].is_avenue);
+            let bounding = chains.filter(|chain| around(chain) > 0 && !self.links[chain.edges[0]].is_avenue);
             // A dead end goes whatever the size. Joining blocks along their longest sides keeps the whole compact.
-            let length = |chain: &Chain| chain.links.iter().map(|&it| self.links[it].segment.length()).sum::<f64>();
+            let length = |chain: &Chain| chain.edges.iter().map(|&it| self.links[it].segment.length()).sum::<f64>();
             let next =
                 bounding.filter(|it| !is_large || around(it) == 2).max_by_key(|it| (around(it), length(it) as u32));
             match next {
@@ -37,7 +37,7 @@ impl Sketch<'_> {
                     let crosses =
                         |links: &[usize]| links.iter().any(|&it| face.contains(self.links[it].segment.at(0.5)));
                     let paths: Vec<_> =
-                        self.chains(StreetClass::Path).into_iter().filter(|it| crosses(&it.links)).collect();
+                        self.chains(StreetClass::Path).into_iter().filter(|it| crosses(&it.edges)).collect();
                     return paths.iter().for_each(|path| self.reclass(path, None));
                 }
             }

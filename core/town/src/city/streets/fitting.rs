@@ -9,7 +9,8 @@ use super::Sketch;
 use super::sketch::{Link, NodeKind};
 use crate::city::names::Kind;
 use crate::city::{Skeleton, StepKind, names};
-use crate::layout::{LIFT_SPACING, Label, Meeting, Profile, Street, StreetClass};
+use crate::graph::Chain;
+use crate::layout::{EarthworkLimit, Label, Level, Meeting, Profile, Street, StreetClass};
 use crate::scenario::Pattern;
 
 /// A dead end shorter than this, in metres, serves no lot of its own.
@@ -18,17 +19,8 @@ const PATH_WIDTH: f64 = 3.0;
 /// How much steeper than the grade a path may climb. With the steepest grade, it is still one slab to a block.
 const STAIR_SLOPE: f64 = 0.3;
 
-/// The links of one class from a junction or an end to the next.
-pub(super) struct Chain {
-    nodes: Vec<usize>,
-    pub(super) links: Vec<usize>,
-}
-
-impl Chain {
-    fn ends(&self) -> [usize; 2] {
-        [self.nodes[0], self.nodes[self.nodes.len() - 1]]
-    }
-}
+/// Metres between the levels of a path.
+const LIFT_SPACING: f64 = 2.0;
 
 pub(super) async fn fit(mut sketch: Sketch<'_>, skeleton: &Skeleton, pattern: Pattern) -> Vec<Street> {
     sketch.trim_to_the_city(skeleton);
@@ -37,7 +29,7 @@ pub(super) async fn fit(mut sketch: Sketch<'_>, skeleton: &Skeleton, pattern: Pa
         sketch.spend(20).await;
     }
     let (mut streets, cell) = (Vec::new(), Arc::new(sketch.context.shape.clone()));
-    let profile = Profile::Graded { grade: skeleton.grade.clone(), lift: Vec::new(), confine: Some(cell) };
+    let profile = Profile::graded(&skeleton.grade, EarthworkLimit::Cell(cell));
     for chain in sketch.chains(StreetClass::Local) {
         streets.push(sketch.local_street(&chain, pattern, profile.clone(), streets.len()));
     }
@@ -174,7 +166,7 @@ impl Sketch<'_> {
 
     fn local_street(&self, chain: &Chain, pattern: Pattern, profile: Profile, index: usize) -> Street {
         let (p, city) = (&self.context.parameters, self.context.generator.parameters());
-        let (class, section) = match self.links[chain.links[0]].is_avenue {
+        let (class, section) = match self.links[chain.edges[0]].is_avenue {
             true => (StreetClass::Main, city.main_section()),
             false => (StreetClass::Local, p.local_section()),
         };
@@ -240,9 +232,11 @@ impl Sketch<'_> {
             lifts[to] = lifts[to].clamp(lifts[from] - step, lifts[from] + step);
         }
         let fits = wanted.iter().zip(&lifts).all(|(wanted, lift)| (wanted - lift).abs() <= p.max_earthwork);
-        if let Profile::Graded { lift, .. } = &mut path.profile {
-            *lift = lifts;
-        }
+        let level = |(lift, index): (f64, i32)| {
+            let along = f64::from(index) * LIFT_SPACING;
+            Level { along, height: skeleton.grade.at(path.line().at(along).0) + lift, lift }
+        };
+        path.profile.levels = lifts.into_iter().zip(0..).map(level).collect();
         fits.then_some(path)
     }
 
@@ -258,15 +252,8 @@ impl Sketch<'_> {
         let (mut taken, mut chains) = (vec![false; self.links.len()], Vec::new());
         for start in (0..self.nodes.len()).filter(|&node| !is_bend(node)) {
             for first in self.links_at(start, class) {
-                let (mut chain, mut at) = (Chain { nodes: vec![start], links: Vec::new() }, start);
-                let mut next = Some(first).filter(|&link| !taken[link]);
-                while let Some(link) = next {
-                    (taken[link], at) = (true, self.links[link].other_end(at));
-                    chain.nodes.push(at);
-                    chain.links.push(link);
-                    next = self.links_at(at, class).find(|&link| is_bend(at) && !taken[link]);
-                }
-                chains.extend((!chain.links.is_empty()).then_some(chain));
+                let onward = |node: usize| self.links_at(node, class).filter(move |_| is_bend(node));
+                chains.extend(Chain::follow(start, first, &mut taken, |link| self.links[link].ends, onward));
             }
         }
         chains
@@ -296,11 +283,11 @@ impl Sketch<'_> {
     }
 
     fn label(&self, chain: &Chain, kind: Kind) -> Label {
-        Label::named(self.context.is_continuous().then(|| names::street(kind, self.links[chain.links[0]].line)))
+        Label::named(self.context.is_continuous().then(|| names::street(kind, self.links[chain.edges[0]].line)))
     }
 
     pub(super) fn reclass(&mut self, chain: &Chain, class: Option<StreetClass>) {
-        for &link in &chain.links {
+        for &link in &chain.edges {
             self.links[link].class = class;
         }
     }

@@ -4,15 +4,17 @@
 //! that offset dies away along the ways that join it, as steeply as their kind allows.
 
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
+use borough_space::work::finish;
 use borough_space::{Bounds, Polyline};
 use glam::DVec2;
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
-use rustc_hash::FxHashMap;
 
 use super::Terrain;
 use crate::basemap::{Way, envelope};
+use crate::graph::StreetGraph;
 use crate::layout::{Level, Structure, WayKind};
 
 /// The most metres between two stations of a way.
@@ -26,7 +28,7 @@ const THICKNESS: f64 = 1.2;
 /// A lift of less than this many metres is no lift.
 const NEGLIGIBLE: f64 = 0.12;
 
-/// A point of the graph.
+/// A point on an edge of the street graph, or a node of it.
 struct Station {
     point: DVec2,
     ground: f64,
@@ -56,7 +58,7 @@ struct Sense {
 const UP: Sense = Sense { index: 0, sign: 1.0 };
 const DOWN: Sense = Sense { index: 1, sign: -1.0 };
 
-struct Graph<'a> {
+struct Stations<'a> {
     ways: &'a [Way],
     stations: Vec<Station>,
     /// Each way's stations, evenly spaced.
@@ -75,7 +77,7 @@ pub(super) fn solve(ways: &mut [Way], terrain: &Terrain) {
     if layers.is_empty() {
         return;
     }
-    let mut graph = Graph::new(ways, terrain);
+    let mut graph = Stations::new(ways, terrain);
     graph.span_straight();
     let solid = ways.iter().enumerate().filter(|(index, _)| !graph.routes[*index].is_empty());
     let entries =
@@ -96,17 +98,19 @@ pub(super) fn solve(ways: &mut [Way], terrain: &Terrain) {
     ways.iter_mut().zip(levels).for_each(|(way, levels)| way.levels = levels);
 }
 
-impl<'a> Graph<'a> {
+impl<'a> Stations<'a> {
     fn new(ways: &'a [Way], terrain: &Terrain) -> Self {
-        let (mut graph, mut junctions) =
-            (Self { ways, stations: Vec::new(), routes: Vec::new() }, FxHashMap::default());
+        let streets = ways.iter().map(|way| Arc::new(way.clone().into_street(0))).collect();
+        let streets = finish(async |budget| StreetGraph::new(streets, budget).await);
+        let (mut graph, mut at_nodes) =
+            (Self { ways, stations: Vec::new(), routes: Vec::new() }, vec![None; streets.nodes.len()]);
         for (number, way) in ways.iter().enumerate() {
             let has_heights = !matches!(way.kind, WayKind::Stream | WayKind::Tram);
             let points: Vec<DVec2> = Polyline(&way.points).samples(STRIDE).filter(|_| has_heights).collect();
             let mut route: Vec<usize> = Vec::with_capacity(points.len());
             for (place, &point) in points.iter().enumerate() {
                 let (end, new) = ([0, points.len() - 1].iter().position(|&end| end == place), graph.stations.len());
-                let station = end.map_or(new, |end| *junctions.entry(way.ends[end].node).or_insert(new));
+                let station = end.map_or(new, |end| *at_nodes[streets.ends_of(number)[end]].get_or_insert(new));
                 if station == new {
                     let ground = terrain.heights.at(point);
                     graph.stations.push(Station {

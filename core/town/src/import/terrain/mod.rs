@@ -29,6 +29,8 @@ pub(super) struct Terrain {
     pub(super) heights: Field<f32>,
     /// The altitude of y = 0.
     pub(super) datum: i32,
+    /// The altitudes as they were read.
+    pub(super) survey: Option<Grid>,
     /// The corners that streets and buildings rest on.
     settled: Vec<bool>,
     waters: Waters,
@@ -50,9 +52,10 @@ impl Terrain {
             survey::read(&mut heights, tiles, town, &waters, extent, findings)?;
             datum_of(&heights, &waters)
         };
+        let survey = (!tiles.is_empty()).then(|| grid_of(&heights));
         heights.values.iter_mut().for_each(|height| *height = (*height - datum as f32).max(LOWEST_LAND));
         press_under_the_ceiling(&mut heights, datum, findings);
-        let mut terrain = Self { heights, datum, settled, waters };
+        let mut terrain = Self { heights, datum, survey, settled, waters };
         terrain.waters.set_levels(&mut town.grounds, &terrain.heights);
         let is_coarse = tiles.first().is_some_and(|tile| tile.grain > survey::FINE);
         let banks = terrain.waters.shape_shores(&mut terrain.heights, is_coarse);
@@ -84,10 +87,6 @@ impl Terrain {
     pub(super) fn deepen_the_waters(&mut self) {
         self.waters.deepen(&mut self.heights, &self.settled);
     }
-
-    pub(super) fn grid(&self) -> Grid {
-        Grid::new(self.heights.window, self.heights.values.iter().map(|height| (height * HEIGHT_STEPS as f32) as i16))
-    }
 }
 
 /// A sea lies at the world's own sea level. Inland, the lowest land lies just above that.
@@ -112,4 +111,8 @@ fn press_under_the_ceiling(heights: &mut Field<f32>, datum: i32, findings: &mut 
             altitude(HIGHEST_LAND)
         ));
     }
+}
+
+pub(super) fn grid_of(heights: &Field<f32>) -> Grid {
+    Grid::new(heights.window, heights.values.iter().map(|height| (height * HEIGHT_STEPS as f32) as i32))
 }

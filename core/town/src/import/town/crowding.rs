@@ -34,6 +34,6 @@ impl Crowding {
     }
 
     pub(in crate::import) fn grid(&self) -> Grid {
-        Grid::new(self.0.window, self.0.values.iter().map(|share| (share * 100.0).round() as i16))
+        Grid::new(self.0.window, self.0.values.iter().map(|share| (share * 100.0).round() as i32))
     }
 }

@@ -141,7 +141,6 @@ impl<'a> Dossier<'a> {
             is_guessed: is_guessed && style != Style::Underground,
             party_walls: Vec::new(),
             fascia: None,
-            is_generated: false,
             floor_area: if floors == 0 { 0.0 } else { floor_area(&outline.shape, &parts) },
         };
         let purpose = guess::purpose(&sight, style, floors.into(), has_shop);

@@ -8,6 +8,7 @@ mod kinds;
 mod materials;
 mod measures;
 mod parts;
+mod permissions;
 mod points;
 mod roofs;
 mod ways;

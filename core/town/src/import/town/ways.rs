@@ -4,12 +4,13 @@ use borough_space::{Bounds, Polyline, Purpose, Rng, stored};
 use glam::{DVec2, IVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::permissions::access_of;
 use super::{kinds, label_of, materials};
-use crate::basemap::Way;
+use crate::basemap::{Traffic, Way};
 use crate::import::read::{Chain, Feature, Form};
 use crate::import::shapes::clip;
 use crate::import::tags::{Tags, length, number};
-use crate::layout::{End, Structure, WayKind, position_id};
+use crate::layout::{End, Permission, Structure, WayKind, position_id};
 
 /// The width of a lane, and the least width of anything that has walls or a drop at its sides, in metres.
 const LANE: f64 = 3.1;
@@ -18,7 +19,7 @@ const NARROWEST: f64 = 2.4;
 /// A way's stretch inside the bounds, with a node for each of its points.
 struct ClippedWay {
     way: Way,
-    nodes: Vec<u64>,
+    nodes: Vec<End>,
 }
 
 pub(super) fn of(features: &[Feature], crossings: &FxHashSet<IVec2>, bounds: Bounds) -> Vec<Way> {
@@ -30,7 +31,7 @@ pub(super) fn of(features: &[Feature], crossings: &FxHashSet<IVec2>, bounds: Bou
     }
     let mut uses = FxHashMap::<u64, u32>::default();
     for node in stretches.iter().filter(|it| it.way.kind != WayKind::Stream).flat_map(|it| &it.nodes) {
-        *uses.entry(*node).or_default() += 1;
+        *uses.entry(node.node).or_default() += 1;
     }
     let is_junction = |node: u64| uses.get(&node).is_some_and(|&count| count > 1);
     stretches.iter().flat_map(|stretch| stretch.pieces(is_junction, crossings)).collect()
@@ -54,6 +55,7 @@ fn described(Feature { id, tags, form, .. }: &Feature) -> Option<Way> {
         "separate" => 1.0,
         _ => usual.pavement,
     };
+    let access = access_of(tags, kind);
     let layer = match structure {
         Structure::Bridge => tags.layer().max(1),
         Structure::Tunnel => tags.layer().min(-1),
@@ -64,11 +66,12 @@ fn described(Feature { id, tags, form, .. }: &Feature) -> Option<Way> {
         structure,
         label: label_of(id, tags),
         points: Vec::new(),
-        ends: [End { node: 0, is_cut: false }; 2],
+        ends: [End::at(DVec2::ZERO); 2],
         width: (if structure.is_off_the_ground() { width.max(NARROWEST) } else { width } * 10.0).round() / 10.0,
         pavement: tags.get("borough:pavement").and_then(number).map_or(pavement, |own| own.clamp(0.0, 10.0)),
         surface: materials::paving(tags.text("surface")).filter(|_| kind.is_street()).unwrap_or(usual.surface),
-        is_walkable: kind.is_street() && tags.get("foot").map_or(kind != WayKind::Motorway, |_| tags.has("foot")),
+        is_walkable: access.walk != Permission::No,
+        traffic: Some(Traffic { access, lanes: lanes_of(tags).map(|lanes| lanes as u8) }),
         is_one_way,
         speed_limit: speed_of(tags.text("maxspeed")),
         layer,
@@ -91,8 +94,7 @@ fn structure_of(tags: &Tags, kind: WayKind) -> Structure {
 fn width_of(tags: &Tags, kind: WayKind, is_one_way: bool) -> f64 {
     let usual = kind.usual();
     let mapped = tags.get("width").and_then(length).filter(|width| (0.3..=60.0).contains(width));
-    let lanes = tags.get("lanes").and_then(number).filter(|lanes| (1.0..=12.0).contains(lanes));
-    match (mapped, lanes) {
+    match (mapped, lanes_of(tags)) {
         _ if matches!(kind, WayKind::Rail | WayKind::Tram) => usual.width,
         (Some(width), _) => width.max(1.5),
         _ if matches!(tags.text("waterway"), "river" | "canal") => 6.0,
@@ -101,6 +103,10 @@ fn width_of(tags: &Tags, kind: WayKind, is_one_way: bool) -> f64 {
         (None, None) if tags.text("highway").ends_with("_link") => 1.5 * LANE,
         (None, None) => usual.width * if is_one_way { 0.75 } else { 1.0 },
     }
+}
+
+fn lanes_of(tags: &Tags) -> Option<f64> {
+    tags.get("lanes").and_then(number).filter(|lanes| (1.0..=12.0).contains(lanes))
 }
 
 /// In km/h.
@@ -112,12 +118,12 @@ fn speed_of(text: &str) -> Option<u8> {
 fn inside(way: &Way, chain: &Chain, bounds: Bounds) -> Vec<ClippedWay> {
     let line: Vec<DVec2> = chain.points.iter().copied().map(stored::metres).collect();
     let node = |place: Option<usize>, point: DVec2| match place.and_then(|place| chain.nodes.get(place)) {
-        Some(&id) => Rng::new(id as u64, Purpose::Ids).bits() >> 12,
+        Some(&id) => End { node: Rng::new(id as u64, Purpose::Ids).bits() >> 12, is_cut: false, osm: Some(id) },
         // Without ids, lines join where they share a point; but a bridge or a tunnel does only at its ends.
         None if way.layer != 0 && place.is_some_and(|place| place > 0 && place + 1 < line.len()) => {
-            position_id(&[point, DVec2::splat(way.layer.into())])
+            End { node: position_id(&[point, DVec2::splat(way.layer.into())]), ..End::at(point) }
         }
-        None => position_id(&[point]),
+        None => End::at(point),
     };
     let stretch = |mut vertices: Vec<(DVec2, Option<usize>)>| {
         let [first, last] = [vertices[0].1, vertices[vertices.len() - 1].1];
@@ -125,7 +131,10 @@ fn inside(way: &Way, chain: &Chain, bounds: Bounds) -> Vec<ClippedWay> {
         vertices.dedup_by_key(|(point, _)| *point);
         let nodes = vertices.iter().map(|&(point, place)| node(place, point)).collect();
         let points = vertices.into_iter().map(|(point, _)| point).collect();
-        ClippedWay { way: Way { points, ends: is_cut.map(|is_cut| End { node: 0, is_cut }), ..way.clone() }, nodes }
+        ClippedWay {
+            way: Way { points, ends: is_cut.map(|is_cut| End { is_cut, ..way.ends[0] }), ..way.clone() },
+            nodes,
+        }
     };
     clip(&line, bounds).into_iter().map(|piece| stretch(piece.points.into_iter().zip(piece.places).collect())).collect()
 }
@@ -133,12 +142,12 @@ fn inside(way: &Way, chain: &Chain, bounds: Bounds) -> Vec<ClippedWay> {
 impl ClippedWay {
     fn pieces(&self, is_junction: impl Fn(u64) -> bool, crossings: &FxHashSet<IVec2>) -> Vec<Way> {
         let last = self.nodes.len() - 1;
-        let cuts: Vec<usize> = (0..=last).filter(|&i| i == 0 || i == last || is_junction(self.nodes[i])).collect();
+        let cuts: Vec<usize> = (0..=last).filter(|&i| i == 0 || i == last || is_junction(self.nodes[i].node)).collect();
         let piece = |&[from, to]: &[usize; 2]| {
             let points = self.way.points[from..=to].to_vec();
             let ends = [
-                End { node: self.nodes[from], is_cut: from == 0 && self.way.ends[0].is_cut },
-                End { node: self.nodes[to], is_cut: to == last && self.way.ends[1].is_cut },
+                End { is_cut: from == 0 && self.way.ends[0].is_cut, ..self.nodes[from] },
+                End { is_cut: to == last && self.way.ends[1].is_cut, ..self.nodes[to] },
             ];
             let alongs = Polyline(&points).measured().map(|(start, segment)| start + segment.length());
             let stations = std::iter::once(0.0).chain(alongs).zip(&points);

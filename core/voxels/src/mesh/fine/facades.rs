@@ -201,7 +201,7 @@ impl<'a> Dresser<'a> {
         });
         let mut names: Vec<(&str, DVec2)> =
             places.filter_map(|place| Some((place.label.name.as_deref()?, place.at))).collect();
-        let made_up = (self.massed.has_shop_front && self.massed.is_generated).then(|| shop_name(self.rng.with(4)));
+        let made_up = (self.massed.has_shop_front && self.massed.fascia.is_some()).then(|| shop_name(self.rng.with(4)));
         if names.is_empty() {
             names.extend(self.lot.label.name.as_deref().or(made_up).map(|name| (name, DVec2::ZERO)));
         }

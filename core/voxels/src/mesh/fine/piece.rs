@@ -1,7 +1,7 @@
 //! One straight piece of a way, with what is painted on it.
 
 use borough_space::Bounds;
-use borough_town::layout::{Level, Profile, Street, StreetClass, WayKind};
+use borough_town::layout::{Level, Street, WayKind};
 use glam::DVec2;
 
 use crate::blocks::{Block, Surface};
@@ -78,13 +78,14 @@ impl Piece<'_> {
     pub(super) fn is_level_with(&self, surface: Surface, planned: Column, point: DVec2) -> bool {
         /// In metres.
         const SAME_DECK: f64 = 1.6;
-        match self.street.map(|street| (street.structure, &street.profile)) {
-            Some((structure, Profile::Surveyed(levels))) if structure.is_off_the_ground() => {
-                let level = Level::among(levels, self.start + self.station(point).x.clamp(0.0, self.length));
+        match self.street {
+            Some(street) if street.profile.bridges_by_itself() => i32::from(surface.top) == planned.top(),
+            Some(street) if street.structure.is_off_the_ground() => {
+                let level =
+                    Level::among(&street.profile.levels, self.start + self.station(point).x.clamp(0.0, self.length));
                 level.is_some_and(|level| (level.height - f64::from(surface.top) / 2.0).abs() < SAME_DECK)
             }
-            Some((_, Profile::Surveyed(_))) | None => surface.top == planned.ground,
-            Some(_) => i32::from(surface.top) == planned.top(),
+            _ => surface.top == planned.ground,
         }
     }
 }
@@ -103,13 +104,12 @@ pub(super) enum Kind {
 
 impl Kind {
     pub(super) fn of(street: &Street) -> Option<Self> {
-        Some(match (street.kind, &street.profile) {
-            (Some(WayKind::Stream), _) => return None,
-            (Some(WayKind::Rail), _) => Self::Railway,
-            (Some(WayKind::Tram), _) => Self::Tramway,
+        Some(match street.kind {
+            Some(WayKind::Stream) => return None,
+            Some(WayKind::Rail) => Self::Railway,
+            Some(WayKind::Tram) => Self::Tramway,
             _ if street.class.is_for_vehicles() => Self::Road,
-            (Some(WayKind::Steps), _) => Self::Steps,
-            (_, Profile::Graded { lift, .. }) if street.class == StreetClass::Path && !lift.is_empty() => Self::Steps,
+            _ if street.has_steps() => Self::Steps,
             _ => Self::Path,
         })
     }

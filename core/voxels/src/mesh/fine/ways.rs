@@ -37,7 +37,7 @@ impl<'a> Ways<'a> {
             ways.dropped_kerbs.extend(street.dropped_kerbs().filter(|it| near.contains(*it)).map(|it| it - origin));
         }
         for lot in &plan.layout.lots {
-            let to_the_door = (lot.has_path && !lot.is_known()).then_some(&lot.path);
+            let to_the_door = (lot.has_path && !lot.has_boundary()).then_some(&lot.path);
             for &walk in lot.landscape().into_iter().flat_map(|it| &it.walks).chain(to_the_door) {
                 ways.add(Kind::Path, None, local(walk), WALK, 0.0);
             }

@@ -1,5 +1,6 @@
 //! What the brief of each rebuilt district asks for, beside what stands there.
 
+use borough_core::town::layout::ChangeKind;
 use borough_core::town::scenario::{District, Subject};
 use borough_core::{Parameter, Scenario, Study, Use, printable};
 use maud::{Markup, html};
@@ -30,7 +31,7 @@ pub(super) fn of(case: &Case<'_>) -> Vec<Target> {
             add("homes", format!("{}, within 3%", count(homes)), count(built), (built - homes).abs() <= 0.03 * homes);
         }
         let floor_keys = ["buildings.min_floors", "buildings.max_floors"];
-        let laid_out = lots().filter(|it| it.note.as_deref().is_some_and(|note| note.starts_with("rebuilt")));
+        let laid_out = lots().filter(|it| it.change.as_ref().is_some_and(|change| change.kind == ChangeKind::Rebuilt));
         let floors = laid_out
             .filter(|it| matches!(it.purpose, Use::Home | Use::Mixed))
             .flat_map(|it| &it.building)

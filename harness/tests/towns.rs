@@ -177,7 +177,7 @@ fn a_bad_file_is_named_with_its_cause_and_nothing_is_written() {
         ("riverside.tif", ["riverside.tif", ""]),
         ("riverside.osm --elevation cut-riverside.tif", ["cut-riverside.tif", ""]),
         ("riverside.osm --elevation far.asc", ["far.asc", "km"]),
-        ("riverside.osm --bounds 7,46,9,48", ["--bounds", "100 km"]),
+        ("riverside.osm --bounds 7,46,9,48", ["--bounds", "200 km"]),
         ("riverside.osm --column height=H", ["--column", "GeoJSON"]),
         ("riverside.osm --crs EPSG:1", ["--crs", ""]),
     ] {

@@ -180,6 +180,15 @@ mod tests {
     }
 
     #[test]
+    fn a_link_that_release_2_wrote_opens_the_same_world_at_the_same_spot() {
+        let link = Link::read(include_str!("../../../snapshots/releases/2/link.txt").trim(), None).unwrap();
+        assert_eq!(link.scenario.file_name(), "perimeter-e452ad28b1c79c80");
+        let player = link.applied_to(Setup::new(Scenario::default())).player;
+        assert_eq!((player.position, player.yaw, player.mode), (DVec3::new(20.5, 90.0, 12.25), 135.0, Mode::Fly));
+        assert_eq!(link.view(View::default()).moment, Moment { day: 172, hour: 18.5 });
+    }
+
+    #[test]
     fn a_bad_link_names_its_fault() {
         for (fragment, words) in [
             ("#scenario=gird", "grid"),

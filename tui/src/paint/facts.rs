@@ -48,7 +48,7 @@ impl Facts {
         ]);
         rows.extend((!cell.districts.is_empty()).then(|| ("district", cell.districts.join(", "))));
         rows.extend(drawn(atlas, point));
-        let is_redrawn = plan.is_redrawn(point) || lot.is_some_and(|lot| lot.note.is_some() && lot.is_known());
+        let is_redrawn = plan.is_redrawn(point) || lot.is_some_and(|lot| lot.change.is_some() && lot.has_boundary());
         let town = atlas.scenario().basemap().filter(|_| atlas.land().is_surveyed(point)).cloned();
         if let Some(town) = &town {
             rows.retain(|(name, _)| !["cell", "biome"].contains(name));
@@ -91,7 +91,7 @@ impl Facts {
         }
         let specific =
             rows[first_specific..].last().map(|(name, value)| format!("{name}: {value}")).unwrap_or_default();
-        rows.extend(lot.and_then(|lot| lot.note.as_deref()).map(|note| ("why", note.into())));
+        rows.extend(lot.and_then(|lot| lot.note()).map(|note| ("why", note.into())));
         let name =
             town.as_ref().filter(|_| !is_redrawn).map_or_else(|| plan.name_at(point), |town| town.name_at(point));
         rows.splice(..0, name.clone().map(|name| ("name", name)));

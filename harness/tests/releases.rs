@@ -1,0 +1,92 @@
+//! Opens what users stored with each release. The files in `snapshots/releases` were made by that release's own build,
+//! as were the values here, so neither may ever be updated.
+
+mod rig;
+
+use std::fs;
+
+use borough_core::town::basemap::Basemap;
+use borough_core::{Block, BlockPos, Folder};
+use rig::{json_of, output_of, root, run_in};
+use serde_json::Value;
+
+const GENERATED: &str = "snapshots/releases/2/worlds/old-town-daec1b333a9765f7";
+const IMPORTED: &str = "snapshots/releases/2/worlds/basemap-e85b944ac10cf3f2";
+
+fn stored(name: &str) -> Vec<u8> {
+    fs::read(root().join("snapshots/releases").join(name)).unwrap()
+}
+
+#[test]
+fn worlds_basemaps_and_drawings_have_the_blocks_that_they_had() {
+    for (flags, hash) in [
+        (&*format!("--world {GENERATED}"), "8996ba5dcb657c31"),
+        (&format!("--world {IMPORTED}"), "a5ae42ad0eb2ccea"),
+        ("--basemap snapshots/releases/2/riverside.basemap", "77c9c84c8b579e59"),
+        ("--scenario snapshots/releases/2/redrawn.toml", "c50542a436c5e847"),
+    ] {
+        assert_eq!(json_of(&format!("generate --radius 256 --no-mesh {flags}"))["hash"], hash, "{flags}");
+    }
+}
+
+#[test]
+fn a_saved_world_keeps_its_edits_and_is_found_by_the_flags_that_made_it() {
+    for (folder, at, block, flags) in [
+        (GENERATED, BlockPos::new(-54, 78, -5), "brick", "--scenario old-town --seed 5"),
+        (
+            IMPORTED,
+            BlockPos::new(1, 66, 47),
+            "air",
+            "--basemap snapshots/towns/riverside.osm --elevation snapshots/towns/riverside.tif",
+        ),
+    ] {
+        let setup = Folder::read(&root().join(folder)).unwrap().unwrap().setup().unwrap();
+        assert_eq!(setup.atlas().chunk(at.chunk()).block(at), Block::named(block).unwrap());
+        assert!(folder.ends_with(&setup.scenario.file_name()));
+        let identity = |flags: &str| {
+            let mut scenario = json_of(&format!("scenario {flags}"));
+            scenario["basemap"].take();
+            scenario
+        };
+        assert_eq!(identity(flags), identity(&format!("--world {folder}")));
+    }
+}
+
+#[test]
+fn traces_replay_as_they_did() {
+    let summary = output_of("replay snapshots/releases/1/town-walk.jsonl --summary");
+    assert_eq!(summary.as_bytes(), stored("1/town-walk.summary"));
+    let outcome = run_in(&root().join("snapshots/releases/2"), "replay walk.jsonl --expect walk.expected");
+    assert_eq!(outcome.code, 0, "{}{}", outcome.stdout, outcome.stderr);
+}
+
+#[test]
+fn a_rebuilt_district_has_the_figures_that_it_had() {
+    let before: Value = serde_json::from_slice(&stored("2/redrawn.json")).unwrap();
+    let now = json_of("measure --scenario snapshots/releases/2/redrawn.toml --radius 250");
+    for (key, before) in before.as_object().unwrap() {
+        let is_near = before.as_f64().zip(now[key].as_f64()).is_some_and(|(a, b)| (a - b).abs() <= 1e-9 * a.abs());
+        assert!(is_near || *before == now[key], "{key} was {before}, and is {}", now[key]);
+    }
+}
+
+#[test]
+fn a_town_has_one_hash_in_both_versions_of_the_basemap_and_more_records_in_the_second() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("new.basemap");
+    output_of(&format!(
+        "import snapshots/towns/riverside.osm --elevation snapshots/towns/riverside.tif --out {}",
+        path.display()
+    ));
+    let [old, new] =
+        [stored("2/riverside.basemap"), fs::read(path).unwrap()].map(|bytes| Basemap::open(bytes).unwrap());
+    assert_eq!([old.hash(), new.hash()], ["b311b750d8b5cc47"; 2]);
+    let numbered =
+        |town: &Basemap| town.whole().streets.iter().flat_map(|it| it.ends).filter(|end| end.osm.is_some()).count();
+    assert!(numbered(&old) == 0 && numbered(&new) > 50, "{}", numbered(&new));
+    let altitudes = [&old, &new].map(|town| town.surveyed_altitude(Default::default()));
+    assert!(
+        matches!(altitudes, [None, Some(metres)] if (metres - f64::from(new.location.datum) - 66.85).abs() < 3.0),
+        "{altitudes:?}"
+    );
+}

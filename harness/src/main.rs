@@ -3,13 +3,12 @@
 mod area;
 mod audit;
 mod budget;
-mod drawing;
+
 mod export;
 mod fuzz;
 mod generate;
 mod import;
-mod isolines;
-mod picture;
+
 mod plan;
 mod progress;
 mod publish;
@@ -17,7 +16,6 @@ mod replay;
 mod report;
 mod study;
 mod sun;
-mod workers;
 
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;

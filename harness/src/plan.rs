@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use borough_core::cli::{Failure, WorldFlags};
+use borough_core::study::export::json::{labelled, point, rounded};
 use borough_core::{Atlas, MEGACHUNK_SIDE, MegachunkPos, Street};
 use glam::{DVec2, IVec2};
 use serde_json::{Value, json};
 
-use crate::report::{Report, labelled, rounded};
+use crate::report::Report;
 
 /// A lot's street lies within this many metres of any part of it.
 const REACH: f64 = 300.0;
@@ -77,8 +78,4 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
         layout["credit"] = credit.into();
     }
     Ok(report.print(&layout)?)
-}
-
-pub fn point(at: DVec2) -> Value {
-    json!([rounded(at.x, 2), rounded(at.y, 2)])
 }

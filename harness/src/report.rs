@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use borough_core::printable;
-use borough_core::town::layout::Label;
-use serde_json::{Value, json};
+use borough_core::study::export::json::rounded;
+use serde_json::Value;
 
 pub struct Report<'a> {
     pub out: &'a mut dyn Write,
@@ -45,21 +45,4 @@ fn readable(value: &Value) -> String {
         }
         other => other.to_string(),
     }
-}
-
-pub fn rounded(number: f64, decimals: i32) -> f64 {
-    let scale = 10f64.powi(decimals);
-    // Adding zero turns -0 into 0.
-    (number * scale).round() / scale + 0.0
-}
-
-/// Adds what a map calls a thing, if it is from one.
-pub fn labelled(mut properties: Value, label: &Label) -> Value {
-    if *label != Label::default() {
-        (properties["osm"], properties["name"]) = (json!(label.osm.map(|id| id.to_string())), json!(label.name));
-    }
-    if let Some(address) = &label.address {
-        properties["address"] = json!(address);
-    }
-    properties
 }

@@ -1,4 +1,4 @@
-//! Every analysis of a town: figures, walks and the sun. It knows no block.
+//! Every analysis of a town: figures, walks, the sun, comparisons, sweeps and exports. It knows no block.
 
 #![allow(missing_docs, reason = "much is public only for the crates above it; `borough-core` lists what users need")]
 
@@ -10,3 +10,18 @@ pub mod sun;
 pub mod measure;
 
 pub mod headlines;
+
+#[cfg(feature = "export")]
+pub mod export;
+
+#[cfg(feature = "export")]
+pub mod series;
+
+#[cfg(feature = "export")]
+pub mod page;
+
+#[cfg(feature = "export")]
+pub mod compare;
+
+#[cfg(feature = "export")]
+pub mod sweep;

@@ -3,13 +3,12 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
+use borough_core::study::export::json::rounded;
 use borough_core::voxels::pipeline::Schedule;
 use borough_core::voxels::replay::{Frame, Frames, Timeline};
 use borough_core::{Bounds, ChunkPos, ChunkState, Slice, Stage, World};
 use glam::Vec3Swizzles;
 use serde_json::{Map, Value, json};
-
-use crate::report::rounded;
 
 /// The nearest chunk that a frame lacked.
 pub(super) struct Hole {

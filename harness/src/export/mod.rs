@@ -1,26 +1,18 @@
 //! `export`: an area as a file for other tools.
 
-mod cad;
-mod features;
-mod geojson;
-pub mod geotiff;
-mod glb;
-mod globe;
-mod graphml;
 mod minecraft;
 pub mod npy;
-mod reach;
 mod schematic;
 
 use std::path::{Path, PathBuf};
 
-use borough_core::cli::{Failure, WorldFlags, check_writable, warn, write_whole};
+use borough_core::cli::{Failure, WorldFlags, check_writable, parse_number, warn, write_whole};
+use borough_core::study::export::plan::{Drawing, Theme};
+use borough_core::study::export::{Globe, cad, geojson, glb, graphml};
 use borough_core::{Area, Atlas, InputError, Network, Study};
-pub use globe::Globe;
 use serde_json::json;
 
 use crate::area::{DEFAULT_RADIUS, Where};
-use crate::drawing::{Drawing, Theme};
 use crate::report::Report;
 
 /// The most metres across an area whose blocks are written.
@@ -32,13 +24,18 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Where on Earth the world's origin lies, in degrees [default: the scenario's own place, or 0,0]
-    #[arg(long, value_name = "LAT,LON", allow_hyphen_values = true, value_parser = globe::parse_origin)]
+    #[arg(long, value_name = "LAT,LON", allow_hyphen_values = true, value_parser = parse_origin)]
     origin: Option<[f64; 2]>,
     /// Adds the trees to a .glb or a .dxf
     #[arg(long)]
     trees: bool,
     #[command(flatten)]
     place: Where,
+}
+
+fn parse_origin(text: &str) -> Result<[f64; 2], String> {
+    let (latitude, longitude) = text.split_once(',').ok_or("expected LAT,LON")?;
+    Ok([parse_number(latitude, -85.0..=85.0)?, parse_number(longitude, -180.0..=180.0)?])
 }
 
 /// Which of the `known` extensions a file has, in any letter case.
@@ -112,14 +109,14 @@ fn draw(job: &mut Job<'_>) -> Result<(), Failure> {
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let (path, place) = (&options.out, &options.place);
     let mut atlas = flags.setup()?.atlas();
-    let globe = Globe::of(atlas.scenario(), options.origin)?;
+    let globe = Globe::of(atlas.scenario(), options.origin, warn)?;
     let extension = extension_of(path, &FORMATS.map(|(extension, ..)| extension))?;
     let (_, contents, write) = FORMATS.into_iter().find(|row| row.0 == extension).expect("it was chosen from them");
     let usual_radius = if let Contents::Blocks(radius) = contents { radius } else { DEFAULT_RADIUS };
     let mut area = place.area(std::slice::from_ref(atlas.scenario()), flags, usual_radius)?;
     let purpose = format!("for .{extension}");
     match contents {
-        Contents::Map => globe.check_holds(area.bounds())?,
+        Contents::Map => globe.check_holds(area.bounds(), warn)?,
         Contents::Drawing => {}
         Contents::Model => place.check_can_be_modelled(&area, &purpose)?,
         Contents::Blocks(_) => {

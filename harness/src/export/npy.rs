@@ -5,6 +5,7 @@ use std::path::Path;
 
 use borough_core::cli::{Failure, check_writable, write_whole};
 use borough_core::space::Field;
+use borough_core::study::export::npy::{write_field, write_header};
 use borough_core::study::sun::SunDay;
 use borough_core::{Area, Atlas, Block, BlockPos, Bounds, Chunk, ChunkPos};
 use glam::IVec2;
@@ -21,16 +22,8 @@ pub(super) fn save_blocks(path: &Path, atlas: &mut Atlas, area: &Area) -> Result
 
 /// Hours of sun, indexed `[x, z]`.
 pub fn save_hours(path: &Path, hours: &Field<f32>, day: SunDay, credit: Option<&str>) -> Result<(), Failure> {
-    let (first, size) = (hours.first(), hours.size());
-    let legend =
-        json!({ "version": 1, "origin": first, "date": day.date(), "step_min": day.step, "trees": day.has_trees });
-    save(path, legend, credit, |file| {
-        write_header("<f4", &size.to_array(), file)?;
-        (0..size.x).try_for_each(|x| {
-            let column = hours.values[x as usize..].iter().step_by(size.x as usize);
-            file.write_all(&column.flat_map(|hours| hours.to_le_bytes()).collect::<Vec<u8>>())
-        })
-    })
+    let legend = json!({ "version": 1, "origin": hours.first(), "date": day.date(), "step_min": day.step, "trees": day.has_trees });
+    save(path, legend, credit, |file| write_field(hours, file))
 }
 
 fn save(
@@ -44,16 +37,6 @@ fn save(
     write_whole(path, write)?;
     credit.iter().for_each(|&credit| legend["attribution"] = credit.into());
     write_whole(&beside, |file| writeln!(file, "{legend:#}"))
-}
-
-fn write_header(kind: &str, shape: &[i32], file: &mut dyn Write) -> io::Result<()> {
-    /// With the ten bytes before it, the header ends on the multiple of 64 that the format asks for.
-    const HEADER: usize = 118;
-    let shape = shape.iter().map(i32::to_string).collect::<Vec<String>>().join(", ");
-    let header = format!("{{'descr': '{kind}', 'fortran_order': False, 'shape': ({shape}), }}");
-    file.write_all(b"\x93NUMPY\x01\x00")?;
-    file.write_all(&(HEADER as u16).to_le_bytes())?;
-    writeln!(file, "{header:width$}", width = HEADER - 1)
 }
 
 /// Holds one strip of chunks at a time.

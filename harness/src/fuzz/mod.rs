@@ -10,13 +10,12 @@ use std::path::PathBuf;
 
 use borough_core::World;
 use borough_core::cli::{Failure, WorldFlags, cannot_write, keep_basemap_beside, write_whole};
+use borough_core::space::work;
 use case::Case;
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::progress::Progress;
 use crate::report::Report;
-use crate::workers::workers;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -37,7 +36,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         progress.add(1.0);
         (outcome.0, outcome.1.map(|violation| (number, shrink::shrink(case, violation, World::step_and_wait))))
     };
-    let played: Vec<_> = workers(flags)?.install(|| (1..=options.runs).into_par_iter().map(play).collect());
+    let played: Vec<_> = work::map(1..=options.runs, flags.threads(0), play);
     drop(progress);
 
     let mut failures: Vec<Value> = Vec::new();

@@ -5,6 +5,7 @@ mod page;
 use std::path::{Path, PathBuf};
 
 use borough_core::cli::{Failure, WorldFlags, cannot_write, note, warn_once, write_whole};
+use borough_core::study::page::viewpoints::{self, Viewpoint};
 use borough_core::town::scenario::Linked;
 use borough_core::{Atlas, InputError, Scenario, Study, printable};
 use page::Page;
@@ -12,7 +13,6 @@ use serde_json::{Value, json};
 
 use crate::area::{DEFAULT_RADIUS, Where};
 use crate::report::Report;
-use crate::study::viewpoints::{self, Viewpoint};
 
 /// What `scripts/web` makes, apart from its own page.
 const GAME: [&str; 3] = ["borough.js", "borough_bg.wasm", "licences.txt"];

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use borough_core::cli::read_text;
+use borough_core::study::export::json::rounded;
 use borough_core::{InputError, printable};
 use serde_json::{Value, json};
 
@@ -119,7 +120,7 @@ impl Difference {
     fn describe(&self) -> String {
         let Self { field, first: (tick, wanted, found), ticks, most } = self;
         let signed = |gap: f64| {
-            if gap.abs() < 1e-3 { format!("{gap:+.2e}") } else { format!("{:+}", crate::report::rounded(gap, 4)) }
+            if gap.abs() < 1e-3 { format!("{gap:+.2e}") } else { format!("{:+}", rounded(gap, 4)) }
         };
         let by = gap(wanted, found).map(|gap| format!(" ({})", signed(gap))).unwrap_or_default();
         let most = most.filter(|_| *ticks > 1).map(|(gap, tick)| format!(", at most {} at tick {tick}", signed(gap)));

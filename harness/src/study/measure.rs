@@ -4,13 +4,13 @@ use borough_core::Figure;
 use borough_core::cli::{Failure, WorldFlags};
 use serde_json::{Map, Value};
 
-use super::StudyArea;
+use super::study_area;
 use crate::area::Where;
 use crate::report::Report;
 
 pub fn run(place: &Where, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let scenario = flags.scenario()?;
-    let study = StudyArea::new(place, std::slice::from_ref(&scenario), flags, None)?.study(scenario);
+    let study = study_area(place, std::slice::from_ref(&scenario), flags, None)?.study(scenario);
     if report.is_json {
         let figures: Map<String, Value> =
             Figure::all().iter().map(|it| (it.key.clone(), number(it.of(&study)))).collect();

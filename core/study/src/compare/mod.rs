@@ -1,0 +1,140 @@
+//! Scenarios side by side, over several seeds.
+
+mod case;
+mod page;
+mod spread;
+
+use std::io::{self, Write};
+
+use borough_space::document::printable;
+use borough_space::work;
+use borough_town::scenario::{Area, Scenario};
+pub use case::{suns, surroundings};
+pub use page::{Setting, View};
+use serde_json::{Map, Value, json};
+use spread::Spread;
+
+use crate::export::sun::loss_to_json;
+use crate::measure::Figure;
+use crate::series::{StudyArea, reseeded, varies_by_seed};
+use crate::sun::{SunLoss, Sunlight};
+
+pub struct Comparison {
+    names: Vec<String>,
+    scenarios: Vec<Scenario>,
+    area: Area,
+    seeds: u32,
+    figures: Vec<&'static Figure>,
+    /// By scenario, seed and figure. A scenario that is the same with any seed has one run.
+    values: Vec<Vec<Vec<Option<f64>>>>,
+}
+
+impl Comparison {
+    /// Measures each named scenario with so many seeds. `progress` is told each run's share of the whole.
+    pub fn of(
+        named: Vec<(String, Scenario)>,
+        site: &StudyArea,
+        seeds: u32,
+        threads: usize,
+        progress: impl Fn(f64) + Sync,
+    ) -> Self {
+        let lettered =
+            named.into_iter().enumerate().map(|(index, (name, it))| (format!("{}: {name}", letter(index)), it));
+        let (names, scenarios): (Vec<String>, Vec<Scenario>) = lettered.unzip();
+        let steps = |scenario: &Scenario| 0..if varies_by_seed(scenario) { seeds } else { 1 };
+        let runs: Vec<_> =
+            scenarios.iter().flat_map(|scenario| steps(scenario).map(move |step| (scenario, step))).collect();
+        let measure = |&(scenario, step): &(&Scenario, u32)| {
+            let values = site.values(&site.study(reseeded(scenario, step)));
+            progress(1.0 / runs.len() as f64);
+            values
+        };
+        let mut measured = work::map(&runs, threads, measure).into_iter();
+        let values = scenarios.iter().map(|scenario| measured.by_ref().take(steps(scenario).len()).collect()).collect();
+        Self { names, scenarios, area: site.area.clone(), seeds, figures: site.figures(), values }
+    }
+
+    /// One page that stands alone. `suns` are of each scenario, and `losses` of each after the first.
+    pub fn page(
+        &self,
+        suns: &[Sunlight],
+        losses: &[SunLoss],
+        setting: &Setting<'_>,
+        threads: usize,
+    ) -> io::Result<String> {
+        let cases = case::cases(self, &setting.surroundings, suns, losses, threads);
+        Ok(page::of(self, &cases, setting)?.into_string())
+    }
+
+    fn spread(&self, scenario: usize, figure: usize) -> Option<Spread> {
+        Spread::of(self.values[scenario].iter().filter_map(|run| run[figure]))
+    }
+
+    /// From the first scenario, seed by seed, so that what the two owe to the same land cancels out.
+    fn change(&self, scenario: usize, figure: usize) -> Option<Spread> {
+        let (own, first) = (&self.values[scenario], &self.values[0]);
+        let pairs = own.iter().cycle().zip(first.iter().cycle()).take(own.len().max(first.len()));
+        let spread = Spread::of(pairs.filter_map(|(run, first)| Some(run[figure]? - first[figure]?)));
+        spread.map(
+            |it| if [0, scenario].iter().any(|&it| varies_by_seed(&self.scenarios[it])) { it } else { it.certain() },
+        )
+    }
+
+    /// The figure of this key, and its place among [`Comparison::figures`].
+    fn row(&self, key: &str) -> Option<(usize, &'static Figure)> {
+        self.figures.iter().copied().enumerate().find(|(_, figure)| figure.key == key)
+    }
+
+    /// What the seeds change, if a real town is among the scenarios.
+    fn what_varies(&self) -> Option<&'static str> {
+        let is_real = self.scenarios.iter().any(|scenario| scenario.basemap().is_some());
+        is_real.then_some("A real town is the same with every seed: only what is rebuilt or drawn in it varies.")
+    }
+
+    pub fn to_json(&self, losses: &[SunLoss]) -> Value {
+        let by_figure = |spread: &dyn Fn(usize) -> Option<Spread>| -> Map<String, Value> {
+            self.figures.iter().enumerate().map(|(index, figure)| (figure.key.clone(), json!(spread(index)))).collect()
+        };
+        let scenario = |(index, name): (usize, &String)| {
+            let change = (index > 0).then(|| by_figure(&|figure| self.change(index, figure)));
+            let mut result =
+                json!({ "name": name, "figures": by_figure(&|figure| self.spread(index, figure)), "change": change });
+            index
+                .checked_sub(1)
+                .and_then(|it| losses.get(it))
+                .iter()
+                .for_each(|loss| result["sun_lost"] = loss_to_json(loss));
+            result
+        };
+        json!({ "seeds": self.seeds, "scenarios": self.names.iter().enumerate().map(scenario).collect::<Vec<Value>>() })
+    }
+
+    pub fn write_table(&self, losses: &[SunLoss], out: &mut dyn Write) -> io::Result<()> {
+        let names = self.names.iter().map(|name| printable(name));
+        let heading = names.chain((1..self.names.len()).map(|index| format!("{} - A", letter(index))));
+        writeln!(out, "{:26}{}", "", heading.map(|text| format!("{text:>24}")).collect::<String>())?;
+        for (row, figure) in self.figures.iter().enumerate() {
+            let means = (0..self.names.len()).map(|index| Spread::show(self.spread(index, row), figure));
+            let changes = (1..self.names.len()).map(|index| {
+                (self.change(index, row))
+                    .map(|it| it.show_change(figure) + if it.is_clear(figure) { " *" } else { "  " })
+            });
+            let cells = means.chain(changes.map(Option::unwrap_or_default)).map(|text| format!("{text:>24}"));
+            writeln!(out, "{:26}{}", figure.key, cells.collect::<String>().trim_end())?;
+        }
+        writeln!(
+            out,
+            "Means of {} seeds ± standard deviation. Changes ± 95% interval; * is more than luck.",
+            self.seeds
+        )?;
+        self.what_varies().iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        for (loss, name) in losses.iter().zip(&self.names[1..]) {
+            writeln!(out, "{}, with its first seed. {}", printable(name), page::lost_sun_in_words(loss))?;
+        }
+        Ok(())
+    }
+}
+
+fn letter(index: usize) -> char {
+    (b'A' + index as u8).into()
+}

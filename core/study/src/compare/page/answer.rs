@@ -1,0 +1,212 @@
+//! The conclusions, in sentences that are made from the figures.
+
+use borough_space::document::printable;
+use maud::{Markup, html};
+
+use super::super::Comparison;
+use super::super::case::Case;
+use super::targets::Target;
+use crate::measure::Figure;
+use crate::page::{count, counted, listed};
+use crate::series::varies_by_seed;
+use crate::sun::SunLoss;
+
+/// The figures whose changes are told, each as the subject of a sentence.
+const TOLD: [(&str, &str); 5] = [
+    ("mean_floors", "mean height"),
+    ("park_land_share", "park land"),
+    ("school_10min_share", "the share of residents within 10 minutes’ walk of a school"),
+    ("access_10min_share", "the share of residents within 10 minutes of a shop, a school, a clinic and a park"),
+    ("homes_90min_share", "the share of homes with 90 minutes of sun"),
+];
+
+pub(super) fn of(comparison: &Comparison, cases: &[Case<'_>], targets: &[Vec<Target>]) -> Markup {
+    html! {
+        @for (index, (case, targets)) in cases.iter().zip(targets).enumerate().skip(1) {
+            @let sentences = [Some(gains(comparison, index)), demolition(case), brief(targets), changes(comparison, index), schooling(comparison, index), own_sun(case), case.loss.map(lost_sun_in_words), busiest(&cases[0], case)];
+            p { b { (case.name) } " " (sentences.into_iter().flatten().collect::<Vec<String>>().join(" ")) }
+        }
+        @if let Some(ranking) = ranking(comparison, cases) { p { b { (ranking) } } }
+    }
+}
+
+/// The mean change of a figure, unless it may be luck.
+fn clear_change(comparison: &Comparison, index: usize, key: &str) -> Option<f64> {
+    let (row, figure) = comparison.row(key)?;
+    let change = comparison.change(index, row)?;
+    // One seed says nothing of luck, and the page says so.
+    let shows = comparison.seeds == 1 && figure.show_change(change.mean) != figure.show_change(0.0);
+    (change.is_clear(figure) || shows).then_some(change.mean)
+}
+
+fn mean(comparison: &Comparison, index: usize, key: &str) -> Option<f64> {
+    comparison.spread(index, comparison.row(key)?.0).map(|spread| spread.mean)
+}
+
+/// An estimate, to two digits.
+fn about(number: f64) -> String {
+    let unit = 10f64.powf((number.abs().log10().floor() - 1.0).max(0.0));
+    format!("about {}", count((number.abs() / unit).round() * unit))
+}
+
+fn gains(comparison: &Comparison, index: usize) -> String {
+    let (mut told, mut untold) = (Vec::new(), Vec::new());
+    for (key, things) in [("dwellings", "homes"), ("residents", "residents"), ("jobs", "jobs")] {
+        match clear_change(comparison, index, key) {
+            Some(change) => {
+                told.push(format!("{} {} {things}", about(change), if change > 0.0 { "more" } else { "fewer" }))
+            }
+            None => untold.push(things.to_owned()),
+        }
+    }
+    match (listed(&told, "and"), listed(&untold, "or")) {
+        (_, untold) if told.is_empty() => format!("makes no clear difference to the number of {untold}."),
+        (told, untold) if untold.is_empty() => format!("has {told}."),
+        (told, untold) => format!("has {told}, and no clear difference in {untold}."),
+    }
+}
+
+fn demolition(case: &Case<'_>) -> Option<String> {
+    let balance = case.balance?;
+    let lost = [(Some(balance.homes), "home"), (Some(balance.jobs), "job"), (balance.trees, "tree")];
+    let lost: Vec<String> =
+        lost.iter().filter_map(|(it, thing)| Some(counted(it.filter(|it| it.lost > 0.0)?.lost, thing))).collect();
+    (!lost.is_empty()).then(|| format!("It takes away {}.", listed(&lost, "and")))
+}
+
+fn brief(targets: &[Target]) -> Option<String> {
+    let missed: Vec<String> =
+        targets.iter().filter(|it| !it.is_met).map(|it| format!("{} ({})", it.subject, it.built)).collect();
+    match (targets.len(), missed.len()) {
+        (0, _) => None,
+        (_, 0) => Some("It meets every target of its brief.".into()),
+        (all, short) => Some(format!(
+            "It meets {} of the {all} targets of its brief, and misses on {}.",
+            all - short,
+            listed(&missed, "and")
+        )),
+    }
+}
+
+fn changes(comparison: &Comparison, index: usize) -> Option<String> {
+    let told = TOLD.iter().filter_map(|&(key, subject)| {
+        let (change, figure): (f64, &Figure) = (clear_change(comparison, index, key)?, comparison.row(key)?.1);
+        let [from, to] = [0, index].map(|it| figure.show(mean(comparison, it, key)));
+        let words = format!(
+            "{subject} {} from {from} to {to} {}",
+            if change > 0.0 { "rises" } else { "falls" },
+            figure.shown_unit()
+        );
+        (from != to).then(|| words.trim_end().to_owned())
+    });
+    let sentence = told.collect::<Vec<String>>().join("; ");
+    Some(format!("{}{}.", sentence.get(..1)?.to_uppercase(), &sentence[1..]))
+}
+
+fn schooling(comparison: &Comparison, index: usize) -> Option<String> {
+    let pupils = clear_change(comparison, index, "pupils").filter(|&pupils| pupils >= 10.0)?;
+    let places = clear_change(comparison, index, "school_places").filter(|&places| places > 0.0);
+    Some(format!("It brings {} pupils, and {} new school places.", about(pupils), places.map_or("no".into(), about)))
+}
+
+fn own_sun(case: &Case<'_>) -> Option<String> {
+    let spaces = case.sun?.spaces.iter().filter(|space| case.study.area.contains(space.middle));
+    let (all, sunny) = (spaces.clone().count(), spaces.filter(|it| it.exposure.meets_the_guideline()).count());
+    (all > 1).then(|| format!("The sun meets the guidance in {sunny} of its {all} parks, gardens and courts."))
+}
+
+pub(in crate::compare) fn lost_sun_in_words(loss: &SunLoss) -> String {
+    let homes = loss.buildings.iter().map(|it| it.homes_lost).sum::<f64>().round();
+    let spoilt =
+        loss.spaces.iter().filter(|it| it.exposures[0].meets_the_guideline() && !it.exposures[1].meets_the_guideline());
+    let some = |things: [(f64, &str); 2]| -> Vec<String> {
+        things.into_iter().filter(|(number, _)| *number > 0.0).map(|(number, thing)| counted(number, thing)).collect()
+    };
+    let losers = some([(loss.buildings.len() as f64, "existing building"), (loss.spaces.len() as f64, "open space")]);
+    let short = some([(homes, "home"), (spoilt.count() as f64, "open space")]);
+    match (listed(&losers, "and"), listed(&short, "and")) {
+        _ if losers.is_empty() => "No existing building or open space loses a quarter of an hour of sun.".into(),
+        (losers, _) if short.is_empty() => format!("It takes sun from {losers}, but puts none below the guidance."),
+        (losers, short) => format!("It takes sun from {losers}, and puts {short} below the guidance."),
+    }
+}
+
+fn busiest(first: &Case<'_>, case: &Case<'_>) -> Option<String> {
+    let (name, walkers) = case.busiest_street()?;
+    let (verb, before) = match first.busiest_street() {
+        Some((same, _)) if same == name => ("is still", String::new()),
+        other => ("is", other.map(|(name, _)| format!(", in place of {name}")).unwrap_or_default()),
+    };
+    Some(format!(
+        "In the model of walking, the busiest street {verb} {name}{before}, with {} passers-by a day.",
+        about(walkers)
+    ))
+}
+
+/// Of the scenario at an index; more is better.
+type Merit<'a> = &'a dyn Fn(usize) -> Option<f64>;
+
+/// Which of several options leads on what. It is for the reader to weigh those.
+fn ranking(comparison: &Comparison, cases: &[Case<'_>]) -> Option<String> {
+    let figure = |key: &'static str| move |index: usize| mean(comparison, index, key);
+    let shading = |index: usize| cases[index].loss.map(|loss| -(loss.buildings.len() as f64));
+    let merits: [(&str, Merit<'_>); 4] = [
+        ("has the most homes", &figure("dwellings")),
+        ("has the most park land", &figure("park_land_share")),
+        ("has the shortest walks", &|index| figure("access_median_min")(index).map(|minutes| -minutes)),
+        ("shades the fewest neighbours", &shading),
+    ];
+    let leader = |merit: Merit<'_>| {
+        let mut scores: Vec<(f64, usize)> = (1..cases.len()).filter_map(|index| Some((merit(index)?, index))).collect();
+        scores.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // A lead of under a tenth is none to speak of.
+        let [(best, index), (next, _), ..] = scores[..] else { return None };
+        (best - next > 0.1 * next.abs()).then_some(index)
+    };
+    let leads = |index: usize| {
+        let own: Vec<String> =
+            merits.iter().filter(|(_, merit)| leader(merit) == Some(index)).map(|it| it.0.into()).collect();
+        (!own.is_empty()).then(|| format!("{} {}", cases[index].name, listed(&own, "and")))
+    };
+    let clauses: Vec<String> = (1..cases.len()).filter_map(leads).collect();
+    (!clauses.is_empty()).then(|| format!("Of the options, {}.", clauses.join("; ")))
+}
+
+/// What was guessed or generated.
+pub(super) fn caveats(comparison: &Comparison, cases: &[Case<'_>]) -> Markup {
+    let origin = |case: &Case<'_>| {
+        let (scenario, guessed) =
+            (&case.study.scenario, case.study.figure("guessed_height_share").filter(|&it| it > 0.0));
+        let source = match (scenario.basemap(), scenario.credit()) {
+            (Some(_), Some(credit)) => format!("set in a real town, from map data {credit}"),
+            (Some(_), None) => "set in an imported town".into(),
+            (None, _) => "generated, not surveyed".into(),
+        };
+        let drawn = if scenario.basemap().is_some() && scenario.is_drawn_on() {
+            " What is new there is generated from a brief, not designed."
+        } else {
+            ""
+        };
+        let guessed = guessed.map(|it| {
+            format!(" {:.0}% of heights are guessed: floor areas, homes, residents and sun rest on them.", 100.0 * it)
+        });
+        (source + "." + drawn + &guessed.clone().unwrap_or_default(), guessed.is_some())
+    };
+    html! {
+        ul #caveats {
+            @for group in cases.chunk_by(|a, b| origin(a) == origin(b)) {
+                @let ((words, is_guessed), names) = (origin(&group[0]), group.iter().map(|it| it.name.clone()).collect::<Vec<String>>());
+                li.guessed[is_guessed] { (listed(&names, "and")) @if names.len() == 1 { " is " } @else { " are " } (words) }
+            }
+            li { "Homes, residents, jobs and pupils are estimates from floor area. Trees that no map has are generated. Footfall is a model of residents’ walks, not a count." }
+            @if comparison.scenarios.iter().any(varies_by_seed) {
+                li {
+                    @if comparison.seeds == 1 { "Figures are of one seed, so luck cannot be ruled out for any. " }
+                    @else { "Figures are means over " (comparison.seeds) " seeds, and a change is told only if it is more than their luck. " }
+                    "Maps, views, targets and losses are of seed " (printable(comparison.scenarios[0].seed())) ". "
+                    (comparison.what_varies().unwrap_or_default())
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What the brief of each rebuilt district asks for, beside what stands there.
+
+use borough_space::document::printable;
+use borough_town::layout::{ChangeKind, Use};
+use borough_town::scenario::{District, Parameter, Scenario, Subject};
+use maud::{Markup, html};
+
+use super::super::case::Case;
+use crate::measure::Study;
+use crate::page::count;
+
+pub(super) struct Target {
+    district: String,
+    pub(super) subject: String,
+    asked: String,
+    pub(super) built: String,
+    pub(super) is_met: bool,
+}
+
+pub(super) fn of(case: &Case<'_>) -> Vec<Target> {
+    let (scenario, mut targets) = (&case.study.scenario, Vec::new());
+    let is_in_view = |district: &District| district.area.bounds().touches(case.study.area.bounds());
+    for district in scenario.district_list().iter().filter(|it| it.is_rebuilt && is_in_view(it)) {
+        let study = Study::of(&mut case.town.borrow_mut(), &district.area);
+        let mut add = |subject: &str, asked: String, built: String, is_met: bool| {
+            targets.push(Target { district: printable(&district.name), subject: subject.into(), asked, built, is_met });
+        };
+        let (figure, lots) =
+            (|key: &str| study.figure(key).unwrap_or(0.0), || study.plots.iter().map(|plot| plot.lot()));
+        if let Some(homes) = district.homes.map(f64::from) {
+            let built = figure("dwellings");
+            add("homes", format!("{}, within 3%", count(homes)), count(built), (built - homes).abs() <= 0.03 * homes);
+        }
+        let floor_keys = ["buildings.min_floors", "buildings.max_floors"];
+        let laid_out = lots().filter(|it| it.change.as_ref().is_some_and(|change| change.kind == ChangeKind::Rebuilt));
+        let floors = laid_out
+            .filter(|it| matches!(it.purpose, Use::Home | Use::Mixed))
+            .flat_map(|it| &it.building)
+            .map(|it| it.floors);
+        if let Some((lowest, highest)) =
+            floors.clone().min().zip(floors.max()).filter(|_| floor_keys.iter().any(|it| district.names(it)))
+        {
+            let [least, most] = floor_keys.map(|key| value(district, scenario, key));
+            let is_met = least <= lowest.into() && most >= highest.into();
+            add(
+                "floors of new homes",
+                format!("{least} to {most}"),
+                if lowest < highest { format!("{lowest} to {highest}") } else { lowest.to_string() },
+                is_met,
+            );
+        }
+        if district.names("city.park_share") {
+            let [asked, built] =
+                [value(district, scenario, "city.park_share"), figure("park_land_share")].map(|it| 100.0 * it);
+            add(
+                "park land",
+                format!("{asked:.0}%, or up to a point less"),
+                format!("{built:.1}%"),
+                built >= asked - 1.0,
+            );
+        }
+        for purpose in Use::ALL.iter().copied() {
+            let marks = scenario
+                .marks()
+                .iter()
+                .filter(|it| it.subject == Subject::Place(purpose) && district.area.contains(it.points[0]));
+            let (asked, built) = (marks.count(), lots().filter(|lot| lot.purpose == purpose).count());
+            if asked > 0 {
+                add(&format!("{}s", purpose.name()), asked.to_string(), built.to_string(), built >= asked);
+            }
+        }
+    }
+    targets
+}
+
+fn value(district: &District, scenario: &Scenario, key: &str) -> f64 {
+    let parameter = Parameter::all().iter().find(|parameter| parameter.key == key);
+    parameter.and_then(|it| district.value(scenario, it).parse().ok()).unwrap_or(f64::NAN)
+}
+
+pub(super) fn table(cases: &[Case<'_>], targets: &[Vec<Target>]) -> Markup {
+    html! {
+        div.scrolls { table #targets {
+            thead { tr { th {} th { "Asked for" } th { "Built" } th {} } }
+            tbody { @for (case, targets) in cases.iter().zip(targets) {
+                @for group in targets.chunk_by(|a, b| a.district == b.district) {
+                    tr.group { th colspan="4" { (case.name) ", " (group[0].district) } }
+                    @for it in group {
+                        tr { th { (it.subject) } td { (it.asked) } td { (it.built) } @if it.is_met { td.met { "✓ met" } } @else { td.missed { "✗ missed" } } }
+                    }
+                }
+            } }
+        } }
+    }
+}

@@ -1,0 +1,167 @@
+//! A plan in layers, as DXF: x is east and y north, in metres, and z is altitude.
+
+use std::io::{self, Write};
+
+use borough_space::Region;
+use borough_space::document::printable;
+use borough_town::layout::{GroundKind, Street, Use, WayKind};
+use borough_town::planning::Town;
+use borough_town::scenario::Area;
+use dxf::entities::{Circle, Entity, EntityCommon, EntityType, LwPolyline, Text};
+use dxf::enums::{AcadVersion, HorizontalTextJustification, Units};
+use dxf::{Color, Drawing, LwPolylineVertex, Point};
+use glam::DVec2;
+
+use super::reach::{takes, takes_street};
+use crate::export::isolines::{self, Contours};
+use crate::export::json::rounded;
+use crate::export::plan::named_streets;
+use crate::model::Terrain;
+
+/// A layer's name, and its colour by AutoCAD's index.
+type Layer = (&'static str, u8);
+
+const OPAQUE: i32 = 0x0200_00ff;
+const BY_LAYER: i16 = -1;
+
+const BUILDINGS: Layer = ("BUILDINGS", 7);
+const PARTS: Layer = ("BUILDING_PARTS", 8);
+const LOTS: Layer = ("LOTS", 41);
+const PARKS: Layer = ("PARKS", 92);
+const WATER: Layer = ("WATER", 150);
+const STREETS: Layer = ("STREETS", 12);
+const PATHS: Layer = ("PATHS", 32);
+const KERBS: Layer = ("KERBS", 8);
+const RAILWAYS: Layer = ("RAILWAYS", 6);
+const CONTOURS: Layer = ("CONTOURS", 35);
+const TREES: Layer = ("TREES", 94);
+const DISTRICTS: Layer = ("DISTRICTS", 1);
+const TEXT: Layer = ("TEXT", 7);
+
+pub fn write(town: &mut Town, area: &Area, has_trees: bool, threads: usize, file: &mut dyn Write) -> io::Result<()> {
+    let (bounds, datum) = (area.bounds(), isolines::datum(town));
+    let mut plan = Plan(Drawing::new());
+    let header = &mut plan.0.header;
+    (header.version, header.default_drawing_units) = (AcadVersion::R2010, Units::Meters);
+    header.minimum_drawing_extents = place(DVec2::new(bounds.min.x, bounds.max.y));
+    header.maximum_drawing_extents = place(DVec2::new(bounds.max.x, bounds.min.y));
+
+    let mut layout = town.layout(bounds);
+    layout.streets.retain(|street| takes_street(area, street));
+    for lot in layout.lots.iter().filter(|lot| takes(area, &lot.shape)) {
+        if lot.has_boundary() {
+            plan.region(if lot.purpose == Use::Park { PARKS } else { LOTS }, &lot.shape, 0.0..0.0);
+        }
+        let Some(building) = &lot.building else { continue };
+        let level = building.floor_height(0) - 0.5 + datum;
+        plan.region(BUILDINGS, &building.shape, level..level + building.height());
+        for part in building.parts.iter().filter(|_| building.parts.len() > 1) {
+            plan.region(PARTS, building.ground_of(part), level + part.base..level + part.eaves);
+        }
+    }
+    for ground in layout.grounds.iter().filter(|it| it.kind == GroundKind::Water && takes(area, &it.shape)) {
+        plan.region(WATER, &ground.shape, 0.0..0.0);
+    }
+    for shore in isolines::waters(town.land(), bounds)?.iter().flatten() {
+        plan.line(WATER, &shore[1..], true, 0.0..0.0);
+    }
+    layout.carriageways().iter().for_each(|carriageway| plan.region(KERBS, carriageway, 0.0..0.0));
+    for line in layout
+        .lines
+        .iter()
+        .filter(|it| matches!(it.kind, Some(WayKind::Rail | WayKind::Tram)) && takes_street(area, it))
+    {
+        plan.line(RAILWAYS, &line.points, false, 0.0..0.0);
+    }
+    let streets: Vec<Street> = town.built_lines(bounds).into_iter().filter(|it| takes_street(area, it)).collect();
+    for street in &streets {
+        plan.line(if street.class.is_for_vehicles() { STREETS } else { PATHS }, &street.points, false, 0.0..0.0);
+    }
+    named_streets(&streets, |point| area.contains(point)).iter().for_each(|it| plan.text(&it.name, it.at, it.way));
+    for (altitude, line) in Contours::of(town, bounds, 60)?.lines {
+        plan.line(CONTOURS, &line, false, altitude..altitude);
+    }
+    for (_, district) in town.scenario().districts().filter(|(_, it)| it.bounds().touches(bounds)) {
+        plan.line(DISTRICTS, &district.outline(), true, 0.0..0.0);
+    }
+    for tree in if has_trees { Terrain::of(town, area, true, threads).trees } else { Vec::new() } {
+        let foot = DVec2::new(tree.foot.x, tree.foot.z);
+        if area.contains(foot) {
+            plan.add(TREES, 0.0, EntityType::Circle(Circle::new(place(foot), tree.radii.x)));
+        }
+    }
+    if let Some(credit) = town.scenario().credit() {
+        plan.text(&format!("Map data {credit}"), DVec2::new(bounds.centre().x, bounds.max.y + 10.0), DVec2::X);
+    }
+    file.write_all(plan.into_text()?.as_bytes())
+}
+
+fn place(point: DVec2) -> Point {
+    Point::new(rounded(point.x, 3), rounded(-point.y, 3), 0.0)
+}
+
+struct Plan(Drawing);
+
+impl Plan {
+    /// The crate leaves out the handle that each table must have, so those are added here.
+    fn into_text(mut self) -> io::Result<String> {
+        const HEAD: &str = "\r\n100\r\nAcDbSymbolTable\r\n";
+        const MOST_TABLES: u64 = 9;
+        let (first, mut bytes) = (self.0.header.next_available_handle.0, Vec::new());
+        self.0.header.next_available_handle.0 += MOST_TABLES;
+        self.0.save(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
+        let text = String::from_utf8(bytes).map_err(io::Error::other)?;
+        let mut pieces = text.split(HEAD);
+        let start = pieces.next().unwrap_or_default().to_owned();
+        Ok(pieces
+            .zip(first..)
+            .fold(start, |text, (piece, handle)| text + &format!("\r\n  5\r\n{handle:X}{HEAD}") + piece))
+    }
+
+    fn region(&mut self, layer: Layer, region: &Region, heights: std::ops::Range<f64>) {
+        region.rings().for_each(|ring| self.line(layer, ring, true, heights.clone()));
+    }
+
+    /// Seen from the side, it is a wall between `heights`.
+    fn line(&mut self, layer: Layer, points: &[DVec2], is_closed: bool, heights: std::ops::Range<f64>) {
+        let vertices =
+            points.iter().map(|&it| place(it)).map(|it| LwPolylineVertex { x: it.x, y: it.y, ..Default::default() });
+        let thickness = rounded(heights.end - heights.start, 3);
+        let mut line = LwPolyline { vertices: vertices.collect(), thickness, ..Default::default() };
+        line.set_is_closed(is_closed);
+        self.add(layer, rounded(heights.start, 3), EntityType::LwPolyline(line));
+    }
+
+    fn text(&mut self, words: &str, at: DVec2, way: DVec2) {
+        let text = Text {
+            // Two percent signs would start a control code, and three are one.
+            value: printable(words)
+                .chars()
+                .take(80)
+                .collect::<String>()
+                .replace("%%", "%%%%%%")
+                .replace('\\', "/")
+                .replace('^', "^ "),
+            location: place(at),
+            second_alignment_point: place(at),
+            horizontal_text_justification: HorizontalTextJustification::Middle,
+            rotation: rounded(-way.to_angle().to_degrees(), 1),
+            text_height: 3.0,
+            ..Default::default()
+        };
+        self.add(TEXT, 0.0, EntityType::Text(text));
+    }
+
+    fn add(&mut self, (name, colour): Layer, elevation: f64, specific: EntityType) {
+        if self.0.layers().all(|layer| layer.name != name) {
+            self.0.add_layer(dxf::tables::Layer {
+                name: name.into(),
+                color: Color::from_index(colour),
+                ..Default::default()
+            });
+        }
+        let (layer, transparency, lineweight_enum_value) = (name.into(), OPAQUE, BY_LAYER);
+        let common = EntityCommon { layer, elevation, transparency, lineweight_enum_value, ..Default::default() };
+        self.0.add_entity(Entity { common, specific });
+    }
+}

@@ -1,0 +1,193 @@
+//! The ground, the buildings and the trees as binary glTF.
+
+mod ground;
+mod roof;
+mod solids;
+
+use std::io::{self, Write};
+
+use borough_space::work;
+use borough_town::ground::Cover;
+use borough_town::layout::{Building, Lot, Material};
+use borough_town::planning::Town;
+use borough_town::scenario::Area;
+use glam::{DVec2, IVec2, Vec3};
+use serde_json::{Value, json};
+use solids::Solid;
+
+use super::reach::takes;
+use crate::export::json::{labelled, rounded};
+use crate::export::picture::Picture;
+use crate::model::{Terrain, Volume};
+
+/// glTF's numbers for types, and for what a buffer view holds.
+const FLOAT: u32 = 5126;
+const UNSIGNED_INT: u32 = 5125;
+const VERTICES: u32 = 34962;
+const INDICES: u32 = 34963;
+const CLAMPED: u32 = 33071;
+
+const WATER: [u8; 3] = [84, 140, 180];
+const LEAVES: (&str, [u8; 3]) = ("leaves", [75, 130, 56]);
+const BARK: (&str, [u8; 3]) = ("log", [107, 78, 50]);
+
+/// x and z are counted from `origin`.
+pub fn write(
+    town: &mut Town,
+    area: &Area,
+    origin: DVec2,
+    has_trees: bool,
+    threads: usize,
+    file: &mut dyn Write,
+) -> io::Result<()> {
+    let (terrain, layout) = (Terrain::of(town, area, has_trees, threads), town.layout(area.bounds()));
+    let mut model = Model::default();
+    model.add_ground(&terrain, origin)?;
+    let buildings: Vec<(&Lot, &Building)> = layout.buildings().filter(|(lot, _)| takes(area, &lot.shape)).collect();
+    let solids = work::map(&buildings, threads, |(_, building)| by_material(building, origin));
+    for ((lot, building), solids) in buildings.into_iter().zip(solids) {
+        let facts = json!({ "use": lot.purpose.name(), "floors": building.floors, "top_m": rounded(building.top(), 2), "guessed": building.is_guessed() });
+        let pieces = solids.iter().map(|(material, solid)| ((material.name(), material.colour()), solid));
+        model.add_solids(&format!("building-{}", building.id), pieces, labelled(facts, &lot.label));
+    }
+    let [mut crowns, mut trunks] = [(); 2].map(|()| Solid::around(origin));
+    for tree in terrain.trees.iter().filter(|tree| area.contains(DVec2::new(tree.foot.x, tree.foot.z))) {
+        crowns.add_crown(tree);
+        trunks.add_trunk(tree);
+    }
+    model.add_solids("trees", [(LEAVES, &crowns), (BARK, &trunks)].into_iter(), json!({}));
+    model.write(origin, town.scenario().credit(), file)
+}
+
+fn by_material(building: &Building, origin: DVec2) -> Vec<(Material, Solid)> {
+    let mut solids: Vec<(Material, Solid)> = Vec::new();
+    let mut add = |material: Material, build: &dyn Fn(&mut Solid)| {
+        let known = solids.iter().position(|(own, _)| *own == material);
+        solids.extend(known.is_none().then(|| (material, Solid::around(origin))));
+        let index = known.unwrap_or(solids.len() - 1);
+        build(&mut solids[index].1);
+    };
+    for volume @ Volume { part, .. } in Volume::all_of(building) {
+        let roof = roof::Roof::of(&volume);
+        add(part.wall, &|solid| solid.add_walls(&volume, &roof));
+        add(part.roof.material, &|solid| solid.add_roof(&volume, &roof));
+    }
+    solids
+}
+
+/// The lists of a glTF file, and its one buffer.
+#[derive(Default)]
+struct Model {
+    bytes: Vec<u8>,
+    views: Vec<Value>,
+    accessors: Vec<Value>,
+    materials: Vec<Value>,
+    meshes: Vec<Value>,
+    nodes: Vec<Value>,
+}
+
+/// Gives its index.
+fn push(list: &mut Vec<Value>, item: Value) -> usize {
+    list.push(item);
+    list.len() - 1
+}
+
+impl Model {
+    /// With a picture of its streets, lawns and waters, which is the first view and the first material.
+    fn add_ground(&mut self, terrain: &Terrain, origin: DVec2) -> io::Result<()> {
+        // Some readers want sides that are powers of two.
+        let (bounds, size) =
+            (terrain.covers.bounds(), terrain.covers.size().map(|it| (it as u32).next_power_of_two() as i32));
+        let colour = |pixel: IVec2| match terrain
+            .covers
+            .near(bounds.min + (pixel.as_dvec2() + 0.5) / size.as_dvec2() * bounds.size())
+        {
+            (Cover::Water, _) => WATER,
+            (_, surface) => surface.colour(),
+        };
+        self.view(Picture::new(size, colour).png()?, None);
+        let surface = json!({ "baseColorTexture": { "index": 0 }, "metallicFactor": 0 });
+        let material = push(&mut self.materials, json!({ "name": "ground", "pbrMetallicRoughness": surface }));
+        let mut ground = Solid::around(origin);
+        ground.add_ground(&terrain.heights);
+        let mut primitive = self.primitive(&ground, material);
+        let across =
+            |it: &Vec3| ((DVec2::new(it.x.into(), it.z.into()) + origin - bounds.min) / bounds.size()).as_vec2();
+        let bytes = ground.corners.iter().flat_map(|it| across(it).to_array()).flat_map(f32::to_le_bytes).collect();
+        let view = self.view(bytes, Some(VERTICES));
+        let accessor =
+            json!({ "bufferView": view, "componentType": FLOAT, "type": "VEC2", "count": ground.corners.len() });
+        primitive["attributes"]["TEXCOORD_0"] = push(&mut self.accessors, accessor).into();
+        self.add_node("ground", vec![primitive], json!({}));
+        Ok(())
+    }
+
+    /// Each solid has the name and the sRGB colour of its material. With nothing in them, there is no node.
+    fn add_solids<'a>(
+        &mut self,
+        name: &str,
+        solids: impl Iterator<Item = ((&'a str, [u8; 3]), &'a Solid)>,
+        extras: Value,
+    ) {
+        let mut primitives = Vec::new();
+        for ((material, colour), solid) in solids.filter(|(_, solid)| !solid.triangles.is_empty()) {
+            let known = self.materials.iter().position(|known| known["name"] == material);
+            let material = known.unwrap_or_else(|| {
+                let [red, green, blue] = colour.map(|channel| rounded((f64::from(channel) / 255.0).powf(2.2), 4));
+                let surface = json!({ "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0 });
+                push(&mut self.materials, json!({ "name": material, "pbrMetallicRoughness": surface }))
+            });
+            primitives.push(self.primitive(solid, material));
+        }
+        if !primitives.is_empty() {
+            self.add_node(name, primitives, extras);
+        }
+    }
+
+    fn add_node(&mut self, name: &str, primitives: Vec<Value>, extras: Value) {
+        let mesh = push(&mut self.meshes, json!({ "name": name, "primitives": primitives }));
+        self.nodes.push(json!({ "name": name, "mesh": mesh, "extras": extras }));
+    }
+
+    /// It has no normals, so that every reader shades it flat.
+    fn primitive(&mut self, Solid { corners, triangles, .. }: &Solid, material: usize) -> Value {
+        let [low, high] = [Vec3::min, Vec3::max].map(|end| corners.iter().copied().reduce(end).unwrap_or_default());
+        let view =
+            self.view(corners.iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes).collect(), Some(VERTICES));
+        let positions = json!({ "bufferView": view, "componentType": FLOAT, "type": "VEC3", "count": corners.len(), "min": low, "max": high });
+        let view = self.view(triangles.iter().flatten().flat_map(|index| index.to_le_bytes()).collect(), Some(INDICES));
+        let indices = json!({ "bufferView": view, "componentType": UNSIGNED_INT, "type": "SCALAR", "count": 3 * triangles.len() });
+        let [positions, indices] = [positions, indices].map(|accessor| push(&mut self.accessors, accessor));
+        json!({ "attributes": { "POSITION": positions }, "indices": indices, "material": material })
+    }
+
+    fn view(&mut self, bytes: Vec<u8>, target: Option<u32>) -> usize {
+        let mut view = json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() });
+        target.iter().for_each(|&target| view["target"] = target.into());
+        self.bytes.extend(bytes);
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        push(&mut self.views, view)
+    }
+
+    fn write(self, origin: DVec2, credit: Option<String>, file: &mut dyn Write) -> io::Result<()> {
+        let mut asset = json!({ "version": "2.0", "generator": "Borough", "extras": { "origin": origin } });
+        credit.into_iter().for_each(|credit| asset["copyright"] = credit.into());
+        let mut root = json!({
+            "asset": asset,
+            "scene": 0,
+            "scenes": [{ "nodes": (0..self.nodes.len()).collect::<Value>() }],
+            "buffers": [{ "byteLength": self.bytes.len() }],
+            "images": [{ "bufferView": 0, "mimeType": "image/png" }],
+            "samplers": [{ "wrapS": CLAMPED, "wrapT": CLAMPED }],
+            "textures": [{ "source": 0, "sampler": 0 }],
+        });
+        let lists = [self.nodes, self.meshes, self.materials, self.accessors, self.views];
+        for (key, list) in ["nodes", "meshes", "materials", "accessors", "bufferViews"].into_iter().zip(lists) {
+            root[key] = list.into();
+        }
+        // The writer works the length out.
+        let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+        let whole = gltf::Glb { header, json: serde_json::to_vec(&root)?.into(), bin: Some(self.bytes.into()) };
+        whole.to_writer(file).map_err(io::Error::other)
+    }
+}

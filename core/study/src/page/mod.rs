@@ -1,0 +1,53 @@
+//! What every page has. It needs no other file, and `maud` escapes all text that goes in.
+
+pub mod viewpoints;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::measure::Figure;
+
+pub(crate) fn whole(title: &str, body: Markup) -> Markup {
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                link rel="icon" href="data:,";
+                title { (title) }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body { h1 { (title) } (body) }
+        }
+    }
+}
+
+pub(crate) fn making_it_again(command: &str) -> Markup {
+    html! {
+        h2 { "To make this page again" }
+        pre #command { (command) }
+        p.note { "Borough " (env!("CARGO_PKG_VERSION")) }
+    }
+}
+
+pub(crate) fn label(figure: &Figure) -> Markup {
+    html! { (figure.name) " " span.unit { (figure.shown_unit()) } }
+}
+
+/// A whole number, with its thousands set apart.
+pub(crate) fn count(number: f64) -> String {
+    Figure::named("residents").map(|figure| figure.show(Some(number))).unwrap_or_default()
+}
+
+/// As in "1 home" and "1,200 homes".
+pub(crate) fn counted(number: f64, thing: &str) -> String {
+    format!("{} {thing}{}", count(number), if number.round() == 1.0 { "" } else { "s" })
+}
+
+/// As in "a, b and c".
+pub(crate) fn listed(items: &[String], last_word: &str) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => format!("{} {last_word} {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}

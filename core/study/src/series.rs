@@ -1,0 +1,64 @@
+//! Studying one area many times: in several scenarios, with several seeds.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use borough_town::planning::Town;
+use borough_town::scenario::{Area, Scenario};
+
+use crate::measure::{Figure, Study};
+use crate::sun::{SunDay, Sunlight};
+
+/// Whether another seed gives another town. A real one is the same but for what is drawn on it.
+pub fn varies_by_seed(scenario: &Scenario) -> bool {
+    scenario.basemap().is_none() || scenario.is_drawn_on()
+}
+
+/// The scenario with the seed that comes `step` after its own: the next integer, or its text and a number.
+pub fn reseeded(scenario: &Scenario, step: u32) -> Scenario {
+    let seed = match scenario.seed().parse::<i128>() {
+        _ if step == 0 => return scenario.clone(),
+        Ok(number) => number.wrapping_add(step.into()).to_string(),
+        Err(_) => format!("{}-{}", scenario.seed(), step + 1),
+    };
+    scenario.clone().with_seed(&seed)
+}
+
+/// Studies one area in any number of scenarios, on any thread, and passes each warning on once.
+pub struct StudyArea {
+    pub area: Area,
+    pub sun: Option<SunDay>,
+    warn: fn(&str),
+    told: Mutex<BTreeSet<String>>,
+}
+
+impl StudyArea {
+    /// With `sun`, its studies have the figures of that day's sun too.
+    pub fn new(area: Area, sun: Option<SunDay>, warn: fn(&str)) -> Self {
+        Self { area, sun, warn, told: Mutex::default() }
+    }
+
+    pub fn study(&self, scenario: Scenario) -> Study {
+        let mut town = Town::new(scenario);
+        let mut study = Study::of(&mut town, &self.area);
+        study.sun = self.sun.map(|day| Sunlight::of(&mut town, &self.area, day, 1).summary());
+        let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);
+        for warning in study.warnings.iter().filter(|&warning| told.insert(warning.clone())) {
+            match study.scenario.basemap() {
+                Some(_) => (self.warn)(warning),
+                None => (self.warn)(&format!("with seed {}, {warning}", study.scenario.seed())),
+            }
+        }
+        study
+    }
+
+    /// Those that its studies have.
+    pub fn figures(&self) -> Vec<&'static Figure> {
+        Figure::all().iter().chain(self.sun.iter().flat_map(|_| Figure::of_the_sun())).collect()
+    }
+
+    /// In the order of [`StudyArea::figures`].
+    pub fn values(&self, study: &Study) -> Vec<Option<f64>> {
+        self.figures().iter().map(|figure| figure.of(study)).collect()
+    }
+}

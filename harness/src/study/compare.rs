@@ -1,0 +1,79 @@
+//! `compare`: scenarios side by side, over several seeds.
+
+use std::path::{Path, PathBuf};
+
+use borough_core::cli::{Failure, WorldFlags, check_writable, warn, write_whole};
+use borough_core::study::compare::{self, Comparison, Setting};
+use borough_core::study::sun::SunLoss;
+use borough_core::{InputError, Scenario, Study};
+
+use super::{study_area, this_command, views};
+use crate::area::Where;
+use crate::export::extension_of;
+use crate::progress::Progress;
+use crate::report::Report;
+use crate::sun::Day;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Scenario files, presets or saved worlds. The others are compared with the first
+    #[arg(value_name = "SCENARIO", required = true, num_args = 2..=26)]
+    scenarios: Vec<String>,
+    /// Seeds for each scenario, counted up from its own
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    seeds: u32,
+    /// Also writes a page that stands alone, with maps and views
+    #[arg(long, value_name = "F.html")]
+    out: Option<PathBuf>,
+    /// Leaves the views out of the page, which saves drawing them
+    #[arg(long)]
+    no_views: bool,
+    /// Adds the figures of the sun, and what each scenario takes from the first one's buildings and open spaces
+    #[arg(long)]
+    sun: bool,
+    #[command(flatten)]
+    day: Day,
+    #[command(flatten)]
+    place: Where,
+}
+
+pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
+    if flags.names_a_world() {
+        return Err(InputError::new("name the scenarios after `compare`, without --scenario or --world").into());
+    }
+    let scenarios: Vec<Scenario> =
+        options.scenarios.iter().map(|name| flags.scenario_named(name)).collect::<Result<_, _>>()?;
+    options.day.check_acts(options.sun || options.out.is_some())?;
+    let (day, threads) = (options.day.get(), flags.threads(0));
+    let site = study_area(&options.place, &scenarios, flags, options.sun.then_some(day))?;
+    if let Some(path) = &options.out {
+        extension_of(path, &["htm", "html"])?;
+        check_writable(path)?;
+    }
+    let named = options.scenarios.iter().zip(&scenarios).map(|(given, scenario)| {
+        let stem = Path::new(given).file_stem().map_or(given.into(), |stem| stem.to_string_lossy());
+        (scenario.name().unwrap_or(stem.into()), scenario.clone())
+    });
+    let progress = Progress::new("comparing", 1.0);
+    let comparison = Comparison::of(named.collect(), &site, options.seeds, threads, |share| progress.add(share));
+    drop(progress);
+
+    let surroundings = compare::surroundings(&site.area, options.place.district.is_some());
+    let suns = compare::suns(&scenarios, &surroundings, (options.sun || options.out.is_some()).then_some(day), threads);
+    let losses: Vec<SunLoss> = suns.iter().skip(1).map(|after| suns[0].lost_to(after)).collect();
+    if let Some(path) = &options.out {
+        let views = &|studies: &[&Study]| match options.no_views {
+            true => Err("they were left out with --no-views".into()),
+            false => views::draw(studies).inspect_err(|cause| warn(&format!("the page has no views: {cause}"))),
+        };
+        let setting =
+            Setting { ground: options.place.describe(&site.area), surroundings, day, views, command: this_command() };
+        write_whole(path, |file| file.write_all(comparison.page(&suns, &losses, &setting, threads)?.as_bytes()))?;
+    }
+    let losses = if options.sun { &losses[..] } else { &[] };
+    Ok(if report.is_json {
+        report.print(&comparison.to_json(losses))
+    } else {
+        comparison.write_table(losses, report.out)
+    }?)
+}

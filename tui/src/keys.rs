@@ -48,6 +48,7 @@ pub const BINDINGS: &[Binding] = &[
     Binding("f F", "flood pass on, back", &[Char('F'), Char('f')], |app, key| app.step_flood(key == 1)),
     Binding("b B", "making: step on, back", &[Char('B'), Char('b')], |app, key| app.step_making(key == 1)),
     Binding("v V", "making: phase on, back", &[Char('V'), Char('v')], |app, key| app.skip_making(key == 1)),
+    Binding("r", "graph: next route", &[Char('r')], |app, _| app.view.next_route()),
     Binding("g", "grids", &[Char('g')], |app, _| app.view.grid = app.view.grid.next()),
     Binding(", .", "previous, next seed", &[Char(','), Char('.')], |app, key| {
         app.settings.step_seed(2 * key as i128 - 1)

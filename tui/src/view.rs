@@ -4,7 +4,7 @@ use std::fmt;
 
 use borough_core::cli::parse_number;
 use borough_core::space::MAX_HEIGHT;
-use borough_core::{Bounds, MegachunkPlan, WORLD_REACH};
+use borough_core::{Bounds, MegachunkPlan, Plot, Use, WORLD_REACH};
 use glam::{DVec2, DVec3};
 use ratatui::layout::{Position, Rect};
 
@@ -17,9 +17,12 @@ pub struct Options {
     /// The map, or a slice at one x, y or z
     #[arg(long, global = true, value_enum, default_value_t = Kind::Map)]
     pub view: Kind,
-    /// What the map shows: surface, height, octave-N, octaves, biome, cells, streets, lots, floors, walk, sun
+    /// What the map shows: surface, height, octave-N, octaves, biome, cells, streets, graph, lots, floors, walk, sun
     #[arg(long, global = true, value_name = "NAME", default_value = "surface", value_parser = Layer::parse)]
     pub layer: Layer,
+    /// Shows the graph layer, and lists the walk from a home to a shop, school, clinic or park [default: the longest]
+    #[arg(long, global = true, value_name = "TO", value_parser = parse_destination, conflicts_with_all = ["jfa_pass", "step"])]
+    pub route: Option<Use>,
     /// Shows which site jump flooding had brought to each place after this pass; 0 is the seeds
     #[arg(long, global = true, value_name = "N")]
     pub jfa_pass: Option<usize>,
@@ -35,6 +38,11 @@ pub struct Options {
     /// Uses 7-bit characters only, as a locale without UTF-8 does
     #[arg(long, global = true)]
     pub ascii: bool,
+}
+
+fn parse_destination(name: &str) -> Result<Use, &'static str> {
+    let found = Plot::DESTINATIONS.into_iter().find(|it| it.name().eq_ignore_ascii_case(name));
+    found.ok_or("expected shop, school, clinic or park")
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -55,6 +63,8 @@ pub enum Layer {
     Biome,
     Cells,
     Streets,
+    /// The nodes and edges of the street graph, and the routes from a home.
+    Graph,
     Lots,
     Floors,
     /// Minutes on foot from the cursor.
@@ -68,13 +78,14 @@ pub enum Layer {
 }
 
 impl Layer {
-    const NAMED: [(&str, Self); 10] = [
+    const NAMED: [(&str, Self); 11] = [
         ("surface", Self::Surface),
         ("streets", Self::Streets),
         ("lots", Self::Lots),
         ("floors", Self::Floors),
         ("walk", Self::Walk),
         ("sun", Self::Sun),
+        ("graph", Self::Graph),
         ("cells", Self::Cells),
         ("biome", Self::Biome),
         ("height", Self::Height),
@@ -86,7 +97,7 @@ impl Layer {
         let octave = name.strip_prefix("octave-").and_then(|number| number.parse().ok()).filter(|&number| number > 0);
         let named = Self::NAMED.iter().find(|(known, _)| *known == name).map(|(_, layer)| *layer);
         named.or(octave.map(Self::Octave)).ok_or(
-            "expected surface, height, octave-N (from 1), octaves, biome, cells, streets, lots, floors, walk or sun",
+            "expected surface, height, octave-N (from 1), octaves, biome, cells, streets, graph, lots, floors, walk or sun",
         )
     }
 
@@ -143,6 +154,8 @@ impl Grid {
 pub struct View {
     pub kind: Kind,
     pub layer: Layer,
+    /// Where the listed walk leads. `None` is the longest.
+    pub route: Option<Use>,
     /// The cursor, which is in the middle of the picture.
     pub centre: DVec2,
     /// `None` follows the ground.
@@ -159,6 +172,14 @@ impl View {
     pub fn zoom_in(&self, area: Rect) -> f64 {
         let across = f64::from(area.width.min(area.height.saturating_mul(2)).max(1));
         self.zoom.or(self.span.map(|span| (span / across).ceil())).unwrap_or(2.0).clamp(1.0, WIDEST_ZOOM)
+    }
+
+    /// Turns to the graph layer, or if that shows, to the next of its routes.
+    pub fn next_route(&mut self) {
+        if std::mem::replace(&mut self.layer, Layer::Graph) == Layer::Graph {
+            let now = Plot::DESTINATIONS.iter().position(|&it| Some(it) == self.route);
+            self.route = Plot::DESTINATIONS.get(now.map_or(0, |index| index + 1)).copied();
+        }
     }
 
     pub fn pan(&mut self, metres: DVec2) {

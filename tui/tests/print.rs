@@ -40,6 +40,8 @@ fn every_view_layer_and_panel_looks_as_it_did() {
         ("map-octaves", "--layer octaves --zoom 16"),
         ("map-biome", "--layer biome --zoom 256"),
         ("map-streets", "--layer streets --zoom 6 --scenario old-town"),
+        ("map-graph", "--layer graph --scenario grid --at -50,30 --zoom 4 --panel inspector"),
+        ("map-graph-routes", "--route park --scenario grid --at -50,18 --zoom 12 --panel inspector"),
         ("map-lots", "--layer lots --scenario grid"),
         ("map-floors", "--layer floors --scenario grid"),
         ("map-flood-pass-1", "--jfa-pass 1 --megachunk 0,0 --set city.neighbourhood_size_m=120"),

@@ -63,7 +63,12 @@ impl App {
         let replay_radius = radius.unwrap_or(REPLAY_RADIUS);
         let playback = trace.map(|trace| Playback::new(trace, replay_radius, replay.pacing));
         let (layer, centre) = (
-            options.jfa_pass.map(Layer::Flood).or(options.step.map(Layer::Making)).unwrap_or(options.layer),
+            options
+                .jfa_pass
+                .map(Layer::Flood)
+                .or(options.step.map(Layer::Making))
+                .or(options.route.and(Some(Layer::Graph)))
+                .unwrap_or(options.layer),
             playback.as_ref().map_or(flags.centre(), Playback::position),
         );
         if matches!(layer, Layer::Octave(number) if Atlas::new(scenario.clone()).land().octave(number - 1, centre).is_none())
@@ -92,6 +97,7 @@ impl App {
             setup,
             view: View {
                 kind: options.view,
+                route: options.route,
                 layer,
                 centre,
                 y,

@@ -1,12 +1,14 @@
 //! What is at the cursor and why, and what its megachunk holds and costs.
 
-use borough_core::town::layout::{Structure, WayKind};
+use borough_core::town::layout::Structure;
 use borough_core::{
     Atlas, BlockPos, Chunk, ChunkPos, Clock, Cover, Lot, MegachunkPlan, MegachunkPos, Mesh, Parameter, RealClock,
     Scenario, Street, printable,
 };
 use glam::DVec2;
 
+use super::Row;
+use super::graph::kind_of;
 use super::map::lot_at;
 use crate::view::View;
 
@@ -15,7 +17,7 @@ pub struct Facts {
     pub y: i32,
     /// One line, for a screen without the panel.
     pub brief: String,
-    pub rows: Vec<(&'static str, String)>,
+    pub rows: Vec<Row>,
 }
 
 impl Facts {
@@ -52,7 +54,8 @@ impl Facts {
         let town = atlas.scenario().basemap().filter(|_| atlas.land().is_surveyed(point)).cloned();
         if let Some(town) = &town {
             rows.retain(|(name, _)| !["cell", "biome"].contains(name));
-            rows.push(("altitude", format!("{} m", column.height() + f64::from(town.location.datum))));
+            let surveyed = town.surveyed_altitude(point).map(|it| format!(", surveyed {it:.1} m")).unwrap_or_default();
+            rows.push(("altitude", format!("{} m{surveyed}", column.height() + f64::from(town.location.datum))));
         }
         let first_specific = rows.len();
         let street = plan.streets().into_iter().find(|street| street.distance_to(point) < 0.0);
@@ -106,10 +109,20 @@ impl Facts {
         );
         Self { y, brief, rows }
     }
+
+    /// Puts what the graph layer shows in the place of all but where the cursor is.
+    pub(super) fn turn_to_graph(&mut self, found: Vec<Row>, walks: Option<Vec<Row>>) {
+        let walks = walks.unwrap_or_else(|| vec![("routes", "put the cursor on a home".into())]);
+        let essentials = if found.is_empty() { &walks[..walks.len().min(5)] } else { &found };
+        self.brief =
+            essentials.iter().map(|(name, value)| format!("{name} {value}")).collect::<Vec<String>>().join(" | ");
+        self.rows.retain(|(name, _)| ["name", "cursor", "altitude"].contains(name));
+        self.rows.extend(found.into_iter().chain(walks));
+    }
 }
 
 /// The rows for the rebuilt districts and the marks at a point.
-fn drawn(atlas: &Atlas, point: DVec2) -> Vec<(&'static str, String)> {
+fn drawn(atlas: &Atlas, point: DVec2) -> Vec<Row> {
     /// Metres within which a line or a point is at the cursor.
     const NEAR: f64 = 5.0;
     let districts = atlas.scenario().district_list().iter().filter(|it| it.is_rebuilt && it.area.contains(point));
@@ -123,7 +136,7 @@ fn drawn(atlas: &Atlas, point: DVec2) -> Vec<(&'static str, String)> {
 }
 
 fn describe(street: &Street) -> String {
-    let kind = street.kind.map_or(street.class.name(), WayKind::name);
+    let kind = kind_of(street);
     let mut words = format!("{kind}, {} m wide, {:.0} m long", street.width, street.length());
     words.extend((street.structure != Structure::Ground).then(|| format!(", {}", street.structure.name())));
     words.extend(street.is_drawn.then_some(", new"));
@@ -132,7 +145,7 @@ fn describe(street: &Street) -> String {
 }
 
 /// The rows for a real town's building or park.
-fn mapped(lot: &Lot) -> Vec<(&'static str, String)> {
+fn mapped(lot: &Lot) -> Vec<Row> {
     let mut rows = Vec::from_iter(lot.label.osm.map(|id| ("osm", id.to_string())));
     rows.push(("use", format!("{}, {:.0} m2", lot.purpose.name(), lot.area())));
     rows.extend(lot.building.as_ref().map(|building| {
@@ -184,7 +197,7 @@ fn why_unbuilt(atlas: &Atlas, plan: &MegachunkPlan, point: DVec2) -> String {
 }
 
 /// Makes a megachunk again from nothing, and times each stage.
-pub(super) fn summary(scenario: &Scenario, at: MegachunkPos) -> Vec<(&'static str, String)> {
+pub(super) fn summary(scenario: &Scenario, at: MegachunkPos) -> Vec<Row> {
     let (mut atlas, clock) = (Atlas::new(scenario.clone()), RealClock::default());
     let mut last = clock.now();
     let mut lap =

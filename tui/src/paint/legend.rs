@@ -6,6 +6,7 @@ pub fn legend(layer: Layer) -> &'static str {
     match layer {
         Layer::Surface => "# building  = road  + pavement  ~ water  \" grass  . sand  _ snow  % town",
         Layer::Streets => "= road  + pavement or path  : trail  ~ water",
+        Layer::Graph => super::graph::LEGEND,
         Layer::Lots => {
             "h home  s shop  m mixed  o office  S school  C clinic  T town hall  p park  q square  g garden  w works"
         }

@@ -63,7 +63,11 @@ pub(super) fn sun(sunlight: &Sunlight, projection: Projection) -> Sheet {
 pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, walks: &Walks) -> Sheet {
     let (zoom, bounds) = (projection.cell.x, projection.bounds());
     let area = bounds.size().element_product();
-    let is_built = matches!(layer, Layer::Surface | Layer::Streets | Layer::Lots | Layer::Floors | Layer::Walk);
+    if layer == Layer::Graph && area > 0.0 && zoom <= STREET_ZOOM && area <= STREET_AREA {
+        return graph(atlas, projection);
+    }
+    let is_built =
+        matches!(layer, Layer::Graph | Layer::Surface | Layer::Streets | Layer::Lots | Layer::Floors | Layer::Walk);
     if area == 0.0 || !is_built && !matches!(layer, Layer::Cells | Layer::Flood(_)) {
         return sketch(atlas, layer, projection);
     }
@@ -83,7 +87,7 @@ pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, wal
     layout.grounds.iter().filter(|_| is_built && !reads_plans).for_each(|ground| fill(ground, layer, &mut sheet));
     for lot in layout.lots.iter().filter(|_| !reads_plans) {
         let mark = match layer {
-            Layer::Lots => Some(lot_mark(lot)),
+            Layer::Lots => Some(use_mark(lot.purpose)),
             Layer::Walk => walks.get(&lot.id).copied(),
             Layer::Floors => lot.building.as_ref().map(floors_mark),
             Layer::Surface => Some(if lot.building.is_some() { BUILDING } else { ground(Biome::Plains) }),
@@ -119,6 +123,15 @@ pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, wal
     if let (Layer::Flood(_), true) = (layer, reads_plans) {
         point_to_sites(&atlas.megachunk(MegachunkPos::containing(bounds.centre())), &mut sheet);
     }
+    sheet
+}
+
+/// The street graph, over the waters and the buildings.
+fn graph(atlas: &mut Atlas, projection: Projection) -> Sheet {
+    let (mut sheet, layout) = (sketch(atlas, Layer::Graph, projection), atlas.layout(projection.bounds()));
+    layout.grounds.iter().for_each(|ground| fill(ground, Layer::Graph, &mut sheet));
+    layout.buildings().for_each(|(_, building)| sheet.fill(&building.shape, Mark('.', [204, 196, 184])));
+    super::graph::paint(atlas, &mut sheet);
     sheet
 }
 
@@ -185,9 +198,9 @@ fn planned(plan: &MegachunkPlan, layer: Layer, point: DVec2, cell: DVec2, walks:
         (Layer::Surface | Layer::Streets, Cover::Rail) => Mark('|', [104, 92, 84]),
         (Layer::Surface, Cover::Paved) => Mark(PATH.0, column.surface.colour()),
         (Layer::Surface, _) => Mark(column.surface.glyph(), column.surface.colour()),
-        (Layer::Lots, _) => {
-            lot().filter(|lot| cell.x > 2.0 || lot.contains(point + cell.with_y(0.0))).map_or(BLANK, lot_mark)
-        }
+        (Layer::Lots, _) => lot()
+            .filter(|lot| cell.x > 2.0 || lot.contains(point + cell.with_y(0.0)))
+            .map_or(BLANK, |lot| use_mark(lot.purpose)),
         (Layer::Walk, _) => lot().and_then(|lot| walks.get(&lot.id).copied()).unwrap_or(BLANK),
         (Layer::Floors, Cover::Building) => lot().and_then(|lot| lot.building.as_ref()).map_or(BLANK, floors_mark),
         _ => BLANK,
@@ -209,8 +222,8 @@ fn floors_mark(building: &Building) -> Mark {
     )
 }
 
-fn lot_mark(lot: &Lot) -> Mark {
-    let glyph = match lot.purpose {
+pub(super) fn use_mark(purpose: Use) -> Mark {
+    let glyph = match purpose {
         Use::Home => 'h',
         Use::Shop => 's',
         Use::Mixed => 'm',
@@ -224,7 +237,7 @@ fn lot_mark(lot: &Lot) -> Mark {
         Use::Works => 'w',
         _ => 'T',
     };
-    Mark(glyph, lot.purpose.colour())
+    Mark(glyph, purpose.colour())
 }
 
 fn site_mark(site: DVec2) -> Mark {

@@ -1,9 +1,11 @@
 //! Everything that takes planning: the marks of the map and the slice, and the facts at the cursor.
 
 mod facts;
+mod graph;
 mod legend;
 mod making;
 mod map;
+mod routes;
 mod slice;
 
 use std::sync::Arc;
@@ -11,16 +13,20 @@ use std::sync::Arc;
 use borough_core::space::Region;
 use borough_core::study::sun::{SunDay, Sunlight};
 use borough_core::town::city::Step;
-use borough_core::{Atlas, Bounds, Headline, Headlines, MegachunkPos, Scenario, Setup, Study};
+use borough_core::{Atlas, Bounds, Headline, Headlines, MegachunkPos, Scenario, Setup, Study, Use};
 pub use facts::Facts;
 use glam::DVec2;
 pub use legend::legend;
 use ratatui::layout::{Position, Rect};
+use routes::Routes;
 pub use slice::LEGEND as SLICE_LEGEND;
 
 use crate::ink::Mark;
 use crate::playback::Edits;
 use crate::view::{Cut, Layer, Projection, View};
+
+/// A line of the panel: a name and its value.
+pub type Row = (&'static str, String);
 
 /// What the screen wants to show.
 #[derive(Clone, PartialEq)]
@@ -78,7 +84,7 @@ pub enum Painted {
     Sketch(Sheet),
     Map(Sheet, Box<Facts>, (Cut, Vec<Mark>)),
     Making(Arc<[Step]>),
-    Summary(MegachunkPos, Vec<(&'static str, String)>),
+    Summary(MegachunkPos, Vec<Row>),
     /// With the warnings that are new.
     Figures(Vec<Headline>, Vec<String>),
     /// What a new scenario asks for in vain.
@@ -92,7 +98,7 @@ pub struct Painting {
     pub facts: Option<Facts>,
     pub slice: Option<(Cut, Vec<Mark>)>,
     pub making: Option<Arc<[Step]>>,
-    pub summary: Option<(MegachunkPos, Vec<(&'static str, String)>)>,
+    pub summary: Option<(MegachunkPos, Vec<Row>)>,
     pub figures: Vec<Headline>,
 }
 
@@ -125,6 +131,8 @@ pub struct Painter {
     making: Option<(u64, Arc<[Step]>)>,
     /// With the middle of its area.
     sunlight: Option<(DVec2, Sunlight)>,
+    /// From the last home that the cursor was on.
+    routes: Option<Routes>,
     headlines: Headlines,
 }
 
@@ -139,6 +147,7 @@ impl Painter {
             edits: None,
             making: None,
             sunlight: None,
+            routes: None,
             headlines: Headlines::default(),
         }
     }
@@ -148,7 +157,7 @@ impl Painter {
         let Request { scenario, view, map: projection, slice, edits, wants_summary, wants_figures } = request;
         if self.atlas.as_ref().is_some_and(|atlas| atlas.scenario() != &**scenario) {
             (self.atlas, self.summarised, self.sunlight) = (None, None, None);
-            (self.edits, self.making) = (None, None);
+            (self.edits, self.making, self.routes) = (None, None, None);
         }
         let is_new = self.atlas.is_none();
         let edited = || self.setup.clone().with_scenario(scenario.clone()).atlas();
@@ -166,7 +175,7 @@ impl Painter {
         let walks = (view.layer == Layer::Walk)
             .then(|| map::walks(self.study.get_or_insert_with(|| Study::of(atlas, &area)), view.centre));
         let makes_chunks = !slice.is_empty() || projection.cell.x <= map::PLAN_ZOOM;
-        let sheet = if view.layer == Layer::Sun {
+        let mut sheet = if view.layer == Layer::Sun {
             let middle = area.bounds().centre();
             self.sunlight.take_if(|(known, _)| *known != middle);
             let count = || (middle, Sunlight::of(atlas, &area, SunDay::default(), 1));
@@ -180,7 +189,19 @@ impl Painter {
         } else {
             map::paint(atlas, view.layer, *projection, &walks.unwrap_or_default())
         };
-        let facts = Facts::at(atlas, view, makes_chunks);
+        let mut facts = Facts::at(atlas, view, makes_chunks);
+        if view.layer == Layer::Graph {
+            let plan = atlas.megachunk(MegachunkPos::containing(view.centre));
+            let home = map::lot_at(&plan, view.centre).filter(|lot| lot.floor_area(Use::Home) > 0.0).map(|lot| lot.id);
+            if let Some(home) = home.filter(|&home| self.routes.as_ref().is_none_or(|it| it.home != home)) {
+                self.routes = Routes::from(self.study.get_or_insert_with(|| Study::of(atlas, &area)), home);
+            }
+            self.routes.iter().for_each(|routes| routes.paint(view.route, &mut sheet));
+            let found =
+                if home.is_some() { graph::Found::default() } else { graph::at(atlas, view.centre, projection.cell.y) };
+            let walks = self.routes.as_ref().map(|routes| routes.rows(view.route, found.edge));
+            facts.turn_to_graph(found.rows, walks);
+        }
         let cut = Cut::new(*slice, view, facts.y);
         deliver(Painted::Map(sheet, facts.into(), (cut, slice::paint(atlas, view, cut))));
         if is_new && !wants_figures {

@@ -51,6 +51,7 @@ fn every_view_and_panel_survives_every_small_size_and_the_resize_to_it() {
         "tttt",
         "sttT+",
         "#9",
+        "rr",
     ] {
         let mut app = app("--replay ../snapshots/traces/jump.jsonl --ascii");
         type_keys(&mut app, keys);

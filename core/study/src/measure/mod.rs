@@ -3,6 +3,7 @@
 mod balance;
 mod figures;
 mod footfall;
+mod itinerary;
 mod land_budget;
 mod network;
 mod parcels;
@@ -21,6 +22,7 @@ mod walking;
 pub use balance::{Balance, Tally};
 pub use figures::Figure;
 pub use footfall::Footfall;
+pub use itinerary::{Itinerary, Stage};
 pub use network::{Junction, Link, Network};
 pub use plots::{Plot, WalkBand};
 pub use residents::Residents;

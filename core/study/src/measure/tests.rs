@@ -261,3 +261,23 @@ fn everybody_walks_to_the_one_school_and_back_unless_it_is_too_far() {
 fn scenario(preset: &str, settings: &[&str]) -> Scenario {
     Scenario::preset(preset).unwrap().with_settings(settings).unwrap()
 }
+
+#[test]
+fn an_itinerary_is_unbroken_and_adds_up_to_its_walking_time() {
+    let scenario = Scenario::preset("old-town").unwrap().with_settings(&["terrain.relief_m=80"]).unwrap();
+    let study = Study::of(&mut Town::new(scenario), &Area::Disc { centre: DVec2::ZERO, radius: 200.0 });
+    let homes: Vec<&Plot> = study.plots.iter().filter(|plot| plot.residents() > 0.0).step_by(7).collect();
+    assert!(homes.len() > 10);
+    for home in homes {
+        for Itinerary { destination, stages, minutes } in study.itineraries(home) {
+            assert!((minutes - home.minutes_to(Some(destination))).abs() < 1e-9);
+            assert!((minutes - stages.iter().map(|stage| stage.minutes).sum::<f64>()).abs() < 1e-9);
+            assert!(stages.first().is_none_or(|first| first.points[0] == home.lot().path.to));
+            for [stage, next] in stages.array_windows() {
+                // A gate is at the side of its street, and the walk goes on along the middle.
+                assert!(stage.points.last().unwrap().distance(next.points[0]) < 20.0);
+                assert_ne!(stage.edge_id(), next.edge_id());
+            }
+        }
+    }
+}

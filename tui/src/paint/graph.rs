@@ -3,35 +3,41 @@
 use borough_core::space::Polyline;
 use borough_core::town::graph::{Edge, Node, StreetGraph};
 use borough_core::town::layout::{Access, Permission, WayKind};
-use borough_core::{Bounds, Street, Town};
+use borough_core::{Atlas, Bounds, Street, Town};
 use glam::DVec2;
 
-use super::map::stroke;
+use super::map::{ROAD, fill, sketch, stroke};
 use super::{Row, Sheet};
 use crate::ink::Mark;
+use crate::view::{Layer, Projection};
 
 pub const LEGEND: &str = "o node  = road  + no cars  ! private  x no walkers  ^v above, below  sSCp routes";
 const NODE: Mark = Mark('o', [250, 214, 80]);
 /// Metres of a long street on each side of the cursor that are searched for the ends of its edge.
 const LONGEST: f64 = 1000.0;
 
-pub(super) fn paint(town: &mut Town, sheet: &mut Sheet) {
-    let graph = town.graph(sheet.projection.bounds());
+/// Over the waters and the buildings.
+pub(super) fn paint(town: &mut Atlas, projection: Projection) -> Sheet {
+    let (mut sheet, layout) = (sketch(town, Layer::Graph, projection), town.layout(projection.bounds()));
+    layout.grounds.iter().for_each(|ground| fill(ground, Layer::Graph, &mut sheet));
+    layout.buildings().for_each(|(_, building)| sheet.fill(&building.shape, Mark('.', [204, 196, 184])));
+    let graph = town.graph(projection.bounds());
     let mut lines = graph.built_lines(|point| town.land().height(point));
     // Where two share a character, the upper one shows, and then the greater.
     lines.sort_by_key(|line| (line.layer, std::cmp::Reverse(line.class)));
     for line in &lines {
         let mark = mark_of(line.access);
-        stroke(&line.points, mark, sheet);
+        stroke(&line.points, mark, &mut sheet);
         if line.layer != 0 {
             let mark = if line.layer > 0 { Mark('^', [120, 190, 240]) } else { Mark('v', [130, 90, 170]) };
-            let count = (line.length() / (4.0 * sheet.projection.cell.x)).ceil();
+            let count = (line.length() / (4.0 * projection.cell.x)).ceil();
             for index in 0..count as u32 {
                 sheet.put(line.line().at(line.length() * (f64::from(index) + 0.5) / count).0, mark);
             }
         }
     }
     graph.nodes.iter().for_each(|node| sheet.put(node.at, NODE));
+    sheet
 }
 
 fn mark_of(access: Access) -> Mark {
@@ -39,7 +45,7 @@ fn mark_of(access: Access) -> Mark {
         (Permission::No, _) => Mark('x', [200, 60, 50]),
         (Permission::Private, _) | (_, Permission::Private) => Mark('!', [230, 140, 50]),
         (_, Permission::No) => Mark('+', [110, 160, 110]),
-        _ => super::map::ROAD,
+        _ => ROAD,
     }
 }
 

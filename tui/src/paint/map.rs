@@ -60,19 +60,20 @@ pub(super) fn sun(sunlight: &Sunlight, projection: Projection) -> Sheet {
     Sheet { projection, marks: columns.map(|column| sunlight.hours.get(column).map_or(BLANK, mark)).collect() }
 }
 
+/// Whether a picture is near enough, and small enough, for its streets to be planned.
+pub(super) fn reads_streets(projection: Projection) -> bool {
+    projection.cell.x <= STREET_ZOOM && projection.bounds().size().element_product() <= STREET_AREA
+}
+
 pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, walks: &Walks) -> Sheet {
     let (zoom, bounds) = (projection.cell.x, projection.bounds());
     let area = bounds.size().element_product();
-    if layer == Layer::Graph && area > 0.0 && zoom <= STREET_ZOOM && area <= STREET_AREA {
-        return graph(atlas, projection);
-    }
     let is_built =
         matches!(layer, Layer::Graph | Layer::Surface | Layer::Streets | Layer::Lots | Layer::Floors | Layer::Walk);
     if area == 0.0 || !is_built && !matches!(layer, Layer::Cells | Layer::Flood(_)) {
         return sketch(atlas, layer, projection);
     }
-    let (reads_plans, reads_streets) =
-        (zoom <= PLAN_ZOOM && area <= PLAN_AREA, zoom <= STREET_ZOOM && area <= STREET_AREA);
+    let (reads_plans, reads_streets) = (zoom <= PLAN_ZOOM && area <= PLAN_AREA, reads_streets(projection));
     let mut sheet = if reads_plans {
         let points = projection.area.positions().map(|at| projection.ground(at).centre());
         let marks = points.map(|point| {
@@ -123,15 +124,6 @@ pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, wal
     if let (Layer::Flood(_), true) = (layer, reads_plans) {
         point_to_sites(&atlas.megachunk(MegachunkPos::containing(bounds.centre())), &mut sheet);
     }
-    sheet
-}
-
-/// The street graph, over the waters and the buildings.
-fn graph(atlas: &mut Atlas, projection: Projection) -> Sheet {
-    let (mut sheet, layout) = (sketch(atlas, Layer::Graph, projection), atlas.layout(projection.bounds()));
-    layout.grounds.iter().for_each(|ground| fill(ground, Layer::Graph, &mut sheet));
-    layout.buildings().for_each(|(_, building)| sheet.fill(&building.shape, Mark('.', [204, 196, 184])));
-    super::graph::paint(atlas, &mut sheet);
     sheet
 }
 
@@ -280,7 +272,7 @@ fn point_to_sites(plan: &MegachunkPlan, sheet: &mut Sheet) {
 }
 
 /// Draws a real town's waters and woods, where no plan is read.
-fn fill(ground: &Ground, layer: Layer, sheet: &mut Sheet) {
+pub(super) fn fill(ground: &Ground, layer: Layer, sheet: &mut Sheet) {
     match ground.kind {
         GroundKind::Water => sheet.fill(&ground.shape, WATER),
         kind if layer == Layer::Surface => {

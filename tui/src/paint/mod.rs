@@ -186,6 +186,8 @@ impl Painter {
             let (_, steps) = self.making.get_or_insert_with(|| (cell, atlas.making(view.centre).into()));
             deliver(Painted::Making(steps.clone()));
             making::paint(steps, count, *projection)
+        } else if view.layer == Layer::Graph && !projection.area.is_empty() && map::reads_streets(*projection) {
+            graph::paint(atlas, *projection)
         } else {
             map::paint(atlas, view.layer, *projection, &walks.unwrap_or_default())
         };

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use borough_space::lerp;
 use glam::DVec2;
 
-use super::{Block, LAYER};
+use super::{Block, Fitting, LAYER, Stance};
 
 /// The surface of one column. It takes the place of the column's top for walking, picking and drawing nearby.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +60,18 @@ impl Surface {
         let [a, b, c, d] = self.levels();
         let level = lerp(lerp(a, b, point.x), lerp(c, d, point.x), point.y);
         level.clamp(a.min(b).min(c.min(d)), a.max(b).max(c.max(d))) - f64::from(self.dip) / f64::from(Self::UNIT)
+    }
+}
+
+impl Fitting {
+    /// How far the ground that it stands on is above the floor of its place at `y`, given what is under that.
+    pub fn foot(&self, y: i32, below: Block, surface: Option<Surface>) -> f64 {
+        match surface {
+            _ if matches!(self.stance, Stance::Crown | Stance::Sign | Stance::Hanging | Stance::Lift) => 0.0,
+            Some(surface) if surface.y() == y - 1 => surface.height_at(DVec2::splat(0.5)) - f64::from(y),
+            _ if below.is_slab() => -0.5,
+            _ => 0.0,
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use borough_town::ground::Facing;
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::models::Model;
-use crate::blocks::{Block, Shape, Surface};
+use crate::blocks::{Block, Shape};
 
 /// Half the thickness of a partition, in metres.
 pub(crate) const PARTITION_HALF: f64 = 0.06;
@@ -244,14 +244,4 @@ impl Block {
     }
 }
 
-impl Fitting {
-    /// How far the ground that it stands on is above the floor of its place at `y`, given what is under that.
-    pub fn foot(&self, y: i32, below: Block, surface: Option<Surface>) -> f64 {
-        match surface {
-            _ if matches!(self.stance, Stance::Crown | Stance::Sign | Stance::Hanging | Stance::Lift) => 0.0,
-            Some(surface) if surface.y() == y - 1 => surface.height_at(DVec2::splat(0.5)) - f64::from(y),
-            _ if below.is_slab() => -0.5,
-            _ => 0.0,
-        }
-    }
-}
+impl Fitting {}

@@ -137,7 +137,7 @@ fn a_bad_study_is_refused_before_any_work() {
 #[test]
 fn a_saved_world_brings_its_scenario_and_its_edits() {
     let folder = tempfile::tempdir().unwrap();
-    fs::copy(root().join("core/fixtures/world-1/world.sqlite"), folder.path().join("world.sqlite")).unwrap();
+    fs::copy(root().join("core/voxels/fixtures/world-1/world.sqlite"), folder.path().join("world.sqlite")).unwrap();
     let (saved, fresh) = (format!("--world {}", folder.path().display()), "--scenario old-town --seed 7 --generator 1");
     assert_eq!(
         output_of(&format!("measure {saved} --radius 150")),

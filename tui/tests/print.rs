@@ -40,8 +40,8 @@ fn every_view_layer_and_panel_looks_as_it_did() {
         ("map-octaves", "--layer octaves --zoom 16"),
         ("map-biome", "--layer biome --zoom 256"),
         ("map-streets", "--layer streets --zoom 6 --scenario old-town"),
-        ("map-graph", "--layer graph --scenario grid --at -50,30 --zoom 4 --panel inspector"),
-        ("map-graph-routes", "--route park --scenario grid --at -50,18 --zoom 12 --panel inspector"),
+        ("map-graph", "--layer graph --scenario grid --at -80,0 --zoom 4 --panel inspector"),
+        ("map-graph-routes", "--route park --scenario grid --at -70,30 --zoom 12 --panel inspector"),
         ("map-lots", "--layer lots --scenario grid"),
         ("map-floors", "--layer floors --scenario grid"),
         ("map-flood-pass-1", "--jfa-pass 1 --megachunk 0,0 --set city.neighbourhood_size_m=120"),
@@ -114,7 +114,7 @@ fn bad_usage_exits_with_2_and_says_what_to_do() {
 
 #[test]
 fn a_saved_world_shows_its_edits_and_the_walk_layer_and_the_figures_have_numbers() {
-    let world = concat!(env!("CARGO_MANIFEST_DIR"), "/../core/fixtures/world-1");
+    let world = concat!(env!("CARGO_MANIFEST_DIR"), "/../core/voxels/fixtures/world-1");
     let print = |arguments: &str, world: &[&str]| {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_borough-tui"));
         String::from_utf8(command.args(arguments.split(' ')).args(world).output().unwrap().stdout).unwrap()

@@ -267,6 +267,10 @@ impl Window {
         self.size.x as usize * self.size.y as usize
     }
 
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
     /// A column's place in the list, if it is in the window.
     #[inline]
     pub fn index(self, column: IVec2) -> Option<usize> {

@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use borough_space::work::finish;
 use borough_space::{Bounds, Convex, MegachunkPos, Segment};
 use borough_study::measure::Study;
 use borough_town::city::*;
@@ -34,8 +35,9 @@ pub(super) fn any_scenario(generator: u32) -> impl Strategy<Value = Scenario> {
     let share = prop_oneof![Just(0.0f64), Just(1.0), 0.0..0.3, 0.0..1.0];
     let changes =
         prop::collection::vec((prop::sample::select(Parameter::all().iter().collect::<Vec<_>>()), share), 0..14);
-    let is_settled =
-        |name: &&str| !["wilderness", "flat"].contains(name) && scenario(name, &[]).generator() <= generator;
+    let is_settled = |name: &&str| {
+        !["wilderness", "flat"].contains(name) && Scenario::oldest_preset(name).unwrap().generator() <= generator
+    };
     let presets = prop::sample::select(Scenario::presets().filter(is_settled).collect::<Vec<_>>());
     (presets, 0..1000u32, changes).prop_map(move |(preset, seed, changes)| {
         let start = scenario(preset, &[]).with_generator(generator).unwrap().with_seed(&seed.to_string());
@@ -136,7 +138,8 @@ fn check_streets(scenario: &Scenario) -> Result<(), TestCaseError> {
         .filter(|cell| cell.farming_city == Some(city))
         .flat_map(|cell| cell.ways().cloned().collect::<Vec<_>>())
         .collect();
-    let graph = atlas.graph(bounds);
+    let layout = atlas.layout(bounds);
+    let graph = finish(async |budget| layout.graph(|street| street.class.is_for_vehicles(), budget).await);
     let mut pieces: Vec<Street> = graph.edges.iter().map(|edge| graph.line(edge)).collect();
     pieces.retain(|piece| {
         matches!(piece.class, StreetClass::Main | StreetClass::Local) && own.iter().any(|street| street.id == piece.id)
@@ -344,8 +347,13 @@ fn the_presets_fall_among_real_cities() {
 #[test]
 fn a_city_has_every_style_and_use_and_thins_out_from_its_centre() {
     let cells = cells(&scenario("default", &["buildings.max_floors=14", "buildings.min_floors=1"]), 900.0);
-    assert_eq!(buildings(&cells).map(|building| building.style).collect::<BTreeSet<_>>().len(), 7);
-    assert_eq!(lots(&cells).map(|lot| lot.purpose).collect::<BTreeSet<_>>().len(), 9);
+    let styles: BTreeSet<&str> = buildings(&cells).map(|building| building.style.name()).collect();
+    assert_eq!(
+        Vec::from_iter(styles).join(" "),
+        "block church cottage courtyard hall shop station terrace tower villa"
+    );
+    let uses: BTreeSet<&str> = lots(&cells).map(|lot| lot.purpose.name()).collect();
+    assert_eq!(Vec::from_iter(uses).join(" "), "civic clinic garden home mixed office other park school shop square");
     let rings = [0.0..250.0, 250.0..550.0, 550.0..900.0].map(|ring| {
         let built: Vec<_> = lots(&cells)
             .filter(|lot| ring.contains(&lot.gate().length()))

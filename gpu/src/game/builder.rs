@@ -137,8 +137,7 @@ mod tests {
 
         /// Turns, then uses a tool. Gives any refusal.
         fn apply(&mut self, [yaw, pitch]: [f64; 2], tool: Tool) -> Option<&'static str> {
-            let mut input = Input::default();
-            (input.yaw, input.pitch) = (Some(yaw), Some(pitch));
+            let mut input = Input { yaw: Some(yaw), pitch: Some(pitch), ..Input::default() };
             self.1.step_and_wait(&input);
             let refusal = self.0.apply(tool, &mut self.1, &mut input).err();
             let tick = self.1.step_and_wait(&input);

@@ -129,8 +129,7 @@ impl Play {
 
     /// Plays the tick that brings in another scenario, however long its chunks take.
     pub(super) fn adopt(&mut self, scenario: Arc<Scenario>) {
-        let mut input = Input::default();
-        input.scenario = Some(scenario);
+        let input = Input { scenario: Some(scenario), ..Input::default() };
         self.world.step_and_wait(&input);
         self.record(&input);
     }

@@ -39,8 +39,7 @@ impl View {
     }
 
     pub fn bird_of([x, y, z, yaw, pitch, distance]: [f64; 6]) -> Option<Bird> {
-        let mut viewer = Player::default();
-        (viewer.position, viewer.yaw, viewer.pitch) = (DVec3::new(x, y, z), yaw, pitch);
+        let viewer = Player { position: DVec3::new(x, y, z), yaw, pitch, ..Player::default() };
         let mut bird = Bird { viewer, distance };
         // Brings both into their ranges.
         bird.orbit(Default::default());

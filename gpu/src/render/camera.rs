@@ -110,8 +110,7 @@ mod tests {
 
     #[test]
     fn the_ray_through_the_middle_is_the_gaze_and_through_the_top_is_half_the_lens_above_it() {
-        let mut viewer = Player::default();
-        (viewer.yaw, viewer.pitch) = (120.0, -20.0);
+        let mut viewer = Player { yaw: 120.0, pitch: -20.0, ..Player::default() };
         let (camera, size) = (Camera::new(DVec3::splat(1e9), &viewer, Lens::EYE), Vec2::new(400.0, 200.0));
         assert!(camera.ray_through(size / 2.0, size).distance(viewer.gaze()) < 1e-4);
         viewer.pitch += 35.0;
@@ -120,8 +119,7 @@ mod tests {
 
     #[test]
     fn only_boxes_in_view_pass_the_frustum() {
-        let mut viewer = Player::default();
-        viewer.yaw = 90.0;
+        let viewer = Player { yaw: 90.0, ..Player::default() };
         let frustum = Frustum::new(Camera::new(DVec3::ZERO, &viewer, Lens::EYE).matrix(1.0));
         let sees = |at: [f32; 3]| frustum.may_see(Vec3::from(at) - 8.0, Vec3::from(at) + 8.0);
         assert!(sees([100.0, 0.0, 0.0]) && sees([100.0, 0.0, 75.0]) && sees([0.0, 0.0, 0.0]));

@@ -25,8 +25,7 @@ fn built(origin: IVec3, boxes: Boxes, settings: &[&str], quality: Quality) -> St
 }
 
 fn camera(eye: DVec3, yaw: f64, pitch: f64, lens: Lens) -> Camera {
-    let mut viewer = Player::default();
-    (viewer.yaw, viewer.pitch) = (yaw, pitch);
+    let viewer = Player { yaw, pitch, ..Player::default() };
     Camera::new(eye, &viewer, lens)
 }
 

@@ -41,8 +41,7 @@ fn stroke(drawing: &str) -> [f64; 3] {
     survey.start(world.planned(), area.clone(), false);
     while survey.advance(&clock, FRAME).is_none() {}
 
-    let mut input = Input::default();
-    input.scenario = Some(scenario(drawing).into());
+    let input = Input { scenario: Some(scenario(drawing).into()), ..Input::default() };
     let (start, mut is_measured, mut is_played, mut times) = (Instant::now(), false, false, [0.0; 3]);
     let since = |moment: Instant| 1000.0 * moment.elapsed().as_secs_f64();
     for frame in 1.. {

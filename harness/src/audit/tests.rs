@@ -53,7 +53,9 @@ fn floors_above_a_sealed_stairwell_are_reported() {
         audit_with(IVec3::new(min.x as i32, y, min.y as i32), IVec3::new(max.x as i32, y, max.y as i32), "stone_slab");
     assert_eq!(findings.doors, findings.doors_reached);
     assert!(findings.floors - findings.floors_reached >= building.floors as usize - 2);
-    assert!(kinds(&findings).iter().all(|kind| *kind == "unreachable_floor"));
+    assert!(kinds(&findings).contains(&"unreachable_floor"));
+    // The rooms on those floors are cut off with them.
+    assert!(kinds(&findings).iter().all(|kind| ["unreachable_floor", "unreachable_room"].contains(kind)));
 }
 
 #[test]

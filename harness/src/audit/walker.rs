@@ -91,8 +91,7 @@ impl Walker {
     }
 
     fn stand_at(&mut self, feet: DVec3) {
-        let mut input = Input::default();
-        input.teleport = Some(feet);
+        let input = Input { teleport: Some(feet), ..Input::default() };
         self.world.step_and_wait(&input);
     }
 

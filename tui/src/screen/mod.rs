@@ -29,7 +29,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
         let mark = app.painting.map.as_ref().and_then(|sheet| sheet.at(projection.ground(at).centre()));
         ink.put(&mut buffer[at], mark.unwrap_or(UNPAINTED));
     }
-    overlays::grid(app.view.grid, projection, ink, buffer);
+    overlays::grid(&app.view, projection, ink, buffer);
     if let Some(playback) = &app.playback {
         overlays::pipeline(playback, projection, ink, buffer);
         replay::timeline(playback, panes.timeline, ink, buffer);

@@ -8,17 +8,19 @@ use ratatui::style::Style;
 use super::{BAR, write};
 use crate::ink::{Ink, Mark};
 use crate::playback::Playback;
-use crate::view::{Grid, Projection};
+use crate::view::{Grid, Layer, Projection, View};
 
 pub(super) const PIPELINE_LEGEND: &str =
     "@ player  * path  p planned  b blocks made  o mesh outdated  map: meshed  blank: absent";
 
 /// Borders, each square labelled in its north-west corner. A grid too fine for the zoom is left out.
-pub(super) fn grid(grid: Grid, projection: Projection, ink: Ink, buffer: &mut Buffer) {
+pub(super) fn grid(view: &View, projection: Projection, ink: Ink, buffer: &mut Buffer) {
     // Each grid's side in metres, the fewest characters that it may shrink to, its lines and its labels.
     let chunks = (CHUNK_SIDE, 8.0, if ink.is_unicode { ['┊', '┈', '·'] } else { ['\'', '`', ','] }, Style::new());
     let megachunks = (MEGACHUNK_SIDE, 16.0, if ink.is_unicode { ['│', '─', '┼'] } else { ['|', '-', '*'] }, BAR);
-    let shown = [(chunks, grid == Grid::Both), (megachunks, grid != Grid::None)];
+    let shown = [(chunks, view.grid == Grid::Both), (megachunks, view.grid != Grid::None)];
+    // Every mark of the graph matters, so there the grids lie only on blank ground, and have no labels.
+    let is_graph = view.layer == Layer::Graph;
     for ((side, finest, [upright, level, corner], style), _) in shown.into_iter().filter(|(_, is_shown)| *is_shown) {
         let (side, mut labels) = (f64::from(side), Vec::new());
         let characters = side / projection.cell.x;
@@ -35,11 +37,12 @@ pub(super) fn grid(grid: Grid, projection: Projection, ink: Ink, buffer: &mut Bu
                 [false, false] => continue,
             };
             // Zoomed out, a street is one character wide, and a line over it would break it.
-            if projection.cell.x <= 2.0 || !matches!(buffer[at].symbol(), "=" | "@") {
+            let is_thin = projection.cell.x > 2.0 && matches!(buffer[at].symbol(), "=" | "@");
+            if !is_thin && (!is_graph || buffer[at].symbol() == " ") {
                 ink.line(&mut buffer[at], glyph);
             }
         }
-        for (at, label) in labels.into_iter().filter(|(_, label)| label.len() as f64 + 2.0 < characters) {
+        for (at, label) in labels.into_iter().filter(|(_, label)| !is_graph && label.len() as f64 + 2.0 < characters) {
             write(
                 buffer,
                 Rect::new(at.x + 1, at.y, label.len() as u16, 1).intersection(projection.area),

@@ -26,7 +26,7 @@ impl Spread {
         // Counted from the first, so that equal values have a spread of exactly nothing.
         let mean = values[0] + values.iter().map(|value| value - values[0]).sum::<f64>() / count;
         let sd = (freedom > 0)
-            .then(|| (values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / freedom as f64).sqrt());
+            .then(|| (values.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / freedom as f64).sqrt());
         // Past the table, the first terms of its series in 1 / freedom are good to three decimals.
         let t =
             || T.get(freedom - 1).copied().unwrap_or(1.96 + 2.372 / freedom as f64 + 3.0 / (freedom * freedom) as f64);

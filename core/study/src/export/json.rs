@@ -4,8 +4,8 @@ use borough_town::layout::Label;
 use glam::DVec2;
 use serde_json::{Value, json};
 
-pub fn rounded(number: f64, decimals: i32) -> f64 {
-    let scale = 10f64.powi(decimals);
+pub fn rounded(number: f64, decimals: u32) -> f64 {
+    let scale = 10u64.pow(decimals) as f64;
     // Adding zero turns -0 into 0.
     (number * scale).round() / scale + 0.0
 }

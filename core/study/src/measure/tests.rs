@@ -28,7 +28,8 @@ fn study(scenario: Scenario, area: &Area) -> Study {
 
 #[test]
 fn a_perfect_grid_has_the_street_figures_that_are_worked_out_by_hand() {
-    let study = study(level_grid(&[]), &square());
+    // A school would close the street between its two blocks.
+    let study = study(level_grid(&["city.school_spacing_m=5000"]), &square());
     for (key, value) in [
         ("area_km2", 0.49),
         ("intersections", 49.0),
@@ -73,7 +74,9 @@ fn on_a_level_grid_a_walk_is_the_distance_along_both_axes() {
 #[test]
 fn floors_dwellings_and_residents_follow_from_the_lots_and_the_assumptions() {
     let three_floors = ["buildings.min_floors=3", "buildings.max_floors=3", "people.per_dwelling=3"];
-    let study = study(level_grid(&three_floors), &square());
+    // These leave out the wings and spires that have heights of their own.
+    let prisms = ["lots.method=frontage", "city.landmarks=false"];
+    let study = study(level_grid(&[&three_floors[..], &prisms].concat()), &square());
     let figure = |key| study.figure(key).unwrap();
     assert!((figure("floor_area_ratio") / figure("coverage") - 3.0).abs() < 0.02);
     let by_use = Figure::all().iter().filter(|it| it.key.ends_with("_floor_area_m2")).filter_map(|it| it.of(&study));
@@ -123,10 +126,10 @@ fn slopes_and_missing_footpaths_lengthen_walks() {
     let (hilly, disc) =
         (study(level_grid(&["terrain.relief_m=70"]), &square()), Area::Disc { centre: DVec2::ZERO, radius: 600.0 });
     assert!(hilly.figure("steep_street_share") > Some(0.2));
-    let walks = hilly.plots.iter().zip(hilly.minutes_from(DVec2::ZERO));
-    let level: f64 =
-        hilly.plots.iter().map(|plot| plot.lot().gate().abs().element_sum() + plot.lot().path.length()).sum();
-    assert!(80.0 * walks.map(|it| it.1).sum::<f64>() > 1.03 * level);
+    let walks: Vec<Stage> =
+        hilly.plots.iter().step_by(9).flat_map(|plot| hilly.itineraries(plot)).flat_map(|it| it.stages).collect();
+    let level: f64 = walks.iter().map(|stage| stage.metres).sum();
+    assert!(80.0 * walks.iter().map(|stage| stage.minutes).sum::<f64>() > 1.03 * level);
     let [linked, unlinked] =
         ["true", "false"].map(|flag| study(scenario("suburb", &[&format!("streets.footpath_links={flag}")]), &disc));
     assert!(linked.figure("school_median_min") < unlinked.figure("school_median_min"));
@@ -191,7 +194,8 @@ fn values_that_leave_a_town_empty_are_named_and_no_preset_has_any() {
     let disc = Area::Disc { centre: DVec2::ZERO, radius: 600.0 };
     let warnings = |scenario: Scenario, area: &Area| Town::new(scenario).warnings(area).concat();
     assert!(warnings(scenario("default", &["buildings.setback_m=25"]), &disc).contains("buildings.setback_m"));
-    let tall = scenario("towers", &["buildings.min_floors=60", "buildings.max_floors=60"]);
+    // The world of generator 1 is low enough for a tower to pass its top.
+    let tall = scenario("towers", &["buildings.min_floors=60", "buildings.max_floors=60"]).with_generator(1).unwrap();
     assert!(study(tall, &disc).warnings.concat().contains("buildings.min_floors"));
     let beyond =
         "base = 'grid'\n[[district]]\nname = 'Site'\ncentre = [1100, 0]\nradius_m = 200\nbuildings.max_floors = 6";

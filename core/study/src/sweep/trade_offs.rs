@@ -71,7 +71,7 @@ fn small_plan(study: &Study) -> Picture {
     let lots = || study.plots.iter().map(|plot| plot.lot());
     lots().for_each(|lot| fill(&lot.shape, if lot.purpose == Use::Park { [150, 200, 140] } else { [240, 235, 220] }));
     for building in lots().flat_map(|lot| &lot.building) {
-        let grey = (200.0 * 0.86f64.powi(building.floors)) as u8;
+        let grey = (200.0 * libm::pow(0.86, building.floors.into())) as u8;
         fill(&building.shape, [grey, grey + 4, grey + 16]);
     }
     plan

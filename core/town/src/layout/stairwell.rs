@@ -37,7 +37,7 @@ impl Rooms {
     }
 
     #[cfg(feature = "import")]
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.ceilings.iter().filter(|&&ceiling| ceiling >= STOREY).count()
     }
 

@@ -40,7 +40,11 @@ fn daylight_comes_through_glass_and_not_through_a_roof_of_slabs() {
 fn every_floor_of_a_planned_building_has_its_own_light() {
     let mut atlas = Atlas::new(scenario("grid", &[]));
     let cell = atlas.neighbourhoods(Bounds::around([60.0, 60.0].into(), 1.0)).next().unwrap();
-    let buildings = cell.lots.iter().filter_map(|lot| lot.building.as_ref()).filter(|it| it.court().is_none());
+    let buildings = cell
+        .lots
+        .iter()
+        .filter_map(|lot| lot.building.as_ref())
+        .filter(|it| it.shape.depth(it.bounds().centre()) > 2.0);
     let mut rooms = 0;
     for building in buildings.take(12) {
         let middle = building.bounds().centre().floor().as_ivec2();

@@ -39,15 +39,15 @@ fn every_column_belongs_to_its_exactly_nearest_site_though_the_flood_alone_errs(
 
 #[test]
 fn two_megachunks_agree_on_every_column_of_their_common_border() {
-    for preset in ["default", "old-town", "village"] {
-        let mut atlas = Atlas::new(scenario(preset, &["terrain.relief_m=70"]));
+    for (preset, version) in ["default", "old-town", "village"].into_iter().flat_map(|it| [(it, 1), (it, 2)]) {
+        let mut atlas = Atlas::new(scenario(preset, &["terrain.relief_m=70"]).with_generator(version).unwrap());
         let generator = atlas.generator().clone();
         for i in -8..8 {
             let (at, mut seen) = (MegachunkPos::new(i, i / 2), 0);
             let neighbourhoods = atlas.neighbourhoods(GroundTile::reads(&generator, at)).collect();
             let inputs = GroundInputs { at, neighbourhoods, projects: Vec::new() };
             let mut ground = finish(async |budget| GroundTile::new(&generator, &inputs, budget).await);
-            if !ground.layout.lots.is_empty() {
+            if ground.sheet.has_fittings {
                 finish(async |budget| ground.furnish(&generator, &mut Vec::new(), budget).await);
             }
             let GroundTile { sheet, flood, .. } = ground;
@@ -55,7 +55,9 @@ fn two_megachunks_agree_on_every_column_of_their_common_border() {
                 let other = atlas.megachunk(MegachunkPos::containing(column.as_dvec2()));
                 let mine = Column::of(sheet.get(column).unwrap());
                 assert_eq!(flood.owner(column), other.owner(column).cell);
-                assert_eq!(mine, other.column(column), "{preset} at {column}");
+                // Generator 2 closes seams between lots from the columns on both sides, and a sheet's rim has only one side.
+                let is_rim = column.cmpeq(sheet.origin).any() || column.cmpeq(at.origin() + 127 + APRON).any();
+                assert!(is_rim && version > 1 || mine == other.column(column), "{preset} at {column}: {mine:?}");
                 seen += usize::from(other.position() != at);
             }
             assert_eq!(seen, 136 * 136 - 128 * 128);
@@ -100,9 +102,11 @@ fn a_building_on_the_corner_of_four_megachunks_has_all_its_floor_and_roof() {
         for column in
             indices(min.as_ivec2(), max.as_ivec2()).filter(|column| building.shape.depth(column.as_dvec2() + 0.5) > 0.1)
         {
-            for y in [building.door.y, building.door.y + building.height() as i32] {
-                assert_ne!(block_at(&mut atlas, BlockPos::new(column.x, y, column.y)), Block::AIR, "at {column}, {y}");
-            }
+            let (chunk, floor) = (atlas.chunk(ChunkPos::containing(column.as_dvec2())), building.door.y);
+            let is_built = |y: i32| chunk.block(BlockPos::new(column.x, y, column.y)) != Block::AIR;
+            // A wing may be lower than the rest, and a passage or a stairwell lies on the ground itself.
+            assert!(is_built(floor) || is_built(floor - 1), "no floor at {column}");
+            assert!((floor + 3..=building.summit()).any(is_built), "no roof at {column}");
         }
     }
 }

@@ -87,7 +87,7 @@ impl World {
             self.scheduler.set_atlas(self.setup().with_scenario(scenario.clone()).atlas(), self.restored.is_empty());
         }
         let view = self.view();
-        let (state, tick) = self.state.after(input, &scenario.parameters(), &view);
+        let (state, tick) = self.state.after(input, scenario.parameters(), &view);
         let missing = view.missing();
         let is_whole = missing.is_empty();
         self.scheduler.set_urgent(missing);
@@ -119,18 +119,18 @@ impl World {
     /// What the next tick would do with another solver, if its chunks are loaded. It changes nothing.
     pub fn rehearse(&self, input: &Input, solver: Solver) -> Option<Tick> {
         let view = self.view();
-        let (_, tick) = State { solver, ..self.state }.after(input, &self.scenario.parameters(), &view);
+        let (_, tick) = State { solver, ..self.state }.after(input, self.scenario.parameters(), &view);
         view.missing().is_empty().then_some(tick)
     }
 
     /// A loaded block whose solid part overlaps the player's box.
     pub fn block_in_the_player(&self) -> Option<BlockPos> {
-        self.state.overlapped(&self.scenario.parameters(), &self.view())
+        self.state.overlapped(self.scenario.parameters(), &self.view())
     }
 
     /// The least and the greatest corner of that box.
     pub fn player_box(&self) -> [DVec3; 2] {
-        let (feet, p) = (self.state.player.position, &self.scenario.parameters());
+        let (feet, p) = (self.state.player.position, self.scenario.parameters());
         let half = DVec3::new(p.player_width, 0.0, p.player_width) / 2.0;
         [feet - half, feet + half.with_y(p.player_height)]
     }
@@ -175,7 +175,7 @@ impl World {
 
     /// From the feet to the eyes, in metres.
     pub fn eye_height(&self) -> f64 {
-        State::eye_height(&self.scenario.parameters())
+        State::eye_height(self.scenario.parameters())
     }
 
     /// The player's speed of flight, in m/s.
@@ -232,7 +232,7 @@ impl World {
 
     /// The block that breaking would take.
     pub fn target(&self) -> Option<Target> {
-        self.state.target(&self.scenario.parameters(), &self.view())
+        self.state.target(self.scenario.parameters(), &self.view())
     }
 
     /// The first loaded, solid block along any ray, such as one through a cursor, within `reach` metres.

@@ -45,7 +45,7 @@ fn mean(comparison: &Comparison, index: usize, key: &str) -> Option<f64> {
 
 /// An estimate, to two digits.
 fn about(number: f64) -> String {
-    let unit = 10f64.powf((number.abs().log10().floor() - 1.0).max(0.0));
+    let unit = libm::exp10((number.abs().log10().floor() - 1.0).max(0.0));
     format!("about {}", count((number.abs() / unit).round() * unit))
 }
 

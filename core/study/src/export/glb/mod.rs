@@ -133,7 +133,7 @@ impl Model {
         for ((material, colour), solid) in solids.filter(|(_, solid)| !solid.triangles.is_empty()) {
             let known = self.materials.iter().position(|known| known["name"] == material);
             let material = known.unwrap_or_else(|| {
-                let [red, green, blue] = colour.map(|channel| rounded((f64::from(channel) / 255.0).powf(2.2), 4));
+                let [red, green, blue] = colour.map(|channel| rounded(libm::pow(f64::from(channel) / 255.0, 2.2), 4));
                 let surface = json!({ "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0 });
                 push(&mut self.materials, json!({ "name": material, "pbrMetallicRoughness": surface }))
             });

@@ -203,7 +203,7 @@ mod tests {
     ];
 
     fn lab(colour: Rgb, sight: &[f64; 9]) -> DVec3 {
-        let linear = DVec3::from(colour.map(|it| ((f64::from(it) / 255.0 + 0.055) / 1.055).powf(2.4)));
+        let linear = DVec3::from(colour.map(|it| libm::pow((f64::from(it) / 255.0 + 0.055) / 1.055, 2.4)));
         let seen = (DMat3::from_cols_array(sight).transpose() * linear).clamp(DVec3::ZERO, DVec3::ONE);
         let rows = [[0.434, 0.376, 0.190], [0.213, 0.715, 0.072], [0.018, 0.109, 0.873]];
         let [x, y, z] = rows.map(|row| DVec3::from(row).dot(seen).max(0.009).cbrt());

@@ -150,13 +150,8 @@ impl<'a> Dresser<'a> {
                 cloth.filter(|_| has_headroom && self.ways.bearing_at(wall.ground(middle, REACH)).is_some())
             {
                 let along = along.start + 0.25..along.end - 0.25;
-                wall.sheet(
-                    along.clone(),
-                    [(0.0, level + BOARD.start), (REACH, level + EDGE)],
-                    cloth.into(),
-                    self.facets,
-                );
-                wall.sheet(along, [(REACH, level + EDGE), (REACH, level + EDGE - 0.16)], cloth.into(), self.facets);
+                wall.sheet(along.clone(), [(0.0, level + BOARD.start), (REACH, level + EDGE)], cloth, self.facets);
+                wall.sheet(along, [(REACH, level + EDGE), (REACH, level + EDGE - 0.16)], cloth, self.facets);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! `budget`: traces played frame by frame on the budgeted executor, under one schedule or several.
+//! `budget`: traces played frame by frame without workers, under one schedule or several.
 
 mod histogram;
 mod run;

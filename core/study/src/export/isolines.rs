@@ -88,8 +88,8 @@ pub fn datum(town: &Town) -> f64 {
 
 /// Whether any part of a line is over water.
 pub fn crosses_water(town: &mut Town, points: &[DVec2]) -> bool {
-    let is_mapped = town.scenario().basemap().is_some();
-    let grounds = if is_mapped { town.layout(Bounds::of(points)).grounds } else { Vec::new() };
+    let has_a_map = town.scenario().basemap().is_some();
+    let grounds = if has_a_map { town.layout(Bounds::of(points)).grounds } else { Vec::new() };
     let land = town.land();
     let is_water = |point: DVec2| match land.is_surveyed(point) {
         true => grounds.iter().any(|ground| ground.kind == GroundKind::Water && ground.shape.contains(point)),

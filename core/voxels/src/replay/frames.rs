@@ -1,4 +1,4 @@
-//! A trace played frame by frame on the budgeted executor.
+//! A trace played frame by frame without workers.
 
 use std::iter::Peekable;
 use std::time::Duration;

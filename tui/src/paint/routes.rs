@@ -9,6 +9,9 @@ use super::map::{stroke, use_mark};
 use super::{Row, Sheet};
 use crate::ink::Mark;
 
+/// Characters of a way's kind that fit beside a value in the panel.
+const NAME_WIDTH: usize = 9;
+
 pub(super) struct Routes {
     /// The id of the home's lot.
     pub(super) home: u64,
@@ -48,7 +51,7 @@ impl Routes {
             let metres: f64 = route.stages.iter().map(|stage| stage.metres).sum();
             let time = match route.minutes.is_finite() {
                 true => format!("{:.1} min, {:.0} m", route.minutes, metres + 0.0),
-                false => "no way leads to one".into(),
+                false => "none can be reached".into(),
             };
             rows.push((
                 route.destination.name(),
@@ -67,7 +70,7 @@ impl Routes {
                 .as_ref()
                 .map_or(("", "off the ways".into()), |(id, street)| (kind_of(street), format!("{id:013x}")));
             rows.push((
-                if is_here(stage) { "here" } else { kind },
+                if is_here(stage) { "here" } else { &kind[..kind.len().min(NAME_WIDTH)] },
                 format!("{id:13} {:4.1} min{:4.0} m", stage.minutes, stage.metres),
             ));
         }

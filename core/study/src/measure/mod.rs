@@ -14,8 +14,7 @@ mod routes;
 mod streets;
 mod study;
 mod survey;
-#[cfg(test)]
-mod tests;
+
 mod trips;
 mod walking;
 

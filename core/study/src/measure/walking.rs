@@ -241,3 +241,13 @@ impl Walks {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::slowing;
+
+    #[test]
+    fn a_slope_takes_the_mean_of_up_and_down() {
+        assert!(slowing(0.0) == 1.0 && (slowing(0.1) - (1.419 + 1.0) / 2.0).abs() < 1e-3);
+    }
+}

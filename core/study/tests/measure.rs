@@ -1,14 +1,14 @@
+//! Figures, walks and footfall, held against towns whose answers are known.
+
 use std::time::Duration;
 
 use borough_space::work::VirtualClock;
+use borough_study::headlines::Headlines;
+use borough_study::measure::*;
 use borough_town::layout::Use;
 use borough_town::planning::Town;
 use borough_town::scenario::{Area, Scenario};
 use glam::DVec2;
-
-use super::walking::slowing;
-use super::*;
-use crate::headlines::Headlines;
 
 fn level_grid(more: &[&str]) -> Scenario {
     scenario(
@@ -122,7 +122,6 @@ fn in_every_preset_every_home_is_on_the_network_and_no_walk_beats_the_straight_l
 
 #[test]
 fn slopes_and_missing_footpaths_lengthen_walks() {
-    assert!(slowing(0.0) == 1.0 && (slowing(0.1) - (1.419 + 1.0) / 2.0).abs() < 1e-3);
     let (hilly, disc) =
         (study(level_grid(&["terrain.relief_m=70"]), &square()), Area::Disc { centre: DVec2::ZERO, radius: 600.0 });
     assert!(hilly.figure("steep_street_share") > Some(0.2));
@@ -216,7 +215,8 @@ fn a_trail_is_drawn_only_where_it_is_built() {
         town.built_lines(bounds),
     );
     let covers =
-        crate::model::Terrain::of(&mut town, &Area::Disc { centre: DVec2::ZERO, radius: 1000.0 }, false, 2).covers;
+        borough_study::model::Terrain::of(&mut town, &Area::Disc { centre: DVec2::ZERO, radius: 1000.0 }, false, 2)
+            .covers;
     let metres_of_water = |streets: Vec<borough_town::layout::Street>| {
         let points = streets.iter().flat_map(|street| street.line().samples(1.0));
         points.filter(|&point| covers.near(point).0 == borough_town::ground::Cover::Water).count()

@@ -4,7 +4,7 @@ use super::Network;
 
 impl Network {
     /// The area in m² of each piece of land that its links close in, measured to the streets' centre lines.
-    pub(super) fn parcels(&self) -> Vec<f64> {
+    pub fn parcels(&self) -> Vec<f64> {
         // A link is walked both ways: way 2n from its first end, and 2n + 1 from its second.
         let line = |way: usize| {
             let points = &self.links[way / 2].points;

@@ -1,7 +1,7 @@
 //! People and traffic, as a function of the layout and the time. Nothing in the world knows of them.
 //!
-//! A [`Plan`] holds what the layout decides: each resident's walks, a timetable for every lane, and the parking bays.
-//! [`Life`] reads it at a moment, and sets each [`Actor`] on the blocks that are loaded. What it remembers between two
+//! A `Plan` holds what the layout decides: each resident's walks, a timetable for every lane, and the parking bays.
+//! `Life` reads it at a moment, and sets each `Actor` on the blocks that are loaded. What it remembers between two
 //! frames only saves work, or keeps a change of the hour from showing nearby.
 
 mod bays;

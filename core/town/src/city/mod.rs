@@ -1,7 +1,7 @@
 //! Cities, villages and the roads between them, planned as vectors.
 //!
-//! [`Cells`] divide the world and [`Settlements`] say where cities stand; both are closed formulas. A [`Skeleton`] holds
-//! what no cell can decide alone. A [`Neighbourhood`] is one cell's streets, lots and buildings. A [`Project`] lays
+//! `Cells` divide the world and `Settlements` say where cities stand; both are closed formulas. A `Skeleton` holds
+//! what no cell can decide alone. A `Neighbourhood` is one cell's streets, lots and buildings. A `Project` lays
 //! what a planner drew over them, or over a real town.
 
 mod amenities;

@@ -1,7 +1,7 @@
 //! From map data and heights to a basemap. Everything that takes parsing, trigonometry or a guess happens here, once.
 //!
-//! [`read`] gives features in degrees, and [`extent`] places them. [`town`] sorts them into ways, buildings and ground.
-//! [`terrain`] shapes the land for those, and [`access`] finds every building its door and its stairs.
+//! `read` gives features in degrees, and `extent` places them. `town` sorts them into ways, buildings and ground.
+//! `terrain` shapes the land for those, and `access` finds every building its door and its stairs.
 
 mod access;
 mod degrees;

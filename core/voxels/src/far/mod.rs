@@ -1,4 +1,4 @@
-//! The far view: land, streets and skylines at ever coarser scales, made from the land and from [`Sketch`]es of
+//! The far view: land, streets and skylines at ever coarser scales, made from the land and from `Sketch`es of
 //! neighbourhoods, with no megachunk plan and no chunk.
 //!
 //! Every tile has the same number of heights and pixels, and each level's tiles are twice as wide as the last's. So

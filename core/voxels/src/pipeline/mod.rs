@@ -1,6 +1,6 @@
 //! Plan, materialize and mesh whatever is wanted, nearest first.
 //!
-//! The [`Scheduler`] lives on the calling thread and owns all state. A job owns or shares its inputs and returns its
+//! The `Scheduler` lives on the calling thread and owns all state. A job owns or shares its inputs and returns its
 //! output, so there are no locks. It carries a stamp that the scheduler revokes when the result would be outdated.
 
 mod allowance;

@@ -1,4 +1,4 @@
-//! The player at 60 ticks a second. [`State::after`] is a pure function from a state, an input and the blocks around to
+//! The player at 60 ticks a second. `State::after` is a pure function from a state, an input and the blocks around to
 //! the next state; nothing else changes the player or a block.
 
 mod body;

@@ -1,6 +1,7 @@
 //! The street graph: its nodes and edges on the map, and all that is known of those at the cursor.
 
 use borough_core::space::Polyline;
+use borough_core::space::work::finish;
 use borough_core::town::graph::{Edge, Node, StreetGraph};
 use borough_core::town::layout::{Access, Permission, WayKind};
 use borough_core::{Atlas, Bounds, Street, Town};
@@ -21,7 +22,7 @@ pub(super) fn paint(town: &mut Atlas, projection: Projection) -> Sheet {
     let (mut sheet, layout) = (sketch(town, Layer::Graph, projection), town.layout(projection.bounds()));
     layout.grounds.iter().for_each(|ground| fill(ground, Layer::Graph, &mut sheet));
     layout.buildings().for_each(|(_, building)| sheet.fill(&building.shape, Mark('.', [204, 196, 184])));
-    let graph = town.graph(projection.bounds());
+    let graph = finish(async |budget| layout.graph(|_| true, budget).await);
     let mut lines = graph.built_lines(|point| town.land().height(point));
     // Where two share a character, the upper one shows, and then the greater.
     lines.sort_by_key(|line| (line.layer, std::cmp::Reverse(line.class)));

@@ -89,7 +89,15 @@ impl Demand {
     }
 
     pub(super) fn keeps(&self, chunk: ChunkPos) -> bool {
-        let step = IVec2::new(chunk.x - self.centre.x, chunk.z - self.centre.z).as_dvec2();
-        step.length_squared() <= (self.radius + SLACK) * (self.radius + SLACK)
+        self.step_to(chunk).length_squared() <= (self.radius + SLACK) * (self.radius + SLACK)
+    }
+
+    /// Whether a chunk is in the disc itself. What is kept around that is never made again.
+    pub(super) fn wants(&self, chunk: ChunkPos) -> bool {
+        self.step_to(chunk).length() <= self.radius
+    }
+
+    fn step_to(&self, chunk: ChunkPos) -> DVec2 {
+        IVec2::new(chunk.x - self.centre.x, chunk.z - self.centre.z).as_dvec2()
     }
 }

@@ -14,7 +14,7 @@ use crate::mesh::Mesh;
 pub enum MeshChange {
     /// A chunk's mesh, which replaces any that it had.
     Ready(ChunkPos, Mesh),
-    /// A chunk has left the range.
+    /// A chunk has left the range, or is outdated at its very edge.
     Dropped(ChunkPos),
     /// A chunk's light, which replaces any that it had. It is kept up to date while the chunk is within reach.
     Lit(ChunkPos, Light),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use borough_space::ChunkPos;
 
-use super::Scheduler;
+use super::{Scheduler, Shown};
 use crate::atlas::Made;
 use crate::blocks::Chunk;
 use crate::pipeline::MeshChange;
@@ -38,7 +38,9 @@ impl Scheduler {
         });
         self.lit.retain(|&at| demand.is_within(self.light_reach, at));
         self.scraps.extend(self.chunks.extract_if(|at, _| !keeps(*at)).map(|(_, chunk)| Scrap::Chunk(chunk)));
-        self.scraps.extend(self.meshes.extract_if(|at, _| !demand.keeps(*at)).map(|(at, _)| Scrap::Mesh(at)));
+        // An outdated mesh stands in only until its successor comes, and none comes outside the wanted disc.
+        let stays = |at: ChunkPos, mesh: &Shown| if mesh.is_current { demand.keeps(at) } else { demand.wants(at) };
+        self.scraps.extend(self.meshes.extract_if(|at, mesh| !stays(*at, mesh)).map(|(at, _)| Scrap::Mesh(at)));
         let far = reach + VECTOR_MARGIN + self.extra_vector_range;
         self.scraps
             .extend(self.atlas.take_beyond(centre, [reach, far, far.max(self.horizon.range[1])]).map(Scrap::Plan));

@@ -196,6 +196,7 @@ impl Scheduler {
                 if let Some(mesh) = self.meshes.get_mut(&other).filter(|mesh| mesh.is_current) {
                     mesh.is_current = false;
                     self.edited.push(Key::Mesh(other));
+                    self.must_evict |= !self.demand.wants(other);
                 }
             }
         }
@@ -342,6 +343,7 @@ impl Scheduler {
         for other in at.with_neighbours().into_iter().filter(|other| other.x == at.x || other.z == at.z) {
             self.running.remove(&Key::Mesh(other));
             self.meshes.entry(other).and_modify(|mesh| mesh.is_current = false);
+            self.must_evict |= !self.demand.wants(other);
         }
         self.start_over();
     }

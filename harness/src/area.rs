@@ -1,8 +1,9 @@
 //! The flags that say which area a command is about.
 
 use borough_core::cli::WorldFlags;
+use borough_core::study::mapped_area::MappedArea;
 use borough_core::study::model::Terrain;
-use borough_core::{Area, InputError, Scenario, printable};
+use borough_core::{Area, Bounds, InputError, Scenario, printable};
 
 /// The radius within which the presets are compared with real cities, in metres.
 pub const DEFAULT_RADIUS: f64 = 600.0;
@@ -28,6 +29,20 @@ impl Where {
             return Err(InputError::new("a district that is measured may be at most 32 km across").within("--district"));
         }
         Ok(area)
+    }
+
+    /// The same for figures, which a real town has only where its map is.
+    pub fn mapped_area(&self, scenarios: &[Scenario], flags: &WorldFlags) -> Result<Area, InputError> {
+        let area = self.area(scenarios, flags, DEFAULT_RADIUS)?;
+        let is_off_the_map = scenarios.iter().all(|scenario| MappedArea::of(scenario, &area).part.is_none());
+        match scenarios[0].basemap().map(|town| town.location.bounds()).filter(|_| is_off_the_map) {
+            Some(Bounds { min, max }) => Err(InputError::new(format!(
+                "the area lies outside the basemap's data, which reaches from {:.0},{:.0} to {:.0},{:.0}",
+                min.x, min.y, max.x, max.y
+            ))
+            .within(if self.district.is_some() { "--district" } else { "--at" })),
+            None => Ok(area),
+        }
     }
 
     /// Refuses an area of over `widest` metres across. `purpose` is as in "for .npy".

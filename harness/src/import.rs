@@ -17,13 +17,13 @@ pub struct Options {
     /// The basemap to write
     #[arg(long, value_name = "F.basemap")]
     out: PathBuf,
-    /// The ground to take, in degrees [default: the files' own bounds]
+    /// The ground to take, in degrees; up to 1,200 m around it are kept too, for walks and shade [default: the files' own bounds]
     #[arg(long, value_name = "W,S,E,N", allow_hyphen_values = true, value_parser = parse_edges)]
     bounds: Option<Edges>,
     /// Reads a GeoJSON column as a tag, such as height=HEIGHT_WALL; repeatable
     #[arg(long = "column", value_name = "TAG=COLUMN", value_parser = ColumnName::parse)]
     columns: Vec<ColumnName>,
-    /// The coordinate system of GeoJSON files, and of heights that do not name their own
+    /// The coordinate system of GeoJSON files and ASCII grids, and of GeoTIFFs that do not name their own
     #[arg(long, value_name = "EPSG:N")]
     crs: Option<String>,
 }
@@ -62,7 +62,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
             "buildings": imported.buildings,
             "guessed_height_share": (imported.buildings > 0).then(|| imported.guessed as f64 / imported.buildings as f64),
             "streets": imported.streets,
-            "credit": imported.location.credit(),
+            "credit": imported.location.attribution(),
             "skipped": imported.findings.skipped,
             "unread": imported.findings.unread,
     });

@@ -16,6 +16,7 @@ mod replay;
 mod report;
 mod study;
 mod sun;
+mod travel;
 
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
@@ -37,6 +38,7 @@ Examples:
   borough-harness replay walk.jsonl --expect walk.expected
   borough-harness measure --scenario old-town --radius 600
   borough-harness sun --scenario perimeter --date 12-21 --out sun.png
+    borough-harness travel --basemap town.basemap --points homes.csv --json
   borough-harness compare grid suburb --seeds 10 --out study.html
   borough-harness sweep --vary streets.spacing_m=60,80,120 --seeds 5 --out spacing.csv
   borough-harness publish today.toml option.toml --out site
@@ -76,6 +78,8 @@ enum Command {
     Measure(area::Where),
     /// Counts the hours of direct sun on the ground and on facades in a disc [default radius: 600] or a district
     Sun(sun::Options),
+    /// Gives the minutes on foot between every two points of a table
+    Travel(travel::Options),
     /// Measures scenarios side by side over several seeds, and can make a page of it
     Compare(compare::Options),
     /// Measures every combination of some values, into a CSV file or a page
@@ -106,6 +110,7 @@ fn run(command: &Command, flags: &WorldFlags, report: &mut Report<'_>) -> Result
         Command::Audit => audit::run(flags, report),
         Command::Measure(options) => measure::run(options, flags, report),
         Command::Sun(options) => sun::run(options, flags, report),
+        Command::Travel(options) => travel::run(options, flags, report),
         Command::Compare(options) => compare::run(options, flags, report),
         Command::Sweep(options) => sweep::run(options, flags, report),
         Command::Publish(options) => publish::run(options, flags, report),

@@ -16,7 +16,7 @@ const REACH: f64 = 300.0;
 pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let at = MegachunkPos::containing(flags.centre());
     let scenario = flags.scenario()?;
-    let (credit, mut atlas) = (scenario.credit(), Atlas::new(scenario));
+    let (credit, mut atlas) = (scenario.attribution(), Atlas::new(scenario));
     let (plan, around) = (atlas.megachunk(at), atlas.layout(at.bounds().grown(REACH)));
     let mut streets = plan.streets();
     let is_cited = |street: &&Street| plan.lots().any(|lot| lot.has_boundary() && lot.street == street.id);

@@ -7,7 +7,7 @@ use borough_core::study::export::{Globe, geotiff, sun};
 use borough_core::study::sun::{SunDay, Sunlight};
 use borough_core::{Atlas, InputError, Moment};
 
-use crate::area::{DEFAULT_RADIUS, Where};
+use crate::area::Where;
 use crate::export::{extension_of, npy};
 use crate::report::Report;
 
@@ -51,9 +51,9 @@ pub struct Options {
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let (mut atlas, day) = (Atlas::new(flags.scenario()?), options.day.get());
-    let area = options.place.area(std::slice::from_ref(atlas.scenario()), flags, DEFAULT_RADIUS)?;
+    let area = options.place.mapped_area(std::slice::from_ref(atlas.scenario()), flags)?;
     options.place.check_can_be_modelled(&area, "for the sun")?;
-    let (globe, credit) = (Globe::of(atlas.scenario(), None, warn)?, atlas.scenario().credit());
+    let (globe, credit) = (Globe::of(atlas.scenario(), None, warn)?, atlas.scenario().attribution());
     let out = options
         .out
         .as_deref()
@@ -67,8 +67,10 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     let (hours, credit) = (&sunlight.hours, credit.as_deref());
     match out {
         Some((path, "npy")) => npy::save_hours(path, hours, day, credit)?,
-        Some((path, "png")) => write_whole(path, |file| file.write_all(&sun::map(hours, day, credit).png()?))?,
-        Some((path, "csv")) => write_whole(path, |file| sun::write_facades(&sunlight, file))?,
+        Some((path, "png")) => write_whole(path, |file| {
+            file.write_all(&sun::map(&sunlight, day, atlas.scenario().credit().as_deref()).png()?)
+        })?,
+        Some((path, "csv")) => write_whole(path, |file| sun::write_facades(&sunlight, credit, file))?,
         Some((path, _)) => write_whole(path, |file| geotiff::write(hours, &globe, &sun::caption(day), credit, file))?,
         None => {}
     }

@@ -91,10 +91,11 @@ fn an_answer_that_is_refused_or_cut_short_is_reported_and_never_kept() {
         ("400 Bad Request", vec![]),
         ("200 OK", timed_out.into()),
         ("200 OK", b"<html>Sorry</html>".into()),
+        ("200 OK", br#"<osm version="0.6"></osm>"#.into()),
         map(),
     ];
     let (server, home) = (StandIn::new(answers), tempfile::tempdir().unwrap());
-    for words in ["400", "timed out", "of no use"] {
+    for words in ["400", "timed out", "of no use", "holds nothing"] {
         let error = server.import(home.path()).unwrap_err();
         assert!(error.contains(words) && error.contains(&server.address), "{error}");
     }

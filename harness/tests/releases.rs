@@ -22,7 +22,7 @@ fn worlds_basemaps_and_drawings_have_the_blocks_that_they_had() {
     for (flags, hash) in [
         (&*format!("--world {GENERATED}"), "8996ba5dcb657c31"),
         (&format!("--world {IMPORTED}"), "a5ae42ad0eb2ccea"),
-        ("--basemap snapshots/releases/2/riverside.basemap", "77c9c84c8b579e59"),
+        ("--basemap snapshots/releases/2/riverside.basemap --generator 2", "77c9c84c8b579e59"),
         ("--scenario snapshots/releases/2/redrawn.toml", "c50542a436c5e847"),
     ] {
         assert_eq!(json_of(&format!("generate --radius 256 --no-mesh {flags}"))["hash"], hash, "{flags}");
@@ -43,12 +43,9 @@ fn a_saved_world_keeps_its_edits_and_is_found_by_the_flags_that_made_it() {
         let setup = Folder::read(&root().join(folder)).unwrap().unwrap().setup().unwrap();
         assert_eq!(setup.atlas().chunk(at.chunk()).block(at), Block::named(block).unwrap());
         assert!(folder.ends_with(&setup.scenario.file_name()));
-        let identity = |flags: &str| {
-            let mut scenario = json_of(&format!("scenario {flags}"));
-            scenario["basemap"].take();
-            scenario
-        };
-        assert_eq!(identity(flags), identity(&format!("--world {folder}")));
+        let hash =
+            |flags: &str| json_of(&format!("generate --radius 32 --no-mesh --world {folder}{flags}"))["hash"].clone();
+        assert_eq!(hash(&format!(" {flags}")), hash(""));
     }
 }
 
@@ -60,18 +57,22 @@ fn traces_replay_as_they_did() {
     assert_eq!(outcome.code, 0, "{}{}", outcome.stdout, outcome.stderr);
 }
 
+/// Densities, shares of the land and walks are left out. Release 2 took them over land beyond the map.
 #[test]
-fn a_rebuilt_district_has_the_figures_that_it_had() {
+fn a_rebuilt_district_has_the_buildings_and_people_that_it_had() {
     let before: Value = serde_json::from_slice(&stored("2/redrawn.json")).unwrap();
     let now = json_of("measure --scenario snapshots/releases/2/redrawn.toml --radius 250");
-    for (key, before) in before.as_object().unwrap() {
+    let counts =
+        ["intersections", "buildings", "mean_floors", "dwellings", "residents", "jobs", "pupils", "school_places"];
+    let is_kept = |key: &str| counts.contains(&key) || key.ends_with("floor_area_m2") || key.starts_with("shop_");
+    for (key, before) in before.as_object().unwrap().iter().filter(|(key, _)| is_kept(key)) {
         let is_near = before.as_f64().zip(now[key].as_f64()).is_some_and(|(a, b)| (a - b).abs() <= 1e-9 * a.abs());
         assert!(is_near || *before == now[key], "{key} was {before}, and is {}", now[key]);
     }
 }
 
 #[test]
-fn a_town_has_one_hash_in_both_versions_of_the_basemap_and_more_records_in_the_second() {
+fn an_old_basemap_keeps_its_hash_and_a_new_import_has_more_records() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new.basemap");
     output_of(&format!(
@@ -80,7 +81,7 @@ fn a_town_has_one_hash_in_both_versions_of_the_basemap_and_more_records_in_the_s
     ));
     let [old, new] =
         [stored("2/riverside.basemap"), fs::read(path).unwrap()].map(|bytes| Basemap::open(bytes).unwrap());
-    assert_eq!([old.hash(), new.hash()], ["b311b750d8b5cc47"; 2]);
+    assert!(old.hash() == "b311b750d8b5cc47" && old.is_an_earlier_import_of(&new));
     let numbered =
         |town: &Basemap| town.whole().streets.iter().flat_map(|it| it.ends).filter(|end| end.osm.is_some()).count();
     assert!(numbered(&old) == 0 && numbered(&new) > 50, "{}", numbered(&new));

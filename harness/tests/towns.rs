@@ -207,7 +207,11 @@ fn a_bad_object_is_skipped_and_counted() {
 fn figures_say_what_is_guessed_and_when_the_edge_is_near() {
     let folder = folder();
     let outcome = run_in(folder.path(), "measure --basemap riverside.osm --radius 100");
-    assert!(outcome.stderr.contains("edge") && outcome.stdout.contains("of heights are guessed"), "{}", outcome.stderr);
+    assert!(
+        outcome.stdout.contains("near the map's edge") && outcome.stdout.contains("of heights are guessed"),
+        "{}",
+        outcome.stdout
+    );
     // High Street and Market Road cross the whole disc.
     let figures = result(folder.path(), "measure --basemap riverside.osm --radius 100");
     assert!((figures["street_km_within"].as_f64().unwrap() - 0.4).abs() < 0.001, "{figures}");
@@ -235,7 +239,7 @@ fn whatever_shows_the_town_credits_its_map() {
 fn a_scenario_finds_its_town_beside_it_and_a_trace_refuses_another() {
     let folder = folder();
     fs::create_dir(folder.path().join("plans")).unwrap();
-    fs::write(folder.path().join("plans/a.toml"), "version = 2\nbasemap = '../riverside.osm'\n").unwrap();
+    fs::write(folder.path().join("plans/a.toml"), "version = 3\nbasemap = '../riverside.osm'\n").unwrap();
     assert_eq!(hash(folder.path(), "--scenario plans/a.toml"), hash(folder.path(), "--basemap riverside.osm"));
     assert_eq!(run_in(folder.path(), "replay walk.jsonl").code, 0);
     result(folder.path(), "import riverside.osm --out riverside-1.basemap");
@@ -247,7 +251,7 @@ fn a_scenario_finds_its_town_beside_it_and_a_trace_refuses_another() {
 #[test]
 fn a_stored_basemap_of_version_1_gives_the_blocks_that_it_did() {
     assert_eq!(
-        json_of("generate --basemap snapshots/towns/riverside-1.basemap --radius 400")["hash"],
+        json_of("generate --basemap snapshots/towns/riverside-1.basemap --generator 2 --radius 400")["hash"],
         "799bf9f8d9e18cb7"
     );
 }

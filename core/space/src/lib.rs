@@ -20,7 +20,7 @@ pub mod stored;
 pub mod work;
 
 pub use bounds::Bounds;
-pub use convex::{Convex, HalfPlane};
+pub use convex::{Convex, HalfPlane, cut_ring};
 pub use field::Field;
 use glam::{DVec2, IVec2};
 pub use grid::{BlockPos, CHUNK_SIDE, ChunkPos, Face, MAX_HEIGHT, MEGACHUNK_SIDE, MegachunkPos, WORLD_REACH};

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use borough_space::document::InputError;
+use borough_town::basemap::Basemap;
 use borough_town::import::{Edges, Import};
 use directories::ProjectDirs;
 use ureq::Agent;
@@ -14,19 +15,24 @@ use ureq::http::{Response, StatusCode};
 use ureq::tls::TlsConfig;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{note, tell, write_whole};
+use super::{note, tell, warn, write_whole};
 
 const OVERPASS: &str = "https://overpass-api.de/api/interpreter";
 const TERRAIN: &str = "https://s3.amazonaws.com/elevation-tiles-prod/terrarium";
-/// A pixel is then about 10 m at the equator, finer than most of the data behind it.
+/// A pixel is then about 10 m at the equator, finer than most of the data behind it; and 75 m, which will do for hills.
 const ZOOM: u32 = 14;
-/// Metres around the town that get heights too.
+const DISTANT_ZOOM: u32 = 11;
+/// Metres around the town: of map, for walks and shade; of fine heights beyond that; and of coarse ones.
+const MARGIN: f64 = 500.0;
 const RIM: f64 = 100.0;
+const DISTANCE: f64 = 8000.0;
 /// Seconds that Overpass may work on the query.
 const QUERY_SECONDS: u64 = 180;
 const ATTEMPTS: u32 = 4;
 /// Overpass asks for this pause after it has refused a request as one too many. No longer one than the second is waited for.
 const COOLING_OFF: Duration = Duration::from_secs(30);
+/// A server that is overloaded stays so for a while. This pause doubles with each attempt.
+const OVERLOAD: Duration = Duration::from_secs(15);
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 /// The largest answer. Overpass allows a user about this much in a day.
 const MOST_BYTES: u64 = 1 << 30;
@@ -47,8 +53,8 @@ impl Download<'_> {
             .iter()
             .map(|path| (std::path::absolute(path).ok(), path.metadata().and_then(|it| it.modified()).ok()))
             .collect();
-        let key = xxh3_64(format!("{:?}", (self.overpass, self.terrain, changed, origin)).as_bytes());
-        let path = folder(&format!("towns-{key:016x}"))?.join(format!("{}.basemap", self.name()));
+        let key = xxh3_64(format!("{:?}", (Basemap::VERSION, self.overpass, self.terrain, changed, origin)).as_bytes());
+        let path = folder(&format!("towns-{key:016x}"))?.join(format!("{}.basemap", self.name(self.extent)));
         if !path.exists() {
             let bytes = tell(&self.fetch(elevation, origin)?)?.bytes;
             write_whole(&path, |file| file.write_all(&bytes))
@@ -72,24 +78,42 @@ impl Download<'_> {
             .build()
             .into();
         let mut import = Import { edges: Some(edges), origin: origin.or(Some(self.centre)), ..Import::default() };
-        import.files = vec![self.map(&agent, edges)?];
+        let (file, reach) = self.map(&agent)?;
+        let around = |metres: f64| Edges::around(self.centre, metres).map_err(in_the_flag);
+        import.files = vec![file];
+        import.covered = Some(around(reach)?);
         import.elevation = match self.terrain.unwrap_or(TERRAIN) {
             _ if !elevation.is_empty() => elevation.to_vec(),
             server if server.eq_ignore_ascii_case("none") => Vec::new(),
-            server => tiles(&agent, server, Edges::around(self.centre, self.extent + RIM).map_err(in_the_flag)?)?,
+            server => {
+                let or_level = |error: InputError| {
+                    InputError::unavailable(format!("{error}; with `--terrain none` the town is level"))
+                };
+                let near = tiles(&agent, server, ZOOM, around(reach + RIM)?).map_err(or_level)?;
+                let distant = around(reach + DISTANCE).and_then(|edges| tiles(&agent, server, DISTANT_ZOOM, edges));
+                let without = |error: &InputError| warn(&format!("the hills around the town are left out: {error}"));
+                [near, distant.inspect_err(without).unwrap_or_default()].concat()
+            }
         };
         Ok(import)
     }
 
-    fn name(&self) -> String {
-        format!("{}_{}_{}m", self.centre[0], self.centre[1], self.extent).replace('.', ",")
+    fn name(&self, reach: f64) -> String {
+        format!("{}_{}_{reach}m", self.centre[0], self.centre[1]).replace('.', ",")
     }
 
-    fn map(&self, agent: &Agent, edges: Edges) -> Result<PathBuf, InputError> {
+    /// The file, and the metres that it reaches each way. One without a margin will do, if it is there already.
+    fn map(&self, agent: &Agent) -> Result<(PathBuf, f64), InputError> {
         let server = self.overpass.unwrap_or(OVERPASS);
-        let path = folder(&format!("maps-{:016x}", xxh3_64(server.as_bytes())))?.join(format!("{}.osm", self.name()));
-        if !path.exists() {
-            let [west, south, east, north] = edges.to_array();
+        let folder = folder(&format!("maps-{:016x}", xxh3_64(server.as_bytes())))?;
+        let file = |reach: f64| folder.join(format!("{}.osm", self.name(reach)));
+        let is_kept = |reach: &f64| Import::check_map(&file(*reach)).is_ok();
+        let kept = [self.extent + MARGIN, self.extent].into_iter().find(is_kept);
+        let reach = kept.unwrap_or(self.extent + MARGIN);
+        let path = file(reach);
+        if kept.is_none() {
+            let [west, south, east, north] =
+                Edges::around(self.centre, reach).map_err(|error| error.within("--around"))?.to_array();
             let area = format!("{south:.7},{west:.7},{north:.7},{east:.7}");
             let query = format!(
                 "[out:xml][timeout:{QUERY_SECONDS}];(node({area});way({area});relation({area})[type=multipolygon];);(._;>;);out body qt;"
@@ -98,12 +122,12 @@ impl Download<'_> {
             let answer = patiently(server, || agent.post(server).send_form([("data", &query)]))?;
             keep(&path, &answer, server, Import::check_map)?;
         }
-        Ok(path)
+        Ok((path, reach))
     }
 }
 
-fn tiles(agent: &Agent, server: &str, edges: Edges) -> Result<Vec<PathBuf>, InputError> {
-    let ([west, south, east, north], count) = (edges.to_array(), f64::from(1 << ZOOM));
+fn tiles(agent: &Agent, server: &str, zoom: u32, edges: Edges) -> Result<Vec<PathBuf>, InputError> {
+    let ([west, south, east, north], count) = (edges.to_array(), f64::from(1 << zoom));
     let column = |longitude: f64| ((longitude + 180.0) / 360.0 * count).min(count - 1.0) as u32;
     let row = |latitude: f64| {
         ((0.5 - libm::asinh(libm::tan(latitude.to_radians())) / std::f64::consts::TAU) * count).min(count - 1.0) as u32
@@ -117,17 +141,14 @@ fn tiles(agent: &Agent, server: &str, edges: Edges) -> Result<Vec<PathBuf>, Inpu
         format!("{}/{{z}}/{{x}}/{{y}}.png", server.trim_end_matches('/'))
     };
     let tile = |(&(x, y), number): (&(u32, u32), usize)| {
-        let path = folder.join(format!("{ZOOM}-{x}-{y}.png"));
+        let path = folder.join(format!("{zoom}-{x}-{y}.png"));
         if !path.exists() {
             let url = template
-                .replace("{z}", &ZOOM.to_string())
+                .replace("{z}", &zoom.to_string())
                 .replace("{x}", &x.to_string())
                 .replace("{y}", &y.to_string());
             note(&format!("fetching heights, tile {number} of {}", wanted.len()));
-            let without = |error: InputError| {
-                InputError::unavailable(format!("{error}; with `--terrain none` the town is level"))
-            };
-            keep(&path, &patiently(&url, || agent.get(&url).call()).map_err(without)?, &url, Import::check_tile)?;
+            keep(&path, &patiently(&url, || agent.get(&url).call())?, &url, Import::check_tile)?;
         }
         Ok(path)
     };
@@ -161,6 +182,9 @@ fn patiently(
                     .map(Duration::from_secs);
                 let pause = match answer.status() {
                     StatusCode::TOO_MANY_REQUESTS => Some(asked.unwrap_or(COOLING_OFF)),
+                    StatusCode::SERVICE_UNAVAILABLE | StatusCode::GATEWAY_TIMEOUT => {
+                        Some(asked.unwrap_or(OVERLOAD * (1 << (attempt - 1))))
+                    }
                     status => status.is_server_error().then(|| asked.unwrap_or(usual)),
                 };
                 (format!("the server answers {}", answer.status()), pause)

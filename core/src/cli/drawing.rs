@@ -35,6 +35,24 @@ pub(super) fn take_in(scenario: Scenario, path: &Path) -> Result<Scenario, Input
 }
 
 fn read(mut scenario: Scenario, path: &Path) -> Result<Scenario, InputError> {
+    const OTHER_FORMATS: [(&str, &str); 9] = [
+        ("shp", "a Shapefile"),
+        ("zip", "a zip archive"),
+        ("gpkg", "a GeoPackage"),
+        ("fgb", "FlatGeobuf"),
+        ("dxf", "DXF"),
+        ("dwg", "DWG"),
+        ("kml", "KML"),
+        ("kmz", "KML"),
+        ("gml", "GML"),
+    ];
+    if let Some((_, format)) =
+        OTHER_FORMATS.iter().find(|(end, _)| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(end)))
+    {
+        return Err(InputError::new(format!(
+            "this is {format}, and a drawing must be GeoJSON; convert it with `ogr2ogr NEW.geojson FILE`"
+        )));
+    }
     let mut bytes = Vec::new();
     super::files::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(InputError::unreadable)?;
     if bytes.len() as u64 > MAX_BYTES {
@@ -124,6 +142,7 @@ impl Projection {
         let degrees = degrees.ok_or_else(|| {
             InputError::new(format!("{position} is no longitude and latitude; save the file in EPSG:4326"))
         })?;
+        self.crs.check_the_place()?;
         match self.globe.point(degrees).filter(|point| point.length() < FARTHEST) {
             Some(point) => Ok((point * 100.0).round() / 100.0 + 0.0),
             None => Err(InputError::new(format!(

@@ -35,7 +35,7 @@ pub struct WorldFlags {
     /// Sets a scenario key, such as streets.spacing_m=120; repeatable (`borough-harness scenario` lists the keys)
     #[arg(long = "set", global = true, value_name = "KEY=VALUE")]
     settings: Vec<String>,
-    /// The generator; 1 makes release 1's towns, in a world 256 m high [default: a file's own, or the newest]
+    /// The generator; 1 and 2 make the towns of those releases [default: a file's own, or the newest]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(GENERATOR_VERSION)))]
     generator: Option<u32>,
     /// The centre, in metres east and south; X,Y,Z also gives the height of the feet. Or a place on Earth, as 48.1374N,11.5755E [default: 0,0]
@@ -106,7 +106,10 @@ impl WorldFlags {
     pub fn resumed(&self, save: &Save, folder: &Path) -> Result<Setup, InputError> {
         let in_folder = |error: InputError| error.within(folder.display());
         let (mut setup, first) = (save.setup().map_err(in_folder)?, save.first_scenario().map_err(in_folder)?);
-        let (saved, asked) = (setup.scenario.clone(), self.over(Scenario::default()).ok());
+        let saved = setup.scenario.clone();
+        let in_the_saved_town =
+            |it: Scenario| saved.linked_basemap().and_then(|town| it.in_an_earlier_import(town)).unwrap_or(it);
+        let asked = self.over(Scenario::default()).ok().map(in_the_saved_town);
         let is_asked = |known: &Scenario| {
             let seeded = |asked: Scenario| if self.seed.is_some() { asked } else { asked.with_seed(known.seed()) };
             // The flags that made a world go on naming it when there is a newer generator.
@@ -120,7 +123,7 @@ impl WorldFlags {
             && self.generator.is_none()
             && !self.town.names_a_town();
         if !sets_nothing_new && !is_asked(&first) && !is_asked(&saved) {
-            let changed = self.over((*saved).clone())?;
+            let changed = in_the_saved_town(self.over((*saved).clone())?);
             if self.seed.is_some() && changed.seed() != saved.seed() {
                 let cause = format!("this world has seed {}, not {}; leave out --seed", saved.seed(), changed.seed());
                 return Err(in_folder(InputError::new(cause)));
@@ -274,7 +277,14 @@ impl WorldFlags {
         let origin = scenario.origin().filter(|_| scenario.basemap().is_none());
         let linked = match (basemap, self.scenario_file()) {
             (Some(name), Some(file)) if !self.town.names_a_town() => {
-                Some(name.open(&|name| self.town.open_for(name, file, origin))?)
+                let linked = name.open(&|name| self.town.open_for(name, file, origin))?;
+                if scenario.generator() < 3 && !name.files.iter().any(|file| file.to_lowercase().ends_with(".basemap"))
+                {
+                    static TOLD: Once = Once::new();
+                    let news = "names map data, which is now read more truly than in release 2, so some buildings and ways differ";
+                    TOLD.call_once(|| note(&format!("{} {news}", file.display())));
+                }
+                Some(linked)
             }
             _ => self.town.open(origin)?,
         };
@@ -303,9 +313,9 @@ impl WorldFlags {
         };
         if read.is_unversioned && self.generator.is_none() && !self.town.names_a_town() {
             static TOLD: Once = Once::new();
-            let file = self.scenario.as_deref().unwrap_or_default();
+            let (file, generator) = (self.scenario.as_deref().unwrap_or_default(), read.scenario.generator());
             TOLD.call_once(|| {
-                note(&format!("{file} has no `version`, so generator 1 makes it; add `version = 2` for the newest"))
+                note(&format!("{file} has no `version`, so generator {generator} makes it; add `version = {GENERATOR_VERSION}` for the newest"))
             });
         }
         let scenario = self.generator.into_iter().try_fold(read.scenario, Scenario::with_generator)?;

@@ -15,7 +15,13 @@ const SHOWN: [(&str, &str); 6] = [
     ("access_10min_share", "all four in 10 min"),
 ];
 
-const GUESSED: &str = "guessed_height_share";
+/// What those rest on in a real town, with the value at which each is not worth a line.
+const CAVEATS: [(&str, &str, f64); 4] = [
+    ("data_share", "area on the map", 1.0),
+    ("edge_residents_share", "live near its edge", 0.0),
+    ("guessed_height_share", "heights guessed", 0.0),
+    ("guessed_use_share", "uses guessed", 0.0),
+];
 
 /// One line, ready to be shown.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,8 +40,7 @@ pub struct Headlines {
     subject: Option<(Scenario, Area)>,
     now: [Option<f64>; SHOWN.len()],
     before: [Option<f64>; SHOWN.len()],
-    /// The share of guessed heights, if there are any.
-    guessed: Option<f64>,
+    caveats: Vec<Headline>,
     warnings: Vec<String>,
 }
 
@@ -54,7 +59,11 @@ impl Headlines {
             _ => self.before = Default::default(),
         }
         self.now = SHOWN.map(|(key, _)| study.figure(key));
-        self.guessed = study.figure(GUESSED).filter(|&share| share > 0.0);
+        let caveat = |(key, name, usual): (&str, &'static str, f64)| {
+            let share = study.figure(key).filter(|&share| share != usual)?;
+            Some(Headline { name, value: Figure::named(key)?.show(Some(share)), change: String::new() })
+        };
+        self.caveats = CAVEATS.into_iter().filter_map(caveat).collect();
         let told = std::mem::replace(&mut self.warnings, study.warnings.clone());
         self.warnings.iter().filter(|warning| !told.contains(warning)).cloned().collect()
     }
@@ -66,11 +75,7 @@ impl Headlines {
             let change = now.zip(self.before[index]).map(|(now, before)| figure.show_change(now - before));
             Some(Headline { name, value: figure.show(now), change: change.unwrap_or_default() })
         };
-        let mut lines: Vec<Headline> =
-            SHOWN.into_iter().enumerate().filter(|_| self.subject.is_some()).filter_map(line).collect();
-        if let Some((share, figure)) = self.guessed.zip(Figure::named(GUESSED)) {
-            lines.push(Headline { name: "heights guessed", value: figure.show(Some(share)), change: String::new() });
-        }
-        lines
+        let lines = SHOWN.into_iter().enumerate().filter(|_| self.subject.is_some()).filter_map(line);
+        lines.chain(self.caveats.iter().cloned()).collect()
     }
 }

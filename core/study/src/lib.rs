@@ -3,6 +3,8 @@
 #![allow(missing_docs, reason = "much is public only for the crates above it; `borough-core` lists what users need")]
 
 // Each module uses only those above it. The blank lines keep rustfmt from sorting them.
+pub mod mapped_area;
+
 pub mod model;
 
 pub mod sun;

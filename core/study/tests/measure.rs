@@ -162,7 +162,10 @@ fn a_survey_in_slices_gives_the_same_study_and_headlines_tell_the_change() {
     assert_eq!(headlines.lines()[0].change, "");
     let crowded = study(level_grid(&["people.per_dwelling=4.4"]), &area);
     (0..2).for_each(|_| drop(headlines.follow(&crowded)));
-    assert_eq!(headlines.lines()[0].change[..4], format!("+{}", Figure::all()[1].show(whole.figure("residents")))[..4]);
+    assert_eq!(
+        headlines.lines()[0].change[..4],
+        format!("+{}", Figure::named("residents").unwrap().show(whole.figure("residents")))[..4]
+    );
     assert_eq!(headlines.lines()[1].change, "0.00");
 }
 
@@ -173,7 +176,10 @@ fn numbers_are_shown_for_people() {
         [999.0, 1000.0, -123_456.7, 1_234_567.0].map(|it| figure("residents").show(Some(it))),
         ["999", "1,000", "-123,457", "1,234,567"]
     );
-    assert_eq!([0.0421, -0.0001, -0.2].map(|it| figure("coverage").show_change(it)), ["+4.2 pp", "0.0 pp", "-20.0 pp"]);
+    assert_eq!(
+        [0.0421, -0.0001, -0.2].map(|it| figure("coverage").show_change(it)),
+        ["+4.2 points", "0.0 points", "-20.0 points"]
+    );
 }
 
 #[test]

@@ -302,6 +302,24 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
                     .map(|key| study.figure(key))
             };
             variants(&bases[0]).any(|changed| figures(&changed) != figures(&bases[0]))
+        } else if parameter.key == "site.surroundings" || parameter.key.starts_with("districts.") {
+            let town = borough_town::basemap::Basemap::open(
+                include_bytes!("../../../snapshots/towns/riverside-1.basemap").to_vec(),
+            );
+            let town = borough_town::scenario::Linked::to_file(town.unwrap().into(), "town.basemap".as_ref());
+            let district = |[west, north, east, south]: [i32; 4], keys: &str| {
+                let polygon = format!("[[{west}, {north}], [{east}, {north}], [{east}, {south}], [{west}, {south}]]");
+                format!("[[district]]\npolygon = {polygon}\nrebuild = true\n{keys}\n")
+            };
+            let districts = [
+                district([-150, 10, -50, 110], ""),
+                district([-25, 10, 75, 110], ""),
+                district([-120, -110, 20, -10], "homes = 150\nkeep = [[-85, -58]]"),
+            ];
+            let redrawn = Scenario::from_toml(format!("version = 3\n{}", districts.concat())).unwrap();
+            let redrawn = redrawn.with_basemap(town).unwrap();
+            let both = |scenario: &Scenario| (blocks(scenario, [0.0, 0.0]), far_view(scenario));
+            variants(&redrawn).filter(|changed| *changed != redrawn).any(|changed| both(&changed) != both(&redrawn))
         } else if parameter.key == "site.longitude_deg" {
             variants(&bases[0]).any(|changed| changed.origin() != bases[0].origin())
         } else if parameter.key.starts_with("site") {

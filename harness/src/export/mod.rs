@@ -78,7 +78,7 @@ const FORMATS: [(&str, Contents, Writer); 7] = [
         write_whole(job.path, |file| geojson::write(&mut job.atlas, &job.area, &job.globe, job.threads, file))
     }),
     ("graphml", Contents::Map, |job| {
-        let (network, credit) = (Network::of(&mut job.atlas, &job.area), job.atlas.scenario().credit());
+        let (network, credit) = (Network::of(&mut job.atlas, &job.area), job.atlas.scenario().attribution());
         write_whole(job.path, |file| graphml::write(&network, &job.globe, credit.as_deref(), file))
     }),
     ("svg", Contents::Drawing, draw),
@@ -100,8 +100,13 @@ fn draw(job: &mut Job<'_>) -> Result<(), Failure> {
         let study = Study::of(&mut job.atlas, &job.area);
         study.warnings.iter().for_each(|warning| warn(warning));
         let source = job.flags.scenario_file().or(job.flags.world()).and_then(|path| path.file_stem());
-        let title = source.map_or_else(|| study.scenario.title(), |name| name.to_string_lossy().into_owned());
-        let drawing = Drawing::new(&study, &mut job.atlas, job.area.bounds(), None)?;
+        let title = study
+            .scenario
+            .name()
+            .or(source.map(|name| name.to_string_lossy().into_owned()))
+            .unwrap_or_else(|| study.scenario.title());
+        let shown = study.scenario.known_ground().and_then(|known| job.area.within(known)).unwrap_or(job.area.clone());
+        let drawing = Drawing::new(&study, &mut job.atlas, shown.bounds(), None)?;
         writeln!(file, "{}", drawing.svg(&title, Theme::Uses).into_string())
     })
 }
@@ -126,6 +131,11 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
             }
             place.check_width(&area, WIDEST_IN_BLOCKS, &purpose)?;
         }
+    }
+    // Blocks are the world as it is played. All else holds only what was mapped or drawn.
+    if let Some(known) = atlas.scenario().known_ground().filter(|_| matches!(contents, Contents::Map | Contents::Model))
+    {
+        area = area.within(known).unwrap_or(area);
     }
     check_writable(path)?;
     if options.trees && contents != Contents::Model {

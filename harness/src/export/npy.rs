@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 /// Block ids, indexed `[x, y, z]`.
 pub(super) fn save_blocks(path: &Path, atlas: &mut Atlas, area: &Area) -> Result<(), Failure> {
-    let ((corner, size), credit) = (area.columns(), atlas.scenario().credit());
+    let ((corner, size), credit) = (area.columns(), atlas.scenario().attribution());
     let palette: Value =
         Block::all().map(|block| json!({ "name": block.name(), "shape": block.shape().name() })).collect();
     let legend = json!({ "version": 1, "origin": [corner.x, 0, corner.y], "palette": palette });

@@ -66,7 +66,7 @@ pub(super) fn write(atlas: &mut Atlas, area: &Area, file: &mut dyn Write) -> io:
         if index < 128 { data.push(index as i8) } else { data.extend([(index | 128) as i8, (index >> 7) as i8]) }
     }
     let mut metadata = BTreeMap::from([("Name", atlas.scenario().title())]);
-    metadata.extend(atlas.scenario().credit().map(|credit| ("Author", credit)));
+    metadata.extend(atlas.scenario().attribution().map(|credit| ("Author", credit)));
     let schematic = Schematic {
         version: 2,
         data_version: DATA_VERSION,

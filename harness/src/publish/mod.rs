@@ -11,7 +11,7 @@ use borough_core::{Atlas, InputError, Scenario, Study, printable};
 use page::Page;
 use serde_json::{Value, json};
 
-use crate::area::{DEFAULT_RADIUS, Where};
+use crate::area::Where;
 use crate::report::Report;
 
 /// What `scripts/web` makes, apart from its own page.
@@ -50,7 +50,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
             .within(name)
             .into());
     }
-    let area = options.place.area(&scenarios, flags, DEFAULT_RADIUS)?;
+    let area = options.place.mapped_area(&scenarios, flags)?;
     check_can_be_replaced(&options.out)?;
     let mut files = game(options.web.as_deref())?;
 

@@ -1,5 +1,6 @@
 //! The page of a published site: the switch between scenarios, their figures, and the tour's controls.
 
+use borough_core::study::page::credits;
 use borough_core::{Figure, Study};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::Value;
@@ -48,7 +49,7 @@ impl Page<'_> {
                             @for name in self.names { button { (name) } }
                         }
                         (self.figures())
-                        @if let Some(credit) = self.studies[0].scenario.credit() { small { (credit) } }
+                        @if let Some(credit) = self.studies[0].scenario.credit() { small { a href=[self.studies[0].scenario.basemap().and_then(|town| Some(town.location.sources().next()?.link))] { (credit) } } }
                     }
                     (controls())
                     div #cover {
@@ -71,10 +72,6 @@ impl Page<'_> {
             let values = figure.of(&self.studies[option]).zip(figure.of(&self.studies[0])).filter(|_| option > 0);
             values.map(|(own, first)| figure.show_change(own - first)).unwrap_or_default()
         };
-        let guessed = |study: &Study| {
-            let figure = Figure::named("guessed_height_share")?;
-            figure.of(study).filter(|&share| share > 0.0).map(|share| figure.show(Some(share)))
-        };
         html! {
             details #figures {
                 summary {
@@ -95,9 +92,9 @@ impl Page<'_> {
                         }
                         small {
                             "Counted from floor area " (self.ground) "."
-                            @if option > 0 { " Changes are from " (self.names[0]) "." }
-                            @if let Some(share) = guessed(study) { " " (share) " of the heights are guessed." }
-                            " People and traffic are an illustration."
+                            @if option > 0 { " Changes are from " (self.names[0]) ", and those of shares are in percentage points." }
+                            @for caveat in study.caveats() { " " (caveat) }
+                            " People and traffic are an illustration. " (credits([&study.scenario]))
                         }
                     }
                 }

@@ -12,8 +12,9 @@ pub fn run(place: &Where, flags: &WorldFlags, report: &mut Report<'_>) -> Result
     let scenario = flags.scenario()?;
     let study = study_area(place, std::slice::from_ref(&scenario), flags, None)?.study(scenario);
     if report.is_json {
-        let figures: Map<String, Value> =
+        let mut figures: Map<String, Value> =
             Figure::all().iter().map(|it| (it.key.clone(), number(it.of(&study)))).collect();
+        figures.extend(study.scenario.attribution().map(|credit| ("credit".into(), credit.into())));
         return Ok(report.print(&figures.into())?);
     }
     let guessed = study.figure("guessed_height_share").filter(|&share| share > 0.0);
@@ -27,7 +28,8 @@ pub fn run(place: &Where, flags: &WorldFlags, report: &mut Report<'_>) -> Result
             writeln!(report.out, "{}", line.trim_end())?;
         }
     }
-    study.scenario.credit().iter().try_for_each(|credit| writeln!(report.out, "Map data {credit}"))?;
+    study.caveats().iter().try_for_each(|caveat| writeln!(report.out, "{caveat}"))?;
+    study.scenario.attribution().iter().try_for_each(|credit| writeln!(report.out, "Map data {credit}"))?;
     Ok(())
 }
 

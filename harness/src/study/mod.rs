@@ -10,7 +10,7 @@ use borough_core::study::series::StudyArea;
 use borough_core::study::sun::SunDay;
 use borough_core::{InputError, Scenario, printable};
 
-use crate::area::{DEFAULT_RADIUS, Where};
+use crate::area::Where;
 
 fn study_area(
     place: &Where,
@@ -18,7 +18,7 @@ fn study_area(
     flags: &WorldFlags,
     sun: Option<SunDay>,
 ) -> Result<StudyArea, InputError> {
-    let area = place.area(scenarios, flags, DEFAULT_RADIUS)?;
+    let area = place.mapped_area(scenarios, flags)?;
     sun.iter().try_for_each(|_| place.check_can_be_modelled(&area, "for the sun"))?;
     Ok(StudyArea::new(area, sun, warn))
 }

@@ -301,7 +301,7 @@ fn outline_drawings(scenario: &Scenario, sheet: &mut Sheet) {
     for mark in
         scenario.marks().iter().filter(|mark| mark.points.len() > 1 || !matches!(mark.subject, Subject::Place(_)))
     {
-        let glyph = if mark.subject == Subject::Removal { 'X' } else { DRAWN.0 };
+        let glyph = if mark.subject.is_a_removal() { 'X' } else { DRAWN.0 };
         mark.points.iter().for_each(|&point| sheet.put(point, Mark(glyph, DRAWN.1)));
     }
 }

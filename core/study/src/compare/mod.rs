@@ -38,9 +38,13 @@ impl Comparison {
         threads: usize,
         progress: impl Fn(f64) + Sync,
     ) -> Self {
-        let lettered =
-            named.into_iter().enumerate().map(|(index, (name, it))| (format!("{}: {name}", letter(index)), it));
-        let (names, scenarios): (Vec<String>, Vec<Scenario>) = lettered.unzip();
+        let (mut names, scenarios): (Vec<String>, Vec<Scenario>) = named.into_iter().unzip();
+        // Two of one name are told apart by their places.
+        for index in (0..names.len()).rev() {
+            if names[..index].contains(&names[index]) {
+                names[index] += &format!(" ({})", index + 1);
+            }
+        }
         let steps = |scenario: &Scenario| 0..if varies_by_seed(scenario) { seeds } else { 1 };
         let runs: Vec<_> =
             scenarios.iter().flat_map(|scenario| steps(scenario).map(move |step| (scenario, step))).collect();
@@ -97,8 +101,7 @@ impl Comparison {
         };
         let scenario = |(index, name): (usize, &String)| {
             let change = (index > 0).then(|| by_figure(&|figure| self.change(index, figure)));
-            let mut result =
-                json!({ "name": name, "figures": by_figure(&|figure| self.spread(index, figure)), "change": change });
+            let mut result = json!({ "name": lettered(index, name), "figures": by_figure(&|figure| self.spread(index, figure)), "change": change });
             index
                 .checked_sub(1)
                 .and_then(|it| losses.get(it))
@@ -106,11 +109,17 @@ impl Comparison {
                 .for_each(|loss| result["sun_lost"] = loss_to_json(loss));
             result
         };
-        json!({ "seeds": self.seeds, "scenarios": self.names.iter().enumerate().map(scenario).collect::<Vec<Value>>() })
+        let mut result = json!({ "seeds": self.seeds, "scenarios": self.names.iter().enumerate().map(scenario).collect::<Vec<Value>>() });
+        self.attribution().into_iter().for_each(|credit| result["credit"] = credit.into());
+        result
+    }
+
+    fn attribution(&self) -> Option<String> {
+        self.scenarios.iter().filter_map(Scenario::attribution).max_by_key(String::len)
     }
 
     pub fn write_table(&self, losses: &[SunLoss], out: &mut dyn Write) -> io::Result<()> {
-        let names = self.names.iter().map(|name| printable(name));
+        let names = self.names.iter().enumerate().map(|(index, name)| printable(&lettered(index, name)));
         let heading = names.chain((1..self.names.len()).map(|index| format!("{} - A", letter(index))));
         writeln!(out, "{:26}{}", "", heading.map(|text| format!("{text:>24}")).collect::<String>())?;
         for (row, figure) in self.figures.iter().enumerate() {
@@ -124,15 +133,20 @@ impl Comparison {
         }
         writeln!(
             out,
-            "Means of {} seeds ± standard deviation. Changes ± 95% interval; * is more than luck.",
+            "Means of {} seeds ± standard deviation. Changes ± 95% interval, of a share in percentage points; * is more than luck.",
             self.seeds
         )?;
         self.what_varies().iter().try_for_each(|line| writeln!(out, "{line}"))?;
         for (loss, name) in losses.iter().zip(&self.names[1..]) {
             writeln!(out, "{}, with its first seed. {}", printable(name), page::lost_sun_in_words(loss))?;
         }
-        Ok(())
+        self.attribution().iter().try_for_each(|credit| writeln!(out, "Map data {credit}"))
     }
+}
+
+/// A table of text has little room, so its changes are headed by these letters.
+fn lettered(index: usize, name: &str) -> String {
+    format!("{}: {name}", letter(index))
 }
 
 fn letter(index: usize) -> char {

@@ -52,8 +52,8 @@ pub fn write(town: &mut Town, area: &Area, has_trees: bool, threads: usize, file
         if lot.has_boundary() {
             plan.region(if lot.purpose == Use::Park { PARKS } else { LOTS }, &lot.shape, 0.0..0.0);
         }
-        let Some(building) = &lot.building else { continue };
-        let level = building.floor_height(0) - 0.5 + datum;
+        let Some(building) = lot.building.as_ref().filter(|building| building.stands()) else { continue };
+        let level = building.floor_height(0) - 0.5 + town.land().lift(building.doorstep()) + datum;
         plan.region(BUILDINGS, &building.shape, level..level + building.height());
         for part in building.parts.iter().filter(|_| building.parts.len() > 1) {
             plan.region(PARTS, building.ground_of(part), level + part.base..level + part.eaves);
@@ -90,8 +90,10 @@ pub fn write(town: &mut Town, area: &Area, has_trees: bool, threads: usize, file
             plan.add(TREES, 0.0, EntityType::Circle(Circle::new(place(foot), tree.radii.x)));
         }
     }
-    if let Some(credit) = town.scenario().credit() {
-        plan.text(&format!("Map data {credit}"), DVec2::new(bounds.centre().x, bounds.max.y + 10.0), DVec2::X);
+    // A text holds few characters, so the credit is a few lines.
+    let credit = town.scenario().attribution().map(|credit| format!("Map data {credit}")).unwrap_or_default();
+    for (words, line) in credit.split_inclusive([',', ';']).zip(0..) {
+        plan.text(words.trim(), DVec2::new(bounds.centre().x, bounds.max.y + 10.0 + 5.0 * f64::from(line)), DVec2::X);
     }
     file.write_all(plan.into_text()?.as_bytes())
 }

@@ -1,10 +1,13 @@
 //! One feature for each thing that reaches into an area. `import` reads them back.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
-use borough_town::layout::{Building, GroundKind, Layout, Lot, Part, PartKind, PropKind, Street, Use};
+use borough_town::layout::{
+    Building, GroundKind, Layout, Lot, Part, PartKind, Permission, PropKind, Street, Style, Use,
+};
 use borough_town::planning::Town;
-use borough_town::scenario::Area;
+use borough_town::scenario::{Area, Parameters};
 use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
@@ -14,20 +17,25 @@ use super::features::Collection;
 use super::reach::{takes, takes_bounds, takes_street};
 use crate::export::isolines;
 use crate::export::json::{labelled, rounded};
-use crate::measure::Footfall;
+use crate::measure::{Footfall, Plot};
 
 struct Export<'a> {
     features: Collection<'a>,
     area: &'a Area,
+    parameters: Parameters,
 }
 
 pub fn write(town: &mut Town, area: &Area, globe: &Globe, threads: usize, file: &mut dyn Write) -> io::Result<()> {
-    let mut export = Export { features: Collection::open(file, globe, town.scenario().credit())?, area };
+    let mut export = Export {
+        features: Collection::open(file, globe, town.scenario().attribution())?,
+        area,
+        parameters: town.scenario().parameters().clone(),
+    };
     let footfall = Footfall::of(town, area, threads);
     let (bounds, unplanned) = (area.bounds(), Town::new(town.scenario().clone()));
     let land = unplanned.land();
     let mut homes = FxHashMap::default();
-    for cell in town.neighbourhoods(bounds).filter(|cell| !land.is_surveyed(cell.site) || !cell.lots.is_empty()) {
+    for cell in town.neighbourhoods(bounds) {
         if takes_bounds(area, cell.bounds()) {
             let mut properties = json!({ "pattern": cell.pattern, "districts": cell.districts });
             cell.name.iter().for_each(|name| properties["name"] = name.as_str().into());
@@ -48,6 +56,9 @@ pub fn write(town: &mut Town, area: &Area, globe: &Globe, threads: usize, file: 
         properties["crosses_water"] = isolines::crosses_water(town, &piece.points).into();
         properties["footfall"] = (footfall.on(piece).round() as u64).into();
         export.features.line("street", &id, &piece.points, on_street(properties, piece.id))?;
+        if let Some(outline) = piece.turning_place() {
+            export.features.polygon("turning_circle", &id, &[&outline], on_street(json!({}), piece.id))?;
+        }
     }
     for (index, stop) in footfall.stops.iter().filter(|stop| area.contains(stop.at)).enumerate() {
         export.features.point("stop", &index.to_string(), stop.at, labelled(json!({}), &stop.label))?;
@@ -96,7 +107,7 @@ impl Export<'_> {
         Ok(())
     }
 
-    fn lot(&mut self, lot: &Lot, cell: Option<u64>) -> io::Result<()> {
+    fn lot(&mut self, lot: &Arc<Lot>, cell: Option<u64>) -> io::Result<()> {
         if !takes(self.area, &lot.shape) {
             return Ok(());
         }
@@ -118,7 +129,7 @@ impl Export<'_> {
         lot.building.iter().try_for_each(|building| self.building(building, lot))
     }
 
-    fn building(&mut self, building: &Building, lot: &Lot) -> io::Result<()> {
+    fn building(&mut self, building: &Building, lot: &Arc<Lot>) -> io::Result<()> {
         let mut properties = building.main_part().map_or_else(|| json!({}), volume);
         properties["floors"] = building.floors.into();
         properties["height_m"] = rounded(building.height(), 2).into();
@@ -126,6 +137,16 @@ impl Export<'_> {
         properties["floor_area_m2"] = rounded(building.floor_area(), 1).into();
         properties["guessed"] = building.is_guessed().into();
         properties["use"] = lot.purpose.name().into();
+        let (plot, occupants) = (Plot::new(lot, &self.parameters), building.occupants());
+        properties["use_guessed"] = occupants.is_some_and(|it| it.is_use_guessed).into();
+        properties["dwellings"] = (plot.dwellings() as u64).into();
+        properties["jobs"] = rounded(plot.jobs(), 2).into();
+        if let Some(occupants) = occupants {
+            properties["flats"] = occupants.dwellings.into();
+            properties["roof_floors"] = occupants.roof_floors.into();
+        } else if building.style == Style::Cottage {
+            properties["flats"] = 1.into();
+        }
         properties["style"] = building.style.name().into();
         properties["door"] = json!(building.entrance().map(|_| building.door.to_array()));
         // Some readers drop a list.
@@ -158,7 +179,10 @@ impl Export<'_> {
 
 /// Also as text, since a spreadsheet rounds a number of 16 digits.
 fn on_street(mut properties: Value, street: u64) -> Value {
-    (properties["street"], properties["street_id"]) = (street.into(), format!("street-{street}").into());
+    // A map does not say which street a park lies on.
+    let street = Some(street).filter(|&id| id != 0);
+    properties["street"] = street.into();
+    properties["street_id"] = street.map(|id| format!("street-{id}")).into();
     properties
 }
 
@@ -180,7 +204,11 @@ fn way(street: &Street) -> Value {
         "width_m": street.width,
         "pavement_m": street.pavement,
         "length_m": rounded(street.length(), 2),
-        "structure": street.structure.name(),
+                "structure": street.structure.name(),
+        "layer": street.layer,
+        "lanes": street.lanes,
+        "access": street.access.modes(Permission::Yes),
+        "private": street.access.modes(Permission::Private),
     });
     if let Some(section) = street.section {
         properties["lanes"] = section.lanes.into();
@@ -188,8 +216,8 @@ fn way(street: &Street) -> Value {
         properties["verge_m"] = section.verge.into();
         properties["cycle_track_m"] = section.cycle_track.into();
     }
-    if let Some(kind) = street.kind {
-        properties["way"] = kind.name().into();
+    if let Some(highway) = street.highway() {
+        properties["way"] = highway.into();
         properties["surface"] = street.surface.name().into();
         properties["walkable"] = street.is_walkable().into();
         properties["oneway"] = street.is_one_way.into();

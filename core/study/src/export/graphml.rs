@@ -1,11 +1,11 @@
-//! The street network as OSMnx reads it: a directed graph with every link both ways.
+//! The street network as OSMnx reads it: a directed graph with every link each way that it can be driven.
 
 use std::io::{self, Write};
 
 use borough_town::layout::StreetClass;
 
 use super::Globe;
-use crate::measure::Network;
+use crate::measure::{Junction, Network};
 
 const KEYS: [(&str, &[&str]); 3] = [
     ("graph", &["crs", "simplified"]),
@@ -28,22 +28,36 @@ pub fn write(network: &Network, globe: &Globe, credit: Option<&str>, file: &mut 
     writeln!(file, r#"<graph edgedefault="directed">{}{credit}"#, data(KEYS[0].1, &[&"epsg:4326", &"True"]))?;
     for junction in &network.junctions {
         let [x, y] = globe.degrees(junction.position);
-        writeln!(file, r#"<node id="{}">{}</node>"#, junction.id, data(KEYS[1].1, &[&x, &y, &junction.degree]))?;
+        writeln!(file, r#"<node id="{}">{}</node>"#, id_of(junction), data(KEYS[1].1, &[&x, &y, &junction.degree]))?;
     }
     for (index, link) in network.links.iter().enumerate() {
-        let highway = match link.class {
+        let highway = link.highway.as_deref().unwrap_or(match link.class {
             StreetClass::Main => "secondary",
             StreetClass::Country => "tertiary",
             _ => "residential",
+        });
+        // OSMnx writes several ids as Python's list.
+        let osmid = match link.ways[..] {
+            [] => link.id.to_string(),
+            [only] => only.to_string(),
+            _ => format!("{:?}", link.ways),
         };
+        // Where two one-way streets meet head on, the link is kept, and runs the first one's way.
+        let directions = if link.directions == [false; 2] { [true, false] } else { link.directions };
+        let is_one_way = directions != [true; 2];
         let mut points: Vec<String> =
             link.points.iter().map(|&point| globe.degrees(point)).map(|[x, y]| format!("{x} {y}")).collect();
-        for (direction, reversed) in ["False", "True"].into_iter().enumerate() {
-            let [source, target] = [direction, 1 - direction].map(|end| network.junctions[link.ends[end]].id);
+        for direction in (0..2).filter(|&direction| directions[direction]) {
+            let [source, target] = [direction, 1 - direction].map(|end| id_of(&network.junctions[link.ends[end]]));
+            let [oneway, reversed] =
+                [is_one_way, direction == 1 && !is_one_way].map(|flag| if flag { "True" } else { "False" });
+            if direction == 1 {
+                points.reverse();
+            }
             let line = format!("LINESTRING ({})", points.join(", "));
             let values = data(
                 KEYS[2].1,
-                &[&link.id, &link.length(), &highway, &link.class.name(), &link.width, &"False", &reversed, &line],
+                &[&osmid, &link.length(), &highway, &link.class.name(), &link.width, &oneway, &reversed, &line],
             );
             // Two edges between the same nodes need different ids, or one is silently dropped.
             writeln!(
@@ -51,10 +65,13 @@ pub fn write(network: &Network, globe: &Globe, credit: Option<&str>, file: &mut 
                 r#"<edge source="{source}" target="{target}" id="{}">{values}</edge>"#,
                 2 * index + direction
             )?;
-            points.reverse();
         }
     }
     writeln!(file, "</graph>\n</graphml>")
+}
+
+fn id_of(junction: &Junction) -> i64 {
+    junction.osm.unwrap_or(junction.id as i64)
 }
 
 fn data(keys: &[&str], values: &[&dyn std::fmt::Display]) -> String {

@@ -45,8 +45,11 @@ impl Samples {
 
 /// Each water in `bounds` as its shore and then its islands. A real town's waters are in its layout, and not here.
 pub fn waters(land: &Land, bounds: Bounds) -> io::Result<Vec<Vec<Vec<DVec2>>>> {
+    if land.is_real_near(bounds) {
+        return Ok(Vec::new());
+    }
     let depth_at = |point: DVec2| {
-        let depth = if land.is_surveyed(point) { -1.0 } else { land.sea_level() - 0.5 - land.height(point) };
+        let depth = land.sea_level() - 0.5 - land.height(point);
         // A shore that passes through a sample would touch itself there.
         depth.abs().max(1e-3).copysign(depth)
     };
@@ -65,8 +68,22 @@ impl Contours {
     /// At the least round interval that gives no more than `most` heights.
     pub fn of(town: &Town, bounds: Bounds, most: u32) -> io::Result<Self> {
         let (land, datum) = (town.land(), datum(town));
-        let samples =
-            Samples::of(bounds.grown(2.0 * FINEST), |point| land.height(point).max(land.sea_level() - 0.5) + datum);
+        let (bounds, is_real) = match town.scenario().basemap().filter(|_| land.is_real_near(bounds)) {
+            Some(map) if map.is_level() => return Ok(Self { interval: 1, lines: Vec::new() }),
+            Some(map) => (
+                Bounds::new(
+                    bounds.min.max(map.location.mapped_bounds().min),
+                    bounds.max.min(map.location.mapped_bounds().max),
+                ),
+                true,
+            ),
+            None => (bounds, false),
+        };
+        // The lowest land of a real town is its quays. What lies lower is a bed that nobody has surveyed.
+        let lowest = land.sea_level() + if is_real { 2.0 } else { -0.5 };
+        let samples = Samples::of(bounds.grown(2.0 * FINEST), |point| {
+            (land.height(point) + land.lift(point)).max(lowest) + datum
+        });
         let [low, high] = [f64::min, f64::max].map(|end| samples.values.iter().copied().reduce(end).unwrap_or(0.0));
         let interval = [1, 2, 5, 10, 20, 50].into_iter().find(|it| f64::from(it * most) >= high - low).unwrap_or(100);
         let (step, mut lines) = (f64::from(interval), Vec::new());

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use borough_space::{Field, bearing};
+use borough_space::bearing;
 use glam::IVec2;
 use serde_json::{Value, json};
 
@@ -20,14 +20,18 @@ pub fn caption(day: SunDay) -> String {
 }
 
 /// North is up, and under it is a legend. A small area is enlarged by a whole number.
-pub fn map(hours: &Field<f32>, day: SunDay, credit: Option<&str>) -> Picture {
+pub fn map(Sunlight { hours, mapped, .. }: &Sunlight, day: SunDay, credit: Option<&str>) -> Picture {
     /// In pixels.
     const NARROWEST: i32 = 680;
     const LINE: i32 = 22;
     let zoom = (NARROWEST - 1) / hours.size().max_element() + 1;
     let map = hours.size() * zoom;
     let colour = |pixel: IVec2| {
-        hours.get(hours.first() + pixel / zoom).map_or(WHITE, |it| SunBand::of(it).map_or(BUILDING, |it| it.colour))
+        let column = hours.first() + pixel / zoom;
+        hours
+            .get(column)
+            .filter(|_| mapped.is_on_the_map(column.as_dvec2() + 0.5))
+            .map_or(WHITE, |it| SunBand::of(it).map_or(BUILDING, |it| it.colour))
     };
     let mut picture = Picture::new(IVec2::new(map.x.max(NARROWEST), map.y + 3 * LINE + 8), colour);
     let line = |number: i32| IVec2::new(8, map.y + 8 + number * LINE);
@@ -43,16 +47,23 @@ pub fn map(hours: &Field<f32>, day: SunDay, credit: Option<&str>) -> Picture {
     picture
 }
 
-pub fn write_facades(sunlight: &Sunlight, file: &mut dyn Write) -> io::Result<()> {
+/// With a `credit`, its first row has that in a last column.
+pub fn write_facades(sunlight: &Sunlight, mut credit: Option<&str>, file: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(file);
-    table.write_record(["building", "use", "x", "z", "facing_deg", "floor", "area_m2", "hours"])?;
+    table.write_record(
+        ["building", "use", "x", "z", "facing_deg", "floor", "area_m2", "hours"]
+            .into_iter()
+            .chain(credit.map(|_| "credit")),
+    )?;
     for sunlit in &sunlight.buildings {
         let id = sunlit.lot.building.as_ref().map(|building| format!("building-{}", building.id));
         for it in &sunlit.elevations {
             let (place, facing) =
                 (it.middle.map(|it| rounded(it, 2)), bearing(it.outward).round().rem_euclid(360.0) + 0.0);
             let (area, hours) = (rounded(it.area, 1), rounded(it.hours, 2));
-            table.serialize((&id, sunlit.lot.purpose.name(), place.x, place.y, facing, it.floor, area, hours))?;
+            let last = Vec::from_iter(credit.as_mut().map(std::mem::take));
+            table
+                .serialize(((&id, sunlit.lot.purpose.name(), place.x, place.y, facing, it.floor, area, hours), last))?;
         }
     }
     table.flush()
@@ -67,6 +78,8 @@ pub fn to_json(sunlight: &Sunlight, day: SunDay, latitude: f64) -> Value {
     result["open_2h_share"] = json!(summary.open_land.sunny_share());
     result["facade_90min_share"] = json!(summary.facade_share);
     result["homes_90min_share"] = json!(summary.homes_share);
+    result["data_share"] = json!(sunlight.mapped.share());
+    result["edge_residents_share"] = json!(sunlight.edge_share());
     let guessed = sunlight.buildings.iter().flat_map(|it| &it.lot.building).filter(|it| it.is_guessed()).count();
     if guessed > 0 {
         result["guessed_height_share"] = json!(guessed as f64 / sunlight.buildings.len() as f64);

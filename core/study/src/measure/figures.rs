@@ -31,6 +31,22 @@ impl Study {
     pub fn figure(&self, key: &str) -> Option<f64> {
         Figure::named(key)?.of(self)
     }
+
+    /// Sentences on what its figures rest on, where that is not surveyed. A generated town has none.
+    pub fn caveats(&self) -> Vec<String> {
+        let Some(town) = self.scenario.basemap() else { return Vec::new() };
+        let percent = |share: f64| format!("{:.0}%", (100.0 * share).max(1.0));
+        let some = |key: &str| self.figure(key).filter(|&share| share > 0.0).map(percent);
+        let sentences = [
+            (self.mapped.share() < 0.995).then(|| format!("The map covers {} of the area, and the figures are of that part.", percent(self.mapped.share()))),
+            some("guessed_height_share").map(|it| format!("{it} of heights are guessed: floor areas, homes, residents and sun rest on them.")),
+            some("guessed_use_share").map(|it| format!("{it} of uses are guessed: homes, residents and jobs rest on them.")),
+            town.is_outdated().then(|| "An earlier release guessed the uses, and took many sheds for homes: import the town again.".into()),
+            some(EDGE).map(|it| format!("{it} of the residents live so near the map's edge that their walks may be shorter than they are here.")),
+            town.is_level().then(|| "The land is taken as level, so no slope slows a walk and no hill casts shade.".into()),
+        ];
+        sentences.into_iter().flatten().collect()
+    }
 }
 
 impl Figure {
@@ -85,8 +101,8 @@ impl Figure {
 
     /// A difference for people, with its sign. That of two shares is in percentage points.
     pub fn show_change(&self, change: f64) -> String {
-        let text = self.show(Some(change)).replace('%', " pp");
-        if text.starts_with('-') || text == self.show(Some(0.0)).replace('%', " pp") {
+        let text = self.show(Some(change)).replace('%', " points");
+        if text.starts_with('-') || text == self.show(Some(0.0)).replace('%', " points") {
             text
         } else {
             format!("+{text}")
@@ -110,6 +126,7 @@ impl Group {
     }
 }
 
+const EDGE: &str = "edge_residents_share";
 const WALKING: &str = "Walking";
 const SUN: &str = "Sun";
 const SHARE: (&str, usize) = ("share", 1);
@@ -120,13 +137,21 @@ fn streets() -> Vec<Figure> {
     let per_node = |of_degree: fn(usize) -> f64| {
         move |study: &Study| study.network.count(of_degree) / study.network.count(|_| 1.0)
     };
-    group.add(["area_km2", "Area"], ("km²", 2), "The disc or the district, water included", |study| study.area.km2());
+    group.add(
+        ["area_km2", "Area"],
+        ("km²", 2),
+        "The disc or the district, water included; in a real town, the part of it that the map covers",
+        |study| study.mapped.km2(),
+    );
+    group.add(["data_share", "Area on the map"], SHARE, "That area ÷ the area that was asked for", |study| {
+        study.mapped.share()
+    });
     group.add(["intersections", "Intersections"], ("", 0), "Nodes where three or more streets meet", intersections);
     group.add(
         ["intersections_per_km2", "Intersection density"],
         ("per km²", 0),
         "Intersections ÷ area",
-        move |study| intersections(study) / study.area.km2(),
+        move |study| intersections(study) / study.mapped.km2(),
     );
     group.add(["street_km", "Street length"], ("km", 1), "The length of all segments", |study| {
         study.network.length() / 1000.0
@@ -209,8 +234,9 @@ fn land() -> Vec<Figure> {
 
 fn buildings() -> Vec<Figure> {
     let mut group = Group("Buildings", Vec::new());
-    let built =
-        |study: &Study, of: fn(&Building) -> f64| sum(study, |plot| plot.lot().building.as_ref().map_or(0.0, of));
+    let built = |study: &Study, of: fn(&Building) -> f64| {
+        sum(study, |plot| plot.lot().building.as_ref().filter(|it| it.stands()).map_or(0.0, of))
+    };
     let lots = |study: &Study| {
         sum(study, |plot| match plot.lot() {
             Lot { building: None, .. } => 0.0,
@@ -222,7 +248,7 @@ fn buildings() -> Vec<Figure> {
     group.add(
         ["buildings", "Buildings"],
         ("", 0),
-        "Those whose lot has its middle in the area; in a real town, whose centroid is in it",
+        "Those whose lot has its middle in the area; in a real town, those above the ground whose centroid is in it",
         move |study| built(study, |_| 1.0),
     );
     group.add(["mean_floors", "Mean height"], ("floors", 1), "Floor area ÷ footprint", move |study| {
@@ -243,18 +269,25 @@ fn buildings() -> Vec<Figure> {
     group.add(
         ["floor_area_m2", "Floor area"],
         ("m²", 0),
-        "Footprint × floors of each part, walls and stairs included",
+        "Footprint × floors of each part, with walls, stairs and any mapped floors in the roof",
         floors,
     );
     group.add(["ground_covered_share", "Ground covered"], SHARE, "Footprint ÷ area", move |study| {
-        built(study, Building::area) / 1e6 / study.area.km2()
+        built(study, Building::area) / 1e6 / study.mapped.km2()
     });
     group.add(["gross_floor_area_ratio", "Gross floor area ratio"], ("", 2), "Floor area ÷ area", move |study| {
-        floors(study) / 1e6 / study.area.km2()
+        floors(study) / 1e6 / study.mapped.km2()
     });
     let guessed = "Buildings whose map gives neither a height nor floors ÷ buildings. Floor areas and people rest on those guesses";
     group.add(["guessed_height_share", "Guessed heights"], SHARE, guessed, move |study| {
         built(study, |building| building.is_guessed().into()) / built(study, |_| 1.0)
+    });
+    let guessed =
+        "Buildings whose map does not say what they are for ÷ buildings. Homes and jobs rest on those guesses";
+    group.add(["guessed_use_share", "Guessed uses"], SHARE, guessed, move |study| {
+        let is_guessed = |building: &Building| building.occupants().is_some_and(|it| it.is_use_guessed).into();
+        let is_unknown = study.scenario.basemap().is_some_and(|town| town.is_outdated());
+        if is_unknown { f64::NAN } else { built(study, is_guessed) / built(study, |_| 1.0) }
     });
     for purpose in [Use::Home, Use::Shop, Use::Office, Use::School, Use::Clinic, Use::Civic] {
         let names = [format!("{}_floor_area_m2", purpose.name()), format!("Floor area, {}", purpose.name())];
@@ -272,19 +305,21 @@ fn buildings() -> Vec<Figure> {
 
 fn people() -> Vec<Figure> {
     let mut group = Group("People and parks", Vec::new());
-    let parks =
-        |study: &Study| sum(study, |plot| if plot.lot().purpose == Use::Park { plot.lot().area() } else { 0.0 });
-    let dwellings =
-        "One in a cottage; in any other building, its home floor area ÷ `people.dwelling_m2`, rounded and at least one";
+    let parks = |study: &Study| study.park_area;
+    let dwellings = "As many as a building's map says, or one in a family's house; in any other, its home floor area ÷ `people.dwelling_m2`, rounded and at least one";
     group.add(["dwellings", "Dwellings"], ("", 0), dwellings, |study| sum(study, |plot| plot.dwellings));
+    let new = "Those in buildings that are drawn, or laid out in a rebuilt district or along a drawn street";
+    group.add(["new_dwellings", "New dwellings"], ("", 0), new, |study| {
+        sum(study, |plot| if plot.lot().is_new() { plot.dwellings } else { 0.0 })
+    });
     group.add(["dwellings_per_ha", "Dwelling density"], ("per ha", 1), "Dwellings ÷ area", |study| {
-        sum(study, |plot| plot.dwellings) / 100.0 / study.area.km2()
+        sum(study, |plot| plot.dwellings) / 100.0 / study.mapped.km2()
     });
     group.add(["residents", "Residents"], ("", 0), "Dwellings × `people.per_dwelling`", |study| {
         residents(study).round()
     });
     group.add(["residents_per_km2", "Population density"], ("per km²", 0), "Residents ÷ area", |study| {
-        residents(study) / study.area.km2()
+        residents(study) / study.mapped.km2()
     });
     let floors =
         |study: &Study, uses: &[Use]| sum(study, |plot| uses.iter().map(|&it| plot.lot().floor_area(it)).sum());
@@ -300,9 +335,12 @@ fn people() -> Vec<Figure> {
     });
     let parking = "Parking kerb ÷ `people.parking_bay_m`, garages, and car parks ÷ `people.car_park_m2`; a real town counts only its mapped car parks";
     group.add(["parking_spaces", "Parking spaces"], ("", 0), parking, |study| study.parking_spaces.round());
-    group.add(["park_share", "Parks"], SHARE, "The parks whose middle is in the area ÷ area", move |study| {
-        parks(study) / 1e6 / study.area.km2()
-    });
+    group.add(
+        ["park_share", "Parks"],
+        SHARE,
+        "The public parks whose middle is in the area ÷ area; ground that is in two counts once",
+        move |study| parks(study) / 1e6 / study.mapped.km2(),
+    );
     group.add(
         ["park_m2_per_resident", "Park for each resident"],
         ("m²", 1),
@@ -314,6 +352,10 @@ fn people() -> Vec<Figure> {
 
 fn walking() -> Vec<Figure> {
     let mut group = Group(WALKING, Vec::new());
+    let edge = "Residents for whom more map could shorten a walk, as its edge is nearer than the longest of their four and than 15 minutes ÷ residents. The shares below include them";
+    group.add([EDGE, "Residents near the map's edge"], SHARE, edge, |study| {
+        sum(study, |plot| if study.is_near_the_edge(plot) { plot.residents } else { 0.0 }) / residents(study)
+    });
     for destination in [None].into_iter().chain(Plot::DESTINATIONS.map(Some)) {
         let (key, place) =
             destination.map_or(("access", "all four".into()), |it| (it.name(), format!("a {}", it.name())));
@@ -354,7 +396,7 @@ fn sun() -> Vec<Figure> {
     let read = |of: fn(SunSummary) -> f64| move |study: &Study| study.sun.map_or(f64::NAN, of);
     let mean = "The mean hours of direct sun on the unbuilt land, water aside";
     group.add(["mean_hours", "Sun on open land"], ("h", 1), mean, read(|it| it.open_land.mean_hours()));
-    let open = "Unbuilt land with 2 hours or more ÷ unbuilt land";
+    let open = "Unbuilt land with 2 hours or more of sun from above 10° ÷ unbuilt land";
     group.add(["open_2h_share", "Open land with 2 h of sun"], SHARE, open, read(|it| it.open_land.sunny_share()));
     let facades = "Wall with 90 minutes or more ÷ wall that is in the open";
     group.add(["facade_90min_share", "Walls with 90 min of sun"], SHARE, facades, read(|it| it.facade_share));

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use borough_space::Segment;
 use borough_space::work::{Budget, finish};
 use borough_town::layout::{Place, Street};
 use borough_town::planning::Town;
@@ -10,6 +11,7 @@ use borough_town::scenario::Area;
 use super::residents::{Centre, Residents};
 use super::routes::Routes;
 use super::study::OUTREACH;
+use super::walking::Walks;
 
 /// The walks that pass along the streets of an area. A street's count is the same in any area that holds it.
 pub struct Footfall {
@@ -53,14 +55,46 @@ impl Footfall {
             routes.search(entrances, OUTREACH, budget).await;
             routes.load(|node, _| trips * residents.counts[node], &mut loads, budget).await;
         }
-        let graph = &residents.walks.graph;
-        let counts = residents.walks.links.iter().zip(loads).filter_map(|(link, load)| {
-            let stretch = link.stretch.as_ref()?;
-            let street = graph.street_of(&graph.edges[stretch.edge]);
-            let along = street.offset + stretch.along.start..street.offset + stretch.along.end;
-            // Everybody comes home the same way.
-            Some(Count { street: street.id, along, walkers: 2.0 * load })
-        });
-        Self { stops: residents.stops, counts: counts.collect() }
+        // Everybody comes home the same way.
+        loads.iter_mut().for_each(|load| *load *= 2.0);
+        let mut counts = counts_of(&residents.walks, &loads);
+        counts.sort_by_key(|count| count.street);
+        Self { stops: residents.stops, counts }
     }
+}
+
+/// Those who cross a square count for the way that runs through it beside them, if there is one.
+fn counts_of(walks: &Walks, loads: &[f64]) -> Vec<Count> {
+    /// In metres: the longest piece of a walk that goes to one way, and how far beside it that may run.
+    const PIECE: f64 = 10.0;
+    const BESIDE: f64 = 20.0;
+    let (graph, mut counts) = (&walks.ways.graph, Vec::new());
+    let mut add = |street: &Street, along: Range<f64>, walkers: f64| {
+        counts.push(Count {
+            street: street.id,
+            along: street.offset + along.start..street.offset + along.end,
+            walkers,
+        });
+    };
+    for (index, (link, &walkers)) in
+        walks.links.iter().zip(loads).enumerate().filter(|(_, (_, walkers))| **walkers > 0.0)
+    {
+        if let Some(stretch) = &link.stretch {
+            add(graph.street_of(&graph.edges[stretch.edge]), stretch.along.clone(), walkers);
+        } else if walks.across_squares.contains(&index) {
+            let line = Segment::new(walks.nodes[link.ends[0]], walks.nodes[link.ends[1]]);
+            let count = (line.length() / PIECE).ceil();
+            for point in (0..count as u32).map(|piece| line.at((f64::from(piece) + 0.5) / count)) {
+                let runs_beside = |_, street: &Street, _| {
+                    let direction = street.line().at(street.line().nearest(point).0).1;
+                    !street.structure.is_off_the_ground() && direction.dot(line.direction()).abs() > 0.7
+                };
+                if let Some((anchor, _)) = walks.ways.nearest(point, BESIDE, runs_beside) {
+                    let half = line.length() / count / 2.0;
+                    add(&graph.streets[anchor.street], anchor.along - half..anchor.along + half, walkers);
+                }
+            }
+        }
+    }
+    counts
 }

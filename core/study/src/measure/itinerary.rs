@@ -74,7 +74,7 @@ impl Study {
 
     /// One link, walked from one of its nodes.
     fn stage(&self, link: usize, from: usize) -> Stage {
-        let (link, graph) = (&self.walks.links[link], &self.walks.graph);
+        let (link, graph) = (&self.walks.links[link], &self.walks.ways.graph);
         let mut stage = match &link.stretch {
             Some(Stretch { edge, along }) => {
                 let edge = &graph.edges[*edge];

@@ -4,8 +4,9 @@ use borough_space::work::Budget;
 use borough_space::{Bounds, Capsule, NEIGHBOURS, Region, Window, indices, sample_point};
 use borough_town::land::Land;
 use borough_town::layout::{GroundKind, Layout, Structure, Use};
-use borough_town::scenario::Area;
 use glam::{DVec2, IVec2};
+
+use crate::mapped_area::MappedArea;
 
 /// Samples along a side of the grid, unless that would bring them nearer than [`FINEST`] metres.
 const SAMPLES: f64 = 600.0;
@@ -31,9 +32,9 @@ pub(super) enum LandUse {
 pub(super) struct LandBudget([u32; 7]);
 
 impl LandBudget {
-    pub(super) async fn of(layout: &Layout, land: &Land, area: &Area, budget: &Budget) -> Self {
+    pub(super) async fn of(layout: &Layout, land: &Land, area: &MappedArea, budget: &Budget) -> Self {
         let mut grid = Grid::over(area.bounds());
-        for lot in &layout.lots {
+        for lot in layout.lots.iter().filter(|lot| lot.building.as_ref().is_none_or(|building| building.stands())) {
             let kind = match lot.purpose {
                 Use::Park => LandUse::Park,
                 _ if lot.has_boundary() => LandUse::Lot,
@@ -50,9 +51,9 @@ impl LandBudget {
                 grid.stroke(piece, kind, budget).await;
             }
         }
-        grid.flood(land, area.bounds(), budget).await;
-        if let Some(backdrop) = &layout.backdrop {
-            grid.spread_lots(backdrop.bounds, budget).await;
+        match &layout.backdrop {
+            Some(backdrop) => grid.spread_lots(backdrop.bounds, budget).await,
+            None => grid.flood(land, area.bounds(), budget).await,
         }
         let mut counts = Self::default();
         for (cell, &kind) in grid.window.columns().zip(&grid.uses) {
@@ -138,7 +139,7 @@ impl Grid {
         let heights = land.lattice(bounds, 3.0 * self.step.length().max(1.0), budget).await;
         for cell in self.window.columns() {
             let point = self.point(cell);
-            if land.is_flooded(heights.at(point, |sample| sample.height)) && !land.is_surveyed(point) {
+            if land.is_flooded(heights.at(point, |sample| sample.height)) {
                 self.mark(cell, LandUse::Water);
             }
             budget.spend(12).await;

@@ -9,12 +9,14 @@ mod network;
 mod parcels;
 mod parking;
 mod plots;
+mod private_ground;
 mod residents;
 mod routes;
 mod streets;
 mod study;
 mod survey;
 
+mod travel;
 mod trips;
 mod walking;
 
@@ -27,5 +29,6 @@ pub use plots::{Plot, WalkBand};
 pub use residents::Residents;
 pub use study::Study;
 pub use survey::Survey;
+pub use travel::Travel;
 pub use trips::{Leg, Trip};
 pub use walking::Goal;

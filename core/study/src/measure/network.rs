@@ -4,17 +4,19 @@ use borough_space::work::{Budget, finish};
 use borough_space::{Bounds, Polyline};
 use borough_town::graph::{Chain, Node};
 use borough_town::land::Land;
-use borough_town::layout::{Layout, Street, StreetClass, millimetres, position_id};
+use borough_town::layout::{Layout, OsmId, Street, StreetClass, millimetres, position_id};
 use borough_town::planning::Town;
 use borough_town::scenario::Area;
 use glam::DVec2;
+
+use crate::mapped_area::MappedArea;
 
 /// The streets of an area: the junctions inside it, and the links with both ends inside.
 #[derive(Clone, Debug, Default)]
 pub struct Network {
     /// Ordered by position.
     pub junctions: Vec<Junction>,
-    /// Each once, though it can be driven both ways.
+    /// Each once, whichever ways it can be driven.
     pub links: Vec<Link>,
     /// Metres of the links that are steeper than an accessible route.
     pub(super) steep_length: f64,
@@ -31,6 +33,8 @@ pub struct Junction {
     pub position: DVec2,
     /// How many streets meet here in the endless network, whether or not they stay in the area.
     pub degree: usize,
+    /// Its node in OpenStreetMap.
+    pub osm: Option<i64>,
 }
 
 /// A street from one junction to the next.
@@ -46,6 +50,12 @@ pub struct Link {
     pub class: StreetClass,
     /// The width of its first stretch, from kerb to kerb.
     pub width: f64,
+    /// Whether vehicles may go along it from its first end, and from its second.
+    pub directions: [bool; 2],
+    /// The ways of OpenStreetMap that it runs along, in order.
+    pub ways: Vec<i64>,
+    /// The `highway` of its longest stretch, in a real town.
+    pub highway: Option<String>,
 }
 
 impl Link {
@@ -59,7 +69,7 @@ impl Network {
     /// Plans `area` and a margin around it, and joins their streets.
     pub fn of(town: &mut Town, area: &Area) -> Self {
         let layout = town.layout(Self::reads(town, area));
-        finish(async |budget| Self::join(&layout, town.land(), area, budget).await)
+        finish(async |budget| Self::join(&layout, town.land(), &MappedArea::of(town.scenario(), area), budget).await)
     }
 
     /// The ground whose streets it is made from. A link may leave the area and come back, but not by more than a cell.
@@ -68,7 +78,7 @@ impl Network {
     }
 
     /// Joins the streets for vehicles into links.
-    pub(super) async fn join(layout: &Layout, land: &Land, area: &Area, budget: &Budget) -> Self {
+    pub(super) async fn join(layout: &Layout, land: &Land, area: &MappedArea, budget: &Budget) -> Self {
         let graph = layout.graph(|street| street.class.is_for_vehicles(), budget).await;
         let (mut network, mut lines) = (Self::default(), Vec::new());
         for line in graph.edges.iter().map(|edge| graph.line(edge)) {
@@ -83,8 +93,9 @@ impl Network {
         nodes.sort_by_cached_key(|&node| (millimetres(graph.nodes[node].at), graph.nodes[node].id));
         let mut junction_of = vec![None; graph.nodes.len()];
         for (index, &node) in nodes.iter().enumerate() {
-            let Node { id, at, edges, .. } = &graph.nodes[node];
-            network.junctions.push(Junction { id: *id, position: *at, degree: edges.len() });
+            let Node { id, at, edges, osm, .. } = &graph.nodes[node];
+            let osm = if let Some(OsmId::Node(number)) = *osm { Some(number) } else { None };
+            network.junctions.push(Junction { id: *id, position: *at, degree: edges.len(), osm });
             junction_of[node] = Some(index);
         }
         let mut is_taken = vec![false; graph.edges.len()];
@@ -115,7 +126,22 @@ impl Network {
         let mut points = vec![self.junctions[ends[0]].position];
         points.extend(legs.iter().flat_map(|leg| leg.points().skip(1)));
         let Street { class, width, .. } = *legs[0].street;
-        let link = Link { id: position_id(&points[..2]), ends, points, class, width };
+        let directions = [true, false]
+            .map(|is_forward| legs.iter().all(|leg| !leg.street.is_one_way || leg.is_forward == is_forward));
+        let way = |leg: &Leg<'_>| if let Some(OsmId::Way(number)) = leg.street.label.osm { Some(number) } else { None };
+        let mut ways: Vec<i64> = legs.iter().filter_map(way).collect();
+        ways.dedup();
+        let longest = legs.iter().map(|leg| leg.street).max_by(|a, b| a.length().total_cmp(&b.length()));
+        let link = Link {
+            id: position_id(&points[..2]),
+            ends,
+            points,
+            class,
+            width,
+            directions,
+            ways,
+            highway: longest.and_then(Street::highway),
+        };
         self.steep_length += steep_length(legs, link.length(), land);
         self.links.push(link);
     }
@@ -149,7 +175,7 @@ fn steep_length(legs: &[Leg<'_>], length: f64, land: &Land) -> f64 {
             leg += 1;
         }
         let (Leg { street, is_forward }, along) = (legs[leg], f64::from(step) * run - passed);
-        street.height_at(if is_forward { along } else { street.length() - along }, |point| land.height(point))
+        land.height_of(street, if is_forward { along } else { street.length() - along })
     };
     let heights: Vec<f64> = (0..=runs as u32).filter_map(height).collect();
     heights.windows(2).filter(|pair| (pair[1] - pair[0]).abs() > GENTLE * run).count() as f64 * run

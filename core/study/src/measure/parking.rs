@@ -1,10 +1,12 @@
 //! The cars that an area has room for.
 
 use borough_town::layout::{CrossSection, GroundKind, Landscaping, Layout, Lot, Street};
-use borough_town::scenario::{Area, Parameters};
+use borough_town::scenario::Parameters;
+
+use crate::mapped_area::MappedArea;
 
 /// Along kerbs, in garages and in car parks. A map says nothing of the first two.
-pub(super) fn spaces(layout: &Layout, area: &Area, p: &Parameters) -> f64 {
+pub(super) fn spaces(layout: &Layout, area: &MappedArea, p: &Parameters) -> f64 {
     let kerb = |street: &Street| {
         let crossings = street.crossings.iter().map(|at| {
             (at + CrossSection::CLEARWAY).min(street.lined.end) - (at - CrossSection::CLEARWAY).max(street.lined.start)

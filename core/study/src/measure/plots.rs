@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use borough_town::layout::{Lot, Style, Use};
+use borough_town::layout::{Lot, Use};
 use borough_town::scenario::Parameters;
 
 /// A lot in a study's area.
@@ -20,13 +20,13 @@ impl Plot {
     /// What a home should have within a walk.
     pub const DESTINATIONS: [Use; 4] = [Use::Shop, Use::School, Use::Clinic, Use::Park];
 
-    pub(super) fn new(lot: &Arc<Lot>, p: &Parameters) -> Self {
+    pub(crate) fn new(lot: &Arc<Lot>, p: &Parameters) -> Self {
         let dwellings = lot.dwellings(p.dwelling_area);
         Self {
             lot: lot.clone(),
             dwellings,
             residents: dwellings * p.household,
-            jobs: jobs(lot, p),
+            jobs: lot.jobs([p.office_job_area, p.shop_job_area, p.other_job_area]),
             minutes: [f64::INFINITY; 4],
         }
     }
@@ -34,6 +34,16 @@ impl Plot {
     /// The lot itself.
     pub fn lot(&self) -> &Lot {
         &self.lot
+    }
+
+    /// Its dwellings.
+    pub fn dwellings(&self) -> f64 {
+        self.dwellings
+    }
+
+    /// An estimate of the people who work on it.
+    pub fn jobs(&self) -> f64 {
+        self.jobs
     }
 
     /// The people who live on it.
@@ -48,18 +58,6 @@ impl Plot {
             Self::DESTINATIONS.iter().zip(self.minutes).filter(|(kind, _)| destination.is_none_or(|it| it == **kind));
         asked.map(|(_, minutes)| minutes).reduce(f64::max).unwrap_or(f64::INFINITY)
     }
-}
-
-fn jobs(lot: &Lot, p: &Parameters) -> f64 {
-    let is_shed = lot.building.as_ref().is_some_and(|it| matches!(it.style, Style::Shed | Style::Underground));
-    let area_of_a_job = |purpose: Use| match purpose {
-        Use::Office => p.office_job_area,
-        Use::Shop => p.shop_job_area,
-        Use::Other if is_shed => f64::INFINITY,
-        _ => p.other_job_area,
-    };
-    let worked_in = [Use::Office, Use::Shop, Use::School, Use::Clinic, Use::Civic, Use::Works, Use::Other];
-    worked_in.into_iter().map(|purpose| lot.floor_area(purpose) / area_of_a_job(purpose)).sum()
 }
 
 /// One colour of a map of walking times.

@@ -13,7 +13,7 @@ use glam::DVec2;
 use super::Plot;
 use super::routes::{Paths, Routes};
 use super::study::OUTREACH;
-use super::walking::{Entrance, Walks};
+use super::walking::{Entrance, Extras, Walks};
 
 /// The shops in each square of this many metres are one centre, which is entered at the nearest of them.
 const CENTRE: f64 = 200.0;
@@ -54,12 +54,15 @@ impl Residents {
         let is_in_reach =
             |site: DVec2| area.distance_to(site) < 2.0 * reach + OVERHANG + 1.1 * generator.cells.frame.size;
         town.plan_ahead(bounds, is_in_reach, threads, budget).await;
-        let layout = town.layout_of(bounds, is_in_reach, budget).await;
+        // People who can be seen keep to the ways that are built.
+        let layout = Layout { indoors: Vec::new(), ..town.layout_of(bounds, is_in_reach, budget).await };
         let mut stops = mapped_stops(&layout);
         if p.has_fittings {
             stops.extend(bus_stops(&layout, generator.rng(Purpose::Fittings)));
         }
-        let walks = Walks::through(&layout, &generator.land, p.walking_pace, &stops, budget).await;
+        let walks =
+            Walks::through(&layout, &generator.land, p.walking_pace, Extras { stops: &stops, points: &[] }, budget)
+                .await;
         let (paths, mut counts) = (Paths::of(&walks, budget).await, vec![0.0; walks.nodes.len()]);
         for lot in &layout.lots {
             counts[walks.doors[&lot.id]] += Plot::new(lot, p).residents;

@@ -6,7 +6,8 @@ use std::collections::BinaryHeap;
 use borough_space::Rng;
 use borough_space::work::Budget;
 
-use super::walking::{Entrance, Walks};
+use super::private_ground::{PUBLIC, zones_of};
+use super::walking::{Entrance, Link, Walks};
 
 /// Routes that differ by fewer minutes are equally good, and share their walkers.
 const TIE: f64 = 0.01;
@@ -26,26 +27,31 @@ pub(super) struct Paths {
     /// Where each node's steps start.
     starts: Vec<usize>,
     steps: Vec<Step>,
+    /// For each node, the piece of private ground that it lies in, or [`PUBLIC`].
+    zones: Vec<u32>,
 }
 
 impl Paths {
     pub(super) async fn of(walks: &Walks, budget: &Budget) -> Self {
+        let zones = zones_of(walks, budget).await;
+        // A private link between two public nodes leads to nothing of its own.
+        let is_of_use = |link: &Link| !link.is_private || link.ends.iter().any(|&node| zones[node] != PUBLIC);
         // Each node's steps are filled in from their end, which leaves its entry at their start.
         let mut starts = vec![0; walks.nodes.len() + 1];
         for links in walks.links.chunks(1000) {
-            links.iter().flat_map(|link| link.ends).for_each(|node| starts[node] += 1);
+            links.iter().filter(|link| is_of_use(link)).flat_map(|link| link.ends).for_each(|node| starts[node] += 1);
             budget.spend(NODE_COST / 10 * links.len()).await;
         }
         (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
         let mut steps = vec![Step::default(); 2 * walks.links.len()];
-        for (link, index) in walks.links.iter().zip(0..) {
+        for (link, index) in walks.links.iter().zip(0..).filter(|(link, _)| is_of_use(link)) {
             for [from, to] in [link.ends, [link.ends[1], link.ends[0]]] {
                 starts[from] -= 1;
                 steps[starts[from]] = Step { to: to as u32, link: index, minutes: link.minutes };
             }
             budget.spend(NODE_COST / 2).await;
         }
-        Self { starts, steps }
+        Self { starts, steps, zones }
     }
 
     fn from(&self, node: usize) -> &[Step] {
@@ -67,18 +73,23 @@ pub(super) struct Routes<'a> {
     visits: Vec<Visit>,
     /// The nodes that were reached, from the nearest on.
     reached: Vec<u32>,
+    /// The pieces of private ground in which it starts, in order. It leads out of no others.
+    own_zones: Vec<u32>,
 }
 
 impl<'a> Routes<'a> {
     const UNVISITED: Visit = Visit { minutes: f64::INFINITY, rank: UNREACHED, is_entrance: false };
 
     pub(super) fn new(paths: &'a Paths) -> Self {
-        Self { paths, visits: vec![Self::UNVISITED; paths.starts.len()], reached: Vec::new() }
+        Self { paths, visits: vec![Self::UNVISITED; paths.starts.len()], reached: Vec::new(), own_zones: Vec::new() }
     }
 
     /// Finds the way to the nearest of `entrances` from every node within `longest` minutes of one.
     pub(super) async fn search(&mut self, entrances: &[Entrance], longest: f64, budget: &Budget) {
         self.reached.drain(..).for_each(|node| self.visits[node as usize] = Self::UNVISITED);
+        self.own_zones =
+            entrances.iter().map(|&(node, _)| self.paths.zones[node]).filter(|&zone| zone != PUBLIC).collect();
+        self.own_zones.sort_unstable();
         // The bits of a positive number sort as it does.
         let mut frontier = BinaryHeap::new();
         let offer = |frontier: &mut BinaryHeap<_>, visit: &mut Visit, node: u32, minutes: f64, is_entrance: bool| {
@@ -95,10 +106,19 @@ impl<'a> Routes<'a> {
             self.visits[node as usize].rank = self.reached.len() as u32;
             self.reached.push(node);
             for step in self.paths.from(node as usize) {
-                offer(&mut frontier, &mut self.visits[step.to as usize], step.to, minutes + step.minutes, false);
+                if self.may_go(node, step.to) {
+                    offer(&mut frontier, &mut self.visits[step.to as usize], step.to, minutes + step.minutes, false);
+                }
             }
             budget.spend(NODE_COST).await;
         }
+    }
+
+    /// Whether the search may go on from one node to the next.
+    #[inline]
+    fn may_go(&self, from: u32, to: u32) -> bool {
+        let zone = self.paths.zones[from as usize];
+        zone == PUBLIC || self.paths.zones[to as usize] != PUBLIC || self.own_zones.binary_search(&zone).is_ok()
     }
 
     /// Each node that was reached, with its minutes.
@@ -154,7 +174,7 @@ impl<'a> Routes<'a> {
         let own = self.visits[node as usize];
         self.paths.from(node as usize).iter().filter(move |step| {
             let next = self.visits[step.to as usize];
-            next.rank < own.rank && next.minutes + step.minutes <= own.minutes + TIE
+            next.rank < own.rank && next.minutes + step.minutes <= own.minutes + TIE && self.may_go(step.to, node)
         })
     }
 }

@@ -1,14 +1,17 @@
 //! All that is measured of one area.
 
+use borough_space::Region;
 use borough_space::work::{Budget, finish};
+use borough_town::layout::{Lot, Use};
 use borough_town::planning::{Town, warnings};
 use borough_town::scenario::{Area, Scenario};
 use glam::DVec2;
 
 use super::land_budget::LandBudget;
 use super::routes::{Paths, Routes};
-use super::walking::{Entrance, Walks};
+use super::walking::{Entrance, Extras, Walks};
 use super::{Network, Plot, parking};
+use crate::mapped_area::MappedArea;
 use crate::sun::SunSummary;
 
 /// Destinations count up to this many minutes' walk outside the area.
@@ -18,8 +21,10 @@ pub(super) const OUTREACH: f64 = 15.0;
 pub struct Study {
     /// What was measured.
     pub scenario: Scenario,
-    /// Where.
+    /// The area that was asked for.
     pub area: Area,
+    /// The part of it that the figures are of.
+    pub mapped: MappedArea,
     /// Its streets for vehicles.
     pub network: Network,
     /// The lots whose middles lie in it.
@@ -30,6 +35,7 @@ pub struct Study {
     pub sun: Option<SunSummary>,
     pub(super) land: LandBudget,
     pub(super) parking_spaces: f64,
+    pub(super) park_area: f64,
     pub(super) walks: Walks,
     pub(super) paths: Paths,
 }
@@ -50,20 +56,22 @@ impl Study {
     pub(super) async fn budgeted(town: &mut Town, area: Area, budget: &Budget) -> Self {
         let (generator, scenario) = (town.generator().clone(), town.scenario().clone());
         let p = generator.parameters();
+        let mapped = MappedArea::of(&scenario, &area);
         let near = town.layout_of(Network::reads(town, &area), |_| true, budget).await;
-        let network = Network::join(&near, &generator.land, &area, budget).await;
+        let network = Network::join(&near, &generator.land, &mapped, budget).await;
         let mut plots = Vec::new();
         for lots in near.lots.chunks(100) {
-            plots.extend(lots.iter().filter(|lot| area.contains(lot.middle)).map(|lot| Plot::new(lot, p)));
+            plots.extend(lots.iter().filter(|lot| mapped.counts(lot)).map(|lot| Plot::new(lot, p)));
             budget.spend(100 * lots.len()).await;
         }
-        let land = LandBudget::of(&near, &generator.land, &area, budget).await;
-        let parking_spaces = parking::spaces(&near, &area, p);
+        let land = LandBudget::of(&near, &generator.land, &mapped, budget).await;
+        let (parking_spaces, park_area) =
+            (parking::spaces(&near, &mapped, p), park_area(&plots, &scenario, budget).await);
         near.free(budget).await;
         let reach = if plots.is_empty() { 0.0 } else { OUTREACH * p.walking_pace };
         let is_in_reach = |site: DVec2| area.distance_to(site) < reach + 1.1 * generator.cells.frame.size;
         let around = town.layout_of(area.bounds().grown(reach), is_in_reach, budget).await;
-        let walks = Walks::through(&around, &generator.land, p.walking_pace, &[], budget).await;
+        let walks = Walks::through(&around, &generator.land, p.walking_pace, Extras::default(), budget).await;
         around.free(budget).await;
         let paths = Paths::of(&walks, budget).await;
         for destination in 0..Plot::DESTINATIONS.len() {
@@ -71,9 +79,42 @@ impl Study {
             plots.iter_mut().zip(minutes).for_each(|(plot, minutes)| plot.minutes[destination] = minutes);
         }
         let mut warnings = warnings::of(town, &area, area.bounds(), budget).await;
-        warnings.extend(warnings::near_the_edge(&scenario, &area, reach));
-        Self { warnings, scenario, area, network, plots, sun: None, land, parking_spaces, walks, paths }
+        warnings
+            .extend(mapped.part.is_none().then(|| "the map covers none of this area, so it has no figures".to_owned()));
+        Self {
+            warnings,
+            scenario,
+            area,
+            mapped,
+            network,
+            plots,
+            sun: None,
+            land,
+            parking_spaces,
+            park_area,
+            walks,
+            paths,
+        }
     }
+
+    /// Whether more map could shorten one of a plot's walks, because the edge of the data is nearer than that walk is long.
+    pub(super) fn is_near_the_edge(&self, plot: &Plot) -> bool {
+        let longest = plot.minutes_to(None).min(OUTREACH) * self.scenario.parameters().walking_pace;
+        self.mapped.distance_to_the_edge(plot.lot().middle) < longest
+    }
+}
+
+/// In m². A map's parks may lie inside each other, and reach into its margin.
+async fn park_area(plots: &[Plot], scenario: &Scenario, budget: &Budget) -> f64 {
+    let parks = plots.iter().map(Plot::lot).filter(|lot| lot.purpose == Use::Park);
+    let Some(known) = scenario.known_ground() else { return parks.map(Lot::area).sum() };
+    let shapes: Vec<Region> = parks.map(|park| park.shape.clone().oriented()).collect();
+    budget.spend(200 * shapes.iter().map(Region::corner_count).sum::<usize>()).await;
+    Region::inside(known.corners().to_vec())
+        .within(shapes.iter().flat_map(Region::rings))
+        .iter()
+        .map(Region::area)
+        .sum()
 }
 
 /// From the nearest of some entrances to each plot.

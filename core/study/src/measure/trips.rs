@@ -51,7 +51,7 @@ impl Residents {
     /// Drops it in slices.
     pub async fn free(self, budget: &Budget) {
         self.layout.free(budget).await;
-        self.walks.graph.free(budget).await;
+        self.walks.ways.graph.free(budget).await;
     }
 
     async fn sample(
@@ -95,7 +95,7 @@ impl Walks {
                 legs.push(Leg::Across(Segment::new(from, to)));
                 continue;
             };
-            let street = self.graph.street_of(&self.graph.edges[stretch.edge]);
+            let street = self.ways.graph.street_of(&self.ways.graph.edges[stretch.edge]);
             let [from, to] = ends.map(|end| [stretch.along.start, stretch.along.end][end]);
             match legs.last_mut() {
                 Some(Leg::Along { street: last, to: reached, .. }) if std::ptr::eq(*last, street) => *reached = to,

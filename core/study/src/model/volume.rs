@@ -1,6 +1,7 @@
 //! One part of a building, at its place in the world.
 
 use borough_space::{Region, Segment};
+use borough_town::land::Land;
 use borough_town::layout::{Building, Part, RoofShape, Slopes, Style};
 use glam::DVec2;
 
@@ -19,19 +20,21 @@ pub struct Volume<'a> {
 
 impl<'a> Volume<'a> {
     /// Those of a building's parts that stand above the ground.
-    pub fn all_of(building: &'a Building) -> impl Iterator<Item = Self> {
+    pub fn all_of(building: &'a Building, land: &Land) -> impl Iterator<Item = Self> + use<'a> {
         /// In metres: how far the walls of a convex building reach down, and how thick a canopy is.
         const FOOTING: i32 = 6;
         const CANOPY: f64 = 0.4;
         let (level, footing) =
             building.as_massed().map_or((building.door.y, building.door.y - FOOTING), |it| (it.level, it.foot));
-        let level = f64::from(level);
+        let lowest_lift = building.outline().iter().map(|&corner| land.lift(corner)).fold(f64::MAX, f64::min);
+        let level = f64::from(level) + land.lift(building.doorstep());
+        let footing = (f64::from(footing) + lowest_lift).min(level);
         building.parts.iter().filter(|_| building.style != Style::Underground).map(move |part| {
             let (shape, is_raised) = (building.ground_of(part), part.base > 0.0);
             let foot = match building.style {
                 Style::Canopy => level + part.eaves - CANOPY,
                 _ if is_raised => level + part.base,
-                _ => footing.into(),
+                _ => footing,
             };
             Volume { part, shape, foot, level, slopes: part.roof.slopes(shape, shape.bounds()) }
         })

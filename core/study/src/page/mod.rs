@@ -2,6 +2,8 @@
 
 pub mod viewpoints;
 
+use borough_town::basemap::Source;
+use borough_town::scenario::Scenario;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::measure::Figure;
@@ -28,6 +30,15 @@ pub(crate) fn making_it_again(command: &str) -> Markup {
         pre #command { (command) }
         p.note { "Borough " (env!("CARGO_PKG_VERSION")) }
     }
+}
+
+/// Whom the scenarios' data is from, with links to the terms.
+pub fn credits<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>) -> Markup {
+    let mut sources: Vec<&Source> =
+        scenarios.into_iter().filter_map(Scenario::basemap).flat_map(|town| town.location.sources()).collect();
+    sources.sort_by_key(|source| std::cmp::Reverse(source.credit));
+    sources.dedup_by_key(|source| source.credit);
+    html! { @for (index, source) in sources.iter().enumerate() { @if index == 0 { "Map data " } @else { "; " } a href=(source.link) { (source.in_full) } } }
 }
 
 pub(crate) fn label(figure: &Figure) -> Markup {

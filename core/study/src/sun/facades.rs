@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use borough_space::Segment;
 use borough_space::work::Budget;
-use borough_town::layout::{Lot, Style, Use};
+use borough_town::land::Land;
+use borough_town::layout::{Lot, Part, Style, Use};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::skyline::Skyline;
@@ -93,21 +94,28 @@ pub(super) struct Probes {
     buildings: Vec<(Arc<Lot>, Vec<Wall>)>,
 }
 
-/// The building's floors that a volume holds, and the metres that each takes.
-fn floors_of(volume: &Volume<'_>) -> (Range<u32>, f64) {
-    let (part, count) = (volume.part, volume.part.floors.max(1) as u32);
+/// The building's floors that a part holds, and the metres that each takes.
+fn floors_of(part: &Part) -> (Range<u32>, f64) {
+    let count = part.floors.max(1) as u32;
     let storey = ((part.eaves - part.base) / f64::from(count)).max(0.1);
     let first = (part.base / storey.max(2.5)).round() as u32;
     (first..first + count, storey)
 }
 
 impl Probes {
-    pub(super) async fn on(lots: impl Iterator<Item = &Arc<Lot>>, skyline: &Skyline, budget: &Budget) -> Self {
+    pub(super) async fn on(
+        lots: impl Iterator<Item = &Arc<Lot>>,
+        skyline: &Skyline,
+        land: &Land,
+        budget: &Budget,
+    ) -> Self {
         let mut probes = Self::default();
         for lot in lots {
-            let Some(building) = lot.building.as_ref().filter(|it| it.style != Style::Canopy) else { continue };
+            let Some(building) = lot.building.as_ref().filter(|it| it.stands() && it.style != Style::Canopy) else {
+                continue;
+            };
             let (mut walls, before) = (Vec::new(), probes.stations.len());
-            for volume in Volume::all_of(building) {
+            for volume in Volume::all_of(building, land) {
                 walls.extend(volume.walls().into_iter().map(|foot| probes.along(foot, &volume, skyline)));
             }
             probes.buildings.push((lot.clone(), walls));
@@ -117,7 +125,7 @@ impl Probes {
     }
 
     fn along(&mut self, foot: Segment, volume: &Volume<'_>, skyline: &Skyline) -> Wall {
-        let ((floors, storey), first) = (floors_of(volume), self.stations.len());
+        let ((floors, storey), first) = (floors_of(volume.part), self.stations.len());
         let (outward, lowest) = (-foot.direction().perp(), volume.level + volume.part.base + storey / 2.0);
         let (count, inner) = ((foot.length() / SPACING).ceil(), skyline.ground.window.grown(-2));
         for point in (0..count as u32).map(|index| foot.at((f64::from(index) + 0.5) / count)) {
@@ -176,9 +184,11 @@ impl Probes {
 /// The share of a lot's lived-in floor area on floors whose `best` wall gets enough sun.
 fn sunny_share(lot: &Lot, best: &[f64]) -> f64 {
     let (mut all, mut sunny) = (0.0, 0.0);
-    for volume in lot.building.iter().flat_map(Volume::all_of) {
-        let area = volume.shape.area();
-        for floor in floors_of(&volume).0.filter(|&floor| floor > 0 || lot.purpose != Use::Mixed) {
+    for (building, part) in
+        lot.building.iter().flat_map(|building| building.parts.iter().map(move |part| (building, part)))
+    {
+        let area = building.ground_of(part).area();
+        for floor in floors_of(part).0.filter(|&floor| floor > 0 || lot.purpose != Use::Mixed) {
             all += area;
             sunny += if best[floor as usize] > f64::from(Sunlight::WINDOW_HOURS) - 1e-6 { area } else { 0.0 };
         }

@@ -58,9 +58,9 @@ impl Sunlight {
 
         let mut spaces = Vec::new();
         for space in &self.spaces {
-            let pairs = space.columns.iter().filter_map(|&it| Some([self.hours.get(it)?, after.hours.get(it)?]));
+            let pairs = space.columns.iter().filter_map(|&it| Some([self.hours_at(it)?, after.hours_at(it)?]));
             let exposures =
-                [0, 1].map(|when| Exposure::of(pairs.clone().filter(|it| !it[1].is_nan()).map(|it| it[when])));
+                [0, 1].map(|when| Exposure::of(pairs.clone().filter(|it| !it[1][0].is_nan()).map(|it| it[when])));
             let [before, now] = exposures;
             let is_noticed = lost(exposures.map(Exposure::mean_hours)) >= SunLoss::NOTICED
                 || before.meets_the_guideline() && !now.meets_the_guideline();

@@ -1,6 +1,7 @@
 //! Hours of direct sun on the ground and on facades, from a height map of 1 m.
 
 mod facades;
+mod horizon;
 mod loss;
 mod skyline;
 mod spaces;
@@ -16,13 +17,15 @@ use borough_town::scenario::{Area, Scenario};
 use facades::Probes;
 pub use facades::{Elevation, SunlitBuilding};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
+use horizon::Horizon;
 pub use loss::{ShadedBuilding, ShadedSpace, SunLoss};
 use skyline::Skyline;
 pub use spaces::{Exposure, OpenSpace};
 
+use crate::mapped_area::MappedArea;
 use crate::model::Terrain;
 
-/// What stands within this many metres of an area shades it.
+/// What stands within this many metres of an area shades it. So do a real town's hills, as far as they were surveyed.
 const MARGIN: i32 = 500;
 /// Cuttings and banks are too low to matter from farther than this, so beyond it the natural land does, which is quicker.
 const EARTHWORKS: i32 = 128;
@@ -65,8 +68,12 @@ impl SunDay {
 
 /// The sun of one area on one day.
 pub struct Sunlight {
-    /// On the ground of the area's [columns](Area::columns). It is NaN under buildings.
+    /// On the ground of the area's [columns](Area::columns). It is NaN under buildings, and off a real town's map.
     pub hours: Field<f32>,
+    /// Those of them in which the sun stands above 10°.
+    high_hours: Field<f32>,
+    /// The part of the area that its figures are of.
+    pub mapped: MappedArea,
     /// Those whose lots have their middles in the area.
     pub buildings: Vec<SunlitBuilding>,
     /// Its parks, squares, shared gardens and courts, as far as they lie in the area.
@@ -98,25 +105,48 @@ impl Sunlight {
         let around = surroundings(own, &suns);
         town.plan_ahead(around.bounds(), |_| true, threads, budget).await;
         let layout = town.layout_of(around.bounds(), |_| true, budget).await;
+        let mapped = MappedArea::of(town.scenario(), area);
         let surveyed = if day.has_trees { around } else { own.grown(EARTHWORKS).within(around) };
+        // No land that is invented may shade a real town.
+        let real = town
+            .scenario()
+            .basemap()
+            .zip(town.scenario().known_ground())
+            .map(|(map, known)| known.union(map.location.mapped_bounds()));
+        let surveyed =
+            real.filter(|real| real.touches(own.bounds())).map_or(surveyed, |real| surveyed.within(Window::over(real)));
         let terrain = Terrain::within(town, surveyed, day.has_trees, threads, budget).await;
         let skyline = Skyline::of(around, &terrain, &layout, town.land(), threads, budget).await;
-        let lots = layout.lots.iter().filter(|lot| area.contains(lot.middle));
-        let probes = Probes::on(lots, &skyline, budget).await;
-        let lit = sweep::count(&skyline, own, &probes.stations, &suns, threads, budget).await;
-
-        let mut hours = Field::filled(own, f32::NAN);
-        for (row, z) in hours.values.chunks_mut(size.x as usize).zip(first.y..) {
-            for (value, column) in row.iter_mut().zip(first.x..).map(|(value, x)| (value, IVec2::new(x, z))) {
-                if !skyline.is_built(column) {
-                    *value = day.hours(lit.ground.get(column).unwrap_or(0));
-                }
+        let probes =
+            Probes::on(layout.lots.iter().filter(|lot| mapped.counts(lot)), &skyline, town.land(), budget).await;
+        let horizon = Horizon::around(around.bounds(), town.land());
+        let lit = sweep::count(&skyline, horizon.as_ref(), own, &probes.stations, &suns, threads, budget).await;
+        let [mut hours, mut high_hours] = [(); 2].map(|()| Field::filled(own, f32::NAN));
+        for (index, column) in own.columns().enumerate() {
+            if !skyline.is_built(column) && mapped.is_on_the_map(column.as_dvec2() + 0.5) {
+                hours.values[index] = day.hours(lit.ground.get(column).unwrap_or(0));
+                high_hours.values[index] = day.hours(lit.high.get(column).unwrap_or(0));
             }
-            budget.spend(4 * row.len()).await;
+            if column.x == first.x {
+                budget.spend(8 * size.x as usize).await;
+            }
         }
-        let (open_land, spaces) = spaces::find(area, &hours, &terrain, &layout, budget).await;
+        let (open_land, spaces) = spaces::find(&mapped, [&hours, &high_hours], &terrain, &layout, budget).await;
         let buildings = probes.results(&lit.floors, day, town.scenario().parameters().dwelling_area, budget).await;
-        Self { hours, buildings, spaces, open_land }
+        Self { hours, high_hours, mapped, buildings, spaces, open_land }
+    }
+
+    /// All the hours of a column, and those from above 10°.
+    fn hours_at(&self, column: IVec2) -> Option<[f32; 2]> {
+        Some([self.hours.get(column)?, self.high_hours.get(column)?])
+    }
+
+    /// The share of its homes that lie so near the edge of a real town's data that buildings beyond it could shade them.
+    pub fn edge_share(&self) -> f64 {
+        /// In metres. A block of five floors hides the sun up to 10° from there.
+        const NEAR: f64 = 100.0;
+        let near = self.buildings.iter().filter(|it| self.mapped.distance_to_the_edge(it.lot.middle) < NEAR);
+        (near.map(|it| it.homes).sum::<f64>() + 0.0) / self.buildings.iter().map(|it| it.homes).sum::<f64>()
     }
 
     /// What figures are read from.

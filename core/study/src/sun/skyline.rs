@@ -34,14 +34,16 @@ impl Skyline {
         threads: usize,
         budget: &Budget,
     ) -> Self {
+        let is_real = land.is_real_near(window.bounds());
         let strip = |row: i32| Window { first: window.first + IVec2::new(0, row), size: window.size.with_y(STRIP) };
         let strips = (0..window.size.y).step_by(STRIP as usize).map(|row| strip(row).within(window)).collect();
         let make = async |strip: Window, budget: &Budget| {
-            let (mut ground, mut roofs) = (natural_ground(strip, land, budget).await, Field::filled(strip, NOTHING));
+            let (mut ground, mut roofs) =
+                (natural_ground(strip, land, is_real, budget).await, Field::filled(strip, NOTHING));
             ground.copy_from(&terrain.heights);
             budget.spend(strip.len() / 4 + 10 * layout.lots.len()).await;
             for (_, building) in layout.buildings().filter(|(_, it)| it.bounds().touches(strip.bounds())) {
-                budget.spend(raise(building, &mut roofs)).await;
+                budget.spend(raise(building, land, &mut roofs)).await;
             }
             let mut span = [f32::MAX, f32::MIN];
             for (ground, roofs) in ground.values.chunks(4096).zip(roofs.values.chunks(4096)) {
@@ -74,10 +76,11 @@ impl Skyline {
     }
 }
 
-async fn natural_ground(window: Window, land: &Land, budget: &Budget) -> Field<f32> {
+/// Around a real town, only land that was surveyed may cast shade.
+async fn natural_ground(window: Window, land: &Land, is_real: bool, budget: &Budget) -> Field<f32> {
     let samples = land.lattice(window.bounds(), LATTICE, budget).await;
-    let surface = samples.map(|point, sample| match land.is_surveyed(point) {
-        true => sample.height,
+    let surface = samples.map(|point, sample| match is_real {
+        true => land.surveyed_height(point).unwrap_or(land.sea_level()),
         false => sample.height.max(land.sea_level()),
     });
     let (mut values, step) = (Vec::with_capacity(window.len()), LATTICE as i32);
@@ -99,9 +102,9 @@ async fn natural_ground(window: Window, land: &Land, budget: &Budget) -> Field<f
 }
 
 /// Gives the units of work that it took.
-fn raise(building: &Building, roofs: &mut Field<f32>) -> usize {
+fn raise(building: &Building, land: &Land, roofs: &mut Field<f32>) -> usize {
     let mut work = 0;
-    for volume in Volume::all_of(building) {
+    for volume in Volume::all_of(building, land) {
         let runs = volume.shape.runs(roofs.window);
         // A pass takes each column for flat out to its edge, where a slope is lower than in the middle.
         let sink = (volume.part.roof.rise / volume.run().max(0.5)).min(1.0) / 4.0;

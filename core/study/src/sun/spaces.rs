@@ -5,10 +5,10 @@ use borough_space::work::Budget;
 use borough_space::{Field, Region};
 use borough_town::ground::Cover;
 use borough_town::layout::{Layout, Lot, Use};
-use borough_town::scenario::Area;
 use glam::{DVec2, IVec2};
 
 use super::Sunlight;
+use crate::mapped_area::MappedArea;
 use crate::model::Terrain;
 
 /// In m². Anything smaller is a light well or a scrap of lawn.
@@ -24,12 +24,13 @@ pub struct Exposure {
 }
 
 impl Exposure {
-    pub(super) fn of(hours: impl Iterator<Item = f32>) -> Self {
+    /// From the hours of each square metre: all of them, and those in which the sun stands above 10°.
+    pub(super) fn of(hours: impl Iterator<Item = [f32; 2]>) -> Self {
         hours.fold(Self::default(), Self::with)
     }
 
-    fn with(self, hours: f32) -> Self {
-        let sunny_area = self.sunny_area + f64::from(hours >= Sunlight::OPEN_SPACE_HOURS);
+    fn with(self, [hours, high]: [f32; 2]) -> Self {
+        let sunny_area = self.sunny_area + f64::from(high >= Sunlight::OPEN_SPACE_HOURS);
         Self { area: self.area + 1.0, sunny_area, hour_sum: self.hour_sum + f64::from(hours) }
     }
 
@@ -38,7 +39,7 @@ impl Exposure {
         self.hour_sum / self.area
     }
 
-    /// The share that gets [`Sunlight::OPEN_SPACE_HOURS`]; NaN without any ground.
+    /// The share that gets [`Sunlight::OPEN_SPACE_HOURS`] from above 10°; NaN without any ground.
     pub fn sunny_share(self) -> f64 {
         self.sunny_area / self.area
     }
@@ -63,11 +64,11 @@ pub struct OpenSpace {
 }
 
 impl OpenSpace {
-    fn new(lot: Option<&Lot>, columns: Vec<IVec2>, hours: &Field<f32>) -> Option<Self> {
+    fn new(lot: Option<&Lot>, columns: Vec<IVec2>, [hours, high]: [&Field<f32>; 2]) -> Option<Self> {
         let points = || columns.iter().map(|column| column.as_dvec2() + 0.5);
         let mean = points().sum::<DVec2>() / columns.len() as f64;
         let middle = points().min_by(|a, b| a.distance_squared(mean).total_cmp(&b.distance_squared(mean)))?;
-        let exposure = Exposure::of(columns.iter().filter_map(|&column| hours.get(column)));
+        let exposure = Exposure::of(columns.iter().filter_map(|&column| Some([hours.get(column)?, high.get(column)?])));
         let (kind, name) = (lot.map_or("court", |it| it.purpose.name()), lot.and_then(|it| it.label.name.as_deref()));
         (columns.len() >= SMALLEST).then(|| Self { kind, name: name.map(printable), middle, exposure, columns })
     }
@@ -75,8 +76,8 @@ impl OpenSpace {
 
 /// The sun on all the open land of `area`, and on each of its open spaces.
 pub(super) async fn find(
-    area: &Area,
-    hours: &Field<f32>,
+    area: &MappedArea,
+    [hours, high]: [&Field<f32>; 2],
     terrain: &Terrain,
     layout: &Layout,
     budget: &Budget,
@@ -88,7 +89,8 @@ pub(super) async fn find(
         for column in (window.first.x..window.first.x + window.size.x).map(|x| IVec2::new(x, z)) {
             let Some(index) = window.index(column).filter(|&index| !hours.values[index].is_nan()) else { continue };
             if cover(column) != Cover::Water && area.contains(column.as_dvec2() + 0.5) {
-                (is_counted.values[index], all) = (true, all.with(hours.values[index]));
+                is_counted.values[index] = true;
+                all = all.with([hours.values[index], high.values[index]]);
             }
         }
         budget.spend(10 * window.size.x as usize).await;
@@ -98,7 +100,7 @@ pub(super) async fn find(
     let mut claim = |lot: Option<&Lot>, mut columns: Vec<IVec2>| {
         columns.retain(|&column| window.index(column).is_some_and(|it| std::mem::take(&mut is_counted.values[it])));
         let work = 100 + 20 * columns.len();
-        spaces.extend(OpenSpace::new(lot, columns, hours));
+        spaces.extend(OpenSpace::new(lot, columns, [hours, high]));
         work
     };
     let columns = |shape: &Region| shape.runs(window).iter().flat_map(|run| run.columns()).collect();
@@ -107,7 +109,10 @@ pub(super) async fn find(
     for lot in lots(&[Use::Park, Use::Square]) {
         budget.spend(claim(Some(lot), columns(&lot.shape))).await;
     }
-    for court in courts(hours, |column| matches!(cover(column), Cover::Carriageway | Cover::Rail), budget).await {
+    // Ground that runs on past the edge of the map is not closed in.
+    let is_at_the_edge = |column: IVec2| [-1.0, 2.0].iter().any(|&step| !area.is_on_the_map(column.as_dvec2() + step));
+    let is_open = |column: IVec2| matches!(cover(column), Cover::Carriageway | Cover::Rail) || is_at_the_edge(column);
+    for court in courts(hours, is_open, budget).await {
         budget.spend(claim(None, court)).await;
     }
     for lot in lots(&[Use::Garden]) {
@@ -116,8 +121,8 @@ pub(super) async fn find(
     (all, spaces)
 }
 
-/// The columns of each piece of unbuilt ground that reaches neither the edge of `hours` nor any that `is_driven`.
-async fn courts(hours: &Field<f32>, is_driven: impl Fn(IVec2) -> bool, budget: &Budget) -> Vec<Vec<IVec2>> {
+/// The columns of each piece of unbuilt ground that reaches neither the edge of `hours` nor any that `is_open`.
+async fn courts(hours: &Field<f32>, is_open: impl Fn(IVec2) -> bool, budget: &Budget) -> Vec<Vec<IVec2>> {
     let (window, mut courts) = (hours.window, Vec::new());
     let mut is_waiting: Vec<bool> = hours.values.iter().map(|hours| !hours.is_nan()).collect();
     for (start, index) in window.columns().zip(0..) {
@@ -132,7 +137,7 @@ async fn courts(hours: &Field<f32>, is_driven: impl Fn(IVec2) -> bool, budget: &
                     None => court = None,
                 }
             }
-            court.take_if(|_| is_driven(column));
+            court.take_if(|_| is_open(column));
             court.iter_mut().for_each(|court| court.push(column));
             budget.spend(15).await;
         }

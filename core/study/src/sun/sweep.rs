@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use borough_space::work::{Budget, each};
 use borough_space::{Field, Window};
-use glam::{DVec3, IVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::facades::Station;
+use super::horizon::Horizon;
 use super::skyline::{NOTHING, Skyline};
 
 /// Metres above the ground at which it is sampled.
@@ -15,14 +16,20 @@ const LIFT: f32 = 0.1;
 /// The most that light falls from one line to the next, in metres, which keeps the numbers small under a sun overhead.
 const STEEPEST: f64 = 100.0;
 
+/// The sine of 10°. Guidance on gardens does not count a lower sun, which any fence or bush would hide.
+const HIGH_SUN: f64 = 0.173_648;
+
 /// The steps in which the sun reaches each column, and each floor of each station.
 pub(super) struct Counts {
     pub(super) ground: Field<u16>,
+    /// Those of the ground's in which the sun stands high enough to count for a garden.
+    pub(super) high: Field<u16>,
     pub(super) floors: Vec<u16>,
 }
 
 pub(super) async fn count(
     skyline: &Skyline,
+    horizon: Option<&Horizon<'_>>,
     own: Window,
     stations: &[Station],
     suns: &[DVec3],
@@ -37,10 +44,14 @@ pub(super) async fn count(
     // Suns on the same side share a pass, in which each line is fetched once.
     let share = if threads > 1 { suns.len().div_ceil(2 * threads) } else { suns.len() }.max(1);
     let passes = suns.chunk_by(|a, b| Side::of(*a) == Side::of(*b)).flat_map(|suns| suns.chunks(share)).collect();
-    let stage = async |suns: &[DVec3], budget: &Budget| pass(skyline, wanted, stations, suns, budget).await;
+    let stage = async |suns: &[DVec3], budget: &Budget| pass(skyline, horizon, wanted, stations, suns, budget).await;
     let mut total = Counts::none(wanted, stations);
     for part in each(passes, threads, budget, stage).await {
-        for (sums, counts) in [(&mut total.ground.values, &part.ground.values), (&mut total.floors, &part.floors)] {
+        for (sums, counts) in [
+            (&mut total.ground.values, &part.ground.values),
+            (&mut total.high.values, &part.high.values),
+            (&mut total.floors, &part.floors),
+        ] {
             for (sums, counts) in sums.chunks_mut(1 << 16).zip(counts.chunks(1 << 16)) {
                 sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
                 budget.spend(counts.len() / 8).await;
@@ -52,7 +63,11 @@ pub(super) async fn count(
 
 impl Counts {
     fn none(window: Window, stations: &[Station]) -> Self {
-        Self { ground: Field::filled(window, 0), floors: vec![0; stations.last().map_or(0, |it| it.probes().end)] }
+        Self {
+            ground: Field::filled(window, 0),
+            high: Field::filled(window, 0),
+            floors: vec![0; stations.last().map_or(0, |it| it.probes().end)],
+        }
     }
 }
 
@@ -92,25 +107,38 @@ impl Side {
     }
 }
 
-async fn pass(skyline: &Skyline, wanted: Window, stations: &[Station], suns: &[DVec3], budget: &Budget) -> Counts {
+async fn pass(
+    skyline: &Skyline,
+    horizon: Option<&Horizon<'_>>,
+    wanted: Window,
+    stations: &[Station],
+    suns: &[DVec3],
+    budget: &Budget,
+) -> Counts {
     let (side, window) = (Side::of(suns[0]), skyline.ground.window);
     let [(one, left), (other, right)] =
         [wanted.first, wanted.first + wanted.size - 1].map(|it| side.locate(it, window));
     let (lines, places) = (one.min(other)..one.max(other) + 1, left..right + 1);
     let mut beams: Vec<Beams> = suns.iter().map(|&sun| Beams::new(sun, side, &lines, &places, skyline)).collect();
+    for (beams, horizon) in beams.iter_mut().filter_map(|beams| Some((beams, horizon?))) {
+        beams.shade_from_afar(horizon, side, lines.end - 1, window);
+        budget.spend(300 * beams.shade.len()).await;
+    }
     let mut on_line: Vec<Vec<&Station>> = vec![Vec::new(); lines.len()];
     for some in stations.chunks(2000) {
         some.iter().for_each(|it| on_line[(side.locate(it.column, window).0 - lines.start) as usize].push(it));
         budget.spend(15 * some.len()).await;
     }
-    let (mut counts, mut line, mut lit) = (Counts::none(wanted, stations), ScanLine::default(), vec![0; places.len()]);
+    let (mut counts, mut line) = (Counts::none(wanted, stations), ScanLine::default());
+    // Of the present line: by low suns, and by high ones.
+    let mut lit = [vec![0; places.len()], vec![0; places.len()]];
     for number in beams.iter().map(|it| it.first_line).min().unwrap_or(0)..lines.end {
         line.fetch(side, number, skyline);
         let here = usize::try_from(number - lines.start).ok().map(|index| &on_line[index]);
         for beams in beams.iter_mut().filter(|it| it.first_line <= number) {
             beams.reach(&line);
             if let Some(stations) = here {
-                beams.count_ground(&places, &mut lit);
+                beams.count_ground(&places, &mut lit[usize::from(beams.sun.y >= HIGH_SUN)]);
                 stations
                     .iter()
                     .for_each(|it| beams.count_floors(it, side.locate(it.column, window).1, &mut counts.floors));
@@ -119,8 +147,10 @@ async fn pass(skyline: &Skyline, wanted: Window, stations: &[Station], suns: &[D
             budget.spend(line.ground.len() + 10 * here.map_or(0, Vec::len)).await;
         }
         if here.is_some() {
-            for (index, count) in side.indices(number - lines.start, wanted).zip(&mut lit) {
-                counts.ground.values[index] = std::mem::take(count);
+            let [low, high] = &mut lit;
+            for (index, (low, high)) in side.indices(number - lines.start, wanted).zip(low.iter_mut().zip(high)) {
+                counts.high.values[index] = *high;
+                counts.ground.values[index] = std::mem::take(low) + std::mem::take(high);
             }
         }
     }
@@ -188,6 +218,23 @@ impl Beams {
             fallen: 0.0,
             span: 0..0,
             ground: Vec::new(),
+        }
+    }
+
+    /// Starts each beam with the shade of distant hills. That is looked up for a few of them, where they meet `line`.
+    fn shade_from_afar(&mut self, horizon: &Horizon<'_>, side: Side, line: i32, window: Window) {
+        /// Beams between two that are looked up. The hills are known no finer.
+        const STRIDE: usize = 16;
+        let shade_of = |beam: usize| {
+            let mut local = DVec2::ZERO;
+            local[side.axis] = f64::from(if side.is_high { window.size[side.axis] - 1 - line } else { line });
+            local[1 - side.axis] = f64::from(self.origin) + beam as f64 + self.drift * f64::from(line);
+            horizon.shade_at(window.first.as_dvec2() + local + 0.5, self.sun) as f32 + self.fall * line as f32
+        };
+        let known: Vec<f32> = (0..self.shade.len() + STRIDE).step_by(STRIDE).map(shade_of).collect();
+        for (beam, shade) in self.shade.iter_mut().enumerate() {
+            let [from, to] = [known[beam / STRIDE], known[beam / STRIDE + 1]];
+            *shade = from + (to - from) * (beam % STRIDE) as f32 / STRIDE as f32;
         }
     }
 

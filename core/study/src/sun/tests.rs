@@ -32,7 +32,7 @@ fn a_lone_block_shades_the_ground_as_exact_rays_say_at_any_latitude_and_date() {
         let day = SunDay { day, ..SunDay::default() };
         let sunlight = Sunlight::of(&mut town, &disc(80.0), day, 1);
         let building = sunlight.buildings[0].lot.building.as_ref().unwrap();
-        let top = Volume::all_of(building).next().unwrap().top_at(DVec2::ZERO);
+        let top = Volume::all_of(building, town.land()).next().unwrap().top_at(DVec2::ZERO);
         assert_eq!(top, 64.0 + building.top());
         let (solid, suns) = ([DVec3::new(-30.0, 0.0, -8.0), DVec3::new(30.0, top, 8.0)], day.suns(town.scenario()));
         let mut errors = Vec::new();

@@ -84,7 +84,14 @@ impl Sweep {
     pub fn heading(&self) -> Vec<String> {
         let keys = self.axes.iter().filter(|axis| !axis.is_the_seed()).map(|axis| axis.key.as_str());
         let names = self.site.figures().into_iter().map(|figure| figure.key.as_str());
-        ["row"].into_iter().chain(keys).chain(["seed"]).chain(names).map(as_text).collect()
+        ["row"]
+            .into_iter()
+            .chain(keys)
+            .chain(["seed"])
+            .chain(names)
+            .chain(self.base.credit().map(|_| "credit"))
+            .map(as_text)
+            .collect()
     }
 
     /// The cells that need no measuring: the row's number, its values and its seed.
@@ -98,12 +105,12 @@ impl Sweep {
     pub fn row(&self, row: usize) -> Result<Vec<String>, InputError> {
         let values = self.site.values(&self.site.study(self.scenario_of_row(row)?));
         let figures = values.into_iter().map(|value| value.map(|it| it.to_string()).unwrap_or_default());
-        Ok(self.start_of_row(row)?.into_iter().chain(figures).collect())
+        Ok(self.start_of_row(row)?.into_iter().chain(figures).chain(self.base.attribution()).collect())
     }
 }
 
 /// A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
-fn as_text(cell: &str) -> String {
+pub fn as_text(cell: &str) -> String {
     let is_formula = cell.starts_with(['=', '+', '-', '@']) && !cell.parse::<f64>().is_ok_and(f64::is_finite);
     format!("{}{}", if is_formula { "'" } else { "" }, printable(cell))
 }

@@ -76,8 +76,9 @@ pub(super) fn of(sweep: &Sweep, choices: &[Choice], aims: [Aim; 2], ground: &str
         } }
         p.note {
             "Figures are means over " (counted(sweep.seeds as f64, "seed")) ". Plans show the first: parks are green, and buildings the darker the taller. Homes, residents and jobs are estimates from floor area. "
-            @if base.basemap().is_some() { "Where the map has no height, it is guessed. " } @else { "The town is generated, not surveyed. " }
-            @if let Some(credit) = base.credit() { "Map data " (credit) "." }
+            @if base.basemap().is_some() { "Where the map has no height or use, that is guessed. Figures are of the part of the area that the map covers. " } @else { "The town is generated, not surveyed. " }
+            @if base.basemap().is_some_and(|town| town.is_level()) { "The land is taken as level. " }
+            (page::credits([base]))
         }
         h2 { "The options" }
         div.options { @for (choice, number) in choices.iter().zip(1..) {

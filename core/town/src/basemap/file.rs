@@ -8,7 +8,7 @@ use super::record::Record;
 
 pub(super) const MAGIC: &[u8] = b"Borough basemap\n";
 /// The newest version of the format.
-const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 2;
 
 #[cfg(feature = "import")]
 impl Record {
@@ -22,8 +22,8 @@ impl Record {
     }
 }
 
-/// The record, and the hash of all that it stores itself. So one town has one hash in both versions.
-pub(super) fn read(bytes: &[u8]) -> Result<(Record, u64), InputError> {
+/// The record, the hash of the file's contents, and its version.
+pub(super) fn read(bytes: &[u8]) -> Result<(Record, u64, u32), InputError> {
     let damaged = |cause: &str| InputError::new(format!("this basemap is damaged ({cause}); import the town again"));
     let rest = bytes
         .strip_prefix(MAGIC)
@@ -38,12 +38,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<(Record, u64), InputError> {
     let (checksum, packed) = rest.split_first_chunk().ok_or_else(|| damaged("it is cut off"))?;
     let contents = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, Basemap::MAX_BYTES)
         .map_err(|_| damaged("it is cut off or cannot be unpacked"))?;
-    if xxh3_64(&contents) != u64::from_le_bytes(*checksum) {
+    let hash = xxh3_64(&contents);
+    if hash != u64::from_le_bytes(*checksum) {
         return Err(damaged("its checksum is wrong"));
     }
     let (mut record, rest): (Record, _) =
         postcard::take_from_bytes(&contents).map_err(|error| damaged(&error.to_string()))?;
-    let hash = xxh3_64(&contents[..contents.len() - rest.len()]);
+
     let fits = version == 1 || record.add(postcard::from_bytes(rest).map_err(|error| damaged(&error.to_string()))?);
-    if fits && record.is_sound() { Ok((record, hash)) } else { Err(damaged("its parts do not fit")) }
+    if fits && record.is_sound() { Ok((record, hash, version)) } else { Err(damaged("its parts do not fit")) }
 }

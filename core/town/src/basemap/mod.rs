@@ -5,24 +5,29 @@
 
 mod file;
 mod gazetteer;
+mod language;
+mod location;
 mod record;
 mod relief;
+mod supplement;
+mod surroundings;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use borough_space::Bounds;
 use borough_space::document::InputError;
 use borough_space::work::Budget;
 pub use gazetteer::Found;
 use glam::DVec2;
-pub use record::Location;
+pub use location::{Location, Source};
 pub(crate) use relief::Relief;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
+pub(crate) use surroundings::Beyond;
 #[cfg(feature = "import")]
 pub(crate) use {
     record::{Approach, CROWDING_SPACING, House, Record, Traffic, Way},
-    relief::{Grid, HEIGHT_STEPS, SEA_LEVEL, SPACING},
+    relief::{DISTANT_SPACING, DISTANT_STEPS, Grid, HEIGHT_STEPS, SEA_LEVEL, SPACING, Survey},
 };
 
 use crate::layout::Layout;
@@ -32,9 +37,13 @@ pub struct Basemap {
     /// Where on Earth it lies.
     pub location: Location,
     hash: u64,
+    version: u32,
+
     bytes: Vec<u8>,
     pub(crate) relief: Relief,
     whole: Layout,
+    word_for_a_street: OnceLock<Option<String>>,
+
     index: RTree<GeomWithData<Rectangle<[f64; 2]>, Entry>>,
 }
 
@@ -43,6 +52,8 @@ pub struct Basemap {
 enum Entry {
     Street(usize),
     Line(usize),
+    Indoors(usize),
+    Fence(usize),
     Lot(usize),
     Ground(usize),
     Place(usize),
@@ -50,6 +61,8 @@ enum Entry {
 }
 
 impl Basemap {
+    /// The newest version of the format.
+    pub const VERSION: u32 = file::VERSION;
     /// The largest file, in bytes.
     pub const MAX_BYTES: usize = 1 << 30;
 
@@ -60,24 +73,41 @@ impl Basemap {
 
     /// Opens the contents of a `.basemap` file.
     pub fn open(bytes: Vec<u8>) -> Result<Self, InputError> {
-        let (record, hash) = file::read(&bytes)?;
+        let (record, hash, version) = file::read(&bytes)?;
         let (location, relief, whole) = record.unpack();
         let point = |at: DVec2| Bounds::around(at, 0.0);
         let entries = (whole.streets.iter().zip(0..).map(|(street, i)| (street.bounds(), Entry::Street(i))))
             .chain(whole.lines.iter().zip(0..).map(|(line, i)| (line.bounds(), Entry::Line(i))))
+            .chain(whole.indoors.iter().zip(0..).map(|(way, i)| (way.bounds(), Entry::Indoors(i))))
+            .chain(whole.fences.iter().zip(0..).map(|(fence, i)| (Bounds::of(&fence.points), Entry::Fence(i))))
             .chain(whole.lots.iter().zip(0..).map(|(lot, i)| (lot.reach(), Entry::Lot(i))))
             .chain(whole.grounds.iter().zip(0..).map(|(ground, i)| (ground.shape.bounds(), Entry::Ground(i))))
             .chain(whole.places.iter().zip(0..).map(|(place, i)| (point(place.at), Entry::Place(i))))
             .chain(whole.props.iter().zip(0..).map(|(prop, i)| (point(prop.column.as_dvec2()), Entry::Prop(i))));
         let entries = entries.map(|(bounds, entry)| GeomWithData::new(Rectangle::from_aabb(envelope(bounds)), entry));
         let index = RTree::bulk_load(entries.collect());
-        Ok(Self { location, hash, bytes, relief, whole, index })
+        Ok(Self { location, hash, version, bytes, relief, whole, word_for_a_street: OnceLock::new(), index })
     }
 
     /// The altitude of the bare land at (x, z) as it was surveyed, if the town was imported with heights.
     pub fn surveyed_altitude(&self, point: DVec2) -> Option<f64> {
-        let survey = self.relief.survey.as_ref().filter(|survey| survey.bounds().contains(point))?;
-        Some(survey.at(point, |&altitude| altitude.into()))
+        self.relief.surveyed_altitude(point)
+    }
+
+    /// Whether its land was taken as level, for want of heights.
+    pub fn is_level(&self) -> bool {
+        self.relief.is_level()
+    }
+
+    /// Whether an earlier release imported it, which read less of the map and guessed worse.
+    pub fn is_outdated(&self) -> bool {
+        self.version == 1
+    }
+
+    /// Whether an earlier release may have made it from the data that `newer` was imported from.
+    pub fn is_an_earlier_import_of(&self, newer: &Self) -> bool {
+        let ground = |town: &Self| (town.location.origin, town.location.edges, town.is_level());
+        self.is_outdated() && !newer.is_outdated() && ground(self) == ground(newer)
     }
 
     /// A hash of all in it that decides a world, as 16 hexadecimal digits.
@@ -95,6 +125,11 @@ impl Basemap {
         &self.whole
     }
 
+    /// The word that most of its streets' names have, unless that is English.
+    pub(crate) fn word_for_a_street(&self) -> Option<&str> {
+        self.word_for_a_street.get_or_init(|| language::word_for_a_street(&self.whole)).as_deref()
+    }
+
     /// Adds to `layout` whatever reaches into `bounds`, in the order in which it is stored.
     pub(crate) async fn add_to(&self, layout: &mut Layout, bounds: Bounds, budget: &Budget) {
         let whole = &self.whole;
@@ -108,6 +143,8 @@ impl Basemap {
             match entry {
                 Entry::Street(index) => layout.streets.push(whole.streets[index].clone()),
                 Entry::Line(index) => layout.lines.push(whole.lines[index].clone()),
+                Entry::Indoors(index) => layout.indoors.push(whole.indoors[index].clone()),
+                Entry::Fence(index) => layout.fences.push(whole.fences[index].clone()),
                 Entry::Lot(index) => layout.lots.push(whole.lots[index].clone()),
                 Entry::Ground(index) => layout.grounds.push(whole.grounds[index].clone()),
                 Entry::Place(index) => layout.places.push(whole.places[index].clone()),

@@ -1,17 +1,18 @@
-//! What a `.basemap` file holds: a [`Record`] of all that decides a world, and from version 2 a [`Supplement`]. Any change to
+//! What a `.basemap` file holds: a [`Record`] of all that decides a world, and from version 2 a supplement. Any change to
 //! these types, or to those in them, is a new version of the format.
 
 use std::sync::Arc;
 
-use borough_space::{BlockPos, Bounds, Polyline, Region, Segment, stored};
-use glam::{DVec2, IVec2};
+use borough_space::{BlockPos, Polyline, Region, Segment, stored};
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::Relief;
-use super::relief::Grid;
+use super::relief::{Grid, Survey};
+use super::{Location, Relief};
 use crate::layout::{
-    Access, Backdrop, Building, Construction, End, Ground, GroundKind, Label, Layout, Level, Lot, Massed, Material,
-    Part, Permission, Place, Profile, Prop, Setting, Street, Structure, Style, Use, WayKind, stored_style, stored_use,
+    Access, Backdrop, Building, Construction, End, Fence, Ground, GroundKind, Label, Layout, Level, Lot, Massed,
+    Material, Part, Permission, Place, Profile, Prop, Setting, Street, Structure, Style, Use, WayKind, stored_style,
+    stored_use,
 };
 
 /// Metres between the samples of how crowded the ground is.
@@ -31,18 +32,13 @@ pub(crate) struct Record {
     pub(crate) grounds: Vec<Ground>,
     pub(crate) places: Vec<Place>,
     pub(crate) props: Vec<Prop>,
-    /// The altitudes of the bare land, on the lattice of `heights`, before it was shaped for streets or pressed under the
-    /// top of the world. `None` for a level town.
     #[serde(skip)]
-    pub(crate) survey: Option<Grid>,
-}
-
-/// The fields of a [`Record`] that it does not store itself. They move no block, so they are no part of a basemap's hash.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Supplement {
-    /// For each way: its traffic, and OpenStreetMap's numbers of its end nodes.
-    ways: Vec<(Option<Traffic>, [Option<i64>; 2])>,
-    survey: Option<Grid>,
+    pub(crate) indoors: Vec<Way>,
+    #[serde(skip)]
+    pub(crate) fences: Vec<Fence>,
+    /// `None` for a level town.
+    #[serde(skip)]
+    pub(crate) survey: Option<Survey>,
 }
 
 /// What a map says of those who use a way.
@@ -50,46 +46,7 @@ pub(super) struct Supplement {
 pub(crate) struct Traffic {
     pub(crate) access: Access,
     pub(crate) lanes: Option<u8>,
-}
-
-/// Where on Earth a basemap lies.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Location {
-    /// Latitude and longitude of (0, 0), in [`Location::DEGREE`]ths.
-    pub(crate) origin: [i32; 2],
-    /// The data's west, south, east and north edges, likewise.
-    pub(crate) edges: [i32; 4],
-    /// The north-west and south-east corners of the data, in centimetres.
-    pub(crate) corners: [IVec2; 2],
-    /// The altitude of y = 0, in metres.
-    pub datum: i32,
-    /// Whom to credit wherever the data shows.
-    pub credits: Vec<String>,
-}
-
-impl Location {
-    /// Units in a degree, which make about a centimetre each.
-    pub(crate) const DEGREE: f64 = 1e7;
-
-    /// The latitude and longitude of (0, 0), in degrees.
-    pub fn origin(&self) -> [f64; 2] {
-        self.origin.map(|units| f64::from(units) / Self::DEGREE)
-    }
-
-    /// The data's west, south, east and north edges, in degrees.
-    pub fn edges(&self) -> [f64; 4] {
-        self.edges.map(|units| f64::from(units) / Self::DEGREE)
-    }
-
-    /// The ground that the data covers.
-    pub fn bounds(&self) -> Bounds {
-        Bounds::new(stored::metres(self.corners[0]), stored::metres(self.corners[1]))
-    }
-
-    /// Its credits as one line, if it has any.
-    pub fn credit(&self) -> Option<String> {
-        (!self.credits.is_empty()).then(|| borough_space::document::printable(&self.credits.join("; ")))
-    }
+    pub(crate) is_link: bool,
 }
 
 /// A street from one junction to the next, or a stretch of railway or stream. [`Street`] says what each field is.
@@ -125,7 +82,8 @@ impl Way {
         const UNLINED: f64 = 5.0;
         let usual = self.kind.usual();
         let walk = if self.is_walkable { Permission::Yes } else { Permission::No };
-        let traffic = self.traffic.unwrap_or(Traffic { access: Access { walk, ..usual.access }, lanes: None });
+        let access = Access { walk, ..usual.access };
+        let traffic = self.traffic.unwrap_or(Traffic { access, lanes: None, is_link: false });
         Street {
             pavement: self.pavement,
             structure: self.structure,
@@ -134,6 +92,7 @@ impl Way {
             layer: self.layer,
             access: traffic.access,
             lanes: traffic.lanes,
+            is_link: traffic.is_link,
             is_one_way: self.is_one_way,
             speed_limit: self.speed_limit,
             surface: self.surface,
@@ -227,22 +186,6 @@ fn park(id: u64, ground: &Ground) -> Lot {
 }
 
 impl Record {
-    #[cfg(feature = "import")]
-    pub(super) fn take_supplement(&mut self) -> Supplement {
-        let ways = self.ways.iter().map(|way| (way.traffic, way.ends.map(|end| end.osm))).collect();
-        Supplement { ways, survey: self.survey.take() }
-    }
-
-    /// Says whether it fits.
-    pub(super) fn add(&mut self, Supplement { ways, survey }: Supplement) -> bool {
-        self.survey = survey;
-        for (way, &(traffic, nodes)) in self.ways.iter_mut().zip(&ways) {
-            way.traffic = traffic;
-            way.ends.iter_mut().zip(nodes).for_each(|(end, node)| end.osm = node);
-        }
-        ways.len() == self.ways.len()
-    }
-
     /// Whether it can be used without a list being read past its end.
     pub(super) fn is_sound(&self) -> bool {
         let has_ground = |shape: &Region| shape.corner_count() > 0 && shape.rings().all(|ring| ring.len() >= 3);
@@ -254,15 +197,17 @@ impl Record {
         };
         self.heights.is_sound()
             && self.crowding.is_sound()
-            && self.survey.as_ref().is_none_or(Grid::is_sound)
-            && self.ways.iter().all(|way| way.points.len() >= 2)
+            && self.survey.as_ref().is_none_or(Survey::is_sound)
+            && self.ways.iter().chain(&self.indoors).all(|way| way.points.len() >= 2)
             && self.houses.iter().all(stands)
             && self.grounds.iter().all(|ground| has_ground(&ground.shape))
     }
 
     pub(super) fn unpack(self) -> (Location, Relief, Layout) {
-        let relief = Relief::new(&self.heights, self.survey.as_ref());
+        let relief = Relief::new(&self.heights, self.survey.as_ref(), self.location.datum);
         let crowding = self.crowding.lattice(CROWDING_SPACING, |percent| percent as u8);
+        let indoors = self.indoors.into_iter().zip(self.ways.len() as u64 + 1..);
+        let indoors = indoors.map(|(way, id)| Arc::new(way.into_street(id))).collect();
         let ways = self.ways.into_iter().zip(1..).map(|(way, id)| Arc::new(way.into_street(id)));
         let (streets, lines) = ways.partition(|way| way.kind.is_some_and(WayKind::is_street));
         let parks = self.grounds.iter().filter(|ground| ground.kind == GroundKind::Park);
@@ -272,6 +217,9 @@ impl Record {
             cleared: Vec::new(),
             streets,
             lines,
+            indoors,
+            fences: self.fences.into_iter().map(Arc::new).collect(),
+
             lots,
             grounds: self.grounds.into_iter().map(Arc::new).collect(),
             places: self.places.into_iter().map(Arc::new).collect(),

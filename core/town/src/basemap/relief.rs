@@ -1,57 +1,65 @@
-//! A town's land, and how it gives way to the endless land around it.
+//! A town's land: as it is built, and as it was surveyed.
 
-use borough_space::{Bounds, Lattice, Window, lerp, smoothstep};
-use glam::{DVec2, IVec2};
+use std::sync::OnceLock;
+
+use borough_space::{Bounds, Lattice, Window};
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 /// Metres between a town's heights. It is the land's own lattice, so that blocks follow them exactly.
 pub const SPACING: f64 = 4.0;
 /// Steps of height in a metre.
 pub(crate) const HEIGHT_STEPS: i32 = 16;
+/// The same two for the land around the town.
+pub(crate) const DISTANT_SPACING: f64 = 32.0;
+pub(crate) const DISTANT_STEPS: i32 = 2;
 /// The y of a basemap's sea, which is that of the generated one by default.
 pub(crate) const SEA_LEVEL: i32 = 60;
-/// Metres between the heights of the surroundings, and how many of them lie beyond each side of the town.
-const COARSE: f64 = 32.0;
-const RINGS: i32 = 80;
-/// The distances from the town, in metres, between which the generated land takes over: from land, and from sea.
-const LAND_FADE: [f64; 2] = [100.0, 2200.0];
-const SEA_FADE: [f64; 2] = [2500.0, 7000.0];
+
+/// The heights as they were read.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Survey {
+    /// The altitudes of the town's bare land.
+    pub(crate) altitudes: Grid,
+    /// How much higher the true land lies than the built one, which has to be walkable and fit into the world. `None` if
+    /// they are the same.
+    pub(crate) lift: Option<Grid>,
+    /// The altitudes of the town and of all around it that the files held.
+    pub(crate) distant: Grid,
+}
+
+impl Survey {
+    pub(super) fn is_sound(&self) -> bool {
+        [&self.altitudes, &self.distant].into_iter().chain(&self.lift).all(Grid::is_sound)
+    }
+}
 
 pub(crate) struct Relief {
     town: Lattice<i16>,
-    /// The town's rim, carried outward and ever more blurred, so that its hills and its coast go on.
-    surroundings: Lattice<f32>,
-    /// Altitudes in metres.
-    pub(super) survey: Option<Lattice<f32>>,
+    altitudes: Option<Lattice<f32>>,
+    lift: Option<Lattice<f32>>,
+    /// As y, which may lie past the top or the bottom of the world.
+    pub(super) distant: Option<Lattice<f32>>,
+    /// Whether the town has a coast.
+    pub(super) has_sea: bool,
+    /// For each kind of surroundings, their heights as far as they follow the town's. They are made when first asked for.
+    pub(super) surroundings: [OnceLock<Lattice<f32>>; 2],
 }
 
 impl Relief {
-    /// Metres from the town beyond which it changes nothing.
-    pub const REACH: f64 = SEA_FADE[1];
-
-    pub(super) fn new(heights: &Grid, survey: Option<&Grid>) -> Self {
+    pub(super) fn new(heights: &Grid, survey: Option<&Survey>, datum: i32) -> Self {
         let town = heights.lattice(SPACING, |steps| steps as i16);
-        let survey = survey.map(|grid| grid.lattice(SPACING, |steps| steps as f32 / HEIGHT_STEPS as f32));
-        let Bounds { min, max } = town.bounds();
-        let inner = Window::over(Bounds::new(min / COARSE, max / COARSE));
-        let window = inner.grown(RINGS);
-        let mut values = vec![0.0; window.len()];
-        let slot = |at: IVec2| window.index(at).unwrap_or_default();
-        for at in inner.columns() {
-            values[slot(at)] = height_in(&town, at.as_dvec2() * COARSE) as f32;
+        let in_metres = |grid: &Grid| grid.lattice(SPACING, |steps| steps as f32 / HEIGHT_STEPS as f32);
+        let as_y = |steps: i32| steps as f32 / DISTANT_STEPS as f32 - datum as f32;
+        Self {
+            has_sea: datum == -SEA_LEVEL
+                && town.values.iter().any(|&steps| i32::from(steps) < SEA_LEVEL * HEIGHT_STEPS),
+            altitudes: survey.map(|survey| in_metres(&survey.altitudes)),
+            lift: survey.and_then(|survey| survey.lift.as_ref()).map(in_metres),
+            distant: survey.map(|survey| survey.distant.lattice(DISTANT_SPACING, as_y)),
+            surroundings: Default::default(),
+            town,
         }
-        for ring in 1..=RINGS {
-            let known = inner.grown(ring - 1);
-            let (first, last) = (known.first, known.first + known.size - 1);
-            let across = (first.x - 1..=last.x + 1).flat_map(|x| [first.y - 1, last.y + 1].map(|z| IVec2::new(x, z)));
-            let down = (first.y..=last.y).flat_map(|z| [first.x - 1, last.x + 1].map(|x| IVec2::new(x, z)));
-            for at in across.chain(down) {
-                let sideways = if (first.y..=last.y).contains(&at.y) { IVec2::Y } else { IVec2::X };
-                let nearest = (-2..=2).map(|steps| values[slot((at + sideways * steps).clamp(first, last))]);
-                values[slot(at)] = nearest.sum::<f32>() / 5.0;
-            }
-        }
-        Self { town, survey, surroundings: Lattice::new(window, COARSE, values) }
     }
 
     /// The ground whose heights are the town's own.
@@ -59,26 +67,41 @@ impl Relief {
         self.town.bounds()
     }
 
-    /// The town's own height, at a point within its bounds.
+    /// The town's own height as it is built, at a point within its bounds; outside them, that of its rim.
     #[inline]
     pub fn height(&self, point: DVec2) -> f64 {
-        height_in(&self.town, point)
+        self.town.at(point, |&steps| steps.into()) / f64::from(HEIGHT_STEPS)
     }
 
-    /// The height that the town would give a point outside it, and the share that the generated land has there.
-    pub fn beyond(&self, point: DVec2) -> (f64, f64) {
-        let distance = self.bounds().distance_to(point);
-        let blurred = self.surroundings.at(point, |&height| height.into());
-        let height = lerp(self.height(point), blurred, smoothstep(0.0, 3.0 * COARSE, distance));
-        let sea = f64::from(SEA_LEVEL);
-        let [from_land, from_sea] = [LAND_FADE, SEA_FADE].map(|[near, far]| smoothstep(near, far, distance));
-        (height, lerp(from_sea, from_land, smoothstep(sea - 4.0, sea + 2.0, blurred)))
+    /// How much higher the true land lies than that.
+    #[inline]
+    pub fn lift(&self, point: DVec2) -> f64 {
+        self.lift.as_ref().map_or(0.0, |lift| lift.at(point, |&metres| metres.into()))
     }
-}
 
-#[inline]
-fn height_in(town: &Lattice<i16>, point: DVec2) -> f64 {
-    town.at(point, |&steps| steps.into()) / f64::from(HEIGHT_STEPS)
+    /// The true height as y, wherever the town or its survey says what that is.
+    pub fn true_height(&self, point: DVec2) -> Option<f64> {
+        if self.bounds().contains(point) {
+            return Some(self.height(point) + self.lift(point));
+        }
+        let distant = self.distant.as_ref().filter(|distant| distant.bounds().contains(point))?;
+        Some(distant.at(point, |&y| y.into()))
+    }
+
+    pub fn highest(&self) -> Option<f64> {
+        self.distant.as_ref()?.values.iter().copied().reduce(f32::max).map(f64::from)
+    }
+
+    pub(super) fn surveyed_altitude(&self, point: DVec2) -> Option<f64> {
+        let altitudes = self.altitudes.as_ref().filter(|altitudes| altitudes.bounds().contains(point))?;
+        Some(altitudes.at(point, |&altitude| altitude.into()))
+    }
+
+    /// Water lies lower than its banks even in a level town, so only what is higher tells.
+    pub(super) fn is_level(&self) -> bool {
+        let banks = (SEA_LEVEL + 2) * HEIGHT_STEPS;
+        self.altitudes.is_none() && self.town.values.iter().all(|&steps| i32::from(steps) <= banks)
+    }
 }
 
 /// Whole numbers on a lattice, each as a step from the last.

@@ -95,6 +95,15 @@ impl Generator {
         self.cells.outline(cell).1.into_iter().map(way).collect()
     }
 
+    /// A made-up name. In a real town that does not speak English, it is the local word for a street with a number, as on
+    /// a plan.
+    pub(super) fn street_name(&self, kind: names::Kind, mut rng: Rng) -> String {
+        match self.scenario.basemap().and_then(|town| town.word_for_a_street()) {
+            Some(word) => format!("{word} {}{}", char::from(b'A' + rng.whole(0..=25) as u8), rng.whole(1..=99)),
+            None => names::street(kind, rng),
+        }
+    }
+
     /// The cells near `bounds` that lie beside a road between cities.
     pub(crate) fn cells_on_routes(&self, bounds: Bounds) -> Vec<CellPos> {
         let (settlements, (first, last)) = (&self.cells.settlements, self.cells.block_around(bounds));

@@ -1,6 +1,7 @@
 //! Sorts what is drawn into groups that cannot affect each other, so that a stroke replans only its own.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use borough_space::Bounds;
@@ -64,5 +65,37 @@ impl Proposal {
     /// The rectangle around all that it reads.
     pub fn surroundings(&self) -> Bounds {
         self.reads.iter().copied().fold(Bounds::of(&[]), Bounds::union)
+    }
+}
+
+/// The districts and the marks of a proposal that are carried out together.
+pub(super) struct Stage<'a> {
+    /// Their places in the proposal.
+    pub(super) districts: Range<usize>,
+    pub(super) marks: Vec<&'a Mark>,
+}
+
+impl<'a> Stage<'a> {
+    /// In turn, each district is a stage. A mark then goes with the first district that it meets, or else with the very first.
+    pub(super) fn all_of(proposal: &'a Proposal, is_in_turn: bool) -> Vec<Self> {
+        let (count, marks) = (proposal.districts.len(), proposal.marks.iter().map(|mark| &**mark));
+        if !is_in_turn || count < 2 {
+            return vec![Self { districts: 0..count, marks: marks.collect() }];
+        }
+        let mut stages: Vec<Self> =
+            (0..count).map(|index| Self { districts: index..index + 1, marks: Vec::new() }).collect();
+        for mark in marks {
+            let meets = |district: &District| {
+                district.area.contains(mark.points[0]) || district.area.length_of(&mark.points) > 0.0
+            };
+            // Where two overlap, a point lies in the later one.
+            let index = if mark.points.len() == 1 {
+                proposal.districts.iter().rposition(meets)
+            } else {
+                proposal.districts.iter().position(meets)
+            };
+            stages[index.unwrap_or(0)].marks.push(mark);
+        }
+        stages
     }
 }

@@ -91,7 +91,7 @@ impl StreetGraph {
                 let ends = [from, to].map(|stop| {
                     let node = *places.entry(aliases.resolve(stop.end.node)).or_insert(graph.nodes.len());
                     if node == graph.nodes.len() {
-                        let End { node: id, is_cut, osm } = stop.end;
+                        let End { node: id, is_cut, osm, .. } = stop.end;
                         graph.nodes.push(Node {
                             id,
                             osm: osm.map(OsmId::Node),

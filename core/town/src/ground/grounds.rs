@@ -7,6 +7,7 @@ use glam::DVec2;
 use super::Cover;
 use super::sheet::{Draft, Sheet};
 use super::strips::survey;
+use crate::land::Land;
 use crate::layout::{Backdrop, Ground, GroundKind, Layout, Material, Structure, WayKind};
 
 /// A clearance at which nothing is planted.
@@ -33,6 +34,19 @@ pub(super) async fn clear(sheet: &mut Sheet, layout: &Layout, budget: &Budget) {
     }
 }
 
+/// The land around the town, where that is a plain.
+pub(super) async fn cover_the_plain(sheet: &mut Sheet, land: &Land, budget: &Budget) {
+    for span in sheet.spans_in(sheet.bounds()) {
+        for (index, _, point) in span.columns() {
+            let draft = &mut sheet.drafts[index];
+            if draft.column.cover == Cover::Wild && !draft.is_cleared && land.is_off_the_map(point) {
+                cover_with(draft, Cover::Field, Land::OFF_THE_MAP);
+            }
+        }
+        budget.spend(30 + 6 * span.len()).await;
+    }
+}
+
 /// The backdrop, and then every piece of dry ground.
 pub(super) async fn cover(sheet: &mut Sheet, backdrop: &Backdrop, layout: &Layout, budget: &Budget) {
     /// Columns between two readings of the crowding, which changes slowly. It divides the lattice that that lies on.
@@ -49,6 +63,7 @@ pub(super) async fn cover(sheet: &mut Sheet, backdrop: &Backdrop, layout: &Layou
                     // Steep ground stays bare rock.
                     Material::Stone => draft.cover_with(Cover::Field, Material::Stone),
                     _ if crowding >= Backdrop::PAVED_FROM => cover_with(draft, Cover::Paved, Material::Pavement),
+                    Land::OFF_THE_MAP => {}
                     _ => cover_with(draft, Cover::Yard, Material::Grass),
                 }
             }

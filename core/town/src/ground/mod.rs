@@ -74,6 +74,9 @@ impl GroundTile {
         let mut sheet = Sheet::wild(generator, *at, budget).await;
         let flood = Flood::new(&generator.cells, &sheet);
         grounds::clear(&mut sheet, &layout, budget).await;
+        if generator.land.is_near_a_town(sheet.bounds(), 0.0) {
+            grounds::cover_the_plain(&mut sheet, &generator.land, budget).await;
+        }
         if let Some(backdrop) = &layout.backdrop {
             grounds::cover(&mut sheet, backdrop, &layout, budget).await;
             grounds::flood_under_bridges(&mut sheet, &layout, budget).await;

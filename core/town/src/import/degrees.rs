@@ -40,6 +40,20 @@ impl Edges {
         [self.0.min.x, self.0.min.y, self.0.max.x, self.0.max.y]
     }
 
+    /// With so many metres more on every side.
+    pub(super) fn grown(self, metres: f64) -> Self {
+        let north = metres / 1000.0 / DEGREE_KM;
+        let margin = DVec2::new(north / libm::cos(self.0.centre().y.to_radians()), north);
+        let earth = DVec2::new(180.0, 90.0);
+        Self(Bounds { min: (self.0.min - margin).max(-earth), max: (self.0.max + margin).min(earth) })
+    }
+
+    /// The ground that both have, if there is any.
+    pub(super) fn within(self, other: Self) -> Option<Self> {
+        let (min, max) = (self.0.min.max(other.0.min), self.0.max.min(other.0.max));
+        min.cmplt(max).all().then_some(Self(Bounds { min, max }))
+    }
+
     fn kilometres(self) -> DVec2 {
         self.0.size() * DEGREE_KM * DVec2::new(libm::cos(self.0.centre().y.to_radians()), 1.0)
     }

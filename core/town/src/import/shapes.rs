@@ -157,3 +157,18 @@ pub(super) fn point_on(shape: &Region) -> DVec2 {
 pub(super) fn snapped(point: DVec2) -> DVec2 {
     stored::metres(stored::centimetres(point))
 }
+
+/// Whether any of `shape` lies in `bounds`.
+pub(super) fn reaches_into(shape: &Region, bounds: Bounds) -> bool {
+    shape.sides().any(|side| !clip(&[side.from, side.to], bounds).is_empty()) || shape.contains(bounds.centre())
+}
+
+/// What is left of a shape without its thin pieces. Outlines that should meet seldom do exactly.
+pub(super) fn without_slivers(shape: Region) -> Option<Region> {
+    /// In metres.
+    const THINNEST: f64 = 1.2;
+    let polygon = |rings: &[&[DVec2]]| rings.iter().map(|ring| ring.to_vec()).collect::<Vec<Vec<DVec2>>>();
+    let is_thick = |rings: &Vec<Vec<DVec2>>| Region::new([rings.clone()]).thickness() > THINNEST;
+    Some(Region::new(shape.polygons().map(|rings| polygon(&rings)).filter(is_thick)))
+        .filter(|left| left.corner_count() > 0)
+}

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::layout::WayKind;
 
-/// A feature that has none of these is of no use.
+/// These say what a feature is.
 pub(super) const CLASSES: &[&str] = &[
     "amenity",
     "building",
@@ -23,30 +23,51 @@ pub(super) const CLASSES: &[&str] = &[
     "waterway",
 ];
 
-/// These say more of one.
+/// These make nothing that is seen, but they bar a way, or tell what the buildings around them are for.
+const HINTS: &[&str] = &["addr:housenumber", "aeroway", "barrier", "craft", "military", "office", "power", "tourism"];
+
+/// These say more of a feature.
 pub(super) const DETAILS: &[&str] = &[
+    "abandoned",
+    "abandoned:building",
     "access",
     "addr:housenumber",
     "addr:street",
+    "aeroway",
     "area",
+    "barrier",
+    "basin",
     "bicycle",
     "bridge",
     "building:colour",
+    "building:flats",
     "building:levels",
+    "building:levels:underground",
     "building:material",
     "building:min_level",
+    "building:use",
+    "construction",
     "covered",
+    "craft",
     "crossing",
+    "demolished:building",
+    "demolished",
+    "disused",
+    "disused:building",
     "foot",
     "height",
+    "historic",
     "indoor",
+    "intermittent",
     "junction",
     "lanes",
     "layer",
     "leaf_type",
     "level",
     "location",
+    "locked",
     "maxspeed",
+    "military",
     "min_height",
     "motor_vehicle",
     "motorcar",
@@ -56,7 +77,10 @@ pub(super) const DETAILS: &[&str] = &[
     "oneway",
     "parking",
     "place",
+    "power",
+    "proposed",
     "religion",
+    "roof:angle",
     "roof:colour",
     "roof:direction",
     "roof:height",
@@ -64,7 +88,11 @@ pub(super) const DETAILS: &[&str] = &[
     "roof:material",
     "roof:orientation",
     "roof:shape",
+    "ruins",
     "sidewalk",
+    "sidewalk:both",
+    "sidewalk:left",
+    "sidewalk:right",
     "surface",
     "tourism",
     "tunnel",
@@ -77,7 +105,9 @@ pub(super) const DETAILS: &[&str] = &[
     "borough:guessed",
     "borough:pavement",
     "borough:style",
+    "borough:unstaffed",
     "borough:use",
+    "borough:use_guessed",
 ];
 
 /// Keys whose values are text for people. All others are read in lower case.
@@ -128,6 +158,22 @@ impl Tags {
     /// Whether it says what its feature is.
     pub(super) fn has_a_class(&self) -> bool {
         self.0.iter().any(|(key, _)| CLASSES.contains(key))
+    }
+
+    /// Whether it has a class, or at least a hint.
+    pub(super) fn is_of_use(&self) -> bool {
+        self.0.iter().any(|(key, _)| CLASSES.contains(key) || HINTS.contains(key))
+    }
+
+    /// Takes those of another feature's tags that it lacks.
+    pub(super) fn add_missing(&mut self, other: &Self) {
+        let missing: Vec<_> = other.0.iter().filter(|(key, _)| self.get(key).is_none()).cloned().collect();
+        self.0.extend(missing);
+    }
+
+    /// Whether it is not in use: no longer, or not yet. The same prefix on a key, as in `disused:shop`, hides that key anyway.
+    pub(super) fn is_out_of_use(&self) -> bool {
+        ["abandoned", "disused", "ruins", "proposed", "construction"].iter().any(|key| self.text(key) == "yes")
     }
 
     pub(super) fn layer(&self) -> i8 {

@@ -16,8 +16,9 @@ use octaves::Octaves;
 pub use perlin::BATCH;
 pub use sun::Moment;
 
-use crate::basemap::{Basemap, Relief};
-use crate::scenario::Scenario;
+use crate::basemap::{Basemap, Beyond, Relief};
+use crate::layout::{Material, Street};
+use crate::scenario::{Scenario, Surroundings};
 
 /// The height of land without relief.
 const LEVEL: f64 = 64.0;
@@ -81,6 +82,7 @@ pub struct Land {
     taiga_below: f64,
     desert_above: f64,
     basemap: Option<Arc<Basemap>>,
+    surroundings: Surroundings,
 }
 
 impl Land {
@@ -103,6 +105,7 @@ impl Land {
             taiga_below: p.taiga_below,
             desert_above: p.desert_above,
             basemap: scenario.basemap().cloned(),
+            surroundings: p.surroundings,
         }
     }
 
@@ -170,6 +173,7 @@ impl Land {
     pub fn sample(&self, point: DVec2) -> Sample {
         match self.relief().filter(|relief| relief.bounds().contains(point)) {
             Some(relief) => self.temperate(relief.height(point)),
+            None if self.is_off_the_map(point) => self.near_a_town(point, self.temperate(0.0)),
             None => {
                 let fields = self.fields().map(|field| field.at(point));
                 self.near_a_town(point, self.shape(point, fields, || self.ridges.at(point)))
@@ -179,8 +183,9 @@ impl Land {
 
     /// [`Land::sample`] at each corner of a lattice over `bounds`.
     pub async fn lattice(&self, bounds: Bounds, spacing: f64, budget: &Budget) -> Lattice<Sample> {
+        let reach = Relief::REACHES[usize::from(self.surroundings == Surroundings::Plain)];
         let row = |points: &[DVec2], samples: &mut Vec<Sample>| {
-            if self.relief().is_some_and(|relief| relief.bounds().grown(Relief::REACH).touches(bounds)) {
+            if self.relief().is_some_and(|relief| relief.bounds().grown(reach).touches(bounds)) {
                 return samples.extend(points.iter().map(|&point| self.sample(point)));
             }
             for points in points.chunks(BATCH) {
@@ -207,9 +212,57 @@ impl Land {
         backdrop.is_some_and(|it| it.bounds.contains(point) && it.crowding_at(point) >= SUBURBAN)
     }
 
-    /// Whether `bounds` comes within `margin` metres of a real town.
+    /// What covers the plain around a real town. It is bare, so that nobody takes it for the map.
+    pub const OFF_THE_MAP: Material = Material::SagePlaster;
+
+    /// Whether (x, z) lies on the plain around a real town, where nothing is mapped and nothing is generated.
+    pub fn is_off_the_map(&self, point: DVec2) -> bool {
+        let is_around = |town: &Basemap| {
+            !town.location.mapped_bounds().contains(point)
+                && town.relief.bounds().distance_to(point) < Relief::PLAIN_REACH
+        };
+        self.surroundings == Surroundings::Plain && self.basemap.as_deref().is_some_and(is_around)
+    }
+
+    /// How much higher a real town's true land lies at (x, z) than the land that is built, which has to be walkable and
+    /// fit into the world.
+    pub fn lift(&self, point: DVec2) -> f64 {
+        self.relief().map_or(0.0, |relief| relief.lift(point))
+    }
+
+    /// The true height of a street's centre line at `along` metres. `None` where it is not built.
+    pub fn height_of(&self, street: &Street, along: f64) -> Option<f64> {
+        let point = street.line().at(along).0;
+        let lift = match street.structure.is_off_the_ground() {
+            true => lerp(
+                self.lift(street.end_points()[0]),
+                self.lift(street.end_points()[1]),
+                along / street.length().max(0.01),
+            ),
+            false => self.lift(point),
+        };
+        Some(street.height_beside(along, point, |point| self.height(point))? + lift)
+    }
+
+    /// Whether `bounds` reaches into a real town. A study or an export of that ground then holds nothing that is generated.
+    pub fn is_real_near(&self, bounds: Bounds) -> bool {
+        self.relief().is_some_and(|relief| relief.bounds().touches(bounds))
+    }
+
+    /// The greatest true height in or around a real town that was imported with heights.
+    pub fn highest_surveyed(&self) -> Option<f64> {
+        self.relief()?.highest()
+    }
+
+    /// The true height at (x, z) in a real town or around it, if its data gives one.
+    pub fn surveyed_height(&self, point: DVec2) -> Option<f64> {
+        self.relief()?.true_height(point)
+    }
+
+    /// Whether `bounds` comes within `margin` metres of a real town, or of the plain around it.
     pub(crate) fn is_near_a_town(&self, bounds: Bounds, margin: f64) -> bool {
-        self.relief().is_some_and(|relief| relief.bounds().grown(margin).touches(bounds))
+        let plain = if self.surroundings == Surroundings::Plain { Relief::PLAIN_REACH } else { 0.0 };
+        self.relief().is_some_and(|relief| relief.bounds().grown(plain + margin).touches(bounds))
     }
 
     fn relief(&self) -> Option<&Relief> {
@@ -223,13 +276,15 @@ impl Land {
 
     fn near_a_town(&self, point: DVec2, wild: Sample) -> Sample {
         let Some(relief) = self.relief() else { return wild };
-        let (height, share) = relief.beyond(point);
-        let (town, climate) =
-            (self.temperate(height), smoothstep(0.0, Relief::REACH, relief.bounds().distance_to(point)));
+        let Beyond { height, wild_land, wild_climate } = match self.surroundings {
+            Surroundings::Wild => relief.among_the_wild(point),
+            Surroundings::Plain => relief.on_a_plain(point),
+        };
+        let town = self.temperate(height);
         Sample {
-            height: lerp(town.height, wild.height, share),
-            lowland: lerp(town.lowland, wild.lowland, share),
-            warmth: lerp(town.warmth, wild.warmth, climate * climate),
+            height: lerp(town.height, wild.height, wild_land),
+            lowland: lerp(town.lowland, wild.lowland, wild_land),
+            warmth: lerp(town.warmth, wild.warmth, wild_climate),
         }
     }
 

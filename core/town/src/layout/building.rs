@@ -4,7 +4,7 @@ use borough_space::{BlockPos, Bounds, Region, Window};
 use glam::{DVec2, DVec3, IVec2};
 
 use super::part::{Part, PartKind, STOREY};
-use super::{Doorway, Massed, Massing, Roof, RoofShape, Style, Styled};
+use super::{Doorway, Massed, Massing, Occupants, Roof, RoofShape, Style, Styled};
 
 /// A building. A generated one can always be entered and climbed.
 #[derive(Clone, Debug)]
@@ -162,6 +162,16 @@ impl Building {
         let window = Window::over(Bounds::around(column.as_dvec2(), 1.0));
         self.as_massed()
             .is_none_or(|massed| Massing::new(&self.shape, &self.parts, massed, window).at(column).is_grounded())
+    }
+
+    /// What its map says of those who use it.
+    pub fn occupants(&self) -> Option<Occupants> {
+        self.as_massed()?.occupants
+    }
+
+    /// Whether any of it is above the ground.
+    pub fn stands(&self) -> bool {
+        self.style != Style::Underground
     }
 
     /// Whether its height is a guess, for want of one on the map.

@@ -32,6 +32,7 @@ impl Layout {
         self.lots.retain(|lot| !gone.contains(&lot.id));
         self.props.retain(|prop| !ground.contains(prop.column.as_dvec2() + 0.5));
         self.places.retain(|place| !ground.contains(place.at));
+        self.indoors.retain(|way| !way.points.iter().any(|&point| ground.contains(point)));
         self.cleared.push(ground.clone());
         changed
     }

@@ -4,7 +4,7 @@ use borough_space::{Bounds, Lattice, Region, stored};
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Label, Material, Use};
+use super::{Label, Material, Permission, Use};
 
 /// A piece of ground with one cover.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,6 +20,32 @@ pub struct Ground {
     pub surface: Material,
     /// Whether its trees are among the props, so that no others should grow.
     pub has_own_trees: bool,
+    /// Above 0 for a square that is a bridge, as a street's is.
+    #[serde(skip)]
+    pub layer: i8,
+    /// Whether people may walk on it.
+    #[serde(skip)]
+    pub walk: Permission,
+}
+
+impl Ground {
+    /// Open to all, without a name, and covered as is usual.
+    pub fn new(kind: GroundKind, shape: Region) -> Self {
+        let (label, surface) = (Label::default(), kind.surface());
+        Self { kind, shape, label, level: 0, surface, has_own_trees: false, layer: 0, walk: Permission::Yes }
+    }
+
+    /// Whether a walk may lead across it in any direction.
+    pub fn can_be_crossed(&self) -> bool {
+        matches!(self.kind, GroundKind::Square | GroundKind::Pier) && self.walk != Permission::No
+    }
+}
+
+/// A fence, a wall or a hedge, from one gap or gate to the next.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fence {
+    #[serde(with = "stored::points")]
+    pub points: Vec<DVec2>,
 }
 
 /// What a piece of ground is. A stored basemap holds a kind's place in this list, so new kinds go at its end.

@@ -6,7 +6,7 @@ use borough_space::{Bounds, Convex, Region, Segment};
 use glam::DVec2;
 
 use super::landscape::Pond;
-use super::{Building, Grade, Label, Landscape, Style, Use};
+use super::{Building, Grade, Label, Landscape, Occupants, Style, Use};
 
 /// One building's, park's or square's share of the land between streets. A map seldom has a building's
 /// lot, so in a real town it is the footprint alone.
@@ -97,6 +97,13 @@ impl Lot {
         self.change.as_ref().map(|change| &*change.note)
     }
 
+    /// Whether a drawing brought it.
+    pub fn is_new(&self) -> bool {
+        self.change
+            .as_ref()
+            .is_some_and(|it| matches!(it.kind, ChangeKind::Drawn | ChangeKind::Rebuilt | ChangeKind::Frontage))
+    }
+
     /// Whether it is more than the footprint of its building. Only then is that building sure to keep clear of other
     /// buildings, of streets and of tunnels, and to have stairs to every floor.
     pub fn has_boundary(&self) -> bool {
@@ -125,13 +132,26 @@ impl Lot {
         }
     }
 
-    /// Its flats, at so many m² of floor each. A cottage is one home.
+    /// Its flats: as many as its map says, or else one for each so many m² of floor. A cottage is one home.
     pub fn dwellings(&self, each: f64) -> f64 {
-        match self.floor_area(Use::Home) {
-            0.0 => 0.0,
-            _ if self.building.as_ref().is_some_and(|building| building.style == Style::Cottage) => 1.0,
-            homes => (homes / each).round().max(1.0),
+        let homes = self.floor_area(Use::Home);
+        let Some(building) = self.building.as_ref().filter(|_| homes > 0.0) else { return 0.0 };
+        match building.occupants() {
+            Some(Occupants { dwellings: Some(mapped), .. }) => mapped.into(),
+            None if building.style == Style::Cottage => 1.0,
+            _ => (homes / each).round().max(1.0),
         }
+    }
+
+    /// An estimate of the people who work in it, from the m² of a job in an office, in a shop and anywhere else.
+    pub fn jobs(&self, [office, shop, other]: [f64; 3]) -> f64 {
+        let Some(building) = &self.building else { return 0.0 };
+        let is_a_shed = self.purpose == Use::Other && building.style == Style::Shed;
+        if !building.occupants().map_or(!is_a_shed, |occupants| occupants.has_jobs) {
+            return 0.0;
+        }
+        let others = [Use::School, Use::Clinic, Use::Civic, Use::Works, Use::Other].map(|it| self.floor_area(it));
+        self.floor_area(Use::Office) / office + self.floor_area(Use::Shop) / shop + others.iter().sum::<f64>() / other
     }
 
     pub fn garden(&self) -> Option<&Garden> {

@@ -43,6 +43,22 @@ pub struct Massed {
     /// shop's name.
     #[serde(skip)]
     pub fascia: Option<Material>,
+    /// What its map says of those who use it. A generated building has none, nor one from a basemap of version 1.
+    #[serde(skip)]
+    pub occupants: Option<Occupants>,
+}
+
+/// What a map says of who lives and works in a building, beyond its use.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Occupants {
+    /// Its dwellings, where they are mapped or it is one family's. Otherwise they follow from its floor area.
+    pub dwellings: Option<u16>,
+    /// Nobody works in a silo, a ruin or a garage, whatever its size.
+    pub has_jobs: bool,
+    /// Whether its use is a guess, for want of one on the map.
+    pub is_use_guessed: bool,
+    /// The floors inside its roof, which its floor area includes.
+    pub roof_floors: u8,
 }
 
 impl Massed {

@@ -38,12 +38,12 @@ pub(crate) use dress::Pitch;
 pub use dress::{Dress, Rhythm, Styled};
 pub(crate) use facade::stored_style;
 pub use facade::{Facade, Lights, Style};
-pub use ground::{Backdrop, Ground, GroundKind, Place, Prop, PropKind};
+pub use ground::{Backdrop, Fence, Ground, GroundKind, Place, Prop, PropKind};
 pub use label::{Label, OsmId};
 pub(crate) use landscape::{Landscape, Pond};
 pub use landscape::{Landscaping, Patch};
 pub use lot::{Change, ChangeKind, Garden, Lot, Setting};
-pub use massing::{Massed, Massing, Stack};
+pub use massing::{Massed, Massing, Occupants, Stack};
 pub(crate) use massing::{Opening, Spiral};
 pub use material::Material;
 pub use palette::Palette;
@@ -55,8 +55,8 @@ pub(crate) use purpose::stored_use;
 pub use roof::{Roof, RoofShape, Slopes};
 pub use stairwell::Rooms;
 pub(crate) use stairwell::find_stairs;
-pub(crate) use street::{End, Meeting};
-pub use street::{Street, Structure, millimetres, position_id};
+pub(crate) use street::Meeting;
+pub use street::{End, Street, Structure, millimetres, position_id};
 pub use street_class::StreetClass;
 pub use way_kind::WayKind;
 
@@ -69,6 +69,10 @@ pub struct Layout {
     pub lots: Vec<Arc<Lot>>,
     /// Railways, tramways and streams.
     pub lines: Vec<Arc<Street>>,
+    /// Ways through stations and arcades, and on other floors than the street's. Walks use them, but they are not built.
+    pub indoors: Vec<Arc<Street>>,
+    /// What keeps walkers from stepping off a street into a park.
+    pub fences: Vec<Arc<Fence>>,
     /// What covers the ground, the largest first. Where two overlap, the later one wins.
     pub grounds: Vec<Arc<Ground>>,
     /// Shops, schools, clinics and stops that need not fill a building.

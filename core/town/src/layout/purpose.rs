@@ -21,11 +21,11 @@ pub enum Use {
     Park,
     /// A paved square.
     Square,
-    /// Anything else: stations and, in a real town, works, sheds and garages.
+    /// Anything else: stations and, in a real town, hotels, sports halls, sheds and garages.
     Other,
     /// A shared court, a green or allotments inside a street block.
     Garden,
-    /// A generated factory.
+    /// A factory, a warehouse or a workshop.
     Works,
 }
 

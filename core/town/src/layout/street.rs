@@ -37,6 +37,8 @@ pub struct Street {
     pub lanes: Option<u8>,
     /// What a map says it is.
     pub kind: Option<WayKind>,
+    /// Whether it is a slip road of that kind.
+    pub is_link: bool,
     /// Whether vehicles go only from its first point to its last.
     pub is_one_way: bool,
     /// Its speed limit in km/h, where that is known.
@@ -58,6 +60,7 @@ pub struct Street {
     pub crossings: Vec<f64>,
     /// The stretch that has a centre line.
     pub lined: Range<f64>,
+    /// The middle of the wider place at which it ends, if it has one.
     pub(crate) turning_circle: Option<DVec2>,
 }
 
@@ -100,12 +103,15 @@ pub struct End {
     /// Its number in OpenStreetMap, if the basemap holds that.
     #[serde(skip)]
     pub osm: Option<i64>,
+    /// Who may pass between this street and the others at its node. A gate or a bollard narrows that.
+    #[serde(skip)]
+    pub access: Access,
 }
 
 impl End {
     /// The node of all generated streets that end at `point`.
     pub fn at(point: DVec2) -> Self {
-        Self { node: position_id(&[point]), is_cut: false, osm: None }
+        Self { node: position_id(&[point]), is_cut: false, osm: None, access: Access::ALL }
     }
 }
 
@@ -147,6 +153,7 @@ impl Street {
             },
             lanes: None,
             kind: None,
+            is_link: false,
             is_one_way: false,
             speed_limit: None,
             surface: match class {
@@ -295,6 +302,16 @@ impl Street {
         let base = earthworks.as_ref().map_or_else(|| land(point), |earthworks| earthworks.grade.at(point));
         let height = base + level.map_or(0.0, |level| level.lift);
         causeway.map_or(Some(height), |causeway| (base > causeway.deepest).then(|| height.max(causeway.lowest)))
+    }
+
+    /// The value of its tag in OpenStreetMap, if it is from a map.
+    pub fn highway(&self) -> Option<String> {
+        self.kind.map(|kind| format!("{}{}", kind.name(), if self.is_link { "_link" } else { "" }))
+    }
+
+    /// The outline of its turning circle, if it ends in one.
+    pub fn turning_place(&self) -> Option<Vec<DVec2>> {
+        self.turning_circle.and_then(|_| self.outlines().pop())
     }
 
     /// Whether it is a flight of steps wherever it is steep.

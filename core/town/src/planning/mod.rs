@@ -70,7 +70,7 @@ impl Town {
     /// The neighbourhoods that reach into `bounds`, from north to south, each planned when the iterator comes to it.
     /// They are as generated: what is drawn on them shows in a [`Layout`].
     pub fn neighbourhoods(&mut self, bounds: Bounds) -> impl Iterator<Item = Arc<Neighbourhood>> {
-        let cells: Vec<CellPos> = self.generator.cells.touching(bounds).collect();
+        let cells: Vec<CellPos> = generated_cells(&self.generator, bounds).collect();
         cells.into_iter().map(|cell| finish(async |budget| self.neighbourhood(cell, budget).await))
     }
 
@@ -82,7 +82,7 @@ impl Town {
     /// The same, without the neighbourhoods whose sites are not wanted.
     pub async fn layout_of(&mut self, bounds: Bounds, is_wanted: impl Fn(DVec2) -> bool, budget: &Budget) -> Layout {
         let (generator, mut cells) = (self.generator.clone(), Vec::new());
-        for cell in generator.cells.touching(bounds).filter(|&cell| is_wanted(generator.cells.site(cell))) {
+        for cell in generated_cells(&generator, bounds).filter(|&cell| is_wanted(generator.cells.site(cell))) {
             cells.push(self.neighbourhood(cell, budget).await);
         }
         let projects =
@@ -117,7 +117,7 @@ impl Town {
     ) {
         let generator = self.generator.clone();
         loop {
-            let cells = generator.cells.touching(bounds).filter(|&cell| is_wanted(generator.cells.site(cell)));
+            let cells = generated_cells(&generator, bounds).filter(|&cell| is_wanted(generator.cells.site(cell)));
             let (lacking, mut seen) =
                 (cells.filter_map(|cell| self.neighbourhood_or_step(cell).err()), FxHashSet::default());
             let steps: Vec<Planning> = lacking.filter(|step| seen.insert(step.key())).collect();
@@ -186,4 +186,9 @@ impl Town {
             + self.neighbourhoods.values().map(|cell| cell.bytes()).sum::<usize>()
             + self.projects.values().map(|project| project.bytes()).sum::<usize>()
     }
+}
+
+/// The cells that reach into `bounds`; or none if a real town does, so that no invented trail or village is mixed with it.
+fn generated_cells(generator: &Generator, bounds: Bounds) -> impl Iterator<Item = CellPos> {
+    (!generator.land.is_real_near(bounds)).then(|| generator.cells.touching(bounds)).into_iter().flatten()
 }

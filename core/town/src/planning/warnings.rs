@@ -9,7 +9,7 @@ use glam::DVec2;
 use super::Town;
 use crate::city::{Neighbourhood, Vacancy};
 use crate::layout::Layout;
-use crate::scenario::{Area, Pin, Scenario};
+use crate::scenario::{Area, Pin};
 
 /// A pinned place whose lot is more metres away than this is not where the planner meant it to be.
 const ASTRAY: f64 = 100.0;
@@ -73,26 +73,6 @@ fn vacancy(cells: &[Arc<Neighbourhood>], is_inside: impl Fn(DVec2) -> bool) -> O
     // Any town turns down many a corner on its way to the lots that it builds on.
     let (count, reason) = counts.into_iter().max_by_key(|(count, _)| *count)?;
     (count > 10 + 5 * built).then(|| reason.explanation())
-}
-
-/// A warning, if walks from `area` could lead `reach` metres to where a real town's data has ended.
-pub fn near_the_edge(scenario: &Scenario, area: &Area, reach: f64) -> Option<String> {
-    let (data, own) = (scenario.basemap()?.location.bounds(), area.bounds());
-    let room = (own.min - data.min).min(data.max - own.max).min_element();
-    let minutes = (room / scenario.parameters.walking_pace).floor();
-    match room {
-        _ if !own.touches(data) => Some("the area lies outside the basemap's data".into()),
-        ..0.0 => Some(format!(
-            "the area reaches {:.0} m past the edge of the basemap's data, so its densities are too low and its walks may be too long",
-            -room
-        )),
-        _ if room < reach && minutes < 2.0 => {
-            Some(format!("the area comes within {room:.0} m of the edge of the basemap's data, so its walks may be too long"))
-        }
-        _ => (room < reach).then(|| {
-            format!("the area comes within {room:.0} m of the edge of the basemap's data, so walks of over {minutes} minutes may be too long")
-        }),
-    }
 }
 
 /// A warning, unless `layout` has a lot for `place` near where it is pinned.

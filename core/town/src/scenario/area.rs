@@ -1,6 +1,6 @@
 //! The ground of a district or a study.
 
-use borough_space::{Bounds, Convex, Polyline, Region, Segment, encloses};
+use borough_space::{Bounds, Convex, Polyline, Region, Segment, cut_ring, encloses};
 use glam::{DVec2, IVec2};
 
 /// A piece of ground, in metres, as (x, z).
@@ -79,6 +79,16 @@ impl Area {
             }
             Self::Polygon(_) => (min.floor().as_ivec2(), (max.ceil() - min.floor()).as_ivec2()),
         }
+    }
+
+    /// Its part that lies in `bounds`, if it has one.
+    pub fn within(&self, bounds: Bounds) -> Option<Self> {
+        if bounds.union(self.bounds()) == bounds {
+            return Some(self.clone());
+        }
+        let frame = Convex::new(bounds.corners().to_vec());
+        let corners = frame.planes().fold(self.outline(), |corners, side| cut_ring(&corners, side));
+        Some(Self::Polygon(corners)).filter(|part| part.km2() > 1e-9)
     }
 
     /// Whether any of `region` lies inside.

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use borough_space::Bounds;
 use borough_space::document::{InputError, Node, Value, printable};
 
-use super::{GENERATOR_VERSION, Scenario};
+use super::Scenario;
 use crate::basemap::Basemap;
 
 /// Degrees within which two origins are one, which is about ten centimetres.
@@ -102,7 +103,7 @@ impl Scenario {
         self.basemap.as_ref()
     }
 
-    /// This scenario in a real town, which gives it its place on Earth. Generator 1 gives way to the newest.
+    /// This scenario in a real town, which gives it its place on Earth. Generator 1 has no real towns, and gives way to 2.
     pub fn with_basemap(mut self, linked: Linked) -> Result<Self, InputError> {
         let [latitude, longitude] = linked.map.location.origin();
         if let Some([own_latitude, own_longitude]) = self.origin().filter(|_| self.basemap.is_none())
@@ -118,8 +119,17 @@ impl Scenario {
         self.parameters.longitude = longitude;
         self.names_a_longitude = true;
         self.basemap = Some(linked);
-        let generator = if self.generator == 1 { GENERATOR_VERSION } else { self.generator };
+        let generator = self.generator.max(2);
         self.with_generator(generator)
+    }
+
+    /// This scenario in `stored`, if an earlier release made that from the data of its own town. A saved world keeps the town
+    /// that it was made in.
+    pub fn in_an_earlier_import(&self, stored: &Linked) -> Option<Self> {
+        stored
+            .map
+            .is_an_earlier_import_of(self.basemap()?)
+            .then(|| Self { basemap: Some(stored.clone()), ..self.clone() })
     }
 
     /// A preset, with this scenario's seed, town and drawing, and with its generator if that has the preset.
@@ -135,6 +145,13 @@ impl Scenario {
     /// The latitude and longitude of (0, 0), if it names both or has a basemap.
     pub fn origin(&self) -> Option<[f64; 2]> {
         self.names_a_longitude.then_some([self.parameters.latitude, self.parameters.longitude])
+    }
+
+    /// The rectangle around its real town and all that is drawn. Whatever lies outside that is invented.
+    pub fn known_ground(&self) -> Option<Bounds> {
+        let districts = self.districts.iter().filter(|it| it.is_rebuilt).map(|it| it.area.bounds());
+        let drawn = districts.chain(self.marks.iter().map(|mark| Bounds::of(&mark.points)));
+        Some(drawn.fold(self.basemap()?.location.bounds(), Bounds::union))
     }
 
     /// The latitude for which its sun stands.
@@ -162,9 +179,14 @@ impl Scenario {
         }
     }
 
-    /// Whom to credit wherever its town shows.
+    /// Whom to credit wherever its town shows, in few enough words for the corner of a picture.
     pub fn credit(&self) -> Option<String> {
         self.basemap()?.location.credit()
+    }
+
+    /// The same in full, with licences and links, for whatever is exported or published.
+    pub fn attribution(&self) -> Option<String> {
+        self.basemap()?.location.attribution()
     }
 }
 

@@ -177,7 +177,7 @@ impl District {
             Area::Polygon(corners) if corners.len() > MAX_CORNERS => {
                 Err(format!("a district may have at most {MAX_CORNERS} corners"))
             }
-            Area::Polygon(corners) => check_outline(corners).and(self.check_size()),
+            Area::Polygon(corners) => check_outline(corners, "the outline").and(self.check_size()),
             Area::Disc { .. } => self.check_size(),
         }
     }

@@ -45,6 +45,12 @@ impl Scenario {
         self.check(&[]).map(|()| self)
     }
 
+    /// The town as it is today: without its marks, and without the districts that it rebuilds.
+    pub fn without_its_drawing(&self) -> Self {
+        let districts = self.districts.iter().filter(|district| !district.is_rebuilt).cloned().collect();
+        Self { marks: Arc::default(), districts, ..self.clone() }
+    }
+
     /// Whether it has a mark or a rebuilt district.
     pub fn is_drawn_on(&self) -> bool {
         !self.marks.is_empty() || self.districts.iter().any(|district| district.is_rebuilt)

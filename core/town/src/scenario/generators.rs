@@ -2,24 +2,32 @@
 
 use borough_space::document::InputError;
 
-use super::parameter::table::{LotMethod, Network, Parameters, Parking};
+use super::parameter::table::{LotMethod, Network, Parameters, Parking, Surroundings};
 use super::{Parameter, Scenario};
 
 /// The newest generator. It rises whenever a release would generate other blocks from the same scenario.
 pub const GENERATOR_VERSION: u32 = OLDER.len() as u32 + 1;
 
 /// For each older generator, from 1 on: the values in which it differs from the next.
-const OLDER: [fn(&mut Parameters); 1] = [|p| {
-    p.ceiling = 256;
-    p.is_smooth = false;
-    p.has_fittings = false;
-    p.network = Network::Patchwork;
-    p.lot_method = LotMethod::Frontage;
-    p.parking = Parking::None;
-    p.lot_depth = 22.0;
-    p.setback = 1.0;
-    p.courtyard_share = 0.15;
-}];
+const OLDER: [fn(&mut Parameters); 2] = [
+    |p| {
+        p.ceiling = 256;
+        p.is_smooth = false;
+        p.has_fittings = false;
+        p.network = Network::Patchwork;
+        p.lot_method = LotMethod::Frontage;
+        p.parking = Parking::None;
+        p.lot_depth = 22.0;
+        p.setback = 1.0;
+        p.courtyard_share = 0.15;
+    },
+    |p| {
+        p.surroundings = Surroundings::Wild;
+        p.districts_in_turn = false;
+        p.counts_new_homes = false;
+        p.walkable_districts = false;
+    },
+];
 
 /// The values of a generator that exists, before any preset.
 pub(super) fn defaults_of(generator: u32) -> Parameters {

@@ -27,18 +27,19 @@ pub(super) fn read_polygon(node: &Node) -> Result<Vec<DVec2>, InputError> {
     if corners.len() > 1 && corners.first() == corners.last() {
         corners.pop();
     }
-    check_outline(&corners).map_err(|cause| node.error(cause))?;
+    check_outline(&corners, "`polygon`").map_err(|cause| node.error(cause))?;
     Ok(corners)
 }
 
-pub(super) fn check_outline(corners: &[DVec2]) -> Result<(), String> {
+/// `name` is what the user knows it as.
+pub(super) fn check_outline(corners: &[DVec2], name: &str) -> Result<(), String> {
     let sides: Vec<Segment> = Segment::ring(corners).collect();
     let crosses = |a: &Segment, b: &Segment| a.to != b.from && b.to != a.from && a.crossing(*b).is_some();
     if sides.iter().enumerate().any(|(i, a)| sides[..i].iter().any(|b| crosses(a, b))) {
-        Err("`polygon` crosses itself; list its corners in order around it".into())
+        Err(format!("{name} crosses itself; its corners must go round it in order"))
     } else if Area::Polygon(corners.to_vec()).km2() > 0.0 {
         Ok(())
     } else {
-        Err("`polygon` needs three corners that are not in line".into())
+        Err(format!("{name} needs three corners that are not in line"))
     }
 }

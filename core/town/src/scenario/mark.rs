@@ -50,6 +50,8 @@ pub enum Subject {
     Place(Use),
     /// Buildings and streets that go.
     Removal,
+    /// A building that a rebuilt district or a drawn street has brought, and that is taken out again.
+    RemovalOfNew,
 }
 
 impl Subject {
@@ -71,8 +73,13 @@ impl Subject {
             Self::Street { .. } => 0,
             Self::Building { .. } => 1,
             Self::Place(_) => 2,
-            Self::Removal => 3,
+            Self::Removal | Self::RemovalOfNew => 3,
         }
+    }
+
+    /// Whether it takes something away.
+    pub fn is_a_removal(self) -> bool {
+        matches!(self, Self::Removal | Self::RemovalOfNew)
     }
 
     /// What people would call it.
@@ -82,7 +89,7 @@ impl Subject {
             Self::Street { .. } => "street",
             Self::Building { .. } => "building",
             Self::Place(purpose) => purpose.name(),
-            Self::Removal => "removal",
+            Self::Removal | Self::RemovalOfNew => "removal",
         }
     }
 }
@@ -144,8 +151,12 @@ impl Mark {
                 (Subject::Place(purpose), ground(at, polygon)?, name)
             }
             _ => {
-                let [at, polygon, name] = node.fields(["at", "polygon", "name"])?;
-                (Subject::Removal, ground(at, polygon)?, name)
+                let [at, polygon, name, new] = node.fields(["at", "polygon", "name", "new"])?;
+                let is_of_new = new.map(Node::flag).transpose()?.unwrap_or(false);
+                if is_of_new && polygon.is_some() {
+                    return Err(node.error("`new` takes out one building, so it needs `at`"));
+                }
+                (if is_of_new { Subject::RemovalOfNew } else { Subject::Removal }, ground(at, polygon)?, name)
             }
         };
         let mark = Self { subject, points, name: name.map(Node::text).transpose()?.map(str::to_owned) };
@@ -166,7 +177,7 @@ impl Mark {
             }
             Subject::Street { .. } => Ok(()),
             _ if self.points.len() == 1 => Ok(()),
-            _ => check_outline(&self.points),
+            _ => check_outline(&self.points, "the outline"),
         }
     }
 
@@ -186,6 +197,7 @@ impl Mark {
             }
             Subject::Place(purpose) => put("use", json!(purpose.name())),
             Subject::Removal => {}
+            Subject::RemovalOfNew => put("new", json!(true)),
         }
         match (self.subject, &self.points[..]) {
             (Subject::Street { .. }, points) => put("points", json!(points)),

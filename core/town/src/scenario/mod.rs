@@ -29,14 +29,14 @@ use generators::Chosen;
 pub use generators::GENERATOR_VERSION;
 pub use mark::{Mark, Subject};
 pub use parameter::table::{Driving, Network, Parameters};
-pub(crate) use parameter::table::{LotMethod, Noise, Pattern};
+pub(crate) use parameter::table::{LotMethod, Noise, Pattern, Surroundings};
 pub use parameter::{Parameter, Range, Scope};
 use presets::{PRESETS, Preset};
 pub use read::Unopened;
 pub use viewpoint::Viewpoint;
 
 /// The newest version of the scenario format.
-const VERSION: i32 = 2;
+const VERSION: i32 = 3;
 /// The one key that a scenario may be without.
 const LONGITUDE: &str = "site.longitude_deg";
 

@@ -19,7 +19,7 @@ pub struct Unopened {
     pub basemap: Option<BasemapName>,
     /// The GeoJSON file that it names.
     pub drawing: Option<String>,
-    /// Whether it is of generator 1 only because it names no version.
+    /// Whether it is of an older generator only because it names no version.
     pub is_unversioned: bool,
 }
 
@@ -51,19 +51,19 @@ impl Unopened {
     pub fn read(node: &Node, unversioned: u32) -> Result<Self, InputError> {
         if let Value::Text(name) = &node.value {
             let preset = Scenario::preset(name).map_err(|error| error.on_line(node.line))?;
-            let generator = if preset.base.first_generator > 1 { GENERATOR_VERSION } else { unversioned };
+            let generator = unversioned.max(preset.base.first_generator);
             let scenario = preset.with_generator(generator)?;
             return Ok(Self { scenario, basemap: None, drawing: None, is_unversioned: false });
         }
         let entries = distinct(node)?;
         // A newer file may hold anything, so its version is the first thing to report.
-        let generator = generator_of(&entries)?;
+        let generator = generator_of(&entries, unversioned)?;
         let base = match find(&entries, "base") {
             Some(base) => Scenario::preset(base.text()?).map_err(|error| error.on_line(base.line))?,
             None => Scenario::default(),
         };
         let mut scenario = base
-            .with_generator(generator.unwrap_or(unversioned))
+            .with_generator(generator)
             .map_err(|error| error.on_line(find(&entries, "generator").and_then(|it| it.line)))?;
         for entry in &entries {
             const HEADING: [&str; 7] =
@@ -94,7 +94,8 @@ impl Unopened {
             return Err(entry.error("a basemap needs generator 2 or later"));
         }
         let drawing = find(&entries, "drawing").map(Node::text).transpose()?.map(str::to_owned);
-        Ok(Self { scenario, basemap, drawing, is_unversioned: generator.is_none() })
+        let is_unversioned = ["version", "generator"].iter().all(|key| find(&entries, key).is_none());
+        Ok(Self { scenario, basemap, drawing, is_unversioned: is_unversioned && generator < GENERATOR_VERSION })
     }
 }
 
@@ -132,37 +133,47 @@ impl Scenario {
     }
 }
 
-/// The generator that a file names, or that its version or its keys imply.
-fn generator_of(entries: &[Node]) -> Result<Option<u32>, InputError> {
+/// The generator that a file names, or that its version or its keys imply. Each version came with the generator of its number.
+fn generator_of(entries: &[Node], unversioned: u32) -> Result<u32, InputError> {
     let version = find(entries, "version").map(|version| version.check_version(VERSION)).transpose()?;
     let nested = |table: &str| -> Vec<Node> {
         let list = find(entries, table).and_then(|list| list.list().ok()).unwrap_or_default();
         list.iter().flat_map(Node::flattened).flatten().collect()
     };
-    let (districts, places) = (nested("district"), nested("place"));
-    let tables = [(entries, NEW_IN_VERSION_2), (&districts, &NEW_KEYS), (&places, &["polygon", "name"])];
-    let new_key =
-        tables.iter().find_map(|(entries, new)| entries.iter().find_map(|entry| Some((entry, novelty(entry, new)?))));
-    match (version, new_key, find(entries, "generator")) {
-        (Some(1), Some((entry, name)), _) => Err(entry.error(format!("`{name}` needs `version = 2`"))),
-        (Some(1), None, _) => Ok(Some(1)),
-        (None, None, _) => Ok(None),
-        (.., Some(generator)) => Ok(Some(generator.whole(1..=GENERATOR_VERSION as i32)? as u32)),
-        _ => Ok(Some(GENERATOR_VERSION)),
+    let (districts, places, removals) = (nested("district"), nested("place"), nested("remove"));
+    let tables: [(&[Node], &[&str], i32); 4] = [
+        (entries, NEW_IN_VERSION_2, 2),
+        (&districts, &NEW_KEYS, 2),
+        (&places, &["polygon", "name"], 2),
+        (&removals, &["new"], 3),
+    ];
+    let (mut needed, mut newest) = (1, None);
+    for (entries, new_keys, since) in tables {
+        for entry in entries {
+            let (own, name) = version_needed_by(entry, new_keys, since);
+            if own > needed {
+                needed = own;
+                newest = Some((entry, name));
+            }
+        }
+    }
+    match (version, newest, find(entries, "generator")) {
+        (Some(version), Some((entry, name)), _) if version < needed => {
+            Err(entry.error(format!("`{name}` needs `version = {needed}`")))
+        }
+        (.., Some(generator)) => Ok(generator.whole(1..=GENERATOR_VERSION as i32)? as u32),
+        (Some(version), ..) => Ok(version as u32),
+        (None, ..) => Ok(unversioned.max(needed as u32)),
     }
 }
 
-/// The key or the preset that an entry names, if it came with version 2 of the format.
-fn novelty<'a>(entry: &'a Node, new_keys: &[&str]) -> Option<&'a str> {
-    let key = normalised(&entry.key);
-    if key == "base" {
-        return entry
-            .text()
-            .ok()
-            .filter(|name| Scenario::preset(name).is_ok_and(|preset| preset.base.first_generator > 1));
-    } else if key == "use" {
-        return entry.text().ok().filter(|name| normalised(name) == "square");
+/// The version of the format that brought the key or the value of an entry, and that key or value.
+fn version_needed_by<'a>(entry: &'a Node, new_keys: &[&str], since: i32) -> (i32, &'a str) {
+    let (key, value) = (normalised(&entry.key), entry.text().unwrap_or_default());
+    match &*key {
+        "base" => (Scenario::preset(value).map_or(1, |preset| preset.base.first_generator as i32), value),
+        "use" if normalised(value) == "square" => (2, value),
+        key if new_keys.contains(&key) => (since, &entry.key),
+        key => (Parameter::all().iter().find(|it| it.key == key).map_or(1, |it| it.since), &entry.key),
     }
-    let is_new = new_keys.contains(&&*key) || Parameter::all().iter().any(|it| it.since > 1 && it.key == key);
-    is_new.then_some(&entry.key)
 }

@@ -57,7 +57,7 @@ fn errors_name_the_line_the_cause_and_the_nearest_key() {
         ("terrain.relief_m = nan", "`terrain.relief_m` must be a number from 0 to 120, not NaN"),
         ("city.radius_m = 5001", "from 50 to 5000, not 5001"),
         ("terrain.octaves = 2.5", "a whole number from 1 to 10, not 2.5"),
-        ("novelty = 1\nversion = 3", "line 2: `version` is 3, but this release reads up to version 2"),
+        ("novelty = 1\nversion = 4", "line 2: `version` is 4, but this release reads up to version 3"),
         ("\n\nseed = = 3", "s.toml, line 3"),
         ("[streets]\nspacing_m = 30\nwidth_m = 28", "line 3: `streets.width_m` (28) with 6 m"),
         ("[streets]\nspacing_m = 30\nwidth_m = 28", "`streets.spacing_m` (30)"),

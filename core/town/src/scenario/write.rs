@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::entries::written_seed;
-use super::{BasemapName, District, LONGITUDE, Mark, Parameter, Scenario, Subject, VERSION, Viewpoint};
+use super::{BasemapName, District, LONGITUDE, Mark, Parameter, Scenario, Subject, Viewpoint};
 use crate::layout::Use;
 
 impl Scenario {
@@ -108,15 +108,20 @@ impl Scenario {
     pub fn version(&self) -> i32 {
         let (own, usual) = (&self.parameters, self.defaults());
         let changed = Parameter::all().iter().filter(|it| (it.get)(own) != (it.get)(&usual));
-        let mut keys =
-            changed.chain(self.districts.iter().flat_map(District::settings).map(|(parameter, _)| parameter));
+        let keys = changed.chain(self.districts.iter().flat_map(District::settings).map(|(parameter, _)| parameter));
         let is_an_old_pin =
             |mark: &Mark| mark.name.is_none() && mark.as_a_pin().is_some_and(|it| it.purpose != Use::Square);
-        let has_old_keys = keys.all(|it| it.since == 1)
+        let fits_version_1 = !self.names_a_longitude
+            && self.name.is_none()
             && self.views.is_empty()
             && self.marks.iter().all(|mark| is_an_old_pin(mark))
             && self.districts.iter().all(|district| district.new_keys().next().is_none());
-        if self.generator == 1 && !self.names_a_longitude && self.name.is_none() && has_old_keys { 1 } else { VERSION }
+        let by_contents = match self.marks.iter().any(|mark| mark.subject == Subject::RemovalOfNew) {
+            true => 3,
+            false if fits_version_1 => 1,
+            false => 2,
+        };
+        keys.map(|it| it.since).fold(by_contents.max(self.generator as i32), i32::max)
     }
 
     /// The keys that stand before the parameters.

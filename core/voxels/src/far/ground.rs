@@ -4,7 +4,7 @@ use borough_space::work::Budget;
 use borough_space::{Bounds, Convex, Face, Lattice, Polyline, Segment, Window, indices};
 use borough_town::city::Generator;
 use borough_town::ground::{Cover, PLOUGHED_SLOPE, cover_of, wild_ground};
-use borough_town::land::{Biome, Sample};
+use borough_town::land::{Biome, Land, Sample};
 use borough_town::layout;
 use borough_town::layout::{Backdrop, GroundKind, Material, StreetClass, Use};
 use glam::{DVec2, IVec2, Vec3};
@@ -82,7 +82,11 @@ impl Ground {
                 let [height, warmth, wooded] = blend.to_array();
                 let slope = (b.height - a.height).abs().max((c.height - a.height).abs()) / cell as f32;
                 let (biome, surface, _) = wild_ground(land, height.into(), warmth.into(), slope);
-                let (cover, colour) = (Cover::Wild, colour_of(surface.into()));
+                let (cover, surface) = match land.is_off_the_map(min + (IVec2::new(x, z).as_dvec2() + 0.5) * grain) {
+                    true => (Cover::Field, Land::OFF_THE_MAP),
+                    false => (Cover::Wild, surface),
+                };
+                let colour = colour_of(surface.into());
                 let mut pixel = Pixel { cover, biome, surface, height, wooded, water: None, slope, colour, shine: 0.0 };
                 if land.is_flooded(height.into()) {
                     (pixel.cover, pixel.shine) = (Cover::Water, -1.0);
@@ -134,8 +138,10 @@ impl Ground {
             let pixel = &mut self.pixels[index];
             if pixel.cover != Cover::Water && pixel.surface != Material::Stone {
                 let is_paved = backdrop.crowding_at(point) >= Backdrop::PAVED_FROM;
-                pixel.cover = if is_paved { Cover::Paved } else { Cover::Yard };
-                pixel.tint(if is_paved { Block::PAVEMENT } else { Block::GRASS }, 1.0);
+                if is_paved || pixel.surface != Land::OFF_THE_MAP {
+                    pixel.cover = if is_paved { Cover::Paved } else { Cover::Yard };
+                    pixel.tint(if is_paved { Block::PAVEMENT } else { Block::GRASS }, 1.0);
+                }
             }
             budget.spend(20).await;
         }

@@ -84,5 +84,5 @@ fn as_ground(surface: Landscaping, shape: &Region) -> Option<Arc<Ground>> {
 
 fn plain(kind: GroundKind, shape: &Region) -> Arc<Ground> {
     let (shape, label) = (shape.clone(), Label::default());
-    Arc::new(Ground { kind, shape, label, level: 0, surface: kind.surface(), has_own_trees: false })
+    Arc::new(Ground { label, ..Ground::new(kind, shape) })
 }

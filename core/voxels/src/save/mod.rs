@@ -27,7 +27,7 @@ use crate::trace::{Trace, read_fill};
 use crate::world::Setup;
 
 /// The newest version of the format.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// Where a world is kept.
 pub trait Store: Send {
@@ -116,7 +116,7 @@ impl Save {
     /// The oldest version of the format that holds it.
     fn version(&self) -> u32 {
         let header: serde_json::Value = serde_json::from_str(&self.header).unwrap_or_default();
-        if header["version"] == 1 { 1 } else { VERSION }
+        header["version"].as_u64().map_or(VERSION, |version| version as u32)
     }
 
     /// What the player should be told on opening it, if another generator made some of it.
@@ -149,7 +149,9 @@ impl Save {
         for at in changes.chunks.keys().copied().collect::<Vec<ChunkPos>>() {
             let (mut joined, old) = (self.edits_of(at), known.edits_of(at));
             if joined != old {
-                for new in changes.edits_of(at).into_iter().filter(|edit| !old.contains(edit)) {
+                // Edits are in the order in which they were last made, so one that is out of its old order is new too.
+                let mut unmatched = old.iter();
+                for new in changes.edits_of(at).into_iter().skip_while(|edit| unmatched.any(|it| it == edit)) {
                     joined.retain(|earlier| !is_same_box(earlier, &new));
                     joined.push(new);
                 }
@@ -158,6 +160,18 @@ impl Save {
         }
         changes.notes.retain(|name, note| known.notes.get(name) != Some(note));
         self.merge(&changes);
+    }
+
+    /// Its scenario, player and inventory, with the one note of that name, and no edits.
+    pub fn without_edits(&self, note: &str) -> Self {
+        let notes = self.notes.get_key_value(note).map(|(name, text)| (name.clone(), text.clone()));
+        let (first_scenario, header) = (self.first_scenario.clone(), self.header.clone());
+        Self { first_scenario, header, notes: notes.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Keeps a text with it, in place of any of that name.
+    pub fn set_note(&mut self, name: &str, text: String) {
+        self.notes.insert(name.into(), text);
     }
 
     /// Takes those edits of `other` whose places it has no edit for, and says whether there were any.
@@ -187,6 +201,11 @@ impl Save {
     /// The name of the basemap's file, if it is in a real town.
     pub fn town(&self) -> Option<String> {
         Some(self.unopened()?.basemap?.files.concat())
+    }
+
+    /// The hash of that file's contents.
+    pub fn town_hash(&self) -> Option<String> {
+        self.unopened()?.basemap?.hash
     }
 
     /// A title and a line about it for a list of worlds, which take no basemap to tell.

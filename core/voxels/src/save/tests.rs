@@ -176,7 +176,7 @@ fn a_damaged_or_newer_file_is_refused_and_left_untouched() {
     let changed = |at: usize, byte: u8| [&FIXTURE[..at], &[byte], &FIXTURE[at + 1..]].concat();
     let find = |text: &[u8]| FIXTURE.windows(text.len()).rposition(|window| window == text).unwrap();
     for (bytes, words) in [
-        (changed(63, 3), "format version 3"),
+        (changed(63, 4), "format version 4"),
         (changed(68, 0), "not a Borough world"),
         (Vec::new(), "not a Borough world"),
         (b"a shopping list, of some length".repeat(9), "damaged"),
@@ -244,6 +244,19 @@ fn two_writers_of_one_save_keep_each_others_edits_and_notes() {
     let mut overwritten = start;
     assert!(overwritten.add_missing(&stored) && !overwritten.add_missing(&stored));
     assert_eq!(overwritten.setup().unwrap().fills.len(), 4);
+}
+
+#[test]
+fn a_box_that_is_filled_again_after_a_break_stays_filled_beside_another_writer() {
+    let fill = |from: i32, to: i32, block: Block| crate::rig::fill([from, 70, 0], [to, 70, 0], block);
+    let save = |fills: &[_]| {
+        let chunk = SavedChunk { edits: crate::trace::written_fills(fills).to_string(), copy: None };
+        Save { header: "{}".into(), chunks: [(ChunkPos::new(0, 0), chunk)].into(), ..Save::default() }
+    };
+    let (wall, hole, other) = (fill(1, 4, Block::BRICK), fill(2, 2, Block::AIR), fill(9, 9, Block::GLASS));
+    let mut stored = save(&[wall, hole, other]);
+    stored.merge_beside(&save(&[wall, hole]), &save(&[hole, wall]));
+    assert_eq!(stored.setup().unwrap().fills, [hole, other, wall]);
 }
 
 #[cfg(unix)]

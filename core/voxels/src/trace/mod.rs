@@ -17,7 +17,7 @@ use crate::simulation::{Input, TICKS_PER_SECOND};
 use crate::world::Setup;
 
 /// The newest version of the trace format.
-const VERSION: i32 = 2;
+const VERSION: i32 = 3;
 
 /// A recorded or hand-written game.
 #[derive(Clone, Debug, PartialEq)]

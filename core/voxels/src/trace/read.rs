@@ -10,7 +10,7 @@ use glam::{DVec3, IVec3};
 
 use super::{Trace, VERSION, redraw};
 use crate::blocks::{Block, Fill};
-use crate::simulation::{Action, Input, Inventory, MAX_SPEED, Mode, Solver, Stack};
+use crate::simulation::{Action, Input, Inventory, MAX_FILLED, MAX_SPEED, Mode, Solver, Stack};
 use crate::world::Setup;
 
 const MAX_LINE_BYTES: usize = 64 << 20;
@@ -108,7 +108,7 @@ fn read_header(header: &Node, opener: Opener<'_>) -> Result<Trace, InputError> {
     // What a bare preset's name means.
     let unversioned = match version {
         None | Some(1) => 1,
-        Some(_) => recorded_by.unwrap_or(GENERATOR_VERSION).clamp(1, GENERATOR_VERSION),
+        Some(version) => recorded_by.unwrap_or(version as u32).clamp(1, GENERATOR_VERSION),
     };
     let mut setup = Setup::new(match scenario {
         Some(scenario) => Unopened::read(scenario, unversioned)?.open(opener)?,
@@ -221,6 +221,9 @@ fn read_step(step: &Node, [first, current]: [&Scenario; 2], opener: Opener<'_>) 
     input.discard = discard.map(read_slot).transpose()?;
     input.creative = creative.map(Node::flag).transpose()?;
     input.fills = fill.map(|list| read_fills(list, current.ceiling())).transpose()?.unwrap_or_default();
+    if let Some(fill) = fill.filter(|_| input.fills.iter().map(|it| it.volume()).sum::<u64>() > MAX_FILLED) {
+        return Err(fill.error("a step's `fill` may hold at most 65,536 blocks; the header's may hold more"));
+    }
     let known = |name: &BasemapName| match first.linked_basemap() {
         Some(linked) if name.hash == Some(linked.map.hash()) => Ok(linked.clone()),
         _ => opener(name),

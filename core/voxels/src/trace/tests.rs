@@ -87,7 +87,7 @@ fn errors_name_the_line_the_cause_and_the_nearest_name() {
     for (file, message) in [
         ("", "the file is empty"),
         ("{\"ticks\":1}", "line 1: this is a step"),
-        ("{\"novelty\":1,\"version\":3}", "line 1: `version` is 3"),
+        ("{\"novelty\":1,\"version\":4}", "line 1: `version` is 4"),
         ("{}\n\n{\"tiks\":1}", "line 3: unknown key `tiks`; did you mean `ticks`?"),
         ("{}\n{\"hold\":[\"foward\"]}", "did you mean `forward`?"),
         ("{}\n{\"ticks\":1,\"ticks\":2}", "`ticks` is given twice"),

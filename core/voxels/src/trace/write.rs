@@ -83,7 +83,7 @@ pub(crate) fn written_header(setup: &Setup) -> Value {
         json!({ "creative": setup.inventory.is_creative, "slots": setup.inventory.slots.map(|slot| slot.map(stack)) })
     };
     without_nulls(json!({
-        "version": if setup.restored.is_empty() { setup.scenario.version() } else { 2 },
+        "version": setup.scenario.version().max(if setup.restored.is_empty() { 1 } else { 2 }),
         "generator": setup.scenario.generator(),
         "start": without_nulls(start),
         "solver": setup.solver.name(),

@@ -193,6 +193,17 @@ impl World {
         spawn::near(&mut self.scheduler.atlas, point)
     }
 
+    /// The yaw nearest to `yaw` in which no building stands close before somebody at (x, z).
+    pub fn open_outlook(&mut self, from: DVec2, yaw: f64) -> f64 {
+        const FAR_ENOUGH: u32 = 30;
+        let turns = (0..=12).flat_map(|steps| [15.0, -15.0].map(|step| yaw + step * f64::from(steps)));
+        let sight = |&yaw: &f64| {
+            let heading = Player { yaw, ..Player::default() }.heading();
+            std::cmp::Reverse(spawn::clear_sight(&mut self.scheduler.atlas, from, heading, FAR_ENOUGH))
+        };
+        turns.min_by_key(sight).unwrap_or(yaw).rem_euclid(360.0)
+    }
+
     /// A block, if its chunk is loaded. In a room of a world with fittings, that takes the chunk's interiors too,
     /// which are made only near the player.
     pub fn block(&self, at: BlockPos) -> Option<Block> {

@@ -59,6 +59,16 @@ impl Setup {
     }
 }
 
+/// Metres from `from` to the first building in a direction, up to `reach`.
+pub(super) fn clear_sight(atlas: &mut Atlas, from: DVec2, direction: DVec2, reach: u32) -> u32 {
+    let is_built_on = |&metres: &u32| {
+        let point = from + direction * f64::from(metres);
+        let plan = atlas.megachunk(ChunkPos::containing(point).megachunk());
+        plan.column(point.floor().as_ivec2()).cover == Cover::Building
+    };
+    (1..reach).find(is_built_on).unwrap_or(reach)
+}
+
 /// The feet's position on the nearest open ground to `point`, or afloat if there is only water.
 pub(super) fn near(atlas: &mut Atlas, point: DVec2) -> DVec3 {
     // A real town's origin is nobody's choice, and may lie in a closed court.

@@ -175,8 +175,7 @@ fn ranking(comparison: &Comparison, cases: &[Case<'_>]) -> Option<String> {
 /// What was guessed or generated.
 pub(super) fn caveats(comparison: &Comparison, cases: &[Case<'_>]) -> Markup {
     let origin = |case: &Case<'_>| {
-        let (scenario, guessed) =
-            (&case.study.scenario, case.study.figure("guessed_height_share").filter(|&it| it > 0.0));
+        let scenario = &case.study.scenario;
         let source = match (scenario.basemap(), scenario.credit()) {
             (Some(_), Some(credit)) => format!("set in a real town, from map data {credit}"),
             (Some(_), None) => "set in an imported town".into(),
@@ -187,10 +186,8 @@ pub(super) fn caveats(comparison: &Comparison, cases: &[Case<'_>]) -> Markup {
         } else {
             ""
         };
-        let guessed = guessed.map(|it| {
-            format!(" {:.0}% of heights are guessed: floor areas, homes, residents and sun rest on them.", 100.0 * it)
-        });
-        (source + "." + drawn + &guessed.clone().unwrap_or_default(), guessed.is_some())
+        let caveats = case.study.caveats();
+        (caveats.iter().fold(source + "." + drawn, |words, caveat| words + " " + caveat), !caveats.is_empty())
     };
     html! {
         ul #caveats {

@@ -20,7 +20,7 @@ use crate::measure::{Plot, Study};
 use crate::page::{self, listed};
 use crate::sun::SunDay;
 
-const IN_BRIEF: [&str; 10] = [
+const IN_BRIEF: [&str; 11] = [
     "dwellings",
     "residents",
     "jobs",
@@ -29,6 +29,7 @@ const IN_BRIEF: [&str; 10] = [
     "park_m2_per_resident",
     "school_5min_residents",
     "access_15min_share",
+    "edge_residents_share",
     "open_2h_share",
     "homes_90min_share",
 ];
@@ -56,10 +57,15 @@ pub struct Setting<'a> {
 pub(super) fn of(comparison: &Comparison, cases: &[Case<'_>], setting: &Setting<'_>) -> io::Result<Markup> {
     let (first, options) = (&cases[0].name, cases[1..].iter().map(|case| case.name.clone()).collect::<Vec<String>>());
     let targets: Vec<_> = cases.iter().map(targets::of).collect();
-    let in_brief: Vec<Row> = IN_BRIEF.iter().filter_map(|key| comparison.row(key)).collect();
+    let is_real = comparison.scenarios.iter().any(|scenario| scenario.basemap().is_some());
+    let in_brief: Vec<Row> = IN_BRIEF
+        .iter()
+        .filter(|key| is_real || !key.starts_with("edge"))
+        .filter_map(|key| comparison.row(key))
+        .collect();
     let body = html! {
         p.question #question {
-            "What would change " (setting.ground) (format!(" ({:.1} ha)", 100.0 * comparison.area.km2())) " if "
+            "What would change " (setting.ground) (format!(" ({:.1} ha)", 100.0 * cases.iter().map(|case| case.study.mapped.km2()).fold(0.0, f64::max))) " if "
             (listed(&options, "or")) " took the place of " (first) "?"
         }
         section #answer { h2 { "The answer" } (answer::of(comparison, cases, &targets)) }
@@ -80,13 +86,13 @@ pub(super) fn of(comparison: &Comparison, cases: &[Case<'_>], setting: &Setting<
             (tables::figures(comparison, &in_brief, false))
             p.note {
                 "A figure is a mean ± its standard deviation over the seeds. A change is taken seed by seed, ± its 95% interval. "
-                "It is " b { "bold" } " where that leaves out zero; a grey one may be luck."
+                "It is " b { "bold" } " where that leaves out zero; a grey one may be luck. A share changes by percentage points: from 40% to 43% is +3 points."
             }
         }
         section.whole { h2 { "What differs" } (tables::differences(comparison)) }
         h2 { "All figures" }
         (tables::figures(comparison, &comparison.figures.iter().copied().enumerate().collect::<Vec<Row>>(), true))
-        section.whole { (page::making_it_again(&setting.command)) p.note { "Generator version " (comparison.scenarios[0].generator()) } }
+        section.whole { (page::making_it_again(&setting.command)) p.note #credit { (page::credits(&comparison.scenarios)) } p.note { "Generator version " (comparison.scenarios[0].generator()) } }
     };
     Ok(page::whole(&listed(&[std::slice::from_ref(first), &options].concat(), "and"), body))
 }
@@ -124,7 +130,7 @@ fn maps<'a>(cases: &'a [Case<'a>], setting: &Setting<'_>) -> io::Result<Markup> 
     };
     let trees = if setting.day.has_trees { "buildings, hills and trees" } else { "buildings and hills, but not trees" };
     let sun = format!(
-        "Hours of direct sun on the ground on {} (month and day), shaded by {trees}. Guidance asks for 2 hours on half of an open space, and for 90 minutes at a window of each home.",
+        "Hours of direct sun on the ground on {} (month and day), shaded by {trees}. Guidance asks for 2 hours of sun from above 10° on half of an open space, and for 90 minutes at a window of each home.",
         setting.day.date()
     );
     let footfall = "A model, not a count: residents’ daily walks of up to 15 minutes to shops, schools, clinics, parks and stops, both ways together. It has no workers or visitors.";

@@ -6,7 +6,7 @@ use borough_town::scenario::{Parameter, Scenario};
 use maud::{Markup, html};
 
 use super::super::case::Case;
-use super::super::{Comparison, Spread, letter};
+use super::super::{Comparison, Spread};
 use crate::measure::{Balance, Figure, Tally};
 use crate::page::{count, counted, label};
 use crate::sun::SunLoss;
@@ -26,7 +26,7 @@ pub(super) fn figures(comparison: &Comparison, rows: &[Row], is_grouped: bool) -
     let names = &comparison.names;
     html! {
         div.scrolls { table.figures {
-            thead { tr { th {} @for name in names { th { (printable(name)) } } @for index in 1..names.len() { th { (letter(index)) " − A" } } } }
+            thead { tr { th {} @for name in names { th { (printable(name)) } } @for name in &names[1..] { th { "Change" @if names.len() > 2 { " with " (printable(name)) } } } } }
             tbody { @for group in rows.chunk_by(|a, b| a.1.group == b.1.group) {
                 @if is_grouped { tr.group { th colspan=(2 * names.len()) { (group[0].1.group) } } }
                 @for &(row, figure) in group {

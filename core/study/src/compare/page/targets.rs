@@ -1,7 +1,7 @@
 //! What the brief of each rebuilt district asks for, beside what stands there.
 
 use borough_space::document::printable;
-use borough_town::layout::{ChangeKind, Use};
+use borough_town::layout::{ChangeKind, Lot, Use};
 use borough_town::scenario::{District, Parameter, Scenario, Subject};
 use maud::{Markup, html};
 
@@ -28,22 +28,30 @@ pub(super) fn of(case: &Case<'_>) -> Vec<Target> {
         let (figure, lots) =
             (|key: &str| study.figure(key).unwrap_or(0.0), || study.plots.iter().map(|plot| plot.lot()));
         if let Some(homes) = district.homes.map(f64::from) {
-            let built = figure("dwellings");
-            add("homes", format!("{}, within 3%", count(homes)), count(built), (built - homes).abs() <= 0.03 * homes);
+            let (subject, key) = if scenario.parameters().counts_new_homes {
+                ("new homes", "new_dwellings")
+            } else {
+                ("homes", "dwellings")
+            };
+            let built = figure(key);
+            add(subject, format!("{}, within 3%", count(homes)), count(built), (built - homes).abs() <= 0.03 * homes);
         }
         let floor_keys = ["buildings.min_floors", "buildings.max_floors"];
-        let laid_out = lots().filter(|it| it.change.as_ref().is_some_and(|change| change.kind == ChangeKind::Rebuilt));
-        let floors = laid_out
-            .filter(|it| matches!(it.purpose, Use::Home | Use::Mixed))
-            .flat_map(|it| &it.building)
-            .map(|it| it.floors);
+        // A school or a church that is laid out has the height of its kind. Whatever the planner drew or raised is held to the brief.
+        let is_held_to_them = |lot: &&Lot| match lot.change.as_ref().map(|change| change.kind) {
+            Some(ChangeKind::Rebuilt | ChangeKind::Frontage) => {
+                matches!(lot.purpose, Use::Home | Use::Mixed | Use::Office)
+            }
+            kind => kind == Some(ChangeKind::Drawn),
+        };
+        let floors = lots().filter(is_held_to_them).flat_map(|it| &it.building).map(|it| it.floors);
         if let Some((lowest, highest)) =
             floors.clone().min().zip(floors.max()).filter(|_| floor_keys.iter().any(|it| district.names(it)))
         {
             let [least, most] = floor_keys.map(|key| value(district, scenario, key));
             let is_met = least <= lowest.into() && most >= highest.into();
             add(
-                "floors of new homes",
+                "floors of new buildings",
                 format!("{least} to {most}"),
                 if lowest < highest { format!("{lowest} to {highest}") } else { lowest.to_string() },
                 is_met,

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 
 use borough_space::work;
 use borough_town::ground::Cover;
+use borough_town::land::Land;
 use borough_town::layout::{Building, Lot, Material};
 use borough_town::planning::Town;
 use borough_town::scenario::Area;
@@ -44,7 +45,7 @@ pub fn write(
     let mut model = Model::default();
     model.add_ground(&terrain, origin)?;
     let buildings: Vec<(&Lot, &Building)> = layout.buildings().filter(|(lot, _)| takes(area, &lot.shape)).collect();
-    let solids = work::map(&buildings, threads, |(_, building)| by_material(building, origin));
+    let solids = work::map(&buildings, threads, |(_, building)| by_material(building, town.land(), origin));
     for ((lot, building), solids) in buildings.into_iter().zip(solids) {
         let facts = json!({ "use": lot.purpose.name(), "floors": building.floors, "top_m": rounded(building.top(), 2), "guessed": building.is_guessed() });
         let pieces = solids.iter().map(|(material, solid)| ((material.name(), material.colour()), solid));
@@ -56,10 +57,10 @@ pub fn write(
         trunks.add_trunk(tree);
     }
     model.add_solids("trees", [(LEAVES, &crowns), (BARK, &trunks)].into_iter(), json!({}));
-    model.write(origin, town.scenario().credit(), file)
+    model.write(origin, town.scenario().attribution(), file)
 }
 
-fn by_material(building: &Building, origin: DVec2) -> Vec<(Material, Solid)> {
+fn by_material(building: &Building, land: &Land, origin: DVec2) -> Vec<(Material, Solid)> {
     let mut solids: Vec<(Material, Solid)> = Vec::new();
     let mut add = |material: Material, build: &dyn Fn(&mut Solid)| {
         let known = solids.iter().position(|(own, _)| *own == material);
@@ -67,7 +68,7 @@ fn by_material(building: &Building, origin: DVec2) -> Vec<(Material, Solid)> {
         let index = known.unwrap_or(solids.len() - 1);
         build(&mut solids[index].1);
     };
-    for volume @ Volume { part, .. } in Volume::all_of(building) {
+    for volume @ Volume { part, .. } in Volume::all_of(building, land) {
         let roof = roof::Roof::of(&volume);
         add(part.wall, &|solid| solid.add_walls(&volume, &roof));
         add(part.roof.material, &|solid| solid.add_roof(&volume, &roof));

@@ -10,6 +10,7 @@ use std::fmt::Write;
 
 use borough_space::document::printable;
 use borough_space::{Bounds, Region};
+use borough_town::basemap::Source;
 use borough_town::layout::{GroundKind, Layout, Street, Structure, WayKind};
 use borough_town::planning::Town;
 use borough_town::scenario::Area;
@@ -25,6 +26,9 @@ use crate::measure::Study;
 /// The side of the map and the height of the strip under it, in the drawing's units.
 const SIDE: f64 = 600.0;
 const STRIP: f64 = 62.0;
+/// The size of the title and of districts' names.
+const HEADING: u32 = 16;
+
 const LAND: &str = "#f7f6f1";
 const WATER: &str = "#c2def0";
 const GREEN: &str = "#e6eed8";
@@ -69,7 +73,7 @@ impl<'a> Drawing<'a> {
                     @if let Some(colour) = streets { g stroke=(colour) { (self.once("streets", || self.streets())) } }
                     (self.once("contours", || self.contours()))
                     (over)
-                    (self.once("names", || self.street_names()))
+                                    (self.once("names", || self.street_names(&title)))
                     (self.annotations(&title))
                 }
                 (self.scale_bar())
@@ -137,18 +141,18 @@ impl<'a> Drawing<'a> {
 
     fn annotations(&self, title: &str) -> Markup {
         html! {
-            (self.border(&self.study.area, "none"))
-            @for (name, area) in self.study.scenario.districts().filter(|(_, area)| area.bounds().touches(self.bounds)) {
-                @let label = self.place(area.bounds().centre().with_y(area.bounds().min.y));
+                        @if let Some(measured) = &self.study.mapped.part { (self.border(measured, "none")) }
+                        @for (_, area) in self.study.scenario.districts().filter(|(_, area)| area.bounds().touches(self.bounds)) {
                 (self.border(area, "6 4"))
-                (haloed(label - DVec2::Y * 6.0, "middle", 16, &printable(name)))
             }
-            (haloed(DVec2::new(10.0, 22.0), "start", 16, title))
+            @for (name, place) in self.district_names(title) { (haloed(place.centre().with_y(place.max.y), "middle", HEADING, &name)) }
+            (haloed(DVec2::new(10.0, 22.0), "start", HEADING, title))
             @if !self.contours.lines.is_empty() {
-                g fill=(CONTOUR) { (haloed(DVec2::new(8.0, SIDE - 6.0), "start", 11, &format!("Contours every {} m", self.contours.interval))) }
+                                g fill=(CONTOUR) { (haloed(DVec2::new(8.0, SIDE - 20.0), "start", 11, &format!("Contours every {} m", self.contours.interval))) }
             }
-            @if let Some(credit) = self.study.scenario.credit() {
-                g.credit { (haloed(DVec2::splat(SIDE - 6.0), "end", 11, &credit)) }
+                        @if let Some((credit, in_full)) = self.study.scenario.credit().zip(self.study.scenario.attribution()) {
+                @let credit = credit.replace(Source::OPEN_STREET_MAP.credit, "© OpenStreetMap contributors (ODbL)");
+                g.credit { desc { (in_full) } (haloed(DVec2::splat(SIDE - 6.0), "end", 11, &credit)) }
             }
             g class="north" transform={ "translate(" (SIDE - 24.0) " 28)" } {
                 path d="M0 0l9 26-9-6-9 6z" stroke="#fff" {}

@@ -1,13 +1,14 @@
-//! Where street names go.
+//! Where the names of streets and districts go.
 
 use std::collections::BTreeMap;
 
+use borough_space::Bounds;
 use borough_space::document::printable;
 use borough_town::layout::{Street, StreetClass};
 use glam::DVec2;
 use maud::{Markup, html};
 
-use super::{Drawing, SIDE, haloed};
+use super::{Drawing, HEADING, SIDE, haloed};
 
 /// The most names on a map, and their size in its units.
 const MOST: usize = 22;
@@ -48,15 +49,36 @@ pub fn named_streets<'a>(
 }
 
 impl Drawing<'_> {
-    /// Those that keep clear of each other and of the edge.
-    pub(super) fn street_names(&self) -> Markup {
-        let is_clear_of_the_edge = |at: DVec2| at.min_element() > 30.0 && at.max_element() < SIDE - 24.0;
+    /// Each with the room that it takes: over its district, or as far below that as keeps it clear of the others.
+    pub(super) fn district_names(&self, title: &str) -> Vec<(String, Bounds)> {
+        let size_of = |words: &str| DVec2::new(0.62 * words.chars().count() as f64, 1.0) * f64::from(HEADING);
+        let (mut taken, mut names) = (vec![Bounds::new(DVec2::ZERO, size_of(title) + 10.0)], Vec::new());
+        for (name, area) in self.study.scenario.districts().filter(|(_, area)| area.bounds().touches(self.bounds)) {
+            let (name, top) = (printable(name), self.place(area.bounds().centre().with_y(area.bounds().min.y)));
+            let half = (size_of(&name) / 2.0).min(DVec2::splat(SIDE / 2.0 - 40.0));
+            let first = (top - DVec2::Y * (half.y + 6.0)).clamp(half + 4.0, SIDE - half - 40.0);
+            let places = (0..8)
+                .map(|line| first + DVec2::Y * f64::from(line * (HEADING + 4)))
+                .map(|it| Bounds::new(it - half, it + half));
+            let free = places.into_iter().find(|place| taken.iter().all(|other| !other.touches(*place)));
+            taken.extend(free);
+            names.extend(free.map(|place| (name, place)));
+        }
+        names
+    }
+
+    /// Those that keep clear of each other, of the districts' and of the edge.
+    pub(super) fn street_names(&self, title: &str) -> Markup {
+        let districts = self.district_names(title);
+        let is_clear_of_the_edge = |at: DVec2| at.min_element() > 36.0 && at.max_element() < SIDE - 40.0;
         let (mut taken, mut shown) = (Vec::<DVec2>::new(), Vec::new());
         for it in named_streets(&self.lines, |point| is_clear_of_the_edge(self.place(point))) {
             let (at, count) = (self.place(it.at), it.name.chars().count() as i32);
             let letters = (0..=count).map(|letter| at + it.way * 0.3 * f64::from(SIZE) * f64::from(2 * letter - count));
             let is_free = |letter: DVec2| {
-                is_clear_of_the_edge(letter) && taken.iter().all(|it| it.distance(letter) > 2.0 * f64::from(SIZE))
+                is_clear_of_the_edge(letter)
+                    && districts.iter().all(|(_, place)| place.distance_to(letter) > SIZE.into())
+                    && taken.iter().all(|it| it.distance(letter) > 2.0 * f64::from(SIZE))
             };
             if shown.len() < MOST && letters.clone().all(is_free) {
                 taken.extend(letters);

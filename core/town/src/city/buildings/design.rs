@@ -161,6 +161,7 @@ impl Design {
             only.shape = None;
         }
         let mut massed = Massed {
+            occupants: None,
             level: 0,
             foot: lowest as i32 - 3,
             fit: 1000,

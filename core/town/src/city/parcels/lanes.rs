@@ -5,7 +5,6 @@ use glam::{DVec2, IVec2};
 
 use super::Divider;
 use super::street_block::StreetBlock;
-use crate::city::names;
 use crate::city::names::Kind;
 use crate::city::streets::meetings;
 use crate::layout::{EarthworkLimit, Label, Landscaping, Material, Profile, Street, StreetClass};
@@ -78,7 +77,7 @@ impl Divider<'_> {
                 lane.surface = Material::Cobbles;
                 lane.is_drawn = self.tract.cell.is_none();
                 let is_named = lane.is_drawn || self.tract.generator.cells.frame.is_continuous;
-                lane.label = Label::named(is_named.then(|| names::street(Kind::Walk, rng)));
+                lane.label = Label::named(is_named.then(|| self.tract.generator.street_name(Kind::Walk, rng)));
                 lane.meetings = meetings(&lane, self.ways.iter().map(|(_, way)| way), &[]);
                 return Some(lane);
             }

@@ -72,8 +72,13 @@ impl Divider<'_> {
     pub(super) async fn take_site(&mut self, shape: &Region) {
         /// Rounding would leave a hair of land along the street. This much more is taken to each side, in metres.
         const MORE: f64 = 0.004;
-        let shifted = |shift: DVec2| shape.outline().iter().map(|corner| corner + shift).collect();
-        self.take(&Bounds::around(DVec2::ZERO, MORE).corners().map(shifted)).await;
+        // With its holes: a site may be a strip that runs all round other blocks.
+        let shape = shape.clone().oriented();
+        let shifted = |shift: DVec2| shape.rings().map(move |ring| ring.iter().map(|corner| corner + shift).collect());
+        self.take(
+            &Bounds::around(DVec2::ZERO, MORE).corners().into_iter().flat_map(shifted).collect::<Vec<Vec<DVec2>>>(),
+        )
+        .await;
     }
 }
 

@@ -35,6 +35,8 @@ pub(super) struct ProjectBuilder<'a> {
     pub(super) waters: Vec<(Region, f64)>,
     /// The keys within each of the proposal's districts.
     pub(super) district_keys: Vec<Parameters>,
+    /// For each, why its layout misses its number of homes, if it does.
+    pub(super) shortfalls: Vec<Option<String>>,
 }
 
 /// A drawn building or place that has its ground.
@@ -85,6 +87,7 @@ impl<'a> ProjectBuilder<'a> {
             reserved: Vec::new(),
             waters: waters.collect(),
             district_keys: proposal.districts.iter().map(|it| it.over(generator.parameters())).collect(),
+            shortfalls: vec![None; proposal.districts.len()],
             layout,
         }
     }
@@ -201,7 +204,8 @@ impl<'a> ProjectBuilder<'a> {
     }
 
     pub(super) async fn finish(mut self) -> Project {
-        for district in &self.proposal.districts {
+        for (index, district) in self.proposal.districts.iter().enumerate() {
+            self.check_homes(index).await;
             self.project.outcomes.push(self.outcome(&district.area).await);
         }
         let ways: Vec<&Street> = self.layout.streets.iter().map(|way| &**way).collect();

@@ -12,7 +12,7 @@ use crate::city::buildings::{drawn, most_floors};
 use crate::city::parcels::set_shop_front;
 use crate::city::proposal::LONGEST_LINK;
 use crate::city::{Vacancy, id_from};
-use crate::layout::{Building, ChangeKind, Label, Lot, Setting, StreetClass, Use};
+use crate::layout::{Building, ChangeKind, Construction, Label, Lot, Occupants, Setting, StreetClass, Use};
 use crate::scenario::Mark;
 
 /// Metres of paved ground around a drawn building.
@@ -245,8 +245,29 @@ impl<'a> ProjectBuilder<'a> {
             set_shop_front(building, matches!(lot.purpose, Use::Shop | Use::Mixed));
             changes.push(format!("{} in place of {}", lot.purpose.name(), old.purpose.name()));
         }
+        if let (Construction::Massed(massed), Some(before)) = (&mut building.construction, &old.building) {
+            let growth = f64::from(building.floors) / f64::from(before.floors.max(1));
+            massed.occupants =
+                massed.occupants.map(|occupants| after_a_change(occupants, growth, purpose, old.purpose));
+        }
         lot.label.name = mark.name.as_deref().map(Box::from).or(lot.label.name);
         self.withdraw(&old);
-        self.add_lot(lot, ChangeKind::Altered, format!("changed: {}", changes.join(", ")).trim_end_matches([':', ' ']));
+        // A new building that is changed is still a new one.
+        let kind = old.change.as_ref().filter(|_| old.is_new()).map_or(ChangeKind::Altered, |change| change.kind);
+        self.add_lot(lot, kind, format!("changed: {}", changes.join(", ")).trim_end_matches([':', ' ']));
+    }
+}
+
+/// Those of a real building that has `growth` times its floors, and may have been given a use.
+fn after_a_change(occupants: Occupants, growth: f64, given: Option<Use>, before: Use) -> Occupants {
+    // A family's house with another floor is still one home, but a block with twice the floors has twice the flats.
+    let dwellings = occupants.dwellings.filter(|&flats| flats > 1 || growth <= 1.5);
+    let dwellings =
+        dwellings.map(|flats| if flats > 1 { (f64::from(flats) * growth).round().max(1.0) as u16 } else { 1 });
+    match given {
+        Some(given) if given != before => {
+            Occupants { dwellings: None, has_jobs: true, is_use_guessed: false, ..occupants }
+        }
+        _ => Occupants { dwellings, is_use_guessed: occupants.is_use_guessed && given.is_none(), ..occupants },
     }
 }

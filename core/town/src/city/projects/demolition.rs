@@ -11,7 +11,7 @@ use super::builder::is_joinable;
 use super::project::pieces;
 use crate::city::proposal::REACH;
 use crate::layout::{ChangeKind, Landscaping, Lot, Setting, Street, StreetClass, Structure, Use, WayKind};
-use crate::scenario::Mark;
+use crate::scenario::{Mark, Subject};
 
 /// Metres between the points of a street that are looked at.
 const PROBE: f64 = 1.0;
@@ -29,8 +29,9 @@ impl ProjectBuilder<'_> {
         let ways = self.ways_near(Bounds::of(&mark.points)).await;
         let (mut cuts, mut lots) = (Vec::new(), Vec::new());
         if let [point] = mark.points[..] {
-            lots.extend(self.building_at(point).await);
-            let on = ways.iter().filter(|way| lots.is_empty() && way.distance_to(point) < 0.5);
+            let is_of_new = mark.subject == Subject::RemovalOfNew;
+            lots.extend(self.building_at(point).await.filter(|lot| !is_of_new || lot.is_new()));
+            let on = ways.iter().filter(|way| lots.is_empty() && !is_of_new && way.distance_to(point) < 0.5);
             if let Some(way) = on.min_by(|a, b| a.distance_to(point).total_cmp(&b.distance_to(point))) {
                 cuts.push((way.clone(), self.segment_of(way, point).await));
             }
@@ -68,6 +69,13 @@ impl ProjectBuilder<'_> {
             self.warn(mark, format!("leaves {doors} {} without a street", if doors == 1 { "door" } else { "doors" }));
         }
         !lots.is_empty() || !cuts.is_empty()
+    }
+
+    /// Whether a removal at a point in a rebuilt district is of what will be built there, and not of what stands there now.
+    pub(super) async fn means_a_new_building(&self, mark: &Mark) -> bool {
+        let is_rebuilt = !mark.is_an_outline() && self.district_at(mark.points[0]).is_some();
+        is_rebuilt
+            && !(self.generator.parameters().counts_new_homes && self.building_at(mark.points[0]).await.is_some())
     }
 
     /// The one on top, if two overlap.

@@ -10,7 +10,7 @@ use super::ProjectBuilder;
 use super::builder::is_joinable;
 use crate::city::FREEBOARD;
 use crate::city::grade::soften;
-use crate::layout::Grade;
+use crate::layout::{Grade, Structure};
 
 /// Metres between samples, and the most samples along a side.
 const SPACING: f64 = 4.0;
@@ -67,7 +67,10 @@ impl ProjectBuilder<'_> {
         let (window, spacing, land) = (field.window(), field.spacing, &self.generator.land);
         // With the distance from the centre line, so that the nearest street wins where two are in reach.
         let mut held = vec![(f64::INFINITY, 0.0); window.len()];
-        for way in self.ways_near(field.bounds()).await.iter().filter(|way| is_joinable(way)) {
+        let holds_the_land = self.generator.parameters().walkable_districts;
+        let mut ways = self.ways_near(field.bounds()).await;
+        ways.retain(|way| holds_the_land || is_joinable(way));
+        for way in &ways {
             let reach = way.half_width() + 1.1 * spacing;
             for (start, piece) in way.line().measured() {
                 let near = piece.bounds().grown(reach);
@@ -77,8 +80,13 @@ impl ProjectBuilder<'_> {
                     let foot = piece.nearest(point);
                     let (along, away) = (start + foot.distance(piece.from), foot.distance(point));
                     if away < reach.min(held[index].0) {
-                        let edge = foot.move_towards(point, way.half_width());
+                        // A mapped street leans with the land. Samples that lean with it too meet its edge without a step.
+                        let leans = holds_the_land && way.profile.earthworks.is_none();
+                        let edge = if leans { point } else { foot.move_towards(point, way.half_width()) };
                         let height = way.height_beside(along, edge, |at| land.height(at));
+                        // A bridge was made to fit the land as it lies, so that must stay as it is.
+                        let is_above = way.structure == Structure::Bridge && !way.is_drawn;
+                        let height = height.map(|deck| if is_above { deck.min(land.height(point)) } else { deck });
                         held[index] = height.map_or(held[index], |height| (away, height as f32));
                     }
                 }

@@ -44,7 +44,7 @@ struct Land<'a> {
     zone: &'a Zone,
     free: Vec<Region>,
     ways: Vec<Arc<Street>>,
-    /// The homes in the buildings that stand there already.
+    /// The homes that count toward its number, in the buildings that stand there already.
     homes: f64,
 }
 
@@ -52,6 +52,7 @@ impl ProjectBuilder<'_> {
     pub(super) async fn fill(&mut self, site: &ClearedDistrict<'_>) {
         let (district, bounds) = (site.district, site.ground.bounds().grown(20.0));
         if site.open.is_empty() {
+            self.shortfalls[site.index] = Some("it has no ground to build on".into());
             return self.warn_of(district, "is left as it is, because nothing in it can be cleared".into());
         }
         let parameters = self.district_keys[site.index].clone();
@@ -70,7 +71,14 @@ impl ProjectBuilder<'_> {
         let ways = self.ways_near(bounds).await;
         let mut taken: Vec<Vec<DVec2>> =
             ways.iter().filter(|way| way.is_drawn).flat_map(|way| way.outlines()).collect();
-        let drawn = self.lots_near(bounds).await.into_iter().filter(|lot| lot.change.is_some());
+        let counts_new_homes = self.generator.parameters().counts_new_homes;
+        // The green that a removed building leaves is free to be built on again.
+        let is_taken = |kind: ChangeKind| kind != ChangeKind::Demolished || !counts_new_homes;
+        let drawn = self
+            .lots_near(bounds)
+            .await
+            .into_iter()
+            .filter(|lot| lot.change.as_ref().is_some_and(|it| is_taken(it.kind)));
         taken.extend(drawn.flat_map(|lot| ground_of(&lot)));
         taken.extend(site.ground.sides().map(|side| Polyline(&[side.from, side.to]).outline(INSIDE)));
         let near = self.waters.iter().map(|(water, _)| water).filter(|water| water.bounds().touches(bounds));
@@ -91,7 +99,13 @@ impl ProjectBuilder<'_> {
             ..self.tract(site.ground.clone(), &zone, self.grade_over(bounds).await, site.key())
         };
         let free = self.left_of(&Region::gathered(&site.open), &taken).await;
-        let mut land = Land { tract, zone: &zone, free, ways, homes: before.homes };
+        let mut land = Land {
+            tract,
+            zone: &zone,
+            free,
+            ways,
+            homes: if counts_new_homes { before.new_homes } else { before.homes },
+        };
 
         let mut division = land.divide(0.0).await;
         let mut greens = Vec::new();
@@ -102,6 +116,7 @@ impl ProjectBuilder<'_> {
         for complaint in division.complaints(&land, district.homes) {
             self.warn_of(district, complaint);
         }
+        self.shortfalls[site.index] = district.homes.and_then(|wanted| division.why_it_misses(&land, wanted.into()));
         let rules = rules(&zone.parameters, &division, district.homes);
         for lot in division.lots {
             let why = why(&lot, &land.tract, &rules);
@@ -118,15 +133,32 @@ impl ProjectBuilder<'_> {
         self.project.vacant.extend(division.vacant);
     }
 
+    /// Warns of a district whose homes miss their number, once all that is drawn has been carried out.
+    pub(super) async fn check_homes(&mut self, index: usize) {
+        let (district, p) = (&self.proposal.districts[index], self.generator.parameters());
+        let Some(wanted) = district.homes.map(f64::from) else { return };
+        let mut lots = self.lots_near(district.area.bounds()).await;
+        lots.retain(|lot| self.district_at(lot.middle) == Some(index) && (lot.is_new() || !p.counts_new_homes));
+        let homes = lots.iter().map(|lot| lot.dwellings(p.dwelling_area)).sum::<f64>() + 0.0;
+        if (homes - wanted).abs() > TOLERANCE * wanted {
+            let changed = || "some of its buildings are removed or changed after it is laid out".into();
+            let (cause, new) =
+                (self.shortfalls[index].take().unwrap_or_else(changed), if p.counts_new_homes { "new " } else { "" });
+            self.warn_of(district, format!("fits {homes} {new}homes, not {wanted}: {cause}"));
+        }
+    }
+
     /// Of the lots whose middles lie in it, as a study counts them.
     pub(super) async fn outcome(&self, area: &Area) -> Outcome {
         let mut lots = self.lots_near(area.bounds()).await;
         lots.retain(|lot| area.contains(lot.middle));
         self.budget.spend(200 * lots.len()).await;
         let buildings = || lots.iter().filter_map(|lot| lot.building.as_ref());
+        let dwellings = |lot: &Arc<Lot>| lot.dwellings(self.generator.parameters().dwelling_area);
         Outcome {
             area: area.clone(),
-            homes: lots.iter().map(|lot| lot.dwellings(self.generator.parameters().dwelling_area)).sum(),
+            homes: lots.iter().map(dwellings).sum(),
+            new_homes: lots.iter().filter(|lot| lot.is_new()).map(dwellings).sum(),
             buildings: buildings().count(),
             floor_area: buildings().map(|building| building.floor_area()).sum(),
             parkland: lots.iter().filter(|lot| lot.purpose == Use::Park).map(|lot| lot.area()).sum(),
@@ -205,14 +237,19 @@ impl Division {
     fn complaints(&self, land: &Land<'_>, wanted: Option<i32>) -> Vec<String> {
         /// A pinned place whose lot is more metres away than this is not where it was meant to be.
         const ASTRAY: f64 = 100.0;
-        let (p, homes, mut complaints) = (&land.zone.parameters, self.homes, Vec::new());
+        let mut complaints = Vec::new();
         let built = self.lots.iter().filter(|lot| lot.building.is_some()).count();
         let count = |reason: Vacancy| self.vacant.iter().filter(|it| it.reason == reason).count();
         let reasons = [Vacancy::Flooded, Vacancy::TooSteep, Vacancy::TooSmall, Vacancy::TooHigh];
         let vacancy = reasons.into_iter().max_by_key(|&it| count(it)).filter(|&it| count(it) > built);
         if built == 0 && wanted != Some(0) || vacancy.is_some() {
-            let cause =
-                vacancy.map_or("no street has room in it (streets.spacing_m, streets.width_m)", Vacancy::explanation);
+            let cause = match vacancy {
+                Some(vacancy) => vacancy.explanation(),
+                None if land.ways.iter().any(|way| way.is_drawn) => {
+                    "its streets, parks and pinned places leave no room for a lot (city.park_share, streets.spacing_m)"
+                }
+                None => "no street has room in it (streets.spacing_m, streets.width_m)",
+            };
             complaints.push(format!("is left empty or nearly so, because {cause}"));
         }
         for Amenity { purpose, at, .. } in &land.tract.amenities {
@@ -222,19 +259,30 @@ impl Division {
                     .push(format!("has no room within {ASTRAY} m for the {name} that is pinned at {x:.0},{z:.0}"));
             }
         }
-        let Some(wanted) = wanted.map(f64::from).filter(|wanted| (homes - wanted).abs() > TOLERANCE * wanted) else {
-            return complaints;
-        };
-        let cause = match homes > wanted {
-            true if land.homes > wanted => format!("the buildings that stay or are drawn have {}", land.homes),
+        complaints
+    }
+
+    /// `None` if it meets the number of homes.
+    fn why_it_misses(&self, land: &Land<'_>, wanted: f64) -> Option<String> {
+        let (p, built) = (&land.zone.parameters, self.lots.iter().filter(|lot| lot.building.is_some()).count());
+        let too_steep = self.vacant.iter().filter(|it| it.reason == Vacancy::TooSteep).count();
+        Some(match self.homes > wanted {
+            _ if (self.homes - wanted).abs() <= TOLERANCE * wanted => return None,
+            true if land.homes > wanted => {
+                format!(
+                    "the buildings that {}are drawn have {}",
+                    if p.counts_new_homes { "" } else { "stay or " },
+                    land.homes
+                )
+            }
             true => "no whole number of buildings comes nearer (`lots.width_m`)".into(),
+            false if too_steep > built => Vacancy::TooSteep.explanation().into(),
+            false if built == 0 => "it has no ground to build on".into(),
             false if self.mean_floors() < f64::from(p.max_floors) - 1.0 && p.daylight_ratio > 0.0 => {
                 format!("`buildings.daylight_ratio` ({}) binds before `buildings.max_floors` does", p.daylight_ratio)
             }
             false => format!("`buildings.max_floors` ({}) binds", p.max_floors),
-        };
-        complaints.push(format!("fits {homes} homes, not {wanted}: {cause}"));
-        complaints
+        })
     }
 }
 

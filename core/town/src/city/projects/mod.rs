@@ -24,7 +24,7 @@ use builder::ProjectBuilder;
 pub use project::{Outcome, Project};
 
 use super::Generator;
-use super::proposal::Proposal;
+use super::proposal::{Proposal, Stage};
 use crate::layout::Layout;
 use crate::scenario::{Mark, Subject};
 
@@ -32,63 +32,69 @@ impl Project {
     /// `layout` is the town on the ground that the proposal reads.
     pub async fn new(generator: &Generator, proposal: &Proposal, layout: Layout, budget: &Budget) -> Self {
         let mut builder = ProjectBuilder::new(generator, proposal, layout, budget);
-        let marks =
-            |is_wanted: fn(&Mark) -> bool| proposal.marks.iter().map(|mark| &**mark).filter(move |it| is_wanted(it));
+        for stage in Stage::all_of(proposal, generator.parameters().districts_in_turn) {
+            builder.carry_out(&stage).await;
+        }
+        builder.finish().await
+    }
+}
+
+impl<'a> ProjectBuilder<'a> {
+    async fn carry_out(&mut self, stage: &Stage<'a>) {
+        let marks = |is_wanted: fn(&Mark) -> bool| stage.marks.iter().copied().filter(move |it| is_wanted(it));
         let streets = || marks(|it| matches!(it.subject, Subject::Street { .. }));
 
         // First the ground is cleared. A removal that finds nothing yet may mean something that is still to be built.
-        let mut later = Vec::new();
+        let mut later: Vec<&Mark> = marks(|it| it.subject == Subject::RemovalOfNew).collect();
         for mark in marks(|it| it.subject == Subject::Removal) {
-            let is_rebuilt = !mark.is_an_outline() && builder.district_at(mark.points[0]).is_some();
-            later.extend((is_rebuilt || !builder.remove(mark).await).then_some(mark));
+            later.extend((self.means_a_new_building(mark).await || !self.remove(mark).await).then_some(mark));
         }
         let mut sites = Vec::new();
-        for index in 0..proposal.districts.len() {
-            sites.push(builder.clear_district(index).await);
+        for index in stage.districts.clone() {
+            sites.push(self.clear_district(index).await);
         }
 
         // What is drawn takes its ground, and the districts' streets go round that.
         let mut drawn = Vec::new();
         for mark in streets() {
-            drawn.extend(builder.draw_street(mark).await.map(|points| (mark, points)));
+            drawn.extend(self.draw_street(mark).await.map(|points| (mark, points)));
         }
         let mut plots = Vec::new();
         for mark in marks(Mark::is_an_outline) {
             plots.extend(match mark.subject {
-                Subject::Building { .. } => builder.reserve_for_a_building(mark).await,
-                Subject::Place(_) => builder.reserve_for_a_place(mark).await,
+                Subject::Building { .. } => self.reserve_for_a_building(mark).await,
+                Subject::Place(_) => self.reserve_for_a_place(mark).await,
                 _ => None,
             });
         }
         for site in &sites {
-            builder.lay_out_streets(site).await;
+            self.lay_out_streets(site).await;
         }
 
         // Only now has every door its street.
         for plot in plots {
             match plot.mark.subject {
-                Subject::Building { floors, purpose } => builder.erect(&plot, floors, purpose).await,
-                Subject::Place(purpose) => builder.lay_out_place(&plot, purpose).await,
+                Subject::Building { floors, purpose } => self.erect(&plot, floors, purpose).await,
+                Subject::Place(purpose) => self.lay_out_place(&plot, purpose).await,
                 _ => {}
             }
         }
         for site in &sites {
-            builder.fill(site).await;
+            self.fill(site).await;
         }
         for (mark, points) in &drawn {
-            builder.line_with_lots(mark, points).await;
+            self.line_with_lots(mark, points).await;
         }
 
         for mark in marks(|it| it.points.len() == 1) {
             if let Subject::Building { floors, purpose } = mark.subject {
-                builder.alter(mark, floors, purpose).await;
+                self.alter(mark, floors, purpose).await;
             }
         }
         for mark in later {
-            if mark.is_an_outline() || !builder.remove(mark).await {
-                builder.warn(mark, "finds no building or street there".into());
+            if mark.is_an_outline() || !self.remove(mark).await {
+                self.warn(mark, "finds no building or street there".into());
             }
         }
-        builder.finish().await
     }
 }

@@ -34,6 +34,8 @@ pub struct Outcome {
     pub area: Area,
     /// Dwellings, those in kept buildings included.
     pub homes: f64,
+    /// Those of them that are new.
+    pub new_homes: f64,
     /// Buildings, kept ones included.
     pub buildings: usize,
     /// Of all their floors, in m².

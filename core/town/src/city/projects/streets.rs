@@ -10,10 +10,10 @@ use super::builder::key_of;
 use super::obstacles::STEEPEST;
 use super::planar_graph::{Edge, NewStreet, PlanarGraph};
 use super::street_spec::StreetSpec;
-use crate::city::names;
 use crate::city::names::Kind;
 use crate::layout::{
-    CrossSection, EarthworkLimit, End, Grade, Label, Meeting, Profile, Street, StreetClass, Structure, position_id,
+    Access, CrossSection, EarthworkLimit, End, Grade, Label, Meeting, Profile, Street, StreetClass, Structure,
+    position_id,
 };
 use crate::scenario::{Mark, Subject};
 
@@ -34,7 +34,7 @@ pub(super) struct Alignment {
 impl ProjectBuilder<'_> {
     /// One that the scenario's seed gives to a line through these points.
     pub(super) fn name_for(&self, kind: Kind, points: &[DVec2]) -> String {
-        names::street(kind, self.generator.rng(Purpose::Drawings).at(key_of(points, 0)))
+        self.generator.street_name(kind, self.generator.rng(Purpose::Drawings).at(key_of(points, 0)))
     }
 
     /// Gives its centre line as it is built, unless it is not.
@@ -150,7 +150,8 @@ impl ProjectBuilder<'_> {
             met.dedup_by_key(|other| other.id);
             let end_of =
                 |other: &&Street| Some(other.ends[other.end_points().iter().position(|it| it.distance(at) < 0.01)?]);
-            street.ends[end] = met.iter().find_map(end_of).map_or(End::at(at), |it| End { is_cut: false, ..it });
+            street.ends[end] =
+                met.iter().find_map(end_of).map_or(End::at(at), |it| End { is_cut: false, access: Access::ALL, ..it });
             // Even at the end of another street, since the nodes of two that end there may differ.
             street.meetings.extend(met.iter().map(|other| Meeting {
                 end,

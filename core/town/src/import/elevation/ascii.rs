@@ -35,18 +35,24 @@ pub(super) fn read(path: &Path, mut text: Text, crs: Option<&Crs>, extent: &Exte
     let first =
         south_west.ok_or_else(|| lacks("`xllcorner` and `yllcorner`"))? + DVec2::Y * cell.y * (f64::from(size.y) - 1.0);
     let crs = crs_of(path, crs, is_on_earth(first) && cell.x < 0.1)?;
-    let mut tile = Tile::under(extent, Placing { crs, first, step: cell.with_y(-cell.y), size })?;
+    let mut tile = Tile::under(extent, Placing { crs, first, step: cell.with_y(-cell.y), size }, None)?;
 
     let (mut read, all, void) = (0, i64::from(size.x) * i64::from(size.y), value("nodata_value"));
-    while read < all {
+    loop {
         line.clear();
         let on_this_line = Some(text.line);
         if text.read_line(&mut line).map_err(|error| unreadable(error).on_line(on_this_line))? == 0 {
-            return Err(InputError::new(format!("the file is cut off after {read} of its {all} heights"))
-                .on_line(on_this_line)
-                .into());
+            let cut_off = InputError::new(format!("the file is cut off after {read} of its {all} heights"));
+            return if read < all { Err(cut_off.on_line(on_this_line).into()) } else { Ok(tile) };
         }
-        for word in line.split_whitespace() {
+        // DOS ended a text with Ctrl-Z.
+        for word in line.trim_end_matches('\x1a').split_whitespace() {
+            if read == all {
+                let cause = format!(
+                    "it has more than the {all} heights that `ncols` and `nrows` make, so its rows would be askew"
+                );
+                return Err(InputError::new(cause).on_line(on_this_line).into());
+            }
             let height = number(word)
                 .ok_or_else(|| InputError::new(format!("`{word:.40}` is not a height")).on_line(on_this_line))?;
             let cell = IVec2::new((read % i64::from(size.x)) as i32, (read / i64::from(size.x)) as i32);
@@ -54,7 +60,6 @@ pub(super) fn read(path: &Path, mut text: Text, crs: Option<&Crs>, extent: &Exte
             read += 1;
         }
     }
-    Ok(tile)
 }
 
 /// ArcGIS writes a comma where its user's language has one.
@@ -71,9 +76,14 @@ fn crs_of(path: &Path, named: Option<&Crs>, looks_like_degrees: bool) -> Result<
         bytes.and_then(|bytes| Crs::from_wkt(&decode(&bytes)?)).map_err(|error| error.within(file.display()))
     });
     match (own, named) {
-        (Some(Ok(crs)), _) => Ok(crs),
+        // The flag may be meant for the map's files, so it does not hold for a grid in degrees.
+        (Some(Ok(crs)), _) if looks_like_degrees => Ok(crs),
         (None, _) if looks_like_degrees => Crs::degrees(),
-        (_, Some(crs)) => Ok(crs.clone()),
+        (own, Some(named)) => {
+            let height_unit = named.height_unit.or(own.and_then(Result::ok).and_then(|own| own.height_unit));
+            Ok(named.clone().with_height_unit(height_unit))
+        }
+        (Some(Ok(crs)), None) => Ok(crs),
         (Some(Err(error)), None) => Err(error),
         (None, None) => Err(InputError::new(
             "no .prj file beside it names its coordinate system; give that with `borough-harness import --crs EPSG:N`",

@@ -1,4 +1,4 @@
-//! GeoTIFF, geographic or projected. Only the strips or tiles under the town are unpacked.
+//! GeoTIFF, geographic or projected. Only the strips or tiles in sight of the town are unpacked.
 
 use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Seek};
@@ -13,6 +13,7 @@ use tiff::tags::Tag;
 
 use super::{Placing, Tile, Trouble, read_to_end};
 use crate::import::Crs;
+use crate::import::earth::{FOOT, counts_in_feet};
 use crate::import::extent::Extent;
 use crate::import::source::Source;
 
@@ -24,10 +25,14 @@ const PIXEL_IS_POINT: u16 = 2;
 const GEOGRAPHIC_CRS: u16 = 2048;
 const PROJECTED_CRS: u16 = 3072;
 const USER_DEFINED: u16 = 32767;
+const VERTICAL_CRS: u16 = 4096;
 const VERTICAL_UNITS: u16 = 4099;
 const FEET: [u16; 2] = [9002, 9003];
-/// The value of the compression tag for zstd.
-const ZSTD: u16 = 50_000;
+/// Values of the compression tag that are not read.
+const NOT_UNPACKED: [(u16, &str); 6] =
+    [(7, "JPEG"), (34_887, "LERC"), (34_925, "LZMA"), (50_000, "zstd"), (50_001, "WebP"), (52_546, "JPEG XL")];
+/// The tag in which GDAL keeps a band's scale, offset and unit, as XML.
+const GDAL_METADATA: Tag = Tag::Unknown(42_112);
 
 pub(super) fn read(path: &Path, source: Source, crs: Option<&Crs>, extent: &Extent) -> Result<Tile, Trouble> {
     match source.is_packed {
@@ -39,9 +44,15 @@ pub(super) fn read(path: &Path, source: Source, crs: Option<&Crs>, extent: &Exte
 fn decode(file: impl Read + Seek, named: Option<&Crs>, extent: &Extent) -> Result<Tile, Trouble> {
     let mut image = Decoder::new(file).map_err(refused)?;
     let convert = "convert it with `gdal_translate -co COMPRESS=DEFLATE FILE NEW.tif`";
-    if image.find_tag_unsigned(Tag::Compression).map_err(refused)? == Some(ZSTD) {
-        return Err(InputError::new(format!("it is compressed with zstd, which is not read; {convert}")).into());
-    } else if image.find_tag_unsigned::<u16>(Tag::SamplesPerPixel).map_err(refused)?.is_some_and(|bands| bands > 1) {
+    let mut tag = |tag: Tag| image.find_tag_unsigned_vec::<u64>(tag).map(Option::unwrap_or_default).map_err(refused);
+    let (compression, bands) =
+        (tag(Tag::Compression)?, tag(Tag::SamplesPerPixel)?.first().map_or(1, |&bands| bands as usize));
+    let has_alpha = bands == 2 && matches!(tag(Tag::ExtraSamples)?[..], [1 | 2]);
+    let is_planar = tag(Tag::PlanarConfiguration)? == [2];
+    let byte_counts = [tag(Tag::TileByteCounts)?, tag(Tag::StripByteCounts)?].concat();
+    if let Some((_, name)) = NOT_UNPACKED.iter().find(|(code, _)| compression == [u64::from(*code)]) {
+        return Err(InputError::new(format!("it is compressed with {name}, which is not read; {convert}")).into());
+    } else if bands > 1 && !has_alpha {
         return Err(InputError::new("it has several bands, so it is a picture and not heights").into());
     }
     let keys: Vec<u16> = image.find_tag_unsigned_vec(Tag::GeoKeyDirectoryTag).map_err(refused)?.unwrap_or_default();
@@ -61,24 +72,67 @@ fn decode(file: impl Read + Seek, named: Option<&Crs>, extent: &Extent) -> Resul
     let (corner, step) = corner_and_step(&mut image)?;
     let first = if key(RASTER_TYPE) == Some(PIXEL_IS_POINT) { corner } else { corner + step / 2.0 };
     let size = image.dimensions().map(|(width, height)| IVec2::new(width as i32, height as i32)).map_err(refused)?;
-    let mut tile = Tile::under(extent, Placing { crs, first, step, size })?;
-
+    let metadata = image.get_tag_ascii_string(GDAL_METADATA).unwrap_or_default();
+    let is_in_feet = match (key(VERTICAL_UNITS), key(VERTICAL_CRS), item(&metadata, "unittype")) {
+        (Some(unit), ..) => Some(FEET.contains(&unit)),
+        (None, Some(code), _) if code != USER_DEFINED => Some(counts_in_feet(code)),
+        (.., unit) => unit.map(|unit| ["ft", "foot", "feet"].iter().any(|word| unit.to_lowercase().contains(word))),
+    };
+    let unit = is_in_feet.map(|is_in_feet| if is_in_feet { FOOT } else { 1.0 });
+    let mut tile = Tile::under(extent, Placing { crs, first, step, size }, unit)?;
     let void =
         image.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim_matches(['\0', ' ']).parse().ok());
-    let unit = if key(VERTICAL_UNITS).is_some_and(|unit| FEET.contains(&unit)) { 0.3048 } else { 1.0 };
+    let [scale, offset] = scale_and_offset(&mut image, &metadata, key(VERTICAL_CRS).is_some());
     let (width, height) = image.chunk_dimensions();
     let (piece, wanted) = (IVec2::new(width as i32, height as i32).clamp(IVec2::ONE, IVec2::MAX / 2), tile.wanted());
     let (from, to) = (wanted.first / piece, (wanted.first + wanted.size - 1) / piece);
     for place in (Window { first: from, size: to - from + 1 }).columns() {
         let index = (place.y * ((size.x - 1) / piece.x + 1) + place.x) as u32;
-        let heights = as_floats(image.read_chunk(index).map_err(|error| refused_in(index, &error))?);
+        // A sparse file leaves out the pieces that are all voids.
+        if byte_counts.get(index as usize) == Some(&0) {
+            continue;
+        }
+        let mut read = |index: u32| image.read_chunk(index).map(as_floats).map_err(|error| refused_in(index, &error));
+        let values = read(index)?;
+        let heights: Vec<f32> = match (has_alpha, is_planar) {
+            (false, _) => values,
+            (true, false) => values.as_chunks().0.iter().map(|&[height, alpha]| masked(height, alpha)).collect(),
+            (true, true) => values
+                .into_iter()
+                .zip(read(index + byte_counts.len() as u32 / 2)?)
+                .map(|(height, alpha)| masked(height, alpha))
+                .collect(),
+        };
         let (width, height) = image.chunk_data_dimensions(index);
         let cells = Window { first: place * piece, size: IVec2::new(width as i32, height as i32) };
         for (cell, height) in cells.columns().zip(heights).filter(|(_, height)| Some(*height) != void) {
-            tile.set(cell, height * unit);
+            tile.set(cell, height * scale + offset);
         }
     }
     Ok(tile)
+}
+
+fn masked(height: f32, alpha: f32) -> f32 {
+    if alpha > 0.0 { height } else { f32::NAN }
+}
+
+/// The text of the item with this role in GDAL's metadata.
+fn item<'a>(metadata: &'a str, role: &str) -> Option<&'a str> {
+    let (_, rest) = metadata.split_once(&format!("role=\"{role}\""))?;
+    Some(rest.split_once('>')?.1.split_once('<')?.0.trim())
+}
+
+/// From a stored value to a height. With a system of heights, GeoTIFF's own tags may hold them.
+fn scale_and_offset(image: &mut Decoder<impl Read + Seek>, metadata: &str, has_vertical_crs: bool) -> [f32; 2] {
+    let mut own = |tag: Tag, place: usize| {
+        image.get_tag_f64_vec(tag).ok()?.get(place).copied().filter(|&it| has_vertical_crs && it != 0.0)
+    };
+    let [scale, offset] =
+        ["scale", "offset"].map(|role| item(metadata, role).and_then(|text| text.parse::<f64>().ok()));
+    [
+        scale.or(own(Tag::ModelPixelScaleTag, 2)).unwrap_or(1.0) as f32,
+        offset.or(own(Tag::ModelTiepointTag, 5)).unwrap_or(0.0) as f32,
+    ]
 }
 
 /// Where the first cell's corner lies, and the step to the next in each direction.

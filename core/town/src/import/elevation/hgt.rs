@@ -25,6 +25,7 @@ pub(super) fn read(source: Source, extent: &Extent) -> Result<Tile, Trouble> {
     let mut tile = Tile::under(
         extent,
         Placing { crs: Crs::degrees()?, first: corner + DVec2::Y, step, size: IVec2::splat(side as i32) },
+        None,
     )?;
     for cell in tile.wanted().columns() {
         tile.set(cell, i16::from_be_bytes(bytes.as_chunks().0[cell.y as usize * side + cell.x as usize]).into());

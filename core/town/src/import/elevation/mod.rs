@@ -1,6 +1,8 @@
-//! Heights, from GeoTIFF, `.hgt`, ESRI ASCII and Terrarium tiles. Only the cells under the town are kept.
+//! Heights, from GeoTIFF, `.hgt`, ESRI ASCII and Terrarium tiles. The cells under the town are kept, and
+//! some of those around it.
 
 mod ascii;
+mod cells;
 mod geotiff;
 mod hgt;
 mod terrarium;
@@ -10,14 +12,19 @@ use std::path::Path;
 
 use borough_space::document::InputError;
 use borough_space::{Bounds, Segment, Window};
+pub(super) use cells::Cells;
 use glam::{DVec2, IVec2};
 
+use super::earth::FOOT;
 use super::extent::Extent;
 use super::source::Text;
 use super::{Crs, Findings, Import, source};
+use crate::basemap::DISTANT_SPACING;
 
 /// Metres around the town whose heights are read too, for its rim and for buildings that reach over its edge.
 const MARGIN: f64 = 300.0;
+/// Metres around the town within which hills are kept, for their shade and to be seen.
+pub(super) const DISTANCE: f64 = 8000.0;
 /// Finer cells than this, in metres, would be lost on the land's lattice, so only some of them are kept.
 const FINEST: f64 = 2.0;
 /// No land lies outside these altitudes, so whatever does is a void.
@@ -51,22 +58,28 @@ impl Placing {
         );
         let nearest = extent.globe.degrees(extent.bounds.centre()).map(|town| town.clamp(degrees.min, degrees.max));
         match nearest.and_then(|at| extent.globe.point(at)) {
-            Some(at) => format!("{place}, {:.1} km from it", extent.bounds.distance_to(at) / 1000.0),
-            None => place,
+            Some(at) if extent.bounds.distance_to(at) >= 100.0 => {
+                format!("{place}, {:.1} km from it", extent.bounds.distance_to(at) / 1000.0)
+            }
+            _ => place,
         }
     }
 }
 
-/// Heights in metres, with NaN for a void.
+/// What is kept of one file.
 pub(super) struct Tile {
     placing: Placing,
-    /// The cells that are kept, counted in strides.
-    window: Window,
-    stride: i32,
-    values: Vec<f32>,
-    /// Metres across a cell.
+    /// The cells under the town and its margin, unless the file lies beside those; and fewer of all that are in sight.
+    pub(super) near: Option<Cells>,
+    pub(super) distant: Cells,
+    /// Metres across a near cell.
     pub(super) grain: f64,
-    pub(super) credit: Option<&'static str>,
+    /// The metres in its unit of height.
+    unit: f32,
+    /// Whether its heights were taken for feet only because its grid is in feet.
+    is_unit_guessed: bool,
+    /// Those tiles hold the beds of lakes and seas, and not their surface.
+    pub(super) is_terrarium: bool,
 }
 
 /// Why a file gave no tile.
@@ -83,85 +96,55 @@ impl From<InputError> for Trouble {
 }
 
 impl Tile {
-    /// Room for the cells that lie under the town, all of them voids so far.
-    fn under(extent: &Extent, placing: Placing) -> Result<Self, Trouble> {
+    /// Room for the cells that are kept. `unit` is the metres in the file's unit of height, if the file itself says.
+    fn under(extent: &Extent, placing: Placing, unit: Option<f64>) -> Result<Self, Trouble> {
         if placing.size.min_element() < 1 || !placing.step.recip().is_finite() || !placing.first.is_finite() {
             return Err(InputError::new("its header gives no cells, or no place for them").into());
         }
-        let cells_under = |bounds: Bounds| {
-            let rim =
-                Segment::ring(&bounds.corners()).flat_map(|side| [side.from, side.at(0.5)]).collect::<Vec<DVec2>>();
-            let cells: Option<Vec<DVec2>> = rim.into_iter().map(|point| placing.cell_at(extent, point)).collect();
-            cells.map(|cells| Bounds::of(&cells))
+        let cells_under = |margin: f64| {
+            let corners = extent.bounds.grown(margin).corners();
+            let rim = Segment::ring(&corners).flat_map(|side| [side.from, side.at(0.5)]);
+            rim.map(|point| placing.cell_at(extent, point))
+                .collect::<Option<Vec<DVec2>>>()
+                .map(|cells| Bounds::of(&cells))
         };
         let all = Bounds::new(DVec2::splat(-0.5), placing.size.as_dvec2() - 0.5);
-        let town = cells_under(extent.bounds).filter(|town| town.touches(all));
-        let (Some(town), Some(around)) = (town, cells_under(extent.bounds.grown(MARGIN))) else {
+        let [Some(town), Some(near), Some(distant)] = [0.0, MARGIN, DISTANCE].map(cells_under) else {
             return Err(Trouble::Elsewhere(placing.distance_from(extent)));
         };
+        if !distant.touches(all) {
+            return Err(Trouble::Elsewhere(placing.distance_from(extent)));
+        }
         let grain = (extent.bounds.size().element_product() / town.size().element_product()).sqrt();
-        let stride = (FINEST / grain).clamp(1.0, 1e6) as i32;
-        let around = around.grown(2.0);
-        let kept = Bounds::new(around.min.max(DVec2::ZERO), around.max.min((placing.size - 1).as_dvec2()));
-        let window = Window::over(Bounds::new(kept.min / f64::from(stride), kept.max / f64::from(stride)));
-        let values = vec![f32::NAN; window.len()];
-        Ok(Self { placing, window, stride, values, grain: grain * f64::from(stride), credit: None })
+        let stride = |spacing: f64| (spacing / grain).clamp(1.0, 1e6) as i32;
+        let unit = unit.or(placing.crs.height_unit);
+        let is_unit_guessed = unit.is_none() && placing.crs.is_in_feet();
+        Ok(Self {
+            near: town.touches(all).then(|| Cells::new(near, stride(FINEST), placing.size)),
+            distant: Cells::new(distant, stride(DISTANT_SPACING / 2.0), placing.size),
+            grain: grain * f64::from(stride(FINEST)),
+            unit: unit.unwrap_or(if is_unit_guessed { FOOT } else { 1.0 }) as f32,
+            is_unit_guessed,
+            is_terrarium: false,
+            placing,
+        })
     }
 
     /// The file's cells from the first that is kept to the last.
     fn wanted(&self) -> Window {
-        Window { first: self.window.first * self.stride, size: (self.window.size - 1) * self.stride + 1 }
+        Window::over(self.near.iter().map(Cells::span).fold(self.distant.span(), Bounds::union))
     }
 
+    /// Takes a height in the file's own unit.
     #[inline]
     fn set(&mut self, cell: IVec2, height: f32) {
-        if let Some(index) = self.window.index(cell / self.stride).filter(|_| cell % self.stride == IVec2::ZERO) {
-            self.values[index] = if PLAUSIBLE.contains(&height) { height } else { f32::NAN };
-        }
+        let metres = Some(height * self.unit).filter(|metres| PLAUSIBLE.contains(metres)).unwrap_or(f32::NAN);
+        self.near.iter_mut().chain([&mut self.distant]).for_each(|cells| cells.set(cell, metres));
     }
 
+    /// Which of the file's cells, with a fraction, lies at a point of the world.
     pub(super) fn cell_at(&self, extent: &Extent, point: DVec2) -> DVec2 {
-        self.placing.cell_at(extent, point).map_or(DVec2::NAN, |cell| cell / f64::from(self.stride))
-    }
-
-    /// Between the cells around `cell` that are no voids, if they outweigh those that are.
-    pub(super) fn height(&self, cell: DVec2) -> Option<f32> {
-        let (first, last) = (self.window.first.as_dvec2(), (self.window.first + self.window.size - 1).as_dvec2());
-        let cell = Some(cell).filter(|&cell| Bounds::new(first, last).grown(0.6).contains(cell))?.clamp(first, last);
-        let (mut sum, mut weights) = (0.0, 0.0);
-        for corner in [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|step| cell.floor() + step) {
-            let weight = (1.0 - (cell - corner).abs()).element_product() as f32;
-            if let Some(height) = self.value(corner.as_ivec2()) {
-                sum += weight * height;
-                weights += weight;
-            }
-        }
-        (weights > 0.5).then(|| sum / weights)
-    }
-
-    fn value(&self, cell: IVec2) -> Option<f32> {
-        self.window.index(cell).map(|index| self.values[index]).filter(|height| !height.is_nan())
-    }
-
-    /// Brings each cell that stands far out from nearly all around it to their median, and gives their number.
-    fn level_spikes(&mut self) -> usize {
-        /// A spike stands out by this many metres, and by this share of a cell's width more.
-        const LEAST: f64 = 5.0;
-        const STEEPNESS: f64 = 0.35;
-        let (limit, mut spikes, mut around) = ((LEAST + STEEPNESS * self.grain) as f32, Vec::new(), Vec::new());
-        for (index, cell) in self.window.columns().enumerate() {
-            around.clear();
-            around.extend(Window { first: cell - 1, size: IVec2::splat(3) }.columns().filter_map(|at| self.value(at)));
-            let own = self.values[index];
-            let [below, above] = [1.0, -1.0].map(|sign| around.iter().filter(|&&it| sign * (own - it) > limit).count());
-            // The cell itself is among them, and one other may share its fault.
-            if around.len() >= 6 && below.max(above) + 2 >= around.len() {
-                around.sort_by(f32::total_cmp);
-                spikes.push((index, around[around.len() / 2]));
-            }
-        }
-        spikes.iter().for_each(|&(index, height)| self.values[index] = height);
-        spikes.len()
+        self.placing.cell_at(extent, point).unwrap_or(DVec2::NAN)
     }
 }
 
@@ -172,26 +155,39 @@ pub(super) fn read(
     findings: &mut Findings,
     progress: &dyn Fn(&str),
 ) -> Result<Vec<Tile>, InputError> {
-    let (mut tiles, mut misses) = (Vec::new(), Vec::new());
+    let (mut tiles, mut misses, mut beside) = (Vec::new(), Vec::new(), Vec::new());
     for path in &import.elevation {
         progress(&format!("reading {}", path.display()));
+        let miss =
+            |place: String| InputError::new(format!("these heights miss the town: {place}")).within(path.display());
         match one(path, import.crs.as_ref(), extent) {
-            Ok(tile) => tiles.push(tile),
-            Err(Trouble::Bad(error)) => return Err(error.within(path.display())),
-            Err(Trouble::Elsewhere(place)) => {
-                misses.push(InputError::new(format!("these heights miss the town: {place}")).within(path.display()));
+            Ok(tile) => {
+                tile.placing.crs.check_the_place().map_err(|error| error.within(path.display()))?;
+
+                beside.extend(tile.near.is_none().then(|| miss(tile.placing.distance_from(extent))));
+                findings.warnings.extend(tile.is_unit_guessed.then(|| {
+                    format!("{}: it names no unit of height, so feet are assumed, as on its grid", path.display())
+                }));
+                tiles.push(tile);
             }
+            Err(Trouble::Bad(error)) => return Err(error.within(path.display())),
+            Err(Trouble::Elsewhere(place)) => misses.push(miss(place)),
         }
     }
-    if let Some(miss) = misses.first().filter(|_| tiles.is_empty()) {
+    let near = || tiles.iter().filter_map(|tile| tile.near.as_ref());
+    if let Some(miss) = beside.iter().chain(&misses).next().filter(|_| near().count() == 0) {
         return Err(miss.clone());
-    } else if !tiles.is_empty() && tiles.iter().flat_map(|tile| &tile.values).all(|height| height.is_nan()) {
+    } else if !tiles.is_empty() && near().all(Cells::is_void) {
         return Err(InputError::new("every cell under the town is a void").within(super::names_of(&import.elevation)));
     }
     findings.warnings.extend(misses.iter().map(InputError::to_string));
-    let spikes: usize = tiles.iter_mut().map(Tile::level_spikes).sum();
+    let mut spikes = 0;
+    for tile in &mut tiles {
+        spikes += tile.near.as_mut().map_or(0, |cells| cells.level_spikes(tile.grain));
+        tile.distant.level_spikes(tile.grain.max(DISTANT_SPACING));
+    }
     findings.repairs.extend((spikes > 0).then(|| format!("spikes in the heights levelled: {spikes}")));
-    tiles.sort_by(|a, b| a.grain.total_cmp(&b.grain));
+    tiles.sort_by_key(|tile| (tile.near.is_none(), tile.grain.to_bits()));
     Ok(tiles)
 }
 

@@ -12,7 +12,7 @@ use crate::import::source::Source;
 
 /// Metres around the equator on that grid.
 const EQUATOR: f64 = 2.0 * std::f64::consts::PI * 6_378_137.0;
-/// Most tiles are enlarged from cells this many metres wide, which hold roofs and treetops.
+/// Most tiles are enlarged from cells this many metres wide, which may hold roofs and treetops.
 const TRUE_GRAIN: f64 = 30.0;
 
 pub(super) fn read(source: Source, extent: &Extent) -> Result<Tile, Trouble> {
@@ -25,14 +25,16 @@ pub(super) fn read(source: Source, extent: &Extent) -> Result<Tile, Trouble> {
     let (side, size) = (EQUATOR / f64::from(1 << zoom), IVec2::new(frame.width as i32, frame.height as i32));
     let step = DVec2::new(side, -side) / size.as_dvec2();
     let corner = DVec2::new(f64::from(x) * side - EQUATOR / 2.0, EQUATOR / 2.0 - f64::from(y) * side);
-    let mut tile = Tile::under(extent, Placing { crs: Crs::of_code(3857)?, first: corner + step / 2.0, step, size })?;
+    let mut tile =
+        Tile::under(extent, Placing { crs: Crs::of_code(3857)?, first: corner + step / 2.0, step, size }, None)?;
     for cell in tile.wanted().columns() {
         let pixel = &pixels[cell.y as usize * frame.line_size + cell.x as usize * frame.color_type.samples()..];
         tile.set(cell, f32::from(pixel[0]) * 256.0 + f32::from(pixel[1]) + f32::from(pixel[2]) / 256.0 - 32768.0);
     }
     Ok(Tile {
-        grain: tile.grain.max(TRUE_GRAIN),
-        credit: Some("heights: Tilezen terrain tiles and their sources"),
+        // Of two that are enlarged, the finer still comes first.
+        grain: tile.grain.max(TRUE_GRAIN + tile.grain / 1000.0),
+        is_terrarium: true,
         ..tile
     })
 }

@@ -81,6 +81,12 @@ fn exported(properties: &Map<String, Value>) -> Option<Tags> {
             copy(&[("building:levels", "floors"), ("roof:shape", "roof"), ("min_height", "base_m")]);
             copy(&[("building:material", "wall"), ("roof:material", "roofing")]);
             copy(&[("borough:use", "use"), ("borough:style", "style"), ("borough:guessed", "guessed")]);
+            copy(&[
+                ("building:flats", "flats"),
+                ("roof:levels", "roof_floors"),
+                ("borough:use_guessed", "use_guessed"),
+            ]);
+            tags.add("borough:unstaffed", if number("jobs") == Some(0.0) { "yes" } else { "" });
             tags.add(if kind == "part" { "building:part" } else { "building" }, "yes");
             if let Some(eaves) = number("height_m").filter(|&eaves| eaves > 0.0) {
                 // A planner who raises the eaves in a GIS may well leave the top as it was.
@@ -91,7 +97,23 @@ fn exported(properties: &Map<String, Value>) -> Option<Tags> {
         }
         "street" | "line" if properties.contains_key("width_m") || properties.contains_key("class") => {
             copy(&[("width", "width_m"), ("borough:pavement", "pavement_m"), ("layer", "layer")]);
-            copy(&[("oneway", "oneway"), ("maxspeed", "maxspeed"), ("foot", "walkable")]);
+            copy(&[("oneway", "oneway"), ("maxspeed", "maxspeed"), ("foot", "walkable"), ("lanes", "lanes")]);
+            if let Some(modes) = properties.get("access").and_then(Value::as_array) {
+                let private = super::values::items(properties.get("private").unwrap_or(&Value::Null));
+                for (mode, key) in [("walk", "foot"), ("cycle", "bicycle"), ("car", "motorcar")] {
+                    let is_among = |list: &[Value]| list.iter().any(|it| it == mode);
+                    tags.add(
+                        key,
+                        if is_among(private) {
+                            "private"
+                        } else if is_among(modes) {
+                            "yes"
+                        } else {
+                            "no"
+                        },
+                    );
+                }
+            }
             match (&*text("way"), &*text("class")) {
                 (line @ ("rail" | "tram"), _) => tags.add("railway", line),
                 ("stream", _) => tags.add("waterway", "stream"),

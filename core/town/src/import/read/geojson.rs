@@ -158,6 +158,7 @@ impl<'a> Collection<'a> {
             );
             return Err(InputError::new(cause).within(&self.name));
         }
+        self.crs.iter().try_for_each(|crs| crs.check_the_place().map_err(|error| error.within(&self.name)))?;
         findings.skipped.append(&mut self.skipped);
         let has_classes = self.features.iter().any(|feature| feature.tags.has_a_class());
         if !has_classes && self.import.columns.is_empty() && !self.features.is_empty() {
@@ -188,16 +189,14 @@ impl<'a> Collection<'a> {
                 _ => {}
             }
         }
-        self.features.retain(|feature| feature.tags.has_a_class());
+        self.features.retain(|feature| feature.tags.is_of_use());
         Ok(self.features)
     }
 }
 
 fn is_wanted(import: &Import, chains: &[Chain]) -> bool {
-    /// Degrees around the wanted ground within which features are kept.
-    const MARGIN: f64 = 0.005;
-    import.edges.is_none_or(|edges| {
+    import.wanted().is_none_or(|edges| {
         let points: Vec<DVec2> = chains.iter().flat_map(|chain| &chain.points).map(|&point| degrees(point)).collect();
-        Bounds::of(&points).touches(edges.0.grown(MARGIN))
+        Bounds::of(&points).touches(edges.0)
     })
 }

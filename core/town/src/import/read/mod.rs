@@ -10,6 +10,7 @@ mod values;
 mod xml;
 
 use std::fmt;
+use std::hash::BuildHasher;
 use std::io::BufRead;
 use std::path::Path;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use borough_space::document::InputError;
 pub use columns::ColumnName;
 use geojson::Collection;
 use glam::IVec2;
+use rustc_hash::FxBuildHasher;
 use store::Store;
 
 use super::tags::Tags;
@@ -70,9 +72,26 @@ pub(super) struct Chain {
     pub(super) is_cut: [bool; 2],
 }
 
+impl Feature {
+    /// The same for a feature that two files hold, or that one holds as a closed line and again as a polygon.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let is_a_way = self.form != Form::Area && self.tags.has("highway");
+        let corners = self.chains.iter().flat_map(|chain| &chain.points[usize::from(chain.points.len() > 1)..]);
+        let shape = corners.map(|corner| u64::from(FxBuildHasher.hash_one(corner.to_array()) as u32)).sum::<u64>();
+        let classes = ["building", "building:part", "min_height", "height"].map(|key| self.tags.get(key));
+        let is_identified = self.id.osm().is_some();
+        FxBuildHasher.hash_one((self.id.osm(), is_a_way, shape, classes, (!is_identified).then_some(&self.tags)))
+    }
+}
+
 impl Chain {
     fn of(points: Vec<IVec2>) -> Self {
         Self { points, ..Self::default() }
+    }
+
+    pub(super) fn reversed(&self) -> Self {
+        let (points, nodes) = (self.points.iter().rev().copied().collect(), self.nodes.iter().rev().copied().collect());
+        Self { points, nodes, is_cut: [self.is_cut[1], self.is_cut[0]] }
     }
 }
 
@@ -95,7 +114,7 @@ pub(super) fn all(import: &Import, findings: &mut Findings, progress: &dyn Fn(&s
     if let Some(edges) = import.edges {
         edges.check_size().map_err(|error| error.within("--bounds"))?;
     }
-    let mut store = Store::new(import.edges);
+    let mut store = Store::new(import.wanted());
     let mut collections = Vec::new();
     // What does not fit in memory is read again, a few kinds of object at a time.
     while store.next_pass() {
@@ -122,8 +141,14 @@ pub(super) fn all(import: &Import, findings: &mut Findings, progress: &dyn Fn(&s
 }
 
 pub(super) fn check(path: &Path) -> Result<(), InputError> {
-    let import = Import::default();
-    one(path, &mut Store::new(None), &mut Collection::new(path, &import))
+    let (import, mut store) = (Import::default(), Store::new(None));
+    store.next_pass();
+    match one(path, &mut store, &mut Collection::new(path, &import)) {
+        // Before its first pass a store keeps nothing, so a file of any size can be read to its end.
+        Err(_) if store.is_overfull() => one(path, &mut Store::new(None), &mut Collection::new(path, &import)),
+        Ok(()) if store.is_empty() => Err(InputError::new("it holds nothing for this place")),
+        outcome => outcome,
+    }
 }
 
 /// A file is known by how it starts, whatever it is called.

@@ -15,8 +15,7 @@ use crate::layout::OsmId;
 const ROOMY: usize = if cfg!(test) { 2000 } else { 2_000_000 };
 /// No area that may be imported has more nodes than this.
 const MOST_NODES: usize = 20_000_000;
-/// Degrees around the wanted ground whose nodes are kept, so that a way that only crosses a corner is found.
-const MARGIN: f64 = 0.005;
+
 /// JOSM counts new objects down from −1 in every file, so each file's are moved this much farther down.
 const FILE_STRIDE: i64 = 1 << 40;
 
@@ -151,7 +150,7 @@ impl Store {
 
     /// An object that stands at one point.
     pub(super) fn add_point(&mut self, id: OsmId, at: DVec2, tags: Tags) {
-        if tags.has_a_class() && is_on_earth(at) && self.is_near(at) {
+        if tags.is_of_use() && is_on_earth(at) && self.is_near(at) {
             self.points.insert(id, (units(at), tags));
         }
     }
@@ -191,7 +190,7 @@ impl Store {
         let members: Vec<i64> = members.iter().map(|member| self.own(member.way)).collect();
         let is_wanted = match self.pass {
             Pass::Everything => true,
-            Pass::WhatTouchesThem => tags.has_a_class() && members.iter().any(|way| self.ways.contains_key(way)),
+            Pass::WhatTouchesThem => tags.is_of_use() && members.iter().any(|way| self.ways.contains_key(way)),
             _ => false,
         };
         if is_wanted {
@@ -205,7 +204,7 @@ impl Store {
     }
 
     fn is_near(&self, at: DVec2) -> bool {
-        self.wanted.is_none_or(|wanted| wanted.0.grown(MARGIN).contains(at))
+        self.wanted.is_none_or(|wanted| wanted.0.contains(at))
     }
 
     fn keep_node(&mut self, id: i64, at: DVec2) -> Result<bool, InputError> {
@@ -236,7 +235,7 @@ impl Store {
         for (id, relation) in relations {
             features.extend(self.area(OsmId::Relation(id), relation, findings));
         }
-        for (&id, way) in self.ways.iter().filter(|(_, way)| way.tags.has_a_class()) {
+        for (&id, way) in self.ways.iter().filter(|(_, way)| way.tags.is_of_use()) {
             let is_loop = way.members.len() > 2 && {
                 let ends = [way.members[0], way.members[way.members.len() - 1]];
                 ends[0] == ends[1] || self.nodes.get(&ends[0]).is_some_and(|at| Some(at) == self.nodes.get(&ends[1]))
@@ -274,10 +273,12 @@ impl Store {
         if !tags.has_a_class() && tags.text("type") == "multipolygon" {
             // In the old style the outline has the tags, and it is the way that reaches farthest.
             let reach = |way: &&Object| way.members.iter().filter_map(|node| Some(self.nodes.get(node)?.x)).max();
-            tags = ways().max_by_key(reach)?.tags.clone();
-            tags = Some(tags).filter(|tags| !tags.has("highway") && tags.text("natural") != "coastline")?;
+            let outline = ways().max_by_key(reach).map(|way| &way.tags).filter(|tags| tags.has_a_class());
+            if let Some(own) = outline.filter(|tags| !tags.has("highway") && tags.text("natural") != "coastline") {
+                tags = own.clone();
+            }
         }
-        if !tags.has_a_class() {
+        if !tags.is_of_use() {
             return None;
         }
         // A member with the relation's own tags only repeats it.

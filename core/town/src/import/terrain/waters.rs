@@ -80,8 +80,54 @@ impl Waters {
         self.at(corner).map(|water| water.level)
     }
 
+    /// Some heights hold the bed of a water, which would drag its shores down. This gives each such water its surface, and
+    /// makes voids of the cells of `grain` metres on its shore. Most have a void for the sea.
+    pub(super) fn cover_beds(&self, altitudes: &mut Field<f32>, grain: f64, may_hold_lake_beds: bool) {
+        /// A water that lies this many metres below its lowest shore is a bed.
+        const DEEP: f32 = 4.0;
+        let reach = (grain / altitudes.spacing).ceil().min(20.0) as usize;
+        // For each water: its corners, those of the land up to one cell from it, and those of the next cell.
+        let mut rings = vec![[const { Vec::new() }; 3]; self.all.len()];
+        let mut nearest = self.wet.values.clone();
+        let mut rim: Vec<usize> = (0..nearest.len()).filter(|&index| nearest[index].is_some()).collect();
+        for step in 0..=2 * reach {
+            let mut next = Vec::new();
+            for index in rim {
+                let Some(water) = nearest[index] else { continue };
+                rings[water as usize][step.div_ceil(reach)].push(index);
+                for other in altitudes.beside(index) {
+                    if nearest[other].is_none() {
+                        nearest[other] = Some(water);
+                        next.push(other);
+                    }
+                }
+            }
+            rim = next;
+        }
+        for (water, [wet, shore, inland]) in self.all.iter().zip(rings) {
+            let low = |corners: &[usize], share: usize| {
+                let mut known: Vec<f32> =
+                    corners.iter().map(|&it| altitudes.values[it]).filter(|it| !it.is_nan()).collect();
+                known.sort_by(f32::total_cmp);
+                known.get(known.len() / share).copied()
+            };
+            let surface = if water.is_sea {
+                Some(0.0)
+            } else {
+                low(&inland, 10).filter(|_| may_hold_lake_beds && water.is_large)
+            };
+            let Some(surface) = surface else { continue };
+            let is_a_bed = low(&wet, 5).is_some_and(|bottom| bottom < surface - DEEP);
+            if is_a_bed || water.is_sea {
+                wet.iter().for_each(|&index| altitudes.values[index] = surface);
+            }
+            shore.iter().filter(|_| is_a_bed).for_each(|&index| altitudes.values[index] = f32::NAN);
+        }
+    }
+
     /// Coarse heights have the banks and their trees in a water, so its level is taken from near the lowest in it.
-    pub(super) fn set_levels(&mut self, grounds: &mut [Ground], land: &Field<f32>) {
+    /// `sea` is the y of altitude 0.
+    pub(super) fn set_levels(&mut self, grounds: &mut [Ground], land: &Field<f32>, sea: i32) {
         let mut heights = vec![Vec::new(); self.all.len()];
         for (water, &height) in self.wet.values.iter().zip(&land.values) {
             water.iter().for_each(|&index| heights[index as usize].push(height));
@@ -91,8 +137,14 @@ impl Waters {
             heights.extend(ground.shape.outline().iter().map(|&corner| land.at(corner) as f32));
             let place = heights.len() / 5;
             let level = *heights.select_nth_unstable_by(place, f32::total_cmp).1 as i32 - water.bank();
-            water.level =
-                if water.is_sea || water.is_large && level <= SEA_LEVEL + JOINS_THE_SEA { SEA_LEVEL } else { level };
+            let joins_the_worlds_sea = water.is_large && level <= SEA_LEVEL + JOINS_THE_SEA;
+            water.level = if water.is_sea {
+                sea
+            } else if joins_the_worlds_sea {
+                SEA_LEVEL
+            } else {
+                level
+            };
             ground.level = water.level;
         }
     }

@@ -1,4 +1,4 @@
-//! How much of the ground is built on, around each place. Guesses go by it, and so does the paving between houses.
+//! How much of the ground is built on, around each place. The paving between houses goes by it.
 
 use borough_space::Bounds;
 use glam::DVec2;
@@ -27,10 +27,6 @@ impl Crowding {
         }
         field.blur(REACH);
         Self(field)
-    }
-
-    pub(in crate::import) fn at(&self, point: DVec2) -> f64 {
-        self.0.at(point)
     }
 
     pub(in crate::import) fn grid(&self) -> Grid {

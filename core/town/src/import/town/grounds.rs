@@ -3,13 +3,13 @@
 use borough_space::{Bounds, Polyline, Region, Window, stored};
 use glam::DVec2;
 
-use super::{kinds, label_of, materials};
+use super::{kinds, label_of, materials, permissions};
 use crate::basemap::SEA_LEVEL;
 use crate::import::field::Bits;
 use crate::import::read::{Chain, Feature, Form};
 use crate::import::shapes::Joined;
 use crate::import::{Findings, shapes};
-use crate::layout::{Ground, GroundKind, Label, Prop, PropKind};
+use crate::layout::{Ground, GroundKind, Prop, PropKind};
 
 /// Green with a mapped tree for each so many m² has all its trees on the map.
 const GROUND_A_TREE: f64 = 1500.0;
@@ -32,9 +32,13 @@ pub(super) fn of(
         // osmium writes every closed street as a polygon too.
         let is_area =
             tags.has("area") || *form == Form::Area && !matches!(id.osm(), Some(crate::layout::OsmId::Way(_)));
-        let is_in_the_open = !tags.is_off_the_street() && !tags.has("tunnel") && !tags.has("bridge");
-        let kind = kinds::kind_of_ground(tags, is_area).filter(|_| is_in_the_open && *form != Form::Line);
-        let Some(kind) = kind else { continue };
+        let (kind, layer) =
+            match kinds::kind_of_ground(tags, is_area).filter(|_| *form != Form::Line && !tags.has("tunnel")) {
+                // It is paved over any water, as a pier is.
+                Some(GroundKind::Square) if tags.has("bridge") => (GroundKind::Pier, tags.layer().max(1)),
+                Some(kind) if !tags.is_off_the_street() && !tags.has("bridge") => (kind, 0),
+                _ => continue,
+            };
         match shape_of(feature, kind, built, bounds) {
             Ok(Some(shape)) => {
                 let near = trees.locate_in_envelope_intersecting(crate::basemap::envelope(shape.bounds()));
@@ -43,7 +47,8 @@ pub(super) fn of(
                 let is_paved =
                     matches!(kind, GroundKind::Square | GroundKind::CarPark | GroundKind::Pitch | GroundKind::Pier);
                 let surface = materials::paving(tags.text("surface")).filter(|_| is_paved).unwrap_or(kind.surface());
-                grounds.push(Ground { kind, shape, label: label_of(id, tags), level: 0, surface, has_own_trees });
+                let (label, walk) = (label_of(id, tags), permissions::walk_on_ground(tags));
+                grounds.push(Ground { label, surface, has_own_trees, layer, walk, ..Ground::new(kind, shape) });
             }
             Ok(None) => {}
             Err(cause) => findings.skip(id, cause),
@@ -107,13 +112,5 @@ fn sea(features: &[Feature], bounds: Bounds) -> Option<Ground> {
         offshore.iter().step_by(offshore.len().div_ceil(VOTERS)).filter(|&&at| side.contains(at)).count()
     };
     let shape = shapes::sides_of(joined, bounds).into_iter().flatten().max_by_key(votes)?;
-    let kind = GroundKind::Water;
-    Some(Ground {
-        kind,
-        shape,
-        label: Label::default(),
-        level: SEA_LEVEL,
-        surface: kind.surface(),
-        has_own_trees: false,
-    })
+    Some(Ground { level: SEA_LEVEL, ..Ground::new(GroundKind::Water, shape) })
 }

@@ -5,51 +5,43 @@ use glam::DVec2;
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
-use super::guess::{self, Habits, Sight};
-use super::measures::Measures;
-use super::parts::Composer;
+use super::outlines::{Outline, Outlines};
+use super::parts::{Composer, Storeyed};
 use super::points::Points;
-use super::{Crowding, Outline, kinds, label_of, materials, roofs};
+use super::{label_of, looks, materials, roofs};
 use crate::basemap::{House, envelope};
 use crate::import::Findings;
 use crate::import::field::Bits;
+use crate::import::guess::{BuildingType, Guess, HOUSE};
 use crate::import::shapes::point_on;
-use crate::layout::{Massed, OsmId, Part, PartKind, STOREY, Style, Use};
-
-/// What is around a building.
-pub(super) struct Setting<'a> {
-    pub(super) built: &'a Bits,
-    pub(super) crowding: &'a Crowding,
-    pub(super) points: &'a Points,
-    pub(super) latitude: f64,
-}
+use crate::import::tags::{Tags, number};
+use crate::layout::{Massed, Occupants, OsmId, PartKind, STOREY, Style, Use};
 
 /// All that the map says of one building.
 struct Dossier<'a> {
     outline: Outline<'a>,
-    measures: Measures,
-    parts: Vec<(Outline<'a>, Measures)>,
-    party_walls: Vec<bool>,
-    sight: Sight,
+    guess: Guess,
+    parts: Vec<Outline<'a>>,
     has_shop: bool,
     has_shop_front: bool,
 }
 
-/// The smallest first.
+/// The smallest first. `built` has the columns of all of them.
 pub(super) fn of(
-    buildings: Vec<Outline<'_>>,
-    parts: Vec<Outline<'_>>,
-    setting: &Setting<'_>,
+    Outlines { buildings, parts }: Outlines<'_>,
+    built: &Bits,
+    points: &Points,
     findings: &mut Findings,
 ) -> Vec<House> {
-    let mut dossiers: Vec<Dossier<'_>> =
-        buildings.into_iter().map(|outline| Dossier::new(outline, setting, findings)).collect();
-    dossiers.sort_by(|a, b| a.sight.area.total_cmp(&b.sight.area));
-    let above_ground = dossiers.iter().enumerate().filter(|(_, it)| it.sight.style != Some(Style::Underground));
+    let dossier =
+        |(outline, guess)| Dossier { outline, guess, parts: Vec::new(), has_shop: false, has_shop_front: false };
+    let mut dossiers: Vec<Dossier<'_>> = buildings.into_iter().map(dossier).collect();
+    dossiers.sort_by_cached_key(|it| it.outline.shape.area().to_bits());
+    let above_ground = dossiers.iter().enumerate().filter(|(_, it)| it.guess.kind != BuildingType::Underground);
     let entries = above_ground
         .map(|(index, it)| GeomWithData::new(Rectangle::from_aabb(envelope(it.outline.shape.bounds())), index));
     let index = RTree::bulk_load(entries.collect());
-    // Of two that overlap, the larger is the one that is built.
+    // A roof or a bridge may lie over another building. The larger of the two is the one that is built.
     let holder = |dossiers: &[Dossier<'_>], point: DVec2| {
         let near = index.locate_in_envelope_intersecting(envelope(Bounds::around(point, 0.0))).map(|entry| entry.data);
         near.filter(|&index| dossiers[index].outline.shape.contains(point)).max()
@@ -57,73 +49,60 @@ pub(super) fn of(
     for part in parts {
         let point = point_on(&part.shape);
         match holder(&dossiers, point) {
-            Some(index) if dossiers[index].parts.len() < u16::MAX.into() => {
-                let measures = Measures::of(&part, findings);
-                dossiers[index].parts.push((part, measures));
-            }
-            _ if setting.built.window.bounds().grown(-super::RIM).contains(point) => {
+            Some(index) if dossiers[index].parts.len() < u16::MAX.into() => dossiers[index].parts.push(part),
+            _ if built.window.bounds().grown(-super::RIM).contains(point) => {
                 findings.skip(part.id, "is a part of no building")
             }
             _ => {}
         }
     }
-    for &point in &setting.points.shop_fronts {
+    for &point in &points.shop_fronts {
         holder(&dossiers, point).into_iter().for_each(|index| dossiers[index].has_shop_front = true);
     }
-    for place in setting.points.places.iter().filter(|place| place.purpose == Use::Shop) {
+    for place in points.places.iter().filter(|place| place.purpose == Use::Shop) {
         holder(&dossiers, place.at).into_iter().for_each(|index| dossiers[index].has_shop = true);
     }
-    let habits = Habits::of(dossiers.iter().map(|it| (&it.sight, &it.measures)), setting.latitude);
-    dossiers.into_iter().map(|dossier| dossier.into_house(&habits)).collect()
+    dossiers.into_iter().map(|dossier| dossier.into_house(built)).collect()
 }
 
-impl<'a> Dossier<'a> {
-    fn new(outline: Outline<'a>, setting: &Setting<'_>, findings: &mut Findings) -> Self {
-        let (middle, area) = (outline.shape.centroid(), outline.shape.area());
-        let (mut style, mut purpose) = kinds::style_and_use(outline.tags);
-        let campus = setting.points.campuses.iter().find(|(grounds, _)| grounds.contains(middle));
-        if let Some((_, kind)) = campus.filter(|_| purpose.is_none() && area > guess::HUT) {
-            (style, purpose) = (style.or(Some(Style::Hall)), Some(*kind));
-        }
-        let party_walls = roofs::party_walls(&outline.shape, setting.built);
-        let (crowding, is_attached) = (setting.crowding.at(middle), party_walls.contains(&true));
-        Self {
-            measures: Measures::of(&outline, findings),
-            parts: Vec::new(),
-            party_walls,
-            sight: Sight { middle, area, crowding, is_attached, style, purpose },
-            has_shop: false,
-            has_shop_front: matches!(purpose, Some(Use::Shop | Use::Mixed)),
-            outline,
-        }
-    }
-
-    fn into_house(self, habits: &Habits) -> House {
-        let Self { outline, measures, parts, party_walls, sight, has_shop, has_shop_front } = self;
+impl Dossier<'_> {
+    fn into_house(self, built: &Bits) -> House {
+        let Self { outline, guess, parts, has_shop, has_shop_front } = self;
         // By its id where it has one, so that a building looks the same in any extract.
         let mut rng = match outline.id.osm() {
             Some(OsmId::Way(id) | OsmId::Relation(id)) => Rng::new(id as u64, Purpose::Houses),
-            _ => Rng::new(sight.area as u64, Purpose::Houses)
-                .with(outline.shape.corner_count() as u64)
-                .at(sight.middle.as_ivec2()),
+            _ => Rng::new(guess.area.to_bits(), Purpose::Houses),
         };
-        let guessed_floors = habits.floors(&sight, &mut rng);
-        let tallest_part = parts.iter().filter_map(|(_, measures)| measures.about_floors()).reduce(f64::max);
-        let about = measures.about_floors().or(tallest_part).unwrap_or(guessed_floors);
-        let style = guess::style(&sight, about, has_shop_front);
+        let purpose = Use::named(outline.tags.text("borough:use")).unwrap_or(guess.kind.purpose());
+        let has_shop_front = has_shop_front || matches!(purpose, Use::Shop | Use::Mixed);
+        let tallest_part = parts.iter().filter_map(|part| part.measures.about_floors()).reduce(f64::max);
+        let about = outline.measures.about_floors().or(tallest_part).unwrap_or(guess.floors);
+        let style =
+            Style::named(outline.tags.text("borough:style")).unwrap_or(looks::style(&guess, about, has_shop_front));
         let wall =
-            materials::mapped_wall(outline.tags).unwrap_or(materials::usual_wall(style, habits.latitude, &mut rng));
-        let roof = habits.roof(style, about, &sight, &mut rng);
-        let floors = guessed_floors.min(about);
-        let composer =
-            Composer { outline: &outline, style, floors, roof, wall, party_walls: &party_walls, habits, rng };
-        let is_guessed = !measures.has_height() && tallest_part.is_none() || outline.tags.has("borough:guessed");
-        let parts = composer.compose(measures, &parts);
-
-        let tallest = parts.iter().filter(|part| part.kind != PartKind::Ornament).max_by_key(|part| floors_up_to(part));
-        let floors = if style == Style::Canopy { 0 } else { tallest.map_or(0, floors_up_to) };
-        let eaves = tallest.map_or(0, |part| part.eaves.round() as i32);
+            materials::mapped_wall(&outline.tags).unwrap_or(materials::usual_wall(style, guess.latitude, &mut rng));
+        let composer = Composer {
+            outline: &outline,
+            style,
+            floors: guess.floors.min(about),
+            roof: looks::roof(&guess, style, about, &mut rng),
+            wall,
+            party_walls: &roofs::party_walls(&outline.shape, built),
+            latitude: guess.latitude,
+            rng,
+        };
+        let is_guessed =
+            !outline.measures.has_height() && tallest_part.is_none() || outline.tags.has("borough:guessed");
+        let parts = composer.compose(&parts);
+        let tallest = parts.iter().filter(|it| it.part.kind != PartKind::Ornament).max_by_key(|it| it.top_floor());
+        let floors = if style == Style::Canopy { 0 } else { tallest.map_or(0, Storeyed::top_floor) };
+        let eaves = tallest.map_or(0, |it| it.part.eaves.round() as i32);
         let storey = (eaves / floors.max(1)).clamp(STOREY, if floors > 1 { 5 } else { 4 });
+        let purpose = match purpose {
+            Use::Home if has_shop && floors > 1 => Use::Mixed,
+            Use::Home if has_shop => Use::Shop,
+            purpose => purpose,
+        };
         let rhythms = style.facade().rhythms;
         let massed = Massed {
             level: 0,
@@ -142,42 +121,54 @@ impl<'a> Dossier<'a> {
             party_walls: Vec::new(),
             fascia: None,
             floor_area: if floors == 0 { 0.0 } else { floor_area(&outline.shape, &parts) },
+            occupants: Some(Occupants {
+                dwellings: dwellings(&outline.tags, &guess, floors),
+                has_jobs: match outline.tags.has("borough:use") {
+                    true => !outline.tags.has("borough:unstaffed"),
+                    false => guess.kind.has_jobs(),
+                },
+                is_use_guessed: guess.is_use_guessed,
+                roof_floors: outline.measures.roof_floors.round() as u8,
+            }),
         };
-        let purpose = guess::purpose(&sight, style, floors.into(), has_shop);
-        House {
-            label: label_of(outline.id, outline.tags),
-            shape: outline.shape,
-            style,
-            purpose,
-            floors,
-            parts,
-            massed,
-            approach: None,
-        }
+        let (label, parts) = (label_of(outline.id, &outline.tags), parts.into_iter().map(|it| it.part).collect());
+        House { label, shape: outline.shape, style, purpose, floors, parts, massed, approach: None }
     }
 }
 
-/// Counted from the ground, also for a part that starts above it.
-fn floors_up_to(part: &Part) -> i32 {
-    if part.eaves - part.base < 2.0 && part.base > 0.0 { 0 } else { part.floors + (part.base / 3.5).round() as i32 }
+/// As many as are mapped, or one in a family's house. `None` where they follow from the floor area.
+fn dwellings(tags: &Tags, guess: &Guess, floors: i32) -> Option<u16> {
+    /// The most m² of floor in a family's house: where the map calls it one, and where it is only guessed to be one.
+    const MANSION: f64 = 700.0;
+    const FAMILY: f64 = 260.0;
+    let mapped = tags.get("building:flats").and_then(number).filter(|flats| (1.0..=5000.0).contains(flats));
+    let floor_area = guess.area * f64::from(floors);
+    let is_one_home = match guess.kind {
+        _ if tags.has("borough:use") => false,
+        BuildingType::House | BuildingType::Bungalow => floor_area < MANSION,
+        BuildingType::Residential if guess.is_attached => floors <= 2 && floor_area < FAMILY,
+        BuildingType::Residential => floors <= 2 && guess.area < HOUSE,
+        _ => false,
+    };
+    mapped.map(|flats| flats.round() as u16).or(is_one_home.then_some(1))
 }
 
 /// Parts may overlap, so where there are several, each column counts the floors from its lowest to its highest.
-fn floor_area(shape: &Region, parts: &[Part]) -> f64 {
-    let parts: Vec<&Part> =
-        parts.iter().filter(|part| part.kind != PartKind::Ornament && floors_up_to(part) > 0).collect();
-    if let [Part { shape: None, floors, .. }] = parts[..] {
-        return shape.area() * f64::from(*floors);
+fn floor_area(shape: &Region, parts: &[Storeyed]) -> f64 {
+    let parts: Vec<&Storeyed> =
+        parts.iter().filter(|it| it.part.kind != PartKind::Ornament && it.top_floor() > 0).collect();
+    if let [only] = parts[..] {
+        return only.part.shape.as_ref().unwrap_or(shape).area() * (f64::from(only.part.floors) + only.roof_floors);
     }
     let window = Window::over(shape.bounds());
-    let mut spans = vec![(i32::MAX, 0); window.len()];
-    for part in parts {
-        let highest = floors_up_to(part);
-        for run in part.shape.as_ref().unwrap_or(shape).runs(window) {
+    let mut spans = vec![(f64::MAX, 0.0_f64); window.len()];
+    for own in parts {
+        for run in own.part.shape.as_ref().unwrap_or(shape).runs(window) {
             for (from, to) in &mut spans[window.indices(&run)] {
-                (*from, *to) = ((*from).min(highest - part.floors), (*to).max(highest));
+                *from = from.min(own.first_floor.into());
+                *to = to.max(f64::from(own.top_floor()) + own.roof_floors);
             }
         }
     }
-    spans.into_iter().filter(|(_, to)| *to > 0).map(|(from, to)| f64::from(to - from)).sum()
+    spans.into_iter().map(|(from, to)| (to - from).max(0.0)).sum()
 }

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
-use super::Outline;
-use crate::import::tags::{length, number};
+use crate::import::read::Id;
+use crate::import::tags::{Tags, length, number};
 use crate::import::{Findings, Remark};
 use crate::layout::RoofShape;
 
@@ -20,6 +20,11 @@ pub(super) struct Measures {
     /// Without its roof's, and from the ground even if it starts higher.
     pub(super) floors: Option<f64>,
     pub(super) base: f64,
+    /// The floors below it, where those are mapped.
+    pub(super) first_floor: Option<f64>,
+    pub(super) roof_floors: f64,
+    /// The rise of its roof for each metre of run.
+    pub(super) pitch: Option<f64>,
     pub(super) rise: Option<f64>,
     pub(super) roof: Option<RoofShape>,
     /// Whether the ridge runs across it, and not along it.
@@ -29,7 +34,7 @@ pub(super) struct Measures {
 }
 
 impl Measures {
-    pub(super) fn of(Outline { id, tags, .. }: &Outline<'_>, findings: &mut Findings) -> Self {
+    pub(super) fn of(id: &Id, tags: &Tags, findings: &mut Findings) -> Self {
         let mut read = |key: &str, parse: fn(&str) -> Option<f64>, plausible: RangeInclusive<f64>| {
             let text = tags.get(key)?;
             let value = parse(text).filter(|value| plausible.contains(value) || *value == 0.0);
@@ -39,15 +44,19 @@ impl Measures {
             value.filter(|value| plausible.contains(value))
         };
         let (top, floors) = (read("height", length, 0.5..=1000.0), read("building:levels", number, 0.5..=200.0));
-        let base = read("min_height", length, 0.0..=1000.0)
-            .or(read("building:min_level", number, 0.0..=200.0).map(|it| it * FLOOR));
-        let roof_floors = read("roof:levels", number, 0.5..=20.0).map(|floors| floors * 2.6 + 1.0);
+        let first_floor = read("building:min_level", number, 0.0..=200.0);
+        let base = read("min_height", length, 0.0..=1000.0).or(first_floor.map(|it| it * FLOOR));
+        let roof_floors = read("roof:levels", number, 0.5..=20.0);
+        let room_for_them = roof_floors.map(|floors| floors * 2.6 + 1.0).filter(|_| tags.text("roof:shape") != "flat");
         Self {
             top,
-            floors,
+            // Some mappers count a raised part's floors from its own bottom.
+            floors: floors.map(|floors| floors + first_floor.filter(|&first| first >= floors).unwrap_or(0.0)),
             base: base.unwrap_or(0.0),
-            rise: read("roof:height", length, 0.0..=200.0)
-                .or(roof_floors.filter(|_| tags.text("roof:shape") != "flat")),
+            first_floor,
+            roof_floors: roof_floors.unwrap_or(0.0),
+            pitch: read("roof:angle", number, 1.0..=80.0).map(|degrees| libm::tan(degrees.to_radians())),
+            rise: read("roof:height", length, 0.0..=200.0).or(room_for_them),
             roof: roof_shape(tags.text("roof:shape")),
             is_ridge_across: tags.get("roof:orientation").map(|way| way == "across"),
             fall: bearing(tags.text("roof:direction")),

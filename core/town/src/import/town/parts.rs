@@ -3,11 +3,11 @@
 use borough_space::{Convex, Region, Rng};
 use glam::DVec2;
 
-use super::guess::Habits;
+use super::materials;
 use super::measures::{FLOOR, Measures};
+use super::outlines::Outline;
 use super::roofs::{self, OrientedBox};
-use super::{Outline, materials};
-use crate::import::shapes::{snapped, without};
+use crate::import::shapes::{snapped, without, without_slivers};
 use crate::import::tags::Tags;
 use crate::layout::{Material, Part, PartKind, Roof, RoofShape, STOREY, Style};
 
@@ -15,6 +15,28 @@ use crate::layout::{Material, Part, PartKind, Roof, RoofShape, STOREY, Style};
 const LOWEST_OVERHANG: f64 = 2.4;
 /// A church that is mapped higher than this, in metres, has that height only at its tower.
 const HIGHEST_NAVE: f64 = 30.0;
+
+/// A part, and where its floors lie among the building's.
+pub(super) struct Storeyed {
+    pub(super) part: Part,
+    /// The floors below it, and those inside its roof.
+    pub(super) first_floor: i32,
+    pub(super) roof_floors: f64,
+}
+
+impl Storeyed {
+    /// Counted from the ground, also if it starts above it. A mere roof has none.
+    pub(super) fn top_floor(&self) -> i32 {
+        let Part { base, eaves, floors, .. } = self.part;
+        if eaves - base < 2.0 && base > 0.0 { 0 } else { self.first_floor + floors }
+    }
+
+    fn with(mut self, kind: PartKind, shape: Region) -> Self {
+        self.part.kind = kind;
+        self.part.shape = Some(shape);
+        self
+    }
+}
 
 /// What all parts of a building have in common.
 pub(super) struct Composer<'a> {
@@ -25,41 +47,51 @@ pub(super) struct Composer<'a> {
     pub(super) roof: RoofShape,
     pub(super) wall: Material,
     pub(super) party_walls: &'a [bool],
-    pub(super) habits: &'a Habits,
+    /// In degrees north or south.
+    pub(super) latitude: f64,
     pub(super) rng: Rng,
 }
 
 impl Composer<'_> {
-    pub(super) fn compose(&self, own: Measures, mapped: &[(Outline<'_>, Measures)]) -> Vec<Part> {
-        let (whole, tags) = (&self.outline.shape, self.outline.tags);
+    pub(super) fn compose(&self, mapped: &[Outline<'_>]) -> Vec<Storeyed> {
+        let Outline { shape: whole, tags, measures: own, .. } = self.outline;
         match self.style {
             Style::Underground => return Vec::new(),
-            Style::Church if mapped.is_empty() => return self.church(own),
-            _ if mapped.is_empty() => return vec![self.part(whole, tags, own, self.roof, self.party_walls)],
+            Style::Church if mapped.is_empty() => return self.church(*own),
+            _ if mapped.is_empty() => return vec![self.part(whole, tags, *own, self.roof, self.party_walls)],
             _ => {}
         }
-        let mapped_part = |(outline, measures): &(Outline<'_>, Measures)| {
-            let height = if measures.has_height() {
-                *measures
-            } else {
-                Measures { top: own.top, floors: own.floors, ..*measures }
+        // The building's floors and the height of its highest part give the height of a floor in all its parts.
+        let highest =
+            mapped.iter().filter_map(|it| Some(it.measures.top? - it.measures.rise.unwrap_or(0.0))).fold(0.0, f64::max);
+        let storey = own.floors.map(|floors| highest / floors).filter(|storey| (2.5..5.0).contains(storey));
+        let mapped_part = |Outline { id, tags, shape, measures }: &Outline<'_>| {
+            let measures = match (measures.floors, measures.top, storey) {
+                (None, None, _) => Measures { top: own.top, floors: own.floors, ..*measures },
+                (None, Some(top), Some(storey)) => Measures {
+                    floors: Some(((top - measures.rise.unwrap_or(0.0)) / storey).round().max(1.0)),
+                    first_floor: Some((measures.base / storey).round()),
+                    ..*measures
+                },
+                _ => *measures,
             };
-            let part = self.part(&outline.shape, outline.tags, height, RoofShape::Flat, &[]);
-            let part =
-                if outline.tags.text("building:part") == "roof" { Part { base: part.eaves, ..part } } else { part };
-            Part { kind: PartKind::Mapped(outline.id.osm()), shape: Some(outline.shape.clone()), ..part }
+            let mut own = self.part(shape, tags, measures, RoofShape::Flat, &[]);
+            if tags.text("building:part") == "roof" {
+                own.part.base = own.part.eaves;
+            }
+            own.with(PartKind::Mapped(id.osm()), shape.clone())
         };
-        let mut parts: Vec<Part> = mapped.iter().map(mapped_part).collect();
-        parts.extend(self.remainder(own, &parts));
+        let mut parts: Vec<Storeyed> = mapped.iter().map(mapped_part).collect();
+        parts.extend(self.remainder(*own, &parts.iter().map(|it| &it.part).collect::<Vec<&Part>>()));
         parts
     }
 
     /// What the mapped parts leave of the outline, and what lies under those that stand on its roof.
-    fn remainder(&self, own: Measures, parts: &[Part]) -> Option<Part> {
-        let (whole, tags) = (&self.outline.shape, self.outline.tags);
+    fn remainder(&self, own: Measures, parts: &[&Part]) -> Option<Storeyed> {
+        let (whole, tags) = (&self.outline.shape, &self.outline.tags);
         let left = without(whole, parts.iter().flat_map(|part| &part.shape)).and_then(without_slivers);
         // An outline's height is that of its highest part, if it has a part so high.
-        let highest = parts.iter().map(Part::top).fold(0.0, f64::max);
+        let highest = parts.iter().map(|part| part.top()).fold(0.0, f64::max);
         let is_total = own
             .top
             .or(own.floors.map(|floors| floors * FLOOR))
@@ -73,18 +105,18 @@ impl Composer<'_> {
             }
             false => own,
         };
-        let eaves = self.part(whole, tags, own, self.roof, &[]).eaves;
+        let eaves = self.part(whole, tags, own, self.roof, &[]).part.eaves;
         let is_mostly_left = left.as_ref().is_some_and(|left| left.area() > 0.2 * whole.area());
         let lower = parts.iter().filter(|part| part.base < eaves - 1.0).flat_map(|part| &part.shape);
         let shape = if is_mostly_left { without(whole, lower).and_then(without_slivers) } else { left }?;
-        Some(Part { shape: Some(shape.clone()), ..self.part(&shape, tags, own, self.roof, &[]) })
+        Some(self.part(&shape, tags, own, self.roof, &[]).with(PartKind::Body, shape))
     }
 
     /// A nave, and a tower with a spire at its western end or else a dome.
-    fn church(&self, own: Measures) -> Vec<Part> {
+    fn church(&self, own: Measures) -> Vec<Storeyed> {
         /// The least ground of a church with a tower, in m².
         const CHAPEL: f64 = 140.0;
-        let (whole, tags, frame) = (&self.outline.shape, self.outline.tags, OrientedBox::around(&self.outline.shape));
+        let (whole, tags, frame) = (&self.outline.shape, &self.outline.tags, OrientedBox::around(&self.outline.shape));
         let spire = own.top.filter(|&top| top > HIGHEST_NAVE);
         let nave = self.part(
             whole,
@@ -106,21 +138,21 @@ impl Composer<'_> {
         let shape = Region::new([[square.corners().iter().copied().map(snapped).collect::<Vec<DVec2>>()]]);
         let (roof, rise, above) =
             if has_a_spire { (RoofShape::Pyramidal, 2.0 * side, side) } else { (RoofShape::Dome, side / 2.0, 0.0) };
-        let top = spire.unwrap_or(nave.top() + above + rise);
+        let top = spire.unwrap_or(nave.part.top() + above + rise);
         let measures =
             Measures { top: Some(top), rise: Some(rise.min(0.4 * top)), roof: Some(roof), ..Measures::default() };
         let tower = self.part(&shape, &Tags::default(), measures, roof, &[]);
-        vec![
-            nave,
-            Part {
-                kind: if spire.is_some() { PartKind::Body } else { PartKind::Ornament },
-                shape: Some(shape),
-                ..tower
-            },
-        ]
+        vec![nave, tower.with(if spire.is_some() { PartKind::Body } else { PartKind::Ornament }, shape)]
     }
 
-    fn part(&self, shape: &Region, tags: &Tags, measures: Measures, usual: RoofShape, party_walls: &[bool]) -> Part {
+    fn part(
+        &self,
+        shape: &Region,
+        tags: &Tags,
+        measures: Measures,
+        usual: RoofShape,
+        party_walls: &[bool],
+    ) -> Storeyed {
         let base = if measures.base < LOWEST_OVERHANG { 0.0 } else { measures.base };
         let kind =
             measures.roof.unwrap_or(if measures.rise.is_some_and(|rise| rise > 0.0) && usual == RoofShape::Flat {
@@ -138,6 +170,8 @@ impl Composer<'_> {
         };
         let mut roof = roofs::fit(shape, kind, &measures, party_walls, longest_run);
         let floors = measures.floors.unwrap_or(self.floors);
+        let usual_rise =
+            measures.pitch.filter(|_| kind != RoofShape::Flat).map_or(self.usual_rise(&roof), |pitch| pitch * roof.run);
         let (eaves, rise) =
             match (measures.top.filter(|&top| top > base), measures.rise.filter(|_| kind != RoofShape::Flat)) {
                 (Some(top), Some(rise)) => ((top - rise).max(base), rise.min(top - base)),
@@ -148,27 +182,30 @@ impl Composer<'_> {
                     } else {
                         measures.floors.map_or(FLOOR, |floors| 2.7 * floors - base).max(STOREY.into())
                     };
-                    let rise = self.usual_rise(&roof).min(top - base - walls).max(0.0);
+                    let rise = usual_rise.min(top - base - walls).max(0.0);
                     (top - rise, rise)
                 }
-                (None, rise) => {
-                    (self.height_of(floors, shape).max(base + FLOOR), rise.unwrap_or(self.usual_rise(&roof)))
-                }
+                (None, rise) => (self.height_of(floors, shape).max(base + FLOOR), rise.unwrap_or(usual_rise)),
             };
         if rise < 0.5 && measures.roof.is_none() {
             roof = Roof { bearing: roof.bearing, ..Roof::flat(roof.material) };
         }
-        let outline = self.outline.tags;
-        let material = materials::mapped_roof(tags).or(materials::mapped_roof(outline));
-        let material =
-            material.unwrap_or(materials::usual_roof(self.style, roof.shape, self.habits.latitude, self.rng));
-        let floors = match (measures.floors, measures.top) {
-            (Some(floors), _) => floors - base / FLOOR,
-            _ if self.style.facade().is_hall || self.style == Style::Shed => 1.0,
-            (None, Some(_)) => (eaves - base) / if eaves > 40.0 { 3.8 } else { 3.3 },
-            (None, None) => floors - base / FLOOR,
+        let material = materials::mapped_roof(tags).or(materials::mapped_roof(&self.outline.tags));
+        let material = material.unwrap_or(materials::usual_roof(self.style, roof.shape, self.latitude, self.rng));
+        let storey = match (measures.floors, measures.top) {
+            (Some(floors), Some(_)) => eaves / floors,
+            (None, Some(_)) if eaves > 40.0 => 3.8,
+            (None, Some(_)) => 3.3,
+            (_, None) => FLOOR,
         };
-        Part {
+        let first_floor = if base == 0.0 { 0.0 } else { measures.first_floor.unwrap_or(base / storey).round() };
+        let floors = match (measures.floors, measures.top) {
+            (Some(floors), _) => floors - first_floor,
+            (None, Some(_)) if self.style.facade().is_hall || self.style == Style::Shed => 1.0,
+            (None, Some(_)) => eaves / storey - first_floor,
+            (None, None) => floors - first_floor,
+        };
+        let part = Part {
             kind: PartKind::Body,
             shape: None,
             base: centimetred(if self.style == Style::Canopy { eaves } else { base }),
@@ -176,7 +213,8 @@ impl Composer<'_> {
             floors: floors.round().max(1.0) as i32,
             wall: materials::mapped_wall(tags).unwrap_or(self.wall),
             roof: Roof { rise: centimetred(rise), material, ..roof },
-        }
+        };
+        Storeyed { part, first_floor: first_floor as i32, roof_floors: measures.roof_floors }
     }
 
     /// To the eaves.
@@ -202,7 +240,7 @@ impl Composer<'_> {
             (RoofShape::Mansard | RoofShape::Round, _) => 0.55,
             (_, Style::Church) => 1.05,
             (_, Style::Shed | Style::Works) => 0.35,
-            _ if self.habits.latitude < 45.0 => 0.5,
+            _ if self.latitude < 45.0 => 0.5,
             _ => 0.75,
         };
         slope * roof.run
@@ -212,14 +250,4 @@ impl Composer<'_> {
 /// A length as it will be stored.
 fn centimetred(metres: f64) -> f64 {
     (metres * 100.0).round() / 100.0
-}
-
-/// Parts seldom meet their outline exactly.
-fn without_slivers(shape: Region) -> Option<Region> {
-    /// In metres.
-    const THINNEST: f64 = 1.2;
-    let polygon = |rings: &[&[DVec2]]| rings.iter().map(|ring| ring.to_vec()).collect::<Vec<Vec<DVec2>>>();
-    let is_thick = |rings: &Vec<Vec<DVec2>>| Region::new([rings.clone()]).thickness() > THINNEST;
-    Some(Region::new(shape.polygons().map(|rings| polygon(&rings)).filter(is_thick)))
-        .filter(|left| left.corner_count() > 0)
 }

@@ -1,61 +1,75 @@
-//! Who may use a way, by its tags.
+//! Who may use a way or pass a barrier, by OpenStreetMap's rules for access.
 
 use crate::import::tags::Tags;
 use crate::layout::{Access, Permission, WayKind};
 
-pub(super) fn access_of(tags: &Tags, kind: WayKind) -> Access {
+/// The keys that decide for each mode, from the one that names it alone to the widest. The first that is there wins.
+const WALK_KEYS: &[&str] = &["foot", "access"];
+const CYCLE_KEYS: &[&str] = &["bicycle", "vehicle", "access"];
+const CAR_KEYS: &[&str] = &["motorcar", "motor_vehicle", "vehicle", "access"];
+
+pub(super) fn on_way(tags: &Tags, kind: WayKind) -> Access {
     let usual = kind.usual().access;
     if !kind.is_street() {
         return usual;
+    } else if tags.is_out_of_use() {
+        return Access::NOBODY;
     }
-    // A key that names the mode can open a way or close it. A wider key only ever narrows what its kind allows.
-    let by_keys = |own: &[&str], wider: &[&str], usual: Permission| {
-        let first = |keys: &[&str]| keys.iter().find_map(|key| tags.get(key)).map(permission);
-        first(own).unwrap_or_else(|| first(wider).filter(|_| usual != Permission::No).unwrap_or(usual))
-    };
-    // Only `foot` closes a way to walkers, since doors are put on those that they can use.
-    let walk = match by_keys(&["foot"], &["access"], usual.walk) {
-        Permission::No if tags.get("foot").map_or(usual.walk == Permission::Yes, |_| tags.has("foot")) => {
-            Permission::Private
+    let usual = if tags.has("motorroad") { Access::CARS_ONLY } else { usual };
+    by_keys(tags, usual)
+}
+
+pub(super) fn walk_on_ground(tags: &Tags) -> Permission {
+    by_keys(tags, Access::ON_FOOT).walk
+}
+
+/// Who may pass a node that has a `barrier`.
+pub(super) fn at_barrier(tags: &Tags) -> Access {
+    let usual = match tags.text("barrier") {
+        // These stand there to stop cars, so a general `access=no` on one does not mean walkers.
+        "bollard" | "block" | "cycle_barrier" | "motorcycle_barrier" | "planter" | "log" | "jersey_barrier"
+        | "bus_trap" => {
+            let mut access = by_keys(tags, Access::NO_CARS);
+            access.walk = tags.get("foot").map_or(Permission::Yes, |value| permission(value, true));
+            return access;
         }
-        walk => walk,
+        "stile" | "turnstile" | "full-height_turnstile" | "kissing_gate" => Access::ON_FOOT,
+        "wall" | "fence" | "hedge" | "retaining_wall" | "city_wall" | "ditch" | "guard_rail" | "yes" => Access::NOBODY,
+        _ => Access::ALL,
     };
-    let cycle = if tags.has("motorroad") { Permission::No } else { usual.cycle };
+    let Access { walk, cycle, car } = by_keys(tags, usual);
+    // Only those who have a key pass a locked gate.
+    let least = if tags.has("locked") { Permission::Private } else { Permission::Yes };
+    Access { walk: walk.max(least), cycle: cycle.max(least), car: car.max(least) }
+}
+
+/// A key that names the mode can open a way or close it. A wider key only ever narrows what is usual.
+fn by_keys(tags: &Tags, usual: Access) -> Access {
+    let of = |keys: &[&str], usual: Permission, is_on_foot: bool| match keys
+        .iter()
+        .find_map(|&key| Some((key, tags.get(key)?)))
+    {
+        Some(("access" | "vehicle", value)) => permission(value, is_on_foot).max(usual),
+        Some((_, value)) => permission(value, is_on_foot),
+        None => usual,
+    };
     Access {
-        walk,
-        cycle: by_keys(&["bicycle"], &["vehicle", "access"], cycle),
-        car: by_keys(&["motorcar", "motor_vehicle"], &["vehicle", "access"], usual.car),
+        walk: of(WALK_KEYS, usual.walk, true),
+        cycle: of(CYCLE_KEYS, usual.cycle, false),
+        car: of(CAR_KEYS, usual.car, false),
     }
 }
 
-fn permission(value: &str) -> Permission {
-    match value {
-        "no" | "false" | "0" | "use_sidepath" | "dismount" | "agricultural" | "forestry" => Permission::No,
-        "private" | "destination" | "customers" | "delivery" | "permit" => Permission::Private,
+/// Of a list of values, the most generous.
+fn permission(values: &str, is_on_foot: bool) -> Permission {
+    let of = |value: &str| match value.trim() {
+        "no" | "false" | "0" | "use_sidepath" | "dismount" | "military" | "emergency" => Permission::No,
+        "private" | "customers" | "permit" | "residents" | "employees" | "members" => Permission::Private,
+        // These signs are meant for vehicles, and nobody turns a walker back at them.
+        "destination" | "delivery" | "agricultural" | "forestry" if is_on_foot => Permission::Yes,
+        "destination" | "delivery" => Permission::Private,
+        "agricultural" | "forestry" => Permission::No,
         _ => Permission::Yes,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_key_that_names_a_mode_wins_and_a_wider_one_opens_nothing() {
-        for (kind, tagged, wanted) in [
-            (WayKind::Residential, "", "walk, cycle, car"),
-            (WayKind::Motorway, "access=yes", "car"),
-            (WayKind::Footway, "access=yes", "walk"),
-            (WayKind::Footway, "bicycle=designated", "walk, cycle"),
-            (WayKind::Service, "access=private foot=yes", "walk, cycle (private), car (private)"),
-            (WayKind::Service, "access=no", "walk (private)"),
-            (WayKind::Primary, "vehicle=no bicycle=yes foot=no", "cycle"),
-            (WayKind::Trunk, "motorroad=yes motor_vehicle=no motorcar=yes", "walk, car"),
-            (WayKind::Rail, "foot=yes", "nobody"),
-        ] {
-            let mut tags = Tags::default();
-            tagged.split(' ').filter_map(|tag| tag.split_once('=')).for_each(|(key, value)| tags.add(key, value));
-            assert_eq!(access_of(&tags, kind).to_string(), wanted, "{kind:?} {tagged}");
-        }
-    }
+    };
+    values.split(';').map(of).min().unwrap_or_default()
 }

@@ -1,14 +1,15 @@
-//! Trees, lamps, doors, crossings, stops, and the shops, schools and clinics that are mapped as points or as areas.
+//! Trees, lamps, doors, crossings, barriers, stops, and the shops, schools and clinics that are mapped as points or as areas.
 
-use borough_space::{Polyline, Region, stored};
+use borough_space::{Polyline, stored};
 use glam::{DVec2, IVec2};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{kinds, label_of, whole_area};
+use super::outlines::whole_area;
+use super::{kinds, label_of, permissions};
 use crate::import::extent::Extent;
 use crate::import::read::{Feature, Form};
 use crate::import::shapes::{point_on, snapped};
-use crate::layout::{Place, Prop, PropKind, Use};
+use crate::layout::{Access, Place, Prop, PropKind};
 
 /// Metres between the trees of a row.
 const ROW_SPACING: f64 = 8.0;
@@ -24,13 +25,14 @@ pub(in crate::import) struct Entrance {
 #[derive(Default)]
 pub(super) struct Points {
     pub(super) places: Vec<Place>,
-    /// The grounds of schools and hospitals, whose buildings often say nothing themselves.
-    pub(super) campuses: Vec<(Region, Use)>,
+
     pub(super) shop_fronts: Vec<DVec2>,
     pub(super) props: Vec<Prop>,
     pub(super) entrances: Vec<Entrance>,
     /// The marked ones, in centimetres.
     pub(super) crossings: FxHashSet<IVec2>,
+    /// Who may pass each gate, bollard and the like, likewise.
+    pub(super) barriers: FxHashMap<IVec2, Access>,
 }
 
 impl Points {
@@ -59,6 +61,9 @@ impl Points {
                 self.crossings.insert(centimetres);
             }
             _ => {}
+        }
+        if tags.has("barrier") {
+            self.barriers.insert(centimetres, permissions::at_barrier(tags));
         }
         if tags.has("entrance")
             && !matches!(tags.text("entrance"), "garage" | "emergency" | "exit")
@@ -98,8 +103,6 @@ impl Points {
             return;
         };
         self.add_place(feature, snapped(point_on(&shape)));
-        self.campuses
-            .extend(purpose.filter(|&purpose| purpose != Use::Shop && !tags.has("building")).map(|it| (shape, it)));
     }
 
     fn add_place(&mut self, Feature { id, tags, .. }: &Feature, at: DVec2) {

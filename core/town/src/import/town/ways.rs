@@ -4,80 +4,162 @@ use borough_space::{Bounds, Polyline, Purpose, Rng, stored};
 use glam::{DVec2, IVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::permissions::access_of;
-use super::{kinds, label_of, materials};
+use super::points::Points;
+use super::{junctions, kinds, label_of, materials, permissions};
 use crate::basemap::{Traffic, Way};
+use crate::import::Findings;
 use crate::import::read::{Chain, Feature, Form};
 use crate::import::shapes::clip;
 use crate::import::tags::{Tags, length, number};
-use crate::layout::{End, Permission, Structure, WayKind, position_id};
+use crate::layout::{Access, End, Permission, Structure, WayKind, position_id};
 
 /// The width of a lane, and the least width of anything that has walls or a drop at its sides, in metres.
 const LANE: f64 = 3.1;
 const NARROWEST: f64 = 2.4;
+/// An extract may have dropped the next node of a way that comes this many metres near its edge.
+const NEAR_THE_EDGE: f64 = 100.0;
 
 /// A way's stretch inside the bounds, with a node for each of its points.
 struct ClippedWay {
     way: Way,
     nodes: Vec<End>,
+    is_indoors: bool,
 }
 
-pub(super) fn of(features: &[Feature], crossings: &FxHashSet<IVec2>, bounds: Bounds) -> Vec<Way> {
-    let mut stretches = Vec::new();
+/// Those that are built, and those indoors.
+pub(super) fn of(features: &[Feature], points: &Points, bounds: Bounds, findings: &mut Findings) -> [Vec<Way>; 2] {
+    let mut lines: Vec<(Way, bool, Chain)> = Vec::new();
     for feature in features.iter().filter(|feature| matches!(feature.form, Form::Line | Form::Loop)) {
-        if let Some(way) = described(feature) {
-            stretches.extend(feature.chains.iter().flat_map(|chain| inside(&way, chain, bounds)));
+        let Some((way, is_indoors)) = described(feature) else { continue };
+        if way.kind.is_street() && lacks_a_node(feature, bounds) {
+            findings.skip(&feature.id, "lacks a node inside the bounds, so a stretch of it is missing");
+        }
+        for chain in &feature.chains {
+            let chain = if is_drawn_backward(&feature.tags) { chain.reversed() } else { chain.clone() };
+            lines.push((
+                Way { points: chain.points.iter().copied().map(stored::metres).collect(), ..way.clone() },
+                is_indoors,
+                chain,
+            ));
         }
     }
-    let mut uses = FxHashMap::<u64, u32>::default();
-    for node in stretches.iter().filter(|it| it.way.kind != WayKind::Stream).flat_map(|it| &it.nodes) {
-        *uses.entry(node.node).or_default() += 1;
+    // OpenStreetMap's ways are joined just where they share a node. Roads without level junctions are left as they are too.
+    let is_loose = |way: &Way| {
+        way.label.osm.is_none()
+            && way.layer == 0
+            && way.kind.is_street()
+            && !matches!(way.kind, WayKind::Motorway | WayKind::Trunk)
+    };
+    let loose = lines.iter_mut().filter(|(way, _, chain)| is_loose(way) && chain.nodes.is_empty());
+    let joined = junctions::join(&mut loose.map(|(way, ..)| &mut way.points).collect::<Vec<_>>());
+    findings
+        .repairs
+        .extend((joined > 0).then(|| format!("streets joined where they meet without a shared point: {joined}")));
+    let stretches = lines.iter().flat_map(|(way, is_indoors, chain)| inside(way, *is_indoors, chain, bounds));
+    let stretches = without_repeats(stretches.collect());
+    let mut uses = FxHashMap::<u64, NodeUse>::default();
+    for stretch in stretches.iter().filter(|it| it.way.kind != WayKind::Stream) {
+        for (place, node) in stretch.nodes.iter().enumerate() {
+            let used = uses.entry(node.node).or_default();
+            used.count += 1;
+            used.ends += u32::from(place == 0 || place == stretch.nodes.len() - 1);
+        }
     }
-    let is_junction = |node: u64| uses.get(&node).is_some_and(|&count| count > 1);
-    stretches.iter().flat_map(|stretch| stretch.pieces(is_junction, crossings)).collect()
+    let pieces = |is_indoors: bool| {
+        stretches.iter().filter(move |it| it.is_indoors == is_indoors).flat_map(|it| it.pieces(&uses, points))
+    };
+    [false, true].map(|is_indoors| pieces(is_indoors).collect())
 }
 
-/// All but its points.
-fn described(Feature { id, tags, form, .. }: &Feature) -> Option<Way> {
-    let kind = kinds::kind_of_way(tags)?;
+/// How many ways have a node, and how many of those end there.
+#[derive(Clone, Copy, Default)]
+struct NodeUse {
+    count: u32,
+    ends: u32,
+}
+
+/// All but its points, and whether it is indoors.
+fn described(Feature { id, tags, form, .. }: &Feature) -> Option<(Way, bool)> {
+    let is_a_corridor = matches!(tags.text("highway"), "corridor" | "elevator");
+    let kind = kinds::kind_of_way(tags).or(is_a_corridor.then_some(WayKind::Footway))?;
     let (usual, structure) = (kind.usual(), structure_of(tags, kind));
     let is_an_area =
         *form == Form::Loop && (tags.has("area") || tags.text("highway") == "platform" || tags.has("man_made"));
-    let is_out_of_sight = tags.has("indoor") || tags.is_off_the_street() && structure == Structure::Ground;
-    if !usual.class.is_for_vehicles() && (is_an_area || is_out_of_sight && kind.is_street()) {
+    let is_out_of_sight = is_a_corridor
+        || tags.has("indoor")
+        || tags.is_off_the_street() && (structure == Structure::Ground || is_an_area);
+    // A hall under the ground is walked along its edge.
+    let is_indoors = !usual.class.is_for_vehicles()
+        && kind.is_street()
+        && (is_out_of_sight || is_an_area && structure == Structure::Tunnel);
+    let access = permissions::on_way(tags, kind);
+    if is_indoors && access.walk == Permission::No || !is_indoors && is_an_area && !usual.class.is_for_vehicles() {
         return None;
     }
-    let is_one_way = tags.has("oneway") || tags.text("junction") == "roundabout" || kind == WayKind::Motorway;
-    let width = width_of(tags, kind, is_one_way);
-    let pavement = match tags.text("sidewalk") {
-        _ if !usual.class.is_for_vehicles() => 0.0,
-        "no" | "none" => 0.0,
-        "separate" => 1.0,
-        _ => usual.pavement,
+    let is_one_way = match tags.text("oneway") {
+        "" => matches!(tags.text("junction"), "roundabout" | "circular") || kind == WayKind::Motorway,
+        value => matches!(value, "yes" | "true" | "1" | "-1" | "reverse"),
     };
-    let access = access_of(tags, kind);
+    let width = width_of(tags, kind, is_one_way);
     let layer = match structure {
         Structure::Bridge => tags.layer().max(1),
         Structure::Tunnel => tags.layer().min(-1),
         _ => 0,
     };
-    Some(Way {
+    let way = Way {
         kind,
         structure,
         label: label_of(id, tags),
         points: Vec::new(),
         ends: [End::at(DVec2::ZERO); 2],
         width: (if structure.is_off_the_ground() { width.max(NARROWEST) } else { width } * 10.0).round() / 10.0,
-        pavement: tags.get("borough:pavement").and_then(number).map_or(pavement, |own| own.clamp(0.0, 10.0)),
+        pavement: tags
+            .get("borough:pavement")
+            .and_then(number)
+            .map_or(pavement_of(tags, kind), |own| own.clamp(0.0, 10.0)),
         surface: materials::paving(tags.text("surface")).filter(|_| kind.is_street()).unwrap_or(usual.surface),
         is_walkable: access.walk != Permission::No,
-        traffic: Some(Traffic { access, lanes: lanes_of(tags).map(|lanes| lanes as u8) }),
+        traffic: Some(Traffic {
+            access,
+            lanes: lanes_of(tags).map(|lanes| lanes as u8),
+            is_link: tags.text("highway").ends_with("_link"),
+        }),
         is_one_way,
         speed_limit: speed_of(tags.text("maxspeed")),
         layer,
         crossings: Vec::new(),
         levels: Vec::new(),
-    })
+    };
+    Some((way, is_indoors))
+}
+
+/// Whether its traffic runs from its last node to its first.
+fn is_drawn_backward(tags: &Tags) -> bool {
+    matches!(tags.text("oneway"), "-1" | "reverse")
+}
+
+/// Whether it breaks off where no extract would have cut it.
+fn lacks_a_node(feature: &Feature, bounds: Bounds) -> bool {
+    let is_well_inside = |point: IVec2| bounds.grown(-NEAR_THE_EDGE).contains(stored::metres(point));
+    let [from, to] = [|chain: &Chain| chain.points[chain.points.len() - 1], |chain: &Chain| chain.points[0]];
+    let has_a_gap =
+        feature.chains.array_windows().any(|[before, after]| is_well_inside(from(before)) && is_well_inside(to(after)));
+    let stops_short = |chain: &Chain| {
+        chain.is_cut != [false; 2]
+            && chain.points.iter().all(|&at| bounds.grown(-4.0 * NEAR_THE_EDGE).contains(stored::metres(at)))
+    };
+    has_a_gap || feature.chains.iter().any(stops_short)
+}
+
+/// The width on each side, which is that of the side that has more.
+fn pavement_of(tags: &Tags, kind: WayKind) -> f64 {
+    let on_one_side = |key: &str| match [key, "sidewalk:both", "sidewalk"].iter().find_map(|key| tags.get(key)) {
+        _ if !kind.usual().class.is_for_vehicles() => 0.0,
+        Some("no" | "none") => 0.0,
+        Some("separate") => 1.0,
+        _ => kind.usual().pavement,
+    };
+    f64::max(on_one_side("sidewalk:left"), on_one_side("sidewalk:right"))
 }
 
 fn structure_of(tags: &Tags, kind: WayKind) -> Structure {
@@ -115,10 +197,11 @@ fn speed_of(text: &str) -> Option<u8> {
     (1.0..=255.0).contains(&speed).then(|| speed.round() as u8)
 }
 
-fn inside(way: &Way, chain: &Chain, bounds: Bounds) -> Vec<ClippedWay> {
-    let line: Vec<DVec2> = chain.points.iter().copied().map(stored::metres).collect();
+/// `chain` has the nodes of the way's points, if the data has any.
+fn inside(way: &Way, is_indoors: bool, chain: &Chain, bounds: Bounds) -> Vec<ClippedWay> {
+    let line = &way.points;
     let node = |place: Option<usize>, point: DVec2| match place.and_then(|place| chain.nodes.get(place)) {
-        Some(&id) => End { node: Rng::new(id as u64, Purpose::Ids).bits() >> 12, is_cut: false, osm: Some(id) },
+        Some(&id) => End { node: Rng::new(id as u64, Purpose::Ids).bits() >> 12, osm: Some(id), ..End::at(point) },
         // Without ids, lines join where they share a point; but a bridge or a tunnel does only at its ends.
         None if way.layer != 0 && place.is_some_and(|place| place > 0 && place + 1 < line.len()) => {
             End { node: position_id(&[point, DVec2::splat(way.layer.into())]), ..End::at(point) }
@@ -129,32 +212,72 @@ fn inside(way: &Way, chain: &Chain, bounds: Bounds) -> Vec<ClippedWay> {
         let [first, last] = [vertices[0].1, vertices[vertices.len() - 1].1];
         let is_cut = [first != Some(0) || chain.is_cut[0], last != Some(line.len() - 1) || chain.is_cut[1]];
         vertices.dedup_by_key(|(point, _)| *point);
-        let nodes = vertices.iter().map(|&(point, place)| node(place, point)).collect();
-        let points = vertices.into_iter().map(|(point, _)| point).collect();
+        let mut nodes: Vec<End> = vertices.iter().map(|&(point, place)| node(place, point)).collect();
+        nodes[0].is_cut = is_cut[0];
+        nodes[vertices.len() - 1].is_cut |= is_cut[1];
         ClippedWay {
-            way: Way { points, ends: is_cut.map(|is_cut| End { is_cut, ..way.ends[0] }), ..way.clone() },
+            way: Way { points: vertices.into_iter().map(|(point, _)| point).collect(), ..way.clone() },
             nodes,
+            is_indoors,
         }
     };
-    clip(&line, bounds).into_iter().map(|piece| stretch(piece.points.into_iter().zip(piece.places).collect())).collect()
+    clip(line, bounds).into_iter().map(|piece| stretch(piece.points.into_iter().zip(piece.places).collect())).collect()
+}
+
+/// Where two streets run between the same two nodes, only the greater stays, unless the other lets more people through.
+fn without_repeats(stretches: Vec<ClippedWay>) -> Vec<ClippedWay> {
+    let mut order: Vec<usize> =
+        (0..stretches.len()).filter(|&it| stretches[it].way.kind.is_street() && !stretches[it].is_indoors).collect();
+    order.sort_by_key(|&it| (stretches[it].way.kind as u8, std::cmp::Reverse(stretches[it].nodes.len())));
+    let (mut first_there, mut repeats) = (FxHashMap::default(), FxHashSet::default());
+    for index in order {
+        let ClippedWay { way, nodes, .. } = &stretches[index];
+        for (place, [from, to]) in nodes.array_windows().enumerate() {
+            let key = (from.node.min(to.node), from.node.max(to.node), way.layer);
+            let walk = way.traffic.map(|traffic| traffic.access.walk);
+            if first_there.get(&key).is_some_and(|&theirs| theirs <= walk) {
+                repeats.insert((index, place));
+            }
+            first_there.entry(key).or_insert(walk);
+        }
+    }
+    let mut kept = Vec::with_capacity(stretches.len());
+    for (index, stretch) in stretches.iter().enumerate() {
+        let (last, mut start) = (stretch.nodes.len() - 1, 0);
+        for place in (0..=last).filter(|&place| place == last || repeats.contains(&(index, place))) {
+            if place > start {
+                let way = Way { points: stretch.way.points[start..=place].to_vec(), ..stretch.way.clone() };
+                kept.push(ClippedWay { way, nodes: stretch.nodes[start..=place].to_vec(), ..*stretch });
+            }
+            start = place + 1;
+        }
+    }
+    kept
 }
 
 impl ClippedWay {
-    fn pieces(&self, is_junction: impl Fn(u64) -> bool, crossings: &FxHashSet<IVec2>) -> Vec<Way> {
+    /// From each junction or barrier to the next.
+    fn pieces(&self, uses: &FxHashMap<u64, NodeUse>, known: &Points) -> Vec<Way> {
         let last = self.nodes.len() - 1;
-        let cuts: Vec<usize> = (0..=last).filter(|&i| i == 0 || i == last || is_junction(self.nodes[i].node)).collect();
+        let used = |place: usize| uses.get(&self.nodes[place].node).copied().unwrap_or_default();
+        // A gate that is mapped on a junction closes the drive that ends there, and not the street that passes it.
+        let access_at = |place: usize| match known.barriers.get(&stored::centimetres(self.way.points[place])) {
+            Some(&access) if self.way.kind.is_street() && (place == 0 || place == last || used(place).ends == 0) => {
+                access
+            }
+            _ => Access::ALL,
+        };
+        let is_a_cut =
+            |&place: &usize| place == 0 || place == last || used(place).count > 1 || access_at(place) != Access::ALL;
         let piece = |&[from, to]: &[usize; 2]| {
             let points = self.way.points[from..=to].to_vec();
-            let ends = [
-                End { is_cut: from == 0 && self.way.ends[0].is_cut, ..self.nodes[from] },
-                End { is_cut: to == last && self.way.ends[1].is_cut, ..self.nodes[to] },
-            ];
+            let ends = [from, to].map(|place| End { access: access_at(place), ..self.nodes[place] });
             let alongs = Polyline(&points).measured().map(|(start, segment)| start + segment.length());
             let stations = std::iter::once(0.0).chain(alongs).zip(&points);
-            let marked = stations.filter(|(_, point)| crossings.contains(&stored::centimetres(**point)));
+            let marked = stations.filter(|(_, point)| known.crossings.contains(&stored::centimetres(**point)));
             let crossings = marked.map(|(along, _)| (along * 100.0) as i32).collect();
             Way { label: self.way.label.clone(), levels: Vec::new(), points, ends, crossings, ..self.way }
         };
-        cuts.array_windows().map(piece).collect()
+        (0..=last).filter(is_a_cut).collect::<Vec<usize>>().array_windows().map(piece).collect()
     }
 }

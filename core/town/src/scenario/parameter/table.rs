@@ -23,6 +23,8 @@ choices! {
     Parking { None = "none", OneSide = "one-side", BothSides = "both-sides" }
     /// The side of the street that traffic keeps to.
     Driving { AsUsual = "as-usual", Right = "right", Left = "left" }
+        /// What lies around a real town.
+    Surroundings { Wild = "wild", Plain = "plain" }
     /// How the land between streets becomes lots.
     LotMethod { Frontage = "frontage", WholeBlock = "whole-block" }
 }
@@ -184,6 +186,16 @@ parameters! {
         "Latitude of the origin, which sets the sun's path; a basemap gives its own";
     "site.longitude_deg" [2] longitude: f64 = 0.0, -180.0..=180.0, "° east", World,
         "Longitude of the origin; once it is named, exports and imported map data lie around this place";
+
+        "site.surroundings" [3] surroundings: Surroundings = Surroundings::Plain, .., "", World,
+        "Whether a real town stands among its surveyed hills and then on a plain, or in the generated land";
+
+    "districts.in_turn" [3] districts_in_turn: bool = true, .., "", World,
+        "Whether rebuilt districts are laid out one after another, so that a later one leaves an earlier one as it is";
+    "districts.new_homes" [3] counts_new_homes: bool = true, .., "", World,
+        "Whether a district's `homes` are new ones alone, or include those in buildings that stay";
+    "districts.walkable" [3] walkable_districts: bool = true, .., "", World,
+        "Whether new ground keeps true to the bridges, ramps and steps that are there, and not only to the streets that it joins";
 
     "people.dwelling_m2" dwelling_area: f64 = 100.0, 20.0..=500.0, "m²", World,
         "Gross floor area of a flat, with its share of walls and stairs; changes only the figures";

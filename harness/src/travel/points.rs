@@ -1,0 +1,113 @@
+//! A table of points, as a spreadsheet saves it.
+
+use std::path::Path;
+
+use borough_core::cli::read_text;
+use borough_core::study::measure::Travel;
+use borough_core::town::import::Globe;
+use borough_core::{InputError, Scenario, WORLD_REACH};
+use csv::{ReaderBuilder, StringRecord};
+use glam::DVec2;
+
+/// The names that each column may have: the id, and then each pair of coordinates.
+const IDS: &[&str] = &["id", "name"];
+const ON_EARTH: [&[&str]; 2] = [&["lon", "lng", "long", "longitude"], &["lat", "latitude"]];
+const IN_THE_WORLD: [&[&str]; 2] = [&["x"], &["z"]];
+/// Far more than the most points need.
+const MOST_BYTES: u64 = 64 << 20;
+
+pub(super) struct Point {
+    pub(super) id: String,
+    pub(super) at: DVec2,
+}
+
+struct Header {
+    id: Option<usize>,
+    coordinates: [usize; 2],
+    is_on_earth: bool,
+}
+
+impl Header {
+    fn of(row: &StringRecord) -> Option<Self> {
+        let column =
+            |names: &[&str]| names.iter().find_map(|name| row.iter().position(|cell| cell.eq_ignore_ascii_case(name)));
+        let pair = |[first, second]: [&[&str]; 2]| Some([column(first)?, column(second)?]);
+        Some(Self {
+            id: column(IDS),
+            coordinates: pair(ON_EARTH).or(pair(IN_THE_WORLD))?,
+            is_on_earth: pair(ON_EARTH).is_some(),
+        })
+    }
+}
+
+pub(super) fn read(path: &Path, scenario: &Scenario) -> Result<Vec<Point>, InputError> {
+    if path.metadata().is_ok_and(|file| file.len() > MOST_BYTES) {
+        return Err(InputError::new("a table of points may hold at most 64 MB").within(path.display()));
+    }
+    let text = read_text(path)?;
+    parse(&text, scenario).map_err(|error| error.within(path.display()))
+}
+
+fn parse(text: &str, scenario: &Scenario) -> Result<Vec<Point>, InputError> {
+    let rows = |separator: u8| {
+        let mut reader = ReaderBuilder::new();
+        reader
+            .delimiter(separator)
+            .has_headers(false)
+            .flexible(true)
+            .trim(csv::Trim::All)
+            .from_reader(text.as_bytes())
+            .into_records()
+            .flatten()
+    };
+    // The separator is the one with which some row is a header. Any rows above that are a title.
+    let header_with = |separator: u8| {
+        rows(separator).take(100).enumerate().find_map(|(place, row)| Some((separator, place, Header::of(&row)?)))
+    };
+    let (separator, place, header) = b",;\t|"
+        .iter()
+        .copied()
+        .find_map(header_with)
+        .ok_or_else(|| InputError::new("no row has the columns `lat` and `lon`, or `x` and `z`"))?;
+    let no_place =
+        || InputError::new("this world has no place on Earth; give --basemap, or use the columns `x` and `z`");
+    let globe = header.is_on_earth.then(|| Globe::around(scenario.origin().ok_or_else(no_place)?)).transpose()?;
+    let mut points = Vec::new();
+    for row in rows(separator).skip(place + 1).filter(|row| row.iter().any(|cell| !cell.is_empty())) {
+        let line = row.position().map(|position| position.line() as usize);
+        if points.len() == Travel::MOST_POINTS {
+            return Err(InputError::new("there may be at most 10,000 points").on_line(line));
+        }
+        let id = header
+            .id
+            .and_then(|column| row.get(column))
+            .filter(|id| !id.is_empty())
+            .map_or((points.len() + 1).to_string(), str::to_owned);
+        points.push(Point {
+            id,
+            at: position(&row, &header, globe.as_ref()).map_err(|cause| InputError::new(cause).on_line(line))?,
+        });
+    }
+    if points.is_empty() { Err(InputError::new("it has no point under its header")) } else { Ok(points) }
+}
+
+fn position(row: &StringRecord, header: &Header, globe: Option<&Globe>) -> Result<DVec2, String> {
+    let (names, limits) =
+        if header.is_on_earth { (["lon", "lat"], [180.0, 90.0]) } else { (["x", "z"], [WORLD_REACH.into(); 2]) };
+    let number = |axis: usize| {
+        let cell = row.get(header.coordinates[axis]).unwrap_or_default();
+        let number =
+            cell.replace(',', ".").replace('−', "-").parse().ok().filter(|number: &f64| number.abs() <= limits[axis]);
+        number.ok_or_else(|| {
+            format!(
+                "`{}` is `{cell:.40}`, and must be a number from -{most} to {most}",
+                names[axis],
+                most = limits[axis]
+            )
+        })
+    };
+    let point = DVec2::new(number(0)?, number(1)?);
+    globe
+        .map_or(Some(point), |globe| globe.point(point))
+        .ok_or_else(|| "this point lies on the far side of the Earth".into())
+}

@@ -1,0 +1,165 @@
+//! Small made-up maps, written in metres.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::rig::run_in;
+
+/// Every map lies around this latitude and longitude.
+pub const ORIGIN: [f64; 2] = [51.5, 7.0];
+/// Metres to a degree there, to the north and to the east.
+const DEGREE: [f64; 2] = [111_257.8, 69_440.5];
+
+/// Metres east and north.
+pub type Point = [f64; 2];
+
+pub fn degrees([east, north]: Point) -> [f64; 2] {
+    [ORIGIN[0] + north / DEGREE[0], ORIGIN[1] + east / DEGREE[1]]
+}
+
+pub fn rectangle([west, south]: Point, [east, north]: Point) -> [Point; 5] {
+    [[west, south], [east, south], [east, north], [west, north], [west, south]]
+}
+
+/// OpenStreetMap data. Ways that have a point in common share its node. Tags are written as `key=value key=value`.
+#[derive(Clone)]
+pub struct Map {
+    reach: f64,
+    nodes: Vec<(Point, String)>,
+    ways: Vec<String>,
+    relations: Vec<String>,
+}
+
+fn as_xml(tags: &str) -> String {
+    let pairs = tags.split_whitespace().map(|tag| tag.split_once('=').unwrap());
+    pairs.fold(String::new(), |xml, (key, value)| xml + &format!("<tag k='{key}' v='{value}'/>"))
+}
+
+impl Map {
+    /// Its bounds lie so many metres from the origin.
+    pub fn reaching(reach: f64) -> Self {
+        Self { reach, nodes: Vec::new(), ways: Vec::new(), relations: Vec::new() }
+    }
+
+    fn id_of(&mut self, point: Point) -> usize {
+        1 + self.nodes.iter().position(|(at, _)| *at == point).unwrap_or_else(|| {
+            self.nodes.push((point, String::new()));
+            self.nodes.len() - 1
+        })
+    }
+
+    pub fn node(mut self, point: Point, tags: &str) -> Self {
+        let id = self.id_of(point);
+        self.nodes[id - 1].1 = as_xml(tags);
+        self
+    }
+
+    /// Ways are numbered from 1.
+    pub fn way(mut self, points: &[Point], tags: &str) -> Self {
+        let nodes = points.iter().fold(String::new(), |xml, &at| xml + &format!("<nd ref='{}'/>", self.id_of(at)));
+        self.ways.push(format!("<way id='{}'>{nodes}{}</way>", self.ways.len() + 1, as_xml(tags)));
+        self
+    }
+
+    pub fn street(self, points: &[Point]) -> Self {
+        self.way(points, "highway=residential")
+    }
+
+    pub fn area(self, from: Point, to: Point, tags: &str) -> Self {
+        self.way(&rectangle(from, to), tags)
+    }
+
+    /// A multipolygon of the last two ways: its outline, and then its hole.
+    pub fn with_a_hole(mut self, tags: &str) -> Self {
+        let (outer, inner, id) = (self.ways.len() - 1, self.ways.len(), self.relations.len() + 1);
+        let members =
+            format!("<member type='way' ref='{outer}' role='outer'/><member type='way' ref='{inner}' role='inner'/>");
+        self.relations
+            .push(format!("<relation id='{id}'>{members}{}</relation>", as_xml(&format!("type=multipolygon {tags}"))));
+        self
+    }
+
+    pub fn to_xml(&self) -> String {
+        let [[south, west], [north, east]] = [-self.reach, self.reach].map(|metres| degrees([metres; 2]));
+        let mut xml = format!(
+            "<osm version='0.6'>\n<bounds minlat='{south}' minlon='{west}' maxlat='{north}' maxlon='{east}'/>\n"
+        );
+        for (index, (point, tags)) in self.nodes.iter().enumerate() {
+            let [latitude, longitude] = degrees(*point);
+            writeln!(xml, "<node id='{}' lat='{latitude:.8}' lon='{longitude:.8}'>{tags}</node>", index + 1).unwrap();
+        }
+        xml + &self.ways.join("\n") + &self.relations.join("\n") + "</osm>"
+    }
+
+    /// A folder that has it as `map.osm`.
+    pub fn saved(&self) -> Site {
+        let site = Site(tempfile::tempdir().unwrap());
+        site.write("map.osm", &self.to_xml());
+        site
+    }
+
+    pub fn measured(&self) -> Value {
+        self.saved().result("measure --basemap map.osm --radius 300")
+    }
+
+    pub fn figure(&self, key: &str) -> f64 {
+        let figures = self.measured();
+        figures[key].as_f64().unwrap_or_else(|| panic!("no {key} in {figures}"))
+    }
+}
+
+pub struct Site(TempDir);
+
+impl Site {
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        std::fs::write(self.path().join(name), text).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    pub fn result(&self, arguments: &str) -> Value {
+        let outcome = run_in(self.path(), &format!("{arguments} --json"));
+        assert_eq!(outcome.code, 0, "{arguments}: {}", outcome.stderr);
+        serde_json::from_str(&outcome.stdout).unwrap()
+    }
+
+    /// The properties of each exported feature of one kind.
+    pub fn features(&self, flags: &str, kind: &str) -> Vec<Value> {
+        self.result(&format!("export {flags} --out map.geojson"));
+        let file: Value = serde_json::from_str(&self.read("map.geojson")).unwrap();
+        let all = file["features"].as_array().unwrap().iter().map(|feature| feature["properties"].clone());
+        all.filter(|it| it["kind"] == kind).collect()
+    }
+
+    /// Writes `heights.asc` in degrees, with a sample about every 20 m as far as `reach`.
+    pub fn survey(&self, reach: f64, altitude: impl Fn(Point) -> f64) {
+        const CELL: f64 = 0.0002;
+        let [rows, columns] = DEGREE.map(|metres| (reach / metres / CELL) as i32);
+        let [south, west] = [ORIGIN[0] - f64::from(rows) * CELL, ORIGIN[1] - f64::from(columns) * CELL];
+        let mut text = format!("ncols {}\nnrows {}\n", 2 * columns + 1, 2 * rows + 1);
+        writeln!(text, "xllcenter {west}\nyllcenter {south}\ncellsize {CELL}").unwrap();
+        for north in (-rows..=rows).rev().map(|row| f64::from(row) * CELL * DEGREE[0]) {
+            let row = (-columns..=columns).map(|column| altitude([f64::from(column) * CELL * DEGREE[1], north]));
+            writeln!(text, "{}", row.map(|it| format!("{it:.2}")).collect::<Vec<_>>().join(" ")).unwrap();
+        }
+        self.write("heights.asc", &text);
+        self.write("heights.prj", WGS84);
+    }
+}
+
+pub const WGS84: &str = r#"GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137.0,298.257223563]],PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]]"#;
+
+#[track_caller]
+pub fn assert_near(found: impl Into<Value>, wanted: f64, within: f64) {
+    let found = found.into().as_f64().unwrap_or(f64::NAN);
+    assert!((found - wanted).abs() <= within, "{found} is not within {within} of {wanted}");
+}

@@ -1,14 +1,20 @@
 //! One random game: a world, some clutter around the start, and what a restless player does there.
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
+use borough_core::town::scenario::{Mark, Subject};
 use borough_core::{
-    Action, Block, Fill, GENERATOR_VERSION, Input, Inventory, Loading, Recorder, Scenario, Setup, Shape, Stack, World,
+    Action, Block, Fill, GENERATOR_VERSION, Input, Inventory, Loading, Mode, Recorder, Scenario, Setup, Shape, Stack,
+    StreetClass, World,
 };
 use fastrand::Rng;
-use glam::{DVec2, IVec3};
+use glam::{DVec2, DVec3, IVec3, Vec3Swizzles};
 
 const STEPS: usize = 70;
+/// One game in so many is a tour.
+const TOUR_ODDS: u8 = 8;
+const TOUR_STEPS: usize = 12;
 /// Blocks from the start within which the clutter lies.
 const CLUTTER: i32 = 7;
 
@@ -16,6 +22,8 @@ const CLUTTER: i32 = 7;
 pub(super) struct Case {
     pub(super) setup: Setup,
     pub(super) steps: Vec<Step>,
+    /// Whether it flies over the town and redraws it, to try the picture and not the physics.
+    pub(super) is_a_tour: bool,
 }
 
 /// An input, whose held keys stay down for some ticks.
@@ -39,7 +47,35 @@ impl Case {
         for slot in setup.inventory.slots.iter_mut().take(rng.choice([6, 12, Inventory::SLOTS]).unwrap_or(0)) {
             *slot = rng.choice(&items).map(|&block| Stack { block, count: rng.u32(1..40) });
         }
-        Self { setup, steps: (0..STEPS).map(|_| random_step(rng, start, &kinds)).collect() }
+        let case =
+            Self { setup, steps: (0..STEPS).map(|_| random_step(rng, start, &kinds)).collect(), is_a_tour: false };
+        if rng.u8(..TOUR_ODDS) == 0 { case.into_a_tour(rng) } else { case }
+    }
+
+    /// It hops about above the start. On the way it draws, goes back to earlier scenarios, and fills boxes.
+    pub(super) fn into_a_tour(mut self, rng: &mut Rng) -> Self {
+        let (start, mut scenarios) = (self.setup.player.position, vec![self.setup.scenario.clone()]);
+        let nearby = |rng: &mut Rng| start + DVec3::new(rng.i32(-64..64).into(), 0.0, rng.i32(-64..64).into());
+        let above_the_roofs = f64::from(self.setup.scenario.ceiling() - 4);
+        (self.setup.player.mode, self.setup.player.position.y) = (Mode::Fly, above_the_roofs);
+        self.setup.inventory.is_creative = true;
+        let step = |_| {
+            let mut input = Input::default();
+            match rng.u8(..8) {
+                0..3 => input.teleport = Some(nearby(rng).with_y(above_the_roofs)),
+                3..5 => {
+                    scenarios.extend(scenarios.last().and_then(|last| drawn_on(last, nearby(rng).xz(), rng)));
+                    input.scenario = scenarios.last().cloned();
+                }
+                5..7 => input.scenario = rng.choice(&scenarios).cloned(),
+                _ => {
+                    let spot = nearby(rng).as_ivec3();
+                    input.fills = vec![random_box(rng, spot, &[Block::BRICK, Block::AIR])];
+                }
+            }
+            Step { input, ticks: 1 }
+        };
+        Self { steps: (0..TOUR_STEPS).map(step).collect(), is_a_tour: true, ..self }
     }
 
     pub(super) fn ticks(&self) -> u64 {
@@ -58,6 +94,17 @@ impl Case {
         self.inputs().try_for_each(|input| recorder.push(&input))?;
         recorder.finish().map(drop)
     }
+}
+
+/// With one more building, street or clearing, if its generator takes drawings.
+fn drawn_on(scenario: &Scenario, at: DVec2, rng: &mut Rng) -> Option<Arc<Scenario>> {
+    let square = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| at.round() + 24.0 * corner).to_vec();
+    let mark = match rng.u8(..3) {
+        0 => Mark::new(Subject::Building { floors: Some(rng.i32(1..12)), purpose: None }, square),
+        1 => Mark::new(Subject::Street { class: StreetClass::Local, width: None }, square),
+        _ => Mark::new(Subject::Removal, square),
+    };
+    scenario.clone().with_mark(mark).ok().map(Arc::new)
 }
 
 /// Half of them are flat, where the clutter is all there is. Towns are small, so that they are quick to plan.

@@ -9,6 +9,7 @@ use borough_core::{
 use glam::{DVec3, IVec3};
 
 use super::case::Case;
+use super::picture::{self, Picture};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Invariant {
@@ -17,6 +18,7 @@ pub(super) enum Invariant {
     SolversAgree,
     NothingMadeOrLost,
     SaveResumes,
+    DrawnIsFresh,
 }
 
 impl Invariant {
@@ -27,6 +29,7 @@ impl Invariant {
             Self::SolversAgree => "solvers-agree",
             Self::NothingMadeOrLost => "nothing-made-or-lost",
             Self::SaveResumes => "save-resumes",
+            Self::DrawnIsFresh => "drawn-is-fresh",
         }
     }
 }
@@ -41,8 +44,25 @@ pub(super) struct Violation {
 /// What plays a tick. Tests plant their faults here.
 pub(super) type Stepper = fn(&mut World, &Input) -> Tick;
 
-/// The first thing that goes wrong. The game is saved half way, and goes on from that save beside itself.
+/// The first thing that goes wrong.
 pub(super) fn check(case: &Case, step: Stepper) -> Option<Violation> {
+    if case.is_a_tour { check_the_picture(case, step) } else { check_each_tick(case, step) }
+}
+
+/// Everything loads after each tick, and the picture is judged after the last.
+fn check_the_picture(case: &Case, step: Stepper) -> Option<Violation> {
+    let (mut world, mut picture) =
+        (World::new(case.setup.clone(), picture::loading(picture::RADIUS)), Picture::default());
+    picture.follow(&mut world);
+    for input in case.inputs() {
+        step(&mut world, &input);
+        picture.follow(&mut world);
+    }
+    picture.staleness(&world).map(|detail| Violation { invariant: Invariant::DrawnIsFresh, tick: case.ticks(), detail })
+}
+
+/// The game is saved half way, and goes on from that save beside itself.
+fn check_each_tick(case: &Case, step: Stepper) -> Option<Violation> {
     let (mut world, store) = (World::new(case.setup.clone(), Loading::blocks_only(0)), Memory::default());
     let (mut autosave, mut resumed) = (Autosave::new(Box::new(store.clone()), None, &mut world), None);
     case.inputs().zip(1..).find_map(|(input, number)| {

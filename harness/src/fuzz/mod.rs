@@ -2,6 +2,7 @@
 
 mod case;
 mod invariants;
+mod picture;
 mod shrink;
 #[cfg(test)]
 mod tests;

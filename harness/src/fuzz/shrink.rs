@@ -45,6 +45,7 @@ impl Shrinker {
         let steps = inputs.chunk_by(|first, next| first.continued() == *next);
         Case {
             setup: world.setup(),
+            is_a_tour: self.case.is_a_tour,
             steps: steps.map(|run| Step { input: run[0].clone(), ticks: run.len() as u64 }).collect(),
         }
     }

@@ -37,19 +37,39 @@ fn forgetful(world: &mut World, input: &Input) -> Tick {
     tick
 }
 
+/// Whoever draws never hears of the meshes that a new scenario brings.
+fn deaf_to_drawings(world: &mut World, input: &Input) -> Tick {
+    let tick = world.step_and_wait(input);
+    if input.scenario.is_some() {
+        world.load_all(drop);
+    }
+    tick
+}
+
+#[test]
+fn all_that_is_drawn_after_moves_and_changes_is_what_a_fresh_world_draws() {
+    let flat = Scenario::preset("flat").unwrap();
+    for seed in 0..8 {
+        let tour = Case::random(seed, Some(&flat)).into_a_tour(&mut fastrand::Rng::with_seed(seed));
+        assert_eq!(check(&tour, World::step_and_wait).map(|it| it.detail), None, "seed {seed}");
+    }
+}
+
 #[test]
 fn each_planted_fault_is_found_and_shrunk_to_a_few_lines() {
     let flat = Scenario::preset("flat").unwrap();
-    let planted: [(Invariant, Stepper); 5] = [
+    let planted: [(Invariant, Stepper); 6] = [
         (Invariant::NeverInside, |world, input| pushed_into_walls(world, input, 0.01)),
         (Invariant::NeverThrough, |world, input| pushed_into_walls(world, input, 1.7)),
         (Invariant::NothingMadeOrLost, doubling_what_is_broken),
         (Invariant::SolversAgree, drifting),
         (Invariant::SaveResumes, forgetful),
+        (Invariant::DrawnIsFresh, deaf_to_drawings),
     ];
     for (invariant, step) in planted {
         let failure = (0..200)
             .map(|seed| Case::random(seed, Some(&flat)))
+            .filter(|case| case.is_a_tour == (invariant == Invariant::DrawnIsFresh))
             .find_map(|case| Some((check(&case, step).filter(|it| it.invariant == invariant)?, case)));
         let (violation, case) = failure.unwrap_or_else(|| panic!("{invariant:?} was not found"));
         let (case, violation) = shrink(case, violation, step);

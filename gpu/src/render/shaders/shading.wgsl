@@ -16,6 +16,7 @@ const WATER_HAZE = vec3f(0.03, 0.22, 0.36);
 const STREET_GLOW = 0.5;
 // Haze takes three quarters of the light over this many metres, and less than its share nearer by.
 const VISIBILITY = 10000.0;
+const SEA_LEVEL = 60.0;
 
 fn sky(direction: vec3f) -> vec4f {
     return textureSampleLevel(sky_map, smoothing, sky_place(direction), 0.0) * vec4f(vec3f(SKY_RANGE), 1.0);
@@ -166,8 +167,9 @@ fn backdrop_fragment(screen: Screen) -> @location(0) vec4f {
     if is_on(MAGENTA) {
         return vec4f(1.0, 0.0, 1.0, 1.0);
     } else if direction.y <= 0.0 {
-        // Earth, for where nothing has loaded yet.
-        let ground = direction * min(min(frame.focus.y, 0.0) - 2.0, 0.0) / min(direction.y, -1e-5);
+        // Earth, for where nothing has loaded yet. It lies no higher than the sea, so that from the air it ends in fog too.
+        let drop = max(max(-frame.focus.y, frame.phase.y - SEA_LEVEL), 0.0) + 2.0;
+        let ground = direction * drop / max(-direction.y, 1e-5);
         return vec4f(seen(vec3f(0.12, 0.15, 0.08) * (skylight_on_face(3u) + 0.6 * frame.sunlight), ground), 1.0);
     }
     let air = sky(direction);

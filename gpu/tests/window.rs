@@ -334,6 +334,11 @@ fn a_builder_fills_a_box_undoes_it_and_travels_to_a_new_world_and_back() {
         desktop.xdotool("mousemove_relative -- 0 -8");
         desktop.title().contains("grass at [0, 63,")
     });
+    // Once these keys have had their effect, the view has come to rest too.
+    desktop.xdotool("key 2");
+    desktop.wait_until("another block in hand", || !desktop.title().contains("holding 64 stone "));
+    desktop.xdotool("key 1");
+    desktop.wait_for_title("holding 64 stone ");
     desktop.xdotool("key b key b click 2");
     desktop.wait_for_title("holding 63 stone");
     desktop.xdotool("key z");

@@ -1,15 +1,15 @@
 //! The browser's storage, its downloads and its address bar.
 
-use borough_core::{GENERATOR_VERSION, Player, Scenario};
+use borough_core::{Player, Scenario};
 use image::RgbImage;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Blob, HtmlAnchorElement, Storage, Url};
+use web_sys::{Blob, HtmlAnchorElement, Url};
 use winit::window::Window;
 
-use super::link::Link;
+use super::link::{self, Link};
 use super::portraits;
 use super::slot::SaveSlot;
-use super::storage::{put, storage};
+use super::storage::{get, put, tab_storage};
 use crate::game::{Contents, Destination, Host, Launch, Options, SavedWorld, View};
 use crate::page::{document, show_message};
 
@@ -19,12 +19,8 @@ const OPTIONS: &str = "borough/options";
 /// In the tab's own storage: the name of its world, and the link that it last showed.
 const TAB: [&str; 2] = ["borough/world", "borough/link"];
 
-fn tab_storage() -> Option<Storage> {
-    web_sys::window()?.session_storage().ok()?
-}
-
 pub(super) fn stored_options() -> Option<String> {
-    storage().ok()?.get_item(OPTIONS).ok()?
+    get(OPTIONS)
 }
 
 /// The name of the world that this tab had, and the link that it last wrote itself.
@@ -41,6 +37,8 @@ pub(super) struct Browser {
     world: String,
     link: String,
     news: Option<String>,
+    /// The scenario that was last in the link.
+    linked: Option<Scenario>,
     /// The last scenario that did not fit into a link.
     too_long: Option<Scenario>,
     /// Whether the page is about to load another world, whose link must then stay.
@@ -56,6 +54,7 @@ impl Browser {
             world,
             link: String::new(),
             news: None,
+            linked: None,
             too_long: None,
             is_leaving: false,
             is_a_visit: false,
@@ -92,6 +91,11 @@ impl Host for Browser {
         worlds
     }
 
+    fn delete_world(&mut self, name: &str) -> Result<(), String> {
+        SaveSlot::named(name.into()).delete();
+        Ok(())
+    }
+
     fn keep_picture(&mut self, picture: RgbImage) {
         portraits::keep(&self.world, &picture);
     }
@@ -102,17 +106,17 @@ impl Host for Browser {
 
     fn travel(&mut self, to: Destination, _: &Options) {
         let mut link = form_urlencoded::Serializer::new(String::new());
-        let (generator, mut saved) = (GENERATOR_VERSION.to_string(), None);
+        let mut saved = None;
         match to {
             Destination::Saved(name) => {
-                link.extend_pairs(
-                    SaveSlot::named(name.clone()).stored().and_then(|it| it.town()).map(|town| ("basemap", town)),
-                );
-                link.append_pair("version", "2");
+                let save = SaveSlot::named(name.clone()).stored().unwrap_or_default();
+                link.extend_pairs(save.town().map(|town| ("basemap", town)));
+                link.extend_pairs(save.town_hash().map(|hash| ("basemap_hash", hash)));
+                link.append_pair("version", &link::VERSION.to_string());
                 saved = Some(name);
             }
             Destination::Generated { preset, seed } => {
-                link.extend_pairs([("scenario", preset), ("seed", &seed), ("generator", &generator), ("version", "2")]);
+                link.extend_pairs([("scenario", preset), ("seed", &seed), ("version", &link::VERSION.to_string())]);
             }
             Destination::Real(file) => _ = link.append_pair("basemap", &file),
         }
@@ -159,6 +163,10 @@ impl Host for Browser {
                     .into(),
             );
             return;
+        }
+        if self.linked.as_ref() != Some(scenario) {
+            SaveSlot::bookmark(scenario, &self.world);
+            self.linked = Some(scenario.clone());
         }
         let history = web_sys::window().and_then(|window| window.history().ok());
         if link != self.link

@@ -6,6 +6,10 @@ use glam::{DVec2, DVec3};
 
 use crate::game::View;
 
+const CUT_OFF: &str = "its end has been cut off, as some mail and chat programs do. Ask for the whole link again";
+/// The newest version of a link. One that names no generator has that of its version.
+pub(super) const VERSION: u32 = 3;
+
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Link {
     pub(super) scenario: Scenario,
@@ -22,7 +26,7 @@ pub(super) struct Link {
     at: Vec<f64>,
     /// Yaw and pitch.
     look: Option<[f64; 2]>,
-    flies: bool,
+    mode: Option<Mode>,
 }
 
 impl Link {
@@ -32,13 +36,14 @@ impl Link {
         let mut link = form_urlencoded::Serializer::new(String::new());
         link.extend_pairs(scenario.linked_basemap().map(|town| ("basemap", &town.name)));
         if is_preset {
+            link.extend_pairs(scenario.basemap().map(|town| ("basemap_hash", town.hash())));
             link.append_pair("scenario", scenario.base()).append_pair("seed", scenario.seed());
         } else {
             link.append_pair("scenario", &scenario.to_brief_json());
         }
         let version = match scenario.generator() {
             1 => "version=1".into(),
-            generator => format!("generator={generator}&version=2"),
+            generator => format!("generator={generator}&version={}", generator.min(VERSION)),
         };
         let (DVec3 { x, y, z }, mode) = (player.position, if player.mode == Mode::Fly { "&mode=fly" } else { "" });
         let view = format!("at={x:.2},{y:.2},{z:.2}&look={:.1},{:.1}{mode}", player.yaw, player.pitch);
@@ -63,15 +68,22 @@ impl Link {
         let value = |wanted: &str| pairs.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|it| it.1.trim());
         let names_nothing = ["version", "scenario", "generator"].iter().all(|key| value(key).is_none());
         let scenario = Scenario::oldest_preset("default")?;
-        let mut link = Self { scenario, is_open: names_nothing && town.is_none(), ..Self::default() };
+        let mut link = Self { scenario, is_open: names_nothing, ..Self::default() };
         link.names_a_scenario = ["scenario", "seed", "generator"].iter().any(|key| value(key).is_some());
         let is_json = value("scenario").is_some_and(|text| text.starts_with('{'));
         for (key, value) in &pairs {
-            link.set(&key.to_lowercase(), value.trim(), town)
-                .map_err(|error| InputError::new(format!("`{key}`: {error}")))?;
+            link.set(&key.to_lowercase(), value.trim(), town).map_err(|error| {
+                match serde_json::from_str::<serde_json::Value>(value) {
+                    Err(cause) if cause.is_eof() && value.starts_with('{') => InputError::new(CUT_OFF),
+                    _ => InputError::new(format!("`{key}`: {error}")),
+                }
+            })?;
         }
-        if names_nothing || value("version") == Some("2") && value("generator").is_none() && !is_json {
+        let version = value("version").and_then(|version| version.parse::<u32>().ok());
+        if names_nothing {
             link.scenario = link.scenario.with_generator(GENERATOR_VERSION)?;
+        } else if let Some(version @ 2..) = version.filter(|_| value("generator").is_none() && !is_json) {
+            link.scenario = link.scenario.with_generator(version)?;
         }
         link.scenario = town.cloned().into_iter().try_fold(link.scenario, Scenario::with_basemap)?;
         Ok(link)
@@ -83,20 +95,22 @@ impl Link {
             |part: &str| part.trim().parse().ok().filter(|number: &f64| number.abs() <= WORLD_REACH.into());
         let numbers: Vec<f64> = value.split(',').map(within_reach).collect::<Option<_>>().unwrap_or_default();
         match (key, &numbers[..]) {
-            ("version", [1.0 | 2.0]) => {}
-            ("version", _) => return Err(InputError::new("this release reads links of version 1 and 2")),
+            ("version", _) if value.parse().is_ok_and(|version| (1..=VERSION).contains(&version)) => {}
+            ("version", _) => {
+                return Err(InputError::new(format!("this release reads links of version 1 to {VERSION}")));
+            }
             ("scenario", _) if value.starts_with('{') => self.scenario = Scenario::from_json_with(value, &|_| found())?,
             ("scenario", _) => self.scenario = Scenario::oldest_preset(value)?,
-            ("basemap", _) => drop(found()?),
+            // The page has used these to find the town.
+            ("basemap" | "basemap_hash", _) => drop(found()?),
             ("generator", _) => self.scenario = self.scenario.clone().with_generator(value.parse().unwrap_or(0))?,
             ("seed", _) => self.scenario = self.scenario.clone().with_seed(value),
             ("at", [_, _] | [_, (0.0..), _]) => self.at = numbers,
             ("at", _) => return Err(InputError::new("expected X,Z or X,Y,Z, within a billion metres")),
             ("look", &[yaw, pitch @ -90.0..=90.0]) => self.look = Some([yaw, pitch]),
             ("look", _) => return Err(InputError::new("expected YAW,PITCH in degrees")),
-            ("mode", _) if ["walk", "fly"].contains(&&*value.to_lowercase()) => {
-                self.flies = value.eq_ignore_ascii_case("fly")
-            }
+            ("mode", _) if value.eq_ignore_ascii_case("walk") => self.mode = Some(Mode::Walk),
+            ("mode", _) if value.eq_ignore_ascii_case("fly") => self.mode = Some(Mode::Fly),
             ("mode", _) => return Err(InputError::new("expected walk or fly")),
             ("date", _) => self.day = Some(Moment::parse_day(value)?),
             ("time", _) => self.hour = Some(Moment::parse_hour(value)?),
@@ -112,7 +126,10 @@ impl Link {
     pub(super) fn view(&self, View { moment, bird }: View) -> View {
         View {
             moment: Moment { day: self.day.unwrap_or(moment.day), hour: self.hour.unwrap_or(moment.hour) },
-            bird: self.bird.and_then(View::bird_of).or(bird.filter(|_| self.at.is_empty())),
+            bird: self
+                .bird
+                .and_then(View::bird_of)
+                .or(bird.filter(|_| self.at.is_empty() && self.look.is_none() && self.mode.is_none())),
         }
     }
 
@@ -121,11 +138,13 @@ impl Link {
         match self.at[..] {
             [x, y, z] => (setup.player.position, setup.spawn_near) = (DVec3::new(x, y, z), None),
             [x, z] => setup.spawn_near = Some(DVec2::new(x, z)),
-            _ => return setup,
+            _ => {}
         }
         let player = &mut setup.player;
         [player.yaw, player.pitch] = self.look.unwrap_or([player.yaw, player.pitch]);
-        (player.mode, player.velocity) = (if self.flies { Mode::Fly } else { Mode::Walk }, DVec3::ZERO);
+        if !self.at.is_empty() || self.mode.is_some() {
+            (player.mode, player.velocity) = (self.mode.unwrap_or(Mode::Walk), DVec3::ZERO);
+        }
         setup
     }
 }
@@ -148,7 +167,8 @@ mod tests {
         let district =
             "seed = 'a&b=#%'\nstreets.width_m = 9.5\n[[district]]\nname = 'Ö + x'\ncentre = [1, 2]\nradius_m = 50";
         let old = [Scenario::preset("old-town").unwrap().with_seed("7"), Scenario::from_toml(district).unwrap()];
-        for scenario in old.iter().flat_map(|it| [1, 2].map(|generator| it.clone().with_generator(generator).unwrap()))
+        for scenario in
+            old.iter().flat_map(|it| [1, 2, 3].map(|generator| it.clone().with_generator(generator).unwrap()))
         {
             let (mut player, moment) = (Player::default(), Moment { day: 355, hour: 15.5 });
             (player.position, player.yaw, player.pitch, player.mode) =
@@ -172,7 +192,8 @@ mod tests {
                 .to_owned()),
             ["2", "a.", "2"]
         );
-        assert_eq!(["", "#seed=4", "#scenario=grid&version=2"].map(generator), [GENERATOR_VERSION; 3]);
+        assert_eq!(["", "#seed=4"].map(generator), [GENERATOR_VERSION; 2]);
+        assert_eq!(["#scenario=grid&version=2", "#scenario=grid&version=3"].map(generator), [2, 3]);
         assert_eq!(
             Link::read("#SEED=3&Scenario=Grid&", None).unwrap().scenario,
             Scenario::oldest_preset("grid").unwrap().with_seed("3")
@@ -189,14 +210,21 @@ mod tests {
     }
 
     #[test]
+    fn look_and_mode_need_no_place() {
+        let player =
+            Link::read("#look=45,-10&mode=fly", None).unwrap().applied_to(Setup::new(Scenario::default())).player;
+        assert_eq!((player.yaw, player.pitch, player.mode), (45.0, -10.0, Mode::Fly));
+    }
+
+    #[test]
     fn a_bad_link_names_its_fault() {
         for (fragment, words) in [
             ("#scenario=gird", "grid"),
             ("#scenario=%7B%22streets%22:%7B%22spacing_m%22:1%7D%7D", "30 to 400"),
-            ("#scenario=%7B%22seed", "`scenario`"),
+            ("#scenario=%7B%22seed", "has been cut off"),
             ("#at=NaN,0", "`at`"),
             ("#look=0,100", "`look`"),
-            ("#hue=3&version=3", "version 1 and 2"),
+            ("#hue=3&version=4", "version 1 to 3"),
             ("#generator=9", "`generator`"),
             ("#basemap=town.basemap", "`basemap`"),
         ] {

@@ -2,9 +2,13 @@
 
 mod host;
 mod link;
+mod planner_note;
 mod portraits;
 mod slot;
 mod storage;
+
+use std::cell::RefCell;
+use std::sync::Arc;
 
 use borough_core::town::basemap::Basemap;
 use borough_core::town::scenario::Linked;
@@ -12,8 +16,8 @@ use borough_core::{InputError, Scenario, Setup};
 use host::Browser;
 use link::Link;
 use slot::SaveSlot;
-use wasm_bindgen::JsValue;
 use wasm_bindgen::closure::Closure;
+use wasm_bindgen::{JsCast, JsValue};
 use winit::event_loop::{EventLoop, EventLoopProxy};
 use winit::platform::web::EventLoopExtWebSys;
 
@@ -22,6 +26,19 @@ use crate::page::show_message;
 
 pub fn main() {
     std::panic::set_hook(Box::new(|panic| show_message(&format!("Borough has stopped: {panic}"))));
+    // The page first finds the town, and asks the game which copies are whole.
+    match global("boroughPrepare").dyn_into::<js_sys::Function>() {
+        Ok(prepare) => {
+            let hash_of = Closure::<dyn Fn(JsValue) -> Result<String, String>>::new(|bytes: JsValue| {
+                open_town(&bytes).map(|town| town.hash()).map_err(|error| error.to_string())
+            });
+            drop(prepare.call2(&JsValue::NULL, &hash_of.into_js_value(), &Closure::once_into_js(start)));
+        }
+        Err(_) => start(),
+    }
+}
+
+fn start() {
     let launch = match global("boroughVisit").as_string() {
         Some(scenario) => visit(&scenario),
         None => launch(),
@@ -41,6 +58,10 @@ pub fn main() {
 /// What the page has left for the game under a name.
 fn global(name: &str) -> JsValue {
     js_sys::Reflect::get(&js_sys::global(), &name.into()).unwrap_or_default()
+}
+
+fn set_global(name: &str, value: JsValue) {
+    drop(js_sys::Reflect::set(&js_sys::global(), &name.into(), &value));
 }
 
 fn scenario_in(town: Option<&Linked>, json: &str) -> Result<Scenario, InputError> {
@@ -69,7 +90,7 @@ fn listen(proxy: EventLoopProxy<Signal>, town: Option<Linked>) {
         };
         drop(proxy.send_event(signal));
     });
-    drop(js_sys::Reflect::set(&js_sys::global(), &"boroughSignal".into(), &send.into_js_value()));
+    set_global("boroughSignal", send.into_js_value());
 }
 
 /// A reload goes on in the world that the tab had. A link shows the scenario that it names, in the world that has it; a
@@ -91,16 +112,16 @@ fn launch() -> Result<Launch, InputError> {
     };
     let (mut slot, mut notices) = (slot.unwrap_or_else(|| SaveSlot::named(link.scenario.file_name())), Vec::new());
     let in_storage = |error: InputError| error.within("This browser's storage");
-    let stored = slot.open(town, &mut notices).map_err(in_storage)?;
+    let stored = slot.open(town, is_a_reload, &mut notices).map_err(in_storage)?;
     let setup = match &stored {
         Some(save) => {
             let setup = save.setup().map_err(in_storage)?;
-            let left = Planner::of(save, &setup.scenario).current().clone();
-            let setup = setup.with_scenario(if link.names_a_scenario && !is_a_reload {
-                link.scenario.clone().into()
-            } else {
-                left
-            });
+            let scenario = match is_a_reload {
+                true if slot.own_state().is_some() => setup.scenario.clone(),
+                false if link.names_a_scenario => link.scenario.clone().into(),
+                _ => Planner::of(save, &setup.scenario).current().clone(),
+            };
+            let setup = setup.with_scenario(scenario);
             if is_a_reload { setup } else { link.applied_to(setup) }
         }
         None => link.applied_to(new_game(Setup::new(link.scenario.clone()))),
@@ -128,6 +149,18 @@ fn town() -> Result<Option<Linked>, InputError> {
     let Some((name, bytes)) = field("name").and_then(|name| name.as_string()).zip(field("bytes")) else {
         return Ok(None);
     };
-    let map = Basemap::open(js_sys::Uint8Array::new(&bytes).to_vec()).map_err(|error| error.within(&name))?;
-    Ok(Some(Linked::to_file(map.into(), name.as_ref())))
+    let map = open_town(&bytes).map_err(|error| error.within(&name))?;
+    Ok(Some(Linked::to_file(map, name.as_ref())))
+}
+
+/// The last one is kept, since the town that the page has checked is the one that the game then opens.
+fn open_town(bytes: &JsValue) -> Result<Arc<Basemap>, InputError> {
+    thread_local!(static LAST: RefCell<Option<(JsValue, Arc<Basemap>)>> = const { RefCell::new(None) });
+    LAST.with_borrow_mut(|last| match last {
+        Some((checked, town)) if checked == bytes => Ok(town.clone()),
+        _ => {
+            let town = Arc::new(Basemap::open(js_sys::Uint8Array::new(bytes).to_vec())?);
+            Ok(last.insert((bytes.clone(), town)).1.clone())
+        }
+    })
 }

@@ -3,7 +3,7 @@
 
 use image::RgbImage;
 
-use super::storage::{put, storage};
+use super::storage::{get, put, remove};
 use crate::game::SavedWorld;
 
 const PORTRAITS: &str = "borough/pictures/";
@@ -21,14 +21,12 @@ pub(super) fn keep(world: &str, picture: &RgbImage) {
 }
 
 pub(super) fn of(world: &str) -> Option<RgbImage> {
-    let text = storage().ok()?.get_item(&format!("{PORTRAITS}{world}")).ok()??;
+    let text = get(&format!("{PORTRAITS}{world}"))?;
     let pixel = |sign: char| SHIFTS.map(|shift| ((u32::from(sign).wrapping_sub(BLACK) >> shift) << 3) as u8 + 4);
     let [width, height] = SavedWorld::PICTURE;
     RgbImage::from_raw(width, height, text.chars().flat_map(pixel).take(3 * (width * height) as usize).collect())
 }
 
-pub(super) fn forget(worlds: &[String]) -> Result<(), String> {
-    let storage = storage()?;
-    worlds.iter().for_each(|world| drop(storage.remove_item(&format!("{PORTRAITS}{world}"))));
-    Ok(())
+pub(super) fn forget(worlds: &[String]) {
+    worlds.iter().for_each(|world| remove(&format!("{PORTRAITS}{world}")));
 }

@@ -85,6 +85,10 @@ impl Host for Desktop {
         worlds::list(self.world.as_deref())
     }
 
+    fn delete_world(&mut self, name: &str) -> Result<(), String> {
+        worlds::delete(name)
+    }
+
     fn keep_picture(&mut self, picture: RgbImage) {
         let Some(path) = self.world.as_ref().map(|folder| folder.join(worlds::PICTURE)) else { return };
         self.run(move || {

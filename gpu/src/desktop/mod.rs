@@ -2,7 +2,7 @@
 
 mod bench;
 mod crash;
-mod host;
+pub mod host;
 mod shot;
 mod stamp;
 pub mod studio;

@@ -91,6 +91,13 @@ pub fn list(current: Option<&Path>) -> Vec<SavedWorld> {
         .collect()
 }
 
+/// One in the usual place, unless another game has it open.
+pub fn delete(name: &str) -> Result<(), String> {
+    let folder = home().map_err(|error| error.to_string())?.join(name);
+    drop(Folder::claim(&folder)?);
+    std::fs::remove_dir_all(&folder).map_err(|error| format!("{}: cannot be deleted: {error}", folder.display()))
+}
+
 fn home() -> Result<PathBuf, InputError> {
     let folders = ProjectDirs::from("", "", "Borough");
     Ok(folders
@@ -99,13 +106,23 @@ fn home() -> Result<PathBuf, InputError> {
         .join("worlds"))
 }
 
-/// The save of the scenario that the flags name. Flags that made a world with an older generator go on opening it.
+/// The save of the scenario that the flags name. Flags that made a world with an older generator, or with an earlier
+/// release's import of the same map data, go on opening it.
 fn usual_folder(flags: &WorldFlags) -> Result<PathBuf, InputError> {
     let (home, scenario) = (home()?, flags.scenario()?);
     let own = home.join(scenario.file_name());
-    let older = scenario.in_older_generators().filter(|_| flags.generator().is_none() && !own.exists());
-    let saved = older.map(|older| home.join(older.file_name())).find(|folder| folder.exists());
-    Ok(saved.unwrap_or(own))
+    if own.exists() {
+        return Ok(own);
+    }
+    let folders = std::fs::read_dir(&home).into_iter().flatten().flatten().filter(|_| scenario.basemap().is_some());
+    let towns = folders
+        .filter_map(|folder| Folder::read(&folder.path()).ok()??.first_scenario().ok()?.linked_basemap().cloned());
+    let imports =
+        std::iter::once(scenario.clone()).chain(towns.filter_map(|town| scenario.in_an_earlier_import(&town)));
+    let candidates = imports.flat_map(|it| {
+        it.in_older_generators().filter(|_| flags.generator().is_none()).chain([it.clone()]).collect::<Vec<_>>()
+    });
+    Ok(candidates.map(|it| home.join(it.file_name())).find(|folder| folder.exists()).unwrap_or(own))
 }
 
 fn start(flags: &WorldFlags, folder: &Path, stored: Option<&Save>) -> Result<Setup, InputError> {

@@ -57,7 +57,7 @@ impl Game {
                 ..
             } if state.is_pressed() && !is_for_panels && self.is_undo_or_redo(letter) => {
                 let is_redo = letter.eq_ignore_ascii_case("y") || self.mouse.modifiers.shift_key();
-                if is_redo { self.session.planner.redo() } else { self.session.planner.undo() }
+                if is_redo { self.session.planner.redo() } else { self.session.undo() }
             }
             WindowEvent::KeyboardInput {
                 event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },

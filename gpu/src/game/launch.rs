@@ -55,6 +55,9 @@ pub trait Host {
     /// The one that is played comes first.
     fn worlds(&self) -> Vec<SavedWorld>;
 
+    /// Deletes one of the others for good.
+    fn delete_world(&mut self, name: &str) -> Result<(), String>;
+
     /// Keeps a small picture with the world that is being played.
     fn keep_picture(&mut self, picture: RgbImage);
 

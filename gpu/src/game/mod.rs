@@ -55,6 +55,8 @@ use ui::{Gauges, Ui};
 pub use view::View;
 pub use visit::Visit;
 use winit::window::Fullscreen;
+#[cfg(target_family = "wasm")]
+pub use {planner::NOTE as PLANNER_NOTE, view::NOTE as VIEW_NOTE};
 
 use crate::fault::Fault;
 use crate::render::{Enlarger, Picture, Quality, Renderer, Scene};
@@ -201,7 +203,8 @@ impl Game {
             allowance,
             loaded: &loaded,
             loading: self.loading,
-            renderer: &self.renderer,
+            drawn: self.renderer.drawn,
+            gpu_bytes: if self.session.shows_debug { self.renderer.bytes() } else { 0 },
             target: scene.target,
             name: self.name_in_sight(),
             viewport: self.viewport(),

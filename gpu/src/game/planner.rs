@@ -10,7 +10,7 @@ const HISTORY: usize = 200;
 /// The most bytes of history that are saved for a side in each direction, since a browser has little room.
 const SAVED_HISTORY: usize = 100_000;
 /// What a save keeps them under.
-pub(super) const NOTE: &str = "planner";
+pub const NOTE: &str = "planner";
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Side {
@@ -23,7 +23,7 @@ pub(super) struct Side {
 pub struct Planner {
     pub(super) shown: Side,
     pub(super) other: Side,
-    /// Whether A is shown. At first both are the scenario that the game started with, and B is the one to change.
+    /// Whether A is shown. At first B is the scenario that the game started with, and A is that without its drawing.
     pub(super) is_flipped: bool,
     /// Why the last change was refused.
     pub(super) refusal: Option<InputError>,
@@ -33,8 +33,10 @@ pub struct Planner {
 
 impl Planner {
     pub fn new(scenario: Arc<Scenario>) -> Self {
-        let side = Side { scenario, earlier: Vec::new(), undone: Vec::new() };
-        Self { shown: side.clone(), other: side, is_flipped: false, refusal: None, caveats: Vec::new() }
+        let today = Arc::new(scenario.without_its_drawing());
+        let [shown, other] =
+            [scenario, today].map(|scenario| Side { scenario, earlier: Vec::new(), undone: Vec::new() });
+        Self { shown, other, is_flipped: false, refusal: None, caveats: Vec::new() }
     }
 
     /// As `save` has it. `current` is its world's scenario. A world of release 1 gets its first scenario as A.
@@ -63,9 +65,21 @@ impl Planner {
         &self.shown.scenario
     }
 
+    /// Scenario B, which takes all that is drawn.
+    pub(super) fn proposal(&self) -> Scenario {
+        Scenario::clone(if self.is_flipped { &self.other.scenario } else { &self.shown.scenario })
+    }
+
     /// Whether either side is `scenario`.
     pub fn holds(&self, scenario: &Scenario) -> bool {
         [&self.shown, &self.other].iter().any(|side| *side.scenario == *scenario)
+    }
+
+    /// Whether either side is `scenario`, or can get to it by Undo or Redo.
+    #[cfg(target_family = "wasm")]
+    pub fn remembers(&self, scenario: &Scenario) -> bool {
+        let mut steps = [&self.shown, &self.other].into_iter().flat_map(|side| side.earlier.iter().chain(&side.undone));
+        self.holds(scenario) || steps.any(|step| **step == *scenario)
     }
 
     /// Shows `scenario` and destroys nothing: by a flip if the other side has it, or else as a step that can be undone.
@@ -180,5 +194,14 @@ mod tests {
         assert_eq!(opened, planner);
         assert!(opened.show(&b).is_some() && opened.holds(&Scenario::default()));
         assert!(opened.show(&Scenario::preset("grid").unwrap()).is_some() && opened.shown.earlier.last() == Some(&b));
+    }
+
+    #[test]
+    fn a_design_starts_with_today_to_flip_to() {
+        let today = Scenario::from_toml("version = 3\nseed = 4").unwrap();
+        let design = "version = 3\nseed = 4\n[[street]]\npoints = [[0, 0], [50, 0]]";
+        let mut planner = Planner::new(Scenario::from_toml(design).unwrap().into());
+        planner.flip();
+        assert_eq!(**planner.current(), today);
     }
 }

@@ -8,10 +8,14 @@ use super::Game;
 use super::keys::Command;
 use super::session::Session;
 
-/// In points: the radius of a button, how far the stick travels, and the height of all that is under them.
+/// In points: the radius of a button, and how far the stick travels.
 pub(super) const BUTTON: f32 = 34.0;
 pub(super) const STICK: f32 = 56.0;
+/// The points under them: for the hotbar, or for the card of a published tour.
 const FOOT: f32 = 96.0;
+pub(super) const TOUR_FOOT: f32 = 164.0;
+/// A finger on a panel has scrolled or dragged once it has moved so many points.
+const SLOP: f32 = 8.0;
 /// The share of its travel at which the stick walks, and at which it sprints.
 const WALK: f32 = 0.3;
 const SPRINT: f32 = 1.6;
@@ -20,6 +24,9 @@ const LOOK: f32 = 1.9;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
+    /// On a panel, which hears of it once it is known not to scroll.
+    Undecided(Touch),
+    Scroll,
     Panel,
     Button(Action),
     Stick,
@@ -43,12 +50,20 @@ pub(super) struct Fingers(Vec<Finger>);
 
 impl Fingers {
     /// The middle of the stick and of its knob, on a screen of this size.
-    pub(super) fn stick(&self, screen: Vec2) -> [Vec2; 2] {
+    pub(super) fn stick(&self, session: &Session, screen: Vec2) -> [Vec2; 2] {
         match self.0.iter().find(|finger| finger.role == Role::Stick) {
             Some(finger) => [finger.start, finger.start + (finger.at - finger.start).clamp_length_max(STICK)],
-            None => [Vec2::new(STICK + 28.0, screen.y - FOOT - STICK); 2],
+            None => [stick_at_rest(session, screen); 2],
         }
     }
+}
+
+fn foot(session: &Session) -> f32 {
+    if session.is_a_visit { TOUR_FOOT } else { FOOT }
+}
+
+pub(super) fn stick_at_rest(session: &Session, screen: Vec2) -> Vec2 {
+    Vec2::new(STICK + 28.0, screen.y - foot(session) - STICK)
 }
 
 /// The buttons that are held, as opposed to clicked: each with its middle and its label.
@@ -60,7 +75,7 @@ pub(super) fn buttons(session: &Session, screen: Vec2) -> Vec<(Action, Vec2, &'s
         (Action::Place, [0.0, 1.0], "Place", !session.is_a_visit),
         (Action::Break, [1.0, 1.0], "Break", !session.is_a_visit),
     ];
-    let corner = screen - Vec2::new(BUTTON + 20.0, FOOT + BUTTON);
+    let corner = screen - Vec2::new(BUTTON + 20.0, foot(session) + BUTTON);
     let shown = all.into_iter().filter(|(.., is_shown)| *is_shown && session.is_on_foot());
     shown.map(|(action, place, label, _)| (action, corner - Vec2::from(place) * (2.0 * BUTTON + 10.0), label)).collect()
 }
@@ -71,7 +86,7 @@ impl Game {
         let at = pixel / self.ui.pixels_per_point();
         if touch.phase == TouchPhase::Started {
             self.session.has_touch = true;
-            let role = self.role_at(pixel, at);
+            let role = self.role_of(touch, pixel, at);
             self.fingers.0.push(Finger { id: touch.id, role, start: at, at });
         }
         let Some(index) = self.fingers.0.iter().position(|finger| finger.id == touch.id) else { return };
@@ -79,6 +94,16 @@ impl Game {
         let Finger { role, start, at: before, .. } = self.fingers.0[index];
         self.fingers.0[index].at = at;
         match role {
+            Role::Undecided(_) if touch.phase == TouchPhase::Cancelled || !is_lifted && at.distance(start) < SLOP => {}
+            Role::Undecided(_) if (at - start).y.abs() > (at - start).x.abs().max(SLOP / 2.0) => {
+                self.fingers.0[index].role = Role::Scroll;
+                self.ui.scroll(start, at.y - start.y);
+            }
+            Role::Undecided(first) => {
+                self.fingers.0[index].role = Role::Panel;
+                [first, touch].into_iter().for_each(|it| self.ui.hear(&self.screen.window, &WindowEvent::Touch(it)));
+            }
+            Role::Scroll => self.ui.scroll(start, at.y - before.y),
             Role::Panel => self.ui.hear(&self.screen.window, &WindowEvent::Touch(touch)),
             Role::Button(_) if touch.phase == TouchPhase::Moved => {}
             Role::Button(action) => self.session.obey(Command::Act(action), !is_lifted),
@@ -95,17 +120,18 @@ impl Game {
         }
     }
 
-    fn role_at(&mut self, pixel: Vec2, at: Vec2) -> Role {
+    fn role_of(&mut self, touch: Touch, pixel: Vec2, at: Vec2) -> Role {
         let screen = self.viewport().size / self.ui.pixels_per_point();
         let is_taken = |role: Role| self.fingers.0.iter().any(|finger| finger.role == role);
         let button =
             buttons(&self.session, screen).into_iter().find(|(_, middle, _)| middle.distance(at) < 1.2 * BUTTON);
         self.session.help = None;
         match button {
-            _ if self.ui.covers(pixel) => Role::Panel,
+            _ if self.ui.covers(pixel) => Role::Undecided(touch),
             Some((action, ..)) => Role::Button(action),
             None if self.session.bird.is_none() => {
-                let is_under_the_left_thumb = at.x < 0.45 * screen.x && at.y > 0.5 * screen.y;
+                let top = (stick_at_rest(&self.session, screen).y - STICK).min(0.5 * screen.y);
+                let is_under_the_left_thumb = at.x < 0.45 * screen.x && at.y > top;
                 if is_under_the_left_thumb && !is_taken(Role::Stick) { Role::Stick } else { Role::Look }
             }
             None if is_taken(Role::Map) || is_taken(Role::Pinch) => {

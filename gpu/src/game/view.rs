@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::bird::Bird;
 
 /// What a save keeps it under.
-pub(super) const NOTE: &str = "view";
+pub const NOTE: &str = "view";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct View {

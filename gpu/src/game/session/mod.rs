@@ -274,13 +274,14 @@ impl Session {
         arrival.ok()
     }
 
-    /// Ends the bird's-eye view, with the player on foot on the open ground nearest to `point`.
+    /// Ends the bird's-eye view, with the player on foot on the open ground nearest to `point`, facing no wall.
     pub(super) fn drop_at(&mut self, point: DVec2) {
         let (yaw, Play { world, controls, .. }) = (self.viewer().yaw, &mut self.play);
         controls.release_all();
         controls.pending.actions.set(Action::ToggleFly, world.player().mode == Mode::Fly);
-        (controls.pending.yaw, controls.pending.pitch) = (Some(yaw.rem_euclid(360.0)), Some(0.0));
-        (controls.pending.teleport, self.bird) = (Some(world.open_ground_near(point)), None);
+        let feet = world.open_ground_near(point);
+        (controls.pending.yaw, controls.pending.pitch) = (Some(world.open_outlook(feet.xz(), yaw)), Some(0.0));
+        (controls.pending.teleport, self.bird) = (Some(feet), None);
     }
 
     /// Takes the bird there, or else the player, who then faces it.

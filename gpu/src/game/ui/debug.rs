@@ -7,12 +7,13 @@ use egui::{Align2, Color32, Context, Rect, Sense, Ui, vec2};
 use glam::Vec3Swizzles;
 
 use super::Gauges;
-use super::style::{ACCENT, ALARM, area, card, faint};
+use super::room::Spot;
+use super::style::{ACCENT, ALARM, faint};
 use crate::game::GRAPH;
 use crate::game::session::Session;
 
 pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>) {
-    let (viewer, drawn, camera) = (session.viewer(), gauges.renderer.drawn, session.camera());
+    let (viewer, drawn, camera) = (session.viewer(), gauges.drawn, session.camera());
     let world = &mut session.play.world;
     let (ms, mb) = (|time: Duration| time.as_secs_f64() * 1000.0, |bytes: usize| bytes / 1_000_000);
     let mean = gauges.frame_times.iter().sum::<Duration>() / gauges.frame_times.len().max(1) as u32;
@@ -26,7 +27,7 @@ pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>
         ("chunks", format!("{} drawn, {} culled", drawn.chunks, drawn.culled_chunks)),
         ("quads", format!("{} in {} draws", drawn.sent.quads(), drawn.sent.total().draws)),
         ("far view", format!("{} tiles, {} prisms", drawn.tiles, drawn.prisms)),
-        ("memory", format!("world {} MB, GPU {} MB", mb(world.loaded_bytes()), mb(gauges.renderer.bytes()))),
+        ("memory", format!("world {} MB, GPU {} MB", mb(world.loaded_bytes()), mb(gauges.gpu_bytes))),
         (
             "position",
             format!(
@@ -36,31 +37,29 @@ pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>
         ),
         ("biome", world.atlas().land().height_and_biome(viewer.position.xz()).1.name().into()),
     ];
-    area("debug", Align2::LEFT_TOP).interactable(!gauges.has_pointer).show(context, |ui| {
-        card(ui, 8, |ui| {
-            ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
-            graph(ui, gauges, longest);
-            egui::Grid::new("gauges").spacing([10.0, 0.0]).show(ui, |ui| {
-                for (name, value) in rows {
-                    ui.label(faint(name));
-                    ui.label(value);
-                    ui.end_row();
-                }
-            });
-            ui.set_max_width(2.0 * GRAPH as f32);
-            ui.horizontal_wrapped(|ui| {
-                let (mut is_frozen, aids) = (session.aids.frozen.is_some(), &mut session.aids);
-                ui.checkbox(&mut aids.wireframe, "Wireframe");
-                ui.checkbox(&mut aids.borders, "Borders");
-                ui.checkbox(&mut aids.magenta, "Cracks");
-                if ui.checkbox(&mut is_frozen, "Freeze frustum").changed() {
-                    aids.frozen = is_frozen.then_some(camera);
-                }
-            });
-            if gauges.has_pointer {
-                ui.label(faint("Esc frees the pointer."));
+    Spot::new("debug", Align2::LEFT_TOP).taking_clicks(!gauges.has_pointer).card(context, 8, |ui| {
+        ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
+        graph(ui, gauges, longest);
+        egui::Grid::new("gauges").spacing([10.0, 0.0]).show(ui, |ui| {
+            for (name, value) in rows {
+                ui.label(faint(name));
+                ui.label(value);
+                ui.end_row();
             }
         });
+        ui.set_max_width(2.0 * GRAPH as f32);
+        ui.horizontal_wrapped(|ui| {
+            let (mut is_frozen, aids) = (session.aids.frozen.is_some(), &mut session.aids);
+            ui.checkbox(&mut aids.wireframe, "Wireframe");
+            ui.checkbox(&mut aids.borders, "Borders");
+            ui.checkbox(&mut aids.magenta, "Cracks");
+            if ui.checkbox(&mut is_frozen, "Freeze frustum").changed() {
+                aids.frozen = is_frozen.then_some(camera);
+            }
+        });
+        if gauges.has_pointer {
+            ui.label(faint("Esc frees the pointer."));
+        }
     });
 }
 

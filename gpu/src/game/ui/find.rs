@@ -4,7 +4,8 @@ use borough_core::town::basemap::Found;
 use egui::{Align2, Button, Context, Key, RichText, TextEdit};
 use glam::Vec3Swizzles;
 
-use super::style::{faint, panel};
+use super::room::Spot;
+use super::style::faint;
 use crate::game::session::Session;
 
 const WIDTH: f32 = 380.0;
@@ -24,7 +25,7 @@ impl Finder {
             (session.viewer().position.xz(), |key: Key| context.input(|input| input.key_pressed(key)));
         self.chosen = (self.chosen + usize::from(pressed(Key::ArrowDown))).saturating_sub(pressed(Key::ArrowUp).into());
         let mut is_taken = pressed(Key::Enter);
-        panel(context, "find", Align2::CENTER_TOP, |ui| {
+        Spot::new("find", Align2::CENTER_TOP).panel(context, WIDTH, 1.0, |ui| {
             let field = TextEdit::singleline(&mut self.typed).hint_text("A street, a building or an address");
             let field = ui.add(field.char_limit(200).desired_width(WIDTH));
             field.request_focus();

@@ -2,7 +2,8 @@
 
 use egui::{Align2, Context, RichText};
 
-use super::style::{ACCENT, area, card, faint, fitted};
+use super::room::{Spot, fitted};
+use super::style::{ACCENT, faint};
 use crate::game::builder::Tool;
 use crate::game::keys::{self, COMMANDS, Command, Keys};
 use crate::game::session::Session;
@@ -33,23 +34,21 @@ pub(super) fn show(context: &Context, session: &Session) {
         }
     };
     let columns = if session.has_touch || fitted(context, WIDTH) < WIDTH { 1 } else { 2 };
-    area("help", Align2::LEFT_CENTER).interactable(false).show(context, |ui| {
-        ui.set_max_width(fitted(context, WIDTH) + 32.0);
-        card(ui, 16, |ui| {
-            ui.heading("Welcome to Borough");
-            ui.label("Walk, fly and build. Change the city, and watch it rebuild.");
-            egui::Grid::new("keys").spacing([14.0, 3.0]).show(ui, |ui| {
-                let (left, right) = rows.split_at(rows.len().div_ceil(columns));
-                for (index, row) in left.iter().enumerate() {
-                    for (key, effect) in [row].into_iter().chain(right.get(index)) {
-                        ui.label(RichText::new(key).color(ACCENT));
-                        ui.label(*effect);
-                    }
-                    ui.end_row();
+    let width = fitted(context, if columns == 2 { WIDTH } else { 0.68 * WIDTH });
+    Spot::new("help", Align2::LEFT_CENTER).taking_clicks(false).panel(context, width, 1.0, |ui| {
+        ui.heading("Welcome to Borough");
+        ui.label("Walk, fly and build. Change the city, and watch it rebuild.");
+        egui::Grid::new("keys").spacing([14.0, 3.0]).show(ui, |ui| {
+            let (left, right) = rows.split_at(rows.len().div_ceil(columns));
+            for (index, row) in left.iter().enumerate() {
+                for (key, effect) in [row].into_iter().chain(right.get(index)) {
+                    ui.label(RichText::new(key).color(ACCENT));
+                    ui.label(*effect);
                 }
-            });
-            ui.label(faint(closing));
+                ui.end_row();
+            }
         });
+        ui.label(faint(closing));
     });
 }
 

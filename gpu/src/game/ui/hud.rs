@@ -6,47 +6,50 @@ use glam::Vec3Swizzles;
 
 use super::Gauges;
 use super::icons::{self, Icons, SLOT};
-use super::style::{ACCENT, ALARM, MARGIN, area, card, faint, fitted, is_cramped};
+use super::room::{Spot, fitted};
+use super::style::{ACCENT, ALARM, faint, is_cramped, is_narrow};
 use crate::game::figures::Overlay;
 use crate::game::keys::Command;
 use crate::game::minimap::{self, Minimap};
-use crate::game::session::{Panel, Session};
+use crate::game::session::Session;
 
 /// Points across the minimap, and the metres that it shows.
 const MAP: f32 = 176.0;
 const MAP_SPAN: f32 = 176.0;
-/// Points that a touch screen's row of buttons takes.
-const UNDER_THE_BUTTONS: f32 = 54.0;
+/// Of more, the newest show.
+const MOST_NOTICES: usize = 4;
 
-pub(super) fn show(context: &Context, session: &mut Session, icons: &Icons, gauges: &Gauges<'_>) {
+/// With the crosshair and the item in hand.
+pub(super) fn hotbar(context: &Context, session: &mut Session, icons: &Icons, gauges: &Gauges<'_>) {
+    if session.bird.is_some() || session.panel.is_some() || session.is_a_visit {
+        return;
+    }
+    super::building::show(context, session, icons, &gauges.viewport);
+    let (painter, middle) = (context.layer_painter(egui::LayerId::background()), context.content_rect().center());
+    // Dark under white, so that it shows on any ground.
+    for (size, colour) in [(vec2(20.0, 4.0), Color32::from_black_alpha(130)), (vec2(18.0, 2.0), Color32::WHITE)] {
+        painter.extend(
+            [size, size.yx()].map(|size| egui::Shape::rect_filled(Rect::from_center_size(middle, size), 0, colour)),
+        );
+    }
+    let (inventory, hand) = (*session.play.world.inventory(), session.play.world.player().slot);
+    let side = SLOT.min(fitted(context, f32::INFINITY) / Inventory::HOTBAR as f32 - 2.5);
+    Spot::new("hotbar", Align2::CENTER_BOTTOM).taking_clicks(session.has_touch).card(context, 6, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            for (slot, &stack) in inventory.slots[..Inventory::HOTBAR].iter().enumerate() {
+                if icons.slot(ui, side, stack, !inventory.is_creative, slot == hand).clicked() {
+                    session.play.controls.pending.slot = Some(slot);
+                }
+            }
+        });
+    });
+}
+
+/// What a click would do, the name of what is in sight, and whether the town is still loading.
+pub(super) fn hints(context: &Context, session: &Session, gauges: &Gauges<'_>) {
     let world = &session.play.world;
     let (inventory, hand) = (world.inventory(), world.player().slot);
-    let mut tapped = None;
-    if session.bird.is_none() && session.panel.is_none() && !session.is_a_visit {
-        super::building::show(context, session, icons, &gauges.viewport);
-        let (painter, middle) = (context.layer_painter(egui::LayerId::background()), context.content_rect().center());
-        // Dark under white, so that it shows on any ground.
-        for (size, colour) in [(vec2(20.0, 4.0), Color32::from_black_alpha(130)), (vec2(18.0, 2.0), Color32::WHITE)] {
-            painter.extend(
-                [size, size.yx()].map(|size| egui::Shape::rect_filled(Rect::from_center_size(middle, size), 0, colour)),
-            );
-        }
-        let side = SLOT.min(fitted(context, f32::INFINITY) / Inventory::HOTBAR as f32 - 2.0);
-        area("hotbar", Align2::CENTER_BOTTOM).interactable(session.has_touch).show(context, |ui| {
-            card(ui, 6, |ui| {
-                ui.horizontal(|ui| {
-                    ui.spacing_mut().item_spacing.x = 4.0;
-                    for (slot, &stack) in inventory.slots[..Inventory::HOTBAR].iter().enumerate() {
-                        tapped = icons
-                            .slot(ui, side, stack, !inventory.is_creative, slot == hand)
-                            .clicked()
-                            .then_some(slot)
-                            .or(tapped);
-                    }
-                });
-            });
-        });
-    }
     let has_room = |block| {
         inventory.slots.iter().any(|slot| slot.is_none_or(|it| it.block == block && it.count < Stack::MAX_COUNT))
     };
@@ -63,66 +66,54 @@ pub(super) fn show(context: &Context, session: &mut Session, icons: &Icons, gaug
         }
         _ => super::building::hint(session).or_else(|| inventory.slots[hand].map(|stack| icons::name(stack.block))),
     };
-    if let Some(hint) = hint {
-        line(
-            context,
-            area("hint", Align2::CENTER_BOTTOM).anchor(Align2::CENTER_BOTTOM, [0.0, -SLOT - 30.0]),
-            [RichText::new(hint)],
-        );
+    Spot::new("hint", Align2::CENTER_BOTTOM).lines(context, hint.map(RichText::new));
+    // The page of a published site has its own card at the foot of the window.
+    if session.is_a_visit {
+        let window = context.content_rect();
+        super::room::take(context, window.with_min_y(window.max.y - crate::game::touch::TOUR_FOOT));
     }
-    let above = SLOT + if session.bird.is_some() && !is_cramped(context) { 40.0 } else { 66.0 };
     let name = gauges.name.iter().map(|name| RichText::new(name).color(ACCENT));
-    line(context, area("name", Align2::CENTER_BOTTOM).anchor(Align2::CENTER_BOTTOM, [0.0, -above]), name);
-    let corner = if session.panel == Some(Panel::Planner) { Align2::LEFT_BOTTOM } else { Align2::RIGHT_BOTTOM };
-    let credit = match is_cramped(context) {
-        true => area("credit", corner).anchor(Align2::LEFT_TOP, [MARGIN, MARGIN + UNDER_THE_BUTTONS]),
-        false => area("credit", corner),
-    };
-    // The page of a published site gives the credit itself.
-    line(context, credit, world.scenario().credit().filter(|_| !session.is_a_visit).map(|it| faint(it).small()));
-    if session.figures.overlay != Overlay::None && session.panel.is_none() && !session.is_drawing() {
-        let next = match session.figures.overlay.next() {
-            Overlay::Walk => "shows walks",
-            Overlay::Sun => "shows the sun",
-            _ => "hides it",
-        };
-        area("legend", Align2::LEFT_TOP).interactable(false).show(context, |ui| {
-            card(ui, 8, |ui| {
-                super::figures::legend(ui, &session.figures);
-                ui.label(faint(format!("{} {next}", session.options.keys.label(Command::Overlay))).small());
-            });
-        });
+    Spot::new("name", Align2::CENTER_BOTTOM).lines(context, name);
+    let loading = (!gauges.loaded.is_complete).then(|| faint("Building…").small());
+    Spot::new("loading", Align2::LEFT_BOTTOM).lines(context, loading);
+}
+
+/// The page of a published site gives the credit itself.
+pub(super) fn credit(context: &Context, session: &Session) {
+    let credit = session.play.world.scenario().credit().filter(|_| !session.is_a_visit);
+    let place = if is_narrow(context) { Align2::LEFT_TOP } else { Align2::RIGHT_BOTTOM };
+    Spot::new("credit", place).lines(context, credit.map(|it| faint(it).small()));
+}
+
+pub(super) fn legend(context: &Context, session: &Session) {
+    if session.figures.overlay == Overlay::None || session.panel.is_some() || session.is_drawing() {
+        return;
     }
+    let next = match session.figures.overlay.next() {
+        Overlay::Walk => "shows walks",
+        Overlay::Sun => "shows the sun",
+        _ => "hides it",
+    };
+    Spot::new("legend", Align2::LEFT_TOP).taking_clicks(false).card(context, 8, |ui| {
+        super::figures::legend(ui, &session.figures);
+        ui.label(faint(format!("{} {next}", session.options.keys.label(Command::Overlay))).small());
+    });
+}
+
+pub(super) fn notices(context: &Context, session: &Session) {
     let trouble = session.autosave.as_ref().and_then(|autosave| autosave.trouble());
     let trouble = trouble.map(|cause| {
         RichText::new(format!("Not saved: {cause}.\nYour work is kept in memory, and saving is tried again."))
             .color(ALARM)
     });
     let (played, scripted) = (session.play.ticks, session.play.scripted);
-    let replay = session
-        .play
-        .is_replaying()
-        .then(|| format!("Replaying tick {played} of {scripted}. The controls are yours at its end."));
-    let notices = replay.map(|it| RichText::new(it).color(ACCENT)).into_iter();
-    let notices = notices.chain(session.notices.iter().map(|(notice, _)| RichText::new(notice)));
-    let place = if session.panel == Some(Panel::Planner) { Align2::LEFT_TOP } else { Align2::CENTER_TOP };
-    line(context, area("notices", place).order(egui::Order::Foreground), trouble.into_iter().chain(notices));
-    line(
-        context,
-        area("loading", Align2::LEFT_BOTTOM).anchor(Align2::LEFT_BOTTOM, [MARGIN, -SLOT - 30.0]),
-        (!gauges.loaded.is_complete).then(|| faint("Building…").small()),
-    );
-    session.play.controls.pending.slot = tapped.or(session.play.controls.pending.slot);
-}
-
-fn line(context: &Context, area: egui::Area, texts: impl IntoIterator<Item = RichText>) {
-    let texts: Vec<RichText> = texts.into_iter().collect();
-    if !texts.is_empty() {
-        area.interactable(false).show(context, |ui| {
-            ui.set_max_width(fitted(context, 720.0));
-            card(ui, 6, |ui| texts.into_iter().for_each(|text| drop(ui.label(text))));
-        });
-    }
+    let replay = session.play.is_replaying().then(|| {
+        RichText::new(format!("Replaying tick {played} of {scripted}. The controls are yours at its end."))
+            .color(ACCENT)
+    });
+    let notices = session.notices.iter().rev().take(if is_cramped(context) { 1 } else { MOST_NOTICES }).rev();
+    let notices = notices.map(|(notice, _)| RichText::new(notice));
+    Spot::new("notices", Align2::CENTER_TOP).lines(context, trouble.into_iter().chain(replay).chain(notices));
 }
 
 #[derive(Default)]
@@ -145,28 +136,23 @@ impl Map {
         let middle = (viewer.position.xz() - (home.origin() - minimap::REACH * CHUNK_SIDE).as_dvec2()).as_vec2()
             / minimap::SIDE as f32;
         let shown = Rect::from_center_size(middle.to_array().into(), Vec2::splat(MAP_SPAN / minimap::SIDE as f32));
-        area("minimap", Align2::RIGHT_TOP).interactable(false).show(context, |ui| {
-            card(ui, 4, |ui| {
-                let rect = ui
-                    .add(
-                        egui::Image::new((
-                            texture.id(),
-                            Vec2::splat(if is_cramped(context) { 0.6 * MAP } else { MAP }),
-                        ))
+        Spot::new("minimap", Align2::RIGHT_TOP).taking_clicks(false).card(context, 4, |ui| {
+            let rect = ui
+                .add(
+                    egui::Image::new((texture.id(), Vec2::splat(if is_cramped(context) { 0.6 * MAP } else { MAP })))
                         .uv(shown)
                         .corner_radius(5),
-                    )
-                    .rect;
-                let ahead = Vec2::from(viewer.heading().as_vec2().to_array());
-                let arrow = [ahead * 9.0, ahead.rot90() * -5.5 - ahead * 6.0, ahead.rot90() * 5.5 - ahead * 6.0];
-                ui.painter().add(egui::Shape::convex_polygon(
-                    arrow.map(|it| rect.center() + it).into(),
-                    ACCENT,
-                    (1.0, Color32::BLACK),
-                ));
-                let [x, _, z] = viewer.position.floor().as_ivec3().to_array();
-                ui.label(faint(format!(" {x}, {z}  ·  {}", session.moment.time())).small());
-            });
+                )
+                .rect;
+            let ahead = Vec2::from(viewer.heading().as_vec2().to_array());
+            let arrow = [ahead * 9.0, ahead.rot90() * -5.5 - ahead * 6.0, ahead.rot90() * 5.5 - ahead * 6.0];
+            ui.painter().add(egui::Shape::convex_polygon(
+                arrow.map(|it| rect.center() + it).into(),
+                ACCENT,
+                (1.0, Color32::BLACK),
+            ));
+            let [x, _, z] = viewer.position.floor().as_ivec3().to_array();
+            ui.label(faint(format!(" {x}, {z}  ·  {}", session.moment.time())).small());
         });
     }
 }

@@ -4,7 +4,8 @@ use borough_core::{Block, Inventory, Shape, Stack};
 use egui::{Align2, Context, Rect, Vec2};
 
 use super::icons::{Icons, SLOT};
-use super::style::{faint, fitted, panel};
+use super::room::{Spot, fitted};
+use super::style::faint;
 use crate::game::launch::STACK;
 use crate::game::session::Session;
 
@@ -16,9 +17,8 @@ const GAP: f32 = 3.0;
 pub(super) fn show(context: &Context, session: &mut Session, icons: &Icons, lifted: &mut Option<usize>) {
     let (inventory, hand) = (*session.play.world.inventory(), session.play.world.player().slot);
     let input = &mut session.play.controls.pending;
-    panel(context, "inventory", Align2::CENTER_CENTER, |ui| {
-        let width = fitted(context, WIDTH);
-        ui.set_width(width);
+    let width = fitted(context, WIDTH);
+    Spot::new("inventory", Align2::CENTER_CENTER).panel(context, width, 1.0, |ui| {
         ui.heading("Inventory");
         ui.label(faint(match session.has_touch {
             true => "Tap two slots to swap them, or one twice to empty it. The lower row is the hotbar.",

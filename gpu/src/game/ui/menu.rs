@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use egui::{Align2, Context, Slider, Ui};
 
 use super::Gauges;
-use super::style::{faint, fitted, panel};
+use super::room::{Spot, fitted};
+use super::style::faint;
 use crate::game::keys::{self, COMMANDS, Command};
 use crate::game::options::{DAY_SPEEDS, FAR, FIELD_OF_VIEW, Options, RADIUS, SENSITIVITY, describe_day_speed};
 use crate::game::session::{Panel, Session};
@@ -14,8 +15,7 @@ use crate::render::Quality;
 const WIDTH: f32 = 700.0;
 
 pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>) {
-    panel(context, "menu", Align2::CENTER_CENTER, |ui| {
-        ui.set_width(fitted(context, WIDTH));
+    Spot::new("menu", Align2::CENTER_CENTER).panel(context, fitted(context, WIDTH), 1.0, |ui| {
         ui.horizontal_wrapped(|ui| {
             ui.heading("Borough");
             if ui.button("Resume").clicked() {

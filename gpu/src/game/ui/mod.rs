@@ -10,10 +10,14 @@ mod hud;
 mod icons;
 mod inventory;
 mod menu;
+mod panels;
 mod planner;
 mod preview;
+mod room;
 mod selection;
 mod style;
+#[cfg(test)]
+mod tests;
 mod thumbs;
 mod tools;
 mod worlds;
@@ -30,10 +34,10 @@ use winit::window::Window;
 
 use super::minimap::Minimap;
 use super::screen::Screen;
+use super::session::Session;
 use super::session::sketch::Viewport;
-use super::session::{Panel, Session};
 use super::touch::Fingers;
-use crate::render::Renderer;
+use crate::render::Drawn;
 
 /// What the frame in hand has measured and found.
 pub(super) struct Gauges<'a> {
@@ -41,7 +45,8 @@ pub(super) struct Gauges<'a> {
     pub(super) allowance: Duration,
     pub(super) loaded: &'a Loaded,
     pub(super) loading: Loading,
-    pub(super) renderer: &'a Renderer,
+    pub(super) drawn: Drawn,
+    pub(super) gpu_bytes: usize,
     pub(super) target: Option<Target>,
     /// What a real town calls the thing that is looked or pointed at.
     pub(super) name: Option<String>,
@@ -55,32 +60,31 @@ pub(super) struct Ui {
     context: egui::Context,
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
-    icons: icons::Icons,
-    map: hud::Map,
-    form: planner::Form,
-    finder: find::Finder,
-    card: selection::Card,
-    worlds: Option<worlds::Worlds>,
-    /// The inventory slot whose stack is being moved.
-    lifted: Option<usize>,
+    panels: panels::Panels,
 }
 
 impl Ui {
     pub(super) fn new(screen: &Screen) -> Self {
         let (context, window, device) = (style::context(), &*screen.window, &screen.gpu.device);
         let largest = device.limits().max_texture_dimension_2d as usize;
-        Self {
-            input: egui_winit::State::new(context.clone(), egui::ViewportId::ROOT, window, None, None, Some(largest)),
-            painter: egui_wgpu::Renderer::new(device, screen.format(), Default::default()),
-            icons: icons::Icons::new(&context),
-            map: hud::Map::default(),
-            form: planner::Form::default(),
-            finder: find::Finder::default(),
-            card: selection::Card::default(),
-            worlds: None,
-            lifted: None,
-            context,
-        }
+        let mut input =
+            egui_winit::State::new(context.clone(), egui::ViewportId::ROOT, window, None, None, Some(largest));
+        // The window has had its focus since before there was anything to hear of it.
+        input.egui_input_mut().focused = true;
+        let painter = egui_wgpu::Renderer::new(device, screen.format(), Default::default());
+        Self { input, painter, panels: panels::Panels::new(&context), context }
+    }
+
+    /// Moves what lies under `point` by `delta`, as a finger does. Both are in points.
+    pub(super) fn scroll(&mut self, point: glam::Vec2, delta: f32) {
+        let wheel = egui::Event::MouseWheel {
+            unit: egui::MouseWheelUnit::Point,
+            delta: egui::vec2(0.0, delta),
+            phase: egui::TouchPhase::Move,
+            source: egui::MouseWheelSource::Trackpad,
+            modifiers: Default::default(),
+        };
+        self.input.egui_input_mut().events.extend([egui::Event::PointerMoved(point.to_array().into()), wheel]);
     }
 
     pub(super) fn hear(&mut self, window: &Window, event: &WindowEvent) {
@@ -119,44 +123,10 @@ impl Ui {
         gauges: &Gauges<'_>,
     ) {
         let context = self.context.clone();
-        let width = screen.window.inner_size().to_logical::<f32>(screen.window.scale_factor()).width;
-        context.set_zoom_factor((width / style::NARROWEST).clamp(0.7, 1.0));
-        let mut output = context.run_ui(self.take_input(&screen.window), |_| {
-            if session.has_touch {
-                thumbs::show(&context, session, gauges.fingers);
-            }
-            if !session.is_a_visit
-                && session.bird.is_some()
-                && session.panel.is_none_or(|panel| panel == Panel::Planner)
-            {
-                preview::show(&context, session, &gauges.viewport);
-                tools::show(&context, session);
-                self.card.show(&context, session);
-            }
-            hud::show(&context, session, &self.icons, gauges);
-            let has_room = !style::is_cramped(&context) || session.is_on_foot();
-            if session.options.minimap && session.panel != Some(Panel::Planner) && has_room {
-                self.map.show(&context, session, minimap);
-            }
-            if session.shows_debug {
-                debug::show(&context, session, gauges);
-            }
-            self.lifted.take_if(|_| session.panel != Some(Panel::Inventory));
-            self.worlds.take_if(|_| session.panel != Some(Panel::Worlds));
-            match session.panel {
-                Some(Panel::Menu) => menu::show(&context, session, gauges),
-                Some(Panel::Worlds) => {
-                    self.worlds.get_or_insert_with(|| worlds::Worlds::new(&context, session)).show(&context, session);
-                }
-                Some(Panel::Inventory) => inventory::show(&context, session, &self.icons, &mut self.lifted),
-                Some(Panel::Planner) => self.form.show(&context, session),
-                Some(Panel::Find) => self.finder.show(&context, session),
-                None => {}
-            }
-            if session.help.is_some() {
-                help::show(&context, session);
-            }
-        });
+        let window = screen.window.inner_size().to_logical::<f32>(screen.window.scale_factor());
+        context.set_zoom_factor(style::zoom(egui::vec2(window.width, window.height)));
+        let input = self.take_input(&screen.window);
+        let mut output = context.run_ui(input, |_| self.panels.show(&context, session, minimap, gauges));
         if !gauges.has_pointer {
             self.input.handle_platform_output(&screen.window, output.platform_output);
         }

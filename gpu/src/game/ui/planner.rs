@@ -5,12 +5,15 @@ use std::cell::RefCell;
 use borough_core::{Moment, Parameter, Range, Scenario};
 use egui::{Align2, Button, ComboBox, Context, Response, RichText, Slider, TextEdit, Ui};
 
-use super::style::{ACCENT, ALARM, MARGIN, area, card, faint};
+use super::room::Spot;
+use super::style::{ACCENT, ALARM, faint, is_narrow};
 use crate::game::planner::Planner;
 use crate::game::session::Session;
 
 const WIDTH: f32 = 372.0;
 const LABEL: f32 = 146.0;
+/// In a lower panel, the figures scroll with the controls.
+const ROOMY: f32 = 600.0;
 /// The sections that planners use most come first, and the first of them starts open.
 const FIRST_SECTIONS: [&str; 5] = ["streets", "buildings", "city", "lots", "people"];
 
@@ -24,30 +27,42 @@ pub(super) struct Form {
 
 impl Form {
     pub(super) fn show(&mut self, context: &Context, session: &mut Session) {
-        let height = context.content_rect().height() - 2.0 * (MARGIN + 12.0);
-        area("planner", Align2::RIGHT_TOP).show(context, |ui| {
-            card(ui, 12, |ui| {
-                ui.set_width(WIDTH);
-                ui.set_height(height.max(0.0));
-                ui.spacing_mut().slider_width = 124.0;
-                history(ui, session);
-                super::figures::show(ui, &mut session.figures);
-                ui.add(TextEdit::singleline(&mut self.search).hint_text("Find a parameter").desired_width(WIDTH));
-                if let Some(refusal) = &session.planner.refusal {
-                    ui.colored_label(ALARM, refusal.to_string());
+        let has_room_for_two = context.content_rect().width() > 2.0 * (WIDTH + 50.0);
+        if !has_room_for_two && session.is_drawing() && session.sketch.selection.is_some() {
+            return;
+        }
+        let (place, share) = if is_narrow(context) { (Align2::CENTER_BOTTOM, 0.5) } else { (Align2::RIGHT_TOP, 1.0) };
+        Spot::new("planner", place).column(context, WIDTH, share, |ui, height| {
+            ui.set_height(height);
+            ui.spacing_mut().slider_width = 124.0;
+            history(ui, session);
+            let has_room_for_its_head = height > ROOMY;
+            if has_room_for_its_head {
+                self.head(ui, session);
+            }
+            egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+                if !has_room_for_its_head {
+                    self.head(ui, session);
                 }
-                for warning in session.planner.caveats.iter().cloned().chain(session.planner.current().idle_keys()) {
-                    ui.colored_label(ACCENT, warning);
+                if self.search.is_empty() {
+                    self.origin(ui, &mut session.planner);
+                    egui::CollapsingHeader::new("sun").show(ui, |ui| sun(ui, session));
                 }
-                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    if self.search.is_empty() {
-                        self.origin(ui, &mut session.planner);
-                        egui::CollapsingHeader::new("sun").show(ui, |ui| sun(ui, session));
-                    }
-                    self.parameters(ui, &mut session.planner);
-                });
+                self.parameters(ui, &mut session.planner);
             });
         });
+    }
+
+    /// The figures, the search, and what is wrong with the last change.
+    fn head(&mut self, ui: &mut Ui, session: &mut Session) {
+        super::figures::show(ui, &mut session.figures);
+        ui.add(TextEdit::singleline(&mut self.search).hint_text("Find a parameter").desired_width(WIDTH));
+        if let Some(refusal) = &session.planner.refusal {
+            ui.colored_label(ALARM, refusal.to_string());
+        }
+        for warning in session.planner.caveats.iter().cloned().chain(session.planner.current().idle_keys()) {
+            ui.colored_label(ACCENT, warning);
+        }
     }
 
     fn origin(&mut self, ui: &mut Ui, planner: &mut Planner) {
@@ -151,18 +166,19 @@ impl Form {
 }
 
 pub(super) fn history(ui: &mut Ui, session: &mut Session) {
-    let planner = &mut session.planner;
-    let (shown, other) = if planner.is_flipped { ("A", "B") } else { ("B", "A") };
+    let (shown, other) = if session.planner.is_flipped { ("A", "B") } else { ("B", "A") };
     ui.horizontal(|ui| {
         ui.heading("Planner");
         ui.label(faint(format!("scenario {shown}")));
-        if ui.add_enabled(!planner.shown.earlier.is_empty(), Button::new("Undo")).clicked() {
-            planner.undo();
+        let can_undo = !session.planner.shown.earlier.is_empty() || !session.sketch.corners.is_empty();
+        if ui.add_enabled(can_undo, Button::new("Undo")).clicked() {
+            session.undo();
         }
-        if ui.add_enabled(!planner.shown.undone.is_empty(), Button::new("Redo")).clicked() {
-            planner.redo();
+        if ui.add_enabled(!session.planner.shown.undone.is_empty(), Button::new("Redo")).clicked() {
+            session.planner.redo();
         }
     });
+    let planner = &mut session.planner;
     ui.horizontal(|ui| {
         let differ = *planner.current() != planner.other.scenario;
         if ui.add_enabled(differ, Button::new(format!("Flip to {other}"))).clicked() {

@@ -1,6 +1,5 @@
 //! What is drawn, selected or under way, painted over the picture at once.
 
-use borough_core::town::scenario::Subject;
 use borough_core::{Area, Bounds, Land, StreetClass, Use};
 use egui::{Align2, Color32, Context, FontId, Painter, Pos2, Shape, Stroke};
 use glam::DVec2;
@@ -36,9 +35,9 @@ pub(super) fn show(context: &Context, session: &Session, viewport: &Viewport) {
         return;
     }
     // What is built shows by itself.
-    let unseen = scenario.marks().iter().filter(|it| it.subject == Subject::Removal || it.points.len() == 1);
+    let unseen = scenario.marks().iter().filter(|it| it.subject.is_a_removal() || it.points.len() == 1);
     for mark in unseen.take(MOST_OUTLINES) {
-        let colour = if mark.subject == Subject::Removal { ALARM } else { Color32::WHITE };
+        let colour = if mark.subject.is_a_removal() { ALARM } else { Color32::WHITE };
         match mark.points[..] {
             [at] => pen.dot(at, 3.0, colour),
             _ => pen.line(&closed(mark.points.clone()), 0.0, Stroke::new(1.0, colour)),

@@ -6,7 +6,9 @@ use egui::{Align2, Button, Context, DragValue, RichText, TextEdit, Ui};
 
 use super::planner::{Form, choice, history, label};
 use super::preview::size;
-use super::style::{ACCENT, faint, is_cramped, panel};
+use super::room::Spot;
+use super::style::{ACCENT, faint, is_cramped, is_narrow};
+use crate::game::session::sketch::Selection;
 use crate::game::session::{Panel, Session};
 
 const WIDTH: f32 = 350.0;
@@ -27,19 +29,27 @@ const COMPLAINTS: usize = 3;
 #[derive(Default)]
 pub(super) struct Card {
     form: Form,
-    name: Option<String>,
+    /// With what it is a name for.
+    name: Option<(Selection, String)>,
     number: Option<(&'static str, f64)>,
 }
 
 impl Card {
+    /// A name that is being typed when something else is selected goes to what it was typed for.
+    pub(super) fn settle_the_name(&mut self, session: &mut Session) {
+        if let Some((owner, name)) = self.name.take_if(|(owner, _)| session.sketch.selection.as_ref() != Some(owner)) {
+            session.rename(&owner, name);
+        }
+    }
+
     pub(super) fn show(&mut self, context: &Context, session: &mut Session) {
-        // A phone has room for the selection alone, and only at the foot of the map.
+        // A phone has room for the selection alone.
         let has_the_panel = session.panel == Some(Panel::Planner) || is_cramped(context);
         if !session.is_drawing() || has_the_panel && session.sketch.selection.is_none() {
             return;
         }
-        panel(context, "selection", if is_cramped(context) { Align2::CENTER_BOTTOM } else { Align2::LEFT_TOP }, |ui| {
-            ui.set_width(WIDTH);
+        let (place, share) = if is_narrow(context) { (Align2::CENTER_BOTTOM, 0.4) } else { (Align2::LEFT_TOP, 1.0) };
+        Spot::new("selection", place).panel(context, WIDTH, share, |ui| {
             ui.spacing_mut().slider_width = 112.0;
             ui.spacing_mut().item_spacing.y = 4.0;
             if !has_the_panel {
@@ -63,17 +73,13 @@ impl Card {
 
     fn district(&mut self, ui: &mut Ui, session: &mut Session, district: District) {
         let area = 1e6 * district.area.km2();
-        if let Some(name) = self.name(ui, &district.name, size(area)) {
-            let mut renamed = district.clone();
-            renamed.name = name;
-            session.change_district(Ok(renamed));
-        }
+        self.name(ui, session, &district.name, size(area));
         let outcome = session.play.world.planned().outcome(&district.area).cloned();
         ui.label(
             match &outcome {
                 Some(it) => RichText::new(format!(
-                    "{} homes, {:.0} a hectare  ·  floor ratio {:.2}  ·  {:.0}% parks",
-                    it.homes,
+                    "{} new homes, {:.0} a hectare in all  ·  floor ratio {:.2}  ·  {:.0}% parks",
+                    it.new_homes,
                     it.homes / area * 1e4,
                     it.floor_area / area,
                     100.0 * it.parkland / area
@@ -103,11 +109,11 @@ impl Card {
         ui.horizontal(|ui| {
             let mut has_a_target = district.homes.is_some();
             if ui
-                .add_enabled(district.is_rebuilt, egui::Checkbox::new(&mut has_a_target, "a number of homes"))
+                .add_enabled(district.is_rebuilt, egui::Checkbox::new(&mut has_a_target, "a number of new homes"))
                 .changed()
             {
                 let mut changed = district.clone();
-                changed.homes = has_a_target.then(|| outcome.as_ref().map_or(100, |it| it.homes as i32));
+                changed.homes = has_a_target.then(|| outcome.as_ref().map_or(100, |it| it.new_homes as i32));
                 session.change_district(Ok(changed));
             }
             if let Some(homes) = district.homes.and_then(|homes| self.number(ui, "homes", homes.into(), 0.0..=1e6)) {
@@ -163,11 +169,7 @@ impl Card {
             _ => format!("{length:.0} m"),
         };
         let mut changed = mark.clone();
-        if let Some(name) =
-            self.name(ui, mark.name.as_deref().unwrap_or_default(), format!("{}, {measure}", mark.subject.noun()))
-        {
-            changed.name = Some(name).filter(|name| !name.is_empty());
-        }
+        self.name(ui, session, mark.name.as_deref().unwrap_or_default(), format!("{}, {measure}", mark.subject.noun()));
         ui.horizontal(|ui| match &mut changed.subject {
             Subject::Street { class, width } => {
                 Subject::CLASSES.into_iter().for_each(|it| _ = ui.selectable_value(class, it, it.name()));
@@ -187,16 +189,20 @@ impl Card {
         ui.horizontal(|ui| actions(ui, session, matches!(mark.subject, Subject::Street { .. }), "Delete"));
     }
 
-    /// Gives the new name once it is typed.
-    fn name(&mut self, ui: &mut Ui, name: &str, beside: String) -> Option<String> {
-        let mut typed = self.name.take().unwrap_or_else(|| printable(name));
+    /// Renames the selection once its new name is typed.
+    fn name(&mut self, ui: &mut Ui, session: &mut Session, name: &str, beside: String) {
+        let Some(owner) = session.sketch.selection.clone() else { return };
+        let mut typed = self.name.take().map_or_else(|| printable(name), |(_, typed)| typed);
         let field = ui.horizontal(|ui| {
             let field = ui.add(TextEdit::singleline(&mut typed).hint_text("name").desired_width(170.0));
             label(ui, faint(beside));
             field
         });
-        self.name = field.inner.has_focus().then(|| typed.clone());
-        (field.inner.lost_focus() && typed != printable(name)).then_some(typed)
+        match typed != printable(name) {
+            true if field.inner.has_focus() => self.name = Some((owner, typed)),
+            true => session.rename(&owner, typed),
+            false => {}
+        }
     }
 
     /// Gives a new whole number once it is let go or typed.

@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use egui::{Align2, Color32, Context, FontData, FontDefinitions, FontFamily, FontId, RichText, TextStyle, Ui, Vec2};
+use egui::{Color32, Context, FontData, FontDefinitions, FontFamily, FontId, RichText, TextStyle, Vec2};
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(255, 196, 92);
 pub(super) const ALARM: Color32 = Color32::from_rgb(255, 128, 112);
 pub(super) const FAINT: Color32 = Color32::from_rgb(168, 176, 190);
 const PAPER: Color32 = Color32::from_rgb(24, 28, 37);
-/// From a panel to the edge of the window, in points.
-pub(super) const MARGIN: f32 = 12.0;
 
-/// The points that the narrowest layout needs. On a narrower screen, all is drawn smaller.
-pub(super) const NARROWEST: f32 = 440.0;
+/// The points that the layout needs each way.
+const NARROWEST: f32 = 440.0;
 
 pub(super) fn context() -> Context {
     // One font, because the browser has to download each.
@@ -42,13 +40,13 @@ pub(super) fn context() -> Context {
     context
 }
 
-/// A place at an edge, a corner or the middle of the window.
-pub(super) fn area(name: &str, place: Align2) -> egui::Area {
-    egui::Area::new(egui::Id::unique(name)).anchor(place, place.to_sign() * -MARGIN).fade_in(false)
+pub(super) fn frame(padding: i8) -> egui::Frame {
+    egui::Frame::new().fill(PAPER).corner_radius(8).inner_margin(padding)
 }
 
-pub(super) fn card(ui: &mut Ui, margin: i8, contents: impl FnOnce(&mut Ui)) {
-    egui::Frame::new().fill(PAPER).corner_radius(8).inner_margin(margin).show(ui, contents);
+/// By how much all is drawn smaller in a window of so many logical pixels.
+pub(super) fn zoom(window: Vec2) -> f32 {
+    (window.min_elem() / NARROWEST).clamp(0.7, 1.0)
 }
 
 /// Whether the window is a phone's, upright or on its side.
@@ -56,21 +54,9 @@ pub(super) fn is_cramped(context: &Context) -> bool {
     context.content_rect().size().min_elem() < 480.0
 }
 
-/// As much of `wanted` as the contents of a [`panel`] have room for.
-pub(super) fn fitted(context: &Context, wanted: f32) -> f32 {
-    wanted.min(context.content_rect().width() - 2.0 * (MARGIN + 16.0))
-}
-
-/// A card that scrolls where the window is too small for it.
-pub(super) fn panel(context: &Context, name: &str, place: Align2, contents: impl FnOnce(&mut Ui)) {
-    // One at the foot of the window leaves most of it to the world.
-    let share = if place == Align2::CENTER_BOTTOM { 0.45 } else { 1.0 };
-    let room = share * context.content_rect().height() - 2.0 * (MARGIN + 16.0);
-    area(name, place).show(context, |ui| {
-        card(ui, 16, |ui| {
-            egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, contents).inner
-        });
-    });
+/// Whether the window has no room for a panel beside the town, so that one goes below it.
+pub(super) fn is_narrow(context: &Context) -> bool {
+    context.content_rect().width() < 700.0
 }
 
 pub(super) fn faint(text: impl Into<String>) -> RichText {

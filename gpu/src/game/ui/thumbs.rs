@@ -1,10 +1,10 @@
 //! What a touch screen has in place of keys: the stick, the buttons that are held, and a row of those that are tapped.
 
 use borough_core::{Action, Mode};
-use egui::{Align2, Button, Color32, Context, FontId, Pos2};
+use egui::{Align2, Button, Color32, Context, FontId, Pos2, Rect};
 use glam::Vec2;
 
-use super::style::{area, card};
+use super::room::{self, Spot};
 use crate::game::keys::Command;
 use crate::game::session::{Panel, Session};
 use crate::game::touch::{self, BUTTON, Fingers, STICK};
@@ -24,10 +24,15 @@ pub(super) fn show(context: &Context, session: &mut Session, fingers: &Fingers) 
 fn held(context: &Context, session: &Session, fingers: &Fingers) {
     let (painter, screen) = (context.layer_painter(egui::LayerId::background()), context.content_rect().size());
     let (screen, rim) = (Vec2::new(screen.x, screen.y), (1.5, Color32::from_white_alpha(150)));
-    let [middle, knob] = fingers.stick(screen).map(|it| Pos2::from(it.to_array()));
+    let [middle, knob] = fingers.stick(session, screen).map(|it| Pos2::from(it.to_array()));
+    let keep_clear = |middle: Vec2, radius: f32| {
+        room::take(context, Rect::from_center_size(middle.to_array().into(), egui::Vec2::splat(2.0 * radius)));
+    };
+    keep_clear(touch::stick_at_rest(session, screen), STICK);
     painter.circle(middle, STICK, Color32::from_black_alpha(70), rim);
     painter.circle_filled(knob, 0.45 * STICK, Color32::from_white_alpha(170));
     for (_, middle, label) in touch::buttons(session, screen) {
+        keep_clear(middle, BUTTON);
         painter.circle(middle.to_array().into(), BUTTON, Color32::from_black_alpha(130), rim);
         painter.text(
             middle.to_array().into(),
@@ -40,40 +45,37 @@ fn held(context: &Context, session: &Session, fingers: &Fingers) {
 }
 
 fn tapped(context: &Context, session: &mut Session) {
-    let place = if session.panel.is_some() { Align2::RIGHT_BOTTOM } else { Align2::LEFT_TOP };
-    area("thumbs", place).order(egui::Order::Foreground).show(context, |ui| {
-        card(ui, 4, |ui| {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 4.0;
-                let mut is_tapped = |text: &str| ui.add(Button::new(text).min_size([FINGERTIP; 2].into())).clicked();
-                if let Some(panel) = session.panel {
-                    if is_tapped("Close") {
-                        session.toggle(panel);
-                    }
-                    return;
+    Spot::new("thumbs", Align2::LEFT_TOP).card(context, 4, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let mut is_tapped = |text: &str| ui.add(Button::new(text).min_size([FINGERTIP; 2].into())).clicked();
+            if let Some(panel) = session.panel {
+                if is_tapped("Close") {
+                    session.toggle(panel);
                 }
-                if is_tapped("Menu") {
-                    session.toggle(Panel::Menu);
-                }
-                let flight = if session.play.world.player().mode == Mode::Fly { "Land" } else { "Fly" };
-                let commands = match session.bird {
-                    Some(_) => vec![("Back", Command::Birdseye), ("Planner", Command::Planner)],
-                    None => vec![
-                        ("Map", Command::Birdseye),
-                        (flight, Command::Act(Action::ToggleFly)),
-                        ("Blocks", Command::Inventory),
-                    ],
-                };
-                for (_, command) in commands.into_iter().filter(|(text, _)| is_tapped(text)) {
-                    session.obey(command, true);
-                }
-                if session.sketch.selection.is_some() && is_tapped("Done") {
-                    session.sketch.selection = None;
-                }
-                if session.is_drawing() && is_tapped("Undo") && session.sketch.corners.pop().is_none() {
-                    session.planner.undo();
-                }
-            });
+                return;
+            }
+            if is_tapped("Menu") {
+                session.toggle(Panel::Menu);
+            }
+            let flight = if session.play.world.player().mode == Mode::Fly { "Land" } else { "Fly" };
+            let commands = match session.bird {
+                Some(_) => vec![("Back", Command::Birdseye), ("Planner", Command::Planner)],
+                None => vec![
+                    ("Map", Command::Birdseye),
+                    (flight, Command::Act(Action::ToggleFly)),
+                    ("Blocks", Command::Inventory),
+                ],
+            };
+            for (_, command) in commands.into_iter().filter(|(text, _)| is_tapped(text)) {
+                session.obey(command, true);
+            }
+            if session.sketch.selection.is_some() && is_tapped("Done") {
+                session.sketch.selection = None;
+            }
+            if session.is_drawing() && is_tapped("Undo") {
+                session.undo();
+            }
         });
     });
 }

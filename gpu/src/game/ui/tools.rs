@@ -3,21 +3,24 @@
 use borough_core::town::scenario::Subject;
 use egui::{Align2, Button, Context, RichText};
 
-use super::style::{MARGIN, area, card, faint, is_cramped};
+use super::room::Spot;
+use super::style::{faint, is_cramped, is_narrow};
 use super::thumbs::FINGERTIP;
 use crate::game::keys::Command;
 use crate::game::session::sketch::{TOOLS, Tool};
 use crate::game::session::{Panel, Session};
 
 pub(super) fn show(context: &Context, session: &mut Session) {
-    if is_cramped(context) && (session.panel.is_some() || session.sketch.selection.is_some()) {
+    let has_one_card = is_cramped(context) && (session.panel.is_some() || session.sketch.selection.is_some());
+    if has_one_card || is_narrow(context) && session.panel.is_some() {
         return;
     }
     let has_touch = session.has_touch;
     let place = if session.panel == Some(Panel::Planner) { Align2::LEFT_BOTTOM } else { Align2::CENTER_BOTTOM };
-    area("tools", place).show(context, |ui| {
-        ui.set_max_width(context.content_rect().width() - 2.0 * MARGIN);
-        card(ui, 8, |ui| {
+    Spot::new(if session.panel.is_some() { "tools beside the planner" } else { "tools" }, place).card(
+        context,
+        8,
+        |ui| {
             let sketch = &mut session.sketch;
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 5.0;
@@ -51,6 +54,6 @@ pub(super) fn show(context: &Context, session: &mut Session) {
                 };
                 ui.label(faint(hint).small());
             });
-        });
-    });
+        },
+    );
 }

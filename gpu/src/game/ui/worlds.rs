@@ -3,7 +3,8 @@
 use borough_core::{GENERATOR_VERSION, Scenario};
 use egui::{Align2, Button, Color32, ColorImage, Context, Key, RichText, Sense, TextEdit, TextureHandle, Ui, Vec2};
 
-use super::style::{ACCENT, ALARM, faint, fitted, panel};
+use super::room::{Spot, fitted};
+use super::style::{ACCENT, ALARM, faint};
 use crate::game::launch::{Destination, SavedWorld};
 use crate::game::session::{Panel, Session};
 
@@ -15,6 +16,13 @@ pub(super) struct Worlds {
     preset: &'static str,
     seed: String,
     place: String,
+    /// The world whose deletion waits to be confirmed.
+    doomed: Option<String>,
+}
+
+enum Wish {
+    Open,
+    Delete,
 }
 
 impl Worlds {
@@ -25,15 +33,14 @@ impl Worlds {
             (world, image.map(|image| context.load_texture("world", image, egui::TextureOptions::LINEAR)))
         };
         let saved = session.host.worlds().into_iter().map(with_a_texture).collect();
-        Self { saved, preset: Scenario::default().base(), seed: "1".into(), place: String::new() }
+        Self { saved, preset: Scenario::default().base(), seed: "1".into(), place: String::new(), doomed: None }
     }
 
     pub(super) fn show(&mut self, context: &Context, session: &mut Session) {
-        let mut chosen = None;
-        panel(context, "worlds", Align2::CENTER_CENTER, |ui| {
-            let column = SavedWorld::PICTURE[0] as f32 + 8.0;
-            let width = fitted(context, COLUMNS as f32 * column);
-            ui.set_width(width);
+        let (mut chosen, mut deleted) = (None, None);
+        let column = SavedWorld::PICTURE[0] as f32 + 8.0;
+        let width = fitted(context, COLUMNS as f32 * column);
+        Spot::new("worlds", Align2::CENTER_CENTER).panel(context, width, 1.0, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.heading("Worlds");
                 if ui.button("Back").clicked() {
@@ -54,10 +61,12 @@ impl Worlds {
                 ui.separator();
                 for row in self.saved.chunks(((width / column) as usize).max(1)) {
                     ui.horizontal_top(|ui| {
-                        for (world, _) in row.iter().filter(|(world, picture)| card(ui, world, picture.as_ref())) {
-                            match world.is_current {
-                                true => session.toggle(Panel::Worlds),
-                                false => chosen = Some(Destination::Saved(world.name.clone())),
+                        for (world, picture) in row {
+                            match card(ui, world, picture.as_ref(), &mut self.doomed) {
+                                Some(Wish::Open) if world.is_current => session.toggle(Panel::Worlds),
+                                Some(Wish::Open) => chosen = Some(Destination::Saved(world.name.clone())),
+                                Some(Wish::Delete) => deleted = Some(world.name.clone()),
+                                None => {}
                             }
                         }
                     });
@@ -65,6 +74,10 @@ impl Worlds {
             });
         });
         chosen.into_iter().for_each(|destination| session.travel(destination));
+        if let Some(name) = deleted {
+            session.journey = session.host.delete_world(&name).err().map(Err);
+            *self = Self::new(context, session);
+        }
     }
 
     fn new_world(&mut self, ui: &mut Ui, real_places: &str) -> Option<Destination> {
@@ -96,8 +109,7 @@ impl Worlds {
     }
 }
 
-/// Whether it is clicked.
-fn card(ui: &mut Ui, world: &SavedWorld, picture: Option<&TextureHandle>) -> bool {
+fn card(ui: &mut Ui, world: &SavedWorld, picture: Option<&TextureHandle>, doomed: &mut Option<String>) -> Option<Wish> {
     let size = Vec2::from(SavedWorld::PICTURE.map(|side| side as f32));
     let card = ui.vertical(|ui| {
         ui.set_width(size.x);
@@ -111,7 +123,17 @@ fn card(ui: &mut Ui, world: &SavedWorld, picture: Option<&TextureHandle>) -> boo
         }
         ui.add(egui::Label::new(&world.title).truncate());
         ui.add(egui::Label::new(faint(&world.detail).small()).truncate());
-        response.clicked()
+        let is_deleted = !world.is_current && ui.horizontal(|ui| deletion(ui, &world.name, doomed)).inner;
+        is_deleted.then_some(Wish::Delete).or(response.clicked().then_some(Wish::Open))
     });
     card.inner
+}
+
+/// Asks twice. *Keep* comes where *Delete* was, so that a double click destroys nothing.
+fn deletion(ui: &mut Ui, name: &str, doomed: &mut Option<String>) -> bool {
+    let is_doomed = doomed.as_deref() == Some(name);
+    if ui.button(RichText::new(if is_doomed { "Keep it" } else { "Delete" }).small()).clicked() {
+        *doomed = (!is_doomed).then(|| name.to_owned());
+    }
+    is_doomed && ui.button(RichText::new("Delete for good").small().color(ALARM)).clicked()
 }

@@ -54,6 +54,8 @@ pub(in crate::game) struct Sketch {
     pub(in crate::game) lot: Option<Lot>,
     /// The handle that is held.
     pub(in crate::game) grip: Option<Grip>,
+    /// Where a single click last dropped or demolished something.
+    acted_at: Option<DVec2>,
 }
 
 impl Default for Sketch {
@@ -66,6 +68,7 @@ impl Default for Sketch {
             selection: None,
             lot: None,
             grip: None,
+            acted_at: None,
         }
     }
 }
@@ -75,7 +78,7 @@ impl Sketch {
         *self = Self {
             tool,
             class: self.class,
-            selection: self.selection.filter(|_| tool != Tool::Walk),
+            selection: self.selection.take().filter(|_| tool != Tool::Walk),
             ..Self::default()
         };
     }
@@ -92,6 +95,14 @@ impl Sketch {
 impl Session {
     pub(in crate::game) fn is_drawing(&self) -> bool {
         self.bird.is_some() && self.sketch.tool != Tool::Walk
+    }
+
+    /// Takes back the last corner of a stroke that is under way, or else the last change.
+    pub(in crate::game) fn undo(&mut self) {
+        self.sketch.acted_at = None;
+        if self.sketch.corners.pop().is_none() {
+            self.planner.undo();
+        }
     }
 
     /// Says whether a key that has no command means something to the tools.

@@ -1,5 +1,7 @@
 //! What is selected, its handles, and the changes that it takes.
 
+use std::mem::discriminant;
+
 use borough_core::town::scenario::{District, Mark, Subject};
 use borough_core::{Area, Building, InputError, Lot, MegachunkPos, Scenario, Use};
 use glam::{DVec2, DVec3, Vec2};
@@ -12,13 +14,41 @@ const PICK: f64 = 6.0;
 /// Metres to a floor, while a roof is dragged.
 const STOREY: f64 = 3.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// It is kept by what it is, since an undo or a flip moves things in a scenario's lists.
+#[derive(Clone, Debug, PartialEq)]
 pub(in crate::game) enum Selection {
-    /// By its place in the scenario's list, as is a mark.
-    District(usize),
-    Mark(usize),
+    District(Box<District>),
+    Mark(Mark),
     /// One that nobody drew, by a point under its roof.
     Building(DVec2),
+}
+
+impl Selection {
+    /// Its place in the list of its kind: that of the very same thing, or else of one that is drawn in the same spot.
+    fn index_in(&self, scenario: &Scenario) -> Option<usize> {
+        let (districts, marks) = (scenario.district_list(), scenario.marks());
+        match self {
+            Self::District(own) => (districts.iter().rposition(|it| it == &**own))
+                .or_else(|| districts.iter().rposition(|it| it.area == own.area)),
+            Self::Mark(own) => {
+                let is_alike =
+                    |it: &Mark| it.points == own.points && discriminant(&it.subject) == discriminant(&own.subject);
+                marks.iter().rposition(|it| **it == *own).or_else(|| marks.iter().rposition(|it| is_alike(it)))
+            }
+            Self::Building(_) => None,
+        }
+    }
+
+    /// `scenario` with another district or mark in its place, or with none.
+    fn replaced_in(&self, scenario: Scenario, by: Option<&Self>) -> Result<Scenario, InputError> {
+        let index = self.index_in(&scenario).ok_or_else(|| InputError::new("that is only in scenario A"))?;
+        match (self, by) {
+            (_, Some(Self::District(district))) => scenario.with_district(index, Some((**district).clone())),
+            (_, Some(Self::Mark(mark))) => scenario.with_mark_replaced(index, Some(mark.clone())),
+            (Self::District(_), _) => scenario.with_district(index, None),
+            _ => scenario.with_mark_replaced(index, None),
+        }
+    }
 }
 
 /// A handle, with what its selection would be if it were let go now.
@@ -30,13 +60,13 @@ pub(in crate::game) enum Grip {
 
 impl Session {
     pub(in crate::game) fn selected_mark(&self) -> Option<&Mark> {
-        let Selection::Mark(index) = self.sketch.selection? else { return None };
-        self.planner.current().marks().get(index).map(|mark| &**mark)
+        let selection = self.sketch.selection.as_ref().filter(|it| matches!(it, Selection::Mark(_)))?;
+        Some(&self.planner.current().marks()[selection.index_in(self.planner.current())?])
     }
 
     pub(in crate::game) fn selected_district(&self) -> Option<&District> {
-        let Selection::District(index) = self.sketch.selection? else { return None };
-        self.planner.current().district_list().get(index)
+        let selection = self.sketch.selection.as_ref().filter(|it| matches!(it, Selection::District(_)))?;
+        Some(&self.planner.current().district_list()[selection.index_in(self.planner.current())?])
     }
 
     pub(in crate::game) fn selected_building(&self) -> Option<&Building> {
@@ -115,59 +145,86 @@ impl Session {
     }
 
     pub(in crate::game) fn change_mark(&mut self, mark: Mark) {
-        if let selection @ Some(Selection::Mark(index)) = self.sketch.selection {
-            self.commit((**self.planner.current()).clone().with_mark_replaced(index, Some(mark)), selection);
-        }
+        self.replace_selection(Some(Selection::Mark(mark)));
     }
 
     pub(in crate::game) fn change_district(&mut self, district: Result<District, InputError>) {
-        if let selection @ Some(Selection::District(index)) = self.sketch.selection {
-            self.commit(
-                district.and_then(|it| (**self.planner.current()).clone().with_district(index, Some(it))),
-                selection,
-            );
+        match district {
+            Ok(district) => self.replace_selection(Some(Selection::District(district.into()))),
+            Err(refusal) => self.refuse(&refusal),
         }
+    }
+
+    fn replace_selection(&mut self, by: Option<Selection>) {
+        if let Some(selection) = &self.sketch.selection {
+            self.commit(selection.replaced_in(self.planner.proposal(), by.as_ref()), by);
+        }
+    }
+
+    /// Names a district or a mark, which need not be the selected one.
+    pub(in crate::game) fn rename(&mut self, owner: &Selection, name: String) {
+        let scenario = self.planner.proposal();
+        let Some(index) = owner.index_in(&scenario) else { return };
+        let renamed = match owner {
+            Selection::District(_) => {
+                let mut district = scenario.district_list()[index].clone();
+                district.name = name;
+                Selection::District(district.into())
+            }
+            _ => {
+                let name = Some(name).filter(|name| !name.is_empty());
+                Selection::Mark(Mark { name, ..Mark::clone(&scenario.marks()[index]) })
+            }
+        };
+        self.commit(owner.replaced_in(scenario, Some(&renamed)), self.sketch.selection.clone());
     }
 
     /// Gives the selected building other floors or another use, in its own mark if it has one.
     pub(in crate::game) fn alter_building(&mut self, floors: Option<i32>, purpose: Option<Use>) {
-        let (scenario, selection) = ((**self.planner.current()).clone(), self.sketch.selection);
-        let own = match selection {
-            Some(Selection::Mark(index)) => Ok(index),
-            Some(Selection::Building(point)) => self.alteration_at(point).ok_or(point),
-            _ => return,
-        };
-        let changed = match own.map(|index| (index, Mark::clone(&scenario.marks()[index]))) {
-            Ok((index, mark @ Mark { subject: Subject::Building { floors: had, purpose: was }, .. })) => {
-                let subject = Subject::Building { floors: floors.or(had), purpose: purpose.or(was) };
-                scenario.with_mark_replaced(index, Some(Mark { subject, ..mark }))
+        let altered = |mark: &Mark| match mark.subject {
+            Subject::Building { floors: had, purpose: was } => {
+                Mark { subject: Subject::Building { floors: floors.or(had), purpose: purpose.or(was) }, ..mark.clone() }
             }
-            Ok(_) => return,
-            Err(point) => scenario.with_mark(Mark::new(Subject::Building { floors, purpose }, vec![point])),
+            _ => mark.clone(),
         };
-        self.commit(changed, selection);
-    }
-
-    pub(in crate::game) fn delete_selection(&mut self) {
-        let scenario = (**self.planner.current()).clone();
-        match self.sketch.selection {
-            Some(Selection::District(index)) => self.commit(scenario.with_district(index, None), None),
-            Some(Selection::Mark(index)) => self.commit(scenario.with_mark_replaced(index, None), None),
-            Some(Selection::Building(point)) => self.remove_at(point),
-            None => {}
+        if let Some(mark) = self.selected_mark() {
+            self.change_mark(altered(mark));
+        } else if let Some(Selection::Building(point)) = self.sketch.selection {
+            let scenario = self.planner.proposal();
+            let changed = match self.alteration_at(&scenario, point) {
+                Some(index) => scenario.clone().with_mark_replaced(index, Some(altered(&scenario.marks()[index]))),
+                None => scenario.with_mark(Mark::new(Subject::Building { floors, purpose }, vec![point])),
+            };
+            self.commit(changed, Some(Selection::Building(point)));
         }
     }
 
-    /// Makes a change one step that can be undone, or says why it is refused.
+    pub(in crate::game) fn delete_selection(&mut self) {
+        match self.sketch.selection {
+            Some(Selection::Building(point)) if self.sketch.lot.is_some() => self.remove_at(point),
+            Some(Selection::Building(_)) => {}
+            _ => self.replace_selection(None),
+        }
+    }
+
+    /// Makes a change of the proposal one step that can be undone, or says why it is refused.
     pub(super) fn commit(&mut self, changed: Result<Scenario, InputError>, selection: Option<Selection>) {
         match changed {
             Ok(scenario) => {
+                if self.planner.is_flipped {
+                    self.planner.flip();
+                    self.notices.push(("Drawn in scenario B. A stays as it is, to compare with.".into(), 6.0));
+                }
                 self.planner.change(Ok(scenario));
                 self.sketch.corners.clear();
                 self.sketch.selection = selection;
             }
-            Err(refusal) => self.notices.push((format!("Not drawn: {refusal}."), 4.0)),
+            Err(refusal) => self.refuse(&refusal),
         }
+    }
+
+    fn refuse(&mut self, refusal: &InputError) {
+        self.notices.push((format!("Not drawn: {refusal}."), 4.0));
     }
 
     /// A drawn building before any other, then the other marks, then the districts.
@@ -175,7 +232,7 @@ impl Session {
         self.play.world.atlas().megachunk(MegachunkPos::containing(point));
         let scenario = self.planner.current();
         let mark = |is_wanted: &dyn Fn(&Mark) -> bool| {
-            scenario.marks().iter().rposition(|it| is_wanted(it)).map(Selection::Mark)
+            scenario.marks().iter().rfind(|it| is_wanted(it)).map(|it| Selection::Mark(Mark::clone(it)))
         };
         let is_a_building = |mark: &Mark| matches!(mark.subject, Subject::Building { .. });
         let reach = |mark: &Mark| if mark.is_an_outline() { 0.8 } else { PICK };
@@ -187,28 +244,29 @@ impl Session {
             .or(inside.flatten().map(|at| Selection::Building((at * 10.0).round() / 10.0)))
             .or_else(|| mark(&|it| !is_a_building(it) && it.distance_to(point) < reach(it)))
             .or_else(|| {
-                scenario.district_list().iter().rposition(|it| it.area.contains(point)).map(Selection::District)
+                let district = scenario.district_list().iter().rfind(|it| it.area.contains(point));
+                district.map(|it| Selection::District(it.clone().into()))
             })
     }
 
     /// That of the building whose blocks may hold (x, z).
-    fn lot_at(&self, point: DVec2) -> Option<&Lot> {
+    pub(super) fn lot_at(&self, point: DVec2) -> Option<&Lot> {
         let holds = |it: &Building| it.contains(point) || it.contains(point.move_towards(it.bounds().centre(), 1.0));
         self.play.world.plan_at(point)?.lots().filter(|lot| lot.building.as_ref().is_some_and(holds)).last()
     }
 
     /// The place of the mark that changes the building at (x, z).
-    pub(super) fn alteration_at(&self, point: DVec2) -> Option<usize> {
+    pub(super) fn alteration_at(&self, scenario: &Scenario, point: DVec2) -> Option<usize> {
         let building = self.lot_at(point).or(self.sketch.lot.as_ref())?.building.as_ref()?;
-        self.planner.current().marks().iter().rposition(|mark| {
+        scenario.marks().iter().rposition(|mark| {
             matches!((mark.subject, &mark.points[..]), (Subject::Building { .. }, &[at]) if building.contains(at))
         })
     }
 
     /// An undo or a flip may have taken the selection away, and its building is planned anew with every change.
     pub(super) fn keep_selection_current(&mut self) {
-        let point = match (self.sketch.selection, self.selected_mark()) {
-            (Some(Selection::Building(point)), _) => Some(point),
+        let point = match (&self.sketch.selection, self.selected_mark()) {
+            (Some(Selection::Building(point)), _) => Some(*point),
             (_, Some(Mark { subject: Subject::Building { .. }, points, .. })) => Some(points[0]),
             _ => None,
         };

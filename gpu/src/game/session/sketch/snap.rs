@@ -18,11 +18,11 @@ pub(in crate::game) struct Snap {
     /// What it has caught on, in a word or two.
     pub(in crate::game) on: Option<&'static str>,
     /// The nearest street, if any is near.
-    pub(super) street: Option<Kerb>,
+    pub(in crate::game) street: Option<Kerb>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Kerb {
+pub(in crate::game) struct Kerb {
     /// On its centre line.
     pub(super) centre: DVec2,
     pub(super) direction: DVec2,

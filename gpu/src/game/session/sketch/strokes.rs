@@ -1,7 +1,7 @@
 //! What a click does with each tool.
 
 use borough_core::town::scenario::{District, Mark, Subject};
-use borough_core::{Area, MegachunkPos, Use};
+use borough_core::{Area, Lot, MegachunkPos, Use};
 use glam::DVec2;
 
 use crate::game::session::Session;
@@ -17,13 +17,21 @@ impl Session {
     /// `seen` is the (x, z) of the block under the pointer, which may be a roof.
     pub(in crate::game) fn click(&mut self, seen: DVec2) {
         let Some(hover) = self.sketch.hover else { return };
-        if self.sketch.tool == Tool::Demolish && self.sketch.corners.is_empty() && self.demolish(seen) {
+        // The second half of a double click would drop another park, or demolish what the first has laid bare.
+        let same_spot = if self.sketch.tool == Tool::Demolish { 1.0 } else { PARK.y / 2.0 };
+        if self.sketch.acted_at.is_some_and(|last| last.distance(hover.at) < same_spot) {
             return;
+        }
+        if self.sketch.tool == Tool::Demolish && self.sketch.corners.is_empty() && self.demolish(seen) {
+            return self.sketch.acted_at = Some(hover.at);
         }
         match self.sketch.tool {
             Tool::Walk => {}
             Tool::Select => self.sketch.selection = self.thing_at(seen),
-            Tool::Park | Tool::School => self.add_mark(self.dropped(hover)),
+            Tool::Park | Tool::School => {
+                self.add_mark(self.dropped(hover));
+                self.sketch.acted_at = Some(hover.at);
+            }
             _ if hover.on == Some("finish") => self.finish_stroke(),
             _ => {
                 self.sketch.selection = None;
@@ -34,7 +42,7 @@ impl Session {
 
     /// A stroke that cannot be taken stays, to be mended.
     pub(super) fn finish_stroke(&mut self) {
-        let (corners, scenario) = (self.sketch.corners.clone(), (**self.planner.current()).clone());
+        let (corners, scenario) = (self.sketch.corners.clone(), self.planner.proposal());
         match (self.sketch.tool, &corners[..]) {
             (Tool::Street, [_, _, ..]) => {
                 self.add_mark(Mark::new(Subject::Street { class: self.sketch.class, width: None }, corners))
@@ -46,9 +54,12 @@ impl Session {
             (Tool::District, [_, _, _, ..]) => {
                 let mut names = (1..).map(|number| format!("Site {number}"));
                 let name = names.find(|name| scenario.districts().all(|(taken, _)| taken != name)).unwrap_or_default();
-                let index = scenario.district_list().len();
-                let changed = scenario.with_district(index, Some(District::rebuilt(name, Area::Polygon(corners))));
-                self.commit(changed, Some(Selection::District(index)));
+                let (index, district) =
+                    (scenario.district_list().len(), District::rebuilt(name, Area::Polygon(corners)));
+                self.commit(
+                    scenario.with_district(index, Some(district.clone())),
+                    Some(Selection::District(district.into())),
+                );
             }
             _ => {}
         }
@@ -74,10 +85,8 @@ impl Session {
         let plan = self.play.world.atlas().megachunk(MegachunkPos::containing(point));
         let is_a_street = plan.streets().iter().any(|street| street.distance_to(point) < 0.0);
         match self.thing_at(point) {
-            Some(mark @ Selection::Mark(index))
-                if self.planner.current().marks()[index].subject != Subject::Removal =>
-            {
-                self.sketch.selection = Some(mark);
+            Some(Selection::Mark(mark)) if !mark.subject.is_a_removal() => {
+                self.sketch.selection = Some(Selection::Mark(mark));
                 self.delete_selection();
             }
             Some(Selection::Building(point)) => self.remove_at(point),
@@ -88,17 +97,19 @@ impl Session {
     }
 
     pub(super) fn remove_at(&mut self, point: DVec2) {
-        let scenario = (**self.planner.current()).clone();
+        let scenario = self.planner.proposal();
+        let is_new = self.lot_at(point).is_some_and(Lot::is_new) && scenario.generator() >= 3;
+        let removal = Mark::new(if is_new { Subject::RemovalOfNew } else { Subject::Removal }, vec![point]);
         // A change to a building goes with it.
-        let unaltered =
-            self.alteration_at(point).into_iter().try_fold(scenario, |it, index| it.with_mark_replaced(index, None));
-        self.commit(unaltered.and_then(|it| it.with_mark(Mark::new(Subject::Removal, vec![point]))), None);
+        let unaltered = match self.alteration_at(&scenario, point) {
+            Some(index) => scenario.with_mark_replaced(index, None),
+            None => Ok(scenario),
+        };
+        self.commit(unaltered.and_then(|it| it.with_mark(removal)), None);
     }
 
     fn add_mark(&mut self, mark: Mark) {
-        let changed = (**self.planner.current()).clone().with_mark(mark.clone());
-        let index = changed.iter().find_map(|scenario| scenario.marks().iter().rposition(|it| **it == mark));
-        self.commit(changed, index.map(Selection::Mark));
+        self.commit(self.planner.proposal().with_mark(mark.clone()), Some(Selection::Mark(mark)));
     }
 }
 

@@ -1,5 +1,6 @@
 """NetworkX routes a small town's walks over its exported streets, and must get each street's `footfall`."""
 
+import itertools
 import sys
 import tempfile
 from collections import Counter, defaultdict
@@ -8,12 +9,11 @@ from pathlib import Path
 import networkx
 import numpy
 import shapely
-
 from rig import features_of, harness
 
 WORLD = ["--scenario", "old-town", "--set", "terrain.relief_m=0", "--set", "city.radius_m=400"]
 # In minutes and in metres, as docs/studies.md has them.
-LONGEST, TIE, CENTRE, PARK_EDGE = 15, 0.01, 200, 3
+LONGEST, TIE, CENTRE, BESIDE_A_PARK = 15, 0.01, 200, 25
 
 
 class Town:
@@ -34,12 +34,20 @@ class Town:
         for _, point in of_kind("stop"):
             gate, metres = self.station(point)
             self.goals["stop"][gate] = metres / people["walk_m_per_min"]
-        for it, outline in of_kind("park"):
-            self.goals["park"][self.station(outline.centroid, it["street_id"])[0]] = 0
-            for corner in shapely.points(outline.exterior.coords):
-                for street in {it["street_id"] for it, line in self.streets if line.distance(corner) <= it["width_m"] / 2 + it["pavement_m"] + PARK_EDGE}:
-                    self.goals["park"][self.station(corner, street)[0]] = 0
+        other_lots = shapely.STRtree([outline for _, outline in of_kind("lot")])
+        for _, outline in of_kind("park"):
+            self.add_entrances(outline, other_lots)
         self.chains = [self.chain(index, line) for index, (_, line) in enumerate(self.streets)]
+
+    def add_entrances(self, park: shapely.Geometry, lots: shapely.STRtree) -> None:
+        """From every few metres of each street beside it, unless a lot lies between."""
+        for index, (_, line) in enumerate(self.streets):
+            for along in numpy.linspace(0, line.length, int(line.length // 10) + 2) if line.distance(park) <= BESIDE_A_PARK else []:
+                approach = shapely.shortest_line(line.interpolate(along), park)
+                if approach.length <= BESIDE_A_PARK and all(approach.intersection(it).length < 0.1 for it in lots.geometries[lots.query(approach)]):
+                    node = ("station", index, len(self.stations[index]))
+                    self.stations[index].append((along, node))
+                    self.goals["park"][node] = approach.length / self.people["walk_m_per_min"]
 
     def station(self, point: shapely.Point, street: str | None = None) -> tuple[tuple, float]:
         """A new node at the nearest place of a street, and the metres to that."""
@@ -52,7 +60,7 @@ class Town:
     def chain(self, index: int, line: shapely.LineString) -> list[tuple]:
         first, last = (tuple(round(metres, 2) + 0.0 for metres in line.coords[end]) for end in (0, -1))
         nodes = [(0, first), *sorted([*self.stations[index], (line.length / 2, ("middle", index, 0))]), (line.length, last)]
-        legs = [(a, b, far - near) for (near, a), (far, b) in zip(nodes, nodes[1:])]
+        legs = [(a, b, far - near) for (near, a), (far, b) in itertools.pairwise(nodes)]
         for leg in legs:
             self.connect(*leg)
         return legs
@@ -85,8 +93,8 @@ class Town:
                 pulls[centre] = {node: len(shops) * 0.5 ** (it / self.people["shop_decay_min"]) for node, it in self.minutes_to(shops).items()}
                 self.graph.remove_node("goal")
         for centre, pull in pulls.items():
-            share = lambda home: pull[home] / sum(other.get(home, 0) for other in pulls.values())
-            trips = {home: count * self.people["shop_trips"] * share(home) for home, count in self.residents.items() if home in pull}
+            shares = {home: pull[home] / sum(other.get(home, 0) for other in pulls.values()) for home in self.residents if home in pull}
+            trips = {home: self.residents[home] * self.people["shop_trips"] * share for home, share in shares.items()}
             self.walk(self.goals[centre], trips, loads)
         return [sum(loads[frozenset((a, b))] * metres for a, b, metres in legs) / sum(leg[2] for leg in legs) for legs in self.chains]
 

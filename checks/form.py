@@ -3,6 +3,7 @@
 The argument is the number of seeds. Needs `borough-harness` on the path.
 """
 
+import itertools
 import json
 import math
 import statistics
@@ -44,8 +45,8 @@ def figures(buildings: list[shapely.Polygon], streets: list[shapely.LineString])
     turned, looks = 0.0, []
     for street in streets:
         stations = [complex(*street.interpolate(along).coords[0]) for along in range(0, int(street.length), STEP)]
-        strides = [after - before for before, after in zip(stations, stations[1:])]
-        turned += sum(abs(math.atan2((b / a).imag, (b / a).real)) for a, b in zip(strides, strides[1:]))
+        strides = [after - before for before, after in itertools.pairwise(stations)]
+        turned += sum(abs(math.atan2((b / a).imag, (b / a).real)) for a, b in itertools.pairwise(strides))
         for station, stride in list(zip(stations, strides))[JUNCTION // STEP : 1 - JUNCTION // STEP]:
             ends = [station + side * FRONT * stride / abs(stride) for side in (1j, -1j)]
             looks += [shapely.LineString([(station.real, station.imag), (end.real, end.imag)]) for end in ends]

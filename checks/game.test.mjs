@@ -53,6 +53,38 @@ const click = (page) => Promise.all([page.mouse.down(), page.mouse.up()]);
 
 const stored = (page, text) => page.waitForFunction((text) => Object.values(localStorage).some((it) => it.includes(text)), text, { polling: 100 });
 
+/** Opens the planner's panel of a window of 1280 x 720, and waits until it has been drawn. */
+async function openThePlanner(page) {
+  await page.bringToFront();
+  await page.locator("#game").press("p");
+  await titled(page, /planner/);
+  await frames(page, 3);
+}
+
+const frames = (page, count) => page.evaluate(async (count) => { while (count--) await new Promise(requestAnimationFrame); }, count);
+
+/** Where that panel has its controls. */
+const [DIAGONALS, FLIP] = [[1176, 489], [925, 69]];
+
+async function changeAKey(page) {
+  await openThePlanner(page);
+  await page.mouse.click(...DIAGONALS);
+  await page.waitForURL(/diagonals/);
+}
+
+/** Takes a tool from above, clicks the corners, and waits for the link to have the stroke. */
+async function draw(page, tool, corners) {
+  await page.bringToFront();
+  if (!/bird's-eye|drawing/.test(await titled(page, /holding/))) await page.locator("#game").press("Tab");
+  await page.keyboard.press(tool);
+  await titled(page, /drawing/);
+  const marks = (link) => link.split(/points|polygon/).length;
+  const before = marks(page.url());
+  for (const corner of corners) await page.mouse.click(...corner);
+  await page.keyboard.press("Enter");
+  await page.waitForURL((url) => marks(url.href) > before);
+}
+
 async function assertShowsAStreet(page) {
   const { data } = PNG.sync.read(await page.screenshot());
   const pixels = Array.from({ length: data.length / 4 }, (_, i) => data.subarray(4 * i, 4 * i + 3));
@@ -107,12 +139,7 @@ test("it draws through WebGPU where there is one", async (context) => {
 test("a change in the planner's panel goes into the link, which opens the same corner elsewhere", async (context) => {
   const [page] = await visit(context, "#scenario=flat&at=12.5,70,-7.5&look=45,-10&mode=fly&time=18:30", { viewport: { width: 1280, height: 720 } });
   await titled(page, /fly 12,70,-8/);
-  await page.locator("#game").press("p");
-  await titled(page, /planner/);
-  while (!page.url().includes("diagonals")) {
-    await page.mouse.click(1176, 489);
-    await page.waitForURL(/diagonals/, { timeout: 8000 }).catch(() => {});
-  }
+  await changeAKey(page);
   const link = page.url();
   await page.close();
   const [other, errors] = await visit(context, new URL(link).hash, { viewport: { width: 160, height: 110 }, deviceScaleFactor: 3, quality: "medium" });
@@ -171,18 +198,23 @@ test("a link opens a real town beside the page, and a name leads somewhere in it
   assert.deepEqual([page.url().includes("basemap=riverside.basemap"), errors], [true, []]);
 });
 
-test("a dropped town opens, and is there again after a reload", async (context) => {
-  const [page] = await visit(context, "#basemap=mine.basemap");
+const drop = (page, name, bytes) => page.evaluate(([name, bytes]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+  dispatchEvent(new DragEvent("drop", { dataTransfer }));
+}, [name, [...bytes]]);
+
+test("a dropped town keeps the link under any name, and a damaged one replaces nothing", async (context) => {
+  const [page] = await visit(context, "#basemap=mine.basemap&at=20,4");
   await page.locator("#cover.stopped").waitFor();
-  assert.match(await page.locator("#message").innerText(), /mine.basemap is not beside this page/);
-  await page.evaluate((bytes) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([new Uint8Array(bytes)], "mine.basemap"));
-    dispatchEvent(new DragEvent("drop", { dataTransfer }));
-  }, [...town]);
-  await stored(page, "basemap_hash");
+  assert.match(await page.locator("#message").innerText(), /mine.basemap: it is not beside this page/);
+  await drop(page, "mine (1).basemap", town);
+  await titled(page, /walk 2\d,\d+,\d /);
+  const refusal = page.waitForEvent("dialog").then((dialog) => dialog.accept().then(() => dialog.message()));
+  await drop(page, "mine.basemap", town.subarray(0, 900));
+  assert.match(await refusal, /mine.basemap was not opened/);
   await page.reload();
-  await titled(page, /holding/);
+  await titled(page, /walk 2\d,\d+,\d /);
 });
 
 /** Another tab of the same browser. */
@@ -214,17 +246,93 @@ test("two tabs of one world keep each other's edits, even if one is closed at on
   assert.deepEqual([JSON.parse(world.chunks[0][2]).map((edit) => edit.from).sort(), others], [[[1, 63, 1], [5, 63, 5]], []]);
 });
 
+test("two tabs keep each other's changes and drawings, and each its own place", async (context) => {
+  const shared = await browser.newContext({ viewport: { width: 1280, height: 720 } });
+  context.after(() => shared.close());
+  const first = await tab(shared, "#scenario=flat&at=1,1");
+  await changeAKey(first);
+  await stored(first, "diagonals\\\\");
+  const second = await tab(shared, `${new URL(first.url()).hash.replace(/at=[^&]*/, "at=40,40")}`);
+  await titled(second, /walk 40,/);
+  await first.bringToFront();
+  await first.keyboard.press("p");
+  await draw(first, "4", [[600, 300], [800, 300]]);
+  await stored(first, "points");
+
+  await openThePlanner(second);
+  await second.mouse.click(...FLIP);
+  await stored(second, '\\"shown\\":\\"a');
+  const sideB = async () => JSON.parse((await worlds(second))[0].notes.planner).b;
+  assert.match((await sideB()).scenario, /points/);
+  await second.keyboard.press("p");
+  await draw(second, "5", [[600, 300], [700, 300], [700, 380], [600, 380]]);
+  await stored(second, "polygon");
+  assert.match((await sideB()).earlier[0], /points/);
+
+  await first.bringToFront();
+  await first.reload();
+  await titled(first, /holding/);
+  await first.waitForURL((url) => url.hash.includes("points") && url.hash.includes("at=1.50"));
+  assert.match(JSON.stringify(await sideB()), /polygon/);
+});
+
+test("a box that is filled again after a break stays filled, though another tab has edited its chunk", async (context) => {
+  const shared = await browser.newContext({ viewport: { width: 800, height: 500 } });
+  context.after(() => shared.close());
+  const [first, second] = [await tab(shared, "#scenario=flat&at=2,8&look=0,-50"), await tab(shared, "#scenario=flat&at=9,9&look=0,-90")];
+  const edits = async () => JSON.parse((await worlds(first))[0].chunks[0][2]).map((edit) => edit.block);
+  await first.bringToFront();
+  await enter(first);
+  const [, place] = (await titled(first, /grass at/)).match(/at \[(.*)\]/);
+  await first.keyboard.press("b");
+  await first.mouse.move(400, 250);
+  await first.mouse.move(400, 270);
+  await titled(first, new RegExp(`grass at \\[(?!${place})`));
+  for (const key of "br") await first.keyboard.press(key);
+  const [filled] = (await titled(first, /(?<!grass) at/)).match(/\w+(?= at)/);
+  await click(first);
+  await stored(first, '\\"air\\"');
+  await second.bringToFront();
+  await enter(second);
+  await click(second);
+  await stored(second, "[9,63,9]");
+  await first.bringToFront();
+  await enter(first);
+  await first.keyboard.press("r");
+  await first.waitForFunction((block) => Object.values(localStorage).some((it) => new RegExp(`air.*${block}[^{]*\\]"`).test(it)), filled, { polling: 100 });
+  assert.deepEqual(await edits(), ["air", "air", filled]);
+});
+
+test("a design that is flipped away after the view has moved is no longer drawn", async (context) => {
+  const tower = { version: 3, base: "flat", building: [{ polygon: [[-30, -20], [30, -20], [30, 0], [-30, 0]], floors: 20 }] };
+  const link = `#scenario=${encodeURIComponent(JSON.stringify(tower))}&at=0,20&bird=0,64,10,0,-20,150`;
+  const [page, errors] = await visit(context, link, { viewport: { width: 1280, height: 720 } });
+  /** The share of the pixels above the middle of the picture that are neither grass nor sky. */
+  const built = async () => {
+    await frames(page, 3);
+    await titled(page, /^(?!.*loading)/);
+    const { data } = PNG.sync.read(await page.screenshot({ clip: { x: 500, y: 130, width: 280, height: 200 } }));
+    return data.filter((red, i) => i % 4 === 0 && red >= data[i + 1] && red >= data[i + 2]).length / (data.length / 4);
+  };
+  await titled(page, /bird's-eye/);
+  // The tower is then in the ring of chunks that are kept, but not wanted.
+  await page.locator("#game").focus();
+  await page.keyboard.down("s");
+  await titled(page, /bird's-eye -?\d+,\d+,([5-9]\d|\d{3}) /);
+  await page.keyboard.up("s");
+  await openThePlanner(page);
+  assert.ok((await built()) > 0.02);
+  await page.mouse.click(...FLIP);
+  await page.waitForURL((url) => !url.hash.includes("polygon"));
+  assert.deepEqual([await built(), errors], [0, []]);
+});
+
 test("a link shows what it names in the world that has it, and destroys nothing", async (context) => {
   const shared = await browser.newContext({ viewport: { width: 1280, height: 720 } });
   context.after(() => shared.close());
   const page = await tab(shared, "#scenario=flat");
   await titled(page, /holding/);
-  await page.locator("#game").press("p");
-  await titled(page, /planner/);
-  while (!page.url().includes("diagonals")) {
-    await page.mouse.click(1176, 489);
-    await page.waitForURL(/diagonals/, { timeout: 8000 }).catch(() => {});
-  }
+  await changeAKey(page);
   const changed = new URL(page.url()).hash;
   await page.goto("about:blank");
   for (const [fragment, side] of [["#scenario=flat", "a"], [changed, "b"]]) {

@@ -13,7 +13,6 @@ import rasterio
 import rasterio.warp
 import shapely
 import trimesh
-
 from rig import ON_A_HILL, features_of, harness
 
 VALIDATE = """
@@ -51,8 +50,8 @@ def check_dxf(path: Path, buildings: dict) -> None:
     assert drawing.units == ezdxf.units.M and {it.dxf.layer for it in space} >= {"BUILDINGS", "STREETS", "KERBS", "CONTOURS", "TREES", "TEXT"}
     rings = [(shapely.Polygon(it.get_points("xy")), it.dxf.thickness) for it in space.query("LWPOLYLINE[layer=='BUILDINGS']")]
     for name, (it, outline) in buildings.items():
-        is_it = lambda ring, height: numpy.allclose(ring.bounds, outline.bounds, atol=0.01) and math.isclose(height, it["height_m"], abs_tol=0.01)
-        assert any(is_it(*ring) for ring in rings), name
+        heights = [height for ring, height in rings if numpy.allclose(ring.bounds, outline.bounds, atol=0.01)]
+        assert any(math.isclose(height, it["height_m"], abs_tol=0.01) for height in heights), name
 
 
 def check_schematic(path: Path, array: Path) -> None:

@@ -1,17 +1,17 @@
 """OSMnx and Shapely read Borough's exports, offline, and must agree with `measure`."""
 
+import itertools
 import json
 import math
 import sys
 import tempfile
-import xml.etree.ElementTree as ElementTree
 from pathlib import Path
+from xml.etree import ElementTree
 
 import networkx
 import osmnx
 import pyproj
 import shapely
-
 from rig import features_of, harness
 
 RADIUS = 600
@@ -46,12 +46,12 @@ def street_figures(path: Path) -> dict[str, float]:
 
 
 def land_budget(features: list[dict], origin: str) -> dict[str, float]:
-    """Each use takes what the ones before it have left of the disc. The export lacks turning circles, which are streets too."""
+    """Each use takes what the ones before it have left of the disc."""
     latitude, longitude = origin.split(",")
     to_metres = pyproj.Proj(proj="tmerc", ellps="WGS84", lat_0=latitude, lon_0=longitude)
     left, shares = shapely.Point(0, 0).buffer(RADIUS, 64), {}
     for kind in ("street", "water", "park", "lot"):
-        own = [it for it in features if it["properties"]["kind"] == kind]
+        own = [it for it in features if it["properties"]["kind"].replace("turning_circle", "street") == kind]
         shapes = shapely.transform([shapely.geometry.shape(it["geometry"]) for it in own], to_metres, interleaved=False)
         reaches = [it["properties"].get("width_m", 0) / 2 + it["properties"].get("pavement_m", 0) for it in own]
         ground = shapely.union_all(shapely.buffer(shapes, [max(reach, 0.01) for reach in reaches])) if own else shapely.Polygon()
@@ -75,7 +75,7 @@ def check(folder: Path, preset: str, origin: str) -> list[str]:
             faults.append(f"{feature['id']}: {shapely.is_valid_reason(geometry)}")
 
     shares = {kind: ours[f"{kind}_land_share"] for kind in ("street", "water", "park", "lot")}
-    faults += [f"{kind} land is {shares[kind]}, and in Shapely {value}" for kind, value in land_budget(features, origin).items() if abs(shares[kind] - value) > 0.01]
+    faults += [f"{kind} land is {shares[kind]}, and in Shapely {value}" for kind, value in land_budget(features, origin).items() if abs(shares[kind] - value) > 0.005]
 
     parts = {element.get("class") for element in ElementTree.parse(folder / "city.svg").iter()}
     assert parts >= {"streets", "lots", "buildings", "legend", "scale", "north"}
@@ -107,7 +107,7 @@ def check_walks(folder: Path) -> list[str]:
         clinics += [it["id"]] * (it["use"] == "clinic")
     for line, gates in stops.items():
         chain = [(0, ends(line)[0]), *sorted(gates), (line.length, ends(line)[1])]
-        graph.add_edges_from((a, b, {"length": far - near}) for (near, a), (far, b) in zip(chain, chain[1:]))
+        graph.add_edges_from((a, b, {"length": far - near}) for (near, a), (far, b) in itertools.pairwise(chain))
     reach = 5 * next(value for key, value in settings["people"].items() if key.startswith("walk"))
     near = networkx.multi_source_dijkstra_path_length(graph, clinics, cutoff=reach, weight="length")
     theirs = sum(area for home, area in homes.items() if home in near) / sum(homes.values())

@@ -99,7 +99,7 @@ test("in the game, fingers close the help, look, build, pinch the map and draw a
     await tap(x, 32);
     await state(new RegExp(panel));
     await shoot(`game-${panel}`);
-    await tap(352, 668);
+    await tap(38, 32);
     await state(/walk/);
   }
 
@@ -118,5 +118,18 @@ test("in the game, fingers close the help, look, build, pinch the map and draw a
   await tap(133, 32);
   await state(/planner/);
   await shoot("game-planner");
+  // A finger that scrolls over the sliders changes none of them.
+  const link = page.url().split("&at=")[0];
+  for (const y of [660, 640, 620, 600, 580, 560]) {
+    await fingers("touchStart", [220, y]);
+    await fingers("touchMove", [224, y - 25]);
+    await fingers("touchMove", [228, y - 60]);
+    await fingers("touchEnd");
+    await page.waitForTimeout(500);
+  }
+  await shoot("game-scrolled");
+  await tap(38, 32);
+  await state(/drawing/);
+  assert.equal(page.url().split("&at=")[0], link);
   assert.deepEqual(errors, []);
 });

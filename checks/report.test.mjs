@@ -24,8 +24,7 @@ async function open(name) {
 test("it opens with the answer, and shows the targets, the views, and maps at one scale", async () => {
   const page = await open("study.html");
   assert.match(await page.locator("#answer").innerText(), /Low blocks has about \d+ more homes[^]*takes away 106 homes[^]*Tall blocks has[^]*takes sun from/);
-  const homes = [...(await page.locator("#targets").innerText()).matchAll(/homes\s+220, within 3%\s+(\d+)\s+. (\w+)/g)];
-  assert.deepEqual(homes.map(([, , verdict]) => verdict), [0, 1].map((option) => (Math.abs(homes[option][1] - 220) <= 6.6 ? "met" : "missed")));
+  assert.match(await page.locator("#targets").innerText(), /Low blocks[^]*homes\s+220, within 3%\s+\d+\s+✗ missed[^]*Tall blocks[^]*homes\s+220, within 3%\s+2\d\d\s+✓ met/);
   assert.match(await page.locator("#balance").innerText(), /Homes\s+106\s+\d+\s+\+\d+/);
   assert.match(await page.locator("tr[data-key=dwellings] td.clear").first().innerText(), /^\+[\d,]+ ± [\d,]+$/);
   assert.match(await page.locator("#differences").innerText(), /districts\s+none\s+Back lands/);

@@ -16,7 +16,6 @@ import pandas
 import pvlib
 import trimesh
 from embreex import mesh_construction, rtcore_scene
-
 from rig import ON_A_HILL, harness
 
 STEP_HOURS = 0.1

@@ -23,7 +23,7 @@ Projection = Callable[[shapely.Geometry], shapely.Geometry]
 
 
 def harness(*arguments: object) -> subprocess.CompletedProcess[str]:
-    done = subprocess.run([os.environ["HARNESS"], "--json", *map(str, arguments)], capture_output=True, text=True)
+    done = subprocess.run([os.environ["HARNESS"], "--json", *map(str, arguments)], capture_output=True, text=True, check=False)
     if done.returncode not in (0, 1, 2):
         sys.exit(f"borough-harness crashed on {arguments}:\n{done.stderr}")
     return done

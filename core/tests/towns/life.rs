@@ -149,11 +149,11 @@ fn in_a_crowd_too_large_to_steer_at_once_people_fade_in() {
     assert!(latecomers > 100, "{latecomers}");
 }
 
-/// The same in any towns: `TOWNS="grid a.basemap" cargo test -p borough-core any_town -- --ignored --nocapture`.
+/// `TOWNS="grid a.basemap" cargo test any_town -- --nocapture` tries others in place of these.
 #[test]
-#[ignore = "it needs TOWNS"]
 fn nobody_is_out_of_place_in_any_town() {
-    for name in std::env::var("TOWNS").unwrap().split_whitespace() {
+    let towns = std::env::var("TOWNS").unwrap_or("../snapshots/towns/riverside-1.basemap garden-city".into());
+    for name in towns.split_whitespace() {
         let scenario = match std::fs::read(name) {
             Ok(bytes) => {
                 let map = borough_town::basemap::Basemap::open(bytes).unwrap();

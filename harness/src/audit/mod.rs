@@ -53,7 +53,7 @@ struct Findings {
     rooms: usize,
     rooms_reached: usize,
     streets: usize,
-    /// Those for vehicles whose centre line has a ledge, if the ground is smooth. In a real town that is no fault.
+    /// Those for vehicles whose centre line has a ledge,  if the ground is smooth.
     streets_with_a_ledge: usize,
     faults: Vec<Fault>,
 }
@@ -189,8 +189,7 @@ impl Findings {
             if stuck.is_none() && street.class.is_for_vehicles() && atlas.scenario().has_smooth_ground() {
                 let ledge = ways::ledge(street, &mut walker, atlas.land());
                 self.streets_with_a_ledge += usize::from(ledge.is_some());
-                let is_generated = atlas.scenario().basemap().is_none();
-                self.faults.extend(ledge.filter(|_| is_generated).map(|position| Fault { kind: "ledge", position }));
+                self.faults.extend(ledge.map(|position| Fault { kind: "ledge", position }));
             }
         }
         progress.add(share);

@@ -75,9 +75,10 @@ fn every_door_and_floor_of_every_city_preset_is_reached_even_among_steep_hills()
         let relief = format!("terrain.relief_m={}", if seed % 2 == 1 { 80 } else { 40 });
         let scenario = Scenario::preset(preset).unwrap().with_generator(generator).unwrap();
         let scenario = scenario.with_seed(&seed.to_string()).with_settings(&[relief]).unwrap();
-        let findings = audit(Setup::new(scenario), DVec2::ZERO, 170.0);
+        // A garden city has few and long streets.
+        let findings = audit(Setup::new(scenario), DVec2::ZERO, if preset == "garden-city" { 320.0 } else { 220.0 });
         assert!(
-            findings.doors > 10 && findings.floors > findings.doors && findings.streets > 3,
+            findings.doors > 20 && findings.floors > findings.doors && findings.streets > 10,
             "{preset}: {findings:?}"
         );
         assert_eq!(

@@ -95,3 +95,16 @@ fn every_output_names_and_links_the_licence() {
         assert!(text.contains("ODbL") && text.contains("openstreetmap.org/copyright"), "output {index}");
     }
 }
+
+#[test]
+fn a_shapefile_as_a_drawing_and_a_box_past_the_limit_are_refused() {
+    let site = street().saved();
+    site.write("site.shp", "\0\0'\n");
+    site.write("plan.toml", "version = 3\ndrawing = 'site.shp'");
+    let fill = r#"{"fill":[{"from":[0,0,0],"to":[4000,200,4000],"block":"stone"}]}"#;
+    site.write("box.jsonl", &format!("{{\"version\":3,\"scenario\":\"flat\"}}\n{fill}\n"));
+    for (command, words) in [("measure --scenario plan.toml", "Shapefile"), ("replay box.jsonl", "line 2")] {
+        let refusal = run_in(site.path(), command);
+        assert!(refusal.code == 2 && refusal.stderr.contains(words), "{command}: {}", refusal.stderr);
+    }
+}

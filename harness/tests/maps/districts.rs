@@ -79,3 +79,18 @@ fn a_site_of_any_size_is_built_on() {
         assert!(buildings > 12.0 * f64::from(side * side) / 1e4, "{side} m: {buildings}");
     }
 }
+
+#[test]
+fn the_page_counts_a_drawn_tower_against_the_limit_on_floors() {
+    let (site, limit) = (town(), "buildings.min_floors = 2\nbuildings.max_floors = 4");
+    let tower = "[[building]]\npolygon = [[-10, -10], [10, -10], [10, 10], [-10, 10]]\nfloors = 17";
+    site.write("a.toml", "version = 3\nbasemap = 'map.osm'");
+    site.write(
+        "b.toml",
+        &format!("version = 3\nbasemap = 'map.osm'\n{}{tower}", district("Site", [-105, -105], 210, limit)),
+    );
+    site.result("compare a.toml b.toml --district Site --seeds 1 --no-views --out page.html");
+    let page = site.read("page.html");
+    let row = page.split("<tr").find(|row| row.contains("2 to 4") && row.contains("floors")).unwrap();
+    assert!(row.contains("17") && row.contains("missed"), "{row}");
+}

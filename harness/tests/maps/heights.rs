@@ -56,6 +56,29 @@ fn a_polder_keeps_its_altitude() {
 }
 
 #[test]
+fn terrain_tiles_keep_a_bare_hill_under_houses_and_lose_the_bed_of_a_lake() {
+    let row = (0..8).map(|index| 24.0 * f64::from(index) - 140.0);
+    let houses = row.fold(walk_east(), |map, west| {
+        map.area([west, -22.0], [west + 16.0, -8.0], "building=apartments building:levels=6")
+    });
+    let site = (houses.area([60.0, 60.0], [400.0, 400.0], "natural=water").area(
+        [44.0, 100.0],
+        [56.0, 112.0],
+        "building=house name=shore",
+    ))
+    .way(&[[-120.0, 0.0], [40.0, 106.0]], "highway=footway")
+    .saved();
+    let hill = |east: f64, north: f64| 20.0 * (-((east + 60.0).powi(2) + (north + 15.0).powi(2)) / 9000.0).exp();
+    let tiles =
+        site.terrain_tiles(|[east, north]| if east.min(north) > 60.0 { 260.0 } else { 300.0 + hill(east, north) });
+    let datum = site.result(&format!("import map.osm {tiles} --out a.basemap"))["datum_m"].as_f64().unwrap();
+    let buildings = site.features("--basemap a.basemap", "building");
+    let altitude = |building: &serde_json::Value| building["door_y"].as_f64().unwrap() + datum;
+    assert_near(buildings.iter().map(altitude).fold(0.0, f64::max), 320.0, 2.5);
+    assert_near(altitude(buildings.iter().find(|it| it["name"] == "shore").unwrap()), 301.0, 2.5);
+}
+
+#[test]
 fn a_ridge_far_outside_the_map_casts_its_shade() {
     let site = walk_east().saved();
     let hours = || site.result(&format!("sun {WITH_HEIGHTS} --radius 30 --date 12-21"))["mean_hours"].as_f64().unwrap();

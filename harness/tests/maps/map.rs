@@ -140,6 +140,36 @@ impl Site {
         all.filter(|it| it["kind"] == kind).collect()
     }
 
+    /// Writes the Terrarium tiles around the origin, and gives the flags that name them.
+    pub fn terrain_tiles(&self, altitude: impl Fn(Point) -> f64) -> String {
+        use std::f64::consts::{PI, TAU};
+        const ACROSS: f64 = (1 << 14) as f64;
+        let middle = [(ORIGIN[1] + 180.0) / 360.0, 0.5 - ORIGIN[0].to_radians().tan().asinh() / TAU]
+            .map(|it| (it * ACROSS).round());
+        let write = |[x, y]: [f64; 2]| {
+            let pixel = |index: u32| {
+                let [column, row] = [(x, index % 256), (y, index / 256)]
+                    .map(|(tile, at)| (tile + (f64::from(at) + 0.5) / 256.0) / ACROSS);
+                let [latitude, longitude] = [(PI - TAU * row).sinh().atan().to_degrees(), column * 360.0 - 180.0];
+                let metres = altitude([(longitude - ORIGIN[1]) * DEGREE[1], (latitude - ORIGIN[0]) * DEGREE[0]]);
+                let [_, red, green, blue] = (((metres + 32_768.0) * 256.0) as u32).to_be_bytes();
+                [red, green, blue]
+            };
+            let name = format!("14-{x}-{y}.png");
+            let mut encoder = png::Encoder::new(std::fs::File::create(self.path().join(&name)).unwrap(), 256, 256);
+            encoder.set_color(png::ColorType::Rgb);
+            encoder
+                .write_header()
+                .unwrap()
+                .write_image_data(&(0..256 * 256).flat_map(pixel).collect::<Vec<u8>>())
+                .unwrap();
+            format!("--elevation {name}")
+        };
+        [[-1.0, -1.0], [0.0, -1.0], [-1.0, 0.0], [0.0, 0.0]]
+            .map(|[x, y]| write([middle[0] + x, middle[1] + y]))
+            .join(" ")
+    }
+
     /// Writes `heights.asc` in degrees, with a sample about every 20 m as far as `reach`.
     pub fn survey(&self, reach: f64, altitude: impl Fn(Point) -> f64) {
         const CELL: f64 = 0.0002;

@@ -19,6 +19,8 @@ pub struct StreetName {
     /// The middle of the street's longest piece, and the way along that from west to east.
     pub at: DVec2,
     pub way: DVec2,
+    /// In metres, of all its pieces that show.
+    length: f64,
     /// Higher for a main road, a drawn street and a long one.
     weight: f64,
 }
@@ -41,7 +43,7 @@ pub fn named_streets<'a>(
             * if longest.class == StreetClass::Main { 3.0 } else { 1.0 }
             * if longest.is_drawn { 2.0 } else { 1.0 };
         let way = (to - from).normalize_or(DVec2::X) * (to.x - from.x).signum();
-        Some(StreetName { name: printable(name), at: middle(longest), way, weight })
+        Some(StreetName { name: printable(name), at: middle(longest), way, length, weight })
     };
     let mut names: Vec<StreetName> = named.into_iter().filter_map(place).collect();
     names.sort_by(|a, b| b.weight.total_cmp(&a.weight));
@@ -80,7 +82,10 @@ impl Drawing<'_> {
                     && districts.iter().all(|(_, place)| place.distance_to(letter) > SIZE.into())
                     && taken.iter().all(|it| it.distance(letter) > 2.0 * f64::from(SIZE))
             };
-            if shown.len() < MOST && letters.clone().all(is_free) {
+            // A name that is much longer than its street would seem to be another's.
+            let is_long_enough =
+                self.place(it.at + it.way * it.length).distance(at) > 0.5 * f64::from(SIZE) * f64::from(count);
+            if shown.len() < MOST && is_long_enough && letters.clone().all(is_free) {
                 taken.extend(letters);
                 shown.push((at, it));
             }

@@ -49,6 +49,7 @@ fn type_on(land: &Tags) -> Option<BuildingType> {
             )
             | ("leisure", "stadium" | "park" | "pitch")
             | ("power", "substation")
+            | ("man_made", "pier" | "breakwater" | "quay" | "groyne")
             | ("amenity", "parking") => BuildingType::Store,
             ("landuse", "residential") => BuildingType::Residential,
             _ => return None,

@@ -66,16 +66,16 @@ pub(super) fn hints(context: &Context, session: &Session, gauges: &Gauges<'_>) {
         }
         _ => super::building::hint(session).or_else(|| inventory.slots[hand].map(|stack| icons::name(stack.block))),
     };
-    Spot::new("hint", Align2::CENTER_BOTTOM).lines(context, hint.map(RichText::new));
+    Spot::new("hint", Align2::CENTER_BOTTOM).optional().lines(context, hint.map(RichText::new));
     // The page of a published site has its own card at the foot of the window.
     if session.is_a_visit {
         let window = context.content_rect();
         super::room::take(context, window.with_min_y(window.max.y - crate::game::touch::TOUR_FOOT));
     }
     let name = gauges.name.iter().map(|name| RichText::new(name).color(ACCENT));
-    Spot::new("name", Align2::CENTER_BOTTOM).lines(context, name);
+    Spot::new("name", Align2::CENTER_BOTTOM).optional().lines(context, name);
     let loading = (!gauges.loaded.is_complete).then(|| faint("Building…").small());
-    Spot::new("loading", Align2::LEFT_BOTTOM).lines(context, loading);
+    Spot::new("loading", Align2::LEFT_BOTTOM).optional().lines(context, loading);
 }
 
 /// The page of a published site gives the credit itself.

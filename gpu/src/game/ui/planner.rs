@@ -27,10 +27,6 @@ pub(super) struct Form {
 
 impl Form {
     pub(super) fn show(&mut self, context: &Context, session: &mut Session) {
-        let has_room_for_two = context.content_rect().width() > 2.0 * (WIDTH + 50.0);
-        if !has_room_for_two && session.is_drawing() && session.sketch.selection.is_some() {
-            return;
-        }
         let (place, share) = if is_narrow(context) { (Align2::CENTER_BOTTOM, 0.5) } else { (Align2::RIGHT_TOP, 1.0) };
         Spot::new("planner", place).column(context, WIDTH, share, |ui, height| {
             ui.set_height(height);

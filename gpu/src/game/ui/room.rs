@@ -58,9 +58,10 @@ fn find(context: &Context, place: Align2, size_in: impl Fn(Vec2) -> Vec2) -> Opt
     let judged = with_free(context, |free| free.clone()).into_iter().map(|free| {
         let size = size_in(free.size());
         let lacking = (size - free.size()).max(Vec2::ZERO);
-        let spot = free.clamp(home);
-        // A panel can scroll, but it cannot be narrower.
-        (free, lacking.max_elem() < 1.0, spot.distance(home) + 3.0 * lacking.y + 100.0 * lacking.x)
+        let wanted = place.anchor_size(home, size - lacking).min;
+        let shift = wanted.distance(wanted.min(free.max - size).max(free.min));
+        // A panel can scroll, but it cannot be narrower. Of two spots that are as near, rows wrap less in the wider.
+        (free, lacking.max_elem() < 1.0, shift + 3.0 * lacking.y + 100.0 * lacking.x - 0.01 * free.width())
     });
     let best = judged.min_by(|a, b| b.1.cmp(&a.1).then(a.2.total_cmp(&b.2)));
     best.map(|(free, fits, _)| (free, fits))
@@ -72,16 +73,22 @@ pub(super) struct Spot {
     id: Id,
     place: Align2,
     takes_clicks: bool,
+    is_optional: bool,
 }
 
 impl Spot {
     pub(super) fn new(name: &str, place: Align2) -> Self {
-        Self { id: Id::unique(name), place, takes_clicks: true }
+        Self { id: Id::unique(name), place, takes_clicks: true, is_optional: false }
     }
 
     /// Without them, clicks go through it to the world.
     pub(super) fn taking_clicks(self, takes_clicks: bool) -> Self {
         Self { takes_clicks, ..self }
+    }
+
+    /// Its lines are left out where they do not fit whole.
+    pub(super) fn optional(self) -> Self {
+        Self { is_optional: true, ..self }
     }
 
     /// A card of a size of its own, which is left out where that does not fit. Rows that wrap are held to the free width.
@@ -115,7 +122,8 @@ impl Spot {
             let size = sizes.fold(-gap * Vec2::Y, |all, it| Vec2::new(all.x.max(it.x), all.y + gap + it.y));
             size + Vec2::splat(2.0 * f32::from(PADDING))
         };
-        if let Some((free, _)) = find(context, self.place, size_in).filter(|_| !texts.is_empty()) {
+        let found = find(context, self.place, size_in).filter(|&(_, fits)| fits || !self.is_optional);
+        if let Some((free, _)) = found.filter(|_| !texts.is_empty()) {
             self.taking_clicks(false).show_in(context, free, PADDING, |ui| {
                 laid_out(free.size()).into_iter().for_each(|text| drop(ui.label(text)));
             });

@@ -45,7 +45,9 @@ impl Card {
     pub(super) fn show(&mut self, context: &Context, session: &mut Session) {
         // A phone has room for the selection alone.
         let has_the_panel = session.panel == Some(Panel::Planner) || is_cramped(context);
-        if !session.is_drawing() || has_the_panel && session.sketch.selection.is_none() {
+        let has_no_room =
+            session.panel == Some(Panel::Planner) && context.content_rect().width() < 2.0 * (WIDTH + 70.0);
+        if !session.is_drawing() || has_no_room || has_the_panel && session.sketch.selection.is_none() {
             return;
         }
         let (place, share) = if is_narrow(context) { (Align2::CENTER_BOTTOM, 0.4) } else { (Align2::LEFT_TOP, 1.0) };

@@ -148,7 +148,7 @@ fn no_card_covers_another_or_a_control_in_any_window() {
         draw(&mut session, Tool::District, [0.0, 0.0]);
         assert_clear(&mut session, &["selection"]);
         session.panel = Some(Panel::Planner);
-        assert_clear(&mut session, &["selection"]);
+        assert_clear(&mut session, &["planner"]);
     }
 }
 

@@ -55,7 +55,8 @@ const stored = (page, text) => page.waitForFunction((text) => Object.values(loca
 
 /** Opens the planner's panel of a window of 1280 x 720, and waits until it has been drawn. */
 async function openThePlanner(page) {
-  await page.bringToFront();
+    await page.bringToFront();
+  await titled(page, /holding/);
   await page.locator("#game").press("p");
   await titled(page, /planner/);
   await frames(page, 3);
@@ -286,7 +287,7 @@ test("a box that is filled again after a break stays filled, though another tab 
   const [, place] = (await titled(first, /grass at/)).match(/at \[(.*)\]/);
   await first.keyboard.press("b");
   await first.mouse.move(400, 250);
-  await first.mouse.move(400, 270);
+  await first.mouse.move(790, 250);
   await titled(first, new RegExp(`grass at \\[(?!${place})`));
   for (const key of "br") await first.keyboard.press(key);
   const [filled] = (await titled(first, /(?<!grass) at/)).match(/\w+(?= at)/);
@@ -297,9 +298,14 @@ test("a box that is filled again after a break stays filled, though another tab 
   await click(second);
   await stored(second, "[9,63,9]");
   await first.bringToFront();
-  await enter(first);
+    // A tab that loses the pointer opens its menu.
+  await first.evaluate(() => document.exitPointerLock());
+  await titled(first, /menu/);
+  await first.keyboard.press("Escape");
+  await titled(first, /walk/);
   await first.keyboard.press("r");
-  await first.waitForFunction((block) => Object.values(localStorage).some((it) => new RegExp(`air.*${block}[^{]*\\]"`).test(it)), filled, { polling: 100 });
+  const endsWith = (block) => Object.entries(localStorage).some(([key, text]) => key.includes("/worlds/") && JSON.parse(JSON.parse(text).chunks[0][2]).at(-1).block === block);
+  await first.waitForFunction(endsWith, filled, { polling: 100 });
   assert.deepEqual(await edits(), ["air", "air", filled]);
 });
 

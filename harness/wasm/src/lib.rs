@@ -22,7 +22,7 @@ pub extern "C" fn world_hash(x: f64, z: f64, radius: f64) -> u64 {
 #[unsafe(no_mangle)]
 pub extern "C" fn town_hash(radius: f64, is_drawn_on: bool) -> u64 {
     let town = Basemap::open(FILE.take()).map(|map| Linked::to_file(map.into(), "town".as_ref()));
-    let drawing = if is_drawn_on { include_str!("../../../snapshots/towns/redrawn.toml") } else { "" };
+    let drawing = if is_drawn_on { include_str!("../../../snapshots/towns/redrawn.toml") } else { "version = 3" };
     let scenario = town.and_then(|town| Scenario::from_toml(drawing)?.with_basemap(town));
     scenario.map_or(0, |it| Generation::new(Default::default(), radius).run(it, &VirtualClock::default(), drop).hash)
 }

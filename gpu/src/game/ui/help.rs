@@ -11,8 +11,8 @@ use crate::game::session::Session;
 const MOUSE: [(&str, &str); 3] = [("Mouse", "Look"), ("1 to 0, wheel", "Choose a block"), ("Esc", "Menu and worlds")];
 /// The first rows of the key table, which share one line.
 const MOVES: usize = 4;
-/// Points that two columns of keys need.
-const WIDTH: f32 = 560.0;
+/// Points that one column of keys needs, and two.
+const WIDTHS: [f32; 2] = [380.0, 470.0];
 
 const TOUCH: [(&str, &str); 6] = [
     ("Left thumb", "Walk; push far to run"),
@@ -33,8 +33,8 @@ pub(super) fn show(context: &Context, session: &Session) {
             (rows_of(keys), format!("Click or walk on to close this. {} brings it back.", keys.label(Command::Help)))
         }
     };
-    let columns = if session.has_touch || fitted(context, WIDTH) < WIDTH { 1 } else { 2 };
-    let width = fitted(context, if columns == 2 { WIDTH } else { 0.68 * WIDTH });
+    let columns = if session.has_touch || fitted(context, WIDTHS[1]) < WIDTHS[1] { 1 } else { 2 };
+    let width = fitted(context, WIDTHS[columns - 1]);
     Spot::new("help", Align2::LEFT_CENTER).taking_clicks(false).panel(context, width, 1.0, |ui| {
         ui.heading("Welcome to Borough");
         ui.label("Walk, fly and build. Change the city, and watch it rebuild.");

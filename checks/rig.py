@@ -4,6 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
+import osmium
 import pyproj
 import shapely
 
@@ -23,3 +24,12 @@ def features_of(path: Path, latitude: float = 0, longitude: float = 0) -> list[t
         (it["properties"], shapely.transform(shapely.geometry.shape(it["geometry"]), to_metres, interleaved=False))
         for it in json.loads(path.read_text())["features"]
     ]
+
+
+def in_order(town: Path, folder: Path) -> Path:
+    """A sorted copy of a map. pyosmium assembles areas only from one that is in order, which Overpass does not promise."""
+    ordered, reader = folder / "town.osm.pbf", osmium.MergeInputReader()
+    reader.add_file(str(town))
+    with osmium.SimpleWriter(ordered) as writer:
+        reader.apply(writer, simplify=True)
+    return ordered

@@ -13,6 +13,7 @@ import numpy
 import osmium
 import pyproj
 import shapely
+from rig import in_order
 from shapely.geometry import shape
 
 ROADS = {"motorway", "trunk", "primary", "secondary", "tertiary", "unclassified", "residential", "living_street", "road"}
@@ -49,13 +50,8 @@ def exported(basemap: Path, radius: float, project: Projection) -> list[tuple[di
 def as_mapped(town: Path, project: Projection) -> tuple[list[shapely.Geometry], list[shapely.Geometry]]:
     """The footprints and the roads. A way that lacks nodes is the stretches that it has."""
     with tempfile.TemporaryDirectory() as folder:
-        # pyosmium assembles areas only from a file that is in order.
-        ordered, reader = Path(folder, "town.osm.pbf"), osmium.MergeInputReader()
-        reader.add_file(str(town))
-        with osmium.SimpleWriter(ordered) as writer:
-            reader.apply(writer, simplify=True)
         footprints, roads, factory = [], [], osmium.geom.WKBFactory()
-        for it in osmium.FileProcessor(ordered).with_areas():
+        for it in osmium.FileProcessor(in_order(town, Path(folder))).with_areas():
             if it.is_area() and it.tags.get("building", "no") != "no" and it.num_rings()[0]:
                 footprints.append(project(shapely.from_wkb(factory.create_multipolygon(it))))
             elif it.is_way() and it.tags.get("highway", "").removesuffix("_link") in ROADS:

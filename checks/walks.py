@@ -18,6 +18,7 @@ import numpy
 import osmium
 import pyproj
 import shapely
+from rig import in_order
 
 PACE_M_PER_MIN = 80
 STARTS, ENDS_OF_EACH = 100, 10
@@ -65,15 +66,6 @@ def read(town: Path) -> tuple[networkx.Graph, list[shapely.Geometry]]:
 def is_a_square(area: osmium.osm.Area) -> bool:
     is_paved = area.tags.get("highway") in ("pedestrian", "footway") and (area.tags.get("area") == "yes" or not area.from_way())
     return (is_paved or area.tags.get("place") == "square" or area.tags.get("amenity") == "marketplace") and is_open(area.tags, True)
-
-
-def in_order(town: Path, folder: Path) -> Path:
-    """A copy with its nodes before its ways, which Overpass does not promise."""
-    reader, path = osmium.MergeInputReader(), folder / "sorted.osm.pbf"
-    reader.add_file(str(town))
-    with osmium.SimpleWriter(path) as writer:
-        reader.apply(writer)
-    return path
 
 
 def across_squares(graph: networkx.Graph, squares: list[shapely.Geometry]) -> networkx.Graph:

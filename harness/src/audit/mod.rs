@@ -53,7 +53,7 @@ struct Findings {
     rooms: usize,
     rooms_reached: usize,
     streets: usize,
-    /// Those for vehicles whose centre line has a ledge,  if the ground is smooth.
+    /// Those for vehicles whose centre line has a ledge, if the ground is smooth.
     streets_with_a_ledge: usize,
     faults: Vec<Fault>,
 }

@@ -48,8 +48,8 @@ pub use borough_town::planning::Town;
 pub use borough_town::scenario::{Area, GENERATOR_VERSION, Parameter, Range, Scenario, Scope};
 pub use borough_voxels as voxels;
 pub use borough_voxels::atlas::Atlas;
-pub use borough_voxels::blocks::{Block, Chunk, Fill, Shape, TEXTURE_SIDE, texture_layers, with_mipmaps};
-pub use borough_voxels::far::{Prism, Tile, TilePos};
+pub use borough_voxels::blocks::{Block, Chunk, Fill, Panel, Shape, TEXTURE_SIDE, texture_layers, with_mipmaps};
+pub use borough_voxels::far::{FarFace, Prism, Tile, TilePos};
 pub use borough_voxels::light::Light;
 pub use borough_voxels::mesh::{Mesh, Quad};
 pub use borough_voxels::pipeline::{Allowance, ChunkState, Generated, Generation, MeshChange, Slice, Stage};
@@ -58,7 +58,8 @@ pub use borough_voxels::plan::{Column, MegachunkPlan};
 pub use borough_voxels::save::Folder;
 pub use borough_voxels::save::{Autosave, Save, Store};
 pub use borough_voxels::simulation::{
-    Action, Actions, Contact, Input, Inventory, Mode, Player, Solver, Stack, Sweep, TICKS_PER_SECOND, Target, Tick,
+    Action, Actions, Contact, Input, Inventory, Mode, Player, ShellContact, Solver, Stack, Sweep, TICKS_PER_SECOND,
+    Target, Tick,
 };
 pub use borough_voxels::trace::{RecentPlay, Recorder, Trace};
 pub use borough_voxels::world::{Loaded, Loading, Setup, World};

@@ -254,6 +254,17 @@ impl Cut {
         self.middle + self.axes[0] * place.x + self.axes[1] * place.y
     }
 
+    /// From the middle of a cell to the corner of the thin box that it shows.
+    pub fn half_a_cell(&self) -> DVec3 {
+        let half = 0.5 / self.cells_a_block();
+        (self.axes[0] * half.x + self.axes[1] * half.y).abs().max(DVec3::splat(0.001))
+    }
+
+    /// How far right and how far down a direction points.
+    pub fn on_screen(&self, direction: DVec3) -> DVec2 {
+        self.axes.map(|axis| axis.dot(direction)).into()
+    }
+
     /// The cells whose middles a box covers, or else the one that it is in.
     pub fn cells_of(&self, from: DVec3, to: DVec3) -> Rect {
         let place = |point: DVec3| {

@@ -149,6 +149,26 @@ impl Region {
         if self.contains(point) { distance } else { -distance }
     }
 
+    /// Without the corners that stand out from their neighbours by under `tolerance` metres. An outline keeps four, and a
+    /// hole that is no wider than that goes.
+    pub fn simplified(&self, tolerance: f64) -> Self {
+        let simple = |Ring { corners, is_hole }: &Ring| {
+            let mut corners = corners.clone();
+            while corners.len() > 4 {
+                let count = corners.len();
+                let stands_out = |it: usize| {
+                    Segment::new(corners[(it + count - 1) % count], corners[(it + 1) % count]).distance_to(corners[it])
+                };
+                let flattest = (0..count).map(|it| (stands_out(it), it)).min_by(|a, b| a.0.total_cmp(&b.0));
+                let Some((_, index)) = flattest.filter(|it| it.0 < tolerance) else { break };
+                corners.remove(index);
+            }
+            Ring { corners, is_hole: *is_hole }
+        };
+        let shows = |ring: &&Ring| !ring.is_hole || Bounds::of(&ring.corners).size().min_element() > tolerance;
+        self.rings.iter().filter(shows).map(simple).collect::<Vec<Ring>>().into()
+    }
+
     /// Whether all of it lies on `other`, clear of that one's sides.
     pub fn lies_within(&self, other: &Self) -> bool {
         let mut near = other.sides().filter(|side| side.bounds().touches(self.bounds));

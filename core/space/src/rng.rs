@@ -33,6 +33,7 @@ pub enum Purpose {
     Fittings = 23,
     Walkers = 24,
     Traffic = 25,
+    Roofs = 26,
 }
 
 /// A position in a tree of hashes. [`Rng::at`] and [`Rng::with`] branch; the other methods draw and move on.

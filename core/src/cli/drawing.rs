@@ -16,7 +16,7 @@ const MAX_BYTES: u64 = 16 << 20;
 const KINDS: [(&str, &[&str]); 5] = [
     ("district", &["name", "rebuild", "preset", "keep", "seed", "homes", "radius_m"]),
     ("street", &["name", "class", "width_m"]),
-    ("building", &["name", "floors", "use"]),
+    ("building", &["name", "floors", "use", "height_m", "roof"]),
     ("place", &["name", "use"]),
     ("remove", &["name"]),
 ];

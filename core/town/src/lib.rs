@@ -16,6 +16,8 @@ pub mod scenario;
 
 pub mod land;
 
+pub mod shell;
+
 pub mod city;
 
 pub mod ground;

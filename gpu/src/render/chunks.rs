@@ -137,11 +137,11 @@ impl ChunkBuffers {
 
     pub(super) fn in_view(&self, view: Viewpoint, frustum: &Frustum) -> Vec<Seen> {
         let seen =
-            |(index, Resident { at, heights, is_fine, .. }): (usize, &Resident)| {
+            |(index, Resident { at, heights, facets, .. }): (usize, &Resident)| {
                 let min =
                     (DVec3::new(at.origin().x.into(), heights.start.into(), at.origin().y.into()) - view.eye).as_vec3();
                 let max = min + Vec3::new(CHUNK_SIDE as f32, heights.len() as f32, CHUNK_SIDE as f32);
-                let overhang = if *is_fine { OVERHANG } else { 0.0 };
+                let overhang = if facets.is_some() { OVERHANG } else { 0.0 };
                 (frustum.may_see(min - overhang, max + overhang) && view.home.steps_to(*at) <= view.reach)
                     .then_some(Seen { index, min, max })
             };
@@ -209,6 +209,11 @@ impl ChunkBuffers {
             let seams = if self.is_among_fine_ones(self.residents[it.index].at) { 0..0 } else { groups.seams() };
             [seams, groups.outdoors(LEAST_PIXELS / scale(distance)), indoors]
         })
+    }
+
+    /// The clear glass of smooth walls.
+    pub(super) fn panes(&self, seen: &[Seen]) -> DrawList {
+        self.choose_facets(seen, |_, groups| [groups.glass()])
     }
 
     /// Those that cast a shadow on a map whose texels are so many metres across.

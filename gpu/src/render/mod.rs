@@ -9,10 +9,12 @@ mod blending;
 mod camera;
 mod cascades;
 mod chunks;
+mod clusters;
 mod coverage;
 mod daylight;
 mod draws;
 mod enlarger;
+mod far_faces;
 mod figurines;
 mod gpu;
 mod merging;
@@ -178,6 +180,7 @@ impl Renderer {
         let is_shaded = |distance: f32| scale(distance) >= self.stage.quality.least_shaded();
         let [near, distant] = [near, distant].map(|seen| self.chunks.opaque(&seen, view, is_shaded));
         let facets = self.chunks.facets(&seen, view.eye, &scale);
+        let panes = self.chunks.panes(&seen);
         let translucent = self.chunks.translucent(gpu, &seen, if scene.is_still { usize::MAX } else { SORTS });
         let outlook = Outlook { view, frustum: &frustum, coverage: &self.stage.coverage };
         let tiles = self.tiles.select(outlook, &scale);
@@ -202,7 +205,9 @@ impl Renderer {
         sent.far += Sent { draws: 1, triangles: 1 };
         pass.set_pipeline(&pipelines.translucent);
         sent.translucent = self.commands.draw(&mut pass, &translucent, &self.chunks.quads);
+        pass.set_pipeline(&pipelines.panes);
+        sent.translucent += self.commands.draw(&mut pass, &panes, &self.chunks.facets);
         (self.drawn.chunks, self.drawn.culled_chunks) = (seen.len(), self.chunks.positions().len() - seen.len());
-        (self.drawn.tiles, self.drawn.prisms) = tiles.counts();
+        [self.drawn.tiles, self.drawn.prisms, self.drawn.far_faces] = tiles.counts();
     }
 }

@@ -1,7 +1,7 @@
 //! The shaders' entry points as pipelines.
 
 use borough_core::voxels::mesh::Facet;
-use borough_core::{Prism, Quad};
+use borough_core::{FarFace, Prism, Quad};
 use wgpu::{RenderPipeline as Pipeline, VertexBufferLayout, vertex_attr_array};
 
 use super::actors::Instance;
@@ -14,6 +14,7 @@ pub(super) struct Pipelines {
     pub(super) sky_map: Pipeline,
     pub(super) quad_shadows: Pipeline,
     pub(super) prism_shadows: Pipeline,
+    pub(super) far_face_shadows: Pipeline,
     pub(super) facet_shadows: Pipeline,
     pub(super) actor_shadows: Pipeline,
     pub(super) hill_shadows: Pipeline,
@@ -25,9 +26,11 @@ pub(super) struct Pipelines {
     /// For whole tiles, and for those that chunks cut into.
     pub(super) ground: [Pipeline; 2],
     pub(super) prisms: [Pipeline; 2],
+    pub(super) far_faces: [Pipeline; 2],
     pub(super) skirts: Pipeline,
     pub(super) backdrop: Pipeline,
     pub(super) translucent: Pipeline,
+    pub(super) panes: Pipeline,
 }
 
 const fn instances<T>(attributes: &'static [wgpu::VertexAttribute]) -> [Option<VertexBufferLayout<'static>>; 1] {
@@ -43,6 +46,9 @@ const FACETS: &[Option<VertexBufferLayout<'static>>] =
     &instances::<Facet>(&vertex_attr_array![0 => Sint16x4, 1 => Sint16x4, 2 => Sint16x4, 3 => Sint16x4, 4 => Uint16x4]);
 const PRISMS: &[Option<VertexBufferLayout<'static>>] =
     &instances::<Prism>(&vertex_attr_array![0 => Sint16x4, 1 => Sint16x4, 2 => Uint16x4, 3 => Unorm8x4, 4 => Unorm8x4]);
+
+const FAR_FACES: &[Option<VertexBufferLayout<'static>>] =
+    &instances::<FarFace>(&vertex_attr_array![0 => Sint16x4, 1 => Sint16x4, 2 => Uint16x4, 3 => Uint8x4, 4 => Uint8x4]);
 
 const ACTORS: &[Option<VertexBufferLayout<'static>>] = &[
     Some(VertexBufferLayout {
@@ -121,6 +127,13 @@ impl Pipelines {
             is_two_sided: true,
             ..quads
         };
+        let far_faces = Recipe {
+            vertex: "far_face_vertex",
+            buffers: FAR_FACES,
+            fragment: Some("far_face_fragment"),
+            groups,
+            ..quads
+        };
         let actors = Recipe {
             vertex: "actor_vertex",
             buffers: ACTORS,
@@ -143,6 +156,7 @@ impl Pipelines {
             }),
             quad_shadows: shadows("quad_shadow_vertex", &[frame], quads),
             prism_shadows: shadows("prism_shadow_vertex", &[frame, None, tile], prisms),
+            far_face_shadows: shadows("far_face_shadow_vertex", &[frame, None, tile], far_faces),
             facet_shadows: shadows("facet_shadow_vertex", &[frame], facets),
             actor_shadows: shadows("actor_shadow_vertex", &[frame], actors),
             hill_shadows: shadows("hill_shadow_vertex", &[frame, None, tile], ground),
@@ -152,6 +166,13 @@ impl Pipelines {
             facets: make(facets),
             ground: [make(ground), make(Recipe { fragment: Some("cut_ground_fragment"), ..ground })],
             prisms: [make(prisms), make(Recipe { fragment: Some("cut_prism_fragment"), ..prisms })],
+            far_faces: [make(far_faces), make(Recipe { fragment: Some("cut_far_face_fragment"), ..far_faces })],
+            panes: make(Recipe {
+                fragment: Some("pane_fragment"),
+                blend: Some(wgpu::BlendState::ALPHA_BLENDING),
+                depth: Some((Greater, false)),
+                ..facets
+            }),
             skirts: make(Recipe { vertex: "skirt_vertex", is_two_sided: true, ..ground }),
             backdrop: make(Recipe {
                 fragment: Some("backdrop_fragment"),

@@ -43,6 +43,7 @@ pub struct Drawn {
     pub culled_chunks: usize,
     pub tiles: usize,
     pub prisms: usize,
+    pub far_faces: usize,
     /// The shadow maps that were drawn again, apart from that of people and vehicles.
     pub cascades: usize,
     pub sent: ByPass,

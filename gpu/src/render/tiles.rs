@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use borough_core::{Bounds, Tile, TilePos};
-use glam::{DVec2, DVec3, Vec3};
+use borough_core::{Bounds, FarFace, Prism, Tile, TilePos};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use wgpu::BufferUsages;
 
 use super::bindings::{Binding, group_of, layout_of};
 use super::camera::Frustum;
 use super::chunks::Viewpoint;
+use super::clusters::{Cluster, Clusters};
 use super::coverage::{Coverage, Share};
 use super::pipelines::Pipelines;
-use super::prisms::{Cluster, Prisms, Sides, TRIANGLES};
+use super::prisms::{Sides, TRIANGLES};
 use super::relief::{self, Errors, Grain};
 use super::textures::{COLOUR_FORMAT, Image};
 use super::{Gpu, Sent};
@@ -21,13 +22,16 @@ use super::{Gpu, Sent};
 const SKIRT: f32 = 48.0;
 /// Ground is drawn coarser where that moves it by less than so many pixels.
 const LEAST_ERROR: f32 = 0.5;
+/// The fewest faces that are worth ending a draw call for.
+const LEAST_SKIPPED: u32 = 64;
 
 struct Resident {
     /// In metres.
     side: u32,
     errors: Errors,
     group: wgpu::BindGroup,
-    prisms: Option<Prisms>,
+    prisms: Option<Clusters<Prism>>,
+    faces: Option<Clusters<FarFace>>,
     /// Of its ground, in metres.
     heights: [f32; 2],
     bytes: usize,
@@ -75,16 +79,27 @@ struct Batch<'a> {
     is_cut: bool,
 }
 
+/// The faces of one tile that are drawn with one pipeline.
+struct Faces<'a> {
+    group: &'a wgpu::BindGroup,
+    buffer: &'a wgpu::Buffer,
+    runs: Vec<Range<u32>>,
+    distance: f32,
+    is_cut: bool,
+}
+
 /// What to draw, nearest first.
 pub(super) struct Seen<'a> {
     grounds: Vec<Ground<'a>>,
     batches: Vec<Batch<'a>>,
+    faces: Vec<Faces<'a>>,
 }
 
 impl Seen<'_> {
-    /// Of tiles and of prisms.
-    pub(super) fn counts(&self) -> (usize, usize) {
-        (self.grounds.len(), self.batches.iter().map(|it| it.prisms.len()).sum())
+    /// Of tiles, of prisms and of faces.
+    pub(super) fn counts(&self) -> [usize; 3] {
+        let faces = self.faces.iter().flat_map(|it| &it.runs).map(|run| run.len()).sum();
+        [self.grounds.len(), self.batches.iter().map(|it| it.prisms.len()).sum(), faces]
     }
 }
 
@@ -112,7 +127,8 @@ impl Tiles {
             side: side as u32,
             errors: Errors::of(&tile.heights),
             group: group_of(gpu, &self.layout, &bindings(&place, &images)),
-            prisms: Prisms::of(gpu, tile),
+            prisms: Clusters::of(gpu, tile, &tile.prisms),
+            faces: Clusters::of(gpu, tile, &tile.faces),
             heights: heights.map(|height| height.map_or(0.0, |&units| f32::from(units) * Tile::HEIGHT_UNIT)),
             bytes: tile.bytes(),
         };
@@ -146,17 +162,46 @@ impl Tiles {
             }
             cluster.sides_seen(outlook.view.eye.y as f32, distance, 1.0 / scale(distance))
         });
-        Seen { grounds, batches }
+        Seen { grounds, batches, faces: self.faces(outlook) }
+    }
+
+    fn faces(&self, outlook: Outlook<'_>) -> Vec<Faces<'_>> {
+        let mut all: Vec<Faces<'_>> = Vec::new();
+        for Resident { group, faces, .. } in self.residents.values() {
+            let (Some(Clusters { buffer, all: clusters }), first) = (faces, all.len()) else { continue };
+            for cluster in clusters {
+                let Some((distance, is_cut)) = outlook.of(cluster.bounds, cluster.heights) else { continue };
+                if all[first..].iter().all(|it| it.is_cut != is_cut) {
+                    all.push(Faces { group, buffer, runs: Vec::new(), distance, is_cut });
+                }
+                let toward_the_eye = |corner: DVec2| {
+                    outlook.view.looking.map_or(outlook.view.eye.xz() - corner, |it| -it.xz().as_dvec2())
+                };
+                for own in all[first..].iter_mut().filter(|it| it.is_cut == is_cut) {
+                    own.distance = own.distance.min(distance);
+                    for run in cluster.facing(cluster.bounds.corners().map(|it| toward_the_eye(it).normalize_or_zero()))
+                    {
+                        // A call costs more than a few faces that look away.
+                        match own.runs.last_mut().filter(|last| run.start - last.end < LEAST_SKIPPED) {
+                            Some(last) => last.end = run.end,
+                            None => own.runs.push(run),
+                        }
+                    }
+                }
+            }
+        }
+        all.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        all
     }
 
     /// `sides` is given a cluster, its distance and whether chunks cut into it.
-    fn batches(&self, outlook: Outlook<'_>, sides: impl Fn(&Cluster, f32, bool) -> Sides) -> Vec<Batch<'_>> {
+    fn batches(&self, outlook: Outlook<'_>, sides: impl Fn(&Cluster<Prism>, f32, bool) -> Sides) -> Vec<Batch<'_>> {
         let mut batches: Vec<Batch<'_>> = Vec::new();
         for Resident { group, prisms, .. } in self.residents.values() {
-            let (Some(Prisms { buffer, clusters }), first) = (prisms, batches.len()) else { continue };
+            let (Some(Clusters { buffer, all: clusters }), first) = (prisms, batches.len()) else { continue };
             for cluster in clusters {
                 let Some((distance, is_cut)) = outlook.of(cluster.bounds, cluster.heights) else { continue };
-                let (sides, prisms) = (sides(cluster, distance, is_cut), cluster.prisms.clone());
+                let (sides, prisms) = (sides(cluster, distance, is_cut), cluster.shapes.clone());
                 match batches[first..].last_mut() {
                     Some(last) if (last.prisms.end, last.sides, last.is_cut) == (prisms.start, sides, is_cut) => {
                         (last.prisms.end, last.distance) = (prisms.end, last.distance.min(distance));
@@ -172,6 +217,11 @@ impl Tiles {
     pub(super) fn draw(&self, pass: &mut wgpu::RenderPass<'_>, pipelines: &Pipelines, seen: &Seen<'_>) -> Sent {
         let mut sent = Sent::default();
         for is_cut in [true, false] {
+            sent += draw_faces(
+                pass,
+                &pipelines.far_faces[usize::from(is_cut)],
+                seen.faces.iter().filter(|it| it.is_cut == is_cut),
+            );
             let batches = seen.batches.iter().filter(|it| it.is_cut == is_cut);
             sent += self.draw_prisms(pass, &pipelines.prisms[usize::from(is_cut)], batches);
             let grounds = seen.grounds.iter().filter(|it| it.is_cut == is_cut).map(|it| (it.tile, it.grain));
@@ -195,7 +245,9 @@ impl Tiles {
         outlook: Outlook<'_>,
     ) -> Sent {
         let batches = self.batches(outlook, |cluster, _, _| cluster.sides_lit());
-        self.draw_prisms(pass, &pipelines.prism_shadows, batches.iter())
+        let mut sent = self.draw_prisms(pass, &pipelines.prism_shadows, batches.iter());
+        sent += draw_faces(pass, &pipelines.far_face_shadows, self.faces(outlook).iter());
+        sent
     }
 
     /// All the ground, that under the chunks too.
@@ -240,6 +292,24 @@ impl Tiles {
         }
         sent
     }
+}
+
+fn draw_faces<'a>(
+    pass: &mut wgpu::RenderPass<'_>,
+    pipeline: &wgpu::RenderPipeline,
+    all: impl Iterator<Item = &'a Faces<'a>>,
+) -> Sent {
+    pass.set_pipeline(pipeline);
+    let mut sent = Sent::default();
+    for Faces { group, buffer, runs, .. } in all {
+        pass.set_bind_group(2, *group, &[]);
+        pass.set_vertex_buffer(0, buffer.slice(..));
+        for run in runs {
+            pass.draw(0..4, run.clone());
+            sent += Sent { draws: 1, triangles: 2 * run.len() };
+        }
+    }
+    sent
 }
 
 fn bindings<'a>(place: &'a wgpu::Buffer, [heights, pixels]: &'a [wgpu::TextureView; 2]) -> [Binding<'a>; 3] {

@@ -1,6 +1,6 @@
 //! The shaders' `Frame`, and the constants that they share with this side.
 
-use borough_core::voxels::mesh::{LETTER, Role};
+use borough_core::voxels::mesh::{Frames, LETTER, Role};
 use borough_core::{Block, Bounds, CHUNK_SIDE, ChunkPos, Face, Target, Tile};
 use glam::{DVec3, IVec3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
@@ -122,6 +122,12 @@ pub(super) fn shader_source(quality: Quality, effects: Effects) -> String {
         ("LEAF", Role::Leaf as u32),
         ("LETTER", Role::Letter as u32),
         ("CAR", Role::Car as u32),
+        ("OUTSIDE", Role::Outside as u32),
+        ("INSIDE", Role::Inside as u32),
+        ("WINDOW", Role::Window as u32),
+        ("CASEMENT", Frames::Casement as u32),
+        ("PLAIN_FRAMES", Frames::Plain as u32),
+        ("LANCET", Frames::Lancet as u32),
         ("LETTER_WIDTH", LETTER.x),
         ("LETTER_HEIGHT", LETTER.y),
         ("PLAIN", u32::from(effects == Effects::Plain)),
@@ -137,7 +143,9 @@ pub(super) fn shader_source(quality: Quality, effects: Effects) -> String {
         include_str!("shaders/sky_map.wgsl"),
         include_str!("shaders/shading.wgsl"),
         include_str!("shaders/blocks.wgsl"),
+        include_str!("shaders/windows.wgsl"),
         include_str!("shaders/facets.wgsl"),
+        include_str!("shaders/shells.wgsl"),
         include_str!("shaders/far.wgsl"),
         include_str!("shaders/actors.wgsl"),
     ];

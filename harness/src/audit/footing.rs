@@ -1,4 +1,4 @@
-//! Where a player can stand, judged from the blocks alone, and a search for the ways between such places.
+//! Where a player can stand, judged from the blocks and the shells, and a search for the ways between such places.
 
 use borough_core::{BlockPos, Building, Face, Shape, World};
 use glam::{DVec3, IVec2, Vec3Swizzles};
@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 
 /// Free half blocks that a player needs above the feet.
 const HEADROOM: i32 = 4;
+/// From the feet to where a wall is looked for, above anything that can be stepped onto.
+const CHEST: DVec3 = DVec3::new(0.0, 1.2, 0.0);
 
 /// A column, and a height in half blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,12 +37,17 @@ impl Footing {
     fn holds_a_player(self, world: &mut World) -> bool {
         matches!(self.filling(-1, world), Shape::Cube | Shape::Slab)
             && (0..HEADROOM).all(|up| self.filling(up, world) == Shape::Empty)
+            && world.room_beside_shells(self.feet()).is_some()
     }
 
     /// The most metres by which the feet may be off its height: smooth ground lies only near its blocks.
     pub(super) fn leeway(self, world: &World) -> f64 {
         let under = BlockPos::new(self.column.x, (self.height - 1).div_euclid(2), self.column.y);
-        if world.is_smooth(under) || world.is_smooth(under.beyond(Face::Up)) { 0.9 } else { 0.0 }
+        if world.is_smooth(under) || world.is_smooth(under.beyond(Face::Up)) || world.is_behind_a_shell(under) {
+            0.9
+        } else {
+            0.0
+        }
     }
 
     pub(super) fn feet(self) -> DVec3 {
@@ -60,7 +67,9 @@ impl Footing {
     fn toward(self, column: IVec2, world: &mut World) -> Option<Self> {
         [0, 1, -1].into_iter().map(|rise| Self { column, height: self.height + rise }).find(|&next| {
             let lower = if next.height < self.height { next } else { self };
-            next.holds_a_player(world) && (next.height == self.height || lower.filling(HEADROOM, world) == Shape::Empty)
+            next.holds_a_player(world)
+                && (next.height == self.height || lower.filling(HEADROOM, world) == Shape::Empty)
+                && !world.has_a_shell_between(self.feet() + CHEST, next.feet() + CHEST)
         })
     }
 }

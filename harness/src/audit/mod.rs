@@ -12,6 +12,7 @@ mod ways;
 
 use borough_core::cli::{Failure, WorldFlags, warn};
 use borough_core::town::layout::Structure;
+use borough_core::town::shell::{Heights, Shell};
 use borough_core::voxels::build::rooms;
 use borough_core::{
     Area, Atlas, BlockPos, Bounds, Building, Cover, InputError, Loading, Lot, MegachunkPos, Parameter, Scenario, Setup,
@@ -44,6 +45,8 @@ type House<'a> = (&'a Lot, &'a Building);
 struct Findings {
     buildings: usize,
     buildings_without_door: usize,
+    /// Those with an outline that was too bad for their roof, and which got a flat one.
+    roofs_made_flat: usize,
     doors: usize,
     doors_reached: usize,
     floors: usize,
@@ -148,6 +151,8 @@ impl Findings {
             buildings.iter().filter_map(|&house| Some((house, Footing::in_doorway(house.1)?))).collect();
         self.buildings += buildings.len();
         self.buildings_without_door += buildings.len() - doors.len();
+        self.roofs_made_flat +=
+            buildings.iter().filter(|(_, it)| Shell::new(it, Heights::as_built(it)).has_lost_a_roof).count();
         self.doors += doors.len();
         self.streets += streets.len();
         let (share, mut setup) = (1.0 / (doors.len() + 1) as f64, setup.clone());

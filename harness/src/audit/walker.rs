@@ -43,7 +43,8 @@ impl Walker {
         }
         for footing in way.into_iter().rev() {
             // Going downhill, the player is still falling from the step before.
-            let arrival = self.approach(footing.feet().xz())?;
+            let place = self.world.room_beside_shells(footing.feet()).unwrap_or(footing.feet());
+            let arrival = self.approach(place.xz())?;
             let (off, leeway) = (|feet: DVec3| (feet.y - footing.feet().y).abs(), footing.leeway(&self.world));
             let feet = if off(arrival) <= leeway { arrival } else { self.land() };
             if off(feet) > leeway.max(if footing == goal { 0.0 } else { 0.5 }) {

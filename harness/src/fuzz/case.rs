@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use borough_core::town::scenario::{Mark, Subject};
 use borough_core::{
-    Action, Block, Fill, GENERATOR_VERSION, Input, Inventory, Loading, Mode, Recorder, Scenario, Setup, Shape, Stack,
-    StreetClass, World,
+    Action, Block, Bounds, Building, Fill, GENERATOR_VERSION, Input, Inventory, Loading, Mode, Recorder, Scenario,
+    Setup, Shape, Stack, StreetClass, World,
 };
 use fastrand::Rng;
 use glam::{DVec2, DVec3, IVec3, Vec3Swizzles};
@@ -38,7 +38,9 @@ impl Case {
         let rng = &mut Rng::with_seed(seed);
         let mut setup = Setup::new(named.cloned().unwrap_or_else(|| random_world(rng)));
         setup.spawn_near = Some(DVec2::new(rng.i32(-150..150).into(), rng.i32(-150..150).into()));
-        let mut setup = World::new(setup, Loading::blocks_only(0)).setup();
+        let mut world = World::new(setup, Loading::blocks_only(0));
+        let mut setup = world.setup();
+        setup.player.position = by_a_wall(&mut world, rng).unwrap_or(setup.player.position);
         let (start, kinds) = (setup.player.position.floor().as_ivec3(), random_kinds(rng));
         let items: Vec<Block> = kinds.iter().map(|kind| kind.item()).filter(|it| is_an_item(*it)).collect();
         let count = rng.choice([0, 10, 40, 90]).unwrap_or(0);
@@ -94,6 +96,24 @@ impl Case {
         self.inputs().try_for_each(|input| recorder.push(&input))?;
         recorder.finish().map(drop)
     }
+}
+
+/// A place at a smooth wall of a building near the player: in the street, on one of its floors, or on its roof.
+fn by_a_wall(world: &mut World, rng: &mut Rng) -> Option<DVec3> {
+    /// In metres.
+    const NEAR: f64 = 40.0;
+    let near = Bounds::around(world.player().position.xz(), NEAR);
+    let layout = world.scenario().has_smooth_walls().then(|| world.atlas().layout(near))?;
+    let buildings: Vec<&Building> =
+        layout.buildings().map(|(_, building)| building).filter(|it| it.bounds().touches(near)).collect();
+    let building = rng.choice(buildings)?;
+    let wall = rng.choice(building.shape.sides().collect::<Vec<_>>())?.at(rng.f64());
+    let inside = wall.move_towards(building.shape.centroid(), 1.5);
+    Some(match rng.u8(..4) {
+        0 => inside.extend(building.floor_height(rng.i32(0..building.built_floors().max(1)))).xzy(),
+        1 => inside.extend(building.floor_height(0) + building.top()).xzy(),
+        _ => world.open_ground_near(wall),
+    })
 }
 
 /// With one more building, street or clearing, if its generator takes drawings.

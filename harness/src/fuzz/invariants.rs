@@ -11,6 +11,9 @@ use glam::{DVec3, IVec3};
 use super::case::Case;
 use super::picture::{self, Picture};
 
+/// The most blocks from an edit to the far end of the panel that it turns.
+const PANEL: i32 = 6;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Invariant {
     NeverInside,
@@ -100,8 +103,16 @@ fn inside(world: &World, tick: &Tick) -> Option<String> {
     Some(format!("the player is inside the {} at {:?}", world.block(at).map_or("block", Block::name), at.to_array()))
 }
 
-/// Floods from where the player was, within the box around the move. It knows nothing of the solver.
+/// Sends a ray along each sweep, and floods from where the player was, within the box around the move. It knows nothing of the solver.
 fn through(world: &mut World, from: DVec3, tick: &Tick) -> Option<String> {
+    // An undone edit may have brought a shell back since.
+    let up = DVec3::Y * (middle(world).y - tick.player.position.y);
+    for sweep in tick.sweeps.iter().filter(|_| tick.undo.is_empty()) {
+        let to = sweep.from + sweep.by * sweep.contact.map_or(1.0, |contact| contact.time);
+        if world.has_a_shell_between(sweep.from + up, to + up) {
+            return Some(format!("a smooth wall or roof lies between {} and {to}", sweep.from));
+        }
+    }
     let [start, end] = [from, middle(world)].map(|point| point.floor().as_ivec3());
     let (least, greatest) = (start.min(end), start.max(end) + IVec3::Y);
     let (mut reached, mut frontier) = (BTreeSet::from([start.to_array()]), vec![start]);
@@ -112,8 +123,17 @@ fn through(world: &mut World, from: DVec3, tick: &Tick) -> Option<String> {
         around.sort_by_key(|next| -next.distance_squared(end));
         for next in around {
             let is_open = |world: &mut World| {
-                let was_built = tick.undo.iter().any(|fill| fill.positions().any(|at| at == next.into()));
-                was_built || world.block_and_wait(next.into()).shape() != Shape::Cube || world.is_smooth(next.into())
+                // An edit also brings out the blocks of its panel.
+                let reach = if world.scenario().has_smooth_walls() { PANEL } else { 0 };
+                let was_built = tick
+                    .undo
+                    .iter()
+                    .flat_map(|fill| fill.positions())
+                    .any(|at| (IVec3::from(at) - next).abs().max_element() <= reach);
+                was_built
+                    || world.block_and_wait(next.into()).shape() != Shape::Cube
+                    || world.is_smooth(next.into())
+                    || world.is_behind_a_shell(next.into())
             };
             if next.clamp(least, greatest) == next && is_open(world) && reached.insert(next.to_array()) {
                 frontier.push(next);
@@ -124,11 +144,18 @@ fn through(world: &mut World, from: DVec3, tick: &Tick) -> Option<String> {
         .then(|| format!("no open way leads from {:?} to {:?}", start.to_array(), end.to_array()))
 }
 
-/// They must agree wherever only cubes and smooth ground are met, since a slab or a post can slip between two rays.
+/// They must agree wherever only cubes and shells are met, since a slab or a post can slip between two rays.
 fn disagreement(world: &mut World, swept: &Tick, points: &Tick) -> Option<String> {
     let [a, b] = [swept, points].map(|tick| (tick.player.position, tick.player.velocity));
-    let mut met = swept.sweeps.iter().filter_map(|sweep| sweep.contact).map(|contact| contact.block);
-    let is_slim = |at: BlockPos| world.block_and_wait(at).shape() != Shape::Cube || world.is_smooth(at);
+    let mut met = swept
+        .sweeps
+        .iter()
+        .filter_map(|sweep| sweep.contact)
+        .filter(|contact| contact.shell.is_none())
+        .map(|contact| contact.block);
+    let is_slim = |at: BlockPos| {
+        world.block_and_wait(at).shape() != Shape::Cube || world.is_smooth(at) || world.is_behind_a_shell(at)
+    };
     (a != b && swept.undo.is_empty() && !met.any(is_slim))
         .then(|| format!("`swept` ends at {}, and `points` at {}", a.0, b.0))
 }

@@ -1,7 +1,7 @@
 //! Why one tick went as it did.
 
 use borough_core::cli::Failure;
-use borough_core::{Action, Contact, Input, World};
+use borough_core::{Action, Contact, Input, Panel, ShellContact, World};
 use serde_json::{Value, json};
 
 use super::TickRecord;
@@ -11,12 +11,18 @@ pub(super) fn next_tick(world: &mut World, input: &Input, report: &mut Report<'_
     let before = *world.player();
     let tick = world.step_and_wait(input);
     let mut contact = |contact: &Contact| {
-        json!({
+        let mut hit = json!({
             "block": world.block_and_wait(contact.block).name(),
             "at": contact.block.to_array(),
             "face": format!("{:?}", contact.face).to_lowercase(),
             "time": contact.time,
-        })
+        });
+        if let Some(ShellContact { panel, normal }) = contact.shell {
+            hit["building"] = panel.building.map(|id| format!("building-{id}")).into();
+            hit["panel"] = Panel { building: None, ..panel }.to_string().into();
+            hit["normal"] = json!(normal);
+        }
+        hit
     };
     let contacts: Value = tick.contacts.iter().map(&mut contact).collect();
     let sweeps = tick.sweeps.iter().map(|sweep| {

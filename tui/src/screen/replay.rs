@@ -1,7 +1,7 @@
 //! What a replay adds to the screen: its timeline, and the player's move drawn into a slice.
 
 use borough_core::voxels::replay::Event;
-use borough_core::{Contact, Sweep};
+use borough_core::{Contact, ShellContact, Sweep};
 use glam::{DVec3, IVec3};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -82,7 +82,10 @@ fn face_of(contact: &Contact, [min, max]: [DVec3; 2]) -> [DVec3; 2] {
 }
 
 fn describe(playback: &Playback, sweep: &Sweep) -> String {
-    let hit = sweep.contact.map(|Contact { block, face, time, .. }| {
+    let hit = sweep.contact.map(|Contact { block, face, time, shell }| {
+        if let Some(ShellContact { panel, normal }) = shell {
+            return format!(": at {time:.2} hits {panel}, normal {}", triple(normal));
+        }
         let name = playback.world.block(block).map_or("block", |it| it.name());
         format!(
             ": at {time:.2} hits {name} {},{},{}, {}",

@@ -1,7 +1,6 @@
-//! A town as solids of true size and shape, for whatever blocks are too coarse for: the sun, and architects' programs.
+//! The ground and the trees at their true size and shape, for whatever blocks are too coarse for: the sun, and architects' programs.
 
 mod tree;
-mod volume;
 
 use borough_space::work::{Budget, finish};
 use borough_space::{Field, Window};
@@ -11,9 +10,8 @@ use borough_town::planning::Town;
 use borough_town::scenario::Area;
 use glam::DVec2;
 pub use tree::Tree;
-pub use volume::Volume;
 
-/// The ground of a rectangle, and the trees on it. Each of its buildings gives its own [`Volume`]s.
+/// The ground of a rectangle, and the trees on it.  Each of its buildings has its own shell.
 pub struct Terrain {
     /// The true heights of the ground, a bridge or the water's surface. Under a building, of the ground that it stands on.
     pub heights: Field<f32>,

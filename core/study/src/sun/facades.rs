@@ -7,11 +7,11 @@ use borough_space::Segment;
 use borough_space::work::Budget;
 use borough_town::land::Land;
 use borough_town::layout::{Lot, Part, Style, Use};
+use borough_town::shell::Heights;
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::skyline::Skyline;
 use super::{SunDay, Sunlight};
-use crate::model::Volume;
 
 /// The most metres between two stations of a wall.
 const SPACING: f64 = 3.0;
@@ -115,8 +115,10 @@ impl Probes {
                 continue;
             };
             let (mut walls, before) = (Vec::new(), probes.stations.len());
-            for volume in Volume::all_of(building, land) {
-                walls.extend(volume.walls().into_iter().map(|foot| probes.along(foot, &volume, skyline)));
+            let level = Heights::as_surveyed(building, land).level;
+            for part in &building.parts {
+                let ground = building.ground_of(part).clone().oriented();
+                walls.extend(ground.sides().map(|foot| probes.along(foot, part, level, skyline)));
             }
             probes.buildings.push((lot.clone(), walls));
             budget.spend(500 + 80 * (probes.stations.len() - before)).await;
@@ -124,9 +126,10 @@ impl Probes {
         probes
     }
 
-    fn along(&mut self, foot: Segment, volume: &Volume<'_>, skyline: &Skyline) -> Wall {
-        let ((floors, storey), first) = (floors_of(volume.part), self.stations.len());
-        let (outward, lowest) = (-foot.direction().perp(), volume.level + volume.part.base + storey / 2.0);
+    /// `level` is the y of the building's ground floor.
+    fn along(&mut self, foot: Segment, part: &Part, level: f64, skyline: &Skyline) -> Wall {
+        let ((floors, storey), first) = (floors_of(part), self.stations.len());
+        let (outward, lowest) = (-foot.direction().perp(), level + part.base + storey / 2.0);
         let (count, inner) = ((foot.length() / SPACING).ceil(), skyline.ground.window.grown(-2));
         for point in (0..count as u32).map(|index| foot.at((f64::from(index) + 0.5) / count)) {
             let column = (point + outward * CLEAR).floor().as_ivec2();

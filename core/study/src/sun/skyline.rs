@@ -1,25 +1,38 @@
 //! All that casts shade, as heights over each column.
 
 use borough_space::work::{Budget, each};
-use borough_space::{Bounds, Field, Run, Window, sample_point};
+use borough_space::{Bounds, Field, Region, Run, Window, sample_point};
 use borough_town::land::{LATTICE, Land};
 use borough_town::layout::{Building, Layout};
+use borough_town::shell::{Heights, Shell, Solid};
 use glam::{DVec2, IVec2, Vec3Swizzles};
+use rustc_hash::FxHashSet;
 
-use crate::model::{Terrain, Tree, Volume};
+use crate::model::{Terrain, Tree};
 
-/// The height of a roof or of a crown's top where there is none.
+/// The height of a roof where there is none.
 pub(super) const NOTHING: f32 = f32::MIN;
 /// The rows that are made together.
 const STRIP: i32 = 64;
+
+/// What light can pass under, in one column: a tree's crown, a canopy, or the floors over a passage.
+#[derive(Clone, Copy)]
+pub(super) struct Overhang {
+    pub(super) column: IVec2,
+    pub(super) bottom: f32,
+    pub(super) top: f32,
+    /// Whether it is part of a building, and so fills its column to the edges.
+    pub(super) is_built: bool,
+}
 
 /// All its fields have the same window.
 pub(super) struct Skyline {
     pub(super) ground: Field<f32>,
     /// A building is solid from here down.
     pub(super) roofs: Field<f32>,
-    /// The bottoms and the tops of trees' crowns, if there are any.
-    pub(super) crowns: Option<[Field<f32>; 2]>,
+    pub(super) overhangs: Vec<Overhang>,
+    /// The columns in which a building has one.
+    sheltered: FxHashSet<IVec2>,
     /// The metres from the lowest ground to the highest of anything.
     pub(super) depth: f32,
 }
@@ -42,8 +55,9 @@ impl Skyline {
                 (natural_ground(strip, land, is_real, budget).await, Field::filled(strip, NOTHING));
             ground.copy_from(&terrain.heights);
             budget.spend(strip.len() / 4 + 10 * layout.lots.len()).await;
+            let mut overhangs = Vec::new();
             for (_, building) in layout.buildings().filter(|(_, it)| it.bounds().touches(strip.bounds())) {
-                budget.spend(raise(building, land, &mut roofs)).await;
+                budget.spend(raise(building, land, &mut roofs, &mut overhangs)).await;
             }
             let mut span = [f32::MAX, f32::MIN];
             for (ground, roofs) in ground.values.chunks(4096).zip(roofs.values.chunks(4096)) {
@@ -51,23 +65,29 @@ impl Skyline {
                 span[1] = ground.iter().chain(roofs).copied().fold(span[1], f32::max);
                 budget.spend(ground.len()).await;
             }
-            (ground.values, roofs.values, span)
+            (ground.values, roofs.values, overhangs, span)
         };
         let [mut ground, mut roofs] = [(); 2].map(|()| Field { window, values: Vec::with_capacity(window.len()) });
         let (mut lowest, mut highest) = (f32::MAX, f32::MIN);
-        for (own_ground, own_roofs, [low, high]) in each(strips, threads, budget, make).await {
+        let mut overhangs = Vec::new();
+        for (own_ground, own_roofs, own_overhangs, [low, high]) in each(strips, threads, budget, make).await {
             budget.spend(own_ground.len() / 2).await;
             ground.values.extend(own_ground);
             roofs.values.extend(own_roofs);
+            overhangs.extend(own_overhangs);
             (lowest, highest) = (lowest.min(low), highest.max(high));
         }
-        let tops = terrain.trees.iter().map(|tree| (tree.foot.y + tree.lift + tree.radii.y) as f32);
-        let crowns = if terrain.trees.is_empty() { None } else { Some(crowns(window, &terrain.trees, budget).await) };
-        Self { ground, roofs, crowns, depth: tops.fold(highest, f32::max) - lowest }
+        let sheltered = overhangs.iter().map(|it| it.column).collect();
+        for tree in &terrain.trees {
+            overhangs.extend(crown(tree).filter(|it| window.index(it.column).is_some()));
+            budget.spend(500).await;
+        }
+        let depth = overhangs.iter().map(|it| it.top).fold(highest, f32::max) - lowest;
+        Self { ground, roofs, overhangs, sheltered, depth }
     }
 
     pub(super) fn is_built(&self, column: IVec2) -> bool {
-        self.roofs.get(column).is_some_and(|roof| roof > NOTHING)
+        self.roofs.get(column).is_some_and(|roof| roof > NOTHING) || self.sheltered.contains(&column)
     }
 
     /// The top of whatever is solid in a column.
@@ -102,32 +122,51 @@ async fn natural_ground(window: Window, land: &Land, is_real: bool, budget: &Bud
 }
 
 /// Gives the units of work that it took.
-fn raise(building: &Building, land: &Land, roofs: &mut Field<f32>) -> usize {
-    let mut work = 0;
-    for volume in Volume::all_of(building, land) {
-        let runs = volume.shape.runs(roofs.window);
-        // A pass takes each column for flat out to its edge, where a slope is lower than in the middle.
-        let sink = (volume.part.roof.rise / volume.run().max(0.5)).min(1.0) / 4.0;
-        for run in &runs {
-            for (roof, column) in roofs.values[roofs.window.indices(run)].iter_mut().zip(Run::columns(run)) {
-                *roof = roof.max((volume.top_at(sample_point(column)) - sink) as f32);
+fn raise(building: &Building, land: &Land, roofs: &mut Field<f32>, overhangs: &mut Vec<Overhang>) -> usize {
+    /// A solid that begins less than this many metres above a roof stands on it.
+    const RESTING: f32 = 1.0;
+    let mut shell = Shell::new(building, Heights::as_surveyed(building, land));
+    shell.solids.sort_by(|a, b| a.bottom.total_cmp(&b.bottom));
+    for solid in &shell.solids {
+        let (window, bottom) = (roofs.window, solid.bottom as f32);
+        visit_tops(solid, window, |column, top| {
+            let Some(roof) = window.index(column).map(|index| &mut roofs.values[index]) else { return };
+            if solid.is_grounded || bottom < *roof + RESTING {
+                *roof = roof.max(top);
+            } else {
+                overhangs.push(Overhang { column, bottom, top, is_built: true });
             }
-            work += 100 + 20 * run.xs.len();
-        }
+        });
     }
-    work
+    shell.cost() + 10 * building.area() as usize
 }
 
-async fn crowns(window: Window, trees: &[Tree], budget: &Budget) -> [Field<f32>; 2] {
-    let [mut bottoms, mut tops] = [-NOTHING, NOTHING].map(|none| Field::filled(window, none));
-    for tree in trees {
-        for column in Window::over(Bounds::around(tree.foot.xz(), tree.radii.x)).columns() {
-            if let Some((index, [bottom, top])) = window.index(column).zip(tree.crown_over(column.as_dvec2() + 0.5)) {
-                bottoms.values[index] = bottoms.values[index].min(bottom as f32);
-                tops.values[index] = tops.values[index].max(top as f32);
+/// Calls `visit` with the y of a solid's roof in each of its columns.
+fn visit_tops(solid: &Solid, window: Window, mut visit: impl FnMut(IVec2, f32)) {
+    if let [_] = solid.roof.faces[..] {
+        return solid
+            .ground
+            .runs(window)
+            .iter()
+            .flat_map(Run::columns)
+            .for_each(|column| visit(column, solid.eaves as f32));
+    }
+    for face in solid.roof.faces.iter().filter(|face| face.normal.y > 0.0 && !face.is_gable()) {
+        let fall = face.normal.xz() / face.normal.y;
+        // A pass takes each column for flat out to its edge, where a slope is lower than in the middle.
+        let sink = fall.length().min(1.0) / 4.0;
+        for corners in solid.roof.quads(face) {
+            let runs = Region::new([[corners.map(|corner| corner.xz()).to_vec()]]).runs(window);
+            for column in runs.iter().flat_map(Run::columns) {
+                visit(column, (corners[0].y - fall.dot(sample_point(column) - corners[0].xz()) - sink) as f32);
             }
         }
-        budget.spend(500).await;
     }
-    [bottoms, tops]
+}
+
+fn crown(tree: &Tree) -> impl Iterator<Item = Overhang> {
+    Window::over(Bounds::around(tree.foot.xz(), tree.radii.x)).columns().filter_map(|column| {
+        let [bottom, top] = tree.crown_over(column.as_dvec2() + 0.5)?.map(|height| height as f32);
+        Some(Overhang { column, bottom, top, is_built: false })
+    })
 }

@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::facades::Station;
 use super::horizon::Horizon;
-use super::skyline::{NOTHING, Skyline};
+use super::skyline::{NOTHING, Overhang, Skyline};
 
 /// Metres above the ground at which it is sampled.
 const LIFT: f32 = 0.1;
@@ -129,6 +129,14 @@ async fn pass(
         some.iter().for_each(|it| on_line[(side.locate(it.column, window).0 - lines.start) as usize].push(it));
         budget.spend(15 * some.len()).await;
     }
+    let mut overhangs: Vec<Vec<(i32, &Overhang)>> = vec![Vec::new(); window.size[side.axis] as usize];
+    for some in skyline.overhangs.chunks(2000) {
+        for overhang in some {
+            let (line, place) = side.locate(overhang.column, window);
+            overhangs[line as usize].push((place, overhang));
+        }
+        budget.spend(15 * some.len()).await;
+    }
     let (mut counts, mut line) = (Counts::none(wanted, stations), ScanLine::default());
     // Of the present line: by low suns, and by high ones.
     let mut lit = [vec![0; places.len()], vec![0; places.len()]];
@@ -144,7 +152,8 @@ async fn pass(
                     .for_each(|it| beams.count_floors(it, side.locate(it.column, window).1, &mut counts.floors));
             }
             beams.leave(&line);
-            budget.spend(line.ground.len() + 10 * here.map_or(0, Vec::len)).await;
+            beams.pass_under(&overhangs[number as usize]);
+            budget.spend(line.ground.len() + 10 * (here.map_or(0, Vec::len) + overhangs[number as usize].len())).await;
         }
         if here.is_some() {
             let [low, high] = &mut lit;
@@ -163,7 +172,6 @@ struct ScanLine {
     number: i32,
     ground: Vec<f32>,
     roofs: Vec<f32>,
-    crowns: [Vec<f32>; 2],
 }
 
 impl ScanLine {
@@ -171,9 +179,6 @@ impl ScanLine {
         self.number = number;
         side.fetch(number, &skyline.ground, &mut self.ground);
         side.fetch(number, &skyline.roofs, &mut self.roofs);
-        for (field, values) in skyline.crowns.iter().flatten().zip(&mut self.crowns) {
-            side.fetch(number, field, values);
-        }
     }
 }
 
@@ -188,9 +193,9 @@ struct Beams {
     first_line: i32,
     /// The place of the first beam on line 0.
     origin: i32,
-    /// Of each beam: the top of its solid shade; and the bottom and the top of the shade of crowns.
+    /// Of each beam: the top of its solid shade; and the bottom and the top of the shade of overhangs.
     shade: Vec<f32>,
-    leaves: [Vec<f32>; 2],
+    hanging: [Vec<f32>; 2],
     /// On the present line: the place of the first beam, all that the light has fallen, the places that have a beam,
     /// and the sheared ground under those.
     offset: i32,
@@ -213,7 +218,7 @@ impl Beams {
             first_line: (lines.start as f32 - skyline.depth / fall - 1.0).max(0.0) as i32,
             origin: places.start - near.max(far),
             shade: vec![NOTHING; count],
-            leaves: [-NOTHING, NOTHING].map(|none| vec![none; if skyline.crowns.is_some() { count } else { 0 }]),
+            hanging: [-NOTHING, NOTHING].map(|none| vec![none; if skyline.overhangs.is_empty() { 0 } else { count }]),
             offset: 0,
             fallen: 0.0,
             span: 0..0,
@@ -259,7 +264,7 @@ impl Beams {
     fn count_ground(&self, places: &Range<i32>, lit: &mut [u16]) {
         let (ground, first) = (&self.ground[places.start as usize - self.span.start..], self.beam_at(places.start));
         let columns = lit.iter_mut().zip(ground).zip(&self.shade[first..]);
-        match &self.leaves {
+        match &self.hanging {
             [bottoms, _] if bottoms.is_empty() => {
                 columns.for_each(|((lit, ground), &shade)| *lit = lit.wrapping_add((ground + LIFT >= shade).into()));
             }
@@ -277,10 +282,10 @@ impl Beams {
     fn count_floors(&self, station: &Station, place: i32, floors: &mut [u16]) {
         let Some(climb) = station.climb_toward(self.sun) else { return };
         let beam = self.beam_at(place);
-        let leaves = self.leaves[0].get(beam).map_or(0.0..0.0, |&bottom| bottom..self.leaves[1][beam]);
+        let hanging = self.hanging[0].get(beam).map_or(0.0..0.0, |&bottom| bottom..self.hanging[1][beam]);
         for (lit, height) in floors[station.probes()].iter_mut().zip(station.heights()) {
             let height = height + climb + self.fallen;
-            *lit += u16::from(height >= self.shade[beam] && !leaves.contains(&height));
+            *lit += u16::from(height >= self.shade[beam] && !hanging.contains(&height));
         }
     }
 
@@ -296,16 +301,19 @@ impl Beams {
         {
             *shade = higher(*shade, higher(ground, roof + past_a_wall));
         }
-        if let ([bottoms, tops], [new_bottoms, new_tops]) = (&mut self.leaves, &line.crowns)
-            && !bottoms.is_empty()
-        {
-            let known = bottoms[first..].iter_mut().zip(&mut tops[first..]).zip(&self.shade[first..]);
-            let new = new_bottoms[self.span.clone()].iter().zip(&new_tops[self.span.clone()]);
-            for (((bottom, top), shade), (new_bottom, new_top)) in known.zip(new) {
-                // The shade of crowns is one interval, which is forgotten once it has sunk into the ground.
-                let old_bottom = if *top < *shade { -NOTHING } else { *bottom };
-                (*bottom, *top) = (-higher(-old_bottom, -(new_bottom + fallen)), higher(*top, new_top + fallen));
+    }
+
+    /// Takes on the shade of the overhangs at some places of the line.
+    fn pass_under(&mut self, overhangs: &[(i32, &Overhang)]) {
+        for &(place, overhang) in overhangs.iter().filter(|(place, _)| self.span.contains(&(*place as usize))) {
+            let (beam, [bottoms, tops]) = ((place - self.offset) as usize, &mut self.hanging);
+            // A beam has one interval of such shade, which is forgotten once it has sunk into the solid shade.
+            if tops[beam] < self.shade[beam] {
+                bottoms[beam] = -NOTHING;
             }
+            let to_the_edge = if overhang.is_built { self.fall / 2.0 } else { 0.0 };
+            bottoms[beam] = bottoms[beam].min(overhang.bottom + self.fallen - to_the_edge);
+            tops[beam] = tops[beam].max(overhang.top + self.fallen + to_the_edge);
         }
     }
 }

@@ -1,7 +1,7 @@
+use borough_town::shell::{Heights, Shell};
 use glam::DVec2;
 
 use super::*;
-use crate::model::Volume;
 
 /// Level, empty land at a latitude, with more TOML.
 fn town(latitude: f64, more: &str) -> Town {
@@ -32,7 +32,7 @@ fn a_lone_block_shades_the_ground_as_exact_rays_say_at_any_latitude_and_date() {
         let day = SunDay { day, ..SunDay::default() };
         let sunlight = Sunlight::of(&mut town, &disc(80.0), day, 1);
         let building = sunlight.buildings[0].lot.building.as_ref().unwrap();
-        let top = Volume::all_of(building, town.land()).next().unwrap().top_at(DVec2::ZERO);
+        let top = Shell::new(building, Heights::as_surveyed(building, town.land())).solids[0].roof.top();
         assert_eq!(top, 64.0 + building.top());
         let (solid, suns) = ([DVec3::new(-30.0, 0.0, -8.0), DVec3::new(30.0, top, 8.0)], day.suns(town.scenario()));
         let mut errors = Vec::new();

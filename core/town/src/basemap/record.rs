@@ -199,6 +199,7 @@ impl Record {
             && self.crowding.is_sound()
             && self.survey.as_ref().is_none_or(Survey::is_sound)
             && self.ways.iter().chain(&self.indoors).all(|way| way.points.len() >= 2)
+            && self.fences.iter().all(|fence| fence.points.len() >= 2)
             && self.houses.iter().all(stands)
             && self.grounds.iter().all(|ground| has_ground(&ground.shape))
     }

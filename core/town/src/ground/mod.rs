@@ -1,6 +1,7 @@
 //! The ground of a town, one square metre at a time: how high it lies once it is graded, what covers it, and what stands
 //! on it. The sun and the exports read it as it is, and the world of blocks rounds it.
 
+pub mod barriers;
 mod cover;
 mod fields;
 mod fixture;

@@ -46,6 +46,22 @@ impl Ground {
 pub struct Fence {
     #[serde(with = "stored::points")]
     pub points: Vec<DVec2>,
+    pub kind: FenceKind,
+    /// In metres.
+    #[serde(with = "stored::length")]
+    pub height: f64,
+    /// At each end, whether a gate hangs there.
+    pub gates: [bool; 2],
+}
+
+/// A stored basemap holds a kind's place in this list, so new kinds go at its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FenceKind {
+    Fence,
+    Wall,
+    Hedge,
+    /// A retaining wall or a ditch. It stops walkers, but only the ground's own shape shows it.
+    Drop,
 }
 
 /// What a piece of ground is. A stored basemap holds a kind's place in this list, so new kinds go at its end.

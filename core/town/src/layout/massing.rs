@@ -70,6 +70,11 @@ impl Massed {
     pub fn built(&self, metres: f64) -> f64 {
         metres * f64::from(self.fit) / 1000.0
     }
+
+    /// The metres from the ground floor to the first floor that clears a way.
+    pub(crate) fn floor_over(&self, opening: &Opening) -> i32 {
+        ((opening.top - self.level + self.storey - 1) / self.storey).max(1) * self.storey
+    }
 }
 
 /// The room that a way takes out of a building that it passes through.
@@ -158,8 +163,8 @@ impl Massing {
 
     /// Lifts the building off a way, up to the first floor that clears it.
     fn open(&mut self, opening: &Opening, massed: &Massed) {
-        let (capsule, floors) = (opening.capsule(), (opening.top - massed.level + massed.storey - 1) / massed.storey);
-        let (clear, floor) = ((opening.top - massed.level).max(STOREY) as i16, (floors.max(1) * massed.storey) as i16);
+        let capsule = opening.capsule();
+        let (clear, floor) = ((opening.top - massed.level).max(STOREY) as i16, massed.floor_over(opening) as i16);
         for column in Window::over(capsule.bounds()).within(self.window).columns() {
             let stack = self.window.index(column).map(|index| &mut self.stacks[index]);
             if let Some(stack) = stack.filter(|it| it.is_built() && capsule.distance_to(sample_point(column)) < 0.0) {

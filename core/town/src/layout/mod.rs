@@ -38,7 +38,7 @@ pub(crate) use dress::Pitch;
 pub use dress::{Dress, Rhythm, Styled};
 pub(crate) use facade::stored_style;
 pub use facade::{Facade, Lights, Style};
-pub use ground::{Backdrop, Fence, Ground, GroundKind, Place, Prop, PropKind};
+pub use ground::{Backdrop, Fence, FenceKind, Ground, GroundKind, Place, Prop, PropKind};
 pub use label::{Label, OsmId};
 pub(crate) use landscape::{Landscape, Pond};
 pub use landscape::{Landscaping, Patch};
@@ -71,7 +71,7 @@ pub struct Layout {
     pub lines: Vec<Arc<Street>>,
     /// Ways through stations and arcades, and on other floors than the street's. Walks use them, but they are not built.
     pub indoors: Vec<Arc<Street>>,
-    /// What keeps walkers from stepping off a street into a park.
+    /// Mapped fences, walls and hedges.
     pub fences: Vec<Arc<Fence>>,
     /// What covers the ground, the largest first. Where two overlap, the later one wins.
     pub grounds: Vec<Arc<Ground>>,

@@ -1,4 +1,4 @@
-//! A roof as data, which blocks, the far view and exports all read.
+//! A roof as data, from which its faces and its blocks are made.
 
 use borough_space::{Bounds, Region, Segment, stored};
 use glam::DVec2;
@@ -27,9 +27,47 @@ pub enum RoofShape {
     Dome,
     /// A bulb that ends in a spike.
     Onion,
+    /// Two slopes between gables whose tips are hipped.
+    HalfHipped,
+    /// Steep, then nearly flat, between gables.
+    Gambrel,
+    /// A long slope and a short one between gables.
+    Saltbox,
+    /// A row of single slopes.
+    Sawtooth,
+    /// Slopes that meet in a point over a round outline.
+    Cone,
 }
 
 impl RoofShape {
+    /// Every shape.
+    pub const ALL: &[Self] = &[
+        Self::Flat,
+        Self::Gabled,
+        Self::Hipped,
+        Self::Pyramidal,
+        Self::Skillion,
+        Self::Mansard,
+        Self::Round,
+        Self::Dome,
+        Self::Onion,
+        Self::HalfHipped,
+        Self::Gambrel,
+        Self::Saltbox,
+        Self::Sawtooth,
+        Self::Cone,
+    ];
+
+    /// Whether it has a ridge between two gables.
+    pub fn has_gables(self) -> bool {
+        matches!(self, Self::Gabled | Self::Round | Self::HalfHipped | Self::Gambrel | Self::Saltbox)
+    }
+
+    /// Whether it ends in a point.
+    pub fn is_pointed(self) -> bool {
+        matches!(self, Self::Pyramidal | Self::Cone | Self::Dome | Self::Onion)
+    }
+
     /// The name that exports use.
     pub fn name(self) -> &'static str {
         match self {
@@ -42,6 +80,11 @@ impl RoofShape {
             Self::Round => "round",
             Self::Dome => "dome",
             Self::Onion => "onion",
+            Self::HalfHipped => "half-hipped",
+            Self::Gambrel => "gambrel",
+            Self::Saltbox => "saltbox",
+            Self::Sawtooth => "sawtooth",
+            Self::Cone => "cone",
         }
     }
 }
@@ -59,7 +102,7 @@ pub struct Roof {
     /// About a unit vector: along the ridge, or down the one slope of a skillion.
     #[serde(with = "stored::point")]
     pub bearing: DVec2,
-    /// How far in from the eaves it reaches its top, in metres.
+    /// How far in from the eaves it reaches its top, in metres. That is the width of one tooth of a sawtooth.
     #[serde(with = "stored::length")]
     pub run: f64,
     /// The sides of its part that it does not slope down to, by their places in order.
@@ -67,15 +110,19 @@ pub struct Roof {
 }
 
 impl Roof {
+    /// The share of its run at which a mansard turns from steep to nearly flat.
+    pub const KNEE: f64 = 0.65 / 2.15;
+
     /// The share of its rise that it has reached at a share of its run.
     pub fn profile(&self, run: f64) -> f64 {
         let circle = |run: f64| (run * (2.0 - run)).sqrt();
         match self.shape {
             RoofShape::Flat => 0.0,
-            RoofShape::Gabled | RoofShape::Hipped | RoofShape::Pyramidal | RoofShape::Skillion => run,
-            RoofShape::Mansard => (2.5 * run).min(0.65 + 0.35 * run),
+
+            RoofShape::Mansard | RoofShape::Gambrel => (2.5 * run).min(0.65 + 0.35 * run),
             RoofShape::Round | RoofShape::Dome => circle(run),
             RoofShape::Onion => (0.65 * circle(run)).max(run * run),
+            _ => run,
         }
     }
 
@@ -87,8 +134,13 @@ impl Roof {
         Slopes {
             roof: self,
             eaves: ground.sides().zip(0..).filter(is_eaves).map(|(side, _)| side).collect(),
-            lowest: ground.outline().iter().map(|corner| corner.dot(self.bearing)).fold(f64::MIN, f64::max),
+            lowest: self.lowest_edge(ground),
         }
+    }
+
+    /// How far along its bearing a single slope over `ground` ends.
+    pub fn lowest_edge(&self, ground: &Region) -> f64 {
+        ground.outline().iter().map(|corner| corner.dot(self.bearing)).fold(f64::MIN, f64::max)
     }
 
     pub fn flat(material: Material) -> Self {
@@ -96,7 +148,7 @@ impl Roof {
     }
 }
 
-/// A roof over its ground. It rises with the distance from its eaves, which suits any outline.
+/// A roof over its ground, as blocks have it. It rises with the distance from its eaves, which suits any outline.
 pub struct Slopes<'a> {
     roof: &'a Roof,
     eaves: Vec<Segment>,
@@ -110,6 +162,7 @@ impl Slopes<'_> {
         let squares = self.eaves.iter().map(|side| side.nearest(point).distance_squared(point));
         let run = match self.roof.shape {
             RoofShape::Skillion => self.lowest - point.dot(self.roof.bearing),
+            RoofShape::Sawtooth => (self.lowest - point.dot(self.roof.bearing)) % self.roof.run.max(1.0),
             _ => squares.fold(f64::MAX, f64::min).sqrt(),
         };
         (run / self.roof.run.max(0.5)).clamp(0.0, 1.0)

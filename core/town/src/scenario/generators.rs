@@ -2,7 +2,7 @@
 
 use borough_space::document::InputError;
 
-use super::parameter::table::{LotMethod, Network, Parameters, Parking, Surroundings};
+use super::parameter::table::{LotMethod, Network, Parameters, Parking, Surroundings, Walls};
 use super::{Parameter, Scenario};
 
 /// The newest generator. It rises whenever a release would generate other blocks from the same scenario.
@@ -23,6 +23,7 @@ const OLDER: [fn(&mut Parameters); 2] = [
     },
     |p| {
         p.surroundings = Surroundings::Wild;
+        p.walls = Walls::Blocks;
         p.districts_in_turn = false;
         p.counts_new_homes = false;
         p.walkable_districts = false;
@@ -96,6 +97,11 @@ impl Scenario {
     /// The value of `terrain.smooth`.
     pub fn has_smooth_ground(&self) -> bool {
         self.parameters.is_smooth
+    }
+
+    /// Whether `buildings.walls` is `smooth`.
+    pub fn has_smooth_walls(&self) -> bool {
+        self.parameters.walls == Walls::Smooth
     }
 
     /// The value of `terrain.fittings`.

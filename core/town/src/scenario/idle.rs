@@ -88,7 +88,7 @@ impl Scenario {
         let usual = PRESETS[0].values(self.generator);
         let changed = Parameter::all().iter().filter(|it| (it.get)(&self.parameters) != (it.get)(&usual));
         let mut idle: Vec<String> = changed
-            .filter(|it| IDLE.iter().any(|start| it.key.starts_with(start)))
+            .filter(|it| it.key != "buildings.walls" && IDLE.iter().any(|start| it.key.starts_with(start)))
             .map(|it| format!("`{}`", it.key))
             .collect();
         if *self.base != PRESETS[0] && !idle.is_empty() {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::Area;
 use super::geometry::{MAX_CORNERS, check_outline, read_line, read_point, read_polygon};
-use crate::layout::{StreetClass, Use};
+use crate::layout::{RoofShape, STOREY, StreetClass, Use};
 
 /// The most marks of one kind.
 pub(super) const MAX_MARKS: usize = 10_000;
@@ -24,6 +24,24 @@ pub struct Mark {
     pub points: Vec<DVec2>,
     /// As it was typed.
     pub name: Option<String>,
+    /// What else it says of a building.
+    pub form: Form,
+}
+
+/// The height and the roof of a drawn or changed building, where they are not the usual or its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Form {
+    /// To the eaves, in metres.
+    pub height: Option<f64>,
+    pub roof: Option<RoofShape>,
+}
+
+impl Form {
+    /// The floors that fit into its height, at the usual 3.2 m each.
+    pub(crate) fn floors(self) -> Option<i32> {
+        self.height
+            .map(|height| ((height / 3.2).round() as i32).clamp(1, height as i32 / STOREY).min(Subject::MAX_FLOORS))
+    }
 }
 
 /// Its numbers are finite. With this, two `Arc`s of one list are equal without a look at the list.
@@ -97,7 +115,7 @@ impl Subject {
 impl Mark {
     /// One without a name.
     pub fn new(subject: Subject, points: Vec<DVec2>) -> Self {
-        Self { subject, points, name: None }
+        Self { subject, points, name: None, form: Form::default() }
     }
 
     /// Whether its points go round some ground.
@@ -131,6 +149,7 @@ impl Mark {
             _ => Err(node.error(format!("`{table}` needs either `at` or `polygon`"))),
         };
         let use_among = |uses: &[Use], node: &Node| node.choice(uses.iter().map(|&it| (it.name(), it)));
+        let mut form = Form::default();
         let (subject, points, name) = match table {
             "street" => {
                 let [points, class, width, name] = node.fields(["points", "class", "width_m", "name"])?;
@@ -140,7 +159,11 @@ impl Mark {
                 (Subject::Street { class, width }, read_line(node.needs("points", points)?)?, name)
             }
             "building" => {
-                let [at, polygon, floors, purpose, name] = node.fields(["at", "polygon", "floors", "use", "name"])?;
+                let [at, polygon, floors, purpose, name, height, roof] =
+                    node.fields(["at", "polygon", "floors", "use", "name", "height_m", "roof"])?;
+                form.height = height.map(|it| it.number(STOREY.into()..=400.0)).transpose()?;
+                form.roof =
+                    roof.map(|it| it.choice(RoofShape::ALL.iter().map(|&shape| (shape.name(), shape)))).transpose()?;
                 let floors = floors.map(|it| it.whole(1..=Subject::MAX_FLOORS)).transpose()?;
                 let purpose = purpose.map(|it| use_among(&Subject::BUILDING_USES, it)).transpose()?;
                 (Subject::Building { floors, purpose }, ground(at, polygon)?, name)
@@ -159,7 +182,7 @@ impl Mark {
                 (if is_of_new { Subject::RemovalOfNew } else { Subject::Removal }, ground(at, polygon)?, name)
             }
         };
-        let mark = Self { subject, points, name: name.map(Node::text).transpose()?.map(str::to_owned) };
+        let mark = Self { subject, points, name: name.map(Node::text).transpose()?.map(str::to_owned), form };
         mark.check().map_err(|cause| node.error(cause))?;
         Ok(mark)
     }
@@ -176,6 +199,11 @@ impl Mark {
                 Err(format!("a {noun} needs two points that are 1 m or more apart"))
             }
             Subject::Street { .. } => Ok(()),
+            Subject::Building { floors: Some(floors), .. }
+                if self.form.height.is_some_and(|it| it < f64::from(floors * STOREY)) =>
+            {
+                Err(format!("{floors} floors need a `height_m` of at least {}", floors * STOREY))
+            }
             _ if self.points.len() == 1 => Ok(()),
             _ => check_outline(&self.points, "the outline"),
         }
@@ -194,6 +222,8 @@ impl Mark {
             Subject::Building { floors, purpose } => {
                 put("use", json!(purpose.map(Use::name)));
                 put("floors", json!(floors));
+                put("height_m", json!(self.form.height));
+                put("roof", json!(self.form.roof.map(RoofShape::name)));
             }
             Subject::Place(purpose) => put("use", json!(purpose.name())),
             Subject::Removal => {}

@@ -27,7 +27,7 @@ pub use district::District;
 pub(crate) use drawing::Pin;
 use generators::Chosen;
 pub use generators::GENERATOR_VERSION;
-pub use mark::{Mark, Subject};
+pub use mark::{Form, Mark, Subject};
 pub use parameter::table::{Driving, Network, Parameters};
 pub(crate) use parameter::table::{LotMethod, Noise, Pattern, Surroundings};
 pub use parameter::{Parameter, Range, Scope};

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use borough_space::{BlockPos, CHUNK_SIDE, ChunkPos};
-use glam::IVec2;
+use borough_space::{BlockPos, Bounds, CHUNK_SIDE, ChunkPos};
+use glam::{DVec3, IVec2, Vec3Swizzles};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::section::{LAYER, Layer, SECTION, Section};
-use super::{Block, Hollows, Patch, Surface, Surfaces};
+use super::{Block, Cladding, Hollows, Patch, Surface, Surfaces, fixed};
 
 /// Sections in each half of a chunk.
 const HALF: usize = 16;
@@ -29,6 +29,8 @@ pub struct Chunk {
     pub(crate) hollows: Option<Box<Hollows>>,
     /// As they were planned, whatever has been edited since.
     pub surfaces: Option<Arc<Surfaces>>,
+    /// The shells that stand for some of its blocks.
+    pub(crate) cladding: Option<Arc<Cladding>>,
     /// Whether it has surfaces, or buildings with trim.
     pub(crate) has_finery: bool,
     /// The heights at which its rooms have interiors that it was made without.
@@ -41,7 +43,17 @@ impl Chunk {
         let mut half = || std::array::from_fn(|_| sections.next().unwrap_or_else(|| EMPTY.clone()));
         let (lower, upper) = (half(), half());
         let upper = (!is_air(&upper)).then(|| Box::new(upper));
-        Self { lower, upper, built_on, rooms: [0; 16], hollows: None, surfaces: None, has_finery: false, bare: 0..0 }
+        Self {
+            lower,
+            upper,
+            built_on,
+            rooms: [0; 16],
+            hollows: None,
+            surfaces: None,
+            cladding: None,
+            has_finery: false,
+            bare: 0..0,
+        }
     }
 
     /// Whether it lacks any interior.
@@ -128,7 +140,41 @@ impl Chunk {
     #[inline]
     fn holds(&self, column: IVec2, surface: Surface) -> bool {
         let [own, above] = [0, 1].map(|up| self.block(BlockPos::new(column.x, surface.y() + up, column.y)));
-        own == surface.block && (above == Block::AIR || above.is_fitting())
+        let is_hidden = |up: i32| self.hides(BlockPos::new(column.x, surface.y() + up, column.y));
+        own == surface.block && !is_hidden(0) && (above == Block::AIR || above.is_fitting() || is_hidden(1))
+    }
+
+    /// Whether a shell is seen and touched in place of the block at a position.
+    #[inline]
+    pub fn hides(&self, at: BlockPos) -> bool {
+        self.cladding.as_ref().is_some_and(|cladding| cladding.hides(at))
+    }
+
+    /// The normal of any wall, roof or barrier of this chunk's that passes through a box. Such a shell may reach
+    /// [`Chunk::SHELL_REACH`] beyond the chunk.
+    pub fn shell_in(&self, min: DVec3, max: DVec3) -> Option<DVec3> {
+        let (corners, cladding) = ([min, max].map(fixed), self.cladding.as_ref()?);
+        let mut hulls = cladding.hulls_near(Bounds::new(min.xz(), max.xz())).filter(|hull| hull.panel.kind != "floor");
+        Some(hulls.find(|hull| hull.overlaps(corners))?.normal())
+    }
+
+    /// In metres.
+    pub const SHELL_REACH: f64 = Cladding::REACH;
+
+    /// Sets the blocks of one column, and leaves its sections unpacked. It is for a copy that is only meshed.
+    pub(crate) fn overwrite(&mut self, column: IVec2, ys: Range<i32>, block: Block) {
+        let index = (column.y * CHUNK_SIDE + column.x) as usize;
+        for y in ys.start as usize..ys.end.min(self.height()) as usize {
+            let section = self.section_mut(y / 16);
+            if let Section::Uniform(all) = *section
+                && all != block
+            {
+                *section = Section::Mixed(Box::new([all; SECTION]));
+            }
+            if let Section::Mixed(blocks) = section {
+                blocks[y % 16 * LAYER + index] = block;
+            }
+        }
     }
 
     /// The blocks at one height.
@@ -141,6 +187,10 @@ impl Chunk {
     }
 
     pub(crate) fn apply(&mut self, patch: Patch) {
+        if let Some(mut cladding) = self.cladding.take() {
+            Arc::make_mut(&mut cladding).edit(patch, |at| self.block(at));
+            self.cladding = Some(cladding);
+        }
         let ([x0, y0, z0], [x1, y1, z1]) = (patch.from.map(usize::from), patch.to.map(usize::from));
         for index in y0 / 16..=y1 / 16 {
             let mut blocks = match std::mem::replace(self.section_mut(index), Section::Uniform(Block::AIR)) {
@@ -174,7 +224,10 @@ impl Chunk {
 
     pub fn bytes(&self) -> usize {
         let mixed = self.sections().filter(|section| matches!(section, Section::Mixed(_))).count();
-        size_of::<Self>() + SECTION * mixed + self.hollows.as_deref().map_or(0, size_of_val)
+        size_of::<Self>()
+            + SECTION * mixed
+            + self.hollows.as_deref().map_or(0, size_of_val)
+            + self.cladding.as_deref().map_or(0, Cladding::bytes)
     }
 
     #[cfg(test)]

@@ -7,6 +7,7 @@ use borough_space::{CHUNK_SIDE, ChunkPos, Window};
 use borough_town::ground::Cover;
 use glam::IVec2;
 
+use super::cladding::Survey;
 use super::strata::Strata;
 use crate::blocks::{Block, Chunk, Hollows, LAYER, SECTION, Section};
 use crate::plan::{Column, Columns, MegachunkPlan};
@@ -27,6 +28,8 @@ pub(super) struct Canvas {
     /// The same for each column that people walk or drive on.
     routes: [u16; 16],
     hollows: Option<Box<Hollows>>,
+    /// If its walls are smooth, and anything may have a shell.
+    pub(super) survey: Option<Box<Survey>>,
 }
 
 impl Canvas {
@@ -46,7 +49,8 @@ impl Canvas {
             );
         }
         let routes = columns.covered(Cover::is_route);
-        let mut canvas = Self { origin, heights, sections, columns, rooms: [0; 16], routes, hollows: None };
+        let mut canvas =
+            Self { origin, heights, sections, columns, rooms: [0; 16], routes, hollows: None, survey: None };
         for i in (0..LAYER).filter(|_| strata.has_more) {
             let column = canvas.columns.get(i);
             // Tiers build their own decks.
@@ -86,6 +90,7 @@ impl Canvas {
     pub(super) fn note_a_room(&mut self, column: IVec2, heights: Range<i32>) {
         if let Some(index) = self.index(column) {
             self.rooms[index / 16] |= 1 << (index % 16);
+            self.survey.iter_mut().for_each(|survey| survey.note_rooms(index, heights.clone()));
             self.hollows.get_or_insert_with(Box::default).set(index, heights);
         }
     }
@@ -107,6 +112,7 @@ impl Canvas {
     #[inline]
     pub(super) fn fill(&mut self, column: IVec2, ys: Range<i32>, block: Block) {
         if let Some(index) = self.index(column) {
+            self.survey.iter_mut().for_each(|survey| survey.note(index, &ys));
             for y in ys.start.max(self.heights.start)..ys.end.min(self.heights.end) {
                 *self.slot(index, y) = block;
             }

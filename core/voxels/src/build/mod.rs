@@ -2,6 +2,7 @@
 //! whatever reaches into it, so nothing is cut off at a border.
 
 mod canvas;
+mod cladding;
 mod interior;
 mod massed;
 mod painter;
@@ -10,11 +11,15 @@ mod strata;
 mod styles;
 mod tiers;
 
+use std::sync::Arc;
+
 use borough_space::work::Budget;
 use borough_space::{ChunkPos, Purpose, Rng, Window, sample_point};
 use borough_town::ground::Plant;
-use borough_town::layout::{Building, Construction, Doorway};
+use borough_town::ground::barriers::{Barrier, BarrierKind};
+use borough_town::layout::{Building, Construction, Doorway, FenceKind};
 use canvas::Canvas;
+use cladding::Survey;
 use glam::IVec2;
 pub use interior::rooms;
 
@@ -40,10 +45,12 @@ pub async fn materialize(
     let near = at.bounds().grown(1.5);
     let lots = plan.layout.buildings().filter(|(_, building)| building.bounds().touches(near));
     let buildings: Vec<_> = lots.map(|(lot, building)| (building, lot)).collect();
+    let barriers: Vec<&Barrier> = plan.barriers.iter().filter(|it| it.reach().touches(at.bounds())).collect();
     let tops = plants
         .iter()
         .map(|plant| plant.base + Plant::HEIGHT)
         .chain(buildings.iter().map(|(building, _)| building.summit()))
+        .chain(barriers.iter().flat_map(|it| &it.blocks).map(|(_, ys)| ys.end))
         .chain(plan.tiers_in(at).iter().map(|tier| tier.top / 2 + 3));
     let mut canvas = Canvas::with_ground(plan, at, tops.max().unwrap_or(0));
     budget.spend(5000).await;
@@ -55,7 +62,11 @@ pub async fn materialize(
         plants::grow(plant, &mut canvas);
         budget.spend(400).await;
     }
+    barriers.iter().for_each(|barrier| build_fence(barrier, plan, &mut canvas));
+    budget.spend(3 * plan.barriers.len() + 100 * barriers.len()).await;
+    canvas.survey = (plan.has_smooth_walls && buildings.len() + barriers.len() > 0).then(|| Box::new(Survey::new()));
     for &(building, lot) in &buildings {
+        canvas.survey.iter_mut().for_each(|survey| survey.begin_building());
         match &building.construction {
             Construction::Styled(styled) => {
                 styles::paint(building, styled, lot.purpose, &mut canvas);
@@ -73,8 +84,10 @@ pub async fn materialize(
                 budget.spend(4 * plan.tiers_in(at).len()).await;
             }
         }
+        canvas.survey.iter_mut().for_each(|survey| survey.end_building(building, plan, at));
         budget.spend(2500 + 300 * building.floors.min(60) as usize).await;
     }
+    let cladding = canvas.survey.take().and_then(|survey| survey.finish(plan, at));
     let furnished = || buildings.iter().filter(|(it, _)| plan.has_fittings && it.bounds().touches(at.bounds()));
     for &(building, lot) in furnished().filter(|_| interiors == Interiors::Furnished) {
         let others: Vec<_> = furnished().filter(|(it, lot)| it.id != building.id && !lot.has_boundary()).collect();
@@ -84,12 +97,30 @@ pub async fn materialize(
     let bare = furnished().filter(|_| interiors == Interiors::Bare).map(|(it, _)| interior::heights(it));
     let mut chunk = canvas.into_chunk(bare.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default());
     chunk.surfaces = plan.surfaces_of(at);
-    chunk.has_finery = chunk.surfaces.is_some() || plan.has_fittings && !buildings.is_empty();
+    chunk.cladding = cladding.map(Arc::new);
+    chunk.has_finery =
+        chunk.surfaces.is_some() || chunk.cladding.is_some() || plan.has_fittings && !buildings.is_empty();
     for &patch in patches {
         chunk.apply(patch);
         budget.spend(400 * (1 + usize::from(patch.to[1] - patch.from[1]) / 4)).await;
     }
     chunk
+}
+
+/// The blocks of a mapped fence, wall or hedge. Those of any other barrier are part of the ground.
+fn build_fence(barrier: &Barrier, plan: &MegachunkPlan, canvas: &mut Canvas) {
+    let BarrierKind::Mapped { kind, .. } = barrier.kind else { return };
+    for (column, ys) in barrier.blocks.iter().cloned() {
+        // A smooth one leaves the slab under it, since that carries the smooth ground.
+        let is_on_a_slab = !plan.has_smooth_walls && canvas.get(column, ys.start - 1).is_slab();
+        let solid = ys.start - i32::from(is_on_a_slab)..ys.end;
+        match kind {
+            FenceKind::Wall => canvas.fill(column, solid, Block::MASONRY),
+            FenceKind::Hedge => canvas.fill(column, solid, Block::HEDGE),
+            _ if plan.has_fittings => canvas.set(column, ys.start, Block::RAILING),
+            _ => canvas.fill(column, solid, Block::TIMBER),
+        }
+    }
 }
 
 fn door_of(building: &Building, doorway: Doorway) -> Block {

@@ -96,8 +96,7 @@ pub(super) async fn prisms(tile: TilePos, (chunk, patches): &Build, budget: &Bud
             let corners =
                 [DVec2::ZERO, DVec2::Y, DVec2::ONE, DVec2::X].map(|it| corner.as_dvec2() + it * size.as_dvec2());
             let heights = [bottom, top, top].map(|y| y as f32);
-            prisms
-                .push(Prism::new(tile, &Solid { corners, heights, hip: 0.0, wall: block, roof: block, glazing: 0.0 }));
+            prisms.push(Prism::new(tile, &Solid { corners, heights, hip: 0.0, wall: block, roof: block }));
         }
     }
     budget.spend(6000).await;

@@ -115,9 +115,10 @@ impl Ground {
                     if *purpose == Use::Park { (Cover::Park, None) } else { (Cover::Paved, Some(Block::SANDSTONE)) };
                 self.cover(shape, cover, surface, budget).await;
             }
-            for wing in scenery.buildings.iter().filter(|wing| tile.grown(50.0).contains(wing.middle())) {
-                let shape = Convex::new(wing.solid.corners.to_vec());
-                self.cover(&shape, Cover::Building, Some(wing.solid.roof), budget).await;
+            for building in scenery.buildings.iter().filter(|it| tile.grown(100.0).contains(it.middle)) {
+                for (shape, material) in building.roofs() {
+                    self.cover(&shape, Cover::Building, Some(material), budget).await;
+                }
             }
         }
         for is_carriageway in [false, true] {

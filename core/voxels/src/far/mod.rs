@@ -5,13 +5,14 @@
 //! each doubling of the distance adds one ring of tiles, and only the buildings grow with the area.
 
 mod builds;
+mod faces;
 mod ground;
 mod prism;
 mod scenery;
 mod sketch;
 #[cfg(test)]
 mod tests;
-mod wings;
+
 mod woods;
 
 use std::sync::Arc;
@@ -20,6 +21,8 @@ use borough_space::work::Budget;
 use borough_space::{Bounds, MEGACHUNK_SIDE};
 use borough_town::city::{Generator, Project, assemble};
 pub(crate) use builds::Build;
+pub use faces::FarFace;
+use faces::Outlining;
 use glam::{DVec2, IVec2};
 use ground::Ground;
 pub use prism::Prism;
@@ -58,6 +61,11 @@ impl TilePos {
         Bounds::new(self.origin().as_dvec2(), (self.origin() + self.side()).as_dvec2())
     }
 
+    /// A point as (x, z) from its corner, in 8,192ths of its side.
+    fn place(self, point: DVec2) -> [i16; 2] {
+        ((point - self.origin().as_dvec2()) * 8192.0 / f64::from(self.side())).round().as_i16vec2().to_array()
+    }
+
     pub(crate) fn children(self) -> Option<[Self; 4]> {
         let (level, [x, z]) = (self.level.checked_sub(1)?, self.index);
         Some([0, 1, 2, 3].map(|i| Self { level, index: [2 * x + i % 2, 2 * z + i / 2] }))
@@ -79,7 +87,9 @@ pub struct Tile {
     pub heights: Vec<u16>,
     /// The ground from above as sRGB, and then each of its mipmaps. Alpha is 0 on water, 255 on a lit street, else 128.
     pub pixels: Vec<[u8; 4]>,
-    /// The buildings, trees and players' builds whose middles lie on it.
+    /// The faces of the buildings whose middles lie on it.
+    pub faces: Vec<FarFace>,
+    /// The same of trees and players' builds.
     pub prisms: Vec<Prism>,
 }
 
@@ -102,10 +112,16 @@ impl Tile {
     ) -> Self {
         let mut ground = Ground::wild(generator, position, budget).await;
         let (near, mut town) = (position.bounds().grown(20.0), Scenery::default());
+        // About what a pixel covers where a tile of this level is seen, in metres.
+        let pixel = f64::from(position.side()) / 1400.0;
+        let shows = |middle: DVec2, top: f64| {
+            TilePos::containing(middle, position.level) == position && top >= 3.0 * pixel.floor()
+        };
         if !sketches.is_empty() {
             let mut layout = assemble(generator, &[], projects, near, near, budget).await;
             layout.trim_grounds(budget).await;
-            town = Scenery::of(layout, budget).await;
+
+            town = Scenery::of(layout, Outlining::new(generator, 2.0 * pixel), budget).await;
         }
         let sketches = sketches.iter().filter(|sketch| sketch.bounds().touches(near));
         for sketch in sketches.clone() {
@@ -114,25 +130,28 @@ impl Tile {
         let sceneries: Vec<&Scenery> = sketches.map(|sketch| &sketch.scenery).chain([&town]).collect();
         ground.settle(&sceneries, budget).await;
         let mut prisms = woods::grow(generator, &mut ground, &sceneries, budget).await;
-        // A building of fewer floors would be under a pixel high where a tile of this level is seen.
-        let least_floors = (position.side() / 1400).max(1);
-        for wings in sceneries.iter().flat_map(|scenery| scenery.buildings.chunks(256)) {
-            let own = wings.iter().filter(|it| TilePos::containing(it.middle(), position.level) == position);
-            prisms.extend(own.filter(|it| it.floors >= least_floors).map(|it| Prism::new(position, &it.solid)));
-            budget.spend(30 * wings.len()).await;
+        let mut faces = Vec::new();
+        for buildings in sceneries.iter().flat_map(|scenery| scenery.buildings.chunks(64)) {
+            let own = buildings.iter().filter(|it| shows(it.middle, it.top));
+            faces.extend(own.flat_map(|it| it.faces_on(position, (8.0 * pixel * pixel) as f32)));
+            budget.spend(200 * buildings.len()).await;
         }
+        faces.shrink_to_fit();
         for build in builds {
             prisms.extend(builds::prisms(position, build, budget).await);
         }
         prisms.shrink_to_fit();
         let (heights, pixels) = ground.finish(budget).await;
         budget.spend(pixels.len() * 2).await;
-        Self { position, heights, pixels: with_mipmaps(pixels), prisms }
+        Self { position, heights, pixels: with_mipmaps(pixels), faces, prisms }
     }
 
     /// How much memory it takes.
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.heights[..]) + size_of_val(&self.pixels[..]) + size_of_val(&self.prisms[..])
+        size_of_val(&self.heights[..])
+            + size_of_val(&self.pixels[..])
+            + size_of_val(&self.faces[..])
+            + size_of_val(&self.prisms[..])
     }
 }
 

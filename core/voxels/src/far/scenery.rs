@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use borough_space::work::Budget;
-use borough_space::{Convex, Region};
+use borough_space::{Convex, Region, Segment};
 use borough_town::layout::{
     Backdrop, Ground, GroundKind, Label, Landscaping, Layout, Prop, PropKind, Setting, StreetClass, Structure, Use,
     WayKind,
 };
-use glam::DVec2;
+use borough_town::shell::Heights;
+use glam::{DVec2, I64Vec2};
+use rustc_hash::FxHashMap;
 
-use super::wings::{Wing, wings};
+use super::faces::{FarBuilding, Outlining};
 use crate::blocks::Block;
 
 #[derive(Default)]
@@ -20,7 +22,7 @@ pub(super) struct Scenery {
     /// Parks and squares that are laid out as gardens.
     pub(super) gardens: Vec<(Convex, Use)>,
     pub(super) ways: Vec<Way>,
-    pub(super) buildings: Vec<Wing>,
+    pub(super) buildings: Vec<FarBuilding>,
     pub(super) trees: Vec<Prop>,
 }
 
@@ -33,7 +35,8 @@ pub(super) struct Way {
 }
 
 impl Scenery {
-    pub(super) async fn of(layout: Layout, budget: &Budget) -> Self {
+    pub(super) async fn of(layout: Layout, outlining: Outlining, budget: &Budget) -> Self {
+        let party_walls = PartyWalls::of(&layout, budget).await;
         let mut scenery = Self::default();
         scenery.grounds.extend(layout.cleared.iter().map(|shape| plain(GroundKind::Garden, shape)));
         let railways = layout.lines.iter().filter(|line| line.kind == Some(WayKind::Rail));
@@ -49,7 +52,11 @@ impl Scenery {
         }
         for lot in &layout.lots {
             match (&lot.building, &lot.setting) {
-                (Some(building), _) => scenery.buildings.extend(wings(building)),
+                (Some(building), _) => {
+                    let (far, work) = FarBuilding::of(building, outlining, |side, top| party_walls.covers(side, top));
+                    scenery.buildings.push(far);
+                    budget.spend(work).await;
+                }
                 (None, Setting::Garden(garden)) => scenery.gardens.push((garden.shape.clone(), lot.purpose)),
                 (None, _) => {}
             }
@@ -70,8 +77,35 @@ impl Scenery {
     pub(super) fn bytes(&self) -> usize {
         let ways: usize = self.ways.iter().map(|way| size_of::<Way>() + size_of_val(&way.points[..])).sum();
         ways + self.grounds.len() * size_of::<Ground>()
-            + size_of_val(&self.buildings[..])
+            + self.buildings.iter().map(FarBuilding::bytes).sum::<usize>()
             + size_of_val(&self.trees[..])
+    }
+}
+
+/// The y of the eaves of each wall that stands on the ground, by its two ends to the nearest metre.
+struct PartyWalls(FxHashMap<[I64Vec2; 2], f64>);
+
+impl PartyWalls {
+    async fn of(layout: &Layout, budget: &Budget) -> Self {
+        let mut walls = FxHashMap::default();
+        for (_, building) in layout.buildings() {
+            let heights = Heights::as_built(building);
+            for part in building.parts.iter().filter(|part| part.base == 0.0 && building.stands()) {
+                let (ground, [_, eaves]) =
+                    (building.ground_of(part).clone().oriented(), heights.of(part, building.style));
+                walls.extend(
+                    ground.sides().map(|side| ([side.from, side.to].map(|end| end.round().as_i64vec2()), eaves)),
+                );
+            }
+            budget.spend(200 * building.shape.corner_count()).await;
+        }
+        Self(walls)
+    }
+
+    /// Whether another wall stands against all of this one, up to a y.
+    fn covers(&self, side: Segment, top: f64) -> bool {
+        let ends = [side.to, side.from].map(|end| end.round().as_i64vec2());
+        ends[0] != ends[1] && self.0.get(&ends).is_some_and(|&eaves| eaves > top - 0.1)
     }
 }
 

@@ -70,7 +70,7 @@ fn the_whole_horizon_is_there_before_the_first_far_building() {
         world.load(&VirtualClock::default(), Duration::from_millis(5), shown.sink());
         frames += 1;
     }
-    assert!(frames < 60 && shown.0.values().flat_map(|tile| &tile.prisms).all(|prism| prism.wall[3] == 0));
+    assert!(frames < 60 && shown.0.values().all(|tile| tile.faces.is_empty()));
 }
 
 #[test]
@@ -85,7 +85,11 @@ fn every_tower_keeps_its_place_and_height_at_every_level() {
     let cells: Vec<_> = atlas.neighbourhoods(Bounds::around(DVec2::splat(60.0), 70.0)).collect();
     let sketches: Vec<_> = cells
         .iter()
-        .map(|cell| Arc::new(borough_space::work::finish(async |budget| Sketch::of(cell.clone(), &[], budget).await)))
+        .map(|cell| {
+            Arc::new(borough_space::work::finish(async |budget| {
+                Sketch::of(atlas.generator(), cell.clone(), &[], budget).await
+            }))
+        })
         .collect();
     let buildings = cells.iter().flat_map(|cell| &cell.lots).filter_map(|lot| lot.building.as_ref());
     let towers: Vec<_> = buildings.filter(|it| it.floors > 10 && it.bounds().min.cmpgt(DVec2::ZERO).all()).collect();
@@ -96,13 +100,13 @@ fn every_tower_keeps_its_place_and_height_at_every_level() {
             Tile::new(atlas.generator(), position, &sketches, &[], &[], budget).await
         });
         for tower in towers.iter().filter(|tower| position.bounds().contains(tower.bounds().max)) {
-            let stands_for_it = |prism: &Prism| {
-                let middle = prism.corners.iter().map(|at| DVec2::new(at[0].into(), at[1].into())).sum::<DVec2>() / 4.0;
-                let top = f64::from(f32::from(prism.heights[1]) * Tile::HEIGHT_UNIT);
+            let stands_for_it = |face: &FarFace| {
+                let middle = face.corners.iter().map(|at| DVec2::new(at[0].into(), at[1].into())).sum::<DVec2>() / 4.0;
+                let top = f64::from(f32::from(face.heights[0]) * Tile::HEIGHT_UNIT);
                 tower.contains(middle * f64::from(position.side()) / 8192.0)
-                    && (top - tower.floor_height(tower.floors)).abs() < 2.0
+                    && (top - tower.floor_height(tower.floors)).abs() < 0.6
             };
-            assert!(tile.prisms.iter().any(stands_for_it), "level {level}");
+            assert!(tile.faces.iter().any(stands_for_it), "level {level}");
         }
     }
 }

@@ -43,14 +43,7 @@ pub(super) async fn grow(
         let Some((radius, leaves, heights)) = crown(species) else { return };
         let arm = DVec2::from_angle(f64::from(column.element_sum() % 7)) * radius * size;
         let corners = [arm, -arm.perp(), -arm, arm.perp()].map(|offset| column.as_dvec2() + 0.5 + offset);
-        let solid = Solid {
-            corners,
-            heights: heights.map(|up| height + up),
-            hip: 1.0,
-            wall: leaves,
-            roof: leaves,
-            glazing: 0.0,
-        };
+        let solid = Solid { corners, heights: heights.map(|up| height + up), hip: 1.0, wall: leaves, roof: leaves };
         prisms.push(Prism::new(tile, &solid));
     };
     let (pitch, rng) = (IVec2::splat(Plant::PITCH * stride), generator.rng(Purpose::Plants));

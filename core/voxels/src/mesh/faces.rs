@@ -82,7 +82,8 @@ fn visible(masks: &Masks, face: Face, y: usize) -> ([u16; 16], [u16; 16]) {
             Face::Down => ((low | clear) & !beyond(other[1]), (low | clear) & !beyond(other[1])),
             _ => ((low | clear) & !beyond(other[0]), (high | clear) & !beyond(other[1])),
         };
-        (lower[z], upper[z]) = ((shown.0 >> 1) as u16, (shown.1 >> 1) as u16);
+        (lower[z], upper[z]) =
+            ((shown.0 >> 1) as u16 & !masks.unseen[y][z], (shown.1 >> 1) as u16 & !masks.unseen[y][z]);
     }
     (lower, upper)
 }

@@ -17,13 +17,14 @@ const STRIP: [usize; 4] = [0, 1, 3, 2];
 #[repr(C)]
 pub struct Facet {
     /// In the order of a strip. Each has x and z from its chunk's corner and y from `base`, in 1,024ths of a metre,
-    /// and then how much of the sky it sees, in 1,024ths. Those four numbers mean something else for three [`Role`]s.
+    /// and then how much of the sky it sees, in 1,024ths. Each [`Role`] from [`Role::Leaf`] on puts other numbers in that fourth place.
     corners: [[i16; 4]; 4],
     /// Its chunk's x and z modulo 256.
     chunk: [u8; 2],
     base: u16,
-    /// Of `texture_layers`.
+    /// Of `texture_layers`. Windows have the share of a bay that they take in the upper byte.
     layer: u16,
+    /// Windows have their [`Frames`] in the next four bits, and the share of a row that they take in the upper byte.
     role: u16,
 }
 
@@ -36,12 +37,49 @@ pub enum Role {
     Seam,
     /// A fitting, or whatever else casts a shadow.
     Fitting,
-    /// A door's leaf. Its first two corners carry the x and the z of its hinge.
+    /// A door's leaf. Its first two corners carry the x and the z of its hinge, and the third the way that it swings.
     Leaf,
     /// Its corners carry its pixels, sixteen each.
     Letter,
     /// A lift's car. Its first three corners carry the x, the z and the y of the middle of its floor.
     Car,
+    /// The outside of a shell. Its first three corners carry its normal, and the last the way to the light, as two bytes.
+    Outside,
+    /// The inside of a shell, with the same numbers.
+    Inside,
+    /// Windows with a dark room behind them. Its corners carry its [`WindowGrid`].
+    Window,
+    /// The same with clear glass.
+    Pane,
+}
+
+/// Whether a piece of a shell may be left out once it is a few pixels across.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Weight {
+    Structure,
+    Trim,
+}
+
+/// How a window is divided.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Frames {
+    /// White, with a mullion and a transom.
+    Casement,
+    /// Slim and dark.
+    Plain,
+    /// A pointed arch.
+    Lancet,
+}
+
+/// Where windows lie on an upright rectangle.
+#[derive(Clone, Copy)]
+pub(super) struct WindowGrid {
+    /// The bays at its two sides and the rows at its bottom and its top. A window begins at each whole number.
+    pub(super) across: [f64; 2],
+    pub(super) up: [f64; 2],
+    /// The shares of a bay and of a row that a window takes.
+    pub(super) shares: [f64; 2],
+    pub(super) frames: Frames,
 }
 
 impl Facet {
@@ -64,11 +102,13 @@ impl Facet {
     }
 }
 
-/// The lists that a chunk's facets lie in: seams, the rest of what casts no shadow, what does by its size, and interiors.
+/// The lists that a chunk's facets lie in: seams, the rest of what casts no shadow, what does by its size, interiors,
+/// and clear glass.
 const SEAMS: usize = 0;
 const PLAIN: usize = 1;
 const LARGEST: usize = 2;
 const INDOORS: usize = LARGEST + SIZES;
+const GLASS: usize = INDOORS + 1;
 /// The largest have 2 m² or more, and each size after them half the area of the last.
 const SIZES: usize = 9;
 
@@ -81,7 +121,7 @@ fn list_for(area: f32) -> usize {
 /// Those of one chunk, while they are made.
 pub(super) struct Facets {
     chunk: ChunkPos,
-    lists: [Vec<Facet>; INDOORS + 1],
+    lists: [Vec<Facet>; GLASS + 1],
     /// The y of each block that has any of the last, and where its own begin among them.
     storeys: Vec<(i32, u32)>,
     is_indoors: bool,
@@ -111,8 +151,47 @@ impl Facets {
         self.pack(role, corners, STRIP.map(|index| (openness[index] * UNIT) as i16), material);
     }
 
-    pub(super) fn add_leaf(&mut self, corners: [DVec3; 4], hinge: DVec2, material: Block) {
-        self.pack(Role::Leaf, corners, [hinge.x, hinge.y, 0.0, 0.0].map(|it| (it * UNIT) as i16), material);
+    pub(super) fn add_leaf(&mut self, corners: [DVec3; 4], hinge: DVec2, is_mirrored: bool, material: Block) {
+        self.pack(
+            Role::Leaf,
+            corners,
+            [hinge.x, hinge.y, if is_mirrored { -1.0 } else { 1.0 }, 0.0].map(|it| (it * UNIT) as i16),
+            material,
+        );
+    }
+
+    /// `to_light` is a level unit vector toward blocks that hold light, if those in front of it may not.
+    pub(super) fn add_shell(
+        &mut self,
+        role: Role,
+        corners: [DVec3; 4],
+        normal: DVec3,
+        to_light: DVec2,
+        material: Block,
+        weight: Weight,
+    ) {
+        let [x, y, z] = (normal * 16.0 * UNIT).as_i16vec3().to_array();
+        let to_light = i16::from_le_bytes(to_light.to_array().map(|it| (it * 127.0) as i8 as u8));
+        let (facet, list) = self.packed(role, corners, [x, y, z, to_light], material);
+        self.lists[if weight == Weight::Structure { LARGEST } else { list }].push(facet);
+    }
+
+    /// Its corners begin at the lower left as seen from inside, and go along the bottom.
+    pub(super) fn add_windows(
+        &mut self,
+        role: Role,
+        corners: [DVec3; 4],
+        grid: WindowGrid,
+        wall: Block,
+        weight: Weight,
+    ) {
+        let [[left, right], [bottom, top]] =
+            [grid.across, grid.up].map(|ends| ends.map(|it| ((it - ends[0].floor()) * UNIT) as i16));
+        let (mut facet, list) = self.packed(role, corners, [left, right, bottom, top], wall);
+        let [wide, high] = grid.shares.map(|share| u16::from((share * 255.0).ceil() as u8) << 8);
+        facet.layer |= wide;
+        facet.role |= (grid.frames as u16) << 4 | high;
+        self.lists[if weight == Weight::Structure && role != Role::Pane { LARGEST } else { list }].push(facet);
     }
 
     pub(super) fn add_car(&mut self, corners: [DVec3; 4], floor: DVec3, material: Block) {
@@ -136,6 +215,12 @@ impl Facets {
     }
 
     fn pack(&mut self, role: Role, corners: [DVec3; 4], extras: [i16; 4], material: Block) {
+        let (facet, list) = self.packed(role, corners, extras, material);
+        self.lists[list].push(facet);
+    }
+
+    /// With the list that suits it.
+    fn packed(&self, role: Role, corners: [DVec3; 4], extras: [i16; 4], material: Block) -> (Facet, usize) {
         let (base, normal) = (corners[0].y as u16, (corners[2] - corners[0]).cross(corners[3] - corners[1]).abs());
         let face = if normal.y > normal.xz().max_element() { Face::Up } else { Face::North };
         // Rounding by a cast, which is far quicker than `round`, needs positive numbers.
@@ -146,25 +231,27 @@ impl Facets {
         let list = match role {
             _ if self.is_indoors => INDOORS,
             Role::Seam => SEAMS,
+            Role::Pane => GLASS,
             Role::Ground | Role::Letter => PLAIN,
             // A lamp shines farther than its size says.
             _ if material == Block::LAMP => LARGEST,
-            Role::Fitting | Role::Leaf | Role::Car => list_for(normal.as_vec3().length() / 2.0),
+            _ => list_for(normal.as_vec3().length() / 2.0),
         };
-        self.lists[list].push(Facet {
+        let facet = Facet {
             corners: [0, 1, 2, 3].map(packed),
             chunk: [self.chunk.x as u8, self.chunk.z as u8],
             base,
             layer: material.layer(face).into(),
             role: role as u16,
-        });
+        };
+        (facet, list)
     }
 }
 
 /// Where the groups of a mesh's facets lie.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FacetGroups {
-    ends: [u32; INDOORS + 1],
+    ends: [u32; GLASS + 1],
     /// Each y that has an interior's fittings, and where those begin.
     storeys: Vec<(i32, u32)>,
 }
@@ -183,6 +270,11 @@ impl FacetGroups {
     /// Those of them that cast shadows.
     pub fn casters(&self, least: f32) -> Range<u32> {
         self.ends[PLAIN]..self.ends[list_for(least * least)]
+    }
+
+    /// The clear panes of smooth walls.
+    pub fn glass(&self) -> Range<u32> {
+        self.ends[INDOORS]..self.ends[GLASS]
     }
 
     /// Those of the interiors' fittings that stand between two heights.

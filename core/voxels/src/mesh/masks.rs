@@ -6,7 +6,7 @@ use borough_space::indices;
 use glam::IVec2;
 use multiversion::multiversion;
 
-use super::fine::Around;
+use super::fine::{Around, SIDES};
 use crate::blocks::{Block, Chunk, Kinds, Layer};
 
 /// A section's side with one block of margin at each end.
@@ -22,6 +22,8 @@ pub(super) struct Masks {
     pub(super) halves: [Rows; 2 * PADDED],
     pub(super) glass: [Rows; PADDED],
     pub(super) water: [Rows; PADDED],
+    /// For each layer and z, a bit for each block whose faces something finer covers. It has no margin along x and z.
+    pub(super) unseen: [[u16; 16]; PADDED],
     /// The layers that may have a face. Only they and the next on each side are read.
     pub(super) filled: Range<usize>,
 }
@@ -32,9 +34,36 @@ impl Default for Masks {
             halves: [Rows::default(); 2 * PADDED],
             glass: Default::default(),
             water: Default::default(),
+            unseen: Default::default(),
             filled: 0..0,
         }
     }
+}
+
+impl Masks {
+    /// Marks some blocks of a column as unseen, as far as they lie in `section`.
+    pub(super) fn hide(&mut self, column: IVec2, ys: Range<i32>, section: usize) {
+        let first = 16 * section as i32;
+        for y in ys.start.max(first)..ys.end.min(first + 16) {
+            self.unseen[(y + 1 - first) as usize][column.y as usize] |= 1 << column.x;
+        }
+    }
+}
+
+/// The blocks right under smooth ground that runs on to every side, or into a sealed building.
+pub(super) fn covered_ground(around: Around<'_>, is_open: bool) -> Vec<(IVec2, Range<i32>)> {
+    /// Blocks below a surface's bed that the steepest smooth slope can bare.
+    const DEPTH: i32 = 2;
+    let covered = |column: IVec2| {
+        let surface = around.0[4].surfaces_in(column).next()?;
+        let ys = surface.bed() / 2 - DEPTH..surface.y() + 1;
+        let is_closed = |side: usize| {
+            around.runs_on(column, surface, side) || !is_open && around.has_a_shell_on(column + SIDES[side].0)
+        };
+        let is_solid = (ys.start - 1..surface.y()).all(|y| around.block(column, y).is_opaque());
+        (is_solid && (0..4).all(is_closed)).then_some((column, ys))
+    };
+    indices(IVec2::ZERO, IVec2::splat(15)).filter(|_| around.0[4].surfaces.is_some()).filter_map(covered).collect()
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]

@@ -4,7 +4,8 @@
 //! faces. Faces of one plane that look alike are then merged into rectangles.
 //!
 //! Near the player a mesh is *fine*: it leaves out the tops of the columns that have a surface, and has facets for those
-//! and for every fitting. Farther off it is *sealed*: it leaves out the rooms of buildings.
+//! and for every fitting. Farther off it is *sealed*: it leaves out the rooms of buildings. Where walls are smooth, the
+//! shells and the surfaces are facets at every distance, and the blocks that they stand for are left out.
 
 mod bits;
 mod faces;
@@ -19,23 +20,25 @@ mod sealing;
 mod shade;
 #[cfg(test)]
 mod tests;
+mod unveiling;
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use borough_space::work::{Budget, finish};
 use borough_space::{ChunkPos, Face};
 use facet::Facets;
-pub use facet::{Facet, FacetGroups, Role};
+pub use facet::{Facet, FacetGroups, Frames, Role};
+use fine::Around;
 pub use fine::LETTER;
-use fine::{Around, Ways};
 use greedy::Rectangles;
 use masks::Masks;
 use planes::Planes;
 pub use quad::Quad;
 pub(crate) use sealing::Rooms;
 
-use crate::blocks::{Chunk, Section};
+use crate::blocks::{Chunk, Cladding, Section};
 use crate::plan::MegachunkPlan;
 
 /// The groups of a mesh: the opaque quads of each facing, then all that can be seen through.
@@ -56,6 +59,25 @@ thread_local! {
     static SCRATCH: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
 }
 
+/// How much of what is finer than a block a mesh shows. All but the first need the chunk's plan.
+#[derive(Clone, Copy)]
+pub enum Fineness<Plan> {
+    Blocks,
+    /// Shells and smooth ground, as they look from afar.
+    Smooth(Plan),
+    Fine(Plan),
+}
+
+impl Fineness<Arc<MegachunkPlan>> {
+    pub(crate) fn borrowed(&self) -> Fineness<&MegachunkPlan> {
+        match self {
+            Self::Blocks => Fineness::Blocks,
+            Self::Smooth(plan) => Fineness::Smooth(plan),
+            Self::Fine(plan) => Fineness::Fine(plan),
+        }
+    }
+}
+
 /// The visible faces of one chunk.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
@@ -71,36 +93,47 @@ pub struct Mesh {
 impl Mesh {
     /// Meshes the middle one of nine chunks, which are given row by row from the north-west.
     pub fn new(at: ChunkPos, chunks: [&Chunk; 9]) -> Self {
-        finish(async |budget| Self::build(at, chunks, None, Rooms::Open, budget).await)
+        finish(async |budget| Self::build(at, chunks, Fineness::Blocks, Rooms::Open, budget).await)
     }
 
-    /// With the chunk's plan, a fine one.
+    /// The same in any detail.
     pub async fn build(
         at: ChunkPos,
         chunks: [&Chunk; 9],
-        plan: Option<&MegachunkPlan>,
+        fineness: Fineness<&MegachunkPlan>,
         rooms: Rooms,
         budget: &Budget,
     ) -> Self {
+        let (plan, is_near) = match fineness {
+            Fineness::Blocks => (None, false),
+            Fineness::Smooth(plan) => (Some(plan), false),
+            Fineness::Fine(plan) => (Some(plan), true),
+        };
+        let (whole, cladding) = (Around(chunks), chunks[4].cladding.as_deref());
+        let with_shells = plan.filter(|plan| plan.has_smooth_walls);
+        let is_open = is_near && chunks[4].hollows.is_none() || cladding.is_some_and(Cladding::is_broken);
+        let shown = with_shells.filter(|_| chunks.iter().any(|it| it.cladding.is_some()));
+        let shown = shown.map(|plan| unveiling::without_hidden_blocks(at, chunks, plan, is_open));
+        budget.spend(if shown.is_some() { 15_000 } else { 0 }).await;
+        let chunks = shown.as_ref().map_or(chunks, |shown| shown.each_ref().map(|chunk| &**chunk));
         let (mut facets, around) = (Facets::new(at), Around(chunks));
-        let ways = plan.map(|plan| Ways::near(plan, at));
-        if let Some((ways, plan)) = ways.as_ref().zip(plan) {
-            budget.spend(3000 + 60 * plan.layout.streets.len() + 30 * plan.layout.lots.len()).await;
-            fine::ground::lay(around, ways, &mut facets, budget).await;
-            if plan.has_fittings {
-                fine::facades::dress(around, plan, at, ways, &mut facets, budget).await;
-            }
-        }
-        let has_fittings = fine::fittings::place(around, ways.as_ref(), &mut facets, budget).await;
-        let is_fine = (has_fittings || chunks[4].has_finery).then_some(plan.is_some());
-        let is_sealed = rooms == Rooms::Sealed && chunks[4].hollows.is_some();
+        let source = fine::Source { at, shown: around, whole, plan, is_near, is_open };
+        let has_fittings = fine::add_facets(source, &mut facets, budget).await;
+        let is_fine = (has_fittings || chunks[4].has_finery).then_some(is_near);
+        let is_sealed = rooms == Rooms::Sealed && chunks[4].hollows.is_some() && with_shells.is_none();
+        let covered = with_shells.map(|_| masks::covered_ground(around, is_open)).unwrap_or_default();
 
         let mut scratch = SCRATCH.take().unwrap_or_default();
         let Scratch { masks, planes, rectangles, groups } = &mut *scratch;
         let mut heights: Option<Range<i32>> = None;
         for section in (0..chunks[4].section_count()).filter(|&section| !is_unseen(chunks, section)) {
             masks::read(masks, chunks, section);
-            if is_fine == Some(true) {
+            masks.unseen = Default::default();
+            covered.iter().for_each(|(column, ys)| masks.hide(*column, ys.clone(), section));
+            if let Some(cladding) = cladding.filter(|_| with_shells.is_some() && !is_open) {
+                unveiling::hide_foundations(masks, cladding, section);
+            }
+            if is_fine == Some(true) || with_shells.is_some() && chunks.iter().any(|it| it.surfaces.is_some()) {
                 masks::leave_out_surfaces(masks, around, section);
                 budget.spend(5000).await;
             }

@@ -12,7 +12,7 @@ use crate::blocks::{Chunk, Patch};
 use crate::build::{Interiors, materialize};
 use crate::far::{Build, Sketch, Tile, TilePos};
 use crate::light::Light;
-use crate::mesh::{Mesh, Rooms};
+use crate::mesh::{Fineness, Mesh, Rooms};
 use crate::plan::MegachunkPlan;
 
 /// A kind of work that loading does.
@@ -59,8 +59,7 @@ impl Stage {
 pub(super) enum Work {
     Plan(Arc<Generator>, Step),
     Materialize(Arc<MegachunkPlan>, ChunkPos, Interiors, Option<Arc<Vec<Patch>>>),
-    /// With a plan, a fine one.
-    Mesh(ChunkPos, [Arc<Chunk>; 9], Option<Arc<MegachunkPlan>>, Rooms),
+    Mesh(ChunkPos, [Arc<Chunk>; 9], Fineness<Arc<MegachunkPlan>>, Rooms),
     Light(ChunkPos, [Arc<Chunk>; 9]),
     /// The first of some cells, and each one's plan or the step that makes it.
     Sketch(Arc<Generator>, CellPos, Vec<Result<Arc<Neighbourhood>, Planning>>, Vec<Arc<Project>>),
@@ -140,7 +139,7 @@ impl Job for Work {
                         Err(step) => step.run(&generator, budget).await,
                     };
                     if let Planned::Neighbourhood(cell) = planned {
-                        sketches.push(Box::pin(Sketch::of(cell, &projects, budget)).await);
+                        sketches.push(Box::pin(Sketch::of(&generator, cell, &projects, budget)).await);
                     }
                 }
                 Output::Sketches(sketches)
@@ -157,9 +156,9 @@ impl Job for Work {
                 .await,
                 sketches.is_some(),
             ),
-            Self::Mesh(at, chunks, plan, rooms) => Output::Mesh(
+            Self::Mesh(at, chunks, fineness, rooms) => Output::Mesh(
                 at,
-                Mesh::build(at, chunks.each_ref().map(|chunk| &**chunk), plan.as_deref(), rooms, budget).await,
+                Mesh::build(at, chunks.each_ref().map(|chunk| &**chunk), fineness.borrowed(), rooms, budget).await,
             ),
         }
     }

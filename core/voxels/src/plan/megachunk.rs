@@ -4,26 +4,33 @@ use std::sync::Arc;
 
 use borough_space::document::printable;
 use borough_space::work::Budget;
-use borough_space::{CHUNK_SIDE, ChunkPos, MEGACHUNK_SIDE, MegachunkPos};
+use borough_space::{CHUNK_SIDE, ChunkPos, MEGACHUNK_SIDE, MegachunkPos, NEIGHBOURS, Window};
 use borough_town::city::{Generator, Neighbourhood};
-use borough_town::ground::{Flood, GroundInputs, GroundTile, Plant, Tier, keep_doorsteps};
+use borough_town::ground::barriers::{self, Barrier};
+use borough_town::ground::{Cover, Flood, GroundInputs, GroundTile, Plant, Tier, keep_doorsteps};
 use borough_town::layout::{Layout, Lot, Street};
 use glam::{DVec2, IVec2};
 
 use super::{Column, Columns, smoothing};
-use crate::blocks::Surfaces;
+use crate::blocks::{House, Surfaces};
 
 /// Every column of a megachunk, and the plants and buildings that reach into it.
 pub struct MegachunkPlan {
     at: MegachunkPos,
     pub(crate) ceiling: i32,
     pub(crate) has_fittings: bool,
+    pub(crate) has_smooth_walls: bool,
     neighbourhoods: Vec<Arc<Neighbourhood>>,
     /// For each chunk, row by row.
     columns: Vec<Arc<Columns>>,
+    /// The columns just outside it: its northern, southern, western and eastern neighbours', each with the corners.
+    rim: Vec<Column>,
     flood: Flood,
     pub(crate) plants: Vec<Plant>,
     pub layout: Layout,
+    /// There are none unless its walls are smooth.
+    pub(crate) houses: Vec<Arc<House>>,
+    pub(crate) barriers: Vec<Barrier>,
     /// Every deck and tunnel of a real town, sorted by chunk.
     tiers: Vec<Tier>,
     /// In the same order as the columns. There are none where the ground is in steps.
@@ -44,14 +51,34 @@ impl MegachunkPlan {
             keep_doorsteps(&mut sheet, &layout);
             surfaces = smoothing::surfaces(&sheet, &columns, &tiers, &layout, budget).await;
         }
+        let has_smooth_walls = generator.scenario.has_smooth_walls();
+        let (mut houses, mut barriers, mut rim) =
+            (Vec::new(), barriers::fences(&sheet, &layout, budget).await, Vec::new());
+        if has_smooth_walls && !layout.streets.is_empty() {
+            barriers.extend(barriers::edges(&sheet, &layout, &tiers, budget).await);
+        }
+        if has_smooth_walls && layout.lots.len() + barriers.len() > 0 {
+            houses = House::all_of(&layout);
+            rim = rim_of(at)
+                .iter()
+                .flat_map(|side| side.columns())
+                .filter_map(|it| sheet.get(it))
+                .map(Column::of)
+                .collect();
+            budget.spend(10 * rim.len() + 100 * houses.len()).await;
+        }
         tiers.retain(|tier| tier.chunk().megachunk() == at);
         tiers.sort_by_key(Tier::chunk);
         Self {
             at,
             ceiling: generator.scenario.ceiling(),
             has_fittings: sheet.has_fittings,
+            has_smooth_walls,
             neighbourhoods,
             columns,
+            rim,
+            houses,
+            barriers,
             flood,
             plants,
             layout,
@@ -70,6 +97,25 @@ impl MegachunkPlan {
     pub fn column(&self, at: IVec2) -> Column {
         let local = at & (CHUNK_SIDE - 1);
         self.columns[slot(at)].get((local.y * CHUNK_SIDE + local.x) as usize)
+    }
+
+    /// The column at (x, z), if that lies in this megachunk or beside it.
+    pub(crate) fn column_near(&self, at: IVec2) -> Option<Column> {
+        if MegachunkPos::containing(at.as_dvec2()) == self.at {
+            return Some(self.column(at));
+        }
+        let index =
+            rim_of(self.at).iter().zip(0..).find_map(|(side, number)| Some(number * side.len() + side.index(at)?))?;
+        self.rim.get(index).copied()
+    }
+
+    /// The lowest open ground beside a building's column, or else at one of its corners.
+    pub(crate) fn ground_beside(&self, at: IVec2) -> Option<Column> {
+        let lowest = |steps: [IVec2; 4]| {
+            let columns = steps.into_iter().filter_map(|step| self.column_near(at + step));
+            columns.filter(|it| it.cover != Cover::Building).min_by_key(|it| it.ground)
+        };
+        lowest(NEIGHBOURS).or_else(|| lowest(NEIGHBOURS.map(|step| step + step.perp())))
     }
 
     pub(crate) fn columns_of(&self, chunk: ChunkPos) -> Arc<Columns> {
@@ -153,8 +199,19 @@ impl MegachunkPlan {
             + self.surfaces.iter().flatten().map(|surfaces| surfaces.bytes()).sum::<usize>()
             + size_of_val(&self.plants[..])
             + size_of_val(&self.tiers[..])
+            + size_of_val(&self.barriers[..])
+            + size_of_val(&self.rim[..])
+            + self.houses.iter().map(|house| house.bytes()).sum::<usize>()
             + self.layout.lots.len() * size_of::<Lot>()
     }
+}
+
+/// The four rows of columns around a megachunk.
+fn rim_of(at: MegachunkPos) -> [Window; 4] {
+    let (first, length) = (at.origin() - 1, MEGACHUNK_SIDE + 2);
+    let [row, column] = [IVec2::new(length, 1), IVec2::new(1, length)];
+    [(first, row), (first + column - 1, row), (first, column), (first + row - 1, column)]
+        .map(|(first, size)| Window { first, size })
 }
 
 /// The place of a column's chunk among those of its megachunk.

@@ -1,21 +1,10 @@
-//! Boxes in fixed point. Collision is done in whole numbers, so contact is exact and the same anywhere in the world.
+//! Boxes in fixed point, and what is solid to them.
 
-use borough_space::{BlockPos, Face};
-use glam::{DVec3, I64Vec3, IVec2, Vec3Swizzles};
+use borough_space::{BlockPos, Bounds, ChunkPos, Face, NEIGHBOURS};
+use glam::{DVec2, DVec3, I64Vec3, IVec2, Vec3Swizzles};
 
 use super::Terrain;
-use crate::blocks::{Block, Shape, Surface};
-
-/// Fixed-point units in a metre. At 10⁹ m an `f64` still holds every multiple of one.
-pub(super) const METRE: i64 = 1 << 20;
-
-pub(super) fn fixed(metres: DVec3) -> I64Vec3 {
-    (metres * METRE as f64).round().as_i64vec3()
-}
-
-pub(super) fn metres(fixed: I64Vec3) -> DVec3 {
-    fixed.as_dvec3() / METRE as f64
-}
+use crate::blocks::{Block, Cladding, Hull, METRE, PARTITION_HALF, Shape, Surface, fixed, metres};
 
 /// A box that is square to the axes. Boxes that only touch do not overlap.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,13 +80,71 @@ impl Body {
             let (block, surface) = terrain.block_and_surface(at);
             let own = Self::of_placed(at, block, terrain).filter(|_| surface.is_none_or(|surface| at.y > surface.y()));
             let ground = surface.and_then(|surface| Self::of_surface(at, surface, (walker.min + walker.max) / 2));
-            own.into_iter().chain(ground).map(move |part| (at, part))
+            let own = own.map(|own| if block == Block::PARTITION { own.under_the_ceiling(at, terrain) } else { own });
+            let partitions =
+                (block == Block::AIR && terrain.hides(at)).then(|| Self::of_partitions_through(at, terrain));
+            own.into_iter().chain(ground).chain(partitions.into_iter().flatten()).map(move |part| (at, part))
         };
         (first.y..=last.y).flat_map(layer).flat_map(parts).filter(move |(_, part)| part.overlaps(self))
     }
 
+    /// The partitions of the rooms beside a hidden block run on through it, up to the smooth wall.
+    fn of_partitions_through(at: BlockPos, terrain: &impl Terrain) -> impl Iterator<Item = Self> {
+        NEIGHBOURS.into_iter().filter_map(move |step| {
+            let room = BlockPos::new(at.x - step.x, at.y, at.z - step.y);
+            let beside = |step: IVec2| terrain.block(BlockPos::new(room.x + step.x, room.y, room.z + step.y));
+            if terrain.block(at).shape() != Shape::Cube
+                || terrain.block(room) != Block::PARTITION
+                || !Block::reaches(step, beside)
+            {
+                return None;
+            }
+            let length = terrain.cladding(at.chunk())?.distance_to_a_wall(IVec2::new(at.x, at.z), step, at.y)?;
+            let (middle, step) = (DVec2::new(room.x.into(), room.z.into()) + 0.5, step.as_dvec2());
+            let ground = Bounds::new(
+                middle + step / 2.0 - step.perp() * PARTITION_HALF,
+                middle + step * length.min(1.5) + step.perp() * PARTITION_HALF,
+            );
+            let [min, max] =
+                [(ground.min, at.y), (ground.max, at.y + 1)].map(|(corner, y)| fixed(corner.extend(y.into()).xzy()));
+            Some(Self { min, max }.under_the_ceiling(room, terrain))
+        })
+    }
+
+    /// For a partition at `at`, which must not stick out through a smooth roof.
+    fn under_the_ceiling(self, at: BlockPos, terrain: &impl Terrain) -> Self {
+        let column = IVec2::new(at.x, at.z);
+        let cladding = terrain.cladding(at.chunk()).filter(|it| it.span(column).rooms().end == at.y + 1);
+        let ceiling = cladding.and_then(|it| it.low_ceiling(column));
+        ceiling.map_or(self, |y| Self { max: self.max.with_y(fixed(DVec3::Y * y).y), ..self })
+    }
+
+    pub(super) fn corners(self) -> [I64Vec3; 2] {
+        [self.min, self.max]
+    }
+
+    /// The pieces of shells whose boxes come within a millimetre of it.
+    pub(super) fn hulls_near(self, terrain: &impl Terrain) -> impl Iterator<Item = &Hull> {
+        let near = Self { min: self.min - METRE / 1024, max: self.max + METRE / 1024 };
+        let bounds = Bounds::new(metres(near.min).xz(), metres(near.max).xz());
+        let claddings = ChunkPos::covering(bounds.grown(Cladding::REACH)).filter_map(|chunk| terrain.cladding(chunk));
+        claddings
+            .flat_map(move |it| it.hulls_near(bounds))
+            .filter(move |hull| near.overlaps(Self { min: hull.min, max: hull.max }))
+    }
+
+    /// The pieces of shells that it overlaps.
+    pub(super) fn hulls(self, terrain: &impl Terrain) -> impl Iterator<Item = &Hull> {
+        self.hulls_near(terrain).filter(move |hull| hull.overlaps(self.corners()))
+    }
+
     pub(super) fn is_clear(self, terrain: &impl Terrain) -> bool {
-        self.solids(terrain).next().is_none()
+        self.solids(terrain).next().is_none() && self.hulls(terrain).next().is_none()
+    }
+
+    /// Whether it stands on a shell. It is kept a hair's breadth above one that slopes.
+    pub(super) fn is_on_a_shell(self, terrain: &impl Terrain) -> bool {
+        self.moved(I64Vec3::NEG_Y * METRE / 512).hulls(terrain).next().is_some()
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod body;
 mod filling;
+mod freeing;
 mod input;
 mod inventory;
 mod lift;
@@ -15,19 +16,20 @@ mod state;
 mod tests;
 mod water;
 
-use borough_space::BlockPos;
+use borough_space::{BlockPos, ChunkPos};
 pub use filling::MAX_FILLED;
+pub(crate) use freeing::room_beside_shells;
 pub use input::{Action, Actions, Input};
 pub use inventory::{Inventory, Stack};
 pub(crate) use lift::Shaft;
 pub use pick::Target;
-pub(crate) use pick::pick;
+pub(crate) use pick::{has_a_shell_between, pick};
 pub use player::{Mode, Player};
-pub use solver::{Contact, Solver, Sweep};
+pub use solver::{Contact, ShellContact, Solver, Sweep};
 pub(crate) use state::State;
 pub use state::Tick;
 
-use crate::blocks::{Block, Surface};
+use crate::blocks::{Block, Cladding, Surface};
 
 /// Ticks in one second of play.
 pub const TICKS_PER_SECOND: u32 = 60;
@@ -38,8 +40,22 @@ pub(crate) const MAX_SPEED: f64 = 20_000.0;
 pub(crate) trait Terrain {
     fn block(&self, at: BlockPos) -> Block;
 
-    /// With the surface that decides what is solid there.
+    /// With the surface that decides what is solid there. A block that a shell stands for is air here.
     fn block_and_surface(&self, at: BlockPos) -> (Block, Option<Surface>) {
         (self.block(at), None)
+    }
+
+    /// The shells of a chunk.
+    fn cladding(&self, _: ChunkPos) -> Option<&Cladding> {
+        None
+    }
+
+    /// Those of a block's chunk, as they will be once that block is set.
+    fn cladding_after(&self, _: BlockPos, _: Block) -> Option<Cladding> {
+        None
+    }
+
+    fn hides(&self, at: BlockPos) -> bool {
+        self.cladding(at.chunk()).is_some_and(|cladding| cladding.hides(at))
     }
 }

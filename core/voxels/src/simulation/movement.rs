@@ -4,11 +4,12 @@ use borough_space::{BlockPos, Face, WORLD_REACH};
 use borough_town::scenario::Parameters;
 use glam::{DVec3, I64Vec3};
 
-use super::body::{Body, METRE, fixed};
+use super::body::Body;
+use super::freeing::freed;
 use super::lift::Shaft;
 use super::solver::{Collider, Contact, Slid};
 use super::{Action, Actions, MAX_SPEED, Mode, Player, TICKS_PER_SECOND, Terrain};
-use crate::blocks::Block;
+use crate::blocks::{Block, METRE, fixed, metres};
 
 const TICK: f64 = 1.0 / TICKS_PER_SECOND as f64;
 /// Within this of the wanted speed, in m/s, the player has it. Without it, speed would fade for ever and never be zero.
@@ -61,7 +62,8 @@ pub(super) fn advance<T: Terrain>(
         by = short_of_the_edge(body, by, step, collider.terrain, &mut player.velocity);
     }
     let mut slid = collider.slide("move", body, by);
-    let is_blocked = slid.is_stopped_along(0) || slid.is_stopped_along(2);
+    slid = round_a_lip(body, by, &slid, collider).unwrap_or(slid);
+    let is_blocked = slid.contacts.iter().any(|contact| contact.face.axis() != 1);
     if is_blocked && (medium == Medium::Ground && by.y <= 0 || medium == Medium::Water && !actions.has(Action::Jump)) {
         slid = step_up(body, by, step, collider)
             .filter(|stepped| level_distance(body, stepped) > level_distance(body, &slid))
@@ -72,6 +74,9 @@ pub(super) fn advance<T: Terrain>(
     player.position = slid.body.feet().clamp(-reach, reach);
     for axis in (0..3).filter(|&axis| slid.is_stopped_along(axis) || player.position[axis] != slid.body.feet()[axis]) {
         player.velocity[axis] = 0.0;
+    }
+    for wall in slid.slanting_walls() {
+        player.velocity -= wall * player.velocity.dot(wall).min(0.0);
     }
     let is_at_the_surface =
         || collider.terrain.block(BlockPos::containing(body.feet() + DVec3::Y * SURFACE)) != Block::WATER;
@@ -94,19 +99,23 @@ fn follow_the_ground<T: Terrain>(
     if (slid.body.min - from.min).with_y(0) == I64Vec3::ZERO {
         return slid;
     }
-    let mut ground = None;
+    let (mut ground, moved_to) = (None, slid.body);
+    // Under a low ceiling, a slope is a wall.
+    let blocked = |at: BlockPos| {
+        let contacts = [0, 2].map(|axis| Contact::new(at, Face::on(axis, by[axis] < 0), 0.0));
+        Slid { body: from, contacts: contacts.into() }
+    };
     while let Some((at, solid)) = slid.body.solids(terrain).max_by_key(|(_, solid)| solid.max.y) {
         if !is_smooth(at, terrain) {
-            // Under a low ceiling, a slope is a wall.
-            let contacts = [0, 2].map(|axis| Contact { block: at, face: Face::on(axis, by[axis] < 0), time: 0.0 });
-            return Slid { body: from, contacts: contacts.into() };
+            return blocked(at);
         }
         (slid.body, ground) = (slid.body.moved(I64Vec3::Y * (solid.max.y - slid.body.min.y)), Some(at));
     }
     match ground {
-        Some(block) if by.y <= 0 && !slid.has_landed() => {
-            slid.contacts.push(Contact { block, face: Face::Up, time: 1.0 })
+        Some(block) if moved_to.swept(slid.body.min - moved_to.min).hulls(terrain).next().is_some() => {
+            return blocked(block);
         }
+        Some(block) if by.y <= 0 && !slid.has_landed() => slid.contacts.push(Contact::new(block, Face::Up, 1.0)),
         None if is_walking
             && by.y <= 0
             && is_on_smooth_ground(from, terrain)
@@ -125,7 +134,7 @@ fn follow_the_ground<T: Terrain>(
 }
 
 fn is_on_smooth_ground(body: Body, terrain: &impl Terrain) -> bool {
-    body.moved(I64Vec3::NEG_Y).solids(terrain).any(|(at, _)| is_smooth(at, terrain))
+    body.moved(I64Vec3::NEG_Y).solids(terrain).any(|(at, _)| is_smooth(at, terrain)) || body.is_on_a_shell(terrain)
 }
 
 /// How far smooth ground has the feet below the top of its blocks. A step counts from there, so that smoothing closes no way.
@@ -138,29 +147,6 @@ fn is_smooth(at: BlockPos, terrain: &impl Terrain) -> bool {
     terrain.block_and_surface(at).1.is_some()
 }
 
-/// The nearest clear place for a body that starts inside blocks: a nudge of under a metre, or else straight up.
-pub(super) fn freed(body: Body, terrain: &impl Terrain) -> Body {
-    if body.is_clear(terrain) {
-        return body;
-    }
-    let ways_out = |(_, block): (BlockPos, Body)| {
-        let (forth, back) = (block.max - body.min, block.min - body.max);
-        [1, 0, 2].into_iter().flat_map(move |axis| [forth, back].map(|way| I64Vec3::AXES[axis] * way))
-    };
-    let nudges = body
-        .solids(terrain)
-        .flat_map(ways_out)
-        .filter(|&nudge| nudge.abs().max_element() < METRE && body.moved(nudge).is_clear(terrain));
-    if let Some(nudge) = nudges.min_by_key(|nudge| nudge.abs().max_element()) {
-        return body.moved(nudge);
-    }
-    let mut body = body;
-    while let Some(top) = body.solids(terrain).map(|(_, block)| block.max.y).max() {
-        body = body.moved(I64Vec3::Y * (top - body.min.y));
-    }
-    body
-}
-
 fn medium(player: &Player, body: Body, terrain: &impl Terrain) -> Medium {
     if player.mode == Mode::Fly {
         Medium::Flight
@@ -168,7 +154,8 @@ fn medium(player: &Player, body: Body, terrain: &impl Terrain) -> Medium {
         Medium::Lift(shaft)
     } else if terrain.block(BlockPos::containing(body.feet() + DVec3::Y * SWIMMING_DEPTH)) == Block::WATER {
         Medium::Water
-    } else if player.velocity.y <= 0.0 && !body.moved(I64Vec3::NEG_Y).is_clear(terrain) {
+    } else if player.velocity.y <= 0.0 && (!body.moved(I64Vec3::NEG_Y).is_clear(terrain) || body.is_on_a_shell(terrain))
+    {
         Medium::Ground
     } else {
         Medium::Air
@@ -242,6 +229,22 @@ fn step_up<T: Terrain>(body: Body, by: I64Vec3, step: I64Vec3, collider: &mut Co
     let lowered = collider.slide("lower", across.body, body.min - raised.min - I64Vec3::Y * drop);
     across.contacts.extend(&lowered.contacts);
     lowered.has_landed().then_some(Slid { body: lowered.body, contacts: across.contacts })
+}
+
+/// The fronts of two houses are seldom quite in line. A body that slides along one and is stopped by the edge of the next
+/// moves out, on, and back in.
+fn round_a_lip<T: Terrain>(body: Body, by: I64Vec3, slid: &Slid, collider: &mut Collider<'_, T>) -> Option<Slid> {
+    /// The deepest lip, in metres.
+    const LIP: f64 = 0.08;
+    let wall =
+        slid.slanting_walls().next().filter(|_| slid.contacts.iter().filter(|it| it.face.axis() != 1).count() > 1)?;
+    let (out, into_it) = (fixed(wall * LIP), fixed(wall * metres(by).dot(wall)));
+    let moved_out = collider.slide("out", body, out).body;
+    let mut onward = collider.slide("on", moved_out, by - into_it);
+    let back = collider.slide("in", onward.body, into_it - out);
+    onward.contacts.extend(back.contacts);
+    let gain = metres(back.body.min - slid.body.min).dot(metres(by - into_it).with_y(0.0).normalize_or_zero());
+    (gain > 0.002).then_some(Slid { body: back.body, contacts: onward.contacts })
 }
 
 fn level_distance(from: Body, to: &Slid) -> i64 {

@@ -1,13 +1,13 @@
-//! Finds the first solid block along a ray, by walking the grid.
+//! Finds the first solid block along a ray, by walking the grid. A ray that meets a shell picks a block behind that.
 
 use std::ops::Range;
 
-use borough_space::{BlockPos, Face};
-use glam::{DVec3, IVec3, Vec3Swizzles};
+use borough_space::{BlockPos, Face, indices};
+use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
 
 use super::Terrain;
-use super::body::extent_of;
-use crate::blocks::{Block, Surface};
+use super::body::{Body, extent_of};
+use crate::blocks::{Block, CELL, Surface, fixed, to_its_blocks};
 
 /// What a ray hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,13 +37,13 @@ pub(crate) fn pick(terrain: &impl Terrain, origin: DVec3, direction: DVec3, reac
         let (block, surface) = terrain.block_and_surface(position);
         let within = entry.map_or(0.0, |(distance, _)| distance)..walls[axis];
         let ray = Ray { start: start - cell.as_dvec3(), direction, within };
+        let shells = Body::of_block(position, 2).hulls_near(terrain).filter_map(|hull| hull.ray(origin, direction));
+        let shell = shells.filter(|(distance, _)| *distance <= walls[axis]).min_by(|a, b| a.0.total_cmp(&b.0));
         let finer = ray
             .fitting(position, terrain)
             .into_iter()
             .chain(surface.and_then(|surface| ray.ground(position, surface, entry)));
-        if let Some(target) = finer.min_by(|a, b| a.distance.total_cmp(&b.distance)) {
-            return (target.distance <= reach).then_some(target);
-        }
+
         let top = f64::from(cell.y) + f64::from(block.solid_halves()) / 2.0;
         let is_above = start.y + direction.y * entry.map_or(0.0, |(distance, _)| distance) > top;
         let hit = match block.solid_halves() {
@@ -54,13 +54,56 @@ pub(crate) fn pick(terrain: &impl Terrain, origin: DVec3, direction: DVec3, reac
             }
             _ => entry,
         };
-        if let Some((distance, face)) = hit {
-            return (distance <= reach).then_some(Target { position, block, face, distance });
+        let whole = hit.map(|(distance, face)| Target { position, block, face, distance });
+        let target = finer.min_by(|a, b| a.distance.total_cmp(&b.distance)).or(whole);
+        if let Some((distance, normal)) = shell.filter(|(distance, _)| target.is_none_or(|it| *distance < it.distance))
+        {
+            return (distance <= reach)
+                .then(|| behind_a_shell(terrain, origin + direction * distance, normal, distance))?;
+        } else if let Some(target) = target {
+            return (target.distance <= reach).then_some(target);
         }
         cell[axis] += if ahead.test(axis) { 1 } else { -1 };
         entry = Some((walls[axis], Face::on(axis, !ahead.test(axis))));
     }
     None
+}
+
+pub(crate) fn has_a_shell_between(from: DVec3, to: DVec3, terrain: &impl Terrain) -> bool {
+    let (way, direction) =
+        (Body { min: fixed(from.min(to)), max: fixed(from.max(to)) }, (to - from).normalize_or(DVec3::Y));
+    way.hulls_near(terrain)
+        .filter_map(|hull| hull.ray(from, direction))
+        .any(|(distance, _)| distance < from.distance(to))
+}
+
+/// The block that a shell stands for at `point`: the highest of a roof's, or else the nearest.
+fn behind_a_shell(terrain: &impl Terrain, point: DVec3, normal: DVec3, distance: f64) -> Option<Target> {
+    /// The blocks that are searched each way.
+    const REACH: i32 = 2;
+    let (is_a_roof, level) = (normal.y > 0.3, normal.xz().normalize_or_zero());
+    let inside = point + if is_a_roof { DVec3::ZERO } else { to_its_blocks(level).extend(-0.3 * normal.y).xzy() };
+    let middle = inside.floor().as_ivec3();
+    let is_behind = |at: BlockPos| terrain.hides(at) && terrain.block(at) != Block::AIR;
+    let columns = indices(middle.xz() - REACH, middle.xz() + REACH);
+    let blocks = columns.flat_map(|column| (-REACH..=REACH).map(move |up| column.extend(middle.y + up).xzy()));
+    // Breaking a block of the same panel is what makes a hole where the player is looking.
+    let is_in_another_panel =
+        |at: IVec3| at.xz().div_euclid(IVec2::splat(CELL)) != middle.xz().div_euclid(IVec2::splat(CELL));
+    let away = |&at: &IVec3| (at.as_dvec3() + 0.5).distance(inside) + 0.4 * f64::from(is_in_another_panel(at));
+    let mut position =
+        BlockPos::from(blocks.filter(|&at| is_behind(at.into())).min_by(|a, b| away(a).total_cmp(&away(b)))?);
+    let column = IVec2::new(position.x, position.z);
+    if let Some(span) = terrain
+        .cladding(position.chunk())
+        .map(|it| it.span(column))
+        .filter(|it| is_a_roof && position.y >= it.eaves.into())
+    {
+        let above = (position.y..span.ys().end).map(|y| BlockPos { y, ..position });
+        position = above.take_while(|&at| is_behind(at)).last().unwrap_or(position);
+    }
+    let axis = if is_a_roof { 1 } else { normal.abs().max_position() };
+    Some(Target { position, block: terrain.block(position), face: Face::on(axis, normal[axis] > 0.0), distance })
 }
 
 /// A ray on its way through one block's place.

@@ -1,17 +1,18 @@
 //! The one function that every front end, trace and test goes through.
 
-use borough_space::{BlockPos, Face, WORLD_REACH};
+use borough_space::{BlockPos, ChunkPos, Face, WORLD_REACH};
 use borough_town::scenario::Parameters;
 use glam::DVec3;
 
-use super::body::{Body, fixed, metres};
-use super::movement::{advance, body_of, freed};
+use super::body::Body;
+use super::freeing::freed;
+use super::movement::{advance, body_of};
 use super::solver::Collider;
 use super::{
     Action, Contact, Input, Inventory, MAX_FILLED, MAX_SPEED, Mode, Player, Solver, Stack, Sweep, Target, Terrain,
     filling, pick, water,
 };
-use crate::blocks::{Block, Fill, Surface};
+use crate::blocks::{Block, Cladding, Fill, Surface, fixed, metres};
 
 /// The height of the eyes as a share of the player's: 1.62 m of 1.8.
 const EYE_SHARE: f64 = 0.9;
@@ -96,8 +97,9 @@ impl State {
         let let_in = edit.filter(|&(_, block)| block == Block::WATER && input.actions.has(Action::Break));
         let flooded: Vec<BlockPos> = let_in.map(|(at, _)| water::runs_from(at, terrain)).unwrap_or_default();
         if let Some((at, block)) = edit {
-            // A partition beside it may now reach farther, into the player.
-            self.player.position = freed(body_of(&self.player, p), &Edited { terrain, at, block }).feet();
+            // A partition beside it may now reach farther, into the player, and so may the blocks of a panel that turns.
+            let cladding = terrain.cladding_after(at, block);
+            self.player.position = freed(body_of(&self.player, p), &Edited { terrain, at, block, cladding }).feet();
         }
         let filling = self.pay_for(&input.fills, p, terrain);
         let mut tick = Tick {
@@ -127,7 +129,9 @@ impl State {
     }
 
     pub(crate) fn overlapped(&self, p: &Parameters, terrain: &impl Terrain) -> Option<BlockPos> {
-        body_of(&self.player, p).solids(terrain).next().map(|(at, _)| at)
+        let body = body_of(&self.player, p);
+        let in_a_shell = || body.hulls(terrain).next().map(|hull| BlockPos::containing(metres(body.min.max(hull.min))));
+        body.solids(terrain).next().map(|(at, _)| at).or_else(in_a_shell)
     }
 
     /// Takes over what the input sets outright.
@@ -228,6 +232,8 @@ struct Edited<'a, T> {
     terrain: &'a T,
     at: BlockPos,
     block: Block,
+    /// That of its chunk.
+    cladding: Option<Cladding>,
 }
 
 impl<T: Terrain> Terrain for Edited<'_, T> {
@@ -236,7 +242,20 @@ impl<T: Terrain> Terrain for Edited<'_, T> {
     }
 
     fn block_and_surface(&self, at: BlockPos) -> (Block, Option<Surface>) {
-        if at == self.at { (self.block, None) } else { self.terrain.block_and_surface(at) }
+        match self
+            .cladding
+            .as_ref()
+            .filter(|it| at.chunk() == self.at.chunk() && it.span(glam::IVec2::new(at.x, at.z)).covers(at.y))
+        {
+            Some(cladding) if cladding.hides(at) => (Block::AIR, self.terrain.block_and_surface(at).1),
+            Some(_) => (self.block(at), None),
+            None if at == self.at => (self.block, None),
+            None => self.terrain.block_and_surface(at),
+        }
+    }
+
+    fn cladding(&self, chunk: ChunkPos) -> Option<&Cladding> {
+        if chunk == self.at.chunk() { self.cladding.as_ref() } else { self.terrain.cladding(chunk) }
     }
 }
 

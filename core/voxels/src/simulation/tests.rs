@@ -4,11 +4,11 @@ use glam::{DVec3, I64Vec3, IVec3, Vec3Swizzles};
 use proptest::prelude::*;
 
 use super::Action::*;
-use super::body::{Body, METRE};
+use super::body::Body;
 use super::movement::body_of;
 use super::solver::Collider;
 use super::*;
-use crate::blocks::Fill;
+use crate::blocks::{Fill, METRE};
 use crate::rig::{Blocks, fill, scattered, scattered_blocks, seeded};
 
 /// A player among boxes, on the world's floor at y = 0.
@@ -153,7 +153,7 @@ fn exact_contact_with_any_face_is_no_hit_along_it_and_an_instant_one_into_it() {
             (Collider { terrain: &blocks, solver, log: Vec::new() }, face.normal().as_i64vec3());
         let body = cube.moved(normal * METRE);
         for across in [0.0, -0.0] {
-            let along = super::body::fixed(DVec3::select(
+            let along = crate::blocks::fixed(DVec3::select(
                 face.normal().cmpeq(IVec3::ZERO),
                 DVec3::splat(0.4),
                 DVec3::splat(across),

@@ -6,6 +6,8 @@ mod journal;
 mod loading;
 mod outlook;
 mod setup;
+#[cfg(test)]
+mod shell_tests;
 mod spawn;
 #[cfg(test)]
 mod tests;
@@ -26,7 +28,10 @@ use crate::atlas::Atlas;
 use crate::blocks::{Block, Fill};
 use crate::pipeline::{Demand, MeshChange, Scheduler};
 use crate::plan::MegachunkPlan;
-use crate::simulation::{Input, Inventory, Mode, Player, Shaft, Solver, State, Target, Terrain, Tick, pick};
+use crate::simulation::{
+    Input, Inventory, Mode, Player, Shaft, Solver, State, Target, Terrain, Tick, has_a_shell_between, pick,
+    room_beside_shells,
+};
 
 /// A world with a player in it. [`World::step`] plays it, and [`World::load`] gives loading its share of each frame.
 pub struct World {
@@ -213,6 +218,34 @@ impl World {
     /// Whether the ground of a loaded block is smooth, and so lies only near the block's top.
     pub fn is_smooth(&self, at: BlockPos) -> bool {
         self.view().block_and_surface(at).1.is_some()
+    }
+
+    /// Whether a loaded block is hidden, since a smooth wall, roof or barrier is seen and touched in its place.
+    pub fn is_behind_a_shell(&self, at: BlockPos) -> bool {
+        self.view().hides(at)
+    }
+
+    /// The nearest place within half a metre of `feet` at which no shell is in a walker's way. It loads what it needs.
+    pub fn room_beside_shells(&mut self, feet: DVec3) -> Option<DVec3> {
+        let scenario = self.scenario.clone();
+        self.when_loaded(|view| room_beside_shells(feet, scenario.parameters(), view))
+    }
+
+    /// Whether the straight line between two points passes through a shell. It loads what it needs.
+    pub fn has_a_shell_between(&mut self, from: DVec3, to: DVec3) -> bool {
+        self.when_loaded(|view| has_a_shell_between(from, to, view))
+    }
+
+    fn when_loaded<T>(&mut self, read: impl Fn(&View<'_>) -> T) -> T {
+        loop {
+            let view = self.view();
+            let (found, missing) = (read(&view), view.missing());
+            if missing.is_empty() {
+                return found;
+            }
+            self.scheduler.set_urgent(missing);
+            self.wait_for_urgent_chunks();
+        }
     }
 
     /// Whether jumping and crouching would now work a lift.

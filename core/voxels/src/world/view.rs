@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use borough_space::{BlockPos, ChunkPos};
 
-use crate::blocks::{Block, Chunk, Surface};
+use crate::blocks::{Block, Chunk, Cladding, Fill, Surface};
 use crate::pipeline::Scheduler;
 use crate::simulation::Terrain;
 
@@ -13,12 +13,19 @@ use crate::simulation::Terrain;
 pub(super) struct View<'a> {
     scheduler: &'a Scheduler,
     ceiling: i32,
+    has_smooth_walls: bool,
     missing: RefCell<Vec<ChunkPos>>,
 }
 
 impl<'a> View<'a> {
     pub(super) fn new(scheduler: &'a Scheduler) -> Self {
-        Self { scheduler, ceiling: scheduler.atlas.scenario().ceiling(), missing: RefCell::default() }
+        let scenario = scheduler.atlas.scenario();
+        Self {
+            scheduler,
+            ceiling: scenario.ceiling(),
+            has_smooth_walls: scenario.has_smooth_walls(),
+            missing: RefCell::default(),
+        }
     }
 
     /// The chunks that it would have needed.
@@ -49,8 +56,19 @@ impl Terrain for View<'_> {
 
     fn block_and_surface(&self, at: BlockPos) -> (Block, Option<Surface>) {
         match (0..self.ceiling).contains(&at.y).then(|| self.chunk(at)).flatten() {
-            Some(chunk) => (chunk.block(at), chunk.surface(at)),
+            Some(chunk) => (if chunk.hides(at) { Block::AIR } else { chunk.block(at) }, chunk.surface(at)),
             None => (self.block(at), None),
         }
+    }
+
+    fn cladding(&self, at: ChunkPos) -> Option<&Cladding> {
+        // The world's floor is in no room, so a chunk without its interiors will do.
+        self.has_smooth_walls.then(|| self.chunk(BlockPos::new(at.origin().x, -1, at.origin().y)))??.cladding.as_deref()
+    }
+
+    fn cladding_after(&self, at: BlockPos, block: Block) -> Option<Cladding> {
+        let mut cladding = self.cladding(at.chunk())?.clone();
+        Fill::new(at, at, block).patches().for_each(|(_, patch)| cladding.edit(patch, |at| self.block(at)));
+        Some(cladding)
     }
 }

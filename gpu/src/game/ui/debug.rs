@@ -26,7 +26,7 @@ pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>
         ("queues", queues.join(", ")),
         ("chunks", format!("{} drawn, {} culled", drawn.chunks, drawn.culled_chunks)),
         ("quads", format!("{} in {} draws", drawn.sent.quads(), drawn.sent.total().draws)),
-        ("far view", format!("{} tiles, {} prisms", drawn.tiles, drawn.prisms)),
+        ("far view", format!("{} tiles, {} faces, {} trees", drawn.tiles, drawn.far_faces, drawn.prisms)),
         ("memory", format!("world {} MB, GPU {} MB", mb(world.loaded_bytes()), mb(gauges.gpu_bytes))),
         (
             "position",

@@ -1,4 +1,4 @@
-// The chunks' facets: smooth ground, fittings and trim. They are lit and textured as quads are.
+// The chunks' facets: smooth ground, fittings, trim and shells. They are lit and textured as quads are.
 
 // `Facet`'s documentation has the layout.
 struct Facet {
@@ -13,7 +13,7 @@ struct Facet {
 struct FacetCorner {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
-    // The place in the texture, then the place in the facet from 0 to 1.
+    // The place in the texture. Then the place in the facet from 0 to 1, or among its windows.
     @location(1) uv: vec4f,
     @location(2) openness: f32,
     @location(3) @interpolate(flat, either) normal: vec3f,
@@ -21,6 +21,8 @@ struct FacetCorner {
     @location(4) @interpolate(flat, either) kind: vec4u,
     @location(5) @interpolate(flat, either) ambient: vec3f,
     @location(6) daylight: f32,
+    // Of windows: their pitch in metres, and their shares of it. Of the inside of a shell: the way to the light.
+    @location(7) @interpolate(flat, either) extra: vec4f,
 }
 
 const FACET_UNIT = 1024.0;
@@ -56,18 +58,31 @@ fn swung(arm: vec3f, turn: vec2f) -> vec3f {
 fn facet_vertex(facet: Facet, @builtin(vertex_index) vertex: u32) -> FacetCorner {
     let origin = facet_origin(facet);
     let local = facet_corner(facet, vertex);
-    let role = facet.rest.w;
+    let role = facet.rest.w & 15u;
     var position = origin + local.xyz;
     var middle = origin + vec3f((facet.a + facet.d).xyz) / (2.0 * FACET_UNIT);
     var normal = normalize(cross(vec3f((facet.d - facet.a).xyz), vec3f((facet.c - facet.b).xyz)) + vec3f(0.0, 1e-3, 0.0));
     let size = abs(normal);
-    let uv = select(vec2f(select(local.x, local.z, size.x > size.z), -local.y), local.xz, size.y > max(size.x, size.z));
+    var uv = select(vec2f(select(local.x, local.z, size.x > size.z), -local.y), local.xz, size.y > max(size.x, size.z));
 
-    if role == LEAF {
+    var in_facet = vec2f(f32(vertex & 1u), f32(vertex >> 1u));
+    var extra = vec4f(0.0);
+    let numbers = vec4f(vec4i(facet.a.w, facet.b.w, facet.c.w, facet.d.w)) / FACET_UNIT;
+
+    if role >= WINDOW {
+        let metres = vec2f(length(vec3f((facet.b - facet.a).xyz)), f32(facet.c.y - facet.a.y)) / FACET_UNIT;
+        extra = vec4f(metres / max(numbers.yw - numbers.xz, vec2f(1e-3)), vec2f(facet.rest.zw >> vec2u(8u)) / 255.0);
+        in_facet = mix(numbers.xz, numbers.yw, in_facet);
+        uv = shell_uv(local.xyz, normal);
+    } else if role >= OUTSIDE {
+        normal = normalize(numbers.xyz);
+        extra = vec4f(f32((facet.d.w << 24u) >> 24u), 0.0, f32(facet.d.w >> 8u), 0.0) / 127.0;
+        uv = shell_uv(local.xyz, normal);
+    } else if role == LEAF {
         // Every piece of a leaf has the same hinge, but not the same height, so only a far one counts.
         let hinge = origin + vec3f(f32(facet.a.w), 0.0, f32(facet.b.w)) / FACET_UNIT;
         let distance = length(vec3f(hinge.x, max(abs(hinge.y) - 3.0, 0.0), hinge.z));
-        let angle = 1.55 * (1.0 - smoothstep(DOOR_OPEN, DOOR_SHUT, distance));
+        let angle = 1.55 * numbers.z * (1.0 - smoothstep(DOOR_OPEN, DOOR_SHUT, distance));
         let turn = vec2f(cos(angle), sin(angle));
         position = hinge + swung(position - hinge, turn);
         middle = hinge + swung(middle - hinge, turn);
@@ -86,9 +101,9 @@ fn facet_vertex(facet: Facet, @builtin(vertex_index) vertex: u32) -> FacetCorner
     }
 
     let halves = vec4u(vec4i(facet.a.w, facet.b.w, facet.c.w, facet.d.w) & vec4i(0xffff));
-    let kind = vec4u(facet.rest.zw, halves.xz | (halves.yw << vec2u(16u)));
-    let place = vec4f(uv, f32(vertex & 1u), f32(vertex >> 1u));
-    return FacetCorner(frame.to_clip * vec4f(position, 1.0), position, place, select(local.w, 1.0, role >= LEAF), normal, kind, skylight(normal), clear_of_hills(position));
+    let kind = vec4u(facet.rest.z & 255u, role, select(halves.xz | (halves.yw << vec2u(16u)), vec2u((facet.rest.w >> 4u) & 15u), role >= WINDOW));
+    let place = vec4f(uv, in_facet);
+    return FacetCorner(frame.to_clip * vec4f(position, 1.0), position, place, select(local.w, 1.0, role >= LEAF), normal, kind, skylight(normal), clear_of_hills(position), extra);
 }
 
 fn is_inked(pixels: vec2u, place: vec2f) -> f32 {
@@ -110,8 +125,10 @@ fn ink(corner: FacetCorner, spread: vec2f) -> f32 {
 fn singled_out(corner: FacetCorner) -> f32 {
     let offset = corner.position - frame.target_corner - 0.5;
     let inside = 0.5 - max(abs(offset.x), abs(offset.z));
-    if frame.target_height == 0.0 || abs(offset.y) > 1.6 {
+    if frame.target_height == 0.0 || abs(offset.y) > select(1.6, 3.0, corner.kind.y >= OUTSIDE) {
         return 1.0;
+    } else if corner.kind.y >= OUTSIDE {
+        return 1.0 - 0.85 * shell_outline(corner.position, corner.normal);
     } else if corner.kind.y >= FITTING {
         return select(1.0, 1.6, frame.target_height < 0.0 && inside > -0.35);
     }
@@ -123,6 +140,9 @@ fn facet_fragment(facet: FacetCorner) -> @location(0) vec4f {
     let corner = Corner(facet.clip, facet.position, facet.uv, facet.openness, facet.normal, facet.kind.x, facet.ambient, facet.daylight);
     let spread = fwidth(facet.uv.zw);
     var albedo = texel(corner).rgb;
+    if facet.kind.y >= OUTSIDE {
+        return vec4f(seen(shell_colour(facet, corner, albedo, spread).rgb, facet.position), 1.0);
+    }
     if facet.kind.y == LETTER {
         albedo = mix(albedo, INK * (1.0 + 2.0 * night()), ink(facet, spread));
     }
@@ -135,6 +155,10 @@ fn facet_fragment(facet: FacetCorner) -> @location(0) vec4f {
     for (var place = u32(facet.kind.y < FITTING); place < 3u && levels.x + levels.y == 0.0; place++) {
         open.position = facet.position + places[place];
         levels = light_levels(open);
+    }
+    // A smooth wall's door may hang inside the blocks beside its doorway.
+    if facet.kind.y == LEAF && levels.x + levels.y == 0.0 {
+        levels = ROOM_LEVELS;
     }
     // Lamp light has no direction, which would leave a room without edges.
     let relief = mix(0.76 + 0.24 * facet.normal.y + 0.14 * abs(facet.normal.z), 1.0, levels.x * levels.x);

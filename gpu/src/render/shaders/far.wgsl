@@ -1,4 +1,5 @@
-// The far view's tiles: ground, the skirts that close its cracks, and prisms. Tiles that reach under the chunks are drawn
+// The far view's tiles: ground, the skirts that close its cracks, the faces of buildings, and prisms.
+// Tiles that reach under the chunks are drawn
 // by the `cut` entry points, which leave out every column that a chunk shows.
 
 // The tile's north-west column, and its side.
@@ -115,12 +116,10 @@ struct Packed {
 struct Prism {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
-    // Metres above the foot, and above the eaves.
-    @location(1) rise: vec2f,
-    @location(2) @interpolate(flat, either) wall: vec4f,
-    @location(3) @interpolate(flat, either) roof: vec3f,
+    @location(1) @interpolate(flat, either) wall: vec3f,
+    @location(2) @interpolate(flat, either) roof: vec3f,
     // 0 in the shadow of a hill.
-    @location(4) daylight: f32,
+    @location(3) daylight: f32,
 }
 
 fn linear(srgb: vec3f) -> vec3f {
@@ -152,7 +151,7 @@ fn unpack(packed: Packed, vertex: u32) -> Prism {
     let levels = vec3f(packed.heights.xyz) * HEIGHT_UNIT;
     let height = levels[vertex / 4u];
     let position = on_tile(corners * weights / 8192.0, height);
-    return Prism(frame.to_clip * vec4f(position, 1.0), position, height - levels.xy, vec4f(linear(packed.wall.rgb), packed.wall.a), linear(packed.roof.rgb), 1.0);
+    return Prism(frame.to_clip * vec4f(position, 1.0), position, linear(packed.wall.rgb), linear(packed.roof.rgb), 1.0);
 }
 
 @vertex
@@ -171,20 +170,11 @@ fn prism_shadow_vertex(packed: Packed, @builtin(vertex_index) vertex: u32) -> @b
 
 fn prism_colour(prism: Prism) -> vec4f {
     let normal = normalize(cross(dpdy(prism.position), dpdx(prism.position)));
-    let along = dot((prism.position + frame.phase).xz, vec2f(-normal.z, normal.x));
-    // Windows fade into their mean before they are small enough to shimmer.
-    let blur = vec2f(length(fwidth(prism.position.xz)), fwidth(prism.rise.x));
-    let panes = vec2f(step(fract(along / 3.0), prism.wall.a), step(1.0, prism.rise.x % 3.0));
-    let glazing = mix(panes, vec2f(prism.wall.a, 0.667), smoothstep(vec2f(0.4), vec2f(1.4), blur));
     let is_wall = normal.y < 0.2;
-    let glass = glazing.x * glazing.y * f32(is_wall && prism.rise.y < -1.5 && prism.wall.a > 0.0);
-    let albedo = mix(select(prism.roof, prism.wall.rgb, is_wall), vec3f(0.2, 0.27, 0.33), glass);
-    // The steps of a roof and the gaps in a crown shade each other.
-    let openness = select(select(0.8, 1.0, normal.y > 0.99), select(0.75, 0.95, prism.wall.a > 0.0), is_wall);
-    var colour = albedo * light(skylight(normal), sunshine(prism.position, normal, false) * saturate(prism.daylight) * openness, openness, vec2f(1.0, 0.0));
-    if night() > 0.0 {
-        colour += glass * mix(window_light(prism.position, normal), LAMPLIGHT * 0.5 * night(), smoothstep(3.0, 8.0, blur.y));
-    }
+    // The gaps in a crown shade each other.
+    let openness = select(select(0.8, 1.0, normal.y > 0.99), 0.75, is_wall);
+    let sun = sunshine(prism.position, normal, false) * saturate(prism.daylight) * openness;
+    let colour = select(prism.roof, prism.wall, is_wall) * light(skylight(normal), sun, openness, vec2f(1.0, 0.0));
     return vec4f(seen(colour, prism.position), 1.0);
 }
 
@@ -197,6 +187,91 @@ fn prism_fragment(prism: Prism) -> @location(0) vec4f {
 fn cut_prism_fragment(prism: Prism) -> @location(0) vec4f {
     let colour = prism_colour(prism);
     if chunk_is(MESHED, prism.position) {
+        discard;
+    }
+    return colour;
+}
+
+// A `FarFace`, whose documentation has the units.
+struct PackedFace {
+    @location(0) first: vec4i,
+    @location(1) last: vec4i,
+    @location(2) heights: vec4u,
+    @location(3) colour: vec4u,
+    @location(4) windows: vec4u,
+}
+
+struct FarFace {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    // Its place among its windows, and then 0 in the shadow of a hill.
+    @location(1) place: vec3f,
+    @location(2) @interpolate(flat, either) normal: vec3f,
+    @location(3) @interpolate(flat, either) colour: vec3f,
+    // The pitch of its windows in metres, and their shares of it.
+    @location(4) @interpolate(flat, either) windows: vec4f,
+    @location(5) @interpolate(flat, either) ambient: vec3f,
+}
+
+fn face_corners(packed: PackedFace) -> mat4x3f {
+    let heights = vec4f(packed.heights) * HEIGHT_UNIT;
+    let first = vec4f(packed.first) / 8192.0;
+    let last = vec4f(packed.last) / 8192.0;
+    return mat4x3f(on_tile(first.xy, heights.x), on_tile(first.zw, heights.y), on_tile(last.xy, heights.z), on_tile(last.zw, heights.w));
+}
+
+// Which of its corners a vertex of its strip is.
+fn face_weights(vertex: u32) -> vec4f {
+    return vec4f(vec4u(vertex) == vec4u(0u, 1u, 3u, 2u));
+}
+
+@vertex
+fn far_face_vertex(packed: PackedFace, @builtin(vertex_index) vertex: u32) -> FarFace {
+    let corners = face_corners(packed);
+    let position = corners * face_weights(vertex);
+    let normal = normalize(cross(corners[2] - corners[0], corners[3] - corners[1]) + vec3f(0.0, 1e-6, 0.0));
+    let bays = f32(packed.windows.x);
+    let pitch = vec2f(distance(corners[0], corners[3]) / max(bays, 1.0), max(f32(packed.colour.w) / 8.0, 1.0));
+    let shares = vec2f(packed.windows.yz) / 255.0;
+    // Rows count from the top one, and are 0 or less.
+    let over_the_top_row = position.y - corners[1].y + f32(packed.windows.w) / 16.0;
+    let place = vec2f(f32(vertex >> 1u) * bays - (1.0 - shares.x) / 2.0, over_the_top_row / pitch.y + shares.y);
+    let colour = linear(vec3f(packed.colour.rgb) / 255.0);
+    return FarFace(frame.to_clip * vec4f(position, 1.0), position, vec3f(place, clear_of_hills(position)), normal, colour, vec4f(pitch, shares), skylight(normal));
+}
+
+// Where chunks have taken over, they cast the shadows.
+@vertex
+fn far_face_shadow_vertex(packed: PackedFace, @builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+    let corners = face_corners(packed);
+    let is_replaced = chunk_is(MESHED, corners * vec4f(0.25));
+    return frame.to_clip * vec4f(corners * face_weights(select(vertex, 0u, is_replaced)), 1.0);
+}
+
+fn far_face_colour(face: FarFace) -> vec4f {
+    let blur = fwidth(face.place.xy) * face.windows.xy;
+    let daylight = light(face.ambient, sunshine(face.position, face.normal, false) * saturate(face.place.z), 1.0, vec2f(1.0, 0.0));
+    if face.windows.z == 0.0 || face.place.y > 0.5 + face.windows.w / 2.0 {
+        return vec4f(seen(face.colour * daylight, face.position), 1.0);
+    }
+    let frames = select(CASEMENT, PLAIN_FRAMES, face.windows.z > 0.7);
+    let pixel = window_at(WindowGrid(face.place.xy, face.windows.xy, face.windows.zw, blur, frames));
+    let solid = face.colour * (1.0 - pixel.opening) + frame_colour(frames) * (pixel.opening - pixel.glass);
+    let glass = glass_colour(face.position, face.normal, pixel, face.ambient, max(blur.x, blur.y));
+    return vec4f(seen(solid * daylight + glass * pixel.glass, face.position), 1.0);
+}
+
+@fragment
+fn far_face_fragment(face: FarFace) -> @location(0) vec4f {
+    return far_face_colour(face);
+}
+
+@fragment
+fn cut_far_face_fragment(face: FarFace) -> @location(0) vec4f {
+    let colour = far_face_colour(face);
+    // A wall is drawn by the chunk that has the blocks behind it.
+    let to_its_blocks = -face.normal * max(abs(face.normal.x), abs(face.normal.z)) / 2.0 * f32(abs(face.normal.y) < 0.02);
+    if chunk_is(MESHED, face.position + to_its_blocks) {
         discard;
     }
     return colour;

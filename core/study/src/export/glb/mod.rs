@@ -1,7 +1,7 @@
 //! The ground, the buildings and the trees as binary glTF.
 
 mod ground;
-mod roof;
+
 mod solids;
 
 use std::io::{self, Write};
@@ -12,14 +12,15 @@ use borough_town::land::Land;
 use borough_town::layout::{Building, Lot, Material};
 use borough_town::planning::Town;
 use borough_town::scenario::Area;
-use glam::{DVec2, IVec2, Vec3};
+use borough_town::shell::{Heights, Shell};
+use glam::{DVec2, DVec3, IVec2, Vec3};
 use serde_json::{Value, json};
 use solids::Solid;
 
 use super::reach::takes;
 use crate::export::json::{labelled, rounded};
 use crate::export::picture::Picture;
-use crate::model::{Terrain, Volume};
+use crate::model::Terrain;
 
 /// glTF's numbers for types, and for what a buffer view holds.
 const FLOAT: u32 = 5126;
@@ -61,19 +62,23 @@ pub fn write(
 }
 
 fn by_material(building: &Building, land: &Land, origin: DVec2) -> Vec<(Material, Solid)> {
-    let mut solids: Vec<(Material, Solid)> = Vec::new();
-    let mut add = |material: Material, build: &dyn Fn(&mut Solid)| {
-        let known = solids.iter().position(|(own, _)| *own == material);
-        solids.extend(known.is_none().then(|| (material, Solid::around(origin))));
-        let index = known.unwrap_or(solids.len() - 1);
-        build(&mut solids[index].1);
-    };
-    for volume @ Volume { part, .. } in Volume::all_of(building, land) {
-        let roof = roof::Roof::of(&volume);
-        add(part.wall, &|solid| solid.add_walls(&volume, &roof));
-        add(part.roof.material, &|solid| solid.add_roof(&volume, &roof));
+    /// Each solid lies this many metres under the one before, in turns of so many. Two that touch then share no corner, so
+    /// a program that joins equal corners still finds each of them closed.
+    const APART: f64 = 0.0002;
+    const TURN: usize = 23;
+    let mut triangles: Vec<(Material, [DVec3; 3])> = Vec::new();
+    for (index, solid) in Shell::new(building, Heights::as_surveyed(building, land)).solids.iter().enumerate() {
+        let (part, drop) = (&building.parts[solid.part], DVec3::Y * APART * (index % TURN) as f64);
+        let lowered = |corners: [DVec3; 3]| corners.map(|corner| corner - drop);
+        triangles.extend(solid.walls_and_underside().into_iter().map(|it| (part.wall, lowered(it))));
+        for face in &solid.roof.faces {
+            let material = if face.is_gable() { part.wall } else { part.roof.material };
+            triangles.extend(face.triangles.iter().map(|&it| (material, lowered(solid.roof.corners(it)))));
+        }
     }
-    solids
+    triangles.sort_by_key(|(material, _)| u8::from(*material));
+    let groups = triangles.chunk_by(|a, b| a.0 == b.0);
+    groups.map(|group| (group[0].0, Solid::of(origin, group.iter().map(|(_, corners)| *corners)))).collect()
 }
 
 /// The lists of a glTF file, and its one buffer.

@@ -4,10 +4,10 @@ use std::f64::consts::{PI, TAU};
 
 use borough_space::Field;
 use glam::{DVec2, DVec3, IVec2, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::ground::Ground;
-use super::roof::Roof;
-use crate::model::{Tree, Volume};
+use crate::model::Tree;
 
 pub(super) struct Solid {
     origin: DVec2,
@@ -29,20 +29,21 @@ impl Solid {
         self.add_triangles(corners.into_iter(), triangles.into_iter());
     }
 
-    /// With an underside, which shows where it juts out.
-    pub(super) fn add_walls(&mut self, volume: &Volume<'_>, roof: &Roof) {
-        for ring in &roof.rings {
-            self.add_sheet(IVec2::new(ring.len() as i32, 1), |index| {
-                let point = ring[index.x as usize % ring.len()];
-                raised(point, if index.y == 0 { volume.foot } else { volume.top_at(point).max(volume.foot + 0.01) })
-            });
+    /// Equal corners become one.
+    pub(super) fn of(origin: DVec2, triangles: impl Iterator<Item = [DVec3; 3]>) -> Self {
+        let (mut solid, mut numbers) = (Self::around(origin), FxHashMap::default());
+        for triangle in triangles {
+            let number = |corner: DVec3| {
+                let corner = (corner - raised(origin, 0.0)).as_vec3();
+                *numbers.entry(corner.to_array().map(f32::to_bits)).or_insert_with(|| {
+                    solid.corners.push(corner);
+                    solid.corners.len() as u32 - 1
+                })
+            };
+            let triangle = triangle.map(number);
+            solid.triangles.push(triangle);
         }
-        self.add_triangles(roof.points.iter().map(|&point| raised(point, volume.foot)), roof.triangles.iter().copied());
-    }
-
-    pub(super) fn add_roof(&mut self, volume: &Volume<'_>, roof: &Roof) {
-        let corners = roof.points.iter().map(|&point| raised(point, volume.top_at(point)));
-        self.add_triangles(corners, roof.triangles.iter().map(|&[a, b, c]| [a, c, b]));
+        solid
     }
 
     pub(super) fn add_crown(&mut self, tree: &Tree) {

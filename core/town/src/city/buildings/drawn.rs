@@ -1,13 +1,16 @@
 //! A building on a planner's own outline, and other floors for one that stands already.
 
 use borough_space::{HalfPlane, Region, Rng, Window};
+use glam::DVec2;
 
 use super::design::{Design, Volume};
 use super::entrance::SMALLEST_FLOOR;
 use super::materials::Covering;
 use crate::layout::{
-    Building, Construction, Landscaping, Massing, Part, PartKind, RoofShape, Rooms, STOREY, Style, Use, find_stairs,
+    Building, Construction, Landscaping, Massing, Material, Part, PartKind, Roof, RoofShape, Rooms, STOREY, Style, Use,
+    find_stairs,
 };
+use crate::scenario::Form;
 
 /// The most floors under a pitched roof, and the least of a tower.
 const PITCHED_FLOORS: i32 = 6;
@@ -73,4 +76,52 @@ pub(in crate::city) fn with_floors(building: &Building, floors: i32) -> Option<B
         }
     }
     Some(changed)
+}
+
+/// Gives its highest parts the height and the roof that a planner asks for. It has the floors that fit already.
+pub(in crate::city) fn reshape(building: &mut Building, form: Form, ceiling: i32) {
+    let (old_top, whole) = (building.height(), building.shape.clone());
+    let least = f64::from(building.built_floors() * building.as_massed().map_or(STOREY, |massed| massed.storey));
+    for part in building.parts.iter_mut().filter(|part| part.kind != PartKind::Ornament && part.eaves > old_top - 0.5) {
+        part.eaves = form.height.map_or(part.eaves, |height| height.max(least));
+        if let Some(shape) = form.roof {
+            part.roof = roof_over(part.shape.as_ref().unwrap_or(&whole), shape, &part.roof);
+        }
+    }
+    let top = building.top();
+    if let (Construction::Massed(massed), true) = (&mut building.construction, form != Form::default()) {
+        let room = f64::from(ceiling - 1 - massed.level);
+        massed.fit = (1000.0 * room / top.max(room)) as i32;
+    }
+}
+
+/// With its ridge along the longest side of `ground`.
+fn roof_over(ground: &Region, shape: RoofShape, old: &Roof) -> Roof {
+    let longest = ground.sides().max_by(|a, b| a.length().total_cmp(&b.length()));
+    let along = longest.map_or(DVec2::X, |side| side.direction());
+    let extent = |way: DVec2| {
+        let depths = ground.outline().iter().map(|corner| way.dot(corner - ground.outline()[0]));
+        depths.clone().fold(f64::MIN, f64::max) - depths.fold(f64::MAX, f64::min)
+    };
+    // Half the width of a rectangle, or about that of a wing.
+    let half_span = (extent(along.perp()) / 2.0).min(ground.thickness());
+    let (bearing, run, slope) = match shape {
+        RoofShape::Flat => {
+            return Roof::flat(if old.shape == RoofShape::Flat { old.material } else { Material::Roofing });
+        }
+        RoofShape::Skillion => (along.perp(), extent(along.perp()), 0.2),
+        RoofShape::Sawtooth => (along, extent(along) / (extent(along) / LONGEST_RUN).ceil() + 0.001, 0.35),
+        RoofShape::Dome => (along, half_span, 1.0),
+        RoofShape::Onion => (along, half_span, 2.2),
+        RoofShape::Pyramidal | RoofShape::Cone => (along, half_span, 0.8),
+        _ => (along, half_span.min(2.0 * LONGEST_RUN), 0.65),
+    };
+    let across =
+        ground.sides().zip(0..).filter(|(side, _)| shape.has_gables() && side.direction().dot(along).abs() < 0.5);
+    let material = match (shape, old.shape) {
+        (RoofShape::Dome | RoofShape::Onion, _) => Material::Copper,
+        (_, RoofShape::Flat) => Material::RoofTiles,
+        _ => old.material,
+    };
+    Roof { shape, rise: run * slope, material, bearing, run, gables: across.map(|(_, place)| place).collect() }
 }

@@ -90,7 +90,7 @@ impl<'a> ProjectBuilder<'a> {
 
     pub(super) async fn erect(&mut self, Plot { mark, shape }: &Plot<'_>, floors: Option<i32>, purpose: Option<Use>) {
         let p = self.keys_at(shape.centroid());
-        let floors = floors.unwrap_or(USUAL_FLOORS.clamp(p.min_floors, p.max_floors));
+        let floors = floors.or(mark.form.floors()).unwrap_or(USUAL_FLOORS.clamp(p.min_floors, p.max_floors));
         let fronts = self.fronts_of(mark, shape).await;
         let grade = self.grade_over(shape.bounds().grown(SHORT_WALK)).await;
         let most = most_floors(self.generator.scenario.ceiling(), grade.at(shape.centroid()));
@@ -116,6 +116,7 @@ impl<'a> ProjectBuilder<'a> {
                 return self.warn(mark, format!("cannot be built, because {cause}"));
             }
         };
+        drawn::reshape(&mut building, mark.form, self.generator.scenario.ceiling());
         set_shop_front(&mut building, matches!(purpose, Use::Shop | Use::Mixed));
         let (doorstep, near) = (building.doorstep(), shape.bounds().grown(APRON));
         let (street, gate) = gate.unwrap_or((0, doorstep));
@@ -229,7 +230,7 @@ impl<'a> ProjectBuilder<'a> {
         let mut changes = Vec::new();
         let can_be_climbed = |changed: &Building| !old.has_boundary() || changed.built_floors() == changed.floors;
         let with_floors = |floors: i32| drawn::with_floors(building, floors).filter(can_be_climbed);
-        match floors.map(|floors| (floors, (floors <= most).then(|| with_floors(floors)))) {
+        match floors.or(mark.form.floors()).map(|floors| (floors, (floors <= most).then(|| with_floors(floors)))) {
             Some((floors, Some(Some(changed)))) => {
                 changes.push(format!("{floors} floors in place of {}", building.floors));
                 *building = changed;
@@ -240,6 +241,9 @@ impl<'a> ProjectBuilder<'a> {
             }
             None => {}
         }
+        drawn::reshape(building, mark.form, self.generator.scenario.ceiling());
+        changes.extend(mark.form.height.map(|height| format!("{height} m to the eaves")));
+        changes.extend(mark.form.roof.map(|roof| format!("a {} roof", roof.name())));
         self.budget.spend(30_000 + 20 * building.area() as usize).await;
         if lot.purpose != old.purpose {
             set_shop_front(building, matches!(lot.purpose, Use::Shop | Use::Mixed));

@@ -2,6 +2,7 @@
 //! stairs. It works on the very columns that the blocks will have.
 
 mod doors;
+mod gates;
 mod open_ground;
 mod passages;
 mod props;
@@ -30,6 +31,7 @@ pub(super) fn provide(town: &mut MappedTown, terrain: &Terrain, findings: &mut F
     let mut joiner = Joiner::new(&open_ground, &ways, terrain, &town.entrances);
     // The largest first, since it is painted over any that it overlaps.
     town.houses.iter_mut().rev().for_each(|house| joiner.fit(house));
+    gates::hang(town, &open_ground);
 
     let shortened = town.houses.iter().filter(|house| house.massed.fit < 1000);
     let names: Vec<String> =

@@ -76,13 +76,16 @@ impl Measures {
 fn roof_shape(value: &str) -> Option<RoofShape> {
     Some(match value {
         "flat" => RoofShape::Flat,
-        "gabled" | "saltbox" | "double_saltbox" | "gabled_height_moved" | "crosspitched" | "pitched" => {
-            RoofShape::Gabled
-        }
-        "hipped" | "half-hipped" | "side_hipped" | "hipped-and-gabled" | "quadruple_saltbox" => RoofShape::Hipped,
-        "pyramidal" | "cone" | "conical" => RoofShape::Pyramidal,
+        "gabled" | "double_saltbox" | "crosspitched" | "pitched" => RoofShape::Gabled,
+        "saltbox" | "gabled_height_moved" => RoofShape::Saltbox,
+        "hipped" | "side_hipped" | "hipped-and-gabled" | "quadruple_saltbox" => RoofShape::Hipped,
+        "half-hipped" | "half_hipped" | "side_half-hipped" => RoofShape::HalfHipped,
+        "pyramidal" => RoofShape::Pyramidal,
+        "cone" | "conical" => RoofShape::Cone,
         "skillion" | "lean_to" => RoofShape::Skillion,
-        "mansard" | "gambrel" => RoofShape::Mansard,
+        "sawtooth" => RoofShape::Sawtooth,
+        "mansard" => RoofShape::Mansard,
+        "gambrel" => RoofShape::Gambrel,
         "round" | "arched" => RoofShape::Round,
         "dome" => RoofShape::Dome,
         "onion" => RoofShape::Onion,

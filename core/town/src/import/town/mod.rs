@@ -19,6 +19,7 @@ mod ways;
 use borough_space::Bounds;
 use borough_space::document::InputError;
 pub(super) use crowding::Crowding;
+pub(super) use fences::with_gates;
 use outlines::Outlines;
 pub(super) use points::Entrance;
 use points::Points;

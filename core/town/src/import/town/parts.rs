@@ -160,7 +160,7 @@ impl Composer<'_> {
             } else {
                 usual
             });
-        let is_pointed = matches!(kind, RoofShape::Pyramidal | RoofShape::Dome | RoofShape::Onion);
+        let is_pointed = kind.is_pointed();
         let longest_run = if is_pointed || measures.rise.is_some() && self.style.facade().is_hall {
             60.0
         } else if self.style.facade().is_hall {
@@ -235,9 +235,10 @@ impl Composer<'_> {
         let slope = match (roof.shape, self.style) {
             (RoofShape::Flat, _) => 0.0,
             (RoofShape::Dome, _) => 1.0,
-            (RoofShape::Onion, _) | (RoofShape::Pyramidal, Style::Church) => 2.2,
+            (RoofShape::Onion, _) | (RoofShape::Pyramidal | RoofShape::Cone, Style::Church) => 2.2,
+            (RoofShape::Sawtooth, _) => 0.35,
             (RoofShape::Skillion, _) => return (0.2 * roof.run).min(3.0),
-            (RoofShape::Mansard | RoofShape::Round, _) => 0.55,
+            (RoofShape::Mansard | RoofShape::Gambrel | RoofShape::Round, _) => 0.55,
             (_, Style::Church) => 1.05,
             (_, Style::Shed | Style::Works) => 0.35,
             _ if self.latitude < 45.0 => 0.5,

@@ -10,6 +10,8 @@ use crate::layout::{Material, Roof, RoofShape};
 
 /// An outline that fills this share of the rectangle around it is roofed as that rectangle would be.
 const NEARLY_RECTANGULAR: f64 = 0.8;
+/// The most metres from one tooth of a sawtooth roof to the next.
+const TOOTH: f64 = 8.0;
 
 /// The smallest rectangle around an outline, of those that lie along one of its longer sides.
 #[derive(Clone, Copy)]
@@ -67,7 +69,19 @@ pub(super) fn fit(shape: &Region, kind: RoofShape, measures: &Measures, party: &
             let depths: Vec<DVec2> = shape.outline().iter().map(|corner| DVec2::splat(corner.dot(fall))).collect();
             return Roof { shape: kind, bearing: fall, run: Bounds::of(&depths).size().x, ..flat };
         }
-        RoofShape::Gabled | RoofShape::Round if is_rectangular => {
+        RoofShape::Sawtooth => {
+            let fall = snapped(measures.fall.unwrap_or(frame.axis));
+            let depths: Vec<DVec2> = shape.outline().iter().map(|corner| DVec2::splat(corner.dot(fall))).collect();
+            let depth = Bounds::of(&depths).size().x;
+            return Roof {
+                shape: kind,
+                bearing: fall,
+                run: (100.0 * depth / (depth / TOOTH).ceil()).ceil() / 100.0,
+                ..flat
+            };
+        }
+        _ if kind.is_pointed() => (frame.axis, Vec::new()),
+        _ if kind.has_gables() && is_rectangular => {
             let ridge = ridge(
                 frame,
                 measures,
@@ -75,10 +89,12 @@ pub(super) fn fit(shape: &Region, kind: RoofShape, measures: &Measures, party: &
             );
             (ridge, (0..sides.len()).filter(|&index| sides[index].direction().dot(ridge).abs() < 0.6).collect())
         }
-        RoofShape::Gabled | RoofShape::Round | RoofShape::Hipped | RoofShape::Mansard => {
-            (frame.axis, (0..sides.len()).filter(|&index| is_party(index)).collect())
-        }
-        RoofShape::Pyramidal | RoofShape::Dome | RoofShape::Onion => (frame.axis, Vec::new()),
+        _ => (
+            frame.axis,
+            (0..sides.len())
+                .filter(|&index| is_party(index) || kind.has_gables() && ends_a_wing(shape, sides[index], longest_run))
+                .collect(),
+        ),
     };
     if gables.len() == sides.len() {
         gables.clear();
@@ -93,6 +109,16 @@ pub(super) fn fit(shape: &Region, kind: RoofShape, measures: &Measures, party: &
         gables: gables.into_iter().map(|index| index as u32).collect(),
         ..flat
     }
+}
+
+/// Whether a side is the narrow end of a wing: both its corners point outward, and the sides beside it are longer.
+fn ends_a_wing(shape: &Region, side: Segment, longest_run: f64) -> bool {
+    let beside = [shape.sides().find(|it| it.to == side.from), shape.sides().find(|it| it.from == side.to)];
+    let [Some(before), Some(after)] = beside else { return false };
+    let inside = side.at(0.5) + after.direction() * 0.5;
+    before.direction().dot(after.direction()) < -0.9
+        && shape.contains(inside)
+        && side.length() < (2.0 * longest_run).min(before.length().max(after.length()))
 }
 
 /// Along the frame, unless tags or neighbours say otherwise: in a row of houses, the ridge runs from one to the next.

@@ -25,6 +25,8 @@ choices! {
     Driving { AsUsual = "as-usual", Right = "right", Left = "left" }
         /// What lies around a real town.
     Surroundings { Wild = "wild", Plain = "plain" }
+        /// Whether buildings are seen and touched as their true shells, or as their blocks.
+    Walls { Smooth = "smooth", Blocks = "blocks" }
     /// How the land between streets becomes lots.
     LotMethod { Frontage = "frontage", WholeBlock = "whole-block" }
 }
@@ -159,6 +161,8 @@ parameters! {
         "Height of buildings at the city's edge, at 3 m a floor";
     "buildings.max_floors" max_floors: i32 = 7, 1..=60, "floors", Lot,
         "Height of buildings at the centre";
+        "buildings.walls" [3] walls: Walls = Walls::Smooth, .., "", World,
+        "Whether walls and roofs have their true shape until they are broken, or are blocks from the start";
     "buildings.depth_m" [2] building_depth: f64 = 12.0, 7.0..=40.0, "m", Lot,
         "Greatest depth of a wing, from its front wall to its back wall";
     "buildings.daylight_ratio" [2] daylight_ratio: f64 = 0.45, 0.0..=2.0, "× height", Lot,

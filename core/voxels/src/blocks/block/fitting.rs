@@ -219,6 +219,11 @@ impl Block {
         [-DVec2::new(west, north), DVec2::new(east, south)]
     }
 
+    /// Whether a partition reaches the side of its place that lies a `step` away.
+    pub(crate) fn reaches(step: IVec2, beside: impl Fn(IVec2) -> Self) -> bool {
+        Self::arms(beside).iter().any(|end| end.dot(step.as_dvec2()) > PARTITION_HALF)
+    }
+
     /// How far it is pushed back out of its place, to stand against a partition.
     pub fn setback(self, beside: impl Fn(IVec2) -> Self) -> DVec2 {
         let is_backed = self.fitting().is_some_and(|(it, _)| matches!(it.stance, Stance::Backed | Stance::Mounted));

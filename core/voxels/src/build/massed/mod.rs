@@ -5,11 +5,13 @@ mod walls;
 
 use borough_space::work::Budget;
 use borough_space::{Segment, sample_point};
+use borough_town::ground::barriers::{Barrier, BarrierKind};
 use borough_town::layout::{Building, Facade, Massed, Massing, STOREY, Stack, Style};
 use glam::IVec2;
 
 use super::{Canvas, door_of};
 use crate::blocks::Block;
+use crate::plan::Column;
 
 /// Blocks above the ground floor up to which a room may hold a tree's leaves or a hillside, and so is emptied.
 const CLUTTER: i32 = 20;
@@ -137,8 +139,30 @@ impl BuildingPainter<'_> {
             let ground =
                 self.canvas.column(column).filter(|it| !it.cover.is_route() && stack.is_built() && !is_the_way_in);
             if let Some(ground) = ground {
-                self.fill(column, ground.top() / 2 - self.massed.level..stack.bottom.into(), Block::STEEL);
+                self.post(column, ground, stack.bottom.into());
             }
         }
+    }
+
+    fn post(&mut self, column: IVec2, ground: Column, top: i32) {
+        /// Half the width of a smooth one, in metres.
+        const HALF: f64 = 0.11;
+        let (level, mut foot) = (self.massed.level, ground.top() / 2);
+        if let Some(survey) = &mut self.canvas.survey {
+            // It leaves the slab under it, since that carries the smooth ground.
+            foot = (ground.top() + 1) / 2;
+            let (middle, along) =
+                (column.as_dvec2() + 0.5, self.building.parts[0].roof.bearing.normalize_or(glam::DVec2::X) * HALF);
+            let kind =
+                BarrierKind::Post { top: f64::from(level) + self.massed.built(self.building.parts[0].eaves) - 0.1 };
+            let line = Segment::new(middle - along, middle + along);
+            survey.add_post(Barrier {
+                kind,
+                line,
+                levels: [ground.height(); 2],
+                blocks: vec![(column, foot..level + top)],
+            });
+        }
+        self.fill(column, foot - level..top, Block::STEEL);
     }
 }

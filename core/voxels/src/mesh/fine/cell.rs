@@ -1,26 +1,20 @@
 //! One surface, and how pieces of it become facets.
 
-use borough_space::{CHUNK_SIDE, Segment};
-use glam::{DVec2, DVec3, IVec2};
+use borough_space::{CHUNK_SIDE, Segment, indices};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
-use super::Around;
+use super::paver::{Paver, Paving};
 use super::polygon::{CORNERS, Field, Polygon};
+use super::{Around, SIDES};
 use crate::blocks::{Block, Surface};
-use crate::mesh::facet::{Facets, Role};
+use crate::mesh::facet::Role;
 
 /// In metres: the rise of one step of a flight, and the height of its handrail.
 const RISER: f64 = 0.16;
 const HANDRAIL: f64 = 1.0;
-/// Each side of a square: the way to its neighbour, its two corners, and the same two as that neighbour counts them.
-const SIDES: [(IVec2, [usize; 2], [usize; 2]); 4] = [
-    (IVec2::NEG_X, [0, 2], [1, 3]),
-    (IVec2::X, [1, 3], [0, 2]),
-    (IVec2::NEG_Y, [0, 1], [2, 3]),
-    (IVec2::Y, [2, 3], [0, 1]),
-];
 
 /// Points count from its north-west corner.
-pub(super) struct Cell<'a> {
+pub(super) struct Cell<'a, 'b> {
     pub(super) around: Around<'a>,
     pub(super) column: IVec2,
     pub(super) surface: Surface,
@@ -28,23 +22,28 @@ pub(super) struct Cell<'a> {
     pub(super) raised: Field,
     pub(super) sunk: Field,
     openness: Field,
-    facets: &'a mut Facets,
+    /// Whether its pieces go to the paver to be joined or cut, and not straight to the facets.
+    needs_paving: bool,
+    paver: &'a mut Paver<'b>,
 }
 
-impl<'a> Cell<'a> {
+impl<'a, 'b> Cell<'a, 'b> {
     /// `drops` are the metres that dropped kerbs take off its pavement.
     pub(super) fn new(
         around: Around<'a>,
         column: IVec2,
         surface: Surface,
         drops: [f64; 4],
-        facets: &'a mut Facets,
+        paver: &'a mut Paver<'b>,
     ) -> Self {
         /// The share of the sky that each block around a corner hides.
         const HIDDEN: f64 = 0.16;
+        let is_distant = paver.paving == Paving::Distant;
         let is_wall: [bool; 9] = std::array::from_fn(|index| {
             let other = column + IVec2::new(index as i32 % 3, index as i32 / 3) - 1;
-            around.block(other, surface.y() + 1).is_opaque() && around.surface_beside(other, surface).is_none()
+            !is_distant
+                && around.block(other, surface.y() + 1).is_opaque()
+                && around.surface_beside(other, surface).is_none()
         });
         let walls = |first: usize| [0, 1, 3, 4].into_iter().filter(|step| is_wall[first + step]).count();
         let (levels, openness) =
@@ -55,10 +54,16 @@ impl<'a> Cell<'a> {
             column,
             surface,
             raised,
-            sunk: Field(levels.map(|level| level - Surface::KERB)),
+            sunk: Field(levels.map(|level| level - if is_distant { 0.0 } else { Surface::KERB })),
             openness,
-            facets,
+            needs_paving: is_distant
+                || paver.has_open_buildings() && indices(column - 1, column + 1).any(|it| around.has_a_shell_on(it)),
+            paver,
         }
+    }
+
+    pub(super) fn is_distant(&self) -> bool {
+        self.paver.paving == Paving::Distant
     }
 
     /// Its north-west corner in the chunk.
@@ -71,6 +76,11 @@ impl<'a> Cell<'a> {
     }
 
     pub(super) fn lay(&mut self, polygon: &Polygon, heights: Field, material: Block) {
+        if self.needs_paving && !polygon.is_empty() {
+            let corners =
+                polygon.corners().iter().map(|&corner| (self.origin() + corner).extend(heights.at(corner)).xzy());
+            return self.paver.lay(borough_space::Polygon(corners.collect()), material);
+        }
         for quad in polygon.quads().filter(|_| !polygon.is_empty()) {
             self.add(Role::Ground, quad.map(|corner| (corner, heights.at(corner))), material);
         }
@@ -114,20 +124,29 @@ impl<'a> Cell<'a> {
     /// Closes it where it does not run on into another, where its chunk ends, and below if it is a thin deck.
     /// `heights` are those at which its corners were laid.
     pub(super) fn close(&mut self, heights: Field) {
-        let (levels, bed) = (self.surface.levels(), Field([f64::from(self.surface.bed()) / 2.0; 4]));
+        let bed = Field([f64::from(self.surface.bed()) / 2.0; 4]);
         let is_lawn = matches!(self.surface.block.cube(), Block::GRASS | Block::SNOW);
         let material = if is_lawn { self.surface.block } else { Block::MASONRY };
-        for (step, own, theirs) in SIDES {
+        for (side, (step, own, _)) in SIDES.into_iter().enumerate() {
             let (other, edge) = (self.column + step, Segment::new(CORNERS[own[0]], CORNERS[own[1]]));
-            let next = self.around.surface_beside(other, self.surface);
-            let runs_on = |next: Surface| (0..2).all(|end| next.levels()[theirs[end]] > levels[own[end]] - 0.004);
-            if !next.is_some_and(runs_on) {
+            if !self.around.runs_on(self.column, self.surface, side) && !self.around.has_a_shell_on(other) {
                 self.wall(Role::Ground, edge, [bed, heights], material);
             }
-            if other.min_element() < 0 || other.max_element() >= CHUNK_SIDE {
-                let top = next.map_or(self.surface.top, |next| next.top.min(self.surface.top));
-                let top = Field(heights.0.map(|height| height.max(f64::from(top) / 2.0)));
-                self.wall(Role::Seam, edge, [bed, top], self.surface.block);
+            match self.paver.paving {
+                _ if other.min_element() >= 0 && other.max_element() < CHUNK_SIDE => {}
+                Paving::AmongBlocks => {
+                    let top = self
+                        .around
+                        .surface_beside(other, self.surface)
+                        .map_or(self.surface.top, |next| next.top.min(self.surface.top));
+                    let top = Field(heights.0.map(|height| height.max(f64::from(top) / 2.0)));
+                    self.wall(Role::Seam, edge, [bed, top], self.surface.block);
+                }
+                // From afar a carriageway is level with its pavements.
+                Paving::Near if self.surface.dip > 0 => {
+                    self.wall(Role::Seam, edge, [self.sunk, Field(self.surface.levels())], self.surface.block)
+                }
+                Paving::Near | Paving::Distant => {}
             }
         }
         if !self.around.block(self.column, (self.surface.bed() - 1).div_euclid(2)).is_opaque() {
@@ -138,6 +157,6 @@ impl<'a> Cell<'a> {
     fn add(&mut self, role: Role, corners: [(DVec2, f64); 4], material: Block) {
         let (origin, openness) = (self.origin(), corners.map(|(corner, _)| self.openness.at(corner)));
         let placed = corners.map(|(corner, height)| DVec3::new(origin.x + corner.x, height, origin.y + corner.y));
-        self.facets.add(role, placed, openness, material);
+        self.paver.facets.add(role, placed, openness, material);
     }
 }

@@ -1,15 +1,14 @@
-//! What stands out from a building's walls: sills, cornices, balconies, and shop fronts with their awnings and names.
+//! What stands out from walls that are blocks: sills, cornices, balconies, and shop fronts with their awnings and names.
 //! None of it is in anybody's way, so it is only drawn.
 
 use std::ops::Range;
 
 use borough_space::work::Budget;
 use borough_space::{ChunkPos, NEIGHBOURS, Purpose, Rng, Segment};
-use borough_town::city::shop_name;
 use borough_town::layout::{Building, Lot, Massed, Part, Style, Use};
 use glam::{DVec2, DVec3, IVec2};
 
-use super::lettering::Lettering;
+use super::signs::{awning_of, board_of, lettering_for, names_on};
 use super::wall::Wall;
 use super::{Around, Ways};
 use crate::blocks::{Block, Kinds};
@@ -35,7 +34,7 @@ struct Dresser<'a> {
     facets: &'a mut Facets,
 }
 
-pub(in crate::mesh) async fn dress(
+pub(super) async fn dress(
     around: Around<'_>,
     plan: &MegachunkPlan,
     at: ChunkPos,
@@ -59,7 +58,7 @@ pub(in crate::mesh) async fn dress(
             }
         }
         let mut taken: Vec<(Segment, Range<f64>)> = Vec::new();
-        for (name, anchor) in dresser.names(plan) {
+        for (name, anchor) in names_on(lot, building, &plan.layout) {
             let sides = building.shape.sides().filter(is_open);
             if let Some(side) = sides.min_by(|a, b| a.distance_to(anchor).total_cmp(&b.distance_to(anchor))) {
                 let others = taken.iter().filter(|(other, _)| *other == side).map(|(_, along)| along.clone());
@@ -108,7 +107,7 @@ fn sills(around: Around<'_>, ways: &Ways<'_>, z: usize, facets: &mut Facets) {
     }
 }
 
-impl<'a> Dresser<'a> {
+impl Dresser<'_> {
     fn side(&mut self, wall: Wall<'_>, part: &Part, is_a_gable: bool) {
         let [base, eaves] = [part.base, part.eaves].map(|metres| self.massed.level + self.massed.blocks(metres));
         if !is_a_gable && self.building.style != Style::Tower {
@@ -135,9 +134,8 @@ impl<'a> Dresser<'a> {
         /// In metres: how far an awning reaches, and its lowest edge over the ceiling of its shop.
         const REACH: f64 = 1.0;
         const EDGE: f64 = -0.1;
-        let (ceiling, board) = (self.massed.level + self.massed.storey, self.board());
-        let cloths = [None, Some(Block::RED_CLOTH), None, Some(Block::GREEN_CLOTH), None, Some(Block::BLUE_CLOTH)];
-        let (cloth, level) = (self.massed.fascia.map(Block::of).or(self.rng.with(2).pick(&cloths)), f64::from(ceiling));
+        let (ceiling, board) = (self.massed.level + self.massed.storey, board_of(self.building));
+        let (cloth, level) = (awning_of(self.building), f64::from(ceiling));
         for along in wall.stretches(STRETCH) {
             let middle = along.start.midpoint(along.end);
             if wall.face(middle, ceiling - 1).is_none() {
@@ -154,10 +152,6 @@ impl<'a> Dresser<'a> {
                 wall.sheet(along, [(REACH, level + EDGE), (REACH, level + EDGE - 0.16)], cloth, self.facets);
             }
         }
-    }
-
-    fn board(&self) -> Block {
-        self.rng.with(3).pick(&[Block::ASPHALT, Block::TIMBER, Block::RED_BOARDS, Block::BLUE_PANEL, Block::ASPHALT])
     }
 
     /// One above the other, at windows.
@@ -189,21 +183,6 @@ impl<'a> Dresser<'a> {
         }
     }
 
-    /// What is written on it, each with the point that it should be nearest to. The first is over its door.
-    fn names(&self, plan: &'a MegachunkPlan) -> Vec<(&'a str, DVec2)> {
-        let places = plan.layout.places.iter().filter(|place| {
-            !place.is_stop() && self.building.bounds().contains(place.at) && self.building.contains(place.at)
-        });
-        let mut names: Vec<(&str, DVec2)> =
-            places.filter_map(|place| Some((place.label.name.as_deref()?, place.at))).collect();
-        let made_up = (self.massed.has_shop_front && self.massed.fascia.is_some()).then(|| shop_name(self.rng.with(4)));
-        if names.is_empty() {
-            names.extend(self.lot.label.name.as_deref().or(made_up).map(|name| (name, DVec2::ZERO)));
-        }
-        names.first_mut().into_iter().for_each(|(_, anchor)| *anchor = self.building.doorstep());
-        names
-    }
-
     /// Gives the stretch that it takes, unless that runs into one of `others`.
     fn name(
         &mut self,
@@ -212,13 +191,8 @@ impl<'a> Dresser<'a> {
         anchor: DVec2,
         mut others: impl Iterator<Item = Range<f64>>,
     ) -> Option<Range<f64>> {
-        /// In metres.
-        const LONGEST: f64 = 6.0;
-        const MARGIN: f64 = 0.25;
-        let lettering = Lettering::new(name, 0.58, wall.length.min(LONGEST) - 3.0 * MARGIN)?;
-        let half = lettering.width() / 2.0 + MARGIN;
-        let middle = wall.along(anchor).clamp(half, wall.length - half);
-        let (along, ceiling) = (middle - half..middle + half, self.massed.level + self.massed.storey);
+        let (lettering, along) = lettering_for(name, wall.length, wall.along(anchor))?;
+        let (middle, ceiling) = (along.start.midpoint(along.end), self.massed.level + self.massed.storey);
         if others.any(|other| other.start < along.end && along.start < other.end) {
             return None;
         }
@@ -227,10 +201,10 @@ impl<'a> Dresser<'a> {
             lettering.write(
                 wall.point(middle, 0.11, heights.start.midpoint(heights.end)),
                 wall.outward,
-                self.board(),
+                board_of(self.building),
                 self.facets,
             );
-            wall.bar(along.clone(), 0.1, heights, self.board(), self.facets);
+            wall.bar(along.clone(), 0.1, heights, board_of(self.building), self.facets);
         }
         Some(along)
     }

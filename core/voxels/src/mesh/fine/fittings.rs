@@ -1,12 +1,12 @@
 //! Fittings, from their models.
 
 use borough_space::work::Budget;
-use borough_space::{BlockPos, Purpose, Rng, indices};
+use borough_space::{BlockPos, NEIGHBOURS, Purpose, Rng, indices};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::lettering::Lettering;
 use super::{Around, Ways};
-use crate::blocks::{Block, Fitting, Kinds, Layer, Member, Motion, PARTITION_HALF, Section, Stance};
+use crate::blocks::{Block, Fitting, Kinds, Layer, Member, Motion, PARTITION_HALF, Section, Shape, Stance};
 use crate::mesh::bits::ones;
 use crate::mesh::facet::{Facets, Role};
 
@@ -23,6 +23,9 @@ const NAME_PLATE: DVec2 = DVec2::new(1.9, 0.2);
 #[derive(Clone, Copy)]
 struct Placed<'a> {
     around: Around<'a>,
+    /// The same with the blocks that shells hide.
+    whole: Around<'a>,
+
     column: IVec2,
     y: i32,
     block: Block,
@@ -30,8 +33,9 @@ struct Placed<'a> {
 }
 
 /// Without `ways`, only those that are seen from afar. Tells whether the chunk has any at all.
-pub(in crate::mesh) async fn place(
+pub(super) async fn place(
     around: Around<'_>,
+    whole: Around<'_>,
     ways: Option<&Ways<'_>>,
     facets: &mut Facets,
     budget: &Budget,
@@ -52,7 +56,7 @@ pub(in crate::mesh) async fn place(
             if let Some((fitting, _)) =
                 block.fitting().filter(|(it, _)| ways.is_some() || it.stance.is_seen_from_afar())
             {
-                let placed = Placed { around, column, y: y as i32, block, fitting };
+                let placed = Placed { around, whole, column, y: y as i32, block, fitting };
                 match block.belongs_indoors() && chunk.has_rooms_in(column) {
                     true => facets.indoors(placed.y, |facets| placed.build(ways, facets)),
                     false => placed.build(ways, facets),
@@ -103,7 +107,11 @@ impl Placed<'_> {
             Stance::Backed | Stance::Mounted => {
                 pose.moved(self.block.setback(|step| self.beside(step))).add(model, facets)
             }
-            Stance::Crown | Stance::Door | Stance::Hanging | Stance::Lift => pose.add(model, facets),
+            Stance::Hanging => {
+                Pose { foot: pose.foot.with_y(height + self.ceiling_over(self.y + 1) - f64::from(self.y + 1)), ..pose }
+                    .add(model, facets)
+            }
+            Stance::Crown | Stance::Door | Stance::Lift => pose.add(model, facets),
             Stance::Upright | Stance::Facing if self.block.belongs_indoors() => pose.add(model, facets),
             Stance::Sign | Stance::Upright | Stance::Facing => {
                 // Its turn is a quarter, and it squares itself to the way that it stands by.
@@ -124,7 +132,34 @@ impl Placed<'_> {
     }
 
     fn beside(self, step: IVec2) -> Block {
-        self.around.block(self.column + step, self.y)
+        self.whole.block(self.column + step, self.y)
+    }
+
+    /// `top`, unless that is the top of a room whose smooth ceiling is lower.
+    fn ceiling_over(self, top: i32) -> f64 {
+        let cladding = self.whole.0[4].cladding.as_ref().filter(|it| it.span(self.column).rooms().end == top);
+        cladding.and_then(|it| it.low_ceiling(self.column)).unwrap_or(top.into())
+    }
+
+    /// How far a partition reaches from its middle, to the north-west and to the south-east. It runs on to a smooth wall.
+    fn arms(self) -> [DVec2; 2] {
+        let mut arms = Block::arms(|step| self.beside(step));
+        for step in NEIGHBOURS
+            .into_iter()
+            .filter(|&step| self.beside(step).shape() == Shape::Cube && Block::reaches(step, |it| self.beside(it)))
+        {
+            let (other, axis) = (self.column + step, usize::from(step.y != 0));
+            let cladding = self
+                .whole
+                .chunk(other)
+                .cladding
+                .as_ref()
+                .filter(|it| it.hides(BlockPos::new(other.x, self.y, other.y)));
+            if let Some(length) = cladding.and_then(|it| it.distance_to_a_wall(other, step, self.y)) {
+                arms[usize::from(step[axis] > 0)][axis] = length * f64::from(step[axis]);
+            }
+        }
+        arms
     }
 
     /// The lowest of a partition draws it, as far as one facet can reach.
@@ -133,7 +168,7 @@ impl Placed<'_> {
         const SKIRTING: [f64; 2] = [0.1, 0.015];
         let goes_on = |y: &i32| y % 16 != 0 && self.around.block(self.column, *y) == self.block;
         let top = self.y + 1 + (self.y + 1..).take_while(goes_on).count() as i32;
-        let [min, max] = Block::arms(|step| self.beside(step));
+        let [min, max] = self.arms();
         let has_skirting = self.around.block(self.column, self.y - 1).is_opaque();
         for along in DVec2::AXES {
             let ends = [min, max].map(|end| end.dot(along));
@@ -153,7 +188,7 @@ impl Placed<'_> {
                     facets.add(Role::Fitting, corners, [openness, openness, 1.0, 1.0], material);
                 };
                 if !(is_straight && is_covered) {
-                    face(PARTITION_HALF, top.into(), if has_skirting { 0.82 } else { 1.0 }, Block::WHITE);
+                    face(PARTITION_HALF, self.ceiling_over(top), if has_skirting { 0.82 } else { 1.0 }, Block::WHITE);
                     if has_skirting {
                         face(PARTITION_HALF + SKIRTING[1], foot.y + SKIRTING[0], 1.0, Block::TIMBER);
                     }
@@ -207,7 +242,7 @@ impl Pose {
                 let corners = side.map(|corner| self.foot + corner.with_y(corner.y * self.stretch));
                 match member.motion {
                     Motion::Swings => {
-                        facets.add_leaf(corners, self.foot.xz() + Member::hinge(self.front), member.material)
+                        facets.add_leaf(corners, self.foot.xz() + Member::hinge(self.front), false, member.material)
                     }
                     Motion::Rides => facets.add_car(corners, self.foot + DVec3::Y / 2.0, member.material),
                     Motion::Still => facets.add(Role::Fitting, corners, [1.0; 4], member.material),

@@ -8,11 +8,13 @@ use borough_town::layout::{CrossSection, Street};
 use glam::{DVec2, IVec2};
 
 use super::cell::Cell;
+use super::paver::Paver;
 use super::piece::{Kind, Piece};
 use super::polygon::{CORNERS, Field, Polygon};
+use super::shell::{Site, apron};
 use super::{Around, Ways};
 use crate::blocks::{Block, Surface};
-use crate::mesh::facet::{Facets, Role};
+use crate::mesh::facet::Role;
 use crate::plan::Column;
 
 /// The width of a kerbstone, in metres.
@@ -23,20 +25,32 @@ const PAINT: f64 = 0.006;
 const STEPS_FROM: f64 = 0.16;
 
 /// One surface, and the ways on it.
-struct Square<'a> {
-    cell: Cell<'a>,
+struct Square<'a, 'b> {
+    cell: Cell<'a, 'b>,
     pieces: &'a [&'a Piece<'a>],
     planned: Column,
     /// What no way has taken yet.
     rest: Polygon,
 }
 
-pub(in crate::mesh) async fn lay(around: Around<'_>, ways: &Ways<'_>, facets: &mut Facets, budget: &Budget) {
+/// With a `site`, the ground also runs up to its smooth walls.
+pub(super) async fn lay(
+    around: Around<'_>,
+    ways: &Ways<'_>,
+    site: Option<Site<'_>>,
+    paver: &mut Paver<'_>,
+    budget: &Budget,
+) {
     let mut pieces = Vec::new();
     for z in 0..CHUNK_SIDE {
-        let before = facets.len();
+        let mut squares = 0;
         for column in (0..CHUNK_SIDE).map(|x| IVec2::new(x, z)) {
+            if let Some((apron, material)) = site.and_then(|site| apron(site, around, column)) {
+                paver.lay(apron, material);
+                squares += 1;
+            }
             for surface in around.chunk(column).surfaces_in(column) {
+                squares += 1;
                 pieces.clear();
                 pieces.extend(ways.on(column, surface));
                 let drop = |point: DVec2| {
@@ -44,15 +58,17 @@ pub(in crate::mesh) async fn lay(around: Around<'_>, ways: &Ways<'_>, facets: &m
                     Surface::KERB * Street::drop_of_a_kerb(nearest)
                 };
                 let drops = CORNERS.map(|corner| drop(column.as_dvec2() + corner));
-                let cell = Cell::new(around, column, surface, drops, facets);
+                let cell = Cell::new(around, column, surface, drops, paver);
                 Square { cell, pieces: &pieces, planned: ways.column(column), rest: Polygon::square() }.lay();
             }
         }
-        budget.spend(200 + 400 * (facets.len() - before)).await;
+        paver.end_row();
+        budget.spend(200 + 700 * squares).await;
     }
+    paver.end_row();
 }
 
-impl Square<'_> {
+impl Square<'_, '_> {
     fn lay(mut self) {
         /// A column whose middle is this many metres inside a way has none of its edge.
         const WELL_INSIDE: f64 = -0.75;
@@ -88,7 +104,7 @@ impl Square<'_> {
         self.cell.lay(&cut.inside, sunk, street.surface.into());
         self.mark(&cut.inside, sunk, |_| true);
         self.rest = cut.outside;
-        if let Some(edge) = cut.edge {
+        if let Some(edge) = cut.edge.filter(|_| !self.cell.is_distant()) {
             let material = if nearest.pavement > 0.0 { Block::KERB } else { self.open_ground() };
             self.cell.wall(Role::Ground, edge, [sunk, raised], material);
         }
@@ -103,8 +119,10 @@ impl Square<'_> {
 
     /// What lies between a carriageway and its pavement.
     fn sides(&mut self, piece: &Piece<'_>, street: &Street, past_the_kerb: Field) {
-        let kerb = self.take(|point| past_the_kerb.at(point) - KERBSTONE);
-        self.cover(&kerb, Block::KERB);
+        if !self.cell.is_distant() {
+            let kerb = self.take(|point| past_the_kerb.at(point) - KERBSTONE);
+            self.cover(&kerb, Block::KERB);
+        }
         let Some(section) = street.section else { return };
         let verge = self.take(|point| past_the_kerb.at(point) - section.verge);
         let along = self.cell.field(|point| piece.start + piece.station(point).x);
@@ -143,7 +161,7 @@ impl Square<'_> {
                 .unwrap_or(self.cell.surface.block),
         };
         let rise = self.cell.raised.at(0.5 + piece.direction / 2.0) - self.cell.raised.at(0.5 - piece.direction / 2.0);
-        if piece.kind == Kind::Steps && rise.abs() > STEPS_FROM {
+        if piece.kind == Kind::Steps && rise.abs() > STEPS_FROM && !self.cell.is_distant() {
             self.cell.lay_steps(&cut.inside, Block::MASONRY);
             let is_at_the_side = |edge: &Segment| {
                 let at = self.cell.origin() + edge.at(0.5);

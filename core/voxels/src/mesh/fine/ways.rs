@@ -17,16 +17,18 @@ const COLUMN_REACH: f64 = 0.75;
 pub(in crate::mesh) struct Ways<'a> {
     plan: &'a MegachunkPlan,
     origin: IVec2,
+    has_markings: bool,
+
     pub(super) pieces: Vec<Piece<'a>>,
     pub(super) dropped_kerbs: Vec<DVec2>,
 }
 
 impl<'a> Ways<'a> {
-    pub(in crate::mesh) fn near(plan: &'a MegachunkPlan, at: ChunkPos) -> Self {
+    pub(super) fn near(plan: &'a MegachunkPlan, at: ChunkPos, has_markings: bool) -> Self {
         /// Half the width of a walk, in metres.
         const WALK: f64 = 0.95;
         let (origin, near) = (at.origin().as_dvec2(), at.bounds().grown(KERB_RADIUS + COLUMN_REACH));
-        let mut ways = Self { plan, origin: at.origin(), pieces: Vec::new(), dropped_kerbs: Vec::new() };
+        let mut ways = Self { plan, origin: at.origin(), has_markings, pieces: Vec::new(), dropped_kerbs: Vec::new() };
         let local = |axis: Segment| Segment::new(axis.from - origin, axis.to - origin);
         for street in plan.layout.streets.iter().chain(&plan.layout.lines).filter(|it| it.bounds().touches(near)) {
             let (Some(kind), mut start) = (Kind::of(street), street.offset) else { continue };
@@ -34,7 +36,8 @@ impl<'a> Ways<'a> {
                 ways.add(kind, Some(street), local(axis), radius, start);
                 start += axis.length();
             }
-            ways.dropped_kerbs.extend(street.dropped_kerbs().filter(|it| near.contains(*it)).map(|it| it - origin));
+            ways.dropped_kerbs
+                .extend(street.dropped_kerbs().filter(|it| has_markings && near.contains(*it)).map(|it| it - origin));
         }
         for lot in &plan.layout.lots {
             let to_the_door = (lot.has_path && !lot.has_boundary()).then_some(&lot.path);
@@ -62,7 +65,9 @@ impl<'a> Ways<'a> {
                 pavement: street.map_or(0.0, |street| street.pavement),
                 marks: Vec::new(),
             };
-            piece.marks = markings::of(&piece, chunk);
+            if self.has_markings {
+                piece.marks = markings::of(&piece, chunk);
+            }
             self.pieces.push(piece);
         }
     }

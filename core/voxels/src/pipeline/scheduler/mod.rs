@@ -16,7 +16,7 @@ use super::horizon::Horizon;
 use super::job::{Key, Output, Stamp, Turn, Work};
 use super::{ChunkState, Demand, MeshChange, Progress, Schedule, Slice, Span, Stage};
 use crate::atlas::{Atlas, Made};
-use crate::blocks::{Chunk, Fill};
+use crate::blocks::{CELL, Chunk, Fill};
 
 /// The wanted list is searched again when fewer jobs than this are left for each worker.
 const LOW_WATER: usize = 24;
@@ -181,12 +181,16 @@ impl Scheduler {
                 }
             }
             self.running.remove(&Key::Materialize(at));
+            let mut has_shells = false;
             if let Some(chunk) = self.chunks.get_mut(&at) {
+                has_shells = chunk.cladding.is_some();
                 Arc::make_mut(chunk).apply(patch);
             }
-            // A mesh reads one block into each neighbour, diagonal ones included.
-            let reaches =
-                |step: i32, axis: usize| [patch.from[axis] == 0, true, patch.to[axis] == 15][(step + 1) as usize];
+            // A mesh reads one block into each neighbour, diagonal ones included. An edit turns whole panels, those beside it too.
+            let spread = if has_shells { CELL as u16 } else { 0 };
+            let reaches = |step: i32, axis: usize| {
+                [patch.from[axis] <= spread, true, patch.to[axis] + spread >= 15][(step + 1) as usize]
+            };
             for other in at
                 .with_neighbours()
                 .into_iter()

@@ -9,7 +9,7 @@ use super::Scheduler;
 use crate::atlas::{Step, StepKey};
 use crate::blocks::Chunk;
 use crate::build::Interiors;
-use crate::mesh::Rooms;
+use crate::mesh::{Fineness, Rooms};
 use crate::pipeline::Stage;
 use crate::pipeline::job::{Key, Stamp, Work};
 
@@ -70,7 +70,7 @@ impl Scheduler {
             if is_due
                 && !self.running.contains_key(&key)
                 && at.with_neighbours().into_iter().filter(|&other| self.has_chunk(other, at, units)).count() == 9
-                && (key != Key::Mesh(at) || !self.wants_it_fine(at) || self.has_plan(at, at, units))
+                && (key != Key::Mesh(at) || !self.needs_its_plan(at) || self.has_plan(at, at, units))
             {
                 self.work_on_blocks(key).into_iter().for_each(|work| self.start(work, at, units));
             }
@@ -104,6 +104,11 @@ impl Scheduler {
         let (distance, is_fine) =
             (self.demand.distance_to(at), || self.meshes.get(&at).is_some_and(|it| it.is_fine == Some(true)));
         distance < self.fine_reach || distance < 1.2 * self.fine_reach && is_fine()
+    }
+
+    /// Whether a chunk's mesh has more than blocks.
+    fn needs_its_plan(&self, at: ChunkPos) -> bool {
+        self.wants_it_fine(at) || self.atlas.scenario().has_smooth_walls()
     }
 
     fn interiors_of(&self, at: ChunkPos) -> Interiors {
@@ -150,10 +155,16 @@ impl Scheduler {
         // Without fine meshes no interiors are made, so a sealed building would never open.
         let rooms = if self.fine_reach > 0.0 { Rooms::Sealed } else { Rooms::Open };
         match key {
-            Key::Mesh(at) if self.wants_it_fine(at) => {
-                Some(Work::Mesh(at, around(at)?, Some(self.atlas.planned(at.megachunk())?.clone()), rooms))
+            Key::Mesh(at) if self.needs_its_plan(at) => {
+                let plan = self.atlas.planned(at.megachunk())?.clone();
+                Some(Work::Mesh(
+                    at,
+                    around(at)?,
+                    if self.wants_it_fine(at) { Fineness::Fine(plan) } else { Fineness::Smooth(plan) },
+                    rooms,
+                ))
             }
-            Key::Mesh(at) => Some(Work::Mesh(at, around(at)?, None, rooms)),
+            Key::Mesh(at) => Some(Work::Mesh(at, around(at)?, Fineness::Blocks, rooms)),
             Key::Light(at) => Some(Work::Light(at, around(at)?)),
             _ => None,
         }

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use borough_core::town::scenario::{District, Mark, Subject};
+use borough_core::town::scenario::{District, Form, Mark, Subject};
 use borough_core::{Area, Building, InputError, Lot, MegachunkPos, Scenario, Use};
 use glam::{DVec2, DVec3, Vec2};
 
@@ -182,9 +182,11 @@ impl Session {
     /// Gives the selected building other floors or another use, in its own mark if it has one.
     pub(in crate::game) fn alter_building(&mut self, floors: Option<i32>, purpose: Option<Use>) {
         let altered = |mark: &Mark| match mark.subject {
-            Subject::Building { floors: had, purpose: was } => {
-                Mark { subject: Subject::Building { floors: floors.or(had), purpose: purpose.or(was) }, ..mark.clone() }
-            }
+            Subject::Building { floors: had, purpose: was } => Mark {
+                subject: Subject::Building { floors: floors.or(had), purpose: purpose.or(was) },
+                form: Form { height: mark.form.height.filter(|_| floors.is_none()), ..mark.form },
+                ..mark.clone()
+            },
             _ => mark.clone(),
         };
         if let Some(mark) = self.selected_mark() {

@@ -1,0 +1,267 @@
+//! What shows of a shell's sides: each wall with its windows, its door, and where a neighbour stands against it.
+
+use std::ops::Range;
+
+use borough_space::{Bounds, HalfPlane, Region, Segment, sample_point};
+use glam::{DVec2, IVec2};
+
+use super::glazing::SLAB;
+use super::{Glazing, Heights, Look, Patch, Shell, Solid};
+use crate::layout::{Building, Role, Style};
+
+/// In metres. Parts of one building that are this near are joined. A neighbour that is this near leaves no room for a window.
+const JOINED: f64 = 0.2;
+const PARTY_GAP: f64 = 0.9;
+/// A wall that lies this many metres inside a larger building is not built.
+const SWALLOWED: f64 = 0.8;
+/// The height of a door, in metres.
+const DOOR_HEIGHT: f64 = 2.25;
+
+/// One straight side of a solid.
+#[derive(Clone, Debug)]
+pub struct Wall {
+    /// The solid's place in its shell, and this side's place in that solid.
+    pub solid: usize,
+    pub side: usize,
+    /// With the inside to its `perp`.
+    pub foot: Segment,
+    pub ys: Range<f64>,
+    /// What is built of it: all but its doors, and where it opens into another part. Windows are part of these.
+    pub patches: Vec<Patch>,
+    pub glazing: Vec<Glazing>,
+    pub shop_windows: Vec<Glazing>,
+    pub doors: Vec<Patch>,
+    /// Where another building stands against it.
+    pub party: Vec<Patch>,
+    /// At its start and its end: how far along it the corner moves outward for each metre that both walls there do.
+    pub mitres: [f64; 2],
+}
+
+impl Wall {
+    /// In metres. Any thicker, and a walker in the middle of a room's outermost column could touch it.
+    pub const THICKNESS: f64 = 0.25;
+
+    /// A unit vector.
+    pub fn outward(&self) -> DVec2 {
+        -self.foot.direction().perp()
+    }
+
+    /// The stretches of it that face the open air at a y.
+    pub fn open_at(&self, y: f64) -> Vec<Range<f64>> {
+        let row = Patch::new(0.0..self.foot.length(), y - 0.01..y + 0.01);
+        let built = self.patches.iter().filter_map(|patch| patch.within(&row));
+        built.flat_map(|patch| patch.without(&self.party)).filter(|it| it.ys.contains(&y)).map(|it| it.along).collect()
+    }
+}
+
+/// The stretches of a side at which the point `out` metres before it lies on `ground`.
+fn stretches_on(side: Segment, out: f64, ground: &Region) -> Vec<Range<f64>> {
+    let shift = -side.direction().perp() * out;
+    let line = Segment::new(side.from + shift, side.to + shift);
+    if !line.bounds().touches(ground.bounds()) {
+        return Vec::new();
+    }
+    let mut shares: Vec<f64> = ground.sides().filter_map(|other| line.crossing(other)).chain([0.0, 1.0]).collect();
+    shares.sort_by(f64::total_cmp);
+    let inside = shares.array_windows().filter(|[from, to]| ground.contains(line.at(from.midpoint(*to))));
+    inside.map(|[from, to]| from * side.length()..to * side.length()).collect()
+}
+
+/// The place of a door: the point of its wall that the way in leads through, and that way.
+fn entrances(building: &Building) -> Vec<(DVec2, DVec2)> {
+    let Some(doorway) = building.doorway().filter(|_| building.style != Style::Canopy) else { return Vec::new() };
+    let column = |step: i32| doorway.outside + doorway.inward * step;
+    let crossing = |outside: IVec2, inward: IVec2| {
+        let way = Segment::new(sample_point(outside), sample_point(outside + 2 * inward));
+        let grounds = building.parts.iter().filter(|part| part.base == 0.0).map(|part| building.ground_of(part));
+        let share = grounds.flat_map(Region::sides).filter_map(|side| way.crossing(side)).reduce(f64::min);
+        (way.at(share.unwrap_or(0.25)), inward.as_dvec2())
+    };
+    // The court of a convex building has a door in line with the street's.
+    let to_a_court = building.as_styled().and_then(|styled| {
+        let raster = crate::layout::Raster::new(&styled.footprint);
+        let wall = (2..20).find(|&step| raster.role(column(step)) != Role::Room)?;
+        (raster.role(column(wall + 1)) == Role::Court).then(|| crossing(column(wall + 1), -doorway.inward))
+    });
+    [crossing(doorway.outside, doorway.inward)].into_iter().chain(to_a_court).collect()
+}
+
+/// The opening in a wall that a walker needs who comes through `point` along `way`.
+fn door_in(foot: Segment, (point, way): (DVec2, DVec2), level: f64) -> Option<Patch> {
+    let (direction, facing) = (foot.direction(), foot.direction().perp_dot(way));
+    // Doors keep to the block grid, so a wall that runs across the grid needs a wider one.
+    let half = (0.55 / facing.max(0.1)).min(0.9);
+    let middle = direction.dot(point - foot.from) + direction.dot(way) * Wall::THICKNESS / 2.0;
+    let is_in_the_way = foot.distance_to(point) < if facing > 0.3 { 0.45 } else { 0.05 };
+    is_in_the_way.then(|| Patch::new(middle - half..middle + half, level + SLAB..level + SLAB + DOOR_HEIGHT))
+}
+
+/// What the walls of one building are worked out from.
+struct Mason<'a> {
+    shell: &'a Shell,
+    building: &'a Building,
+    neighbours: &'a [&'a Building],
+    entrances: Vec<(DVec2, DVec2)>,
+}
+
+impl Shell {
+    /// `neighbours` are the other buildings that come within [`Shell::NEIGHBOURHOOD`] of it.
+    pub fn walls(&self, building: &Building, neighbours: &[&Building]) -> Vec<Wall> {
+        let mason = Mason { shell: self, building, neighbours, entrances: entrances(building) };
+        let mut walls = Vec::new();
+        for (index, solid) in self.solids.iter().enumerate() {
+            let mut places = 0..;
+            for ring in solid.ground.rings() {
+                let sides: Vec<Segment> = Segment::ring(ring).collect();
+                let mitre = |after: usize| {
+                    let [a, b] = [after + sides.len() - 1, after].map(|it| sides[it % sides.len()].direction());
+                    (a.perp_dot(b) / (1.0 + a.dot(b)).max(0.01)).clamp(-3.0, 3.0)
+                };
+                for (place, side) in (0..sides.len()).zip(&mut places) {
+                    walls.push(mason.wall(index, side, sides[place], [mitre(place), mitre(place + 1)]));
+                }
+            }
+        }
+        walls.retain(|wall| !wall.patches.is_empty());
+        walls
+    }
+
+    /// In metres.
+    pub const NEIGHBOURHOOD: f64 = PARTY_GAP;
+
+    /// The rectangle around it.
+    pub fn bounds(&self) -> Bounds {
+        self.solids.iter().map(|solid| solid.ground.bounds()).fold(Bounds::of(&[]), Bounds::union)
+    }
+}
+
+impl Mason<'_> {
+    fn wall(&self, index: usize, side: usize, foot: Segment, mitres: [f64; 2]) -> Wall {
+        let (solid, level) = (&self.shell.solids[index], self.shell.heights.level);
+        let whole = Patch::new(0.0..foot.length(), solid.bottom..solid.eaves);
+        let under_a_lintel = Patch::new(whole.along.clone(), solid.bottom..(solid.eaves - 0.1).max(level + SLAB + 2.0));
+        let doors: Vec<Patch> =
+            self.entrances.iter().filter_map(|&it| door_in(foot, it, level)?.within(&under_a_lintel)).collect();
+        let (party, swallowed) = self.neighbours_at(foot);
+        let gaps = [self.openings_into_other_parts(index, foot), swallowed, doors.clone()].concat();
+        let mut wall = Wall {
+            solid: index,
+            side,
+            foot,
+            ys: whole.ys.clone(),
+            patches: whole.clone().without(&gaps),
+            glazing: Vec::new(),
+            shop_windows: Vec::new(),
+            doors,
+            party,
+            mitres,
+        };
+        self.glaze(&mut wall, solid, &whole, gaps);
+        wall
+    }
+
+    fn openings_into_other_parts(&self, own: usize, foot: Segment) -> Vec<Patch> {
+        let (mut openings, solids) = (Vec::new(), &self.shell.solids);
+        let near = foot.bounds().grown(JOINED);
+        let is_beside = |it: &Solid| {
+            it.ground.bounds().touches(near) && it.eaves > solids[own].bottom && it.bottom < solids[own].eaves
+        };
+        for (index, other) in solids.iter().enumerate().filter(|&(index, it)| index != own && is_beside(it)) {
+            // Where two parts have the same outer wall, the later one builds it.
+            let out = if index > own { -0.03 } else { JOINED };
+            let inside = stretches_on(foot, JOINED, &other.ground).into_iter().filter(|it| it.end - it.start > JOINED);
+            let covered = inside
+                .chain(stretches_on(foot, out, &other.ground).into_iter().filter(|it| it.end - it.start > JOINED));
+            openings.extend(covered.map(|along| Patch::new(along, other.bottom..other.eaves)));
+        }
+        openings
+    }
+
+    /// Where other buildings stand against a wall, and where it lies deep inside a larger one.
+    fn neighbours_at(&self, foot: Segment) -> (Vec<Patch>, Vec<Patch>) {
+        let (mut party, mut swallowed) = (Vec::new(), Vec::new());
+        let near = foot.bounds().grown(PARTY_GAP);
+        for other in self.neighbours.iter().filter(|it| it.bounds().touches(near) && it.style != Style::Canopy) {
+            let heights = Heights::as_built(other);
+            for part in &other.parts {
+                let (ground, [bottom, eaves]) = (other.ground_of(part), heights.of(part, other.style));
+                let patches = |out: f64, top: f64| {
+                    stretches_on(foot, out, ground).into_iter().map(move |it| Patch::new(it, bottom..top))
+                };
+                // Its roof may rise against this wall too.
+                party.extend(patches(PARTY_GAP, eaves + 0.7 * part.roof.rise * heights.scale));
+                if other.area() > self.building.area() {
+                    let behind: Vec<Patch> = patches(-SWALLOWED, eaves).collect();
+                    swallowed.extend(
+                        patches(SWALLOWED, eaves)
+                            .flat_map(|it| behind.iter().filter_map(move |other| it.within(other))),
+                    );
+                }
+            }
+        }
+        (party, swallowed)
+    }
+
+    /// `blind` are the patches that can have no window, besides those that this finds.
+    fn glaze(&self, wall: &mut Wall, solid: &Solid, whole: &Patch, mut blind: Vec<Patch>) {
+        let (part, heights) = (&self.building.parts[solid.part], self.shell.heights);
+        let (look, foot) = (Look::of(self.building, part), wall.foot);
+        let may_be_built_against =
+            self.building.as_massed().is_some_and(|it| it.party_walls.iter().any(|line| line.holds(foot)));
+        let Some(side) = self.side_of_the_part(solid, foot).filter(|_| !may_be_built_against) else { return };
+        blind.extend(wall.party.iter().cloned().chain(self.under_lower_roofs(solid, foot)));
+        if look.has_shop_front && solid.is_grounded {
+            let front = Patch::new(whole.along.clone(), heights.level + SLAB..heights.level + look.storey);
+            let full_height: Vec<Patch> = blind
+                .iter()
+                .filter_map(|it| it.within(&front))
+                .map(|it| Patch::new(it.along, front.ys.clone()))
+                .collect();
+            let windows = front
+                .clone()
+                .without(&full_height)
+                .into_iter()
+                .filter_map(|it| look.shop_windows(it.along, heights.level));
+            wall.shop_windows = windows.flat_map(|it| it.fitted(whole, &[])).collect();
+            blind.push(front);
+        }
+        // Bays count from the ends of the part's own side, so that a passage does not shift those beside it.
+        let [bottom, eaves] = heights.of(part, self.building.style);
+        let lowest = if bottom == heights.foot { (bottom + look.storey).min(heights.level) } else { bottom };
+        let Some(mut windows) = look.windows(side.end - side.start, lowest..eaves, heights.level) else { return };
+        windows.patch.along = windows.patch.along.start + side.start..windows.patch.along.end + side.start;
+        wall.glazing = windows.fitted(whole, &blind);
+    }
+
+    /// The metres along a wall at which the side of its part begins and ends. The lining of a passage has none.
+    fn side_of_the_part(&self, solid: &Solid, foot: Segment) -> Option<Range<f64>> {
+        if !solid.carries_more {
+            return Some(0.0..foot.length());
+        }
+        let above = self.shell.solids.iter().filter(|it| it.part == solid.part && !it.carries_more);
+        let holds_it = |side: &Segment| HalfPlane::behind(*side).holds(foot) && side.distance_to(foot.at(0.5)) < JOINED;
+        let side = above.flat_map(|it| it.ground.sides()).find(holds_it)?;
+        let [start, end] = [side.from, side.to].map(|it| foot.direction().dot(it - foot.from));
+        Some(start..end)
+    }
+
+    /// Where the roofs of the building's other parts rise against a wall.
+    fn under_lower_roofs(&self, own: &Solid, foot: Segment) -> Vec<Patch> {
+        /// Metres between the places at which a roof's height is taken.
+        const STEP: f64 = 1.5;
+        let mut patches = Vec::new();
+        for other in self.shell.solids.iter().filter(|it| it.part != own.part && it.roof.faces.len() > 1) {
+            for along in stretches_on(foot, JOINED, &other.ground) {
+                let count = ((along.end - along.start) / STEP).ceil();
+                for index in 0..count as u32 {
+                    let [from, to] =
+                        [index, index + 1].map(|it| along.start + (along.end - along.start) * f64::from(it) / count);
+                    let point = foot.from + foot.direction().rotate(DVec2::new(from.midpoint(to), -JOINED));
+                    let top = other.roof.faces.iter().find_map(|face| other.roof.height_on(face, point));
+                    patches.extend(top.map(|top| Patch::new(from..to, other.eaves..top)));
+                }
+            }
+        }
+        patches
+    }
+}

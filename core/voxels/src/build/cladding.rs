@@ -1,0 +1,115 @@
+//! Notes which blocks a shell stands for while a chunk is painted.
+
+use std::ops::Range;
+
+use borough_space::{CHUNK_SIDE, ChunkPos};
+use borough_town::ground::barriers::{Barrier, BarrierKind};
+use borough_town::ground::{Cover, Deck};
+use borough_town::layout::{Building, STOREY};
+use borough_town::shell::Heights;
+use glam::IVec2;
+
+use crate::blocks::{Cladding, LAYER, Span};
+use crate::plan::MegachunkPlan;
+
+/// What one building has painted in one column, as ys.
+#[derive(Clone, Default)]
+struct Painted {
+    ys: Range<i32>,
+    rooms: Range<i32>,
+}
+
+/// Its lists go by z and x.
+pub(super) struct Survey {
+    spans: [Span; LAYER],
+    /// Of the building that is being painted, if one is.
+    painted: Option<Vec<Painted>>,
+    posts: Vec<Barrier>,
+}
+
+impl Survey {
+    pub(super) fn new() -> Self {
+        Self { spans: [Span::default(); LAYER], painted: None, posts: Vec::new() }
+    }
+
+    pub(super) fn begin_building(&mut self) {
+        self.painted = Some(vec![Painted::default(); LAYER]);
+    }
+
+    #[inline]
+    pub(super) fn note(&mut self, index: usize, ys: &Range<i32>) {
+        if let Some(Painted { ys: known, .. }) =
+            self.painted.as_mut().filter(|_| !ys.is_empty()).map(|it| &mut it[index])
+        {
+            *known =
+                if known.start >= known.end { ys.clone() } else { known.start.min(ys.start)..known.end.max(ys.end) };
+        }
+    }
+
+    pub(super) fn note_rooms(&mut self, index: usize, rooms: Range<i32>) {
+        self.note(index, &rooms);
+        self.painted.iter_mut().for_each(|painted| painted[index].rooms = rooms.clone());
+    }
+
+    pub(super) fn add_post(&mut self, post: Barrier) {
+        self.posts.push(post);
+    }
+
+    pub(super) fn end_building(&mut self, building: &Building, plan: &MegachunkPlan, at: ChunkPos) {
+        let heights = Heights::as_built(building);
+        let (level, eaves) = (heights.level as i32, (heights.level + building.height() * heights.scale).round() as i32);
+        let storey = building.as_massed().map_or(STOREY, |massed| massed.storey) as u8;
+        for (Painted { ys, rooms }, index) in
+            self.painted.take().into_iter().flatten().zip(0..).filter(|(it, _)| !it.ys.is_empty())
+        {
+            let column = at.origin() + IVec2::new(index % CHUNK_SIDE, index / CHUNK_SIDE);
+            let ground = plan.column(column);
+            let is_grounded = ground.cover == Cover::Building && ys.start <= level;
+            // A wall's blocks go down to the ground outside. Whatever lies deeper is never seen, and stays solid.
+            let low = match is_grounded {
+                true => plan
+                    .ground_beside(column)
+                    .filter(|_| rooms.is_empty())
+                    .map_or(level, |it| level.min((i32::from(it.ground) - 1) / 2)),
+                false if ground.cover == Cover::Building => ys.start,
+                false => ys.start.max((i32::from(ground.ground) + 1) / 2),
+            };
+            let eaves = if rooms.is_empty() { eaves.min(ys.end - 1) } else { rooms.end };
+            let [low, high, first, last, eaves, level] =
+                [low, ys.end, rooms.start, rooms.end, eaves, level].map(|y| y.max(0) as u16);
+            let span = &mut self.spans[index as usize];
+            *span = span.under(Span { ys: [low, high], rooms: [first, last], eaves, level, storey, is_grounded });
+        }
+    }
+
+    /// `None` if the chunk has no shell.
+    pub(super) fn finish(mut self, plan: &MegachunkPlan, at: ChunkPos) -> Option<Cladding> {
+        let (window, near) = (borough_space::Window::over(at.bounds().grown(-0.5)), at.bounds().grown(1.5));
+        let mut barriers: Vec<Barrier> =
+            plan.barriers.iter().filter(|it| it.reach().touches(at.bounds())).cloned().collect();
+        for barrier in &barriers {
+            let is_grounded = matches!(barrier.kind, BarrierKind::RetainingWall { .. });
+            for (index, ys) in barrier.blocks.iter().filter_map(|(column, ys)| Some((window.index(*column)?, ys))) {
+                if self.spans[index].ys().is_empty() {
+                    self.spans[index] = Span::whole(ys.clone(), is_grounded);
+                }
+            }
+        }
+        barriers.append(&mut self.posts);
+        let houses: Vec<_> = plan.houses.iter().filter(|it| it.building().bounds().touches(near)).cloned().collect();
+        let feet = || houses.iter().map(|it| Heights::as_built(it.building()).foot as i32);
+        let tunnels: Vec<(IVec2, Range<i32>)> = plan
+            .tiers_in(at)
+            .iter()
+            .filter_map(|tier| {
+                let (Deck::Tunnel { ceiling, .. }, span) = (tier.deck, self.spans[window.index(tier.column)?]) else {
+                    return None;
+                };
+                let ys = tier.top / 2..ceiling.min(span.level.into());
+                (span.is_grounded && !ys.is_empty() && feet().any(|foot| foot < ceiling)).then_some((tier.column, ys))
+            })
+            .collect();
+        (!houses.is_empty() || !barriers.is_empty())
+            .then(|| Cladding::new(at, self.spans, houses, barriers, tunnels.into_iter()))
+    }
+}

@@ -1,0 +1,152 @@
+//! What stands out from a smooth wall: sills, courses, balconies, and shop fronts with their awnings and names. None of it is
+//! in anybody's way, so it is only drawn.
+
+use std::ops::Range;
+
+use borough_space::{Purpose, Rng};
+use borough_town::layout::{Style, Use};
+use borough_town::shell::{Patch, Wall};
+
+use super::Detail;
+use super::elevation::{Elevation, SQUARE};
+use crate::blocks::Block;
+use crate::mesh::fine::signs::{awning_of, board_of, lettering_for, names_on};
+
+/// The floors that have sills and balconies. Higher up, nobody would see them.
+const DRESSED_FLOORS: f64 = 8.0;
+/// The heights of a shop's board above the y of the floor over it, in metres.
+const BOARD: Range<f64> = -0.05..0.65;
+
+pub(super) fn dress(elevation: &mut Elevation<'_>) {
+    let (wall, look, building) = (elevation.wall, elevation.look, elevation.house.building());
+    let (first_floor, rng) = (elevation.level() + look.storey, Rng::new(building.id, Purpose::Fittings));
+    if !wall.shop_windows.is_empty() {
+        shop_front(elevation);
+    }
+    if elevation.site.detail == Detail::Distant || matches!(building.style, Style::Shed | Style::Canopy | Style::Works)
+    {
+        return;
+    }
+    if look.facade.is_ornate && !look.facade.is_hall && building.floors > 2 && wall.shop_windows.is_empty() {
+        let (y, mitres) = (first_floor + 0.3, elevation.mitres_at(first_floor + 0.3));
+        wall.open_at(y)
+            .into_iter()
+            .for_each(|along| elevation.bar(Patch::new(along, y - 0.1..y + 0.1), 0.08, mitres, look.trim.into()));
+    }
+    let has_flats = matches!(elevation.house.lot.purpose, Use::Home | Use::Mixed) && building.floors > 2;
+    let has_balconies = has_flats && rng.with(1).happens(0.5);
+    let lowest_balcony = first_floor + if look.has_shop_front { look.storey } else { 0.0 };
+    let dressed = Patch::new(elevation.share.along.clone(), f64::MIN..elevation.level() + DRESSED_FLOORS * look.storey);
+    for glazing in wall.glazing.iter().filter(|it| it.pitch[0] - it.size[0] > 0.3) {
+        for window in glazing.windows().filter(|it| it.grown(1.0, 0.0).within(&dressed).is_some()) {
+            // They stand one above the other, in every third bay from the middle of the wall.
+            let bay = ((window.middle()[0] - wall.foot.length() / 2.0).abs() / glazing.pitch[0] + 0.25) as u32;
+            if has_balconies && bay % 3 == 1 && window.ys.start > lowest_balcony && wall.foot.length() > 7.0 {
+                balcony(elevation, &window);
+            } else {
+                sill(elevation, &window);
+            }
+        }
+    }
+    names(elevation);
+}
+
+fn sill(elevation: &mut Elevation<'_>, window: &Patch) {
+    /// In metres.
+    const OUT: f64 = 0.09;
+    const THICKNESS: f64 = 0.09;
+    let (along, y) = (window.grown(0.08, 0.0).along, window.ys.start);
+    let ground = elevation.site.ground_at(elevation.ground(window.middle()[0], 0.8));
+    if ground.is_none_or(|ground| ground < y + 0.3) {
+        elevation.strip(along.clone(), [(0.0, y + 0.005), (OUT, y - 0.01)], SQUARE, Block::WHITE);
+        elevation.strip(along, [(OUT, y - 0.01), (OUT / 2.0, y - THICKNESS)], SQUARE, Block::WHITE);
+    }
+}
+
+fn balcony(elevation: &mut Elevation<'_>, window: &Patch) {
+    /// In metres.
+    const DEPTH: f64 = 0.8;
+    const BALUSTERS: f64 = 0.35;
+    let (level, storey) = (elevation.level(), elevation.look.storey);
+    let (along, floor) =
+        (window.grown(0.4, 0.0).along, level + ((window.ys.start - level) / storey).floor() * storey + 0.6);
+    elevation.bar(Patch::new(along.clone(), floor - 0.16..floor), DEPTH, SQUARE, elevation.look.trim.into());
+    for rail in [floor + 0.12..floor + 0.16, floor + 0.93..floor + 1.0] {
+        elevation.strip(along.clone(), [(DEPTH, rail.start), (DEPTH, rail.end)], SQUARE, Block::STEEL);
+        [along.start, along.end]
+            .into_iter()
+            .for_each(|end| elevation.fin(end, [0.0, DEPTH], rail.clone(), Block::STEEL));
+    }
+    let count = ((along.end - along.start) / BALUSTERS).round();
+    for post in
+        (0..=count as u32).map(|index| along.start + (along.end - along.start - 0.04) * f64::from(index) / count)
+    {
+        elevation.strip(post..post + 0.04, [(DEPTH, floor), (DEPTH, floor + 0.95)], SQUARE, Block::STEEL);
+    }
+}
+
+fn shop_front(elevation: &mut Elevation<'_>) {
+    /// In metres: how far an awning reaches, how far it falls, and the least room under it.
+    const REACH: f64 = 1.1;
+    const FALL: f64 = 0.35;
+    const HEADROOM: f64 = 2.0;
+    let (wall, building) = (elevation.wall, elevation.house.building());
+    let ceiling = (elevation.level() + elevation.look.storey).min(wall.ys.end - BOARD.end + 0.3);
+    let (board, mitres) = (ceiling + BOARD.start..ceiling + BOARD.end, elevation.mitres_at(ceiling));
+    for along in wall.open_at(ceiling) {
+        match elevation.site.detail {
+            Detail::Distant => {
+                elevation.strip(along, [(0.06, board.start), (0.06, board.end)], mitres, board_of(building))
+            }
+            _ => elevation.bar(Patch::new(along, board.clone()), 0.06, mitres, board_of(building)),
+        }
+    }
+    let Some(cloth) = awning_of(building).filter(|_| elevation.site.detail > Detail::Distant) else { return };
+    for along in wall.shop_windows.iter().flat_map(|glazing| glazing.columns()) {
+        let (outside, edge) = (elevation.ground(along.start.midpoint(along.end), 0.8), board.start - FALL);
+        // On a hill the pavement may come up to it.
+        let has_room = elevation.site.ground_at(outside).is_none_or(|ground| ground + HEADROOM < edge);
+        if has_room && elevation.site.ways.bearing_at(outside - elevation.site.at.origin().as_dvec2()).is_some() {
+            elevation.strip(along.clone(), [(0.0, board.start), (REACH, edge)], SQUARE, cloth);
+            elevation.strip(along, [(REACH, edge), (REACH, edge - 0.16)], SQUARE, cloth);
+        }
+    }
+}
+
+/// Each name goes on the open wall that is nearest to it.
+fn names(elevation: &mut Elevation<'_>) {
+    /// In metres.
+    const SHORTEST_WALL: f64 = 3.0;
+    let (house, ceiling) = (elevation.house, elevation.level() + elevation.look.storey);
+    let has_room = |wall: &&Wall| {
+        wall.foot.length() > SHORTEST_WALL && wall.ys.end > ceiling + BOARD.end && !wall.open_at(ceiling).is_empty()
+    };
+    let (foot, mut taken) = (elevation.wall.foot, Vec::<Range<f64>>::new());
+    for (name, anchor) in names_on(&house.lot, house.building(), &elevation.site.plan.layout) {
+        let walls = house
+            .enclosure()
+            .walls
+            .iter()
+            .filter(|wall| wall.foot.distance_to(anchor) < foot.distance_to(anchor) + 1e-9)
+            .filter(has_room);
+        let nearest = walls.min_by(|a, b| a.foot.distance_to(anchor).total_cmp(&b.foot.distance_to(anchor)));
+        let place = nearest
+            .filter(|it| std::ptr::eq(*it, elevation.wall))
+            .and_then(|_| lettering_for(name, foot.length(), foot.direction().dot(anchor - foot.from)));
+        let Some((lettering, along)) =
+            place.filter(|(_, along)| taken.iter().all(|it| it.end < along.start || along.end < it.start))
+        else {
+            continue;
+        };
+        let (patch, board) = (
+            Patch::new(along.clone(), ceiling + BOARD.start + 0.02..ceiling + BOARD.end - 0.02),
+            board_of(house.building()),
+        );
+        let [middle, y] = patch.middle();
+        if elevation.holds(middle, y) {
+            lettering.write(elevation.point(middle, 0.11, y), elevation.wall.outward(), board, elevation.facets);
+        }
+        elevation.bar(patch, 0.1, SQUARE, board);
+        taken.push(along);
+    }
+}

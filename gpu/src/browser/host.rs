@@ -117,6 +117,7 @@ impl Host for Browser {
             }
             Destination::Generated { preset, seed } => {
                 link.extend_pairs([("scenario", preset), ("seed", &seed), ("version", &link::VERSION.to_string())]);
+                link.append_pair("generator", &borough_core::GENERATOR_VERSION.to_string());
             }
             Destination::Real(file) => _ = link.append_pair("basemap", &file),
         }

@@ -18,6 +18,9 @@ const BIRD_DEGREES: f32 = 45.0;
 /// Metres from the top of the world to the camera of a top view.
 const HEADROOM: f64 = 44.0;
 
+/// Metres from the camera within which a picture has no person or vehicle.
+const ELBOW_ROOM: f64 = 4.0;
+
 #[derive(clap::Args)]
 pub struct Options {
     /// The PNG file to write
@@ -121,6 +124,8 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
             &mut actors,
         );
     }
+    // Somebody right before the lens would fill the picture.
+    actors.retain(|actor| actor.position.distance(scene.camera.eye) > ELBOW_ROOM);
     scene.actors = &actors;
     let mut picture = studio.picture(&scene, options.size)?;
     studio.world.scenario().credit().iter().for_each(|credit| game::credit(&mut picture, credit));

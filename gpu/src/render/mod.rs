@@ -178,8 +178,8 @@ impl Renderer {
         let (near, distant) = self.chunks.within_and_beyond(&seen, view.home, unlit);
         let scale = culler.pixels_across_a_metre(size.height);
         let is_shaded = |distance: f32| scale(distance) >= self.stage.quality.least_shaded();
+        let [near_facets, distant_facets] = [&near, &distant].map(|seen| self.chunks.facets(seen, view.eye, &scale));
         let [near, distant] = [near, distant].map(|seen| self.chunks.opaque(&seen, view, is_shaded));
-        let facets = self.chunks.facets(&seen, view.eye, &scale);
         let panes = self.chunks.panes(&seen);
         let translucent = self.chunks.translucent(gpu, &seen, if scene.is_still { usize::MAX } else { SORTS });
         let outlook = Outlook { view, frustum: &frustum, coverage: &self.stage.coverage };
@@ -194,11 +194,13 @@ impl Renderer {
         pass.set_bind_group(1, &self.stage.images, &[]);
         pass.set_pipeline(&pipelines.opaque);
         sent.blocks = self.commands.draw(&mut pass, &near, &self.chunks.quads);
-        pass.set_pipeline(&pipelines.distant);
-        sent.blocks += self.commands.draw(&mut pass, &distant, &self.chunks.quads);
         sent.actors = self.actors.draw(&mut pass, &pipelines.actors, &actors);
         pass.set_pipeline(&pipelines.facets);
-        sent.facets = self.commands.draw(&mut pass, &facets, &self.chunks.facets);
+        sent.facets = self.commands.draw(&mut pass, &near_facets, &self.chunks.facets);
+        pass.set_pipeline(&pipelines.distant);
+        sent.blocks += self.commands.draw(&mut pass, &distant, &self.chunks.quads);
+        pass.set_pipeline(&pipelines.distant_facets);
+        sent.facets += self.commands.draw(&mut pass, &distant_facets, &self.chunks.facets);
         sent.far = self.tiles.draw(&mut pass, pipelines, &tiles);
         pass.set_pipeline(&pipelines.backdrop);
         pass.draw(0..3, 0..1);

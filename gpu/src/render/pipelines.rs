@@ -23,6 +23,7 @@ pub(super) struct Pipelines {
     /// For the opaque quads beyond the reach of lamps.
     pub(super) distant: Pipeline,
     pub(super) facets: Pipeline,
+    pub(super) distant_facets: Pipeline,
     /// For whole tiles, and for those that chunks cut into.
     pub(super) ground: [Pipeline; 2],
     pub(super) prisms: [Pipeline; 2],
@@ -164,6 +165,7 @@ impl Pipelines {
             opaque: make(quads),
             distant: make(Recipe { fragment: Some("distant_fragment"), ..quads }),
             facets: make(facets),
+            distant_facets: make(Recipe { fragment: Some("distant_facet_fragment"), ..facets }),
             ground: [make(ground), make(Recipe { fragment: Some("cut_ground_fragment"), ..ground })],
             prisms: [make(prisms), make(Recipe { fragment: Some("cut_prism_fragment"), ..prisms })],
             far_faces: [make(far_faces), make(Recipe { fragment: Some("cut_far_face_fragment"), ..far_faces })],

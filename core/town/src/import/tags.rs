@@ -23,8 +23,9 @@ pub(super) const CLASSES: &[&str] = &[
     "waterway",
 ];
 
-/// These make nothing that is seen, but they bar a way, or tell what the buildings around them are for.
-const HINTS: &[&str] = &["addr:housenumber", "aeroway", "barrier", "craft", "military", "office", "power", "tourism"];
+/// These make nothing that is seen, but they bar a way, or tell more of the buildings around them.
+const HINTS: &[&str] =
+    &["addr:housenumber", "aeroway", "barrier", "craft", "military", "office", "power", "roof:ridge", "tourism"];
 
 /// These say more of a feature.
 pub(super) const DETAILS: &[&str] = &[
@@ -87,6 +88,7 @@ pub(super) const DETAILS: &[&str] = &[
     "roof:levels",
     "roof:material",
     "roof:orientation",
+    "roof:ridge",
     "roof:shape",
     "ruins",
     "sidewalk",

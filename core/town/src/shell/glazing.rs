@@ -128,6 +128,7 @@ impl Look {
         Some(match self.rhythm? {
             Rhythm::Alternate => [2.3, 1.15],
             Rhythm::Spaced => [3.0, 1.25],
+            Rhythm::Bays | Rhythm::Paired if self.facade.is_ornate && !self.is_one_room => [2.7, 1.4],
             Rhythm::Paired => [3.4, 1.9],
             Rhythm::Bays => [3.1, 2.3],
             Rhythm::Ribbon => [1.8, 1.68],

@@ -14,6 +14,8 @@ const JOINED: f64 = 0.2;
 const PARTY_GAP: f64 = 0.9;
 /// A wall that lies this many metres inside a larger building is not built.
 const SWALLOWED: f64 = 0.8;
+/// Walls that reach this many metres below the ground floor stand on a hillside.
+const HILLSIDE: f64 = 6.5;
 /// The height of a door, in metres.
 const DOOR_HEIGHT: f64 = 2.25;
 
@@ -210,7 +212,10 @@ impl Mason<'_> {
             self.building.as_massed().is_some_and(|it| it.party_walls.iter().any(|line| line.holds(foot)));
         let Some(side) = self.side_of_the_part(solid, foot).filter(|_| !may_be_built_against) else { return };
         blind.extend(wall.party.iter().cloned().chain(self.under_lower_roofs(solid, foot)));
-        if look.has_shop_front && solid.is_grounded {
+        // On a hillside only the wall with the door is sure to have a street at the height of the ground floor.
+        let is_by_the_street = heights.level - heights.foot < HILLSIDE
+            || self.entrances.iter().any(|(door, _)| foot.distance_to(*door) < 4.0);
+        if look.has_shop_front && solid.is_grounded && is_by_the_street {
             let front = Patch::new(whole.along.clone(), heights.level + SLAB..heights.level + look.storey);
             let full_height: Vec<Patch> = blind
                 .iter()

@@ -17,7 +17,7 @@ use borough_space::work::Budget;
 use borough_space::{ChunkPos, Purpose, Rng, Window, sample_point};
 use borough_town::ground::Plant;
 use borough_town::ground::barriers::{Barrier, BarrierKind};
-use borough_town::layout::{Building, Construction, Doorway, FenceKind};
+use borough_town::layout::{Building, Construction, Doorway, FenceKind, Material};
 use canvas::Canvas;
 use cladding::Survey;
 use glam::IVec2;
@@ -107,17 +107,18 @@ pub async fn materialize(
     chunk
 }
 
-/// The blocks of a mapped fence, wall or hedge. Those of any other barrier are part of the ground.
+/// The blocks of a fence, wall or hedge. Those of any other barrier are part of the ground.
 fn build_fence(barrier: &Barrier, plan: &MegachunkPlan, canvas: &mut Canvas) {
-    let BarrierKind::Mapped { kind, .. } = barrier.kind else { return };
+    let BarrierKind::Fence { kind, material, .. } = barrier.kind else { return };
     for (column, ys) in barrier.blocks.iter().cloned() {
         // A smooth one leaves the slab under it, since that carries the smooth ground.
         let is_on_a_slab = !plan.has_smooth_walls && canvas.get(column, ys.start - 1).is_slab();
         let solid = ys.start - i32::from(is_on_a_slab)..ys.end;
         match kind {
-            FenceKind::Wall => canvas.fill(column, solid, Block::MASONRY),
-            FenceKind::Hedge => canvas.fill(column, solid, Block::HEDGE),
-            _ if plan.has_fittings => canvas.set(column, ys.start, Block::RAILING),
+            FenceKind::Wall | FenceKind::Hedge => canvas.fill(column, solid, material.into()),
+            _ if plan.has_fittings => {
+                canvas.set(column, ys.start, if material == Material::Steel { Block::RAILING } else { Block::FENCE })
+            }
             _ => canvas.fill(column, solid, Block::TIMBER),
         }
     }

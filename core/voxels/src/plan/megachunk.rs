@@ -46,17 +46,18 @@ impl MegachunkPlan {
         }
         let GroundTile { layout, mut sheet, flood, mut tiers } = ground;
         let GroundInputs { at, neighbourhoods, .. } = inputs;
+        let has_smooth_walls = generator.scenario.has_smooth_walls();
+        let mut barriers = barriers::mapped_fences(&sheet, &layout, budget).await;
+        if has_smooth_walls {
+            barriers.extend(barriers::garden_fences(&mut sheet, &layout, budget).await);
+            barriers.extend(barriers::edges(&sheet, &layout, &tiers, budget).await);
+        }
         let (columns, mut surfaces) = (Columns::of(&sheet, budget).await, Vec::new());
         if generator.parameters().is_smooth {
             keep_doorsteps(&mut sheet, &layout);
             surfaces = smoothing::surfaces(&sheet, &columns, &tiers, &layout, budget).await;
         }
-        let has_smooth_walls = generator.scenario.has_smooth_walls();
-        let (mut houses, mut barriers, mut rim) =
-            (Vec::new(), barriers::fences(&sheet, &layout, budget).await, Vec::new());
-        if has_smooth_walls && !layout.streets.is_empty() {
-            barriers.extend(barriers::edges(&sheet, &layout, &tiers, budget).await);
-        }
+        let (mut houses, mut rim) = (Vec::new(), Vec::new());
         if has_smooth_walls && layout.lots.len() + barriers.len() > 0 {
             houses = House::all_of(&layout);
             rim = rim_of(at)

@@ -135,33 +135,78 @@ fn singled_out(corner: FacetCorner) -> f32 {
     return select(1.0, 0.15, frame.target_height > 0.0 && inside > 0.0 && inside < 0.02);
 }
 
-@fragment
-fn facet_fragment(facet: FacetCorner) -> @location(0) vec4f {
-    let corner = Corner(facet.clip, facet.position, facet.uv, facet.openness, facet.normal, facet.kind.x, facet.ambient, facet.daylight);
-    let spread = fwidth(facet.uv.zw);
-    var albedo = texel(corner).rgb;
-    if facet.kind.y >= OUTSIDE {
-        return vec4f(seen(shell_colour(facet, corner, albedo, spread).rgb, facet.position), 1.0);
-    }
-    if facet.kind.y == LETTER {
-        albedo = mix(albedo, INK * (1.0 + 2.0 * night()), ink(facet, spread));
-    }
-    // A facet may lie inside the block that it stands for or leans on, where there is no light. It then takes that from
-    // the open side: from above, or else from in front of it.
-    var open = corner;
-    open.normal = vec3f(0.0, 1.0, 0.0);
-    var levels = vec2f(0.0);
-    var places = array(vec3f(0.0, -0.25, 0.0), vec3f(0.0, 0.45, 0.0), facet.normal * 0.6 - vec3f(0.0, 0.5, 0.0));
-    for (var place = u32(facet.kind.y < FITTING); place < 3u && levels.x + levels.y == 0.0; place++) {
+fn as_corner(facet: FacetCorner) -> Corner {
+    return Corner(facet.clip, facet.position, facet.uv, facet.openness, facet.normal, facet.kind.x, facet.ambient, facet.daylight);
+}
+
+// A facet may lie inside the block that it stands for or leans on, where there is no light. It then takes that from the open
+// side: from above, or else from in front of it. A shell always looks well in front, and blends two layers of blocks.
+fn facet_levels(facet: FacetCorner) -> vec2f {
+    let is_a_shell = facet.kind.y >= OUTSIDE;
+    let is_inside = facet.kind.y == INSIDE;
+    let up = vec3f(0.0, 1.0, 0.0);
+    let ahead = select(facet.normal * 0.8, facet.normal * 0.3 + facet.extra.xyz * 1.25, is_inside);
+    var places = array(select(-0.25 * up, ahead - 0.75 * up, is_a_shell), select(0.45 * up, ahead + 0.25 * up, is_a_shell), facet.normal * 0.6 - 0.5 * up);
+    let share = select(0.5, fract(facet.position.y + ahead.y - frame.home_corner.y + 0.5), is_a_shell);
+    var open = as_corner(facet);
+    open.normal = up;
+    // The levels, and the sum of their weights.
+    var found = vec3f(0.0);
+    for (var place = u32(facet.kind.y < FITTING); place < select(3u, 2u, is_a_shell) && (is_a_shell || found.z == 0.0); place++) {
         open.position = facet.position + places[place];
-        levels = light_levels(open);
+        let levels = light_levels(open);
+        found += vec3f(levels, 1.0) * sign(levels.x + levels.y) * (0.001 + select(share, 1.0 - share, place == 0u));
     }
     // A smooth wall's door may hang inside the blocks beside its doorway.
-    if facet.kind.y == LEAF && levels.x + levels.y == 0.0 {
-        levels = ROOM_LEVELS;
+    let in_the_dark = select(vec2f(f32(is_a_shell), 0.0), ROOM_LEVELS, is_inside || facet.kind.y == LEAF);
+    return select(in_the_dark, min(found.xy / found.z, vec2f(select(1.0, 0.87, is_inside), 1.0)), found.z > 0.0);
+}
+
+// Lamp light has no direction, which would leave a room without edges.
+fn relief(facet: FacetCorner, levels: vec2f) -> f32 {
+    let upward = select(facet.normal.y, abs(facet.normal.y), facet.kind.y >= OUTSIDE);
+    return mix(0.76 + 0.24 * upward + 0.14 * abs(facet.normal.z), 1.0, levels.x * levels.x);
+}
+
+// Its colour, and the share of it that is glass. `spread` is how fast `facet.uv.zw` changes from pixel to pixel.
+fn facet_colour(facet: FacetCorner, texture: vec3f, spread: vec2f, sun: f32, levels: vec2f, tint: f32) -> vec4f {
+    var albedo = texture;
+    var glass = vec4f(0.0);
+    if facet.kind.y == LETTER {
+        albedo = mix(albedo, INK * (1.0 + 2.0 * night()), ink(facet, spread));
+    } else if facet.kind.y >= WINDOW {
+        let blur = spread * facet.extra.xy;
+        let pixel = window_at(WindowGrid(facet.uv.zw, facet.extra.xy, facet.extra.zw, blur, facet.kind.z));
+        albedo = albedo * (1.0 - pixel.opening) + frame_colour(facet.kind.z) * (pixel.opening - pixel.glass);
+        glass = vec4f(glass_colour(facet.position, facet.normal, pixel, facet.ambient * levels.x * levels.x, max(blur.x, blur.y)), 1.0) * pixel.glass;
     }
-    // Lamp light has no direction, which would leave a room without edges.
-    let relief = mix(0.76 + 0.24 * facet.normal.y + 0.14 * abs(facet.normal.z), 1.0, levels.x * levels.x);
-    let colour = lit(corner, albedo * relief * singled_out(facet), sun_on(corner, levels), levels);
-    return vec4f(seen(colour, facet.position), 1.0);
+    return vec4f(seen((lit(as_corner(facet), albedo, sun, levels) + glass.rgb) * tint, facet.position), glass.a);
+}
+
+fn near_facet_colour(facet: FacetCorner) -> vec4f {
+    let corner = as_corner(facet);
+    let texture = texel(corner).rgb;
+    let spread = fwidth(facet.uv.zw);
+    let levels = facet_levels(facet);
+    return facet_colour(facet, texture, spread, sun_on(corner, levels), levels, relief(facet, levels) * singled_out(facet));
+}
+
+@fragment
+fn facet_fragment(facet: FacetCorner) -> @location(0) vec4f {
+    return vec4f(near_facet_colour(facet).rgb, 1.0);
+}
+
+// Beyond the reach of lamps, where a texel is smaller than a pixel and a person's shadow hardly larger.
+@fragment
+fn distant_facet_fragment(facet: FacetCorner) -> @location(0) vec4f {
+    let texture = textureSample(blocks, repeating, facet.uv.xy, facet.kind.x).rgb;
+    let sun = sunshine(facet.position, facet.normal, false) * saturate(facet.daylight);
+    return vec4f(facet_colour(facet, texture, fwidth(facet.uv.zw), sun, distant_levels(as_corner(facet)), 1.0).rgb, 1.0);
+}
+
+@fragment
+fn pane_fragment(facet: FacetCorner, @builtin(front_facing) is_seen_from_inside: bool) -> @location(0) vec4f {
+    let colour = near_facet_colour(facet);
+    let darkness = select(mix(0.55, 1.0, smoothstep(PANE_CLEAR, PANE_DARK, length(facet.position))), 0.08, is_seen_from_inside);
+    return vec4f(colour.rgb, mix(1.0, darkness, colour.a));
 }

@@ -42,9 +42,10 @@ fn window_at(grid: WindowGrid) -> WindowPixel {
         depth.x = 2.0 * half.x - length(vec2f(abs(offset.x) + half.x, over));
     }
     // A bar that is thinner than a pixel fades, and does not flicker.
-    let lights = max(round(half.x / 0.3), 1.0);
+    let is_plain = grid.frames == PLAIN_FRAMES;
+    let lights = max(round(half.x / select(0.3, 0.62, is_plain)), 1.0);
     let to_a_bar = vec2f(abs(fract((offset.x / half.x + 1.0) * lights / 2.0 + 0.5) - 0.5) * 2.0 * half.x / lights, abs(offset.y - 0.4 * half.y));
-    let bars = saturate((BAR / 2.0 - to_a_bar) / blur + 0.5) * min(BAR / blur, vec2f(1.0)) * f32(grid.frames != PLAIN_FRAMES);
+    let bars = saturate((BAR / 2.0 - to_a_bar) / blur + 0.5) * min(BAR / blur, vec2f(1.0)) * vec2f(1.0, f32(!is_plain));
     let sharp = vec2f(share_inside(depth, blur), share_inside(depth - FRAME, blur) * (1.0 - bars.x) * (1.0 - bars.y));
     let mean = grid.shares.x * grid.shares.y * vec2f(1.0, 0.76);
     let seen = mix(sharp, mean, smoothstep(0.25, 0.7, max(blur.x / grid.pitch.x, blur.y / grid.pitch.y)));
@@ -66,6 +67,6 @@ fn glass_colour(position: vec3f, normal: vec3f, pixel: WindowPixel, ambient: vec
     let sight = sight_line(position);
     let away = reflect(sight, normal);
     // Low down it mirrors the houses across the street, which are darker than the sky.
-    let mirror = clear_sky(away) * mix(0.3, 0.9, smoothstep(-0.05, 0.45, away.y));
+    let mirror = mix(clear_sky(away), frame.horizon, 0.35) * mix(0.4, 1.0, smoothstep(-0.05, 0.45, away.y));
     return mix(room + lit * step(0.001, night()), mirror, 0.12 + mirrored_share(sight, normal));
 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use borough_space::Segment;
 use glam::DVec2;
 
 use crate::import::read::Id;
@@ -31,6 +32,8 @@ pub(super) struct Measures {
     pub(super) is_ridge_across: Option<bool>,
     /// The way that its roof faces.
     pub(super) fall: Option<DVec2>,
+    /// The longest of the ridges that are mapped on its roof.
+    pub(super) ridges: [Option<Segment>; 4],
 }
 
 impl Measures {
@@ -60,6 +63,7 @@ impl Measures {
             roof: roof_shape(tags.text("roof:shape")),
             is_ridge_across: tags.get("roof:orientation").map(|way| way == "across"),
             fall: bearing(tags.text("roof:direction")),
+            ridges: [None; 4],
         }
     }
 

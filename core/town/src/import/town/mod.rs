@@ -13,6 +13,7 @@ mod outlines;
 mod parts;
 mod permissions;
 mod points;
+mod ridges;
 mod roofs;
 mod ways;
 

@@ -6,6 +6,7 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
 use super::measures::Measures;
+use super::ridges::Ridges;
 use crate::basemap::envelope;
 use crate::import::guess::{BuildingType, Guess, is_a_building};
 use crate::import::read::{Feature, Form, Id};
@@ -42,7 +43,7 @@ impl<'a> Outlines<'a> {
         bounds: Bounds,
         findings: &mut Findings,
     ) -> Result<Self, InputError> {
-        let (mut buildings, mut parts) = (Vec::new(), Vec::new());
+        let (mut buildings, mut parts, ridges) = (Vec::new(), Vec::new(), Ridges::of(features));
         for (feature, guess) in features.iter().zip(guesses).filter(|(it, _)| it.form != Form::Point) {
             let (is_building, is_part) =
                 (is_a_building(feature), feature.tags.has("building:part") && !feature.tags.has("building"));
@@ -56,7 +57,7 @@ impl<'a> Outlines<'a> {
                 _ => Err("is over 2 km long, which no building is"),
             };
             let mut outline = |shape: Region| {
-                let measures = Measures::of(&feature.id, &feature.tags, findings);
+                let measures = ridges.added_to(Measures::of(&feature.id, &feature.tags, findings), &shape);
                 Outline { id: &feature.id, tags: feature.tags.clone(), shape, measures }
             };
             match (shape, guess) {

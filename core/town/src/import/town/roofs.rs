@@ -12,6 +12,8 @@ use crate::layout::{Material, Roof, RoofShape};
 const NEARLY_RECTANGULAR: f64 = 0.8;
 /// The most metres from one tooth of a sawtooth roof to the next.
 const TOOTH: f64 = 8.0;
+/// A mapped ridge that ends within this many metres of a side ends at it.
+const AT_A_GABLE: f64 = 0.6;
 
 /// The smallest rectangle around an outline, of those that lie along one of its longer sides.
 #[derive(Clone, Copy)]
@@ -81,6 +83,14 @@ pub(super) fn fit(shape: &Region, kind: RoofShape, measures: &Measures, party: &
             };
         }
         _ if kind.is_pointed() => (frame.axis, Vec::new()),
+        _ if let Some(longest) = measures.ridges[0] => {
+            // A side that a ridge runs up to is a gable, and any other has eaves.
+            let ends = || measures.ridges.iter().flatten().flat_map(|ridge| [ridge.from, ridge.to]);
+            (
+                longest.direction(),
+                (0..sides.len()).filter(|&it| ends().any(|end| sides[it].distance_to(end) < AT_A_GABLE)).collect(),
+            )
+        }
         _ if kind.has_gables() && is_rectangular => {
             let ridge = ridge(
                 frame,

@@ -38,14 +38,14 @@ pub(crate) fn beams(barrier: &Barrier) -> Vec<Beam> {
         Beam { top, height, materials }
     };
     match barrier.kind {
-        BarrierKind::Mapped { kind: FenceKind::Wall, height, .. } => {
+        BarrierKind::Fence { kind: FenceKind::Wall, height, material, .. } => {
             let half = (0.12 * height).clamp(0.15, 0.6);
-            vec![beam([-half, half], height, height + ROOTS, 0.0, Some([Material::Kerb, Material::Masonry]))]
+            vec![beam([-half, half], height, height + ROOTS, 0.0, Some([material; 2]))]
         }
-        BarrierKind::Mapped { kind: FenceKind::Hedge, height, .. } => {
-            vec![beam([-0.3, 0.3], height, height + ROOTS, 0.0, Some([Material::Hedge; 2]))]
+        BarrierKind::Fence { kind: FenceKind::Hedge, height, material, .. } => {
+            vec![beam([-0.3, 0.3], height, height + ROOTS, 0.0, Some([material; 2]))]
         }
-        BarrierKind::Mapped { height, .. } => vec![beam([-0.03, 0.03], height, height + ROOTS, 0.0, None)],
+        BarrierKind::Fence { height, .. } => vec![beam([-0.03, 0.03], height, height + ROOTS, 0.0, None)],
         BarrierKind::BridgeEdge { deck } => vec![
             beam([-reach, 0.0], 0.12, 1.75, 0.0, Some([Material::Kerb, Material::Concrete])),
             // The deck's blocks have notches, which this fills.

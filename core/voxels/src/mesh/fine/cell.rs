@@ -79,7 +79,7 @@ impl<'a, 'b> Cell<'a, 'b> {
         if self.needs_paving && !polygon.is_empty() {
             let corners =
                 polygon.corners().iter().map(|&corner| (self.origin() + corner).extend(heights.at(corner)).xzy());
-            return self.paver.lay(borough_space::Polygon(corners.collect()), material);
+            return self.paver.lay(borough_space::Polygon(corners.collect()), material.cube());
         }
         for quad in polygon.quads().filter(|_| !polygon.is_empty()) {
             self.add(Role::Ground, quad.map(|corner| (corner, heights.at(corner))), material);

@@ -2,7 +2,7 @@
 //! cycle track, pavement, paths, and what is left.
 
 use borough_space::work::Budget;
-use borough_space::{Bounds, CHUNK_SIDE, Segment, indices, sample_point};
+use borough_space::{Bounds, CHUNK_SIDE, HalfPlane, Segment, indices, sample_point};
 use borough_town::ground::topsoil;
 use borough_town::layout::{CrossSection, Street};
 use glam::{DVec2, IVec2};
@@ -46,7 +46,7 @@ pub(super) async fn lay(
         let mut squares = 0;
         for column in (0..CHUNK_SIDE).map(|x| IVec2::new(x, z)) {
             if let Some((apron, material)) = site.and_then(|site| apron(site, around, column)) {
-                paver.lay(apron, material);
+                paver.lay(apron, material.cube());
                 squares += 1;
             }
             for surface in around.chunk(column).surfaces_in(column) {
@@ -59,7 +59,7 @@ pub(super) async fn lay(
                 };
                 let drops = CORNERS.map(|corner| drop(column.as_dvec2() + corner));
                 let cell = Cell::new(around, column, surface, drops, paver);
-                Square { cell, pieces: &pieces, planned: ways.column(column), rest: Polygon::square() }.lay();
+                Square { cell, pieces: &pieces, planned: ways.column(column), rest: Polygon::square() }.lay(ways);
             }
         }
         paver.end_row();
@@ -69,7 +69,7 @@ pub(super) async fn lay(
 }
 
 impl Square<'_, '_> {
-    fn lay(mut self) {
+    fn lay(mut self, ways: &Ways<'_>) {
         /// A column whose middle is this many metres inside a way has none of its edge.
         const WELL_INSIDE: f64 = -0.75;
         // The plan has the last word on whether a way was built.
@@ -81,11 +81,29 @@ impl Square<'_, '_> {
         for piece in self.pieces.iter().filter(|piece| !matches!(piece.kind, Kind::Road | Kind::Tramway)) {
             self.path(piece);
         }
-        let rest = self.rest;
-        if !rest.is_empty() {
-            self.cover(&rest, self.open_ground());
+        if !self.rest.is_empty() {
+            let own = self.open_ground();
+            if let Some((border, other)) = ways
+                .border_in(self.cell.column)
+                .and_then(|it| Some((it, self.ground_beyond(it)?)))
+                .filter(|(_, other)| *other != own.cube())
+            {
+                let origin = self.cell.origin();
+                let beyond = self.take(|point| -border.depth(origin + point));
+                self.cover(&beyond, other);
+            }
+            let rest = self.rest;
+            self.cover(&rest, own);
         }
         self.cell.close(heights);
+    }
+
+    /// What covers the open ground in the next column across a border.
+    fn ground_beyond(&self, border: HalfPlane) -> Option<Block> {
+        let axis = border.normal.abs().max_position();
+        let other = self.cell.column + IVec2::AXES[axis] * border.normal[axis].signum() as i32;
+        let surface = self.cell.around.surface_beside(other, self.cell.surface).filter(|it| it.dip == 0)?;
+        (self.past_every_way(other) >= 0.0).then(|| surface.block.cube())
     }
 
     /// Gives the heights at which the corners lie, if there is any road.

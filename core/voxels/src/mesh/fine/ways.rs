@@ -1,6 +1,6 @@
 //! The straight pieces of the streets, paths and railways near one chunk.
 
-use borough_space::{Bounds, CHUNK_SIDE, Capsule, ChunkPos, Segment};
+use borough_space::{Bounds, CHUNK_SIDE, Capsule, ChunkPos, HalfPlane, Segment, sample_point};
 use borough_town::layout::Street;
 use glam::{DVec2, IVec2};
 
@@ -21,6 +21,8 @@ pub(in crate::mesh) struct Ways<'a> {
 
     pub(super) pieces: Vec<Piece<'a>>,
     pub(super) dropped_kerbs: Vec<DVec2>,
+    /// The true lines between one cover of the ground and another. They are known only where walls are smooth.
+    pub(super) borders: Vec<Segment>,
 }
 
 impl<'a> Ways<'a> {
@@ -28,7 +30,14 @@ impl<'a> Ways<'a> {
         /// Half the width of a walk, in metres.
         const WALK: f64 = 0.95;
         let (origin, near) = (at.origin().as_dvec2(), at.bounds().grown(KERB_RADIUS + COLUMN_REACH));
-        let mut ways = Self { plan, origin: at.origin(), has_markings, pieces: Vec::new(), dropped_kerbs: Vec::new() };
+        let mut ways = Self {
+            plan,
+            origin: at.origin(),
+            has_markings,
+            pieces: Vec::new(),
+            dropped_kerbs: Vec::new(),
+            borders: Vec::new(),
+        };
         let local = |axis: Segment| Segment::new(axis.from - origin, axis.to - origin);
         for street in plan.layout.streets.iter().chain(&plan.layout.lines).filter(|it| it.bounds().touches(near)) {
             let (Some(kind), mut start) = (Kind::of(street), street.offset) else { continue };
@@ -44,6 +53,20 @@ impl<'a> Ways<'a> {
             for &walk in lot.landscape().into_iter().flat_map(|it| &it.walks).chain(to_the_door) {
                 ways.add(Kind::Path, None, local(walk), WALK, 0.0);
             }
+        }
+        if plan.has_smooth_walls {
+            let lots = plan.layout.lots.iter().filter(|lot| lot.has_boundary() && lot.bounds().touches(near));
+            let shapes = lots.flat_map(|lot| {
+                lot.landscape().into_iter().flat_map(|it| &it.patches).map(|it| &it.shape).chain([&lot.shape])
+            });
+            let shapes = shapes
+                .chain(plan.layout.grounds.iter().map(|ground| &ground.shape))
+                .filter(|it| it.bounds().touches(near));
+            ways.borders = shapes
+                .flat_map(|shape| shape.sides())
+                .filter(|side| side.bounds().touches(at.bounds()))
+                .map(local)
+                .collect();
         }
         ways
     }
@@ -83,6 +106,20 @@ impl<'a> Ways<'a> {
             let reach = piece.radius + (piece.kerb_radius() - piece.pavement).max(0.0) + COLUMN_REACH;
             piece.off_the_axis(middle).length_squared() < reach * reach && piece.is_level_with(surface, planned, middle)
         })
+    }
+
+    /// The border that passes through a column nearest to its middle, facing away from that.
+    pub(super) fn border_in(&self, column: IVec2) -> Option<HalfPlane> {
+        let (middle, square) = (sample_point(column), Bounds::new(column.as_dvec2(), (column + 1).as_dvec2()));
+        let near = self
+            .borders
+            .iter()
+            .filter(|side| side.bounds().touches(square))
+            .map(|side| (side.distance_to(middle), side));
+        let side = HalfPlane::behind(
+            *near.filter(|(distance, _)| *distance < COLUMN_REACH).min_by(|a, b| a.0.total_cmp(&b.0))?.1,
+        );
+        Some(if side.depth(middle) > 0.0 { side.flipped() } else { side })
     }
 
     /// The name of the nearest street that runs along a sign at `point` which faces `front`.

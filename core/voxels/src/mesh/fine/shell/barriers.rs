@@ -2,7 +2,7 @@
 
 use borough_space::Polygon;
 use borough_town::ground::barriers::{Barrier, BarrierKind};
-use borough_town::layout::FenceKind;
+use borough_town::layout::{FenceKind, Material};
 use glam::{DVec3, Vec3Swizzles};
 
 use super::{Detail, Site};
@@ -10,10 +10,10 @@ use crate::blocks::{Beam, Block, beams};
 use crate::mesh::facet::{Facets, Weight};
 
 pub(super) fn draw(site: Site<'_>, barrier: &Barrier, facets: &mut Facets) {
-    let weight = if matches!(barrier.kind, BarrierKind::Mapped { .. }) { Weight::Trim } else { Weight::Structure };
+    let weight = if matches!(barrier.kind, BarrierKind::Fence { .. }) { Weight::Trim } else { Weight::Structure };
     for Beam { top, height, materials } in beams(barrier) {
         let Some([cover, sides]) = materials else {
-            railing(site, [top.0[0], top.0[1]], height, facets);
+            railing(site, barrier, [top.0[0], top.0[1]], height, facets);
             continue;
         };
         draw_sides(site, &top, height, sides.into(), facets);
@@ -27,7 +27,7 @@ pub(super) fn draw(site: Site<'_>, barrier: &Barrier, facets: &mut Facets) {
         let normal = top.turning().normalize_or(DVec3::Y);
         site.add(top, normal, cover.into(), weight, facets);
     }
-    if let BarrierKind::Mapped { kind, height, gates } = barrier.kind {
+    if let BarrierKind::Fence { kind, height, gates, .. } = barrier.kind {
         let ends = [(barrier.line.from, barrier.levels[0]), (barrier.line.to, barrier.levels[1])];
         for ((foot, level), _) in
             ends.into_iter().zip(gates).filter(|(_, has_a_gate)| *has_a_gate && site.detail > Detail::Distant)
@@ -49,12 +49,14 @@ pub(super) fn draw_sides(site: Site<'_>, top: &Polygon, height: f64, material: B
 }
 
 /// Posts and rails under the line between two points.
-fn railing(site: Site<'_>, [from, to]: [DVec3; 2], height: f64, facets: &mut Facets) {
-    /// In metres: the height of what shows, at most, and the distance between bars.
-    const SHOWN: f64 = 1.0;
+fn railing(site: Site<'_>, barrier: &Barrier, [from, to]: [DVec3; 2], height: f64, facets: &mut Facets) {
+    /// In metres: from the top rail to the lower one, and the distance between bars.
+    const SHOWN: f64 = 0.85;
     const BARS: f64 = 0.33;
+    let is_of_wood = matches!(barrier.kind, BarrierKind::Fence { material: Material::WhitePlaster, .. });
+    let (material, bar) = if is_of_wood { (Block::WHITE, 0.12) } else { (Block::STEEL, 0.03) };
     let mut strip = |from: DVec3, to: DVec3, width: DVec3| {
-        site.add_plain(Polygon(vec![from, to, to + width, from + width]), Block::STEEL, facets)
+        site.add_plain(Polygon(vec![from, to, to + width, from + width]), material, facets)
     };
     let (along, down) = ((to - from).normalize_or_zero(), DVec3::NEG_Y);
     strip(from, to, down * 0.07);
@@ -63,7 +65,7 @@ fn railing(site: Site<'_>, [from, to]: [DVec3; 2], height: f64, facets: &mut Fac
         strip(from, from + down * height, along.cross(down) * 0.06);
         let count = (from.distance(to) / BARS).ceil();
         for (top, index) in (0..count as u32).map(|index| (from.lerp(to, f64::from(index) / count), index)) {
-            strip(top, top + down * height, along * if index == 0 { 0.07 } else { 0.03 });
+            strip(top, top + down * height, along * if index == 0 { f64::max(bar, 0.07) } else { bar });
         }
     }
 }
@@ -80,5 +82,5 @@ fn gate(site: Site<'_>, barrier: &Barrier, top: DVec3, kind: FenceKind, facets: 
         (Polygon::level(&square, top.y + 0.15), if kind == FenceKind::Wall { Block::MASONRY } else { Block::STEEL });
     draw_sides(site, &cap, height + 0.6, material, facets);
     site.add_plain(cap, material, facets);
-    railing(site, [top, top + (direction.perp() * LEAF).extend(0.0).xzy()], height - 0.1, facets);
+    railing(site, barrier, [top, top + (direction.perp() * LEAF).extend(0.0).xzy()], height - 0.1, facets);
 }

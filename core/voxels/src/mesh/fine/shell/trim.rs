@@ -85,15 +85,25 @@ fn balcony(elevation: &mut Elevation<'_>, window: &Patch) {
     }
 }
 
+/// The y from which a shop's board is placed on a wall. Over a single storey it is lower, to stay near the eaves.
+fn shop_ceiling(elevation: &Elevation<'_>, wall: &Wall) -> f64 {
+    let usual = elevation.level() + elevation.look.storey;
+    if elevation.house.enclosure().shell.solids[wall.solid].carries_more {
+        usual
+    } else {
+        usual.min(wall.ys.end - BOARD.end + 0.3)
+    }
+}
+
 fn shop_front(elevation: &mut Elevation<'_>) {
     /// In metres: how far an awning reaches, how far it falls, and the least room under it.
     const REACH: f64 = 1.1;
     const FALL: f64 = 0.35;
     const HEADROOM: f64 = 2.0;
     let (wall, building) = (elevation.wall, elevation.house.building());
-    let ceiling = (elevation.level() + elevation.look.storey).min(wall.ys.end - BOARD.end + 0.3);
-    let (board, mitres) = (ceiling + BOARD.start..ceiling + BOARD.end, elevation.mitres_at(ceiling));
-    for along in wall.open_at(ceiling) {
+    let ceiling = shop_ceiling(elevation, wall);
+    let (board, mitres) = (ceiling + BOARD.start..ceiling + BOARD.end, elevation.mitres_at(ceiling - 0.1));
+    for along in wall.open_at(ceiling - 0.1) {
         match elevation.site.detail {
             Detail::Distant => {
                 elevation.strip(along, [(0.06, board.start), (0.06, board.end)], mitres, board_of(building))
@@ -117,10 +127,8 @@ fn shop_front(elevation: &mut Elevation<'_>) {
 fn names(elevation: &mut Elevation<'_>) {
     /// In metres.
     const SHORTEST_WALL: f64 = 3.0;
-    let (house, ceiling) = (elevation.house, elevation.level() + elevation.look.storey);
-    let has_room = |wall: &&Wall| {
-        wall.foot.length() > SHORTEST_WALL && wall.ys.end > ceiling + BOARD.end && !wall.open_at(ceiling).is_empty()
-    };
+    let (house, ceiling) = (elevation.house, shop_ceiling(elevation, elevation.wall));
+    let has_room = |wall: &&Wall| wall.foot.length() > SHORTEST_WALL && !wall.open_at(ceiling - 0.1).is_empty();
     let (foot, mut taken) = (elevation.wall.foot, Vec::<Range<f64>>::new());
     for (name, anchor) in names_on(&house.lot, house.building(), &elevation.site.plan.layout) {
         let walls = house

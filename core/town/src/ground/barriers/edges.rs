@@ -1,121 +1,16 @@
-//! What stands in lines on the ground: mapped fences, walls and hedges, the edges of bridges, retaining walls and quays.
-//! Each is cut into short straight pieces that follow its true line, and each piece names the blocks that it stands for.
-
-use std::ops::Range;
+//! The edges of bridges, retaining walls and quays.
 
 use borough_space::work::Budget;
-use borough_space::{Bounds, Polyline, Segment, Window, half_blocks, sample_point};
+use borough_space::{Polyline, Segment, half_blocks, sample_point};
 use glam::{DVec2, IVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cover, Deck, Draft, Sheet, Tier};
-use crate::layout::{Fence, FenceKind, GroundKind, Layout, Level, Material, Street, Structure, WayKind};
+use super::{Barrier, BarrierKind, COLUMN_REACH, columns_beside, draft_at, pieces};
+use crate::ground::{Cover, Deck, Draft, Sheet, Tier};
+use crate::layout::{GroundKind, Layout, Level, Material, Street, Structure, WayKind};
 
-/// The most metres in a piece.
-const PIECE: f64 = 2.0;
-/// From the middle of a column to beyond its corners, in metres.
-const COLUMN_REACH: f64 = 0.72;
 /// Ground that rises by this many metres across a line is held by a wall there.
 const LEAST_CLIFF: f32 = 1.1;
-
-/// One straight piece.
-#[derive(Clone, Debug)]
-pub struct Barrier {
-    pub kind: BarrierKind,
-    /// A retaining wall has its higher ground to the `perp` of this line, and the edge of a bridge its deck.
-    pub line: Segment,
-    /// At each end: the y of the ground that it stands on or holds up, or of its deck.
-    pub levels: [f64; 2],
-    /// The blocks that it stands for, as columns and ys.
-    pub blocks: Vec<(IVec2, Range<i32>)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum BarrierKind {
-    /// With its height in metres, and at each end whether a gate hangs there.
-    Mapped { kind: FenceKind, height: f64, gates: [bool; 2] },
-    /// A beam with a railing, along a deck of this material.
-    BridgeEdge { deck: Material },
-    /// With the y of its foot, and what covers the ground above it.
-    RetainingWall { foot: f64, cover: Material },
-    /// Of a canopy, up to a y.
-    Post { top: f64 },
-}
-
-impl Barrier {
-    /// The metres from a line within which its columns lie.
-    pub const COLUMN_REACH: f64 = COLUMN_REACH;
-
-    /// The rectangle around all that it stands on or for.
-    pub fn reach(&self) -> Bounds {
-        self.line.bounds().grown(2.0 * COLUMN_REACH + 0.5)
-    }
-}
-
-/// Equal pieces of the sides of a line, as far as they lie well within the sheet.
-fn pieces(sides: impl Iterator<Item = Segment>, sheet: &Sheet) -> impl Iterator<Item = Segment> {
-    let bounds = sheet.bounds().grown(-2.0);
-    let cut = move |side: Segment| {
-        let count = (side.length() / PIECE).ceil();
-        let all = (0..count as u32)
-            .map(move |index| Segment::new(side.at(f64::from(index) / count), side.at(f64::from(index + 1) / count)));
-        all.filter(move |piece| bounds.contains(piece.at(0.5)))
-    };
-    sides.filter(move |side| side.bounds().touches(bounds)).flat_map(cut)
-}
-
-/// The columns beside a piece whose middles lie so many metres to its `perp`.
-fn columns_beside(piece: Segment, depths: Range<f64>) -> impl Iterator<Item = IVec2> {
-    let (direction, length) = (piece.direction(), piece.length());
-    Window::over(piece.bounds().grown(depths.end.max(-depths.start))).columns().filter(move |&column| {
-        let offset = sample_point(column) - piece.from;
-        (0.0..length).contains(&direction.dot(offset)) && depths.contains(&direction.perp_dot(offset))
-    })
-}
-
-fn draft_at(sheet: &Sheet, point: DVec2) -> Option<&Draft> {
-    sheet.get(point.floor().as_ivec2())
-}
-
-/// The mapped ones.
-pub async fn fences(sheet: &Sheet, layout: &Layout, budget: &Budget) -> Vec<Barrier> {
-    let mut barriers = Vec::new();
-    for fence in layout.fences.iter().filter(|fence| fence.kind != FenceKind::Drop) {
-        let before = barriers.len();
-        barriers.extend(
-            pieces(Polyline(&fence.points).segments(), sheet).filter_map(|piece| fence_piece(sheet, fence, piece)),
-        );
-        budget.spend(100 + 600 * (barriers.len() - before)).await;
-    }
-    barriers
-}
-
-/// Unless it would stand in a way, a building or water, or where a drawing has cleared the ground.
-fn fence_piece(sheet: &Sheet, fence: &Fence, line: Segment) -> Option<Barrier> {
-    /// The width of a pavement is a guess, so a fence may stand this many metres inside it.
-    const INTO_A_PAVEMENT: f32 = 0.6;
-    let reach = line.direction().abs().max_element() / 2.0;
-    let mut blocks = Vec::new();
-    for column in columns_beside(line, -reach..reach) {
-        let draft = sheet.get(column)?;
-        let is_free = match draft.column.cover {
-            Cover::Pavement => draft.clearance > -INTO_A_PAVEMENT,
-            cover => !cover.is_route() && !matches!(cover, Cover::Building | Cover::Water | Cover::Rail),
-        };
-        if !is_free || draft.is_cleared || draft.deck > 0.0 {
-            return None;
-        }
-        let y = (i32::from(draft.ground_halves()) + 1) / 2;
-        blocks.push((column, y..y + (fence.height.round() as i32).max(1)));
-    }
-    let level = |end: DVec2| {
-        draft_at(sheet, end).map(|it| if it.column.cover == Cover::Building { it.former_height } else { it.height })
-    };
-    let levels = [level(line.from)?, level(line.to)?].map(f64::from);
-    let ends = [fence.points[0], fence.points[fence.points.len() - 1]];
-    let gates = [fence.gates[0] && line.from == ends[0], fence.gates[1] && line.to.distance(ends[1]) < 0.01];
-    Some(Barrier { kind: BarrierKind::Mapped { kind: fence.kind, height: fence.height, gates }, line, levels, blocks })
-}
 
 /// The edges of bridges, and the walls that hold the ground beside ways, lots and water.
 pub async fn edges(sheet: &Sheet, layout: &Layout, tiers: &[Tier], budget: &Budget) -> Vec<Barrier> {

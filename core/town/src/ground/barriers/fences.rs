@@ -1,0 +1,107 @@
+//! Fences, walls and hedges: those of a map, and those around generated gardens.
+
+use borough_space::work::Budget;
+use borough_space::{Polyline, Segment};
+use glam::{DVec2, IVec2};
+
+use super::{Barrier, BarrierKind, COLUMN_REACH, columns_beside, draft_at, pieces};
+use crate::ground::{Cover, Fixture, Sheet};
+use crate::layout::{Fence, FenceKind, Layout, Material};
+
+pub async fn mapped_fences(sheet: &Sheet, layout: &Layout, budget: &Budget) -> Vec<Barrier> {
+    let mut barriers = Vec::new();
+    for fence in layout.fences.iter().filter(|fence| fence.kind != FenceKind::Drop) {
+        let before = barriers.len();
+        barriers.extend(
+            pieces(Polyline(&fence.points).segments(), sheet).filter_map(|piece| fence_piece(sheet, fence, piece)),
+        );
+        budget.spend(100 + 600 * (barriers.len() - before)).await;
+    }
+    barriers
+}
+
+/// Unless it would stand in a way, a building or water, or where a drawing has cleared the ground.
+fn fence_piece(sheet: &Sheet, fence: &Fence, line: Segment) -> Option<Barrier> {
+    /// The width of a pavement is a guess, so a fence may stand this many metres inside it.
+    const INTO_A_PAVEMENT: f32 = 0.6;
+    let reach = line.direction().abs().max_element() / 2.0;
+    let mut blocks = Vec::new();
+    for column in columns_beside(line, -reach..reach) {
+        let draft = sheet.get(column)?;
+        let is_free = match draft.column.cover {
+            Cover::Pavement => draft.clearance > -INTO_A_PAVEMENT,
+            cover => !cover.is_route() && !matches!(cover, Cover::Building | Cover::Water | Cover::Rail),
+        };
+        if !is_free || draft.is_cleared || draft.deck > 0.0 {
+            return None;
+        }
+        let y = (i32::from(draft.ground_halves()) + 1) / 2;
+        blocks.push((column, y..y + (fence.height.round() as i32).max(1)));
+    }
+    let level = |end: DVec2| {
+        draft_at(sheet, end).map(|it| if it.column.cover == Cover::Building { it.former_height } else { it.height })
+    };
+    let levels = [level(line.from)?, level(line.to)?].map(f64::from);
+    let ends = [fence.points[0], fence.points[fence.points.len() - 1]];
+    let gates = [fence.gates[0] && line.from == ends[0], fence.gates[1] && line.to.distance(ends[1]) < 0.01];
+    let material = match fence.kind {
+        FenceKind::Wall => Material::Masonry,
+        FenceKind::Hedge => Material::Hedge,
+        _ => Material::Steel,
+    };
+    Some(Barrier {
+        kind: BarrierKind::Fence { kind: fence.kind, material, height: fence.height, gates },
+        line,
+        levels,
+        blocks,
+    })
+}
+
+/// Takes the hedges and fences of generated gardens off the sheet, where they stand column by column.
+pub async fn garden_fences(sheet: &mut Sheet, layout: &Layout, budget: &Budget) -> Vec<Barrier> {
+    let lines = layout.lots.iter().filter_map(|lot| lot.landscape()).flat_map(|it| it.hedges.iter().copied());
+    let mut barriers = Vec::new();
+    for piece in pieces(lines, sheet) {
+        let halves = [Segment::new(piece.from, piece.at(0.5)), Segment::new(piece.at(0.5), piece.to)];
+        match garden_piece(sheet, piece) {
+            Some(whole) => barriers.push(whole),
+            None => barriers.extend(halves.into_iter().filter_map(|half| garden_piece(sheet, half))),
+        }
+        budget.spend(500).await;
+    }
+    let window = sheet.window();
+    for index in barriers.iter().flat_map(|it| &it.blocks).filter_map(|(column, _)| window.index(*column)) {
+        sheet.drafts[index].column.topper = None;
+    }
+    barriers
+}
+
+/// Unless a path crosses it.
+fn garden_piece(sheet: &Sheet, line: Segment) -> Option<Barrier> {
+    let kind_of = |column: IVec2| match sheet.get(column).filter(|it| it.column.cover == Cover::Garden)?.column.topper?
+    {
+        Fixture::Solid(material @ (Material::Hedge | Material::Needles)) => Some((FenceKind::Hedge, material)),
+        Fixture::Solid(Material::Adobe) => Some((FenceKind::Wall, Material::Adobe)),
+        Fixture::Fence => Some((FenceKind::Fence, Material::WhitePlaster)),
+        Fixture::Railing => Some((FenceKind::Fence, Material::Steel)),
+        _ => None,
+    };
+    let reach = line.direction().abs().max_element() / 2.0;
+    if columns_beside(line, 0.03 - reach..reach - 0.03).any(|column| kind_of(column).is_none()) {
+        return None;
+    }
+    let columns: Vec<IVec2> =
+        columns_beside(line, -COLUMN_REACH..COLUMN_REACH).filter(|&it| kind_of(it).is_some()).collect();
+    let ((kind, material), height) = (kind_of(*columns.first()?)?, sheet.get(columns[0])?.height);
+    let level =
+        |end: DVec2| draft_at(sheet, end).map(|it| it.height).filter(|it| (it - height).abs() < 0.7).unwrap_or(height);
+    let block =
+        |column: IVec2| sheet.get(column).map(|it| (i32::from(it.ground_halves()) + 1) / 2).map(|y| (column, y..y + 1));
+    let kind = BarrierKind::Fence { kind, material, height: 1.0, gates: [false; 2] };
+    Some(Barrier {
+        kind,
+        line,
+        levels: [line.from, line.to].map(|end| level(end).into()),
+        blocks: columns.into_iter().filter_map(block).collect(),
+    })
+}

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 /// Free half blocks that a player needs above the feet.
 const HEADROOM: i32 = 4;
 /// From the feet to where a wall is looked for, above anything that can be stepped onto.
-const CHEST: DVec3 = DVec3::new(0.0, 1.2, 0.0);
+const HIP: DVec3 = DVec3::new(0.0, 0.75, 0.0);
 
 /// A column, and a height in half blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,7 +69,7 @@ impl Footing {
             let lower = if next.height < self.height { next } else { self };
             next.holds_a_player(world)
                 && (next.height == self.height || lower.filling(HEADROOM, world) == Shape::Empty)
-                && !world.has_a_shell_between(self.feet() + CHEST, next.feet() + CHEST)
+                && !world.has_a_shell_between(self.feet() + HIP, next.feet() + HIP)
         })
     }
 }

@@ -17,7 +17,7 @@ const SWALLOWED: f64 = 0.8;
 /// Walls that reach this many metres below the ground floor stand on a hillside.
 const HILLSIDE: f64 = 6.5;
 /// The height of a door, in metres.
-const DOOR_HEIGHT: f64 = 2.25;
+const DOOR_HEIGHT: f64 = 2.3;
 
 /// One straight side of a solid.
 #[derive(Clone, Debug)]
@@ -211,7 +211,7 @@ impl Mason<'_> {
         let may_be_built_against =
             self.building.as_massed().is_some_and(|it| it.party_walls.iter().any(|line| line.holds(foot)));
         let Some(side) = self.side_of_the_part(solid, foot).filter(|_| !may_be_built_against) else { return };
-        blind.extend(wall.party.iter().cloned().chain(self.under_lower_roofs(solid, foot)));
+
         // On a hillside only the wall with the door is sure to have a street at the height of the ground floor.
         let is_by_the_street = heights.level - heights.foot < HILLSIDE
             || self.entrances.iter().any(|(door, _)| foot.distance_to(*door) < 4.0);
@@ -227,9 +227,11 @@ impl Mason<'_> {
                 .without(&full_height)
                 .into_iter()
                 .filter_map(|it| look.shop_windows(it.along, heights.level));
-            wall.shop_windows = windows.flat_map(|it| it.fitted(whole, &[])).collect();
+            // Neighbours do not move a window, since a plan knows only those that are near it.
+            wall.shop_windows = windows.flat_map(|it| it.fitted(whole, &wall.party)).collect();
             blind.push(front);
         }
+        blind.extend(wall.party.iter().cloned().chain(self.under_lower_roofs(solid, foot)));
         // Bays count from the ends of the part's own side, so that a passage does not shift those beside it.
         let [bottom, eaves] = heights.of(part, self.building.style);
         let lowest = if bottom == heights.foot { (bottom + look.storey).min(heights.level) } else { bottom };

@@ -144,6 +144,12 @@ impl Chunk {
         own == surface.block && !is_hidden(0) && (above == Block::AIR || above.is_fitting() || is_hidden(1))
     }
 
+    /// What is solid at a position: its block unless a shell hides that, and any surface.
+    #[inline]
+    pub(crate) fn block_and_surface(&self, at: BlockPos) -> (Block, Option<Surface>) {
+        (if self.hides(at) { Block::AIR } else { self.block(at) }, self.surface(at))
+    }
+
     /// Whether a shell is seen and touched in place of the block at a position.
     #[inline]
     pub fn hides(&self, at: BlockPos) -> bool {

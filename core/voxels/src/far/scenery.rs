@@ -5,13 +5,14 @@ use std::sync::Arc;
 use borough_space::work::Budget;
 use borough_space::{Convex, Region, Segment};
 use borough_town::layout::{
-    Backdrop, Ground, GroundKind, Label, Landscaping, Layout, Prop, PropKind, Setting, StreetClass, Structure, Use,
-    WayKind,
+    Backdrop, Building, Ground, GroundKind, Label, Landscaping, Layout, Prop, PropKind, Setting, StreetClass,
+    Structure, Use, WayKind,
 };
 use borough_town::shell::Heights;
 use glam::{DVec2, I64Vec2};
 use rustc_hash::FxHashMap;
 
+use super::TilePos;
 use super::faces::{FarBuilding, Outlining};
 use crate::blocks::Block;
 
@@ -53,7 +54,8 @@ impl Scenery {
         for lot in &layout.lots {
             match (&lot.building, &lot.setting) {
                 (Some(building), _) => {
-                    let (far, work) = FarBuilding::of(building, outlining, |side, top| party_walls.covers(side, top));
+                    let (far, work) =
+                        FarBuilding::of(building, outlining, |side, top| party_walls.covers(building, side, top));
                     scenery.buildings.push(far);
                     budget.spend(work).await;
                 }
@@ -82,8 +84,13 @@ impl Scenery {
     }
 }
 
-/// The y of the eaves of each wall that stands on the ground, by its two ends to the nearest metre.
-struct PartyWalls(FxHashMap<[I64Vec2; 2], f64>);
+/// The y of the eaves of each wall that stands on the ground, by its building's tile and its two ends to the nearest metre. A wall
+/// counts on no neighbour in another tile, as its own tile would not be made again when that is demolished.
+struct PartyWalls(FxHashMap<(TilePos, [I64Vec2; 2]), f64>);
+
+fn key_of(building: &Building, ends: [DVec2; 2]) -> (TilePos, [I64Vec2; 2]) {
+    (TilePos::containing(building.bounds().centre(), 0), ends.map(|end| end.round().as_i64vec2()))
+}
 
 impl PartyWalls {
     async fn of(layout: &Layout, budget: &Budget) -> Self {
@@ -93,9 +100,7 @@ impl PartyWalls {
             for part in building.parts.iter().filter(|part| part.base == 0.0 && building.stands()) {
                 let (ground, [_, eaves]) =
                     (building.ground_of(part).clone().oriented(), heights.of(part, building.style));
-                walls.extend(
-                    ground.sides().map(|side| ([side.from, side.to].map(|end| end.round().as_i64vec2()), eaves)),
-                );
+                walls.extend(ground.sides().map(|side| (key_of(building, [side.from, side.to]), eaves)));
             }
             budget.spend(200 * building.shape.corner_count()).await;
         }
@@ -103,9 +108,9 @@ impl PartyWalls {
     }
 
     /// Whether another wall stands against all of this one, up to a y.
-    fn covers(&self, side: Segment, top: f64) -> bool {
-        let ends = [side.to, side.from].map(|end| end.round().as_i64vec2());
-        ends[0] != ends[1] && self.0.get(&ends).is_some_and(|&eaves| eaves > top - 0.1)
+    fn covers(&self, building: &Building, side: Segment, top: f64) -> bool {
+        side.length() > 1.5
+            && self.0.get(&key_of(building, [side.to, side.from])).is_some_and(|&eaves| eaves > top - 0.1)
     }
 }
 

@@ -28,6 +28,9 @@ const BATCH: usize = 32;
 /// Metres by which a road may stand out of its cell or its tile.
 const OVERHANG: f64 = 30.0;
 
+/// The most metres across a tile that is made with all its cells.
+const NARROW: i32 = 512;
+
 enum Task {
     /// The land alone, where nothing is shown.
     Bare(TilePos),
@@ -184,8 +187,9 @@ impl Horizon {
     fn cells_of(&self, atlas: &Atlas, tile: TilePos) -> Vec<CellPos> {
         let (generator, centre) = (atlas.generator(), self.aim.map(|aim| aim.0).unwrap_or_default());
         let ((first, last), size) = (generator.cells.block_around(tile.bounds()), generator.cells.frame.size);
-        let is_seen =
-            |site: DVec2| tile.bounds().distance_to(site) < size && site.distance(centre) < self.range[1] + size;
+        // A narrow tile may stay while the viewer comes nearer, so it needs even its cells that are out of range.
+        let is_in_range = |site: DVec2| tile.side() <= NARROW || site.distance(centre) < self.range[1] + size;
+        let is_seen = |site: DVec2| tile.bounds().distance_to(site) < size && is_in_range(site);
         indices(first, last).filter(|&cell| is_seen(generator.cells.site(cell))).collect()
     }
 

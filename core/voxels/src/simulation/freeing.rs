@@ -58,9 +58,7 @@ pub(crate) fn room_beside_shells(feet: DVec3, p: &Parameters, terrain: &impl Ter
     /// The steps that are tried each way, and their length in metres.
     const STEPS: i32 = 5;
     const STEP: f64 = 0.1;
-    /// Metres by which smooth ground may lie above its blocks.
-    const SWELL: f64 = 0.3;
-    let lift = p.step_height + SWELL;
+    let lift = p.step_height;
     let is_clear = |place: &DVec3| {
         Body::standing(place + DVec3::Y * lift, p.player_width, p.player_height - lift).hulls(terrain).next().is_none()
     };

@@ -2,6 +2,7 @@
 //! the next state; nothing else changes the player or a block.
 
 mod body;
+mod edited;
 mod filling;
 mod freeing;
 mod input;
@@ -29,7 +30,7 @@ pub use solver::{Contact, ShellContact, Solver, Sweep};
 pub(crate) use state::State;
 pub use state::Tick;
 
-use crate::blocks::{Block, Cladding, Surface};
+use crate::blocks::{Block, Chunk, Cladding, Surface};
 
 /// Ticks in one second of play.
 pub const TICKS_PER_SECOND: u32 = 60;
@@ -50,8 +51,8 @@ pub(crate) trait Terrain {
         None
     }
 
-    /// Those of a block's chunk, as they will be once that block is set.
-    fn cladding_after(&self, _: BlockPos, _: Block) -> Option<Cladding> {
+    /// A copy of a chunk, if its walls are smooth.
+    fn copy_of(&self, _: ChunkPos) -> Option<Chunk> {
         None
     }
 

@@ -65,9 +65,12 @@ pub(super) fn advance<T: Terrain>(
     slid = round_a_lip(body, by, &slid, collider).unwrap_or(slid);
     let is_blocked = slid.contacts.iter().any(|contact| contact.face.axis() != 1);
     if is_blocked && (medium == Medium::Ground && by.y <= 0 || medium == Medium::Water && !actions.has(Action::Jump)) {
-        slid = step_up(body, by, step, collider)
-            .filter(|stepped| level_distance(body, stepped) > level_distance(body, &slid))
-            .unwrap_or(slid);
+        let highest = step.y + sunk(body, collider.terrain);
+        for rise in [highest].into_iter().chain(low_sill(body, by, highest, collider.terrain)) {
+            let stepped = step_up(body, by, rise, collider);
+            slid =
+                stepped.filter(|stepped| level_distance(body, stepped) > level_distance(body, &slid)).unwrap_or(slid);
+        }
     }
     slid = follow_the_ground(body, slid, by, medium == Medium::Ground, collider);
     let reach = DVec3::splat(WORLD_REACH.into());
@@ -220,11 +223,18 @@ fn short_of_the_edge(body: Body, by: I64Vec3, step: I64Vec3, terrain: &impl Terr
     by * kept
 }
 
+/// The rise onto the highest shell in a body's way that is lower than `highest`. In a doorway a whole step would put the
+/// head against the lintel.
+fn low_sill(body: Body, by: I64Vec3, highest: i64, terrain: &impl Terrain) -> Option<i64> {
+    let rises = body.swept(by.with_y(0)).hulls(terrain).map(|hull| hull.max.y - body.min.y);
+    rises.filter(|&rise| rise < highest).max()
+}
+
 /// Raise, slide, lower. It counts only if it ends on the ground.
-fn step_up<T: Terrain>(body: Body, by: I64Vec3, step: I64Vec3, collider: &mut Collider<'_, T>) -> Option<Slid> {
+fn step_up<T: Terrain>(body: Body, by: I64Vec3, rise: i64, collider: &mut Collider<'_, T>) -> Option<Slid> {
     // Beyond a kerb, smooth ground may fall again.
     let drop = if is_on_smooth_ground(body, collider.terrain) { HIGHEST_DROP } else { 1 };
-    let raised = collider.slide("raise", body, step + I64Vec3::Y * sunk(body, collider.terrain)).body;
+    let raised = collider.slide("raise", body, I64Vec3::Y * rise).body;
     let mut across = collider.slide("step", raised, by.with_y(0));
     let lowered = collider.slide("lower", across.body, body.min - raised.min - I64Vec3::Y * drop);
     across.contacts.extend(&lowered.contacts);

@@ -1,10 +1,11 @@
 //! The one function that every front end, trace and test goes through.
 
-use borough_space::{BlockPos, ChunkPos, Face, WORLD_REACH};
+use borough_space::{BlockPos, Face, WORLD_REACH};
 use borough_town::scenario::Parameters;
 use glam::DVec3;
 
 use super::body::Body;
+use super::edited::Edited;
 use super::freeing::freed;
 use super::movement::{advance, body_of};
 use super::solver::Collider;
@@ -12,7 +13,7 @@ use super::{
     Action, Contact, Input, Inventory, MAX_FILLED, MAX_SPEED, Mode, Player, Solver, Stack, Sweep, Target, Terrain,
     filling, pick, water,
 };
-use crate::blocks::{Block, Cladding, Fill, Surface, fixed, metres};
+use crate::blocks::{Block, Fill, fixed, metres};
 
 /// The height of the eyes as a share of the player's: 1.62 m of 1.8.
 const EYE_SHARE: f64 = 0.9;
@@ -98,8 +99,8 @@ impl State {
         let flooded: Vec<BlockPos> = let_in.map(|(at, _)| water::runs_from(at, terrain)).unwrap_or_default();
         if let Some((at, block)) = edit {
             // A partition beside it may now reach farther, into the player, and so may the blocks of a panel that turns.
-            let cladding = terrain.cladding_after(at, block);
-            self.player.position = freed(body_of(&self.player, p), &Edited { terrain, at, block, cladding }).feet();
+
+            self.player.position = freed(body_of(&self.player, p), &Edited::new(terrain, at, block, &flooded)).feet();
         }
         let filling = self.pay_for(&input.fills, p, terrain);
         let mut tick = Tick {
@@ -224,38 +225,6 @@ impl State {
     fn collect(&mut self, block: Block) -> Result<(), &'static str> {
         let is_taken = self.inventory.is_creative || self.inventory.add(Stack { block, count: 1 });
         is_taken.then_some(()).ok_or("the inventory is full")
-    }
-}
-
-/// A terrain as one edit will leave it.
-struct Edited<'a, T> {
-    terrain: &'a T,
-    at: BlockPos,
-    block: Block,
-    /// That of its chunk.
-    cladding: Option<Cladding>,
-}
-
-impl<T: Terrain> Terrain for Edited<'_, T> {
-    fn block(&self, at: BlockPos) -> Block {
-        if at == self.at { self.block } else { self.terrain.block(at) }
-    }
-
-    fn block_and_surface(&self, at: BlockPos) -> (Block, Option<Surface>) {
-        match self
-            .cladding
-            .as_ref()
-            .filter(|it| at.chunk() == self.at.chunk() && it.span(glam::IVec2::new(at.x, at.z)).covers(at.y))
-        {
-            Some(cladding) if cladding.hides(at) => (Block::AIR, self.terrain.block_and_surface(at).1),
-            Some(_) => (self.block(at), None),
-            None if at == self.at => (self.block, None),
-            None => self.terrain.block_and_surface(at),
-        }
-    }
-
-    fn cladding(&self, chunk: ChunkPos) -> Option<&Cladding> {
-        if chunk == self.at.chunk() { self.cladding.as_ref() } else { self.terrain.cladding(chunk) }
     }
 }
 

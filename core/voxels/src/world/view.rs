@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use borough_space::{BlockPos, ChunkPos};
 
-use crate::blocks::{Block, Chunk, Cladding, Fill, Surface};
+use crate::blocks::{Block, Chunk, Cladding, Surface};
 use crate::pipeline::Scheduler;
 use crate::simulation::Terrain;
 
@@ -33,6 +33,11 @@ impl<'a> View<'a> {
         self.missing.into_inner()
     }
 
+    /// `None` if walls are blocks. A chunk without its interiors will do, as the world's floor is in no room.
+    fn smooth_chunk(&self, at: ChunkPos) -> Option<&Chunk> {
+        self.has_smooth_walls.then(|| self.chunk(BlockPos::new(at.origin().x, -1, at.origin().y)))?
+    }
+
     fn chunk(&self, at: BlockPos) -> Option<&Chunk> {
         let chunk = self.scheduler.chunk(at.chunk());
         if chunk.is_none_or(|chunk| chunk.is_bare_at(at)) {
@@ -56,19 +61,16 @@ impl Terrain for View<'_> {
 
     fn block_and_surface(&self, at: BlockPos) -> (Block, Option<Surface>) {
         match (0..self.ceiling).contains(&at.y).then(|| self.chunk(at)).flatten() {
-            Some(chunk) => (if chunk.hides(at) { Block::AIR } else { chunk.block(at) }, chunk.surface(at)),
+            Some(chunk) => chunk.block_and_surface(at),
             None => (self.block(at), None),
         }
     }
 
     fn cladding(&self, at: ChunkPos) -> Option<&Cladding> {
-        // The world's floor is in no room, so a chunk without its interiors will do.
-        self.has_smooth_walls.then(|| self.chunk(BlockPos::new(at.origin().x, -1, at.origin().y)))??.cladding.as_deref()
+        self.smooth_chunk(at)?.cladding.as_deref()
     }
 
-    fn cladding_after(&self, at: BlockPos, block: Block) -> Option<Cladding> {
-        let mut cladding = self.cladding(at.chunk())?.clone();
-        Fill::new(at, at, block).patches().for_each(|(_, patch)| cladding.edit(patch, |at| self.block(at)));
-        Some(cladding)
+    fn copy_of(&self, at: ChunkPos) -> Option<Chunk> {
+        self.smooth_chunk(at).cloned()
     }
 }

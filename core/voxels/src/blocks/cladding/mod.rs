@@ -116,7 +116,7 @@ impl Cladding {
     }
 
     /// Takes note of an edit that is about to be made. `before` gives the blocks as they are.
-    pub(crate) fn edit(&mut self, patch: Patch, before: impl Fn(BlockPos) -> Block) {
+    pub(super) fn edit(&mut self, patch: Patch, before: impl Fn(BlockPos) -> Block) {
         let fill = patch.in_the_world(self.at);
         for at in fill.positions() {
             if self.covered_around(at).next().is_some() {

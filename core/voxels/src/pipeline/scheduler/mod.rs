@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use borough_space::work::{Clock, Executor, start_executor};
 use borough_space::{Bounds, CHUNK_SIDE, ChunkPos, MegachunkPos};
+use borough_town::shell::Shell;
 use eviction::Scrap;
 use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -154,6 +155,7 @@ impl Scheduler {
     }
 
     fn outdate(&mut self, changed: &[Bounds]) {
+        let changed = &self.with_neighbouring_shells(changed)[..];
         let around = changed.iter().copied().fold(Bounds::of(&[]), Bounds::union);
         let is_within = |margin: f64, at: ChunkPos| {
             let near = at.bounds().grown(margin);
@@ -167,6 +169,20 @@ impl Scheduler {
         self.horizon.outdate(changed);
         self.must_evict = true;
         self.start_over();
+    }
+
+    /// Adds the ground of each building beside some changes, since its shell depends on what stands against it.
+    fn with_neighbouring_shells(&self, changed: &[Bounds]) -> Vec<Bounds> {
+        let mut all = changed.to_vec();
+        for near in changed.iter().filter(|it| it.size().is_finite()).map(|it| it.grown(Shell::NEIGHBOURHOOD)) {
+            let chunks = ChunkPos::covering(near).filter_map(|at| self.chunks.get(&at)?.cladding.as_ref());
+            for bounds in
+                chunks.flat_map(|it| &it.houses).map(|house| house.building().bounds()).filter(|it| it.touches(near))
+            {
+                all.extend((!all.contains(&bounds)).then_some(bounds));
+            }
+        }
+        all
     }
 
     pub(crate) fn edit(&mut self, fill: Fill) {

@@ -51,6 +51,6 @@ impl Cluster<FarFace> {
         (0..BEARINGS)
             .filter(shows)
             .map(move |rank| start(rank)..start(rank + 1))
-            .chain([start(BEARINGS)..self.shapes.end])
+            .chain(std::iter::once(start(BEARINGS)..self.shapes.end))
     }
 }

@@ -117,7 +117,8 @@ mod tests {
 
     #[test]
     fn in_a_town_fewer_quads_cover_the_same_faces() {
-        let mut world = World::new(Setup::new(Scenario::preset("old-town").unwrap()), Loading::meshes(64.0, 2));
+        let town = Scenario::preset("old-town").unwrap().with_settings(&["buildings.walls=blocks"]).unwrap();
+        let mut world = World::new(Setup::new(town), Loading::meshes(64.0, 2));
         let (mut before, mut after) = (0, [0, 0]);
         world.load_all(|change| {
             let MeshChange::Ready(_, mesh) = change else { return };

@@ -1,14 +1,11 @@
 //! Where a player can stand, judged from the blocks and the shells, and a search for the ways between such places.
 
 use borough_core::{BlockPos, Building, Face, Shape, World};
-use glam::{DVec3, IVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 /// Free half blocks that a player needs above the feet.
 const HEADROOM: i32 = 4;
-/// From the feet to where a wall is looked for, above anything that can be stepped onto.
-const HIP: DVec3 = DVec3::new(0.0, 0.75, 0.0);
-
 /// A column, and a height in half blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Footing {
@@ -63,13 +60,20 @@ impl Footing {
         }
     }
 
+    /// The points to walk through to a footing on the next column, unless a shell shuts the way.
+    pub(super) fn way_to(self, next: Self, world: &mut World) -> Option<Vec<DVec2>> {
+        let from = world.room_beside_shells(self.feet()).unwrap_or(self.feet());
+        let to = world.room_beside_shells(next.feet())?;
+        world.way_past_shells(from, to)
+    }
+
     /// The footing on the next column, at most a slab up or down. The lower of the two needs room for the step.
     fn toward(self, column: IVec2, world: &mut World) -> Option<Self> {
         [0, 1, -1].into_iter().map(|rise| Self { column, height: self.height + rise }).find(|&next| {
             let lower = if next.height < self.height { next } else { self };
             next.holds_a_player(world)
                 && (next.height == self.height || lower.filling(HEADROOM, world) == Shape::Empty)
-                && !world.has_a_shell_between(self.feet() + HIP, next.feet() + HIP)
+                && self.way_to(next, world).is_some()
         })
     }
 }

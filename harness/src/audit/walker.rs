@@ -42,9 +42,12 @@ impl Walker {
             self.stand_at(resume);
         }
         for footing in way.into_iter().rev() {
+            let before = search.way_back(footing).nth(1).unwrap_or(footing);
+            for point in before.way_to(footing, &mut self.world).unwrap_or_default() {
+                self.approach(point)?;
+            }
             // Going downhill, the player is still falling from the step before.
-            let place = self.world.room_beside_shells(footing.feet()).unwrap_or(footing.feet());
-            let arrival = self.approach(place.xz())?;
+            let arrival = self.world.player().position;
             let (off, leeway) = (|feet: DVec3| (feet.y - footing.feet().y).abs(), footing.leeway(&self.world));
             let feet = if off(arrival) <= leeway { arrival } else { self.land() };
             if off(feet) > leeway.max(if footing == goal { 0.0 } else { 0.5 }) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use borough_core::town::scenario::{Mark, Subject};
 use borough_core::{
     Action, Block, Bounds, Building, Fill, GENERATOR_VERSION, Input, Inventory, Loading, Mode, Recorder, Scenario,
-    Setup, Shape, Stack, StreetClass, World,
+    Setup, Shape, Stack, StreetClass, Trace, World,
 };
 use fastrand::Rng;
 use glam::{DVec2, DVec3, IVec3, Vec3Swizzles};
@@ -52,6 +52,11 @@ impl Case {
         let case =
             Self { setup, steps: (0..STEPS).map(|_| random_step(rng, start, &kinds)).collect(), is_a_tour: false };
         if rng.u8(..TOUR_ODDS) == 0 { case.into_a_tour(rng) } else { case }
+    }
+
+    pub(super) fn of_trace(trace: Trace) -> Self {
+        let setup = trace.setup.clone();
+        Self { setup, steps: trace.into_inputs().map(|input| Step { input, ticks: 1 }).collect(), is_a_tour: false }
     }
 
     /// It hops about above the start. On the way it draws, goes back to earlier scenarios, and fills boxes.

@@ -26,9 +26,15 @@ pub struct Options {
     /// The folder for the traces of failures, which is made when there is one
     #[arg(long, value_name = "DIR", default_value = "fuzz-failures")]
     out: PathBuf,
+    /// Holds one trace to every invariant, in place of random games
+    #[arg(long, value_name = "TRACE", conflicts_with_all = ["runs", "out"])]
+    again: Option<PathBuf>,
 }
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
+    if let Some(path) = &options.again {
+        return check_again(Case::of_trace(flags.trace(path)?), report);
+    }
     let (scenario, progress) = (flags.scenario()?, Progress::new("fuzzing", options.runs as f64));
     let named = (flags.names_a_world() || scenario.basemap().is_some()).then_some(&scenario);
     let play = |number: u64| {
@@ -57,8 +63,17 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     report.print(&json!({ "runs": options.runs, "ticks": ticks, "failures": failures }))?;
     match failures.len() {
         0 => Ok(()),
-        count => {
-            Err(Failure::Work(format!("{count} runs broke an invariant; `replay TRACE --explain TICK` shows each")))
-        }
+        count => Err(Failure::Work(format!(
+            "{count} runs broke an invariant; `replay TRACE --explain TICK` shows each, and `fuzz --again TRACE` checks it"
+        ))),
+    }
+}
+
+fn check_again(case: Case, report: &mut Report<'_>) -> Result<(), Failure> {
+    let check = |is_a_tour: bool| invariants::check(&Case { is_a_tour, ..case.clone() }, World::step_and_wait);
+    // Creative play makes blocks from nothing, so there only the picture can be judged.
+    match check(true).or_else(|| (!case.setup.inventory.is_creative).then(|| check(false))?) {
+        Some(it) => Err(Failure::Work(format!("tick {} breaks {}: {}", it.tick, it.invariant.name(), it.detail))),
+        None => Ok(report.print(&json!({ "runs": 1, "ticks": case.ticks(), "failures": [] }))?),
     }
 }

@@ -38,10 +38,29 @@ impl Picture {
     pub(super) fn staleness(&self, world: &World) -> Option<String> {
         let mut fresh = Self::default();
         fresh.follow(&mut World::new(world.setup(), loading(RADIUS + SLACK)));
-        if let Some((at, _)) = self.meshes.iter().find(|(at, mesh)| fresh.meshes.get(at) != Some(mesh)) {
-            return Some(format!("the mesh of chunk {},{} is not that of a fresh world", at.x, at.z));
+        if let Some((at, mesh)) = self.meshes.iter().find(|(at, mesh)| fresh.meshes.get(at) != Some(mesh)) {
+            let difference = fresh.meshes.get(at).map_or("that has none".into(), |fresh| difference(mesh, fresh));
+            return Some(format!("the mesh of chunk {},{} is not that of a fresh world: {difference}", at.x, at.z));
         }
         let is_stale = |tile: &&Tile| fresh.tiles.get(&tile.position).is_some_and(|it| it != *tile);
-        self.tiles.values().find(is_stale).map(|tile| format!("{:?} is not that of a fresh world", tile.position))
+        let tile = self.tiles.values().find(is_stale)?;
+        let other = &fresh.tiles[&tile.position];
+        let part = match () {
+            () if tile.heights != other.heights => "heights",
+            () if tile.faces != other.faces => "buildings",
+            () if tile.prisms != other.prisms => "trees or edits",
+            () => "colours",
+        };
+        Some(format!("{:?} is not that of a fresh world: its {part} differ", tile.position))
+    }
+}
+
+/// Where to start looking for the cause.
+fn difference(one: &Mesh, other: &Mesh) -> String {
+    let only_in = |a: &Mesh, b: &Mesh| a.facets().0.iter().find(|facet| !b.facets().0.contains(facet)).copied();
+    match only_in(one, other).or_else(|| only_in(other, one)) {
+        _ if one.quads() != other.quads() => "its blocks differ".into(),
+        Some(facet) => format!("only one has a facet at {:.2} from the chunk's corner", facet.corners()[0]),
+        None => "its facets are in another order".into(),
     }
 }

@@ -8,4 +8,5 @@ mod map;
 #[expect(dead_code, reason = "these tests all run in folders of their own")]
 #[path = "../rig/mod.rs"]
 mod rig;
+mod shells;
 mod walks;

@@ -26,6 +26,11 @@ impl Budget {
         Pause(self.unreported.get() >= SLICE)
     }
 
+    /// Pauses unless this slice has only just begun. It comes before work that is long and cannot pause.
+    pub fn make_room(&self) -> Pause {
+        Pause(self.unreported.get() >= SLICE / 4)
+    }
+
     /// Drops things that take `units` each to free. A town's worth at once would stall a frame.
     pub async fn free<T>(&self, things: impl IntoIterator<Item = T>, units: usize) {
         for thing in things {

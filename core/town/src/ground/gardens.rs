@@ -76,7 +76,9 @@ async fn landscape(sheet: &mut Sheet, lot: &Lot, garden: &Garden, budget: &Budge
             let spot = LotColumn { column, point, depth, indoors, sides: &sides };
             match (&house, grade) {
                 (Some(house), _) => around_building(draft, &spot, lot, house, grade),
-                (None, Some(grade)) if lot.purpose == Use::Square => square(draft, &spot, lot, grade),
+                (None, Some(grade)) if lot.purpose == Use::Square => {
+                    square(draft, &spot, lot, grade, sheet.has_smooth_walls)
+                }
                 (None, _) => park(draft, &spot, lot, garden.pond),
             }
         }
@@ -177,10 +179,13 @@ fn around_building(
     }
 }
 
-fn square(draft: &mut Draft, spot: &LotColumn<'_>, lot: &Lot, grade: &Grade) {
+fn square(draft: &mut Draft, spot: &LotColumn<'_>, lot: &Lot, grade: &Grade, has_straight_bands: bool) {
     let (middle, from_middle) = (lot.path.to, spot.point.distance(lot.path.to));
     let is_banded = (from_middle as i32 + 2) % 6 == 0 || (2.0..3.0).contains(&spot.depth);
     draft.cover_with(Cover::Paved, if is_banded { Material::Cobbles } else { Material::Sandstone });
+    if has_straight_bands {
+        super::surfaces::band_along_the_grid(draft, spot.column);
+    }
     (draft.height, draft.column.subsoil) = (grade.at(spot.point) as f32, Material::Masonry);
     fountain(draft, from_middle, grade.at(middle));
 }

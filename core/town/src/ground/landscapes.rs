@@ -71,6 +71,7 @@ impl Owners {
         budget: &Budget,
     ) {
         let (window, has_fittings) = (sheet.window(), sheet.has_fittings);
+        let has_straight_bands = sheet.has_smooth_walls && surface == Landscaping::Square;
         for run in shape.runs(window) {
             for (index, column) in window.indices(&run).zip(run.columns()) {
                 let (draft, point) = (&mut sheet.drafts[index], sample_point(column));
@@ -83,6 +84,9 @@ impl Owners {
                     draft.column.water = 0;
                 }
                 surfaces::lay(draft, surface, frame, point, &landscape.grade, has_fittings);
+                if has_straight_bands {
+                    surfaces::band_along_the_grid(draft, column);
+                }
             }
             budget.spend(60 + 10 * run.xs.len()).await;
         }

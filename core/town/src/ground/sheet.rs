@@ -160,6 +160,7 @@ pub struct Sheet {
     pub origin: IVec2,
     pub drafts: Vec<Draft>,
     pub has_fittings: bool,
+    pub has_smooth_walls: bool,
 }
 
 impl Sheet {
@@ -193,7 +194,12 @@ impl Sheet {
             }
             budget.spend(3 * SHARES.len() * SIDE as usize).await;
         }
-        Self { origin: at.origin() - APRON, drafts, has_fittings: generator.parameters().has_fittings }
+        Self {
+            origin: at.origin() - APRON,
+            drafts,
+            has_fittings: generator.parameters().has_fittings,
+            has_smooth_walls: generator.scenario.has_smooth_walls(),
+        }
     }
 
     pub fn bounds(&self) -> Bounds {

@@ -1,7 +1,7 @@
 //! The pattern of each kind of open ground, one column at a time.
 
 use borough_space::{Purpose, Rectangle, Rng};
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
 use super::sheet::{Draft, topsoil};
 use super::{Cover, Facing, Fixture};
@@ -153,4 +153,10 @@ pub(super) fn hedge_of(biome: Biome) -> Fixture {
         Biome::Plains => Material::Hedge,
         Biome::Taiga => Material::Needles,
     })
+}
+
+/// Paves a square anew. Bands that cross the grid are steps of whole columns, which look wrong among smooth walls.
+pub(super) fn band_along_the_grid(draft: &mut Draft, column: IVec2) {
+    let is_band = column.rem_euclid(IVec2::splat(7)).min_element() == 0;
+    draft.column.surface = if is_band { Material::Cobbles } else { Material::Sandstone };
 }

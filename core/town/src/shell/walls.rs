@@ -16,6 +16,8 @@ const PARTY_GAP: f64 = 0.9;
 const SWALLOWED: f64 = 0.8;
 /// Walls that reach this many metres below the ground floor stand on a hillside.
 const HILLSIDE: f64 = 6.5;
+/// A tall part that is narrower than this, in metres, divides the wall that it stands against, and each stretch has its own bays.
+const WIDEST_PIER: f64 = 3.5;
 /// The height of a door, in metres.
 const DOOR_HEIGHT: f64 = 2.3;
 
@@ -145,7 +147,7 @@ impl Mason<'_> {
         let doors: Vec<Patch> =
             self.entrances.iter().filter_map(|&it| door_in(foot, it, level)?.within(&under_a_lintel)).collect();
         let (party, swallowed) = self.neighbours_at(foot);
-        let gaps = [self.openings_into_other_parts(index, foot), swallowed, doors.clone()].concat();
+        let gaps = [self.openings_into_other_parts(index, foot, mitres), swallowed, doors.clone()].concat();
         let mut wall = Wall {
             solid: index,
             side,
@@ -162,7 +164,13 @@ impl Mason<'_> {
         wall
     }
 
-    fn openings_into_other_parts(&self, own: usize, foot: Segment) -> Vec<Patch> {
+    fn openings_into_other_parts(&self, own: usize, foot: Segment, mitres: [f64; 2]) -> Vec<Patch> {
+        /// An opening that comes within this many metres of an inner corner runs up to it. What was left would stand in the room.
+        const POST: f64 = 0.6;
+        let to_the_corners = |along: Range<f64>| {
+            let start = if mitres[0] < 0.0 && along.start < POST { 0.0 } else { along.start };
+            start..if mitres[1] < 0.0 && along.end > foot.length() - POST { foot.length() } else { along.end }
+        };
         let (mut openings, solids) = (Vec::new(), &self.shell.solids);
         let near = foot.bounds().grown(JOINED);
         let is_beside = |it: &Solid| {
@@ -174,7 +182,7 @@ impl Mason<'_> {
             let inside = stretches_on(foot, JOINED, &other.ground).into_iter().filter(|it| it.end - it.start > JOINED);
             let covered = inside
                 .chain(stretches_on(foot, out, &other.ground).into_iter().filter(|it| it.end - it.start > JOINED));
-            openings.extend(covered.map(|along| Patch::new(along, other.bottom..other.eaves)));
+            openings.extend(covered.map(|along| Patch::new(to_the_corners(along), other.bottom..other.eaves)));
         }
         openings
     }
@@ -231,13 +239,21 @@ impl Mason<'_> {
             wall.shop_windows = windows.flat_map(|it| it.fitted(whole, &wall.party)).collect();
             blind.push(front);
         }
+        let is_a_pier =
+            |it: &&Patch| it.along.end - it.along.start < WIDEST_PIER && it.ys.end - it.ys.start > 2.0 * look.storey;
+        let piers: Vec<Patch> =
+            blind.iter().filter(is_a_pier).map(|it| Patch::new(it.along.clone(), whole.ys.clone())).collect();
         blind.extend(wall.party.iter().cloned().chain(self.under_lower_roofs(solid, foot)));
         // Bays count from the ends of the part's own side, so that a passage does not shift those beside it.
         let [bottom, eaves] = heights.of(part, self.building.style);
         let lowest = if bottom == heights.foot { (bottom + look.storey).min(heights.level) } else { bottom };
-        let Some(mut windows) = look.windows(side.end - side.start, lowest..eaves, heights.level) else { return };
-        windows.patch.along = windows.patch.along.start + side.start..windows.patch.along.end + side.start;
-        wall.glazing = windows.fitted(whole, &blind);
+        for Patch { along, .. } in Patch::new(side, whole.ys.clone()).without(&piers) {
+            let Some(mut windows) = look.windows(along.end - along.start, lowest..eaves, heights.level) else {
+                continue;
+            };
+            windows.patch.along = windows.patch.along.start + along.start..windows.patch.along.end + along.start;
+            wall.glazing.extend(windows.fitted(whole, &blind));
+        }
     }
 
     /// The metres along a wall at which the side of its part begins and ends. The lining of a passage has none.

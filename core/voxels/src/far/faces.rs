@@ -64,7 +64,7 @@ impl FarBuilding {
         let mut far = Self { middle: building.bounds().centre().round(), top: building.top(), faces: Vec::new() };
         for solid in &shell.solids {
             let (part, level) = (&building.parts[solid.part], shell.heights.level);
-            let look = Look::of(building, part);
+            let (look, first) = (Look::of(building, part), far.faces.len());
             for side in solid.ground.sides().filter(|&side| !is_covered(side, solid.eaves)) {
                 let is_blind =
                     building.as_massed().is_some_and(|it| it.party_walls.iter().any(|line| line.holds(side)));
@@ -76,6 +76,12 @@ impl FarBuilding {
                 for corners in solid.roof.quads(face) {
                     far.add(corners.map(|it| it + DVec3::Y * outlining.lift), material.into(), facing, [0; 5]);
                 }
+            }
+            // A flat roof shows for as long as any wall under it does.
+            let own = &mut far.faces[first..];
+            let largest = own.iter().map(|(_, area, _)| *area).fold(0.0, f32::max);
+            if let (1, Some((_, area, _))) = (solid.roof.faces.len(), own.last_mut()) {
+                *area = largest;
             }
         }
         far.faces.shrink_to_fit();

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use borough_space::indices;
+use borough_space::{CHUNK_SIDE, indices};
 use glam::IVec2;
 use multiversion::multiversion;
 
 use super::fine::{Around, SIDES};
-use crate::blocks::{Block, Chunk, Kinds, Layer};
+use crate::blocks::{Block, Chunk, Cladding, Kinds, Layer};
 
 /// A section's side with one block of margin at each end.
 pub(super) const PADDED: usize = 18;
@@ -126,3 +126,16 @@ fn rows_of(layers: [Layer<'_>; 9]) -> [Rows; 4] {
     }
     rows
 }
+
+/// Marks what lies under sealed buildings, where nobody can see it.
+pub(super) fn hide_foundations(masks: &mut Masks, cladding: &Cladding, section: usize) {
+    for column in indices(IVec2::ZERO, IVec2::splat(CHUNK_SIDE - 1)) {
+        let span = cladding.span(column);
+        if span.is_grounded && cladding.turned_in(column).is_empty() {
+            masks.hide(column, span.ys().start - FOUNDATION..span.ys().start, section);
+        }
+    }
+}
+
+/// Blocks under a floor that a shell is sure to close in. A tunnel may lie deeper.
+const FOUNDATION: i32 = 2;

@@ -131,7 +131,7 @@ impl Mesh {
             masks.unseen = Default::default();
             covered.iter().for_each(|(column, ys)| masks.hide(*column, ys.clone(), section));
             if let Some(cladding) = cladding.filter(|_| with_shells.is_some() && !is_open) {
-                unveiling::hide_foundations(masks, cladding, section);
+                masks::hide_foundations(masks, cladding, section);
             }
             if is_fine == Some(true) || with_shells.is_some() && chunks.iter().any(|it| it.surfaces.is_some()) {
                 masks::leave_out_surfaces(masks, around, section);

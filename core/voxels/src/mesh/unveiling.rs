@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use borough_space::{BlockPos, CHUNK_SIDE, ChunkPos, indices};
 use glam::IVec2;
 
-use super::masks::Masks;
-use crate::blocks::{Block, Chunk, Cladding};
+use crate::blocks::{Block, Chunk};
 use crate::plan::{Column, MegachunkPlan};
 
 /// Copies of nine chunks without their hidden blocks, as far as the mesh of the middle one reads them. Unless the buildings
@@ -62,16 +61,3 @@ pub(super) fn lowest_ground_beside(
         .filter_map(|other| Some((other, plan.column_near(at.origin() + other)?)));
     others.min_by_key(|(other, it)| (other.distance_squared(column), it.ground))
 }
-
-/// Marks what lies under sealed buildings, where nobody can see it.
-pub(super) fn hide_foundations(masks: &mut Masks, cladding: &Cladding, section: usize) {
-    for column in indices(IVec2::ZERO, IVec2::splat(CHUNK_SIDE - 1)) {
-        let span = cladding.span(column);
-        if span.is_grounded && cladding.turned_in(column).is_empty() {
-            masks.hide(column, span.ys().start - FOUNDATION..span.ys().start, section);
-        }
-    }
-}
-
-/// Blocks under a floor that a shell is sure to close in. A tunnel may lie deeper.
-const FOUNDATION: i32 = 2;

@@ -56,7 +56,7 @@ pub(super) struct Horizon {
     /// Tiles that wait for the others that replace the same wider one.
     waiting: FxHashMap<TilePos, (Tile, bool)>,
     /// Chunks that were edited since the tiles were chosen. Their own meshes show them until the viewer has moved on.
-    pub(super) edited: FxHashSet<ChunkPos>,
+    edited: FxHashSet<ChunkPos>,
     /// `None` while it is being made.
     sketches: FxHashMap<CellPos, Option<Arc<Sketch>>>,
 }
@@ -68,6 +68,12 @@ impl Horizon {
         self.shown.iter_mut().for_each(|(at, tile)| tile.is_whole &= !is_touched(at.bounds()));
         self.waiting.retain(|at, _| !is_touched(at.bounds()));
         self.sketches.retain(|_, sketch| sketch.as_ref().is_some_and(|it| !is_touched(it.bounds())));
+        self.aim = None;
+    }
+
+    /// The tile over a chunk is made again, since it shows what players build.
+    pub(super) fn note_edit(&mut self, at: ChunkPos) {
+        self.edited.insert(at);
         self.aim = None;
     }
 

@@ -1,12 +1,10 @@
 //! Gets a body out of whatever it starts inside.
 
 use borough_space::{BlockPos, indices};
-use borough_town::scenario::Parameters;
-use glam::{DVec3, I64Vec3, IVec2, Vec3Swizzles};
+use glam::{I64Vec3, IVec2};
 
 use super::Terrain;
 use super::body::Body;
-use super::pick::has_a_shell_between;
 use crate::blocks::METRE;
 
 /// The nearest clear place: a nudge of under a metre, a stride out of a wall that has turned to blocks, or else straight up.
@@ -51,27 +49,4 @@ fn stride(body: Body, terrain: &impl Terrain) -> Option<I64Vec3> {
         steps.flat_map(|it| [0, 2].map(|up| I64Vec3::new(it.x.into(), up, it.y.into()) * STEP)).collect();
     strides.sort_by_key(|stride| stride.length_squared());
     strides.into_iter().find(|&stride| body.moved(stride).is_clear(terrain))
-}
-
-/// The nearest place within half a metre of `feet` at which no shell is in a walker's way. What can be stepped onto is not.
-pub(crate) fn room_beside_shells(feet: DVec3, p: &Parameters, terrain: &impl Terrain) -> Option<DVec3> {
-    /// The steps that are tried each way, and their length in metres.
-    const STEPS: i32 = 5;
-    const STEP: f64 = 0.1;
-    let lift = p.step_height;
-    let is_clear = |place: &DVec3| {
-        Body::standing(place + DVec3::Y * lift, p.player_width, p.player_height - lift).hulls(terrain).next().is_none()
-    };
-    if is_clear(&feet) {
-        return Some(feet);
-    }
-    let mut shifts: Vec<IVec2> = indices(IVec2::splat(-STEPS), IVec2::splat(STEPS)).collect();
-    shifts.sort_by_key(|shift| shift.length_squared());
-    let is_on_this_side =
-        |place: &DVec3| !has_a_shell_between(feet + DVec3::Y * lift, place + DVec3::Y * lift, terrain);
-    shifts
-        .into_iter()
-        .map(|shift| feet + (shift.as_dvec2() * STEP).extend(0.0).xzy())
-        .filter(is_clear)
-        .find(is_on_this_side)
 }

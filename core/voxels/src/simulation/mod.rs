@@ -2,6 +2,7 @@
 //! the next state; nothing else changes the player or a block.
 
 mod body;
+mod clearance;
 mod edited;
 mod filling;
 mod freeing;
@@ -18,8 +19,8 @@ mod tests;
 mod water;
 
 use borough_space::{BlockPos, ChunkPos};
+pub(crate) use clearance::{room_beside_shells, way_past_shells};
 pub use filling::MAX_FILLED;
-pub(crate) use freeing::room_beside_shells;
 pub use input::{Action, Actions, Input};
 pub use inventory::{Inventory, Stack};
 pub(crate) use lift::Shaft;

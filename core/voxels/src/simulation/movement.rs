@@ -246,13 +246,15 @@ fn step_up<T: Terrain>(body: Body, by: I64Vec3, rise: i64, collider: &mut Collid
 fn round_a_lip<T: Terrain>(body: Body, by: I64Vec3, slid: &Slid, collider: &mut Collider<'_, T>) -> Option<Slid> {
     /// The deepest lip, in metres.
     const LIP: f64 = 0.08;
-    let wall =
-        slid.slanting_walls().next().filter(|_| slid.contacts.iter().filter(|it| it.face.axis() != 1).count() > 1)?;
+    let (floors, walls): (Vec<Contact>, Vec<Contact>) = slid.contacts.iter().partition(|it| it.face.axis() == 1);
+    // The way round is level. A move down could start inside sloping ground, and would pass through it.
+    let is_level = slid.body.min.y == body.min.y;
+    let (wall, by) = (slid.slanting_walls().next().filter(|_| walls.len() > 1 && is_level)?, by.with_y(0));
     let (out, into_it) = (fixed(wall * LIP), fixed(wall * metres(by).dot(wall)));
     let moved_out = collider.slide("out", body, out).body;
     let mut onward = collider.slide("on", moved_out, by - into_it);
     let back = collider.slide("in", onward.body, into_it - out);
-    onward.contacts.extend(back.contacts);
+    onward.contacts.extend(back.contacts.into_iter().chain(floors));
     let gain = metres(back.body.min - slid.body.min).dot(metres(by - into_it).with_y(0.0).normalize_or_zero());
     (gain > 0.002).then_some(Slid { body: back.body, contacts: onward.contacts })
 }

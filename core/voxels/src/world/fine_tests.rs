@@ -42,7 +42,7 @@ fn both_solvers_take_one_way_over_smooth_ground_and_a_ray_finds_it_under_the_fee
         let under = swept.pick(feet + DVec3::Y, DVec3::NEG_Y, 9.0).filter(|it| swept.is_smooth(it.position));
         // Among the slabs of houses the two may part.
         if tick.player != other.player {
-            assert!(under.is_none(), "tick {number}: {feet} and {}", other.player.position);
+            assert!(under.is_none(), "tick {number}: {:?} and {:?}", tick.contacts, other.contacts);
             points = World::new(Setup { solver: Solver::Points, ..swept.setup() }, Loading::blocks_only(0));
         }
         heights.extend(under.filter(|_| tick.grounded).map(|under| under.distance - 1.0));
@@ -113,7 +113,8 @@ fn load(world: &mut World, meshes: &mut BTreeMap<ChunkPos, Mesh>) {
 
 #[test]
 fn meshes_are_fine_near_the_player_only_and_then_cover_every_smooth_column() {
-    let mut world = World::new(hilly("old-town", &[]), Loading { fine: 40.0, ..Loading::meshes(96.0, 2) });
+    let mut world =
+        World::new(hilly("old-town", &["buildings.walls=blocks"]), Loading { fine: 40.0, ..Loading::meshes(96.0, 2) });
     let (mut meshes, home) = (BTreeMap::new(), ChunkPos::new(0, 0));
     world.centre_on(DVec2::splat(8.0));
     load(&mut world, &mut meshes);
@@ -162,7 +163,10 @@ fn the_first_frame_is_on_a_pavement_of_a_furnished_street() {
 
 #[test]
 fn a_far_building_has_no_rooms_and_no_clear_windows_and_opens_as_one_comes_near() {
-    let mut world = World::new(hilly("perimeter", &[]), Loading { fine: 56.0, ..Loading::meshes(160.0, 2) });
+    let mut world = World::new(
+        hilly("perimeter", &["buildings.walls=blocks"]),
+        Loading { fine: 56.0, ..Loading::meshes(160.0, 2) },
+    );
     let mut meshes = BTreeMap::new();
     let mut load = |world: &mut World, at: ChunkPos| {
         world.load_all(|change| {

@@ -30,7 +30,7 @@ use crate::pipeline::{Demand, MeshChange, Scheduler};
 use crate::plan::MegachunkPlan;
 use crate::simulation::{
     Input, Inventory, Mode, Player, Shaft, Solver, State, Target, Terrain, Tick, has_a_shell_between, pick,
-    room_beside_shells,
+    room_beside_shells, way_past_shells,
 };
 
 /// A world with a player in it. [`World::step`] plays it, and [`World::load`] gives loading its share of each frame.
@@ -229,6 +229,12 @@ impl World {
     pub fn room_beside_shells(&mut self, feet: DVec3) -> Option<DVec3> {
         let scenario = self.scenario.clone();
         self.when_loaded(|view| room_beside_shells(feet, scenario.parameters(), view))
+    }
+
+    /// The points that lead a walker round any shells, between two such places a stride apart. It loads what it needs.
+    pub fn way_past_shells(&mut self, from: DVec3, to: DVec3) -> Option<Vec<DVec2>> {
+        let scenario = self.scenario.clone();
+        self.when_loaded(|view| way_past_shells(from, to, scenario.parameters(), view))
     }
 
     /// Whether the straight line between two points passes through a shell. It loads what it needs.

@@ -1,6 +1,6 @@
 //! Smooth walls and roofs, as a player meets them.
 
-use borough_space::{Purpose, Rng, bearing};
+use borough_space::{Bounds, Purpose, Rng, bearing};
 
 use super::*;
 use crate::blocks::Shape;
@@ -85,7 +85,11 @@ fn a_pitched_roof_is_stood_on_and_walked_over() {
     assert!(resting.grounded && (across(resting.player.position) - 2.0).abs() < 1e-5);
     let ticks = walk(&mut world, 110);
     let highest = ticks.iter().map(|tick| tick.player.position.y).fold(0.0, f64::max);
-    assert!(ticks.iter().all(|tick| tick.grounded) && (highest - 73.9).abs() < 0.05, "{highest}");
+    let ridge = 64.0 + world.atlas().layout(Bounds::around(DVec2::ZERO, 80.0)).buildings().next().unwrap().1.top();
+    assert!(
+        ticks.iter().all(|tick| tick.grounded) && ridge > 73.0 && (highest - ridge).abs() < 0.05,
+        "{highest}, {ridge}"
+    );
     assert!(across(ticks[109].player.position) > 8.0 && ticks[109].player.position.y < 73.0);
 }
 

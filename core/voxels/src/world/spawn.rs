@@ -1,7 +1,7 @@
 //! A safe place to start.
 
 use borough_space::work::finish;
-use borough_space::{BlockPos, Bounds, ChunkPos, Segment, WORLD_REACH, bearing, half_blocks, indices};
+use borough_space::{BlockPos, Bounds, ChunkPos, Segment, WORLD_REACH, bearing, half_blocks, indices, sample_point};
 use borough_town::city::{Generator, Skeleton};
 use borough_town::ground::Cover;
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Setup, outlook};
 use crate::atlas::Atlas;
 use crate::blocks::Shape;
+use crate::plan::MegachunkPlan;
 
 /// How far from the asked-for point dry, open ground is looked for, in metres.
 const SEARCH: i32 = 48;
@@ -92,8 +93,16 @@ pub(super) fn near(atlas: &mut Atlas, point: DVec2) -> DVec3 {
         let is_firm = chunk.block(at(above - 1)).solid_halves() > 0;
         let height =
             chunk.surface(at(above - 1)).map_or(ground.height(), |surface| surface.height_at(DVec2::splat(0.5)));
-        (is_open && is_firm).then_some((column, height))
+        (is_open && is_firm && !is_beside_a_shell(&plan, sample_point(column))).then_some((column, height))
     };
     let (column, height) = columns.iter().find_map(standing_height).unwrap_or((wanted, atlas.land().sea_level()));
     DVec3::new(f64::from(column.x) + 0.5, height, f64::from(column.y) + 0.5)
+}
+
+/// A smooth wall or fence reaches into columns that its blocks leave open.
+fn is_beside_a_shell(plan: &MegachunkPlan, point: DVec2) -> bool {
+    /// In metres: half a player's diagonal, and half a hedge.
+    const ROOM: f64 = 0.9;
+    plan.barriers.iter().any(|barrier| barrier.line.distance_to(point) < ROOM)
+        || plan.houses.iter().any(|house| house.building().shape.depth(point) > -ROOM)
 }

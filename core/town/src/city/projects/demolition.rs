@@ -134,7 +134,20 @@ impl ProjectBuilder<'_> {
 
     /// `stretch` is in metres along this piece of its street.
     pub(super) fn cut(&mut self, piece: &Arc<Street>, stretch: Range<f64>) {
-        self.touch(Bounds::of(&piece.line().between(stretch.clone())).grown(2.0 * piece.half_width()));
+        /// Metres of street that are noted as changed at a time.
+        const STRIDE: f64 = 48.0;
+        // A straight run that gets a new end is rounded anew all along.
+        let runs = piece
+            .line()
+            .measured()
+            .filter(|(start, run)| *start <= stretch.end && stretch.start <= start + run.length());
+        for (_, run) in runs {
+            let count = (run.length() / STRIDE).ceil();
+            for index in 0..count as u32 {
+                let ends = [index, index + 1].map(|it| run.at(f64::from(it) / count));
+                self.touch(Bounds::of(&ends).grown(2.0 * piece.half_width()));
+            }
+        }
         let whole = self.uncut.entry(piece.id).or_insert_with(|| piece.clone());
         let cuts = self.project.cuts.entry(piece.id).or_default();
         cuts.push(piece.offset + stretch.start..piece.offset + stretch.end);

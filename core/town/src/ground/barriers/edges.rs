@@ -14,8 +14,9 @@ const LEAST_CLIFF: f32 = 1.1;
 
 /// The edges of bridges, and the walls that hold the ground beside ways, lots and water.
 pub async fn edges(sheet: &Sheet, layout: &Layout, tiers: &[Tier], budget: &Budget) -> Vec<Barrier> {
+    let tunnels = tiers.iter().filter(|it| matches!(it.deck, Deck::Tunnel { .. })).map(|it| it.column).collect();
     let mut surveyor =
-        Surveyor { sheet, decks: FxHashMap::default(), taken: FxHashSet::default(), barriers: Vec::new() };
+        Surveyor { sheet, tunnels, decks: FxHashMap::default(), taken: FxHashSet::default(), barriers: Vec::new() };
     for tier in tiers.iter().filter(|tier| matches!(tier.deck, Deck::Bridge { .. })) {
         surveyor.decks.entry(tier.column).or_default().push(*tier);
     }
@@ -47,6 +48,8 @@ pub async fn edges(sheet: &Sheet, layout: &Layout, tiers: &[Tier], budget: &Budg
 
 struct Surveyor<'a> {
     sheet: &'a Sheet,
+    /// The columns over tunnels, whose mouths must stay open.
+    tunnels: FxHashSet<IVec2>,
     /// A real town's bridges.
     decks: FxHashMap<IVec2, Vec<Tier>>,
     /// The columns that a barrier stands for already.
@@ -130,6 +133,9 @@ impl Surveyor<'_> {
             }
             _ => return None,
         };
+        if columns_beside(line, -COLUMN_REACH..2.0 * COLUMN_REACH).any(|it| self.tunnels.contains(&it)) {
+            return None;
+        }
         let (half_way, inward) = (high.height.midpoint(low.height), line.direction().perp());
         let is_high = |column: &IVec2| self.sheet.get(*column).filter(is_ground).is_some_and(|it| it.height > half_way);
         if !(high.is_tended || low.is_tended) || columns_beside(line, -COLUMN_REACH..-LEEWAY).any(|it| is_high(&it)) {

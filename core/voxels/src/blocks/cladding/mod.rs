@@ -112,7 +112,7 @@ impl Cladding {
 
     /// Whether a player has turned any panel.
     pub(crate) fn is_broken(&self) -> bool {
-        !self.changes.is_empty()
+        self.broken_blocks().next().is_some()
     }
 
     /// Takes note of an edit that is about to be made. `before` gives the blocks as they are.
@@ -134,13 +134,18 @@ impl Cladding {
         [at].into_iter().chain(Face::ALL.map(|face| at.beyond(face))).take(count).filter(is_covered)
     }
 
+    /// The blocks of panels that have been changed, or built against.
+    fn broken_blocks(&self) -> impl Iterator<Item = BlockPos> {
+        self.changes.iter().flat_map(|(&at, &[_, block])| {
+            self.covered_around(at).filter(move |&covered| covered == at || block.solid_halves() > 0)
+        })
+    }
+
     fn turn_panels(&mut self) {
         let mut panels = self.always_turned.clone();
-        for (&at, &[_, block]) in &self.changes {
-            for covered in self.covered_around(at).filter(|&covered| covered == at || block.solid_halves() > 0) {
-                let column = IVec2::new(covered.x, covered.z);
-                panels.push((cell_of(column), self.span(column).storey_of(covered.y)));
-            }
+        for broken in self.broken_blocks() {
+            let column = IVec2::new(broken.x, broken.z);
+            panels.push((cell_of(column), self.span(column).storey_of(broken.y)));
         }
         panels.sort_by_key(|(_, ys)| ys.start);
         for (index, cell) in self.cells.iter_mut().enumerate() {

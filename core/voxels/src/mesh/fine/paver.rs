@@ -76,6 +76,7 @@ impl<'a> Paver<'a> {
             }
         }
         for (material, piece) in std::mem::replace(&mut self.above, std::mem::take(&mut self.row)) {
+            let piece = if self.paving == Paving::Distant { overlapping(&piece) } else { piece };
             piece.quads().for_each(|quad| self.facets.add(Role::Ground, quad, [1.0; 4], material));
         }
     }
@@ -104,4 +105,14 @@ fn joined(a: &Polygon, b: &Polygon) -> Option<Polygon> {
         }
     }
     (3..=MOST_CORNERS).contains(&ring.len()).then_some(Polygon(ring))
+}
+
+/// A little larger, so that it covers the cracks that leaving out corners has opened.
+fn overlapping(Polygon(ring): &Polygon) -> Polygon {
+    const OVERLAP: f64 = 0.03;
+    let moved = |index: usize| {
+        let away = |step: usize| (ring[index] - ring[(index + step) % ring.len()]).normalize_or_zero();
+        ring[index] + (away(1) + away(ring.len() - 1)) * OVERLAP
+    };
+    Polygon((0..ring.len()).map(moved).collect())
 }

@@ -188,7 +188,10 @@ impl Scheduler {
     pub(crate) fn edit(&mut self, fill: Fill) {
         for (at, patch) in fill.patches() {
             self.atlas.edits.add(at, patch);
-            self.horizon.edited.insert(at);
+            self.horizon.note_edit(at);
+            self.running
+                .retain(|key, _| !matches!(key, Key::Tile(tile) if tile.bounds().contains(at.bounds().centre())));
+            self.must_evict = true;
             // Light reaches into every neighbour. The chunk's own comes at once, or a new hole would be black.
             for other in at.with_neighbours() {
                 self.running.remove(&Key::Light(other));
@@ -216,7 +219,6 @@ impl Scheduler {
                 if let Some(mesh) = self.meshes.get_mut(&other).filter(|mesh| mesh.is_current) {
                     mesh.is_current = false;
                     self.edited.push(Key::Mesh(other));
-                    self.must_evict |= !self.demand.wants(other);
                 }
             }
         }

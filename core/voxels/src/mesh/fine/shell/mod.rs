@@ -86,6 +86,7 @@ impl Site<'_> {
 pub(in crate::mesh) async fn draw(site: Site<'_>, cladding: &Cladding, facets: &mut Facets, budget: &Budget) {
     let zones = cladding.smooth_zones();
     for house in &cladding.houses {
+        budget.make_room().await;
         budget.spend(house.cost_in(site.at)).await;
         for zone in zones.iter().filter(|zone| house.building().bounds().touches(zone.bounds.grown(1.0))) {
             draw_house(site, cladding, house, zone, facets, budget).await;

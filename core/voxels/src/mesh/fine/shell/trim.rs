@@ -123,12 +123,15 @@ fn shop_front(elevation: &mut Elevation<'_>) {
     }
 }
 
-/// Each name goes on the open wall that is nearest to it.
+/// Each name goes on the nearest open wall that has a door or a shop window.
 fn names(elevation: &mut Elevation<'_>) {
     /// In metres.
     const SHORTEST_WALL: f64 = 3.0;
     let (house, ceiling) = (elevation.house, shop_ceiling(elevation, elevation.wall));
-    let has_room = |wall: &&Wall| wall.foot.length() > SHORTEST_WALL && !wall.open_at(ceiling - 0.1).is_empty();
+    let is_a_front = |wall: &Wall| !wall.shop_windows.is_empty() || !wall.doors.is_empty();
+    let has_room = |wall: &&Wall| {
+        is_a_front(wall) && wall.foot.length() > SHORTEST_WALL && !wall.open_at(ceiling - 0.1).is_empty()
+    };
     let (foot, mut taken) = (elevation.wall.foot, Vec::<Range<f64>>::new());
     for (name, anchor) in names_on(&house.lot, house.building(), &elevation.site.plan.layout) {
         let walls = house

@@ -112,6 +112,15 @@ impl Region {
         self.rings().flat_map(Segment::ring)
     }
 
+    /// The two sides that meet at each corner, with the inside to their `perp`.
+    pub fn corners(&self) -> Vec<[Segment; 2]> {
+        let of = |ring: &[DVec2]| {
+            let sides: Vec<Segment> = Segment::ring(ring).collect();
+            (0..sides.len()).map(move |index| [sides[index], sides[(index + 1) % sides.len()]])
+        };
+        self.clone().oriented().rings().flat_map(of).collect()
+    }
+
     pub fn corner_count(&self) -> usize {
         self.rings().map(<[DVec2]>::len).sum()
     }

@@ -206,7 +206,8 @@ impl Findings {
         self.faults.extend(
             gap_under((lot, building), &mut walker.world).map(|position| Fault { kind: "floating_building", position }),
         );
-        let rooms = if walker.world.scenario().has_fittings() { rooms(lot) } else { Vec::new() };
+        let scenario = walker.world.scenario();
+        let rooms = if scenario.has_fittings() { rooms(lot, scenario.has_smooth_walls()) } else { Vec::new() };
         self.rooms += rooms.len();
         if !self.walk(walker, outdoors, Some(door), Fault { kind: "unreachable_door", position: door.feet() }) {
             return;

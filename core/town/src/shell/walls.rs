@@ -18,6 +18,8 @@ const SWALLOWED: f64 = 0.8;
 const HILLSIDE: f64 = 6.5;
 /// A tall part that is narrower than this, in metres, divides the wall that it stands against, and each stretch has its own bays.
 const WIDEST_PIER: f64 = 3.5;
+/// Less wall than this between two openings, in metres, is left by rounding.
+const SLIVER: f64 = 0.05;
 /// The height of a door, in metres.
 const DOOR_HEIGHT: f64 = 2.3;
 
@@ -96,7 +98,7 @@ fn door_in(foot: Segment, (point, way): (DVec2, DVec2), level: f64) -> Option<Pa
     // Doors keep to the block grid, so a wall that runs across the grid needs a wider one.
     let half = (0.55 / facing.max(0.1)).min(0.9);
     let middle = direction.dot(point - foot.from) + direction.dot(way) * Wall::THICKNESS / 2.0;
-    let is_in_the_way = foot.distance_to(point) < if facing > 0.3 { 0.45 } else { 0.05 };
+    let is_in_the_way = foot.distance_to(point) < if facing > 0.3 { 0.9 } else { 0.05 };
     is_in_the_way.then(|| Patch::new(middle - half..middle + half, level + SLAB..level + SLAB + DOOR_HEIGHT))
 }
 
@@ -160,6 +162,7 @@ impl Mason<'_> {
             party,
             mitres,
         };
+        wall.patches.retain(|it| it.along.end - it.along.start >= SLIVER.min(foot.length()));
         self.glaze(&mut wall, solid, &whole, gaps);
         wall
     }
@@ -179,9 +182,8 @@ impl Mason<'_> {
         for (index, other) in solids.iter().enumerate().filter(|&(index, it)| index != own && is_beside(it)) {
             // Where two parts have the same outer wall, the later one builds it.
             let out = if index > own { -0.03 } else { JOINED };
-            let inside = stretches_on(foot, JOINED, &other.ground).into_iter().filter(|it| it.end - it.start > JOINED);
-            let covered = inside
-                .chain(stretches_on(foot, out, &other.ground).into_iter().filter(|it| it.end - it.start > JOINED));
+            let stretches = [JOINED, out].into_iter().flat_map(|out| stretches_on(foot, out, &other.ground));
+            let covered = stretches.filter(|it| it.end - it.start > JOINED.min(foot.length() / 2.0));
             openings.extend(covered.map(|along| Patch::new(to_the_corners(along), other.bottom..other.eaves)));
         }
         openings

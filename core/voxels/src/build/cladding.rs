@@ -105,7 +105,8 @@ impl Survey {
                 let (Deck::Tunnel { ceiling, .. }, span) = (tier.deck, self.spans[window.index(tier.column)?]) else {
                     return None;
                 };
-                let ys = tier.top / 2..ceiling.min(span.level.into());
+                // The tunnel's floor stays too.
+                let ys = tier.top / 2 - 1..ceiling.min(span.level.into());
                 (span.is_grounded && !ys.is_empty() && feet().any(|foot| foot < ceiling)).then_some((tier.column, ys))
             })
             .collect();

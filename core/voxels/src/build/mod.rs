@@ -92,7 +92,7 @@ pub async fn materialize(
     for &(building, lot) in furnished().filter(|_| interiors == Interiors::Furnished) {
         let others: Vec<_> = furnished().filter(|(it, lot)| it.id != building.id && !lot.has_boundary()).collect();
         let is_taken = |column: IVec2| others.iter().any(|(it, _)| it.contains(sample_point(column)));
-        interior::paint(building, lot.purpose, is_taken, &mut canvas, budget).await;
+        interior::paint(building, lot.purpose, plan.has_smooth_walls, is_taken, &mut canvas, budget).await;
     }
     let bare = furnished().filter(|_| interiors == Interiors::Bare).map(|(it, _)| interior::heights(it));
     let mut chunk = canvas.into_chunk(bare.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default());

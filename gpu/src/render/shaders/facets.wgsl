@@ -132,7 +132,7 @@ fn singled_out(corner: FacetCorner) -> f32 {
     } else if corner.kind.y >= FITTING {
         return select(1.0, 1.6, frame.target_height < 0.0 && inside > -0.35);
     }
-    return select(1.0, 0.15, frame.target_height > 0.0 && inside > 0.0 && inside < 0.02);
+    return select(1.0, 0.15, frame.is_aiming_down > 0.0 && frame.target_height > 0.0 && inside > 0.0 && inside < 0.02);
 }
 
 fn as_corner(facet: FacetCorner) -> Corner {

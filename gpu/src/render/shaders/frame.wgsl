@@ -29,6 +29,8 @@ struct Frame {
     night: f32,
     // The sun by day and the moon by night.
     to_light: vec3f,
+    // 1 if the target is seen from above.
+    is_aiming_down: f32,
     sunlight: vec3f,
     switches: u32,
     zenith: vec3f,

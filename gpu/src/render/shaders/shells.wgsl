@@ -23,5 +23,8 @@ fn shell_outline(position: vec3f, normal: vec3f) -> f32 {
     let is_a_wall = abs(normal.y) < 0.3;
     let depths = select(0.5 - abs(offset.xz), on_a_wall, is_a_wall);
     let inside = min(depths.x, depths.y);
-    return f32(frame.target_height > 0.0 && inside > 0.0 && inside < 0.02 && (!is_a_wall || abs(dot(offset.xz, level)) < 1.3));
+    // Sills and cornices lie above and below a wall's target, but only a roof has its outline from above.
+    let is_a_roof = normal.y > 0.0 && (frame.is_aiming_down > 0.0 || normal.y < 0.75);
+    let is_in_sight = select(is_a_roof, abs(dot(offset.xz, level)) < 1.3, is_a_wall);
+    return f32(frame.target_height > 0.0 && inside > 0.0 && inside < 0.02 && is_in_sight);
 }

@@ -1,22 +1,32 @@
 //! The edges of bridges, retaining walls and quays.
 
 use borough_space::work::Budget;
-use borough_space::{Polyline, Segment, half_blocks, sample_point};
+use borough_space::{Bounds, Polyline, Segment, half_blocks, sample_point};
 use glam::{DVec2, IVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cliffs::{Cliff, LEAST_CLIFF, is_ground};
 use super::{Barrier, BarrierKind, COLUMN_REACH, columns_beside, draft_at, pieces};
-use crate::ground::{Cover, Deck, Draft, Sheet, Tier};
+use crate::ground::{Deck, Sheet, Tier};
 use crate::layout::{GroundKind, Layout, Level, Material, Street, Structure, WayKind};
 
-/// Ground that rises by this many metres across a line is held by a wall there.
-const LEAST_CLIFF: f32 = 1.1;
+/// A retaining wall reaches this many metres into the ground.
+const FOOTING: f64 = 1.5;
 
 /// The edges of bridges, and the walls that hold the ground beside ways, lots and water.
 pub async fn edges(sheet: &Sheet, layout: &Layout, tiers: &[Tier], budget: &Budget) -> Vec<Barrier> {
     let tunnels = tiers.iter().filter(|it| matches!(it.deck, Deck::Tunnel { .. })).map(|it| it.column).collect();
-    let mut surveyor =
-        Surveyor { sheet, tunnels, decks: FxHashMap::default(), taken: FxHashSet::default(), barriers: Vec::new() };
+    let is_on_the_ground = |way: &&Street| way.structure == Structure::Ground && way.bounds().touches(sheet.bounds());
+    let ground_ways =
+        layout.streets.iter().map(|way| &**way).filter(is_on_the_ground).map(|way| (way.bounds(), way)).collect();
+    let mut surveyor = Surveyor {
+        sheet,
+        ground_ways,
+        tunnels,
+        decks: FxHashMap::default(),
+        taken: FxHashSet::default(),
+        barriers: Vec::new(),
+    };
     for tier in tiers.iter().filter(|tier| matches!(tier.deck, Deck::Bridge { .. })) {
         surveyor.decks.entry(tier.column).or_default().push(*tier);
     }
@@ -43,11 +53,25 @@ pub async fn edges(sheet: &Sheet, layout: &Layout, tiers: &[Tier], budget: &Budg
     for fence in &layout.fences {
         budget.spend(100 + surveyor.hold(Polyline(&fence.points).segments())).await;
     }
+    // Where two ways or lots share a cliff, it lies on the line of neither.
+    let (window, mut traced) = (sheet.window().grown(-2), Vec::new());
+    for z in (0..window.size.y).filter(|_| !surveyor.ground_ways.is_empty()) {
+        let (row, before) = ((0..window.size.x).map(|x| window.first + IVec2::new(x, z)), traced.len());
+        for column in row {
+            // A column is hidden only if each of its cliffs gets a wall.
+            let walls: Option<Vec<Barrier>> = Cliff::around(sheet, column).map(|it| surveyor.traced_wall(it)).collect();
+            traced.extend(walls.into_iter().flatten());
+        }
+        budget.spend(5 * window.size.x as usize + 600 * (traced.len() - before)).await;
+    }
+    surveyor.barriers.append(&mut traced);
     surveyor.barriers
 }
 
 struct Surveyor<'a> {
     sheet: &'a Sheet,
+    /// The ways that no wall may stand in, each with its bounds.
+    ground_ways: Vec<(Bounds, &'a Street)>,
     /// The columns over tunnels, whose mouths must stay open.
     tunnels: FxHashSet<IVec2>,
     /// A real town's bridges.
@@ -119,11 +143,34 @@ impl Surveyor<'_> {
         Some(Barrier { kind: BarrierKind::BridgeEdge { deck }, line, levels, blocks })
     }
 
+    /// Whether a wall of this height would shut no tunnel, and stick out of no lower ground behind it.
+    fn has_room_for_a_wall(&self, line: Segment, top: f32) -> bool {
+        /// In metres.
+        const STEP: f32 = 0.55;
+        let is_lower =
+            |column: IVec2| self.sheet.get(column).filter(is_ground).is_some_and(|it| it.height < top - STEP);
+        !columns_beside(line, -COLUMN_REACH..2.0 * COLUMN_REACH).any(|it| self.tunnels.contains(&it))
+            && !columns_beside(line, COLUMN_REACH..2.0 * COLUMN_REACH + 0.2).any(is_lower)
+    }
+
+    /// For a cliff that no wall on a true line holds.
+    fn traced_wall(&self, cliff: Cliff) -> Option<Barrier> {
+        let sides = [cliff.column, cliff.column + cliff.out];
+        if sides.iter().any(|it| self.taken.contains(it) || self.tunnels.contains(it)) {
+            return None;
+        }
+        let (high, (line, levels)) = (self.sheet.get(cliff.column)?, cliff.smooth_line(self.sheet));
+        let ys = i32::from(half_blocks(cliff.foot - 0.3)) / 2..(i32::from(high.ground_halves()) + 1) / 2;
+        let kind = BarrierKind::RetainingWall { foot: f64::from(cliff.foot) - FOOTING, cover: high.column.surface };
+        let is_sound = line.length() > 0.3 && self.has_room_for_a_wall(line, cliff.top);
+        is_sound.then(|| Barrier { kind, line, levels, blocks: vec![(cliff.column, ys)] })
+    }
+
     /// Where the ground has a cliff along `piece`.
     fn retaining_wall(&self, piece: Segment) -> Option<Barrier> {
         /// The middle of a higher column may lie this many metres before the wall. A walker there still stands on it.
         const LEEWAY: f64 = 0.2;
-        let is_ground = |draft: &&Draft| draft.column.cover != Cover::Building && draft.deck == 0.0;
+
         let beside = |point: DVec2, out: DVec2| draft_at(self.sheet, point + out * COLUMN_REACH).filter(is_ground);
         let [right, left] = [1.0, -1.0].map(|side| beside(piece.at(0.5), piece.direction().perp() * side));
         let (line, high, low) = match (right?, left?) {
@@ -133,12 +180,18 @@ impl Surveyor<'_> {
             }
             _ => return None,
         };
-        if columns_beside(line, -COLUMN_REACH..2.0 * COLUMN_REACH).any(|it| self.tunnels.contains(&it)) {
+        if !self.has_room_for_a_wall(line, high.height) {
             return None;
         }
         let (half_way, inward) = (high.height.midpoint(low.height), line.direction().perp());
         let is_high = |column: &IVec2| self.sheet.get(*column).filter(is_ground).is_some_and(|it| it.height > half_way);
         if !(high.is_tended || low.is_tended) || columns_beside(line, -COLUMN_REACH..-LEEWAY).any(|it| is_high(&it)) {
+            return None;
+        }
+        let crosses = |way: &Street| {
+            [0.1, 0.5, 0.9].iter().any(|&share| way.distance_to(line.at(share)) < way.half_width() - LEEWAY)
+        };
+        if self.ground_ways.iter().any(|(bounds, way)| bounds.touches(line.bounds()) && crosses(way)) {
             return None;
         }
         let mut blocks = Vec::new();
@@ -156,7 +209,7 @@ impl Surveyor<'_> {
         let level = |end: DVec2| {
             beside(end, inward).filter(|it| (it.height - high.height).abs() < LEAST_CLIFF).unwrap_or(high).height
         };
-        let kind = BarrierKind::RetainingWall { foot: f64::from(low.height) - 1.5, cover: high.column.surface };
+        let kind = BarrierKind::RetainingWall { foot: f64::from(low.height) - FOOTING, cover: high.column.surface };
         Some(Barrier { kind, line, levels: [line.from, line.to].map(|end| level(end).into()), blocks })
     }
 }

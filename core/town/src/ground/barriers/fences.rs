@@ -59,21 +59,37 @@ fn fence_piece(sheet: &Sheet, fence: &Fence, line: Segment) -> Option<Barrier> {
 
 /// Takes the hedges and fences of generated gardens off the sheet, where they stand column by column.
 pub async fn garden_fences(sheet: &mut Sheet, layout: &Layout, budget: &Budget) -> Vec<Barrier> {
-    let lines = layout.lots.iter().filter_map(|lot| lot.landscape()).flat_map(|it| it.hedges.iter().copied());
-    let mut barriers = Vec::new();
-    for piece in pieces(lines, sheet) {
-        let halves = [Segment::new(piece.from, piece.at(0.5)), Segment::new(piece.at(0.5), piece.to)];
-        match garden_piece(sheet, piece) {
-            Some(whole) => barriers.push(whole),
-            None => barriers.extend(halves.into_iter().filter_map(|half| garden_piece(sheet, half))),
+    let (mut barriers, mut taken) = (Vec::new(), Vec::new());
+    for landscape in layout.lots.iter().filter_map(|lot| lot.landscape()) {
+        for piece in pieces(landscape.hedges.iter().copied(), sheet) {
+            let halves = [Segment::new(piece.from, piece.at(0.5)), Segment::new(piece.at(0.5), piece.to)];
+            let found: Vec<Barrier> = match garden_piece(sheet, piece) {
+                Some(whole) => vec![whole],
+                None => halves.into_iter().filter_map(|half| garden_piece(sheet, half)).collect(),
+            };
+            taken.extend(found.iter().flat_map(|it| &it.blocks).map(|(column, _)| *column));
+            barriers.extend(found.into_iter().filter_map(|it| clear_of(&landscape.walks, it)));
+            budget.spend(500).await;
         }
-        budget.spend(500).await;
     }
     let window = sheet.window();
-    for index in barriers.iter().flat_map(|it| &it.blocks).filter_map(|(column, _)| window.index(*column)) {
+    for index in taken.into_iter().filter_map(|column| window.index(column)) {
         sheet.drafts[index].column.topper = None;
     }
     barriers
+}
+
+/// The longest part of a hedge that leaves some walks open.
+fn clear_of(walks: &[Segment], hedge: Barrier) -> Option<Barrier> {
+    /// Metres from the middle of a walk to a hedge's end.
+    const GATE: f64 = 1.0;
+    const STEPS: u32 = 16;
+    let is_clear = |share: &f64| walks.iter().all(|walk| walk.distance_to(hedge.line.at(*share)) > GATE);
+    let shares: Vec<f64> = (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS)).collect();
+    let &[from, .., to] = shares.split(|share| !is_clear(share)).max_by_key(|run| run.len())? else { return None };
+    let [start, end] = hedge.levels;
+    let levels = [from, to].map(|share| start + (end - start) * share);
+    Some(Barrier { line: Segment::new(hedge.line.at(from), hedge.line.at(to)), levels, ..hedge })
 }
 
 /// Unless a path crosses it.
@@ -87,7 +103,10 @@ fn garden_piece(sheet: &Sheet, line: Segment) -> Option<Barrier> {
         _ => None,
     };
     let reach = line.direction().abs().max_element() / 2.0;
-    if columns_beside(line, 0.03 - reach..reach - 0.03).any(|column| kind_of(column).is_none()) {
+    // Its line is the edge of its lot, so the pavement outside has some of the columns along it.
+    let is_pavement = |column: IVec2| sheet.get(column).is_some_and(|it| it.column.cover == Cover::Pavement);
+    if columns_beside(line, 0.03 - reach..reach - 0.03).any(|column| kind_of(column).is_none() && !is_pavement(column))
+    {
         return None;
     }
     let columns: Vec<IVec2> =

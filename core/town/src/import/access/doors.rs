@@ -28,6 +28,9 @@ const LONGEST_PATH: f64 = 45.0;
 const CRAMPED: usize = 40;
 /// Doors that are tried for one cramped suite of rooms, while it has no place for stairs.
 const TRIES: usize = 3;
+/// A door keeps so many metres from any corner whose turn has a smaller cosine. The other wall would stand in it.
+const CLEAR_OF_A_CORNER: f64 = 1.3;
+const SHARP: f64 = 0.85;
 /// About this many places around a building are weighed against the ways. The rest are kept in reserve.
 const WEIGHED: usize = 32;
 
@@ -124,6 +127,12 @@ impl<'a> Joiner<'a> {
             // Of all places along a front, its middle.
             let cost = ((to_ways + 0.3 * step.distance(middle)) * 100.0) as i64;
             (at_an_entrance.is_none(), at_an_entrance, cost)
+        });
+        let sharp = house.shape.corners().into_iter().filter(|[a, b]| a.direction().dot(b.direction()) < SHARP);
+        let corners: Vec<DVec2> = sharp.map(|[a, _]| a.to).collect();
+        doorways.sort_by_cached_key(|doorway| {
+            let middle = (doorway.outside + doorway.inward).as_dvec2() + 0.5;
+            corners.iter().any(|corner| corner.distance(middle) < CLEAR_OF_A_CORNER)
         });
         doorways
     }

@@ -38,8 +38,9 @@ struct Interior {
 }
 
 impl Interior {
-    async fn of(building: &Building, purpose: Use, budget: &Budget) -> Option<Self> {
-        let (shell, mut plans, mut floors) = (Shell::of(building, budget).await?, Vec::new(), Vec::new());
+    async fn of(building: &Building, purpose: Use, has_smooth_walls: bool, budget: &Budget) -> Option<Self> {
+        let (shell, mut plans, mut floors) =
+            (Shell::of(building, has_smooth_walls, budget).await?, Vec::new(), Vec::new());
         for floor in 0..building.built_floors() {
             let outline = shell.outline(floor, Occupancy::of(building, purpose, floor));
             budget.spend(3 * shell.window.len()).await;
@@ -70,11 +71,12 @@ pub(super) fn heights(building: &Building) -> Range<i32> {
 pub(super) async fn paint(
     building: &Building,
     purpose: Use,
+    has_smooth_walls: bool,
     is_taken: impl Fn(IVec2) -> bool,
     canvas: &mut Canvas,
     budget: &Budget,
 ) {
-    let Some(interior) = Interior::of(building, purpose, budget).await else { return };
+    let Some(interior) = Interior::of(building, purpose, has_smooth_walls, budget).await else { return };
     let window = canvas.window();
     for (level, plan) in interior.floors() {
         let mut count = 0;
@@ -107,9 +109,11 @@ fn place(canvas: &mut Canvas, column: IVec2, level: i32, block: Block) {
 }
 
 /// A place to stand in each room of a lot's building, in a world that has fittings.
-pub fn rooms(lot: &Lot) -> Vec<DVec3> {
-    let interior =
-        lot.building.as_ref().and_then(|it| finish(async |budget| Interior::of(it, lot.purpose, budget).await));
+pub fn rooms(lot: &Lot, has_smooth_walls: bool) -> Vec<DVec3> {
+    let interior = lot
+        .building
+        .as_ref()
+        .and_then(|it| finish(async |budget| Interior::of(it, lot.purpose, has_smooth_walls, budget).await));
     let feet = |column: IVec2, level: i32| DVec3::new(column.x.into(), level.into(), column.y.into()) + 0.5;
     let floors = interior.iter().flat_map(Interior::floors);
     floors.flat_map(|(level, plan)| plan.standing_room.iter().map(move |&column| feet(column, level))).collect()

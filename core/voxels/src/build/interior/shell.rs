@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use borough_space::work::Budget;
-use borough_space::{NEIGHBOURS, Window};
+use borough_space::{Bounds, NEIGHBOURS, Region, Window, sample_point};
 use borough_town::layout::{Building, Construction, Massing, Raster, Role, STOREY, Style};
 use glam::IVec2;
 
@@ -44,7 +44,7 @@ pub(super) struct Outline {
 }
 
 impl Shell {
-    pub(super) async fn of(building: &Building, budget: &Budget) -> Option<Self> {
+    pub(super) async fn of(building: &Building, has_smooth_walls: bool, budget: &Budget) -> Option<Self> {
         let (window, doorway) = (Window::over(building.bounds()), building.doorway()?);
         if window.len() > MOST_COLUMNS || building.style == Style::Canopy {
             return None;
@@ -80,8 +80,29 @@ impl Shell {
             inward: doorway.inward,
             lift: None,
         };
+        if has_smooth_walls {
+            shell.close_inner_corners(&building.shape);
+        }
         shell.lift = shell.room_for_a_lift(building.built_floors());
         Some(shell)
+    }
+
+    /// At an inner corner a smooth wall reaches into columns that its blocks leave to the rooms. No way may count on those.
+    fn close_inner_corners(&mut self, shape: &Region) {
+        /// In metres: how far from a corner that happens, and how near to a wall the middle of such a column lies.
+        const REACH: f64 = 2.5;
+        const CLEARANCE: f64 = 0.55;
+        for sides in shape.corners().into_iter().filter(|[a, b]| a.direction().perp_dot(b.direction()) < 0.0) {
+            for column in Window::over(Bounds::around(sides[0].to, REACH)).within(self.window).columns() {
+                let is_needed = self.stairs.contains(&column) || self.way_in.contains(&column);
+                if let Some(index) = self.window.index(column)
+                    && !is_needed
+                    && sides.iter().any(|side| side.distance_to(sample_point(column)) < CLEARANCE)
+                {
+                    self.indoors[index] = 0..0;
+                }
+            }
+        }
     }
 
     /// The y of a floor's slab.

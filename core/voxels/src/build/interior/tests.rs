@@ -16,7 +16,7 @@ fn town(preset: &str) -> Scenario {
 }
 
 fn items(building: &Building, purpose: Use, floor: usize) -> BTreeSet<&'static str> {
-    let interior = finish(async |budget| Interior::of(building, purpose, budget).await).unwrap();
+    let interior = finish(async |budget| Interior::of(building, purpose, true, budget).await).unwrap();
     interior.floors().nth(floor).unwrap().1.fittings.iter().map(|(_, block)| block.item().name()).collect()
 }
 
@@ -46,7 +46,7 @@ fn interiors_are_made_near_the_player_only_and_wherever_a_tick_needs_them() {
     assert!(!furnished.is_empty() && furnished.iter().all(|at| at.steps_to(home) <= 1), "{furnished:?}");
 
     let layout = world.atlas().layout(Bounds::around(Default::default(), 100.0));
-    let mut rooms = layout.lots.iter().flat_map(|lot| rooms(lot));
+    let mut rooms = layout.lots.iter().flat_map(|lot| rooms(lot, true));
     let far = rooms.find(|feet| (80.0..100.0).contains(&feet.xz().distance(home.bounds().centre()))).unwrap();
     let (at, input) = (BlockPos::containing(far), Input { teleport: Some(far), ..Input::default() });
     assert!(world.chunk(at.chunk()).is_some() && world.block(at).is_none() && world.step(&input).is_none());
@@ -59,7 +59,7 @@ fn interiors_are_made_near_the_player_only_and_wherever_a_tick_needs_them() {
 fn a_lift_goes_to_the_top_floor_stops_only_at_floors_and_is_walked_out_of() {
     let layout = Atlas::new(town("towers")).layout(Bounds::around(Default::default(), 150.0));
     let tall: Vec<_> = layout.buildings().map(|it| it.1).filter(|it| it.built_floors() >= 5).collect();
-    let lift = |building: &Building| finish(async |budget| Shell::of(building, budget).await).unwrap().lift;
+    let lift = |building: &Building| finish(async |budget| Shell::of(building, true, budget).await).unwrap().lift;
     assert!(tall.len() > 3 && tall.iter().all(|it| lift(it).is_some()));
     let (tower, (column, out)) = (tall[0], lift(tall[0]).unwrap());
     for solver in [Solver::Swept, Solver::Points] {

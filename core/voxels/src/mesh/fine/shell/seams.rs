@@ -55,13 +55,15 @@ pub(super) fn close(site: Site<'_>, house: &House, zone: &Zone, facets: &mut Fac
 fn close_wall(elevation: &mut Elevation<'_>, gap: &Patch, share: &Patch) {
     /// Metres from the face to the far side of the gap that blocks may leave.
     const DEPTH: f64 = 0.75;
+    /// The cap stands out by this much, to cover the top of a plinth too.
+    const LEDGE: f64 = 0.07;
     let (site, material, inward) =
         (elevation.site, elevation.look.wall.into(), to_its_blocks(elevation.wall.outward()));
     for (y, lift) in [(share.ys.start, 0.004), (share.ys.end, -0.004)]
         .into_iter()
         .filter(|(y, _)| [gap.ys.start, gap.ys.end].contains(y))
     {
-        elevation.strip(gap.along.clone(), [(0.0, y + lift), (-DEPTH, y + lift)], SQUARE, material);
+        elevation.strip(gap.along.clone(), [(LEDGE, y + lift), (-DEPTH, y + lift)], SQUARE, material);
     }
     for (end, onward) in [(share.along.start, -1.0), (share.along.end, 1.0)]
         .into_iter()

@@ -28,13 +28,13 @@ impl Footing {
         let columns = (0..9).map(|index| middle.column + IVec2::new(index % 3, index / 3) - 1);
         let all = columns.flat_map(|column| (-4..=4).map(move |up| Self { column, height: middle.height + up }));
         let away = |footing: &Self| footing.feet().distance(feet);
-        all.filter(|footing| footing.holds_a_player(world)).min_by(|a, b| away(a).total_cmp(&away(b)))
+        all.filter(|footing| footing.holds_a_player(world) && world.room_beside_shells(footing.feet()).is_some())
+            .min_by(|a, b| away(a).total_cmp(&away(b)))
     }
 
     fn holds_a_player(self, world: &mut World) -> bool {
         matches!(self.filling(-1, world), Shape::Cube | Shape::Slab)
             && (0..HEADROOM).all(|up| self.filling(up, world) == Shape::Empty)
-            && world.room_beside_shells(self.feet()).is_some()
     }
 
     /// The most metres by which the feet may be off its height: smooth ground lies only near its blocks.
@@ -62,9 +62,7 @@ impl Footing {
 
     /// The points to walk through to a footing on the next column, unless a shell shuts the way.
     pub(super) fn way_to(self, next: Self, world: &mut World) -> Option<Vec<DVec2>> {
-        let from = world.room_beside_shells(self.feet()).unwrap_or(self.feet());
-        let to = world.room_beside_shells(next.feet())?;
-        world.way_past_shells(from, to)
+        world.way_past_shells(self.feet(), next.feet())
     }
 
     /// The footing on the next column, at most a slab up or down. The lower of the two needs room for the step.

@@ -11,6 +11,8 @@ use crate::blocks::Block;
 
 /// How far below the ground floor a wall starts at least, in metres, so that it meets even the coarsest ground.
 const FOOTING: f64 = 9.0;
+/// The metres above its ground floor from which a part counts as a tower.
+const TOWER: f64 = 30.0;
 /// The parts of a metre in which a sketch keeps a building's corners.
 const UNIT: f64 = 32.0;
 
@@ -77,10 +79,9 @@ impl FarBuilding {
                     far.add(corners.map(|it| it + DVec3::Y * outlining.lift), material.into(), facing, [0; 5]);
                 }
             }
-            // A flat roof shows for as long as any wall under it does.
-            let own = &mut far.faces[first..];
-            let largest = own.iter().map(|(_, area, _)| *area).fold(0.0, f32::max);
-            if let (1, Some((_, area, _))) = (solid.roof.faces.len(), own.last_mut()) {
+            let largest = far.faces.iter().map(|(_, area, _)| *area).fold(0.0, f32::max);
+            // A tower keeps its height for as long as it shows, however small its upper parts are.
+            for (_, area, _) in far.faces[first..].iter_mut().filter(|_| solid.eaves - level > TOWER) {
                 *area = largest;
             }
         }

@@ -41,21 +41,20 @@ pub(crate) fn room_beside_shells(feet: DVec3, p: &Parameters, terrain: &impl Ter
         .find(|&place| !has_a_shell_between(feet + hip, place + hip, terrain))
 }
 
-/// The points that lead round any shells from one place to another a stride away. `from` is not among them.
+/// The points that lead a walker round any shells, from the room at one place to that at another a stride away.
 pub(crate) fn way_past_shells(from: DVec3, to: DVec3, p: &Parameters, terrain: &impl Terrain) -> Option<Vec<DVec2>> {
     // It is as high as the higher of the two places needs, and no higher than the lower has room for.
-    let rise = (to.y - from.y).abs();
-    let body = above_a_step(from.with_y(from.y.max(to.y)), p);
-    let body = Body { max: body.max - fixed(DVec3::Y * rise), ..body };
-    let straight = fixed((to - from).with_y(0.0));
-    if body.swept(straight).hulls(terrain).next().is_none() {
+    let body_at = |place: DVec3| {
+        let body = above_a_step(place.with_y(from.y.max(to.y)), p);
+        Body { max: body.max - fixed(DVec3::Y * (to.y - from.y).abs()), ..body }
+    };
+    if body_at(from).swept(fixed((to - from).with_y(0.0))).hulls(terrain).next().is_none() {
         return Some(vec![to.xz()]);
     }
+    let (from, to) = (room_beside_shells(from, p, terrain).unwrap_or(from), room_beside_shells(to, p, terrain)?);
     let goal = ((to - from).xz() / STEP).round().as_ivec2();
     let (first, last) = (goal.min(IVec2::ZERO) - MOST_STEPS, goal.max(IVec2::ZERO) + MOST_STEPS);
-    let is_open = |steps: IVec2| {
-        steps.clamp(first, last) == steps && body.moved(fixed(shifted(DVec3::ZERO, steps))).is_clear(terrain)
-    };
+    let is_open = |steps: IVec2| steps.clamp(first, last) == steps && body_at(shifted(from, steps)).is_clear(terrain);
     // The search runs backward, so that the parents lead forward.
     let mut parents: FxHashMap<IVec2, IVec2> = [(goal, goal)].into_iter().collect();
     let mut open = VecDeque::from([goal]);

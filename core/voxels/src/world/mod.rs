@@ -231,7 +231,7 @@ impl World {
         self.when_loaded(|view| room_beside_shells(feet, scenario.parameters(), view))
     }
 
-    /// The points that lead a walker round any shells, between two such places a stride apart. It loads what it needs.
+    /// The points that lead a walker round any shells, between two places a stride apart. It loads what it needs.
     pub fn way_past_shells(&mut self, from: DVec3, to: DVec3) -> Option<Vec<DVec2>> {
         let scenario = self.scenario.clone();
         self.when_loaded(|view| way_past_shells(from, to, scenario.parameters(), view))

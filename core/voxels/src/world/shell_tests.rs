@@ -81,7 +81,7 @@ fn with_walls_of_blocks_the_same_walker_is_caught() {
 #[test]
 fn a_pitched_roof_is_stood_on_and_walked_over() {
     let mut world = house("", Solver::Swept);
-    let resting = stand(&mut world, at(4.0, 76.0, 2.0), on_the_ground(0.0, 1.0));
+    let resting = stand(&mut world, at(9.0, 76.0, 2.0), on_the_ground(0.0, 1.0));
     assert!(resting.grounded && (across(resting.player.position) - 2.0).abs() < 1e-5);
     let ticks = walk(&mut world, 110);
     let highest = ticks.iter().map(|tick| tick.player.position.y).fold(0.0, f64::max);

@@ -101,7 +101,7 @@ fn edits_outlive_eviction_and_a_change_of_scenario() {
 fn old_meshes_stay_until_a_new_scenario_replaces_them_and_memory_returns_to_its_level() {
     let mut world = world("default", 64.0, 0);
     let mut shown = Shown::all_of(&mut world);
-    world.step_and_wait(&Input { teleport: Some(DVec3::new(0.5, 200.0, 0.5)), ..Input::of([Action::ToggleFly]) });
+    world.step_and_wait(&Input { teleport: Some(DVec3::new(8.5, 200.0, 8.5)), ..Input::of([Action::ToggleFly]) });
     let (count, bytes, clock) = (shown.0.len(), world.loaded_bytes(), VirtualClock::default());
     for seed in (1..=20).rev() {
         world.step_and_wait(&Input {

@@ -90,6 +90,13 @@ fn a_ridge_far_outside_the_map_casts_its_shade() {
 }
 
 #[test]
+fn level_land_beyond_the_map_casts_no_shade_under_a_high_sun() {
+    let site = walk_east().saved();
+    site.survey(2500.0, |_| 100.0);
+    assert_near(site.result(&format!("sun {WITH_HEIGHTS} --radius 300 --date 03-21"))["mean_hours"].clone(), 12.0, 0.3);
+}
+
+#[test]
 fn a_garden_with_only_low_sun_fails() {
     let block = walk_east().area([-35.0, 20.0], [35.0, 35.0], "building=apartments height=24 roof:shape=flat");
     let site = block.area([-8.0, 42.0], [8.0, 48.0], "leisure=park").saved();

@@ -6,6 +6,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 /// Metres between the points of a ray at which the land is looked at.
 const STEP: f64 = 24.0;
+/// No ground lies this many metres below the sea.
+const DEEPEST: f64 = 100.0;
 
 pub(super) struct Horizon<'a> {
     land: &'a Land,
@@ -24,18 +26,18 @@ impl<'a> Horizon<'a> {
     pub(super) fn shade_at(&self, point: DVec2, sun: DVec3) -> f64 {
         let level = sun.xz().length().max(1e-9);
         let (way, slope) = (sun.xz() / level, sun.y / level);
-        let (mut shade, mut has_crossed) = (self.land.sea_level() - 100.0, false);
-        for distance in (0..).map(|step| f64::from(step) * STEP) {
-            let at = point + way * distance;
-            let is_near = self.near.contains(at);
-            has_crossed |= is_near;
-            let is_lost = !has_crossed && distance > 2.0 * self.near.size().length();
-            if self.highest - distance * slope <= shade || is_lost {
-                break;
-            } else if has_crossed && !is_near {
-                let Some(height) = self.land.surveyed_height(at) else { break };
-                shade = shade.max(height - distance * slope);
-            }
+        let distances = (0..).map(|step| f64::from(step) * STEP);
+        let is_near = |distance: &f64| self.near.contains(point + way * distance);
+        let farthest = 2.0 * self.near.size().length();
+        let last_near =
+            distances.take_while(|&it| it < farthest).skip_while(|it| !is_near(it)).take_while(is_near).last();
+        // With no hill, the shade lies under all ground even where the light enters the height map.
+        let mut distance = last_near.unwrap_or(farthest) + STEP;
+        let mut shade = self.land.sea_level() - DEEPEST - distance * slope;
+        while last_near.is_some() && self.highest - distance * slope > shade {
+            let Some(height) = self.land.surveyed_height(point + way * distance) else { break };
+            shade = shade.max(height - distance * slope);
+            distance += STEP;
         }
         shade
     }

@@ -6,7 +6,7 @@ mod solids;
 
 use std::io::{self, Write};
 
-use borough_space::work;
+use borough_space::{Bounds, work};
 use borough_town::ground::Cover;
 use borough_town::land::Land;
 use borough_town::layout::{Building, Lot, Material};
@@ -14,6 +14,7 @@ use borough_town::planning::Town;
 use borough_town::scenario::Area;
 use borough_town::shell::{Heights, Shell};
 use glam::{DVec2, DVec3, IVec2, Vec3};
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 use solids::Solid;
 
@@ -62,13 +63,16 @@ pub fn write(
 }
 
 fn by_material(building: &Building, land: &Land, origin: DVec2) -> Vec<(Material, Solid)> {
-    /// Each solid lies this many metres under the one before, in turns of so many. Two that touch then share no corner, so
-    /// a program that joins equal corners still finds each of them closed.
+    /// Solids that may touch are lowered by different multiples of this many metres. They then share no corner, so a program
+    /// that joins equal corners still finds each of them closed.
     const APART: f64 = 0.0002;
-    const TURN: usize = 23;
-    let mut triangles: Vec<(Material, [DVec3; 3])> = Vec::new();
-    for (index, solid) in Shell::new(building, Heights::as_surveyed(building, land)).solids.iter().enumerate() {
-        let (part, drop) = (&building.parts[solid.part], DVec3::Y * APART * (index % TURN) as f64);
+    let (mut triangles, mut placed) = (Vec::<(Material, [DVec3; 3])>::new(), Vec::<(Bounds, u32)>::new());
+    for solid in &Shell::new(building, Heights::as_surveyed(building, land)).solids {
+        let near = solid.ground.bounds().grown(0.01);
+        let taken: FxHashSet<u32> = placed.iter().filter(|(it, _)| it.touches(near)).map(|(_, steps)| *steps).collect();
+        let steps = (0..=taken.len() as u32).find(|steps| !taken.contains(steps)).unwrap_or(0);
+        placed.push((near, steps));
+        let (part, drop) = (&building.parts[solid.part], DVec3::Y * APART * f64::from(steps));
         let lowered = |corners: [DVec3; 3]| corners.map(|corner| corner - drop);
         triangles.extend(solid.walls_and_underside().into_iter().map(|it| (part.wall, lowered(it))));
         for face in &solid.roof.faces {

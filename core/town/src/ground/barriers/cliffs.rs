@@ -1,6 +1,6 @@
 //! Where the ground drops from one column to the next, and the smooth line that such drops follow.
 
-use borough_space::{NEIGHBOURS, Segment};
+use borough_space::{NEIGHBOURS, Segment, Window};
 use glam::{DVec2, IVec2};
 
 use crate::ground::{Cover, Draft, Sheet};
@@ -26,6 +26,20 @@ pub(super) struct Cliff {
 }
 
 impl Cliff {
+    /// The columns in one row of a window that may have any. This is all the work on most ground.
+    pub(super) fn candidates(sheet: &Sheet, window: Window, z: i32) -> impl Iterator<Item = IVec2> {
+        let (first, stride) = (window.first + IVec2::Y * z, sheet.window().size.x as usize);
+        let height = move |index: usize| sheet.drafts[index].height;
+        let start = sheet.window().index(first).expect("the window lies on the sheet");
+        let is_high = move |x: &i32| {
+            let index = start + *x as usize;
+            [index - 1, index + 1, index - stride, index + stride]
+                .iter()
+                .any(|&it| height(index) - height(it) >= LEAST_CLIFF)
+        };
+        (0..window.size.x).filter(is_high).map(move |x| first + IVec2::X * x)
+    }
+
     /// Wild ground has none.
     pub(super) fn around(sheet: &Sheet, column: IVec2) -> impl Iterator<Item = Self> {
         NEIGHBOURS.into_iter().filter_map(move |out| Self::at(sheet, column, out))

@@ -56,13 +56,13 @@ pub async fn edges(sheet: &Sheet, layout: &Layout, tiers: &[Tier], budget: &Budg
     // Where two ways or lots share a cliff, it lies on the line of neither.
     let (window, mut traced) = (sheet.window().grown(-2), Vec::new());
     for z in (0..window.size.y).filter(|_| !surveyor.ground_ways.is_empty()) {
-        let (row, before) = ((0..window.size.x).map(|x| window.first + IVec2::new(x, z)), traced.len());
-        for column in row {
+        let before = traced.len();
+        for column in Cliff::candidates(sheet, window, z) {
             // A column is hidden only if each of its cliffs gets a wall.
             let walls: Option<Vec<Barrier>> = Cliff::around(sheet, column).map(|it| surveyor.traced_wall(it)).collect();
             traced.extend(walls.into_iter().flatten());
         }
-        budget.spend(5 * window.size.x as usize + 600 * (traced.len() - before)).await;
+        budget.spend(2 * window.size.x as usize + 600 * (traced.len() - before)).await;
     }
     surveyor.barriers.append(&mut traced);
     surveyor.barriers

@@ -84,6 +84,9 @@ fn clear_of(walks: &[Segment], hedge: Barrier) -> Option<Barrier> {
     /// Metres from the middle of a walk to a hedge's end.
     const GATE: f64 = 1.0;
     const STEPS: u32 = 16;
+    if walks.iter().all(|walk| walk.distance_to(hedge.line.at(0.5)) > GATE + hedge.line.length() / 2.0) {
+        return Some(hedge);
+    }
     let is_clear = |share: &f64| walks.iter().all(|walk| walk.distance_to(hedge.line.at(*share)) > GATE);
     let shares: Vec<f64> = (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS)).collect();
     let &[from, .., to] = shares.split(|share| !is_clear(share)).max_by_key(|run| run.len())? else { return None };

@@ -32,7 +32,15 @@ pub(super) fn hang(town: &mut MappedTown, open_ground: &OpenGround) {
     ways.flat_map(|way| Polyline(&way.points).samples(0.7))
         .for_each(|point| public.set(point.floor().as_ivec2(), true));
     let mut crossings: Vec<[f64; 2]> = Vec::new();
-    for doorway in town.houses.iter().filter_map(|house| house.massed.doorway) {
+    for house in &town.houses {
+        let Some(doorway) = house.massed.doorway else { continue };
+        let is_unfenced = |gate: DVec2| {
+            let path = [doorway.outside.as_dvec2() + 0.5, gate];
+            Polyline(&path).samples(0.7).all(|point| !fenced.get(point.floor().as_ivec2()))
+        };
+        if house.approach.as_ref().is_some_and(|it| it.is_direct && is_unfenced(it.gate)) {
+            continue;
+        }
         let way = way_out(doorway.outside, open_ground, &fenced, &public);
         crossings.extend(way.iter().filter(|&&column| fenced.get(column)).map(|it| (it.as_dvec2() + 0.5).to_array()));
         way.into_iter().for_each(|column| public.set(column, true));

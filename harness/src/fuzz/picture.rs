@@ -37,8 +37,18 @@ impl Picture {
     /// The first thing in it that a world which starts where `world` is now would draw otherwise.
     pub(super) fn staleness(&self, world: &World) -> Option<String> {
         let mut fresh = Self::default();
-        fresh.follow(&mut World::new(world.setup(), loading(RADIUS + SLACK)));
-        if let Some((at, mesh)) = self.meshes.iter().find(|(at, mesh)| fresh.meshes.get(at) != Some(mesh)) {
+        let mut fresh_world = World::new(world.setup(), loading(RADIUS + SLACK));
+        fresh.follow(&mut fresh_world);
+        // A chunk that the player has been in has its interiors, and a lift takes a slab out of each floor.
+        let is_bare = |world: &World, at: ChunkPos| world.chunk(at).map(|chunk| chunk.is_bare());
+        let has_more_rooms =
+            |at: ChunkPos| is_bare(world, at) == Some(false) && is_bare(&fresh_world, at) == Some(true);
+        let is_fresh = |at: &ChunkPos, mesh: &Mesh| {
+            fresh.meshes.get(at).is_some_and(|it| {
+                it == mesh || it.facets() == mesh.facets() && at.with_neighbours().into_iter().any(has_more_rooms)
+            })
+        };
+        if let Some((at, mesh)) = self.meshes.iter().find(|(at, mesh)| !is_fresh(at, mesh)) {
             let difference = fresh.meshes.get(at).map_or("that has none".into(), |fresh| difference(mesh, fresh));
             return Some(format!("the mesh of chunk {},{} is not that of a fresh world: {difference}", at.x, at.z));
         }

@@ -88,19 +88,25 @@ impl State {
         self.obey(input);
         let mut collider = Collider { terrain, solver: self.solver, log: Vec::new() };
         let slid = advance(&mut self.player, input.actions, p, &mut collider);
+        let inventory = self.inventory;
         let outcome = match [Action::Break, Action::Place].map(|action| input.actions.has(action)) {
             _ if !input.fills.is_empty() => None,
             [true, _] => Some(self.break_block(p, terrain)),
             [_, true] => Some(self.place_block(p, terrain)),
             _ => None,
         };
-        let (edit, refusal) = (outcome.and_then(Result::ok), outcome.and_then(Result::err));
+        let (mut edit, mut refusal) = (outcome.and_then(Result::ok), outcome.and_then(Result::err));
         let let_in = edit.filter(|&(_, block)| block == Block::WATER && input.actions.has(Action::Break));
-        let flooded: Vec<BlockPos> = let_in.map(|(at, _)| water::runs_from(at, terrain)).unwrap_or_default();
+        let mut flooded: Vec<BlockPos> = let_in.map(|(at, _)| water::runs_from(at, terrain)).unwrap_or_default();
         if let Some((at, block)) = edit {
             // A partition beside it may now reach farther, into the player, and so may the blocks of a panel that turns.
-
-            self.player.position = freed(body_of(&self.player, p), &Edited::new(terrain, at, block, &flooded)).feet();
+            let feet = freed(body_of(&self.player, p), &Edited::new(terrain, at, block, &flooded)).feet();
+            if terrain.cladding(at.chunk()).is_some() && feet.y > self.player.position.y + p.player_height {
+                (edit, refusal) = (None, Some("the wall's blocks would leave the player no room"));
+                (self.inventory, flooded) = (inventory, Vec::new());
+            } else {
+                self.player.position = feet;
+            }
         }
         let filling = self.pay_for(&input.fills, p, terrain);
         let mut tick = Tick {

@@ -5,6 +5,7 @@
 //! of their sides, with windows and doors. An [`Enclosure`] holds those, the dormers and chimneys, and all else that is
 //! seen and touched from nearby.
 
+mod doors;
 mod enclosure;
 mod glazing;
 mod patch;

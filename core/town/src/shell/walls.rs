@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use borough_space::{Bounds, HalfPlane, Region, Segment, sample_point};
-use glam::{DVec2, IVec2};
+use borough_space::{Bounds, HalfPlane, Region, Segment};
+use glam::DVec2;
 
+use super::doors::{door_in, entrances};
 use super::glazing::SLAB;
 use super::{Glazing, Heights, Look, Patch, Shell, Solid};
-use crate::layout::{Building, Role, Style};
+use crate::layout::{Building, Style};
 
 /// In metres. Parts of one building that are this near are joined. A neighbour that is this near leaves no room for a window.
 const JOINED: f64 = 0.2;
@@ -20,8 +21,6 @@ const HILLSIDE: f64 = 6.5;
 const WIDEST_PIER: f64 = 3.5;
 /// Less wall than this between two openings, in metres, is left by rounding.
 const SLIVER: f64 = 0.05;
-/// The height of a door, in metres.
-const DOOR_HEIGHT: f64 = 2.3;
 
 /// One straight side of a solid.
 #[derive(Clone, Debug)]
@@ -73,35 +72,6 @@ fn stretches_on(side: Segment, out: f64, ground: &Region) -> Vec<Range<f64>> {
     inside.map(|[from, to]| from * side.length()..to * side.length()).collect()
 }
 
-/// The place of a door: the point of its wall that the way in leads through, and that way.
-fn entrances(building: &Building) -> Vec<(DVec2, DVec2)> {
-    let Some(doorway) = building.doorway().filter(|_| building.style != Style::Canopy) else { return Vec::new() };
-    let column = |step: i32| doorway.outside + doorway.inward * step;
-    let crossing = |outside: IVec2, inward: IVec2| {
-        let way = Segment::new(sample_point(outside), sample_point(outside + 2 * inward));
-        let grounds = building.parts.iter().filter(|part| part.base == 0.0).map(|part| building.ground_of(part));
-        let share = grounds.flat_map(Region::sides).filter_map(|side| way.crossing(side)).reduce(f64::min);
-        (way.at(share.unwrap_or(0.25)), inward.as_dvec2())
-    };
-    // The court of a convex building has a door in line with the street's.
-    let to_a_court = building.as_styled().and_then(|styled| {
-        let raster = crate::layout::Raster::new(&styled.footprint);
-        let wall = (2..20).find(|&step| raster.role(column(step)) != Role::Room)?;
-        (raster.role(column(wall + 1)) == Role::Court).then(|| crossing(column(wall + 1), -doorway.inward))
-    });
-    [crossing(doorway.outside, doorway.inward)].into_iter().chain(to_a_court).collect()
-}
-
-/// The opening in a wall that a walker needs who comes through `point` along `way`.
-fn door_in(foot: Segment, (point, way): (DVec2, DVec2), level: f64) -> Option<Patch> {
-    let (direction, facing) = (foot.direction(), foot.direction().perp_dot(way));
-    // Doors keep to the block grid, so a wall that runs across the grid needs a wider one.
-    let half = (0.55 / facing.max(0.1)).min(0.9);
-    let middle = direction.dot(point - foot.from) + direction.dot(way) * Wall::THICKNESS / 2.0;
-    let is_in_the_way = foot.distance_to(point) < if facing > 0.3 { 0.9 } else { 0.05 };
-    is_in_the_way.then(|| Patch::new(middle - half..middle + half, level + SLAB..level + SLAB + DOOR_HEIGHT))
-}
-
 /// What the walls of one building are worked out from.
 struct Mason<'a> {
     shell: &'a Shell,
@@ -146,8 +116,11 @@ impl Mason<'_> {
         let (solid, level) = (&self.shell.solids[index], self.shell.heights.level);
         let whole = Patch::new(0.0..foot.length(), solid.bottom..solid.eaves);
         let under_a_lintel = Patch::new(whole.along.clone(), solid.bottom..(solid.eaves - 0.1).max(level + SLAB + 2.0));
-        let doors: Vec<Patch> =
-            self.entrances.iter().filter_map(|&it| door_in(foot, it, level)?.within(&under_a_lintel)).collect();
+        let doors: Vec<Patch> = self
+            .entrances
+            .iter()
+            .filter_map(|&it| door_in(foot, Wall::THICKNESS, it, level)?.within(&under_a_lintel))
+            .collect();
         let (party, swallowed) = self.neighbours_at(foot);
         let gaps = [self.openings_into_other_parts(index, foot, mitres), swallowed, doors.clone()].concat();
         let mut wall = Wall {

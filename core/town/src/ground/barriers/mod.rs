@@ -1,9 +1,11 @@
 //! What stands in lines on the ground: fences, walls and hedges, the edges of bridges, retaining walls and quays.
 //! Each is cut into short straight pieces that follow its true line, and each piece names the blocks that it stands for.
 
+mod bridges;
 mod cliffs;
 mod edges;
 mod fences;
+mod retaining;
 
 use std::ops::Range;
 

@@ -14,6 +14,7 @@ use borough_core::cli::{Failure, WorldFlags, cannot_write, keep_basemap_beside, 
 use borough_core::space::work;
 use case::Case;
 use serde_json::{Value, json};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::progress::Progress;
 use crate::report::Report;
@@ -38,7 +39,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     let (scenario, progress) = (flags.scenario()?, Progress::new("fuzzing", options.runs as f64));
     let named = (flags.names_a_world() || scenario.basemap().is_some()).then_some(&scenario);
     let play = |number: u64| {
-        let case = Case::random(xxhash_rust::xxh3::xxh3_64_with_seed(scenario.seed().as_bytes(), number), named);
+        let case = Case::random(seed_of_a_run(scenario.seed(), number), named);
         let outcome = (case.ticks(), invariants::check(&case, World::step_and_wait));
         progress.add(1.0);
         (outcome.0, outcome.1.map(|violation| (number, shrink::shrink(case, violation, World::step_and_wait))))
@@ -76,4 +77,9 @@ fn check_again(case: Case, report: &mut Report<'_>) -> Result<(), Failure> {
         Some(it) => Err(Failure::Work(format!("tick {} breaks {}: {}", it.tick, it.invariant.name(), it.detail))),
         None => Ok(report.print(&json!({ "runs": 1, "ticks": case.ticks(), "failures": [] }))?),
     }
+}
+
+/// The text is hashed by itself first. Hashed together, `101` and `102` would give the same runs in another order.
+fn seed_of_a_run(seed: &str, number: u64) -> u64 {
+    xxh3_64_with_seed(&number.to_le_bytes(), xxh3_64(seed.as_bytes()))
 }

@@ -83,3 +83,9 @@ fn each_planted_fault_is_found_and_shrunk_to_a_few_lines() {
         assert!(check(&case, World::step_and_wait).is_none(), "{invariant:?} is not the planted fault's");
     }
 }
+
+#[test]
+fn seeds_that_are_alike_share_no_game() {
+    let seeds = (100..120).flat_map(|seed| (0..1000).map(move |run| super::seed_of_a_run(&seed.to_string(), run)));
+    assert_eq!(seeds.collect::<std::collections::BTreeSet<_>>().len(), 20_000);
+}

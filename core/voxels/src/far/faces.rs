@@ -79,10 +79,10 @@ impl FarBuilding {
                     far.add(corners.map(|it| it + DVec3::Y * outlining.lift), material.into(), facing, [0; 5]);
                 }
             }
-            let largest = far.faces.iter().map(|(_, area, _)| *area).fold(0.0, f32::max);
+
             // A tower keeps its height for as long as it shows, however small its upper parts are.
             for (_, area, _) in far.faces[first..].iter_mut().filter(|_| solid.eaves - level > TOWER) {
-                *area = largest;
+                *area = f32::MAX;
             }
         }
         far.faces.shrink_to_fit();

@@ -90,7 +90,8 @@ fn a_pitched_roof_is_stood_on_and_walked_over() {
         ticks.iter().all(|tick| tick.grounded) && ridge > 73.0 && (highest - ridge).abs() < 0.05,
         "{highest}, {ridge}"
     );
-    assert!(across(ticks[109].player.position) > 8.0 && ticks[109].player.position.y < 73.0);
+    let end = ticks[109].player.position;
+    assert!(across(end) > 8.0 && end.y < ridge - 1.0, "it goes down the far slope: {end}, {}", across(end));
 }
 
 #[test]

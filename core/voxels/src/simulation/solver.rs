@@ -163,8 +163,10 @@ impl<T: Terrain> Collider<'_, T> {
 
     /// Smooth ground is as it is for `walker`.
     fn first_impact(&self, body: Body, walker: Body, by: I64Vec3) -> Option<Impact> {
+        // Within one move the ground may rise into the box by a hair. The whole box ignores such ground, so its points must too.
         let impacts = |shape: Body| {
-            shape.swept(by).solids_for(walker, self.terrain).filter_map(move |(at, block)| impact(shape, by, at, block))
+            let solids = shape.swept(by).solids_for(walker, self.terrain).filter(|(_, block)| !block.overlaps(body));
+            solids.filter_map(move |(at, block)| impact(shape, by, at, block))
         };
         let order = |a: &Impact, b: &Impact| {
             let rank = |impact: &Impact| (impact.is_edge, AXES.iter().position(|&axis| axis == impact.axis));

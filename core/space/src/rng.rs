@@ -34,6 +34,8 @@ pub enum Purpose {
     Walkers = 24,
     Traffic = 25,
     Roofs = 26,
+    Paints = 27,
+    Foliage = 28,
 }
 
 /// A position in a tree of hashes. [`Rng::at`] and [`Rng::with`] branch; the other methods draw and move on.

@@ -71,23 +71,25 @@ fn every_door_and_floor_of_every_city_preset_is_reached_even_among_steep_hills()
     let presets =
         ["default", "grid", "old-town", "suburb", "towers", "perimeter", "eixample", "manhattan", "garden-city"];
     let worlds = presets.map(|preset| (preset, GENERATOR_VERSION)).into_iter().chain([("default", 1)]);
-    for ((preset, generator), seed) in worlds.zip(1..) {
-        let relief = format!("terrain.relief_m={}", if seed % 2 == 1 { 80 } else { 40 });
-        let scenario = Scenario::preset(preset).unwrap().with_generator(generator).unwrap();
-        let scenario = scenario.with_seed(&seed.to_string()).with_settings(&[relief]).unwrap();
-        // A garden city has few and long streets.
-        let findings = audit(Setup::new(scenario), DVec2::ZERO, if preset == "garden-city" { 320.0 } else { 220.0 });
-        assert!(
-            findings.doors > 20 && findings.floors > findings.doors && findings.streets > 10,
-            "{preset}: {findings:?}"
-        );
-        assert_eq!(
-            (findings.doors_reached, findings.floors_reached),
-            (findings.doors, findings.floors),
-            "{preset}: {findings:?}"
-        );
-        assert!(findings.faults.is_empty(), "{preset}: {findings:?}");
-    }
+    let _: Vec<()> =
+        borough_core::space::work::map(worlds.zip(1..).collect::<Vec<_>>(), 2, |((preset, generator), seed)| {
+            let relief = format!("terrain.relief_m={}", if seed % 2 == 1 { 80 } else { 40 });
+            let scenario = Scenario::preset(preset).unwrap().with_generator(generator).unwrap();
+            let scenario = scenario.with_seed(&seed.to_string()).with_settings(&[relief]).unwrap();
+            // A garden city has few and long streets.
+            let findings =
+                audit(Setup::new(scenario), DVec2::ZERO, if preset == "garden-city" { 320.0 } else { 220.0 });
+            assert!(
+                findings.doors > 20 && findings.floors > findings.doors && findings.streets > 10,
+                "{preset}: {findings:?}"
+            );
+            assert_eq!(
+                (findings.doors_reached, findings.floors_reached),
+                (findings.doors, findings.floors),
+                "{preset}: {findings:?}"
+            );
+            assert!(findings.faults.is_empty(), "{preset}: {findings:?}");
+        });
 }
 
 #[test]

@@ -89,3 +89,10 @@ fn seeds_that_are_alike_share_no_game() {
     let seeds = (100..120).flat_map(|seed| (0..1000).map(move |run| super::seed_of_a_run(&seed.to_string(), run)));
     assert_eq!(seeds.collect::<std::collections::BTreeSet<_>>().len(), 20_000);
 }
+
+#[test]
+fn both_solvers_pass_over_ground_that_rises_within_one_move() {
+    let trace =
+        borough_core::Trace::read(&include_bytes!("../../../snapshots/fuzzed/rising-ground.jsonl")[..]).unwrap();
+    assert_eq!(check(&Case::of_trace(trace), World::step_and_wait).map(|it| it.detail), None);
+}

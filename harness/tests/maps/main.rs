@@ -4,6 +4,7 @@ mod areas;
 mod buildings;
 mod districts;
 mod heights;
+mod looks;
 mod map;
 #[expect(dead_code, reason = "these tests all run in folders of their own")]
 #[path = "../rig/mod.rs"]

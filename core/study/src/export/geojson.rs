@@ -97,7 +97,7 @@ impl Export<'_> {
                 PropKind::Broadleaf => "broadleaved",
                 PropKind::Conifer => "needleleaved",
                 PropKind::Palm => "palm",
-                PropKind::StreetTree | PropKind::Lamp => continue,
+                _ => continue,
             };
             let at = prop.column.as_dvec2() + 0.5;
             if self.area.contains(at) {

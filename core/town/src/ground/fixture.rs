@@ -17,6 +17,8 @@ pub enum Fixture {
     Daisies,
     Poppies,
     Lavender,
+    Fountain,
+    Monument,
     Bench(Facing),
     BusStop(Facing),
     StreetSign(Facing),

@@ -7,7 +7,7 @@ use borough_space::{Bounds, Purpose, Region, Rng, sample_point};
 use glam::{DVec2, IVec2};
 
 use super::sheet::{Draft, Makeup, SIDE, Sheet, topsoil};
-use super::{Cover, Fixture};
+use super::{Cover, Facing, Fixture};
 use crate::city::Generator;
 use crate::land::{BATCH, Biome};
 use crate::layout::{Layout, Material, Prop, PropKind};
@@ -34,6 +34,11 @@ pub enum Species {
 }
 
 impl Species {
+    /// Whether it has a trunk and a crown of leaves.
+    pub fn is_a_tree(self) -> bool {
+        matches!(self, Self::Oak | Self::Birch | Self::Cherry | Self::Spruce | Self::Palm)
+    }
+
     /// What a prop grows as.
     pub fn of(prop: &Prop, biome: Biome) -> Self {
         match prop.kind {
@@ -43,6 +48,9 @@ impl Species {
             PropKind::Broadleaf => Self::Oak,
             PropKind::Conifer => Self::Spruce,
             PropKind::Palm => Self::Palm,
+            PropKind::Bench(toward) => Self::Tuft(Fixture::Bench(Facing::toward(toward.as_dvec2()))),
+            PropKind::Fountain => Self::Tuft(Fixture::Fountain),
+            PropKind::Monument => Self::Tuft(Fixture::Monument),
         }
     }
 
@@ -132,6 +140,7 @@ pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout,
         let has_room = match prop.kind {
             PropKind::StreetTree => cover == Cover::Pavement && draft.deck == 0.0,
             PropKind::Lamp if layout.backdrop.is_none() => cover == Cover::Pavement,
+            _ if matches!(species, Species::Tuft(_)) && !has_fittings => false,
             _ => !matches!(cover, Cover::Building | Cover::Water | Cover::Carriageway) && draft.deck == 0.0,
         };
         if has_room {

@@ -23,9 +23,19 @@ pub(super) const CLASSES: &[&str] = &[
     "waterway",
 ];
 
-/// These make nothing that is seen, but they bar a way, or tell more of the buildings around them.
-const HINTS: &[&str] =
-    &["addr:housenumber", "aeroway", "barrier", "craft", "military", "office", "power", "roof:ridge", "tourism"];
+/// These are no class of their own, but they bar a way, mark a monument, or tell more of the buildings around them.
+const HINTS: &[&str] = &[
+    "addr:housenumber",
+    "aeroway",
+    "barrier",
+    "craft",
+    "historic",
+    "military",
+    "office",
+    "power",
+    "roof:ridge",
+    "tourism",
+];
 
 /// These say more of a feature.
 pub(super) const DETAILS: &[&str] = &[
@@ -36,6 +46,7 @@ pub(super) const DETAILS: &[&str] = &[
     "addr:street",
     "aeroway",
     "area",
+    "artwork_type",
     "barrier",
     "basin",
     "bicycle",
@@ -68,6 +79,7 @@ pub(super) const DETAILS: &[&str] = &[
     "location",
     "locked",
     "maxspeed",
+    "memorial",
     "military",
     "min_height",
     "motor_vehicle",
@@ -95,6 +107,7 @@ pub(super) const DETAILS: &[&str] = &[
     "sidewalk:both",
     "sidewalk:left",
     "sidewalk:right",
+    "start_date",
     "surface",
     "tourism",
     "tunnel",
@@ -102,6 +115,8 @@ pub(super) const DETAILS: &[&str] = &[
     "vehicle",
     "water",
     "width",
+    "wikidata",
+    "wikipedia",
     // What Borough's own exports say, and OpenStreetMap has no word for.
     "borough:cover",
     "borough:guessed",

@@ -4,7 +4,7 @@ use borough_space::{BlockPos, Bounds, Region, Window};
 use glam::{DVec2, DVec3, IVec2};
 
 use super::part::{Part, PartKind, STOREY};
-use super::{Doorway, Massed, Massing, Occupants, Roof, RoofShape, Style, Styled};
+use super::{Colours, Doorway, Massed, Massing, Occupants, Roof, RoofShape, Style, Styled};
 
 /// A building. A generated one can always be entered and climbed.
 #[derive(Clone, Debug)]
@@ -41,8 +41,16 @@ impl Building {
             roof.gables = across.map(|(_, place)| place).collect();
         }
         let eaves = (floors * STOREY).into();
-        let parts =
-            vec![Part { kind: PartKind::Body, shape: None, base: 0.0, eaves, floors, wall: styled.dress.wall, roof }];
+        let parts = vec![Part {
+            kind: PartKind::Body,
+            shape: None,
+            base: 0.0,
+            eaves,
+            floors,
+            wall: styled.dress.wall,
+            roof,
+            colours: Colours::default(),
+        }];
         Self { id, style, floors, door, shape, parts, construction: Construction::Styled(styled) }
     }
 

@@ -26,13 +26,16 @@ pub struct Ground {
     /// Whether people may walk on it.
     #[serde(skip)]
     pub walk: Permission,
+    /// How well known its map makes it, from 0 up.
+    #[serde(skip)]
+    pub fame: u8,
 }
 
 impl Ground {
     /// Open to all, without a name, and covered as is usual.
     pub fn new(kind: GroundKind, shape: Region) -> Self {
         let (label, surface) = (Label::default(), kind.surface());
-        Self { kind, shape, label, level: 0, surface, has_own_trees: false, layer: 0, walk: Permission::Yes }
+        Self { kind, shape, label, level: 0, surface, has_own_trees: false, layer: 0, walk: Permission::Yes, fame: 0 }
     }
 
     /// Whether a walk may lead across it in any direction.
@@ -183,7 +186,7 @@ pub struct Prop {
     pub kind: PropKind,
 }
 
-/// What a prop is.
+/// What a prop is. A stored basemap holds a kind's place in this list, so new kinds go at its end.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum PropKind {
     /// A tree of the climate, which grows only out of a pavement.
@@ -196,4 +199,17 @@ pub enum PropKind {
     Conifer,
     /// A palm.
     Palm,
+    /// A bench, with the direction that it faces as (x, z).
+    Bench(IVec2),
+    /// A basin with a jet.
+    Fountain,
+    /// A statue or a memorial on a plinth.
+    Monument,
+}
+
+impl PropKind {
+    /// Whether it grows.
+    pub fn is_a_tree(self) -> bool {
+        matches!(self, Self::StreetTree | Self::Broadleaf | Self::Conifer | Self::Palm)
+    }
 }

@@ -46,6 +46,9 @@ pub struct Massed {
     /// What its map says of those who use it. A generated building has none, nor one from a basemap of version 1.
     #[serde(skip)]
     pub occupants: Option<Occupants>,
+    /// How well known its map makes it, from 0 up.
+    #[serde(skip)]
+    pub fame: u8,
 }
 
 /// What a map says of who lives and works in a building, beyond its use.

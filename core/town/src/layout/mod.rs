@@ -6,6 +6,7 @@
 mod access;
 mod building;
 mod clearing;
+mod colours;
 mod cross_section;
 mod dress;
 mod facade;
@@ -33,6 +34,8 @@ pub(crate) use access::{Stairs, least_depths};
 use borough_space::Region;
 use borough_space::work::Budget;
 pub use building::{Building, Construction};
+pub use colours::Colours;
+pub(crate) use colours::a_shade_of;
 pub use cross_section::CrossSection;
 pub(crate) use dress::Pitch;
 pub use dress::{Dress, Rhythm, Styled};
@@ -77,7 +80,7 @@ pub struct Layout {
     pub grounds: Vec<Arc<Ground>>,
     /// Shops, schools, clinics and stops that need not fill a building.
     pub places: Vec<Arc<Place>>,
-    /// Trees and lamps.
+    /// Trees, lamps, benches, fountains and monuments.
     pub props: Vec<Prop>,
     pub backdrop: Option<Arc<Backdrop>>,
     /// The ground that a drawing has taken. No backdrop, dry ground or field covers it, and drawn streets shape no other.

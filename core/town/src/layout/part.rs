@@ -3,7 +3,7 @@
 use borough_space::{Region, stored};
 use serde::{Deserialize, Serialize};
 
-use super::{Material, OsmId, Roof};
+use super::{Colours, Material, OsmId, Roof};
 
 /// The least metres from one floor to the next: a slab and 2.5 m of room.
 pub const STOREY: i32 = 3;
@@ -27,6 +27,8 @@ pub struct Part {
     pub wall: Material,
     /// What covers it.
     pub roof: Roof,
+    #[serde(skip)]
+    pub colours: Colours,
 }
 
 impl Part {

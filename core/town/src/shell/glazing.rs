@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use borough_space::{Purpose, Rng};
+
 use super::Patch;
-use crate::layout::{Building, Construction, Facade, Lights, Material, Part, Rhythm, STOREY, Style};
+use crate::layout::{Building, Construction, Facade, Lights, Material, Part, Rhythm, STOREY, Style, a_shade_of};
 
 /// Metres from the y of a storey to its floor.
 pub(super) const SLAB: f64 = 0.5;
@@ -16,6 +18,10 @@ const LINTEL: f64 = 0.3;
 pub struct Look {
     pub facade: Facade,
     pub wall: Material,
+    /// As sRGB.
+    pub wall_colour: [u8; 3],
+    pub roof: Material,
+    pub roof_colour: [u8; 3],
     /// For cornices and door frames.
     pub trim: Material,
     /// Metres from one floor to the next.
@@ -111,10 +117,15 @@ impl Look {
             }
         };
         let (facade, is_glass) = (building.style.facade(), part.wall == Material::Glass);
+        // A wall of glass needs a frame to be seen by.
+        let wall = if is_glass { Material::BluePanel } else { part.wall };
+        let rng = Rng::new(building.id, Purpose::Paints);
         Self {
             facade,
-            // A wall of glass needs a frame to be seen by.
-            wall: if is_glass { Material::BluePanel } else { part.wall },
+            wall,
+            wall_colour: part.colours.wall.unwrap_or_else(|| a_shade_of(wall.colour(), rng)),
+            roof: part.roof.material,
+            roof_colour: part.colours.roof.unwrap_or_else(|| a_shade_of(part.roof.material.colour(), rng.with(1))),
             trim,
             storey: storey.into(),
             has_shop_front,

@@ -51,6 +51,13 @@ impl Wall {
         -self.foot.direction().perp()
     }
 
+    /// Whether all of it is wall, window or door, so that it opens into no other part.
+    pub fn is_whole(&self) -> bool {
+        let area = |Patch { along, ys }: &Patch| (along.end - along.start) * (ys.end - ys.start);
+        let built: f64 = self.patches.iter().chain(&self.doors).map(area).sum();
+        built > self.foot.length() * (self.ys.end - self.ys.start) - SLIVER
+    }
+
     /// The stretches of it that face the open air at a y.
     pub fn open_at(&self, y: f64) -> Vec<Range<f64>> {
         let row = Patch::new(0.0..self.foot.length(), y - 0.01..y + 0.01);

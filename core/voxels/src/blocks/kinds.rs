@@ -19,6 +19,14 @@ pub(crate) struct Kinds {
 }
 
 impl Kinds {
+    /// Those of trees, as cubes or slabs. Their ids follow each other.
+    #[inline(always)]
+    pub(crate) fn leaves(blocks: [Block; 16]) -> u16 {
+        let ids = u8x16::from(blocks.map(Block::id));
+        let [first, last] = [Block::LEAVES, Block::BIRCH_LEAVES.slab()].map(|block| u8x16::splat(block.id()));
+        ids.max(first).min(last).simd_eq(ids).to_bitmask() as u16
+    }
+
     #[inline(always)]
     pub fn of(blocks: [Block; 16]) -> Self {
         let ids = u8x16::from(blocks.map(Block::id));

@@ -2,12 +2,13 @@
 
 use borough_space::{Convex, Face, Segment};
 use borough_town::city::Generator;
-use borough_town::layout::Building;
+use borough_town::layout::{Building, Part};
 use borough_town::shell::{Heights, Look, Shell, Solid};
 use glam::{DVec2, DVec3, I16Vec2, Vec3Swizzles};
 
 use super::{TilePos, height_units};
 use crate::blocks::Block;
+use crate::mesh::Lighting;
 
 /// How far below the ground floor a wall starts at least, in metres, so that it meets even the coarsest ground.
 const FOOTING: f64 = 9.0;
@@ -28,6 +29,8 @@ pub struct FarFace {
     pub colour: [u8; 4],
     /// The bays of a wall; the 255ths of a bay and of a row that a window takes; and the sixteenths of a metre over the top row.
     pub windows: [u8; 4],
+    /// The [`Lighting`] of its windows, as a number.
+    pub lighting: u32,
 }
 
 /// One building. The corners of its faces count from its middle in [`UNIT`]s.
@@ -35,6 +38,7 @@ pub(super) struct FarBuilding {
     pub(super) middle: DVec2,
     /// In metres above its ground floor.
     pub(super) top: f64,
+    lighting: Lighting,
     /// Each with its area in m², and with its material if it is a roof.
     faces: Vec<(FarFace, f32, Option<Block>)>,
 }
@@ -53,30 +57,42 @@ impl Outlining {
     pub(super) fn new(generator: &Generator, tolerance: f64) -> Self {
         Self { tolerance: tolerance.max(0.6), lift: if generator.scenario.has_smooth_walls() { 0.0 } else { 1.0 } }
     }
+
+    /// A house of blocks has only their colours.
+    fn look_of(self, building: &Building, part: &Part) -> Look {
+        let mut look = Look::of(building, part);
+        if self.lift > 0.0 {
+            look.wall_colour = Block::of(look.wall).mean_colour(Face::North);
+            look.roof_colour = Block::of(look.roof).mean_colour(Face::Up);
+        }
+        look
+    }
 }
 
 impl FarBuilding {
     /// With the units of work that it took. `is_covered` says whether a neighbour hides a wall up to a y.
     pub(super) fn of(
         building: &Building,
+        lighting: Lighting,
         outlining: Outlining,
         is_covered: impl Fn(Segment, f64) -> bool,
     ) -> (Self, usize) {
         let shell = Shell::simplified(building, Heights::as_built(building), outlining.tolerance);
-        let mut far = Self { middle: building.bounds().centre().round(), top: building.top(), faces: Vec::new() };
+        let mut far =
+            Self { middle: building.bounds().centre().round(), top: building.top(), lighting, faces: Vec::new() };
         for solid in &shell.solids {
             let (part, level) = (&building.parts[solid.part], shell.heights.level);
-            let (look, first) = (Look::of(building, part), far.faces.len());
+            let (look, first) = (outlining.look_of(building, part), far.faces.len());
             for side in solid.ground.sides().filter(|&side| !is_covered(side, solid.eaves)) {
                 let is_blind =
                     building.as_massed().is_some_and(|it| it.party_walls.iter().any(|line| line.holds(side)));
                 far.add_wall(solid, side, look, !is_blind, level, outlining.lift);
             }
             for face in &solid.roof.faces {
-                let (material, facing) =
-                    if face.is_gable() { (look.wall, Face::North) } else { (part.roof.material, Face::Up) };
+                let (colour, roof) =
+                    if face.is_gable() { (look.wall_colour, None) } else { (look.roof_colour, Some(look.roof.into())) };
                 for corners in solid.roof.quads(face) {
-                    far.add(corners.map(|it| it + DVec3::Y * outlining.lift), material.into(), facing, [0; 5]);
+                    far.add(corners.map(|it| it + DVec3::Y * outlining.lift), colour, roof, [0; 5]);
                 }
             }
 
@@ -99,22 +115,24 @@ impl FarBuilding {
             let [across, up] = [0, 1].map(|axis| 255.0 * it.size[axis] / it.pitch[axis]);
             [8.0 * it.pitch[1], side.length() / it.pitch[0], across, up, 16.0 * (top - it.patch.ys.end)]
         });
-        self.add(corners, look.wall.into(), Face::North, windows.map(|it| it.round() as u8));
+        self.add(corners, look.wall_colour, None, windows.map(|it| it.round() as u8));
     }
 
-    fn add(&mut self, corners: [DVec3; 4], material: Block, facing: Face, [rows, windows @ ..]: [u8; 5]) {
-        let [red, green, blue] = material.mean_colour(facing);
+    fn add(
+        &mut self,
+        corners: [DVec3; 4],
+        [red, green, blue]: [u8; 3],
+        roof: Option<Block>,
+        [rows, windows @ ..]: [u8; 5],
+    ) {
         let face = FarFace {
             corners: corners.map(|it| ((it.xz() - self.middle) * UNIT).round().as_i16vec2().to_array()),
             heights: corners.map(|it| height_units(it.y as f32)),
             colour: [red, green, blue, rows],
             windows,
+            lighting: self.lighting as u32,
         };
-        self.faces.push((
-            face,
-            ((corners[2] - corners[0]).cross(corners[3] - corners[1]).length() / 2.0) as f32,
-            (facing == Face::Up).then_some(material),
-        ));
+        self.faces.push((face, ((corners[2] - corners[0]).cross(corners[3] - corners[1]).length() / 2.0) as f32, roof));
     }
 
     /// Its faces of at least so many m², as they lie on a tile.

@@ -35,6 +35,11 @@ pub struct Prism {
 }
 
 impl Prism {
+    /// Only the crown of a tree ends in a point.
+    pub fn is_a_tree(self) -> bool {
+        self.hip == 256
+    }
+
     pub(super) fn new(tile: TilePos, solid: &Solid) -> Self {
         let with = |[red, green, blue]: [u8; 3]| [red, green, blue, 0];
         Self {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use borough_space::work::Budget;
 use borough_space::{Convex, Region, Segment};
 use borough_town::layout::{
-    Backdrop, Building, Ground, GroundKind, Label, Landscaping, Layout, Prop, PropKind, Setting, StreetClass,
-    Structure, Use, WayKind,
+    Backdrop, Building, Ground, GroundKind, Label, Landscaping, Layout, Prop, Setting, StreetClass, Structure, Use,
+    WayKind,
 };
 use borough_town::shell::Heights;
 use glam::{DVec2, I64Vec2};
@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use super::TilePos;
 use super::faces::{FarBuilding, Outlining};
 use crate::blocks::Block;
+use crate::mesh::Lighting;
 
 #[derive(Default)]
 pub(super) struct Scenery {
@@ -54,8 +55,9 @@ impl Scenery {
         for lot in &layout.lots {
             match (&lot.building, &lot.setting) {
                 (Some(building), _) => {
-                    let (far, work) =
-                        FarBuilding::of(building, outlining, |side, top| party_walls.covers(building, side, top));
+                    let (far, work) = FarBuilding::of(building, Lighting::of(lot.purpose), outlining, |side, top| {
+                        party_walls.covers(building, side, top)
+                    });
                     scenery.buildings.push(far);
                     budget.spend(work).await;
                 }
@@ -70,7 +72,7 @@ impl Scenery {
             budget.spend(50 * lot.shape.corner_count()).await;
         }
         scenery.buildings.shrink_to_fit();
-        scenery.trees = layout.props.into_iter().filter(|prop| prop.kind != PropKind::Lamp).collect();
+        scenery.trees = layout.props.into_iter().filter(|prop| prop.kind.is_a_tree()).collect();
         scenery.grounds.extend(layout.grounds);
         Self { backdrop: layout.backdrop, ..scenery }
     }

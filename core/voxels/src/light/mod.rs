@@ -55,6 +55,13 @@ impl Light {
                 budget.spend(3 * lit.len()).await;
             }
         }
+        for (layer, y) in rows.clad_rooms.chunks(SIDE).zip(rows.heights.clone()) {
+            for (row, z) in layer[16..32].iter().zip(0..).filter(|(row, _)| (**row >> 16) as u16 != 0) {
+                for (both, x) in levels[y * LAYER + z * 16..][..16].iter_mut().zip(16..) {
+                    *both = *both & 0xf0 | (*both & 15).max(ROOM * (row >> x & 1) as u8);
+                }
+            }
+        }
         Self(levels)
     }
 

@@ -19,7 +19,10 @@ pub(super) struct Rows {
     clear: Vec<u64>,
     pub(super) sky: Vec<u64>,
     pub(super) lamps: Vec<u64>,
+    /// The lit rooms whose light spreads, and those behind smooth walls. The windows of those are not where their glass blocks
+    /// are, so their light stays in.
     pub(super) rooms: Vec<u64>,
+    pub(super) clad_rooms: Vec<u64>,
 }
 
 impl Rows {
@@ -31,22 +34,28 @@ impl Rows {
         let highest = (lowest..count).rfind(|index| differs(index, Block::AIR)).unwrap_or(lowest);
         // A lamp on the highest roof still lights the air above it, but only one layer of that can touch a face.
         let heights = lowest * 16..(highest * 16 + 17).min(count * 16);
-        let [open, clear, sky, lamps, rooms] = std::array::from_fn(|_| vec![0; heights.len() * SIDE]);
-        let mut rows = Self { heights: heights.clone(), open, clear, sky, lamps, rooms };
+        let [open, clear, sky, lamps, rooms, clad_rooms] = std::array::from_fn(|_| vec![0; heights.len() * SIDE]);
+        let mut rows = Self { heights: heights.clone(), open, clear, sky, lamps, rooms, clad_rooms };
+        let is_clad = chunks.iter().any(|chunk| chunk.cladding.is_some());
         let mut daylight = [u64::MAX; SIDE];
         for y in heights.clone().rev() {
             let layers = chunks.map(|chunk| chunk.layer(y));
             for (z, daylight) in daylight.iter_mut().enumerate() {
-                let (index, mut built) = ((y - heights.start) * SIDE + z, 0);
+                let (index, mut built, mut glass) = ((y - heights.start) * SIDE + z, 0, 0);
                 for (chunk, shift) in (z / 16 * 3..).zip([0, 16, 32]) {
                     let kinds = Kinds::of(layers[chunk].row(z % 16));
                     rows.open[index] |= u64::from(!kinds.high) << shift;
                     rows.clear[index] |= u64::from(!kinds.low) << shift;
                     rows.lamps[index] |= u64::from(kinds.lamp) << shift;
+                    glass |= u64::from(kinds.glass) << shift;
                     built |= u64::from(chunks[chunk].built_on[z % 16]) << shift;
                 }
                 rows.sky[index] = *daylight & rows.open[index];
-                rows.rooms[index] = !*daylight & rows.open[index] & built;
+                let rooms = !*daylight & rows.open[index] & built;
+                match is_clad {
+                    true => rows.clad_rooms[index] = rooms & !glass,
+                    false => rows.rooms[index] = rooms,
+                }
                 *daylight &= rows.clear[index];
             }
             budget.spend(20 * SIDE).await;

@@ -1,10 +1,13 @@
-//! A quadrilateral at any angle, in forty bytes.
+//! A quadrilateral at any angle, in 44 bytes.
 
 use std::ops::Range;
 
 use borough_space::{ChunkPos, Face};
+use borough_town::layout::Use;
+use borough_town::shell::Look;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::Occluder;
 use crate::blocks::Block;
 
 /// Parts of a metre that its corners count in.
@@ -26,6 +29,8 @@ pub struct Facet {
     layer: u16,
     /// Windows have their [`Frames`] in the next four bits, and the share of a row that they take in the upper byte.
     role: u16,
+    /// Its mean colour as sRGB. Windows have their [`Lighting`] after that.
+    paint: [u8; 4],
 }
 
 /// What a facet is part of.
@@ -51,6 +56,30 @@ pub enum Role {
     Window,
     /// The same with clear glass.
     Pane,
+    /// A clump of leaves, as an upright square that the renderer turns to the viewer. Its first three corners carry the way out
+    /// of its crown, and the last how much of the sky it sees.
+    Foliage,
+}
+
+/// When the rooms behind some windows have their lights on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lighting {
+    Home,
+    Work,
+    Shop,
+    Seldom,
+}
+
+impl Lighting {
+    /// For all but a building's shop windows.
+    pub(crate) fn of(purpose: Use) -> Self {
+        match purpose {
+            Use::Home | Use::Mixed | Use::Other => Self::Home,
+            Use::Office | Use::School | Use::Clinic | Use::Works => Self::Work,
+            Use::Shop => Self::Shop,
+            _ => Self::Seldom,
+        }
+    }
 }
 
 /// Whether a piece of a shell may be left out once it is a few pixels across.
@@ -80,6 +109,7 @@ pub(super) struct WindowGrid {
     /// The shares of a bay and of a row that a window takes.
     pub(super) shares: [f64; 2],
     pub(super) frames: Frames,
+    pub(super) lighting: Lighting,
 }
 
 impl Facet {
@@ -100,15 +130,22 @@ impl Facet {
     pub fn layer(self) -> u8 {
         self.layer as u8
     }
+
+    /// Its mean colour, as sRGB.
+    pub fn colour(self) -> [u8; 3] {
+        let [red, green, blue, _] = self.paint;
+        [red, green, blue]
+    }
 }
 
 /// The lists that a chunk's facets lie in: seams, the rest of what casts no shadow, what does by its size, interiors,
-/// and clear glass.
+/// clear glass and foliage.
 const SEAMS: usize = 0;
 const PLAIN: usize = 1;
 const LARGEST: usize = 2;
 const INDOORS: usize = LARGEST + SIZES;
 const GLASS: usize = INDOORS + 1;
+const FOLIAGE: usize = GLASS + 1;
 /// The largest have 2 m² or more, and each size after them half the area of the last.
 const SIZES: usize = 9;
 
@@ -121,15 +158,31 @@ fn list_for(area: f32) -> usize {
 /// Those of one chunk, while they are made.
 pub(super) struct Facets {
     chunk: ChunkPos,
-    lists: [Vec<Facet>; GLASS + 1],
-    /// The y of each block that has any of the last, and where its own begin among them.
+    lists: [Vec<Facet>; FOLIAGE + 1],
+    /// The y of each block that has any of the interiors', and where its own begin among them.
     storeys: Vec<(i32, u32)>,
     is_indoors: bool,
+    /// The materials that have a colour of their own for now, out of doors.
+    pub(super) paints: [Option<(Block, [u8; 3])>; 2],
+    /// The walls among them that hide what lies behind.
+    pub(super) occluders: Vec<Occluder>,
 }
 
 impl Facets {
     pub(super) fn new(chunk: ChunkPos) -> Self {
-        Self { chunk, lists: Default::default(), storeys: Vec::new(), is_indoors: false }
+        Self {
+            chunk,
+            lists: Default::default(),
+            storeys: Vec::new(),
+            is_indoors: false,
+            paints: [None; 2],
+            occluders: Vec::new(),
+        }
+    }
+
+    /// The walls and roofs that are added from now on have the colours of a house.
+    pub(super) fn paint_as(&mut self, look: Look) {
+        self.paints = [Some((look.wall.into(), look.wall_colour)), Some((look.roof.into(), look.roof_colour))];
     }
 
     /// All that `add` adds belongs to an interior, at a y that is no lower than the last.
@@ -190,8 +243,16 @@ impl Facets {
         let (mut facet, list) = self.packed(role, corners, [left, right, bottom, top], wall);
         let [wide, high] = grid.shares.map(|share| u16::from((share * 255.0).ceil() as u8) << 8);
         facet.layer |= wide;
+        facet.paint[3] = grid.lighting as u8;
         facet.role |= (grid.frames as u16) << 4 | high;
         self.lists[if weight == Weight::Structure && role != Role::Pane { LARGEST } else { list }].push(facet);
+    }
+
+    /// `outward` is a unit vector, and `openness` runs from 0 to 1.
+    pub(super) fn add_foliage(&mut self, middle: DVec3, radius: f64, outward: DVec3, openness: f64, leaves: Block) {
+        let corners =
+            [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| middle + DVec3::new(x, y, 0.0) * radius);
+        self.pack(Role::Foliage, corners, (outward.extend(openness) * UNIT).as_i16vec4().to_array(), leaves);
     }
 
     pub(super) fn add_car(&mut self, corners: [DVec3; 4], floor: DVec3, material: Block) {
@@ -232,12 +293,17 @@ impl Facets {
             _ if self.is_indoors => INDOORS,
             Role::Seam => SEAMS,
             Role::Pane => GLASS,
+            Role::Foliage => FOLIAGE,
             Role::Ground | Role::Letter => PLAIN,
             // A lamp shines farther than its size says.
             _ if material == Block::LAMP => LARGEST,
             _ => list_for(normal.as_vec3().length() / 2.0),
         };
+        let is_painted = matches!(role, Role::Outside | Role::Window | Role::Pane | Role::Fitting);
+        let paint = self.paints.into_iter().flatten().find(|(painted, _)| is_painted && *painted == material);
+        let [red, green, blue] = paint.map_or_else(|| material.mean_colour(face), |(_, colour)| colour);
         let facet = Facet {
+            paint: [red, green, blue, 0],
             corners: [0, 1, 2, 3].map(packed),
             chunk: [self.chunk.x as u8, self.chunk.z as u8],
             base,
@@ -251,7 +317,7 @@ impl Facets {
 /// Where the groups of a mesh's facets lie.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FacetGroups {
-    ends: [u32; GLASS + 1],
+    ends: [u32; FOLIAGE + 1],
     /// Each y that has an interior's fittings, and where those begin.
     storeys: Vec<(i32, u32)>,
 }
@@ -275,6 +341,11 @@ impl FacetGroups {
     /// The clear panes of smooth walls.
     pub fn glass(&self) -> Range<u32> {
         self.ends[INDOORS]..self.ends[GLASS]
+    }
+
+    /// The leaves of trees and bushes.
+    pub fn foliage(&self) -> Range<u32> {
+        self.ends[GLASS]..self.ends[FOLIAGE]
     }
 
     /// Those of the interiors' fittings that stand between two heights.

@@ -41,6 +41,12 @@ impl Default for Masks {
 }
 
 impl Masks {
+    /// Those that are filled, and the next on each side.
+    #[inline]
+    pub(super) fn layers_read(&self) -> Range<usize> {
+        if self.filled.is_empty() { 0..0 } else { self.filled.start - 1..self.filled.end + 1 }
+    }
+
     /// Marks some blocks of a column as unseen, as far as they lie in `section`.
     pub(super) fn hide(&mut self, column: IVec2, ys: Range<i32>, section: usize) {
         let first = 16 * section as i32;
@@ -79,11 +85,11 @@ pub(super) fn read(masks: &mut Masks, chunks: [&Chunk; 9], section: usize) {
     };
     let top = (1..=16).rfind(is_filled).unwrap_or(0);
     masks.filled = (1..=top).find(|layer| !is_buried(layer)).unwrap_or(top + 1)..top + 1;
-    for layer in (masks.filled.start - 1..=masks.filled.end).filter(|_| !masks.filled.is_empty()) {
-        let y = (section * 16 + layer) as i32 - 1;
-        let layers: [Layer<'_>; 9] =
-            std::array::from_fn(|i| if y < 0 { Layer::Uniform(Block::STONE) } else { chunks[i].layer(y as usize) });
-        let [low, high, glass, water] = rows_of(layers);
+    for layer in masks.layers_read() {
+        let [low, high, glass, water] = rows_at(chunks, section, layer, |blocks| {
+            let Kinds { low, high, glass, water, .. } = Kinds::of(blocks);
+            [low, high, glass, water]
+        });
         (masks.halves[2 * layer], masks.halves[2 * layer + 1], masks.glass[layer], masks.water[layer]) =
             (low, high, glass, water);
     }
@@ -101,13 +107,19 @@ pub(super) fn leave_out_surfaces(masks: &mut Masks, around: Around<'_>, section:
     }
 }
 
+/// One layer of a section with its margin, for each kind of block that `sort` tells apart in a row.
 #[inline(always)]
-fn rows_of(layers: [Layer<'_>; 9]) -> [Rows; 4] {
-    let kinds = |blocks| {
-        let Kinds { low, high, glass, water, .. } = Kinds::of(blocks);
-        [low, high, glass, water].map(u32::from)
-    };
-    let mut rows = [Rows::default(); 4];
+pub(super) fn rows_at<const KINDS: usize>(
+    chunks: [&Chunk; 9],
+    section: usize,
+    layer: usize,
+    sort: impl Fn([Block; 16]) -> [u16; KINDS],
+) -> [Rows; KINDS] {
+    let y = (section * 16 + layer) as i32 - 1;
+    let layers: [Layer<'_>; 9] =
+        std::array::from_fn(|i| if y < 0 { Layer::Uniform(Block::STONE) } else { chunks[i].layer(y as usize) });
+    let kinds = |blocks| sort(blocks).map(u32::from);
+    let mut rows = [Rows::default(); KINDS];
     for (z, row) in [(0, layers[1].row(15)), (17, layers[7].row(0))] {
         rows.iter_mut().zip(kinds(row)).for_each(|(rows, bits)| rows[z] = bits << 1);
     }

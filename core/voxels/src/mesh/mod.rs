@@ -5,7 +5,7 @@
 //!
 //! Near the player a mesh is *fine*: it leaves out the tops of the columns that have a surface, and has facets for those
 //! and for every fitting. Farther off it is *sealed*: it leaves out the rooms of buildings. Where walls are smooth, the
-//! shells and the surfaces are facets at every distance, and the blocks that they stand for are left out.
+//! shells, the surfaces and the trees are facets at every distance, and the blocks that they stand for are left out.
 
 mod bits;
 mod faces;
@@ -14,12 +14,14 @@ mod fine;
 mod greedy;
 mod look;
 mod masks;
+mod occluder;
 mod planes;
 mod quad;
 mod sealing;
 mod shade;
 #[cfg(test)]
 mod tests;
+mod trees;
 mod unveiling;
 
 use std::cell::Cell;
@@ -29,14 +31,16 @@ use std::sync::Arc;
 use borough_space::work::{Budget, finish};
 use borough_space::{ChunkPos, Face};
 use facet::Facets;
-pub use facet::{Facet, FacetGroups, Frames, Role};
+pub use facet::{Facet, FacetGroups, Frames, Lighting, Role};
 use fine::Around;
 pub use fine::LETTER;
 use greedy::Rectangles;
 use masks::Masks;
+pub use occluder::Occluder;
 use planes::Planes;
 pub use quad::Quad;
 pub(crate) use sealing::Rooms;
+use trees::Trees;
 
 use crate::blocks::{Chunk, Cladding, Section};
 use crate::plan::MegachunkPlan;
@@ -86,6 +90,7 @@ pub struct Mesh {
     heights: Range<i32>,
     facets: Vec<Facet>,
     facet_groups: FacetGroups,
+    occluders: Vec<Occluder>,
     /// `None` if a fine mesh of its chunk is no different.
     pub(crate) is_fine: Option<bool>,
 }
@@ -117,9 +122,15 @@ impl Mesh {
         budget.spend(if shown.is_some() { 15_000 } else { 0 }).await;
         let chunks = shown.as_ref().map_or(chunks, |shown| shown.each_ref().map(|chunk| &**chunk));
         let (mut facets, around) = (Facets::new(at), Around(chunks));
-        let source = fine::Source { at, shown: around, whole, plan, is_near, is_open };
+        let trees = with_shells.map(|plan| Trees::of(at, around, plan, is_near));
+        let source = fine::Source { at, shown: around, whole, plan, trees: trees.as_ref(), is_near, is_open };
         let has_fittings = fine::add_facets(source, &mut facets, budget).await;
-        let is_fine = (has_fittings || chunks[4].has_finery).then_some(is_near);
+        let before_the_trees = facets.len();
+        if let Some(trees) = &trees {
+            trees.add_trunks(&mut facets);
+            budget.spend(1000 + 50 * (facets.len() - before_the_trees)).await;
+        }
+        let has_finery = has_fittings || chunks[4].has_finery;
         let is_sealed = rooms == Rooms::Sealed && chunks[4].hollows.is_some() && with_shells.is_none();
         let covered = with_shells.map(|_| masks::covered_ground(around, is_open)).unwrap_or_default();
 
@@ -133,7 +144,12 @@ impl Mesh {
             if let Some(cladding) = cladding.filter(|_| with_shells.is_some() && !is_open) {
                 masks::hide_foundations(masks, cladding, section);
             }
-            if is_fine == Some(true) || with_shells.is_some() && chunks.iter().any(|it| it.surfaces.is_some()) {
+            if let Some(trees) = &trees {
+                let before = facets.len();
+                trees.replace_blocks(masks, section, &mut facets);
+                budget.spend(2500 + 80 * (facets.len() - before)).await;
+            }
+            if has_finery && is_near || with_shells.is_some() && chunks.iter().any(|it| it.surfaces.is_some()) {
                 masks::leave_out_surfaces(masks, around, section);
                 budget.spend(5000).await;
             }
@@ -148,7 +164,8 @@ impl Mesh {
                 greedy::merge(planes, rectangles, (at, section), face, groups);
             }
             if groups.iter().map(Vec::len).sum::<usize>() > before {
-                heights = Some(heights.map_or(section as i32 * 16, |known| known.start)..section as i32 * 16 + 16);
+                let top = (section * 16 + masks.filled.end) as i32 - 1;
+                heights = Some(heights.map_or(section as i32 * 16, |known| known.start)..top);
             }
             budget.spend(8000 + 14 * found).await;
         }
@@ -161,12 +178,18 @@ impl Mesh {
             end
         });
         let quads = groups.concat();
+        // One may see under a wall that a tunnel passes beneath.
+        let ceilings = groups[Face::Down as usize].iter().map(|quad| quad.geometry().1.y as f32 / 2.0);
+        let mut occluders = std::mem::take(&mut facets.occluders);
+        let lowest_ceiling = ceilings.take_while(|_| !occluders.is_empty()).fold(f32::MAX, f32::min);
+        occluders.retain(|wall| wall.heights[0] < lowest_ceiling);
+        let is_fine = (has_finery || facets.len() > before_the_trees).then_some(is_near);
         groups.iter_mut().for_each(Vec::clear);
         SCRATCH.set(Some(scratch));
         let (facets, facet_groups) = facets.finish();
         let spans = facets.iter().map(|facet| facet.heights()).chain(heights);
         let heights = spans.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
-        Self { quads, ends, heights, facets, facet_groups, is_fine }
+        Self { quads, ends, heights, facets, facet_groups, occluders, is_fine }
     }
 
     /// Every quad: the opaque ones grouped in the order of [`Face::ALL`], then the translucent ones.
@@ -192,6 +215,11 @@ impl Mesh {
     /// All that is finer than a block.
     pub fn facets(&self) -> (&[Facet], &FacetGroups) {
         (&self.facets, &self.facet_groups)
+    }
+
+    /// Its walls that hide what lies behind them.
+    pub fn occluders(&self) -> &[Occluder] {
+        &self.occluders
     }
 
     /// Whether it shows its chunk's smooth ground and every fitting, in place of plain blocks.

@@ -84,7 +84,7 @@ fn level_ground_is_one_quad_and_buried_borders_have_none() {
     let mesh = Blocks::empty().with([ground, solid]).mesh(ChunkPos::new(0, 0));
     let quads: Vec<_> = mesh.quads().iter().map(|quad| quad.geometry()).collect();
     assert_eq!(quads, [(Face::Up, IVec3::new(0, 81, 0), [IVec3::X * 32, IVec3::Z * 32])]);
-    assert_eq!(mesh.heights(), 32..48);
+    assert_eq!(mesh.heights(), 32..41);
 }
 
 #[test]

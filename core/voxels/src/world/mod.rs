@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod fine_tests;
 mod journal;
+mod landmark;
 mod loading;
 mod outlook;
 mod setup;
@@ -262,6 +263,17 @@ impl World {
     /// Whether a point lies in loaded water.
     pub fn is_under_water(&self, point: DVec3) -> bool {
         self.view().block(BlockPos::containing(point)) == Block::WATER
+    }
+
+    /// Whether a point lies within the shell of a building, or so near one that its doors stand open.
+    pub fn is_indoors(&self, point: DVec3) -> bool {
+        /// In metres.
+        const DOORSTEP: f64 = 3.0;
+        let plan = self.scheduler.atlas.planned(borough_space::MegachunkPos::containing(point.xz()));
+        plan.into_iter().flat_map(|plan| &plan.houses).map(|house| house.building()).any(|building| {
+            let is_near = building.bounds().grown(DOORSTEP).contains(point.xz()) && point.y < building.summit().into();
+            is_near && (building.contains(point.xz()) || building.door_point().distance(point.xz()) < DOORSTEP)
+        })
     }
 
     /// A block, after loading its chunk if need be.

@@ -81,7 +81,8 @@ fn with_walls_of_blocks_the_same_walker_is_caught() {
 #[test]
 fn a_pitched_roof_is_stood_on_and_walked_over() {
     let mut world = house("", Solver::Swept);
-    let resting = stand(&mut world, at(9.0, 76.0, 2.0), on_the_ground(0.0, 1.0));
+    // Between two chimneys.
+    let resting = stand(&mut world, at(13.0, 76.0, 2.0), on_the_ground(0.0, 1.0));
     assert!(resting.grounded && (across(resting.player.position) - 2.0).abs() < 1e-5);
     let ticks = walk(&mut world, 110);
     let highest = ticks.iter().map(|tick| tick.player.position.y).fold(0.0, f64::max);
@@ -201,4 +202,53 @@ fn breaking_a_wall_turns_one_panel_to_blocks_with_no_crack_and_undo_restores_it(
     }
     world.step_and_wait(&Input { fills: broken.undo, ..Input::default() });
     assert!(after != before && facets(&mut world, &mut meshes) == before);
+}
+
+#[test]
+fn a_tree_is_a_trunk_under_foliage_that_goes_with_its_blocks() {
+    let scenario = Scenario::preset("wilderness").unwrap();
+    let mut world = World::new(Setup::new(scenario), Loading { fine: 64.0, ..Loading::meshes(24.0, 0) });
+    let plans = (0..6).map(|x| world.atlas().megachunk(borough_space::MegachunkPos::new(x, 0))).collect::<Vec<_>>();
+    let is_amid_a_chunk = |column: glam::IVec2| (column & 15).min_element() > 3 && (column & 15).max_element() < 12;
+    let tree = *plans
+        .iter()
+        .flat_map(|it| &it.plants)
+        .find(|it| it.species.is_a_tree() && is_amid_a_chunk(it.column))
+        .unwrap();
+    let (foot, home) = (tree.column.extend(tree.base).xzy(), ChunkPos::containing(tree.column.as_dvec2()));
+    let parts = |setup: Setup| {
+        let (mut world, mut found) = (World::new(setup, Loading { fine: 64.0, ..Loading::meshes(24.0, 0) }), [0; 3]);
+        world.centre_on(tree.column.as_dvec2());
+        world.load_all(|change| {
+            let MeshChange::Ready(at, mesh) = change else { return };
+            let is_of = |layer: u8, block: Block| layer / 2 == block.layer(borough_space::Face::Up) / 2;
+            let is_near =
+                |it: &&crate::mesh::Facet| it.corners()[0].xz().distance((tree.column & 15).as_dvec2() + 0.5) < 1.2;
+            let (facets, groups) = mesh.facets();
+            if at == home {
+                found[0] = facets.iter().filter(is_near).filter(|it| is_of(it.layer(), Block::LOG)).count();
+                found[1] = facets[groups.foliage().start as usize..].iter().filter(is_near).count();
+                let blocks = [Block::LOG, Block::LEAVES, Block::NEEDLES, Block::BIRCH_LEAVES];
+                found[2] = mesh
+                    .quads()
+                    .iter()
+                    .filter(|quad| {
+                        blocks.iter().any(|it| {
+                            [3, 4].map(|i| it.mean_colour(borough_space::Face::ALL[i])).contains(&quad.colour())
+                        })
+                    })
+                    .count();
+            }
+        });
+        found
+    };
+    let mut setup = world.setup();
+    let [bark, clumps, cubes] = parts(setup.clone());
+    assert!(bark >= 7 && clumps > 0 && cubes == 0, "{bark}, {clumps}, {cubes}");
+    setup.fills.push(Fill::new(
+        (foot - glam::IVec3::new(4, 0, 4)).into(),
+        (foot + glam::IVec3::new(4, 15, 4)).into(),
+        Block::AIR,
+    ));
+    assert_eq!(parts(setup), [0; 3]);
 }

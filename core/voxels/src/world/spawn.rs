@@ -4,10 +4,11 @@ use borough_space::work::finish;
 use borough_space::{BlockPos, Bounds, ChunkPos, Segment, WORLD_REACH, bearing, half_blocks, indices, sample_point};
 use borough_town::city::{Generator, Skeleton};
 use borough_town::ground::Cover;
+use borough_town::land::Moment;
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::{Setup, outlook};
+use super::{Setup, landmark, outlook};
 use crate::atlas::Atlas;
 use crate::blocks::Shape;
 use crate::plan::MegachunkPlan;
@@ -18,14 +19,15 @@ const SEARCH: i32 = 48;
 impl Setup {
     /// The same with the player looking along a main road, if the start is in a city. A start at the very centre moves
     /// to the pavement with the best view nearby, or on stepped streets to where that road is most level. In a real town it looks along a street, and a
-    /// start at the origin moves to a fine one nearby.
+    /// start at the origin moves to its best-known place, or else to a fine street nearby.
     pub fn with_a_view(mut self) -> Self {
         let generator = Generator::new((*self.scenario).clone());
         let (point, has_kerbs) =
             (self.spawn_near.unwrap_or(self.player.position.xz()), generator.parameters().is_smooth);
         if let Some(basemap) = self.scenario.basemap() {
+            let to_sun = self.scenario.sun(Moment::default()).xz().normalize_or_zero();
             if self.spawn_near == Some(DVec2::ZERO)
-                && let Some(view) = outlook::finest(basemap)
+                && let Some(view) = landmark::finest(basemap.whole(), to_sun).or_else(|| outlook::finest(basemap))
             {
                 let view = if has_kerbs { outlook::from_a_pavement(&mut self.atlas(), view) } else { view };
                 return self.starting_along(view);

@@ -12,9 +12,9 @@ use borough_town::land::Land;
 use borough_town::layout::{Building, Lot, Material};
 use borough_town::planning::Town;
 use borough_town::scenario::Area;
-use borough_town::shell::{Heights, Shell};
+use borough_town::shell::{Heights, Look, Shell};
 use glam::{DVec2, DVec3, IVec2, Vec3};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 use solids::Solid;
 
@@ -34,6 +34,9 @@ const WATER: [u8; 3] = [84, 140, 180];
 const LEAVES: (&str, [u8; 3]) = ("leaves", [75, 130, 56]);
 const BARK: (&str, [u8; 3]) = ("log", [107, 78, 50]);
 
+/// A material in a colour, which is sRGB.
+type Coat = (Material, [u8; 3]);
+
 /// x and z are counted from `origin`.
 pub fn write(
     town: &mut Town,
@@ -50,7 +53,7 @@ pub fn write(
     let solids = work::map(&buildings, threads, |(_, building)| by_material(building, town.land(), origin));
     for ((lot, building), solids) in buildings.into_iter().zip(solids) {
         let facts = json!({ "use": lot.purpose.name(), "floors": building.floors, "top_m": rounded(building.top(), 2), "guessed": building.is_guessed() });
-        let pieces = solids.iter().map(|(material, solid)| ((material.name(), material.colour()), solid));
+        let pieces = solids.iter().map(|((material, colour), solid)| ((material.name(), *colour), solid));
         model.add_solids(&format!("building-{}", building.id), pieces, labelled(facts, &lot.label));
     }
     let [mut crowns, mut trunks] = [(); 2].map(|()| Solid::around(origin));
@@ -62,11 +65,11 @@ pub fn write(
     model.write(origin, town.scenario().attribution(), file)
 }
 
-fn by_material(building: &Building, land: &Land, origin: DVec2) -> Vec<(Material, Solid)> {
+fn by_material(building: &Building, land: &Land, origin: DVec2) -> Vec<(Coat, Solid)> {
     /// Solids that may touch are lowered by different multiples of this many metres. They then share no corner, so a program
     /// that joins equal corners still finds each of them closed.
     const APART: f64 = 0.0002;
-    let (mut triangles, mut placed) = (Vec::<(Material, [DVec3; 3])>::new(), Vec::<(Bounds, u32)>::new());
+    let (mut triangles, mut placed) = (Vec::<(Coat, [DVec3; 3])>::new(), Vec::<(Bounds, u32)>::new());
     for solid in &Shell::new(building, Heights::as_surveyed(building, land)).solids {
         let near = solid.ground.bounds().grown(0.01);
         let taken: FxHashSet<u32> = placed.iter().filter(|(it, _)| it.touches(near)).map(|(_, steps)| *steps).collect();
@@ -74,13 +77,15 @@ fn by_material(building: &Building, land: &Land, origin: DVec2) -> Vec<(Material
         placed.push((near, steps));
         let (part, drop) = (&building.parts[solid.part], DVec3::Y * APART * f64::from(steps));
         let lowered = |corners: [DVec3; 3]| corners.map(|corner| corner - drop);
-        triangles.extend(solid.walls_and_underside().into_iter().map(|it| (part.wall, lowered(it))));
+        let look = Look::of(building, part);
+        let wall = (part.wall, look.wall_colour);
+        triangles.extend(solid.walls_and_underside().into_iter().map(|it| (wall, lowered(it))));
         for face in &solid.roof.faces {
-            let material = if face.is_gable() { part.wall } else { part.roof.material };
+            let material = if face.is_gable() { wall } else { (look.roof, look.roof_colour) };
             triangles.extend(face.triangles.iter().map(|&it| (material, lowered(solid.roof.corners(it)))));
         }
     }
-    triangles.sort_by_key(|(material, _)| u8::from(*material));
+    triangles.sort_by_key(|((material, colour), _)| (u8::from(*material), *colour));
     let groups = triangles.chunk_by(|a, b| a.0 == b.0);
     groups.map(|group| (group[0].0, Solid::of(origin, group.iter().map(|(_, corners)| *corners)))).collect()
 }
@@ -92,6 +97,8 @@ struct Model {
     views: Vec<Value>,
     accessors: Vec<Value>,
     materials: Vec<Value>,
+    /// The place among those of each name and colour.
+    known_materials: FxHashMap<(String, [u8; 3]), usize>,
     meshes: Vec<Value>,
     nodes: Vec<Value>,
 }
@@ -141,8 +148,7 @@ impl Model {
     ) {
         let mut primitives = Vec::new();
         for ((material, colour), solid) in solids.filter(|(_, solid)| !solid.triangles.is_empty()) {
-            let known = self.materials.iter().position(|known| known["name"] == material);
-            let material = known.unwrap_or_else(|| {
+            let material = *self.known_materials.entry((material.to_owned(), colour)).or_insert_with(|| {
                 let [red, green, blue] = colour.map(|channel| rounded(libm::pow(f64::from(channel) / 255.0, 2.2), 4));
                 let surface = json!({ "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0 });
                 push(&mut self.materials, json!({ "name": material, "pbrMetallicRoughness": surface }))

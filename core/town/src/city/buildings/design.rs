@@ -80,6 +80,7 @@ impl Volume {
             eaves: base + self.height.max((self.floors * STOREY).into()),
             floors: self.floors,
             wall: materials.wall,
+            colours: Default::default(),
             roof: if kind == RoofShape::Flat {
                 flat
             } else {
@@ -162,6 +163,7 @@ impl Design {
         }
         let mut massed = Massed {
             occupants: None,
+            fame: 0,
             level: 0,
             foot: lowest as i32 - 3,
             fit: 1000,

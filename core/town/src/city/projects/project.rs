@@ -45,6 +45,13 @@ pub struct Outcome {
 }
 
 impl Project {
+    /// The ground that it clears, and that of the lots and the streets that it adds.
+    pub fn ground(&self) -> Vec<Region> {
+        let lots = self.added.lots.iter().filter(|lot| lot.change.is_some()).map(|lot| lot.shape.clone());
+        let streets = self.added.streets.iter().flat_map(|street| street.outlines()).map(Region::inside);
+        self.cleared.iter().map(|shape| Region::clone(shape)).chain(lots).chain(streets).collect()
+    }
+
     /// Takes out of `layout` all that `projects` clear near `bounds`.
     pub async fn take_from(projects: &[Arc<Self>], layout: &mut Layout, bounds: Bounds, budget: &Budget) {
         if projects.is_empty() {

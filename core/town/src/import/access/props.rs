@@ -1,6 +1,6 @@
-//! Keeps trees and lamps out of the way of walkers, and lights the streets of a town whose map has few lamps.
+//! Keeps trees and street furniture out of the way of walkers, and lights the streets of a town whose map has few lamps.
 
-use borough_space::{Bounds, Polyline, Window};
+use borough_space::{Bounds, Polyline, Window, stored};
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
@@ -48,6 +48,10 @@ pub(super) fn place(town: &mut MappedTown, ways: &WayIndex) {
             if in_the_way(prop.column.as_dvec2() + 0.5).is_some() {
                 return false;
             }
+        }
+        if let (PropKind::Bench(toward), Some(way)) = (&mut prop.kind, ways.nearest(point)) {
+            let at = prop.column.as_dvec2() + 0.5;
+            *toward = stored::centimetres((way.axis.nearest(at) - at).normalize_or_zero());
         }
         // Against a wall, it could close a gap or hide a door.
         !Window { first: prop.column, size: IVec2::ONE }.grown(1).columns().any(|column| town.built.get(column))

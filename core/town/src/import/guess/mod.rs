@@ -31,6 +31,8 @@ pub(super) struct Guess {
     pub(super) pitched_share: Option<f64>,
     /// In degrees north or south.
     pub(super) latitude: f64,
+    /// Its longitude and its latitude.
+    pub(super) degrees: glam::DVec2,
 }
 
 /// One for each feature that is a building.
@@ -52,6 +54,7 @@ pub(super) fn all(features: &[Feature]) -> Vec<Option<Guess>> {
             pitched_share: (own.quarter.mapped_roofs >= TELLING)
                 .then(|| own.quarter.pitched_roofs / own.quarter.mapped_roofs),
             latitude: own.degrees.y.abs(),
+            degrees: own.degrees,
         });
     }
     guesses

@@ -3,13 +3,13 @@
 use borough_space::{Bounds, Polyline, Region, Window, stored};
 use glam::DVec2;
 
-use super::{kinds, label_of, materials, permissions};
+use super::{kinds, label_of, materials, permissions, points};
 use crate::basemap::SEA_LEVEL;
 use crate::import::field::Bits;
 use crate::import::read::{Chain, Feature, Form};
 use crate::import::shapes::Joined;
 use crate::import::{Findings, shapes};
-use crate::layout::{Ground, GroundKind, Prop, PropKind};
+use crate::layout::{Ground, GroundKind, Prop};
 
 /// Green with a mapped tree for each so many m² has all its trees on the map.
 const GROUND_A_TREE: f64 = 1500.0;
@@ -22,12 +22,12 @@ pub(super) fn of(
     bounds: Bounds,
     findings: &mut Findings,
 ) -> Vec<Ground> {
-    let trees =
-        props.iter().filter(|prop| prop.kind != PropKind::Lamp).map(|tree| (tree.column.as_dvec2() + 0.5).to_array());
+    let trees = props.iter().filter(|prop| prop.kind.is_a_tree()).map(|tree| (tree.column.as_dvec2() + 0.5).to_array());
     let trees = rstar::RTree::bulk_load(trees.collect());
     let mut grounds = Vec::from_iter(sea(features, bounds));
-    for feature @ Feature { id, tags, form, .. } in
-        features.iter().filter(|it| it.form != Form::Point && !it.tags.has("building"))
+    for feature @ Feature { id, tags, form, .. } in features
+        .iter()
+        .filter(|it| it.form != Form::Point && !it.tags.has("building") && !points::is_a_small_fountain(it))
     {
         // osmium writes every closed street as a polygon too.
         let is_area =
@@ -48,7 +48,15 @@ pub(super) fn of(
                     matches!(kind, GroundKind::Square | GroundKind::CarPark | GroundKind::Pitch | GroundKind::Pier);
                 let surface = materials::paving(tags.text("surface")).filter(|_| is_paved).unwrap_or(kind.surface());
                 let (label, walk) = (label_of(id, tags), permissions::walk_on_ground(tags));
-                grounds.push(Ground { label, surface, has_own_trees, layer, walk, ..Ground::new(kind, shape) });
+                grounds.push(Ground {
+                    label,
+                    surface,
+                    has_own_trees,
+                    layer,
+                    walk,
+                    fame: kinds::fame(tags),
+                    ..Ground::new(kind, shape)
+                });
             }
             Ok(None) => {}
             Err(cause) => findings.skip(id, cause),

@@ -6,9 +6,10 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
 use super::outlines::{Outline, Outlines};
+use super::palettes::Palette;
 use super::parts::{Composer, Storeyed};
 use super::points::Points;
-use super::{label_of, looks, materials, roofs};
+use super::{kinds, label_of, looks, materials, roofs};
 use crate::basemap::{House, envelope};
 use crate::import::Findings;
 use crate::import::field::Bits;
@@ -79,14 +80,15 @@ impl Dossier<'_> {
         let about = outline.measures.about_floors().or(tallest_part).unwrap_or(guess.floors);
         let style =
             Style::named(outline.tags.text("borough:style")).unwrap_or(looks::style(&guess, about, has_shop_front));
-        let wall =
-            materials::mapped_wall(&outline.tags).unwrap_or(materials::usual_wall(style, guess.latitude, &mut rng));
+        let palette = Palette::at(guess.degrees);
+        let usual_wall = palette.wall(style, year_built(&outline.tags), &mut rng);
         let composer = Composer {
             outline: &outline,
             style,
             floors: guess.floors.min(about),
             roof: looks::roof(&guess, style, about, &mut rng),
-            wall,
+            palette,
+            usual_wall,
             party_walls: &roofs::party_walls(&outline.shape, built),
             latitude: guess.latitude,
             rng,
@@ -115,7 +117,8 @@ impl Dossier<'_> {
             stairs: None,
             openings: Vec::new(),
             rhythm: (!rhythms.is_empty()).then(|| rng.pick(rhythms)),
-            trim: materials::trim(wall),
+            trim: materials::trim(materials::mapped_wall(&outline.tags).unwrap_or(usual_wall.0)),
+            fame: kinds::fame(&outline.tags),
             has_shop_front: has_shop_front && !style.facade().is_hall,
             is_guessed: is_guessed && style != Style::Underground,
             party_walls: Vec::new(),
@@ -134,6 +137,11 @@ impl Dossier<'_> {
         let (label, parts) = (label_of(outline.id, &outline.tags), parts.into_iter().map(|it| it.part).collect());
         House { label, shape: outline.shape, style, purpose, floors, parts, massed, approach: None }
     }
+}
+
+/// From `1905`, `~1890` or `1964-05`.
+fn year_built(tags: &Tags) -> Option<u16> {
+    tags.text("start_date").split(|it: char| !it.is_ascii_digit()).find(|digits| digits.len() == 4)?.parse().ok()
 }
 
 /// As many as are mapped, or one in a family's house. `None` where they follow from the floor area.

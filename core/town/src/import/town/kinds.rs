@@ -2,7 +2,7 @@
 
 use super::permissions;
 use crate::import::tags::{Tags, kind_of_highway};
-use crate::layout::{GroundKind, Permission, Use, WayKind};
+use crate::layout::{GroundKind, Permission, PropKind, Use, WayKind};
 
 pub(super) fn kind_of_way(tags: &Tags) -> Option<WayKind> {
     let is_in_the_open = !tags.has("tunnel") && tags.text("location") != "underground";
@@ -83,4 +83,34 @@ pub(super) fn is_stop(tags: &Tags) -> bool {
 pub(super) fn has_a_shop_front(tags: &Tags) -> bool {
     tags.has("shop")
         || matches!(tags.text("amenity"), "restaurant" | "cafe" | "bar" | "pub" | "fast_food" | "pharmacy" | "bank")
+}
+
+/// A bench, a fountain, or a monument that stands on the ground by itself. A bench has yet to be turned.
+pub(super) fn kind_of_furniture(tags: &Tags) -> Option<PropKind> {
+    let stands_free =
+        |kind: &str| matches!(kind, "statue" | "sculpture" | "bust" | "obelisk" | "war_memorial" | "column");
+    match (tags.text("amenity"), tags.text("historic"), tags.text("tourism")) {
+        _ if tags.is_off_the_street() || tags.has("building") => None,
+        ("bench", ..) => Some(PropKind::Bench(glam::IVec2::Y)),
+        ("fountain", ..) => Some(PropKind::Fountain),
+        (_, "monument", _) => Some(PropKind::Monument),
+        (_, "memorial", _) if stands_free(tags.text("memorial")) => Some(PropKind::Monument),
+        (.., "artwork") if stands_free(tags.text("artwork_type")) => Some(PropKind::Monument),
+        _ => None,
+    }
+}
+
+/// How well known a building or a square is, by what mappers have troubled to say of it.
+pub(super) fn fame(tags: &Tags) -> u8 {
+    let is_a_seat = tags.text("amenity") == "townhall"
+        || matches!(tags.text("building"), "cathedral" | "townhall" | "palace" | "castle")
+        || tags.text("historic") == "castle";
+    let signs = [
+        (tags.has("wikidata"), 1),
+        (tags.has("wikipedia"), 1),
+        (tags.has("historic"), 1),
+        (tags.text("tourism") == "attraction", 2),
+        (is_a_seat, 2),
+    ];
+    signs.into_iter().filter(|(is_there, _)| *is_there).map(|(_, worth)| worth).sum()
 }

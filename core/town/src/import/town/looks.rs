@@ -2,12 +2,14 @@
 
 use borough_space::Rng;
 
-use super::materials::WARM;
+use super::palettes::Palette;
 use crate::import::guess::{Guess, HOUSE};
 use crate::layout::{RoofShape, Style};
 
 /// The share of built ground from which a place is a town's centre.
 const CROWDED: f64 = 0.29;
+/// The latitude, north or south, below which most roofs are flat.
+const WARM: f64 = 36.0;
 
 pub(super) fn style(guess: &Guess, floors: f64, has_shop_front: bool) -> Style {
     let is_crowded = guess.cover >= CROWDED;
@@ -25,7 +27,9 @@ pub(super) fn style(guess: &Guess, floors: f64, has_shop_front: bool) -> Style {
 }
 
 pub(super) fn roof(guess: &Guess, style: Style, floors: f64, rng: &mut Rng) -> RoofShape {
+    let is_dry = Palette::at(guess.degrees).is_dry;
     let pitched = guess.pitched_share.unwrap_or(match guess.latitude {
+        _ if is_dry => 0.03,
         ..25.0 => 0.08,
         ..WARM => 0.35,
         ..45.0 => 0.6,
@@ -37,7 +41,7 @@ pub(super) fn roof(guess: &Guess, style: Style, floors: f64, rng: &mut Rng) -> R
         Style::Tower | Style::Canopy | Style::Villa | Style::Underground => 0.0,
         _ if floors > 7.5 => 0.0,
         Style::Works if guess.area > 900.0 => 0.0,
-        Style::Cottage if guess.latitude > 25.0 => pitched.max(0.9),
+        Style::Cottage if guess.latitude > 25.0 && !is_dry => pitched.max(0.9),
         Style::Shed | Style::Works => 0.55 * pitched,
         Style::Block => pitched * if guess.area > 900.0 { 0.2 } else { 0.55 },
         _ if guess.area > 2500.0 => 0.5 * pitched,

@@ -1,9 +1,9 @@
-//! From mapped colours and materials to the nearest blocks, and a choice where there are none.
+//! From mapped colours and materials to the nearest blocks, and to the colours that shells are painted in.
 
-use borough_space::Rng;
+use glam::DVec3;
 
 use crate::import::tags::Tags;
-use crate::layout::{Material as M, RoofShape, Style};
+use crate::layout::Material as M;
 
 const BRICKS: &[M] = &[M::Brick, M::BrownBrick, M::YellowBrick];
 const PLASTERS: &[M] =
@@ -14,10 +14,6 @@ const METALS: &[M] = &[M::Steel, M::BluePanel, M::Concrete];
 const TILES: &[M] = &[M::RoofTiles, M::BrownTiles, M::Slate];
 const ROOFINGS: &[M] =
     &[M::RoofTiles, M::BrownTiles, M::Slate, M::Copper, M::Roofing, M::Concrete, M::WhitePlaster, M::OchrePlaster];
-
-/// The latitudes, north or south, below which walls are pale and roofs flat, and above which houses are of wood.
-pub(super) const WARM: f64 = 36.0;
-const NORDIC: f64 = 57.0;
 
 /// What a `surface` tag is built of.
 pub(super) fn paving(surface: &str) -> Option<M> {
@@ -71,90 +67,46 @@ pub(super) fn mapped_roof(tags: &Tags) -> Option<M> {
 
 /// A mapper who types `red` means brick, so a colour is made about as muted and warm as blocks are before they are compared.
 fn nearest(colour: &str, choices: &[M]) -> Option<M> {
-    let colour = colour.split(';').next().unwrap_or_default().replace([' ', '_'], "");
-    let [red, green, blue, _] = csscolorparser::parse(&colour).ok()?.to_rgba8();
-    let opposed = |[red, green, blue]: [f64; 3]| {
-        glam::DVec3::new((red + green + blue) / 3.0, red - green, (red + green) / 2.0 - blue)
-    };
-    let wanted = opposed([red, green, blue].map(f64::from));
+    let opposed =
+        |[red, green, blue]: [f64; 3]| DVec3::new((red + green + blue) / 3.0, red - green, (red + green) / 2.0 - blue);
+    let wanted = opposed(parsed(colour)?.map(f64::from));
     let is_vivid = wanted.with_x(0.0).length() > 110.0;
     let wanted = if is_vivid {
         wanted.with_x(0.0).normalize().mul_add(
-            glam::DVec3::splat(80.0),
-            glam::DVec3::new(0.6 * wanted.x + 64.0, 0.0, if wanted.z > 0.0 { 24.0 } else { 0.0 }),
+            DVec3::splat(80.0),
+            DVec3::new(0.6 * wanted.x + 64.0, 0.0, if wanted.z > 0.0 { 24.0 } else { 0.0 }),
         )
     } else {
         wanted
     };
-    let distance = |material: &M| {
-        ((opposed(material.colour().map(f64::from)) - wanted) * glam::DVec3::new(1.0, 2.0, 2.0)).length()
-    };
+    let distance =
+        |material: &M| ((opposed(material.colour().map(f64::from)) - wanted) * DVec3::new(1.0, 2.0, 2.0)).length();
     choices.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
-pub(super) fn usual_wall(style: Style, latitude: f64, rng: &mut Rng) -> M {
-    let choices: &[M] = match style {
-        Style::Church => &[M::Sandstone, M::Sandstone, M::Masonry, M::Brick, M::WhitePlaster],
-        Style::Station | Style::Hall => &[M::Sandstone, M::CreamPlaster, M::YellowBrick, M::Brick, M::CreamPlaster],
-        Style::Tower => {
-            &[M::Concrete, M::Sandstone, M::BrownBrick, M::Steel, M::BluePanel, M::WhitePlaster, M::YellowBrick]
-        }
-        Style::Works => &[M::Concrete, M::Concrete, M::BluePanel, M::Brick, M::WhitePlaster],
-        Style::Shed | Style::Canopy => &[M::Planks, M::Timber, M::Concrete, M::WhitePlaster],
-        Style::Cottage if latitude > NORDIC => &[
-            M::RedBoards,
-            M::OchrePlaster,
-            M::WhitePlaster,
-            M::WhitePlaster,
-            M::BluePlaster,
-            M::Brick,
-            M::CreamPlaster,
-        ],
-        Style::Block => &[
-            M::WhitePlaster,
-            M::CreamPlaster,
-            M::Concrete,
-            M::YellowBrick,
-            M::CreamPlaster,
-            M::Brick,
-            M::WhitePlaster,
-            M::RosePlaster,
-        ],
-        _ if latitude < WARM => &[
-            M::WhitePlaster,
-            M::CreamPlaster,
-            M::OchrePlaster,
-            M::RosePlaster,
-            M::Adobe,
-            M::WhitePlaster,
-            M::BluePlaster,
-        ],
-        _ => &[
-            M::CreamPlaster,
-            M::CreamPlaster,
-            M::CreamPlaster,
-            M::WhitePlaster,
-            M::WhitePlaster,
-            M::OchrePlaster,
-            M::RosePlaster,
-            M::Sandstone,
-            M::SagePlaster,
-            M::BluePlaster,
-            M::YellowBrick,
-        ],
-    };
-    rng.pick(choices)
+/// A colour as a mapper gives it. One in figures is kept as it is. A word such as `red` names only a hue, so where it would
+/// be stronger than any paint, it is muted.
+pub(super) fn mapped_colour(text: &str) -> Option<[u8; 3]> {
+    /// The most by which the channels of a colour word may differ.
+    const STRONGEST: f64 = 115.0;
+    /// What a muted colour leans to.
+    const DUST: DVec3 = DVec3::new(132.0, 120.0, 104.0);
+    let exact = parsed(text)?;
+    let colour = DVec3::from(exact.map(f64::from));
+    let strength = colour.max_element() - colour.min_element();
+    let is_a_word = text.chars().any(|letter| letter.is_ascii_alphabetic() && !letter.is_ascii_hexdigit());
+    if !is_a_word || text.contains('(') || strength <= STRONGEST {
+        return Some(exact);
+    }
+    let dust = DUST * (0.35 + colour.element_sum() / 510.0);
+    Some(dust.lerp(colour, STRONGEST / strength).to_array().map(|channel| channel as u8))
 }
 
-pub(super) fn usual_roof(style: Style, shape: RoofShape, latitude: f64, mut rng: Rng) -> M {
-    let choices: &[M] = match (shape, style) {
-        (RoofShape::Flat, _) => &[M::Roofing, M::Roofing, M::Gravel, M::Kerb],
-        (RoofShape::Dome | RoofShape::Onion, _) | (RoofShape::Pyramidal, Style::Church) => &[M::Copper],
-        (RoofShape::Mansard | RoofShape::Round, _) | (_, Style::Works | Style::Station | Style::Tower) => &[M::Slate],
-        _ if latitude > NORDIC => &[M::Slate, M::Slate, M::Slate, M::BrownTiles, M::RoofTiles, M::Copper],
-        _ => &[M::RoofTiles, M::RoofTiles, M::RoofTiles, M::BrownTiles, M::BrownTiles, M::Slate],
-    };
-    rng.pick(choices)
+/// The first of a list.
+fn parsed(colours: &str) -> Option<[u8; 3]> {
+    let colour = colours.split(';').next().unwrap_or_default().replace([' ', '_'], "");
+    let [red, green, blue, _] = csscolorparser::parse(&colour).ok()?.to_rgba8();
+    Some([red, green, blue])
 }
 
 /// For a cornice, which should stand out from its wall.
@@ -169,6 +121,13 @@ pub(super) fn trim(wall: M) -> M {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_colour_in_figures_is_kept_and_a_vivid_word_keeps_its_hue() {
+        assert_eq!(["#f00", "e4b28b", "white"].map(mapped_colour), [[255, 0, 0], [228, 178, 139], [255; 3]].map(Some));
+        let [red, green, blue] = mapped_colour("red").unwrap();
+        assert!((150..200).contains(&red) && (40..80).contains(&green) && blue < green, "{red} {green} {blue}");
+    }
 
     #[test]
     fn colours_snap_to_the_block_that_a_mapper_would_mean() {

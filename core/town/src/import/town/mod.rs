@@ -10,6 +10,7 @@ mod looks;
 mod materials;
 mod measures;
 mod outlines;
+mod palettes;
 mod parts;
 mod permissions;
 mod points;

@@ -6,10 +6,11 @@ use glam::DVec2;
 use super::materials;
 use super::measures::{FLOOR, Measures};
 use super::outlines::Outline;
+use super::palettes::{Palette, Swatch};
 use super::roofs::{self, OrientedBox};
 use crate::import::shapes::{snapped, without, without_slivers};
 use crate::import::tags::Tags;
-use crate::layout::{Material, Part, PartKind, Roof, RoofShape, STOREY, Style};
+use crate::layout::{Colours, Material, Part, PartKind, Roof, RoofShape, STOREY, Style, a_shade_of};
 
 /// A part that starts lower than this, in metres, stands on the ground: nobody could walk under it.
 const LOWEST_OVERHANG: f64 = 2.4;
@@ -45,7 +46,9 @@ pub(super) struct Composer<'a> {
     /// For whatever has no height of its own.
     pub(super) floors: f64,
     pub(super) roof: RoofShape,
-    pub(super) wall: Material,
+    pub(super) palette: &'static Palette,
+    /// For walls that the map says nothing of.
+    pub(super) usual_wall: Swatch,
     pub(super) party_walls: &'a [bool],
     /// In degrees north or south.
     pub(super) latitude: f64,
@@ -190,8 +193,9 @@ impl Composer<'_> {
         if rise < 0.5 && measures.roof.is_none() {
             roof = Roof { bearing: roof.bearing, ..Roof::flat(roof.material) };
         }
-        let material = materials::mapped_roof(tags).or(materials::mapped_roof(&self.outline.tags));
-        let material = material.unwrap_or(materials::usual_roof(self.style, roof.shape, self.latitude, self.rng));
+        let usual_roof = self.palette.roof(self.style, roof.shape, self.rng);
+        let (material, roof_colour) = self.finish(tags, materials::mapped_roof, "roof:colour", usual_roof);
+        let (wall, wall_colour) = self.finish(tags, materials::mapped_wall, "building:colour", self.usual_wall);
         let storey = match (measures.floors, measures.top) {
             (Some(floors), Some(_)) => eaves / floors,
             (None, Some(_)) if eaves > 40.0 => 3.8,
@@ -211,10 +215,24 @@ impl Composer<'_> {
             base: centimetred(if self.style == Style::Canopy { eaves } else { base }),
             eaves: centimetred(eaves),
             floors: floors.round().max(1.0) as i32,
-            wall: materials::mapped_wall(tags).unwrap_or(self.wall),
+            wall,
+            colours: Colours { wall: wall_colour, roof: roof_colour },
             roof: Roof { rise: centimetred(rise), material, ..roof },
         };
         Storeyed { part, first_floor: first_floor as i32, roof_floors: measures.roof_floors }
+    }
+
+    /// The material and the colour of a part's walls or roof: its own, or else its building's, or else a shade of the usual.
+    fn finish(
+        &self,
+        tags: &Tags,
+        mapped: fn(&Tags) -> Option<Material>,
+        colour_key: &str,
+        usual: Swatch,
+    ) -> (Material, Option<[u8; 3]>) {
+        let of = |tags: &Tags| Some((mapped(tags)?, materials::mapped_colour(tags.text(colour_key))));
+        let shade = || a_shade_of(usual.colour(), self.rng.with(u8::from(usual.0).into()));
+        of(tags).or_else(|| of(&self.outline.tags)).unwrap_or_else(|| (usual.0, Some(shade())))
     }
 
     /// To the eaves.

@@ -1,6 +1,6 @@
-//! Trees, lamps, doors, crossings, barriers, stops, and the shops, schools and clinics that are mapped as points or as areas.
+//! Trees, street furniture, doors, crossings, barriers, stops, and the shops, schools and clinics that are mapped as points or as areas.
 
-use borough_space::{Polyline, stored};
+use borough_space::{Bounds, Polyline, stored};
 use glam::{DVec2, IVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -42,6 +42,10 @@ impl Points {
             match feature.form {
                 Form::Point => points.add_point(feature, extent),
                 _ if feature.tags.text("natural") == "tree_row" => points.add_row(feature, extent),
+                _ if is_a_small_fountain(feature) => {
+                    let column = outline_of(feature).centre().floor().as_ivec2();
+                    points.props.push(Prop { column, kind: PropKind::Fountain });
+                }
                 Form::Loop | Form::Area => points.add_area(feature),
                 Form::Line => {}
             }
@@ -62,6 +66,7 @@ impl Points {
             }
             _ => {}
         }
+        self.props.extend(kinds::kind_of_furniture(tags).map(|kind| Prop { column: at.floor().as_ivec2(), kind }));
         if tags.has("barrier") {
             self.barriers.insert(centimetres, permissions::at_barrier(tags));
         }
@@ -110,4 +115,18 @@ impl Points {
         self.places.extend(kinds::kind_of_place(tags).map(place));
         self.shop_fronts.extend((kinds::has_a_shop_front(tags) && !tags.is_off_the_street()).then_some(at));
     }
+}
+
+/// Whether it is a fountain that is mapped by its outline, and is too small to be built as a pool.
+pub(super) fn is_a_small_fountain(feature: &Feature) -> bool {
+    /// In metres.
+    const SMALLEST_POOL: f64 = 8.0;
+    matches!(feature.form, Form::Loop | Form::Area)
+        && kinds::kind_of_furniture(&feature.tags) == Some(PropKind::Fountain)
+        && outline_of(feature).size().max_element() < SMALLEST_POOL
+}
+
+fn outline_of(feature: &Feature) -> Bounds {
+    let points = feature.chains.iter().flat_map(|chain| &chain.points);
+    Bounds::of(&points.copied().map(stored::metres).collect::<Vec<DVec2>>())
 }

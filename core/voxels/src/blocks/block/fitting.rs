@@ -150,6 +150,10 @@ fittings! {
         PEW           "pew"           'h' TIMBER     Facing    [100, 92, 50];
         ALTAR         "altar"         'T' SANDSTONE  Facing    [100, 100, 88];
     }
+    monuments {
+        FOUNTAIN      "fountain"      'O' SANDSTONE  Upright   [100, 150, 100];
+        MONUMENT      "monument"      'I' SANDSTONE  Upright   [100, 250, 100];
+    }
 }
 
 const fn first_id(row: usize) -> u8 {

@@ -3,6 +3,7 @@
 pub(super) mod fitting;
 mod furniture;
 pub(super) mod models;
+mod monuments;
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -133,6 +134,8 @@ impl From<Fixture> for Block {
             Fixture::Railing => Self::RAILING,
             Fixture::Bollard => Self::BOLLARD,
             Fixture::Bin => Self::BIN,
+            Fixture::Fountain => Self::FOUNTAIN,
+            Fixture::Monument => Self::MONUMENT,
             Fixture::TallGrass => Self::TALL_GRASS,
             Fixture::Daisies => Self::DAISIES,
             Fixture::Poppies => Self::POPPIES,

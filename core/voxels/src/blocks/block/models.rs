@@ -46,7 +46,7 @@ pub(super) const fn column(half: i16, from: i16, to: i16, material: B) -> Member
     cuboid([-half, from, -half], [half, to, half], material)
 }
 
-const fn beam(from: [i16; 3], to: [i16; 3], section: [u8; 2], material: B) -> Member {
+pub(super) const fn beam(from: [i16; 3], to: [i16; 3], section: [u8; 2], material: B) -> Member {
     Member { form: Form::Beam(section), from, to, material, motion: Motion::Still }
 }
 

@@ -5,7 +5,7 @@ use borough_space::{BlockPos, NEIGHBOURS, Purpose, Rng, indices};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::lettering::Lettering;
-use super::{Around, Ways};
+use super::{Around, Source, Ways};
 use crate::blocks::{Block, Fitting, Kinds, Layer, Member, Motion, PARTITION_HALF, Section, Shape, Stance};
 use crate::mesh::bits::ones;
 use crate::mesh::facet::{Facets, Role};
@@ -34,8 +34,7 @@ struct Placed<'a> {
 
 /// Without `ways`, only those that are seen from afar. Tells whether the chunk has any at all.
 pub(super) async fn place(
-    around: Around<'_>,
-    whole: Around<'_>,
+    Source { shown: around, whole, trees, .. }: Source<'_>,
     ways: Option<&Ways<'_>>,
     facets: &mut Facets,
     budget: &Budget,
@@ -55,6 +54,7 @@ pub(super) async fn place(
             let block = layer.block(column.x as usize, column.y as usize);
             if let Some((fitting, _)) =
                 block.fitting().filter(|(it, _)| ways.is_some() || it.stance.is_seen_from_afar())
+                && (fitting.stance != Stance::Pole || trees.is_none_or(|it| !it.is_trunk(column, y as i32)))
             {
                 let placed = Placed { around, whole, column, y: y as i32, block, fitting };
                 match block.belongs_indoors() && chunk.has_rooms_in(column) {

@@ -25,6 +25,7 @@ use shell::{Detail, Site};
 use ways::Ways;
 
 use super::facet::Facets;
+use super::trees::Trees;
 use super::unveiling::place_among_nine;
 use crate::blocks::{Block, Chunk, Surface};
 use crate::plan::MegachunkPlan;
@@ -45,6 +46,8 @@ pub(super) struct Source<'a> {
     pub(super) shown: Around<'a>,
     pub(super) whole: Around<'a>,
     pub(super) plan: Option<&'a MegachunkPlan>,
+    /// If they are not drawn as blocks and fittings.
+    pub(super) trees: Option<&'a Trees<'a>>,
     pub(super) is_near: bool,
     /// Whether the insides of its buildings are drawn.
     pub(super) is_open: bool,
@@ -54,7 +57,7 @@ pub(super) struct Source<'a> {
 pub(super) async fn add_facets(source: Source<'_>, facets: &mut Facets, budget: &Budget) -> bool {
     let Source { at, shown, whole, is_near, is_open, .. } = source;
     let Some(plan) = source.plan.filter(|_| is_near || whole.0[4].has_finery) else {
-        return fittings::place(shown, whole, None, facets, budget).await;
+        return fittings::place(source, None, facets, budget).await;
     };
     let ways = Ways::near(plan, at, is_near);
     budget.spend(3000 + 60 * plan.layout.streets.len() + 30 * plan.layout.lots.len()).await;
@@ -86,7 +89,7 @@ pub(super) async fn add_facets(source: Source<'_>, facets: &mut Facets, budget: 
             facades::dress(shown, plan, at, &ways, facets, budget).await;
         }
     }
-    fittings::place(shown, whole, is_near.then_some(&ways), facets, budget).await
+    fittings::place(source, is_near.then_some(&ways), facets, budget).await
 }
 
 /// Nine chunks, row by row from the north-west.

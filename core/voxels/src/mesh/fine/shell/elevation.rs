@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::{Site, TALLEST};
 use crate::blocks::{Block, House};
-use crate::mesh::facet::{Facets, Frames, Role, Weight, WindowGrid};
+use crate::mesh::facet::{Facets, Frames, Lighting, Role, Weight, WindowGrid};
 
 /// The pieces of one wall overlap by this many metres, which closes the cracks that rounding leaves between them.
 const OVERLAP: f64 = 0.003;
@@ -106,6 +106,11 @@ impl Elevation<'_> {
                 up: steps(&ys, 1, glazing.patch.ys.start),
                 shares: [0, 1].map(|axis| glazing.size[axis] / glazing.pitch[axis]),
                 frames,
+                lighting: if self.wall.shop_windows.contains(glazing) {
+                    Lighting::Shop
+                } else {
+                    Lighting::of(self.house.lot.purpose)
+                },
             };
             let corners = self.corners(&along, [(out, ys.start), (out, ys.end)], SQUARE);
             self.facets.add_windows(role, corners, grid, self.look.wall.into(), Weight::Structure);

@@ -17,6 +17,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::{Around, Ways};
 use crate::blocks::{Block, Cladding, FloorStrip, House, Zone};
+use crate::mesh::Occluder;
 use crate::mesh::facet::{Facets, Role, Weight};
 use crate::plan::MegachunkPlan;
 
@@ -96,6 +97,7 @@ pub(in crate::mesh) async fn draw(site: Site<'_>, cladding: &Cladding, facets: &
             budget.spend(100 * house.enclosure().walls.len()).await;
         }
     }
+    facets.paints = [None; 2];
     for zone in &zones {
         for barrier in cladding.barriers_in(zone) {
             barriers::draw(site, barrier, facets);
@@ -117,6 +119,16 @@ async fn draw_house(
     for wall in enclosure.walls.iter().filter(|wall| wall.foot.bounds().touches(zone.bounds.grown(2.0))) {
         let Some(share) = zone.share_of(wall) else { continue };
         let look = Look::of(house.building(), &house.building().parts[enclosure.shell.solids[wall.solid].part]);
+        facets.paint_as(look);
+        if zone.bounds == site.at.bounds() && enclosure.shell.solids[wall.solid].is_grounded && wall.is_whole() {
+            let ends = [share.along.start, share.along.end]
+                .map(|along| wall.foot.at((along / wall.foot.length()).clamp(0.0, 1.0)));
+            facets.occluders.push(Occluder {
+                ends: ends.map(|end| (end - site.at.origin().as_dvec2()).as_vec2()),
+                heights: [wall.ys.start as f32, wall.ys.end as f32],
+                has_panes: site.detail == Detail::Open,
+            });
+        }
         let mut elevation = Elevation { site, house, wall, look, share, facets };
         walls::draw(&mut elevation);
         roofs::edge(&mut elevation);

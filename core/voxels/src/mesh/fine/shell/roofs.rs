@@ -1,7 +1,7 @@
 //! Roofs, with their eaves, verges and parapets, their dormers and their chimneys.
 
 use borough_space::Polygon;
-use borough_town::layout::{Part, Style};
+use borough_town::layout::Style;
 use borough_town::shell::{Chimney, Dormer, Look, Patch, PlateKind, RoofFace, Solid, Wall};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
@@ -9,7 +9,7 @@ use super::barriers::draw_sides;
 use super::elevation::{Elevation, SQUARE};
 use super::{Detail, Site};
 use crate::blocks::{Block, House, Zone, chimney_top};
-use crate::mesh::facet::{Facets, Frames, Role, Weight, WindowGrid};
+use crate::mesh::facet::{Facets, Frames, Lighting, Role, Weight, WindowGrid};
 
 /// In metres: how far a roof overhangs its eaves and its gables, and the height of the board at its edge.
 const EAVES: f64 = 0.42;
@@ -23,10 +23,12 @@ pub(super) fn cover(site: Site<'_>, house: &House, zone: &Zone, facets: &mut Fac
     for plate in enclosure.plates.iter().filter(|it| it.kind != PlateKind::Ceiling || site.detail == Detail::Open) {
         let Some(piece) = zone.piece_of(plate, enclosure) else { continue };
         let part = &building.parts[enclosure.shell.solids[plate.solid].part];
+        let look = Look::of(building, part);
+        facets.paint_as(look);
         let material = match plate.kind {
-            PlateKind::Roof => part.roof.material,
-            PlateKind::Gable => Look::of(building, part).wall,
-            PlateKind::Underside => Look::of(building, part).trim,
+            PlateKind::Roof => look.roof,
+            PlateKind::Gable => look.wall,
+            PlateKind::Underside => look.trim,
             PlateKind::Ceiling => {
                 let quads = piece.quads().map(|quad| quad.map(|corner| site.local(corner)));
                 quads.for_each(|it| {
@@ -38,24 +40,19 @@ pub(super) fn cover(site: Site<'_>, house: &House, zone: &Zone, facets: &mut Fac
         site.add(piece, plate.normal, material.into(), Weight::Structure, facets);
     }
     for dormer in enclosure.rooftop.dormers.iter().filter(|it| zone.holds(it.foot + DVec3::Y / 2.0)) {
-        let part = &building.parts[dormer.part];
-        draw_dormer(site, dormer, part, Look::of(building, part), facets);
+        draw_dormer(site, dormer, Look::of(building, &building.parts[dormer.part]), facets);
     }
+    facets.paints = [None; 2];
     for chimney in enclosure.rooftop.chimneys.iter().filter(|it| zone.holds(it.top)) {
         draw_sides(site, &chimney_top(chimney), Chimney::SIZE.z, Block::BROWN_BRICK, facets);
         site.add_plain(chimney_top(chimney), Block::STEEL, facets);
     }
 }
 
-fn draw_dormer(
-    site: Site<'_>,
-    &Dormer { foot, outward, setback, .. }: &Dormer,
-    part: &Part,
-    look: Look,
-    facets: &mut Facets,
-) {
+fn draw_dormer(site: Site<'_>, &Dormer { foot, outward, setback, .. }: &Dormer, look: Look, facets: &mut Facets) {
     /// Metres by which its roof overhangs.
     const LIP: f64 = 0.12;
+    facets.paint_as(look);
     let (half, wall) = (Dormer::WIDTH / 2.0, look.wall.into());
     let point = |aside: f64, back: f64, up: f64| foot + (outward.perp() * aside - outward * back).extend(up).xzy();
     let front = [
@@ -64,7 +61,13 @@ fn draw_dormer(
         point(half, 0.0, Dormer::EAVES),
         point(-half, 0.0, Dormer::EAVES),
     ];
-    let grid = WindowGrid { across: [-0.1, 0.65], up: [-0.06, 0.62], shares: [0.55, 0.58], frames: Frames::Casement };
+    let grid = WindowGrid {
+        across: [-0.1, 0.65],
+        up: [-0.06, 0.62],
+        shares: [0.55, 0.58],
+        frames: Frames::Casement,
+        lighting: Lighting::Home,
+    };
     facets.add_windows(Role::Window, front.map(|corner| site.local(corner)), grid, wall, Weight::Trim);
     site.add_plain(Polygon(vec![front[3], front[2], point(0.0, 0.0, Dormer::RIDGE)]), wall, facets);
     for side in [-half, half] {
@@ -83,7 +86,7 @@ fn draw_dormer(
         ];
         site.add_plain(
             Polygon(slope.map(|(aside, back, up)| point(aside, back, up + 0.01)).to_vec()),
-            part.roof.material.into(),
+            look.roof.into(),
             facets,
         );
     }

@@ -21,6 +21,7 @@ pub(super) fn close(site: Site<'_>, house: &House, zone: &Zone, facets: &mut Fac
     for wall in enclosure.walls.iter().filter(|wall| wall.foot.bounds().touches(zone.bounds.grown(2.0))) {
         let Some(share) = zone.share_of(wall) else { continue };
         let look = Look::of(building, &building.parts[enclosure.shell.solids[wall.solid].part]);
+        facets.paint_as(look);
         let mut elevation = Elevation { site, house, wall, look, share: share.grown(0.1, 0.1), facets };
         wall.patches
             .iter()
@@ -31,6 +32,7 @@ pub(super) fn close(site: Site<'_>, house: &House, zone: &Zone, facets: &mut Fac
         let (solid, Some(gap)) = (&enclosure.shell.solids[plate.solid], zone.piece_of(plate, enclosure)) else {
             continue;
         };
+        facets.paint_as(Look::of(building, &building.parts[solid.part]));
         // A skirt from the edge of the roof that stays to the ceiling's blocks.
         for (&from, &to) in gap.0.iter().zip(gap.0.iter().cycle().skip(1)) {
             let normal = (to - from).cross(DVec3::Y).normalize_or_zero();

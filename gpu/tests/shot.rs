@@ -44,6 +44,19 @@ fn level_ground_is_textured_grass_under_a_sky_that_follows_the_clock() {
 }
 
 #[test]
+fn a_wipe_has_the_town_without_its_drawing_on_the_left() {
+    let design = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
+    let house = "[[building]]\npolygon = [[-30, -8], [30, -8], [30, 8], [-30, 8]]\nroof = 'flat'";
+    std::fs::write(&design, format!("version = 3\nbase = 'flat'\n{house}")).unwrap();
+    let picture = shot(&format!(
+        "--scenario {} --view top --distance 60 --at 0,0 --wipe --supersample 1",
+        design.path().display()
+    ));
+    let is_grass = |x: u32| picture.get_pixel(x, 60)[1] > picture.get_pixel(x, 60)[2] + 40;
+    assert_eq!(([70, 130, 190].map(is_grass), picture.get_pixel(100, 5).0), ([true, false, true], [255; 3]));
+}
+
+#[test]
 fn a_stamp_has_a_true_scale() {
     let picture = shot("--scenario flat --view top --distance 60 --stamp");
     let runs = picture.rows().flat_map(|row| {
@@ -64,7 +77,10 @@ fn a_benchmark_names_its_adapter_and_counts_what_it_drew() {
     assert!(["draws", "quads", "gpu_bytes"].iter().all(|key| result[key].as_u64().unwrap() > 10), "{result}");
     let passes = result["by_pass"].as_object().unwrap();
     let sum: u64 = passes.values().map(|triangles| triangles.as_u64().unwrap()).sum();
-    assert!(passes["shadows"] != 0 && sum.abs_diff(result["triangles"].as_u64().unwrap()) < 6, "{result}");
+    assert!(
+        passes["shadows"] != 0 && sum.abs_diff(result["triangles"].as_u64().unwrap()) < passes.len() as u64,
+        "{result}"
+    );
 }
 
 #[test]
@@ -88,6 +104,9 @@ fn bad_flags_exit_with_2() {
         ("shot --out a.png --world none", "no saved world"),
         ("shot --out a.png --size 8193x1", "8192"),
         ("shot --out a.jpg", ".png"),
+        ("shot --out a.png --wipe", "drawing"),
+        ("shot --out a.png --scenario flat --view top --upright", "50°"),
+        ("bench --without shadow", "shadows"),
     ] {
         let (mut command, _folder) = borough(arguments);
         assert_fails(&command.output().unwrap(), 2, &[word]);

@@ -5,13 +5,14 @@ use std::time::{Duration, Instant};
 
 use borough_core::cli::{Failure, WorldFlags, parse_number, parse_size};
 use borough_core::life::{Actor, Life, Sight};
-use borough_core::{Allowance, Loading, Moment, Player, RealClock};
+use borough_core::space::document::choose;
+use borough_core::{Allowance, InputError, Loading, Moment, Player, RealClock};
 use glam::{DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
 use super::studio::Studio;
 use crate::fault::Fault;
-use crate::render::{Camera, Canvas, Drawn, Lens, Quality, Scene, Stopwatch};
+use crate::render::{Aids, Camera, Drawn, Lens, Pass, Quality, Scene, Stopwatch};
 
 /// The flight goes east for this many metres, so many above where it starts, and looks to both sides.
 const LENGTH: f64 = 300.0;
@@ -35,9 +36,19 @@ pub struct Options {
     far: f64,
     #[arg(long, value_enum, default_value_t = Quality::High)]
     quality: Quality,
+    /// Stands at the start and looks all around from eye level, in place of the flight
+    #[arg(long)]
+    on_foot: bool,
+    /// Leaves out a pass, such as culling or ambient
+    #[arg(long, value_name = "PASS", value_parser = pass_named)]
+    without: Vec<Pass>,
     /// Prints JSON alone
     #[arg(long)]
     json: bool,
+}
+
+fn pass_named(name: &str) -> Result<Pass, InputError> {
+    choose("pass", name, Pass::ALL.map(|(pass, name)| (name, pass)))
 }
 
 /// What one frame took.
@@ -45,7 +56,7 @@ struct FrameTimes {
     whole: Duration,
     main_thread: Duration,
     /// Empty on an adapter that has no timestamps.
-    passes: Vec<(Canvas, Duration)>,
+    passes: Vec<(Pass, Duration)>,
     drawn: Drawn,
 }
 
@@ -53,6 +64,8 @@ struct Flight {
     studio: Studio,
     canvas: wgpu::TextureView,
     start: DVec3,
+    is_on_foot: bool,
+    aids: Aids,
     life: Life,
     life_reach: f64,
     actors: Vec<Actor>,
@@ -60,7 +73,8 @@ struct Flight {
 
 impl Flight {
     fn eye(&self, flown: f64) -> DVec3 {
-        self.start + DVec3::new(flown, HEIGHT, 0.0)
+        self.start
+            + if self.is_on_foot { DVec3::Y * self.studio.world.eye_height() } else { DVec3::new(flown, HEIGHT, 0.0) }
     }
 
     /// Does all the loading of the frames before this place, which are not drawn.
@@ -79,13 +93,18 @@ impl Flight {
 
     fn draw(&mut self, flown: f64) -> Result<FrameTimes, Fault> {
         let (began, eye, mut viewer) = (Instant::now(), self.eye(flown), Player::default());
-        (viewer.yaw, viewer.pitch) = (90.0 + 50.0 * (flown / 40.0).sin(), -12.0);
+        viewer.yaw = if self.is_on_foot { 360.0 * flown / LENGTH } else { 90.0 + 50.0 * (flown / 40.0).sin() };
+        viewer.pitch = if self.is_on_foot { 4.0 } else { -12.0 };
         let Studio { world, renderer, gpu, .. } = &mut self.studio;
         world.centre_on(eye.xz());
         world.load(&RealClock::default(), Allowance::new(240.0).get(), |change| renderer.apply(gpu, &change));
         self.gather(flown, false);
         let scene = self.studio.scene(Camera::new(eye, &viewer, Lens::EYE), eye, Moment::default());
-        self.studio.renderer.draw(&self.studio.gpu, &Scene { actors: &self.actors, ..scene }, &self.canvas);
+        self.studio.renderer.draw(
+            &self.studio.gpu,
+            &Scene { actors: &self.actors, aids: self.aids, seconds: flown / SPEED, ..scene },
+            &self.canvas,
+        );
         let main_thread = began.elapsed();
         self.studio.wait()?;
         let (whole, Studio { renderer, gpu, .. }) = (began.elapsed(), &mut self.studio);
@@ -98,13 +117,16 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     let mut loading =
         Loading::meshes(flags.radius(Loading::MAX_RADIUS, "for a benchmark")?.unwrap_or(512.0), flags.threads(1));
     loading.far = options.far;
-    let mut studio = Studio::new(flags.setup()?, loading, options.quality)?;
+    let setup = if options.on_foot { flags.setup()?.with_a_view() } else { flags.setup()? };
+    let mut studio = Studio::new(setup, loading, options.quality)?;
     studio.renderer.stopwatch = Stopwatch::new(&studio.gpu);
     let (start, canvas) = (studio.world.player().position, studio.renderer.canvas(&studio.gpu, options.size)?);
     let count = options.frames.unwrap_or(if studio.gpu.is_software() { 12 } else { (LENGTH / STRIDE) as u32 });
     let life = Life::around(&studio.world, start.xz() + glam::DVec2::X * LENGTH / 2.0);
     let life_reach = options.quality.life_reach();
-    let mut flight = Flight { studio, canvas, start, life, life_reach, actors: Vec::new() };
+    let aids = Aids { left_out: options.without.iter().copied().collect(), ..Aids::default() };
+    let mut flight =
+        Flight { studio, canvas, start, is_on_foot: options.on_foot, aids, life, life_reach, actors: Vec::new() };
 
     flight.skip_to(0.0)?;
     (0..WARM_UP).try_for_each(|_| flight.draw(0.0).map(drop))?;
@@ -141,11 +163,17 @@ fn report(studio: &Studio, frames: &[FrameTimes]) -> Value {
         .into_iter()
         .enumerate()
         .map(|(index, (name, _))| (name.to_owned(), mean(&|drawn| drawn.sent.named()[index].1.triangles).into()));
-    let adapter_ms = |canvas: Canvas| {
-        let passes = frames.iter().flat_map(|frame| &frame.passes).filter(|(own, _)| *own == canvas);
+    let adapter_ms = |is_counted: &dyn Fn(Pass) -> bool| {
+        let passes = frames.iter().flat_map(|frame| &frame.passes).filter(|(pass, _)| is_counted(*pass));
         milliseconds(passes.map(|&(_, time)| time).sum::<Duration>() / frames.len() as u32)
     };
-    let passes = || json!({ "shadows": adapter_ms(Canvas::ShadowMap), "picture": adapter_ms(Canvas::Picture) });
+    // `picture` is all but the shadows.
+    let passes = || {
+        let each = Pass::ALL.map(|(pass, name)| (name, adapter_ms(&|it| it == pass)));
+        let timed = each.into_iter().filter(|&(name, time)| time > 0.0 || name == "shadows");
+        let all = timed.chain([("picture", adapter_ms(&|it| it != Pass::Shadows))]);
+        Value::Object(all.map(|(name, time)| (name.to_owned(), time.into())).collect())
+    };
     json!({
         "adapter": format!("{} ({}{})", info.name, if is_software { "software " } else { "" }, info.backend),
         "software": is_software,

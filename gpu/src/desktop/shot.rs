@@ -6,18 +6,22 @@ use borough_core::cli::{Failure, WorldFlags, check_writable, parse_number, parse
 use borough_core::life::{Life, Sight};
 use borough_core::{Area, InputError, Loading, Moment, Player, Setup, Trace, World};
 use glam::{DVec3, Vec3Swizzles};
+use image::RgbImage;
 use image::codecs::png::PngEncoder;
 
 use super::stamp::Stamp;
 use super::studio::Studio;
+use crate::fault::Fault;
 use crate::game;
-use crate::render::{Camera, Lens, Quality};
+use crate::render::{Camera, Lens, Quality, Scene};
 
 /// The degrees that a bird's-eye picture spans from bottom to top.
 const BIRD_DEGREES: f32 = 45.0;
 /// Metres from the top of the world to the camera of a top view.
 const HEADROOM: f64 = 44.0;
 
+/// Degrees up or down beyond which a shifted lens would stretch the picture too much.
+const STEEPEST_UPRIGHT: f64 = 50.0;
 /// Metres from the camera within which a picture has no person or vehicle.
 const ELBOW_ROOM: f64 = 4.0;
 
@@ -61,6 +65,18 @@ pub struct Options {
     /// Stops the trace after this tick [default: its last]
     #[arg(long, value_name = "N", requires = "replay")]
     tick: Option<u64>,
+    /// Draws a white model, in which only what the scenario's drawing adds has colour
+    #[arg(long)]
+    white_model: bool,
+    /// Shows the scenario without its drawing to the left of a line, which lies this share of the way across
+    #[arg(long, value_name = "SHARE", num_args = 0..=1, default_missing_value = "0.5", value_parser = |text: &str| parse_number(text, 0.0..=1.0))]
+    wipe: Option<f64>,
+    /// Keeps verticals upright, by shifting the lens and not tilting it
+    #[arg(long)]
+    upright: bool,
+    /// The samples of each pixel [default: 4, and 1 at low quality]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=64))]
+    supersample: Option<u32>,
     /// Leaves out people and vehicles
     #[arg(long)]
     no_people: bool,
@@ -104,31 +120,29 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
 
     // A saved world is seen as its player left it.
     let setup = if options.view == View::Eye && setup.spawn_near.is_some() { setup.with_a_view() } else { setup };
+    let before = options.wipe.map(|_| without_its_drawing(&setup)).transpose()?;
     let mut studio = Studio::new(setup, loading, options.quality)?;
-    let mut viewer = *studio.world.player();
+    let mut viewer = turned(options, *studio.world.player());
     if let Some(point) = flags.place().filter(|_| options.view != View::Eye) {
         viewer.position = DVec3::new(point.x, viewer.position.y, point.y);
     }
-    studio.load(viewer.position);
+    if options.upright && viewer.pitch.abs() > STEEPEST_UPRIGHT {
+        let cause = format!("needs a view that looks up or down by at most {STEEPEST_UPRIGHT}°");
+        return Err(InputError::new(cause).within("--upright").into());
+    }
     let usual = Moment::default();
     let moment = Moment { day: options.date.unwrap_or(usual.day), hour: options.time.unwrap_or(usual.hour) };
-    let viewer = turned(options, viewer);
-    let mut scene = studio.scene(camera(options.view, viewer, &studio.world, distance), viewer.position, moment);
-    scene.aids.wireframe = options.wireframe;
-    let (centre, mut actors) = (viewer.position.xz(), Vec::new());
-    if !options.no_people {
-        let range = if options.view == View::Eye { options.quality.life_reach() } else { Sight::MAX_RANGE };
-        Life::around(&studio.world, centre).gather(
-            &studio.world,
-            Sight::still(centre, range, moment.hour),
-            &mut actors,
-        );
+    let camera = camera(options.view, viewer, &studio.world, distance);
+    let framing =
+        Framing { camera: if options.upright { camera.upright() } else { camera }, focus: viewer.position, moment };
+    let mut picture = photograph(&mut studio, options, framing)?;
+    let (credit, latitude) = (studio.world.scenario().credit(), studio.world.scenario().sun_latitude());
+    drop(studio);
+    if let Some((before, share)) = before.zip(options.wipe) {
+        let before = photograph(&mut Studio::new(before, loading, options.quality)?, options, framing)?;
+        wipe(&mut picture, &before, share);
     }
-    // Somebody right before the lens would fill the picture.
-    actors.retain(|actor| actor.position.distance(scene.camera.eye) > ELBOW_ROOM);
-    scene.actors = &actors;
-    let mut picture = studio.picture(&scene, options.size)?;
-    studio.world.scenario().credit().iter().for_each(|credit| game::credit(&mut picture, credit));
+    credit.iter().for_each(|credit| game::credit(&mut picture, credit));
     if options.stamp {
         let span = match options.view {
             View::Eye => None,
@@ -137,9 +151,63 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
             }
             View::Top => Some((distance, "")),
         };
-        Stamp { moment, latitude: studio.world.scenario().sun_latitude(), yaw: viewer.yaw, span }.press(&mut picture);
+        Stamp { moment, latitude, yaw: viewer.yaw, span }.press(&mut picture);
     }
     write_whole(&options.out, |file| picture.write_with_encoder(PngEncoder::new(file)).map_err(std::io::Error::other))
+}
+
+/// From where a picture is taken, of what, and when.
+#[derive(Clone, Copy)]
+struct Framing {
+    camera: Camera,
+    focus: DVec3,
+    moment: Moment,
+}
+
+fn photograph(
+    studio: &mut Studio,
+    options: &Options,
+    Framing { camera, focus, moment }: Framing,
+) -> Result<RgbImage, Fault> {
+    studio.load(focus);
+    let mut actors = Vec::new();
+    if !options.no_people {
+        let range = if options.view == View::Eye { options.quality.life_reach() } else { Sight::MAX_RANGE };
+        Life::around(&studio.world, focus.xz()).gather(
+            &studio.world,
+            Sight::still(focus.xz(), range, moment.hour),
+            &mut actors,
+        );
+    }
+    // Somebody right before the lens would fill the picture.
+    actors.retain(|actor| actor.position.distance(camera.eye) > ELBOW_ROOM);
+    if options.white_model {
+        let ground: Vec<_> = studio.world.planned().projects().values().flat_map(|project| project.ground()).collect();
+        studio.renderer.set_proposal(&studio.gpu, &ground, focus.xz());
+    }
+    studio.renderer.samples = options.supersample;
+    let mut scene =
+        Scene { actors: &actors, is_a_white_model: options.white_model, ..studio.scene(camera, focus, moment) };
+    scene.aids.wireframe = options.wireframe;
+    studio.picture(&scene, options.size)
+}
+
+fn without_its_drawing(setup: &Setup) -> Result<Setup, InputError> {
+    let today = setup.scenario.without_its_drawing();
+    if today == *setup.scenario {
+        return Err(InputError::new("needs a scenario with a drawing, to show the town without it").within("--wipe"));
+    }
+    let mut setup = setup.clone();
+    setup.scenario = today.into();
+    Ok(setup)
+}
+
+/// Puts `before` over a share of the picture from the left, with a white line at its edge.
+fn wipe(picture: &mut RgbImage, before: &RgbImage, share: f64) {
+    let (edge, half_line) = ((share * f64::from(picture.width())).round() as u32, picture.width() / 1280);
+    for (x, y, pixel) in picture.enumerate_pixels_mut().filter(|(x, ..)| *x <= edge + half_line) {
+        *pixel = if x + half_line < edge { *before.get_pixel(x, y) } else { image::Rgb([255; 3]) };
+    }
 }
 
 /// The world after a tick of a trace, or after its last.
@@ -152,7 +220,7 @@ fn played(trace: Trace, tick: Option<u64>) -> Result<Setup, InputError> {
 
 fn turned(options: &Options, mut viewer: Player) -> Player {
     let (yaw, pitch) = match options.view {
-        View::Eye => (viewer.yaw, options.pitch.unwrap_or(if options.replay.is_some() { viewer.pitch } else { 4.0 })),
+        View::Eye => (viewer.yaw, options.pitch.unwrap_or(if options.replay.is_some() { viewer.pitch } else { 6.0 })),
         View::Birdseye => (32.0, options.pitch.unwrap_or(-34.0)),
         View::Top => (0.0, -90.0),
     };

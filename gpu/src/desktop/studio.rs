@@ -40,10 +40,13 @@ impl Studio {
             radius: self.loading.radius.unwrap_or(0.0),
             far: self.loading.far,
             to_sun: self.world.scenario().sun(moment),
+            hour: moment.hour,
             seconds: 0.0,
             actors: &[],
             target: None,
             is_submerged: self.world.is_under_water(camera.eye),
+            is_indoors: self.world.is_indoors(camera.eye),
+            is_a_white_model: false,
             is_still: false,
             aids: Aids::default(),
         }

@@ -1,12 +1,18 @@
-//! The ground from above, read off the meshes' level quads, so that it shows what the player has built too.
+//! The ground from above, read off the meshes' level quads and their facets, so that it shows what the player has built too.
 
-use borough_core::{CHUNK_SIDE, ChunkPos, Face, Mesh, MeshChange};
+use borough_core::space::{encloses, indices};
+use borough_core::voxels::mesh::Facet;
+use borough_core::{Bounds, CHUNK_SIDE, ChunkPos, Face, Mesh, MeshChange};
 use egui::{Color32, ColorImage};
+use glam::{DVec2, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 /// Chunks each way from the middle one.
 pub(super) const REACH: i32 = 6;
 pub(super) const SIDE: i32 = (2 * REACH + 1) * CHUNK_SIDE;
+
+/// In metres. A smaller fitting does not show.
+const SMALLEST: f32 = 0.5;
 
 /// For each column, by z and x, its colour and its height.
 type Tops = [([u8; 3], u16); 256];
@@ -64,5 +70,43 @@ fn tops(mesh: &Mesh) -> Box<Tops> {
             row.iter_mut().filter(|known| known.1 <= top.1).for_each(|known| *known = top);
         }
     }
+    let (facets, groups) = mesh.facets();
+    for &facet in groups.outdoors(SMALLEST).map(|index| &facets[index as usize]) {
+        let corners = facet.corners().map(|corner| corner.xz());
+        paint(&mut tops, facet, Bounds::of(&corners), |point| encloses(&corners, point));
+    }
+    for &clump in groups.foliage().map(|index| &facets[index as usize]) {
+        let [left, right, ..] = clump.corners().map(|corner| corner.xz());
+        paint(&mut tops, clump, Bounds::around(left.midpoint(right), 0.35 * left.distance(right)), |_| true);
+    }
     tops
+}
+
+/// Puts a facet on top of the columns within `bounds` whose middles it covers, unless they have something higher.
+fn paint(tops: &mut Tops, facet: Facet, bounds: Bounds, covers: impl Fn(DVec2) -> bool) {
+    /// Just off the middle, where facets often meet.
+    const SAMPLE: DVec2 = DVec2::new(0.503, 0.507);
+    let first = (bounds.min - SAMPLE).ceil().as_ivec2().max(IVec2::ZERO);
+    let last = (bounds.max - SAMPLE).floor().as_ivec2().min(IVec2::splat(CHUNK_SIDE - 1));
+    let top = (facet.colour(), (facet.corners().iter().map(|corner| corner.y).sum::<f64>() / 4.0 + 0.25) as u16);
+    for column in indices(first, last).filter(|column| covers(column.as_dvec2() + SAMPLE)) {
+        let known = &mut tops[(column.y * CHUNK_SIDE + column.x) as usize];
+        *known = if known.1 <= top.1 { top } else { *known };
+    }
+}
+
+#[test]
+fn a_town_with_smooth_walls_has_its_streets_and_its_roofs_on_the_map() {
+    use borough_core::{Loading, Scenario, Setup, World};
+    let mut world = World::new(
+        Setup::new(Scenario::preset("old-town").unwrap()),
+        Loading { fine: 24.0, ..Loading::meshes(48.0, 2) },
+    );
+    let mut map = Minimap::default();
+    world.load_all(|change| map.apply(&change));
+    let tops: Vec<_> = map.chunks.values().flat_map(|tops| tops.iter()).collect();
+    let [lowest, highest] =
+        [u16::min, u16::max].map(|end| tops.iter().map(|it| it.1).filter(|&it| it > 0).reduce(end).unwrap());
+    let blank = tops.iter().filter(|it| it.1 == 0).count();
+    assert!(blank * 50 < tops.len() && highest > lowest + 10, "{blank} of {} are blank", tops.len());
 }

@@ -8,8 +8,10 @@ mod builder;
 mod controls;
 mod events;
 mod figures;
+mod governor;
 mod keys;
 mod launch;
+mod meeting;
 mod minimap;
 mod options;
 mod planner;
@@ -31,12 +33,15 @@ mod view;
 mod visit;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
+use borough_core::town::city::Project;
 use borough_core::voxels::pipeline::Schedule;
 use borough_core::voxels::replay::Frame;
 use borough_core::{Allowance, Clock, Loading, Target};
 use glam::{IVec3, Vec3Swizzles};
+use governor::Governor;
 pub use launch::{Contents, Destination, Host, Launch, SavedWorld, new_game};
 use minimap::Minimap;
 pub use options::Options;
@@ -79,6 +84,10 @@ struct Game {
     session: Session,
     ui: Ui,
     renderer: Renderer,
+    quality: Quality,
+    governor: Governor,
+    /// Those whose ground has colour in a white model.
+    coloured: Vec<Arc<Project>>,
     /// For the lowest quality on a software adapter.
     enlarger: Option<Enlarger>,
     minimap: Minimap,
@@ -108,8 +117,12 @@ struct Game {
 
 impl Game {
     fn new(screen: Screen, launch: Launch) -> Self {
-        let (quality, ..) = launch.options.view(screen.gpu.is_software());
+        let governor = Governor::new(screen.gpu.is_software());
+        let (quality, ..) = launch.options.view(governor.quality);
         let mut game = Self {
+            quality,
+            governor,
+            coloured: Vec::new(),
             applied: launch.options.clone(),
             radius: launch.radius,
             schedule: launch.schedule,
@@ -192,6 +205,8 @@ impl Game {
             .create_view(&wgpu::TextureViewDescriptor { format: Some(self.screen.format()), ..Default::default() });
         self.take_screenshots(&scene)?;
         self.take_portrait(&scene, loaded.is_complete)?;
+        self.keep_up_the_white_model();
+        self.keep_up_the_wipe(&scene, loaded.is_complete)?;
         match &mut self.enlarger {
             Some(enlarger) => enlarger.draw(&self.screen.gpu, &mut self.renderer, &scene, &view),
             None => self.renderer.draw(&self.screen.gpu, &scene, &view),
@@ -210,7 +225,7 @@ impl Game {
             viewport: self.viewport(),
             fingers: &self.fingers,
             has_pointer: self.screen.has_pointer(),
-            is_software: self.screen.gpu.is_software(),
+            quality: self.quality,
         };
         self.ui.draw(&self.screen, &view, &mut self.session, &mut self.minimap, &gauges);
         self.allowance.observe((self.clock.now() - began).saturating_sub(worked));
@@ -228,6 +243,13 @@ impl Game {
             &phases,
         );
 
+        // Loading takes a share of a slow frame, and a window in the background may be given few.
+        if self.applied.quality.is_none() && self.screen.window.has_focus() {
+            self.governor.observe(elapsed.saturating_sub(worked));
+            if self.governor.quality != self.quality {
+                self.apply_options();
+            }
+        }
         if self.session.options != self.applied && !self.ui.is_dragging() {
             self.radius.take_if(|_| self.session.options.radius != self.applied.radius);
             self.session.host.keep_options(self.session.options.to_toml());
@@ -253,8 +275,7 @@ impl Game {
     }
 
     fn populate(&mut self, allowance: Duration) {
-        let (quality, ..) = self.applied.view(self.screen.gpu.is_software());
-        let mut sight = self.session.sight(quality.life_reach());
+        let mut sight = self.session.sight(self.quality.life_reach());
         sight.range = sight.range.min(self.loading.radius.unwrap_or(0.0));
         match self.applied.people {
             true => self.townsfolk.advance(&self.session.play.world, sight, self.has_workers, &self.clock, allowance),
@@ -284,11 +305,12 @@ impl Game {
 
     fn apply_options(&mut self) {
         let (options, window) = (&self.session.options, &self.screen.window);
-        let (quality, radius, far) = options.view(self.screen.gpu.is_software());
+        let (quality, radius, far) = options.view(self.governor.quality);
         let mut loading = Loading::meshes(self.radius.unwrap_or(radius), 0);
         (loading.far, loading.light_reach, loading.fine) = (far, Some(quality.light_reach()), quality.fine_reach());
         loading.schedule = self.schedule;
-        if std::mem::replace(&mut self.loading, loading) != loading || options.quality != self.applied.quality {
+        if std::mem::replace(&mut self.loading, loading) != loading || quality != self.quality {
+            self.quality = quality;
             self.renderer.set_quality(&self.screen.gpu, quality);
             let is_coarse = quality == Quality::Low && self.screen.gpu.is_software();
             self.enlarger = is_coarse.then(|| Enlarger::new(&self.screen.gpu, self.screen.format()));

@@ -20,7 +20,7 @@ pub(super) const SENSITIVITY: RangeInclusive<f64> = 0.1..=5.0;
 /// The speeds that a key goes through, in times the real one.
 pub(super) const DAY_SPEEDS: [f64; 5] = [0.0, 1.0, 20.0, 120.0, 720.0];
 
-/// What is `None` follows the adapter.
+/// What is `None` follows the adapter, and the time that its frames take.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
     pub(super) quality: Option<Quality>,
@@ -59,14 +59,15 @@ impl Default for Options {
 }
 
 impl Options {
-    /// The quality, the distance of full detail and that of the far view.
-    pub(super) fn view(&self, is_software: bool) -> (Quality, f64, f64) {
-        let (quality, radius, far) = match (is_software, cfg!(target_family = "wasm")) {
-            (true, _) => (Quality::Low, 96.0, 2000.0),
-            (false, true) => (Quality::Medium, 224.0, 4000.0),
-            (false, false) => (Quality::High, 512.0, 8000.0),
+    /// The quality, the distance of full detail and that of the far view. `suited` is the quality that suits the machine.
+    pub(super) fn view(&self, suited: Quality) -> (Quality, f64, f64) {
+        let (radius, far) = match suited {
+            Quality::Low => (96.0, 2000.0),
+            // A browser has no workers to load more with.
+            Quality::High if !cfg!(target_family = "wasm") => (512.0, 8000.0),
+            _ => (224.0, 4000.0),
         };
-        (self.quality.unwrap_or(quality), self.radius.unwrap_or(radius), self.far.unwrap_or(far))
+        (self.quality.unwrap_or(suited), self.radius.unwrap_or(radius), self.far.unwrap_or(far))
     }
 
     pub fn read(text: &str) -> Result<Self, InputError> {

@@ -6,6 +6,8 @@ use super::Gpu;
 pub(super) enum Binding<'a> {
     Uniforms(&'a wgpu::Buffer),
     Texture(&'a wgpu::TextureView),
+    /// Depths, as plain numbers.
+    Unfiltered(&'a wgpu::TextureView),
     Sampler(&'a wgpu::Sampler),
     Comparison(&'a wgpu::Sampler),
 }
@@ -17,8 +19,11 @@ impl<'a> Binding<'a> {
             Self::Uniforms(_) => {
                 Type::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None }
             }
-            Self::Texture(view) => Type::Texture {
-                sample_type: view.texture().format().sample_type(None, None).unwrap_or_default(),
+            Self::Texture(view) | Self::Unfiltered(view) => Type::Texture {
+                sample_type: match self {
+                    Self::Unfiltered(_) => wgpu::TextureSampleType::Float { filterable: false },
+                    _ => view.texture().format().sample_type(None, None).unwrap_or_default(),
+                },
                 view_dimension: match (view.texture().dimension(), view.texture().depth_or_array_layers()) {
                     (wgpu::TextureDimension::D3, _) => Dimension::D3,
                     (_, 1) => Dimension::D2,
@@ -34,7 +39,7 @@ impl<'a> Binding<'a> {
     fn resource(self) -> wgpu::BindingResource<'a> {
         match self {
             Self::Uniforms(buffer) => buffer.as_entire_binding(),
-            Self::Texture(view) => wgpu::BindingResource::TextureView(view),
+            Self::Texture(view) | Self::Unfiltered(view) => wgpu::BindingResource::TextureView(view),
             Self::Sampler(sampler) | Self::Comparison(sampler) => wgpu::BindingResource::Sampler(sampler),
         }
     }

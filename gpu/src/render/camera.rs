@@ -5,12 +5,14 @@ use glam::camera::rh::proj::directx::{orthographic, perspective_infinite_reverse
 use glam::camera::rh::view::look_to_mat4;
 use glam::{DVec3, Mat4, Vec2, Vec3, Vec4};
 
+use super::horizon::Horizon;
+
 /// Metres from the eye to the nearest thing drawn. The player's box keeps walls farther off than its corners.
 const NEAR: f32 = 0.05;
 /// Metres that a parallel lens sees into, which is from above the highest world to its floor.
 const PARALLEL_DEPTH: f32 = 600.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Lens {
     /// With this angle from the bottom of the picture to the top.
     Perspective { degrees: f32 },
@@ -25,20 +27,39 @@ impl Lens {
     pub const EYE: Self = Self::Perspective { degrees: Self::EYE_DEGREES };
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Camera {
     pub eye: DVec3,
     pub lens: Lens,
     pub forward: Vec3,
     up: Vec3,
-    near: f32,
+    pub(super) near: f32,
+    /// How far the picture is moved up from its line of sight, in half heights.
+    shift: f32,
 }
 
 impl Camera {
     /// At `eye`, looking the way that `viewer` does.
     pub fn new(eye: DVec3, viewer: &Player, lens: Lens) -> Self {
         let (forward, right) = (viewer.gaze().as_vec3(), viewer.heading().perp().as_vec2());
-        Self { eye, lens, forward, up: Vec3::new(right.x, 0.0, right.y).cross(forward), near: NEAR }
+        Self { eye, lens, forward, up: Vec3::new(right.x, 0.0, right.y).cross(forward), near: NEAR, shift: 0.0 }
+    }
+
+    /// The same view with upright verticals, as an architect's camera takes it: the lens looks level, and is shifted up or down.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn upright(self) -> Self {
+        let Lens::Perspective { degrees } = self.lens else { return self };
+        let level = self.forward.with_y(0.0);
+        // What is in the middle keeps its size, though it now lies nearer along the line of sight.
+        let half_height = (degrees / 2.0).to_radians().tan() / level.length();
+        let lens = Lens::Perspective { degrees: 2.0 * half_height.atan().to_degrees() };
+        Self {
+            lens,
+            forward: level.normalize(),
+            up: Vec3::Y,
+            shift: self.forward.y / level.length() / half_height,
+            ..self
+        }
     }
 
     /// For an eye that has this many metres of room. WebGL2 gains nothing from reversed depth, so far things need a near
@@ -80,7 +101,7 @@ impl Camera {
             Lens::Perspective { degrees } => perspective_infinite_reverse(degrees.to_radians(), aspect, self.near),
             Lens::Parallel { metres } => parallel(metres * aspect, metres, 0.0, PARALLEL_DEPTH),
         };
-        projection * look_to_mat4(Vec3::ZERO, self.forward, self.up)
+        Mat4::from_translation(Vec3::NEG_Y * self.shift) * projection * look_to_mat4(Vec3::ZERO, self.forward, self.up)
     }
 }
 
@@ -88,19 +109,24 @@ pub(super) fn parallel(width: f32, height: f32, near: f32, far: f32) -> Mat4 {
     orthographic(-width / 2.0, width / 2.0, -height / 2.0, height / 2.0, far, near)
 }
 
-/// The four side planes of what a matrix sees.
-pub(super) struct Frustum([Vec4; 4]);
+/// What a matrix sees.
+pub(super) struct Frustum {
+    sides: [Vec4; 4],
+    /// The walls that hide some of that, if they are known.
+    pub(super) horizon: Option<Horizon>,
+}
 
 impl Frustum {
     pub(super) fn new(matrix: Mat4) -> Self {
         let (x, y, w) = (matrix.row(0), matrix.row(1), matrix.row(3));
-        Self([w + x, w - x, w + y, w - y])
+        Self { sides: [w + x, w - x, w + y, w - y], horizon: None }
     }
 
     pub(super) fn may_see(&self, min: Vec3, max: Vec3) -> bool {
-        self.0
+        self.sides
             .iter()
             .all(|plane| plane.dot(Vec3::select(plane.truncate().cmpgt(Vec3::ZERO), max, min).extend(1.0)) >= 0.0)
+            && !self.horizon.as_ref().is_some_and(|it| it.hides(min, max))
     }
 }
 

@@ -49,7 +49,12 @@ impl Cascade {
     }
 
     pub(super) fn seen_from(&self, eye: DVec3) -> ShadowMap {
-        ShadowMap { to_map: self.matrix(eye), texel: self.texel as f32, padding: [0.0; 3] }
+        ShadowMap {
+            to_map: self.matrix(eye),
+            texel: self.texel as f32,
+            depth: 2.0 * (self.radius + REACH) as f32,
+            padding: [0.0; 2],
+        }
     }
 
     fn matrix(&self, eye: DVec3) -> Mat4 {

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use borough_core::voxels::mesh::{Facet, FacetGroups};
-use borough_core::{CHUNK_SIDE, ChunkPos, Face, Mesh, Quad};
+use borough_core::voxels::mesh::{Facet, FacetGroups, Occluder};
+use borough_core::{Bounds, CHUNK_SIDE, ChunkPos, Face, Mesh, Quad};
 use glam::{DVec3, IVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::camera::Frustum;
 use super::draws::DrawList;
+use super::horizon::Horizon;
 use super::merging::{Keep, merge};
 use super::pages::{Pages, Room};
 use super::{Gpu, blending};
@@ -49,6 +50,7 @@ struct Resident {
     sorted_for: Option<IVec3>,
     /// Its facets if it has any, how many of them are stored, and their groups.
     facets: Option<(Room, u32, FacetGroups)>,
+    occluders: Box<[Occluder]>,
     is_fine: bool,
 }
 
@@ -113,6 +115,7 @@ impl ChunkBuffers {
             first_translucent: mesh.translucent().start,
             sorted_for: None,
             facets: (!facets.is_empty()).then(|| (self.facets.store(gpu, facets), facets.len() as u32, groups.clone())),
+            occluders: mesh.occluders().into(),
             is_fine: mesh.is_fine(),
         });
     }
@@ -158,9 +161,24 @@ impl ChunkBuffers {
         });
     }
 
-    /// Those up to `steps` chunks from `home`, and the rest.
-    pub(super) fn within_and_beyond(&self, seen: &[Seen], home: ChunkPos, steps: i32) -> (Vec<Seen>, Vec<Seen>) {
-        seen.iter().partition(|it| home.steps_to(self.residents[it.index].at) <= steps)
+    /// `seen` has the nearest first. The walls of those that stay are added to `horizon`.
+    pub(super) fn leave_out_the_hidden(&self, seen: &mut Vec<Seen>, horizon: &mut Horizon) {
+        seen.retain(|it| {
+            let (resident, overhang) = (&self.residents[it.index], Vec3::new(OVERHANG, 0.2, OVERHANG));
+            let shows = !horizon.hides(it.min - overhang, it.max + overhang);
+            let corner = it.min - Vec3::Y * resident.heights.start as f32;
+            resident.occluders.iter().filter(|_| shows).for_each(|wall| horizon.raise(wall, corner));
+            shows
+        });
+    }
+
+    /// `is_near` is given a chunk's ground, and its distance from the eye.
+    pub(super) fn near_and_distant(
+        &self,
+        seen: &[Seen],
+        is_near: impl Fn(Bounds, f32) -> bool,
+    ) -> (Vec<Seen>, Vec<Seen>) {
+        seen.iter().partition(|it| is_near(self.residents[it.index].at.bounds(), it.distance()))
     }
 
     /// `is_shaded` says whether the corners of blocks at a distance need their own shades.
@@ -214,6 +232,10 @@ impl ChunkBuffers {
     /// The clear glass of smooth walls.
     pub(super) fn panes(&self, seen: &[Seen]) -> DrawList {
         self.choose_facets(seen, |_, groups| [groups.glass()])
+    }
+
+    pub(super) fn foliage(&self, seen: &[Seen]) -> DrawList {
+        self.choose_facets(seen, |_, groups| [groups.foliage()])
     }
 
     /// Those that cast a shadow on a map whose texels are so many metres across.

@@ -24,8 +24,7 @@ pub(super) trait Shape: bytemuck::NoUninit {
     fn rank(&self) -> usize {
         0
     }
-    /// `unit` is the metres in a unit of their corners.
-    fn summary(shapes: &[Self], unit: f64) -> Self::Summary;
+    fn summary(shapes: &[Self]) -> Self::Summary;
 }
 
 pub(super) struct Cluster<T: Shape> {
@@ -62,7 +61,7 @@ impl<T: Shape> Clusters<T> {
                 shapes: first..first + group.len() as u32,
                 bounds: Bounds::new(min, max),
                 heights: heights.map(|units| f32::from(units) * Tile::HEIGHT_UNIT),
-                summary: T::summary(group, unit),
+                summary: T::summary(group),
             });
             first += group.len() as u32;
         }

@@ -22,7 +22,7 @@ impl Enlarger {
         let factor = (f64::from(size[0] * size[1]) / PIXELS).sqrt().ceil() as u32;
         let size = size.map(|side| side.div_ceil(factor));
         self.small.take_if(|small| [small.texture().width(), small.texture().height()] != size);
-        let image = || Image::new(renderer.format, size).drawn(1, wgpu::TextureUsages::TEXTURE_BINDING).create(gpu);
+        let image = || Image::new(renderer.format, size).drawn(wgpu::TextureUsages::TEXTURE_BINDING).create(gpu);
         let small = self.small.get_or_insert_with(image);
         renderer.draw(gpu, scene, small);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());

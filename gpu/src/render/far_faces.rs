@@ -36,7 +36,7 @@ impl Shape for FarFace {
         (outward.to_angle() / std::f64::consts::TAU * BEARINGS as f64).round().rem_euclid(BEARINGS as f64) as usize
     }
 
-    fn summary(faces: &[Self], _: f64) -> Self::Summary {
+    fn summary(faces: &[Self]) -> Self::Summary {
         std::array::from_fn(|rank| faces.partition_point(|face| face.rank() <= rank) as u32)
     }
 }

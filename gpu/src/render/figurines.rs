@@ -28,7 +28,8 @@ pub(super) enum Paint {
 
 impl Paint {
     /// With their names in the shader.
-    pub(super) const NAMED: [(&str, Self); 7] = [
+    pub(super) const NAMED: [(&str, Self); 8] = [
+        ("PAINT_BODYWORK", Self::Bodywork),
         ("PAINT_LONG_HAIR", Self::LongHair),
         ("PAINT_COAT", Self::Coat),
         ("PAINT_BAG", Self::Bag),

@@ -1,7 +1,6 @@
 //! The one renderer, for the window, the browser and pictures. It needs nothing that WebGL2 lacks.
 //!
-//! A frame paints the sky map if the sun has moved, and each shadow cascade that is due. Then it draws opaque quads and facets from
-//! the front, people, the far view, the backdrop, and water and glass from the back.
+//! A frame is a list of [`Pass`]es over images of linear light, which are toned once at the end. [`Renderer::draw_frame`] runs them.
 
 mod actors;
 mod bindings;
@@ -11,26 +10,35 @@ mod cascades;
 mod chunks;
 mod clusters;
 mod coverage;
-mod daylight;
 mod draws;
 mod enlarger;
 mod far_faces;
 mod figurines;
+mod geometry;
 mod gpu;
+mod history;
+mod horizon;
+mod materials;
 mod merging;
 mod pages;
+mod passes;
 mod picture;
 mod pipelines;
 #[cfg(test)]
 mod portability;
 mod prisms;
+mod proposal;
 mod quality;
 mod relief;
 mod scene;
+mod shaders;
 mod shadows;
+mod sky;
 mod stage;
+mod steps;
 #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "only `bench` times passes"))]
 mod stopwatch;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod textures;
@@ -38,55 +46,109 @@ mod tiles;
 mod uniforms;
 
 use actors::Actors;
+use borough_core::space::Region;
 use borough_core::{Bounds, CHUNK_SIDE, ChunkPos, MeshChange};
-use camera::Frustum;
 pub use camera::{Camera, Lens};
 use chunks::{ChunkBuffers, Viewpoint};
 use draws::Commands;
 pub use enlarger::Enlarger;
-use glam::Vec3Swizzles;
+use glam::{DVec2, Vec3, Vec3Swizzles};
 pub use gpu::Gpu;
+use history::{Blend, History};
+pub use passes::{Pass, Passes};
 pub use picture::Picture;
 pub use quality::Quality;
 pub use scene::{Aids, Drawn, Scene, Sent};
+use shaders::Effects;
+use sky::Sky;
 use stage::Stage;
-pub use stopwatch::{Canvas, Stopwatch};
+pub use stopwatch::Stopwatch;
+use targets::{Target, Targets};
 pub use textures::COLOUR_FORMAT;
-use textures::Image;
-use tiles::{Outlook, Tiles};
-use uniforms::{Effects, Uniforms};
+use textures::{Image, bytes_of};
+use tiles::Tiles;
+use uniforms::{Squares, Uniforms};
 
 /// Pixels along the side of the planner's overlay.
 pub const OVERLAY_SIDE: u32 = 512;
-/// Chunks whose water and glass are sorted in one frame of play.
-const SORTS: usize = 8;
 /// Chunks beyond the radius that may still have a mesh.
 const SLACK: i32 = 4;
+/// Radians that the sun moves before the sky is worked out again. Less changes nothing that can be seen.
+const SKY_STEP: f32 = 0.001;
 
 pub struct Renderer {
     format: wgpu::TextureFormat,
     stage: Stage,
+    lasting: Lasting,
+    targets: Targets,
     chunks: ChunkBuffers,
     tiles: Tiles,
     actors: Actors,
     commands: Commands,
-    overlay: (wgpu::TextureView, Option<Bounds>),
+    sky: Sky,
+    squares: Squares,
+    history: History,
+    /// For each pixel of a still picture, if not as many as its quality has.
+    pub samples: Option<u32>,
     pub drawn: Drawn,
     /// Times each pass, if it is given one.
     pub stopwatch: Option<Stopwatch>,
 }
 
+/// The images that every quality shares.
+struct Lasting {
+    patterns: wgpu::TextureView,
+    sky_table: wgpu::TextureView,
+    overlay: wgpu::TextureView,
+    proposal: wgpu::TextureView,
+}
+
+/// One frame, while it is being drawn.
+struct Frame<'a> {
+    gpu: &'a Gpu,
+    scene: &'a Scene<'a>,
+    screen: &'a wgpu::TextureView,
+    encoder: wgpu::CommandEncoder,
+    view: Viewpoint,
+    passes: Passes,
+    effects: Effects,
+    /// Which of two images that take turns it draws into.
+    is_odd: bool,
+}
+
+impl Lasting {
+    /// Works out the sky, and fills its table.
+    fn sky_under(&self, gpu: &Gpu, to_sun: Vec3) -> Sky {
+        let (sky, [columns, rows]) = (Sky::under(to_sun), sky::TABLE);
+        let channels = sky.table.iter().flat_map(|light| light.extend(1.0).to_array());
+        let bits: Vec<u16> = channels.map(|channel| half::f16::from_f32(channel).to_bits()).collect();
+        textures::upload(gpu, &self.sky_table, [0, 0], [columns, rows, 1], bytemuck::cast_slice(&bits));
+        sky
+    }
+}
+
 impl Renderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality) -> Self {
-        let (tiles, overlay) = (Tiles::new(gpu), Image::new(COLOUR_FORMAT, [OVERLAY_SIDE; 2]).create(gpu));
+        let lasting = Lasting {
+            patterns: materials::patterns(gpu),
+            sky_table: Image::new(wgpu::TextureFormat::Rgba16Float, sky::TABLE).create(gpu),
+            overlay: Image::new(COLOUR_FORMAT, [OVERLAY_SIDE; 2]).create(gpu),
+            proposal: Image::new(wgpu::TextureFormat::R8Unorm, [proposal::SIDE; 2]).create(gpu),
+        };
+        let (tiles, targets) = (Tiles::new(gpu), Targets::new(gpu));
         Self {
             format,
-            stage: Stage::new(gpu, format, quality, &overlay, &tiles.layout),
+            stage: Stage::new(gpu, quality, &lasting, &targets, &tiles.layout),
+            sky: lasting.sky_under(gpu, Vec3::Y),
+            lasting,
+            targets,
             chunks: ChunkBuffers::default(),
             tiles,
             actors: Actors::new(gpu),
             commands: Commands::new(gpu),
-            overlay: (overlay, None),
+            squares: Squares::default(),
+            history: History::default(),
+            samples: None,
             drawn: Drawn::default(),
             stopwatch: None,
         }
@@ -95,14 +157,29 @@ impl Renderer {
     /// Meshes and tiles stay, but light must be sent again.
     pub fn set_quality(&mut self, gpu: &Gpu, quality: Quality) {
         if quality != self.stage.quality {
-            self.stage = Stage::new(gpu, self.format, quality, &self.overlay.0, &self.tiles.layout);
+            self.stage = Stage::new(gpu, quality, &self.lasting, &self.targets, &self.tiles.layout);
+            self.targets.resize([0; 2]);
         }
     }
 
     /// Tints all that stands on a square of ground, by a picture with premultiplied alpha and a clear rim.
     pub fn set_overlay(&mut self, gpu: &Gpu, overlay: Option<(Bounds, &[[u8; 4]])>) {
-        self.overlay.1 = overlay.map(|(bounds, pixels)| {
-            textures::upload(gpu, &self.overlay.0, [0, 0], [OVERLAY_SIDE, OVERLAY_SIDE, 1], pixels.as_flattened());
+        self.squares.overlay = overlay.map(|(bounds, pixels)| {
+            textures::upload(
+                gpu,
+                &self.lasting.overlay,
+                [0, 0],
+                [OVERLAY_SIDE, OVERLAY_SIDE, 1],
+                pixels.as_flattened(),
+            );
+            bounds
+        });
+    }
+
+    /// The ground on which a white model has colour.
+    pub fn set_proposal(&mut self, gpu: &Gpu, ground: &[Region], viewer: DVec2) {
+        self.squares.proposal = proposal::mask_of(ground, viewer).map(|(bounds, pixels)| {
+            textures::upload(gpu, &self.lasting.proposal, [0, 0], [proposal::SIDE, proposal::SIDE, 1], &pixels);
             bounds
         });
     }
@@ -127,89 +204,80 @@ impl Renderer {
 
     /// The GPU memory of quads, tiles and images.
     pub fn bytes(&self) -> usize {
-        self.chunks.bytes() + self.tiles.bytes() + self.stage.bytes()
+        let Lasting { patterns, overlay, proposal, .. } = &self.lasting;
+        let lasting = bytes_of(patterns) * 4 / 3 + bytes_of(overlay) + bytes_of(proposal);
+        self.chunks.bytes() + self.tiles.bytes() + self.stage.bytes() + self.targets.bytes() + lasting
     }
 
-    pub fn draw(&mut self, gpu: &Gpu, scene: &Scene, screen: &wgpu::TextureView) {
-        let size = screen.texture().size();
-        let aspect = size.width as f32 / size.height as f32;
-        let mut uniforms = Uniforms::new(scene, aspect, self.stage.quality, self.overlay.1);
+    fn passes_of(&self, scene: &Scene<'_>) -> Passes {
+        Passes::of(self.stage.quality).without(scene.aids.left_out)
+    }
+
+    /// One frame of play, which is blended with those before it.
+    pub fn draw(&mut self, gpu: &Gpu, scene: &Scene<'_>, screen: &wgpu::TextureView) {
+        let (size, passes) = (size_of_image(screen), self.passes_of(scene));
+        if self.targets.resize(size) {
+            self.history.forget();
+        }
+        let blend = self.history.next(scene, size[0] as f32 / size[1] as f32, passes.has(Pass::Antialiasing));
+        self.draw_frame(gpu, scene, screen, passes, blend);
+    }
+
+    /// A picture that stands alone, as the mean of several frames.
+    fn draw_still(&mut self, gpu: &Gpu, scene: &Scene<'_>, screen: &wgpu::TextureView) {
+        let (mut passes, samples) = (self.passes_of(scene), self.samples.unwrap_or(self.stage.quality.samples()));
+        let samples = if scene.aids.left_out.has(Pass::Antialiasing) { 1 } else { samples };
+        self.targets.resize(size_of_image(screen));
+        self.history.forget();
+        passes.set(Pass::Antialiasing, samples > 1);
+        for sample in 0..samples {
+            passes.set(Pass::Tone, sample + 1 == samples);
+            self.draw_frame(gpu, &Scene { is_still: true, ..*scene }, screen, passes, Blend::of_a_still(sample));
+        }
+    }
+
+    fn draw_frame(&mut self, gpu: &Gpu, scene: &Scene<'_>, screen: &wgpu::TextureView, passes: Passes, blend: Blend) {
+        let (quality, to_sun) = (self.stage.quality, scene.to_sun.as_vec3());
+        if self.sky.to_sun.distance(to_sun) > if scene.is_still { 0.0 } else { SKY_STEP } {
+            self.sky = self.lasting.sky_under(gpu, to_sun);
+        }
+        let mut uniforms = Uniforms::new(scene, size_of_image(screen), quality, &self.sky, blend, self.squares);
         let (home, reach) = (ChunkPos::containing(scene.focus.xz()), scene.radius as i32 / CHUNK_SIDE + SLACK);
-        let view = Viewpoint { eye: scene.camera.eye, home, reach, looking: None };
         self.stage.coverage.update(gpu, home, reach, self.chunks.positions());
         self.drawn = Drawn::default();
-
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        // A tenth of a degree changes nothing that can be seen.
-        if self.stage.painted_sun.is_none_or(|sun| sun.distance(uniforms.to_sun) > 0.002) {
-            self.stage.painted_sun = Some(uniforms.to_sun);
-            let timestamps = self.stopwatch.as_mut().map(|it| it.time(Canvas::SkyMap));
-            let mut pass = self.stage.begin(&mut encoder, 0, Some((&self.stage.sky_map, None)), None, timestamps);
-            pass.set_pipeline(&self.stage.pipelines(gpu, uniforms.effects()).sky_map);
-            pass.draw(0..3, 0..1);
-        }
         self.actors.begin_frame();
-        self.draw_shadows(gpu, &mut encoder, scene, view, &mut uniforms);
-        gpu.queue.write_buffer(&self.stage.frames[0].0, 0, bytemuck::bytes_of(&uniforms));
-        self.draw_picture(gpu, &mut encoder, scene, view, uniforms.effects(), screen);
-        self.commands.upload(gpu);
-        gpu.queue.submit([encoder.finish()]);
-    }
-
-    fn draw_picture(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        scene: &Scene,
-        view: Viewpoint,
-        effects: Effects,
-        screen: &wgpu::TextureView,
-    ) {
-        let (size, culler) = (screen.texture().size(), scene.aids.frozen.unwrap_or(scene.camera));
-        let frustum = Frustum::new(culler.matrix(size.width as f32 / size.height as f32));
-        let view = Viewpoint {
-            eye: culler.eye,
-            looking: matches!(culler.lens, Lens::Parallel { .. }).then_some(culler.forward),
-            ..view
+        let mut frame = Frame {
+            gpu,
+            scene,
+            screen,
+            encoder: gpu.device.create_command_encoder(&Default::default()),
+            view: Viewpoint { eye: scene.camera.eye, home, reach, looking: None },
+            passes,
+            effects: uniforms.effects(),
+            is_odd: blend.is_odd,
         };
-        let mut seen = self.chunks.in_view(view, &frustum);
-        self.chunks.sort_nearest_first(&mut seen);
-        let unlit = self.stage.quality.light_reach() + 1;
-        let (near, distant) = self.chunks.within_and_beyond(&seen, view.home, unlit);
-        let scale = culler.pixels_across_a_metre(size.height);
-        let is_shaded = |distance: f32| scale(distance) >= self.stage.quality.least_shaded();
-        let [near_facets, distant_facets] = [&near, &distant].map(|seen| self.chunks.facets(seen, view.eye, &scale));
-        let [near, distant] = [near, distant].map(|seen| self.chunks.opaque(&seen, view, is_shaded));
-        let panes = self.chunks.panes(&seen);
-        let translucent = self.chunks.translucent(gpu, &seen, if scene.is_still { usize::MAX } else { SORTS });
-        let outlook = Outlook { view, frustum: &frustum, coverage: &self.stage.coverage };
-        let tiles = self.tiles.select(outlook, &scale);
-        let actors = self.actors.choose(gpu, scene.actors, scene.camera.eye, &frustum);
 
-        let (depth, samples) = self.stage.attachments(gpu, size);
-        let colour = samples.as_ref().map_or((screen, None), |samples| (samples, Some(screen)));
-        let timestamps = self.stopwatch.as_mut().map(|it| it.time(Canvas::Picture));
-        let mut pass = self.stage.begin(encoder, 0, Some(colour), Some(&depth), timestamps);
-        let (pipelines, sent) = (self.stage.pipelines(gpu, effects), &mut self.drawn.sent);
-        pass.set_bind_group(1, &self.stage.images, &[]);
-        pass.set_pipeline(&pipelines.opaque);
-        sent.blocks = self.commands.draw(&mut pass, &near, &self.chunks.quads);
-        sent.actors = self.actors.draw(&mut pass, &pipelines.actors, &actors);
-        pass.set_pipeline(&pipelines.facets);
-        sent.facets = self.commands.draw(&mut pass, &near_facets, &self.chunks.facets);
-        pass.set_pipeline(&pipelines.distant);
-        sent.blocks += self.commands.draw(&mut pass, &distant, &self.chunks.quads);
-        pass.set_pipeline(&pipelines.distant_facets);
-        sent.facets += self.commands.draw(&mut pass, &distant_facets, &self.chunks.facets);
-        sent.far = self.tiles.draw(&mut pass, pipelines, &tiles);
-        pass.set_pipeline(&pipelines.backdrop);
-        pass.draw(0..3, 0..1);
-        sent.far += Sent { draws: 1, triangles: 1 };
-        pass.set_pipeline(&pipelines.translucent);
-        sent.translucent = self.commands.draw(&mut pass, &translucent, &self.chunks.quads);
-        pass.set_pipeline(&pipelines.panes);
-        sent.translucent += self.commands.draw(&mut pass, &panes, &self.chunks.facets);
-        (self.drawn.chunks, self.drawn.culled_chunks) = (seen.len(), self.chunks.positions().len() - seen.len());
-        [self.drawn.tiles, self.drawn.prisms, self.drawn.far_faces] = tiles.counts();
+        let visible = self.cull(&frame);
+        if passes.has(Pass::Shadows) {
+            self.draw_shadows(&mut frame, &mut uniforms);
+        }
+        self.draw_surfaces(&mut frame, &visible);
+        if quality != Quality::Low {
+            self.light_the_surfaces(&mut frame);
+        }
+        self.draw_sky_and_glass(&mut frame, &visible);
+        let picture = if passes.has(Pass::Antialiasing) { self.antialias(&mut frame) } else { Target::Picture };
+        // Only the last sample of a still picture reaches the screen.
+        if passes.has(Pass::Tone) || !scene.is_still {
+            self.finish(&mut frame, picture);
+        }
+
+        gpu.queue.write_buffer(&self.stage.frames[0].0, 0, bytemuck::bytes_of(&uniforms));
+        self.commands.upload(gpu);
+        gpu.queue.submit([frame.encoder.finish()]);
     }
+}
+
+fn size_of_image(image: &wgpu::TextureView) -> [u32; 2] {
+    [image.texture().width(), image.texture().height()]
 }

@@ -22,13 +22,18 @@ impl Renderer {
         if size[0].max(size[1]) > largest {
             return Err(Fault(format!("this adapter draws pictures of at most {largest} pixels a side")));
         }
-        Ok(Image::new(self.format, size).drawn(1, wgpu::TextureUsages::COPY_SRC).create(gpu))
+        Ok(Image::new(self.format, size).drawn(wgpu::TextureUsages::COPY_SRC).create(gpu))
     }
 
     /// Draws a frame and starts to read it back.
     pub fn picture(&mut self, gpu: &Gpu, scene: &Scene, size: [u32; 2]) -> Result<Picture, Fault> {
         let canvas = self.canvas(gpu, size)?;
-        self.draw(gpu, &Scene { is_still: true, ..*scene }, &canvas);
+        self.draw_still(gpu, scene, &canvas);
+        Ok(self.read_back(gpu, &canvas))
+    }
+
+    pub(super) fn read_back(&self, gpu: &Gpu, canvas: &wgpu::TextureView) -> Picture {
+        let size = super::size_of_image(canvas);
         let buffer = gpu.buffer(wgpu::BufferUsages::MAP_READ, stride(size) as usize * size[1] as usize);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride(size)), ..Default::default() };
@@ -37,7 +42,7 @@ impl Renderer {
         gpu.queue.submit([encoder.finish()]);
         let (done, mapped) = channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |outcome| drop(done.send(outcome)));
-        Ok(Picture { buffer, size, is_bgra: self.format == wgpu::TextureFormat::Bgra8UnormSrgb, mapped })
+        Picture { buffer, size, is_bgra: self.format == wgpu::TextureFormat::Bgra8UnormSrgb, mapped }
     }
 }
 

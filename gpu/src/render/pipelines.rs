@@ -1,37 +1,61 @@
 //! The shaders' entry points as pipelines.
 
+use std::cell::RefCell;
+
 use borough_core::voxels::mesh::Facet;
 use borough_core::{FarFace, Prism, Quad};
+use rustc_hash::FxHashMap;
 use wgpu::{RenderPipeline as Pipeline, VertexBufferLayout, vertex_attr_array};
 
 use super::actors::Instance;
 use super::figurines::Vertex;
-use super::textures::{COLOUR_FORMAT, DEPTH_FORMAT};
-use super::uniforms::Effects;
-use super::{Gpu, Quality, uniforms};
+use super::shaders::{self, Effects};
+use super::textures::DEPTH_FORMAT;
+use super::{Gpu, Quality};
 
 pub(super) struct Pipelines {
-    pub(super) sky_map: Pipeline,
+    module: wgpu::ShaderModule,
+    /// Of the frame, the images, and what a step reads.
+    step_layouts: [wgpu::BindGroupLayout; 3],
+    /// Each is made when it is first needed.
+    steps: RefCell<FxHashMap<&'static str, Pipeline>>,
     pub(super) quad_shadows: Pipeline,
-    pub(super) prism_shadows: Pipeline,
-    pub(super) far_face_shadows: Pipeline,
     pub(super) facet_shadows: Pipeline,
+    pub(super) foliage_shadows: Pipeline,
+    pub(super) prism_shadows: Pipeline,
+    pub(super) crown_shadows: Pipeline,
+    pub(super) far_face_shadows: Pipeline,
     pub(super) actor_shadows: Pipeline,
     pub(super) hill_shadows: Pipeline,
     pub(super) actors: Pipeline,
-    pub(super) opaque: Pipeline,
-    /// For the opaque quads beyond the reach of lamps.
-    pub(super) distant: Pipeline,
-    pub(super) facets: Pipeline,
-    pub(super) distant_facets: Pipeline,
+    /// For the chunks within the reach of lamps, and for those beyond.
+    pub(super) near: OfChunks,
+    pub(super) distant: OfChunks,
     /// For whole tiles, and for those that chunks cut into.
     pub(super) ground: [Pipeline; 2],
-    pub(super) prisms: [Pipeline; 2],
     pub(super) far_faces: [Pipeline; 2],
+    pub(super) prisms: Pipeline,
+    pub(super) crowns: Pipeline,
     pub(super) skirts: Pipeline,
-    pub(super) backdrop: Pipeline,
+    pub(super) sky: Pipeline,
     pub(super) translucent: Pipeline,
     pub(super) panes: Pipeline,
+}
+
+pub(super) struct OfChunks {
+    pub(super) quads: Pipeline,
+    pub(super) facets: Pipeline,
+    pub(super) foliage: Pipeline,
+}
+
+/// What pipelines must fit.
+pub(super) struct Layouts {
+    pub(super) frame: wgpu::BindGroupLayout,
+    pub(super) images: wgpu::BindGroupLayout,
+    pub(super) tile: wgpu::BindGroupLayout,
+    pub(super) inputs: wgpu::BindGroupLayout,
+    /// Of the images that surfaces are drawn into. The last is the picture.
+    pub(super) formats: Vec<wgpu::TextureFormat>,
 }
 
 const fn instances<T>(attributes: &'static [wgpu::VertexAttribute]) -> [Option<VertexBufferLayout<'static>>; 1] {
@@ -43,13 +67,15 @@ const fn instances<T>(attributes: &'static [wgpu::VertexAttribute]) -> [Option<V
 }
 
 const QUADS: &[Option<VertexBufferLayout<'static>>] = &instances::<Quad>(&vertex_attr_array![0 => Uint32x2]);
-const FACETS: &[Option<VertexBufferLayout<'static>>] =
-    &instances::<Facet>(&vertex_attr_array![0 => Sint16x4, 1 => Sint16x4, 2 => Sint16x4, 3 => Sint16x4, 4 => Uint16x4]);
+const FACETS: &[Option<VertexBufferLayout<'static>>] = &instances::<Facet>(
+    &vertex_attr_array![0 => Sint16x4, 1 => Sint16x4, 2 => Sint16x4, 3 => Sint16x4, 4 => Uint16x4, 5 => Uint8x4],
+);
 const PRISMS: &[Option<VertexBufferLayout<'static>>] =
     &instances::<Prism>(&vertex_attr_array![0 => Sint16x4, 1 => Sint16x4, 2 => Uint16x4, 3 => Unorm8x4, 4 => Unorm8x4]);
 
-const FAR_FACES: &[Option<VertexBufferLayout<'static>>] =
-    &instances::<FarFace>(&vertex_attr_array![0 => Sint16x4, 1 => Sint16x4, 2 => Uint16x4, 3 => Uint8x4, 4 => Uint8x4]);
+const FAR_FACES: &[Option<VertexBufferLayout<'static>>] = &instances::<FarFace>(
+    &vertex_attr_array![0 => Sint16x4, 1 => Sint16x4, 2 => Uint16x4, 3 => Uint8x4, 4 => Uint8x4, 5 => Uint32],
+);
 
 const ACTORS: &[Option<VertexBufferLayout<'static>>] = &[
     Some(VertexBufferLayout {
@@ -73,121 +99,120 @@ struct Recipe<'a> {
     groups: &'a [Option<&'a wgpu::BindGroupLayout>],
     is_strip: bool,
     is_two_sided: bool,
-    format: wgpu::TextureFormat,
-    samples: u32,
+    formats: &'a [wgpu::TextureFormat],
     blend: Option<wgpu::BlendState>,
     /// The test, and whether depth is written.
     depth: Option<(wgpu::CompareFunction, bool)>,
 }
 
 impl Pipelines {
-    pub(super) fn new(
-        gpu: &Gpu,
-        format: wgpu::TextureFormat,
-        quality: Quality,
-        effects: Effects,
-        layouts: [&wgpu::BindGroupLayout; 3],
-    ) -> Self {
+    pub(super) fn new(gpu: &Gpu, quality: Quality, effects: Effects, layouts: &Layouts) -> Self {
         use wgpu::CompareFunction::{Greater, GreaterEqual};
-        let source = wgpu::ShaderSource::Wgsl(uniforms::shader_source(quality, effects).into());
+        let source = wgpu::ShaderSource::Wgsl(shaders::source(quality, effects).into());
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("world"), source });
-        let (make, [frame, images, tile]) = (|recipe: Recipe<'_>| recipe.make(gpu, &module), layouts.map(Some));
+        let make = |recipe: Recipe<'_>| recipe.make(gpu, &module);
+        let shaded_by = |fragment: &'static str, of: Recipe<'_>| make(Recipe { fragment: Some(fragment), ..of });
+        let [frame, images, tile, inputs] = [&layouts.frame, &layouts.images, &layouts.tile, &layouts.inputs].map(Some);
         let quads = Recipe {
             vertex: "quad_vertex",
             buffers: QUADS,
-            fragment: Some("opaque_fragment"),
+            fragment: None,
             groups: &[frame, images],
             is_strip: true,
             is_two_sided: false,
-            format,
-            samples: quality.samples(),
+            formats: &layouts.formats,
             blend: None,
             depth: Some((Greater, true)),
         };
-        let groups = &[frame, images, tile];
-        let ground = Recipe {
-            vertex: "ground_vertex",
+        let facets = Recipe { vertex: "facet_vertex", buffers: FACETS, is_two_sided: true, ..quads };
+        let clumps = Recipe { vertex: "clump_vertex", ..facets };
+        let actors = Recipe { vertex: "actor_vertex", buffers: ACTORS, is_strip: false, ..quads };
+        let far_faces =
+            Recipe { vertex: "far_face_vertex", buffers: FAR_FACES, groups: &[frame, images, tile], ..quads };
+        let ground = Recipe { vertex: "ground_vertex", buffers: &[], is_strip: false, ..far_faces };
+        let crowns = Recipe { vertex: "crown_vertex", buffers: PRISMS, is_two_sided: true, ..far_faces };
+        let prisms = Recipe { vertex: "prism_vertex", is_strip: false, ..crowns };
+        let blended = Recipe {
+            groups: &[frame, images, inputs],
+            formats: &layouts.formats[layouts.formats.len() - 1..],
+            blend: Some(wgpu::BlendState::ALPHA_BLENDING),
+            depth: Some((Greater, false)),
+            ..quads
+        };
+        let sky = Recipe {
+            vertex: "screen_vertex",
             buffers: &[],
-            fragment: Some("ground_fragment"),
-            groups,
-            is_strip: false,
-            ..quads
-        };
-        // The shader mirrors prisms, which turns their winding.
-        let prisms = Recipe {
-            vertex: "prism_vertex",
-            buffers: PRISMS,
-            fragment: Some("prism_fragment"),
             is_two_sided: true,
-            ..ground
+            blend: None,
+            depth: Some((GreaterEqual, false)),
+            ..blended
         };
-        let facets = Recipe {
-            vertex: "facet_vertex",
-            buffers: FACETS,
-            fragment: Some("facet_fragment"),
-            is_two_sided: true,
-            ..quads
+        let shadows = |vertex: &'static str, fragment: Option<&'static str>, of: Recipe<'_>| {
+            let groups = if of.groups.len() > 2 { &[frame, None, tile][..] } else { &[frame] };
+            make(Recipe { vertex, fragment, groups, formats: &[], ..of })
         };
-        let far_faces = Recipe {
-            vertex: "far_face_vertex",
-            buffers: FAR_FACES,
-            fragment: Some("far_face_fragment"),
-            groups,
-            ..quads
-        };
-        let actors = Recipe {
-            vertex: "actor_vertex",
-            buffers: ACTORS,
-            fragment: Some("actor_fragment"),
-            is_strip: false,
-            ..quads
-        };
-        let screen = Recipe { vertex: "screen_vertex", buffers: &[], ..quads };
-        let shadows = |vertex, groups: &[Option<&wgpu::BindGroupLayout>], of: Recipe<'_>| {
-            make(Recipe { vertex, fragment: None, groups, samples: 1, ..of })
-        };
+        let is_low = quality == Quality::Low;
+        let distant_card = if is_low { "distant_card_fragment" } else { "card_fragment" };
+        let plain =
+            |vertex: &'static str, of: Recipe<'_>, fragment: &'static str| shaded_by(fragment, Recipe { vertex, ..of });
         Self {
-            sky_map: make(Recipe {
-                fragment: Some("sky_map_fragment"),
-                groups: &[frame],
-                format: COLOUR_FORMAT,
-                samples: 1,
-                depth: None,
-                ..screen
-            }),
-            quad_shadows: shadows("quad_shadow_vertex", &[frame], quads),
-            prism_shadows: shadows("prism_shadow_vertex", &[frame, None, tile], prisms),
-            far_face_shadows: shadows("far_face_shadow_vertex", &[frame, None, tile], far_faces),
-            facet_shadows: shadows("facet_shadow_vertex", &[frame], facets),
-            actor_shadows: shadows("actor_shadow_vertex", &[frame], actors),
-            hill_shadows: shadows("hill_shadow_vertex", &[frame, None, tile], ground),
-            actors: make(actors),
-            opaque: make(quads),
-            distant: make(Recipe { fragment: Some("distant_fragment"), ..quads }),
-            facets: make(facets),
-            distant_facets: make(Recipe { fragment: Some("distant_facet_fragment"), ..facets }),
-            ground: [make(ground), make(Recipe { fragment: Some("cut_ground_fragment"), ..ground })],
-            prisms: [make(prisms), make(Recipe { fragment: Some("cut_prism_fragment"), ..prisms })],
-            far_faces: [make(far_faces), make(Recipe { fragment: Some("cut_far_face_fragment"), ..far_faces })],
-            panes: make(Recipe {
-                fragment: Some("pane_fragment"),
-                blend: Some(wgpu::BlendState::ALPHA_BLENDING),
-                depth: Some((Greater, false)),
-                ..facets
-            }),
-            skirts: make(Recipe { vertex: "skirt_vertex", is_two_sided: true, ..ground }),
-            backdrop: make(Recipe {
-                fragment: Some("backdrop_fragment"),
-                depth: Some((GreaterEqual, false)),
-                ..screen
-            }),
-            translucent: make(Recipe {
-                fragment: Some("translucent_fragment"),
-                blend: Some(wgpu::BlendState::ALPHA_BLENDING),
-                depth: Some((Greater, false)),
-                ..quads
-            }),
+            quad_shadows: shadows("quad_shadow_vertex", None, quads),
+            facet_shadows: shadows("facet_shadow_vertex", None, facets),
+            foliage_shadows: shadows("clump_shadow_vertex", Some("card_shadow_fragment"), clumps),
+            prism_shadows: shadows("prism_shadow_vertex", None, prisms),
+            crown_shadows: shadows("crown_shadow_vertex", Some("card_shadow_fragment"), crowns),
+            far_face_shadows: shadows("far_face_shadow_vertex", None, far_faces),
+            actor_shadows: shadows("actor_shadow_vertex", None, actors),
+            hill_shadows: shadows("hill_shadow_vertex", None, ground),
+            actors: shaded_by("actor_fragment", actors),
+            near: OfChunks {
+                quads: shaded_by("opaque_fragment", quads),
+                facets: shaded_by("facet_fragment", facets),
+                foliage: shaded_by("card_fragment", clumps),
+            },
+            distant: OfChunks {
+                quads: shaded_by("distant_fragment", quads),
+                facets: match is_low {
+                    true => plain("plain_facet_vertex", facets, "plain_face_fragment"),
+                    false => shaded_by("distant_facet_fragment", facets),
+                },
+                foliage: shaded_by(distant_card, clumps),
+            },
+            ground: ["ground_fragment", "cut_ground_fragment"].map(|fragment| shaded_by(fragment, ground)),
+            far_faces: match is_low {
+                true => ["plain_face_fragment", "cut_plain_face_fragment"]
+                    .map(|it| plain("plain_far_face_vertex", far_faces, it)),
+                false => ["far_face_fragment", "cut_far_face_fragment"].map(|fragment| shaded_by(fragment, far_faces)),
+            },
+            prisms: shaded_by("prism_fragment", prisms),
+            crowns: shaded_by(distant_card, crowns),
+            skirts: shaded_by("ground_fragment", Recipe { vertex: "skirt_vertex", is_two_sided: true, ..ground }),
+            sky: shaded_by("sky_fragment", sky),
+            translucent: shaded_by("translucent_fragment", blended),
+            panes: shaded_by(
+                "pane_fragment",
+                Recipe { vertex: facets.vertex, buffers: FACETS, is_two_sided: true, ..blended },
+            ),
+            step_layouts: [&layouts.frame, &layouts.images, &layouts.inputs].map(Clone::clone),
+            steps: RefCell::default(),
+            module,
         }
+    }
+
+    /// For a fragment shader that runs over a whole image, which always has the same format.
+    pub(super) fn step(&self, gpu: &Gpu, fragment: &'static str, format: wgpu::TextureFormat) -> Pipeline {
+        let recipe = Recipe {
+            vertex: if fragment == "tone_fragment" { "tone_vertex" } else { "screen_vertex" },
+            buffers: &[],
+            fragment: Some(fragment),
+            groups: &self.step_layouts.each_ref().map(Some),
+            is_strip: false,
+            is_two_sided: true,
+            formats: &[format],
+            blend: None,
+            depth: None,
+        };
+        self.steps.borrow_mut().entry(fragment).or_insert_with(|| recipe.make(gpu, &self.module)).clone()
     }
 }
 
@@ -195,7 +220,14 @@ impl Recipe<'_> {
     fn make(self, gpu: &Gpu, module: &wgpu::ShaderModule) -> Pipeline {
         use wgpu::PrimitiveTopology::{TriangleList, TriangleStrip};
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: self.groups, ..Default::default() };
-        let targets = [Some(wgpu::ColorTargetState { blend: self.blend, ..self.format.into() })];
+        // What is drawn over the picture leaves its fourth channel alone.
+        let write_mask =
+            if matches!(self.depth, Some((_, false))) { wgpu::ColorWrites::COLOR } else { wgpu::ColorWrites::ALL };
+        let targets: Vec<_> = self
+            .formats
+            .iter()
+            .map(|&it| Some(wgpu::ColorTargetState { format: it, blend: self.blend, write_mask }))
+            .collect();
         let compilation_options = wgpu::PipelineCompilationOptions::default;
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: self.fragment.or(Some(self.vertex)),
@@ -224,7 +256,7 @@ impl Recipe<'_> {
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
+            multisample: Default::default(),
             multiview_mask: None,
             cache: None,
         })

@@ -5,7 +5,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Expression, Function, Handle, Literal, MathFunction, Module, TypeInner};
 
 use super::Quality;
-use super::uniforms::{Effects, shader_source};
+use super::shaders::{self, Effects};
 
 fn parsed(source: &str) -> (Module, ModuleInfo) {
     let module = naga::front::wgsl::parse_str(source).unwrap();
@@ -59,8 +59,9 @@ fn hazards(source: &str) -> Vec<String> {
 
 #[test]
 fn every_shader_translates_for_every_backend_and_holds_nothing_that_they_refuse() {
-    for source in
-        Quality::ALL.into_iter().flat_map(|it| [Effects::Plain, Effects::All].map(|effects| shader_source(it, effects)))
+    for source in Quality::ALL
+        .into_iter()
+        .flat_map(|it| [Effects::Plain, Effects::All].map(|effects| shaders::source(it, effects)))
     {
         assert_eq!(hazards(&source), [""; 0]);
         let (module, info) = parsed(&source);

@@ -1,11 +1,11 @@
 //! The quality presets.
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 pub enum Quality {
-    /// No shadows and no smoothing of edges, for software adapters
+    /// No shadows, no reflections of the town and no smoothing of edges, for software adapters
     Low,
-    /// Three shadow cascades and smooth edges
+    /// Every pass, with three shadow cascades
     Medium,
     /// Four finer cascades, and lamp light twice as far
     High,
@@ -22,6 +22,7 @@ impl Quality {
         }
     }
 
+    /// For each pixel of a still picture, unless another number is asked for.
     pub(super) fn samples(self) -> u32 {
         match self {
             Self::Low => 1,
@@ -44,14 +45,6 @@ impl Quality {
             Self::Low => (0, 1),
             Self::Medium => (3, 1024),
             Self::High => (4, 2048),
-        }
-    }
-
-    pub(super) fn sky_side(self) -> u32 {
-        match self {
-            Self::Low => 512,
-            Self::Medium => 1024,
-            Self::High => 2048,
         }
     }
 

@@ -4,7 +4,7 @@ use borough_core::Target;
 use borough_core::life::Actor;
 use glam::DVec3;
 
-use super::Camera;
+use super::{Camera, Passes};
 
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
@@ -15,11 +15,16 @@ pub struct Scene<'a> {
     pub radius: f64,
     pub far: f64,
     pub to_sun: DVec3,
-    /// What moves the ripples.
+    /// The solar time, which decides whose lights are on.
+    pub hour: f64,
+    /// What moves ripples, leaves and clouds.
     pub seconds: f64,
     pub actors: &'a [Actor],
     pub target: Option<Target>,
     pub is_submerged: bool,
+    pub is_indoors: bool,
+    /// Whether all is white but the proposal.
+    pub is_a_white_model: bool,
     /// Whether it stands alone, so that no work may be put off to the next frame.
     pub is_still: bool,
     pub aids: Aids,
@@ -34,6 +39,7 @@ pub struct Aids {
     pub magenta: bool,
     /// The camera that culling goes by, if it is not the scene's.
     pub frozen: Option<Camera>,
+    pub left_out: Passes,
 }
 
 /// What the last frame drew.
@@ -55,17 +61,19 @@ pub struct ByPass {
     pub shadows: Sent,
     pub blocks: Sent,
     pub facets: Sent,
+    pub foliage: Sent,
     pub actors: Sent,
     pub far: Sent,
     pub translucent: Sent,
 }
 
 impl ByPass {
-    pub fn named(self) -> [(&'static str, Sent); 6] {
+    pub fn named(self) -> [(&'static str, Sent); 7] {
         [
             ("shadows", self.shadows),
             ("blocks", self.blocks),
             ("facets", self.facets),
+            ("foliage", self.foliage),
             ("people", self.actors),
             ("far", self.far),
             ("translucent", self.translucent),
@@ -78,7 +86,7 @@ impl ByPass {
 
     /// Of blocks, smooth ground and fittings, in the picture itself.
     pub fn quads(self) -> usize {
-        (self.blocks.triangles + self.facets.triangles + self.translucent.triangles) / 2
+        (self.blocks.triangles + self.facets.triangles + self.foliage.triangles + self.translucent.triangles) / 2
     }
 }
 

@@ -3,21 +3,15 @@
 use super::camera::Frustum;
 use super::cascades::Cascade;
 use super::chunks::Viewpoint;
-use super::stopwatch::Canvas;
+use super::stage::Start;
 use super::tiles::Outlook;
 use super::uniforms::Uniforms;
-use super::{Gpu, Renderer, Scene};
+use super::{Frame, Pass, Renderer};
 
 impl Renderer {
     /// Draws the maps that are due, and puts the places of them all in `uniforms`.
-    pub(super) fn draw_shadows(
-        &mut self,
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        scene: &Scene<'_>,
-        view: Viewpoint,
-        uniforms: &mut Uniforms,
-    ) {
+    pub(super) fn draw_shadows(&mut self, frame: &mut Frame<'_>, uniforms: &mut Uniforms) {
+        let (gpu, scene, view) = (frame.gpu, frame.scene, frame.view);
         let quality = self.stage.quality;
         let (cascades, _) = quality.cascades();
         let [of_hills, of_actors] = [cascades, cascades + 1];
@@ -37,8 +31,15 @@ impl Renderer {
             own.to_clip = own.shadows[layer].to_map;
             gpu.queue.write_buffer(&stage.frames[1 + layer].0, 0, bytemuck::bytes_of(&own));
             let (frustum, sent) = (Frustum::new(own.to_clip), &mut self.drawn.sent.shadows);
-            let timestamps = self.stopwatch.as_mut().map(|it| it.time(Canvas::ShadowMap));
-            let mut pass = stage.begin(encoder, 1 + layer, None, Some(&stage.shadow_maps[layer]), timestamps);
+            let timestamps = self.stopwatch.as_mut().map(|it| it.time(Pass::Shadows));
+            let mut pass = stage.begin(
+                &mut frame.encoder,
+                1 + layer,
+                &[],
+                Some(&stage.shadow_maps[layer]),
+                Start::Clear,
+                timestamps,
+            );
             if layer == of_actors {
                 let casters = self.actors.choose(gpu, scene.actors, view.eye, &frustum);
                 *sent += self.actors.draw(&mut pass, &pipelines.actor_shadows, &casters);
@@ -51,6 +52,8 @@ impl Renderer {
                 pass.set_pipeline(&pipelines.facet_shadows);
                 let casters = self.chunks.casting_facets(&seen, own.shadows[layer].texel);
                 *sent += self.commands.draw(&mut pass, &casters, &self.chunks.facets);
+                pass.set_pipeline(&pipelines.foliage_shadows);
+                *sent += self.commands.draw(&mut pass, &self.chunks.foliage(&seen), &self.chunks.facets);
                 let outlook = Outlook { view, frustum: &frustum, coverage: &stage.coverage };
                 *sent += self.tiles.draw_shadows(&mut pass, pipelines, outlook);
             }

@@ -4,27 +4,19 @@ use std::time::Duration;
 
 use wgpu::BufferUsages;
 
-use super::Gpu;
+use super::{Gpu, Pass};
 use crate::fault::Fault;
 
-/// The most passes of one frame.
-const PASSES: u32 = 8;
+/// The most times that one frame begins to draw into an image.
+const PASSES: u32 = 32;
 const BYTES: u64 = 2 * PASSES as u64 * wgpu::QUERY_SIZE as u64;
-
-/// What a pass draws into.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Canvas {
-    SkyMap,
-    ShadowMap,
-    Picture,
-}
 
 pub struct Stopwatch {
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
     readable: wgpu::Buffer,
     /// Those of this frame so far. Each has a query at its start and one at its end.
-    passes: Vec<Canvas>,
+    passes: Vec<Pass>,
 }
 
 impl Stopwatch {
@@ -39,9 +31,9 @@ impl Stopwatch {
         })
     }
 
-    pub(super) fn time(&mut self, canvas: Canvas) -> wgpu::RenderPassTimestampWrites<'_> {
+    pub(super) fn time(&mut self, pass: Pass) -> wgpu::RenderPassTimestampWrites<'_> {
         let first = 2 * self.passes.len() as u32;
-        self.passes.push(canvas);
+        self.passes.push(pass);
         wgpu::RenderPassTimestampWrites {
             query_set: &self.queries,
             beginning_of_pass_write_index: Some(first),
@@ -50,7 +42,7 @@ impl Stopwatch {
     }
 
     /// The passes of the last frame, once they are done. It must be read after every frame.
-    pub fn read(&mut self, gpu: &Gpu) -> Result<Vec<(Canvas, Duration)>, Fault> {
+    pub fn read(&mut self, gpu: &Gpu) -> Result<Vec<(Pass, Duration)>, Fault> {
         let unreadable = |error: &dyn std::error::Error| Fault(format!("cannot read the adapter's times: {error}"));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         encoder.resolve_query_set(&self.queries, 0..2 * self.passes.len() as u32, &self.resolved, 0);

@@ -1,6 +1,5 @@
 //! Making and filling textures.
 
-use borough_core::{TEXTURE_SIDE, texture_layers, with_mipmaps};
 use wgpu::TextureUsages as Usages;
 use wgpu::util::DeviceExt;
 
@@ -27,8 +26,8 @@ impl Image {
     }
 
     /// To be drawn into, and used in the `other` ways.
-    pub(super) fn drawn(self, sample_count: u32, other: Usages) -> Self {
-        Self(wgpu::TextureDescriptor { sample_count, usage: Usages::RENDER_ATTACHMENT | other, ..self.0 })
+    pub(super) fn drawn(self, other: Usages) -> Self {
+        Self(wgpu::TextureDescriptor { usage: Usages::RENDER_ATTACHMENT | other, ..self.0 })
     }
 
     pub(super) fn layered(mut self, layers: u32) -> Self {
@@ -71,19 +70,12 @@ pub(super) fn upload(
 /// Without its mipmaps.
 pub(super) fn bytes_of(view: &wgpu::TextureView) -> usize {
     let (texture, size) = (view.texture(), view.texture().size());
-    let texels = size.width * size.height * size.depth_or_array_layers * texture.sample_count();
+    let texels = size.width * size.height * size.depth_or_array_layers;
     texels as usize * texture.format().block_copy_size(None).unwrap_or(4) as usize
 }
 
 /// OpenGL is told nothing of how a texture will be viewed, so wgpu takes one layer for a flat texture, and any multiple of
 /// six for cubes.
-pub(super) fn array_length(layers: usize) -> usize {
-    layers.max(2) + usize::from(layers > 0 && layers.is_multiple_of(6))
-}
-
-pub(super) fn block_textures(gpu: &Gpu) -> wgpu::TextureView {
-    let mut layers = texture_layers();
-    layers.resize(array_length(layers.len()), layers[0].clone());
-    let image = Image::new(COLOUR_FORMAT, [TEXTURE_SIDE; 2]).layered(layers.len() as u32).mipmapped();
-    image.create_with(gpu, layers.into_iter().flat_map(with_mipmaps).collect::<Vec<[u8; 4]>>().as_flattened())
+pub(super) const fn array_length(layers: usize) -> usize {
+    if layers < 2 { 2 } else { layers + layers.is_multiple_of(6) as usize }
 }

@@ -10,10 +10,10 @@ use wgpu::BufferUsages;
 use super::bindings::{Binding, group_of, layout_of};
 use super::camera::Frustum;
 use super::chunks::Viewpoint;
-use super::clusters::{Cluster, Clusters};
+use super::clusters::Clusters;
 use super::coverage::{Coverage, Share};
 use super::pipelines::Pipelines;
-use super::prisms::{Sides, TRIANGLES};
+use super::prisms::TRIANGLES;
 use super::relief::{self, Errors, Grain};
 use super::textures::{COLOUR_FORMAT, Image};
 use super::{Gpu, Sent};
@@ -30,7 +30,8 @@ struct Resident {
     side: u32,
     errors: Errors,
     group: wgpu::BindGroup,
-    prisms: Option<Clusters<Prism>>,
+    trees: Option<Clusters<Prism>>,
+    builds: Option<Clusters<Prism>>,
     faces: Option<Clusters<FarFace>>,
     /// Of its ground, in metres.
     heights: [f32; 2],
@@ -74,9 +75,7 @@ struct Batch<'a> {
     group: &'a wgpu::BindGroup,
     buffer: &'a wgpu::Buffer,
     prisms: Range<u32>,
-    sides: Sides,
     distance: f32,
-    is_cut: bool,
 }
 
 /// The faces of one tile that are drawn with one pipeline.
@@ -91,15 +90,16 @@ struct Faces<'a> {
 /// What to draw, nearest first.
 pub(super) struct Seen<'a> {
     grounds: Vec<Ground<'a>>,
-    batches: Vec<Batch<'a>>,
+    trees: Vec<Batch<'a>>,
+    builds: Vec<Batch<'a>>,
     faces: Vec<Faces<'a>>,
 }
 
 impl Seen<'_> {
-    /// Of tiles, of prisms and of faces.
+    /// Of tiles, of trees and of faces.
     pub(super) fn counts(&self) -> [usize; 3] {
         let faces = self.faces.iter().flat_map(|it| &it.runs).map(|run| run.len()).sum();
-        [self.grounds.len(), self.batches.iter().map(|it| it.prisms.len()).sum(), faces]
+        [self.grounds.len(), self.trees.iter().map(|it| it.prisms.len()).sum(), faces]
     }
 }
 
@@ -123,11 +123,13 @@ impl Tiles {
             Image::new(COLOUR_FORMAT, [Tile::PIXELS; 2]).mipmapped().create_with(gpu, tile.pixels.as_flattened()),
         ];
         let heights = [tile.heights.iter().min(), tile.heights.iter().max()];
+        let (trees, builds): (Vec<Prism>, Vec<Prism>) = tile.prisms.iter().partition(|it| it.is_a_tree());
         let resident = Resident {
             side: side as u32,
             errors: Errors::of(&tile.heights),
             group: group_of(gpu, &self.layout, &bindings(&place, &images)),
-            prisms: Clusters::of(gpu, tile, &tile.prisms),
+            trees: Clusters::of(gpu, tile, &trees),
+            builds: Clusters::of(gpu, tile, &builds),
             faces: Clusters::of(gpu, tile, &tile.faces),
             heights: heights.map(|height| height.map_or(0.0, |&units| f32::from(units) * Tile::HEIGHT_UNIT)),
             bytes: tile.bytes(),
@@ -155,14 +157,8 @@ impl Tiles {
             grounds.push(Ground { tile, grain, distance, is_cut });
         }
         grounds.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-        let batches = self.batches(outlook, |cluster, distance, is_cut| {
-            // A prism that is cut open shows its inside. The shader knows where an eye is, but not which way parallel rays go.
-            if is_cut || outlook.view.looking.is_some() {
-                return Sides::All;
-            }
-            cluster.sides_seen(outlook.view.eye.y as f32, distance, 1.0 / scale(distance))
-        });
-        Seen { grounds, batches, faces: self.faces(outlook) }
+        let (trees, builds) = (self.batches(outlook, |it| &it.trees), self.batches(outlook, |it| &it.builds));
+        Seen { grounds, trees, builds, faces: self.faces(outlook) }
     }
 
     fn faces(&self, outlook: Outlook<'_>) -> Vec<Faces<'_>> {
@@ -194,19 +190,23 @@ impl Tiles {
         all
     }
 
-    /// `sides` is given a cluster, its distance and whether chunks cut into it.
-    fn batches(&self, outlook: Outlook<'_>, sides: impl Fn(&Cluster<Prism>, f32, bool) -> Sides) -> Vec<Batch<'_>> {
+    fn batches(&self, outlook: Outlook<'_>, prisms_of: fn(&Resident) -> &Option<Clusters<Prism>>) -> Vec<Batch<'_>> {
+        /// Metres by which a tree's card may reach beyond its prism.
+        const SPREAD: f32 = 3.0;
         let mut batches: Vec<Batch<'_>> = Vec::new();
-        for Resident { group, prisms, .. } in self.residents.values() {
-            let (Some(Clusters { buffer, all: clusters }), first) = (prisms, batches.len()) else { continue };
+        for tile in self.residents.values() {
+            let (Some(Clusters { buffer, all: clusters }), first) = (prisms_of(tile), batches.len()) else { continue };
             for cluster in clusters {
-                let Some((distance, is_cut)) = outlook.of(cluster.bounds, cluster.heights) else { continue };
-                let (sides, prisms) = (sides(cluster, distance, is_cut), cluster.shapes.clone());
-                match batches[first..].last_mut() {
-                    Some(last) if (last.prisms.end, last.sides, last.is_cut) == (prisms.start, sides, is_cut) => {
-                        (last.prisms.end, last.distance) = (prisms.end, last.distance.min(distance));
+                let heights = [cluster.heights[0] - SPREAD, cluster.heights[1] + SPREAD];
+                let Some((distance, _)) = outlook.of(cluster.bounds, heights) else { continue };
+                match batches[first..].last_mut().filter(|last| last.prisms.end == cluster.shapes.start) {
+                    Some(last) => {
+                        last.prisms.end = cluster.shapes.end;
+                        last.distance = last.distance.min(distance);
                     }
-                    _ => batches.push(Batch { group, buffer, prisms, sides, distance, is_cut }),
+                    None => {
+                        batches.push(Batch { group: &tile.group, buffer, prisms: cluster.shapes.clone(), distance })
+                    }
                 }
             }
         }
@@ -217,13 +217,12 @@ impl Tiles {
     pub(super) fn draw(&self, pass: &mut wgpu::RenderPass<'_>, pipelines: &Pipelines, seen: &Seen<'_>) -> Sent {
         let mut sent = Sent::default();
         for is_cut in [true, false] {
-            sent += draw_faces(
-                pass,
-                &pipelines.far_faces[usize::from(is_cut)],
-                seen.faces.iter().filter(|it| it.is_cut == is_cut),
-            );
-            let batches = seen.batches.iter().filter(|it| it.is_cut == is_cut);
-            sent += self.draw_prisms(pass, &pipelines.prisms[usize::from(is_cut)], batches);
+            let faces = seen.faces.iter().filter(|it| it.is_cut == is_cut);
+            sent += draw_faces(pass, &pipelines.far_faces[usize::from(is_cut)], faces);
+        }
+        sent += self.draw_builds(pass, &pipelines.prisms, &seen.builds);
+        sent += draw_trees(pass, &pipelines.crowns, &seen.trees);
+        for is_cut in [true, false] {
             let grounds = seen.grounds.iter().filter(|it| it.is_cut == is_cut).map(|it| (it.tile, it.grain));
             sent += self.draw_ground(pass, &pipelines.ground[usize::from(is_cut)], grounds);
         }
@@ -244,8 +243,8 @@ impl Tiles {
         pipelines: &Pipelines,
         outlook: Outlook<'_>,
     ) -> Sent {
-        let batches = self.batches(outlook, |cluster, _, _| cluster.sides_lit());
-        let mut sent = self.draw_prisms(pass, &pipelines.prism_shadows, batches.iter());
+        let mut sent = self.draw_builds(pass, &pipelines.prism_shadows, &self.batches(outlook, |it| &it.builds));
+        sent += draw_trees(pass, &pipelines.crown_shadows, &self.batches(outlook, |it| &it.trees));
         sent += draw_faces(pass, &pipelines.far_face_shadows, self.faces(outlook).iter());
         sent
     }
@@ -275,23 +274,36 @@ impl Tiles {
         sent
     }
 
-    fn draw_prisms<'a>(
+    fn draw_builds(
         &self,
         pass: &mut wgpu::RenderPass<'_>,
         pipeline: &wgpu::RenderPipeline,
-        batches: impl Iterator<Item = &'a Batch<'a>>,
+        batches: &[Batch<'_>],
     ) -> Sent {
         pass.set_pipeline(pipeline);
         pass.set_index_buffer(self.prism_indices.slice(..), wgpu::IndexFormat::Uint16);
         let mut sent = Sent::default();
-        for Batch { group, buffer, prisms, sides, .. } in batches {
+        for Batch { group, buffer, prisms, .. } in batches {
             pass.set_bind_group(2, *group, &[]);
             pass.set_vertex_buffer(0, buffer.slice(..));
-            pass.draw_indexed(0..3 * *sides as u32, 0, prisms.clone());
-            sent += Sent { draws: 1, triangles: *sides as usize * prisms.len() };
+            pass.draw_indexed(0..3 * TRIANGLES.len() as u32, 0, prisms.clone());
+            sent += Sent { draws: 1, triangles: TRIANGLES.len() * prisms.len() };
         }
         sent
     }
+}
+
+/// A card for each.
+fn draw_trees(pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, batches: &[Batch<'_>]) -> Sent {
+    pass.set_pipeline(pipeline);
+    let mut sent = Sent::default();
+    for Batch { group, buffer, prisms, .. } in batches {
+        pass.set_bind_group(2, *group, &[]);
+        pass.set_vertex_buffer(0, buffer.slice(..));
+        pass.draw(0..4, prisms.clone());
+        sent += Sent { draws: 1, triangles: 2 * prisms.len() };
+    }
+    sent
 }
 
 fn draw_faces<'a>(

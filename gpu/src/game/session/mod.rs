@@ -18,6 +18,7 @@ use super::bird::Bird;
 use super::builder::Tool;
 use super::figures::Figures;
 use super::keys::Command;
+use super::meeting::Wipe;
 use super::options::{DAY_SPEEDS, describe_day_speed};
 use super::planner::Planner;
 use super::play::Play;
@@ -58,6 +59,8 @@ pub(super) struct Session {
     pub(super) help: Option<DVec3>,
     pub(super) shows_debug: bool,
     pub(super) aids: Aids,
+    pub(super) is_a_white_model: bool,
+    pub(super) wipe: Option<Wipe>,
     pub(super) moment: Moment,
     /// What moves people and traffic, as [`Sight::seconds`].
     seconds: f64,
@@ -129,6 +132,8 @@ impl Session {
             help,
             shows_debug: false,
             aids: Aids::default(),
+            is_a_white_model: false,
+            wipe: None,
             moment,
             seconds: Sight::still(DVec2::ZERO, 0.0, moment.hour).seconds,
             has_touch,
@@ -191,10 +196,13 @@ impl Session {
             radius: loading.radius.unwrap_or(0.0),
             far: loading.far,
             to_sun: world.scenario().sun(self.moment),
+            hour: self.moment.hour,
             seconds: now.as_secs_f64(),
             actors: &[],
             target: None,
             is_submerged: world.is_under_water(camera.eye),
+            is_indoors: world.is_indoors(camera.eye),
+            is_a_white_model: self.is_a_white_model,
             is_still: false,
             aids: self.aids,
         }
@@ -329,7 +337,10 @@ impl Session {
             autosave.keep_up(&mut self.play.world, now);
         }
         self.seconds += seconds;
-        self.moment.hour = (self.moment.hour + seconds * self.options.day_speed / 3600.0) % 24.0;
+        // Both sides of a wipe have the same sun.
+        if self.wipe.is_none() {
+            self.moment.hour = (self.moment.hour + seconds * self.options.day_speed / 3600.0) % 24.0;
+        }
         self.help.take_if(|opened| opened.distance(self.play.world.player().position) > HELP_RANGE);
         self.options.help_at_start &= self.help.is_some() || was_replaying;
         self.notices

@@ -11,6 +11,7 @@ use super::room::Spot;
 use super::style::{ACCENT, ALARM, faint};
 use crate::game::GRAPH;
 use crate::game::session::Session;
+use crate::render::{Pass, Passes};
 
 pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>) {
     let (viewer, drawn, camera) = (session.viewer(), gauges.drawn, session.camera());
@@ -57,10 +58,20 @@ pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>
                 aids.frozen = is_frozen.then_some(camera);
             }
         });
+        ui.collapsing("Passes", |ui| ui.horizontal_wrapped(|ui| passes(ui, &mut session.aids.left_out, gauges)));
         if gauges.has_pointer {
             ui.label(faint("Esc frees the pointer."));
         }
     });
+}
+
+/// A switch for each that the quality has.
+fn passes(ui: &mut Ui, left_out: &mut Passes, gauges: &Gauges<'_>) {
+    for (pass, name) in Pass::ALL.into_iter().filter(|(pass, _)| Passes::of(gauges.quality).has(*pass)) {
+        let mut runs = !left_out.has(pass);
+        ui.checkbox(&mut runs, name);
+        left_out.set(pass, !runs);
+    }
 }
 
 /// A bar for each frame, and a line at 60 frames a second.

@@ -60,13 +60,17 @@ fn bindings(ui: &mut Ui, session: &mut Session) {
 }
 
 fn options(ui: &mut Ui, options: &mut Options, gauges: &Gauges<'_>) {
-    let (quality, _, far) = options.view(gauges.is_software);
+    let far = options.far.unwrap_or(gauges.loading.far);
     let is_dragging = ui.ctx().egui_is_using_pointer();
     ui.spacing_mut().slider_width = (fitted(ui.ctx(), WIDTH) - 200.0).min(340.0);
     ui.label("Quality");
     ui.horizontal(|ui| {
-        let chosen = Quality::ALL.into_iter().filter(|&it| ui.selectable_label(it == quality, it.name()).clicked());
-        options.quality = chosen.last().or(options.quality);
+        for quality in Quality::ALL {
+            ui.selectable_value(&mut options.quality, Some(quality), quality.name());
+        }
+        let by_itself =
+            if options.quality.is_none() { format!("auto: {}", gauges.quality.name()) } else { "auto".into() };
+        ui.selectable_value(&mut options.quality, None, by_itself);
     });
     ui.end_row();
     let mut slider = |name: &str, mut value: f64, range: RangeInclusive<f64>, step: f64, unit: &str| {

@@ -20,6 +20,7 @@ mod style;
 mod tests;
 mod thumbs;
 mod tools;
+mod wipe;
 mod worlds;
 
 use std::collections::VecDeque;
@@ -37,7 +38,7 @@ use super::screen::Screen;
 use super::session::Session;
 use super::session::sketch::Viewport;
 use super::touch::Fingers;
-use crate::render::Drawn;
+use crate::render::{Drawn, Quality};
 
 /// What the frame in hand has measured and found.
 pub(super) struct Gauges<'a> {
@@ -53,7 +54,7 @@ pub(super) struct Gauges<'a> {
     pub(super) viewport: Viewport,
     pub(super) fingers: &'a Fingers,
     pub(super) has_pointer: bool,
-    pub(super) is_software: bool,
+    pub(super) quality: Quality,
 }
 
 pub(super) struct Ui {

@@ -4,7 +4,7 @@ use egui::Context;
 
 use super::{
     Gauges, debug, find, help, hud, icons, inventory, menu, planner, preview, room, selection, style, thumbs, tools,
-    worlds,
+    wipe, worlds,
 };
 use crate::game::minimap::Minimap;
 use crate::game::session::{Panel, Session};
@@ -16,6 +16,7 @@ pub(super) struct Panels {
     form: planner::Form,
     finder: find::Finder,
     card: selection::Card,
+    curtain: wipe::Curtain,
     worlds: Option<worlds::Worlds>,
     /// The inventory slot whose stack is being moved.
     lifted: Option<usize>,
@@ -29,6 +30,7 @@ impl Panels {
             form: planner::Form::default(),
             finder: find::Finder::default(),
             card: selection::Card::default(),
+            curtain: wipe::Curtain::default(),
             worlds: None,
             lifted: None,
         }
@@ -42,6 +44,7 @@ impl Panels {
         gauges: &Gauges<'_>,
     ) {
         room::begin_frame(context);
+        self.curtain.show(context, session);
         self.lifted.take_if(|_| session.panel != Some(Panel::Inventory));
         self.worlds.take_if(|_| session.panel != Some(Panel::Worlds));
         self.card.settle_the_name(session);

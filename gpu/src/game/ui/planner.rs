@@ -165,13 +165,20 @@ pub(super) fn history(ui: &mut Ui, session: &mut Session) {
     let (shown, other) = if session.planner.is_flipped { ("A", "B") } else { ("B", "A") };
     ui.horizontal(|ui| {
         ui.heading("Planner");
-        ui.label(faint(format!("scenario {shown}")));
+        ui.label(faint(shown));
         let can_undo = !session.planner.shown.earlier.is_empty() || !session.sketch.corners.is_empty();
         if ui.add_enabled(can_undo, Button::new("Undo")).clicked() {
             session.undo();
         }
         if ui.add_enabled(!session.planner.shown.undone.is_empty(), Button::new("Redo")).clicked() {
             session.planner.redo();
+        }
+        ui.toggle_value(&mut session.is_a_white_model, "White")
+            .on_hover_text("A white model, in which only the proposal has colour");
+        let can_wipe = *session.planner.current() != session.planner.other.scenario;
+        let wipe = ui.add_enabled(can_wipe, Button::selectable(session.wipe.is_some(), "Wipe"));
+        if wipe.on_hover_text("A on the left and B on the right, for as long as the view stays").clicked() {
+            session.toggle_the_wipe();
         }
     });
     let planner = &mut session.planner;

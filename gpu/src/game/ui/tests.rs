@@ -81,7 +81,7 @@ fn cards(session: &mut Session, window: Vec2, pixel_ratio: f32) -> (Rect, Vec<(&
         viewport: Viewport { camera: session.camera(), size: glam::Vec2::new(window.x, window.y), reach: 12.0 },
         fingers: &Fingers::default(),
         has_pointer: false,
-        is_software: true,
+        quality: crate::render::Quality::Low,
     };
     for _ in 0..4 {
         let mut input = RawInput { screen_rect: Some(screen), ..RawInput::default() };

@@ -19,8 +19,8 @@ struct Actor {
     @location(2) @interpolate(flat, either) albedo: vec4f,
     // With how much it mirrors.
     @location(3) @interpolate(flat, either) shine: vec4f,
-    @location(4) @interpolate(flat, either) ambient: vec3f,
-    @location(5) @interpolate(flat, either) levels: vec2f,
+    // With 1 if it is on its way.
+    @location(4) @interpolate(flat, either) levels: vec3f,
 }
 
 // Metres of two steps, for a person of the model's size.
@@ -88,28 +88,22 @@ fn actor_vertex(figurine: Figurine) -> Actor {
     shine += f32(paint == PAINT_WINDOWS) * night() * vec3f(0.6, 0.55, 0.4);
 
     // All of it has the light of the place where it stands.
-    var place: Corner;
-    place.position = figurine.foot.xyz + vec3f(0.0, 1.0, 0.0);
-    place.normal = vec3f(0.0, 1.0, 0.0);
-    place.layer = FIRST_STREET_LAYER;
-    let gloss = f32(paint == PAINT_GLASS || paint == PAINT_WINDOWS);
-    return Actor(frame.to_clip * vec4f(position, 1.0), position, normal, vec4f(albedo, figurine.foot.w), vec4f(shine, gloss), skylight(normal), light_levels(place));
+    let levels = light_levels(figurine.foot.xyz + UP, UP, FIRST_STREET_LAYER);
+    let gloss = select(0.3 * f32(paint == PAINT_BODYWORK), 1.0, paint == PAINT_GLASS || paint == PAINT_WINDOWS);
+    return Actor(frame.to_clip * vec4f(position, 1.0), position, normal, vec4f(albedo, figurine.foot.w), vec4f(shine, gloss), vec3f(levels, is_driven));
 }
 
 @fragment
-fn actor_fragment(actor: Actor) -> @location(0) vec4f {
+fn actor_fragment(actor: Actor) -> Pixel {
     // It fades by leaving pixels out, so that nothing has to be sorted.
-    if actor.albedo.a <= fract(52.98292 * fract(dot(actor.clip.xy, vec2f(0.06711056, 0.00583715)))) {
+    if actor.albedo.a <= dither(actor.clip.xy) {
         discard;
     }
-    let sun = sunshine(actor.position, actor.normal, true) * clear_of_actors(actor.position, actor.normal) * clear_of_hills(actor.position)
-        * smoothstep(0.0, 0.2, actor.levels.x);
-    // Lamp light has no direction, which would leave a figure without edges.
-    let relief = mix(1.0, 0.6 + 0.25 * actor.normal.y + 0.15 * abs(actor.normal.z), night());
-    var colour = actor.albedo.rgb * relief * light(actor.ambient, sun, 1.0, actor.levels);
-    if actor.shine.a > 0.0 {
-        let mirror = mirrored(actor.position, actor.normal, sun);
-        colour = mix(colour, mirror.rgb, mirror.a * actor.levels.x);
-    }
-    return vec4f(seen(colour + actor.shine.rgb, actor.position), 1.0);
+    var surface = matte(actor.position, actor.normal, actor.albedo.rgb);
+    surface.emission = actor.shine.rgb;
+    surface.gloss = actor.shine.a;
+    surface.roughness = select(1.0, 0.3, actor.shine.a > 0.0);
+    surface.levels = actor.levels.xy;
+    surface.moves = actor.levels.z;
+    return output(surface);
 }

@@ -1,24 +1,14 @@
 // The chunks' quads.
 
-// What a room gives back of the daylight outside its window.
-const ROOM = vec3f(0.3, 0.27, 0.24);
-
-struct Corner {
-    @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
-    // The place in the texture, then the place in the quad from 0 to 1.
-    @location(1) uv: vec4f,
-    // Smoothed edges extrapolate this and `daylight`, so both are clamped where they are read.
-    @location(2) openness: f32,
-    @location(3) @interpolate(flat, either) normal: vec3f,
-    @location(4) @interpolate(flat, either) layer: u32,
-    @location(5) @interpolate(flat, either) ambient: vec3f,
-    // 0 in the shadow of a hill.
-    @location(6) daylight: f32,
+struct Expanded {
+    position: vec3f,
+    normal: vec3f,
+    uv: vec4f,
+    openness: f32,
 }
 
 // Unpacks one corner of a `Quad`, whose documentation has the layout.
-fn expand(quad: vec2u, vertex: u32) -> Corner {
+fn expand(quad: vec2u, vertex: u32) -> Expanded {
     let face = quad.x >> 29u;
     let is_level = face / 2u == 1u;
     let along = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), face < 2u);
@@ -45,73 +35,28 @@ fn expand(quad: vec2u, vertex: u32) -> Corner {
     // A sliver of a pixel of overlap closes the cracks where a long edge meets two short ones. Water would blend twice there.
     position += (along * (f32(step.x) - 0.5) + up * (f32(step.y) - 0.5)) * length(position) * select(6e-5, 0.0, layer == WATER_LAYER);
 
-    let uv = vec4f(dot(local, along), select(-local.y, local.z, is_level), vec2f(step));
-    let openness = 1.0 - 0.2 * f32(shades[step.x + 2u * step.y]);
-    return Corner(frame.to_clip * vec4f(position, 1.0), position, uv, openness, normal, layer, vec3f(0.0), 1.0);
+    let uv = pattern_place(pattern_origin(vec2u(quad.y) >> vec2u(16u, 24u)) + local, normal);
+    return Expanded(position, normal, vec4f(uv, vec2f(step)), 1.0 - CORNER_SHADE * f32(shades[step.x + 2u * step.y]));
 }
+
+// What each block beside a corner takes of its light. Ambient occlusion does half of that where it runs.
+const CORNER_SHADE = select(0.2, 0.12, RICH != 0u);
 
 @vertex
 fn quad_vertex(@location(0) quad: vec2u, @builtin(vertex_index) vertex: u32) -> Corner {
-    var corner = expand(quad, vertex);
-    corner.ambient = skylight_on_face(quad.x >> 29u);
-    corner.daylight = clear_of_hills(corner.position);
+    let expanded = expand(quad, vertex);
+    var corner = corner_of(expanded.position, expanded.normal, quad.y & 255u);
+    corner.uv = expanded.uv;
+    corner.openness = expanded.openness;
     return corner;
 }
 
 @vertex
 fn quad_shadow_vertex(@location(0) quad: vec2u, @builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
-    return expand(quad, vertex).clip;
+    return frame.to_clip * vec4f(expand(quad, vertex).position, 1.0);
 }
 
-fn light_in(block: vec3i) -> vec2f {
-    let wrapped = (block.xz + frame.home_chunk * 16) & vec2i(i32(textureDimensions(light_volume).x) - 1);
-    let both = textureLoad(light_volume, vec3i(wrapped, clamp(block.y, 0, i32(textureDimensions(light_volume).z) - 1)), 0).r;
-    return vec2f(f32(both >> 4u), f32(both & 15u)) / 15.0;
-}
-
-// Sky and lamp light beyond the reach of the light volume.
-fn distant_levels(corner: Corner) -> vec2f {
-    let is_street = corner.layer >= FIRST_STREET_LAYER && corner.layer <= LAST_STREET_LAYER;
-    return vec2f(1.0, f32(is_street) * STREET_GLOW * night());
-}
-
-// Sky and lamp light, blended among the four nearest blocks in front of a face. Solid blocks hold no light and are left
-// out, and so is a diagonal one that they cut off: that is what keeps a lamp from the far side of a wall.
-fn light_levels(corner: Corner) -> vec2f {
-    let distant = distant_levels(corner);
-    let point = corner.position + corner.normal * 0.25;
-    let nearness = saturate((frame.light_reach - length((point - frame.focus).xz)) / 16.0);
-    if nearness == 0.0 || !chunk_is(LIT, point) {
-        return distant;
-    }
-    let block = vec3i(floor(point - frame.home_corner));
-    let off = fract(point - frame.home_corner) - 0.5;
-    let along = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), corner.normal.x != 0.0);
-    let up = select(vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0), corner.normal.y != 0.0);
-    let a = vec3i(along * sign(off));
-    let b = vec3i(up * sign(off));
-    let taps = mat4x2f(light_in(block), light_in(block + a), light_in(block + b), light_in(block + a + b));
-    let share = abs(vec2f(dot(off, along), dot(off, up)));
-    var weights = vec4f((1.0 - share.x) * (1.0 - share.y), share.x * (1.0 - share.y), (1.0 - share.x) * share.y, share.x * share.y);
-    weights *= sign(vec2f(1.0) * taps);
-    weights.w *= sign(weights.y + weights.z);
-    return mix(distant, taps * weights / max(dot(weights, vec4f(1.0)), 1e-4), nearness);
-}
-
-// Square texels with smoothed edges close up, and mipmaps farther off.
-fn texel(corner: Corner) -> vec4f {
-    let place = corner.uv.xy * 16.0;
-    let sharpened = round(place) + clamp((place - round(place)) / max(min(fwidth(place), vec2f(1.0)), vec2f(1e-4)), vec2f(-0.5), vec2f(0.5));
-    return textureSampleGrad(blocks, repeating, sharpened / 16.0, corner.layer, dpdx(corner.uv.xy), dpdy(corner.uv.xy));
-}
-
-// In a wireframe, 1 on the edges of every quad.
-fn wire(corner: Corner) -> f32 {
-    let pixels = min(corner.uv.zw, 1.0 - corner.uv.zw) / fwidth(corner.uv.zw);
-    return select(0.0, saturate(1.2 - min(pixels.x, pixels.y)), is_on(WIREFRAME));
-}
-
-// The same, and 1 on the edges of the block in sight.
+// 1 on the edges of the block in sight, and in a wireframe on those of every quad.
 fn outline(corner: Corner) -> f32 {
     let half = vec3f(1.0, frame.target_height, 1.0) / 2.0;
     let inside = half - abs(corner.position - frame.target_corner - half);
@@ -119,55 +64,65 @@ fn outline(corner: Corner) -> f32 {
     return max(wire(corner), f32(frame.target_height > 0.0 && all(inside > vec3f(-0.004)) && on_edge));
 }
 
-// Without shadow maps, only what is under the open sky has sun.
-fn sun_on(corner: Corner, levels: vec2f) -> f32 {
-    let openness = select(smoothstep(0.0, 0.2, levels.x), smoothstep(0.8, 1.0, levels.x), CASCADES == 0u);
-    return sunshine(corner.position, corner.normal, true) * clear_of_actors(corner.position, corner.normal) * saturate(corner.daylight) * openness;
+// The share of a pixel of a glass block that is pane, and not frame.
+fn glazed_share(corner: Corner) -> f32 {
+    let blur = max(fwidth(corner.uv.xy), vec2f(1e-4));
+    let sharp = share_inside(0.45 - abs(fract(corner.uv.xy) - 0.5), blur);
+    return mix(sharp, 0.81, smoothstep(0.1, 0.4, max(blur.x, blur.y)));
 }
 
-fn lit(corner: Corner, albedo: vec3f, sun: f32, levels: vec2f) -> vec3f {
-    let shine = f32(corner.layer / 2u == LAMP_LAYER / 2u) * (0.6 + 2.6 * night());
-    return albedo * (light(corner.ambient, sun, clamp(corner.openness, 0.3, 1.0), levels) + shine);
-}
-
-// An opaque quad. A window among them is that of a sealed building: a pane in front of a dim room, which mirrors the sky.
-fn solid(corner: Corner, albedo: vec4f, sun: f32, levels: vec2f) -> vec4f {
-    var colour = lit(corner, albedo.rgb, sun, levels);
-    if corner.layer / 2u == WINDOW_LAYER / 2u {
-        let sight = sight_line(corner.position);
-        let room = mix(ROOM * (corner.ambient + 0.3 * frame.sunlight * sun), window_light(corner.position, corner.normal), night());
-        let pane = mix(room, colour, max(albedo.a - 0.25 * night(), 0.0));
-        colour = mix(pane, 0.9 * clear_sky(reflect(sight, corner.normal)), mirrored_share(sight, corner.normal));
+// An opaque quad. A window among them is that of a sealed building: a pane in front of a dim room.
+fn solid(corner: Corner, is_patterned: bool, levels: vec2f) -> Surface {
+    var surface = surface_of(corner, is_patterned);
+    let glass = glazed_share(corner) * f32(corner.kind.x / 2u == WINDOW_LAYER / 2u);
+    surface.levels = levels;
+    if corner.kind.x / 2u == WINDOW_LAYER / 2u {
+        surface.albedo = frame_colour(CASEMENT) * (1.0 - glass);
+        surface.emission = block_window(corner) * glass;
+        surface.gloss = glass;
     }
-    return vec4f(seen(colour, corner.position), 1.0);
+    return surface;
+}
+
+// What shows of the room behind a glass block. Rooms are four metres square and one floor high.
+fn block_window(corner: Corner) -> vec3f {
+    let inside = corner.position + frame.phase - corner.normal * 0.5;
+    let draw = hash(vec3i(floor(inside / vec3f(4.0, 3.0, 4.0))) & vec3i(1023));
+    return plain_room(draw, corner.normal, 0u);
 }
 
 @fragment
-fn opaque_fragment(corner: Corner) -> @location(0) vec4f {
-    let levels = light_levels(corner);
-    return solid(corner, texel(corner) * vec4f(vec3f(1.0 - 0.85 * outline(corner)), 1.0), sun_on(corner, levels), levels);
+fn opaque_fragment(corner: Corner) -> Pixel {
+    let levels = light_levels(corner.position, corner.normal, corner.kind.x);
+    return output(dimmed(solid(corner, true, levels), 1.0 - 0.85 * outline(corner)));
 }
 
-// Beyond the reach of lamps, where a texel is smaller than a pixel and a person's shadow hardly larger.
+// Beyond the reach of lamps.
 @fragment
-fn distant_fragment(corner: Corner) -> @location(0) vec4f {
-    let albedo = textureSample(blocks, repeating, corner.uv.xy, corner.layer) * vec4f(vec3f(1.0 - 0.85 * wire(corner)), 1.0);
-    return solid(corner, albedo, sunshine(corner.position, corner.normal, false) * saturate(corner.daylight), distant_levels(corner));
+fn distant_fragment(corner: Corner) -> Pixel {
+    return output(dimmed(solid(corner, RICH != 0u, distant_levels(corner.kind.x)), 1.0 - 0.85 * wire(corner)));
 }
 
 @fragment
 fn translucent_fragment(corner: Corner) -> @location(0) vec4f {
-    let albedo = texel(corner);
     let edge = outline(corner);
-    let levels = light_levels(corner);
-    let sun = sun_on(corner, levels);
-    let mirror = mirrored(corner.position, select(corner.normal, rippled(corner.position), corner.layer == WATER_LAYER), sun);
-    let share = mirror.a * levels.x * levels.x;
-    var colour = vec4f(mix(albedo.rgb * light(corner.ambient, sun, 1.0, levels), mirror.rgb, share), mix(albedo.a, 1.0, share));
-    // From outside at night, a window stands for its room, until one is near enough to look in.
-    if corner.layer == WINDOW_LAYER && night() > 0.0 && albedo.a < 0.8 {
-        let standing_in = night() * smoothstep(0.85, 1.0, levels.x) * smoothstep(6.0, 24.0, length(corner.position));
-        colour = mix(colour, vec4f(colour.rgb * 0.3 + window_light(corner.position, corner.normal), 0.95), standing_in);
+    let glass = glazed_share(corner);
+    var surface = matte(corner.position, corner.normal, corner.colour.rgb);
+    var opacity = 0.0;
+    surface.levels = light_levels(corner.position, corner.normal, corner.kind.x);
+    surface.roughness = 0.12;
+    if corner.kind.x / 2u == WATER_LAYER / 2u {
+        surface.normal = select(corner.normal, rippled(corner.position), corner.kind.x == WATER_LAYER);
+        surface.albedo *= WATER_TINT;
+        surface.gloss = 1.0;
+        opacity = 0.8;
+    } else {
+        // From outside at night, a window stands for its room, until one is near enough to look in.
+        let standing_in = night() * smoothstep(0.85, 1.0, surface.levels.x) * smoothstep(6.0, 24.0, length(corner.position));
+        surface.albedo = mix(frame_colour(CASEMENT), surface.albedo * (1.0 - standing_in), glass);
+        surface.emission = block_window(corner) * glass * standing_in;
+        surface.gloss = glass;
+        opacity = mix(1.0, max(0.35, 0.95 * standing_in), glass);
     }
-    return vec4f(seen(colour.rgb * (1.0 - 0.85 * edge), corner.position), max(colour.a, edge));
+    return blended(dimmed(surface, 1.0 - 0.85 * edge), max(opacity, edge));
 }

@@ -8,21 +8,7 @@ struct Facet {
     @location(3) d: vec4i,
     // Its chunk, its base, its layer and its role.
     @location(4) rest: vec4u,
-}
-
-struct FacetCorner {
-    @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
-    // The place in the texture. Then the place in the facet from 0 to 1, or among its windows.
-    @location(1) uv: vec4f,
-    @location(2) openness: f32,
-    @location(3) @interpolate(flat, either) normal: vec3f,
-    // Its layer, its role, and a letter's pixels.
-    @location(4) @interpolate(flat, either) kind: vec4u,
-    @location(5) @interpolate(flat, either) ambient: vec3f,
-    @location(6) daylight: f32,
-    // Of windows: their pitch in metres, and their shares of it. Of the inside of a shell: the way to the light.
-    @location(7) @interpolate(flat, either) extra: vec4f,
+    @location(5) paint: vec4u,
 }
 
 const FACET_UNIT = 1024.0;
@@ -55,16 +41,15 @@ fn swung(arm: vec3f, turn: vec2f) -> vec3f {
 }
 
 @vertex
-fn facet_vertex(facet: Facet, @builtin(vertex_index) vertex: u32) -> FacetCorner {
+fn facet_vertex(facet: Facet, @builtin(vertex_index) vertex: u32) -> Corner {
     let origin = facet_origin(facet);
     let local = facet_corner(facet, vertex);
     let role = facet.rest.w & 15u;
     var position = origin + local.xyz;
     var middle = origin + vec3f((facet.a + facet.d).xyz) / (2.0 * FACET_UNIT);
     var normal = normalize(cross(vec3f((facet.d - facet.a).xyz), vec3f((facet.c - facet.b).xyz)) + vec3f(0.0, 1e-3, 0.0));
-    let size = abs(normal);
-    var uv = select(vec2f(select(local.x, local.z, size.x > size.z), -local.y), local.xz, size.y > max(size.x, size.z));
-
+    // A pattern lies on the ground as it would on a map, and stays on a door that swings.
+    var patterned_as = select(normal, UP, role <= SEAM && abs(normal.y) > 0.5);
     var in_facet = vec2f(f32(vertex & 1u), f32(vertex >> 1u));
     var extra = vec4f(0.0);
     let numbers = vec4f(vec4i(facet.a.w, facet.b.w, facet.c.w, facet.d.w)) / FACET_UNIT;
@@ -73,11 +58,10 @@ fn facet_vertex(facet: Facet, @builtin(vertex_index) vertex: u32) -> FacetCorner
         let metres = vec2f(length(vec3f((facet.b - facet.a).xyz)), f32(facet.c.y - facet.a.y)) / FACET_UNIT;
         extra = vec4f(metres / max(numbers.yw - numbers.xz, vec2f(1e-3)), vec2f(facet.rest.zw >> vec2u(8u)) / 255.0);
         in_facet = mix(numbers.xz, numbers.yw, in_facet);
-        uv = shell_uv(local.xyz, normal);
     } else if role >= OUTSIDE {
         normal = normalize(numbers.xyz);
         extra = vec4f(f32((facet.d.w << 24u) >> 24u), 0.0, f32(facet.d.w >> 8u), 0.0) / 127.0;
-        uv = shell_uv(local.xyz, normal);
+        patterned_as = normal;
     } else if role == LEAF {
         // Every piece of a leaf has the same hinge, but not the same height, so only a far one counts.
         let hinge = origin + vec3f(f32(facet.a.w), 0.0, f32(facet.b.w)) / FACET_UNIT;
@@ -101,9 +85,16 @@ fn facet_vertex(facet: Facet, @builtin(vertex_index) vertex: u32) -> FacetCorner
     }
 
     let halves = vec4u(vec4i(facet.a.w, facet.b.w, facet.c.w, facet.d.w) & vec4i(0xffff));
-    let kind = vec4u(facet.rest.z & 255u, role, select(halves.xz | (halves.yw << vec2u(16u)), vec2u((facet.rest.w >> 4u) & 15u), role >= WINDOW));
-    let place = vec4f(uv, in_facet);
-    return FacetCorner(frame.to_clip * vec4f(position, 1.0), position, place, select(local.w, 1.0, role >= LEAF), normal, kind, skylight(normal), clear_of_hills(position), extra);
+    let in_the_pattern = pattern_origin(vec2u(facet.rest.x) >> vec2u(0u, 8u)) + local.xyz + UP * f32(facet.rest.y);
+    var corner = corner_of(position, normal, facet.rest.z & 255u);
+    corner.kind = vec4u(corner.kind.x, role, select(halves.xz | (halves.yw << vec2u(16u)), vec2u((facet.rest.w >> 4u) & 15u, facet.paint.a), role >= WINDOW));
+    corner.uv = vec4f(pattern_place(in_the_pattern, patterned_as), in_facet);
+    corner.openness = select(local.w, 1.0, role >= LEAF);
+    corner.colour = vec4f(linear(vec3f(facet.paint.rgb) / 255.0), corner.colour.a);
+    // Nothing weathers indoors.
+    corner.finish.x *= f32(role != INSIDE);
+    corner.extra = extra;
+    return corner;
 }
 
 fn is_inked(pixels: vec2u, place: vec2f) -> f32 {
@@ -113,7 +104,7 @@ fn is_inked(pixels: vec2u, place: vec2f) -> f32 {
 }
 
 // The share of a pixel that a letter covers, by four points in it. `spread` is that pixel's size.
-fn ink(corner: FacetCorner, spread: vec2f) -> f32 {
+fn ink(corner: Corner, spread: vec2f) -> f32 {
     let a = spread * vec2f(0.375, 0.125);
     let b = spread * vec2f(-0.125, 0.375);
     let pixels = corner.kind.zw;
@@ -122,7 +113,7 @@ fn ink(corner: FacetCorner, spread: vec2f) -> f32 {
 }
 
 // What the colour is multiplied by: the ground in sight has an outline, and a fitting in sight is lighter.
-fn singled_out(corner: FacetCorner) -> f32 {
+fn singled_out(corner: Corner) -> f32 {
     let offset = corner.position - frame.target_corner - 0.5;
     let inside = 0.5 - max(abs(offset.x), abs(offset.z));
     if frame.target_height == 0.0 || abs(offset.y) > select(1.6, 3.0, corner.kind.y >= OUTSIDE) {
@@ -135,78 +126,68 @@ fn singled_out(corner: FacetCorner) -> f32 {
     return select(1.0, 0.15, frame.is_aiming_down > 0.0 && frame.target_height > 0.0 && inside > 0.0 && inside < 0.02);
 }
 
-fn as_corner(facet: FacetCorner) -> Corner {
-    return Corner(facet.clip, facet.position, facet.uv, facet.openness, facet.normal, facet.kind.x, facet.ambient, facet.daylight);
-}
-
 // A facet may lie inside the block that it stands for or leans on, where there is no light. It then takes that from the open
 // side: from above, or else from in front of it. A shell always looks well in front, and blends two layers of blocks.
-fn facet_levels(facet: FacetCorner) -> vec2f {
+fn facet_levels(facet: Corner) -> vec2f {
     let is_a_shell = facet.kind.y >= OUTSIDE;
     let is_inside = facet.kind.y == INSIDE;
-    let up = vec3f(0.0, 1.0, 0.0);
     let ahead = select(facet.normal * 0.8, facet.normal * 0.3 + facet.extra.xyz * 1.25, is_inside);
-    var places = array(select(-0.25 * up, ahead - 0.75 * up, is_a_shell), select(0.45 * up, ahead + 0.25 * up, is_a_shell), facet.normal * 0.6 - 0.5 * up);
+    var places = array(select(-0.25 * UP, ahead - 0.75 * UP, is_a_shell), select(0.45 * UP, ahead + 0.25 * UP, is_a_shell), facet.normal * 0.6 - 0.5 * UP);
     let share = select(0.5, fract(facet.position.y + ahead.y - frame.home_corner.y + 0.5), is_a_shell);
-    var open = as_corner(facet);
-    open.normal = up;
     // The levels, and the sum of their weights.
     var found = vec3f(0.0);
     for (var place = u32(facet.kind.y < FITTING); place < select(3u, 2u, is_a_shell) && (is_a_shell || found.z == 0.0); place++) {
-        open.position = facet.position + places[place];
-        let levels = light_levels(open);
+        let levels = light_levels(facet.position + places[place], UP, facet.kind.x);
         found += vec3f(levels, 1.0) * sign(levels.x + levels.y) * (0.001 + select(share, 1.0 - share, place == 0u));
     }
-    // A smooth wall's door may hang inside the blocks beside its doorway.
-    let in_the_dark = select(vec2f(f32(is_a_shell), 0.0), ROOM_LEVELS, is_inside || facet.kind.y == LEAF);
-    return select(in_the_dark, min(found.xy / found.z, vec2f(select(1.0, 0.87, is_inside), 1.0)), found.z > 0.0);
+    // A smooth wall's door may hang inside the blocks beside its doorway, and a tree's limbs lie inside those of its leaves.
+    let in_the_dark = select(vec2f(select(0.85 * f32(facet.kind.x / 2u == LOG_LAYER / 2u), 1.0, is_a_shell), 0.0), ROOM_LEVELS, is_inside || facet.kind.y == LEAF);
+    let levels = select(in_the_dark, min(found.xy / found.z, vec2f(select(1.0, 0.87, is_inside), 1.0)), found.z > 0.0);
+    // A pitched roof may lie under its own blocks, in their attic.
+    return select(levels, vec2f(1.0, 0.0), facet.kind.y == OUTSIDE && facet.normal.y > 0.15 && facet.normal.y < 0.98);
 }
 
-// Lamp light has no direction, which would leave a room without edges.
-fn relief(facet: FacetCorner, levels: vec2f) -> f32 {
-    let upward = select(facet.normal.y, abs(facet.normal.y), facet.kind.y >= OUTSIDE);
-    return mix(0.76 + 0.24 * upward + 0.14 * abs(facet.normal.z), 1.0, levels.x * levels.x);
-}
-
-// Its colour, and the share of it that is glass. `spread` is how fast `facet.uv.zw` changes from pixel to pixel.
-fn facet_colour(facet: FacetCorner, texture: vec3f, spread: vec2f, sun: f32, levels: vec2f, tint: f32) -> vec4f {
-    var albedo = texture;
-    var glass = vec4f(0.0);
-    if facet.kind.y == LETTER {
-        albedo = mix(albedo, INK * (1.0 + 2.0 * night()), ink(facet, spread));
-    } else if facet.kind.y >= WINDOW {
-        let blur = spread * facet.extra.xy;
-        let pixel = window_at(WindowGrid(facet.uv.zw, facet.extra.xy, facet.extra.zw, blur, facet.kind.z));
-        albedo = albedo * (1.0 - pixel.opening) + frame_colour(facet.kind.z) * (pixel.opening - pixel.glass);
-        glass = vec4f(glass_colour(facet.position, facet.normal, pixel, facet.ambient * levels.x * levels.x, max(blur.x, blur.y)), 1.0) * pixel.glass;
-    }
-    return vec4f(seen((lit(as_corner(facet), albedo, sun, levels) + glass.rgb) * tint, facet.position), glass.a);
-}
-
-fn near_facet_colour(facet: FacetCorner) -> vec4f {
-    let corner = as_corner(facet);
-    let texture = texel(corner).rgb;
+// With its letters or its windows.
+fn facet_surface(facet: Corner, levels: vec2f) -> Surface {
+    // How fast the place in the facet changes from pixel to pixel.
     let spread = fwidth(facet.uv.zw);
-    let levels = facet_levels(facet);
-    return facet_colour(facet, texture, spread, sun_on(corner, levels), levels, relief(facet, levels) * singled_out(facet));
+    var surface = surface_of(facet, true);
+    surface.levels = levels;
+    if facet.kind.y == LETTER {
+        let inked = ink(facet, spread);
+        surface.albedo = mix(surface.albedo, INK, inked);
+        surface.emission = INK * inked * 0.8 * night();
+    } else if facet.kind.y >= WINDOW {
+        surface = with_windows(surface, WindowGrid(facet.uv.zw, facet.extra.xy, facet.extra.zw, spread * facet.extra.xy, facet.kind.z, facet.kind.w));
+    }
+    return surface;
+}
+
+fn near_facet_surface(facet: Corner) -> Surface {
+    return dimmed(facet_surface(facet, facet_levels(facet)), singled_out(facet));
 }
 
 @fragment
-fn facet_fragment(facet: FacetCorner) -> @location(0) vec4f {
-    return vec4f(near_facet_colour(facet).rgb, 1.0);
+fn facet_fragment(facet: Corner) -> Pixel {
+    return output(near_facet_surface(facet));
 }
 
-// Beyond the reach of lamps, where a texel is smaller than a pixel and a person's shadow hardly larger.
+// Beyond the reach of lamps.
 @fragment
-fn distant_facet_fragment(facet: FacetCorner) -> @location(0) vec4f {
-    let texture = textureSample(blocks, repeating, facet.uv.xy, facet.kind.x).rgb;
-    let sun = sunshine(facet.position, facet.normal, false) * saturate(facet.daylight);
-    return vec4f(facet_colour(facet, texture, fwidth(facet.uv.zw), sun, distant_levels(as_corner(facet)), 1.0).rgb, 1.0);
+fn distant_facet_fragment(facet: Corner) -> Pixel {
+    return output(facet_surface(facet, distant_levels(facet.kind.x)));
 }
 
+// From out of doors, the far windows of a room are only daylight. So nothing is seen through a whole building, and it can hide others.
 @fragment
-fn pane_fragment(facet: FacetCorner, @builtin(front_facing) is_seen_from_inside: bool) -> @location(0) vec4f {
-    let colour = near_facet_colour(facet);
-    let darkness = select(mix(0.55, 1.0, smoothstep(PANE_CLEAR, PANE_DARK, length(facet.position))), 0.08, is_seen_from_inside);
-    return vec4f(colour.rgb, mix(1.0, darkness, colour.a));
+fn pane_fragment(facet: Corner, @builtin(front_facing) is_seen_from_inside: bool) -> @location(0) vec4f {
+    var surface = near_facet_surface(facet);
+    let glass = surface.gloss;
+    var opacity = mix(0.35, 1.0, smoothstep(PANE_CLEAR, PANE_DARK, length(facet.position)));
+    if is_seen_from_inside {
+        surface.emission = frame.horizon * 0.45 * glass;
+        surface.gloss = 0.0;
+        opacity = mix(1.0, 0.03, frame.is_indoors);
+    }
+    return blended(surface, mix(1.0, opacity, glass));
 }

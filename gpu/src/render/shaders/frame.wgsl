@@ -4,13 +4,24 @@ struct ShadowMap {
     to_map: mat4x4f,
     // Metres across a texel, or 0 if there is no map.
     texel: f32,
+    // Metres from its least depth to its greatest.
+    depth: f32,
 }
 
 struct Frame {
     to_clip: mat4x4f,
     from_clip: mat4x4f,
+    // To where a point was in the frame before.
+    to_last_clip: mat4x4f,
     // The cascades from the smallest up, then the map of the hills and that of people and vehicles.
     shadows: array<ShadowMap, 6>,
+    // The light of the sky and the ground on what faces west, east, down, up, north and south.
+    ambient: array<vec4f, 6>,
+    // The share of windows that are lit, for each kind of `Lighting`.
+    lit_shares: vec4f,
+    // The squares of ground that the planner's overlay and the proposal's mask lie on: a corner, and a side or 0.
+    overlay: vec4f,
+    proposal: vec4f,
     // The corner of `home_chunk`, which everything is placed from.
     home_corner: vec3f,
     // How far the light volume reaches from the focus.
@@ -34,21 +45,55 @@ struct Frame {
     sunlight: vec3f,
     switches: u32,
     zenith: vec3f,
-    overlay_side: f32,
+    // A bit for each pass that is left out.
+    left_out: u32,
+    // The sky just over the horizon: away from the sun, and what the sun adds on its own side.
     horizon: vec3f,
-    // What the sun adds to the sky around it.
+    // Counts the frames that are blended together, so that each has other noise.
+    sample: f32,
     glow: vec3f,
-    @align(16) home_chunk: vec2i,
-    overlay_corner: vec2f,
+    // How much of the earlier frames is kept.
+    history_share: f32,
+    // The sun at the height of the clouds.
+    cloud_light: vec3f,
+    // The share of the way to its goal that the exposure goes in this frame.
+    adaptation: f32,
+    home_chunk: vec2i,
+    // Of the picture, in pixels.
+    size: vec2f,
+    // 1 if the eye is in a building, and 1 if the earlier frames show the very same scene.
+    is_indoors: f32,
+    is_still: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 // For each chunk around `home_chunk`, whether it is MESHED, whether that mesh is FINE, and whether it is LIT.
 @group(0) @binding(1) var coverage: texture_2d<u32>;
+@group(0) @binding(2) var patterns: texture_2d_array<f32>;
+@group(0) @binding(3) var repeating: sampler;
 
-// PLAIN shaders know that every switch is off, that it is day, and that there is no overlay.
+@group(1) @binding(0) var<uniform> materials: array<Material, LAYERS>;
+@group(1) @binding(1) var clamping: sampler;
+@group(1) @binding(2) var smoothing: sampler;
+@group(1) @binding(3) var shadow_maps: texture_depth_2d_array;
+@group(1) @binding(4) var nearer: sampler_comparison;
+// The same maps, as plain numbers.
+@group(1) @binding(5) var shadow_depths: texture_2d_array<f32>;
+@group(1) @binding(6) var sky_table: texture_2d<f32>;
+@group(1) @binding(7) var light_volume: texture_3d<u32>;
+@group(1) @binding(8) var overlay: texture_2d<f32>;
+@group(1) @binding(9) var proposal: texture_2d<f32>;
+
+const TURN = 6.2831853;
+const UP = vec3f(0.0, 1.0, 0.0);
+
+// PLAIN shaders know that every switch is off, that no pass is left out, that it is day, and that there is no overlay.
 fn is_on(flag: u32) -> bool {
     return PLAIN == 0u && (frame.switches & flag) != 0u;
+}
+
+fn runs(effect: u32) -> bool {
+    return (PASSES & effect) != 0u && (PLAIN != 0u || (frame.left_out & effect) == 0u);
 }
 
 fn night() -> f32 {
@@ -68,33 +113,50 @@ fn hash(cell: vec3i) -> f32 {
     return f32(bits >> 8u) / 16777216.0;
 }
 
-// The air without clouds, which is also the colour of haze.
-fn clear_sky(direction: vec3f) -> vec3f {
-    let low = 1.0 - max(direction.y, 0.0);
-    let band = low * low * low;
-    let toward = 0.5 + 0.5 * dot(direction, frame.to_sun);
-    let near = toward * toward * toward * toward;
-    let halo = near * near * near * near;
-    return mix(frame.zenith, frame.horizon, band) + frame.glow * (near * band * band + 0.25 * halo * halo);
+// From 0 to 1, and evenly spread over any nine pixels and over frames that follow each other.
+fn dither(pixel: vec2f) -> f32 {
+    return fract(52.98292 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))) + 0.618034 * frame.sample);
 }
 
-// The sky map is a disc with the zenith in its middle. Most of it is spent near the horizon, as most of a view is.
-fn sky_place(direction: vec3f) -> vec2f {
-    let bearing = direction.xz * inverseSqrt(dot(direction.xz, direction.xz) + 1e-12);
-    return 0.5 + 0.495 * bearing * (1.0 - sqrt(saturate(1.0 - sqrt(saturate(1.0 - direction.y)))));
+fn linear(srgb: vec3f) -> vec3f {
+    return srgb * (0.0125 + srgb * (0.6822 + srgb * 0.3053));
 }
 
-// The sky map holds light divided by this, because clouds are brighter than white.
-const SKY_RANGE = 2.0;
+fn luminance(colour: vec3f) -> f32 {
+    return dot(colour, vec3f(0.25, 0.65, 0.1));
+}
+
+fn sight_line(position: vec3f) -> vec3f {
+    return select(normalize(position), -UP, is_on(PARALLEL));
+}
 
 struct Screen {
     @builtin(position) clip: vec4f,
-    @location(0) place: vec2f,
+    // From 0 at the top left corner of the picture to 1 at the opposite one.
+    @location(0) uv: vec2f,
+}
+
+fn screen_corner(vertex: u32) -> Screen {
+    let uv = vec2f(f32(vertex & 1u), 0.5 - f32(vertex >> 1u)) * 2.0;
+    return Screen(vec4f(clip_of(uv), 0.0, 1.0), uv);
 }
 
 // One triangle over the whole picture, at the far end of its depth.
 @vertex
 fn screen_vertex(@builtin(vertex_index) vertex: u32) -> Screen {
-    let place = vec2f(f32(vertex & 1u), f32(vertex >> 1u)) * 4.0 - 1.0;
-    return Screen(vec4f(place, 0.0, 1.0), place);
+    return screen_corner(vertex);
+}
+
+fn clip_of(uv: vec2f) -> vec2f {
+    return uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
+}
+
+fn uv_of(clip: vec4f) -> vec2f {
+    return clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
+}
+
+// The sky has a depth of 0, and lies very far off.
+fn position_at(uv: vec2f, depth: f32) -> vec3f {
+    let point = frame.from_clip * vec4f(clip_of(uv), max(depth, 1e-6), 1.0);
+    return point.xyz / point.w;
 }

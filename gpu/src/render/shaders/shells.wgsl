@@ -2,18 +2,8 @@
 
 // The sky and lamp light of a room, for where the blocks beside a shell hold none.
 const ROOM_LEVELS = vec2f(0.45, 0.6);
-// Metres from the eye at which a pane is clear, and at which it is as dark as that of a sealed building.
+// Metres from the eye at which a pane is clear. At PANE_DARK it is as opaque as that of a sealed building.
 const PANE_CLEAR = 6.0;
-const PANE_DARK = 26.0;
-
-// In true metres along a face and down it, so that courses of bricks and tiles follow it.
-fn shell_uv(local: vec3f, normal: vec3f) -> vec2f {
-    let tilt = length(normal.xz);
-    let along = vec2f(normal.z, -normal.x) / max(tilt, 1e-4);
-    // Both sides of a face get the same.
-    let forward = select(along, -along, along.x + 0.37 * along.y < 0.0);
-    return select(vec2f(dot(local.xz, forward), -local.y / max(tilt, 1e-4)), local.xz, tilt < 0.05);
-}
 
 // 1 on the outline of the block in sight, as it falls on the shell that stands for that block.
 fn shell_outline(position: vec3f, normal: vec3f) -> f32 {

@@ -1,5 +1,8 @@
 //! Pictures from a real adapter, checked for what matters in them.
 
+mod meeting;
+mod passes;
+
 use borough_core::{Block, BlockPos, Fill, Loading, Moment, Player, Scenario, Setup};
 use glam::{DVec3, IVec3, Vec3Swizzles};
 use image::RgbImage;

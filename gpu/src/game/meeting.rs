@@ -3,45 +3,13 @@
 use std::sync::Arc;
 
 use borough_core::town::city::Project;
-use borough_core::{Moment, Scenario};
 use glam::Vec3Swizzles;
-use image::RgbImage;
 
 use super::Game;
 use super::session::Session;
+use super::session::wipe::{Wipe, WipeStage};
 use crate::fault::Fault;
-use crate::render::{Camera, Picture, Scene};
-
-/// Only one scenario is loaded at a time. So a wipe takes a picture of A, flips to B, and lays the picture over a part of that. It
-/// lasts for as long as the view stays.
-pub(super) struct Wipe {
-    pub(super) stage: WipeStage,
-    /// How far across the window the picture of A reaches.
-    pub(super) share: f32,
-    view: (Camera, Moment, bool),
-}
-
-pub(super) enum WipeStage {
-    LoadingA,
-    Taking(Picture),
-    /// With the scenario that the picture shows.
-    Shown(RgbImage, Arc<Scenario>),
-}
-
-impl Session {
-    fn view_of_a_wipe(&self) -> (Camera, Moment, bool) {
-        (self.camera(), self.moment, self.is_a_white_model)
-    }
-
-    pub(super) fn toggle_the_wipe(&mut self) {
-        if self.wipe.take().is_none() {
-            self.wipe = Some(Wipe { stage: WipeStage::LoadingA, share: 0.4, view: self.view_of_a_wipe() });
-        }
-        if self.planner.is_flipped != self.wipe.is_some() {
-            self.planner.flip();
-        }
-    }
-}
+use crate::render::Scene;
 
 impl Game {
     pub(super) fn keep_up_the_wipe(&mut self, scene: &Scene<'_>, is_loaded: bool) -> Result<(), Fault> {

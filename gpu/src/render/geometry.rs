@@ -7,7 +7,7 @@ use super::camera::Frustum;
 use super::chunks::{Seen, Viewpoint};
 use super::horizon::Horizon;
 use super::stage::Start;
-use super::targets::{Inputs, Target};
+use super::targets::{Inputs, Target, surface_targets};
 use super::tiles::Outlook;
 use super::{Frame, Lens, Pass, Quality, Renderer, Sent};
 
@@ -104,13 +104,5 @@ impl Renderer {
             pass.set_pipeline(&pipelines.panes);
             sent.translucent += self.commands.draw(&mut pass, &self.chunks.panes(chunks), &self.chunks.facets);
         }
-    }
-}
-
-/// In the order of the shaders' `Pixel`.
-pub(super) fn surface_targets(quality: Quality) -> &'static [Target] {
-    match quality {
-        Quality::Low => &[Target::Picture],
-        _ => &[Target::Albedo, Target::Normal, Target::Details, Target::Picture],
     }
 }

@@ -54,16 +54,6 @@ impl Gpu {
         self.fault.get().map_or(Ok(()), |fault| Err(Fault(format!("the graphics device failed: {fault}"))))
     }
 
-    /// For images of light that is brighter than white. The few old WebGL2 adapters that cannot draw such light cut it off.
-    pub(super) fn light_format(&self) -> wgpu::TextureFormat {
-        let usages = self.adapter.get_texture_format_features(wgpu::TextureFormat::Rgba16Float).allowed_usages;
-        if usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT) {
-            wgpu::TextureFormat::Rgba16Float
-        } else {
-            super::COLOUR_FORMAT
-        }
-    }
-
     pub(super) fn has_multi_draw(&self) -> bool {
         self.device.features().contains(MULTI_DRAW)
     }

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 use wgpu::TextureFormat as Format;
 
-use super::Gpu;
 use super::bindings::{Binding, group_of, layout_of};
 use super::textures::{COLOUR_FORMAT, DEPTH_FORMAT, Image, bytes_of};
+use super::{Gpu, Quality};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Target {
@@ -30,6 +30,14 @@ pub(super) enum Target {
     Nothing,
 }
 
+/// In the order of the shaders' `Pixel`.
+pub(super) fn surface_targets(quality: Quality) -> &'static [Target] {
+    match quality {
+        Quality::Low => &[Target::Picture],
+        _ => &[Target::Albedo, Target::Normal, Target::Details, Target::Picture],
+    }
+}
+
 /// What a pass reads.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Inputs {
@@ -46,6 +54,12 @@ pub(super) struct Targets {
     pub(super) layout: wgpu::BindGroupLayout,
 }
 
+/// For images of light that is brighter than white. The few old WebGL2 adapters that cannot draw such light cut it off.
+fn light_format(gpu: &Gpu) -> Format {
+    let usages = gpu.adapter.get_texture_format_features(Format::Rgba16Float).allowed_usages;
+    if usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT) { Format::Rgba16Float } else { COLOUR_FORMAT }
+}
+
 fn bindings([depth, rest @ ..]: &[wgpu::TextureView; 7]) -> Vec<Binding<'_>> {
     std::iter::once(Binding::Unfiltered(depth)).chain(rest.iter().map(Binding::Texture)).collect()
 }
@@ -56,7 +70,7 @@ impl Targets {
         let layout = layout_of(gpu, &bindings(&std::array::from_fn(|_| nothing.clone())));
         Self {
             size: [0; 2],
-            light_format: gpu.light_format(),
+            light_format: light_format(gpu),
             images: FxHashMap::default(),
             groups: FxHashMap::default(),
             layout,

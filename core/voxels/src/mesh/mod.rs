@@ -123,7 +123,8 @@ impl Mesh {
         let chunks = shown.as_ref().map_or(chunks, |shown| shown.each_ref().map(|chunk| &**chunk));
         let (mut facets, around) = (Facets::new(at), Around(chunks));
         let trees = with_shells.map(|plan| Trees::of(at, around, plan, is_near));
-        let source = fine::Source { at, shown: around, whole, plan, trees: trees.as_ref(), is_near, is_open };
+        let is_trunk = |column, y| trees.as_ref().is_some_and(|it| it.is_trunk(column, y));
+        let source = fine::Source { at, shown: around, whole, plan, is_trunk: &is_trunk, is_near, is_open };
         let has_fittings = fine::add_facets(source, &mut facets, budget).await;
         let before_the_trees = facets.len();
         if let Some(trees) = &trees {

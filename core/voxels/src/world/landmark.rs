@@ -1,6 +1,7 @@
 //! The view that a real town is known by: its best-known building, from the square or the street that shows it best.
 
 use borough_space::{Bounds, Segment, Window};
+use borough_town::land::Land;
 use borough_town::layout::{Building, GroundKind, Layout, Structure, Style, WayKind};
 use glam::DVec2;
 
@@ -15,12 +16,12 @@ const KNOWN: f64 = 2.5;
 
 /// A line from a place to stand to the landmark. `None` if the map has no well-known building that can be seen.
 /// `to_sun` is a level unit vector. A side that the sun shines on is preferred.
-pub(super) fn finest(town: &Layout, to_sun: DVec2) -> Option<Segment> {
+pub(super) fn finest(town: &Layout, land: &Land, to_sun: DVec2) -> Option<Segment> {
     let mut landmarks: Vec<(f64, &Building)> =
         town.buildings().filter(|(_, it)| it.stands() && fame(it) >= KNOWN).map(|(_, it)| (presence(it), it)).collect();
     landmarks.sort_by(|a, b| b.0.total_cmp(&a.0));
     let views = landmarks.into_iter().take(LANDMARKS).filter_map(|(presence, landmark)| {
-        let (merit, view) = best_view_of(landmark, town, to_sun)?;
+        let (merit, view) = best_view_of(landmark, town, land, to_sun)?;
         Some((presence * merit, view))
     });
     views.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, view)| view)
@@ -41,7 +42,7 @@ fn presence(building: &Building) -> f64 {
     fame(building) * (height(building).min(90.0) * building.area().sqrt().min(70.0)).sqrt()
 }
 
-fn best_view_of(landmark: &Building, town: &Layout, to_sun: DVec2) -> Option<(f64, Segment)> {
+fn best_view_of(landmark: &Building, town: &Layout, land: &Land, to_sun: DVec2) -> Option<(f64, Segment)> {
     let tallest = landmark.parts.iter().max_by(|a, b| a.top().total_cmp(&b.top()))?;
     let aim = landmark.shape.centroid().lerp(landmark.ground_of(tallest).centroid(), 0.6);
     // From there it just fits into the picture.
@@ -72,7 +73,17 @@ fn best_view_of(landmark: &Building, town: &Layout, to_sun: DVec2) -> Option<(f6
     // Most of the best places may lie behind other houses, so those do not count toward the number that is tried.
     let views = places.into_iter().map(|(worth, from)| (worth, Segment::new(from, aim)));
     let open = views.filter(|(_, view)| surroundings.is_clear(*view)).take(VIEWPOINTS);
-    open.map(|(worth, view)| (worth * surroundings.openness(view), view)).max_by(|a, b| a.0.total_cmp(&b.0))
+    open.map(|(worth, view)| (worth * surroundings.openness(view) * levelness(land, view), view))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+}
+
+/// From 0 to 1. Ground that rises ahead fills the picture, and hides a landmark's foot.
+fn levelness(land: &Land, view: Segment) -> f64 {
+    /// The slope that halves it.
+    const STEEP: f64 = 0.05;
+    let rise = |share: f64| (land.height(view.at(share)) - land.height(view.from)) / (share * view.length());
+    let steepness = [0.15, 0.3, 0.6].map(rise).into_iter().fold(0.0, f64::max) / STEEP;
+    1.0 / (1.0 + steepness * steepness)
 }
 
 /// Each with its worth: a well-known square has the most, and a carriageway the least.

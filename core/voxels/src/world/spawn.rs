@@ -27,7 +27,8 @@ impl Setup {
         if let Some(basemap) = self.scenario.basemap() {
             let to_sun = self.scenario.sun(Moment::default()).xz().normalize_or_zero();
             if self.spawn_near == Some(DVec2::ZERO)
-                && let Some(view) = landmark::finest(basemap.whole(), to_sun).or_else(|| outlook::finest(basemap))
+                && let Some(view) =
+                    landmark::finest(basemap.whole(), &generator.land, to_sun).or_else(|| outlook::finest(basemap))
             {
                 let view = if has_kerbs { outlook::from_a_pavement(&mut self.atlas(), view) } else { view };
                 return self.starting_along(view);

@@ -3,6 +3,7 @@
 pub(super) mod sketch;
 mod stroll;
 mod visiting;
+pub(super) mod wipe;
 
 use std::time::Duration;
 
@@ -13,12 +14,12 @@ use borough_core::{Action, Autosave, Loading, Mode, Moment, Player, World};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use sketch::Sketch;
 use stroll::Stroll;
+use wipe::Wipe;
 
 use super::bird::Bird;
 use super::builder::Tool;
 use super::figures::Figures;
 use super::keys::Command;
-use super::meeting::Wipe;
 use super::options::{DAY_SPEEDS, describe_day_speed};
 use super::planner::Planner;
 use super::play::Play;

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Color32, ColorImage, Context, FontId, Id, LayerId, Order, Rect, Sense, TextureHandle, pos2, vec2};
 
-use crate::game::meeting::{Wipe, WipeStage};
 use crate::game::session::Session;
+use crate::game::session::wipe::{Wipe, WipeStage};
 
 /// In points.
 const HANDLE: egui::Vec2 = vec2(64.0, 30.0);

@@ -37,8 +37,10 @@ fn sunlight_fragment(screen: Screen) -> @location(0) vec4f {
     var surface = stored_surface(pixel);
     surface.emission = emission.rgb;
     surface.roughness = emission.a;
-    // A clump's shadow is cast by another card through its middle, so it is read nearer to the sun.
-    let shaded_at = surface.position + frame.to_light * surface.foliage * (0.9 + 0.004 * length(surface.position));
+    // A clump's shadow is cast by another card through its middle, so it is read nearer to the sun. Each leaf gets a depth of
+    // its own, by its shade, or a shadow would lie in streaks on a card that the sun sees from the side.
+    let leaf_depth = 1.4 * (fract(surface.albedo.g * 23.0) - 0.5);
+    let shaded_at = surface.position + surface.foliage * (frame.to_light * (0.9 + 0.004 * length(surface.position)) + sight_line(surface.position) * leaf_depth);
     let facing = select(surface.normal, frame.to_light, surface.foliage > 0.5);
     var clear = 0.0;
     if surface.sun > 0.0 {

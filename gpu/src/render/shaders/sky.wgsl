@@ -2,7 +2,7 @@
 
 const WATER_HAZE = vec3f(0.03, 0.22, 0.36);
 // Haze takes three quarters of the light over this many metres, and less than its share nearer by.
-const VISIBILITY = 9000.0;
+const VISIBILITY = 11000.0;
 const SEA_LEVEL = 60.0;
 
 // 1 toward the sun, and 0 on the opposite side of the horizon.
@@ -71,7 +71,7 @@ fn seen(surface: vec3f, position: vec3f) -> vec3f {
     }
     let from_focus = length((position - frame.focus).xz);
     let rim = smoothstep(select(0.75, 0.96, is_on(PARALLEL)), 1.0, from_focus / max(frame.reach - 14.0, 14.0));
-    let depth = min(distance, from_focus + 0.2 * distance) / VISIBILITY;
+    let depth = min(distance, from_focus + 0.12 * distance) / VISIBILITY;
     let haze = select(0.0, 1.0 - exp(-depth * (0.6 + 0.8 * depth)), runs(HAZE) && !is_on(PARALLEL));
     var air = haze_colour(sight_line(position));
     if RICH != 0u {

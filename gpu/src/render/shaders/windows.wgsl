@@ -93,7 +93,7 @@ fn in_a_room(offset: vec2f, sight: vec3f, grid: WindowGrid, draw: f32) -> vec3f 
     // Cupboards, shelves and pictures stand side by side along the walls.
     let piece = hash(vec3i(i32(floor((point.x + point.z) * 1.3 + 40.0)), i32(draw * 4096.0), 3));
     let height = point.y - low.y;
-    let is_furniture = piece > 0.4 && height < 3.3 * piece - 1.1 || piece < 0.14 && abs(height - 1.6) < 0.3;
+    let is_furniture = (piece > 0.4 && height < 3.3 * piece - 1.1) || (piece < 0.14 && abs(height - 1.6) < 0.3);
     colour = select(colour, mix(vec3f(0.2, 0.11, 0.06), vec3f(0.2, 0.24, 0.3), fract(piece * 23.0)), is_furniture);
     if reach == reaches.y {
         let lamp = 1.0 - smoothstep(0.15, 0.3, length(vec2f(point.x, point.z - 0.45 * high.z)));

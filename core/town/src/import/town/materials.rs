@@ -88,7 +88,7 @@ fn nearest(colour: &str, choices: &[M]) -> Option<M> {
 /// be stronger than any paint, it is muted.
 pub(super) fn mapped_colour(text: &str) -> Option<[u8; 3]> {
     /// The most by which the channels of a colour word may differ.
-    const STRONGEST: f64 = 115.0;
+    const STRONGEST: f64 = 80.0;
     /// What a muted colour leans to.
     const DUST: DVec3 = DVec3::new(132.0, 120.0, 104.0);
     let exact = parsed(text)?;

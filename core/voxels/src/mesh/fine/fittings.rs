@@ -34,7 +34,7 @@ struct Placed<'a> {
 
 /// Without `ways`, only those that are seen from afar. Tells whether the chunk has any at all.
 pub(super) async fn place(
-    Source { shown: around, whole, trees, .. }: Source<'_>,
+    Source { shown: around, whole, is_trunk, .. }: Source<'_>,
     ways: Option<&Ways<'_>>,
     facets: &mut Facets,
     budget: &Budget,
@@ -54,7 +54,7 @@ pub(super) async fn place(
             let block = layer.block(column.x as usize, column.y as usize);
             if let Some((fitting, _)) =
                 block.fitting().filter(|(it, _)| ways.is_some() || it.stance.is_seen_from_afar())
-                && (fitting.stance != Stance::Pole || trees.is_none_or(|it| !it.is_trunk(column, y as i32)))
+                && !(fitting.stance == Stance::Pole && is_trunk(column, y as i32))
             {
                 let placed = Placed { around, whole, column, y: y as i32, block, fitting };
                 match block.belongs_indoors() && chunk.has_rooms_in(column) {

@@ -25,7 +25,6 @@ use shell::{Detail, Site};
 use ways::Ways;
 
 use super::facet::Facets;
-use super::trees::Trees;
 use super::unveiling::place_among_nine;
 use crate::blocks::{Block, Chunk, Surface};
 use crate::plan::MegachunkPlan;
@@ -46,8 +45,8 @@ pub(super) struct Source<'a> {
     pub(super) shown: Around<'a>,
     pub(super) whole: Around<'a>,
     pub(super) plan: Option<&'a MegachunkPlan>,
-    /// If they are not drawn as blocks and fittings.
-    pub(super) trees: Option<&'a Trees<'a>>,
+    /// Whether the fitting in a column at a y is drawn as part of a tree.
+    pub(super) is_trunk: &'a (dyn Fn(IVec2, i32) -> bool + Sync),
     pub(super) is_near: bool,
     /// Whether the insides of its buildings are drawn.
     pub(super) is_open: bool,

@@ -1,7 +1,7 @@
 //! Pictures from a real adapter, checked for what matters in them.
 
-mod meeting;
-mod passes;
+mod meeting_tests;
+mod pass_tests;
 
 use borough_core::{Block, BlockPos, Fill, Loading, Moment, Player, Scenario, Setup};
 use glam::{DVec3, IVec3, Vec3Swizzles};

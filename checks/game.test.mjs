@@ -128,6 +128,13 @@ test("it draws the city, walks, breaks a block, and finds it still broken after 
   assert.deepEqual(errors, []);
 });
 
+test("every pass runs in WebGL2", async (context) => {
+  const [page, errors] = await visit(context, "#scenario=grid&seed=2&at=0,-30&look=0,0", { quality: "medium", viewport: { width: 480, height: 320 } });
+  await enter(page);
+  await assertShowsAStreet(page);
+  assert.deepEqual(errors, []);
+});
+
 test("it draws through WebGPU where there is one", async (context) => {
   const using = await launch(["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader", "--enable-features=Vulkan", "--use-vulkan=swiftshader"]);
   const [page, errors] = await visit(context, "#scenario=grid&seed=2&at=0,-30&look=0,0", { using, quality: "medium", viewport: { width: 480, height: 320 } });

@@ -9,6 +9,7 @@ pub(super) enum Binding<'a> {
     /// Depths, as plain numbers.
     Unfiltered(&'a wgpu::TextureView),
     Sampler(&'a wgpu::Sampler),
+    Nearest(&'a wgpu::Sampler),
     Comparison(&'a wgpu::Sampler),
 }
 
@@ -32,6 +33,7 @@ impl<'a> Binding<'a> {
                 multisampled: false,
             },
             Self::Sampler(_) => Type::Sampler(Sampling::Filtering),
+            Self::Nearest(_) => Type::Sampler(Sampling::NonFiltering),
             Self::Comparison(_) => Type::Sampler(Sampling::Comparison),
         }
     }
@@ -40,7 +42,9 @@ impl<'a> Binding<'a> {
         match self {
             Self::Uniforms(buffer) => buffer.as_entire_binding(),
             Self::Texture(view) | Self::Unfiltered(view) => wgpu::BindingResource::TextureView(view),
-            Self::Sampler(sampler) | Self::Comparison(sampler) => wgpu::BindingResource::Sampler(sampler),
+            Self::Sampler(sampler) | Self::Nearest(sampler) | Self::Comparison(sampler) => {
+                wgpu::BindingResource::Sampler(sampler)
+            }
         }
     }
 }

@@ -105,6 +105,7 @@ impl Stage {
             Binding::Texture(&coverage.volume),
             Binding::Texture(&lasting.overlay),
             Binding::Texture(&lasting.proposal),
+            Binding::Nearest(&gpu.device.create_sampler(&Default::default())),
         ];
         let layouts = Layouts {
             frame: frame_layout,

@@ -69,7 +69,8 @@ impl Renderer {
     fn run(&mut self, frame: &mut Frame<'_>, Step { pass, shader, reads, writes }: Step) {
         let image = writes.map_or_else(|| frame.screen.clone(), |target| self.targets.image(frame.gpu, target));
         let surfaces = matches!(pass, Pass::Sunlight | Pass::Ambient | Pass::Reflections);
-        let pipeline = self.stage.pipelines(frame.gpu, frame.effects).step(frame.gpu, shader, image.texture().format());
+        let format = writes.map_or(self.format, |target| self.targets.format_of(target));
+        let pipeline = self.stage.pipelines(frame.gpu, frame.effects).step(frame.gpu, shader, format);
         let timestamps = self.stopwatch.as_mut().map(|it| it.time(pass));
         let mut drawing =
             self.stage.begin(&mut frame.encoder, 0, &[image], None, super::stage::Start::Clear, timestamps);

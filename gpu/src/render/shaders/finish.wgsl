@@ -46,7 +46,7 @@ fn antialiasing_fragment(screen: Screen) -> @location(0) vec4f {
         moves = max(moves, beside.a);
         least = min(least, colour);
         most = max(most, colour);
-        nearest = max(nearest, textureLoad(depths, other, 0).r);
+        nearest = max(nearest, depth_at(other));
     }
     // The edge of a near thing moves with that thing.
     let then = uv_of(frame.to_last_clip * (frame.from_clip * vec4f(clip_of(screen.uv), nearest, 1.0)));
@@ -136,7 +136,7 @@ fn tone_fragment(screen: Exposed) -> @location(0) vec4f {
     let pixel = vec2i(screen.clip.xy);
     var colour = textureLoad(first_input, pixel, 0).rgb;
     if RICH == 0u {
-        let depth = textureLoad(depths, pixel, 0).r;
+        let depth = depth_at(pixel);
         colour = select(colour, seen(colour, position_at(screen.uv, depth)), depth > 0.0);
     }
     if is_on(MAGENTA) || !runs(TONE) {

@@ -83,6 +83,8 @@ struct Frame {
 @group(1) @binding(7) var light_volume: texture_3d<u32>;
 @group(1) @binding(8) var overlay: texture_2d<f32>;
 @group(1) @binding(9) var proposal: texture_2d<f32>;
+// Depths are read through this. WebGL2 gives 0 for one that is read with no sampler.
+@group(1) @binding(10) var unfiltered: sampler;
 
 const TURN = 6.2831853;
 const UP = vec3f(0.0, 1.0, 0.0);

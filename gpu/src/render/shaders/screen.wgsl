@@ -12,9 +12,13 @@
 // The farthest that the lit image can tell, in metres. Its fourth channel holds the distance from the eye.
 const FARTHEST = 60000.0;
 
+fn depth_at(pixel: vec2i) -> f32 {
+    return textureSampleLevel(depths, unfiltered, (vec2f(pixel) + 0.5) / frame.size, 0.0).r;
+}
+
 fn position_of(pixel: vec2i) -> vec3f {
     let inside = clamp(pixel, vec2i(0), vec2i(frame.size) - 1);
-    return position_at((vec2f(inside) + 0.5) / frame.size, textureLoad(depths, inside, 0).r);
+    return position_at((vec2f(inside) + 0.5) / frame.size, depth_at(inside));
 }
 
 fn normal_of(pixel: vec2i) -> vec3f {
@@ -62,7 +66,7 @@ fn ambient_fragment(screen: Screen) -> @location(0) vec4f {
     let position = position_of(pixel);
     let normal = normal_of(pixel);
     let uv = (vec2f(pixel) + 0.5) / frame.size;
-    let depth = textureLoad(depths, pixel, 0).r;
+    let depth = depth_at(pixel);
     let pixel_metres = distance(position_at(uv + vec2f(0.0, 0.01), depth), position) / (0.01 * frame.size.y);
     let farthest = clamp(AMBIENT_REACH / pixel_metres, 12.0, 0.4 * frame.size.y);
     let turn = dither(screen.clip.xy);

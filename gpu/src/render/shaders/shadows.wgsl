@@ -73,8 +73,8 @@ fn soft_shadow(position: vec3f, normal: vec3f, turn: f32) -> f32 {
     var blockers = vec2f(0.0);
     for (var tap = 0; tap < BLOCKER_TAPS; tap++) {
         let offset = on_a_spiral(tap, BLOCKER_TAPS, turn) * widest / side * f32(tap > 0);
-        let texel = clamp(vec2i((cascade.place.xy + offset) * side), vec2i(0), vec2i(i32(side) - 1));
-        let metres = (textureLoad(shadow_depths, texel, cascade.index, 0).r - cascade.place.z - dot(tilt, offset)) * map.depth;
+        let depth = textureSampleLevel(shadow_depths, unfiltered, cascade.place.xy + offset, cascade.index, 0.0).r;
+        let metres = (depth - cascade.place.z - dot(tilt, offset)) * map.depth;
         // What covers the point itself counts most, so that a shadow stays crisp at its foot.
         blockers += vec2f(metres, 1.0) * f32(metres > 3.0 * map.texel) * select(1.0, 3.0, tap == 0);
     }

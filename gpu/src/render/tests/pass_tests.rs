@@ -30,11 +30,11 @@ fn each_pass_does_its_own_part_in_a_court_by_a_pool() {
         ([-6, 63, -6], [6, 63, 6], "white_plaster"),
         ([-6, 64, -6], [6, 72, -6], "red_boards"),
         ([-6, 64, 0], [6, 66, 0], "white_plaster"),
-        // A pool before a red tower, a lamp, and a hut with a skylight.
+        // A pool before a red tower, a lamp, and a dim hut with a skylight.
         ([30, 61, -10], [50, 63, 20], "water"),
         ([37, 64, -14], [43, 84, -11], "red_boards"),
         ([-30, 66, -6], [-30, 66, -6], "lamp"),
-        ([-50, 64, 20], [-40, 68, 30], "white_plaster"),
+        ([-50, 64, 20], [-40, 68, 30], "red_boards"),
         ([-49, 64, 21], [-41, 67, 29], "air"),
         ([-42, 68, 28], [-42, 68, 28], "air"),
     ];

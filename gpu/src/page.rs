@@ -1,6 +1,6 @@
 //! The web page around the game: its canvas, its pointer and its box for messages.
 
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use winit::platform::web::WindowAttributesExtWebSys;
 use winit::window::WindowAttributes;
 
@@ -24,4 +24,18 @@ pub fn show_message(text: &str) {
         message.set_text_content(Some(text));
         cover.set_class_name(if text.is_empty() { "gone" } else { "stopped" });
     }
+}
+
+/// What the page has left for the game under a name.
+pub fn global(name: &str) -> JsValue {
+    js_sys::Reflect::get(&js_sys::global(), &name.into()).unwrap_or_default()
+}
+
+pub fn set_global(name: &str, value: JsValue) {
+    drop(js_sys::Reflect::set(&js_sys::global(), &name.into(), &value));
+}
+
+/// Calls one of the page's functions, if it has that one.
+pub fn call(name: &str, argument: JsValue) {
+    drop(global(name).dyn_into::<js_sys::Function>().and_then(|function| function.call1(&JsValue::NULL, &argument)));
 }

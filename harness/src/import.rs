@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use borough_core::InputError;
 use borough_core::cli::{Failure, WorldFlags, check_writable, parse_number, tell, write_whole};
-use borough_core::town::import::{ColumnName, Crs, Edges};
+use borough_core::town::import::{ColumnName, Edges};
 use serde_json::json;
 
 use crate::report::Report;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// OpenStreetMap data (.osm, .osm.pbf, Overpass JSON) or GeoJSON, compressed or not. --around needs none
+    /// OpenStreetMap data (.osm, .osm.pbf, Overpass JSON), GeoJSON, a Shapefile, a GeoPackage, FlatGeobuf or CityJSON, compressed or not. --around needs none
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The basemap to write
@@ -20,12 +20,12 @@ pub struct Options {
     /// The ground to take, in degrees; up to 1,200 m around it are kept too, for walks and shade [default: the files' own bounds]
     #[arg(long, value_name = "W,S,E,N", allow_hyphen_values = true, value_parser = parse_edges)]
     bounds: Option<Edges>,
-    /// Reads a GeoJSON column as a tag, such as height=HEIGHT_WALL; repeatable
+    /// Reads a column as a tag, such as height=HEIGHT_WALL; repeatable [default: the columns that have the usual names]
     #[arg(long = "column", value_name = "TAG=COLUMN", value_parser = ColumnName::parse)]
     columns: Vec<ColumnName>,
-    /// The coordinate system of GeoJSON files and ASCII grids, and of GeoTIFFs that do not name their own
-    #[arg(long, value_name = "EPSG:N")]
-    crs: Option<String>,
+    /// The layer to take of a GeoPackage, or of a zip with several Shapefiles; repeatable [default: those of buildings and streets]
+    #[arg(long = "source-layer", value_name = "NAME")]
+    layers: Vec<String>,
 }
 
 fn parse_edges(text: &str) -> Result<Edges, String> {
@@ -40,10 +40,11 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         return Err(InputError::new("the name must end in .basemap").within(out.display()).into());
     }
     check_writable(out)?;
-    let crs = options.crs.as_deref().map(Crs::named).transpose().map_err(|error| error.within("--crs"))?;
     let mut import = flags.import()?;
     import.files.extend_from_slice(&options.files);
-    (import.edges, import.columns, import.crs) = (options.bounds.or(import.edges), options.columns.clone(), crs);
+    import.edges = options.bounds.or(import.edges);
+    import.columns.clone_from(&options.columns);
+    import.layers.clone_from(&options.layers);
     if import.files.is_empty() {
         return Err(InputError::new("name a file of map data, or a place with --around LAT,LON").into());
     }
@@ -62,6 +63,8 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
             "buildings": imported.buildings,
             "guessed_height_share": (imported.buildings > 0).then(|| imported.guessed as f64 / imported.buildings as f64),
             "streets": imported.streets,
+            "crs": imported.location.grid.map(|code| format!("EPSG:{code}")),
+            "columns": imported.findings.columns,
             "credit": imported.location.attribution(),
             "skipped": imported.findings.skipped,
             "unread": imported.findings.unread,

@@ -9,6 +9,7 @@ mod fuzz;
 mod generate;
 mod import;
 
+mod out_crs;
 mod plan;
 mod progress;
 mod publish;
@@ -86,7 +87,7 @@ enum Command {
     Sweep(sweep::Options),
     /// Makes a static site of scenarios: a tour, a switch between them, their figures, and freedom to walk
     Publish(publish::Options),
-    /// Writes an area as .geojson, .graphml, .svg, .glb, .dxf, .schem or .npy [default radius: 600; 128 for .schem, 64 for .npy]
+    /// Writes an area as .geojson, .gpkg, .graphml, .svg, .glb, .city.json, .dxf, .schem or .npy [default radius: 600; 128 for .schem, 64 for .npy]
     Export(export::Options),
     /// Prints the resolved scenario as commented TOML
     Scenario,

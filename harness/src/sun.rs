@@ -9,6 +9,7 @@ use borough_core::{Atlas, InputError, Moment};
 
 use crate::area::Where;
 use crate::export::{extension_of, npy};
+use crate::out_crs::OutCrs;
 use crate::report::Report;
 
 /// The day that is studied.
@@ -46,6 +47,8 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    out_crs: OutCrs,
+    #[command(flatten)]
     place: Where,
 }
 
@@ -60,6 +63,17 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         .map(|path| extension_of(path, &["npy", "tif", "tiff", "png", "csv"]).map(|it| (path, it)));
     let out = out.transpose()?;
     out.iter().try_for_each(|(path, _)| check_writable(path))?;
+    let grid = match out {
+        Some((_, "tif" | "tiff")) => {
+            let grid =
+                options.out_crs.grid(atlas.scenario(), &globe, atlas.scenario().origin().is_some(), area.bounds())?;
+            grid.map(|grid| grid.in_lengths("this GeoTIFF")).transpose()?
+        }
+        _ if options.out_crs.is_given() => {
+            return Err(InputError::new("it applies only to --out F.tif").within("--out-crs").into());
+        }
+        _ => None,
+    };
     atlas.plan_area(&area, flags.threads(0));
     atlas.warnings(&area).iter().for_each(|warning| warn(warning));
 
@@ -71,7 +85,9 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
             file.write_all(&sun::map(&sunlight, day, atlas.scenario().credit().as_deref()).png()?)
         })?,
         Some((path, "csv")) => write_whole(path, |file| sun::write_facades(&sunlight, credit, file))?,
-        Some((path, _)) => write_whole(path, |file| geotiff::write(hours, &globe, &sun::caption(day), credit, file))?,
+        Some((path, _)) => {
+            write_whole(path, |file| geotiff::write(hours, &globe, grid.as_ref(), &sun::caption(day), credit, file))?
+        }
         None => {}
     }
 

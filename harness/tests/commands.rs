@@ -43,7 +43,7 @@ fn bad_input_exits_with_2_and_names_the_cause_and_writes_nothing() {
         ("replay t.jsonl --expect t.jsonl --update", "leaves it alone"),
         ("measure --district Nowhere", "unknown district"),
         ("export --out a.npy --radius 513", "limit of 512 m"),
-        ("export --out a.txt", ".geojson, .graphml, .svg, .glb, .dxf, .schem or .npy"),
+        ("export --out a.txt", ".geojson, .gpkg, .graphml, .svg, .glb, .city.json, .dxf, .schem or .npy"),
         ("export --out a.geojson --at 999000000,0", "180th meridian"),
     ] {
         let outcome = run_in(folder.path(), arguments);

@@ -82,8 +82,14 @@ fn an_old_basemap_keeps_its_hash_and_a_new_import_has_more_records() {
     let [old, new] =
         [stored("2/riverside.basemap"), fs::read(path).unwrap()].map(|bytes| Basemap::open(bytes).unwrap());
     assert!(old.hash() == "b311b750d8b5cc47" && old.is_an_earlier_import_of(&new));
-    let numbered =
-        |town: &Basemap| town.whole().streets.iter().flat_map(|it| it.ends).filter(|end| end.osm.is_some()).count();
+    let numbered = |town: &Basemap| {
+        town.layout(borough_core::space::Bounds::EVERYWHERE)
+            .streets
+            .iter()
+            .flat_map(|it| it.ends)
+            .filter(|end| end.osm.is_some())
+            .count()
+    };
     assert!(numbered(&old) == 0 && numbered(&new) > 50, "{}", numbered(&new));
     let altitudes = [&old, &new].map(|town| town.surveyed_altitude(Default::default()));
     assert!(

@@ -177,8 +177,8 @@ fn a_bad_file_is_named_with_its_cause_and_nothing_is_written() {
         ("riverside.tif", ["riverside.tif", ""]),
         ("riverside.osm --elevation cut-riverside.tif", ["cut-riverside.tif", ""]),
         ("riverside.osm --elevation far.asc", ["far.asc", "km"]),
-        ("riverside.osm --bounds 7,46,9,48", ["--bounds", "200 km"]),
-        ("riverside.osm --column height=H", ["--column", "GeoJSON"]),
+        ("riverside.osm --bounds 7,46,9,48", ["--bounds", "2000 km²"]),
+        ("riverside.osm --column height=H", ["--column", "no columns"]),
         ("riverside.osm --crs EPSG:1", ["--crs", ""]),
     ] {
         let outcome = run_in(path, &format!("import {arguments} --out t.basemap"));

@@ -83,6 +83,6 @@ impl<T> Lattice<T> {
 }
 
 #[inline]
-fn bilinear([north_west, north_east, south_west, south_east]: [f64; 4], share: DVec2) -> f64 {
+pub(super) fn bilinear([north_west, north_east, south_west, south_east]: [f64; 4], share: DVec2) -> f64 {
     lerp(lerp(north_west, south_west, share.y), lerp(north_east, south_east, share.y), share.x)
 }

@@ -18,6 +18,7 @@ mod rectangle;
 mod region;
 mod rng;
 pub mod stored;
+mod tiled_lattice;
 pub mod work;
 
 pub use bounds::Bounds;
@@ -31,6 +32,7 @@ pub use polygon::{HalfSpace, Polygon};
 pub use rectangle::Rectangle;
 pub use region::{Region, Run, Window, sample_point};
 pub use rng::{Purpose, Rng};
+pub use tiled_lattice::{TiledLattice, Tiling};
 
 /// The steps to the four columns that share a side with one: east, south, west and north. Searches take them in this
 /// order, so another would move doors and stairs.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, Once, PoisonError};
 
 use borough_space::document::{InputError, printable};
 
@@ -31,6 +31,23 @@ pub fn exit_code(result: Result<(), Failure>) -> ExitCode {
             ExitCode::from(if matches!(failure, Failure::Input(error) if !error.is_unavailable) { 2 } else { 1 })
         }
     }
+}
+
+/// A city's tiles are read as they are needed, so one may turn out to be damaged deep inside any work. The program then ends
+/// as it does on any bad input.
+pub(super) fn end_cleanly_on_late_damage() {
+    static SET: Once = Once::new();
+    SET.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| match panic.payload().downcast_ref::<InputError>() {
+            Some(error) => {
+                say("error", &error.to_string());
+                let _no_more = super::drafts::remove_drafts();
+                std::process::exit(2)
+            }
+            None => usual(panic),
+        }));
+    });
 }
 
 /// Writes a warning to standard error.

@@ -10,13 +10,13 @@ use borough_space::document::{InputError, decode};
 use tempfile::NamedTempFile;
 
 use super::Failure;
+use super::drafts::drafts;
 
-/// The scenarios, traces, maps and worlds that this program has read; and the files that it is writing.
+/// The scenarios, traces, maps and worlds that this program has read.
 static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
-fn locked(paths: &Mutex<BTreeSet<PathBuf>>) -> MutexGuard<'_, BTreeSet<PathBuf>> {
-    paths.lock().unwrap_or_else(PoisonError::into_inner)
+fn inputs() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark.
@@ -27,11 +27,11 @@ pub fn read_text(path: &Path) -> Result<String, InputError> {
 
 /// From now on, no output may take this file's place.
 pub(super) fn protect(path: &Path) {
-    locked(&INPUTS).extend(path.canonicalize().ok().filter(|path| path.is_file()));
+    inputs().extend(path.canonicalize().ok().filter(|path| path.is_file()));
 }
 
 fn check_is_no_input(path: &Path) -> Result<(), InputError> {
-    match path.canonicalize().is_ok_and(|path| locked(&INPUTS).contains(&path)) {
+    match path.canonicalize().is_ok_and(|path| inputs().contains(&path)) {
         true => Err(InputError::new("this would overwrite a file that the command reads").within(path.display())),
         false => Ok(()),
     }
@@ -50,13 +50,13 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
         #[cfg(unix)]
         clean_up_on_a_signal()?;
         let (draft, name) = {
-            let (mut drafts, draft) = (locked(&DRAFTS), draft_beside(&target)?);
+            let (mut drafts, draft) = (drafts(), draft_beside(&target)?);
             let name = draft.path().to_owned();
             drafts.insert(name.clone());
             (draft, name)
         };
         let outcome = fill_and_rename(draft, &target, write);
-        locked(&DRAFTS).remove(&name);
+        drafts().remove(&name);
         outcome
     };
     attempt().map_err(|error| cannot_write(path, &error))
@@ -88,8 +88,7 @@ fn clean_up_on_a_signal() -> io::Result<()> {
         let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
         std::thread::Builder::new().name("signals".into()).spawn(move || {
             for signal in signals.forever() {
-                let drafts = locked(&DRAFTS);
-                drafts.iter().for_each(|draft| drop(std::fs::remove_file(draft)));
+                let _no_more = super::drafts::remove_drafts();
                 drop(signal_hook::low_level::emulate_default_handler(signal));
             }
         })?;

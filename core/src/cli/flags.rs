@@ -17,7 +17,7 @@ use glam::{DVec2, DVec3};
 use super::files::open;
 use super::place::Place;
 use super::towns::TownFlags;
-use super::{note, warn, warn_once};
+use super::{drawing, note, warn, warn_once};
 
 const MAX_RADIUS: f64 = 16_000.0;
 const MAX_SIDE: f64 = 8192.0;
@@ -222,8 +222,8 @@ impl WorldFlags {
     /// What `import` is to read besides its own files: the heights, any download, and the scenario's origin.
     pub fn import(&self) -> Result<Import, InputError> {
         let flags = Self { town: TownFlags::default(), ..self.clone() };
-        let origin = flags.settled(Scenario::default())?.scenario.origin();
-        self.town.import(origin)
+        let Unopened { scenario, crs, .. } = flags.settled(Scenario::default())?;
+        self.town.or_crs(crs).import(scenario.origin())
     }
 
     /// These flags with nothing but their town and their generator.
@@ -251,14 +251,13 @@ impl WorldFlags {
     }
 
     fn over(&self, fallback: Scenario) -> Result<Scenario, InputError> {
-        let Unopened { scenario, basemap, drawing, .. } = self.settled(fallback)?;
-        let mut scenario = self.in_town(scenario, basemap)?;
+        let Unopened { scenario, basemap, drawing, crs, .. } = self.settled(fallback)?;
+        let town = self.town.or_crs(crs);
+        let mut scenario = self.in_town(scenario, basemap, &town)?;
         // Only now is its origin known. The drawing may bring the districts that `--set` names.
         if let Some((name, file)) = drawing.zip(self.scenario_file()) {
-            scenario = self
-                .with_settings(super::drawing::take_in(scenario, &file.with_file_name("").join(name))?, |key| {
-                    key.starts_with("district.")
-                })?;
+            scenario = drawing::take_in(scenario, &file.with_file_name("").join(name), town.crs()?.as_ref())?;
+            scenario = self.with_settings(scenario, |key| key.starts_with("district."))?;
         }
         scenario.idle_keys().iter().for_each(|warning| warn_once(warning));
         Ok(scenario)
@@ -273,11 +272,16 @@ impl WorldFlags {
         Ok(scenario)
     }
 
-    fn in_town(&self, scenario: Scenario, basemap: Option<BasemapName>) -> Result<Scenario, InputError> {
+    fn in_town(
+        &self,
+        scenario: Scenario,
+        basemap: Option<BasemapName>,
+        town: &TownFlags,
+    ) -> Result<Scenario, InputError> {
         let origin = scenario.origin().filter(|_| scenario.basemap().is_none());
         let linked = match (basemap, self.scenario_file()) {
             (Some(name), Some(file)) if !self.town.names_a_town() => {
-                let linked = name.open(&|name| self.town.open_for(name, file, origin))?;
+                let linked = name.open(&|name| town.open_for(name, file, origin))?;
                 if scenario.generator() < 3 && !name.files.iter().any(|file| file.to_lowercase().ends_with(".basemap"))
                 {
                     static TOLD: Once = Once::new();
@@ -286,7 +290,7 @@ impl WorldFlags {
                 }
                 Some(linked)
             }
-            _ => self.town.open(origin)?,
+            _ => town.open(origin)?,
         };
         let Some(linked) = linked else { return Ok(scenario) };
         if self.generator == Some(1) {
@@ -305,11 +309,10 @@ impl WorldFlags {
 
     /// The scenario with every flag applied but those of its town.
     fn settled(&self, fallback: Scenario) -> Result<Unopened, InputError> {
-        let plain = |scenario| Unopened { scenario, basemap: None, drawing: None, is_unversioned: false };
         let read = match (self.scenario_file(), &self.scenario) {
             (Some(path), _) => read_scenario(path)?,
-            (None, Some(name)) => plain(Scenario::preset(name)?),
-            (None, None) => plain(fallback),
+            (None, Some(name)) => Unopened::of(Scenario::preset(name)?),
+            (None, None) => Unopened::of(fallback),
         };
         if read.is_unversioned && self.generator.is_none() && !self.town.names_a_town() {
             static TOLD: Once = Once::new();
@@ -324,6 +327,7 @@ impl WorldFlags {
     }
 
     fn placed(&self, mut setup: Setup) -> Result<Setup, InputError> {
+        super::failure::end_cleanly_on_late_damage();
         if let Some(place) = self.at {
             let point = place.point_in(&setup.scenario)?;
             self.point.get_or_init(|| point);
@@ -348,7 +352,7 @@ fn read_scenario(path: &Path) -> Result<Unopened, InputError> {
         let mut bytes = Vec::new();
         let limited = open(path)?.take(Scenario::MAX_DRAWN_BYTES as u64 + 1).read_to_end(&mut bytes);
         limited.map_err(InputError::unreadable)?;
-        Unopened::from_toml(&bytes)
+        Unopened::from_toml(&bytes, &|name| drawing::read_model(&path.with_file_name("").join(name)))
     };
     read().map_err(|error| error.within(path.display()))
 }

@@ -26,7 +26,7 @@ pub fn tell(import: &Import) -> Result<Imported, InputError> {
     let outcome = import.run(&show);
     show("");
     let imported = outcome?;
-    imported.findings.repairs.iter().for_each(|repair| note(repair));
+    imported.findings.notes.iter().for_each(|repair| note(repair));
     imported.findings.summary().iter().for_each(|warning| warn(warning));
     Ok(imported)
 }

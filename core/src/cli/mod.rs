@@ -1,6 +1,7 @@
 //! What Borough's three programs share: their world flags, their exit codes, and how they read and write files.
 
 mod download;
+mod drafts;
 mod drawing;
 mod failure;
 mod files;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use borough_space::document::InputError;
 use borough_town::basemap::Basemap;
-use borough_town::import::Import;
+use borough_town::import::{Crs, Import};
 use borough_town::scenario::{BasemapName, Linked, Scenario};
 
 use super::download::Download;
@@ -19,12 +19,15 @@ type Opened = Vec<((BasemapName, Option<[f64; 2]>), Linked)>;
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Real towns")]
 pub(super) struct TownFlags {
-    /// A real town: a .basemap, or OpenStreetMap data or GeoJSON; repeatable for a town in several files
+    /// A real town: a .basemap, or any file that `borough-harness import` reads; repeatable for a town in several files
     #[arg(long, global = true, value_name = "FILE")]
     basemap: Vec<PathBuf>,
     /// Heights for it, as GeoTIFF, .hgt or ESRI ASCII; repeatable [default: the town is level]
     #[arg(long, global = true, value_name = "FILE")]
     elevation: Vec<PathBuf>,
+    /// The coordinate system of the files that name none, and of GeoJSON towns and ASCII grids
+    #[arg(long, global = true, value_name = "EPSG:N")]
+    crs: Option<String>,
     /// Downloads the town and its heights around this place, and keeps them for the next time
     #[arg(long, global = true, value_name = "LAT,LON", allow_hyphen_values = true, value_parser = parse_degrees, conflicts_with = "basemap")]
     around: Option<[f64; 2]>,
@@ -45,6 +48,15 @@ pub(super) struct TownFlags {
 impl TownFlags {
     pub(super) fn names_a_town(&self) -> bool {
         !self.basemap.is_empty() || self.around.is_some()
+    }
+
+    /// The same flags, with a scenario file's `crs` unless they have their own.
+    pub(super) fn or_crs(&self, crs: Option<String>) -> Self {
+        Self { crs: self.crs.clone().or(crs), ..self.clone() }
+    }
+
+    pub(super) fn crs(&self) -> Result<Option<Crs>, InputError> {
+        self.crs.as_deref().map(Crs::named).transpose().map_err(|error| error.within("--crs"))
     }
 
     /// The town that the flags name, with its origin at `origin` unless it has one already.
@@ -80,15 +92,13 @@ impl TownFlags {
 
     /// The files that the flags name, once any download has brought them.
     pub(super) fn import(&self, origin: Option<[f64; 2]>) -> Result<Import, InputError> {
-        match self.download() {
-            Some(download) => download.fetch(&self.elevation, origin),
-            None => Ok(Import {
-                files: self.basemap.clone(),
-                elevation: self.elevation.clone(),
-                origin,
-                ..Import::default()
-            }),
-        }
+        let import = match self.download() {
+            Some(download) => download.fetch(&self.elevation, origin)?,
+            None => {
+                Import { files: self.basemap.clone(), elevation: self.elevation.clone(), origin, ..Import::default() }
+            }
+        };
+        Ok(Import { crs: self.crs()?, ..import })
     }
 
     pub(super) fn words(&self) -> Vec<String> {
@@ -97,6 +107,7 @@ impl TownFlags {
         };
         let mut words = [files("basemap", &self.basemap), files("elevation", &self.elevation)].concat();
         words.extend(self.around.map(|[latitude, longitude]| format!("--around={latitude},{longitude}")));
+        words.extend(self.crs.iter().map(|crs| format!("--crs={crs}")));
         words.extend(self.extent.map(|extent| format!("--extent={extent}")));
         words.extend(self.overpass.iter().map(|server| format!("--overpass={server}")));
         words.extend(self.terrain.iter().map(|server| format!("--terrain={server}")));
@@ -128,8 +139,13 @@ impl TownFlags {
             }
             [file] if is_basemap(file) => Linked::to_file(read_basemap(file)?.into(), file),
             _ => {
-                let import =
-                    Import { files: files.to_vec(), elevation: elevation.to_vec(), origin, ..Import::default() };
+                let import = Import {
+                    files: files.to_vec(),
+                    elevation: elevation.to_vec(),
+                    origin,
+                    crs: self.crs()?,
+                    ..Import::default()
+                };
                 let map = Basemap::open(tell(&import)?.bytes)?;
                 let stem = files[0].file_name().unwrap_or_default().to_string_lossy();
                 let name = format!("{}-{}.basemap", stem.split('.').next().unwrap_or_default(), &map.hash()[..8]);
@@ -152,23 +168,19 @@ fn is_basemap(path: &Path) -> bool {
 
 fn read_basemap(path: &Path) -> Result<Basemap, InputError> {
     super::files::protect(path);
-    let read = || match path.metadata().map_err(InputError::unreadable)?.len() {
-        size if size > Basemap::MAX_BYTES as u64 => Err(InputError::new("a basemap holds at most 1 GB")),
-        _ => Basemap::open(std::fs::read(path).map_err(InputError::unreadable)?),
-    };
-    read().map_err(|error| error.within(path.display()))
+    Basemap::open_file(path)
 }
 
 /// Puts a scenario's basemap beside the trace at `path`, under the name that the trace gives it, unless it is there.
 pub fn keep_basemap_beside(path: &Path, scenario: &Scenario) -> Result<(), Failure> {
     let Some(Linked { map, name, .. }) = scenario.linked_basemap() else { return Ok(()) };
     let beside = path.with_file_name(Path::new(name).file_name().unwrap_or_default());
-    match std::fs::read(&beside) {
-        Ok(bytes) if bytes == map.bytes() || Basemap::open(bytes.clone()).is_ok_and(|other| other == **map) => Ok(()),
-        Ok(_) => Err(Failure::Work(format!(
+    match Basemap::open_file(&beside) {
+        Ok(other) if other == **map => Ok(()),
+        _ if !beside.exists() => write_whole(&beside, |file| map.write_to(file)),
+        _ => Err(Failure::Work(format!(
             "{} is another basemap, and the trace would name it; record elsewhere",
             beside.display()
         ))),
-        Err(_) => write_whole(&beside, |file| file.write_all(map.bytes())),
     }
 }

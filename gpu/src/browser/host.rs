@@ -9,19 +9,14 @@ use winit::window::Window;
 use super::link::{self, Link};
 use super::portraits;
 use super::slot::SaveSlot;
-use super::storage::{get, put, tab_storage};
+use super::storage::{self, tab_storage};
 use crate::game::{Contents, Destination, Host, Launch, Options, SavedWorld, View};
-use crate::page::{document, show_message};
+use crate::page::{document, set_global, show_message};
 
 /// In bytes. Firefox takes no address of over 1 MB.
 const LONGEST_LINK: usize = 1_000_000;
-const OPTIONS: &str = "borough/options";
 /// In the tab's own storage: the name of its world, and the link that it last showed.
 const TAB: [&str; 2] = ["borough/world", "borough/link"];
-
-pub(super) fn stored_options() -> Option<String> {
-    get(OPTIONS)
-}
 
 /// The name of the world that this tab had, and the link that it last wrote itself.
 pub(super) fn last_in_this_tab() -> [Option<String>; 2] {
@@ -70,7 +65,7 @@ impl Browser {
 impl Host for Browser {
     fn keep_options(&mut self, text: String) {
         if !self.is_a_visit {
-            self.news = put(OPTIONS, &text).err().map(|cause| format!("The options are not kept: {cause}."));
+            self.news = storage::keep_options(&text).err().map(|cause| format!("The options are not kept: {cause}."));
         }
     }
 
@@ -101,7 +96,7 @@ impl Host for Browser {
     }
 
     fn real_places(&self) -> &'static str {
-        "A .basemap beside this page; or drop one on the page"
+        "A .basemap beside this page; or drop any map on the page"
     }
 
     fn travel(&mut self, to: Destination, _: &Options) {
@@ -152,6 +147,9 @@ impl Host for Browser {
     fn follow(&mut self, scenario: &Scenario, player: &Player, view: View) {
         if !std::mem::replace(&mut self.is_uncovered, true) {
             show_message("");
+            // The importer places a dropped drawing by these.
+            let place = serde_json::json!({ "origin": scenario.origin(), "grid": scenario.out_crs() });
+            set_global("boroughPlace", place.to_string().into());
         }
         if self.is_leaving || self.is_a_visit || self.too_long.as_ref() == Some(scenario) {
             return;

@@ -1,4 +1,4 @@
-//! The game in a web page. `web/index.html` has the canvas and the box for messages.
+//! The game in a web page. `web/site` has that page and its scripts.
 
 mod host;
 mod link;
@@ -6,11 +6,8 @@ mod planner_note;
 mod portraits;
 mod slot;
 mod storage;
+mod town;
 
-use std::cell::RefCell;
-use std::sync::Arc;
-
-use borough_core::town::basemap::Basemap;
 use borough_core::town::scenario::Linked;
 use borough_core::{InputError, Scenario, Setup};
 use host::Browser;
@@ -22,15 +19,18 @@ use winit::event_loop::{EventLoop, EventLoopProxy};
 use winit::platform::web::EventLoopExtWebSys;
 
 use crate::game::{Launch, Options, Planner, Program, Signal, Visit, new_game};
-use crate::page::show_message;
+use crate::page::{call, global, set_global, show_message};
 
 pub fn main() {
-    std::panic::set_hook(Box::new(|panic| show_message(&format!("Borough has stopped: {panic}"))));
+    std::panic::set_hook(Box::new(|panic| match panic.payload().downcast_ref::<InputError>() {
+        Some(error) => show_message(&format!("{error}. Reload to play on.")),
+        None => show_message(&format!("Borough has stopped: {panic}")),
+    }));
     // The page first finds the town, and asks the game which copies are whole.
     match global("boroughPrepare").dyn_into::<js_sys::Function>() {
         Ok(prepare) => {
-            let hash_of = Closure::<dyn Fn(JsValue) -> Result<String, String>>::new(|bytes: JsValue| {
-                open_town(&bytes).map(|town| town.hash()).map_err(|error| error.to_string())
+            let hash_of = Closure::<dyn Fn(JsValue) -> Result<String, String>>::new(|source: JsValue| {
+                town::open(&source).map(|town| town.hash()).map_err(|error| error.to_string())
             });
             drop(prepare.call2(&JsValue::NULL, &hash_of.into_js_value(), &Closure::once_into_js(start)));
         }
@@ -39,6 +39,14 @@ pub fn main() {
 }
 
 fn start() {
+    /// Milliseconds between two looks at what has been fetched.
+    const PATIENCE: i32 = 30;
+    if let (Ok(Some(town)), Some(window)) = (town::found(), web_sys::window())
+        && !town::can_start_in(&town.map)
+    {
+        let again = Closure::once_into_js(start);
+        return drop(window.set_timeout_with_callback_and_timeout_and_arguments_0(again.unchecked_ref(), PATIENCE));
+    }
     let launch = match global("boroughVisit").as_string() {
         Some(scenario) => visit(&scenario),
         None => launch(),
@@ -49,19 +57,11 @@ fn start() {
             listen(event_loop.create_proxy(), launch.setup.scenario.linked_basemap().cloned());
             let program = Program::new(launch, event_loop.create_proxy());
             event_loop.spawn_app(program);
+            call("boroughHasStarted", JsValue::NULL);
         }
         (Err(error), _) => show_message(&error.to_string()),
         (_, Err(error)) => show_message(&error.to_string()),
     }
-}
-
-/// What the page has left for the game under a name.
-fn global(name: &str) -> JsValue {
-    js_sys::Reflect::get(&js_sys::global(), &name.into()).unwrap_or_default()
-}
-
-fn set_global(name: &str, value: JsValue) {
-    drop(js_sys::Reflect::set(&js_sys::global(), &name.into(), &value));
 }
 
 fn scenario_in(town: Option<&Linked>, json: &str) -> Result<Scenario, InputError> {
@@ -70,8 +70,8 @@ fn scenario_in(town: Option<&Linked>, json: &str) -> Result<Scenario, InputError
 
 /// A published site stores nothing, and leaves the address alone.
 fn visit(scenario: &str) -> Result<Launch, InputError> {
-    let setup = Setup::new(scenario_in(town()?.as_ref(), scenario)?);
-    let options = host::stored_options().and_then(|text| Options::read(&text).ok()).unwrap_or_default();
+    let setup = Setup::new(scenario_in(town::found()?.as_ref(), scenario)?);
+    let options = storage::options().and_then(|text| Options::read(&text).ok()).unwrap_or_default();
     Ok(Launch { visit: Some(Vec::new()), ..Launch::new(setup, options, Browser::for_a_visitor()) })
 }
 
@@ -81,7 +81,16 @@ fn listen(proxy: EventLoopProxy<Signal>, town: Option<Linked>) {
         let text = text.unwrap_or_default();
         let signal = match &*kind {
             "lost" => Signal::LostGraphics,
-            "paste" => Signal::Pasted(text),
+            "paste" => Signal::Typed(egui::Event::Paste(text)),
+            "type" => Signal::Typed(egui::Event::Text(text)),
+            "key" => {
+                return egui::Key::from_name(&text)
+                    .into_iter()
+                    .flat_map(strokes_of)
+                    .for_each(|it| drop(proxy.send_event(it)));
+            }
+            "notice" => Signal::Notice(text),
+            "draw" => Signal::Drawn(text),
             "show" => match scenario_in(town.as_ref(), &text) {
                 Ok(scenario) => Signal::Visit(Visit::Show(scenario.into())),
                 Err(error) => return show_message(&error.to_string()),
@@ -93,11 +102,18 @@ fn listen(proxy: EventLoopProxy<Signal>, town: Option<Linked>) {
     set_global("boroughSignal", send.into_js_value());
 }
 
+/// A key going down, and up again.
+fn strokes_of(key: egui::Key) -> [Signal; 2] {
+    let modifiers = egui::Modifiers::NONE;
+    [true, false]
+        .map(|pressed| Signal::Typed(egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }))
+}
+
 /// A reload goes on in the world that the tab had. A link shows the scenario that it names, in the world that has it; a
 /// link that names none goes on in the default world, or in its town's.
 fn launch() -> Result<Launch, InputError> {
     let fragment = web_sys::window().and_then(|window| window.location().hash().ok()).unwrap_or_default();
-    let town = town()?;
+    let town = town::found()?;
     let mut link = Link::read(&fragment, town.as_ref()).map_err(|error| error.within("This link cannot be opened"))?;
     let is_kept = |scenario: &Scenario| SaveSlot::named(scenario.file_name()).text().is_some();
     if link.is_open && !is_kept(&link.scenario) {
@@ -126,12 +142,13 @@ fn launch() -> Result<Launch, InputError> {
         }
         None => link.applied_to(new_game(Setup::new(link.scenario.clone()))),
     };
-    let options = host::stored_options().map(|text| Options::read(&text)).transpose();
+    let options = storage::options().map(|text| Options::read(&text)).transpose();
     notices.extend(options.clone().err().map(|error| format!("The stored options are left unused: {error}")));
     notices.extend(
         (!link.ignored.is_empty())
             .then(|| format!("These parts of the link mean nothing here: {}", link.ignored.join(", "))),
     );
+    notices.extend(global("boroughNotes").as_string().iter().flat_map(|notes| notes.lines()).map(str::to_owned));
     let mut launch = Launch::new(setup, options.ok().flatten().unwrap_or_default(), Browser::new(slot.name.clone()));
     launch.notices = notices;
     stored.iter().for_each(|save| launch.resume(save));
@@ -141,26 +158,4 @@ fn launch() -> Result<Launch, InputError> {
     slot.watch();
     launch.store = Some((Box::new(slot), stored));
     Ok(launch)
-}
-
-/// The basemap that the page has fetched or found stored, and left in `boroughTown`.
-fn town() -> Result<Option<Linked>, InputError> {
-    let field = |key: &str| js_sys::Reflect::get(&global("boroughTown"), &key.into()).ok();
-    let Some((name, bytes)) = field("name").and_then(|name| name.as_string()).zip(field("bytes")) else {
-        return Ok(None);
-    };
-    let map = open_town(&bytes).map_err(|error| error.within(&name))?;
-    Ok(Some(Linked::to_file(map, name.as_ref())))
-}
-
-/// The last one is kept, since the town that the page has checked is the one that the game then opens.
-fn open_town(bytes: &JsValue) -> Result<Arc<Basemap>, InputError> {
-    thread_local!(static LAST: RefCell<Option<(JsValue, Arc<Basemap>)>> = const { RefCell::new(None) });
-    LAST.with_borrow_mut(|last| match last {
-        Some((checked, town)) if checked == bytes => Ok(town.clone()),
-        _ => {
-            let town = Arc::new(Basemap::open(js_sys::Uint8Array::new(bytes).to_vec())?);
-            Ok(last.insert((bytes.clone(), town)).1.clone())
-        }
-    })
 }

@@ -4,12 +4,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use borough_core::town::scenario::Linked;
 use borough_core::{InputError, Save, Scenario, Store};
-use wasm_bindgen::JsCast;
-use wasm_bindgen::closure::Closure;
 
-use super::storage::{get, keys, put, remove, tab_storage};
-use super::{planner_note, portraits, set_global};
+use super::storage::{get, keys, put, remove, tab_storage, watch};
+use super::{planner_note, portraits};
 use crate::game::{PLANNER_NOTE, Planner, VIEW_NOTE};
+use crate::page::set_global;
 
 const WORLDS: &str = "borough/worlds/";
 const SET_ASIDE: &str = "borough/damaged/";
@@ -117,14 +116,13 @@ impl SaveSlot {
     /// Storage has no lock, so another tab may write over what this one has just written. That is then put back.
     pub(super) fn watch(&self) {
         let slot = self.clone();
-        let mend = Closure::<dyn Fn()>::new(move || {
+        watch(move || {
             let Some(mut stored) = slot.stored() else { return };
             if stored.add_missing(&slot.known()) {
                 // The next write tries again, and reports any failure.
                 drop(put(&slot.key(), &stored.to_text()));
             }
         });
-        web_sys::window().inspect(|window| window.set_onstorage(Some(mend.into_js_value().unchecked_ref())));
     }
 
     pub(super) fn stored(&self) -> Option<Save> {

@@ -18,7 +18,11 @@ pub enum Signal {
     /// The page may be about to go.
     Save,
     LostGraphics,
-    Pasted(String),
+    /// What has come from the clipboard, or from a phone's keyboard.
+    Typed(egui::Event),
+    Notice(String),
+    /// What a file that was dropped on the page draws, as JSON.
+    Drawn(String),
     Visit(Visit),
 }
 
@@ -95,7 +99,11 @@ impl ApplicationHandler<Signal> for Program {
             Signal::LostGraphics => {
                 self.fail(event_loop, Fault("the browser has taken the graphics away. Reload to play on.".into()))
             }
-            Signal::Pasted(text) => self.game.iter_mut().for_each(|game| game.ui.paste(text.clone())),
+            Signal::Typed(event) => self.game.iter_mut().for_each(|game| game.ui.take_event(event.clone())),
+            Signal::Notice(text) => {
+                self.game.iter_mut().for_each(|game| game.session.notices.push((text.clone(), 10.0)))
+            }
+            Signal::Drawn(entries) => self.game.iter_mut().for_each(|game| game.session.draw_from_a_file(&entries)),
         }
     }
 

@@ -132,8 +132,8 @@ fn search_outdoors(
     let near_spawn = |point: DVec2| point.distance(spawn.feet().xz()) < OFF_ROAD;
     let mut search = Search::from(world, spawn, |column| may_enter(column, &near_spawn), &mut is_enough);
     if let Some(town) = town {
-        let lots = town.whole().lots.iter().filter(|lot| lot.building.is_some()).map(|lot| lot.bounds());
-        let (min, max) = lots
+        let near = town.layout(Bounds::around(centre, reach));
+        let (min, max) = (near.buildings().map(|(lot, _)| lot.bounds()))
             .chain([town.location.bounds()])
             .fold((centre, centre), |(min, max), it| (min.min(it.min), max.max(it.max)));
         let bounds = Bounds::new(min, max).grown(OUTSKIRTS);

@@ -8,19 +8,24 @@ use std::path::{Path, PathBuf};
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, parse_number, warn, write_whole};
 use borough_core::study::export::plan::{Drawing, Theme};
-use borough_core::study::export::{Globe, cad, geojson, glb, graphml};
+use borough_core::study::export::{Globe, Grid, cad, cityjson, geojson, geopackage, glb, graphml};
 use borough_core::{Area, Atlas, InputError, Network, Study};
 use serde_json::json;
 
 use crate::area::{DEFAULT_RADIUS, Where};
+use crate::out_crs::OutCrs;
 use crate::report::Report;
 
 /// The most metres across an area whose blocks are written.
 const WIDEST_IN_BLOCKS: f64 = 1024.0;
+/// The EPSG code of longitudes and latitudes.
+const WGS84: u16 = 4326;
+/// The formats that lie in a grid.
+const IN_A_GRID: [&str; 3] = ["gpkg", "city.json", "dxf"];
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The file to write; its extension picks the format: .geojson, .graphml, .svg, .glb, .dxf, .schem or .npy
+    /// The file to write; its extension picks the format: .geojson, .gpkg, .graphml, .svg, .glb, .city.json, .dxf, .schem or .npy
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Where on Earth the world's origin lies, in degrees [default: the scenario's own place, or 0,0]
@@ -29,6 +34,8 @@ pub struct Options {
     /// Adds the trees to a .glb or a .dxf
     #[arg(long)]
     trees: bool,
+    #[command(flatten)]
+    out_crs: OutCrs,
     #[command(flatten)]
     place: Where,
 }
@@ -40,7 +47,8 @@ fn parse_origin(text: &str) -> Result<[f64; 2], String> {
 
 /// Which of the `known` extensions a file has, in any letter case.
 pub fn extension_of(path: &Path, known: &[&'static str]) -> Result<&'static str, InputError> {
-    let own = known.iter().find(|known| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(known)));
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let own = known.iter().find(|known| name.ends_with(&format!(".{known}")));
     own.copied().ok_or_else(|| {
         let (last, others) = known.split_last().unwrap_or((&"", &[]));
         InputError::new(format!("the name must end in .{} or .{last}", others.join(", ."))).within(path.display())
@@ -65,6 +73,9 @@ struct Job<'a> {
     atlas: Atlas,
     area: Area,
     globe: Globe,
+    /// Of a format that may lie in one, if one is named.
+    grid: Option<Grid>,
+    has_a_place: bool,
     has_trees: bool,
     threads: usize,
     flags: &'a WorldFlags,
@@ -73,9 +84,13 @@ struct Job<'a> {
 type Writer = fn(&mut Job<'_>) -> Result<(), Failure>;
 
 /// The one table of formats, by extension.
-const FORMATS: [(&str, Contents, Writer); 7] = [
+const FORMATS: [(&str, Contents, Writer); 9] = [
     ("geojson", Contents::Map, |job| {
         write_whole(job.path, |file| geojson::write(&mut job.atlas, &job.area, &job.globe, job.threads, file))
+    }),
+    ("gpkg", Contents::Map, |job| {
+        let grid = job.grid.take().map_or_else(|| Grid::new(WGS84, &job.globe, job.area.bounds()), Ok)?;
+        write_whole(job.path, |file| geopackage::write(&mut job.atlas, &job.area, &grid, job.threads, file))
     }),
     ("graphml", Contents::Map, |job| {
         let (network, credit) = (Network::of(&mut job.atlas, &job.area), job.atlas.scenario().attribution());
@@ -86,8 +101,16 @@ const FORMATS: [(&str, Contents, Writer); 7] = [
         let centre = job.flags.centre();
         write_whole(job.path, |file| glb::write(&mut job.atlas, &job.area, centre, job.has_trees, job.threads, file))
     }),
+    ("city.json", Contents::Model, |job| {
+        let utm = || job.has_a_place.then(|| Grid::new(Grid::utm_zone(&job.globe), &job.globe, job.area.bounds()));
+        let grid = job.grid.take().map(|grid| grid.in_lengths("CityJSON")).or_else(utm).transpose()?;
+        write_whole(job.path, |file| cityjson::write(&mut job.atlas, &job.area, grid.as_ref(), job.threads, file))
+    }),
     ("dxf", Contents::Model, |job| {
-        write_whole(job.path, |file| cad::write(&mut job.atlas, &job.area, job.has_trees, job.threads, file))
+        let grid = job.grid.take().map(|grid| grid.in_lengths("DXF")).transpose()?;
+        write_whole(job.path, |file| {
+            cad::write(&mut job.atlas, &job.area, grid.as_ref(), job.has_trees, job.threads, file)
+        })
     }),
     ("schem", Contents::Blocks(128.0), |job| {
         write_whole(job.path, |file| schematic::write(&mut job.atlas, &job.area, file))
@@ -138,13 +161,31 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         area = area.within(known).unwrap_or(area);
     }
     check_writable(path)?;
-    if options.trees && contents != Contents::Model {
+    if options.trees && !["glb", "dxf"].contains(&extension) {
         warn("--trees changes only a .glb or a .dxf");
     }
+    let has_a_place = options.origin.or(atlas.scenario().origin()).is_some();
+    let grid = match IN_A_GRID.contains(&extension) {
+        true => options.out_crs.grid(atlas.scenario(), &globe, has_a_place, area.bounds())?,
+        false if options.out_crs.is_given() => {
+            return Err(InputError::new("it applies only to .gpkg, .city.json and .dxf").within("--out-crs").into());
+        }
+        false => None,
+    };
     // A drawing's study has its own.
     if contents != Contents::Drawing {
         atlas.warnings(&area).iter().for_each(|warning| warn(warning));
     }
-    write(&mut Job { path, atlas, area, globe, has_trees: options.trees, threads: flags.threads(0), flags })?;
+    write(&mut Job {
+        path,
+        atlas,
+        area,
+        globe,
+        grid,
+        has_a_place,
+        has_trees: options.trees,
+        threads: flags.threads(0),
+        flags,
+    })?;
     Ok(report.print(&json!({ "wrote": path.to_string_lossy() }))?)
 }

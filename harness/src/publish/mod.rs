@@ -14,8 +14,8 @@ use serde_json::{Value, json};
 use crate::area::Where;
 use crate::report::Report;
 
-/// What `scripts/web` makes, apart from its own page.
-const GAME: [&str; 3] = ["borough.js", "borough_bg.wasm", "licences.txt"];
+/// What a site needs of all that `scripts/web` makes.
+const GAME: [&str; 4] = ["borough.js", "borough.gzip", "loading.js", "licences.txt"];
 const BASEMAP: &str = "town.basemap";
 const PAGE: &str = "index.html";
 
@@ -73,7 +73,6 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     });
     let (title, ground) = (options.title.clone().unwrap_or_else(|| names.join(" · ")), options.place.describe(&area));
     let page = Page { title: &title, names: &names, studies: &studies, ground: &ground, site };
-    files.extend(scenarios[0].basemap().map(|town| (BASEMAP, town.bytes().to_vec())));
     // First, so that a folder which is left half written is still known for a site.
     files.insert(0, (PAGE, page.markup().into_string().into_bytes()));
 
@@ -81,12 +80,18 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     for (name, bytes) in &files {
         write_whole(&options.out.join(name), |file| file.write_all(bytes))?;
     }
+    let mut size = files.iter().map(|(_, bytes)| bytes.len() as u64).sum::<u64>();
+    if let Some(town) = scenarios[0].basemap() {
+        let path = options.out.join(BASEMAP);
+        write_whole(&path, |file| town.write_to(file))?;
+        size += path.metadata().map_or(0, |file| file.len());
+    }
     note("put the folder on any web server. To try it, run `python3 -m http.server --bind 127.0.0.1` in it");
     Ok(report.print(&json!({
         "folder": options.out.display().to_string(),
         "scenarios": names,
         "tour": tour.iter().map(|(name, _)| name).collect::<Vec<&String>>(),
-        "bytes": files.iter().map(|(_, bytes)| bytes.len()).sum::<usize>(),
+        "bytes": size,
     }))?)
 }
 

@@ -50,15 +50,13 @@ element("figures").open = innerWidth >= 900 && innerHeight > 480;
 refresh();
 try {
   if (location.protocol === "file:") throw "this page needs a web server. In its folder, run: python3 -m http.server";
-  if (site.basemap) {
-    const response = await fetch(site.basemap);
-    if (!response.ok) throw `${site.basemap} is not beside this page (${response.status}).`;
-    globalThis.boroughTown = { name: site.basemap, bytes: await response.arrayBuffer() };
-  }
+  const { loadModule, sourceOnTheServer } = await import("./loading.js");
+  const town = site.basemap && sourceOnTheServer(site.basemap).catch(error => Promise.reject(`${site.basemap}: ${error}`));
+  if (town) globalThis.boroughTown = { name: site.basemap, source: await town };
   globalThis.boroughVisit = site.scenarios[0];
   globalThis.boroughHasTouch = matchMedia("(pointer: coarse)").matches;
-  await (await import("./borough.js")).default();
-  goTo(0);
+  globalThis.boroughHasStarted = () => goTo(0);
+  await loadModule("borough");
 } catch (error) {
   if (element("cover").className !== "stopped") {
     element("cover").className = "stopped";

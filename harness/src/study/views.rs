@@ -43,7 +43,7 @@ fn shot(study: &Study, view: &str) -> Result<String, String> {
         let mut command = Command::new(game());
         if let Some(town) = study.scenario.basemap() {
             let basemap = folder.path().join("town.basemap");
-            std::fs::write(&basemap, town.bytes())?;
+            town.write_to(&mut std::fs::File::create(&basemap)?)?;
             command.arg("--basemap").arg(basemap);
         }
         command.args(["shot", "--size", "880x520", "--far", "5000"]).args(view.split(' '));

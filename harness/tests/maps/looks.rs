@@ -53,7 +53,11 @@ fn the_same_houses_are_rendered_in_munich_of_brick_in_newport_and_of_red_earth_i
         site.write("map.geojson", &houses.to_string());
         site.result("import map.geojson --out map.basemap");
         let town = Basemap::open(std::fs::read(site.path().join("map.basemap")).unwrap()).unwrap();
-        let parts: Vec<_> = town.whole().buildings().map(|(_, it)| it.parts[0].clone()).collect();
+        let parts: Vec<_> = town
+            .layout(borough_core::space::Bounds::EVERYWHERE)
+            .buildings()
+            .map(|(_, it)| it.parts[0].clone())
+            .collect();
         assert!(
             parts.iter().map(|it| it.colours.wall.unwrap()).collect::<BTreeSet<_>>().len() > 55,
             "each has its own shade"

@@ -16,6 +16,10 @@ pub type Boxed<'a, T> = Pin<Box<dyn Future<Output = T> + 'a>>;
 #[derive(Default)]
 pub struct Budget {
     unreported: Cell<u64>,
+    /// Whether whoever polls the job goes on to other things between its slices.
+    pub(super) can_wait: Cell<bool>,
+    /// Whether the job paused because it waits, and not because its slice was full.
+    pub(super) is_waiting: Cell<bool>,
 }
 
 impl Budget {
@@ -29,6 +33,15 @@ impl Budget {
     /// Pauses unless this slice has only just begun. It comes before work that is long and cannot pause.
     pub fn make_room(&self) -> Pause {
         Pause(self.unreported.get() >= SLICE / 4)
+    }
+
+    /// Pauses until something has arrived from outside, such as a download. A job that is run to its end in one go does not
+    /// wait, since nothing could arrive meanwhile.
+    pub async fn wait_until(&self, has_arrived: impl Fn() -> bool) {
+        while self.can_wait.get() && !has_arrived() {
+            self.is_waiting.set(true);
+            self.spend(SLICE as usize).await;
+        }
     }
 
     /// Drops things that take `units` each to free. A town's worth at once would stall a frame.

@@ -8,7 +8,7 @@ use super::budget::resume;
 use super::{Boxed, Budget, Clock, Executor, Job, Turn};
 
 pub(super) struct Inline<J: Job> {
-    /// Only the first has begun.
+    /// The first runs until it is done, or until it has to wait.
     queue: VecDeque<(J::Stamp, Boxed<'static, J::Output>)>,
     budget: Rc<Budget>,
 }
@@ -33,11 +33,16 @@ impl<J: Job> Executor<J> for Inline<J> {
         0
     }
 
-    fn turn(&mut self, clock: &dyn Clock, _: bool) -> Option<Turn<J>> {
+    fn turn(&mut self, clock: &dyn Clock, wait: bool) -> Option<Turn<J>> {
+        self.budget.can_wait.set(!wait);
         let (stamp, mut stage) = self.queue.pop_front()?;
         let start = clock.now();
         let output = match J::is_wanted(&stamp).then(|| resume(stage.as_mut())) {
             Some(Poll::Ready(output)) => Some(output),
+            Some(Poll::Pending) if self.budget.is_waiting.take() => {
+                self.queue.push_back((stamp.clone(), stage));
+                None
+            }
             Some(Poll::Pending) => {
                 self.queue.push_front((stamp.clone(), stage));
                 None

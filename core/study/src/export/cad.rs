@@ -1,9 +1,9 @@
-//! A plan in layers, as DXF: x is east and y north, in metres, and z is altitude.
+//! A plan in layers, as DXF: x is east and y north, and z is altitude. It lies in a grid, or else in metres from the origin.
 
 use std::io::{self, Write};
 
-use borough_space::Region;
 use borough_space::document::printable;
+use borough_space::{Bounds, Region};
 use borough_town::layout::{GroundKind, Street, Use, WayKind};
 use borough_town::planning::Town;
 use borough_town::scenario::Area;
@@ -12,6 +12,7 @@ use dxf::enums::{AcadVersion, HorizontalTextJustification, Units};
 use dxf::{Color, Drawing, LwPolylineVertex, Point};
 use glam::DVec2;
 
+use super::Grid;
 use super::reach::{takes, takes_street};
 use crate::export::isolines::{self, Contours};
 use crate::export::json::rounded;
@@ -38,13 +39,16 @@ const TREES: Layer = ("TREES", 94);
 const DISTRICTS: Layer = ("DISTRICTS", 1);
 const TEXT: Layer = ("TEXT", 7);
 
-pub fn write(town: &mut Town, area: &Area, has_trees: bool, threads: usize, file: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    town: &mut Town,
+    area: &Area,
+    grid: Option<&Grid>,
+    has_trees: bool,
+    threads: usize,
+    file: &mut dyn Write,
+) -> io::Result<()> {
     let (bounds, datum) = (area.bounds(), isolines::datum(town));
-    let mut plan = Plan(Drawing::new());
-    let header = &mut plan.0.header;
-    (header.version, header.default_drawing_units) = (AcadVersion::R2010, Units::Meters);
-    header.minimum_drawing_extents = place(DVec2::new(bounds.min.x, bounds.max.y));
-    header.maximum_drawing_extents = place(DVec2::new(bounds.max.x, bounds.min.y));
+    let mut plan = Plan::over(bounds, grid);
 
     let mut layout = town.layout(bounds);
     layout.streets.retain(|street| takes_street(area, street));
@@ -87,7 +91,7 @@ pub fn write(town: &mut Town, area: &Area, has_trees: bool, threads: usize, file
     for tree in if has_trees { Terrain::of(town, area, true, threads).trees } else { Vec::new() } {
         let foot = DVec2::new(tree.foot.x, tree.foot.z);
         if area.contains(foot) {
-            plan.add(TREES, 0.0, EntityType::Circle(Circle::new(place(foot), tree.radii.x)));
+            plan.add(TREES, 0.0, EntityType::Circle(Circle::new(plan.point(foot), tree.radii.x / plan.unit)));
         }
     }
     // A text holds few characters, so the credit is a few lines.
@@ -98,20 +102,45 @@ pub fn write(town: &mut Town, area: &Area, has_trees: bool, threads: usize, file
     file.write_all(plan.into_text()?.as_bytes())
 }
 
-fn place(point: DVec2) -> Point {
-    Point::new(rounded(point.x, 3), rounded(-point.y, 3), 0.0)
+struct Plan<'a> {
+    drawing: Drawing,
+    grid: Option<&'a Grid>,
+    /// The metres in its unit.
+    unit: f64,
 }
 
-struct Plan(Drawing);
+impl<'a> Plan<'a> {
+    fn over(bounds: Bounds, grid: Option<&'a Grid>) -> Self {
+        let mut plan = Self { drawing: Drawing::new(), grid, unit: grid.map_or(1.0, Grid::unit) };
+        let Bounds { min, max } = Bounds::of(&bounds.corners().map(|corner| plan.place(corner)));
+        let header = &mut plan.drawing.header;
+        header.version = AcadVersion::R2010;
+        header.default_drawing_units = match plan.unit {
+            1.0 => Units::Meters,
+            0.3..0.31 => Units::Feet,
+            _ => Units::Unitless,
+        };
+        header.minimum_drawing_extents = Point::new(min.x, min.y, 0.0);
+        header.maximum_drawing_extents = Point::new(max.x, max.y, 0.0);
+        plan
+    }
 
-impl Plan {
+    fn place(&self, point: DVec2) -> DVec2 {
+        self.grid.map_or(DVec2::new(point.x, -point.y), |grid| grid.place(point)).map(|it| rounded(it, 3))
+    }
+
+    fn point(&self, point: DVec2) -> Point {
+        let DVec2 { x, y } = self.place(point);
+        Point::new(x, y, 0.0)
+    }
+
     /// The crate leaves out the handle that each table must have, so those are added here.
     fn into_text(mut self) -> io::Result<String> {
         const HEAD: &str = "\r\n100\r\nAcDbSymbolTable\r\n";
         const MOST_TABLES: u64 = 9;
-        let (first, mut bytes) = (self.0.header.next_available_handle.0, Vec::new());
-        self.0.header.next_available_handle.0 += MOST_TABLES;
-        self.0.save(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
+        let (first, mut bytes) = (self.drawing.header.next_available_handle.0, Vec::new());
+        self.drawing.header.next_available_handle.0 += MOST_TABLES;
+        self.drawing.save(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
         let text = String::from_utf8(bytes).map_err(io::Error::other)?;
         let mut pieces = text.split(HEAD);
         let start = pieces.next().unwrap_or_default().to_owned();
@@ -126,12 +155,15 @@ impl Plan {
 
     /// Seen from the side, it is a wall between `heights`.
     fn line(&mut self, layer: Layer, points: &[DVec2], is_closed: bool, heights: std::ops::Range<f64>) {
-        let vertices =
-            points.iter().map(|&it| place(it)).map(|it| LwPolylineVertex { x: it.x, y: it.y, ..Default::default() });
-        let thickness = rounded(heights.end - heights.start, 3);
+        let vertices = points.iter().map(|&it| self.place(it)).map(|it| LwPolylineVertex {
+            x: it.x,
+            y: it.y,
+            ..Default::default()
+        });
+        let thickness = rounded((heights.end - heights.start) / self.unit, 3);
         let mut line = LwPolyline { vertices: vertices.collect(), thickness, ..Default::default() };
         line.set_is_closed(is_closed);
-        self.add(layer, rounded(heights.start, 3), EntityType::LwPolyline(line));
+        self.add(layer, rounded(heights.start / self.unit, 3), EntityType::LwPolyline(line));
     }
 
     fn text(&mut self, words: &str, at: DVec2, way: DVec2) {
@@ -144,19 +176,19 @@ impl Plan {
                 .replace("%%", "%%%%%%")
                 .replace('\\', "/")
                 .replace('^', "^ "),
-            location: place(at),
-            second_alignment_point: place(at),
+            location: self.point(at),
+            second_alignment_point: self.point(at),
             horizontal_text_justification: HorizontalTextJustification::Middle,
-            rotation: rounded(-way.to_angle().to_degrees(), 1),
-            text_height: 3.0,
+            rotation: rounded((self.place(at + way * 100.0) - self.place(at)).to_angle().to_degrees(), 1),
+            text_height: 3.0 / self.unit,
             ..Default::default()
         };
         self.add(TEXT, 0.0, EntityType::Text(text));
     }
 
     fn add(&mut self, (name, colour): Layer, elevation: f64, specific: EntityType) {
-        if self.0.layers().all(|layer| layer.name != name) {
-            self.0.add_layer(dxf::tables::Layer {
+        if self.drawing.layers().all(|layer| layer.name != name) {
+            self.drawing.add_layer(dxf::tables::Layer {
                 name: name.into(),
                 color: Color::from_index(colour),
                 ..Default::default()
@@ -164,6 +196,6 @@ impl Plan {
         }
         let (layer, transparency, lineweight_enum_value) = (name.into(), OPAQUE, BY_LAYER);
         let common = EntityCommon { layer, elevation, transparency, lineweight_enum_value, ..Default::default() };
-        self.0.add_entity(Entity { common, specific });
+        self.drawing.add_entity(Entity { common, specific });
     }
 }

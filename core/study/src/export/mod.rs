@@ -1,12 +1,16 @@
 //! An area as a map, a model or a drawing for other tools. Each format writes to any stream.
 
 pub mod cad;
+pub mod cityjson;
 mod features;
 pub mod geojson;
+mod geometry;
+pub mod geopackage;
 pub mod geotiff;
 pub mod glb;
 mod globe;
 pub mod graphml;
+mod grid;
 mod isolines;
 pub mod json;
 pub mod npy;
@@ -16,3 +20,4 @@ mod reach;
 pub mod sun;
 
 pub use globe::Globe;
+pub use grid::Grid;

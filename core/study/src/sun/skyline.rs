@@ -1,11 +1,11 @@
 //! All that casts shade, as heights over each column.
 
 use borough_space::work::{Budget, each};
-use borough_space::{Bounds, Field, Region, Run, Window, sample_point};
+use borough_space::{Bounds, Field, Region, Run, Window, encloses, sample_point};
 use borough_town::land::{LATTICE, Land};
 use borough_town::layout::{Building, Layout};
 use borough_town::shell::{Heights, Shell, Solid};
-use glam::{DVec2, IVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
 use crate::model::{Terrain, Tree};
@@ -125,7 +125,11 @@ async fn natural_ground(window: Window, land: &Land, is_real: bool, budget: &Bud
 fn raise(building: &Building, land: &Land, roofs: &mut Field<f32>, overhangs: &mut Vec<Overhang>) -> usize {
     /// A solid that begins less than this many metres above a roof stands on it.
     const RESTING: f32 = 1.0;
-    let mut shell = Shell::new(building, Heights::as_surveyed(building, land));
+    let heights = Heights::as_surveyed(building, land);
+    if let Some(model) = building.model() {
+        return raise_a_model(building, heights.of_model(model).map(|(corners, _)| corners), roofs, overhangs);
+    }
+    let mut shell = Shell::new(building, heights);
     shell.solids.sort_by(|a, b| a.bottom.total_cmp(&b.bottom));
     for solid in &shell.solids {
         let (window, bottom) = (roofs.window, solid.bottom as f32);
@@ -139,6 +143,42 @@ fn raise(building: &Building, land: &Land, roofs: &mut Field<f32>, overhangs: &m
         });
     }
     shell.cost() + 10 * building.area() as usize
+}
+
+/// In each column a model is solid from its highest triangle to its lowest, or to the ground where its ground floor lies.
+fn raise_a_model(
+    building: &Building,
+    triangles: impl Iterator<Item = [DVec3; 3]>,
+    roofs: &mut Field<f32>,
+    overhangs: &mut Vec<Overhang>,
+) -> usize {
+    /// The least thickness of what juts out, in metres.
+    const THINNEST: f32 = 0.1;
+    let (window, mut work) = (Window::over(building.bounds()).within(roofs.window), 0);
+    let mut spans = vec![[f32::MAX, NOTHING]; window.len()];
+    for [a, b, c] in triangles {
+        let normal = (b - a).cross(c - a);
+        let plan = [a, b, c].map(|corner| corner.xz());
+        for column in Window::over(Bounds::of(&plan)).within(window).columns() {
+            let point = sample_point(column);
+            let Some(index) = window.index(column).filter(|_| normal.y != 0.0 && encloses(&plan, point)) else {
+                continue;
+            };
+            let y = (a.y - normal.xz().dot(point - a.xz()) / normal.y) as f32;
+            spans[index] = [spans[index][0].min(y), spans[index][1].max(y)];
+        }
+        work += 50;
+    }
+    let ground_floor = building.parts.first().map_or(&building.shape, |part| building.ground_of(part));
+    for (column, [bottom, top]) in window.columns().zip(spans).filter(|(_, [_, top])| *top > NOTHING) {
+        match roofs.window.index(column).filter(|_| ground_floor.contains(sample_point(column))) {
+            Some(index) => roofs.values[index] = roofs.values[index].max(top),
+            // Paving that comes with the model casts no shade, and is as open as any other ground.
+            None if f64::from(top) < building.floor_height(0) + 1.0 => {}
+            None => overhangs.push(Overhang { column, bottom: bottom.min(top - THINNEST), top, is_built: true }),
+        }
+    }
+    work + 30 * window.len()
 }
 
 /// Calls `visit` with the y of a solid's roof in each of its columns.

@@ -1,12 +1,14 @@
 //! From a name to a place, and from a place to its name.
 
-use borough_space::Bounds;
 use borough_space::document::printable;
-use borough_space::work::finish;
+use borough_space::{Bounds, stored};
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::Basemap;
-use crate::layout::{Label, Layout, Street, Structure};
+use super::file::Block;
+use super::tile::Feature;
+use crate::layout::{GroundKind, Label, Street, Structure, Use, stored_use};
 
 /// A street is named from this many metres beyond its edge.
 const KERBSIDE: f64 = 3.0;
@@ -46,46 +48,84 @@ impl Match {
     }
 }
 
-impl Basemap {
-    /// Up to `most` things whose name or address is like `text`, the best first. Of equals, the nearest to `from` stands
-    /// for all.
-    pub fn find(&self, text: &str, from: DVec2, most: usize) -> Vec<Found> {
-        let (wanted, whole) = (text.trim().to_lowercase(), &self.whole);
-        let streets = whole.streets.iter().filter(|street| street.structure != Structure::Tunnel);
-        let lots = whole.lots.iter().map(|lot| match &lot.building {
-            Some(building) => {
-                let door = building.door_point();
-                (&lot.label, "building", [door, if lot.has_path { lot.gate() } else { lot.path.to }])
+/// One name or address, as a basemap stores it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Name {
+    text: Box<str>,
+    kind: Kind,
+    /// [`Found::at`] and [`Found::seen_from`].
+    #[serde(with = "stored::points")]
+    points: Vec<DVec2>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Kind {
+    Street,
+    Building,
+    Ground(GroundKind),
+    Place(#[serde(with = "stored_use")] Use),
+}
+
+impl Name {
+    /// Its name and its address, as far as it has them and can be gone to.
+    pub(super) fn all_of(feature: &Feature) -> Vec<Self> {
+        let of = |label: &Label, kind: Kind, points: &dyn Fn() -> [DVec2; 2]| {
+            let name = |text: &str| Self { text: text.into(), kind, points: points().into() };
+            label.name.iter().chain(&label.address).map(|text| name(text)).collect()
+        };
+        match feature {
+            Feature::Street(street) if street.structure != Structure::Tunnel => {
+                of(&street.label, Kind::Street, &|| [street.line().at(street.length() / 2.0).0; 2])
             }
-            None => (&lot.label, "park", [lot.middle; 2]),
-        });
-        let named = (streets.map(|street| (&street.label, "street", [street.line().at(street.length() / 2.0).0; 2])))
-            .chain(lots)
-            .chain(whole.grounds.iter().map(|ground| (&ground.label, ground.kind.name(), [ground.shape.centroid(); 2])))
-            .chain(
-                whole
-                    .places
-                    .iter()
-                    .filter(|it| !it.is_stop())
-                    .map(|place| (&place.label, place.purpose.name(), [place.at; 2])),
-            );
-        let mut found: Vec<(Match, Found)> = Vec::new();
-        for (label, kind, [at, seen_from]) in named.filter(|_| !wanted.is_empty()) {
-            for name in label.name.iter().chain(&label.address) {
-                found.extend(
-                    Match::of(name, &wanted).map(|fit| (fit, Found { name: printable(name), kind, at, seen_from })),
-                );
+            Feature::Lot(lot) => lot.building.as_ref().map_or(Vec::new(), |building| {
+                let outside = if lot.has_path { lot.gate() } else { lot.path.to };
+                of(&lot.label, Kind::Building, &|| [building.door_point(), outside])
+            }),
+            Feature::Ground(ground) => of(&ground.label, Kind::Ground(ground.kind), &|| [ground.shape.centroid(); 2]),
+            Feature::Place(place) if !place.is_stop() => {
+                of(&place.label, Kind::Place(place.purpose), &|| [place.at; 2])
             }
+            _ => Vec::new(),
         }
-        found.sort_by_key(|(fit, found)| (*fit, found.name.len(), found.at.distance(from) as u64));
+    }
+
+    fn found(&self) -> Found {
+        let kind = match self.kind {
+            Kind::Street => "street",
+            Kind::Building => "building",
+            Kind::Ground(kind) => kind.name(),
+            Kind::Place(purpose) => purpose.name(),
+        };
+        Found { name: printable(&self.text), kind, at: self.points[0], seen_from: self.points[1] }
+    }
+}
+
+impl Basemap {
+    /// Whether [`Basemap::find`] can answer without a wait. If it cannot, this starts to fetch the names.
+    pub fn has_its_names(&self) -> bool {
+        self.index.names.iter().filter(|&&block| !self.reader.has(block)).count() == 0
+    }
+
+    /// Up to `most` things in the whole town whose name or address is like `text`, the best first. Of equals, the nearest to
+    /// `from` stands for all.
+    pub fn find(&self, text: &str, from: DVec2, most: usize) -> Vec<Found> {
+        let wanted = text.trim().to_lowercase();
+        if wanted.is_empty() {
+            return Vec::new();
+        }
+        let load =
+            |&block: &Block| self.reader.load(block, |names: &Vec<Name>| names.iter().all(|it| it.points.len() == 2));
+        let names = self.names.get_or_init(|| self.index.names.iter().flat_map(load).collect());
+        let mut fits: Vec<(Match, &Name)> =
+            names.iter().filter_map(|it| Some((Match::of(&it.text, &wanted)?, it))).collect();
+        fits.sort_by_cached_key(|(fit, name)| (*fit, name.text.len(), name.points[0].distance(from) as u64));
         let mut seen = std::collections::BTreeSet::new();
-        found.into_iter().map(|(_, found)| found).filter(|found| seen.insert(found.name.clone())).take(most).collect()
+        fits.into_iter().filter(|(_, name)| seen.insert(&name.text)).take(most).map(|(_, name)| name.found()).collect()
     }
 
     /// What to call the building, street or ground at (x, z). It is safe to write to a terminal.
     pub fn name_at(&self, point: DVec2) -> Option<String> {
-        let mut near = Layout::default();
-        finish(async |budget| self.add_to(&mut near, Bounds::around(point, KERBSIDE), budget).await);
+        let near = self.layout(Bounds::around(point, KERBSIDE));
         let building = near.buildings().filter(|(_, it)| !it.parts.is_empty() && it.contains(point)).last();
         if let Some((lot, building)) = building {
             return Some(lot.label.title().unwrap_or_else(|| building.style.name().into()));

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::layout::Layout;
-
 /// Words that end a street's name without a space before them, as they stand alone.
 const ENDINGS: &str =
     "Straße Strasse Gasse Weg Straat Laan Gatan Vägen Gade Vej Gata Veien Katu Tie Utca 通り 路 街 로 길";
@@ -11,10 +9,9 @@ const ENGLISH: &str = "street road avenue drive close lane way court place cresc
     northeast northwest southeast southwest";
 
 /// The word that most of its streets' names have. `None` if that is English, or if no street has a name.
-pub(super) fn word_for_a_street(town: &Layout) -> Option<String> {
-    let names: BTreeSet<&str> = town.streets.iter().filter_map(|street| street.label.name.as_deref()).collect();
+pub(super) fn word_for_a_street(names: &BTreeSet<Box<str>>) -> Option<String> {
     let mut counts = BTreeMap::<&str, usize>::new();
-    for name in names {
+    for name in names.iter().map(|name| &**name) {
         let ending = ENDINGS.split(' ').find(|ending| name.to_lowercase().ends_with(&ending.to_lowercase()));
         let is_a_word =
             |word: &&str| word.chars().count() > 2 && *word != name && word.chars().all(char::is_alphabetic);

@@ -21,6 +21,9 @@ pub struct Location {
     /// The corners of the ground whose map is complete, if those are others.
     #[serde(skip)]
     pub(crate) mapped: Option<[IVec2; 2]>,
+    /// The EPSG code of the grid that its files came in, if they came in one.
+    #[serde(skip)]
+    pub grid: Option<u16>,
 }
 
 /// Somebody whose data a basemap may hold.

@@ -1,63 +1,71 @@
-//! A real town, as it is stored and as a layout.
+//! A real town, as it is stored and as a layout. Only an index and a coarse relief are loaded at first. Tiles follow as they
+//! are needed.
 //!
 //! Importing makes every choice and leaves whole units. From there on this module uses only basic arithmetic, so a
 //! basemap gives the same blocks everywhere.
 
 mod file;
 mod gazetteer;
+mod grid;
 mod language;
 mod location;
 mod record;
 mod relief;
-mod supplement;
+mod storage;
 mod surroundings;
+mod tile;
+mod version_1;
+mod writer;
 
-use std::sync::{Arc, OnceLock};
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use borough_space::Bounds;
 use borough_space::document::InputError;
-use borough_space::work::Budget;
+use borough_space::work::{Budget, finish};
+use file::{Index, Reader};
 pub use gazetteer::Found;
+use gazetteer::Name;
 use glam::DVec2;
 pub use location::{Location, Source};
 pub(crate) use relief::Relief;
-use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree};
+use storage::OpenFile;
+pub use storage::Storage;
 pub(crate) use surroundings::Beyond;
+use tile::{Entry, Stored};
+pub(crate) use {file::Raster, relief::COARSE_SPACING};
 #[cfg(feature = "import")]
 pub(crate) use {
-    record::{Approach, CROWDING_SPACING, House, Record, Traffic, Way},
-    relief::{DISTANT_SPACING, DISTANT_STEPS, Grid, HEIGHT_STEPS, SEA_LEVEL, SPACING, Survey},
+    file::{CROWDING_SPACING, SPACING, TILE},
+    grid::Grid,
+    record::{Approach, Features, House, Traffic, Way},
+    relief::{DISTANT_STEPS, HEIGHT_STEPS, SEA_LEVEL},
+    writer::Writer,
 };
 
-use crate::layout::Layout;
+use crate::layout::{Backdrop, Layout};
 
-/// A real town: the contents of a `.basemap` file, ready to be asked for by bounds.
+/// The most tiles of features that stay loaded, which is about 25 km².
+const KEPT_TILES: usize = 128;
+/// So many bytes of a file are checked when it is opened, which is all of any town but a large city. The rest is checked as it
+/// is loaded.
+const CHECKED_AT_ONCE: u64 = 8 << 20;
+
+/// A real town: an open `.basemap` file, ready to be asked for by bounds.
 pub struct Basemap {
     /// Where on Earth it lies.
     pub location: Location,
-    hash: u64,
+    /// The file as it was opened, and its version. `reader` has it in the newest version.
+    file: Arc<dyn Storage>,
     version: u32,
-
-    bytes: Vec<u8>,
+    reader: Reader,
+    index: Index,
     pub(crate) relief: Relief,
-    whole: Layout,
-    word_for_a_street: OnceLock<Option<String>>,
-
-    index: RTree<GeomWithData<Rectangle<[f64; 2]>, Entry>>,
-}
-
-/// A place in one of a layout's lists.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Entry {
-    Street(usize),
-    Line(usize),
-    Indoors(usize),
-    Fence(usize),
-    Lot(usize),
-    Ground(usize),
-    Place(usize),
-    Prop(usize),
+    pub(crate) backdrop: Arc<Backdrop>,
+    /// Each tile with its place in the index. The one that was read last is last.
+    tiles: Mutex<Vec<(usize, Arc<Vec<Entry>>)>>,
+    names: OnceLock<Vec<Name>>,
 }
 
 impl Basemap {
@@ -66,6 +74,9 @@ impl Basemap {
     /// The largest file, in bytes.
     pub const MAX_BYTES: usize = 1 << 30;
 
+    /// Metres around its [heart](Basemap::heart) within which a first view is looked for.
+    pub const HEART_REACH: f64 = 900.0;
+
     /// Whether a file that starts with these bytes is meant to be one.
     pub fn is_basemap(start: &[u8]) -> bool {
         start.starts_with(file::MAGIC)
@@ -73,20 +84,55 @@ impl Basemap {
 
     /// Opens the contents of a `.basemap` file.
     pub fn open(bytes: Vec<u8>) -> Result<Self, InputError> {
-        let (record, hash, version) = file::read(&bytes)?;
-        let (location, relief, whole) = record.unpack();
-        let point = |at: DVec2| Bounds::around(at, 0.0);
-        let entries = (whole.streets.iter().zip(0..).map(|(street, i)| (street.bounds(), Entry::Street(i))))
-            .chain(whole.lines.iter().zip(0..).map(|(line, i)| (line.bounds(), Entry::Line(i))))
-            .chain(whole.indoors.iter().zip(0..).map(|(way, i)| (way.bounds(), Entry::Indoors(i))))
-            .chain(whole.fences.iter().zip(0..).map(|(fence, i)| (Bounds::of(&fence.points), Entry::Fence(i))))
-            .chain(whole.lots.iter().zip(0..).map(|(lot, i)| (lot.reach(), Entry::Lot(i))))
-            .chain(whole.grounds.iter().zip(0..).map(|(ground, i)| (ground.shape.bounds(), Entry::Ground(i))))
-            .chain(whole.places.iter().zip(0..).map(|(place, i)| (point(place.at), Entry::Place(i))))
-            .chain(whole.props.iter().zip(0..).map(|(prop, i)| (point(prop.column.as_dvec2()), Entry::Prop(i))));
-        let entries = entries.map(|(bounds, entry)| GeomWithData::new(Rectangle::from_aabb(envelope(bounds)), entry));
-        let index = RTree::bulk_load(entries.collect());
-        Ok(Self { location, hash, version, bytes, relief, whole, word_for_a_street: OnceLock::new(), index })
+        Self::open_from(Arc::new(bytes), "the basemap")?.checked()
+    }
+
+    /// Opens a `.basemap` file, and goes on reading from it as tiles are needed.
+    pub fn open_file(path: &Path) -> Result<Self, InputError> {
+        let open = || {
+            let file = std::fs::File::open(path).and_then(OpenFile::new).map_err(InputError::unreadable)?;
+            Self::open_from(Arc::new(file), &path.display().to_string())?.checked()
+        };
+        open().map_err(|error| error.within(path.display()))
+    }
+
+    /// Reads nothing but the index. If a tile later turns out to be damaged, whatever needs it panics with an
+    /// [`InputError`] that has `name` in it.
+    pub fn open_from(file: Arc<dyn Storage>, name: &str) -> Result<Self, InputError> {
+        if file.size() > Self::MAX_BYTES as u64 {
+            return Err(InputError::new("a basemap holds at most 1 GB"));
+        }
+        let version = file::version_of(&*file)?;
+        let (reader, mut index) = match version {
+            1 => {
+                let (migrated, hash) = version_1::migrate(&*file)?;
+                Reader::open(Arc::new(migrated), name).map(|(reader, index)| (reader, Index { hash, ..index }))?
+            }
+            _ => Reader::open(file.clone(), name)?,
+        };
+        let relief = Relief::new(&index, &reader);
+        let crowding = relief::tiled(&index, Raster::Crowding, &reader, |percent| percent as u8);
+        // The relief has these now, in less memory.
+        index.coarse.clear();
+        index.distant = None;
+        Ok(Self {
+            location: Location { mapped: index.mapped, grid: index.grid, ..index.location.clone() },
+            backdrop: Arc::new(Backdrop { bounds: relief.bounds(), crowding }),
+            tiles: Mutex::default(),
+            names: OnceLock::new(),
+            file,
+            version,
+            reader,
+            index,
+            relief,
+        })
+    }
+
+    /// Refuses it if any of its first megabytes is damaged.
+    pub fn checked(self) -> Result<Self, InputError> {
+        let is_due = |block: &file::Block| block.length > 0 && block.start < CHECKED_AT_ONCE;
+        self.index.blocks().filter(is_due).try_for_each(|block| self.reader.packed(block).map(drop))?;
+        Ok(self)
     }
 
     /// The altitude of the bare land at (x, z) as it was surveyed, if the town was imported with heights.
@@ -96,7 +142,7 @@ impl Basemap {
 
     /// Whether its land was taken as level, for want of heights.
     pub fn is_level(&self) -> bool {
-        self.relief.is_level()
+        self.relief.is_level
     }
 
     /// Whether an earlier release imported it, which read less of the map and guessed worse.
@@ -112,58 +158,119 @@ impl Basemap {
 
     /// A hash of all in it that decides a world, as 16 hexadecimal digits.
     pub fn hash(&self) -> String {
-        format!("{:016x}", self.hash)
+        format!("{:016x}", self.index.hash)
     }
 
-    /// The file that it was opened from.
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+    /// Copies the file that it was opened from.
+    pub fn write_to(&self, out: &mut dyn Write) -> io::Result<()> {
+        const PIECE: usize = 1 << 20;
+        let size = self.file.size();
+        (0..size)
+            .step_by(PIECE)
+            .try_for_each(|start| out.write_all(&self.file.read(start..size.min(start + PIECE as u64))?))
     }
 
-    /// All that it holds.
-    pub fn whole(&self) -> &Layout {
-        &self.whole
+    /// Where its best-known buildings stand, or else most of its buildings.
+    pub fn heart(&self) -> DVec2 {
+        self.index.heart
+    }
+
+    /// The ground that has its heights. All its buildings stand on that.
+    pub fn land_bounds(&self) -> Bounds {
+        self.relief.bounds()
+    }
+
+    /// Whatever of it reaches into `bounds`.
+    pub fn layout(&self, bounds: Bounds) -> Layout {
+        let mut layout = Layout::default();
+        finish(async |budget| self.add_to(&mut layout, bounds, budget).await);
+        layout
+    }
+
+    /// Whether the features and the land of `bounds` can be loaded without a wait. If not, this starts to fetch them.
+    pub fn has(&self, bounds: Bounds) -> bool {
+        let rasters = [Raster::Heights, Raster::Crowding].into_iter().flat_map(|raster| {
+            let tiles = &self.index.rasters[raster as usize];
+            let tiling = raster.tiling(tiles.corners);
+            tiling.tiles_for(bounds).columns().filter_map(move |tile| Some(tiles.blocks[tiling.tiles().index(tile)?]))
+        });
+        let features = self.index.features.iter().filter(|tile| tile.bounds().touches(bounds)).map(|tile| tile.block);
+        rasters.chain(features).filter(|&block| !self.reader.has(block)).count() == 0
     }
 
     /// The word that most of its streets' names have, unless that is English.
     pub(crate) fn word_for_a_street(&self) -> Option<&str> {
-        self.word_for_a_street.get_or_init(|| language::word_for_a_street(&self.whole)).as_deref()
+        self.index.word_for_a_street.as_deref()
     }
 
-    /// Adds to `layout` whatever reaches into `bounds`, in the order in which it is stored.
+    /// Loads the heights of `bounds`, so that reading them later takes no long step.
+    pub(crate) async fn load_heights(&self, bounds: Bounds, budget: &Budget) {
+        let blocks = |raster: Raster| &self.index.rasters[raster as usize].blocks;
+        if self.relief.bounds().grown(Relief::RIM_REACH).touches(bounds) {
+            relief::load(&self.relief.built, blocks(Raster::Heights), &self.reader, bounds, budget).await;
+        }
+    }
+
+    /// Adds to `layout` whatever reaches into `bounds`, in the order in which it was imported.
     pub(crate) async fn add_to(&self, layout: &mut Layout, bounds: Bounds, budget: &Budget) {
-        let whole = &self.whole;
-        let mut entries = Vec::new();
-        for found in self.index.locate_in_envelope_intersecting(envelope(bounds)) {
-            entries.push(found.data);
-            budget.spend(40).await;
+        let all = &self.index.features;
+        let places: Vec<usize> = (0..all.len()).filter(|&place| all[place].bounds().touches(bounds)).collect();
+        budget.spend(2 * all.len()).await;
+        // Every tile is asked for, so that all are fetched side by side.
+        budget.wait_until(|| places.iter().filter(|&&place| !self.reader.has(all[place].block)).count() == 0).await;
+        let mut found = Vec::new();
+        for place in places {
+            let tile = self.tile(place, budget).await;
+            found.extend(tile.iter().filter(|it| it.bounds.touches(bounds)).map(|it| (it.order, it.feature.clone())));
+            budget.spend(5 * tile.len()).await;
         }
-        entries.sort_unstable();
-        for entry in entries {
-            match entry {
-                Entry::Street(index) => layout.streets.push(whole.streets[index].clone()),
-                Entry::Line(index) => layout.lines.push(whole.lines[index].clone()),
-                Entry::Indoors(index) => layout.indoors.push(whole.indoors[index].clone()),
-                Entry::Fence(index) => layout.fences.push(whole.fences[index].clone()),
-                Entry::Lot(index) => layout.lots.push(whole.lots[index].clone()),
-                Entry::Ground(index) => layout.grounds.push(whole.grounds[index].clone()),
-                Entry::Place(index) => layout.places.push(whole.places[index].clone()),
-                Entry::Prop(index) => layout.props.push(whole.props[index]),
-            }
-            budget.spend(40).await;
+        found.sort_unstable_by_key(|(order, _)| *order);
+        for (_, feature) in found {
+            feature.add_to(layout);
+            budget.spend(80).await;
         }
-        layout.backdrop = whole.backdrop.as_ref().filter(|backdrop| backdrop.bounds.touches(bounds)).map(Arc::clone);
+        layout.backdrop = self.backdrop.bounds.touches(bounds).then(|| self.backdrop.clone());
+        if let Some(backdrop) = &layout.backdrop {
+            let blocks = &self.index.rasters[Raster::Crowding as usize].blocks;
+            relief::load(&backdrop.crowding, blocks, &self.reader, bounds, budget).await;
+        }
     }
-}
 
-pub(crate) fn envelope(bounds: Bounds) -> AABB<[f64; 2]> {
-    AABB::from_corners(bounds.min.into(), bounds.max.into())
+    async fn tile(&self, place: usize, budget: &Budget) -> Arc<Vec<Entry>> {
+        if let Some(tile) = self.kept_tile(place) {
+            return tile;
+        }
+        let block = self.index.features[place].block;
+        budget.make_room().await;
+        let stored = self.reader.load(block, |tile: &Vec<(u32, Stored)>| tile.iter().all(|(_, it)| it.is_sound()));
+        budget.spend(15 * block.length as usize).await;
+        let tile = Arc::new(stored.into_iter().flat_map(Entry::all_of).collect::<Vec<Entry>>());
+        budget.spend(300 * tile.len()).await;
+        let mut tiles = self.tiles();
+        tiles.retain(|(other, _)| *other != place);
+        tiles.push((place, tile.clone()));
+        if tiles.len() > KEPT_TILES {
+            tiles.remove(0);
+        }
+        tile
+    }
+
+    fn kept_tile(&self, place: usize) -> Option<Arc<Vec<Entry>>> {
+        let mut tiles = self.tiles();
+        let position = tiles.iter().rposition(|(other, _)| *other == place)?;
+        tiles[position..].rotate_left(1);
+        tiles.last().map(|(_, tile)| tile.clone())
+    }
+
+    fn tiles(&self) -> MutexGuard<'_, Vec<(usize, Arc<Vec<Entry>>)>> {
+        self.tiles.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// By hash, so that comparing two scenarios costs the same with a town in them.
 impl PartialEq for Basemap {
     fn eq(&self, other: &Self) -> bool {
-        self.hash == other.hash
+        self.index.hash == other.index.hash
     }
 }
 
@@ -171,4 +278,8 @@ impl std::fmt::Debug for Basemap {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Basemap").field("hash", &self.hash()).finish_non_exhaustive()
     }
+}
+
+pub(crate) fn envelope(bounds: Bounds) -> rstar::AABB<[f64; 2]> {
+    rstar::AABB::from_corners(bounds.min.into(), bounds.max.into())
 }

@@ -1,31 +1,17 @@
-//! What a `.basemap` file holds: a [`Record`] of all that decides a world, and from version 2 a supplement. Any change to
-//! these types, or to those in them, is a new version of the format.
-
-use std::sync::Arc;
+//! Ways and buildings as a basemap stores them. Any change to these types, or to those in them, is a new version of the format.
 
 use borough_space::{BlockPos, Polyline, Region, Segment, stored};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::relief::{Grid, Survey};
-use super::{Location, Relief};
 use crate::layout::{
-    Access, Backdrop, Building, Construction, End, Fence, Ground, GroundKind, Label, Layout, Level, Lot, Massed,
-    Material, Part, Permission, Place, Profile, Prop, Setting, Street, Structure, Style, Use, WayKind, stored_style,
-    stored_use,
+    Access, Building, Construction, End, Fence, Ground, Label, Level, Lot, Massed, Material, Part, Permission, Place,
+    Profile, Prop, Setting, Street, Structure, Style, Use, WayKind, stored_style, stored_use,
 };
 
-/// Metres between the samples of how crowded the ground is.
-pub(crate) const CROWDING_SPACING: f64 = 16.0;
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Record {
-    pub(crate) location: Location,
-    /// The land, as [`Relief`] takes it.
-    pub(crate) heights: Grid,
-    /// As [`Backdrop`] has it.
-    pub(crate) crowding: Grid,
-    /// A way's id is its place in this list, counted from 1.
+/// All that lies on a town's land, or on a part of it. Version 1 of the format stored this whole.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Features {
     pub(crate) ways: Vec<Way>,
     /// The smallest first, so that where two overlap the larger is whole.
     pub(crate) houses: Vec<House>,
@@ -36,9 +22,6 @@ pub(crate) struct Record {
     pub(crate) indoors: Vec<Way>,
     #[serde(skip)]
     pub(crate) fences: Vec<Fence>,
-    /// `None` for a level town.
-    #[serde(skip)]
-    pub(crate) survey: Option<Survey>,
 }
 
 /// What a map says of those who use a way.
@@ -74,10 +57,12 @@ pub struct Way {
     /// Without it, the way has the usual access of its kind.
     #[serde(skip)]
     pub(crate) traffic: Option<Traffic>,
+    #[serde(skip)]
+    pub(crate) id: u64,
 }
 
 impl Way {
-    pub(crate) fn into_street(self, id: u64) -> Street {
+    pub(crate) fn into_street(self) -> Street {
         /// Metres that a centre line stops short of a junction.
         const UNLINED: f64 = 5.0;
         let usual = self.kind.usual();
@@ -100,7 +85,7 @@ impl Way {
             crossings: self.crossings.iter().map(|&along| f64::from(along) / 100.0).collect(),
             lined: if self.width > 6.0 { UNLINED..Polyline(&self.points).length() - UNLINED } else { 0.0..0.0 },
             ..Street::new(
-                id,
+                self.id,
                 usual.class,
                 self.points,
                 self.width,
@@ -123,6 +108,8 @@ pub struct House {
     pub(crate) parts: Vec<Part>,
     pub(crate) massed: Massed,
     pub(crate) approach: Option<Approach>,
+    #[serde(skip)]
+    pub(crate) id: u64,
 }
 
 /// How a building is reached from the nearest way.
@@ -136,8 +123,15 @@ pub(crate) struct Approach {
 }
 
 impl House {
-    fn into_lot(self, id: u64) -> Lot {
-        let Self { label, shape, style, purpose, floors, parts, massed, approach } = self;
+    pub(super) fn is_sound(&self) -> bool {
+        has_ground(&self.shape)
+            && self.parts.iter().flat_map(|part| &part.shape).all(has_ground)
+            && self.massed.storey > 0
+            && self.massed.stairs.as_ref().is_none_or(|stairs| !stairs.ring.is_empty())
+    }
+
+    pub(super) fn into_lot(self) -> Lot {
+        let Self { label, shape, style, purpose, floors, parts, massed, approach, id } = self;
         let middle = shape.centroid();
         let column = massed.doorway.map_or(middle.floor().as_ivec2(), |doorway| doorway.outside + doorway.inward);
         let door = BlockPos::new(column.x, massed.level.min(massed.threshold / 2), column.y);
@@ -168,10 +162,10 @@ impl House {
 }
 
 /// A park is a lot as well as a cover, so that it is counted and walked to.
-fn park(id: u64, ground: &Ground) -> Lot {
+pub(super) fn park(ground: &Ground) -> Lot {
     let middle = ground.shape.centroid();
     Lot {
-        id,
+        id: ground.id,
         purpose: Use::Park,
         street: 0,
         building: None,
@@ -185,48 +179,15 @@ fn park(id: u64, ground: &Ground) -> Lot {
     }
 }
 
-impl Record {
+pub(super) fn has_ground(shape: &Region) -> bool {
+    shape.corner_count() > 0 && shape.rings().all(|ring| ring.len() >= 3)
+}
+
+impl Features {
     /// Whether it can be used without a list being read past its end.
     pub(super) fn is_sound(&self) -> bool {
-        let has_ground = |shape: &Region| shape.corner_count() > 0 && shape.rings().all(|ring| ring.len() >= 3);
-        let stands = |house: &House| {
-            has_ground(&house.shape)
-                && house.parts.iter().flat_map(|part| &part.shape).all(has_ground)
-                && house.massed.storey > 0
-                && house.massed.stairs.as_ref().is_none_or(|stairs| !stairs.ring.is_empty())
-        };
-        self.heights.is_sound()
-            && self.crowding.is_sound()
-            && self.survey.as_ref().is_none_or(Survey::is_sound)
-            && self.ways.iter().chain(&self.indoors).all(|way| way.points.len() >= 2)
-            && self.fences.iter().all(|fence| fence.points.len() >= 2)
-            && self.houses.iter().all(stands)
+        self.ways.iter().all(|way| way.points.len() >= 2)
+            && self.houses.iter().all(House::is_sound)
             && self.grounds.iter().all(|ground| has_ground(&ground.shape))
-    }
-
-    pub(super) fn unpack(self) -> (Location, Relief, Layout) {
-        let relief = Relief::new(&self.heights, self.survey.as_ref(), self.location.datum);
-        let crowding = self.crowding.lattice(CROWDING_SPACING, |percent| percent as u8);
-        let indoors = self.indoors.into_iter().zip(self.ways.len() as u64 + 1..);
-        let indoors = indoors.map(|(way, id)| Arc::new(way.into_street(id))).collect();
-        let ways = self.ways.into_iter().zip(1..).map(|(way, id)| Arc::new(way.into_street(id)));
-        let (streets, lines) = ways.partition(|way| way.kind.is_some_and(WayKind::is_street));
-        let parks = self.grounds.iter().filter(|ground| ground.kind == GroundKind::Park);
-        let mut lots: Vec<Arc<Lot>> = parks.zip(1..).map(|(ground, id)| Arc::new(park(id, ground))).collect();
-        lots.extend(self.houses.into_iter().zip(lots.len() as u64 + 1..).map(|(it, id)| Arc::new(it.into_lot(id))));
-        let layout = Layout {
-            cleared: Vec::new(),
-            streets,
-            lines,
-            indoors,
-            fences: self.fences.into_iter().map(Arc::new).collect(),
-
-            lots,
-            grounds: self.grounds.into_iter().map(Arc::new).collect(),
-            places: self.places.into_iter().map(Arc::new).collect(),
-            props: self.props,
-            backdrop: Some(Arc::new(Backdrop { bounds: relief.bounds(), crowding })),
-        };
-        (self.location, relief, layout)
     }
 }

@@ -2,81 +2,104 @@
 
 use std::sync::OnceLock;
 
-use borough_space::{Bounds, Lattice, Window};
+use borough_space::work::Budget;
+use borough_space::{Bounds, Lattice, TiledLattice};
 use glam::DVec2;
-use serde::{Deserialize, Serialize};
 
-/// Metres between a town's heights. It is the land's own lattice, so that blocks follow them exactly.
-pub const SPACING: f64 = 4.0;
+use super::file::{Block, Index, Raster, Reader};
+use super::grid::Grid;
+
 /// Steps of height in a metre.
 pub(crate) const HEIGHT_STEPS: i32 = 16;
-/// The same two for the land around the town.
-pub(crate) const DISTANT_SPACING: f64 = 32.0;
+/// Metres between the heights that are always loaded: those of the town from afar, and those of the land around it.
+pub(crate) const COARSE_SPACING: f64 = 32.0;
+/// Steps in a metre of the land around it.
 pub(crate) const DISTANT_STEPS: i32 = 2;
 /// The y of a basemap's sea, which is that of the generated one by default.
 pub(crate) const SEA_LEVEL: i32 = 60;
 
-/// The heights as they were read.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Survey {
-    /// The altitudes of the town's bare land.
-    pub(crate) altitudes: Grid,
-    /// How much higher the true land lies than the built one, which has to be walkable and fit into the world. `None` if
-    /// they are the same.
-    pub(crate) lift: Option<Grid>,
-    /// The altitudes of the town and of all around it that the files held.
-    pub(crate) distant: Grid,
+/// One raster of a file. Its tiles are loaded as they are read, and then kept.
+pub(super) fn tiled<T>(index: &Index, raster: Raster, reader: &Reader, convert: fn(i32) -> T) -> TiledLattice<T>
+where
+    T: Copy + Into<f64> + 'static,
+{
+    let tiles = &index.rasters[raster as usize];
+    let (tiling, blocks, reader) = (raster.tiling(tiles.corners), tiles.blocks.clone(), reader.clone());
+    let is_a_tile = move |grid: &Grid| grid.is_sound() && grid.window.size.to_array() == [tiling.side; 2];
+    TiledLattice::new(tiling, move |place| match blocks[place] {
+        Block { length: 0, .. } => vec![convert(0); (tiling.side * tiling.side) as usize],
+        block => reader.load(block, is_a_tile).values(convert),
+    })
 }
 
-impl Survey {
-    pub(super) fn is_sound(&self) -> bool {
-        [&self.altitudes, &self.distant].into_iter().chain(&self.lift).all(Grid::is_sound)
+/// Loads the tiles of a raster that `bounds` needs, with a pause after each, and waits for those that are being fetched.
+pub(super) async fn load<T: Copy + Into<f64>>(
+    lattice: &TiledLattice<T>,
+    blocks: &[Block],
+    reader: &Reader,
+    bounds: Bounds,
+    budget: &Budget,
+) {
+    // Every tile is asked for, so that all are fetched side by side.
+    budget.wait_until(|| lattice.lacking(bounds).filter(|&place| !reader.has(blocks[place])).count() == 0).await;
+    for place in lattice.lacking(bounds) {
+        budget.spend(5 * lattice.tile(place).len()).await;
     }
 }
 
 pub(crate) struct Relief {
-    town: Lattice<i16>,
-    altitudes: Option<Lattice<f32>>,
-    lift: Option<Lattice<f32>>,
+    pub(super) built: TiledLattice<i16>,
+    coarse: Lattice<i16>,
+    altitudes: Option<TiledLattice<f32>>,
+    lift: Option<TiledLattice<f32>>,
     /// As y, which may lie past the top or the bottom of the world.
     pub(super) distant: Option<Lattice<f32>>,
     /// Whether the town has a coast.
     pub(super) has_sea: bool,
+    /// Whether its land was taken as level, for want of heights.
+    pub(super) is_level: bool,
     /// For each kind of surroundings, their heights as far as they follow the town's. They are made when first asked for.
     pub(super) surroundings: [OnceLock<Lattice<f32>>; 2],
 }
 
 impl Relief {
-    pub(super) fn new(heights: &Grid, survey: Option<&Survey>, datum: i32) -> Self {
-        let town = heights.lattice(SPACING, |steps| steps as i16);
-        let in_metres = |grid: &Grid| grid.lattice(SPACING, |steps| steps as f32 / HEIGHT_STEPS as f32);
+    pub(super) fn new(index: &Index, reader: &Reader) -> Self {
+        let ([lowest, highest], datum) = (index.height_range, index.location.datum);
+        let in_metres = |raster: Raster| tiled(index, raster, reader, |steps| steps as f32 / HEIGHT_STEPS as f32);
         let as_y = |steps: i32| steps as f32 / DISTANT_STEPS as f32 - datum as f32;
+        let has_lift = index.rasters[Raster::Lift as usize].blocks.iter().any(|block| block.length > 0);
         Self {
-            has_sea: datum == -SEA_LEVEL
-                && town.values.iter().any(|&steps| i32::from(steps) < SEA_LEVEL * HEIGHT_STEPS),
-            altitudes: survey.map(|survey| in_metres(&survey.altitudes)),
-            lift: survey.and_then(|survey| survey.lift.as_ref()).map(in_metres),
-            distant: survey.map(|survey| survey.distant.lattice(DISTANT_SPACING, as_y)),
+            built: tiled(index, Raster::Heights, reader, |steps| steps as i16),
+            coarse: index.coarse.lattice(COARSE_SPACING, |steps| steps as i16),
+            altitudes: index.distant.is_some().then(|| in_metres(Raster::Altitudes)),
+            lift: has_lift.then(|| in_metres(Raster::Lift)),
+            distant: index.distant.as_ref().map(|distant| distant.lattice(COARSE_SPACING, as_y)),
+            has_sea: datum == -SEA_LEVEL && lowest < SEA_LEVEL * HEIGHT_STEPS,
+            // Water lies lower than its banks even in a level town, so only what is higher tells.
+            is_level: index.distant.is_none() && highest <= (SEA_LEVEL + 2) * HEIGHT_STEPS,
             surroundings: Default::default(),
-            town,
         }
     }
 
     /// The ground whose heights are the town's own.
+    #[inline]
     pub fn bounds(&self) -> Bounds {
-        self.town.bounds()
+        self.built.tiling.bounds()
     }
 
-    /// The town's own height as it is built, at a point within its bounds; outside them, that of its rim.
+    /// The town's own height as it is built, at a point within its bounds; outside them, that of its rim. A corner of the
+    /// coarse lattice needs no tile.
     #[inline]
     pub fn height(&self, point: DVec2) -> f64 {
-        self.town.at(point, |&steps| steps.into()) / f64::from(HEIGHT_STEPS)
+        let is_coarse = (point / COARSE_SPACING).as_ivec2().as_dvec2() * COARSE_SPACING == point;
+        let steps = if is_coarse { self.coarse.at(point, |&steps| steps.into()) } else { self.built.at(point) };
+        steps / f64::from(HEIGHT_STEPS)
     }
 
     /// How much higher the true land lies than that.
     #[inline]
     pub fn lift(&self, point: DVec2) -> f64 {
-        self.lift.as_ref().map_or(0.0, |lift| lift.at(point, |&metres| metres.into()))
+        self.lift.as_ref().map_or(0.0, |lift| lift.at(point))
     }
 
     /// The true height as y, wherever the town or its survey says what that is.
@@ -93,40 +116,6 @@ impl Relief {
     }
 
     pub(super) fn surveyed_altitude(&self, point: DVec2) -> Option<f64> {
-        let altitudes = self.altitudes.as_ref().filter(|altitudes| altitudes.bounds().contains(point))?;
-        Some(altitudes.at(point, |&altitude| altitude.into()))
-    }
-
-    /// Water lies lower than its banks even in a level town, so only what is higher tells.
-    pub(super) fn is_level(&self) -> bool {
-        let banks = (SEA_LEVEL + 2) * HEIGHT_STEPS;
-        self.altitudes.is_none() && self.town.values.iter().all(|&steps| i32::from(steps) <= banks)
-    }
-}
-
-/// Whole numbers on a lattice, each as a step from the last.
-#[derive(Serialize, Deserialize)]
-pub struct Grid {
-    window: Window,
-    steps: Vec<i32>,
-}
-
-impl Grid {
-    #[cfg(feature = "import")]
-    pub fn new(window: Window, values: impl Iterator<Item = i32>) -> Self {
-        let mut last = 0;
-        Self { window, steps: values.map(|value| value - std::mem::replace(&mut last, value)).collect() }
-    }
-
-    pub(super) fn lattice<T>(&self, spacing: f64, value: impl Fn(i32) -> T) -> Lattice<T> {
-        let sums = self.steps.iter().scan(0, |sum: &mut i32, &step| {
-            *sum = sum.wrapping_add(step);
-            Some(value(*sum))
-        });
-        Lattice::new(self.window, spacing, sums.collect())
-    }
-
-    pub(super) fn is_sound(&self) -> bool {
-        self.window.size.min_element() >= 2 && self.window.len() == self.steps.len()
+        Some(self.altitudes.as_ref().filter(|_| self.bounds().contains(point))?.at(point))
     }
 }

@@ -3,7 +3,7 @@
 use borough_space::{Bounds, Lattice, MAX_HEIGHT, Window, lerp, smoothstep};
 use glam::{DVec2, IVec2};
 
-use super::relief::{DISTANT_SPACING, Relief, SEA_LEVEL};
+use super::relief::{COARSE_SPACING, Relief, SEA_LEVEL};
 
 /// How many heights are carried outward on each side of the last known ones.
 const RINGS: i32 = 80;
@@ -30,6 +30,9 @@ impl Relief {
     /// Metres from the town within which plain surroundings hold nothing that is generated.
     pub const PLAIN_REACH: f64 = PLAIN_FADE[0];
 
+    /// Metres from the town within which the land follows each height of its rim.
+    pub(super) const RIM_REACH: f64 = 3.0 * COARSE_SPACING;
+
     /// The town's rim runs out into the generated land close by.
     pub fn among_the_wild(&self, point: DVec2) -> Beyond {
         let carried =
@@ -53,13 +56,16 @@ impl Relief {
     }
 
     fn joined_to_the_rim(&self, point: DVec2, height: f64) -> f64 {
-        lerp(self.height(point), height, smoothstep(0.0, 3.0 * DISTANT_SPACING, self.bounds().distance_to(point)))
+        match smoothstep(0.0, Self::RIM_REACH, self.bounds().distance_to(point)) {
+            1.0 => height,
+            share => lerp(self.height(point), height, share),
+        }
     }
 
     /// The town on the lattice of its surroundings.
     fn window(&self) -> Window {
         let Bounds { min, max } = self.bounds();
-        Window::over(Bounds::new(min / DISTANT_SPACING, max / DISTANT_SPACING))
+        Window::over(Bounds::new(min / COARSE_SPACING, max / COARSE_SPACING))
     }
 
     fn hills_and_plain(&self) -> Lattice<f32> {
@@ -73,12 +79,12 @@ impl Relief {
         };
         let rim = known.columns().filter(|&corner| known.grown(-1).index(corner).is_none());
         let mut land: Vec<f32> =
-            rim.map(|corner| height(corner.as_dvec2() * DISTANT_SPACING)).filter(|&y| y > bed).collect();
+            rim.map(|corner| height(corner.as_dvec2() * COARSE_SPACING)).filter(|&y| y > bed).collect();
         land.sort_by(f32::total_cmp);
         let plain = land.get(land.len() / 2).copied().unwrap_or(bed);
         let inner = Window { size: known.size - 1, ..known }.bounds();
         carried_outward(known, height).map(|point, &y| {
-            let share = smoothstep(0.0, RINGS.into(), inner.distance_to(point / DISTANT_SPACING)) as f32;
+            let share = smoothstep(0.0, RINGS.into(), inner.distance_to(point / COARSE_SPACING)) as f32;
             // A coast runs on, and the land behind it rises or sinks to the plain.
             let inland = ((y - bed) / (shore - bed)).min(1.0);
             y + (bed + (plain - bed) * inland - y) * share
@@ -97,7 +103,7 @@ fn carried_outward(inner: Window, height: impl Fn(DVec2) -> f32) -> Lattice<f32>
     let mut values = vec![0.0; window.len()];
     let slot = |at: IVec2| window.index(at).unwrap_or_default();
     for at in inner.columns() {
-        values[slot(at)] = height(at.as_dvec2() * DISTANT_SPACING);
+        values[slot(at)] = height(at.as_dvec2() * COARSE_SPACING);
     }
     for ring in 1..=RINGS {
         let known = inner.grown(ring - 1);
@@ -110,5 +116,5 @@ fn carried_outward(inner: Window, height: impl Fn(DVec2) -> f32) -> Lattice<f32>
             values[slot(at)] = nearest.sum::<f32>() / 5.0;
         }
     }
-    Lattice::new(window, DISTANT_SPACING, values)
+    Lattice::new(window, COARSE_SPACING, values)
 }

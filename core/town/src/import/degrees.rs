@@ -8,8 +8,8 @@ use super::earth::is_on_earth;
 use crate::basemap::Location;
 
 /// The largest area, in km², and its longest side, in km.
-const MAX_KM2: f64 = 200.0;
-const MAX_SIDE_KM: f64 = 50.0;
+const MAX_KM2: f64 = 2000.0;
+const MAX_SIDE_KM: f64 = 100.0;
 /// Kilometres in a degree of latitude, nearly enough to judge a size by.
 const DEGREE_KM: f64 = 111.2;
 
@@ -91,10 +91,10 @@ impl Edges {
         let core = (!points.is_empty()).then(|| Bounds::new(quantile(TAIL), quantile(1.0 - TAIL)))?;
         let reach = core.size() * STRAY + MARGIN;
         let near = Bounds::new(core.min - reach, core.max + reach);
-        let kept: Vec<DVec2> =
-            points.iter().map(|&point| degrees(point)).filter(|&point| near.contains(point)).collect();
-        let (kept, whole) =
-            (Bounds::of(&kept), Bounds::of(&points.iter().copied().map(degrees).collect::<Vec<DVec2>>()));
+        let [kept, whole] = [near, Bounds::EVERYWHERE].map(|limits| {
+            let within = points.iter().map(|&point| degrees(point)).filter(|&point| limits.contains(point));
+            within.fold(Bounds::of(&[]), |all, point| all.union(Bounds::around(point, 0.0)))
+        });
         let has_strays = whole.size().element_product() > SLACK * kept.size().element_product();
         Some(Self(if has_strays { kept } else { whole }.grown(1e-6)))
     }

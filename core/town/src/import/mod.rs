@@ -1,17 +1,25 @@
 //! From map data and heights to a basemap. Everything that takes parsing, trigonometry or a guess happens here, once.
 //!
-//! `read` gives features in degrees, `guess` says what each building probably is, and `extent` places them. `town` sorts
-//! them into ways, buildings and ground.
-//! `terrain` shapes the land for those, and `access` finds every building its door and its stairs.
+//! `read` gives features in degrees, and `extent` says where they lie. A city is then made one `patch` at a time, and a smaller
+//! town in one piece. In each, `guess` says what each building probably is, and `town` sorts the features into ways, buildings
+//! and ground. `terrain` shapes the land for those, and `access` finds every building its door and its stairs.
+//!
+//! `layers` and `model` also read the files that a planner draws with.
 
 mod access;
+mod chain;
 mod degrees;
+mod disk;
 mod earth;
 mod elevation;
 mod extent;
 mod field;
 mod findings;
 mod guess;
+pub(crate) mod layers;
+mod merging;
+mod model;
+mod patch;
 mod read;
 mod shapes;
 mod source;
@@ -23,33 +31,35 @@ mod town;
 
 use std::path::PathBuf;
 
-use borough_space::Bounds;
 use borough_space::document::InputError;
 pub use degrees::Edges;
+pub use disk::Disk;
 pub use earth::{Crs, Globe};
-use extent::Extent;
-pub use findings::{Findings, Remark};
-use guess::Guess;
+use extent::{Extent, Scope};
+pub use findings::{Findings, Remark, TakenColumn};
+pub use model::ImportedModel;
+use patch::{Tally, Whole};
 pub use read::ColumnName;
-use read::Feature;
-use rustc_hash::FxHashSet;
-use terrain::Terrain;
-use town::MappedTown;
+use terrain::Overview;
 
-use crate::basemap::{Location, Record, Source};
+use crate::basemap::{Location, Source};
 
 /// The most buildings in a basemap.
-const MAX_BUILDINGS: usize = 200_000;
+const MAX_BUILDINGS: usize = 2_000_000;
+/// No building is longer than this many metres, so whatever is has a stray node.
+const LONGEST_BUILDING: f64 = 2000.0;
 /// Metres of map that are taken around the ground that is asked for, where the files have them: a quarter of an hour's walk.
 const MARGIN: f64 = 1200.0;
-/// A building's parts may lie so many metres outside the ground that it reaches into.
-const OVERHANG: f64 = 300.0;
 
 /// What to import.
 #[derive(Clone, Debug, Default)]
 pub struct Import {
-    /// OpenStreetMap data or GeoJSON.
+    /// Where the files are.
+    pub disk: Disk,
+    /// OpenStreetMap data, a GIS's layers, or a city model.
     pub files: Vec<PathBuf>,
+    /// The layers to take of a file that has several, in place of those that seem to tell of a town.
+    pub layers: Vec<String>,
     /// Heights. Without any, the town is level.
     pub elevation: Vec<PathBuf>,
     /// The ground to take, in place of the files' own.
@@ -58,9 +68,9 @@ pub struct Import {
     pub covered: Option<Edges>,
     /// The latitude and longitude of (0, 0), in place of the middle of that ground.
     pub origin: Option<[f64; 2]>,
-    /// Which of a GeoJSON file's columns stand for which tags.
+    /// Which of a layer's columns stand for which tags.
     pub columns: Vec<ColumnName>,
-    /// The coordinate system of GeoJSON files, of ASCII grids, and of GeoTIFFs that do not name their own.
+    /// The coordinate system of GeoJSON files and ASCII grids, and of all other files that name none.
     pub crs: Option<Crs>,
 }
 
@@ -85,37 +95,50 @@ impl Import {
     pub fn run(&self, progress: &dyn Fn(&str)) -> Result<Imported, InputError> {
         let mut findings = Findings::default();
         let data = read::all(self, &mut findings, progress)?;
-        let in_the_files = |error: InputError| error.within(self.names());
-        let extent = Extent::of(self, &data).map_err(in_the_files)?;
+        let extent = Extent::of(self, &data).map_err(|error| error.within(self.names()))?;
         let heights = elevation::read(self, &extent, &mut findings, progress)?;
+        let waters = town::waters(&data.features, &extent, &mut findings);
+        let overview = Overview::of(&extent, &heights, &data.grounds, &waters, &mut findings)?;
 
-        progress("making the town");
-        let mut credits = Vec::from_iter(data.is_from_osm.then_some(Source::OPEN_STREET_MAP.credit));
-        credits.extend(heights.iter().any(|tile| tile.is_terrarium).then_some(Source::TERRAIN_TILES.credit));
-        let mut town = MappedTown::new(guessed_and_placed(data.features, &extent), &extent, &mut findings)
-            .map_err(in_the_files)?;
-        let mut terrain = Terrain::new(&mut town, &heights, &extent, &mut findings)?;
-        access::provide(&mut town, &terrain, &mut findings);
-        terrain.deepen_the_waters();
-        let location = extent.location(terrain.datum, credits.into_iter().map(str::to_owned).collect());
-        let houses = || town.houses.iter().filter(|house| shapes::reaches_into(&house.shape, extent.area));
-        let (buildings, guessed) = (houses().count(), houses().filter(|house| house.massed.is_guessed).count());
-        let streets =
-            town.ways.iter().filter(|way| way.kind.is_street() && Bounds::of(&way.points).touches(extent.area)).count();
-        let record = Record {
-            location: location.clone(),
-            heights: terrain::grid_of(&terrain.heights),
-            survey: terrain.survey,
-            crowding: town.crowding.grid(),
-            ways: town.ways,
-            indoors: town.indoors,
-            fences: town.fences,
-            houses: town.houses,
-            grounds: town.grounds,
-            places: town.places,
-            props: town.props,
-        };
-        Ok(Imported { bytes: record.into_bytes()?, location, buildings, guessed, streets, findings })
+        let whole = Whole { features: &data.features, waters: &waters, overview: overview.as_ref() };
+        let (mut writer, mut tally, patches) = (patch::writer_for(&extent), Tally::default(), extent.patches());
+        let (mut datum, mut distant) = (0, overview.as_ref().map(|overview| overview.distant(&heights, &extent)));
+        for (patch, number) in patches.iter().zip(1..) {
+            let terrain = if patch.scope == Scope::Patch {
+                progress(&format!("making the city, part {number} of {}", patches.len()));
+                let mut found = Findings::default();
+                let heights = elevation::under(self, patch)?;
+                let terrain = patch::make(&whole, patch, &heights, &mut writer, &mut tally, &mut found)?;
+                findings.add(found);
+                terrain
+            } else {
+                progress("making the town");
+                patch::make(&whole, patch, &heights, &mut writer, &mut tally, &mut findings)?
+            };
+            datum = terrain.datum;
+            distant = distant.or_else(|| terrain.distant(&heights, &extent));
+        }
+        if !tally.has_anything {
+            return Err(
+                InputError::new("there is no building, street or ground inside the bounds").within(self.names())
+            );
+        }
+
+        let sources = [
+            (data.is_from_osm, Source::OPEN_STREET_MAP),
+            (heights.iter().any(|it| it.is_terrarium), Source::TERRAIN_TILES),
+        ];
+        let credits = sources.iter().filter(|(is_used, _)| *is_used).map(|(_, source)| source.credit.to_owned());
+        let location = extent.location(datum, credits.collect(), data.grid);
+        let Tally { buildings, guessed, streets, .. } = tally;
+        Ok(Imported {
+            bytes: writer.finish(location.clone(), distant),
+            location,
+            buildings,
+            guessed,
+            streets,
+            findings,
+        })
     }
 
     /// Refuses a file that is not whole OpenStreetMap data, or that has none.
@@ -136,16 +159,6 @@ impl Import {
     fn wanted(&self) -> Option<Edges> {
         self.edges.map(|edges| edges.grown(MARGIN + guess::REACH))
     }
-}
-
-/// The features that the town is made of, each once and in the world's centimetres, and a guess for each building.
-fn guessed_and_placed(mut features: Vec<Feature>, extent: &Extent) -> Vec<(Feature, Option<Guess>)> {
-    let mut seen = FxHashSet::default();
-    features.retain(|feature| extent.is_near(feature, guess::REACH) && seen.insert(feature.fingerprint()));
-    let guesses = guess::all(&features);
-    let mut both: Vec<_> = features.into_iter().zip(guesses).filter(|(it, _)| extent.is_near(it, OVERHANG)).collect();
-    both.iter_mut().for_each(|(feature, _)| extent.place(feature));
-    both
 }
 
 fn names_of(files: &[PathBuf]) -> String {

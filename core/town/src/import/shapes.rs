@@ -9,7 +9,7 @@ use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 use rustc_hash::FxHashMap;
 
-use super::read::Chain;
+use super::chain::Chain;
 
 pub(super) type Line = Vec<IVec2>;
 
@@ -62,10 +62,12 @@ pub(super) fn enclosed(rings: &[Line], within: Option<Bounds>) -> Option<Region>
 
 /// What `others` leave of `shape`.
 pub(super) fn without<'a>(shape: &Region, others: impl Iterator<Item = &'a Region>) -> Option<Region> {
-    let lines = |shape: &Region| -> Vec<Line> {
-        shape.rings().map(|it| it.iter().copied().map(centimetres).collect()).collect()
-    };
-    overlay(&lines(shape), &others.flat_map(lines).collect::<Vec<Line>>(), OverlayRule::Difference, FillRule::NonZero)
+    overlay(
+        &lines_of(shape),
+        &others.flat_map(lines_of).collect::<Vec<Line>>(),
+        OverlayRule::Difference,
+        FillRule::NonZero,
+    )
 }
 
 /// In the result, the inside lies to the `perp` of every side.
@@ -171,4 +173,33 @@ pub(super) fn without_slivers(shape: Region) -> Option<Region> {
     let is_thick = |rings: &Vec<Vec<DVec2>>| Region::new([rings.clone()]).thickness() > THINNEST;
     Some(Region::new(shape.polygons().map(|rings| polygon(&rings)).filter(is_thick)))
         .filter(|left| left.corner_count() > 0)
+}
+
+/// The ground under any of some triangles, without the holes that they leave where they do not quite meet.
+pub(super) fn under(triangles: impl Iterator<Item = [IVec2; 3]>) -> Option<Region> {
+    /// In m².
+    const CRACK: f64 = 0.5;
+    let anticlockwise = |[a, b, c]: [IVec2; 3]| match (b - a).as_i64vec2().perp_dot((c - a).as_i64vec2()) {
+        ..0 => vec![a, c, b],
+        _ => vec![a, b, c],
+    };
+    let triangles: Vec<Line> = triangles.map(anticlockwise).collect();
+    overlay(&triangles, &[], OverlayRule::Subject, FillRule::NonZero).map(|shape| without_holes_under(CRACK, &shape))
+}
+
+/// A shape without its holes of less than so many m².
+pub(super) fn without_holes_under(area: f64, shape: &Region) -> Region {
+    let stays = |(place, ring): &(usize, &[DVec2])| *place == 0 || Region::inside(ring.to_vec()).area() >= area;
+    Region::new(
+        shape.polygons().map(|rings| rings.into_iter().enumerate().filter(stays).map(|(_, ring)| ring.to_vec())),
+    )
+}
+
+/// The ground that two shapes share.
+pub(super) fn shared(one: &Region, other: &Region) -> Option<Region> {
+    overlay(&lines_of(one), &lines_of(other), OverlayRule::Intersect, FillRule::NonZero)
+}
+
+fn lines_of(shape: &Region) -> Vec<Line> {
+    shape.rings().map(|ring| ring.iter().copied().map(centimetres).collect()).collect()
 }

@@ -1,14 +1,15 @@
 //! A file's contents: unpacked, held to a size, and as text with line numbers.
 
-use std::fs::File;
 use std::io;
-use std::io::{BufRead, BufReader, Cursor, Read};
-use std::path::Path;
+use std::io::{BufRead, BufReader, Cursor, Read, Seek};
+use std::path::{Path, PathBuf};
 
 use borough_space::document::{InputError, as_utf8};
 
+use super::Disk;
+
 /// The largest file, also once it is unpacked.
-const MAX_BYTES: u64 = 4_000_000_000;
+pub(super) const MAX_BYTES: u64 = 4_000_000_000;
 const TOO_LARGE: &str = "a file may hold at most 4 GB, also once it is unpacked; cut it with `osmium extract`";
 const BUFFER: usize = 1 << 16;
 
@@ -35,9 +36,9 @@ impl Read for Limited {
     }
 }
 
-pub(in crate::import) fn open(path: &Path) -> Result<Source, InputError> {
-    let file = File::open(path).map_err(InputError::unreadable)?;
-    if file.metadata().map_err(InputError::unreadable)?.len() > MAX_BYTES {
+pub(in crate::import) fn open(disk: &Disk, path: &Path) -> Result<Source, InputError> {
+    let (file, size) = disk.open(path)?;
+    if size > MAX_BYTES {
         return Err(InputError::new(TOO_LARGE));
     }
     let mut name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -60,9 +61,7 @@ pub(in crate::import) fn open(path: &Path) -> Result<Source, InputError> {
 }
 
 /// The largest file in an archive, which passes over read-me files and the like.
-fn unzip(file: BufReader<File>, name: &mut String) -> Result<Vec<u8>, InputError> {
-    let damaged =
-        |error: zip::result::ZipError| InputError::new(format!("this zip file is damaged or cut off ({error})"));
+fn unzip(file: impl Read + Seek, name: &mut String) -> Result<Vec<u8>, InputError> {
     let mut archive = zip::ZipArchive::new(file).map_err(damaged)?;
     let sizes = (0..archive.len()).filter_map(|index| Some((archive.by_index_raw(index).ok()?.size(), index)));
     let (size, index) = sizes.max().ok_or_else(|| InputError::new("this zip file is empty"))?;
@@ -73,6 +72,60 @@ fn unzip(file: BufReader<File>, name: &mut String) -> Result<Vec<u8>, InputError
     *name = String::from_utf8_lossy(entry.name_raw()).rsplit('/').next().unwrap_or_default().to_owned();
     entry.take(size).read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(bytes)
+}
+
+/// The Shapefiles in a zip archive, and a disk that has them with their sidecars. `None` for any other file.
+pub(super) fn zipped_shapefiles(disk: &Disk, path: &Path) -> Result<Option<(Vec<PathBuf>, Disk)>, InputError> {
+    let mut file = BufReader::new(disk.open(path)?.0);
+    if !file.fill_buf().map_err(InputError::unreadable)?.starts_with(b"PK\x03\x04") {
+        return Ok(None);
+    }
+    let mut archive = zip::ZipArchive::new(file).map_err(damaged)?;
+    let mut members = Vec::new();
+    for index in 0..archive.len() {
+        let entry = archive.by_index_raw(index).map_err(damaged)?;
+        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        let extension = extension_of(name.as_ref());
+        // A Mac adds a hidden twin of each file.
+        if ["shp", "shx", "dbf", "prj", "cpg"].contains(&&*extension) && !name.contains("__MACOSX/") {
+            members.push((index, path.join(name.trim_start_matches('/')), entry.size(), extension == "shp"));
+        }
+    }
+    let shapefiles: Vec<PathBuf> = members.iter().filter(|member| member.3).map(|member| member.1.clone()).collect();
+    if shapefiles.is_empty() {
+        return Ok(None);
+    } else if members.iter().fold(0, |sum: u64, member| sum.saturating_add(member.2)) > MAX_BYTES {
+        return Err(InputError::new(TOO_LARGE));
+    }
+    let mut files = Vec::new();
+    for (index, name, size, _) in members {
+        let mut bytes = Vec::new();
+        archive
+            .by_index(index)
+            .map_err(damaged)?
+            .take(size.saturating_add(1))
+            .read_to_end(&mut bytes)
+            .map_err(unreadable)?;
+        files.push((name, bytes));
+    }
+    Ok(Some((shapefiles, Disk::in_memory(files))))
+}
+
+fn damaged(error: zip::result::ZipError) -> InputError {
+    InputError::new(format!("this zip file is damaged or cut off ({error})"))
+}
+
+/// In lower case, and empty if there is none.
+pub(super) fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+impl Source {
+    pub(in crate::import) fn into_bytes(mut self) -> Result<Vec<u8>, InputError> {
+        let mut bytes = Vec::new();
+        self.contents.read_to_end(&mut bytes).map_err(unreadable)?;
+        Ok(bytes)
+    }
 }
 
 pub(in crate::import) fn unreadable(error: io::Error) -> InputError {

@@ -1,8 +1,11 @@
 //! The tags that Borough reads, and their values as people type them.
 
+use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::layout::WayKind;
 
@@ -117,11 +120,13 @@ pub(super) const DETAILS: &[&str] = &[
     "width",
     "wikidata",
     "wikipedia",
-    // What Borough's own exports say, and OpenStreetMap has no word for.
+    // What Borough's own exports, a GIS's layer or a city model say, and OpenStreetMap has no word for.
+    "borough:class",
     "borough:cover",
     "borough:guessed",
     "borough:pavement",
     "borough:style",
+    "borough:surveyed_ground",
     "borough:unstaffed",
     "borough:use",
     "borough:use_guessed",
@@ -132,30 +137,68 @@ const WORDED: [&str; 3] = ["name", "addr:street", "addr:housenumber"];
 /// The longest value, in characters, as OpenStreetMap has it.
 const LONGEST: usize = 255;
 
-#[derive(Clone, Debug, Default, PartialEq, Hash)]
-pub(super) struct Tags(Vec<(&'static str, Box<str>)>);
+/// A city has millions, so all tags of one feature lie in one list of bytes. Each is the place of its key among all keys, the
+/// length of its value in two bytes, and that value.
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+pub(super) struct Tags(Vec<u8>);
+
+/// The bytes of a tag before its value.
+const HEAD: usize = 3;
+
+fn key_at(place: u8) -> &'static str {
+    CLASSES.get(usize::from(place)).unwrap_or_else(|| &DETAILS[usize::from(place) - CLASSES.len()])
+}
+
+fn place_of(key: &str) -> Option<u8> {
+    static PLACES: LazyLock<FxHashMap<&str, u8>> =
+        LazyLock::new(|| CLASSES.iter().chain(DETAILS).copied().zip(0..).collect());
+    PLACES.get(key).copied()
+}
 
 /// The key as Borough spells it, if it reads it.
 pub(super) fn known_key(key: &str) -> Option<&'static str> {
-    static KEYS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| CLASSES.iter().chain(DETAILS).copied().collect());
-    KEYS.get(key).copied()
+    place_of(key).map(key_at)
 }
 
 impl Tags {
     /// Keeps a tag if Borough reads it.
     pub(super) fn add(&mut self, key: &str, value: &str) {
-        let Some(key) = known_key(key) else { return };
+        let Some(place) = place_of(key) else { return };
         let value = value.trim();
         let value = &value[..value.char_indices().nth(LONGEST).map_or(value.len(), |(end, _)| end)];
         if !value.is_empty() {
-            self.0.retain(|(known, _)| *known != key);
-            self.0.push((key, if WORDED.contains(&key) { value.into() } else { value.to_lowercase().into() }));
+            let is_as_kept = WORDED.contains(&key) || value.bytes().all(|it| it.is_ascii() && !it.is_ascii_uppercase());
+            let value: Cow<'_, str> = if is_as_kept { value.into() } else { value.to_lowercase().into() };
+            self.remove(key);
+            self.0.reserve_exact(HEAD + value.len());
+            self.0.push(place);
+            self.0.extend((value.len() as u16).to_le_bytes());
+            self.0.extend(value.as_bytes());
         }
     }
 
+    pub(super) fn remove(&mut self, key: &str) {
+        let found = self.entries().find(|(known, _)| *known == key);
+        if let Some((_, value)) = found {
+            self.0.drain(value.start - HEAD..value.end);
+        }
+    }
+
+    /// Each key, and where its value lies.
+    fn entries(&self) -> impl Iterator<Item = (&'static str, Range<usize>)> {
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            let &[place, low, high] = self.0[start..].first_chunk()?;
+            let value = start + HEAD..start + HEAD + usize::from(u16::from_le_bytes([low, high]));
+            start = value.end;
+            Some((key_at(place), value))
+        })
+    }
+
+    #[inline]
     pub(super) fn get(&self, key: &str) -> Option<&str> {
         debug_assert!(known_key(key).is_some(), "`{key}` is not among the keys that are kept");
-        self.0.iter().find(|(known, _)| *known == key).map(|(_, value)| &**value)
+        self.entries().find(|(known, _)| *known == key).and_then(|(_, value)| str::from_utf8(&self.0[value]).ok())
     }
 
     /// Its value, or nothing.
@@ -174,18 +217,21 @@ impl Tags {
 
     /// Whether it says what its feature is.
     pub(super) fn has_a_class(&self) -> bool {
-        self.0.iter().any(|(key, _)| CLASSES.contains(key))
+        self.entries().any(|(key, _)| CLASSES.contains(&key))
     }
 
     /// Whether it has a class, or at least a hint.
     pub(super) fn is_of_use(&self) -> bool {
-        self.0.iter().any(|(key, _)| CLASSES.contains(key) || HINTS.contains(key))
+        self.entries().any(|(key, _)| CLASSES.contains(&key) || HINTS.contains(&key))
     }
 
     /// Takes those of another feature's tags that it lacks.
     pub(super) fn add_missing(&mut self, other: &Self) {
-        let missing: Vec<_> = other.0.iter().filter(|(key, _)| self.get(key).is_none()).cloned().collect();
-        self.0.extend(missing);
+        for (key, value) in other.entries() {
+            if self.get(key).is_none() {
+                self.0.extend(&other.0[value.start - HEAD..value.end]);
+            }
+        }
     }
 
     /// Whether it is not in use: no longer, or not yet. The same prefix on a key, as in `disused:shop`, hides that key anyway.

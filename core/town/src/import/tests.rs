@@ -1,5 +1,7 @@
 use std::fmt::Write;
 
+use borough_space::Bounds;
+
 use super::*;
 use crate::basemap::Basemap;
 use crate::layout::GroundKind;
@@ -56,7 +58,10 @@ fn the_sea_lies_to_the_right_of_a_coastline() {
     for (coast, wet_x) in [([[5, -40], [5, 40]], 150.0), ([[5, 40], [5, -40]], -150.0)] {
         let (town, _) = street().way(2, &coast, &[("natural", "coastline")]).import();
         let is_wet = |x: f64| {
-            town.whole().grounds.iter().any(|it| it.kind == GroundKind::Water && it.shape.contains([x, 90.0].into()))
+            town.layout(Bounds::EVERYWHERE)
+                .grounds
+                .iter()
+                .any(|it| it.kind == GroundKind::Water && it.shape.contains([x, 90.0].into()))
         };
         assert_eq!([wet_x, -wet_x].map(is_wet), [true, false]);
     }
@@ -65,7 +70,8 @@ fn the_sea_lies_to_the_right_of_a_coastline() {
 #[test]
 fn a_tower_that_passes_the_top_of_the_world_is_built_lower_and_keeps_its_true_height() {
     let (town, findings) = street().square(2, [0, 1], 4, &[("building", "yes"), ("height", "828")]).import();
-    let (_, tower) = town.whole().buildings().next().unwrap();
+    let whole = town.layout(Bounds::EVERYWHERE);
+    let (_, tower) = whole.buildings().next().unwrap();
     assert!(tower.top() == 828.0 && tower.floor_height(tower.built_floors()) < 512.0);
     assert!(findings.warnings[0].starts_with("way/2 would pass the top"), "{findings:?}");
 }
@@ -79,7 +85,7 @@ fn a_house_in_a_closed_court_has_no_door() {
         .fold(street(), |map, (at, id)| map.square(id, at, 2, &[("building", "yes")]))
         .import();
     let without: Vec<String> = town
-        .whole()
+        .layout(Bounds::EVERYWHERE)
         .buildings()
         .filter(|(_, it)| it.entrance().is_none())
         .map(|(lot, _)| lot.label.osm.unwrap().to_string())

@@ -16,7 +16,7 @@ use octaves::Octaves;
 pub use perlin::BATCH;
 pub use sun::Moment;
 
-use crate::basemap::{Basemap, Beyond, Relief};
+use crate::basemap::{Basemap, Beyond, COARSE_SPACING, Relief};
 use crate::layout::{Material, Street};
 use crate::scenario::{Scenario, Surroundings};
 
@@ -183,6 +183,9 @@ impl Land {
 
     /// [`Land::sample`] at each corner of a lattice over `bounds`.
     pub async fn lattice(&self, bounds: Bounds, spacing: f64, budget: &Budget) -> Lattice<Sample> {
+        if let Some(town) = self.basemap.as_ref().filter(|_| spacing % COARSE_SPACING != 0.0) {
+            town.load_heights(bounds.grown(spacing), budget).await;
+        }
         let reach = Relief::REACHES[usize::from(self.surroundings == Surroundings::Plain)];
         let row = |points: &[DVec2], samples: &mut Vec<Sample>| {
             if self.relief().is_some_and(|relief| relief.bounds().grown(reach).touches(bounds)) {
@@ -208,7 +211,7 @@ impl Land {
     pub fn is_built_up(&self, point: DVec2) -> bool {
         /// The percentage of the ground that even a suburb's houses cover.
         const SUBURBAN: f64 = 8.0;
-        let backdrop = self.basemap.as_ref().and_then(|basemap| basemap.whole().backdrop.as_ref());
+        let backdrop = self.basemap.as_ref().map(|basemap| &basemap.backdrop);
         backdrop.is_some_and(|it| it.bounds.contains(point) && it.crowding_at(point) >= SUBURBAN)
     }
 

@@ -4,7 +4,7 @@ use borough_space::{BlockPos, Bounds, Region, Window};
 use glam::{DVec2, DVec3, IVec2};
 
 use super::part::{Part, PartKind, STOREY};
-use super::{Colours, Doorway, Massed, Massing, Occupants, Roof, RoofShape, Style, Styled};
+use super::{BuiltModel, Colours, Doorway, Massed, Massing, Occupants, Roof, RoofShape, Style, Styled};
 
 /// A building. A generated one can always be entered and climbed.
 #[derive(Clone, Debug)]
@@ -66,7 +66,23 @@ impl Building {
 
     /// The rectangle around it.
     pub fn bounds(&self) -> Bounds {
-        self.shape.bounds()
+        self.model().map_or(self.shape.bounds(), |model| model.bounds)
+    }
+
+    /// The architect's model that it is, if it is one.
+    pub fn model(&self) -> Option<&BuiltModel> {
+        self.as_massed()?.model.as_deref()
+    }
+
+    /// How well known it is, from 0 up. A church, a hall and a station are each a little known.
+    pub fn fame(&self) -> f64 {
+        let is_public = matches!(self.style, Style::Church | Style::Hall | Style::Station);
+        self.as_massed().map_or(0.0, |it| it.fame.into()) + f64::from(u8::from(is_public))
+    }
+
+    /// Whether its town is known by it. A church that nobody has written about is no landmark.
+    pub fn is_a_landmark(&self) -> bool {
+        self.stands() && self.fame() >= 3.0
     }
 
     /// Whether (x, z) lies under its roof.

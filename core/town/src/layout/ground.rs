@@ -1,6 +1,6 @@
 //! What lies and stands on the ground between streets and buildings.
 
-use borough_space::{Bounds, Lattice, Region, stored};
+use borough_space::{Bounds, Region, TiledLattice, stored};
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
@@ -29,13 +29,27 @@ pub struct Ground {
     /// How well known its map makes it, from 0 up.
     #[serde(skip)]
     pub fame: u8,
+    /// The same in any import that holds it. It is 0 for ground that has no id.
+    #[serde(skip)]
+    pub id: u64,
 }
 
 impl Ground {
     /// Open to all, without a name, and covered as is usual.
     pub fn new(kind: GroundKind, shape: Region) -> Self {
         let (label, surface) = (Label::default(), kind.surface());
-        Self { kind, shape, label, level: 0, surface, has_own_trees: false, layer: 0, walk: Permission::Yes, fame: 0 }
+        Self {
+            kind,
+            shape,
+            label,
+            level: 0,
+            surface,
+            has_own_trees: false,
+            layer: 0,
+            walk: Permission::Yes,
+            fame: 0,
+            id: 0,
+        }
     }
 
     /// Whether a walk may lead across it in any direction.
@@ -138,7 +152,7 @@ impl GroundKind {
 pub struct Backdrop {
     pub bounds: Bounds,
     /// The percentage of the ground nearby that is built on.
-    pub(crate) crowding: Lattice<u8>,
+    pub(crate) crowding: TiledLattice<u8>,
 }
 
 impl Backdrop {
@@ -147,7 +161,7 @@ impl Backdrop {
 
     #[inline]
     pub fn crowding_at(&self, point: DVec2) -> f64 {
-        self.crowding.at(point, |&percent| percent.into())
+        self.crowding.at(point)
     }
 }
 

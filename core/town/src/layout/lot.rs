@@ -164,7 +164,8 @@ impl Lot {
 
     /// The rectangle around it and its path, which begins in the middle of the street.
     pub fn reach(&self) -> Bounds {
-        self.bounds().union(self.path.bounds())
+        let model = self.building.as_ref().and_then(Building::model);
+        model.iter().fold(self.bounds().union(self.path.bounds()), |reach, model| reach.union(model.bounds))
     }
 
     /// Its corners, as (x, z).

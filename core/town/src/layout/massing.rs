@@ -3,11 +3,13 @@
 //! Walls are not data. A column is wall wherever one of its four neighbours is open air, which closes courts, passages
 //! and the steps between parts alike.
 
+use std::sync::Arc;
+
 use borough_space::{Capsule, HalfPlane, Region, Segment, Window, sample_point, stored};
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Doorway, Material, Part, Rhythm, STOREY};
+use super::{BuiltModel, Doorway, Material, Part, Rhythm, STOREY};
 
 /// What a building that is made from its parts needs besides them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,6 +51,12 @@ pub struct Massed {
     /// How well known its map makes it, from 0 up.
     #[serde(skip)]
     pub fame: u8,
+    /// The true y from which its heights count, where a survey gives that.
+    #[serde(skip)]
+    pub surveyed_level: Option<f64>,
+    /// The model that is seen, touched and exported in place of its parts.
+    #[serde(skip)]
+    pub model: Option<Arc<BuiltModel>>,
 }
 
 /// What a map says of who lives and works in a building, beyond its use.

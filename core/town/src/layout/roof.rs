@@ -1,10 +1,12 @@
 //! A roof as data, from which its faces and its blocks are made.
 
+use std::sync::Arc;
+
 use borough_space::{Bounds, Region, Segment, stored};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::Material;
+use super::{Material, RoofSheet};
 
 /// The shapes, as OpenStreetMap's `roof:shape` has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,10 +39,12 @@ pub enum RoofShape {
     Sawtooth,
     /// Slopes that meet in a point over a round outline.
     Cone,
+    /// The faces that a survey gives.
+    Surveyed,
 }
 
 impl RoofShape {
-    /// Every shape.
+    /// Every shape that can be asked for.
     pub const ALL: &[Self] = &[
         Self::Flat,
         Self::Gabled,
@@ -85,6 +89,7 @@ impl RoofShape {
             Self::Saltbox => "saltbox",
             Self::Sawtooth => "sawtooth",
             Self::Cone => "cone",
+            Self::Surveyed => "surveyed",
         }
     }
 }
@@ -107,6 +112,9 @@ pub struct Roof {
     pub run: f64,
     /// The sides of its part that it does not slope down to, by their places in order.
     pub gables: Vec<u32>,
+    /// The faces of a surveyed roof.
+    #[serde(skip)]
+    pub sheets: Option<Arc<Vec<RoofSheet>>>,
 }
 
 impl Roof {
@@ -144,7 +152,15 @@ impl Roof {
     }
 
     pub fn flat(material: Material) -> Self {
-        Self { shape: RoofShape::Flat, rise: 0.0, material, bearing: DVec2::X, run: 0.0, gables: Vec::new() }
+        Self {
+            shape: RoofShape::Flat,
+            rise: 0.0,
+            material,
+            bearing: DVec2::X,
+            run: 0.0,
+            gables: Vec::new(),
+            sheets: None,
+        }
     }
 }
 
@@ -159,6 +175,10 @@ pub struct Slopes<'a> {
 impl Slopes<'_> {
     /// How far (x, z) lies along the roof's run, from 0 to 1.
     pub fn share_at(&self, point: DVec2) -> f64 {
+        if let Some(sheets) = &self.roof.sheets {
+            let height = sheets.iter().filter_map(|sheet| sheet.height_at(point)).fold(0.0, f64::max);
+            return (height / self.roof.rise).min(1.0);
+        }
         let squares = self.eaves.iter().map(|side| side.nearest(point).distance_squared(point));
         let run = match self.roof.shape {
             RoofShape::Skillion => self.lowest - point.dot(self.roof.bearing),

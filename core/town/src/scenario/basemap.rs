@@ -137,8 +137,13 @@ impl Scenario {
         let preset = Self::preset(name)?;
         let generator = self.generator.max(preset.base.first_generator);
         let preset = preset.with_generator(generator)?.with_seed(&self.seed);
-        let preset =
-            Self { districts: self.districts.clone(), marks: self.marks.clone(), views: self.views.clone(), ..preset };
+        let preset = Self {
+            districts: self.districts.clone(),
+            marks: self.marks.clone(),
+            views: self.views.clone(),
+            out_crs: self.out_crs,
+            ..preset
+        };
         self.basemap.clone().into_iter().try_fold(preset, Self::with_basemap)
     }
 

@@ -1,13 +1,14 @@
 //! What a planner draws on the town. It is addressed by geometry alone, so it outlasts a new seed or newer map data.
 
 use borough_space::document::{InputError, Node};
-use borough_space::{Bounds, Polyline};
+use borough_space::{Bounds, Polyline, Region};
 use glam::DVec2;
 use serde_json::{Map, Value, json};
 
 use super::Area;
 use super::geometry::{MAX_CORNERS, check_outline, read_line, read_point, read_polygon};
-use crate::layout::{RoofShape, STOREY, StreetClass, Use};
+use super::model::read_model;
+use crate::layout::{PlacedModel, RoofShape, STOREY, StreetClass, Use};
 
 /// The most marks of one kind.
 pub(super) const MAX_MARKS: usize = 10_000;
@@ -26,6 +27,10 @@ pub struct Mark {
     pub name: Option<String>,
     /// What else it says of a building.
     pub form: Form,
+    /// The courts of a building.
+    pub holes: Vec<Vec<DVec2>>,
+    /// The model that a building is. Its points are then the corners of the rectangle around that.
+    pub model: Option<PlacedModel>,
 }
 
 /// The height and the roof of a drawn or changed building, where they are not the usual or its own.
@@ -115,7 +120,29 @@ impl Subject {
 impl Mark {
     /// One without a name.
     pub fn new(subject: Subject, points: Vec<DVec2>) -> Self {
-        Self { subject, points, name: None, form: Form::default() }
+        Self { subject, points, name: None, form: Form::default(), holes: Vec::new(), model: None }
+    }
+
+    /// With other points. A model keeps its shape, and follows the corner that has moved.
+    pub fn with_points(mut self, points: Vec<DVec2>) -> Self {
+        match &mut self.model {
+            Some(model) => {
+                let moved = points.iter().zip(&self.points).find(|(new, old)| new != old);
+                model.at = ((model.at + moved.map_or(DVec2::ZERO, |(new, old)| new - old)) * 100.0).round() / 100.0;
+                self.points = model.frame().into();
+            }
+            None => self.points = points,
+        }
+        self
+    }
+
+    /// The ground that an outline or a model takes.
+    pub(crate) fn ground(&self) -> Region {
+        match &self.model {
+            Some(model) => model.section_at(0.0),
+            None if self.holes.is_empty() => Region::inside(self.points.clone()),
+            None => Region::new([std::iter::once(&self.points).chain(&self.holes).cloned()]).oriented(),
+        }
     }
 
     /// Whether its points go round some ground.
@@ -134,7 +161,7 @@ impl Mark {
     /// What a message calls it.
     pub fn title(&self) -> String {
         let (noun, DVec2 { x, y: z }) = (self.subject.noun(), self.points[0]);
-        match &self.name {
+        match self.name.as_ref().or(self.model.as_ref().map(|model| &model.file)) {
             Some(name) => format!("the {noun} `{name}`"),
             None if self.points.len() == 1 => format!("the {noun} at {x:.0},{z:.0}"),
             None => format!("the {noun} drawn from {x:.0},{z:.0}"),
@@ -149,7 +176,7 @@ impl Mark {
             _ => Err(node.error(format!("`{table}` needs either `at` or `polygon`"))),
         };
         let use_among = |uses: &[Use], node: &Node| node.choice(uses.iter().map(|&it| (it.name(), it)));
-        let mut form = Form::default();
+        let (mut form, mut holes, mut model) = (Form::default(), Vec::new(), None);
         let (subject, points, name) = match table {
             "street" => {
                 let [points, class, width, name] = node.fields(["points", "class", "width_m", "name"])?;
@@ -159,14 +186,21 @@ impl Mark {
                 (Subject::Street { class, width }, read_line(node.needs("points", points)?)?, name)
             }
             "building" => {
-                let [at, polygon, floors, purpose, name, height, roof] =
-                    node.fields(["at", "polygon", "floors", "use", "name", "height_m", "roof"])?;
+                let [at, polygon, floors, purpose, name, height, roof, courts, file, mesh, turn] = node.fields([
+                    "at", "polygon", "floors", "use", "name", "height_m", "roof", "holes", "model", "mesh", "turn_deg",
+                ])?;
+                if let Some(other) = polygon.or(courts).or(height).or(roof).filter(|_| file.is_some()) {
+                    return Err(other.error(format!("a `model` has its own shape, so it takes no `{}`", other.key)));
+                }
+                model = read_model(node, [file, mesh, at, turn])?;
+                holes = courts.map(|it| it.items(MAX_CORNERS, read_polygon)).transpose()?.unwrap_or_default();
                 form.height = height.map(|it| it.number(STOREY.into()..=400.0)).transpose()?;
                 form.roof =
                     roof.map(|it| it.choice(RoofShape::ALL.iter().map(|&shape| (shape.name(), shape)))).transpose()?;
                 let floors = floors.map(|it| it.whole(1..=Subject::MAX_FLOORS)).transpose()?;
                 let purpose = purpose.map(|it| use_among(&Subject::BUILDING_USES, it)).transpose()?;
-                (Subject::Building { floors, purpose }, ground(at, polygon)?, name)
+                let points = model.as_ref().map_or_else(|| ground(at, polygon), |model| Ok(model.frame().into()))?;
+                (Subject::Building { floors, purpose }, points, name)
             }
             "place" => {
                 let [at, polygon, purpose, name] = node.fields(["at", "polygon", "use", "name"])?;
@@ -182,7 +216,8 @@ impl Mark {
                 (if is_of_new { Subject::RemovalOfNew } else { Subject::Removal }, ground(at, polygon)?, name)
             }
         };
-        let mark = Self { subject, points, name: name.map(Node::text).transpose()?.map(str::to_owned), form };
+        let mark =
+            Self { subject, points, name: name.map(Node::text).transpose()?.map(str::to_owned), form, holes, model };
         mark.check().map_err(|cause| node.error(cause))?;
         Ok(mark)
     }
@@ -190,7 +225,17 @@ impl Mark {
     pub(super) fn check(&self) -> Result<(), String> {
         let noun = self.subject.noun();
         let largest = if matches!(self.subject, Subject::Building { .. }) { LARGEST_BUILDING } else { LARGEST };
+        let holes: Vec<Region> = self.holes.iter().cloned().map(Region::inside).collect();
+        let is_a_court = |(place, hole): (usize, &Region)| {
+            self.is_an_outline()
+                && hole.lies_within(&Region::inside(self.points.clone()))
+                && holes[..place].iter().all(|other| other.shared_area(hole) == 0.0)
+        };
         match self.subject {
+            _ if self.model.is_some() => Ok(()),
+            _ if !holes.iter().enumerate().all(is_a_court) => {
+                Err("each of `holes` must lie inside `polygon`, clear of its sides and of the other holes".into())
+            }
             _ if self.points.len() > MAX_CORNERS => Err(format!("a {noun} may have at most {MAX_CORNERS} corners")),
             _ if Bounds::of(&self.points).size().max_element() > largest => {
                 Err(format!("a {noun} may be at most {largest} m across"))
@@ -230,10 +275,17 @@ impl Mark {
             Subject::RemovalOfNew => put("new", json!(true)),
         }
         match (self.subject, &self.points[..]) {
+            _ if let Some(placed) = &self.model => {
+                put("model", json!(placed.file));
+                put("at", json!(placed.at));
+                put("turn_deg", json!(placed.turn));
+                put("mesh", json!(placed.model.text()));
+            }
             (Subject::Street { .. }, points) => put("points", json!(points)),
             (_, [at]) => put("at", json!(at)),
             (_, corners) => put("polygon", json!(corners)),
         }
+        put("holes", json!(Some(&self.holes).filter(|holes| !holes.is_empty())));
         table
     }
 }

@@ -4,11 +4,14 @@ mod area;
 mod basemap;
 mod district;
 mod drawing;
+#[cfg(feature = "import")]
+mod drawing_file;
 mod entries;
 mod generators;
 mod geometry;
 mod idle;
 mod mark;
+mod model;
 mod parameter;
 mod presets;
 mod read;
@@ -25,9 +28,12 @@ pub use basemap::{BasemapName, Linked, Opener};
 use borough_space::document::{InputError, Node, choose};
 pub use district::District;
 pub(crate) use drawing::Pin;
+#[cfg(feature = "import")]
+pub use drawing_file::{DrawingFile, Placement};
 use generators::Chosen;
 pub use generators::GENERATOR_VERSION;
 pub use mark::{Form, Mark, Subject};
+pub use model::ModelOpener;
 pub use parameter::table::{Driving, Network, Parameters};
 pub(crate) use parameter::table::{LotMethod, Noise, Pattern, Surroundings};
 pub use parameter::{Parameter, Range, Scope};
@@ -55,6 +61,17 @@ pub struct Scenario {
     basemap: Option<Linked>,
     /// Without one it has no place on Earth, but only a latitude for its sun.
     names_a_longitude: bool,
+    out_crs: ExportGrid,
+}
+
+/// An EPSG code. It changes no world, so any two are equal.
+#[derive(Clone, Copy, Debug, Default)]
+struct ExportGrid(Option<u16>);
+
+impl PartialEq for ExportGrid {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Default for Scenario {
@@ -71,6 +88,7 @@ impl Default for Scenario {
             name: None,
             basemap: None,
             names_a_longitude: false,
+            out_crs: ExportGrid::default(),
         }
     }
 }
@@ -101,7 +119,8 @@ impl Scenario {
 
     /// Reads the contents of a scenario file.
     pub fn from_toml(file: impl AsRef<[u8]>) -> Result<Self, InputError> {
-        Unopened::from_toml(file.as_ref())?.open(&BasemapName::refuse)
+        let refuse = |name: &str| Err(InputError::new(format!("the model {name} cannot be opened from here")));
+        Unopened::from_toml(file.as_ref(), &refuse)?.open(&BasemapName::refuse)
     }
 
     /// Reads what [`Scenario::to_json`] wrote, or any other `scenario` of a trace.
@@ -155,6 +174,17 @@ impl Scenario {
     /// Each district's name and ground.
     pub fn districts(&self) -> impl Iterator<Item = (&str, &Area)> {
         self.districts.iter().map(|district| (district.name.as_str(), &district.area))
+    }
+
+    /// The EPSG code of the grid that its exports lie in: the one that it names, or else that of its drawing or its town.
+    pub fn out_crs(&self) -> Option<u16> {
+        self.out_crs.0.or(self.basemap().and_then(|town| town.location.grid))
+    }
+
+    /// With a grid for its exports, unless it names one already.
+    pub fn or_out_crs(mut self, code: Option<u16>) -> Self {
+        self.out_crs = ExportGrid(self.out_crs.0.or(code));
+        self
     }
 
     /// The viewpoints that it names.

@@ -4,6 +4,7 @@ use borough_space::document::{InputError, Node, Value, decode, normalised};
 
 use super::district::NEW_KEYS;
 use super::entries::{distinct, find, known_key, read_seed};
+use super::model::{ModelOpener, add_meshes};
 use super::viewpoint::{MAX_VIEWS, Viewpoint};
 use super::{BasemapName, GENERATOR_VERSION, LONGITUDE, Opener, Parameter, Scenario, Subject, VERSION};
 
@@ -17,19 +18,28 @@ const NEW_IN_VERSION_2: &[&str] =
 pub struct Unopened {
     pub scenario: Scenario,
     pub basemap: Option<BasemapName>,
-    /// The GeoJSON file that it names.
+    /// The file that it names as its drawing.
     pub drawing: Option<String>,
+    /// The coordinate system of the files that it names, if they name none themselves.
+    pub crs: Option<String>,
     /// Whether it is of an older generator only because it names no version.
     pub is_unversioned: bool,
 }
 
 impl Unopened {
-    pub fn from_toml(file: &[u8]) -> Result<Self, InputError> {
+    /// One that names no file.
+    pub fn of(scenario: Scenario) -> Self {
+        Self { scenario, basemap: None, drawing: None, crs: None, is_unversioned: false }
+    }
+
+    pub fn from_toml(file: &[u8], open_model: ModelOpener<'_>) -> Result<Self, InputError> {
         let too_large = || InputError::new("a scenario file may hold at most 1 MB, or 32 MB with what is drawn in it");
         if file.len() > Scenario::MAX_DRAWN_BYTES {
             return Err(too_large());
         }
-        let read = Self::read(&Node::from_toml("scenario", &decode(file)?)?, 1)?;
+        let mut node = Node::from_toml("scenario", &decode(file)?)?;
+        add_meshes(&mut node, open_model)?;
+        let read = Self::read(&node, 1)?;
         if file.len() > Scenario::MAX_BYTES && !read.scenario.is_drawn_on() { Err(too_large()) } else { Ok(read) }
     }
 
@@ -52,8 +62,7 @@ impl Unopened {
         if let Value::Text(name) = &node.value {
             let preset = Scenario::preset(name).map_err(|error| error.on_line(node.line))?;
             let generator = unversioned.max(preset.base.first_generator);
-            let scenario = preset.with_generator(generator)?;
-            return Ok(Self { scenario, basemap: None, drawing: None, is_unversioned: false });
+            return preset.with_generator(generator).map(Self::of);
         }
         let entries = distinct(node)?;
         // A newer file may hold anything, so its version is the first thing to report.
@@ -66,8 +75,8 @@ impl Unopened {
             .with_generator(generator)
             .map_err(|error| error.on_line(find(&entries, "generator").and_then(|it| it.line)))?;
         for entry in &entries {
-            const HEADING: [&str; 7] =
-                ["version", "generator", "base", "basemap", "elevation", "basemap_hash", "drawing"];
+            const HEADING: [&str; 9] =
+                ["version", "generator", "base", "basemap", "elevation", "basemap_hash", "drawing", "crs", "out_crs"];
             let is_a_list = |name: &str| name == "district" || name == "view" || Subject::TABLES.contains(&name);
             let key = normalised(&entry.key);
             let known =
@@ -95,7 +104,9 @@ impl Unopened {
         }
         let drawing = find(&entries, "drawing").map(Node::text).transpose()?.map(str::to_owned);
         let is_unversioned = ["version", "generator"].iter().all(|key| find(&entries, key).is_none());
-        Ok(Self { scenario, basemap, drawing, is_unversioned: is_unversioned && generator < GENERATOR_VERSION })
+        let crs = find(&entries, "crs").map(Node::text).transpose()?.map(str::to_owned);
+        let scenario = scenario.or_out_crs(find(&entries, "out_crs").map(read_code).transpose()?);
+        Ok(Self { scenario, basemap, drawing, crs, is_unversioned: is_unversioned && generator < GENERATOR_VERSION })
     }
 }
 
@@ -133,6 +144,11 @@ impl Scenario {
     }
 }
 
+fn read_code(entry: &Node) -> Result<u16, InputError> {
+    let code = entry.text().ok().and_then(|text| text.trim().to_uppercase().trim_start_matches("EPSG:").parse().ok());
+    code.ok_or_else(|| entry.must_be("an EPSG code in quotes, such as \"EPSG:27700\""))
+}
+
 /// The generator that a file names, or that its version or its keys imply. Each version came with the generator of its number.
 fn generator_of(entries: &[Node], unversioned: u32) -> Result<u32, InputError> {
     let version = find(entries, "version").map(|version| version.check_version(VERSION)).transpose()?;
@@ -141,8 +157,11 @@ fn generator_of(entries: &[Node], unversioned: u32) -> Result<u32, InputError> {
         list.iter().flat_map(Node::flattened).flatten().collect()
     };
     let (districts, places, removals) = (nested("district"), nested("place"), nested("remove"));
-    let tables: [(&[Node], &[&str], i32); 4] = [
+    let buildings = nested("building");
+    let tables: [(&[Node], &[&str], i32); 6] = [
         (entries, NEW_IN_VERSION_2, 2),
+        (entries, &["crs", "out_crs"], 3),
+        (&buildings, &["model", "holes"], 3),
         (&districts, &NEW_KEYS, 2),
         (&places, &["polygon", "name"], 2),
         (&removals, &["new"], 3),

@@ -67,7 +67,7 @@ impl Scenario {
 
     /// All that tells its world from any other. The same town under another name is the same world.
     pub(super) fn identity(&self) -> Value {
-        let mut brief = self.brief_json();
+        let mut brief = Self { out_crs: Default::default(), ..self.clone() }.brief_json();
         brief
             .as_object_mut()
             .map(|keys| (keys.shift_remove("basemap"), keys.shift_remove("name"), keys.shift_remove("view")));
@@ -116,7 +116,9 @@ impl Scenario {
             && self.views.is_empty()
             && self.marks.iter().all(|mark| is_an_old_pin(mark))
             && self.districts.iter().all(|district| district.new_keys().next().is_none());
-        let by_contents = match self.marks.iter().any(|mark| mark.subject == Subject::RemovalOfNew) {
+        let is_new_in_version_3 =
+            |mark: &Mark| mark.subject == Subject::RemovalOfNew || mark.model.is_some() || !mark.holes.is_empty();
+        let by_contents = match self.out_crs.0.is_some() || self.marks.iter().any(|mark| is_new_in_version_3(mark)) {
             true => 3,
             false if fits_version_1 => 1,
             false => 2,
@@ -131,6 +133,7 @@ impl Scenario {
             heading.extend(table([("generator", json!(self.generator))]));
         }
         heading.extend(table(self.name.iter().map(|name| ("name", json!(name)))));
+        heading.extend(table(self.out_crs.0.map(|code| ("out_crs", json!(format!("EPSG:{code}"))))));
         heading.extend(table([("base", json!(self.base.name)), ("seed", written_seed(&self.seed))]));
         heading
     }

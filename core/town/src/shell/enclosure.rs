@@ -4,7 +4,7 @@ use borough_space::{Bounds, HalfSpace, Polygon, Segment};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::{Heights, Rooftop, Shell, Solid, Wall};
-use crate::layout::Building;
+use crate::layout::{Building, BuiltModel};
 
 /// A solid that begins or ends within this many metres of another's face rests against it.
 const RESTING: f64 = 0.3;
@@ -37,12 +37,17 @@ pub enum PlateKind {
     Ceiling,
     /// Of what juts out, or spans a passage.
     Underside,
+    /// A face of an architect's model, with its colour as sRGB.
+    Model([u8; 3]),
 }
 
 impl Enclosure {
     /// As it is built. `neighbours` are those of [`Shell::walls`].
     pub fn new(building: &Building, neighbours: &[&Building]) -> Self {
         let shell = Shell::new(building, Heights::as_built(building));
+        if let Some(model) = building.model() {
+            return Self::of_a_model(shell, model);
+        }
         let mut enclosure = Self {
             walls: shell.walls(building, neighbours),
             plates: Vec::new(),
@@ -52,6 +57,34 @@ impl Enclosure {
         };
         enclosure.plates = (0..enclosure.shell.solids.len()).flat_map(|solid| enclosure.plates_of(solid)).collect();
         enclosure
+    }
+
+    /// A plinth closes any gap between the model and ground that falls away.
+    fn of_a_model(shell: Shell, model: &BuiltModel) -> Self {
+        const PLINTH: [u8; 3] = [150, 148, 142];
+        let (heights, footprint) = (shell.heights, model.placed.section_at(0.0));
+        let plinth = footprint.sides().map(|Segment { from, to }| {
+            let top = heights.level + model.lift;
+            let corners = [(from, heights.foot), (from, top), (to, top), (to, heights.foot)];
+            (Polygon(corners.map(|(point, y)| point.extend(y).xzy()).into()), PLINTH)
+        });
+        let faces = heights.of_model(model).map(|(corners, colour)| (Polygon(corners.into()), colour)).chain(plinth);
+        let plate = |(polygon, colour): (Polygon, [u8; 3])| {
+            Some(Plate {
+                kind: PlateKind::Model(colour),
+                solid: 0,
+                normal: polygon.turning().try_normalize()?,
+                polygon,
+            })
+        };
+        let grounds = shell.solids.iter().map(Solid::ground_triangles).collect();
+        Self {
+            walls: Vec::new(),
+            plates: faces.filter_map(plate).collect(),
+            rooftop: Rooftop::default(),
+            grounds,
+            shell,
+        }
     }
 
     /// The y of the ceiling under a solid's roof. That is never above the blocks that stand for it.

@@ -14,6 +14,7 @@ mod rooftop;
 mod skeleton;
 mod solid;
 mod surface;
+mod surveyed;
 #[cfg(test)]
 mod tests;
 mod triangles;
@@ -31,7 +32,7 @@ pub use surface::{RoofFace, RoofSurface};
 pub use walls::Wall;
 
 use crate::land::Land;
-use crate::layout::{Building, Part, STOREY, Style};
+use crate::layout::{Building, BuiltModel, Part, STOREY, Style};
 
 /// In metres: the thickness of a canopy, and the least of any other solid.
 const CANOPY: f64 = 0.4;
@@ -66,8 +67,14 @@ impl Heights {
     pub fn as_surveyed(building: &Building, land: &Land) -> Self {
         let Self { level, foot, .. } = Self::as_built(building);
         let lowest_lift = building.outline().iter().map(|&corner| land.lift(corner)).fold(f64::MAX, f64::min);
-        let level = level + land.lift(building.doorstep());
+        let surveyed = building.as_massed().and_then(|massed| massed.surveyed_level);
+        let level = surveyed.unwrap_or_else(|| level + land.lift(building.doorstep()));
         Self { level, foot: (foot + lowest_lift).min(level), scale: 1.0, is_in_blocks: false }
+    }
+
+    /// Each triangle of an architect's model, and its colour. Those stand for all of a building's solids, except from afar.
+    pub fn of_model(self, model: &BuiltModel) -> impl Iterator<Item = ([glam::DVec3; 3], [u8; 3])> {
+        model.placed.triangles(self.level + model.lift)
     }
 
     /// The y at which a part's walls begin, and at which they end.
@@ -139,6 +146,11 @@ impl Shell {
                 shell.has_lost_a_roof |= roof.is_none();
                 let roof = roof.unwrap_or_else(|| roofs::flat(&ground, eaves));
                 shell.solids.push(solid(ground, [bottom, eaves], roof, false));
+            }
+            if let Some((sheets, last)) =
+                part.roof.sheets.as_ref().zip(shell.solids.last_mut().filter(|it| it.part == index))
+            {
+                surveyed::cover(&mut last.roof, sheets, eaves, heights.scale);
             }
         }
         shell

@@ -50,7 +50,7 @@ impl Roofing<'_> {
     pub(super) fn over(self, ground: &Region) -> Option<RoofSurface> {
         match self.roof.shape {
             _ if self.rise < LEAST_RISE => Some(flat(ground, self.eaves)),
-            RoofShape::Flat => Some(flat(ground, self.eaves)),
+            RoofShape::Flat | RoofShape::Surveyed => Some(flat(ground, self.eaves)),
             RoofShape::Skillion | RoofShape::Sawtooth => Some(self.one_slope(ground)),
             RoofShape::Pyramidal | RoofShape::Cone | RoofShape::Dome | RoofShape::Onion => {
                 self.pointed(ground).or_else(|| self.by_skeleton(ground))

@@ -28,6 +28,11 @@ impl RoofFace {
     pub fn is_gable(&self) -> bool {
         self.normal.y.abs() < 0.02
     }
+
+    /// Whether it closes a surveyed roof from below.
+    pub fn is_an_underside(&self) -> bool {
+        self.normal.y < -0.999
+    }
 }
 
 impl RoofSurface {

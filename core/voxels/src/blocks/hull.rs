@@ -22,7 +22,7 @@ pub(crate) fn metres(fixed: I64Vec3) -> DVec3 {
 pub struct Panel {
     /// The id of its building. A fence, a retaining wall and the edge of a bridge have none.
     pub building: Option<u64>,
-    /// `wall`, `roof`, `gable`, `ceiling`, `underside`, `floor`, `chimney` or `barrier`.
+    /// `wall`, `roof`, `gable`, `ceiling`, `underside`, `floor`, `chimney`, `model` or `barrier`.
     pub kind: &'static str,
     /// For a wall, its place among those of its building.
     pub number: Option<u32>,

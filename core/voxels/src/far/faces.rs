@@ -88,7 +88,7 @@ impl FarBuilding {
                     building.as_massed().is_some_and(|it| it.party_walls.iter().any(|line| line.holds(side)));
                 far.add_wall(solid, side, look, !is_blind, level, outlining.lift);
             }
-            for face in &solid.roof.faces {
+            for face in solid.roof.faces.iter().filter(|face| !face.is_an_underside()) {
                 let (colour, roof) =
                     if face.is_gable() { (look.wall_colour, None) } else { (look.roof_colour, Some(look.roof.into())) };
                 for corners in solid.roof.quads(face) {

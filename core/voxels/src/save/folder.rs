@@ -96,9 +96,9 @@ impl Folder {
             return Ok(write_rows(&mut connect(&path)?, changes)?);
         }
         if let Some(linked) = &changes.basemap {
-            let (draft, mut bytes) = (self.path.join(BASEMAP).with_extension("draft"), linked.map.bytes());
+            let draft = self.path.join(BASEMAP).with_extension("draft");
             let mut file = File::create(&draft)?;
-            std::io::copy(&mut bytes, &mut file)?;
+            linked.map.write_to(&mut file)?;
             file.sync_all()?;
             std::fs::rename(draft, self.path.join(BASEMAP))?;
         }
@@ -129,7 +129,7 @@ impl Store for Folder {
 
 fn read_basemap(path: &Path) -> Result<Option<Linked>, InputError> {
     let read = || {
-        let map = Basemap::open(std::fs::read(path).map_err(InputError::unreadable)?)?;
+        let map = Basemap::open_file(path)?;
         Ok(Linked::to_file(map.into(), &std::path::absolute(path).map_err(InputError::unreadable)?))
     };
     path.exists().then(read).transpose().map_err(|error: InputError| error.within(path.display()))

@@ -2,7 +2,7 @@
 
 use borough_space::{Bounds, Segment, Window};
 use borough_town::land::Land;
-use borough_town::layout::{Building, GroundKind, Layout, Structure, Style, WayKind};
+use borough_town::layout::{Building, GroundKind, Layout, Structure, WayKind};
 use glam::DVec2;
 
 /// How many of the best-known buildings are tried, and from how many places each.
@@ -11,25 +11,18 @@ const VIEWPOINTS: usize = 120;
 /// In metres: the distance between places to stand, and the farthest from a landmark.
 const STRIDE: f64 = 7.0;
 const FARTHEST: f64 = 190.0;
-/// The least fame of a landmark. A church that nobody has written about is none.
-const KNOWN: f64 = 2.5;
 
 /// A line from a place to stand to the landmark. `None` if the map has no well-known building that can be seen.
 /// `to_sun` is a level unit vector. A side that the sun shines on is preferred.
 pub(super) fn finest(town: &Layout, land: &Land, to_sun: DVec2) -> Option<Segment> {
     let mut landmarks: Vec<(f64, &Building)> =
-        town.buildings().filter(|(_, it)| it.stands() && fame(it) >= KNOWN).map(|(_, it)| (presence(it), it)).collect();
+        town.buildings().filter(|(_, it)| it.is_a_landmark()).map(|(_, it)| (presence(it), it)).collect();
     landmarks.sort_by(|a, b| b.0.total_cmp(&a.0));
     let views = landmarks.into_iter().take(LANDMARKS).filter_map(|(presence, landmark)| {
         let (merit, view) = best_view_of(landmark, town, land, to_sun)?;
         Some((presence * merit, view))
     });
     views.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, view)| view)
-}
-
-fn fame(building: &Building) -> f64 {
-    let is_public = matches!(building.style, Style::Church | Style::Hall | Style::Station);
-    building.as_massed().map_or(0.0, |it| it.fame.into()) + f64::from(u8::from(is_public))
 }
 
 /// With its spires.
@@ -39,7 +32,7 @@ fn height(building: &Building) -> f64 {
 
 /// Its fame, by how much there is to see of it.
 fn presence(building: &Building) -> f64 {
-    fame(building) * (height(building).min(90.0) * building.area().sqrt().min(70.0)).sqrt()
+    building.fame() * (height(building).min(90.0) * building.area().sqrt().min(70.0)).sqrt()
 }
 
 fn best_view_of(landmark: &Building, town: &Layout, land: &Land, to_sun: DVec2) -> Option<(f64, Segment)> {

@@ -3,7 +3,7 @@
 use borough_space::{Bounds, MegachunkPos, Segment, indices};
 use borough_town::basemap::Basemap;
 use borough_town::ground::Cover;
-use borough_town::layout::{Building, GroundKind, Street, Structure, Style, WayKind};
+use borough_town::layout::{Building, GroundKind, Layout, Street, Structure, Style, WayKind};
 use glam::{DVec2, IVec2};
 
 use crate::atlas::Atlas;
@@ -17,31 +17,44 @@ const FAN: [f64; 11] = [-1.3, -0.8, -0.55, -0.3, -0.12, 0.0, 0.12, 0.3, 0.55, 0.
 
 /// The stretch of street that is nearest to `point`, toward the middle of the town.
 pub(super) fn nearest(town: &Basemap, point: DVec2) -> Option<Segment> {
-    let (_, view) = stretches(town).min_by(|a, b| a.1.distance_to(point).total_cmp(&b.1.distance_to(point)))?;
+    let within = |reach: f64| {
+        let near = town.layout(Bounds::around(point, reach));
+        let views = stretches(&near).map(|(_, view)| view).filter(|view| view.distance_to(point) < reach);
+        views.min_by(|a, b| a.distance_to(point).total_cmp(&b.distance_to(point)))
+    };
+    let view = [100.0, 500.0, 3000.0].into_iter().find_map(within)?;
     Some(if view.from.length() > view.to.length() { view } else { Segment::new(view.to, view.from) })
 }
 
-/// A line from a street or a square near the origin that has room around its start, and much to see along it.
-pub(super) fn finest(town: &Basemap) -> Option<Segment> {
-    /// What a name and a street of its own are each worth, in metres from the origin.
+/// A line toward it from its sunny side, for a town that has no streets.
+pub(super) fn of_the_largest_building(town: &Layout, to_sun: DVec2) -> Option<Segment> {
+    let (_, largest) = town.buildings().max_by(|a, b| a.1.floor_area().total_cmp(&b.1.floor_area()))?;
+    let (middle, size) = (largest.bounds().centre(), largest.bounds().size().length());
+    Some(Segment::new(middle + to_sun.normalize_or(DVec2::Y) * (size + largest.top()), middle))
+}
+
+/// A line from a street or a square near `centre` that has room around its start, and much to see along it.
+pub(super) fn finest(town: &Basemap, centre: DVec2) -> Option<Segment> {
+    /// What a name and a street of its own are each worth, in metres from the centre.
     const BONUS: f64 = 120.0;
+    let town = &town.layout(Bounds::around(centre, Basemap::HEART_REACH));
     let cost = |(street, view): &(&Street, Segment)| {
         let is_grand = street.class.is_for_vehicles() || street.kind == Some(WayKind::Pedestrian);
-        view.from.length() - BONUS * (f64::from(street.label.name.is_some()) + f64::from(is_grand))
+        view.from.distance(centre) - BONUS * (f64::from(street.label.name.is_some()) + f64::from(is_grand))
     };
     let mut near: Vec<(&Street, Segment)> = stretches(town).filter(|(_, view)| view.length() > 8.0).collect();
     near.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
     near.truncate(CANDIDATES);
     let around = near.iter().map(|(_, view)| view.bounds()).reduce(Bounds::union)?.grown(SIGHT);
     let buildings: Vec<&Building> =
-        town.whole().buildings().map(|(_, building)| building).filter(|it| it.bounds().touches(around)).collect();
+        town.buildings().map(|(_, building)| building).filter(|it| it.bounds().touches(around)).collect();
     let both_ways = near.iter().flat_map(|it| [it.1, Segment::new(it.1.to, it.1.from)].map(|view| (view, cost(it))));
-    let squares = town.whole().grounds.iter().filter(|it| it.kind == GroundKind::Square && it.label.name.is_some());
+    let squares = town.grounds.iter().filter(|it| it.kind == GroundKind::Square && it.label.name.is_some());
     let middles =
         squares.map(|it| (it, it.shape.centroid())).filter(|(it, at)| it.shape.contains(*at) && around.contains(*at));
     let all_round = middles.flat_map(|(_, at)| {
         let aims = indices(IVec2::splat(-2), IVec2::splat(2)).filter(|aim| aim.abs().max_element() == 2);
-        aims.map(move |aim| (Segment::new(at, at + aim.as_dvec2()), at.length() - 2.0 * BONUS))
+        aims.map(move |aim| (Segment::new(at, at + aim.as_dvec2()), at.distance(centre) - 2.0 * BONUS))
     });
     let merits = both_ways.chain(all_round).map(|(view, cost)| (view, merit(view, &buildings) - cost / 4.0));
     merits.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(view, _)| view)
@@ -89,8 +102,8 @@ pub(super) fn from_a_pavement(atlas: &mut Atlas, view: Segment) -> Segment {
     rooms.min_by_key(|(_, room)| -room).map_or(view, |(view, _)| view)
 }
 
-fn stretches(town: &Basemap) -> impl Iterator<Item = (&Street, Segment)> {
-    let open = town.whole().streets.iter().filter(|it| it.is_walkable() && it.structure == Structure::Ground);
+fn stretches(town: &Layout) -> impl Iterator<Item = (&Street, Segment)> {
+    let open = town.streets.iter().filter(|it| it.is_walkable() && it.structure == Structure::Ground);
     open.flat_map(|street| street.line().segments().map(move |view| (&**street, view)))
 }
 

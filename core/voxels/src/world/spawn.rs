@@ -2,6 +2,7 @@
 
 use borough_space::work::finish;
 use borough_space::{BlockPos, Bounds, ChunkPos, Segment, WORLD_REACH, bearing, half_blocks, indices, sample_point};
+use borough_town::basemap::Basemap;
 use borough_town::city::{Generator, Skeleton};
 use borough_town::ground::Cover;
 use borough_town::land::Moment;
@@ -26,10 +27,15 @@ impl Setup {
             (self.spawn_near.unwrap_or(self.player.position.xz()), generator.parameters().is_smooth);
         if let Some(basemap) = self.scenario.basemap() {
             let to_sun = self.scenario.sun(Moment::default()).xz().normalize_or_zero();
-            if self.spawn_near == Some(DVec2::ZERO)
-                && let Some(view) =
-                    landmark::finest(basemap.whole(), &generator.land, to_sun).or_else(|| outlook::finest(basemap))
-            {
+            let first_view = || {
+                let heart = basemap.layout(Bounds::around(basemap.heart(), Basemap::HEART_REACH));
+                landmark::finest(&heart, &generator.land, to_sun)
+                    .or_else(|| {
+                        [DVec2::ZERO, basemap.heart()].into_iter().find_map(|near| outlook::finest(basemap, near))
+                    })
+                    .or_else(|| outlook::of_the_largest_building(&heart, to_sun))
+            };
+            if let Some(view) = (self.spawn_near == Some(DVec2::ZERO)).then(first_view).flatten() {
                 let view = if has_kerbs { outlook::from_a_pavement(&mut self.atlas(), view) } else { view };
                 return self.starting_along(view);
             } else if let Some(view) = outlook::nearest(basemap, point) {

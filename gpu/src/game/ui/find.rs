@@ -16,6 +16,8 @@ pub(super) struct Finder {
     typed: String,
     found: Vec<Found>,
     chosen: usize,
+    /// Whether what is typed has changed since the last search.
+    is_due: bool,
 }
 
 impl Finder {
@@ -29,8 +31,11 @@ impl Finder {
             let field = TextEdit::singleline(&mut self.typed).hint_text("A street, a building or an address");
             let field = ui.add(field.char_limit(200).desired_width(WIDTH));
             field.request_focus();
-            if field.changed() {
-                (self.found, self.chosen) = (town.find(&self.typed, here, MOST_SHOWN), 0);
+            // A city on a web server has still to send its names.
+            self.is_due |= field.changed();
+            if town.has_its_names() && std::mem::take(&mut self.is_due) {
+                self.found = town.find(&self.typed, here, MOST_SHOWN);
+                self.chosen = 0;
             }
             self.chosen = self.chosen.min(self.found.len().saturating_sub(1));
             for (index, found) in self.found.iter().enumerate() {
@@ -40,7 +45,9 @@ impl Finder {
                     (self.chosen, is_taken) = (index, true);
                 }
             }
-            if self.found.is_empty() && !self.typed.trim().is_empty() {
+            if self.is_due {
+                ui.label(faint("Fetching the town's names…"));
+            } else if self.found.is_empty() && !self.typed.trim().is_empty() {
                 ui.label(faint("Nothing in this town is called that."));
             }
         });

@@ -93,8 +93,8 @@ impl Ui {
         let _ = self.input.on_window_event(window, event);
     }
 
-    pub(super) fn paste(&mut self, text: String) {
-        self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+    pub(super) fn take_event(&mut self, event: egui::Event) {
+        self.input.egui_input_mut().events.push(event);
     }
 
     pub(super) fn is_typing(&self) -> bool {
@@ -128,6 +128,8 @@ impl Ui {
         context.set_zoom_factor(style::zoom(egui::vec2(window.width, window.height)));
         let input = self.take_input(&screen.window);
         let mut output = context.run_ui(input, |_| self.panels.show(&context, session, minimap, gauges));
+        #[cfg(target_family = "wasm")]
+        crate::page::call("boroughWantsText", self.is_typing().into());
         if !gauges.has_pointer {
             self.input.handle_platform_output(&screen.window, output.platform_output);
         }

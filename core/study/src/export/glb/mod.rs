@@ -70,7 +70,17 @@ fn by_material(building: &Building, land: &Land, origin: DVec2) -> Vec<(Coat, So
     /// that joins equal corners still finds each of them closed.
     const APART: f64 = 0.0002;
     let (mut triangles, mut placed) = (Vec::<(Coat, [DVec3; 3])>::new(), Vec::<(Bounds, u32)>::new());
-    for solid in &Shell::new(building, Heights::as_surveyed(building, land)).solids {
+    let heights = Heights::as_surveyed(building, land);
+    let solids = match building.model() {
+        Some(model) => {
+            // Few enough colours that each can be a material.
+            let coat = |colour: [u8; 3]| (Material::WhitePlaster, colour.map(|channel| channel & !7 | channel >> 5));
+            triangles.extend(heights.of_model(model).map(|(corners, colour)| (coat(colour), corners)));
+            Vec::new()
+        }
+        None => Shell::new(building, heights).solids,
+    };
+    for solid in &solids {
         let near = solid.ground.bounds().grown(0.01);
         let taken: FxHashSet<u32> = placed.iter().filter(|(it, _)| it.touches(near)).map(|(_, steps)| *steps).collect();
         let steps = (0..=taken.len() as u32).find(|steps| !taken.contains(steps)).unwrap_or(0);

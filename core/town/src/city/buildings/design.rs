@@ -164,6 +164,8 @@ impl Design {
         let mut massed = Massed {
             occupants: None,
             fame: 0,
+            surveyed_level: None,
+            model: None,
             level: 0,
             foot: lowest as i32 - 3,
             fit: 1000,

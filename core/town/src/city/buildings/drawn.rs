@@ -123,5 +123,13 @@ fn roof_over(ground: &Region, shape: RoofShape, old: &Roof) -> Roof {
         (_, RoofShape::Flat) => Material::RoofTiles,
         _ => old.material,
     };
-    Roof { shape, rise: run * slope, material, bearing, run, gables: across.map(|(_, place)| place).collect() }
+    Roof {
+        shape,
+        rise: run * slope,
+        material,
+        bearing,
+        run,
+        gables: across.map(|(_, place)| place).collect(),
+        sheets: None,
+    }
 }

@@ -7,6 +7,7 @@ mod entrance;
 mod house;
 mod landmarks;
 mod materials;
+pub(super) mod modelled;
 mod programme;
 mod services;
 mod site;

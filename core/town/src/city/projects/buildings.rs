@@ -8,7 +8,7 @@ use glam::DVec2;
 use super::ProjectBuilder;
 use super::builder::{BESIDE_A_PATH, Plot, ground_of, is_faced, is_joinable, key_of};
 use super::demolition::GRAZE;
-use crate::city::buildings::{drawn, most_floors};
+use crate::city::buildings::{drawn, modelled, most_floors};
 use crate::city::parcels::set_shop_front;
 use crate::city::proposal::LONGEST_LINK;
 use crate::city::{Vacancy, id_from};
@@ -34,7 +34,7 @@ pub(super) struct Front {
 
 impl<'a> ProjectBuilder<'a> {
     pub(super) async fn reserve_for_a_building(&mut self, mark: &'a Mark) -> Option<Plot<'a>> {
-        let shape = Region::inside(mark.points.clone());
+        let shape = mark.ground();
         let outcome = async {
             self.check_footprint(&shape).await?;
             self.make_room(&shape).await
@@ -90,7 +90,10 @@ impl<'a> ProjectBuilder<'a> {
 
     pub(super) async fn erect(&mut self, Plot { mark, shape }: &Plot<'_>, floors: Option<i32>, purpose: Option<Use>) {
         let p = self.keys_at(shape.centroid());
-        let floors = floors.or(mark.form.floors()).unwrap_or(USUAL_FLOORS.clamp(p.min_floors, p.max_floors));
+        let asked = floors.or(mark.form.floors());
+        // A model takes over from a building of one floor, which has found it its front and its level.
+        let floors =
+            if mark.model.is_some() { 1 } else { asked.unwrap_or(USUAL_FLOORS.clamp(p.min_floors, p.max_floors)) };
         let fronts = self.fronts_of(mark, shape).await;
         let grade = self.grade_over(shape.bounds().grown(SHORT_WALK)).await;
         let most = most_floors(self.generator.scenario.ceiling(), grade.at(shape.centroid()));
@@ -119,6 +122,16 @@ impl<'a> ProjectBuilder<'a> {
         drawn::reshape(&mut building, mark.form, self.generator.scenario.ceiling());
         set_shop_front(&mut building, matches!(purpose, Use::Shop | Use::Mixed));
         let (doorstep, near) = (building.doorstep(), shape.bounds().grown(APRON));
+        if let Some(model) = &mark.model {
+            let (ground, [usual, most]) = (grade.at(model.at.clamp(near.min, near.max)), modelled::floors_of(model));
+            if ground + model.model.height() > f64::from(self.generator.scenario.ceiling() - 6) {
+                return self.warn(mark, "cannot be built, because it would pass the top of the world".into());
+            } else if asked.is_some_and(|floors| floors > most) {
+                self.warn(mark, format!("has room for only {most} floors"));
+            }
+            modelled::take_over(&mut building, model, asked.unwrap_or(usual).min(most), ground);
+            self.budget.spend(100_000).await;
+        }
         let (street, gate) = gate.unwrap_or((0, doorstep));
         landscape.walks.push(Segment::new(gate, doorstep));
 
@@ -226,6 +239,9 @@ impl<'a> ProjectBuilder<'a> {
         };
         let mut lot = Lot { purpose: purpose.unwrap_or(old.purpose), ..Lot::clone(&old) };
         let Some(building) = &mut lot.building else { return };
+        if building.model().is_some() {
+            return self.warn(mark, "is a model, so change it in its own [[building]]".into());
+        }
         let most = most_floors(self.generator.scenario.ceiling(), building.floor_height(0));
         let mut changes = Vec::new();
         let can_be_climbed = |changed: &Building| !old.has_boundary() || changed.built_floors() == changed.floors;

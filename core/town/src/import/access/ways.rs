@@ -23,12 +23,12 @@ pub(super) struct WayIndex(RTree<GeomWithData<Line<[f64; 2]>, WaySegment>>);
 
 impl WayIndex {
     pub(super) fn of(ways: &[Way]) -> Self {
-        let walkable = ways.iter().zip(1..).filter(|(way, _)| way.is_walkable && !way.structure.is_off_the_ground());
-        let stretches = walkable.flat_map(|(way, street)| {
+        let walkable = ways.iter().filter(|way| way.is_walkable && !way.structure.is_off_the_ground());
+        let stretches = walkable.flat_map(|way| {
             let is_street = way.kind.usual().class.is_for_vehicles() || way.kind == WayKind::Pedestrian;
             Polyline(&way.points).segments().map(move |axis| WaySegment {
                 axis,
-                street,
+                street: way.id,
                 reach: way.width / 2.0 + way.pavement,
                 is_street,
             })

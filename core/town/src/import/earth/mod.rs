@@ -1,5 +1,6 @@
 //! Coordinate systems: those that files come in, and the world's own.
 
+mod identify;
 mod new_zealand;
 mod tables;
 
@@ -26,6 +27,8 @@ pub struct Crs {
     /// With it goes whether that one holds at the point.
     chosen: OnceLock<(usize, bool)>,
     name: String,
+    /// Its number with EPSG, if that is known.
+    code: Option<u16>,
     wgs84: Proj,
     is_new_zealands: bool,
     /// The metres in its unit of height, if it has one.
@@ -48,20 +51,31 @@ impl Crs {
         }
     }
 
-    pub(super) fn of_code(code: u16) -> Result<Self, InputError> {
+    pub fn of_code(code: u16) -> Result<Self, InputError> {
         let name = format!("EPSG:{code}");
         let unknown = || {
             InputError::new(format!(
                 "{name} is not a coordinate system that Borough can place; save the file in EPSG:4326"
             ))
         };
-        Self::defined_by(&name, tables::definition(code).ok_or_else(unknown)?, tables::shifts_of_code(code))
+        // A code may name a level system and one of heights together.
+        let text = tables::well_known_text(code).filter(|text| text.starts_with("COMPD_CS"));
+        let level = text.and_then(|text| identify::code_in(level_part(text))).unwrap_or(code);
+        let crs =
+            Self::defined_by(&name, tables::definition(level).ok_or_else(unknown)?, tables::shifts_of_code(level))?;
+        Ok(Self { code: Some(level), height_unit: text.and_then(height_unit_in), ..crs })
     }
 
     /// From the text of a `.prj` file, which may have a system of heights beside the level one.
     pub(super) fn from_wkt(text: &str) -> Result<Self, InputError> {
-        let level =
-            element(text, &["PROJCS", "PROJCRS"]).or(element(text, &["GEOGCS", "GEOGCRS"])).unwrap_or(text.trim());
+        let level = level_part(text);
+        let as_written = Self::as_written(level);
+        let crs = identify::identified(level, as_written.as_ref().ok()).map_or(as_written, Ok)?;
+        Ok(Self { height_unit: height_unit_in(text), ..crs })
+    }
+
+    /// From the well-known text of a level system, whether or not EPSG has it.
+    fn as_written(level: &str) -> Result<Self, InputError> {
         let name = quoted(level).unwrap_or_default();
         let definition = match level.to_lowercase().replace('_', " ").contains("new zealand map grid") {
             true => Ok("+proj=nzmg +ellps=intl".to_owned()),
@@ -72,9 +86,7 @@ impl Crs {
         let shifts = element(level, &["DATUM"]).and_then(|datum| tables::shifts_of_datum(quoted(datum)?));
         // The file's own shift is as good as any, and the only one for a datum that has none in the tables.
         let shifts = shifts.filter(|_| !level.contains("TOWGS84"));
-        let unit = element(text, &["VERTCS", "VERT_CS", "VERTCRS"]).and_then(|vertical| element(vertical, &["UNIT"]));
-        let height_unit = unit.and_then(|unit| unit.split(',').nth(1)?.trim_end_matches(']').trim().parse().ok());
-        Ok(Self { height_unit, ..Self::defined_by(&format!("`{name}`"), &definition, shifts)? })
+        Self::defined_by(&format!("`{name}`"), &definition, shifts)
     }
 
     pub(super) fn degrees() -> Result<Self, InputError> {
@@ -106,6 +118,7 @@ impl Crs {
             variants,
             chosen: OnceLock::new(),
             name: name.into(),
+            code: None,
             wgs84: parse(WGS84)?,
             is_new_zealands,
             height_unit: None,
@@ -116,10 +129,30 @@ impl Crs {
         Self { height_unit, ..self }
     }
 
+    /// Its number with EPSG, if it has one.
+    pub fn code(&self) -> Option<u16> {
+        self.code
+    }
+
+    /// The same if it is a grid, in which a planner would want exports to lie. Degrees are none, nor is the web's Mercator.
+    pub fn grid(&self) -> Option<u16> {
+        self.code.filter(|&code| self.metres_per_unit().is_some() && code != identify::WEB_MERCATOR)
+    }
+
+    /// The length of one step east or north. `None` if it counts in degrees.
+    pub fn metres_per_unit(&self) -> Option<f64> {
+        let own = &self.variants[0].1;
+        if self.is_new_zealands { Some(1.0) } else { (!own.is_latlong()).then(|| own.to_meter()) }
+    }
+
+    /// As a `.prj` file or a GeoPackage describes it, if EPSG's text is at hand.
+    pub fn well_known_text(&self) -> Option<&'static str> {
+        tables::well_known_text(self.code?)
+    }
+
     /// Whether its eastings and northings are in feet.
     pub(super) fn is_in_feet(&self) -> bool {
-        let own = &self.variants[0].1;
-        !own.is_latlong() && (own.to_meter() - FOOT).abs() < 0.001
+        self.metres_per_unit().is_some_and(|unit| (unit - FOOT).abs() < 0.001)
     }
 
     /// The longitude and latitude of one of its points, if that is on Earth.
@@ -129,7 +162,8 @@ impl Crs {
         by(self.variant_for(|| by(&self.variants[0].1)))
     }
 
-    pub(super) fn point_at(&self, degrees: DVec2) -> Option<DVec2> {
+    /// Its point at a longitude and latitude.
+    pub fn point_at(&self, degrees: DVec2) -> Option<DVec2> {
         let point = convert(&self.wgs84, self.variant_for(|| Some(degrees)), degrees)?;
         Some(if self.is_new_zealands { new_zealand::point_at(point) } else { point })
     }
@@ -155,6 +189,17 @@ impl Crs {
             _ => Ok(()),
         }
     }
+}
+
+/// The text of a system without any system of heights that goes with it.
+fn level_part(text: &str) -> &str {
+    element(text, &["PROJCS", "PROJCRS"]).or(element(text, &["GEOGCS", "GEOGCRS"])).unwrap_or(text.trim())
+}
+
+/// The metres in the unit of height, if the text has a system of heights.
+fn height_unit_in(text: &str) -> Option<f64> {
+    let unit = element(element(text, &["VERTCS", "VERT_CS", "VERTCRS"])?, &["UNIT"])?;
+    unit.split(',').nth(1)?.trim_end_matches(']').trim().parse().ok()
 }
 
 /// A named datum is an ellipsoid and a shift.

@@ -8,14 +8,20 @@ use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
 use super::{Placing, Tile, Trouble};
-use crate::import::Crs;
 use crate::import::earth::is_on_earth;
 use crate::import::extent::Extent;
 use crate::import::source::{Text, unreadable};
+use crate::import::{Crs, Disk};
 
 const UNKNOWN: &str = "these are not heights: expected GeoTIFF, .hgt, or an ESRI ASCII grid that starts with `ncols`";
 
-pub(super) fn read(path: &Path, mut text: Text, crs: Option<&Crs>, extent: &Extent) -> Result<Tile, Trouble> {
+pub(super) fn read(
+    disk: &Disk,
+    path: &Path,
+    mut text: Text,
+    crs: Option<&Crs>,
+    extent: &Extent,
+) -> Result<Tile, Trouble> {
     let (mut header, mut line) = (FxHashMap::<String, f64>::default(), String::new());
     while text.first_mark()?.is_some_and(|byte| byte.is_ascii_alphabetic()) && header.len() < 8 {
         line.clear();
@@ -34,7 +40,7 @@ pub(super) fn read(path: &Path, mut text: Text, crs: Option<&Crs>, extent: &Exte
         pair(["xllcenter", "yllcenter"]).or(pair(["xllcorner", "yllcorner"]).map(|corner| corner + cell / 2.0));
     let first =
         south_west.ok_or_else(|| lacks("`xllcorner` and `yllcorner`"))? + DVec2::Y * cell.y * (f64::from(size.y) - 1.0);
-    let crs = crs_of(path, crs, is_on_earth(first) && cell.x < 0.1)?;
+    let crs = crs_of(disk, path, crs, is_on_earth(first) && cell.x < 0.1)?;
     let mut tile = Tile::under(extent, Placing { crs, first, step: cell.with_y(-cell.y), size }, None)?;
 
     let (mut read, all, void) = (0, i64::from(size.x) * i64::from(size.y), value("nodata_value"));
@@ -67,13 +73,11 @@ fn number(word: &str) -> Option<f64> {
     word.parse().or_else(|_| word.replace(',', ".").parse()).ok()
 }
 
-fn crs_of(path: &Path, named: Option<&Crs>, looks_like_degrees: bool) -> Result<Crs, InputError> {
-    let beside = ["prj", "PRJ"]
-        .into_iter()
-        .flat_map(|end| [path.with_extension(end), path.with_extension("").with_extension(end)]);
-    let own = beside.into_iter().find(|file| file.is_file()).map(|file| {
-        let bytes = std::fs::read(&file).map_err(InputError::unreadable);
-        bytes.and_then(|bytes| Crs::from_wkt(&decode(&bytes)?)).map_err(|error| error.within(file.display()))
+fn crs_of(disk: &Disk, path: &Path, named: Option<&Crs>, looks_like_degrees: bool) -> Result<Crs, InputError> {
+    let own = disk.beside(path, "prj").or_else(|| disk.beside(&path.with_extension(""), "prj")).map(|file| {
+        disk.read(&file, 1 << 20)
+            .and_then(|bytes| Crs::from_wkt(&decode(&bytes)?))
+            .map_err(|error| error.within(file.display()))
     });
     match (own, named) {
         // The flag may be meant for the map's files, so it does not hold for a grid in degrees.

@@ -1,6 +1,5 @@
 //! GeoTIFF, geographic or projected. Only the strips or tiles in sight of the town are unpacked.
 
-use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::Path;
 
@@ -11,11 +10,11 @@ use tiff::TiffError;
 use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
 
-use super::{Placing, Tile, Trouble, read_to_end};
-use crate::import::Crs;
+use super::{Placing, Tile, Trouble};
 use crate::import::earth::{FOOT, counts_in_feet};
 use crate::import::extent::Extent;
 use crate::import::source::Source;
+use crate::import::{Crs, Disk};
 
 /// The geo keys that are read, and some of their values.
 const MODEL_TYPE: u16 = 1024;
@@ -34,10 +33,16 @@ const NOT_UNPACKED: [(u16, &str); 6] =
 /// The tag in which GDAL keeps a band's scale, offset and unit, as XML.
 const GDAL_METADATA: Tag = Tag::Unknown(42_112);
 
-pub(super) fn read(path: &Path, source: Source, crs: Option<&Crs>, extent: &Extent) -> Result<Tile, Trouble> {
+pub(super) fn read(
+    disk: &Disk,
+    path: &Path,
+    source: Source,
+    crs: Option<&Crs>,
+    extent: &Extent,
+) -> Result<Tile, Trouble> {
     match source.is_packed {
-        true => decode(Cursor::new(read_to_end(source)?), crs, extent),
-        false => decode(BufReader::new(File::open(path).map_err(InputError::unreadable)?), crs, extent),
+        true => decode(Cursor::new(source.into_bytes()?), crs, extent),
+        false => decode(BufReader::new(disk.open(path)?.0), crs, extent),
     }
 }
 

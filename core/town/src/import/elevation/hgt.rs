@@ -3,7 +3,7 @@
 use borough_space::document::InputError;
 use glam::{DVec2, IVec2};
 
-use super::{Placing, Tile, Trouble, read_to_end};
+use super::{Placing, Tile, Trouble};
 use crate::import::Crs;
 use crate::import::extent::Extent;
 use crate::import::source::Source;
@@ -12,7 +12,7 @@ pub(super) fn read(source: Source, extent: &Extent) -> Result<Tile, Trouble> {
     let corner = south_west(&source.name.to_uppercase()).ok_or_else(|| {
         InputError::new("a .hgt file is placed by its name, which must start like N43E007; give it its first name back")
     })?;
-    let bytes = read_to_end(source)?;
+    let bytes = source.into_bytes()?;
     let side = (bytes.len() / 2).isqrt();
     if side < 2 || 2 * side * side != bytes.len() {
         return Err(InputError::new(format!(

@@ -16,10 +16,10 @@ pub(super) use cells::Cells;
 use glam::{DVec2, IVec2};
 
 use super::earth::FOOT;
-use super::extent::Extent;
+use super::extent::{Extent, Scope};
 use super::source::Text;
-use super::{Crs, Findings, Import, source};
-use crate::basemap::DISTANT_SPACING;
+use super::{Crs, Disk, Findings, Import, source};
+use crate::basemap::COARSE_SPACING;
 
 /// Metres around the town whose heights are read too, for its rim and for buildings that reach over its edge.
 const MARGIN: f64 = 300.0;
@@ -109,7 +109,13 @@ impl Tile {
                 .map(|cells| Bounds::of(&cells))
         };
         let all = Bounds::new(DVec2::splat(-0.5), placing.size.as_dvec2() - 0.5);
-        let [Some(town), Some(near), Some(distant)] = [0.0, MARGIN, DISTANCE].map(cells_under) else {
+        // A whole city is read only coarsely, and each of its patches again, without the hills around.
+        let (finest, sight) = match extent.scope {
+            Scope::Town => (FINEST, DISTANCE),
+            Scope::City => (COARSE_SPACING / 2.0, DISTANCE),
+            Scope::Patch => (FINEST, MARGIN),
+        };
+        let [Some(town), Some(near), Some(distant)] = [0.0, MARGIN, sight].map(cells_under) else {
             return Err(Trouble::Elsewhere(placing.distance_from(extent)));
         };
         if !distant.touches(all) {
@@ -120,9 +126,9 @@ impl Tile {
         let unit = unit.or(placing.crs.height_unit);
         let is_unit_guessed = unit.is_none() && placing.crs.is_in_feet();
         Ok(Self {
-            near: town.touches(all).then(|| Cells::new(near, stride(FINEST), placing.size)),
-            distant: Cells::new(distant, stride(DISTANT_SPACING / 2.0), placing.size),
-            grain: grain * f64::from(stride(FINEST)),
+            near: town.touches(all).then(|| Cells::new(near, stride(finest), placing.size)),
+            distant: Cells::new(distant, stride(COARSE_SPACING / 2.0), placing.size),
+            grain: grain * f64::from(stride(finest)),
             unit: unit.unwrap_or(if is_unit_guessed { FOOT } else { 1.0 }) as f32,
             is_unit_guessed,
             is_terrarium: false,
@@ -160,7 +166,7 @@ pub(super) fn read(
         progress(&format!("reading {}", path.display()));
         let miss =
             |place: String| InputError::new(format!("these heights miss the town: {place}")).within(path.display());
-        match one(path, import.crs.as_ref(), extent) {
+        match one(path, import, extent) {
             Ok(tile) => {
                 tile.placing.crs.check_the_place().map_err(|error| error.within(path.display()))?;
 
@@ -184,35 +190,48 @@ pub(super) fn read(
     let mut spikes = 0;
     for tile in &mut tiles {
         spikes += tile.near.as_mut().map_or(0, |cells| cells.level_spikes(tile.grain));
-        tile.distant.level_spikes(tile.grain.max(DISTANT_SPACING));
+        tile.distant.level_spikes(tile.grain.max(COARSE_SPACING));
     }
-    findings.repairs.extend((spikes > 0).then(|| format!("spikes in the heights levelled: {spikes}")));
+    findings.notes.extend((spikes > 0).then(|| format!("spikes in the heights levelled: {spikes}")));
     tiles.sort_by_key(|tile| (tile.near.is_none(), tile.grain.to_bits()));
     Ok(tiles)
 }
 
-pub(super) fn check_tile(path: &Path) -> Result<(), InputError> {
-    terrarium::decode(source::open(path)?).map(drop)
+/// Those under one patch of a city, the finest first. They have been checked for the whole city, and it may have none.
+pub(super) fn under(import: &Import, patch: &Extent) -> Result<Vec<Tile>, InputError> {
+    let mut tiles = Vec::new();
+    for path in &import.elevation {
+        match one(path, import, patch) {
+            Ok(mut tile) => {
+                let Some(cells) = &mut tile.near else { continue };
+                cells.level_spikes(tile.grain);
+                tiles.push(tile);
+            }
+            Err(Trouble::Bad(error)) => return Err(error.within(path.display())),
+            Err(Trouble::Elsewhere(_)) => {}
+        }
+    }
+    tiles.sort_by_key(|tile| tile.grain.to_bits());
+    Ok(tiles)
 }
 
-fn one(path: &Path, crs: Option<&Crs>, extent: &Extent) -> Result<Tile, Trouble> {
-    let mut source = source::open(path)?;
+pub(super) fn check_tile(path: &Path) -> Result<(), InputError> {
+    terrarium::decode(source::open(&Disk::default(), path)?).map(drop)
+}
+
+fn one(path: &Path, import: &Import, extent: &Extent) -> Result<Tile, Trouble> {
+    let (disk, crs) = (&import.disk, import.crs.as_ref());
+    let mut source = source::open(disk, path)?;
     let start = source.contents.fill_buf().map_err(source::unreadable)?;
     if start.is_empty() {
         Err(InputError::new("the file is empty").into())
     } else if source::is_hgt(&source.name) {
         hgt::read(source, extent)
     } else if source::is_tiff(start) {
-        geotiff::read(path, source, crs, extent)
+        geotiff::read(disk, path, source, crs, extent)
     } else if start.starts_with(b"\x89PNG") {
         terrarium::read(source, extent)
     } else {
-        ascii::read(path, Text::new(source.contents), crs, extent)
+        ascii::read(disk, path, Text::new(source.contents), crs, extent)
     }
-}
-
-fn read_to_end(mut source: source::Source) -> Result<Vec<u8>, InputError> {
-    let mut bytes = Vec::new();
-    std::io::Read::read_to_end(&mut source.contents, &mut bytes).map_err(source::unreadable)?;
-    Ok(bytes)
 }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use borough_space::document::InputError;
 use glam::{DVec2, IVec2};
 
-use super::{Placing, Tile, Trouble, read_to_end};
+use super::{Placing, Tile, Trouble};
 use crate::import::Crs;
 use crate::import::extent::Extent;
 use crate::import::source::Source;
@@ -42,7 +42,7 @@ pub(super) fn read(source: Source, extent: &Extent) -> Result<Tile, Trouble> {
 /// Eight bits to a sample, of which a pixel has three or four.
 pub(super) fn decode(source: Source) -> Result<(png::OutputInfo, Vec<u8>), InputError> {
     let damaged = |error: png::DecodingError| InputError::new(format!("this PNG is damaged or cut off ({error})"));
-    let mut decoder = png::Decoder::new(Cursor::new(read_to_end(source)?));
+    let mut decoder = png::Decoder::new(Cursor::new(source.into_bytes()?));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().map_err(damaged)?;
     let size =

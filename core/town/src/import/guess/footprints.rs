@@ -79,7 +79,7 @@ impl Quarter {
 
 type Index = RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>;
 
-pub(super) fn index_of(bounds: impl Iterator<Item = Bounds>) -> Index {
+pub(in crate::import) fn index_of(bounds: impl Iterator<Item = Bounds>) -> Index {
     RTree::bulk_load(
         bounds.zip(0..).map(|(it, place)| GeomWithData::new(Rectangle::from_aabb(envelope(it)), place)).collect(),
     )
@@ -228,7 +228,7 @@ pub(super) fn is_a_business(tags: &Tags) -> bool {
 }
 
 /// The ground of an area on the map. An outline that an extract has cut is closed across the cut.
-pub(super) fn shape_of(feature: &Feature) -> Option<Region> {
+pub(in crate::import) fn shape_of(feature: &Feature) -> Option<Region> {
     let joined = shapes::join(&feature.chains);
     let rings = match feature.form {
         Form::Loop if !joined.open.is_empty() => {

@@ -7,6 +7,7 @@ mod footprints;
 mod types;
 mod uses;
 
+pub(super) use footprints::{index_of, shape_of};
 pub(super) use types::BuildingType;
 pub(super) use uses::HOUSE;
 

@@ -1,4 +1,4 @@
-//! A JSON file, which is Overpass's or GeoJSON. Its one long list is read an item at a time.
+//! A JSON file: Overpass's, GeoJSON or CityJSON. A long list of elements or features is read an item at a time.
 
 use std::fmt;
 use std::io::BufReader;
@@ -7,17 +7,23 @@ use borough_space::document::InputError;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use super::geojson::Collection;
+use super::cityjson::City;
+use super::collection::Collection;
 use super::overpass;
 use super::store::Store;
+use crate::import::layers::row_of;
 use crate::import::source::Text;
 
 pub(super) fn read(text: Text, store: &mut Store, collection: &mut Collection<'_>) -> Result<(), InputError> {
     let blank_lines = text.line - 1;
     let mut reader = serde_json::Deserializer::from_reader(BufReader::new(text));
-    let mut refusal = None;
-    let outcome =
-        reader.deserialize_map(Document { store, collection, refusal: &mut refusal }).and_then(|()| reader.end());
+    let (mut refusal, mut city) = (None, City::default());
+    let outcome = loop {
+        match reader.deserialize_map(Document { store, collection, city: &mut city, refusal: &mut refusal }) {
+            Ok(Sequel::MayFollow) if reader.end().is_err() => {}
+            outcome => break outcome.and_then(|_| reader.end()),
+        }
+    };
     outcome.map_err(|error| {
         refusal.unwrap_or_else(|| {
             let message = error.to_string();
@@ -31,9 +37,21 @@ pub(super) fn read(text: Text, store: &mut Store, collection: &mut Collection<'_
     })
 }
 
+/// Whether another document may follow one, as in CityJSONSeq and in GeoJSON with a feature on each line.
+enum Sequel {
+    MayFollow,
+    Never,
+}
+
+fn add_feature(mut feature: Value, collection: &mut Collection<'_>) -> Result<(), InputError> {
+    let id = feature.get_mut("id").map(Value::take).unwrap_or_default();
+    collection.add(row_of(feature), &id)
+}
+
 struct Document<'a, 'b> {
     store: &'a mut Store,
     collection: &'a mut Collection<'b>,
+    city: &'a mut City,
     /// An error of Borough's own, which cannot travel through the parser.
     refusal: &'a mut Option<InputError>,
 }
@@ -44,21 +62,25 @@ fn refuse<E: Error>(refusal: &mut Option<InputError>, outcome: Result<(), InputE
 }
 
 impl<'de> Visitor<'de> for Document<'_, '_> {
-    type Value = ();
+    type Value = Sequel;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<(), A::Error> {
-        let Self { store, collection, refusal } = self;
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Sequel, A::Error> {
+        let Self { store, collection, city, refusal } = self;
         let (mut has_a_list, mut rest) = (false, Map::new());
         while let Some(key) = access.next_key::<String>()? {
             has_a_list |= key == "elements" || key == "features";
             match &*key {
                 "elements" => access.next_value_seed(Each(refusal, |item| overpass::add(&item, store)))?,
-                "features" => access.next_value_seed(Each(refusal, |item| collection.add(&item)))?,
-                "crs" => refuse(refusal, collection.set_crs(&access.next_value()?))?,
+                "features" => access.next_value_seed(Each(refusal, |item| add_feature(item, collection)))?,
+                "crs" => refuse(refusal, collection.use_crs_member(&access.next_value()?))?,
+                "CityObjects" => city.objects = Some(access.next_value()?),
+                "vertices" => city.vertices = access.next_value()?,
+                "transform" => city.transform = serde_json::from_value(access.next_value()?).ok(),
+                "metadata" => city.metadata = access.next_value()?,
                 "remark" => {
                     refuse(refusal, overpass::check_remark(access.next_value::<Value>()?.as_str().unwrap_or("")))?
                 }
@@ -68,11 +90,14 @@ impl<'de> Visitor<'de> for Document<'_, '_> {
             }
         }
         let outcome = match has_a_list {
-            true => Ok(()),
-            false if rest.contains_key("geometry") => collection.add(&rest.into()),
-            false => Err(InputError::new("this JSON has neither GeoJSON's `features` nor Overpass's `elements`")),
+            true => return Ok(Sequel::Never),
+            false if city.objects.is_some() => city.add_to(collection),
+            false if rest.contains_key("geometry") => add_feature(rest.into(), collection),
+            false => Err(InputError::new(
+                "this JSON has neither GeoJSON's `features` nor Overpass's `elements` nor CityJSON's `CityObjects`",
+            )),
         };
-        refuse(refusal, outcome)
+        refuse(refusal, outcome).map(|()| Sequel::MayFollow)
     }
 }
 

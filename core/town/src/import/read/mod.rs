@@ -1,159 +1,128 @@
 //! Map data, in any of its forms, as one list of features in degrees.
 
+mod cityjson;
+mod collection;
 mod columns;
-mod geojson;
+mod exported;
+mod feature;
 mod json;
 mod overpass;
+mod own_layers;
+mod packed;
 mod pbf;
+mod solid;
 mod store;
 mod values;
 mod xml;
 
-use std::fmt;
-use std::hash::BuildHasher;
+use std::collections::BTreeSet;
 use std::io::BufRead;
 use std::path::Path;
-use std::sync::Arc;
 
-use borough_space::document::InputError;
+use borough_space::document::{InputError, choose};
+use collection::Collection;
 pub use columns::ColumnName;
-use geojson::Collection;
-use glam::IVec2;
-use rustc_hash::FxBuildHasher;
+pub(super) use feature::{Feature, Form, Id, Solid};
+use glam::DVec2;
+pub(super) use packed::{PackedFeatures, Summary};
+use serde_json::Value;
 use store::Store;
 
-use super::tags::Tags;
+use super::layers::{self, Format};
 use super::{Edges, Findings, Import, source};
 use crate::basemap::Basemap;
-use crate::layout::OsmId;
 
 /// All that the files hold.
+#[derive(Default)]
 pub(super) struct Data {
-    pub(super) features: Vec<Feature>,
+    pub(super) features: PackedFeatures,
     /// The ground that they say they cover, if all of them do.
     pub(super) edges: Option<Edges>,
     pub(super) is_from_osm: bool,
+    /// The EPSG code of the first grid that any came in.
+    pub(super) grid: Option<u16>,
+    /// The longitude and latitude of each building that was surveyed in three dimensions, and the altitude of its ground.
+    pub(super) grounds: Vec<(DVec2, f32)>,
 }
 
-pub(super) struct Feature {
-    pub(super) id: Id,
-    pub(super) tags: Tags,
-    pub(super) form: Form,
-    pub(super) chains: Vec<Chain>,
-}
-
-/// What to call a feature in a message.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Id {
-    Osm(OsmId),
-    /// A file, and a place in it that is counted from 1.
-    Numbered(Arc<str>, usize),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Form {
-    /// One chain of one point.
-    Point,
-    /// Pieces of a line.
-    Line,
-    /// Pieces of a line that ends where it starts. Its tags say whether it is also an area.
-    Loop,
-    /// Pieces of outlines and holes, in any order and direction.
-    Area,
-}
-
-/// Points in a row: in `Location::DEGREE`ths as (longitude, latitude), and once they are placed in centimetres as (x, z).
-#[derive(Clone, Default)]
-pub(super) struct Chain {
-    pub(super) points: Vec<IVec2>,
-    /// The node of each point, where the data has nodes.
-    pub(super) nodes: Vec<i64>,
-    /// Whether the data lacks what comes before it, and after it.
-    pub(super) is_cut: [bool; 2],
-}
-
-impl Feature {
-    /// The same for a feature that two files hold, or that one holds as a closed line and again as a polygon.
-    pub(super) fn fingerprint(&self) -> u64 {
-        let is_a_way = self.form != Form::Area && self.tags.has("highway");
-        let corners = self.chains.iter().flat_map(|chain| &chain.points[usize::from(chain.points.len() > 1)..]);
-        let shape = corners.map(|corner| u64::from(FxBuildHasher.hash_one(corner.to_array()) as u32)).sum::<u64>();
-        let classes = ["building", "building:part", "min_height", "height"].map(|key| self.tags.get(key));
-        let is_identified = self.id.osm().is_some();
-        FxBuildHasher.hash_one((self.id.osm(), is_a_way, shape, classes, (!is_identified).then_some(&self.tags)))
-    }
-}
-
-impl Chain {
-    fn of(points: Vec<IVec2>) -> Self {
-        Self { points, ..Self::default() }
-    }
-
-    pub(super) fn reversed(&self) -> Self {
-        let (points, nodes) = (self.points.iter().rev().copied().collect(), self.nodes.iter().rev().copied().collect());
-        Self { points, nodes, is_cut: [self.is_cut[1], self.is_cut[0]] }
-    }
-}
-
-impl Id {
-    pub(super) fn osm(&self) -> Option<OsmId> {
-        if let Self::Osm(id) = self { Some(*id) } else { None }
-    }
-}
-
-impl fmt::Display for Id {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Osm(id) => id.fmt(f),
-            Self::Numbered(file, number) => write!(f, "{file}#{number}"),
-        }
-    }
+/// What one reading of the files has found, besides OpenStreetMap's objects.
+#[derive(Default)]
+struct Found<'a> {
+    collections: Vec<Collection<'a>>,
+    /// The names of all layers, whether or not they were read.
+    layers: Vec<String>,
+    notes: Vec<String>,
 }
 
 pub(super) fn all(import: &Import, findings: &mut Findings, progress: &dyn Fn(&str)) -> Result<Data, InputError> {
     if let Some(edges) = import.edges {
         edges.check_size().map_err(|error| error.within("--bounds"))?;
     }
-    let mut store = Store::new(import.wanted());
-    let mut collections = Vec::new();
+    let (mut store, mut found) = (Store::new(import.wanted()), Found::default());
     // What does not fit in memory is read again, a few kinds of object at a time.
     while store.next_pass() {
-        collections.clear();
+        found = Found::default();
         for (index, path) in import.files.iter().enumerate() {
             progress(&format!("reading {}", path.display()));
-            let mut collection = Collection::new(path, import);
             store.begin_file(index);
-            match one(path, &mut store, &mut collection) {
+            match one(path, import, &mut store, &mut found) {
                 Err(_) if store.is_overfull() => break,
                 outcome => outcome.map_err(|error| error.within(path.display()))?,
             }
-            collections.push(collection);
         }
     }
-    let edges = store.edges(import.files.len());
-    let mut data = Data { is_from_osm: !store.is_empty(), features: store.into_features(findings), edges };
-    columns::check_all_are_found(&import.columns, collections.iter().flat_map(Collection::columns))?;
-    for collection in collections {
-        data.is_from_osm |= collection.is_from_osm();
-        data.features.extend(collection.into_features(findings).map_err(|error| error.within(import.names()))?);
+    for name in &import.layers {
+        let outcome = match found.layers.is_empty() {
+            true => Err(InputError::new("none of these files has layers")),
+            false => choose("layer", name, found.layers.iter().map(|layer| (&**layer, ()))),
+        };
+        outcome.map_err(|error| error.within("--source-layer"))?;
     }
+    let columns: BTreeSet<String> =
+        found.collections.iter().flat_map(|it| it.columns.names()).map(str::to_owned).collect();
+    ColumnName::check_all_are_among(&import.columns, &columns)?;
+    findings.notes.append(&mut found.notes);
+    let mut data = Data { is_from_osm: !store.is_empty(), edges: store.edges(import.files.len()), ..Data::default() };
+    store.pack(&mut data.features, findings);
+    found.collections.into_iter().try_for_each(|collection| collection.add_to(&mut data, findings))?;
     Ok(data)
 }
 
 pub(super) fn check(path: &Path) -> Result<(), InputError> {
     let (import, mut store) = (Import::default(), Store::new(None));
     store.next_pass();
-    match one(path, &mut store, &mut Collection::new(path, &import)) {
+    match one(path, &import, &mut store, &mut Found::default()) {
         // Before its first pass a store keeps nothing, so a file of any size can be read to its end.
-        Err(_) if store.is_overfull() => one(path, &mut Store::new(None), &mut Collection::new(path, &import)),
+        Err(_) if store.is_overfull() => one(path, &import, &mut Store::new(None), &mut Found::default()),
         Ok(()) if store.is_empty() => Err(InputError::new("it holds nothing for this place")),
         outcome => outcome,
     }
 }
 
 /// A file is known by how it starts, whatever it is called.
-fn one(path: &Path, store: &mut Store, collection: &mut Collection<'_>) -> Result<(), InputError> {
-    let mut file = source::open(path)?.contents;
+fn one<'a>(path: &Path, import: &'a Import, store: &mut Store, found: &mut Found<'a>) -> Result<(), InputError> {
+    let disk = &import.disk;
+    let cause = match Format::of(disk, path)? {
+        Format::Dxf => Some("DXF is read as a drawing on a town; name it in a scenario, as `drawing = \"FILE\"`"),
+        Format::Gltf => {
+            Some("a glTF model is one building; place it in a scenario, as `model = \"FILE\"` under [[building]]")
+        }
+        _ => None,
+    };
+    cause.map_or(Ok(()), |cause| Err(InputError::new(cause)))?;
+    if let Some(layers) = layers::open(disk, path)? {
+        found.layers.extend(layers.iter().map(|layer| layer.name.clone()));
+        for layer in own_layers::chosen(layers, import, &mut found.notes)? {
+            let mut collection = Collection::new(layer.title.clone(), &layer.name, import);
+            collection.use_crs(layer.crs.clone())?;
+            layer.columns.iter().for_each(|column| collection.columns.add(column));
+            layer.read(&mut |row| collection.add(row, &Value::Null))?;
+            found.collections.push(collection);
+        }
+        return Ok(());
+    }
+
+    let mut file = source::open(disk, path)?.contents;
     let start = file.fill_buf().map_err(source::unreadable)?;
     if start.get(6..15) == Some(b"OSMHeader") {
         return pbf::read(file, store);
@@ -166,13 +135,18 @@ fn one(path: &Path, store: &mut Store, collection: &mut Collection<'_>) -> Resul
     match text.first_mark()? {
         Some(b'<') => xml::read(text, store),
         Some(b'{') => {
-            json::read(text, store, collection)?;
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let mut collection = Collection::new(path.display().to_string(), &name, import);
+            json::read(text, store, &mut collection)?;
             if collection.starts_over() {
-                json::read(source::Text::new(source::open(path)?.contents), store, collection)?;
+                json::read(source::Text::new(source::open(disk, path)?.contents), store, &mut collection)?;
             }
+            found.collections.push(collection);
             Ok(())
         }
-        Some(_) => Err(InputError::new("this is not OpenStreetMap data (.osm, .osm.pbf, Overpass JSON) or GeoJSON")),
+        Some(_) => Err(InputError::new(
+            "this is not OpenStreetMap data (.osm, .osm.pbf, Overpass JSON), GeoJSON, a Shapefile, a GeoPackage, FlatGeobuf or CityJSON",
+        )),
         None => Err(InputError::new("the file is empty")),
     }
 }

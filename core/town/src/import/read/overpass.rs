@@ -5,7 +5,8 @@ use glam::DVec2;
 use serde_json::Value;
 
 use super::store::{Member, Store, Vertex};
-use super::values::{as_text, items};
+use super::values::as_text;
+use crate::import::layers::items;
 use crate::import::tags::Tags;
 use crate::layout::OsmId;
 

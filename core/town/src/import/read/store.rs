@@ -4,7 +4,9 @@ use borough_space::document::InputError;
 use glam::{DVec2, IVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Chain, Feature, Form, Id};
+use super::feature::{Feature, Form, Id};
+use super::packed::PackedFeatures;
+use crate::import::chain::Chain;
 use crate::import::degrees::units;
 use crate::import::earth::is_on_earth;
 use crate::import::tags::Tags;
@@ -14,7 +16,7 @@ use crate::layout::OsmId;
 /// From this many nodes on, a file whose wanted ground is known is sifted in several passes.
 const ROOMY: usize = if cfg!(test) { 2000 } else { 2_000_000 };
 /// No area that may be imported has more nodes than this.
-const MOST_NODES: usize = 20_000_000;
+const MOST_NODES: usize = 50_000_000;
 
 /// JOSM counts new objects down from −1 in every file, so each file's are moved this much farther down.
 const FILE_STRIDE: i64 = 1 << 40;
@@ -47,7 +49,7 @@ pub(super) struct Member {
 
 struct Object {
     /// A way's nodes, or a relation's ways.
-    members: Vec<i64>,
+    members: Box<[i64]>,
     tags: Tags,
 }
 
@@ -175,7 +177,7 @@ impl Store {
         };
         // A way may be listed again without its tags, as a member of something.
         if is_wanted && !(tags.is_empty() && self.ways.contains_key(&id)) {
-            self.ways.insert(id, Object { members, tags });
+            self.ways.insert(id, Object { members: members.into(), tags });
         }
         Ok(())
     }
@@ -194,7 +196,7 @@ impl Store {
             _ => false,
         };
         if is_wanted {
-            self.relations.insert(self.own(id), Object { members, tags });
+            self.relations.insert(self.own(id), Object { members: members.into(), tags });
         }
         Ok(())
     }
@@ -221,50 +223,52 @@ impl Store {
             self.pass = Pass::Overfull;
         }
         if self.is_overfull() || self.nodes.len() > MOST_NODES {
-            let cause = "it has over 20 million nodes; take a part with `borough-harness import --bounds W,S,E,N`";
+            let cause = "it has over 50 million nodes; take a part with `borough-harness import --bounds W,S,E,N`";
             return Err(InputError::new(cause));
         }
         Ok(is_wanted)
     }
 
-    /// In the order of their ids, so that the order of a file changes nothing.
-    pub(super) fn into_features(mut self, findings: &mut Findings) -> Vec<Feature> {
+    /// Packs its objects in the order of their ids, so that the order of a file changes nothing.
+    pub(super) fn pack(mut self, features: &mut PackedFeatures, findings: &mut Findings) {
         findings.skipped.append(&mut self.skipped);
-        let mut features = Vec::new();
-        let relations: Vec<(i64, Object)> = self.relations.drain().collect();
-        for (id, relation) in relations {
-            features.extend(self.area(OsmId::Relation(id), relation, findings));
+        let mut points: Vec<(OsmId, (IVec2, Tags))> = std::mem::take(&mut self.points).into_iter().collect();
+        points.sort_unstable_by_key(|(id, (at, _))| (as_typed(*id), at.to_array()));
+        for (id, (at, tags)) in points {
+            features.push(Feature::new(Id::Osm(as_typed(id)), tags, Form::Point, vec![Chain::of(vec![at])]));
         }
-        for (&id, way) in self.ways.iter().filter(|(_, way)| way.tags.is_of_use()) {
+        // Relations are made first, since they take the tags of some of their ways.
+        let mut relations: Vec<(i64, Object)> = self.relations.drain().collect();
+        relations.sort_unstable_by_key(|(id, _)| (as_typed(OsmId::Relation(*id)), *id));
+        let areas =
+            relations.into_iter().filter_map(|(id, relation)| self.area(OsmId::Relation(id), relation, findings));
+        let areas: Vec<Feature> = areas.collect();
+        let mut ids: Vec<i64> = self.ways.keys().copied().collect();
+        ids.sort_unstable_by_key(|&id| (as_typed(OsmId::Way(id)), id));
+        for id in ids {
+            let Some(way) = self.ways.remove(&id).filter(|way| way.tags.is_of_use()) else { continue };
             let is_loop = way.members.len() > 2 && {
                 let ends = [way.members[0], way.members[way.members.len() - 1]];
                 ends[0] == ends[1] || self.nodes.get(&ends[0]).is_some_and(|at| Some(at) == self.nodes.get(&ends[1]))
             };
-            let (id, chains) = (as_typed(OsmId::Way(id)), self.chains(way));
+            let (id, chains) = (as_typed(OsmId::Way(id)), self.chains(&way));
             if chains.is_empty() {
                 findings.skip(id, "has fewer than two of its nodes in the data");
             } else {
-                let form = if is_loop { Form::Loop } else { Form::Line };
-                features.push(Feature { id: Id::Osm(id), tags: way.tags.clone(), form, chains });
+                features.push(Feature::new(
+                    Id::Osm(id),
+                    way.tags,
+                    if is_loop { Form::Loop } else { Form::Line },
+                    chains,
+                ));
             }
         }
-        features.extend(self.points.into_iter().map(|(id, (at, tags))| Feature {
-            id: Id::Osm(as_typed(id)),
-            tags,
-            form: Form::Point,
-            chains: vec![Chain::of(vec![at])],
-        }));
-        features.sort_by_key(|feature| (feature.id.osm(), feature.chains[0].points[0].to_array()));
+        areas.into_iter().for_each(|area| features.push(area));
         findings.skipped.sort_by(|a, b| a.id.cmp(&b.id));
-        features
     }
 
-    fn area(
-        &mut self,
-        id: OsmId,
-        Object { mut members, mut tags }: Object,
-        findings: &mut Findings,
-    ) -> Option<Feature> {
+    fn area(&mut self, id: OsmId, Object { members, mut tags }: Object, findings: &mut Findings) -> Option<Feature> {
+        let mut members = members.into_vec();
         members.sort_unstable();
         members.dedup();
         let ways = || members.iter().filter_map(|member| self.ways.get(member));
@@ -292,7 +296,7 @@ impl Store {
             return None;
         };
         first.is_cut[0] |= !is_whole;
-        Some(Feature { id: Id::Osm(as_typed(id)), tags, form: Form::Area, chains })
+        Some(Feature::new(Id::Osm(as_typed(id)), tags, Form::Area, chains))
     }
 
     /// The stretches of a way whose nodes are all there.

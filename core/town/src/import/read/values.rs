@@ -2,6 +2,9 @@
 
 use serde_json::Value;
 
+/// A Shapefile cuts the name of a column off after so many letters.
+pub(super) const SHORT_NAME: usize = 10;
+
 /// A value as the text of a tag. Null, lists and objects are none.
 pub(super) fn as_text(value: &Value) -> Option<String> {
     match value {
@@ -11,9 +14,4 @@ pub(super) fn as_text(value: &Value) -> Option<String> {
         Value::Bool(flag) => Some(if *flag { "yes" } else { "no" }.into()),
         _ => None,
     }
-}
-
-/// The items of a list, or none if it is not one.
-pub(super) fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }

@@ -100,7 +100,7 @@ pub(super) fn solve(ways: &mut [Way], terrain: &Terrain) {
 
 impl<'a> Stations<'a> {
     fn new(ways: &'a [Way], terrain: &Terrain) -> Self {
-        let streets = ways.iter().map(|way| Arc::new(way.clone().into_street(0))).collect();
+        let streets = ways.iter().map(|way| Arc::new(Way { id: 0, ..way.clone() }.into_street())).collect();
         let streets = finish(async |budget| StreetGraph::new(streets, budget).await);
         let (mut graph, mut at_nodes) =
             (Self { ways, stations: Vec::new(), routes: Vec::new() }, vec![None; streets.nodes.len()]);

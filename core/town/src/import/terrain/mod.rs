@@ -1,7 +1,10 @@
 //! The town's land: one field of heights that streets, squares and doorsteps all lie on, so that they meet wherever they
 //! touch. Only ramps, bridges and tunnels have heights of their own.
 
+mod datum;
+mod footings;
 mod levels;
+mod overview;
 mod roofs;
 mod streets;
 mod survey;
@@ -10,6 +13,7 @@ mod waters;
 use borough_space::document::InputError;
 use borough_space::half_blocks;
 use glam::{DVec2, IVec2};
+pub(super) use overview::Overview;
 use waters::Waters;
 
 use super::Findings;
@@ -17,20 +21,16 @@ use super::elevation::Tile;
 use super::extent::Extent;
 use super::field::Field;
 use super::town::MappedTown;
-use crate::basemap::{Grid, HEIGHT_STEPS, SEA_LEVEL, SPACING, Survey};
-
-/// The y of a level town, and of any town's lowest land: a quay's height above the sea.
-const LOWEST_LAND: f32 = SEA_LEVEL as f32 + 2.0;
-/// Land above the first height is pressed together, where it would otherwise pass the second.
-const PRESSED_FROM: f32 = 330.0;
-const HIGHEST_LAND: f32 = 480.0;
+use crate::basemap::{Grid, HEIGHT_STEPS, SEA_LEVEL, SPACING};
 
 pub(super) struct Terrain {
     /// As y.
     pub(super) heights: Field<f32>,
     /// The altitude of y = 0.
     pub(super) datum: i32,
-    pub(super) survey: Option<Survey>,
+    /// The altitudes of the bare land, and how much higher that lies than the built one. A level town has neither.
+    pub(super) altitudes: Option<Field<f32>>,
+    pub(super) lift: Option<Field<f32>>,
     /// The corners that streets and buildings rest on.
     settled: Vec<bool>,
     waters: Waters,
@@ -41,49 +41,63 @@ impl Terrain {
     pub(super) fn new(
         town: &mut MappedTown,
         tiles: &[Tile],
+        overview: Option<&Overview>,
         extent: &Extent,
         findings: &mut Findings,
     ) -> Result<Self, InputError> {
-        let mut heights = Field::over(town.bounds, SPACING, 0.0);
-        let (waters, settled) = (Waters::of(town, &heights, extent.bounds), streets::settled(town, &heights));
-        let datum = if tiles.is_empty() {
-            -LOWEST_LAND as i32
-        } else {
-            survey::read(&mut heights, tiles, town, &waters, extent, findings)?;
-            datum_of(&heights, &waters)
+        let mut altitudes = Field::over(town.bounds, SPACING, 0.0);
+        let mut waters = Waters::of(&town.grounds, &altitudes, extent.town);
+        let settled = streets::settled(town, &altitudes);
+        let is_level = tiles.is_empty() && overview.is_none();
+        if !is_level {
+            survey::sample_all(&mut altitudes, tiles, extent);
+            match overview {
+                Some(overview) => overview.fill_voids(&mut altitudes),
+                None => survey::check_cover(&altitudes, &waters, extent, findings)?,
+            }
+            if !tiles.is_empty() {
+                survey::tidy(&mut altitudes, tiles, town, &waters, findings);
+                footings::align(&mut town.houses, &altitudes, findings);
+            }
+            if tiles.first().is_none_or(|tile| tile.grain > survey::FINE) {
+                footings::meet(&mut altitudes, &town.houses);
+            }
+        }
+        let datum = match overview {
+            Some(overview) => overview.datum,
+            None if is_level => -datum::LOWEST_LAND as i32,
+            None => datum::of(&altitudes, &waters),
         };
-        let altitudes = heights.clone();
-        heights.values.iter_mut().for_each(|height| *height = (*height - datum as f32).max(LOWEST_LAND));
+        footings::settle(&mut town.houses, &altitudes, datum);
+
         // All that is done to the land only for the sake of blocks is noted, so that studies can undo it.
-        let mut lift = heights.clone();
-        press_under_the_ceiling(&mut heights, datum, findings);
+        let mut heights = datum::as_y(&altitudes, datum);
+        let (mut lift, highest) = (heights.clone(), overview.map_or_else(|| datum::highest(&heights), |it| it.highest));
+        datum::press_under_the_ceiling(&mut heights, highest, datum, findings);
         lift.values.iter_mut().zip(&heights.values).for_each(|(lift, built)| *lift -= built);
-        let mut terrain = Self { heights, datum, survey: None, settled, waters };
-        terrain.waters.set_levels(
-            &mut town.grounds,
-            &terrain.heights,
-            if tiles.is_empty() { SEA_LEVEL } else { -datum },
-        );
-        let is_coarse = tiles.first().is_some_and(|tile| tile.grain > survey::FINE);
-        let banks = terrain.waters.shape_shores(&mut terrain.heights, is_coarse);
-        if !tiles.is_empty() {
-            streets::level_across(&mut terrain.heights, &town.ways);
-            let steep = terrain.heights.values.clone();
-            streets::limit_slopes(&mut terrain.heights, &terrain.settled, &banks);
-            for ((lift, steep), built) in lift.values.iter_mut().zip(steep).zip(&terrain.heights.values) {
+        let known_levels = overview.map(|overview| overview.levels.clone()).unwrap_or_default();
+        waters.set_levels(&mut town.grounds, &heights, if is_level { SEA_LEVEL } else { -datum }, &known_levels);
+        let banks = waters.shape_shores(&mut heights, tiles.first().is_some_and(|tile| tile.grain > survey::FINE));
+        if !is_level {
+            streets::level_across(&mut heights, &town.ways);
+            let steep = heights.values.clone();
+            streets::limit_slopes(&mut heights, &settled, &banks);
+            for ((lift, steep), built) in lift.values.iter_mut().zip(steep).zip(&heights.values) {
                 *lift += steep - built;
             }
-            terrain.survey = Some(Survey {
-                lift: lift.values.iter().any(|lift| lift.abs() * HEIGHT_STEPS as f32 >= 1.0).then(|| grid_of(&lift)),
-                distant: survey::distant(&altitudes, tiles, extent),
-                altitudes: grid_of(&altitudes),
-            });
         }
         // From here on, the heights are those that will be stored.
         let steps = HEIGHT_STEPS as f32;
-        terrain.heights.values.iter_mut().for_each(|height| *height = (*height * steps).round() / steps);
+        heights.values.iter_mut().for_each(|height| *height = (*height * steps).round() / steps);
+        let [altitudes, lift] = [altitudes, lift].map(|field| (!is_level).then_some(field));
+        let terrain = Self { heights, datum, altitudes, lift, settled, waters };
         levels::solve(&mut town.ways, &terrain);
         Ok(terrain)
+    }
+
+    /// The altitudes of a town that is not level, and of all that the tiles have in sight of it.
+    pub(super) fn distant(&self, tiles: &[Tile], extent: &Extent) -> Option<Grid> {
+        self.altitudes.as_ref().map(|altitudes| survey::distant(altitudes, tiles, extent))
     }
 
     /// The top of a column's ground, in half blocks, exactly as a plan will have it.
@@ -103,41 +117,4 @@ impl Terrain {
     pub(super) fn deepen_the_waters(&mut self) {
         self.waters.deepen(&mut self.heights, &self.settled);
     }
-}
-
-/// A sea lies at the world's own sea level, unless land behind a dyke lies lower. Otherwise the lowest land lies just above that.
-fn datum_of(altitudes: &Field<f32>, waters: &Waters) -> i32 {
-    /// A polder is more than this share of the land, and lies more than this many metres below the sea.
-    const LEAST_SHARE: f64 = 0.02;
-    const BELOW_THE_SEA: f32 = 1.0;
-    let land =
-        || (0..altitudes.values.len()).filter(|&index| !waters.is_sea(index)).map(|index| altitudes.values[index]);
-    let has_polders =
-        land().filter(|&altitude| altitude < -BELOW_THE_SEA).count() as f64 > LEAST_SHARE * land().count() as f64;
-    match waters.has_sea() && !has_polders {
-        true => -SEA_LEVEL,
-        false => (land().fold(f32::MAX, f32::min) - LOWEST_LAND).floor() as i32,
-    }
-}
-
-fn press_under_the_ceiling(heights: &mut Field<f32>, datum: i32, findings: &mut Findings) {
-    let highest = heights.values.iter().copied().fold(0.0, f32::max);
-    if highest > HIGHEST_LAND {
-        let share = (HIGHEST_LAND - PRESSED_FROM) / (highest - PRESSED_FROM);
-        heights
-            .values
-            .iter_mut()
-            .for_each(|height| *height = height.min(PRESSED_FROM + (*height - PRESSED_FROM) * share));
-        let altitude = |y: f32| y as i32 + datum;
-        findings.warnings.push(format!(
-            "the land rises to {} m, past the top of the world; all above {} m is built lower, to end at {} m, and figures use the true heights",
-            altitude(highest),
-            altitude(PRESSED_FROM),
-            altitude(HIGHEST_LAND)
-        ));
-    }
-}
-
-pub(super) fn grid_of(heights: &Field<f32>) -> Grid {
-    Grid::new(heights.window, heights.values.iter().map(|height| (height * HEIGHT_STEPS as f32) as i32))
 }

@@ -6,8 +6,9 @@ use borough_space::Bounds;
 use borough_space::document::InputError;
 use glam::DVec2;
 
-use super::{Waters, roofs};
-use crate::basemap::{DISTANT_SPACING, DISTANT_STEPS, Grid};
+use super::roofs;
+use super::waters::Waters;
+use crate::basemap::{COARSE_SPACING, DISTANT_STEPS, Grid};
 use crate::import::Findings;
 use crate::import::elevation::{Cells, DISTANCE, Tile};
 use crate::import::extent::Extent;
@@ -21,17 +22,19 @@ const EXACT_EVERY: f64 = 32.0;
 /// The least share of the town's land that must have heights.
 const LEAST_COVER: f64 = 0.2;
 
-/// Fills `field` with altitudes.
-pub(super) fn read(
-    field: &mut Field<f32>,
-    tiles: &[Tile],
-    town: &MappedTown,
+/// Fills `field` with what the tiles have under it, and leaves voids elsewhere.
+pub(super) fn sample_all(field: &mut Field<f32>, tiles: &[Tile], extent: &Extent) {
+    field.values.fill(f32::NAN);
+    tiles.iter().for_each(|tile| tile.near.iter().for_each(|cells| sample(field, tile, cells, extent)));
+}
+
+/// Refuses altitudes that are mostly voids.
+pub(super) fn check_cover(
+    field: &Field<f32>,
     waters: &Waters,
     extent: &Extent,
     findings: &mut Findings,
 ) -> Result<(), InputError> {
-    field.values.fill(f32::NAN);
-    tiles.iter().for_each(|tile| tile.near.iter().for_each(|cells| sample(field, tile, cells, extent)));
     let land = || field.corners_in(extent.area).filter(|(index, _)| !waters.is_sea(*index));
     let void = land().filter(|(index, _)| field.values[*index].is_nan()).count() as f64 / land().count().max(1) as f64;
     if void > 1.0 - LEAST_COVER || field.values.iter().all(|height| height.is_nan()) {
@@ -41,9 +44,20 @@ pub(super) fn read(
         );
         return Err(InputError::new(cause).within("--elevation"));
     } else if void > 0.0 {
-        let notes = if void > 0.05 { &mut findings.warnings } else { &mut findings.repairs };
+        let notes = if void > 0.05 { &mut findings.warnings } else { &mut findings.notes };
         notes.push(format!("{:.1}% of the town has no heights, and takes those around it", 100.0 * void));
     }
+    Ok(())
+}
+
+/// Makes bare land of what has been sampled from one tile or more.
+pub(super) fn tidy(
+    field: &mut Field<f32>,
+    tiles: &[Tile],
+    town: &MappedTown,
+    waters: &Waters,
+    findings: &mut Findings,
+) {
     let grain = tiles[0].grain;
     waters.cover_beds(field, grain, tiles[0].is_terrarium);
     if grain <= FINE {
@@ -60,20 +74,19 @@ pub(super) fn read(
     if grain > FINE {
         let lowered = roofs::take_out(field, town, grain);
         findings
-            .repairs
+            .notes
             .extend((lowered >= 0.5).then(|| format!("roofs taken out of the heights: up to {lowered:.1} m")));
     }
-    Ok(())
 }
 
 /// The altitudes of all that the tiles have in sight of the town, which lies at `town`.
 pub(super) fn distant(town: &Field<f32>, tiles: &[Tile], extent: &Extent) -> Grid {
-    let mut all = Field::over(extent.bounds.grown(DISTANCE), DISTANT_SPACING, f32::NAN);
+    let mut all = Field::over(extent.bounds.grown(DISTANCE), COARSE_SPACING, f32::NAN);
     all.corners_in(town.bounds()).for_each(|(index, point)| all.values[index] = town.at(point) as f32);
     tiles.iter().for_each(|tile| sample(&mut all, tile, &tile.distant, extent));
     let known = all.corners_in(all.bounds()).filter(|&(index, _)| !all.values[index].is_nan());
     let bounds = known.map(|(_, point)| Bounds::around(point, 0.0)).fold(town.bounds(), Bounds::union);
-    let mut kept = Field::over(bounds, DISTANT_SPACING, f32::NAN);
+    let mut kept = Field::over(bounds, COARSE_SPACING, f32::NAN);
     kept.values = kept.window.columns().map(|corner| all.get(corner).unwrap_or(f32::NAN)).collect();
     fill_voids(&mut kept);
     Grid::new(kept.window, kept.values.iter().map(|altitude| (altitude * DISTANT_STEPS as f32).round() as i32))
@@ -99,7 +112,7 @@ fn sample(field: &mut Field<f32>, tile: &Tile, cells: &Cells, extent: &Extent) {
 }
 
 /// Grows the known heights inward, and then smooths what was filled.
-fn fill_voids(field: &mut Field<f32>) {
+pub(super) fn fill_voids(field: &mut Field<f32>) {
     const SMOOTHINGS: usize = 12;
     let voids: Vec<usize> = (0..field.values.len()).filter(|&index| field.values[index].is_nan()).collect();
     let mean_beside = |field: &Field<f32>, index: usize| {

@@ -2,10 +2,10 @@
 
 use borough_space::{Bounds, Window};
 use glam::IVec2;
+use rustc_hash::FxHashMap;
 
 use crate::basemap::SEA_LEVEL;
 use crate::import::field::Field;
-use crate::import::town::MappedTown;
 use crate::layout::{Ground, GroundKind};
 
 /// From a large water's surface to its bed, and to the top of its banks, in metres.
@@ -37,9 +37,9 @@ pub(super) struct Waters {
 
 impl Waters {
     /// `bounds` are the data's. A water that reaches them goes on to the land's own edge.
-    pub(super) fn of(town: &MappedTown, land: &Field<f32>, bounds: Bounds) -> Self {
+    pub(super) fn of(grounds: &[Ground], land: &Field<f32>, bounds: Bounds) -> Self {
         let (mut all, mut wet) = (Vec::new(), land.map(|_| None));
-        for (index, ground) in town.grounds.iter().enumerate().filter(|(_, ground)| ground.kind == GroundKind::Water) {
+        for (index, ground) in grounds.iter().enumerate().filter(|(_, ground)| ground.kind == GroundKind::Water) {
             for run in ground.shape.runs_of_cells(wet.window, wet.spacing) {
                 wet.values[wet.window.indices(&run)]
                     .iter_mut()
@@ -56,7 +56,7 @@ impl Waters {
         for (index, corner) in wet.window.columns().enumerate().filter(|(_, corner)| inner.index(*corner).is_none()) {
             wet.values[index] = wet.get(corner.min(inner.first + inner.size - 1).max(inner.first)).flatten();
         }
-        for pier in town.grounds.iter().filter(|ground| ground.kind == GroundKind::Pier) {
+        for pier in grounds.iter().filter(|ground| ground.kind == GroundKind::Pier) {
             for run in pier.shape.runs_of_cells(wet.window, wet.spacing) {
                 wet.values[wet.window.indices(&run)].fill(None);
             }
@@ -126,8 +126,14 @@ impl Waters {
     }
 
     /// Coarse heights have the banks and their trees in a water, so its level is taken from near the lowest in it.
-    /// `sea` is the y of altitude 0.
-    pub(super) fn set_levels(&mut self, grounds: &mut [Ground], land: &Field<f32>, sea: i32) {
+    /// `sea` is the y of altitude 0. `known` has the levels that have been settled for a whole city, by id.
+    pub(super) fn set_levels(
+        &mut self,
+        grounds: &mut [Ground],
+        land: &Field<f32>,
+        sea: i32,
+        known: &FxHashMap<u64, i32>,
+    ) {
         let mut heights = vec![Vec::new(); self.all.len()];
         for (water, &height) in self.wet.values.iter().zip(&land.values) {
             water.iter().for_each(|&index| heights[index as usize].push(height));
@@ -140,6 +146,8 @@ impl Waters {
             let joins_the_worlds_sea = water.is_large && level <= SEA_LEVEL + JOINS_THE_SEA;
             water.level = if water.is_sea {
                 sea
+            } else if let Some(&level) = known.get(&ground.id) {
+                level
             } else if joins_the_worlds_sea {
                 SEA_LEVEL
             } else {

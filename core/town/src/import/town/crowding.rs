@@ -1,9 +1,9 @@
 //! How much of the ground is built on, around each place. The paving between houses goes by it.
 
 use borough_space::Bounds;
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
-use crate::basemap::{CROWDING_SPACING, Grid};
+use crate::basemap::CROWDING_SPACING;
 use crate::import::field::{Bits, Field};
 
 /// Samples each way that one is averaged over, twice.
@@ -18,7 +18,8 @@ impl Crowding {
         const STRIDE: usize = 4;
         let mut field = Field::over(bounds, CROWDING_SPACING, 0.0);
         let share = ((STRIDE * STRIDE) as f64 / (CROWDING_SPACING * CROWDING_SPACING)) as f32;
-        let (first, end) = (built.window.first, built.window.first + built.window.size);
+        // The same columns in every patch.
+        let (first, end) = (built.window.first & !(STRIDE as i32 - 1), built.window.first + built.window.size);
         for z in (first.y..end.y).step_by(STRIDE) {
             for x in (first.x..end.x).step_by(STRIDE).filter(|&x| built.get([x, z].into())) {
                 let index = field.nearest(DVec2::new(x.into(), z.into()) + 0.5);
@@ -29,7 +30,7 @@ impl Crowding {
         Self(field)
     }
 
-    pub(in crate::import) fn grid(&self) -> Grid {
-        Grid::new(self.0.window, self.0.values.iter().map(|share| (share * 100.0).round() as i32))
+    pub(in crate::import) fn percentage_at(&self, corner: IVec2) -> i32 {
+        (self.0.get(corner).unwrap_or(0.0) * 100.0).round() as i32
     }
 }

@@ -9,9 +9,10 @@ use super::outlines::{Outline, Outlines};
 use super::palettes::Palette;
 use super::parts::{Composer, Storeyed};
 use super::points::Points;
-use super::{kinds, label_of, looks, materials, roofs};
+use super::{Ids, kinds, label_of, looks, materials, roofs};
 use crate::basemap::{House, envelope};
 use crate::import::Findings;
+use crate::import::extent::RIM;
 use crate::import::field::Bits;
 use crate::import::guess::{BuildingType, Guess, HOUSE};
 use crate::import::shapes::point_on;
@@ -51,7 +52,7 @@ pub(super) fn of(
         let point = point_on(&part.shape);
         match holder(&dossiers, point) {
             Some(index) if dossiers[index].parts.len() < u16::MAX.into() => dossiers[index].parts.push(part),
-            _ if built.window.bounds().grown(-super::RIM).contains(point) => {
+            _ if built.window.bounds().grown(-RIM).contains(point) => {
                 findings.skip(part.id, "is a part of no building")
             }
             _ => {}
@@ -63,12 +64,14 @@ pub(super) fn of(
     for place in points.places.iter().filter(|place| place.purpose == Use::Shop) {
         holder(&dossiers, place.at).into_iter().for_each(|index| dossiers[index].has_shop = true);
     }
-    dossiers.into_iter().map(|dossier| dossier.into_house(built)).collect()
+    let mut ids = Ids::default();
+    dossiers.into_iter().map(|dossier| dossier.into_house(built, &mut ids)).collect()
 }
 
 impl Dossier<'_> {
-    fn into_house(self, built: &Bits) -> House {
-        let Self { outline, guess, parts, has_shop, has_shop_front } = self;
+    fn into_house(self, built: &Bits, ids: &mut Ids) -> House {
+        let Self { outline, guess, mut parts, has_shop, has_shop_front } = self;
+        parts.retain(|_| outline.solid.is_none());
         // By its id where it has one, so that a building looks the same in any extract.
         let mut rng = match outline.id.osm() {
             Some(OsmId::Way(id) | OsmId::Relation(id)) => Rng::new(id as u64, Purpose::Houses),
@@ -123,6 +126,9 @@ impl Dossier<'_> {
             is_guessed: is_guessed && style != Style::Underground,
             party_walls: Vec::new(),
             fascia: None,
+            // It is an altitude until the town has its datum.
+            surveyed_level: outline.solid.map(|solid| f64::from(solid.base) / 100.0),
+            model: None,
             floor_area: if floors == 0 { 0.0 } else { floor_area(&outline.shape, &parts) },
             occupants: Some(Occupants {
                 dwellings: dwellings(&outline.tags, &guess, floors),
@@ -135,7 +141,8 @@ impl Dossier<'_> {
             }),
         };
         let (label, parts) = (label_of(outline.id, &outline.tags), parts.into_iter().map(|it| it.part).collect());
-        House { label, shape: outline.shape, style, purpose, floors, parts, massed, approach: None }
+        let id = ids.take(Rng::new(outline.key, Purpose::Houses));
+        House { id, label, shape: outline.shape, style, purpose, floors, parts, massed, approach: None }
     }
 }
 

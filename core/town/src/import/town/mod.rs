@@ -16,15 +16,17 @@ mod permissions;
 mod points;
 mod ridges;
 mod roofs;
+mod surveyed;
 mod ways;
 
-use borough_space::Bounds;
-use borough_space::document::InputError;
+use borough_space::{Bounds, Rng};
 pub(super) use crowding::Crowding;
 pub(super) use fences::with_gates;
+pub(super) use grounds::waters;
 use outlines::Outlines;
 pub(super) use points::Entrance;
 use points::Points;
+use rustc_hash::FxHashSet;
 
 use super::Findings;
 use super::extent::Extent;
@@ -34,9 +36,6 @@ use super::read::{Feature, Id};
 use super::tags::Tags;
 use crate::basemap::{House, Way};
 use crate::layout::{Fence, Ground, Label, Place, Prop};
-
-/// Metres of the town's own land around all that it holds.
-const RIM: f64 = 40.0;
 
 pub(super) struct MappedTown {
     /// The data's bounds, whatever reaches over them, and a rim.
@@ -55,35 +54,39 @@ pub(super) struct MappedTown {
 }
 
 impl MappedTown {
+    /// `waters` are those of the whole town.
     pub(super) fn new(
         features: Vec<(Feature, Option<Guess>)>,
+        waters: &[Ground],
         extent: &Extent,
         findings: &mut Findings,
-    ) -> Result<Self, InputError> {
+    ) -> Self {
         let (features, guesses): (Vec<Feature>, Vec<Option<Guess>>) = features.into_iter().unzip();
-        let outlines = Outlines::of(&features, &guesses, extent.bounds, findings)?;
-        let bounds =
-            outlines.buildings.iter().map(|(it, _)| it.shape.bounds()).fold(extent.bounds, Bounds::union).grown(RIM);
+        let (outlines, bounds) = (Outlines::of(&features, &guesses, extent.bounds, findings), extent.land);
         let mut built = Bits::over(bounds);
         for (building, _) in outlines.buildings.iter().filter(|(_, guess)| guess.kind != BuildingType::Underground) {
             built.set_region(&building.shape, true);
         }
         let crowding = Crowding::of(&built, bounds);
         let points = Points::of(&features, extent);
-        let [ways, indoors] = ways::of(&features, &points, extent.bounds, findings);
+        let [ways, indoors] = ways::of(&features, &points, extent, findings);
         let fences = fences::of(&features, &points, extent.bounds);
-        let grounds = grounds::of(&features, &points.props, &built, extent.bounds, findings);
-        let is_asked_for = |bounds: Bounds| bounds.touches(extent.area);
-        let has_anything = outlines.buildings.iter().any(|(it, _)| is_asked_for(it.shape.bounds()))
-            || ways.iter().any(|way| is_asked_for(Bounds::of(&way.points)))
-            || grounds.iter().any(|ground| is_asked_for(ground.shape.bounds()))
-            || points.places.iter().any(|place| extent.area.contains(place.at));
-        if !has_anything {
-            return Err(InputError::new("there is no building, street or ground inside the bounds"));
-        }
+        let grounds = grounds::of(&features, &points.props, waters, extent, findings);
         let houses = houses::of(outlines, &built, &points, findings);
         let Points { places, props, entrances, .. } = points;
-        Ok(Self { bounds, ways, indoors, fences, houses, grounds, places, props, entrances, built, crowding })
+        Self { bounds, ways, indoors, fences, houses, grounds, places, props, entrances, built, crowding }
+    }
+}
+
+/// Hands out ids that any JSON reader holds exactly.
+#[derive(Default)]
+struct Ids(FxHashSet<u64>);
+
+impl Ids {
+    /// The same in any import, unless another thing has had it from the same `seed`.
+    fn take(&mut self, seed: Rng) -> u64 {
+        let ids = (0..).map(|attempt| seed.with(attempt).bits() >> 12);
+        ids.into_iter().find(|&id| id != 0 && self.0.insert(id)).expect("there is no end to them")
     }
 }
 

@@ -1,6 +1,5 @@
 //! The outlines of buildings and of their parts, so that no ground is built on twice.
 
-use borough_space::document::InputError;
 use borough_space::{Bounds, Region, stored};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
@@ -9,12 +8,10 @@ use super::measures::Measures;
 use super::ridges::Ridges;
 use crate::basemap::envelope;
 use crate::import::guess::{BuildingType, Guess, is_a_building};
-use crate::import::read::{Feature, Form, Id};
+use crate::import::read::{Feature, Form, Id, Solid};
 use crate::import::tags::Tags;
-use crate::import::{Findings, MAX_BUILDINGS, shapes};
+use crate::import::{Findings, LONGEST_BUILDING, shapes};
 
-/// No building is longer than this many metres, so whatever is has a stray node.
-const LONGEST_BUILDING: f64 = 2000.0;
 /// Neighbours often overlap by a hair. That is left alone up to this many m², or this share of the smaller one.
 const HAIR: f64 = 1.0;
 const HAIR_SHARE: f64 = 0.02;
@@ -24,6 +21,8 @@ const REMNANT: f64 = 0.15;
 /// A building or a part of one, as it was mapped.
 pub(super) struct Outline<'a> {
     pub(super) id: &'a Id,
+    pub(super) key: u64,
+    pub(super) solid: Option<&'a Solid>,
     pub(super) tags: Tags,
     pub(super) shape: Region,
     pub(super) measures: Measures,
@@ -42,7 +41,7 @@ impl<'a> Outlines<'a> {
         guesses: &[Option<Guess>],
         bounds: Bounds,
         findings: &mut Findings,
-    ) -> Result<Self, InputError> {
+    ) -> Self {
         let (mut buildings, mut parts, ridges) = (Vec::new(), Vec::new(), Ridges::of(features));
         for (feature, guess) in features.iter().zip(guesses).filter(|(it, _)| it.form != Form::Point) {
             let (is_building, is_part) =
@@ -58,7 +57,14 @@ impl<'a> Outlines<'a> {
             };
             let mut outline = |shape: Region| {
                 let measures = ridges.added_to(Measures::of(&feature.id, &feature.tags, findings), &shape);
-                Outline { id: &feature.id, tags: feature.tags.clone(), shape, measures }
+                Outline {
+                    id: &feature.id,
+                    key: feature.key,
+                    solid: feature.solid.as_deref(),
+                    tags: feature.tags.clone(),
+                    shape,
+                    measures,
+                }
             };
             match (shape, guess) {
                 (Ok(shape), _) if is_part => parts.push(outline(shape)),
@@ -68,17 +74,12 @@ impl<'a> Outlines<'a> {
                 (Ok(_), _) => {}
                 (Err(cause), _) => findings.skip(&feature.id, cause),
             }
-            if buildings.len() > MAX_BUILDINGS {
-                return Err(InputError::new(
-                    "there are over 200,000 buildings, the most that a basemap holds; take a part with `borough-harness import --bounds W,S,E,N`",
-                ));
-            }
         }
-        Ok(Self { buildings: without_overlaps(buildings, findings), parts })
+        Self { buildings: without_overlaps(buildings, findings), parts }
     }
 }
 
-/// Where two stand on the same ground, it goes to the one with a mapped height, then to the taller, then to the larger.
+/// Where two stand on the same ground, it goes to a surveyed solid, then to the one with a mapped height, then to the taller, then to the larger.
 fn without_overlaps<'a>(
     mut buildings: Vec<(Outline<'a>, Guess)>,
     findings: &mut Findings,
@@ -103,7 +104,7 @@ fn without_overlaps<'a>(
         mended += 1;
         let claim = |(outline, guess): &(Outline<'_>, Guess), rival: &Region| {
             let top = outline.measures.about_floors().map(|floors| (floors * 10.0) as u32);
-            (has_the_outline_of(&outline.shape, rival), top, guess.area as u64)
+            (outline.solid.is_some(), has_the_outline_of(&outline.shape, rival), top, guess.area as u64)
         };
         let is_first_kept = claim(one, &other.0.shape) >= claim(other, &one.0.shape);
         let (keeper, loser) = if is_first_kept { (one, other) } else { (other, one) };
@@ -119,7 +120,7 @@ fn without_overlaps<'a>(
             }
         }
     }
-    findings.repairs.extend((mended > 0).then(|| format!("overlaps of buildings counted once: {mended}")));
+    findings.notes.extend((mended > 0).then(|| format!("overlaps of buildings counted once: {mended}")));
     buildings.into_iter().zip(is_gone).filter(|(_, is_gone)| !is_gone).map(|(building, _)| building).collect()
 }
 

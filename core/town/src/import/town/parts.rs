@@ -8,6 +8,7 @@ use super::measures::{FLOOR, Measures};
 use super::outlines::Outline;
 use super::palettes::{Palette, Swatch};
 use super::roofs::{self, OrientedBox};
+use super::surveyed::{self, Wing};
 use crate::import::shapes::{snapped, without, without_slivers};
 use crate::import::tags::Tags;
 use crate::layout::{Colours, Material, Part, PartKind, Roof, RoofShape, STOREY, Style, a_shade_of};
@@ -60,6 +61,7 @@ impl Composer<'_> {
         let Outline { shape: whole, tags, measures: own, .. } = self.outline;
         match self.style {
             Style::Underground => return Vec::new(),
+            _ if let Some(parts) = self.surveyed_parts() => return parts,
             Style::Church if mapped.is_empty() => return self.church(*own),
             _ if mapped.is_empty() => return vec![self.part(whole, tags, *own, self.roof, self.party_walls)],
             _ => {}
@@ -68,7 +70,7 @@ impl Composer<'_> {
         let highest =
             mapped.iter().filter_map(|it| Some(it.measures.top? - it.measures.rise.unwrap_or(0.0))).fold(0.0, f64::max);
         let storey = own.floors.map(|floors| highest / floors).filter(|storey| (2.5..5.0).contains(storey));
-        let mapped_part = |Outline { id, tags, shape, measures }: &Outline<'_>| {
+        let mapped_part = |Outline { id, tags, shape, measures, .. }: &Outline<'_>| {
             let measures = match (measures.floors, measures.top, storey) {
                 (None, None, _) => Measures { top: own.top, floors: own.floors, ..*measures },
                 (None, Some(top), Some(storey)) => Measures {
@@ -87,6 +89,36 @@ impl Composer<'_> {
         let mut parts: Vec<Storeyed> = mapped.iter().map(mapped_part).collect();
         parts.extend(self.remainder(*own, &parts.iter().map(|it| &it.part).collect::<Vec<&Part>>()));
         parts
+    }
+
+    /// One under each of its roofs, if it was surveyed in three dimensions.
+    fn surveyed_parts(&self) -> Option<Vec<Storeyed>> {
+        /// A roof that rises by less than this many metres is covered as a flat one is.
+        const PITCHED: f64 = 0.8;
+        let Outline { shape: whole, tags, measures: own, solid, .. } = self.outline;
+        let wings = surveyed::wings(solid.as_ref()?, whole);
+        let (count, highest) = (wings.len(), wings.iter().map(|wing| wing.height).fold(0.0, f64::max));
+        let part = |Wing { ground, eaves, rise, height, is_pitched, sheets }: Wing| {
+            let floors = own.floors.map(|floors| (floors * height / highest).round().max(1.0));
+            let roof = if is_pitched && rise > PITCHED { RoofShape::Skillion } else { RoofShape::Flat };
+            let measures = Measures {
+                top: Some(height + rise),
+                rise: Some(rise),
+                floors,
+                roof: Some(roof),
+                ..Measures::default()
+            };
+            let measures = if roof == RoofShape::Flat { Measures { top: Some(height), ..measures } } else { measures };
+            let mut own = self.part(&ground, tags, measures, roof, &[]);
+            own.part.base = own.part.base.min(eaves);
+            own.part.eaves = eaves;
+            own.part.roof = Roof::flat(own.part.roof.material);
+            if !sheets.is_empty() {
+                own.part.roof = Roof { shape: RoofShape::Surveyed, rise, sheets: Some(sheets.into()), ..own.part.roof };
+            }
+            if count == 1 { own } else { own.with(PartKind::Mapped(None), ground) }
+        };
+        (count > 0).then(|| wings.into_iter().map(part).collect())
     }
 
     /// What the mapped parts leave of the outline, and what lies under those that stand on its roof.

@@ -5,11 +5,13 @@ use glam::{DVec2, IVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::points::Points;
-use super::{junctions, kinds, label_of, materials, permissions};
+use super::{Ids, junctions, kinds, label_of, materials, permissions};
 use crate::basemap::{Traffic, Way};
 use crate::import::Findings;
-use crate::import::read::{Chain, Feature, Form};
-use crate::import::shapes::clip;
+use crate::import::chain::Chain;
+use crate::import::extent::Extent;
+use crate::import::read::{Feature, Form};
+use crate::import::shapes::{clip, snapped};
 use crate::import::tags::{Tags, length, number};
 use crate::layout::{Access, End, Permission, Structure, WayKind, position_id};
 
@@ -27,11 +29,11 @@ struct ClippedWay {
 }
 
 /// Those that are built, and those indoors.
-pub(super) fn of(features: &[Feature], points: &Points, bounds: Bounds, findings: &mut Findings) -> [Vec<Way>; 2] {
+pub(super) fn of(features: &[Feature], points: &Points, extent: &Extent, findings: &mut Findings) -> [Vec<Way>; 2] {
     let mut lines: Vec<(Way, bool, Chain)> = Vec::new();
     for feature in features.iter().filter(|feature| matches!(feature.form, Form::Line | Form::Loop)) {
         let Some((way, is_indoors)) = described(feature) else { continue };
-        if way.kind.is_street() && lacks_a_node(feature, bounds) {
+        if way.kind.is_street() && lacks_a_node(feature, extent.town) {
             findings.skip(&feature.id, "lacks a node inside the bounds, so a stretch of it is missing");
         }
         for chain in &feature.chains {
@@ -53,9 +55,9 @@ pub(super) fn of(features: &[Feature], points: &Points, bounds: Bounds, findings
     let loose = lines.iter_mut().filter(|(way, _, chain)| is_loose(way) && chain.nodes.is_empty());
     let joined = junctions::join(&mut loose.map(|(way, ..)| &mut way.points).collect::<Vec<_>>());
     findings
-        .repairs
+        .notes
         .extend((joined > 0).then(|| format!("streets joined where they meet without a shared point: {joined}")));
-    let stretches = lines.iter().flat_map(|(way, is_indoors, chain)| inside(way, *is_indoors, chain, bounds));
+    let stretches = lines.iter().flat_map(|(way, is_indoors, chain)| inside(way, *is_indoors, chain, extent));
     let stretches = without_repeats(stretches.collect());
     let mut uses = FxHashMap::<u64, NodeUse>::default();
     for stretch in stretches.iter().filter(|it| it.way.kind != WayKind::Stream) {
@@ -65,10 +67,12 @@ pub(super) fn of(features: &[Feature], points: &Points, bounds: Bounds, findings
             used.ends += u32::from(place == 0 || place == stretch.nodes.len() - 1);
         }
     }
-    let pieces = |is_indoors: bool| {
-        stretches.iter().filter(move |it| it.is_indoors == is_indoors).flat_map(|it| it.pieces(&uses, points))
-    };
-    [false, true].map(|is_indoors| pieces(is_indoors).collect())
+    let mut ids = Ids::default();
+    [false, true].map(|is_indoors| {
+        let own = stretches.iter().filter(|it| it.is_indoors == is_indoors);
+        let pieces = own.flat_map(|it| it.pieces(&uses, points, extent, &mut ids));
+        pieces.filter(|way| Bounds::of(&way.points).touches(extent.bounds)).collect()
+    })
 }
 
 /// How many ways have a node, and how many of those end there.
@@ -78,8 +82,8 @@ struct NodeUse {
     ends: u32,
 }
 
-/// All but its points, and whether it is indoors.
-fn described(Feature { id, tags, form, .. }: &Feature) -> Option<(Way, bool)> {
+/// All but its points, and whether it is indoors. Its id is the feature's key for now.
+fn described(Feature { id, key, tags, form, .. }: &Feature) -> Option<(Way, bool)> {
     let is_a_corridor = matches!(tags.text("highway"), "corridor" | "elevator");
     let kind = kinds::kind_of_way(tags).or(is_a_corridor.then_some(WayKind::Footway))?;
     let (usual, structure) = (kind.usual(), structure_of(tags, kind));
@@ -107,6 +111,7 @@ fn described(Feature { id, tags, form, .. }: &Feature) -> Option<(Way, bool)> {
         _ => 0,
     };
     let way = Way {
+        id: *key,
         kind,
         structure,
         label: label_of(id, tags),
@@ -198,12 +203,13 @@ fn speed_of(text: &str) -> Option<u8> {
 }
 
 /// `chain` has the nodes of the way's points, if the data has any.
-fn inside(way: &Way, is_indoors: bool, chain: &Chain, bounds: Bounds) -> Vec<ClippedWay> {
-    let line = &way.points;
+fn inside(way: &Way, is_indoors: bool, chain: &Chain, extent: &Extent) -> Vec<ClippedWay> {
+    let (line, own_places): (Vec<DVec2>, Vec<Option<usize>>) =
+        with_points_on_seams(&way.points, extent).into_iter().unzip();
     let node = |place: Option<usize>, point: DVec2| match place.and_then(|place| chain.nodes.get(place)) {
         Some(&id) => End { node: Rng::new(id as u64, Purpose::Ids).bits() >> 12, osm: Some(id), ..End::at(point) },
         // Without ids, lines join where they share a point; but a bridge or a tunnel does only at its ends.
-        None if way.layer != 0 && place.is_some_and(|place| place > 0 && place + 1 < line.len()) => {
+        None if way.layer != 0 && place.is_some_and(|place| place > 0 && place + 1 < way.points.len()) => {
             End { node: position_id(&[point, DVec2::splat(way.layer.into())]), ..End::at(point) }
         }
         None => End::at(point),
@@ -212,7 +218,8 @@ fn inside(way: &Way, is_indoors: bool, chain: &Chain, bounds: Bounds) -> Vec<Cli
         let [first, last] = [vertices[0].1, vertices[vertices.len() - 1].1];
         let is_cut = [first != Some(0) || chain.is_cut[0], last != Some(line.len() - 1) || chain.is_cut[1]];
         vertices.dedup_by_key(|(point, _)| *point);
-        let mut nodes: Vec<End> = vertices.iter().map(|&(point, place)| node(place, point)).collect();
+        let mut nodes: Vec<End> =
+            vertices.iter().map(|&(point, place)| node(place.and_then(|it| own_places[it]), point)).collect();
         nodes[0].is_cut = is_cut[0];
         nodes[vertices.len() - 1].is_cut |= is_cut[1];
         ClippedWay {
@@ -221,7 +228,25 @@ fn inside(way: &Way, is_indoors: bool, chain: &Chain, bounds: Bounds) -> Vec<Cli
             is_indoors,
         }
     };
-    clip(line, bounds).into_iter().map(|piece| stretch(piece.points.into_iter().zip(piece.places).collect())).collect()
+    clip(&line, extent.town)
+        .into_iter()
+        .map(|piece| stretch(piece.points.into_iter().zip(piece.places).collect()))
+        .collect()
+}
+
+/// Each point of a line with its place, and between them a point wherever it crosses a seam. Both patches find the same one.
+fn with_points_on_seams(line: &[DVec2], extent: &Extent) -> Vec<(DVec2, Option<usize>)> {
+    let mut points = vec![(line[0], Some(0))];
+    for (&[from, to], place) in line.array_windows().zip(1..) {
+        let seams = [0, 1].into_iter().flat_map(|axis| extent.seams[axis].iter().map(move |seam| (axis, seam)));
+        let shares = seams.map(|(axis, seam)| (seam - from[axis]) / (to - from)[axis]);
+        let mut shares: Vec<f64> = shares.filter(|&share| share > 0.0 && share < 1.0).collect();
+        shares.sort_by(f64::total_cmp);
+        let crossings = shares.into_iter().map(|share| snapped(from.lerp(to, share)));
+        points.extend(crossings.filter(|point| ![from, to].contains(point)).map(|point| (point, None)));
+        points.push((to, Some(place)));
+    }
+    points
 }
 
 /// Where two streets run between the same two nodes, only the greater stays, unless the other lets more people through.
@@ -256,8 +281,8 @@ fn without_repeats(stretches: Vec<ClippedWay>) -> Vec<ClippedWay> {
 }
 
 impl ClippedWay {
-    /// From each junction or barrier to the next.
-    fn pieces(&self, uses: &FxHashMap<u64, NodeUse>, known: &Points) -> Vec<Way> {
+    /// From each junction, barrier or seam to the next.
+    fn pieces(&self, uses: &FxHashMap<u64, NodeUse>, known: &Points, extent: &Extent, ids: &mut Ids) -> Vec<Way> {
         let last = self.nodes.len() - 1;
         let used = |place: usize| uses.get(&self.nodes[place].node).copied().unwrap_or_default();
         // A gate that is mapped on a junction closes the drive that ends there, and not the street that passes it.
@@ -267,8 +292,20 @@ impl ClippedWay {
             }
             _ => Access::ALL,
         };
-        let is_a_cut =
-            |&place: &usize| place == 0 || place == last || used(place).count > 1 || access_at(place) != Access::ALL;
+        let is_on_a_seam = |place: usize| (0..2).any(|axis| extent.seams[axis].contains(&self.way.points[place][axis]));
+        let is_a_cut = |&place: &usize| {
+            place == 0
+                || place == last
+                || used(place).count > 1
+                || access_at(place) != Access::ALL
+                || is_on_a_seam(place)
+        };
+        // A point that has no node is known by its place in the line, which no origin changes.
+        let name_of = |place: usize| match self.nodes[place] {
+            End { osm: Some(node), .. } => node as u64,
+            End { node, .. } if self.way.label.osm.is_some() || is_on_a_seam(place) => node,
+            _ => place as u64,
+        };
         let piece = |&[from, to]: &[usize; 2]| {
             let points = self.way.points[from..=to].to_vec();
             let ends = [from, to].map(|place| End { access: access_at(place), ..self.nodes[place] });
@@ -276,7 +313,8 @@ impl ClippedWay {
             let stations = std::iter::once(0.0).chain(alongs).zip(&points);
             let marked = stations.filter(|(_, point)| known.crossings.contains(&stored::centimetres(**point)));
             let crossings = marked.map(|(along, _)| (along * 100.0) as i32).collect();
-            Way { label: self.way.label.clone(), levels: Vec::new(), points, ends, crossings, ..self.way }
+            let id = ids.take(Rng::new(self.way.id, Purpose::Ids).with(name_of(from)).with(name_of(to)));
+            Way { id, label: self.way.label.clone(), levels: Vec::new(), points, ends, crossings, ..self.way }
         };
         (0..=last).filter(is_a_cut).collect::<Vec<usize>>().array_windows().map(piece).collect()
     }

@@ -39,6 +39,7 @@ impl Cladding {
                 PlateKind::Gable => ("gable", -plate.normal),
                 PlateKind::Ceiling => ("ceiling", DVec3::Y),
                 PlateKind::Underside => ("underside", DVec3::Y),
+                PlateKind::Model(_) => ("model", -plate.normal),
             };
             hulls.extend(zone.piece_of(plate, enclosure).map(|piece| Hull::new(&piece, depth * PLATE, panel(kind))));
         }

@@ -40,14 +40,17 @@ impl Zone {
     }
 
     pub(crate) fn piece_of(&self, plate: &Plate, enclosure: &Enclosure) -> Option<Polygon> {
+        if !plate.polygon.bounds().touches(self.bounds.grown(1.0)) {
+            return None;
+        }
         let solid = &enclosure.shell.solids[plate.solid];
         let to_blocks = match plate.kind {
-            PlateKind::Gable => to_its_blocks(plate.normal.xz()).extend(0.0).xzy(),
+            PlateKind::Gable | PlateKind::Model(_) => to_its_blocks(plate.normal.xz()).extend(0.0).xzy(),
             PlateKind::Roof => DVec3::Y * (solid.eaves.round() + 0.5 - solid.eaves),
             PlateKind::Ceiling => DVec3::Y * (solid.eaves.round() + 0.5 - Enclosure::ceiling_of(solid)),
             PlateKind::Underside => DVec3::Y * 0.9,
         };
-        plate.polygon.bounds().touches(self.bounds.grown(1.0)).then(|| self.cut(plate.polygon.clone(), to_blocks))?
+        self.cut(plate.polygon.clone(), to_blocks)
     }
 
     /// The part of a polygon that would lie in it if it were moved by `shift`.

@@ -1,5 +1,6 @@
 //! Drawing on the town from the bird's-eye view. Each finished stroke is one change of the planner's scenario.
 
+mod files;
 mod selection;
 mod snap;
 mod strokes;

@@ -137,7 +137,7 @@ impl Session {
                         district.area = Area::Polygon(corners);
                         self.change_district(Ok(district));
                     }
-                    (_, Some(mark)) => self.change_mark(Mark { points: corners, ..mark }),
+                    (_, Some(mark)) => self.change_mark(mark.with_points(corners)),
                     _ => {}
                 }
             }

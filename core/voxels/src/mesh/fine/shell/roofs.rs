@@ -29,6 +29,10 @@ pub(super) fn cover(site: Site<'_>, house: &House, zone: &Zone, facets: &mut Fac
             PlateKind::Roof => look.roof,
             PlateKind::Gable => look.wall,
             PlateKind::Underside => look.trim,
+            PlateKind::Model(colour) => {
+                facets.paints = [Some((look.wall.into(), colour)), None];
+                look.wall
+            }
             PlateKind::Ceiling => {
                 let quads = piece.quads().map(|quad| quad.map(|corner| site.local(corner)));
                 quads.for_each(|it| {

@@ -96,7 +96,7 @@ impl Map {
 
     /// A folder that has it as `map.osm`.
     pub fn saved(&self) -> Site {
-        let site = Site(tempfile::tempdir().unwrap());
+        let site = Site::empty();
         site.write("map.osm", &self.to_xml());
         site
     }
@@ -114,6 +114,23 @@ impl Map {
 pub struct Site(TempDir);
 
 impl Site {
+    pub fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// What a command says when it refuses its input.
+    pub fn refusal(&self, arguments: &str) -> String {
+        let outcome = run_in(self.path(), arguments);
+        assert_eq!(outcome.code, 2, "{arguments}: {}", outcome.stderr);
+        outcome.stderr
+    }
+
+    /// Leaves the first six tenths of a file.
+    pub fn cut_off(&self, name: &str) {
+        let bytes = std::fs::read(self.path().join(name)).unwrap();
+        std::fs::write(self.path().join(name), &bytes[..bytes.len() * 6 / 10]).unwrap();
+    }
+
     pub fn path(&self) -> &Path {
         self.0.path()
     }

@@ -30,11 +30,11 @@ async function play() {
   const copy = new OffscreenCanvas(80, 50).getContext("2d");
   copy.drawImage(canvas, 0, 0, 80, 50);
   const colours = new Set(new Uint32Array(copy.getImageData(0, 0, 80, 50).data.buffer)).size;
-  report({ colours, isSaved: Object.keys(localStorage).some((key) => key.includes("/worlds/")) });
+  report({ colours, isSaved: boroughStorage.keys().some((key) => key.includes("/worlds/")) });
 }
 
 test("Firefox draws the city, walks in it and saves", { timeout: 240_000 }, async (context) => {
-  const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+  const types = { ".html": "text/html", ".js": "text/javascript", ".gzip": "application/gzip" };
   const server = createServer(async (request, response) => {
     const name = basename(request.url) || "index.html";
     if (!request.url.startsWith("/")) return response.writeHead(404).end();

@@ -1,22 +1,32 @@
 // The browser build, played in Chromium. SITE is the folder that scripts/web makes.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, readdirSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { after, test } from "node:test";
-import { gzipSync } from "node:zlib";
 import { PNG } from "pngjs";
 import { errorsOf, launch } from "./chromium.mjs";
 
 const files = new Map(readdirSync(process.env.SITE).map((name) => [`/${name}`, readFileSync(join(process.env.SITE, name))]));
 const town = readFileSync(new URL("../snapshots/towns/riverside-1.basemap", import.meta.url));
 files.set("/riverside.basemap", town);
-const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
-const server = createServer(({ url }, response) => {
+const types = { ".html": "text/html", ".js": "text/javascript" };
+/** The bytes that have been sent of each file. */
+const sent = new Map();
+const server = createServer(({ url, headers }, response) => {
   const name = url === "/" ? "/index.html" : url;
-  response.writeHead(files.has(name) ? 200 : 404, { "content-type": types[extname(name)] ?? "text/plain" }).end(files.get(name));
+  const [file, type] = [files.get(name), { "content-type": types[extname(name)] ?? "text/plain" }];
+  if (!file) return response.writeHead(404).end();
+  // Some servers ignore ranges.
+  const [, start, last] = (!name.includes("whole") && /bytes=(\d+)-(\d+)/.exec(headers.range)) || [];
+  const body = start ? file.subarray(Number(start), Number(last) + 1) : file;
+  sent.set(name, (sent.get(name) ?? 0) + body.length);
+  const range = start && { "content-range": `bytes ${start}-${Number(start) + body.length - 1}/${file.length}` };
+  response.writeHead(start ? 206 : 200, { ...type, ...range }).end(body);
 });
 await once(server.listen(0, "127.0.0.1"), "listening");
 const home = `http://127.0.0.1:${server.address().port}/`;
@@ -51,7 +61,24 @@ async function enter(page) {
 /** Both at once, so that no slow frame comes between them and takes the button for held. */
 const click = (page) => Promise.all([page.mouse.down(), page.mouse.up()]);
 
-const stored = (page, text) => page.waitForFunction((text) => Object.values(localStorage).some((it) => it.includes(text)), text, { polling: 100 });
+/** Each key and text that the browser's database holds. */
+const texts = (page) => page.evaluate(async () => {
+  const { answerTo, openDatabase } = await import("./database.js");
+  const store = (await openDatabase("borough-worlds", "texts")).read();
+  const [keys, values] = await Promise.all([answerTo(store.getAllKeys()), answerTo(store.getAll())]);
+  return keys.map((key, index) => [key, values[index]]);
+});
+
+async function until(isDone) {
+  for (let tries = 1200; !(await isDone()); tries--) {
+    assert.ok(tries > 0, `it never came to ${isDone}`);
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
+}
+
+const stored = (page, text) => until(async () => (await texts(page)).some(([, it]) => it.includes(text)));
+
+const worlds = async (page) => (await texts(page)).filter(([key]) => key.includes("/worlds/")).map(([, text]) => JSON.parse(text));
 
 /** Opens the planner's panel of a window of 1280 x 720, and waits until it has been drawn. */
 async function openThePlanner(page) {
@@ -96,10 +123,12 @@ async function assertShowsAStreet(page) {
   assert.ok(sky > 0.03 && leaves > 0.01 && asphalt > 0.05, `${sky} sky, ${leaves} leaves, ${asphalt} asphalt`);
 }
 
-test("the download is at most 4 MB", () => {
-  const bytes = [...files.values()].reduce((sum, file) => sum + gzipSync(file).length, 0);
-  console.log(`${bytes} bytes with gzip`);
-  assert.ok(bytes <= 4e6);
+test("the first download is under 5 MB, from a server that compresses nothing", async (context) => {
+  const [page] = await visit(context, "#scenario=flat");
+  await titled(page, /holding/);
+  const bytes = [...sent.values()].reduce((sum, count) => sum + count);
+  console.log(`${bytes} bytes`);
+  assert.ok(bytes < 5e6 && !sent.has("/importer.gzip"));
 });
 
 test("it draws the city, walks, breaks a block, and finds it still broken after a reload", async (context) => {
@@ -176,6 +205,8 @@ test("a full store is reported, and written once there is room", async (context)
   const [page] = await visit(context, "#scenario=flat&at=0,0&look=0,-90");
   await stored(page, "header");
   await page.evaluate(() => {
+    globalThis.put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = () => { throw new DOMException("full", "QuotaExceededError"); };
     for (let size = 1 << 22, count = 0; size >= 1; ) {
       try { localStorage.setItem(`filler${count++}`, "x".repeat(size)); } catch { size >>= 1; }
     }
@@ -183,7 +214,7 @@ test("a full store is reported, and written once there is room", async (context)
   await enter(page);
   await click(page);
   await titled(page, /not saved/);
-  await page.evaluate(() => Object.keys(localStorage).filter((key) => key.startsWith("filler")).forEach((key) => localStorage.removeItem(key)));
+  await page.evaluate(() => void (IDBObjectStore.prototype.put = globalThis.put));
   await stored(page, '\\"air\\"');
 });
 
@@ -225,6 +256,92 @@ test("a dropped town keeps the link under any name, and a damaged one replaces n
   await titled(page, /walk 2\d,\d+,\d /);
 });
 
+const riverside = new URL("../snapshots/towns/riverside.osm", import.meta.url).pathname;
+
+/** The file that the harness writes into an empty folder, after `prepare` has put its own there. */
+function madeBy(command, name, prepare = () => {}) {
+  const folder = mkdtempSync(join(tmpdir(), "borough-"));
+  prepare(folder);
+  execFileSync(process.env.HARNESS, [...command, "--out", name], { cwd: folder, stdio: "ignore" });
+  const bytes = readFileSync(join(folder, name));
+  rmSync(folder, { recursive: true });
+  return bytes;
+}
+
+test("a map that is dropped is imported in a worker and kept, and so is a GeoPackage", async (context) => {
+  const [page, errors] = await visit(context, "#scenario=flat");
+  await titled(page, /holding/);
+  const exported = madeBy(["export", "--basemap", riverside], "council.gpkg");
+  for (const [name, bytes] of [["riverside.osm", readFileSync(riverside)], ["council.gpkg", exported]]) {
+    await drop(page, name, bytes);
+    await page.waitForURL(new RegExp(`basemap=${name.split(".")[0]}`));
+    await page.reload();
+    await titled(page, /holding/);
+  }
+  assert.deepEqual(errors, []);
+});
+
+test("an import can be cancelled, and a file that is refused says why", async (context) => {
+  const [page] = await visit(context, "#scenario=flat");
+  await titled(page, /holding/);
+  await drop(page, "riverside.osm", readFileSync(riverside));
+  await page.evaluate(() => document.querySelector("#importing button").click());
+  const refusal = page.waitForEvent("dialog").then((dialog) => dialog.accept().then(() => dialog.message()));
+  await drop(page, "site.dwg", Buffer.from("AC1032\0\0\0\0\0\0"));
+  assert.match(await refusal, /site.dwg was not opened.*DXF/s);
+  assert.doesNotMatch(page.url(), /basemap/);
+});
+
+test("a site's boundary that is dropped on a town is drawn in it", async (context) => {
+  const [page, errors] = await visit(context, "#basemap=riverside.basemap");
+  await titled(page, /holding/);
+  const [latitude, longitude] = JSON.parse(await page.evaluate(() => boroughPlace)).origin;
+  const ring = [[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]].map(([east, north]) => [longitude + east / 1000, latitude + north / 1000]);
+  await drop(page, "Mill field.geojson", Buffer.from(JSON.stringify({ type: "Polygon", coordinates: [ring] })));
+  await page.waitForURL(/Mill.{1,3}field/);
+  assert.deepEqual(errors, []);
+});
+
+test("a city is fetched by ranges, and whole from a server that ignores them", async (context) => {
+  // A street with a house every 40 m, in each of 100 rows of 6 km.
+  const feature = (properties, type, coordinates) => ({ type: "Feature", properties, geometry: { type, coordinates } });
+  const features = Array.from({ length: 100 }, (_, row) => row * 0.0006).flatMap((y) => [
+    feature({ highway: "residential", name: `Row ${Math.round(y / 0.0006)}` }, "LineString", [[0, y], [0.054, y]]),
+    ...Array.from({ length: 150 }, (_, house) => house * 0.00036).map((x) =>
+      feature({ building: "house" }, "Polygon", [[[0, 1], [1, 1], [1, 2], [0, 2], [0, 1]].map(([east, north]) => [x + east * 1e-4, y + north * 1e-4])])),
+  ]);
+  const write = (folder) => writeFileSync(join(folder, "city.geojson"), JSON.stringify({ type: "FeatureCollection", features }));
+  const city = madeBy(["import", "city.geojson"], "city.basemap", write);
+  for (const name of ["city.basemap", "whole.basemap"]) {
+    files.set(`/${name}`, city);
+    const [page, errors] = await visit(context, `#basemap=${name}`);
+    await enter(page);
+    assert.equal(sent.get(`/${name}`) < city.length / 2, name === "city.basemap", `${sent.get(`/${name}`)} of ${city.length} bytes`);
+    await page.keyboard.press("g");
+    await titled(page, /find/);
+    await page.waitForTimeout(2000);
+    await page.keyboard.type("Row 97");
+    await page.keyboard.press("Enter");
+    await titled(page, /walk -?\d+,\d+,-3\d{3}/);
+    assert.deepEqual(errors, []);
+    await page.close();
+  }
+});
+
+test("a world that release 2 left in localStorage is carried over", async (context) => {
+  const [page] = await visit(context, "#scenario=flat&at=0,0&look=0,-90");
+  await enter(page);
+  await click(page);
+  await stored(page, '\\"air\\"');
+  const saved = await texts(page);
+  const [other] = await visit(context, "borough.js");
+  await other.evaluate((saved) => saved.forEach(([key, text]) => (localStorage[key] = text)), saved);
+  await other.goto(`${home}#scenario=flat&at=0,0&look=0,-90`);
+  await titled(other, /dirt at/);
+  await stored(other, '\\"air\\"');
+  await other.waitForFunction(() => Object.keys(localStorage).every((key) => !key.includes("/worlds/")));
+});
+
 /** Another tab of the same browser. */
 async function tab(browserContext, fragment) {
   const page = await browserContext.newPage();
@@ -233,8 +350,6 @@ async function tab(browserContext, fragment) {
   await page.goto(home + fragment);
   return page;
 }
-
-const worlds = (page) => page.evaluate(() => Object.entries(localStorage).filter(([key]) => key.includes("/worlds/")).map(([, text]) => JSON.parse(text)));
 
 test("two tabs of one world keep each other's edits, even if one is closed at once", async (context) => {
   const shared = await browser.newContext({ viewport: { width: 800, height: 500 } });
@@ -311,8 +426,7 @@ test("a box that is filled again after a break stays filled, though another tab 
   await first.keyboard.press("Escape");
   await titled(first, /walk/);
   await first.keyboard.press("r");
-  const endsWith = (block) => Object.entries(localStorage).some(([key, text]) => key.includes("/worlds/") && JSON.parse(JSON.parse(text).chunks[0][2]).at(-1).block === block);
-  await first.waitForFunction(endsWith, filled, { polling: 100 });
+  await until(async () => (await edits()).at(-1) === filled);
   assert.deepEqual(await edits(), ["air", "air", filled]);
 });
 
@@ -350,7 +464,7 @@ test("a link shows what it names in the world that has it, and destroys nothing"
   await page.goto("about:blank");
   for (const [fragment, side] of [["#scenario=flat", "a"], [changed, "b"]]) {
     const other = await tab(shared, fragment);
-    await other.waitForFunction((side) => Object.values(localStorage).some((it) => it.includes(`\\"shown\\":\\"${side}`)), side, { polling: 100 });
+    await stored(other, `\\"shown\\":\\"${side}`);
     const [world, ...more] = await worlds(other);
     const { a, b } = JSON.parse(world.notes.planner);
     assert.deepEqual([a.scenario.includes("diagonals"), b.scenario.includes("diagonals"), more], [false, true, []]);
@@ -361,11 +475,12 @@ test("a link shows what it names in the world that has it, and destroys nothing"
 test("a damaged save is set aside, and lost graphics are reported after saving", async (context) => {
   const [page] = await visit(context, "#scenario=flat");
   await stored(page, "header");
+  const [key] = (await texts(page)).find(([key]) => key.includes("/worlds/"));
   await page.goto(`${home}borough.js`);
-  await page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("/worlds/")).forEach((key) => (localStorage[key] = "{torn")));
+  await page.evaluate((key) => (localStorage[key] = "{torn"), key);
   await page.goto(`${home}#scenario=flat`);
   await titled(page, /holding/);
-  assert.ok(await page.evaluate(() => Object.entries(localStorage).some(([key, text]) => key.includes("/damaged/") && text === "{torn")));
+  await until(async () => (await texts(page)).some(([key, text]) => key.includes("/damaged/") && text === "{torn"));
   await page.evaluate(() => document.getElementById("game").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext());
   await page.locator("#cover.stopped").waitFor();
   assert.match(await page.locator("#message").innerText(), /graphics[^]*saved/);

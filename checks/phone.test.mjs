@@ -19,10 +19,11 @@ writeFileSync(join(folder, "a.toml"), `name = "Today"\n${today}`);
 writeFileSync(join(folder, "b.toml"), `name = "A tower"\n${today}[[building]]\npolygon = [[100, 20], [118, 20], [118, 45], [100, 45]]\nfloors = 14\n`);
 execFileSync(process.env.HARNESS, ["publish", "a.toml", "b.toml", "--out", "tour", "--web", process.env.SITE], { cwd: folder });
 
-const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+const types = { ".html": "text/html", ".js": "text/javascript" };
 const server = createServer(({ url }, response) => {
   const [, site, name] = url.split("/");
-  const path = join(site === "tour" ? join(folder, site) : process.env.SITE, name || "index.html");
+  const from = site === "tour" ? join(folder, site) : name?.endsWith(".basemap") ? folder : process.env.SITE;
+  const path = join(from, name || "index.html");
   if (!existsSync(path)) return response.writeHead(404).end();
   response.writeHead(200, { "content-type": types[extname(path)] ?? "text/plain" }).end(readFileSync(path));
 });
@@ -131,5 +132,20 @@ test("in the game, fingers close the help, look, build, pinch the map and draw a
   await tap(38, 32);
   await state(/drawing/);
   assert.equal(page.url().split("&at=")[0], link);
+  assert.deepEqual(errors, []);
+});
+
+test("a phone's keyboard types into the game, and may correct its own guesses", async (context) => {
+  const { page, errors, state } = await phone(context, "game/#basemap=riverside.basemap", "view_distance_m = 48\nfar_view_m = 0\nhelp_at_start = false");
+  await state(/^(?!.*loading).*holding/);
+  await page.locator("#game").press("g");
+  await page.waitForFunction(() => document.activeElement.id === "keyboard");
+  // Such a keyboard sends text, and no keys.
+  await page.keyboard.insertText("rill schol");
+  await page.locator("#keyboard").evaluate((field) => field.setSelectionRange(field.value.length - 5, field.value.length));
+  await page.keyboard.insertText("school");
+  await page.waitForTimeout(2000);
+  await page.keyboard.press("Enter");
+  await state(/walk 1[4-9]\d,\d+,\d+/);
   assert.deepEqual(errors, []);
 });

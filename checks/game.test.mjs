@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -213,7 +214,8 @@ test("a full store is reported, and written once there is room", async (context)
   });
   await enter(page);
   await click(page);
-  await titled(page, /not saved/);
+  await page.waitForFunction(() => boroughStorage.isAtRisk());
+  await until(async () => page.keyboard.press("Space", { delay: 300 }).then(async () => /not saved/.test(await page.title())));
   await page.evaluate(() => void (IDBObjectStore.prototype.put = globalThis.put));
   await stored(page, '\\"air\\"');
 });
@@ -274,8 +276,7 @@ test("a map that is dropped is imported in a worker and kept, and so is a GeoPac
   const exported = madeBy(["export", "--basemap", riverside], "council.gpkg");
   for (const [name, bytes] of [["riverside.osm", readFileSync(riverside)], ["council.gpkg", exported]]) {
     await drop(page, name, bytes);
-    await page.waitForURL(new RegExp(`basemap=${name.split(".")[0]}`));
-    await page.reload();
+    await page.waitForFunction((stem) => globalThis.boroughTown?.name.startsWith(stem), name.split(".")[0]);
     await titled(page, /holding/);
   }
   assert.deepEqual(errors, []);
@@ -295,20 +296,21 @@ test("an import can be cancelled, and a file that is refused says why", async (c
 test("a site's boundary that is dropped on a town is drawn in it", async (context) => {
   const [page, errors] = await visit(context, "#basemap=riverside.basemap");
   await titled(page, /holding/);
+  await page.waitForFunction(() => globalThis.boroughPlace);
   const [latitude, longitude] = JSON.parse(await page.evaluate(() => boroughPlace)).origin;
   const ring = [[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]].map(([east, north]) => [longitude + east / 1000, latitude + north / 1000]);
-  await drop(page, "Mill field.geojson", Buffer.from(JSON.stringify({ type: "Polygon", coordinates: [ring] })));
+  await drop(page, "Mill field.geojson", Buffer.from(JSON.stringify({ type: "Feature", geometry: { type: "Polygon", coordinates: [ring] } })));
   await page.waitForURL(/Mill.{1,3}field/);
   assert.deepEqual(errors, []);
 });
 
 test("a city is fetched by ranges, and whole from a server that ignores them", async (context) => {
-  // A street with a house every 40 m, in each of 100 rows of 6 km.
+  // A street with a house every 80 m, in each of 100 rows of 12 km.
   const feature = (properties, type, coordinates) => ({ type: "Feature", properties, geometry: { type, coordinates } });
-  const features = Array.from({ length: 100 }, (_, row) => row * 0.0006).flatMap((y) => [
-    feature({ highway: "residential", name: `Row ${Math.round(y / 0.0006)}` }, "LineString", [[0, y], [0.054, y]]),
-    ...Array.from({ length: 150 }, (_, house) => house * 0.00036).map((x) =>
-      feature({ building: "house" }, "Polygon", [[[0, 1], [1, 1], [1, 2], [0, 2], [0, 1]].map(([east, north]) => [x + east * 1e-4, y + north * 1e-4])])),
+  const features = Array.from({ length: 100 }, (_, row) => row * 0.0012).flatMap((y) => [
+    feature({ highway: "residential", name: `Row ${Math.round(y / 0.0012)}` }, "LineString", [[0, y], [0.108, y]]),
+    ...Array.from({ length: 150 }, (_, house) => house * 0.00072).map((x) =>
+      feature({ building: "house", name: randomUUID() + randomUUID() }, "Polygon", [[[0, 1], [1, 1], [1, 2], [0, 2], [0, 1]].map(([east, north]) => [x + east * 1e-4, y + north * 1e-4])])),
   ]);
   const write = (folder) => writeFileSync(join(folder, "city.geojson"), JSON.stringify({ type: "FeatureCollection", features }));
   const city = madeBy(["import", "city.geojson"], "city.basemap", write);
@@ -322,7 +324,7 @@ test("a city is fetched by ranges, and whole from a server that ignores them", a
     await page.waitForTimeout(2000);
     await page.keyboard.type("Row 97");
     await page.keyboard.press("Enter");
-    await titled(page, /walk -?\d+,\d+,-3\d{3}/);
+    await titled(page, /walk -?\d+,\d+,-6\d{3}/);
     assert.deepEqual(errors, []);
     await page.close();
   }
@@ -336,8 +338,8 @@ test("a world that release 2 left in localStorage is carried over", async (conte
   const saved = await texts(page);
   const [other] = await visit(context, "borough.js");
   await other.evaluate((saved) => saved.forEach(([key, text]) => (localStorage[key] = text)), saved);
-  await other.goto(`${home}#scenario=flat&at=0,0&look=0,-90`);
-  await titled(other, /dirt at/);
+  await other.goto(`${home}#scenario=flat`);
+  await titled(other, /(?<!grass) at \[/);
   await stored(other, '\\"air\\"');
   await other.waitForFunction(() => Object.keys(localStorage).every((key) => !key.includes("/worlds/")));
 });

@@ -7,6 +7,8 @@ import { answerTo, openDatabase } from "./database.js";
 const KEPT_HERE = /^borough\/(worlds|damaged|scenarios|pictures)\//;
 /** Milliseconds after which a write that failed is tried again. */
 const RETRY = 2000;
+/** Milliseconds for which the game shows a notice. */
+const NOTICE = 6000;
 
 /** Gives what a function gives, or `undefined` where the browser allows no `localStorage` or that is full. */
 function locally(use) {
@@ -26,6 +28,7 @@ export async function openStorage(tell) {
   /** The keys whose texts are neither in IndexedDB nor in `localStorage`. */
   const atRisk = new Set();
   let isFailing = !database;
+  let toldAt = -Infinity;
 
   async function write(key) {
     const text = texts.get(key);
@@ -35,7 +38,10 @@ export async function openStorage(tell) {
       if (texts.get(key) === text) atRisk.delete(key);
       locally(local => local.getItem(key) === text && local.removeItem(key));
     } catch {
-      if (!isFailing && atRisk.has(key)) tell("This world is not saved: this browser's storage is full.");
+      if (atRisk.has(key) && performance.now() > toldAt + NOTICE) {
+        toldAt = performance.now();
+        tell("This world is not saved: this browser's storage is full. Saving is tried again.");
+      }
       isFailing = true;
       if (database) setTimeout(() => texts.get(key) === text && write(key), RETRY);
     }

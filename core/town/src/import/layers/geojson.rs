@@ -23,6 +23,7 @@ pub(super) fn open(disk: &Disk, path: &Path, most: u64) -> Result<Layer, InputEr
     let rows: Vec<Row> = match file.get_mut("features").map(Value::take) {
         Some(Value::Array(features)) => features.into_iter().map(row_of).collect(),
         _ if file.get("geometry").is_some() => vec![row_of(file)],
+        _ if file.get("coordinates").is_some() => vec![row_of(serde_json::json!({ "geometry": file }))],
         _ => return Err(InputError::new("expected a GeoJSON FeatureCollection")),
     };
     let first = rows.iter().flat_map(|row| row.shapes.iter().flatten()).find_map(|shape| shape.points().next());

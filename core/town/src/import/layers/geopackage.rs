@@ -36,7 +36,7 @@ pub(super) fn open(disk: &Disk, path: &Path) -> Result<Vec<Layer>, InputError> {
             (None, None) => Err(no_crs("it names no coordinate system")),
         };
         let query = format!("SELECT * FROM \"{}\"", name.replace('"', "\"\""));
-        let columns: Vec<String> = database.prepare(&query)?.column_names().into_iter().map(str::to_owned).collect();
+        let columns: Vec<String> = database.prepare(&query)?.column_names().map(str::to_owned).collect();
         let (database, names) = (database.clone(), columns.clone());
         let rows = Box::new(move |visit: Visit<'_>| read_rows(&database, &query, &names, &shapes, visit));
         Ok(Layer { title: format!("{}, layer {name}", path.display()), name, crs, columns, rows })

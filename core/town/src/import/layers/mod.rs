@@ -56,6 +56,7 @@ pub(crate) struct Row {
 }
 
 type Visit<'a> = &'a mut dyn FnMut(Row) -> Result<(), InputError>;
+type Rows = Box<dyn FnOnce(Visit<'_>) -> Result<(), InputError>>;
 
 pub(crate) struct Layer {
     pub(crate) name: String,
@@ -64,7 +65,7 @@ pub(crate) struct Layer {
     /// Or else why it has none that can be used.
     pub(crate) crs: Result<Crs, InputError>,
     pub(crate) columns: Vec<String>,
-    rows: Box<dyn FnOnce(Visit<'_>) -> Result<(), InputError>>,
+    rows: Rows,
 }
 
 impl Layer {

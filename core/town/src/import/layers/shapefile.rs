@@ -142,12 +142,14 @@ fn faces(patches: &[Patch]) -> Vec<Shape> {
     let mut faces: Vec<Vec<Vec<DVec3>>> = Vec::new();
     for patch in patches {
         let points: Vec<DVec3> = patch.points().iter().map(raised).collect();
-        let triangles = points.array_windows().enumerate();
+        let triangles = points.array_windows();
         match (patch, faces.last_mut()) {
             (Patch::TriangleStrip(_), _) => faces.extend(
-                triangles.map(|(place, &[a, b, c])| vec![if place % 2 == 0 { vec![a, b, c] } else { vec![b, a, c] }]),
+                triangles
+                    .enumerate()
+                    .map(|(place, &[a, b, c])| vec![if place % 2 == 0 { vec![a, b, c] } else { vec![b, a, c] }]),
             ),
-            (Patch::TriangleFan(_), _) => faces.extend(triangles.map(|(_, &[_, b, c])| vec![vec![points[0], b, c]])),
+            (Patch::TriangleFan(_), _) => faces.extend(triangles.map(|&[_, b, c]| vec![vec![points[0], b, c]])),
             (Patch::InnerRing(_), Some(face)) => face.push(points),
             _ => faces.push(vec![points]),
         }

@@ -76,8 +76,11 @@ fn check_size(triangles: &[Triangle]) -> Result<(), InputError> {
     Err(InputError::new(cause))
 }
 
+/// A triangle as the numbers of its corners, and its colour.
+type Numbered = ([u32; 3], [u8; 3]);
+
 /// Its points in millimetres, and its triangles. Where those are too many, the corners within ever larger cubes become one.
-fn thinned(triangles: &[Triangle], notes: &mut Vec<String>) -> (Vec<IVec3>, Vec<([u32; 3], [u8; 3])>) {
+fn thinned(triangles: &[Triangle], notes: &mut Vec<String>) -> (Vec<IVec3>, Vec<Numbered>) {
     let mut side = 1;
     loop {
         let (mut points, mut numbers, mut seen) = (Vec::new(), FxHashMap::default(), FxHashSet::default());

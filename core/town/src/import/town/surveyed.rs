@@ -75,7 +75,8 @@ fn wing(roofs: &[Roof], base: i32, footprint: &Region, is_alone: bool) -> Option
         false => shapes::shared(&shapes::without_holes_under(SMALLEST_WING, &covered), footprint)?,
     };
     // Corners are rounded to centimetres, so a strip of one is no overhang.
-    let overhangs = main.ground.area() - ground.area() > 0.01 * ground.sides().map(Segment::length).sum::<f64>();
+    let beyond = main.ground.area() - main.ground.shared_area(&ground);
+    let overhangs = beyond > 0.01 * ground.sides().map(Segment::length).sum::<f64>();
     let is_plain = main.highest - main.lowest <= LIP && !overhangs;
     let eaves = if is_plain { main.lowest } else { main.lowest - LIP };
     let shaped = &roofs[usize::from(is_plain)..];

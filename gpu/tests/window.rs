@@ -14,10 +14,10 @@ use borough_core::{Block, Folder, Loading, Setup, Trace, World};
 const PAPER: [u8; 3] = [37, 28, 24];
 /// Where the inventory has water, the menu has the minimap's box, and the planner's panel has the most `streets.diagonals`.
 const WATER: [usize; 2] = [311, 334];
-const MINIMAP: [usize; 2] = [660, 278];
+const MINIMAP: [usize; 2] = [660, 264];
 const DIAGONALS: [usize; 2] = [1176, 489];
 /// The menu's button for the list of worlds; and in that list, the button for a new town and the second picture.
-const WORLDS: [usize; 2] = [495, 63];
+const WORLDS: [usize; 2] = [491, 49];
 const GENERATE: [usize; 2] = [887, 316];
 const SECOND_WORLD: [usize; 2] = [620, 428];
 

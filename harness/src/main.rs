@@ -17,6 +17,7 @@ mod replay;
 mod report;
 mod study;
 mod sun;
+mod traffic;
 mod travel;
 
 use std::io::{BufWriter, Write};
@@ -79,8 +80,10 @@ enum Command {
     Measure(area::Where),
     /// Counts the hours of direct sun on the ground and on facades in a disc [default radius: 600] or a district
     Sun(sun::Options),
-    /// Gives the minutes on foot between every two points of a table
+    /// Gives the minutes between every two points of a table: on foot, by bicycle, by car or by public transport
     Travel(travel::Options),
+    /// Models the cars and bicycles of a day in a disc [default radius: 600] or a district
+    Traffic(traffic::Options),
     /// Measures scenarios side by side over several seeds, and can make a page of it
     Compare(compare::Options),
     /// Measures every combination of some values, into a CSV file or a page
@@ -112,6 +115,7 @@ fn run(command: &Command, flags: &WorldFlags, report: &mut Report<'_>) -> Result
         Command::Measure(options) => measure::run(options, flags, report),
         Command::Sun(options) => sun::run(options, flags, report),
         Command::Travel(options) => travel::run(options, flags, report),
+        Command::Traffic(options) => traffic::run(options, flags, report),
         Command::Compare(options) => compare::run(options, flags, report),
         Command::Sweep(options) => sweep::run(options, flags, report),
         Command::Publish(options) => publish::run(options, flags, report),

@@ -4,6 +4,7 @@ use std::fmt;
 
 use borough_core::cli::parse_number;
 use borough_core::space::MAX_HEIGHT;
+use borough_core::study::measure::TravelMode;
 use borough_core::{Bounds, MegachunkPlan, Plot, Use, WORLD_REACH};
 use glam::{DVec2, DVec3};
 use ratatui::layout::{Position, Rect};
@@ -17,7 +18,7 @@ pub struct Options {
     /// The map, or a slice at one x, y or z
     #[arg(long, global = true, value_enum, default_value_t = Kind::Map)]
     pub view: Kind,
-    /// What the map shows: surface, height, octave-N, octaves, biome, cells, streets, graph, lots, floors, walk, sun
+    /// What the map shows: surface, height, octave-N, octaves, biome, cells, streets, graph, lots, floors, walk, sun, and reach-walk, -cycle, -car and -transit
     #[arg(long, global = true, value_name = "NAME", default_value = "surface", value_parser = Layer::parse)]
     pub layer: Layer,
     /// Shows the graph layer, and lists the walk from a home to a shop, school, clinic or park [default: the longest]
@@ -71,6 +72,8 @@ pub enum Layer {
     Walk,
     /// Hours of it on the ground at the equinox.
     Sun,
+    /// Minutes from the cursor by a mode, over some kilometres.
+    Reach(TravelMode),
     /// A pass of jump flooding.
     Flood(usize),
     /// The neighbourhood at the cursor, after so many steps of its making.
@@ -78,7 +81,7 @@ pub enum Layer {
 }
 
 impl Layer {
-    const NAMED: [(&str, Self); 11] = [
+    const NAMED: [(&str, Self); 15] = [
         ("surface", Self::Surface),
         ("streets", Self::Streets),
         ("lots", Self::Lots),
@@ -90,6 +93,10 @@ impl Layer {
         ("biome", Self::Biome),
         ("height", Self::Height),
         ("octaves", Self::Octaves),
+        ("reach-walk", Self::Reach(TravelMode::Walk)),
+        ("reach-cycle", Self::Reach(TravelMode::Cycle)),
+        ("reach-car", Self::Reach(TravelMode::Car)),
+        ("reach-transit", Self::Reach(TravelMode::Transit)),
     ];
 
     fn parse(name: &str) -> Result<Self, &'static str> {
@@ -97,7 +104,7 @@ impl Layer {
         let octave = name.strip_prefix("octave-").and_then(|number| number.parse().ok()).filter(|&number| number > 0);
         let named = Self::NAMED.iter().find(|(known, _)| *known == name).map(|(_, layer)| *layer);
         named.or(octave.map(Self::Octave)).ok_or(
-            "expected surface, height, octave-N (from 1), octaves, biome, cells, streets, graph, lots, floors, walk or sun",
+            "expected surface, height, octave-N (from 1), octaves, biome, cells, streets, graph, lots, floors, walk, sun, reach-walk, reach-cycle, reach-car or reach-transit",
         )
     }
 

@@ -116,7 +116,7 @@ impl Download<'_> {
                 Edges::around(self.centre, reach).map_err(|error| error.within("--around"))?.to_array();
             let area = format!("{south:.7},{west:.7},{north:.7},{east:.7}");
             let query = format!(
-                "[out:xml][timeout:{QUERY_SECONDS}];(node({area});way({area});relation({area})[type=multipolygon];);(._;>;);out body qt;"
+                "[out:xml][timeout:{QUERY_SECONDS}];(node({area});way({area});relation({area})[type=multipolygon];relation({area})[type=restriction];);(._;>;);out body qt;"
             );
             note(&format!("asking {server} for the map; it will be kept in {}", path.display()));
             let answer = patiently(server, || agent.post(server).send_form([("data", &query)]))?;

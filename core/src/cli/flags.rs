@@ -17,6 +17,7 @@ use glam::{DVec2, DVec3};
 use super::files::open;
 use super::place::Place;
 use super::towns::TownFlags;
+use super::transit::TransitFlags;
 use super::{drawing, note, warn, warn_once};
 
 const MAX_RADIUS: f64 = 16_000.0;
@@ -55,6 +56,8 @@ pub struct WorldFlags {
     world: Option<PathBuf>,
     #[command(flatten)]
     town: TownFlags,
+    #[command(flatten)]
+    transit: TransitFlags,
     /// Where `--at` lies in the world, once that is known.
     #[arg(skip)]
     point: Arc<OnceLock<DVec2>>,
@@ -139,6 +142,12 @@ impl WorldFlags {
             }
             setup = setup.with_scenario(Arc::new(changed));
         }
+        // A save holds no timetable.
+        let (named, date) = match self.scenario_file() {
+            Some(path) => read_scenario(path).map(|read| (read.transit, read.transit_date))?,
+            None => (Vec::new(), None),
+        };
+        setup.scenario = self.transit.add_to((*setup.scenario).clone(), &named, date, self.scenario_file())?.into();
         save.warning().iter().for_each(|warning| warn(&format!("{}: {warning}", folder.display())));
         self.placed(setup)
     }
@@ -228,12 +237,12 @@ impl WorldFlags {
 
     /// These flags with nothing but their town and their generator.
     pub fn in_its_town(&self) -> Self {
-        Self { town: self.town.clone(), generator: self.generator, ..Self::default() }
+        Self { town: self.town.clone(), transit: self.transit.clone(), generator: self.generator, ..Self::default() }
     }
 
     /// The words of a command line that name the same town.
     pub fn town_words(&self) -> Vec<String> {
-        self.town.words()
+        self.town.words().into_iter().chain(self.transit.words()).collect()
     }
 
     /// The words of a command line that name the same scenario, but for its seed.
@@ -241,6 +250,7 @@ impl WorldFlags {
         let mut words: Vec<String> = self.scenario.iter().map(|name| format!("--scenario={name}")).collect();
         words.extend(self.generator.map(|generator| format!("--generator={generator}")));
         words.extend(self.town.words());
+        words.extend(self.transit.words());
         words.extend(self.settings.iter().map(|setting| format!("--set={setting}")));
         words
     }
@@ -251,7 +261,7 @@ impl WorldFlags {
     }
 
     fn over(&self, fallback: Scenario) -> Result<Scenario, InputError> {
-        let Unopened { scenario, basemap, drawing, crs, .. } = self.settled(fallback)?;
+        let Unopened { scenario, basemap, drawing, crs, transit, transit_date, .. } = self.settled(fallback)?;
         let town = self.town.or_crs(crs);
         let mut scenario = self.in_town(scenario, basemap, &town)?;
         // Only now is its origin known. The drawing may bring the districts that `--set` names.
@@ -260,7 +270,7 @@ impl WorldFlags {
             scenario = self.with_settings(scenario, |key| key.starts_with("district."))?;
         }
         scenario.idle_keys().iter().for_each(|warning| warn_once(warning));
-        Ok(scenario)
+        self.transit.add_to(scenario, &transit, transit_date, self.scenario_file())
     }
 
     /// With those of `--set` whose keys pass `is_due`.

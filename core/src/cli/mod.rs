@@ -9,6 +9,7 @@ mod flags;
 mod importing;
 mod place;
 mod towns;
+mod transit;
 
 pub use borough_space::document::number::parse_number;
 pub use failure::{Failure, exit_code, note, warn, warn_once};

@@ -1,31 +1,40 @@
-//! People and traffic, as a function of the layout and the time. Nothing in the world knows of them.
+//! People and traffic, from the layout and the time. Nothing in the world knows of them, and nothing of them is stored.
 //!
-//! A `Plan` holds what the layout decides: each resident's walks, a timetable for every lane, and the parking bays.
-//! `Life` reads it at a moment, and sets each `Actor` on the blocks that are loaded. What it remembers between two
-//! frames only saves work, or keeps a change of the hour from showing nearby.
+//! A `Plan` holds what the layout decides: each resident's walks, the lanes with their flows, the buses' runs, and the parking
+//! bays. `Life` reads it at a moment, and sets each `Actor` on the blocks that are loaded. Walkers are a function of the time.
+//! Vehicles are driven, in a `fleet` that starts from the flows and the timetable some seconds before the first frame.
 
 mod bays;
-mod circuits;
+mod claims;
+mod conflicts;
+mod crossings;
 mod crowd;
-mod driving;
+mod driver;
+mod fleet;
 mod ground;
 mod itinerary;
+mod lanes;
+mod model;
+mod network;
 mod plan;
+mod services;
+mod signs;
 mod steering;
-
-mod timetable;
+mod streets;
 mod traffic;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use borough_space::Bounds;
 use borough_space::work::{Budget, Clock, Task, finish};
 use borough_town::planning::Town;
-use borough_town::scenario::Scenario;
+use borough_town::scenario::{Scenario, Transit};
 use borough_voxels::world::World;
 use crowd::Crowd;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use ground::Ground;
+use model::Model;
 use plan::Plan;
 use traffic::Traffic;
 
@@ -44,9 +53,16 @@ pub enum Figurine {
     Bus,
     RedLight,
     GreenLight,
+    /// One of its three sections.
+    Tram,
+    /// The sign at a stop.
+    Board,
+    /// Of the number on a bus, and of the departures on a board.
+    LargeDot,
+    SmallDot,
 }
 
-/// A person, a vehicle, or the lamp that is on in a traffic light.
+/// A person, a vehicle, a sign, or the lamp that is on in a traffic light.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Actor {
     /// What it is.
@@ -72,7 +88,7 @@ pub struct Sight {
     pub range: f64,
     /// The solar time, which decides how many are about.
     pub hour: f64,
-    /// What moves them. It runs at their own pace, however fast the day passes.
+    /// What moves them, and the timetable's clock. It runs at real speed, however fast the day passes.
     pub seconds: f64,
     /// Whether it stands alone, so that no work may be put off to the next frame.
     pub is_still: bool,
@@ -99,6 +115,9 @@ impl Sight {
 #[derive(Default)]
 pub struct Life {
     cast: Option<(Crowd, Traffic)>,
+    /// The agency's timetable, which no world keeps; and what the latest plan was made from.
+    transit: Option<Transit>,
+    model: Option<Arc<Model>>,
     /// What the latest plan is for, whether or not it is ready.
     subject: Option<(Scenario, DVec2)>,
     planning: Option<Task<Plan>>,
@@ -110,11 +129,19 @@ pub struct Life {
 }
 
 impl Life {
+    /// One whose buses run to an agency's timetable.
+    pub fn with_transit(transit: Option<Transit>) -> Self {
+        Self { transit, ..Self::default() }
+    }
+
     /// Planned around `centre`, however long that takes.
     pub fn around(world: &World, centre: DVec2) -> Self {
         let (mut town, centre) = (Town::clone(world.planned()), Plan::centre_for(centre));
-        let mut life = Self { subject: Some((town.scenario().clone(), centre)), ..Self::default() };
-        life.adopt(finish(async |budget| Plan::new(&mut town, centre, budget).await));
+        let mut life = Self {
+            subject: Some((town.scenario().clone(), centre)),
+            ..Self::with_transit(town.scenario().transit().cloned())
+        };
+        life.adopt(finish(async |budget| Plan::new(&mut town, life.transit.as_ref(), None, centre, budget).await));
         life
     }
 
@@ -127,8 +154,9 @@ impl Life {
         if !is_current && world.plan_at(centre).is_some() {
             let (mut town, centre) = (Town::clone(world.planned()), Plan::centre_for(centre));
             self.subject = Some((scenario.clone(), centre));
+            let (transit, model) = (self.transit.clone(), self.model.clone());
             self.planning = Some(Task::start(has_workers, async move |budget: &Budget| {
-                let plan = Plan::new(&mut town, centre, budget).await;
+                let plan = Plan::new(&mut town, transit.as_ref(), model, centre, budget).await;
                 town.free(budget).await;
                 plan
             }));
@@ -142,6 +170,16 @@ impl Life {
     /// Whether it has a plan to show.
     pub fn is_ready(&self) -> bool {
         self.cast.is_some()
+    }
+
+    /// The line of the bus or the tram with this id, and where it goes.
+    pub fn service_of(&self, id: u64) -> Option<[&str; 2]> {
+        self.cast.as_ref()?.1.service_of(id)
+    }
+
+    /// Where the stops of the timetable lie, as far as it is planned.
+    pub fn stops(&self) -> impl Iterator<Item = DVec2> {
+        self.model.iter().flat_map(|model| &model.timetable.stops).map(|stop| stop.at)
     }
 
     /// Replaces `actors` with all who are in sight, and whose ground is loaded.
@@ -173,7 +211,9 @@ impl Life {
 
     fn adopt(&mut self, plan: Plan) {
         let crowd = Crowd::new(plan.itineraries, plan.crossings);
-        self.cast = Some((crowd, Traffic::new(plan.timetables, plan.bays)));
+        let earlier = self.cast.take().map(|(_, traffic)| traffic);
+        self.cast = Some((crowd, Traffic::new(plan.streets, plan.boards, plan.bays, earlier)));
+        self.model = plan.model;
     }
 }
 

@@ -1,31 +1,38 @@
 //! All that the layout decides of people and traffic around one place.
 
+use std::sync::Arc;
+
 use borough_space::work::Budget;
 use borough_space::{Bounds, Purpose, Segment, indices};
 use borough_study::measure::Residents;
+use borough_study::roads::driving_side;
+use borough_study::traffic::Traffic;
 use borough_town::layout::{CrossSection, Layout};
 use borough_town::planning::Town;
-use borough_town::scenario::Area;
+use borough_town::scenario::{Area, Transit};
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
+use super::Sight;
 use super::bays::{self, Bay};
+use super::fleet::MARGINS;
 use super::itinerary::Itinerary;
-use super::timetable::{self, Timetable};
-use super::{Sight, circuits, driving};
+use super::model::Model;
+use super::signs::Board;
+use super::streets::Streets;
 
 /// Plans lie this many metres apart, and one serves until the viewer is as far from its centre along an axis.
 const STRIDE: f64 = 320.0;
-/// The side of the squares that traffic stays within, in metres. Each has its own timetables, so that they are the same
-/// from wherever they are seen.
-const TRAFFIC_SQUARE: f64 = 2400.0;
 
 #[derive(Default)]
 pub(super) struct Plan {
     pub(super) itineraries: Vec<Itinerary>,
     /// The columns of pedestrian crossings.
     pub(super) crossings: FxHashSet<IVec2>,
-    pub(super) timetables: Vec<Timetable>,
+    /// Open country has none.
+    pub(super) model: Option<Arc<Model>>,
+    pub(super) streets: Streets,
+    pub(super) boards: Vec<Board>,
     pub(super) bays: Vec<Bay>,
 }
 
@@ -38,7 +45,14 @@ impl Plan {
         (viewer - centre).abs().max_element() < STRIDE
     }
 
-    pub(super) async fn new(town: &mut Town, centre: DVec2, budget: &Budget) -> Self {
+    /// It uses the `earlier` plan's model if that still holds.
+    pub(super) async fn new(
+        town: &mut Town,
+        transit: Option<&Transit>,
+        earlier: Option<Arc<Model>>,
+        centre: DVec2,
+        budget: &Budget,
+    ) -> Self {
         let (generator, radius) = (town.generator().clone(), Sight::MAX_RANGE + 1.5 * STRIDE);
         let (mut plan, near, land) = (Self::default(), Bounds::around(centre, radius), &generator.land);
         let layout = town.layout_of(near, |_| true, budget).await;
@@ -47,16 +61,21 @@ impl Plan {
         }
         plan.crossings = crossings(&layout, budget).await;
 
-        let (rng, side) = (generator.rng(Purpose::Traffic), driving::side(&generator.scenario));
+        let (rng, side) = (generator.rng(Purpose::Traffic), driving_side(&generator.scenario));
         plan.bays = bays::taken(&layout, land, side, rng, budget).await;
         layout.free(budget).await;
-        let [first, last] = [near.min, near.max].map(|corner| (corner / TRAFFIC_SQUARE).round().as_ivec2());
-        for square in indices(first, last) {
-            let square = Bounds::around(square.as_dvec2() * TRAFFIC_SQUARE, TRAFFIC_SQUARE / 2.0);
-            let layout = town.layout_of(square, |_| true, budget).await;
-            let circuits = circuits::of(&layout, land, square, side, budget).await;
-            layout.free(budget).await;
-            plan.timetables.extend(timetable::of(circuits, &mut plan.bays, rng, budget).await);
+        let square = Traffic::square_at(centre);
+        let model = match earlier.filter(|model| model.is_of(&generator.scenario, square)) {
+            Some(model) => model,
+            None => Model::new(town, transit, square, budget).await.into(),
+        };
+        plan.streets =
+            Streets::new(&model, land, Bounds::around(centre, Sight::MAX_RANGE + STRIDE + MARGINS[1]), budget).await;
+        plan.boards = Board::all_in(near, &plan.streets, &model);
+        plan.model = Some(model);
+        for bay in std::mem::take(&mut plan.bays) {
+            plan.bays.extend((!plan.streets.touches(&bay)).then_some(bay));
+            budget.spend(500).await;
         }
 
         let residents = Residents::around(town, &Area::Disc { centre, radius }, 1, budget).await;

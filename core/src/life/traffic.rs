@@ -1,23 +1,30 @@
-//! The vehicles and the traffic lights at a moment, read off their timetables and set on the loaded road.
+//! The vehicles, the traffic lights and the stops at a moment, set on the loaded road.
 
-use borough_space::{BlockPos, Bounds, Rng, lerp};
+use borough_space::{BlockPos, Bounds, lerp};
 use borough_voxels::blocks::Block;
-use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::bays::Bay;
-use super::circuits::Mix;
+use super::crossings::Light;
+use super::driver::{Driver, TICK};
+use super::fleet::Fleet;
 use super::ground::Ground;
-use super::timetable::{CYCLE, Light, REACTION, SPACING, Timetable};
-use super::{Actor, Figurine, Sight, bustle};
+use super::signs::{self, Board};
+use super::streets::Streets;
+use super::{Actor, Figurine, Sight};
 
-/// The share of a platoon's slots that are filled in the busiest hour.
-const RUSH: f64 = 0.8;
-/// One platoon in so many on a wide main road is led by a bus.
-const BUS_EVERY: usize = 5;
+/// Metres from the middle of one section of a tram to that of the next.
+const TRAM_SECTION: f64 = 6.8;
 
 pub(super) struct Traffic {
-    lines: Vec<Route>,
+    streets: Streets,
+    fleet: Fleet,
+    boards: Vec<Board>,
     bays: Vec<(Bay, Probe<(f64, Vec3)>)>,
+    /// The height of the road at each spot.
+    heights: Vec<Probe<f32>>,
+    /// The block that each light is.
+    heads: Vec<Probe<(BlockPos, Block)>>,
 }
 
 /// What the blocks have said of a place.
@@ -39,54 +46,73 @@ impl<T: Copy> Probe<T> {
     }
 }
 
-struct Route {
-    timetable: Timetable,
-    bounds: Bounds,
-    /// The height of the road at each point.
-    road: Vec<Probe<f32>>,
-    /// For each slot of each platoon. The hour changes it only out of sight.
-    is_filled: Vec<Option<bool>>,
-    /// The block that each light is.
-    heads: Vec<Probe<(BlockPos, Block)>>,
-}
-
 impl Traffic {
-    pub(super) fn new(timetables: Vec<Timetable>, bays: Vec<Bay>) -> Self {
-        let line = |timetable: Timetable| Route {
-            bounds: Bounds::of(&timetable.circuit.points.iter().map(|point| point.xz()).collect::<Vec<DVec2>>()),
-            road: vec![Probe::Unknown; timetable.circuit.points.len()],
-            is_filled: vec![None; timetable.platoons() * timetable.slots],
-            heads: vec![Probe::Unknown; timetable.lights.len()],
-            timetable,
-        };
+    /// The vehicles of an `earlier` one drive on.
+    pub(super) fn new(streets: Streets, boards: Vec<Board>, bays: Vec<Bay>, earlier: Option<Self>) -> Self {
+        let fleet = earlier.map(|mut earlier| {
+            earlier.fleet.move_over(&earlier.streets, &streets);
+            earlier.fleet
+        });
         Self {
-            lines: timetables.into_iter().map(line).collect(),
+            fleet: fleet.unwrap_or_default(),
+            boards,
             bays: bays.into_iter().map(|bay| (bay, Probe::Unknown)).collect(),
+            heights: vec![Probe::Unknown; streets.network.spots.len()],
+            heads: vec![Probe::Unknown; streets.crossings.lights.len()],
+            streets,
         }
     }
 
     pub(super) fn forget_who_is_out(&mut self) {
-        self.lines.iter_mut().for_each(|line| line.is_filled.fill(None));
+        self.fleet.tick = None;
     }
 
     pub(super) fn forget_ground(&mut self, changed: Bounds) {
-        let changed = changed.grown(4.0);
-        for line in self.lines.iter_mut().filter(|line| line.bounds.touches(changed)) {
-            line.road.fill(Probe::Unknown);
-            line.heads.fill(Probe::Unknown);
-        }
+        let (changed, network) = (changed.grown(4.0), &self.streets.network);
+        let near =
+            network.pieces.iter().filter(|it| network.roads[it.road as usize].bounds.grown(30.0).touches(changed));
+        near.for_each(|piece| self.heights[piece.spots.start as usize..piece.spots.end as usize].fill(Probe::Unknown));
+        self.heads.fill(Probe::Unknown);
         self.bays.iter_mut().filter(|(bay, _)| changed.contains(bay.at.xz())).for_each(|(_, it)| *it = Probe::Unknown);
     }
 
+    /// The line of a bus or a tram, and where it goes.
+    pub(super) fn service_of(&self, id: u64) -> Option<[&str; 2]> {
+        let duty = self.fleet.drivers.iter().flatten().find(|driver| driver.id == id)?.duty.as_ref()?;
+        let service = &self.streets.services[duty.service];
+        Some([&service.name, &service.headsign])
+    }
+
+    /// `actors` has the walkers, for whom vehicles wait.
     pub(super) fn gather(&mut self, ground: &Ground<'_>, sight: &Sight, actors: &mut Vec<Actor>) {
-        for line in self.lines.iter_mut().filter(|line| line.bounds.distance_to(sight.centre) < sight.range) {
-            for vehicle in 0..line.is_filled.len() {
-                actors.extend(line.vehicle(vehicle, ground, sight));
-            }
-            for (light, head) in line.timetable.lights.iter().zip(&mut line.heads) {
-                actors.extend(lamp(light, head, ground, sight));
+        let Self { streets, fleet, heights, .. } = self;
+        let walkers = || {
+            actors.iter().filter(|it| it.travelled.is_some()).map(|it| (it.position.xz(), it.heading.xz().as_dvec2()))
+        };
+        fleet.advance(streets, sight, || streets.crossings.in_use(walkers()));
+        let since_the_tick_before = (sight.seconds / TICK).rem_euclid(1.0);
+        for driver in fleet.drivers.iter().flatten() {
+            let along = lerp(driver.before, driver.along, since_the_tick_before);
+            let sections: &[f64] =
+                if driver.figurine == Figurine::Tram { &[TRAM_SECTION, 0.0, -TRAM_SECTION] } else { &[0.0] };
+            for (&ahead, section) in sections.iter().zip(0..) {
+                let Some(actor) = placed(driver, along + ahead, streets, heights, ground, sight) else { continue };
+                let actor = Actor {
+                    id: driver.id.wrapping_add(section),
+                    presence: actor.presence.min(driver.presence(along) as f32),
+                    ..actor
+                };
+                actors.extend((actor.presence > 0.0).then_some(actor));
+                if let Some(duty) = driver.duty.as_ref().filter(|_| ahead != 0.0 || sections.len() == 1) {
+                    let half = if sections.len() == 1 { 5.2 } else { TRAM_SECTION / 2.0 };
+                    signs::number(&streets.services[duty.service].name, &actor, half, sight, actors);
+                }
             }
         }
+        for (light, head) in streets.crossings.lights.iter().zip(&mut self.heads) {
+            actors.extend(lamp(light, head, ground, sight));
+        }
+        self.boards.iter().for_each(|board| board.gather(streets, ground, sight, actors));
         let is_in_range = |bay: &Bay| bay.at.xz().distance_squared(sight.centre) < sight.range * sight.range;
         for (bay, probe) in self.bays.iter_mut().filter(|(bay, _)| is_in_range(bay)) {
             actors.extend(probe.get(ground, bay.at, || parked(bay, ground)).map(|(height, heading)| Actor {
@@ -101,93 +127,53 @@ impl Traffic {
     }
 }
 
-impl Timetable {
-    fn platoons(&self) -> usize {
-        (self.period() / CYCLE).round() as usize
-    }
-
-    fn period(&self) -> f64 {
-        self.times[self.times.len() - 1] - self.times[0]
-    }
-
-    /// Metres round the circuit of a platoon's head.
-    fn head_at(&self, seconds: f64) -> f64 {
-        /// The most seconds that a metre takes. Any more are spent waiting at its end.
-        const SLOWEST: f64 = 1.2;
-        let time = self.times[0] + (seconds - self.times[0]).rem_euclid(self.period());
-        let point = self.times.partition_point(|&it| it <= time).clamp(1, self.times.len() - 1) - 1;
-        point as f64 + ((time - self.times[point]) / (self.times[point + 1] - self.times[point]).min(SLOWEST)).min(1.0)
-    }
-
-    /// A bus takes its own slot and the next.
-    fn figurine(&self, platoon: usize, slot: usize, rng: &mut Rng) -> Option<Figurine> {
-        let has_a_bus = self.circuit.mix == Mix::Buses && platoon.is_multiple_of(BUS_EVERY);
-        match (self.circuit.mix, slot) {
-            (_, 0) if has_a_bus => Some(Figurine::Bus),
-            (_, 1) if has_a_bus => None,
-            (Mix::Cyclists, _) => Some(Figurine::Cyclist),
-            (Mix::Local, _) if rng.happens(0.45) => Some(Figurine::Cyclist),
-            _ => Some(if rng.happens(0.14) { Figurine::Van } else { Figurine::Car }),
-        }
-    }
-}
-
-impl Route {
-    fn vehicle(&mut self, number: usize, ground: &Ground<'_>, sight: &Sight) -> Option<Actor> {
-        /// Metres by which a cyclist keeps nearer to the kerb than a car does.
-        const TO_THE_KERB: f64 = 0.55;
-        /// Points beyond its ends over which a vehicle fades where its road is blocked.
-        const FADE: usize = 3;
-        let Self { timetable, road, .. } = self;
-        let (points, platoon, slot) = (&timetable.circuit.points, number / timetable.slots, number % timetable.slots);
-        let head = timetable.head_at(sight.seconds - platoon as f64 * CYCLE - slot as f64 * REACTION);
-        // Counted from the lap before, so that nothing behind it is negative.
-        let along = head + (points.len() - slot * SPACING) as f64;
-        let presence = sight.presence_at(points[along as usize % points.len()]);
-        if presence == 0.0 {
-            self.is_filled[number] = None;
-            return None;
-        }
-        let mut rng = timetable.rng.with(number as u64);
-        let figurine = timetable.figurine(platoon, slot, &mut rng)?;
-        let is_wanted = rng.unit() < RUSH * bustle(sight.hour) * if figurine == Figurine::Bus { 2.0 } else { 1.0 };
-        if !*self.is_filled[number].get_or_insert(is_wanted) {
-            return None;
-        }
-
-        let is_on_a_track = timetable.circuit.mix == Mix::Cyclists;
-        let mut height = |point: usize| {
-            let [here, next] = [point, point + 1].map(|it| points[it % points.len()]);
-            let aside = (next - here).xz().perp() * if is_on_a_track { 0.0 } else { 0.85 };
-            road[point % points.len()].get(ground, here, || Some(ground.road(here.xz(), aside, here.y)? as f32))
-        };
-        let (axle, length): (f64, f64) = match figurine {
-            Figurine::Bus => (4.6, 5.0),
-            Figurine::Cyclist => (0.6, 1.0),
-            _ => (1.5, 2.0),
-        };
-        let reach = length as usize + FADE;
-        let blocked = (along as usize - reach..=along as usize + reach + 1).filter(|&point| height(point).is_none());
-        let room = blocked.map(|point| (point as f64 - along).abs() - length - 1.0).fold(FADE as f64 - 1.0, f64::min);
-        let mut on_the_road = |along: f64| {
-            let (point, share) = (along as usize, along.fract());
-            let at = points[point % points.len()].lerp(points[(point + 1) % points.len()], share);
-            Some(at.with_y(lerp(height(point)?.into(), height(point + 1)?.into(), share)))
-        };
-        let (back, front) = (on_the_road(along - axle)?, on_the_road(along + axle)?);
-        let (heading, mut position) = ((front - back).normalize(), back.midpoint(front));
-        if figurine == Figurine::Cyclist && !is_on_a_track {
-            position += heading.cross(DVec3::Y) * timetable.circuit.side * TO_THE_KERB;
-        }
-        (room > 0.0).then(|| Actor {
-            figurine,
-            id: rng.with(0).bits(),
-            position,
-            heading: heading.as_vec3(),
-            travelled: Some(along as f32),
-            presence: presence.min((room / (FADE as f64 - 1.0)) as f32),
+/// A vehicle, or a section of one, whose middle is at an odometer. It fades where its road is blocked.
+fn placed(
+    driver: &Driver,
+    along: f64,
+    streets: &Streets,
+    heights: &mut [Probe<f32>],
+    ground: &Ground<'_>,
+    sight: &Sight,
+) -> Option<Actor> {
+    /// Metres before a blocked spot over which it fades.
+    const FADE: f64 = 2.0;
+    let (path, spots) = (&driver.path, &streets.network.spots);
+    let place_of = |metres: f64| path.partition_point(|it| it.metres <= metres).clamp(1, path.len().max(2) - 1) - 1;
+    let middle = &spots[path.get(place_of(along))?.spot as usize];
+    let presence = Some(sight.presence_at(middle.at)).filter(|&it| it > 0.0)?;
+    let (axle, half, aside) = match driver.figurine {
+        Figurine::Bus => (3.7, 5.2, 0.5),
+        Figurine::Tram => (2.6, 3.3, 0.5),
+        Figurine::Cyclist => (0.6, 1.0, 0.0),
+        _ => (1.5, 2.0, 0.5),
+    };
+    let mut height = |place: usize| {
+        let (number, spot) = path.get(place).map(|it| (it.spot as usize, &spots[it.spot as usize]))?;
+        heights[number].get(ground, spot.at, || {
+            Some(ground.road(spot.at.xz(), spot.heading.perp().as_dvec2() * aside, spot.at.y)? as f32)
         })
-    }
+    };
+    let blocked = (place_of(along - half)..=place_of(along + half + FADE) + 1)
+        .filter(|&it| it < path.len() && height(it).is_none());
+    let room = blocked.map(|place| (path[place].metres - along).abs() - half).fold(FADE, f64::min);
+    let mut on_the_road = |metres: f64| {
+        let place = place_of(metres);
+        let (from, to) = (path[place], *path.get(place + 1)?);
+        let share = (metres - from.metres) / (to.metres - from.metres);
+        let at = spots[from.spot as usize].at.lerp(spots[to.spot as usize].at, share);
+        Some(at.with_y(lerp(height(place)?.into(), height(place + 1)?.into(), share)))
+    };
+    let (back, front) = (on_the_road(along - axle)?, on_the_road(along + axle)?);
+    let heading = (front - back).try_normalize()?;
+    (room > 0.0).then(|| Actor {
+        figurine: driver.figurine,
+        id: driver.id,
+        position: back.midpoint(front),
+        heading: heading.as_vec3(),
+        travelled: Some(along as f32),
+        presence: presence.min((room / FADE) as f32),
+    })
 }
 
 /// The height and the heading of a car in a bay, if it has room there.
@@ -209,7 +195,7 @@ fn lamp(light: &Light, head: &mut Probe<(BlockPos, Block)>, ground: &Ground<'_>,
     let find = || above.map(|at| (at, ground.block(at))).find(|(_, block)| block.item() == Block::TRAFFIC_LIGHT);
     let (at, block) = head.get(ground, light.at, find)?;
     Some(Actor {
-        figurine: if light.is_green(sight.seconds) { Figurine::GreenLight } else { Figurine::RedLight },
+        figurine: if light.phase.is_green(sight.seconds) { Figurine::GreenLight } else { Figurine::RedLight },
         id: 0,
         position: glam::IVec3::from(at).as_dvec3() + DVec3::new(0.5, 0.0, 0.5),
         heading: DVec3::new(block.front().x, 0.0, block.front().y).as_vec3(),

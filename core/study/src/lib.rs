@@ -9,6 +9,12 @@ pub mod model;
 
 pub mod sun;
 
+pub mod roads;
+
+pub mod traffic;
+
+pub mod transit;
+
 pub mod measure;
 
 pub mod headlines;

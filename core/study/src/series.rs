@@ -4,14 +4,21 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use borough_town::planning::Town;
-use borough_town::scenario::{Area, Scenario};
+use borough_town::scenario::{Area, Scenario, Subject};
 
 use crate::measure::{Figure, Study};
 use crate::sun::{SunDay, Sunlight};
 
 /// Whether another seed gives another town. A real one is the same but for what is drawn on it.
 pub fn varies_by_seed(scenario: &Scenario) -> bool {
-    scenario.basemap().is_none() || scenario.is_drawn_on()
+    scenario.basemap().is_none()
+        || scenario.built_marks().next().is_some()
+        || scenario.district_list().iter().any(|district| district.is_rebuilt)
+}
+
+/// Whether it has a feed or a drawn route.
+pub fn names_transit(scenario: &Scenario) -> bool {
+    scenario.transit().is_some() || scenario.marks().iter().any(|mark| matches!(mark.subject, Subject::Route { .. }))
 }
 
 /// The scenario with the seed that comes `step` after its own: the next integer, or its text and a number.
@@ -28,6 +35,8 @@ pub fn reseeded(scenario: &Scenario, step: u32) -> Scenario {
 pub struct StudyArea {
     pub area: Area,
     pub sun: Option<SunDay>,
+    /// Whether a scenario without a timetable gets the figures of public transport too, beside one that has.
+    pub compares_transit: bool,
     warn: fn(&str),
     told: Mutex<BTreeSet<String>>,
 }
@@ -35,12 +44,12 @@ pub struct StudyArea {
 impl StudyArea {
     /// With `sun`, its studies have the figures of that day's sun too.
     pub fn new(area: Area, sun: Option<SunDay>, warn: fn(&str)) -> Self {
-        Self { area, sun, warn, told: Mutex::default() }
+        Self { area, sun, compares_transit: false, warn, told: Mutex::default() }
     }
 
     pub fn study(&self, scenario: Scenario) -> Study {
         let mut town = Town::new(scenario);
-        let mut study = Study::of(&mut town, &self.area);
+        let mut study = Study::of(&mut town, &self.area).with_transit(&mut town, self.compares_transit);
         study.sun = self.sun.map(|day| Sunlight::of(&mut town, &self.area, day, 1).summary());
         let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);
         for warning in study.warnings.iter().filter(|&warning| told.insert(warning.clone())) {

@@ -282,6 +282,28 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
             };
             let town = scenario("grid", &["city.radius_m=450"]);
             variants(&town).any(|changed| walked(&changed) != walked(&town))
+        } else if parameter.key.starts_with("lines.") {
+            let runs = |scenario: &Scenario| {
+                let (mut town, bounds) =
+                    (borough_core::Town::new(scenario.clone()), Bounds::around(DVec2::ZERO, 500.0));
+                let timetable = borough_space::work::finish(async |budget| {
+                    borough_study::transit::Timetable::of(&mut town, None, bounds, budget).await
+                });
+                timetable.patterns.iter().map(|pattern| format!("{:?}", pattern.runs)).collect::<Vec<_>>()
+            };
+            let town = scenario("grid", &["city.radius_m=500"]);
+            variants(&town).any(|changed| runs(&changed) != runs(&town))
+        } else if parameter.key.starts_with("traffic.") {
+            let flows = |scenario: &Scenario| {
+                let (mut town, area) =
+                    (borough_core::Town::new(scenario.clone()), Area::Disc { centre: DVec2::ZERO, radius: 100.0 });
+                let traffic = borough_study::traffic::Traffic::of(&mut town, &area, 1);
+                [traffic.cars.daily, traffic.bicycles.daily]
+            };
+            // The share of the peak hour acts only where streets are full.
+            let busy = scenario("grid", &["city.radius_m=450", "traffic.car_share=0.9", "traffic.work_trips=4"]);
+            let usual = flows(&busy);
+            variants(&busy).any(|changed| flows(&changed) != usual)
         } else if ["people.crowd", "people.drive_on"].contains(&parameter.key) {
             let seen = |scenario: &Scenario| {
                 let mut world = World::new(Setup::new(scenario.clone()), Loading::meshes(64.0, 0));

@@ -14,6 +14,8 @@ use rustc_hash::FxHashMap;
 use crate::rig::{fill, scenario};
 
 const RANGE: f64 = 200.0;
+/// Gives a small town the traffic of a large one.
+const BUSY: [&str; 3] = ["traffic.work_trips=4", "traffic.car_share=1", "traffic.cycle_share=0.2"];
 
 struct Town {
     world: World,
@@ -77,17 +79,18 @@ impl Town {
 }
 
 fn is_a_vehicle(actor: &Actor) -> bool {
-    matches!(actor.figurine, Figurine::Car | Figurine::Van | Figurine::Bus | Figurine::Cyclist)
+    matches!(actor.figurine, Figurine::Car | Figurine::Van | Figurine::Bus | Figurine::Tram | Figurine::Cyclist)
 }
 
 fn is_a_light(actor: &Actor) -> bool {
-    matches!(actor.figurine, Figurine::RedLight | Figurine::GreenLight)
+    matches!(actor.figurine, Figurine::RedLight | Figurine::GreenLight | Figurine::LargeDot | Figurine::SmallDot)
 }
 
 /// The corners of what a vehicle covers.
 fn outline(vehicle: &Actor) -> [DVec2; 4] {
     let (length, width) = match vehicle.figurine {
         Figurine::Bus => (5.2, 1.2),
+        Figurine::Tram => (2.6, 1.2),
         Figurine::Cyclist => (0.85, 0.28),
         _ => (2.15, 0.88),
     };
@@ -103,7 +106,7 @@ fn collide(a: &Actor, b: &Actor) -> bool {
         && Segment::ring(&outline(a)).any(crosses)
 }
 
-/// Checks a little over one cycle of a town's lights, and gives how many walkers, vehicles and sudden appearances it saw.
+/// Checks 45 seconds of a town, and gives how many walkers, vehicles and sudden appearances it saw.
 fn watch(name: &str, town: &mut Town) -> [usize; 3] {
     let (film, mut counts) = (town.film(45), [0; 3]);
     for [before, frame] in film.array_windows() {
@@ -128,7 +131,8 @@ fn watch(name: &str, town: &mut Town) -> [usize; 3] {
 #[test]
 fn nobody_is_in_a_wall_the_air_the_water_or_another_vehicle_and_nobody_pops_up() {
     for preset in ["default", "old-town", "suburb"] {
-        let [walkers, vehicles, pops] = watch(preset, &mut Town::small(preset, &["terrain.relief_m=70"]));
+        let [walkers, vehicles, pops] =
+            watch(preset, &mut Town::small(preset, &[&["terrain.relief_m=70"][..], &BUSY].concat()));
         assert!(walkers >= 5 && walkers + vehicles >= 12 && pops == 0, "{preset}: {walkers}, {vehicles}, {pops}");
     }
 }
@@ -149,21 +153,53 @@ fn in_a_crowd_too_large_to_steer_at_once_people_fade_in() {
     assert!(latecomers > 100, "{latecomers}");
 }
 
+/// A basemap's file, or else a preset with some settings.
+fn named(name: &str, settings: &[&str]) -> Scenario {
+    let Ok(bytes) = std::fs::read(name) else { return scenario(name, settings) };
+    let map = borough_town::basemap::Basemap::open(bytes).unwrap();
+    scenario("default", &[]).with_basemap(borough_town::scenario::Linked::to_file(map.into(), name.as_ref())).unwrap()
+}
+
+/// `TOWNS` names others here too.
+#[test]
+fn in_five_busy_minutes_no_vehicle_touches_another_or_stays_stuck() {
+    for name in std::env::var("TOWNS").unwrap_or("default".into()).split_whitespace() {
+        let mut town =
+            Town::of(named(name, &[&["city.radius_m=420", "city.gap_m=20000", "people.crowd=2"][..], &BUSY].concat()));
+        let first = Sight { is_still: false, ..Sight::still(DVec2::ZERO, RANGE, 8.0) };
+        let (mut stands, mut longest, mut touches) =
+            (FxHashMap::<u64, (DVec3, u32)>::default(), (0, DVec3::ZERO), Vec::new());
+        for second in 0..300 {
+            let mut vehicles = town.see(Sight { seconds: first.seconds + f64::from(second), ..first });
+            vehicles.retain(|it| is_a_vehicle(it) && it.travelled.is_some());
+            for (index, vehicle) in vehicles.iter().enumerate() {
+                touches.extend(
+                    vehicles[..index].iter().filter(|other| collide(vehicle, other)).map(|other| [*vehicle, *other]),
+                );
+                let (place, since) = stands.entry(vehicle.id).or_insert((vehicle.position, second));
+                if place.distance(vehicle.position) > 0.5 {
+                    (*place, *since) = (vehicle.position, second);
+                }
+                longest = std::cmp::max_by_key(longest, (second - *since, *place), |it| it.0);
+            }
+        }
+        println!(
+            "{name}: {} vehicles; the longest wait is {longest:?}; {} touches {:?}",
+            stands.len(),
+            touches.len(),
+            touches.first()
+        );
+        // That is two cycles of the lights.
+        assert!(stands.len() > 20 && longest.0 < 128 && touches.is_empty(), "{name}");
+    }
+}
+
 /// `TOWNS="grid a.basemap" cargo test any_town -- --nocapture` tries others in place of these.
 #[test]
 fn nobody_is_out_of_place_in_any_town() {
     let towns = std::env::var("TOWNS").unwrap_or("../snapshots/towns/riverside-1.basemap garden-city".into());
     for name in towns.split_whitespace() {
-        let scenario = match std::fs::read(name) {
-            Ok(bytes) => {
-                let map = borough_town::basemap::Basemap::open(bytes).unwrap();
-                scenario("default", &[])
-                    .with_basemap(borough_town::scenario::Linked::to_file(map.into(), name.as_ref()))
-                    .unwrap()
-            }
-            Err(_) => scenario(name, &[]),
-        };
-        let mut town = Town::of(scenario);
+        let mut town = Town::of(named(name, &[]));
         let ([walkers, vehicles, pops], r) = (watch(name, &mut town), correlation(&mut town));
         println!("{name}: {walkers} walkers, {vehicles} vehicles, {pops} sudden appearances; r = {r:.3}");
         assert!(pops == 0 && r >= 0.9, "{name}");
@@ -232,9 +268,9 @@ fn over_a_day_the_walkers_on_each_street_follow_its_footfall_and_keep_off_the_ca
 #[test]
 fn vehicles_keep_to_the_side_of_their_place_and_wait_at_red_lights() {
     for (settings, side) in [(&[][..], 1.0), (&["site.latitude_deg=51.5", "site.longitude_deg=-0.1"], -1.0)] {
-        let mut town = Town::small("grid", settings);
+        let mut town = Town::small("grid", &[settings, &BUSY].concat());
         let (film, layout) =
-            (town.film(40), town.world.atlas().layout(borough_space::Bounds::around(DVec2::ZERO, RANGE)));
+            (town.film(128), town.world.atlas().layout(borough_space::Bounds::around(DVec2::ZERO, RANGE)));
         let cars = |frame: &[Actor]| {
             frame
                 .iter()
@@ -305,4 +341,48 @@ fn people_go_round_what_the_player_builds() {
     assert_eq!(town.world.step_and_wait(&input).filled.len(), 8);
     let after = town.see(Sight { is_still: false, ..first });
     assert!(after.iter().filter(|it| !is_a_light(it)).all(|actor| town.fault_of(actor).is_none()));
+}
+
+#[test]
+fn vehicles_drive_on_when_the_next_plan_takes_over() {
+    let mut town = Town::small("grid", &BUSY);
+    let first = Sight { is_still: false, ..Sight::still(DVec2::ZERO, RANGE, 8.0) };
+    let driven = |actors: Vec<Actor>| -> Vec<Actor> {
+        actors.into_iter().filter(|it| is_a_vehicle(it) && it.travelled.is_some()).collect()
+    };
+    town.see(first);
+    let later = Sight { seconds: first.seconds + 30.0, ..first };
+    let before = driven(town.see(later));
+    for _ in 0..3 {
+        town.life.keep_up(
+            &town.world,
+            DVec2::new(330.0, 0.0),
+            false,
+            &VirtualClock::default(),
+            Duration::from_secs(60),
+        );
+    }
+    assert!(before.len() > 3 && driven(town.see(later)) == before);
+}
+
+#[test]
+fn a_drawn_routes_buses_call_at_its_stops_on_time_and_show_their_number() {
+    let route = "[[street]]\npoints = [[-700, 0], [700, 0]]\nclass = 'main'\n[[route]]\nstops = [[-600, 0], [0, 0], [600, 0]]\nevery_min = 5";
+    let mut town = Town::of(Scenario::from_toml(format!("version = 3\nbase = 'flat'\n{route}")).unwrap());
+    let first = Sight::still(DVec2::ZERO, RANGE, 8.0);
+    let mut calls = Vec::new();
+    for second in 0..300 {
+        let actors = town.see(Sight { seconds: first.seconds + f64::from(second), is_still: false, ..first });
+        let is_calling =
+            |it: &&Actor| it.figurine == Figurine::Bus && it.position.xz().length() < 4.0 && it.heading.x > 0.0;
+        for bus in actors.iter().filter(is_calling) {
+            assert_eq!(town.life.service_of(bus.id).map(|[line, _]| line), Some("N1"));
+            assert!(
+                [Figurine::LargeDot, Figurine::SmallDot].iter().all(|&dot| actors.iter().any(|it| it.figurine == dot))
+            );
+            calls.push(second);
+        }
+    }
+    // At 20 km/h, the timetable has it there 108 s after 08:00.
+    assert!(calls.len() >= 8 && calls.last().is_some_and(|second| (108..140).contains(second)), "{calls:?}");
 }

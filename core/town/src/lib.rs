@@ -7,6 +7,8 @@ pub mod layout;
 
 pub mod graph;
 
+pub mod feed;
+
 pub mod basemap;
 
 #[cfg(feature = "import")]

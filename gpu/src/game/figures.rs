@@ -3,9 +3,11 @@
 use std::cell::OnceCell;
 use std::time::Duration;
 
+use borough_core::study::measure::TravelMode;
 use borough_core::{Area, Atlas, Bounds, Clock, Headlines, Scenario, Study, Survey, WalkBand};
 use glam::DVec2;
 
+use super::reach_map::ReachOverlay;
 use super::sun_map::SunMap;
 use super::tint::{Painted, tint};
 use crate::render::OVERLAY_SIDE;
@@ -20,6 +22,7 @@ pub(super) enum Overlay {
     Uses,
     Walk,
     Sun,
+    Reach(TravelMode),
 }
 
 impl Overlay {
@@ -28,7 +31,8 @@ impl Overlay {
             Self::None => Self::Uses,
             Self::Uses => Self::Walk,
             Self::Walk => Self::Sun,
-            Self::Sun => Self::None,
+            Self::Sun => Self::Reach(TravelMode::ALL[0]),
+            Self::Reach(mode) => TravelMode::ALL.get(mode as usize + 1).map_or(Self::None, |&next| Self::Reach(next)),
         }
     }
 }
@@ -38,6 +42,7 @@ pub(super) struct Figures {
     pub(super) headlines: Headlines,
     pub(super) overlay: Overlay,
     pub(super) sun: SunMap,
+    pub(super) reach: ReachOverlay,
     /// Those that the player is still to be told.
     pub(super) warnings: Vec<String>,
     /// What is being measured, or was last.
@@ -90,9 +95,13 @@ impl Figures {
 
     /// What the renderer should have instead, if that has changed. Walks start at `cursor`.
     pub(super) fn repaint(&mut self, cursor: DVec2) -> Option<Option<Painted>> {
-        if self.overlay == Overlay::Sun {
-            let was_shown = self.painted.replace((Overlay::Sun, cursor)).is_some_and(|(it, _)| it == Overlay::Sun);
-            return self.sun.repaint(was_shown);
+        if matches!(self.overlay, Overlay::Sun | Overlay::Reach(_)) {
+            let was_shown = self.painted.replace((self.overlay, cursor)).is_some_and(|(it, _)| it == self.overlay);
+            return if self.overlay == Overlay::Sun {
+                self.sun.repaint(was_shown)
+            } else {
+                self.reach.repaint(was_shown)
+            };
         }
         let is_current = |&(overlay, from): &(Overlay, DVec2)| {
             overlay == self.overlay && (overlay != Overlay::Walk || from.distance(cursor) < STRIDE)
@@ -103,7 +112,7 @@ impl Figures {
         let (study, plots) = self.study.as_ref().filter(|_| !self.painted.as_ref().is_some_and(is_current))?;
         self.painted = Some((self.overlay, cursor));
         let colours: Vec<[u8; 3]> = match self.overlay {
-            Overlay::None | Overlay::Sun => return Some(None),
+            Overlay::None | Overlay::Sun | Overlay::Reach(_) => return Some(None),
             Overlay::Uses => study.plots.iter().map(|plot| plot.lot().purpose.colour()).collect(),
             Overlay::Walk => {
                 study.minutes_from(cursor).into_iter().map(|minutes| WalkBand::of(minutes).colour).collect()

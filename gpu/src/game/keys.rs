@@ -29,6 +29,7 @@ pub(super) enum Command {
     Planner,
     Find,
     Overlay,
+    Ride,
     Help,
     Screenshot,
     Debug,
@@ -37,7 +38,7 @@ pub(super) enum Command {
 }
 
 /// Each command's name in the options file, its description, and its default key.
-pub(super) const COMMANDS: [(Command, &str, &str, Binding); 33] = [
+pub(super) const COMMANDS: [(Command, &str, &str, Binding); 34] = [
     (Command::Act(Action::Forward), "forward", "Forward", Keyboard(Key::KeyW)),
     (Command::Act(Action::Left), "left", "Left", Keyboard(Key::KeyA)),
     (Command::Act(Action::Back), "back", "Back", Keyboard(Key::KeyS)),
@@ -63,6 +64,7 @@ pub(super) const COMMANDS: [(Command, &str, &str, Binding); 33] = [
     (Command::Planner, "planner", "Planner's panel", Keyboard(Key::KeyP)),
     (Command::Find, "find", "Go to a name", Keyboard(Key::KeyG)),
     (Command::Overlay, "overlay", "Next overlay", Keyboard(Key::KeyO)),
+    (Command::Ride, "ride", "Ride a bus or tram", Keyboard(Key::KeyH)),
     (Command::Earlier, "earlier", "An hour earlier", Keyboard(Key::BracketLeft)),
     (Command::Later, "later", "An hour later", Keyboard(Key::BracketRight)),
     (Command::DaySpeed, "day", "Speed of the day", Keyboard(Key::KeyT)),

@@ -19,6 +19,7 @@ mod play;
 mod profile;
 mod program;
 mod puffs;
+mod reach_map;
 mod refresh;
 mod screen;
 mod screenshots;
@@ -68,6 +69,8 @@ use crate::render::{Enlarger, Picture, Quality, Renderer, Scene};
 
 /// Frames in the debug overlay's graph.
 const GRAPH: usize = 140;
+/// While the planner draws, the stops within so many metres show.
+const STOPS_SHOWN: f64 = 1200.0;
 /// The host hears of the player's place this often.
 const FOLLOW: Duration = Duration::from_millis(400);
 
@@ -129,6 +132,7 @@ impl Game {
             frames: 0,
             allowance: Allowance::new(screen.hertz()).under(launch.schedule.rule),
             has_workers: launch.threads > 0,
+            townsfolk: Townsfolk::new(launch.setup.scenario.transit().cloned()),
             session: Session::new(launch),
             ui: Ui::new(&screen),
             renderer: Renderer::new(&screen.gpu, screen.format(), quality),
@@ -136,7 +140,6 @@ impl Game {
             refresh: Refresh::new(screen.hertz()),
             enlarger: None,
             screen,
-            townsfolk: Townsfolk::default(),
             mouse: events::Mouse::default(),
             fingers: touch::Fingers::default(),
             wanted_pointer: false,
@@ -279,16 +282,24 @@ impl Game {
         sight.range = sight.range.min(self.loading.radius.unwrap_or(0.0));
         match self.applied.people {
             true => self.townsfolk.advance(&self.session.play.world, sight, self.has_workers, &self.clock, allowance),
-            false => self.townsfolk = Townsfolk::default(),
+            false => self.townsfolk = Townsfolk::new(self.session.transit.clone()),
         }
+        self.session.keep_riding(&self.townsfolk.life, &self.townsfolk.actors);
+        let is_shown = |stop: &glam::DVec2| self.session.is_drawing() && stop.distance(sight.centre) < STOPS_SHOWN;
+        self.session.stops = self.townsfolk.life.stops().filter(is_shown).collect();
     }
 
     /// The figures are kept up while the planner's panel, a tool or an overlay shows, and made once for their warnings.
     fn measure(&mut self, allowance: Duration) {
         let (viewer, overlay) = (self.session.viewer().position.xz(), self.session.figures.overlay);
-        let cursor = if overlay == figures::Overlay::Walk { self.ground_under_cursor() } else { None };
+        let departure = self.session.sight(0.0).seconds.rem_euclid(borough_core::town::feed::DAY.into());
+        let cursor = if matches!(overlay, figures::Overlay::Walk | figures::Overlay::Reach(_)) {
+            self.ground_under_cursor()
+        } else {
+            None
+        };
         let is_shown = self.session.panel == Some(Panel::Planner) || self.session.is_drawing();
-        let Session { figures, planner, play, moment, is_a_visit, .. } = &mut self.session;
+        let Session { figures, planner, play, moment, is_a_visit, transit, .. } = &mut self.session;
         if is_shown || overlay != figures::Overlay::None || !*is_a_visit && figures.owes_warnings(planner.current()) {
             let was_measuring = figures.is_measuring();
             figures.advance(planner.current(), play.world.planned(), viewer, self.has_workers, &self.clock, allowance);
@@ -296,6 +307,16 @@ impl Game {
             if overlay == figures::Overlay::Sun && !was_measuring && !figures.is_measuring() {
                 figures.sun.advance(play.world.planned(), viewer, moment.day, self.has_workers, &self.clock, allowance);
             }
+        }
+        if let figures::Overlay::Reach(mode) = overlay {
+            let question = reach_map::Question {
+                mode,
+                transit: transit.as_ref(),
+                viewer,
+                from: cursor.unwrap_or(viewer),
+                departure,
+            };
+            figures.reach.advance(play.world.planned(), &question, self.has_workers, &self.clock, allowance);
         }
         if let Some(painted) = figures.repaint(cursor.unwrap_or(viewer)) {
             self.renderer
@@ -353,7 +374,7 @@ impl Game {
     /// The block under the crosshair, or under the pointer in the bird's-eye view and the planner's panel.
     fn target(&self) -> Option<Target> {
         let world = &self.session.play.world;
-        if self.session.is_a_visit {
+        if self.session.is_a_visit || self.session.ride.is_some() {
             return None;
         } else if self.session.bird.is_none() && self.session.panel != Some(Panel::Planner) {
             return world.target();

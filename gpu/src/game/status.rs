@@ -19,6 +19,7 @@ impl Game {
             Some(Panel::Find) => "find",
             None if session.is_drawing() => "drawing",
             None if session.bird.is_some() => "bird's-eye",
+            None if session.ride.is_some() => "riding",
             None if session.play.is_replaying() => "replay",
             None => world.player().mode.name(),
         };

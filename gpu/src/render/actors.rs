@@ -11,7 +11,7 @@ use super::camera::Frustum;
 use super::figurines::Model;
 use super::scene::Sent;
 
-const FIGURINES: [Figurine; 8] = [
+const FIGURINES: [Figurine; 12] = [
     Figurine::Walker,
     Figurine::Sitter,
     Figurine::Cyclist,
@@ -20,6 +20,10 @@ const FIGURINES: [Figurine; 8] = [
     Figurine::Bus,
     Figurine::RedLight,
     Figurine::GreenLight,
+    Figurine::Tram,
+    Figurine::Board,
+    Figurine::LargeDot,
+    Figurine::SmallDot,
 ];
 /// Metres from the eye within which a figurine is drawn in full.
 const NEAR: f32 = 55.0;

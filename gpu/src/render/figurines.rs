@@ -24,6 +24,7 @@ pub(super) enum Paint {
     TailLamp,
     Red,
     Green,
+    Amber,
 }
 
 impl Paint {
@@ -104,6 +105,10 @@ impl Model {
             Figurine::Bus => bus(is_near),
             Figurine::RedLight => vec![part([0.1, 0.17], [0.62, 0.86], 0.24, Paint::Red)],
             Figurine::GreenLight => vec![part([0.1, 0.17], [0.06, 0.3], 0.24, Paint::Green)],
+            Figurine::Tram => tram(is_near),
+            Figurine::Board => board(),
+            Figurine::LargeDot => vec![part([0.0, 0.02], [-0.023, 0.023], 0.046, Paint::Amber)],
+            Figurine::SmallDot => vec![part([0.0, 0.004], [-0.0047, 0.0047], 0.0094, Paint::Amber)],
         };
         parts.into_iter().for_each(|part| self.add_part(part));
     }
@@ -248,4 +253,28 @@ fn bus(is_near: bool) -> Vec<Part> {
         parts.push(part([-2.0, 1.0], [2.9, 3.08], 1.6, Paint::Metal));
     }
     [parts, if is_near { running_gear(5.2, 2.4, 3.1, 0.48) } else { far_lamps(5.2, 2.4) }].concat()
+}
+
+/// One section, with half of the bellows at each end.
+fn tram(is_near: bool) -> Vec<Part> {
+    let mut parts = vec![
+        part([-3.2, 3.2], [0.15, 1.1], 2.4, Paint::Livery),
+        part([-3.4, 3.4], [1.1, 2.5], 2.3, Paint::Windows),
+        part([-3.2, 3.2], [2.5, 3.05], 2.4, Paint::Livery).topped([-3.1, 3.1]),
+        part([-3.39, 3.39], [0.25, 2.95], 2.1, Paint::Black),
+    ];
+    if is_near {
+        parts.extend([-3.2, -1.6, 0.0, 1.7, 3.04].map(|at| part([at, at + 0.16], [1.1, 2.5], 2.4, Paint::Livery)));
+        parts.push(part([-1.6, 1.6], [3.05, 3.3], 1.5, Paint::Metal));
+    }
+    parts
+}
+
+/// A post with a dark panel, whose faces look along the street.
+fn board() -> Vec<Part> {
+    vec![
+        part([-0.035, 0.035], [0.0, 2.3], 0.07, Paint::Metal),
+        part([-0.05, 0.05], [2.28, 2.73], 1.26, Paint::Black),
+        part([-0.06, 0.06], [2.73, 2.88], 1.28, Paint::Livery),
+    ]
 }

@@ -8,6 +8,7 @@ mod loading;
 mod luanti;
 mod meshers;
 mod programs;
+mod reach;
 mod seeking;
 mod strokes;
 mod towns;
@@ -86,7 +87,7 @@ fn cores() -> usize {
 
 fn main() {
     type Part = fn() -> Vec<Row>;
-    let parts: [(&str, Part); 11] = [
+    let parts: [(&str, Part); 12] = [
         ("generation", luanti::rows),
         ("towns", towns::rows),
         ("meshing", meshers::rows),
@@ -94,6 +95,7 @@ fn main() {
         ("loading", loading::rows),
         ("strokes", strokes::rows),
         ("life", life::rows),
+        ("reach", reach::rows),
         ("seeking", seeking::rows),
         ("costs", costs::rows),
         ("drawing", programs::drawing),

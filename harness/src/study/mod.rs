@@ -6,7 +6,7 @@ pub mod sweep;
 mod views;
 
 use borough_core::cli::{WorldFlags, warn};
-use borough_core::study::series::StudyArea;
+use borough_core::study::series::{StudyArea, names_transit};
 use borough_core::study::sun::SunDay;
 use borough_core::{InputError, Scenario, printable};
 
@@ -20,7 +20,9 @@ fn study_area(
 ) -> Result<StudyArea, InputError> {
     let area = place.mapped_area(scenarios, flags)?;
     sun.iter().try_for_each(|_| place.check_can_be_modelled(&area, "for the sun"))?;
-    Ok(StudyArea::new(area, sun, warn))
+    let mut site = StudyArea::new(area, sun, warn);
+    site.compares_transit = scenarios.iter().any(names_transit);
+    Ok(site)
 }
 
 /// As a shell takes it.

@@ -14,4 +14,6 @@ mod own_data;
 mod rig;
 mod shells;
 mod surveys;
+mod traffic;
+mod transit;
 mod walks;

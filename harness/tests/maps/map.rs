@@ -82,6 +82,16 @@ impl Map {
         self
     }
 
+    /// A turn from one way into another, by a node or else by a way.
+    pub fn restriction(mut self, from: usize, via: Result<Point, usize>, to: usize, tags: &str) -> Self {
+        let (kind, via) = via.map_or_else(|way| ("way", way), |point| ("node", self.id_of(point)));
+        let members = [("way", from, "from"), (kind, via, "via"), ("way", to, "to")]
+            .map(|(kind, id, role)| format!("<member type='{kind}' ref='{id}' role='{role}'/>"));
+        let (id, tags) = (self.relations.len() + 1, as_xml(&format!("type=restriction {tags}")));
+        self.relations.push(format!("<relation id='{id}'>{}{tags}</relation>", members.concat()));
+        self
+    }
+
     pub fn to_xml(&self) -> String {
         let [[south, west], [north, east]] = [-self.reach, self.reach].map(|metres| degrees([metres; 2]));
         let mut xml = format!(

@@ -1,5 +1,7 @@
 //! What the marks of each layer mean.
 
+use borough_core::study::measure::TravelMode;
+
 use crate::view::Layer;
 
 pub fn legend(layer: Layer) -> &'static str {
@@ -12,6 +14,8 @@ pub fn legend(layer: Layer) -> &'static str {
         }
         Layer::Floors => "1-9 floors  A 10 to 19  B 20 to 29 ...",
         Layer::Walk => "minutes on foot from the cursor: 1-9, a-f for 10 to 15, > for more",
+        Layer::Reach(TravelMode::Transit) => "minutes from the cursor at 08:00, up to:  . 5  : 10  + 15  * 30  # 45",
+        Layer::Reach(_) => "minutes from the cursor, up to:  . 5  : 10  + 15  * 30  # 45",
         Layer::Sun => "hours of sun on 03-21 within 600 m: 0-9, a-c for 10 to 12  # building",
         Layer::Cells => "@ site  a letter for each cell",
         Layer::Flood(_) => "a letter for the site heard of, blank for none  @a its site  <a ^a >a va one out of view",

@@ -1,5 +1,6 @@
 //! The map from above. Close up it reads megachunk plans; farther out only vectors; farthest only the land. It makes no chunks.
 
+use borough_core::study::measure::ReachMap;
 use borough_core::study::sun::{SunBand, Sunlight};
 use borough_core::town::layout::{Ground, GroundKind, Layout, Structure};
 use borough_core::town::scenario::Subject;
@@ -48,6 +49,20 @@ pub(super) fn walks(study: &Study, from: DVec2) -> Walks {
         Mark(char::from_digit(minutes.ceil().min(16.0) as u32, 16).unwrap_or('>'), WalkBand::of(minutes).colour)
     };
     study.plots.iter().map(|plot| plot.lot().id).zip(study.minutes_from(from).into_iter().map(mark)).collect()
+}
+
+/// Each character has the band of the minutes to its middle.
+pub(super) fn reach(map: &ReachMap, projection: Projection) -> Sheet {
+    let mark = |minutes: f32| {
+        let mut bands = ReachMap::BANDS.iter().zip(".:+*#".chars());
+        bands
+            .find(|(band, _)| f64::from(minutes) <= band.minutes)
+            .map_or(BLANK, |(band, glyph)| Mark(glyph, band.colour))
+    };
+    Sheet {
+        projection,
+        marks: projection.area.positions().map(|at| mark(map.at(projection.ground(at).centre()))).collect(),
+    }
 }
 
 /// Each character has the hours of the square metre in its middle.

@@ -11,6 +11,8 @@ mod slice;
 use std::sync::Arc;
 
 use borough_core::space::Region;
+use borough_core::space::work::finish;
+use borough_core::study::measure::Reach;
 use borough_core::study::sun::{SunDay, Sunlight};
 use borough_core::town::city::Step;
 use borough_core::{Atlas, Bounds, Headline, Headlines, MegachunkPos, Scenario, Setup, Study, Use};
@@ -131,6 +133,7 @@ pub struct Painter {
     making: Option<(u64, Arc<[Step]>)>,
     /// With the middle of its area.
     sunlight: Option<(DVec2, Sunlight)>,
+    reach: Option<Reach>,
     /// From the last home that the cursor was on.
     routes: Option<Routes>,
     headlines: Headlines,
@@ -147,6 +150,7 @@ impl Painter {
             edits: None,
             making: None,
             sunlight: None,
+            reach: None,
             routes: None,
             headlines: Headlines::default(),
         }
@@ -158,6 +162,7 @@ impl Painter {
         if self.atlas.as_ref().is_some_and(|atlas| atlas.scenario() != &**scenario) {
             (self.atlas, self.summarised, self.sunlight) = (None, None, None);
             (self.edits, self.making, self.routes) = (None, None, None);
+            self.reach = None;
         }
         let is_new = self.atlas.is_none();
         let edited = || self.setup.clone().with_scenario(scenario.clone()).atlas();
@@ -180,6 +185,13 @@ impl Painter {
             self.sunlight.take_if(|(known, _)| *known != middle);
             let count = || (middle, Sunlight::of(atlas, &area, SunDay::default(), 1));
             map::sun(&self.sunlight.get_or_insert_with(count).1, *projection)
+        } else if let Layer::Reach(mode) = view.layer {
+            let (bounds, transit) = (Reach::bounds_at(view.centre), self.setup.scenario.transit());
+            self.reach.take_if(|known| (known.bounds, known.mode) != (bounds, mode));
+            let reach = self
+                .reach
+                .get_or_insert_with(|| finish(async |budget| Reach::new(atlas, transit, bounds, mode, budget).await));
+            map::reach(&finish(async |budget| reach.map(view.centre, 8.0 * 3600.0, budget).await), *projection)
         } else if let Layer::Making(count) = view.layer {
             let cell = atlas.megachunk(MegachunkPos::containing(view.centre)).owner(view.centre.floor().as_ivec2()).id;
             self.making.take_if(|(known, _)| *known != cell);

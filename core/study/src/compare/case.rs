@@ -8,9 +8,11 @@ use borough_town::scenario::{Area, Scenario};
 use glam::DVec2;
 
 use super::Comparison;
-use crate::measure::{Balance, Footfall, Study};
+use crate::measure::{Balance, Footfall, JobsChange, Study};
 use crate::model::Terrain;
+use crate::series::names_transit;
 use crate::sun::{SunDay, SunLoss, Sunlight};
+use crate::traffic::Traffic;
 
 /// Metres around a district in which its neighbours are shown, and their sun is counted.
 const NEIGHBOURS: f64 = 100.0;
@@ -21,11 +23,13 @@ pub(super) struct Case<'a> {
     pub(super) town: RefCell<Town>,
     pub(super) study: Study,
     pub(super) footfall: Footfall,
+    pub(super) traffic: Traffic,
     /// Of the surroundings, unless they are too large.
     pub(super) sun: Option<&'a Sunlight>,
-    /// Both are from the first scenario, which has neither.
+    /// These are from the first scenario, which has none of them.
     pub(super) loss: Option<&'a SunLoss>,
     pub(super) balance: Option<Balance>,
+    pub(super) jobs_change: Option<JobsChange>,
 }
 
 /// The ground that maps show.
@@ -58,17 +62,45 @@ pub(super) fn cases<'a>(
     for (index, (scenario, name)) in comparison.scenarios.iter().zip(&comparison.names).enumerate() {
         let mut town = Town::new(scenario.clone());
         let (footfall, study) = (Footfall::of(&mut town, surroundings, threads), Study::of(&mut town, area));
+        let study = study.with_transit(&mut town, comparison.scenarios.iter().any(names_transit));
+        let traffic = Traffic::of(&mut town, surroundings, threads);
+        let jobs_change = cases.first().and_then(|first| JobsChange::between(&first.study, &study));
         let terrain = can_be_modelled(area).then(|| Terrain::of(&mut town, area, true, threads));
         let terrains = first_terrain.as_ref().zip(terrain.as_ref()).map(Into::into);
         let balance = cases.first().map(|first| Balance::between([&first.study, &study], terrains));
         first_terrain = first_terrain.or(terrain);
         let (sun, loss) = (suns.get(index), index.checked_sub(1).and_then(|it| losses.get(it)));
-        cases.push(Case { name: printable(name), town: town.into(), study, footfall, sun, loss, balance });
+        cases.push(Case {
+            name: printable(name),
+            town: town.into(),
+            study,
+            footfall,
+            traffic,
+            sun,
+            loss,
+            balance,
+            jobs_change,
+        });
     }
     cases
 }
 
 impl Case<'_> {
+    /// Beside the first scenario: the named street of the area that gains most cars in a day, and the one that loses most.
+    pub(super) fn shifted_traffic(&self, first: &Self) -> [Option<(String, f64)>; 2] {
+        /// In metres, and in cars a day.
+        const SHORTEST: f64 = 20.0;
+        const NOTICED: f64 = 30.0;
+        let (area, lines) = (&self.study.area, self.town.borrow_mut().built_lines(self.study.area.bounds()));
+        let inside = lines.iter().filter(|piece| !piece.is_drawn && area.length_of(&piece.points) > SHORTEST);
+        let more = |piece| self.traffic.cars.on(piece) - first.traffic.cars.on(piece);
+        let changes: Vec<(&str, f64)> = inside.filter_map(|it| Some((it.label.name.as_deref()?, more(it)))).collect();
+        [1.0, -1.0].map(|sign| {
+            let most = changes.iter().max_by(|a, b| (sign * a.1).total_cmp(&(sign * b.1)));
+            most.filter(|(_, cars)| sign * cars >= NOTICED).map(|(name, cars)| (printable(name), sign * cars))
+        })
+    }
+
     /// The piece of a named street that most people pass in the area, and how many do. A short one is only a junction.
     pub(super) fn busiest_street(&self) -> Option<(String, f64)> {
         const SHORTEST: f64 = 20.0;

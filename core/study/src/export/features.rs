@@ -17,6 +17,7 @@ use super::reach::{takes, takes_bounds, takes_street};
 use crate::export::isolines;
 use crate::export::json::{labelled, rounded};
 use crate::measure::{Footfall, Plot};
+use crate::traffic::Traffic;
 
 struct Export<'a, 'b> {
     features: Collection<'b>,
@@ -26,7 +27,7 @@ struct Export<'a, 'b> {
 
 pub(super) fn write(town: &mut Town, area: &Area, threads: usize, features: Collection<'_>) -> io::Result<()> {
     let mut export = Export { features, area, parameters: town.scenario().parameters().clone() };
-    let footfall = Footfall::of(town, area, threads);
+    let (footfall, traffic) = (Footfall::of(town, area, threads), Traffic::of(town, area, threads));
     let (bounds, unplanned) = (area.bounds(), Town::new(town.scenario().clone()));
     let land = unplanned.land();
     let mut homes = FxHashMap::default();
@@ -50,6 +51,8 @@ pub(super) fn write(town: &mut Town, area: &Area, threads: usize, features: Coll
         let mut properties = way(piece);
         properties["crosses_water"] = isolines::crosses_water(town, &piece.points).into();
         properties["footfall"] = (footfall.on(piece).round() as u64).into();
+        properties["vehicles"] = (traffic.cars.on(piece).round() as u64).into();
+        properties["bicycles"] = (traffic.bicycles.on(piece).round() as u64).into();
         export.features.line("street", &id, &piece.points, on_street(properties, piece.id))?;
         if let Some(outline) = piece.turning_place() {
             export.features.polygon("turning_circle", &id, &[&outline], on_street(json!({}), piece.id))?;

@@ -4,6 +4,7 @@
 use std::sync::LazyLock;
 
 use borough_town::layout::{Building, Lot, Use};
+use borough_town::scenario::Transit;
 
 use super::land_budget::LandUse;
 use super::{Link, Plot, Study};
@@ -43,6 +44,7 @@ impl Study {
             some("guessed_use_share").map(|it| format!("{it} of uses are guessed: homes, residents and jobs rest on them.")),
             town.is_outdated().then(|| "An earlier release guessed the uses, and took many sheds for homes: import the town again.".into()),
             some(EDGE).map(|it| format!("{it} of the residents live so near the map's edge that their walks may be shorter than they are here.")),
+            self.scenario.transit().map(Transit::day_in_words),
             town.is_level().then(|| "The land is taken as level, so no slope slows a walk and no hill casts shade.".into()),
         ];
         sentences.into_iter().flatten().collect()
@@ -52,8 +54,9 @@ impl Study {
 impl Figure {
     /// Every figure, in the order of the reference.
     pub fn all() -> &'static [Self] {
-        static ALL: LazyLock<Vec<Figure>> =
-            LazyLock::new(|| [streets(), land(), buildings(), people(), walking()].into_iter().flatten().collect());
+        static ALL: LazyLock<Vec<Figure>> = LazyLock::new(|| {
+            [streets(), land(), buildings(), people(), walking(), public_transport()].into_iter().flatten().collect()
+        });
         &ALL
     }
 
@@ -391,6 +394,21 @@ fn walking() -> Vec<Figure> {
     group.1
 }
 
+fn public_transport() -> Vec<Figure> {
+    let mut group = Group("Public transport", Vec::new());
+    let stop = "Residents who can walk within 5 minutes to a stop that is served on the day ÷ residents; only with a timetable";
+    group.add(["stop_5min_share", "Within 5 min of a stop"], SHARE, stop, |study| {
+        let Some(access) = &study.transit else { return f64::NAN };
+        let near = study.plots.iter().zip(&access.minutes_to_a_stop).filter(|(_, minutes)| **minutes <= 5.0);
+        near.map(|(plot, _)| plot.residents).sum::<f64>() / residents(study)
+    });
+    let jobs = "The estimated jobs that half of the residents reach within 30 minutes on foot and by public transport, waiting included, on half of the departures from 07:00 to 09:00";
+    group.add(["jobs_30min_transit_median", "Jobs within 30 min by public transport"], ("", 0), jobs, |study| {
+        study.transit.as_ref().map_or(f64::NAN, |access| median_resident(study, access.jobs.iter().copied()).round())
+    });
+    group.1
+}
+
 fn sun() -> Vec<Figure> {
     let mut group = Group(SUN, Vec::new());
     let read = |of: fn(SunSummary) -> f64| move |study: &Study| study.sun.map_or(f64::NAN, of);
@@ -419,13 +437,17 @@ fn median(mut values: Vec<f64>) -> f64 {
 }
 
 fn median_walk(study: &Study, destination: Option<Use>) -> f64 {
-    let mut walks: Vec<(f64, f64)> =
-        study.plots.iter().map(|plot| (plot.minutes_to(destination), plot.residents)).collect();
-    walks.sort_by(|a, b| a.0.total_cmp(&b.0));
+    median_resident(study, study.plots.iter().map(|plot| plot.minutes_to(destination)))
+}
+
+/// Of one value for each plot, that which half of the residents have at most.
+fn median_resident(study: &Study, values: impl Iterator<Item = f64>) -> f64 {
+    let mut homes: Vec<(f64, f64)> = values.zip(study.plots.iter().map(Plot::residents)).collect();
+    homes.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut left = residents(study) / 2.0;
-    let middle = walks.into_iter().find(|&(_, residents)| {
+    let middle = homes.into_iter().find(|&(_, residents)| {
         left -= residents;
         residents > 0.0 && left <= 0.0
     });
-    middle.map_or(f64::NAN, |(minutes, _)| minutes)
+    middle.map_or(f64::NAN, |(value, _)| value)
 }

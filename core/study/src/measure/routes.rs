@@ -54,6 +54,73 @@ impl Paths {
         Self { starts, steps, zones }
     }
 
+    /// The same minutes between the nodes that are `kept`, without the dead ends, the bends and the lesser junctions between them.
+    /// Its links mean nothing.
+    pub(super) async fn between(&self, kept: impl Iterator<Item = usize>, budget: &Budget) -> Self {
+        let mut is_kept = vec![false; self.zones.len()];
+        kept.for_each(|node| is_kept[node] = true);
+        let (mut steps, mut counts) =
+            (self.steps.clone(), self.starts.array_windows().map(|[a, b]| b - a).collect::<Vec<usize>>());
+        let mut doubtful: Vec<usize> = (0..is_kept.len()).rev().collect();
+        while let Some(node) = doubtful.pop() {
+            budget.spend(NODE_COST / 2).await;
+            let own = self.starts[node];
+            let is_alike = |step: &Step| self.zones[step.to as usize] == self.zones[node] && step.to as usize != node;
+            let (first, second) = match steps[own..own + counts[node]] {
+                _ if is_kept[node] => continue,
+                [only] => (only, None),
+                [one, other] if is_alike(&one) && is_alike(&other) && one.to != other.to => (one, Some(other)),
+                _ => continue,
+            };
+            counts[node] = 0;
+            for (near, far) in [(Some(first), second), (second, Some(first))] {
+                let Some(near) = near else { continue };
+                let theirs = self.starts[near.to as usize]..self.starts[near.to as usize] + counts[near.to as usize];
+                let Some(back) = theirs.clone().find(|&step| steps[step].to as usize == node) else { continue };
+                if let Some(far) = far {
+                    steps[back] = Step { minutes: near.minutes + far.minutes, ..far };
+                } else {
+                    steps.swap(back, theirs.end - 1);
+                    counts[near.to as usize] -= 1;
+                    doubtful.push(near.to as usize);
+                }
+            }
+        }
+        let left = self.starts.iter().zip(counts).map(|(&start, count)| steps[start..start + count].to_vec());
+        let mut left: Vec<Vec<Step>> = left.collect();
+        for most in [3, 3, 4, 4, 5] {
+            for node in (0..left.len()).filter(|&node| !is_kept[node]) {
+                budget.spend(1 + 100 * left[node].len()).await;
+                if (1..=most).contains(&left[node].len()) {
+                    self.bypass(node, &mut left);
+                }
+            }
+        }
+        let mut fewer = Self { starts: vec![0], steps: left.concat(), zones: self.zones.clone() };
+        left.iter().for_each(|steps| fewer.starts.push(fewer.starts[fewer.starts.len() - 1] + steps.len()));
+        fewer
+    }
+
+    /// Takes a junction out, and joins each two of its neighbours by the way through it.
+    fn bypass(&self, node: usize, steps: &mut [Vec<Step>]) {
+        if steps[node].iter().any(|step| self.zones[step.to as usize] != self.zones[node]) {
+            return;
+        }
+        let mut own = std::mem::take(&mut steps[node]);
+        own.retain(|step| step.to as usize != node);
+        for near in &own {
+            let theirs = &mut steps[near.to as usize];
+            theirs.retain(|step| step.to as usize != node);
+            for far in own.iter().filter(|far| far.to != near.to) {
+                let minutes = near.minutes + far.minutes;
+                match theirs.iter_mut().find(|step| step.to == far.to) {
+                    Some(known) => known.minutes = known.minutes.min(minutes),
+                    None => theirs.push(Step { minutes, ..*far }),
+                }
+            }
+        }
+    }
+
     fn from(&self, node: usize) -> &[Step] {
         &self.steps[self.starts[node]..self.starts[node + 1]]
     }
@@ -87,8 +154,13 @@ impl<'a> Routes<'a> {
     /// Finds the way to the nearest of `entrances` from every node within `longest` minutes of one.
     pub(super) async fn search(&mut self, entrances: &[Entrance], longest: f64, budget: &Budget) {
         self.reached.drain(..).for_each(|node| self.visits[node as usize] = Self::UNVISITED);
-        self.own_zones =
-            entrances.iter().map(|&(node, _)| self.paths.zones[node]).filter(|&zone| zone != PUBLIC).collect();
+        self.own_zones.clear();
+        self.improve(entrances, longest, budget).await;
+    }
+
+    /// Adds entrances to a search. Its minutes are right afterward, but its routes can no longer be followed.
+    pub(super) async fn improve(&mut self, entrances: &[Entrance], longest: f64, budget: &Budget) {
+        self.own_zones.extend(entrances.iter().map(|&(node, _)| self.paths.zones[node]).filter(|&zone| zone != PUBLIC));
         self.own_zones.sort_unstable();
         // The bits of a positive number sort as it does.
         let mut frontier = BinaryHeap::new();
@@ -101,10 +173,14 @@ impl<'a> Routes<'a> {
         entrances
             .iter()
             .for_each(|&(node, minutes)| offer(&mut frontier, &mut self.visits[node], node as u32, minutes, true));
-        while let Some(Reverse((_, node))) = frontier.pop() {
-            let Visit { minutes, rank: UNREACHED, .. } = self.visits[node as usize] else { continue };
-            self.visits[node as usize].rank = self.reached.len() as u32;
-            self.reached.push(node);
+        while let Some(Reverse((bits, node))) = frontier.pop() {
+            let Visit { minutes, rank, .. } = self.visits[node as usize];
+            if minutes.to_bits() != bits {
+                continue;
+            } else if rank == UNREACHED {
+                self.visits[node as usize].rank = self.reached.len() as u32;
+                self.reached.push(node);
+            }
             for step in self.paths.from(node as usize) {
                 if self.may_go(node, step.to) {
                     offer(&mut frontier, &mut self.visits[step.to as usize], step.to, minutes + step.minutes, false);

@@ -10,9 +10,10 @@ use glam::DVec2;
 use super::land_budget::LandBudget;
 use super::routes::{Paths, Routes};
 use super::walking::{Entrance, Extras, Walks};
-use super::{Network, Plot, parking};
+use super::{Network, Plot, TransitAccess, parking};
 use crate::mapped_area::MappedArea;
 use crate::sun::SunSummary;
+use crate::transit::Timetable;
 
 /// Destinations count up to this many minutes' walk outside the area.
 pub(super) const OUTREACH: f64 = 15.0;
@@ -33,6 +34,8 @@ pub struct Study {
     pub warnings: Vec<String>,
     /// What the figures of the sun are read from, once that has been measured.
     pub sun: Option<SunSummary>,
+    /// The same for public transport, where there is a timetable.
+    pub transit: Option<TransitAccess>,
     pub(super) land: LandBudget,
     pub(super) parking_spaces: f64,
     pub(super) park_area: f64,
@@ -44,6 +47,19 @@ impl Study {
     /// Plans an area and what can be walked to from it, and measures it.
     pub fn of(town: &mut Town, area: &Area) -> Self {
         finish(async |budget| Self::budgeted(town, area.clone(), budget).await)
+    }
+
+    /// With the figures of public transport too, if its town has a timetable. With `is_compared` it has them even
+    /// without one, as what is reached on foot, so that a first line has something to be compared with.
+    pub fn with_transit(mut self, town: &mut Town, is_compared: bool) -> Self {
+        finish(async |budget| {
+            let mut timetable = Timetable::of(town, self.scenario.transit(), self.area.bounds(), budget).await;
+            self.warnings.append(&mut timetable.warnings);
+            if is_compared || !timetable.patterns.is_empty() {
+                self.transit = Some(TransitAccess::of(town, timetable, self.area.bounds(), &self.plots, budget).await);
+            }
+        });
+        self
     }
 
     /// Minutes on foot from (x, z) to each of its plots; infinite where no way leads.
@@ -89,6 +105,7 @@ impl Study {
             network,
             plots,
             sun: None,
+            transit: None,
             land,
             parking_spaces,
             park_area,

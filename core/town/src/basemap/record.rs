@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::layout::{
     Access, Building, Construction, End, Fence, Ground, Label, Level, Lot, Massed, Material, Part, Permission, Place,
-    Profile, Prop, Setting, Street, Structure, Style, Use, WayKind, stored_style, stored_use,
+    Profile, Prop, Setting, Street, Structure, Style, TurnBan, Use, WayKind, stored_style, stored_use,
 };
 
 /// All that lies on a town's land, or on a part of it. Version 1 of the format stored this whole.
@@ -30,6 +30,7 @@ pub(crate) struct Traffic {
     pub(crate) access: Access,
     pub(crate) lanes: Option<u8>,
     pub(crate) is_link: bool,
+    pub(crate) has_contraflow: bool,
 }
 
 /// A street from one junction to the next, or a stretch of railway or stream. [`Street`] says what each field is.
@@ -58,6 +59,8 @@ pub struct Way {
     #[serde(skip)]
     pub(crate) traffic: Option<Traffic>,
     #[serde(skip)]
+    pub(crate) turn_bans: Vec<TurnBan>,
+    #[serde(skip)]
     pub(crate) id: u64,
 }
 
@@ -68,7 +71,7 @@ impl Way {
         let usual = self.kind.usual();
         let walk = if self.is_walkable { Permission::Yes } else { Permission::No };
         let access = Access { walk, ..usual.access };
-        let traffic = self.traffic.unwrap_or(Traffic { access, lanes: None, is_link: false });
+        let traffic = self.traffic.unwrap_or(Traffic { access, lanes: None, is_link: false, has_contraflow: false });
         Street {
             pavement: self.pavement,
             structure: self.structure,
@@ -79,6 +82,8 @@ impl Way {
             lanes: traffic.lanes,
             is_link: traffic.is_link,
             is_one_way: self.is_one_way,
+            has_contraflow: traffic.has_contraflow,
+            turn_bans: self.turn_bans.into(),
             speed_limit: self.speed_limit,
             surface: self.surface,
             ends: self.ends,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::record::{Features, House, Traffic, Way, has_ground, park};
 use crate::layout::{
     Access, Colours, Fence, Ground, GroundKind, Layout, Lot, Occupants, Permission, Place, Prop, RoofSheet, Street,
+    TurnBan,
 };
 
 /// One stored feature. Beside it stand those of its fields that version 1 of the format did not have.
@@ -26,6 +27,7 @@ pub(super) struct WayDetails {
     id: u64,
     is_indoors: bool,
     traffic: Option<Traffic>,
+    turn_bans: Vec<TurnBan>,
     /// At each end: OpenStreetMap's number of the node, and who may pass it.
     ends: [(Option<i64>, Access); 2],
 }
@@ -54,7 +56,8 @@ impl Stored {
         let Features { ways, houses, grounds, places, props, indoors, fences } = features;
         let way = |way: Way, is_indoors: bool| {
             let ends = way.ends.map(|end| (end.osm, end.access));
-            let details = WayDetails { id: way.id, is_indoors, traffic: way.traffic, ends };
+            let details =
+                WayDetails { id: way.id, is_indoors, traffic: way.traffic, turn_bans: way.turn_bans.clone(), ends };
             Self::Way(way.into(), details)
         };
         let house = |house: House| {
@@ -109,7 +112,8 @@ impl Stored {
 
     fn unpack(self) -> Feature {
         match self {
-            Self::Way(mut way, WayDetails { id, is_indoors, traffic, ends }) => {
+            Self::Way(mut way, WayDetails { id, is_indoors, traffic, turn_bans, ends }) => {
+                way.turn_bans = turn_bans;
                 way.id = id;
                 way.traffic = traffic;
                 for (end, (osm, access)) in way.ends.iter_mut().zip(ends) {

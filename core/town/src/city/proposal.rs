@@ -35,7 +35,7 @@ impl Proposal {
         let districts: Vec<&District> = scenario.districts.iter().filter(|it| it.is_rebuilt).collect();
         let is_laid_over =
             |mark: &&Arc<Mark>| mark.as_a_pin().is_none_or(|pin| districts.iter().any(|it| it.area.contains(pin.at)));
-        let marks: Vec<&Arc<Mark>> = scenario.marks().iter().filter(is_laid_over).collect();
+        let marks: Vec<&Arc<Mark>> = scenario.built_marks().filter(is_laid_over).collect();
         let grounds = districts.iter().map(|it| it.area.bounds()).chain(marks.iter().map(|it| Bounds::of(&it.points)));
         let grounds: Vec<Bounds> = grounds.collect();
 

@@ -52,6 +52,10 @@ impl Skeleton {
         self.roads.get(&edge.key())
     }
 
+    pub fn roads(&self) -> impl Iterator<Item = &Street> {
+        self.roads.values()
+    }
+
     pub(super) fn amenities_in(&self, cell: CellPos) -> impl Iterator<Item = Amenity> {
         self.amenities.iter().filter(move |(home, _)| *home == cell).map(|(_, amenity)| *amenity)
     }

@@ -15,6 +15,7 @@ mod elevation;
 mod extent;
 mod field;
 mod findings;
+mod gtfs;
 mod guess;
 pub(crate) mod layers;
 mod merging;
@@ -37,6 +38,7 @@ pub use disk::Disk;
 pub use earth::{Crs, Globe};
 use extent::{Extent, Scope};
 pub use findings::{Findings, Remark, TakenColumn};
+pub use gtfs::read_feeds;
 pub use model::ImportedModel;
 use patch::{Tally, Whole};
 pub use read::ColumnName;
@@ -100,7 +102,12 @@ impl Import {
         let waters = town::waters(&data.features, &extent, &mut findings);
         let overview = Overview::of(&extent, &heights, &data.grounds, &waters, &mut findings)?;
 
-        let whole = Whole { features: &data.features, waters: &waters, overview: overview.as_ref() };
+        let whole = Whole {
+            features: &data.features,
+            turn_bans: &data.turn_bans,
+            waters: &waters,
+            overview: overview.as_ref(),
+        };
         let (mut writer, mut tally, patches) = (patch::writer_for(&extent), Tally::default(), extent.patches());
         let (mut datum, mut distant) = (0, overview.as_ref().map(|overview| overview.distant(&heights, &extent)));
         for (patch, number) in patches.iter().zip(1..) {

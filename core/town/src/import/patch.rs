@@ -8,7 +8,7 @@ use super::elevation::Tile;
 use super::extent::{Extent, Scope};
 use super::field::Field;
 use super::guess::{self, Guess};
-use super::read::{Feature, PackedFeatures};
+use super::read::{Feature, PackedFeatures, TurnBans};
 use super::terrain::{Overview, Terrain};
 use super::town::MappedTown;
 use super::{Findings, access, merging, shapes};
@@ -21,6 +21,7 @@ const OVERHANG: f64 = 300.0;
 /// What all patches have in common.
 pub(super) struct Whole<'a> {
     pub(super) features: &'a PackedFeatures,
+    pub(super) turn_bans: &'a TurnBans,
     pub(super) waters: &'a [Ground],
     pub(super) overview: Option<&'a Overview>,
 }
@@ -66,7 +67,8 @@ pub(super) fn make(
         writer.add_raster(raster, extent.own, |corner| (field.get(corner).unwrap_or(0.0) * steps) as i32);
     }
     writer.add_raster(Raster::Crowding, extent.own, |corner| town.crowding.percentage_at(corner));
-    let features = own_features(town, extent);
+    let mut features = own_features(town, extent);
+    features.ways.iter_mut().for_each(|way| whole.turn_bans.put_on(way));
     tally.add(&features, extent.area);
     writer.add_features(features);
     Ok(terrain)

@@ -27,6 +27,7 @@ mod roof_sheet;
 mod stairwell;
 mod street;
 mod street_class;
+mod turn_ban;
 mod way_kind;
 
 use std::sync::Arc;
@@ -67,6 +68,7 @@ pub(crate) use stairwell::find_stairs;
 pub(crate) use street::Meeting;
 pub use street::{End, Street, Structure, millimetres, position_id};
 pub use street_class::StreetClass;
+pub use turn_ban::{TurnBan, Via};
 pub use way_kind::WayKind;
 
 /// All that lies in or near some ground.

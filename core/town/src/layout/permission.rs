@@ -29,6 +29,11 @@ impl Access {
     pub const NOBODY: Self = Self { walk: Permission::No, ..Self::ON_FOOT };
     pub const CARS_ONLY: Self = Self { car: Permission::Yes, ..Self::NOBODY };
 
+    /// What both allow.
+    pub fn within(self, other: Self) -> Self {
+        Self { walk: self.walk.max(other.walk), cycle: self.cycle.max(other.cycle), car: self.car.max(other.car) }
+    }
+
     /// The names of the modes that have a permission.
     pub fn modes(self, permission: Permission) -> Vec<&'static str> {
         self.named().into_iter().filter(|&(_, own)| own == permission).map(|(name, _)| name).collect()

@@ -7,7 +7,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::street_class::StreetClass;
-use super::{Access, CrossSection, Label, Level, Material, Permission, Profile, WayKind};
+use super::{Access, CrossSection, Label, Level, Material, Permission, Profile, TurnBan, WayKind};
 
 /// How much wider than its street a turning circle is on each side, in metres.
 const TURNING_ROOM: f64 = 3.5;
@@ -41,6 +41,10 @@ pub struct Street {
     pub is_link: bool,
     /// Whether vehicles go only from its first point to its last.
     pub is_one_way: bool,
+    /// Whether bicycles may go both ways all the same.
+    pub has_contraflow: bool,
+    /// The turns that cars may not take from it.
+    pub turn_bans: Box<[TurnBan]>,
     /// Its speed limit in km/h, where that is known.
     pub speed_limit: Option<u8>,
     /// Of its carriageway.
@@ -155,6 +159,8 @@ impl Street {
             kind: None,
             is_link: false,
             is_one_way: false,
+            has_contraflow: false,
+            turn_bans: Box::default(),
             speed_limit: None,
             surface: match class {
                 StreetClass::Path => Material::Gravel,

@@ -1,5 +1,6 @@
 //! What has been planned so far of one scenario's town, and what each next step waits for.
 
+mod closures;
 mod projects;
 mod step;
 
@@ -81,6 +82,13 @@ impl Town {
 
     /// The same, without the neighbourhoods whose sites are not wanted.
     pub async fn layout_of(&mut self, bounds: Bounds, is_wanted: impl Fn(DVec2) -> bool, budget: &Budget) -> Layout {
+        let mut layout = self.open_layout_of(bounds, is_wanted, budget).await;
+        closures::apply(self.scenario(), &mut layout, budget).await;
+        layout
+    }
+
+    /// The same before any street is closed.
+    async fn open_layout_of(&mut self, bounds: Bounds, is_wanted: impl Fn(DVec2) -> bool, budget: &Budget) -> Layout {
         let (generator, mut cells) = (self.generator.clone(), Vec::new());
         for cell in generated_cells(&generator, bounds).filter(|&cell| is_wanted(generator.cells.site(cell))) {
             cells.push(self.neighbourhood(cell, budget).await);
@@ -90,6 +98,16 @@ impl Town {
         let mut layout = assemble(&generator, &cells, &projects, bounds, Bounds::EVERYWHERE, budget).await;
         layout.trim_grounds(budget).await;
         layout
+    }
+
+    /// The main roads of a city as they are generated. This plans none of its neighbourhoods.
+    pub async fn main_roads(&mut self, city: City, budget: &Budget) -> Vec<Arc<Street>> {
+        let slot = city.slot;
+        if !self.skeletons.contains_key(&slot) {
+            let planned = Planning::Skeleton(city).run(&self.generator, budget).await;
+            self.insert(planned);
+        }
+        self.skeletons[&slot].roads().cloned().map(Arc::new).collect()
     }
 
     /// The graph of all the ways of that layout.

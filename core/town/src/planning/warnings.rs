@@ -6,7 +6,7 @@ use borough_space::Bounds;
 use borough_space::work::{Budget, finish};
 use glam::DVec2;
 
-use super::Town;
+use super::{Town, closures};
 use crate::city::{Neighbourhood, Vacancy};
 use crate::layout::Layout;
 use crate::scenario::{Area, Pin};
@@ -35,6 +35,7 @@ pub async fn of(town: &mut Town, area: &Area, bounds: Bounds, budget: &Budget) -
     }
     let complaints = projects.iter().flat_map(|project| &project.warnings);
     warnings.extend(complaints.filter(|(about, _)| about.touches(area.bounds())).map(|(_, warning)| warning.clone()));
+    warnings.extend(idle_closures(town, area.bounds(), budget).await);
     if town.scenario().basemap().is_some() {
         return warnings;
     }
@@ -81,4 +82,19 @@ fn missed(place: Pin, layout: &Layout) -> Option<String> {
     let (name, DVec2 { x, y: z }) = (place.purpose.name(), place.at);
     (!lots.any(|lot| lot.shape.depth(place.at) > -ASTRAY))
         .then(|| format!("the {name} that is pinned at {x},{z} found no free lot on a street within {ASTRAY} m"))
+}
+
+/// One for each closure in `bounds` that finds no street to close.
+async fn idle_closures(town: &Town, bounds: Bounds, budget: &Budget) -> Vec<String> {
+    let (scenario, mut warnings) = (town.scenario(), Vec::new());
+    for (mark, left) in closures::of(scenario).filter(|(mark, _)| bounds.contains(mark.points[0])) {
+        let open = town.clone().open_layout_of(Bounds::around(mark.points[0], 30.0), |_| true, budget).await;
+        if closures::street_at(&open, mark.points[0], left).is_none() {
+            warnings.push(format!(
+                "{} closes nothing, because no street there is open to those whom it names",
+                mark.title()
+            ));
+        }
+    }
+    warnings
 }

@@ -55,21 +55,28 @@ impl PartialEq for Linked {
     }
 }
 
+pub(super) fn file_names(node: &Node) -> Result<Vec<String>, InputError> {
+    match &node.value {
+        Value::List(items) if !items.is_empty() => items.iter().map(|item| Ok(item.text()?.to_owned())).collect(),
+        Value::Text(name) => Ok(vec![name.clone()]),
+        _ => Err(node.must_be("a file's name in quotes, or a list of them")),
+    }
+}
+
 impl BasemapName {
     /// From a scenario's `basemap`, `elevation` and `basemap_hash`.
     pub(super) fn read([files, elevation, hash]: [Option<&Node>; 3]) -> Result<Option<Self>, InputError> {
-        let names = |node: &Node| match &node.value {
-            Value::List(items) if !items.is_empty() => items.iter().map(|item| Ok(item.text()?.to_owned())).collect(),
-            Value::Text(name) => Ok(vec![name.clone()]),
-            _ => Err(node.must_be("a file's name in quotes, or a list of them")),
-        };
         let Some(files) = files else {
             return elevation
                 .or(hash)
                 .map_or(Ok(None), |entry| Err(entry.error(format!("`{}` needs `basemap`", entry.key))));
         };
         let hash = hash.map(|hash| hash.text().map(str::to_owned)).transpose()?;
-        Ok(Some(Self { files: names(files)?, elevation: elevation.map(names).transpose()?.unwrap_or_default(), hash }))
+        Ok(Some(Self {
+            files: file_names(files)?,
+            elevation: elevation.map(file_names).transpose()?.unwrap_or_default(),
+            hash,
+        }))
     }
 
     /// Opens it, and refuses another town.
@@ -142,6 +149,7 @@ impl Scenario {
             marks: self.marks.clone(),
             views: self.views.clone(),
             out_crs: self.out_crs,
+            transit: self.transit.clone(),
             ..preset
         };
         self.basemap.clone().into_iter().try_fold(preset, Self::with_basemap)
@@ -155,7 +163,7 @@ impl Scenario {
     /// The rectangle around its real town and all that is drawn. Whatever lies outside that is invented.
     pub fn known_ground(&self) -> Option<Bounds> {
         let districts = self.districts.iter().filter(|it| it.is_rebuilt).map(|it| it.area.bounds());
-        let drawn = districts.chain(self.marks.iter().map(|mark| Bounds::of(&mark.points)));
+        let drawn = districts.chain(self.built_marks().map(|mark| Bounds::of(&mark.points)));
         Some(drawn.fold(self.basemap()?.location.bounds(), Bounds::union))
     }
 

@@ -11,9 +11,14 @@ use super::{District, Mark, Scenario, Subject};
 use crate::layout::Use;
 
 impl Scenario {
-    /// Its streets, then its buildings, its places and its removals.
+    /// Its streets, then its buildings, its places, its removals and its changes to trips.
     pub fn marks(&self) -> &[Arc<Mark>] {
         &self.marks
+    }
+
+    /// Those that change what stands in the town.
+    pub fn built_marks(&self) -> impl Iterator<Item = &Arc<Mark>> {
+        self.marks.iter().filter(|mark| mark.subject.is_built())
     }
 
     /// Its districts, with all their keys.

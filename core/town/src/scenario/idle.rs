@@ -95,7 +95,7 @@ impl Scenario {
             idle = vec![format!("the preset `{}`", self.base.name)];
         }
         // What is drawn takes these keys.
-        if self.marks.iter().any(|mark| mark.as_a_pin().is_none()) || self.zones().count() < self.districts.len() {
+        if self.built_marks().any(|mark| mark.as_a_pin().is_none()) || self.zones().count() < self.districts.len() {
             idle.clear();
         } else {
             idle.extend(

@@ -8,15 +8,17 @@ use serde_json::{Map, Value, json};
 use super::Area;
 use super::geometry::{MAX_CORNERS, check_outline, read_line, read_point, read_polygon};
 use super::model::read_model;
-use crate::layout::{PlacedModel, RoofShape, STOREY, StreetClass, Use};
+use crate::feed::LineKind;
+use crate::layout::{Access, Permission, PlacedModel, RoofShape, STOREY, StreetClass, Use};
 
 /// The most marks of one kind.
 pub(super) const MAX_MARKS: usize = 10_000;
-/// In metres: the most that a building spans, and that any other mark does.
+/// In metres: the most that a building spans, that most other marks do, and that a route does.
 const LARGEST_BUILDING: f64 = 500.0;
 const LARGEST: f64 = 5000.0;
+const LONGEST_ROUTE: f64 = 20_000.0;
 
-/// One drawn street, building, place or removal.
+/// One drawn street, building, place, removal, route, closure or moved stop.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mark {
     /// What it is.
@@ -75,11 +77,22 @@ pub enum Subject {
     Removal,
     /// A building that a rebuilt district or a drawn street has brought, and that is taken out again.
     RemovalOfNew,
+    /// A proposed line, which runs both ways between its stops.
+    Route {
+        /// One of [`LineKind::ON_STREETS`].
+        kind: LineKind,
+        /// Minutes from one departure to the next.
+        every: f64,
+    },
+    /// The street at a point, from junction to junction, has no more access than this.
+    Closure(Access),
+    /// The stop at its first point moves to its second.
+    MovedStop,
 }
 
 impl Subject {
     /// The names of the tables, in the order in which a scenario holds its marks.
-    pub(crate) const TABLES: [&str; 4] = ["street", "building", "place", "remove"];
+    pub(crate) const TABLES: [&str; 7] = ["street", "building", "place", "remove", "route", "close", "move_stop"];
     /// The classes that a street may have.
     pub const CLASSES: [StreetClass; 3] = [StreetClass::Main, StreetClass::Local, StreetClass::Path];
     /// The uses that a building may have.
@@ -87,6 +100,8 @@ impl Subject {
         [Use::Home, Use::Mixed, Use::Shop, Use::Office, Use::School, Use::Clinic, Use::Civic, Use::Works, Use::Other];
     /// The uses that a place may have.
     pub const PLACE_USES: [Use; 5] = [Use::School, Use::Clinic, Use::Shop, Use::Park, Use::Square];
+    /// A route as it is unless more is said.
+    pub const ROUTE: Self = Self::Route { kind: LineKind::Bus, every: 10.0 };
     /// The most floors of a building.
     pub const MAX_FLOORS: i32 = 120;
 
@@ -97,7 +112,20 @@ impl Subject {
             Self::Building { .. } => 1,
             Self::Place(_) => 2,
             Self::Removal | Self::RemovalOfNew => 3,
+            Self::Route { .. } => 4,
+            Self::Closure(_) => 5,
+            Self::MovedStop => 6,
         }
+    }
+
+    /// Whether it changes what stands in the town, and not only how people get about.
+    pub fn is_built(self) -> bool {
+        !matches!(self, Self::Route { .. } | Self::Closure(_) | Self::MovedStop)
+    }
+
+    /// Whether its points are those of a line.
+    pub fn is_a_line(self) -> bool {
+        matches!(self, Self::Street { .. } | Self::Route { .. } | Self::MovedStop)
     }
 
     /// Whether it takes something away.
@@ -113,6 +141,9 @@ impl Subject {
             Self::Building { .. } => "building",
             Self::Place(purpose) => purpose.name(),
             Self::Removal | Self::RemovalOfNew => "removal",
+            Self::Route { .. } => "route",
+            Self::Closure(_) => "closure",
+            Self::MovedStop => "moved stop",
         }
     }
 }
@@ -147,7 +178,7 @@ impl Mark {
 
     /// Whether its points go round some ground.
     pub fn is_an_outline(&self) -> bool {
-        self.points.len() > 2 && !matches!(self.subject, Subject::Street { .. })
+        self.points.len() > 2 && !self.subject.is_a_line()
     }
 
     /// The metres from its line or its point to (x, z); 0 inside its outline.
@@ -207,6 +238,7 @@ impl Mark {
                 let purpose = use_among(&Subject::PLACE_USES, node.needs("use", purpose)?)?;
                 (Subject::Place(purpose), ground(at, polygon)?, name)
             }
+            "route" | "close" | "move_stop" => read_change_of_trips(table, node)?,
             _ => {
                 let [at, polygon, name, new] = node.fields(["at", "polygon", "name", "new"])?;
                 let is_of_new = new.map(Node::flag).transpose()?.unwrap_or(false);
@@ -224,7 +256,11 @@ impl Mark {
 
     pub(super) fn check(&self) -> Result<(), String> {
         let noun = self.subject.noun();
-        let largest = if matches!(self.subject, Subject::Building { .. }) { LARGEST_BUILDING } else { LARGEST };
+        let largest = match self.subject {
+            Subject::Building { .. } => LARGEST_BUILDING,
+            Subject::Route { .. } => LONGEST_ROUTE,
+            _ => LARGEST,
+        };
         let holes: Vec<Region> = self.holes.iter().cloned().map(Region::inside).collect();
         let is_a_court = |(place, hole): (usize, &Region)| {
             self.is_an_outline()
@@ -240,10 +276,11 @@ impl Mark {
             _ if Bounds::of(&self.points).size().max_element() > largest => {
                 Err(format!("a {noun} may be at most {largest} m across"))
             }
-            Subject::Street { .. } if self.points.iter().all(|it| it.distance(self.points[0]) < 1.0) => {
+            Subject::MovedStop if self.points.len() > 2 => Err("a stop moves from one point to one other".into()),
+            subject if subject.is_a_line() && self.points.iter().all(|it| it.distance(self.points[0]) < 1.0) => {
                 Err(format!("a {noun} needs two points that are 1 m or more apart"))
             }
-            Subject::Street { .. } => Ok(()),
+            subject if subject.is_a_line() => Ok(()),
             Subject::Building { floors: Some(floors), .. }
                 if self.form.height.is_some_and(|it| it < f64::from(floors * STOREY)) =>
             {
@@ -273,6 +310,14 @@ impl Mark {
             Subject::Place(purpose) => put("use", json!(purpose.name())),
             Subject::Removal => {}
             Subject::RemovalOfNew => put("new", json!(true)),
+            Subject::Route { kind, every } => {
+                put("mode", json!(kind.name()));
+                put("every_min", json!(every));
+            }
+            Subject::Closure(left) => {
+                put("to", json!([left.modes(Permission::Private), left.modes(Permission::No)].concat()))
+            }
+            Subject::MovedStop => {}
         }
         match (self.subject, &self.points[..]) {
             _ if let Some(placed) = &self.model => {
@@ -282,10 +327,52 @@ impl Mark {
                 put("mesh", json!(placed.model.text()));
             }
             (Subject::Street { .. }, points) => put("points", json!(points)),
+            (Subject::Route { .. }, stops) => put("stops", json!(stops)),
+            (Subject::MovedStop, [from, to]) => {
+                put("from", json!(from));
+                put("to", json!(to));
+            }
             (_, [at]) => put("at", json!(at)),
             (_, corners) => put("polygon", json!(corners)),
         }
         put("holes", json!(Some(&self.holes).filter(|holes| !holes.is_empty())));
         table
+    }
+}
+
+/// A route, a closure or a moved stop: its subject, its points and any name.
+fn read_change_of_trips<'a>(
+    table: &str,
+    node: &'a Node,
+) -> Result<(Subject, Vec<DVec2>, Option<&'a Node>), InputError> {
+    match table {
+        "route" => {
+            let [stops, mode, every, name] = node.fields(["stops", "mode", "every_min", "name"])?;
+            let kind =
+                mode.map_or(Ok(LineKind::Bus), |it| it.choice(LineKind::ON_STREETS.map(|kind| (kind.name(), kind))))?;
+            let every = every.map_or(Ok(10.0), |it| it.number(1.0..=240.0))?;
+            Ok((Subject::Route { kind, every }, read_line(node.needs("stops", stops)?)?, name))
+        }
+        "close" => {
+            let [at, to, name] = node.fields(["at", "to", "name"])?;
+            let mut left = if to.is_some() { Access::ALL } else { Access::NO_CARS };
+            for mode in to.iter().flat_map(|to| to.list().unwrap_or(std::slice::from_ref(to))) {
+                match mode.choice(["walk", "cycle", "car"].map(|name| (name, name)))? {
+                    // People must still reach their own doors.
+                    "walk" => left.walk = Permission::Private,
+                    "cycle" => left.cycle = Permission::No,
+                    _ => left.car = Permission::No,
+                }
+            }
+            if left == Access::ALL {
+                return Err(node.error("`to` needs at least one of walk, cycle and car"));
+            }
+            Ok((Subject::Closure(left), vec![read_point(node.needs("at", at)?)?], name))
+        }
+        _ => {
+            let [from, to, name] = node.fields(["from", "to", "name"])?;
+            let points = vec![read_point(node.needs("from", from)?)?, read_point(node.needs("to", to)?)?];
+            Ok((Subject::MovedStop, points, name))
+        }
     }
 }

@@ -18,6 +18,7 @@ mod read;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod transit;
 mod viewpoint;
 mod write;
 
@@ -39,6 +40,8 @@ pub(crate) use parameter::table::{LotMethod, Noise, Pattern, Surroundings};
 pub use parameter::{Parameter, Range, Scope};
 use presets::{PRESETS, Preset};
 pub use read::Unopened;
+use transit::LinkedTransit;
+pub use transit::Transit;
 pub use viewpoint::Viewpoint;
 
 /// The newest version of the scenario format.
@@ -62,6 +65,7 @@ pub struct Scenario {
     /// Without one it has no place on Earth, but only a latitude for its sun.
     names_a_longitude: bool,
     out_crs: ExportGrid,
+    transit: LinkedTransit,
 }
 
 /// An EPSG code. It changes no world, so any two are equal.
@@ -89,6 +93,7 @@ impl Default for Scenario {
             basemap: None,
             names_a_longitude: false,
             out_crs: ExportGrid::default(),
+            transit: LinkedTransit::default(),
         }
     }
 }

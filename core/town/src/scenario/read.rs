@@ -2,11 +2,13 @@
 
 use borough_space::document::{InputError, Node, Value, decode, normalised};
 
+use super::basemap::file_names;
 use super::district::NEW_KEYS;
 use super::entries::{distinct, find, known_key, read_seed};
 use super::model::{ModelOpener, add_meshes};
 use super::viewpoint::{MAX_VIEWS, Viewpoint};
 use super::{BasemapName, GENERATOR_VERSION, LONGITUDE, Opener, Parameter, Scenario, Subject, VERSION};
+use crate::feed::{Date, parse_date};
 
 /// The most districts.
 pub(super) const MAX_ITEMS: usize = 1000;
@@ -22,6 +24,9 @@ pub struct Unopened {
     pub drawing: Option<String>,
     /// The coordinate system of the files that it names, if they name none themselves.
     pub crs: Option<String>,
+    /// The GTFS feeds that it names, and their day.
+    pub transit: Vec<String>,
+    pub transit_date: Option<Date>,
     /// Whether it is of an older generator only because it names no version.
     pub is_unversioned: bool,
 }
@@ -29,7 +34,15 @@ pub struct Unopened {
 impl Unopened {
     /// One that names no file.
     pub fn of(scenario: Scenario) -> Self {
-        Self { scenario, basemap: None, drawing: None, crs: None, is_unversioned: false }
+        Self {
+            scenario,
+            basemap: None,
+            drawing: None,
+            crs: None,
+            transit: Vec::new(),
+            transit_date: None,
+            is_unversioned: false,
+        }
     }
 
     pub fn from_toml(file: &[u8], open_model: ModelOpener<'_>) -> Result<Self, InputError> {
@@ -50,6 +63,9 @@ impl Unopened {
     pub fn open(self, opener: Opener<'_>) -> Result<Scenario, InputError> {
         if let Some(name) = self.drawing {
             return Err(InputError::new(format!("the drawing {name} cannot be opened from here")));
+        }
+        if let Some(name) = self.transit.first() {
+            return Err(InputError::new(format!("the timetable {name} cannot be opened from here")));
         }
         match self.basemap {
             Some(name) => self.scenario.with_basemap(name.open(opener)?),
@@ -75,8 +91,19 @@ impl Unopened {
             .with_generator(generator)
             .map_err(|error| error.on_line(find(&entries, "generator").and_then(|it| it.line)))?;
         for entry in &entries {
-            const HEADING: [&str; 9] =
-                ["version", "generator", "base", "basemap", "elevation", "basemap_hash", "drawing", "crs", "out_crs"];
+            const HEADING: [&str; 11] = [
+                "version",
+                "generator",
+                "base",
+                "basemap",
+                "elevation",
+                "basemap_hash",
+                "drawing",
+                "crs",
+                "out_crs",
+                "transit",
+                "transit_date",
+            ];
             let is_a_list = |name: &str| name == "district" || name == "view" || Subject::TABLES.contains(&name);
             let key = normalised(&entry.key);
             let known =
@@ -106,7 +133,18 @@ impl Unopened {
         let is_unversioned = ["version", "generator"].iter().all(|key| find(&entries, key).is_none());
         let crs = find(&entries, "crs").map(Node::text).transpose()?.map(str::to_owned);
         let scenario = scenario.or_out_crs(find(&entries, "out_crs").map(read_code).transpose()?);
-        Ok(Self { scenario, basemap, drawing, crs, is_unversioned: is_unversioned && generator < GENERATOR_VERSION })
+        let transit = find(&entries, "transit").map(file_names).transpose()?.unwrap_or_default();
+        let date = |entry: &Node| parse_date(entry.text()?).map_err(|cause| entry.error(cause));
+        let transit_date = find(&entries, "transit_date").map(date).transpose()?;
+        Ok(Self {
+            scenario,
+            basemap,
+            drawing,
+            crs,
+            transit,
+            transit_date,
+            is_unversioned: is_unversioned && generator < GENERATOR_VERSION,
+        })
     }
 }
 
@@ -160,7 +198,7 @@ fn generator_of(entries: &[Node], unversioned: u32) -> Result<u32, InputError> {
     let buildings = nested("building");
     let tables: [(&[Node], &[&str], i32); 6] = [
         (entries, NEW_IN_VERSION_2, 2),
-        (entries, &["crs", "out_crs"], 3),
+        (entries, &["crs", "out_crs", "transit", "transit_date", "route", "close", "move_stop"], 3),
         (&buildings, &["model", "holes"], 3),
         (&districts, &NEW_KEYS, 2),
         (&places, &["polygon", "name"], 2),

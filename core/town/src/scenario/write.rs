@@ -18,8 +18,13 @@ impl Scenario {
     }
 
     fn toml(&self, is_brief: bool) -> String {
+        let mut heading = self.heading();
+        // Only a file names a timetable, and that takes version 3.
+        if self.transit().is_some() {
+            heading.insert("version".into(), json!(self.version().max(3)));
+        }
         let mut lines: Vec<String> =
-            self.heading().iter().map(|(key, value)| format!("{key} = {}", toml_value(value))).collect();
+            heading.iter().map(|(key, value)| format!("{key} = {}", toml_value(value))).collect();
         if let Some(BasemapName { files, elevation, .. }) = self.basemap.as_ref().map(|linked| &linked.source) {
             for (key, names) in
                 [("basemap", files), ("elevation", elevation)].into_iter().filter(|(_, names)| !names.is_empty())
@@ -29,6 +34,10 @@ impl Scenario {
                     toml_value(&if let [only] = &names[..] { json!(only) } else { json!(names) })
                 ));
             }
+        }
+        if let Some(transit) = self.transit() {
+            lines.push(format!("transit = {}", toml_value(&json!(transit.feed.files))));
+            lines.extend(transit.is_day_chosen.then(|| format!("transit_date = \"{}\"", transit.day)));
         }
         let (mut heading, version, defaults) = ("", self.version(), self.defaults());
         let is_written = |it: &&Parameter| match it.key {
@@ -116,8 +125,12 @@ impl Scenario {
             && self.views.is_empty()
             && self.marks.iter().all(|mark| is_an_old_pin(mark))
             && self.districts.iter().all(|district| district.new_keys().next().is_none());
-        let is_new_in_version_3 =
-            |mark: &Mark| mark.subject == Subject::RemovalOfNew || mark.model.is_some() || !mark.holes.is_empty();
+        let is_new_in_version_3 = |mark: &Mark| {
+            mark.subject == Subject::RemovalOfNew
+                || !mark.subject.is_built()
+                || mark.model.is_some()
+                || !mark.holes.is_empty()
+        };
         let by_contents = match self.out_crs.0.is_some() || self.marks.iter().any(|mark| is_new_in_version_3(mark)) {
             true => 3,
             false if fits_version_1 => 1,

@@ -33,7 +33,7 @@ use borough_space::{ChunkPos, Face};
 use facet::Facets;
 pub use facet::{Facet, FacetGroups, Frames, Lighting, Role};
 use fine::Around;
-pub use fine::LETTER;
+pub use fine::{LETTER, pixels_of_a_letter};
 use greedy::Rectangles;
 use masks::Masks;
 pub use occluder::Occluder;

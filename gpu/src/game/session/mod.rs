@@ -1,5 +1,6 @@
 //! All that the player has chosen and the panels show. It knows of no window and no GPU.
 
+mod ride;
 pub(super) mod sketch;
 mod stroll;
 mod visiting;
@@ -10,8 +11,10 @@ use std::time::Duration;
 use borough_core::life::Sight;
 use borough_core::space::bearing;
 use borough_core::town::basemap::Found;
+use borough_core::town::scenario::Transit;
 use borough_core::{Action, Autosave, Loading, Mode, Moment, Player, World};
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use ride::Ride;
 use sketch::Sketch;
 use stroll::Stroll;
 use wipe::Wipe;
@@ -50,6 +53,11 @@ pub(super) struct Session {
     pub(super) figures: Figures,
     pub(super) sketch: Sketch,
     pub(super) stroll: Stroll,
+    pub(super) ride: Option<Ride>,
+    wants_a_ride: bool,
+    /// The agency's timetable, which the planner's scenarios do not keep; and the stops near the viewer, while they are drawn on.
+    pub(super) transit: Option<Transit>,
+    pub(super) stops: Vec<DVec2>,
     pub(super) options: Options,
     pub(super) host: Box<dyn Host>,
     pub(super) autosave: Option<Autosave>,
@@ -65,6 +73,8 @@ pub(super) struct Session {
     pub(super) moment: Moment,
     /// What moves people and traffic, as [`Sight::seconds`].
     seconds: f64,
+    /// The hour after the last frame.
+    last_hour: f64,
     /// Whether the last thing that was pressed was the screen.
     pub(super) has_touch: bool,
     pub(super) is_a_visit: bool,
@@ -104,6 +114,8 @@ impl Session {
             timeline,
             ..
         } = launch;
+        let transit = setup.scenario.transit().cloned();
+        notices.extend(transit.as_ref().map(Transit::day_in_words));
         let (planner, mut world) = (
             planner.unwrap_or_else(|| Planner::new(setup.scenario.clone())),
             World::new(setup, Loading::meshes(0.0, threads)),
@@ -124,6 +136,10 @@ impl Session {
             figures: Figures::default(),
             sketch: Sketch::default(),
             stroll: Stroll::default(),
+            ride: None,
+            wants_a_ride: false,
+            transit,
+            stops: Vec::new(),
             options,
             host,
             autosave,
@@ -137,6 +153,7 @@ impl Session {
             wipe: None,
             moment,
             seconds: Sight::still(DVec2::ZERO, 0.0, moment.hour).seconds,
+            last_hour: moment.hour,
             has_touch,
             is_a_visit: visit.is_some(),
             aspect: 1.0,
@@ -175,7 +192,8 @@ impl Session {
 
     /// The player, or the point that the bird circles.
     pub(super) fn viewer(&self) -> Player {
-        self.bird.as_ref().map_or_else(|| self.play.viewer(), |bird| bird.viewer)
+        let on_foot = || self.ride.as_ref().map_or(self.play.viewer(), |ride| ride.viewer(self.play.viewer()));
+        self.bird.as_ref().map_or_else(on_foot, |bird| bird.viewer)
     }
 
     pub(super) fn view(&self) -> View {
@@ -184,8 +202,10 @@ impl Session {
 
     pub(super) fn camera(&self) -> Camera {
         let lens = Lens::Perspective { degrees: self.options.field_of_view as f32 };
-
-        let on_foot = || self.play.camera(lens).clear_for(self.play.room());
+        let on_foot = || match &self.ride {
+            Some(ride) => Camera::new(ride.eye, &self.viewer(), lens),
+            None => self.play.camera(lens).clear_for(self.play.room()),
+        };
         self.bird.as_ref().map_or_else(on_foot, Bird::camera).widened_for(self.aspect)
     }
 
@@ -213,6 +233,9 @@ impl Session {
         if is_down && matches!(command, Command::Act(_) | Command::Birdseye) {
             self.end_stroll();
         }
+        if is_down && self.ride.is_some() && matches!(command, Command::Act(_) | Command::Birdseye | Command::Ride) {
+            return self.get_off();
+        }
         let (controls, world) = (&mut self.play.controls, &self.play.world);
         match command {
             _ if self.is_a_visit && !command.is_for_visitors() => {}
@@ -239,6 +262,7 @@ impl Session {
             Command::Find if world.scenario().basemap().is_some() => self.toggle(Panel::Find),
             Command::Find => self.notices = vec![("Only a real town has names to go to.".into(), NOTICE)],
             Command::Overlay => self.figures.overlay = self.figures.overlay.next(),
+            Command::Ride => self.wants_a_ride = true,
             Command::Birdseye => {
                 controls.release_all();
                 (self.bird, self.help) = (self.bird.is_none().then(|| Bird::over(self.play.viewer())), None);
@@ -291,6 +315,7 @@ impl Session {
         let feet = world.open_ground_near(point);
         (controls.pending.yaw, controls.pending.pitch) = (Some(world.open_outlook(feet.xz(), yaw)), Some(0.0));
         (controls.pending.teleport, self.bird) = (Some(feet), None);
+        self.ride = None;
     }
 
     /// Takes the bird there, or else the player, who then faces it.
@@ -337,11 +362,14 @@ impl Session {
         if let Some(autosave) = &mut self.autosave {
             autosave.keep_up(&mut self.play.world, now);
         }
-        self.seconds += seconds;
+        // The timetable's clock is set whenever the player sets the hour.
+        self.seconds =
+            if self.moment.hour == self.last_hour { self.seconds + seconds } else { 3600.0 * self.moment.hour };
         // Both sides of a wipe have the same sun.
         if self.wipe.is_none() {
             self.moment.hour = (self.moment.hour + seconds * self.options.day_speed / 3600.0) % 24.0;
         }
+        self.last_hour = self.moment.hour;
         self.help.take_if(|opened| opened.distance(self.play.world.player().position) > HELP_RANGE);
         self.options.help_at_start &= self.help.is_some() || was_replaying;
         self.notices

@@ -1,5 +1,6 @@
 //! The headline figures and the choice of overlay, at the top of the planner's panel.
 
+use borough_core::study::measure::{ReachMap, TravelMode};
 use borough_core::study::sun::SunBand;
 use borough_core::{Use, WalkBand};
 use egui::{Color32, RichText, Sense, Ui, Vec2};
@@ -37,15 +38,20 @@ pub(super) fn show(ui: &mut Ui, figures: &mut Figures) {
     headlines(ui, figures);
     ui.horizontal(|ui| {
         ui.label("overlay");
-        for (overlay, name) in [
-            (Overlay::None, "none"),
-            (Overlay::Uses, "use"),
-            (Overlay::Walk, "walk from the cursor"),
-            (Overlay::Sun, "sun"),
-        ] {
+        for (overlay, name) in
+            [(Overlay::None, "none"), (Overlay::Uses, "use"), (Overlay::Walk, "walk"), (Overlay::Sun, "sun")]
+        {
             ui.selectable_value(&mut figures.overlay, overlay, name);
         }
+        if ui.selectable_label(matches!(figures.overlay, Overlay::Reach(_)), "reach").clicked() {
+            figures.overlay = Overlay::Reach(TravelMode::Transit);
+        }
     });
+    if let Overlay::Reach(own) = &mut figures.overlay {
+        ui.horizontal(|ui| {
+            TravelMode::ALL.into_iter().for_each(|mode| _ = ui.selectable_value(own, mode, mode.name()))
+        });
+    }
     legend(ui, figures);
 }
 
@@ -54,6 +60,10 @@ pub(super) fn legend(ui: &mut Ui, figures: &Figures) {
         Overlay::None => return,
         Overlay::Uses => Use::ALL.iter().map(|it| (it.colour(), it.name())).collect(),
         Overlay::Walk => WalkBand::ALL.iter().map(|it| (it.colour, it.label)).collect(),
+        Overlay::Reach(_) => {
+            ui.label(faint(figures.reach.caption()).small());
+            ReachMap::BANDS.iter().map(|it| (it.colour, it.label)).collect()
+        }
         Overlay::Sun => {
             ui.label(faint(figures.sun.caption()).small());
             SunBand::ALL.iter().map(|it| (it.colour, it.label)).collect()

@@ -21,7 +21,7 @@ const MOST_NOTICES: usize = 4;
 
 /// With the crosshair and the item in hand.
 pub(super) fn hotbar(context: &Context, session: &mut Session, icons: &Icons, gauges: &Gauges<'_>) {
-    if session.bird.is_some() || session.panel.is_some() || session.is_a_visit {
+    if session.bird.is_some() || session.panel.is_some() || session.is_a_visit || session.ride.is_some() {
         return;
     }
     super::building::show(context, session, icons, &gauges.viewport);
@@ -55,6 +55,9 @@ pub(super) fn hints(context: &Context, session: &Session, gauges: &Gauges<'_>) {
     };
     let hint = match (&session.bird, session.panel) {
         (Some(_), _) | (_, Some(_)) => None,
+        _ if let Some(ride) = &session.ride => {
+            Some(format!("{}  ·  {} gets off", ride.title, session.options.keys.label(Command::Ride)))
+        }
         _ if session.is_a_visit => None,
         _ if session.wants_pointer() && !gauges.has_pointer => Some("Click to look around".into()),
         _ if !inventory.is_creative && gauges.target.is_some_and(|target| !has_room(target.block)) => {
@@ -90,9 +93,10 @@ pub(super) fn legend(context: &Context, session: &Session) {
         return;
     }
     let next = match session.figures.overlay.next() {
-        Overlay::Walk => "shows walks",
-        Overlay::Sun => "shows the sun",
-        _ => "hides it",
+        Overlay::Walk => "shows walks".into(),
+        Overlay::Sun => "shows the sun".into(),
+        Overlay::Reach(mode) => format!("shows how far one gets: {}", mode.name()),
+        _ => "hides it".into(),
     };
     Spot::new("legend", Align2::LEFT_TOP).taking_clicks(false).card(context, 8, |ui| {
         super::figures::legend(ui, &session.figures);

@@ -13,6 +13,7 @@ const PIECE: f64 = 12.0;
 /// The most marks whose outlines show, so that a large drawing costs a frame little.
 const MOST_OUTLINES: usize = 300;
 const STOREY: f64 = 3.0;
+const ROUTE: Color32 = Color32::from_rgb(70, 160, 255);
 const SHADE: Color32 = Color32::from_black_alpha(150);
 
 struct Pen<'a> {
@@ -37,21 +38,26 @@ pub(super) fn show(context: &Context, session: &Session, viewport: &Viewport) {
     // What is built shows by itself.
     let unseen = scenario.marks().iter().filter(|it| it.subject.is_a_removal() || it.points.len() == 1);
     for mark in unseen.take(MOST_OUTLINES) {
-        let colour = if mark.subject.is_a_removal() { ALARM } else { Color32::WHITE };
+        let colour = if mark.subject.is_a_removal() || !mark.subject.is_built() { ALARM } else { Color32::WHITE };
         match mark.points[..] {
             [at] => pen.dot(at, 3.0, colour),
             _ => pen.line(&closed(mark.points.clone()), 0.0, Stroke::new(1.0, colour)),
         }
     }
+    for mark in scenario.marks().iter().filter(|it| !it.subject.is_built() && it.points.len() > 1).take(MOST_OUTLINES) {
+        pen.route(&mark.points);
+    }
     pen.selection(session);
     match (sketch.hover, sketch.tool) {
+        _ if let Some(Grip::Stop { from, to }) = sketch.grip => pen.route(&[from, to]),
         _ if sketch.grip.is_some() => {}
+        (Some(hover), Tool::Close) => pen.dot(hover.street.map_or(hover.at, |street| street.centre), 6.0, ALARM),
         (Some(hover), Tool::Park | Tool::School) => {
             let mark = session.dropped(hover);
             pen.ground(&mark.points, tint(if sketch.tool == Tool::Park { Use::Park } else { Use::School }));
             pen.dot(hover.at, 5.0, ACCENT);
         }
-        (_, Tool::District | Tool::Street | Tool::Building | Tool::Demolish) => pen.stroke(session),
+        (_, Tool::District | Tool::Street | Tool::Building | Tool::Demolish | Tool::Route) => pen.stroke(session),
         _ => {}
     }
 }
@@ -64,6 +70,7 @@ impl Pen<'_> {
         corners.extend(sketch.hover.filter(|hover| hover.on != Some("finish")).map(|hover| hover.at));
         match sketch.tool {
             Tool::Street => self.ribbon(&corners, sketch.class),
+            Tool::Route => self.route(&corners),
             Tool::Building => {
                 corners = footprint(corners);
                 self.ground(&corners, ACCENT);
@@ -73,7 +80,7 @@ impl Pen<'_> {
             _ => self.ground(&corners, ACCENT),
         }
         sketch.corners.iter().for_each(|&corner| self.dot(corner, 4.0, Color32::WHITE));
-        self.measures(&corners, sketch.tool != Tool::Street);
+        self.measures(&corners, !matches!(sketch.tool, Tool::Street | Tool::Route));
         if let Some(hover) = sketch.hover {
             self.dot(hover.at, if hover.on.is_some() { 7.0 } else { 4.0 }, ACCENT);
             self.at(hover.at, 0.0)
@@ -81,6 +88,11 @@ impl Pen<'_> {
                 .into_iter()
                 .for_each(|(at, on)| self.label(at + egui::vec2(0.0, -22.0), on.into()));
         }
+    }
+
+    fn route(&self, stops: &[DVec2]) {
+        self.line(stops, 0.0, Stroke::new(2.5, ROUTE));
+        stops.iter().for_each(|&stop| self.dot(stop, 5.0, ROUTE));
     }
 
     fn selection(&self, session: &Session) {
@@ -116,6 +128,7 @@ impl Pen<'_> {
                         (1.5, SHADE),
                     );
                 }
+                Grip::Stop { .. } => _ = self.painter.circle(at, 5.0, ROUTE, (1.5, Color32::WHITE)),
                 Grip::Roof { .. } => {
                     let diamond =
                         [(0.0, -11.0), (7.0, 0.0), (0.0, 11.0), (-7.0, 0.0)].map(|(x, y)| at + egui::vec2(x, y));

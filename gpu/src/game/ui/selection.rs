@@ -1,5 +1,7 @@
 //! The card beside the tools: the history, the figures, and the controls of whatever is selected.
 
+use borough_core::town::feed::LineKind;
+use borough_core::town::layout::{Access, Permission};
 use borough_core::town::scenario::{District, Mark, Subject};
 use borough_core::{Area, Lot, Parameter, Scenario, printable};
 use egui::{Align2, Button, Context, DragValue, RichText, TextEdit, Ui};
@@ -182,6 +184,19 @@ impl Card {
             }
             Subject::Place(purpose) => {
                 Subject::PLACE_USES.into_iter().for_each(|it| _ = ui.selectable_value(purpose, it, it.name()))
+            }
+            Subject::Route { kind, every } => {
+                LineKind::ON_STREETS.into_iter().for_each(|it| _ = ui.selectable_value(kind, it, it.name()));
+                ui.label(faint("every"));
+                *every = self.number(ui, "every", *every, 1.0..=240.0).unwrap_or(*every);
+                ui.label(faint("min"));
+            }
+            Subject::Closure(left) => {
+                ui.label(faint("closed to cars"));
+                let mut bars_bicycles = left.cycle == Permission::No;
+                if ui.checkbox(&mut bars_bicycles, "and bicycles").changed() {
+                    *left = if bars_bicycles { Access::ON_FOOT } else { Access::NO_CARS };
+                }
             }
             _ => {}
         });

@@ -24,7 +24,7 @@ pub(super) fn show(context: &Context, session: &mut Session) {
             let sketch = &mut session.sketch;
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 5.0;
-                for ((tool, name, _), digit) in TOOLS.into_iter().zip(1..) {
+                for ((tool, name, _), digit) in TOOLS.into_iter().zip((1..).map(|place| place % 10)) {
                     let button = match has_touch {
                         true => Button::new(name).min_size([FINGERTIP; 2].into()),
                         false => Button::new(format!("{digit}  {name}")),

@@ -67,7 +67,7 @@ fn paint_of(figurine: Figurine) -> vec3f {
     var paints = array(
         skins[u32(trait_of(figurine, 7) * 6.0)], hair, top, trousers[u32(trait_of(figurine, 8) * 6.0)],
         hair, top, tops[u32(trait_of(figurine, 9) * 12.0)], cars[u32(trait_of(figurine, 6) * 12.0)], 0xd8a820u,
-        0x1e1e20u, 0xa0a4a8u, 0x222c36u, 0x28343eu, 0xfff4dcu, 0xc81e14u, 0xff2814u, 0x28ff8cu,
+        0x1e1e20u, 0xa0a4a8u, 0x222c36u, 0x28343eu, 0xfff4dcu, 0xc81e14u, 0xff2814u, 0x28ff8cu, 0xffb030u,
     );
     return srgb_of(paints[u32(figurine.position.w)]);
 }

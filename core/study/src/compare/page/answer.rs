@@ -23,7 +23,7 @@ const TOLD: [(&str, &str); 5] = [
 pub(super) fn of(comparison: &Comparison, cases: &[Case<'_>], targets: &[Vec<Target>]) -> Markup {
     html! {
         @for (index, (case, targets)) in cases.iter().zip(targets).enumerate().skip(1) {
-            @let sentences = [Some(gains(comparison, index)), demolition(case), brief(targets), changes(comparison, index), schooling(comparison, index), own_sun(case), case.loss.map(lost_sun_in_words), busiest(&cases[0], case)];
+            @let sentences = [Some(gains(comparison, index)), demolition(case), brief(targets), changes(comparison, index), schooling(comparison, index), own_sun(case), case.loss.map(lost_sun_in_words), busiest(&cases[0], case), commuting(case), driving(&cases[0], case)];
             p { b { (case.name) } " " (sentences.into_iter().flatten().collect::<Vec<String>>().join(" ")) }
         }
         @if let Some(ranking) = ranking(comparison, cases) { p { b { (ranking) } } }
@@ -141,6 +141,21 @@ fn busiest(first: &Case<'_>, case: &Case<'_>) -> Option<String> {
         "In the model of walking, the busiest street {verb} {name}{before}, with {} passers-by a day.",
         about(walkers)
     ))
+}
+
+fn commuting(case: &Case<'_>) -> Option<String> {
+    let told =
+        case.jobs_change.as_ref()?.residents().into_iter().zip(["more", "fewer"]).filter(|(people, _)| *people >= 1.0);
+    let told: Vec<String> = told.map(|(people, way)| format!("{} residents reach {way} jobs", about(people))).collect();
+    (!told.is_empty()).then(|| format!("Within 30 minutes by public transport, {}.", listed(&told, "and")))
+}
+
+fn driving(first: &Case<'_>, case: &Case<'_>) -> Option<String> {
+    let told = case.shifted_traffic(first).into_iter().zip(["more", "fewer"]);
+    let told: Vec<String> = told
+        .filter_map(|(street, way)| street.map(|(name, cars)| format!("{name} has {} {way} cars a day", about(cars))))
+        .collect();
+    (!told.is_empty()).then(|| format!("In the model of traffic, {}.", listed(&told, "and")))
 }
 
 /// Of the scenario at an index; more is better.

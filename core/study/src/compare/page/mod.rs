@@ -20,7 +20,7 @@ use crate::measure::{Plot, Study};
 use crate::page::{self, listed};
 use crate::sun::SunDay;
 
-const IN_BRIEF: [&str; 11] = [
+const IN_BRIEF: [&str; 13] = [
     "dwellings",
     "residents",
     "jobs",
@@ -29,6 +29,8 @@ const IN_BRIEF: [&str; 11] = [
     "park_m2_per_resident",
     "school_5min_residents",
     "access_15min_share",
+    "stop_5min_share",
+    "jobs_30min_transit_median",
     "edge_residents_share",
     "open_2h_share",
     "homes_90min_share",
@@ -62,6 +64,9 @@ pub(super) fn of(comparison: &Comparison, cases: &[Case<'_>], setting: &Setting<
         .iter()
         .filter(|key| is_real || !key.starts_with("edge"))
         .filter_map(|key| comparison.row(key))
+        .filter(|(_, figure)| {
+            figure.group != "Public transport" || cases.iter().any(|case| case.study.transit.is_some())
+        })
         .collect();
     let body = html! {
         p.question #question {
@@ -134,6 +139,7 @@ fn maps<'a>(cases: &'a [Case<'a>], setting: &Setting<'_>) -> io::Result<Markup> 
         setting.day.date()
     );
     let footfall = "A model, not a count: residents’ daily walks of up to 15 minutes to shops, schools, clinics, parks and stops, both ways together. It has no workers or visitors.";
+    let traffic = "A model, not a count: cars a day, both ways together, to jobs, shops and schools and through the town. Its rates are the keys traffic.*.";
     Ok(html! {
         h2 { "Maps" }
         (row("Figure-ground", "What is built, and what is left open.", &|_| Some(Theme::FigureGround)))
@@ -151,5 +157,13 @@ fn maps<'a>(cases: &'a [Case<'a>], setting: &Setting<'_>) -> io::Result<Markup> 
             (row(&format!("Walking time to the nearest {}", destination.name()), "", &|_| Some(Theme::Walk(Some(destination)))))
         }
         (row("Footfall", footfall, &|case| Some(Theme::Footfall(&case.footfall))))
+        @if cases.iter().any(|case| case.study.transit.is_some()) {
+            (row("Public transport", "The walk from each home to the nearest stop that is served.", &|case| case.study.transit.as_ref().map(|_| Theme::Stops)))
+        }
+        @if cases.iter().filter_map(|case| case.jobs_change.as_ref()).any(|change| change.residents() != [0.0; 2]) {
+            (row("Who gains and who loses", &format!("The jobs within 30 minutes of each home by public transport, beside {}.", cases[0].name), &|case| case.jobs_change.as_ref().map(Theme::JobsChange)))
+        }
+        (row("Traffic", traffic, &|case| Some(Theme::Traffic(&case.traffic.cars))))
+        (row("Where traffic moves", &format!("Cars a day in the same model, beside {}.", cases[0].name), &|case| case.balance.as_ref().map(|_| Theme::TrafficChange([&cases[0].traffic.cars, &case.traffic.cars]))))
     })
 }

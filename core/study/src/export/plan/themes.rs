@@ -1,14 +1,15 @@
 //! What the colours of a map say. Every scale runs from light to dark, so that it reads without colour too.
 
 use borough_space::{Field, Region};
-use borough_town::layout::{Lot, Style, Use};
+use borough_town::layout::{Lot, Street, Style, Use};
 use glam::IVec2;
 use maud::{Markup, html};
 
 use super::{Drawing, INK};
 use crate::export::picture::{Picture, data_url};
-use crate::measure::{Footfall, Plot, WalkBand};
+use crate::measure::{Footfall, JobsChange, Plot, WalkBand};
 use crate::sun::{SunBand, SunLoss, Sunlight};
+use crate::traffic::Flows;
 
 type Rgb = [u8; 3];
 /// The least value of each step, its label and its colour.
@@ -29,6 +30,30 @@ const WALKERS: Scale = &[
     (1000.0, "1,000 to 3,000", [150, 36, 110]),
     (3000.0, "3,000 or more", [52, 16, 84]),
 ];
+const CARS: Scale = &[
+    (1.0, "up to 300 a day", [250, 214, 120]),
+    (300.0, "300 to 1,000", [244, 160, 72]),
+    (1000.0, "1,000 to 3,000", [220, 88, 72]),
+    (3000.0, "3,000 to 10,000", [150, 36, 110]),
+    (10_000.0, "10,000 or more", [52, 16, 84]),
+];
+const MORE_CARS: Scale = &[
+    (30.0, "30 to 300 more", [246, 190, 110]),
+    (300.0, "300 to 1,000 more", [226, 112, 40]),
+    (1000.0, "over 1,000 more", [140, 40, 16]),
+];
+const FEWER_CARS: Scale = &[
+    (30.0, "30 to 300 fewer", [160, 206, 240]),
+    (300.0, "300 to 1,000 fewer", [64, 136, 214]),
+    (1000.0, "over 1,000 fewer", [24, 48, 130]),
+];
+const JOBS_GAINED: Scale = &[
+    (f64::NEG_INFINITY, "loses over 10%", [170, 60, 20]),
+    (-0.1, "loses 2 to 10%", [244, 176, 96]),
+    (-JobsChange::NOTICED, "no change", [150, 150, 146]),
+    (JobsChange::NOTICED, "gains 2 to 10%", [140, 196, 240]),
+    (0.1, "gains over 10%", [28, 84, 180]),
+];
 const LOST_HOURS: Scale = &[
     (SunLoss::NOTICED, "up to 1 h lost", [188, 214, 238]),
     (1.0, "1 to 2 h", [110, 158, 214]),
@@ -40,6 +65,7 @@ const FALLS_SHORT: Rgb = [170, 30, 30];
 const GOAL: Rgb = [21, 101, 200];
 const NEUTRAL: Rgb = [208, 207, 202];
 const PAPER: Rgb = [255; 3];
+const FAINT: &str = "#e2e1dc";
 const STREET: &str = "#c9cbd0";
 
 #[derive(Clone, Copy)]
@@ -53,6 +79,13 @@ pub enum Theme<'a> {
     /// With the sun before and after.
     LostSun(&'a SunLoss, [&'a Sunlight; 2]),
     Footfall(&'a Footfall),
+    /// Cars a day.
+    Traffic(&'a Flows),
+    /// With the cars before and after.
+    TrafficChange([&'a Flows; 2]),
+    /// The walk to the nearest stop.
+    Stops,
+    JobsChange(&'a JobsChange),
 }
 
 /// What lies under the streets, their colour if they are drawn, and what lies over them.
@@ -111,18 +144,72 @@ impl Drawing<'_> {
                 Layers { under, streets: None, over, legend: legend(LOST_HOURS).chain(keys).collect() }
             }
             Theme::Footfall(footfall) => {
-                let mut lines = vec![String::new(); WALKERS.len()];
-                for piece in self.lines.iter().filter(|it| it.bounds().touches(self.study.area.bounds().grown(150.0))) {
-                    step_of(WALKERS, footfall.on(piece))
-                        .into_iter()
-                        .for_each(|step| lines[step] += &self.line(&piece.points));
+                let over = self.flows("footfall", WALKERS, |piece| footfall.on(piece));
+                Layers { under: all(FAINT), streets: None, over, legend: legend(WALKERS).collect() }
+            }
+            Theme::Traffic(cars) => {
+                let over = self.flows("traffic", CARS, |piece| cars.on(piece));
+                Layers { under: all(FAINT), streets: None, over, legend: legend(CARS).collect() }
+            }
+            Theme::TrafficChange([before, after]) => {
+                let more = |piece: &Street| after.on(piece) - before.on(piece);
+                let over =
+                    html! { (self.flows("fewer", FEWER_CARS, |it| -more(it))) (self.flows("more", MORE_CARS, more)) };
+                Layers {
+                    under: all(FAINT),
+                    streets: Some(STREET),
+                    over,
+                    legend: legend(MORE_CARS).chain(legend(FEWER_CARS)).collect(),
                 }
-                let over = html! {
-                    g class="footfall" fill="none" stroke-linecap="round" stroke-linejoin="round" {
-                        @for (step, lines) in lines.iter().enumerate() { path d=(lines) stroke=(hex(WALKERS[step].2)) stroke-width=(1.5 + 1.25 * step as f64) {} }
-                    }
+            }
+            Theme::Stops => self.stops(all(&neutral)),
+            Theme::JobsChange(change) => {
+                let homes = |step: usize| {
+                    let own = change.homes.iter().filter(move |(_, gain)| step_of(JOBS_GAINED, *gain) == Some(step));
+                    self.buildings(own.map(|(plot, _)| plot.lot()), Some(JOBS_GAINED[step].2))
                 };
-                Layers { under: all("#e2e1dc"), streets: None, over, legend: legend(WALKERS).collect() }
+                let over =
+                    html! { (all(FAINT)) @for step in 0..JOBS_GAINED.len() { (homes(step)) } (self.stop_marks()) };
+                Layers { under: nothing, streets: Some(STREET), over, legend: legend(JOBS_GAINED).collect() }
+            }
+        }
+    }
+
+    /// Each street as a line that is the darker and the wider, the more it has.
+    fn flows(&self, class: &str, scale: Scale, amount: impl Fn(&Street) -> f64) -> Markup {
+        let mut lines = vec![String::new(); scale.len()];
+        for piece in self.lines.iter().filter(|it| it.bounds().touches(self.study.area.bounds().grown(150.0))) {
+            step_of(scale, amount(piece)).into_iter().for_each(|step| lines[step] += &self.line(&piece.points));
+        }
+        let widening = 5.0 / (scale.len() - 1) as f64;
+        html! {
+            g class=(class) fill="none" stroke-linecap="round" stroke-linejoin="round" {
+                @for (step, lines) in lines.iter().enumerate() { path d=(lines) stroke=(hex(scale[step].2)) stroke-width=(1.5 + widening * step as f64) {} }
+            }
+        }
+    }
+
+    fn stops(&self, others: Markup) -> Layers {
+        let minutes = self.study.transit.iter().flat_map(|access| &access.minutes_to_a_stop);
+        let homes = |band: &WalkBand| {
+            let own = self.study.plots.iter().zip(minutes.clone());
+            let own = own.filter(|(plot, minutes)| plot.residents() > 0.0 && WalkBand::of(**minutes) == *band);
+            self.shapes("lots", own.map(|(plot, _)| &plot.lot().shape), Some(band.colour))
+        };
+        let keys = WalkBand::ALL.iter().map(|band| (band.colour, band.label)).chain([(GOAL, "stop")]);
+        Layers {
+            under: html! { (others) @for band in WalkBand::ALL { (homes(band)) } },
+            streets: Some(STREET),
+            over: self.stop_marks(),
+            legend: keys.map(|(colour, label)| (hex(colour), label)).collect(),
+        }
+    }
+
+    fn stop_marks(&self) -> Markup {
+        let stops = self.study.transit.iter().flat_map(|access| &access.stops).filter(|&&at| self.bounds.contains(at));
+        html! {
+            g fill=(hex(GOAL)) stroke="#fff" stroke-width="1.5" {
+                @for at in stops.map(|&at| self.place(at).round()) { circle cx=(at.x) cy=(at.y) r="4.5" {} }
             }
         }
     }
@@ -220,6 +307,8 @@ mod tests {
             [of(LOST_HOURS), vec![SHADED, FALLS_SHORT, NEUTRAL]].concat(),
             of(FLOORS),
             of(WALKERS),
+            [of(MORE_CARS), of(FEWER_CARS)].concat(),
+            of(JOBS_GAINED),
         ] {
             for (sight, index) in SIGHTS.iter().flat_map(|sight| (0..legend.len()).map(move |index| (sight, index))) {
                 for &other in &legend[..index] {

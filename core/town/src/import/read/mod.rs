@@ -10,6 +10,7 @@ mod overpass;
 mod own_layers;
 mod packed;
 mod pbf;
+mod restrictions;
 mod solid;
 mod store;
 mod values;
@@ -25,6 +26,7 @@ pub use columns::ColumnName;
 pub(super) use feature::{Feature, Form, Id, Solid};
 use glam::DVec2;
 pub(super) use packed::{PackedFeatures, Summary};
+pub(super) use restrictions::TurnBans;
 use serde_json::Value;
 use store::Store;
 
@@ -38,6 +40,7 @@ pub(super) struct Data {
     pub(super) features: PackedFeatures,
     /// The ground that they say they cover, if all of them do.
     pub(super) edges: Option<Edges>,
+    pub(super) turn_bans: TurnBans,
     pub(super) is_from_osm: bool,
     /// The EPSG code of the first grid that any came in.
     pub(super) grid: Option<u16>,
@@ -83,6 +86,7 @@ pub(super) fn all(import: &Import, findings: &mut Findings, progress: &dyn Fn(&s
     ColumnName::check_all_are_among(&import.columns, &columns)?;
     findings.notes.append(&mut found.notes);
     let mut data = Data { is_from_osm: !store.is_empty(), edges: store.edges(import.files.len()), ..Data::default() };
+    data.turn_bans = std::mem::take(&mut store.turn_bans);
     store.pack(&mut data.features, findings);
     found.collections.into_iter().try_for_each(|collection| collection.add_to(&mut data, findings))?;
     Ok(data)

@@ -4,6 +4,7 @@ use borough_space::document::InputError;
 use glam::DVec2;
 use serde_json::Value;
 
+use super::restrictions::Role;
 use super::store::{Member, Store, Vertex};
 use super::values::as_text;
 use crate::import::layers::items;
@@ -41,9 +42,12 @@ pub(super) fn add(element: &Value, store: &mut Store) -> Result<(), InputError> 
         ("relation", Some(centre)) => store.add_point(OsmId::Relation(id), centre, tags),
         ("way", None) => store.add_way(id, &vertices(element), tags)?,
         ("relation", None) => {
-            let ways = items(&element["members"]).iter().filter(|member| member["type"] == "way");
-            let member = |way: &Value| Some(Member { way: way["ref"].as_i64()?, vertices: vertices(way) });
-            store.add_relation(id, &ways.filter_map(member).collect::<Vec<Member>>(), tags)?;
+            let member = |member: &Value| {
+                let role = Role::of(member["type"].as_str()?, member["role"].as_str().unwrap_or_default())?;
+                Some(Member { id: member["ref"].as_i64()?, role, vertices: vertices(member) })
+            };
+            let members: Vec<Member> = items(&element["members"]).iter().filter_map(member).collect();
+            store.add_relation(id, &members, tags)?;
         }
         _ => {}
     }

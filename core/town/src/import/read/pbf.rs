@@ -4,6 +4,7 @@ use borough_space::document::InputError;
 use glam::DVec2;
 use osmpbf::{BlobDecode, BlobError, BlobReader, Element, ErrorKind, RelMemberType};
 
+use super::restrictions::Role;
 use super::store::{Member, Store, Vertex};
 use crate::import::source::Contents;
 
@@ -43,8 +44,16 @@ fn add(element: &Element<'_>, store: &mut Store) -> Result<(), InputError> {
             store.add_way(way.id(), &vertices, way.tags().collect())
         }
         Element::Relation(relation) => {
-            let ways = relation.members().filter(|member| member.member_type == RelMemberType::Way);
-            let members: Vec<Member> = ways.map(|it| Member { way: it.member_id, vertices: Vec::new() }).collect();
+            let members = relation.members().filter_map(|member| {
+                let kind = match member.member_type {
+                    RelMemberType::Node => "node",
+                    RelMemberType::Way => "way",
+                    RelMemberType::Relation => "relation",
+                };
+                let role = Role::of(kind, member.role().unwrap_or_default())?;
+                Some(Member { id: member.member_id, role, vertices: Vec::new() })
+            });
+            let members: Vec<Member> = members.collect();
             store.add_relation(relation.id(), &members, relation.tags().collect())
         }
     }

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::feature::{Feature, Form, Id};
 use super::packed::PackedFeatures;
+use super::restrictions::{Role, TurnBans};
 use crate::import::chain::Chain;
 use crate::import::degrees::units;
 use crate::import::earth::is_on_earth;
@@ -41,9 +42,10 @@ pub(super) struct Vertex {
     pub(super) at: Option<DVec2>,
 }
 
-/// A way of a relation, with its vertices if the file gives them in place.
+/// A member of a relation. A way has its vertices if the file gives them in place.
 pub(super) struct Member {
-    pub(super) way: i64,
+    pub(super) id: i64,
+    pub(super) role: Role,
     pub(super) vertices: Vec<Vertex>,
 }
 
@@ -64,6 +66,7 @@ pub(super) struct Store {
     points: FxHashMap<OsmId, (IVec2, Tags)>,
     ways: FxHashMap<i64, Object>,
     relations: FxHashMap<i64, Object>,
+    pub(super) turn_bans: TurnBans,
     skipped: Vec<Remark>,
 }
 
@@ -78,6 +81,7 @@ impl Store {
             points: FxHashMap::default(),
             ways: FxHashMap::default(),
             relations: FxHashMap::default(),
+            turn_bans: TurnBans::default(),
             skipped: Vec::new(),
         }
     }
@@ -184,12 +188,20 @@ impl Store {
 
     pub(super) fn add_relation(&mut self, id: i64, members: &[Member], tags: Tags) -> Result<(), InputError> {
         if !matches!(tags.text("type"), "multipolygon" | "boundary") {
+            let is_near = |member: &Member| self.ways.contains_key(&self.own(member.id));
+            if matches!(self.pass, Pass::Everything) || members.iter().any(is_near) {
+                // A street keeps its way's id as it was typed, and its nodes' ids as they are here.
+                let id = |member: &Member| if member.role == Role::ViaNode { self.own(member.id) } else { member.id };
+                let members: Vec<(Role, i64)> = members.iter().map(|member| (member.role, id(member))).collect();
+                self.turn_bans.add(&members, &tags);
+            }
             return Ok(());
         }
-        for member in members.iter().filter(|member| !member.vertices.is_empty()) {
-            self.add_way(member.way, &member.vertices, Tags::default())?;
+        let ways = || members.iter().filter(|member| member.role != Role::ViaNode);
+        for member in ways().filter(|member| !member.vertices.is_empty()) {
+            self.add_way(member.id, &member.vertices, Tags::default())?;
         }
-        let members: Vec<i64> = members.iter().map(|member| self.own(member.way)).collect();
+        let members: Vec<i64> = ways().map(|member| self.own(member.id)).collect();
         let is_wanted = match self.pass {
             Pass::Everything => true,
             Pass::WhatTouchesThem => tags.is_of_use() && members.iter().any(|way| self.ways.contains_key(way)),

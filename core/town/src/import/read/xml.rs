@@ -6,6 +6,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::overpass::check_remark;
+use super::restrictions::Role;
 use super::store::{Member, Store, Vertex};
 use crate::import::source::Text;
 use crate::import::tags::{Tags, known_key};
@@ -20,7 +21,7 @@ struct Object {
     at: Option<DVec2>,
     vertices: Vec<Vertex>,
     members: Vec<Member>,
-    /// Whether the last member is a way, which any vertices that follow belong to.
+    /// Whether the last member was kept, which any vertices that follow belong to.
     is_in_member: bool,
     tags: Tags,
 }
@@ -103,10 +104,10 @@ impl Object {
                 }
             }
             "member" => {
-                let way =
-                    reference()?.filter(|_| text("type").is_ok_and(|kind| kind.is_some_and(|it| it.value == "way")));
-                self.is_in_member = way.is_some();
-                self.members.extend(way.map(|way| Member { way, vertices: Vec::new() }));
+                let [kind, role] = [text("type")?, text("role")?].map(|it| it.map(|it| it.value).unwrap_or_default());
+                let member = reference()?.zip(Role::of(&kind, &role));
+                self.is_in_member = member.is_some();
+                self.members.extend(member.map(|(id, role)| Member { id, role, vertices: Vec::new() }));
             }
             "center" => self.at = position(numbers(element, ["lon", "lat"])?),
             _ => {}

@@ -38,9 +38,11 @@ pub(super) fn at_barrier(tags: &Tags) -> Access {
         _ => Access::ALL,
     };
     let Access { walk, cycle, car } = by_keys(tags, usual);
-    // Only those who have a key pass a locked gate.
-    let least = if tags.has("locked") { Permission::Private } else { Permission::Yes };
-    Access { walk: walk.max(least), cycle: cycle.max(least), car: car.max(least) }
+    // Only those who have a key pass a locked gate, unless it has a gap for a mode that it names.
+    let locked = |own: Permission, key: &str| {
+        if tags.has("locked") && !tags.has(key) { own.max(Permission::Private) } else { own }
+    };
+    Access { walk: locked(walk, "foot"), cycle: locked(cycle, "bicycle"), car: locked(car, "motorcar") }
 }
 
 /// A key that names the mode can open a way or close it. A wider key only ever narrows what is usual.

@@ -128,7 +128,9 @@ fn described(Feature { id, key, tags, form, .. }: &Feature) -> Option<(Way, bool
             access,
             lanes: lanes_of(tags).map(|lanes| lanes as u8),
             is_link: tags.text("highway").ends_with("_link"),
+            has_contraflow: tags.text("oneway:bicycle") == "no" || tags.text("cycleway").starts_with("opposite"),
         }),
+        turn_bans: Vec::new(),
         is_one_way,
         speed_limit: speed_of(tags.text("maxspeed")),
         layer,
@@ -314,7 +316,16 @@ impl ClippedWay {
             let marked = stations.filter(|(_, point)| known.crossings.contains(&stored::centimetres(**point)));
             let crossings = marked.map(|(along, _)| (along * 100.0) as i32).collect();
             let id = ids.take(Rng::new(self.way.id, Purpose::Ids).with(name_of(from)).with(name_of(to)));
-            Way { id, label: self.way.label.clone(), levels: Vec::new(), points, ends, crossings, ..self.way }
+            Way {
+                id,
+                label: self.way.label.clone(),
+                levels: Vec::new(),
+                turn_bans: Vec::new(),
+                points,
+                ends,
+                crossings,
+                ..self.way
+            }
         };
         (0..=last).filter(is_a_cut).collect::<Vec<usize>>().array_windows().map(piece).collect()
     }

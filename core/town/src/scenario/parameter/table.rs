@@ -238,6 +238,36 @@ parameters! {
     "people.drive_on" [2] driving: Driving = Driving::AsUsual, .., "", World,
         "The side that traffic keeps to; as usual, it is told roughly from the place on Earth, and is right without one";
 
+    "lines.every_min" [3] line_headway: f64 = 10.0, 0.0..=120.0, "min", World,
+        "Time between two buses of a generated city's lines; 0 for no lines";
+    "lines.stop_spacing_m" [3] stop_spacing: f64 = 350.0, 150.0..=1500.0, "m", World,
+        "Usual distance between their stops";
+    "lines.speed_kmh" [3] line_speed: f64 = 20.0, 5.0..=60.0, "km/h", World,
+        "Mean speed of those lines and of drawn routes, stops included";
+
+    "traffic.reach_m" [3] traffic_reach: f64 = 1500.0, 0.0..=10000.0, "m", World,
+        "How far around an area trips are modelled; the rest come and go by the roads that leave it";
+    "traffic.work_trips" [3] work_trips: f64 = 0.4, 0.0..=5.0, "a day", World,
+        "Trips of each resident to work and back, by any mode";
+    "traffic.shop_trips" [3] errand_trips: f64 = 0.7, 0.0..=5.0, "a day", World,
+        "The same to shops and other errands";
+    "traffic.school_trips" [3] school_runs: f64 = 0.15, 0.0..=5.0, "a day", World,
+        "The same to schools";
+    "traffic.car_share" [3] car_share: f64 = 0.45, 0.0..=1.0, "cars a trip", World,
+        "Cars for each such trip of 1.5 km or more; shorter ones have fewer";
+    "traffic.cycle_share" [3] cycle_share: f64 = 0.06, 0.0..=1.0, "of trips", World,
+        "Trips that are made by bicycle";
+    "traffic.cycle_kmh" [3] cycle_speed: f64 = 15.0, 5.0..=40.0, "km/h", World,
+        "Speed of a bicycle on the level";
+    "traffic.decay_min" [3] trip_decay: f64 = 6.0, 0.5..=60.0, "min", World,
+        "The ride that halves the pull of a destination";
+    "traffic.outside_share" [3] outside_share: f64 = 0.5, 0.0..=1.0, "of car trips", World,
+        "Trips that leave the modelled ground; as many again come in to its jobs";
+    "traffic.through_ratio" [3] through_ratio: f64 = 1.0, 0.0..=10.0, "× usual", World,
+        "Traffic that only passes through, beside what is usual for each class of road";
+    "traffic.peak_share" [3] peak_share: f64 = 0.09, 0.04..=0.3, "of a day", World,
+        "Traffic in the busiest hour, whose congestion decides the routes";
+
     "player.walk_speed" walk_speed: f64 = 4.3, 0.1..=100.0, "m/s", World,
         "Speed on foot";
     "player.sprint_speed" sprint_speed: f64 = 5.6, 0.1..=100.0, "m/s", World,

@@ -33,7 +33,7 @@ impl Lettering {
     /// With letters `height` metres high, or less if the line would be longer than `room`. Those that the font lacks
     /// are left out, and it is `None` if most are.
     pub(super) fn new(text: &str, height: f64, room: f64) -> Option<Self> {
-        let letters: Vec<u64> = text.chars().take(LONGEST).filter_map(pixels_of).collect();
+        let letters: Vec<u64> = text.chars().take(LONGEST).filter_map(pixels_of_a_letter).collect();
         let shape = LETTER.as_dvec2() / f64::from(LETTER.y);
         let size = shape * height.min(room / (shape.x * letters.len() as f64));
         let is_legible = 2 * letters.iter().filter(|&&it| it != 0).count() > text.chars().take(LONGEST).count();
@@ -56,7 +56,8 @@ impl Lettering {
     }
 }
 
-fn pixels_of(letter: char) -> Option<u64> {
+/// Row by row from the lowest bit up. `None` if no font has it.
+pub fn pixels_of_a_letter(letter: char) -> Option<u64> {
     let letter = if letter == '’' { '\'' } else { letter };
     // A font gives a question mark for what it lacks.
     let has_it =
@@ -85,7 +86,7 @@ mod tests {
         assert_eq!([letters("中央通り"), letters("")], [None, None]);
         assert_eq!(letters("Cafe\u{1b}☕"), letters("Cafe"));
         // The stem of a T runs down its third column.
-        assert!((1..8).all(|row| pixels_of('T').unwrap() >> (row * LETTER.x + 2) & 1 == 1));
+        assert!((1..8).all(|row| pixels_of_a_letter('T').unwrap() >> (row * LETTER.x + 2) & 1 == 1));
         assert!((Lettering::new("A long name", 1.0, 3.0).unwrap().width() - 3.0).abs() < 1e-9);
     }
 }

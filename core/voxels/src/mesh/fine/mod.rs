@@ -19,7 +19,7 @@ mod ways;
 use borough_space::work::Budget;
 use borough_space::{BlockPos, Bounds, ChunkPos};
 use glam::IVec2;
-pub use lettering::LETTER;
+pub use lettering::{LETTER, pixels_of_a_letter};
 use paver::{Paver, Paving};
 use shell::{Detail, Site};
 use ways::Ways;

@@ -28,10 +28,12 @@ pub(in crate::game) enum Tool {
     Park,
     School,
     Demolish,
+    Route,
+    Close,
 }
 
 /// Each tool in the order of its digit, with its name and what a click does.
-pub(in crate::game) const TOOLS: [(Tool, &str, &str); 8] = [
+pub(in crate::game) const TOOLS: [(Tool, &str, &str); 10] = [
     (Tool::Walk, "Walk", "Click to go there"),
     (Tool::Select, "Select", "Click a building, a street or a district"),
     (Tool::District, "District", "Click the corners of a site to rebuild"),
@@ -40,6 +42,8 @@ pub(in crate::game) const TOOLS: [(Tool, &str, &str); 8] = [
     (Tool::Park, "Park", "Click to drop a park"),
     (Tool::School, "School", "Click to drop a school"),
     (Tool::Demolish, "Demolish", "Click a building or a street, or the corners of open ground around many"),
+    (Tool::Route, "Bus", "Click the stops of a new route, or drag a stop that is there"),
+    (Tool::Close, "Close", "Click a street to close it to cars"),
 ];
 
 pub(in crate::game) struct Sketch {

@@ -7,7 +7,7 @@ use borough_core::{Area, Building, InputError, Lot, MegachunkPos, Scenario, Use}
 use glam::{DVec2, DVec3, Vec2};
 
 use crate::game::session::Session;
-use crate::game::session::sketch::Viewport;
+use crate::game::session::sketch::{Tool, Viewport};
 
 /// A drawn street or a pin is picked within this many metres.
 const PICK: f64 = 6.0;
@@ -54,8 +54,18 @@ impl Selection {
 /// A handle, with what its selection would be if it were let go now.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::game) enum Grip {
-    Corner { index: usize, corners: Vec<DVec2> },
-    Roof { floors: i32 },
+    Corner {
+        index: usize,
+        corners: Vec<DVec2>,
+    },
+    Roof {
+        floors: i32,
+    },
+    /// Of the timetable, whatever is selected.
+    Stop {
+        from: DVec2,
+        to: DVec2,
+    },
 }
 
 impl Session {
@@ -101,6 +111,19 @@ impl Session {
             let floors = building.floors;
             handles.extend(viewport.pixel_of(roof_of(building, floors)).map(|pixel| (pixel, Grip::Roof { floors })));
         }
+        // A drawn route's own stops are its corners.
+        let is_drawn = |stop: &DVec2| {
+            self.planner
+                .current()
+                .marks()
+                .iter()
+                .any(|it| matches!(it.subject, Subject::Route { .. }) && it.points.contains(stop))
+        };
+        let stops = self
+            .stops
+            .iter()
+            .filter(|stop| self.sketch.tool == Tool::Route && self.sketch.corners.is_empty() && !is_drawn(stop));
+        handles.extend(stops.filter_map(|&at| Some((pixel(at)?, Grip::Stop { from: at, to: at }))));
         handles
     }
 
@@ -121,6 +144,7 @@ impl Session {
         });
         match (&mut self.sketch.grip, self.sketch.hover) {
             (Some(Grip::Corner { index, corners }), Some(hover)) => corners[*index] = hover.at,
+            (Some(Grip::Stop { to, .. }), Some(hover)) => *to = hover.at,
             (Some(Grip::Roof { floors }), _) => *floors = nearest.unwrap_or(*floors),
             _ => {}
         }
@@ -129,6 +153,9 @@ impl Session {
     pub(in crate::game) fn let_go(&mut self, grip: Grip) {
         match grip {
             Grip::Roof { floors } => self.alter_building(Some(floors), None),
+            Grip::Stop { from, to } => {
+                self.add_mark(Mark::new(Subject::MovedStop, [from, to].map(|at| (at * 10.0).round() / 10.0).into()));
+            }
             Grip::Corner { mut corners, .. } => {
                 // A corner that is dragged onto the next one goes.
                 corners.dedup_by(|a, b| a.distance(*b) < 1.0);

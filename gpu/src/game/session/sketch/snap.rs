@@ -24,7 +24,7 @@ pub(in crate::game) struct Snap {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::game) struct Kerb {
     /// On its centre line.
-    pub(super) centre: DVec2,
+    pub(in crate::game) centre: DVec2,
     pub(super) direction: DVec2,
     pub(super) half_width: f64,
 }
@@ -84,15 +84,21 @@ impl Session {
         let (corners, is_a_building, is_closed) = match &sketch.grip {
             Some(Grip::Corner { index, corners }) => {
                 let subject = self.selected_mark().map(|mark| mark.subject);
-                let is_closed = !matches!(subject, Some(Subject::Street { .. }));
+                let is_closed = !subject.is_some_and(Subject::is_a_line);
                 // As if the outline were being drawn, and this were its last corner.
                 let others = [if is_closed { &corners[index + 1..] } else { &[] }, &corners[..*index]].concat();
                 (others, matches!(subject, Some(Subject::Building { .. })), is_closed)
             }
-            _ if matches!(sketch.tool, Tool::Select | Tool::Park | Tool::School) => {
+            _ if matches!(sketch.tool, Tool::Select | Tool::Park | Tool::School | Tool::Close)
+                || sketch.grip.is_some() =>
+            {
                 return Snap { at: point, on: None, street };
             }
-            _ => (sketch.corners.clone(), sketch.tool == Tool::Building, sketch.tool != Tool::Street),
+            _ => (
+                sketch.corners.clone(),
+                sketch.tool == Tool::Building,
+                !matches!(sketch.tool, Tool::Street | Tool::Route),
+            ),
         };
         let heading = match corners[..] {
             [.., before, last] => (last - before).try_normalize(),

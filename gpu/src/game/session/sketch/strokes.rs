@@ -1,5 +1,6 @@
 //! What a click does with each tool.
 
+use borough_core::town::layout::Access;
 use borough_core::town::scenario::{District, Mark, Subject};
 use borough_core::{Area, Lot, MegachunkPos, Use};
 use glam::DVec2;
@@ -18,7 +19,7 @@ impl Session {
     pub(in crate::game) fn click(&mut self, seen: DVec2) {
         let Some(hover) = self.sketch.hover else { return };
         // The second half of a double click would drop another park, or demolish what the first has laid bare.
-        let same_spot = if self.sketch.tool == Tool::Demolish { 1.0 } else { PARK.y / 2.0 };
+        let same_spot = if matches!(self.sketch.tool, Tool::Demolish | Tool::Close) { 1.0 } else { PARK.y / 2.0 };
         if self.sketch.acted_at.is_some_and(|last| last.distance(hover.at) < same_spot) {
             return;
         }
@@ -31,6 +32,18 @@ impl Session {
             Tool::Park | Tool::School => {
                 self.add_mark(self.dropped(hover));
                 self.sketch.acted_at = Some(hover.at);
+            }
+            Tool::Close => {
+                match hover.street.filter(|street| street.centre.distance(hover.at) < street.half_width + 3.0) {
+                    Some(street) => {
+                        self.add_mark(Mark::new(
+                            Subject::Closure(Access::NO_CARS),
+                            vec![(street.centre * 10.0).round() / 10.0],
+                        ));
+                        self.sketch.acted_at = Some(hover.at);
+                    }
+                    None => self.notices.push(("There is no street for cars there.".into(), 3.0)),
+                }
             }
             _ if hover.on == Some("finish") => self.finish_stroke(),
             _ => {
@@ -47,6 +60,7 @@ impl Session {
             (Tool::Street, [_, _, ..]) => {
                 self.add_mark(Mark::new(Subject::Street { class: self.sketch.class, width: None }, corners))
             }
+            (Tool::Route, [_, _, ..]) => self.add_mark(Mark::new(Subject::ROUTE, corners)),
             (Tool::Building, [_, _, _, ..]) => {
                 self.add_mark(Mark::new(Subject::Building { floors: Some(FLOORS), purpose: None }, footprint(corners)));
             }
@@ -85,7 +99,7 @@ impl Session {
         let plan = self.play.world.atlas().megachunk(MegachunkPos::containing(point));
         let is_a_street = plan.streets().iter().any(|street| street.distance_to(point) < 0.0);
         match self.thing_at(point) {
-            Some(Selection::Mark(mark)) if !mark.subject.is_a_removal() => {
+            Some(Selection::Mark(mark)) if !mark.subject.is_a_removal() && mark.subject.is_built() => {
                 self.sketch.selection = Some(Selection::Mark(mark));
                 self.delete_selection();
             }
@@ -108,7 +122,7 @@ impl Session {
         self.commit(unaltered.and_then(|it| it.with_mark(removal)), None);
     }
 
-    fn add_mark(&mut self, mark: Mark) {
+    pub(super) fn add_mark(&mut self, mark: Mark) {
         self.commit(self.planner.proposal().with_mark(mark.clone()), Some(Selection::Mark(mark)));
     }
 }

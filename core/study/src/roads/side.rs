@@ -23,7 +23,7 @@ const LEFT: &[[f64; 4]] = &[
 ];
 
 /// 1 where traffic keeps to the right, which is the `perp` of its direction, and −1 where it keeps to the left.
-pub(super) fn side(scenario: &Scenario) -> f64 {
+pub fn driving_side(scenario: &Scenario) -> f64 {
     let is_in_a_box = |[latitude, longitude]: [f64; 2]| {
         LEFT.iter()
             .any(|&[south, north, west, east]| (south..north).contains(&latitude) && (west..east).contains(&longitude))

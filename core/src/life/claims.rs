@@ -1,0 +1,59 @@
+//! Who has which spot. A vehicle *holds* the ground under it and as far ahead as it needs to stop, and nobody else may hold
+//! ground that touches that; so no two ever meet. It also *books* all its way through a junction before it enters, so that
+//! it never has to wait in the middle of one.
+
+use super::conflicts::Conflicts;
+
+pub(super) const NOBODY: u32 = u32::MAX;
+
+/// A driver's slot, and the metres around a spot that it takes.
+#[derive(Clone, Copy)]
+pub(super) struct Claim {
+    pub(super) driver: u32,
+    pub(super) radius: f32,
+}
+
+/// That of a driver who has waited long for a gap.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Wish {
+    pub(super) tick: i64,
+    pub(super) waited: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Claims {
+    pub(super) holds: Vec<Claim>,
+    pub(super) bookings: Vec<Claim>,
+    pub(super) wishes: Vec<Wish>,
+    /// For each slot, whether its driver is well on the move.
+    pub(super) is_rolling: Vec<bool>,
+}
+
+impl Claims {
+    pub(super) fn new(spots: usize) -> Self {
+        let none = vec![Claim { driver: NOBODY, radius: 0.0 }; spots];
+        Self { holds: none.clone(), bookings: none, wishes: vec![Wish::default(); spots], is_rolling: Vec::new() }
+    }
+
+    pub(super) fn release(&mut self, spot: u32, driver: u32) {
+        for claim in [&mut self.holds[spot as usize], &mut self.bookings[spot as usize]] {
+            claim.driver = if claim.driver == driver { NOBODY } else { claim.driver };
+        }
+    }
+}
+
+/// The other drivers whose claims among `all` would touch one on a spot.
+#[inline]
+pub(super) fn touched<'a>(
+    all: &'a [Claim],
+    conflicts: &'a Conflicts,
+    spot: u32,
+    own: Claim,
+) -> impl Iterator<Item = u32> + 'a {
+    let rivals = conflicts.rivals_of(spot).iter().map(|rival| (all[rival.spot as usize], rival.apart));
+    let near =
+        rivals.filter(move |(theirs, apart)| *apart < own.radius + theirs.radius).map(|(theirs, _)| theirs.driver);
+    std::iter::once(all[spot as usize].driver)
+        .chain(near)
+        .filter(move |&driver| driver != NOBODY && driver != own.driver)
+}

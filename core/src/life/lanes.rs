@@ -1,0 +1,139 @@
+//! The line that a vehicle's middle follows along a street, and from one street into the next.
+
+use borough_study::roads::{Link, lanes_each_way};
+use borough_town::graph::StreetGraph;
+use borough_town::land::Land;
+use borough_town::layout::{CrossSection, Street, WayKind};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+/// In metres: half the width that a car takes with its mirrors, and the same for a bus and for a bicycle.
+pub(super) const CAR: f64 = 0.98;
+pub(super) const BUS: f64 = 1.28;
+pub(super) const BICYCLE: f64 = 0.42;
+/// Metres between the middles of two lanes in one direction.
+const LANE: f64 = 3.1;
+/// Metres by which two vehicles that pass keep apart, beyond their widths.
+const SPARE: f64 = 0.2;
+
+/// Where across a street a vehicle likes to drive. Where a street has no such lane, it takes the one by the kerb.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Track {
+    Kerb,
+    Outer,
+    Cycle,
+}
+
+impl Track {
+    pub(super) const ALL: [Self; 3] = [Self::Kerb, Self::Outer, Self::Cycle];
+
+    /// The metres from the centre line to its middle, toward a link's right. `side` is 1 for traffic on the right.
+    /// `None` if the link has no such lane of its own.
+    pub(super) fn offset(self, link: Link, street: &Street, side: f64, has_buses: bool) -> Option<f64> {
+        let driven = street.section.map_or(-street.width / 2.0..street.width / 2.0, CrossSection::driven);
+        let middle = driven.start.midpoint(driven.end) * if link.is_against() { -1.0 } else { 1.0 };
+        let half = (driven.end - driven.start) / 2.0;
+        let has_motors = street.class.is_for_vehicles() || street.kind == Some(WayKind::Service) || has_buses;
+        let widest = if has_buses { BUS } else { CAR };
+        let has_two = lanes_each_way(street) > 1 && half >= if street.is_one_way { 0.9 * LANE } else { 1.85 * LANE };
+        // From the middle of the carriageway, toward the kerb's side.
+        let (kerb, outer) = match (street.is_one_way, has_two) {
+            _ if street.kind == Some(WayKind::Tram) => (0.0, None),
+            (true, true) => (LANE / 2.0, Some(-LANE / 2.0)),
+            (true, false) => (0.0, None),
+            (false, true) => (1.45 * LANE, Some(0.47 * LANE)),
+            (false, false) => ((half / 2.0).min(1.7).max(widest + SPARE / 2.0), None),
+        };
+        let room_for_bicycles = kerb + widest + BICYCLE + SPARE;
+        let aside = match self {
+            Self::Kerb if street.is_one_way && link.is_against() => return None,
+            Self::Kerb => kerb,
+            Self::Outer => outer?,
+            Self::Cycle if let Some(section) = street.section.filter(|it| it.cycle_track >= 1.0) => {
+                // Its outer part, since posts stand along the kerb.
+                return Some(side * (street.width / 2.0 + section.verge + section.cycle_track - 0.4));
+            }
+            Self::Cycle if !has_motors && street.access.car == borough_town::layout::Permission::No => BICYCLE + SPARE,
+            Self::Cycle if street.is_one_way && link.is_against() => (half - BICYCLE).max(room_for_bicycles),
+            Self::Cycle => Some(half - BICYCLE).filter(|&aside| aside >= room_for_bicycles)?,
+        };
+        Some(middle + side * aside)
+    }
+}
+
+/// Points about a metre apart. The last is the first of whatever follows.
+pub(super) struct Line {
+    pub(super) points: Vec<DVec3>,
+    /// At its start and at its end.
+    pub(super) headings: [DVec2; 2],
+}
+
+impl Line {
+    /// Along a link, without the metres that it `gives_up` to the turns at each end. `None` where some of it is not built.
+    pub(super) fn along(link: Link, graph: &StreetGraph, land: &Land, offset: f64, gives_up: [f64; 2]) -> Option<Self> {
+        /// Metres ahead and behind over which a bend is rounded.
+        const ROUNDING: f64 = 2.5;
+        let (street, length) = (link.street(graph), link.length(graph));
+        let [start, end] = [gives_up[0].min(0.42 * length), length - gives_up[1].min(0.42 * length)];
+        let heading = |metres: f64| {
+            let [behind, ahead] =
+                [-ROUNDING, ROUNDING].map(|step| link.at(graph, (metres + step).clamp(0.0, length)).0);
+            (ahead - behind).try_normalize().unwrap_or(link.heading(graph, 0))
+        };
+        let point = |metres: f64| {
+            let at = link.at(graph, metres).0 + heading(metres).perp() * offset;
+            let height = street.height_beside(link.on_the_street(graph, metres), at, |point| land.height(point))?;
+            Some(at.extend(height).xzy())
+        };
+        let count = ((end - start) / 2.0).ceil().max(1.0);
+        let corners = (0..=count as u32).map(|step| point(start + (end - start) * f64::from(step) / count));
+        let corners: Vec<DVec3> = corners.collect::<Option<_>>()?;
+        Some(Self { points: evenly(&smoothed(smoothed(evenly(&corners)))), headings: [heading(start), heading(end)] })
+    }
+
+    /// The curve from the end of one to the start of another.
+    pub(super) fn between(from: &Self, to: &Self) -> Self {
+        /// Metres by which a turn at a dead end reaches out.
+        const BULGE: f64 = 3.0;
+        let (start, end, headings) =
+            (from.points[from.points.len() - 1], to.points[0], [from.headings[1], to.headings[0]]);
+        let reach = (0.4 * start.distance(end)).max(if headings[0].dot(headings[1]) < -0.8 { BULGE } else { 0.0 });
+        let [leaving, arriving] = headings.map(|it| (it * reach).extend(0.0).xzy());
+        let point = |step: u8| bezier([start, start + leaving, end - arriving, end], f64::from(step) / 12.0);
+        Self { points: evenly(&(0..=12).map(point).collect::<Vec<DVec3>>()), headings }
+    }
+
+    /// How sharply it bends around a point, as one over the radius.
+    pub(super) fn bend_at(&self, point: usize) -> f64 {
+        const REACH: usize = 2;
+        let heading = |from: usize| Some((*self.points.get(from + 1)? - self.points[from]).xz().normalize_or_zero());
+        let behind = point.checked_sub(REACH).and_then(heading).unwrap_or(self.headings[0]);
+        behind.distance(heading(point + REACH - 1).unwrap_or(self.headings[1])) / (2 * REACH - 1) as f64
+    }
+}
+
+fn bezier([a, b, c, d]: [DVec3; 4], share: f64) -> DVec3 {
+    let middle = b.lerp(c, share);
+    a.lerp(b, share).lerp(middle, share).lerp(middle.lerp(c.lerp(d, share), share), share)
+}
+
+/// At least two points, about a metre apart, from the start of a line to its end.
+fn evenly(line: &[DVec3]) -> Vec<DVec3> {
+    let sides = || line.array_windows().map(|&[from, to]| (from, to, from.xz().distance(to.xz())));
+    let length: f64 = sides().map(|(.., length)| length).sum();
+    let (step, mut points, mut passed) = (length / length.round().max(1.0), vec![line[0]], 0.0);
+    for (from, to, side) in sides() {
+        while (points.len() as f64) * step < (passed + side).min(length - step / 2.0) {
+            points.push(from.lerp(to, (points.len() as f64 * step - passed) / side));
+        }
+        passed += side;
+    }
+    points.push(line[line.len() - 1]);
+    points
+}
+
+/// Its ends stay.
+fn smoothed(mut line: Vec<DVec3>) -> Vec<DVec3> {
+    let middles: Vec<DVec3> = line.array_windows().map(|[a, b, c]| (a + b + c) / 3.0).collect();
+    line[1..=middles.len()].copy_from_slice(&middles);
+    line
+}

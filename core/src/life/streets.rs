@@ -1,0 +1,42 @@
+//! All that vehicles need to know of the streets near a viewer.
+
+use borough_space::work::Budget;
+use borough_space::{Bounds, Segment};
+use borough_town::land::Land;
+use glam::Vec3Swizzles;
+
+use super::bays::Bay;
+use super::conflicts::{Conflicts, radius};
+use super::crossings::Crossings;
+use super::model::Model;
+use super::network::Network;
+use super::services::{self, Service};
+
+#[derive(Default)]
+pub(super) struct Streets {
+    pub(super) network: Network,
+    pub(super) conflicts: Conflicts,
+    pub(super) crossings: Crossings,
+    pub(super) services: Vec<Service>,
+}
+
+impl Streets {
+    pub(super) async fn new(model: &Model, land: &Land, bounds: Bounds, budget: &Budget) -> Self {
+        let services = services::near(model, bounds, budget).await;
+        let network = Network::new(model, &services, land, bounds, budget).await;
+        let mut conflicts = Conflicts::of(&network, budget).await;
+        let crossings = Crossings::of(&network, &mut conflicts, &model.buses.graph, land, budget).await;
+        Self { network, conflicts, crossings, services }
+    }
+
+    /// Whether a vehicle that passes would touch a car in a bay.
+    pub(super) fn touches(&self, bay: &Bay) -> bool {
+        /// No spot that is farther from the bay's middle can, in metres.
+        const REACH: f64 = 5.0;
+        let axis = Segment::new(bay.at.xz() - bay.heading * Bay::HALF_AXIS, bay.at.xz() + bay.heading * Bay::HALF_AXIS);
+        self.conflicts.around(&self.network, bay.at, REACH).map(|spot| &self.network.spots[spot as usize]).any(|spot| {
+            let half_width = self.network.pieces[spot.piece as usize].half_width;
+            axis.distance_to(spot.at.xz()) < Bay::RADIUS + f64::from(radius(spot, half_width, true))
+        })
+    }
+}

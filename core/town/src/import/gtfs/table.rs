@@ -1,0 +1,143 @@
+//! The tables of a GTFS feed, in a zip file or a folder. They are read row by row, since one may have 20 million.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use borough_space::document::{InputError, as_utf8, printable};
+use csv::ByteRecord;
+use zip::ZipArchive;
+
+/// A header is looked for within so many bytes, since a title may stand above it.
+const HEAD: u64 = 1 << 16;
+/// The most bytes of one table, once it is unpacked.
+const MOST_BYTES: u64 = 4 << 30;
+
+pub(super) enum Tables {
+    Folder(PathBuf),
+    Zip(ZipArchive<BufReader<File>>),
+}
+
+/// One cell, without the spaces around it. A column that the table lacks is empty.
+#[derive(Clone, Copy)]
+pub(super) struct Cell<'a> {
+    column: &'static str,
+    pub(super) bytes: &'a [u8],
+}
+
+impl Cell<'_> {
+    pub(super) fn text(self) -> String {
+        String::from_utf8_lossy(self.bytes).into_owned()
+    }
+
+    /// `None` if it is empty. `expected` ends the sentence "it must be".
+    pub(super) fn read<T>(self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>, InputError> {
+        match str::from_utf8(self.bytes).ok().and_then(parse) {
+            None if !self.bytes.is_empty() => Err(self.must_be(expected)),
+            value => Ok(value),
+        }
+    }
+
+    /// The same for a cell that may not be empty.
+    pub(super) fn need<T>(self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T, InputError> {
+        self.read(expected, parse)?.ok_or_else(|| self.must_be(expected))
+    }
+
+    fn must_be(self, expected: &str) -> InputError {
+        InputError::new(format!("`{}` must be {expected}, and is `{}`", self.column, printable(&self.text())))
+    }
+}
+
+impl Tables {
+    pub(super) fn open(path: &Path) -> Result<Self, InputError> {
+        if path.is_dir() {
+            return Ok(Self::Folder(path.into()));
+        }
+        let file = BufReader::new(File::open(path).map_err(InputError::unreadable)?);
+        let damaged = |error| InputError::new(format!("this is no zip file, or it is damaged or cut off ({error})"));
+        ZipArchive::new(file).map(Self::Zip).map_err(damaged)
+    }
+
+    /// Gives each row's cells in `columns`, of which the table must have the first `needed`. Says whether it is there.
+    pub(super) fn rows<const N: usize>(
+        &mut self,
+        name: &str,
+        columns: [&'static str; N],
+        needed: usize,
+        take: impl FnMut([Cell<'_>; N]) -> Result<(), InputError>,
+    ) -> Result<bool, InputError> {
+        let read = || match self.file(name)? {
+            Some(file) => read_rows(file, columns, needed, take).map(|()| true),
+            None => Ok(false),
+        };
+        read().map_err(|error| error.within(name))
+    }
+
+    /// Whatever its letter case, and in any folder of a zip file.
+    fn file(&mut self, name: &str) -> Result<Option<Box<dyn Read + '_>>, InputError> {
+        let is_it = |path: &Path| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
+        match self {
+            Self::Folder(folder) => {
+                let mut paths = folder.read_dir().map_err(InputError::unreadable)?.flatten().map(|entry| entry.path());
+                let file =
+                    paths.find(|path| is_it(path)).map(File::open).transpose().map_err(InputError::unreadable)?;
+                Ok(file.map(|file| Box::new(file) as Box<dyn Read>))
+            }
+            Self::Zip(archive) => {
+                let count = archive.len();
+                let has_the_name = |&index: &usize| {
+                    let entry = archive.by_index_raw(index);
+                    entry.is_ok_and(|it| is_it(String::from_utf8_lossy(it.name_raw()).replace('\\', "/").as_ref()))
+                };
+                let Some(index) = (0..count).find(has_the_name) else { return Ok(None) };
+                let file =
+                    archive.by_index(index).map_err(|error| InputError::new(format!("it is damaged ({error})")))?;
+                Ok(Some(Box::new(file)))
+            }
+        }
+    }
+}
+
+fn read_rows<const N: usize>(
+    file: impl Read,
+    columns: [&'static str; N],
+    needed: usize,
+    mut take: impl FnMut([Cell<'_>; N]) -> Result<(), InputError>,
+) -> Result<(), InputError> {
+    let mut text = BufReader::new(as_utf8(file.take(MOST_BYTES)));
+    let (mut header, mut lines_above) = (Vec::new(), 0);
+    let mut head = text.by_ref().take(HEAD);
+    while !String::from_utf8_lossy(&header).to_lowercase().contains(columns[0]) {
+        lines_above += usize::from(!header.is_empty());
+        header.clear();
+        if head.read_until(b'\n', &mut header).map_err(InputError::unreadable)? == 0 {
+            // An optional table is often left empty.
+            return if lines_above == 0 { Ok(()) } else { Err(lacks(columns[0])) };
+        }
+    }
+    let count = |separator: &u8| header.iter().filter(|&byte| byte == separator).count();
+    let separator = b"|\t;,".iter().copied().max_by_key(count).unwrap_or(b',');
+    let mut reader = csv::ReaderBuilder::new().delimiter(separator).flexible(true).from_reader(header.chain(text));
+    let damaged = |error: csv::Error| InputError::new(format!("it is damaged or cut off ({error})"));
+    let names = reader.byte_headers().map_err(damaged)?;
+    let is_named = |cell: &[u8], name: &str| cell.trim_ascii().eq_ignore_ascii_case(name.as_bytes());
+    let places = columns.map(|name| names.iter().position(|cell| is_named(cell, name)));
+    if let Some(missing) = (0..needed).find(|&column| places[column].is_none()) {
+        return Err(lacks(columns[missing]));
+    }
+    let mut row = ByteRecord::new();
+    while reader.read_byte_record(&mut row).map_err(damaged)? {
+        let cells = std::array::from_fn(|column| Cell {
+            column: columns[column],
+            bytes: places[column].and_then(|place| row.get(place)).unwrap_or_default().trim_ascii(),
+        });
+        if cells.iter().any(|cell| !cell.bytes.is_empty()) {
+            take(cells).map_err(|error| error.on_line(row.position().map(|it| it.line() as usize + lines_above)))?;
+        }
+    }
+    Ok(())
+}
+
+fn lacks(column: &str) -> InputError {
+    InputError::new(format!("it has no column `{column}`"))
+}

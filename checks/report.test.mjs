@@ -33,7 +33,7 @@ test("it opens with the answer, and shows the targets, the views, and maps at on
   const views = await page.locator("#views img").evaluateAll((images) => images.map((image) => [image.naturalWidth, image.src]));
   assert.deepEqual([views.map(([width]) => width), new Set(views.map(([, source]) => source)).size], [Array(6).fill(880), 6]);
   const bars = await page.locator(".map .scale").evaluateAll((bars) => bars.map((bar) => `${bar.textContent} ${bar.firstChild.getBBox().width}`));
-  assert.deepEqual([bars.length, new Set(bars).size, await page.locator(".rose").count()], [32, 1, 3]);
+  assert.deepEqual([bars.length, new Set(bars).size, await page.locator(".rose").count()], [37, 1, 3]);
   assert.ok(await page.locator("use").evaluateAll((uses) => uses.every((use) => document.querySelector(use.href.baseVal))));
   assert.match(await page.locator(".names").first().textContent(), /High Street/);
 });

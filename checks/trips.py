@@ -29,6 +29,7 @@ def model_of(folder: Path, *flags: object) -> dict:
 
 def check_flows(folder: Path) -> list[str]:
     """AequilibraE gets the same links, turns and trips. A turn is a link of its own there, with a fixed time."""
+    os.environ["AEQ_SHOW_PROGRESS"] = "FALSE"
     from aequilibrae.matrix import AequilibraeMatrix
     from aequilibrae.paths import Graph, TrafficAssignment, TrafficClass
 
@@ -62,10 +63,12 @@ def check_flows(folder: Path) -> list[str]:
     assignment.set_capacity_field("capacity")
     assignment.set_time_field("time")
     assignment.add_preload(network[["link_id", "direction", "preload"]])
-    assignment.set_algorithm("bfw")
-    assignment.max_iter, assignment.rgap_target = 8000, 1e-6
+    # Its conjugate methods search for their step only to 0.0001, and so stall short of equilibrium.
+    assignment.set_algorithm("frank-wolfe")
+    assignment.max_iter, assignment.rgap_target = 20_000, 1e-5
     assignment.set_cores(1)
     assignment.execute()
+    print(f"AequilibraE stopped at a gap of {assignment.assignment.rgap:.1e}")
 
     theirs = assignment.results()["cars_tot"].reindex(network["link_id"][: len(used)]).fillna(0).to_numpy()
     theirs = theirs + [links[link]["local"] for link in used]

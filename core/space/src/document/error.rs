@@ -20,6 +20,11 @@ impl InputError {
         Self { origin: None, line: None, cause: cause.into(), is_unavailable: false }
     }
 
+    /// For a file that its reader refuses. `format` is as in "zip file".
+    pub fn damaged(format: &str, error: impl fmt::Display) -> Self {
+        Self::new(format!("this {format} is damaged or cut off ({error})"))
+    }
+
     pub fn unavailable(cause: impl Into<String>) -> Self {
         Self { is_unavailable: true, ..Self::new(cause) }
     }

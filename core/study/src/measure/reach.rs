@@ -6,13 +6,10 @@ use borough_town::planning::Town;
 use borough_town::scenario::Transit;
 use glam::{DVec2, IVec2};
 
+use super::mode_network::{ModeNetwork, OnFoot, TravelMode};
 use super::plots::WalkBand;
-use super::rides::Rides;
-use super::routes::{Paths, Routes};
-use super::travel::{TravelMode, foot_of};
-use super::walking::{Extras, Walks};
-use crate::roads::{Foot, Roads, Tree, graph_for_vehicles};
-use crate::transit::Timetable;
+use super::routes::Routes;
+use crate::roads::{Foot, Roads, Tree};
 
 /// Half the side of a map in metres, and the steps in which its middle moves.
 const HALF: f64 = 3200.0;
@@ -26,24 +23,12 @@ const LONGEST: f64 = 45.0;
 pub struct Reach {
     pub mode: TravelMode,
     pub bounds: Bounds,
-    network: Network,
+    network: ModeNetwork,
+    /// On wheels, one every few metres of each edge.
+    feet: Vec<Foot>,
     /// For each cell: the nearest node or foot, and the minutes on foot from that.
     nearest: Vec<Option<(u32, f32)>>,
     pace: f64,
-}
-
-enum Network {
-    OnFoot {
-        walks: Box<Walks>,
-        paths: Paths,
-        rides: Option<Rides>,
-    },
-    /// With a foot every few metres of each edge.
-    OnWheels {
-        roads: Box<Roads>,
-        is_joined: Vec<bool>,
-        feet: Vec<Foot>,
-    },
 }
 
 /// The minutes to each cell, row by row from the north-west. They are infinite where one does not get, and NaN off the ways.
@@ -96,45 +81,25 @@ impl Reach {
         mode: TravelMode,
         budget: &Budget,
     ) -> Self {
-        let (layout, pace) =
-            (town.layout_of(bounds, |_| true, budget).await, town.scenario().parameters().walking_pace);
-        let (network, points) = if let Some(vehicle) = mode.vehicle() {
-            let roads = Roads::new(graph_for_vehicles(&layout, bounds, budget).await, vehicle, town, budget).await;
-            let (feet, points) = feet_of(&roads, budget).await;
-            (
-                Network::OnWheels { is_joined: roads.joined_edges(false, budget).await, roads: roads.into(), feet },
-                points,
-            )
-        } else {
-            let timetable = match mode {
-                TravelMode::Transit => Timetable::of(town, transit, bounds, budget).await,
-                _ => Timetable::default(),
-            };
-            let stops: Vec<DVec2> = timetable.stops.iter().map(|stop| stop.at).collect();
-            let walks = Walks::through(&layout, town.land(), pace, Extras { stops: &[], points: &stops }, budget).await;
-            let paths = Paths::of(&walks, budget).await;
-            let rides = if stops.is_empty() {
-                None
-            } else {
-                let between_stops = paths.between(walks.points.iter().flatten().copied(), budget).await;
-                Some(Rides::new(timetable, walks.points.clone(), &between_stops, budget).await)
-            };
-            let points = walks.nodes.clone();
-            (Network::OnFoot { walks: walks.into(), paths, rides }, points)
+        let pace = town.scenario().parameters().walking_pace;
+        let network = ModeNetwork::new(town, transit, bounds, mode, None, budget).await;
+        let (feet, points) = match &network {
+            ModeNetwork::OnFoot(on_foot) => (Vec::new(), on_foot.walks.nodes.clone()),
+            ModeNetwork::OnWheels(on_wheels) => feet_of(&on_wheels.roads, budget).await,
         };
-        layout.free(budget).await;
-        Self { mode, bounds, network, nearest: nearest_of(&points, bounds, pace, budget).await, pace }
+        Self { mode, bounds, network, feet, nearest: nearest_of(&points, bounds, pace, budget).await, pace }
     }
 
     /// Whether it goes by public transport, and there is none.
     pub fn lacks_a_timetable(&self) -> bool {
-        self.mode == TravelMode::Transit && matches!(self.network, Network::OnFoot { rides: None, .. })
+        self.network.timetable().is_some_and(|timetable| timetable.stops.is_empty())
     }
 
     /// For somebody who sets out from (x, z) at a second of the day.
     pub async fn map(&self, from: DVec2, departure: f64, budget: &Budget) -> ReachMap {
         let minutes: Vec<f64> = match &self.network {
-            Network::OnFoot { walks, paths, rides } => {
+            ModeNetwork::OnFoot(on_foot) => {
+ let OnFoot { walks, paths, rides } = &**on_foot;
                 let mut routes = Routes::new(paths);
                 routes.search(walks.nearest(from).as_slice(), LONGEST, budget).await;
                 if let Some(rides) = rides {
@@ -142,13 +107,13 @@ impl Reach {
                 }
                 (0..walks.nodes.len()).map(|node| routes.minutes_to(node)).collect()
             }
-            Network::OnWheels { roads, is_joined, feet } => match foot_of(roads, is_joined, from) {
-                Some(start) => {
+            ModeNetwork::OnWheels(on_wheels) => match on_wheels.foot_of(from) {
+                Some(start) => { let roads = &on_wheels.roads;
                     let mut tree = Tree::new(&roads.turns);
                     roads.search_from(&mut tree, &start.links(), 60.0 * LONGEST, budget).await;
-                    feet.iter().map(|&end| roads.minutes_between(&tree, start, end) + start.away / self.pace).collect()
+                    self.feet.iter().map(|&end| roads.minutes_between(&tree, start, end) + start.away / self.pace).collect()
                 }
-                None => vec![f64::INFINITY; feet.len()],
+                None => vec![f64::INFINITY; self.feet.len()],
             },
         };
         budget.spend(10 * minutes.len()).await;

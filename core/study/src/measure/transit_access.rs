@@ -54,9 +54,8 @@ impl TransitAccess {
                 .cities(ground)
                 .iter()
                 .map(|it| Bounds::around(it.centre, it.farthest()))
-                .fold(ground, Bounds::union),
+                .fold(ground.union(Bounds::of(&stops).grown(500.0)), Bounds::union),
         };
-        let bounds = if scenario.basemap().is_some() { bounds } else { bounds.union(Bounds::of(&stops).grown(500.0)) };
         let layout = town.layout_of(bounds, |_| true, budget).await;
         let walks =
             Walks::through(&layout, town.land(), p.walking_pace, Extras { stops: &[], points: &stops }, budget).await;

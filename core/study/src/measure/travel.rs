@@ -5,54 +5,19 @@ use borough_space::work::{Budget, finish};
 use borough_town::planning::Town;
 use glam::DVec2;
 
-use super::rides::Rides;
-use super::routes::{Paths, Routes};
-use super::walking::{Extras, Walks};
-use crate::roads::{Foot, Roads, Tree, Vehicle, graph_for_vehicles};
+use super::mode_network::{ModeNetwork, OnFoot, TravelMode};
+use super::routes::Routes;
+use crate::roads::{Foot, Roads, Tree};
 use crate::transit::Timetable;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum TravelMode {
-    Walk,
-    Cycle,
-    Car,
-    /// On foot and by public transport.
-    Transit,
-}
-
-impl TravelMode {
-    pub const ALL: [Self; 4] = [Self::Walk, Self::Cycle, Self::Car, Self::Transit];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Walk => "walk",
-            Self::Cycle => "cycle",
-            Self::Car => "car",
-            Self::Transit => "transit",
-        }
-    }
-
-    pub(super) fn vehicle(self) -> Option<Vehicle> {
-        match self {
-            Self::Cycle => Some(Vehicle::Bicycle),
-            Self::Car => Some(Vehicle::Car),
-            Self::Walk | Self::Transit => None,
-        }
-    }
-}
 
 /// The ways between some points, ready to be searched from each.
 pub struct Travel {
-    network: Network,
+    network: ModeNetwork,
+    /// Where each point joins the roads, if it goes on wheels and is near any.
+    feet: Vec<Option<Foot>>,
     points: Vec<DVec2>,
     /// In metres a minute.
     pace: f64,
-}
-
-/// With where each point joins it, unless that is far from any way.
-enum Network {
-    OnFoot { paths: Paths, nodes: Vec<Option<usize>>, rides: Option<Box<Rides>> },
-    OnWheels { roads: Box<Roads>, feet: Vec<Option<Foot>> },
 }
 
 impl Travel {
@@ -69,45 +34,25 @@ impl Travel {
         let pace = scenario.parameters().walking_pace;
         let network = finish(async |budget| {
             town.plan_ahead(bounds, |_| true, threads, budget).await;
-            let layout = town.layout_of(bounds, |_| true, budget).await;
-            if let Some(vehicle) = mode.vehicle() {
-                let roads = Roads::new(graph_for_vehicles(&layout, bounds, budget).await, vehicle, town, budget).await;
-                let is_joined = roads.joined_edges(false, budget).await;
-                let feet = points.iter().map(|&point| foot_of(&roads, &is_joined, point)).collect();
-                return Network::OnWheels { roads: roads.into(), feet };
-            }
-            let timetable = match mode {
-                TravelMode::Transit => Some(Timetable::of(town, scenario.transit(), bounds, budget).await),
-                _ => None,
-            };
-            let stops = timetable.iter().flat_map(|it| &it.stops).map(|stop| stop.at);
-            let all: Vec<DVec2> = points.iter().copied().chain(stops).collect();
-            let walks = Walks::through(&layout, town.land(), pace, Extras { stops: &[], points: &all }, budget).await;
-            let paths = Paths::of(&walks, budget).await.between(walks.points.iter().flatten().copied(), budget).await;
-            let (nodes, stops) = walks.points.split_at(points.len());
-            let rides = match timetable {
-                Some(timetable) => Some(Rides::new(timetable, stops.to_vec(), &paths, budget).await.into()),
-                None => None,
-            };
-            Network::OnFoot { paths, nodes: nodes.to_vec(), rides }
+            ModeNetwork::new(town, scenario.transit(), bounds, mode, Some(points), budget).await
         });
-        Self { network, points: points.to_vec(), pace }
+        let feet = match &network {
+            ModeNetwork::OnFoot(_) => Vec::new(),
+            ModeNetwork::OnWheels(on_wheels) => points.iter().map(|&point| on_wheels.foot_of(point)).collect(),
+        };
+        Self { network, feet, points: points.to_vec(), pace }
     }
 
     /// What it rides on, if it goes by public transport.
     pub fn timetable(&self) -> Option<&Timetable> {
-        if let Network::OnFoot { rides: Some(rides), .. } = &self.network {
-            Some(&rides.router.timetable)
-        } else {
-            None
-        }
+        self.network.timetable()
     }
 
     /// Whether the point at this place in the list is near enough to a way to be left.
     pub fn is_near_a_way(&self, point: usize) -> bool {
         match &self.network {
-            Network::OnFoot { nodes, .. } => nodes[point].is_some(),
-            Network::OnWheels { feet, .. } => feet[point].is_some(),
+            ModeNetwork::OnFoot(on_foot) => on_foot.walks.points[point].is_some(),
+            ModeNetwork::OnWheels(_) => self.feet[point].is_some(),
         }
     }
 
@@ -115,10 +60,8 @@ impl Travel {
     /// day. `None` where no way leads.
     pub fn minutes_from(&self, origins: &[usize], departure: f64) -> Vec<Vec<Option<f64>>> {
         let rows = finish(async |budget| match &self.network {
-            Network::OnFoot { paths, nodes, rides } => {
-                on_foot(paths, nodes, rides.as_deref(), origins, departure, budget).await
-            }
-            Network::OnWheels { roads, feet } => on_wheels(roads, feet, self.pace, origins, budget).await,
+            ModeNetwork::OnFoot(ways) => on_foot(ways, self.points.len(), origins, departure, budget).await,
+            ModeNetwork::OnWheels(ways) => on_wheels(&ways.roads, &self.feet, self.pace, origins, budget).await,
         });
         let known = |(row, &from): (Vec<f64>, &usize)| {
             let is_there = |to: usize| to == from || self.points[to] == self.points[from] && self.is_near_a_way(from);
@@ -129,25 +72,10 @@ impl Travel {
     }
 }
 
-/// Where somebody at a point gets onto the roads: on the very street that they stand on, or else on the nearest that leads anywhere.
-pub(super) fn foot_of(roads: &Roads, is_joined: &[bool], point: DVec2) -> Option<Foot> {
-    /// In metres.
-    const ON_THE_WAY: f64 = 2.0;
-    const NEAR: f64 = 300.0;
-    const FARTHEST: f64 = 1000.0;
-    (roads.nearest(point, ON_THE_WAY, |_| true))
-        .or_else(|| roads.nearest(point, NEAR, |edge| is_joined[edge] && roads.can_be_stopped_on(edge)))
-        .or_else(|| roads.nearest(point, FARTHEST, |edge| roads.can_be_stopped_on(edge)))
-}
-
-async fn on_foot(
-    paths: &Paths,
-    nodes: &[Option<usize>],
-    rides: Option<&Rides>,
-    origins: &[usize],
-    departure: f64,
-    budget: &Budget,
-) -> Vec<Vec<f64>> {
+/// To each of the first `count` points of the walks.
+async fn on_foot(ways: &OnFoot, count: usize, origins: &[usize], departure: f64, budget: &Budget) -> Vec<Vec<f64>> {
+    let OnFoot { walks, paths, rides } = ways;
+    let nodes = &walks.points[..count];
     let (mut routes, mut rows) = (Routes::new(paths), Vec::new());
     for &origin in origins {
         routes.search(nodes[origin].map(|node| (node, 0.0)).as_slice(), f64::INFINITY, budget).await;

@@ -112,7 +112,7 @@ pub(super) fn zipped_shapefiles(disk: &Disk, path: &Path) -> Result<Option<(Vec<
 }
 
 fn damaged(error: zip::result::ZipError) -> InputError {
-    InputError::new(format!("this zip file is damaged or cut off ({error})"))
+    InputError::damaged("zip file", error)
 }
 
 /// In lower case, and empty if there is none.

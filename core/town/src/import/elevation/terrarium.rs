@@ -41,7 +41,7 @@ pub(super) fn read(source: Source, extent: &Extent) -> Result<Tile, Trouble> {
 
 /// Eight bits to a sample, of which a pixel has three or four.
 pub(super) fn decode(source: Source) -> Result<(png::OutputInfo, Vec<u8>), InputError> {
-    let damaged = |error: png::DecodingError| InputError::new(format!("this PNG is damaged or cut off ({error})"));
+    let damaged = |error: png::DecodingError| InputError::damaged("PNG", error);
     let mut decoder = png::Decoder::new(Cursor::new(source.into_bytes()?));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().map_err(damaged)?;

@@ -10,7 +10,7 @@ use dxf::enums::Units;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::outlines::{arc, nested};
-use super::{Layer, Row, Shape, damaged, no_crs, stem_of};
+use super::{Layer, Row, Shape, no_crs, stem_of};
 use crate::import::{Disk, source};
 
 /// Ends of lines that lie this near each other, in the drawing's unit, are one point.
@@ -24,9 +24,9 @@ pub(super) fn open(disk: &Disk, path: &Path) -> Result<Layer, InputError> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let text = String::from_utf8_lossy(bytes);
     if !text.trim_end_matches(|it: char| it.is_whitespace() || it.is_control()).ends_with("EOF") {
-        return Err(damaged("DXF file", "it does not end with EOF"));
+        return Err(InputError::damaged("DXF file", "it does not end with EOF"));
     }
-    let drawing = Drawing::load(&mut &bytes[..]).map_err(|error| damaged("DXF file", error))?;
+    let drawing = Drawing::load(&mut &bytes[..]).map_err(|error| InputError::damaged("DXF file", error))?;
     let mut pieces: Vec<(String, Vec<DVec3>)> = Vec::new();
     for entity in drawing.entities().filter(|entity| !entity.common.is_in_paper_space) {
         pieces.extend(line_of(&entity.specific).map(|line| (entity.common.layer.clone(), line)));

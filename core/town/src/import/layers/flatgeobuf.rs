@@ -8,13 +8,13 @@ use geozero::{ColumnValue, FeatureProperties, GeozeroGeometry, PropertyProcessor
 use serde_json::{Map, Value};
 
 use super::outlines::Gatherer;
-use super::{Layer, Row, Visit, damaged, no_crs, number, stem_of};
+use super::{Layer, Row, Visit, no_crs, number, stem_of};
 use crate::import::{Crs, Disk, source};
 
 const FORMAT: &str = "FlatGeobuf file";
 
 pub(super) fn open(disk: &Disk, path: &Path) -> Result<Layer, InputError> {
-    let reader = FgbReader::open(source::open(disk, path)?.contents).map_err(|error| damaged(FORMAT, error))?;
+    let reader = FgbReader::open(source::open(disk, path)?.contents).map_err(|error| InputError::damaged(FORMAT, error))?;
     let header = reader.header();
     let is_epsg = |crs: &flatgeobuf::Crs<'_>| crs.org().is_none_or(|org| org.eq_ignore_ascii_case("epsg"));
     let code = header.crs().filter(is_epsg).and_then(|crs| u16::try_from(crs.code()).ok()).filter(|&code| code > 0);
@@ -26,20 +26,20 @@ pub(super) fn open(disk: &Disk, path: &Path) -> Result<Layer, InputError> {
     let columns = header.columns().iter().flatten().map(|column| column.name().to_owned()).collect();
     let (name, promised) = (header.name().map_or_else(|| stem_of(path), str::to_owned), header.features_count());
     let rows = move |visit: Visit<'_>| {
-        let (mut features, mut count) = (reader.select_all_seq().map_err(|error| damaged(FORMAT, error))?, 0);
+        let (mut features, mut count) = (reader.select_all_seq().map_err(|error| InputError::damaged(FORMAT, error))?, 0);
         while let Some(feature) =
-            features.next().map_err(|error| damaged(FORMAT, format!("feature {}: {error}", count + 1)))?
+            features.next().map_err(|error| InputError::damaged(FORMAT, format!("feature {}: {error}", count + 1)))?
         {
             count += 1;
             let (mut values, mut shapes) = (Values::default(), Gatherer::default());
             feature
                 .process_properties(&mut values)
-                .map_err(|error| damaged(FORMAT, format!("feature {count}: {error}")))?;
+                .map_err(|error| InputError::damaged(FORMAT, format!("feature {count}: {error}")))?;
             let shapes = feature.process_geom(&mut shapes).or(Err("has no geometry")).and_then(|()| shapes.finish());
             visit(Row { values: values.0, shapes })?;
         }
         if count < promised {
-            Err(damaged(FORMAT, format!("it has {count} of its {promised} features")))
+            Err(InputError::damaged(FORMAT, format!("it has {count} of its {promised} features")))
         } else {
             Ok(())
         }

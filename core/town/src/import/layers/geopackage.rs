@@ -9,7 +9,7 @@ use rusqlite::{Connection, MAIN_DB};
 use serde_json::{Map, Value};
 
 use super::outlines::Gatherer;
-use super::{Layer, Row, Visit, damaged, no_crs, number};
+use super::{Layer, Row, Visit, no_crs, number};
 use crate::import::{Crs, Disk, source};
 
 const FORMAT: &str = "GeoPackage";
@@ -23,7 +23,7 @@ const LAYERS: &str = "
 pub(super) fn open(disk: &Disk, path: &Path) -> Result<Vec<Layer>, InputError> {
     let database = Rc::new(connect(disk, path)?);
     let tables = "SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name IN ('gpkg_geometry_columns', 'gpkg_spatial_ref_sys')";
-    if database.query_row(tables, [], |row| row.get::<_, i64>(0)).map_err(|error| damaged(FORMAT, error))? < 2 {
+    if database.query_row(tables, [], |row| row.get::<_, i64>(0)).map_err(|error| InputError::damaged(FORMAT, error))? < 2 {
         return Err(InputError::new("this database is no GeoPackage with vector layers"));
     }
     let layer = |row: &rusqlite::Row<'_>| {
@@ -43,7 +43,7 @@ pub(super) fn open(disk: &Disk, path: &Path) -> Result<Vec<Layer>, InputError> {
     };
     let layers =
         database.prepare(LAYERS).and_then(|mut query| query.query_map([], layer)?.collect::<Result<Vec<Layer>, _>>());
-    match layers.map_err(|error| damaged(FORMAT, error))? {
+    match layers.map_err(|error| InputError::damaged(FORMAT, error))? {
         layers if layers.is_empty() => Err(InputError::new("this GeoPackage has no vector layer")),
         layers => Ok(layers),
     }
@@ -60,14 +60,14 @@ fn connect(disk: &Disk, path: &Path) -> Result<Connection, InputError> {
         ));
     }
     let mut bytes = source::open(disk, path)?.into_bytes()?;
-    bytes.get_mut(JOURNAL).ok_or_else(|| damaged(FORMAT, "it has no head"))?.fill(WITHOUT_A_LOG);
+    bytes.get_mut(JOURNAL).ok_or_else(|| InputError::damaged(FORMAT, "it has no head"))?.fill(WITHOUT_A_LOG);
     let connect = || {
         let mut database = Connection::open_in_memory()?;
         database.deserialize_read_exact(MAIN_DB, &bytes[..], bytes.len(), true)?;
         database.pragma_update(None, "trusted_schema", false)?;
         Ok(database)
     };
-    connect().map_err(|error: rusqlite::Error| damaged(FORMAT, error))
+    connect().map_err(|error: rusqlite::Error| InputError::damaged(FORMAT, error))
 }
 
 fn read_rows(
@@ -77,7 +77,7 @@ fn read_rows(
     shapes: &str,
     visit: Visit<'_>,
 ) -> Result<(), InputError> {
-    let refused = |error: rusqlite::Error| damaged(FORMAT, error);
+    let refused = |error: rusqlite::Error| InputError::damaged(FORMAT, error);
     let mut query = database.prepare(query).map_err(refused)?;
     let mut rows = query.query([]).map_err(refused)?;
     while let Some(theirs) = rows.next().map_err(refused)? {

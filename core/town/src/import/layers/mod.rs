@@ -161,10 +161,6 @@ fn no_crs(reason: &str) -> InputError {
     InputError::new(format!("{reason}; name the coordinate system with --crs EPSG:N"))
 }
 
-fn damaged(format: &str, error: impl std::fmt::Display) -> InputError {
-    InputError::new(format!("this {format} is damaged or cut off ({error})"))
-}
-
 /// A GIS may keep every number as a fraction, and `4.0` floors are 4.
 fn number(value: f64) -> Value {
     if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }

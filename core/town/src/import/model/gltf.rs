@@ -20,7 +20,7 @@ use crate::import::layers::{Format, items};
 const MAX_BYTES: u64 = 512 << 20;
 
 fn damaged(error: impl std::fmt::Display) -> InputError {
-    InputError::new(format!("this glTF file is damaged or cut off ({error})"))
+    InputError::damaged("glTF file", error)
 }
 
 pub(super) fn triangles(disk: &Disk, path: &Path, notes: &mut Vec<String>) -> Result<Vec<Triangle>, InputError> {

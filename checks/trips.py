@@ -41,13 +41,22 @@ def check_flows(folder: Path) -> list[str]:
     fixed = [(end(link), start(to), seconds) for link in used for to, seconds in model["states"][link]["turns"]]
     for centroid, zone in enumerate(zones, 1):
         fixed += [(centroid, start(link), 0) for link in zone["leaving"]] + [(end(link), centroid, 0) for link in zone["arriving"]]
-    rows = [(start(link), end(link), links[link]["seconds"], links[link]["capacity"], links[link]["local"]) for link in used]
-    rows += [(a, b, seconds + 1e-6, 1e12, 0) for a, b, seconds in fixed]
-    network = pandas.DataFrame(rows, columns=["a_node", "b_node", "time", "capacity", "preload"])
+    # Its search for a step goes astray on flows that are there beforehand. So a link is two in a row: with its own local
+    # flow p, (x + p)² is a constant, a term in x on the first, and a term in x² on the second.
+    firsts, seconds, middle = [], [], lambda link: len(zones) + 1 + 2 * len(links) + link
+    for link in used:
+        empty, capacity, delay = links[link]["seconds"], links[link]["capacity"], model["bpr"]["alpha"]
+        load = links[link]["local"] / capacity
+        half = empty * (1 + delay * load**2) / 2
+        firsts.append((start(link), middle(link), half, capacity, 2 * delay * load * empty / half, 1))
+        seconds.append((middle(link), end(link), half, capacity, delay * empty / half, model["bpr"]["beta"]))
+    rows = firsts + seconds + [(a, b, time + 1e-6, 1e12, 0, 1) for a, b, time in fixed]
+    network = pandas.DataFrame(rows, columns=["a_node", "b_node", "time", "capacity", "alpha", "beta"], dtype=float)
+    network = network.astype({"a_node": int, "b_node": int})
     network["link_id"], network["direction"] = numpy.arange(1, len(rows) + 1), 1
 
     graph = Graph()
-    graph.network = network.drop(columns="preload")
+    graph.network = network
     graph.prepare_graph(numpy.arange(1, len(zones) + 1))
     graph.set_graph("time")
     graph.set_blocked_centroid_flows(True)
@@ -59,13 +68,11 @@ def check_flows(folder: Path) -> list[str]:
     assignment = TrafficAssignment()
     assignment.set_classes([TrafficClass("car", graph, matrix)])
     assignment.set_vdf("BPR")
-    assignment.set_vdf_parameters(model["bpr"])
+    assignment.set_vdf_parameters({"alpha": "alpha", "beta": "beta"})
     assignment.set_capacity_field("capacity")
     assignment.set_time_field("time")
-    assignment.add_preload(network[["link_id", "direction", "preload"]])
-    # Its conjugate methods search for their step only to 0.0001, and so stall short of equilibrium.
-    assignment.set_algorithm("frank-wolfe")
-    assignment.max_iter, assignment.rgap_target = 20_000, 1e-5
+    assignment.set_algorithm("bfw")
+    assignment.max_iter, assignment.rgap_target = 2000, 1e-5
     assignment.set_cores(1)
     assignment.execute()
     print(f"AequilibraE stopped at a gap of {assignment.assignment.rgap:.1e}")

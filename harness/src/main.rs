@@ -3,14 +3,14 @@
 mod area;
 mod audit;
 mod budget;
-
+mod daylight;
 mod export;
 mod fuzz;
 mod generate;
 mod import;
-
 mod out_crs;
 mod plan;
+mod points;
 mod progress;
 mod publish;
 mod replay;
@@ -40,7 +40,8 @@ Examples:
   borough-harness replay walk.jsonl --expect walk.expected
   borough-harness measure --scenario old-town --radius 600
   borough-harness sun --scenario perimeter --date 12-21 --out sun.png
-    borough-harness travel --basemap town.basemap --points homes.csv --json
+  borough-harness daylight --scenario proposal.toml --radius 200 --out windows.csv
+  borough-harness travel --basemap town.basemap --points homes.csv --json
   borough-harness compare grid suburb --seeds 10 --out study.html
   borough-harness sweep --vary streets.spacing_m=60,80,120 --seeds 5 --out spacing.csv
   borough-harness publish today.toml option.toml --out site
@@ -80,6 +81,8 @@ enum Command {
     Measure(area::Where),
     /// Counts the hours of direct sun on the ground and on facades in a disc [default radius: 600] or a district
     Sun(sun::Options),
+    /// Finds the daylight at every window in a disc [default radius: 600] or a district, and what a drawing takes of it
+    Daylight(daylight::Options),
     /// Gives the minutes between every two points of a table: on foot, by bicycle, by car or by public transport
     Travel(travel::Options),
     /// Models the cars and bicycles of a day in a disc [default radius: 600] or a district
@@ -114,6 +117,7 @@ fn run(command: &Command, flags: &WorldFlags, report: &mut Report<'_>) -> Result
         Command::Audit => audit::run(flags, report),
         Command::Measure(options) => measure::run(options, flags, report),
         Command::Sun(options) => sun::run(options, flags, report),
+        Command::Daylight(options) => daylight::run(options, flags, report),
         Command::Travel(options) => travel::run(options, flags, report),
         Command::Traffic(options) => traffic::run(options, flags, report),
         Command::Compare(options) => compare::run(options, flags, report),

@@ -18,7 +18,7 @@ pub struct Options {
     /// The map, or a slice at one x, y or z
     #[arg(long, global = true, value_enum, default_value_t = Kind::Map)]
     pub view: Kind,
-    /// What the map shows: surface, height, octave-N, octaves, biome, cells, streets, graph, lots, floors, walk, sun, and reach-walk, -cycle, -car and -transit
+    /// What the map shows: surface, height, octave-N, octaves, biome, cells, streets, graph, lots, floors, walk, sun, daylight, and reach-walk, -cycle, -car and -transit
     #[arg(long, global = true, value_name = "NAME", default_value = "surface", value_parser = Layer::parse)]
     pub layer: Layer,
     /// Shows the graph layer, and lists the walk from a home to a shop, school, clinic or park [default: the longest]
@@ -72,6 +72,8 @@ pub enum Layer {
     Walk,
     /// Hours of it on the ground at the equinox.
     Sun,
+    /// The sky that each wall's darkest window sees, and the windows that a drawing harms.
+    Daylight,
     /// Minutes from the cursor by a mode, over some kilometres.
     Reach(TravelMode),
     /// A pass of jump flooding.
@@ -81,7 +83,7 @@ pub enum Layer {
 }
 
 impl Layer {
-    const NAMED: [(&str, Self); 15] = [
+    const NAMED: [(&str, Self); 16] = [
         ("surface", Self::Surface),
         ("streets", Self::Streets),
         ("lots", Self::Lots),
@@ -93,6 +95,7 @@ impl Layer {
         ("biome", Self::Biome),
         ("height", Self::Height),
         ("octaves", Self::Octaves),
+        ("daylight", Self::Daylight),
         ("reach-walk", Self::Reach(TravelMode::Walk)),
         ("reach-cycle", Self::Reach(TravelMode::Cycle)),
         ("reach-car", Self::Reach(TravelMode::Car)),
@@ -104,7 +107,7 @@ impl Layer {
         let octave = name.strip_prefix("octave-").and_then(|number| number.parse().ok()).filter(|&number| number > 0);
         let named = Self::NAMED.iter().find(|(known, _)| *known == name).map(|(_, layer)| *layer);
         named.or(octave.map(Self::Octave)).ok_or(
-            "expected surface, height, octave-N (from 1), octaves, biome, cells, streets, graph, lots, floors, walk, sun, reach-walk, reach-cycle, reach-car or reach-transit",
+            "expected surface, height, octave-N (from 1), octaves, biome, cells, streets, graph, lots, floors, walk, sun, daylight, reach-walk, reach-cycle, reach-car or reach-transit",
         )
     }
 

@@ -307,11 +307,12 @@ impl Driver {
             return false;
         }
         convoy.extend(way.start.checked_sub(1).map(|last| claims.bookings[self.path[last].spot as usize].driver));
+        // Two that each wait for the other's booking would never move, so in the end one that stands loses its booking.
+        let keeps_its_booking = |driver: &u32| self.waited < PUSHY || claims.is_rolling[*driver as usize];
         let in_the_way = |spot: u32| {
             let claim = self.claim_on(spot, moment);
-            let others =
-                touched(&claims.holds, conflicts, spot, claim).chain(touched(&claims.bookings, conflicts, spot, claim));
-            others.filter(|driver| !convoy.contains(driver))
+            let booked = touched(&claims.bookings, conflicts, spot, claim).filter(keeps_its_booking);
+            touched(&claims.holds, conflicts, spot, claim).chain(booked).filter(|driver| !convoy.contains(driver))
         };
         let has_waited_longer = |spot: u32| {
             let wish = claims.wishes[spot as usize];

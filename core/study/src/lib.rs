@@ -9,6 +9,8 @@ pub mod model;
 
 pub mod sun;
 
+pub mod daylight;
+
 pub mod roads;
 
 pub mod traffic;

@@ -20,6 +20,8 @@ pub mod land;
 
 pub mod shell;
 
+pub mod daylight;
+
 pub mod city;
 
 pub mod ground;

@@ -43,6 +43,7 @@ impl Studio {
             hour: moment.hour,
             seconds: 0.0,
             actors: &[],
+            swatches: &[],
             target: None,
             is_submerged: self.world.is_under_water(camera.eye),
             is_indoors: self.world.is_indoors(camera.eye),

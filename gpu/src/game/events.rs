@@ -6,7 +6,7 @@ use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
 
 use super::keys::{Binding, Command, HOTBAR};
 use super::session::Panel;
-use super::session::sketch::Viewport;
+use super::session::sketch::{Tool, Viewport};
 use super::{Game, bird};
 
 /// Pixels of a touchpad's scrolling that count as one notch of a wheel.
@@ -167,7 +167,8 @@ impl Game {
                     self.session.grip_at(&self.viewport(), cursor);
                 }
             }
-            MouseButton::Left if session.is_drawing() => {
+            MouseButton::Left if drag.is_some_and(|(_, moved)| moved < CLICK) && self.picks_a_window() => {}
+            MouseButton::Left if self.session.is_drawing() => {
                 self.follow_the_pointer();
                 match (drag.map(|(_, moved)| moved < CLICK), self.session.sketch.grip.take()) {
                     (Some(false), Some(grip)) => self.session.let_go(grip),
@@ -179,13 +180,29 @@ impl Game {
                     _ => {}
                 }
             }
-            MouseButton::Left if session.bird.is_some() && drag.is_some_and(|(_, moved)| moved < CLICK) => {
+            MouseButton::Left if self.session.bird.is_some() && drag.is_some_and(|(_, moved)| moved < CLICK) => {
                 if let Some(point) = self.ground_under_cursor() {
                     self.session.drop_at(point);
                 }
             }
             _ => {}
         }
+    }
+
+    /// While daylight is shown, a click that draws nothing picks the window under the pointer. Says whether there is one.
+    fn picks_a_window(&mut self) -> bool {
+        /// Metres by which a smooth wall may lie behind the first block in the way.
+        const BEHIND: f64 = 3.0;
+        let is_free =
+            matches!(self.session.sketch.tool, Tool::Walk | Tool::Select) && self.session.sketch.grip.is_none();
+        let Some((eye, ray)) = self.cursor_ray().filter(|_| is_free && self.session.figures.overlay.shows_windows())
+        else {
+            return false;
+        };
+        let block = bird::block_under(&self.session.play.world, eye, ray);
+        let reach =
+            block.map_or(f64::INFINITY, |it| eye.distance(glam::IVec3::from(it.position).as_dvec3() + 0.5) + BEHIND);
+        self.session.figures.daylight.pick_along(eye, ray, reach)
     }
 
     fn wheel(&mut self, notches: f64) {

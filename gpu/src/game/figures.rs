@@ -7,10 +7,12 @@ use borough_core::study::measure::TravelMode;
 use borough_core::{Area, Atlas, Bounds, Clock, Headlines, Scenario, Study, Survey, WalkBand};
 use glam::DVec2;
 
+use super::daylight_map::{DaylightMap, Pacing};
+use super::envelope_view::EnvelopeView;
 use super::reach_map::ReachOverlay;
 use super::sun_map::SunMap;
 use super::tint::{Painted, tint};
-use crate::render::OVERLAY_SIDE;
+use crate::render::{OVERLAY_SIDE, Swatch};
 
 /// The overlay is painted again after the cursor has moved this many metres.
 const STRIDE: f64 = 8.0;
@@ -22,16 +24,24 @@ pub(super) enum Overlay {
     Uses,
     Walk,
     Sun,
+    Daylight,
+    LostDaylight,
     Reach(TravelMode),
 }
 
 impl Overlay {
+    pub(super) fn shows_windows(self) -> bool {
+        matches!(self, Self::Daylight | Self::LostDaylight)
+    }
+
     pub(super) fn next(self) -> Self {
         match self {
             Self::None => Self::Uses,
             Self::Uses => Self::Walk,
             Self::Walk => Self::Sun,
-            Self::Sun => Self::Reach(TravelMode::ALL[0]),
+            Self::Sun => Self::Daylight,
+            Self::Daylight => Self::LostDaylight,
+            Self::LostDaylight => Self::Reach(TravelMode::ALL[0]),
             Self::Reach(mode) => TravelMode::ALL.get(mode as usize + 1).map_or(Self::None, |&next| Self::Reach(next)),
         }
     }
@@ -43,6 +53,10 @@ pub(super) struct Figures {
     pub(super) overlay: Overlay,
     pub(super) sun: SunMap,
     pub(super) reach: ReachOverlay,
+    pub(super) daylight: DaylightMap,
+    /// The district whose envelope is wanted, and what there is of that.
+    pub(super) envelope_of: Option<Area>,
+    pub(super) envelope: Option<EnvelopeView>,
     /// Those that the player is still to be told.
     pub(super) warnings: Vec<String>,
     /// What is being measured, or was last.
@@ -93,6 +107,25 @@ impl Figures {
         }
     }
 
+    /// Works toward whatever is wanted of daylight around `point`, beside the town of `today`.
+    pub(super) fn advance_daylight(&mut self, loaded: &Atlas, today: &Scenario, point: DVec2, pacing: Pacing<'_>) {
+        if self.overlay.shows_windows() {
+            self.daylight.advance(loaded, today, point, self.overlay == Overlay::LostDaylight, pacing);
+        } else {
+            self.daylight.picked = None;
+        }
+        self.envelope.take_if(|view| Some(&view.area) != self.envelope_of.as_ref());
+        if let Some(area) = &self.envelope_of {
+            let start = || EnvelopeView::start(today.clone(), area.clone(), pacing.has_workers);
+            self.envelope.get_or_insert_with(start).advance(pacing);
+        }
+    }
+
+    pub(super) fn swatches(&self) -> Vec<Swatch> {
+        let windows = if self.overlay.shows_windows() { self.daylight.swatches() } else { &[] };
+        [self.envelope.as_ref().map_or(&[][..], |view| &view.swatches), windows].concat()
+    }
+
     /// What the renderer should have instead, if that has changed. Walks start at `cursor`.
     pub(super) fn repaint(&mut self, cursor: DVec2) -> Option<Option<Painted>> {
         if matches!(self.overlay, Overlay::Sun | Overlay::Reach(_)) {
@@ -112,7 +145,9 @@ impl Figures {
         let (study, plots) = self.study.as_ref().filter(|_| !self.painted.as_ref().is_some_and(is_current))?;
         self.painted = Some((self.overlay, cursor));
         let colours: Vec<[u8; 3]> = match self.overlay {
-            Overlay::None | Overlay::Sun | Overlay::Reach(_) => return Some(None),
+            Overlay::None | Overlay::Sun | Overlay::Daylight | Overlay::LostDaylight | Overlay::Reach(_) => {
+                return Some(None);
+            }
             Overlay::Uses => study.plots.iter().map(|plot| plot.lot().purpose.colour()).collect(),
             Overlay::Walk => {
                 study.minutes_from(cursor).into_iter().map(|minutes| WalkBand::of(minutes).colour).collect()

@@ -6,6 +6,8 @@
 mod bird;
 mod builder;
 mod controls;
+mod daylight_map;
+mod envelope_view;
 mod events;
 mod figures;
 mod governor;
@@ -202,7 +204,13 @@ impl Game {
         self.populate(allowance.saturating_sub(self.clock.now() - before_loading).max(allowance / 4));
         let worked = self.clock.now() - before_loading;
         let actors = std::mem::take(&mut self.townsfolk.actors);
-        let scene = Scene { target: self.target(), actors: &actors, ..self.session.scene(self.loading, began) };
+        let swatches = self.session.figures.swatches();
+        let scene = Scene {
+            target: self.target(),
+            actors: &actors,
+            swatches: &swatches,
+            ..self.session.scene(self.loading, began)
+        };
         let view = frame
             .texture
             .create_view(&wgpu::TextureViewDescriptor { format: Some(self.screen.format()), ..Default::default() });
@@ -299,6 +307,8 @@ impl Game {
             None
         };
         let is_shown = self.session.panel == Some(Panel::Planner) || self.session.is_drawing();
+        let selected = self.session.selected_district().map(|district| district.area.clone());
+        self.session.figures.envelope_of.take_if(|area| Some(&*area) != selected.as_ref());
         let Session { figures, planner, play, moment, is_a_visit, transit, .. } = &mut self.session;
         if is_shown || overlay != figures::Overlay::None || !*is_a_visit && figures.owes_warnings(planner.current()) {
             let was_measuring = figures.is_measuring();
@@ -308,6 +318,8 @@ impl Game {
                 figures.sun.advance(play.world.planned(), viewer, moment.day, self.has_workers, &self.clock, allowance);
             }
         }
+        let pacing = daylight_map::Pacing { has_workers: self.has_workers, clock: &self.clock, allowance };
+        figures.advance_daylight(play.world.planned(), planner.today(), viewer, pacing);
         if let figures::Overlay::Reach(mode) = overlay {
             let question = reach_map::Question {
                 mode,

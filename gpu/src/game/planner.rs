@@ -65,6 +65,11 @@ impl Planner {
         &self.shown.scenario
     }
 
+    /// Scenario A, which the other is compared with.
+    pub(super) fn today(&self) -> &Scenario {
+        if self.is_flipped { &self.shown.scenario } else { &self.other.scenario }
+    }
+
     /// Scenario B, which takes all that is drawn.
     pub(super) fn proposal(&self) -> Scenario {
         Scenario::clone(if self.is_flipped { &self.other.scenario } else { &self.shown.scenario })

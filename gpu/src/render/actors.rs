@@ -1,4 +1,4 @@
-//! People and vehicles on the GPU: one instance each, and one draw for each figurine and level of detail.
+//! People, vehicles and swatches on the GPU: one instance each, and one draw for each figurine and level of detail.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ use wgpu::BufferUsages;
 use super::Gpu;
 use super::camera::Frustum;
 use super::figurines::Model;
-use super::scene::Sent;
+use super::scene::{Sent, Swatch};
 
 const FIGURINES: [Figurine; 12] = [
     Figurine::Walker,
@@ -25,10 +25,12 @@ const FIGURINES: [Figurine; 12] = [
     Figurine::LargeDot,
     Figurine::SmallDot,
 ];
+/// The place of the box among the models, after the two of each figurine.
+const SWATCH: usize = 2 * FIGURINES.len();
 /// Metres from the eye within which a figurine is drawn in full.
 const NEAR: f32 = 55.0;
 /// The most instances of a frame, shadows included.
-const ROOM: usize = 1 << 15;
+const ROOM: usize = 1 << 16;
 
 /// `actors.wgsl` reads it.
 #[derive(Clone, Copy, bytemuck::NoUninit)]
@@ -41,6 +43,8 @@ pub(super) struct Instance {
     travelled: f32,
     id: u32,
     is_a_person: u32,
+    /// What its model is stretched by.
+    size: Vec3,
 }
 
 pub(super) struct Actors {
@@ -66,6 +70,9 @@ impl Actors {
             all.add(figurine, is_near);
             models.push(first..all.indices.len() as u32);
         }
+        let first = all.indices.len() as u32;
+        all.add_swatch();
+        models.push(first..all.indices.len() as u32);
         Self {
             vertices: gpu.buffer_with(BufferUsages::VERTEX, &all.vertices),
             indices: gpu.buffer_with(BufferUsages::INDEX, &all.indices),
@@ -81,7 +88,14 @@ impl Actors {
     }
 
     /// Uploads those that a frustum around `eye` may see.
-    pub(super) fn choose(&mut self, gpu: &Gpu, actors: &[Actor], eye: DVec3, frustum: &Frustum) -> Chosen {
+    pub(super) fn choose(
+        &mut self,
+        gpu: &Gpu,
+        actors: &[Actor],
+        swatches: &[Swatch],
+        eye: DVec3,
+        frustum: &Frustum,
+    ) -> Chosen {
         /// Metres from its foot within which any figurine lies.
         const SIZE: f32 = 5.5;
         let placed = actors.iter().map(|actor| (actor, (actor.position - eye).as_vec3()));
@@ -96,8 +110,22 @@ impl Actors {
                 travelled: actor.travelled.unwrap_or(-1.0),
                 id: (actor.id >> 20) as u32,
                 is_a_person: matches!(actor.figurine, Figurine::Walker | Figurine::Sitter).into(),
+                size: Vec3::ONE,
             });
         }
+        let room = ROOM - self.chosen - self.by_model.iter().map(Vec::len).sum::<usize>();
+        let placed = swatches.iter().map(|swatch| (swatch, (swatch.foot - eye).as_vec3()));
+        let seen = placed
+            .filter(|(swatch, it)| frustum.may_see(it - swatch.size.max_element(), it + swatch.size.max_element()));
+        self.by_model[SWATCH].extend(seen.take(room).map(|(swatch, position)| Instance {
+            position,
+            presence: swatch.opacity,
+            heading: Vec3::new(swatch.facing.x, 0.0, swatch.facing.y),
+            travelled: -1.0,
+            id: u32::from_be_bytes([0, swatch.colour[0], swatch.colour[1], swatch.colour[2]]),
+            is_a_person: 0,
+            size: swatch.size,
+        }));
         let (first, all) = (self.chosen, self.by_model.concat());
         gpu.queue.write_buffer(&self.instances, (first * size_of::<Instance>()) as u64, bytemuck::cast_slice(&all));
         let range = |instances: &mut Vec<Instance>| {

@@ -25,11 +25,13 @@ pub(super) enum Paint {
     Red,
     Green,
     Amber,
+    /// The id is the colour itself.
+    Own,
 }
 
 impl Paint {
     /// With their names in the shader.
-    pub(super) const NAMED: [(&str, Self); 8] = [
+    pub(super) const NAMED: [(&str, Self); 9] = [
         ("PAINT_BODYWORK", Self::Bodywork),
         ("PAINT_LONG_HAIR", Self::LongHair),
         ("PAINT_COAT", Self::Coat),
@@ -38,6 +40,7 @@ impl Paint {
         ("PAINT_WINDOWS", Self::Windows),
         ("PAINT_HEADLAMP", Self::Headlamp),
         ("PAINT_RED", Self::Red),
+        ("PAINT_OWN", Self::Own),
     ];
 }
 
@@ -111,6 +114,11 @@ impl Model {
             Figurine::SmallDot => vec![part([0.0, 0.004], [-0.0047, 0.0047], 0.0094, Paint::Amber)],
         };
         parts.into_iter().for_each(|part| self.add_part(part));
+    }
+
+    /// A cube of 1 m.
+    pub(super) fn add_swatch(&mut self) {
+        self.add_part(part([-0.5, 0.5], [0.0, 1.0], 1.0, Paint::Own));
     }
 
     /// Without its underside. The bits of a corner's number choose x, y and z.

@@ -55,7 +55,7 @@ impl Renderer {
                 || target.is_some_and(|it| ground.distance_to(it) < 2.0)
         });
         let tiles = self.tiles.select(Outlook { view: *view, frustum, coverage: &self.stage.coverage }, &scale);
-        let actors = self.actors.choose(gpu, scene.actors, scene.camera.eye, frustum);
+        let actors = self.actors.choose(gpu, scene.actors, scene.swatches, scene.camera.eye, frustum);
 
         let targets: Vec<_> = surface_targets(quality).iter().map(|&it| self.targets.image(gpu, it)).collect();
         let depth = self.targets.image(gpu, Target::Depth);

@@ -58,7 +58,7 @@ use history::{Blend, History};
 pub use passes::{Pass, Passes};
 pub use picture::Picture;
 pub use quality::Quality;
-pub use scene::{Aids, Drawn, Scene, Sent};
+pub use scene::{Aids, Drawn, Scene, Sent, Swatch};
 use shaders::Effects;
 use sky::Sky;
 use stage::Stage;

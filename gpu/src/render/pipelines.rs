@@ -86,7 +86,7 @@ const ACTORS: &[Option<VertexBufferLayout<'static>>] = &[
     Some(VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &vertex_attr_array![2 => Float32x4, 3 => Float32x4, 4 => Uint32x2],
+        attributes: &vertex_attr_array![2 => Float32x4, 3 => Float32x4, 4 => Uint32x2, 5 => Float32x3],
     }),
 ];
 

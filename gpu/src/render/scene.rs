@@ -2,7 +2,7 @@
 
 use borough_core::Target;
 use borough_core::life::Actor;
-use glam::DVec3;
+use glam::{DVec3, Vec2, Vec3};
 
 use super::{Camera, Passes};
 
@@ -20,6 +20,7 @@ pub struct Scene<'a> {
     /// What moves ripples, leaves and clouds.
     pub seconds: f64,
     pub actors: &'a [Actor],
+    pub swatches: &'a [Swatch],
     pub target: Option<Target>,
     pub is_submerged: bool,
     pub is_indoors: bool,
@@ -28,6 +29,21 @@ pub struct Scene<'a> {
     /// Whether it stands alone, so that no work may be put off to the next frame.
     pub is_still: bool,
     pub aids: Aids,
+}
+
+/// An upright box of plain colour, which shows a study's result in its place.
+#[derive(Clone, Copy)]
+pub struct Swatch {
+    /// The middle of its underside.
+    pub foot: DVec3,
+    /// The unit vector that it faces along, as (x, z).
+    pub facing: Vec2,
+    /// In metres: along that, upward and across.
+    pub size: Vec3,
+    /// As sRGB.
+    pub colour: [u8; 3],
+    /// From 0 to 1.
+    pub opacity: f32,
 }
 
 /// What helps to see how a frame is made.

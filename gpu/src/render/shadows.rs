@@ -41,7 +41,7 @@ impl Renderer {
                 timestamps,
             );
             if layer == of_actors {
-                let casters = self.actors.choose(gpu, scene.actors, view.eye, &frustum);
+                let casters = self.actors.choose(gpu, scene.actors, &[], view.eye, &frustum);
                 *sent += self.actors.draw(&mut pass, &pipelines.actor_shadows, &casters);
             } else if layer == of_hills {
                 *sent += self.tiles.draw_hills(&mut pass, pipelines);

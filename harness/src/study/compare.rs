@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, warn, write_whole};
-use borough_core::study::compare::{self, Comparison, Setting};
-use borough_core::study::sun::SunLoss;
+use borough_core::study::compare::{self, Comparison, LightStudies, Setting};
 use borough_core::{InputError, Scenario, Study};
 
 use super::{study_area, this_command, views};
@@ -31,6 +30,12 @@ pub struct Options {
     /// Adds the figures of the sun, and what each scenario takes from the first one's buildings and open spaces
     #[arg(long)]
     sun: bool,
+    /// Adds the daylight that each scenario takes from the windows of the first one's buildings
+    #[arg(long)]
+    daylight: bool,
+    /// Also writes the daylight at every window, beside the first scenario's
+    #[arg(long, value_name = "F.csv")]
+    windows: Option<PathBuf>,
     #[command(flatten)]
     day: Day,
     #[command(flatten)]
@@ -50,6 +55,14 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         extension_of(path, &["htm", "html"])?;
         check_writable(path)?;
     }
+    if let Some(path) = &options.windows {
+        extension_of(path, &["csv"])?;
+        check_writable(path)?;
+    }
+    let wants_daylight = options.daylight || options.windows.is_some();
+    if wants_daylight {
+        options.place.check_can_be_modelled(&site.area, "for daylight")?;
+    }
     let named = options.scenarios.iter().zip(&scenarios).map(|(given, scenario)| {
         let stem = Path::new(given).file_stem().map_or(given.into(), |stem| stem.to_string_lossy());
         (scenario.name().unwrap_or(stem.into()), scenario.clone())
@@ -59,8 +72,16 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     drop(progress);
 
     let surroundings = compare::surroundings(&site.area, options.place.district.is_some());
-    let suns = compare::suns(&scenarios, &surroundings, (options.sun || options.out.is_some()).then_some(day), threads);
-    let losses: Vec<SunLoss> = suns.iter().skip(1).map(|after| suns[0].lost_to(after)).collect();
+    let mut light = LightStudies::default();
+    if options.sun || options.out.is_some() {
+        light.add_sun(&scenarios, &surroundings, day, threads);
+    }
+    if wants_daylight || options.out.is_some() {
+        light.add_daylight(&scenarios, &site.area, options.place.district.is_some(), threads);
+    }
+    if let Some(path) = &options.windows {
+        write_whole(path, |file| comparison.write_windows(&light, file))?;
+    }
     if let Some(path) = &options.out {
         let views = &|studies: &[&Study]| match options.no_views {
             true => Err("they were left out with --no-views".into()),
@@ -68,12 +89,12 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         };
         let setting =
             Setting { ground: options.place.describe(&site.area), surroundings, day, views, command: this_command() };
-        write_whole(path, |file| file.write_all(comparison.page(&suns, &losses, &setting, threads)?.as_bytes()))?;
+        write_whole(path, |file| file.write_all(comparison.page(&light, &setting, threads)?.as_bytes()))?;
     }
-    let losses = if options.sun { &losses[..] } else { &[] };
+    let light = light.keeping(options.sun, wants_daylight);
     Ok(if report.is_json {
-        report.print(&comparison.to_json(losses))
+        report.print(&comparison.to_json(&light))
     } else {
-        comparison.write_table(losses, report.out)
+        comparison.write_table(&light, report.out)
     }?)
 }

@@ -1,20 +1,19 @@
 //! `travel`: the minutes between every two of some points.
 
-mod points;
-
 use std::path::PathBuf;
 
 use borough_core::cli::{Failure, WorldFlags, note, warn};
 use borough_core::space::work;
 use borough_core::study::export::json::rounded;
+use borough_core::study::export::spreadsheet::as_text;
 use borough_core::study::measure::{Travel, TravelMode};
-use borough_core::study::sweep::as_text;
 use borough_core::town::feed::{Date, parse_date};
 use borough_core::town::scenario::Transit;
 use borough_core::{Bounds, InputError, Scenario, Town};
 use glam::DVec2;
 use serde_json::json;
 
+use crate::points;
 use crate::progress::Progress;
 use crate::report::Report;
 
@@ -89,7 +88,7 @@ fn scenario_of(options: &Options, flags: &WorldFlags) -> Result<Scenario, InputE
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let (mut town, threads) = (Town::new(scenario_of(options, flags)?), flags.threads(0));
-    let points = points::read(&options.points, town.scenario())?;
+    let points = points::read(&options.points, town.scenario(), [], Travel::MOST_POINTS)?;
     let places: Vec<DVec2> = points.iter().map(|point| point.at).collect();
     let refused = |cause: &str| Err(InputError::new(cause).within(options.points.display()).into());
     match town.scenario().basemap().map(|map| map.location.mapped_bounds()) {

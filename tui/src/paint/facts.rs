@@ -110,6 +110,13 @@ impl Facts {
         Self { y, brief, rows }
     }
 
+    /// Puts some rows in the place of all but where the cursor is.
+    pub(super) fn turn_to(&mut self, rows: Vec<Row>) {
+        self.brief = rows.iter().map(|(name, value)| format!("{name} {value}")).collect::<Vec<String>>().join(" | ");
+        self.rows.retain(|(name, _)| ["name", "cursor", "altitude"].contains(name));
+        self.rows.extend(rows);
+    }
+
     /// Puts what the graph layer shows in the place of all but where the cursor is.
     pub(super) fn turn_to_graph(&mut self, found: Vec<Row>, walks: Option<Vec<Row>>) {
         let walks = walks.unwrap_or_else(|| vec![("routes", "put the cursor on a home".into())]);

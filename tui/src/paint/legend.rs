@@ -17,6 +17,7 @@ pub fn legend(layer: Layer) -> &'static str {
         Layer::Reach(TravelMode::Transit) => "minutes from the cursor at 08:00, up to:  . 5  : 10  + 15  * 30  # 45",
         Layer::Reach(_) => "minutes from the cursor, up to:  . 5  : 10  + 15  * 30  # 45",
         Layer::Sun => "hours of sun on 03-21 within 600 m: 0-9, a-c for 10 to 12  # building",
+        Layer::Daylight => "darkest window's sky within 300 m: 0-9 in steps of 3%, + 30 or more  ! harmed  # building",
         Layer::Cells => "@ site  a letter for each cell",
         Layer::Flood(_) => "a letter for the site heard of, blank for none  @a its site  <a ^a >a va one out of view",
         Layer::Making(_) => super::making::LEGEND,

@@ -1,5 +1,6 @@
 //! Everything that takes planning: the marks of the map and the slice, and the facts at the cursor.
 
+mod daylight;
 mod facts;
 mod graph;
 mod legend;
@@ -12,10 +13,11 @@ use std::sync::Arc;
 
 use borough_core::space::Region;
 use borough_core::space::work::finish;
+use borough_core::study::daylight::Daylight;
 use borough_core::study::measure::Reach;
 use borough_core::study::sun::{SunDay, Sunlight};
 use borough_core::town::city::Step;
-use borough_core::{Atlas, Bounds, Headline, Headlines, MegachunkPos, Scenario, Setup, Study, Use};
+use borough_core::{Area, Atlas, Bounds, Headline, Headlines, MegachunkPos, Scenario, Setup, Study, Use};
 pub use facts::Facts;
 use glam::DVec2;
 pub use legend::legend;
@@ -133,6 +135,7 @@ pub struct Painter {
     making: Option<(u64, Arc<[Step]>)>,
     /// With the middle of its area.
     sunlight: Option<(DVec2, Sunlight)>,
+    daylight: Option<(Area, Daylight)>,
     reach: Option<Reach>,
     /// From the last home that the cursor was on.
     routes: Option<Routes>,
@@ -150,6 +153,7 @@ impl Painter {
             edits: None,
             making: None,
             sunlight: None,
+            daylight: None,
             reach: None,
             routes: None,
             headlines: Headlines::default(),
@@ -163,6 +167,7 @@ impl Painter {
             (self.atlas, self.summarised, self.sunlight) = (None, None, None);
             (self.edits, self.making, self.routes) = (None, None, None);
             self.reach = None;
+            self.daylight = None;
         }
         let is_new = self.atlas.is_none();
         let edited = || self.setup.clone().with_scenario(scenario.clone()).atlas();
@@ -185,6 +190,11 @@ impl Painter {
             self.sunlight.take_if(|(known, _)| *known != middle);
             let count = || (middle, Sunlight::of(atlas, &area, SunDay::default(), 1));
             map::sun(&self.sunlight.get_or_insert_with(count).1, *projection)
+        } else if view.layer == Layer::Daylight {
+            let area = daylight::area_around(view.centre);
+            self.daylight.take_if(|(known, _)| *known != area);
+            let study = || (area.clone(), Daylight::beside_today(atlas, &area, 1));
+            daylight::paint(&self.daylight.get_or_insert_with(study).1, *projection)
         } else if let Layer::Reach(mode) = view.layer {
             let (bounds, transit) = (Reach::bounds_at(view.centre), self.setup.scenario.transit());
             self.reach.take_if(|known| (known.bounds, known.mode) != (bounds, mode));
@@ -215,6 +225,9 @@ impl Painter {
                 if home.is_some() { graph::Found::default() } else { graph::at(atlas, view.centre, projection.cell.y) };
             let walks = self.routes.as_ref().map(|routes| routes.rows(view.route, found.edge));
             facts.turn_to_graph(found.rows, walks);
+        }
+        if let Some((_, light)) = self.daylight.as_ref().filter(|_| view.layer == Layer::Daylight) {
+            facts.turn_to(daylight::rows(light, view.centre));
         }
         let cut = Cut::new(*slice, view, facts.y);
         deliver(Painted::Map(sheet, facts.into(), (cut, slice::paint(atlas, view, cut))));

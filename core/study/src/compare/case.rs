@@ -2,16 +2,17 @@
 
 use std::cell::RefCell;
 
+use borough_space::Bounds;
 use borough_space::document::printable;
 use borough_town::planning::Town;
-use borough_town::scenario::{Area, Scenario};
-use glam::DVec2;
+use borough_town::scenario::Area;
 
-use super::Comparison;
+use super::{Comparison, LightStudies};
+use crate::daylight::DaylightLoss;
 use crate::measure::{Balance, Footfall, JobsChange, Study};
 use crate::model::Terrain;
 use crate::series::names_transit;
-use crate::sun::{SunDay, SunLoss, Sunlight};
+use crate::sun::{SunLoss, Sunlight};
 use crate::traffic::Traffic;
 
 /// Metres around a district in which its neighbours are shown, and their sun is counted.
@@ -28,34 +29,29 @@ pub(super) struct Case<'a> {
     pub(super) sun: Option<&'a Sunlight>,
     /// These are from the first scenario, which has none of them.
     pub(super) loss: Option<&'a SunLoss>,
+    pub(super) daylight: Option<DaylightLoss<'a>>,
     pub(super) balance: Option<Balance>,
     pub(super) jobs_change: Option<JobsChange>,
 }
 
 /// The ground that maps show.
 pub fn surroundings(area: &Area, is_a_district: bool) -> Area {
-    let bounds = area.bounds().grown(NEIGHBOURS);
-    let half = DVec2::splat(bounds.size().max_element() / 2.0);
-    let corners =
-        [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|it| bounds.centre() + half * DVec2::from(it));
-    if is_a_district { Area::Polygon(corners.into()) } else { area.clone() }
+    if is_a_district { square_around(area, NEIGHBOURS) } else { area.clone() }
 }
 
-fn can_be_modelled(area: &Area) -> bool {
+pub(super) fn square_around(area: &Area, margin: f64) -> Area {
+    let bounds = area.bounds().grown(margin);
+    Area::Polygon(Bounds::around(bounds.centre(), bounds.size().max_element() / 2.0).corners().into())
+}
+
+pub(super) fn can_be_modelled(area: &Area) -> bool {
     area.bounds().size().max_element() <= Terrain::WIDEST + 2.0 * NEIGHBOURS
-}
-
-/// One for each scenario; or none, without a `day` or for too large an area.
-pub fn suns(scenarios: &[Scenario], area: &Area, day: Option<SunDay>, threads: usize) -> Vec<Sunlight> {
-    let Some(day) = day.filter(|_| can_be_modelled(area)) else { return Vec::new() };
-    scenarios.iter().map(|scenario| Sunlight::of(&mut Town::new(scenario.clone()), area, day, threads)).collect()
 }
 
 pub(super) fn cases<'a>(
     comparison: &Comparison,
     surroundings: &Area,
-    suns: &'a [Sunlight],
-    losses: &'a [SunLoss],
+    light: &'a LightStudies,
     threads: usize,
 ) -> Vec<Case<'a>> {
     let (area, mut cases, mut first_terrain) = (&comparison.area, Vec::<Case<'a>>::new(), None);
@@ -69,7 +65,7 @@ pub(super) fn cases<'a>(
         let terrains = first_terrain.as_ref().zip(terrain.as_ref()).map(Into::into);
         let balance = cases.first().map(|first| Balance::between([&first.study, &study], terrains));
         first_terrain = first_terrain.or(terrain);
-        let (sun, loss) = (suns.get(index), index.checked_sub(1).and_then(|it| losses.get(it)));
+        let (sun, loss) = (light.suns.get(index), light.sun_lost_to(index));
         cases.push(Case {
             name: printable(name),
             town: town.into(),
@@ -78,6 +74,7 @@ pub(super) fn cases<'a>(
             traffic,
             sun,
             loss,
+            daylight: light.daylight_lost_to(index),
             balance,
             jobs_change,
         });

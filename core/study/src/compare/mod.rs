@@ -1,6 +1,7 @@
 //! Scenarios side by side, over several seeds.
 
 mod case;
+mod light;
 mod page;
 mod spread;
 
@@ -9,15 +10,16 @@ use std::io::{self, Write};
 use borough_space::document::printable;
 use borough_space::work;
 use borough_town::scenario::{Area, Scenario};
-pub use case::{suns, surroundings};
+pub use case::surroundings;
+pub use light::LightStudies;
 pub use page::{Setting, View};
 use serde_json::{Map, Value, json};
 use spread::Spread;
 
-use crate::export::sun::loss_to_json;
+use crate::daylight::ASSUMED_WINDOWS;
+use crate::export::{daylight, sun};
 use crate::measure::Figure;
 use crate::series::{StudyArea, reseeded, varies_by_seed};
-use crate::sun::{SunLoss, Sunlight};
 
 pub struct Comparison {
     names: Vec<String>,
@@ -58,16 +60,16 @@ impl Comparison {
         Self { names, scenarios, area: site.area.clone(), seeds, figures: site.figures(), values }
     }
 
-    /// One page that stands alone. `suns` are of each scenario, and `losses` of each after the first.
-    pub fn page(
-        &self,
-        suns: &[Sunlight],
-        losses: &[SunLoss],
-        setting: &Setting<'_>,
-        threads: usize,
-    ) -> io::Result<String> {
-        let cases = case::cases(self, &setting.surroundings, suns, losses, threads);
+    /// One page that stands alone.
+    pub fn page(&self, light: &LightStudies, setting: &Setting<'_>, threads: usize) -> io::Result<String> {
+        let cases = case::cases(self, &setting.surroundings, light, threads);
         Ok(page::of(self, &cases, setting)?.into_string())
+    }
+
+    /// Every window of each scenario after the first, with its light beside the first one's.
+    pub fn write_windows(&self, light: &LightStudies, file: &mut dyn Write) -> io::Result<()> {
+        let named: Vec<_> = self.names[1..].iter().map(String::as_str).zip(&light.daylights).collect();
+        daylight::write_windows(&named, self.attribution().as_deref(), file)
     }
 
     fn spread(&self, scenario: usize, figure: usize) -> Option<Spread> {
@@ -95,21 +97,24 @@ impl Comparison {
         is_real.then_some("A real town is the same with every seed: only what is rebuilt or drawn in it varies.")
     }
 
-    pub fn to_json(&self, losses: &[SunLoss]) -> Value {
+    pub fn to_json(&self, light: &LightStudies) -> Value {
         let by_figure = |spread: &dyn Fn(usize) -> Option<Spread>| -> Map<String, Value> {
             self.figures.iter().enumerate().map(|(index, figure)| (figure.key.clone(), json!(spread(index)))).collect()
         };
         let scenario = |(index, name): (usize, &String)| {
             let change = (index > 0).then(|| by_figure(&|figure| self.change(index, figure)));
             let mut result = json!({ "name": lettered(index, name), "figures": by_figure(&|figure| self.spread(index, figure)), "change": change });
-            index
-                .checked_sub(1)
-                .and_then(|it| losses.get(it))
-                .iter()
-                .for_each(|loss| result["sun_lost"] = loss_to_json(loss));
+            light.sun_lost_to(index).iter().for_each(|loss| result["sun_lost"] = sun::loss_to_json(loss));
             result
         };
         let mut result = json!({ "seeds": self.seeds, "scenarios": self.names.iter().enumerate().map(scenario).collect::<Vec<Value>>() });
+        for (index, loss) in (1..self.names.len()).filter_map(|index| Some((index, light.daylight_lost_to(index)?))) {
+            let mut rows = daylight::loss_to_json(&loss);
+            result["scenarios"][index]["daylight_lost"] = rows.clone().into();
+            rows.iter_mut().for_each(|row| row["scenario"] = lettered(index, &self.names[index]).into());
+            let earlier = result["daylight_lost"].as_array().cloned().unwrap_or_default();
+            result["daylight_lost"] = [earlier, rows].concat().into();
+        }
         self.attribution().into_iter().for_each(|credit| result["credit"] = credit.into());
         result
     }
@@ -118,7 +123,7 @@ impl Comparison {
         self.scenarios.iter().filter_map(Scenario::attribution).max_by_key(String::len)
     }
 
-    pub fn write_table(&self, losses: &[SunLoss], out: &mut dyn Write) -> io::Result<()> {
+    pub fn write_table(&self, light: &LightStudies, out: &mut dyn Write) -> io::Result<()> {
         let names = self.names.iter().enumerate().map(|(index, name)| printable(&lettered(index, name)));
         let heading = names.chain((1..self.names.len()).map(|index| format!("{} - A", letter(index))));
         writeln!(out, "{:26}{}", "", heading.map(|text| format!("{text:>24}")).collect::<String>())?;
@@ -137,8 +142,15 @@ impl Comparison {
             self.seeds
         )?;
         self.what_varies().iter().try_for_each(|line| writeln!(out, "{line}"))?;
-        for (loss, name) in losses.iter().zip(&self.names[1..]) {
-            writeln!(out, "{}, with its first seed. {}", printable(name), page::lost_sun_in_words(loss))?;
+        for (index, name) in self.names.iter().enumerate() {
+            let verdicts = page::verdicts(light.daylight_lost_to(index).as_ref(), light.sun_lost_to(index));
+            if !verdicts.is_empty() {
+                writeln!(out, "{}, with its first seed:", printable(name))?;
+            }
+            verdicts.iter().try_for_each(|verdict| writeln!(out, "  {}: {}", verdict.test, verdict.words))?;
+        }
+        if self.what_varies().is_some() && light.daylight_lost_to(1).is_some() {
+            writeln!(out, "{ASSUMED_WINDOWS}")?;
         }
         self.attribution().iter().try_for_each(|credit| writeln!(out, "Map data {credit}"))
     }

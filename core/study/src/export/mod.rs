@@ -2,6 +2,7 @@
 
 pub mod cad;
 pub mod cityjson;
+pub mod daylight;
 mod features;
 pub mod geojson;
 mod geometry;
@@ -17,6 +18,7 @@ pub mod npy;
 pub mod picture;
 pub mod plan;
 mod reach;
+pub mod spreadsheet;
 pub mod sun;
 
 pub use globe::Globe;

@@ -41,6 +41,20 @@ impl Picture {
         let Ok(_) = Text::with_baseline(text, Point::new(corner.x, corner.y), style, Baseline::Top).draw(self);
     }
 
+    /// A row of colours and their labels, which lie `step` pixels apart.
+    pub fn write_legend<'a>(&mut self, corner: IVec2, step: i32, keys: impl Iterator<Item = ([u8; 3], &'a str)>) {
+        for ((colour, label), corner) in keys.zip((0..).map(|place| corner + IVec2::X * step * place)) {
+            self.fill([corner, corner + 13], colour, |_| true);
+            self.write(corner + IVec2::X * 18, label);
+        }
+    }
+
+    /// A bar of so many pixels, and some text after it.
+    pub fn write_scale(&mut self, corner: IVec2, length: i32, text: &str) {
+        self.fill([corner + IVec2::Y * 5, corner + IVec2::new(length - 1, 8)], [0; 3], |_| true);
+        self.write(corner + IVec2::X * (length + 6), text);
+    }
+
     pub fn png(&self) -> io::Result<Vec<u8>> {
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, self.size.x as u32, self.size.y as u32);

@@ -37,13 +37,9 @@ pub fn map(Sunlight { hours, mapped, .. }: &Sunlight, day: SunDay, credit: Optio
     let line = |number: i32| IVec2::new(8, map.y + 8 + number * LINE);
     picture.write(line(0), &format!("{}. North is up.", caption(day)));
     let keys = SunBand::ALL.iter().map(|band| (band.colour, band.label)).chain([(BUILDING, "building")]);
-    for ((colour, label), corner) in keys.zip((0..).map(|place| line(1) + IVec2::X * 95 * place)) {
-        picture.fill([corner, corner + 13], colour, |_| true);
-        picture.write(corner + IVec2::X * 18, label);
-    }
+    picture.write_legend(line(1), 95, keys);
     let metres = round_length(f64::from(130 / zoom)) as i32;
-    picture.fill([line(2) + IVec2::Y * 5, line(2) + IVec2::new(metres * zoom - 1, 8)], [0; 3], |_| true);
-    picture.write(line(2) + IVec2::X * (metres * zoom + 6), &format!("{metres} m    {}", credit.unwrap_or_default()));
+    picture.write_scale(line(2), metres * zoom, &format!("{metres} m    {}", credit.unwrap_or_default()));
     picture
 }
 
@@ -111,7 +107,7 @@ pub fn loss_to_json(loss: &SunLoss) -> Value {
     });
     let spaces = loss.spaces.iter().map(|it| {
         let [before, after] = it.exposures.map(exposed);
-        json!({ "kind": it.kind, "name": it.name, "at": point(it.middle), "mean_hours": [before[0], after[0]], "open_2h_share": [before[1], after[1]] })
+        json!({ "kind": it.kind, "name": it.name, "at": point(it.middle), "mean_hours": [before[0], after[0]], "open_2h_share": [before[1], after[1]], "harmed": it.is_harmed() })
     });
     json!({ "buildings": buildings.collect::<Value>(), "open_spaces": spaces.collect::<Value>() })
 }

@@ -99,7 +99,7 @@ impl Reach {
     pub async fn map(&self, from: DVec2, departure: f64, budget: &Budget) -> ReachMap {
         let minutes: Vec<f64> = match &self.network {
             ModeNetwork::OnFoot(on_foot) => {
- let OnFoot { walks, paths, rides } = &**on_foot;
+                let OnFoot { walks, paths, rides } = &**on_foot;
                 let mut routes = Routes::new(paths);
                 routes.search(walks.nearest(from).as_slice(), LONGEST, budget).await;
                 if let Some(rides) = rides {
@@ -108,10 +108,14 @@ impl Reach {
                 (0..walks.nodes.len()).map(|node| routes.minutes_to(node)).collect()
             }
             ModeNetwork::OnWheels(on_wheels) => match on_wheels.foot_of(from) {
-                Some(start) => { let roads = &on_wheels.roads;
+                Some(start) => {
+                    let roads = &on_wheels.roads;
                     let mut tree = Tree::new(&roads.turns);
                     roads.search_from(&mut tree, &start.links(), 60.0 * LONGEST, budget).await;
-                    self.feet.iter().map(|&end| roads.minutes_between(&tree, start, end) + start.away / self.pace).collect()
+                    self.feet
+                        .iter()
+                        .map(|&end| roads.minutes_between(&tree, start, end) + start.away / self.pace)
+                        .collect()
                 }
                 None => vec![f64::INFINITY; self.feet.len()],
             },

@@ -62,3 +62,10 @@ pub(crate) fn listed(items: &[String], last_word: &str) -> String {
         _ => items.concat(),
     }
 }
+
+/// The nearest of eight to a bearing in degrees.
+pub(crate) fn compass_point(bearing: f64) -> &'static str {
+    const POINTS: [&str; 8] =
+        ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
+    POINTS[(bearing.rem_euclid(360.0) / 45.0).round() as usize % POINTS.len()]
+}

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use borough_town::daylight::ADVISED_RATIO;
 use borough_town::layout::Lot;
 use glam::DVec2;
 use rustc_hash::FxHashMap;
@@ -12,7 +13,7 @@ use super::{Elevation, Exposure, Sunlight, SunlitBuilding};
 pub struct SunLoss {
     /// Those of which some floor of some wall loses [`SunLoss::NOTICED`], or whose homes fall short.
     pub buildings: Vec<ShadedBuilding>,
-    /// Those that lose as much on average, or that no longer meet the guideline.
+    /// Those that lose as much on average, or that are harmed.
     pub spaces: Vec<ShadedSpace>,
 }
 
@@ -45,6 +46,14 @@ pub struct ShadedSpace {
     pub exposures: [Exposure; 2],
 }
 
+impl ShadedSpace {
+    /// Whether it fails both parts of BRE 209's test: under half of it has 2 hours, and that is under 0.8 of what had.
+    pub fn is_harmed(&self) -> bool {
+        let [before, after] = self.exposures;
+        !after.meets_the_guideline() && after.sunny_share() < ADVISED_RATIO * before.sunny_share()
+    }
+}
+
 impl Sunlight {
     /// `after` is of the same area and day.
     pub fn lost_to(&self, after: &Self) -> SunLoss {
@@ -57,25 +66,19 @@ impl Sunlight {
         });
 
         let mut spaces = Vec::new();
-        for space in &self.spaces {
+        for space in self.spaces.iter().chain(&self.private_gardens) {
             let pairs = space.columns.iter().filter_map(|&it| Some([self.hours_at(it)?, after.hours_at(it)?]));
             let exposures =
                 [0, 1].map(|when| Exposure::of(pairs.clone().filter(|it| !it[1][0].is_nan()).map(|it| it[when])));
-            let [before, now] = exposures;
-            let is_noticed = lost(exposures.map(Exposure::mean_hours)) >= SunLoss::NOTICED
-                || before.meets_the_guideline() && !now.meets_the_guideline();
+            let shaded = ShadedSpace { kind: space.kind, name: space.name.clone(), middle: space.middle, exposures };
+            let is_noticed = lost(exposures.map(Exposure::mean_hours)) >= SunLoss::NOTICED || shaded.is_harmed();
             // One that is built on has not lost its sun, but is gone.
-            if is_noticed && now.area > 0.9 * space.exposure.area {
-                spaces.push(ShadedSpace {
-                    kind: space.kind,
-                    name: space.name.clone(),
-                    middle: space.middle,
-                    exposures,
-                });
+            if is_noticed && exposures[1].area > 0.9 * space.exposure.area {
+                spaces.push(shaded);
             }
         }
         let space_lost = |space: &ShadedSpace| lost(space.exposures.map(Exposure::mean_hours));
-        spaces.sort_by(|a, b| space_lost(b).total_cmp(&space_lost(a)));
+        spaces.sort_by(|a, b| b.is_harmed().cmp(&a.is_harmed()).then(space_lost(b).total_cmp(&space_lost(a))));
         SunLoss { buildings, spaces }
     }
 }

@@ -78,6 +78,8 @@ pub struct Sunlight {
     pub buildings: Vec<SunlitBuilding>,
     /// Its parks, squares, shared gardens and courts, as far as they lie in the area.
     pub spaces: Vec<OpenSpace>,
+    /// Those behind its homes, where their lots are known. A map seldom has those.
+    private_gardens: Vec<OpenSpace>,
     /// Of all its unbuilt land.
     pub open_land: Exposure,
 }
@@ -108,11 +110,7 @@ impl Sunlight {
         let mapped = MappedArea::of(town.scenario(), area);
         let surveyed = if day.has_trees { around } else { own.grown(EARTHWORKS).within(around) };
         // No land that is invented may shade a real town.
-        let real = town
-            .scenario()
-            .basemap()
-            .zip(town.scenario().known_ground())
-            .map(|(map, known)| known.union(map.location.mapped_bounds()));
+        let real = town.scenario().real_ground();
         let surveyed =
             real.filter(|real| real.touches(own.bounds())).map_or(surveyed, |real| surveyed.within(Window::over(real)));
         let terrain = Terrain::within(town, surveyed, day.has_trees, threads, budget).await;
@@ -131,9 +129,10 @@ impl Sunlight {
                 budget.spend(8 * size.x as usize).await;
             }
         }
-        let (open_land, spaces) = spaces::find(&mapped, [&hours, &high_hours], &terrain, &layout, budget).await;
+        let (open_land, [spaces, private_gardens]) =
+            spaces::find(&mapped, [&hours, &high_hours], &terrain, &layout, budget).await;
         let buildings = probes.results(&lit.floors, day, town.scenario().parameters().dwelling_area, budget).await;
-        Self { hours, high_hours, mapped, buildings, spaces, open_land }
+        Self { hours, high_hours, mapped, buildings, spaces, private_gardens, open_land }
     }
 
     /// All the hours of a column, and those from above 10°.

@@ -52,7 +52,7 @@ impl Exposure {
 
 /// A park, a square, a shared garden, or a court: ground without a street that buildings close in.
 pub struct OpenSpace {
-    /// `park`, `square`, `garden` or `court`.
+    /// `park`, `square`, `garden`, `court` or `private garden`.
     pub kind: &'static str,
     /// What a map calls it. It is safe to write to a terminal.
     pub name: Option<String>,
@@ -74,14 +74,14 @@ impl OpenSpace {
     }
 }
 
-/// The sun on all the open land of `area`, and on each of its open spaces.
+/// The sun on all the open land of `area`, on each of its open spaces, and on each private garden.
 pub(super) async fn find(
     area: &MappedArea,
     [hours, high]: [&Field<f32>; 2],
     terrain: &Terrain,
     layout: &Layout,
     budget: &Budget,
-) -> (Exposure, Vec<OpenSpace>) {
+) -> (Exposure, [Vec<OpenSpace>; 2]) {
     let (window, mut all) = (hours.window, Exposure::default());
     let mut is_counted = Field::filled(window, false);
     let cover = |column: IVec2| terrain.covers.get(column).map_or(Cover::Wild, |(cover, _)| cover);
@@ -118,7 +118,16 @@ pub(super) async fn find(
     for lot in lots(&[Use::Garden]) {
         budget.spend(claim(Some(lot), columns(&lot.shape))).await;
     }
-    (all, spaces)
+    let mut gardens = Vec::new();
+    for lot in layout.lots.iter().filter(|lot| lot.has_boundary() && lot.purpose == Use::Home && area.counts(lot)) {
+        let inward = lot.path.direction();
+        let is_behind = |column: &IVec2| inward.dot(column.as_dvec2() + 0.5 - lot.path.to) > 0.0;
+        let mut own: Vec<IVec2> = columns(&lot.shape);
+        own.retain(|column| is_behind(column) && hours.get(*column).is_some_and(|hours| !hours.is_nan()));
+        budget.spend(100 + 20 * own.len()).await;
+        gardens.extend(OpenSpace::new(None, own, [hours, high]).map(|it| OpenSpace { kind: "private garden", ..it }));
+    }
+    (all, [spaces, gardens])
 }
 
 /// The columns of each piece of unbuilt ground that reaches neither the edge of `hours` nor any that `is_open`.

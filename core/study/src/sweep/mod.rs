@@ -4,10 +4,11 @@ mod choice;
 mod page;
 mod trade_offs;
 
-use borough_space::document::{InputError, printable};
+use borough_space::document::InputError;
 use borough_town::scenario::Scenario;
 pub use choice::Aim;
 
+use crate::export::spreadsheet::as_text;
 use crate::series::{StudyArea, reseeded};
 
 /// The most rows of a sweep.
@@ -107,10 +108,4 @@ impl Sweep {
         let figures = values.into_iter().map(|value| value.map(|it| it.to_string()).unwrap_or_default());
         Ok(self.start_of_row(row)?.into_iter().chain(figures).chain(self.base.attribution()).collect())
     }
-}
-
-/// A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first.
-pub fn as_text(cell: &str) -> String {
-    let is_formula = cell.starts_with(['=', '+', '-', '@']) && !cell.parse::<f64>().is_ok_and(f64::is_finite);
-    format!("{}{}", if is_formula { "'" } else { "" }, printable(cell))
 }

@@ -67,6 +67,7 @@ pub struct Sample {
 }
 
 /// The land before anything is built on it.
+#[derive(Clone)]
 pub struct Land {
     hills: Octaves,
     continents: Octaves,

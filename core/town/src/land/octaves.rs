@@ -15,6 +15,7 @@ const GAIN: f64 = 0.45;
 /// Brings the spread of `noise`'s simplex to that of its Perlin, so that either gives the same relief.
 const SIMPLEX_SCALE: f64 = 1.25;
 
+#[derive(Clone)]
 struct Octave {
     gradients: Gradients,
     /// Scales metres to lattice cells and turns the lattice, which hides its axes.
@@ -24,6 +25,7 @@ struct Octave {
 }
 
 /// A smooth field over the whole world, within about ±1.
+#[derive(Clone)]
 pub(super) struct Octaves {
     noise: Noise,
     octaves: Vec<Octave>,

@@ -71,6 +71,7 @@ pub(super) fn add(
 }
 
 /// Gradients from a hash of the whole lattice position. `noise`'s own table repeats every 256 cells.
+#[derive(Clone)]
 pub(super) struct Gradients(pub(super) Rng);
 
 impl NoiseHasher for Gradients {

@@ -121,6 +121,22 @@ impl Lot {
         both.is_some_and(|(own, theirs)| own.shape == theirs.shape && own.floors == theirs.floors)
     }
 
+    /// Whether that building is the same from outside as well.
+    pub fn has_the_shell_of(&self, other: &Self) -> bool {
+        let is_alike = |(own, theirs): (&Building, &Building)| {
+            let [own, theirs] = [own, theirs].map(|it| {
+                let parts =
+                    it.parts.iter().map(|part| (&part.shape, part.base, part.eaves, part.roof.shape, part.roof.rise));
+                let openings = it.as_massed().map(|massed| massed.openings.len());
+                (it.id, it.style, it.door.y, parts.collect::<Vec<_>>(), openings, it.model().map(|model| &model.placed))
+            });
+            own == theirs
+        };
+        self.purpose == other.purpose
+            && self.has_the_building_of(other)
+            && self.building.as_ref().zip(other.building.as_ref()).is_some_and(is_alike)
+    }
+
     /// The gross floor area that it gives to one use. A mixed one has a shop under flats.
     pub fn floor_area(&self, purpose: Use) -> f64 {
         let Some(building) = &self.building else { return 0.0 };

@@ -167,6 +167,11 @@ impl Scenario {
         Some(drawn.fold(self.basemap()?.location.bounds(), Bounds::union))
     }
 
+    /// The same with the margin that its map has.
+    pub fn real_ground(&self) -> Option<Bounds> {
+        Some(self.known_ground()?.union(self.basemap()?.location.mapped_bounds()))
+    }
+
     /// The latitude for which its sun stands.
     pub fn sun_latitude(&self) -> f64 {
         self.parameters.latitude

@@ -13,6 +13,8 @@ use super::{Area, Parameter, Scenario, Scope};
 
 /// The keys of its own that came with version 2 of the format.
 pub(super) const NEW_KEYS: [&str; 5] = ["rebuild", "preset", "keep", "seed", "homes"];
+/// Those that came with version 3.
+pub(super) const NEWEST_KEYS: [&str; 1] = ["protect_daylight"];
 /// The largest that may be rebuilt: in km², and across in metres.
 const LARGEST_REBUILT: f64 = 10.0;
 const WIDEST_REBUILT: f64 = 32_000.0;
@@ -37,6 +39,8 @@ pub struct District {
     pub seed: Option<String>,
     /// How many dwellings it should then have.
     pub homes: Option<i32>,
+    /// Whether its buildings keep within the envelope that harms no neighbour's window.
+    pub protects_daylight: bool,
     preset: Option<&'static Preset>,
     /// Indices into [`Parameter::all`], with their values.
     settings: Vec<(usize, f64)>,
@@ -46,7 +50,17 @@ impl District {
     /// One that is rebuilt by the scenario's own keys.
     pub fn rebuilt(name: String, area: Area) -> Self {
         let (keep, settings) = (Vec::new(), Vec::new());
-        Self { name, area, is_rebuilt: true, keep, seed: None, homes: None, preset: None, settings }
+        Self {
+            name,
+            area,
+            is_rebuilt: true,
+            keep,
+            seed: None,
+            homes: None,
+            protects_daylight: false,
+            preset: None,
+            settings,
+        }
     }
 
     /// The preset whose street, lot and building keys it starts from.
@@ -116,7 +130,7 @@ impl District {
         !self.settings.is_empty() || self.preset.is_some()
     }
 
-    /// Those of [`NEW_KEYS`] that it has.
+    /// Those of [`NEW_KEYS`] and [`NEWEST_KEYS`] that it has.
     pub(super) fn new_keys(&self) -> impl Iterator<Item = (&'static str, Value)> {
         let values = [
             json!(self.is_rebuilt.then_some(true)),
@@ -125,7 +139,13 @@ impl District {
             json!(self.seed.as_deref().map(written_seed)),
             json!(self.homes),
         ];
-        NEW_KEYS.into_iter().zip(values).filter(|(_, value)| !value.is_null())
+        NEW_KEYS.into_iter().zip(values).filter(|(_, value)| !value.is_null()).chain(self.newest_keys())
+    }
+
+    /// Those of [`NEWEST_KEYS`] that it has.
+    pub(super) fn newest_keys(&self) -> impl Iterator<Item = (&'static str, Value)> + use<> {
+        let values = [json!(self.protects_daylight.then_some(true))];
+        NEWEST_KEYS.into_iter().zip(values).filter(|(_, value)| !value.is_null())
     }
 
     pub(super) fn read(node: &Node) -> Result<Self, InputError> {
@@ -133,7 +153,10 @@ impl District {
         let entries = distinct(node)?;
         let mut others = Vec::new();
         for entry in &entries {
-            others.extend((!GROUND.contains(&known_key(entry, &[GROUND, NEW_KEYS].concat())?)).then_some(entry));
+            others.extend(
+                (!GROUND.contains(&known_key(entry, &[&GROUND[..], &NEW_KEYS, &NEWEST_KEYS].concat())?))
+                    .then_some(entry),
+            );
         }
         let centre = find(&entries, "centre").or(find(&entries, "center"));
         let area = match (centre, find(&entries, "radius_m"), find(&entries, "polygon")) {
@@ -156,6 +179,7 @@ impl District {
             "preset" if entry.text()?.is_empty() => self.preset = None,
             "preset" => self.preset = Some(entry.choice(PRESETS.iter().map(|preset| (&*preset.name, preset)))?),
             "keep" => self.keep = entry.items(MAX_MARKS, read_point)?,
+            "protect_daylight" => self.protects_daylight = entry.flag()?,
             "seed" => self.seed = Some(read_seed(entry)?),
             "homes" => self.homes = Some(entry.whole(0..=1_000_000)?),
             _ => {

@@ -3,7 +3,7 @@
 use borough_space::document::{InputError, Node, Value, decode, normalised};
 
 use super::basemap::file_names;
-use super::district::NEW_KEYS;
+use super::district::{NEW_KEYS, NEWEST_KEYS};
 use super::entries::{distinct, find, known_key, read_seed};
 use super::model::{ModelOpener, add_meshes};
 use super::viewpoint::{MAX_VIEWS, Viewpoint};
@@ -196,11 +196,12 @@ fn generator_of(entries: &[Node], unversioned: u32) -> Result<u32, InputError> {
     };
     let (districts, places, removals) = (nested("district"), nested("place"), nested("remove"));
     let buildings = nested("building");
-    let tables: [(&[Node], &[&str], i32); 6] = [
+    let tables: [(&[Node], &[&str], i32); 7] = [
         (entries, NEW_IN_VERSION_2, 2),
         (entries, &["crs", "out_crs", "transit", "transit_date", "route", "close", "move_stop"], 3),
         (&buildings, &["model", "holes"], 3),
         (&districts, &NEW_KEYS, 2),
+        (&districts, &NEWEST_KEYS, 3),
         (&places, &["polygon", "name"], 2),
         (&removals, &["new"], 3),
     ];

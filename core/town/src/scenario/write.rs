@@ -131,7 +131,10 @@ impl Scenario {
                 || mark.model.is_some()
                 || !mark.holes.is_empty()
         };
-        let by_contents = match self.out_crs.0.is_some() || self.marks.iter().any(|mark| is_new_in_version_3(mark)) {
+        let by_contents = match self.out_crs.0.is_some()
+            || self.districts.iter().any(|it| it.newest_keys().next().is_some())
+            || self.marks.iter().any(|mark| is_new_in_version_3(mark))
+        {
             true => 3,
             false if fits_version_1 => 1,
             false => 2,

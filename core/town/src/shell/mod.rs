@@ -5,6 +5,7 @@
 //! of their sides, with windows and doors. An [`Enclosure`] holds those, the dormers and chimneys, and all else that is
 //! seen and touched from nearby.
 
+mod balcony;
 mod doors;
 mod enclosure;
 mod glazing;
@@ -21,6 +22,7 @@ mod triangles;
 mod walls;
 mod wavefront;
 
+pub use balcony::Balcony;
 use borough_space::{Polyline, Region};
 pub use enclosure::{Enclosure, Plate, PlateKind};
 pub use glazing::{Glazing, Look};

@@ -3,7 +3,7 @@
 use borough_space::{Region, Segment};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::roofs::triangles_of;
+use super::roofs::{flat, triangles_of};
 use super::surface::RoofSurface;
 
 /// One closed piece of a building.
@@ -24,6 +24,18 @@ pub struct Solid {
 }
 
 impl Solid {
+    /// One polygon between two ys, under a flat roof.
+    pub fn prism(ground: Region, [bottom, top]: [f64; 2]) -> Self {
+        let ground = ground.oriented();
+        Self { part: 0, bottom, eaves: top, is_grounded: true, carries_more: false, roof: flat(&ground, top), ground }
+    }
+
+    /// All its faces, anticlockwise from outside.
+    pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        let roof = self.roof.faces.iter().flat_map(|face| &face.triangles).map(|&it| self.roof.corners(it));
+        self.walls_and_underside().into_iter().chain(roof)
+    }
+
     /// Its ground as triangles, with their insides to the `perp` of their sides.
     pub fn ground_triangles(&self) -> Vec<[DVec2; 3]> {
         triangles_of(&self.ground).into_iter().map(|it| self.roof.corners(it).map(|corner| corner.xz())).collect()

@@ -175,8 +175,11 @@ impl Mason<'_> {
         let near = foot.bounds().grown(PARTY_GAP);
         for other in self.neighbours.iter().filter(|it| it.bounds().touches(near) && it.style != Style::Canopy) {
             let heights = Heights::as_built(other);
+            // A shell at its true height takes its neighbours up with it.
+            let lift = self.shell.heights.level - Heights::as_built(self.building).level;
             for part in &other.parts {
-                let (ground, [bottom, eaves]) = (other.ground_of(part), heights.of(part, other.style));
+                let (ground, [bottom, eaves]) =
+                    (other.ground_of(part), heights.of(part, other.style).map(|y| y + lift));
                 let patches = |out: f64, top: f64| {
                     stretches_on(foot, out, ground).into_iter().map(move |it| Patch::new(it, bottom..top))
                 };

@@ -220,6 +220,7 @@ impl Session {
             hour: self.moment.hour,
             seconds: now.as_secs_f64(),
             actors: &[],
+            swatches: &[],
             target: None,
             is_submerged: world.is_under_water(camera.eye),
             is_indoors: world.is_indoors(camera.eye),

@@ -1,5 +1,6 @@
 //! The headline figures and the choice of overlay, at the top of the planner's panel.
 
+use borough_core::study::daylight::DaylightBand;
 use borough_core::study::measure::{ReachMap, TravelMode};
 use borough_core::study::sun::SunBand;
 use borough_core::{Use, WalkBand};
@@ -43,6 +44,9 @@ pub(super) fn show(ui: &mut Ui, figures: &mut Figures) {
         {
             ui.selectable_value(&mut figures.overlay, overlay, name);
         }
+        if ui.selectable_label(figures.overlay.shows_windows(), "daylight").clicked() {
+            figures.overlay = Overlay::Daylight;
+        }
         if ui.selectable_label(matches!(figures.overlay, Overlay::Reach(_)), "reach").clicked() {
             figures.overlay = Overlay::Reach(TravelMode::Transit);
         }
@@ -50,6 +54,12 @@ pub(super) fn show(ui: &mut Ui, figures: &mut Figures) {
     if let Overlay::Reach(own) = &mut figures.overlay {
         ui.horizontal(|ui| {
             TravelMode::ALL.into_iter().for_each(|mode| _ = ui.selectable_value(own, mode, mode.name()))
+        });
+    }
+    if figures.overlay.shows_windows() {
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut figures.overlay, Overlay::Daylight, "light");
+            ui.selectable_value(&mut figures.overlay, Overlay::LostDaylight, "loss");
         });
     }
     legend(ui, figures);
@@ -63,6 +73,12 @@ pub(super) fn legend(ui: &mut Ui, figures: &Figures) {
         Overlay::Reach(_) => {
             ui.label(faint(figures.reach.caption()).small());
             ReachMap::BANDS.iter().map(|it| (it.colour, it.label)).collect()
+        }
+        Overlay::Daylight | Overlay::LostDaylight => {
+            ui.label(faint(figures.daylight.caption()).small());
+            let bands =
+                if figures.overlay == Overlay::Daylight { DaylightBand::OF_LIGHT } else { DaylightBand::OF_LOSS };
+            bands.iter().map(|it| (it.colour, it.label)).collect()
         }
         Overlay::Sun => {
             ui.label(faint(figures.sun.caption()).small());

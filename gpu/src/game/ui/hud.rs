@@ -95,6 +95,8 @@ pub(super) fn legend(context: &Context, session: &Session) {
     let next = match session.figures.overlay.next() {
         Overlay::Walk => "shows walks".into(),
         Overlay::Sun => "shows the sun".into(),
+        Overlay::Daylight => "shows the daylight at windows".into(),
+        Overlay::LostDaylight => "shows the daylight that is lost".into(),
         Overlay::Reach(mode) => format!("shows how far one gets: {}", mode.name()),
         _ => "hides it".into(),
     };

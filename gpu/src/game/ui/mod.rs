@@ -20,6 +20,7 @@ mod style;
 mod tests;
 mod thumbs;
 mod tools;
+mod window_sky;
 mod wipe;
 mod worlds;
 

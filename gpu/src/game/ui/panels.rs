@@ -4,7 +4,7 @@ use egui::Context;
 
 use super::{
     Gauges, debug, find, help, hud, icons, inventory, menu, planner, preview, room, selection, style, thumbs, tools,
-    wipe, worlds,
+    window_sky, wipe, worlds,
 };
 use crate::game::minimap::Minimap;
 use crate::game::session::{Panel, Session};
@@ -92,6 +92,7 @@ impl Panels {
         if session.shows_debug {
             debug::show(context, session, gauges);
         }
+        window_sky::show(context, session);
         hud::legend(context, session);
         let has_room = !style::is_cramped(context) || session.is_on_foot();
         if session.options.minimap && session.panel != Some(Panel::Planner) && has_room {

@@ -59,6 +59,9 @@ impl Card {
             if !has_the_panel {
                 history(ui, session);
                 super::figures::headlines(ui, &session.figures);
+                if session.figures.overlay.shows_windows() {
+                    super::figures::legend(ui, &session.figures);
+                }
             }
             for complaint in session.play.world.planned().known_complaints().iter().rev().take(COMPLAINTS) {
                 ui.label(RichText::new(complaint).color(ACCENT).small());
@@ -139,6 +142,16 @@ impl Card {
             }
             actions(ui, session, district.is_rebuilt, "Delete");
         });
+        ui.horizontal(|ui| {
+            let mut shows_the_envelope = session.figures.envelope_of.is_some();
+            ui.toggle_value(&mut shows_the_envelope, "What may stand here?");
+            session.figures.envelope_of = shows_the_envelope.then(|| district.area.clone());
+            let mut is_protected = district.protects_daylight;
+            if ui.add_enabled(district.is_rebuilt, egui::Checkbox::new(&mut is_protected, "keep within it")).changed() {
+                setting = Some(format!("protect_daylight={is_protected}"));
+            }
+        });
+        session.figures.envelope.iter().for_each(|view| _ = ui.label(faint(&view.caption).small()));
         setting.into_iter().for_each(|setting| session.change_district(district.clone().with_setting(&setting)));
     }
 

@@ -9,6 +9,7 @@ struct Figurine {
     @location(3) heading: vec4f,
     // Its id, and whether it is a person.
     @location(4) identity: vec2u,
+    @location(5) size: vec3f,
 }
 
 struct Actor {
@@ -46,7 +47,7 @@ fn posed(figurine: Figurine) -> vec3f {
     // One in eight is a child.
     let height = select(0.92 + 0.16 * trait_of(figurine, 0), 0.62 + 1.4 * trait_of(figurine, 1), trait_of(figurine, 1) < 0.125);
     let girth = height * (0.88 + 0.36 * trait_of(figurine, 2) * trait_of(figurine, 3));
-    let size = select(vec3f(1.0), vec3f(girth, height, girth), figurine.identity.y == 1u);
+    let size = select(figurine.size, vec3f(girth, height, girth), figurine.identity.y == 1u);
     let step = select(sin(6.283 * (figurine.heading.w / (STRIDE * size.y) + trait_of(figurine, 4))), 0.0, figurine.heading.w < 0.0);
     return figurine.foot.xyz + turned(figurine, (figurine.position.xyz + vec3f(step * figurine.normal.w, 0.0, 0.0)) * size);
 }
@@ -67,7 +68,7 @@ fn paint_of(figurine: Figurine) -> vec3f {
     var paints = array(
         skins[u32(trait_of(figurine, 7) * 6.0)], hair, top, trousers[u32(trait_of(figurine, 8) * 6.0)],
         hair, top, tops[u32(trait_of(figurine, 9) * 12.0)], cars[u32(trait_of(figurine, 6) * 12.0)], 0xd8a820u,
-        0x1e1e20u, 0xa0a4a8u, 0x222c36u, 0x28343eu, 0xfff4dcu, 0xc81e14u, 0xff2814u, 0x28ff8cu, 0xffb030u,
+        0x1e1e20u, 0xa0a4a8u, 0x222c36u, 0x28343eu, 0xfff4dcu, 0xc81e14u, 0xff2814u, 0x28ff8cu, 0xffb030u, figurine.identity.x,
     );
     return srgb_of(paints[u32(figurine.position.w)]);
 }
@@ -82,10 +83,15 @@ fn actor_vertex(figurine: Figurine) -> Actor {
     let position = posed(figurine);
     let normal = turned(figurine, figurine.normal.xyz);
     let paint = u32(figurine.position.w);
-    let albedo = paint_of(figurine);
+    var albedo = paint_of(figurine);
     let is_driven = f32(figurine.heading.w >= 0.0);
     var shine = albedo * select(select(0.0, is_driven * (0.15 + 5.0 * night()), paint >= PAINT_HEADLAMP), 2.5, paint >= PAINT_RED);
     shine += f32(paint == PAINT_WINDOWS) * night() * vec3f(0.6, 0.55, 0.4);
+    // A swatch mostly shines by itself, so that its colour reads in the shade too.
+    if paint == PAINT_OWN {
+        shine = 0.45 * albedo;
+        albedo *= 0.4;
+    }
 
     // All of it has the light of the place where it stands.
     let levels = light_levels(figurine.foot.xyz + UP, UP, FIRST_STREET_LAYER);

@@ -1,15 +1,18 @@
 //! The conclusions, in sentences that are made from the figures.
 
 use borough_space::document::printable;
+use borough_town::layout::{Lot, Use};
+use borough_town::scenario::Subject;
 use maud::{Markup, html};
 
 use super::super::Comparison;
 use super::super::case::Case;
 use super::targets::Target;
-use crate::measure::Figure;
+use super::verdicts::verdicts;
+use crate::daylight::ASSUMED_WINDOWS;
+use crate::measure::{Figure, Plot};
 use crate::page::{count, counted, listed};
 use crate::series::varies_by_seed;
-use crate::sun::SunLoss;
 
 /// The figures whose changes are told, each as the subject of a sentence.
 const TOLD: [(&str, &str); 5] = [
@@ -20,13 +23,73 @@ const TOLD: [(&str, &str); 5] = [
     ("homes_90min_share", "the share of homes with 90 minutes of sun"),
 ];
 
-pub(super) fn of(comparison: &Comparison, cases: &[Case<'_>], targets: &[Vec<Target>]) -> Markup {
+/// For each option: what is proposed, what it gives and whom it harms, beside its plan.
+pub(super) fn of(comparison: &Comparison, cases: &[Case<'_>], targets: &[Vec<Target>], plans: &[Markup]) -> Markup {
+    let sentences = |all: &[Option<String>]| all.iter().flatten().cloned().collect::<Vec<String>>().join(" ");
     html! {
-        @for (index, (case, targets)) in cases.iter().zip(targets).enumerate().skip(1) {
-            @let sentences = [Some(gains(comparison, index)), demolition(case), brief(targets), changes(comparison, index), schooling(comparison, index), own_sun(case), case.loss.map(lost_sun_in_words), busiest(&cases[0], case), commuting(case), driving(&cases[0], case)];
-            p { b { (case.name) } " " (sentences.into_iter().flatten().collect::<Vec<String>>().join(" ")) }
+        @for ((index, (case, targets)), plan) in cases.iter().zip(targets).enumerate().skip(1).zip(plans) {
+            @let verdicts = verdicts(case.daylight.as_ref(), case.loss);
+            @let costs = sentences(&[demolition(case), driving(&cases[0], case), schooling(comparison, index)]);
+            section.decision {
+                div {
+                    h3 { (case.name) }
+                    dl {
+                        dt { "Proposed" } dd { (proposal(case)) }
+                        dt { "Gives" } dd { (case.name) " " (sentences(&[Some(gains(comparison, index)), brief(targets), commuting(case)])) }
+                        dt { "Harms" }
+                        dd {
+                            (costs)
+                            ul { @for verdict in &verdicts {
+                                li { span class=(if verdict.is_failed { "missed" } else { "met" }) { @if verdict.is_failed { "✗ " } @else { "✓ " } (verdict.test) ":" } " " (verdict.words) }
+                            } }
+                            @if verdicts.is_empty() { "Daylight and sun were not tested, because the area is over 4 km across." }
+                        }
+                    }
+                }
+                figure.map { (plan) }
+            }
         }
         @if let Some(ranking) = ranking(comparison, cases) { p { b { (ranking) } } }
+    }
+}
+
+/// What else each option changes.
+pub(super) fn in_detail(comparison: &Comparison, cases: &[Case<'_>]) -> Markup {
+    html! {
+        @for (index, case) in cases.iter().enumerate().skip(1) {
+            @let sentences: Vec<String> = [changes(comparison, index), own_sun(case), busiest(&cases[0], case)].into_iter().flatten().collect();
+            @if !sentences.is_empty() { p { b { (case.name) "." } " " (sentences.join(" ")) } }
+        }
+    }
+}
+
+fn proposal(case: &Case<'_>) -> String {
+    let lots = || case.study.plots.iter().map(Plot::lot).filter(|lot| lot.change.is_some());
+    let floors = |is_new: bool| {
+        lots().filter(move |lot| lot.is_new() == is_new).flat_map(|lot| &lot.building).map(|it| it.floors)
+    };
+    let buildings = |is_new: bool, noun: &str| {
+        let (least, most) = floors(is_new).min().zip(floors(is_new).max())?;
+        let range = if least == most { counted(most.into(), "floor") } else { format!("{least} to {most} floors") };
+        Some(format!("{} of {range}", counted(floors(is_new).count() as f64, noun)))
+    };
+    let parkland: f64 = lots().filter(|lot| lot.purpose == Use::Park).map(Lot::area).sum();
+    let drawn = |is_wanted: fn(Subject) -> bool, noun: &str| {
+        let count = case.study.scenario.marks().iter().filter(|mark| is_wanted(mark.subject)).count();
+        (count > 0).then(|| counted(count as f64, noun))
+    };
+    let parts = [
+        buildings(true, "new building"),
+        buildings(false, "changed building"),
+        (parkland > 100.0).then(|| format!("{:.2} ha of park", parkland / 1e4)),
+        drawn(|it| matches!(it, Subject::Street { .. }), "drawn street"),
+        drawn(|it| matches!(it, Subject::Route { .. }), "new route"),
+        drawn(|it| matches!(it, Subject::Closure(_)), "closed street"),
+        drawn(|it| it == Subject::MovedStop, "moved stop"),
+    ];
+    match listed(&parts.into_iter().flatten().collect::<Vec<String>>(), "and") {
+        words if words.is_empty() => "Nothing new is drawn here. The appendix lists the settings that differ.".into(),
+        words => words + ".",
     }
 }
 
@@ -115,22 +178,6 @@ fn own_sun(case: &Case<'_>) -> Option<String> {
     (all > 1).then(|| format!("The sun meets the guidance in {sunny} of its {all} parks, gardens and courts."))
 }
 
-pub(in crate::compare) fn lost_sun_in_words(loss: &SunLoss) -> String {
-    let homes = loss.buildings.iter().map(|it| it.homes_lost).sum::<f64>().round();
-    let spoilt =
-        loss.spaces.iter().filter(|it| it.exposures[0].meets_the_guideline() && !it.exposures[1].meets_the_guideline());
-    let some = |things: [(f64, &str); 2]| -> Vec<String> {
-        things.into_iter().filter(|(number, _)| *number > 0.0).map(|(number, thing)| counted(number, thing)).collect()
-    };
-    let losers = some([(loss.buildings.len() as f64, "existing building"), (loss.spaces.len() as f64, "open space")]);
-    let short = some([(homes, "home"), (spoilt.count() as f64, "open space")]);
-    match (listed(&losers, "and"), listed(&short, "and")) {
-        _ if losers.is_empty() => "No existing building or open space loses a quarter of an hour of sun.".into(),
-        (losers, _) if short.is_empty() => format!("It takes sun from {losers}, but puts none below the guidance."),
-        (losers, short) => format!("It takes sun from {losers}, and puts {short} below the guidance."),
-    }
-}
-
 fn busiest(first: &Case<'_>, case: &Case<'_>) -> Option<String> {
     let (name, walkers) = case.busiest_street()?;
     let (verb, before) = match first.busiest_street() {
@@ -164,12 +211,12 @@ type Merit<'a> = &'a dyn Fn(usize) -> Option<f64>;
 /// Which of several options leads on what. It is for the reader to weigh those.
 fn ranking(comparison: &Comparison, cases: &[Case<'_>]) -> Option<String> {
     let figure = |key: &'static str| move |index: usize| mean(comparison, index, key);
-    let shading = |index: usize| cases[index].loss.map(|loss| -(loss.buildings.len() as f64));
+    let shading = |index: usize| cases[index].daylight.as_ref().map(|loss| -(loss.harmed() as f64));
     let merits: [(&str, Merit<'_>); 4] = [
         ("has the most homes", &figure("dwellings")),
         ("has the most park land", &figure("park_land_share")),
         ("has the shortest walks", &|index| figure("access_median_min")(index).map(|minutes| -minutes)),
-        ("shades the fewest neighbours", &shading),
+        ("harms the daylight of the fewest windows", &shading),
     ];
     let leader = |merit: Merit<'_>| {
         let mut scores: Vec<(f64, usize)> = (1..cases.len()).filter_map(|index| Some((merit(index)?, index))).collect();
@@ -210,7 +257,10 @@ pub(super) fn caveats(comparison: &Comparison, cases: &[Case<'_>]) -> Markup {
                 @let ((words, is_guessed), names) = (origin(&group[0]), group.iter().map(|it| it.name.clone()).collect::<Vec<String>>());
                 li.guessed[is_guessed] { (listed(&names, "and")) @if names.len() == 1 { " is " } @else { " are " } (words) }
             }
-            li { "Homes, residents, jobs and pupils are estimates from floor area. Trees that no map has are generated. Footfall is a model of residents’ walks, not a count." }
+            @if cases.iter().any(|case| case.daylight.is_some() && case.study.scenario.basemap().is_some()) {
+                li.guessed { (ASSUMED_WINDOWS) " Their balconies count only where a map has them as parts. A private garden is not tested unless buildings close it in." }
+            }
+            li { "Homes, residents, jobs and pupils are estimates from floor area. Trees that no map has are generated. Footfall and traffic are models, not counts." }
             @if comparison.scenarios.iter().any(varies_by_seed) {
                 li {
                     @if comparison.seeds == 1 { "Figures are of one seed, so luck cannot be ruled out for any. " }

@@ -1,17 +1,19 @@
-//! A comparison as one page that runs no script: the answer first, then the evidence, and the full tables last.
+//! A comparison as one page that runs no script: the decision on its first sheet, and the evidence in an appendix.
 
 mod answer;
+mod neighbours;
 mod streets;
 mod tables;
 mod targets;
+mod verdicts;
 
 use std::io;
 
-pub(super) use answer::lost_sun_in_words;
 use borough_space::document::printable;
 use borough_town::scenario::Area;
 use maud::{Markup, html};
 use tables::Row;
+pub(super) use verdicts::verdicts;
 
 use super::case::Case;
 use super::{Comparison, letter};
@@ -56,7 +58,7 @@ pub struct Setting<'a> {
     pub command: String,
 }
 
-pub(super) fn of(comparison: &Comparison, cases: &[Case<'_>], setting: &Setting<'_>) -> io::Result<Markup> {
+pub(super) fn of<'a>(comparison: &Comparison, cases: &'a [Case<'a>], setting: &Setting<'_>) -> io::Result<Markup> {
     let (first, options) = (&cases[0].name, cases[1..].iter().map(|case| case.name.clone()).collect::<Vec<String>>());
     let targets: Vec<_> = cases.iter().map(targets::of).collect();
     let is_real = comparison.scenarios.iter().any(|scenario| scenario.basemap().is_some());
@@ -68,17 +70,30 @@ pub(super) fn of(comparison: &Comparison, cases: &[Case<'_>], setting: &Setting<
             figure.group != "Public transport" || cases.iter().any(|case| case.study.transit.is_some())
         })
         .collect();
+    let draw = |(index, case): (usize, &'a Case<'a>)| {
+        Drawing::new(&case.study, &mut case.town.borrow_mut(), setting.surroundings.bounds(), Some(letter(index)))
+    };
+    let drawings: Vec<Drawing<'_>> = cases.iter().enumerate().map(draw).collect::<io::Result<_>>()?;
+    let plan = |(drawing, case): (&Drawing<'_>, &'a Case<'a>)| {
+        drawing.svg(&case.name, Theme::Proposal(case.daylight.as_ref()))
+    };
+    let plans: Vec<Markup> = drawings.iter().zip(cases).skip(1).map(plan).collect();
     let body = html! {
         p.question #question {
             "What would change " (setting.ground) (format!(" ({:.1} ha)", 100.0 * cases.iter().map(|case| case.study.mapped.km2()).fold(0.0, f64::max))) " if "
             (listed(&options, "or")) " took the place of " (first) "?"
         }
-        section #answer { h2 { "The answer" } (answer::of(comparison, cases, &targets)) }
-        h3 { "What was guessed or generated" }
+        section #answer { (answer::of(comparison, cases, &targets, &plans)) }
+        h3 { "What rests on guesses" }
         (answer::caveats(comparison, cases))
+        h1 #appendix { "Appendix" }
+        (answer::in_detail(comparison, cases))
         @if targets.iter().any(|it| !it.is_empty()) { section.whole { h2 { "The brief" } (targets::table(cases, &targets)) } }
         section #views { h2 { "Views" } (views(cases, setting.views)) }
-        (maps(cases, setting)?)
+        @if cases.iter().any(|case| case.daylight.is_some()) {
+            section #daylight { h2 { "Daylight at the neighbours’ windows" } (neighbours::section(cases)) }
+        }
+        (maps(cases, &drawings, setting))
         section.whole { h2 { "Land budget" } (tables::land_budget(comparison)) }
         section.whole {
             h2 { "Lost and gained" }
@@ -116,11 +131,7 @@ fn views(cases: &[Case<'_>], camera: Camera<'_>) -> Markup {
     }
 }
 
-fn maps<'a>(cases: &'a [Case<'a>], setting: &Setting<'_>) -> io::Result<Markup> {
-    let draw = |(index, case): (usize, &'a Case<'a>)| {
-        Drawing::new(&case.study, &mut case.town.borrow_mut(), setting.surroundings.bounds(), Some(letter(index)))
-    };
-    let drawings: Vec<Drawing<'_>> = cases.iter().enumerate().map(draw).collect::<io::Result<_>>()?;
+fn maps<'a>(cases: &'a [Case<'a>], drawings: &[Drawing<'_>], setting: &Setting<'_>) -> Markup {
     let row = |heading: &str, note: &str, theme: &dyn Fn(&'a Case<'a>) -> Option<Theme<'a>>| {
         html! {
             section.whole {
@@ -140,7 +151,7 @@ fn maps<'a>(cases: &'a [Case<'a>], setting: &Setting<'_>) -> io::Result<Markup> 
     );
     let footfall = "A model, not a count: residents’ daily walks of up to 15 minutes to shops, schools, clinics, parks and stops, both ways together. It has no workers or visitors.";
     let traffic = "A model, not a count: cars a day, both ways together, to jobs, shops and schools and through the town. Its rates are the keys traffic.*.";
-    Ok(html! {
+    html! {
         h2 { "Maps" }
         (row("Figure-ground", "What is built, and what is left open.", &|_| Some(Theme::FigureGround)))
         (row("Height", "The floors of each building’s highest part.", &|_| Some(Theme::Heights)))
@@ -165,5 +176,5 @@ fn maps<'a>(cases: &'a [Case<'a>], setting: &Setting<'_>) -> io::Result<Markup> 
         }
         (row("Traffic", traffic, &|case| Some(Theme::Traffic(&case.traffic.cars))))
         (row("Where traffic moves", &format!("Cars a day in the same model, beside {}.", cases[0].name), &|case| case.balance.as_ref().map(|_| Theme::TrafficChange([&cases[0].traffic.cars, &case.traffic.cars]))))
-    })
+    }
 }

@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::super::case::Case;
 use super::super::{Comparison, Spread};
 use crate::measure::{Balance, Figure, Tally};
-use crate::page::{count, counted, label};
+use crate::page::{compass_point, count, counted, label};
 use crate::sun::SunLoss;
 
 pub(super) type Row = (usize, &'static Figure);
@@ -91,8 +91,6 @@ pub(super) fn balances(cases: &[Case<'_>]) -> Markup {
 /// Those that lose most.
 pub(super) fn lost_sun(name: &str, loss: &SunLoss) -> Markup {
     const MOST: usize = 6;
-    const POINTS: [&str; 8] =
-        ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
     let hours = |[before, after]: [f64; 2]| format!("{before:.1} → {after:.1} h");
     let unlisted = loss.buildings.len().saturating_sub(MOST) + loss.spaces.len().saturating_sub(MOST);
     html! {
@@ -102,7 +100,7 @@ pub(super) fn lost_sun(name: &str, loss: &SunLoss) -> Markup {
                 tbody {
                     @for it in loss.buildings.iter().take(MOST) {
                         @let (label, (wall, left), at) = (&it.lot.label, it.worst, it.lot.bounds().centre());
-                        @let facing = POINTS[(bearing(wall.outward).rem_euclid(360.0) / 45.0).round() as usize % 8];
+                        @let facing = compass_point(bearing(wall.outward));
                         tr {
                             th { (label.name.as_deref().or(label.address.as_deref()).map_or("A building".into(), printable)) (format!(" at {:.0}, {:.0}", at.x, at.y)) }
                             td { (hours(it.mean_hours)) }
@@ -116,7 +114,7 @@ pub(super) fn lost_sun(name: &str, loss: &SunLoss) -> Markup {
                             th { (it.name.clone().unwrap_or_else(|| format!("A {}", it.kind))) (format!(" at {:.0}, {:.0}", it.middle.x, it.middle.y)) }
                             td { (hours([before.mean_hours(), after.mean_hours()])) }
                             td { (format!("{:.0}% → {:.0}%", 100.0 * before.sunny_share(), 100.0 * after.sunny_share())) }
-                            td { @if after.meets_the_guideline() { "no" } @else if before.meets_the_guideline() { span.missed { "yes" } } @else { "already" } }
+                            td { @if it.is_harmed() { span.missed { "yes" } } @else { "no" } }
                         }
                     }
                 }

@@ -7,12 +7,13 @@ mod solids;
 use std::io::{self, Write};
 
 use borough_space::{Bounds, work};
+use borough_town::daylight::Buildings;
 use borough_town::ground::Cover;
 use borough_town::land::Land;
 use borough_town::layout::{Building, Lot, Material};
 use borough_town::planning::Town;
 use borough_town::scenario::Area;
-use borough_town::shell::{Heights, Look, Shell};
+use borough_town::shell::{self, Heights, Look, Shell};
 use glam::{DVec2, DVec3, IVec2, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
@@ -32,6 +33,7 @@ const CLAMPED: u32 = 33071;
 
 const WATER: [u8; 3] = [84, 140, 180];
 const LEAVES: (&str, [u8; 3]) = ("leaves", [75, 130, 56]);
+const CONCRETE: (&str, [u8; 3]) = ("concrete", [205, 203, 196]);
 const BARK: (&str, [u8; 3]) = ("log", [107, 78, 50]);
 
 /// A material in a colour, which is sRGB.
@@ -56,6 +58,14 @@ pub fn write(
         let pieces = solids.iter().map(|((material, colour), solid)| ((material.name(), *colour), solid));
         model.add_solids(&format!("building-{}", building.id), pieces, labelled(facts, &lot.label));
     }
+    if town.scenario().has_smooth_walls() {
+        let all = Buildings::among(&layout.lots);
+        let floors = work::map(all.lots.iter().filter(|lot| takes(area, &lot.shape)), threads, |lot| {
+            all.balconies_of(lot, town.land())
+        });
+        let balconies = Solid::of(origin, floors.iter().flatten().flat_map(shell::Solid::triangles));
+        model.add_solids("balconies", [(CONCRETE, &balconies)].into_iter(), json!({}));
+    }
     let [mut crowns, mut trunks] = [(); 2].map(|()| Solid::around(origin));
     for tree in terrain.trees.iter().filter(|tree| area.contains(DVec2::new(tree.foot.x, tree.foot.z))) {
         crowns.add_crown(tree);
@@ -63,6 +73,20 @@ pub fn write(
     }
     model.add_solids("trees", [(LEAVES, &crowns), (BARK, &trunks)].into_iter(), json!({}));
     model.write(origin, town.scenario().attribution(), file)
+}
+
+/// A massing alone, as a model whose origin lies at a point of the world.
+pub fn write_massing(
+    columns: &[shell::Solid],
+    origin: DVec3,
+    credit: Option<String>,
+    file: &mut dyn Write,
+) -> io::Result<()> {
+    let (mut model, flat) = (Model::default(), DVec2::new(origin.x, origin.z));
+    let lowered = |corners: [DVec3; 3]| corners.map(|corner| corner - DVec3::Y * origin.y);
+    let massing = Solid::of(flat, columns.iter().flat_map(shell::Solid::triangles).map(lowered));
+    model.add_solids("envelope", [(CONCRETE, &massing)].into_iter(), json!({}));
+    model.write(flat, credit, file)
 }
 
 fn by_material(building: &Building, land: &Land, origin: DVec2) -> Vec<(Coat, Solid)> {
@@ -110,6 +134,8 @@ struct Model {
     /// The place among those of each name and colour.
     known_materials: FxHashMap<(String, [u8; 3]), usize>,
     meshes: Vec<Value>,
+    /// The place of its view.
+    ground_picture: Option<usize>,
     nodes: Vec<Value>,
 }
 
@@ -120,7 +146,7 @@ fn push(list: &mut Vec<Value>, item: Value) -> usize {
 }
 
 impl Model {
-    /// With a picture of its streets, lawns and waters, which is the first view and the first material.
+    /// With a picture of its streets, lawns and waters.
     fn add_ground(&mut self, terrain: &Terrain, origin: DVec2) -> io::Result<()> {
         // Some readers want sides that are powers of two.
         let (bounds, size) =
@@ -132,7 +158,7 @@ impl Model {
             (Cover::Water, _) => WATER,
             (_, surface) => surface.colour(),
         };
-        self.view(Picture::new(size, colour).png()?, None);
+        self.ground_picture = Some(self.view(Picture::new(size, colour).png()?, None));
         let surface = json!({ "baseColorTexture": { "index": 0 }, "metallicFactor": 0 });
         let material = push(&mut self.materials, json!({ "name": "ground", "pbrMetallicRoughness": surface }));
         let mut ground = Solid::around(origin);
@@ -203,10 +229,12 @@ impl Model {
             "scene": 0,
             "scenes": [{ "nodes": (0..self.nodes.len()).collect::<Value>() }],
             "buffers": [{ "byteLength": self.bytes.len() }],
-            "images": [{ "bufferView": 0, "mimeType": "image/png" }],
-            "samplers": [{ "wrapS": CLAMPED, "wrapT": CLAMPED }],
-            "textures": [{ "source": 0, "sampler": 0 }],
         });
+        if let Some(view) = self.ground_picture {
+            root["images"] = json!([{ "bufferView": view, "mimeType": "image/png" }]);
+            root["samplers"] = json!([{ "wrapS": CLAMPED, "wrapT": CLAMPED }]);
+            root["textures"] = json!([{ "source": 0, "sampler": 0 }]);
+        }
         let lists = [self.nodes, self.meshes, self.materials, self.accessors, self.views];
         for (key, list) in ["nodes", "meshes", "materials", "accessors", "bufferViews"].into_iter().zip(lists) {
             root[key] = list.into();

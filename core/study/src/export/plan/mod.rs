@@ -18,7 +18,7 @@ use glam::DVec2;
 use maud::{Markup, html};
 pub use names::named_streets;
 use themes::Layers;
-pub use themes::Theme;
+pub use themes::{Theme, hex};
 
 use crate::export::isolines::{self, Contours};
 use crate::measure::Study;

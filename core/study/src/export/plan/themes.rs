@@ -6,6 +6,7 @@ use glam::IVec2;
 use maud::{Markup, html};
 
 use super::{Drawing, INK};
+use crate::daylight::{DaylightBand, DaylightLoss};
 use crate::export::picture::{Picture, data_url};
 use crate::measure::{Footfall, JobsChange, Plot, WalkBand};
 use crate::sun::{SunBand, SunLoss, Sunlight};
@@ -78,6 +79,8 @@ pub enum Theme<'a> {
     Sun(&'a Sunlight),
     /// With the sun before and after.
     LostSun(&'a SunLoss, [&'a Sunlight; 2]),
+    /// What is new, and the neighbours that lose daylight.
+    Proposal(Option<&'a DaylightLoss<'a>>),
     Footfall(&'a Footfall),
     /// Cars a day.
     Traffic(&'a Flows),
@@ -96,7 +99,7 @@ pub(super) struct Layers {
     pub(super) legend: Vec<(String, &'static str)>,
 }
 
-fn hex([red, green, blue]: Rgb) -> String {
+pub fn hex([red, green, blue]: Rgb) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
@@ -143,6 +146,7 @@ impl Drawing<'_> {
                 let keys = [(hex(SHADED), "a wall loses sun"), (hex(FALLS_SHORT), "homes fall short")];
                 Layers { under, streets: None, over, legend: legend(LOST_HOURS).chain(keys).collect() }
             }
+            Theme::Proposal(loss) => self.proposal(loss, all(&neutral)),
             Theme::Footfall(footfall) => {
                 let over = self.flows("footfall", WALKERS, |piece| footfall.on(piece));
                 Layers { under: all(FAINT), streets: None, over, legend: legend(WALKERS).collect() }
@@ -215,6 +219,24 @@ impl Drawing<'_> {
     }
 
     /// A building has its use's colour, and its lot a tint of that.
+    fn proposal(&self, loss: Option<&DaylightLoss<'_>>, all: Markup) -> Layers {
+        const NEW: Rgb = [52, 58, 70];
+        let [_, darker, harmed, _] = DaylightBand::OF_LOSS.map(|band| band.colour);
+        let losers = |is_harmed: bool| {
+            let all = loss.into_iter().flat_map(|loss| &loss.buildings);
+            all.filter(move |it| (it.harmed > 0) == is_harmed).map(|it| &*it.lit.lot)
+        };
+        let over = html! {
+            (all)
+            (self.buildings(self.lots().filter(|lot| lot.change.is_some()), Some(NEW)))
+            (self.buildings(losers(false), Some(darker)))
+            (self.buildings(losers(true), Some(harmed)))
+        };
+        let keys = [(hex(darker), "less daylight, but passes"), (hex(harmed), "a window is harmed")];
+        let legend = [(hex(NEW), "new or changed")].into_iter().chain(keys.into_iter().filter(|_| loss.is_some()));
+        Layers { over, legend: legend.collect(), ..self.uses() }
+    }
+
     fn uses(&self) -> Layers {
         let of_use = |purpose: Use| self.lots().filter(move |lot| lot.purpose == purpose);
         let uses: Vec<Use> =

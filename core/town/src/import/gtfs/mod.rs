@@ -86,7 +86,9 @@ fn add(path: &Path, globe: &Globe, town: Bounds, feed: &mut Feed) -> Result<usiz
         let nearest = stops.iter().filter_map(|stop| Some(town.distance_to(stop.at?))).reduce(f64::min);
         if strays > 0 && nearest.is_none_or(|metres| metres <= 0.0) {
             let cause = "name a stop, a trip, a route or a service that it lacks";
-            return Err(InputError::new(format!("none of its trips calls in the town, and {strays} of its rows {cause}")));
+            return Err(InputError::new(format!(
+                "none of its trips calls in the town, and {strays} of its rows {cause}"
+            )));
         }
         let whereabouts =
             nearest.filter(|&it| it > 0.0).map(|it| format!("; its nearest stop is {:.1} km away", it / 1000.0));

@@ -14,7 +14,8 @@ use crate::import::{Crs, Disk, source};
 const FORMAT: &str = "FlatGeobuf file";
 
 pub(super) fn open(disk: &Disk, path: &Path) -> Result<Layer, InputError> {
-    let reader = FgbReader::open(source::open(disk, path)?.contents).map_err(|error| InputError::damaged(FORMAT, error))?;
+    let reader =
+        FgbReader::open(source::open(disk, path)?.contents).map_err(|error| InputError::damaged(FORMAT, error))?;
     let header = reader.header();
     let is_epsg = |crs: &flatgeobuf::Crs<'_>| crs.org().is_none_or(|org| org.eq_ignore_ascii_case("epsg"));
     let code = header.crs().filter(is_epsg).and_then(|crs| u16::try_from(crs.code()).ok()).filter(|&code| code > 0);
@@ -26,7 +27,8 @@ pub(super) fn open(disk: &Disk, path: &Path) -> Result<Layer, InputError> {
     let columns = header.columns().iter().flatten().map(|column| column.name().to_owned()).collect();
     let (name, promised) = (header.name().map_or_else(|| stem_of(path), str::to_owned), header.features_count());
     let rows = move |visit: Visit<'_>| {
-        let (mut features, mut count) = (reader.select_all_seq().map_err(|error| InputError::damaged(FORMAT, error))?, 0);
+        let (mut features, mut count) =
+            (reader.select_all_seq().map_err(|error| InputError::damaged(FORMAT, error))?, 0);
         while let Some(feature) =
             features.next().map_err(|error| InputError::damaged(FORMAT, format!("feature {}: {error}", count + 1)))?
         {

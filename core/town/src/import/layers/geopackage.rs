@@ -23,7 +23,9 @@ const LAYERS: &str = "
 pub(super) fn open(disk: &Disk, path: &Path) -> Result<Vec<Layer>, InputError> {
     let database = Rc::new(connect(disk, path)?);
     let tables = "SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name IN ('gpkg_geometry_columns', 'gpkg_spatial_ref_sys')";
-    if database.query_row(tables, [], |row| row.get::<_, i64>(0)).map_err(|error| InputError::damaged(FORMAT, error))? < 2 {
+    if database.query_row(tables, [], |row| row.get::<_, i64>(0)).map_err(|error| InputError::damaged(FORMAT, error))?
+        < 2
+    {
         return Err(InputError::new("this database is no GeoPackage with vector layers"));
     }
     let layer = |row: &rusqlite::Row<'_>| {

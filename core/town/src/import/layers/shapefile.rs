@@ -42,7 +42,8 @@ pub(super) fn open(disk: &Disk, path: &Path) -> Result<Layer, InputError> {
     }
 
     let table_path = needed("dbf", "its columns")?;
-    let in_the_table = move |error: dbase::Error, path: &Path| InputError::damaged("table", error).within(path.display());
+    let in_the_table =
+        move |error: dbase::Error, path: &Path| InputError::damaged("table", error).within(path.display());
     let table = BufReader::new(disk.open(&table_path)?.0);
     let mut table = match disk.beside(path, "cpg") {
         None => dbase::File::open(table),
@@ -71,7 +72,8 @@ pub(super) fn open(disk: &Disk, path: &Path) -> Result<Layer, InputError> {
         let out_of_step = || InputError::new(format!("its .dbf has {count} rows, which is not one for each shape"));
         for index in 0..count {
             let shape = shapes.next().ok_or_else(out_of_step)?;
-            let shape = shape.map_err(|error| InputError::damaged("Shapefile", format!("shape {}: {error}", index + 1)))?;
+            let shape =
+                shape.map_err(|error| InputError::damaged("Shapefile", format!("shape {}: {error}", index + 1)))?;
             let mut record = table.record(index).ok_or_else(out_of_step)?;
             if !record.is_deleted().map_err(|error| in_the_table(error, &table_path))? {
                 // A value that cannot be read is a missing one, as it is in a GIS.

@@ -3,23 +3,20 @@
 
 use std::ops::Range;
 
-use borough_space::{Purpose, Rng};
-use borough_town::layout::{Style, Use};
-use borough_town::shell::{Patch, Wall};
+use borough_town::layout::Style;
+use borough_town::shell::{Balcony, Patch, Wall};
 
 use super::Detail;
 use super::elevation::{Elevation, SQUARE};
 use crate::blocks::Block;
 use crate::mesh::fine::signs::{awning_of, board_of, lettering_for, names_on};
 
-/// The floors that have sills and balconies. Higher up, nobody would see them.
-const DRESSED_FLOORS: f64 = 8.0;
 /// The heights of a shop's board above the y of the floor over it, in metres.
 const BOARD: Range<f64> = -0.05..0.65;
 
 pub(super) fn dress(elevation: &mut Elevation<'_>) {
     let (wall, look, building) = (elevation.wall, elevation.look, elevation.house.building());
-    let (first_floor, rng) = (elevation.level() + look.storey, Rng::new(building.id, Purpose::Fittings));
+    let first_floor = elevation.level() + look.storey;
     if !wall.shop_windows.is_empty() {
         shop_front(elevation);
     }
@@ -33,18 +30,13 @@ pub(super) fn dress(elevation: &mut Elevation<'_>) {
             .into_iter()
             .for_each(|along| elevation.bar(Patch::new(along, y - 0.1..y + 0.1), 0.08, mitres, look.trim.into()));
     }
-    let has_flats = matches!(elevation.house.lot.purpose, Use::Home | Use::Mixed) && building.floors > 2;
-    let has_balconies = has_flats && rng.with(1).happens(0.5);
-    let lowest_balcony = first_floor + if look.has_shop_front { look.storey } else { 0.0 };
-    let dressed = Patch::new(elevation.share.along.clone(), f64::MIN..elevation.level() + DRESSED_FLOORS * look.storey);
+    let (has_balconies, level) = (Balcony::are_on(&elevation.house.lot), elevation.level());
+    let dressed = Patch::new(elevation.share.along.clone(), f64::MIN..level + Balcony::FLOORS * look.storey);
     for glazing in wall.glazing.iter().filter(|it| it.pitch[0] - it.size[0] > 0.3) {
         for window in glazing.windows().filter(|it| it.grown(1.0, 0.0).within(&dressed).is_some()) {
-            // They stand one above the other, in every third bay from the middle of the wall.
-            let bay = ((window.middle()[0] - wall.foot.length() / 2.0).abs() / glazing.pitch[0] + 0.25) as u32;
-            if has_balconies && bay % 3 == 1 && window.ys.start > lowest_balcony && wall.foot.length() > 7.0 {
-                balcony(elevation, &window);
-            } else {
-                sill(elevation, &window);
+            match Balcony::before(&window, glazing, wall, look, level).filter(|_| has_balconies) {
+                Some(Balcony { floor }) => balcony(elevation, floor),
+                None => sill(elevation, &window),
             }
         }
     }
@@ -63,14 +55,12 @@ fn sill(elevation: &mut Elevation<'_>, window: &Patch) {
     }
 }
 
-fn balcony(elevation: &mut Elevation<'_>, window: &Patch) {
+fn balcony(elevation: &mut Elevation<'_>, slab: Patch) {
     /// In metres.
-    const DEPTH: f64 = 0.8;
+    const DEPTH: f64 = Balcony::DEPTH;
     const BALUSTERS: f64 = 0.35;
-    let (level, storey) = (elevation.level(), elevation.look.storey);
-    let (along, floor) =
-        (window.grown(0.4, 0.0).along, level + ((window.ys.start - level) / storey).floor() * storey + 0.6);
-    elevation.bar(Patch::new(along.clone(), floor - 0.16..floor), DEPTH, SQUARE, elevation.look.trim.into());
+    let (along, floor) = (slab.along.clone(), slab.ys.end);
+    elevation.bar(slab, DEPTH, SQUARE, elevation.look.trim.into());
     for rail in [floor + 0.12..floor + 0.16, floor + 0.93..floor + 1.0] {
         elevation.strip(along.clone(), [(DEPTH, rail.start), (DEPTH, rail.end)], SQUARE, Block::STEEL);
         [along.start, along.end]

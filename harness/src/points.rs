@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use borough_core::cli::read_text;
-use borough_core::study::measure::Travel;
 use borough_core::town::import::Globe;
 use borough_core::{InputError, Scenario, WORLD_REACH};
 use csv::{ReaderBuilder, StringRecord};
@@ -16,15 +15,21 @@ const IN_THE_WORLD: [&[&str]; 2] = [&["x"], &["z"]];
 /// Far more than the most points need.
 const MOST_BYTES: u64 = 64 << 20;
 
-pub(super) struct Point {
-    pub(super) id: String,
-    pub(super) at: DVec2,
+pub struct Point<const N: usize> {
+    pub id: String,
+    pub at: DVec2,
+    /// One for each [`Column`] that was asked for.
+    pub numbers: [f64; N],
 }
+
+/// A further column of numbers that each point must have: its name, and the most that a number may be either way.
+pub type Column = (&'static str, f64);
 
 struct Header {
     id: Option<usize>,
     coordinates: [usize; 2],
     is_on_earth: bool,
+    names: StringRecord,
 }
 
 impl Header {
@@ -34,21 +39,33 @@ impl Header {
         let pair = |[first, second]: [&[&str]; 2]| Some([column(first)?, column(second)?]);
         Some(Self {
             id: column(IDS),
+            names: row.clone(),
             coordinates: pair(ON_EARTH).or(pair(IN_THE_WORLD))?,
             is_on_earth: pair(ON_EARTH).is_some(),
         })
     }
 }
 
-pub(super) fn read(path: &Path, scenario: &Scenario) -> Result<Vec<Point>, InputError> {
+/// It may have up to `most` points.
+pub fn read<const N: usize>(
+    path: &Path,
+    scenario: &Scenario,
+    further: [Column; N],
+    most: usize,
+) -> Result<Vec<Point<N>>, InputError> {
     if path.metadata().is_ok_and(|file| file.len() > MOST_BYTES) {
         return Err(InputError::new("a table of points may hold at most 64 MB").within(path.display()));
     }
     let text = read_text(path)?;
-    parse(&text, scenario).map_err(|error| error.within(path.display()))
+    parse(&text, scenario, further, most).map_err(|error| error.within(path.display()))
 }
 
-fn parse(text: &str, scenario: &Scenario) -> Result<Vec<Point>, InputError> {
+fn parse<const N: usize>(
+    text: &str,
+    scenario: &Scenario,
+    further: [Column; N],
+    most: usize,
+) -> Result<Vec<Point<N>>, InputError> {
     let rows = |separator: u8| {
         let mut reader = ReaderBuilder::new();
         reader
@@ -72,21 +89,28 @@ fn parse(text: &str, scenario: &Scenario) -> Result<Vec<Point>, InputError> {
     let no_place =
         || InputError::new("this world has no place on Earth; give --basemap, or use the columns `x` and `z`");
     let globe = header.is_on_earth.then(|| Globe::around(scenario.origin().ok_or_else(no_place)?)).transpose()?;
+    let mut places = [0; N];
+    for (place, (name, _)) in places.iter_mut().zip(further) {
+        let found = header.names.iter().position(|cell| cell.eq_ignore_ascii_case(name));
+        *place = found.ok_or_else(|| InputError::new(format!("it has no column `{name}`")))?;
+    }
     let mut points = Vec::new();
     for row in rows(separator).skip(place + 1).filter(|row| row.iter().any(|cell| !cell.is_empty())) {
         let line = row.position().map(|position| position.line() as usize);
-        if points.len() == Travel::MOST_POINTS {
-            return Err(InputError::new("there may be at most 10,000 points").on_line(line));
+        if points.len() == most {
+            return Err(InputError::new(format!("there may be at most {},000 points", most / 1000)).on_line(line));
         }
         let id = header
             .id
             .and_then(|column| row.get(column))
             .filter(|id| !id.is_empty())
             .map_or((points.len() + 1).to_string(), str::to_owned);
-        points.push(Point {
-            id,
-            at: position(&row, &header, globe.as_ref()).map_err(|cause| InputError::new(cause).on_line(line))?,
-        });
+        let refused = |cause: String| InputError::new(cause).on_line(line);
+        let (at, mut numbers) = (position(&row, &header, globe.as_ref()).map_err(refused)?, [0.0; N]);
+        for ((number, place), column) in numbers.iter_mut().zip(places).zip(further) {
+            *number = number_in(&row, place, column).map_err(refused)?;
+        }
+        points.push(Point { id, at, numbers });
     }
     if points.is_empty() { Err(InputError::new("it has no point under its header")) } else { Ok(points) }
 }
@@ -94,20 +118,15 @@ fn parse(text: &str, scenario: &Scenario) -> Result<Vec<Point>, InputError> {
 fn position(row: &StringRecord, header: &Header, globe: Option<&Globe>) -> Result<DVec2, String> {
     let (names, limits) =
         if header.is_on_earth { (["lon", "lat"], [180.0, 90.0]) } else { (["x", "z"], [WORLD_REACH.into(); 2]) };
-    let number = |axis: usize| {
-        let cell = row.get(header.coordinates[axis]).unwrap_or_default();
-        let number =
-            cell.replace(',', ".").replace('−', "-").parse().ok().filter(|number: &f64| number.abs() <= limits[axis]);
-        number.ok_or_else(|| {
-            format!(
-                "`{}` is `{cell:.40}`, and must be a number from -{most} to {most}",
-                names[axis],
-                most = limits[axis]
-            )
-        })
-    };
+    let number = |axis: usize| number_in(row, header.coordinates[axis], (names[axis], limits[axis]));
     let point = DVec2::new(number(0)?, number(1)?);
     globe
         .map_or(Some(point), |globe| globe.point(point))
         .ok_or_else(|| "this point lies on the far side of the Earth".into())
+}
+
+fn number_in(row: &StringRecord, place: usize, (name, most): Column) -> Result<f64, String> {
+    let cell = row.get(place).unwrap_or_default();
+    let number = cell.replace(',', ".").replace('−', "-").parse().ok().filter(|number: &f64| number.abs() <= most);
+    number.ok_or_else(|| format!("`{name}` is `{cell:.40}`, and must be a number from -{most} to {most}"))
 }

@@ -76,3 +76,9 @@ impl Where {
 pub fn width_of(area: &Area) -> f64 {
     area.bounds().size().max_element()
 }
+
+/// Its place in the scenario's list.
+pub fn district_named(scenario: &Scenario, name: &str) -> Result<usize, InputError> {
+    let area = scenario.district(name).map_err(|error| error.within("--district"))?;
+    Ok(scenario.districts().position(|(_, own)| std::ptr::eq(own, area)).expect("it was chosen from them"))
+}

@@ -5,6 +5,7 @@ mod audit;
 mod budget;
 mod daylight;
 mod export;
+mod freeze;
 mod fuzz;
 mod generate;
 mod import;
@@ -26,7 +27,7 @@ use std::process::ExitCode;
 use borough_core::cli::{Failure, WorldFlags, exit_code};
 use clap::{Parser, Subcommand};
 use report::Report;
-use study::{compare, measure, sweep};
+use study::{compare, measure, search, sweep};
 
 /// An import makes millions of small lists, which the system's allocator takes a tenth of its time over.
 #[global_allocator]
@@ -44,6 +45,8 @@ Examples:
   borough-harness travel --basemap town.basemap --points homes.csv --json
   borough-harness compare grid suburb --seeds 10 --out study.html
   borough-harness sweep --vary streets.spacing_m=60,80,120 --seeds 5 --out spacing.csv
+  borough-harness search --scenario site.toml --district Site --keep \"harmed_windows<=0\" --out designs
+  borough-harness freeze --scenario site.toml --district Site --out frozen.toml
   borough-harness publish today.toml option.toml --out site
   borough-harness export --scenario grid --out city.geojson
   borough-harness scenario --scenario suburb > my-city.toml";
@@ -91,6 +94,10 @@ enum Command {
     Compare(compare::Options),
     /// Measures every combination of some values, into a CSV file or a page
     Sweep(sweep::Options),
+    /// Tries many designs of a rebuilt district, and keeps those that no other beats
+    Search(search::Options),
+    /// Turns a rebuilt district into plain streets, buildings and places, which can then be changed one by one
+    Freeze(freeze::Options),
     /// Makes a static site of scenarios: a tour, a switch between them, their figures, and freedom to walk
     Publish(publish::Options),
     /// Writes an area as .geojson, .gpkg, .graphml, .svg, .glb, .city.json, .dxf, .schem or .npy [default radius: 600; 128 for .schem, 64 for .npy]
@@ -122,6 +129,8 @@ fn run(command: &Command, flags: &WorldFlags, report: &mut Report<'_>) -> Result
         Command::Traffic(options) => traffic::run(options, flags, report),
         Command::Compare(options) => compare::run(options, flags, report),
         Command::Sweep(options) => sweep::run(options, flags, report),
+        Command::Search(options) => search::run(options, flags, report),
+        Command::Freeze(options) => freeze::run(options, flags, report),
         Command::Publish(options) => publish::run(options, flags, report),
         Command::Export(options) => export::run(options, flags, report),
         Command::Scenario if report.is_json => Ok(writeln!(report.out, "{}", flags.scenario()?.to_json())?),

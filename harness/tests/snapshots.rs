@@ -155,7 +155,10 @@ fn the_parameter_reference_is_made_from_the_table() {
 #[test]
 fn the_figure_reference_is_made_from_the_table() {
     let row = |it: &Figure| format!("| `{}` | {} | {} |\n", it.key, it.unit, it.definition);
-    assert_reference("docs/figures.md", &Figure::all().iter().chain(Figure::of_the_sun()).map(row).collect::<String>());
+    assert_reference(
+        "docs/figures.md",
+        &Figure::all().iter().chain(Figure::of_the_sun()).chain(Figure::of_daylight()).map(row).collect::<String>(),
+    );
 }
 
 /// The page ends with these rows.

@@ -36,6 +36,7 @@ pub enum Purpose {
     Roofs = 26,
     Paints = 27,
     Foliage = 28,
+    Search = 29,
 }
 
 /// A position in a tree of hashes. [`Rng::at`] and [`Rng::with`] branch; the other methods draw and move on.

@@ -21,6 +21,10 @@ pub mod measure;
 
 pub mod headlines;
 
+pub mod small_plan;
+
+pub mod search;
+
 #[cfg(feature = "export")]
 pub mod export;
 

@@ -48,9 +48,12 @@ impl StudyArea {
     }
 
     pub fn study(&self, scenario: Scenario) -> Study {
-        let mut town = Town::new(scenario);
-        let mut study = Study::of(&mut town, &self.area).with_transit(&mut town, self.compares_transit);
-        study.sun = self.sun.map(|day| Sunlight::of(&mut town, &self.area, day, 1).summary());
+        self.study_in(&mut Town::new(scenario))
+    }
+
+    pub(crate) fn study_in(&self, town: &mut Town) -> Study {
+        let mut study = Study::of(town, &self.area).with_transit(town, self.compares_transit);
+        study.sun = self.sun.map(|day| Sunlight::of(town, &self.area, day, 1).summary());
         let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);
         for warning in study.warnings.iter().filter(|&warning| told.insert(warning.clone())) {
             match study.scenario.basemap() {

@@ -73,7 +73,10 @@ impl Game {
             }),
             WindowEvent::CursorMoved { position, .. } => self.move_to(Vec2::new(position.x as f32, position.y as f32)),
             WindowEvent::CursorLeft { .. } if self.mouse.drag.is_none() => self.mouse.cursor = None,
-            WindowEvent::ModifiersChanged(modifiers) => self.mouse.modifiers = modifiers.state(),
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.mouse.modifiers = modifiers.state();
+                self.session.sketch.is_adding = modifiers.state().shift_key();
+            }
             // A hidden tab may be closed without another word. A failure shows when it is back.
             WindowEvent::Occluded(true) if cfg!(target_family = "wasm") => drop(self.session.save()),
             WindowEvent::Focused(false) => {

@@ -10,6 +10,7 @@ mod daylight_map;
 mod envelope_view;
 mod events;
 mod figures;
+mod gallery;
 mod governor;
 mod keys;
 mod launch;
@@ -309,7 +310,7 @@ impl Game {
         let is_shown = self.session.panel == Some(Panel::Planner) || self.session.is_drawing();
         let selected = self.session.selected_district().map(|district| district.area.clone());
         self.session.figures.envelope_of.take_if(|area| Some(&*area) != selected.as_ref());
-        let Session { figures, planner, play, moment, is_a_visit, transit, .. } = &mut self.session;
+        let Session { figures, planner, play, moment, is_a_visit, transit, gallery, .. } = &mut self.session;
         if is_shown || overlay != figures::Overlay::None || !*is_a_visit && figures.owes_warnings(planner.current()) {
             let was_measuring = figures.is_measuring();
             figures.advance(planner.current(), play.world.planned(), viewer, self.has_workers, &self.clock, allowance);
@@ -320,6 +321,7 @@ impl Game {
         }
         let pacing = daylight_map::Pacing { has_workers: self.has_workers, clock: &self.clock, allowance };
         figures.advance_daylight(play.world.planned(), planner.today(), viewer, pacing);
+        gallery.iter_mut().for_each(|gallery| gallery.advance(pacing));
         if let figures::Overlay::Reach(mode) = overlay {
             let question = reach_map::Question {
                 mode,

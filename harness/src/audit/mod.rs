@@ -11,6 +11,7 @@ mod walker;
 mod ways;
 
 use borough_core::cli::{Failure, WorldFlags, warn};
+use borough_core::town::city::Breach;
 use borough_core::town::layout::Structure;
 use borough_core::town::shell::{Heights, Shell};
 use borough_core::voxels::build::rooms;
@@ -23,6 +24,7 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use patch::Patch;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
+use serde_json::json;
 use walker::Walker;
 
 use crate::progress::Progress;
@@ -69,9 +71,14 @@ struct Fault {
 
 pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let (setup, centre, radius) = (flags.setup()?, flags.centre(), flags.area_radius(400.0));
-    setup.atlas().warnings(&Area::Disc { centre, radius }).iter().for_each(|warning| warn(warning));
+    let (mut atlas, area) = (setup.atlas(), Area::Disc { centre, radius });
+    atlas.warnings(&area).iter().for_each(|warning| warn(warning));
     let findings = audit(setup.clone(), centre, radius);
-    report.print(&serde_json::json!(findings))?;
+    let mut result = json!(findings);
+    // A design may have its reasons, so these fail nothing.
+    let listed = |it: &Breach| json!({ "rule": it.rule.name(), "at": it.at.round(), "why": it.words });
+    result["rules_broken"] = atlas.breaches(&area).iter().map(listed).collect();
+    report.print(&result)?;
     let Some(Fault { kind, position }) = findings.faults.first() else { return Ok(()) };
     let mut message = format!("{} faults; the first is {kind} at {position}", findings.faults.len());
     if let Some((usual, keys)) = with_the_usual_player(setup)? {

@@ -19,7 +19,7 @@ use crate::report::Report;
 /// The most metres across an area whose blocks are written.
 const WIDEST_IN_BLOCKS: f64 = 1024.0;
 /// The EPSG code of longitudes and latitudes.
-const WGS84: u16 = 4326;
+pub const WGS84: u16 = 4326;
 /// The formats that lie in a grid.
 const IN_A_GRID: [&str; 3] = ["gpkg", "city.json", "dxf"];
 

@@ -1,8 +1,10 @@
-//! The planner's commands: one scenario, a few side by side, or many combinations.
+//! The planner's commands: one scenario, a few side by side, many combinations, or the best of many.
 
 pub mod compare;
 pub mod measure;
+pub mod search;
 pub mod sweep;
+mod table;
 mod views;
 
 use borough_core::cli::{WorldFlags, warn};

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use borough_space::Bounds;
 use borough_space::document::printable;
 use borough_town::planning::Town;
-use borough_town::scenario::Area;
+use borough_town::scenario::{Area, District};
 
 use super::{Comparison, LightStudies};
 use crate::daylight::DaylightLoss;
@@ -83,6 +83,12 @@ pub(super) fn cases<'a>(
 }
 
 impl Case<'_> {
+    /// Those that reach into its area.
+    pub(super) fn rebuilt_districts(&self) -> impl Iterator<Item = &District> {
+        let districts = self.study.scenario.district_list().iter();
+        districts.filter(|it| it.is_rebuilt && it.area.bounds().touches(self.study.area.bounds()))
+    }
+
     /// Beside the first scenario: the named street of the area that gains most cars in a day, and the one that loses most.
     pub(super) fn shifted_traffic(&self, first: &Self) -> [Option<(String, f64)>; 2] {
         /// In metres, and in cars a day.

@@ -152,6 +152,7 @@ impl Export<'_, '_> {
         } else if building.style == Style::Cottage {
             properties["flats"] = 1.into();
         }
+        building.housing().into_iter().for_each(|it| properties["home_type"] = it.kind.name().into());
         properties["style"] = building.style.name().into();
         properties["door"] = json!(building.entrance().map(|_| building.door.to_array()));
         // Some readers drop a list.

@@ -6,13 +6,13 @@ use std::io::{self, Write};
 use borough_space::Bounds;
 use borough_town::import::Crs;
 use borough_town::planning::Town;
-use borough_town::scenario::Area;
+use borough_town::scenario::{Area, Scenario};
 use rusqlite::types::Value as Stored;
 use rusqlite::{Connection, MAIN_DB, params, params_from_iter};
 use serde_json::Value;
 
 use super::geometry::{Collection, Feature, Geometry, Position};
-use super::{Grid, features};
+use super::{Grid, drawing, features};
 
 /// The tables that every GeoPackage has, as version 1.3 of the standard lays them down.
 const SCHEMA: &str = "
@@ -36,17 +36,32 @@ const LAST_CHANGE: &str = "2000-01-01T00:00:00.000Z";
 const WGS84: u16 = 4326;
 
 pub fn write(town: &mut Town, area: &Area, grid: &Grid, threads: usize, file: &mut dyn Write) -> io::Result<()> {
+    let credit = town.scenario().attribution();
+    write_features(|collection| features::write(town, area, threads, collection), grid, credit, file)
+}
+
+/// What is drawn on a scenario, as its `drawing` takes it again.
+pub fn write_drawing(scenario: &Scenario, grid: &Grid, file: &mut dyn Write) -> io::Result<()> {
+    write_features(|collection| drawing::write(scenario, collection), grid, scenario.attribution(), file)
+}
+
+fn write_features(
+    collect: impl FnOnce(Collection<'_>) -> io::Result<()>,
+    grid: &Grid,
+    credit: Option<String>,
+    file: &mut dyn Write,
+) -> io::Result<()> {
     let mut layers = BTreeMap::<String, Vec<Feature>>::new();
     let mut take = |feature: Feature| {
         layers.entry(feature.properties["kind"].as_str().unwrap_or_default().to_owned()).or_default().push(feature);
         Ok(())
     };
-    features::write(town, area, threads, Collection { place: &|point| grid.place(point).into(), take: &mut take })?;
+    collect(Collection { place: &|point| grid.place(point).into(), take: &mut take })?;
     if layers.is_empty() {
         // GDAL opens no file without a layer.
         layers.insert("building".into(), Vec::new());
     }
-    let credit = town.scenario().attribution().unwrap_or_default();
+    let credit = credit.unwrap_or_default();
     let fill = || {
         let mut database = Connection::open_in_memory()?;
         database.execute_batch(SCHEMA)?;
@@ -68,11 +83,13 @@ pub fn write(town: &mut Town, area: &Area, grid: &Grid, threads: usize, file: &m
 
 /// Kinds and the names of properties are Borough's own words. All that a user or a map has typed goes in as a value.
 fn add_layer(database: &Connection, kind: &str, features: &[Feature], code: u16, credit: &str) -> rusqlite::Result<()> {
-    let shape = match features.first().map(|feature| &feature.geometry) {
-        Some(Geometry::Point(_)) => "POINT",
-        Some(Geometry::Line(_)) => "LINESTRING",
-        _ => "MULTIPOLYGON",
+    let name_of = |feature: &Feature| match feature.geometry {
+        Geometry::Point(_) => "POINT",
+        Geometry::Line(_) => "LINESTRING",
+        Geometry::Polygons(_) => "MULTIPOLYGON",
     };
+    let shape =
+        features.iter().map(name_of).reduce(|a, b| if a == b { a } else { "GEOMETRY" }).unwrap_or("MULTIPOLYGON");
     let columns = columns_of(features);
     let declared: String =
         columns.iter().map(|(name, kind)| format!(", \"{name}\" {}", kind.unwrap_or("TEXT"))).collect();

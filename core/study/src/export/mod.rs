@@ -3,6 +3,7 @@
 pub mod cad;
 pub mod cityjson;
 pub mod daylight;
+pub mod drawing;
 mod features;
 pub mod geojson;
 mod geometry;

@@ -7,7 +7,8 @@ use borough_town::layout::{Building, Lot, Use};
 use borough_town::scenario::Transit;
 
 use super::land_budget::LandUse;
-use super::{Link, Plot, Study};
+use super::study::OUTREACH;
+use super::{DaylightFigures, Link, Plot, Study};
 use crate::sun::SunSummary;
 
 /// Something that is measured.
@@ -64,6 +65,22 @@ impl Figure {
     pub fn of_the_sun() -> &'static [Self] {
         static ALL: LazyLock<Vec<Figure>> = LazyLock::new(sun);
         &ALL
+    }
+
+    /// The figures that a study has only with its [`Study::daylight`].
+    pub fn of_daylight() -> &'static [Self] {
+        static ALL: LazyLock<Vec<Figure>> = LazyLock::new(daylight);
+        &ALL
+    }
+
+    /// The minutes beyond which no walk can change it.
+    pub(crate) fn longest_walk(&self) -> f64 {
+        let limit = [5.0, 10.0].into_iter().find(|minutes| self.key.contains(&format!("_{minutes}min")));
+        if self.group == WALKING { limit.unwrap_or(OUTREACH) } else { 0.0 }
+    }
+
+    pub(crate) fn needs_a_timetable(&self) -> bool {
+        self.group == TRANSIT
     }
 
     /// The figure of this key.
@@ -132,6 +149,7 @@ impl Group {
 const EDGE: &str = "edge_residents_share";
 const WALKING: &str = "Walking";
 const SUN: &str = "Sun";
+const TRANSIT: &str = "Public transport";
 const SHARE: (&str, usize) = ("share", 1);
 
 fn streets() -> Vec<Figure> {
@@ -395,7 +413,7 @@ fn walking() -> Vec<Figure> {
 }
 
 fn public_transport() -> Vec<Figure> {
-    let mut group = Group("Public transport", Vec::new());
+    let mut group = Group(TRANSIT, Vec::new());
     let stop = "Residents who can walk within 5 minutes to a stop that is served on the day ÷ residents; only with a timetable";
     group.add(["stop_5min_share", "Within 5 min of a stop"], SHARE, stop, |study| {
         let Some(access) = &study.transit else { return f64::NAN };
@@ -420,6 +438,25 @@ fn sun() -> Vec<Figure> {
     group.add(["facade_90min_share", "Walls with 90 min of sun"], SHARE, facades, read(|it| it.facade_share));
     let homes = "Dwellings on a floor whose best wall has 90 minutes or more ÷ dwellings";
     group.add(["homes_90min_share", "Homes with 90 min of sun"], SHARE, homes, read(|it| it.homes_share));
+    group.1
+}
+
+fn daylight() -> Vec<Figure> {
+    let mut group = Group("Daylight", Vec::new());
+    let read = |of: fn(DaylightFigures) -> f64| move |study: &Study| study.daylight.map_or(f64::NAN, of);
+    let harmed = "Windows of the buildings that stay, in and around the district, that fail BRE 209's test of daylight";
+    group.add(["harmed_windows", "Neighbours' windows harmed"], ("", 0), harmed, read(|it| it.harmed as f64));
+    let worst = "The least share of its vertical sky component that any of those buildings' windows keeps";
+    group.add(
+        ["worst_daylight_ratio", "Daylight that the worst window keeps"],
+        SHARE,
+        worst,
+        read(|it| it.worst_ratio),
+    );
+    let mean = "The mean vertical sky component of the new buildings' windows";
+    group.add(["vsc_mean", "Daylight at new windows"], ("%", 1), mean, read(|it| it.new.vsc_mean));
+    let bright = "Those with 27% or more ÷ the new buildings' windows";
+    group.add(["vsc_27_share", "New windows with good daylight"], SHARE, bright, read(|it| it.new.vsc_27_share));
     group.1
 }
 

@@ -11,12 +11,15 @@ use super::land_budget::LandBudget;
 use super::routes::{Paths, Routes};
 use super::walking::{Entrance, Extras, Walks};
 use super::{Network, Plot, TransitAccess, parking};
+use crate::daylight::{Daylight, DaylightSummary};
 use crate::mapped_area::MappedArea;
 use crate::sun::SunSummary;
 use crate::transit::Timetable;
 
 /// Destinations count up to this many minutes' walk outside the area.
 pub(super) const OUTREACH: f64 = 15.0;
+/// The minutes by which the ways are read beyond a shorter walk, for doors that lie outside the area.
+const DOUBT: f64 = 1.0;
 
 /// The streets, the lots and the walks of an area. Each [`Figure`](super::Figure) is read from it.
 pub struct Study {
@@ -34,6 +37,8 @@ pub struct Study {
     pub warnings: Vec<String>,
     /// What the figures of the sun are read from, once that has been measured.
     pub sun: Option<SunSummary>,
+    /// The same for daylight.
+    pub daylight: Option<DaylightFigures>,
     /// The same for public transport, where there is a timetable.
     pub transit: Option<TransitAccess>,
     pub(super) land: LandBudget,
@@ -41,6 +46,26 @@ pub struct Study {
     pub(super) park_area: f64,
     pub(super) walks: Walks,
     pub(super) paths: Paths,
+}
+
+/// What a proposal does to its neighbours' windows, and what its own get.
+#[derive(Clone, Copy)]
+pub struct DaylightFigures {
+    pub(super) harmed: usize,
+    pub(super) worst_ratio: f64,
+    pub(super) new: DaylightSummary,
+}
+
+impl DaylightFigures {
+    pub(crate) fn of(proposal: &Daylight) -> Self {
+        let changes = || proposal.buildings.iter().flat_map(|it| it.changes());
+        let new = proposal.buildings.iter().filter(|it| it.lot.is_new()).flat_map(|it| &it.lights);
+        Self {
+            harmed: changes().filter(|change| change.is_harmed()).count(),
+            worst_ratio: changes().map(|change| change.ratio()).fold(1.0, f64::min),
+            new: DaylightSummary::of(new.map(|light| light.vsc())),
+        }
+    }
 }
 
 impl Study {
@@ -70,6 +95,11 @@ impl Study {
     }
 
     pub(super) async fn budgeted(town: &mut Town, area: Area, budget: &Budget) -> Self {
+        Self::reaching(town, area, OUTREACH, budget).await
+    }
+
+    /// Only its walks of up to `longest_walk` minutes can be trusted.
+    pub(crate) async fn reaching(town: &mut Town, area: Area, longest_walk: f64, budget: &Budget) -> Self {
         let (generator, scenario) = (town.generator().clone(), town.scenario().clone());
         let p = generator.parameters();
         let mapped = MappedArea::of(&scenario, &area);
@@ -84,7 +114,7 @@ impl Study {
         let (parking_spaces, park_area) =
             (parking::spaces(&near, &mapped, p), park_area(&plots, &scenario, budget).await);
         near.free(budget).await;
-        let reach = if plots.is_empty() { 0.0 } else { OUTREACH * p.walking_pace };
+        let reach = if plots.is_empty() { 0.0 } else { (longest_walk + DOUBT).min(OUTREACH) * p.walking_pace };
         let is_in_reach = |site: DVec2| area.distance_to(site) < reach + 1.1 * generator.cells.frame.size;
         let around = town.layout_of(area.bounds().grown(reach), is_in_reach, budget).await;
         let walks = Walks::through(&around, &generator.land, p.walking_pace, Extras::default(), budget).await;
@@ -105,6 +135,7 @@ impl Study {
             network,
             plots,
             sun: None,
+            daylight: None,
             transit: None,
             land,
             parking_spaces,

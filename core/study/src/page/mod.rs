@@ -1,5 +1,6 @@
 //! What every page has. It needs no other file, and `maud` escapes all text that goes in.
 
+pub mod options;
 pub mod viewpoints;
 
 use borough_town::basemap::Source;
@@ -51,12 +52,12 @@ pub(crate) fn count(number: f64) -> String {
 }
 
 /// As in "1 home" and "1,200 homes".
-pub(crate) fn counted(number: f64, thing: &str) -> String {
+pub fn counted(number: f64, thing: &str) -> String {
     format!("{} {thing}{}", count(number), if number.round() == 1.0 { "" } else { "s" })
 }
 
 /// As in "a, b and c".
-pub(crate) fn listed(items: &[String], last_word: &str) -> String {
+pub fn listed(items: &[String], last_word: &str) -> String {
     match items {
         [others @ .., last] if !others.is_empty() => format!("{} {last_word} {last}", others.join(", ")),
         _ => items.concat(),

@@ -101,7 +101,7 @@ impl Sunlight {
         Task::start(has_workers, async move |budget: &Budget| Self::budgeted(&mut town, &area, day, 1, budget).await)
     }
 
-    async fn budgeted(town: &mut Town, area: &Area, day: SunDay, threads: usize, budget: &Budget) -> Self {
+    pub(crate) async fn budgeted(town: &mut Town, area: &Area, day: SunDay, threads: usize, budget: &Budget) -> Self {
         let (first, size): (IVec2, IVec2) = area.columns();
         let (own, suns) = (Window { first, size }, day.suns(town.scenario()));
         let around = surroundings(own, &suns);

@@ -1,12 +1,9 @@
 //! The figures of every combination of some values, with each of some seeds.
 
-mod choice;
-mod page;
 mod trade_offs;
 
 use borough_space::document::InputError;
 use borough_town::scenario::Scenario;
-pub use choice::Aim;
 
 use crate::export::spreadsheet::as_text;
 use crate::series::{StudyArea, reseeded};

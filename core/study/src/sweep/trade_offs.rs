@@ -2,18 +2,15 @@
 
 use std::io;
 
-use borough_space::{Bounds, Region, work};
-use borough_town::layout::Use;
+use borough_space::work;
+use borough_town::planning::Town;
 use borough_town::scenario::Scenario;
-use glam::IVec2;
 
-use super::choice::{Aim, Choice};
-use super::{Sweep, page};
-use crate::export::picture::{Picture, data_url};
-use crate::measure::Study;
-
-/// Pixels along the side of a small plan.
-const PLAN: i32 = 280;
+use super::Sweep;
+use crate::page::counted;
+use crate::page::options::{Card, Choice, OptionsPage};
+use crate::search::Aim;
+use crate::small_plan::SmallPlan;
 
 impl Sweep {
     /// Measures every row, and calls `progress` after each. `opening` gives the command that opens a scenario with its settings.
@@ -23,11 +20,13 @@ impl Sweep {
         progress: impl Fn() + Sync,
         opening: impl Fn(&Scenario, &[String]) -> String,
     ) -> io::Result<Vec<Choice>> {
+        let area = &self.site.area;
         let runs = work::try_map(0..self.rows(), threads, |row| -> io::Result<_> {
-            let study = self.site.study(self.scenario_of_row(row).map_err(io::Error::other)?);
-            let plan = if row % self.seeds == 0 { small_plan(&study).png()? } else { Vec::new() };
+            let mut town = Town::new(self.scenario_of_row(row).map_err(io::Error::other)?);
+            let values = self.site.values(&self.site.study_in(&mut town));
+            let plan = (row % self.seeds == 0).then(|| SmallPlan::of(&town.layout(SmallPlan::bounds_of(area)), area));
             progress();
-            Ok((self.site.values(&study), plan))
+            Ok((values, plan))
         })?;
         let mut choices = Vec::new();
         for (combination, runs) in runs.chunks(self.seeds).enumerate() {
@@ -37,11 +36,12 @@ impl Sweep {
             };
             let ((figures, plan), settings) = (&runs[0], self.settings(combination));
             let command = opening(&self.scenario(combination).map_err(io::Error::other)?, &settings);
+            let card = plan.as_ref().map(|plan| Card::new(plan, command)).transpose()?;
             choices.push(Choice {
+                number: combination + 1,
                 settings,
-                means: (0..figures.len()).map(mean).collect(),
-                plan: data_url(plan),
-                command,
+                values: (0..figures.len()).map(mean).collect(),
+                card,
             });
         }
         Ok(choices)
@@ -49,30 +49,10 @@ impl Sweep {
 
     /// `ground` is the area in words, and `command` makes the page again.
     pub fn page(&self, choices: &[Choice], aims: [Aim; 2], ground: &str, command: &str) -> String {
-        page::of(self, choices, aims, ground, command).into_string()
+        let question =
+            format!("Which of these {} {ground} are worth a closer look?", counted(choices.len() as f64, "option"));
+        let method =
+            format!("Figures are means over {}, and plans show the first.", counted(self.seeds as f64, "seed"));
+        OptionsPage { base: &self.base, figures: &self.site.figures(), choices, aims, question, method, command }.html()
     }
-}
-
-/// Parks, and buildings that are the darker the taller they are.
-fn small_plan(study: &Study) -> Picture {
-    let around = study.area.bounds();
-    let bounds = Bounds::around(around.centre(), 0.52 * around.size().max_element().max(1.0));
-    let grain = bounds.size().x / f64::from(PLAN);
-    let point = |pixel: IVec2| bounds.min + (pixel.as_dvec2() + 0.5) * grain;
-    let mut plan =
-        Picture::new(
-            IVec2::splat(PLAN),
-            |pixel| if study.area.contains(point(pixel)) { [255; 3] } else { [238, 238, 234] },
-        );
-    let mut fill = |shape: &Region, colour: [u8; 3]| {
-        let corners = [shape.bounds().min, shape.bounds().max].map(|corner| ((corner - bounds.min) / grain).as_ivec2());
-        plan.fill(corners, colour, |pixel| shape.contains(point(pixel)));
-    };
-    let lots = || study.plots.iter().map(|plot| plot.lot());
-    lots().for_each(|lot| fill(&lot.shape, if lot.purpose == Use::Park { [150, 200, 140] } else { [240, 235, 220] }));
-    for building in lots().flat_map(|lot| &lot.building) {
-        let grey = (200.0 * libm::pow(0.86, building.floors.into())) as u8;
-        fill(&building.shape, [grey, grey + 4, grey + 16]);
-    }
-    plan
 }

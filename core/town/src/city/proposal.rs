@@ -10,6 +10,7 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
 use crate::basemap::envelope;
+use crate::daylight::Envelope;
 use crate::scenario::{District, Mark, Scenario};
 
 /// The most metres that a road or path is led out from a drawing to find a street. Drawings that are nearer to each
@@ -53,7 +54,8 @@ impl Proposal {
         for (index, group) in groups.into_labeling().into_iter().enumerate() {
             let (reach, proposal) = proposals.entry(group).or_insert_with(|| (Bounds::of(&[]), Self::default()));
             *reach = reach.union(grounds[index].grown(REACH));
-            proposal.reads.push(grounds[index].grown(READS));
+            let protects_daylight = districts.get(index).is_some_and(|it| it.protects_daylight && it.is_laid_out());
+            proposal.reads.push(grounds[index].grown(if protects_daylight { Envelope::REACH + 50.0 } else { READS }));
             match index.checked_sub(districts.len()) {
                 Some(index) => proposal.marks.push(marks[index].clone()),
                 None => proposal.districts.push(districts[index].clone()),

@@ -4,7 +4,7 @@ use borough_space::{BlockPos, Bounds, Region, Window};
 use glam::{DVec2, DVec3, IVec2};
 
 use super::part::{Part, PartKind, STOREY};
-use super::{BuiltModel, Colours, Doorway, Massed, Massing, Occupants, Roof, RoofShape, Style, Styled};
+use super::{BuiltModel, Colours, Doorway, Housing, Massed, Massing, Occupants, Roof, RoofShape, Style, Styled};
 
 /// A building. A generated one can always be entered and climbed.
 #[derive(Clone, Debug)]
@@ -191,6 +191,11 @@ impl Building {
     /// What its map says of those who use it.
     pub fn occupants(&self) -> Option<Occupants> {
         self.as_massed()?.occupants
+    }
+
+    /// What a brief or a drawing says of its homes.
+    pub fn housing(&self) -> Option<Housing> {
+        self.as_massed()?.housing
     }
 
     /// Whether any of it is above the ground.

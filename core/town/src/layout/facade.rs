@@ -59,7 +59,7 @@ pub enum Lights {
 }
 
 impl Style {
-    const ALL: [Self; 14] = [
+    pub(crate) const ALL: [Self; 14] = [
         Self::Cottage,
         Self::Villa,
         Self::Terrace,

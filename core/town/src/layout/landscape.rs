@@ -28,6 +28,23 @@ pub struct Landscape {
 }
 
 impl Landscape {
+    /// Each that [`Landscape::kind`] may be.
+    pub const KINDS: [&str; 13] = [
+        "park",
+        "green",
+        "garden",
+        "playground",
+        "pitch",
+        "wood",
+        "square",
+        "market",
+        "pavement",
+        "quay",
+        "promenade",
+        "court",
+        "allotments",
+    ];
+
     pub fn new(surface: Landscaping, frame: Rectangle, grade: &Arc<Grade>) -> Self {
         Self {
             kind: None,

@@ -6,7 +6,7 @@ use borough_space::{Bounds, Convex, Region, Segment};
 use glam::DVec2;
 
 use super::landscape::Pond;
-use super::{Building, Grade, Label, Landscape, Occupants, Style, Use};
+use super::{Building, Grade, Housing, Label, Landscape, Occupants, Style, Use};
 
 /// One building's, park's or square's share of the land between streets. A map seldom has a building's
 /// lot, so in a real town it is the footprint alone.
@@ -148,11 +148,12 @@ impl Lot {
         }
     }
 
-    /// Its flats: as many as its map says, or else one for each so many m² of floor. A cottage is one home.
+    /// Its flats: as many as its map or its brief says, or else one for each so many m² of floor. A cottage is one home.
     pub fn dwellings(&self, each: f64) -> f64 {
         let homes = self.floor_area(Use::Home);
         let Some(building) = self.building.as_ref().filter(|_| homes > 0.0) else { return 0.0 };
         match building.occupants() {
+            _ if let Some(planned) = building.housing().and_then(Housing::dwellings) => planned.into(),
             Some(Occupants { dwellings: Some(mapped), .. }) => mapped.into(),
             None if building.style == Style::Cottage => 1.0,
             _ => (homes / each).round().max(1.0),

@@ -9,7 +9,7 @@ use borough_space::{Capsule, HalfPlane, Region, Segment, Window, sample_point, s
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::{BuiltModel, Doorway, Material, Part, Rhythm, STOREY};
+use super::{BuiltModel, Doorway, Housing, Material, Part, Rhythm, STOREY};
 
 /// What a building that is made from its parts needs besides them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,6 +48,9 @@ pub struct Massed {
     /// What its map says of those who use it. A generated building has none, nor one from a basemap of version 1.
     #[serde(skip)]
     pub occupants: Option<Occupants>,
+    /// What a brief or a drawing says of its homes.
+    #[serde(skip)]
+    pub housing: Option<Housing>,
     /// How well known its map makes it, from 0 up.
     #[serde(skip)]
     pub fame: u8,

@@ -256,7 +256,7 @@ impl Street {
     }
 
     /// Rings around the same ground.
-    pub(crate) fn outlines(&self) -> Vec<Vec<DVec2>> {
+    pub fn outlines(&self) -> Vec<Vec<DVec2>> {
         const CORNERS: u32 = 12;
         let circle = |centre: DVec2| {
             let outward = |step: u32| DVec2::from_angle(std::f64::consts::TAU * f64::from(step) / f64::from(CORNERS));
@@ -318,6 +318,15 @@ impl Street {
     /// The outline of its turning circle, if it ends in one.
     pub fn turning_place(&self) -> Option<Vec<DVec2>> {
         self.turning_circle.and_then(|_| self.outlines().pop())
+    }
+
+    /// The metres of kerb along which cars may stand, on both sides together.
+    pub fn parked_length(&self) -> f64 {
+        let crossings = self.crossings.iter().map(|at| {
+            (at + CrossSection::CLEARWAY).min(self.lined.end) - (at - CrossSection::CLEARWAY).max(self.lined.start)
+        });
+        let parked = self.lined.end - self.lined.start - crossings.map(|lost| lost.max(0.0)).sum::<f64>();
+        f64::from(self.section.map_or(0, |section| section.parked_sides)) * parked.max(0.0)
     }
 
     /// Whether it is a flight of steps wherever it is steep.

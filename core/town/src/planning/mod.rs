@@ -1,6 +1,7 @@
 //! What has been planned so far of one scenario's town, and what each next step waits for.
 
 mod closures;
+mod freezing;
 mod projects;
 mod step;
 

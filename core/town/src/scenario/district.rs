@@ -9,12 +9,10 @@ use super::geometry::{MAX_CORNERS, check_outline, read_point, read_polygon};
 use super::mark::MAX_MARKS;
 use super::parameter::table::Parameters;
 use super::presets::{PRESETS, Preset};
-use super::{Area, Parameter, Scenario, Scope};
+use super::{Area, Brief, Parameter, Scenario, Scope};
 
 /// The keys of its own that came with version 2 of the format.
 pub(super) const NEW_KEYS: [&str; 5] = ["rebuild", "preset", "keep", "seed", "homes"];
-/// Those that came with version 3.
-pub(super) const NEWEST_KEYS: [&str; 1] = ["protect_daylight"];
 /// The largest that may be rebuilt: in km², and across in metres.
 const LARGEST_REBUILT: f64 = 10.0;
 const WIDEST_REBUILT: f64 = 32_000.0;
@@ -23,6 +21,16 @@ const PRESET_GENERATOR: u32 = 2;
 /// The keys of a whole city that a rebuilt district takes from its preset too.
 const CITY_KEYS: [&str; 4] =
     ["city.core_share", "streets.main_width_m", "streets.main_lanes", "streets.main_cycle_track_m"];
+
+/// The keys of its own that came with version 3.
+pub(super) fn newest_keys() -> Vec<&'static str> {
+    ["clear", "protect_daylight"].into_iter().chain(Brief::keys()).collect()
+}
+
+/// A preset says what a town is like, and not by which rules a district is laid out.
+fn is_of_a_preset(parameter: &Parameter) -> bool {
+    !parameter.key.starts_with("districts.")
+}
 
 /// A named piece of ground with keys of its own.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +41,8 @@ pub struct District {
     pub area: Area,
     /// Whether that is cleared and laid out anew.
     pub is_rebuilt: bool,
+    /// Whether it is then left to what is drawn in it, as after freezing.
+    pub is_only_cleared: bool,
     /// A point of each building that then stays.
     pub keep: Vec<DVec2>,
     /// Chooses among its layouts.
@@ -41,6 +51,7 @@ pub struct District {
     pub homes: Option<i32>,
     /// Whether its buildings keep within the envelope that harms no neighbour's window.
     pub protects_daylight: bool,
+    pub brief: Brief,
     preset: Option<&'static Preset>,
     /// Indices into [`Parameter::all`], with their values.
     settings: Vec<(usize, f64)>,
@@ -58,9 +69,16 @@ impl District {
             seed: None,
             homes: None,
             protects_daylight: false,
+            is_only_cleared: false,
+            brief: Brief::default(),
             preset: None,
             settings,
         }
+    }
+
+    /// Whether Borough lays out its streets and buildings.
+    pub fn is_laid_out(&self) -> bool {
+        self.is_rebuilt && !self.is_only_cleared
     }
 
     /// The preset whose street, lot and building keys it starts from.
@@ -81,7 +99,9 @@ impl District {
 
     /// Whether it has its own value of a key, or its preset's.
     pub fn sets(&self, key: &str) -> bool {
-        let is_inherited = |it: &Parameter| it.key == key && matches!(it.scope, Scope::Neighbourhood | Scope::Lot);
+        let is_inherited = |it: &Parameter| {
+            it.key == key && is_of_a_preset(it) && matches!(it.scope, Scope::Neighbourhood | Scope::Lot)
+        };
         self.names(key) || self.preset.is_some() && Parameter::all().iter().any(is_inherited)
     }
 
@@ -117,7 +137,7 @@ impl District {
 
     fn inherit(&self, is_taken: impl Fn(&Parameter) -> bool, parameters: &mut Parameters) {
         let Some(values) = self.preset.map(|preset| preset.values(PRESET_GENERATOR)) else { return };
-        for parameter in Parameter::all().iter().filter(|it| is_taken(it)) {
+        for parameter in Parameter::all().iter().filter(|it| is_of_a_preset(it) && is_taken(it)) {
             (parameter.set)(parameters, (parameter.get)(&values));
         }
     }
@@ -130,10 +150,10 @@ impl District {
         !self.settings.is_empty() || self.preset.is_some()
     }
 
-    /// Those of [`NEW_KEYS`] and [`NEWEST_KEYS`] that it has.
+    /// Those of [`NEW_KEYS`] and [`newest_keys`] that it has.
     pub(super) fn new_keys(&self) -> impl Iterator<Item = (&'static str, Value)> {
         let values = [
-            json!(self.is_rebuilt.then_some(true)),
+            json!(self.is_laid_out().then_some(true)),
             json!(self.preset()),
             json!(Some(&self.keep).filter(|keep| !keep.is_empty())),
             json!(self.seed.as_deref().map(written_seed)),
@@ -142,10 +162,10 @@ impl District {
         NEW_KEYS.into_iter().zip(values).filter(|(_, value)| !value.is_null()).chain(self.newest_keys())
     }
 
-    /// Those of [`NEWEST_KEYS`] that it has.
+    /// Those of [`newest_keys`] that it has.
     pub(super) fn newest_keys(&self) -> impl Iterator<Item = (&'static str, Value)> + use<> {
-        let values = [json!(self.protects_daylight.then_some(true))];
-        NEWEST_KEYS.into_iter().zip(values).filter(|(_, value)| !value.is_null())
+        let flags = [("clear", self.is_only_cleared), ("protect_daylight", self.protects_daylight)];
+        flags.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| (key, json!(true))).chain(self.brief.written())
     }
 
     pub(super) fn read(node: &Node) -> Result<Self, InputError> {
@@ -154,7 +174,7 @@ impl District {
         let mut others = Vec::new();
         for entry in &entries {
             others.extend(
-                (!GROUND.contains(&known_key(entry, &[&GROUND[..], &NEW_KEYS, &NEWEST_KEYS].concat())?))
+                (!GROUND.contains(&known_key(entry, &[&GROUND[..], &NEW_KEYS, &newest_keys()].concat())?))
                     .then_some(entry),
             );
         }
@@ -169,13 +189,22 @@ impl District {
         let name = find(&entries, "name").map_or(Ok(""), Node::text)?.to_owned();
         let mut district = Self { is_rebuilt: false, ..Self::rebuilt(name, area) };
         others.into_iter().try_for_each(|entry| district.set(entry))?;
+        district.brief.check().map_err(|cause| node.error(cause))?;
         Ok(district)
     }
 
     /// Sets one of [`NEW_KEYS`], or a parameter.
     pub(super) fn set(&mut self, entry: &Node) -> Result<(), InputError> {
         match &*normalised(&entry.key) {
-            "rebuild" => self.is_rebuilt = entry.flag()?,
+            _ if self.brief.set(entry)? => {}
+            "rebuild" => {
+                self.is_only_cleared &= !entry.flag()?;
+                self.is_rebuilt = entry.flag()? || self.is_only_cleared;
+            }
+            "clear" => {
+                self.is_rebuilt = entry.flag()? || self.is_laid_out();
+                self.is_only_cleared = entry.flag()?;
+            }
             "preset" if entry.text()?.is_empty() => self.preset = None,
             "preset" => self.preset = Some(entry.choice(PRESETS.iter().map(|preset| (&*preset.name, preset)))?),
             "keep" => self.keep = entry.items(MAX_MARKS, read_point)?,
@@ -217,7 +246,8 @@ impl District {
         }
     }
 
-    pub(super) fn written(&self) -> Map<String, Value> {
+    /// As a file has it.
+    pub fn written(&self) -> Map<String, Value> {
         let area = match &self.area {
             Area::Disc { centre, radius } => vec![("centre", json!(centre)), ("radius_m", json!(radius))],
             Area::Polygon(corners) => vec![("polygon", json!(corners))],

@@ -40,6 +40,12 @@ impl Scenario {
         Ok(self)
     }
 
+    /// With only the marks that pass a test.
+    pub fn retaining_marks(mut self, is_kept: impl Fn(&Mark) -> bool) -> Self {
+        Arc::make_mut(&mut self.marks).retain(|mark| is_kept(mark));
+        self
+    }
+
     /// With another district, or none, in place of the one at `index`. Past the last one, it adds a district.
     pub fn with_district(mut self, index: usize, district: Option<District>) -> Result<Self, InputError> {
         district.iter().try_for_each(District::check).map_err(InputError::new)?;

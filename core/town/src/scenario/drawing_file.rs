@@ -8,7 +8,7 @@ use borough_space::{Bounds, Segment};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::{Map, Value, json};
 
-use super::{Parameter, Scenario};
+use super::{Details, Parameter, Scenario};
 use crate::import::layers::{self, Format, Row, Shape, stem_of};
 use crate::import::{Crs, Disk, Globe};
 
@@ -25,8 +25,20 @@ const KINDS: [(&str, &[&str], &str); 5] = [
     ("street", &["name", "class", "width_m"], "street road"),
     ("building", &["name", "floors", "use", "height_m", "roof"], "building"),
     ("place", &["name", "use"], "place"),
-    ("remove", &["name"], "remove removal demolish demolition"),
+    ("remove", &["name", "new"], "remove removal demolish demolition"),
 ];
+/// The keys whose values a GIS may keep as a number, and those whose lists it keeps as JSON.
+const FLAGS: [&str; 8] = [
+    "rebuild",
+    "clear",
+    "protect_daylight",
+    "like_neighbours",
+    "lots",
+    "turning_circle",
+    "new",
+    "districts.masterplan",
+];
+const LISTS: [&str; 6] = ["keep", "lot", "door", "blind", "bedrooms", "parts"];
 /// What a GIS or a CAD program adds to every feature.
 const BOOKKEEPING: [&str; 8] = ["kind", "id", "fid", "objectid", "shape_length", "shape_leng", "shape_area", "layer"];
 
@@ -196,13 +208,18 @@ impl DrawingFile {
         for (key, value) in values.into_iter().filter(|(key, _)| !BOOKKEEPING.contains(&key.as_str())) {
             let is_a_parameter =
                 Parameter::all().iter().any(|it| it.key == key || it.key.split('.').next() == Some(&key));
-            if !(own.contains(&key.as_str()) || kind == "district" && is_a_parameter) {
+            let is_of_a_district = is_a_parameter || super::district::newest_keys().contains(&key.as_str());
+            let is_a_detail = Details::keys_of(kind).contains(&key.as_str());
+            if !(own.contains(&key.as_str()) || is_a_detail || kind == "district" && is_of_a_district) {
                 self.warnings.insert(format!("{}: `{key}` is no key of a {kind}, and changes nothing", path.display()));
                 continue;
             }
             // A GIS may have no type for a flag, and may take a name such as `7` for a number.
             let value = match (key.as_str(), value) {
-                ("rebuild", Value::Number(number)) => json!(number.as_f64() != Some(0.0)),
+                (key, Value::Number(number)) if FLAGS.contains(&key) => json!(number.as_f64() != Some(0.0)),
+                (key, Value::String(text)) if LISTS.contains(&key) => {
+                    serde_json::from_str(&text).unwrap_or(text.into())
+                }
                 ("name", Value::Number(number)) => json!(number.to_string()),
                 (_, value) => value,
             };
@@ -291,7 +308,7 @@ fn ground_of(shape: Shape, kind: &str) -> Result<Vec<(String, Value)>, InputErro
         (Shape::Point(point), _) => one("at", json!(point.xy())),
         (Shape::Polygon(rings), _) => match rings.iter().map(line).collect::<Vec<Vec<DVec2>>>().split_first() {
             None => Err(InputError::new("a polygon needs an outline")),
-            Some((outline, holes @ [_, ..])) if kind == "building" => {
+            Some((outline, holes @ [_, ..])) if kind == "building" || kind == "place" => {
                 Ok(vec![("polygon".into(), json!(outline)), ("holes".into(), json!(holes))])
             }
             Some((outline, holes)) => one("polygon", json!(with_slits(outline, holes))),

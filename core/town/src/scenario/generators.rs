@@ -27,6 +27,7 @@ const OLDER: [fn(&mut Parameters); 2] = [
         p.districts_in_turn = false;
         p.counts_new_homes = false;
         p.walkable_districts = false;
+        p.is_masterplanned = false;
     },
 ];
 
@@ -40,15 +41,15 @@ pub(super) fn defaults_of(generator: u32) -> Parameters {
 /// The keys that somebody has set, by their places in the table. A change of generator leaves those alone. It is no
 /// part of the world, so any two are equal.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Chosen(u128);
+pub(super) struct Chosen([u64; 4]);
 
 impl Chosen {
     pub(super) fn add(&mut self, parameter: &Parameter) {
-        self.0 |= 1 << parameter.index();
+        self.0[parameter.index() / 64] |= 1 << (parameter.index() % 64);
     }
 
     fn has(self, parameter: &Parameter) -> bool {
-        self.0 & 1 << parameter.index() != 0
+        self.0[parameter.index() / 64] & 1 << (parameter.index() % 64) != 0
     }
 }
 

@@ -55,6 +55,10 @@ const NEEDS: &[Need] = &[
 const FIXED_WHEN_REBUILT: [(&str, &str); 2] =
     [("lots.method", "divides its blocks whole"), ("streets.shared_orientation", "has one grid")];
 
+/// A masterplan has rules of its own for what these decide.
+const OUTSIDE_A_MASTERPLAN: [&str; 4] =
+    ["buildings.centre_coverage", "buildings.edge_coverage", "buildings.courtyard_share", "buildings.daylight_ratio"];
+
 impl Scenario {
     /// A warning for each key that is changed, in the city or in a district, and that other keys keep from acting.
     pub(crate) fn unmet_needs(&self) -> Vec<String> {
@@ -76,7 +80,14 @@ impl Scenario {
             let idle = idle.map(|(key, _)| format!("`{key}` changes nothing unless `rebuild` is true"));
             let fixed = FIXED_WHEN_REBUILT.iter().filter(|(key, _)| district.is_rebuilt && district.names(key));
             let fixed = fixed.map(|(key, why)| format!("`{key}` changes nothing, as a rebuilt district {why}"));
-            let all = unmet(&own, &usual).into_iter().chain(idle).chain(fixed);
+            let overruled: Vec<&str> = match own.is_masterplanned {
+                true => OUTSIDE_A_MASTERPLAN.into_iter().filter(|key| district.names(key)).collect(),
+                false => district.brief.written().map(|(key, _)| key).collect(),
+            };
+            let overruled = overruled.into_iter().filter(|_| district.is_laid_out());
+            let overruled = overruled
+                .map(|key| format!("`{key}` changes nothing while `districts.masterplan` is {}", own.is_masterplanned));
+            let all = unmet(&own, &usual).into_iter().chain(idle).chain(fixed).chain(overruled);
             warnings.extend(all.map(|it| format!("in district `{}`, {it}", district.name)));
         }
         warnings

@@ -1,11 +1,12 @@
 //! What a planner draws on the town. It is addressed by geometry alone, so it outlasts a new seed or newer map data.
 
 use borough_space::document::{InputError, Node};
-use borough_space::{Bounds, Polyline, Region};
+use borough_space::{Bounds, Polyline, Region, Segment};
 use glam::DVec2;
 use serde_json::{Map, Value, json};
 
 use super::Area;
+use super::details::{Details, to_the_centimetre};
 use super::geometry::{MAX_CORNERS, check_outline, read_line, read_point, read_polygon};
 use super::model::read_model;
 use crate::feed::LineKind;
@@ -33,6 +34,8 @@ pub struct Mark {
     pub holes: Vec<Vec<DVec2>>,
     /// The model that a building is. Its points are then the corners of the rectangle around that.
     pub model: Option<PlacedModel>,
+    /// All else that it says.
+    pub details: Details,
 }
 
 /// The height and the roof of a drawn or changed building, where they are not the usual or its own.
@@ -118,6 +121,11 @@ impl Subject {
         }
     }
 
+    /// The name of its table.
+    pub fn table(self) -> &'static str {
+        Self::TABLES[self.rank()]
+    }
+
     /// Whether it changes what stands in the town, and not only how people get about.
     pub fn is_built(self) -> bool {
         !matches!(self, Self::Route { .. } | Self::Closure(_) | Self::MovedStop)
@@ -151,7 +159,15 @@ impl Subject {
 impl Mark {
     /// One without a name.
     pub fn new(subject: Subject, points: Vec<DVec2>) -> Self {
-        Self { subject, points, name: None, form: Form::default(), holes: Vec::new(), model: None }
+        Self {
+            subject,
+            points,
+            name: None,
+            form: Form::default(),
+            holes: Vec::new(),
+            model: None,
+            details: Details::default(),
+        }
     }
 
     /// With other points. A model keeps its shape, and follows the corner that has moved.
@@ -162,7 +178,42 @@ impl Mark {
                 model.at = ((model.at + moved.map_or(DVec2::ZERO, |(new, old)| new - old)) * 100.0).round() / 100.0;
                 self.points = model.frame().into();
             }
-            None => self.points = points,
+            None => {
+                // A door stays on its wall, and a building that has a new shape is all one part.
+                let sides = || Segment::ring(&self.points).zip(Segment::ring(&points));
+                for point in self.details.door.iter_mut().chain(&mut self.details.blind) {
+                    let own = sides().min_by(|a, b| a.0.distance_to(*point).total_cmp(&b.0.distance_to(*point)));
+                    let kept = own.filter(|_| points.len() == self.points.len());
+                    *point = kept.map_or(*point, |(old, new)| to_the_centimetre(new.at(old.share_at(*point))));
+                }
+                self.details.parts.clear();
+                self.points = points;
+            }
+        }
+        self
+    }
+
+    /// Turned by so many degrees clockwise around a point, and then shifted.
+    pub fn moved(mut self, around: DVec2, turn: f64, shift: DVec2) -> Self {
+        let east = DVec2::from_angle(turn.to_radians());
+        let moved = |point: DVec2| to_the_centimetre(around + east.rotate(point - around) + shift);
+        self.points.iter_mut().chain(self.holes.iter_mut().flatten()).for_each(|point| *point = moved(*point));
+        self.details.move_by(moved, turn);
+        if let Some(model) = &mut self.model {
+            model.at = moved(model.at);
+            model.turn = (model.turn + turn) % 360.0;
+            self.points = model.frame().into();
+        }
+        self
+    }
+
+    /// A building with other floors. Its parts go, and its flats follow.
+    pub fn with_floors(mut self, floors: i32) -> Self {
+        if let Subject::Building { floors: own, .. } = &mut self.subject {
+            let growth = own.replace(floors).map_or(1.0, |old| f64::from(floors) / f64::from(old));
+            self.details.housing = self.details.housing.map(|housing| housing.grown(growth));
+            self.details.parts.clear();
+            self.form.height = None;
         }
         self
     }
@@ -201,6 +252,8 @@ impl Mark {
 
     /// From one entry of the table with this name.
     pub fn read(table: &str, node: &Node) -> Result<Self, InputError> {
+        let (details, node) = Details::taken_from(table, node)?;
+        let node = &node;
         let ground = |at: Option<&Node>, polygon: Option<&Node>| match (at, polygon) {
             (Some(at), None) => Ok(vec![read_point(at)?]),
             (None, Some(polygon)) => read_polygon(polygon),
@@ -234,8 +287,10 @@ impl Mark {
                 (Subject::Building { floors, purpose }, points, name)
             }
             "place" => {
-                let [at, polygon, purpose, name] = node.fields(["at", "polygon", "use", "name"])?;
-                let purpose = use_among(&Subject::PLACE_USES, node.needs("use", purpose)?)?;
+                let [at, polygon, purpose, name, courts] = node.fields(["at", "polygon", "use", "name", "holes"])?;
+                let uses = [&Subject::PLACE_USES[..], &[Use::Garden]].concat();
+                let purpose = use_among(&uses, node.needs("use", purpose)?)?;
+                holes = courts.map(|it| it.items(MAX_CORNERS, read_polygon)).transpose()?.unwrap_or_default();
                 (Subject::Place(purpose), ground(at, polygon)?, name)
             }
             "route" | "close" | "move_stop" => read_change_of_trips(table, node)?,
@@ -248,13 +303,20 @@ impl Mark {
                 (if is_of_new { Subject::RemovalOfNew } else { Subject::Removal }, ground(at, polygon)?, name)
             }
         };
-        let mark =
-            Self { subject, points, name: name.map(Node::text).transpose()?.map(str::to_owned), form, holes, model };
+        let mark = Self {
+            subject,
+            points,
+            name: name.map(Node::text).transpose()?.map(str::to_owned),
+            form,
+            holes,
+            model,
+            details,
+        };
         mark.check().map_err(|cause| node.error(cause))?;
         Ok(mark)
     }
 
-    pub(super) fn check(&self) -> Result<(), String> {
+    pub(crate) fn check(&self) -> Result<(), String> {
         let noun = self.subject.noun();
         let largest = match self.subject {
             Subject::Building { .. } => LARGEST_BUILDING,
@@ -267,8 +329,23 @@ impl Mark {
                 && hole.lies_within(&Region::inside(self.points.clone()))
                 && holes[..place].iter().all(|other| other.shared_area(hole) == 0.0)
         };
+        let reaches_out = |part: &super::DrawnPart| part.outline.iter().any(|&corner| self.distance_to(corner) > 0.1);
+        let has_details = self.details != Details::default();
         match self.subject {
+            _ if has_details && (self.model.is_some() || self.points.len() == 1) => {
+                let key = self.details.written().into_iter().find(|(_, value)| !value.is_null()).map(|(key, _)| key);
+                Err(format!("`{}` needs `polygon`", key.unwrap_or_default()))
+            }
             _ if self.model.is_some() => Ok(()),
+            _ if self.details.parts.iter().any(reaches_out) => Err("each of `parts` must lie inside `polygon`".into()),
+            _ if (1..3).contains(&self.details.lot.len()) => Err("`lot` needs three corners".into()),
+            _ if Bounds::of(&self.details.lot).size().max_element() > LARGEST => {
+                Err(format!("a lot may be at most {LARGEST} m across"))
+            }
+            Subject::Place(Use::Garden) if self.points.len() == 1 => Err("a garden needs `polygon`".into()),
+            Subject::Place(purpose) if has_details && ![Use::Park, Use::Square, Use::Garden].contains(&purpose) => {
+                Err("only a park, a square or a garden has a `landscape`".into())
+            }
             _ if !holes.iter().enumerate().all(is_a_court) => {
                 Err("each of `holes` must lie inside `polygon`, clear of its sides and of the other holes".into())
             }
@@ -292,7 +369,7 @@ impl Mark {
     }
 
     /// As [`Mark::read`] takes it.
-    pub(super) fn written(&self) -> Map<String, Value> {
+    pub fn written(&self) -> Map<String, Value> {
         let mut table = Map::new();
         let mut put = |key: &str, value: Value| table.extend((!value.is_null()).then(|| (key.to_owned(), value)));
         put("name", json!(self.name));
@@ -336,6 +413,7 @@ impl Mark {
             (_, corners) => put("polygon", json!(corners)),
         }
         put("holes", json!(Some(&self.holes).filter(|holes| !holes.is_empty())));
+        self.details.written().into_iter().for_each(|(key, value)| put(key, value));
         table
     }
 }

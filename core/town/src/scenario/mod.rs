@@ -2,6 +2,8 @@
 
 mod area;
 mod basemap;
+mod brief;
+mod details;
 mod district;
 mod drawing;
 #[cfg(feature = "import")]
@@ -27,6 +29,9 @@ use std::sync::Arc;
 pub use area::Area;
 pub use basemap::{BasemapName, Linked, Opener};
 use borough_space::document::{InputError, Node, choose};
+pub use brief::Brief;
+pub(crate) use details::ridge_of;
+pub use details::{Details, DrawnPart, to_the_centimetre};
 pub use district::District;
 pub(crate) use drawing::Pin;
 #[cfg(feature = "import")]

@@ -3,11 +3,11 @@
 use borough_space::document::{InputError, Node, Value, decode, normalised};
 
 use super::basemap::file_names;
-use super::district::{NEW_KEYS, NEWEST_KEYS};
+use super::district::{NEW_KEYS, newest_keys};
 use super::entries::{distinct, find, known_key, read_seed};
 use super::model::{ModelOpener, add_meshes};
 use super::viewpoint::{MAX_VIEWS, Viewpoint};
-use super::{BasemapName, GENERATOR_VERSION, LONGITUDE, Opener, Parameter, Scenario, Subject, VERSION};
+use super::{BasemapName, Details, GENERATOR_VERSION, LONGITUDE, Opener, Parameter, Scenario, Subject, VERSION};
 use crate::feed::{Date, parse_date};
 
 /// The most districts.
@@ -195,13 +195,16 @@ fn generator_of(entries: &[Node], unversioned: u32) -> Result<u32, InputError> {
         list.iter().flat_map(Node::flattened).flatten().collect()
     };
     let (districts, places, removals) = (nested("district"), nested("place"), nested("remove"));
-    let buildings = nested("building");
-    let tables: [(&[Node], &[&str], i32); 7] = [
+    let (buildings, streets) = (nested("building"), nested("street"));
+    let tables: [(&[Node], &[&str], i32); 10] = [
         (entries, NEW_IN_VERSION_2, 2),
         (entries, &["crs", "out_crs", "transit", "transit_date", "route", "close", "move_stop"], 3),
         (&buildings, &["model", "holes"], 3),
         (&districts, &NEW_KEYS, 2),
-        (&districts, &NEWEST_KEYS, 3),
+        (&districts, &newest_keys(), 3),
+        (&buildings, Details::keys_of("building"), 3),
+        (&streets, Details::keys_of("street"), 3),
+        (&places, &["landscape", "holes"], 3),
         (&places, &["polygon", "name"], 2),
         (&removals, &["new"], 3),
     ];
@@ -231,6 +234,7 @@ fn version_needed_by<'a>(entry: &'a Node, new_keys: &[&str], since: i32) -> (i32
     match &*key {
         "base" => (Scenario::preset(value).map_or(1, |preset| preset.base.first_generator as i32), value),
         "use" if normalised(value) == "square" => (2, value),
+        "use" if normalised(value) == "garden" => (3, value),
         key if new_keys.contains(&key) => (since, &entry.key),
         key => (Parameter::all().iter().find(|it| it.key == key).map_or(1, |it| it.since), &entry.key),
     }

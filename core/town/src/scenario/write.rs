@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::entries::written_seed;
-use super::{BasemapName, District, LONGITUDE, Mark, Parameter, Scenario, Subject, Viewpoint};
+use super::{BasemapName, Details, District, LONGITUDE, Mark, Parameter, Scenario, Subject, Viewpoint};
 use crate::layout::Use;
 
 impl Scenario {
@@ -130,6 +130,8 @@ impl Scenario {
                 || !mark.subject.is_built()
                 || mark.model.is_some()
                 || !mark.holes.is_empty()
+                || mark.details != Details::default()
+                || mark.subject == Subject::Place(Use::Garden)
         };
         let by_contents = match self.out_crs.0.is_some()
             || self.districts.iter().any(|it| it.newest_keys().next().is_some())
@@ -173,6 +175,11 @@ fn toml_value(value: &Value) -> String {
     let escaped = |c: char| if c.is_control() { format!("\\u{:04x}", c as u32) } else { c.to_string() };
     match value {
         Value::Array(items) => format!("[{}]", items.iter().map(toml_value).collect::<Vec<String>>().join(", ")),
+        Value::Object(entries) => {
+            let entries: Vec<String> =
+                entries.iter().map(|(key, value)| format!("{key} = {}", toml_value(value))).collect();
+            format!("{{ {} }}", entries.join(", "))
+        }
         Value::Number(number) => {
             number.as_f64().filter(|_| number.is_f64()).map_or(number.to_string(), |it| it.to_string())
         }

@@ -22,6 +22,7 @@ use wipe::Wipe;
 use super::bird::Bird;
 use super::builder::Tool;
 use super::figures::Figures;
+use super::gallery::Gallery;
 use super::keys::Command;
 use super::options::{DAY_SPEEDS, describe_day_speed};
 use super::planner::Planner;
@@ -52,6 +53,7 @@ pub(super) struct Session {
     pub(super) planner: Planner,
     pub(super) figures: Figures,
     pub(super) sketch: Sketch,
+    pub(super) gallery: Option<Gallery>,
     pub(super) stroll: Stroll,
     pub(super) ride: Option<Ride>,
     wants_a_ride: bool,
@@ -135,6 +137,7 @@ impl Session {
             planner,
             figures: Figures::default(),
             sketch: Sketch::default(),
+            gallery: None,
             stroll: Stroll::default(),
             ride: None,
             wants_a_ride: false,

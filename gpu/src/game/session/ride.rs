@@ -2,8 +2,9 @@
 
 use borough_core::life::{Actor, Figurine, Life};
 use borough_core::space::bearing;
+use borough_core::study::roads::driving_side;
 use borough_core::{Player, printable};
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Session;
 
@@ -67,8 +68,11 @@ impl Session {
     }
 
     pub(super) fn get_off(&mut self) {
+        /// Metres from the middle of a lane to the pavement.
+        const KERB: f64 = 4.5;
         if let Some(ride) = &self.ride {
-            self.drop_at(ride.eye.xz());
+            let right = DVec2::from_angle((ride.ahead + ride.turn).to_radians());
+            self.drop_at(ride.eye.xz() + right * KERB * driving_side(self.play.world.scenario()));
         }
     }
 }

@@ -1,10 +1,12 @@
 //! The panels and overlays, in egui. Each is a function of the [`Session`], which it may change.
 
+mod arranging;
 mod building;
 mod caption;
 mod debug;
 mod figures;
 mod find;
+mod gallery;
 mod help;
 mod hud;
 mod icons;

@@ -3,8 +3,8 @@
 use egui::Context;
 
 use super::{
-    Gauges, debug, find, help, hud, icons, inventory, menu, planner, preview, room, selection, style, thumbs, tools,
-    window_sky, wipe, worlds,
+    Gauges, debug, find, gallery, help, hud, icons, inventory, menu, planner, preview, room, selection, style, thumbs,
+    tools, window_sky, wipe, worlds,
 };
 use crate::game::minimap::Minimap;
 use crate::game::session::{Panel, Session};
@@ -16,6 +16,7 @@ pub(super) struct Panels {
     form: planner::Form,
     finder: find::Finder,
     card: selection::Card,
+    plans: gallery::Plans,
     curtain: wipe::Curtain,
     worlds: Option<worlds::Worlds>,
     /// The inventory slot whose stack is being moved.
@@ -30,6 +31,7 @@ impl Panels {
             form: planner::Form::default(),
             finder: find::Finder::default(),
             card: selection::Card::default(),
+            plans: gallery::Plans::default(),
             curtain: wipe::Curtain::default(),
             worlds: None,
             lifted: None,
@@ -73,6 +75,7 @@ impl Panels {
         }
         if is_on_the_map && !session.is_a_visit {
             self.card.show(context, session);
+            self.plans.show(context, session);
         }
         if !is_crowded {
             hud::notices(context, session);

@@ -108,11 +108,35 @@ impl Pen<'_> {
                 self.measures(corners, *is_closed);
             }
         }
+        let (turn, shift) = match grip {
+            Some(Grip::Move { from, to }) => (0.0, to - from),
+            Some(Grip::Turn { degrees, .. }) => (*degrees, DVec2::ZERO),
+            _ => (0.0, DVec2::ZERO),
+        };
+        let (middle, is_moved) =
+            (session.selected_bounds().map_or(DVec2::ZERO, Bounds::centre), turn != 0.0 || shift != DVec2::ZERO);
+        for mark in session
+            .selected_marks()
+            .into_iter()
+            .filter(|_| is_moved || own.is_none())
+            .map(|it| it.moved(middle, turn, shift))
+        {
+            self.line(
+                &if mark.is_an_outline() { closed(mark.points) } else { mark.points },
+                0.0,
+                Stroke::new(2.5, ACCENT),
+            );
+        }
+        if let Some(at) = self.at(middle + shift, 0.0).filter(|_| is_moved) {
+            self.label(at, if turn == 0.0 { format!("{:.1} m", shift.length()) } else { format!("{turn}°") });
+        }
         if let Some(building) = session.selected_building().filter(|_| !matches!(grip, Some(Grip::Corner { .. }))) {
             let floors = if let Some(Grip::Roof { floors }) = grip { *floors } else { building.floors };
             let height = building.height() + STOREY * f64::from(floors - building.floors);
             self.cage(building.outline(), height);
-            if let Some(at) = self.at(building.bounds().centre(), height).filter(|_| grip.is_some()) {
+            if let Some(at) =
+                self.at(building.bounds().centre(), height).filter(|_| matches!(grip, Some(Grip::Roof { .. })))
+            {
                 self.label(at + egui::vec2(0.0, -22.0), format!("{floors} floors"));
             }
         }
@@ -128,6 +152,8 @@ impl Pen<'_> {
                         (1.5, SHADE),
                     );
                 }
+                Grip::Move { .. } => self.label(at, "move".into()),
+                Grip::Turn { .. } => self.label(at, "turn".into()),
                 Grip::Stop { .. } => _ = self.painter.circle(at, 5.0, ROUTE, (1.5, Color32::WHITE)),
                 Grip::Roof { .. } => {
                     let diamond =

@@ -6,6 +6,7 @@ use borough_core::town::scenario::{District, Mark, Subject};
 use borough_core::{Area, Lot, Parameter, Scenario, printable};
 use egui::{Align2, Button, Context, DragValue, RichText, TextEdit, Ui};
 
+use super::arranging::Arranger;
 use super::planner::{Form, choice, history, label};
 use super::preview::size;
 use super::room::Spot;
@@ -31,6 +32,7 @@ const COMPLAINTS: usize = 3;
 #[derive(Default)]
 pub(super) struct Card {
     form: Form,
+    arranger: Arranger,
     /// With what it is a name for.
     name: Option<(Selection, String)>,
     number: Option<(&'static str, f64)>,
@@ -71,10 +73,12 @@ impl Card {
             }
             match (session.selected_district().cloned(), session.selected_mark().cloned(), session.sketch.lot.clone()) {
                 (Some(district), ..) => self.district(ui, session, district),
+                _ if !session.sketch.also_selected.is_empty() => self.several(ui, session),
                 (.., Some(lot)) => self.building(ui, session, &lot),
                 (_, Some(mark), _) => self.mark(ui, session, mark),
                 _ => {}
             }
+            self.arranger.show(ui, session);
         });
     }
 
@@ -99,6 +103,16 @@ impl Card {
             }
             .small(),
         );
+        if district.is_only_cleared {
+            ui.label(faint("Frozen: each street, building and park in it can be selected and changed.").small());
+            ui.horizontal(|ui| {
+                if ui.button("Lay it out again").clicked() {
+                    session.lay_out_again();
+                }
+                actions(ui, session, true, "Delete");
+            });
+            return;
+        }
         let mut setting = None;
         ui.horizontal(|ui| {
             let mut is_rebuilt = district.is_rebuilt;
@@ -152,6 +166,20 @@ impl Card {
             }
         });
         session.figures.envelope.iter().for_each(|view| _ = ui.label(faint(&view.caption).small()));
+        ui.horizontal(|ui| {
+            ui.add_enabled_ui(district.is_rebuilt, |ui| {
+                let mut is_alike = district.brief.is_like_its_neighbours;
+                if ui.checkbox(&mut is_alike, "like its neighbours").changed() {
+                    setting = Some(format!("like_neighbours={is_alike}"));
+                }
+                if ui.button("Find better").clicked() {
+                    session.find_better(&district);
+                }
+                if ui.button("Freeze").clicked() {
+                    session.freeze();
+                }
+            })
+        });
         setting.into_iter().for_each(|setting| session.change_district(district.clone().with_setting(&setting)));
     }
 
@@ -175,6 +203,22 @@ impl Card {
             }
             ui.label(faint("floors"));
             actions(ui, session, false, "Demolish");
+            let is_laid_out = session.district_at(lot.middle).is_some_and(|(_, district)| district.is_laid_out());
+            if is_laid_out && lot.is_new() && session.selected_mark().is_none() && ui.button("Lock").clicked() {
+                session.lock();
+            }
+        });
+    }
+
+    fn several(&mut self, ui: &mut Ui, session: &mut Session) {
+        ui.horizontal(|ui| {
+            ui.label(format!("{} selected", session.sketch.also_selected.len() + 1));
+            if let Some(floors) = session.selected_building().map(|building| building.floors) {
+                let changed = self.number(ui, "floors", floors.into(), 1.0..=Subject::MAX_FLOORS.into());
+                changed.into_iter().for_each(|floors| session.alter_building(Some(floors as i32), None));
+                ui.label(faint("floors"));
+            }
+            actions(ui, session, false, "Delete");
         });
     }
 

@@ -2,6 +2,7 @@
 
 mod answer;
 mod neighbours;
+mod schedule;
 mod streets;
 mod tables;
 mod targets;
@@ -89,6 +90,7 @@ pub(super) fn of<'a>(comparison: &Comparison, cases: &'a [Case<'a>], setting: &S
         h1 #appendix { "Appendix" }
         (answer::in_detail(comparison, cases))
         @if targets.iter().any(|it| !it.is_empty()) { section.whole { h2 { "The brief" } (targets::table(cases, &targets)) } }
+        (schedule::section(cases))
         section #views { h2 { "Views" } (views(cases, setting.views)) }
         @if cases.iter().any(|case| case.daylight.is_some()) {
             section #daylight { h2 { "Daylight at the neighbours’ windows" } (neighbours::section(cases)) }

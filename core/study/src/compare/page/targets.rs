@@ -1,12 +1,12 @@
 //! What the brief of each rebuilt district asks for, beside what stands there.
 
 use borough_space::document::printable;
-use borough_town::layout::{ChangeKind, Lot, Use};
-use borough_town::scenario::{District, Parameter, Scenario, Subject};
+use borough_town::layout::{ChangeKind, HomeType, Lot, Use};
+use borough_town::scenario::{Brief, District, Parameter, Scenario, Subject};
 use maud::{Markup, html};
 
 use super::super::case::Case;
-use crate::measure::Study;
+use crate::measure::{Accommodation, Schedule, Study};
 use crate::page::count;
 
 pub(super) struct Target {
@@ -19,8 +19,7 @@ pub(super) struct Target {
 
 pub(super) fn of(case: &Case<'_>) -> Vec<Target> {
     let (scenario, mut targets) = (&case.study.scenario, Vec::new());
-    let is_in_view = |district: &District| district.area.bounds().touches(case.study.area.bounds());
-    for district in scenario.district_list().iter().filter(|it| it.is_rebuilt && is_in_view(it)) {
+    for district in case.rebuilt_districts() {
         let study = Study::of(&mut case.town.borrow_mut(), &district.area);
         let mut add = |subject: &str, asked: String, built: String, is_met: bool| {
             targets.push(Target { district: printable(&district.name), subject: subject.into(), asked, built, is_met });
@@ -35,6 +34,11 @@ pub(super) fn of(case: &Case<'_>) -> Vec<Target> {
             };
             let built = figure(key);
             add(subject, format!("{}, within 3%", count(homes)), count(built), (built - homes).abs() <= 0.03 * homes);
+        }
+        for (subject, asked, built, is_met) in
+            of_the_brief(&district.brief, &Schedule::of(&mut case.town.borrow_mut(), &district.area).total)
+        {
+            add(&subject, asked, built, is_met);
         }
         let floor_keys = ["buildings.min_floors", "buildings.max_floors"];
         // A school or a church that is laid out has the height of its kind. Whatever the planner drew or raised is held to the brief.
@@ -77,6 +81,43 @@ pub(super) fn of(case: &Case<'_>) -> Vec<Target> {
                 add(&format!("{}s", purpose.name()), asked.to_string(), built.to_string(), built >= asked);
             }
         }
+    }
+    targets
+}
+
+/// Each as its subject, what is asked for, what is built, and whether that will do.
+fn of_the_brief(brief: &Brief, total: &Accommodation) -> Vec<(String, String, String, bool)> {
+    /// The points by which a share may miss, and the share by which an amount may fall short.
+    const TOLERANCE: f64 = 0.05;
+    let (homes, mut targets) = (total.all_homes().max(1.0), Vec::new());
+    let sizes =
+        ["homes with 1 bedroom", "homes with 2 bedrooms", "homes with 3 bedrooms", "homes with 4 or more bedrooms"];
+    for (subjects, asked, built) in
+        [(HomeType::ALL.map(HomeType::plural), brief.mix(), total.homes), (sizes, brief.bedrooms(), total.bedrooms)]
+    {
+        for ((subject, asked), built) in subjects
+            .into_iter()
+            .zip(asked.into_iter().flatten())
+            .zip(built)
+            .filter(|((_, asked), built)| asked + built > 0.0)
+        {
+            let [wanted, got] = [asked, built / homes].map(|share| format!("{:.0}%", 100.0 * share));
+            targets.push((
+                subject.into(),
+                format!("{wanted}, within 5 points"),
+                got,
+                (built / homes - asked).abs() <= TOLERANCE,
+            ));
+        }
+    }
+    let areas = Brief::USES.into_iter().zip(brief.floor_areas).zip(total.floor_areas);
+    let areas = areas.map(|((purpose, asked), built)| (format!("m² of {} floor", purpose.name()), asked, built));
+    for (subject, asked, built) in
+        areas.chain([("parking spaces".into(), brief.parking.map(|each| each * homes), total.parking)])
+    {
+        targets.extend(asked.map(|asked| {
+            (subject, format!("{}, or up to 5% less", count(asked)), count(built), built >= (1.0 - TOLERANCE) * asked)
+        }));
     }
     targets
 }

@@ -32,6 +32,8 @@ pub(in crate::city) struct Design {
     pub(super) patches: Vec<(Landscaping, Rectangle)>,
     pub(super) garages: u8,
     pub(super) rng: Rng,
+    /// In place of its volumes, if a drawing says all about them. It is then built even where no stairs fit.
+    pub(super) parts: Option<Vec<Part>>,
 }
 
 pub(super) struct Volume {
@@ -103,6 +105,7 @@ impl Design {
             yard: Landscaping::Garden,
             patches: Vec::new(),
             garages: 0,
+            parts: None,
             rng,
         }
     }
@@ -152,8 +155,8 @@ impl Design {
             let is_all = self.drawn.is_some() || is_one_piece_of_ground && volume.above == 0;
             Some(volume.part(if is_all { shape.clone() } else { whole(&volume.pieces)? }, party_walls, &materials))
         };
-        let mut parts: Vec<Part> =
-            self.volumes.iter().map(part).collect::<Option<Vec<Part>>>().ok_or(Vacancy::TooSmall)?;
+        let parts = self.parts.clone().or_else(|| self.volumes.iter().map(part).collect());
+        let mut parts: Vec<Part> = parts.ok_or(Vacancy::TooSmall)?;
         let true_parts = || parts.iter().filter(|part| part.kind == PartKind::Body);
         let floor_area =
             true_parts().map(|it| it.shape.as_ref().map_or(0.0, Region::area) * f64::from(it.floors)).sum();
@@ -166,6 +169,7 @@ impl Design {
             fame: 0,
             surveyed_level: None,
             model: None,
+            housing: None,
             level: 0,
             foot: lowest as i32 - 3,
             fit: 1000,
@@ -183,8 +187,8 @@ impl Design {
             party_walls: [party_walls, &self.blind_walls].concat(),
             fascia: Some(materials.fascia),
         };
-        let doorway =
-            entrance::fit(&shape, &parts, &mut massed, self.door, self.arch, grade).ok_or(Vacancy::TooSmall)?;
+        let doorway = entrance::fit(&shape, &parts, &mut massed, self.door, self.arch, grade, self.parts.is_some())
+            .ok_or(Vacancy::TooSmall)?;
         let column = doorway.outside + doorway.inward;
         let door = BlockPos::new(column.x, massed.level, column.y);
         Ok(Building { id, style: self.style, floors, door, shape, parts, construction: Construction::Massed(massed) })

@@ -13,21 +13,14 @@ use crate::layout::{
 use crate::scenario::Form;
 
 /// The most floors under a pitched roof, and the least of a tower.
-const PITCHED_FLOORS: i32 = 6;
+pub(super) const PITCHED_FLOORS: i32 = 6;
 const TOWER_FLOORS: i32 = 10;
 /// The largest house for one family, in m², and the widest span of a pitched roof's slope, in metres.
 const COTTAGE: f64 = 140.0;
 const LONGEST_RUN: f64 = 7.0;
 
 pub(in crate::city) fn design(shape: &Region, door: HalfPlane, floors: i32, purpose: Use, rng: Rng) -> Design {
-    let style = match purpose {
-        _ if floors >= TOWER_FLOORS => Style::Tower,
-        Use::Home if floors <= 2 && shape.area() < COTTAGE => Style::Cottage,
-        Use::Home | Use::Mixed | Use::Shop if floors <= PITCHED_FLOORS => Style::Terrace,
-        Use::School | Use::Clinic | Use::Civic => Style::Hall,
-        Use::Works if floors == 1 => Style::Works,
-        _ => Style::Block,
-    };
+    let style = usual_style(shape, floors, purpose);
     let run = (0.75 * shape.thickness()).min(LONGEST_RUN);
     let roof = match style {
         Style::Cottage | Style::Terrace | Style::Hall if floors <= PITCHED_FLOORS => {
@@ -38,6 +31,17 @@ pub(in crate::city) fn design(shape: &Region, door: HalfPlane, floors: i32, purp
     let volume = Volume { pieces: Vec::new(), above: 0, floors, height: 0.0, roof, kind: PartKind::Body };
     let yard = if style == Style::Cottage { Landscaping::Garden } else { Landscaping::Yard };
     Design { drawn: Some(shape.clone()), yard, ..Design::new(style, vec![volume], door, rng) }
+}
+
+fn usual_style(shape: &Region, floors: i32, purpose: Use) -> Style {
+    match purpose {
+        _ if floors >= TOWER_FLOORS => Style::Tower,
+        Use::Home if floors <= 2 && shape.area() < COTTAGE => Style::Cottage,
+        Use::Home | Use::Mixed | Use::Shop if floors <= PITCHED_FLOORS => Style::Terrace,
+        Use::School | Use::Clinic | Use::Civic => Style::Hall,
+        Use::Works if floors == 1 => Style::Works,
+        _ => Style::Block,
+    }
 }
 
 /// Raises or lowers its highest parts. Lower ones give way as the roof comes down to them. `None` if no stairs fit.
@@ -64,6 +68,7 @@ pub(in crate::city) fn with_floors(building: &Building, floors: i32) -> Option<B
                 |parts: &[Part]| parts.iter().filter(|it| it.kind != PartKind::Ornament).map(floor_area).sum::<f64>();
             massed.floor_area *= sum(&changed.parts) / sum(&building.parts).max(1.0);
             (massed.fit, massed.is_guessed) = (1000, false);
+            massed.housing = massed.housing.map(|it| it.grown(f64::from(floors) / f64::from(building.floors.max(1))));
             let Some(doorway) = massed.doorway else {
                 massed.storeys = massed.storeys.min(floors);
                 return Some(changed);
@@ -85,7 +90,7 @@ pub(in crate::city) fn reshape(building: &mut Building, form: Form, ceiling: i32
     for part in building.parts.iter_mut().filter(|part| part.kind != PartKind::Ornament && part.eaves > old_top - 0.5) {
         part.eaves = form.height.map_or(part.eaves, |height| height.max(least));
         if let Some(shape) = form.roof {
-            part.roof = roof_over(part.shape.as_ref().unwrap_or(&whole), shape, &part.roof);
+            part.roof = roof_over(part.shape.as_ref().unwrap_or(&whole), shape, &part.roof, None);
         }
     }
     let top = building.top();
@@ -95,16 +100,17 @@ pub(in crate::city) fn reshape(building: &mut Building, form: Form, ceiling: i32
     }
 }
 
-/// With its ridge along the longest side of `ground`.
-fn roof_over(ground: &Region, shape: RoofShape, old: &Roof) -> Roof {
+/// With its ridge along a direction, or else along the longest side of `ground`.
+pub(super) fn roof_over(ground: &Region, shape: RoofShape, old: &Roof, ridge: Option<DVec2>) -> Roof {
     let longest = ground.sides().max_by(|a, b| a.length().total_cmp(&b.length()));
-    let along = longest.map_or(DVec2::X, |side| side.direction());
+    let along = ridge.or(longest.map(|side| side.direction())).unwrap_or(DVec2::X);
     let extent = |way: DVec2| {
         let depths = ground.outline().iter().map(|corner| way.dot(corner - ground.outline()[0]));
         depths.clone().fold(f64::MIN, f64::max) - depths.fold(f64::MAX, f64::min)
     };
     // Half the width of a rectangle, or about that of a wing.
-    let half_span = (extent(along.perp()) / 2.0).min(ground.thickness());
+    let is_spanned_whole = ridge.is_some() && ground.corner_count() == 4;
+    let half_span = (extent(along.perp()) / 2.0).min(if is_spanned_whole { f64::MAX } else { ground.thickness() });
     let (bearing, run, slope) = match shape {
         RoofShape::Flat => {
             return Roof::flat(if old.shape == RoofShape::Flat { old.material } else { Material::Roofing });

@@ -16,7 +16,11 @@ pub(super) const SMALLEST_FLOOR: usize = 10;
 /// Half the width of a carriage arch, in metres.
 pub(super) const ARCH_RADIUS: f64 = 1.6;
 
-/// `wanted` is on the front wall, facing in. `None` if no door there leads to stairs that reach every floor.
+/// The same in a house of 4.5 m, whose rooms are two or three columns wide.
+const NARROW_FLOOR: usize = 4;
+
+/// `wanted` is on the front wall, facing in. `None` if no door there leads to stairs that reach every floor. A building that
+/// `may_be_narrow` makes do with less floor, and at worst has only its ground floor built.
 pub(super) fn fit(
     shape: &Region,
     parts: &[Part],
@@ -24,6 +28,7 @@ pub(super) fn fit(
     wanted: HalfPlane,
     arch: Option<Segment>,
     grade: &Grade,
+    may_be_narrow: bool,
 ) -> Option<Doorway> {
     let level_at = |point: DVec2| i32::from(half_blocks(grade.at(point) as f32)) / 2;
     massed.level = level_at(wanted.origin);
@@ -45,14 +50,20 @@ pub(super) fn fit(
         let is_open = |side: &HalfPlane| side.depth(sample_point(wall - inward)).abs() > CLEAR_OF_A_NEIGHBOUR;
         (leads_in && party_walls.iter().all(is_open)).then_some(Doorway { outside: wall - inward, inward })
     };
-    for doorway in SHIFTS.into_iter().filter_map(doorway_at).take(2) {
+    let doorways = || SHIFTS.into_iter().filter_map(doorway_at);
+    let roomy = doorways().take(2).map(|doorway| (doorway, SMALLEST_FLOOR, massed.storeys));
+    let narrow =
+        doorways().map(|it| (it, NARROW_FLOOR, massed.storeys)).chain(doorways().map(|it| (it, NARROW_FLOOR, 1)));
+    let tries: Vec<(Doorway, usize, i32)> = roomy.chain(narrow.filter(|_| may_be_narrow)).collect();
+    for (doorway, least_floor, wanted) in tries {
         let suite = rooms.suite(doorway.outside + inward * 2);
-        let (storeys, stairs) = if massed.storeys > 1 {
-            find_stairs(&rooms, &suite, STOREY, massed.storeys, SMALLEST_FLOOR)
-        } else {
-            (1, None)
-        };
-        if storeys == massed.storeys && suite.len() > 2 * SMALLEST_FLOOR {
+        if suite.len() <= 2 * least_floor {
+            continue;
+        }
+        let (storeys, stairs) =
+            if wanted > 1 { find_stairs(&rooms, &suite, STOREY, wanted, least_floor) } else { (1, None) };
+        if storeys == wanted {
+            massed.storeys = storeys;
             massed.level = level_at(sample_point(doorway.outside));
             massed.threshold = 2 * massed.level + 1;
             massed.openings.iter_mut().for_each(|opening| opening.top = massed.level + STOREY);

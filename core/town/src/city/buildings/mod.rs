@@ -2,6 +2,7 @@
 //! for each type makes a [`Design`] of a few convex volumes. That is then set on the ground, with a door and stairs.
 
 mod design;
+pub(super) mod detailed;
 pub(super) mod drawn;
 mod entrance;
 mod house;

@@ -33,7 +33,7 @@ impl Divider<'_> {
 
     pub(super) async fn accept(&mut self, amenity: Amenity, Offer { plot, front }: &Offer) -> bool {
         match amenity.purpose {
-            Use::Park => self.lay_out_park(plot),
+            Use::Park => self.lay_out_park(plot, None),
             Use::Square if self.is_level(&plot.shape) => {
                 let kind = if amenity.origin == Origin::Pinned { "square" } else { "market" };
                 self.pave(plot.shape.clone(), Landscaping::Square, kind);

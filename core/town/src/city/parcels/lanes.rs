@@ -1,6 +1,6 @@
 //! Changes to whole blocks: a lane through each deep one, and chamfers at their corners.
 
-use borough_space::{Convex, Polyline, Purpose, Segment, indices, turn};
+use borough_space::{Convex, Polyline, Purpose, Rng, Segment, indices, turn};
 use glam::{DVec2, IVec2};
 
 use super::Divider;
@@ -12,7 +12,7 @@ use crate::layout::{EarthworkLimit, Label, Landscaping, Material, Profile, Stree
 /// A block with ground that is farther than this from its sides, in metres, is deep. It does not depend on how deep lots
 /// are, or deeper lots would cost a block its lane, and so its homes.
 const DEEP: f64 = 60.0;
-const LANE_WIDTH: f64 = 5.0;
+pub(super) const LANE_WIDTH: f64 = 5.0;
 
 /// Whether a way is a lane, which unlike a footpath keeps to the grade.
 pub(in crate::city) fn is_lane(way: &Street) -> bool {
@@ -56,6 +56,20 @@ impl Divider<'_> {
         if block.shape.depth(middle) < DEEP || !is_in_town || !rng.happens(p.lane_share) {
             return None;
         }
+        let inward = block.front().normal;
+        self.lane_across(block, middle, &[inward.perp(), inward], rng, streets).await
+    }
+
+    /// From street to street through a point, along the first of some headings that the ground allows.
+    pub(super) async fn lane_across(
+        &self,
+        block: &StreetBlock,
+        middle: DVec2,
+        headings: &[DVec2],
+        rng: Rng,
+        streets: &[Street],
+    ) -> Option<Street> {
+        let p = self.tract.parameters;
         let end = |heading: DVec2| {
             let (distance, _) = block.exit(middle, heading).filter(|(_, side)| side.is_frontage)?;
             let edge = middle + heading * distance;
@@ -63,8 +77,7 @@ impl Divider<'_> {
             let onward = Segment::new(edge, edge + heading * 2.0 * street.half_width());
             street.line().segments().find_map(|piece| onward.crossing(piece)).map(|share| onward.at(share))
         };
-        let inward = block.front().normal;
-        for heading in [inward.perp(), inward] {
+        for &heading in headings {
             let Some(points) = [-heading, heading].into_iter().map(end).collect::<Option<Vec<DVec2>>>() else {
                 continue;
             };

@@ -4,6 +4,7 @@
 //! deep, and other amenities and parks follow. Each block's frontage is then cut into lots, and what lies behind those becomes a court or allotments.
 
 mod amenities;
+mod central_park;
 mod frontage;
 mod lanes;
 mod open_spaces;
@@ -73,6 +74,36 @@ pub(super) async fn divide_drawn(
     lanes: &mut Vec<Street>,
 ) -> (Vec<Lot>, Vec<Vacant>) {
     Divider::new(tract, free, ways).divide(lanes).await
+}
+
+/// Lays out all of a masterplan that is no ordinary lot. It gives those lots, and the blocks that are left of the `free` land.
+pub(super) async fn set_aside(
+    tract: &Tract<'_>,
+    free: Vec<Region>,
+    ways: &[Arc<Street>],
+    heart: DVec2,
+    lanes: &mut Vec<Street>,
+) -> (Vec<Lot>, Vec<Region>) {
+    let mut divider = Divider::new(tract, free, ways);
+    divider.lay_out_the_waterfront().await;
+    divider.chamfer_corners().await;
+    divider.place_amenities(|purpose| purpose == Use::School).await;
+    divider.place_amenities(|purpose| purpose != Use::School).await;
+    divider.place_central_park(heart, lanes).await;
+    divider.open_lanes(lanes).await;
+    (divider.lots, divider.free)
+}
+
+/// Lays out the whole of a tract as one kind of open space.
+pub(super) fn lay_out_open_space(
+    tract: &Tract<'_>,
+    ways: &[Arc<Street>],
+    purpose: Use,
+    kind: &'static str,
+) -> Option<Lot> {
+    let mut divider = Divider::new(tract, Vec::new(), ways);
+    divider.lay_out_as(purpose, kind);
+    divider.lots.pop()
 }
 
 /// Gives the whole of a tract to its one amenity, which is entered through `front` if no street touches it.

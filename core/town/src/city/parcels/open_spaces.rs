@@ -56,7 +56,8 @@ impl Divider<'_> {
         self.add_lot(plot.shape, Use::Square, entrance, landscape, None);
     }
 
-    pub(super) fn lay_out_park(&mut self, plot: &StreetBlock) {
+    /// As a kind that suits it, unless one is `asked` for.
+    pub(super) fn lay_out_park(&mut self, plot: &StreetBlock, asked: Option<&'static str>) {
         let (heart, mut rng) = (self.heart(plot), self.rng_at(plot.shape.centroid()).with(5));
         let frame = heart.frame;
         let has_room_to_play = frame.width.min(frame.depth) > 32.0 && frame.width.max(frame.depth) > 48.0;
@@ -67,9 +68,10 @@ impl Divider<'_> {
             ..7000.0 => &["garden", "green", "square", "playground"],
             _ => &["park", "park", "park", "wood"],
         };
-        let kind = rng.pick(kinds);
+        let kind = asked.unwrap_or(rng.pick(kinds));
         let mut park = Landscape { kind: Some(kind), ..Landscape::new(Landscaping::Lawn, frame, self.grade()) };
         match kind {
+            "promenade" => {}
             "wood" => {
                 park.surface = Landscaping::Wood;
                 cross(&mut park, &heart);
@@ -153,7 +155,7 @@ impl Divider<'_> {
         let (zone, mut rng) = (self.zone(shape.centroid()), self.rng_at(shape.centroid()).with(6));
         let plot = StreetBlock::new(shape, |_| true);
         let (heart, is_level) = (self.heart(&plot), self.is_level(&plot.shape));
-        let (frame, is_core) = (heart.frame, zone.remoteness < zone.parameters.core_share);
+        let is_core = zone.remoteness < zone.parameters.core_share;
         let (kind, surface) = match plot.shape.area() {
             _ if !is_level => ("wood", Landscaping::Wood),
             ..6000.0 if is_core => ("court", Landscaping::Garden),
@@ -164,6 +166,33 @@ impl Divider<'_> {
                 ("wood", Landscaping::Wood),
             ]),
         };
+        self.lay_out_shared_ground(plot, &heart, kind, surface);
+    }
+
+    /// The whole tract as one of [`Landscape::KINDS`].
+    pub(super) fn lay_out_as(&mut self, purpose: Use, kind: &'static str) {
+        let shape = self.tract.shape.clone();
+        match (purpose, kind) {
+            (Use::Park, _) => self.lay_out_park(&self.block(shape), Some(kind)),
+            (Use::Square, "quay") => self.pave(shape, Landscaping::Quay, kind),
+            (Use::Square, "pavement") => self.pave(shape, Landscaping::Pavement, kind),
+            (Use::Square, _) => self.pave(shape, Landscaping::Square, kind),
+            _ => {
+                let surface = match kind {
+                    "wood" => Landscaping::Wood,
+                    "allotments" => Landscaping::Allotments,
+                    "court" => Landscaping::Garden,
+                    _ => Landscaping::Lawn,
+                };
+                let plot = StreetBlock::new(shape, |_| true);
+                let heart = self.heart(&plot);
+                self.lay_out_shared_ground(plot, &heart, kind, surface);
+            }
+        }
+    }
+
+    fn lay_out_shared_ground(&mut self, plot: StreetBlock, heart: &Heart, kind: &'static str, surface: Landscaping) {
+        let frame = heart.frame;
         let mut landscape = Landscape { kind: Some(kind), ..Landscape::new(surface, frame, self.grade()) };
         if matches!(surface, Landscaping::Garden | Landscaping::Lawn) && !heart.ground.is_empty() {
             ring(&mut landscape, &heart.ground.inset(3.0));

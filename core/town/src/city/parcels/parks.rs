@@ -58,7 +58,7 @@ impl Divider<'_> {
         let wish = Wish { near, area, limits, breadth: 1.3 };
         for frontage in self.frontages_for(&wish).await.into_iter().take(3) {
             if let Some(Offer { plot, .. }) = self.offer(&wish, frontage).await {
-                self.lay_out_park(&plot);
+                self.lay_out_park(&plot, None);
                 return self.take_site(&plot.shape).await;
             }
         }

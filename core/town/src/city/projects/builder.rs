@@ -6,9 +6,9 @@ use borough_space::document::printable;
 use borough_space::work::Budget;
 use borough_space::{Bounds, Polyline, Region};
 use glam::{DVec2, IVec2};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Project, Proposal};
+use super::{Outcome, Project, Proposal};
 use crate::city::parcels::{Tract, is_lane};
 use crate::city::{Generator, Zone, furniture};
 use crate::layout::{Change, ChangeKind, Grade, GroundKind, Layout, Lot, Street, StreetClass, Structure, position_id};
@@ -37,6 +37,10 @@ pub(super) struct ProjectBuilder<'a> {
     pub(super) district_keys: Vec<Parameters>,
     /// For each, why its layout misses its number of homes, if it does.
     pub(super) shortfalls: Vec<Option<String>>,
+    /// For each, the ids of the streets and the lots that were laid out for it.
+    laid_out: Vec<FxHashSet<u64>>,
+    /// The lots of the town as it is today.
+    pub(super) today: Vec<Arc<Lot>>,
 }
 
 /// A drawn building or place that has its ground.
@@ -88,8 +92,21 @@ impl<'a> ProjectBuilder<'a> {
             waters: waters.collect(),
             district_keys: proposal.districts.iter().map(|it| it.over(generator.parameters())).collect(),
             shortfalls: vec![None; proposal.districts.len()],
+            laid_out: vec![FxHashSet::default(); proposal.districts.len()],
+            today: layout.lots.clone(),
             layout,
         }
+    }
+
+    /// Of all the streets and lots that a drawing has brought so far.
+    pub(super) fn ids(&self) -> FxHashSet<u64> {
+        let streets = self.layout.streets.iter().filter(|it| it.is_drawn).map(|it| it.id);
+        streets.chain(self.layout.lots.iter().filter(|lot| lot.is_new()).map(|lot| lot.id)).collect()
+    }
+
+    pub(super) fn note_what_is_new(&mut self, district: usize, before: &FxHashSet<u64>) {
+        let now = self.ids();
+        self.laid_out[district].extend(now.difference(before));
     }
 
     /// Where two overlap, the later one wins.
@@ -206,7 +223,8 @@ impl<'a> ProjectBuilder<'a> {
     pub(super) async fn finish(mut self) -> Project {
         for (index, district) in self.proposal.districts.iter().enumerate() {
             self.check_homes(index).await;
-            self.project.outcomes.push(self.outcome(&district.area).await);
+            let laid_out = std::mem::take(&mut self.laid_out[index]);
+            self.project.outcomes.push(Outcome { laid_out, ..self.outcome(&district.area).await });
         }
         let ways: Vec<&Street> = self.layout.streets.iter().map(|way| &**way).collect();
         let lots: Vec<&Lot> = self.layout.lots.iter().map(|lot| &**lot).collect();

@@ -8,12 +8,13 @@ use glam::DVec2;
 use super::ProjectBuilder;
 use super::builder::{BESIDE_A_PATH, Plot, ground_of, is_faced, is_joinable, key_of};
 use super::demolition::GRAZE;
+use crate::city::buildings::detailed::{Detailed, wall_at};
 use crate::city::buildings::{drawn, modelled, most_floors};
 use crate::city::parcels::set_shop_front;
 use crate::city::proposal::LONGEST_LINK;
 use crate::city::{Vacancy, id_from};
 use crate::layout::{Building, ChangeKind, Construction, Label, Lot, Occupants, Setting, StreetClass, Use};
-use crate::scenario::Mark;
+use crate::scenario::{Details, Mark};
 
 /// Metres of paved ground around a drawn building.
 const APRON: f64 = 3.0;
@@ -94,13 +95,20 @@ impl<'a> ProjectBuilder<'a> {
         // A model takes over from a building of one floor, which has found it its front and its level.
         let floors =
             if mark.model.is_some() { 1 } else { asked.unwrap_or(USUAL_FLOORS.clamp(p.min_floors, p.max_floors)) };
-        let fronts = self.fronts_of(mark, shape).await;
+        let mut fronts = self.fronts_of(mark, shape).await;
+        let entrance = mark.details.door.and_then(|at| wall_at(shape, at));
+        fronts.sort_by_key(|front| Some(front.side) != entrance);
         let grade = self.grade_over(shape.bounds().grown(SHORT_WALK)).await;
         let most = most_floors(self.generator.scenario.ceiling(), grade.at(shape.centroid()));
         let rng = self.generator.rng(Purpose::Drawings).at(key_of(&mark.points, 0));
         let (purpose, mut outcome) = (purpose.unwrap_or(Use::Home), Err(Vacancy::TooHigh.into()));
+        let detailed = (mark.details != Details::default()).then_some(Detailed { mark, shape, floors, purpose });
         for front in fronts.iter().filter(|_| floors <= most) {
-            let design = drawn::design(shape, HalfPlane::behind(front.side), floors, purpose, rng);
+            let door = HalfPlane::behind(front.side);
+            let design = match detailed {
+                Some(detailed) => detailed.design(door, self.generator, rng),
+                None => drawn::design(shape, door, floors, purpose, rng),
+            };
             let landscape = design.landscape(&grade);
             outcome = design.erect(id_from(rng), &[], self.generator, &grade).map(|it| (it, landscape, front.gate));
             self.budget.spend(40_000).await;
@@ -119,7 +127,10 @@ impl<'a> ProjectBuilder<'a> {
                 return self.warn(mark, format!("cannot be built, because {cause}"));
             }
         };
-        drawn::reshape(&mut building, mark.form, self.generator.scenario.ceiling());
+        match detailed {
+            Some(detailed) => detailed.house(&mut building),
+            None => drawn::reshape(&mut building, mark.form, self.generator.scenario.ceiling()),
+        }
         set_shop_front(&mut building, matches!(purpose, Use::Shop | Use::Mixed));
         let (doorstep, near) = (building.doorstep(), shape.bounds().grown(APRON));
         if let Some(model) = &mark.model {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use borough_space::document::printable;
 use borough_space::work::Budget;
-use borough_space::{Bounds, Polyline, Purpose, Region, Segment};
-use glam::{DVec2, IVec2};
+use borough_space::{Bounds, Polyline, Purpose, Region, Rng, Segment, indices};
+use glam::{DVec2, IVec2, Vec2Swizzles};
 
 use super::ProjectBuilder;
+use super::access::limit_access;
 use super::builder::key_of;
 use super::demolition::GRAZE;
 use super::obstacles::Obstacles;
@@ -16,9 +17,10 @@ use super::planar_graph::{Edge, Owner, PlanarGraph};
 use super::street_spec::StreetSpec;
 use super::streets::steepest;
 use crate::city::amenities::SCHOOL_GROUNDS;
+use crate::city::masterplan::{AROUND, Character};
 use crate::city::names::Kind;
 use crate::layout::{Grade, Street, StreetClass, Use, WayKind};
-use crate::scenario::{District, Parameters, Pattern, Pin};
+use crate::scenario::{District, Parameters, Pattern, Pin, Subject};
 
 /// How far beyond the boundary a new street may go to meet an old one, in metres.
 pub(super) const MOUTH: f64 = 30.0;
@@ -41,6 +43,10 @@ pub(super) struct ClearedDistrict<'a> {
     pub(super) open: Vec<Region>,
     /// The lots of the buildings that stay in it.
     spared: Vec<Region>,
+    /// Where its park should be.
+    pub(super) heart: DVec2,
+    /// That of the town around it, if it is to be like that.
+    pub(super) character: Option<Character>,
 }
 
 impl ClearedDistrict<'_> {
@@ -86,7 +92,53 @@ impl<'a> ProjectBuilder<'a> {
         staying.extend(spared.iter().flat_map(Region::rings).map(<[DVec2]>::to_vec));
         let open = self.left_of(&ground, &staying).await;
         self.clear(&open).await;
-        ClearedDistrict { district, index, ground, open, spared }
+        let p = &self.district_keys[index];
+        let heart = heart_of(&ground, &open, p.park_share);
+        let is_like_them = district.brief.is_like_its_neighbours && district.is_laid_out() && p.is_masterplanned;
+        let character = is_like_them.then(|| Character::around(&whole, &self.layout, p.dwelling_area)).flatten();
+        if let Some(Character { floors: [low, high], .. }) = character {
+            let p = &mut self.district_keys[index];
+            p.min_floors = if district.sets("buildings.min_floors") { p.min_floors } else { low.min(p.max_floors) };
+            p.max_floors = if district.sets("buildings.max_floors") { p.max_floors } else { high.max(p.min_floors) };
+        } else if is_like_them {
+            self.warn_of(district, format!("has too few homes within {AROUND} m to be like them (`like_neighbours`)"));
+        }
+        ClearedDistrict { district, index, ground, open, spared, heart, character }
+    }
+
+    /// A masterplan whose keys do not space its streets has long blocks, just deep enough for two rows of buildings.
+    fn street_keys(&self, site: &ClearedDistrict<'_>, axis: DVec2, mut rng: Rng) -> Parameters {
+        /// In metres: the length of a block, and the depth of a house with its front garden.
+        const LONG: f64 = 120.0;
+        const HOUSE: f64 = 13.6;
+        let (mut p, usual) = (self.district_keys[site.index].clone(), Parameters::default());
+        let is_spaced = ["streets.spacing_m", "streets.cross_spacing_m"].iter().any(|key| site.district.sets(key));
+        if !p.is_masterplanned
+            || is_spaced
+            || p.grid_pitch() != usual.grid_pitch()
+            || !matches!(p.pattern, Pattern::Grid | Pattern::Mixed)
+        {
+            return p;
+        }
+        let drives = if site.district.brief.parking.is_some_and(|cars| cars > 0.8) { 1.5 } else { 0.0 };
+        let row = (HOUSE + drives).max(p.building_depth + 1.5) + (p.setback - 1.5).max(0.0);
+        let least = 2.0 * (p.local_section().half_width() + row) + p.facing_distance + 0.5;
+        let like = site.character.as_ref().and_then(|it| it.street_spacing);
+        let mut pitch = DVec2::new(
+            LONG * rng.between(0.85, 1.15),
+            like.unwrap_or(0.0).clamp(least, least.max(LONG)) + rng.between(0.0, 4.0),
+        );
+        let extent = |way: DVec2| {
+            let depths = site.ground.outline().iter().map(|corner| way.dot(*corner));
+            depths.clone().fold(f64::MIN, f64::max) - depths.fold(f64::MAX, f64::min)
+        };
+        // Blocks mostly lie along the site, and another seed may lay them across a square one.
+        if extent(axis) * rng.between(0.75, 1.33) < extent(axis.perp()) {
+            pitch = pitch.yx();
+        }
+        p.cross_spacing = pitch.x;
+        p.spacing = pitch.y;
+        p
     }
 
     /// `complaint` ends a sentence that begins with the district.
@@ -107,12 +159,17 @@ impl<'a> ProjectBuilder<'a> {
         let grade = self.grade_over(bounds).await;
         let obstacles = self.obstacles(bounds, Some(&grade), &site.spared).await;
         let mut graph = PlanarGraph::of(self.ways_near(bounds).await, self.budget).await;
-        let placer = StreetPlacer { site, obstacles: &obstacles, p: &p };
-        let heading =
-            site.district.names("streets.orientation_deg").then(|| DVec2::from_angle(p.orientation.to_radians()));
+        let (usual, cues) = (
+            DVec2::from_angle(p.orientation.to_radians()),
+            StreetPlacer { site, obstacles: &obstacles, p: &p }.cues(&graph),
+        );
+        let axis =
+            if site.district.names("streets.orientation_deg") { usual } else { patterns::best_axis(&cues, usual) };
         let rng = self.generator.rng(Purpose::Drawings).at(site.key());
+        let p = self.street_keys(site, axis, rng.with(1));
+        let placer = StreetPlacer { site, obstacles: &obstacles, p: &p };
         let mut runs = Vec::new();
-        for draft in patterns::draw(&site.ground, &p, heading, &placer.cues(&graph), rng) {
+        for draft in patterns::draw(&site.ground, &p, axis, &cues, rng) {
             let kind = match p.pattern {
                 _ if draft.is_a_close => Kind::DeadEnd,
                 Pattern::Organic => Kind::OldLane,
@@ -133,9 +190,21 @@ impl<'a> ProjectBuilder<'a> {
             self.carry_on(&placer, &mut graph, &mouth).await;
         }
         for school in self.pins_in(site).filter(|pin| pin.purpose == Use::School).collect::<Vec<Pin>>() {
-            self.open_a_block(site, &mut graph, school.at).await;
+            self.open_a_block(site, &mut graph, school.at, 1.03 * SCHOOL_GROUNDS.start).await;
+        }
+        if p.is_masterplanned {
+            let has_a_park = self.proposal.marks.iter().any(|it| {
+                it.subject == Subject::Place(Use::Park) && it.is_an_outline() && site.ground.contains(it.points[0])
+            });
+            let park = if has_a_park { 0.0 } else { 0.95 * p.park_share * site.ground.area() };
+            self.open_a_block(site, &mut graph, site.heart, park).await;
+            graph.prune(SHORTEST_DEAD_END, self.budget).await;
+            limit_access(&mut graph, &site.ground, &p);
         }
         graph.prune(SHORTEST_DEAD_END, self.budget).await;
+        if p.is_masterplanned {
+            self.add_desire_lines(&mut graph, &site.ground, &obstacles, &p).await;
+        }
         self.warn_of_slopes(site.district, &graph, &grade);
         self.lay(&graph, &grade, &site.open).await;
         if let Some(complaint) = self.join_up(&site.ground, &site.spared, &p).await {
@@ -176,23 +245,25 @@ impl<'a> ProjectBuilder<'a> {
         }
     }
 
-    /// Takes out new streets until the block at `point` has room for a school.
-    async fn open_a_block(&self, site: &ClearedDistrict<'_>, graph: &mut PlanarGraph, point: DVec2) {
+    /// Takes out new streets until the block at `point` has so many m².
+    async fn open_a_block(&self, site: &ClearedDistrict<'_>, graph: &mut PlanarGraph, point: DVec2, area: f64) {
         /// In metres each way: more than any school needs.
-        const AROUND: f64 = 260.0;
+        const REACH: f64 = 260.0;
+        /// So many streets may go, or one for each so many m².
         const MOST_STREETS: usize = 8;
-        let around = Bounds::around(point, AROUND);
+        const FOR_ONE_STREET: f64 = 2500.0;
+        let around = Bounds::around(point, REACH.max(area.sqrt()));
         let open = Region::gathered(&Region::gathered(&site.open).within([&around.corners()[..]]));
         let mut taken = self.standing(around).await;
         taken.extend(self.reserved.iter().map(|it| it.outline().to_vec()));
-        for _ in 0..MOST_STREETS {
+        for _ in 0..MOST_STREETS.max((area / FOR_ONE_STREET) as usize) {
             let mut chains = graph.chains();
             chains.retain(|chain| Bounds::of(&chain.points).touches(around));
             let half_width = |line: usize| graph.lines[line].section.half_width();
             let outlines = chains.iter().map(|chain| Polyline(&chain.points).outline(half_width(chain.line)));
             let blocks = self.left_of(&open, &outlines.chain(taken.clone()).collect::<Vec<Vec<DVec2>>>()).await;
             let block = blocks.into_iter().max_by(|a, b| a.depth(point).total_cmp(&b.depth(point)));
-            let Some(block) = block.filter(|block| block.area() < 1.03 * SCHOOL_GROUNDS.start) else { return };
+            let Some(block) = block.filter(|block| block.area() < area) else { return };
             let middle = |points: &[DVec2]| Polyline(points).at(Polyline(points).length() / 2.0).0;
             chains.retain(|chain| block.depth(middle(&chain.points)) > -half_width(chain.line) - 1.0);
             let away = |points: &[DVec2]| middle(points).distance(point);
@@ -214,6 +285,19 @@ impl<'a> ProjectBuilder<'a> {
             );
         }
     }
+}
+
+/// The place that is nearest to the middle of a site, among those with room around them for its park.
+fn heart_of(site: &Region, open: &[Region], park_share: f64) -> DVec2 {
+    /// The places that are tried along each side.
+    const TRIES: i32 = 16;
+    let (bounds, middle, half) = (site.bounds(), site.centroid(), (park_share * site.area()).sqrt() / 2.0);
+    let room =
+        |at: DVec2| open.iter().filter(|it| it.bounds().contains(at)).map(|it| it.depth(at)).fold(-1e3, f64::max);
+    let worth = |at: DVec2| room(at).min(half + 10.0) - 0.3 * at.distance(middle);
+    let places = indices(IVec2::ZERO, IVec2::splat(TRIES))
+        .map(|it| bounds.min + bounds.size() * it.as_dvec2() / f64::from(TRIES));
+    places.map(|at| (worth(at), at)).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(middle, |(_, at)| at)
 }
 
 /// Decides where in a district a line may become a street.
@@ -253,7 +337,8 @@ impl StreetPlacer<'_> {
 
     /// Whether a street in this direction would leave no room for lots between itself and one beside it.
     fn is_crowded(&self, graph: &PlanarGraph, point: DVec2, direction: DVec2) -> bool {
-        let least = (0.5 * self.p.grid_pitch().min_element()).min(38.0);
+        let pitch = self.p.grid_pitch().min_element();
+        let least = if self.p.is_masterplanned { (0.65 * pitch).min(42.0) } else { (0.5 * pitch).min(38.0) };
         let around = Bounds::around(point, least);
         graph.edges().any(|(_, edge @ Edge { segment, .. })| {
             segment.bounds().touches(around)

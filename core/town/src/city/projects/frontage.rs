@@ -28,7 +28,7 @@ impl ProjectBuilder<'_> {
         if !is_joined {
             self.warn(mark, "joins no other street; end it on one, or draw another to it".into());
         }
-        if class == StreetClass::Path || self.belongs_to_a_district(points) {
+        if class == StreetClass::Path || mark.details.is_bare || self.belongs_to_a_district(points) {
             return;
         }
         let (zone, reason) = self.zone_along(points).await;

@@ -8,6 +8,7 @@ use glam::DVec2;
 use super::builder::ground_of;
 use super::demolition::as_a_green;
 use super::districts::ClearedDistrict;
+use super::notes::{unplaced, why};
 use super::{Outcome, ProjectBuilder};
 use crate::city::amenities::{Amenity, Origin};
 use crate::city::parcels::{Tract, divide_drawn};
@@ -107,6 +108,11 @@ impl ProjectBuilder<'_> {
             homes: if counts_new_homes { before.new_homes } else { before.homes },
         };
 
+        if zone.parameters.is_masterplanned {
+            let Land { tract, free, ways, homes, .. } = land;
+            return self.masterplan(site, &tract, free, &ways, homes).await;
+        }
+
         let mut division = land.divide(0.0).await;
         let mut greens = Vec::new();
         if let Some(wanted) = district.homes.map(f64::from) {
@@ -117,6 +123,13 @@ impl ProjectBuilder<'_> {
             self.warn_of(district, complaint);
         }
         self.shortfalls[site.index] = district.homes.and_then(|wanted| division.why_it_misses(&land, wanted.into()));
+        if let Some(envelope) = self.envelope_of(site).await {
+            division.lots = std::mem::take(&mut division.lots)
+                .into_iter()
+                .filter_map(|lot| self.kept_under(&envelope, lot))
+                .collect();
+            self.shortfalls[site.index] = Some("`protect_daylight` binds".into());
+        }
         let rules = rules(&zone.parameters, &division, district.homes);
         for lot in division.lots {
             let why = why(&lot, &land.tract, &rules);
@@ -162,6 +175,7 @@ impl ProjectBuilder<'_> {
             buildings: buildings().count(),
             floor_area: buildings().map(|building| building.floor_area()).sum(),
             parkland: lots.iter().filter(|lot| lot.purpose == Use::Park).map(|lot| lot.area()).sum(),
+            laid_out: Default::default(),
         }
     }
 }
@@ -235,8 +249,6 @@ impl Division {
 
     /// The ends of sentences that begin with the district.
     fn complaints(&self, land: &Land<'_>, wanted: Option<i32>) -> Vec<String> {
-        /// A pinned place whose lot is more metres away than this is not where it was meant to be.
-        const ASTRAY: f64 = 100.0;
         let mut complaints = Vec::new();
         let built = self.lots.iter().filter(|lot| lot.building.is_some()).count();
         let count = |reason: Vacancy| self.vacant.iter().filter(|it| it.reason == reason).count();
@@ -252,13 +264,7 @@ impl Division {
             };
             complaints.push(format!("is left empty or nearly so, because {cause}"));
         }
-        for Amenity { purpose, at, .. } in &land.tract.amenities {
-            if !self.lots.iter().any(|lot| lot.purpose == *purpose && lot.shape.depth(*at) > -ASTRAY) {
-                let (name, DVec2 { x, y: z }) = (purpose.name(), at);
-                complaints
-                    .push(format!("has no room within {ASTRAY} m for the {name} that is pinned at {x:.0},{z:.0}"));
-            }
-        }
+        complaints.extend(unplaced(&land.tract, self.lots.iter()));
         complaints
     }
 
@@ -295,21 +301,4 @@ fn rules(p: &Parameters, division: &Division, homes: Option<i32>) -> String {
         (Some(homes), _) => format!(", leaning high for {homes} homes"),
     };
     format!("{} to {} floors (buildings.min_floors, buildings.max_floors){density_bias}", p.min_floors, p.max_floors)
-}
-
-fn why(lot: &Lot, tract: &Tract<'_>, rules: &str) -> String {
-    let share = 100.0 * tract.parameters.park_share;
-    match (lot.purpose, lot.open_space()) {
-        (Use::School | Use::Clinic, _) => "the nearest ground to its pin that has room".into(),
-        (_, Some("quay" | "promenade")) => "the water's edge is public".into(),
-        (Use::Park, _) => format!("part of its {share:.0}% of parks (city.park_share)"),
-        (Use::Garden, _) => "farther from a street than a lot is deep (lots.depth_m)".into(),
-        (_, Some(_)) => "a corner or an island that is paved".into(),
-        (Use::Mixed | Use::Shop, _) if tract.high_streets.contains(&lot.street) => {
-            format!("a shop on the high street (buildings.shop_share); {rules}")
-        }
-        (Use::Mixed | Use::Shop, _) => format!("a shop that its homes call for (buildings.shop_ratio); {rules}"),
-        (Use::Office, _) => format!("offices by chance (buildings.office_share); {rules}"),
-        _ => rules.into(),
-    }
 }

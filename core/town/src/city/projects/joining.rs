@@ -8,6 +8,7 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashSet;
 
 use super::ProjectBuilder;
+use super::access::is_a_fast_road;
 use super::builder::is_joinable;
 use super::districts::MOUTH;
 use super::obstacles::Obstacles;
@@ -120,7 +121,10 @@ impl ProjectBuilder<'_> {
             *is_near |= reaches_in;
             part.has_new_streets |= street.is_drawn;
             part.is_needed |= street.is_drawn || served.contains(&street.id) || street.class.is_for_vehicles();
-            part.edges.extend(is_joinable(street).then_some(line));
+            let is_barred = class != StreetClass::Path
+                && self.keys_at(ground.centroid()).is_masterplanned
+                && is_a_fast_road(street);
+            part.edges.extend((is_joinable(street) && !is_barred).then_some(line));
             let is_inside = ground.contains(line.from) && ground.contains(line.to);
             if !street.is_drawn && !is_inside {
                 part.outside += line.length();

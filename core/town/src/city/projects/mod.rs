@@ -3,24 +3,35 @@
 //! Marks and rebuilt districts that lie near each other are one [`Proposal`]. [`ProjectBuilder`] carry that out on a copy of the
 //! layout around it, and notes each change in a [`Project`]. That patches every layout there, and so its street graph.
 
+mod access;
+mod audit;
 mod builder;
 mod buildings;
 mod demolition;
+mod desire_lines;
 mod districts;
+mod freezing;
 mod frontage;
 mod grading;
 mod homes;
 mod joining;
+mod masterplanning;
+mod notes;
 mod obstacles;
+mod own_lots;
 mod patterns;
 mod places;
 mod planar_graph;
 mod project;
+mod protection;
 mod street_spec;
 mod streets;
 
+pub use audit::breaches;
 use borough_space::work::Budget;
-use builder::ProjectBuilder;
+use builder::{Plot, ProjectBuilder};
+pub use freezing::marks_of;
+use own_lots::{has_its_own_lot, lot_of};
 pub use project::{Outcome, Project};
 
 use super::Generator;
@@ -55,20 +66,32 @@ impl<'a> ProjectBuilder<'a> {
         }
 
         // What is drawn takes its ground, and the districts' streets go round that.
+        let frozen_site = sites.iter().find(|site| site.district.is_only_cleared);
+        let is_frozen = |mark: &&Mark| frozen_site.is_some() && mark.details.is_bare;
         let mut drawn = Vec::new();
-        for mark in streets() {
+        for mark in streets().filter(|mark| !is_frozen(mark)) {
             drawn.extend(self.draw_street(mark).await.map(|points| (mark, points)));
+        }
+        if let Some(site) = frozen_site {
+            self.lay_frozen_streets(site, &streets().filter(is_frozen).collect::<Vec<&Mark>>()).await;
         }
         let mut plots = Vec::new();
         for mark in marks(Mark::is_an_outline) {
             plots.extend(match mark.subject {
                 Subject::Building { .. } => self.reserve_for_a_building(mark).await,
+                Subject::Place(_) if has_its_own_lot(mark) => Some(Plot { mark, shape: mark.ground() }),
                 Subject::Place(_) => self.reserve_for_a_place(mark).await,
                 _ => None,
             });
         }
-        for site in &sites {
+        let (with_lots, plots): (Vec<Plot<'a>>, Vec<Plot<'a>>) =
+            plots.into_iter().partition(|plot| has_its_own_lot(plot.mark));
+        let with_lots: Vec<&Mark> = with_lots.iter().map(|plot| plot.mark).collect();
+        self.reserved.extend(with_lots.iter().map(|mark| lot_of(mark)));
+        for site in sites.iter().filter(|site| site.district.is_laid_out()) {
+            let before = self.ids();
             self.lay_out_streets(site).await;
+            self.note_what_is_new(site.index, &before);
         }
 
         // Only now has every door its street.
@@ -79,8 +102,11 @@ impl<'a> ProjectBuilder<'a> {
                 _ => {}
             }
         }
-        for site in &sites {
+        self.lay_out_drawn_lots(&with_lots, sites.first()).await;
+        for site in sites.iter().filter(|site| site.district.is_laid_out()) {
+            let before = self.ids();
             self.fill(site).await;
+            self.note_what_is_new(site.index, &before);
         }
         for (mark, points) in &drawn {
             self.line_with_lots(mark, points).await;

@@ -34,9 +34,8 @@ pub(super) struct Draft {
     pub(super) is_a_close: bool,
 }
 
-/// `heading` is the grid's first axis, if the planner has set it.
-pub(super) fn draw(ground: &Region, p: &Parameters, heading: Option<DVec2>, cues: &[Cue], rng: Rng) -> Vec<Draft> {
-    let axis = heading.unwrap_or_else(|| best_axis(cues, DVec2::from_angle(p.orientation.to_radians())));
+/// `axis` is the grid's first.
+pub(super) fn draw(ground: &Region, p: &Parameters, axis: DVec2, cues: &[Cue], rng: Rng) -> Vec<Draft> {
     let through = |points: Vec<DVec2>| Draft { points, is_a_close: false };
     match p.pattern {
         Pattern::Grid | Pattern::Mixed => {
@@ -55,7 +54,7 @@ pub(super) fn draw(ground: &Region, p: &Parameters, heading: Option<DVec2>, cues
 }
 
 /// The direction that most cues are square to, within 45° of `usual`.
-fn best_axis(cues: &[Cue], usual: DVec2) -> DVec2 {
+pub(super) fn best_axis(cues: &[Cue], usual: DVec2) -> DVec2 {
     let support = |axis: DVec2| -> f64 {
         let is_square =
             |cue: &&Cue| cue.line.direction().rotate(axis * DVec2::new(1.0, -1.0)).abs().min_element() < PARALLEL / 2.0;

@@ -18,7 +18,7 @@ const SMALLEST: f64 = 20.0;
 
 impl<'a> ProjectBuilder<'a> {
     pub(super) async fn reserve_for_a_place(&mut self, mark: &'a Mark) -> Option<Plot<'a>> {
-        let shape = Region::inside(mark.points.clone());
+        let shape = mark.ground();
         // It is laid out around a building that is kept.
         for lot in self.lots_near(shape.bounds()).await {
             let is_in_the_way = lot.building.as_ref().is_some_and(|it| it.shape.shared_area(&shape) > GRAZE);

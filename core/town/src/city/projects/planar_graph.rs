@@ -197,6 +197,13 @@ impl PlanarGraph {
         chain.edges.iter().for_each(|&edge| _ = self.unlink(edge));
     }
 
+    /// Makes another kind of street of it.
+    pub(super) fn rebuild_as(&mut self, chain: &NewStreet, line: StreetSpec) {
+        let owner = Owner::New(self.lines.len());
+        self.lines.push(line);
+        chain.edges.iter().for_each(|&edge| self.edges[edge].iter_mut().for_each(|edge| edge.owner = owner));
+    }
+
     /// Removes the new dead ends that are shorter than `shortest` metres.
     pub(super) async fn prune(&mut self, shortest: f64, budget: &Budget) {
         loop {

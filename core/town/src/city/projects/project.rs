@@ -42,6 +42,8 @@ pub struct Outcome {
     pub floor_area: f64,
     /// Of its parks, in m².
     pub parkland: f64,
+    /// The ids of the streets and the lots that were laid out for it, and not drawn.
+    pub laid_out: FxHashSet<u64>,
 }
 
 impl Project {

@@ -43,7 +43,8 @@ impl ProjectBuilder<'_> {
         let kind = if class == StreetClass::Path { Kind::Walk } else { Kind::Street };
         let name = mark.name.clone().unwrap_or_else(|| self.name_for(kind, &mark.points));
         let line = Polyline(&mark.points);
-        let line = StreetSpec::new(self.keys_at(line.at(line.length() / 2.0).0), class, width, name);
+        let mut line = StreetSpec::new(self.keys_at(line.at(line.length() / 2.0).0), class, width, name);
+        line.has_turning_circles = mark.details.has_a_turning_circle;
         let outcome = async {
             let alignment = self.align(&mark.points, line.clone(), SNAP).await?;
             // A building that only its pavement would graze stays, and the pavement is narrowed.

@@ -129,6 +129,7 @@ impl Dossier<'_> {
             // It is an altitude until the town has its datum.
             surveyed_level: outline.solid.map(|solid| f64::from(solid.base) / 100.0),
             model: None,
+            housing: None,
             floor_area: if floors == 0 { 0.0 } else { floor_area(&outline.shape, &parts) },
             occupants: Some(Occupants {
                 dwellings: dwellings(&outline.tags, &guess, floors),

@@ -200,6 +200,16 @@ parameters! {
         "Whether a district's `homes` are new ones alone, or include those in buildings that stay";
     "districts.walkable" [3] walkable_districts: bool = true, .., "", World,
         "Whether new ground keeps true to the bridges, ramps and steps that are there, and not only to the streets that it joins";
+    "districts.masterplan" [3] is_masterplanned: bool = true, .., "", Neighbourhood,
+        "Whether a rebuilt district keeps the rules of access, spacing and height and follows a brief, or is laid out as a generated city is";
+    "districts.junction_spacing_m" [3] junction_spacing: f64 = 120.0, 0.0..=1000.0, "m", Neighbourhood,
+        "Least distance between new junctions on main roads; one that is not opposite an old one keeps a quarter of it from that";
+    "districts.facing_m" [3] facing_distance: f64 = 20.0, 0.0..=60.0, "m", Neighbourhood,
+        "Least distance from a new home to windows that face its own with no street between; half of it to a blind wall";
+    "districts.gap_m" [3] least_gap: f64 = 4.0, 0.5..=20.0, "m", Neighbourhood,
+        "Least distance from a new building to any that it does not touch";
+    "districts.step_m" [3] height_step: f64 = 6.0, 0.0..=50.0, "m", Neighbourhood,
+        "A new building may have two floors more than an old home, and one more for each such distance from it; 0 for no limit";
 
     "people.dwelling_m2" dwelling_area: f64 = 100.0, 20.0..=500.0, "m²", World,
         "Gross floor area of a flat, with its share of walls and stairs; changes only the figures";

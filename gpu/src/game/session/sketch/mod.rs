@@ -1,11 +1,15 @@
 //! Drawing on the town from the bird's-eye view. Each finished stroke is one change of the planner's scenario.
 
+mod arranging;
 mod files;
 mod selection;
 mod snap;
 mod strokes;
+mod taking_over;
 mod viewport;
 
+pub(in crate::game) use arranging::{resized, size_of_a_mark};
+use borough_core::town::scenario::Mark;
 use borough_core::{Lot, StreetClass};
 use glam::{DVec2, Vec2};
 pub(in crate::game) use selection::{Grip, Selection};
@@ -35,7 +39,7 @@ pub(in crate::game) enum Tool {
 /// Each tool in the order of its digit, with its name and what a click does.
 pub(in crate::game) const TOOLS: [(Tool, &str, &str); 10] = [
     (Tool::Walk, "Walk", "Click to go there"),
-    (Tool::Select, "Select", "Click a building, a street or a district"),
+    (Tool::Select, "Select", "Click a building, a street or a district; Shift adds more"),
     (Tool::District, "District", "Click the corners of a site to rebuild"),
     (Tool::Street, "Street", "Click along a new street"),
     (Tool::Building, "Building", "Click a building's corners; three make a rectangle"),
@@ -55,6 +59,9 @@ pub(in crate::game) struct Sketch {
     /// Where a click would put the next, if the pointer is on the ground.
     pub(in crate::game) hover: Option<Snap>,
     pub(in crate::game) selection: Option<Selection>,
+    /// The marks that were selected before the selected one, and stay so; and whether the next click adds another.
+    pub(in crate::game) also_selected: Vec<Mark>,
+    pub(in crate::game) is_adding: bool,
     /// That of the selected building, as it was last planned.
     pub(in crate::game) lot: Option<Lot>,
     /// The handle that is held.
@@ -71,6 +78,8 @@ impl Default for Sketch {
             corners: Vec::new(),
             hover: None,
             selection: None,
+            also_selected: Vec::new(),
+            is_adding: false,
             lot: None,
             grip: None,
             acted_at: None,

@@ -2,7 +2,8 @@
 
 use std::mem::discriminant;
 
-use borough_core::town::scenario::{District, Form, Mark, Subject};
+use borough_core::space::turn;
+use borough_core::town::scenario::{District, Mark, Subject};
 use borough_core::{Area, Building, InputError, Lot, MegachunkPos, Scenario, Use};
 use glam::{DVec2, DVec3, Vec2};
 
@@ -25,7 +26,7 @@ pub(in crate::game) enum Selection {
 
 impl Selection {
     /// Its place in the list of its kind: that of the very same thing, or else of one that is drawn in the same spot.
-    fn index_in(&self, scenario: &Scenario) -> Option<usize> {
+    pub(super) fn index_in(&self, scenario: &Scenario) -> Option<usize> {
         let (districts, marks) = (scenario.district_list(), scenario.marks());
         match self {
             Self::District(own) => (districts.iter().rposition(|it| it == &**own))
@@ -40,7 +41,7 @@ impl Selection {
     }
 
     /// `scenario` with another district or mark in its place, or with none.
-    fn replaced_in(&self, scenario: Scenario, by: Option<&Self>) -> Result<Scenario, InputError> {
+    pub(super) fn replaced_in(&self, scenario: Scenario, by: Option<&Self>) -> Result<Scenario, InputError> {
         let index = self.index_in(&scenario).ok_or_else(|| InputError::new("that is only in scenario A"))?;
         match (self, by) {
             (_, Some(Self::District(district))) => scenario.with_district(index, Some((**district).clone())),
@@ -60,6 +61,16 @@ pub(in crate::game) enum Grip {
     },
     Roof {
         floors: i32,
+    },
+    /// All the selected marks move as from one point to the other.
+    Move {
+        from: DVec2,
+        to: DVec2,
+    },
+    /// They turn around their middle, by so many degrees clockwise from where the handle was.
+    Turn {
+        from: DVec2,
+        degrees: f64,
     },
     /// Of the timetable, whatever is selected.
     Stop {
@@ -88,7 +99,10 @@ impl Session {
         match self.selected_district().map(|district| &district.area) {
             Some(Area::Polygon(corners)) => Some((corners.clone(), true)),
             Some(_) => None,
-            None => self.selected_mark().map(|mark| (mark.points.clone(), mark.is_an_outline())),
+            None => self
+                .selected_mark()
+                .filter(|_| self.sketch.also_selected.is_empty())
+                .map(|mark| (mark.points.clone(), mark.is_an_outline())),
         }
     }
 
@@ -110,6 +124,17 @@ impl Session {
         if let Some(building) = self.selected_building() {
             let floors = building.floors;
             handles.extend(viewport.pixel_of(roof_of(building, floors)).map(|pixel| (pixel, Grip::Roof { floors })));
+        }
+        if let Some(bounds) =
+            self.selected_bounds().filter(|it| it.size() != DVec2::ZERO && self.sketch.tool == Tool::Select)
+        {
+            // To its left and its right, as the eye sees it.
+            let beside = 2.5 * f64::from(viewport.reach) * viewport.metres_per_pixel(land, bounds.centre());
+            let right = DVec2::from_angle(self.viewer().yaw.to_radians());
+            let [from, around] = [-1.0, 1.0]
+                .map(|side| bounds.centre() + right * side * (right.abs().dot(bounds.size()) / 2.0 + beside));
+            handles.extend(pixel(from).map(|pixel| (pixel, Grip::Move { from, to: from })));
+            handles.extend(pixel(around).map(|pixel| (pixel, Grip::Turn { from: around, degrees: 0.0 })));
         }
         // A drawn route's own stops are its corners.
         let is_drawn = |stop: &DVec2| {
@@ -142,7 +167,13 @@ impl Session {
             };
             (1..=Subject::MAX_FLOORS).min_by_key(off)
         });
+        let ground = viewport.ground_under(self.play.world.planned().land(), pixel);
+        let middle = self.selected_bounds().map(|bounds| bounds.centre());
         match (&mut self.sketch.grip, self.sketch.hover) {
+            (Some(Grip::Move { to, .. }), _) => *to = ground.unwrap_or(*to),
+            (Some(Grip::Turn { from, degrees }), _) if let Some((ground, middle)) = ground.zip(middle) => {
+                *degrees = turn(*from - middle, ground - middle).to_degrees().round();
+            }
             (Some(Grip::Corner { index, corners }), Some(hover)) => corners[*index] = hover.at,
             (Some(Grip::Stop { to, .. }), Some(hover)) => *to = hover.at,
             (Some(Grip::Roof { floors }), _) => *floors = nearest.unwrap_or(*floors),
@@ -153,6 +184,8 @@ impl Session {
     pub(in crate::game) fn let_go(&mut self, grip: Grip) {
         match grip {
             Grip::Roof { floors } => self.alter_building(Some(floors), None),
+            Grip::Move { from, to } => self.move_marks(0.0, ((to - from) * 10.0).round() / 10.0),
+            Grip::Turn { degrees, .. } => self.move_marks(degrees, DVec2::ZERO),
             Grip::Stop { from, to } => {
                 self.add_mark(Mark::new(Subject::MovedStop, [from, to].map(|at| (at * 10.0).round() / 10.0).into()));
             }
@@ -208,16 +241,15 @@ impl Session {
 
     /// Gives the selected building other floors or another use, in its own mark if it has one.
     pub(in crate::game) fn alter_building(&mut self, floors: Option<i32>, purpose: Option<Use>) {
-        let altered = |mark: &Mark| match mark.subject {
-            Subject::Building { floors: had, purpose: was } => Mark {
-                subject: Subject::Building { floors: floors.or(had), purpose: purpose.or(was) },
-                form: Form { height: mark.form.height.filter(|_| floors.is_none()), ..mark.form },
-                ..mark.clone()
-            },
-            _ => mark.clone(),
+        let altered = |mark: &Mark| {
+            let mut mark = floors.into_iter().fold(mark.clone(), Mark::with_floors);
+            if let Subject::Building { purpose: own, .. } = &mut mark.subject {
+                *own = purpose.or(*own);
+            }
+            mark
         };
-        if let Some(mark) = self.selected_mark() {
-            self.change_mark(altered(mark));
+        if self.selected_mark().is_some() {
+            self.change_marks(|mark| Some(altered(&mark)));
         } else if let Some(Selection::Building(point)) = self.sketch.selection {
             let scenario = self.planner.proposal();
             let changed = match self.alteration_at(&scenario, point) {
@@ -232,12 +264,13 @@ impl Session {
         match self.sketch.selection {
             Some(Selection::Building(point)) if self.sketch.lot.is_some() => self.remove_at(point),
             Some(Selection::Building(_)) => {}
+            Some(Selection::Mark(_)) => self.change_marks(|_| None),
             _ => self.replace_selection(None),
         }
     }
 
     /// Makes a change of the proposal one step that can be undone, or says why it is refused.
-    pub(super) fn commit(&mut self, changed: Result<Scenario, InputError>, selection: Option<Selection>) {
+    pub(in crate::game) fn commit(&mut self, changed: Result<Scenario, InputError>, selection: Option<Selection>) {
         match changed {
             Ok(scenario) => {
                 if self.planner.is_flipped {
@@ -246,13 +279,14 @@ impl Session {
                 }
                 self.planner.change(Ok(scenario));
                 self.sketch.corners.clear();
+                self.sketch.also_selected.clear();
                 self.sketch.selection = selection;
             }
             Err(refusal) => self.refuse(&refusal),
         }
     }
 
-    fn refuse(&mut self, refusal: &InputError) {
+    pub(super) fn refuse(&mut self, refusal: &InputError) {
         self.notices.push((format!("Not drawn: {refusal}."), 4.0));
     }
 
@@ -269,7 +303,8 @@ impl Session {
         // A wall's blocks may stand a little outside its outline.
         let inside = building
             .map(|it| [point, point.move_towards(it.bounds().centre(), 1.0)].into_iter().find(|&at| it.contains(at)));
-        mark(&|it| is_a_building(it) && it.is_an_outline() && it.distance_to(point) < reach(it))
+        mark(&|it| is_a_building(it) && it.is_an_outline() && it.distance_to(point) == 0.0)
+            .or_else(|| mark(&|it| is_a_building(it) && it.is_an_outline() && it.distance_to(point) < reach(it)))
             .or(inside.flatten().map(|at| Selection::Building((at * 10.0).round() / 10.0)))
             .or_else(|| mark(&|it| !is_a_building(it) && it.distance_to(point) < reach(it)))
             .or_else(|| {
@@ -302,10 +337,14 @@ impl Session {
         if point.is_none() && self.selected_mark().is_none() && self.selected_district().is_none() {
             (self.sketch.selection, self.sketch.grip) = (None, None);
         }
+        let (marks, has_a_mark) = (self.planner.current().marks(), self.selected_mark().is_some());
+        self.sketch.also_selected.retain(|own| has_a_mark && marks.iter().any(|mark| **mark == *own));
         let Some(point) = point else { return self.sketch.lot = None };
         if let Some(plan) = self.play.world.plan_at(point) {
             let is_it = |it: &Building| {
-                if self.selected_mark().is_some() { it.outline().contains(&point) } else { it.contains(point) }
+                // Neighbours in a row share their corners.
+                let is_drawn_so = |mark: &Mark| mark.points.iter().all(|corner| it.outline().contains(corner));
+                self.selected_mark().map_or_else(|| it.contains(point), is_drawn_so)
             };
             self.sketch.lot = plan.layout().buildings().filter(|(_, it)| is_it(it)).last().map(|(lot, _)| lot.clone());
         }

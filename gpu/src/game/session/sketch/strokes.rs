@@ -28,7 +28,10 @@ impl Session {
         }
         match self.sketch.tool {
             Tool::Walk => {}
-            Tool::Select => self.sketch.selection = self.thing_at(seen),
+            Tool::Select => {
+                let thing = self.thing_at(seen);
+                self.select(thing, self.sketch.is_adding);
+            }
             Tool::Park | Tool::School => {
                 self.add_mark(self.dropped(hover));
                 self.sketch.acted_at = Some(hover.at);

@@ -12,14 +12,16 @@ function plot() {
     all(".tick", group).forEach((tick, index) => (tick.textContent = axes[axis].ticks[index]));
     group.querySelector(".name").textContent = axes[axis].name;
   });
-  const [dots, cards] = [all(".dot"), all(".option")];
+  const [dots, cards] = [all(".dot").sort((a, b) => a.dataset.index - b.dataset.index), all(".option")];
   const merits = dots.map((_, index) => axes.map(({ shares, sign }) => sign * (shares[index] ?? NaN)));
   merits.forEach(([x, y], index) => {
     const isPlotted = !Number.isNaN(x + y);
     const isBest = isPlotted && !merits.some(([a, b]) => a >= x && b >= y && (a > x || b > y));
     const place = axes.map(({ shares }, axis) => ends[axis][0] + shares[index] * (ends[axis][1] - ends[axis][0]));
     dots[index].setAttribute("transform", isPlotted ? `translate(${place})` : "scale(0)");
-    [dots[index], cards[index]].forEach((element) => element.classList.toggle("best", isBest));
+    dots[index].classList.toggle("best", isBest);
+    if (!cards[index]) return;
+    cards[index].classList.toggle("best", isBest);
     all(".value", cards[index]).forEach((value, axis) => (value.textContent = axes[axis].words[index]));
   });
 }

@@ -1,4 +1,4 @@
-//! A CSV file that grows row by row, in order, so that whatever stops a sweep loses no finished row.
+//! A CSV file that grows row by row, in order, so that whatever stops a sweep or a search loses no finished row.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -26,19 +26,19 @@ impl Table {
         Ok(table)
     }
 
-    /// Goes on after the whole rows of an earlier run. `wanted` gives the cells that a row must start with, and hears
-    /// whether that is the last.
+    /// Goes on after the whole rows of an earlier run. `belongs` hears of each with its index, and `is_right` of the last.
     pub(super) fn resume(
         path: &Path,
         heading: &[String],
-        wanted: impl Fn(usize, bool) -> Option<Vec<String>>,
+        mut belongs: impl FnMut(usize, &[String]) -> bool,
+        is_right: impl FnOnce(usize, &[String]) -> bool,
     ) -> Result<Self, Failure> {
         if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
             return Self::create(path, heading);
         }
         let unreadable = |error: io::Error| InputError::new(format!("cannot be read: {error}")).within(path.display());
         let foreign = |line: usize| {
-            let cause = "this is not from the same sweep; leave out --resume to start afresh, or choose another --out";
+            let cause = "this is not from the same sweep or search; leave out --resume to start afresh, or choose another --out";
             InputError::new(cause).within(format!("{}, line {line}", path.display()))
         };
         let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
@@ -48,15 +48,15 @@ impl Table {
             let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(&line[..]);
             if let Some(cells) = reader.deserialize::<Vec<String>>().next() {
                 last = cells.unwrap_or_default();
-                let start = if count == 0 { Some(heading.to_vec()) } else { wanted(count - 1, false) };
                 count += 1;
-                if last.len() != heading.len() || !start.is_some_and(|start| last.starts_with(&start)) {
+                if last.len() != heading.len() || !if count == 1 { last == heading } else { belongs(count - 2, &last) }
+                {
                     return Err(foreign(count).into());
                 }
             }
             line.clear();
         }
-        if count == 0 || count > 1 && wanted(count - 2, true) != Some(last) {
+        if count == 0 || count > 1 && !is_right(count - 2, &last) {
             return Err(foreign(count.max(1)).into());
         }
         let file = File::options().append(true).open(path).and_then(|file| file.set_len(bytes).map(|()| file));

@@ -1,18 +1,17 @@
 //! `sweep`: one row of figures for each combination of values and each seed.
 
-mod table;
-
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use borough_core::cli::{Failure, WorldFlags, check_writable, warn_once, write_whole};
 use borough_core::space::work;
-use borough_core::study::sweep::{Aim, Axis, MOST_ROWS, Sweep};
+use borough_core::study::search::Aim;
+use borough_core::study::sweep::{Axis, MOST_ROWS, Sweep};
 use borough_core::{Area, InputError, Scenario};
 use serde_json::json;
-use table::Table;
 
+use super::table::Table;
 use super::{command, study_area, this_command};
 use crate::area::Where;
 use crate::export::extension_of;
@@ -97,12 +96,13 @@ fn write_table(sweep: &Sweep, options: &Options, flags: &WorldFlags) -> Result<(
     }
     let rows = options.shard.rows(sweep.rows());
     // The last row is measured again, which tells another scenario or area with the same values.
-    let wanted = |index: usize, is_last: bool| {
-        let row = rows.clone().nth(index)?;
-        if is_last { sweep.row(row) } else { sweep.start_of_row(row) }.ok()
+    let row = |index: usize| rows.clone().nth(index);
+    let belongs = |index, cells: &[String]| {
+        row(index).is_some_and(|it| sweep.start_of_row(it).is_ok_and(|start| cells.starts_with(&start)))
     };
+    let is_right = |index, cells: &[String]| row(index).is_some_and(|it| sweep.row(it).is_ok_and(|own| own == cells));
     let table = match options.resume {
-        true => Table::resume(&options.out, &sweep.heading(), wanted)?,
+        true => Table::resume(&options.out, &sweep.heading(), belongs, is_right)?,
         false => Table::create(&options.out, &sweep.heading())?,
     };
     let (kept, table) = (table.len(), Mutex::new(table));
@@ -127,9 +127,14 @@ fn write_page(sweep: &Sweep, options: &Options, flags: &WorldFlags) -> Result<()
     let usual = if options.sun { "dwellings,open_2h_share" } else { "dwellings,park_m2_per_resident" };
     let keys =
         options.plot.as_deref().unwrap_or(usual).split_once(',').ok_or_else(|| InputError::new("expected KEY,KEY"));
-    let aims = keys
-        .and_then(|(x, y)| Ok([Aim::parse(x, &figures)?, Aim::parse(y, &figures)?]))
-        .map_err(|error| error.within("--plot"))?;
+    let aim = |text: &str| match Aim::parse(text)? {
+        aim if figures.iter().any(|figure| figure.key == aim.figure.key) => Ok(aim),
+        Aim { figure, .. } => {
+            let needs = if figure.group == "Sun" { "--sun" } else { "`search`" };
+            Err(InputError::new(format!("`{}` needs {needs}", figure.key)))
+        }
+    };
+    let aims = keys.and_then(|(x, y)| Ok([aim(x)?, aim(y)?])).map_err(|error| error.within("--plot"))?;
 
     let progress = Progress::new("sweeping", sweep.rows() as f64);
     let choices = sweep.choices(

@@ -1,0 +1,100 @@
+//! *Find better*: a search that runs in the background, and the designs that no other has beaten so far.
+
+use std::sync::Arc;
+
+use borough_core::space::work::{Budget, Task};
+use borough_core::study::search::{Design, Judge, Question, Search};
+use borough_core::study::small_plan::SmallPlan;
+use borough_core::town::scenario::District;
+use borough_core::{InputError, Town};
+
+use super::daylight_map::Pacing;
+use super::session::Session;
+
+/// It stops after so many designs.
+pub(super) const DESIGNS: usize = 200;
+
+enum Step {
+    Prepared(Box<Judge>),
+    Judged(Vec<Option<f64>>, Option<SmallPlan>),
+}
+
+pub(super) struct Gallery {
+    pub(super) search: Search,
+    /// Those of its front, each with its plan.
+    pub(super) best: Vec<(Design, SmallPlan)>,
+    pub(super) is_paused: bool,
+    /// Its town, until the judge has been made from that.
+    town: Option<Town>,
+    judge: Option<Arc<Judge>>,
+    working: Option<Task<Step>>,
+}
+
+impl Gallery {
+    fn new(town: Town, district: &District) -> Result<Self, InputError> {
+        let search = Search::new(Question::usual(town.scenario().clone(), district.clone())?)?;
+        Ok(Self { search, best: Vec::new(), is_paused: false, town: Some(town), judge: None, working: None })
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        self.search.tried.len() >= DESIGNS
+    }
+
+    pub(super) fn advance(&mut self, pacing: Pacing<'_>) {
+        if self.is_paused || self.is_done() {
+            return;
+        }
+        self.working = self.working.take().or_else(|| self.next_step(pacing.has_workers));
+        let Some(step) = self.working.as_mut().and_then(|task| task.advance(pacing.clock, pacing.allowance)) else {
+            return;
+        };
+        self.working = None;
+        match step {
+            Step::Prepared(judge) => self.judge = Some(judge.into()),
+            Step::Judged(figures, plan) => {
+                self.search.record(figures);
+                let mut known = std::mem::take(&mut self.best);
+                known.extend(self.search.tried.last().cloned().zip(plan));
+                let take = |design: &Design| {
+                    Some(known.swap_remove(known.iter().position(|it| it.0.number == design.number)?))
+                };
+                self.best = self.search.front().into_iter().filter_map(take).collect();
+            }
+        }
+    }
+
+    fn next_step(&mut self, has_workers: bool) -> Option<Task<Step>> {
+        if let Some(town) = self.town.take() {
+            let question = self.search.question.clone();
+            return Some(Task::start(has_workers, async move |budget: &Budget| {
+                Step::Prepared(question.judge(town, budget).await.into())
+            }));
+        }
+        let (judge, design) = (self.judge.clone()?, self.search.upcoming().first()?.clone());
+        let (scenario, count) = (self.search.scenario_of(&design), self.search.figures.len());
+        Some(Task::start(has_workers, async move |budget: &Budget| {
+            let Ok(scenario) = scenario else { return Step::Judged(vec![None; count], None) };
+            let mut town = judge.town_of(scenario);
+            Step::Judged(judge.figures_in(&mut town, budget).await, Some(judge.plan_of(&mut town, budget).await))
+        }))
+    }
+}
+
+impl Session {
+    pub(super) fn find_better(&mut self, district: &District) {
+        match Gallery::new(self.proposed_town(), district) {
+            Ok(gallery) => self.gallery = Some(gallery),
+            Err(refusal) => self.notices.push((format!("There is nothing to search: {refusal}."), 4.0)),
+        }
+    }
+
+    /// Gives the district the values of one of the gallery's designs, and walks down its longest street.
+    pub(super) fn walk_a_design(&mut self, design: &Design) {
+        let Some(Gallery { search, .. }) = &self.gallery else { return };
+        let changed = self.planner.proposal().with_settings(&search.settings_of(design));
+        let index = self.planner.proposal().districts().position(|(name, _)| name == search.question.district.name);
+        self.commit_and_select_district(changed, index.unwrap_or(usize::MAX));
+        self.adopt_the_shown_scenario();
+        self.walk_the_selection();
+    }
+}

@@ -39,6 +39,8 @@ test("it opens with the answer, and shows the targets, the views, and maps at on
 });
 
 test("the page of options marks those that none beats, for any two figures, and its commands work", async () => {
+  const vary = ["homes=150,200,250", "buildings.max_floors=4,6,9"].map((values) => `--vary "district.Back lands.${values}"`).join(" ");
+  execSync(`borough-harness sweep --scenario site.toml --district "Back lands" --sun --out options.html ${vary}`, { cwd: folder });
   const page = await open("options.html");
   const check = async (signs) => {
     const cards = await page.locator(".option").evaluateAll((cards) =>
@@ -50,7 +52,7 @@ test("the page of options marks those that none beats, for any two figures, and 
       const others = merits.toSpliced(index, 1);
       assert.ok(best[index] ? !others.some(([a, b]) => a > x && b > y) : others.some(([a, b]) => a >= x && b >= y), `option ${index + 1}`);
     });
-    assert.deepEqual(await page.locator(".dot").evaluateAll((dots) => dots.map((dot) => dot.classList.contains("best"))), best);
+    assert.deepEqual(await page.locator(".dot").evaluateAll((dots) => dots.map((dot) => dot.classList.contains("best")).reverse()), best);
     return best;
   };
   const first = await check([1, 1]);

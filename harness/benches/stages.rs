@@ -3,11 +3,14 @@
 use std::hint::black_box;
 use std::time::Duration;
 
+use borough_core::space::work::finish;
+use borough_core::study::daylight::Daylight;
 use borough_core::{
-    Action, Atlas, Block, BlockPos, Chunk, ChunkPos, Fill, Input, Loading, MegachunkPos, Mesh, Scenario, Setup, Solver,
-    VirtualClock, World,
+    Action, Area, Atlas, Block, BlockPos, Chunk, ChunkPos, Fill, Input, Loading, MegachunkPos, Mesh, Scenario, Setup,
+    Solver, Town, VirtualClock, World,
 };
 use criterion::{BatchSize, Criterion};
+use glam::DVec2;
 
 const MEGACHUNK: MegachunkPos = MegachunkPos::new(1, 1);
 
@@ -72,6 +75,30 @@ fn edits(criterion: &mut Criterion) {
     });
 }
 
+fn daylight(criterion: &mut Criterion) {
+    let (mut group, today) = (criterion.benchmark_group("daylight"), "version = 3\nbase = 'perimeter'\n");
+    let mut town = Town::new(Scenario::from_toml(today).expect("a scenario"));
+    let disc = |radius: f64| Area::Disc { centre: DVec2::ZERO, radius };
+    for radius in [100.0, 316.0] {
+        let name = format!("{} windows within {radius} m", Daylight::of(&mut town, &disc(radius), 1).summary().windows);
+        group.bench_function(name, |bench| bench.iter(|| Daylight::of(&mut town, &disc(radius), 1)));
+    }
+    let before = Daylight::of(&mut town, &disc(200.0), 1);
+    let raised = before
+        .buildings
+        .iter()
+        .filter_map(|it| it.lot.building.as_ref().filter(|own| own.contains(it.lot.middle)).map(|_| it.lot.middle));
+    let at = raised.min_by(|a, b| a.length().total_cmp(&b.length())).expect("a building").to_array();
+    let tower = Scenario::from_toml(format!("{today}[[building]]\nat = {at:?}\nfloors = 20")).expect("a scenario");
+    group.bench_function("a tower's neighbours within 200 m", |bench| {
+        bench.iter(|| {
+            let mut proposal = Town::new(tower.clone());
+            proposal.learn_from(&town);
+            finish(async |budget| before.changed_to(&mut proposal, 1, budget).await)
+        });
+    });
+}
+
 fn main() {
     let quick = Criterion::default()
         .sample_size(20)
@@ -82,5 +109,6 @@ fn main() {
     generation(&mut criterion, "default");
     solvers(&mut criterion);
     edits(&mut criterion);
+    daylight(&mut criterion);
     criterion.final_summary();
 }

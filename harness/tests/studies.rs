@@ -240,6 +240,6 @@ fn a_real_town_is_measured_once_and_its_page_tells_what_a_tower_takes() {
     assert!(shaded.len() > 3 && shaded.iter().all(|it| it["at"][1].as_f64() < Some(40.0)), "{shaded:?}");
     let page = fs::read_to_string(folder.path().join("a.html")).unwrap();
     assert!(
-        page.contains(&format!("It takes sun from {} existing buildings", shaded.len())) && page.contains("more homes")
+        page.contains(&format!("it takes sun from {} existing buildings", shaded.len())) && page.contains("more homes")
     );
 }

@@ -338,7 +338,9 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
                 district([-25, 10, 75, 110], ""),
                 district([-120, -110, 20, -10], "homes = 150\nkeep = [[-85, -58]]"),
             ];
-            let redrawn = Scenario::from_toml(format!("version = 3\n{}", districts.concat())).unwrap();
+            let across_the_main_road = district([-190, -110, 190, 110], "");
+            let districts = if parameter.key.contains("junction") { across_the_main_road } else { districts.concat() };
+            let redrawn = Scenario::from_toml(format!("version = 3\n{districts}")).unwrap();
             let redrawn = redrawn.with_basemap(town).unwrap();
             let both = |scenario: &Scenario| (blocks(scenario, [0.0, 0.0]), far_view(scenario));
             variants(&redrawn).filter(|changed| *changed != redrawn).any(|changed| both(&changed) != both(&redrawn))

@@ -3,6 +3,7 @@
 
 mod city;
 mod life;
+mod masterplans;
 mod parcels;
 mod projects;
 mod rig;

@@ -75,7 +75,8 @@ impl Game {
             WindowEvent::CursorLeft { .. } if self.mouse.drag.is_none() => self.mouse.cursor = None,
             WindowEvent::ModifiersChanged(modifiers) => {
                 self.mouse.modifiers = modifiers.state();
-                self.session.sketch.is_adding = modifiers.state().shift_key();
+                self.session.sketch.is_adding =
+                    modifiers.state().intersects(ModifiersState::CONTROL | ModifiersState::SUPER);
             }
             // A hidden tab may be closed without another word. A failure shows when it is back.
             WindowEvent::Occluded(true) if cfg!(target_family = "wasm") => drop(self.session.save()),

@@ -9,7 +9,6 @@ use borough_core::town::scenario::District;
 use borough_core::{InputError, Town};
 
 use super::daylight_map::Pacing;
-use super::session::Session;
 
 /// It stops after so many designs.
 pub(super) const DESIGNS: usize = 200;
@@ -31,7 +30,7 @@ pub(super) struct Gallery {
 }
 
 impl Gallery {
-    fn new(town: Town, district: &District) -> Result<Self, InputError> {
+    pub(super) fn new(town: Town, district: &District) -> Result<Self, InputError> {
         let search = Search::new(Question::usual(town.scenario().clone(), district.clone())?)?;
         Ok(Self { search, best: Vec::new(), is_paused: false, town: Some(town), judge: None, working: None })
     }
@@ -77,24 +76,5 @@ impl Gallery {
             let mut town = judge.town_of(scenario);
             Step::Judged(judge.figures_in(&mut town, budget).await, Some(judge.plan_of(&mut town, budget).await))
         }))
-    }
-}
-
-impl Session {
-    pub(super) fn find_better(&mut self, district: &District) {
-        match Gallery::new(self.proposed_town(), district) {
-            Ok(gallery) => self.gallery = Some(gallery),
-            Err(refusal) => self.notices.push((format!("There is nothing to search: {refusal}."), 4.0)),
-        }
-    }
-
-    /// Gives the district the values of one of the gallery's designs, and walks down its longest street.
-    pub(super) fn walk_a_design(&mut self, design: &Design) {
-        let Some(Gallery { search, .. }) = &self.gallery else { return };
-        let changed = self.planner.proposal().with_settings(&search.settings_of(design));
-        let index = self.planner.proposal().districts().position(|(name, _)| name == search.question.district.name);
-        self.commit_and_select_district(changed, index.unwrap_or(usize::MAX));
-        self.adopt_the_shown_scenario();
-        self.walk_the_selection();
     }
 }

@@ -12,7 +12,7 @@ mod ways;
 
 use borough_core::cli::{Failure, WorldFlags, warn};
 use borough_core::town::city::Breach;
-use borough_core::town::layout::Structure;
+use borough_core::town::layout::{HomeType, Structure};
 use borough_core::town::shell::{Heights, Shell};
 use borough_core::voxels::build::rooms;
 use borough_core::{
@@ -37,7 +37,7 @@ const OFF_ROAD: f64 = 64.0;
 /// How far beyond a real town's data the open land may be crossed, to streets that its edge has cut off, in metres.
 const OUTSKIRTS: f64 = 48.0;
 /// A floor is reached at this many columns into it, which is beyond the six of its stairwell and within the ten that
-/// the smallest generated house has. A mapped one may have fewer, and is reached at its last.
+/// the smallest generated house has. A mapped one or a narrow house may have fewer, and is reached at its last.
 const INTO_THE_ROOM: usize = 8;
 
 /// A building, with its lot.
@@ -223,10 +223,10 @@ impl Findings {
 
         let is_indoors = |column: IVec2| building.contains(column.as_dvec2() + 0.5);
         let indoors = Search::from(&mut walker.world, door, is_indoors, |_| false);
+        let may_be_small = !lot.has_boundary() || building.housing().is_some_and(|it| it.kind != HomeType::Flat);
         for height in (0..building.built_floors()).map(|floor| building.floor_height(floor)) {
             let on_the_floor = || indoors.found().filter(move |footing| footing.feet().y == height);
-            let goal =
-                on_the_floor().nth(INTO_THE_ROOM).or_else(|| on_the_floor().last().filter(|_| !lot.has_boundary()));
+            let goal = on_the_floor().nth(INTO_THE_ROOM).or_else(|| on_the_floor().last().filter(|_| may_be_small));
             let fault = Fault { kind: "unreachable_floor", position: door.feet().with_y(height) };
             self.floors_reached += usize::from(self.walk(walker, &indoors, goal, fault));
         }

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 
-use borough_space::Bounds;
 use borough_space::document::printable;
 use borough_town::planning::Town;
 use borough_town::scenario::{Area, District};
 
+use super::ground::can_be_modelled;
 use super::{Comparison, LightStudies};
 use crate::daylight::DaylightLoss;
 use crate::measure::{Balance, Footfall, JobsChange, Study};
@@ -14,9 +14,6 @@ use crate::model::Terrain;
 use crate::series::names_transit;
 use crate::sun::{SunLoss, Sunlight};
 use crate::traffic::Traffic;
-
-/// Metres around a district in which its neighbours are shown, and their sun is counted.
-const NEIGHBOURS: f64 = 100.0;
 
 pub(super) struct Case<'a> {
     /// It is safe to show.
@@ -32,20 +29,6 @@ pub(super) struct Case<'a> {
     pub(super) daylight: Option<DaylightLoss<'a>>,
     pub(super) balance: Option<Balance>,
     pub(super) jobs_change: Option<JobsChange>,
-}
-
-/// The ground that maps show.
-pub fn surroundings(area: &Area, is_a_district: bool) -> Area {
-    if is_a_district { square_around(area, NEIGHBOURS) } else { area.clone() }
-}
-
-pub(super) fn square_around(area: &Area, margin: f64) -> Area {
-    let bounds = area.bounds().grown(margin);
-    Area::Polygon(Bounds::around(bounds.centre(), bounds.size().max_element() / 2.0).corners().into())
-}
-
-pub(super) fn can_be_modelled(area: &Area) -> bool {
-    area.bounds().size().max_element() <= Terrain::WIDEST + 2.0 * NEIGHBOURS
 }
 
 pub(super) fn cases<'a>(

@@ -5,7 +5,7 @@ use borough_town::daylight::Envelope;
 use borough_town::planning::Town;
 use borough_town::scenario::{Area, Scenario};
 
-use super::case::{can_be_modelled, square_around};
+use super::ground::{can_be_modelled, square_around};
 use crate::daylight::{Daylight, DaylightLoss};
 use crate::sun::{SunDay, SunLoss, Sunlight};
 

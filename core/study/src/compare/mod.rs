@@ -1,6 +1,7 @@
 //! Scenarios side by side, over several seeds.
 
 mod case;
+mod ground;
 mod light;
 mod page;
 mod spread;
@@ -10,7 +11,7 @@ use std::io::{self, Write};
 use borough_space::document::printable;
 use borough_space::work;
 use borough_town::scenario::{Area, Scenario};
-pub use case::surroundings;
+pub use ground::surroundings;
 pub use light::LightStudies;
 pub use page::{Setting, View};
 use serde_json::{Map, Value, json};

@@ -4,7 +4,7 @@ use borough_space::document::printable;
 use borough_space::work::Budget;
 use borough_space::{Field, Region};
 use borough_town::ground::Cover;
-use borough_town::layout::{Layout, Lot, Use};
+use borough_town::layout::{Landscaping, Layout, Lot, Use};
 use glam::{DVec2, IVec2};
 
 use super::Sunlight;
@@ -119,7 +119,9 @@ pub(super) async fn find(
         budget.spend(claim(Some(lot), columns(&lot.shape))).await;
     }
     let mut gardens = Vec::new();
-    for lot in layout.lots.iter().filter(|lot| lot.has_boundary() && lot.purpose == Use::Home && area.counts(lot)) {
+    let is_planted =
+        |lot: &Lot| lot.has_boundary() && lot.landscape().is_none_or(|it| it.surface == Landscaping::Garden);
+    for lot in layout.lots.iter().filter(|lot| is_planted(lot) && lot.purpose == Use::Home && area.counts(lot)) {
         let inward = lot.path.direction();
         let is_behind = |column: &IVec2| inward.dot(column.as_dvec2() + 0.5 - lot.path.to) > 0.0;
         let mut own: Vec<IVec2> = columns(&lot.shape);

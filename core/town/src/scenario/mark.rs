@@ -354,6 +354,8 @@ impl Mark {
                 Err(format!("a {noun} may be at most {largest} m across"))
             }
             Subject::MovedStop if self.points.len() > 2 => Err("a stop moves from one point to one other".into()),
+            // Two junctions of a frozen district may lie very near each other.
+            Subject::Street { .. } if self.details.is_bare && self.points.len() > 1 => Ok(()),
             subject if subject.is_a_line() && self.points.iter().all(|it| it.distance(self.points[0]) < 1.0) => {
                 Err(format!("a {noun} needs two points that are 1 m or more apart"))
             }

@@ -38,9 +38,10 @@ pub(super) fn headlines(ui: &mut Ui, figures: &Figures) {
 pub(super) fn show(ui: &mut Ui, figures: &mut Figures) {
     headlines(ui, figures);
     ui.horizontal(|ui| {
-        ui.label("overlay");
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 5.0;
         for (overlay, name) in
-            [(Overlay::None, "none"), (Overlay::Uses, "use"), (Overlay::Walk, "walk"), (Overlay::Sun, "sun")]
+            [(Overlay::None, "no overlay"), (Overlay::Uses, "use"), (Overlay::Walk, "walk"), (Overlay::Sun, "sun")]
         {
             ui.selectable_value(&mut figures.overlay, overlay, name);
         }

@@ -141,14 +141,6 @@ impl Card {
                 setting = Some(format!("homes={homes}"));
             }
         });
-        for parameter in DISTRICT_KEYS.iter().filter_map(|key| Parameter::all().iter().find(|it| it.key == *key)) {
-            let value = district.value(session.planner.current(), parameter);
-            if let Some(value) =
-                ui.horizontal(|ui| self.form.control(ui, parameter, value, district.sets(parameter.key))).inner
-            {
-                setting = Some(format!("{}={value}", parameter.key));
-            }
-        }
         ui.horizontal(|ui| {
             if ui.add_enabled(district.is_rebuilt, Button::new("Another layout")).clicked() {
                 let seed = district.seed.as_deref().map_or(Ok(1), str::parse::<i64>).unwrap_or(0);
@@ -180,6 +172,14 @@ impl Card {
                 }
             })
         });
+        for parameter in DISTRICT_KEYS.iter().filter_map(|key| Parameter::all().iter().find(|it| it.key == *key)) {
+            let value = district.value(session.planner.current(), parameter);
+            if let Some(value) =
+                ui.horizontal(|ui| self.form.control(ui, parameter, value, district.sets(parameter.key))).inner
+            {
+                setting = Some(format!("{}={value}", parameter.key));
+            }
+        }
         setting.into_iter().for_each(|setting| session.change_district(district.clone().with_setting(&setting)));
     }
 

@@ -15,7 +15,7 @@ use super::{Gauges, style};
 use crate::desktop::host::Desktop;
 use crate::game::keys::Command;
 use crate::game::minimap::Minimap;
-use crate::game::session::sketch::{Snap, Tool, Viewport};
+use crate::game::session::sketch::{Selection, Snap, Tool, Viewport, resized, size_of_a_mark};
 use crate::game::session::{Panel, Session};
 use crate::game::touch::{self, BUTTON, Fingers, STICK};
 use crate::game::{Launch, Options};
@@ -201,4 +201,38 @@ fn a_drop_beside_a_wall_faces_away_from_it() {
     session.drop_at(DVec2::ZERO);
     let yaw = session.play.controls.pending.yaw.unwrap();
     assert!((75.0..=285.0).contains(&yaw), "{yaw}");
+}
+
+#[test]
+fn a_frozen_district_is_moved_copied_resized_and_laid_out_again_around_what_is_selected() {
+    let site = "version = 3\nbase = 'flat'\n[[street]]\npoints = [[-90, 0], [90, 0]]
+[[district]]\nname = 'Site'\nrebuild = true\npolygon = [[-90, -60], [90, -60], [90, 60], [-90, 60]]";
+    let mut session = session_in(Scenario::from_toml(site).unwrap());
+    on_the_map(&mut session, Tool::Select);
+    session.sketch.selection = Some(Selection::District(session.planner.current().district_list()[0].clone().into()));
+    session.freeze();
+    let frozen = session.planner.current().clone();
+    let buildings: Vec<_> = frozen.marks().iter().filter(|mark| mark.subject.table() == "building").take(2).collect();
+    for (building, is_adding) in buildings.iter().zip([false, true]) {
+        session.sketch.is_adding = is_adding;
+        click(&mut session, borough_core::space::Region::inside(building.points.clone()).centroid().into());
+    }
+    session.move_marks(0.0, DVec2::new(2.0, 0.0));
+    let moved = session.selected_marks();
+    assert_eq!(moved.len(), 2);
+    assert!(
+        moved.iter().zip(&buildings).all(|(new, old)| new.points[0].distance(old.points[0] + DVec2::X * 2.0) < 0.01)
+    );
+    session.undo();
+    assert_eq!(*session.planner.current(), frozen);
+    session.planner.redo();
+    assert!(size_of_a_mark(&resized(moved[0].clone(), DVec2::new(20.0, 11.0))).distance(DVec2::new(20.0, 11.0)) < 0.02);
+    session.copy_marks();
+    assert_eq!(session.planner.current().marks().len(), frozen.marks().len() + 2);
+    session.move_marks(0.0, -session.selected_bounds().unwrap().centre());
+    let locked = session.selected_marks();
+    session.lay_out_again();
+    assert!(session.selected_district().unwrap().is_laid_out());
+    assert!(locked.iter().all(|own| session.planner.current().marks().iter().any(|mark| **mark == *own)));
+    assert_eq!(session.planner.current().marks().len(), 3);
 }

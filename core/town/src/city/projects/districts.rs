@@ -41,8 +41,10 @@ pub(super) struct ClearedDistrict<'a> {
     pub(super) ground: Region,
     /// What has been cleared of that.
     pub(super) open: Vec<Region>,
+    /// The same without a map's water, in a masterplan.
+    dry: Vec<Region>,
     /// The lots of the buildings that stay in it.
-    spared: Vec<Region>,
+    pub(super) spared: Vec<Region>,
     /// Where its park should be.
     pub(super) heart: DVec2,
     /// That of the town around it, if it is to be like that.
@@ -92,8 +94,14 @@ impl<'a> ProjectBuilder<'a> {
         staying.extend(spared.iter().flat_map(Region::rings).map(<[DVec2]>::to_vec));
         let open = self.left_of(&ground, &staying).await;
         self.clear(&open).await;
+        let waters = self.waters.iter().map(|(water, _)| water).filter(|it| it.bounds().touches(whole.bounds()));
+        let waters: Vec<Vec<DVec2>> = waters.flat_map(Region::rings).map(<[DVec2]>::to_vec).collect();
         let p = &self.district_keys[index];
-        let heart = heart_of(&ground, &open, p.park_share);
+        let dry = match p.is_masterplanned && !waters.is_empty() {
+            true => self.left_of(&Region::gathered(&open), &waters).await,
+            false => open.clone(),
+        };
+        let heart = heart_of(&ground, &dry, p.park_share);
         let is_like_them = district.brief.is_like_its_neighbours && district.is_laid_out() && p.is_masterplanned;
         let character = is_like_them.then(|| Character::around(&whole, &self.layout, p.dwelling_area)).flatten();
         if let Some(Character { floors: [low, high], .. }) = character {
@@ -103,7 +111,7 @@ impl<'a> ProjectBuilder<'a> {
         } else if is_like_them {
             self.warn_of(district, format!("has too few homes within {AROUND} m to be like them (`like_neighbours`)"));
         }
-        ClearedDistrict { district, index, ground, open, spared, heart, character }
+        ClearedDistrict { district, index, ground, open, dry, spared, heart, character }
     }
 
     /// A masterplan whose keys do not space its streets has long blocks, just deep enough for two rows of buildings.
@@ -206,8 +214,13 @@ impl<'a> ProjectBuilder<'a> {
             self.add_desire_lines(&mut graph, &site.ground, &obstacles, &p).await;
         }
         self.warn_of_slopes(site.district, &graph, &grade);
-        self.lay(&graph, &grade, &site.open).await;
-        if let Some(complaint) = self.join_up(&site.ground, &site.spared, &p).await {
+        let complaint = if p.is_masterplanned {
+            self.lay_as_if_frozen(site, &graph, &p).await
+        } else {
+            self.lay(&graph, &grade, &site.open).await;
+            self.join_up(&site.ground, &site.spared, &p).await
+        };
+        if let Some(complaint) = complaint {
             self.warn_of(site.district, complaint);
         }
     }
@@ -253,15 +266,17 @@ impl<'a> ProjectBuilder<'a> {
         const MOST_STREETS: usize = 8;
         const FOR_ONE_STREET: f64 = 2500.0;
         let around = Bounds::around(point, REACH.max(area.sqrt()));
-        let open = Region::gathered(&Region::gathered(&site.open).within([&around.corners()[..]]));
+        let open = Region::gathered(&Region::gathered(&site.dry).within([&around.corners()[..]]));
         let mut taken = self.standing(around).await;
+        taken.retain(|ring| Bounds::of(ring).touches(open.bounds()));
         taken.extend(self.reserved.iter().map(|it| it.outline().to_vec()));
+        let open = Region::gathered(&self.left_of(&open, &taken).await);
         for _ in 0..MOST_STREETS.max((area / FOR_ONE_STREET) as usize) {
             let mut chains = graph.chains();
             chains.retain(|chain| Bounds::of(&chain.points).touches(around));
             let half_width = |line: usize| graph.lines[line].section.half_width();
             let outlines = chains.iter().map(|chain| Polyline(&chain.points).outline(half_width(chain.line)));
-            let blocks = self.left_of(&open, &outlines.chain(taken.clone()).collect::<Vec<Vec<DVec2>>>()).await;
+            let blocks = self.left_of(&open, &outlines.collect::<Vec<Vec<DVec2>>>()).await;
             let block = blocks.into_iter().max_by(|a, b| a.depth(point).total_cmp(&b.depth(point)));
             let Some(block) = block.filter(|block| block.area() < area) else { return };
             let middle = |points: &[DVec2]| Polyline(points).at(Polyline(points).length() / 2.0).0;

@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::ProjectBuilder;
 use super::districts::{ClearedDistrict, MOUTH};
-use super::planar_graph::PlanarGraph;
+use super::planar_graph::{NewStreet, PlanarGraph};
 use super::street_spec::StreetSpec;
 use crate::city::masterplan::{open_space, tidied};
 use crate::city::names::Kind;
@@ -26,13 +26,21 @@ pub fn marks_of(layout: &Layout, p: &Parameters, is_wanted: impl Fn(u64) -> bool
 }
 
 fn of_a_street(street: &Street) -> Mark {
-    let width = (street.class == StreetClass::Path).then_some(street.width.max(2.0));
-    // A junction must stay on the street that it meets.
-    let points = street.points.iter().map(|point| (point * 1000.0).round() / 1000.0 + 0.0).collect();
-    let mut mark = Mark::new(Subject::Street { class: street.class, width }, points);
-    mark.name = street.label.name.as_deref().map(str::to_owned);
-    mark.details.is_bare = true;
-    mark.details.has_a_turning_circle = street.turning_circle.is_some();
+    let name = street.label.name.as_deref().map(str::to_owned);
+    bare_street(&street.points, street.class, street.width, name, street.turning_circle.is_some())
+}
+
+fn bare_street(
+    points: &[DVec2],
+    class: StreetClass,
+    width: f64,
+    name: Option<String>,
+    has_a_turning_circle: bool,
+) -> Mark {
+    let width = (class == StreetClass::Path).then_some(width.max(2.0));
+    let mut mark = Mark::new(Subject::Street { class, width }, points.iter().copied().map(to_the_centimetre).collect());
+    mark.name = name;
+    mark.details = Details { is_bare: true, has_a_turning_circle, ..Details::default() };
     mark
 }
 
@@ -87,25 +95,64 @@ fn of_a_part(building: &Building, part: &Part) -> DrawnPart {
 }
 
 impl ProjectBuilder<'_> {
-    /// All at once and just where they are drawn, as they were laid out.
-    pub(super) async fn lay_frozen_streets(&mut self, site: &ClearedDistrict<'_>, marks: &[&Mark]) {
-        let own = site.ground.bounds().grown(MOUTH + 10.0);
-        let bounds = marks.iter().map(|mark| Bounds::of(&mark.points)).fold(own, Bounds::union);
-        let (grade, p) = (self.grade_over(bounds).await, self.district_keys[site.index].clone());
-        let mut graph = PlanarGraph::of(self.ways_near(bounds).await, self.budget).await;
-        for mark in marks {
-            let Subject::Street { class, width } = mark.subject else { continue };
-            let name = mark.name.clone().unwrap_or_else(|| self.name_for(Kind::Street, &mark.points));
-            let line = StreetSpec {
-                has_turning_circles: mark.details.has_a_turning_circle,
-                ..StreetSpec::new(&p, class, width, name)
-            };
-            let way = Region::union([&Polyline(&mark.points).outline(1.0)[..]]);
-            match self.make_room(&Region::gathered(&way)).await {
-                Ok(()) => graph.add(&mark.points, line, self.budget).await,
-                Err(cause) => self.warn(mark, format!("cannot be built, because {cause}")),
-            }
+    /// Builds the new streets of a masterplan just as they will be once it is frozen. Gives the end of any warning.
+    pub(super) async fn lay_as_if_frozen(
+        &mut self,
+        site: &ClearedDistrict<'_>,
+        graph: &PlanarGraph,
+        p: &Parameters,
+    ) -> Option<String> {
+        let of_a_chain = |chain: NewStreet| {
+            let line = &graph.lines[chain.line];
+            bare_street(
+                &chain.points,
+                line.class,
+                line.section.width,
+                Some(line.name.clone()),
+                line.has_turning_circles,
+            )
+        };
+        let (marks, before): (Vec<Mark>, _) = (graph.chains().into_iter().map(of_a_chain).collect(), self.ids());
+        self.lay_frozen_streets(site, marks.iter()).await;
+        let planned = self.ids();
+        let complaint = self.join_up(&site.ground, &site.spared, p).await;
+        // A link cuts the street that it meets in two.
+        if self.layout.streets.iter().any(|it| it.class.is_for_vehicles() && it.is_drawn && !planned.contains(&it.id)) {
+            let all = self.layout.streets.extract_if(.., |it| it.is_drawn && !before.contains(&it.id));
+            let marks: Vec<Mark> = all.map(|street| of_a_street(&street)).collect();
+            self.lay_frozen_streets(site, marks.iter()).await;
         }
-        self.lay(&graph, &grade, &site.open).await;
+        complaint
+    }
+
+    /// Just where they are drawn: all streets at once, and then all paths.
+    pub(super) async fn lay_frozen_streets<'m>(
+        &mut self,
+        site: &ClearedDistrict<'_>,
+        marks: impl Iterator<Item = &'m Mark>,
+    ) {
+        let (paths, streets): (Vec<&Mark>, Vec<&Mark>) =
+            marks.partition(|it| matches!(it.subject, Subject::Street { class: StreetClass::Path, .. }));
+        let (own, p) = (site.ground.bounds().grown(MOUTH + 10.0), self.district_keys[site.index].clone());
+        for marks in [streets, paths].into_iter().filter(|marks| !marks.is_empty()) {
+            let bounds = marks.iter().map(|mark| Bounds::of(&mark.points)).fold(own, Bounds::union);
+            let (grade, mut graph) =
+                (self.grade_over(bounds).await, PlanarGraph::of(self.ways_near(bounds).await, self.budget).await);
+            for mark in marks {
+                let Subject::Street { class, width } = mark.subject else { continue };
+                let name = mark.name.clone().unwrap_or_else(|| self.name_for(Kind::Street, &mark.points));
+                let line = StreetSpec {
+                    has_turning_circles: mark.details.has_a_turning_circle,
+                    ..StreetSpec::new(&p, class, width, name)
+                };
+                // It narrows beside a building, and takes one down only if it has been moved right through that.
+                let way = Region::union([&Polyline(&mark.points).outline(0.1)[..]]);
+                match self.make_room(&Region::gathered(&way)).await {
+                    Ok(()) => graph.add_exactly(&mark.points, line, self.budget).await,
+                    Err(cause) => self.warn(mark, format!("cannot be built, because {cause}")),
+                }
+            }
+            self.lay(&graph, &grade, &site.open).await;
+        }
     }
 }

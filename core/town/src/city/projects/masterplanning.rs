@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use borough_space::{Purpose, Region};
+use borough_space::{Polyline, Purpose, Region};
 use glam::DVec2;
 
 use super::ProjectBuilder;
@@ -12,7 +12,7 @@ use super::notes::{unplaced, why};
 use crate::city::buildings::most_floors;
 use crate::city::masterplan::{AROUND, Masterplan, Outline, Recipe, Site};
 use crate::city::parcels::{Tract, set_aside};
-use crate::layout::{ChangeKind, Lot, Street, Use};
+use crate::layout::{ChangeKind, Lot, Street, Structure, Use};
 
 impl ProjectBuilder<'_> {
     /// `homes` are those that count toward its number, in the buildings that stand there already.
@@ -27,6 +27,7 @@ impl ProjectBuilder<'_> {
         let (district, p, generator) = (site.district, tract.parameters, self.generator);
         let (envelope, mut lanes) = (self.envelope_of(site).await, Vec::new());
         let (public, blocks) = set_aside(tract, free, ways, site.heart, &mut lanes).await;
+        let blocks = self.clear_of_tunnels(blocks, tract).await;
         let park = public
             .iter()
             .filter(|lot| lot.purpose == Use::Park)
@@ -98,6 +99,28 @@ impl ProjectBuilder<'_> {
             ..4.0 => "no whole number of buildings comes nearer".into(),
             _ => limit,
         });
+    }
+
+    /// Without the ground over tunnels that lie so shallow that they may break through it.
+    async fn clear_of_tunnels(&self, blocks: Vec<Region>, tract: &Tract<'_>) -> Vec<Region> {
+        /// In metres: from the ground down to such a tunnel's floor, and from its side to any lot.
+        const SHALLOW: f64 = 6.0;
+        const BESIDE: f64 = 2.0;
+        let mut rings = Vec::new();
+        for way in self
+            .layout
+            .streets
+            .iter()
+            .filter(|way| way.structure == Structure::Tunnel && way.bounds().touches(tract.shape.bounds()))
+        {
+            let floor = |at: DVec2| self.generator.land.height_of(way, way.line().nearest(at).0);
+            let is_shallow = |at: DVec2, _| {
+                tract.shape.contains(at) && floor(at).is_some_and(|floor| tract.grade.at(at) - floor < SHALLOW)
+            };
+            let stretches = way.line().stretches(BESIDE, is_shallow).into_iter().filter(|it| it.end > it.start);
+            rings.extend(stretches.map(|it| Polyline(&way.line().between(it)).outline(way.half_width() + BESIDE)));
+        }
+        if rings.is_empty() { blocks } else { self.left_of(&Region::gathered(&blocks), &rings).await }
     }
 }
 

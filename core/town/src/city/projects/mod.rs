@@ -73,7 +73,7 @@ impl<'a> ProjectBuilder<'a> {
             drawn.extend(self.draw_street(mark).await.map(|points| (mark, points)));
         }
         if let Some(site) = frozen_site {
-            self.lay_frozen_streets(site, &streets().filter(is_frozen).collect::<Vec<&Mark>>()).await;
+            self.lay_frozen_streets(site, streets().filter(is_frozen)).await;
         }
         let mut plots = Vec::new();
         for mark in marks(Mark::is_an_outline) {

@@ -190,9 +190,10 @@ fn lay_out_the_garden(
     const DRIVE: f64 = 2.6;
     let frame = Rectangle { front: door, width: 0.0, depth: 0.0 };
     if !mark.details.housing.is_some_and(|it| it.kind != HomeType::Flat) {
-        return (purpose != Use::Home)
-            .then(|| landscape.lay(Landscaping::Yard, frame.centred(2.0 * FAR, -FAR..0.5)))
-            .unwrap_or(());
+        if purpose != Use::Home {
+            landscape.lay(Landscaping::Yard, frame.centred(2.0 * FAR, -FAR..0.5));
+        }
+        return;
     }
     let beside = |side: f64| shape.outline().iter().map(|&corner| side * frame.offset_of(corner).x).fold(0.0, f64::max);
     if mark.details.parking > 0 {

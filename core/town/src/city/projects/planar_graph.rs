@@ -147,6 +147,29 @@ impl PlanarGraph {
 
     /// Draws a new street, which joins all that it crosses or ends on.
     pub(super) async fn add(&mut self, points: &[DVec2], line: StreetSpec, budget: &Budget) {
+        self.add_bent(points, line, ONE_JUNCTION, budget).await;
+    }
+
+    /// The same without bending it toward any junction. It also joins the ends that lie on it.
+    pub(super) async fn add_exactly(&mut self, points: &[DVec2], line: StreetSpec, budget: &Budget) {
+        let mut stops = vec![points[0]];
+        for piece in Polyline(points).segments() {
+            let is_on_it = |at: &DVec2| {
+                piece.distance_to(*at) < ON && at.distance(piece.from).min(at.distance(piece.to)) > 10.0 * ON
+            };
+            let ends = self.nodes.iter().filter(|node| node.edges.len() == 1 && is_on_it(&node.at));
+            let mut ends: Vec<DVec2> = ends
+                .filter(|node| self.edges[node.edges[0]].is_some_and(|it| it.is_joinable))
+                .map(|node| node.at)
+                .collect();
+            ends.sort_by(|a, b| piece.share_at(*a).total_cmp(&piece.share_at(*b)));
+            stops.extend(ends.into_iter().chain([piece.to]));
+        }
+        self.add_bent(&stops, line, 10.0 * ON, budget).await;
+    }
+
+    /// A crossing within `reach` metres of a node is at that node.
+    async fn add_bent(&mut self, points: &[DVec2], line: StreetSpec, reach: f64, budget: &Budget) {
         let owner = Owner::New(self.lines.len());
         self.lines.push(line);
         let mut stops = Vec::new();
@@ -162,7 +185,7 @@ impl PlanarGraph {
             let (start, whole) = (last, Segment::new(self.nodes[last].at, self.nodes[end].at));
             for (index, edge, point) in self.crossings(whole) {
                 if !edge.ends.contains(&start) && !edge.ends.contains(&end) {
-                    let node = self.node_on(index, point, ONE_JUNCTION);
+                    let node = self.node_on(index, point, reach);
                     self.link([std::mem::replace(&mut last, node), node], owner);
                 }
             }

@@ -39,7 +39,7 @@ pub(in crate::game) enum Tool {
 /// Each tool in the order of its digit, with its name and what a click does.
 pub(in crate::game) const TOOLS: [(Tool, &str, &str); 10] = [
     (Tool::Walk, "Walk", "Click to go there"),
-    (Tool::Select, "Select", "Click a building, a street or a district; Shift adds more"),
+    (Tool::Select, "Select", "Click a building, a street or a district; Ctrl adds more"),
     (Tool::District, "District", "Click the corners of a site to rebuild"),
     (Tool::Street, "Street", "Click along a new street"),
     (Tool::Building, "Building", "Click a building's corners; three make a rectangle"),

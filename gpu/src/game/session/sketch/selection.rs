@@ -17,6 +17,7 @@ const STOREY: f64 = 3.0;
 
 /// It is kept by what it is, since an undo or a flip moves things in a scenario's lists.
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub(in crate::game) enum Selection {
     District(Box<District>),
     Mark(Mark),
@@ -270,7 +271,7 @@ impl Session {
     }
 
     /// Makes a change of the proposal one step that can be undone, or says why it is refused.
-    pub(in crate::game) fn commit(&mut self, changed: Result<Scenario, InputError>, selection: Option<Selection>) {
+    pub(super) fn commit(&mut self, changed: Result<Scenario, InputError>, selection: Option<Selection>) {
         match changed {
             Ok(scenario) => {
                 if self.planner.is_flipped {

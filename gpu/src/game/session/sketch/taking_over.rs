@@ -1,15 +1,17 @@
-//! Takes over a district that was laid out: freezes it, locks a building, or has the rest laid out again.
+//! Takes over a district that was laid out: freezes it, searches it, locks a building, or has the rest laid out again.
 
+use borough_core::study::search::Design;
 use borough_core::town::scenario::{District, Mark};
 use borough_core::{InputError, Scenario, Town};
 use glam::DVec2;
 
 use super::Selection;
+use crate::game::gallery::Gallery;
 use crate::game::session::Session;
 
 impl Session {
     /// The town of the scenario that is drawn on, with all that is planned of it already.
-    pub(in crate::game) fn proposed_town(&self) -> Town {
+    fn proposed_town(&self) -> Town {
         let mut town = Town::new(self.planner.proposal());
         town.learn_from(self.play.world.planned());
         town
@@ -36,8 +38,9 @@ impl Session {
     pub(in crate::game) fn freeze(&mut self) {
         if let Some(index) = self.index_of_the_selected_district() {
             self.commit_and_select_district(self.proposed_town().frozen(index), index);
+            self.gallery = None;
             self.notices
-                .push(("Frozen. Click a building, a street or a park to change it; Shift adds more.".into(), 6.0));
+                .push(("Frozen. Click a building, a street or a park to change it; Ctrl adds more.".into(), 6.0));
         }
     }
 
@@ -61,8 +64,25 @@ impl Session {
         }
     }
 
-    pub(in crate::game) fn commit_and_select_district(&mut self, changed: Result<Scenario, InputError>, index: usize) {
+    fn commit_and_select_district(&mut self, changed: Result<Scenario, InputError>, index: usize) {
         let district = changed.as_ref().ok().and_then(|scenario| scenario.district_list().get(index)).cloned();
         self.commit(changed, district.map(|district| Selection::District(district.into())));
+    }
+
+    pub(in crate::game) fn find_better(&mut self, district: &District) {
+        match Gallery::new(self.proposed_town(), district) {
+            Ok(gallery) => self.gallery = Some(gallery),
+            Err(refusal) => self.notices.push((format!("There is nothing to search: {refusal}."), 4.0)),
+        }
+    }
+
+    /// Gives the district the values of one of the gallery's designs, and walks down its longest street.
+    pub(in crate::game) fn walk_a_design(&mut self, design: &Design) {
+        let Some(Gallery { search, .. }) = &self.gallery else { return };
+        let changed = self.planner.proposal().with_settings(&search.settings_of(design));
+        let index = self.planner.proposal().districts().position(|(name, _)| name == search.question.district.name);
+        self.commit_and_select_district(changed, index.unwrap_or(usize::MAX));
+        self.adopt_the_shown_scenario();
+        self.walk_the_selection();
     }
 }

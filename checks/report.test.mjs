@@ -23,8 +23,9 @@ async function open(name) {
 
 test("it opens with the answer, and shows the targets, the views, and maps at one scale", async () => {
   const page = await open("study.html");
-  assert.match(await page.locator("#answer").innerText(), /Low blocks has about \d+ more homes[^]*takes away 106 homes[^]*Tall blocks has[^]*takes sun from/);
-  assert.match(await page.locator("#targets").innerText(), /Low blocks[^]*homes\s+220, within 3%\s+\d+\s+✗ missed[^]*Tall blocks[^]*homes\s+220, within 3%\s+2\d\d\s+✓ met/);
+  assert.match(await page.locator("#answer").innerText(), /First draft has about \d+ more homes[^]*takes away 106 homes[^]*it harms 1 window[^]*Chosen design has[^]*none of the [\d,]+ windows/);
+  assert.match(await page.locator("#targets").innerText(), /First draft[^]*terraced houses\s+15%, within 5 points\s+1\d%\s+✓ met[^]*Chosen design[^]*homes\s+140, within 3%\s+140\s+✓ met/);
+  assert.match(await page.locator(".schedule").last().innerText(), /In all\s+1\.56\s+140\s+21\s+119[^]*The brief\s+140\s+21\s+119/);
   assert.match(await page.locator("#balance").innerText(), /Homes\s+106\s+\d+\s+\+\d+/);
   assert.match(await page.locator("tr[data-key=dwellings] td.clear").first().innerText(), /^\+[\d,]+ ± [\d,]+$/);
   assert.match(await page.locator("#differences").innerText(), /districts\s+none\s+Back lands/);
@@ -33,7 +34,7 @@ test("it opens with the answer, and shows the targets, the views, and maps at on
   const views = await page.locator("#views img").evaluateAll((images) => images.map((image) => [image.naturalWidth, image.src]));
   assert.deepEqual([views.map(([width]) => width), new Set(views.map(([, source]) => source)).size], [Array(6).fill(880), 6]);
   const bars = await page.locator(".map .scale").evaluateAll((bars) => bars.map((bar) => `${bar.textContent} ${bar.firstChild.getBBox().width}`));
-  assert.deepEqual([bars.length, new Set(bars).size, await page.locator(".rose").count()], [37, 1, 3]);
+  assert.deepEqual([bars.length, new Set(bars).size, await page.locator(".rose").count()], [39, 1, 3]);
   assert.ok(await page.locator("use").evaluateAll((uses) => uses.every((use) => document.querySelector(use.href.baseVal))));
   assert.match(await page.locator(".names").first().textContent(), /High Street/);
 });

@@ -228,10 +228,10 @@ fn page_of(search: &Search, judge: &Judge, folder: &Path, threads: usize) -> Res
         choices: &choices,
         aims: [goals[0], goals.get(1).copied().unwrap_or(second)],
         question: format!(
-            "Of {} for “{}”{}, no other beats {} on {}.",
+            "{} for “{}” were tried. Of those{}, {} cannot be beaten on {}.",
             counted(search.tried.len() as f64, "design"),
             borough_core::printable(&district.name),
-            if within.is_empty() { String::new() } else { format!(", within {}", listed(&within, "and")) },
+            if within.is_empty() { String::new() } else { format!(" that keep {}", listed(&within, "and")) },
             front.len(),
             listed(&names, "and")
         ),

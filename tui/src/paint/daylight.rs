@@ -55,9 +55,18 @@ pub(super) fn rows(daylight: &Daylight, cursor: DVec2) -> Vec<Row> {
     );
     let loss = DaylightLoss::of(daylight);
     let harmed = loss.buildings.iter().filter(|it| it.harmed > 0).take(NAMED);
-    rows.extend(
-        harmed.map(|it| ("harmed", format!("{}: {} windows, down to {:.2}", name(it.lit), it.harmed, it.worst_ratio))),
-    );
+    rows.extend(harmed.map(|it| {
+        (
+            "harmed",
+            format!(
+                "{}: {} of {} windows, down to {:.2}",
+                name(it.lit),
+                it.harmed,
+                it.lit.lights.len(),
+                it.worst_ratio
+            ),
+        )
+    }));
     if loss.harmed() == 0 {
         rows.extend(daylight.is_of_a_proposal().then(|| ("harmed", "no window, by its vertical sky component".into())));
         glazed.sort_by(|a, b| mean(a).total_cmp(&mean(b)));

@@ -484,7 +484,8 @@ fn median_resident(study: &Study, values: impl Iterator<Item = f64>) -> f64 {
     let mut left = residents(study) / 2.0;
     let middle = homes.into_iter().find(|&(_, residents)| {
         left -= residents;
-        residents > 0.0 && left <= 0.0
+        // Where just half have a value, the rounding of the sums must not decide.
+        residents > 0.0 && left < 1e-6
     });
     middle.map_or(f64::NAN, |(value, _)| value)
 }

@@ -115,7 +115,12 @@ impl<'a> Frontage<'a> {
             let around = Region::union(unit.outline.shape.with_margin(BALCONIES).iter().map(Vec::as_slice));
             around.first().map_or(f64::INFINITY, |around| envelope.top_over(around))
         });
-        let lit = ((top - ground - LEVEL - unit.rise) / f64::from(STOREY)).clamp(0.0, 1000.0) as i32;
+        let floors_under = |rise: f64| ((top - ground - LEVEL - rise) / f64::from(STOREY)).clamp(0.0, 1000.0) as i32;
+        // It gives up its pitched roof before it gives up a floor.
+        if floors_under(unit.rise) < stepped.min(floors_under(0.0)) {
+            unit.rise = 0.0;
+        }
+        let lit = floors_under(unit.rise);
         self.is_bound[0] |= lit < stepped;
         self.is_bound[1] |= stepped < wanted;
         unit.outline.floors = stepped.min(lit).min(self.site.most_floors);

@@ -264,7 +264,7 @@ impl<'a> ProjectBuilder<'a> {
         const REACH: f64 = 260.0;
         /// So many streets may go, or one for each so many m².
         const MOST_STREETS: usize = 8;
-        const FOR_ONE_STREET: f64 = 2500.0;
+        const FOR_ONE_STREET: f64 = 1300.0;
         let around = Bounds::around(point, REACH.max(area.sqrt()));
         let open = Region::gathered(&Region::gathered(&site.dry).within([&around.corners()[..]]));
         let mut taken = self.standing(around).await;

@@ -170,11 +170,13 @@ fn way_to(shape: &Region, mark: &Mark, ways: &[Arc<Street>]) -> Option<(u64, DVe
 /// The id of the nearest way that lies before a front, and the nearest point of its centre line.
 fn way_from(doorstep: DVec2, front: HalfPlane, ways: &[Arc<Street>]) -> Option<(u64, DVec2)> {
     let gates = ways.iter().filter(|way| is_faced(way)).map(|way| (way, way.line().nearest(doorstep).1));
-    let ahead = gates.filter(|(_, gate)| {
-        -front.depth(*gate) > 0.5 * gate.distance(doorstep) - 1.0 && gate.distance(doorstep) < FARTHEST_WAY
-    });
-    let walk = |(way, gate): &(&Arc<Street>, DVec2)| gate.distance(doorstep) - way.half_width();
-    ahead.min_by(|a, b| walk(a).total_cmp(&walk(b))).map(|(way, gate)| (way.id, gate))
+    let near = gates.filter(|(_, gate)| front.depth(*gate) < 1.0 && gate.distance(doorstep) < FARTHEST_WAY);
+    // One that lies off to the side will do only if none lies ahead.
+    let cost = |(way, gate): &(&Arc<Street>, DVec2)| {
+        let (walk, is_ahead) = (gate.distance(doorstep), -front.depth(*gate) > 0.5 * gate.distance(doorstep) - 1.0);
+        walk - way.half_width() + if is_ahead { 0.0 } else { FARTHEST_WAY }
+    };
+    near.min_by(|a, b| cost(a).total_cmp(&cost(b))).map(|(way, gate)| (way.id, gate))
 }
 
 /// A house has hedges and any drive. A shop or an office is paved up to its door.

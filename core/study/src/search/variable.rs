@@ -49,8 +49,9 @@ impl Variable {
                 let (low, high) =
                     ends.ok_or_else(|| InputError::new("expected LO..HI, with two numbers and the lesser first"))?;
                 [low, high].into_iter().try_for_each(|end| refusal(&end.to_string()).map_or(Ok(()), Err))?;
-                let is_whole =
-                    key.ends_with("seed") || refusal(&(low + (high - low).min(1.0) / 2.0).to_string()).is_some();
+                let is_whole = key.ends_with("seed")
+                    || low == high && low.fract() == 0.0
+                    || refusal(&(low + (high - low).min(1.0) / 2.0).to_string()).is_some();
                 let is_fine_enough =
                     |decimals: &i32| is_whole || (high - low) * libm::exp10((*decimals).into()) >= STEPS;
                 let decimals = (0..6).find(is_fine_enough).unwrap_or(6);

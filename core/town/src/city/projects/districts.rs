@@ -20,7 +20,7 @@ use crate::city::amenities::SCHOOL_GROUNDS;
 use crate::city::masterplan::{AROUND, Character};
 use crate::city::names::Kind;
 use crate::layout::{Grade, Street, StreetClass, Use, WayKind};
-use crate::scenario::{District, Parameters, Pattern, Pin, Subject};
+use crate::scenario::{District, Mark, Parameters, Pattern, Pin, Subject};
 
 /// How far beyond the boundary a new street may go to meet an old one, in metres.
 pub(super) const MOUTH: f64 = 30.0;
@@ -101,7 +101,8 @@ impl<'a> ProjectBuilder<'a> {
             true => self.left_of(&Region::gathered(&open), &waters).await,
             false => open.clone(),
         };
-        let heart = heart_of(&ground, &dry, p.park_share);
+        let marks = if district.is_laid_out() { &self.proposal.marks[..] } else { &[] };
+        let heart = heart_of(&ground, &dry, marks, p.park_share);
         let is_like_them = district.brief.is_like_its_neighbours && district.is_laid_out() && p.is_masterplanned;
         let character = is_like_them.then(|| Character::around(&whole, &self.layout, p.dwelling_area)).flatten();
         if let Some(Character { floors: [low, high], .. }) = character {
@@ -302,14 +303,22 @@ impl<'a> ProjectBuilder<'a> {
     }
 }
 
-/// The place that is nearest to the middle of a site, among those with room around them for its park.
-fn heart_of(site: &Region, open: &[Region], park_share: f64) -> DVec2 {
+/// The place that is nearest to the middle of a site, among those with room around them for its park, clear of what is drawn.
+fn heart_of(site: &Region, open: &[Region], marks: &[Arc<Mark>], park_share: f64) -> DVec2 {
     /// The places that are tried along each side.
     const TRIES: i32 = 16;
     let (bounds, middle, half) = (site.bounds(), site.centroid(), (park_share * site.area()).sqrt() / 2.0);
     let room =
         |at: DVec2| open.iter().filter(|it| it.bounds().contains(at)).map(|it| it.depth(at)).fold(-1e3, f64::max);
-    let worth = |at: DVec2| room(at).min(half + 10.0) - 0.3 * at.distance(middle);
+    // What changes or removes a building afterwards must not move the layout under it.
+    let is_in_the_way = |mark: &&Arc<Mark>| match mark.subject {
+        Subject::Street { .. } => true,
+        Subject::Place(purpose) => purpose == Use::School,
+        subject => matches!(subject, Subject::Building { .. }) && mark.is_an_outline(),
+    };
+    let from_a_mark =
+        |at: DVec2| marks.iter().filter(is_in_the_way).map(|mark| mark.distance_to(at)).fold(f64::INFINITY, f64::min);
+    let worth = |at: DVec2| room(at).min(from_a_mark(at)).min(half + 10.0) - 0.3 * at.distance(middle);
     let places = indices(IVec2::ZERO, IVec2::splat(TRIES))
         .map(|it| bounds.min + bounds.size() * it.as_dvec2() / f64::from(TRIES));
     places.map(|at| (worth(at), at)).max_by(|a, b| a.0.total_cmp(&b.0)).map_or(middle, |(_, at)| at)

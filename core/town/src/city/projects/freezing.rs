@@ -15,14 +15,15 @@ use crate::scenario::{Details, DrawnPart, Mark, Parameters, Subject, ridge_of, t
 /// One for each street and lot of a layout whose id `is_wanted`.
 pub fn marks_of(layout: &Layout, p: &Parameters, is_wanted: impl Fn(u64) -> bool) -> Vec<Mark> {
     let streets = layout.streets.iter().filter(|it| it.is_drawn && is_wanted(it.id)).map(|street| of_a_street(street));
-    let lots = layout.lots.iter().filter(|lot| is_wanted(lot.id)).map(|lot| {
-        let mark = match &lot.building {
-            Some(building) => of_a_building(lot, building, p),
-            None => open_space(&lot.shape, lot.purpose, lot.open_space().unwrap_or("green")),
-        };
-        Mark { name: lot.label.name.as_deref().map(str::to_owned), ..mark }
-    });
-    streets.chain(lots).collect()
+    streets.chain(layout.lots.iter().filter(|lot| is_wanted(lot.id)).map(|lot| mark_of(lot, p))).collect()
+}
+
+pub(super) fn mark_of(lot: &Lot, p: &Parameters) -> Mark {
+    let mark = match &lot.building {
+        Some(building) => of_a_building(lot, building, p),
+        None => open_space(&lot.shape, lot.purpose, lot.open_space().unwrap_or("green")),
+    };
+    Mark { name: lot.label.name.as_deref().map(str::to_owned), ..mark }
 }
 
 fn of_a_street(street: &Street) -> Mark {

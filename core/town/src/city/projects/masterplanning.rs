@@ -8,6 +8,7 @@ use glam::DVec2;
 use super::ProjectBuilder;
 use super::builder::is_faced;
 use super::districts::ClearedDistrict;
+use super::freezing::mark_of;
 use super::notes::{unplaced, why};
 use crate::city::buildings::most_floors;
 use crate::city::masterplan::{AROUND, Masterplan, Outline, Recipe, Site};
@@ -34,7 +35,12 @@ impl ProjectBuilder<'_> {
             .max_by(|a, b| a.shape.thickness().total_cmp(&b.shape.thickness()));
         let heart = park.map_or(site.heart, |park| park.middle);
         let rules = format!("{} to {} floors (buildings.min_floors, buildings.max_floors)", p.min_floors, p.max_floors);
-        for lot in public {
+        for mut lot in public {
+            // As a mark, so that it is the same once it is frozen.
+            let mark = lot.building.is_none().then(|| mark_of(&lot, p)).filter(|mark| mark.check().is_ok());
+            if let Some(mark) = mark {
+                lot = self.lot_for(&mark, None, &tract.grade, ways).await.unwrap_or(lot);
+            }
             if let Some(lot) = envelope.iter().try_fold(lot, |lot, envelope| self.kept_under(envelope, lot)) {
                 let note = format!("rebuilt in `{}`: {}", district.name, why(&lot, tract, &rules));
                 self.add_lot(lot, ChangeKind::Rebuilt, &note);

@@ -144,7 +144,7 @@ impl DaylightMap {
             (false, _) => "The sky that each window sees (vertical sky component). Click a window".into(),
             (true, false) => "Nothing is drawn here, so no window loses light".into(),
             (true, true) => format!(
-                "Harmed by BRE 209's test of daylight: {} windows, in {} buildings. Click a window",
+                "Windows harmed by BRE 209's test of daylight: {}. Buildings: {}. Click a window",
                 loss.harmed(),
                 loss.harmed_buildings()
             ),

@@ -18,7 +18,7 @@ export function sourceInMemory(buffer) {
 }
 
 /** Bytes are fetched in pages of this size. A file of up to `SMALL` bytes is fetched whole. */
-const PAGE = 1 << 16;
+const PAGE = 1 << 14;
 const SMALL = 1 << 20;
 /** Where a basemap's head has its version and the length of its index, and where the index begins. */
 const [VERSION, INDEX_LENGTH, INDEX] = [16, 20, 28];

@@ -5,7 +5,8 @@ use std::process::{Command, Output};
 use image::RgbImage;
 
 fn borough(arguments: &str) -> (Command, tempfile::TempDir) {
-    let (mut command, folder) = (Command::new(env!("CARGO_BIN_EXE_borough")), tempfile::tempdir().unwrap());
+    let mut command = Command::new(env!("CARGO_BIN_EXE_borough"));
+    let folder = tempfile::tempdir().unwrap();
     command.args(arguments.split(' ')).current_dir(&folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command.env("XDG_CONFIG_HOME", folder.path()).env("XDG_DATA_HOME", folder.path());
     (command, folder)

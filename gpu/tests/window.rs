@@ -105,7 +105,8 @@ impl Desktop {
 
     /// As blue, green and red. The screen's file ends with its pixels.
     fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
-        let (screen, mut pixel) = (File::open(self.path("Xvfb_screen0")).unwrap(), [0; 3]);
+        let screen = File::open(self.path("Xvfb_screen0")).unwrap();
+        let mut pixel = [0; 3];
         screen.read_exact_at(&mut pixel, screen.metadata().unwrap().len() - 4 * (1280 * (720 - y) - x) as u64).unwrap();
         pixel
     }
@@ -276,7 +277,8 @@ fn a_window_that_is_destroyed_from_outside_saves_and_says_so() {
     desktop.xdotool("key 3");
     desktop.wait_for_title("holding 64 brick");
     desktop.xdotool("search --name Borough windowclose");
-    let (code, log) = (desktop.ending(game), desktop.log());
+    let code = desktop.ending(game);
+    let log = desktop.log();
     assert!(code == Some(1) && log.contains("The world has been saved.") && !log.contains("panicked"), "{log}");
     assert_eq!(desktop.saved().unwrap().player.slot, 2);
 }

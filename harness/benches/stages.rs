@@ -43,12 +43,14 @@ fn generation(criterion: &mut Criterion, preset: &str) {
 fn solvers(criterion: &mut Criterion) {
     for &solver in Solver::ALL {
         let mut setup = Setup::new(Scenario::preset("flat").expect("a preset"));
-        let (stone, air) = (Block::named("stone").expect("a block"), Block::EMPTY);
+        let stone = Block::named("stone").expect("a block");
+        let air = Block::EMPTY;
         let boxed =
             |reach: i32, block| Fill::new(BlockPos::new(-reach, 64, -reach), BlockPos::new(reach, 67, reach), block);
-        (setup.solver, setup.fills) = (solver, vec![boxed(4, stone), boxed(3, air)]);
-        let (mut world, mut input) =
-            (World::new(setup, Loading::default()), Input::of([Action::Forward, Action::Jump]));
+        setup.solver = solver;
+        setup.fills = vec![boxed(4, stone), boxed(3, air)];
+        let mut world = World::new(setup, Loading::default());
+        let mut input = Input::of([Action::Forward, Action::Jump]);
         criterion.bench_function(&format!("tick/{}", solver.name()), |bench| {
             bench.iter(|| {
                 input.yaw = Some((world.player().yaw + 0.7) % 360.0);
@@ -76,7 +78,8 @@ fn edits(criterion: &mut Criterion) {
 }
 
 fn daylight(criterion: &mut Criterion) {
-    let (mut group, today) = (criterion.benchmark_group("daylight"), "version = 3\nbase = 'perimeter'\n");
+    let mut group = criterion.benchmark_group("daylight");
+    let today = "version = 3\nbase = 'perimeter'\n";
     let mut town = Town::new(Scenario::from_toml(today).expect("a scenario"));
     let disc = |radius: f64| Area::Disc { centre: DVec2::ZERO, radius };
     for radius in [100.0, 316.0] {

@@ -110,11 +110,13 @@ fn at_points(path: &Path, scenario: &Scenario, out: Option<&Path>, threads: usiz
 
 /// In the town as it is today, without what is drawn on it.
 fn envelope(scenario: &Scenario, area: &Area, out: Option<&Path>, threads: usize) -> Result<Value, Failure> {
-    let (mut town, site) = (Town::new(scenario.without_its_drawing()), Region::inside(area.outline()));
+    let mut town = Town::new(scenario.without_its_drawing());
+    let site = Region::inside(area.outline());
     let columns = finish(async |budget| Surroundings::envelope(&mut town, &site, threads, budget).await).columns();
     let heights = || columns.iter().map(|column| column.eaves - column.bottom);
     let volume: f64 = heights().zip(&columns).map(|(height, column)| height * column.ground.area()).sum();
-    let (at, tallest) = (site.centroid().round(), heights().fold(0.0, f64::max));
+    let at = site.centroid().round();
+    let tallest = heights().fold(0.0, f64::max);
     let ground = Terrain::of(&mut town, &Area::Disc { centre: at, radius: 1.0 }, false, threads).heights.near(at);
     match out {
         Some(_) if columns.is_empty() => {

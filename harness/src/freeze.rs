@@ -25,13 +25,16 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
-    let (scenario, path) = (flags.scenario()?, &options.out);
-    let (index, extension) = (district_named(&scenario, &options.district)?, extension_of(path, &["toml", "gpkg"])?);
+    let scenario = flags.scenario()?;
+    let path = &options.out;
+    let index = district_named(&scenario, &options.district)?;
+    let extension = extension_of(path, &["toml", "gpkg"])?;
     if extension == "toml" && options.out_crs.is_given() {
         return Err(InputError::new("it applies only to a .gpkg").within("--out-crs").into());
     }
     check_writable(path)?;
-    let (area, mut town) = (&scenario.district_list()[index].area, Town::new(scenario.clone()));
+    let area = &scenario.district_list()[index].area;
+    let mut town = Town::new(scenario.clone());
     let frozen = town.frozen(index).map_err(|error| error.within("--district"))?;
     town.warnings(area).iter().for_each(|warning| warn(warning));
     if extension == "toml" {

@@ -19,8 +19,11 @@ pub struct Options {
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let mut generation = Generation::new(flags.centre(), flags.area_radius(256.0));
-    (generation.threads, generation.meshes, generation.shuffle) = (flags.threads(0), !options.no_mesh, options.shuffle);
-    let (atlas, clock) = (flags.setup()?.atlas(), RealClock::default());
+    generation.threads = flags.threads(0);
+    generation.meshes = !options.no_mesh;
+    generation.shuffle = options.shuffle;
+    let atlas = flags.setup()?.atlas();
+    let clock = RealClock::default();
     let progress = Progress::new("generating", 1.0);
     let made = generation.run(atlas, &clock, move |share| progress.add(share));
     Ok(report.print(&json!({

@@ -16,8 +16,10 @@ const REACH: f64 = 300.0;
 pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let at = MegachunkPos::containing(flags.centre());
     let scenario = flags.scenario()?;
-    let (credit, mut atlas) = (scenario.attribution(), Atlas::new(scenario));
-    let (plan, around) = (atlas.megachunk(at), atlas.layout(at.bounds().grown(REACH)));
+    let credit = scenario.attribution();
+    let mut atlas = Atlas::new(scenario);
+    let plan = atlas.megachunk(at);
+    let around = atlas.layout(at.bounds().grown(REACH));
     let mut streets = plan.streets();
     let is_cited = |street: &&Street| plan.lots().any(|lot| lot.has_boundary() && lot.street == street.id);
     streets.extend(around.streets.iter().map(|street| &**street).filter(is_cited));

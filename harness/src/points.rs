@@ -106,7 +106,8 @@ fn parse<const N: usize>(
             .filter(|id| !id.is_empty())
             .map_or((points.len() + 1).to_string(), str::to_owned);
         let refused = |cause: String| InputError::new(cause).on_line(line);
-        let (at, mut numbers) = (position(&row, &header, globe.as_ref()).map_err(refused)?, [0.0; N]);
+        let at = position(&row, &header, globe.as_ref()).map_err(refused)?;
+        let mut numbers = [0.0; N];
         for ((number, place), column) in numbers.iter_mut().zip(places).zip(further) {
             *number = number_in(&row, place, column).map_err(refused)?;
         }

@@ -24,7 +24,8 @@ impl Progress {
     pub fn add(&self, amount: f64) {
         let (done, last_line) = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
         *done += amount;
-        let (share, seconds) = (*done / self.total, self.began.elapsed().as_secs_f64());
+        let share = *done / self.total;
+        let seconds = self.began.elapsed().as_secs_f64();
         let left = (seconds * (1.0 - share) / share).ceil() as u64;
         let line =
             format!("{} {:.0}%, {}:{:02}:{:02} left", self.task, 100.0 * share, left / 3600, left / 60 % 60, left % 60);

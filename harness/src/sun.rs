@@ -53,10 +53,12 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
-    let (mut atlas, day) = (Atlas::new(flags.scenario()?), options.day.get());
+    let mut atlas = Atlas::new(flags.scenario()?);
+    let day = options.day.get();
     let area = options.place.mapped_area(std::slice::from_ref(atlas.scenario()), flags)?;
     options.place.check_can_be_modelled(&area, "for the sun")?;
-    let (globe, credit) = (Globe::of(atlas.scenario(), None, warn)?, atlas.scenario().attribution());
+    let globe = Globe::of(atlas.scenario(), None, warn)?;
+    let credit = atlas.scenario().attribution();
     let out = options
         .out
         .as_deref()
@@ -78,7 +80,8 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     atlas.warnings(&area).iter().for_each(|warning| warn(warning));
 
     let sunlight = Sunlight::of(&mut atlas, &area, day, flags.threads(0));
-    let (hours, credit) = (&sunlight.hours, credit.as_deref());
+    let hours = &sunlight.hours;
+    let credit = credit.as_deref();
     match out {
         Some((path, "npy")) => npy::save_hours(path, hours, day, credit)?,
         Some((path, "png")) => write_whole(path, |file| {

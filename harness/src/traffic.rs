@@ -35,8 +35,8 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     }
     let mut town = Town::new(scenario);
     town.warnings(&area).iter().for_each(|warning| warn(warning));
-    let (Traffic { cars, bicycles, .. }, credit) =
-        (Traffic::of(&mut town, &area, flags.threads(0)), town.scenario().attribution());
+    let Traffic { cars, bicycles, .. } = Traffic::of(&mut town, &area, flags.threads(0));
+    let credit = town.scenario().attribution();
     if let Some(path) = &options.out {
         write_whole(path, |file| writeln!(file, "{}", model(&cars, credit.as_deref())))?;
     }
@@ -82,7 +82,8 @@ fn busiest(cars: &Flows, area: &Area) -> Vec<Value> {
 }
 
 fn model(cars: &Flows, credit: Option<&str>) -> Value {
-    let (graph, turns) = (&cars.roads.graph, &cars.roads.turns);
+    let graph = &cars.roads.graph;
+    let turns = &cars.roads.turns;
     let link = |link: Link| {
         json!({
             "osm": link.street(graph).label.osm.map(|id| id.to_string()),

@@ -152,7 +152,8 @@ fn the_three_exports_and_measure_describe_one_city() {
     assert!(kinds.is_superset(&["street", "building", "lot", "park", "neighbourhood"].into()));
 
     // Each door of the map is a slab under two blocks of air in the array.
-    let (array, legend) = (export("a.npy", 64), fs::read(folder.path().join("a.npy.json")).unwrap());
+    let array = export("a.npy", 64);
+    let legend = fs::read(folder.path().join("a.npy.json")).unwrap();
     let legend: Value = serde_json::from_slice(&legend).unwrap();
     assert_eq!((array.len(), &legend["origin"]), (128 + 128 * 511 * 128, &serde_json::json!([-84, 0, -34])));
     let doors = features

@@ -21,9 +21,11 @@ struct StandIn {
 impl StandIn {
     /// Answers queries with `maps` in turn, and every tile with land at 500 m.
     fn new(maps: Vec<Answer>) -> Self {
-        let (listener, requests) = (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::<Mutex<Vec<String>>>::default());
-        let (address, log, mut maps) =
-            (format!("http://{}", listener.local_addr().unwrap()), requests.clone(), maps.into_iter());
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let requests = Arc::<Mutex<Vec<String>>>::default();
+        let address = format!("http://{}", listener.local_addr().unwrap());
+        let log = requests.clone();
+        let mut maps = maps.into_iter();
         std::thread::spawn(move || {
             for stream in listener.incoming() {
                 let mut stream = BufReader::new(stream.unwrap());
@@ -69,8 +71,8 @@ fn map() -> Answer {
 
 #[test]
 fn a_busy_server_is_asked_again_and_a_second_run_asks_nothing() {
-    let (server, home) =
-        (StandIn::new(vec![("429 Busy", vec![]), ("504 Timeout", vec![]), map()]), tempfile::tempdir().unwrap());
+    let server = StandIn::new(vec![("429 Busy", vec![]), ("504 Timeout", vec![]), map()]);
+    let home = tempfile::tempdir().unwrap();
     let imported = server.import(home.path()).unwrap();
     assert_eq!([&imported["buildings"], &imported["datum_m"]], [63, 438]);
     let requests = server.requests.lock().unwrap().clone();
@@ -94,7 +96,8 @@ fn an_answer_that_is_refused_or_cut_short_is_reported_and_never_kept() {
         ("200 OK", br#"<osm version="0.6"></osm>"#.into()),
         map(),
     ];
-    let (server, home) = (StandIn::new(answers), tempfile::tempdir().unwrap());
+    let server = StandIn::new(answers);
+    let home = tempfile::tempdir().unwrap();
     for words in ["400", "timed out", "of no use", "holds nothing"] {
         let error = server.import(home.path()).unwrap_err();
         assert!(error.contains(words) && error.contains(&server.address), "{error}");

@@ -66,8 +66,8 @@ fn shards_join_to_the_same_table_on_any_number_of_threads() {
         assert_eq!(run_in(folder.path(), &arguments).code, 0);
         fs::read_to_string(folder.path().join("t.csv")).unwrap().lines().map(str::to_owned).collect::<Vec<_>>()
     };
-    let (whole, shards) =
-        (sweep("--threads 3"), [1, 2, 3].map(|number| sweep(&format!("--threads 0 --shard {number}/3"))));
+    let whole = sweep("--threads 3");
+    let shards = [1, 2, 3].map(|number| sweep(&format!("--threads 0 --shard {number}/3")));
     assert_eq!(whole[1..], shards.iter().flat_map(|shard| shard[1..].to_vec()).collect::<Vec<_>>());
     assert!(shards.iter().all(|shard| shard[0] == whole[0]) && sweep("--shard 0/3") == shards[2] && whole.len() == 9);
     let measured = json_of(&format!(
@@ -138,7 +138,8 @@ fn a_bad_study_is_refused_before_any_work() {
 fn a_saved_world_brings_its_scenario_and_its_edits() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy(root().join("core/voxels/fixtures/world-1/world.sqlite"), folder.path().join("world.sqlite")).unwrap();
-    let (saved, fresh) = (format!("--world {}", folder.path().display()), "--scenario old-town --seed 7 --generator 1");
+    let saved = format!("--world {}", folder.path().display());
+    let fresh = "--scenario old-town --seed 7 --generator 1";
     assert_eq!(
         output_of(&format!("measure {saved} --radius 150")),
         output_of(&format!("measure {fresh} --radius 150"))
@@ -208,8 +209,8 @@ fn no_house_stands_on_the_doorstep_of_the_next_around_the_end_of_a_lane() {
 
 #[test]
 fn compare_and_sweep_have_the_figures_that_sun_gives() {
-    let (folder, world) =
-        (tempfile::tempdir().unwrap(), "--set city.radius_m=250 --radius 90 --date 12-21 --step-min 30");
+    let folder = tempfile::tempdir().unwrap();
+    let world = "--set city.radius_m=250 --radius 90 --date 12-21 --step-min 30";
     let sun = json_of(&format!("sun --scenario towers {world}"));
     let compared = json_of(&format!("compare grid towers --seeds 1 --sun {world}"));
     run_in(folder.path(), &format!("sweep --scenario towers --vary seed=1 --sun {world} --out a.csv"));

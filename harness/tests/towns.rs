@@ -50,7 +50,8 @@ fn the_town_has_what_its_map_says_and_lies_where_that_does() {
         [&json!([47.0, 8.0]), &json!(63), &json!([])]
     );
     let features = features(folder.path(), "--basemap t.basemap");
-    let (court, needle) = (named(&features, "Great Court"), &named(&features, "The Needle")["properties"]);
+    let court = named(&features, "Great Court");
+    let needle = &named(&features, "The Needle")["properties"];
     assert_eq!(court["properties"]["osm"], "relation/1");
     assert_eq!(
         (&court["properties"]["floors"], court["geometry"]["coordinates"].as_array().unwrap().len()),
@@ -84,7 +85,8 @@ fn every_door_floor_bridge_and_tunnel_is_walked_on_level_land_and_on_a_hill() {
 #[test]
 fn every_form_of_the_map_gives_the_same_blocks() {
     let folder = folder();
-    let (path, xml) = (folder.path(), fs::read_to_string(folder.path().join("riverside.osm")).unwrap());
+    let path = folder.path();
+    let xml = fs::read_to_string(folder.path().join("riverside.osm")).unwrap();
     let mut packed = flate2::write::GzEncoder::new(Vec::new(), Default::default());
     packed.write_all(xml.as_bytes()).unwrap();
     fs::write(path.join("packed.osm.gz"), packed.finish().unwrap()).unwrap();
@@ -147,7 +149,8 @@ fn overpass_json_and_projected_geojson_with_its_own_columns_are_read() {
 fn heights_in_a_grid_set_the_datum_and_a_void_or_a_spike_does_not() {
     let folder = folder();
     let mut cells = vec!["812"; 400];
-    (cells[205], cells[190]) = ("-9999", "3000");
+    cells[205] = "-9999";
+    cells[190] = "3000";
     let rows: Vec<String> = cells.chunks(20).map(|row| row.join(" ")).collect();
     let heading = "ncols 20\nnrows 20\nxllcorner 7.995\nyllcorner 46.995\ncellsize 0.0005\nNODATA_value -9999";
     fs::write(folder.path().join("h.asc"), format!("{heading}\n{}\n", rows.join("\n"))).unwrap();

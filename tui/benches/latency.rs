@@ -16,7 +16,8 @@ fn main() {
 
     /// Milliseconds until a whole frame has come after `key`. A frame ends by showing the cursor.
     fn answer(terminal: &mut pty::Pty, key: &str) -> f64 {
-        let (start, before) = (Instant::now(), terminal.bytes.len());
+        let start = Instant::now();
+        let before = terminal.bytes.len();
         terminal.send(key);
         while !terminal.bytes[before.max(terminal.bytes.len().saturating_sub(1 << 17))..]
             .windows(6)
@@ -42,7 +43,8 @@ fn main() {
         terminal.wait_for("| megachunk");
         println!("{colours}: first frame {first:.1?}, with the city {:.1?}", start.elapsed());
         for zoom in (0..10).map(|power| 1 << power) {
-            let (mut slowest, mut bytes) = (0f64, 0);
+            let mut slowest = 0f64;
+            let mut bytes = 0;
             for key in ["l", "j", "h", "k"] {
                 terminal.settle();
                 let before = terminal.bytes.len();

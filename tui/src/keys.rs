@@ -83,7 +83,8 @@ pub fn press(app: &mut App, key: KeyEvent) -> Next {
     if key.kind == KeyEventKind::Release {
         return Next::GoOn;
     }
-    (app.notice, app.settings.caveat) = (None, None);
+    app.notice = None;
+    app.settings.caveat = None;
     // AltGr, which types `[` and `@` on many keyboards, arrives as both of these.
     let is_control = key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT);
     let code = match key.code {
@@ -126,7 +127,8 @@ pub fn paste(app: &mut App, text: &str) {
 
 /// A drag pans, a click puts the cursor there, and the wheel zooms.
 pub fn point(app: &mut App, mouse: MouseEvent) {
-    let (at, projection) = (Position::new(mouse.column, mouse.row), app.projection());
+    let at = Position::new(mouse.column, mouse.row);
+    let projection = app.projection();
     let is_on_the_map = projection.area.contains(at);
     let timeline = app.panes.timeline;
     match (mouse.kind, app.drag) {

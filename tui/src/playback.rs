@@ -79,7 +79,8 @@ impl PartialEq for Edits {
 
 impl Playback {
     pub fn new(trace: Trace, radius: f64, pacing: Pacing) -> Self {
-        let (reel, loading) = (Reel::read(&trace), Loading::meshes(radius, 0));
+        let reel = Reel::read(&trace);
+        let loading = Loading::meshes(radius, 0);
         Self {
             reel,
             loading,
@@ -144,7 +145,8 @@ impl Playback {
             self.last = Some(self.world.step_and_wait(&self.reel.input(tick)));
         } else if tick != self.tick {
             (self.world, self.last) = self.reel.seek(tick, self.loading);
-            (self.shows_loading, self.is_loaded) = (false, false);
+            self.shows_loading = false;
+            self.is_loaded = false;
         }
         self.tick = tick;
     }

@@ -49,7 +49,8 @@ pub fn run(options: &Options, mut app: App) -> Result<(), Failure> {
     Painter::new(app.setup.clone()).paint(&request, |painted| app.receive(painted), || false);
     app.notice.take().iter().for_each(|notice| borough_core::cli::warn(notice));
     screen::draw(&app, &mut buffer);
-    let (mut out, is_coloured) = (tty::Output::new(app.ink.colours), app.ink.colours != Colours::None);
+    let mut out = tty::Output::new(app.ink.colours);
+    let is_coloured = app.ink.colours != Colours::None;
     for row in buffer.content.chunks(columns.into()) {
         // A wide character stands in the first of its cells, and hides the next.
         let mut hidden = 0;

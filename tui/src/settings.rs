@@ -99,7 +99,8 @@ impl Settings {
         if let Some(generator) = self.flags.generator() {
             town += &format!(" --generator {generator}");
         }
-        let (at, height) = (centre.floor().as_ivec2(), y.map(|y| format!("{y},")).unwrap_or_default());
+        let at = centre.floor().as_ivec2();
+        let height = y.map(|y| format!("{y},")).unwrap_or_default();
         format!(
             "borough {flag} {} --seed {}{town}{settings} --at {},{height}{}",
             quoted(&source),

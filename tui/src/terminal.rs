@@ -66,8 +66,10 @@ pub fn run(mut app: App) -> Result<(), Failure> {
 
 fn show(app: &mut App, messages: &Receiver<Message>, requests: &Sender<Request>) -> io::Result<()> {
     let open = |app: &App| Terminal::new(CrosstermBackend::new(tty::Output::new(app.ink.colours)));
-    let (mut terminal, mut asked) = (open(app)?, None);
-    let (mut next_tick, mut reload) = (Instant::now(), None);
+    let mut terminal = open(app)?;
+    let mut asked = None;
+    let mut next_tick = Instant::now();
+    let mut reload = None;
     let mut shown = None;
     loop {
         terminal.autoresize()?;
@@ -115,7 +117,8 @@ fn show(app: &mut App, messages: &Receiver<Message>, requests: &Sender<Request>)
                 Next::Quit => return Ok(()),
                 Next::Suspend => {
                     tty::suspend()?;
-                    (terminal, shown) = (open(app)?, None);
+                    terminal = open(app)?;
+                    shown = None;
                 }
             }
         }

@@ -85,7 +85,8 @@ impl Write for Output {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let (frame, mut out) = (std::mem::take(&mut self.frame), stdout().lock());
+        let frame = std::mem::take(&mut self.frame);
+        let mut out = stdout().lock();
         match self.colours {
             Colours::Basic => out.write_all(in_basic_codes(&String::from_utf8_lossy(&frame)).as_bytes())?,
             _ => out.write_all(&frame)?,
@@ -118,7 +119,8 @@ fn a_panic_on_any_thread_gives_the_terminal_back() {
         enter().unwrap();
         std::thread::spawn(|| panic!("on purpose")).join().unwrap();
     }
-    let (program, arguments) = (std::env::current_exe().unwrap(), "a_panic_on_any_thread --nocapture");
+    let program = std::env::current_exe().unwrap();
+    let arguments = "a_panic_on_any_thread --nocapture";
     let mut terminal =
         pty::Pty::start(&program, arguments, [80, 24], &[("BOROUGH_TEST_PANIC", "1"), ("RUST_BACKTRACE", "0")], true);
     terminal.wait_for("on purpose");

@@ -281,10 +281,8 @@ impl Cut {
             self.origin() + DVec2::from(self.axes.map(|axis| axis.dot(point - self.middle))) * self.cells_a_block()
         };
         let Bounds { min, max } = Bounds::new(place(from), place(to));
-        let (first, count) = (
-            DVec2::select(min.round().cmplt(max.round()), min.round(), min.floor()),
-            (max.round() - min.round()).max(DVec2::ONE),
-        );
+        let first = DVec2::select(min.round().cmplt(max.round()), min.round(), min.floor());
+        let count = (max.round() - min.round()).max(DVec2::ONE);
         let [first, end] = [first, first + count]
             .map(|it| it.clamp(DVec2::ZERO, DVec2::splat(f64::from(u16::MAX) / 2.0)).as_u16vec2());
         Rect::new(first.x, first.y, end.x - first.x, end.y - first.y).intersection(self.area)

@@ -124,7 +124,8 @@ fn colour_codes_stay_within_what_the_terminal_has() {
 #[test]
 fn a_saved_file_is_followed_and_a_bad_edit_keeps_the_last_good_world() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, draft) = (folder.path().join("s.toml"), folder.path().join("draft"));
+    let path = folder.path().join("s.toml");
+    let draft = folder.path().join("draft");
     std::fs::write(&path, "seed = 5").unwrap();
     let mut terminal = open(&format!("--scenario {}", path.display()));
     std::fs::write(&draft, "seed = 6\n[[district]]\nname = \"A\\u001b]0;x\\u0007B\"\ncentre = [0, 0]\nradius_m = 50")

@@ -119,7 +119,8 @@ fn a_saved_world_shows_its_edits_and_the_walk_layer_and_the_figures_have_numbers
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_borough-tui"));
         String::from_utf8(command.args(arguments.split(' ')).args(world).output().unwrap().stdout).unwrap()
     };
-    let (slice, planks) = ("print --view slice-y --y 100 --at 10,0 --size 60x14", "-".repeat(30));
+    let slice = "print --view slice-y --y 100 --at 10,0 --size 60x14";
+    let planks = "-".repeat(30);
     assert!(
         print(slice, &["--world", world]).contains(&planks)
             && !print(slice, &["--scenario=old-town", "--seed=7"]).contains(&planks)

@@ -61,7 +61,8 @@ impl Convex {
 
     /// The rectangle whose front side has its middle at `front`, reaching `depth` along the unit vector `inward`.
     pub fn rectangle(front: DVec2, inward: DVec2, width: f64, depth: f64) -> Self {
-        let (half, back) = (inward.perp() * (width / 2.0), front + inward * depth);
+        let half = inward.perp() * (width / 2.0);
+        let back = front + inward * depth;
         Self::new(vec![front + half, front - half, back - half, back + half])
     }
 
@@ -109,9 +110,11 @@ impl Convex {
 
     /// Where the line through `origin` along the unit vector `direction` enters and leaves, as distances along it.
     pub fn chord(&self, origin: DVec2, direction: DVec2) -> Option<(f64, f64)> {
-        let (mut enter, mut leave) = (f64::NEG_INFINITY, f64::INFINITY);
+        let mut enter = f64::NEG_INFINITY;
+        let mut leave = f64::INFINITY;
         for plane in self.planes() {
-            let (depth, rate) = (plane.depth(origin), plane.normal.dot(direction));
+            let depth = plane.depth(origin);
+            let rate = plane.normal.dot(direction);
             if rate.abs() < 1e-6 {
                 if depth < -TOLERANCE {
                     return None;
@@ -191,7 +194,8 @@ mod tests {
         for front in [DVec2::ZERO, DVec2::splat(-1e9)] {
             let square = Convex::rectangle(front, DVec2::Y, 10.0, 10.0);
             let diagonal = HalfPlane::new(front + DVec2::new(0.0, 5.0), DVec2::ONE.normalize());
-            let (half, other) = (square.cut(diagonal), square.cut(diagonal.flipped()));
+            let half = square.cut(diagonal);
+            let other = square.cut(diagonal.flipped());
             assert!((half.area() - 50.0).abs() < 1e-4);
             assert_eq!(half.corners().len(), 3);
             assert!(!half.overlaps(&other) && half.overlaps(&square));

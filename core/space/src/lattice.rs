@@ -45,8 +45,10 @@ impl<T> Lattice<T> {
         row: impl Fn(&[DVec2], &mut Vec<T>),
         budget: &Budget,
     ) -> Self {
-        let (first, last) = ((bounds.min / spacing).floor(), (bounds.max / spacing).floor() + 1.0);
-        let (origin, size) = (first * spacing, (last - first).as_ivec2() + 1);
+        let first = (bounds.min / spacing).floor();
+        let last = (bounds.max / spacing).floor() + 1.0;
+        let origin = first * spacing;
+        let size = (last - first).as_ivec2() + 1;
         let mut values = Vec::with_capacity(size.element_product() as usize);
         let mut points = Vec::new();
         for z in 0..size.y {
@@ -70,7 +72,8 @@ impl<T> Lattice<T> {
     pub fn around(&self, point: DVec2) -> ([&T; 4], DVec2) {
         let place = ((point - self.origin) / self.spacing).clamp(DVec2::ZERO, (self.size - 1).as_dvec2());
         let cell = place.as_ivec2().min(self.size - 2);
-        let (first, stride) = ((cell.y * self.size.x + cell.x) as usize, self.size.x as usize);
+        let first = (cell.y * self.size.x + cell.x) as usize;
+        let stride = self.size.x as usize;
         ([first, first + 1, first + stride, first + stride + 1].map(|i| &self.values[i]), place - cell.as_dvec2())
     }
 

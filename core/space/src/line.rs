@@ -51,13 +51,16 @@ impl Segment {
 
     /// How far along this segment, as a share of it, `other` crosses it.
     pub fn crossing(self, other: Self) -> Option<f64> {
-        let (mine, theirs, between) = (self.to - self.from, other.to - other.from, other.from - self.from);
+        let mine = self.to - self.from;
+        let theirs = other.to - other.from;
+        let between = other.from - self.from;
         let turn = mine.perp_dot(theirs);
         // Between segments on one line, the shares below would be one rounding error over another.
         if turn * turn <= 1e-12 * mine.length_squared() * theirs.length_squared() {
             return None;
         }
-        let (here, there) = (between.perp_dot(theirs) / turn, between.perp_dot(mine) / turn);
+        let here = between.perp_dot(theirs) / turn;
+        let there = between.perp_dot(mine) / turn;
         ((0.0..=1.0).contains(&here) && (0.0..=1.0).contains(&there)).then_some(here)
     }
 
@@ -163,7 +166,8 @@ impl Polyline<'_> {
             there.iter().copied().chain(there.iter().rev().map(|it| Segment::new(it.to, it.from))).collect();
         let mut ring = Vec::new();
         for (arriving, leaving) in round.iter().zip(round.iter().cycle().skip(1)) {
-            let (corner, [before, after]) = (arriving.to, [arriving, leaving].map(|it| -it.direction().perp()));
+            let corner = arriving.to;
+            let [before, after] = [arriving, leaving].map(|it| -it.direction().perp());
             let angle = if arriving.from == leaving.to { std::f64::consts::PI } else { turn(before, after) };
             let mitre = (before + after) * radius / (1.0 + before.dot(after));
             let has_room = || 2.0 * mitre.perp_dot(before).abs() < arriving.length().min(leaving.length());
@@ -195,7 +199,8 @@ impl Polyline<'_> {
 
     /// The stretches of it at which `test` holds for the point and the direction, to within `step` metres.
     pub fn stretches(self, step: f64, mut test: impl FnMut(DVec2, DVec2) -> bool) -> Vec<Range<f64>> {
-        let (mut found, mut is_open) = (Vec::<Range<f64>>::new(), false);
+        let mut found = Vec::<Range<f64>>::new();
+        let mut is_open = false;
         for (start, piece) in self.measured() {
             let steps = (piece.length() / step).ceil();
             for index in (0..steps as u32).map(f64::from) {
@@ -213,8 +218,10 @@ impl Polyline<'_> {
 
     /// Evenly spaced points from end to end, at most `spacing` apart.
     pub fn samples(self, spacing: f64) -> impl Iterator<Item = DVec2> {
-        let (length, mut ahead) = (self.length(), self.measured().peekable());
-        let (gaps, mut current) = ((length / spacing).ceil().max(1.0), (0.0, self.0[0], DVec2::X));
+        let length = self.length();
+        let mut ahead = self.measured().peekable();
+        let gaps = (length / spacing).ceil().max(1.0);
+        let mut current = (0.0, self.0[0], DVec2::X);
         (0..=gaps as u32).map(move |i| {
             let along = length * f64::from(i) / gaps;
             while let Some((start, segment)) = ahead.next_if(|(start, _)| *start <= along) {

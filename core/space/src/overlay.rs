@@ -125,7 +125,8 @@ fn tidied(corners: impl Iterator<Item = DVec2>) -> Option<Vec<DVec2>> {
         twice_the_area * twice_the_area <= HAIR * HAIR * longest
     };
     let mut ring: Vec<DVec2> = corners.collect();
-    let (mut at, mut kept_in_a_row) = (0, 0);
+    let mut at = 0;
+    let mut kept_in_a_row = 0;
     while ring.len() > 2 && kept_in_a_row < ring.len() {
         let count = ring.len();
         if is_flat(ring[(at + count - 1) % count], ring[at], ring[(at + 1) % count]) {

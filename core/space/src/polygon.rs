@@ -77,7 +77,8 @@ impl Polygon {
             }
             let mut kept = Vec::with_capacity(self.0.len() + 1);
             for (&from, &to) in self.0.iter().zip(self.0.iter().cycle().skip(1)) {
-                let (before, after) = (side.depth(from), side.depth(to));
+                let before = side.depth(from);
+                let after = side.depth(to);
                 kept.extend((before >= 0.0).then_some(from));
                 kept.extend((before * after < 0.0).then(|| from + (to - from) * (before / (before - after))));
             }

@@ -27,8 +27,10 @@ impl Rectangle {
         let options = starts.into_iter().flat_map(|start| [1.0, 0.85, 0.65].map(|share| (start, share)));
         let fitted = |(start, share): (f64, f64)| {
             let depth = most.y.min(far - start - 0.01) * share;
-            let (first, last) = (chord(start)?, chord(start + depth)?);
-            let (left, right) = (first.0.max(last.0), first.1.min(last.1));
+            let first = chord(start)?;
+            let last = chord(start + depth)?;
+            let left = first.0.max(last.0);
+            let right = first.1.min(last.1);
             let front = HalfPlane::new(front.advanced(start).origin + across * left.midpoint(right), front.normal);
             let fit = Self { front, width: most.x.min(right - left), depth };
             (fit.width > 0.0 && depth > 0.0).then_some((fit, fit.area() / (1.0 + NEARNESS * (start - near))))

@@ -35,9 +35,11 @@ struct Ring {
 impl Ring {
     /// Twice its area, negative for a hole; and six times that area's moment about `origin`.
     fn moments(&self, origin: DVec2) -> (f64, DVec2) {
-        let (mut area, mut moment) = (0.0, DVec2::ZERO);
+        let mut area = 0.0;
+        let mut moment = DVec2::ZERO;
         for side in Segment::ring(&self.corners) {
-            let (from, to) = (side.from - origin, side.to - origin);
+            let from = side.from - origin;
+            let to = side.to - origin;
             area += from.perp_dot(to);
             moment += (from + to) * from.perp_dot(to);
         }

@@ -127,7 +127,8 @@ impl Download<'_> {
 }
 
 fn tiles(agent: &Agent, server: &str, zoom: u32, edges: Edges) -> Result<Vec<PathBuf>, InputError> {
-    let ([west, south, east, north], count) = (edges.to_array(), f64::from(1 << zoom));
+    let [west, south, east, north] = edges.to_array();
+    let count = f64::from(1 << zoom);
     let column = |longitude: f64| ((longitude + 180.0) / 360.0 * count).min(count - 1.0) as u32;
     let row = |latitude: f64| {
         ((0.5 - libm::asinh(libm::tan(latitude.to_radians())) / std::f64::consts::TAU) * count).min(count - 1.0) as u32

@@ -50,7 +50,8 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
         #[cfg(unix)]
         clean_up_on_a_signal()?;
         let (draft, name) = {
-            let (mut drafts, draft) = (drafts(), draft_beside(&target)?);
+            let mut drafts = drafts();
+            let draft = draft_beside(&target)?;
             let name = draft.path().to_owned();
             drafts.insert(name.clone());
             (draft, name)

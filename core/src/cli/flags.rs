@@ -71,10 +71,8 @@ impl WorldFlags {
 
     /// The same with another file or preset in place of `--scenario`, or with the scenario of a saved world's folder.
     pub fn scenario_named(&self, name: &str) -> Result<Scenario, InputError> {
-        let (is_world, flags) = (
-            Path::new(name).is_dir() && Scenario::preset(name).is_err(),
-            Self { world: None, scenario: None, ..self.clone() },
-        );
+        let is_world = Path::new(name).is_dir() && Scenario::preset(name).is_err();
+        let flags = Self { world: None, scenario: None, ..self.clone() };
         if is_world {
             return flags.over(Self { world: Some(name.into()), ..Self::default() }.scenario()?);
         }
@@ -108,7 +106,8 @@ impl WorldFlags {
     /// left. Otherwise `--set` changes it, and `--seed` or `--scenario` is refused.
     pub fn resumed(&self, save: &Save, folder: &Path) -> Result<Setup, InputError> {
         let in_folder = |error: InputError| error.within(folder.display());
-        let (mut setup, first) = (save.setup().map_err(in_folder)?, save.first_scenario().map_err(in_folder)?);
+        let mut setup = save.setup().map_err(in_folder)?;
+        let first = save.first_scenario().map_err(in_folder)?;
         let saved = setup.scenario.clone();
         let in_the_saved_town =
             |it: Scenario| saved.linked_basemap().and_then(|town| it.in_an_earlier_import(town)).unwrap_or(it);
@@ -306,7 +305,8 @@ impl WorldFlags {
         if self.generator == Some(1) {
             return Err(InputError::new("a basemap needs generator 2 or later").within("--generator"));
         }
-        let (latitude, usual) = (scenario.parameters().latitude, Scenario::default().parameters().latitude);
+        let latitude = scenario.parameters().latitude;
+        let usual = Scenario::default().parameters().latitude;
         let names_only_a_latitude = scenario.origin().is_none() && latitude != usual;
         let scenario = scenario.with_basemap(linked)?;
         if names_only_a_latitude {
@@ -326,7 +326,8 @@ impl WorldFlags {
         };
         if read.is_unversioned && self.generator.is_none() && !self.town.names_a_town() {
             static TOLD: Once = Once::new();
-            let (file, generator) = (self.scenario.as_deref().unwrap_or_default(), read.scenario.generator());
+            let file = self.scenario.as_deref().unwrap_or_default();
+            let generator = read.scenario.generator();
             TOLD.call_once(|| {
                 note(&format!("{file} has no `version`, so generator {generator} makes it; add `version = {GENERATOR_VERSION}` for the newest"))
             });
@@ -344,7 +345,8 @@ impl WorldFlags {
         }
         match (self.place(), self.height()) {
             (Some(point), Some(y)) => {
-                (setup.player.position, setup.spawn_near) = (DVec3::new(point.x, y, point.y), None)
+                setup.player.position = DVec3::new(point.x, y, point.y);
+                setup.spawn_near = None;
             }
             (Some(point), None) => setup.spawn_near = Some(point),
             (None, _) => {}

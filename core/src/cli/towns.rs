@@ -115,7 +115,8 @@ impl TownFlags {
     }
 
     fn download(&self) -> Option<Download<'_>> {
-        let (overpass, terrain) = (self.overpass.as_deref(), self.terrain.as_deref());
+        let overpass = self.overpass.as_deref();
+        let terrain = self.terrain.as_deref();
         self.around.map(|centre| Download { centre, extent: self.extent.unwrap_or(800.0), overpass, terrain })
     }
 

@@ -63,7 +63,8 @@ pub(super) async fn taken(layout: &Layout, land: &Land, side: f64, rng: Rng, bud
 
 /// The middle of each whole bay that is painted, in metres along a street, and its side.
 fn along_kerbs(street: &Street) -> impl Iterator<Item = (f64, f64)> {
-    let (bay, sides) = (CrossSection::BAY, street.section.map_or(0, |section| section.parked_sides));
+    let bay = CrossSection::BAY;
+    let sides = street.section.map_or(0, |section| section.parked_sides);
     let whole = (street.lined.start / bay).ceil() as i32..(street.lined.end / bay).floor() as i32;
     let middles = whole.map(move |index| (f64::from(index) + 0.5) * bay);
     let is_clear =

@@ -57,7 +57,8 @@ impl Conflicts {
         for (spot, [usual, swinging]) in network.spots.iter().zip(&radii) {
             let mut is_contested = false;
             for place in all.around(network, spot.at, (swinging + widest).into()) {
-                let (other, theirs) = (&network.spots[place as usize], radii[place as usize]);
+                let other = &network.spots[place as usize];
+                let theirs = radii[place as usize];
                 let apart = spot.at.xz().distance(other.at.xz()) as f32;
                 if other.piece != spot.piece && apart < swinging + theirs[1] {
                     rivals.push(Rival { spot: place, apart });

@@ -71,9 +71,11 @@ impl Crossings {
         land: &Land,
         budget: &Budget,
     ) -> Self {
-        let (mut all, mut seen) = (Self::default(), FxHashSet::default());
+        let mut all = Self::default();
+        let mut seen = FxHashSet::default();
         for road in &network.roads {
-            let (edge, street) = (&graph.edges[road.link.edge()], road.link.street(graph));
+            let edge = &graph.edges[road.link.edge()];
+            let street = road.link.street(graph);
             let own = street.crossings.iter().map(|along| along - street.offset);
             for along in own.filter(|along| (edge.along.start - 0.02..edge.along.end + 0.02).contains(along)) {
                 let (middle, direction) = street.line().at(along);

@@ -74,7 +74,9 @@ impl Crowd {
 
     pub(super) fn forget_who_is_out(&mut self) {
         self.uncalled.fill(i64::MIN);
-        (self.near, self.far, self.last) = (Vec::new(), Vec::new(), None);
+        self.near = Vec::new();
+        self.far = Vec::new();
+        self.last = None;
     }
 
     pub(super) fn forget_ground(&mut self, changed: Bounds) {
@@ -83,7 +85,8 @@ impl Crowd {
         for walker in &mut self.near {
             let start = walker.here.as_ref().and_then(|stretch| Some(stretch.track.as_ref()?.start));
             if start.is_none_or(|point| changed.distance_to(point.xz()) < REACH) {
-                (walker.here, walker.next) = (None, None);
+                walker.here = None;
+                walker.next = None;
             }
         }
     }
@@ -104,7 +107,8 @@ impl Crowd {
         let due = self.last.replace((sight.seconds, sight.centre)).map_or(1.0, |(seconds, centre)| {
             ((sight.seconds - seconds).abs() / ROUND + 3.0 * centre.distance(sight.centre) / MARGIN).min(1.0)
         });
-        let (from, to) = (self.progress, self.progress + due);
+        let from = self.progress;
+        let to = self.progress + due;
         self.progress = to.fract();
         let share_of = |count: usize| {
             ((from * count as f64) as usize..(to * count as f64) as usize).take(count).map(move |it| it % count)
@@ -199,7 +203,8 @@ impl Walker {
     ) -> Option<Actor> {
         /// Metres before the end of a stretch at which the next is looked for.
         const FORESIGHT: f32 = 4.0;
-        let (distance, length) = (self.distance(sight.seconds), self.length as f32);
+        let distance = self.distance(sight.seconds);
+        let length = self.length as f32;
         let is_returning = sight.seconds > self.departure + self.walk + self.stay;
         let mut stretch_at =
             |distance: f32| (steering.work < work).then(|| Stride::around(itinerary, distance, steering)).flatten();
@@ -245,7 +250,8 @@ impl Walker {
 impl Stride {
     /// `None` until its ground is loaded. A waypoint that cannot be stood on is passed over.
     fn around(itinerary: &Itinerary, distance: f32, steering: &mut Steering<'_>) -> Option<Self> {
-        let (before, last) = (itinerary.before(distance), itinerary.waypoints.len() - 1);
+        let before = itinerary.before(distance);
+        let last = itinerary.waypoints.len() - 1;
         let span = |from: usize, to: usize| itinerary.waypoints[from].distance..itinerary.waypoints[to].distance;
         if !steering.can_see(itinerary.point(before), itinerary.point(before + 1)) {
             return None;

@@ -127,7 +127,8 @@ impl Driver {
             Figurine::Car if rng.happens(0.5) => Track::Outer,
             _ => Track::Kerb,
         };
-        let (path, next) = (VecDeque::new(), Onward::Undecided);
+        let path = VecDeque::new();
+        let next = Onward::Undecided;
         let mut driver = Self {
             figurine,
             id,
@@ -289,7 +290,8 @@ impl Driver {
     /// Books the way from the first waypoint that is not held, through all that is kept clear, to where there is room to
     /// wait again. Says whether it could.
     fn book(&mut self, claims: &mut Claims, moment: &Moment<'_>) -> bool {
-        let (conflicts, way) = (&moment.streets.conflicts, self.held..self.end_of_the_junction(moment));
+        let conflicts = &moment.streets.conflicts;
+        let way = self.held..self.end_of_the_junction(moment);
         let first_line = way.clone().find(|&it| moment.streets.crossings.stop_lines.contains_key(&self.path[it].spot));
         if first_line.is_some_and(|it| {
             self.path[it].metres < self.path[way.start].metres + 12.0 && self.must_wait_at(it, moment)
@@ -341,7 +343,8 @@ impl Driver {
     fn end_of_the_junction(&mut self, moment: &Moment<'_>) -> usize {
         /// In metres. A longer tangle is booked in parts.
         const LONGEST: f64 = 150.0;
-        let (start, room) = (self.path[self.held].metres, 2.0 * self.half() + GAP + 1.2);
+        let start = self.path[self.held].metres;
+        let room = 2.0 * self.half() + GAP + 1.2;
         let mut last_kept_clear = start;
         for place in self.held.. {
             self.plan(self.path[place - usize::from(place == self.path.len())].metres + 5.0, moment);
@@ -376,13 +379,14 @@ impl Driver {
     }
 
     fn choose(&mut self, moment: &Moment<'_>) -> Option<u32> {
-        let (network, lane) = (&moment.streets.network, self.last_piece(moment)?);
+        let network = &moment.streets.network;
+        let lane = self.last_piece(moment)?;
         let stream = if self.figurine == Figurine::Cyclist { Stream::Bicycles } else { Stream::Cars };
         let road = match &self.duty {
             Some(duty) => *network.road_of.get(moment.streets.services[duty.service].links.get(duty.link + 1)?)?,
             None => {
-                let (onward, mut draw) =
-                    (&network.roads[network.pieces[lane as usize].road as usize].onward, self.rng.unit());
+                let onward = &network.roads[network.pieces[lane as usize].road as usize].onward;
+                let mut draw = self.rng.unit();
                 let is_drawn = |(_, share): &&(Option<u32>, f64)| {
                     draw -= share;
                     draw <= 1e-9
@@ -395,7 +399,8 @@ impl Driver {
 
     /// The turn into a road, its lane, and any stops on it.
     fn add_road(&mut self, road: u32, moment: &Moment<'_>) {
-        let (network, first) = (&moment.streets.network, self.path.len());
+        let network = &moment.streets.network;
+        let first = self.path.len();
         let lane = network.roads[road as usize].lanes[self.track as usize];
         let turn = self.last_piece(moment).and_then(|last| network.turn_of.get(&[last, lane]).copied());
         for spot in turn.into_iter().chain([lane]).flat_map(|piece| network.pieces[piece as usize].spots.clone()) {

@@ -98,7 +98,8 @@ impl Fleet {
             return Vec::new();
         }
         self.window = Some((sight.centre, sight.range));
-        let (network, mut newly_near) = (&streets.network, Vec::new());
+        let network = &streets.network;
+        let mut newly_near = Vec::new();
         for ((road, is_near), place) in network.roads.iter().zip(&mut self.is_near).zip(0..) {
             let is_now = road.bounds.distance_to(sight.centre) < sight.range + MARGINS[usize::from(*is_near)];
             newly_near.extend((is_now && !*is_near).then_some(place));
@@ -133,7 +134,8 @@ impl Fleet {
         /// Metres of lane for each that is tried, and the share of its limit that traffic makes with its stops.
         const SPACING: f64 = 8.0;
         const PACE: f64 = 0.7;
-        let (network, road) = (&moment.streets.network, &moment.streets.network.roads[place as usize]);
+        let network = &moment.streets.network;
+        let road = &moment.streets.network.roads[place as usize];
         let spots = &network.pieces[road.lanes[0] as usize].spots;
         let limit = f64::from(network.spots[spots.start.midpoint(spots.end) as usize].limit);
         let tries = (spots.len() as f64 / SPACING).ceil();
@@ -245,7 +247,8 @@ fn moved(
     let earlier = std::mem::replace(&mut driver.path, path);
     if let Some(duty) = &mut driver.duty {
         let last = &new.network.pieces[new.network.spots[driver.path.back()?.spot as usize].piece as usize];
-        let (key, link) = (old.services[duty.service].key, new.network.roads[last.road as usize].link);
+        let key = old.services[duty.service].key;
+        let link = new.network.roads[last.road as usize].link;
         let places = new.services.iter().enumerate().filter(|(_, it)| it.key == key).flat_map(|(service, it)| {
             it.links.iter().enumerate().filter(move |(_, own)| **own == link).map(move |(place, _)| (service, place))
         });

@@ -47,7 +47,8 @@ pub(super) struct Itinerary {
 
 impl Itinerary {
     pub(super) fn of(trip: &Trip<'_>, land: &Land, p: &Parameters) -> Option<Self> {
-        let (door, mut rng) = (trip.home.path.to, trip.rng);
+        let door = trip.home.path.to;
+        let mut rng = trip.rng;
         let mut route = Route {
             land,
             points: vec![(at_height(door, trip.home.building.as_ref()?.floor_height(0)), 0.0)],
@@ -107,7 +108,8 @@ impl Route<'_> {
     fn follow(&mut self, legs: &[Leg<'_>], [start, end]: [DVec2; 2], habit: f64) {
         let last_street = legs.iter().rposition(|leg| matches!(leg, Leg::Along { .. }));
         // 1 on the right of the way that they are going.
-        let (mut hand, mut arriving) = (1.0, None::<DVec2>);
+        let mut hand = 1.0;
+        let mut arriving = None::<DVec2>;
         for (index, leg) in legs.iter().enumerate() {
             match *leg {
                 Leg::Across(line) if index > 0 && Some(index) < last_street => {
@@ -133,9 +135,11 @@ impl Route<'_> {
     }
 
     fn along(&mut self, street: &Street, [from, to]: [f64; 2], aside: f64) {
-        let (length, mut passed) = ((to - from).abs(), 0.0);
+        let length = (to - from).abs();
+        let mut passed = 0.0;
         let clearance = if street.class.is_for_vehicles() { CLEARANCE + street.half_width() / 2.0 } else { 1.0 };
-        let (room, way) = (length - 2.0 * clearance, (to - from).signum());
+        let room = length - 2.0 * clearance;
+        let way = (to - from).signum();
         let count = if room < 0.0 { 0.0 } else { (room / STRIDE).ceil().max(1.0) };
         for step in 0..count as u32 {
             let gone = clearance + room * (f64::from(step) + 0.5) / count;
@@ -188,7 +192,8 @@ impl Route<'_> {
         /// A way out of a door or round a corner is about so much longer than a straight line.
         const DETOUR: f64 = 1.15;
         let (last, distance) = self.points[self.points.len() - 1];
-        let (straight, walked) = (last.xz().distance(point.xz()), std::mem::take(&mut self.walked));
+        let straight = last.xz().distance(point.xz());
+        let walked = std::mem::take(&mut self.walked);
         let length = if (straight - walked).abs() < 0.5 { straight } else { DETOUR * straight };
         self.points.push((point, distance + length.max(0.5)));
     }
@@ -199,8 +204,8 @@ fn aside(street: &Street, habit: f64) -> f64 {
     /// Metres that are kept from a wall, and from a kerb.
     const FROM_A_WALL: f64 = 0.8;
     const FROM_A_KERB: f64 = 1.3;
-    let (outer, strips) =
-        (street.half_width() - FROM_A_WALL, street.section.map_or(0.0, |it| it.verge + it.cycle_track));
+    let outer = street.half_width() - FROM_A_WALL;
+    let strips = street.section.map_or(0.0, |it| it.verge + it.cycle_track);
     let inner = if street.class.is_for_vehicles() { street.width / 2.0 + (strips + 0.4).max(FROM_A_KERB) } else { 0.0 };
     borough_space::lerp(inner.min(outer), outer, habit).max(0.0)
 }

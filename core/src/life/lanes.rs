@@ -72,7 +72,8 @@ impl Line {
     pub(super) fn along(link: Link, graph: &StreetGraph, land: &Land, offset: f64, gives_up: [f64; 2]) -> Option<Self> {
         /// Metres ahead and behind over which a bend is rounded.
         const ROUNDING: f64 = 2.5;
-        let (street, length) = (link.street(graph), link.length(graph));
+        let street = link.street(graph);
+        let length = link.length(graph);
         let [start, end] = [gives_up[0].min(0.42 * length), length - gives_up[1].min(0.42 * length)];
         let heading = |metres: f64| {
             let [behind, ahead] =
@@ -94,8 +95,9 @@ impl Line {
     pub(super) fn between(from: &Self, to: &Self) -> Self {
         /// Metres by which a turn at a dead end reaches out.
         const BULGE: f64 = 3.0;
-        let (start, end, headings) =
-            (from.points[from.points.len() - 1], to.points[0], [from.headings[1], to.headings[0]]);
+        let start = from.points[from.points.len() - 1];
+        let end = to.points[0];
+        let headings = [from.headings[1], to.headings[0]];
         let reach = (0.4 * start.distance(end)).max(if headings[0].dot(headings[1]) < -0.8 { BULGE } else { 0.0 });
         let [leaving, arriving] = headings.map(|it| (it * reach).extend(0.0).xzy());
         let point = |step: u8| bezier([start, start + leaving, end - arriving, end], f64::from(step) / 12.0);
@@ -120,7 +122,9 @@ fn bezier([a, b, c, d]: [DVec3; 4], share: f64) -> DVec3 {
 fn evenly(line: &[DVec3]) -> Vec<DVec3> {
     let sides = || line.array_windows().map(|&[from, to]| (from, to, from.xz().distance(to.xz())));
     let length: f64 = sides().map(|(.., length)| length).sum();
-    let (step, mut points, mut passed) = (length / length.round().max(1.0), vec![line[0]], 0.0);
+    let step = length / length.round().max(1.0);
+    let mut points = vec![line[0]];
+    let mut passed = 0.0;
     for (from, to, side) in sides() {
         while (points.len() as f64) * step < (passed + side).min(length - step / 2.0) {
             points.push(from.lerp(to, (points.len() as f64 * step - passed) / side));

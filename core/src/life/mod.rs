@@ -106,7 +106,8 @@ impl Sight {
     /// How much of something at `position` shows: 0 beyond the range.
     #[inline]
     fn presence_at(&self, position: DVec3) -> f32 {
-        let (squared, inner) = (position.xz().distance_squared(self.centre), (self.range - RIM).max(0.0));
+        let squared = position.xz().distance_squared(self.centre);
+        let inner = (self.range - RIM).max(0.0);
         if squared < inner * inner { 1.0 } else { ((self.range - squared.sqrt()) / RIM).clamp(0.0, 1.0) as f32 }
     }
 }
@@ -136,7 +137,8 @@ impl Life {
 
     /// Planned around `centre`, however long that takes.
     pub fn around(world: &World, centre: DVec2) -> Self {
-        let (mut town, centre) = (Town::clone(world.planned()), Plan::centre_for(centre));
+        let mut town = Town::clone(world.planned());
+        let centre = Plan::centre_for(centre);
         let mut life = Self {
             subject: Some((town.scenario().clone(), centre)),
             ..Self::with_transit(town.scenario().transit().cloned())
@@ -152,9 +154,11 @@ impl Life {
             self.subject.as_ref().is_some_and(|(own, middle)| own == scenario && Plan::serves(*middle, centre));
         // A stroke is planned once, by loading.
         if !is_current && world.plan_at(centre).is_some() {
-            let (mut town, centre) = (Town::clone(world.planned()), Plan::centre_for(centre));
+            let mut town = Town::clone(world.planned());
+            let centre = Plan::centre_for(centre);
             self.subject = Some((scenario.clone(), centre));
-            let (transit, model) = (self.transit.clone(), self.model.clone());
+            let transit = self.transit.clone();
+            let model = self.model.clone();
             self.planning = Some(Task::start(has_workers, async move |budget: &Budget| {
                 let plan = Plan::new(&mut town, transit.as_ref(), model, centre, budget).await;
                 town.free(budget).await;
@@ -193,7 +197,8 @@ impl Life {
         let built = edits.iter().map(|fill| fill.from.chunk().bounds().union(fill.to.chunk().bounds()));
         let mut changed = built.reduce(Bounds::union);
         if self.staged.as_ref() != Some(world.planned().scenario()) {
-            (self.staged, changed) = (Some(world.planned().scenario().clone()), Some(Bounds::EVERYWHERE));
+            self.staged = Some(world.planned().scenario().clone());
+            changed = Some(Bounds::EVERYWHERE);
         }
         if let Some(bounds) = changed {
             crowd.forget_ground(bounds);
@@ -204,7 +209,8 @@ impl Life {
             crowd.forget_who_is_out();
             traffic.forget_who_is_out();
         }
-        let (ground, sight) = (Ground::of(world), Sight { range: sight.range.min(Sight::MAX_RANGE), ..sight });
+        let ground = Ground::of(world);
+        let sight = Sight { range: sight.range.min(Sight::MAX_RANGE), ..sight };
         crowd.gather(world, &sight, actors);
         traffic.gather(&ground, &sight, actors);
     }

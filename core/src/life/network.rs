@@ -82,10 +82,12 @@ impl Network {
     /// Of the links that reach into `bounds`.
     pub(super) async fn new(model: &Model, services: &[Service], land: &Land, bounds: Bounds, budget: &Budget) -> Self {
         let streams = [&model.traffic.cars, &model.traffic.bicycles];
-        let (graph, side) = (&*model.buses.graph, model.buses.side);
+        let graph = &*model.buses.graph;
+        let side = model.buses.side;
         let with_buses: FxHashSet<usize> = services.iter().flat_map(|it| &it.links).map(|link| link.edge()).collect();
         let driven_by_buses: FxHashSet<Link> = services.iter().flat_map(|it| it.links.iter().copied()).collect();
-        let (mut network, mut lines) = (Self::default(), Vec::new());
+        let mut network = Self::default();
+        let mut lines = Vec::new();
         for link in Link::all(graph) {
             let flows = streams.map(|it| it.daily[link.0]);
             budget.spend(40).await;
@@ -111,10 +113,8 @@ impl Network {
             }
         }
         for ([from, to], half_width) in network.turns_needed(services) {
-            let (line, [before, after]) = (
-                Line::between(&lines[from as usize], &lines[to as usize]),
-                [from, to].map(|it| &network.pieces[it as usize]),
-            );
+            let line = Line::between(&lines[from as usize], &lines[to as usize]);
+            let [before, after] = [from, to].map(|it| &network.pieces[it as usize]);
             let key = Rng::new(before.key, Purpose::Traffic).with(after.key).bits();
             let speed = f64::from(
                 network.spots[before.spots.end as usize - 1].limit.max(network.spots[after.spots.start as usize].limit),
@@ -130,7 +130,8 @@ impl Network {
     /// Adds nothing where some of the link is not built.
     fn add_road(&mut self, road: &RoadDraft, graph: &StreetGraph, land: &Land, cars: &Flows, lines: &mut Vec<Line>) {
         let RoadDraft { link, flows, has_buses, side } = *road;
-        let (street, ends) = (link.street(graph), link.ends(graph));
+        let street = link.street(graph);
+        let ends = link.ends(graph);
         let gives_up = ends.map(|node| room_for_turns(graph, node, link));
         let has_motors = flows[Stream::Cars as usize] > 0.0 || has_buses;
         let offsets = Track::ALL.map(|track| {
@@ -146,7 +147,9 @@ impl Network {
         {
             return;
         }
-        let (place, mut lanes, mut bounds) = (self.roads.len() as u32, [None; 3], Bounds::of(&[]));
+        let place = self.roads.len() as u32;
+        let mut lanes = [None; 3];
+        let mut bounds = Bounds::of(&[]);
         let speed = EASE * RoadClass::of(street).speed / 3.6;
         let id = Rng::new(graph.id_of(&graph.edges[link.edge()]), Purpose::Traffic).with(link.is_against().into());
         for (track, line) in Track::ALL.into_iter().zip(drafts).filter_map(|(track, line)| Some((track, line?))) {
@@ -163,12 +166,14 @@ impl Network {
         }
         let usual = lanes.iter().flatten().copied().next().unwrap_or_default();
         self.road_of.insert(link, place);
-        let (lanes, onward) = (lanes.map(|lane| lane.unwrap_or(usual)), Default::default());
+        let lanes = lanes.map(|lane| lane.unwrap_or(usual));
+        let onward = Default::default();
         self.roads.push(Road { link, bounds, starts_at_a_gate: cars.gates[ends[0]], lanes, flows, onward });
     }
 
     fn add_piece(&mut self, piece: Piece, line: &Line, speed: f64) -> u32 {
-        let (place, first) = (self.pieces.len() as u32, self.spots.len() as u32);
+        let place = self.pieces.len() as u32;
+        let first = self.spots.len() as u32;
         self.spots.extend(line.points.array_windows().enumerate().map(|(point, &[at, next])| {
             let bend = line.bend_at(point);
             Spot {

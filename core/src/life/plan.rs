@@ -53,15 +53,19 @@ impl Plan {
         centre: DVec2,
         budget: &Budget,
     ) -> Self {
-        let (generator, radius) = (town.generator().clone(), Sight::MAX_RANGE + 1.5 * STRIDE);
-        let (mut plan, near, land) = (Self::default(), Bounds::around(centre, radius), &generator.land);
+        let generator = town.generator().clone();
+        let radius = Sight::MAX_RANGE + 1.5 * STRIDE;
+        let mut plan = Self::default();
+        let near = Bounds::around(centre, radius);
+        let land = &generator.land;
         let layout = town.layout_of(near, |_| true, budget).await;
         if layout.lots.is_empty() && !layout.streets.iter().any(|street| street.class.is_graded()) {
             return plan;
         }
         plan.crossings = crossings(&layout, budget).await;
 
-        let (rng, side) = (generator.rng(Purpose::Traffic), driving_side(&generator.scenario));
+        let rng = generator.rng(Purpose::Traffic);
+        let side = driving_side(&generator.scenario);
         plan.bays = bays::taken(&layout, land, side, rng, budget).await;
         layout.free(budget).await;
         let square = Traffic::square_at(centre);
@@ -93,7 +97,8 @@ async fn crossings(layout: &Layout, budget: &Budget) -> FxHashSet<IVec2> {
     let mut columns = FxHashSet::default();
     for street in &layout.streets {
         for &[from, to] in street.dropped_kerbs().collect::<Vec<DVec2>>().as_chunks().0 {
-            let (line, around) = (Segment::new(from, to), Bounds::new(from, to).grown(CrossSection::CROSSING));
+            let line = Segment::new(from, to);
+            let around = Bounds::new(from, to).grown(CrossSection::CROSSING);
             let near = indices(around.min.floor().as_ivec2(), around.max.floor().as_ivec2());
             columns.extend(near.filter(|column| line.distance_to(column.as_dvec2() + 0.5) < CrossSection::CROSSING));
         }

@@ -41,15 +41,18 @@ pub(super) struct Stop {
 }
 
 pub(super) async fn near(model: &Model, bounds: Bounds, budget: &Budget) -> Vec<Service> {
-    let (timetable, mut services) = (&model.timetable, Vec::new());
-    let (mut on_streets, mut on_rails) = (Tree::new(&model.buses.turns), Tree::new(&model.trams.turns));
+    let timetable = &model.timetable;
+    let mut services = Vec::new();
+    let mut on_streets = Tree::new(&model.buses.turns);
+    let mut on_rails = Tree::new(&model.trams.turns);
     for pattern in timetable.patterns.iter().filter(|it| it.line.kind != LineKind::Other) {
         let stops: Vec<DVec2> = pattern.calls().iter().map(|call| timetable.stops[call.stop as usize].at).collect();
         budget.spend(20 * stops.len()).await;
         if stops.iter().all(|&stop| bounds.distance_to(stop) > NEAR) {
             continue;
         }
-        let (mut roads, mut courses) = (&model.trams, Vec::new());
+        let mut roads = &model.trams;
+        let mut courses = Vec::new();
         if pattern.line.kind == LineKind::Tram {
             courses = roads.courses(&stops, pattern.has_sided_stops, &mut on_rails, budget).await;
         }
@@ -89,7 +92,8 @@ fn with_leads(mut course: Course, roads: &Roads) -> Course {
         };
         std::iter::successors(next(&end), next).take_while(is_needed).collect()
     };
-    let (coming, going) = (lead(course.links[0], &before), lead(course.links[course.links.len() - 1], &after));
+    let coming = lead(course.links[0], &before);
+    let going = lead(course.links[course.links.len() - 1], &after);
     course.halts.iter_mut().for_each(|halt| halt.link += coming.len());
     course.links = coming.into_iter().rev().chain(course.links).chain(going).collect();
     course
@@ -97,7 +101,8 @@ fn with_leads(mut course: Course, roads: &Roads) -> Course {
 
 impl Service {
     fn new(pattern: &Pattern, course: Course, roads: &Roads) -> Self {
-        let (graph, last) = (&*roads.graph, pattern.calls().len() - 1);
+        let graph = &*roads.graph;
+        let last = pattern.calls().len() - 1;
         let stop = |(halt, along): (&borough_study::roads::Halt, f64)| {
             let link = course.links[halt.link];
             let may_board = pattern.calls()[halt.stop].may_board && halt.stop < last;

@@ -30,7 +30,8 @@ fn write(text: &str, middle: DVec3, front: DVec3, on: &Actor, actors: &mut Vec<A
     let (figurine, pitch) =
         if on.figurine == Figurine::Board { (Figurine::SmallDot, SMALL) } else { (Figurine::LargeDot, LARGE) };
     let right = DVec3::Y.cross(front).normalize();
-    let (across, down) = (right * pitch, right.cross(front) * pitch);
+    let across = right * pitch;
+    let down = right.cross(front) * pitch;
     let start =
         middle - across * f64::from(LETTER.x) * text.chars().count() as f64 / 2.0 - down * f64::from(LETTER.y) / 2.0;
     for (pixels, place) in text.chars().map(|letter| pixels_of_a_letter(letter).unwrap_or(0)).zip(0..) {
@@ -45,7 +46,8 @@ fn write(text: &str, middle: DVec3, front: DVec3, on: &Actor, actors: &mut Vec<A
 
 /// Writes a line's name on each face of a bus or a tram's section that the viewer may see. It is `half` metres long each way.
 pub(super) fn number(name: &str, vehicle: &Actor, half: f64, sight: &Sight, actors: &mut Vec<Actor>) {
-    let (ahead, name) = (vehicle.heading.as_dvec3(), name.chars().take(NAME).collect::<String>());
+    let ahead = vehicle.heading.as_dvec3();
+    let name = name.chars().take(NAME).collect::<String>();
     let aside = ahead.cross(DVec3::Y).normalize();
     let up = aside.cross(ahead) * 2.17;
     for (front, out) in [(ahead, half), (-ahead, half), (aside, 1.2), (-aside, 1.2)] {
@@ -72,7 +74,8 @@ impl Board {
         /// Metres from the kerb, and ahead of the middle of a bus that stands there.
         const BEHIND_THE_KERB: f64 = 0.8;
         const AHEAD: f64 = 5.5;
-        let (network, mut boards) = (&streets.network, BTreeMap::<(Link, [i32; 2]), Self>::new());
+        let network = &streets.network;
+        let mut boards = BTreeMap::<(Link, [i32; 2]), Self>::new();
         for (place, service) in streets.services.iter().enumerate() {
             for (call, stop) in
                 service.stops.iter().enumerate().filter(|(_, it)| it.may_board && bounds.contains(it.at))
@@ -80,7 +83,8 @@ impl Board {
                 let link = service.links[stop.link];
                 let Some(&road) = network.road_of.get(&link) else { continue };
                 let spot = &network.spots[network.nearest_on(network.roads[road as usize].lanes[0], stop.at) as usize];
-                let (facing, width) = (spot.heading.as_dvec2(), link.street(&model.buses.graph).width.max(3.4));
+                let facing = spot.heading.as_dvec2();
+                let width = link.street(&model.buses.graph).width.max(3.4);
                 let at = stop.at + facing * AHEAD + facing.perp() * model.buses.side * (width / 2.0 + BEHIND_THE_KERB);
                 let board = Self { at: at.extend(spot.at.y).xzy(), facing, departures: Vec::new() };
                 let board = boards.entry((link, (stop.at / 8.0).floor().as_ivec2().to_array())).or_insert(board);
@@ -104,11 +108,12 @@ impl Board {
         if self.at.xz().distance(sight.centre) > BOARD_RANGE {
             return;
         }
-        let (now, front) =
-            (sight.seconds.rem_euclid(DAY.into()), ahead * self.facing.dot(sight.centre - self.at.xz()).signum());
+        let now = sight.seconds.rem_euclid(DAY.into());
+        let front = ahead * self.facing.dot(sight.centre - self.at.xz()).signum();
         let first = self.departures.partition_point(|(second, _)| f64::from(*second) < now);
         for (&(second, service), row) in self.departures[first..].iter().take(ROWS).zip(0..) {
-            let (service, [hour, minute]) = (&streets.services[service], [second / 3600 % 24, second / 60 % 60]);
+            let service = &streets.services[service];
+            let [hour, minute] = [second / 3600 % 24, second / 60 % 60];
             let text = format!(
                 "{:NAME$.NAME$}{:DESTINATION$.DESTINATION$} {hour:02}:{minute:02}",
                 service.name, service.headsign

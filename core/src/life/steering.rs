@@ -42,7 +42,8 @@ impl Track {
         if std::mem::replace(&mut self.step, step as usize) != step as usize {
             self.around = [-1, 0, 1, 2].map(|near| self.offsets[(step + near).clamp(0, last) as usize]);
         }
-        let ([before, from, to, after], share) = (self.around, place - step as f32);
+        let [before, from, to, after] = self.around;
+        let share = place - step as f32;
         let ahead = to.lerp(after, share) - before.lerp(from, share);
         (self.start + from.lerp(to, share).as_dvec3(), ahead.with_y(0.0).normalize_or(Vec3::X))
     }
@@ -106,7 +107,8 @@ impl<'a> Steering<'a> {
             false => self.search(from, to).map(|way| self.pulled_tight(&way))?,
         };
         let line = borough_space::Polyline(&corners);
-        let (length, mut height) = (line.length(), from.y);
+        let length = line.length();
+        let mut height = from.y;
         let count = (length / GRAIN).ceil().max(1.0);
         let offsets = (0..=count as u32).map(|step| {
             let point = if length > 0.0 { line.at(length * f64::from(step) / count).0 } else { from.xz() };
@@ -144,13 +146,15 @@ impl<'a> Steering<'a> {
     }
 
     fn has_room(&mut self, point: DVec2, height: f64) -> bool {
-        let (first, last) = ((point - SHOULDER).floor().as_ivec2(), (point + SHOULDER).floor().as_ivec2());
+        let first = (point - SHOULDER).floor().as_ivec2();
+        let last = (point + SHOULDER).floor().as_ivec2();
         indices(first, last).all(|column| self.foothold(column, height, STEP).is_some())
     }
 
     /// Whether one can go straight, over nothing that costs more than `dearest`.
     fn is_clear(&mut self, from: DVec3, to: DVec2, dearest: u32) -> bool {
-        let (count, mut height) = ((from.xz().distance(to) / GRAIN).ceil().max(1.0), from.y);
+        let count = (from.xz().distance(to) / GRAIN).ceil().max(1.0);
+        let mut height = from.y;
         (1..=count as u32).all(|step| {
             let point = from.xz().lerp(to, f64::from(step) / count);
             let Some(hold) = self.foothold(point.floor().as_ivec2(), height, STEP) else { return false };
@@ -169,7 +173,8 @@ impl<'a> Steering<'a> {
         let mut frontier = BinaryHeap::from([Reverse((0, start.to_array()))]);
         while !reached.contains_key(&goal) {
             let column = IVec2::from(frontier.pop().filter(|_| reached.len() < PATIENCE)?.0.1);
-            let (spent, height) = (reached[&column].0, self.known[&column].floor.height);
+            let spent = reached[&column].0;
+            let height = self.known[&column].floor.height;
             for next in NEIGHBOURS.map(|step| column + step).into_iter().filter(|next| window.contains(next.as_dvec2()))
             {
                 if !reached.contains_key(&next)
@@ -195,7 +200,8 @@ impl<'a> Steering<'a> {
     fn pulled_tight(&mut self, way: &[(DVec3, u32)]) -> Vec<DVec2> {
         /// The most places that one cut passes.
         const SIGHT: usize = 12;
-        let (mut corners, mut here) = (vec![way[0].0.xz()], 0);
+        let mut corners = vec![way[0].0.xz()];
+        let mut here = 0;
         while here + 1 < way.len() {
             let can_be_reached = |there: &usize| {
                 let dearest = way[here..=*there].iter().map(|(_, cost)| *cost).fold(PAVED, u32::max);

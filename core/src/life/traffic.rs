@@ -68,7 +68,8 @@ impl Traffic {
     }
 
     pub(super) fn forget_ground(&mut self, changed: Bounds) {
-        let (changed, network) = (changed.grown(4.0), &self.streets.network);
+        let changed = changed.grown(4.0);
+        let network = &self.streets.network;
         let near =
             network.pieces.iter().filter(|it| network.roads[it.road as usize].bounds.grown(30.0).touches(changed));
         near.for_each(|piece| self.heights[piece.spots.start as usize..piece.spots.end as usize].fill(Probe::Unknown));
@@ -138,7 +139,8 @@ fn placed(
 ) -> Option<Actor> {
     /// Metres before a blocked spot over which it fades.
     const FADE: f64 = 2.0;
-    let (path, spots) = (&driver.path, &streets.network.spots);
+    let path = &driver.path;
+    let spots = &streets.network.spots;
     let place_of = |metres: f64| path.partition_point(|it| it.metres <= metres).clamp(1, path.len().max(2) - 1) - 1;
     let middle = &spots[path.get(place_of(along))?.spot as usize];
     let presence = Some(sight.presence_at(middle.at)).filter(|&it| it > 0.0)?;
@@ -159,12 +161,14 @@ fn placed(
     let room = blocked.map(|place| (path[place].metres - along).abs() - half).fold(FADE, f64::min);
     let mut on_the_road = |metres: f64| {
         let place = place_of(metres);
-        let (from, to) = (path[place], *path.get(place + 1)?);
+        let from = path[place];
+        let to = *path.get(place + 1)?;
         let share = (metres - from.metres) / (to.metres - from.metres);
         let at = spots[from.spot as usize].at.lerp(spots[to.spot as usize].at, share);
         Some(at.with_y(lerp(height(place)?.into(), height(place + 1)?.into(), share)))
     };
-    let (back, front) = (on_the_road(along - axle)?, on_the_road(along + axle)?);
+    let back = on_the_road(along - axle)?;
+    let front = on_the_road(along + axle)?;
     let heading = (front - back).try_normalize()?;
     (room > 0.0).then(|| Actor {
         figurine: driver.figurine,
@@ -181,8 +185,8 @@ fn parked(bay: &Bay, ground: &Ground<'_>) -> Option<(f64, Vec3)> {
     /// Metres from the middle of a car to its bumpers.
     const HALF: f64 = 2.1;
     let road = |ahead: f64| ground.road(bay.at.xz() + bay.heading * ahead, bay.heading.perp() * 0.8, bay.at.y);
-    let ([back, front], middle) =
-        ([road(-HALF)?, road(HALF)?], road(-HALF / 2.0).and(road(HALF / 2.0)).and(road(0.0))?);
+    let [back, front] = [road(-HALF)?, road(HALF)?];
+    let middle = road(-HALF / 2.0).and(road(HALF / 2.0)).and(road(0.0))?;
     let heading = DVec3::new(bay.heading.x, (front - back) / (2.0 * HALF), bay.heading.y);
     let is_even = (back.midpoint(front) - middle).abs() < 0.3 && heading.y.abs() < 0.25;
     is_even.then(|| (back.midpoint(front), heading.normalize().as_vec3()))

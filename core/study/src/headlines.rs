@@ -71,7 +71,8 @@ impl Headlines {
     /// Its lines, once there has been a study.
     pub fn lines(&self) -> Vec<Headline> {
         let line = |(index, (key, name)): (usize, (&str, &'static str))| {
-            let (figure, now) = (Figure::named(key)?, self.now[index]);
+            let figure = Figure::named(key)?;
+            let now = self.now[index];
             let change = now.zip(self.before[index]).map(|(now, before)| figure.show_change(now - before));
             Some(Headline { name, value: figure.show(now), change: change.unwrap_or_default() })
         };

@@ -122,8 +122,8 @@ fn in_every_preset_every_home_is_on_the_network_and_no_walk_beats_the_straight_l
 
 #[test]
 fn slopes_and_missing_footpaths_lengthen_walks() {
-    let (hilly, disc) =
-        (study(level_grid(&["terrain.relief_m=70"]), &square()), Area::Disc { centre: DVec2::ZERO, radius: 600.0 });
+    let hilly = study(level_grid(&["terrain.relief_m=70"]), &square());
+    let disc = Area::Disc { centre: DVec2::ZERO, radius: 600.0 };
     assert!(hilly.figure("steep_street_share") > Some(0.2));
     let walks: Vec<Stage> =
         hilly.plots.iter().step_by(9).flat_map(|plot| hilly.itineraries(plot)).flat_map(|it| it.stages).collect();
@@ -150,7 +150,8 @@ fn an_empty_area_has_no_data_and_never_a_nan() {
 
 #[test]
 fn a_survey_in_slices_gives_the_same_study_and_headlines_tell_the_change() {
-    let (area, mut headlines) = (Headlines::area_around(DVec2::splat(-90.0)), Headlines::default());
+    let area = Headlines::area_around(DVec2::splat(-90.0));
+    let mut headlines = Headlines::default();
     let mut survey = Survey::default();
     survey.start(&Town::new(level_grid(&[])), area.clone(), false);
     let (frames, sliced) = (1..)
@@ -216,10 +217,8 @@ fn a_trail_is_drawn_only_where_it_is_built() {
     let mut town =
         Town::new(scenario("old-town", &["terrain.relief_m=100", "terrain.sea_level_m=75", "city.radius_m=500"]));
     let bounds = borough_space::Bounds::around(DVec2::ZERO, 500.0);
-    let (whole, built) = (
-        town.layout(bounds).streets.into_iter().map(std::sync::Arc::unwrap_or_clone).collect(),
-        town.built_lines(bounds),
-    );
+    let whole = town.layout(bounds).streets.into_iter().map(std::sync::Arc::unwrap_or_clone).collect();
+    let built = town.built_lines(bounds);
     let covers =
         borough_study::model::Terrain::of(&mut town, &Area::Disc { centre: DVec2::ZERO, radius: 1000.0 }, false, 2)
             .covers;
@@ -227,7 +226,8 @@ fn a_trail_is_drawn_only_where_it_is_built() {
         let points = streets.iter().flat_map(|street| street.line().samples(1.0));
         points.filter(|&point| covers.near(point).0 == borough_town::ground::Cover::Water).count()
     };
-    let (before, after) = (metres_of_water(whole), metres_of_water(built));
+    let before = metres_of_water(whole);
+    let after = metres_of_water(built);
     assert!(before > 400 && after < 40, "{before}, {after}");
 }
 

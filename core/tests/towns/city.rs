@@ -60,7 +60,9 @@ fn setting(parameter: &Parameter, share: f64) -> String {
 
 fn check_buildings(scenario: &Scenario) -> Result<(), TestCaseError> {
     const SLACK: f64 = 0.01;
-    let (p, mut atlas, cells) = (&scenario.parameters(), Atlas::new(scenario.clone()), cells(scenario, 200.0));
+    let p = &scenario.parameters();
+    let mut atlas = Atlas::new(scenario.clone());
+    let cells = cells(scenario, 200.0);
 
     let all: Vec<&Lot> = lots(&cells).filter(|lot| lot.bounds().centre().length() < 260.0).collect();
     for (index, lot) in all.iter().enumerate() {
@@ -226,7 +228,8 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
             .hash
     };
     let far_view = |scenario: &Scenario| {
-        let (atlas, bounds) = (Atlas::new(scenario.clone()), Bounds::around(DVec2::ZERO, 9000.0));
+        let atlas = Atlas::new(scenario.clone());
+        let bounds = Bounds::around(DVec2::ZERO, 9000.0);
         let land: Vec<_> =
             (0..900).map(|i| atlas.land().height_and_biome(DVec2::new(f64::from(i) * 20.0, 900.0))).collect();
         let roads: Vec<_> = Atlas::new(scenario.clone()).layout(Bounds::around(DVec2::ZERO, 1.0)).streets;
@@ -234,7 +237,8 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
     };
     let play = |scenario: &Scenario| {
         let mut setup = Setup::new(scenario.clone());
-        let (slab, water) = (borough_voxels::blocks::Block::STONE.slab(), borough_voxels::blocks::Block::WATER);
+        let slab = borough_voxels::blocks::Block::STONE.slab();
+        let water = borough_voxels::blocks::Block::WATER;
         setup.fills = vec![
             crate::rig::fill([-9, 64, -3], [9, 64, -3], slab),
             crate::rig::fill([-9, 64, -30], [9, 66, -15], water),
@@ -275,8 +279,8 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
             variants(&scenario("flat", &[])).any(|changed| play(&changed) != play(&scenario("flat", &[])))
         } else if parameter.help.ends_with("footfall") {
             let walked = |scenario: &Scenario| {
-                let (mut atlas, area) =
-                    (Atlas::new(scenario.clone()), Area::Disc { centre: DVec2::ZERO, radius: 200.0 });
+                let mut atlas = Atlas::new(scenario.clone());
+                let area = Area::Disc { centre: DVec2::ZERO, radius: 200.0 };
                 let footfall = borough_study::measure::Footfall::of(&mut atlas, &area, 1);
                 atlas.built_lines(area.bounds()).iter().map(|piece| footfall.on(piece)).sum::<f64>()
             };
@@ -284,8 +288,8 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
             variants(&town).any(|changed| walked(&changed) != walked(&town))
         } else if parameter.key.starts_with("lines.") {
             let runs = |scenario: &Scenario| {
-                let (mut town, bounds) =
-                    (borough_core::Town::new(scenario.clone()), Bounds::around(DVec2::ZERO, 500.0));
+                let mut town = borough_core::Town::new(scenario.clone());
+                let bounds = Bounds::around(DVec2::ZERO, 500.0);
                 let timetable = borough_space::work::finish(async |budget| {
                     borough_study::transit::Timetable::of(&mut town, None, bounds, budget).await
                 });
@@ -295,8 +299,8 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
             variants(&town).any(|changed| runs(&changed) != runs(&town))
         } else if parameter.key.starts_with("traffic.") {
             let flows = |scenario: &Scenario| {
-                let (mut town, area) =
-                    (borough_core::Town::new(scenario.clone()), Area::Disc { centre: DVec2::ZERO, radius: 100.0 });
+                let mut town = borough_core::Town::new(scenario.clone());
+                let area = Area::Disc { centre: DVec2::ZERO, radius: 100.0 };
                 let traffic = borough_study::traffic::Traffic::of(&mut town, &area, 1);
                 [traffic.cars.daily, traffic.bicycles.daily]
             };
@@ -308,7 +312,8 @@ fn every_key_changes_the_world_or_the_way_that_it_plays() {
             let seen = |scenario: &Scenario| {
                 let mut world = World::new(Setup::new(scenario.clone()), Loading::meshes(64.0, 0));
                 world.load_all(drop);
-                let (mut actors, sight) = (Vec::new(), borough_core::life::Sight::still(DVec2::ZERO, 60.0, 8.0));
+                let mut actors = Vec::new();
+                let sight = borough_core::life::Sight::still(DVec2::ZERO, 60.0, 8.0);
                 borough_core::life::Life::around(&world, DVec2::ZERO).gather(&world, sight, &mut actors);
                 actors
             };
@@ -369,7 +374,8 @@ fn the_presets_fall_among_real_cities() {
         ("old-town", [0.0..=0.2, 1.02..=1.1, 0.03..=0.18, 0.1..=0.3, 40.0..=80.0]),
         ("suburb", [0.0..=0.3, 1.03..=1.15, 0.2..=0.4, 0.0..=0.15, 55.0..=120.0]),
     ] {
-        let (area, mut sums) = (Area::Disc { centre: DVec2::ZERO, radius: 600.0 }, [0.0; 5]);
+        let area = Area::Disc { centre: DVec2::ZERO, radius: 600.0 };
+        let mut sums = [0.0; 5];
         for seed in 1..=10 {
             // At this pace nothing far outside the area has to be planned.
             let scenario = scenario(preset, &["people.walk_m_per_min=20"]).with_seed(&seed.to_string());

@@ -62,7 +62,8 @@ impl Town {
 
     /// What is wrong with an actor's place, by the blocks. One who stands on smooth ground counts as on the block that it covers.
     fn fault_of(&self, actor: &Actor) -> Option<&'static str> {
-        let (at, point) = (BlockPos::containing(actor.position), actor.position.xz());
+        let at = BlockPos::containing(actor.position);
+        let point = actor.position.xz();
         let mut surfaces =
             self.world.chunk(at.chunk()).into_iter().flat_map(|it| it.surfaces_in(point.floor().as_ivec2()));
         let trodden =
@@ -108,7 +109,8 @@ fn collide(a: &Actor, b: &Actor) -> bool {
 
 /// Checks 45 seconds of a town, and gives how many walkers, vehicles and sudden appearances it saw.
 fn watch(name: &str, town: &mut Town) -> [usize; 3] {
-    let (film, mut counts) = (town.film(45), [0; 3]);
+    let film = town.film(45);
+    let mut counts = [0; 3];
     for [before, frame] in film.array_windows() {
         let earlier: FxHashMap<u64, &Actor> = before.iter().map(|actor| (actor.id, actor)).collect();
         for actor in frame.iter().filter(|actor| !is_a_light(actor)) {
@@ -141,7 +143,8 @@ fn nobody_is_in_a_wall_the_air_the_water_or_another_vehicle_and_nobody_pops_up()
 fn in_a_crowd_too_large_to_steer_at_once_people_fade_in() {
     let mut town = Town::small("perimeter", &["people.crowd=8"]);
     let first = Sight::still(DVec2::ZERO, RANGE, 8.0);
-    let (mut before, mut latecomers) = (FxHashMap::default(), 0);
+    let mut before = FxHashMap::default();
+    let mut latecomers = 0;
     for frame in 0..120 {
         let actors = town.see(Sight { seconds: first.seconds + f64::from(frame) / 60.0, is_still: false, ..first });
         for walker in actors.iter().filter(|it| frame > 0 && it.figurine == Figurine::Walker) {
@@ -167,8 +170,9 @@ fn in_five_busy_minutes_no_vehicle_touches_another_or_stays_stuck() {
         let mut town =
             Town::of(named(name, &[&["city.radius_m=420", "city.gap_m=20000", "people.crowd=2"][..], &BUSY].concat()));
         let first = Sight { is_still: false, ..Sight::still(DVec2::ZERO, RANGE, 8.0) };
-        let (mut stands, mut longest, mut touches) =
-            (FxHashMap::<u64, (DVec3, u32)>::default(), (0, DVec3::ZERO), Vec::new());
+        let mut stands = FxHashMap::<u64, (DVec3, u32)>::default();
+        let mut longest = (0, DVec3::ZERO);
+        let mut touches = Vec::new();
         for second in 0..300 {
             let mut vehicles = town.see(Sight { seconds: first.seconds + f64::from(second), ..first });
             vehicles.retain(|it| is_a_vehicle(it) && it.travelled.is_some());
@@ -178,7 +182,8 @@ fn in_five_busy_minutes_no_vehicle_touches_another_or_stays_stuck() {
                 );
                 let (place, since) = stands.entry(vehicle.id).or_insert((vehicle.position, second));
                 if place.distance(vehicle.position) > 0.5 {
-                    (*place, *since) = (vehicle.position, second);
+                    *place = vehicle.position;
+                    *since = second;
                 }
                 longest = std::cmp::max_by_key(longest, (second - *since, *place), |it| it.0);
             }
@@ -200,7 +205,8 @@ fn nobody_is_out_of_place_in_any_town() {
     let towns = std::env::var("TOWNS").unwrap_or("../snapshots/towns/riverside-1.basemap garden-city".into());
     for name in towns.split_whitespace() {
         let mut town = Town::of(named(name, &[]));
-        let ([walkers, vehicles, pops], r) = (watch(name, &mut town), correlation(&mut town));
+        let [walkers, vehicles, pops] = watch(name, &mut town);
+        let r = correlation(&mut town);
         println!("{name}: {walkers} walkers, {vehicles} vehicles, {pops} sudden appearances; r = {r:.3}");
         assert!(pops == 0 && r >= 0.9, "{name}");
     }
@@ -210,7 +216,8 @@ fn nobody_is_out_of_place_in_any_town() {
 fn correlation(town: &mut Town) -> f64 {
     let area = Area::Disc { centre: DVec2::ZERO, radius: RANGE };
     let mut atlas = Setup::new(town.world.scenario().clone()).atlas();
-    let (footfall, lines) = (Footfall::of(&mut atlas, &area, 1), atlas.built_lines(area.bounds()));
+    let footfall = Footfall::of(&mut atlas, &area, 1);
+    let lines = atlas.built_lines(area.bounds());
     let mut seen = vec![0.0; lines.len()];
     let bounds: Vec<_> = lines.iter().map(|it| it.bounds().grown(1.0)).collect();
     let near: Vec<usize> = (0..lines.len()).filter(|&it| bounds[it].touches(area.bounds())).collect();
@@ -269,8 +276,8 @@ fn over_a_day_the_walkers_on_each_street_follow_its_footfall_and_keep_off_the_ca
 fn vehicles_keep_to_the_side_of_their_place_and_wait_at_red_lights() {
     for (settings, side) in [(&[][..], 1.0), (&["site.latitude_deg=51.5", "site.longitude_deg=-0.1"], -1.0)] {
         let mut town = Town::small("grid", &[settings, &BUSY].concat());
-        let (film, layout) =
-            (town.film(128), town.world.atlas().layout(borough_space::Bounds::around(DVec2::ZERO, RANGE)));
+        let film = town.film(128);
+        let layout = town.world.atlas().layout(borough_space::Bounds::around(DVec2::ZERO, RANGE));
         let cars = |frame: &[Actor]| {
             frame
                 .iter()
@@ -298,7 +305,8 @@ fn vehicles_keep_to_the_side_of_their_place_and_wait_at_red_lights() {
                         .iter()
                         .filter(|it| it.figurine == Figurine::RedLight && it.heading.dot(car.heading) < -0.9)
                         .any(|light| {
-                            let (ahead, offset) = (car.heading.xz().as_dvec2(), (light.position - car.position).xz());
+                            let ahead = car.heading.xz().as_dvec2();
+                            let offset = (light.position - car.position).xz();
                             within.contains(&ahead.dot(offset)) && ahead.perp_dot(offset).abs() < 10.0
                         })
                 };
@@ -313,7 +321,8 @@ fn vehicles_keep_to_the_side_of_their_place_and_wait_at_red_lights() {
 #[test]
 fn a_moment_shows_the_same_people_however_it_was_planned_and_changes_nothing() {
     let mut town = Town::small("default", &[]);
-    let (before, mut seen) = (town.world.setup(), town.at(17.25));
+    let before = town.world.setup();
+    let mut seen = town.at(17.25);
     assert!(seen.iter().any(|it| it.figurine == Figurine::Car && it.travelled.is_none()) && seen != town.at(17.26));
 
     // In slices, and for a viewer elsewhere.

@@ -56,9 +56,11 @@ fn a_layout_breaks_none_of_its_rules_and_is_the_same_once_frozen() {
     ];
     for (brief, ground) in briefs.into_iter().zip([SQUARE, ELBOW, ELBOW]) {
         for scenario in [in_the_city, in_riverside].map(|town| town(&format!("{ground}{brief}"))) {
-            let (mut town, name) = (Town::new(scenario.clone()), format!("{brief} in {}", scenario.title()));
+            let mut town = Town::new(scenario.clone());
+            let name = format!("{brief} in {}", scenario.title());
             let site = site_of(&town);
-            let (laid_out, breaches) = (Study::of(&mut town, &site), town.breaches(&site));
+            let laid_out = Study::of(&mut town, &site);
+            let breaches = town.breaches(&site);
             assert!(breaches.is_empty() && laid_out.figure("new_dwellings") > Some(20.0), "{name}: {breaches:?}");
             let mut frozen = Town::new(town.frozen(0).unwrap());
             frozen.learn_from(&town);

@@ -32,7 +32,8 @@ pub(crate) fn check_lots(scenario: &Scenario) -> Result<(), TestCaseError> {
     for cell in cells(scenario, 20.0).iter().filter(|cell| cell.pattern.is_some()) {
         let streets: Vec<&Street> = cell.ways().filter(|way| way.class.is_for_vehicles()).collect();
         for (index, lot) in cell.lots.iter().enumerate() {
-            let (at, near) = (lot.middle, lot.bounds().grown(p.gap.max(p.setback)));
+            let at = lot.middle;
+            let near = lot.bounds().grown(p.gap.max(p.setback));
             for other in cell.lots[..index].iter().filter(|other| other.bounds().touches(near)) {
                 let shared: f64 = lot.shape.within(other.shape.rings()).iter().map(Region::area).sum();
                 prop_assert!(shared < 2.0, "lots share {shared} m² at {at}");

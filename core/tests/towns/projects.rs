@@ -257,7 +257,8 @@ fn another_seed_lays_one_district_out_anew_and_a_kept_building_stays() {
 fn a_street_over_water_is_a_bridge_and_lots_form_along_its_dry_parts() {
     let scenario = Scenario::from_toml(include_str!("../../../snapshots/towns/redrawn.toml")).unwrap();
     let scenario = scenario.with_basemap(RIVERSIDE.clone()).unwrap();
-    let (layout, mut atlas) = (around(&scenario, 300.0), Atlas::new(scenario));
+    let layout = around(&scenario, 300.0);
+    let mut atlas = Atlas::new(scenario);
     let bridge = layout.streets.iter().find(|it| it.is_drawn && it.structure == Structure::Bridge).unwrap();
     let mut columns = bridge
         .line()
@@ -304,13 +305,12 @@ fn what_cannot_be_built_says_where_and_why() {
 #[test]
 fn a_stroke_remakes_only_the_ground_that_it_touches_and_is_traced_as_a_difference() {
     let street = "[[street]]\nname = 'First'\npoints = [[-240, -200], [-160, -200]]\n";
-    let (start, drawn) = (in_the_grid(street), Arc::new(in_the_grid(&format!("{street}[[remove]]\nat = [95, 12]"))));
+    let start = in_the_grid(street);
+    let drawn = Arc::new(in_the_grid(&format!("{street}[[remove]]\nat = [95, 12]")));
     let mut world = World::new(Setup::new(start), Loading::meshes(256.0, 0));
     world.load_all(drop);
-    let (input, mut recorder) = (
-        Input { scenario: Some(drawn.clone()), ..Input::default() },
-        Recorder::new(Vec::new(), &world.setup()).unwrap(),
-    );
+    let input = Input { scenario: Some(drawn.clone()), ..Input::default() };
+    let mut recorder = Recorder::new(Vec::new(), &world.setup()).unwrap();
     world.step_and_wait(&input);
     let mut remade = Vec::new();
     world.load_all(|change| {

@@ -75,7 +75,8 @@ impl Dropped {
             .first()
             .ok_or_else(|| InputError::new("drop it together with the map, the .shp or the model that it goes with"))?;
         let name = first.to_string_lossy().split('.').next().unwrap_or_default().to_owned();
-        let (disk, crs) = (Disk::in_memory(self.0), settings.crs.as_deref().map(Crs::named).transpose()?);
+        let disk = Disk::in_memory(self.0);
+        let crs = settings.crs.as_deref().map(Crs::named).transpose()?;
         let is_alone = files.len() == 1 && elevation.is_empty();
         progress(&format!("reading {}", first.display()));
 

@@ -179,7 +179,8 @@ impl Host for Browser {
 
 fn download(name: &str, bytes: &[u8]) -> Option<()> {
     let blob = Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&js_sys::Uint8Array::from(bytes))).ok()?;
-    let (url, anchor) = (Url::create_object_url_with_blob(&blob).ok()?, document()?.create_element("a").ok()?);
+    let url = Url::create_object_url_with_blob(&blob).ok()?;
+    let anchor = document()?.create_element("a").ok()?;
     let anchor: HtmlAnchorElement = anchor.dyn_into().ok()?;
     anchor.set_href(&url);
     anchor.set_download(name);

@@ -45,7 +45,8 @@ impl Link {
             1 => "version=1".into(),
             generator => format!("generator={generator}&version={}", generator.min(VERSION)),
         };
-        let (DVec3 { x, y, z }, mode) = (player.position, if player.mode == Mode::Fly { "&mode=fly" } else { "" });
+        let DVec3 { x, y, z } = player.position;
+        let mode = if player.mode == Mode::Fly { "&mode=fly" } else { "" };
         let view = format!("at={x:.2},{y:.2},{z:.2}&look={:.1},{:.1}{mode}", player.yaw, player.pitch);
         let bird = View { moment, bird }
             .bird_numbers()
@@ -136,14 +137,18 @@ impl Link {
     /// A link without a viewpoint leaves a saved world's player where they were.
     pub(super) fn applied_to(&self, mut setup: Setup) -> Setup {
         match self.at[..] {
-            [x, y, z] => (setup.player.position, setup.spawn_near) = (DVec3::new(x, y, z), None),
+            [x, y, z] => {
+                setup.player.position = DVec3::new(x, y, z);
+                setup.spawn_near = None;
+            }
             [x, z] => setup.spawn_near = Some(DVec2::new(x, z)),
             _ => {}
         }
         let player = &mut setup.player;
         [player.yaw, player.pitch] = self.look.unwrap_or([player.yaw, player.pitch]);
         if !self.at.is_empty() || self.mode.is_some() {
-            (player.mode, player.velocity) = (self.mode.unwrap_or(Mode::Walk), DVec3::ZERO);
+            player.mode = self.mode.unwrap_or(Mode::Walk);
+            player.velocity = DVec3::ZERO;
         }
         setup
     }
@@ -170,9 +175,12 @@ mod tests {
         for scenario in
             old.iter().flat_map(|it| [1, 2, 3].map(|generator| it.clone().with_generator(generator).unwrap()))
         {
-            let (mut player, moment) = (Player::default(), Moment { day: 355, hour: 15.5 });
-            (player.position, player.yaw, player.pitch, player.mode) =
-                (DVec3::new(-1e9, 70.5, 3.25), 200.5, -8.0, Mode::Fly);
+            let mut player = Player::default();
+            let moment = Moment { day: 355, hour: 15.5 };
+            player.position = DVec3::new(-1e9, 70.5, 3.25);
+            player.yaw = 200.5;
+            player.pitch = -8.0;
+            player.mode = Mode::Fly;
             let view = View { moment, bird: View::bird_of([5.0, 70.0, -3.5, 120.0, -40.0, 300.0]) };
             let link = Link::read(&format!("{}&utm_source=x).", Link::write(&scenario, &player, view)), None).unwrap();
             let setup = link.applied_to(Setup::new(Scenario::default()));

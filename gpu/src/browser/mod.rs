@@ -126,7 +126,8 @@ fn launch() -> Result<Launch, InputError> {
         Some(name) if is_a_reload => Some(SaveSlot::named(name)),
         own => link.names_a_scenario.then(|| SaveSlot::holding(&link.scenario, own)).flatten(),
     };
-    let (mut slot, mut notices) = (slot.unwrap_or_else(|| SaveSlot::named(link.scenario.file_name())), Vec::new());
+    let mut slot = slot.unwrap_or_else(|| SaveSlot::named(link.scenario.file_name()));
+    let mut notices = Vec::new();
     let in_storage = |error: InputError| error.within("This browser's storage");
     let stored = slot.open(town, is_a_reload, &mut notices).map_err(in_storage)?;
     let setup = match &stored {

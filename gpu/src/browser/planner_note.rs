@@ -10,7 +10,8 @@ pub(super) fn joined(known: &str, own: &str, stored: &str) -> String {
     let [known, mut joined, stored] =
         [known, own, stored].map(|note| serde_json::from_str(note).unwrap_or(Value::Null));
     for key in ["a", "b"] {
-        let (known, stored) = (&known[key], &stored[key]);
+        let known = &known[key];
+        let stored = &stored[key];
         let Some(own) = joined.get_mut(key).filter(|own| own.is_object() && stored.is_object()) else { continue };
         if own == known {
             *own = stored.clone();
@@ -45,13 +46,15 @@ mod tests {
 
     #[test]
     fn a_flip_in_one_tab_leaves_a_change_of_the_other() {
-        let (known, stored) = (note("b", "low", &["today"]), note("b", "tall", &["low", "today"]));
+        let known = note("b", "low", &["today"]);
+        let stored = note("b", "tall", &["low", "today"]);
         assert_eq!(joined(&known, &note("a", "low", &["today"]), &stored), note("a", "tall", &["low", "today"]));
     }
 
     #[test]
     fn where_both_change_a_side_the_first_change_can_be_had_by_undo() {
-        let (start, first) = (note("b", "today", &[]), note("b", "wide", &["today"]));
+        let start = note("b", "today", &[]);
+        let first = note("b", "wide", &["today"]);
         let stored = joined(&start, &first, &note("b", "tall", &["today"]));
         assert_eq!(stored, note("b", "wide", &["tall", "today"]));
         let stored = joined(&first, &note("b", "wider", &["wide", "today"]), &stored);

@@ -92,7 +92,9 @@ impl Flight {
     }
 
     fn draw(&mut self, flown: f64) -> Result<FrameTimes, Fault> {
-        let (began, eye, mut viewer) = (Instant::now(), self.eye(flown), Player::default());
+        let began = Instant::now();
+        let eye = self.eye(flown);
+        let mut viewer = Player::default();
         viewer.yaw = if self.is_on_foot { 360.0 * flown / LENGTH } else { 90.0 + 50.0 * (flown / 40.0).sin() };
         viewer.pitch = if self.is_on_foot { 4.0 } else { -12.0 };
         let Studio { world, renderer, gpu, .. } = &mut self.studio;
@@ -107,7 +109,8 @@ impl Flight {
         );
         let main_thread = began.elapsed();
         self.studio.wait()?;
-        let (whole, Studio { renderer, gpu, .. }) = (began.elapsed(), &mut self.studio);
+        let whole = began.elapsed();
+        let Studio { renderer, gpu, .. } = &mut self.studio;
         let passes = renderer.stopwatch.as_mut().map(|it| it.read(gpu)).transpose()?.unwrap_or_default();
         Ok(FrameTimes { whole, main_thread, passes, drawn: renderer.drawn })
     }
@@ -120,7 +123,8 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     let setup = if options.on_foot { flags.setup()?.with_a_view() } else { flags.setup()? };
     let mut studio = Studio::new(setup, loading, options.quality)?;
     studio.renderer.stopwatch = Stopwatch::new(&studio.gpu);
-    let (start, canvas) = (studio.world.player().position, studio.renderer.canvas(&studio.gpu, options.size)?);
+    let start = studio.world.player().position;
+    let canvas = studio.renderer.canvas(&studio.gpu, options.size)?;
     let count = options.frames.unwrap_or(if studio.gpu.is_software() { 12 } else { (LENGTH / STRIDE) as u32 });
     let life = Life::around(&studio.world, start.xz() + glam::DVec2::X * LENGTH / 2.0);
     let life_reach = options.quality.life_reach();
@@ -130,7 +134,8 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
 
     flight.skip_to(0.0)?;
     (0..WARM_UP).try_for_each(|_| flight.draw(0.0).map(drop))?;
-    let (stride, mut frames) = (LENGTH / f64::from(count), Vec::new());
+    let stride = LENGTH / f64::from(count);
+    let mut frames = Vec::new();
     for flown in (0..count).map(|frame| stride * f64::from(frame)) {
         if stride > STRIDE {
             flight.skip_to(flown)?;
@@ -154,7 +159,8 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
 
 /// Counts and the adapter's own times are means over the frames.
 fn report(studio: &Studio, frames: &[FrameTimes]) -> Value {
-    let (info, is_software) = (studio.gpu.adapter.get_info(), studio.gpu.is_software());
+    let info = studio.gpu.adapter.get_info();
+    let is_software = studio.gpu.is_software();
     let mean = |count: &dyn Fn(Drawn) -> usize| frames.iter().map(|it| count(it.drawn)).sum::<usize>() / frames.len();
     let by_pass = frames[0]
         .drawn

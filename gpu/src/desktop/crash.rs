@@ -13,8 +13,10 @@ pub struct Crash {
 }
 
 pub fn catching<T>(work: impl FnOnce() -> T) -> Result<T, Crash> {
-    let (report, is_in_winit) = (Arc::new(take_hook()), Arc::<AtomicBool>::default());
-    let (usual, seen) = (report.clone(), is_in_winit.clone());
+    let report = Arc::new(take_hook());
+    let is_in_winit = Arc::<AtomicBool>::default();
+    let usual = report.clone();
+    let seen = is_in_winit.clone();
     set_hook(Box::new(move |panic| {
         if panic.location().is_some_and(|place| place.file().contains("winit")) {
             seen.store(true, Ordering::Relaxed);

@@ -31,7 +31,8 @@ pub struct Desktop {
 
 impl Desktop {
     pub fn new(world: Option<PathBuf>, threads: usize) -> Self {
-        let ((errands, inbox), (outbox, answers)) = (channel::<Errand>(), channel());
+        let (errands, inbox) = channel::<Errand>();
+        let (outbox, answers) = channel();
         let runner = std::thread::spawn(move || {
             for answer in inbox.into_iter().filter_map(|errand| errand()) {
                 note(&answer);

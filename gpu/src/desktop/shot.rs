@@ -136,7 +136,8 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     let framing =
         Framing { camera: if options.upright { camera.upright() } else { camera }, focus: viewer.position, moment };
     let mut picture = photograph(&mut studio, options, framing)?;
-    let (credit, latitude) = (studio.world.scenario().credit(), studio.world.scenario().sun_latitude());
+    let credit = studio.world.scenario().credit();
+    let latitude = studio.world.scenario().sun_latitude();
     drop(studio);
     if let Some((before, share)) = before.zip(options.wipe) {
         let before = photograph(&mut Studio::new(before, loading, options.quality)?, options, framing)?;
@@ -204,7 +205,8 @@ fn without_its_drawing(setup: &Setup) -> Result<Setup, InputError> {
 
 /// Puts `before` over a share of the picture from the left, with a white line at its edge.
 fn wipe(picture: &mut RgbImage, before: &RgbImage, share: f64) {
-    let (edge, half_line) = ((share * f64::from(picture.width())).round() as u32, picture.width() / 1280);
+    let edge = (share * f64::from(picture.width())).round() as u32;
+    let half_line = picture.width() / 1280;
     for (x, y, pixel) in picture.enumerate_pixels_mut().filter(|(x, ..)| *x <= edge + half_line) {
         *pixel = if x + half_line < edge { *before.get_pixel(x, y) } else { image::Rgb([255; 3]) };
     }
@@ -224,7 +226,8 @@ fn turned(options: &Options, mut viewer: Player) -> Player {
         View::Birdseye => (32.0, options.pitch.unwrap_or(-34.0)),
         View::Top => (0.0, -90.0),
     };
-    (viewer.yaw, viewer.pitch) = (options.yaw.unwrap_or(yaw), pitch);
+    viewer.yaw = options.yaw.unwrap_or(yaw);
+    viewer.pitch = pitch;
     viewer
 }
 

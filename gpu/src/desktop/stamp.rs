@@ -18,7 +18,8 @@ pub(super) struct Stamp {
 impl Stamp {
     pub(super) fn press(&self, picture: &mut RgbImage) {
         let size = (picture.height() as f32 / 42.0).max(12.0).round();
-        let (margin, hemisphere) = (size as u32 / 2, if self.latitude < 0.0 { 'S' } else { 'N' });
+        let margin = size as u32 / 2;
+        let hemisphere = if self.latitude < 0.0 { 'S' } else { 'N' };
         let when = format!(
             "{}, {} solar time, {:.1}° {hemisphere}",
             self.moment.date(),
@@ -27,24 +28,25 @@ impl Stamp {
         );
         let [_, line] = caption(picture, &when, size, |_| [margin; 2]);
 
-        let (radius, top) = (1.7 * size, 2 * margin + line);
-        let (middle, north) = (
-            UVec2::new(margin, top).as_vec2() + radius,
-            Vec2::from_angle(-(self.yaw as f32).to_radians()).rotate(Vec2::NEG_Y),
-        );
+        let radius = 1.7 * size;
+        let top = 2 * margin + line;
+        let middle = UVec2::new(margin, top).as_vec2() + radius;
+        let north = Vec2::from_angle(-(self.yaw as f32).to_radians()).rotate(Vec2::NEG_Y);
         paint(picture, |at| {
-            let (ahead, aside) = ((at - middle).dot(north) / radius, (at - middle).perp_dot(north).abs() / radius);
+            let ahead = (at - middle).dot(north) / radius;
+            let aside = (at - middle).perp_dot(north).abs() / radius;
             (at.distance(middle) < radius).then_some(aside < 0.3 * (0.85 - ahead) && ahead > -0.35 - 0.6 * aside)
         });
         let left = 2 * margin + 2 * radius as u32;
         caption(picture, "north", size, |_| [left, top]);
 
         let Some((span, place)) = self.span else { return };
-        let (pixels, most) = (f64::from(picture.height()) / span, f64::from(picture.width()) / 5.0);
+        let pixels = f64::from(picture.height()) / span;
+        let most = f64::from(picture.width()) / 5.0;
         let lengths = (-2..6).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
         let metres = lengths.take_while(|metres| metres * pixels <= most).last().unwrap_or(0.01);
-        let (corner, bar) =
-            (UVec2::new(left, top + line + margin).as_vec2(), Vec2::new((metres * pixels) as f32, line as f32));
+        let corner = UVec2::new(left, top + line + margin).as_vec2();
+        let bar = Vec2::new((metres * pixels) as f32, line as f32);
         paint(picture, |at| {
             (at.cmpge(corner) & at.cmplt(corner + bar))
                 .all()

@@ -18,7 +18,8 @@ impl Studio {
     pub fn new(setup: Setup, mut loading: Loading, quality: Quality) -> Result<Self, Fault> {
         let descriptor = Gpu::without_draw_checks(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let gpu = pollster::block_on(Gpu::new(&wgpu::Instance::new(descriptor), None))?;
-        (loading.light_reach, loading.fine) = (Some(quality.light_reach()), quality.fine_reach());
+        loading.light_reach = Some(quality.light_reach());
+        loading.fine = quality.fine_reach();
         Ok(Self {
             renderer: Renderer::new(&gpu, COLOUR_FORMAT, quality),
             world: World::new(setup, loading),

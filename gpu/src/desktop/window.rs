@@ -62,7 +62,9 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
         launch.timeline = Some((path.display().to_string(), Box::new(BufWriter::new(file))));
     }
     launch.schedule = options.schedule;
-    (launch.trace, launch.radius, launch.threads) = (trace, radius, flags.threads(1));
+    launch.trace = trace;
+    launch.radius = radius;
+    launch.threads = flags.threads(1);
     let mut program = Program::new(launch, event_loop.create_proxy());
     let cause = match catching(|| event_loop.run_app(&mut program)) {
         Ok(ended) => ended.err().map(|_| Fault::lost_window()),

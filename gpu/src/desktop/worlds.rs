@@ -62,7 +62,8 @@ impl Opened {
         // A game that has just ended may have written between the reading and the lock.
         let latest = Folder::read(&self.folder)?;
         if latest != self.stored {
-            (self.setup, self.stored) = (start(&self.flags, &self.folder, latest.as_ref())?, latest);
+            self.setup = start(&self.flags, &self.folder, latest.as_ref())?;
+            self.stored = latest;
         }
         launch.setup = self.setup;
         self.stored.iter().for_each(|save| launch.resume(save));
@@ -109,7 +110,8 @@ fn home() -> Result<PathBuf, InputError> {
 /// The save of the scenario that the flags name. Flags that made a world with an older generator, or with an earlier
 /// release's import of the same map data, go on opening it.
 fn usual_folder(flags: &WorldFlags) -> Result<PathBuf, InputError> {
-    let (home, scenario) = (home()?, flags.scenario()?);
+    let home = home()?;
+    let scenario = flags.scenario()?;
     let own = home.join(scenario.file_name());
     if own.exists() {
         return Ok(own);

@@ -98,7 +98,8 @@ impl Builder {
 
     /// Its least and its greatest block. While it has one corner, the other follows the crosshair.
     pub(super) fn the_box(&self, world: &World) -> Option<[IVec3; 2]> {
-        let (a, b) = (*self.corners.first()?, self.corners.get(1).copied().unwrap_or_else(|| aim(world)));
+        let a = *self.corners.first()?;
+        let b = self.corners.get(1).copied().unwrap_or_else(|| aim(world));
         Some([a.min(b), a.max(b)])
     }
 

@@ -43,7 +43,8 @@ impl Controls {
     /// The player, looking where the mouse has turned since the last tick, so that the view never lags it.
     pub(super) fn aimed(&self, player: &Player) -> Player {
         let mut aimed = *player;
-        (aimed.yaw, aimed.pitch) = (self.pending.yaw.unwrap_or(player.yaw), self.pending.pitch.unwrap_or(player.pitch));
+        aimed.yaw = self.pending.yaw.unwrap_or(player.yaw);
+        aimed.pitch = self.pending.pitch.unwrap_or(player.pitch);
         aimed
     }
 

@@ -103,10 +103,12 @@ impl DaylightMap {
 
     fn start(&mut self, loaded: &Atlas, subject: Subject, pacing: Pacing<'_>) {
         let known = self.done.as_ref().filter(|(it, _)| it.centre == subject.centre && it.today == subject.today);
-        let (known, mut town) = (known.map(|(_, [today, _])| today.clone()), Town::clone(loaded));
+        let known = known.map(|(_, [today, _])| today.clone());
+        let mut town = Town::clone(loaded);
         let Subject { today, shown, centre } = subject.clone();
         let study = async move |budget: &Budget| {
-            let (area, is_today) = (Area::Disc { centre, radius: RADIUS }, today == shown);
+            let area = Area::Disc { centre, radius: RADIUS };
+            let is_today = today == shown;
             let before = match known {
                 Some(known) => known,
                 None if is_today => Daylight::budgeted(&mut town, &area, 1, budget).await.into(),
@@ -128,7 +130,8 @@ impl DaylightMap {
         let Some((_, [_, shown])) = &self.done else { return };
         self.swatches.clear();
         for (lit, building) in shown.buildings.iter().filter_map(|lit| Some((lit, lit.lot.building.as_ref()?))) {
-            let (built, surveyed) = (Heights::as_built(building), Heights::as_surveyed(building, land));
+            let built = Heights::as_built(building);
+            let surveyed = Heights::as_surveyed(building, land);
             let mut changes = lit.changes();
             self.swatches.extend(lit.windows.iter().zip(&lit.lights).map(|(window, light)| {
                 let band = if shows_loss {
@@ -154,9 +157,11 @@ impl DaylightMap {
     /// Picks the window that a ray meets within so many metres, and says whether there is one.
     pub(super) fn pick_along(&mut self, eye: DVec3, ray: DVec3, reach: f64) -> bool {
         let distance_to = |swatch: &Swatch| {
-            let (outward, to_it) = (swatch.facing.as_dvec2(), swatch.foot - eye);
+            let outward = swatch.facing.as_dvec2();
+            let to_it = swatch.foot - eye;
             let distance = outward.dot(to_it.xz()) / outward.dot(ray.xz());
-            let (hit, size) = (ray * distance - to_it, (swatch.size + JOINT).as_dvec3());
+            let hit = ray * distance - to_it;
+            let size = (swatch.size + JOINT).as_dvec3();
             let is_on_it = outward.perp_dot(hit.xz()).abs() < size.z / 2.0 && (0.0..size.y).contains(&hit.y);
             (is_on_it && outward.dot(ray.xz()) < 0.0 && (0.0..reach).contains(&distance)).then_some(distance)
         };

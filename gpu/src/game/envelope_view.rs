@@ -25,10 +25,12 @@ impl EnvelopeView {
         let find = async move |budget: &Budget| {
             let mut town = Town::new(today);
             let envelope = Surroundings::envelope(&mut town, &site, 1, budget).await;
-            let (columns, facing) = (envelope.columns(), envelope.axis());
+            let columns = envelope.columns();
+            let facing = envelope.axis();
             let heights = || columns.iter().map(|column| column.eaves - column.bottom);
             let volume: f64 = heights().zip(&columns).map(|(height, column)| height * column.ground.area()).sum();
-            let (mean, tallest) = (volume / site.area(), heights().fold(0.0, f64::max));
+            let mean = volume / site.area();
+            let tallest = heights().fold(0.0, f64::max);
             let caption = format!(
                 "This massing harms no neighbour's window: {mean:.0} m high on average, and up to {tallest:.0} m"
             );
@@ -56,7 +58,8 @@ fn swatch_of(column: &Solid, facing: DVec2, land: &Land) -> Swatch {
     /// The metres at which it is lightest.
     const TALL: f64 = 70.0;
     let turned = column.ground.outline().iter().map(|&corner| DVec2::new(facing.dot(corner), facing.perp_dot(corner)));
-    let (span, height) = (Bounds::of(&turned.collect::<Vec<DVec2>>()), column.eaves - column.bottom);
+    let span = Bounds::of(&turned.collect::<Vec<DVec2>>());
+    let height = column.eaves - column.bottom;
     let middle = facing.rotate(span.centre());
     Swatch {
         foot: middle.extend(column.bottom - land.lift(middle)).xzy(),

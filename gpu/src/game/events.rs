@@ -93,7 +93,8 @@ impl Game {
     /// Raw motion of the mouse.
     pub(super) fn look(&mut self, delta: (f64, f64)) {
         let is_dragged = self.session.panel == Some(Panel::Planner) || self.session.is_a_visit;
-        let (play, sensitivity) = (&mut self.session.play, self.session.options.sensitivity);
+        let play = &mut self.session.play;
+        let sensitivity = self.session.options.sensitivity;
         if self.screen.has_pointer() {
             let down = if self.session.options.inverts_y { -delta.1 } else { delta.1 };
             play.controls.look((delta.0, down), sensitivity, play.world.player());
@@ -141,12 +142,14 @@ impl Game {
     }
 
     pub(super) fn let_go_of_the_map(&mut self) {
-        (self.mouse.drag, self.session.sketch.grip) = (None, None);
+        self.mouse.drag = None;
+        self.session.sketch.grip = None;
         self.mouse.cursor.take_if(|_| self.session.has_touch);
     }
 
     pub(super) fn button(&mut self, button: MouseButton, is_down: bool) {
-        let (has_pointer, drag) = (self.screen.has_pointer(), self.mouse.drag.take());
+        let has_pointer = self.screen.has_pointer();
+        let drag = self.mouse.drag.take();
         let session = &mut self.session;
         if session.help.take_if(|_| is_down).is_some() && has_pointer {
             return;

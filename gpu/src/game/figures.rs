@@ -103,7 +103,9 @@ impl Figures {
         }
         if let Some(study) = self.survey.advance(clock, allowance) {
             self.warnings.extend(self.headlines.follow(&study));
-            (self.is_measuring, self.study, self.painted) = (false, Some((study, OnceCell::new())), None);
+            self.is_measuring = false;
+            self.study = Some((study, OnceCell::new()));
+            self.painted = None;
         }
     }
 
@@ -165,13 +167,16 @@ fn bounds_of(study: &Study) -> Bounds {
 }
 
 fn rasterised(study: &Study) -> Vec<Option<u32>> {
-    let (bounds, side) = (bounds_of(study), OVERLAY_SIDE as usize);
-    let (grain, mut plots) = (bounds.size().x / side as f64, vec![None; side * side]);
+    let bounds = bounds_of(study);
+    let side = OVERLAY_SIDE as usize;
+    let grain = bounds.size().x / side as f64;
+    let mut plots = vec![None; side * side];
     for (lot, index) in study.plots.iter().map(|plot| plot.lot()).zip(0..) {
         let pixel = |corner: DVec2| {
             ((corner - bounds.min) / grain).clamp(DVec2::ONE, DVec2::splat(side as f64 - 2.0)).as_usizevec2()
         };
-        let (first, last) = (pixel(lot.bounds().min), pixel(lot.bounds().max));
+        let first = pixel(lot.bounds().min);
+        let last = pixel(lot.bounds().max);
         for (x, z) in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| (x, z))) {
             if lot.contains(bounds.min + (DVec2::new(x as f64, z as f64) + 0.5) * grain) {
                 plots[z * side + x] = Some(index);

@@ -69,8 +69,10 @@ impl Gallery {
                 Step::Prepared(question.judge(town, budget).await.into())
             }));
         }
-        let (judge, design) = (self.judge.clone()?, self.search.upcoming().first()?.clone());
-        let (scenario, count) = (self.search.scenario_of(&design), self.search.figures.len());
+        let judge = self.judge.clone()?;
+        let design = self.search.upcoming().first()?.clone();
+        let scenario = self.search.scenario_of(&design);
+        let count = self.search.figures.len();
         Some(Task::start(has_workers, async move |budget: &Budget| {
             let Ok(scenario) = scenario else { return Step::Judged(vec![None; count], None) };
             let mut town = judge.town_of(scenario);

@@ -125,7 +125,8 @@ impl Launch {
     pub fn resume(&mut self, save: &Save) {
         let mut planner = Planner::of(save, &self.setup.scenario);
         self.notices.extend(save.warning().into_iter().chain(planner.show(&self.setup.scenario).map(str::to_owned)));
-        (self.view, self.planner) = (View::of(save), Some(planner));
+        self.view = View::of(save);
+        self.planner = Some(planner);
     }
 }
 

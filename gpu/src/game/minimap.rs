@@ -42,7 +42,8 @@ impl Minimap {
             return None;
         }
         let side = SIDE as usize;
-        let (mut pixels, mut heights) = (vec![Color32::from_gray(34); side * side], vec![None; side * side]);
+        let mut pixels = vec![Color32::from_gray(34); side * side];
+        let mut heights = vec![None; side * side];
         for (row, column) in (0..=2 * REACH).flat_map(|row| (0..=2 * REACH).map(move |column| (row, column))) {
             let Some(tops) = self.chunks.get(&ChunkPos::new(middle.x + column - REACH, middle.z + row - REACH)) else {
                 continue;
@@ -52,7 +53,8 @@ impl Minimap {
                 let before = at.checked_sub(side + 1).and_then(|before| heights[before]).unwrap_or(height);
                 let light = 232 + 14 * (i32::from(height) - i32::from(before)).clamp(-6, 1);
                 let [red, green, blue] = colour.map(|channel| ((i32::from(channel) * light) >> 8) as u8);
-                (pixels[at], heights[at]) = (Color32::from_rgb(red, green, blue), Some(height));
+                pixels[at] = Color32::from_rgb(red, green, blue);
+                heights[at] = Some(height);
             }
         }
         Some(ColorImage::new([side; 2], pixels))
@@ -64,7 +66,8 @@ fn tops(mesh: &Mesh) -> Box<Tops> {
     let quads = mesh.opaque(Face::Up).chain(mesh.translucent()).map(|index| mesh.quads()[index as usize]);
     for (quad, (_, corner, [along, up])) in quads.map(|quad| (quad, quad.geometry())).filter(|(_, it)| it.0 == Face::Up)
     {
-        let (first, top) = (corner / 2, (quad.colour(), (corner.y / 2) as u16));
+        let first = corner / 2;
+        let top = (quad.colour(), (corner.y / 2) as u16);
         for z in first.z..first.z + up.z / 2 {
             let row = &mut tops[(z * 16 + first.x) as usize..][..along.x as usize / 2];
             row.iter_mut().filter(|known| known.1 <= top.1).for_each(|known| *known = top);

@@ -193,7 +193,8 @@ impl Game {
 
         // Where drawing alone takes many refreshes, loading gets a like share, or it would never end.
         let allowance = self.allowance.get().max((elapsed / 4).min(Duration::from_millis(150)));
-        let (viewer, before_loading) = (self.session.viewer(), self.clock.now());
+        let viewer = self.session.viewer();
+        let before_loading = self.clock.now();
         self.session.play.world.centre_on(viewer.position.xz());
         let loaded = self.session.play.world.load(&self.clock, allowance, |change| {
             self.renderer.apply(&self.screen.gpu, &change);
@@ -282,7 +283,8 @@ impl Game {
     fn note_the_frame(&mut self, frame: &Frame, began: Duration, phases: &[(&str, Duration)]) {
         let Session { profile, play, .. } = &mut self.session;
         if let Some(Err(trouble)) = profile.as_mut().map(|it| it.frame(frame, began, phases, &mut play.world)) {
-            (*profile, play.trouble) = (None, Some(trouble));
+            *profile = None;
+            play.trouble = Some(trouble);
         }
     }
 
@@ -300,7 +302,8 @@ impl Game {
 
     /// The figures are kept up while the planner's panel, a tool or an overlay shows, and made once for their warnings.
     fn measure(&mut self, allowance: Duration) {
-        let (viewer, overlay) = (self.session.viewer().position.xz(), self.session.figures.overlay);
+        let viewer = self.session.viewer().position.xz();
+        let overlay = self.session.figures.overlay;
         let departure = self.session.sight(0.0).seconds.rem_euclid(borough_core::town::feed::DAY.into());
         let cursor = if matches!(overlay, figures::Overlay::Walk | figures::Overlay::Reach(_)) {
             self.ground_under_cursor()
@@ -339,10 +342,13 @@ impl Game {
     }
 
     fn apply_options(&mut self) {
-        let (options, window) = (&self.session.options, &self.screen.window);
+        let options = &self.session.options;
+        let window = &self.screen.window;
         let (quality, radius, far) = options.view(self.governor.quality);
         let mut loading = Loading::meshes(self.radius.unwrap_or(radius), 0);
-        (loading.far, loading.light_reach, loading.fine) = (far, Some(quality.light_reach()), quality.fine_reach());
+        loading.far = far;
+        loading.light_reach = Some(quality.light_reach());
+        loading.fine = quality.fine_reach();
         loading.schedule = self.schedule;
         if std::mem::replace(&mut self.loading, loading) != loading || quality != self.quality {
             self.quality = quality;
@@ -375,7 +381,8 @@ impl Game {
 
     /// Names what is under the pointer or the crosshair, and else where the player stands.
     fn name_in_sight(&self) -> Option<String> {
-        let (world, viewer) = (&self.session.play.world, self.session.viewer());
+        let world = &self.session.play.world;
+        let viewer = self.session.viewer();
         let (eye, ray) = match self.session.panel {
             None if self.session.bird.is_none() => (self.session.camera().eye, viewer.gaze()),
             _ => self.cursor_ray()?,

@@ -107,7 +107,8 @@ impl Planner {
     }
 
     pub(super) fn change(&mut self, to: Result<Scenario, InputError>) {
-        (self.refusal, self.caveats) = (to.as_ref().err().cloned(), Vec::new());
+        self.refusal = to.as_ref().err().cloned();
+        self.caveats = Vec::new();
         to.into_iter().for_each(|scenario| self.shown.step_to(Arc::new(scenario)));
     }
 
@@ -145,7 +146,8 @@ impl Side {
     /// Each list begins with its nearest step.
     fn write(&self) -> Value {
         let nearest = |steps: &[Arc<Scenario>]| -> Vec<String> {
-            let (texts, mut bytes) = (steps.iter().rev().map(|step| step.to_brief_json()), 0);
+            let texts = steps.iter().rev().map(|step| step.to_brief_json());
+            let mut bytes = 0;
             let fits = |text: &String| {
                 let had_room = bytes < SAVED_HISTORY;
                 bytes += text.len();
@@ -171,7 +173,8 @@ mod tests {
 
     #[test]
     fn a_refused_change_leaves_no_step_to_undo_and_a_flip_comes_back() {
-        let (start, mut planner) = (Arc::new(Scenario::default()), Planner::new(Arc::default()));
+        let start = Arc::new(Scenario::default());
+        let mut planner = Planner::new(Arc::default());
         planner.set("buildings.max_floors", "12");
         let taller = planner.current().clone();
         planner.set("buildings.min_floors", "13");

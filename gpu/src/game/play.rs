@@ -49,7 +49,8 @@ pub(super) struct Play {
 
 impl Play {
     pub(super) fn new(world: World, mut script: Box<dyn Iterator<Item = Input>>) -> Self {
-        let (recent, feet) = (RecentPlay::new(&world), [world.player().position; 2]);
+        let recent = RecentPlay::new(&world);
+        let feet = [world.player().position; 2];
         Self {
             world,
             controls: Controls::default(),
@@ -117,7 +118,8 @@ impl Play {
             self.controls.played();
             self.next = self.script.next();
             self.record(&input);
-            let (before, mut after) = (self.feet[1], tick.player.position);
+            let before = self.feet[1];
+            let mut after = tick.player.position;
             // A walker who stays on the ground all the way down is at a kerb.
             let lowest = if std::mem::replace(&mut self.was_grounded, tick.grounded) { -1.5 } else { 0.0 };
             if tick.grounded && (lowest..1.5).contains(&(after.y - before.y)) {
@@ -202,15 +204,16 @@ mod tests {
                     .map(|press| press.1)
                     .chain([Action::Forward]),
             );
-            (input.yaw, input.pitch) =
-                ((tick % 7 == 0).then_some(f64::from(tick) * 0.0731), (tick == 0).then_some(-50.0));
+            input.yaw = (tick % 7 == 0).then_some(f64::from(tick) * 0.0731);
+            input.pitch = (tick == 0).then_some(-50.0);
             input
         })
     }
 
     fn replayed(file: &[u8]) -> (u64, Setup) {
         let trace = Trace::read(file).unwrap();
-        let (ticks, mut world) = (trace.ticks(), World::new(trace.setup.clone(), Loading::blocks_only(0)));
+        let ticks = trace.ticks();
+        let mut world = World::new(trace.setup.clone(), Loading::blocks_only(0));
         trace.into_inputs().for_each(|input| drop(world.step_and_wait(&input)));
         (ticks, world.setup())
     }

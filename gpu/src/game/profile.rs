@@ -24,7 +24,8 @@ impl Profile {
         phases: &[(&str, Duration)],
         world: &mut World,
     ) -> Result<(), String> {
-        let (spans, mut now) = (world.take_spans(), began);
+        let spans = world.take_spans();
+        let mut now = began;
         let written =
             phases.iter().try_for_each(|&(name, end)| self.timeline.work(name, std::mem::replace(&mut now, end)..end));
         written

@@ -46,7 +46,8 @@ impl ReachOverlay {
         let (Some(reach), Some((_, departure))) = (&self.reach, self.asked) else {
             return "Finding the ways…".into();
         };
-        let (hour, minute) = ((departure / 3600.0) as u32, (departure / 60.0) as u32 % 60);
+        let hour = (departure / 3600.0) as u32;
+        let minute = (departure / 60.0) as u32 % 60;
         match reach.mode {
             _ if reach.lacks_a_timetable() => {
                 "There is no timetable here, so this is on foot. Draw a route, or give --transit".into()
@@ -75,12 +76,13 @@ impl ReachOverlay {
             (scenario, *own) == (loaded.scenario(), mode) && (bounds.centre() - viewer).abs().max_element() < 900.0
         });
         if !is_current && loaded.is_settled(Bounds::around(viewer, 0.0)) {
-            let (mut town, transit, bounds) =
-                (Town::clone(loaded), question.transit.cloned(), Reach::bounds_at(viewer));
+            let mut town = Town::clone(loaded);
+            let transit = question.transit.cloned();
+            let bounds = Reach::bounds_at(viewer);
             let prepare =
                 async move |budget: &Budget| Reach::new(&mut town, transit.as_ref(), bounds, mode, budget).await;
-            let (subject, preparing) =
-                (Some((loaded.scenario().clone(), bounds, mode)), Some(Task::start(has_workers, prepare)));
+            let subject = Some((loaded.scenario().clone(), bounds, mode));
+            let preparing = Some(Task::start(has_workers, prepare));
             *self = Self { subject, preparing, is_new: true, ..Self::default() };
         }
         if let Some(reach) = self.preparing.as_mut().and_then(|task| task.advance(clock, allowance)) {

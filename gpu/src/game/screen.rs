@@ -39,7 +39,8 @@ impl Screen {
 
     /// The pixels that are drawn. A dense screen may have more than a texture can, and is then drawn scaled down.
     pub(super) fn size(&self) -> [u32; 2] {
-        let (size, largest) = (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
+        let size = self.window.inner_size();
+        let largest = self.gpu.device.limits().max_texture_dimension_2d;
         let longest = size.width.max(size.height).max(largest);
         [size.width, size.height].map(|side| (u64::from(side) * u64::from(largest) / u64::from(longest)) as u32)
     }

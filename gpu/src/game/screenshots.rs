@@ -15,7 +15,8 @@ impl Game {
         }
         if let Some(image) = self.screenshots.first().and_then(Picture::take) {
             self.screenshots.remove(0);
-            let (mut image, credit) = (image?, self.session.play.world.scenario().credit());
+            let mut image = image?;
+            let credit = self.session.play.world.scenario().credit();
             let encode = move || {
                 credit.iter().for_each(|credit| super::credit(&mut image, credit));
                 let mut bytes = Vec::new();

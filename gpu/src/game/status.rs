@@ -7,7 +7,8 @@ use super::session::Panel;
 
 impl Game {
     pub(super) fn show_status(&mut self, target: Option<Target>, is_loaded: bool) {
-        let (session, world) = (&self.session, &self.session.play.world);
+        let session = &self.session;
+        let world = &self.session.play.world;
         let [x, y, z] = session.viewer().position.floor().as_ivec3().to_array();
         let held =
             world.inventory().slots[world.player().slot].map(|stack| format!("{} {}", stack.count, stack.block.name()));

@@ -45,7 +45,8 @@ impl SunMap {
         clock: &dyn Clock,
         allowance: Duration,
     ) {
-        let (day, scenario) = (SunDay { day, ..SunDay::default() }, loaded.scenario());
+        let day = SunDay { day, ..SunDay::default() };
+        let scenario = loaded.scenario();
         // A walk along the border between two steps does not start it again and again.
         self.subject.take_if(|(own, centre, own_day, _)| {
             (&*own, *own_day) != (scenario, day) || (*centre - point).abs().max_element() > STRIDE
@@ -62,8 +63,9 @@ impl SunMap {
         {
             let pixels =
                 sunlight.hours.values.iter().map(|&hours| SunBand::of(hours).map_or([0; 4], |band| tint(band.colour)));
-            (self.painted, self.is_new, *progress) =
-                (Some((sunlight.hours.bounds(), pixels.collect())), true, Progress::Done);
+            self.painted = Some((sunlight.hours.bounds(), pixels.collect()));
+            self.is_new = true;
+            *progress = Progress::Done;
         }
     }
 

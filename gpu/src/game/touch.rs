@@ -109,7 +109,8 @@ impl Game {
             Role::Button(action) => self.session.obey(Command::Act(action), !is_lifted),
             Role::Stick => self.push_the_stick(if is_lifted { Vec2::ZERO } else { (at - start) / STICK }),
             Role::Look => {
-                let (turn, play) = (((at - before) * LOOK).as_dvec2(), &mut self.session.play);
+                let turn = ((at - before) * LOOK).as_dvec2();
+                let play = &mut self.session.play;
                 play.controls.look(turn.into(), self.session.options.sensitivity, play.world.player());
             }
             Role::Map => self.point_with_a_finger(touch.phase, pixel),
@@ -171,7 +172,8 @@ impl Game {
 
     /// Spreading zooms, twisting turns, and moving up or down together tilts.
     fn pinch(&mut self, moved: usize, before: Vec2) {
-        let (height, at) = (self.viewport().size.y / self.ui.pixels_per_point(), self.fingers.0[moved].at);
+        let height = self.viewport().size.y / self.ui.pixels_per_point();
+        let at = self.fingers.0[moved].at;
         let other = self.fingers.0.iter().enumerate().find(|(index, it)| *index != moved && it.role == Role::Pinch);
         if let Some(((_, other), bird)) = other.zip(self.session.bird.as_mut())
             && let [old, new] = [before, at].map(|it| it - other.at)

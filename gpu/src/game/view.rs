@@ -20,7 +20,8 @@ impl View {
     pub fn of(save: &Save) -> Self {
         let note: Value = save.note(NOTE).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
         let moment = || {
-            let (day, hour) = (note["date"].as_str()?, note["time"].as_str()?);
+            let day = note["date"].as_str()?;
+            let hour = note["time"].as_str()?;
             Some(Moment { day: Moment::parse_day(day).ok()?, hour: Moment::parse_hour(hour).ok()? })
         };
         let bird = serde_json::from_value(note["bird"].clone()).ok().and_then(Self::bird_of);

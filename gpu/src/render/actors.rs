@@ -64,7 +64,8 @@ pub(super) struct Chosen(Vec<Range<u32>>);
 
 impl Actors {
     pub(super) fn new(gpu: &Gpu) -> Self {
-        let (mut all, mut models) = (Model::default(), Vec::new());
+        let mut all = Model::default();
+        let mut models = Vec::new();
         for (figurine, is_near) in FIGURINES.into_iter().flat_map(|it| [(it, false), (it, true)]) {
             let first = all.indices.len() as u32;
             all.add(figurine, is_near);
@@ -126,7 +127,8 @@ impl Actors {
             is_a_person: 0,
             size: swatch.size,
         }));
-        let (first, all) = (self.chosen, self.by_model.concat());
+        let first = self.chosen;
+        let all = self.by_model.concat();
         gpu.queue.write_buffer(&self.instances, (first * size_of::<Instance>()) as u64, bytemuck::cast_slice(&all));
         let range = |instances: &mut Vec<Instance>| {
             self.chosen += instances.len();

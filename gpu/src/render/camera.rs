@@ -41,7 +41,8 @@ pub struct Camera {
 impl Camera {
     /// At `eye`, looking the way that `viewer` does.
     pub fn new(eye: DVec3, viewer: &Player, lens: Lens) -> Self {
-        let (forward, right) = (viewer.gaze().as_vec3(), viewer.heading().perp().as_vec2());
+        let forward = viewer.gaze().as_vec3();
+        let right = viewer.heading().perp().as_vec2();
         Self { eye, lens, forward, up: Vec3::new(right.x, 0.0, right.y).cross(forward), near: NEAR, shift: 0.0 }
     }
 
@@ -118,7 +119,9 @@ pub(super) struct Frustum {
 
 impl Frustum {
     pub(super) fn new(matrix: Mat4) -> Self {
-        let (x, y, w) = (matrix.row(0), matrix.row(1), matrix.row(3));
+        let x = matrix.row(0);
+        let y = matrix.row(1);
+        let w = matrix.row(3);
         Self { sides: [w + x, w - x, w + y, w - y], horizon: None }
     }
 
@@ -137,7 +140,8 @@ mod tests {
     #[test]
     fn the_ray_through_the_middle_is_the_gaze_and_through_the_top_is_half_the_lens_above_it() {
         let mut viewer = Player { yaw: 120.0, pitch: -20.0, ..Player::default() };
-        let (camera, size) = (Camera::new(DVec3::splat(1e9), &viewer, Lens::EYE), Vec2::new(400.0, 200.0));
+        let camera = Camera::new(DVec3::splat(1e9), &viewer, Lens::EYE);
+        let size = Vec2::new(400.0, 200.0);
         assert!(camera.ray_through(size / 2.0, size).distance(viewer.gaze()) < 1e-4);
         viewer.pitch += 35.0;
         assert!(camera.ray_through(Vec2::new(200.0, 0.0), size).distance(viewer.gaze()) < 1e-4);

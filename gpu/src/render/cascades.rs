@@ -32,9 +32,11 @@ pub(super) struct Cascade {
 
 impl Cascade {
     fn around(point: DVec3, radius: f64, to_light: Vec3, side: u32) -> Self {
-        let (texel, stride) = (2.0 * radius / f64::from(side), radius / 4.0);
+        let texel = 2.0 * radius / f64::from(side);
+        let stride = radius / 4.0;
         // Counting texels from a near anchor keeps them exact far from the origin.
-        let (anchor, turn) = ((point / 4096.0).round() * 4096.0, view(to_light).as_dmat4());
+        let anchor = (point / 4096.0).round() * 4096.0;
+        let turn = view(to_light).as_dmat4();
         let seen = turn.transform_vector3(((point - anchor) / stride).round() * stride);
         let middle = anchor + turn.inverse().transform_vector3((seen / texel).round() * texel);
         Self { middle, radius, to_light, texel }
@@ -58,7 +60,8 @@ impl Cascade {
     }
 
     fn matrix(&self, eye: DVec3) -> Mat4 {
-        let (side, depth) = (2.0 * self.radius as f32, (self.radius + REACH) as f32);
+        let side = 2.0 * self.radius as f32;
+        let depth = (self.radius + REACH) as f32;
         parallel(side, side, -depth, depth)
             * view(self.to_light)
             * Mat4::from_translation((eye - self.middle).as_vec3())
@@ -110,7 +113,8 @@ impl Cascades {
     pub(super) fn due(&mut self, scene: &Scene, to_light: Vec3, quality: Quality) -> Vec<usize> {
         let (count, side) = quality.cascades();
         let away = distance_of(scene);
-        let (nearest, farthest) = (NEAREST.max(0.5 * away), (1.1 * scene.radius).clamp(64.0, 560.0).max(4.0 * away));
+        let nearest = NEAREST.max(0.5 * away);
+        let farthest = (1.1 * scene.radius).clamp(64.0, 560.0).max(4.0 * away);
         self.frames += 1;
         // Shadows follow a passing day in steps, between which the maps stay good.
         let to_light =
@@ -142,7 +146,8 @@ mod tests {
 
     #[test]
     fn however_the_focus_moves_a_point_keeps_its_place_within_a_texel() {
-        let (post, to_light) = (DVec3::new(1e9 - 3.3, 70.1, 8.7), Vec3::new(0.5, 0.7, 0.4).normalize());
+        let post = DVec3::new(1e9 - 3.3, 70.1, 8.7);
+        let to_light = Vec3::new(0.5, 0.7, 0.4).normalize();
         let places = (0..200).map(|step| {
             let eye = post + DVec3::new(0.13, 0.01, -0.07) * f64::from(step);
             let matrix = Cascade::around(eye, 50.0, to_light, 2048).matrix(eye);

@@ -93,7 +93,8 @@ impl ChunkBuffers {
         let mut few = Vec::new();
         let [plain, casters] = [Keep::Materials, Keep::Nothing].map(|keep| {
             Face::ALL.map(|face| {
-                let (first, Range { start, end }) = (few.len() as u32, mesh.opaque(face));
+                let first = few.len() as u32;
+                let Range { start, end } = mesh.opaque(face);
                 merge(&mesh.quads()[start as usize..end as usize], keep, &mut few);
                 first..few.len() as u32
             })
@@ -164,7 +165,8 @@ impl ChunkBuffers {
     /// `seen` has the nearest first. The walls of those that stay are added to `horizon`.
     pub(super) fn leave_out_the_hidden(&self, seen: &mut Vec<Seen>, horizon: &mut Horizon) {
         seen.retain(|it| {
-            let (resident, overhang) = (&self.residents[it.index], Vec3::new(OVERHANG, 0.2, OVERHANG));
+            let resident = &self.residents[it.index];
+            let overhang = Vec3::new(OVERHANG, 0.2, OVERHANG);
             let shows = !horizon.hides(it.min - overhang, it.max + overhang);
             let corner = it.min - Vec3::Y * resident.heights.start as f32;
             resident.occluders.iter().filter(|_| shows).for_each(|wall| horizon.raise(wall, corner));
@@ -204,7 +206,8 @@ impl ChunkBuffers {
             if sorts > 0 && resident.translucent.len() > 1 && resident.sorted_for != Some(eye) {
                 let resident = &mut self.residents[it.index];
                 blending::sort(&mut resident.translucent, eye);
-                (resident.sorted_for, sorts) = (Some(eye), sorts - 1);
+                resident.sorted_for = Some(eye);
+                sorts = sorts - 1;
                 let resident = &self.residents[it.index];
                 self.quads.write(gpu, resident.quads, resident.first_translucent, &resident.translucent);
             }

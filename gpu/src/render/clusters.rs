@@ -47,7 +47,9 @@ impl<T: Shape> Clusters<T> {
         let square = |shape: &T| (shape.corners()[0] * CLUSTERS / SIDE).clamp(IVec2::ZERO, IVec2::splat(CLUSTERS - 1));
         let mut sorted = shapes.to_vec();
         sorted.sort_by_cached_key(|shape| (square(shape).y, square(shape).x, shape.rank()));
-        let (unit, mut all, mut first) = (f64::from(tile.position.side()) / f64::from(SIDE), Vec::new(), 0);
+        let unit = f64::from(tile.position.side()) / f64::from(SIDE);
+        let mut all = Vec::new();
+        let mut first = 0;
         for group in sorted.chunk_by(|a, b| square(a) == square(b)) {
             let corners =
                 group.iter().flat_map(T::corners).map(|it| tile.position.origin().as_dvec2() + it.as_dvec2() * unit);

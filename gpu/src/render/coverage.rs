@@ -40,10 +40,12 @@ pub(super) struct Coverage {
 
 impl Coverage {
     pub(super) fn new(gpu: &Gpu, light_reach: i32) -> Self {
-        let (chunks, format) = (2 * light_reach + 2, wgpu::TextureFormat::R8Uint);
+        let chunks = 2 * light_reach + 2;
+        let format = wgpu::TextureFormat::R8Uint;
         let layers = (MAX_HEIGHT as u32).next_power_of_two().min(gpu.device.limits().max_texture_dimension_3d);
         let volume = Image::new(format, [(chunks * CHUNK_SIDE) as u32; 2]).deep(layers).create(gpu);
-        let (flags, owners) = (vec![0; (SIDE * SIDE) as usize], vec![None; (chunks * chunks) as usize]);
+        let flags = vec![0; (SIDE * SIDE) as usize];
+        let owners = vec![None; (chunks * chunks) as usize];
         Self {
             flags,
             made_for: None,
@@ -62,7 +64,8 @@ impl Coverage {
     pub(super) fn light(&mut self, gpu: &Gpu, at: ChunkPos, light: &Light) {
         let chunks = 2 * self.light_reach + 2;
         let [x, z] = [at.x, at.z].map(|index| index.rem_euclid(chunks));
-        let (slot, layers) = ((z * chunks + x) as usize, self.volume.texture().depth_or_array_layers() as usize);
+        let slot = (z * chunks + x) as usize;
+        let layers = self.volume.texture().depth_or_array_layers() as usize;
         self.owners[slot] = Some(at);
         let mut bytes = Cow::Borrowed(&light.bytes()[..light.bytes().len().min(layers * LAYER)]);
         let is_low = bytes.len() < layers * LAYER;

@@ -19,7 +19,8 @@ impl DrawList {
     /// Quads that follow on from the last ones join their draw.
     #[inline]
     pub(super) fn push(&mut self, page: usize, quads: Range<u32>) {
-        let (first_instance, instance_count) = (quads.start, quads.len() as u32);
+        let first_instance = quads.start;
+        let instance_count = quads.len() as u32;
         let run = self.runs.last_mut().filter(|run| run.0 == page);
         match (run, self.draws.last_mut()) {
             _ if quads.is_empty() => {}
@@ -62,7 +63,8 @@ impl Commands {
         list: &DrawList,
         pages: &Pages<T>,
     ) -> Sent {
-        let (mut start, mut calls) = (0, 0);
+        let mut start = 0;
+        let mut calls = 0;
         for &(index, end) in &list.runs {
             let run = &list.draws[std::mem::replace(&mut start, end)..end];
             pass.set_vertex_buffer(0, pages.buffer(index).slice(..));

@@ -147,7 +147,8 @@ impl Model {
 
 /// From the hips up, leaning ahead by so many metres.
 fn upper_body(hips: f32, lean: f32) -> Vec<Part> {
-    let (neck, ahead) = (hips + 0.6, |along: [f32; 2]| along.map(|x| x + lean));
+    let neck = hips + 0.6;
+    let ahead = |along: [f32; 2]| along.map(|x| x + lean);
     vec![
         part([-0.1, 0.1], [hips, neck], 0.36, Paint::Top).topped(ahead([-0.11, 0.12])),
         part(ahead([-0.09, 0.11]), [neck, neck + 0.21], 0.18, Paint::Surface),

@@ -26,7 +26,8 @@ pub(super) struct Visible {
 
 impl Renderer {
     pub(super) fn cull(&mut self, frame: &Frame<'_>) -> Visible {
-        let (size, camera) = (frame.screen.texture().size(), frame.scene.aids.frozen.unwrap_or(frame.scene.camera));
+        let size = frame.screen.texture().size();
+        let camera = frame.scene.aids.frozen.unwrap_or(frame.scene.camera);
         let mut frustum = Frustum::new(camera.matrix(size.width as f32 / size.height as f32));
         let looking = matches!(camera.lens, Lens::Parallel { .. }).then_some(camera.forward);
         let view = Viewpoint { eye: camera.eye, looking, ..frame.view };
@@ -43,7 +44,9 @@ impl Renderer {
     }
 
     pub(super) fn draw_surfaces(&mut self, frame: &mut Frame<'_>, Visible { view, frustum, chunks }: &Visible) {
-        let (gpu, scene, quality) = (frame.gpu, frame.scene, self.stage.quality);
+        let gpu = frame.gpu;
+        let scene = frame.scene;
+        let quality = self.stage.quality;
         let scale = scene.aids.frozen.unwrap_or(scene.camera).pixels_across_a_metre(frame.screen.texture().height());
         let lit = f64::from(quality.light_reach() * CHUNK_SIDE);
         let target = scene.target.map(|it| IVec3::from(it.position).xz().as_dvec2());
@@ -64,7 +67,8 @@ impl Renderer {
         if !frame.passes.has(Pass::Surfaces) {
             return;
         }
-        let (pipelines, sent) = (self.stage.pipelines(gpu, frame.effects), &mut self.drawn.sent);
+        let pipelines = self.stage.pipelines(gpu, frame.effects);
+        let sent = &mut self.drawn.sent;
         pass.set_bind_group(1, &self.stage.images, &[]);
         sent.actors = self.actors.draw(&mut pass, &pipelines.actors, &actors);
         for (chunks, pipelines) in [(&near, &pipelines.near), (&distant, &pipelines.distant)] {
@@ -88,7 +92,8 @@ impl Renderer {
         let [picture, depth] = [Target::Picture, Target::Depth].map(|it| self.targets.image(gpu, it));
         let timestamps = self.stopwatch.as_mut().map(|it| it.time(Pass::Translucent));
         let mut pass = self.stage.begin(&mut frame.encoder, 0, &[picture], Some(&depth), Start::Keep, timestamps);
-        let (pipelines, sent) = (self.stage.pipelines(gpu, frame.effects), &mut self.drawn.sent);
+        let pipelines = self.stage.pipelines(gpu, frame.effects);
+        let sent = &mut self.drawn.sent;
         let mirrored = if self.stage.quality == Quality::Low { Target::Nothing } else { Target::Lit };
         let inputs = Inputs { depth: false, surfaces: false, others: [mirrored, Target::Nothing, Target::Nothing] };
         pass.set_bind_group(1, &self.stage.images, &[]);

@@ -38,7 +38,8 @@ impl Gpu {
         let request = wgpu::DeviceDescriptor { required_limits, required_features, ..Default::default() };
         let (device, queue) = adapter.request_device(&request).await.map_err(Fault::no_adapter)?;
         let fault = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        let on_error = fault.clone();
+        let on_loss = fault.clone();
         device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
         device.set_device_lost_callback(move |_, message| drop(on_loss.set(format!("it was lost: {message}"))));
         Ok(Self { adapter, device, queue, fault })
@@ -60,7 +61,8 @@ impl Gpu {
 
     /// One that can be written to.
     pub(super) fn buffer(&self, usage: wgpu::BufferUsages, size: usize) -> wgpu::Buffer {
-        let (size, usage) = (size as u64, usage | wgpu::BufferUsages::COPY_DST);
+        let size = size as u64;
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
         self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
     }
 

@@ -42,7 +42,8 @@ fn direction_of(ray: i32) -> Vec2 {
 
 /// The least and the greatest bearing of some points that lie within half a turn. The least may be negative.
 fn span_of<const N: usize>(points: [Vec2; N]) -> [f32; 2] {
-    let (first, turn) = (bearing_of(points[0]), RAYS as f32);
+    let first = bearing_of(points[0]);
+    let turn = RAYS as f32;
     let bearings = points
         .map(bearing_of)
         .map(|it| it - turn * f32::from(it - first > turn / 2.0) + turn * f32::from(first - it > turn / 2.0));
@@ -57,7 +58,8 @@ impl Horizon {
 
     /// `corner` is that of the wall's chunk at y = 0, from the eye.
     pub(super) fn raise(&mut self, wall: &Occluder, corner: Vec3) {
-        let ([from, to], top) = (wall.ends.map(|end| end + corner.xz()), wall.heights[1] + corner.y);
+        let [from, to] = wall.ends.map(|end| end + corner.xz());
+        let top = wall.heights[1] + corner.y;
         let turning = from.perp_dot(to);
         if top <= 0.0 || turning.abs() < 0.01 {
             return;

@@ -34,10 +34,12 @@ pub(super) fn merge(quads: &[Quad], keep: Keep, merged: &mut Vec<Quad>) {
             merged.push(*only);
             continue;
         }
-        let (((corner, _), first), quads) = (group[0], group.iter().map(|&(_, quad)| quad));
+        let ((corner, _), first) = group[0];
+        let quads = group.iter().map(|&(_, quad)| quad);
         let mut sheet = Sheet::default();
         quads.clone().for_each(|quad| mark(&mut sheet, corner, quad));
-        let ([along, up], shade) = (steps(first), mean_shade(quads));
+        let [along, up] = steps(first);
+        let shade = mean_shade(quads);
         for_each_rectangle(&sheet, |[column, row], size| {
             merged.push(reshaped(first, corner + along * column as i32 + up * row as i32, size, shade));
         });
@@ -46,7 +48,8 @@ pub(super) fn merge(quads: &[Quad], keep: Keep, merged: &mut Vec<Quad>) {
 
 /// Occlusion from 0 to 3, by area.
 fn mean_shade(quads: impl Iterator<Item = Quad>) -> u32 {
-    let (mut sum, mut corners) = (0, 0);
+    let mut sum = 0;
+    let mut corners = 0;
     for quad in quads {
         let area: u32 = quad.geometry().2.iter().map(|side| side.element_sum() as u32).product();
         sum += area * [8, 10, 12, 14].iter().map(|shift| quad.0[1] >> shift & 3).sum::<u32>();
@@ -67,9 +70,11 @@ fn sheet_corner(quad: Quad) -> IVec3 {
 }
 
 fn mark(sheet: &mut Sheet, sheet_corner: IVec3, quad: Quad) {
-    let ((_, corner, [width, height]), [along, up]) = (quad.geometry(), steps(quad));
+    let (_, corner, [width, height]) = quad.geometry();
+    let [along, up] = steps(quad);
     let count = |length: IVec3, step: IVec3| (length.dot(step) / step.length_squared()) as usize;
-    let (column, row) = (count(corner - sheet_corner, along), count(corner - sheet_corner, up));
+    let column = count(corner - sheet_corner, along);
+    let row = count(corner - sheet_corner, up);
     let bits = u16::MAX >> (16 - count(width, along)) << column;
     sheet[row..row + count(height, up)].iter_mut().for_each(|faces| *faces |= bits);
 }
@@ -119,7 +124,8 @@ mod tests {
     fn in_a_town_fewer_quads_cover_the_same_faces() {
         let town = Scenario::preset("old-town").unwrap().with_settings(&["buildings.walls=blocks"]).unwrap();
         let mut world = World::new(Setup::new(town), Loading::meshes(64.0, 2));
-        let (mut before, mut after) = (0, [0, 0]);
+        let mut before = 0;
+        let mut after = [0, 0];
         world.load_all(|change| {
             let MeshChange::Ready(_, mesh) = change else { return };
             for range in Face::ALL.map(|face| mesh.opaque(face)) {

@@ -119,7 +119,8 @@ struct Frame<'a> {
 impl Lasting {
     /// Works out the sky, and fills its table.
     fn sky_under(&self, gpu: &Gpu, to_sun: Vec3) -> Sky {
-        let (sky, [columns, rows]) = (Sky::under(to_sun), sky::TABLE);
+        let [columns, rows] = sky::TABLE;
+        let sky = Sky::under(to_sun);
         let channels = sky.table.iter().flat_map(|light| light.extend(1.0).to_array());
         let bits: Vec<u16> = channels.map(|channel| half::f16::from_f32(channel).to_bits()).collect();
         textures::upload(gpu, &self.sky_table, [0, 0], [columns, rows, 1], bytemuck::cast_slice(&bits));
@@ -135,7 +136,8 @@ impl Renderer {
             overlay: Image::new(COLOUR_FORMAT, [OVERLAY_SIDE; 2]).create(gpu),
             proposal: Image::new(wgpu::TextureFormat::R8Unorm, [proposal::SIDE; 2]).create(gpu),
         };
-        let (tiles, targets) = (Tiles::new(gpu), Targets::new(gpu));
+        let tiles = Tiles::new(gpu);
+        let targets = Targets::new(gpu);
         Self {
             format,
             stage: Stage::new(gpu, quality, &lasting, &targets, &tiles.layout),
@@ -215,7 +217,8 @@ impl Renderer {
 
     /// One frame of play, which is blended with those before it.
     pub fn draw(&mut self, gpu: &Gpu, scene: &Scene<'_>, screen: &wgpu::TextureView) {
-        let (size, passes) = (size_of_image(screen), self.passes_of(scene));
+        let size = size_of_image(screen);
+        let passes = self.passes_of(scene);
         if self.targets.resize(size) {
             self.history.forget();
         }
@@ -225,7 +228,8 @@ impl Renderer {
 
     /// A picture that stands alone, as the mean of several frames.
     fn draw_still(&mut self, gpu: &Gpu, scene: &Scene<'_>, screen: &wgpu::TextureView) {
-        let (mut passes, samples) = (self.passes_of(scene), self.samples.unwrap_or(self.stage.quality.samples()));
+        let mut passes = self.passes_of(scene);
+        let samples = self.samples.unwrap_or(self.stage.quality.samples());
         let samples = if scene.aids.left_out.has(Pass::Antialiasing) { 1 } else { samples };
         self.targets.resize(size_of_image(screen));
         self.history.forget();
@@ -237,12 +241,14 @@ impl Renderer {
     }
 
     fn draw_frame(&mut self, gpu: &Gpu, scene: &Scene<'_>, screen: &wgpu::TextureView, passes: Passes, blend: Blend) {
-        let (quality, to_sun) = (self.stage.quality, scene.to_sun.as_vec3());
+        let quality = self.stage.quality;
+        let to_sun = scene.to_sun.as_vec3();
         if self.sky.to_sun.distance(to_sun) > if scene.is_still { 0.0 } else { SKY_STEP } {
             self.sky = self.lasting.sky_under(gpu, to_sun);
         }
         let mut uniforms = Uniforms::new(scene, size_of_image(screen), quality, &self.sky, blend, self.squares);
-        let (home, reach) = (ChunkPos::containing(scene.focus.xz()), scene.radius as i32 / CHUNK_SIDE + SLACK);
+        let home = ChunkPos::containing(scene.focus.xz());
+        let reach = scene.radius as i32 / CHUNK_SIDE + SLACK;
         self.stage.coverage.update(gpu, home, reach, self.chunks.positions());
         self.drawn = Drawn::default();
         self.actors.begin_frame();

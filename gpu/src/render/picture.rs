@@ -37,7 +37,8 @@ impl Renderer {
         let buffer = gpu.buffer(wgpu::BufferUsages::MAP_READ, stride(size) as usize * size[1] as usize);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride(size)), ..Default::default() };
-        let (from, to) = (canvas.texture().as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &buffer, layout });
+        let from = canvas.texture().as_image_copy();
+        let to = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         encoder.copy_texture_to_buffer(from, to, canvas.texture().size());
         gpu.queue.submit([encoder.finish()]);
         let (done, mapped) = channel();

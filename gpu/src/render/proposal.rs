@@ -18,7 +18,8 @@ pub(super) fn mask_of(ground: &[Region], viewer: DVec2) -> Option<(Bounds, Vec<u
     let side = pixel * f64::from(SIDE);
     let corner = (viewer - side / 2.0).min(all.max - side).max(all.min);
     let window = Window { first: (corner / pixel).floor().as_ivec2(), size: IVec2::splat(SIDE as i32) };
-    let (mut pixels, reach) = (vec![0; window.len()], (EAVES / pixel).round() as i32);
+    let mut pixels = vec![0; window.len()];
+    let reach = (EAVES / pixel).round() as i32;
     for run in ground.iter().flat_map(|shape| shape.runs_of_cells(window.grown(-1 - reach), pixel)) {
         let own = window.indices(&run);
         for shift in (-reach..=reach).map(|row| (row * SIDE as i32) as isize) {

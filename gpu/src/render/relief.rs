@@ -44,7 +44,8 @@ impl Grain {
 /// Two triangles for each square of each grain.
 pub(super) fn indices() -> Vec<u16> {
     let of_grain = |grain: Grain| {
-        let (row, stride) = (CELLS as u16 + 1, grain.stride() as u16);
+        let row = CELLS as u16 + 1;
+        let stride = grain.stride() as u16;
         let lines = move || (0..CELLS as u16).step_by(stride.into());
         let firsts = lines().flat_map(move |z| lines().map(move |x| z * row + x));
         firsts.flat_map(move |first| [0, row, 1, 1, row, row + 1].map(|step| first + step * stride))
@@ -62,8 +63,8 @@ impl Errors {
             let stride = grain.stride();
             let error = |x: u32, z: u32| {
                 // The triangle's right angle is at the square's north-west or south-east corner.
-                let ([west, north], [east, south]) =
-                    ([x, z].map(|it| it - it % stride), [x, z].map(|it| it.next_multiple_of(stride)));
+                let [west, north] = [x, z].map(|it| it - it % stride);
+                let [east, south] = [x, z].map(|it| it.next_multiple_of(stride));
                 let is_first = (x - west) + (z - north) <= stride;
                 let ([x0, z0], [x1, z1]) =
                     if is_first { ([west, north], [east, south]) } else { ([east, south], [west, north]) };

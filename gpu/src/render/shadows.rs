@@ -11,7 +11,9 @@ use super::{Frame, Pass, Renderer};
 impl Renderer {
     /// Draws the maps that are due, and puts the places of them all in `uniforms`.
     pub(super) fn draw_shadows(&mut self, frame: &mut Frame<'_>, uniforms: &mut Uniforms) {
-        let (gpu, scene, view) = (frame.gpu, frame.scene, frame.view);
+        let gpu = frame.gpu;
+        let scene = frame.scene;
+        let view = frame.view;
         let quality = self.stage.quality;
         let (cascades, _) = quality.cascades();
         let [of_hills, of_actors] = [cascades, cascades + 1];
@@ -26,11 +28,13 @@ impl Renderer {
         }
         let view = Viewpoint { looking: Some(-uniforms.to_light), ..view };
         for layer in due {
-            let (mut own, stage) = (*uniforms, &self.stage);
+            let mut own = *uniforms;
+            let stage = &self.stage;
             let pipelines = stage.pipelines(gpu, own.effects());
             own.to_clip = own.shadows[layer].to_map;
             gpu.queue.write_buffer(&stage.frames[1 + layer].0, 0, bytemuck::bytes_of(&own));
-            let (frustum, sent) = (Frustum::new(own.to_clip), &mut self.drawn.sent.shadows);
+            let frustum = Frustum::new(own.to_clip);
+            let sent = &mut self.drawn.sent.shadows;
             let timestamps = self.stopwatch.as_mut().map(|it| it.time(Pass::Shadows));
             let mut pass = stage.begin(
                 &mut frame.encoder,

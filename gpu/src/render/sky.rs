@@ -154,12 +154,14 @@ fn scattered_before(sine: f32) -> Vec3 {
 
 /// The light that comes from a direction above the horizon, where white under the bare sun has 1.
 fn scattered(direction: Vec3, to_sun: Vec3) -> Vec3 {
-    let (eye, cosine) = (Vec3::Y * (EARTH + EYE), direction.dot(to_sun));
+    let eye = Vec3::Y * (EARTH + EYE);
+    let cosine = direction.dot(to_sun);
     let by_air = 3.0 / (16.0 * PI) * (1.0 + cosine * cosine);
     let by_dust = (1.0 - FORWARD * FORWARD) / (4.0 * PI * (1.0 + FORWARD * FORWARD - 2.0 * FORWARD * cosine).powf(1.5));
     let length = ((EARTH + TOP).powi(2) - (eye.y * sine_of(direction.y)).powi(2)).sqrt() - eye.y * direction.y;
     let from_all_sides = scattered_before(to_sun.y);
-    let (mut light, mut through) = (Vec3::ZERO, Vec3::ONE);
+    let mut light = Vec3::ZERO;
+    let mut through = Vec3::ONE;
     for step in 0..STEPS {
         // The steps are shortest where the air is thickest.
         let [from, to] = [step, step + 1].map(|it| length * (it as f32 / STEPS as f32).powi(3));
@@ -168,7 +170,8 @@ fn scattered(direction: Vec3, to_sun: Vec3) -> Vec3 {
         let [air, dust] = [AIR_HEIGHT, DUST_HEIGHT].map(|scale| (-height / scale).exp() * (to - from));
         let sun = sunlight_at(height, point.normalize().dot(to_sun));
         let added = AIR * air * (sun * by_air + from_all_sides) + DUST * dust * (sun * by_dust + from_all_sides);
-        let (kept, depth) = (transmitted(air, dust), AIR * air + 1.1 * DUST * dust);
+        let kept = transmitted(air, dust);
+        let depth = AIR * air + 1.1 * DUST * dust;
         light += through * added * (1.0 - kept) / depth.max(Vec3::splat(1e-6));
         through *= kept;
     }

@@ -62,7 +62,8 @@ impl Stage {
         tile: &wgpu::BindGroupLayout,
     ) -> Self {
         use wgpu::AddressMode::{ClampToEdge, Repeat};
-        let ((cascades, side), coverage) = (quality.cascades(), Coverage::new(gpu, quality.light_reach()));
+        let (cascades, side) = quality.cascades();
+        let coverage = Coverage::new(gpu, quality.light_reach());
         // Mesa's software driver filters anisotropically by blurring everything.
         let anisotropy = if gpu.is_software() { 1 } else { quality.anisotropy() };
         // The cascades, then one for the hills and one for people and vehicles.
@@ -86,7 +87,8 @@ impl Stage {
         let shadows =
             Image::new(DEPTH_FORMAT, [side; 2]).layered(layers as u32).drawn(Usages::TEXTURE_BINDING).create(gpu);
         let layer = |base_array_layer| {
-            let (dimension, array_layer_count) = (Some(wgpu::TextureViewDimension::D2), Some(1));
+            let dimension = Some(wgpu::TextureViewDimension::D2);
+            let array_layer_count = Some(1);
             shadows.texture().create_view(&wgpu::TextureViewDescriptor {
                 dimension,
                 base_array_layer,

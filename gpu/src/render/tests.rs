@@ -66,7 +66,8 @@ fn a_towers_shadow_is_as_long_and_lies_the_way_that_trigonometry_says() {
 #[test]
 fn a_passing_day_draws_the_shadow_cascades_in_turns() {
     let mut studio = built(IVec3::ZERO, &[([0, 64, 0], [3, 80, 3], "brick")], &[], Quality::High);
-    let (eye, canvas) = (DVec3::new(9.0, 66.0, 9.0), studio.renderer.canvas(&studio.gpu, [16, 16]).unwrap());
+    let eye = DVec3::new(9.0, 66.0, 9.0);
+    let canvas = studio.renderer.canvas(&studio.gpu, [16, 16]).unwrap();
     // Sixty frames a second, of a day that passes sixty times as fast.
     let frame = |frame: u32| {
         let moment = Moment { hour: 12.0 + f64::from(frame) / 3600.0, ..NOON };
@@ -105,7 +106,8 @@ fn hills_beyond_the_chunks_shade_them_when_the_sun_is_low() {
         });
         with / without
     };
-    let (noon, evening) = (share_of_light(12.0), share_of_light(17.4));
+    let noon = share_of_light(12.0);
+    let evening = share_of_light(17.4);
     assert!(noon > 0.98 && evening < 0.95, "{noon}, {evening}");
 }
 
@@ -192,8 +194,8 @@ fn the_picture_is_the_same_a_billion_blocks_out() {
         ([0, 66, -9], [0, 66, -9], "lamp"),
     ];
     let [near, far] = [IVec3::ZERO, IVec3::new(999_997_440, 0, -999_997_440)].map(|origin| {
-        let (mut studio, eye) =
-            (built(origin, &boxes, &[], Quality::High), origin.as_dvec3() + DVec3::new(0.375, 66.5, 0.625));
+        let mut studio = built(origin, &boxes, &[], Quality::High);
+        let eye = origin.as_dvec3() + DVec3::new(0.375, 66.5, 0.625);
         [Moment::default(), MIDNIGHT].map(|moment| look(&mut studio, eye, 10.0, -15.0, moment))
     });
     assert!(near == far && near[0] != near[1]);

@@ -69,7 +69,8 @@ pub(super) fn upload(
 
 /// Without its mipmaps.
 pub(super) fn bytes_of(view: &wgpu::TextureView) -> usize {
-    let (texture, size) = (view.texture(), view.texture().size());
+    let texture = view.texture();
+    let size = view.texture().size();
     let texels = size.width * size.height * size.depth_or_array_layers;
     texels as usize * texture.format().block_copy_size(None).unwrap_or(4) as usize
 }

@@ -57,7 +57,8 @@ impl Outlook<'_> {
     /// The metres to a box and whether chunks cut into it, unless it is out of view or chunks stand for all of it.
     fn of(self, bounds: Bounds, [bottom, top]: [f32; 2]) -> Option<(f32, bool)> {
         let from_eye = |at: DVec2, height: f32| (DVec3::new(at.x, height.into(), at.y) - self.view.eye).as_vec3();
-        let (min, max) = (from_eye(bounds.min, bottom), from_eye(bounds.max, top));
+        let min = from_eye(bounds.min, bottom);
+        let max = from_eye(bounds.max, top);
         let meshed = self.frustum.may_see(min, max).then(|| self.coverage.meshed_share(bounds))?;
         (meshed != Share::All).then(|| (Vec3::ZERO.clamp(min, max).length(), meshed == Share::Some))
     }
@@ -115,7 +116,8 @@ impl Tiles {
     }
 
     pub(super) fn insert(&mut self, gpu: &Gpu, tile: &Tile) {
-        let (origin, side) = (tile.position.origin(), tile.position.side());
+        let origin = tile.position.origin();
+        let side = tile.position.side();
         let place = gpu.buffer_with(BufferUsages::UNIFORM, &[origin.x, origin.y, side, 0]);
         let images = [
             Image::new(wgpu::TextureFormat::R16Uint, [Tile::CELLS + 3; 2])
@@ -157,7 +159,8 @@ impl Tiles {
             grounds.push(Ground { tile, grain, distance, is_cut });
         }
         grounds.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-        let (trees, builds) = (self.batches(outlook, |it| &it.trees), self.batches(outlook, |it| &it.builds));
+        let trees = self.batches(outlook, |it| &it.trees);
+        let builds = self.batches(outlook, |it| &it.builds);
         Seen { grounds, trees, builds, faces: self.faces(outlook) }
     }
 

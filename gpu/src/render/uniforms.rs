@@ -84,7 +84,8 @@ fn lit_shares(hour: f64) -> Vec4 {
         (24.0, [0.2, 0.05, 0.2, 0.03]),
     ];
     let next = BY_HOUR.partition_point(|(from, _)| *from < hour as f32).clamp(1, BY_HOUR.len() - 1);
-    let ((from, before), (to, after)) = (BY_HOUR[next - 1], BY_HOUR[next]);
+    let (from, before) = BY_HOUR[next - 1];
+    let (to, after) = BY_HOUR[next];
     Vec4::from(before).lerp(after.into(), (hour as f32 - from) / (to - from))
 }
 
@@ -98,7 +99,9 @@ impl Uniforms {
         blend: Blend,
         squares: Squares,
     ) -> Self {
-        let (eye, aids, size) = (scene.camera.eye, scene.aids, UVec2::from(size).as_vec2());
+        let eye = scene.camera.eye;
+        let aids = scene.aids;
+        let size = UVec2::from(size).as_vec2();
         let from_eye = |point: DVec3| (point - eye).as_vec3();
         let square = |bounds: Option<Bounds>| {
             bounds.map_or(Vec4::ZERO, |it| (it.min - eye.xz()).extend(it.size().x).extend(0.0).as_vec4())

@@ -57,12 +57,12 @@ fn least_of(mut work: impl FnMut(&Auditor)) -> Vec<Charge> {
 }
 
 fn row(name: &str, charges: &[Charge]) -> Row {
-    let (units, real): (u64, Duration) =
-        (charges.iter().map(|it| it.units).sum(), charges.iter().map(|it| it.real).sum());
+    let units: u64 = charges.iter().map(|it| it.units).sum();
+    let real: Duration = charges.iter().map(|it| it.real).sum();
     let mut times: Vec<f64> = charges.iter().map(|it| it.real.as_secs_f64() * 1000.0).collect();
     times.sort_by(f64::total_cmp);
-    let (ours, p99) =
-        (format!("{:.1} ns a unit", real.as_nanos() as f64 / units as f64), times[times.len() * 99 / 100]);
+    let ours = format!("{:.1} ns a unit", real.as_nanos() as f64 / units as f64);
+    let p99 = times[times.len() * 99 / 100];
     let theirs = format!("{} slices, p99 {p99:.2} ms", times.len());
     Row::new(
         format!("the longest slice of {name}"),
@@ -75,17 +75,22 @@ fn row(name: &str, charges: &[Charge]) -> Row {
 }
 
 pub fn rows() -> Vec<Row> {
-    let (scenario, mut spans, mut loaded) = (preset("default"), Vec::new(), None);
+    let scenario = preset("default");
+    let mut spans = Vec::new();
+    let mut loaded = None;
     let loading = least_of(|auditor| {
         let mut loading = Loading::meshes(256.0, 0);
-        (loading.light_reach, loading.fine, loading.far) = (Some(3), 112.0, 2000.0);
+        loading.light_reach = Some(3);
+        loading.fine = 112.0;
+        loading.far = 2000.0;
         let mut setup = Setup::new(scenario.clone());
         setup.spawn_near = None;
         let mut world = World::new(setup, loading);
         world.take_spans();
         auditor.last.set(Instant::now());
         while !world.load(auditor, Duration::from_secs(1), drop).is_complete {}
-        (spans, loaded) = (world.take_spans(), Some(world));
+        spans = world.take_spans();
+        loaded = Some(world);
     });
     let world = loaded.expect("it has just been loaded");
     let stage_of =

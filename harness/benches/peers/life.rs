@@ -11,7 +11,9 @@ pub fn rows() -> Vec<Row> {
     let scenario = preset("perimeter").with_settings(&["people.crowd=28"]).expect("a crowd");
     let mut world = World::new(Setup::new(scenario), Loading::meshes(380.0, 2));
     world.load_all(drop);
-    let (mut life, mut actors, first) = (Life::default(), Vec::new(), Sight::still(DVec2::ZERO, 300.0, 8.0));
+    let mut life = Life::default();
+    let mut actors = Vec::new();
+    let first = Sight::still(DVec2::ZERO, 300.0, 8.0);
     let planning = seconds(|| life = Life::around(&world, DVec2::ZERO));
     life.gather(&world, first, &mut actors);
     let frame = |number: u32| {
@@ -28,7 +30,8 @@ pub fn rows() -> Vec<Row> {
     };
     let mut times: Vec<f64> = (1..=FRAMES).map(frame).collect();
     times.sort_by(f64::total_cmp);
-    let (median, p99) = (times[times.len() / 2], times[times.len() * 99 / 100]);
+    let median = times[times.len() / 2];
+    let p99 = times[times.len() * 99 / 100];
     vec![
         Row::new(
             format!("{} people and vehicles in range, a frame's median", actors.len()),

@@ -11,7 +11,9 @@ use super::{Row, Target, medians, seconds};
 /// As the game sets it up on two cores.
 fn world(radius: f64, far: f64) -> World {
     let mut loading = Loading::meshes(radius, 1);
-    (loading.far, loading.light_reach, loading.fine) = (far, Some(7), 176.0);
+    loading.far = far;
+    loading.light_reach = Some(7);
+    loading.fine = 176.0;
     World::new(Setup::new(super::preset("default")).with_a_view(), loading)
 }
 
@@ -19,9 +21,12 @@ fn world(radius: f64, far: f64) -> World {
 /// Loading has 5 ms of each frame, at 60 frames a second.
 fn start_up() -> [f64; 4] {
     let in_the_disc = (0..33 * 33).filter(|i| (i % 33 - 16i32).pow(2) + (i / 33 - 16i32).pow(2) <= 256).count();
-    let (clock, mut times) = (std::time::Instant::now(), [f64::NAN; 4]);
+    let clock = std::time::Instant::now();
+    let mut times = [f64::NAN; 4];
     let mut world = world(256.0, 8000.0);
-    let (home, mut meshes, mut far_area) = (ChunkPos::containing(world.player().position.xz()), BTreeSet::new(), 0.0);
+    let home = ChunkPos::containing(world.player().position.xz());
+    let mut meshes = BTreeSet::new();
+    let mut far_area = 0.0;
     for frame in 1.. {
         let loaded = world.load(&RealClock::default(), Duration::from_millis(5), |change| match change {
             MeshChange::Ready(at, _) => {
@@ -63,8 +68,10 @@ fn edit() -> f64 {
 pub fn rows() -> Vec<Row> {
     let mut city = world(512.0, 0.0);
     city.load_all(drop);
-    let (bytes, plain) = (city.loaded_bytes() as f64 / 1e6, std::f64::consts::PI * 512.0 * 512.0 * 256.0 * 2.0 / 1e6);
-    let ([spawn, disc, horizon, all], [edit]) = (medians(5, start_up), medians(21, || [edit()]));
+    let bytes = city.loaded_bytes() as f64 / 1e6;
+    let plain = std::f64::consts::PI * 512.0 * 512.0 * 256.0 * 2.0 / 1e6;
+    let [spawn, disc, horizon, all] = medians(5, start_up);
+    let [edit] = medians(21, || [edit()]);
     let timed = |work: &str, figure: f64, unit, bound| {
         Row::new(work, String::new(), String::new(), figure, unit, Target::AtMost(bound))
     };

@@ -63,8 +63,10 @@ pub fn server() -> Option<PathBuf> {
 
 /// CPU seconds for each km².
 pub fn time_luanti(server: &Path) -> Result<f64, Box<dyn std::error::Error>> {
-    let (home, port) = (tempfile::tempdir()?, UdpSocket::bind("127.0.0.1:0")?.local_addr()?.port());
-    let (world, settings) = (home.path().join("world"), home.path().join("settings"));
+    let home = tempfile::tempdir()?;
+    let port = UdpSocket::bind("127.0.0.1:0")?.local_addr()?.port();
+    let world = home.path().join("world");
+    let settings = home.path().join("settings");
     std::fs::create_dir_all(world.join("worldmods/timer"))?;
     std::fs::write(world.join("world.mt"), "gameid = minetest\nbackend = dummy\nplayer_backend = dummy\n")?;
     std::fs::write(world.join("worldmods/timer/init.lua"), MOD.replace("SIDE", &SIDE.to_string()))?;
@@ -90,7 +92,8 @@ pub fn rows() -> Vec<Row> {
         std::array::from_fn(|i| if i == 0 { luanti } else { time_borough(&format!("--scenario {}", WORLDS[i - 1])) })
     });
     let row = |(world, ours): (&str, f64)| {
-        let (work, figure) = (format!("generating `{world}`"), format!("{ours:.3} s/km²"));
+        let work = format!("generating `{world}`");
+        let figure = format!("{ours:.3} s/km²");
         let target = Target::AtLeast(if world.starts_with("wilderness") { 300.0 } else { 75.0 });
         match server {
             Some(_) => Row::new(work, figure, format!("Luanti v7: {luanti:.1}"), luanti / ours, " ×", target),

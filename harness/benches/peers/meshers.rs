@@ -66,7 +66,8 @@ impl Blocks {
     /// By y, x and z, as `binary-greedy-meshing` has them. `block-mesh` does not mind which axis is which.
     fn cubes(&self) -> Vec<Vec<u16>> {
         let column = |(i, j): (i32, i32)| {
-            let (west, north) = (FIRST_CHUNK * 16 + 62 * i, FIRST_CHUNK * 16 + 62 * j);
+            let west = FIRST_CHUNK * 16 + 62 * i;
+            let north = FIRST_CHUNK * 16 + 62 * j;
             let has = |y: i32, test: fn(u16) -> bool| square(0, 62).any(|(x, z)| test(self.id(west + x, y, north + z)));
             let lowest = (0..256).find(|&y| has(y + 1, |id| id <= 2)).unwrap_or(0);
             let highest = (0..256).rfind(|&y| has(y, |id| id != u16::from(Block::EMPTY.id()))).unwrap_or(0);
@@ -88,13 +89,15 @@ fn square(first: i32, side: i32) -> impl Iterator<Item = (i32, i32)> {
 fn compare((name, scenario): (&str, Scenario)) -> [Row; 3] {
     let mut atlas = Atlas::new(scenario);
     let blocks = Blocks(square(FIRST_CHUNK - 1, CHUNKS + 2).map(|(x, z)| atlas.chunk(ChunkPos::new(x, z))).collect());
-    let (cubes, translucent) = (blocks.cubes(), BTreeSet::from(TRANSLUCENT));
+    let cubes = blocks.cubes();
+    let translucent = BTreeSet::from(TRANSLUCENT);
     let as_ids: Vec<Vec<Id>> = cubes.iter().map(|cube| cube.iter().copied().map(Id).collect()).collect();
     let masks = |cube: &Vec<u16>| {
         (bgm::compute_opaque_mask::<62>(cube, &translucent), bgm::compute_transparent_mask::<62>(cube, &translucent))
     };
     let ready: Vec<_> = cubes.iter().map(masks).collect();
-    let (mut binary, mut buffer) = (bgm::Mesher::<62>::new(), GreedyQuadsBuffer::new(64 * 64 * 64));
+    let mut binary = bgm::Mesher::<62>::new();
+    let mut buffer = GreedyQuadsBuffer::new(64 * 64 * 64);
     let [ours, plain, masked, given, greedy] = medians(9, || {
         let mut time_binary = |mesh: &dyn Fn(&mut bgm::Mesher<62>, usize)| {
             seconds(|| {
@@ -121,7 +124,8 @@ fn compare((name, scenario): (&str, Scenario)) -> [Row; 3] {
         ]
     });
     let each = |seconds: f64| format!("{:.0} µs", seconds * 1e6 / cubes.len() as f64);
-    let (work, binary) = (format!("meshing {name}, per 62³"), plain.min(masked));
+    let work = format!("meshing {name}, per 62³");
+    let binary = plain.min(masked);
     [
         Row::new(
             &work,

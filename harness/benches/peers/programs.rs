@@ -61,7 +61,9 @@ pub fn scaling() -> Vec<Row> {
         let disc = |radius: f64| generate(&format!("--scenario village --threads 0 --radius {radius}"));
         // Ten small discs last as long as the large one, so a slow spell of the machine is as likely to hit them.
         let five_small = || [1500.0; 5].map(disc);
-        let (before, [large, large_peak], after) = (five_small(), disc(1500.0 * 10f64.sqrt()), five_small());
+        let before = five_small();
+        let [large, large_peak] = disc(1500.0 * 10f64.sqrt());
+        let after = five_small();
         let mean = |index: usize| before.iter().chain(&after).map(|run| run[index]).sum::<f64>() / 10.0;
         [mean(0), mean(1), large, large_peak]
     });
@@ -87,7 +89,8 @@ pub fn drawing() -> Vec<Row> {
     let number = |result: &Value, pointer: &str| result.pointer(pointer).and_then(Value::as_f64).unwrap_or(f64::NAN);
     let memory = |result: &Value| (number(result, "/gpu_bytes") + number(result, "/world_bytes")) / 1e6;
     let [frame, disc] = [&far, &near].map(|result| number(result, "/frame_ms/p50"));
-    let (adapter, p99) = (far["adapter"].as_str().unwrap_or_default(), number(&far, "/frame_ms/p99"));
+    let adapter = far["adapter"].as_str().unwrap_or_default();
+    let p99 = number(&far, "/frame_ms/p99");
     let load = format!("{} draws, {} triangles", far["draws"], far["triangles"]);
     vec![
         Row::new(

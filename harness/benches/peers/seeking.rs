@@ -20,7 +20,8 @@ fn an_hour() -> Trace {
 }
 
 pub fn rows() -> Vec<Row> {
-    let (trace, mut reel) = (an_hour(), None);
+    let trace = an_hour();
+    let mut reel = None;
     let reading = seconds(|| reel = Some(Reel::read(&trace)));
     let reel = reel.expect("it has just been read");
     let seek = |number: u64| 1000.0 * seconds(|| reel.seek(number * 7919 % reel.ticks(), Loading::meshes(96.0, 0)));

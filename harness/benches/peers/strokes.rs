@@ -31,10 +31,14 @@ fn stroke(drawing: &str) -> [f64; 3] {
     let scenario = |drawing: &str| {
         Scenario::from_toml(format!("generator = {GENERATOR_VERSION}\n{drawing}")).expect("a sound drawing")
     };
-    let (clock, area, mut setup) = (RealClock::default(), Headlines::area_around(VIEWER), Setup::new(scenario("")));
+    let clock = RealClock::default();
+    let area = Headlines::area_around(VIEWER);
+    let mut setup = Setup::new(scenario(""));
     setup.spawn_near = Some(VIEWER);
     let mut loading = Loading::meshes(512.0, 1);
-    (loading.far, loading.light_reach, loading.fine) = (8000.0, Some(7), 176.0);
+    loading.far = 8000.0;
+    loading.light_reach = Some(7);
+    loading.fine = 176.0;
     let mut world = World::new(setup, loading);
     world.load_all(drop);
     let mut survey = Survey::default();
@@ -42,7 +46,10 @@ fn stroke(drawing: &str) -> [f64; 3] {
     while survey.advance(&clock, FRAME).is_none() {}
 
     let input = Input { scenario: Some(scenario(drawing).into()), ..Input::default() };
-    let (start, mut is_measured, mut is_played, mut times) = (Instant::now(), false, false, [0.0; 3]);
+    let start = Instant::now();
+    let mut is_measured = false;
+    let mut is_played = false;
+    let mut times = [0.0; 3];
     let since = |moment: Instant| 1000.0 * moment.elapsed().as_secs_f64();
     for frame in 1.. {
         let began = Instant::now();

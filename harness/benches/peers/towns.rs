@@ -46,12 +46,13 @@ pub fn rows() -> Vec<Row> {
     let server = luanti::server();
     let [small, large, rate, peer] = medians(5, || {
         let peer = server.as_ref().map_or(f64::NAN, |server| luanti::time_luanti(server).expect("Luanti runs"));
-        let (large, rate) =
-            (blocks(&town, 474.0 * 10f64.sqrt()), luanti::time_borough(&format!("--basemap {basemap} --radius 1500")));
+        let large = blocks(&town, 474.0 * 10f64.sqrt());
+        let rate = luanti::time_borough(&format!("--basemap {basemap} --radius 1500"));
         [medians(5, || [blocks(&town, 474.0)])[0], large, rate, peer]
     });
     let name = Path::new(&file).file_name().unwrap_or_default().display();
-    let (work, figure) = ("generating it, `--radius 1500`", format!("{rate:.3} s/km²"));
+    let work = "generating it, `--radius 1500`";
+    let figure = format!("{rate:.3} s/km²");
     vec![
         Row::new(
             format!("`import {name}`, CPU"),

@@ -70,8 +70,11 @@ struct Fault {
 }
 
 pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
-    let (setup, centre, radius) = (flags.setup()?, flags.centre(), flags.area_radius(400.0));
-    let (mut atlas, area) = (setup.atlas(), Area::Disc { centre, radius });
+    let setup = flags.setup()?;
+    let centre = flags.centre();
+    let radius = flags.area_radius(400.0);
+    let mut atlas = setup.atlas();
+    let area = Area::Disc { centre, radius };
     atlas.warnings(&area).iter().for_each(|warning| warn(warning));
     let findings = audit(setup.clone(), centre, radius);
     let mut result = json!(findings);
@@ -93,18 +96,21 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
 
 /// With the keys that differ, if any do.
 fn with_the_usual_player(setup: Setup) -> Result<Option<(Setup, String)>, InputError> {
-    let (own, usual) = (&setup.scenario, Scenario::default());
+    let own = &setup.scenario;
+    let usual = Scenario::default();
     let differs = |it: &&Parameter| it.key.starts_with("player.") && own.value(it) != usual.value(it);
     let settings = |of: &Scenario| -> Vec<String> {
         Parameter::all().iter().filter(differs).map(|it| format!("{}={}", it.key, of.value(it))).collect()
     };
-    let (keys, scenario) = (settings(own).join(", "), (**own).clone().with_settings(&settings(&usual))?);
+    let keys = settings(own).join(", ");
+    let scenario = (**own).clone().with_settings(&settings(&usual))?;
     Ok((!keys.is_empty()).then(|| (setup.with_scenario(scenario.into()), keys)))
 }
 
 fn audit(setup: Setup, centre: DVec2, radius: f64) -> Findings {
     let patches = Patch::all(centre, radius);
-    let (mut findings, progress) = (Findings::default(), Progress::new("walking", patches.len() as f64));
+    let mut findings = Findings::default();
+    let progress = Progress::new("walking", patches.len() as f64);
     for patch in patches {
         findings.cover(&setup, &patch, &progress);
     }
@@ -120,7 +126,8 @@ fn search_outdoors(
     centre: DVec2,
     reach: f64,
 ) -> Search {
-    let (spawn, town) = (Footing::under(world.player().position), atlas.scenario().basemap().cloned());
+    let spawn = Footing::under(world.player().position);
+    let town = atlas.scenario().basemap().cloned();
     let streets = town.as_ref().map(|_| atlas.layout(Bounds::around(centre, reach)).streets).unwrap_or_default();
     let mapped = streets.iter().map(|street| &**street);
     let mut covered =
@@ -153,7 +160,8 @@ impl Findings {
     fn cover(&mut self, setup: &Setup, patch: &Patch, progress: &Progress) {
         let mut atlas = Atlas::new((*setup.scenario).clone());
         let layout = atlas.layout(patch.bounds);
-        let (buildings, streets) = (patch.buildings(&layout), patch.streets(&layout));
+        let buildings = patch.buildings(&layout);
+        let streets = patch.streets(&layout);
         let mut doors: Vec<(House<'_>, Footing)> =
             buildings.iter().filter_map(|&house| Some((house, Footing::in_doorway(house.1)?))).collect();
         self.buildings += buildings.len();
@@ -162,7 +170,8 @@ impl Findings {
             buildings.iter().filter(|(_, it)| Shell::new(it, Heights::as_built(it)).has_lost_a_roof).count();
         self.doors += doors.len();
         self.streets += streets.len();
-        let (share, mut setup) = (1.0 / (doors.len() + 1) as f64, setup.clone());
+        let share = 1.0 / (doors.len() + 1) as f64;
+        let mut setup = setup.clone();
         setup.spawn_near = patch.start(&layout, patch.bounds.centre()).or(setup.spawn_near);
         // Nothing is meshed, since loading is never given time; the radius only keeps chunks from being freed.
         let mut walker = Walker::new(World::new(setup, Loading::meshes(Loading::MAX_RADIUS, 0)));

@@ -48,7 +48,8 @@ fn a_street_cut_by_a_wall_or_a_trench_is_reported_though_its_doors_can_be_reache
 #[test]
 fn floors_above_a_sealed_stairwell_are_reported() {
     let building = some_building();
-    let (Bounds { min, max }, y) = (building.bounds(), building.floor_height(2) as i32);
+    let Bounds { min, max } = building.bounds();
+    let y = building.floor_height(2) as i32;
     let findings =
         audit_with(IVec3::new(min.x as i32, y, min.y as i32), IVec3::new(max.x as i32, y, max.y as i32), "stone_slab");
     assert_eq!(findings.doors, findings.doors_reached);
@@ -94,7 +95,8 @@ fn every_door_and_floor_of_every_city_preset_is_reached_even_among_steep_hills()
 
 #[test]
 fn patches_share_out_every_door_and_street_of_a_large_disc_once() {
-    let (centre, radius) = (DVec2::new(400.0, 450.0), 1100.0);
+    let centre = DVec2::new(400.0, 450.0);
+    let radius = 1100.0;
     let mut atlas = Atlas::new(level_grid());
     let mut doors = Vec::new();
     for patch in Patch::all(centre, radius) {

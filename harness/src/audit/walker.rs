@@ -48,7 +48,8 @@ impl Walker {
             }
             // Going downhill, the player is still falling from the step before.
             let arrival = self.world.player().position;
-            let (off, leeway) = (|feet: DVec3| (feet.y - footing.feet().y).abs(), footing.leeway(&self.world));
+            let off = |feet: DVec3| (feet.y - footing.feet().y).abs();
+            let leeway = footing.leeway(&self.world);
             let feet = if off(arrival) <= leeway { arrival } else { self.land() };
             if off(feet) > leeway.max(if footing == goal { 0.0 } else { 0.5 }) {
                 return Err(feet);
@@ -100,7 +101,9 @@ impl Walker {
     }
 
     fn approach(&mut self, point: DVec2) -> Result<DVec3, DVec3> {
-        let (mut input, mut nearest, mut waited) = (Input::of([Action::Forward]), f64::INFINITY, 0);
+        let mut input = Input::of([Action::Forward]);
+        let mut nearest = f64::INFINITY;
+        let mut waited = 0;
         loop {
             let feet = self.world.player().position;
             let distance = feet.xz().distance(point);

@@ -34,7 +34,8 @@ fn pick_a_way(street: &Street, walker: &mut Walker, land: &Land) -> Result<(), D
     let feet = |point: DVec2, along: f64| {
         DVec3::new(point.x, street.height_at(along, |at| land.height(at)).unwrap_or_default(), point.y)
     };
-    let (first, last) = (feet(street.points[0], 0.0), feet(street.points[street.points.len() - 1], street.length()));
+    let first = feet(street.points[0], 0.0);
+    let last = feet(street.points[street.points.len() - 1], street.length());
     let start = Footing::near(first, &mut walker.world).ok_or(first)?;
     let is_inside = |column: IVec2| street.distance_to(column.as_dvec2() + 0.5) < 1.5;
     let left = |footing: Footing| footing.feet().distance(last);
@@ -49,7 +50,8 @@ fn pick_a_way(street: &Street, walker: &mut Walker, land: &Land) -> Result<(), D
 /// The columns of some streets, which may lie under buildings.
 pub(super) fn columns<'a>(streets: impl Iterator<Item = &'a Street>) -> FxHashSet<IVec2> {
     let of = |street: &'a Street| {
-        let (min, max) = (street.bounds().min.floor().as_ivec2(), street.bounds().max.ceil().as_ivec2());
+        let min = street.bounds().min.floor().as_ivec2();
+        let max = street.bounds().max.ceil().as_ivec2();
         let all = (min.x..max.x).flat_map(move |x| (min.y..max.y).map(move |z| IVec2::new(x, z)));
         all.filter(|column| street.distance_to(column.as_dvec2() + 0.5) < 1.0)
     };

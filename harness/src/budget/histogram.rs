@@ -20,15 +20,16 @@ pub(super) fn write(runs: &[Vec<f64>], out: &mut dyn Write) -> io::Result<()> {
         work.iter().for_each(|ms| counts[((ms / step) as usize).min(BINS - 1)] += 1);
         counts
     };
-    let (counts, width): (Vec<[usize; BINS]>, _) =
-        (runs.iter().map(count).collect(), LONGEST_BAR[usize::from(runs.len() > 1)]);
+    let counts: Vec<[usize; BINS]> = runs.iter().map(count).collect();
+    let width: _ = LONGEST_BAR[usize::from(runs.len() > 1)];
     let most = counts.iter().flatten().copied().max().unwrap_or(1);
     writeln!(out, "\nwork per frame, ms   frames")?;
     for bin in 0..BINS {
         let bar = |counts: &[usize; BINS]| {
             format!(" {:8} {:width$}", counts[bin], "#".repeat((counts[bin] * width).div_ceil(most)))
         };
-        let (from, bars) = (step * bin as f64, counts.iter().map(bar).collect::<String>());
+        let from = step * bin as f64;
+        let bars = counts.iter().map(bar).collect::<String>();
         writeln!(out, "{from:7.2} to {:7.2}{}", from + step, bars.trim_end())?;
     }
     Ok(())

@@ -104,7 +104,8 @@ impl Options {
     }
 
     fn failures(&self, run: &Run) -> impl Iterator<Item = String> + use<> {
-        let (late, p99) = (run.late().count(), run.percentile(0.99));
+        let late = run.late().count();
+        let p99 = run.percentile(0.99);
         let too_late = run.late().next().filter(|_| self.max_over.is_some_and(|most| late > most));
         let too_late =
             too_late.map(|frame| format!("{late} frames went over the budget; the first was {}", describe(frame)));
@@ -116,7 +117,9 @@ impl Options {
                 ChunkState::Planned => "materialize",
                 _ => "mesh",
             };
-            let (count, frame, [x, z]) = (run.holes.len(), hole.frame, [hole.chunk.x, hole.chunk.z]);
+            let count = run.holes.len();
+            let frame = hole.frame;
+            let [x, z] = [hole.chunk.x, hole.chunk.z];
             format!(
                 "{count} frames had holes; the first was frame {frame}: chunk {x},{z} was waiting for stage {stage}"
             )

@@ -47,8 +47,8 @@ impl Run {
     }
 
     pub(super) fn play(&mut self, mut frames: Frames, timeline: Option<&mut dyn Write>) -> io::Result<()> {
-        let (mut timeline, mut now) =
-            (timeline.map(|file| Timeline::new(file, &mut frames.world)).transpose()?, Duration::ZERO);
+        let mut timeline = timeline.map(|file| Timeline::new(file, &mut frames.world)).transpose()?;
+        let mut now = Duration::ZERO;
         while let Some(frame) = frames.next() {
             if let Some(timeline) = &mut timeline {
                 // No clock here counts the wait for the display, so each frame is moved to where that would put it.
@@ -119,7 +119,8 @@ impl Run {
 
     pub(super) fn to_named_json(&self) -> Value {
         let mut result = self.to_json();
-        (result["trace"], result["schedule"]) = (json!(self.trace), json!(self.schedule.to_string()));
+        result["trace"] = json!(self.trace);
+        result["schedule"] = json!(self.schedule.to_string());
         result
     }
 }

@@ -93,7 +93,8 @@ const FORMATS: [(&str, Contents, Writer); 9] = [
         write_whole(job.path, |file| geopackage::write(&mut job.atlas, &job.area, &grid, job.threads, file))
     }),
     ("graphml", Contents::Map, |job| {
-        let (network, credit) = (Network::of(&mut job.atlas, &job.area), job.atlas.scenario().attribution());
+        let network = Network::of(&mut job.atlas, &job.area);
+        let credit = job.atlas.scenario().attribution();
         write_whole(job.path, |file| graphml::write(&network, &job.globe, credit.as_deref(), file))
     }),
     ("svg", Contents::Drawing, draw),
@@ -135,7 +136,8 @@ fn draw(job: &mut Job<'_>) -> Result<(), Failure> {
 }
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
-    let (path, place) = (&options.out, &options.place);
+    let path = &options.out;
+    let place = &options.place;
     let mut atlas = flags.setup()?.atlas();
     let globe = Globe::of(atlas.scenario(), options.origin, warn)?;
     let extension = extension_of(path, &FORMATS.map(|(extension, ..)| extension))?;

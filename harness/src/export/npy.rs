@@ -13,7 +13,8 @@ use serde_json::{Value, json};
 
 /// Block ids, indexed `[x, y, z]`.
 pub(super) fn save_blocks(path: &Path, atlas: &mut Atlas, area: &Area) -> Result<(), Failure> {
-    let ((corner, size), credit) = (area.columns(), atlas.scenario().attribution());
+    let (corner, size) = area.columns();
+    let credit = atlas.scenario().attribution();
     let palette: Value =
         Block::all().map(|block| json!({ "name": block.name(), "shape": block.shape().name() })).collect();
     let legend = json!({ "version": 1, "origin": [corner.x, 0, corner.y], "palette": palette });
@@ -41,7 +42,8 @@ fn save(
 
 /// Holds one strip of chunks at a time.
 fn write_blocks(atlas: &mut Atlas, corner: IVec2, size: IVec2, file: &mut dyn Write) -> io::Result<()> {
-    let (height, end) = (atlas.scenario().ceiling(), corner + size);
+    let height = atlas.scenario().ceiling();
+    let end = corner + size;
     write_header("|u1", &[size.x, height, size.y], file)?;
     let mut strip: Vec<(ChunkPos, Chunk)> = Vec::new();
     for x in corner.x..end.x {

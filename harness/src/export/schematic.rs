@@ -32,8 +32,10 @@ struct Schematic {
 }
 
 pub(super) fn write(atlas: &mut Atlas, area: &Area, file: &mut dyn Write) -> io::Result<()> {
-    let ((first, size), ceiling) = (area.columns(), atlas.scenario().ceiling());
-    let (last, origin) = (first + size - 1, ChunkPos::containing(first.as_dvec2()));
+    let (first, size) = area.columns();
+    let ceiling = atlas.scenario().ceiling();
+    let last = first + size - 1;
+    let origin = ChunkPos::containing(first.as_dvec2());
     let covering = ChunkPos::covering(Bounds::new(first.as_dvec2(), last.as_dvec2()));
     let mut chunks: Vec<(ChunkPos, Chunk)> = covering.map(|at| (at, atlas.chunk(at))).collect();
     chunks.sort_by_key(|(at, _)| (at.z, at.x));
@@ -48,7 +50,8 @@ pub(super) fn write(atlas: &mut Atlas, area: &Area, file: &mut dyn Write) -> io:
     let top = (open..top).rev().find(|&y| columns().any(|it| block(it, y) != Block::EMPTY)).map_or(open, |y| y + 1);
     let layers = (open - SOIL).max(0)..top.max(1);
 
-    let (mut palette, mut data) = (BTreeMap::new(), Vec::new());
+    let mut palette = BTreeMap::new();
+    let mut data = Vec::new();
     // A door's upper half is a block of its own there.
     let mut indices = [[None; 2]; 256];
     for (y, column) in layers.clone().flat_map(|y| columns().map(move |column| (y, column))) {
@@ -57,7 +60,8 @@ pub(super) fn write(atlas: &mut Atlas, area: &Area, file: &mut dyn Write) -> io:
             .filter(|&y| own == Block::EMPTY && y >= 0)
             .map(|y| block(column, y))
             .filter(|&it| minecraft::is_door(it));
-        let (own, is_upper) = (door.unwrap_or(own), door.is_some());
+        let own = door.unwrap_or(own);
+        let is_upper = door.is_some();
         let index = *indices[usize::from(own.id())][usize::from(is_upper)].get_or_insert_with(|| {
             let next = palette.len() as i32;
             *palette.entry(minecraft::state(own, is_upper)).or_insert(next)

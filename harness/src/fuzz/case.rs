@@ -41,7 +41,8 @@ impl Case {
         let mut world = World::new(setup, Loading::blocks_only(0));
         let mut setup = world.setup();
         setup.player.position = by_a_wall(&mut world, rng).unwrap_or(setup.player.position);
-        let (start, kinds) = (setup.player.position.floor().as_ivec3(), random_kinds(rng));
+        let start = setup.player.position.floor().as_ivec3();
+        let kinds = random_kinds(rng);
         let items: Vec<Block> = kinds.iter().map(|kind| kind.item()).filter(|it| is_an_item(*it)).collect();
         let count = rng.choice([0, 10, 40, 90]).unwrap_or(0);
         setup.fills = (0..count).map(|_| random_box(rng, start, &kinds)).collect();
@@ -61,10 +62,12 @@ impl Case {
 
     /// It hops about above the start. On the way it draws, goes back to earlier scenarios, and fills boxes.
     pub(super) fn into_a_tour(mut self, rng: &mut Rng) -> Self {
-        let (start, mut scenarios) = (self.setup.player.position, vec![self.setup.scenario.clone()]);
+        let start = self.setup.player.position;
+        let mut scenarios = vec![self.setup.scenario.clone()];
         let nearby = |rng: &mut Rng| start + DVec3::new(rng.i32(-64..64).into(), 0.0, rng.i32(-64..64).into());
         let above_the_roofs = f64::from(self.setup.scenario.ceiling() - 4);
-        (self.setup.player.mode, self.setup.player.position.y) = (Mode::Fly, above_the_roofs);
+        self.setup.player.mode = Mode::Fly;
+        self.setup.player.position.y = above_the_roofs;
         self.setup.inventory.is_creative = true;
         let step = |_| {
             let mut input = Input::default();

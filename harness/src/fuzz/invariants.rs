@@ -54,8 +54,8 @@ pub(super) fn check(case: &Case, step: Stepper) -> Option<Violation> {
 
 /// Everything loads after each tick, and the picture is judged after the last.
 fn check_the_picture(case: &Case, step: Stepper) -> Option<Violation> {
-    let (mut world, mut picture) =
-        (World::new(case.setup.clone(), picture::loading(picture::RADIUS)), Picture::default());
+    let mut world = World::new(case.setup.clone(), picture::loading(picture::RADIUS));
+    let mut picture = Picture::default();
     picture.follow(&mut world);
     for input in case.inputs() {
         step(&mut world, &input);
@@ -66,8 +66,10 @@ fn check_the_picture(case: &Case, step: Stepper) -> Option<Violation> {
 
 /// The game is saved half way, and goes on from that save beside itself.
 fn check_each_tick(case: &Case, step: Stepper) -> Option<Violation> {
-    let (mut world, store) = (World::new(case.setup.clone(), Loading::blocks_only(0)), Memory::default());
-    let (mut autosave, mut resumed) = (Autosave::new(Box::new(store.clone()), None, &mut world), None);
+    let mut world = World::new(case.setup.clone(), Loading::blocks_only(0));
+    let store = Memory::default();
+    let mut autosave = Autosave::new(Box::new(store.clone()), None, &mut world);
+    let mut resumed = None;
     case.inputs().zip(1..).find_map(|(input, number)| {
         let broken = |invariant: Invariant| move |detail: String| Violation { invariant, tick: number, detail };
         if number == case.ticks() / 2 + 1 {
@@ -76,7 +78,8 @@ fn check_each_tick(case: &Case, step: Stepper) -> Option<Violation> {
                 Err(cause) => return Some(broken(Invariant::SaveResumes)(cause)),
             }
         }
-        let (from, before) = (middle(&mut world), *world.inventory());
+        let from = middle(&mut world);
+        let before = *world.inventory();
         let was_free = world.block_in_the_player().is_none() && input.teleport.is_none();
         let by_points = world.rehearse(&input, Solver::Points);
         let tick = step(&mut world, &input);
@@ -114,8 +117,10 @@ fn through(world: &mut World, from: DVec3, tick: &Tick) -> Option<String> {
         }
     }
     let [start, end] = [from, middle(world)].map(|point| point.floor().as_ivec3());
-    let (least, greatest) = (start.min(end), start.max(end) + IVec3::Y);
-    let (mut reached, mut frontier) = (BTreeSet::from([start.to_array()]), vec![start]);
+    let least = start.min(end);
+    let greatest = start.max(end) + IVec3::Y;
+    let mut reached = BTreeSet::from([start.to_array()]);
+    let mut frontier = vec![start];
     while let Some(cell) = frontier.pop().filter(|&cell| cell != end) {
         // The nearest to the end is taken next, so that open air is crossed in a line.
         let mut around =

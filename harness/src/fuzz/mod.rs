@@ -36,7 +36,8 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     if let Some(path) = &options.again {
         return check_again(Case::of_trace(flags.trace(path)?), report);
     }
-    let (scenario, progress) = (flags.scenario()?, Progress::new("fuzzing", options.runs as f64));
+    let scenario = flags.scenario()?;
+    let progress = Progress::new("fuzzing", options.runs as f64);
     let named = (flags.names_a_world() || scenario.basemap().is_some()).then_some(&scenario);
     let play = |number: u64| {
         let case = Case::random(seed_of_a_run(scenario.seed(), number), named);

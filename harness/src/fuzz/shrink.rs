@@ -33,13 +33,18 @@ impl Shrinker {
     /// Keeps `case` if it fails alike, and says whether it does.
     fn attempt(&mut self, case: Case) -> bool {
         let violation = check(&case, self.step).filter(|it| it.invariant == self.violation.invariant);
-        violation.map(|violation| (self.case, self.violation) = (case, violation)).is_some()
+        violation
+            .map(|violation| {
+                self.case = case;
+                self.violation = violation;
+            })
+            .is_some()
     }
 
     /// The game that starts after one tick, and ends with another.
     fn between(&self, after: u64, last: u64) -> Case {
-        let (mut world, mut inputs) =
-            (World::new(self.case.setup.clone(), Loading::blocks_only(0)), self.case.inputs());
+        let mut world = World::new(self.case.setup.clone(), Loading::blocks_only(0));
+        let mut inputs = self.case.inputs();
         inputs.by_ref().take(after as usize).for_each(|input| drop((self.step)(&mut world, &input)));
         let inputs: Vec<Input> = inputs.take((last - after) as usize).collect();
         let steps = inputs.chunk_by(|first, next| first.continued() == *next);

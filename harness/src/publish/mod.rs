@@ -71,7 +71,8 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         "scenarios": scenarios.iter().map(published).collect::<Vec<String>>(),
         "stops": tour.iter().map(|(name, viewpoint)| stop(name, viewpoint, &atlases[0])).collect::<Vec<Value>>(),
     });
-    let (title, ground) = (options.title.clone().unwrap_or_else(|| names.join(" · ")), options.place.describe(&area));
+    let title = options.title.clone().unwrap_or_else(|| names.join(" · "));
+    let ground = options.place.describe(&area);
     let page = Page { title: &title, names: &names, studies: &studies, ground: &ground, site };
     // First, so that a folder which is left half written is still known for a site.
     files.insert(0, (PAGE, page.markup().into_string().into_bytes()));

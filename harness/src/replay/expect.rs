@@ -34,7 +34,9 @@ pub(super) fn compare(mut actual: impl Iterator<Item = TickRecord>, path: &Path)
         return Err(InputError::new(format!("it is of version {version}, and this release reads up to {VERSION}"))
             .within(path.display()));
     }
-    let (mut differences, mut differing, mut carried) = (Vec::new(), Vec::new(), [None, None]);
+    let mut differences = Vec::new();
+    let mut differing = Vec::new();
+    let mut carried = [None, None];
     let mut count = 0;
     loop {
         let found = actual.next().map(|line| if version == 1 { line.into_version_1() } else { line });

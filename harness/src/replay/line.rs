@@ -74,7 +74,8 @@ impl TickRecord {
     /// Plays one tick.
     pub(super) fn play(world: &mut World, input: &Input) -> Self {
         let before = (*world.inventory(), world.player().slot);
-        let (tick, inventory): (Tick, &Inventory) = (world.step_and_wait(input), world.inventory());
+        let tick: Tick = world.step_and_wait(input);
+        let inventory: &Inventory = world.inventory();
         let carried = || Carried {
             creative: inventory.is_creative,
             hand: tick.player.slot,

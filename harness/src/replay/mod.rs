@@ -53,8 +53,8 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     }
     options.junit.iter().try_for_each(|path| check_writable(path))?;
     trace.setup.solver = options.solver.unwrap_or(trace.setup.solver);
-    let (count, mut world) =
-        (trace.ticks(), World::new(trace.setup.clone(), Loading::blocks_only(flags.threads(usize::MAX))));
+    let count = trace.ticks();
+    let mut world = World::new(trace.setup.clone(), Loading::blocks_only(flags.threads(usize::MAX)));
     let mut inputs = trace.into_inputs();
     if let Some(number) = options.explain {
         let out_of_range =

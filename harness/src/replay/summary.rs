@@ -11,11 +11,14 @@ use super::TickRecord;
 const LETTERS: &[u8; 62] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 pub(super) fn write(ticks: impl Iterator<Item = Tick>, out: &mut dyn Write) -> io::Result<()> {
-    let (mut hash, mut fingerprint) = (Xxh3::new(), Vec::new());
-    let (mut ticks, mut touched) = (ticks.peekable(), None);
+    let mut hash = Xxh3::new();
+    let mut fingerprint = Vec::new();
+    let mut ticks = ticks.peekable();
+    let mut touched = None;
     writeln!(out, " tick  {:<28}  {:<26}  touching", "position", "velocity")?;
     while let Some(tick) = ticks.next() {
-        let (line, mut text) = (TickRecord::of(&tick), Vec::new());
+        let line = TickRecord::of(&tick);
+        let mut text = Vec::new();
         line.write(&mut text)?;
         hash.update(&text);
         fingerprint.push(LETTERS[(hash.digest() % LETTERS.len() as u64) as usize]);

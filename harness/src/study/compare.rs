@@ -49,7 +49,8 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     let scenarios: Vec<Scenario> =
         options.scenarios.iter().map(|name| flags.scenario_named(name)).collect::<Result<_, _>>()?;
     options.day.check_acts(options.sun || options.out.is_some())?;
-    let (day, threads) = (options.day.get(), flags.threads(0));
+    let day = options.day.get();
+    let threads = flags.threads(0);
     let site = study_area(&options.place, &scenarios, flags, options.sun.then_some(day))?;
     if let Some(path) = &options.out {
         extension_of(path, &["htm", "html"])?;

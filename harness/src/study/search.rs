@@ -57,8 +57,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
-    let (search, threads) =
-        (Search::new(question_of(options, flags)?).map_err(|it| it.within("--vary"))?, flags.threads(0));
+    let search = Search::new(question_of(options, flags)?).map_err(|it| it.within("--vary"))?;
+    let threads = flags.threads(0);
     let designs = u64::from(options.designs).min(search.possible()) as usize;
     if designs < options.designs as usize {
         warn(&format!("there are only {designs} different designs; for more, add --vary seed=1..1000"));
@@ -83,13 +83,15 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     let front = search.front();
     let mut listed = Vec::new();
     for design in &front {
-        let (path, scenario) = (file_of(design, &folder), search.scenario_of(design)?);
+        let path = file_of(design, &folder);
+        let scenario = search.scenario_of(design)?;
         write_whole(&path, |file| file.write_all(scenario.to_brief_toml().as_bytes()))?;
         let figures: Map<String, Value> =
             search.figures.iter().map(|it| it.key.clone()).zip(design.figures.iter().map(|it| json!(it))).collect();
         listed.push(json!({ "scenario": path.to_string_lossy(), "figures": figures }));
     }
-    let (path, page) = (options.out.join("index.html"), page_of(&search, &judge, &options.out, threads)?);
+    let path = options.out.join("index.html");
+    let page = page_of(&search, &judge, &options.out, threads)?;
     write_whole(&path, |file| file.write_all(page.as_bytes()))?;
     why_none_is_left(&search).into_iter().chain(search.question.base.idle_keys()).for_each(|warning| warn(&warning));
     let mut result = json!({ "tried": search.tried.len(), "front": listed, "page": path.to_string_lossy() });
@@ -109,8 +111,8 @@ fn question_of(options: &Options, flags: &WorldFlags) -> Result<Question, InputE
     let district = base.district_list()[district_named(&base, &options.district)?].clone();
     Where { district: Some(options.district.clone()) }.check_can_be_modelled(&district.area, "for a search")?;
     let variables = parsed(&options.vary, "--vary", |text| Variable::parse(text, &base, &district.name))?;
-    let (goals, limits) =
-        (parsed(&options.goal, "--goal", Aim::parse)?, parsed(&options.keep, "--keep", Limit::parse)?);
+    let goals = parsed(&options.goal, "--goal", Aim::parse)?;
+    let limits = parsed(&options.keep, "--keep", Limit::parse)?;
     let usual = Question::usual(base, district).map_err(|error| error.within("--district"))?;
     let question = Question {
         variables: if variables.is_empty() { usual.variables } else { variables },
@@ -196,7 +198,8 @@ fn why_none_is_left(search: &Search) -> Option<String> {
 }
 
 fn page_of(search: &Search, judge: &Judge, folder: &Path, threads: usize) -> Result<String, Failure> {
-    let (Question { base, district, goals, limits, .. }, front) = (&search.question, search.front());
+    let Question { base, district, goals, limits, .. } = &search.question;
+    let front = search.front();
     let shown: Vec<&Design> = front.iter().copied().step_by(front.len().div_ceil(MOST_CARDS).max(1)).collect();
     let choice = |design: &Design, card: Option<Card>| Choice {
         number: design.number,

@@ -105,7 +105,8 @@ fn write_table(sweep: &Sweep, options: &Options, flags: &WorldFlags) -> Result<(
         true => Table::resume(&options.out, &sweep.heading(), belongs, is_right)?,
         false => Table::create(&options.out, &sweep.heading())?,
     };
-    let (kept, table) = (table.len(), Mutex::new(table));
+    let kept = table.len();
+    let table = Mutex::new(table);
     let progress = Progress::new("sweeping", (rows.len() - kept) as f64);
     let make = |(index, row): (usize, usize)| {
         let cells = sweep.row(row)?;
@@ -123,7 +124,8 @@ fn write_page(sweep: &Sweep, options: &Options, flags: &WorldFlags) -> Result<()
         let cause = format!("a page holds at most {MOST_OPTIONS} combinations; write more to a .csv");
         return Err(InputError::new(cause).within("--vary").into());
     }
-    let (area, figures) = (&sweep.site.area, sweep.site.figures());
+    let area = &sweep.site.area;
+    let figures = sweep.site.figures();
     let usual = if options.sun { "dwellings,open_2h_share" } else { "dwellings,park_m2_per_resident" };
     let keys =
         options.plot.as_deref().unwrap_or(usual).split_once(',').ok_or_else(|| InputError::new("expected KEY,KEY"));
@@ -148,7 +150,8 @@ fn write_page(sweep: &Sweep, options: &Options, flags: &WorldFlags) -> Result<()
 }
 
 fn opening(flags: &WorldFlags, scenario: &Scenario, settings: &[String], area: &Area) -> String {
-    let (mut words, middle) = (flags.scenario_words(), area.bounds().centre());
+    let mut words = flags.scenario_words();
+    let middle = area.bounds().centre();
     words.extend(settings.iter().map(|setting| format!("--set={setting}")));
     words.extend([format!("--seed={}", scenario.seed()), format!("--at={:.0},{:.0}", middle.x, middle.y)]);
     // With its value as a word of its own, a flag needs no quotes.

@@ -42,7 +42,10 @@ impl Table {
             InputError::new(cause).within(format!("{}, line {line}", path.display()))
         };
         let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
-        let (mut line, mut bytes, mut last, mut count) = (Vec::new(), 0, Vec::new(), 0);
+        let mut line = Vec::new();
+        let mut bytes = 0;
+        let mut last = Vec::new();
+        let mut count = 0;
         while file.read_until(b'\n', &mut line).map_err(unreadable)? > 0 && line.ends_with(b"\n") {
             bytes += line.len() as u64;
             let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(&line[..]);

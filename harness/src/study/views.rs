@@ -38,7 +38,8 @@ fn game() -> PathBuf {
 fn shot(study: &Study, view: &str) -> Result<String, String> {
     let attempt = || {
         let folder = tempfile::tempdir()?;
-        let (scenario, picture) = (folder.path().join("scenario.toml"), folder.path().join("view.png"));
+        let scenario = folder.path().join("scenario.toml");
+        let picture = folder.path().join("view.png");
         std::fs::write(&scenario, study.scenario.to_toml())?;
         let mut command = Command::new(game());
         if let Some(town) = study.scenario.basemap() {

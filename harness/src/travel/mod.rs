@@ -87,7 +87,8 @@ fn scenario_of(options: &Options, flags: &WorldFlags) -> Result<Scenario, InputE
 }
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
-    let (mut town, threads) = (Town::new(scenario_of(options, flags)?), flags.threads(0));
+    let mut town = Town::new(scenario_of(options, flags)?);
+    let threads = flags.threads(0);
     let points = points::read(&options.points, town.scenario(), [], Travel::MOST_POINTS)?;
     let places: Vec<DVec2> = points.iter().map(|point| point.at).collect();
     let refused = |cause: &str| Err(InputError::new(cause).within(options.points.display()).into());
@@ -117,8 +118,8 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
             astray.len()
         ));
     }
-    let (ids, credit): (Vec<&str>, _) =
-        (points.iter().map(|point| &*point.id).collect(), town.scenario().attribution());
+    let ids: Vec<&str> = points.iter().map(|point| &*point.id).collect();
+    let credit: _ = town.scenario().attribution();
     match report.is_json {
         true => write!(
             report.out,
@@ -131,7 +132,8 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
             writeln!(report.out, "{}", ids.iter().fold("minutes".to_owned(), |line, id| line + "\t" + &as_text(id)))?
         }
     }
-    let (progress, rows) = (Progress::new("routing", points.len() as f64), (0..points.len()).collect::<Vec<usize>>());
+    let progress = Progress::new("routing", points.len() as f64);
+    let rows = (0..points.len()).collect::<Vec<usize>>();
     for batch in rows.chunks(BATCH) {
         let shares = batch.chunks(batch.len().div_ceil(threads.max(1)));
         let found = work::map(shares.collect::<Vec<_>>(), threads, |origins| travel.minutes_from(origins, departure));

@@ -70,7 +70,8 @@ fn what_is_underground_or_mostly_dry_is_not_on_the_ground() {
 
 #[test]
 fn a_street_that_lacks_a_node_is_reported() {
-    let (site, xml) = (street().saved(), street().to_xml());
+    let site = street().saved();
+    let xml = street().to_xml();
     site.write("map.osm", &xml.lines().filter(|line| !line.starts_with("<node id='3'")).collect::<String>());
     let imported = site.result("import map.osm --out map.basemap");
     assert_eq!((&imported["streets"], &imported["skipped"][0]["id"]), (&2.into(), &"way/1".into()));

@@ -6,7 +6,8 @@ use crate::map::{Map, Site, assert_near};
 use crate::rig::{root, run_in};
 
 fn district(name: &str, [west, north]: [i32; 2], side: i32, keys: &str) -> String {
-    let (east, south) = (west + side, north + side);
+    let east = west + side;
+    let south = north + side;
     let polygon = format!("[[{west}, {north}], [{east}, {north}], [{east}, {south}], [{west}, {south}]]");
     format!("[[district]]\nname = '{name}'\npolygon = {polygon}\nrebuild = true\n{keys}\n")
 }
@@ -46,7 +47,8 @@ fn homes_are_new_homes_and_a_miss_is_told_as_measure_counts_it() {
 
 #[test]
 fn a_removal_leaves_no_hole_in_what_is_built_instead() {
-    let (site, plan) = (town(), format!("basemap = 'map.osm'\n{}", district("Site", [-105, -105], 210, "")));
+    let site = town();
+    let plan = format!("basemap = 'map.osm'\n{}", district("Site", [-105, -105], 210, ""));
     let homes = |plan: &str| measured(&site, plan, "Site").0["new_dwellings"].clone();
     assert_eq!(homes(&plan), homes(&format!("{plan}[[remove]]\nat = [0, -88]")));
 }
@@ -82,7 +84,8 @@ fn a_site_of_any_size_is_built_on() {
 
 #[test]
 fn the_page_counts_a_drawn_tower_against_the_limit_on_floors() {
-    let (site, limit) = (town(), "buildings.min_floors = 2\nbuildings.max_floors = 4");
+    let site = town();
+    let limit = "buildings.min_floors = 2\nbuildings.max_floors = 4";
     let tower = "[[building]]\npolygon = [[-10, -10], [10, -10], [10, 10], [-10, 10]]\nfloors = 17";
     site.write("a.toml", "version = 3\nbasemap = 'map.osm'");
     site.write(

@@ -74,7 +74,9 @@ impl Map {
 
     /// A multipolygon of the last two ways: its outline, and then its hole.
     pub fn with_a_hole(mut self, tags: &str) -> Self {
-        let (outer, inner, id) = (self.ways.len() - 1, self.ways.len(), self.relations.len() + 1);
+        let outer = self.ways.len() - 1;
+        let inner = self.ways.len();
+        let id = self.relations.len() + 1;
         let members =
             format!("<member type='way' ref='{outer}' role='outer'/><member type='way' ref='{inner}' role='inner'/>");
         self.relations
@@ -87,7 +89,8 @@ impl Map {
         let (kind, via) = via.map_or_else(|way| ("way", way), |point| ("node", self.id_of(point)));
         let members = [("way", from, "from"), (kind, via, "via"), ("way", to, "to")]
             .map(|(kind, id, role)| format!("<member type='{kind}' ref='{id}' role='{role}'/>"));
-        let (id, tags) = (self.relations.len() + 1, as_xml(&format!("type=restriction {tags}")));
+        let id = self.relations.len() + 1;
+        let tags = as_xml(&format!("type=restriction {tags}"));
         self.relations.push(format!("<relation id='{id}'>{}{tags}</relation>", members.concat()));
         self
     }

@@ -81,7 +81,8 @@ fn street(site: &Site, name: &str) -> Value {
 fn closing_a_street_moves_its_cars_and_leaves_its_bicycles() {
     // 1,100 residents make 0.4 trips to work each, and 0.45 of those in a car of their own, there and back.
     let cars = 1100.0 * 0.4 * 0.45 * 2.0;
-    let (open, closed) = (two_ways_to_work(""), two_ways_to_work("[[close]]\nat = [0, 0]\nto = ['car']"));
+    let open = two_ways_to_work("");
+    let closed = two_ways_to_work("[[close]]\nat = [0, 0]\nto = ['car']");
     assert_near(street(&open, "High")["vehicles"].clone(), cars, 10.0);
     assert_near(street(&open, "Back")["vehicles"].clone(), 0.0, 10.0);
     assert_near(street(&closed, "Back")["vehicles"].clone(), cars, 10.0);

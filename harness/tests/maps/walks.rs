@@ -63,7 +63,8 @@ fn people_use_the_private_drive_to_their_own_door() {
 #[test]
 fn squares_are_crossed_with_a_hole_in_pairs_and_on_a_bridge() {
     const SQUARE: &str = "highway=pedestrian area=yes";
-    let ([west, east], bridge) = ([[-80.0, -20.0], [80.0, 20.0]], format!("{SQUARE} bridge=yes layer=1"));
+    let [west, east] = [[-80.0, -20.0], [80.0, 20.0]];
+    let bridge = format!("{SQUARE} bridge=yes layer=1");
     assert_near(metres_to("shop", &two_sides().area(west, east, SQUARE)), 180.0, 3.0);
     let pair = two_sides().area(west, [0.0, 20.0], SQUARE).area([0.0, -20.0], east, SQUARE);
     assert_near(metres_to("shop", &pair), 180.0, 3.0);

@@ -62,15 +62,13 @@ impl App {
         let radius = flags.radius(if trace.is_some() { Loading::MAX_RADIUS } else { f64::INFINITY }, "for a replay")?;
         let replay_radius = radius.unwrap_or(REPLAY_RADIUS);
         let playback = trace.map(|trace| Playback::new(trace, replay_radius, replay.pacing));
-        let (layer, centre) = (
-            options
-                .jfa_pass
-                .map(Layer::Flood)
-                .or(options.step.map(Layer::Making))
-                .or(options.route.and(Some(Layer::Graph)))
-                .unwrap_or(options.layer),
-            playback.as_ref().map_or(flags.centre(), Playback::position),
-        );
+        let layer = options
+            .jfa_pass
+            .map(Layer::Flood)
+            .or(options.step.map(Layer::Making))
+            .or(options.route.and(Some(Layer::Graph)))
+            .unwrap_or(options.layer);
+        let centre = playback.as_ref().map_or(flags.centre(), Playback::position);
         if matches!(layer, Layer::Octave(number) if Atlas::new(scenario.clone()).land().octave(number - 1, centre).is_none())
         {
             return Err(InputError::new(format!("there is no {layer}; `terrain.octaves` says how many there are"))
@@ -131,8 +129,8 @@ impl App {
     pub fn request(&mut self, area: Rect, is_live: bool) -> Request {
         self.panes = Panes::new(area, self.view.kind, self.panel, is_live, self.playback.is_some());
         self.view.zoom = Some(self.view.zoom_in(self.panes.map));
-        let (scenario, wants_summary) =
-            (self.settings.scenario.clone(), self.panel == Panel::Inspector && !self.panes.panel.is_empty());
+        let scenario = self.settings.scenario.clone();
+        let wants_summary = self.panel == Panel::Inspector && !self.panes.panel.is_empty();
         let wants_figures = self.panel == Panel::Parameters && !self.panes.panel.is_empty();
         Request {
             wants_figures,
@@ -192,7 +190,8 @@ impl App {
 
     /// Goes to the nearest city that this key has not yet led to or from.
     pub fn next_city(&mut self) {
-        let (atlas, here) = (self.atlas(), self.view.centre);
+        let atlas = self.atlas();
+        let here = self.view.centre;
         self.visited.push(here);
         let nearest_within = |reach: f64| {
             let cities = atlas.cities(Bounds::around(here, reach)).into_iter();
@@ -217,7 +216,8 @@ impl App {
             (Question::Tick, _) => self.go_to_tick(text),
             (Question::Value, _) => self.settings.set_selected(text),
             (Question::Place, Ok(numbers)) if numbers.len() == 2 => {
-                (self.view.centre, self.view.y) = (DVec2::new(numbers[0], numbers[1]), None)
+                self.view.centre = DVec2::new(numbers[0], numbers[1]);
+                self.view.y = None;
             }
             (Question::Place, _) if self.settings.scenario.basemap().is_some() => self.notice = Some(self.go_to(text)),
             (Question::Place, outcome) => self.notice = Some(outcome.err().unwrap_or_else(|| "expected X,Z".into())),
@@ -230,7 +230,8 @@ impl App {
         let Some([best, others @ ..]) = found.as_deref() else {
             return format!("nothing in this town is called `{}`", name.trim());
         };
-        (self.view.centre, self.view.y) = (best.at, None);
+        self.view.centre = best.at;
+        self.view.y = None;
         let others: Vec<&str> = others.iter().map(|other| &*other.name).collect();
         let also = if others.is_empty() { String::new() } else { format!("; there is also {}", others.join(", ")) };
         format!("{} ({}){also}", best.name, best.kind)

@@ -34,14 +34,17 @@ impl App {
     fn move_the_replay(&mut self, change: impl FnOnce(&mut Playback)) {
         let bounds = self.projection().bounds();
         let Some(playback) = &mut self.playback else { return };
-        let (before, scenario) = (playback.world.player().position, playback.world.scenario().clone());
+        let before = playback.world.player().position;
+        let scenario = playback.world.scenario().clone();
         change(playback);
         if *playback.world.scenario() != scenario {
             self.settings.scenario = playback.world.scenario().clone().into();
         }
-        let (feet, position) = (playback.world.player().position, playback.position());
+        let feet = playback.world.player().position;
+        let position = playback.position();
         if self.view.kind != Kind::Map {
-            (self.view.centre, self.view.y) = (position, Some(feet.y.floor() as i32 + 1));
+            self.view.centre = position;
+            self.view.y = Some(feet.y.floor() as i32 + 1);
         } else if feet != before && !bounds.grown(-0.2 * bounds.size().min_element()).contains(position) {
             self.view.centre = position;
         }
@@ -92,7 +95,8 @@ impl App {
     pub(super) fn frame_the_neighbourhood(&mut self) {
         let plan = self.atlas().megachunk(MegachunkPos::containing(self.view.centre));
         let bounds = plan.owner(self.view.centre.floor().as_ivec2()).bounds();
-        (self.view.centre, self.view.span) = (bounds.centre(), Some(bounds.size().max_element()));
+        self.view.centre = bounds.centre();
+        self.view.span = Some(bounds.size().max_element());
     }
 
     pub fn making_caption(&self) -> Option<String> {

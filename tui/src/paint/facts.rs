@@ -22,10 +22,14 @@ pub struct Facts {
 
 impl Facts {
     pub(super) fn at(atlas: &mut Atlas, view: &View, reads_blocks: bool) -> Self {
-        let (at, point) = (view.centre.floor().as_ivec2(), view.centre.floor() + 0.5);
-        let (chunk, megachunk) = (ChunkPos::containing(point), MegachunkPos::containing(point));
+        let at = view.centre.floor().as_ivec2();
+        let point = view.centre.floor() + 0.5;
+        let chunk = ChunkPos::containing(point);
+        let megachunk = MegachunkPos::containing(point);
         let plan = atlas.megachunk(megachunk);
-        let (column, cell, lot) = (plan.column(at), plan.owner(at), lot_at(&plan, point));
+        let column = plan.column(at);
+        let cell = plan.owner(at);
+        let lot = lot_at(&plan, point);
         let y = view.y.unwrap_or(column.height() as i32 + 1);
         let mut rows = vec![("cursor", format!("{},{y},{}", at.x, at.y))];
         rows.extend(
@@ -159,7 +163,9 @@ fn mapped(lot: &Lot) -> Vec<Row> {
         let [x, y, z] = building.door.to_array();
         let door = building.entrance().map_or("no door".into(), |_| format!("door at {x},{y},{z}"));
         let guess = if building.is_guessed() { " (guessed)" } else { "" };
-        let (style, floors, top) = (building.style.name(), building.floors, building.top());
+        let style = building.style.name();
+        let floors = building.floors;
+        let top = building.top();
         ("building", format!("{style}, {floors} floors, {top:.0} m high{guess}, {door}"))
     }));
     rows
@@ -167,8 +173,9 @@ fn mapped(lot: &Lot) -> Vec<Row> {
 
 /// With what was measured, beside the key that limits it.
 fn why_unbuilt(atlas: &Atlas, plan: &MegachunkPlan, point: DVec2) -> String {
-    let (column, cell, land) =
-        (plan.column(point.floor().as_ivec2()), plan.owner(point.floor().as_ivec2()), atlas.land());
+    let column = plan.column(point.floor().as_ivec2());
+    let cell = plan.owner(point.floor().as_ivec2());
+    let land = atlas.land();
     let key = |name: &str| {
         let found = Parameter::all().iter().find(|it| it.key == name);
         format!("{name} is {}", found.map(|it| atlas.scenario().value(it)).unwrap_or_default())
@@ -205,22 +212,26 @@ fn why_unbuilt(atlas: &Atlas, plan: &MegachunkPlan, point: DVec2) -> String {
 
 /// Makes a megachunk again from nothing, and times each stage.
 pub(super) fn summary(scenario: &Scenario, at: MegachunkPos) -> Vec<Row> {
-    let (mut atlas, clock) = (Atlas::new(scenario.clone()), RealClock::default());
+    let mut atlas = Atlas::new(scenario.clone());
+    let clock = RealClock::default();
     let mut last = clock.now();
     let mut lap =
         || format!("{:.1} ms", (clock.now() - std::mem::replace(&mut last, clock.now())).as_secs_f64() * 1000.0);
     let cells = atlas.neighbourhoods(at.bounds()).count();
     let vectors = lap();
-    let (plan, columns) = (atlas.megachunk(at), lap());
+    let plan = atlas.megachunk(at);
+    let columns = lap();
     let own: Vec<ChunkPos> = ChunkPos::covering(at.bounds().grown(-1.0)).collect();
-    let (made, blocks) = (own.iter().map(|&at| atlas.chunk(at)).collect::<Vec<Chunk>>().len(), lap());
+    let made = own.iter().map(|&at| atlas.chunk(at)).collect::<Vec<Chunk>>().len();
+    let blocks = lap();
     // Meshes read a ring of chunks around the megachunk, whose cost is the neighbours'.
     let ringed: Vec<Chunk> = ChunkPos::covering(at.bounds().grown(1.0)).map(|at| atlas.chunk(at)).collect();
     lap();
     let mesh = |(index, &at): (usize, &ChunkPos)| {
         Mesh::new(at, std::array::from_fn(|i| &ringed[(index / 8 + i / 3) * 10 + index % 8 + i % 3]))
     };
-    let (quads, meshes) = (own.iter().enumerate().map(mesh).map(|mesh| mesh.quads().len()).sum::<usize>(), lap());
+    let quads = own.iter().enumerate().map(mesh).map(|mesh| mesh.quads().len()).sum::<usize>();
+    let meshes = lap();
     let buildings = plan.lots().filter(|lot| lot.building.is_some()).count();
     vec![
         (

@@ -19,7 +19,8 @@ const LONGEST: f64 = 1000.0;
 
 /// Over the waters and the buildings.
 pub(super) fn paint(town: &mut Atlas, projection: Projection) -> Sheet {
-    let (mut sheet, layout) = (sketch(town, Layer::Graph, projection), town.layout(projection.bounds()));
+    let mut sheet = sketch(town, Layer::Graph, projection);
+    let layout = town.layout(projection.bounds());
     layout.grounds.iter().for_each(|ground| fill(ground, Layer::Graph, &mut sheet));
     layout.buildings().for_each(|(_, building)| sheet.fill(&building.shape, Mark('.', [204, 196, 184])));
     let graph = finish(async |budget| layout.graph(|_| true, budget).await);
@@ -86,7 +87,8 @@ fn name_of(node: &Node) -> String {
 }
 
 fn rows_of(graph: &StreetGraph, edge: &Edge) -> Vec<Row> {
-    let (street, [from, to]) = (graph.street_of(edge), edge.ends.map(|end| name_of(&graph.nodes[end])));
+    let street = graph.street_of(edge);
+    let [from, to] = edge.ends.map(|end| name_of(&graph.nodes[end]));
     let lanes = street.lanes.map(|lanes| format!("{lanes} lane{}", if lanes == 1 { "" } else { "s" }));
     let speed = street.speed_limit.map(|limit| format!("{limit} km/h"));
     let traffic: Vec<String> =

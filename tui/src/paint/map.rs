@@ -81,14 +81,16 @@ pub(super) fn reads_streets(projection: Projection) -> bool {
 }
 
 pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, walks: &Walks) -> Sheet {
-    let (zoom, bounds) = (projection.cell.x, projection.bounds());
+    let zoom = projection.cell.x;
+    let bounds = projection.bounds();
     let area = bounds.size().element_product();
     let is_built =
         matches!(layer, Layer::Graph | Layer::Surface | Layer::Streets | Layer::Lots | Layer::Floors | Layer::Walk);
     if area == 0.0 || !is_built && !matches!(layer, Layer::Cells | Layer::Flood(_)) {
         return sketch(atlas, layer, projection);
     }
-    let (reads_plans, reads_streets) = (zoom <= PLAN_ZOOM && area <= PLAN_AREA, reads_streets(projection));
+    let reads_plans = zoom <= PLAN_ZOOM && area <= PLAN_AREA;
+    let reads_streets = reads_streets(projection);
     let mut sheet = if reads_plans {
         let points = projection.area.positions().map(|at| projection.ground(at).centre());
         let marks = points.map(|point| {
@@ -255,13 +257,15 @@ fn site_mark(site: DVec2) -> Mark {
 
 /// Names each site that a megachunk's flood starts from. One that is out of view is pointed to from the edge.
 fn point_to_sites(plan: &MegachunkPlan, sheet: &mut Sheet) {
-    let (cell, own) = (sheet.projection.cell, plan.position().bounds().grown(32.0));
+    let cell = sheet.projection.cell;
+    let own = plan.position().bounds().grown(32.0);
     let seen = sheet.projection.bounds();
     let seen = Bounds::new(seen.min + cell * DVec2::new(0.5, 1.5), seen.max - cell * 1.5);
     let nodes =
         (0..=48).flat_map(|x| (0..=48).map(move |z| own.min + own.size() * DVec2::new(x.into(), z.into()) / 48.0));
     for site in nodes.filter_map(|node| plan.flooded_site(0, node)) {
-        let (outward, Mark(letter, _)) = (site - seen.centre(), site_mark(site));
+        let outward = site - seen.centre();
+        let Mark(letter, _) = site_mark(site);
         let share = (seen.size() / 2.0 / outward.abs()).min_element();
         let shown = if share < 1.0 { seen.centre() + outward * share } else { site };
         let glyph = match site - shown {

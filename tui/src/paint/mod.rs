@@ -65,7 +65,9 @@ impl Sheet {
 
     /// Marks each character whose middle lies in `region`.
     fn fill(&mut self, region: &Region, mark: Mark) {
-        let (projection, seen, own) = (self.projection, self.projection.bounds(), region.bounds());
+        let projection = self.projection;
+        let seen = self.projection.bounds();
+        let own = region.bounds();
         let corner = |point: DVec2| projection.position(point.clamp(seen.min, seen.max - projection.cell / 2.0));
         let (Some(first), Some(last)) = (corner(own.min), corner(own.max)) else { return };
         for at in Rect::new(first.x, first.y, last.x - first.x + 1, last.y - first.y + 1).positions() {
@@ -111,7 +113,9 @@ impl Painting {
         match painted {
             Painted::Sketch(sheet) => self.map = Some(sheet),
             Painted::Map(sheet, facts, slice) => {
-                (self.map, self.facts, self.slice) = (Some(sheet), Some(*facts), Some(slice))
+                self.map = Some(sheet);
+                self.facts = Some(*facts);
+                self.slice = Some(slice);
             }
             Painted::Making(steps) => self.making = Some(steps),
             Painted::Summary(at, rows) => self.summary = Some((at, rows)),
@@ -164,14 +168,19 @@ impl Painter {
     pub fn paint(&mut self, request: &Request, mut deliver: impl FnMut(Painted), is_outdated: impl Fn() -> bool) {
         let Request { scenario, view, map: projection, slice, edits, wants_summary, wants_figures } = request;
         if self.atlas.as_ref().is_some_and(|atlas| atlas.scenario() != &**scenario) {
-            (self.atlas, self.summarised, self.sunlight) = (None, None, None);
-            (self.edits, self.making, self.routes) = (None, None, None);
+            self.atlas = None;
+            self.summarised = None;
+            self.sunlight = None;
+            self.edits = None;
+            self.making = None;
+            self.routes = None;
             self.reach = None;
             self.daylight = None;
         }
         let is_new = self.atlas.is_none();
         let edited = || self.setup.clone().with_scenario(scenario.clone()).atlas();
-        let (atlas, bounds) = (self.atlas.get_or_insert_with(edited), projection.bounds());
+        let atlas = self.atlas.get_or_insert_with(edited);
+        let bounds = projection.bounds();
         if let Some(edits) = edits.as_ref().filter(|_| self.edits != *edits) {
             atlas.forget_edits();
             edits.made().iter().for_each(|&fill| atlas.edit(fill));
@@ -196,7 +205,8 @@ impl Painter {
             let study = || (area.clone(), Daylight::beside_today(atlas, &area, 1));
             daylight::paint(&self.daylight.get_or_insert_with(study).1, *projection)
         } else if let Layer::Reach(mode) = view.layer {
-            let (bounds, transit) = (Reach::bounds_at(view.centre), self.setup.scenario.transit());
+            let bounds = Reach::bounds_at(view.centre);
+            let transit = self.setup.scenario.transit();
             self.reach.take_if(|known| (known.bounds, known.mode) != (bounds, mode));
             let reach = self
                 .reach

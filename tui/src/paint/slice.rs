@@ -18,7 +18,8 @@ pub(super) fn paint(atlas: &mut Atlas, view: &View, cut: Cut) -> Vec<Mark> {
     let mut chunks: FxHashMap<ChunkPos, Chunk> = FxHashMap::default();
     let has_shells = atlas.scenario().has_smooth_walls();
     let marks = cut.area.positions().map(|at| {
-        let (point, position) = (cut.point(at), BlockPos::containing(cut.point(at)));
+        let point = cut.point(at);
+        let position = BlockPos::containing(cut.point(at));
         if chunks.len() > CHUNKS_KEPT {
             chunks.clear();
         }

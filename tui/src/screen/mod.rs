@@ -24,7 +24,9 @@ const BAR: Style = Style::new().add_modifier(Modifier::REVERSED);
 
 /// Gives the place for the terminal's cursor.
 pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
-    let (panes, ink, projection) = (app.panes, app.ink, app.projection());
+    let panes = app.panes;
+    let ink = app.ink;
+    let projection = app.projection();
     for at in panes.map.positions() {
         let mark = app.painting.map.as_ref().and_then(|sheet| sheet.at(projection.ground(at).centre()));
         ink.put(&mut buffer[at], mark.unwrap_or(UNPAINTED));
@@ -59,7 +61,8 @@ pub fn draw(app: &App, buffer: &mut Buffer) -> Option<Position> {
 }
 
 fn title(app: &App) -> String {
-    let (at, y) = (app.view.centre.floor().as_ivec2(), app.painting.facts.as_ref().map(|facts| facts.y));
+    let at = app.view.centre.floor().as_ivec2();
+    let y = app.painting.facts.as_ref().map(|facts| facts.y);
     let subject = match app.view.kind {
         Kind::Map => format!("{}, {} m a column", app.view.layer, app.projection().cell.x),
         Kind::SliceX => format!("slice at x = {}, looking east", at.x),
@@ -79,7 +82,8 @@ fn title(app: &App) -> String {
 
 /// The prompt, a message or the facts. Gives the end of a prompt. A long message grows upward over the picture.
 fn draw_status(app: &App, buffer: &mut Buffer) -> Option<Position> {
-    let (mut area, bold) = (app.panes.status, Style::new().add_modifier(Modifier::BOLD));
+    let mut area = app.panes.status;
+    let bold = Style::new().add_modifier(Modifier::BOLD);
     if let Some((question, text)) = &app.prompt {
         let asked = match question {
             Question::Value => app.settings.parameter().key,

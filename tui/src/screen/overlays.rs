@@ -22,7 +22,8 @@ pub(super) fn grid(view: &View, projection: Projection, ink: Ink, buffer: &mut B
     // Every mark of the graph matters, so there the grids lie only on blank ground, and have no labels.
     let is_graph = view.layer == Layer::Graph;
     for ((side, finest, [upright, level, corner], style), _) in shown.into_iter().filter(|(_, is_shown)| *is_shown) {
-        let (side, mut labels) = (f64::from(side), Vec::new());
+        let side = f64::from(side);
+        let mut labels = Vec::new();
         let characters = side / projection.cell.x;
         for at in projection.area.positions().filter(|_| characters >= finest) {
             let ground = projection.ground(at);
@@ -56,7 +57,8 @@ pub(super) fn grid(view: &View, projection: Projection, ink: Ink, buffer: &mut B
 
 /// A round length of at most 24 characters, in the bottom right corner.
 pub(super) fn scale_bar(projection: Projection, ink: Ink, buffer: &mut Buffer) {
-    let (area, zoom) = (projection.area, projection.cell.x);
+    let area = projection.area;
+    let zoom = projection.cell.x;
     let lengths = (1..5).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
     let metres = lengths.take_while(|metres| metres / zoom <= 24.0).last().unwrap_or(10.0);
     let label = if metres < 1000.0 { format!("{metres} m") } else { format!("{} km", metres / 1000.0) };

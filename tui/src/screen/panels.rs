@@ -16,7 +16,8 @@ type Line = (String, Style);
 
 pub(super) fn draw(app: &App, buffer: &mut Buffer) {
     let area = app.panes.panel;
-    let (width, height) = (usize::from(area.width).saturating_sub(2), usize::from(area.height));
+    let width = usize::from(area.width).saturating_sub(2);
+    let height = usize::from(area.height);
     let lines = match app.panel {
         Panel::None => return,
         Panel::Inspector => inspector(app, width),
@@ -64,12 +65,14 @@ fn figures(app: &App, height: usize) -> Vec<Line> {
 fn parameters(app: &App, width: usize, height: usize) -> Vec<Line> {
     /// Lines for the heading, and for the selected parameter's help.
     const AROUND: usize = 7;
-    let (settings, all) = (&app.settings, Parameter::all());
+    let settings = &app.settings;
+    let all = Parameter::all();
     let shown = height.saturating_sub(AROUND).clamp(1, all.len());
     let first = settings.selected.saturating_sub(shown / 2).min(all.len() - shown);
     let mut lines = vec![("Parameters: arrows change, enter types".to_owned(), HEADING)];
     lines.extend(all.iter().enumerate().skip(first).take(shown).map(|(index, parameter)| {
-        let (value, is_selected) = (settings.scenario.value(parameter), index == settings.selected);
+        let value = settings.scenario.value(parameter);
+        let is_selected = index == settings.selected;
         let room = width.saturating_sub(value.len() + 1);
         (
             format!("{}{:room$}{value}", if is_selected { '>' } else { ' ' }, parameter.key),

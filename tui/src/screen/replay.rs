@@ -19,7 +19,8 @@ const FORESIGHT: f64 = 0.25;
 
 /// One character for each equal share of the ticks, with the weightiest event in it.
 pub(super) fn timeline(playback: &Playback, area: Rect, ink: Ink, buffer: &mut Buffer) {
-    let (width, ticks) = (u64::from(area.width), playback.reel.ticks() + 1);
+    let width = u64::from(area.width);
+    let ticks = playback.reel.ticks() + 1;
     if area.is_empty() {
         return;
     }
@@ -45,7 +46,8 @@ pub(super) fn timeline(playback: &Playback, area: Rect, ink: Ink, buffer: &mut B
 /// Over the blocks, the player's box, velocity, sweeps and contacts. Most moves are smaller than a character, so the
 /// numbers stand above them.
 pub(super) fn player(playback: &Playback, cut: Cut, ink: Ink, buffer: &mut Buffer) {
-    let (player, [min, max]) = (playback.world.player(), playback.world.player_box());
+    let player = playback.world.player();
+    let [min, max] = playback.world.player_box();
     let mut fill = |[from, to]: [DVec3; 2], mark: Mark| {
         cut.cells_of(from, to).positions().for_each(|at| ink.put(&mut buffer[at], mark))
     };
@@ -74,8 +76,8 @@ pub(super) fn player(playback: &Playback, cut: Cut, ink: Ink, buffer: &mut Buffe
 
 /// A thin box just inside the face that was hit, as far as the player touches it.
 fn face_of(contact: &Contact, [min, max]: [DVec3; 2]) -> [DVec3; 2] {
-    let (corner, outward) =
-        (IVec3::from(contact.block), IVec3::from(contact.block.beyond(contact.face)) - IVec3::from(contact.block));
+    let corner = IVec3::from(contact.block);
+    let outward = IVec3::from(contact.block.beyond(contact.face)) - IVec3::from(contact.block);
     let [from, to] = [min, max].map(|point| point.clamp(corner.as_dvec3(), corner.as_dvec3() + 1.0));
     let plane = DVec3::select(outward.cmpgt(IVec3::ZERO), min, max) - outward.as_dvec3() * 0.13;
     [from, to].map(|point| DVec3::select(outward.cmpne(IVec3::ZERO), plane, point))

@@ -68,10 +68,12 @@ fn every_view_and_panel_survives_every_small_size_and_the_resize_to_it() {
 
 #[test]
 fn a_pan_is_answered_from_the_last_painting_before_the_next_one_exists() {
-    let (mut app, mut painter) = (app("--scenario grid"), Painter::new(borough_core::Setup::new(Default::default())));
+    let mut app = app("--scenario grid");
+    let mut painter = Painter::new(borough_core::Setup::new(Default::default()));
     frame(&mut app, Some(&mut painter), 100, 30);
     type_keys(&mut app, "l");
-    let (at_once, refined) = (frame(&mut app, None, 100, 30), frame(&mut app, Some(&mut painter), 100, 30));
+    let at_once = frame(&mut app, None, 100, 30);
+    let refined = frame(&mut app, Some(&mut painter), 100, 30);
     let agree = |columns: std::ops::Range<u16>| {
         columns.flat_map(|x| (1..27).map(move |y| (x, y))).all(|at| at_once[at].symbol() == refined[at].symbol())
     };
@@ -107,7 +109,8 @@ fn the_command_holds_every_change_and_a_refused_value_changes_nothing() {
 
 #[test]
 fn the_next_city_is_a_new_one_each_time() {
-    let (mut app, mut centres) = (app("--seed 1"), std::collections::BTreeSet::from([[0, 0]]));
+    let mut app = app("--seed 1");
+    let mut centres = std::collections::BTreeSet::from([[0, 0]]);
     for _ in 0..6 {
         type_keys(&mut app, "n");
         assert!(centres.insert(app.view.centre.as_ivec2().to_array()));
@@ -145,10 +148,8 @@ fn a_paste_and_a_control_key_never_act_as_letters() {
 
 #[test]
 fn a_real_town_is_named_credited_and_searched() {
-    let (mut app, mut painter) = (
-        app("--basemap ../snapshots/towns/riverside-1.basemap --ascii"),
-        Painter::new(borough_core::Setup::new(Default::default())),
-    );
+    let mut app = app("--basemap ../snapshots/towns/riverside-1.basemap --ascii");
+    let mut painter = Painter::new(borough_core::Setup::new(Default::default()));
     type_keys(&mut app, ":north str\nH");
     let text: String = frame(&mut app, Some(&mut painter), 120, 30).content.iter().map(|cell| cell.symbol()).collect();
     assert!(text.contains("name      North Street") && text.contains("(c) OpenStreetMap contributors"), "{text}");

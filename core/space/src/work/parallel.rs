@@ -40,7 +40,8 @@ pub fn try_map<T, U: Send, E: Send>(
 ) -> Result<Vec<U>, E> {
     let items = items.into_iter();
     let threads = threads.min(items.size_hint().1.unwrap_or(threads));
-    let (waiting, done) = (Mutex::new(Some(items.enumerate())), Mutex::new(Vec::new()));
+    let waiting = Mutex::new(Some(items.enumerate()));
+    let done = Mutex::new(Vec::new());
     let next = || locked(&waiting).as_mut()?.next();
     let serve = || {
         while let Some((index, item)) = next() {

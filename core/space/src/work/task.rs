@@ -31,7 +31,8 @@ impl<T: Send + 'static> Job for Stage<T> {
 
 impl<T: Send + 'static> Task<T> {
     pub fn start(has_workers: bool, stage: impl AsyncFnOnce(&Budget) -> T + Send + 'static) -> Self {
-        let (mut executor, wanted) = (start_executor(has_workers.into()), Arc::new(()));
+        let mut executor = start_executor(has_workers.into());
+        let wanted = Arc::new(());
         executor.submit(Arc::downgrade(&wanted), Stage(Box::new(|budget| Box::pin(stage(budget)))));
         Self { executor, _wanted: wanted }
     }

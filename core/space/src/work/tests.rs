@@ -15,7 +15,8 @@ async fn count(budget: &Budget) -> thread::ThreadId {
 
 #[test]
 fn without_workers_a_task_keeps_to_its_allowance_on_the_calling_thread() {
-    let (mut task, clock) = (Task::start(false, count), VirtualClock::default());
+    let mut task = Task::start(false, count);
+    let clock = VirtualClock::default();
     assert_eq!(task.advance(&clock, Duration::from_micros(200)), None);
     assert_eq!(clock.now(), Duration::from_micros(200));
     assert_eq!(task.advance(&clock, Duration::from_millis(1)), Some(thread::current().id()));
@@ -25,7 +26,8 @@ fn without_workers_a_task_keeps_to_its_allowance_on_the_calling_thread() {
 #[test]
 #[cfg(feature = "threads")]
 fn with_workers_a_task_costs_the_calling_thread_nothing_and_stops_when_it_is_dropped() {
-    let (mut task, clock) = (Task::start(true, count), VirtualClock::default());
+    let mut task = Task::start(true, count);
+    let clock = VirtualClock::default();
     let worker = std::iter::repeat_with(|| task.advance(&clock, Duration::from_secs(1))).flatten().next();
     assert!(worker != Some(thread::current().id()) && clock.now().is_zero());
 

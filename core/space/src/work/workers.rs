@@ -32,10 +32,13 @@ pub(super) struct Workers<J: Job> {
 impl<J: Job> Workers<J> {
     /// Starts as many of `threads` as the system allows. `None` if that is none.
     pub(super) fn start(threads: usize) -> Option<Self> {
-        let ((requests, inbox), (outbox, turns)) = (unbounded(), unbounded());
+        let (requests, inbox) = unbounded();
+        let (outbox, turns) = unbounded();
         let clock = Arc::new(RealClock::default());
         let spawn = |index: usize| {
-            let (inbox, outbox, clock) = (inbox.clone(), outbox.clone(), clock.clone());
+            let inbox = inbox.clone();
+            let outbox = outbox.clone();
+            let clock = clock.clone();
             thread::Builder::new()
                 .name(format!("worker {index}"))
                 .spawn(move || serve(index, &clock, &inbox, &outbox))

@@ -37,10 +37,13 @@ pub(super) fn cases<'a>(
     light: &'a LightStudies,
     threads: usize,
 ) -> Vec<Case<'a>> {
-    let (area, mut cases, mut first_terrain) = (&comparison.area, Vec::<Case<'a>>::new(), None);
+    let area = &comparison.area;
+    let mut cases = Vec::<Case<'a>>::new();
+    let mut first_terrain = None;
     for (index, (scenario, name)) in comparison.scenarios.iter().zip(&comparison.names).enumerate() {
         let mut town = Town::new(scenario.clone());
-        let (footfall, study) = (Footfall::of(&mut town, surroundings, threads), Study::of(&mut town, area));
+        let footfall = Footfall::of(&mut town, surroundings, threads);
+        let study = Study::of(&mut town, area);
         let study = study.with_transit(&mut town, comparison.scenarios.iter().any(names_transit));
         let traffic = Traffic::of(&mut town, surroundings, threads);
         let jobs_change = cases.first().and_then(|first| JobsChange::between(&first.study, &study));
@@ -48,7 +51,8 @@ pub(super) fn cases<'a>(
         let terrains = first_terrain.as_ref().zip(terrain.as_ref()).map(Into::into);
         let balance = cases.first().map(|first| Balance::between([&first.study, &study], terrains));
         first_terrain = first_terrain.or(terrain);
-        let (sun, loss) = (light.suns.get(index), light.sun_lost_to(index));
+        let sun = light.suns.get(index);
+        let loss = light.sun_lost_to(index);
         cases.push(Case {
             name: printable(name),
             town: town.into(),
@@ -77,7 +81,8 @@ impl Case<'_> {
         /// In metres, and in cars a day.
         const SHORTEST: f64 = 20.0;
         const NOTICED: f64 = 30.0;
-        let (area, lines) = (&self.study.area, self.town.borrow_mut().built_lines(self.study.area.bounds()));
+        let area = &self.study.area;
+        let lines = self.town.borrow_mut().built_lines(self.study.area.bounds());
         let inside = lines.iter().filter(|piece| !piece.is_drawn && area.length_of(&piece.points) > SHORTEST);
         let more = |piece| self.traffic.cars.on(piece) - first.traffic.cars.on(piece);
         let changes: Vec<(&str, f64)> = inside.filter_map(|it| Some((it.label.name.as_deref()?, more(it)))).collect();
@@ -90,7 +95,8 @@ impl Case<'_> {
     /// The piece of a named street that most people pass in the area, and how many do. A short one is only a junction.
     pub(super) fn busiest_street(&self) -> Option<(String, f64)> {
         const SHORTEST: f64 = 20.0;
-        let (area, lines) = (&self.study.area, self.town.borrow_mut().built_lines(self.study.area.bounds()));
+        let area = &self.study.area;
+        let lines = self.town.borrow_mut().built_lines(self.study.area.bounds());
         let inside = lines.iter().filter(|piece| area.length_of(&piece.points) > SHORTEST);
         let counted = inside.filter_map(|piece| Some((piece.label.name.as_deref()?, self.footfall.on(piece))));
         let busiest = counted.filter(|(_, count)| *count >= 1.0).max_by(|a, b| a.1.total_cmp(&b.1));

@@ -79,7 +79,8 @@ impl Comparison {
 
     /// From the first scenario, seed by seed, so that what the two owe to the same land cancels out.
     fn change(&self, scenario: usize, figure: usize) -> Option<Spread> {
-        let (own, first) = (&self.values[scenario], &self.values[0]);
+        let own = &self.values[scenario];
+        let first = &self.values[0];
         let pairs = own.iter().cycle().zip(first.iter().cycle()).take(own.len().max(first.len()));
         let spread = Spread::of(pairs.filter_map(|(run, first)| Some(run[figure]? - first[figure]?)));
         spread.map(

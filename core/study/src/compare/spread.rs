@@ -22,7 +22,8 @@ pub(super) struct Spread {
 impl Spread {
     pub(super) fn of(values: impl Iterator<Item = f64>) -> Option<Self> {
         let values: Vec<f64> = values.collect();
-        let (count, freedom) = (values.len() as f64, values.len().checked_sub(1)?);
+        let count = values.len() as f64;
+        let freedom = values.len().checked_sub(1)?;
         // Counted from the first, so that equal values have a spread of exactly nothing.
         let mean = values[0] + values.iter().map(|value| value - values[0]).sum::<f64>() / count;
         let sd = (freedom > 0)

@@ -68,7 +68,8 @@ impl Daylight {
 
     pub async fn budgeted(town: &mut Town, area: &Area, threads: usize, budget: &Budget) -> Self {
         let surroundings = Surroundings::of(town, area.bounds(), threads, budget).await.into();
-        let (mapped, sun) = (MappedArea::of(town.scenario(), area), ProbableSun::of(town.scenario()).into());
+        let mapped = MappedArea::of(town.scenario(), area);
+        let sun = ProbableSun::of(town.scenario()).into();
         let mut daylight = Self { mapped, buildings: Vec::new(), area: area.clone(), surroundings, former: None, sun };
         let land = town.land();
         let light = async |lot: &Arc<Lot>, budget: &Budget| daylight.lit_anew(lot, land, budget).await;
@@ -116,10 +117,12 @@ impl Daylight {
 
     async fn lit_anew(&self, lot: &Arc<Lot>, land: &Land, budget: &Budget) -> LitBuilding {
         let obstructions = &self.surroundings.obstructions;
-        let (windows, mut lights) = (obstructions.open_windows_of(lot, land), Vec::new());
+        let windows = obstructions.open_windows_of(lot, land);
+        let mut lights = Vec::new();
         budget.spend(40_000).await;
         for stack in Window::stacks(&windows) {
-            let (mut outlook, first) = (obstructions.outlook_of(stack), lights.len());
+            let mut outlook = obstructions.outlook_of(stack);
+            let first = lights.len();
             lights.resize(first + stack.len(), Light::dark(self.sun.is_faced_by(stack[0].outward)));
             (0..SLICES).for_each(|slice| Light::add(&mut lights[first..], &mut outlook, slice, &self.sun, 1));
             budget.spend(30_000).await;
@@ -128,10 +131,11 @@ impl Daylight {
     }
 
     async fn lit_again(&self, old: &LitBuilding, today: &Self, changed: &[Bounds], budget: &Budget) -> LitBuilding {
-        let (mut lights, mut first) = (old.lights.clone(), 0);
+        let mut lights = old.lights.clone();
+        let mut first = 0;
         for stack in Window::stacks(&old.windows) {
-            let (own, mut after) =
-                (&mut lights[first..][..stack.len()], self.surroundings.obstructions.outlook_of(stack));
+            let own = &mut lights[first..][..stack.len()];
+            let mut after = self.surroundings.obstructions.outlook_of(stack);
             first += stack.len();
             let mut is_changed = [false; SLICES];
             for slices in changed.iter().map(|&place| after.slices_toward(place)).filter(|it| !it.is_empty()) {
@@ -192,7 +196,8 @@ pub struct DaylightSummary {
 impl DaylightSummary {
     /// From each window's vertical sky component.
     pub fn of(vscs: impl Iterator<Item = f64> + Clone) -> Self {
-        let (windows, bright) = (vscs.clone().count(), vscs.clone().filter(|&vsc| vsc >= ADVISED_VSC).count());
+        let windows = vscs.clone().count();
+        let bright = vscs.clone().filter(|&vsc| vsc >= ADVISED_VSC).count();
         Self { windows, vsc_mean: vscs.sum::<f64>() / windows as f64, vsc_27_share: bright as f64 / windows as f64 }
     }
 }

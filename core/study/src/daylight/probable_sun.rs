@@ -34,7 +34,8 @@ pub(super) struct ProbableSun {
 impl ProbableSun {
     pub(super) fn of(scenario: &Scenario) -> Self {
         let is_north = scenario.sun_latitude() >= 0.0;
-        let (mut pieces, mut total) = (vec![[DVec2::ZERO; BANDS as usize + 1]; BEARINGS + 1], 0.0);
+        let mut pieces = vec![[DVec2::ZERO; BANDS as usize + 1]; BEARINGS + 1];
+        let mut total = 0.0;
         for (day, minute) in (2..365).step_by(4).flat_map(|day| (0..24 * 60).step_by(6).map(move |it| (day, it))) {
             let sun = scenario.sun(Moment { day, hour: f64::from(minute + day % 6) / 60.0 });
             if sun.y > 0.0 {
@@ -71,7 +72,8 @@ impl ProbableSun {
     #[inline]
     pub(super) fn in_slice(&self, angle: f32, slice: usize, seen: SkySlice) -> Hours {
         let step = |edge: usize| (((angle + self.edges[edge]) / TAU + 1.0) * BEARINGS as f32 + 0.5) as usize % BEARINGS;
-        let (first, last) = (step(slice), step(slice + 1));
+        let first = step(slice);
+        let last = step(slice + 1);
         let above = |band: u32| {
             let before = |step: usize| glam::U16Vec2::from(self.sums[step][band as usize]).as_ivec2();
             before(last) - before(first) + if last < first { before(BEARINGS) } else { glam::IVec2::ZERO }
@@ -79,7 +81,8 @@ impl ProbableSun {
         if seen.overhung == 0 {
             return above(SkySlice::band_at(seen.slope)).into();
         }
-        let (mut open, mut hours) = (seen.open_bands(), glam::IVec2::ZERO);
+        let mut open = seen.open_bands();
+        let mut hours = glam::IVec2::ZERO;
         while open != 0 {
             let lowest = open.trailing_zeros();
             let end = lowest + (open >> lowest).trailing_ones();

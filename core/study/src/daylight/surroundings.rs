@@ -37,7 +37,8 @@ impl Surroundings {
 
     /// The same in another town, and the rectangles outside which the two are alike.
     pub(super) async fn changed_to(&self, town: &mut Town, threads: usize, budget: &Budget) -> (Self, Vec<Bounds>) {
-        let (old, new) = (&self.scenario, town.scenario());
+        let old = &self.scenario;
+        let new = town.scenario();
         let has_the_same_land = old.seed() == new.seed()
             && old.parameters() == new.parameters()
             && old.basemap().map(|map| map.hash()) == new.basemap().map(|map| map.hash());
@@ -66,7 +67,8 @@ impl Surroundings {
         threads: usize,
         budget: &Budget,
     ) -> Self {
-        let (bounds, scenario) = (own.grown(MARGIN), town.scenario().clone());
+        let bounds = own.grown(MARGIN);
+        let scenario = town.scenario().clone();
         let ground = Ground::new(bounds, town.land(), graded, budget).await;
         let buildings = Buildings::among(layout.lots.iter().filter(|lot| lot.bounds().touches(bounds)));
         let balconies = scenario.has_smooth_walls().then(|| own.grown(DETAIL));
@@ -102,7 +104,8 @@ impl Surroundings {
         let today = Self::of(town, own, threads, budget).await;
         let mut lots = today.obstructions.buildings.lots.clone();
         lots.retain(|lot| lot.building.as_ref().is_some_and(|it| !it.shape.lies_within(site)));
-        let (layout, graded) = (Layout { lots, ..Layout::default() }, today.obstructions.ground.graded().cloned());
+        let layout = Layout { lots, ..Layout::default() };
+        let graded = today.obstructions.ground.graded().cloned();
         let cleared = Self::assembled(town, own, layout, graded, Some(&today.obstructions), threads, budget).await;
         Envelope::new(site, [&today.obstructions, &cleared.obstructions], town.land(), ROUNDING, budget).await
     }

@@ -47,7 +47,8 @@ pub fn write(
     threads: usize,
     file: &mut dyn Write,
 ) -> io::Result<()> {
-    let (bounds, datum) = (area.bounds(), isolines::datum(town));
+    let bounds = area.bounds();
+    let datum = isolines::datum(town);
     let mut plan = Plan::over(bounds, grid);
 
     let mut layout = town.layout(bounds);
@@ -138,7 +139,8 @@ impl<'a> Plan<'a> {
     fn into_text(mut self) -> io::Result<String> {
         const HEAD: &str = "\r\n100\r\nAcDbSymbolTable\r\n";
         const MOST_TABLES: u64 = 9;
-        let (first, mut bytes) = (self.drawing.header.next_available_handle.0, Vec::new());
+        let first = self.drawing.header.next_available_handle.0;
+        let mut bytes = Vec::new();
         self.drawing.header.next_available_handle.0 += MOST_TABLES;
         self.drawing.save(&mut bytes).map_err(|error| io::Error::other(error.to_string()))?;
         let text = String::from_utf8(bytes).map_err(io::Error::other)?;
@@ -194,7 +196,9 @@ impl<'a> Plan<'a> {
                 ..Default::default()
             });
         }
-        let (layer, transparency, lineweight_enum_value) = (name.into(), OPAQUE, BY_LAYER);
+        let layer = name.into();
+        let transparency = OPAQUE;
+        let lineweight_enum_value = BY_LAYER;
         let common = EntityCommon { layer, elevation, transparency, lineweight_enum_value, ..Default::default() };
         self.drawing.add_entity(Entity { common, specific });
     }

@@ -42,13 +42,15 @@ pub fn write(
     threads: usize,
     file: &mut dyn Write,
 ) -> io::Result<()> {
-    let (layout, datum) = (town.layout(area.bounds()), isolines::datum(town));
+    let layout = town.layout(area.bounds());
+    let datum = isolines::datum(town);
     let place = |point: DVec3| {
         let plan = grid.map_or(DVec2::new(point.x, -point.z), |grid| grid.place(point.xz()));
         plan.extend((point.y + datum) / grid.map_or(1.0, Grid::unit))
     };
     let translate = place(area.bounds().centre().extend(-datum).xzy()).round();
-    let (mut vertices, mut numbers) = (Vec::<I64Vec3>::new(), FxHashMap::<I64Vec3, usize>::default());
+    let mut vertices = Vec::<I64Vec3>::new();
+    let mut numbers = FxHashMap::<I64Vec3, usize>::default();
     let mut number = |point: DVec3| {
         let vertex = ((place(point) - translate) / STEP).round().as_i64vec3();
         *numbers.entry(vertex).or_insert_with(|| {
@@ -105,7 +107,8 @@ pub fn write(
 }
 
 fn geometry_of(Body { faces, is_closed }: &Body, number: &mut impl FnMut(DVec3) -> usize) -> Value {
-    let (mut boundaries, mut meanings) = (Vec::new(), Vec::new());
+    let mut boundaries = Vec::new();
+    let mut meanings = Vec::new();
     for (rings, meaning) in faces {
         let ring = |points: &Vec<DVec3>| {
             let mut ring: Vec<usize> = points.iter().map(|&point| number(point)).collect();

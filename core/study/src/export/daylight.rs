@@ -52,14 +52,16 @@ fn sunlight_cells(light: Light) -> [String; 2] {
 }
 
 fn cells_of(window: &Window, light: Light) -> [String; 8] {
-    let ([x, y, z], [year, winter]) = (window.middle.to_array().map(|it| cell(it, 3)), sunlight_cells(light));
+    let [x, y, z] = window.middle.to_array().map(|it| cell(it, 3));
+    let [year, winter] = sunlight_cells(light);
     let facing = cell(bearing(window.outward).rem_euclid(360.0), 2);
     [x, y, z, facing, window.floor.to_string(), cell(light.vsc(), 2), year, winter]
 }
 
 fn cells_of_a_change(change: LightChange) -> [String; 6] {
     let verdict = |fails: bool| if fails { "yes" } else { "no" }.to_owned();
-    let ([year, winter], sunless) = (sunlight_cells(change.before), change.loses_its_sun().map(verdict));
+    let [year, winter] = sunlight_cells(change.before);
+    let sunless = change.loses_its_sun().map(verdict);
     let [today, ratio] = [cell(change.before.vsc(), 2), cell(change.ratio(), 3)];
     [today, ratio, verdict(change.is_harmed()), year, winter, sunless.unwrap_or_default()]
 }

@@ -28,7 +28,8 @@ pub(super) fn write(scenario: &Scenario, Collection { place, take }: Collection<
         }
     }
     for mark in scenario.marks().iter().filter(|mark| can_hold(mark)) {
-        let (kind, keys) = (mark.subject.table(), without_its_ground(mark.written()));
+        let kind = mark.subject.table();
+        let keys = without_its_ground(mark.written());
         let rings: Vec<&[DVec2]> = [&mark.points].into_iter().chain(&mark.holes).map(Vec::as_slice).collect();
         match mark.points[..] {
             [at] => collection.point(kind, "", at, keys)?,

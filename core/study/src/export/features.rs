@@ -27,8 +27,10 @@ struct Export<'a, 'b> {
 
 pub(super) fn write(town: &mut Town, area: &Area, threads: usize, features: Collection<'_>) -> io::Result<()> {
     let mut export = Export { features, area, parameters: town.scenario().parameters().clone() };
-    let (footfall, traffic) = (Footfall::of(town, area, threads), Traffic::of(town, area, threads));
-    let (bounds, unplanned) = (area.bounds(), Town::new(town.scenario().clone()));
+    let footfall = Footfall::of(town, area, threads);
+    let traffic = Traffic::of(town, area, threads);
+    let bounds = area.bounds();
+    let unplanned = Town::new(town.scenario().clone());
     let land = unplanned.land();
     let mut homes = FxHashMap::default();
     for cell in town.neighbourhoods(bounds) {
@@ -62,7 +64,8 @@ pub(super) fn write(town: &mut Town, area: &Area, threads: usize, features: Coll
         export.features.point("stop", &id_of(&stop.label, index), stop.at, labelled(json!({}), &stop.label))?;
     }
     for rings in isolines::waters(land, bounds)? {
-        let (rings, first): (Vec<&[DVec2]>, _) = (rings.iter().map(Vec::as_slice).collect(), rings[0][0]);
+        let first: _ = rings[0][0];
+        let rings: Vec<&[DVec2]> = rings.iter().map(Vec::as_slice).collect();
         export.features.polygon("water", &format!("{:.1}_{:.1}", first.x, first.y), &rings, json!({}))?;
     }
     for (district, number) in
@@ -142,7 +145,8 @@ impl Export<'_, '_> {
         properties["floor_area_m2"] = rounded(building.floor_area(), 1).into();
         properties["guessed"] = building.is_guessed().into();
         properties["use"] = lot.purpose.name().into();
-        let (plot, occupants) = (Plot::new(lot, &self.parameters), building.occupants());
+        let plot = Plot::new(lot, &self.parameters);
+        let occupants = building.occupants();
         properties["use_guessed"] = occupants.is_some_and(|it| it.is_use_guessed).into();
         properties["dwellings"] = (plot.dwellings() as u64).into();
         properties["jobs"] = rounded(plot.jobs(), 2).into();

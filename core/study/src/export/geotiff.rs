@@ -44,7 +44,8 @@ pub fn write(
 }
 
 fn in_the_world(field: &Field<f32>, globe: &Globe) -> Picture {
-    let ([latitude, longitude], corner) = (globe.origin, field.first().as_dvec2());
+    let [latitude, longitude] = globe.origin;
+    let corner = field.first().as_dvec2();
     Picture {
         size: field.size(),
         values: field.values.clone(),
@@ -60,7 +61,8 @@ fn in_the_world(field: &Field<f32>, globe: &Globe) -> Picture {
 fn on_a_grid(field: &Field<f32>, grid: &Grid) -> Picture {
     let pixel = 1.0 / grid.unit();
     let around = Bounds::of(&field.bounds().corners().map(|corner| grid.place(corner) / pixel));
-    let (first, size) = (around.min.floor(), (around.max.ceil() - around.min.floor()).as_ivec2());
+    let first = around.min.floor();
+    let size = (around.max.ceil() - around.min.floor()).as_ivec2();
     let corner = DVec2::new(first.x, first.y + f64::from(size.y)) * pixel;
     // Over a few kilometres, one projection is as good as straight on the other.
     let exact = |pixels: DVec2| grid.in_the_world(corner + pixels.with_y(-pixels.y) * pixel).unwrap_or(DVec2::NAN);

@@ -48,7 +48,8 @@ impl Globe {
         /// Metres east or west of the origin from which the projection stretches lengths by a thousandth.
         const TRUE_TO_SCALE: f64 = 285_000.0;
         let Bounds { min, max } = bounds.grown(OVERHANG);
-        let ([west, north], [east, south]) = (self.degrees(min), self.degrees(max));
+        let [west, north] = self.degrees(min);
+        let [east, south] = self.degrees(max);
         let comes_back = |corner: DVec2| {
             self.projection.point(self.degrees(corner).into()).is_some_and(|it| it.distance(corner) < 1.0)
         };

@@ -67,7 +67,8 @@ pub struct Contours {
 impl Contours {
     /// At the least round interval that gives no more than `most` heights.
     pub fn of(town: &Town, bounds: Bounds, most: u32) -> io::Result<Self> {
-        let (land, datum) = (town.land(), datum(town));
+        let land = town.land();
+        let datum = datum(town);
         let (bounds, is_real) = match town.scenario().basemap().filter(|_| land.is_real_near(bounds)) {
             Some(map) if map.is_level() => return Ok(Self { interval: 1, lines: Vec::new() }),
             Some(map) => (
@@ -86,7 +87,8 @@ impl Contours {
         });
         let [low, high] = [f64::min, f64::max].map(|end| samples.values.iter().copied().reduce(end).unwrap_or(0.0));
         let interval = [1, 2, 5, 10, 20, 50].into_iter().find(|it| f64::from(it * most) >= high - low).unwrap_or(100);
-        let (step, mut lines) = (f64::from(interval), Vec::new());
+        let step = f64::from(interval);
+        let mut lines = Vec::new();
         for level in ((low / step).floor() as i32 + 1..(high / step).ceil() as i32).map(|it| f64::from(it) * step) {
             // The tracer closes each line along the edge, outside `bounds`.
             for ring in samples.above(level)?.iter().flatten() {

@@ -17,7 +17,8 @@ pub fn point(at: DVec2) -> Value {
 /// Adds what a map calls a thing, if it is from one.
 pub fn labelled(mut properties: Value, label: &Label) -> Value {
     if *label != Label::default() {
-        (properties["osm"], properties["name"]) = (json!(label.osm.map(|id| id.to_string())), json!(label.name));
+        properties["osm"] = json!(label.osm.map(|id| id.to_string()));
+        properties["name"] = json!(label.name);
     }
     if let Some(address) = &label.address {
         properties["address"] = json!(address);

@@ -27,7 +27,8 @@ impl Picture {
 
     /// Colours those pixels from `first` to `last` that are in the picture and `is_wanted`.
     pub fn fill(&mut self, [first, last]: [IVec2; 2], colour: [u8; 3], is_wanted: impl Fn(IVec2) -> bool) {
-        let (first, last) = (first.max(IVec2::ZERO), last.min(self.size - 1));
+        let first = first.max(IVec2::ZERO);
+        let last = last.min(self.size - 1);
         for at in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y))) {
             if is_wanted(at) {
                 self.pixels[(at.y * self.size.x + at.x) as usize] = colour;

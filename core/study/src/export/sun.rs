@@ -54,9 +54,10 @@ pub fn write_facades(sunlight: &Sunlight, mut credit: Option<&str>, file: &mut d
     for sunlit in &sunlight.buildings {
         let id = sunlit.lot.building.as_ref().map(|building| format!("building-{}", building.id));
         for it in &sunlit.elevations {
-            let (place, facing) =
-                (it.middle.map(|it| rounded(it, 2)), bearing(it.outward).round().rem_euclid(360.0) + 0.0);
-            let (area, hours) = (rounded(it.area, 1), rounded(it.hours, 2));
+            let place = it.middle.map(|it| rounded(it, 2));
+            let facing = bearing(it.outward).round().rem_euclid(360.0) + 0.0;
+            let area = rounded(it.area, 1);
+            let hours = rounded(it.hours, 2);
             let last = Vec::from_iter(credit.as_mut().map(std::mem::take));
             table
                 .serialize(((&id, sunlit.lot.purpose.name(), place.x, place.y, facing, it.floor, area, hours), last))?;
@@ -67,8 +68,8 @@ pub fn write_facades(sunlight: &Sunlight, mut credit: Option<&str>, file: &mut d
 
 /// The figures of the whole area, and of each open space.
 pub fn to_json(sunlight: &Sunlight, day: SunDay, latitude: f64) -> Value {
-    let (summary, mut result) =
-        (sunlight.summary(), json!({ "date": day.date(), "step_min": day.step, "trees": day.has_trees }));
+    let summary = sunlight.summary();
+    let mut result = json!({ "date": day.date(), "step_min": day.step, "trees": day.has_trees });
     result["latitude_deg"] = latitude.into();
     result["mean_hours"] = json!(summary.open_land.mean_hours());
     result["open_2h_share"] = json!(summary.open_land.sunny_share());
@@ -81,7 +82,8 @@ pub fn to_json(sunlight: &Sunlight, day: SunDay, latitude: f64) -> Value {
         result["guessed_height_share"] = json!(guessed as f64 / sunlight.buildings.len() as f64);
     }
     let spaces = sunlight.spaces.iter().map(|it| {
-        let (area, [hours, share]) = (it.exposure.area as u64, exposed(it.exposure));
+        let area = it.exposure.area as u64;
+let [hours, share] = exposed(it.exposure);
         json!({ "kind": it.kind, "name": it.name, "at": point(it.middle), "area_m2": area, "mean_hours": hours, "open_2h_share": share })
     });
     result["open_spaces"] = spaces.collect();
@@ -95,7 +97,8 @@ fn exposed(exposure: Exposure) -> [f64; 2] {
 /// Each pair is of before and after.
 pub fn loss_to_json(loss: &SunLoss) -> Value {
     let buildings = loss.buildings.iter().filter_map(|it| {
-        let (building, (wall, left)) = (it.lot.building.as_ref()?, it.worst);
+        let building = it.lot.building.as_ref()?;
+        let (wall, left) = it.worst;
         let fields = json!({
             "id": format!("building-{}", building.id),
             "at": point(building.bounds().centre()),

@@ -33,7 +33,8 @@ impl Balance {
         let [gone, new] = [0, 1].map(|own| {
             let others: FxHashMap<u64, &Plot> = studies[1 - own].plots.iter().map(|it| (it.lot().id, it)).collect();
             let is_kept = |plot: &Plot| {
-                let (lot, other) = (plot.lot(), others.get(&plot.lot().id).map(|it| it.lot()));
+                let lot = plot.lot();
+                let other = others.get(&plot.lot().id).map(|it| it.lot());
                 other.is_some_and(|other| lot.has_the_building_of(other) && lot.purpose == other.purpose)
             };
             studies[own].plots.iter().filter(|it| it.lot().building.is_some() && !is_kept(it)).collect::<Vec<&Plot>>()

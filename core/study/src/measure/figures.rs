@@ -141,7 +141,9 @@ impl Group {
         definition: &str,
         read: impl Fn(&Study) -> f64 + Send + Sync + 'static,
     ) {
-        let (key, name, definition) = (key.into(), name.into(), definition.into());
+        let key = key.into();
+        let name = name.into();
+        let definition = definition.into();
         self.1.push(Figure { key, name, group: self.0, unit, definition, decimals, read: Box::new(read) });
     }
 }
@@ -393,7 +395,8 @@ fn walking() -> Vec<Figure> {
             let within = move |study: &Study| {
                 sum(study, |plot| if plot.minutes_to(destination) <= minutes { plot.residents } else { 0.0 })
             };
-            let (key, walk) = (format!("{key}_{minutes}min"), format!("{minutes} min of {place}"));
+            let key = format!("{key}_{minutes}min");
+            let walk = format!("{minutes} min of {place}");
             let definition = format!("Residents who can walk to {reach} within {minutes} minutes");
             group.add(
                 [&format!("{key}_share"), &format!("Within {walk}")],

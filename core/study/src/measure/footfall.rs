@@ -36,7 +36,8 @@ impl Footfall {
 
     /// Passers-by in a day, both ways together, as a mean over a piece of a street.
     pub fn on(&self, piece: &Street) -> f64 {
-        let (start, end) = (piece.offset, piece.offset + piece.length());
+        let start = piece.offset;
+        let end = piece.offset + piece.length();
         let first = self.counts.partition_point(|count| count.street < piece.id);
         let own = self.counts[first..].iter().take_while(|count| count.street == piece.id);
         let metres = own.map(|it| it.walkers * (it.along.end.min(end) - it.along.start.max(start)).max(0.0));
@@ -68,7 +69,8 @@ fn counts_of(walks: &Walks, loads: &[f64]) -> Vec<Count> {
     /// In metres: the longest piece of a walk that goes to one way, and how far beside it that may run.
     const PIECE: f64 = 10.0;
     const BESIDE: f64 = 20.0;
-    let (graph, mut counts) = (&walks.ways.graph, Vec::new());
+    let graph = &walks.ways.graph;
+    let mut counts = Vec::new();
     let mut add = |street: &Street, along: Range<f64>, walkers: f64| {
         counts.push(Count {
             street: street.id,

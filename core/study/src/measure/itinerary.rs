@@ -74,7 +74,8 @@ impl Study {
 
     /// One link, walked from one of its nodes.
     fn stage(&self, link: usize, from: usize) -> Stage {
-        let (link, graph) = (&self.walks.links[link], &self.walks.ways.graph);
+        let link = &self.walks.links[link];
+        let graph = &self.walks.ways.graph;
         let mut stage = match &link.stretch {
             Some(Stretch { edge, along }) => {
                 let edge = &graph.edges[*edge];

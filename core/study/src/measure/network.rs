@@ -80,7 +80,8 @@ impl Network {
     /// Joins the streets for vehicles into links.
     pub(super) async fn join(layout: &Layout, land: &Land, area: &MappedArea, budget: &Budget) -> Self {
         let graph = layout.graph(|street| street.class.is_for_vehicles(), budget).await;
-        let (mut network, mut lines) = (Self::default(), Vec::new());
+        let mut network = Self::default();
+        let mut lines = Vec::new();
         for line in graph.edges.iter().map(|edge| graph.line(edge)) {
             network.length_within += area.length_of(&line.points);
             budget.spend(400 + 40 * line.points.len()).await;
@@ -168,13 +169,16 @@ fn steep_length(legs: &[Leg<'_>], length: f64, land: &Land) -> f64 {
     /// The most metres over which a slope is taken.
     const SLOPE_RUN: f64 = 8.0;
     let runs = (length / SLOPE_RUN).ceil().max(1.0);
-    let (run, mut leg, mut passed) = (length / runs, 0, 0.0);
+    let run = length / runs;
+    let mut leg = 0;
+    let mut passed = 0.0;
     let height = |step: u32| {
         while leg + 1 < legs.len() && f64::from(step) * run > passed + legs[leg].street.length() {
             passed += legs[leg].street.length();
             leg += 1;
         }
-        let (Leg { street, is_forward }, along) = (legs[leg], f64::from(step) * run - passed);
+        let Leg { street, is_forward } = legs[leg];
+        let along = f64::from(step) * run - passed;
         land.height_of(street, if is_forward { along } else { street.length() - along })
     };
     let heights: Vec<f64> = (0..=runs as u32).filter_map(height).collect();

@@ -25,7 +25,9 @@ impl Network {
             }
         }
         let face = |first: usize| {
-            let (origin, mut way, mut area) = (self.junctions[start(first)].position, first, 0.0);
+            let origin = self.junctions[start(first)].position;
+            let mut way = first;
+            let mut area = 0.0;
             while let Some(onward) = next[way].take() {
                 area +=
                     line(way).zip(line(way).skip(1)).map(|(a, b)| (a - origin).perp_dot(b - origin)).sum::<f64>() / 2.0;

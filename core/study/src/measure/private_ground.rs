@@ -18,7 +18,8 @@ pub(super) async fn zones_of(walks: &Walks, budget: &Budget) -> Vec<u32> {
     if !walks.links.iter().any(|link| link.is_private) {
         return vec![PUBLIC; count];
     }
-    let (mut pieces, mut minutes) = (UnionFind::<usize>::new(count), vec![0.0; count]);
+    let mut pieces = UnionFind::<usize>::new(count);
+    let mut minutes = vec![0.0; count];
     let public = || walks.links.iter().filter(|link| !link.is_private);
     for link in public() {
         pieces.union(link.ends[0], link.ends[1]);

@@ -132,7 +132,8 @@ impl Reach {
 async fn feet_of(roads: &Roads, budget: &Budget) -> (Vec<Foot>, Vec<DVec2>) {
     /// In metres.
     const SPACING: f64 = 15.0;
-    let (mut feet, mut points) = (Vec::new(), Vec::new());
+    let mut feet = Vec::new();
+    let mut points = Vec::new();
     for edge in 0..roads.graph.edges.len() {
         let [link, _] = crate::roads::Link::both_ways(edge);
         let length = link.length(&roads.graph);

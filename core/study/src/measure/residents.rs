@@ -48,7 +48,8 @@ pub struct Residents {
 impl Residents {
     pub async fn around(town: &mut Town, area: &Area, threads: usize, budget: &Budget) -> Self {
         let generator = town.generator().clone();
-        let (p, reach) = (generator.parameters(), OUTREACH * generator.parameters().walking_pace);
+        let p = generator.parameters();
+        let reach = OUTREACH * generator.parameters().walking_pace;
         // A home up to one walk away chooses among the shops up to one walk from itself.
         let bounds = area.bounds().grown(2.0 * reach + OVERHANG);
         let is_in_reach =
@@ -63,7 +64,8 @@ impl Residents {
         let walks =
             Walks::through(&layout, &generator.land, p.walking_pace, Extras { stops: &stops, points: &[] }, budget)
                 .await;
-        let (paths, mut counts) = (Paths::of(&walks, budget).await, vec![0.0; walks.nodes.len()]);
+        let paths = Paths::of(&walks, budget).await;
+        let mut counts = vec![0.0; walks.nodes.len()];
         for lot in &layout.lots {
             counts[walks.doors[&lot.id]] += Plot::new(lot, p).residents;
             budget.spend(100).await;
@@ -117,14 +119,16 @@ impl Residents {
         budget: &Budget,
     ) -> Vec<f64> {
         let batch = async |centres: &[&Centre], budget: &Budget| {
-            let (mut routes, mut sums) = (Routes::new(&self.paths), vec![0.0; length]);
+            let mut routes = Routes::new(&self.paths);
+            let mut sums = vec![0.0; length];
             for centre in centres {
                 routes.search(&centre.shops, OUTREACH, budget).await;
                 add(&routes, centre, &mut sums, budget).await;
             }
             sums
         };
-        let (batches, mut total) = (centres.chunks(centres.len() / BATCHES + 1).collect(), vec![0.0; length]);
+        let batches = centres.chunks(centres.len() / BATCHES + 1).collect();
+        let mut total = vec![0.0; length];
         for sums in each(batches, threads, budget, batch).await {
             total.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
             budget.spend(length).await;

@@ -22,7 +22,8 @@ impl Rides {
         let nodes: Vec<Option<usize>> =
             nodes.into_iter().zip(is_called_at).map(|(node, is_used)| node.filter(|_| is_used)).collect();
         let used: Vec<(u32, usize)> = (0..).zip(&nodes).filter_map(|(stop, node)| Some((stop, (*node)?))).collect();
-        let (mut routes, mut walks) = (Routes::new(paths), vec![Vec::new(); nodes.len()]);
+        let mut routes = Routes::new(paths);
+        let mut walks = vec![Vec::new(); nodes.len()];
         for &(stop, node) in &used {
             routes.search(&[(node, 0.0)], LONGEST_CHANGE, budget).await;
             let seconds = used.iter().map(|&(to, node)| (to, 60.0 * routes.minutes_to(node)));

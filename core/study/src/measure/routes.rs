@@ -59,8 +59,8 @@ impl Paths {
     pub(super) async fn between(&self, kept: impl Iterator<Item = usize>, budget: &Budget) -> Self {
         let mut is_kept = vec![false; self.zones.len()];
         kept.for_each(|node| is_kept[node] = true);
-        let (mut steps, mut counts) =
-            (self.steps.clone(), self.starts.array_windows().map(|[a, b]| b - a).collect::<Vec<usize>>());
+        let mut steps = self.steps.clone();
+        let mut counts = self.starts.array_windows().map(|[a, b]| b - a).collect::<Vec<usize>>();
         let mut doubtful: Vec<usize> = (0..is_kept.len()).rev().collect();
         while let Some(node) = doubtful.pop() {
             budget.spend(NODE_COST / 2).await;
@@ -166,7 +166,8 @@ impl<'a> Routes<'a> {
         let mut frontier = BinaryHeap::new();
         let offer = |frontier: &mut BinaryHeap<_>, visit: &mut Visit, node: u32, minutes: f64, is_entrance: bool| {
             if minutes < visit.minutes && minutes <= longest {
-                (visit.minutes, visit.is_entrance) = (minutes, is_entrance);
+                visit.minutes = minutes;
+                visit.is_entrance = is_entrance;
                 frontier.push(Reverse((minutes.to_bits(), node)));
             }
         };
@@ -233,7 +234,8 @@ impl<'a> Routes<'a> {
         let mut route = Vec::new();
         let minutes_by = |step: &&Step| step.minutes + self.minutes_to(step.to as usize);
         while !self.visits[node].is_entrance {
-            let (mut steps, count) = (self.onward(node as u32), self.onward(node as u32).count() as i32);
+            let mut steps = self.onward(node as u32);
+            let count = self.onward(node as u32).count() as i32;
             let step = match ties.as_mut().filter(|_| count > 1) {
                 Some(rng) => steps.nth(rng.whole(0..=count - 1) as usize),
                 None => steps.min_by(|a, b| minutes_by(a).total_cmp(&minutes_by(b))),

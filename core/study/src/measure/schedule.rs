@@ -24,7 +24,8 @@ pub struct Accommodation {
 impl Accommodation {
     fn add(&mut self, lot: &Lot, p: &Parameters) {
         let Some(building) = &lot.building else { return };
-        let (homes, housing) = (lot.dwellings(p.dwelling_area), building.housing());
+        let homes = lot.dwellings(p.dwelling_area);
+        let housing = building.housing();
         let usual = if homes > 1.0 || lot.purpose == Use::Mixed { HomeType::Flat } else { HomeType::Detached };
         self.homes[housing.map_or(usual, |it| it.kind) as usize] += homes;
         for (all, own) in self.bedrooms.iter_mut().zip(housing.filter(|_| homes > 0.0).map_or([0; 4], |it| it.bedrooms))
@@ -61,12 +62,14 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn of(town: &mut Town, area: &Area) -> Self {
-        let (layout, p) = (town.layout(area.bounds().grown(30.0)), town.scenario().parameters());
+        let layout = town.layout(area.bounds().grown(30.0));
+        let p = town.scenario().parameters();
         let streets = layout.streets.iter().filter(|way| way.class.is_for_vehicles() || way.is_drawn);
         let outlines: Vec<_> = streets.flat_map(|way| way.outlines()).collect();
         let mut grounds = Region::inside(area.outline()).without(outlines.iter().map(Vec::as_slice));
         grounds.sort_by(|a, b| a.centroid().y.total_cmp(&b.centroid().y));
-        let (mut lots, mut total) = (vec![Vec::<&Lot>::new(); grounds.len()], Accommodation::default());
+        let mut lots = vec![Vec::<&Lot>::new(); grounds.len()];
+        let mut total = Accommodation::default();
         for lot in layout.lots.iter().filter(|lot| lot.is_new() && lot.building.is_some() && area.contains(lot.middle))
         {
             let depth = |place: &usize| grounds[*place].depth(lot.middle);

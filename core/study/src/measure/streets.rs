@@ -34,7 +34,8 @@ impl Network {
     }
 
     pub(super) fn order(&self) -> Option<f64> {
-        let (least, most) = (libm::log(4.0), libm::log(Self::BEARINGS as f64));
+        let least = libm::log(4.0);
+        let most = libm::log(Self::BEARINGS as f64);
         self.entropy().map(|entropy| (entropy - least) / (most - least)).map(|disorder| 1.0 - disorder * disorder)
     }
 

@@ -100,7 +100,8 @@ impl Study {
 
     /// Only its walks of up to `longest_walk` minutes can be trusted.
     pub(crate) async fn reaching(town: &mut Town, area: Area, longest_walk: f64, budget: &Budget) -> Self {
-        let (generator, scenario) = (town.generator().clone(), town.scenario().clone());
+        let generator = town.generator().clone();
+        let scenario = town.scenario().clone();
         let p = generator.parameters();
         let mapped = MappedArea::of(&scenario, &area);
         let near = town.layout_of(Network::reads(town, &area), |_| true, budget).await;
@@ -111,8 +112,8 @@ impl Study {
             budget.spend(100 * lots.len()).await;
         }
         let land = LandBudget::of(&near, &generator.land, &mapped, budget).await;
-        let (parking_spaces, park_area) =
-            (parking::spaces(&near, &mapped, p), park_area(&plots, &scenario, budget).await);
+        let parking_spaces = parking::spaces(&near, &mapped, p);
+        let park_area = park_area(&plots, &scenario, budget).await;
         near.free(budget).await;
         let reach = if plots.is_empty() { 0.0 } else { (longest_walk + DOUBT).min(OUTREACH) * p.walking_pace };
         let is_in_reach = |site: DVec2| area.distance_to(site) < reach + 1.1 * generator.cells.frame.size;

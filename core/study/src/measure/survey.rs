@@ -22,7 +22,8 @@ impl Survey {
     #[expect(clippy::await_holding_lock, reason = "only the next task waits for it, once this one is dropped")]
     pub fn start(&mut self, town: &Town, area: Area, has_workers: bool) {
         self.task = None;
-        let (mut town, planned) = (town.clone(), self.planned.clone());
+        let mut town = town.clone();
+        let planned = self.planned.clone();
         self.task = Some(Task::start(has_workers, async move |budget: &Budget| {
             let mut planned = planned.lock().unwrap_or_else(PoisonError::into_inner);
             if let Some(earlier) = planned.take() {

@@ -47,7 +47,8 @@ impl TransitAccess {
         budget: &Budget,
     ) -> Self {
         let scenario = town.scenario().clone();
-        let (p, stops) = (scenario.parameters(), timetable.stops.iter().map(|stop| stop.at).collect::<Vec<DVec2>>());
+        let p = scenario.parameters();
+        let stops = timetable.stops.iter().map(|stop| stop.at).collect::<Vec<DVec2>>();
         let bounds = match scenario.basemap() {
             Some(_) => ground.grown(FARTHEST),
             None => town

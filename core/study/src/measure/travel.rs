@@ -26,7 +26,8 @@ impl Travel {
 
     /// A way may use all of a real town. In a generated one it may swing out a quarter of the points' span, and 1,200 m.
     pub fn between(town: &mut Town, points: &[DVec2], mode: TravelMode, threads: usize) -> Self {
-        let (own, scenario) = (Bounds::of(points), town.scenario().clone());
+        let own = Bounds::of(points);
+        let scenario = town.scenario().clone();
         let map = scenario.basemap().map(|map| map.location.mapped_bounds()).filter(|map| map.touches(own));
         let bounds = map.map_or(own.grown(1200.0 + own.size().max_element() / 4.0), |map| {
             map.union(scenario.known_ground().unwrap_or(map))
@@ -76,7 +77,8 @@ impl Travel {
 async fn on_foot(ways: &OnFoot, count: usize, origins: &[usize], departure: f64, budget: &Budget) -> Vec<Vec<f64>> {
     let OnFoot { walks, paths, rides } = ways;
     let nodes = &walks.points[..count];
-    let (mut routes, mut rows) = (Routes::new(paths), Vec::new());
+    let mut routes = Routes::new(paths);
+    let mut rows = Vec::new();
     for &origin in origins {
         routes.search(nodes[origin].map(|node| (node, 0.0)).as_slice(), f64::INFINITY, budget).await;
         if let Some(rides) = rides {
@@ -95,7 +97,8 @@ async fn on_wheels(
     origins: &[usize],
     budget: &Budget,
 ) -> Vec<Vec<f64>> {
-    let (mut tree, mut rows) = (Tree::new(&roads.turns), Vec::new());
+    let mut tree = Tree::new(&roads.turns);
+    let mut rows = Vec::new();
     for &origin in origins {
         let Some(start) = feet[origin] else {
             rows.push(vec![f64::INFINITY; feet.len()]);

@@ -63,12 +63,14 @@ impl Residents {
         visit: &mut impl FnMut(Trip<'_>),
     ) {
         for home in &self.layout.lots {
-            let (node, mut rng) = (self.walks.doors[&home.id], rng.with(home.id));
+            let node = self.walks.doors[&home.id];
+            let mut rng = rng.with(home.id);
             budget.spend(30).await;
             if routes.minutes_to(node) > OUTREACH {
                 continue;
             }
-            let (per_day, least) = (per_day(node), RARE.max(RARE_EACH * self.counts[node]));
+            let per_day = per_day(node);
+            let least = RARE.max(RARE_EACH * self.counts[node]);
             if !rng.happens(per_day / least) {
                 continue;
             }

@@ -16,7 +16,8 @@ pub enum Viewpoint {
 
 /// Each with its name: those that any scenario names, or else one in a street; and last, one from above.
 pub fn of(studies: &[&Study]) -> Vec<(String, Viewpoint)> {
-    let (bounds, mut all) = (subject(studies), Vec::new());
+    let bounds = subject(studies);
+    let mut all = Vec::new();
     for view in studies.iter().flat_map(|study| study.scenario.views()) {
         let eye = Viewpoint::Eye { at: view.coordinates(), look: view.look };
         if all.iter().all(|(_, known)| *known != eye) {

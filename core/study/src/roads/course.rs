@@ -47,7 +47,9 @@ impl Roads {
     /// The quickest ways from each stop to the next. A stop that is far from any road is passed over, and a new course begins
     /// wherever no likely way leads on. `have_a_side` if the stops stand at the kerb that they are served from.
     pub async fn courses(&self, stops: &[DVec2], have_a_side: bool, tree: &mut Tree, budget: &Budget) -> Vec<Course> {
-        let (mut courses, mut starts, mut last) = (Vec::<Course>::new(), Vec::new(), 0);
+        let mut courses = Vec::<Course>::new();
+        let mut starts = Vec::new();
+        let mut last = 0;
         for (stop, &point) in stops.iter().enumerate() {
             let is_a_street = |edge: usize| Link::both_ways(edge)[0].street(&self.graph).class.is_for_vehicles();
             let foot = self.nearest(point, 15.0, is_a_street).or_else(|| self.nearest(point, NEAR_A_ROAD, |_| true));

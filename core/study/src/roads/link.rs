@@ -69,13 +69,15 @@ impl Link {
 
     /// Its direction just inside one end.
     pub fn heading(self, graph: &StreetGraph, end: usize) -> DVec2 {
-        let (length, inside) = (self.length(graph), (self.length(graph) / 2.0).min(1.0));
+        let length = self.length(graph);
+        let inside = (self.length(graph) / 2.0).min(1.0);
         self.at(graph, if end == 0 { inside } else { length - inside }).1
     }
 
     /// Who may pass any barrier at one end.
     pub(super) fn access_at(self, graph: &StreetGraph, end: usize) -> Access {
-        let (edge, own_end) = (self.own_edge(graph), end ^ usize::from(self.is_against()));
+        let edge = self.own_edge(graph);
+        let own_end = end ^ usize::from(self.is_against());
         let edges = graph.edges_of(edge.street);
         let is_the_streets_end = self.edge() == [edges.start, edges.end - 1][own_end];
         if is_the_streets_end { graph.street_of(edge).ends[own_end].access } else { Access::ALL }

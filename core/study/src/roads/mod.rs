@@ -70,10 +70,13 @@ impl Foot {
 
 impl Roads {
     pub async fn new(graph: Arc<StreetGraph>, vehicle: Vehicle, town: &Town, budget: &Budget) -> Self {
-        let (land, cycling) = (town.land(), town.scenario().parameters().cycle_speed);
-        let (mut seconds, mut pieces) = (vec![f64::INFINITY; 2 * graph.edges.len()], Vec::new());
+        let land = town.land();
+        let cycling = town.scenario().parameters().cycle_speed;
+        let mut seconds = vec![f64::INFINITY; 2 * graph.edges.len()];
+        let mut pieces = Vec::new();
         for (place, edge) in graph.edges.iter().enumerate() {
-            let (street, length) = (graph.street_of(edge), edge.along.end - edge.along.start);
+            let street = graph.street_of(edge);
+            let length = edge.along.end - edge.along.start;
             if vehicle.permission_on(street) == Permission::No {
                 continue;
             }
@@ -150,7 +153,8 @@ impl Roads {
             let links = Link::all(&self.graph).filter(move |link| self.graph.nodes[link.ends(&self.graph)[end]].is_cut);
             links.filter(|_| or_the_edge).map(|link| (link.0 as u32, 0.0)).chain(start)
         };
-        let (mut from_it, mut to_it) = (Tree::new(&self.turns), Tree::new(&self.turns));
+        let mut from_it = Tree::new(&self.turns);
+        let mut to_it = Tree::new(&self.turns);
         from_it.search(&self.turns, &self.seconds, at_the_edge(0), f64::INFINITY, budget).await;
         to_it.search(&self.turns.reversed(), &self.seconds, at_the_edge(1), f64::INFINITY, budget).await;
         let can_come = |link: Link| self.arrival(&from_it, link).is_some();

@@ -66,7 +66,8 @@ fn private_edges(graph: &StreetGraph, vehicle: Vehicle, seconds: &[f64]) -> Vec<
     const NETWORK: f64 = 1500.0;
     let links = || (0..graph.edges.len()).map(|edge| Link::both_ways(edge)[0]);
     let public = || links().filter(|link| seconds[link.0].is_finite() && !link.is_private(graph, vehicle));
-    let (mut pieces, mut metres) = (UnionFind::<usize>::new(graph.nodes.len()), vec![0.0; graph.nodes.len()]);
+    let mut pieces = UnionFind::<usize>::new(graph.nodes.len());
+    let mut metres = vec![0.0; graph.nodes.len()];
     public().map(|link| link.ends(graph)).for_each(|[from, to]| _ = pieces.union(from, to));
     for link in public() {
         let leaves_the_map = link.ends(graph).iter().any(|&node| graph.nodes[node].is_cut);
@@ -88,10 +89,12 @@ fn from(
     let is_barred = |link: Link, end: usize| vehicle.permission_by(link.access_at(graph, end)) == Permission::No;
     let is_open = |next: &Link| seconds[next.0].is_finite();
     let arms = || Link::leaving(graph, node).filter(|arm| is_open(arm) || is_open(&arm.reversed()));
-    let (is_a_junction, rank) = (arms().count() > 2, |link: Link| RoadClass::of(link.street(graph)).daily);
+    let is_a_junction = arms().count() > 2;
+    let rank = |link: Link| RoadClass::of(link.street(graph)).daily;
     let gives_way = arms().any(|arm| rank(arm) > rank(link));
     let turn = |next: Link| {
-        let (before, after) = (link.heading(graph, 1), next.heading(graph, 0));
+        let before = link.heading(graph, 1);
+        let after = next.heading(graph, 0);
         let turning = match before.dot(after) {
             ..BACK => TURNING_BACK,
             _ if !is_a_junction => return Turn { to: next.0 as u32, seconds: 0.0 },

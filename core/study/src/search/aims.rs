@@ -42,7 +42,8 @@ impl Limit {
         let parts = [">=", "<=", "==", ">", "<", "="].into_iter().find_map(split);
         let (key, sign, value) =
             parts.ok_or_else(|| InputError::new("expected \"KEY>=V\" or \"KEY<=V\", in quotes"))?;
-        let (figure, value) = (figure_named(key)?, value.trim());
+        let figure = figure_named(key)?;
+        let value = value.trim();
         let number =
             value.strip_suffix('%').map_or(value.parse::<f64>(), |it| it.trim().parse().map(|it: f64| it / 100.0));
         match number.ok().filter(|it| it.is_finite()) {

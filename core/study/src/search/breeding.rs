@@ -32,7 +32,8 @@ pub(super) fn scale_merits(parents: &mut [Parent<'_>]) {
     let least_miss = parents.iter().map(|parent| parent.miss).fold(f64::INFINITY, f64::min);
     for goal in 0..parents.first().map_or(0, |parent| parent.merits.len()) {
         let merits = || parents.iter().filter(|parent| parent.miss == least_miss).map(|parent| parent.merits[goal]);
-        let (worst, best) = (merits().fold(f64::INFINITY, f64::min), merits().fold(f64::NEG_INFINITY, f64::max));
+        let worst = merits().fold(f64::INFINITY, f64::min);
+        let best = merits().fold(f64::NEG_INFINITY, f64::max);
         let span = if best > worst { best - worst } else { 1.0 };
         parents.iter_mut().for_each(|parent| parent.merits[goal] = (parent.merits[goal] - worst) / span);
     }

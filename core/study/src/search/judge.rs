@@ -31,10 +31,8 @@ impl Judge {
     ) -> Self {
         let mut judge = Self { area, figures, day, surroundings: town, daylight: None };
         if judge.needs(Figure::of_daylight()) {
-            let (mut today, around) = (
-                judge.town_of(judge.surroundings.scenario().without_its_drawing()),
-                judge.area.bounds().grown(Envelope::REACH),
-            );
+            let mut today = judge.town_of(judge.surroundings.scenario().without_its_drawing());
+            let around = judge.area.bounds().grown(Envelope::REACH);
             judge.daylight =
                 Some(Daylight::budgeted(&mut today, &Area::Polygon(around.corners().into()), 1, budget).await);
         }

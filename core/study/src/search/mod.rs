@@ -195,11 +195,13 @@ impl Search {
         breeding::scale_merits(&mut parents);
         let Question { variables, seed, is_random, .. } = &self.question;
         let breeds = !is_random && self.tried.len() >= AT_RANDOM && !parents.is_empty();
-        let (mut batch, first) = (Vec::new(), self.tried.len() + 1);
+        let mut batch = Vec::new();
+        let first = self.tried.len() + 1;
         for number in
             (first..first + BATCH).take_while(|&number| number as u64 <= self.possible()).collect::<Vec<usize>>()
         {
-            let (mut rng, mut attempt) = (Rng::new(*seed, Purpose::Search).with(number as u64), 0);
+            let mut rng = Rng::new(*seed, Purpose::Search).with(number as u64);
+            let mut attempt = 0;
             let genes = loop {
                 attempt += 1;
                 let genes = match breeds && attempt <= ATTEMPTS {

@@ -56,7 +56,8 @@ impl Variable {
                     |decimals: &i32| is_whole || (high - low) * libm::exp10((*decimals).into()) >= STEPS;
                 let decimals = (0..6).find(is_fine_enough).unwrap_or(6);
                 let unit = libm::exp10(decimals.into());
-                let (low, high) = ((low * unit - 1e-6).ceil() as i64, (high * unit + 1e-6).floor() as i64);
+                let low = (low * unit - 1e-6).ceil() as i64;
+                let high = (high * unit + 1e-6).floor() as i64;
                 Values::Range { low, high: high.max(low), decimals }
             }
         };

@@ -114,7 +114,8 @@ impl Probes {
             let Some(building) = lot.building.as_ref().filter(|it| it.stands() && it.style != Style::Canopy) else {
                 continue;
             };
-            let (mut walls, before) = (Vec::new(), probes.stations.len());
+            let mut walls = Vec::new();
+            let before = probes.stations.len();
             let level = Heights::as_surveyed(building, land).level;
             for part in &building.parts {
                 let ground = building.ground_of(part).clone().oriented();
@@ -128,16 +129,20 @@ impl Probes {
 
     /// `level` is the y of the building's ground floor.
     fn along(&mut self, foot: Segment, part: &Part, level: f64, skyline: &Skyline) -> Wall {
-        let ((floors, storey), first) = (floors_of(part), self.stations.len());
-        let (outward, lowest) = (-foot.direction().perp(), level + part.base + storey / 2.0);
-        let (count, inner) = ((foot.length() / SPACING).ceil(), skyline.ground.window.grown(-2));
+        let (floors, storey) = floors_of(part);
+        let first = self.stations.len();
+        let outward = -foot.direction().perp();
+        let lowest = level + part.base + storey / 2.0;
+        let count = (foot.length() / SPACING).ceil();
+        let inner = skyline.ground.window.grown(-2);
         for point in (0..count as u32).map(|index| foot.at((f64::from(index) + 0.5) / count)) {
             let column = (point + outward * CLEAR).floor().as_ivec2();
             let Some(covered) = inner.index(column).and(skyline.solid_top(column)) else { continue };
             let open = ((f64::from(covered) - lowest) / storey).ceil() as u32..floors.len() as u32;
             if !open.is_empty() {
                 let gap = outward.dot(column.as_dvec2() + 0.5 - point);
-                let (lowest, storey) = (lowest as f32, storey as f32);
+                let lowest = lowest as f32;
+                let storey = storey as f32;
                 let first_probe = self.stations.last().map_or(0, |it| it.probes().end);
                 self.stations.push(Station { column, outward, gap, lowest, storey, floors: open, first_probe });
             }
@@ -155,20 +160,26 @@ impl Probes {
     ) -> Vec<SunlitBuilding> {
         let mut results = Vec::new();
         for (lot, walls) in self.buildings {
-            let (mut elevations, mut sunny_wall_area) = (Vec::new(), 0.0);
+            let mut elevations = Vec::new();
+            let mut sunny_wall_area = 0.0;
             let mut best = vec![0.0; walls.iter().map(|wall| wall.floors.end as usize).max().unwrap_or(0)];
             for Wall { foot, floors, stations } in walls {
-                let (stations, width) = (&self.stations[stations], foot.length() / (foot.length() / SPACING).ceil());
+                let stations = &self.stations[stations];
+                let width = foot.length() / (foot.length() / SPACING).ceil();
                 for (floor, own) in floors.zip(0..) {
-                    let (mut area, mut sum) = (0.0, 0.0);
+                    let mut area = 0.0;
+                    let mut sum = 0.0;
                     for station in stations.iter().filter(|station| station.floors.contains(&own)) {
                         let hours = day.hours(lit[station.first_probe + (own - station.floors.start) as usize]);
                         let patch = width * f64::from(station.storey);
-                        (area, sum) = (area + patch, sum + patch * f64::from(hours));
+                        area = area + patch;
+                        sum = sum + patch * f64::from(hours);
                         sunny_wall_area += if hours >= Sunlight::WINDOW_HOURS { patch } else { 0.0 };
                     }
                     if area > 0.0 {
-                        let (middle, outward, hours) = (foot.at(0.5), stations[0].outward, sum / area);
+                        let middle = foot.at(0.5);
+                        let outward = stations[0].outward;
+                        let hours = sum / area;
                         elevations.push(Elevation { middle, outward, floor, area, hours });
                         let best = &mut best[floor as usize];
                         *best = if foot.length() >= NARROWEST { hours.max(*best) } else { *best };
@@ -176,7 +187,8 @@ impl Probes {
                 }
             }
             budget.spend(500 + 60 * elevations.len()).await;
-            let (homes, wall_area) = (lot.dwellings(dwelling_area), elevations.iter().map(|it| it.area).sum());
+            let homes = lot.dwellings(dwelling_area);
+            let wall_area = elevations.iter().map(|it| it.area).sum();
             let sunny_homes = homes * sunny_share(&lot, &best);
             results.push(SunlitBuilding { lot, elevations, wall_area, sunny_wall_area, homes, sunny_homes });
         }
@@ -186,7 +198,8 @@ impl Probes {
 
 /// The share of a lot's lived-in floor area on floors whose `best` wall gets enough sun.
 fn sunny_share(lot: &Lot, best: &[f64]) -> f64 {
-    let (mut all, mut sunny) = (0.0, 0.0);
+    let mut all = 0.0;
+    let mut sunny = 0.0;
     for (building, part) in
         lot.building.iter().flat_map(|building| building.parts.iter().map(move |part| (building, part)))
     {

@@ -25,7 +25,8 @@ impl<'a> Horizon<'a> {
     /// The height over `point` up to which they hide the sun. The point may lie past the height map, seen from the sun.
     pub(super) fn shade_at(&self, point: DVec2, sun: DVec3) -> f64 {
         let level = sun.xz().length().max(1e-9);
-        let (way, slope) = (sun.xz() / level, sun.y / level);
+        let way = sun.xz() / level;
+        let slope = sun.y / level;
         let distances = (0..).map(|step| f64::from(step) * STEP);
         let is_near = |distance: &f64| self.near.contains(point + way * distance);
         let farthest = 2.0 * self.near.size().length();

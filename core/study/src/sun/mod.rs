@@ -103,7 +103,8 @@ impl Sunlight {
 
     pub(crate) async fn budgeted(town: &mut Town, area: &Area, day: SunDay, threads: usize, budget: &Budget) -> Self {
         let (first, size): (IVec2, IVec2) = area.columns();
-        let (own, suns) = (Window { first, size }, day.suns(town.scenario()));
+        let own = Window { first, size };
+        let suns = day.suns(town.scenario());
         let around = surroundings(own, &suns);
         town.plan_ahead(around.bounds(), |_| true, threads, budget).await;
         let layout = town.layout_of(around.bounds(), |_| true, budget).await;

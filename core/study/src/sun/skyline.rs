@@ -51,8 +51,8 @@ impl Skyline {
         let strip = |row: i32| Window { first: window.first + IVec2::new(0, row), size: window.size.with_y(STRIP) };
         let strips = (0..window.size.y).step_by(STRIP as usize).map(|row| strip(row).within(window)).collect();
         let make = async |strip: Window, budget: &Budget| {
-            let (mut ground, mut roofs) =
-                (natural_ground(strip, land, is_real, budget).await, Field::filled(strip, NOTHING));
+            let mut ground = natural_ground(strip, land, is_real, budget).await;
+            let mut roofs = Field::filled(strip, NOTHING);
             ground.copy_from(&terrain.heights);
             budget.spend(strip.len() / 4 + 10 * layout.lots.len()).await;
             let mut overhangs = Vec::new();
@@ -68,14 +68,16 @@ impl Skyline {
             (ground.values, roofs.values, overhangs, span)
         };
         let [mut ground, mut roofs] = [(); 2].map(|()| Field { window, values: Vec::with_capacity(window.len()) });
-        let (mut lowest, mut highest) = (f32::MAX, f32::MIN);
+        let mut lowest = f32::MAX;
+        let mut highest = f32::MIN;
         let mut overhangs = Vec::new();
         for (own_ground, own_roofs, own_overhangs, [low, high]) in each(strips, threads, budget, make).await {
             budget.spend(own_ground.len() / 2).await;
             ground.values.extend(own_ground);
             roofs.values.extend(own_roofs);
             overhangs.extend(own_overhangs);
-            (lowest, highest) = (lowest.min(low), highest.max(high));
+            lowest = lowest.min(low);
+            highest = highest.max(high);
         }
         let sheltered = overhangs.iter().map(|it| it.column).collect();
         for tree in &terrain.trees {
@@ -103,8 +105,10 @@ async fn natural_ground(window: Window, land: &Land, is_real: bool, budget: &Bud
         true => land.surveyed_height(point).unwrap_or(land.sea_level()),
         false => sample.height.max(land.sea_level()),
     });
-    let (mut values, step) = (Vec::with_capacity(window.len()), LATTICE as i32);
-    let (start, end) = (window.first.x, window.first.x + window.size.x);
+    let mut values = Vec::with_capacity(window.len());
+    let step = LATTICE as i32;
+    let start = window.first.x;
+    let end = window.first.x + window.size.x;
     for z in (window.first.y..window.first.y + window.size.y).map(|z| f64::from(z) + 0.5) {
         // The land runs straight between the lattice's lines.
         let height = |x: i32| surface.at(DVec2::new(x.into(), z), |&height| height) as f32;
@@ -132,7 +136,8 @@ fn raise(building: &Building, land: &Land, roofs: &mut Field<f32>, overhangs: &m
     let mut shell = Shell::new(building, heights);
     shell.solids.sort_by(|a, b| a.bottom.total_cmp(&b.bottom));
     for solid in &shell.solids {
-        let (window, bottom) = (roofs.window, solid.bottom as f32);
+        let window = roofs.window;
+        let bottom = solid.bottom as f32;
         visit_tops(solid, window, |column, top| {
             let Some(roof) = window.index(column).map(|index| &mut roofs.values[index]) else { return };
             if solid.is_grounded || bottom < *roof + RESTING {
@@ -154,7 +159,8 @@ fn raise_a_model(
 ) -> usize {
     /// The least thickness of what juts out, in metres.
     const THINNEST: f32 = 0.1;
-    let (window, mut work) = (Window::over(building.bounds()).within(roofs.window), 0);
+    let window = Window::over(building.bounds()).within(roofs.window);
+    let mut work = 0;
     let mut spans = vec![[f32::MAX, NOTHING]; window.len()];
     for [a, b, c] in triangles {
         let normal = (b - a).cross(c - a);

@@ -69,7 +69,8 @@ impl OpenSpace {
         let mean = points().sum::<DVec2>() / columns.len() as f64;
         let middle = points().min_by(|a, b| a.distance_squared(mean).total_cmp(&b.distance_squared(mean)))?;
         let exposure = Exposure::of(columns.iter().filter_map(|&column| Some([hours.get(column)?, high.get(column)?])));
-        let (kind, name) = (lot.map_or("court", |it| it.purpose.name()), lot.and_then(|it| it.label.name.as_deref()));
+        let kind = lot.map_or("court", |it| it.purpose.name());
+        let name = lot.and_then(|it| it.label.name.as_deref());
         (columns.len() >= SMALLEST).then(|| Self { kind, name: name.map(printable), middle, exposure, columns })
     }
 }
@@ -82,7 +83,8 @@ pub(super) async fn find(
     layout: &Layout,
     budget: &Budget,
 ) -> (Exposure, [Vec<OpenSpace>; 2]) {
-    let (window, mut all) = (hours.window, Exposure::default());
+    let window = hours.window;
+    let mut all = Exposure::default();
     let mut is_counted = Field::filled(window, false);
     let cover = |column: IVec2| terrain.covers.get(column).map_or(Cover::Wild, |(cover, _)| cover);
     for z in window.first.y..window.first.y + window.size.y {
@@ -134,13 +136,15 @@ pub(super) async fn find(
 
 /// The columns of each piece of unbuilt ground that reaches neither the edge of `hours` nor any that `is_open`.
 async fn courts(hours: &Field<f32>, is_open: impl Fn(IVec2) -> bool, budget: &Budget) -> Vec<Vec<IVec2>> {
-    let (window, mut courts) = (hours.window, Vec::new());
+    let window = hours.window;
+    let mut courts = Vec::new();
     let mut is_waiting: Vec<bool> = hours.values.iter().map(|hours| !hours.is_nan()).collect();
     for (start, index) in window.columns().zip(0..) {
         if !std::mem::take(&mut is_waiting[index]) {
             continue;
         }
-        let (mut frontier, mut court) = (vec![start], Some(Vec::new()));
+        let mut frontier = vec![start];
+        let mut court = Some(Vec::new());
         while let Some(column) = frontier.pop() {
             for next in [IVec2::Y, IVec2::NEG_Y, IVec2::X, IVec2::NEG_X].map(|step| column + step) {
                 match window.index(next) {

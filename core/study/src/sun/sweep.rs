@@ -36,9 +36,11 @@ pub(super) async fn count(
     threads: usize,
     budget: &Budget,
 ) -> Counts {
-    let (mut first, mut last) = (own.first, own.first + own.size - 1);
+    let mut first = own.first;
+    let mut last = own.first + own.size - 1;
     for station in stations {
-        (first, last) = (first.min(station.column), last.max(station.column));
+        first = first.min(station.column);
+        last = last.max(station.column);
     }
     let wanted = Window { first, size: last - first + 1 };
     // Suns on the same side share a pass, in which each line is fetched once.
@@ -115,10 +117,12 @@ async fn pass(
     suns: &[DVec3],
     budget: &Budget,
 ) -> Counts {
-    let (side, window) = (Side::of(suns[0]), skyline.ground.window);
+    let side = Side::of(suns[0]);
+    let window = skyline.ground.window;
     let [(one, left), (other, right)] =
         [wanted.first, wanted.first + wanted.size - 1].map(|it| side.locate(it, window));
-    let (lines, places) = (one.min(other)..one.max(other) + 1, left..right + 1);
+    let lines = one.min(other)..one.max(other) + 1;
+    let places = left..right + 1;
     let mut beams: Vec<Beams> = suns.iter().map(|&sun| Beams::new(sun, side, &lines, &places, skyline)).collect();
     for (beams, horizon) in beams.iter_mut().filter_map(|beams| Some((beams, horizon?))) {
         beams.shade_from_afar(horizon, side, lines.end - 1, window);
@@ -137,7 +141,8 @@ async fn pass(
         }
         budget.spend(15 * some.len()).await;
     }
-    let (mut counts, mut line) = (Counts::none(wanted, stations), ScanLine::default());
+    let mut counts = Counts::none(wanted, stations);
+    let mut line = ScanLine::default();
     // Of the present line: by low suns, and by high ones.
     let mut lit = [vec![0; places.len()], vec![0; places.len()]];
     for number in beams.iter().map(|it| it.first_line).min().unwrap_or(0)..lines.end {
@@ -208,7 +213,8 @@ impl Beams {
     /// Those that meet `places` on any of `lines`.
     fn new(sun: DVec3, side: Side, lines: &Range<i32>, places: &Range<i32>, skyline: &Skyline) -> Self {
         let forward = sun.xz()[side.axis].abs().max(sun.y / STEEPEST);
-        let (drift, fall) = (-sun.xz()[1 - side.axis] / forward, (sun.y / forward) as f32);
+        let drift = -sun.xz()[1 - side.axis] / forward;
+        let fall = (sun.y / forward) as f32;
         let [near, far] = [lines.start, lines.end - 1].map(|line| (drift * f64::from(line)).round() as i32);
         let count = places.len() + near.abs_diff(far) as usize;
         Self {
@@ -247,10 +253,12 @@ impl Beams {
     /// shade itself.
     fn reach(&mut self, line: &ScanLine) {
         let drifted = self.drift * f64::from(line.number);
-        (self.offset, self.fallen) = (self.origin + drifted.round() as i32, self.fall * line.number as f32);
+        self.offset = self.origin + drifted.round() as i32;
+        self.fallen = self.fall * line.number as f32;
         let inside = |place: i32| place.clamp(1, line.ground.len() as i32 - 1) as usize;
         self.span = inside(self.offset)..inside(self.offset + self.shade.len() as i32);
-        let (aside, fallen) = ((drifted - drifted.round()) as f32, self.fallen);
+        let aside = (drifted - drifted.round()) as f32;
+        let fallen = self.fallen;
         let beside = &line.ground[if aside < 0.0 { self.span.start - 1 } else { self.span.start + 1 }..];
         let pairs = line.ground[self.span.clone()].iter().zip(beside);
         self.ground.clear();
@@ -262,7 +270,8 @@ impl Beams {
     }
 
     fn count_ground(&self, places: &Range<i32>, lit: &mut [u16]) {
-        let (ground, first) = (&self.ground[places.start as usize - self.span.start..], self.beam_at(places.start));
+        let ground = &self.ground[places.start as usize - self.span.start..];
+        let first = self.beam_at(places.start);
         let columns = lit.iter_mut().zip(ground).zip(&self.shade[first..]);
         match &self.hanging {
             [bottoms, _] if bottoms.is_empty() => {
@@ -293,7 +302,8 @@ impl Beams {
     fn leave(&mut self, line: &ScanLine) {
         // Unlike `f32::max`, this is one instruction.
         let higher = |a: f32, b: f32| if a > b { a } else { b };
-        let (first, fallen) = (self.beam_at(self.span.start as i32), self.fallen);
+        let first = self.beam_at(self.span.start as i32);
+        let fallen = self.fallen;
         // A wall stands on average half a line beyond the middle of its last column.
         let past_a_wall = fallen + self.fall / 2.0;
         for ((shade, &ground), roof) in
@@ -306,7 +316,8 @@ impl Beams {
     /// Takes on the shade of the overhangs at some places of the line.
     fn pass_under(&mut self, overhangs: &[(i32, &Overhang)]) {
         for &(place, overhang) in overhangs.iter().filter(|(place, _)| self.span.contains(&(*place as usize))) {
-            let (beam, [bottoms, tops]) = ((place - self.offset) as usize, &mut self.hanging);
+            let beam = (place - self.offset) as usize;
+            let [bottoms, tops] = &mut self.hanging;
             // A beam has one interval of such shade, which is forgotten once it has sunk into the solid shade.
             if tops[beam] < self.shade[beam] {
                 bottoms[beam] = -NOTHING;

@@ -34,7 +34,8 @@ fn a_lone_block_shades_the_ground_as_exact_rays_say_at_any_latitude_and_date() {
         let building = sunlight.buildings[0].lot.building.as_ref().unwrap();
         let top = Shell::new(building, Heights::as_surveyed(building, town.land())).solids[0].roof.top();
         assert_eq!(top, 64.0 + building.top());
-        let (solid, suns) = ([DVec3::new(-30.0, 0.0, -8.0), DVec3::new(30.0, top, 8.0)], day.suns(town.scenario()));
+        let solid = [DVec3::new(-30.0, 0.0, -8.0), DVec3::new(30.0, top, 8.0)];
+        let suns = day.suns(town.scenario());
         let mut errors = Vec::new();
         for (column, &hours) in sunlight.hours.window.columns().zip(&sunlight.hours.values) {
             let point = column.as_dvec2() + 0.5;
@@ -91,7 +92,8 @@ fn a_tower_takes_the_sun_of_the_house_and_the_park_behind_it_alone() {
 #[test]
 fn a_town_has_courts_less_sun_under_trees_and_the_same_on_any_threads() {
     let town = Scenario::preset("perimeter").unwrap().with_settings(&["city.radius_m=400"]).unwrap();
-    let (mut town, day) = (Town::new(town), SunDay { step: 30, ..SunDay::default() });
+    let mut town = Town::new(town);
+    let day = SunDay { step: 30, ..SunDay::default() };
     let [one, many] = [1, 5].map(|threads| Sunlight::of(&mut town, &disc(150.0), day, threads));
     let leafy = Sunlight::of(&mut town, &disc(150.0), SunDay { has_trees: true, ..day }, 2);
     assert!(one.hours.values.iter().map(|it| it.to_bits()).eq(many.hours.values.iter().map(|it| it.to_bits())));

@@ -34,7 +34,8 @@ impl Sweep {
                 let values: Vec<f64> = runs.iter().filter_map(|(values, _)| values[figure]).collect();
                 (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
             };
-            let ((figures, plan), settings) = (&runs[0], self.settings(combination));
+            let (figures, plan) = &runs[0];
+            let settings = self.settings(combination);
             let command = opening(&self.scenario(combination).map_err(io::Error::other)?, &settings);
             let card = plan.as_ref().map(|plan| Card::new(plan, command)).transpose()?;
             choices.push(Choice {

@@ -56,11 +56,13 @@ impl<'a> Loads<'a> {
             let wanted = row.iter().enumerate().filter(|(_, trips)| **trips > 0.0);
             wanted.map(|(to, &trips)| Pair { to, trips, routes: Vec::new() }).collect()
         };
-        let (mut all, mut tree) = (trips.iter().map(pairs_of).collect::<Vec<Vec<Pair>>>(), Tree::new(turns));
+        let mut all = trips.iter().map(pairs_of).collect::<Vec<Vec<Pair>>>();
+        let mut tree = Tree::new(turns);
         let is_congested = self.capacities.iter().any(|capacity| capacity.is_finite());
         let mut left = 0.0;
         for round in 0..if is_congested { MOST_ROUNDS } else { 1 } {
-            let (mut spent, mut saved) = (0.0, 0.0);
+            let mut spent = 0.0;
+            let mut saved = 0.0;
             for (zone, pairs) in zones.iter().zip(&mut all).filter(|(_, pairs)| !pairs.is_empty()) {
                 tree.search(turns, &self.seconds, zone.leaving.iter().map(|&it| (it, 0.0)), f64::INFINITY, budget)
                     .await;
@@ -92,7 +94,9 @@ impl<'a> Loads<'a> {
         let seconds_by = |state: &u32| tree.seconds[*state as usize] + self.seconds[turns.link_of(*state)];
         let last = to.arriving.iter().min_by(|a, b| seconds_by(a).total_cmp(&seconds_by(b)));
         let Some(last) = last.filter(|last| seconds_by(last).is_finite()) else { return [0.0; 2] };
-        let (least, mut spent, mut is_known) = (seconds_by(last), 0.0, false);
+        let least = seconds_by(last);
+        let mut spent = 0.0;
+        let mut is_known = false;
         for route in &pair.routes {
             let seconds = self.seconds_of(route);
             spent += route.flow * seconds;

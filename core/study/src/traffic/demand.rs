@@ -62,7 +62,8 @@ impl Demand {
         p: &Parameters,
         budget: &Budget,
     ) -> Self {
-        let (on_links, count) = (occupancies(layout, roads, zones, p, budget).await, zones.all.len());
+        let on_links = occupancies(layout, roads, zones, p, budget).await;
+        let count = zones.all.len();
         let mut model = Model {
             zones: &zones.all,
             roads,
@@ -86,7 +87,8 @@ impl Demand {
         let is_visited = |link: Link| link.street(&roads.graph).kind != Some(borough_town::layout::WayKind::Motorway);
         let mut visits: Vec<f64> = Link::all(&roads.graph).map(|it| rounds / 2.0 * f64::from(is_visited(it))).collect();
         for (link, zone) in owned() {
-            let (own, all) = (on_links[link.0], model.occupancies[zone]);
+            let own = on_links[link.0];
+            let all = model.occupancies[zone];
             let part = |own: f64, all: f64, trips: f64| if own > 0.0 { trips * own / all } else { 0.0 };
             visits[link.0] += part(own.residents, all.residents, model.made[zone])
                 + (0..3)
@@ -124,7 +126,8 @@ async fn occupancies(layout: &Layout, roads: &Roads, zones: &Zones, p: &Paramete
 }
 
 async fn minutes_between(roads: &Roads, zones: &[Zone], seconds: &[f64], budget: &Budget) -> Vec<Vec<f64>> {
-    let (mut tree, mut rows) = (Tree::new(&roads.turns), Vec::new());
+    let mut tree = Tree::new(&roads.turns);
+    let mut rows = Vec::new();
     for (from, zone) in zones.iter().enumerate() {
         tree.search(&roads.turns, seconds, zone.leaving.iter().map(|&state| (state, 0.0)), f64::INFINITY, budget).await;
         let left = |&state: &u32| tree.seconds[state as usize] + seconds[roads.turns.link_of(state)];
@@ -151,7 +154,8 @@ impl Model<'_> {
 
     /// Those of its residents, and those of the people who come to its jobs from outside.
     fn add_trips_of(&mut self, home: usize) {
-        let (p, Occupancy { residents, pulls }) = (self.p, self.occupancies[home]);
+        let p = self.p;
+        let Occupancy { residents, pulls } = self.occupancies[home];
         let is_by_car = self.roads.vehicle == Vehicle::Car;
         let (share, worth_it) = if is_by_car { (p.car_share, WORTH_A_CAR) } else { (p.cycle_share, WORTH_A_BICYCLE) };
         let rates = [p.work_trips, p.errand_trips, p.school_runs];
@@ -205,7 +209,8 @@ impl Model<'_> {
         let gates: Vec<usize> = (0..self.zones.len()).filter(|&it| self.zones[it].is_gate).collect();
         let usual = |gate: usize, is_coming: bool| self.p.through_ratio * self.usual_at(gate, is_coming).1;
         let first_guess = |from: usize, to: usize| {
-            let (apart, minutes) = (self.zones[from].at.distance(self.zones[to].at), self.minutes[from][to]);
+            let apart = self.zones[from].at.distance(self.zones[to].at);
+            let minutes = self.minutes[from][to];
             let leads_through = apart > APART && minutes * SLOWEST < apart;
             if leads_through { usual(from, true) * usual(to, false) * apart / minutes } else { 0.0 }
         };

@@ -87,7 +87,8 @@ impl Traffic {
         layout.lots.retain(|lot| ground.contains(lot.middle));
         let graph = graph_for_vehicles(&layout, ground, budget).await;
         let model = Model { town, layout: &layout, graph, inner, ground, gap };
-        let (cars, bicycles) = (model.flows(Vehicle::Car, budget).await, model.flows(Vehicle::Bicycle, budget).await);
+        let cars = model.flows(Vehicle::Car, budget).await;
+        let bicycles = model.flows(Vehicle::Bicycle, budget).await;
         layout.free(budget).await;
         Self { inner, cars, bicycles }
     }
@@ -105,7 +106,8 @@ struct Model<'a> {
 
 impl Model<'_> {
     async fn flows(&self, vehicle: Vehicle, budget: &Budget) -> Flows {
-        let (graph, p) = (&*self.graph, self.town.scenario().parameters());
+        let graph = &*self.graph;
+        let p = self.town.scenario().parameters();
         let roads = Roads::new(self.graph.clone(), vehicle, self.town, budget).await;
         let gates = zones::gates(&roads, self.ground);
         let zones = Zones::new(&roads, self.inner, &gates, budget).await;
@@ -138,9 +140,12 @@ impl Model<'_> {
 impl Flows {
     /// Vehicles in a day, both ways together, as a mean over a piece of a street.
     pub fn on(&self, piece: &Street) -> f64 {
-        let (graph, start, end) = (&self.roads.graph, piece.offset, piece.offset + piece.length());
+        let graph = &self.roads.graph;
+        let start = piece.offset;
+        let end = piece.offset + piece.length();
         let vehicle_metres = |&place: &usize| {
-            let (edge, offset) = (&graph.edges[place], graph.street_of(&graph.edges[place]).offset);
+            let edge = &graph.edges[place];
+            let offset = graph.street_of(&graph.edges[place]).offset;
             let shared = (offset + edge.along.end).min(end) - (offset + edge.along.start).max(start);
             // Two pieces that only touch may overlap by a rounding.
             if shared > 1e-6 { self.on_edge(place) * shared } else { 0.0 }

@@ -8,7 +8,8 @@ impl Flows {
     /// are fitted so that the links that leave get their own flows. At a gate there are none.
     pub fn turning_at(&self, node: usize) -> Vec<(Link, Vec<(Link, f64)>)> {
         const FITTINGS: usize = 12;
-        let (roads, is_used) = (&self.roads, |link: &Link| self.daily[link.0] > 0.0);
+        let roads = &self.roads;
+        let is_used = |link: &Link| self.daily[link.0] > 0.0;
         let first_guess = |from: Link| {
             let turns = roads.turns.from(roads.departure(from)).iter().filter(|_| !self.gates[node]);
             // A quick turn is likelier than a slow one.

@@ -53,14 +53,16 @@ pub(super) fn gates(roads: &Roads, ground: Bounds) -> Vec<bool> {
 impl Zones {
     /// `inner` is the part of the ground whose flows are wanted.
     pub(super) async fn new(roads: &Roads, inner: Bounds, gates: &[bool], budget: &Budget) -> Self {
-        let (graph, is_joined) = (&*roads.graph, roads.joined_edges(true, budget).await);
+        let graph = &*roads.graph;
+        let is_joined = roads.joined_edges(true, budget).await;
         let arms = |node: usize| {
             Link::leaving(graph, node)
                 .filter(|arm| [*arm, arm.reversed()].iter().any(|&it| is_a_through_way(roads, it)))
         };
         let class = |arm: Link| RoadClass::of(arm.street(graph)).daily;
         let fine = FINE * (inner.size().max_element() / FINE / FINE_ACROSS).ceil().max(1.0);
-        let (mut junctions, mut ends) = (BTreeMap::<(bool, [i64; 2]), (f64, usize)>::new(), Vec::new());
+        let mut junctions = BTreeMap::<(bool, [i64; 2]), (f64, usize)>::new();
+        let mut ends = Vec::new();
         for (place, node) in graph.nodes.iter().enumerate() {
             budget.spend(200).await;
             if gates[place] {
@@ -128,8 +130,10 @@ impl Zones {
 
     /// The vehicles on each link, when so many visit each that is served: they come from a zone, drive along it, and go on to one.
     pub(super) fn local_flows(&self, roads: &Roads, visits: &[f64]) -> Vec<f64> {
-        let (mut flows, states) = (vec![0.0; visits.len()], roads.turns.states().len());
-        let (mut coming, mut going) = (vec![0.0; states], vec![0.0; states]);
+        let mut flows = vec![0.0; visits.len()];
+        let states = roads.turns.states().len();
+        let mut coming = vec![0.0; states];
+        let mut going = vec![0.0; states];
         for link in Link::all(&roads.graph).filter(|&link| self.serves(roads, link)) {
             roads.arrival(&self.outward, link).into_iter().for_each(|state| coming[state as usize] += visits[link.0]);
             let next = self.inward.parents[roads.departure(link) as usize];

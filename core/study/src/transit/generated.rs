@@ -23,10 +23,12 @@ const CLEAR_OF_A_JUNCTION: f64 = 35.0;
 pub(super) async fn lines_of(town: &mut Town, city: City, budget: &Budget) -> Vec<Vec<(Stop, f64)>> {
     let centre = city.centre;
     let streets: Vec<Arc<Street>> = town.main_roads(city, budget).await;
-    let (p, layout) = (town.scenario().parameters(), Layout { streets: streets.clone(), ..Layout::default() });
+    let p = town.scenario().parameters();
+    let layout = Layout { streets: streets.clone(), ..Layout::default() };
     let shelters = bus_stops(&layout, town.generator().rng(Purpose::Fittings));
     let shelters: Vec<DVec2> = shelters.iter().filter(|_| p.has_fittings).map(|place| place.at).collect();
-    let (graph, mut lines) = (StreetGraph::new(streets, budget).await, Vec::new());
+    let graph = StreetGraph::new(streets, budget).await;
+    let mut lines = Vec::new();
     let away = |&edge: &usize| graph.line(&graph.edges[edge]).line().nearest(centre).1.distance(centre);
     let mut edges: Vec<usize> = (0..graph.edges.len()).collect();
     edges.sort_by_cached_key(|edge| away(edge) as u32);
@@ -61,7 +63,8 @@ fn straight_on(graph: &StreetGraph, first: Link, is_taken: &mut [bool]) -> Vec<L
 fn stops_along(graph: &StreetGraph, links: &[Link], shelters: &[DVec2], spacing: f64) -> Vec<(Stop, f64)> {
     let nodes = links.iter().map(|link| link.ends(graph)[0]).chain(links.last().map(|link| link.ends(graph)[1]));
     let points: Vec<DVec2> = nodes.map(|node| graph.nodes[node].at).collect();
-    let (line, length) = (Polyline(&points), Polyline(&points).length() - 2.0 * CLEAR_OF_A_JUNCTION);
+    let line = Polyline(&points);
+    let length = Polyline(&points).length() - 2.0 * CLEAR_OF_A_JUNCTION;
     let starts: Vec<f64> = line.measured().map(|(start, _)| start).chain([line.length()]).collect();
     let beside = shelters.iter().map(|&at| (at, line.nearest(at))).filter(|(at, (_, foot))| at.distance(*foot) < 15.0);
     let sheltered: Vec<f64> = beside.map(|(_, (along, _))| along).collect();

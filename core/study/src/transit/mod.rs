@@ -50,7 +50,8 @@ impl Pattern {
 impl Timetable {
     /// With the lines of the generated cities that reach into `bounds`, unless there is a feed.
     pub async fn of(town: &mut Town, transit: Option<&Transit>, bounds: Bounds, budget: &Budget) -> Self {
-        let (mut timetable, scenario) = (Self::default(), town.scenario().clone());
+        let mut timetable = Self::default();
+        let scenario = town.scenario().clone();
         let p = scenario.parameters();
         if let Some(transit) = transit {
             timetable.add_feed(transit, budget).await;
@@ -96,7 +97,8 @@ impl Timetable {
         for (date, later) in [(day.pred_opt(), -DAY), (Some(*day), 0), (day.succ_opt(), DAY)] {
             let is_running: Vec<bool> = feed.calendars.iter().map(|it| date.is_some_and(|date| it.has(date))).collect();
             for run in feed.runs.iter().filter(|run| is_running[run.calendar as usize]) {
-                let (first, last) = (run.calls[0].departure + later, run.calls[run.calls.len() - 1].arrival + later);
+                let first = run.calls[0].departure + later;
+                let last = run.calls[run.calls.len() - 1].arrival + later;
                 if last >= 0 && first < DAY + 3600 * NEXT_MORNING {
                     let stops = run.calls.iter().map(|call| (call.stop, call.may_board, call.may_alight)).collect();
                     let moved = |call: &Call| Call {
@@ -171,7 +173,8 @@ impl Timetable {
 
     /// A line that leaves each end so many minutes apart all day, `offset` seconds after the round times.
     fn add_both_ways(&mut self, line: Line, stops: Vec<(Stop, f64)>, every: f64, kmh: f64, offset: i32) {
-        let (first, headway) = (self.stops.len() as u32, (60.0 * every).round() as i32);
+        let first = self.stops.len() as u32;
+        let headway = (60.0 * every).round() as i32;
         let outward: Vec<(u32, f64)> = stops.iter().zip(first..).map(|((_, along), stop)| (stop, *along)).collect();
         self.stops.extend(stops.into_iter().map(|(stop, _)| stop));
         for way in [outward.clone(), outward.into_iter().rev().collect()] {
@@ -201,7 +204,8 @@ impl Timetable {
         /// In metres.
         const PICK: f64 = 30.0;
         const TWINS: f64 = 80.0;
-        let (from, to) = (mark.points[0], mark.points[1]);
+        let from = mark.points[0];
+        let to = mark.points[1];
         let near = self.stops.iter().filter(|stop| stop.at.distance(from) < PICK);
         let Some(meant) = near.min_by(|a, b| a.at.distance(from).total_cmp(&b.at.distance(from))).cloned() else {
             return self

@@ -68,7 +68,8 @@ impl Location {
 
     /// The ground that was asked for, as far as the map covers it. Figures are of this ground.
     pub fn bounds(&self) -> Bounds {
-        let (asked, mapped) = (in_metres(self.corners), self.mapped_bounds());
+        let asked = in_metres(self.corners);
+        let mapped = self.mapped_bounds();
         Bounds::new(asked.min.max(mapped.min), asked.max.min(mapped.max))
     }
 

@@ -24,7 +24,9 @@ where
     T: Copy + Into<f64> + 'static,
 {
     let tiles = &index.rasters[raster as usize];
-    let (tiling, blocks, reader) = (raster.tiling(tiles.corners), tiles.blocks.clone(), reader.clone());
+    let tiling = raster.tiling(tiles.corners);
+    let blocks = tiles.blocks.clone();
+    let reader = reader.clone();
     let is_a_tile = move |grid: &Grid| grid.is_sound() && grid.window.size.to_array() == [tiling.side; 2];
     TiledLattice::new(tiling, move |place| match blocks[place] {
         Block { length: 0, .. } => vec![convert(0); (tiling.side * tiling.side) as usize],
@@ -64,7 +66,8 @@ pub(crate) struct Relief {
 
 impl Relief {
     pub(super) fn new(index: &Index, reader: &Reader) -> Self {
-        let ([lowest, highest], datum) = (index.height_range, index.location.datum);
+        let [lowest, highest] = index.height_range;
+        let datum = index.location.datum;
         let in_metres = |raster: Raster| tiled(index, raster, reader, |steps| steps as f32 / HEIGHT_STEPS as f32);
         let as_y = |steps: i32| steps as f32 / DISTANT_STEPS as f32 - datum as f32;
         let has_lift = index.rasters[Raster::Lift as usize].blocks.iter().any(|block| block.length > 0);

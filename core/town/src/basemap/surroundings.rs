@@ -37,9 +37,11 @@ impl Relief {
     pub fn among_the_wild(&self, point: DVec2) -> Beyond {
         let carried =
             self.surroundings[0].get_or_init(|| carried_outward(self.window(), |point| self.height(point) as f32));
-        let (distance, blurred) = (self.bounds().distance_to(point), carried.at(point, |&height| height.into()));
+        let distance = self.bounds().distance_to(point);
+        let blurred = carried.at(point, |&height| height.into());
         let [from_land, from_sea] = [LAND_FADE, SEA_FADE].map(|[near, far]| smoothstep(near, far, distance));
-        let (sea, climate) = (f64::from(SEA_LEVEL), smoothstep(0.0, SEA_FADE[1], distance));
+        let sea = f64::from(SEA_LEVEL);
+        let climate = smoothstep(0.0, SEA_FADE[1], distance);
         Beyond {
             height: self.joined_to_the_rim(point, blurred),
             wild_land: lerp(from_sea, from_land, smoothstep(sea - 4.0, sea + 2.0, blurred)),
@@ -69,7 +71,8 @@ impl Relief {
     }
 
     fn hills_and_plain(&self) -> Lattice<f32> {
-        let (bed, shore) = (SEA_LEVEL as f32 - 4.0, SEA_LEVEL as f32 + 2.0);
+        let bed = SEA_LEVEL as f32 - 4.0;
+        let shore = SEA_LEVEL as f32 + 2.0;
         // Only a town with a coast has water around it. Inland, a river ends with the map.
         let dry_or_sea = |y: f32| if self.has_sea && y < shore - 1.0 { bed } else { y.max(shore) };
         let known = self.distant.as_ref().map_or(self.window(), Lattice::window);
@@ -93,7 +96,8 @@ impl Relief {
 }
 
 fn under_the_top(y: f32) -> f32 {
-    let (room, excess) = (SUMMITS[1] - SUMMITS[0], y - SUMMITS[0]);
+    let room = SUMMITS[1] - SUMMITS[0];
+    let excess = y - SUMMITS[0];
     if excess <= 0.0 { y } else { SUMMITS[1] - room * room / (room + excess) }
 }
 
@@ -107,7 +111,8 @@ fn carried_outward(inner: Window, height: impl Fn(DVec2) -> f32) -> Lattice<f32>
     }
     for ring in 1..=RINGS {
         let known = inner.grown(ring - 1);
-        let (first, last) = (known.first, known.first + known.size - 1);
+        let first = known.first;
+        let last = known.first + known.size - 1;
         let across = (first.x - 1..=last.x + 1).flat_map(|x| [first.y - 1, last.y + 1].map(|z| IVec2::new(x, z)));
         let down = (first.y..=last.y).flat_map(|z| [first.x - 1, last.x + 1].map(|x| IVec2::new(x, z)));
         for at in across.chain(down) {

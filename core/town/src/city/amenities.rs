@@ -40,7 +40,8 @@ pub(super) enum Landmark {
 
 /// Pinned ones, then a square and a hall at the centre, then services, then landmarks.
 pub(super) fn of(generator: &Generator, city: &City) -> Vec<Amenity> {
-    let (p, ahead) = (generator.parameters(), generator.high_street(city));
+    let p = generator.parameters();
+    let ahead = generator.high_street(city);
     let slot_at = |point| generator.cells.settlements.slot_of(generator.cells.frame.square_at(point));
     let pins = generator.scenario.pins().filter(|place| slot_at(place.at) == city.slot);
     let mut all: Vec<Amenity> =

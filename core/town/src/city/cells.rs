@@ -74,7 +74,8 @@ impl Cells {
         };
         let [north_west, north_east, south_east, south_west] =
             [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|step| field(cell + step));
-        let (falling, rising) = (south_east - north_west, north_east - south_west);
+        let falling = south_east - north_west;
+        let rising = north_east - south_west;
         DVec2::new(rising + falling, rising - falling) * JITTER / 4.0
     }
 
@@ -105,10 +106,12 @@ impl Cells {
     pub(super) fn outline(&self, cell: CellPos) -> (Convex, Vec<Edge>) {
         let corners = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|step| cell + step);
         let ends = corners.map(|corner| self.arm_ends(corner));
-        let (mut points, mut edges) = (Vec::new(), Vec::new());
+        let mut points = Vec::new();
+        let mut edges = Vec::new();
         for (i, &corner) in corners.iter().enumerate() {
             let next = (i + 1) % 4;
-            let (arrival, departure) = (ends[i][(i + 2) % 4], ends[i][next]);
+            let arrival = ends[i][(i + 2) % 4];
+            let departure = ends[i][next];
             if arrival != departure {
                 points.push(arrival);
                 edges.push(Edge { segment: Segment::new(ends[i][0], ends[i][2]), corners: [corner; 2] });

@@ -24,7 +24,8 @@ pub struct Generator {
 impl Generator {
     pub fn new(scenario: Scenario) -> Self {
         let seed = scenario.seed_bits();
-        let (land, cells) = (Land::new(&scenario), Cells::new(seed, &scenario.parameters));
+        let land = Land::new(&scenario);
+        let cells = Cells::new(seed, &scenario.parameters);
         Self { land, cells, proposals: Proposal::all(&scenario), seed, scenario }
     }
 
@@ -106,7 +107,8 @@ impl Generator {
 
     /// The cells near `bounds` that lie beside a road between cities.
     pub(crate) fn cells_on_routes(&self, bounds: Bounds) -> Vec<CellPos> {
-        let (settlements, (first, last)) = (&self.cells.settlements, self.cells.block_around(bounds));
+        let settlements = &self.cells.settlements;
+        let (first, last) = self.cells.block_around(bounds);
         let near = Bounds::new(first.as_dvec2(), (last + 1).as_dvec2());
         let slots = indices(settlements.slot_of(first), settlements.slot_of(last));
         let legs: Vec<Bounds> =

@@ -58,7 +58,8 @@ impl Grade {
             if generator.land.is_flooded(ground) {
                 fit.wet += PROBE;
             } else {
-                (fit.deepest_cut, fit.highest_fill) = (fit.deepest_cut.max(cut), fit.highest_fill.max(-cut));
+                fit.deepest_cut = fit.deepest_cut.max(cut);
+                fit.highest_fill = fit.highest_fill.max(-cut);
             }
             budget.spend(generator.land.sample_cost()).await;
         }

@@ -75,17 +75,20 @@ impl Neighbourhood {
             log,
             budget,
         };
-        let (mut pattern, mut streets, mut props) = (None, Vec::new(), Vec::new());
+        let mut pattern = None;
+        let mut streets = Vec::new();
+        let mut props = Vec::new();
         let (lots, vacant) = match skeleton.as_deref().filter(|_| context.main_roads().next().is_some()) {
             Some(skeleton) => {
                 let (name, laid_out) = streets::lay_out(&context, skeleton).await;
-                (pattern, streets) = (Some(name), laid_out);
+                pattern = Some(name);
+                streets = laid_out;
                 let (lots, vacant) = match context.parameters.lot_method {
                     LotMethod::Frontage => lots::divide_town(&context, skeleton, &streets).await,
                     LotMethod::WholeBlock => parcels::divide(&context, skeleton, &mut streets).await,
                 };
-                let (ways, all): (Vec<&Street>, Vec<&Lot>) =
-                    (context.main_roads().chain(&streets).collect(), lots.iter().collect());
+                let ways: Vec<&Street> = context.main_roads().chain(&streets).collect();
+                let all: Vec<&Lot> = lots.iter().collect();
                 props = furniture::furnish(&ways, &all, |_| Some(&context.parameters), |at| shape.contains(at), budget)
                     .await;
                 (lots, vacant)

@@ -80,7 +80,8 @@ pub(super) struct Stage<'a> {
 impl<'a> Stage<'a> {
     /// In turn, each district is a stage. A mark then goes with the first district that it meets, or else with the very first.
     pub(super) fn all_of(proposal: &'a Proposal, is_in_turn: bool) -> Vec<Self> {
-        let (count, marks) = (proposal.districts.len(), proposal.marks.iter().map(|mark| &**mark));
+        let count = proposal.districts.len();
+        let marks = proposal.marks.iter().map(|mark| &**mark);
         if !is_in_turn || count < 2 {
             return vec![Self { districts: 0..count, marks: marks.collect() }];
         }

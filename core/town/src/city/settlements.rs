@@ -107,7 +107,8 @@ impl Settlements {
     /// The country roads that leave a slot's city and pass within `near`, which is in lattice steps.
     pub(super) fn routes(&self, land: &Land, slot: Slot, near: Bounds) -> Vec<Route> {
         let route_to = |arm: IVec2| {
-            let (first, second) = (slot.min(slot + arm), slot.max(slot + arm));
+            let first = slot.min(slot + arm);
+            let second = slot.max(slot + arm);
             let route = Route::between(self.corner(first), self.corner(second), arm.x != 0);
             let is_near = route.legs().any(|leg| leg.touches(near));
             let joins_cities = || self.city(land, first).is_some() && self.city(land, second).is_some();

@@ -19,7 +19,8 @@ const DEPTH: f64 = 0.7;
 pub(super) async fn trace(land: &Land, bounds: Bounds, budget: &Budget) -> Vec<Vec<DVec2>> {
     let coarse = land.lattice(bounds, COARSE, budget).await;
     let heights = || coarse.values.iter().map(|sample| sample.height);
-    let (lowest, highest) = (heights().fold(f64::MAX, f64::min), heights().fold(f64::MIN, f64::max));
+    let lowest = heights().fold(f64::MAX, f64::min);
+    let highest = heights().fold(f64::MIN, f64::max);
     // A stream's bed may lie between the samples.
     if lowest - (highest - lowest).min(4.0) > land.sea_level() {
         return Vec::new();
@@ -36,10 +37,12 @@ fn contours(depths: &Lattice<f64>) -> Vec<Vec<DVec2>> {
         false => -1.0,
     };
     // A shore crosses between a wet corner and a dry one. Each crossing leads to the next.
-    let (mut onward, mut starts) = (FxHashMap::default(), Vec::new());
+    let mut onward = FxHashMap::default();
+    let mut starts = Vec::new();
     for square in indices(IVec2::NEG_ONE, depths.size - 1) {
         let corners = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|step| square + step);
-        let (corner, is_wet) = (|i: usize| corners[i % 4], |i: usize| depth(corners[i % 4]) > 0.0);
+        let corner = |i: usize| corners[i % 4];
+        let is_wet = |i: usize| depth(corners[i % 4]) > 0.0;
         for leaves in (0..4).filter(|&i| is_wet(i) && !is_wet(i + 1)) {
             let enters = (leaves + 2..).find(|&i| is_wet(i)).unwrap_or_default();
             starts.push([corner(leaves), corner(leaves + 1)]);
@@ -60,7 +63,8 @@ fn contours(depths: &Lattice<f64>) -> Vec<Vec<DVec2>> {
 
 /// Keeps only the corners that it needs to stay within [`STRAY`] of itself.
 fn straightened(ring: &[DVec2]) -> Vec<DVec2> {
-    let (mut kept, mut from) = (Vec::new(), 0);
+    let mut kept = Vec::new();
+    let mut from = 0;
     while from < ring.len() {
         kept.push(ring[from]);
         let is_straight = |&to: &usize| {

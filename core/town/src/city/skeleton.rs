@@ -83,7 +83,8 @@ impl Skeleton {
 
 /// The cell edges inside the city on which the land allows a main road.
 async fn buildable_edges(generator: &Generator, city: &City, grade: &Grade, budget: &Budget) -> Vec<Edge> {
-    let (p, reach) = (generator.parameters(), generator.cells.settlements.reach);
+    let p = generator.parameters();
+    let reach = generator.cells.settlements.reach;
     let mut seen = BTreeMap::new();
     for cell in indices(city.corner - reach, city.corner + reach - 1) {
         for edge in generator.cells.outline(cell).1 {
@@ -152,7 +153,8 @@ fn without_wet_junctions(generator: &Generator, mut edges: Vec<Edge>) -> Vec<Edg
         };
         for &(index, start) in arms.iter().rev().filter(|arm| !kept.contains(arm)) {
             let shore = Polyline(&[start, junction]).samples(PROBE).find(|&point| is_wet(point)).unwrap_or(junction);
-            let (end, segment) = (shore.move_towards(start, SHORT_OF_THE_SHORE), &mut edges[index].segment);
+            let end = shore.move_towards(start, SHORT_OF_THE_SHORE);
+            let segment = &mut edges[index].segment;
             *segment = if segment.from == start { Segment::new(start, end) } else { Segment::new(end, start) };
             if segment.length() < SHORTEST {
                 edges.remove(index);
@@ -166,13 +168,15 @@ fn main_road(generator: &Generator, city: &City, edge: Edge, grade: &Arc<Grade>)
     /// Metres between crossings, where no grid says where they are.
     const CROSSING_SPACING: f64 = 100.0;
     let profile = Profile::graded(grade, EarthworkLimit::None);
-    let (p, frame) = (generator.parameters(), generator.cells.frame);
+    let p = generator.parameters();
+    let frame = generator.cells.frame;
     let Segment { from, to } = edge.segment;
     let mut road =
         Street::in_town(generator.edge_id(edge), StreetClass::Main, vec![from, to], p.main_section(), profile);
     road.surface = p.paving.surface();
     road.label = Label::named(frame.is_continuous.then(|| road_name(generator, city, edge)));
-    let (length, clear) = (road.length(), road.half_width() + 1.5);
+    let length = road.length();
+    let clear = road.half_width() + 1.5;
     if length > 3.0 * clear {
         road.lined = clear..length - clear;
         road.crossings = vec![clear, length - clear];
@@ -192,7 +196,8 @@ fn main_road(generator: &Generator, city: &City, edge: Edge, grade: &Arc<Grade>)
 
 /// A road keeps its name through the whole city. Those that leave the centre are named after the town that lies that way.
 fn road_name(generator: &Generator, city: &City, edge: Edge) -> String {
-    let (axis, from_centre) = (edge.axis().unwrap_or(0), edge.corners[0] - city.corner);
+    let axis = edge.axis().unwrap_or(0);
+    let from_centre = edge.corners[0] - city.corner;
     match from_centre[1 - axis] {
         0 if axis == 1 && (-1..=0).contains(&from_centre[axis]) => "High Street".into(),
         0 => {

@@ -81,7 +81,8 @@ impl Vacant {
                 format!("its lowest corner is at {lowest:.1} m, and the water at {}", land.sea_level())
             }
             (None, _) => {
-                let (width, area) = (2.0 * self.shape.depth(self.middle()), self.shape.area());
+                let width = 2.0 * self.shape.depth(self.middle());
+                let area = self.shape.area();
                 format!(
                     "it has {area:.0} m2 and is {width:.1} m across, of which a building needs about {SMALLEST} each way"
                 )

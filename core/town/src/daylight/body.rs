@@ -143,7 +143,8 @@ impl Body {
     }
 
     pub(super) fn add_overhang(&mut self, corners: [DVec3; 4], thickness: f64, origin: DVec2) {
-        let (corners, thickness) = (corners.map(|corner| local(corner, origin)), thickness as f32);
+        let corners = corners.map(|corner| local(corner, origin));
+        let thickness = thickness as f32;
         let top = corners.iter().map(|corner| corner.y).fold(f32::MIN, f32::max) + thickness;
         self.overhangs.push(Overhang { corners, thickness, top });
     }

@@ -76,7 +76,8 @@ impl Envelope {
         budget: &Budget,
     ) -> Self {
         let standing: FxHashSet<u64> = cleared.buildings.lots.iter().map(|lot| lot.id).collect();
-        let (mut windows, reach) = (Vec::new(), site.bounds().grown(Self::REACH));
+        let mut windows = Vec::new();
+        let reach = site.bounds().grown(Self::REACH);
         for lot in today.buildings.lots.iter().filter(|lot| standing.contains(&lot.id) && reach.contains(lot.middle)) {
             windows.extend(today.open_windows_of(lot, land));
             budget.spend(40_000).await;
@@ -102,7 +103,8 @@ impl Envelope {
         let mut envelope = Self::unbounded(site, cleared);
         let floor = envelope.grounds.iter().copied().fold(f32::MAX, f32::min).floor() - STEP;
         let ceiling = envelope.grounds.iter().copied().fold(f32::MIN, f32::max).floor() + Self::TALLEST as f32;
-        let (mut paths, mut watchers) = (Vec::new(), Vec::new());
+        let mut paths = Vec::new();
+        let mut watchers = Vec::new();
         for neighbour in neighbours {
             let own = envelope.watchers_of(neighbour, cleared, doubt, &mut paths);
             watchers.extend(own.into_iter().filter(|it| it.is_harmed_at(ceiling, &paths)));
@@ -179,7 +181,8 @@ impl Envelope {
         let mut shares: Vec<f64> = self.site.sides().filter_map(|side| line.crossing(side)).chain([0.0]).collect();
         shares.sort_by(f64::total_cmp);
         let inside = shares.array_windows().filter(|[start, end]| self.site.contains(line.at(start.midpoint(*end))));
-        let (from, way) = (self.turned(from - self.origin), self.turned(way));
+        let from = self.turned(from - self.origin);
+        let way = self.turned(way);
         let columns = inside.flat_map(|ends| self.squares.along(from, way, ends.map(|share| (share * length) as f32)));
         columns.map(|(column, [distance, _])| (column, distance.max(1e-3))).collect()
     }

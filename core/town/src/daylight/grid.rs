@@ -51,8 +51,10 @@ impl Squares {
         way: Vec2,
         [start, end]: [f32; 2],
     ) -> impl Iterator<Item = (usize, [f32; 2])> {
-        let (mut square, mut entered) = (self.at(from + way * start), start);
-        let (steps, per_metre) = (way.signum().as_ivec2(), 1.0 / way.abs().max(Vec2::splat(1e-9)));
+        let mut square = self.at(from + way * start);
+        let mut entered = start;
+        let steps = way.signum().as_ivec2();
+        let per_metre = 1.0 / way.abs().max(Vec2::splat(1e-9));
         let next_lines = self.min + (square + steps.max(IVec2::ZERO)).as_vec2() * self.side;
         let mut exits = (next_lines - from) * way.signum() * per_metre;
         let strides = self.side * per_metre;
@@ -60,7 +62,8 @@ impl Squares {
             if entered >= end || square.as_uvec2().cmpge(self.counts.as_uvec2()).any() {
                 return None;
             }
-            let (index, start) = (self.index(square), entered);
+            let index = self.index(square);
+            let start = entered;
             if exits.x < exits.y {
                 entered = exits.x;
                 exits.x += strides.x;
@@ -116,7 +119,8 @@ impl<T: Obstacle> Grid<T> {
     /// Adds the next square.
     fn push(&mut self, mut list: Vec<T>) {
         list.sort_by(|a, b| b.top().total_cmp(&a.top()));
-        let (Squares { min, side, counts }, index) = (self.squares, self.tops.len() as i32);
+        let Squares { min, side, counts } = self.squares;
+        let index = self.tops.len() as i32;
         let top = list.first().map_or(f32::MIN, T::top);
         self.tops.push(top);
         self.top = self.top.max(top);
@@ -125,7 +129,8 @@ impl<T: Obstacle> Grid<T> {
         }
         let min = min + IVec2::new(index % counts.x, index / counts.x).as_vec2() * side;
         let squares = Squares { min, side: side / DIVISIONS as f32, counts: IVec2::splat(DIVISIONS) };
-        let (mut sorted, mut finer) = (vec![Vec::new(); squares.len()], Self::empty(squares));
+        let mut sorted = vec![Vec::new(); squares.len()];
+        let mut finer = Self::empty(squares);
         sort_into(squares, &list, &mut sorted);
         sorted.into_iter().for_each(|list| finer.push(list));
         self.contents.push(Contents::Finer(finer.into()));
@@ -160,7 +165,8 @@ impl<T: Obstacle> Grid<T> {
 fn sort_into<T: Obstacle>(squares: Squares, obstacles: &[T], lists: &mut [Vec<T>]) {
     for obstacle in obstacles {
         let corners = || obstacle.corners().iter().map(|corner| corner.xz());
-        let (min, max) = (corners().fold(Vec2::MAX, Vec2::min), corners().fold(Vec2::MIN, Vec2::max));
+        let min = corners().fold(Vec2::MAX, Vec2::min);
+        let max = corners().fold(Vec2::MIN, Vec2::max);
         // It lies in a strip along its first side, which rules out most squares around a long, slanting one.
         let across = (obstacle.corners()[1] - obstacle.corners()[0]).xz().perp();
         let depths = || corners().map(|corner| across.dot(corner - min));

@@ -54,7 +54,8 @@ impl Ground {
             false => sample.height.max(land.sea_level()) as f32,
         });
         let size = bounds.size().as_vec2();
-        let (squares, shared) = (Squares::covering(size, SPACING), Squares::covering(size, SHARED));
+        let squares = Squares::covering(size, SPACING);
+        let shared = Squares::covering(size, SHARED);
         let mut tops = Vec::new();
         for square in indices(IVec2::ZERO, squares.counts - 1) {
             let min = bounds.min + square.as_dvec2() * f64::from(SPACING);
@@ -94,7 +95,8 @@ impl Ground {
         if place.min_element() < 0.0 || column.cmpge(field.size() - 1).any() {
             return None;
         }
-        let (share, row) = (place - column.as_vec2(), field.size().x as usize);
+        let share = place - column.as_vec2();
+        let row = field.size().x as usize;
         let across = |first: usize| field.values[first] + (field.values[first + 1] - field.values[first]) * share.x;
         let first = column.y as usize * row + column.x as usize;
         Some(across(first) + (across(first + row) - across(first)) * share.y)
@@ -133,7 +135,9 @@ impl Ground {
         let eye = self.height(from) + EYE;
         Box::new(std::array::from_fn(|bearing| {
             let way = Vec2::from_angle(TAU * bearing as f32 / BEARINGS as f32);
-            let (mut ridge, mut slope, mut distance) = ([NEAR, f32::MIN], f32::MIN, NEAR);
+            let mut ridge = [NEAR, f32::MIN];
+            let mut slope = f32::MIN;
+            let mut distance = NEAR;
             while distance < FARTHEST && self.summit > eye + slope.max(0.0) * distance {
                 let point = from + (way * distance).as_dvec2();
                 let hill = || self.land.surveyed_height(point).map(|y| y as f32);

@@ -49,7 +49,8 @@ impl Obstructions {
             .flat_map(|it| it.buildings.lots.iter().zip(&it.bodies))
             .map(|(lot, body)| (lot.id, (lot, body)))
             .collect();
-        let (origin, size) = (ground.bounds.min, ground.bounds.size().as_vec2());
+        let origin = ground.bounds.min;
+        let size = ground.bounds.size().as_vec2();
         let make = async |lots: &[Arc<Lot>], budget: &Budget| {
             let mut bodies = Vec::new();
             for lot in lots {
@@ -101,7 +102,8 @@ impl Obstructions {
 
     /// A lot's windows, without those that lie under the ground or inside another building.
     pub fn open_windows_of(&self, lot: &Lot, land: &Land) -> Vec<Window> {
-        let (all, mut open) = (self.buildings.windows_of(lot, land), Vec::new());
+        let all = self.buildings.windows_of(lot, land);
+        let mut open = Vec::new();
         for stack in Window::stacks(&all) {
             let outlook = self.outlook_of(stack);
             open.extend(stack.iter().zip(&outlook.ys).filter(|(_, y)| **y < f32::MAX).map(|(window, _)| *window));
@@ -142,7 +144,8 @@ impl Outlook<'_> {
     pub fn slices_toward(&self, bounds: Bounds) -> std::ops::Range<usize> {
         let corners =
             bounds.corners().map(|corner| (corner - self.at).as_vec2().rotate(self.outward * Vec2::new(1.0, -1.0)));
-        let (mut leftmost, mut rightmost) = (f32::MAX, f32::MIN);
+        let mut leftmost = f32::MAX;
+        let mut rightmost = f32::MIN;
         for (side, from) in corners.into_iter().enumerate() {
             let to = corners[(side + 1) % 4];
             // Where a side passes the plane of the wall, it is seen at the very end of the view.
@@ -160,7 +163,8 @@ impl Outlook<'_> {
     pub fn look(&mut self, slice: usize) -> &[SkySlice] {
         let Obstructions { ground, edges, overhangs, .. } = self.obstructions;
         self.slices.fill(SkySlice::default());
-        let (from, way) = ((self.at - ground.bounds.min).as_vec2(), self.way_of(slice));
+        let from = (self.at - ground.bounds.min).as_vec2();
+        let way = self.way_of(slice);
         let mut ray = Ray { from, way, ys: &self.ys, slices: &mut self.slices };
         edges.follow(&mut ray, [0.0, FARTHEST]);
         ground.follow(&mut ray, self.angle + MIDDLES[slice].1);

@@ -30,7 +30,8 @@ static SHARES_ABOVE: LazyLock<[f32; STEPS + 2]> = LazyLock::new(|| {
 #[inline]
 fn share_above(slope: f32) -> f32 {
     let place = STEPS as f32 * (1.0 - 1.0 / (1.0 + slope.max(0.0)));
-    let (shares, step) = (&*SHARES_ABOVE, (place as usize).min(STEPS));
+    let shares = &*SHARES_ABOVE;
+    let step = (place as usize).min(STEPS);
     shares[step] + (shares[step + 1] - shares[step]) * (place - step as f32)
 }
 

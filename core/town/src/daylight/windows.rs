@@ -69,7 +69,8 @@ impl Buildings {
     /// Stack by stack, each from the ground up. Shop windows are left out, since nobody lives behind them.
     pub fn windows_of(&self, lot: &Lot, land: &Land) -> Vec<Window> {
         let Some(building) = &lot.building else { return Vec::new() };
-        let ((shell, walls), mut windows) = (self.walls_of(building, land), Vec::new());
+        let (shell, walls) = self.walls_of(building, land);
+        let mut windows = Vec::new();
         for (wall, place) in walls.iter().zip(0..) {
             let storey = Look::of(building, &building.parts[shell.solids[wall.solid].part]).storey;
             for glazing in &wall.glazing {
@@ -95,7 +96,8 @@ impl Buildings {
         let Some(building) = lot.building.as_ref().filter(|_| lot.has_boundary() && Balcony::are_on(lot)) else {
             return Vec::new();
         };
-        let ((shell, walls), mut floors) = (self.walls_of(building, land), Vec::new());
+        let (shell, walls) = self.walls_of(building, land);
+        let mut floors = Vec::new();
         for wall in &walls {
             let look = Look::of(building, &building.parts[shell.solids[wall.solid].part]);
             for glazing in &wall.glazing {

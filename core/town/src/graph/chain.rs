@@ -17,7 +17,8 @@ impl Chain {
         ends_of: impl Fn(usize) -> [usize; 2],
         onward: impl Fn(usize) -> I,
     ) -> Option<Self> {
-        let (mut chain, mut node) = (Self { nodes: vec![start], edges: Vec::new() }, start);
+        let mut chain = Self { nodes: vec![start], edges: Vec::new() };
+        let mut node = start;
         let mut next = Some(first).filter(|&edge| !is_taken[edge]);
         while let Some(edge) = next {
             let ends = ends_of(edge);

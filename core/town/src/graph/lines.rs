@@ -26,7 +26,8 @@ impl StreetGraph {
             let is_built = |along: f64| street.height_at(along, &land).is_some();
             let shores = if street.profile.causeway.is_some() { shores(street.length(), is_built) } else { Vec::new() };
             for edge in &self.edges[self.edges_of(index)] {
-                let (line, start) = (self.line(edge), edge.along.start);
+                let line = self.line(edge);
+                let start = edge.along.start;
                 let inside = shores.iter().copied().filter(|shore| edge.along.contains(shore));
                 let cuts: Vec<f64> = [start].into_iter().chain(inside).chain([edge.along.end]).collect();
                 for &[from, to] in cuts.array_windows().filter(|[from, to]| is_built(from.midpoint(*to))) {

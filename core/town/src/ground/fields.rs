@@ -35,7 +35,8 @@ impl Farm {
 
     /// Whether the belt comes near `bounds`.
     pub fn may_reach(&self, generator: &Generator, bounds: Bounds) -> bool {
-        let (belt, reach) = (generator.parameters().farm_belt, bounds.max.distance(bounds.min).max(400.0) / 2.0);
+        let belt = generator.parameters().farm_belt;
+        let reach = bounds.max.distance(bounds.min).max(400.0) / 2.0;
         (-reach..belt + reach).contains(&self.beyond_the_edge(bounds.centre()))
     }
 
@@ -56,7 +57,8 @@ impl Farm {
         if self.last.is_none_or(|(known, _)| known != field) {
             self.last = Some((field, self.crop(generator, field)));
         }
-        let (crop, from_corner) = (self.last?.1?, (place - field.as_dvec2()) * FIELD);
+        let crop = self.last?.1?;
+        let from_corner = (place - field.as_dvec2()) * FIELD;
         if from_corner.min_element() < 1.2 && biome == Biome::Plains {
             return Some((
                 Material::Grass,
@@ -114,7 +116,8 @@ async fn work(
                 && let Some((surface, topper)) = farm.at(generator, point, draft.column.biome, draft.height)
             {
                 draft.cover_with(Cover::Field, surface);
-                (draft.column.topper, draft.keeps_its_blocks) = (topper, true);
+                draft.column.topper = topper;
+                draft.keeps_its_blocks = true;
             }
         }
         budget.spend(30 + 12 * span.len()).await;

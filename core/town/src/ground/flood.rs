@@ -50,7 +50,8 @@ impl Flood {
     /// The cell that a column of the sheet lies in.
     #[inline]
     pub fn owner(&self, column: IVec2) -> CellPos {
-        let (square, settled) = ((column - self.origin) / Self::SPACING, &self.outcome().settled);
+        let square = (column - self.origin) / Self::SPACING;
+        let settled = &self.outcome().settled;
         let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| settled[slot(square + step)]);
         // Cells are convex, so one that holds all four corners holds the whole square.
         let is_one_cell = corners == [corners[0]; 4];
@@ -69,7 +70,8 @@ impl Flood {
 
     fn run(&self) -> Outcome {
         let nodes = || indices(IVec2::ZERO, IVec2::splat(NODES - 1));
-        let (mut labels, mut passes): (Labels, _) = (vec![None; (NODES * NODES) as usize], Vec::new());
+        let mut labels: Labels = vec![None; (NODES * NODES) as usize];
+        let mut passes: _ = Vec::new();
         for site in 0..self.sites.len() as u8 {
             // A site outside the sheet is seeded on the nearest node of its border.
             let node = self.node_near(self.sites[usize::from(site)]);
@@ -87,7 +89,9 @@ impl Flood {
     /// The nearest of the sites that a node and the eight others `jump` away from it know of.
     #[inline]
     fn heard(&self, labels: &Labels, node: IVec2, jump: i32) -> Option<u8> {
-        let (place, mut best, mut least) = (self.place(node), None, f64::INFINITY);
+        let place = self.place(node);
+        let mut best = None;
+        let mut least = f64::INFINITY;
         let lines =
             |middle: i32| [middle - jump, middle, middle + jump].into_iter().filter(|it| (0..NODES).contains(it));
         for z in lines(node.y) {
@@ -96,7 +100,8 @@ impl Flood {
                 let Some(site) = labels[slot(IVec2::new(x, z))].filter(|&it| Some(it) != best) else { continue };
                 let distance = self.sites[usize::from(site)].distance_squared(place);
                 if distance < least {
-                    (best, least) = (Some(site), distance);
+                    best = Some(site);
+                    least = distance;
                 }
             }
         }
@@ -110,7 +115,8 @@ impl Flood {
     fn settle(&self, point: DVec2, mut site: u8) -> u8 {
         loop {
             let here = self.cell(site) - self.first;
-            let (first, last) = ((here - 1).max(IVec2::ZERO), (here + 1).min(self.size - 1));
+            let first = (here - 1).max(IVec2::ZERO);
+            let last = (here + 1).min(self.size - 1);
             let mut best = (f64::INFINITY, site);
             for z in first.y..last.y + 1 {
                 for other in z * self.size.x + first.x..z * self.size.x + last.x + 1 {

@@ -36,7 +36,8 @@ struct Wish {
 
 /// Adds to `plants`, among which it keeps its distance.
 pub(super) async fn furnish(sheet: &Sheet, layout: &Layout, rng: Rng, plants: &mut Vec<Plant>, budget: &Budget) {
-    let (mut wishes, near) = (Vec::new(), sheet.bounds());
+    let mut wishes = Vec::new();
+    let near = sheet.bounds();
     for street in layout.streets.iter().filter(|it| it.structure == Structure::Ground && it.bounds().touches(near)) {
         name_signs(street, &mut wishes);
         along_a_street(street, rng.with(street.id), &mut wishes);
@@ -48,7 +49,8 @@ pub(super) async fn furnish(sheet: &Sheet, layout: &Layout, rng: Rng, plants: &m
     let ways: Vec<_> = layout.streets.iter().map(|street| (street.bounds().grown(1.0), street)).collect();
     let grown = plants.len();
     for Wish { at, species } in wishes.into_iter().filter(|wish| near.contains(wish.at)) {
-        let (column, at) = (at.floor().as_ivec2(), at.floor() + 0.5);
+        let column = at.floor().as_ivec2();
+        let at = at.floor() + 0.5;
         let is_in_a_way = || {
             let mut near = ways.iter().filter(|(bounds, _)| bounds.contains(at));
             near.any(|(_, way)| way.distance_to(at) + way.pavement < 0.15)
@@ -79,7 +81,8 @@ fn name_signs(street: &Street, wishes: &mut Vec<Wish>) {
     /// Metres from a junction without a crossing, and beyond a crossing's lights.
     const FROM_A_JUNCTION: f64 = 9.0;
     const PAST_A_CROSSING: f64 = Street::BESIDE_A_CROSSING + 2.2;
-    let (length, crossings) = (street.length(), || street.crossings.iter().map(|along| along - street.offset));
+    let length = street.length();
+    let crossings = || street.crossings.iter().map(|along| along - street.offset);
     let is_a_street = street.class.is_for_vehicles() || street.kind == Some(WayKind::Pedestrian);
     if !is_a_street || street.label.name.is_none() || length < 4.0 * FROM_A_JUNCTION {
         return;
@@ -100,7 +103,8 @@ fn along_a_street(street: &Street, rng: Rng, wishes: &mut Vec<Wish>) {
     if !street.class.is_for_vehicles() || street.pavement < NARROWEST[0] {
         return;
     }
-    let (is_main, whole) = (street.class == StreetClass::Main, street.offset..street.offset + street.length());
+    let is_main = street.class == StreetClass::Main;
+    let whole = street.offset..street.offset + street.length();
     // `make` is given the way to the carriageway.
     let mut wish = |along: f64, side: f64, make: &dyn Fn(DVec2) -> Species| {
         if whole.contains(&along) {
@@ -124,8 +128,10 @@ fn along_a_street(street: &Street, rng: Rng, wishes: &mut Vec<Wish>) {
         }
     }
     for station in (whole.start / SPACING) as i32..=(whole.end / SPACING) as i32 {
-        let (along, mut rng) = ((f64::from(station) + 0.5) * SPACING, rng.with(station as u64));
-        let (side, draw) = (rng.pick(&[-1.0, 1.0]), rng.unit());
+        let along = (f64::from(station) + 0.5) * SPACING;
+        let mut rng = rng.with(station as u64);
+        let side = rng.pick(&[-1.0, 1.0]);
+        let draw = rng.unit();
         let is_clear =
             street.crossings.iter().all(|crossing| (crossing - along).abs() > 2.5 * Street::BESIDE_A_CROSSING);
         match draw {
@@ -147,7 +153,8 @@ fn along_walks(lot: &Lot, rng: Rng, wishes: &mut Vec<Wish>) {
     /// Metres from the middle of a walk to a bench.
     const ASIDE: f64 = 1.9;
     for (walk, number) in lot.landscape().into_iter().flat_map(|it| &it.walks).zip(0..) {
-        let (count, mut rng) = ((walk.length() / SPACING).round(), rng.with(number));
+        let count = (walk.length() / SPACING).round();
+        let mut rng = rng.with(number);
         for station in 0..count as u32 {
             let outward = walk.direction().perp() * rng.pick(&[-1.0, 1.0]);
             let at = walk.at((f64::from(station) + 0.5) / count) + outward * ASIDE;

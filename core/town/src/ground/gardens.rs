@@ -45,7 +45,8 @@ struct House<'a> {
 }
 
 async fn landscape(sheet: &mut Sheet, lot: &Lot, garden: &Garden, budget: &Budget) {
-    let (sides, grade): (Vec<HalfPlane>, _) = (garden.shape.planes().collect(), garden.grade.as_deref());
+    let sides: Vec<HalfPlane> = garden.shape.planes().collect();
+    let grade: _ = garden.grade.as_deref();
     let house = lot.building.as_ref().and_then(|building| {
         let footprint = &building.as_styled()?.footprint;
         Some(House { building, footprint, raster: Raster::new(footprint) })
@@ -88,7 +89,8 @@ async fn landscape(sheet: &mut Sheet, lot: &Lot, garden: &Garden, budget: &Budge
 
 /// Lays the path from the street to a door. It follows the grade, as the street does, and ends at the ground floor.
 async fn lead_to_door(sheet: &mut Sheet, lot: &Lot, building: &Building, grade: Option<&Grade>, budget: &Budget) {
-    let (path, floor) = (Capsule { axis: lot.path, radius: PATH_RADIUS }, building.floor_height(0));
+    let path = Capsule { axis: lot.path, radius: PATH_RADIUS };
+    let floor = building.floor_height(0);
     for span in sheet.spans_near(path) {
         for (index, _, point) in span.columns() {
             let draft = &mut sheet.drafts[index];
@@ -130,7 +132,8 @@ fn around_building(
     House { building, footprint, raster }: &House<'_>,
     grade: Option<&Grade>,
 ) {
-    let (floor, front) = (building.floor_height(0) as f32, footprint.front);
+    let floor = building.floor_height(0) as f32;
+    let front = footprint.front;
     let from_wall = -spot.indoors as f32;
     let level = || grade.map_or(floor - 0.25, |grade| grade.at(spot.point) as f32);
     draft.deck = 0.0;
@@ -142,12 +145,14 @@ fn around_building(
             true => draft.cover_with(Cover::Park, lawn(draft.column.biome)),
             false => draft.cover_with(Cover::Building, Material::Masonry),
         }
-        (draft.height, draft.clearance) = (if is_court { floor } else { floor - 0.5 }, from_wing);
+        draft.height = if is_court { floor } else { floor - 0.5 };
+        draft.clearance = from_wing;
         draft.column.subsoil = Material::Masonry;
         return;
     }
     let from_path = (lot.path.distance_to(spot.point) - PATH_RADIUS) as f32;
-    let (level, leeway) = (level(), BANK_SLOPE * (from_wall.min(from_path) - 1.0).max(0.0));
+    let level = level();
+    let leeway = BANK_SLOPE * (from_wall.min(from_path) - 1.0).max(0.0);
     let cut_back = floor + BANK_SLOPE * (from_wall - 1.5).max(0.0);
     draft.height = draft.height.clamp(level - leeway, level + leeway).min(cut_back);
 
@@ -180,13 +185,15 @@ fn around_building(
 }
 
 fn square(draft: &mut Draft, spot: &LotColumn<'_>, lot: &Lot, grade: &Grade, has_straight_bands: bool) {
-    let (middle, from_middle) = (lot.path.to, spot.point.distance(lot.path.to));
+    let middle = lot.path.to;
+    let from_middle = spot.point.distance(lot.path.to);
     let is_banded = (from_middle as i32 + 2) % 6 == 0 || (2.0..3.0).contains(&spot.depth);
     draft.cover_with(Cover::Paved, if is_banded { Material::Cobbles } else { Material::Sandstone });
     if has_straight_bands {
         super::surfaces::band_along_the_grid(draft, spot.column);
     }
-    (draft.height, draft.column.subsoil) = (grade.at(spot.point) as f32, Material::Masonry);
+    draft.height = grade.at(spot.point) as f32;
+    draft.column.subsoil = Material::Masonry;
     fountain(draft, from_middle, grade.at(middle));
 }
 
@@ -214,11 +221,13 @@ pub(super) fn dig_pond(draft: &mut Draft, offset: DVec2, pond: Pond) {
     let bearing = offset.normalize_or(DVec2::X);
     let lobes = bearing.rotate(bearing).rotate(bearing).dot(DVec2::from_angle(pond.centre.x % 6.0));
     let from_shore = (offset.length() - pond.radius * (0.88 + 0.12 * lobes)) as f32;
-    let (level, leeway) = (pond.level as f32, BANK_SLOPE * (from_shore - 2.0).max(0.0));
+    let level = pond.level as f32;
+    let leeway = BANK_SLOPE * (from_shore - 2.0).max(0.0);
     draft.height = draft.height.clamp(level - leeway, level + leeway);
     draft.clearance = draft.clearance.min(from_shore);
     if from_shore < 0.0 {
         draft.cover_with(Cover::Water, Material::Gravel);
-        (draft.height, draft.column.water) = (level - if from_shore < -2.5 { 2.0 } else { 1.0 }, pond.level as u16);
+        draft.height = level - if from_shore < -2.5 { 2.0 } else { 1.0 };
+        draft.column.water = pond.level as u16;
     }
 }

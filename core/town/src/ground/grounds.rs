@@ -51,7 +51,8 @@ pub(super) async fn cover_the_plain(sheet: &mut Sheet, land: &Land, budget: &Bud
 pub(super) async fn cover(sheet: &mut Sheet, backdrop: &Backdrop, layout: &Layout, budget: &Budget) {
     /// Columns between two readings of the crowding, which changes slowly. It divides the lattice that that lies on.
     const STRIDE: i32 = 4;
-    let (window, town) = (sheet.window(), Window::over(backdrop.bounds).within(sheet.window()));
+    let window = sheet.window();
+    let town = Window::over(backdrop.bounds).within(sheet.window());
     for z in town.first.y..town.first.y + town.size.y {
         for x in (town.first.x..town.first.x + town.size.x).step_by(STRIDE as usize) {
             let run = Run { z, xs: x..(x + STRIDE).min(town.first.x + town.size.x) };

@@ -67,7 +67,8 @@ async fn lead_to_door(sheet: &mut Sheet, lot: &Lot, budget: &Budget) {
     let path = Capsule { axis, radius: PATH_RADIUS };
     for span in sheet.spans_near(path.grown(NOTICE)) {
         for (index, _, point) in span.columns() {
-            let (draft, distance) = (&mut sheet.drafts[index], path.distance_to(point));
+            let draft = &mut sheet.drafts[index];
+            let distance = path.distance_to(point);
             draft.clearance = draft.clearance.min(distance as f32);
             match draft.column.cover {
                 _ if distance > 0.0 => {}

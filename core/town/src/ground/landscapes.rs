@@ -70,11 +70,13 @@ impl Owners {
         takes: impl Fn(&Draft, &mut u32) -> bool,
         budget: &Budget,
     ) {
-        let (window, has_fittings) = (sheet.window(), sheet.has_fittings);
+        let window = sheet.window();
+        let has_fittings = sheet.has_fittings;
         let has_straight_bands = sheet.has_smooth_walls && surface == Landscaping::Square;
         for run in shape.runs(window) {
             for (index, column) in window.indices(&run).zip(run.columns()) {
-                let (draft, point) = (&mut sheet.drafts[index], sample_point(column));
+                let draft = &mut sheet.drafts[index];
+                let point = sample_point(column);
                 if !takes(draft, &mut self.0[index]) {
                     continue;
                 }
@@ -94,7 +96,8 @@ impl Owners {
 
     /// Lots lie millimetres apart, and a bend in a street leaves a sliver. A column in such a seam is like its neighbour.
     async fn close_seams(&mut self, sheet: &mut Sheet, budget: &Budget) {
-        let (side, mut seams) = (SIDE as usize, Vec::new());
+        let side = SIDE as usize;
+        let mut seams = Vec::new();
         for row in 1..side - 1 {
             for index in (row * side + 1..(row + 1) * side - 1).filter(|&index| self.0[index] == 0) {
                 let is_used = |other: usize| self.0[other] != 0 || sheet.drafts[other].column.cover.is_route();
@@ -107,7 +110,8 @@ impl Owners {
             budget.spend(3 * side).await;
         }
         for (index, other) in seams {
-            let (like, draft) = (sheet.drafts[other], &mut sheet.drafts[index]);
+            let like = sheet.drafts[other];
+            let draft = &mut sheet.drafts[index];
             draft.cover_with(like.column.cover, like.column.surface);
             draft.height = like.height;
             self.0[index] = self.0[other];
@@ -128,7 +132,8 @@ impl Owners {
         let is_gravel = lot.building.as_ref().is_none_or(|building| building.style.is_detached());
         for span in sheet.spans_near(walk.grown(NOTICE)) {
             for (index, _, point) in span.columns() {
-                let (draft, distance) = (&mut sheet.drafts[index], walk.distance_to(point));
+                let draft = &mut sheet.drafts[index];
+                let distance = walk.distance_to(point);
                 if self.0[index] != number && lot.building.is_none() {
                     continue;
                 }
@@ -145,7 +150,8 @@ impl Owners {
 
 /// One column for each step along the axis that the hedge runs nearest to. A `fence` takes its place.
 fn plant_hedge(sheet: &mut Sheet, hedge: Segment, fence: Option<Fixture>) {
-    let (span, window) = (hedge.to - hedge.from, sheet.window());
+    let span = hedge.to - hedge.from;
+    let window = sheet.window();
     let axis = usize::from(span.y.abs() > span.x.abs());
     let Bounds { min, max } = hedge.bounds();
     for step in min[axis].round() as i32..max[axis].round() as i32 {

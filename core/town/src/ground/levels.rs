@@ -76,7 +76,8 @@ pub async fn stack(sheet: &mut Sheet, layout: &Layout, ground: &[Claim], budget:
     // Nearest first, and parapets last, so that none stands on a way that runs beside its bridge.
     bids.sort_by_key(|bid| (bid.index, bid.strip == Strip::Parapet, bid.across.to_bits()));
     budget.spend(30 * bids.len()).await;
-    let (mut tiers, mut decks) = (Vec::new(), Vec::<Bid>::new());
+    let mut tiers = Vec::new();
+    let mut decks = Vec::<Bid>::new();
     for bids in bids.chunk_by(|a, b| a.index == b.index) {
         decks.clear();
         for bid in bids {
@@ -84,7 +85,8 @@ pub async fn stack(sheet: &mut Sheet, layout: &Layout, ground: &[Claim], budget:
                 Some(deck) if (deck.height - bid.height).abs() < SAME_DECK => {
                     deck.is_road |= bid.is_road;
                     if bid.strip > deck.strip {
-                        (deck.strip, deck.surface) = (bid.strip, bid.surface);
+                        deck.strip = bid.strip;
+                        deck.surface = bid.surface;
                     }
                 }
                 Some(_) => {}
@@ -112,7 +114,8 @@ pub async fn stack(sheet: &mut Sheet, layout: &Layout, ground: &[Claim], budget:
 }
 
 async fn bid(sheet: &mut Sheet, way: &Street, bids: &mut Vec<Bid>, budget: &Budget) {
-    let (is_bridge, length) = (way.structure == Structure::Bridge, way.length());
+    let is_bridge = way.structure == Structure::Bridge;
+    let length = way.length();
     let headroom = way.kind.filter(|_| !is_bridge).map(|kind| kind.usual().headroom);
     // A bridge is a column wider on each side, for its parapets.
     let wide = Street { pavement: way.pavement + f64::from(is_bridge), ..way.clone() };
@@ -131,7 +134,8 @@ async fn bid(sheet: &mut Sheet, way: &Street, bids: &mut Vec<Bid>, budget: &Budg
         if is_bridge {
             draft.clearance = draft.clearance.min(distance);
         }
-        let (height, across) = (level.height as f32, station.across as f32);
+        let height = level.height as f32;
+        let across = station.across as f32;
         bids.push(Bid { index, height, across, strip, surface, is_road: strip.is_road(), headroom, is_marked });
     };
     survey(sheet, &wide, 0.0, None, budget, visit).await;
@@ -139,7 +143,8 @@ async fn bid(sheet: &mut Sheet, way: &Street, bids: &mut Vec<Bid>, budget: &Budg
 
 /// Brings a bid to terms with its column's ground. It becomes that ground where the two are too near to pass each other.
 fn settle(draft: &mut Draft, ground: &Claim, bid: &Bid, is_over_a_way: bool) -> Option<Deck> {
-    let (cover, rise) = (draft.column.cover, bid.height - draft.height);
+    let cover = draft.column.cover;
+    let rise = bid.height - draft.height;
     let is_apart = match cover {
         Cover::Water => rise > 0.0 || -rise >= ROOM,
         _ if ground.strip == Strip::Verge && rise > 0.0 => rise >= LOWEST_SPAN,
@@ -172,7 +177,8 @@ fn settle(draft: &mut Draft, ground: &Claim, bid: &Bid, is_over_a_way: bool) -> 
         }
         let is_over_a_road = draft.is_road;
         draft.cover_with(bid.strip.cover(), bid.surface);
-        (draft.deck, draft.is_road) = (bid.height, is_over_a_road);
+        draft.deck = bid.height;
+        draft.is_road = is_over_a_road;
     }
     let has_pier = bid.is_marked && bid.headroom.is_none() && !is_over_a_way && cover != Cover::Building;
     Some(Deck::Bridge { has_parapet: bid.strip == Strip::Parapet, has_pier })

@@ -172,7 +172,8 @@ fn lay_at_the_grade(draft: &mut Draft, claim: &Claim, highest_fill: f32, parapet
 
 /// A column beside a street: cut back or banked up toward it.
 fn reshape(draft: &mut Draft, claim: &Claim, highest_fill: f32) {
-    let (distance, cut) = (draft.clearance.max(0.0), draft.height - claim.level);
+    let distance = draft.clearance.max(0.0);
+    let cut = draft.height - claim.level;
     if draft.column.cover == Cover::Water || -cut > highest_fill {
         return;
     }
@@ -180,7 +181,8 @@ fn reshape(draft: &mut Draft, claim: &Claim, highest_fill: f32) {
     if cut > WALLED_CUT {
         draft.height = draft.height.min(claim.level + 2.0 * WALLED_CUT + (distance - 2.0).max(0.0));
         if distance < 1.5 {
-            (draft.column.surface, draft.column.subsoil) = (Material::Masonry, Material::Masonry);
+            draft.column.surface = Material::Masonry;
+            draft.column.subsoil = Material::Masonry;
         }
     } else {
         draft.height = draft.height.clamp(claim.level - BANK_SLOPE * distance, claim.level + BANK_SLOPE * distance);
@@ -192,7 +194,8 @@ async fn follow_the_ground(sheet: &mut Sheet, way: &Street, generator: &Generato
     const NOTICE: f64 = 4.0;
     /// Metres beside smooth ground that are smooth too, so that its edge is a line.
     const SHOULDER: f32 = 1.5;
-    let (is_road, sea) = (way.class == StreetClass::Country, generator.land.sea_level() as f32);
+    let is_road = way.class == StreetClass::Country;
+    let sea = generator.land.sea_level() as f32;
     let has_shoulders = generator.parameters().is_smooth;
     let visit = |_, draft: &mut Draft, _, distance: f32, station: Station| {
         draft.clearance = draft.clearance.min(distance);
@@ -202,12 +205,14 @@ async fn follow_the_ground(sheet: &mut Sheet, way: &Street, generator: &Generato
             return;
         }
         if is_road {
-            let (level, is_pier) = (sea + FREEBOARD as f32, phase(station.along, SPAN) < 1.5);
+            let level = sea + FREEBOARD as f32;
+            let is_pier = phase(station.along, SPAN) < 1.5;
             let is_afloat = is_wet || draft.deck > 0.0;
             draft.cover_with(Cover::Carriageway, Material::Asphalt);
             draft.deck = if is_afloat { level } else { 0.0 };
             draft.height = if is_afloat && !is_pier { draft.height } else { draft.height.max(level) };
-            (draft.column.subsoil, draft.is_road) = (Material::Masonry, true);
+            draft.column.subsoil = Material::Masonry;
+            draft.is_road = true;
         } else if !is_wet {
             draft.cover_with(
                 Cover::Trail,

@@ -103,14 +103,16 @@ impl Plant {
 }
 
 pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout, budget: &Budget) -> Vec<Plant> {
-    let (rng, has_fittings) = (generator.rng(Purpose::Plants), sheet.has_fittings);
+    let rng = generator.rng(Purpose::Plants);
+    let has_fittings = sheet.has_fittings;
     let mut plants = Vec::new();
     let pitch = IVec2::splat(Plant::PITCH);
     // A convex lot's garden keeps its own distance from its walls.
     let buildings = layout.buildings().filter(|(lot, _)| lot.garden().is_none());
     let footprints: Vec<(Bounds, &Region)> =
         buildings.map(|(_, it)| (it.bounds().grown(FROM_A_WALL), &it.shape)).collect();
-    let (first, last) = (sheet.origin.div_euclid(pitch), (sheet.origin + SIDE).div_euclid(pitch));
+    let first = sheet.origin.div_euclid(pitch);
+    let last = (sheet.origin + SIDE).div_euclid(pitch);
     let mut row: Vec<(IVec2, Rng)> = Vec::with_capacity(BATCH);
     for z in first.y..=last.y {
         row.clear();
@@ -128,7 +130,8 @@ pub(super) async fn plant(sheet: &Sheet, generator: &Generator, layout: &Layout,
         budget.spend(50 * row.len()).await;
     }
     for (prop, draft) in layout.props.iter().filter_map(|prop| Some((prop, sheet.get(prop.column)?))) {
-        let (species, cover) = (Species::of(prop, draft.column.biome), draft.column.cover);
+        let species = Species::of(prop, draft.column.biome);
+        let cover = draft.column.cover;
         let species =
             match species {
                 // Each part of a town has its own.
@@ -159,9 +162,11 @@ fn crowds_a_wall(footprints: &[(Bounds, &Region)], column: IVec2) -> bool {
 }
 
 fn choose(generator: &Generator, draft: &Draft, wooded: impl Fn() -> f64, rng: &mut Rng) -> Option<Species> {
-    let (Makeup { cover, biome, surface, .. }, draw) = (draft.column, rng.unit());
+    let Makeup { cover, biome, surface, .. } = draft.column;
+    let draw = rng.unit();
     let flora_at = |wooded: f64| Flora::of(generator, cover, biome, surface, draft.height, || wooded);
-    let (flora, sparsest) = (flora_at(1.0)?, flora_at(0.0)?);
+    let flora = flora_at(1.0)?;
+    let sparsest = flora_at(0.0)?;
     // The noise of the woods is asked only where it can change the answer.
     let by_the_woods = || flora_at(wooded()).is_some_and(|it| draw < it.tall);
     if draft.clearance > 2.5 && (draw < sparsest.tall || draw < flora.tall && by_the_woods()) {

@@ -87,8 +87,11 @@ impl Draft {
     }
 
     pub(super) fn cover_with(&mut self, cover: Cover, surface: Material) {
-        (self.column.cover, self.column.surface, self.column.topper) = (cover, surface, None);
-        (self.is_tended, self.is_road) = (true, false);
+        self.column.cover = cover;
+        self.column.surface = surface;
+        self.column.topper = None;
+        self.is_tended = true;
+        self.is_road = false;
     }
 
     /// Whether it is tended or bridged, which alone can make it smooth.
@@ -143,10 +146,12 @@ impl Square {
     fn shape_row(&self, land: &Land, down: f64, drafts: &mut [Draft; SHARES.len()]) {
         let field = |of: fn(&Sample) -> f64| {
             let side = |end: usize| lerp(of(&self.north[end]), of(&self.south[end]), down);
-            let (west, east) = (side(0), side(1));
+            let west = side(0);
+            let east = side(1);
             move |across: f64| lerp(west, east, across)
         };
-        let (height, warmth) = (field(|it| it.height), field(|it| it.warmth));
+        let height = field(|it| it.height);
+        let warmth = field(|it| it.warmth);
         let columns = drafts.iter_mut().zip(SHARES);
         if self.is_even {
             columns.for_each(|(draft, across)| draft.height = height(across) as f32);
@@ -175,8 +180,8 @@ impl Sheet {
         let inside = Bounds::new(area.min, area.max - 0.5);
         let lattice = land.lattice(inside, LATTICE, budget).await;
         let mut drafts = Vec::with_capacity((SIDE * SIDE) as usize);
-        let (rows, mut squares): (Vec<&[Sample]>, Vec<Square>) =
-            (lattice.values.chunks(lattice.size.x as usize).collect(), Vec::new());
+        let rows: Vec<&[Sample]> = lattice.values.chunks(lattice.size.x as usize).collect();
+        let mut squares: Vec<Square> = Vec::new();
         for [north, south] in rows.array_windows() {
             let corners = north.array_windows().zip(south.array_windows());
             squares.clear();
@@ -218,14 +223,16 @@ impl Sheet {
 
     /// The rows and columns of the sheet within `bounds`.
     pub fn spans_in(&self, bounds: Bounds) -> impl Iterator<Item = Span> + use<> {
-        let (origin, xs) = (self.origin, clip(bounds.min.x, bounds.max.x, self.origin.x));
+        let origin = self.origin;
+        let xs = clip(bounds.min.x, bounds.max.x, self.origin.x);
         let zs = if xs.is_empty() { 0..0 } else { clip(bounds.min.y, bounds.max.y, origin.y) };
         zs.map(move |z| Span { origin, z, xs: xs.clone() })
     }
 
     /// The same near a capsule. A long diagonal one covers little of the rectangle around it.
     pub(super) fn spans_near(&self, Capsule { axis, radius }: Capsule) -> impl Iterator<Item = Span> + use<> {
-        let (along, across) = (axis.direction(), axis.direction().perp());
+        let along = axis.direction();
+        let across = axis.direction().perp();
         let sides = [(axis.from, along), (axis.to, -along), (axis.from, across), (axis.from, -across)];
         let sides = sides.map(|(origin, normal)| HalfPlane::new(origin, normal));
         self.spans_in(axis.bounds().grown(radius)).map(move |span| span.within(&sides, radius))

@@ -65,7 +65,9 @@ pub(super) async fn survey(
 ) {
     let mut start = street.offset;
     for capsule @ Capsule { axis, radius } in street.capsules() {
-        let (direction, length, widening) = (axis.direction(), axis.length(), radius - street.half_width());
+        let direction = axis.direction();
+        let length = axis.length();
+        let widening = radius - street.half_width();
         for span in sheet.spans_near(capsule.grown(reach)) {
             // A convex cell that holds both ends of a span holds all of it.
             let limit = limit.filter(|cell| !span.ends().iter().all(|&end| cell.contains(end)));
@@ -127,7 +129,8 @@ fn strip_at(street: &Street, Station { along, across, aside, is_straight }: &Sta
             _ => Strip::Pavement,
         };
     }
-    let (from_crossing, is_clear) = (from_crossing(), street.lined.contains(along));
+    let from_crossing = from_crossing();
+    let is_clear = street.lined.contains(along);
     let driven = street.section.map_or(-street.width / 2.0..street.width / 2.0, CrossSection::driven);
     if is_clear && from_crossing > CrossSection::CLEARWAY && !(driven.start..=driven.end).contains(aside) {
         return Strip::Parking;
@@ -138,7 +141,8 @@ fn strip_at(street: &Street, Station { along, across, aside, is_straight }: &Sta
         }
         Material::Asphalt if from_crossing < CrossSection::CROSSING => phase(across + 0.5, 2.0) < 1.0,
         Material::Asphalt => {
-            let (lanes, width) = (street.section.map_or(2, |section| section.lanes), driven.end - driven.start);
+            let lanes = street.section.map_or(2, |section| section.lanes);
+            let width = driven.end - driven.start;
             let mut lines = (1..lanes).map(|line| driven.start + width * f64::from(line) / f64::from(lanes));
             let is_lined = width >= 6.0 && is_clear && from_crossing > CrossSection::CLEARWAY;
             is_lined

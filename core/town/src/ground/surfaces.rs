@@ -23,7 +23,8 @@ pub(super) fn lay(
     grade: &Grade,
     has_fittings: bool,
 ) {
-    let (biome, offset) = (draft.column.biome, || frame.offset_of(point));
+    let biome = draft.column.biome;
+    let offset = || frame.offset_of(point);
     match surface {
         Landscaping::Garden => draft.cover_with(Cover::Garden, topsoil(biome)),
         Landscaping::Lawn => draft.cover_with(Cover::Park, lawn(biome)),
@@ -75,7 +76,8 @@ pub(super) fn fountain(draft: &mut Draft, from_middle: f64, ground: f64) {
         _ => return,
     };
     draft.cover_with(cover, Material::Masonry);
-    (draft.height, draft.column.water) = (height, rim as u16);
+    draft.height = height;
+    draft.column.water = rim as u16;
 }
 
 fn flower_bed(draft: &mut Draft, offset: DVec2, has_fittings: bool) {
@@ -96,7 +98,8 @@ fn flower_bed(draft: &mut Draft, offset: DVec2, has_fittings: bool) {
 }
 
 fn allotment(draft: &mut Draft, offset: DVec2) {
-    let (within, mut rng) = (in_tile(offset, ALLOTMENT), rng_of_tile(offset, ALLOTMENT));
+    let within = in_tile(offset, ALLOTMENT);
+    let mut rng = rng_of_tile(offset, ALLOTMENT);
     let crops = [Material::Crop, Material::Crop, Material::Wheat, Material::Flowers, Material::Dirt];
     let [near, far] = [(); 2].map(|()| rng.pick(&crops));
     match within {

@@ -17,7 +17,8 @@ pub struct Topography {
 
 impl Topography {
     pub(crate) fn blank(window: Window) -> Self {
-        let (heights, covers) = (Field::filled(window, 0.0), Field::filled(window, (Cover::Wild, Material::Dirt)));
+        let heights = Field::filled(window, 0.0);
+        let covers = Field::filled(window, (Cover::Wild, Material::Dirt));
         Self { heights, covers, plants: Vec::new() }
     }
 

@@ -19,7 +19,8 @@ impl Chain {
     }
 
     pub(super) fn reversed(&self) -> Self {
-        let (points, nodes) = (self.points.iter().rev().copied().collect(), self.nodes.iter().rev().copied().collect());
+        let points = self.points.iter().rev().copied().collect();
+        let nodes = self.nodes.iter().rev().copied().collect();
         Self { points, nodes, is_cut: [self.is_cut[1], self.is_cut[0]] }
     }
 }

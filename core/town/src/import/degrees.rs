@@ -20,7 +20,8 @@ pub struct Edges(pub(super) Bounds);
 impl Edges {
     /// From its west, south, east and north edges, in degrees.
     pub fn new([west, south, east, north]: [f64; 4]) -> Result<Self, InputError> {
-        let (min, max) = (DVec2::new(west, south), DVec2::new(east, north));
+        let min = DVec2::new(west, south);
+        let max = DVec2::new(east, north);
         if is_on_earth(min) && is_on_earth(max) && min.cmplt(max).all() {
             return Ok(Self(Bounds { min, max }));
         }
@@ -50,7 +51,8 @@ impl Edges {
 
     /// The ground that both have, if there is any.
     pub(super) fn within(self, other: Self) -> Option<Self> {
-        let (min, max) = (self.0.min.max(other.0.min), self.0.max.min(other.0.max));
+        let min = self.0.min.max(other.0.min);
+        let max = self.0.max.min(other.0.max);
         min.cmplt(max).all().then_some(Self(Bounds { min, max }))
     }
 

@@ -38,7 +38,8 @@ impl Disk {
 
     /// All of a file, unless it has more than `most` bytes.
     pub(super) fn read(&self, path: &Path, most: u64) -> Result<Vec<u8>, InputError> {
-        let ((file, size), mut bytes) = (self.open(path)?, Vec::new());
+        let (file, size) = self.open(path)?;
+        let mut bytes = Vec::new();
         if size > most {
             return Err(InputError::new(format!("it may hold at most {} MB", most >> 20)));
         }

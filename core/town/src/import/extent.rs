@@ -60,11 +60,13 @@ pub(super) struct Extent {
 impl Extent {
     pub(super) fn of(import: &Import, data: &Data) -> Result<Self, InputError> {
         let nothing = || InputError::new("there is no building, street or ground here that Borough could use");
-        let (declared, features) = (import.covered.or(data.edges), &data.features);
+        let declared = import.covered.or(data.edges);
+        let features = &data.features;
         let asked = import.edges.or(declared).or_else(|| Edges::of_most(&telling_points(features, |_| true)));
         let asked = asked.ok_or_else(nothing)?.check_size()?;
         let mapped = import.edges.and_then(|_| with_a_margin(asked, declared, features)).unwrap_or(asked);
-        let (taken, middle) = (Edges(asked.0.union(mapped.0)), asked.0.centre());
+        let taken = Edges(asked.0.union(mapped.0));
+        let middle = asked.0.centre();
         if buildings_in(taken, features).count() > MAX_BUILDINGS {
             return Err(InputError::new(
                 "there are over 2,000,000 buildings, the most that a basemap holds; take a part with `borough-harness import --bounds W,S,E,N`",

@@ -45,15 +45,18 @@ impl<T: Copy> Field<T> {
 
     /// The place in `values` and the position of each corner in `bounds`.
     pub(super) fn corners_in(&self, bounds: Bounds) -> impl Iterator<Item = (usize, DVec2)> + use<T> {
-        let (all, spacing) = (self.window, self.spacing);
-        let (first, last) = ((bounds.min / spacing).ceil().as_ivec2(), (bounds.max / spacing).floor().as_ivec2());
+        let all = self.window;
+        let spacing = self.spacing;
+        let first = (bounds.min / spacing).ceil().as_ivec2();
+        let last = (bounds.max / spacing).floor().as_ivec2();
         let inside = Window { first, size: (last - first + 1).max(IVec2::ZERO) }.within(all);
         inside.columns().filter_map(move |corner| Some((all.index(corner)?, corner.as_dvec2() * spacing)))
     }
 
     /// The places in `values` of the up to four corners beside one.
     pub(super) fn beside(&self, index: usize) -> impl Iterator<Item = usize> + use<T> {
-        let (width, count) = (self.window.size.x as usize, self.values.len());
+        let width = self.window.size.x as usize;
+        let count = self.values.len();
         let west = (!index.is_multiple_of(width)).then(|| index - 1);
         let east = Some(index + 1).filter(|next| !next.is_multiple_of(width));
         [west, east, index.checked_sub(width), Some(index + width).filter(|&south| south < count)].into_iter().flatten()
@@ -66,15 +69,16 @@ impl Field<f32> {
         let Window { first, size } = self.window;
         let place = (point / self.spacing - first.as_dvec2()).clamp(DVec2::ZERO, (size - 1).as_dvec2());
         let cell = place.as_ivec2().min(size - 2);
-        let (share, value) =
-            (place - cell.as_dvec2(), |x: i32, z: i32| self.values[((cell.y + z) * size.x + cell.x + x) as usize]);
+        let share = place - cell.as_dvec2();
+        let value = |x: i32, z: i32| self.values[((cell.y + z) * size.x + cell.x + x) as usize];
         let [west, east] = [0, 1].map(|x| lerp(value(x, 0).into(), value(x, 1).into(), share.y));
         lerp(west, east, share.x)
     }
 
     /// Replaces each value by `summary` of those within `reach` corners, first along x and then along z.
     pub(super) fn filter(&mut self, reach: usize, summary: impl Fn(&[f32]) -> f32) {
-        let (width, height) = (self.window.size.x as usize, self.window.size.y as usize);
+        let width = self.window.size.x as usize;
+        let height = self.window.size.y as usize;
         let mut line = Vec::new();
         for (lines, start, length, stride) in [(height, width, width, 1), (width, 1, height, width)] {
             for first in (0..lines).map(|line| line * start) {
@@ -165,7 +169,8 @@ impl Bits {
     fn set_range(&mut self, Range { mut start, end }: Range<usize>, bit: bool) {
         while start < end {
             let count = (64 - start % 64).min(end - start);
-            let (word, mask) = (&mut self.words[start / 64], u64::MAX >> (64 - count) << (start % 64));
+            let word = &mut self.words[start / 64];
+            let mask = u64::MAX >> (64 - count) << (start % 64);
             *word = if bit { *word | mask } else { *word & !mask };
             start += count;
         }
@@ -173,8 +178,10 @@ impl Bits {
 
     /// The stretches of one row whose bits are not set, from the west.
     pub(super) fn gaps(&self, z: i32) -> Vec<Run> {
-        let (words, west) = (self.window.size.x as usize / 64, self.window.first.x);
-        let (mut edges, mut before) = (Vec::new(), 1);
+        let words = self.window.size.x as usize / 64;
+        let west = self.window.first.x;
+        let mut edges = Vec::new();
+        let mut before = 1;
         for (&word, x) in
             self.words[(z - self.window.first.y) as usize * words..][..words].iter().zip((west..).step_by(64))
         {

@@ -50,7 +50,8 @@ pub(super) fn merge(features: &mut Vec<Feature>) -> usize {
         buildings().filter_map(|(place, it)| Some((place, Source::of(it), shape_of(it)?))).collect();
     // What a map says thus reaches a solid by way of a layer.
     shapes.sort_by_key(|(_, source, _)| *source as u8);
-    let (index, mut is_gone) = (index_of(shapes.iter().map(|(.., shape)| shape.bounds())), vec![false; features.len()]);
+    let index = index_of(shapes.iter().map(|(.., shape)| shape.bounds()));
+    let mut is_gone = vec![false; features.len()];
     for (place, source, shape) in &shapes {
         let near = index.locate_in_envelope_intersecting(envelope(shape.bounds())).map(|entry| &shapes[entry.data]);
         let surer = near

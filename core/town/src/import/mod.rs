@@ -108,8 +108,11 @@ impl Import {
             waters: &waters,
             overview: overview.as_ref(),
         };
-        let (mut writer, mut tally, patches) = (patch::writer_for(&extent), Tally::default(), extent.patches());
-        let (mut datum, mut distant) = (0, overview.as_ref().map(|overview| overview.distant(&heights, &extent)));
+        let mut writer = patch::writer_for(&extent);
+        let mut tally = Tally::default();
+        let patches = extent.patches();
+        let mut datum = 0;
+        let mut distant = overview.as_ref().map(|overview| overview.distant(&heights, &extent));
         for (patch, number) in patches.iter().zip(1..) {
             let terrain = if patch.scope == Scope::Patch {
                 progress(&format!("making the city, part {number} of {}", patches.len()));

@@ -76,8 +76,8 @@ pub(super) fn make(
 
 /// The features that it is made of, each once and in the world's centimetres, and a guess for each building.
 fn guessed_and_placed(all: &PackedFeatures, extent: &Extent, findings: &mut Findings) -> Vec<(Feature, Option<Guess>)> {
-    let ([asked, kept], mut seen) =
-        ([guess::REACH, OVERHANG].map(|metres| extent.degrees_within(metres)), FxHashSet::default());
+    let [asked, kept] = [guess::REACH, OVERHANG].map(|metres| extent.degrees_within(metres));
+    let mut seen = FxHashSet::default();
     let near = all.summaries().filter(|it| it.degrees().touches(asked)).map(|it| all.unpack(it));
     let mut features: Vec<Feature> = near.filter(|feature| seen.insert(feature.fingerprint())).collect();
     let twice = merging::merge(&mut features);

@@ -106,7 +106,8 @@ fn closed_along(line: Vec<DVec2>, frame: Bounds) -> Line {
             .map(|(side, i)| (side.nearest(point), f64::from(i) + side.share_at(point)));
         sides.min_by(|a, b| a.0.distance(point).total_cmp(&b.0.distance(point))).unwrap_or((point, 0.0))
     };
-    let ((leaves, from), (enters, to)) = (onto_the_frame(line[line.len() - 1]), onto_the_frame(line[0]));
+    let (leaves, from) = onto_the_frame(line[line.len() - 1]);
+    let (enters, to) = onto_the_frame(line[0]);
     let to = if to < from { to + 4.0 } else { to };
     let passed = (from as usize + 1..=to as usize).map(|corner| corners[corner % 4]);
     line.into_iter().chain([leaves]).chain(passed).chain([enters]).map(centimetres).collect()
@@ -122,10 +123,13 @@ pub(super) struct Piece {
 
 /// The stretches of a line that lie in `bounds`.
 pub(super) fn clip(line: &[DVec2], bounds: Bounds) -> Vec<Piece> {
-    let (mut pieces, mut piece) = (Vec::new(), Piece::default());
+    let mut pieces = Vec::new();
+    let mut piece = Piece::default();
     for (index, &[from, to]) in line.array_windows().enumerate() {
-        let (near, far) = ((bounds.min - from) / (to - from), (bounds.max - from) / (to - from));
-        let (enter, leave) = (near.min(far).max_element().max(0.0), near.max(far).min_element().min(1.0));
+        let near = (bounds.min - from) / (to - from);
+        let far = (bounds.max - from) / (to - from);
+        let enter = near.min(far).max_element().max(0.0);
+        let leave = near.max(far).min_element().min(1.0);
         let is_inside = [bounds.contains(from), bounds.contains(to)];
         if is_inside == [true; 2] || enter < leave && from != to {
             let mut add = |is_own: bool, share: f64, place: usize| {

@@ -42,7 +42,8 @@ pub(in crate::import) fn open(disk: &Disk, path: &Path) -> Result<Source, InputE
         return Err(InputError::new(TOO_LARGE));
     }
     let mut name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let (mut file, mut is_packed) = (BufReader::with_capacity(BUFFER, file), true);
+    let mut file = BufReader::with_capacity(BUFFER, file);
+    let mut is_packed = true;
     let inner: Box<dyn Read + Send> = match file.fill_buf().map_err(InputError::unreadable)? {
         [0x1f, 0x8b, ..] => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
         [b'B', b'Z', b'h', ..] => Box::new(bzip2::bufread::MultiBzDecoder::new(file)),
@@ -68,7 +69,8 @@ fn unzip(file: impl Read + Seek, name: &mut String) -> Result<Vec<u8>, InputErro
     if size > MAX_BYTES {
         return Err(InputError::new(TOO_LARGE));
     }
-    let (entry, mut bytes) = (archive.by_index(index).map_err(damaged)?, Vec::new());
+    let entry = archive.by_index(index).map_err(damaged)?;
+    let mut bytes = Vec::new();
     *name = String::from_utf8_lossy(entry.name_raw()).rsplit('/').next().unwrap_or_default().to_owned();
     entry.take(size).read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(bytes)

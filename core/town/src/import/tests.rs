@@ -33,7 +33,8 @@ impl Map {
         let node = |(index, [x, y]): (usize, &[i32; 2])| {
             format!("<node id='{}' lon='{}' lat='{}'/>", index + 1, f64::from(*x) * 9e-5, f64::from(*y) * 9e-5)
         };
-        let (file, nodes) = (tempfile::NamedTempFile::new().unwrap(), self.nodes.iter().enumerate().map(node));
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let nodes = self.nodes.iter().enumerate().map(node);
         std::fs::write(&file, format!("<osm version='0.6'>{}{}</osm>", nodes.collect::<String>(), self.rest)).unwrap();
         let edges = Edges::new([-0.002, -0.002, 0.002, 0.002]).ok();
         let imported = Import { files: vec![file.path().into()], edges, ..Import::default() }.run(&|_| {}).unwrap();

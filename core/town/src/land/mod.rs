@@ -305,7 +305,8 @@ impl Land {
         let from_origin = point.length();
         let within =
             |near: f64, far: f64| if from_origin < far { 1.0 - smoothstep(near, far, from_origin) } else { 0.0 };
-        let (home, doorstep) = (within(500.0, 2200.0), within(110.0, 420.0));
+        let home = within(500.0, 2200.0);
+        let doorstep = within(110.0, 420.0);
 
         let continent = (0.3 + 1.1 * continents).min(0.36);
         let continent = lerp(continent, continent.max(0.28), home);

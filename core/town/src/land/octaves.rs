@@ -35,12 +35,14 @@ impl Octaves {
     pub(super) fn new(seed: u64, purpose: Purpose, noise: Noise, wavelength: f64, count: i32) -> Self {
         /// Lattice cells are counted in `isize`, which has 32 bits in a browser: 10⁹ m must not overflow it.
         const FINEST_WAVELENGTH: f64 = 2.0;
-        let (mut wavelength, mut weight) = (wavelength, 1.0);
+        let mut wavelength = wavelength;
+        let mut weight = 1.0;
         let octave = |index: i32| {
             let mut rng = Rng::new(seed, purpose).with(index as u64);
             let turn = DVec2::from_angle(rng.between(0.0, std::f64::consts::TAU)) / wavelength.max(FINEST_WAVELENGTH);
             let octave = Octave { turn, shift: rng.offset(1.0), gradients: Gradients(rng), weight };
-            (wavelength, weight) = (wavelength / LACUNARITY, weight * GAIN);
+            wavelength = wavelength / LACUNARITY;
+            weight = weight * GAIN;
             octave
         };
         Self { noise, octaves: (0..count).map(octave).collect() }
@@ -53,7 +55,8 @@ impl Octaves {
 
     /// The same as [`Octaves::at`] for each of `points`, and quicker the nearer each is to the last.
     pub(super) fn along(&self, points: &[DVec2]) -> [f64; BATCH] {
-        let (mut sums, count) = ([0.0; BATCH], points.len());
+        let mut sums = [0.0; BATCH];
+        let count = points.len();
         if self.noise == Noise::Simplex {
             sums.iter_mut().zip(points).for_each(|(sum, &point)| *sum = self.at(point));
             return sums;

@@ -57,13 +57,17 @@ pub(super) fn add(
     count: usize,
     sums: &mut [f64; BATCH],
 ) {
-    let (mut wests, mut norths, mut signs) = ([0.0; BATCH], [0.0; BATCH], [0; BATCH]);
+    let mut wests = [0.0; BATCH];
+    let mut norths = [0.0; BATCH];
+    let mut signs = [0; BATCH];
     let mut cell = Cell { corner: DVec2::NAN, signs: 0 };
     for i in 0..count.min(BATCH) {
         if !cell.holds(xs[i], ys[i]) {
             cell = Cell::around(gradients, DVec2::new(xs[i], ys[i]));
         }
-        (wests[i], norths[i], signs[i]) = (cell.corner.x, cell.corner.y, cell.signs);
+        wests[i] = cell.corner.x;
+        norths[i] = cell.corner.y;
+        signs[i] = cell.signs;
     }
     for i in 0..count.next_multiple_of(4).min(BATCH) {
         sums[i] += weight * Cell { corner: DVec2::new(wests[i], norths[i]), signs: signs[i] }.noise(xs[i], ys[i]);
@@ -89,7 +93,8 @@ mod tests {
 
     #[test]
     fn it_is_the_noise_crates_perlin() {
-        let (gradients, mut rng) = (Gradients(Rng::new(1, Purpose::Hills)), Rng::new(2, Purpose::Hills));
+        let gradients = Gradients(Rng::new(1, Purpose::Hills));
+        let mut rng = Rng::new(2, Purpose::Hills);
         for point in (0..30_000).map(|i| [rng.offset(3.0), rng.offset(5e8), rng.offset(3.0).round()][i % 3]) {
             assert_eq!(at(&gradients, point), noise::core::perlin::perlin_2d(point.to_array().into(), &gradients));
         }

@@ -45,7 +45,8 @@ impl Moment {
 
     /// Its day as `MM-DD`.
     pub fn date(self) -> String {
-        let (mut month, mut day) = (0, self.day.clamp(1, 365));
+        let mut month = 0;
+        let mut day = self.day.clamp(1, 365);
         while day > MONTHS[month] {
             (month, day) = (month + 1, day - MONTHS[month]);
         }

@@ -19,7 +19,8 @@ fn every_part_of_the_world_has_sea_mountains_and_all_biomes() {
             let share = |test: &dyn Fn(f64, Biome) -> bool| {
                 survey.iter().filter(|(height, biome)| test(*height, *biome)).count() as f64 / survey.len() as f64
             };
-            let (water, peaks) = (share(&|height, _| height < 59.5), share(&|height, _| height > 130.0));
+            let water = share(&|height, _| height < 59.5);
+            let peaks = share(&|height, _| height > 130.0);
             assert!((0.12..0.4).contains(&water), "{noise} at {corner}: {water} water");
             assert!((0.02..0.2).contains(&peaks), "{noise} at {corner}: {peaks} mountains");
             for biome in [Biome::Desert, Biome::Plains, Biome::Taiga] {

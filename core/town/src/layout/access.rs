@@ -86,7 +86,8 @@ impl Raster {
     /// How many columns in from the outer face `column` lies, negative outside, and the side that is nearest.
     #[inline]
     pub fn outer_depth(&self, column: IVec2) -> (f64, usize) {
-        let (mut least, mut nearest) = (f64::INFINITY, 0);
+        let mut least = f64::INFINITY;
+        let mut nearest = 0;
         for side in 0..self.outer {
             let depth = self.depth_behind(side, column);
             nearest = std::hint::select_unpredictable(depth < least, side, nearest);
@@ -113,7 +114,8 @@ pub(crate) fn least_depths(sides: &[HalfPlane], units: &[f64], first: IVec2, dep
     // Whole vectors of four, with no remainder to loop over.
     for (four, x) in depths.as_chunks_mut::<4>().0.iter_mut().zip((first.x..).step_by(4)) {
         let xs = f64x4::splat(x.into()) + f64x4::from_array([0.0, 1.0, 2.0, 3.0]) + sample_point(IVec2::ZERO).x;
-        let (z, mut least) = (sample_point(first).y, f64x4::splat(f64::INFINITY));
+        let z = sample_point(first).y;
+        let mut least = f64x4::splat(f64::INFINITY);
         for (index, HalfPlane { origin, normal }) in sides.iter().enumerate() {
             let depth = (xs - origin.x) * normal.x + (z - origin.y) * normal.y;
             least = least.fast_min(units.get(index).map_or(depth, |&unit| depth / unit));
@@ -167,7 +169,8 @@ impl Stairs {
 
     /// The deepest place for stairs that has a free row between them and the door.
     pub fn find(footprint: &Footprint, raster: &Raster, doorway: Doorway) -> Option<Self> {
-        let (ahead, across) = (doorway.inward, doorway.inward.perp());
+        let ahead = doorway.inward;
+        let across = doorway.inward.perp();
         let first_room = doorway.outside + ahead * 2;
         let depth = (0..14).take_while(|&step| raster.is_room(first_room + ahead * step)).count() as i32;
         // Beside the passage first, where they do not fill the view from the door; in a court's wing, only there.

@@ -15,7 +15,8 @@ impl Layout {
     /// Trims the lots that reach into `ground`, and drops the trees, lamps and shops in it. It gives the rectangle
     /// around all that this changes in a plan.
     pub async fn clear(&mut self, ground: &Arc<Region>, budget: &Budget) -> Bounds {
-        let (mut changed, mut gone) = (ground.bounds(), Vec::new());
+        let mut changed = ground.bounds();
+        let mut gone = Vec::new();
         budget.spend(3 * (self.lots.len() + self.props.len())).await;
         for lot in self.lots.iter_mut().filter(|lot| lot.bounds().touches(ground.bounds()) && lot.has_boundary()) {
             budget.spend(3000 + 30 * ground.corner_count()).await;

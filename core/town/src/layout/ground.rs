@@ -37,7 +37,8 @@ pub struct Ground {
 impl Ground {
     /// Open to all, without a name, and covered as is usual.
     pub fn new(kind: GroundKind, shape: Region) -> Self {
-        let (label, surface) = (Label::default(), kind.surface());
+        let label = Label::default();
+        let surface = kind.surface();
         Self {
             kind,
             shape,

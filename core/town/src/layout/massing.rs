@@ -158,14 +158,17 @@ impl Massing {
         let window = window.within(Window::over(shape.bounds()));
         let mut stacks = vec![Stack::OPEN; window.len()];
         for (part, index) in parts.iter().zip(0..) {
-            let (bottom, eaves) = (massed.blocks(part.base) as i16, massed.blocks(part.eaves) as i16);
+            let bottom = massed.blocks(part.base) as i16;
+            let eaves = massed.blocks(part.eaves) as i16;
             for run in part.shape.as_ref().unwrap_or(shape).runs(window) {
                 for stack in &mut stacks[window.indices(&run)] {
                     if bottom < stack.bottom {
-                        (stack.bottom, stack.bottom_part) = (bottom, index);
+                        stack.bottom = bottom;
+                        stack.bottom_part = index;
                     }
                     if eaves > stack.eaves {
-                        (stack.eaves, stack.top_part) = (eaves, index);
+                        stack.eaves = eaves;
+                        stack.top_part = index;
                     }
                 }
             }
@@ -178,7 +181,8 @@ impl Massing {
     /// Lifts the building off a way, up to the first floor that clears it.
     fn open(&mut self, opening: &Opening, massed: &Massed) {
         let capsule = opening.capsule();
-        let (clear, floor) = ((opening.top - massed.level).max(STOREY) as i16, massed.floor_over(opening) as i16);
+        let clear = (opening.top - massed.level).max(STOREY) as i16;
+        let floor = massed.floor_over(opening) as i16;
         for column in Window::over(capsule.bounds()).within(self.window).columns() {
             let stack = self.window.index(column).map(|index| &mut self.stacks[index]);
             if let Some(stack) = stack.filter(|it| it.is_built() && capsule.distance_to(sample_point(column)) < 0.0) {
@@ -213,7 +217,9 @@ impl Massing {
         let Some(index) = self.window.index(column).filter(|_| is_within) else {
             return Stack::OPEN.bottom.into()..Stack::OPEN.eaves.into();
         };
-        let (row, mut bottom, mut eaves) = (self.window.size.x as usize, i16::MIN, i16::MAX);
+        let row = self.window.size.x as usize;
+        let mut bottom = i16::MIN;
+        let mut eaves = i16::MAX;
         for index in [index - row, index - 1, index, index + 1, index + row] {
             bottom = bottom.max(self.stacks[index].bottom);
             eaves = eaves.min(self.stacks[index].eaves);

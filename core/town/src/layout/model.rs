@@ -75,7 +75,8 @@ impl Model {
         let mut sums = [glam::DVec4::ZERO; 2];
         for (corners, colour) in &self.mesh.triangles {
             let [a, b, c] = corners.map(|number| self.mesh.points[number as usize].as_dvec3());
-            let (normal, colour) = ((b - a).cross(c - a), DVec3::from(colour.map(f64::from)).extend(1.0));
+            let normal = (b - a).cross(c - a);
+            let colour = DVec3::from(colour.map(f64::from)).extend(1.0);
             sums[0] += colour * normal.xz().length();
             sums[1] += colour * normal.y.abs();
         }
@@ -124,7 +125,8 @@ impl PlacedModel {
 
     /// Each triangle and its colour, when its origin lies at a y.
     pub fn triangles(&self, y: f64) -> impl Iterator<Item = ([DVec3; 3], [u8; 3])> {
-        let (mesh, place) = (&self.model.mesh, self.placing());
+        let mesh = &self.model.mesh;
+        let place = self.placing();
         let corner = move |number: u32| {
             let point = mesh.points[number as usize].as_dvec3() / 1000.0;
             place(point.xz()).extend(y + point.y).xzy()
@@ -134,7 +136,8 @@ impl PlacedModel {
 
     /// From its own (x, z) to the world's.
     fn placing(&self) -> impl Fn(DVec2) -> DVec2 + Copy + use<> {
-        let (at, east) = (self.at, DVec2::from_angle(self.turn.to_radians()));
+        let at = self.at;
+        let east = DVec2::from_angle(self.turn.to_radians());
         move |point| at + east.rotate(point)
     }
 }

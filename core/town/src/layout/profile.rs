@@ -87,7 +87,8 @@ impl Level {
     #[inline]
     pub fn among(levels: &[Self], along: f64) -> Option<Self> {
         let next = levels.partition_point(|level| level.along <= along).min(levels.len().checked_sub(1)?);
-        let (from, to) = (levels[next.saturating_sub(1)], levels[next]);
+        let from = levels[next.saturating_sub(1)];
+        let to = levels[next];
         let share = ((along - from.along) / (to.along - from.along).max(0.01)).clamp(0.0, 1.0);
         Some(Self { along, height: lerp(from.height, to.height, share), lift: lerp(from.lift, to.lift, share) })
     }

@@ -136,7 +136,8 @@ impl Roof {
 
     /// How it lies over `ground`, as far as that is within `bounds`.
     pub fn slopes(&self, ground: &Region, bounds: Bounds) -> Slopes<'_> {
-        let (near, is_pitched) = (bounds.grown(self.run), self.shape != RoofShape::Flat);
+        let near = bounds.grown(self.run);
+        let is_pitched = self.shape != RoofShape::Flat;
         let is_eaves =
             |(side, place): &(Segment, u32)| is_pitched && side.bounds().touches(near) && !self.gables.contains(place);
         Slopes {

@@ -52,7 +52,8 @@ impl Rooms {
         let mut close =
             |column: IVec2| self.window.index(column).is_some_and(|index| std::mem::take(&mut is_open[index]));
         closed.iter().for_each(|&column| _ = close(column));
-        let (mut found, mut next) = (Vec::with_capacity(self.ceilings.len()), 0);
+        let mut found = Vec::with_capacity(self.ceilings.len());
+        let mut next = 0;
         found.extend(close(start).then_some(start));
         while let Some(&column) = found.get(next).filter(|&&column| Some(column) != goal) {
             for step in NEIGHBOURS {
@@ -120,7 +121,8 @@ impl Well<'_> {
         let mut tried = Vec::new();
         for size in SIZES.map(IVec2::from) {
             let template = ring(IVec2::ZERO, size);
-            let (count, used) = (template.len(), (steps + 1).min(template.len()));
+            let count = template.len();
+            let used = (steps + 1).min(template.len());
             // A single flight needs only a part of the ring, which may then stand out of the room at any corner.
             let anchors = if used < count {
                 vec![IVec2::ZERO, size - 1, size.with_x(1) - 1, size.with_y(1) - 1]
@@ -167,7 +169,8 @@ impl Well<'_> {
 
     fn has_floor_beside(&self, landing: IVec2, ring: &[IVec2], closed: Option<Window>) -> bool {
         let is_taken = |column: IVec2| closed.map_or_else(|| ring.contains(&column), |it| it.index(column).is_some());
-        let (mut found, mut next) = (Vec::with_capacity(self.least_floor + 4), 0);
+        let mut found = Vec::with_capacity(self.least_floor + 4);
+        let mut next = 0;
         found.push(landing);
         while let Some(&column) = found.get(next).filter(|_| found.len() <= self.least_floor) {
             for other in NEIGHBOURS.map(|step| column + step) {

@@ -90,7 +90,8 @@ impl Town {
 
     /// The same before any street is closed.
     async fn open_layout_of(&mut self, bounds: Bounds, is_wanted: impl Fn(DVec2) -> bool, budget: &Budget) -> Layout {
-        let (generator, mut cells) = (self.generator.clone(), Vec::new());
+        let generator = self.generator.clone();
+        let mut cells = Vec::new();
         for cell in generated_cells(&generator, bounds).filter(|&cell| is_wanted(generator.cells.site(cell))) {
             cells.push(self.neighbourhood(cell, budget).await);
         }
@@ -137,8 +138,8 @@ impl Town {
         let generator = self.generator.clone();
         loop {
             let cells = generated_cells(&generator, bounds).filter(|&cell| is_wanted(generator.cells.site(cell)));
-            let (lacking, mut seen) =
-                (cells.filter_map(|cell| self.neighbourhood_or_step(cell).err()), FxHashSet::default());
+            let lacking = cells.filter_map(|cell| self.neighbourhood_or_step(cell).err());
+            let mut seen = FxHashSet::default();
             let steps: Vec<Planning> = lacking.filter(|step| seen.insert(step.key())).collect();
             if steps.is_empty() {
                 return;

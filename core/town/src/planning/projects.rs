@@ -56,7 +56,8 @@ impl Town {
     }
 
     pub fn step_toward_project(&self, index: usize) -> Planning {
-        let (reach, mut town) = (self.generator.proposals[index].0, Self::of(self.generator.clone()));
+        let reach = self.generator.proposals[index].0;
+        let mut town = Self::of(self.generator.clone());
         let near = self.neighbourhoods.iter().filter(|(_, cell)| cell.bounds().touches(reach));
         town.neighbourhoods.extend(near.map(|(at, cell)| (*at, cell.clone())));
         town.skeletons.clone_from(&self.skeletons);

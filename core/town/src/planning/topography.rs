@@ -15,10 +15,12 @@ impl Town {
         threads: usize,
         budget: &Budget,
     ) -> Topography {
-        let (generator, mut tasks) = (self.generator.clone(), Vec::new());
+        let generator = self.generator.clone();
+        let mut tasks = Vec::new();
         let ground = Bounds::new(window.first.as_dvec2(), (window.first + window.size - 1).as_dvec2());
         for at in MegachunkPos::covering(ground) {
-            let (reads, mut cells) = (GroundTile::reads(&generator, at), Vec::new());
+            let reads = GroundTile::reads(&generator, at);
+            let mut cells = Vec::new();
             for cell in generator.cells.touching(reads) {
                 cells.push(self.neighbourhood(cell, budget).await);
             }

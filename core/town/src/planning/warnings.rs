@@ -20,7 +20,8 @@ impl Town {
     pub fn warnings(&mut self, area: &Area) -> Vec<String> {
         /// The most metres from the middle that are planned for this alone.
         const REACH: f64 = 600.0;
-        let (own, middle) = (area.bounds(), Bounds::around(area.bounds().centre(), REACH));
+        let own = area.bounds();
+        let middle = Bounds::around(area.bounds().centre(), REACH);
         finish(async |budget| {
             of(self, area, Bounds::new(own.min.max(middle.min), own.max.min(middle.max)), budget).await
         })
@@ -29,7 +30,8 @@ impl Town {
 
 /// For the part of `area` that lies in `bounds`.
 pub async fn of(town: &mut Town, area: &Area, bounds: Bounds, budget: &Budget) -> Vec<String> {
-    let (projects, mut warnings) = (town.projects_in(area.bounds(), budget).await, Vec::new());
+    let projects = town.projects_in(area.bounds(), budget).await;
+    let mut warnings = Vec::new();
     if town.scenario().basemap().is_none() || town.scenario().is_drawn_on() {
         warnings = town.scenario().unmet_needs();
     }
@@ -41,7 +43,8 @@ pub async fn of(town: &mut Town, area: &Area, bounds: Bounds, budget: &Budget) -
     }
     let layout = town.layout_of(bounds.grown(ASTRAY), |_| true, budget).await;
     let cells: Vec<Arc<Neighbourhood>> = town.neighbourhoods(bounds).collect();
-    let (scenario, is_inside) = (town.scenario(), |point: DVec2| area.contains(point) && bounds.contains(point));
+    let scenario = town.scenario();
+    let is_inside = |point: DVec2| area.contains(point) && bounds.contains(point);
     let places = scenario.pins().filter(|place| is_inside(place.at));
     warnings.extend(places.filter_map(|place| missed(place, &layout)));
     warnings.extend(vacancy(&cells, is_inside).map(|cause| format!("most lots here are left empty, because {cause}")));
@@ -79,14 +82,16 @@ fn vacancy(cells: &[Arc<Neighbourhood>], is_inside: impl Fn(DVec2) -> bool) -> O
 /// A warning, unless `layout` has a lot for `place` near where it is pinned.
 fn missed(place: Pin, layout: &Layout) -> Option<String> {
     let mut lots = layout.lots.iter().filter(|lot| lot.purpose == place.purpose);
-    let (name, DVec2 { x, y: z }) = (place.purpose.name(), place.at);
+    let name = place.purpose.name();
+    let DVec2 { x, y: z } = place.at;
     (!lots.any(|lot| lot.shape.depth(place.at) > -ASTRAY))
         .then(|| format!("the {name} that is pinned at {x},{z} found no free lot on a street within {ASTRAY} m"))
 }
 
 /// One for each closure in `bounds` that finds no street to close.
 async fn idle_closures(town: &Town, bounds: Bounds, budget: &Budget) -> Vec<String> {
-    let (scenario, mut warnings) = (town.scenario(), Vec::new());
+    let scenario = town.scenario();
+    let mut warnings = Vec::new();
     for (mark, left) in closures::of(scenario).filter(|(mark, _)| bounds.contains(mark.points[0])) {
         let open = town.clone().open_layout_of(Bounds::around(mark.points[0], 30.0), |_| true, budget).await;
         if closures::street_at(&open, mark.points[0], left).is_none() {

@@ -104,7 +104,8 @@ impl Area {
             let mut shares = vec![0.0, 1.0];
             match self {
                 Self::Disc { centre, radius } => {
-                    let (direction, offset) = (segment.direction(), *centre - segment.from);
+                    let direction = segment.direction();
+                    let offset = *centre - segment.from;
                     let aside = direction.perp_dot(offset);
                     let half_chord = (radius * radius - aside * aside).max(0.0).sqrt();
                     let share = |along: f64| ((direction.dot(offset) + along) / segment.length()).clamp(0.0, 1.0);

@@ -86,7 +86,8 @@ impl Brief {
 
 /// Scaled to add up to 1. Shares that are written and read again stay as they are.
 fn shares_of(given: [Option<f64>; 4]) -> Option<[f64; 4]> {
-    let (shares, sum) = (given.map(Option::unwrap_or_default), given.into_iter().flatten().sum::<f64>());
+    let shares = given.map(Option::unwrap_or_default);
+    let sum = given.into_iter().flatten().sum::<f64>();
     (sum > 0.0)
         .then(|| if (sum - 1.0).abs() < 0.001 { shares } else { shares.map(|it| (it / sum * 1e4).round() / 1e4) })
 }

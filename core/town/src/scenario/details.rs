@@ -76,7 +76,8 @@ impl Details {
 
     /// Those in an entry of a table, and the entry without them.
     pub(super) fn taken_from(table: &str, node: &Node) -> Result<(Self, Node), InputError> {
-        let (mut details, mut rest) = (Self::default(), node.clone());
+        let mut details = Self::default();
+        let mut rest = node.clone();
         if let Entry::Table(entries) = &mut rest.value {
             for entry in entries.extract_if(.., |entry| Self::keys_of(table).contains(&&*normalised(&entry.key))) {
                 details.set(&entry)?;

@@ -60,7 +60,8 @@ pub struct District {
 impl District {
     /// One that is rebuilt by the scenario's own keys.
     pub fn rebuilt(name: String, area: Area) -> Self {
-        let (keep, settings) = (Vec::new(), Vec::new());
+        let keep = Vec::new();
+        let settings = Vec::new();
         Self {
             name,
             area,
@@ -236,7 +237,9 @@ impl District {
     }
 
     fn check_size(&self) -> Result<(), String> {
-        let (name, size, across) = (&self.name, self.area.km2(), self.area.bounds().size().max_element());
+        let name = &self.name;
+        let size = self.area.km2();
+        let across = self.area.bounds().size().max_element();
         match self.is_rebuilt {
             true if size > LARGEST_REBUILT => {
                 Err(format!("district `{name}` has {size:.2} km², and at most {LARGEST_REBUILT} km² may be rebuilt"))

@@ -77,7 +77,8 @@ struct Item {
 impl DrawingFile {
     pub fn read(disk: &Disk, path: &Path, placement: Placement<'_>) -> Result<Self, InputError> {
         let read = || {
-            let (mut drawing, format) = (Self::default(), Format::of(disk, path)?);
+            let mut drawing = Self::default();
+            let format = Format::of(disk, path)?;
             let items = drawing.read_items(disk, path, format, placement)?;
             drawing.take(items, path, format == Format::Dxf).map(|()| drawing)
         };
@@ -86,7 +87,9 @@ impl DrawingFile {
 
     /// Whether a file is one, and not a town: DXF, a lone polygon, or features with a drawing's kinds that no export wrote.
     pub fn is_one(disk: &Disk, path: &Path) -> bool {
-        let (mut count, mut polygons, mut with_kinds) = (0, 0, 0);
+        let mut count = 0;
+        let mut polygons = 0;
+        let mut with_kinds = 0;
         let mut tally = |Row { values, shapes }: Row| {
             let kind =
                 values.iter().find(|(column, _)| normalised(column) == "kind").and_then(|(_, kind)| kind.as_str());
@@ -118,10 +121,13 @@ impl DrawingFile {
                 "a glTF model is one building; place it as `model = \"FILE\"` under [[building]]",
             ));
         }
-        let (globe, mut items) = (Globe::around(placement.origin)?, Vec::new());
+        let globe = Globe::around(placement.origin)?;
+        let mut items = Vec::new();
         for layer in layers::open_small(disk, path, MAX_BYTES)? {
-            let (title, name, own_crs, mut rows) =
-                (layer.title.clone(), layer.name.clone(), layer.crs.clone(), Vec::new());
+            let title = layer.title.clone();
+            let name = layer.name.clone();
+            let own_crs = layer.crs.clone();
+            let mut rows = Vec::new();
             layer.read(&mut |row| {
                 rows.push(row);
                 if rows.len() > MAX_ROWS {
@@ -341,7 +347,8 @@ fn with_slits(outline: &[DVec2], holes: &[Vec<DVec2>]) -> Vec<DVec2> {
             Segment::ring(&ring).enumerate().filter_map(|(place, side)| Some((ray.crossing(side)?, place, side)));
         let Some((share, place, side)) = hits.min_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
         let [near, far] = [side.from, side.to].map(|end| ray.at(share).move_towards(end, SLIT));
-        let (start, end) = (hole[0].move_towards(hole[1], SLIT), hole[0].move_towards(hole[hole.len() - 1], SLIT));
+        let start = hole[0].move_towards(hole[1], SLIT);
+        let end = hole[0].move_towards(hole[hole.len() - 1], SLIT);
         let detour = [&[near, start], &hole[1..], &[end, far]].concat();
         ring.splice(place + 1..place + 1, detour.into_iter().map(|point| (point * 1000.0).round() / 1000.0));
     }

@@ -67,14 +67,16 @@ impl Scenario {
 
     /// This scenario, made by another generator. The keys that nobody has set take that generator's values.
     pub fn with_generator(mut self, generator: u32) -> Result<Self, InputError> {
-        let (name, first) = (self.base(), self.base.first_generator);
+        let name = self.base();
+        let first = self.base.first_generator;
         if !(1..=GENERATOR_VERSION).contains(&generator) {
             let cause = format!("there is no generator {generator}; this release has 1 to {GENERATOR_VERSION}");
             return Err(InputError::new(cause));
         } else if generator < first {
             return Err(InputError::new(format!("the preset `{name}` needs generator {first} or later")));
         }
-        let (old, new) = (self.defaults(), self.base.values(generator));
+        let old = self.defaults();
+        let new = self.base.values(generator);
         for parameter in Parameter::all().iter().filter(|it| (it.get)(&old) != (it.get)(&new)) {
             if !self.chosen.has(parameter) {
                 (parameter.set)(&mut self.parameters, (parameter.get)(&new));

@@ -73,7 +73,8 @@ impl Scenario {
         for district in &self.districts {
             let mut own = district.over(&self.parameters);
             if district.is_rebuilt {
-                (own.lot_method, own.network) = (LotMethod::WholeBlock, Network::Continuous);
+                own.lot_method = LotMethod::WholeBlock;
+                own.network = Network::Continuous;
             }
             let usual = district.without_settings().over(&self.parameters);
             let idle = district.new_keys().filter(|(key, _)| !district.is_rebuilt && *key != "preset");

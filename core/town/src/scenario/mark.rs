@@ -242,7 +242,8 @@ impl Mark {
 
     /// What a message calls it.
     pub fn title(&self) -> String {
-        let (noun, DVec2 { x, y: z }) = (self.subject.noun(), self.points[0]);
+        let noun = self.subject.noun();
+        let DVec2 { x, y: z } = self.points[0];
         match self.name.as_ref().or(self.model.as_ref().map(|model| &model.file)) {
             Some(name) => format!("the {noun} `{name}`"),
             None if self.points.len() == 1 => format!("the {noun} at {x:.0},{z:.0}"),
@@ -260,7 +261,9 @@ impl Mark {
             _ => Err(node.error(format!("`{table}` needs either `at` or `polygon`"))),
         };
         let use_among = |uses: &[Use], node: &Node| node.choice(uses.iter().map(|&it| (it.name(), it)));
-        let (mut form, mut holes, mut model) = (Form::default(), Vec::new(), None);
+        let mut form = Form::default();
+        let mut holes = Vec::new();
+        let mut model = None;
         let (subject, points, name) = match table {
             "street" => {
                 let [points, class, width, name] = node.fields(["points", "class", "width_m", "name"])?;

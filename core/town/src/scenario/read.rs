@@ -194,8 +194,11 @@ fn generator_of(entries: &[Node], unversioned: u32) -> Result<u32, InputError> {
         let list = find(entries, table).and_then(|list| list.list().ok()).unwrap_or_default();
         list.iter().flat_map(Node::flattened).flatten().collect()
     };
-    let (districts, places, removals) = (nested("district"), nested("place"), nested("remove"));
-    let (buildings, streets) = (nested("building"), nested("street"));
+    let districts = nested("district");
+    let places = nested("place");
+    let removals = nested("remove");
+    let buildings = nested("building");
+    let streets = nested("street");
     let tables: [(&[Node], &[&str], i32); 10] = [
         (entries, NEW_IN_VERSION_2, 2),
         (entries, &["crs", "out_crs", "transit", "transit_date", "route", "close", "move_stop"], 3),
@@ -208,7 +211,8 @@ fn generator_of(entries: &[Node], unversioned: u32) -> Result<u32, InputError> {
         (&places, &["polygon", "name"], 2),
         (&removals, &["new"], 3),
     ];
-    let (mut needed, mut newest) = (1, None);
+    let mut needed = 1;
+    let mut newest = None;
     for (entries, new_keys, since) in tables {
         for entry in entries {
             let (own, name) = version_needed_by(entry, new_keys, since);
@@ -230,7 +234,8 @@ fn generator_of(entries: &[Node], unversioned: u32) -> Result<u32, InputError> {
 
 /// The version of the format that brought the key or the value of an entry, and that key or value.
 fn version_needed_by<'a>(entry: &'a Node, new_keys: &[&str], since: i32) -> (i32, &'a str) {
-    let (key, value) = (normalised(&entry.key), entry.text().unwrap_or_default());
+    let key = normalised(&entry.key);
+    let value = entry.text().unwrap_or_default();
     match &*key {
         "base" => (Scenario::preset(value).map_or(1, |preset| preset.base.first_generator as i32), value),
         "use" if normalised(value) == "square" => (2, value),

@@ -26,7 +26,8 @@ pub struct Viewpoint {
 impl Viewpoint {
     pub(super) fn read(node: &Node) -> Result<Self, InputError> {
         let [name, at, look] = node.fields(["name", "at", "look"])?;
-        let (at, reach) = (node.needs("at", at)?, f64::from(WORLD_REACH));
+        let at = node.needs("at", at)?;
+        let reach = f64::from(WORLD_REACH);
         let (at, height) = match at.list()? {
             [x, y, z] => {
                 let [x, z] = [x, z].map(|it| it.number(-reach..=reach));

@@ -39,7 +39,9 @@ impl Scenario {
             lines.push(format!("transit = {}", toml_value(&json!(transit.feed.files))));
             lines.extend(transit.is_day_chosen.then(|| format!("transit_date = \"{}\"", transit.day)));
         }
-        let (mut heading, version, defaults) = ("", self.version(), self.defaults());
+        let mut heading = "";
+        let version = self.version();
+        let defaults = self.defaults();
         let is_written = |it: &&Parameter| match it.key {
             _ if !is_brief => it.since <= version || it.key == LONGITUDE,
             LONGITUDE | "site.latitude_deg" if self.names_a_longitude => true,
@@ -115,7 +117,8 @@ impl Scenario {
 
     /// The oldest version of the format that holds it.
     pub fn version(&self) -> i32 {
-        let (own, usual) = (&self.parameters, self.defaults());
+        let own = &self.parameters;
+        let usual = self.defaults();
         let changed = Parameter::all().iter().filter(|it| (it.get)(own) != (it.get)(&usual));
         let keys = changed.chain(self.districts.iter().flat_map(District::settings).map(|(parameter, _)| parameter));
         let is_an_old_pin =

@@ -31,7 +31,8 @@ pub(super) fn entrances(building: &Building) -> Vec<(DVec2, DVec2)> {
 
 /// The opening in a wall that a walker needs who comes through `point` along `way`.
 pub(super) fn door_in(foot: Segment, thickness: f64, (point, way): (DVec2, DVec2), level: f64) -> Option<Patch> {
-    let (direction, facing) = (foot.direction(), foot.direction().perp_dot(way));
+    let direction = foot.direction();
+    let facing = foot.direction().perp_dot(way);
     // Doors keep to the block grid, so a wall that runs across the grid needs a wider one.
     let half = (0.55 / facing.max(0.1)).min(0.9);
     let middle = direction.dot(point - foot.from) + direction.dot(way) * thickness / 2.0;

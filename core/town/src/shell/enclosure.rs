@@ -62,7 +62,8 @@ impl Enclosure {
     /// A plinth closes any gap between the model and ground that falls away.
     fn of_a_model(shell: Shell, model: &BuiltModel) -> Self {
         const PLINTH: [u8; 3] = [150, 148, 142];
-        let (heights, footprint) = (shell.heights, model.placed.section_at(0.0));
+        let heights = shell.heights;
+        let footprint = model.placed.section_at(0.0);
         let plinth = footprint.sides().map(|Segment { from, to }| {
             let top = heights.level + model.lift;
             let corners = [(from, heights.foot), (from, top), (to, top), (to, heights.foot)];
@@ -103,7 +104,8 @@ impl Enclosure {
     }
 
     fn plates_of(&self, index: usize) -> Vec<Plate> {
-        let (solid, mut plates) = (&self.shell.solids[index], Vec::new());
+        let solid = &self.shell.solids[index];
+        let mut plates = Vec::new();
         let level = |y: f64| self.grounds[index].iter().map(move |triangle| Polygon::level(triangle, y));
         let mut add = |kind: PlateKind, normal: DVec3, polygon: Polygon, lift: f64| {
             for mut polygon in self.outside_the_others(index, kind, polygon) {
@@ -130,7 +132,8 @@ impl Enclosure {
     fn outside_the_others(&self, own: usize, kind: PlateKind, polygon: Polygon) -> Vec<Polygon> {
         /// In metres. Of two faces that are level to within this, the later solid's stays.
         const LEVEL: f64 = 0.01;
-        let ([min, max], mut pieces) = (polygon.extent(), vec![polygon]);
+        let [min, max] = polygon.extent();
+        let mut pieces = vec![polygon];
         let bounds = Bounds::new(min.xz(), max.xz());
         for (index, other) in self
             .shell

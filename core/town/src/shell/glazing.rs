@@ -90,7 +90,8 @@ impl Glazing {
 }
 
 fn repeats(span: &Range<f64>, size: f64, pitch: f64) -> impl Iterator<Item = Range<f64>> + Clone + use<> {
-    let (first, count) = (span.start, ((span.end - span.start - size) / pitch).round() as u32 + 1);
+    let first = span.start;
+    let count = ((span.end - span.start - size) / pitch).round() as u32 + 1;
     (0..count).map(move |index| first + pitch * f64::from(index)).map(move |start| start..start + size)
 }
 
@@ -100,7 +101,8 @@ fn in_bays(along: Range<f64>, [pitch, width]: [f64; 2], ys: Range<f64>) -> Optio
     const SMALLEST: f64 = 0.6;
     let length = along.end - along.start;
     let count = (length / pitch).round().max(1.0);
-    let (pier, pitch) = ((pitch - width).min(2.0 * JAMB), length / count);
+    let pier = (pitch - width).min(2.0 * JAMB);
+    let pitch = length / count;
     // Between slim piers, a window fills its bay.
     let size = [if pier < 2.0 * JAMB { pitch - pier } else { width.min(pitch - pier) }, ys.end - ys.start];
     let margin = (pitch - size[0]) / 2.0;
@@ -116,7 +118,8 @@ impl Look {
                 (Some(it.dress.rhythm), it.dress.palette.trim, STOREY, building.style == Style::Shop)
             }
         };
-        let (facade, is_glass) = (building.style.facade(), part.wall == Material::Glass);
+        let facade = building.style.facade();
+        let is_glass = part.wall == Material::Glass;
         // A wall of glass needs a frame to be seen by.
         let wall = if is_glass { Material::BluePanel } else { part.wall };
         let rng = Rng::new(building.id, Purpose::Paints);
@@ -173,7 +176,8 @@ impl Look {
     fn tall_windows(self, length: f64, ys: Range<f64>, level: f64) -> Option<Glazing> {
         /// The tallest window, in metres.
         const TALLEST: f64 = 12.0;
-        let (floor, [pitch, width]) = (ys.start.max(level), self.bay()?);
+        let floor = ys.start.max(level);
+        let [pitch, width] = self.bay()?;
         let (glazed, bay) = match self.facade.lights {
             Lights::UnderTheEaves => (ys.end - 1.7..ys.end - 0.6, [pitch, width]),
             _ if ys.end - level > 2.0 * TALLEST + 4.0 => (ys.end - 6.0..ys.end - 2.0, [pitch, width]),

@@ -81,7 +81,8 @@ impl Heights {
 
     /// The y at which a part's walls begin, and at which they end.
     pub fn of(self, part: &Part, style: Style) -> [f64; 2] {
-        let (base, eaves) = (part.base * self.scale, self.level + part.eaves * self.scale);
+        let base = part.base * self.scale;
+        let eaves = self.level + part.eaves * self.scale;
         let bottom = match style {
             Style::Canopy => eaves - CANOPY,
             _ if base == 0.0 => self.foot,
@@ -120,9 +121,11 @@ impl Shell {
     ) -> Self {
         let mut shell = Self { heights, solids: Vec::new(), has_lost_a_roof: false };
         for (index, part) in building.parts.iter().enumerate().filter(|_| building.stands()) {
-            let (mapped, [foot, eaves]) = (building.ground_of(part), heights.of(part, building.style));
+            let mapped = building.ground_of(part);
+            let [foot, eaves] = heights.of(part, building.style);
             let roofing = Roofing { roof: &part.roof, mapped, eaves, rise: part.roof.rise * heights.scale };
-            let (whole, mut bottom) = (outline(mapped).oriented(), foot);
+            let whole = outline(mapped).oriented();
+            let mut bottom = foot;
             let mut cuts: Vec<&Passage> = passages.iter().filter(|it| it.top > foot && it.touches(&whole)).collect();
             let solid = |ground: Region, [bottom, eaves]: [f64; 2], roof: RoofSurface, carries_more: bool| Solid {
                 part: index,

@@ -61,11 +61,13 @@ impl Roofing<'_> {
 
     /// A sawtooth roof is one slope on each of these strips of its ground. Any other has its ground whole.
     pub(super) fn strips(self, ground: Region) -> Vec<Region> {
-        let (fall, bounds) = (self.roof.bearing.normalize_or(DVec2::X), ground.bounds());
+        let fall = self.roof.bearing.normalize_or(DVec2::X);
+        let bounds = ground.bounds();
         if self.roof.shape != RoofShape::Sawtooth {
             return vec![ground];
         }
-        let (lowest, run) = (self.roof.lowest_edge(self.mapped), self.roof.run.max(1.0));
+        let lowest = self.roof.lowest_edge(self.mapped);
+        let run = self.roof.run.max(1.0);
         let foot = bounds.centre() + fall * (lowest - bounds.centre().dot(self.roof.bearing));
         let strip = |index: u32| {
             Convex::rectangle(foot - fall * run * f64::from(index), -fall, 2.0 * bounds.size().length(), run)
@@ -101,7 +103,8 @@ impl Roofing<'_> {
             RoofShape::Onion => &[[0.8, 0.04], [0.96, 0.16], [1.0, 0.28], [0.88, 0.42], [0.5, 0.57], [0.17, 0.74]],
             _ => &[],
         };
-        let (middle, outline) = (ground.centroid(), ground.outline());
+        let middle = ground.centroid();
+        let outline = ground.outline();
         if ground.rings().count() > 1 || ground.sides().any(|side| side.direction().perp_dot(middle - side.from) < 0.05)
         {
             return None;
@@ -112,7 +115,8 @@ impl Roofing<'_> {
         let points =
             [[1.0, 0.0]].iter().chain(rings).flat_map(|&it| ring(it)).chain([raised(middle, self.eaves + self.rise)]);
         let mut surface = RoofSurface { points: points.collect(), faces: Vec::new() };
-        let (count, corners) = (outline.len() as u32, (0..outline.len() as u32).collect::<Vec<u32>>());
+        let count = outline.len() as u32;
+        let corners = (0..outline.len() as u32).collect::<Vec<u32>>();
         for index in 0..rings.len() as u32 {
             add_band(&mut surface, &corners, [index * count, (index + 1) * count], index == 0);
         }

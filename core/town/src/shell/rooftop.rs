@@ -50,7 +50,8 @@ impl Shell {
     pub fn rooftop(&self, building: &Building) -> Rooftop {
         /// A higher roof, in metres, is a spire or a hall's.
         const HIGHEST: f64 = 9.0;
-        let (mut rooftop, mut rng) = (Rooftop::default(), Rng::new(building.id, Purpose::Roofs));
+        let mut rooftop = Rooftop::default();
+        let mut rng = Rng::new(building.id, Purpose::Roofs);
         let has_dormers = rng.happens(if building.style.is_detached() { 0.3 } else { 0.65 });
         for solid in self.solids.iter().filter(|_| building.style.facade().has_chimneys) {
             let part = &building.parts[solid.part];

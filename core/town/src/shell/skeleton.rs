@@ -46,7 +46,8 @@ impl Skeleton<'_> {
     }
 
     fn raise_shaken(&self, shake: f64, mut rng: Rng) -> Option<RoofSurface> {
-        let (origin, sides) = (self.ground.outline()[0], self.ground.sides().collect::<Vec<Segment>>());
+        let origin = self.ground.outline()[0];
+        let sides = self.ground.sides().collect::<Vec<Segment>>();
         let mut shaken = |ring: &[DVec2]| ring.iter().map(|corner| corner - origin + rng.offset(shake)).collect();
         let rings: Vec<Vec<DVec2>> = self.ground.rings().map(&mut shaken).collect();
         let speed = |side: usize, stage: usize| match self.roof.shape {
@@ -57,7 +58,8 @@ impl Skeleton<'_> {
             RoofShape::Saltbox => 4.0 / 3.0,
             _ => 1.0,
         };
-        let (usual_run, bends) = (self.roof.run.max(0.5), bends(self.roof.shape));
+        let usual_run = self.roof.run.max(0.5);
+        let bends = bends(self.roof.shape);
         let mut front = Wavefront::new(&rings, |side| speed(side, 0));
         front.advance_to(LONGEST_RUN * usual_run)?;
         let run = if front.is_over() { front.time() } else { usual_run };
@@ -128,7 +130,8 @@ fn weld(front: &Wavefront, fixed: usize) -> Vec<u32> {
 
 /// The triangles inside some arcs, unless those do not close.
 fn faces_within(arcs: &[[u32; 2]], welded: &[u32], place: impl Fn(u32) -> DVec2) -> Option<Vec<[u32; 3]>> {
-    let (mut left, mut rings) = (arcs.to_vec(), Vec::new());
+    let mut left = arcs.to_vec();
+    let mut rings = Vec::new();
     while let Some([first, mut next]) = left.pop() {
         let mut ring = vec![welded[first as usize]];
         while next != first {

@@ -16,7 +16,8 @@ pub(super) fn cover(top: &mut RoofSurface, sheets: &[RoofSheet], eaves: f64, sca
     let level_faces = std::mem::take(&mut top.faces);
     for (place, sheet) in sheets.iter().enumerate() {
         let base = eaves + APART * (1 + place % 16) as f64;
-        let (first, count) = (top.points.len() as u32, sheet.points.len() as u32);
+        let first = top.points.len() as u32;
+        let count = sheet.points.len() as u32;
         let raised = |point: DVec3, y: f64| point.with_y(base + y * scale);
         let points = || (0..count).map(|number| sheet.point(number));
         top.points.extend(points().map(|point| raised(point, point.y)));

@@ -82,7 +82,8 @@ fn every_shape_of_roof_closes_any_outline_courts_included() {
 fn a_town_has_closed_shells_one_door_each_and_no_window_in_a_party_wall() {
     let mut town = Town::new(Scenario::preset("perimeter").unwrap().with_settings(&["city.radius_m=300"]).unwrap());
     let layout = town.layout(Bounds::around(DVec2::ZERO, 150.0));
-    let (mut party_walls, mut arches) = (0, 0);
+    let mut party_walls = 0;
+    let mut arches = 0;
     for (_, building) in layout.buildings() {
         let shell = Shell::new(building, Heights::as_built(building));
         assert!(!shell.has_lost_a_roof && shell.solids.iter().all(|solid| volume(solid) > 0.0));

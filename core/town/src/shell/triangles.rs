@@ -38,7 +38,8 @@ pub(super) fn triangulate(rings: &[Vec<u32>], place: impl Fn(u32) -> DVec2) -> V
 
 /// Of one outline, followed by its holes.
 fn of_polygon(rings: &[&[u32]], place: impl Fn(u32) -> DVec2) -> Vec<[u32; 3]> {
-    let (corners, mut rng) = (rings.concat(), Rng::new(0, Purpose::Roofs));
+    let corners = rings.concat();
+    let mut rng = Rng::new(0, Purpose::Roofs);
     let points: Vec<DVec2> = corners.iter().map(|&it| place(it) - place(corners[0]) + rng.offset(JITTER)).collect();
     let hole_starts: Vec<u32> =
         (1..rings.len()).map(|ring| rings[..ring].iter().map(|it| it.len() as u32).sum()).collect();

@@ -120,7 +120,8 @@ impl Shell {
 
 impl Mason<'_> {
     fn wall(&self, index: usize, side: usize, foot: Segment, mitres: [f64; 2]) -> Wall {
-        let (solid, level) = (&self.shell.solids[index], self.shell.heights.level);
+        let solid = &self.shell.solids[index];
+        let level = self.shell.heights.level;
         let whole = Patch::new(0.0..foot.length(), solid.bottom..solid.eaves);
         let under_a_lintel = Patch::new(whole.along.clone(), solid.bottom..(solid.eaves - 0.1).max(level + SLAB + 2.0));
         let doors: Vec<Patch> = self
@@ -154,7 +155,8 @@ impl Mason<'_> {
             let start = if mitres[0] < 0.0 && along.start < POST { 0.0 } else { along.start };
             start..if mitres[1] < 0.0 && along.end > foot.length() - POST { foot.length() } else { along.end }
         };
-        let (mut openings, solids) = (Vec::new(), &self.shell.solids);
+        let mut openings = Vec::new();
+        let solids = &self.shell.solids;
         let near = foot.bounds().grown(JOINED);
         let is_beside = |it: &Solid| {
             it.ground.bounds().touches(near) && it.eaves > solids[own].bottom && it.bottom < solids[own].eaves
@@ -171,15 +173,16 @@ impl Mason<'_> {
 
     /// Where other buildings stand against a wall, and where it lies deep inside a larger one.
     fn neighbours_at(&self, foot: Segment) -> (Vec<Patch>, Vec<Patch>) {
-        let (mut party, mut swallowed) = (Vec::new(), Vec::new());
+        let mut party = Vec::new();
+        let mut swallowed = Vec::new();
         let near = foot.bounds().grown(PARTY_GAP);
         for other in self.neighbours.iter().filter(|it| it.bounds().touches(near) && it.style != Style::Canopy) {
             let heights = Heights::as_built(other);
             // A shell at its true height takes its neighbours up with it.
             let lift = self.shell.heights.level - Heights::as_built(self.building).level;
             for part in &other.parts {
-                let (ground, [bottom, eaves]) =
-                    (other.ground_of(part), heights.of(part, other.style).map(|y| y + lift));
+                let ground = other.ground_of(part);
+                let [bottom, eaves] = heights.of(part, other.style).map(|y| y + lift);
                 let patches = |out: f64, top: f64| {
                     stretches_on(foot, out, ground).into_iter().map(move |it| Patch::new(it, bottom..top))
                 };
@@ -199,8 +202,10 @@ impl Mason<'_> {
 
     /// `blind` are the patches that can have no window, besides those that this finds.
     fn glaze(&self, wall: &mut Wall, solid: &Solid, whole: &Patch, mut blind: Vec<Patch>) {
-        let (part, heights) = (&self.building.parts[solid.part], self.shell.heights);
-        let (look, foot) = (Look::of(self.building, part), wall.foot);
+        let part = &self.building.parts[solid.part];
+        let heights = self.shell.heights;
+        let look = Look::of(self.building, part);
+        let foot = wall.foot;
         let may_be_built_against =
             self.building.as_massed().is_some_and(|it| it.party_walls.iter().any(|line| line.holds(foot)));
         let Some(side) = self.side_of_the_part(solid, foot).filter(|_| !may_be_built_against) else { return };

@@ -53,7 +53,8 @@ impl Wavefront {
         for ring in rings {
             let first = front.nodes.len();
             for (place, &at) in ring.iter().enumerate() {
-                let (side, next) = (first + place, (place + 1) % ring.len());
+                let side = first + place;
+                let next = (place + 1) % ring.len();
                 let inward = (ring[next] - at).normalize_or(DVec2::X).perp();
                 front.nodes.push(Node { at, time: 0.0 });
                 front.sweeps.push(Sweep {
@@ -155,7 +156,8 @@ impl Wavefront {
     /// Gives a corner the velocity that keeps it on both its sides.
     fn aim(&mut self, corner: usize) {
         let [a, b] = [self.corners[corner].before, corner].map(|it| &self.sweeps[self.corners[it].sweep]);
-        let (sine, cosine) = (a.inward.perp_dot(b.inward), a.inward.dot(b.inward));
+        let sine = a.inward.perp_dot(b.inward);
+        let cosine = a.inward.dot(b.inward);
         self.corners[corner].velocity = match a.speed == b.speed && cosine > 0.0 {
             true => (a.inward + b.inward) * a.speed / (1.0 + cosine),
             false => (a.inward.perp() * b.speed - b.inward.perp() * a.speed) / sine,
@@ -181,7 +183,8 @@ impl Wavefront {
     fn first_split(&self, corner: usize, others: impl Iterator<Item = usize>) -> Option<(f64, usize)> {
         /// Metres by which rounding may have put it behind a side already.
         const ROUNDING: f64 = 1e-9;
-        let (own, from) = (self.corners[corner], self.position(corner));
+        let own = self.corners[corner];
+        let from = self.position(corner);
         if !own.is_reflex {
             return None;
         }
@@ -189,7 +192,8 @@ impl Wavefront {
             let Corner { after: last, sweep, .. } = self.corners[first];
             let Sweep { inward, speed, .. } = self.sweeps[sweep];
             let is_a_neighbour = [corner, own.before, own.after].iter().any(|it| [first, last].contains(it));
-            let (gap, closing) = (inward.dot(from - self.position(first)), speed - inward.dot(own.velocity));
+            let gap = inward.dot(from - self.position(first));
+            let closing = speed - inward.dot(own.velocity);
             if is_a_neighbour || gap < -ROUNDING || closing <= 0.0 {
                 return None;
             }
@@ -225,7 +229,8 @@ impl Wavefront {
     }
 
     fn split(&mut self, corner: usize, first: usize) {
-        let (own, hit) = (self.corners[corner], self.corners[first]);
+        let own = self.corners[corner];
+        let hit = self.corners[first];
         let node = self.add_node(self.position(corner));
         self.leave_track(corner, node);
         self.corners[corner].is_alive = false;

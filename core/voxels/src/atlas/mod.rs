@@ -115,7 +115,8 @@ impl Atlas {
     /// The steps toward a megachunk's plan whose inputs exist.
     pub(crate) fn steps_toward(&self, at: MegachunkPos) -> Vec<Step> {
         let reads = GroundTile::reads(self.generator(), at);
-        let (mut neighbourhoods, mut steps) = (Vec::new(), Vec::<Step>::new());
+        let mut neighbourhoods = Vec::new();
+        let mut steps = Vec::<Step>::new();
         for cell in self.generator().cells.touching(reads) {
             match self.neighbourhood_or_step(cell).map_err(Step::Town) {
                 Ok(neighbourhood) => neighbourhoods.push(neighbourhood),

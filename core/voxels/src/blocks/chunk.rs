@@ -41,7 +41,8 @@ impl Chunk {
     /// From its lowest sections upward. All above them is air.
     pub fn new(mut sections: impl Iterator<Item = Section>, built_on: [u16; 16]) -> Self {
         let mut half = || std::array::from_fn(|_| sections.next().unwrap_or_else(|| EMPTY.clone()));
-        let (lower, upper) = (half(), half());
+        let lower = half();
+        let upper = half();
         let upper = (!is_air(&upper)).then(|| Box::new(upper));
         Self {
             lower,
@@ -107,7 +108,8 @@ impl Chunk {
         match at.y {
             ..0 => Block::STONE,
             y => {
-                let (x, z) = (at.x.rem_euclid(CHUNK_SIDE), at.z.rem_euclid(CHUNK_SIDE));
+                let x = at.x.rem_euclid(CHUNK_SIDE);
+                let z = at.z.rem_euclid(CHUNK_SIDE);
                 self.section(y as usize / 16).get((y % 16 * 256 + z * 16 + x) as usize)
             }
         }
@@ -159,7 +161,8 @@ impl Chunk {
     /// The normal of any wall, roof or barrier of this chunk's that passes through a box. Such a shell may reach
     /// [`Chunk::SHELL_REACH`] beyond the chunk.
     pub fn shell_in(&self, min: DVec3, max: DVec3) -> Option<DVec3> {
-        let (corners, cladding) = ([min, max].map(fixed), self.cladding.as_ref()?);
+        let corners = [min, max].map(fixed);
+        let cladding = self.cladding.as_ref()?;
         let mut hulls = cladding.hulls_near(Bounds::new(min.xz(), max.xz())).filter(|hull| hull.panel.kind != "floor");
         Some(hulls.find(|hull| hull.overlaps(corners))?.normal())
     }
@@ -197,7 +200,8 @@ impl Chunk {
             Arc::make_mut(&mut cladding).edit(patch, |at| self.block(at));
             self.cladding = Some(cladding);
         }
-        let ([x0, y0, z0], [x1, y1, z1]) = (patch.from.map(usize::from), patch.to.map(usize::from));
+        let [x0, y0, z0] = patch.from.map(usize::from);
+        let [x1, y1, z1] = patch.to.map(usize::from);
         for index in y0 / 16..=y1 / 16 {
             let mut blocks = match std::mem::replace(self.section_mut(index), Section::Uniform(Block::AIR)) {
                 Section::Uniform(block) => Box::new([block; SECTION]),

@@ -71,7 +71,8 @@ impl Fill {
 
     /// Its part in each chunk that it touches.
     pub fn patches(self) -> impl Iterator<Item = (ChunkPos, Patch)> {
-        let (first, last) = (self.from.chunk(), self.to.chunk());
+        let first = self.from.chunk();
+        let last = self.to.chunk();
         let chunks = (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| ChunkPos::new(x, z)));
         chunks.filter(move |_| self.to.y >= 0 && self.from.y < MAX_HEIGHT).map(move |chunk| {
             let origin = IVec3::new(chunk.origin().x, 0, chunk.origin().y);

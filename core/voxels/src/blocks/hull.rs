@@ -131,9 +131,11 @@ impl Hull {
 
     /// When a moving box is stopped by it, and the normal of the side that does that. It ignores a box that starts inside.
     pub(crate) fn sweep(&self, corners: [I64Vec3; 2], by: I64Vec3) -> Option<(Time, I64Vec3)> {
-        let (mut entry, mut exit) = (None::<(Time, I64Vec3)>, Time { distance: 1, of: 1 });
+        let mut entry = None::<(Time, I64Vec3)>;
+        let mut exit = Time { distance: 1, of: 1 };
         for &side in &self.sides {
-            let (gap, closing) = (self.gap(side, corners), -side.normal.dot(by));
+            let gap = self.gap(side, corners);
+            let closing = -side.normal.dot(by);
             if gap >= 0 && (closing <= 0 || gap - closing >= margin(side)) {
                 return None;
             } else if gap >= 0 {
@@ -149,11 +151,13 @@ impl Hull {
 
     /// The metres along a ray at which it enters, and the normal there. `direction` is a unit vector.
     pub(crate) fn ray(&self, origin: DVec3, direction: DVec3) -> Option<(f64, DVec3)> {
-        let (start, mut entry, mut exit) = (origin - metres(self.min), (f64::MIN, DVec3::ZERO), f64::MAX);
+        let start = origin - metres(self.min);
+        let mut entry = (f64::MIN, DVec3::ZERO);
+        let mut exit = f64::MAX;
         for side in &self.sides {
             let normal = metres(side.normal);
-            let (gap, closing) =
-                (normal.dot(start) - side.distance as f64 / (METRE * METRE) as f64, -normal.dot(direction));
+            let gap = normal.dot(start) - side.distance as f64 / (METRE * METRE) as f64;
+            let closing = -normal.dot(direction);
             match closing {
                 0.0 if gap > 0.0 => return None,
                 0.0 => {}

@@ -86,7 +86,8 @@ pub struct Surfaces {
 impl Surfaces {
     /// `add` is called for each column in turn. `None` if it adds nothing.
     pub fn gather(mut add: impl FnMut(usize, &mut Vec<Surface>)) -> Option<Self> {
-        let (mut starts, mut all) = ([0; LAYER + 1], Vec::with_capacity(LAYER));
+        let mut starts = [0; LAYER + 1];
+        let mut all = Vec::with_capacity(LAYER);
         for column in 0..LAYER {
             add(column, &mut all);
             starts[column + 1] = all.len() as u16;

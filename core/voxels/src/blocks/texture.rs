@@ -22,7 +22,8 @@ pub fn texture_layers() -> Vec<Vec<[u8; 4]>> {
 /// A square picture, followed by each of its mipmaps. Averaging squares comes near to averaging light, so that far
 /// walls keep their brightness.
 pub fn with_mipmaps(mut pixels: Vec<[u8; 4]>) -> Vec<[u8; 4]> {
-    let (mut start, mut side) = (0, pixels.len().isqrt());
+    let mut start = 0;
+    let mut side = pixels.len().isqrt();
     while side > 1 {
         for index in 0..side * side / 4 {
             let first = start + index / (side / 2) * 2 * side + index % (side / 2) * 2;
@@ -31,7 +32,8 @@ pub fn with_mipmaps(mut pixels: Vec<[u8; 4]>) -> Vec<[u8; 4]> {
             let alpha = four.iter().sum::<Vec4>().w / 4.0;
             pixels.push((mean.map(f32::sqrt).with_w(alpha) + 0.5).as_u8vec4().to_array());
         }
-        (start, side) = (start + side * side, side / 2);
+        start = start + side * side;
+        side = side / 2;
     }
     pixels
 }

@@ -35,7 +35,9 @@ pub(super) struct Canvas {
 impl Canvas {
     /// The chunk's ground and water, with room to paint up to `top`.
     pub(super) fn with_ground(plan: &MegachunkPlan, at: ChunkPos, top: i32) -> Self {
-        let (origin, columns, tiers) = (at.origin(), plan.columns_of(at), plan.tiers_in(at));
+        let origin = at.origin();
+        let columns = plan.columns_of(at);
+        let tiers = plan.tiers_in(at);
         let strata = Strata::of(&columns, tiers.iter().map(|tier| tier.top / 2).min());
         let Strata { lowest, highest, .. } = strata;
         let heights = lowest / 16 * 16..(top.max(highest + 2) / 16 * 16 + 16).min(plan.ceiling);
@@ -140,7 +142,8 @@ impl Canvas {
         if !(0..CHUNK_SIDE).contains(&local.y) || local.x.abs() >= CHUNK_SIDE || !self.heights.contains(&y) {
             return;
         }
-        let (z, mut places) = (local.y as usize, (u64::from(places) << (local.x + 16) >> 16) as u16);
+        let z = local.y as usize;
+        let mut places = (u64::from(places) << (local.x + 16) >> 16) as u16;
         if places & self.routes[z] != 0 {
             let is_low = |x: &usize| 2 * y < self.columns.get(z * 16 + x).top() + HEADROOM;
             places &= !((0..16).filter(is_low).fold(0, |bits, x| bits | 1 << x) & self.routes[z]);

@@ -57,7 +57,8 @@ impl Survey {
 
     pub(super) fn end_building(&mut self, building: &Building, plan: &MegachunkPlan, at: ChunkPos) {
         let heights = Heights::as_built(building);
-        let (level, eaves) = (heights.level as i32, (heights.level + building.height() * heights.scale).round() as i32);
+        let level = heights.level as i32;
+        let eaves = (heights.level + building.height() * heights.scale).round() as i32;
         let storey = building.as_massed().map_or(STOREY, |massed| massed.storey) as u8;
         for (Painted { ys, rooms }, index) in
             self.painted.take().into_iter().flatten().zip(0..).filter(|(it, _)| !it.ys.is_empty())
@@ -84,7 +85,8 @@ impl Survey {
 
     /// `None` if the chunk has no shell.
     pub(super) fn finish(mut self, plan: &MegachunkPlan, at: ChunkPos) -> Option<Cladding> {
-        let (window, near) = (borough_space::Window::over(at.bounds().grown(-0.5)), at.bounds().grown(1.5));
+        let window = borough_space::Window::over(at.bounds().grown(-0.5));
+        let near = at.bounds().grown(1.5);
         let mut barriers: Vec<Barrier> =
             plan.barriers.iter().filter(|it| it.reach().touches(at.bounds())).cloned().collect();
         for barrier in &barriers {

@@ -35,7 +35,8 @@ pub(super) struct Painter<'a> {
 impl<'a> Painter<'a> {
     pub(super) fn new(building: &'a Building, styled: &'a Styled, canvas: &'a mut Canvas) -> Self {
         let footprint = &styled.footprint;
-        let (raster, bounds) = (Raster::new(footprint), building.bounds().grown(1.5));
+        let raster = Raster::new(footprint);
+        let bounds = building.bounds().grown(1.5);
         let sides: Vec<Segment> =
             footprint.shape.sides().chain(footprint.court.iter().flat_map(|court| court.sides())).collect();
         let first = bounds.min.floor().as_ivec2().max(canvas.origin);
@@ -48,15 +49,18 @@ impl<'a> Painter<'a> {
             };
             let mut spot = ShellColumn { column, role, depth, from_middle: 0, from_end: 0.0 };
             if let Role::Wall(side) = spot.role {
-                let (span, offset) =
-                    ((sides[side].to - sides[side].from).abs(), (sample_point(column) - sides[side].at(0.5)).abs());
+                let span = (sides[side].to - sides[side].from).abs();
+                let offset = (sample_point(column) - sides[side].at(0.5)).abs();
                 let along = if span.x > span.y { offset.x } else { offset.y };
-                (spot.from_middle, spot.from_end) = ((along + 0.25) as i32, span.max_element() / 2.0 - along);
+                spot.from_middle = (along + 0.25) as i32;
+                spot.from_end = span.max_element() / 2.0 - along;
             }
             spot
         };
-        let (mut spots, mut walls) = (Vec::with_capacity(LAYER), Vec::with_capacity(LAYER / 4));
-        let (mut row, width) = ([0.0; CHUNK_SIDE as usize], (last.x + 1 - first.x).max(0) as usize);
+        let mut spots = Vec::with_capacity(LAYER);
+        let mut walls = Vec::with_capacity(LAYER / 4);
+        let mut row = [0.0; CHUNK_SIDE as usize];
+        let width = (last.x + 1 - first.x).max(0) as usize;
         for z in first.y..=last.y {
             raster.outer_depths(first.with_y(z), &mut row[..width.next_multiple_of(4)]);
             let near = row[..width].iter().zip(first.x..).filter(|(outer, _)| **outer >= -1.0);
@@ -85,7 +89,8 @@ impl<'a> Painter<'a> {
 
     /// A plinth that reaches well into the ground, and an empty shell with a slab for every floor and the ceiling.
     pub(super) fn shell(&mut self, plinth: Material, wall: Material, floor: Material) {
-        let (ground, eaves) = (self.level(0), self.eaves());
+        let ground = self.level(0);
+        let eaves = self.eaves();
         self.on_walls(ground - 3..ground + 1, plinth, |_| true);
         self.on_walls(ground + 1..eaves + 1, wall, |_| true);
         for spot in self.spots.iter().filter(|spot| spot.role == Role::Room) {
@@ -135,7 +140,9 @@ impl<'a> Painter<'a> {
 
     /// A shade along the front, over the ground floor, where the setback has room for it; else a painted fascia.
     pub(super) fn awning(&mut self, cloth: Material) {
-        let (front, y, sticks_out) = (self.styled.footprint.front, self.level(1), self.styled.footprint.may_overhang);
+        let front = self.styled.footprint.front;
+        let y = self.level(1);
+        let sticks_out = self.styled.footprint.may_overhang;
         let rows = if sticks_out { -1.0..0.0 } else { 0.0..1.0 };
         for spot in &self.spots {
             let side = self.raster.sides[self.raster.outer_depth(spot.column).1];
@@ -147,7 +154,8 @@ impl<'a> Painter<'a> {
 
     /// The building's own roof. A flat one has a parapet of `edge`, and a gabled one has gables of it.
     pub(super) fn roof(&mut self, edge: Material) {
-        let (roof, pitch) = (&self.building.parts[0].roof, f64::from(self.styled.dress.pitch as u8));
+        let roof = &self.building.parts[0].roof;
+        let pitch = f64::from(self.styled.dress.pitch as u8);
         let tallest = 2.0 * roof.rise;
         match roof.shape {
             RoofShape::Flat => self.flat_roof(roof.material, edge),
@@ -170,7 +178,8 @@ impl<'a> Painter<'a> {
 
     /// `rise` is a column's height above the eaves, in half blocks.
     fn pitched_roof(&mut self, roof: Material, wall: Material, rise: impl Fn(&ShellColumn) -> f64) {
-        let (eaves, has_eaves) = (self.eaves(), self.building.style.is_detached());
+        let eaves = self.eaves();
+        let has_eaves = self.building.style.is_detached();
         for spot in self.spots.iter().filter(|spot| spot.depth >= 0.0 || has_eaves) {
             let top = 2 * eaves + 3 + rise(spot).floor() as i32;
             let underside = (top / 2 - 1).max(if spot.depth >= 0.0 { eaves + 1 } else { eaves });
@@ -228,7 +237,9 @@ impl<'a> Painter<'a> {
 
     /// An opening 2.5 m high in a frame, and in line with it one to any court.
     pub(super) fn doorway(&mut self, frame: Material) {
-        let (level, outside, inward) = (self.level(0), self.styled.doorway.outside, self.styled.doorway.inward);
+        let level = self.level(0);
+        let outside = self.styled.doorway.outside;
+        let inward = self.styled.doorway.inward;
         let door = outside + inward;
         self.on_walls(level + 1..level + STOREY + 1, frame, |spot| (spot.column - door).abs().max_element() <= 1);
         let onward = (2..20).map(|step| outside + inward * step).find(|&column| self.raster.role(column) != Role::Room);

@@ -32,7 +32,8 @@ pub(super) fn grow(plant: &Plant, canvas: &mut Canvas) {
             }
         }
         Species::Cactus => {
-            let (height, way) = (rng.whole(2..=6), rng.pick(&IVec2::AXES));
+            let height = rng.whole(2..=6);
+            let way = rng.pick(&IVec2::AXES);
             canvas.fill(column, base..base + height, Block::CACTUS);
             for (side, y) in [(way, base + 2), (-way, base + 3)].into_iter().filter(|(_, y)| y + 2 < base + height) {
                 for (out, up) in [(1, 0), (2, 0), (2, 1)] {
@@ -59,9 +60,11 @@ fn on_a_post(plant: &Plant, height: i32, head: Block, canvas: &mut Canvas) {
 /// By a squared radius and a row's distance from the middle: a bit for each column of that disc, from the farthest west
 /// that a plant reaches.
 const DISCS: [[u16; 4]; 16] = {
-    let (mut discs, mut index) = ([[0; 4]; 16], 0);
+    let mut discs = [[0; 4]; 16];
+    let mut index = 0;
     while index < 16 * 4 {
-        let (squared, z) = (index / 4, index % 4);
+        let squared = index / 4;
+        let z = index % 4;
         if z * z <= squared {
             let half = usize::isqrt(squared - z * z);
             discs[squared][z] = ((1 << (2 * half + 1)) - 1) << (Plant::RADIUS as usize - half);
@@ -75,13 +78,15 @@ const DISCS: [[u16; 4]; 16] = {
 fn broadleaf(plant: &Plant, bare: i32, radii: &[f64], leaves: Block, canvas: &mut Canvas) {
     let crown = plant.base + bare;
     for (&radius, y) in radii.iter().zip(crown..) {
-        let (reach, ragged) = (radius as i32, plant.rng.with(y as u64).bits());
+        let reach = radius as i32;
+        let ragged = plant.rng.with(y as u64).bits();
         let bitten = if radius > 1.5 { radius - 0.6 } else { radius };
         let [kept, edge] = [bitten, radius].map(|radius| &DISCS[(radius * radius) as usize]);
         // Three in four of the leaves at the edge stay.
         let spared = ragged | ragged >> 1;
         for z in -reach..=reach {
-            let (row, spared) = (z.unsigned_abs() as usize, (spared >> ((z + reach) * (2 * reach + 1))) as u16);
+            let row = z.unsigned_abs() as usize;
+            let spared = (spared >> ((z + reach) * (2 * reach + 1))) as u16;
             let places = kept[row] | edge[row] & spared << (Plant::RADIUS - reach);
             canvas.sprout_row(plant.column + IVec2::new(-Plant::RADIUS, z), y, places, leaves);
         }

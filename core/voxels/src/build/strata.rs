@@ -25,7 +25,8 @@ impl Strata {
     /// `tunnel` is the y of the lowest floor under or over the ground, if there is any.
     #[inline]
     pub(super) fn of(columns: &Columns, tunnel: Option<i32>) -> Self {
-        let (mut surfaces, subsoils) = (columns.surfaces, columns.subsoils);
+        let mut surfaces = columns.surfaces;
+        let subsoils = columns.subsoils;
         let [grounds, waters]: [&[i16; LAYER]; 2] = [&columns.grounds, &columns.waters].map(bytemuck::cast_ref);
         let highest_deck = columns.decks.iter().copied().fold(0, u16::max);
         if highest_deck > 0 {
@@ -60,7 +61,9 @@ impl Strata {
 #[multiversion(targets("x86_64+avx2"))]
 fn lay(strata: &Strata, y: u8, layer: &mut [Block; LAYER]) {
     for (i, block) in layer.iter_mut().enumerate() {
-        let (surface, subsoil, surface_y) = (strata.surfaces[i], strata.subsoils[i], strata.surface_y[i]);
+        let surface = strata.surfaces[i];
+        let subsoil = strata.subsoils[i];
+        let surface_y = strata.surface_y[i];
         let above = if y < strata.water_y[i] { Block::WATER } else { Block::AIR };
         let below = if y < surface_y.saturating_sub(SUBSOIL) { Block::STONE } else { subsoil };
         let other = if y < surface_y { below } else { above };

@@ -28,7 +28,8 @@ struct Stack {
 
 impl Stack {
     fn apply(&mut self, patch: Patch) {
-        let (bottom, top) = (patch.from[1], patch.to[1]);
+        let bottom = patch.from[1];
+        let top = patch.to[1];
         let stands = patch.block.is_opaque() || patch.block == Block::GLASS;
         for (word, first) in self.placed.iter_mut().zip((0..).step_by(64)) {
             let below = |y: u16| u64::MAX.unbounded_shr(64 - u32::from(y.saturating_sub(first).min(64)));
@@ -92,7 +93,8 @@ pub(super) async fn prisms(tile: TilePos, (chunk, patches): &Build, budget: &Bud
         let cells: Vec<(i32, Option<Extent>)> = (0..CHUNK_SIDE).step_by(side as usize).map(cell).collect();
         for row in cells.chunk_by(|a, b| a.1 == b.1) {
             let (x, Some(Extent { bottom, top, block })) = row[0] else { continue };
-            let (corner, size) = (chunk.origin() + IVec2::new(x, z), IVec2::new(row.len() as i32, 1) * side);
+            let corner = chunk.origin() + IVec2::new(x, z);
+            let size = IVec2::new(row.len() as i32, 1) * side;
             let corners =
                 [DVec2::ZERO, DVec2::Y, DVec2::ONE, DVec2::X].map(|it| corner.as_dvec2() + it * size.as_dvec2());
             let heights = [bottom, top, top].map(|y| y as f32);

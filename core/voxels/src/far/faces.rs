@@ -81,8 +81,10 @@ impl FarBuilding {
         let mut far =
             Self { middle: building.bounds().centre().round(), top: building.top(), lighting, faces: Vec::new() };
         for solid in &shell.solids {
-            let (part, level) = (&building.parts[solid.part], shell.heights.level);
-            let (look, first) = (outlining.look_of(building, part), far.faces.len());
+            let part = &building.parts[solid.part];
+            let level = shell.heights.level;
+            let look = outlining.look_of(building, part);
+            let first = far.faces.len();
             for side in solid.ground.sides().filter(|&side| !is_covered(side, solid.eaves)) {
                 let is_blind =
                     building.as_massed().is_some_and(|it| it.party_walls.iter().any(|line| line.holds(side)));
@@ -106,8 +108,8 @@ impl FarBuilding {
     }
 
     fn add_wall(&mut self, solid: &Solid, side: Segment, look: Look, has_windows: bool, level: f64, lift: f64) {
-        let (bottom, top) =
-            (if solid.is_grounded { solid.bottom.min(level - FOOTING) } else { solid.bottom }, solid.eaves + lift);
+        let bottom = if solid.is_grounded { solid.bottom.min(level - FOOTING) } else { solid.bottom };
+        let top = solid.eaves + lift;
         let corners = [(side.from, bottom), (side.from, top), (side.to, top), (side.to, bottom)]
             .map(|(at, y)| at.extend(y).xzy());
         let glazing = look.windows(side.length(), solid.bottom.max(level)..solid.eaves, level).filter(|_| has_windows);

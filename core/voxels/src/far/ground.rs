@@ -62,16 +62,19 @@ pub(super) struct Ground {
 
 impl Ground {
     pub(super) async fn wild(generator: &Generator, tile: TilePos, budget: &Budget) -> Self {
-        let (land, grain) = (&generator.land, f64::from(tile.side() / PIXELS));
+        let land = &generator.land;
+        let grain = f64::from(tile.side() / PIXELS);
         let corner = |point, sample: &Sample| Corner {
             height: sample.height as f32,
             warmth: sample.warmth as f32,
             wooded: land.woodedness(point) as f32,
         };
-        let (Bounds { min, max }, cell) = (tile.bounds(), grain * f64::from(STRIDE));
+        let Bounds { min, max } = tile.bounds();
+        let cell = grain * f64::from(STRIDE);
         let corners = land.lattice(Bounds::new(min - cell, max), cell, budget).await.map(corner);
         budget.spend(30 * corners.values.len()).await;
-        let (mut pixels, width) = (Vec::with_capacity((PIXELS * PIXELS) as usize), corners.size.x);
+        let mut pixels = Vec::with_capacity((PIXELS * PIXELS) as usize);
+        let width = corners.size.x;
         for z in 0..PIXELS {
             pixels.extend((0..PIXELS).map(|x| {
                 let first = (z / STRIDE + 1) * width + x / STRIDE + 1;
@@ -89,7 +92,8 @@ impl Ground {
                 let colour = colour_of(surface.into());
                 let mut pixel = Pixel { cover, biome, surface, height, wooded, water: None, slope, colour, shine: 0.0 };
                 if land.is_flooded(height.into()) {
-                    (pixel.cover, pixel.shine) = (Cover::Water, -1.0);
+                    pixel.cover = Cover::Water;
+                    pixel.shine = -1.0;
                     pixel.tint(Block::WATER, 1.0 - CLEARNESS);
                 }
                 pixel
@@ -157,7 +161,8 @@ impl Ground {
                 pixel.tint(ground.surface.into(), 1.0);
                 if ground.kind == GroundKind::Water {
                     pixel.tint(Block::WATER, 1.0 - CLEARNESS);
-                    (pixel.water, pixel.shine) = (Some(ground.level as f32), -1.0);
+                    pixel.water = Some(ground.level as f32);
+                    pixel.shine = -1.0;
                 }
             }
             budget.spend(60 + 8 * run.xs.len()).await;
@@ -177,7 +182,8 @@ impl Ground {
                 let town = sketch.skeleton.as_ref().filter(|town| town.city.remoteness(point) < 1.0);
                 let graded = town.map(|town| town.grade.at(point) as f32);
                 if let Some(height) = graded.filter(|height| (height - pixel.height).abs() < 6.0) {
-                    (pixel.cover, pixel.height) = (Cover::Garden, height);
+                    pixel.cover = Cover::Garden;
+                    pixel.height = height;
                 } else if let Some(farm) = farm.as_mut().filter(|_| pixel.slope < PLOUGHED_SLOPE)
                     && let Some((crop, topper)) = farm.at(generator, point, pixel.biome, pixel.height)
                 {
@@ -191,7 +197,8 @@ impl Ground {
 
     async fn cover(&mut self, shape: &Convex, cover: Cover, surface: Option<Block>, budget: &Budget) {
         for (index, point) in self.pixels_in(shape.bounds().grown(2.0)) {
-            let (pixel, depth) = (&mut self.pixels[index], shape.depth(point));
+            let pixel = &mut self.pixels[index];
+            let depth = shape.depth(point);
             if depth > -2.0 && pixel.cover != Cover::Water {
                 pixel.cover = cover;
                 surface
@@ -206,15 +213,18 @@ impl Ground {
     async fn stroke(&mut self, line: Segment, reach: f64, surface: Block, class: StreetClass, budget: &Budget) {
         // In short pieces, because a long diagonal covers little of the rectangle around it.
         let pieces = (line.length() / (12.0 * self.grain)).ceil().max(1.0);
-        let (direction, length) = (line.direction(), line.length() / pieces);
+        let direction = line.direction();
+        let length = line.length() / pieces;
         for piece in 0..pieces as u32 {
-            let (from, is_last) = (line.at(f64::from(piece) / pieces), f64::from(piece + 1) == pieces);
+            let is_last = f64::from(piece + 1) == pieces;
+            let from = line.at(f64::from(piece) / pieces);
             let own = if piece == 0 { -reach } else { 0.0 }..length + if is_last { reach } else { 0.0 };
             let mut visited = 0;
             for (index, point) in
                 self.pixels_in(Bounds::new(from, from + direction * length).grown(reach + self.grain / 2.0))
             {
-                let (pixel, distance) = (&mut self.pixels[index], line.distance_to(point));
+                let pixel = &mut self.pixels[index];
+                let distance = line.distance_to(point);
                 let share = ((reach - distance) / self.grain + 0.5).min(2.0 * reach / self.grain).min(1.0) as f32;
                 let is_afloat = class == StreetClass::Trail && pixel.cover == Cover::Water;
                 if share > 0.0 && own.contains(&direction.dot(point - from)) && !is_afloat {
@@ -230,7 +240,8 @@ impl Ground {
 
     /// The index and the middle of each pixel whose middle is in `bounds`.
     fn pixels_in(&self, bounds: Bounds) -> impl Iterator<Item = (usize, DVec2)> + use<> {
-        let (origin, grain) = (self.tile.bounds().min, self.grain);
+        let origin = self.tile.bounds().min;
+        let grain = self.grain;
         let [first, last] =
             [bounds.min + grain / 2.0, bounds.max - grain / 2.0].map(|at| ((at - origin) / grain).floor().as_ivec2());
         let inside = indices(first.max(IVec2::ZERO), last.min(IVec2::splat(PIXELS - 1)));

@@ -67,7 +67,8 @@ impl TilePos {
     }
 
     pub(crate) fn children(self) -> Option<[Self; 4]> {
-        let (level, [x, z]) = (self.level.checked_sub(1)?, self.index);
+        let level = self.level.checked_sub(1)?;
+        let [x, z] = self.index;
         Some([0, 1, 2, 3].map(|i| Self { level, index: [2 * x + i % 2, 2 * z + i / 2] }))
     }
 
@@ -111,7 +112,8 @@ impl Tile {
         budget: &Budget,
     ) -> Self {
         let mut ground = Ground::wild(generator, position, budget).await;
-        let (near, mut town) = (position.bounds().grown(20.0), Scenery::default());
+        let near = position.bounds().grown(20.0);
+        let mut town = Scenery::default();
         // About what a pixel covers where a tile of this level is seen, in metres.
         let pixel = f64::from(position.side()) / 1400.0;
         let shows = |middle: DVec2, top: f64| {

@@ -100,8 +100,8 @@ impl PartyWalls {
         for (_, building) in layout.buildings() {
             let heights = Heights::as_built(building);
             for part in building.parts.iter().filter(|part| part.base == 0.0 && building.stands()) {
-                let (ground, [_, eaves]) =
-                    (building.ground_of(part).clone().oriented(), heights.of(part, building.style));
+                let ground = building.ground_of(part).clone().oriented();
+                let [_, eaves] = heights.of(part, building.style);
                 walls.extend(ground.sides().map(|side| (key_of(building, [side.from, side.to]), eaves)));
             }
             budget.spend(200 * building.shape.corner_count()).await;
@@ -124,6 +124,7 @@ fn as_ground(surface: Landscaping, shape: &Region) -> Option<Arc<Ground>> {
 }
 
 fn plain(kind: GroundKind, shape: &Region) -> Arc<Ground> {
-    let (shape, label) = (shape.clone(), Label::default());
+    let shape = shape.clone();
+    let label = Label::default();
     Arc::new(Ground { label, ..Ground::new(kind, shape) })
 }

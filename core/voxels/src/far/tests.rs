@@ -46,7 +46,8 @@ fn loaded(scenario: Scenario, far: f64) -> Shown {
 
 #[test]
 fn while_loading_lags_behind_a_flight_and_a_new_scenario_shown_ground_has_exactly_one_tile() {
-    let (mut world, mut shown) = (world(scenario("village", &[]), 2500.0, 0), Shown::default());
+    let mut world = world(scenario("village", &[]), 2500.0, 0);
+    let mut shown = Shown::default();
     let probes: Vec<DVec2> = indices(IVec2::splat(-9), IVec2::splat(9)).map(|at| at.as_dvec2() * 97.0).collect();
     world.load_all(shown.sink());
     let mut sides = std::collections::BTreeSet::new();
@@ -63,7 +64,8 @@ fn while_loading_lags_behind_a_flight_and_a_new_scenario_shown_ground_has_exactl
 
 #[test]
 fn the_whole_horizon_is_there_before_the_first_far_building() {
-    let (mut world, mut shown) = (world(Scenario::default(), 8000.0, 0), Shown::default());
+    let mut world = world(Scenario::default(), 8000.0, 0);
+    let mut shown = Shown::default();
     let rim: Vec<DVec2> = (0..64).map(|step| DVec2::from_angle(f64::from(step) / 10.0) * 7900.0).collect();
     let mut frames = 0;
     while !rim.iter().all(|&point| shown.over(point).len() == 1) {
@@ -114,7 +116,8 @@ fn every_tower_keeps_its_place_and_height_at_every_level() {
 #[test]
 fn far_ground_has_the_height_and_the_colour_of_the_blocks_that_replace_it() {
     for (preset, settings) in [("wilderness", &["terrain.plant_density=0"][..]), ("grid", &[])] {
-        let (shown, mut atlas) = (loaded(scenario(preset, settings), 300.0), Atlas::new(scenario(preset, settings)));
+        let shown = loaded(scenario(preset, settings), 300.0);
+        let mut atlas = Atlas::new(scenario(preset, settings));
         let tile = shown.over(DVec2::ONE)[0];
         let alike = indices(IVec2::ZERO, IVec2::splat(31)).filter(|&cell| {
             let column = atlas.megachunk(borough_space::MegachunkPos::new(0, 0)).column(cell * 4);
@@ -133,7 +136,8 @@ fn far_ground_has_the_height_and_the_colour_of_the_blocks_that_replace_it() {
 
 #[test]
 fn a_tower_that_was_built_shows_from_afar_as_high_as_it_stands_and_a_few_blocks_do_not() {
-    let (mut world, mut shown) = (world(scenario("flat", &[]), 2500.0, 0), Shown::default());
+    let mut world = world(scenario("flat", &[]), 2500.0, 0);
+    let mut shown = Shown::default();
     world.load_all(shown.sink());
     let fill = |from: [i32; 3], to: [i32; 3], block| {
         crate::blocks::Fill::new(glam::IVec3::from(from).into(), glam::IVec3::from(to).into(), block)

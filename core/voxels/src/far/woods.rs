@@ -22,7 +22,8 @@ pub(super) async fn grow(
     budget: &Budget,
 ) -> Vec<Prism> {
     let flora = |it: &Pixel| Flora::of(generator, it.cover, it.biome, it.surface, it.height, || it.wooded.into());
-    let (tile, mut prisms) = (ground.tile, Vec::new());
+    let tile = ground.tile;
+    let mut prisms = Vec::new();
     // Where trees stand, the tint is their shade.
     let strength = if tile.side() > CLUMPED { 1.7 } else { 0.5 };
     for row in ground.pixels.chunks_mut(1024) {
@@ -46,7 +47,8 @@ pub(super) async fn grow(
         let solid = Solid { corners, heights: heights.map(|up| height + up), hip: 1.0, wall: leaves, roof: leaves };
         prisms.push(Prism::new(tile, &solid));
     };
-    let (pitch, rng) = (IVec2::splat(Plant::PITCH * stride), generator.rng(Purpose::Plants));
+    let pitch = IVec2::splat(Plant::PITCH * stride);
+    let rng = generator.rng(Purpose::Plants);
     for square in indices(tile.origin().div_euclid(pitch), (tile.origin() + tile.side()).div_euclid(pitch)) {
         let (column, mut rng) = Plant::seedling(rng, square * stride);
         // A lone tree would look wrong at the size of a clump, so clumps keep to the woods.

@@ -41,7 +41,9 @@ impl Rows {
         for y in heights.clone().rev() {
             let layers = chunks.map(|chunk| chunk.layer(y));
             for (z, daylight) in daylight.iter_mut().enumerate() {
-                let (index, mut built, mut glass) = ((y - heights.start) * SIDE + z, 0, 0);
+                let index = (y - heights.start) * SIDE + z;
+                let mut built = 0;
+                let mut glass = 0;
                 for (chunk, shift) in (z / 16 * 3..).zip([0, 16, 32]) {
                     let kinds = Kinds::of(layers[chunk].row(z % 16));
                     rows.open[index] |= u64::from(!kinds.high) << shift;
@@ -65,10 +67,12 @@ impl Rows {
 
     /// One step of the fill. Rows on the north and south rim are too far out to matter, and stay as they are.
     pub(super) fn spread(&self, lit: &[u64], next: &mut [u64], turns_corners: bool) {
-        let (last, corner) = (lit.len() - SIDE, if turns_corners { u64::MAX } else { 0 });
+        let last = lit.len() - SIDE;
+        let corner = if turns_corners { u64::MAX } else { 0 };
         for start in (0..=last).step_by(SIDE) {
             let layer = |rows: &[u64], start: usize| -> [u64; SIDE] { std::array::from_fn(|z| rows[start + z]) };
-            let (lower, upper) = (start.saturating_sub(SIDE), (start + SIDE).min(last));
+            let lower = start.saturating_sub(SIDE);
+            let upper = (start + SIDE).min(last);
             let [here, below, above] = [start, lower, upper].map(|start| layer(lit, start));
             let [open, floor, ceiling] =
                 [layer(&self.open, start), layer(&self.clear, start), layer(&self.clear, upper)];

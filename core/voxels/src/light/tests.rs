@@ -48,8 +48,10 @@ fn every_floor_of_a_planned_building_has_its_own_light() {
     let mut rooms = 0;
     for building in buildings.take(12) {
         let middle = building.bounds().centre().floor().as_ivec2();
-        let (light, chunk) = (ChunkPos::containing(middle.as_dvec2()), ChunkPos::containing(middle.as_dvec2()));
-        let (light, chunk) = (light_of(&mut atlas, light), atlas.chunk(chunk));
+        let light = ChunkPos::containing(middle.as_dvec2());
+        let chunk = ChunkPos::containing(middle.as_dvec2());
+        let light = light_of(&mut atlas, light);
+        let chunk = atlas.chunk(chunk);
         let heads =
             (0..building.floors).map(|floor| BlockPos::new(middle.x, building.door.y + 3 * floor + 1, middle.y));
         for head in heads.filter(|&head| chunk.block(head) == Block::AIR) {

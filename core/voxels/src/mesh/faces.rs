@@ -26,7 +26,8 @@ pub(super) fn find(masks: &Masks, chunk: &Chunk, section: usize, face: Face, pla
 
 #[inline(always)]
 fn find_facing<const FACE: usize>(masks: &Masks, chunk: &Chunk, section: usize, planes: &mut Planes) -> usize {
-    let (face, mut count) = (Face::ALL[FACE], 0);
+    let face = Face::ALL[FACE];
+    let mut count = 0;
     for y in masks.filled.start.max(1)..masks.filled.end.min(17) {
         let (lower, upper) = visible(masks, face, y);
         let layer = chunk.layer(section * 16 + y - 1);
@@ -37,7 +38,8 @@ fn find_facing<const FACE: usize>(masks: &Masks, chunk: &Chunk, section: usize, 
                 let [lower, upper] = [lower, upper].map(|rows| bytemuck::cast::<_, [u64; 4]>(rows)[word]);
                 for bit in ones(lower | upper) {
                     let (x, z) = (bit % 16, (word * 4 + bit / 16) % 16);
-                    let (part, block) = (Part::of(lower >> bit & 1 == 1, upper >> bit & 1 == 1), layer.block(x, z));
+                    let part = Part::of(lower >> bit & 1 == 1, upper >> bit & 1 == 1);
+                    let block = layer.block(x, z);
                     planes.add(
                         x,
                         y - 1,
@@ -51,9 +53,10 @@ fn find_facing<const FACE: usize>(masks: &Masks, chunk: &Chunk, section: usize, 
         }
         let shown: [u16; 16] = std::array::from_fn(|z| lower[z] | upper[z]);
         for z in ones(filled(shown).into()).map(|z| z % 16) {
-            let ([plane, v], blocks) = (if face.axis() == 1 { [y - 1, z] } else { [z, y - 1] }, layer.row(z));
-            let (shades, parts) =
-                (columns(shade::of_row(masks, face, y, z + 1, lower[z], upper[z])), columns([lower[z], upper[z]]));
+            let [plane, v] = if face.axis() == 1 { [y - 1, z] } else { [z, y - 1] };
+            let blocks = layer.row(z);
+            let shades = columns(shade::of_row(masks, face, y, z + 1, lower[z], upper[z]));
+            let parts = columns([lower[z], upper[z]]);
             for (x, look) in planes.add_row(plane, v, shown[z]).iter_mut().enumerate() {
                 *look = Look::new(blocks[x], shades[x], Part(parts[x]));
             }
@@ -69,12 +72,17 @@ fn find_facing<const FACE: usize>(masks: &Masks, chunk: &Chunk, section: usize, 
 fn visible(masks: &Masks, face: Face, y: usize) -> ([u16; 16], [u16; 16]) {
     let normal = face.normal();
     let layer = |y: usize| [&masks.halves[2 * y], &masks.halves[2 * y + 1], &masks.glass[y], &masks.water[y]];
-    let (own, other) = (layer(y), layer(y.wrapping_add_signed(normal.y as isize)));
-    let (mut lower, mut upper) = ([0; 16], [0; 16]);
+    let own = layer(y);
+    let other = layer(y.wrapping_add_signed(normal.y as isize));
+    let mut lower = [0; 16];
+    let mut upper = [0; 16];
     for z in 0..16 {
         // The row that these faces look at, lined up with theirs.
         let beyond = |rows: &Rows| rows[(z as i32 + 1 + normal.z) as usize] << 1 >> (1 + normal.x);
-        let (low, high, glass, water) = (own[0][z + 1], own[1][z + 1], own[2][z + 1], own[3][z + 1]);
+        let low = own[0][z + 1];
+        let high = own[1][z + 1];
+        let glass = own[2][z + 1];
+        let water = own[3][z + 1];
         // Glass hides glass, and both it and water hide water.
         let clear = (glass | water & !beyond(other[3])) & !beyond(other[2]);
         let shown = match face {
@@ -82,8 +90,8 @@ fn visible(masks: &Masks, face: Face, y: usize) -> ([u16; 16], [u16; 16]) {
             Face::Down => ((low | clear) & !beyond(other[1]), (low | clear) & !beyond(other[1])),
             _ => ((low | clear) & !beyond(other[0]), (high | clear) & !beyond(other[1])),
         };
-        (lower[z], upper[z]) =
-            ((shown.0 >> 1) as u16 & !masks.unseen[y][z], (shown.1 >> 1) as u16 & !masks.unseen[y][z]);
+        lower[z] = (shown.0 >> 1) as u16 & !masks.unseen[y][z];
+        upper[z] = (shown.1 >> 1) as u16 & !masks.unseen[y][z];
     }
     (lower, upper)
 }

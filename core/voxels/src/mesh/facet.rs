@@ -282,7 +282,8 @@ impl Facets {
 
     /// With the list that suits it.
     fn packed(&self, role: Role, corners: [DVec3; 4], extras: [i16; 4], material: Block) -> (Facet, usize) {
-        let (base, normal) = (corners[0].y as u16, (corners[2] - corners[0]).cross(corners[3] - corners[1]).abs());
+        let base = corners[0].y as u16;
+        let normal = (corners[2] - corners[0]).cross(corners[3] - corners[1]).abs();
         let face = if normal.y > normal.xz().max_element() { Face::Up } else { Face::North };
         // Rounding by a cast, which is far quicker than `round`, needs positive numbers.
         let packed = |index: usize| {

@@ -48,7 +48,9 @@ pub(super) fn merge(
 impl Rectangles {
     #[inline(always)]
     fn find(&mut self, planes: &mut Planes, is_wall: bool) {
-        let (mut like_beside, mut like_above, mut used) = (Bits::default(), Bits::default(), 0);
+        let mut like_beside = Bits::default();
+        let mut like_above = Bits::default();
+        let mut used = 0;
         // Four values of v to a word, because each loop that ends costs a mispredicted branch.
         for first in (0..16).step_by(4) {
             let rows = (0..4).fold(0, |rows, i| rows | u64::from(filled(planes.faces[first + i])) << (16 * i));
@@ -59,9 +61,11 @@ impl Rectangles {
         }
         self.starts.clear();
         // The faces that rectangles from the rows before have taken, and those of them that share one with the next u.
-        let (mut taken, mut taken_joins) = ([0u16; 16], [0u16; 16]);
+        let mut taken = [0u16; 16];
+        let mut taken_joins = [0u16; 16];
         for v in ones(used).map(|v| v % 16) {
-            let (faces, mut starts) = (std::mem::take(&mut planes.faces[v]), [0; 16]);
+            let faces = std::mem::take(&mut planes.faces[v]);
+            let mut starts = [0; 16];
             let above = planes.faces.get(v + 1).copied().unwrap_or_default();
             for plane in 0..16 {
                 let free = faces[plane] & !taken[plane];
@@ -80,7 +84,10 @@ impl Rectangles {
     #[inline(always)]
     fn read_off(&self, planes: &Planes, (chunk, section): (ChunkPos, usize), face: Face, groups: &mut Groups) {
         for start in self.starts.iter() {
-            let (v, plane, u, look) = (start / 256, start / 16 % 16, start as u32 % 16, planes.looks[start]);
+            let v = start / 256;
+            let plane = start / 16 % 16;
+            let u = start as u32 % 16;
+            let look = planes.looks[start];
             let column = (bytemuck::cast::<_, i16x16>(self.rising[plane]) << (15 - u)).to_bitmask();
             let width = (u32::from(self.widening[v][plane]) >> u).trailing_ones() + 1;
             let height = (column >> v).trailing_ones() + 1;

@@ -90,8 +90,10 @@ pub(super) fn read(masks: &mut Masks, chunks: [&Chunk; 9], section: usize) {
             let Kinds { low, high, glass, water, .. } = Kinds::of(blocks);
             [low, high, glass, water]
         });
-        (masks.halves[2 * layer], masks.halves[2 * layer + 1], masks.glass[layer], masks.water[layer]) =
-            (low, high, glass, water);
+        masks.halves[2 * layer] = low;
+        masks.halves[2 * layer + 1] = high;
+        masks.glass[layer] = glass;
+        masks.water[layer] = water;
     }
 }
 
@@ -126,7 +128,8 @@ pub(super) fn rows_at<const KINDS: usize>(
     for z in 0..16 {
         rows.iter_mut().zip(kinds(layers[4].row(z))).for_each(|(rows, bits)| rows[z + 1] = bits << 1);
     }
-    let (west, east) = (kinds(layers[3].column(15)), kinds(layers[5].column(0)));
+    let west = kinds(layers[3].column(15));
+    let east = kinds(layers[5].column(0));
     let corners = [layers[0].block(15, 15), layers[2].block(0, 15), layers[6].block(15, 0), layers[8].block(0, 0)];
     let corners = kinds(std::array::from_fn(|i| corners[i % 4]));
     for (kind, rows) in rows.iter_mut().enumerate() {

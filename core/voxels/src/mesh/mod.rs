@@ -114,14 +114,16 @@ impl Mesh {
             Fineness::Smooth(plan) => (Some(plan), false),
             Fineness::Fine(plan) => (Some(plan), true),
         };
-        let (whole, cladding) = (Around(chunks), chunks[4].cladding.as_deref());
+        let whole = Around(chunks);
+        let cladding = chunks[4].cladding.as_deref();
         let with_shells = plan.filter(|plan| plan.has_smooth_walls);
         let is_open = is_near && chunks[4].hollows.is_none() || cladding.is_some_and(Cladding::is_broken);
         let shown = with_shells.filter(|_| chunks.iter().any(|it| it.cladding.is_some()));
         let shown = shown.map(|plan| unveiling::without_hidden_blocks(at, chunks, plan, is_open));
         budget.spend(if shown.is_some() { 15_000 } else { 0 }).await;
         let chunks = shown.as_ref().map_or(chunks, |shown| shown.each_ref().map(|chunk| &**chunk));
-        let (mut facets, around) = (Facets::new(at), Around(chunks));
+        let mut facets = Facets::new(at);
+        let around = Around(chunks);
         let trees = with_shells.map(|plan| Trees::of(at, around, plan, is_near));
         let is_trunk = |column, y| trees.as_ref().is_some_and(|it| it.is_trunk(column, y));
         let source = fine::Source { at, shown: around, whole, plan, is_trunk: &is_trunk, is_near, is_open };

@@ -29,7 +29,8 @@ impl Planes {
     /// Gives the looks of the row, to be filled in.
     #[inline(always)]
     pub(super) fn add_row(&mut self, plane: usize, v: usize, faces: u16) -> &mut [Look; 16] {
-        let (plane, v) = (plane % 16, v % 16);
+        let plane = plane % 16;
+        let v = v % 16;
         self.faces[v][plane] |= faces;
         &mut self.looks.as_chunks_mut().0[v * 16 + plane]
     }

@@ -36,9 +36,11 @@ impl Quad {
     #[inline(always)]
     pub(super) fn new(chunk: ChunkPos, section: usize, face: Face, patch: Patch) -> Self {
         let Patch { plane, u, v, width, height, look } = patch;
-        let (front, part) = (plane + u32::from(face.is_positive()), look.part());
+        let front = plane + u32::from(face.is_positive());
+        let part = look.part();
         // On a wall, half faces are never more than one high.
-        let (bottom, halves) = (2 * v + u32::from(!part.has_lower()), 2 * height - u32::from(part != Part::WHOLE));
+        let bottom = 2 * v + u32::from(!part.has_lower());
+        let halves = 2 * height - u32::from(part != Part::WHOLE);
         let (x, y, z, height) = match face.axis() {
             0 => (front, bottom, u, halves),
             1 => (u, 2 * front - u32::from(!part.has_upper()), v, height),

@@ -10,13 +10,15 @@ use super::masks::{Masks, Rows};
 /// The two bits of the count, for as many corners as the words have bits.
 #[inline(always)]
 const fn count(beside: u32, past: u32, diagonal: u32) -> [u32; 2] {
-    let (both, one) = (beside & past, beside ^ past);
+    let both = beside & past;
+    let one = beside ^ past;
     [both | one ^ diagonal, both | one & diagonal]
 }
 
 /// The two corners of an edge, by the three half blocks in front of the face along it, and then the three beyond it.
 const EDGES: [u8; 64] = {
-    let (mut edges, mut strips) = ([0; 64], 0);
+    let mut edges = [0; 64];
+    let mut strips = 0;
     while strips < 64 {
         let [low, high] = count(strips & 5, (strips >> 4 & 1) * 5, strips >> 3 & 5);
         edges[strips as usize] = (low | high << 1) as u8;
@@ -29,7 +31,8 @@ const EDGES: [u8; 64] = {
 #[inline(always)]
 pub(super) fn of_face(masks: &Masks, face: Face, [x, y, z]: [usize; 3], part: Part) -> u16 {
     let front = if face.is_positive() { x + 1 } else { x - 1 };
-    let (first, last) = (1 + usize::from(!part.has_lower()), 1 + usize::from(part.has_upper()));
+    let first = 1 + usize::from(!part.has_lower());
+    let last = 1 + usize::from(part.has_upper());
     let strip = |rows: &Rows| {
         let rows = u32x4::from_array(std::array::from_fn(|i| rows[z - 1 + i]));
         (rows << (31 - front as u32)).to_bitmask() as usize & 7
@@ -44,7 +47,8 @@ pub(super) fn of_face(masks: &Masks, face: Face, [x, y, z]: [usize; 3], part: Pa
 #[inline(always)]
 pub(super) fn of_row(masks: &Masks, face: Face, y: usize, z: usize, lower: u16, upper: u16) -> [u16; 8] {
     let edge = |inner: u32, outer: u32| {
-        let ([a, b], [c, d]) = (count(inner, outer >> 1, outer), count(inner >> 2, outer >> 1, outer >> 2));
+        let [a, b] = count(inner, outer >> 1, outer);
+        let [c, d] = count(inner >> 2, outer >> 1, outer >> 2);
         [a as u16, b as u16, c as u16, d as u16]
     };
     let level = |height: usize, beyond: usize| edge(masks.halves[height][z], masks.halves[height][beyond]);

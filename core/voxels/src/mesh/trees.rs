@@ -79,8 +79,8 @@ impl<'a> Trees<'a> {
             ];
             for x in ones((row >> 1 & 0xffff).into()) {
                 let block = IVec3::new(x as i32, y_of(section, layer), z as i32 - 1);
-                let (mut rng, neighbours) =
-                    (self.rng_at(block), sides.iter().filter(|&side| side >> (x + 1) & 1 == 1).count());
+                let mut rng = self.rng_at(block);
+                let neighbours = sides.iter().filter(|&side| side >> (x + 1) & 1 == 1).count();
                 let (count, radius) = match neighbours {
                     0 => (3, 0.62),
                     1..=3 => (1, 1.0),
@@ -100,7 +100,9 @@ impl<'a> Trees<'a> {
         for (layer, z) in (1..=16).step_by(2).flat_map(|layer| (1..=16).step_by(2).map(move |z| (layer, z))) {
             let any = (leaves[layer][z] | leaves[layer][z + 1] | leaves[layer + 1][z] | leaves[layer + 1][z + 1]) >> 1;
             for x in ones(((any | any >> 1) & 0x5555).into()) {
-                let (mut first, mut sum, mut count) = (None, IVec3::ZERO, 0);
+                let mut first = None;
+                let mut sum = IVec3::ZERO;
+                let mut count = 0;
                 for (step, up) in indices(IVec2::ZERO, IVec2::ONE).flat_map(|step| [(step, 0), (step, 1)]) {
                     if leaves[layer + up][z + step.y as usize] >> (x + 1 + step.x as usize) & 1 == 1 {
                         let block = IVec3::new(x as i32 + step.x, y_of(section, layer + up), z as i32 - 1 + step.y);
@@ -172,7 +174,8 @@ impl<'a> Trees<'a> {
             _ => 0.17,
         } * if plant.is_slim { 1.0 } else { 1.35 };
         let bottom = (f64::from(ys.start) - if ys.start == plant.base { ROOTS } else { 0.0 }).max(0.0);
-        let (top, sides) = (f64::from(ys.end), if self.is_near { 7 } else { 3 });
+        let top = f64::from(ys.end);
+        let sides = if self.is_near { 7 } else { 3 };
         add_limb([point(bottom), point(top)], [radius, 0.6 * radius], sides, facets);
         let has_a_crown = Kinds::leaves([self.around.block(plant.column, ys.end); 16]) != 0;
         if !self.is_near || !has_a_crown || plant.species == Species::Palm {

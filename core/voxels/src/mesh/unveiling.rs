@@ -18,7 +18,8 @@ pub(super) fn without_hidden_blocks<'a>(
 ) -> [Cow<'a, Chunk>; 9] {
     let mut shown = chunks.map(Cow::Borrowed);
     for column in indices(IVec2::NEG_ONE, IVec2::splat(CHUNK_SIDE)) {
-        let (index, local) = (place_among_nine(column), column & (CHUNK_SIDE - 1));
+        let index = place_among_nine(column);
+        let local = column & (CHUNK_SIDE - 1);
         let Some((cladding, span)) = chunks[index].cladding.as_ref().map(|it| (it, it.span(column))) else { continue };
         let rooms = if is_open && !span.rooms().is_empty() { span.rooms() } else { span.ys().end..span.ys().end };
         let is_beside_water = span.is_grounded && span.rooms().is_empty();

@@ -59,7 +59,8 @@ impl Generation {
         // The next row of tiles comes back past these neighbourhoods.
         scheduler.extra_vector_range = 1000.0;
         let mut shuffle = self.shuffle.map(|seed| Rng::new(seed, Purpose::Shuffle));
-        let (mut tiles, mut made) = (self.tiles(), Generated::default());
+        let mut tiles = self.tiles();
+        let mut made = Generated::default();
         if let Some(rng) = &mut shuffle {
             rng.shuffle(&mut tiles);
         }

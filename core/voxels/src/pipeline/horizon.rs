@@ -97,7 +97,8 @@ impl Horizon {
 
         let above_wanted: FxHashSet<TilePos> = wanted.iter().flat_map(|tile| tile.lineage()).collect();
         self.wanted = wanted.into_iter().collect();
-        let (wanted, far) = (&self.wanted, self.range[1]);
+        let wanted = &self.wanted;
+        let far = self.range[1];
         self.waiting.retain(|tile, _| wanted.contains(tile));
         self.sketches.retain(|_, it| it.as_ref().is_none_or(|it| it.bounds().distance_to(centre) < far + 2000.0));
         let is_out = |tile: &TilePos| !above_wanted.contains(tile) && !tile.lineage().any(|it| wanted.contains(&it));
@@ -111,7 +112,8 @@ impl Horizon {
 
     /// Up to about `most` jobs whose inputs exist.
     pub(super) fn next_jobs(&mut self, atlas: &Atlas, most: usize, is_running: impl Fn(Key) -> bool) -> Vec<Work> {
-        let (mut jobs, mut blocked) = (Vec::<Work>::new(), Vec::new());
+        let mut jobs = Vec::<Work>::new();
+        let mut blocked = Vec::new();
         while jobs.len() < most && blocked.len() < AHEAD {
             let Some(mut task) = self.tasks.pop_front() else { break };
             let (Task::Bare(tile) | Task::Whole(tile, _)) = task;
@@ -191,8 +193,10 @@ impl Horizon {
     }
 
     fn cells_of(&self, atlas: &Atlas, tile: TilePos) -> Vec<CellPos> {
-        let (generator, centre) = (atlas.generator(), self.aim.map(|aim| aim.0).unwrap_or_default());
-        let ((first, last), size) = (generator.cells.block_around(tile.bounds()), generator.cells.frame.size);
+        let generator = atlas.generator();
+        let centre = self.aim.map(|aim| aim.0).unwrap_or_default();
+        let (first, last) = generator.cells.block_around(tile.bounds());
+        let size = generator.cells.frame.size;
         // A narrow tile may stay while the viewer comes nearer, so it needs even its cells that are out of range.
         let is_in_range = |site: DVec2| tile.side() <= NARROW || site.distance(centre) < self.range[1] + size;
         let is_seen = |site: DVec2| tile.bounds().distance_to(site) < size && is_in_range(site);

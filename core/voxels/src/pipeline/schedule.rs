@@ -68,7 +68,8 @@ impl Schedule {
         for setting in text.split(',').map(str::trim).filter(|it| !it.is_empty() && !it.eq_ignore_ascii_case("default"))
         {
             let (key, value) = setting.split_once('=').ok_or_else(|| InputError::new("expected KEY=VALUE"))?;
-            let (key, value) = (key.trim(), value.trim());
+            let key = key.trim();
+            let value = value.trim();
             let number = |most: f64| {
                 let number = value.parse().ok().filter(|number| (0.0..=most).contains(number));
                 number.ok_or_else(|| InputError::new(format!("`{key}` must be a number from 0 to {most}")))

@@ -146,7 +146,8 @@ impl Executor<Work> for NeverPausing {
 fn longest_slices(preset: &str, pauses: bool) -> [Duration; 5] {
     let executor = if pauses { start_executor(0) } else { Box::new(NeverPausing(start_executor(0))) };
     let mut scheduler = Scheduler::with_executor(scenario(preset, &[]).into(), Demand::disc(160.0), executor, true);
-    let (clock, mut longest) = (VirtualClock::default(), [Duration::ZERO; 7]);
+    let clock = VirtualClock::default();
+    let mut longest = [Duration::ZERO; 7];
     scheduler.set_ranges(160.0, Some(1), 0.0, 1600.0, Schedule::default());
     loop {
         let start = clock.now();
@@ -177,8 +178,8 @@ fn chunks_come_nearest_first_and_those_ahead_before_those_behind() {
 
 #[test]
 fn the_allowance_starts_at_five_milliseconds_falls_at_once_and_recovers_slowly() {
-    let (mut allowance, ms) =
-        (Allowance::new(60.0), |allowance: Allowance| (allowance.get().as_secs_f64() * 1e4).round() / 10.0);
+    let ms = |allowance: Allowance| (allowance.get().as_secs_f64() * 1e4).round() / 10.0;
+    let mut allowance = Allowance::new(60.0);
     assert_eq!(ms(allowance), 5.0);
     allowance.observe(Duration::from_millis(40));
     assert_eq!(ms(allowance), 1.3);

@@ -33,7 +33,8 @@ pub struct Column {
 impl Column {
     #[inline]
     pub fn of(draft: &Draft) -> Self {
-        let (ground, column) = (draft.ground_halves(), draft.column);
+        let ground = draft.ground_halves();
+        let column = draft.column;
         Self {
             cover: column.cover,
             biome: column.biome,
@@ -120,9 +121,14 @@ impl Columns {
         index: usize,
         Column { cover, biome, surface, subsoil, topper, ground, deck, water }: Column,
     ) {
-        (self.covers[index], self.biomes[index]) = (cover, biome);
-        (self.surfaces[index], self.subsoils[index], self.toppers[index]) = (surface, subsoil, topper);
-        (self.grounds[index], self.decks[index], self.waters[index]) = (ground, deck, water);
+        self.covers[index] = cover;
+        self.biomes[index] = biome;
+        self.surfaces[index] = surface;
+        self.subsoils[index] = subsoil;
+        self.toppers[index] = topper;
+        self.grounds[index] = ground;
+        self.decks[index] = deck;
+        self.waters[index] = water;
     }
 
     /// For each z, a bit for each column whose cover passes `test`.

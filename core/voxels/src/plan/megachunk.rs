@@ -52,12 +52,14 @@ impl MegachunkPlan {
             barriers.extend(barriers::garden_fences(&mut sheet, &layout, budget).await);
             barriers.extend(barriers::edges(&sheet, &layout, &tiers, budget).await);
         }
-        let (columns, mut surfaces) = (Columns::of(&sheet, budget).await, Vec::new());
+        let columns = Columns::of(&sheet, budget).await;
+        let mut surfaces = Vec::new();
         if generator.parameters().is_smooth {
             keep_doorsteps(&mut sheet, &layout);
             surfaces = smoothing::surfaces(&sheet, &columns, &tiers, &layout, budget).await;
         }
-        let (mut houses, mut rim) = (Vec::new(), Vec::new());
+        let mut houses = Vec::new();
+        let mut rim = Vec::new();
         if has_smooth_walls && layout.lots.len() + barriers.len() > 0 {
             houses = House::all_of(&layout);
             rim = rim_of(at)
@@ -150,7 +152,8 @@ impl MegachunkPlan {
 
     /// What the street at (x, z) is called, or else the one that the lot there faces, and then its neighbourhood.
     pub fn name_at(&self, point: DVec2) -> Option<String> {
-        let (cell, ways) = (self.owner(point.floor().as_ivec2()), || self.layout.streets.iter());
+        let cell = self.owner(point.floor().as_ivec2());
+        let ways = || self.layout.streets.iter();
         let lot = self.lots().filter(|lot| lot.contains(point)).last();
         let faced = || lot.and_then(|lot| ways().find(|it| it.id == lot.street));
         let street = ways()
@@ -209,7 +212,8 @@ impl MegachunkPlan {
 
 /// The four rows of columns around a megachunk.
 fn rim_of(at: MegachunkPos) -> [Window; 4] {
-    let (first, length) = (at.origin() - 1, MEGACHUNK_SIDE + 2);
+    let first = at.origin() - 1;
+    let length = MEGACHUNK_SIDE + 2;
     let [row, column] = [IVec2::new(length, 1), IVec2::new(1, length)];
     [(first, row), (first + column - 1, row), (first, column), (first + row - 1, column)]
         .map(|(first, size)| Window { first, size })

@@ -41,7 +41,8 @@ impl Pad {
 
     #[inline]
     fn ground(draft: &Draft) -> Self {
-        let (column, is_route) = (draft.column, draft.column.cover.is_route());
+        let column = draft.column;
+        let is_route = draft.column.cover.is_route();
         match column.cover {
             Cover::Building => Self::new(draft.former_height, Block::AIR, false, false),
             _ if !draft.is_tended || 2 * column.water > half_blocks(draft.height) => Self::default(),
@@ -86,7 +87,8 @@ pub(super) async fn surfaces(
     budget: &Budget,
 ) -> Vec<Option<Arc<Surfaces>>> {
     let pads = Pads::of(sheet, chunks, tiers, layout, budget).await;
-    let (side, mut surfaces) = (MEGACHUNK_SIDE / CHUNK_SIDE, Vec::new());
+    let side = MEGACHUNK_SIDE / CHUNK_SIDE;
+    let mut surfaces = Vec::new();
     for (chunk, columns) in indices(IVec2::ZERO, IVec2::splat(side - 1)).zip(chunks) {
         let first = chunk * CHUNK_SIDE + APRON;
         let may_have_any = columns.is_worked || !tiers.is_empty();
@@ -101,7 +103,8 @@ pub(super) async fn surfaces(
 fn worked_runs(chunks: &[Arc<Columns>], z: usize) -> impl Iterator<Item = Range<usize>> {
     const RUN: usize = CHUNK_SIDE as usize;
     const ACROSS: usize = MEGACHUNK_SIDE as usize / RUN;
-    let (start, apron) = (z * ROW, APRON as usize);
+    let start = z * ROW;
+    let apron = APRON as usize;
     let beside = z.checked_sub(apron).and_then(|z| chunks.chunks(ACROSS).nth(z / RUN));
     let worked = (0..ACROSS).filter(move |&x| beside.is_none_or(|row| row[x].is_worked));
     let inner = worked.map(move |x| start + apron + x * RUN..start + apron + (x + 1) * RUN);
@@ -154,8 +157,8 @@ impl Pads {
         }
         Surfaces::gather(|column, all| {
             let (x, z) = (column % 16, column / 16);
-            let (index, shared) =
-                (first + z * ROW + x, [shared[z][x], shared[z][x + 1], shared[z + 1][x], shared[z + 1][x + 1]]);
+            let index = first + z * ROW + x;
+            let shared = [shared[z][x], shared[z][x + 1], shared[z + 1][x], shared[z + 1][x + 1]];
             let mut add = |pad: Pad| {
                 if pad.material != Block::AIR {
                     all.push(self.surface(index, pad, shared));
@@ -187,7 +190,8 @@ impl Pads {
     /// The surface of a column that is nearest to `height`.
     #[inline]
     fn nearest(&self, index: usize, height: f32) -> Pad {
-        let (main, away) = (self.main[index], |pad: Pad| (pad.height - height).abs());
+        let main = self.main[index];
+        let away = |pad: Pad| (pad.height - height).abs();
         if !main.has_tiers || away(main) < STEEPEST[0] {
             return main;
         }
@@ -210,7 +214,8 @@ impl Pads {
     #[inline(never)]
     fn own_corner(&self, index: usize, pad: Pad, place: usize) -> f32 {
         let near = |step: isize| self.nearest(index.wrapping_add_signed(step), pad.height);
-        let (x, z) = ([-1, 1][place % 2], [-1, 1][place / 2] * ROW as isize);
+        let x = [-1, 1][place % 2];
+        let z = [-1, 1][place / 2] * ROW as isize;
         let pads = [pad, near(x), near(x + z), near(z)];
         let [a, b, c, d] = joins(pads);
         level(pads, [true, a | d & c & b, a & b | d & c, d | a & b & c])
@@ -238,7 +243,8 @@ fn shared_corner(pads: [Pad; 4]) -> Option<f32> {
 #[inline(always)]
 fn level(pads: [Pad; 4], is_joined: [bool; 4]) -> f32 {
     // Whole numbers add up alike in any order.
-    let (mut all, mut ways) = ((0, 0), (0, 0));
+    let mut all = (0, 0);
+    let mut ways = (0, 0);
     for (pad, is_joined) in pads.into_iter().zip(is_joined) {
         let height = (pad.height * Surface::UNIT as f32) as i32;
         for ((sum, count), counts) in [(&mut all, is_joined), (&mut ways, is_joined & pad.is_route)] {

@@ -21,7 +21,8 @@ fn block_at(atlas: &mut Atlas, at: BlockPos) -> Block {
 fn every_column_belongs_to_its_exactly_nearest_site_though_the_flood_alone_errs() {
     let mut atlas =
         Atlas::new(scenario("wilderness", &["city.neighbourhood_size_m=120", "streets.orientation_deg=17"]));
-    let (mut flood_errors, mut columns) = (0, 0);
+    let mut flood_errors = 0;
+    let mut columns = 0;
     for at in (-3..3).flat_map(|i| [MegachunkPos::new(i, 2 * i), MegachunkPos::new(7_800_000 + i, -7_800_000)]) {
         let plan = atlas.megachunk(at);
         let sites: Vec<DVec2> = atlas.neighbourhoods(at.bounds().grown(400.0)).map(|cell| cell.site).collect();
@@ -43,7 +44,8 @@ fn two_megachunks_agree_on_every_column_of_their_common_border() {
         let mut atlas = Atlas::new(scenario(preset, &["terrain.relief_m=70"]).with_generator(version).unwrap());
         let generator = atlas.generator().clone();
         for i in -8..8 {
-            let (at, mut seen) = (MegachunkPos::new(i, i / 2), 0);
+            let at = MegachunkPos::new(i, i / 2);
+            let mut seen = 0;
             let neighbourhoods = atlas.neighbourhoods(GroundTile::reads(&generator, at)).collect();
             let inputs = GroundInputs { at, neighbourhoods, projects: Vec::new() };
             let mut ground = finish(async |budget| GroundTile::new(&generator, &inputs, budget).await);
@@ -102,7 +104,8 @@ fn a_building_on_the_corner_of_four_megachunks_has_all_its_floor_and_roof() {
         for column in
             indices(min.as_ivec2(), max.as_ivec2()).filter(|column| building.shape.depth(column.as_dvec2() + 0.5) > 0.1)
         {
-            let (chunk, floor) = (atlas.chunk(ChunkPos::containing(column.as_dvec2())), building.door.y);
+            let chunk = atlas.chunk(ChunkPos::containing(column.as_dvec2()));
+            let floor = building.door.y;
             let is_built = |y: i32| chunk.block(BlockPos::new(column.x, y, column.y)) != Block::AIR;
             // A wing may be lower than the rest, and a passage or a stairwell lies on the ground itself.
             assert!(is_built(floor) || is_built(floor - 1), "no floor at {column}");

@@ -51,10 +51,14 @@ impl Reel {
     /// Plays all of `trace`.
     pub fn read(trace: &Trace) -> Self {
         let mut world = World::new(trace.setup.clone(), Loading::blocks_only(0));
-        let (mut steps, mut stills, mut archives, mut events) =
-            (Vec::new(), Vec::new(), Vec::<Atlas>::new(), Vec::new());
-        let (mut edits, mut edit_ticks) = (trace.setup.fills.clone(), vec![0; trace.setup.fills.len()]);
-        let (mut touched, mut ticks) = (vec![Face::Up], 0);
+        let mut steps = Vec::new();
+        let mut stills = Vec::new();
+        let mut archives = Vec::<Atlas>::new();
+        let mut events = Vec::new();
+        let mut edits = trace.setup.fills.clone();
+        let mut edit_ticks = vec![0; trace.setup.fills.len()];
+        let mut touched = vec![Face::Up];
+        let mut ticks = 0;
         let mut take_a_still = |world: &World| {
             if archives.last().is_none_or(|archive| archive.scenario() != world.scenario()) {
                 archives.push(Atlas::new(world.scenario().clone()));
@@ -116,7 +120,8 @@ impl Reel {
     pub fn seek(&self, tick: u64, loading: Loading) -> (World, Option<Tick>) {
         let tick = tick.min(self.ticks);
         let index = tick.saturating_sub(1) / STILL_EVERY;
-        let (Still { setup, town }, from) = (&self.stills[index as usize], index * STILL_EVERY);
+        let Still { setup, town } = &self.stills[index as usize];
+        let from = index * STILL_EVERY;
         let mut world =
             World::new(Setup { fills: self.edits[..self.edits(from).1].to_vec(), ..setup.clone() }, loading);
         world.atlas().learn_from(&self.archives[*town]);
@@ -140,7 +145,8 @@ mod tests {
             {"ticks":33,"scenario":"wilderness","teleport":[9,150,9]}
             {"ticks":1,"fill":[{"from":[0,200,0],"to":[1,200,1],"block":"brick"}]}"#;
         let trace = Trace::read(text.as_bytes()).unwrap();
-        let (reel, mut world) = (Reel::read(&trace), World::new(trace.setup.clone(), Loading::blocks_only(0)));
+        let reel = Reel::read(&trace);
+        let mut world = World::new(trace.setup.clone(), Loading::blocks_only(0));
         let played: Vec<_> = trace.into_inputs().map(|input| (world.step_and_wait(&input), world.setup())).collect();
         for tick in [174, 1, 101, 100, 30, 31, 141, 150, 60] {
             let (world, last) = reel.seek(tick, Loading::blocks_only(0));

@@ -32,7 +32,8 @@ impl<W: Write> Timeline<W> {
 
     /// Writes a frame that lasted so long, with its `spans` and the depth of each queue after it.
     pub fn frame(&mut self, frame: &Frame, during: Range<Duration>, spans: &[Span], world: &World) -> io::Result<()> {
-        let (work, allowance) = (milliseconds(frame.loaded.spent), milliseconds(frame.allowance));
+        let work = milliseconds(frame.loaded.spent);
+        let allowance = milliseconds(frame.allowance);
         let details = json!({ "frame": frame.number, "tick": frame.tick, "work_ms": work, "allowance_ms": allowance });
         self.slice(FRAMES, "frame", if frame.is_late() { "late frame" } else { "frame" }, during.clone(), details)?;
         for &Span { slice: Slice { stage, chunk, duration }, start, worker } in spans {

@@ -50,7 +50,8 @@ impl Writer {
 impl Autosave {
     /// `stored` is what `store` holds, which `world` was opened from.
     pub fn new(store: Box<dyn Store>, stored: Option<&Save>, world: &mut World) -> Self {
-        let ((requests, inbox), (outbox, answers)) = (channel(), channel());
+        let (requests, inbox) = channel();
+        let (outbox, answers) = channel();
         world.take_news();
         let writer = Writer { ledger: Ledger::new(store, stored, world.setup()), requests: inbox, answers: outbox };
         // If no thread can be had, the channels close, and every write is reported as failed.
@@ -74,7 +75,8 @@ impl Autosave {
     /// To be called each frame, with the time since any fixed moment. It never waits for the store's thread.
     pub fn keep_up(&mut self, world: &mut World, now: Duration) {
         if let Ok(outcome) = self.answers.try_recv() {
-            (self.is_writing, self.trouble) = (false, outcome.err());
+            self.is_writing = false;
+            self.trouble = outcome.err();
         }
         if !self.is_writing && self.last_begun.is_none_or(|begun| now >= begun + INTERVAL) {
             self.last_begun = Some(now);
@@ -89,7 +91,8 @@ impl Autosave {
         }
         self.begin(world, true);
         if let Ok(outcome) = self.answers.recv() {
-            (self.is_writing, self.trouble) = (false, outcome.err());
+            self.is_writing = false;
+            self.trouble = outcome.err();
         }
         self.trouble.clone().map_or(Ok(()), Err)
     }

@@ -16,7 +16,8 @@ fn blocks(chunk: &Chunk) -> impl Iterator<Item = Block> {
 }
 
 pub(super) fn of(chunk: &Chunk) -> Vec<u8> {
-    let (mut names, mut index_of) = (Vec::new(), [None; 256]);
+    let mut names = Vec::new();
+    let mut index_of = [None; 256];
     let index = |block: Block| {
         *index_of[usize::from(block.id())].get_or_insert_with(|| {
             names.push(block.name());
@@ -46,7 +47,8 @@ pub(super) fn differences(copy: &[u8], at: ChunkPos, chunk: &Chunk) -> Option<Ve
     let changes: Vec<Option<Block>> = indices.iter().zip(blocks(chunk)).map(pair).collect::<Option<_>>()?;
     let position =
         |i: usize| BlockPos::new(at.origin().x + i as i32 % 16, i as i32 / 256, at.origin().y + i as i32 / 16 % 16);
-    let (mut fills, mut start) = (Vec::new(), 0);
+    let mut fills = Vec::new();
+    let mut start = 0;
     for run in changes.chunks(16).flat_map(|row| row.chunk_by(PartialEq::eq)) {
         fills.extend(run[0].map(|block| Fill::new(position(start), position(start + run.len() - 1), block)));
         start += run.len();

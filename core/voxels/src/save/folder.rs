@@ -180,7 +180,8 @@ fn read_rows(file: &Connection) -> rusqlite::Result<Option<Save>> {
 }
 
 fn write_rows(connection: &mut Connection, changes: &Save) -> rusqlite::Result<()> {
-    let (file, Save { first_scenario, header, .. }) = (connection.transaction()?, changes);
+    let file = connection.transaction()?;
+    let Save { first_scenario, header, .. } = changes;
     let world = params![first_scenario, header, checksum(&[first_scenario, header])];
     file.execute("REPLACE INTO world VALUES (1, ?, ?, ?)", world)?;
     file.pragma_update(None, "user_version", changes.version())?;

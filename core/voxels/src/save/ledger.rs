@@ -31,7 +31,8 @@ pub(super) struct Ledger {
 impl Ledger {
     /// `stored` is what the store holds, and `setup` where play starts.
     pub(super) fn new(store: Box<dyn Store>, stored: Option<&Save>, mut setup: Setup) -> Self {
-        let (atlas, fills) = (setup.atlas(), std::mem::take(&mut setup.fills));
+        let atlas = setup.atlas();
+        let fills = std::mem::take(&mut setup.fills);
         let first_scenario = stored.map_or_else(|| setup.scenario.to_json(), |save| save.first_scenario.clone());
         // Flags may have changed the scenario since it was stored.
         let is_same = |save: &&Save| save.start().is_ok_and(|start| start.scenario == setup.scenario);
@@ -60,7 +61,8 @@ impl Ledger {
         if setup.scenario != self.setup.scenario {
             self.atlas = Atlas::new((*setup.scenario).clone());
             self.edits.values().flatten().for_each(|&fill| self.atlas.edit(fill));
-            (self.uncopied, self.written.outdates_copies) = (self.edits.keys().copied().collect(), true);
+            self.uncopied = self.edits.keys().copied().collect();
+            self.written.outdates_copies = true;
             self.restored.clear();
         }
         plans.into_iter().for_each(|plan| self.atlas.insert(Made::Megachunk(plan)));
@@ -93,14 +95,16 @@ impl Ledger {
             Save { header, basemap: self.setup.scenario.linked_basemap().cloned(), ..self.written.clone() };
         for &at in &due {
             let generator = self.restored.get(&at).copied().unwrap_or(self.setup.scenario.generator());
-            let (edits, blocks) = (written_fills(&self.edits[&at]).to_string(), copy::of(&self.atlas.chunk(at)));
+            let edits = written_fills(&self.edits[&at]).to_string();
+            let blocks = copy::of(&self.atlas.chunk(at));
             changes.chunks.insert(at, SavedChunk { edits, copy: Some((generator, blocks)) });
         }
         if let Some(last) = due.last() {
             self.atlas.forget_beyond(last.bounds().centre(), 300.0);
         }
         self.store.write(&changes)?;
-        (self.written.header, self.written.outdates_copies) = (changes.header, false);
+        self.written.header = changes.header;
+        self.written.outdates_copies = false;
         self.written.notes.clear();
         self.unwritten.clear();
         self.uncopied.retain(|at| !due.contains(at));
@@ -109,7 +113,8 @@ impl Ledger {
 
     fn add(&mut self, fill: Fill) {
         for (at, patch) in fill.patches() {
-            let (part, edits) = (patch.in_the_world(at), self.edits.entry(at).or_default());
+            let part = patch.in_the_world(at);
+            let edits = self.edits.entry(at).or_default();
             edits.retain(|earlier| (earlier.from, earlier.to) != (part.from, part.to));
             edits.push(part);
             self.unwritten.insert(at);

@@ -139,7 +139,8 @@ impl Save {
         self.chunks.extend(changes.chunks.clone());
         self.notes.extend(changes.notes.clone());
         self.basemap.clone_from(&changes.basemap);
-        (self.first_scenario, self.header) = (changes.first_scenario.clone(), changes.header.clone());
+        self.first_scenario = changes.first_scenario.clone();
+        self.header = changes.header.clone();
     }
 
     /// The same where another writer may have been at work since `known`, which is this writer's own idea of the save.
@@ -147,7 +148,8 @@ impl Save {
     pub fn merge_beside(&mut self, known: &Self, changes: &Self) {
         let mut changes = changes.clone();
         for at in changes.chunks.keys().copied().collect::<Vec<ChunkPos>>() {
-            let (mut joined, old) = (self.edits_of(at), known.edits_of(at));
+            let mut joined = self.edits_of(at);
+            let old = known.edits_of(at);
             if joined != old {
                 // Edits are in the order in which they were last made, so one that is out of its old order is new too.
                 let mut unmatched = old.iter();
@@ -165,7 +167,8 @@ impl Save {
     /// Its scenario, player and inventory, with the one note of that name, and no edits.
     pub fn without_edits(&self, note: &str) -> Self {
         let notes = self.notes.get_key_value(note).map(|(name, text)| (name.clone(), text.clone()));
-        let (first_scenario, header) = (self.first_scenario.clone(), self.header.clone());
+        let first_scenario = self.first_scenario.clone();
+        let header = self.header.clone();
         Self { first_scenario, header, notes: notes.into_iter().collect(), ..Self::default() }
     }
 
@@ -181,7 +184,8 @@ impl Save {
             if self.chunks.get(&at).is_some_and(|own| own.edits == chunk.edits) {
                 continue;
             }
-            let (own, mut missing) = (self.edits_of(at), other.edits_of(at));
+            let own = self.edits_of(at);
+            let mut missing = other.edits_of(at);
             missing.retain(|edit| !own.iter().any(|known| is_same_box(known, edit)));
             if !missing.is_empty() {
                 self.chunks.insert(
@@ -234,8 +238,10 @@ impl Save {
             let copy = chunk.copy.as_ref().map(|(generator, blocks)| (*generator, BASE64_STANDARD.encode(blocks)));
             (at.x, at.z, chunk.edits.clone(), copy)
         };
-        let (first_scenario, header) = (self.first_scenario.clone(), self.header.clone());
-        let (chunks, notes) = (self.chunks.iter().map(chunk).collect(), self.notes.clone());
+        let first_scenario = self.first_scenario.clone();
+        let header = self.header.clone();
+        let chunks = self.chunks.iter().map(chunk).collect();
+        let notes = self.notes.clone();
         let text = Text { version: self.version(), first_scenario, header, chunks, notes };
         serde_json::json!(text).to_string()
     }

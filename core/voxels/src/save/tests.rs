@@ -16,7 +16,8 @@ use crate::world::{Loading, World};
 
 /// Opens a world as the game does.
 fn open(folder: &Path, preset: &str) -> (World, Autosave) {
-    let (store, stored) = (Folder::claim(folder).unwrap(), Folder::read(folder).unwrap());
+    let store = Folder::claim(folder).unwrap();
+    let stored = Folder::read(folder).unwrap();
     let setup = stored.as_ref().map_or_else(|| Setup::new(scenario(preset, &[])), |save| save.setup().unwrap());
     let mut world = World::new(setup, Loading::default());
     let autosave = Autosave::new(Box::new(store), stored.as_ref(), &mut world);
@@ -55,7 +56,8 @@ fn a_scenario_that_is_only_on_offer_leaves_no_mark_on_the_save() {
     let folder = tempfile::tempdir().unwrap();
     let (mut world, mut autosave) = open(folder.path(), "flat");
     dig(&mut world, 0);
-    let (before, home) = (world.setup(), ChunkPos::new(0, 0));
+    let before = world.setup();
+    let home = ChunkPos::new(0, 0);
     assert!(world.step(&Input { scenario: Some(Arc::new(scenario("grid", &[]))), ..Input::default() }).is_none());
     world.load_all(drop);
     autosave.flush(&mut world).unwrap();
@@ -108,8 +110,9 @@ impl Store for MemoryStore {
 #[test]
 fn a_full_store_is_reported_and_loses_nothing_wherever_it_fills() {
     for pattern in 0..32 {
-        let (held, is_full, (written, _writes)) =
-            (Arc::default(), Arc::<AtomicBool>::default(), mpsc::sync_channel(99));
+        let held = Arc::default();
+        let is_full = Arc::<AtomicBool>::default();
+        let (written, _writes) = mpsc::sync_channel(99);
         let mut world = World::new(Setup::new(scenario("flat", &[])), Loading::default());
         let mut autosave =
             Autosave::new(Box::new(MemoryStore(Arc::clone(&held), is_full.clone(), written)), None, &mut world);
@@ -125,7 +128,8 @@ fn a_full_store_is_reported_and_loses_nothing_wherever_it_fills() {
 
 #[test]
 fn frames_go_on_while_the_store_is_stuck_and_what_they_did_is_written_next() {
-    let (held, (written, writes)) = (Arc::<Mutex<Save>>::default(), mpsc::sync_channel(0));
+    let held = Arc::<Mutex<Save>>::default();
+    let (written, writes) = mpsc::sync_channel(0);
     let mut world = World::new(Setup::new(scenario("flat", &[])), Loading::default());
     let mut autosave = Autosave::new(Box::new(MemoryStore(held.clone(), Arc::default(), written)), None, &mut world);
     for frame in 0..30 {
@@ -142,7 +146,8 @@ fn frames_go_on_while_the_store_is_stuck_and_what_they_did_is_written_next() {
 #[test]
 fn a_folder_that_cannot_be_made_yet_is_written_once_it_can() {
     let folder = tempfile::tempdir().unwrap();
-    let (obstacle, path) = (folder.path().join("a"), folder.path().join("a/world"));
+    let obstacle = folder.path().join("a");
+    let path = folder.path().join("a/world");
     std::fs::write(&obstacle, "").unwrap();
     let (mut world, mut autosave) = open(&path, "flat");
     dig(&mut world, 0);
@@ -219,7 +224,8 @@ fn a_hundred_kills_lose_nothing_that_was_written_and_tear_nothing() {
         std::thread::sleep(Duration::from_micros(kill * 97));
         game.kill().unwrap();
         game.wait().unwrap();
-        let (confirmed, setup) = (saves.last().unwrap_or(first), stored(folder.path()));
+        let confirmed = saves.last().unwrap_or(first);
+        let setup = stored(folder.path());
         assert!((confirmed..=confirmed + 1).contains(&setup.fills.len()));
         assert_eq!(setup.player.position.x, 5.0 * setup.fills.len() as f64 - 4.5, "the player is at the last hole");
     }
@@ -233,7 +239,8 @@ fn two_writers_of_one_save_keep_each_others_edits_and_notes() {
         let notes = [("plans".into(), plans.into())].into();
         Save { header: "{}".into(), chunks: [(ChunkPos::new(0, 0), chunk)].into(), notes, ..Save::default() }
     };
-    let (start, second) = (save(&[1], Block::BRICK, "old"), save(&[1, 2], Block::BRICK, "old"));
+    let start = save(&[1], Block::BRICK, "old");
+    let second = save(&[1, 2], Block::BRICK, "old");
     let mut stored = start.clone();
     stored.merge_beside(&start, &save(&[1, 3], Block::GLASS, "new"));
     stored.merge_beside(&start, &second);
@@ -253,7 +260,9 @@ fn a_box_that_is_filled_again_after_a_break_stays_filled_beside_another_writer()
         let chunk = SavedChunk { edits: crate::trace::written_fills(fills).to_string(), copy: None };
         Save { header: "{}".into(), chunks: [(ChunkPos::new(0, 0), chunk)].into(), ..Save::default() }
     };
-    let (wall, hole, other) = (fill(1, 4, Block::BRICK), fill(2, 2, Block::AIR), fill(9, 9, Block::GLASS));
+    let wall = fill(1, 4, Block::BRICK);
+    let hole = fill(2, 2, Block::AIR);
+    let other = fill(9, 9, Block::GLASS);
     let mut stored = save(&[wall, hole, other]);
     stored.merge_beside(&save(&[wall, hole]), &save(&[hole, wall]));
     assert_eq!(stored.setup().unwrap().fills, [hole, other, wall]);

@@ -15,7 +15,8 @@ pub(super) struct Body {
 
 impl Body {
     pub(super) fn standing(feet: DVec3, width: f64, height: f64) -> Self {
-        let (feet, half) = (fixed(feet), fixed(DVec3::new(width / 2.0, 0.0, width / 2.0)));
+        let feet = fixed(feet);
+        let half = fixed(DVec3::new(width / 2.0, 0.0, width / 2.0));
         Self { min: feet - half, max: feet + half + fixed(DVec3::Y * height) }
     }
 
@@ -33,7 +34,8 @@ impl Body {
             Shape::Empty | Shape::Liquid => None,
             Shape::Slab | Shape::Cube => Some(Self::of_block(at, block.solid_halves())),
             Shape::Fitting => {
-                let (place, [min, max]) = (Self::of_block(at, 2), extent_of(at, block, terrain)?.map(fixed));
+                let place = Self::of_block(at, 2);
+                let [min, max] = extent_of(at, block, terrain)?.map(fixed);
                 let top = max.y.clamp(LOWEST, METRE);
                 Some(Self { min: place.min + min.with_y(0), max: place.min + max.with_y(top) })
             }
@@ -100,7 +102,8 @@ impl Body {
                 return None;
             }
             let length = terrain.cladding(at.chunk())?.distance_to_a_wall(IVec2::new(at.x, at.z), step, at.y)?;
-            let (middle, step) = (DVec2::new(room.x.into(), room.z.into()) + 0.5, step.as_dvec2());
+            let middle = DVec2::new(room.x.into(), room.z.into()) + 0.5;
+            let step = step.as_dvec2();
             let ground = Bounds::new(
                 middle + step / 2.0 - step.perp() * PARTITION_HALF,
                 middle + step * length.min(1.5) + step.perp() * PARTITION_HALF,

@@ -51,9 +51,11 @@ pub(crate) fn way_past_shells(from: DVec3, to: DVec3, p: &Parameters, terrain: &
     if body_at(from).swept(fixed((to - from).with_y(0.0))).hulls(terrain).next().is_none() {
         return Some(vec![to.xz()]);
     }
-    let (from, to) = (room_beside_shells(from, p, terrain).unwrap_or(from), room_beside_shells(to, p, terrain)?);
+    let from = room_beside_shells(from, p, terrain).unwrap_or(from);
+    let to = room_beside_shells(to, p, terrain)?;
     let goal = ((to - from).xz() / STEP).round().as_ivec2();
-    let (first, last) = (goal.min(IVec2::ZERO) - MOST_STEPS, goal.max(IVec2::ZERO) + MOST_STEPS);
+    let first = goal.min(IVec2::ZERO) - MOST_STEPS;
+    let last = goal.max(IVec2::ZERO) + MOST_STEPS;
     let is_open = |steps: IVec2| steps.clamp(first, last) == steps && body_at(shifted(from, steps)).is_clear(terrain);
     // The search runs backward, so that the parents lead forward.
     let mut parents: FxHashMap<IVec2, IVec2> = [(goal, goal)].into_iter().collect();

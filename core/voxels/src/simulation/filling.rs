@@ -26,8 +26,8 @@ pub(super) fn settle(fills: &[Fill], inventory: &mut Inventory, terrain: &impl T
         *gains.entry(block.item()).or_default() -= 1;
     }
     gains.retain(|block, gain| *gain != 0 && ![Block::AIR, Block::WATER].contains(block));
-    let (mut after, stack) =
-        (*inventory, |(&block, gain): (&Block, &i64)| Stack { block, count: gain.unsigned_abs() as u32 });
+    let mut after = *inventory;
+    let stack = |(&block, gain): (&Block, &i64)| Stack { block, count: gain.unsigned_abs() as u32 };
     if !gains.iter().filter(|(_, gain)| **gain < 0).all(|loss| after.take(stack(loss))) {
         return Err("the inventory lacks those blocks");
     } else if !gains.iter().filter(|(_, gain)| **gain > 0).all(|gain| after.add(stack(gain))) {

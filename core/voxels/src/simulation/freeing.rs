@@ -27,7 +27,8 @@ pub(super) fn freed(body: Body, terrain: &impl Terrain) -> Body {
 
 fn nudge(body: Body, terrain: &impl Terrain) -> Option<I64Vec3> {
     let ways_out = |(_, block): (BlockPos, Body)| {
-        let (forth, back) = (block.max - body.min, block.min - body.max);
+        let forth = block.max - body.min;
+        let back = block.min - body.max;
         [1, 0, 2].into_iter().flat_map(move |axis| [forth, back].map(|way| I64Vec3::AXES[axis] * way))
     };
     let nudges = body

@@ -72,7 +72,8 @@ impl Inventory {
         for slot in self.slots.iter_mut().rev() {
             if let Some(stack) = slot.as_mut().filter(|stack| stack.block == wanted.block) {
                 let count = stack.count.min(wanted.count);
-                (stack.count, wanted.count) = (stack.count - count, wanted.count - count);
+                stack.count = stack.count - count;
+                wanted.count = wanted.count - count;
                 slot.take_if(|stack| stack.count == 0);
             }
         }
@@ -116,7 +117,8 @@ mod tests {
 
     #[test]
     fn picking_moves_stacks_and_makes_none_unless_play_is_creative() {
-        let (mut counted, sand) = (Inventory::stocked(5), Stack { block: Block::SAND, count: 3 });
+        let mut counted = Inventory::stocked(5);
+        let sand = Stack { block: Block::SAND, count: 3 };
         assert_eq!([counted.fetch(Block::BRICK, 0), counted.fetch(Block::SAND, 0)], [Some(2), None]);
         assert!(counted.add(sand) && counted.fetch(Block::SAND, 1) == Some(1));
         assert_eq!([counted.slots[1], counted.slots[10]], [Some(sand), Inventory::stocked(5).slots[1]]);

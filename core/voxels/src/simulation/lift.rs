@@ -31,7 +31,8 @@ impl Shaft {
             let mut stops = shaft.filter(|(_, it)| *it == Block::LIFT).map(|(at, _)| f64::from(at.y) + 0.5);
             stops.find(|stop| (stop - feet.y) * f64::from(way) > 0.0)
         };
-        let (is_in_a_car, below) = (terrain.block(own).item() == Block::LIFT, next(-1));
+        let is_in_a_car = terrain.block(own).item() == Block::LIFT;
+        let below = next(-1);
         (is_in_a_car || below.is_some()).then(|| Self {
             below,
             above: next(1),

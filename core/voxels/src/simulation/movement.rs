@@ -102,7 +102,8 @@ fn follow_the_ground<T: Terrain>(
     if (slid.body.min - from.min).with_y(0) == I64Vec3::ZERO {
         return slid;
     }
-    let (mut ground, moved_to) = (None, slid.body);
+    let mut ground = None;
+    let moved_to = slid.body;
     // Under a low ceiling, a slope is a wall.
     let blocked = |at: BlockPos| {
         let contacts = [0, 2].map(|axis| Contact::new(at, Face::on(axis, by[axis] < 0), 0.0));
@@ -112,7 +113,8 @@ fn follow_the_ground<T: Terrain>(
         if !is_smooth(at, terrain) {
             return blocked(at);
         }
-        (slid.body, ground) = (slid.body.moved(I64Vec3::Y * (solid.max.y - slid.body.min.y)), Some(at));
+        slid.body = slid.body.moved(I64Vec3::Y * (solid.max.y - slid.body.min.y));
+        ground = Some(at);
     }
     match ground {
         Some(block) if moved_to.swept(slid.body.min - moved_to.min).hulls(terrain).next().is_some() => {
@@ -170,7 +172,8 @@ fn steer(player: &mut Player, actions: Actions, medium: Medium, p: &Parameters) 
     let heading = player.heading();
     let level = heading * actions.axis(Action::Forward, Action::Back)
         + heading.perp() * actions.axis(Action::Right, Action::Left);
-    let (level, rise) = (DVec3::new(level.x, 0.0, level.y), actions.axis(Action::Jump, Action::Crouch));
+    let level = DVec3::new(level.x, 0.0, level.y);
+    let rise = actions.axis(Action::Jump, Action::Crouch);
     let on_foot = match (actions.has(Action::Crouch), actions.has(Action::Sprint)) {
         (true, _) => p.crouch_speed,
         (false, true) => p.sprint_speed,
@@ -249,8 +252,10 @@ fn round_a_lip<T: Terrain>(body: Body, by: I64Vec3, slid: &Slid, collider: &mut 
     let (floors, walls): (Vec<Contact>, Vec<Contact>) = slid.contacts.iter().partition(|it| it.face.axis() == 1);
     // The way round is level. A move down could start inside sloping ground, and would pass through it.
     let is_level = slid.body.min.y == body.min.y;
-    let (wall, by) = (slid.slanting_walls().next().filter(|_| walls.len() > 1 && is_level)?, by.with_y(0));
-    let (out, into_it) = (fixed(wall * LIP), fixed(wall * metres(by).dot(wall)));
+    let wall = slid.slanting_walls().next().filter(|_| walls.len() > 1 && is_level)?;
+    let by = by.with_y(0);
+    let out = fixed(wall * LIP);
+    let into_it = fixed(wall * metres(by).dot(wall));
     let moved_out = collider.slide("out", body, out).body;
     let mut onward = collider.slide("on", moved_out, by - into_it);
     let back = collider.slide("in", onward.body, into_it - out);

@@ -26,14 +26,16 @@ pub struct Target {
 pub(crate) fn pick(terrain: &impl Terrain, origin: DVec3, direction: DVec3, reach: f64) -> Option<Target> {
     let direction = direction.try_normalize()?;
     // Relative to the first block, the arithmetic is as exact at the world's edge as at its origin.
-    let (first, start) = (origin.floor().as_ivec3(), origin - origin.floor());
+    let first = origin.floor().as_ivec3();
+    let start = origin - origin.floor();
     let ahead = direction.cmpgt(DVec3::ZERO);
     let mut cell = IVec3::ZERO;
     let mut entry: Option<(f64, Face)> = None;
     while entry.is_none_or(|(distance, _)| distance <= reach) {
         let walls = (cell.as_dvec3() + DVec3::from(ahead) - start) / direction;
         let walls = DVec3::select(direction.cmpeq(DVec3::ZERO), DVec3::INFINITY, walls);
-        let (axis, position) = (walls.min_position(), BlockPos::from(first + cell));
+        let axis = walls.min_position();
+        let position = BlockPos::from(first + cell);
         let (block, surface) = terrain.block_and_surface(position);
         let within = entry.map_or(0.0, |(distance, _)| distance)..walls[axis];
         let ray = Ray { start: start - cell.as_dvec3(), direction, within };
@@ -70,8 +72,8 @@ pub(crate) fn pick(terrain: &impl Terrain, origin: DVec3, direction: DVec3, reac
 }
 
 pub(crate) fn has_a_shell_between(from: DVec3, to: DVec3, terrain: &impl Terrain) -> bool {
-    let (way, direction) =
-        (Body { min: fixed(from.min(to)), max: fixed(from.max(to)) }, (to - from).normalize_or(DVec3::Y));
+    let way = Body { min: fixed(from.min(to)), max: fixed(from.max(to)) };
+    let direction = (to - from).normalize_or(DVec3::Y);
     way.hulls_near(terrain)
         .filter_map(|hull| hull.ray(from, direction))
         .any(|(distance, _)| distance < from.distance(to))
@@ -81,7 +83,8 @@ pub(crate) fn has_a_shell_between(from: DVec3, to: DVec3, terrain: &impl Terrain
 fn behind_a_shell(terrain: &impl Terrain, point: DVec3, normal: DVec3, distance: f64) -> Option<Target> {
     /// The blocks that are searched each way.
     const REACH: i32 = 2;
-    let (is_a_roof, level) = (normal.y > 0.3, normal.xz().normalize_or_zero());
+    let is_a_roof = normal.y > 0.3;
+    let level = normal.xz().normalize_or_zero();
     let inside = point + if is_a_roof { DVec3::ZERO } else { to_its_blocks(level).extend(-0.3 * normal.y).xzy() };
     let middle = inside.floor().as_ivec3();
     let is_behind = |at: BlockPos| terrain.hides(at) && terrain.block(at) != Block::AIR;
@@ -141,7 +144,8 @@ impl Ray {
             let block = terrain.block(position);
             let [a, b] = extent_of(position, block, terrain)?
                 .map(|it| (it + DVec3::Y * f64::from(up) - self.start) / self.direction);
-            let (axis, distance) = (a.min(b).max_position(), a.min(b).max_element());
+            let axis = a.min(b).max_position();
+            let distance = a.min(b).max_element();
             let face = Face::on(axis, self.direction[axis] < 0.0);
             let is_met = distance >= 0.0 && distance <= a.max(b).min_element().min(self.within.end);
             is_met.then_some(Target { position, block, face, distance })

@@ -52,7 +52,8 @@ impl Player {
 
     /// The unit vector along which the player looks.
     pub fn gaze(&self) -> DVec3 {
-        let (tilt, heading) = (DVec2::from_angle(self.pitch.to_radians()), self.heading());
+        let tilt = DVec2::from_angle(self.pitch.to_radians());
+        let heading = self.heading();
         DVec3::new(heading.x * tilt.x, tilt.y, heading.y * tilt.x)
     }
 }

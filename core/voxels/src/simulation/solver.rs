@@ -127,10 +127,12 @@ pub(super) struct Collider<'a, T> {
 impl<T: Terrain> Collider<'_, T> {
     /// Each hit on a block takes one axis out of the move. A hit on a shell turns the move along that.
     pub(super) fn slide(&mut self, purpose: &'static str, body: Body, by: I64Vec3) -> Slid {
-        let (mut slid, mut free) = (Slid { body, contacts: Vec::new() }, I64Vec3::ONE);
+        let mut slid = Slid { body, contacts: Vec::new() };
+        let mut free = I64Vec3::ONE;
         let pieces = by.abs().max_element() / PIECE + 1;
         for piece in 0..pieces {
-            let (walker, mut normals) = (slid.body, Vec::new());
+            let walker = slid.body;
+            let mut normals = Vec::new();
             let mut rest = (by * (piece + 1) / pieces - by * piece / pieces) * free;
             for _ in 0..MOST_HITS {
                 if rest == I64Vec3::ZERO {
@@ -202,7 +204,8 @@ impl Impact {
 /// What is left of a move after it has met planes with these normals, and the way in which the last has stopped it. Every plane
 /// acts as a floor, a ceiling or an upright wall, so that a body is never wedged between two.
 fn deflected(rest: I64Vec3, normals: &[I64Vec3]) -> (I64Vec3, Face) {
-    let (normal, level) = (normals[normals.len() - 1], rest.with_y(0));
+    let normal = normals[normals.len() - 1];
+    let level = rest.with_y(0);
     let is_wall = |normal: I64Vec3| normal.y < WALKABLE && normal.with_y(0) != I64Vec3::ZERO;
     if normal.y * rest.y < 0 {
         return (level, Face::on(1, normal.y > 0));
@@ -211,7 +214,8 @@ fn deflected(rest: I64Vec3, normals: &[I64Vec3]) -> (I64Vec3, Face) {
         let climbing = level.with_y((METRE - normal.dot(level)) / normal.y + 1);
         return (if normals.iter().any(|it| it.y < 0) { I64Vec3::ZERO } else { climbing }, Face::Up);
     }
-    let (across, axis) = (normal.with_y(0), normal.with_y(0).abs().max_position());
+    let across = normal.with_y(0);
+    let axis = normal.with_y(0).abs().max_position();
     // A wall that is not square to the grid is left by a unit more, so that rounding cannot lead back into it.
     let spare = if across.x * across.z == 0 { I64Vec3::ZERO } else { across.signum() };
     let along = level + Time { distance: -level.dot(across), of: across.length_squared() }.share_of(across) + spare;
@@ -225,7 +229,8 @@ const AXES: [usize; 3] = [1, 0, 2];
 /// The corners and the middles of the upright edges, each as the smallest box inside the body, so that a ray along a
 /// face that the body only touches misses it.
 fn points(body: Body) -> impl Iterator<Item = Body> {
-    let (near, far) = (body.min, body.max - 1);
+    let near = body.min;
+    let far = body.max - 1;
     let heights = [near.y, near.y.midpoint(far.y), far.y];
     let corners = [(near.x, near.z), (far.x, near.z), (near.x, far.z), (far.x, far.z)];
     let points = heights.into_iter().flat_map(move |y| corners.map(|(x, z)| I64Vec3::new(x, y, z)));
@@ -237,7 +242,8 @@ fn impact(body: Body, by: I64Vec3, at: BlockPos, block: Body) -> Option<Impact> 
     let mut entry: Option<Impact> = None;
     let mut exit = Time { distance: 1, of: 1 };
     for axis in AXES.into_iter().filter(|&axis| by[axis] != 0) {
-        let (ahead, behind) = (block.min[axis] - body.max[axis], block.max[axis] - body.min[axis]);
+        let ahead = block.min[axis] - body.max[axis];
+        let behind = block.max[axis] - body.min[axis];
         let (enter, leave) = if by[axis] > 0 { (ahead, behind) } else { (-behind, -ahead) };
         let [enter, leave] = [enter, leave].map(|distance| Time { distance, of: by[axis].abs() });
         exit = std::cmp::min_by(exit, leave, |a, b| a.compare(*b));

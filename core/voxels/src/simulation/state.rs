@@ -95,15 +95,18 @@ impl State {
             [_, true] => Some(self.place_block(p, terrain)),
             _ => None,
         };
-        let (mut edit, mut refusal) = (outcome.and_then(Result::ok), outcome.and_then(Result::err));
+        let mut edit = outcome.and_then(Result::ok);
+        let mut refusal = outcome.and_then(Result::err);
         let let_in = edit.filter(|&(_, block)| block == Block::WATER && input.actions.has(Action::Break));
         let mut flooded: Vec<BlockPos> = let_in.map(|(at, _)| water::runs_from(at, terrain)).unwrap_or_default();
         if let Some((at, block)) = edit {
             // A partition beside it may now reach farther, into the player, and so may the blocks of a panel that turns.
             let feet = freed(body_of(&self.player, p), &Edited::new(terrain, at, block, &flooded)).feet();
             if terrain.cladding(at.chunk()).is_some() && feet.y > self.player.position.y + p.player_height {
-                (edit, refusal) = (None, Some("the wall's blocks would leave the player no room"));
-                (self.inventory, flooded) = (inventory, Vec::new());
+                edit = None;
+                refusal = Some("the wall's blocks would leave the player no room");
+                self.inventory = inventory;
+                flooded = Vec::new();
             } else {
                 self.player.position = feet;
             }
@@ -151,7 +154,8 @@ impl State {
         player.slot = input.slot.map_or(player.slot, |slot| slot.min(Inventory::SLOTS - 1));
         if let Some(to) = input.teleport.filter(|to| to.is_finite()) {
             let reach = DVec3::splat(WORLD_REACH.into());
-            (player.position, player.velocity) = (metres(fixed(to.clamp((-reach).with_y(0.0), reach))), DVec3::ZERO);
+            player.position = metres(fixed(to.clamp((-reach).with_y(0.0), reach)));
+            player.velocity = DVec3::ZERO;
         }
         if input.actions.has(Action::ToggleFly) {
             player.mode = if player.mode == Mode::Fly { Mode::Walk } else { Mode::Fly };
@@ -159,7 +163,8 @@ impl State {
         if let Some(stack) = input.give.filter(|stack| stack.count > 0) {
             self.inventory.add(stack);
         }
-        let (inventory, within) = (&mut self.inventory, |slot: usize| slot.min(Inventory::SLOTS - 1));
+        let inventory = &mut self.inventory;
+        let within = |slot: usize| slot.min(Inventory::SLOTS - 1);
         inventory.is_creative = input.creative.unwrap_or(inventory.is_creative);
         if let Some([a, b]) = input.swap {
             inventory.slots.swap(within(a), within(b));

@@ -30,7 +30,8 @@ impl Scene {
     }
 
     fn face(&mut self, yaw: f64, pitch: f64) -> &mut Self {
-        (self.state.player.yaw, self.state.player.pitch) = (yaw, pitch);
+        self.state.player.yaw = yaw;
+        self.state.player.pitch = pitch;
         self
     }
 
@@ -146,11 +147,11 @@ fn the_joins_of_a_floor_or_a_wall_never_slow_a_slide() {
 
 #[test]
 fn exact_contact_with_any_face_is_no_hit_along_it_and_an_instant_one_into_it() {
-    let (blocks, cube) =
-        (Blocks::empty().with([stone([0, 9, 0], [0, 9, 0])]), Body::of_block(BlockPos::new(0, 9, 0), 2));
+    let blocks = Blocks::empty().with([stone([0, 9, 0], [0, 9, 0])]);
+    let cube = Body::of_block(BlockPos::new(0, 9, 0), 2);
     for (&solver, face) in Solver::ALL.iter().flat_map(|solver| Face::ALL.map(|face| (solver, face))) {
-        let (mut collider, normal) =
-            (Collider { terrain: &blocks, solver, log: Vec::new() }, face.normal().as_i64vec3());
+        let mut collider = Collider { terrain: &blocks, solver, log: Vec::new() };
+        let normal = face.normal().as_i64vec3();
         let body = cube.moved(normal * METRE);
         for across in [0.0, -0.0] {
             let along = crate::blocks::fixed(DVec3::select(
@@ -249,8 +250,11 @@ fn inputs(play: &[(Input, usize)]) -> impl Iterator<Item = Input> {
 
 /// Möller–Trumbore, for front faces only.
 fn ray_meets_triangle(origin: DVec3, direction: DVec3, [a, b, c]: [DVec3; 3]) -> Option<f64> {
-    let (side, other, offset) = (b - a, c - a, origin - a);
-    let (across, up) = (direction.cross(other), offset.cross(side));
+    let side = b - a;
+    let other = c - a;
+    let offset = origin - a;
+    let across = direction.cross(other);
+    let up = offset.cross(side);
     let determinant = side.dot(across);
     let [u, v, distance] = [offset.dot(across), direction.dot(up), other.dot(up)].map(|value| value / determinant);
     (determinant > 1e-12 && u >= 0.0 && v >= 0.0 && u + v <= 1.0 && distance >= 0.0).then_some(distance)
@@ -360,7 +364,8 @@ fn a_wading_player_steps_onto_a_slab_and_a_diver_rises_no_faster_along_a_wall() 
 
 #[test]
 fn water_runs_eight_blocks_into_a_ditch_that_is_opened() {
-    let (land, pond) = (fill([-2, 0, -2], [20, 1, 2], Block::STONE), fill([-1, 1, 0], [-1, 1, 0], Block::WATER));
+    let land = fill([-2, 0, -2], [20, 1, 2], Block::STONE);
+    let pond = fill([-1, 1, 0], [-1, 1, 0], Block::WATER);
     let mut scene = Scene::at([0.5, 2.0, 0.5], [land, pond, fill([1, 1, 0], [19, 1, 0], Block::AIR)]);
     let tick = scene.face(0.0, -90.0).step(&Input::of([Break]));
     assert_eq!(tick.edit, Some((BlockPos::new(0, 1, 0), Block::WATER)));

@@ -15,7 +15,8 @@ pub(super) fn touches(at: BlockPos, terrain: &impl Terrain) -> bool {
 
 /// The air that it fills beyond `opening`, the nearest first.
 pub(super) fn runs_from(opening: BlockPos, terrain: &impl Terrain) -> Vec<BlockPos> {
-    let (mut wet, mut front) = (vec![opening], 0..1);
+    let mut wet = vec![opening];
+    let mut front = 0..1;
     for _ in 0..REACH {
         for (index, face) in front.clone().flat_map(|index| Face::ALL.map(|face| (index, face))) {
             let next = wet[index].beyond(face);

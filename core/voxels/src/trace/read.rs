@@ -27,7 +27,9 @@ impl Trace {
     /// The same for a trace that may name a basemap.
     pub fn read_with(file: impl BufRead, opener: Opener<'_>) -> Result<Self, InputError> {
         let file = &mut std::io::BufReader::new(as_utf8(file));
-        let (mut trace, mut bytes, mut ticks) = (None::<Self>, Vec::new(), 0);
+        let mut trace = None::<Self>;
+        let mut bytes = Vec::new();
+        let mut ticks = 0;
         let mut current: Option<Arc<Scenario>> = None;
         for number in 1.. {
             bytes.clear();
@@ -136,15 +138,18 @@ fn read_start(start: &Node, setup: &mut Setup) -> Result<(), InputError> {
         start.fields(["position", "velocity", "yaw", "pitch", "mode", "fly_speed", "slot"])?;
     let player = &mut setup.player;
     if let Some(position) = position {
-        (player.position, setup.spawn_near) = (read_position(position)?, None);
+        player.position = read_position(position)?;
+        setup.spawn_near = None;
     }
     if let Some(velocity) = velocity {
         let [x, y, z] = velocity.tuple("[x, y, z]")?.each_ref().map(|speed| speed.number(-MAX_SPEED..=MAX_SPEED));
         player.velocity = DVec3::new(x?, y?, z?);
     }
     let settings = read_settings(yaw, pitch, fly_speed, slot)?;
-    (player.yaw, player.pitch) = (settings.yaw.unwrap_or_default(), settings.pitch.unwrap_or_default());
-    (player.fly_speed, player.slot) = (settings.fly_speed, settings.slot.unwrap_or_default());
+    player.yaw = settings.yaw.unwrap_or_default();
+    player.pitch = settings.pitch.unwrap_or_default();
+    player.fly_speed = settings.fly_speed;
+    player.slot = settings.slot.unwrap_or_default();
     player.mode = mode
         .map(|name| name.choice([Mode::Walk, Mode::Fly].map(|mode| (mode.name(), mode))))
         .transpose()?
@@ -250,7 +255,8 @@ fn read_slot(node: &Node) -> Result<usize, InputError> {
 }
 
 fn read_position(node: &Node) -> Result<DVec3, InputError> {
-    let ([x, y, z], reach) = (node.tuple("[x, y, z]")?, f64::from(WORLD_REACH));
+    let [x, y, z] = node.tuple("[x, y, z]")?;
+    let reach = f64::from(WORLD_REACH);
     Ok(DVec3::new(x.number(-reach..=reach)?, y.number(0.0..=reach)?, z.number(-reach..=reach)?))
 }
 
@@ -270,11 +276,13 @@ fn too_many_blocks(fill: &Node) -> InputError {
 
 pub(crate) fn read_fill(node: &Node, ceiling: i32) -> Result<Fill, InputError> {
     let corner = |node: &Node| {
-        let ([x, y, z], across) = (node.tuple("[x, y, z]")?, -WORLD_REACH..=WORLD_REACH);
+        let [x, y, z] = node.tuple("[x, y, z]")?;
+        let across = -WORLD_REACH..=WORLD_REACH;
         Ok::<_, InputError>(IVec3::new(x.whole(across.clone())?, y.whole(0..=ceiling - 1)?, z.whole(across)?))
     };
     let [from, to, block] = node.fields(["from", "to", "block"])?;
-    let (from, to) = (corner(node.needs("from", from)?)?, corner(node.needs("to", to)?)?);
+    let from = corner(node.needs("from", from)?)?;
+    let to = corner(node.needs("to", to)?)?;
     let fill = Fill::new(from.into(), to.into(), Block::named(node.needs("block", block)?.text()?)?);
     if fill.volume() > MAX_FILLED_BLOCKS { Err(too_many_blocks(node)) } else { Ok(fill) }
 }

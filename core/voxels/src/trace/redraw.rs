@@ -8,7 +8,9 @@ const LISTS: [&str; 5] = ["district", "street", "building", "place", "remove"];
 
 /// For each list that differs, what is spliced into it. `None` if anything else differs too.
 pub(super) fn written(before: &Scenario, after: &Scenario) -> Option<Json> {
-    let (mut before, mut after, mut splices) = (before.to_json_value(), after.to_json_value(), Map::new());
+    let mut before = before.to_json_value();
+    let mut after = after.to_json_value();
+    let mut splices = Map::new();
     for name in LISTS {
         let take = |scenario: &mut Json| scenario.as_object_mut().and_then(|keys| keys.shift_remove(name));
         let lists = [take(&mut before), take(&mut after)];

@@ -24,9 +24,14 @@ fn a_press_acts_on_the_first_tick_of_its_step_and_a_hold_on_all() {
 #[test]
 fn everything_recorded_reads_back_to_the_same_bits() {
     let mut setup = Setup::new(scenario("suburb", &["streets.spacing_m=91.3"]).with_seed("é"));
-    (setup.spawn_near, setup.solver, setup.inventory) = (None, Solver::Points, Inventory::EMPTY);
-    (setup.player.position, setup.player.velocity) = (DVec3::new(0.1 + 0.2, 70.0, -999e6), DVec3::splat(1.0 / 3.0));
-    (setup.player.mode, setup.player.fly_speed, setup.player.slot) = (Mode::Fly, Some(7.7), 19);
+    setup.spawn_near = None;
+    setup.solver = Solver::Points;
+    setup.inventory = Inventory::EMPTY;
+    setup.player.position = DVec3::new(0.1 + 0.2, 70.0, -999e6);
+    setup.player.velocity = DVec3::splat(1.0 / 3.0);
+    setup.player.mode = Mode::Fly;
+    setup.player.fly_speed = Some(7.7);
+    setup.player.slot = 19;
     setup.inventory.slots[3] = Some(Stack { block: Block::SAND, count: 5 });
     setup.fills.push(fill([1, 2, 3], [-4, 5, 6], Block::GRASS.slab()));
     let busy = Input {
@@ -56,7 +61,8 @@ fn everything_recorded_reads_back_to_the_same_bits() {
 fn a_recording_cut_off_anywhere_plays_up_to_its_last_whole_line() {
     let file = format!("{HEADER}\n{STEPS}");
     for length in HEADER.len()..file.len() {
-        let (kept, trace) = (&file[..length], read(&file[..length]));
+        let kept = &file[..length];
+        let trace = read(&file[..length]);
         assert_eq!(trace.ticks(), [0, 120, 122][kept.matches('}').count() - 2], "{kept}");
         assert_eq!(trace.warnings.is_empty(), kept.trim_end().ends_with('}'), "{kept}");
     }

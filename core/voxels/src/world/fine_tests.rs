@@ -25,7 +25,9 @@ fn both_solvers_take_one_way_over_smooth_ground_and_a_ray_finds_it_under_the_fee
     let setup = hilly("old-town", &["terrain.fittings=false"]);
     let [mut swept, mut points] = [Solver::Swept, Solver::Points]
         .map(|solver| World::new(Setup { solver, ..setup.clone() }, Loading::blocks_only(0)));
-    let (mut rng, mut input, mut heights) = (Rng::new(1, Purpose::Shuffle), Input::default(), Vec::new());
+    let mut rng = Rng::new(1, Purpose::Shuffle);
+    let mut input = Input::default();
+    let mut heights = Vec::new();
     for number in 0..6000 {
         if number % 50 == 0 {
             input = Input::of([
@@ -94,7 +96,8 @@ fn a_fitting_faces_whoever_places_it_stops_a_walker_and_is_broken_into_its_item(
 
         let contacts = (0..40).flat_map(|_| world.step_and_wait(&Input::of([Action::Forward])).contacts);
         assert!(contacts.collect::<Vec<_>>().iter().any(|contact| contact.block == at), "{name}");
-        let (teleport, pitch) = (Some(DVec3::new(0.5, 64.0, 0.5)), Some(-25.0));
+        let teleport = Some(DVec3::new(0.5, 64.0, 0.5));
+        let pitch = Some(-25.0);
         assert_eq!(
             world.step_and_wait(&Input { teleport, pitch, ..Input::of([Action::Break]) }).edit,
             Some((at, Block::AIR))
@@ -115,14 +118,17 @@ fn load(world: &mut World, meshes: &mut BTreeMap<ChunkPos, Mesh>) {
 fn meshes_are_fine_near_the_player_only_and_then_cover_every_smooth_column() {
     let mut world =
         World::new(hilly("old-town", &["buildings.walls=blocks"]), Loading { fine: 40.0, ..Loading::meshes(96.0, 2) });
-    let (mut meshes, home) = (BTreeMap::new(), ChunkPos::new(0, 0));
+    let mut meshes = BTreeMap::new();
+    let home = ChunkPos::new(0, 0);
     world.centre_on(DVec2::splat(8.0));
     load(&mut world, &mut meshes);
     assert!(meshes.iter().all(|(at, mesh)| mesh.is_fine() == (at.origin().as_dvec2().length() < 40.0)));
     for (&at, mesh) in meshes.iter().filter(|(_, mesh)| mesh.is_fine()) {
-        let (chunk, (facets, groups)) = (world.chunk(at).unwrap(), mesh.facets());
+        let chunk = world.chunk(at).unwrap();
+        let (facets, groups) = mesh.facets();
         for column in indices(glam::IVec2::ZERO, glam::IVec2::splat(15)) {
-            let (within, surfaces) = (DVec2::new(0.313, 0.671), chunk.surfaces_in(column).collect::<Vec<_>>());
+            let within = DVec2::new(0.313, 0.671);
+            let surfaces = chunk.surfaces_in(column).collect::<Vec<_>>();
             let is_over =
                 |corners: &[DVec3; 4]| borough_space::encloses(&corners.map(|it| it.xz()), column.as_dvec2() + within);
             let over: Vec<_> =

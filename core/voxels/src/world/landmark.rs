@@ -81,7 +81,8 @@ fn levelness(land: &Land, view: Segment) -> f64 {
 
 /// Each with its worth: a well-known square has the most, and a carriageway the least.
 fn places_near(aim: DVec2, town: &Layout) -> Vec<(f64, DVec2)> {
-    let (near, mut places) = (Bounds::around(aim, FARTHEST), Vec::new());
+    let near = Bounds::around(aim, FARTHEST);
+    let mut places = Vec::new();
     for square in town.grounds.iter().filter(|it| it.can_be_crossed() && it.shape.bounds().touches(near)) {
         let is_named = square.kind == GroundKind::Square && square.label.name.is_some();
         let worth = if is_named { 2.0 + 0.3 * f64::from(square.fame) } else { 1.2 };

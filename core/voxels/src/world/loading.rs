@@ -28,7 +28,8 @@ impl World {
     pub fn load(&mut self, clock: &dyn Clock, allowance: Duration, mut sink: impl FnMut(MeshChange)) -> Loaded {
         /// The least time to leave for the next slice. Stages pause at about half of it.
         const SLICE_ROOM: Duration = Duration::from_micros(100);
-        let (start, centre) = (clock.now(), self.scheduler.demand().centre);
+        let start = clock.now();
+        let centre = self.scheduler.demand().centre;
         let mut loaded =
             Loaded { spent: Duration::ZERO, longest: None, is_complete: false, by_stage: Default::default() };
         // Books all the time since the last slice.

@@ -101,7 +101,8 @@ impl World {
             return None;
         }
         if scenario != self.scenario {
-            (self.scenario, self.restored) = (scenario, Vec::new());
+            self.scenario = scenario;
+            self.restored = Vec::new();
         }
         self.state = state;
         for fill in tick.changes() {
@@ -136,7 +137,8 @@ impl World {
 
     /// The least and the greatest corner of that box.
     pub fn player_box(&self) -> [DVec3; 2] {
-        let (feet, p) = (self.state.player.position, self.scenario.parameters());
+        let feet = self.state.player.position;
+        let p = self.scenario.parameters();
         let half = DVec3::new(p.player_width, 0.0, p.player_width) / 2.0;
         [feet - half, feet + half.with_y(p.player_height)]
     }
@@ -246,7 +248,8 @@ impl World {
     fn when_loaded<T>(&mut self, read: impl Fn(&View<'_>) -> T) -> T {
         loop {
             let view = self.view();
-            let (found, missing) = (read(&view), view.missing());
+            let found = read(&view);
+            let missing = view.missing();
             if missing.is_empty() {
                 return found;
             }
@@ -315,7 +318,8 @@ impl World {
     }
 
     pub(crate) fn unedited_setup(&self) -> Setup {
-        let (State { player, inventory, solver, .. }, (fills, restored)) = (self.state, Default::default());
+        let State { player, inventory, solver, .. } = self.state;
+        let (fills, restored) = Default::default();
         Setup { scenario: self.scenario.clone(), fills, player, spawn_near: None, inventory, solver, restored }
     }
 

@@ -29,7 +29,8 @@ pub(super) fn nearest(town: &Basemap, point: DVec2) -> Option<Segment> {
 /// A line toward it from its sunny side, for a town that has no streets.
 pub(super) fn of_the_largest_building(town: &Layout, to_sun: DVec2) -> Option<Segment> {
     let (_, largest) = town.buildings().max_by(|a, b| a.1.floor_area().total_cmp(&b.1.floor_area()))?;
-    let (middle, size) = (largest.bounds().centre(), largest.bounds().size().length());
+    let middle = largest.bounds().centre();
+    let size = largest.bounds().size().length();
     Some(Segment::new(middle + to_sun.normalize_or(DVec2::Y) * (size + largest.top()), middle))
 }
 
@@ -81,7 +82,8 @@ pub(super) fn from_a_pavement(atlas: &mut Atlas, view: Segment) -> Segment {
     /// In metres: the stretch ahead that should be clear, and the room around that which is enough.
     const AHEAD: f64 = 5.0;
     const ROOM: f64 = 3.0;
-    let (plan, ahead) = (atlas.megachunk(MegachunkPos::containing(view.from)), view.direction());
+    let plan = atlas.megachunk(MegachunkPos::containing(view.from));
+    let ahead = view.direction();
     let mut streets = plan.layout.streets.iter().filter(|it| it.pavement > 0.0 && it.structure == Structure::Ground);
     let Some(street) = streets.find(|it| it.distance_to(view.from) < 0.1 - it.half_width()) else { return view };
     let aside = street.width / 2.0 + (street.pavement / 2.0).min(1.5);

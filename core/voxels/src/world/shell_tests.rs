@@ -108,7 +108,8 @@ fn nothing_leaves_a_closed_floor_at_ten_thousand_metres_a_second() {
     for _ in 0..300 {
         let input = Input::of([Action::Forward, rng.pick(&[Action::Forward, Action::Jump])]);
         let tick = world.step_and_wait(&Input { yaw: Some(rng.between(0.0, 360.0)), ..input });
-        let (feet, along) = (tick.player.position, on_the_ground(1.0, 0.0).dot(tick.player.position.xz()));
+        let feet = tick.player.position;
+        let along = on_the_ground(1.0, 0.0).dot(tick.player.position.xz());
         assert!((0.5..11.5).contains(&across(feet)) && (0.5..59.5).contains(&along) && feet.y < 68.2, "{feet}");
         assert_eq!(world.block_in_the_player(), None);
         shells += tick.contacts.iter().filter(|contact| contact.shell.is_some()).count();
@@ -148,11 +149,13 @@ fn nearest(quads: &[[DVec3; 4]], origin: DVec3, direction: DVec3) -> f64 {
 
 #[test]
 fn picking_finds_the_wall_that_is_drawn_and_a_hidden_block_right_behind_it() {
-    let (mut world, mut rng) = (house("", Solver::Swept), Rng::new(2, Purpose::Shuffle));
+    let mut world = house("", Solver::Swept);
+    let mut rng = Rng::new(2, Purpose::Shuffle);
     stand(&mut world, at(12.0, 65.0, 16.0), DVec2::X);
     let drawn = facets(&mut world, &mut Default::default());
     for _ in 0..200 {
-        let (eye, point) = (at(12.0, 66.0, 16.0), at(rng.between(9.0, 15.0), rng.between(65.0, 69.0), 12.0));
+        let eye = at(12.0, 66.0, 16.0);
+        let point = at(rng.between(9.0, 15.0), rng.between(65.0, 69.0), 12.0);
         let direction = (point - eye).normalize();
         let target = world.pick(eye, direction, 20.0).unwrap();
         // Glass lies behind its reveal, and a sill before it.
@@ -169,9 +172,11 @@ fn picking_finds_the_wall_that_is_drawn_and_a_hidden_block_right_behind_it() {
 
 #[test]
 fn breaking_a_wall_turns_one_panel_to_blocks_with_no_crack_and_undo_restores_it() {
-    let (mut world, mut meshes) = (house("", Solver::Swept), Default::default());
+    let mut world = house("", Solver::Swept);
+    let mut meshes = Default::default();
     stand(&mut world, at(12.0, 65.0, 12.42), on_the_ground(0.0, -1.0));
-    let (before, target) = (facets(&mut world, &mut meshes), world.target().unwrap());
+    let before = facets(&mut world, &mut meshes);
+    let target = world.target().unwrap();
     let broken = world.step_and_wait(&Input::of([Action::Break]));
     assert_eq!((broken.edit, world.block_in_the_player()), (Some((target.position, Block::AIR)), None));
     let hidden = |world: &World, y: i32| {
@@ -189,10 +194,12 @@ fn breaking_a_wall_turns_one_panel_to_blocks_with_no_crack_and_undo_restores_it(
         fills: vec![Fill::new(target.position, target.position, Block::STONE)],
         ..Input::default()
     });
-    let (after, mut rng) = (facets(&mut world, &mut meshes), Rng::new(3, Purpose::Shuffle));
+    let after = facets(&mut world, &mut meshes);
+    let mut rng = Rng::new(3, Purpose::Shuffle);
     for _ in 0..1500 {
         let [outside, inside] = [15.0, 10.4].map(|z| at(12.0 + rng.between(-4.0, 4.0), rng.between(64.6, 67.4), z));
-        let (direction, length) = ((inside - outside).normalize(), outside.distance(inside));
+        let direction = (inside - outside).normalize();
+        let length = outside.distance(inside);
         let meets_a_block = || {
             (0..600)
                 .map(|step| BlockPos::containing(outside.lerp(inside, f64::from(step) / 600.0)))
@@ -215,9 +222,11 @@ fn a_tree_is_a_trunk_under_foliage_that_goes_with_its_blocks() {
         .flat_map(|it| &it.plants)
         .find(|it| it.species.is_a_tree() && is_amid_a_chunk(it.column))
         .unwrap();
-    let (foot, home) = (tree.column.extend(tree.base).xzy(), ChunkPos::containing(tree.column.as_dvec2()));
+    let foot = tree.column.extend(tree.base).xzy();
+    let home = ChunkPos::containing(tree.column.as_dvec2());
     let parts = |setup: Setup| {
-        let (mut world, mut found) = (World::new(setup, Loading { fine: 64.0, ..Loading::meshes(24.0, 0) }), [0; 3]);
+        let mut world = World::new(setup, Loading { fine: 64.0, ..Loading::meshes(24.0, 0) });
+        let mut found = [0; 3];
         world.centre_on(tree.column.as_dvec2());
         world.load_all(|change| {
             let MeshChange::Ready(at, mesh) = change else { return };

@@ -23,8 +23,8 @@ impl Setup {
     /// start at the origin moves to its best-known place, or else to a fine street nearby.
     pub fn with_a_view(mut self) -> Self {
         let generator = Generator::new((*self.scenario).clone());
-        let (point, has_kerbs) =
-            (self.spawn_near.unwrap_or(self.player.position.xz()), generator.parameters().is_smooth);
+        let point = self.spawn_near.unwrap_or(self.player.position.xz());
+        let has_kerbs = generator.parameters().is_smooth;
         if let Some(basemap) = self.scenario.basemap() {
             let to_sun = self.scenario.sun(Moment::default()).xz().normalize_or_zero();
             let first_view = || {
@@ -64,7 +64,8 @@ impl Setup {
     }
 
     fn starting_along(mut self, view: Segment) -> Self {
-        (self.spawn_near, self.player.yaw) = (Some(view.from), bearing(view.direction()));
+        self.spawn_near = Some(view.from);
+        self.player.yaw = bearing(view.direction());
         self
     }
 }

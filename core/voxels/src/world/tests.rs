@@ -102,7 +102,9 @@ fn old_meshes_stay_until_a_new_scenario_replaces_them_and_memory_returns_to_its_
     let mut world = world("default", 64.0, 0);
     let mut shown = Shown::all_of(&mut world);
     world.step_and_wait(&Input { teleport: Some(DVec3::new(8.5, 200.0, 8.5)), ..Input::of([Action::ToggleFly]) });
-    let (count, bytes, clock) = (shown.0.len(), world.loaded_bytes(), VirtualClock::default());
+    let count = shown.0.len();
+    let bytes = world.loaded_bytes();
+    let clock = VirtualClock::default();
     for seed in (1..=20).rev() {
         world.step_and_wait(&Input {
             scenario: Some(Arc::new(Scenario::default().with_seed(&seed.to_string()))),
@@ -121,9 +123,12 @@ fn old_meshes_stay_until_a_new_scenario_replaces_them_and_memory_returns_to_its_
 #[test]
 fn memory_does_not_grow_with_the_distance_flown() {
     let mut setup = Setup::new(scenario("flat", &["country.trail_width_m=3"]));
-    (setup.player.mode, setup.player.fly_speed, setup.player.yaw) = (Mode::Fly, Some(240.0), 70.0);
-    let (mut world, clock, mut shown) =
-        (World::new(setup, Loading::meshes(64.0, 0)), VirtualClock::default(), Shown::default());
+    setup.player.mode = Mode::Fly;
+    setup.player.fly_speed = Some(240.0);
+    setup.player.yaw = 70.0;
+    let mut world = World::new(setup, Loading::meshes(64.0, 0));
+    let clock = VirtualClock::default();
+    let mut shown = Shown::default();
     let mut peak_over = |ticks: u32| {
         let each = (0..ticks).map(|_| {
             world.step_and_wait(&Input::of([Action::Forward]));
@@ -133,7 +138,8 @@ fn memory_does_not_grow_with_the_distance_flown() {
         });
         each.max().unwrap() as f64
     };
-    let (early, late) = (peak_over(400), peak_over(3600));
+    let early = peak_over(400);
+    let late = peak_over(3600);
     assert!(late < 1.1 * early, "{early} then {late}");
 }
 
@@ -143,7 +149,8 @@ fn the_spawn_is_on_dry_open_ground() {
         let mut setup = Setup::new(scenario(preset, &[]).with_seed(&seed.to_string()));
         setup.spawn_near = Some(DVec2::new(-25.0, 30.0));
         let mut world = World::new(setup, Loading::default());
-        let (start, tick) = (world.player().position, world.step_and_wait(&Input::default()));
+        let start = world.player().position;
+        let tick = world.step_and_wait(&Input::default());
         assert!(tick.grounded && tick.player.position == start && start.y >= 60.0, "{preset} {seed}: {start}");
     }
 }
@@ -151,7 +158,8 @@ fn the_spawn_is_on_dry_open_ground() {
 #[test]
 fn a_scenario_counts_from_the_tick_that_carries_it_and_not_from_its_offer() {
     let mut world = world("flat", 16.0, 0);
-    let (shown, before) = (Shown::all_of(&mut world), world.setup());
+    let shown = Shown::all_of(&mut world);
+    let before = world.setup();
     let change = Input { scenario: Some(Arc::new(scenario("grid", &[]))), ..Input::default() };
     assert!(world.step(&change).is_none());
     assert_ne!(Shown::all_of(&mut world), shown, "its chunks load meanwhile");

@@ -118,10 +118,8 @@ impl Session {
         } = launch;
         let transit = setup.scenario.transit().cloned();
         notices.extend(transit.as_ref().map(Transit::day_in_words));
-        let (planner, mut world) = (
-            planner.unwrap_or_else(|| Planner::new(setup.scenario.clone())),
-            World::new(setup, Loading::meshes(0.0, threads)),
-        );
+        let planner = planner.unwrap_or_else(|| Planner::new(setup.scenario.clone()));
+        let mut world = World::new(setup, Loading::meshes(0.0, threads));
         let autosave = store.map(|(store, stored)| Autosave::new(store, stored.as_ref(), &mut world));
         let help = (options.help_at_start && trace.is_none() && visit.is_none()).then_some(world.player().position);
         let profile = timeline.map(|(name, file)| Profile::new(name, file, &mut world));
@@ -171,7 +169,8 @@ impl Session {
         };
         if let Some(asked) = visit {
             // Options are compared in one light.
-            (session.options.day_speed, session.options.minimap) = (0.0, false);
+            session.options.day_speed = 0.0;
+            session.options.minimap = false;
             asked.into_iter().for_each(|visit| session.visit(visit));
         }
         session
@@ -189,7 +188,8 @@ impl Session {
 
     /// For people and traffic within `reach` metres.
     pub(super) fn sight(&self, reach: f64) -> Sight {
-        let (centre, range) = (self.viewer().position.xz(), reach.max(self.bird.map_or(0.0, |bird| bird.distance)));
+        let centre = self.viewer().position.xz();
+        let range = reach.max(self.bird.map_or(0.0, |bird| bird.distance));
         Sight { centre, range, hour: self.moment.hour, seconds: self.seconds, is_still: false }
     }
 
@@ -213,7 +213,8 @@ impl Session {
     }
 
     pub(super) fn scene(&self, loading: Loading, now: Duration) -> Scene<'static> {
-        let (camera, world) = (self.camera(), &self.play.world);
+        let camera = self.camera();
+        let world = &self.play.world;
         Scene {
             camera,
             focus: self.bird.as_ref().map_or(camera.eye, |bird| bird.viewer.position),
@@ -240,7 +241,8 @@ impl Session {
         if is_down && self.ride.is_some() && matches!(command, Command::Act(_) | Command::Birdseye | Command::Ride) {
             return self.get_off();
         }
-        let (controls, world) = (&mut self.play.controls, &self.play.world);
+        let controls = &mut self.play.controls;
+        let world = &self.play.world;
         match command {
             _ if self.is_a_visit && !command.is_for_visitors() => {}
             Command::Act(action) if self.bird.is_some() => controls.held.set(action, is_down),
@@ -269,7 +271,8 @@ impl Session {
             Command::Ride => self.wants_a_ride = true,
             Command::Birdseye => {
                 controls.release_all();
-                (self.bird, self.help) = (self.bird.is_none().then(|| Bird::over(self.play.viewer())), None);
+                self.bird = self.bird.is_none().then(|| Bird::over(self.play.viewer()));
+                self.help = None;
             }
             Command::Help => self.help = self.help.xor(Some(world.player().position)),
             Command::Screenshot => self.wants_screenshot = true,
@@ -292,7 +295,9 @@ impl Session {
     }
 
     pub(super) fn toggle(&mut self, panel: Panel) {
-        (self.panel, self.help, self.rebinding) = (Some(panel).filter(|_| self.panel != Some(panel)), None, None);
+        self.panel = Some(panel).filter(|_| self.panel != Some(panel));
+        self.help = None;
+        self.rebinding = None;
         self.wants_portrait |= self.panel == Some(Panel::Menu);
         self.journey.take_if(|journey| journey.is_err());
         self.play.controls.release_all();
@@ -313,12 +318,15 @@ impl Session {
 
     /// Ends the bird's-eye view, with the player on foot on the open ground nearest to `point`, facing no wall.
     pub(super) fn drop_at(&mut self, point: DVec2) {
-        let (yaw, Play { world, controls, .. }) = (self.viewer().yaw, &mut self.play);
+        let yaw = self.viewer().yaw;
+        let Play { world, controls, .. } = &mut self.play;
         controls.release_all();
         controls.pending.actions.set(Action::ToggleFly, world.player().mode == Mode::Fly);
         let feet = world.open_ground_near(point);
-        (controls.pending.yaw, controls.pending.pitch) = (Some(world.open_outlook(feet.xz(), yaw)), Some(0.0));
-        (controls.pending.teleport, self.bird) = (Some(feet), None);
+        controls.pending.yaw = Some(world.open_outlook(feet.xz(), yaw));
+        controls.pending.pitch = Some(0.0);
+        controls.pending.teleport = Some(feet);
+        self.bird = None;
         self.ride = None;
     }
 
@@ -347,8 +355,8 @@ impl Session {
         if **self.planner.current() != *world.scenario() || controls.pending.scenario.is_some() {
             controls.pending.scenario = Some(self.planner.current().clone());
         }
-        let (was_replaying, is_away) =
-            (self.play.is_replaying(), self.bird.is_some() || matches!(self.panel, Some(Panel::Menu | Panel::Worlds)));
+        let was_replaying = self.play.is_replaying();
+        let is_away = self.bird.is_some() || matches!(self.panel, Some(Panel::Menu | Panel::Worlds));
         self.play.advance(elapsed, is_away, self.panel == Some(Panel::Planner));
         if was_replaying && **self.planner.current() != *self.play.world.scenario() {
             self.planner.change(Ok(self.play.world.scenario().clone()));

@@ -35,7 +35,8 @@ impl Session {
     pub(in crate::game) fn keep_riding(&mut self, life: &Life, actors: &[Actor]) {
         let carriers = || actors.iter().filter(|it| matches!(it.figurine, Figurine::Bus | Figurine::Tram));
         if std::mem::take(&mut self.wants_a_ride) {
-            let (viewer, ahead) = (self.viewer().position.xz(), self.play.viewer().yaw);
+            let viewer = self.viewer().position.xz();
+            let ahead = self.play.viewer().yaw;
             let away = |actor: &&Actor| actor.position.xz().distance(viewer);
             let fronts = carriers().filter(|it| away(it) < REACH && life.service_of(it.id).is_some());
             self.ride = fronts.min_by(|a, b| away(a).total_cmp(&away(b))).and_then(|vehicle| {

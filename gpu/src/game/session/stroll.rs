@@ -36,7 +36,8 @@ impl Session {
 
     /// Any key that moves the player ends it.
     pub(in crate::game) fn stroll_on(&mut self, seconds: f64) {
-        let (player, controls) = (self.play.viewer(), &mut self.play.controls);
+        let player = self.play.viewer();
+        let controls = &mut self.play.controls;
         if self.stroll.is_empty() || controls.pending.teleport.is_some() {
             return;
         }

@@ -25,7 +25,8 @@ impl Session {
                 self.adopt_the_shown_scenario();
                 self.drop_at(at);
                 let pending = &mut self.play.controls.pending;
-                (pending.yaw, pending.pitch) = (Some(yaw.rem_euclid(360.0)), Some(pitch));
+                pending.yaw = Some(yaw.rem_euclid(360.0));
+                pending.pitch = Some(pitch);
                 if let Some(height) = height {
                     pending.teleport = Some(DVec3::new(at.x, height, at.y));
                     pending.actions.set(Action::ToggleFly, self.play.world.player().mode != Mode::Fly);

@@ -11,7 +11,8 @@ use crate::game::session::Session;
 use crate::game::session::sketch::Viewport;
 
 pub(super) fn show(context: &Context, session: &Session, icons: &Icons, viewport: &Viewport) {
-    let (painter, play) = (context.layer_painter(egui::LayerId::background()), &session.play);
+    let painter = context.layer_painter(egui::LayerId::background());
+    let play = &session.play;
     let place = |point: DVec3| Some(Pos2::from(viewport.pixel_of(point)?.to_array()) / context.pixels_per_point());
     for crumb in play.puffs.crumbs() {
         let side = session.viewer().heading().perp() * crumb.size;
@@ -25,7 +26,8 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, viewport
         outline(&painter, [min.as_dvec3(), (max + 1).as_dvec3()], place);
     }
     if let Some(stack) = play.world.inventory().slots[play.world.player().slot] {
-        let (screen, swing) = (context.content_rect(), play.puffs.swing() as f32);
+        let screen = context.content_rect();
+        let swing = play.puffs.swing() as f32;
         let side = 0.3 * screen.size().min_elem();
         let middle = screen.right_bottom() - vec2(0.75 + 0.3 * swing, 0.3 + 0.16 * swing) * side;
         icons.paint(&painter, stack.block, Rect::from_center_size(middle, Vec2::splat(side * (1.0 - 0.15 * swing))));
@@ -46,7 +48,8 @@ fn outline(painter: &Painter, [min, max]: [DVec3; 2], place: impl Fn(DVec3) -> O
 
 /// The box's size and its keys, while there is one.
 pub(super) fn hint(session: &Session) -> Option<String> {
-    let (builder, key) = (&session.play.builder, |tool: Tool| session.options.keys.label(Command::Build(tool)));
+    let builder = &session.play.builder;
+    let key = |tool: Tool| session.options.keys.label(Command::Build(tool));
     let [min, max] = builder.the_box(&session.play.world)?;
     let [x, y, z] = (max - min + 1).to_array();
     let tools = match builder.is_stretching() {

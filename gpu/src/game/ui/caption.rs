@@ -10,7 +10,8 @@ const PADDING: u32 = 4;
 
 /// A real town's, in the bottom right corner.
 pub fn credit(picture: &mut RgbImage, text: &str) {
-    let (size, (width, height)) = ((picture.height() as f32 / 56.0).max(11.0).round(), picture.dimensions());
+    let size = (picture.height() as f32 / 56.0).max(11.0).round();
+    let (width, height) = picture.dimensions();
     write(picture, text, size, |[own_width, own_height]| {
         [width.saturating_sub(own_width), height.saturating_sub(own_height)]
     });
@@ -31,7 +32,8 @@ pub fn write(picture: &mut RgbImage, text: &str, size: f32, place: impl Fn([u32;
         pixel.0 = pixel.0.map(|channel| channel / 3);
     }
     for glyph in line.rows.iter().flat_map(|row| &row.glyphs) {
-        let (corner, [first, last]) = (glyph.pos + glyph.uv_rect.offset, [glyph.uv_rect.min, glyph.uv_rect.max]);
+        let corner = glyph.pos + glyph.uv_rect.offset;
+        let [first, last] = [glyph.uv_rect.min, glyph.uv_rect.max];
         for (u, v) in (first[0]..last[0]).flat_map(|u| (first[1]..last[1]).map(move |v| (u, v))) {
             let x = left + PADDING + corner.x.round() as u32 + u32::from(u - first[0]);
             let y = top + PADDING / 2 + corner.y.round() as u32 + u32::from(v - first[1]);

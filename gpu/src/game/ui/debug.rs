@@ -14,9 +14,12 @@ use crate::game::session::Session;
 use crate::render::{Pass, Passes};
 
 pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>) {
-    let (viewer, drawn, camera) = (session.viewer(), gauges.drawn, session.camera());
+    let viewer = session.viewer();
+    let drawn = gauges.drawn;
+    let camera = session.camera();
     let world = &mut session.play.world;
-    let (ms, mb) = (|time: Duration| time.as_secs_f64() * 1000.0, |bytes: usize| bytes / 1_000_000);
+    let ms = |time: Duration| time.as_secs_f64() * 1000.0;
+    let mb = |bytes: usize| bytes / 1_000_000;
     let mean = gauges.frame_times.iter().sum::<Duration>() / gauges.frame_times.len().max(1) as u32;
     let longest = gauges.frame_times.iter().max().copied().unwrap_or_default();
     let queues: Vec<String> =
@@ -50,7 +53,8 @@ pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>
         });
         ui.set_max_width(2.0 * GRAPH as f32);
         ui.horizontal_wrapped(|ui| {
-            let (mut is_frozen, aids) = (session.aids.frozen.is_some(), &mut session.aids);
+            let mut is_frozen = session.aids.frozen.is_some();
+            let aids = &mut session.aids;
             ui.checkbox(&mut aids.wireframe, "Wireframe");
             ui.checkbox(&mut aids.borders, "Borders");
             ui.checkbox(&mut aids.magenta, "Cracks");

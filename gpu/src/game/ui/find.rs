@@ -23,8 +23,8 @@ pub(super) struct Finder {
 impl Finder {
     pub(super) fn show(&mut self, context: &Context, session: &mut Session) {
         let Some(town) = session.play.world.scenario().basemap().cloned() else { return };
-        let (here, pressed) =
-            (session.viewer().position.xz(), |key: Key| context.input(|input| input.key_pressed(key)));
+        let here = session.viewer().position.xz();
+        let pressed = |key: Key| context.input(|input| input.key_pressed(key));
         self.chosen = (self.chosen + usize::from(pressed(Key::ArrowDown))).saturating_sub(pressed(Key::ArrowUp).into());
         let mut is_taken = pressed(Key::Enter);
         Spot::new("find", Align2::CENTER_TOP).panel(context, WIDTH, 1.0, |ui| {
@@ -42,7 +42,8 @@ impl Finder {
                 let away = RichText::new(format!("{}, {:.0} m", found.kind, found.at.distance(here))).small();
                 let row = Button::selectable(index == self.chosen, &found.name).right_text(away).truncate();
                 if ui.add_sized([WIDTH, 24.0], row).clicked() {
-                    (self.chosen, is_taken) = (index, true);
+                    self.chosen = index;
+                    is_taken = true;
                 }
             }
             if self.is_due {

@@ -24,7 +24,9 @@ impl Plans {
         // A new search has designs of the same numbers.
         self.0.retain(|_| session.gallery.as_ref().is_some_and(|gallery| !gallery.best.is_empty()));
         let Some(gallery) = &mut session.gallery else { return };
-        let (mut known, mut chosen, mut is_closed) = (std::mem::take(&mut self.0), None, false);
+        let mut known = std::mem::take(&mut self.0);
+        let mut chosen = None;
+        let mut is_closed = false;
         Spot::new("gallery", Align2::RIGHT_TOP).panel(context, fitted(context, WIDTH), 0.85, |ui| {
             ui.horizontal(|ui| {
                 is_closed = ui.button("Close").clicked();

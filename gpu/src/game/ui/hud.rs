@@ -25,14 +25,16 @@ pub(super) fn hotbar(context: &Context, session: &mut Session, icons: &Icons, ga
         return;
     }
     super::building::show(context, session, icons, &gauges.viewport);
-    let (painter, middle) = (context.layer_painter(egui::LayerId::background()), context.content_rect().center());
+    let painter = context.layer_painter(egui::LayerId::background());
+    let middle = context.content_rect().center();
     // Dark under white, so that it shows on any ground.
     for (size, colour) in [(vec2(20.0, 4.0), Color32::from_black_alpha(130)), (vec2(18.0, 2.0), Color32::WHITE)] {
         painter.extend(
             [size, size.yx()].map(|size| egui::Shape::rect_filled(Rect::from_center_size(middle, size), 0, colour)),
         );
     }
-    let (inventory, hand) = (*session.play.world.inventory(), session.play.world.player().slot);
+    let inventory = *session.play.world.inventory();
+    let hand = session.play.world.player().slot;
     let side = SLOT.min(fitted(context, f32::INFINITY) / Inventory::HOTBAR as f32 - 2.5);
     Spot::new("hotbar", Align2::CENTER_BOTTOM).taking_clicks(session.has_touch).card(context, 6, |ui| {
         ui.horizontal(|ui| {
@@ -49,7 +51,8 @@ pub(super) fn hotbar(context: &Context, session: &mut Session, icons: &Icons, ga
 /// What a click would do, the name of what is in sight, and whether the town is still loading.
 pub(super) fn hints(context: &Context, session: &Session, gauges: &Gauges<'_>) {
     let world = &session.play.world;
-    let (inventory, hand) = (world.inventory(), world.player().slot);
+    let inventory = world.inventory();
+    let hand = world.player().slot;
     let has_room = |block| {
         inventory.slots.iter().any(|slot| slot.is_none_or(|it| it.block == block && it.count < Stack::MAX_COUNT))
     };
@@ -112,7 +115,8 @@ pub(super) fn notices(context: &Context, session: &Session) {
         RichText::new(format!("Not saved: {cause}.\nYour work is kept in memory, and saving is tried again."))
             .color(ALARM)
     });
-    let (played, scripted) = (session.play.ticks, session.play.scripted);
+    let played = session.play.ticks;
+    let scripted = session.play.scripted;
     let replay = session.play.is_replaying().then(|| {
         RichText::new(format!("Replaying tick {played} of {scripted}. The controls are yours at its end."))
             .color(ACCENT)
@@ -131,7 +135,8 @@ pub(super) struct Map {
 impl Map {
     /// North is up.
     pub(super) fn show(&mut self, context: &Context, session: &Session, minimap: &mut Minimap) {
-        let (viewer, now) = (session.viewer(), context.input(|input| input.time));
+        let viewer = session.viewer();
+        let now = context.input(|input| input.time);
         let home = ChunkPos::containing(viewer.position.xz());
         if self.picture.as_ref().is_none_or(|(_, middle, painted)| *middle != home || now > painted + 0.2)
             && let Some(image) = minimap.repaint(home)

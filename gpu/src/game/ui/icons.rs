@@ -16,7 +16,8 @@ pub(super) struct Icons(TextureHandle);
 
 impl Icons {
     pub(super) fn new(context: &Context) -> Self {
-        let (layers, side) = (texture_layers(), TEXTURE_SIDE as usize);
+        let layers = texture_layers();
+        let side = TEXTURE_SIDE as usize;
         let image = ColorImage::from_rgba_unmultiplied([side, side * layers.len()], layers.concat().as_flattened());
         Self(context.load_texture("blocks", image, egui::TextureOptions::NEAREST))
     }
@@ -27,14 +28,17 @@ impl Icons {
         }
         let size = rect.width() * 0.36;
         let height = if block.shape() == Shape::Slab { 0.5 } else { 1.0 };
-        let (left, right, down) = (vec2(-0.87, -0.5) * size, vec2(0.87, -0.5) * size, vec2(0.0, height) * size);
+        let left = vec2(-0.87, -0.5) * size;
+        let right = vec2(0.87, -0.5) * size;
+        let down = vec2(0.0, height) * size;
         let front = rect.center() + vec2(0.0, 1.0 - height) * size;
-        let (mut mesh, layers) =
-            (egui::Mesh::with_texture(self.0.id()), self.0.resolution_vec2().y / self.0.resolution_vec2().x);
+        let mut mesh = egui::Mesh::with_texture(self.0.id());
+        let layers = self.0.resolution_vec2().y / self.0.resolution_vec2().x;
         for (face, along, across, shade) in
             [(Face::Up, right, left, 255), (Face::West, left, down, 205), (Face::South, right, down, 160)]
         {
-            let (first, rows) = (mesh.vertices.len() as u32, if face == Face::Up { 1.0 } else { height });
+            let first = mesh.vertices.len() as u32;
+            let rows = if face == Face::Up { 1.0 } else { height };
             mesh.vertices.extend([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|[u, v]| Vertex {
                 pos: front + along * u + across * v,
                 uv: pos2(u, (f32::from(block.layer(face)) + 0.01 + 0.98 * v * rows) / layers),
@@ -85,12 +89,14 @@ fn paint_fitting(painter: &Painter, block: Block, rect: Rect) {
     let mut sides = block.sides();
     sides.sort_by_key(|(side, _)| (side.iter().sum::<DVec3>().dot(TO_THE_EYE) * 1000.0) as i32);
     let bounds = Rect::from_points(&sides.iter().flat_map(|(side, _)| side.map(flat)).collect::<Vec<_>>());
-    let (scale, mut mesh) = (0.8 * rect.width() / bounds.size().max_elem(), egui::Mesh::default());
+    let scale = 0.8 * rect.width() / bounds.size().max_elem();
+    let mut mesh = egui::Mesh::default();
     for (side, material) in sides {
         let normal = (side[2] - side[0]).cross(side[3] - side[1]).normalize_or_zero().abs();
         // Steel would be lost on the slot's own dark ground.
         let shaded = |value: u8| (45.0 + f64::from(value) * normal.dot(DVec3::new(0.6, 0.85, 0.72)).min(0.85)) as u8;
-        let ([red, green, blue], first) = (material.colour().map(shaded), mesh.vertices.len() as u32);
+        let [red, green, blue] = material.colour().map(shaded);
+        let first = mesh.vertices.len() as u32;
         for corner in side {
             mesh.colored_vertex(
                 rect.center() + (flat(corner) - bounds.center()) * scale,

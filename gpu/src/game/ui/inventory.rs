@@ -15,7 +15,8 @@ const SWATCH: f32 = 0.745 * SLOT;
 const GAP: f32 = 3.0;
 
 pub(super) fn show(context: &Context, session: &mut Session, icons: &Icons, lifted: &mut Option<usize>) {
-    let (inventory, hand) = (*session.play.world.inventory(), session.play.world.player().slot);
+    let inventory = *session.play.world.inventory();
+    let hand = session.play.world.player().slot;
     let input = &mut session.play.controls.pending;
     let width = fitted(context, WIDTH);
     Spot::new("inventory", Align2::CENTER_CENTER).panel(context, width, 1.0, |ui| {
@@ -37,9 +38,13 @@ pub(super) fn show(context: &Context, session: &mut Session, icons: &Icons, lift
                     );
                     match (response.clicked(), *lifted) {
                         (true, Some(from)) if from == slot && session.has_touch => {
-                            (input.discard, *lifted) = (Some(slot), None)
+                            input.discard = Some(slot);
+                            *lifted = None;
                         }
-                        (true, Some(from)) => (input.swap, *lifted) = (Some([from, slot]), None),
+                        (true, Some(from)) => {
+                            input.swap = Some([from, slot]);
+                            *lifted = None;
+                        }
                         (true, None) => *lifted = stack.map(|_| slot),
                         _ if response.secondary_clicked() => input.discard = Some(slot),
                         _ => {}
@@ -68,7 +73,8 @@ pub(super) fn show(context: &Context, session: &mut Session, icons: &Icons, lift
             for row in blocks.chunks((((width + GAP) / (SWATCH + GAP)) as usize).max(1)) {
                 for stack in row.iter().map(|&block| Stack { block, count: STACK }) {
                     if icons.slot(ui, SWATCH, Some(stack), false, false).clicked() {
-                        (input.give, input.pick) = (Some(stack), Some(stack.block));
+                        input.give = Some(stack);
+                        input.pick = Some(stack.block);
                     }
                 }
                 ui.end_row();

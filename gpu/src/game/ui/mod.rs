@@ -69,7 +69,9 @@ pub(super) struct Ui {
 
 impl Ui {
     pub(super) fn new(screen: &Screen) -> Self {
-        let (context, window, device) = (style::context(), &*screen.window, &screen.gpu.device);
+        let context = style::context();
+        let window = &*screen.window;
+        let device = &screen.gpu.device;
         let largest = device.limits().max_texture_dimension_2d as usize;
         let mut input =
             egui_winit::State::new(context.clone(), egui::ViewportId::ROOT, window, None, None, Some(largest));
@@ -137,16 +139,16 @@ impl Ui {
             self.input.handle_platform_output(&screen.window, output.platform_output);
         }
 
-        let (device, queue, size) = (&screen.gpu.device, &screen.gpu.queue, view.texture().size());
+        let device = &screen.gpu.device;
+        let queue = &screen.gpu.queue;
+        let size = view.texture().size();
         let scale = output.pixels_per_point * size.width as f32 / screen.window.inner_size().width.max(1) as f32;
         let target = egui_wgpu::ScreenDescriptor { size_in_pixels: [size.width, size.height], pixels_per_point: scale };
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
         }
-        let (shapes, mut encoder) = (
-            context.tessellate(output.shapes, output.pixels_per_point),
-            device.create_command_encoder(&Default::default()),
-        );
+        let shapes = context.tessellate(output.shapes, output.pixels_per_point);
+        let mut encoder = device.create_command_encoder(&Default::default());
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, &shapes, &target);
         let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
         let color_attachments =

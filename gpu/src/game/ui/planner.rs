@@ -198,7 +198,8 @@ pub(super) fn history(ui: &mut Ui, session: &mut Session) {
 }
 
 fn sun(ui: &mut Ui, session: &mut Session) {
-    let (moment, usual) = (&mut session.moment, Moment::default());
+    let moment = &mut session.moment;
+    let usual = Moment::default();
     ui.horizontal(|ui| {
         label(ui, "date".into());
         let slider = Slider::new(&mut moment.day, 1..=365)

@@ -23,7 +23,8 @@ struct Pen<'a> {
 }
 
 pub(super) fn show(context: &Context, session: &Session, viewport: &Viewport) {
-    let (sketch, scenario) = (&session.sketch, session.planner.current());
+    let sketch = &session.sketch;
+    let scenario = session.planner.current();
     let pen = Pen {
         painter: context.layer_painter(egui::LayerId::background()),
         viewport,
@@ -96,7 +97,8 @@ impl Pen<'_> {
     }
 
     fn selection(&self, session: &Session) {
-        let (grip, own) = (&session.sketch.grip, session.selected_corners());
+        let grip = &session.sketch.grip;
+        let own = session.selected_corners();
         if let Some((corners, is_closed)) = &own {
             let corners = if let Some(Grip::Corner { corners, .. }) = grip { corners } else { corners };
             self.line(
@@ -113,8 +115,8 @@ impl Pen<'_> {
             Some(Grip::Turn { degrees, .. }) => (*degrees, DVec2::ZERO),
             _ => (0.0, DVec2::ZERO),
         };
-        let (middle, is_moved) =
-            (session.selected_bounds().map_or(DVec2::ZERO, Bounds::centre), turn != 0.0 || shift != DVec2::ZERO);
+        let middle = session.selected_bounds().map_or(DVec2::ZERO, Bounds::centre);
+        let is_moved = turn != 0.0 || shift != DVec2::ZERO;
         for mark in session
             .selected_marks()
             .into_iter()

@@ -104,7 +104,8 @@ impl Spot {
     /// Lines of text, which wrap to fit where they go.
     pub(super) fn lines(self, context: &Context, texts: impl IntoIterator<Item = RichText>) {
         const PADDING: i8 = 6;
-        let (texts, style): (Vec<RichText>, _) = (texts.into_iter().collect(), context.global_style());
+        let texts: Vec<RichText> = texts.into_iter().collect();
+        let style: _ = context.global_style();
         let laid_out = |room: Vec2| {
             texts
                 .iter()
@@ -118,7 +119,8 @@ impl Spot {
                 .collect::<Vec<_>>()
         };
         let size_in = |room: Vec2| {
-            let (sizes, gap) = (laid_out(room).into_iter().map(|it| it.size()), style.spacing.item_spacing.y);
+            let sizes = laid_out(room).into_iter().map(|it| it.size());
+            let gap = style.spacing.item_spacing.y;
             let size = sizes.fold(-gap * Vec2::Y, |all, it| Vec2::new(all.x.max(it.x), all.y + gap + it.y));
             size + Vec2::splat(2.0 * f32::from(PADDING))
         };

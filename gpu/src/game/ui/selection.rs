@@ -187,7 +187,8 @@ impl Card {
         let Some(building) = &lot.building else { return };
         ui.label(lot.label.title().unwrap_or_else(|| format!("A {}", building.style.name())));
         let guess = if building.is_guessed() { " (guessed)" } else { "" };
-        let (ground, floor) = (size(building.area()), building.floor_area());
+        let ground = size(building.area());
+        let floor = building.floor_area();
         ui.label(
             faint(format!("{:.0} m high{guess}  ·  covers {ground}  ·  {floor:.0} m² of floor", building.top()))
                 .small(),

@@ -14,7 +14,8 @@ const NARROWEST: f32 = 440.0;
 
 pub(super) fn context() -> Context {
     // One font, because the browser has to download each.
-    let (context, mut fonts) = (Context::default(), FontDefinitions::empty());
+    let context = Context::default();
+    let mut fonts = FontDefinitions::empty();
     fonts.font_data.insert("text".into(), Arc::new(FontData::from_static(epaint_default_fonts::UBUNTU_LIGHT)));
     fonts
         .families
@@ -27,14 +28,19 @@ pub(super) fn context() -> Context {
         let sizes =
             [(TextStyle::Body, 15.0), (TextStyle::Button, 15.0), (TextStyle::Small, 12.5), (TextStyle::Heading, 22.0)];
         style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
-        (style.spacing.item_spacing, style.spacing.button_padding) = (Vec2::new(8.0, 6.0), Vec2::new(9.0, 3.0));
-        (style.interaction.selectable_labels, style.animation_time) = (false, 0.0);
+        style.spacing.item_spacing = Vec2::new(8.0, 6.0);
+        style.spacing.button_padding = Vec2::new(9.0, 3.0);
+        style.interaction.selectable_labels = false;
+        style.animation_time = 0.0;
         let visuals = &mut style.visuals;
-        (visuals.window_fill, visuals.slider_trailing_fill) = (PAPER, true);
-        (visuals.selection.bg_fill, visuals.selection.stroke.color) = (Color32::from_rgb(150, 104, 30), Color32::WHITE);
+        visuals.window_fill = PAPER;
+        visuals.slider_trailing_fill = true;
+        visuals.selection.bg_fill = Color32::from_rgb(150, 104, 30);
+        visuals.selection.stroke.color = Color32::WHITE;
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(236);
         let resting = &mut visuals.widgets.inactive;
-        (resting.bg_fill, resting.weak_bg_fill) = (Color32::from_rgb(58, 66, 82), Color32::from_rgb(50, 57, 71));
+        resting.bg_fill = Color32::from_rgb(58, 66, 82);
+        resting.weak_bg_fill = Color32::from_rgb(50, 57, 71);
         resting.fg_stroke.color = Color32::from_gray(236);
     });
     context

@@ -65,8 +65,10 @@ fn draw(session: &mut Session, tool: Tool, [x, z]: [f64; 2]) {
 
 /// Each card that shows in a window of so many logical pixels, once the layout has settled.
 fn cards(session: &mut Session, window: Vec2, pixel_ratio: f32) -> (Rect, Vec<(&'static str, Rect)>) {
-    let (context, zoom): (Context, f32) = (style::context(), style::zoom(window));
-    let (mut panels, screen) = (Panels::new(&context), Rect::from_min_size(Pos2::ZERO, window / zoom));
+    let context: Context = style::context();
+    let zoom: f32 = style::zoom(window);
+    let mut panels = Panels::new(&context);
+    let screen = Rect::from_min_size(Pos2::ZERO, window / zoom);
     let mut loaded = session.play.world.load(&VirtualClock::default(), Duration::ZERO, drop);
     loaded.is_complete = false;
     let gauges = Gauges {

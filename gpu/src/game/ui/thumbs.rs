@@ -22,8 +22,10 @@ pub(super) fn show(context: &Context, session: &mut Session, fingers: &Fingers) 
 }
 
 fn held(context: &Context, session: &Session, fingers: &Fingers) {
-    let (painter, screen) = (context.layer_painter(egui::LayerId::background()), context.content_rect().size());
-    let (screen, rim) = (Vec2::new(screen.x, screen.y), (1.5, Color32::from_white_alpha(150)));
+    let painter = context.layer_painter(egui::LayerId::background());
+    let screen = context.content_rect().size();
+    let screen = Vec2::new(screen.x, screen.y);
+    let rim = (1.5, Color32::from_white_alpha(150));
     let [middle, knob] = fingers.stick(session, screen).map(|it| Pos2::from(it.to_array()));
     let keep_clear = |middle: Vec2, radius: f32| {
         room::take(context, Rect::from_center_size(middle.to_array().into(), egui::Vec2::splat(2.0 * radius)));

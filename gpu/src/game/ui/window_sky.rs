@@ -17,7 +17,8 @@ const GAINED: Color32 = Color32::from_rgb(120, 200, 140);
 
 pub(super) fn show(context: &Context, session: &mut Session) {
     let is_real = session.planner.current().basemap().is_some();
-    let (picked, mut is_closed) = (&mut session.figures.daylight.picked, false);
+    let picked = &mut session.figures.daylight.picked;
+    let mut is_closed = false;
     let Some(window) = picked.as_ref() else { return };
     Spot::new("window", Align2::RIGHT_BOTTOM).card(context, 10, |ui| {
         ui.set_width(PICTURE.x);
@@ -36,7 +37,8 @@ pub(super) fn show(context: &Context, session: &mut Session) {
 /// The view out of the window, from the horizon up to the zenith.
 fn sky(ui: &mut Ui, window: &PickedWindow) {
     let (rect, _) = ui.allocate_exact_size(PICTURE, Sense::hover());
-    let ([red, green, blue], mut mesh) = (DaylightBand::OF_LOSS[2].colour, Mesh::default());
+    let [red, green, blue] = DaylightBand::OF_LOSS[2].colour;
+    let mut mesh = Mesh::default();
     let corner = |slice: usize, band: usize| {
         pos2(
             rect.left() + PICTURE.x * slice as f32 / SLICES as f32,

@@ -21,7 +21,8 @@ impl Curtain {
             let image = ColorImage::from_rgb([image.width() as usize, image.height() as usize], image);
             context.load_texture("wipe", image, egui::TextureOptions::LINEAR)
         });
-        let (window, painter) = (context.content_rect(), context.layer_painter(LayerId::background()));
+        let window = context.content_rect();
+        let painter = context.layer_painter(LayerId::background());
         let edge = pos2(window.left() + *share * window.width(), window.center().y);
         let part = Rect::from_min_max(pos2(0.0, 0.0), pos2(*share, 1.0));
         painter.image(texture.id(), window.with_max_x(edge.x), part, Color32::WHITE);

@@ -37,7 +37,8 @@ impl Worlds {
     }
 
     pub(super) fn show(&mut self, context: &Context, session: &mut Session) {
-        let (mut chosen, mut deleted) = (None, None);
+        let mut chosen = None;
+        let mut deleted = None;
         let column = SavedWorld::PICTURE[0] as f32 + 8.0;
         let width = fitted(context, COLUMNS as f32 * column);
         Spot::new("worlds", Align2::CENTER_CENTER).panel(context, width, 1.0, |ui| {

@@ -78,7 +78,8 @@ pub(super) fn table(gpu: &Gpu) -> wgpu::Buffer {
     let mut rows = vec![Row::default(); LAYERS];
     for (&material, face) in Material::ALL.iter().flat_map(|it| [(it, Face::Up), (it, Face::North)]) {
         let (pattern, accent, roughness, weathering) = finish_of(material);
-        let (block, [_, accent @ ..]) = (Block::of(material), accent.to_be_bytes());
+        let block = Block::of(material);
+        let [_, accent @ ..] = accent.to_be_bytes();
         rows[usize::from(block.layer(face))] = Row {
             colour: linear(block.mean_colour(face)),
             pattern: f32::from(pattern as u8),
@@ -105,7 +106,8 @@ pub(super) fn patterns(gpu: &Gpu) -> wgpu::TextureView {
 }
 
 fn with_mipmaps(mut texels: Vec<Vec4>) -> Vec<[u8; 4]> {
-    let (mut start, mut side) = (0, noise::SIDE as usize);
+    let mut start = 0;
+    let mut side = noise::SIDE as usize;
     while side > 1 {
         for index in 0..side * side / 4 {
             let first = start + index / (side / 2) * 2 * side + index % (side / 2) * 2;

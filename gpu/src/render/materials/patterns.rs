@@ -59,7 +59,8 @@ impl Unit {
         let counts = IVec2::from(counts);
         let mut place = (texel.as_vec2() + 0.5) * counts.as_vec2() / SIDE as f32;
         place.x += shift(place.y as i32);
-        let (index, place) = (place.floor().as_ivec2().rem_euclid(counts), place.fract_gl());
+        let index = place.floor().as_ivec2().rem_euclid(counts);
+        let place = place.fract_gl();
         Self {
             draw: fields.speckle.at(index + counts * 7),
             place,
@@ -153,7 +154,8 @@ impl Pattern {
             // Pantiles of 200 × 333 mm. Each course lies on the one below, and shades it.
             Self::Tiles => {
                 let tile = Unit::moved(fields, texel, [10, 6], |_| 0.0);
-                let (wave, lap) = ((TAU * tile.place.x).sin(), (1.0 - tile.place.y / 0.14).max(0.0));
+                let wave = (TAU * tile.place.x).sin();
+                let lap = (1.0 - tile.place.y / 0.14).max(0.0);
                 bare(0.16 * tile.draw + 0.13 * wave + 0.07 * blots - 0.6 * lap, 0.014 * wave + 0.016 * tile.place.y)
             }
             Self::Slates => {

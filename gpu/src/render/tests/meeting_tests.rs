@@ -50,7 +50,8 @@ fn in_a_white_model_only_the_proposal_has_colour() {
 
 #[test]
 fn a_shifted_lens_keeps_verticals_upright_and_the_middle_where_it_was() {
-    let (tilted, size) = (camera(DVec3::ZERO, 0.0, 25.0, Lens::EYE), glam::Vec2::new(400.0, 300.0));
+    let tilted = camera(DVec3::ZERO, 0.0, 25.0, Lens::EYE);
+    let size = glam::Vec2::new(400.0, 300.0);
     let lean = |camera: Camera| {
         let [foot, top] = [0.0, 30.0].map(|y| camera.pixel_of(DVec3::new(20.0, y, -40.0), size).unwrap());
         (foot.x - top.x).abs()

@@ -113,7 +113,8 @@ fn about(number: f64) -> String {
 }
 
 fn gains(comparison: &Comparison, index: usize) -> String {
-    let (mut told, mut untold) = (Vec::new(), Vec::new());
+    let mut told = Vec::new();
+    let mut untold = Vec::new();
     for (key, things) in [("dwellings", "homes"), ("residents", "residents"), ("jobs", "jobs")] {
         match clear_change(comparison, index, key) {
             Some(change) => {
@@ -153,7 +154,8 @@ fn brief(targets: &[Target]) -> Option<String> {
 
 fn changes(comparison: &Comparison, index: usize) -> Option<String> {
     let told = TOLD.iter().filter_map(|&(key, subject)| {
-        let (change, figure): (f64, &Figure) = (clear_change(comparison, index, key)?, comparison.row(key)?.1);
+        let change: f64 = clear_change(comparison, index, key)?;
+        let figure: &Figure = comparison.row(key)?.1;
         let [from, to] = [0, index].map(|it| figure.show(mean(comparison, it, key)));
         let words = format!(
             "{subject} {} from {from} to {to} {}",
@@ -174,7 +176,8 @@ fn schooling(comparison: &Comparison, index: usize) -> Option<String> {
 
 fn own_sun(case: &Case<'_>) -> Option<String> {
     let spaces = case.sun?.spaces.iter().filter(|space| case.study.area.contains(space.middle));
-    let (all, sunny) = (spaces.clone().count(), spaces.filter(|it| it.exposure.meets_the_guideline()).count());
+    let all = spaces.clone().count();
+    let sunny = spaces.filter(|it| it.exposure.meets_the_guideline()).count();
     (all > 1).then(|| format!("The sun meets the guidance in {sunny} of its {all} parks, gardens and courts."))
 }
 

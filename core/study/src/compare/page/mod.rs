@@ -60,7 +60,8 @@ pub struct Setting<'a> {
 }
 
 pub(super) fn of<'a>(comparison: &Comparison, cases: &'a [Case<'a>], setting: &Setting<'_>) -> io::Result<Markup> {
-    let (first, options) = (&cases[0].name, cases[1..].iter().map(|case| case.name.clone()).collect::<Vec<String>>());
+    let first = &cases[0].name;
+    let options = cases[1..].iter().map(|case| case.name.clone()).collect::<Vec<String>>();
     let targets: Vec<_> = cases.iter().map(targets::of).collect();
     let is_real = comparison.scenarios.iter().any(|scenario| scenario.basemap().is_some());
     let in_brief: Vec<Row> = IN_BRIEF

@@ -32,7 +32,8 @@ struct Column {
 
 /// Those of which something is built or asked for.
 fn columns(total: &Accommodation, district: &District) -> Vec<Column> {
-    let (brief, mut columns) = (&district.brief, Vec::new());
+    let brief = &district.brief;
+    let mut columns = Vec::new();
     let homes = district.homes.map_or(total.all_homes(), f64::from);
     let mut add = |heading: &str, asked: Option<f64>, read: Box<dyn Fn(&Accommodation) -> f64>| {
         if read(total) > 0.0 || asked.is_some_and(|asked| asked > 0.0) {

@@ -41,7 +41,8 @@ pub(super) fn section(comparison: &Comparison, cases: &[Case<'_>]) -> Markup {
 
 /// Each wedge's area is its bin's count.
 fn rose(network: &Network) -> Markup {
-    let (bins, width) = (network.rose(), std::f64::consts::TAU / Network::BEARINGS as f64);
+    let bins = network.rose();
+    let width = std::f64::consts::TAU / Network::BEARINGS as f64;
     let longest = f64::from(bins.iter().copied().max().unwrap_or(0).max(1));
     let wedge = |(bin, &count): (usize, &u32)| {
         let [from, to] = [-0.5, 0.5]

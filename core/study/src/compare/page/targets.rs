@@ -18,14 +18,15 @@ pub(super) struct Target {
 }
 
 pub(super) fn of(case: &Case<'_>) -> Vec<Target> {
-    let (scenario, mut targets) = (&case.study.scenario, Vec::new());
+    let scenario = &case.study.scenario;
+    let mut targets = Vec::new();
     for district in case.rebuilt_districts() {
         let study = Study::of(&mut case.town.borrow_mut(), &district.area);
         let mut add = |subject: &str, asked: String, built: String, is_met: bool| {
             targets.push(Target { district: printable(&district.name), subject: subject.into(), asked, built, is_met });
         };
-        let (figure, lots) =
-            (|key: &str| study.figure(key).unwrap_or(0.0), || study.plots.iter().map(|plot| plot.lot()));
+        let figure = |key: &str| study.figure(key).unwrap_or(0.0);
+        let lots = || study.plots.iter().map(|plot| plot.lot());
         if let Some(homes) = district.homes.map(f64::from) {
             let (subject, key) = if scenario.parameters().counts_new_homes {
                 ("new homes", "new_dwellings")
@@ -76,7 +77,8 @@ pub(super) fn of(case: &Case<'_>) -> Vec<Target> {
                 .marks()
                 .iter()
                 .filter(|it| it.subject == Subject::Place(purpose) && district.area.contains(it.points[0]));
-            let (asked, built) = (marks.count(), lots().filter(|lot| lot.purpose == purpose).count());
+            let asked = marks.count();
+            let built = lots().filter(|lot| lot.purpose == purpose).count();
             if asked > 0 {
                 add(&format!("{}s", purpose.name()), asked.to_string(), built.to_string(), built >= asked);
             }
@@ -89,7 +91,8 @@ pub(super) fn of(case: &Case<'_>) -> Vec<Target> {
 fn of_the_brief(brief: &Brief, total: &Accommodation) -> Vec<(String, String, String, bool)> {
     /// The points by which a share may miss, and the share by which an amount may fall short.
     const TOLERANCE: f64 = 0.05;
-    let (homes, mut targets) = (total.all_homes().max(1.0), Vec::new());
+    let homes = total.all_homes().max(1.0);
+    let mut targets = Vec::new();
     let sizes =
         ["homes with 1 bedroom", "homes with 2 bedrooms", "homes with 3 bedrooms", "homes with 4 or more bedrooms"];
     for (subjects, asked, built) in

@@ -53,8 +53,8 @@ impl<'a> Ground<'a> {
     /// Decides on the middles of the sides of the squares of twice `half`, and then on those of the squares. A point is needed
     /// for its own sake, or for that of a finer one that hangs on it, which keeps the triangles free of cracks.
     fn mark(&mut self, half: i32) {
-        let (last, tolerance) =
-            (self.heights.size() - 1, TOLERANCE * (self.heights.size().max_element() as f32 / USUAL_SIDE).max(1.0));
+        let last = self.heights.size() - 1;
+        let tolerance = TOLERANCE * (self.heights.size().max_element() as f32 / USUAL_SIDE).max(1.0);
         let diagonals = [[1, 1], [1, -1], [-1, 1], [-1, -1]].map(IVec2::from);
         for odd in [IVec2::X, IVec2::Y, IVec2::ONE] {
             let along = |axis: usize| (odd[axis] * half..=self.side).step_by(2 * half as usize);
@@ -90,7 +90,8 @@ impl<'a> Ground<'a> {
     }
 
     fn corner(&mut self, at: IVec2) -> u32 {
-        let (point, height) = ((self.heights.first() + at).as_dvec2() + 0.5, self.height(at));
+        let point = (self.heights.first() + at).as_dvec2() + 0.5;
+        let height = self.height(at);
         *self.indices.entry(at).or_insert_with(|| {
             self.corners.push(DVec3::new(point.x, height.into(), point.y));
             self.corners.len() as u32 - 1

@@ -48,7 +48,8 @@ pub fn write(
     threads: usize,
     file: &mut dyn Write,
 ) -> io::Result<()> {
-    let (terrain, layout) = (Terrain::of(town, area, has_trees, threads), town.layout(area.bounds()));
+    let terrain = Terrain::of(town, area, has_trees, threads);
+    let layout = town.layout(area.bounds());
     let mut model = Model::default();
     model.add_ground(&terrain, origin)?;
     let buildings: Vec<(&Lot, &Building)> = layout.buildings().filter(|(lot, _)| takes(area, &lot.shape)).collect();
@@ -82,7 +83,8 @@ pub fn write_massing(
     credit: Option<String>,
     file: &mut dyn Write,
 ) -> io::Result<()> {
-    let (mut model, flat) = (Model::default(), DVec2::new(origin.x, origin.z));
+    let mut model = Model::default();
+    let flat = DVec2::new(origin.x, origin.z);
     let lowered = |corners: [DVec3; 3]| corners.map(|corner| corner - DVec3::Y * origin.y);
     let massing = Solid::of(flat, columns.iter().flat_map(shell::Solid::triangles).map(lowered));
     model.add_solids("envelope", [(CONCRETE, &massing)].into_iter(), json!({}));
@@ -93,7 +95,8 @@ fn by_material(building: &Building, land: &Land, origin: DVec2) -> Vec<(Coat, So
     /// Solids that may touch are lowered by different multiples of this many metres. They then share no corner, so a program
     /// that joins equal corners still finds each of them closed.
     const APART: f64 = 0.0002;
-    let (mut triangles, mut placed) = (Vec::<(Coat, [DVec3; 3])>::new(), Vec::<(Bounds, u32)>::new());
+    let mut triangles = Vec::<(Coat, [DVec3; 3])>::new();
+    let mut placed = Vec::<(Bounds, u32)>::new();
     let heights = Heights::as_surveyed(building, land);
     let solids = match building.model() {
         Some(model) => {
@@ -109,7 +112,8 @@ fn by_material(building: &Building, land: &Land, origin: DVec2) -> Vec<(Coat, So
         let taken: FxHashSet<u32> = placed.iter().filter(|(it, _)| it.touches(near)).map(|(_, steps)| *steps).collect();
         let steps = (0..=taken.len() as u32).find(|steps| !taken.contains(steps)).unwrap_or(0);
         placed.push((near, steps));
-        let (part, drop) = (&building.parts[solid.part], DVec3::Y * APART * f64::from(steps));
+        let part = &building.parts[solid.part];
+        let drop = DVec3::Y * APART * f64::from(steps);
         let lowered = |corners: [DVec3; 3]| corners.map(|corner| corner - drop);
         let look = Look::of(building, part);
         let wall = (part.wall, look.wall_colour);
@@ -149,8 +153,8 @@ impl Model {
     /// With a picture of its streets, lawns and waters.
     fn add_ground(&mut self, terrain: &Terrain, origin: DVec2) -> io::Result<()> {
         // Some readers want sides that are powers of two.
-        let (bounds, size) =
-            (terrain.covers.bounds(), terrain.covers.size().map(|it| (it as u32).next_power_of_two() as i32));
+        let bounds = terrain.covers.bounds();
+        let size = terrain.covers.size().map(|it| (it as u32).next_power_of_two() as i32);
         let colour = |pixel: IVec2| match terrain
             .covers
             .near(bounds.min + (pixel.as_dvec2() + 0.5) / size.as_dvec2() * bounds.size())

@@ -31,7 +31,8 @@ impl Solid {
 
     /// Equal corners become one.
     pub(super) fn of(origin: DVec2, triangles: impl Iterator<Item = [DVec3; 3]>) -> Self {
-        let (mut solid, mut numbers) = (Self::around(origin), FxHashMap::default());
+        let mut solid = Self::around(origin);
+        let mut numbers = FxHashMap::default();
         for triangle in triangles {
             let number = |corner: DVec3| {
                 let corner = (corner - raised(origin, 0.0)).as_vec3();
@@ -76,7 +77,8 @@ impl Solid {
     }
 
     fn add_triangles(&mut self, corners: impl Iterator<Item = DVec3>, triangles: impl Iterator<Item = [u32; 3]>) {
-        let (first, origin) = (self.corners.len() as u32, raised(self.origin, 0.0));
+        let first = self.corners.len() as u32;
+        let origin = raised(self.origin, 0.0);
         self.corners.extend(corners.map(|corner| (corner - origin).as_vec3()));
         self.triangles.extend(triangles.map(|triangle| triangle.map(|index| first + index)));
     }

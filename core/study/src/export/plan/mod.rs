@@ -54,14 +54,17 @@ impl<'a> Drawing<'a> {
         let bounds = Bounds::around(shown.centre(), 0.53 * shown.size().max_element().max(40.0));
         let mut lines = town.built_lines(bounds);
         lines.retain(|way| way.structure != Structure::Tunnel && way.bounds().touches(bounds));
-        let (waters, contours) = (isolines::waters(town.land(), bounds)?, Contours::of(town, bounds, 12)?);
-        let (mut layout, page) = (town.layout(bounds), letter.map(|letter| (letter, RefCell::default())));
+        let waters = isolines::waters(town.land(), bounds)?;
+        let contours = Contours::of(town, bounds, 12)?;
+        let mut layout = town.layout(bounds);
+        let page = letter.map(|letter| (letter, RefCell::default()));
         layout.lots.retain(|lot| lot.bounds().touches(bounds));
         Ok(Self { study, bounds, layout, lines, waters, contours, page })
     }
 
     pub fn svg(&self, title: &str, theme: Theme<'_>) -> Markup {
-        let (title, Layers { under, streets, over, legend }) = (printable(title), self.layers(theme));
+        let title = printable(title);
+        let Layers { under, streets, over, legend } = self.layers(theme);
         let columns = legend.len().div_ceil(2).max(1);
         html! {
             svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (SIDE) " " (SIDE + STRIP) } role="img" font-family="sans-serif" font-size="13" fill=(INK) {

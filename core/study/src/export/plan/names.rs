@@ -38,7 +38,8 @@ pub fn named_streets<'a>(
     }
     let place = |(name, pieces): (&str, Vec<&Street>)| {
         let longest = pieces.iter().max_by(|a, b| a.length().total_cmp(&b.length()))?;
-        let ([from, to], length) = (middle_leg(longest), pieces.iter().map(|it| it.length()).sum::<f64>());
+        let [from, to] = middle_leg(longest);
+        let length = pieces.iter().map(|it| it.length()).sum::<f64>();
         let weight = length
             * if longest.class == StreetClass::Main { 3.0 } else { 1.0 }
             * if longest.is_drawn { 2.0 } else { 1.0 };
@@ -54,9 +55,11 @@ impl Drawing<'_> {
     /// Each with the room that it takes: over its district, or as far below that as keeps it clear of the others.
     pub(super) fn district_names(&self, title: &str) -> Vec<(String, Bounds)> {
         let size_of = |words: &str| DVec2::new(0.62 * words.chars().count() as f64, 1.0) * f64::from(HEADING);
-        let (mut taken, mut names) = (vec![Bounds::new(DVec2::ZERO, size_of(title) + 10.0)], Vec::new());
+        let mut taken = vec![Bounds::new(DVec2::ZERO, size_of(title) + 10.0)];
+        let mut names = Vec::new();
         for (name, area) in self.study.scenario.districts().filter(|(_, area)| area.bounds().touches(self.bounds)) {
-            let (name, top) = (printable(name), self.place(area.bounds().centre().with_y(area.bounds().min.y)));
+            let name = printable(name);
+            let top = self.place(area.bounds().centre().with_y(area.bounds().min.y));
             let half = (size_of(&name) / 2.0).min(DVec2::splat(SIDE / 2.0 - 40.0));
             let first = (top - DVec2::Y * (half.y + 6.0)).clamp(half + 4.0, SIDE - half - 40.0);
             let places = (0..8)
@@ -73,9 +76,11 @@ impl Drawing<'_> {
     pub(super) fn street_names(&self, title: &str) -> Markup {
         let districts = self.district_names(title);
         let is_clear_of_the_edge = |at: DVec2| at.min_element() > 36.0 && at.max_element() < SIDE - 40.0;
-        let (mut taken, mut shown) = (Vec::<DVec2>::new(), Vec::new());
+        let mut taken = Vec::<DVec2>::new();
+        let mut shown = Vec::new();
         for it in named_streets(&self.lines, |point| is_clear_of_the_edge(self.place(point))) {
-            let (at, count) = (self.place(it.at), it.name.chars().count() as i32);
+            let at = self.place(it.at);
+            let count = it.name.chars().count() as i32;
             let letters = (0..=count).map(|letter| at + it.way * 0.3 * f64::from(SIZE) * f64::from(2 * letter - count));
             let is_free = |letter: DVec2| {
                 is_clear_of_the_edge(letter)

@@ -115,7 +115,8 @@ impl Drawing<'_> {
     pub(super) fn layers(&self, theme: Theme<'_>) -> Layers {
         let all =
             |colour: &str| html! { g fill=(colour) { (self.once("buildings", || self.buildings(self.lots(), None))) } };
-        let (neutral, nothing) = (hex(NEUTRAL), html! {});
+        let neutral = hex(NEUTRAL);
+        let nothing = html! {};
         match theme {
             Theme::FigureGround => {
                 Layers { under: nothing, streets: None, over: all(INK), legend: vec![(INK.into(), "building")] }

@@ -102,7 +102,8 @@ impl Walks {
     const PARKS: usize = Self::STOPS - 1;
 
     pub(super) async fn through(layout: &Layout, land: &Land, speed: f64, extras: Extras<'_>, budget: &Budget) -> Self {
-        let (mut ways, obstacles) = (Ways::of(layout, budget).await, Obstacles::of(layout, budget).await);
+        let mut ways = Ways::of(layout, budget).await;
+        let obstacles = Obstacles::of(layout, budget).await;
         let squares = squares::all(layout, &ways, &obstacles, budget).await;
         if layout.backdrop.is_some() {
             ways.find_scraps(
@@ -111,8 +112,8 @@ impl Walks {
             )
             .await;
         }
-        let (nodes, stations) =
-            (ways.graph.nodes.iter().map(|node| node.at).collect(), vec![Vec::new(); ways.graph.streets.len()]);
+        let nodes = ways.graph.nodes.iter().map(|node| node.at).collect();
+        let stations = vec![Vec::new(); ways.graph.streets.len()];
         let mut walks = Self { ways, nodes, speed, stations, ..Self::default() };
         for lot in &layout.lots {
             walks.add_lot(lot);
@@ -186,7 +187,8 @@ impl Walks {
 
     /// Each entrance is a dead end, so that no walk that merely passes a park is any shorter for it.
     async fn add_approaches(&mut self, park: &Lot, obstacles: &Obstacles<'_>, budget: &Budget) {
-        let (mut nodes, mut approaches) = (Vec::new(), Vec::new());
+        let mut nodes = Vec::new();
+        let mut approaches = Vec::new();
         for street in self.ways.around(park.bounds().grown(parks::BESIDE)) {
             let is_of_use = self.ways.is_on_the_ground(street) && !self.ways.is_scrap(street);
             nodes.extend(self.stations[street].iter().filter(|_| is_of_use).map(|&(_, node)| node));
@@ -312,9 +314,10 @@ impl Walks {
 
     /// Links each node on a street to the next, wherever the street is built.
     fn link_along(&mut self, index: usize, land: &Land) {
-        let (street, mut stations) =
-            (self.ways.graph.streets[index].clone(), std::mem::take(&mut self.stations[index]));
-        let (length, edges) = (street.length(), self.ways.graph.edges_of(index));
+        let street = self.ways.graph.streets[index].clone();
+        let mut stations = std::mem::take(&mut self.stations[index]);
+        let length = street.length();
+        let edges = self.ways.graph.edges_of(index);
         let strides = (length / STRIDE).ceil();
         for along in (1..strides as u32).map(|stride| length * f64::from(stride) / strides) {
             stations.push((along, self.add_node(street.line().at(along).0)));
@@ -323,7 +326,9 @@ impl Walks {
         let mut between = stations.into_iter().map(|(along, node)| (along.min(length), node)).peekable();
         let [first, last] =
             [0, 1].map(|end| self.behind_any_gate(self.ways.graph.ends_of(index)[end], street.ends[end].access.walk));
-        let (mut start, mut from, mut from_height) = (0.0, first, land.height_of(&street, 0.0));
+        let mut start = 0.0;
+        let mut from = first;
+        let mut from_height = land.height_of(&street, 0.0);
         self.stations[index].push((start, from));
         for edge in edges.clone() {
             let own = &self.ways.graph.edges[edge];

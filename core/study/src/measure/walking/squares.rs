@@ -69,7 +69,8 @@ fn touching<'a>(grounds: &[&'a Ground]) -> Vec<Vec<&'a Ground>> {
 
 /// The points of ways that lie on a square, and those at which they cross its outline or run along it.
 fn entries(Ground { shape, layer, .. }: &Ground, ways: &Ways) -> Vec<(Anchor, DVec2)> {
-    let (around, mut entries) = (shape.bounds().grown(EDGE), Vec::new());
+    let around = shape.bounds().grown(EDGE);
+    let mut entries = Vec::new();
     for index in ways.around(around) {
         let street = &ways.graph.streets[index];
         let is_level_with_it = street.layer == *layer && (*layer != 0 || ways.is_on_the_ground(index));
@@ -131,12 +132,14 @@ impl Square {
         obstacles: &Obstacles<'_>,
         budget: &Budget,
     ) -> Vec<[usize; 2]> {
-        let (mut sides, mut pairs) = (Near::default(), Vec::new());
+        let mut sides = Near::default();
+        let mut pairs = Vec::new();
         self.shape.sides().for_each(|side| sides.insert_along(side, side));
         for (own, &from) in points.iter().enumerate() {
             let mut nearest = [[(f64::INFINITY, 0); TRIES]; DIRECTIONS];
             for (other, &to) in points.iter().enumerate().filter(|&(other, _)| other != own) {
-                let (tries, squared) = (&mut nearest[direction_of(to - from)], from.distance_squared(to));
+                let tries = &mut nearest[direction_of(to - from)];
+                let squared = from.distance_squared(to);
                 if squared < tries[TRIES - 1].0 {
                     tries[TRIES - 1] = (squared, other);
                     tries.sort_by(|a, b| a.0.total_cmp(&b.0));

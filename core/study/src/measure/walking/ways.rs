@@ -26,7 +26,8 @@ pub(in crate::measure) struct Ways {
 impl Ways {
     pub(super) async fn of(layout: &Layout, budget: &Budget) -> Self {
         let mut streets: Vec<_> = layout.streets.iter().filter(|street| street.is_walkable()).cloned().collect();
-        let (first_indoors, mut by_place) = (streets.len(), Near::default());
+        let first_indoors = streets.len();
+        let mut by_place = Near::default();
         streets.extend(layout.indoors.iter().cloned());
         for (index, street) in streets.iter().enumerate() {
             street.line().segments().for_each(|side| by_place.insert_along(side, index));
@@ -42,7 +43,8 @@ impl Ways {
 
     /// `squares` has the streets that each square joins.
     pub(super) async fn find_scraps(&mut self, squares: impl Iterator<Item = Vec<usize>>, budget: &Budget) {
-        let (graph, count) = (&self.graph, self.graph.streets.len());
+        let graph = &self.graph;
+        let count = self.graph.streets.len();
         // After the streets come the nodes.
         let mut pieces = UnionFind::<usize>::new(count + graph.nodes.len());
         for edge in &graph.edges {
@@ -59,8 +61,9 @@ impl Ways {
             budget.spend(40).await;
         }
         squares.for_each(|streets| streets.array_windows().for_each(|&[one, other]| _ = pieces.union(one, other)));
-        let (mut lengths, mut with_roads, mut cut) =
-            (vec![0.0; count + graph.nodes.len()], FxHashSet::default(), FxHashSet::default());
+        let mut lengths = vec![0.0; count + graph.nodes.len()];
+        let mut with_roads = FxHashSet::default();
+        let mut cut = FxHashSet::default();
         for (index, street) in graph.streets.iter().enumerate() {
             let piece = pieces.find_mut(index);
             lengths[piece] += street.length();

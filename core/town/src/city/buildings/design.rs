@@ -137,14 +137,18 @@ impl Design {
         let pieces = on_the_ground.flat_map(|volume| &volume.pieces);
         let shape = self.drawn.clone().or_else(|| whole(pieces)).ok_or(Vacancy::TooSmall)?;
         let probes = || shape.outline().iter().step_by(shape.outline().len().div_ceil(5)).chain([&self.door.origin]);
-        let (mut lowest, mut is_low) = (f64::MAX, false);
+        let mut lowest = f64::MAX;
+        let mut is_low = false;
         for &probe in probes() {
-            let (height, level) = (land.height(probe), grade.at(probe));
-            let (earthwork, most) = ((height - level).abs(), generator.parameters().max_earthwork);
+            let height = land.height(probe);
+            let level = grade.at(probe);
+            let earthwork = (height - level).abs();
+            let most = generator.parameters().max_earthwork;
             if earthwork > most {
                 return Err(Vacancy::TooSteep.measuring("the cut or fill in metres", earthwork, most));
             }
-            (lowest, is_low) = (lowest.min(level), is_low || height < land.sea_level() + 2.0);
+            lowest = lowest.min(level);
+            is_low = is_low || height < land.sea_level() + 2.0;
         }
         if is_low && self.volumes.iter().flat_map(|volume| &volume.pieces).any(|piece| is_in_water(land, piece)) {
             return Err(Vacancy::Flooded.into());

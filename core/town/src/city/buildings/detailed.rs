@@ -42,7 +42,8 @@ pub(in crate::city) struct Detailed<'a> {
 impl Detailed<'_> {
     /// `door` is on its front wall, facing in.
     pub(in crate::city) fn design(&self, door: HalfPlane, generator: &Generator, rng: Rng) -> Design {
-        let (Self { shape, floors, purpose, .. }, details) = (*self, &self.mark.details);
+        let Self { shape, floors, purpose, .. } = *self;
+        let details = &self.mark.details;
         let is_a_house = details.housing.is_some_and(|it| it.kind != HomeType::Flat);
         // The houses of one row have the same windows and doors.
         let rng = if is_a_house {
@@ -76,7 +77,8 @@ impl Detailed<'_> {
     }
 
     fn as_one_part(&self, style: Style) -> DrawnPart {
-        let (Mark { points, holes, form, details, .. }, floors) = (self.mark, self.floors);
+        let Mark { points, holes, form, details, .. } = self.mark;
+        let floors = self.floors;
         let is_pitched = matches!(style, Style::Cottage | Style::Terrace | Style::Hall) && floors <= PITCHED_FLOORS;
         DrawnPart {
             outline: points.clone(),

@@ -48,7 +48,8 @@ fn usual_style(shape: &Region, floors: i32, purpose: Use) -> Style {
 pub(in crate::city) fn with_floors(building: &Building, floors: i32) -> Option<Building> {
     let mut changed = Building { floors, ..building.clone() };
     let storey = building.as_massed().map_or(STOREY, |massed| massed.storey);
-    let (old_top, new_top) = (building.height(), f64::from(floors * storey));
+    let old_top = building.height();
+    let new_top = f64::from(floors * storey);
     changed.parts.retain(|part| part.base < new_top || part.base >= old_top);
     for part in &mut changed.parts {
         if part.base >= old_top || part.kind == PartKind::Ornament {
@@ -67,7 +68,8 @@ pub(in crate::city) fn with_floors(building: &Building, floors: i32) -> Option<B
             let sum =
                 |parts: &[Part]| parts.iter().filter(|it| it.kind != PartKind::Ornament).map(floor_area).sum::<f64>();
             massed.floor_area *= sum(&changed.parts) / sum(&building.parts).max(1.0);
-            (massed.fit, massed.is_guessed) = (1000, false);
+            massed.fit = 1000;
+            massed.is_guessed = false;
             massed.housing = massed.housing.map(|it| it.grown(f64::from(floors) / f64::from(building.floors.max(1))));
             let Some(doorway) = massed.doorway else {
                 massed.storeys = massed.storeys.min(floors);
@@ -85,7 +87,8 @@ pub(in crate::city) fn with_floors(building: &Building, floors: i32) -> Option<B
 
 /// Gives its highest parts the height and the roof that a planner asks for. It has the floors that fit already.
 pub(in crate::city) fn reshape(building: &mut Building, form: Form, ceiling: i32) {
-    let (old_top, whole) = (building.height(), building.shape.clone());
+    let old_top = building.height();
+    let whole = building.shape.clone();
     let least = f64::from(building.built_floors() * building.as_massed().map_or(STOREY, |massed| massed.storey));
     for part in building.parts.iter_mut().filter(|part| part.kind != PartKind::Ornament && part.eaves > old_top - 0.5) {
         part.eaves = form.height.map_or(part.eaves, |height| height.max(least));

@@ -66,7 +66,8 @@ impl Builder<'_> {
     }
 
     fn cottage(&mut self, room: Rectangle, floors: i32, mut rng: Rng) -> Option<Design> {
-        let (side, slope) = (rng.pick(&[-1.0, 1.0]), rng.pick(&[0.55, 0.7, 0.9]));
+        let side = rng.pick(&[-1.0, 1.0]);
+        let slope = rng.pick(&[0.55, 0.7, 0.9]);
         let shape = rng.pick(&[RoofShape::Gabled, RoofShape::Gabled, RoofShape::Hipped]);
         let has_a_garage = rng.happens(0.7) && room.width > NARROWEST + 0.5 + GARAGE.x;
         let beside = if has_a_garage { GARAGE.x } else { 0.0 };
@@ -78,7 +79,8 @@ impl Builder<'_> {
         if body.width.min(body.depth) < NARROWEST - 0.5 || !self.add(body, floors, roof) {
             return None;
         }
-        let (edge, mut door) = (side * width / 2.0, body.front);
+        let edge = side * width / 2.0;
+        let mut door = body.front;
         let garage = body.part([edge, edge + side * GARAGE.x], 1.0..1.0 + GARAGE.y);
         let has_a_garage =
             has_a_garage && self.add(garage, 1, rng.pick(&[Covering::FLAT, Covering::over(garage, shape, 0.5)]));

@@ -20,7 +20,8 @@ pub(super) fn church(site: &BuildingSite, programme: &Programme) -> Option<Desig
     let room = plinth(site, programme, DVec2::new(38.0, 72.0), DVec2::new(14.0, 22.0))?;
     let length = room.depth;
     let breadth = (0.62 * room.width).min(0.36 * length);
-    let (side, height) = ((0.6 * breadth).clamp(6.0, 11.0), (0.85 * breadth).clamp(7.0, 17.0));
+    let side = (0.6 * breadth).clamp(6.0, 11.0);
+    let height = (0.85 * breadth).clamp(7.0, 17.0);
     let steep = |ground: Rectangle, is_across: bool| Covering::along(ground, is_across, RoofShape::Gabled, 1.1);
     let nave = room.centred(breadth, 0.0..0.84 * length);
     let choir = room.centred(0.66 * breadth, 0.84 * length - OVERLAP..length);

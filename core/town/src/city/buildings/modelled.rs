@@ -14,7 +14,8 @@ const HEAD: f64 = 0.7;
 
 /// The metres up to which a model has rooms. A mast or a stair's head above that is no floor.
 fn occupied_height(model: &PlacedModel) -> f64 {
-    let (height, least) = (model.model.height(), (model.section_at(0.0).area() / 2.0).min(20.0));
+    let height = model.model.height();
+    let least = (model.section_at(0.0).area() / 2.0).min(20.0);
     let metres = (0..height.ceil() as u32).rev().map(f64::from).find(|&metre| model.section_at(metre).area() >= least);
     metres.map_or(height, |metre| if metre + 1.5 > height { height } else { metre + 1.0 })
 }
@@ -27,7 +28,8 @@ pub(in crate::city) fn floors_of(model: &PlacedModel) -> [i32; 2] {
 
 /// Makes a model of a building that stands on the model's footprint. `ground` is the y of the model's origin.
 pub(in crate::city) fn take_over(building: &mut Building, model: &PlacedModel, floors: i32, ground: f64) {
-    let (storey, [wall, roof]) = (occupied_height(model) / f64::from(floors), model.model.mean_colours());
+    let storey = occupied_height(model) / f64::from(floors);
+    let [wall, roof] = model.model.mean_colours();
     let mut parts: Vec<Part> = Vec::new();
     for floor in 0..floors {
         let base = f64::from(floor) * storey;
@@ -64,7 +66,8 @@ pub(in crate::city) fn take_over(building: &mut Building, model: &PlacedModel, f
         massed.storeys = 0;
         massed.doorway = None;
         massed.stairs = None;
-        let (lift, bounds) = (ground - f64::from(massed.level), Bounds::of(&model.frame()));
+        let lift = ground - f64::from(massed.level);
+        let bounds = Bounds::of(&model.frame());
         massed.model = Some(Arc::new(BuiltModel { placed: model.clone(), lift, bounds }));
         building.door.y = massed.level;
     }

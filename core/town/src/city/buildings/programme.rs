@@ -51,9 +51,11 @@ impl Programme {
     pub(in crate::city) fn new(zone: &Zone, mut rng: Rng) -> Self {
         /// The least gap between two houses, in metres.
         const SIDE_PASSAGE: f64 = 2.5;
-        let (p, floors) = (&zone.parameters, floors(zone, rng.unit()));
-        let (is_core, has_a_court, has_offices) =
-            (zone.is_core(&mut rng), rng.happens(p.courtyard_share), zone.has_offices(&mut rng));
+        let p = &zone.parameters;
+        let floors = floors(zone, rng.unit());
+        let is_core = zone.is_core(&mut rng);
+        let has_a_court = rng.happens(p.courtyard_share);
+        let has_offices = zone.has_offices(&mut rng);
         let form = match floors {
             _ if floors >= p.tower_floors => Form::Tower,
             _ if !is_core => Form::House,
@@ -80,7 +82,8 @@ impl Programme {
 
     /// An amenity stands free. Only a hall or a clinic takes the heights around it.
     pub(in crate::city) fn for_amenity(zone: &Zone, purpose: Use, mut rng: Rng) -> Self {
-        let (p, usual) = (&zone.parameters, Self::new(zone, rng.with(1)));
+        let p = &zone.parameters;
+        let usual = Self::new(zone, rng.with(1));
         let floors = match purpose {
             Use::School => rng.whole(2..=3),
             _ => rng.whole(3..=4).clamp(p.min_floors, p.max_floors),
@@ -101,7 +104,8 @@ impl Programme {
     /// Most lots are about as wide as the key says, and a few are several joined.
     pub(in crate::city) fn widths(&self) -> Widths {
         let mut rng = self.rng.with(1);
-        let (draw, spread) = (rng.unit(), rng.unit());
+        let draw = rng.unit();
+        let spread = rng.unit();
         let [low, high] = match (self.form, draw) {
             (Form::Tower | Form::Courtyard, _) => [2.4, 4.4],
             (Form::House, ..0.82) => [0.95, 1.35],
@@ -150,7 +154,8 @@ fn floors(zone: &Zone, draw: f64) -> i32 {
     let above = match zone.has_own_heights {
         true => (range + 1.0) * draw,
         false => {
-            let (wall, towers) = (range.min(STREET_WALL), (range - STREET_WALL).max(0.0));
+            let wall = range.min(STREET_WALL);
+            let towers = (range - STREET_WALL).max(0.0);
             zone.nearness() * (wall * (0.4 + 0.6 * draw) + towers * draw * draw) + 0.95 * draw
         }
     };

@@ -16,7 +16,8 @@ pub(super) fn school(site: &BuildingSite, programme: &Programme) -> Option<Desig
     const CLASSROOMS: f64 = 13.0;
     let mut rng = programme.rng;
     let room = plinth(site, programme, DVec2::new(rng.between(58.0, 72.0), 44.0), DVec2::new(26.0, 24.0))?;
-    let (half, back) = (room.width / 2.0, FORECOURT + CLASSROOMS);
+    let half = room.width / 2.0;
+    let back = FORECOURT + CLASSROOMS;
     let range = room.centred(room.width, FORECOURT..back);
     let shape = rng.pick(&[RoofShape::Hipped, RoofShape::Hipped, RoofShape::Flat]);
     let mut volumes = vec![Volume::new(range.outline(), programme.floors, Covering::over(range, shape, 0.45))];

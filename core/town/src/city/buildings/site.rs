@@ -99,7 +99,8 @@ fn inside(lot: &Region, mut limits: Vec<(Segment, f64)>, aim: HalfPlane) -> Conv
     {
         ground = ground.cut(cut(limit));
     }
-    let (anchor, band) = (aim.advanced(1.5).origin, aim.advanced(FRONT_BAND).flipped());
+    let anchor = aim.advanced(1.5).origin;
+    let band = aim.advanced(FRONT_BAND).flipped();
     // A side that faces away from the front, behind a bend of the lot, is cut off square to the line of sight.
     let cut = |(side, margin): (Segment, f64)| match HalfPlane::behind(side).depth(anchor) > 0.0 {
         true => cut((side, margin)),

@@ -39,7 +39,8 @@ pub(super) fn design(site: &BuildingSite, programme: &Programme) -> Option<Desig
     let width = yard.width();
     let wing = (0.5 * programme.wing_depth).clamp(NARROWEST_WING, 9.0);
     let side = rng.pick(&[-1.0, 1.0]);
-    let (draw, wants_an_arch) = (rng.unit(), rng.happens(0.6));
+    let draw = rng.unit();
+    let wants_an_arch = rng.happens(0.6);
     let has_two_wings = width > 2.0 * wing + NARROWEST_COURT.max(0.6 * programme.court_for(yard.floors));
     let is_a_court = programme.form == Form::Courtyard;
     match draw {
@@ -72,7 +73,8 @@ fn ranges<'a>(
     programme: &'a Programme,
     rng: &mut Rng,
 ) -> Option<(Design, Yard<'a>)> {
-    let (ground, most) = (&site.ground, programme.coverage * site.lot_area);
+    let ground = &site.ground;
+    let most = programme.coverage * site.lot_area;
     let reach = ground.bounds().size().length();
     let behind = |depth: f64| fronts.iter().fold(ground.clone(), |rest, front| rest.cut(front.advanced(depth)));
     // The neighbour behind keeps the other half of the daylight distance.
@@ -114,7 +116,8 @@ fn ranges<'a>(
 
 /// Low and narrow houses have steep roofs, some with a gable on the street. High and deep ones have flat roofs.
 fn roof(site: &BuildingSite, floors: i32, width: f64, depth: f64, rng: &mut Rng) -> Covering {
-    let (draw, slope) = (rng.unit(), rng.pick(&[0.6, 0.75, 0.9]));
+    let draw = rng.unit();
+    let slope = rng.pick(&[0.6, 0.75, 0.9]);
     let eaves_on_the_street = Covering { shape: RoofShape::Gabled, ridge: None, run: (depth / 2.0).min(7.0), slope };
     match floors {
         _ if floors > 8 || depth > 17.0 && draw < 0.85 || draw < 0.06 => Covering::FLAT,
@@ -210,7 +213,8 @@ impl Yard<'_> {
 
     /// At the end of the court that is farther from the door.
     fn arch(&self, site: &BuildingSite, door: HalfPlane) -> Option<Segment> {
-        let (inward, start) = (self.back.normal, self.back.advanced(1.0).origin);
+        let inward = self.back.normal;
+        let start = self.back.advanced(1.0).origin;
         let (left, right) = self.open.chord(start, inward.perp())?;
         let ends = [left + ARCH_RADIUS + 1.5, right - ARCH_RADIUS - 1.5].map(|aside| start + inward.perp() * aside);
         let from_door = |end: &DVec2| inward.perp_dot(end - door.origin).abs();

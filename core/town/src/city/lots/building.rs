@@ -44,7 +44,8 @@ impl Design {
             return Err(Vacancy::Flooded.into());
         }
         let column = doorway.outside + doorway.inward;
-        let (door, biome) = (BlockPos::new(column.x, level, column.y), land.height_and_biome(doorstep).1);
+        let door = BlockPos::new(column.x, level, column.y);
+        let biome = land.height_and_biome(doorstep).1;
         let (dress, roof) = Choices::new(&footprint, floors, purpose, biome, rng).make(style);
         let styled = Styled { footprint, doorway, stairs: stairs.filter(|_| floors > 1), dress };
         Ok(Building::styled(id, style, floors, door, roof, styled))

@@ -46,7 +46,8 @@ impl Footprint {
         let front = street_side.advanced(ground.span(street_side).0);
         let (left, right) = ground.chord(front.advanced(3.0).origin, inward.perp())?;
         let front = HalfPlane::new(front.origin + inward.perp() * (left + right) / 2.0, inward);
-        let (mut width, mut depth) = (width, depth);
+        let mut width = width;
+        let mut depth = depth;
         loop {
             let mut shape = ground.cut(front.advanced(depth).flipped());
             if width.is_finite() {

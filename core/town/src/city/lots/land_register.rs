@@ -86,8 +86,8 @@ impl LandRegister {
         // A near street often cuts away all that a far one would have.
         near.sort_by(|a, b| a.distance_to(anchor.origin).total_cmp(&b.distance_to(anchor.origin)));
         near.into_iter().map(|street| street.grown(margin)).fold(shape, |rest, Capsule { axis, radius }| {
-            let (along, away) =
-                (axis.direction(), (anchor.origin - axis.nearest(anchor.origin)).normalize_or(anchor.normal));
+            let along = axis.direction();
+            let away = (anchor.origin - axis.nearest(anchor.origin)).normalize_or(anchor.normal);
             let normals = own_directions(anchor).into_iter().chain([along.perp(), -along.perp(), along, -along, away]);
             cut_clear(rest, anchor.origin, normals.map(|normal| beyond(&[axis.from, axis.to], normal).advanced(radius)))
         })

@@ -126,7 +126,8 @@ impl<'a> Surveyor<'a> {
     async fn place_near(&mut self, point: DVec2, programme: Programme, tries: usize) {
         let mut options = Vec::new();
         for &street in &self.streets {
-            let (length, nearest) = (street.length(), street.line().nearest(point).0);
+            let length = street.length();
+            let nearest = street.line().nearest(point).0;
             let half = (programme.width / 2.0).min(length / 2.0);
             for middle in
                 [nearest, nearest - 2.0 * half, nearest + 2.0 * half].map(|along| along.clamp(half, length - half))
@@ -155,7 +156,8 @@ impl<'a> Surveyor<'a> {
 
     /// Turns points of a lattice into parks, in an order that no street changes, until they have their share.
     async fn lay_out_parks(&mut self) {
-        let (city, bounds) = (&self.skeleton.city, self.context.shape.bounds());
+        let city = &self.skeleton.city;
+        let bounds = self.context.shape.bounds();
         let rng = self.context.generator.rng(Purpose::Parks);
         let lattice =
             indices((bounds.min / PARK_PITCH).floor().as_ivec2(), (bounds.max / PARK_PITCH).ceil().as_ivec2());
@@ -200,10 +202,12 @@ impl<'a> Surveyor<'a> {
     /// Divides a stretch evenly into ordinary lots. Its two ends overshoot, and are cut back to whatever ended it.
     async fn fill(&mut self, stretch: Frontage<'a>) {
         let Range { start, end } = stretch.along;
-        let (mut along, mut may_be_large) = (start, true);
+        let mut along = start;
+        let mut may_be_large = true;
         while end - along >= SMALLEST {
             let edge = stretch.edge((along + SMALLEST).min(end));
-            let (zone, mut rng) = (self.zone(edge.origin), self.rng.at(edge.origin.as_ivec2()));
+            let zone = self.zone(edge.origin);
+            let mut rng = self.rng.at(edge.origin.as_ivec2());
             let programme = zone.ordinary(stretch.street.class, may_be_large, &mut rng);
             let count = ((end - along) / programme.width + 0.3).floor().max(1.0);
             let width = (end - along) / count * if count > 1.0 { rng.between(0.9, 1.1) } else { 1.0 };
@@ -245,7 +249,8 @@ impl<'a> Surveyor<'a> {
     async fn build(&mut self, frontage: &Frontage<'_>, programme: Programme, depth: f64) -> Result<(), Shortfall> {
         /// In metres.
         const LEAST_FRONTAGE: f64 = 5.0;
-        let (front, Range { start, end }) = (frontage.front(), &frontage.along);
+        let front = frontage.front();
+        let Range { start, end } = &frontage.along;
         let anchor = front.advanced(ANCHOR_DEPTH);
         self.context.budget.spend(3000 + 4 * self.register.len()).await;
         if !self.context.shape.contains(anchor.origin) || !self.register.is_free(anchor.origin) {
@@ -289,7 +294,8 @@ impl<'a> Surveyor<'a> {
         lot: &Convex,
         anchor: HalfPlane,
     ) -> Result<Building, Shortfall> {
-        let (land, grade) = (&self.context.generator.land, &self.skeleton.grade);
+        let land = &self.context.generator.land;
+        let grade = &self.skeleton.grade;
         let mut rng = self.rng.at(anchor.origin.as_ivec2()).with(1);
         let inner = lot.inset(programme.gap / 2.0);
         if inner.area() <= 0.0 {
@@ -309,7 +315,8 @@ impl<'a> Surveyor<'a> {
             Design { id, style, purpose: programme.purpose, floors: programme.floors, min_floors, footprint, rng }
                 .erect(self.context.generator, |at| grade.at(at))?;
         for &corner in building.outline() {
-            let (street_level, has_room) = (grade.at(corner), self.register.is_free_of_streets(corner, 2.0));
+            let street_level = grade.at(corner);
+            let has_room = self.register.is_free_of_streets(corner, 2.0);
             let burial = street_level - building.floor_height(0);
             let limits = [
                 ("its plinth in metres", -burial, HIGHEST_PLINTH),
@@ -335,7 +342,8 @@ impl<'a> Surveyor<'a> {
     fn open_ground(&self, programme: Programme, shape: &Convex) -> Result<Option<Pond>, Shortfall> {
         let land = &self.context.generator.land;
         let centre = shape.middle();
-        let (room, height) = (shape.depth(centre), land.height(centre));
+        let room = shape.depth(centre);
+        let height = land.height(centre);
         if room < 7.0 {
             return Err(Vacancy::TooSmall.into());
         }

@@ -22,11 +22,13 @@ pub(in crate::city) async fn scatter_houses(context: &CellContext<'_>) -> (Vec<L
     let wanted = (context.parameters.houses_per_km2 * crowding * context.shape.area() / 1e6 + rng.unit()) as usize;
     let trails: Vec<(Segment, &Street)> =
         context.shape.sides().zip(context.sides).filter_map(|(side, way)| Some((side, way.as_ref()?))).collect();
-    let (mut lots, mut vacant): (Vec<Lot>, Vec<Vacant>) = (Vec::new(), Vec::new());
+    let mut lots: Vec<Lot> = Vec::new();
+    let mut vacant: Vec<Vacant> = Vec::new();
     for _ in 0..if trails.is_empty() { 0 } else { wanted * TRIES } {
         context.budget.spend(5000).await;
         let (side, trail) = rng.pick(&trails);
-        let (gate, inward) = (side.at(rng.between(0.1, 0.9)), side.direction().perp());
+        let gate = side.at(rng.between(0.1, 0.9));
+        let inward = side.direction().perp();
         let p = Zone::at(context, None, gate + inward * trail.half_width()).parameters;
         let sizes = p.house_min_size..=p.house_max_size;
         let size = DVec2::new(rng.whole(sizes.clone()).into(), rng.whole(sizes).into());
@@ -51,8 +53,8 @@ pub(in crate::city) async fn scatter_houses(context: &CellContext<'_>) -> (Vec<L
         match footprint.and_then(|footprint| house(context, &p, id, footprint, rng.with(1))) {
             Ok(building) => {
                 let doorstep = building.doorstep();
-                let (id, path) =
-                    (context.id(Purpose::Lots, lots.len()), Segment::new(side.nearest(doorstep), doorstep));
+                let id = context.id(Purpose::Lots, lots.len());
+                let path = Segment::new(side.nearest(doorstep), doorstep);
                 let garden = Garden { shape, grade: None, pond: None };
                 lots.push(Lot { building: Some(building), ..Lot::with_garden(id, Use::Home, trail.id, path, garden) });
             }

@@ -28,7 +28,8 @@ impl Zone {
 
     /// An ordinary lot on a street of this class. With `may_be_large` false, it takes no courtyard block.
     pub(super) fn ordinary(&self, street: StreetClass, may_be_large: bool, rng: &mut Rng) -> Programme {
-        let (p, remoteness) = (&self.parameters, self.remoteness);
+        let p = &self.parameters;
+        let remoteness = self.remoteness;
         let floors = self.floors(rng);
         let is_core = self.is_core(rng);
         let passing_trade = match street {
@@ -89,7 +90,8 @@ impl Zone {
             Style::Hall => (3.4, 1.7, 5.0, 6.0),
             _ => (1.0, 1.0, 0.0, 0.0),
         };
-        let (setback, gap) = (p.setback.max(setback), p.gap.max(gap));
+        let setback = p.setback.max(setback);
+        let gap = p.gap.max(gap);
         let coverage = self.coverage();
         let depth = (p.lot_depth * depths).max(setback.max(gap / 2.0) + SMALLEST + 4.0 + gap / 2.0);
         let width =

@@ -45,15 +45,19 @@ impl Character {
             .filter(is_a_neighbour);
         let homes: Vec<(&Lot, Outline)> = lots.filter_map(|lot| Some((lot, Outline::of(lot)?))).collect();
         let touching = |place: usize| {
-            let (own, homes) = (&homes[place].1, &homes);
+            let own = &homes[place].1;
+            let homes = &homes;
             let near = (0..homes.len())
                 .filter(move |&it| it != place && homes[it].1.bounds().touches(own.bounds().grown(JOINED)));
             near.filter(move |&other| own.gap_to(&homes[other].1) < JOINED)
         };
-        let (mut mix, mut widths, mut samples) = ([0.0; 4], Vec::new(), Vec::new());
+        let mut mix = [0.0; 4];
+        let mut widths = Vec::new();
+        let mut samples = Vec::new();
         for (place, (lot, outline)) in homes.iter().enumerate() {
             let Some(part) = lot.building.as_ref().and_then(|it| it.main_part()) else { continue };
-            let (dwellings, joined) = (lot.dwellings(dwelling_area), touching(place).collect::<Vec<usize>>());
+            let dwellings = lot.dwellings(dwelling_area);
+            let joined = touching(place).collect::<Vec<usize>>();
             // A map often has a whole pair or row as one outline.
             let is_small = outline.floors <= 2 && outline.shape.thickness() < 10.0;
             let kind = match joined[..] {

@@ -38,7 +38,8 @@ pub(in crate::city) fn open_space(shape: &Region, purpose: Use, kind: &'static s
 }
 
 pub(super) fn building(unit: &Unit, row: &Row, lot: &Region, recipe: &Recipe<'_>, generator: &Generator) -> Mark {
-    let (floors, kind) = (unit.outline.floors, unit.housing.map_or(HomeType::Flat, |it| it.kind));
+    let floors = unit.outline.floors;
+    let kind = unit.housing.map_or(HomeType::Flat, |it| it.kind);
     let mut rng = generator.rng(borough_space::Purpose::Houses).with(unit.group);
     let sample = recipe.character.and_then(|it| a_neighbour_like(kind, &it.samples, &mut rng));
     let is_a_corner = unit.plots.len() > 1;

@@ -80,7 +80,8 @@ impl<'a> Frontage<'a> {
 
     /// Whether its plots lie in their block and on no other's, on ground that can be built on, and it keeps the rules of spacing.
     pub(super) fn has_room_for(&self, unit: &Unit) -> bool {
-        let (block, bounds) = (&self.site.blocks[self.rows[unit.row].block], bounds_of(unit));
+        let block = &self.site.blocks[self.rows[unit.row].block];
+        let bounds = bounds_of(unit);
         let plots: Vec<Convex> = unit.plots.iter().map(|plot| plot.inset(SLACK)).collect();
         let near = |reach: f64| {
             let around = bounds.grown(reach);
@@ -97,7 +98,8 @@ impl<'a> Frontage<'a> {
         }
         let standing = self.standing_near[unit.row].iter().map(|&place| &self.site.standing[place].0);
         let mut others = near(self.p.facing_distance.max(self.p.least_gap)).map(|other| &other.outline).chain(standing);
-        let (own, p) = (&unit.outline, self.p);
+        let own = &unit.outline;
+        let p = self.p;
         !others.any(|other| own.is_too_near(other, p).is_some() || own.overlooks(other, self.site.ways, p).is_some())
             && own.shape.outline().iter().all(|&corner| (self.site.ground)(corner).is_some())
     }
@@ -147,8 +149,8 @@ impl<'a> Frontage<'a> {
         const NEAR: f64 = 9.0;
         for place in 0..self.units.len() {
             for wall in 0..self.units[place].outline.walls.len() {
-                let (mut opened, (side, has_windows)) =
-                    (self.units[place].outline.clone(), self.units[place].outline.walls[wall]);
+                let mut opened = self.units[place].outline.clone();
+                let (side, has_windows) = self.units[place].outline.walls[wall];
                 let view = Segment::new(side.at(0.5), side.at(0.5) - side.direction().perp() * (NEAR + 7.0));
                 let mut ways = self.site.fronted.iter().filter(|way| way.bounds().touches(view.bounds()));
                 if has_windows || !ways.any(|way| way.line().segments().any(|piece| view.crossing(piece).is_some())) {

@@ -61,7 +61,8 @@ fn claim_of(unit: &Unit, row: &Row, block: &Region, units: &[&Unit], deepest: f6
             edge + VERGE
         }
     };
-    let (along, depth) = (row.line.direction(), plot.span(HalfPlane::behind(row.line)).1);
+    let along = row.line.direction();
+    let depth = plot.span(HalfPlane::behind(row.line)).1;
     let [before, after] = [(0, -along), (1, along)]
         .map(|(end, way)| growth(row.at(unit.span[end], unit.setback + 3.0), way, SIDE_GARDEN));
     let is_a_house = unit.housing.is_some_and(|it| it.kind != HomeType::Flat);

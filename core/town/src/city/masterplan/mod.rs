@@ -119,7 +119,8 @@ impl<'a> Planner<'a> {
         if !best.is_complete() {
             return self.fullest(|homes| self.recipe.at(2.0, homes)).await;
         }
-        let (mut too_low, mut enough) = (0.0_f64, 2.0);
+        let mut too_low = 0.0_f64;
+        let mut enough = 2.0;
         for _ in 0..HALVINGS {
             let level = too_low.midpoint(enough);
             let placer = self.try_at(self.recipe.at(level, homes)).await;
@@ -136,9 +137,11 @@ impl<'a> Planner<'a> {
     /// With as many homes as fit. Where one type has so little room that it would leave most of the site empty, the mix gives way.
     async fn fullest(&self, with: impl Fn(f64) -> Intensity) -> Placer<'a> {
         let frontage: f64 = self.rows.iter().map(|row| row.line.length()).sum();
-        let (mut fits, mut too_many) =
-            (0.0, self.recipe.homes.unwrap_or(f64::MAX).min(frontage / self.recipe.frontage_of_a_home(with(1.0))));
-        let (mut best, mut crammed) = (self.try_at(with(0.0)).await, None::<Placer<'a>>);
+        let mut fits = 0.0;
+        let mut too_many =
+            self.recipe.homes.unwrap_or(f64::MAX).min(frontage / self.recipe.frontage_of_a_home(with(1.0)));
+        let mut best = self.try_at(with(0.0)).await;
+        let mut crammed = None::<Placer<'a>>;
         for _ in 0..HALVINGS {
             let homes = too_many.midpoint(fits).round();
             let placer = self.try_at(with(homes)).await;
@@ -155,7 +158,8 @@ impl<'a> Planner<'a> {
 }
 
 fn limit_of(best: &Placer<'_>, recipe: &Recipe<'_>) -> String {
-    let ([by_daylight, by_neighbours], most) = (best.frontage.is_bound, recipe.p.max_floors);
+    let [by_daylight, by_neighbours] = best.frontage.is_bound;
+    let most = recipe.p.max_floors;
     let has_houses = best.frontage.units.iter().any(|unit| unit.housing.is_some_and(|it| it.kind != HomeType::Flat));
     let limits = [
         Some(format!("`buildings.max_floors` ({most})")),
@@ -219,7 +223,8 @@ fn complaints_of(
 ) -> Vec<String> {
     /// The points by which a share may miss the brief.
     const TOLERANCE: f64 = 0.05;
-    let (mut complaints, homes) = (Vec::new(), units.iter().map(|unit| unit.homes).sum::<f64>());
+    let mut complaints = Vec::new();
+    let homes = units.iter().map(|unit| unit.homes).sum::<f64>();
     for (kind, asked) in HomeType::ALL.into_iter().zip(recipe.brief.mix().into_iter().flatten()).filter(|_| homes > 0.0)
     {
         let own = units

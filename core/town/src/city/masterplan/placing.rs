@@ -43,7 +43,8 @@ pub(super) struct Placer<'a> {
 
 impl<'a> Placer<'a> {
     pub(super) fn new(frontage: Frontage<'a>, recipe: &'a Recipe<'a>, intensity: Intensity, rng: Rng) -> Self {
-        let (missing, sizes) = (quotas(intensity), recipe.sizes(intensity.mix));
+        let missing = quotas(intensity);
+        let sizes = recipe.sizes(intensity.mix);
         let flats = missing[HomeType::Flat as usize] * recipe.flat_area(sizes[HomeType::Flat as usize]);
         let missing_areas = Brief::USES.map(|purpose| recipe.floor_area_for(purpose, flats));
         Self { frontage, recipe, intensity, sizes, missing, missing_areas, built: [[0.0; 4]; 4], rng }
@@ -101,7 +102,8 @@ impl<'a> Placer<'a> {
 
     /// Of the blocks on one row, which keep about one line of eaves.
     fn floors_on(&self, row: usize, along: f64, purpose: Use) -> i32 {
-        let (p, draw) = (self.recipe.p, 0.6 * self.rng.with(row as u64).unit() + 0.4 * self.rng_at(row, along).unit());
+        let p = self.recipe.p;
+        let draw = 0.6 * self.rng.with(row as u64).unit() + 0.4 * self.rng_at(row, along).unit();
         let floors = ((self.intensity.floors + 1.4 * (draw - 0.5)).round() as i32).clamp(p.min_floors, p.max_floors);
         match purpose {
             Use::Shop | Use::Works => 1,
@@ -171,7 +173,8 @@ impl<'a> Placer<'a> {
         {
             let Some((purpose, wanted)) = self.next_use().filter(|_| !self.stands_free()) else { return };
             let Some((unit, span)) = self.corner([first, second], purpose) else { continue };
-            let (area, floors) = (unit.outline.shape.area(), f64::from(unit.outline.floors));
+            let area = unit.outline.shape.area();
+            let floors = f64::from(unit.outline.floors);
             let has_too_many_shops = purpose == Use::Mixed && area > 1.1 * self.missing_areas[0];
             if wanted > 2.0 * area * floors && !has_too_many_shops && self.add_block(unit) {
                 self.frontage.taken[first].push(span);
@@ -181,10 +184,10 @@ impl<'a> Placer<'a> {
 
     /// A block that fronts two rows, and the stretch of the first that it takes.
     fn corner(&self, [first, second]: [usize; 2], purpose: Use) -> Option<(Unit, [f64; 2])> {
-        let ([setback, depth], rows) =
-            ([self.block_setback(), self.block_depth()], [first, second].map(|it| &self.frontage.rows[it]));
-        let ([before, after], [arriving, leaving]) =
-            (rows.map(|row| HalfPlane::behind(row.line)), rows.map(|row| row.line.direction()));
+        let [setback, depth] = [self.block_setback(), self.block_depth()];
+        let rows = [first, second].map(|it| &self.frontage.rows[it]);
+        let [before, after] = rows.map(|row| HalfPlane::behind(row.line));
+        let [arriving, leaving] = rows.map(|row| row.line.direction());
         // Where the two building lines meet, along each row.
         let end = (setback - after.depth(rows[0].at(0.0, setback))) / after.normal.dot(arriving);
         let start = leaving.dot(rows[0].at(end, setback) - rows[1].line.from);
@@ -220,7 +223,9 @@ impl<'a> Placer<'a> {
     }
 
     fn line_with_blocks(&mut self, row: usize, [mut along, mut end]: [f64; 2]) {
-        let (p, setback, depth) = (self.recipe.p, self.block_setback(), self.block_depth());
+        let p = self.recipe.p;
+        let setback = self.block_setback();
+        let depth = self.block_depth();
         along = along.max(setback);
         end = end.min(self.frontage.rows[row].line.length() - setback);
         while let Some((purpose, wanted)) = self.next_use().filter(|_| end - along > SHORTEST_BLOCK) {
@@ -262,7 +267,9 @@ impl<'a> Placer<'a> {
         if !self.frontage.lower(&mut unit) {
             return false;
         }
-        let (area, floors, p) = (unit.outline.shape.area(), unit.outline.floors, self.recipe.p);
+        let area = unit.outline.shape.area();
+        let floors = unit.outline.floors;
+        let p = self.recipe.p;
         let has_a_shop = self.frontage.rows[unit.row].is_on_a_high_street && self.recipe.brief.floor_areas[0].is_none();
         unit.purpose = match unit.purpose {
             Use::Mixed if floors == 1 => Use::Home,
@@ -298,13 +305,15 @@ impl<'a> Placer<'a> {
 
     /// The size, counted from 0, of which a type has too few.
     fn next_size(&self, kind: HomeType) -> usize {
-        let (built, shares) = (self.built[kind as usize], self.sizes[kind as usize]);
+        let built = self.built[kind as usize];
+        let shares = self.sizes[kind as usize];
         let lack = |size: usize| shares[size] * (built.iter().sum::<f64>() + 1.0) - built[size];
         (0..4).max_by(|&a, &b| lack(a).total_cmp(&lack(b))).unwrap_or(0)
     }
 
     fn line_with_houses(&mut self, row: usize, [mut along, mut end]: [f64; 2], kind: HomeType) {
-        let (p, cars) = (self.recipe.p, self.recipe.brief.parking.unwrap_or(0.0));
+        let p = self.recipe.p;
+        let cars = self.recipe.brief.parking.unwrap_or(0.0);
         let setback = p.setback.max(if cars > 0.8 {
             DRIVE
         } else if kind == HomeType::Terrace {
@@ -315,7 +324,8 @@ impl<'a> Placer<'a> {
         along = along.max(FRONT_GARDEN);
         end = end.min(self.frontage.rows[row].line.length() - FRONT_GARDEN);
         while self.missing[kind as usize] >= 1.0 {
-            let (size, missing) = (self.next_size(kind), self.missing[kind as usize] as usize);
+            let size = self.next_size(kind);
+            let missing = self.missing[kind as usize] as usize;
             let width = self.recipe.house_width(kind, size);
             let room = ((end - along) / width) as usize;
             let [least, most] = match kind {
@@ -326,7 +336,8 @@ impl<'a> Placer<'a> {
             if room < least {
                 return;
             }
-            let (group, mut count) = (self.rng_at(row, along).bits(), 0);
+            let group = self.rng_at(row, along).bits();
+            let mut count = 0;
             let mut bedrooms = [0; 4];
             bedrooms[size] = 1;
             while count < most.min(room) {

@@ -70,7 +70,8 @@ impl<'a> Recipe<'a> {
     pub(super) fn at(&self, level: f64, homes: f64) -> Intensity {
         /// The most metres that are added to a gap.
         const SPARSEST: f64 = 24.0;
-        let (p, [under, over]) = (self.p, [1.0 - level, level - 1.0].map(|it| it.max(0.0)));
+        let p = self.p;
+        let [under, over] = [1.0 - level, level - 1.0].map(|it| it.max(0.0));
         let toward = |other: [f64; 4], share: f64| std::array::from_fn(|kind| lerp(self.mix[kind], other[kind], share));
         let mix = match self.is_mix_free {
             true if over > 0.0 => toward(FLATS, over),

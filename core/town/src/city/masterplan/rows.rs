@@ -71,7 +71,8 @@ fn turns_a_corner(own: Segment, next: Segment) -> bool {
 
 /// The way that runs along a side, on its outside. A street comes before a footway.
 fn way_before<'a>(side: Segment, ways: &[(Bounds, &'a Street)]) -> Option<&'a Street> {
-    let (middle, inside) = (side.at(0.5), HalfPlane::behind(side));
+    let middle = side.at(0.5);
+    let inside = HalfPlane::behind(side);
     let is_before = |way: &&Street| {
         let (along, foot) = way.line().nearest(middle);
         foot.distance(middle) < way.half_width() + VERGE

@@ -177,13 +177,15 @@ impl Outline {
 
 /// From one wall to another that faces it, in the middle of where they overlap. It is the same either way round.
 fn view_between(a: Segment, b: Segment) -> Option<Segment> {
-    let (a_way, b_way) = (a.direction(), b.direction());
+    let a_way = a.direction();
+    let b_way = b.direction();
     if a_way.dot(b_way) > OPPOSITE {
         return None;
     }
     let along = (a_way - b_way).normalize();
     let [a_start, a_end, b_end, b_start] = [a.from, a.to, b.from, b.to].map(|end| along.dot(end - a.from));
-    let (start, end) = (a_start.max(b_start), a_end.min(b_end));
+    let start = a_start.max(b_start);
+    let end = a_end.min(b_end);
     let middle = start.midpoint(end);
     let view = Segment::new(a.at((middle - a_start) / (a_end - a_start)), b.at((b_end - middle) / (b_end - b_start)));
     (end - start > OVERLAP && along.perp_dot(view.to - view.from) < 0.0).then_some(view)

@@ -40,7 +40,8 @@ impl Divider<'_> {
             }
             Use::Square => return false,
             purpose => {
-                let (zone, rng) = (self.zone(front.origin), self.rng_at(amenity.at));
+                let zone = self.zone(front.origin);
+                let rng = self.rng_at(amenity.at);
                 let mut programme = Programme::for_amenity(&zone, purpose, rng);
                 let fits = programme
                     .keep_under(self.tract.generator.scenario.ceiling(), self.grade().at(front.origin))

@@ -47,8 +47,10 @@ impl Divider<'_> {
 
     /// The end of a block that makes the best park of an area. The rest of the block is free again.
     async fn cut_off(&mut self, shape: Region, area: f64, heart: DVec2, streets: &mut Vec<Street>) -> Option<Region> {
-        let (block, reach) = (self.block(shape), self.tract.shape.bounds().size().length());
-        let (front, whole) = (block.front().normal, &block.shape);
+        let block = self.block(shape);
+        let reach = self.tract.shape.bounds().size().length();
+        let front = block.front().normal;
+        let whole = &block.shape;
         let beyond = |cut: HalfPlane| Convex::rectangle(cut.origin, cut.normal, 2.0 * reach, reach);
         let largest = |cut: HalfPlane| {
             whole.within([beyond(cut).corners()]).into_iter().max_by(|a, b| a.area().total_cmp(&b.area()))
@@ -56,7 +58,8 @@ impl Divider<'_> {
         let end_toward = |normal: DVec2| {
             let line = HalfPlane::new(whole.centroid(), normal);
             let depths = || whole.outline().iter().map(|&corner| line.depth(corner));
-            let (mut near, mut far) = (depths().fold(f64::MAX, f64::min), depths().fold(f64::MIN, f64::max));
+            let mut near = depths().fold(f64::MAX, f64::min);
+            let mut far = depths().fold(f64::MIN, f64::max);
             for _ in 0..9 {
                 let middle = near.midpoint(far);
                 *(if largest(line.advanced(middle)).is_some_and(|it| it.area() > area) {

@@ -104,7 +104,8 @@ impl Run {
         let plain = |place: f64| Stop { from: place, to: place, turn: 0.0 };
         let corners: Vec<usize> = (1..self.points.len() - 1).collect();
         let is_one = |&a: &usize, &b: &usize| {
-            let (gentler, apart) = (self.turn_at(a).min(self.turn_at(b)), self.places[b] - self.places[a]);
+            let gentler = self.turn_at(a).min(self.turn_at(b));
+            let apart = self.places[b] - self.places[a];
             let is_chamfer = (0.7..0.87).contains(&gentler) && apart < 2.1 * ONE_CORNER;
             gentler > KINK && apart < ONE_CORNER || gentler > 0.0 && apart < ONE_CORNER / 3.0 || is_chamfer
         };
@@ -122,12 +123,14 @@ impl Run {
     }
 
     fn fronts(&self, rng: Rng, widths: &impl Fn(DVec2, Rng) -> Widths) -> Vec<Front> {
-        let (stops, rng_at) = (self.stops(), |place: f64| rng.at(self.at(place).floor().as_ivec2()));
+        let stops = self.stops();
+        let rng_at = |place: f64| rng.at(self.at(place).floor().as_ivec2());
         let widths_at = |place: f64| widths(self.at(place), rng_at(place));
         // Where each lot starts, with what chose its width and the length of its row.
         let mut starts: Vec<(f64, Rng, f64)> = Vec::new();
         for &[first, last] in stops.array_windows() {
-            let (length, least) = (last.from - first.to, widths_at(first.to).least);
+            let length = last.from - first.to;
+            let least = widths_at(first.to).least;
             let taken = |stop: Stop, side: u64| {
                 // A sharp corner needs more frontage for the same ground, and a chamfer has some of its own.
                 let sharpness = libm::tan(stop.turn.min(2.4) / 2.0).sqrt();
@@ -135,13 +138,15 @@ impl Run {
                     widths_at(stop.from).at_a_corner * sharpness * rng_at(stop.from).with(side).between(0.85, 1.1);
                 (wanted - 0.6 * (stop.to - stop.from)).max(0.3 * wanted)
             };
-            let (before, after) = (taken(first, 1), taken(last, 2));
+            let before = taken(first, 1);
+            let after = taken(last, 2);
             if length - before - after < least && before + after > 0.0 {
                 let joint = first.to + length * before / (before + after);
                 starts.extend((after > 0.0).then(|| (joint, rng_at(last.from), 0.0)));
                 continue;
             }
-            let (mut place, end) = (first.to + before, last.from - after);
+            let mut place = first.to + before;
+            let end = last.from - after;
             while place < end {
                 starts.push((place, rng_at(place), length));
                 let Widths { wanted, least, .. } = widths_at(place);

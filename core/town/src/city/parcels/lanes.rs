@@ -44,14 +44,16 @@ impl Divider<'_> {
     async fn lane_through(&self, block: &StreetBlock, streets: &[Street]) -> Option<Street> {
         /// Metres between the points that are tried as its middle.
         const PROBE: f64 = 12.0;
-        let (p, bounds) = (self.tract.parameters, block.shape.bounds());
+        let p = self.tract.parameters;
+        let bounds = block.shape.bounds();
         let mut deepest = (block.shape.depth(block.shape.centroid()) + PROBE / 2.0, block.shape.centroid());
         for index in indices(IVec2::ZERO, ((bounds.size() - 2.0 * DEEP) / PROBE).as_ivec2()) {
             let point = bounds.min + DEEP + index.as_dvec2() * PROBE;
             deepest = Some((block.shape.depth(point), point)).filter(|it| it.0 > deepest.0).unwrap_or(deepest);
             self.tract.budget.spend(10 * block.shape.corner_count()).await;
         }
-        let (middle, mut rng) = (deepest.1, self.rng_at(deepest.1).with(4));
+        let middle = deepest.1;
+        let mut rng = self.rng_at(deepest.1).with(4);
         let is_in_town = self.tract.outskirts(middle) < 0.9;
         if block.shape.depth(middle) < DEEP || !is_in_town || !rng.happens(p.lane_share) {
             return None;
@@ -102,10 +104,12 @@ impl Divider<'_> {
     pub(super) async fn chamfer_corners(&mut self) {
         let face = self.tract.parameters.chamfer;
         for shape in if face > 0.0 { std::mem::take(&mut self.free) } else { Vec::new() } {
-            let (block, mut corners) = (self.block(shape), Vec::new());
+            let block = self.block(shape);
+            let mut corners = Vec::new();
             for ring in &block.rings {
                 for (before, after) in ring.iter().zip(ring.iter().cycle().skip(1)) {
-                    let (at, [arriving, leaving]) = (before.line.to, [before, after].map(|side| side.line.direction()));
+                    let at = before.line.to;
+                    let [arriving, leaving] = [before, after].map(|side| side.line.direction());
                     let leg = face / (arriving + leaving).length();
                     let has_room =
                         [before, after].iter().all(|side| side.is_frontage && side.line.length() > 2.5 * leg);

@@ -58,7 +58,8 @@ impl Divider<'_> {
 
     /// As a kind that suits it, unless one is `asked` for.
     pub(super) fn lay_out_park(&mut self, plot: &StreetBlock, asked: Option<&'static str>) {
-        let (heart, mut rng) = (self.heart(plot), self.rng_at(plot.shape.centroid()).with(5));
+        let heart = self.heart(plot);
+        let mut rng = self.rng_at(plot.shape.centroid()).with(5);
         let frame = heart.frame;
         let has_room_to_play = frame.width.min(frame.depth) > 32.0 && frame.width.max(frame.depth) > 48.0;
         let kinds: &[&'static str] = match plot.shape.area() {
@@ -102,10 +103,12 @@ impl Divider<'_> {
 
     /// Walks around and across, a pond in the middle, and room to play at the ends of a large one.
     fn lay_out_lawns(&self, park: &mut Landscape, heart: &Heart, rng: &mut Rng) {
-        let (frame, land) = (heart.frame, &self.tract.generator.land);
+        let frame = heart.frame;
+        let land = &self.tract.generator.land;
         ring(park, &heart.ground.inset(6.0));
         let radius = (0.17 * frame.width.min(frame.depth)).min(15.0);
-        let (centre, height) = (frame.middle(), land.height(frame.middle()));
+        let centre = frame.middle();
+        let height = land.height(frame.middle());
         let mut shore = [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y]
             .map(|way| land.height(centre + way * (radius + 3.0)))
             .into_iter();
@@ -131,7 +134,8 @@ impl Divider<'_> {
         if piece.shape.area() < 2.0 * FIELD * FIELD {
             return self.lay_out_court(piece.shape, is_in_town);
         }
-        let (front, mut parts) = (piece.front(), Vec::new());
+        let front = piece.front();
+        let mut parts = Vec::new();
         let local = |corner: &DVec2| frame_at(front).offset_of(*corner) / FIELD;
         let span = Bounds::of(&piece.shape.outline().iter().map(local).collect::<Vec<DVec2>>());
         for IVec2 { x, y } in indices(span.min.floor().as_ivec2(), span.max.floor().as_ivec2()) {
@@ -152,9 +156,11 @@ impl Divider<'_> {
         if !is_in_town(shape.centroid()) {
             return;
         }
-        let (zone, mut rng) = (self.zone(shape.centroid()), self.rng_at(shape.centroid()).with(6));
+        let zone = self.zone(shape.centroid());
+        let mut rng = self.rng_at(shape.centroid()).with(6);
         let plot = StreetBlock::new(shape, |_| true);
-        let (heart, is_level) = (self.heart(&plot), self.is_level(&plot.shape));
+        let heart = self.heart(&plot);
+        let is_level = self.is_level(&plot.shape);
         let is_core = zone.remoteness < zone.parameters.core_share;
         let (kind, surface) = match plot.shape.area() {
             _ if !is_level => ("wood", Landscaping::Wood),
@@ -218,7 +224,8 @@ fn ring(landscape: &mut Landscape, around: &Convex) {
 
 /// From each corner to the middle, or to the walk around the pond there.
 fn cross(landscape: &mut Landscape, heart: &Heart) {
-    let (middle, short) = (heart.frame.middle(), landscape.pond.map_or(0.0, |pond| pond.radius + 4.0));
+    let middle = heart.frame.middle();
+    let short = landscape.pond.map_or(0.0, |pond| pond.radius + 4.0);
     let corners = heart.ground.corners().iter().step_by(heart.ground.corners().len().div_ceil(5).max(1));
     landscape.walks.extend(corners.map(|&corner| Segment::new(corner, middle.move_towards(corner, short))));
 }

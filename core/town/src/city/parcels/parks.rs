@@ -23,7 +23,8 @@ const ONE_MORE_TRY: f64 = 2500.0;
 impl Divider<'_> {
     /// A district gets its share inside its own boundary, and so does the rest of the cell.
     pub(super) async fn place_parks(&mut self) {
-        let (tract, cell) = (self.tract, self.tract.cell.as_ref());
+        let tract = self.tract;
+        let cell = self.tract.cell.as_ref();
         let district_at =
             |at: DVec2| cell?.districts.iter().rposition(|it| it.sets("city.park_share") && it.area.contains(at));
         let [first, last] =

@@ -82,7 +82,8 @@ fn wedge(front: &Front, depth: f64) -> Convex {
 
 /// To an earlier claim behind it, or halfway to a street behind it, or else to the usual depth.
 fn claim(block: &StreetBlock, front: &Front, usual: f64, earlier: &[(Bounds, Convex)]) -> Convex {
-    let (start, inward) = (front.plane.advanced(0.05).origin, front.plane.normal);
+    let start = front.plane.advanced(0.05).origin;
+    let inward = front.plane.normal;
     // A corner lot is measured along its diagonal.
     let usual = if front.is_corner { 1.4 * usual } else { usual };
     let Some((across, behind)) = block.exit(start, inward) else { return wedge(front, usual) };

@@ -11,7 +11,8 @@ const PASSING_TRADE: f64 = 150.0;
 
 impl Divider<'_> {
     pub(super) async fn open_shops(&mut self) {
-        let (p, city) = (self.tract.parameters, self.tract.cell.as_ref().map(|cell| cell.city));
+        let p = self.tract.parameters;
+        let city = self.tract.cell.as_ref().map(|cell| cell.city);
         let amenities = self.tract.amenities.iter();
         let corner_shops: Vec<_> =
             amenities.filter(|it| it.purpose == Use::Shop && !matches!(it.origin, Origin::Landmark(_))).collect();
@@ -34,7 +35,8 @@ impl Divider<'_> {
             }
             let is_on_a_high_street = self.tract.high_streets.contains(&lot.street)
                 || city.is_some_and(|it| it.remoteness(lot.middle) < MARKET);
-            let (zone, mut rng) = (self.zone(lot.middle), self.rng_at(lot.middle).with(7));
+            let zone = self.zone(lot.middle);
+            let mut rng = self.rng_at(lot.middle).with(7);
             if zone.remoteness >= zone.parameters.core_share {
                 continue;
             } else if !is_on_a_high_street {

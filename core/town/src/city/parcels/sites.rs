@@ -83,7 +83,9 @@ impl Divider<'_> {
 }
 
 fn rectangle(block: &StreetBlock, side: Segment, wish: &Wish, area: f64, useless: f64) -> (HalfPlane, Convex) {
-    let (along, length, inward) = (side.direction(), side.length(), side.direction().perp());
+    let along = side.direction();
+    let length = side.length();
+    let inward = side.direction().perp();
     let nearest = side.share_at(wish.near) * length;
     let probe = side.from + along * nearest.clamp(0.25 * length, 0.75 * length) + inward * 0.05;
     let across = block.exit(probe, inward).map_or(f64::INFINITY, |exit| exit.0);

@@ -48,7 +48,8 @@ pub(in crate::city) struct InACity<'a> {
 impl<'a> Tract<'a> {
     pub(super) fn of_a_cell(context: &'a CellContext<'a>, skeleton: &'a Skeleton) -> Self {
         let roads = context.edges.iter().zip(context.sides).filter(|(edge, _)| skeleton.is_high_street(**edge));
-        let (city, is_enclosed) = (skeleton.city, context.is_enclosed());
+        let city = skeleton.city;
+        let is_enclosed = context.is_enclosed();
         Self {
             generator: context.generator,
             budget: context.budget,

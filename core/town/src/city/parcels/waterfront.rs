@@ -15,7 +15,8 @@ const HIGHEST_QUAY: f64 = FREEBOARD + 2.5;
 
 impl Divider<'_> {
     pub(super) async fn lay_out_the_waterfront(&mut self) {
-        let (land, bounds) = (&self.tract.generator.land, self.tract.shape.bounds());
+        let land = &self.tract.generator.land;
+        let bounds = self.tract.shape.bounds();
         let mut shores = shore::trace(land, bounds.grown(WIDTH + 8.0), self.tract.budget).await;
         shores.extend_from_slice(self.tract.waters);
         if shores.is_empty() {
@@ -24,7 +25,8 @@ impl Divider<'_> {
         let band = |width: f64| -> Vec<Vec<DVec2>> {
             shores.iter().map(|ring| Polyline(&[ring, &ring[..1]].concat()).outline(width)).collect()
         };
-        let (whole, path) = (band(WIDTH), PATH.map(band));
+        let whole = band(WIDTH);
+        let path = PATH.map(band);
         self.take(&shores).await;
         for block in self.free.clone() {
             self.spend_on(&block).await;
@@ -38,7 +40,8 @@ impl Divider<'_> {
     }
 
     fn lay_out_shore(&mut self, shape: Region, path: &[Vec<Vec<DVec2>>; 2]) {
-        let (sea, middle) = (self.tract.generator.land.sea_level(), shape.centroid());
+        let sea = self.tract.generator.land.sea_level();
+        let middle = shape.centroid();
         let zone = self.zone(middle);
         let is_low = shape.outline().iter().all(|&corner| self.grade().at(corner) < sea + HIGHEST_QUAY);
         if self.tract.outskirts(middle) > 1.0 {

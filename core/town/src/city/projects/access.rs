@@ -72,7 +72,8 @@ impl Junction {
 
 /// Leaves few junctions on the main roads, and none on fast ones. The other streets that reach a main road become walks.
 pub(super) fn limit_access(graph: &mut PlanarGraph, site: &Region, p: &Parameters) {
-    let (mut junctions, mut streets) = (Junction::all_in(graph), graph.chains());
+    let mut junctions = Junction::all_in(graph);
+    let mut streets = graph.chains();
     streets.retain(|street| graph.lines[street.line].class.is_for_vehicles());
     // Those that the planner drew stay as they are.
     let is_laid_out = |junction: &Junction| streets.iter().any(|street| street.ends.contains(&junction.node));
@@ -95,8 +96,8 @@ pub(super) fn limit_access(graph: &mut PlanarGraph, site: &Region, p: &Parameter
                     .map(|it| length_of(it.1))
                     .sum::<f64>()
             };
-            let (has_room, gain) =
-                (junction.crowds(&kept, p).is_none(), || served(&others) - served(&closed) - arms(junction));
+            let has_room = junction.crowds(&kept, p).is_none();
+            let gain = || served(&others) - served(&closed) - arms(junction);
             if others.len() < closed.len()
                 && [has_room && gain() > 1.0, has_room, round == 2 && gain() > CAR_FREE][round]
             {
@@ -120,7 +121,8 @@ pub(super) fn limit_access(graph: &mut PlanarGraph, site: &Region, p: &Parameter
 
 /// For each new street, whether a car can get to it from the town without passing a `closed` node.
 fn reached(graph: &PlanarGraph, streets: &[NewStreet], closed: &[usize], site: &Region) -> Vec<bool> {
-    let (town, is_open) = (graph.nodes.len(), |street: &NewStreet| !street.ends.iter().any(|end| closed.contains(end)));
+    let town = graph.nodes.len();
+    let is_open = |street: &NewStreet| !street.ends.iter().any(|end| closed.contains(end));
     let mut joined = UnionFind::<usize>::new(town + 1);
     for (edge, way) in graph
         .edges()

@@ -28,7 +28,8 @@ pub fn breaches(layout: &Layout, scenario: &Scenario, area: &Area) -> Vec<Breach
         layout.lots.iter().filter_map(|lot| Some((&**lot, Outline::of(lot)?))).collect();
     let mut breaches = of_junctions(&ways, keys_at);
     for (lot, own) in outlines.iter().filter(|(lot, _)| lot.change.is_some()) {
-        let (p, mut found) = (keys_at(lot.middle), Vec::<Breach>::new());
+        let p = keys_at(lot.middle);
+        let mut found = Vec::<Breach>::new();
         // Two new ones are listed once.
         for (other, outline) in outlines.iter().filter(|(other, _)| other.id > lot.id || other.change.is_none()) {
             let breach = own.breach_beside(outline, other.is_new(), &ways, &p);
@@ -70,7 +71,8 @@ fn of_junctions(ways: &[Arc<Street>], keys_at: impl Fn(DVec2) -> Parameters) -> 
     let drawn = ways.iter().filter(|way| way.is_drawn).map(|way| way.bounds()).fold(Bounds::of(&[]), Bounds::union);
     let near = ways.iter().filter(|way| way.class.is_for_vehicles() && way.bounds().touches(drawn.grown(100.0)));
     let graph = finish(async |budget| PlanarGraph::of(near.cloned().collect(), budget).await);
-    let (mut earlier, mut breaches) = (Vec::new(), Vec::new());
+    let mut earlier = Vec::new();
+    let mut breaches = Vec::new();
     for junction in Junction::all_in(&graph) {
         let at = junction.at;
         if junction.is_on_a_fast_road {

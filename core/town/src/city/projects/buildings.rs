@@ -101,7 +101,8 @@ impl<'a> ProjectBuilder<'a> {
         let grade = self.grade_over(shape.bounds().grown(SHORT_WALK)).await;
         let most = most_floors(self.generator.scenario.ceiling(), grade.at(shape.centroid()));
         let rng = self.generator.rng(Purpose::Drawings).at(key_of(&mark.points, 0));
-        let (purpose, mut outcome) = (purpose.unwrap_or(Use::Home), Err(Vacancy::TooHigh.into()));
+        let purpose = purpose.unwrap_or(Use::Home);
+        let mut outcome = Err(Vacancy::TooHigh.into());
         let detailed = (mark.details != Details::default()).then_some(Detailed { mark, shape, floors, purpose });
         for front in fronts.iter().filter(|_| floors <= most) {
             let door = HalfPlane::behind(front.side);
@@ -132,9 +133,11 @@ impl<'a> ProjectBuilder<'a> {
             None => drawn::reshape(&mut building, mark.form, self.generator.scenario.ceiling()),
         }
         set_shop_front(&mut building, matches!(purpose, Use::Shop | Use::Mixed));
-        let (doorstep, near) = (building.doorstep(), shape.bounds().grown(APRON));
+        let doorstep = building.doorstep();
+        let near = shape.bounds().grown(APRON);
         if let Some(model) = &mark.model {
-            let (ground, [usual, most]) = (grade.at(model.at.clamp(near.min, near.max)), modelled::floors_of(model));
+            let ground = grade.at(model.at.clamp(near.min, near.max));
+            let [usual, most] = modelled::floors_of(model);
             if ground + model.model.height() > f64::from(self.generator.scenario.ceiling() - 6) {
                 return self.warn(mark, "cannot be built, because it would pass the top of the world".into());
             } else if asked.is_some_and(|floors| floors > most) {
@@ -198,7 +201,8 @@ impl<'a> ProjectBuilder<'a> {
             if goals.is_empty() {
                 continue;
             }
-            let (obstacles, p) = (self.obstacles(bounds, None, &[]).await, self.generator.parameters());
+            let obstacles = self.obstacles(bounds, None, &[]).await;
+            let p = self.generator.parameters();
             let is_near = |point: DVec2| shape.depth(point) > -reach;
             if self.link(&obstacles, [&doorsteps, &goals], StreetClass::Path, p, is_near).await {
                 break;
@@ -213,7 +217,8 @@ impl<'a> ProjectBuilder<'a> {
 
     async fn fronts_as_they_are(&self, shape: &Region) -> Vec<Front> {
         let bounds = shape.bounds().grown(SHORT_WALK + 10.0);
-        let (ways, lots) = (self.ways_near(bounds).await, self.lots_near(bounds).await);
+        let ways = self.ways_near(bounds).await;
+        let lots = self.lots_near(bounds).await;
         let walls = lots.iter().filter_map(|lot| Some(&lot.building.as_ref()?.shape)).chain(&self.reserved);
         let walls: Vec<&Region> = walls.filter(|wall| wall.bounds().touches(bounds)).collect();
         let mut sides: Vec<Segment> = shape.sides().collect();
@@ -225,7 +230,8 @@ impl<'a> ProjectBuilder<'a> {
             let outside = wall.advanced(-BESIDE_A_PATH).origin;
             let mut gates = Vec::new();
             for way in ways.iter().filter(|way| is_faced(way) || way.class == StreetClass::Trail) {
-                let (walk, length) = (Segment::new(way.line().nearest(outside).1, outside), way.distance_to(outside));
+                let walk = Segment::new(way.line().nearest(outside).1, outside);
+                let length = way.distance_to(outside);
                 let is_clear = || {
                     walls.iter().all(|it| !it.bounds().touches(walk.bounds().grown(1.0)) || it.gap_to(walk) > 1.0)
                         && Polyline(&[walk.from, walk.to]).samples(2.0).all(|point| !self.is_water(point))

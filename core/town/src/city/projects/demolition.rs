@@ -27,7 +27,8 @@ impl ProjectBuilder<'_> {
     /// Says whether it found anything to remove.
     pub(super) async fn remove(&mut self, mark: &Mark) -> bool {
         let ways = self.ways_near(Bounds::of(&mark.points)).await;
-        let (mut cuts, mut lots) = (Vec::new(), Vec::new());
+        let mut cuts = Vec::new();
+        let mut lots = Vec::new();
         if let [point] = mark.points[..] {
             let is_of_new = mark.subject == Subject::RemovalOfNew;
             lots.extend(self.building_at(point).await.filter(|lot| !is_of_new || lot.is_new()));
@@ -91,7 +92,8 @@ impl ProjectBuilder<'_> {
 
     /// From the junction before `point` to the one after it, as far as a removal reaches.
     async fn segment_of(&self, way: &Street, point: DVec2) -> Range<f64> {
-        let (along, reach) = (way.line().nearest(point).0, REACH - 60.0);
+        let along = way.line().nearest(point).0;
+        let reach = REACH - 60.0;
         let others = self.ways_near(way.bounds()).await;
         let meetings = others.iter().flat_map(|other| &other.meetings).filter(|meeting| meeting.street == way.id);
         let junctions = meetings.filter_map(|meeting| way.place_of(meeting));
@@ -157,7 +159,8 @@ impl ProjectBuilder<'_> {
 
     /// Takes up the streets on `ground`, but for through routes, those along its boundary, and those that doors need.
     pub(super) async fn take_up_streets(&mut self, ground: &Region) {
-        let (ways, lots) = (self.ways_near(ground.bounds()).await, self.lots_near(ground.bounds().grown(20.0)).await);
+        let ways = self.ways_near(ground.bounds()).await;
+        let lots = self.lots_near(ground.bounds().grown(20.0)).await;
         let trams: Vec<Arc<Street>> =
             self.lines_near(ground.bounds()).filter(|it| it.kind == Some(WayKind::Tram)).cloned().collect();
         for way in ways {
@@ -165,7 +168,8 @@ impl ProjectBuilder<'_> {
             if is_a_through_route || way.is_drawn || !is_joinable(&way) && way.structure != Structure::Passage {
                 continue;
             }
-            let (line, length) = (way.line(), way.length());
+            let line = way.line();
+            let length = way.length();
             let inside = line.stretches(PROBE, |at, _| ground.contains(at));
             self.budget.spend(10 * length as usize * (4 + ground.corner_count())).await;
             let served = lots.iter().filter(|lot| lot.street == way.id && lot.building.is_some());
@@ -193,7 +197,8 @@ impl ProjectBuilder<'_> {
 /// The parts of `whole` that lie in none of `others`.
 fn outside_of(whole: Range<f64>, mut others: Vec<Range<f64>>) -> Vec<Range<f64>> {
     others.sort_by(|a, b| a.start.total_cmp(&b.start));
-    let (mut from, mut parts) = (whole.start, Vec::new());
+    let mut from = whole.start;
+    let mut parts = Vec::new();
     for other in others.into_iter().chain([whole.end..whole.end]) {
         parts.extend(Some(from..other.start.min(whole.end)).filter(|part| !part.is_empty()));
         from = other.end.max(from);
@@ -204,7 +209,8 @@ fn outside_of(whole: Range<f64>, mut others: Vec<Range<f64>>) -> Vec<Range<f64>>
 /// A lot without its building, if its ground is laid out.
 pub(super) fn as_a_green(lot: &Lot) -> Option<Lot> {
     let mut landscape = lot.landscape()?.clone();
-    (landscape.kind, landscape.surface) = (Some("green"), Landscaping::Garden);
+    landscape.kind = Some("green");
+    landscape.surface = Landscaping::Garden;
     landscape.garages = 0;
     landscape.patches.clear();
     landscape.walks.clear();

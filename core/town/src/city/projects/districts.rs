@@ -72,7 +72,8 @@ impl<'a> ProjectBuilder<'a> {
         let district = &self.proposal.districts[index];
         let outline = |district: &District| Region::inside(district.area.outline());
         let later: Vec<Region> = self.proposal.districts[index + 1..].iter().map(outline).collect();
-        let (whole, mut spared) = (outline(district), Vec::new());
+        let whole = outline(district);
+        let mut spared = Vec::new();
         let ground = Region::gathered(&whole.without(later.iter().map(Region::outline)));
         for &point in &district.keep {
             if self.building_at(point).await.is_none() {
@@ -120,7 +121,8 @@ impl<'a> ProjectBuilder<'a> {
         /// In metres: the length of a block, and the depth of a house with its front garden.
         const LONG: f64 = 120.0;
         const HOUSE: f64 = 13.6;
-        let (mut p, usual) = (self.district_keys[site.index].clone(), Parameters::default());
+        let mut p = self.district_keys[site.index].clone();
+        let usual = Parameters::default();
         let is_spaced = ["streets.spacing_m", "streets.cross_spacing_m"].iter().any(|key| site.district.sets(key));
         if !p.is_masterplanned
             || is_spaced
@@ -164,14 +166,13 @@ impl<'a> ProjectBuilder<'a> {
         if site.open.is_empty() {
             return;
         }
-        let (p, bounds) = (self.district_keys[site.index].clone(), site.ground.bounds().grown(MOUTH + 10.0));
+        let p = self.district_keys[site.index].clone();
+        let bounds = site.ground.bounds().grown(MOUTH + 10.0);
         let grade = self.grade_over(bounds).await;
         let obstacles = self.obstacles(bounds, Some(&grade), &site.spared).await;
         let mut graph = PlanarGraph::of(self.ways_near(bounds).await, self.budget).await;
-        let (usual, cues) = (
-            DVec2::from_angle(p.orientation.to_radians()),
-            StreetPlacer { site, obstacles: &obstacles, p: &p }.cues(&graph),
-        );
+        let usual = DVec2::from_angle(p.orientation.to_radians());
+        let cues = StreetPlacer { site, obstacles: &obstacles, p: &p }.cues(&graph);
         let axis =
             if site.district.names("streets.orientation_deg") { usual } else { patterns::best_axis(&cues, usual) };
         let rng = self.generator.rng(Purpose::Drawings).at(site.key());
@@ -236,7 +237,8 @@ impl<'a> ProjectBuilder<'a> {
         let name = street.label.name.as_deref().map_or_else(|| self.name_for(Kind::Walk, &[leg.to]), str::to_owned);
         let line =
             StreetSpec::new(placer.p, if is_a_street { StreetClass::Local } else { StreetClass::Path }, None, name);
-        let (reach, half_width) = (1.2 * placer.p.grid_pitch().max_element(), line.section.width / 2.0);
+        let reach = 1.2 * placer.p.grid_pitch().max_element();
+        let half_width = line.section.width / 2.0;
         let ahead = placer.ahead(graph, leg, reach, half_width).filter(|&end| {
             let samples = Polyline(&[leg.to, end]).samples(4.0 * PROBE).collect::<Vec<DVec2>>();
             samples.iter().all(|&at| placer.site.ground.depth(at) > -MOUTH / 2.0)
@@ -307,7 +309,9 @@ impl<'a> ProjectBuilder<'a> {
 fn heart_of(site: &Region, open: &[Region], marks: &[Arc<Mark>], park_share: f64) -> DVec2 {
     /// The places that are tried along each side.
     const TRIES: i32 = 16;
-    let (bounds, middle, half) = (site.bounds(), site.centroid(), (park_share * site.area()).sqrt() / 2.0);
+    let bounds = site.bounds();
+    let middle = site.centroid();
+    let half = (park_share * site.area()).sqrt() / 2.0;
     let room =
         |at: DVec2| open.iter().filter(|it| it.bounds().contains(at)).map(|it| it.depth(at)).fold(-1e3, f64::max);
     // What changes or removes a building afterwards must not move the layout under it.
@@ -375,7 +379,8 @@ impl StreetPlacer<'_> {
 
     /// The parts of a line that have room, each led on at its ends to any old street that is near.
     async fn runs(&self, graph: &PlanarGraph, points: &[DVec2], line: &StreetSpec, budget: &Budget) -> Vec<Vec<DVec2>> {
-        let (whole, half_width) = (Polyline(points), line.section.half_width());
+        let whole = Polyline(points);
+        let half_width = line.section.half_width();
         let margin = half_width + if line.has_turning_circles { 4.0 } else { 0.0 };
         let has_room = |at: DVec2, _| self.obstacles.has_room(at, margin) && self.site.ground.depth(at) > margin;
         let mut runs = Vec::new();
@@ -402,7 +407,8 @@ impl StreetPlacer<'_> {
     }
 
     fn lead_on(&self, graph: &PlanarGraph, run: &mut Vec<DVec2>, leg: Segment, line: &StreetSpec) {
-        let (reach, half_width) = (MOUTH + line.section.half_width(), line.section.width / 2.0);
+        let reach = MOUTH + line.section.half_width();
+        let half_width = line.section.width / 2.0;
         let is_ahead = |at: &DVec2| (at - leg.to).normalize_or_zero().dot(leg.direction()) > 0.6;
         let end_near =
             graph.junction_near(leg.to + leg.direction() * SAME_JUNCTION / 2.0, SAME_JUNCTION).filter(is_ahead);

@@ -51,7 +51,8 @@ fn of_a_building(lot: &Lot, building: &Building, p: &Parameters) -> Mark {
     mark.holes = building.shape.rings().skip(1).map(tidied).collect();
     let is_blind =
         |side: &Segment| building.as_massed().is_some_and(|it| it.party_walls.iter().any(|line| line.holds(*side)));
-    let (landscape, main) = (lot.landscape(), building.main_part());
+    let landscape = lot.landscape();
+    let main = building.main_part();
     let car_parks = landscape.iter().flat_map(|it| &it.patches).filter(|patch| patch.surface == Landscaping::CarPark);
     let cars = landscape.map_or(0.0, |it| it.garages.into())
         + car_parks.map(|it| it.shape.area()).sum::<f64>() / p.car_park_area;
@@ -77,7 +78,8 @@ fn of_a_building(lot: &Lot, building: &Building, p: &Parameters) -> Mark {
 }
 
 fn of_a_part(building: &Building, part: &Part) -> DrawnPart {
-    let (ground, is_pitched) = (building.ground_of(part), part.roof.shape != RoofShape::Flat);
+    let ground = building.ground_of(part);
+    let is_pitched = part.roof.shape != RoofShape::Flat;
     DrawnPart {
         outline: tidied(ground.outline()),
         holes: ground.rings().skip(1).map(tidied).collect(),
@@ -113,7 +115,8 @@ impl ProjectBuilder<'_> {
                 line.has_turning_circles,
             )
         };
-        let (marks, before): (Vec<Mark>, _) = (graph.chains().into_iter().map(of_a_chain).collect(), self.ids());
+        let marks: Vec<Mark> = graph.chains().into_iter().map(of_a_chain).collect();
+        let before: _ = self.ids();
         self.lay_frozen_streets(site, marks.iter()).await;
         let planned = self.ids();
         let complaint = self.join_up(&site.ground, &site.spared, p).await;
@@ -134,11 +137,12 @@ impl ProjectBuilder<'_> {
     ) {
         let (paths, streets): (Vec<&Mark>, Vec<&Mark>) =
             marks.partition(|it| matches!(it.subject, Subject::Street { class: StreetClass::Path, .. }));
-        let (own, p) = (site.ground.bounds().grown(MOUTH + 10.0), self.district_keys[site.index].clone());
+        let own = site.ground.bounds().grown(MOUTH + 10.0);
+        let p = self.district_keys[site.index].clone();
         for marks in [streets, paths].into_iter().filter(|marks| !marks.is_empty()) {
             let bounds = marks.iter().map(|mark| Bounds::of(&mark.points)).fold(own, Bounds::union);
-            let (grade, mut graph) =
-                (self.grade_over(bounds).await, PlanarGraph::of(self.ways_near(bounds).await, self.budget).await);
+            let grade = self.grade_over(bounds).await;
+            let mut graph = PlanarGraph::of(self.ways_near(bounds).await, self.budget).await;
             for mark in marks {
                 let Subject::Street { class, width } = mark.subject else { continue };
                 let name = mark.name.clone().unwrap_or_else(|| self.name_for(Kind::Street, &mark.points));

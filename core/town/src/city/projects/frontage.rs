@@ -70,7 +70,8 @@ impl ProjectBuilder<'_> {
 
     /// The rules for a street's lots, and where they come from.
     async fn zone_along(&self, points: &[DVec2]) -> (Zone, &'static str) {
-        let (middle, generator) = (Polyline(points).at(Polyline(points).length() / 2.0).0, self.generator);
+        let middle = Polyline(points).at(Polyline(points).length() / 2.0).0;
+        let generator = self.generator;
         let cities = generator.cities_near(Bounds::around(middle, 0.0));
         let districts = || generator.scenario.zones().filter(|district| district.area.contains(middle));
         let mut parameters = generator.parameters().clone();

@@ -33,7 +33,9 @@ struct Pin {
 
 impl ProjectBuilder<'_> {
     pub(super) async fn grade_over(&self, bounds: Bounds) -> Arc<Grade> {
-        let (bounds, p, land) = (bounds.grown(MARGIN), self.generator.parameters(), &self.generator.land);
+        let bounds = bounds.grown(MARGIN);
+        let p = self.generator.parameters();
+        let land = &self.generator.land;
         let spacing = SPACING * (bounds.size().max_element() / SPACING / MOST_SAMPLES).ceil();
         let lowest = |point: DVec2| if land.is_surveyed(point) { 0.0 } else { land.sea_level() + FREEBOARD };
         let mut ground =
@@ -64,7 +66,9 @@ impl ProjectBuilder<'_> {
     }
 
     async fn pins(&self, field: &Lattice<f32>) -> Vec<Pin> {
-        let (window, spacing, land) = (field.window(), field.spacing, &self.generator.land);
+        let window = field.window();
+        let spacing = field.spacing;
+        let land = &self.generator.land;
         // With the distance from the centre line, so that the nearest street wins where two are in reach.
         let mut held = vec![(f64::INFINITY, 0.0); window.len()];
         let holds_the_land = self.generator.parameters().walkable_districts;
@@ -78,7 +82,8 @@ impl ProjectBuilder<'_> {
                 for (index, point) in near.columns().filter_map(|at| Some((window.index(at)?, at.as_dvec2() * spacing)))
                 {
                     let foot = piece.nearest(point);
-                    let (along, away) = (start + foot.distance(piece.from), foot.distance(point));
+                    let along = start + foot.distance(piece.from);
+                    let away = foot.distance(point);
                     if away < reach.min(held[index].0) {
                         // A mapped street leans with the land. Samples that lean with it too meet its edge without a step.
                         let leans = holds_the_land && way.profile.earthworks.is_none();
@@ -118,7 +123,9 @@ pub(super) async fn spread<T: Copy>(
     for _ in 0..2 {
         for row in (0..cells.len()).step_by(width) {
             for index in row..row + width {
-                let (has_west, has_east, has_north) = (index > row, index + 1 < row + width, row > 0);
+                let has_west = index > row;
+                let has_east = index + 1 < row + width;
+                let has_north = row > 0;
                 let before = [
                     (has_west, 1, 1.0),
                     (has_north, width, 1.0),

@@ -51,7 +51,8 @@ struct Land<'a> {
 
 impl ProjectBuilder<'_> {
     pub(super) async fn fill(&mut self, site: &ClearedDistrict<'_>) {
-        let (district, bounds) = (site.district, site.ground.bounds().grown(20.0));
+        let district = site.district;
+        let bounds = site.ground.bounds().grown(20.0);
         if site.open.is_empty() {
             self.shortfalls[site.index] = Some("it has no ground to build on".into());
             return self.warn_of(district, "is left as it is, because nothing in it can be cleared".into());
@@ -148,7 +149,8 @@ impl ProjectBuilder<'_> {
 
     /// Warns of a district whose homes miss their number, once all that is drawn has been carried out.
     pub(super) async fn check_homes(&mut self, index: usize) {
-        let (district, p) = (&self.proposal.districts[index], self.generator.parameters());
+        let district = &self.proposal.districts[index];
+        let p = self.generator.parameters();
         let Some(wanted) = district.homes.map(f64::from) else { return };
         let mut lots = self.lots_near(district.area.bounds()).await;
         lots.retain(|lot| self.district_at(lot.middle) == Some(index) && (lot.is_new() || !p.counts_new_homes));
@@ -158,8 +160,8 @@ impl ProjectBuilder<'_> {
                 true => "it is frozen, so it has those that are drawn".into(),
                 false => "some of its buildings are removed or changed after it is laid out".into(),
             };
-            let (cause, new) =
-                (self.shortfalls[index].take().unwrap_or_else(changed), if p.counts_new_homes { "new " } else { "" });
+            let cause = self.shortfalls[index].take().unwrap_or_else(changed);
+            let new = if p.counts_new_homes { "new " } else { "" };
             self.warn_of(district, format!("fits {homes} {new}homes, not {wanted}: {cause}"));
         }
     }
@@ -185,7 +187,8 @@ impl ProjectBuilder<'_> {
 
 impl Land<'_> {
     async fn divide(&mut self, density_bias: f64) -> Division {
-        let (zone, mut lanes) = (self.zone, Vec::new());
+        let zone = self.zone;
+        let mut lanes = Vec::new();
         self.tract.zone = Box::new(move |_| Zone { density_bias, ..zone.clone() });
         let (lots, vacant) = divide_drawn(&self.tract, self.free.clone(), &self.ways, &mut lanes).await;
         let counted = lots.iter().filter(|lot| self.tract.shape.contains(lot.middle));
@@ -196,14 +199,17 @@ impl Land<'_> {
     /// The division with the fewest homes that are enough, or else with the most.
     async fn meet(&mut self, wanted: f64, mut best: Division) -> Division {
         let p = &self.zone.parameters;
-        let (least, usual, most) = (f64::from(p.min_floors), best.mean_floors(), f64::from(p.max_floors));
+        let least = f64::from(p.min_floors);
+        let usual = best.mean_floors();
+        let most = f64::from(p.max_floors);
         // Homes go about as floors do, and below the least floors as coverage does.
         let bias_for = |floors: f64| match floors {
             _ if floors >= usual => ((floors - usual) / (most - usual).max(0.01)).min(1.0),
             _ if floors >= least => -(usual - floors) / (usual - least),
             _ => lerp(-1.0, -2.0, (1.8 * (1.0 - floors / least)).min(1.0)),
         };
-        let (mut floors, mut last) = (usual, (best.density_bias, best.homes));
+        let mut floors = usual;
+        let mut last = (best.density_bias, best.homes);
         let enough = (1.0 - TOLERANCE / 3.0) * wanted;
         for _ in 1..TRIES {
             floors *= (1.0 + OVERSHOOT) * (wanted - self.homes).max(1.0) / (last.1 - self.homes).max(1.0);
@@ -236,7 +242,8 @@ impl Division {
         let mut greens = Vec::new();
         self.lots.sort_by_cached_key(|lot| (lot.purpose != Use::Home, -lot.middle.distance(centre) as i64));
         for lot in std::mem::take(&mut self.lots) {
-            let (homes, excess) = (lot.dwellings(dwelling_area), self.homes - wanted);
+            let homes = lot.dwellings(dwelling_area);
+            let excess = self.homes - wanted;
             let is_spare =
                 homes > 0.0 && excess > TOLERANCE / 3.0 * wanted && homes <= excess + TOLERANCE / 3.0 * wanted;
             match as_a_green(&lot).filter(|_| is_spare) {
@@ -273,7 +280,8 @@ impl Division {
 
     /// `None` if it meets the number of homes.
     fn why_it_misses(&self, land: &Land<'_>, wanted: f64) -> Option<String> {
-        let (p, built) = (&land.zone.parameters, self.lots.iter().filter(|lot| lot.building.is_some()).count());
+        let p = &land.zone.parameters;
+        let built = self.lots.iter().filter(|lot| lot.building.is_some()).count();
         let too_steep = self.vacant.iter().filter(|it| it.reason == Vacancy::TooSteep).count();
         Some(match self.homes > wanted {
             _ if (self.homes - wanted).abs() <= TOLERANCE * wanted => return None,

@@ -42,7 +42,8 @@ impl ProjectBuilder<'_> {
     /// First for vehicles, then for walkers. It gives the end of a warning, if new streets are left without the town.
     pub(super) async fn join_up(&mut self, ground: &Region, taken: &[Region], p: &Parameters) -> Option<String> {
         let bounds = ground.bounds().grown(LONGEST_LINK);
-        let (mut obstacles, mut complaint): (Option<Obstacles>, _) = (None, None);
+        let mut obstacles: Option<Obstacles> = None;
+        let mut complaint: _ = None;
         for class in [StreetClass::Local, StreetClass::Path] {
             let mut hopeless: Vec<Segment> = Vec::new();
             for _ in 0..MOST_LINKS {
@@ -116,7 +117,8 @@ impl ProjectBuilder<'_> {
         graph.edges().for_each(|(_, edge)| _ = joined.union(edge.ends[0], edge.ends[1]));
         let mut parts = BTreeMap::<usize, (Part, bool)>::new();
         for (edge, street) in graph.edges().filter_map(|(_, edge)| Some((edge, graph.street_of(edge)?))) {
-            let ((part, is_near), line) = (parts.entry(joined.find_mut(edge.ends[0])).or_default(), edge.segment);
+            let (part, is_near) = parts.entry(joined.find_mut(edge.ends[0])).or_default();
+            let line = edge.segment;
             let reaches_in = line.bounds().touches(ground.bounds().grown(1.0)) && ground.gap_to(line) < 1.0;
             *is_near |= reaches_in;
             part.has_new_streets |= street.is_drawn;

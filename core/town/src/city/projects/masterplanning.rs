@@ -25,8 +25,11 @@ impl ProjectBuilder<'_> {
         ways: &[Arc<Street>],
         homes: f64,
     ) {
-        let (district, p, generator) = (site.district, tract.parameters, self.generator);
-        let (envelope, mut lanes) = (self.envelope_of(site).await, Vec::new());
+        let district = site.district;
+        let p = tract.parameters;
+        let generator = self.generator;
+        let envelope = self.envelope_of(site).await;
+        let mut lanes = Vec::new();
         let (public, blocks) = set_aside(tract, free, ways, site.heart, &mut lanes).await;
         let blocks = self.clear_of_tunnels(blocks, tract).await;
         let park = public
@@ -49,11 +52,13 @@ impl ProjectBuilder<'_> {
         self.layout.streets.extend(lanes.into_iter().map(Arc::new));
 
         let around = site.ground.bounds().grown(AROUND);
-        let (ways, lots) = (self.ways_near(site.ground.bounds().grown(40.0)).await, self.lots_near(around).await);
+        let ways = self.ways_near(site.ground.bounds().grown(40.0)).await;
+        let lots = self.lots_near(around).await;
         let shops: Vec<DVec2> =
             tract.amenities.iter().filter(|pin| pin.purpose == Use::Shop).map(|pin| pin.at).collect();
         let ground = |point: DVec2| {
-            let (height, level) = (generator.land.height(point), tract.grade.at(point));
+            let height = generator.land.height(point);
+            let level = tract.grade.at(point);
             let is_dry = generator.land.is_surveyed(point) || !generator.land.is_flooded(height);
             (is_dry && (height - level).abs() < 0.95 * generator.parameters().max_earthwork)
                 .then(|| level + generator.land.lift(point))

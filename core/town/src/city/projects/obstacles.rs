@@ -40,7 +40,8 @@ pub(super) struct Obstacles {
 impl ProjectBuilder<'_> {
     /// With a grade, ground that is too steep for it counts too. `taken` is more that no street may cross.
     pub(super) async fn obstacles(&self, bounds: Bounds, grade: Option<&Grade>, taken: &[Region]) -> Obstacles {
-        let (size, land) = (bounds.size().element_product(), &self.generator.land);
+        let size = bounds.size().element_product();
+        let land = &self.generator.land;
         let grain = (size / USUAL_CELLS).sqrt().clamp(1.0, 2.0).max((size / MOST_CELLS).sqrt());
         let window = Window::over(Bounds::new(bounds.min / grain, bounds.max / grain));
         let fill = async |cells: &mut [f32], shape: &Region| {
@@ -56,7 +57,8 @@ impl ProjectBuilder<'_> {
         for shape in buildings.chain(&self.reserved).chain(taken) {
             fill(&mut from_solids, shape).await;
         }
-        let (mut from_any, mut from_streets) = (from_solids.clone(), vec![f32::INFINITY; window.len()]);
+        let mut from_any = from_solids.clone();
+        let mut from_streets = vec![f32::INFINITY; window.len()];
         for (water, _) in &self.waters {
             fill(&mut from_any, water).await;
         }
@@ -117,7 +119,8 @@ impl Obstacles {
 
     /// `None` where there is no way through.
     fn toll(&self, cell: IVec2, half_width: f64) -> Option<u32> {
-        let (index, needed) = (self.window.index(cell)?, (half_width + self.grain) as f32);
+        let index = self.window.index(cell)?;
+        let needed = (half_width + self.grain) as f32;
         if self.is_street[index] && self.from_solids[index] >= OFF_THE_WALL {
             Some(ON_A_STREET)
         } else if self.from_any[index] >= needed {
@@ -142,7 +145,8 @@ impl Obstacles {
             let samples = |line: &Segment| Polyline(&[line.from, line.to]).samples(self.grain).collect::<Vec<DVec2>>();
             lines.iter().flat_map(samples).map(|point| (self.cell(point).to_array(), point)).collect()
         };
-        let (starts, goals) = (cells_of(from), cells_of(to));
+        let starts = cells_of(from);
+        let goals = cells_of(to);
         budget.spend(60 * (starts.len() + goals.len())).await;
         let mut came_from: Vec<Option<[i32; 2]>> = vec![None; self.window.len()];
         let mut open: BinaryHeap<_> = starts.keys().map(|&cell| Reverse((0, cell, cell))).collect();
@@ -177,7 +181,8 @@ impl Obstacles {
     fn straightened(&self, points: &[DVec2], half_width: f64) -> Vec<DVec2> {
         // The cells that it was found in have room to spare for a line that cuts their corners.
         let toll = |point: DVec2| self.toll(self.cell(point), half_width - self.grain / 2.0);
-        let (mut kept, mut from) = (vec![points[0]], 0);
+        let mut kept = vec![points[0]];
+        let mut from = 0;
         while from + 1 < points.len() {
             let is_direct = |&to: &usize| {
                 let dearest = points[from..=to].iter().filter_map(|&point| toll(point)).max().unwrap_or(1);

@@ -48,7 +48,8 @@ impl ProjectBuilder<'_> {
             marks.iter().filter(|it| !it.details.lot.is_empty()).map(|mark| mark.ground()).collect();
         let mut lots: Vec<Region> = Vec::new();
         for mark in marks {
-            let (whole, own) = (lot_of(mark), mark.ground());
+            let whole = lot_of(mark);
+            let own = mark.ground();
             // Once something has been moved, lots may overlap. Each then gives way to streets, buildings and earlier lots.
             let others = standing.iter().chain(&lots).chain(footprints.iter().filter(|it| **it != own));
             let taken = others.filter(|other| whole.shared_area(other) > GRAZE.max(0.01 * whole.area().sqrt() * 4.0));
@@ -113,12 +114,14 @@ impl ProjectBuilder<'_> {
         rng: borough_space::Rng,
     ) -> Result<Lot, &'static str> {
         let Subject::Building { floors, purpose } = mark.subject else { return Err("it is no building") };
-        let (shape, purpose) = (mark.ground(), purpose.unwrap_or(Use::Home));
+        let shape = mark.ground();
+        let purpose = purpose.unwrap_or(Use::Home);
         let floors = floors.or(mark.form.floors()).unwrap_or(2);
         if floors > crate::city::buildings::most_floors(self.generator.scenario.ceiling(), grade.at(shape.centroid())) {
             return Err("it would pass the top of the world");
         }
-        let (detailed, door) = (Detailed { mark, shape: &shape, floors, purpose }, door_of(&shape, mark, ways));
+        let detailed = Detailed { mark, shape: &shape, floors, purpose };
+        let door = door_of(&shape, mark, ways);
         let design = detailed.design(door, self.generator, rng);
         let mut landscape = design.landscape(grade);
         let mut building = design.erect(id_from(rng), &[], self.generator, grade).map_err(|it| match it.reason {
@@ -173,7 +176,8 @@ fn way_from(doorstep: DVec2, front: HalfPlane, ways: &[Arc<Street>]) -> Option<(
     let near = gates.filter(|(_, gate)| front.depth(*gate) < 1.0 && gate.distance(doorstep) < FARTHEST_WAY);
     // One that lies off to the side will do only if none lies ahead.
     let cost = |(way, gate): &(&Arc<Street>, DVec2)| {
-        let (walk, is_ahead) = (gate.distance(doorstep), -front.depth(*gate) > 0.5 * gate.distance(doorstep) - 1.0);
+        let walk = gate.distance(doorstep);
+        let is_ahead = -front.depth(*gate) > 0.5 * gate.distance(doorstep) - 1.0;
         walk - way.half_width() + if is_ahead { 0.0 } else { FARTHEST_WAY }
     };
     near.min_by(|a, b| cost(a).total_cmp(&cost(b))).map(|(way, gate)| (way.id, gate))

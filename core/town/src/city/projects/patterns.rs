@@ -76,7 +76,8 @@ impl StreetGrid {
         let local = |point: DVec2| DVec2::new(axis.dot(point - origin), axis.perp_dot(point - origin));
         let span = Bounds::of(&ground.rings().flatten().map(|&corner| local(corner)).collect::<Vec<DVec2>>());
         let stops = [0, 1].map(|way| {
-            let (pitch, across) = (pitch[way], [axis, axis.perp()][way]);
+            let pitch = pitch[way];
+            let across = [axis, axis.perp()][way];
             let parallel =
                 cues.iter().filter(|cue| cue.pull > 0.0 && cue.line.direction().dot(across).abs() < PARALLEL);
             let anchors: Vec<(f64, f64)> = parallel.map(|cue| (local(cue.line.to)[way], cue.pull)).collect();
@@ -130,7 +131,8 @@ impl StreetGrid {
         for (way, row) in self.rows() {
             lanes.push(vec![junction(row[0])]);
             for &[from, to] in row.array_windows() {
-                let (mut rng, leg) = (rng.at(from).with(1 + way as u64), Segment::new(junction(from), junction(to)));
+                let mut rng = rng.at(from).with(1 + way as u64);
+                let leg = Segment::new(junction(from), junction(to));
                 // No two breaks are side by side, so none cuts a lane off.
                 if way == 1 && (from.x + from.y) % 2 == 0 && rng.happens(BREAKS) && self.counts().min_element() > 4 {
                     lanes.push(vec![leg.to]);
@@ -152,8 +154,8 @@ impl StreetGrid {
         for (way, row) in self.rows() {
             let mut points = vec![self.junction(row[0])];
             for &[from, to] in row.array_windows() {
-                let (mut rng, leg) =
-                    (rng.at(from).with(way as u64), Segment::new(self.junction(from), self.junction(to)));
+                let mut rng = rng.at(from).with(way as u64);
+                let leg = Segment::new(self.junction(from), self.junction(to));
                 // A sine's tightest curve has the radius that is asked for, as far as the next road leaves room.
                 let swing = leg.length() * leg.length() / (TAU * TAU * p.curve_radius);
                 let swing = swing.min(0.2 * p.spacing) * rng.between(0.7, 1.0);
@@ -183,7 +185,9 @@ fn rings_and_spokes(ground: &Region, axis: DVec2, spacing: f64) -> Vec<Vec<DVec2
     let at = |radius: f64, step: u32, steps: u32| {
         centre + DVec2::from_angle(TAU * f64::from(step % steps) / f64::from(steps)).rotate(axis) * radius
     };
-    let (mut lines, mut spokes, mut radius) = (Vec::new(), 0, 0.65 * spacing);
+    let mut lines = Vec::new();
+    let mut spokes = 0;
+    let mut radius = 0.65 * spacing;
     while radius < farthest {
         let wanted = if spokes == 0 {
             4
@@ -197,7 +201,8 @@ fn rings_and_spokes(ground: &Region, axis: DVec2, spacing: f64) -> Vec<Vec<DVec2
         for spoke in (0..wanted).filter(|spoke| spokes == 0 || wanted > spokes && spoke % 2 == 1) {
             lines.push(vec![at(radius, PIECES * spoke, corners), at(farthest, spoke, wanted)]);
         }
-        (spokes, radius) = (wanted, radius + spacing);
+        spokes = wanted;
+        radius = radius + spacing;
     }
     lines
 }

@@ -77,7 +77,8 @@ impl<'a> ProjectBuilder<'a> {
                 && self.ways_near(bounds).await.iter().all(|way| way.distance_to(entrance) > 1.0)
             {
                 landscape.walks.push(Segment::new(gate, entrance));
-                (lot.street, lot.path.from) = (street, gate);
+                lot.street = street;
+                lot.path.from = gate;
             }
             lot.label = Label::named(mark.name.clone());
             self.add_lot(lot, ChangeKind::Drawn, "drawn");

@@ -71,7 +71,8 @@ impl PlanarGraph {
         }
         for (index, street) in old.iter().enumerate() {
             for meeting in &street.meetings {
-                let (point, met) = (street.end_points()[meeting.end], town.met(meeting).map(|anchor| anchor.street));
+                let point = street.end_points()[meeting.end];
+                let met = town.met(meeting).map(|anchor| anchor.street);
                 if let Some((edge, foot)) = graph.nearest(point, |edge| met.map(Owner::Old) == Some(edge.owner)) {
                     // A path may end at the side of the street that it meets.
                     let ends = [
@@ -182,7 +183,8 @@ impl PlanarGraph {
             budget.spend(4 * self.edges.len()).await;
         }
         for &[mut last, end] in stops.array_windows() {
-            let (start, whole) = (last, Segment::new(self.nodes[last].at, self.nodes[end].at));
+            let start = last;
+            let whole = Segment::new(self.nodes[last].at, self.nodes[end].at);
             for (index, edge, point) in self.crossings(whole) {
                 if !edge.ends.contains(&start) && !edge.ends.contains(&end) {
                     let node = self.node_on(index, point, reach);
@@ -200,7 +202,8 @@ impl PlanarGraph {
             [Some(a), Some(b)] => self.lines[a].section == self.lines[b].section,
             _ => false,
         };
-        let (mut is_taken, mut chains) = (vec![false; self.edges.len()], Vec::new());
+        let mut is_taken = vec![false; self.edges.len()];
+        let mut chains = Vec::new();
         let starts = self.edges().filter_map(|(index, edge)| Some((index, edge, line_of(edge)?)));
         let starts: Vec<_> = starts.flat_map(|(index, edge, line)| edge.ends.map(|end| (index, end, line))).collect();
         // A ring without a junction may start anywhere.

@@ -99,7 +99,9 @@ pub(super) fn pieces(street: &Arc<Street>, mut cuts: Vec<Range<f64>>) -> Vec<Arc
         return vec![street.clone()];
     }
     cuts.sort_by(|a, b| a.start.total_cmp(&b.start));
-    let (mut from, end, mut left) = (0.0, street.length(), Vec::new());
+    let mut from = 0.0;
+    let end = street.length();
+    let mut left = Vec::new();
     for cut in cuts.into_iter().map(|it| it.start - street.offset..it.end - street.offset).chain([end..end]) {
         left.extend((cut.start - from > SHORTEST).then(|| Arc::new(street.piece(from..cut.start))));
         from = cut.end.max(from);

@@ -19,7 +19,8 @@ impl ProjectBuilder<'_> {
         if !site.district.protects_daylight {
             return None;
         }
-        let (bounds, land) = (site.ground.bounds().grown(Envelope::REACH + 50.0), &self.generator.land);
+        let bounds = site.ground.bounds().grown(Envelope::REACH + 50.0);
+        let land = &self.generator.land;
         let balconies = self.generator.scenario.has_smooth_walls().then_some(bounds);
         let among = async |lots: &[Arc<Lot>], earlier: Option<&Obstructions>| {
             let buildings = Buildings::among(lots.iter().filter(|lot| lot.bounds().touches(bounds)));

@@ -113,7 +113,8 @@ impl ProjectBuilder<'_> {
                 self.clear(&ground.without(caps.iter().map(Convex::corners))).await;
             }
             self.touch(street.bounds());
-            let (line, length) = (street.line(), street.length());
+            let line = street.line();
+            let length = street.length();
             let wet = line.stretches(1.0, |point, _| self.is_water(point));
             self.budget.spend(20_000 + 300 * length as usize).await;
             let mut stops = vec![0.0];
@@ -177,7 +178,8 @@ impl ProjectBuilder<'_> {
 
     /// Gives up as much of its width as it must to pass the buildings beside it.
     async fn narrow(&self, street: &mut Street) {
-        let (lots, length) = (self.lots_near(street.bounds()).await, street.length());
+        let lots = self.lots_near(street.bounds()).await;
+        let length = street.length();
         // What stands across the street that it ends in is not in its way.
         let short_of = |end: usize| {
             if street.meetings.iter().any(|it| it.end == end) { street.half_width().min(length / 2.1) } else { 0.0 }

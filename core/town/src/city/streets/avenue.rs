@@ -15,7 +15,8 @@ const SNAP: f64 = 11.0;
 
 /// Draws it across whatever is there, if a diagonal passes through the cell.
 pub(super) async fn draw(sketch: &mut Sketch<'_>, city: &City) {
-    let (generator, from_centre) = (sketch.context.generator, 2 * (sketch.context.cell - city.corner) + 1);
+    let generator = sketch.context.generator;
+    let from_centre = 2 * (sketch.context.cell - city.corner) + 1;
     let ways = &WAYS[..generator.parameters().diagonals as usize];
     let Some(way) = ways.iter().find(|&&way| from_centre == way * from_centre.x.abs()) else { return };
     // Eight main roads would leave no room for a market, so only a grid's reach the centre.
@@ -66,7 +67,9 @@ fn stops(sketch: &mut Sketch<'_>, ends: [usize; 2]) -> Vec<usize> {
                 let is_other =
                     link.class == Some(StreetClass::Local) && !link.ends.iter().any(|end| pair.contains(end));
                 if let Some(share) = piece.crossing(link.segment).filter(|_| is_other) {
-                    let (ends, line, crossing) = (link.ends, link.line, sketch.add_node(piece.at(share)));
+                    let ends = link.ends;
+                    let line = link.line;
+                    let crossing = sketch.add_node(piece.at(share));
                     sketch.links[index].class = None;
                     ends.into_iter().for_each(|end| sketch.link([end, crossing], StreetClass::Local, line));
                     stops.push(crossing);

@@ -10,9 +10,11 @@ use crate::layout::StreetClass;
 impl Sketch<'_> {
     /// Leaves at least `area` m² of land in the block nearest to `point`, if the cell has that much.
     pub(super) async fn clear(&mut self, point: DVec2, area: f64) {
-        let (shape, street) = (self.context.shape, self.context.parameters.local_section().half_width());
+        let shape = self.context.shape;
+        let street = self.context.parameters.local_section().half_width();
         let main_road = self.context.generator.parameters().main_section().half_width();
-        let (middle, outward) = (shape.middle(), (point - shape.middle()).normalize_or(DVec2::X));
+        let middle = shape.middle();
+        let outward = (point - shape.middle()).normalize_or(DVec2::X);
         let point = middle.move_towards(point, shape.chord(middle, outward).map_or(0.0, |(_, edge)| edge - 1.0));
         loop {
             self.spend(30).await;
@@ -56,7 +58,8 @@ impl Sketch<'_> {
         let start = (first, self.links[first].ends[usize::from((to - from).perp_dot(point - from) < 0.0)]);
         let next = |&(link, from): &(usize, usize)| {
             let at = self.links[link].other_end(from);
-            let (here, heading) = (self.nodes[at].at, self.nodes[at].at - self.nodes[from].at);
+            let here = self.nodes[at].at;
+            let heading = self.nodes[at].at - self.nodes[from].at;
             let angle = |&onward: &usize| turn(heading, self.nodes[self.links[onward].other_end(at)].at - here);
             let onward = self.nodes[at].links.iter().copied().filter(|it| *it != link && is_street(it));
             Some((onward.max_by(|a, b| angle(a).total_cmp(&angle(b))).unwrap_or(link), at)).filter(|&it| it != start)

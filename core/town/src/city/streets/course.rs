@@ -61,7 +61,8 @@ fn kinks(leg: f64, sharp_share: f64, rng: &mut Rng) -> Vec<f64> {
     /// The least and the most that a slight kink turns and a sharp one, in radians.
     const SLIGHT: [f64; 2] = [0.15, 0.4];
     const SHARP: [f64; 2] = [1.0, 1.5];
-    let (mut angles, mut angle) = (vec![0.0; (leg * rng.between(0.3, 0.9) / STRIDE).ceil() as usize], 0.0);
+    let mut angles = vec![0.0; (leg * rng.between(0.3, 0.9) / STRIDE).ceil() as usize];
+    let mut angle = 0.0;
     while angles.len() < STRIDES {
         let [least, most] = if rng.happens(sharp_share) { SHARP } else { SLIGHT };
         angle += rng.between(least, most) * way_to_turn(angle, 0.2, rng);
@@ -74,7 +75,8 @@ fn kinks(leg: f64, sharp_share: f64, rng: &mut Rng) -> Vec<f64> {
 fn arcs(radius: f64, rng: &mut Rng) -> Vec<f64> {
     /// The least and the most that one arc turns, in radians.
     const TURNS: [f64; 2] = [0.6, 1.5];
-    let (mut angles, mut angle) = (vec![0.0; rng.whole(1..=2) as usize], 0.0);
+    let mut angles = vec![0.0; rng.whole(1..=2) as usize];
+    let mut angle = 0.0;
     while angles.len() < STRIDES {
         let way = way_to_turn(angle, 0.3, rng);
         for _ in 0..(rng.between(TURNS[0], TURNS[1]) * radius / STRIDE).ceil() as u32 {

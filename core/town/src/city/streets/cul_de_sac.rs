@@ -19,7 +19,8 @@ pub(super) async fn draw_winding(sketch: &mut Sketch<'_>) {
 pub(super) async fn draw_curves(sketch: &mut Sketch<'_>, centre: DVec2) {
     /// The share of the possible crossroads on a main road that have a through road.
     const CROSSED: f64 = 0.16;
-    let (spacing, bends) = (sketch.spacing(), Bends::Arcs(sketch.context.parameters.curve_radius));
+    let spacing = sketch.spacing();
+    let bends = Bends::Arcs(sketch.context.parameters.curve_radius);
     cross_the_main_roads(sketch, CROSSED, centre, bends).await;
     split_open_ground(sketch, 1.05 * spacing, bends).await;
     let ends = branch_off(sketch, 0.95 * spacing, 1.0, bends).await;

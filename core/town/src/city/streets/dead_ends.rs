@@ -36,7 +36,9 @@ async fn dead_end(
         return None;
     }
     let course = Course::new(outward, bends, &mut sketch.rng);
-    let (mut stops, mut at, mut heading) = (vec![Stop::Node(start)], root, outward);
+    let mut stops = vec![Stop::Node(start)];
+    let mut at = root;
+    let mut heading = outward;
     for step in 0..(2.2 * spacing / STRIDE) as i32 {
         sketch.spend(1).await;
         let next = at + course.at(step) * STRIDE;
@@ -50,7 +52,8 @@ async fn dead_end(
             break;
         }
         stops.push(Stop::New(next));
-        (at, heading) = (next, course.at(step));
+        at = next;
+        heading = course.at(step);
     }
     if (stops.len() - 1) as f64 * STRIDE < (0.7 * spacing).max(2.0 * STRIDE) {
         return None;

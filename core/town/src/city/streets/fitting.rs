@@ -28,7 +28,8 @@ pub(super) async fn fit(mut sketch: Sketch<'_>, skeleton: &Skeleton, pattern: Pa
     while sketch.drop_cut_off() | sketch.drop_stubs() {
         sketch.spend(20).await;
     }
-    let (mut streets, cell) = (Vec::new(), Arc::new(sketch.context.shape.clone()));
+    let mut streets = Vec::new();
+    let cell = Arc::new(sketch.context.shape.clone());
     let profile = Profile::graded(&skeleton.grade, EarthworkLimit::Cell(cell));
     for chain in sketch.chains(StreetClass::Local) {
         streets.push(sketch.local_street(&chain, pattern, profile.clone(), streets.len()));
@@ -70,7 +71,8 @@ impl Sketch<'_> {
     fn trim_to_the_city(&mut self, skeleton: &Skeleton) {
         /// The share of its radius by which a city stops short on the steepest ground.
         const SHYNESS: f64 = 0.15;
-        let (context, grade) = (self.context, &skeleton.grade);
+        let context = self.context;
+        let grade = &skeleton.grade;
         let steepness = |at: DVec2| {
             let slope = DVec2::new(grade.at(at + DVec2::X), grade.at(at + DVec2::Y)) - grade.at(at);
             slope.length() / context.parameters.max_slope
@@ -95,7 +97,8 @@ impl Sketch<'_> {
 
     /// Streets that need too much earthwork become footpaths, and those that cross too much water go.
     async fn fit_to_the_land(&mut self, skeleton: &Skeleton) {
-        let (generator, p) = (self.context.generator, &self.context.parameters);
+        let generator = self.context.generator;
+        let p = &self.context.parameters;
         for chain in self.chains(StreetClass::Local) {
             let points = self.points(&chain);
             let fit = skeleton.grade.fit(generator, Polyline(&points), self.context.budget).await;
@@ -165,7 +168,8 @@ impl Sketch<'_> {
     }
 
     fn local_street(&self, chain: &Chain, pattern: Pattern, profile: Profile, index: usize) -> Street {
-        let (p, city) = (&self.context.parameters, self.context.generator.parameters());
+        let p = &self.context.parameters;
+        let city = self.context.generator.parameters();
         let (class, section) = match self.links[chain.edges[0]].is_avenue {
             true => (StreetClass::Main, city.main_section()),
             false => (StreetClass::Local, p.local_section()),
@@ -203,7 +207,8 @@ impl Sketch<'_> {
 
     /// A path leaves the grade to follow the land as far as steps allow. It cannot cross water or a cliff.
     async fn footpath(&self, chain: &Chain, skeleton: &Skeleton, profile: Profile, index: usize) -> Option<Street> {
-        let (p, land) = (&self.context.parameters, &self.context.generator.land);
+        let p = &self.context.parameters;
+        let land = &self.context.generator.land;
         let mut path = Street::new(
             self.context.id(Purpose::Streets, index),
             StreetClass::Path,
@@ -215,7 +220,8 @@ impl Sketch<'_> {
         // It keeps to the grade until it is clear of the street that it leaves, even at a sharp angle.
         let landing = 1.5 * p.local_section().half_width().max(p.main_section().half_width()) + 2.0;
         let length = path.length();
-        let (mut wanted, mut lifts) = (Vec::new(), Vec::new());
+        let mut wanted = Vec::new();
+        let mut lifts = Vec::new();
         for along in (0..=(length / LIFT_SPACING) as i32).map(|i| f64::from(i) * LIFT_SPACING) {
             let point = path.line().at(along).0;
             let ground = land.height(point);
@@ -227,7 +233,8 @@ impl Sketch<'_> {
             lifts.push(wanted[wanted.len() - 1].clamp(-room, room));
             self.context.budget.spend(land.sample_cost() + 50).await;
         }
-        let (step, count) = (STAIR_SLOPE * LIFT_SPACING, lifts.len());
+        let step = STAIR_SLOPE * LIFT_SPACING;
+        let count = lifts.len();
         for (from, to) in (1..count).map(|i| (i - 1, i)).chain((1..count).rev().map(|i| (i, i - 1))) {
             lifts[to] = lifts[to].clamp(lifts[from] - step, lifts[from] + step);
         }
@@ -249,7 +256,8 @@ impl Sketch<'_> {
                 && self.links_at(node, class).count() == 2
                 && avenues != 1
         };
-        let (mut taken, mut chains) = (vec![false; self.links.len()], Vec::new());
+        let mut taken = vec![false; self.links.len()];
+        let mut chains = Vec::new();
         for start in (0..self.nodes.len()).filter(|&node| !is_bend(node)) {
             for first in self.links_at(start, class) {
                 let onward = |node: usize| self.links_at(node, class).filter(move |_| is_bend(node));

@@ -33,8 +33,8 @@ pub(super) async fn draw_fitted(sketch: &mut Sketch<'_>, city: &City) {
     let blocks = context.generator.cells.frame.blocks(context.parameters.grid_pitch());
     let junction = |index: IVec2| {
         let share = index.as_dvec2() / blocks.as_dvec2();
-        let (down, across) =
-            (Segment::new(north.at(share.x), south.at(share.x)), Segment::new(west.at(share.y), east.at(share.y)));
+        let down = Segment::new(north.at(share.x), south.at(share.x));
+        let across = Segment::new(west.at(share.y), east.at(share.y));
         match index {
             IVec2 { y: 0, .. } => down.from,
             IVec2 { x: 0, .. } => across.from,
@@ -66,7 +66,9 @@ async fn draw(sketch: &mut Sketch<'_>, origin: DVec2, axis: DVec2) {
     let junction = |index: IVec2| origin + axis.rotate(index.as_dvec2() * pitch);
     for index in indices(first, last) {
         for (way, step) in IVec2::AXES.into_iter().enumerate() {
-            let (from, to, margin) = (junction(index), junction(index + step), MARGIN * pitch.min_element());
+            let from = junction(index);
+            let to = junction(index + step);
+            let margin = MARGIN * pitch.min_element();
             sketch.line = Some(line(sketch, origin, index[1 - way], way));
             sketch.weave(from, to, margin).await;
             // A long block may reach from one main road to the next.

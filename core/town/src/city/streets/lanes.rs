@@ -66,7 +66,8 @@ pub(super) async fn split_open_ground(sketch: &mut Sketch<'_>, reach: f64, bends
         /// Makes the split fall beside the very middle.
         appeal: f64,
     }
-    let (shape, pitch) = (sketch.context.shape, (reach / 3.5).max(9.0));
+    let shape = sketch.context.shape;
+    let pitch = (reach / 3.5).max(9.0);
     let bounds = shape.bounds();
     let mut spots = Vec::new();
     for index in indices(IVec2::ZERO, ((bounds.max - bounds.min) / pitch).as_ivec2()) {
@@ -78,7 +79,8 @@ pub(super) async fn split_open_ground(sketch: &mut Sketch<'_>, reach: f64, bends
         spots.retain(|spot| spot.room > reach.max(CAPTURE));
         let score = |index: &usize| spots[*index].room * spots[*index].appeal;
         let Some(best) = (0..spots.len()).max_by(|a, b| score(a).total_cmp(&score(b))) else { return };
-        let (start, drawn) = (spots.swap_remove(best).at, sketch.nodes.len());
+        let start = spots.swap_remove(best).at;
+        let drawn = sketch.nodes.len();
         lane_through(sketch, start, bends).await;
         for node in &sketch.nodes[drawn..] {
             for spot in &mut spots {
@@ -110,7 +112,8 @@ pub(super) async fn run_to_street(
     start: DVec2,
     heading: impl Fn(i32) -> DVec2,
 ) -> Option<Vec<Stop>> {
-    let (mut at, mut stops) = (start, Vec::new());
+    let mut at = start;
+    let mut stops = Vec::new();
     for step in 0.. {
         sketch.spend(1).await;
         let ahead = at + heading(step) * STRIDE;

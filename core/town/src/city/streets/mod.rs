@@ -25,7 +25,8 @@ use crate::scenario::{LotMethod, Network, Pattern};
 
 /// The name of the pattern that was drawn, and its streets.
 pub(super) async fn lay_out(context: &CellContext<'_>, skeleton: &Skeleton) -> (&'static str, Vec<Street>) {
-    let (p, city) = (&context.parameters, &skeleton.city);
+    let p = &context.parameters;
+    let city = &skeleton.city;
     let mut sketch = Sketch::new(context, context.generator.rng(Purpose::Streets).at(context.cell));
     let is_mixed = p.pattern == Pattern::Mixed;
     let pattern = if is_mixed { by_age(city.remoteness(context.shape.middle()), &mut sketch.rng) } else { p.pattern };

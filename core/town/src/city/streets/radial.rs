@@ -13,7 +13,8 @@ const WIDEST: f64 = 1.7;
 const CHORD: f64 = 20.0;
 
 pub(super) async fn draw(sketch: &mut Sketch<'_>, centre: DVec2) {
-    let (spacing, shape) = (sketch.spacing(), sketch.context.shape);
+    let spacing = sketch.spacing();
+    let shape = sketch.context.shape;
     let farthest = shape.corners().iter().map(|corner| corner.distance(centre)).fold(0.0, f64::max);
     let nearest = (-shape.depth(centre)).max(0.0);
     let near_cell = shape.bounds().grown(spacing * WIDEST);

@@ -163,8 +163,8 @@ impl<'a> Sketch<'a> {
             return None;
         }
         self.context.log.note(StepKind::Street, || (points(), format!("a stretch of {} street", class.name())));
-        let (mut last, line) =
-            (None, self.line.unwrap_or(self.line_of(self.context.cell).with(self.links.len() as u64)));
+        let mut last = None;
+        let line = self.line.unwrap_or(self.line_of(self.context.cell).with(self.links.len() as u64));
         for &stop in stops {
             let node = match stop {
                 Stop::Node(node) => node,
@@ -203,7 +203,9 @@ impl<'a> Sketch<'a> {
 
     /// Draws a piece of a regular pattern that has neither end inside the cell, if it crosses the cell's middle.
     pub(super) async fn span(&mut self, from: DVec2, to: DVec2, margin: f64) {
-        let (shape, middle, heading) = (self.context.shape, from.midpoint(to), (to - from).normalize());
+        let shape = self.context.shape;
+        let middle = from.midpoint(to);
+        let heading = (to - from).normalize();
         let is_inside = |point| shape.contains(point) && shape.depth(point) > margin;
         let gate = |along: f64| {
             self.nearest(middle + heading * along, |node| matches!(node.kind, NodeKind::Gate | NodeKind::Edge))
@@ -234,7 +236,8 @@ impl<'a> Sketch<'a> {
     }
 
     fn refuses(&self, from: Stop, to: Stop) -> Option<Refusal> {
-        let ((first, from), (second, to)) = (self.place(from), self.place(to));
+        let (first, from) = self.place(from);
+        let (second, to) = self.place(to);
         let segment = Segment::new(from, to);
         let near = segment.bounds().grown(CLEARANCE);
         let objection = |link: &Link| {
@@ -286,8 +289,9 @@ struct Gates {
 
 impl Gates {
     fn along(context: &CellContext<'_>, edge: Edge) -> Self {
-        let (frame, pitch, length) =
-            (context.generator.cells.frame, context.generator.parameters().grid_pitch(), edge.segment.length());
+        let frame = context.generator.cells.frame;
+        let pitch = context.generator.parameters().grid_pitch();
+        let length = edge.segment.length();
         let evenly = |spacing: f64| Self { blocks: 1, in_each: (length / spacing).round().max(1.0) as i32 };
         match edge.axis() {
             Some(axis) if frame.is_continuous => {

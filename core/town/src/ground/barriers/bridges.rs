@@ -36,8 +36,8 @@ impl<'a> Bridges<'a> {
 
     /// `line` is a piece of the outline of `way`.
     pub(super) fn edge(&self, way: &Street, line: Segment) -> Option<Barrier> {
-        let (inward, is_mapped) =
-            (line.direction().perp(), way.structure == Structure::Bridge && !way.profile.bridges_by_itself());
+        let inward = line.direction().perp();
+        let is_mapped = way.structure == Structure::Bridge && !way.profile.bridges_by_itself();
         let level_at = |point: DVec2| {
             Level::among(&way.profile.levels, way.offset + Polyline(&way.points).nearest(point).0).map(|it| it.height)
         };

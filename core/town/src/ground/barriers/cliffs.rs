@@ -28,7 +28,8 @@ pub(super) struct Cliff {
 impl Cliff {
     /// The columns in one row of a window that may have any. This is all the work on most ground.
     pub(super) fn candidates(sheet: &Sheet, window: Window, z: i32) -> impl Iterator<Item = IVec2> {
-        let (first, stride) = (window.first + IVec2::Y * z, sheet.window().size.x as usize);
+        let first = window.first + IVec2::Y * z;
+        let stride = sheet.window().size.x as usize;
         let height = move |index: usize| sheet.drafts[index].height;
         let start = sheet.window().index(first).expect("the window lies on the sheet");
         let is_high = move |x: &i32| {
@@ -47,7 +48,8 @@ impl Cliff {
 
     #[inline]
     fn at(sheet: &Sheet, column: IVec2, out: IVec2) -> Option<Self> {
-        let (high, low) = (sheet.get(column)?, sheet.get(column + out)?);
+        let high = sheet.get(column)?;
+        let low = sheet.get(column + out)?;
         let is_one = high.height - low.height >= LEAST_CLIFF && is_ground(&high) && is_ground(&low);
         (is_one && (high.is_tended || low.is_tended)).then_some(Self {
             column,

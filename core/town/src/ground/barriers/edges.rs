@@ -12,7 +12,8 @@ use crate::layout::{GroundKind, Layout, Structure, WayKind};
 
 /// The edges of bridges, and the walls that hold the ground beside ways, lots and water.
 pub async fn edges(sheet: &Sheet, layout: &Layout, tiers: &[Tier], budget: &Budget) -> Vec<Barrier> {
-    let (bridges, mut walls) = (Bridges::new(sheet, tiers), RetainingWalls::new(sheet, layout, tiers));
+    let bridges = Bridges::new(sheet, tiers);
+    let mut walls = RetainingWalls::new(sheet, layout, tiers);
     budget.spend(60 * tiers.len()).await;
     let mut barriers = Vec::new();
     // Gives the units of work that it took. `deck` finds the edge of a bridge.

@@ -59,7 +59,8 @@ fn fence_piece(sheet: &Sheet, fence: &Fence, line: Segment) -> Option<Barrier> {
 
 /// Takes the hedges and fences of generated gardens off the sheet, where they stand column by column.
 pub async fn garden_fences(sheet: &mut Sheet, layout: &Layout, budget: &Budget) -> Vec<Barrier> {
-    let (mut barriers, mut taken) = (Vec::new(), Vec::new());
+    let mut barriers = Vec::new();
+    let mut taken = Vec::new();
     for landscape in layout.lots.iter().filter_map(|lot| lot.landscape()) {
         for piece in pieces(landscape.hedges.iter().copied(), sheet) {
             let halves = [Segment::new(piece.from, piece.at(0.5)), Segment::new(piece.at(0.5), piece.to)];
@@ -114,7 +115,8 @@ fn garden_piece(sheet: &Sheet, line: Segment) -> Option<Barrier> {
     }
     let columns: Vec<IVec2> =
         columns_beside(line, -COLUMN_REACH..COLUMN_REACH).filter(|&it| kind_of(it).is_some()).collect();
-    let ((kind, material), height) = (kind_of(*columns.first()?)?, sheet.get(columns[0])?.height);
+    let (kind, material) = kind_of(*columns.first()?)?;
+    let height = sheet.get(columns[0])?.height;
     let level =
         |end: DVec2| draft_at(sheet, end).map(|it| it.height).filter(|it| (it - height).abs() < 0.7).unwrap_or(height);
     let block =

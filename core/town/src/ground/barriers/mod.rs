@@ -70,7 +70,8 @@ fn pieces<I: Iterator<Item = Segment>>(sides: I, sheet: &Sheet) -> impl Iterator
 
 /// The columns beside a piece whose middles lie so many metres to its `perp`.
 fn columns_beside(piece: Segment, depths: Range<f64>) -> impl Iterator<Item = IVec2> {
-    let (direction, length) = (piece.direction(), piece.length());
+    let direction = piece.direction();
+    let length = piece.length();
     Window::over(piece.bounds().grown(depths.end.max(-depths.start))).columns().filter(move |&column| {
         let offset = sample_point(column) - piece.from;
         (0.0..length).contains(&direction.dot(offset)) && depths.contains(&direction.perp_dot(offset))

@@ -56,7 +56,8 @@ impl<'a> RetainingWalls<'a> {
         if sides.iter().any(|it| self.taken.contains(it) || self.tunnels.contains(it)) {
             return None;
         }
-        let (high, (line, levels)) = (self.sheet.get(cliff.column)?, cliff.smooth_line(self.sheet));
+        let high = self.sheet.get(cliff.column)?;
+        let (line, levels) = cliff.smooth_line(self.sheet);
         let ys = i32::from(half_blocks(cliff.foot - 0.3)) / 2..(i32::from(high.ground_halves()) + 1) / 2;
         let kind = BarrierKind::RetainingWall { foot: f64::from(cliff.foot) - FOOTING, cover: high.column.surface };
         let is_sound = line.length() > 0.3 && self.has_room_for_a_wall(line, cliff.top);
@@ -79,7 +80,8 @@ impl<'a> RetainingWalls<'a> {
         if !self.has_room_for_a_wall(line, high.height) {
             return None;
         }
-        let (half_way, inward) = (high.height.midpoint(low.height), line.direction().perp());
+        let half_way = high.height.midpoint(low.height);
+        let inward = line.direction().perp();
         let is_high = |column: &IVec2| self.sheet.get(*column).filter(is_ground).is_some_and(|it| it.height > half_way);
         if !(high.is_tended || low.is_tended) || columns_beside(line, -COLUMN_REACH..-LEEWAY).any(|it| is_high(&it)) {
             return None;

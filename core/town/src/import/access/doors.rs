@@ -99,7 +99,8 @@ impl<'a> Joiner<'a> {
 
     /// The best first.
     fn ranked(&self, house: &House, mut doorways: Vec<Doorway>) -> Vec<Doorway> {
-        let (bounds, middle) = (house.shape.bounds(), house.shape.centroid());
+        let bounds = house.shape.bounds();
+        let middle = house.shape.centroid();
         let near = self.entrances.locate_in_envelope_intersecting(envelope(bounds.grown(0.5)));
         let entrances: Vec<(DVec2, bool)> =
             near.map(|it| (DVec2::from(*it.geom()), it.data)).filter(|(at, _)| house.shape.depth(*at) > -0.5).collect();
@@ -107,7 +108,8 @@ impl<'a> Joiner<'a> {
         if ways.is_empty() {
             ways.extend(self.ways.nearest(middle));
         }
-        let (stride, mut count) = (doorways.len().div_ceil(WEIGHED), 0);
+        let stride = doorways.len().div_ceil(WEIGHED);
+        let mut count = 0;
         doorways.sort_by_cached_key(|doorway| {
             let step = doorway.outside.as_dvec2() + 0.5;
             let to_entrances =
@@ -139,7 +141,8 @@ impl<'a> Joiner<'a> {
 
     /// Takes the first door whose rooms have stairs to the top, or else the one that leads highest.
     fn fit_door_and_stairs(&self, house: &mut House, doorways: &[Doorway], mut rooms: Rooms) {
-        let (wanted, mut best) = (house.massed.storeys, None);
+        let wanted = house.massed.storeys;
+        let mut best = None;
         // For each column, how often the rooms that hold it have been tried. Behind another door of large ones, the same
         // stairs would fail again.
         let mut tries = FxHashMap::<IVec2, usize>::default();
@@ -148,7 +151,8 @@ impl<'a> Joiner<'a> {
             if tries.get(&inside).is_some_and(|&count| count >= TRIES) {
                 continue;
             }
-            let (level, fit) = (self.terrain.halves_at(doorway.outside) / 2, house.massed.fit);
+            let level = self.terrain.halves_at(doorway.outside) / 2;
+            let fit = house.massed.fit;
             let eaves: Vec<f64> = house.parts.iter().map(|part| part.eaves).collect();
             set_on_the_ground(house, self.terrain, Some(level));
             house.parts.iter_mut().zip(eaves).for_each(|(part, eaves)| part.eaves = eaves);

@@ -64,7 +64,8 @@ pub(super) fn hang(town: &mut MappedTown, open_ground: &OpenGround) {
 fn way_out(doorstep: IVec2, open_ground: &OpenGround, fenced: &Bits, public: &Bits) -> Vec<IVec2> {
     let mut parents: FxHashMap<IVec2, IVec2> = [(doorstep, doorstep)].into_iter().collect();
     // Fenced columns wait until no open one is left.
-    let (mut open, mut waiting) = (VecDeque::from([doorstep]), VecDeque::new());
+    let mut open = VecDeque::from([doorstep]);
+    let mut waiting = VecDeque::new();
     while let Some(column) = open.pop_front().or_else(|| waiting.pop_front()).filter(|_| parents.len() < MOST_SEARCHED)
     {
         if public.get(column) {

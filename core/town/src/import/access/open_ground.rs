@@ -80,7 +80,8 @@ fn block_water(blocked: &mut Bits, town: &MappedTown) {
 }
 
 fn block_slopes(blocked: &mut Bits, terrain: &Terrain) {
-    let (land, side) = (&terrain.heights, terrain.heights.spacing as i32);
+    let land = &terrain.heights;
+    let side = terrain.heights.spacing as i32;
     let width = land.window.size.x as usize;
     for (rows, z) in land.values.windows(2 * width).step_by(width).zip(land.window.first.y..) {
         let cells = rows[..width].array_windows().zip(rows[width..].array_windows());
@@ -113,7 +114,8 @@ fn block_ramps(blocked: &mut Bits, way: &Way) {
 /// The open ground that is joined to the land around the town, or else is its largest piece. Ways join what they pass.
 fn reached(blocked: &Bits, ways: &[Way]) -> Bits {
     let window = blocked.window;
-    let (mut gaps, mut row_starts) = (Vec::<Run>::new(), Vec::new());
+    let mut gaps = Vec::<Run>::new();
+    let mut row_starts = Vec::new();
     for z in window.first.y..window.first.y + window.size.y {
         row_starts.push(gaps.len());
         gaps.extend(blocked.gaps(z));
@@ -122,9 +124,11 @@ fn reached(blocked: &Bits, ways: &[Way]) -> Bits {
     // After the gaps come the ways.
     let mut pieces = UnionFind::<usize>::new(gaps.len() + ways.len());
     for &[first, second, end] in row_starts.array_windows() {
-        let (mut above, mut below) = (first, second);
+        let mut above = first;
+        let mut below = second;
         while above < second && below < end {
-            let (upper, lower) = (&gaps[above].xs, &gaps[below].xs);
+            let upper = &gaps[above].xs;
+            let lower = &gaps[below].xs;
             if upper.start < lower.end && lower.start < upper.end {
                 pieces.union(above, below);
             }

@@ -73,7 +73,8 @@ fn indoors(way: &Way, is_dead_end: [bool; 2], built: &Bits) -> Vec<(Segment, [f6
     }
     let mut probes: Vec<Probe> = Vec::new();
     for (number, (start, segment)) in Polyline(&way.points).measured().enumerate() {
-        let (length, aside) = (segment.length(), segment.direction().perp());
+        let length = segment.length();
+        let aside = segment.direction().perp();
         let count = (length / PROBE).ceil().max(1.0);
         for share in (0..=count as u32).map(|step| f64::from(step) / count) {
             let point = segment.at(share);
@@ -91,7 +92,8 @@ fn indoors(way: &Way, is_dead_end: [bool; 2], built: &Bits) -> Vec<(Segment, [f6
     let runs =
         probes.chunk_by(|a, b| (a.segment, a.is_inside) == (b.segment, b.is_inside)).filter(|run| run[0].is_inside);
     let stretch = |run: &[Probe]| {
-        let (first, last) = (run[0], run[run.len() - 1]);
+        let first = run[0];
+        let last = run[run.len() - 1];
         let line = Polyline(&way.points);
         let [from, to] = [(first.along - PROBE).max(0.0), (last.along + PROBE).min(line.length())];
         let direction = Segment::new(way.points[first.segment], way.points[first.segment + 1]).direction();

@@ -60,7 +60,8 @@ pub(super) fn place(town: &mut MappedTown, ways: &WayIndex) {
 
 /// On alternate sides, just behind the kerb.
 fn lamps(way: &Way) -> impl Iterator<Item = Prop> {
-    let (line, length) = (Polyline(&way.points), Polyline(&way.points).length());
+    let line = Polyline(&way.points);
+    let length = Polyline(&way.points).length();
     let count = (length / LAMP_SPACING).round();
     (0..count as u32).map(move |index| {
         let (point, direction) = line.at(length * (f64::from(index) + 0.5) / count);

@@ -14,7 +14,8 @@ pub(super) fn identified(text: &str, as_written: Option<&Crs>) -> Option<Crs> {
     if let Some(code) = code_in(text).or(is_web_mercator.then_some(WEB_MERCATOR)) {
         return Crs::of_code(code).ok();
     }
-    let (numbers, name) = (numbers_of(text)?, letters_of(quoted(text)?));
+    let numbers = numbers_of(text)?;
+    let name = letters_of(quoted(text)?);
     let mut candidates: Vec<(f64, u16)> = Vec::new();
     for code in 2000..=32_767 {
         let Some(theirs) = tables::well_known_text(code).filter(|theirs| theirs.starts_with("PROJCS")) else {
@@ -47,7 +48,8 @@ fn numbers_of(text: &str) -> Option<Vec<i64>> {
         .collect();
     numbers.sort_unstable();
     numbers.dedup();
-    let (ellipsoid, unit) = (element(text, &["SPHEROID"])?, &text[text.rfind("UNIT[")?..]);
+    let ellipsoid = element(text, &["SPHEROID"])?;
+    let unit = &text[text.rfind("UNIT[")?..];
     let sizes = [number_at(ellipsoid, 1)?, number_at(ellipsoid, 2)? * 1e6, number_at(unit, 1)? * 1e8];
     (!numbers.is_empty()).then(|| numbers.into_iter().chain(sizes.map(|it| it.round() as i64)).collect())
 }

@@ -22,7 +22,8 @@ pub(super) fn read(
     crs: Option<&Crs>,
     extent: &Extent,
 ) -> Result<Tile, Trouble> {
-    let (mut header, mut line) = (FxHashMap::<String, f64>::default(), String::new());
+    let mut header = FxHashMap::<String, f64>::default();
+    let mut line = String::new();
     while text.first_mark()?.is_some_and(|byte| byte.is_ascii_alphabetic()) && header.len() < 8 {
         line.clear();
         text.read_line(&mut line).map_err(|_| InputError::new(UNKNOWN))?;
@@ -43,7 +44,9 @@ pub(super) fn read(
     let crs = crs_of(disk, path, crs, is_on_earth(first) && cell.x < 0.1)?;
     let mut tile = Tile::under(extent, Placing { crs, first, step: cell.with_y(-cell.y), size }, None)?;
 
-    let (mut read, all, void) = (0, i64::from(size.x) * i64::from(size.y), value("nodata_value"));
+    let mut read = 0;
+    let all = i64::from(size.x) * i64::from(size.y);
+    let void = value("nodata_value");
     loop {
         line.clear();
         let on_this_line = Some(text.line);

@@ -41,11 +41,13 @@ impl Cells {
 
     /// Between the cells around the file's `cell` that are no voids, if they outweigh those that are.
     pub(in crate::import) fn height(&self, cell: DVec2) -> Option<f32> {
-        let (first, last) = (self.window.first.as_dvec2(), (self.window.first + self.window.size - 1).as_dvec2());
+        let first = self.window.first.as_dvec2();
+        let last = (self.window.first + self.window.size - 1).as_dvec2();
         let cell = Some(cell / f64::from(self.stride))
             .filter(|&cell| Bounds::new(first, last).grown(0.6).contains(cell))?
             .clamp(first, last);
-        let (mut sum, mut weights) = (0.0, 0.0);
+        let mut sum = 0.0;
+        let mut weights = 0.0;
         for corner in [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|step| cell.floor() + step) {
             let weight = (1.0 - (cell - corner).abs()).element_product() as f32;
             if let Some(height) = self.value(corner.as_ivec2()) {
@@ -66,7 +68,9 @@ impl Cells {
         /// A spike stands out by this many metres, and by this share of a cell's width more.
         const LEAST: f64 = 5.0;
         const STEEPNESS: f64 = 0.35;
-        let (limit, mut spikes, mut around) = ((LEAST + STEEPNESS * grain) as f32, Vec::new(), Vec::new());
+        let limit = (LEAST + STEEPNESS * grain) as f32;
+        let mut spikes = Vec::new();
+        let mut around = Vec::new();
         for (index, cell) in self.window.columns().enumerate() {
             around.clear();
             around.extend(Window { first: cell - 1, size: IVec2::splat(3) }.columns().filter_map(|at| self.value(at)));

@@ -50,8 +50,8 @@ fn decode(file: impl Read + Seek, named: Option<&Crs>, extent: &Extent) -> Resul
     let mut image = Decoder::new(file).map_err(refused)?;
     let convert = "convert it with `gdal_translate -co COMPRESS=DEFLATE FILE NEW.tif`";
     let mut tag = |tag: Tag| image.find_tag_unsigned_vec::<u64>(tag).map(Option::unwrap_or_default).map_err(refused);
-    let (compression, bands) =
-        (tag(Tag::Compression)?, tag(Tag::SamplesPerPixel)?.first().map_or(1, |&bands| bands as usize));
+    let compression = tag(Tag::Compression)?;
+    let bands = tag(Tag::SamplesPerPixel)?.first().map_or(1, |&bands| bands as usize);
     let has_alpha = bands == 2 && matches!(tag(Tag::ExtraSamples)?[..], [1 | 2]);
     let is_planar = tag(Tag::PlanarConfiguration)? == [2];
     let byte_counts = [tag(Tag::TileByteCounts)?, tag(Tag::StripByteCounts)?].concat();
@@ -89,8 +89,10 @@ fn decode(file: impl Read + Seek, named: Option<&Crs>, extent: &Extent) -> Resul
         image.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim_matches(['\0', ' ']).parse().ok());
     let [scale, offset] = scale_and_offset(&mut image, &metadata, key(VERTICAL_CRS).is_some());
     let (width, height) = image.chunk_dimensions();
-    let (piece, wanted) = (IVec2::new(width as i32, height as i32).clamp(IVec2::ONE, IVec2::MAX / 2), tile.wanted());
-    let (from, to) = (wanted.first / piece, (wanted.first + wanted.size - 1) / piece);
+    let piece = IVec2::new(width as i32, height as i32).clamp(IVec2::ONE, IVec2::MAX / 2);
+    let wanted = tile.wanted();
+    let from = wanted.first / piece;
+    let to = (wanted.first + wanted.size - 1) / piece;
     for place in (Window { first: from, size: to - from + 1 }).columns() {
         let index = (place.y * ((size.x - 1) / piece.x + 1) + place.x) as u32;
         // A sparse file leaves out the pieces that are all voids.

@@ -161,7 +161,9 @@ pub(super) fn read(
     findings: &mut Findings,
     progress: &dyn Fn(&str),
 ) -> Result<Vec<Tile>, InputError> {
-    let (mut tiles, mut misses, mut beside) = (Vec::new(), Vec::new(), Vec::new());
+    let mut tiles = Vec::new();
+    let mut misses = Vec::new();
+    let mut beside = Vec::new();
     for path in &import.elevation {
         progress(&format!("reading {}", path.display()));
         let miss =
@@ -220,7 +222,8 @@ pub(super) fn check_tile(path: &Path) -> Result<(), InputError> {
 }
 
 fn one(path: &Path, import: &Import, extent: &Extent) -> Result<Tile, Trouble> {
-    let (disk, crs) = (&import.disk, import.crs.as_ref());
+    let disk = &import.disk;
+    let crs = import.crs.as_ref();
     let mut source = source::open(disk, path)?;
     let start = source.contents.fill_buf().map_err(source::unreadable)?;
     if start.is_empty() {

@@ -22,7 +22,8 @@ pub(super) fn read(source: Source, extent: &Extent) -> Result<Tile, Trouble> {
     };
     let (frame, pixels) = decode(source)?;
 
-    let (side, size) = (EQUATOR / f64::from(1 << zoom), IVec2::new(frame.width as i32, frame.height as i32));
+    let side = EQUATOR / f64::from(1 << zoom);
+    let size = IVec2::new(frame.width as i32, frame.height as i32);
     let step = DVec2::new(side, -side) / size.as_dvec2();
     let corner = DVec2::new(f64::from(x) * side - EQUATOR / 2.0, EQUATOR / 2.0 - f64::from(y) * side);
     let mut tile =

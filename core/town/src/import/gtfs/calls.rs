@@ -17,7 +17,9 @@ pub(super) struct StopTime {
 pub(super) fn time_in(cell: Cell<'_>) -> Result<Option<i32>, InputError> {
     cell.read("a time such as 08:15:00", |text| {
         let mut parts = text.split(':').map(|part| part.parse::<u16>().ok().map(i32::from));
-        let (hours, minutes, seconds) = (parts.next()??, parts.next()??, parts.next().unwrap_or(Some(0))?);
+        let hours = parts.next()??;
+        let minutes = parts.next()??;
+        let seconds = parts.next().unwrap_or(Some(0))?;
         (minutes < 60 && seconds <= 60 && parts.next().is_none()).then_some(3600 * hours + 60 * minutes + seconds)
     })
 }
@@ -31,8 +33,10 @@ pub(super) fn in_order(mut rows: Vec<StopTime>, place: impl Fn(u32) -> Option<DV
     for &[from, to] in timed.array_windows().filter(|[from, to]| to - from > 1) {
         let hop = |[a, b]: &[Call; 2]| place(a.stop).zip(place(b.stop)).map_or(1.0, |(a, b)| a.distance(b).max(1.0));
         let hops: Vec<f64> = calls[from..=to].array_windows().map(hop).collect();
-        let (start, seconds) = (calls[from].departure, f64::from(calls[to].arrival - calls[from].departure));
-        let (whole, mut covered) = (hops.iter().sum::<f64>(), 0.0);
+        let start = calls[from].departure;
+        let seconds = f64::from(calls[to].arrival - calls[from].departure);
+        let whole = hops.iter().sum::<f64>();
+        let mut covered = 0.0;
         for (call, hop) in calls[from + 1..to].iter_mut().zip(hops) {
             covered += hop;
             call.arrival = start + (seconds * covered / whole).round() as i32;

@@ -42,7 +42,9 @@ struct AnyStop {
 
 /// Reads several feeds as one, for the town whose origin has this latitude and longitude. Also gives what was left out.
 pub fn read_feeds(paths: &[PathBuf], origin: [f64; 2], town: Bounds) -> Result<(Feed, Vec<String>), InputError> {
-    let (globe, mut feed, mut warnings) = (Globe::around(origin)?, Feed::default(), Vec::new());
+    let globe = Globe::around(origin)?;
+    let mut feed = Feed::default();
+    let mut warnings = Vec::new();
     for path in paths {
         let strays = add(path, &globe, town, &mut feed).map_err(|error| error.within(path.display()))?;
         warnings.extend((strays > 0).then(|| {
@@ -58,9 +60,11 @@ pub fn read_feeds(paths: &[PathBuf], origin: [f64; 2], town: Bounds) -> Result<(
 
 /// Gives how many rows name something that is not there.
 fn add(path: &Path, globe: &Globe, town: Bounds, feed: &mut Feed) -> Result<usize, InputError> {
-    let (tables, mut strays) = (&mut Tables::open(path)?, 0);
+    let tables = &mut Tables::open(path)?;
+    let mut strays = 0;
     let (mut stops, stop_ids) = read_stops(tables, globe)?;
-    let (line_ids, calendar_ids) = (read_lines(tables, feed)?, read_calendars(tables, feed)?);
+    let line_ids = read_lines(tables, feed)?;
+    let calendar_ids = read_calendars(tables, feed)?;
     let (mut trips, trip_ids) = read_trips(tables, [&line_ids, &calendar_ids], &mut strays)?;
     read_stop_times(tables, &mut trips, [&trip_ids, &stop_ids], &mut strays)?;
     tables.rows(
@@ -77,7 +81,8 @@ fn add(path: &Path, globe: &Globe, town: Bounds, feed: &mut Feed) -> Result<usiz
         },
     )?;
 
-    let (first_run, mut call_count) = (feed.runs.len(), 0);
+    let first_run = feed.runs.len();
+    let mut call_count = 0;
     for trip in trips {
         add_runs(trip, &mut stops, town.grown(MARGIN), feed, &mut call_count)?;
     }
@@ -106,7 +111,8 @@ fn needed(is_there: bool, name: &str) -> Result<(), InputError> {
 }
 
 fn read_stops(tables: &mut Tables, globe: &Globe) -> Result<(Vec<AnyStop>, Ids), InputError> {
-    let (mut stops, mut ids) = (Vec::<AnyStop>::new(), Ids::default());
+    let mut stops = Vec::<AnyStop>::new();
+    let mut ids = Ids::default();
     let degrees = |cell: Cell<'_>, most: f64| {
         cell.read("a number of degrees", |text| text.replace(',', ".").parse().ok().filter(|it: &f64| it.abs() <= most))
     };
@@ -183,7 +189,8 @@ fn read_trips(
     [lines, calendars]: [&Ids; 2],
     strays: &mut usize,
 ) -> Result<(Vec<Trip>, Ids), InputError> {
-    let (mut trips, mut ids) = (Vec::new(), Ids::default());
+    let mut trips = Vec::new();
+    let mut ids = Ids::default();
     let columns = ["trip_id", "route_id", "service_id", "trip_headsign"];
     let is_there = tables.rows("trips.txt", columns, 3, |[id, line, calendar, headsign]| {
         match lines.get(line.bytes).zip(calendars.get(calendar.bytes)) {
@@ -228,7 +235,8 @@ fn read_stop_times(
                 *strays += usize::from(!stop.bytes.is_empty());
                 return Ok(());
             };
-            let (arrival, departure) = (time_in(arrival)?, time_in(departure)?);
+            let arrival = time_in(arrival)?;
+            let departure = time_in(departure)?;
             trips[trip as usize].stop_times.push(StopTime {
                 sequence: sequence.need("a whole number", |text| text.parse().ok())?,
                 is_timed: arrival.or(departure).is_some(),

@@ -105,7 +105,8 @@ fn read_rows<const N: usize>(
     mut take: impl FnMut([Cell<'_>; N]) -> Result<(), InputError>,
 ) -> Result<(), InputError> {
     let mut text = BufReader::new(as_utf8(file.take(MOST_BYTES)));
-    let (mut header, mut lines_above) = (Vec::new(), 0);
+    let mut header = Vec::new();
+    let mut lines_above = 0;
     let mut head = text.by_ref().take(HEAD);
     while !String::from_utf8_lossy(&header).to_lowercase().contains(columns[0]) {
         lines_above += usize::from(!header.is_empty());

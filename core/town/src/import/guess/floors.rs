@@ -30,9 +30,11 @@ pub(super) fn all(footprints: &[Footprint<'_>], types: &[BuildingType]) -> Vec<f
     let mapped = RTree::bulk_load(mapped.map(|it| GeomWithData::new(footprints[it].middle.to_array(), it)).collect());
     let floors = |(index, own): (usize, &Footprint<'_>)| {
         let Some(guess) = first[index] else { return 1.0 };
-        let (mut sum, mut weights) = (FIRST_GUESS * guess, FIRST_GUESS);
+        let mut sum = FIRST_GUESS * guess;
+        let mut weights = FIRST_GUESS;
         for (entry, squared) in mapped.nearest_neighbor_iter_with_distance_2(own.middle.to_array()).take(ASKED) {
-            let (other, distance) = (&footprints[entry.data], squared.sqrt() / own.scale);
+            let other = &footprints[entry.data];
+            let distance = squared.sqrt() / own.scale;
             let Some((floors, its_guess)) = other.mapped_floors.zip(first[entry.data]).filter(|_| distance < EARSHOT)
             else {
                 break;
@@ -57,7 +59,9 @@ pub(super) fn all(footprints: &[Footprint<'_>], types: &[BuildingType]) -> Vec<f
 
 /// `None` for what has one floor wherever it stands.
 fn first_guess(own: &Footprint<'_>, kind: BuildingType) -> Option<f64> {
-    let (urbanity, longitude, latitude) = (own.urbanity(), own.degrees.x, own.degrees.y);
+    let urbanity = own.urbanity();
+    let longitude = own.degrees.x;
+    let latitude = own.degrees.y;
     let is_in_north_america = (-170.0..-50.0).contains(&longitude) && latitude > 25.0;
     let is_a_shed = own.party_share < 0.15 && own.quarter.businesses < 30.0;
     let by_type = match kind {

@@ -107,7 +107,8 @@ pub(super) fn all(features: &[Feature]) -> Vec<Footprint<'_>> {
     for own in 0..all.len() {
         let neighbours = near(&index, all[own].middle, STREET * all[own].scale).map(|other| &all[other]);
         let neighbours: Vec<&Footprint<'_>> = neighbours.filter(|it| it.is_solid()).collect();
-        let (cover, party_share) = (all[own].cover_among(&neighbours), all[own].party_share_among(&neighbours));
+        let cover = all[own].cover_among(&neighbours);
+        let party_share = all[own].party_share_among(&neighbours);
         all[own].cover = cover;
         all[own].party_share = party_share;
         all[own].add_to(squares.entry(square_of(all[own].middle)).or_default());
@@ -122,8 +123,10 @@ pub(super) fn all(features: &[Feature]) -> Vec<Footprint<'_>> {
 
 impl<'a> Footprint<'a> {
     fn new(index: usize, feature: &'a Feature) -> Option<Self> {
-        let (shape, tags) = (shape_of(feature)?, &feature.tags);
-        let (middle, degrees) = (shape.centroid(), degrees(feature.chains[0].points[0]));
+        let shape = shape_of(feature)?;
+        let tags = &feature.tags;
+        let middle = shape.centroid();
+        let degrees = degrees(feature.chains[0].points[0]);
         let scale = scale_at(middle);
         let levels = tags.get("building:levels").and_then(number).filter(|levels| (1.0..=200.0).contains(levels));
         let height = tags.get("height").and_then(length).filter(|height| (1.0..=1000.0).contains(height));
@@ -175,10 +178,11 @@ impl<'a> Footprint<'a> {
         let around = self.shape.bounds().grown(GAP * self.scale);
         let touching = neighbours.iter().filter(|it| it.feature != self.feature && it.shape.bounds().touches(around));
         let touching: Vec<&Region> = touching.map(|it| &it.shape).collect();
-        let (mut shared, mut perimeter) = (0.0, 0.0);
+        let mut shared = 0.0;
+        let mut perimeter = 0.0;
         for side in self.shape.sides().filter(|_| !touching.is_empty()) {
-            let (count, outward) =
-                ((side.length() / self.scale / STRIDE).ceil().clamp(1.0, 50.0), -side.direction().perp());
+            let count = (side.length() / self.scale / STRIDE).ceil().clamp(1.0, 50.0);
+            let outward = -side.direction().perp();
             let probes =
                 (0..count as u32).map(|step| side.at((f64::from(step) + 0.5) / count) + outward * GAP * self.scale);
             let inside = probes.filter(|&probe| touching.iter().any(|shape| shape.contains(probe))).count();
@@ -204,13 +208,14 @@ impl<'a> Footprint<'a> {
 
 fn quarter_around(own: IVec2, squares: &FxHashMap<IVec2, Quarter>) -> Quarter {
     let side = SQUARE / scale_at(own.as_dvec2() * SQUARE);
-    let (reach, mut sum) = ((QUARTER / side).min(40.0) as i32, Quarter::default());
+    let reach = (QUARTER / side).min(40.0) as i32;
+    let mut sum = Quarter::default();
     for (step, square) in
         indices(IVec2::splat(-reach), IVec2::splat(reach)).filter_map(|it| Some((it, squares.get(&(own + it))?)))
     {
         let distance = step.as_dvec2().length() * side;
-        let (weight, is_inside) =
-            ((1.0 - distance * distance / (QUARTER * QUARTER)).max(0.0), f64::from(distance < QUARTER));
+        let weight = (1.0 - distance * distance / (QUARTER * QUARTER)).max(0.0);
+        let is_inside = f64::from(distance < QUARTER);
         sum.area += weight * square.area;
         sum.log_areas += weight * square.log_areas;
         sum.businesses += if distance < CENTRE { square.businesses } else { 0.0 };

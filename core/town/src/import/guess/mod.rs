@@ -42,7 +42,8 @@ pub(super) fn all(features: &[Feature]) -> Vec<Option<Guess>> {
     const TELLING: f64 = 15.0;
     let footprints = footprints::all(features);
     let types = uses::types(&footprints, features);
-    let (floors, mut guesses) = (floors::all(&footprints, &types), vec![None; features.len()]);
+    let floors = floors::all(&footprints, &types);
+    let mut guesses = vec![None; features.len()];
     for ((own, kind), floors) in footprints.iter().zip(types).zip(floors) {
         let is_exported = own.tags.has("borough:use");
         guesses[own.feature] = Some(Guess {

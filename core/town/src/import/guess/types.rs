@@ -84,7 +84,8 @@ impl BuildingType {
     pub(super) fn of(tags: &Tags, is_from_osm: bool) -> Option<Self> {
         // Of a list, such as `apartments;retail`, the first that is known.
         let by_key = |key: &str| tags.text(key).split(';').find_map(|value| Self::named(value.trim()));
-        let (by_form, by_use) = (by_key("building"), by_key("building:use"));
+        let by_form = by_key("building");
+        let by_use = by_key("building:use");
         let is_empty = tags.is_out_of_use()
             || tags.has("abandoned:building")
             || tags.has("disused:building")

@@ -149,7 +149,9 @@ fn among<'a>(
     own: &Footprint<'_>,
     neighbours: impl Iterator<Item = (&'a Footprint<'a>, Option<BuildingType>)>,
 ) -> BuildingType {
-    let (mut works, mut shops, mut all) = (0.0, 0.0, 0.0);
+    let mut works = 0.0;
+    let mut shops = 0.0;
+    let mut all = 0.0;
     for (other, kind) in neighbours {
         // One vast shed is one neighbour, and does not outweigh a street of houses.
         let weight = other.area.min(HALL);

@@ -25,15 +25,17 @@ pub(super) fn open(disk: &Disk, path: &Path) -> Result<Layer, InputError> {
         (None, None) => Err(no_crs("it names no coordinate system")),
     };
     let columns = header.columns().iter().flatten().map(|column| column.name().to_owned()).collect();
-    let (name, promised) = (header.name().map_or_else(|| stem_of(path), str::to_owned), header.features_count());
+    let name = header.name().map_or_else(|| stem_of(path), str::to_owned);
+    let promised = header.features_count();
     let rows = move |visit: Visit<'_>| {
-        let (mut features, mut count) =
-            (reader.select_all_seq().map_err(|error| InputError::damaged(FORMAT, error))?, 0);
+        let mut features = reader.select_all_seq().map_err(|error| InputError::damaged(FORMAT, error))?;
+        let mut count = 0;
         while let Some(feature) =
             features.next().map_err(|error| InputError::damaged(FORMAT, format!("feature {}: {error}", count + 1)))?
         {
             count += 1;
-            let (mut values, mut shapes) = (Values::default(), Gatherer::default());
+            let mut values = Values::default();
+            let mut shapes = Gatherer::default();
             feature
                 .process_properties(&mut values)
                 .map_err(|error| InputError::damaged(FORMAT, format!("feature {count}: {error}")))?;

@@ -68,7 +68,8 @@ fn add_shapes(geometry: &Value, shapes: &mut Vec<Shape>) -> Result<(), &'static 
         None => Err("has a point that is not two numbers"),
     };
     let line = |line: &Value| items(line).iter().map(point).collect::<Result<Vec<DVec3>, _>>();
-    let (name, coordinates) = (geometry["type"].as_str().unwrap_or_default(), &geometry["coordinates"]);
+    let name = geometry["type"].as_str().unwrap_or_default();
+    let coordinates = &geometry["coordinates"];
     let (name, parts) =
         name.strip_prefix("Multi").map_or((name, std::slice::from_ref(coordinates)), |it| (it, items(coordinates)));
     if name == "GeometryCollection" {

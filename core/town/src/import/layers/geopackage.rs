@@ -29,7 +29,8 @@ pub(super) fn open(disk: &Disk, path: &Path) -> Result<Vec<Layer>, InputError> {
         return Err(InputError::new("this database is no GeoPackage with vector layers"));
     }
     let layer = |row: &rusqlite::Row<'_>| {
-        let (name, shapes): (String, String) = (row.get(0)?, row.get(1)?);
+        let name: String = row.get(0)?;
+        let shapes: String = row.get(1)?;
         let is_epsg = row.get::<_, Option<String>>(2)?.is_some_and(|it| it.eq_ignore_ascii_case("epsg"));
         let text = row.get::<_, Option<String>>(4)?.filter(|text| !text.to_lowercase().contains("undefined"));
         let crs = match (row.get::<_, u16>(3).ok().filter(|_| is_epsg), text) {
@@ -39,7 +40,8 @@ pub(super) fn open(disk: &Disk, path: &Path) -> Result<Vec<Layer>, InputError> {
         };
         let query = format!("SELECT * FROM \"{}\"", name.replace('"', "\"\""));
         let columns: Vec<String> = database.prepare(&query)?.column_names().map(str::to_owned).collect();
-        let (database, names) = (database.clone(), columns.clone());
+        let database = database.clone();
+        let names = columns.clone();
         let rows = Box::new(move |visit: Visit<'_>| read_rows(&database, &query, &names, &shapes, visit));
         Ok(Layer { title: format!("{}, layer {name}", path.display()), name, crs, columns, rows })
     };

@@ -21,7 +21,8 @@ pub(super) fn arc(centre: DVec2, from: DVec3, sweep: f64) -> impl Iterator<Item 
 
 /// The points after `from` on the arc that leads through `via` to `to`.
 fn arc_through(from: DVec3, via: DVec3, to: DVec3) -> Vec<DVec3> {
-    let (near, far) = ((via - from).xy(), (to - from).xy());
+    let near = (via - from).xy();
+    let far = (to - from).xy();
     let turn = near.perp_dot(far);
     let (centre, sweep) = match turn {
         _ if far == DVec2::ZERO => (near / 2.0, TAU),

@@ -68,7 +68,8 @@ pub(super) fn open(disk: &Disk, path: &Path) -> Result<Layer, InputError> {
     };
     let names = columns.clone();
     let rows = move |visit: super::Visit<'_>| {
-        let (count, mut shapes) = (table.num_records(), shapes.iter_shapes());
+        let count = table.num_records();
+        let mut shapes = shapes.iter_shapes();
         let out_of_step = || InputError::new(format!("its .dbf has {count} rows, which is not one for each shape"));
         for index in 0..count {
             let shape = shapes.next().ok_or_else(out_of_step)?;

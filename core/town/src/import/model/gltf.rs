@@ -97,7 +97,9 @@ fn instances(document: &Document) -> Result<Vec<(Primitive<'_>, DMat4)>, InputEr
     let scene = document.default_scene().or_else(|| document.scenes().next());
     let mut open: Vec<(Node<'_>, DMat4)> =
         scene.iter().flat_map(gltf::Scene::nodes).map(|node| (node, DMat4::IDENTITY)).collect();
-    let (mut instances, mut count, mut is_seen) = (Vec::new(), 0_usize, vec![false; document.nodes().len()]);
+    let mut instances = Vec::new();
+    let mut count = 0_usize;
+    let mut is_seen = vec![false; document.nodes().len()];
     while let Some((node, outer)) = open.pop() {
         if std::mem::replace(&mut is_seen[node.index()], true) {
             return Err(damaged("a node lies in the scene twice"));

@@ -83,7 +83,9 @@ type Numbered = ([u32; 3], [u8; 3]);
 fn thinned(triangles: &[Triangle], notes: &mut Vec<String>) -> (Vec<IVec3>, Vec<Numbered>) {
     let mut side = 1;
     loop {
-        let (mut points, mut numbers, mut seen) = (Vec::new(), FxHashMap::default(), FxHashSet::default());
+        let mut points = Vec::new();
+        let mut numbers = FxHashMap::default();
+        let mut seen = FxHashSet::default();
         let mut kept = Vec::new();
         for (corners, colour) in triangles {
             let corners = corners.map(|corner| (corner * 1000.0).round().as_ivec3());

@@ -150,7 +150,8 @@ impl Geometry {
 
     /// Each outer surface, and what it is said to be.
     fn surfaces(&self) -> Vec<(&Value, &str)> {
-        let (all, meanings) = (&self.boundaries, &self.semantics["values"]);
+        let all = &self.boundaries;
+        let meanings = &self.semantics["values"];
         let shells: Vec<(&Value, &Value)> = match &*self.kind {
             "MultiSurface" | "CompositeSurface" => vec![(all, meanings)],
             "Solid" => vec![(&all[0], &meanings[0])],

@@ -154,7 +154,8 @@ impl<'a> Collection<'a> {
     ) -> Result<Vec<Feature>, &'static str> {
         let feature = |form: Form, chains: Vec<Chain>| Feature::new(id.clone(), tags.clone(), form, chains);
         let chain = |points: &[DVec3]| Chain::of(points.iter().map(|point| units(point.xy())).collect());
-        let (mut features, mut faces) = (Vec::new(), Vec::<Face>::new());
+        let mut features = Vec::new();
+        let mut faces = Vec::<Face>::new();
         for shape in shapes {
             match shape {
                 Shape::Point(point) => features.push(feature(Form::Point, vec![chain(&[self.on_earth(point)?])])),

@@ -116,7 +116,8 @@ impl<'a> Columns<'a> {
     pub(super) fn tags_of(&mut self, values: &Map<String, Value>) -> Tags {
         values.keys().for_each(|column| self.add(column));
         let exported = exported::tags_of(values);
-        let (is_exported, mut tags) = (exported.is_some(), exported.unwrap_or_default());
+        let is_exported = exported.is_some();
+        let mut tags = exported.unwrap_or_default();
         self.has_exports |= is_exported;
         let meanings =
             values.iter().flat_map(|(column, value)| self.meanings[column].iter().map(move |it| (*it, column, value)));

@@ -15,7 +15,8 @@ pub(super) fn tags_of(properties: &Map<String, Value>) -> Option<Tags> {
         text => text,
     };
     let number = |column: &str| tags::number(&text(column));
-    let (kind, mut tags) = (text("kind"), Tags::default());
+    let kind = text("kind");
+    let mut tags = Tags::default();
     let mut copy = |pairs: &[(&str, &str)]| pairs.iter().for_each(|(key, column)| tags.add(key, &text(column)));
     copy(&[("name", "name"), ("addr:street", "address"), ("surface", "surface")]);
     match &*kind {

@@ -17,7 +17,8 @@ use crate::import::source::Text;
 pub(super) fn read(text: Text, store: &mut Store, collection: &mut Collection<'_>) -> Result<(), InputError> {
     let blank_lines = text.line - 1;
     let mut reader = serde_json::Deserializer::from_reader(BufReader::new(text));
-    let (mut refusal, mut city) = (None, City::default());
+    let mut refusal = None;
+    let mut city = City::default();
     let outcome = loop {
         match reader.deserialize_map(Document { store, collection, city: &mut city, refusal: &mut refusal }) {
             Ok(Sequel::MayFollow) if reader.end().is_err() => {}
@@ -70,7 +71,8 @@ impl<'de> Visitor<'de> for Document<'_, '_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Sequel, A::Error> {
         let Self { store, collection, city, refusal } = self;
-        let (mut has_a_list, mut rest) = (false, Map::new());
+        let mut has_a_list = false;
+        let mut rest = Map::new();
         while let Some(key) = access.next_key::<String>()? {
             has_a_list |= key == "elements" || key == "features";
             match &*key {

@@ -61,7 +61,8 @@ pub(super) fn all(import: &Import, findings: &mut Findings, progress: &dyn Fn(&s
     if let Some(edges) = import.edges {
         edges.check_size().map_err(|error| error.within("--bounds"))?;
     }
-    let (mut store, mut found) = (Store::new(import.wanted()), Found::default());
+    let mut store = Store::new(import.wanted());
+    let mut found = Found::default();
     // What does not fit in memory is read again, a few kinds of object at a time.
     while store.next_pass() {
         found = Found::default();
@@ -93,7 +94,8 @@ pub(super) fn all(import: &Import, findings: &mut Findings, progress: &dyn Fn(&s
 }
 
 pub(super) fn check(path: &Path) -> Result<(), InputError> {
-    let (import, mut store) = (Import::default(), Store::new(None));
+    let import = Import::default();
+    let mut store = Store::new(None);
     store.next_pass();
     match one(path, &import, &mut store, &mut Found::default()) {
         // Before its first pass a store keeps nothing, so a file of any size can be read to its end.

@@ -55,7 +55,8 @@ pub(super) fn add(element: &Value, store: &mut Store) -> Result<(), InputError> 
 }
 
 fn vertices(way: &Value) -> Vec<Vertex> {
-    let (nodes, geometry) = (items(&way["nodes"]), items(&way["geometry"]));
+    let nodes = items(&way["nodes"]);
+    let geometry = items(&way["geometry"]);
     let vertex = |index: usize| Vertex {
         node: nodes.get(index).and_then(Value::as_i64),
         at: geometry.get(index).and_then(position),

@@ -79,8 +79,8 @@ pub(super) fn classify(
             listed(columns.names())
         ));
     }
-    let (takes_polygons, is_in_feet) =
-        (are_buildings || !says(name, STREETS), is_in_feet && !columns.have_heights_in_metres());
+    let takes_polygons = are_buildings || !says(name, STREETS);
+    let is_in_feet = is_in_feet && !columns.have_heights_in_metres();
     findings
         .notes
         .extend((is_in_feet && has_heights).then(|| format!("{title}: heights are taken for feet, as on its grid")));

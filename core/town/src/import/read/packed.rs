@@ -50,7 +50,8 @@ struct Packed {
 
 impl PackedFeatures {
     pub(super) fn push(&mut self, feature: Feature) {
-        let (corners, is_a_building) = (feature.corners(), feature.tags.has("building"));
+        let corners = feature.corners();
+        let is_a_building = feature.tags.has("building");
         let Feature { id, tags, form, mut chains, solid, .. } = feature;
         let is_built = is_a_building || tags.has("highway");
         self.summaries.push(Summary { corners, start: self.bytes.len(), form, is_a_building, is_built });
@@ -62,7 +63,8 @@ impl PackedFeatures {
             }
         };
         for chain in &mut chains {
-            let (mut point, mut node) = (corners[0], 0);
+            let mut point = corners[0];
+            let mut node = 0;
             chain.points.iter_mut().for_each(|it| *it = it.wrapping_sub(std::mem::replace(&mut point, *it)));
             chain.nodes.iter_mut().for_each(|it| *it = it.wrapping_sub(std::mem::replace(&mut node, *it)));
         }
@@ -79,7 +81,8 @@ impl PackedFeatures {
         let Packed { id, tags, mut chains, solid } =
             postcard::from_bytes(&self.bytes[summary.start..]).expect("it was packed here");
         for chain in &mut chains {
-            let (mut point, mut node) = (summary.corners[0], 0_i64);
+            let mut point = summary.corners[0];
+            let mut node = 0_i64;
             for step in &mut chain.points {
                 point = point.wrapping_add(*step);
                 *step = point;

@@ -40,7 +40,8 @@ pub(super) fn has_walls(faces: &[Face]) -> bool {
 pub(super) fn of(faces: &[Face]) -> Result<(Vec<Chain>, Solid), &'static str> {
     /// In metres.
     const TALLEST: f64 = 1000.0;
-    let (first, points) = (faces[0][0][0], faces.iter().flatten().flatten());
+    let first = faces[0][0][0];
+    let points = faces.iter().flatten().flatten();
     let (base, top) = points.fold((f64::MAX, f64::MIN), |(base, top), point| (base.min(point.z), top.max(point.z)));
     if !(0.1..TALLEST).contains(&(top - base)) || base.abs() > 9000.0 {
         return Err("has a height or an altitude that no building has");

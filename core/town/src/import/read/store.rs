@@ -162,7 +162,8 @@ impl Store {
     }
 
     pub(super) fn add_way(&mut self, id: i64, vertices: &[Vertex], tags: Tags) -> Result<(), InputError> {
-        let (id, mut members) = (self.own(id), Vec::with_capacity(vertices.len()));
+        let id = self.own(id);
+        let mut members = Vec::with_capacity(vertices.len());
         for Vertex { node, at } in vertices {
             let at = at.filter(|&at| is_on_earth(at));
             // Where there is no id, a position stands for one, far below any real id.
@@ -263,7 +264,8 @@ impl Store {
                 let ends = [way.members[0], way.members[way.members.len() - 1]];
                 ends[0] == ends[1] || self.nodes.get(&ends[0]).is_some_and(|at| Some(at) == self.nodes.get(&ends[1]))
             };
-            let (id, chains) = (as_typed(OsmId::Way(id)), self.chains(&way));
+            let id = as_typed(OsmId::Way(id));
+            let chains = self.chains(&way);
             if chains.is_empty() {
                 findings.skip(id, "has fewer than two of its nodes in the data");
             } else {
@@ -313,7 +315,8 @@ impl Store {
 
     /// The stretches of a way whose nodes are all there.
     fn chains(&self, way: &Object) -> Vec<Chain> {
-        let (mut chains, mut chain) = (Vec::new(), Chain::default());
+        let mut chains = Vec::new();
+        let mut chain = Chain::default();
         for &node in &way.members {
             match self.nodes.get(&node) {
                 Some(&at) => {

@@ -33,7 +33,10 @@ pub(super) fn read(text: Text, store: &mut Store) -> Result<(), InputError> {
 }
 
 fn elements(reader: &mut Reader<Text>, store: &mut Store) -> Result<(), InputError> {
-    let (mut buffer, mut object, mut depth, mut is_in_remark) = (Vec::new(), Object::default(), 0, false);
+    let mut buffer = Vec::new();
+    let mut object = Object::default();
+    let mut depth = 0;
+    let mut is_in_remark = false;
     loop {
         buffer.clear();
         match reader.read_event_into(&mut buffer).map_err(malformed)? {
@@ -72,7 +75,8 @@ fn elements(reader: &mut Reader<Text>, store: &mut Store) -> Result<(), InputErr
 
 impl Object {
     fn begun(element: &BytesStart<'_>) -> Result<Self, InputError> {
-        let (mut object, mut at) = (Self::default(), [None; 2]);
+        let mut object = Self::default();
+        let mut at = [None; 2];
         for attribute in element.attributes().with_checks(false) {
             let attribute = attribute.map_err(malformed)?;
             match (attribute.key.0, attribute.value.trim()) {

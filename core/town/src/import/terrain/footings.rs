@@ -70,7 +70,8 @@ pub(super) fn meet(land: &mut Field<f32>, houses: &[House]) {
         for (index, point) in land.corners_in(house.shape.bounds().grown(REACH)) {
             let away = (-outline.depth(point) - land.spacing).max(0.0);
             let share = 1.0 - smoothstep(0.0, REACH - land.spacing, away) as f32;
-            let (weight, pull) = (share / (1.0 + (away * away) as f32), &mut pulls[index]);
+            let weight = share / (1.0 + (away * away) as f32);
+            let pull = &mut pulls[index];
             *pull =
                 Vec3::new(pull.x + weight * (altitude as f32 - land.values[index]), pull.y + weight, pull.z.max(share));
         }

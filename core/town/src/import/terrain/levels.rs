@@ -102,14 +102,15 @@ impl<'a> Stations<'a> {
     fn new(ways: &'a [Way], terrain: &Terrain) -> Self {
         let streets = ways.iter().map(|way| Arc::new(Way { id: 0, ..way.clone() }.into_street())).collect();
         let streets = finish(async |budget| StreetGraph::new(streets, budget).await);
-        let (mut graph, mut at_nodes) =
-            (Self { ways, stations: Vec::new(), routes: Vec::new() }, vec![None; streets.nodes.len()]);
+        let mut graph = Self { ways, stations: Vec::new(), routes: Vec::new() };
+        let mut at_nodes = vec![None; streets.nodes.len()];
         for (number, way) in ways.iter().enumerate() {
             let has_heights = !matches!(way.kind, WayKind::Stream | WayKind::Tram);
             let points: Vec<DVec2> = Polyline(&way.points).samples(STRIDE).filter(|_| has_heights).collect();
             let mut route: Vec<usize> = Vec::with_capacity(points.len());
             for (place, &point) in points.iter().enumerate() {
-                let (end, new) = ([0, points.len() - 1].iter().position(|&end| end == place), graph.stations.len());
+                let end = [0, points.len() - 1].iter().position(|&end| end == place);
+                let new = graph.stations.len();
                 let station = end.map_or(new, |end| *at_nodes[streets.ends_of(number)[end]].get_or_insert(new));
                 if station == new {
                     let ground = terrain.heights.at(point);
@@ -147,7 +148,8 @@ impl<'a> Stations<'a> {
         free.dedup();
         let lengths: Vec<f64> = self.ways.iter().map(|way| Polyline(&way.points).length().max(0.1)).collect();
         for &station in std::iter::repeat_n(&free, ROUNDS).flatten() {
-            let (mut sum, mut weights) = (self.stations[station].ground / TETHER, 1.0 / TETHER);
+            let mut sum = self.stations[station].ground / TETHER;
+            let mut weights = 1.0 / TETHER;
             for &(_, way) in &self.stations[station].next {
                 let far = ends(way)[usize::from(ends(way)[0] == station)];
                 sum += self.stations[far].base / lengths[way];
@@ -156,7 +158,8 @@ impl<'a> Stations<'a> {
             self.stations[station].base = sum / weights;
         }
         for way in spans {
-            let ([from, to], route) = (ends(way).map(|end| self.stations[end].base), &self.routes[way]);
+            let [from, to] = ends(way).map(|end| self.stations[end].base);
+            let route = &self.routes[way];
             for (place, &station) in route.iter().enumerate() {
                 self.stations[station].base = from + (to - from) * place as f64 / (route.len() - 1) as f64;
             }
@@ -171,8 +174,10 @@ impl<'a> Stations<'a> {
         sense: Sense,
         terrain: &Terrain,
     ) -> Vec<(usize, f64)> {
-        let (way, route) = (&self.ways[number], &self.routes[number]);
-        let (room, half_width) = (f64::from(way.kind.usual().headroom) + THICKNESS, way.width / 2.0 + way.pavement);
+        let way = &self.ways[number];
+        let route = &self.routes[number];
+        let room = f64::from(way.kind.usual().headroom) + THICKNESS;
+        let half_width = way.width / 2.0 + way.pavement;
         let limit = |station: &usize| {
             let Station { point, ground, .. } = self.stations[*station];
             let around =
@@ -215,7 +220,8 @@ impl<'a> Stations<'a> {
 
     /// The most that an offset may shrink from one station to the next before the way is too steep.
     fn most_shrinking(&self, from: usize, to: usize, sense: Sense) -> (f64, f64) {
-        let (from, to) = (&self.stations[from], &self.stations[to]);
+        let from = &self.stations[from];
+        let to = &self.stations[to];
         let length = from.point.distance(to.point);
         (length, (STEEPEST * length + sense.sign * (to.base - from.base)).max(GENTLEST * length))
     }
@@ -260,7 +266,8 @@ impl<'a> Stations<'a> {
 
     /// None for a way that simply lies on the land.
     fn levels(&self, number: usize) -> Vec<Level> {
-        let (way, route) = (&self.ways[number], &self.routes[number]);
+        let way = &self.ways[number];
+        let route = &self.routes[number];
         let lift = |station: usize| {
             Some(self.stations[station].height() - self.stations[station].ground).filter(|lift| lift.abs() > NEGLIGIBLE)
         };

@@ -72,7 +72,8 @@ impl Terrain {
 
         // All that is done to the land only for the sake of blocks is noted, so that studies can undo it.
         let mut heights = datum::as_y(&altitudes, datum);
-        let (mut lift, highest) = (heights.clone(), overview.map_or_else(|| datum::highest(&heights), |it| it.highest));
+        let mut lift = heights.clone();
+        let highest = overview.map_or_else(|| datum::highest(&heights), |it| it.highest);
         datum::press_under_the_ceiling(&mut heights, highest, datum, findings);
         lift.values.iter_mut().zip(&heights.values).for_each(|(lift, built)| *lift -= built);
         let known_levels = overview.map(|overview| overview.levels.clone()).unwrap_or_default();

@@ -63,7 +63,8 @@ impl Overview {
             datum if wet.has_sea() && datum == -SEA_LEVEL => datum,
             datum => datum - SLACK,
         };
-        let (mut heights, mut waters) = (datum::as_y(&altitudes, datum), waters.to_vec());
+        let mut heights = datum::as_y(&altitudes, datum);
+        let mut waters = waters.to_vec();
         let highest = datum::highest(&heights) + SLACK as f32;
         datum::press_under_the_ceiling(&mut heights, highest, datum, &mut Findings::default());
         wet.set_levels(&mut waters, &heights, -datum, &FxHashMap::default());

@@ -53,13 +53,15 @@ fn follows(surface: &Field<f32>, roofs: &Field<f32>) -> bool {
         }
         detail
     };
-    let (surface, buildings) = (detail(surface), detail(roofs));
+    let surface = detail(surface);
+    let buildings = detail(roofs);
     let inner = roofs.corners_in(roofs.bounds().grown(-2.0 * SPACING)).map(|(index, _)| index);
     let built: Vec<usize> = inner.filter(|&index| roofs.values[index] > 0.0).collect();
     let product =
         |a: &Field<f32>, b: &Field<f32>| built.iter().map(|&it| f64::from(a.values[it] * b.values[it])).sum::<f64>();
-    let (both, own, theirs) =
-        (product(&surface, &buildings), product(&surface, &surface), product(&buildings, &buildings));
+    let both = product(&surface, &buildings);
+    let own = product(&surface, &surface);
+    let theirs = product(&buildings, &buildings);
     let correlation = both / (own * theirs).sqrt();
     // The bumps must also be of about the roofs' size, and not a faint echo of them.
     correlation > LEAST_CORRELATION

@@ -49,7 +49,8 @@ pub(super) fn level_across(land: &mut Field<f32>, ways: &[Way]) {
             let height = land.at(point);
             for (index, corner) in land.corners_in(Bounds::around(point, edge + FADE)) {
                 let share = 1.0 - smoothstep(edge + VERGE, edge + FADE, corner.distance(point));
-                let (pull, weight) = (&mut pulls[index], share * share * share * edge * edge);
+                let pull = &mut pulls[index];
+                let weight = share * share * share * edge * edge;
                 *pull = Pull {
                     sum: pull.sum + weight * height,
                     weights: pull.weights + weight,

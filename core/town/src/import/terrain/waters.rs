@@ -38,7 +38,8 @@ pub(super) struct Waters {
 impl Waters {
     /// `bounds` are the data's. A water that reaches them goes on to the land's own edge.
     pub(super) fn of(grounds: &[Ground], land: &Field<f32>, bounds: Bounds) -> Self {
-        let (mut all, mut wet) = (Vec::new(), land.map(|_| None));
+        let mut all = Vec::new();
+        let mut wet = land.map(|_| None);
         for (index, ground) in grounds.iter().enumerate().filter(|(_, ground)| ground.kind == GroundKind::Water) {
             for run in ground.shape.runs_of_cells(wet.window, wet.spacing) {
                 wet.values[wet.window.indices(&run)]

@@ -19,7 +19,8 @@ impl Crowding {
         let mut field = Field::over(bounds, CROWDING_SPACING, 0.0);
         let share = ((STRIDE * STRIDE) as f64 / (CROWDING_SPACING * CROWDING_SPACING)) as f32;
         // The same columns in every patch.
-        let (first, end) = (built.window.first & !(STRIDE as i32 - 1), built.window.first + built.window.size);
+        let first = built.window.first & !(STRIDE as i32 - 1);
+        let end = built.window.first + built.window.size;
         for z in (first.y..end.y).step_by(STRIDE) {
             for x in (first.x..end.x).step_by(STRIDE).filter(|&x| built.get([x, z].into())) {
                 let index = field.nearest(DVec2::new(x.into(), z.into()) + 0.5);

@@ -47,7 +47,9 @@ fn kind_and_height(tags: &Tags) -> Option<(FenceKind, f64)> {
 
 /// The pieces that gates leave of a fence. They are given in order, as metres along it.
 pub(in crate::import) fn with_gates(fence: &Fence, gates: &[f64]) -> Vec<Fence> {
-    let (line, mut start, mut pieces) = (Polyline(&fence.points), 0.0, Vec::new());
+    let line = Polyline(&fence.points);
+    let mut start = 0.0;
+    let mut pieces = Vec::new();
     for end in gates.iter().map(|gate| gate - HALF_GATE).chain([line.length()]) {
         if end > start {
             let points = line.between(start..end).into_iter().map(snapped).collect();

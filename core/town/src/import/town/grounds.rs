@@ -21,7 +21,8 @@ const GROUND_A_TREE: f64 = 1500.0;
 pub(in crate::import) fn waters(all: &PackedFeatures, extent: &Extent, findings: &mut Findings) -> Vec<Ground> {
     /// The most buildings that are asked on which side of a shore the land lies.
     const ASKED: usize = 3000;
-    let (near, mut seen) = (extent.degrees_within(0.0), FxHashSet::default());
+    let near = extent.degrees_within(0.0);
+    let mut seen = FxHashSet::default();
     let summaries = || all.summaries().filter(|it| it.form != Form::Point && it.degrees().touches(near));
     let is_wet = |it: &Feature| is_a_coast(it) || kind_by_tags(it).is_some_and(|(kind, _)| kind == GroundKind::Water);
     let wet = summaries().filter(|it| !it.is_a_building).map(|it| all.unpack(it)).filter(is_wet);
@@ -33,7 +34,8 @@ pub(in crate::import) fn waters(all: &PackedFeatures, extent: &Extent, findings:
         let near: Vec<&DVec2> = buildings.iter().filter(|&&it| Bounds::of(&corners).contains(it)).collect();
         near.iter().step_by(near.len().div_ceil(ASKED).max(1)).filter_map(|&&it| extent.globe.point(it)).collect()
     };
-    let (mut waters, mut ids) = (Vec::from_iter(sea(&features, extent.town)), Ids::default());
+    let mut waters = Vec::from_iter(sea(&features, extent.town));
+    let mut ids = Ids::default();
     for feature in features.iter().filter(|it| kind_of(it).is_some_and(|(kind, _)| kind == GroundKind::Water)) {
         let shape = shape_of(feature, extent.town, |shores| side_without_houses(shores, extent, houses_in));
         waters.extend(ground(feature, (GroundKind::Water, 0), shape, &mut ids, findings));
@@ -50,7 +52,8 @@ pub(super) fn of(
     findings: &mut Findings,
 ) -> Vec<Ground> {
     let trees = props.iter().filter(|prop| prop.kind.is_a_tree()).map(|tree| (tree.column.as_dvec2() + 0.5).to_array());
-    let (trees, mut ids) = (rstar::RTree::bulk_load(trees.collect()), Ids::default());
+    let trees = rstar::RTree::bulk_load(trees.collect());
+    let mut ids = Ids::default();
     let mut grounds: Vec<Ground> = waters.iter().filter(|it| it.shape.bounds().touches(extent.land)).cloned().collect();
     for feature in features {
         let Some(kind) = kind_of(feature).filter(|(kind, _)| *kind != GroundKind::Water) else { continue };
@@ -95,7 +98,8 @@ fn ground(
     ids: &mut Ids,
     findings: &mut Findings,
 ) -> Option<Ground> {
-    let (id, tags) = (&feature.id, &feature.tags);
+    let id = &feature.id;
+    let tags = &feature.tags;
     let shape = shape.inspect_err(|cause| findings.skip(id, *cause)).ok()??;
     let is_paved = matches!(kind, GroundKind::Square | GroundKind::CarPark | GroundKind::Pitch | GroundKind::Pier);
     Some(Ground {

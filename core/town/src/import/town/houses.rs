@@ -141,7 +141,8 @@ impl Dossier<'_> {
                 roof_floors: outline.measures.roof_floors.round() as u8,
             }),
         };
-        let (label, parts) = (label_of(outline.id, &outline.tags), parts.into_iter().map(|it| it.part).collect());
+        let label = label_of(outline.id, &outline.tags);
+        let parts = parts.into_iter().map(|it| it.part).collect();
         let id = ids.take(Rng::new(outline.key, Purpose::Houses));
         House { id, label, shape: outline.shape, style, purpose, floors, parts, massed, approach: None }
     }

@@ -24,7 +24,8 @@ pub(super) fn join(lines: &mut [&mut Vec<DVec2>]) -> usize {
         Segment::new(lines[line][place], lines[line][place + 1])
     };
     // For each line: its new points, each with the place of the side that it lies on.
-    let (mut added, mut count) = (vec![Vec::<(usize, DVec2)>::new(); lines.len()], 0);
+    let mut added = vec![Vec::<(usize, DVec2)>::new(); lines.len()];
+    let mut count = 0;
     for line in 0..lines.len() {
         for end in [0, lines[line].len() - 1] {
             let point = lines[line][end];
@@ -57,7 +58,8 @@ pub(super) fn join(lines: &mut [&mut Vec<DVec2>]) -> usize {
     for (one, other) in
         index.intersection_candidates_with_other_tree(&index).map(|(a, b)| (a.data, b.data)).filter(|(a, b)| a.0 < b.0)
     {
-        let (own, crossed) = (side(lines, one), side(lines, other));
+        let own = side(lines, one);
+        let crossed = side(lines, other);
         let Some(point) = own.crossing(crossed).map(|share| snapped(own.at(share))) else { continue };
         let has = |line: usize, side: Segment, near: DVec2| {
             [side.from, side.to].contains(&near) || added[line].iter().any(|it| it.1 == near)

@@ -46,7 +46,8 @@ impl Measures {
             }
             value.filter(|value| plausible.contains(value))
         };
-        let (top, floors) = (read("height", length, 0.5..=1000.0), read("building:levels", number, 0.5..=200.0));
+        let top = read("height", length, 0.5..=1000.0);
+        let floors = read("building:levels", number, 0.5..=200.0);
         let first_floor = read("building:min_level", number, 0.0..=200.0);
         let base = read("min_height", length, 0.0..=1000.0).or(first_floor.map(|it| it * FLOOR));
         let roof_floors = read("roof:levels", number, 0.5..=20.0);

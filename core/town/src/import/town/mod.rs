@@ -62,7 +62,8 @@ impl MappedTown {
         findings: &mut Findings,
     ) -> Self {
         let (features, guesses): (Vec<Feature>, Vec<Option<Guess>>) = features.into_iter().unzip();
-        let (outlines, bounds) = (Outlines::of(&features, &guesses, extent.bounds, findings), extent.land);
+        let outlines = Outlines::of(&features, &guesses, extent.bounds, findings);
+        let bounds = extent.land;
         let mut built = Bits::over(bounds);
         for (building, _) in outlines.buildings.iter().filter(|(_, guess)| guess.kind != BuildingType::Underground) {
             built.set_region(&building.shape, true);

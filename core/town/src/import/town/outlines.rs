@@ -42,10 +42,12 @@ impl<'a> Outlines<'a> {
         bounds: Bounds,
         findings: &mut Findings,
     ) -> Self {
-        let (mut buildings, mut parts, ridges) = (Vec::new(), Vec::new(), Ridges::of(features));
+        let mut buildings = Vec::new();
+        let mut parts = Vec::new();
+        let ridges = Ridges::of(features);
         for (feature, guess) in features.iter().zip(guesses).filter(|(it, _)| it.form != Form::Point) {
-            let (is_building, is_part) =
-                (is_a_building(feature), feature.tags.has("building:part") && !feature.tags.has("building"));
+            let is_building = is_a_building(feature);
+            let is_part = feature.tags.has("building:part") && !feature.tags.has("building");
             let corners = feature.chains.iter().flat_map(|chain| &chain.points).map(|&corner| stored::metres(corner));
             let around = Bounds::of(&corners.filter(|_| is_building || is_part).collect::<Vec<_>>());
             if !(is_part || is_building && around.touches(bounds)) {
@@ -95,7 +97,8 @@ fn without_overlaps<'a>(
         index.intersection_candidates_with_other_tree(&index).map(|(a, b)| [a.data, b.data]).collect();
     pairs.retain(|[a, b]| a < b);
     pairs.sort_unstable();
-    let (mut is_gone, mut mended) = (vec![false; buildings.len()], 0);
+    let mut is_gone = vec![false; buildings.len()];
+    let mut mended = 0;
     for pair in pairs {
         let Ok([one, other]) = buildings.get_disjoint_mut(pair) else { continue };
         if pair.iter().any(|&it| is_gone[it]) || !overlap(&one.0.shape, &other.0.shape) {

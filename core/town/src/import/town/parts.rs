@@ -97,7 +97,8 @@ impl Composer<'_> {
         const PITCHED: f64 = 0.8;
         let Outline { shape: whole, tags, measures: own, solid, .. } = self.outline;
         let wings = surveyed::wings(solid.as_ref()?, whole);
-        let (count, highest) = (wings.len(), wings.iter().map(|wing| wing.height).fold(0.0, f64::max));
+        let count = wings.len();
+        let highest = wings.iter().map(|wing| wing.height).fold(0.0, f64::max);
         let part = |Wing { ground, eaves, rise, height, is_pitched, sheets }: Wing| {
             let floors = own.floors.map(|floors| (floors * height / highest).round().max(1.0));
             let roof = if is_pitched && rise > PITCHED { RoofShape::Skillion } else { RoofShape::Flat };
@@ -123,7 +124,8 @@ impl Composer<'_> {
 
     /// What the mapped parts leave of the outline, and what lies under those that stand on its roof.
     fn remainder(&self, own: Measures, parts: &[&Part]) -> Option<Storeyed> {
-        let (whole, tags) = (&self.outline.shape, &self.outline.tags);
+        let whole = &self.outline.shape;
+        let tags = &self.outline.tags;
         let left = without(whole, parts.iter().flat_map(|part| &part.shape)).and_then(without_slivers);
         // An outline's height is that of its highest part, if it has a part so high.
         let highest = parts.iter().map(|part| part.top()).fold(0.0, f64::max);
@@ -151,7 +153,9 @@ impl Composer<'_> {
     fn church(&self, own: Measures) -> Vec<Storeyed> {
         /// The least ground of a church with a tower, in m².
         const CHAPEL: f64 = 140.0;
-        let (whole, tags, frame) = (&self.outline.shape, &self.outline.tags, OrientedBox::around(&self.outline.shape));
+        let whole = &self.outline.shape;
+        let tags = &self.outline.tags;
+        let frame = OrientedBox::around(&self.outline.shape);
         let spire = own.top.filter(|&top| top > HIGHEST_NAVE);
         let nave = self.part(
             whole,
@@ -160,7 +164,8 @@ impl Composer<'_> {
             self.roof,
             &[],
         );
-        let (side, westward) = ((0.45 * frame.size.y).clamp(5.0, 10.0), frame.axis * -frame.axis.x.signum());
+        let side = (0.45 * frame.size.y).clamp(5.0, 10.0);
+        let westward = frame.axis * -frame.axis.x.signum();
         let has_a_spire = matches!(tags.text("religion"), "christian" | "")
             && !matches!(tags.text("building"), "mosque" | "synagogue" | "temple");
         let farthest = if has_a_spire { (frame.size.x - side) / 2.0 } else { 0.0 };

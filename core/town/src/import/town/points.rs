@@ -56,7 +56,8 @@ impl Points {
     }
 
     fn add_point(&mut self, feature: &Feature, extent: &Extent) {
-        let (tags, centimetres) = (&feature.tags, feature.chains[0].points[0]);
+        let tags = &feature.tags;
+        let centimetres = feature.chains[0].points[0];
         let at = stored::metres(centimetres);
         match (tags.text("natural"), tags.text("highway")) {
             ("tree", _) => self.add_tree(feature, at, extent),
@@ -101,7 +102,8 @@ impl Points {
     }
 
     fn add_area(&mut self, feature: &Feature) {
-        let (tags, purpose) = (&feature.tags, kinds::kind_of_place(&feature.tags));
+        let tags = &feature.tags;
+        let purpose = kinds::kind_of_place(&feature.tags);
         let Some(shape) =
             (purpose.is_some() || kinds::has_a_shop_front(tags)).then(|| whole_area(feature).ok()).flatten()
         else {

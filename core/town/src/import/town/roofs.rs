@@ -31,11 +31,13 @@ impl OrientedBox {
         let mut sides: Vec<Segment> = shape.sides().collect();
         sides.sort_by(|a, b| b.length().total_cmp(&a.length()));
         let along = |side: &Segment| {
-            let (axis, mut turned) = (side.direction(), Bounds::of(&[]));
+            let axis = side.direction();
+            let mut turned = Bounds::of(&[]);
             for corner in sides.iter().map(|other| other.from - side.from) {
                 turned = turned.union(Bounds::around(DVec2::new(axis.dot(corner), axis.perp_dot(corner)), 0.0));
             }
-            let (centre, size) = (side.from + axis.rotate(turned.centre()), turned.size());
+            let centre = side.from + axis.rotate(turned.centre());
+            let size = turned.size();
             if size.x >= size.y {
                 Self { centre, axis, size }
             } else {

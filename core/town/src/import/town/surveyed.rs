@@ -41,7 +41,8 @@ pub(super) fn wings(solid: &Solid, footprint: &Region) -> Vec<Wing> {
     let mut roofs = roofs_of(solid);
     roofs.sort_by(|a, b| b.ground.area().total_cmp(&a.ground.area()));
     // For each wing: its main roof, then those that stand on it. And the roofs that have no walls under them.
-    let (mut wings, mut canopies) = (Vec::<Vec<Roof>>::new(), Vec::new());
+    let mut wings = Vec::<Vec<Roof>>::new();
+    let mut canopies = Vec::new();
     for roof in roofs {
         let stands_on = |wing: &&mut Vec<Roof>| {
             let below = shapes::without_holes_under(f64::MAX, &wing[0].ground);
@@ -68,7 +69,8 @@ pub(super) fn wings(solid: &Solid, footprint: &Region) -> Vec<Wing> {
 
 /// With the altitude of its eaves.
 fn wing(roofs: &[Roof], base: i32, footprint: &Region, is_alone: bool) -> Option<(Wing, i32)> {
-    let (main, in_metres) = (&roofs[0], |centimetres: i32| f64::from(centimetres) / 100.0);
+    let main = &roofs[0];
+    let in_metres = |centimetres: i32| f64::from(centimetres) / 100.0;
     let covered = shapes::under(roofs.iter().flat_map(|roof| &roof.triangles).map(|it| it.map(|corner| corner.xy())))?;
     let ground = match is_alone {
         true => footprint.clone(),
@@ -96,7 +98,8 @@ fn roofs_of(solid: &Solid) -> Vec<Roof> {
     let oriented = |&[a, b, c]: &[IVec3; 3]| if turning([a, b, c]) < 0 { [a, c, b] } else { [a, b, c] };
     let triangles: Vec<[IVec3; 3]> = solid.roofs.iter().filter(|&&it| turning(it) != 0).map(oriented).collect();
     // Two that share a side are one roof.
-    let (mut groups, mut at_side) = (UnionFind::<usize>::new(triangles.len()), FxHashMap::default());
+    let mut groups = UnionFind::<usize>::new(triangles.len());
+    let mut at_side = FxHashMap::default();
     for (place, &[a, b, c]) in triangles.iter().enumerate() {
         for side in [[a, b], [b, c], [c, a]] {
             at_side.insert(side, place);
@@ -117,7 +120,8 @@ fn roofs_of(solid: &Solid) -> Vec<Roof> {
 impl Roof {
     /// Over eaves at one altitude, and with a rim down to another.
     fn sheet(&self, eaves: i32, foot: i32) -> RoofSheet {
-        let (mut points, mut numbers) = (Vec::new(), FxHashMap::default());
+        let mut points = Vec::new();
+        let mut numbers = FxHashMap::default();
         let mut number = |corner: IVec3| {
             *numbers.entry(corner).or_insert_with(|| {
                 points.push((corner - IVec3::Z * eaves).xzy());

@@ -86,7 +86,8 @@ struct NodeUse {
 fn described(Feature { id, key, tags, form, .. }: &Feature) -> Option<(Way, bool)> {
     let is_a_corridor = matches!(tags.text("highway"), "corridor" | "elevator");
     let kind = kinds::kind_of_way(tags).or(is_a_corridor.then_some(WayKind::Footway))?;
-    let (usual, structure) = (kind.usual(), structure_of(tags, kind));
+    let usual = kind.usual();
+    let structure = structure_of(tags, kind);
     let is_an_area =
         *form == Form::Loop && (tags.has("area") || tags.text("highway") == "platform" || tags.has("man_made"));
     let is_out_of_sight = is_a_corridor
@@ -256,7 +257,8 @@ fn without_repeats(stretches: Vec<ClippedWay>) -> Vec<ClippedWay> {
     let mut order: Vec<usize> =
         (0..stretches.len()).filter(|&it| stretches[it].way.kind.is_street() && !stretches[it].is_indoors).collect();
     order.sort_by_key(|&it| (stretches[it].way.kind as u8, std::cmp::Reverse(stretches[it].nodes.len())));
-    let (mut first_there, mut repeats) = (FxHashMap::default(), FxHashSet::default());
+    let mut first_there = FxHashMap::default();
+    let mut repeats = FxHashSet::default();
     for index in order {
         let ClippedWay { way, nodes, .. } = &stretches[index];
         for (place, [from, to]) in nodes.array_windows().enumerate() {
@@ -270,7 +272,8 @@ fn without_repeats(stretches: Vec<ClippedWay>) -> Vec<ClippedWay> {
     }
     let mut kept = Vec::with_capacity(stretches.len());
     for (index, stretch) in stretches.iter().enumerate() {
-        let (last, mut start) = (stretch.nodes.len() - 1, 0);
+        let last = stretch.nodes.len() - 1;
+        let mut start = 0;
         for place in (0..=last).filter(|&place| place == last || repeats.contains(&(index, place))) {
             if place > start {
                 let way = Way { points: stretch.way.points[start..=place].to_vec(), ..stretch.way.clone() };

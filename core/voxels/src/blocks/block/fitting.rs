@@ -165,7 +165,9 @@ pub(super) const IDS: u8 = first_id(FITTINGS.len());
 
 /// The row and the turn of each fitting's id.
 const BY_ID: [(u8, u8); (IDS - Block::MATERIAL_IDS) as usize] = {
-    let (mut all, mut index, mut row) = ([(0, 0); _], 0, 0);
+    let mut all = [(0, 0); _];
+    let mut index = 0;
+    let mut row = 0;
     while index < all.len() {
         let id = Block::MATERIAL_IDS + index as u8;
         row += (id == first_id(row + 1)) as usize;

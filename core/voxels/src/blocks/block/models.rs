@@ -180,12 +180,13 @@ pub(super) const TALL_GRASS: Model = &[
 /// Five stalks, as high as `height` at most.
 const fn flowers(height: i16, size: i16, petals: [B; 2]) -> [Member; 10] {
     let feet = [[-26, -12], [-14, 25], [6, -27], [27, 13], [5, 4]];
-    let (mut members, mut index) = ([blade([0, 0], [0, 0, 0], B::GRASS); 10], 0);
+    let mut members = [blade([0, 0], [0, 0, 0], B::GRASS); 10];
+    let mut index = 0;
     while index < feet.len() {
         let [x, z] = feet[index];
         let tip = [x * 5 / 4, height - size - (index as i16 * 7) % 16, z * 5 / 4];
-        (members[2 * index], members[2 * index + 1]) =
-            (blade([x, z], tip, B::GRASS), bloom(tip, size, petals[index % 2]));
+        members[2 * index] = blade([x, z], tip, B::GRASS);
+        members[2 * index + 1] = bloom(tip, size, petals[index % 2]);
         index += 1;
     }
     members

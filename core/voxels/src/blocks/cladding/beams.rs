@@ -21,7 +21,8 @@ pub(crate) struct Beam {
 pub(crate) fn beams(barrier: &Barrier) -> Vec<Beam> {
     /// Metres by which a barrier reaches into the ground, which is known only column by column.
     const ROOTS: f64 = 0.8;
-    let (Barrier { line, levels, .. }, reach) = (barrier, Barrier::COLUMN_REACH);
+    let Barrier { line, levels, .. } = barrier;
+    let reach = Barrier::COLUMN_REACH;
     // Between two depths behind the line, up to some metres above the levels. `splay` widens its back, to close a bend.
     let beam = |[front, back]: [f64; 2], lift: f64, height: f64, splay: f64, materials: Option<[Material; 2]>| {
         let corner = |end: usize, aside: f64, depth: f64| {

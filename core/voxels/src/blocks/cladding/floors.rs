@@ -24,7 +24,9 @@ impl Cladding {
     pub(crate) fn floor_strips(&self, house: &House, zone: &Zone) -> Vec<FloorStrip> {
         /// The least metres from a floor's underside to the eaves.
         const LOWEST: f64 = 2.4;
-        let (building, enclosure, mut strips) = (house.building(), house.enclosure(), Vec::new());
+        let building = house.building();
+        let enclosure = house.enclosure();
+        let mut strips = Vec::new();
         let window = Window::over(zone.bounds.grown(-0.5)).within(Window::over(building.bounds()));
         let walls: Vec<&Wall> =
             enclosure.walls.iter().filter(|it| it.foot.bounds().touches(zone.bounds.grown(1.5))).collect();
@@ -52,7 +54,8 @@ impl Cladding {
 
 /// Ends it inside each wall that it reaches, so that it is neither seen nor felt from outside.
 fn set_into_walls(mut polygon: Polygon, walls: &[&Wall], ys: Vec<f64>) -> Option<FloorStrip> {
-    let (middle, bounds) = (polygon.bounds().centre(), polygon.bounds().grown(Wall::THICKNESS));
+    let middle = polygon.bounds().centre();
+    let bounds = polygon.bounds().grown(Wall::THICKNESS);
     let beside = || walls.iter().filter(|wall| wall.ys.end > ys[0] + 1.0 && wall.ys.start < ys[ys.len() - 1] + 1.0);
     for wall in beside()
         .filter(|wall| wall.foot.bounds().touches(bounds) && wall.open_at(ys[0] + 0.25).len() + wall.party.len() > 0)

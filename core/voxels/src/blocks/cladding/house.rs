@@ -29,7 +29,8 @@ impl House {
 
     pub(crate) fn enclosure(&self) -> &Enclosure {
         self.enclosure.get_or_init(|| {
-            let (own, near) = (self.building(), self.building().bounds().grown(Shell::NEIGHBOURHOOD));
+            let own = self.building();
+            let near = self.building().bounds().grown(Shell::NEIGHBOURHOOD);
             let others =
                 self.others.iter().filter(|lot| !Arc::ptr_eq(lot, &self.lot)).filter_map(|lot| lot.building.as_ref());
             Enclosure::new(own, &others.filter(|it| it.bounds().touches(near)).collect::<Vec<&Building>>())

@@ -203,7 +203,8 @@ impl Cladding {
 
     /// Those that may reach over some ground.
     pub(crate) fn hulls_near(&self, bounds: Bounds) -> impl Iterator<Item = &Hull> {
-        let (near, origin) = (bounds.grown(Self::REACH), self.at.origin().as_dvec2());
+        let near = bounds.grown(Self::REACH);
+        let origin = self.at.origin().as_dvec2();
         let [first, last] = [near.min, near.max].map(|corner| ((corner - origin) / f64::from(CELL)).floor().as_ivec2());
         indices(first.max(IVec2::ZERO), last.min(IVec2::splat(CELLS - 1))).flat_map(|cell| {
             let index = cell_of(cell * CELL);
@@ -219,7 +220,8 @@ impl Cladding {
     pub(crate) fn distance_to_a_wall(&self, column: IVec2, step: IVec2, y: i32) -> Option<f64> {
         /// From the middle of a room's outermost column to beyond its wall, in metres.
         const FARTHEST: f64 = 2.4;
-        let (from, y) = (self.middle_of(column) - step.as_dvec2(), f64::from(y) + 0.5);
+        let y = f64::from(y) + 0.5;
+        let from = self.middle_of(column) - step.as_dvec2();
         let way = Segment::new(from, from + step.as_dvec2() * FARTHEST);
         let walls = self.houses.iter().flat_map(|house| &house.enclosure().walls).filter(|wall| wall.ys.contains(&y));
         let middle = |wall: &Wall| {
@@ -231,7 +233,8 @@ impl Cladding {
 
     /// The y of the smooth ceiling over a room's column, if that is lower than its blocks.
     pub(crate) fn low_ceiling(&self, column: IVec2) -> Option<f64> {
-        let (middle, top) = (self.middle_of(column), f64::from(self.span(column).rooms[1]));
+        let middle = self.middle_of(column);
+        let top = f64::from(self.span(column).rooms[1]);
         let solids = self.houses.iter().flat_map(|house| &house.enclosure().shell.solids);
         let over_it = solids.filter(|it| it.eaves.round() == top && !it.carries_more && it.ground.contains(middle));
         over_it.map(Enclosure::ceiling_of).reduce(f64::max).filter(|&ceiling| ceiling < top)

@@ -28,8 +28,8 @@ impl Cladding {
         for (wall, number) in enclosure.walls.iter().zip(0..) {
             let Some(share) = zone.share_of(wall) else { continue };
             for patch in wall.patches.iter().filter_map(|patch| patch.within(&share)) {
-                let (plan, height) =
-                    (Polygon::level(&plan_of(wall, &patch), patch.ys.start), patch.ys.end - patch.ys.start);
+                let plan = Polygon::level(&plan_of(wall, &patch), patch.ys.start);
+                let height = patch.ys.end - patch.ys.start;
                 hulls.push(Hull::new(&plan, DVec3::Y * height, Panel { number: Some(number), ..panel("wall") }));
             }
         }

@@ -45,7 +45,8 @@ impl Span {
     /// to spare.
     pub(super) fn storey_of(self, y: i32) -> Range<i32> {
         const SPARE: i32 = 6;
-        let (eaves, storey) = (i32::from(self.eaves), i32::from(self.storey));
+        let eaves = i32::from(self.eaves);
+        let storey = i32::from(self.storey);
         let floor = y - (y - i32::from(self.level)).rem_euclid(storey);
         if y < eaves {
             floor..(floor + storey).min(eaves)

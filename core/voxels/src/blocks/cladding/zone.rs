@@ -30,7 +30,8 @@ impl Zone {
     pub(crate) fn share_of(&self, wall: &Wall) -> Option<Patch> {
         /// In metres.
         const PAST_THE_ENDS: f64 = 1.0;
-        let (start, direction) = (wall.foot.from + to_its_blocks(wall.outward()), wall.foot.direction());
+        let start = wall.foot.from + to_its_blocks(wall.outward());
+        let direction = wall.foot.direction();
         let mut along = -PAST_THE_ENDS..wall.foot.length() + PAST_THE_ENDS;
         for axis in 0..2 {
             let [a, b] = [self.bounds.min, self.bounds.max].map(|end| (end[axis] - start[axis]) / direction[axis]);

@@ -78,7 +78,8 @@ pub(super) async fn furnish(shell: &Shell, rooms: Rooms, mut rng: Rng, budget: &
 impl Furnisher<'_> {
     /// `columns` are the room's, from its middle outward.
     async fn fill(&mut self, kind: Kind, columns: &[IVec2], rng: &mut Rng, budget: &Budget) {
-        let (middle, ahead) = (columns[0], self.shell.inward);
+        let middle = columns[0];
+        let ahead = self.shell.inward;
         let all = columns.iter().flat_map(|&column| NEIGHBOURS.map(|front| Placement { column, front }));
         let mut backed: Vec<Placement> = all.filter(|&spot| self.has_a_wall_behind(spot)).collect();
         rng.shuffle(&mut backed);
@@ -106,8 +107,8 @@ impl Furnisher<'_> {
                     (facing(ahead).filter(|it| place(it).rem_euclid(pitch.into()) == IVec2::ZERO).collect(), usize::MAX)
                 }
             };
-            let (needs_a_wall, mut placed) =
-                (matches!(placing, Placing::Backed | Placing::Hung | Placing::Along(_)), 0);
+            let needs_a_wall = matches!(placing, Placing::Backed | Placing::Hung | Placing::Along(_));
+            let mut placed = 0;
             for (&group, &spot) in groups.iter().flat_map(|group| spots.iter().map(move |spot| (group, spot))) {
                 if placed == count {
                     break;
@@ -172,7 +173,8 @@ impl Furnisher<'_> {
             |column: &IVec2| near.index(*column).is_some() && self.is_walked(*column) && !taken.contains(column);
         let neighbours = |column: IVec2| NEIGHBOURS.map(|step| column + step).into_iter().filter(is_open);
         let beside: Vec<IVec2> = taken.iter().flat_map(|&it| neighbours(it)).collect();
-        let (mut found, mut next) = (Vec::from_iter(beside.first().copied()), 0);
+        let mut found = Vec::from_iter(beside.first().copied());
+        let mut next = 0;
         while let Some(&column) = found.get(next) {
             for other in neighbours(column) {
                 found.extend((!found.contains(&other)).then_some(other));

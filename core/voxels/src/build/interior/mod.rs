@@ -39,8 +39,9 @@ struct Interior {
 
 impl Interior {
     async fn of(building: &Building, purpose: Use, has_smooth_walls: bool, budget: &Budget) -> Option<Self> {
-        let (shell, mut plans, mut floors) =
-            (Shell::of(building, has_smooth_walls, budget).await?, Vec::new(), Vec::new());
+        let shell = Shell::of(building, has_smooth_walls, budget).await?;
+        let mut plans = Vec::new();
+        let mut floors = Vec::new();
         for floor in 0..building.built_floors() {
             let outline = shell.outline(floor, Occupancy::of(building, purpose, floor));
             budget.spend(3 * shell.window.len()).await;

@@ -45,7 +45,8 @@ pub(super) struct Outline {
 
 impl Shell {
     pub(super) async fn of(building: &Building, has_smooth_walls: bool, budget: &Budget) -> Option<Self> {
-        let (window, doorway) = (Window::over(building.bounds()), building.doorway()?);
+        let window = Window::over(building.bounds());
+        let doorway = building.doorway()?;
         if window.len() > MOST_COLUMNS || building.style == Style::Canopy {
             return None;
         }

@@ -38,7 +38,8 @@ fn each_use_has_its_furniture() {
 #[test]
 fn interiors_are_made_near_the_player_only_and_wherever_a_tick_needs_them() {
     let mut world = World::new(Setup::new(town("perimeter")), Loading { fine: 64.0, ..Loading::meshes(128.0, 2) });
-    let (mut furnished, home) = (Vec::new(), ChunkPos::containing(world.player().position.xz()));
+    let mut furnished = Vec::new();
+    let home = ChunkPos::containing(world.player().position.xz());
     world.load_all(|change| match change {
         MeshChange::Ready(at, mesh) if !mesh.facets().1.indoors(0..512).is_empty() => furnished.push(at),
         _ => {}
@@ -48,7 +49,8 @@ fn interiors_are_made_near_the_player_only_and_wherever_a_tick_needs_them() {
     let layout = world.atlas().layout(Bounds::around(Default::default(), 100.0));
     let mut rooms = layout.lots.iter().flat_map(|lot| rooms(lot, true));
     let far = rooms.find(|feet| (80.0..100.0).contains(&feet.xz().distance(home.bounds().centre()))).unwrap();
-    let (at, input) = (BlockPos::containing(far), Input { teleport: Some(far), ..Input::default() });
+    let at = BlockPos::containing(far);
+    let input = Input { teleport: Some(far), ..Input::default() };
     assert!(world.chunk(at.chunk()).is_some() && world.block(at).is_none() && world.step(&input).is_none());
     assert_eq!(world.step_and_wait(&input).player.position, far);
     let whole = world.atlas().chunk(at.chunk());
@@ -61,7 +63,8 @@ fn a_lift_goes_to_the_top_floor_stops_only_at_floors_and_is_walked_out_of() {
     let tall: Vec<_> = layout.buildings().map(|it| it.1).filter(|it| it.built_floors() >= 5).collect();
     let lift = |building: &Building| finish(async |budget| Shell::of(building, true, budget).await).unwrap().lift;
     assert!(tall.len() > 3 && tall.iter().all(|it| lift(it).is_some()));
-    let (tower, (column, out)) = (tall[0], lift(tall[0]).unwrap());
+    let tower = tall[0];
+    let (column, out) = lift(tall[0]).unwrap();
     for solver in [Solver::Swept, Solver::Points] {
         let mut world = World::new(Setup { solver, ..Setup::new(town("towers")) }, Loading::blocks_only(0));
         let before = (column + out).as_dvec2() + 0.5;

@@ -49,7 +49,8 @@ async fn divided(
         Occupancy::House(_) => (HOME_PITCH, usize::MAX),
         Occupancy::Rooms(_, pitch) => (pitch.into(), usize::from(pitch).pow(2) * 3 / 2),
     };
-    let (start, pass) = (*ways.first()?, 20 * shell.window.len());
+    let start = *ways.first()?;
+    let pass = 20 * shell.window.len();
     floor.divide(shell.lobby(), pitch, ways);
     budget.spend(pass).await;
     floor.merge_small_rooms((pitch * pitch / 3.0) as usize, floor.room(start));
@@ -113,7 +114,8 @@ fn gaps_from(gaps: &[Gap], room: usize) -> &[Gap] {
 
 impl Tree {
     fn grown(lobby: usize, gaps: &[Gap], count: usize) -> Self {
-        let (mut tree, mut next) = (Self { order: vec![lobby], parents: vec![None; count] }, 0);
+        let mut tree = Self { order: vec![lobby], parents: vec![None; count] };
+        let mut next = 0;
         while let Some(&room) = tree.order.get(next) {
             for other in gaps_from(gaps, room).iter().map(|gap| gap.rooms[1]) {
                 if other != lobby && tree.parents[other].is_none() {

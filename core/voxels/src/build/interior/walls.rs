@@ -69,7 +69,8 @@ impl Floor {
         let rooms = self.cells().filter(|(_, cell)| *cell != Cell::Closed);
         let (min, max) = rooms.fold((IVec2::MAX / 2, IVec2::MIN / 2), |(min, max), (it, _)| (min.min(it), max.max(it)));
         let [xs, zs] = [0, 1].map(|axis| {
-            let (before, after) = (lobby.first[axis] - 1, lobby.first[axis] + lobby.size[axis]);
+            let before = lobby.first[axis] - 1;
+            let after = lobby.first[axis] + lobby.size[axis];
             let back = lines(before - min[axis], pitch).map(|offset| before - offset);
             back.chain(lines(max[axis] - after, pitch).map(|offset| after + offset)).collect::<Vec<i32>>()
         });
@@ -136,8 +137,8 @@ impl Floor {
         self.unite(UNNUMBERED, |_| true);
         self.areas.clear();
         for start in self.window.columns() {
-            let (mut open, mut area) =
-                (Vec::from_iter(self.room(start).filter(|&it| it == UNNUMBERED).map(|_| start)), 0);
+            let mut open = Vec::from_iter(self.room(start).filter(|&it| it == UNNUMBERED).map(|_| start));
+            let mut area = 0;
             while let Some(column) = open.pop() {
                 if self.room(column) == Some(UNNUMBERED) {
                     self.set(column, Cell::Room(self.areas.len()));

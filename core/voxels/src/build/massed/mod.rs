@@ -71,7 +71,9 @@ impl BuildingPainter<'_> {
 
     /// One column up to its eaves: wall wherever it meets the open air, and rooms elsewhere.
     fn raise(&mut self, column: IVec2, stack: Stack) {
-        let (bottom, eaves, indoors) = (i32::from(stack.bottom), i32::from(stack.eaves), self.massing.indoors(column));
+        let bottom = i32::from(stack.bottom);
+        let eaves = i32::from(stack.eaves);
+        let indoors = self.massing.indoors(column);
         if indoors.is_empty() {
             return self.wall(column, stack, bottom..eaves);
         }
@@ -92,7 +94,8 @@ impl BuildingPainter<'_> {
     /// A well from the ground floor to the top one, and a step in it for every half block.
     fn stairs(&mut self) {
         let Some(stairs) = &self.massed.stairs else { return };
-        let (top, material) = ((self.massed.storeys - 1) * self.massed.storey, Block::of(self.facade.flooring));
+        let top = (self.massed.storeys - 1) * self.massed.storey;
+        let material = Block::of(self.facade.flooring);
         // The first column is the foot of the stairs, and needs no well unless they come round to it again.
         for step in 1..=(2 * top).min(stairs.ring.len() as i32) {
             self.fill(stairs.column(step), 1..top + 1, Block::AIR);
@@ -127,7 +130,8 @@ impl BuildingPainter<'_> {
     fn posts(&mut self) {
         /// The least metres between two posts.
         const APART: f64 = 4.0;
-        let (building, mut last) = (self.building, glam::DVec2::INFINITY);
+        let building = self.building;
+        let mut last = glam::DVec2::INFINITY;
         for &corner in building.outline() {
             let column = corner.move_towards(building.bounds().centre(), 0.8).floor().as_ivec2();
             if sample_point(column).distance(last) < APART {
@@ -147,12 +151,13 @@ impl BuildingPainter<'_> {
     fn post(&mut self, column: IVec2, ground: Column, top: i32) {
         /// Half the width of a smooth one, in metres.
         const HALF: f64 = 0.11;
-        let (level, mut foot) = (self.massed.level, ground.top() / 2);
+        let level = self.massed.level;
+        let mut foot = ground.top() / 2;
         if let Some(survey) = &mut self.canvas.survey {
             // It leaves the slab under it, since that carries the smooth ground.
             foot = (ground.top() + 1) / 2;
-            let (middle, along) =
-                (column.as_dvec2() + 0.5, self.building.parts[0].roof.bearing.normalize_or(glam::DVec2::X) * HALF);
+            let middle = column.as_dvec2() + 0.5;
+            let along = self.building.parts[0].roof.bearing.normalize_or(glam::DVec2::X) * HALF;
             let kind =
                 BarrierKind::Post { top: f64::from(level) + self.massed.built(self.building.parts[0].eaves) - 0.1 };
             let line = Segment::new(middle - along, middle + along);

@@ -13,10 +13,12 @@ const CHIMNEY_ODDS: u64 = 34;
 impl BuildingPainter<'_> {
     /// Gives the number of columns that it covers.
     pub(super) fn roof(&mut self, index: usize) -> usize {
-        let (building, chunk) = (self.building, self.canvas.window());
+        let building = self.building;
+        let chunk = self.canvas.window();
         let part = &building.parts[index];
         let ground = building.ground_of(part);
-        let (runs, slopes) = (ground.runs(chunk), part.roof.slopes(ground, chunk.bounds()));
+        let runs = ground.runs(chunk);
+        let slopes = part.roof.slopes(ground, chunk.bounds());
         for column in runs.iter().flat_map(Run::columns) {
             self.cover(column, part, index, slopes.share_at(sample_point(column)));
         }
@@ -25,11 +27,13 @@ impl BuildingPainter<'_> {
 
     /// `share` is how far the column lies along the roof's run.
     fn cover(&mut self, column: IVec2, part: &Part, index: usize, share: f64) {
-        let (stack, roof) = (self.massing.at(column), &part.roof);
+        let stack = self.massing.at(column);
+        let roof = &part.roof;
         if !stack.is_built() {
             return;
         }
-        let (ceiling, is_own) = (i32::from(stack.eaves), usize::from(stack.top_part) == index);
+        let ceiling = i32::from(stack.eaves);
+        let is_own = usize::from(stack.top_part) == index;
         let is_wall = stack.bottom < stack.eaves && !self.massing.indoors(column).contains(&(ceiling - 1));
         let edge = if self.facade.is_ornate || part.wall == Material::Glass { self.massed.trim } else { part.wall };
         // In half blocks.

@@ -23,7 +23,8 @@ struct Bay {
 
 impl Bay {
     fn on(side: Segment, column: IVec2) -> Self {
-        let (span, offset) = ((side.to - side.from).abs(), (sample_point(column) - side.at(0.5)).abs());
+        let span = (side.to - side.from).abs();
+        let offset = (sample_point(column) - side.at(0.5)).abs();
         let (along, on_the_grid) = if span.x > span.y { (offset.x, column.x) } else { (offset.y, column.y) };
         if span.length() < SHORT_SIDE {
             return Self { from_middle: on_the_grid.rem_euclid(12), is_at_a_corner: false };
@@ -75,11 +76,13 @@ impl BuildingPainter<'_> {
 
     fn bay(&self, column: IVec2) -> Option<Bay> {
         let point = sample_point(column);
-        let (mut nearest, mut least) = (None, OUTER_WALL * OUTER_WALL);
+        let mut nearest = None;
+        let mut least = OUTER_WALL * OUTER_WALL;
         for &side in &self.sides {
             let distance = side.nearest(point).distance_squared(point);
             if distance < least {
-                (nearest, least) = (Some(side), distance);
+                nearest = Some(side);
+                least = distance;
             }
         }
         nearest.map(|side| Bay::on(side, column))
@@ -87,7 +90,8 @@ impl BuildingPainter<'_> {
 
     /// One on each floor that has room for it.
     fn windows(&mut self, column: IVec2, ys: Range<i32>) {
-        let (storey, has_shop) = (self.massed.storey, self.massed.has_shop_front);
+        let storey = self.massed.storey;
+        let has_shop = self.massed.has_shop_front;
         let height = (storey - 2).max(2);
         for floor in (ys.start.div_euclid(storey)..=ys.end / storey).filter(|&floor| floor != 0 || !has_shop) {
             let sill = floor * storey + 1;

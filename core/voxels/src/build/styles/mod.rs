@@ -32,7 +32,8 @@ pub(super) fn paint(building: &Building, styled: &Styled, purpose: Use, canvas: 
         Style::Hall => hall::paint,
         _ => terrace::paint,
     };
-    let (dress, roof) = (&styled.dress, &building.parts[0].roof);
+    let dress = &styled.dress;
+    let roof = &building.parts[0].roof;
     let spec = Spec { floors: building.floors, purpose, dress, palette: &dress.palette, roof };
     style(spec, &mut Painter::new(building, styled, canvas));
 }

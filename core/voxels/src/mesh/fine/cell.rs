@@ -46,8 +46,8 @@ impl<'a, 'b> Cell<'a, 'b> {
                 && around.surface_beside(other, surface).is_none()
         });
         let walls = |first: usize| [0, 1, 3, 4].into_iter().filter(|step| is_wall[first + step]).count();
-        let (levels, openness) =
-            (surface.levels(), Field([0, 1, 3, 4].map(|first| 1.0 - HIDDEN * walls(first) as f64)));
+        let levels = surface.levels();
+        let openness = Field([0, 1, 3, 4].map(|first| 1.0 - HIDDEN * walls(first) as f64));
         let raised = Field(std::array::from_fn(|corner| levels[corner] - drops[corner]));
         Self {
             around,
@@ -94,7 +94,8 @@ impl<'a, 'b> Cell<'a, 'b> {
 
     /// Lays it in level treads, each as high as the slope gets under it.
     pub(super) fn lay_steps(&mut self, polygon: &Polygon, material: Block) {
-        let (slope, mut rest) = (self.raised, *polygon);
+        let slope = self.raised;
+        let mut rest = *polygon;
         for step in (slope.least() / RISER) as i32..=(slope.most() / RISER) as i32 {
             let top = f64::from(step + 1) * RISER;
             let cut = rest.cut(|point| slope.at(point) - top);
@@ -112,7 +113,8 @@ impl<'a, 'b> Cell<'a, 'b> {
         const THICKNESS: f64 = 0.05;
         let above = |metres: f64| Field(self.raised.0.map(|height| height + metres));
         let [foot, under, top] = [0.0, HANDRAIL - THICKNESS, HANDRAIL].map(above);
-        let (along, across) = (edge.direction() * THICKNESS / 2.0, edge.direction().perp() * THICKNESS / 2.0);
+        let along = edge.direction() * THICKNESS / 2.0;
+        let across = edge.direction().perp() * THICKNESS / 2.0;
         self.wall(Role::Fitting, edge, [under, top], Block::STEEL);
         let cap = [edge.from - across, edge.to - across, edge.to + across, edge.from + across];
         self.add(Role::Fitting, cap.map(|corner| (corner, top.at(corner))), Block::STEEL);
@@ -128,7 +130,8 @@ impl<'a, 'b> Cell<'a, 'b> {
         let is_lawn = matches!(self.surface.block.cube(), Block::GRASS | Block::SNOW);
         let material = if is_lawn { self.surface.block } else { Block::MASONRY };
         for (side, (step, own, _)) in SIDES.into_iter().enumerate() {
-            let (other, edge) = (self.column + step, Segment::new(CORNERS[own[0]], CORNERS[own[1]]));
+            let other = self.column + step;
+            let edge = Segment::new(CORNERS[own[0]], CORNERS[own[1]]);
             if !self.around.runs_on(self.column, self.surface, side) && !self.around.has_a_shell_on(other) {
                 self.wall(Role::Ground, edge, [bed, heights], material);
             }
@@ -155,7 +158,8 @@ impl<'a, 'b> Cell<'a, 'b> {
     }
 
     fn add(&mut self, role: Role, corners: [(DVec2, f64); 4], material: Block) {
-        let (origin, openness) = (self.origin(), corners.map(|(corner, _)| self.openness.at(corner)));
+        let origin = self.origin();
+        let openness = corners.map(|(corner, _)| self.openness.at(corner));
         let placed = corners.map(|(corner, height)| DVec3::new(origin.x + corner.x, height, origin.y + corner.y));
         self.paver.facets.add(role, placed, openness, material);
     }

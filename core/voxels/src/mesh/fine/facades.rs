@@ -42,11 +42,13 @@ pub(super) async fn dress(
     facets: &mut Facets,
     budget: &Budget,
 ) {
-    let (origin, near) = (at.origin().as_dvec2(), at.bounds().grown(1.5));
+    let origin = at.origin().as_dvec2();
+    let near = at.bounds().grown(1.5);
     for (lot, building) in plan.layout.buildings().filter(|(_, building)| building.bounds().touches(near)) {
         let is_bare = matches!(building.style, Style::Shed | Style::Canopy | Style::Underground | Style::Works);
         let Some(massed) = building.as_massed().filter(|_| !is_bare) else { continue };
-        let (before, rng) = (facets.len(), Rng::new(building.id, Purpose::Fittings));
+        let before = facets.len();
+        let rng = Rng::new(building.id, Purpose::Fittings);
         let mut dresser = Dresser { ways, lot, building, massed, rng, facets };
         let is_open =
             |side: &Segment| side.length() > SHORTEST_SIDE && !massed.party_walls.iter().any(|it| it.holds(*side));
@@ -81,7 +83,8 @@ fn sills(around: Around<'_>, ways: &Ways<'_>, z: usize, facets: &mut Facets) {
     /// In metres.
     const OUT: f64 = 0.12;
     const THICKNESS: f64 = 0.1;
-    let (chunk, row) = (around.0[4], |x: usize| IVec2::new(x as i32, z as i32));
+    let chunk = around.0[4];
+    let row = |x: usize| IVec2::new(x as i32, z as i32);
     let grounds = || ones(chunk.built_on[z].into()).map(|x| ways.column(row(x)).top() as usize / 2);
     let Some((lowest, highest)) = grounds().min().zip(grounds().max()) else { return };
     for y in lowest.max(1)..highest + 3 * DRESSED_FLOORS as usize {
@@ -134,8 +137,10 @@ impl Dresser<'_> {
         /// In metres: how far an awning reaches, and its lowest edge over the ceiling of its shop.
         const REACH: f64 = 1.0;
         const EDGE: f64 = -0.1;
-        let (ceiling, board) = (self.massed.level + self.massed.storey, board_of(self.building));
-        let (cloth, level) = (awning_of(self.building), f64::from(ceiling));
+        let ceiling = self.massed.level + self.massed.storey;
+        let board = board_of(self.building);
+        let cloth = awning_of(self.building);
+        let level = f64::from(ceiling);
         for along in wall.stretches(STRETCH) {
             let middle = along.start.midpoint(along.end);
             if wall.face(middle, ceiling - 1).is_none() {
@@ -168,7 +173,8 @@ impl Dresser<'_> {
                 let Some(middle) = places.find(|&along| wall.face(along, y + 1) == Some(Block::GLASS)) else {
                     continue;
                 };
-                let (along, floor) = (middle - HALF_WIDTH..middle + HALF_WIDTH, f64::from(y) + 0.8);
+                let along = middle - HALF_WIDTH..middle + HALF_WIDTH;
+                let floor = f64::from(y) + 0.8;
                 wall.bar(along.clone(), DEPTH, floor - 0.16..floor, self.massed.trim.into(), self.facets);
                 for rail in [floor + 0.3..floor + 0.34, floor + 0.6..floor + 0.64, floor + 0.9..floor + 0.97] {
                     wall.sheet(along.clone(), [(DEPTH, rail.start), (DEPTH, rail.end)], Block::STEEL, self.facets);
@@ -192,7 +198,8 @@ impl Dresser<'_> {
         mut others: impl Iterator<Item = Range<f64>>,
     ) -> Option<Range<f64>> {
         let (lettering, along) = lettering_for(name, wall.length, wall.along(anchor))?;
-        let (middle, ceiling) = (along.start.midpoint(along.end), self.massed.level + self.massed.storey);
+        let middle = along.start.midpoint(along.end);
+        let ceiling = self.massed.level + self.massed.storey;
         if others.any(|other| other.start < along.end && along.start < other.end) {
             return None;
         }

@@ -39,7 +39,8 @@ pub(super) async fn place(
     facets: &mut Facets,
     budget: &Budget,
 ) -> bool {
-    let (chunk, mut has_any) = (around.0[4], false);
+    let chunk = around.0[4];
+    let mut has_any = false;
     let mixed = (0..chunk.section_count())
         .filter(|&index| !matches!(chunk.section(index), Section::Uniform(block) if !block.is_fitting()));
     for y in mixed.flat_map(|section| 16 * section..16 * section + 16) {
@@ -71,8 +72,10 @@ pub(super) async fn place(
 
 impl Placed<'_> {
     fn build(self, ways: Option<&Ways<'_>>, facets: &mut Facets) {
-        let (middle, below) = (self.column.as_dvec2() + 0.5, BlockPos::new(self.column.x, self.y - 1, self.column.y));
-        let (chunk, model) = (self.around.chunk(self.column), self.fitting.model);
+        let middle = self.column.as_dvec2() + 0.5;
+        let below = BlockPos::new(self.column.x, self.y - 1, self.column.y);
+        let chunk = self.around.chunk(self.column);
+        let model = self.fitting.model;
         let height = f64::from(self.y) + self.fitting.foot(self.y, chunk.block(below), chunk.surface(below));
         let pose = Pose { foot: DVec3::new(middle.x, height, middle.y), front: self.block.front(), stretch: 1.0 };
         match self.fitting.stance {
@@ -148,7 +151,8 @@ impl Placed<'_> {
             .into_iter()
             .filter(|&step| self.beside(step).shape() == Shape::Cube && Block::reaches(step, |it| self.beside(it)))
         {
-            let (other, axis) = (self.column + step, usize::from(step.y != 0));
+            let other = self.column + step;
+            let axis = usize::from(step.y != 0);
             let cladding = self
                 .whole
                 .chunk(other)
@@ -213,7 +217,8 @@ impl Placed<'_> {
 
     /// Where the post of a fence stands. It leans toward the line between its neighbours, so that a fence does not zigzag.
     fn post(self) -> DVec2 {
-        let (middle, mut neighbours) = (self.column.as_dvec2() + 0.5, self.neighbours().map(|it| it.column));
+        let middle = self.column.as_dvec2() + 0.5;
+        let mut neighbours = self.neighbours().map(|it| it.column);
         match [(); 3].map(|()| neighbours.next()) {
             [Some(a), Some(b), None] => middle + (a + b - 2 * self.column).as_dvec2() / 3.0,
             _ => middle,

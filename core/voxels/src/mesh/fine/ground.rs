@@ -108,7 +108,8 @@ impl Square<'_, '_> {
 
     /// Gives the heights at which the corners lie, if there is any road.
     fn roads(&mut self) -> Option<Field> {
-        let (pieces, middle) = (self.pieces, self.cell.origin() + 0.5);
+        let pieces = self.pieces;
+        let middle = self.cell.origin() + 0.5;
         let roads = || pieces.iter().copied().filter(|piece| piece.kind == Kind::Road);
         let nearest = roads().min_by(|a, b| a.past_the_kerb(middle).total_cmp(&b.past_the_kerb(middle)))?;
         let street = nearest.street?;
@@ -117,7 +118,8 @@ impl Square<'_, '_> {
             let sweeps = corners.filter_map(|(a, b)| a.past_the_corner(b, point));
             roads().map(|piece| piece.past_the_kerb(point)).chain(sweeps).fold(f64::MAX, f64::min)
         });
-        let (sunk, raised) = (self.cell.sunk, self.cell.raised);
+        let sunk = self.cell.sunk;
+        let raised = self.cell.raised;
         let cut = self.rest.cut(|point| past_the_kerb.at(point));
         self.cell.lay(&cut.inside, sunk, street.surface.into());
         self.mark(&cut.inside, sunk, |_| true);
@@ -158,8 +160,8 @@ impl Square<'_, '_> {
     }
 
     fn path(&mut self, piece: &Piece<'_>) {
-        let (past_the_edge, middle) =
-            (self.cell.field(|point| piece.past_the_edge(point)), sample_point(self.cell.column));
+        let past_the_edge = self.cell.field(|point| piece.past_the_edge(point));
+        let middle = sample_point(self.cell.column);
         let cut = self.rest.cut(|point| past_the_edge.at(point));
         if cut.inside.is_empty() {
             return;

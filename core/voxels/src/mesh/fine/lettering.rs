@@ -47,7 +47,8 @@ impl Lettering {
 
     /// Upright around `middle`, to be read from its `front`, on a board of this material.
     pub(super) fn write(&self, middle: DVec3, front: DVec2, board: Block, facets: &mut Facets) {
-        let (right, down) = (DVec3::new(front.y, 0.0, -front.x) * self.size.x, DVec3::NEG_Y * self.size.y);
+        let right = DVec3::new(front.y, 0.0, -front.x) * self.size.x;
+        let down = DVec3::NEG_Y * self.size.y;
         let start = middle - (right * self.letters.len() as f64 + down) / 2.0;
         for (&pixels, place) in self.letters.iter().zip(0..).filter(|(pixels, _)| **pixels != 0) {
             let corner = start + right * f64::from(place);
@@ -63,7 +64,8 @@ pub fn pixels_of_a_letter(letter: char) -> Option<u64> {
     let has_it =
         |font: &&MonoFont<'_>| letter == '?' || font.glyph_mapping.index(letter) != font.glyph_mapping.index('?');
     let font = FONTS.into_iter().find(has_it)?;
-    let (index, across) = (font.glyph_mapping.index(letter) as u32, font.image.size().width / LETTER.x);
+    let index = font.glyph_mapping.index(letter) as u32;
+    let across = font.image.size().width / LETTER.x;
     let is_inked = |bit: &u32| {
         let pixel = (UVec2::new(index % across, index / across) * LETTER + UVec2::new(bit % LETTER.x, bit / LETTER.x))
             .as_ivec2();

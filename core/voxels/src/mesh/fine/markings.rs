@@ -23,7 +23,8 @@ struct Marker {
 
 /// Those that may reach into `chunk`.
 pub(super) fn of(piece: &Piece<'_>, chunk: Bounds) -> Vec<Mark> {
-    let (middle, reach) = (piece.station(chunk.centre()).x, chunk.centre().length());
+    let middle = piece.station(chunk.centre()).x;
+    let reach = chunk.centre().length();
     let stretch = piece.start + (middle - reach).max(0.0)..piece.start + (middle + reach).min(piece.length);
     let mut marker = Marker { start: piece.start, marks: Vec::new() };
     match (piece.kind, piece.street) {
@@ -59,7 +60,8 @@ impl Marker {
     }
 
     fn crossing(&mut self, street: &Street, along: Range<f64>) {
-        let (half, bars) = (street.width / 2.0, (street.width - 0.3).floor());
+        let half = street.width / 2.0;
+        let bars = (street.width - 0.3).floor();
         match street.surface {
             Material::Cobbles => self.mark(along, -2.0 * half..2.0 * half, Block::PAVEMENT, false),
             Material::Asphalt => (0..bars as u32).for_each(|bar| {
@@ -70,7 +72,8 @@ impl Marker {
     }
 
     fn lanes(&mut self, street: &Street, along: Range<f64>) {
-        let (half, is_painted) = (street.width / 2.0, street.surface == Material::Asphalt);
+        let half = street.width / 2.0;
+        let is_painted = street.surface == Material::Asphalt;
         let driven = street.section.map_or(-half..half, CrossSection::driven);
         for (bays, line) in [(-half..driven.start, driven.start), (driven.end..half, driven.end)] {
             self.mark(along.clone(), bays.clone(), if is_painted { Block::ROOFING } else { Block::KERB }, false);
@@ -80,7 +83,8 @@ impl Marker {
                     .for_each(|tick| self.mark(tick, bays.clone(), Block::MARKING, true));
             }
         }
-        let (lanes, width) = (street.section.map_or(2, |section| section.lanes), driven.end - driven.start);
+        let lanes = street.section.map_or(2, |section| section.lanes);
+        let width = driven.end - driven.start;
         for line in (1..lanes).filter(|_| is_painted && width >= 5.0) {
             let aside = around(driven.start + width * f64::from(line) / f64::from(lanes), LINE);
             repeated(along.clone(), CrossSection::DASH, CrossSection::DASH_PERIOD)

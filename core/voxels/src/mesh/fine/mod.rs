@@ -68,7 +68,8 @@ pub(super) async fn add_facets(source: Source<'_>, facets: &mut Facets, budget: 
         } else {
             Detail::Distant
         };
-        let (site, cladding) = (Site { at, around: whole, plan, ways: &ways, detail }, whole.0[4].cladding.as_deref());
+        let site = Site { at, around: whole, plan, ways: &ways, detail };
+        let cladding = whole.0[4].cladding.as_deref();
         let open = cladding.iter().filter(|_| is_open).flat_map(|it| &it.houses).map(|house| house.enclosure());
         let grounds = open
             .flat_map(|it| it.shell.solids.iter().zip(&it.grounds))
@@ -114,7 +115,8 @@ impl<'a> Around<'a> {
 
     /// Whether the smooth ground of a column goes on beyond one of its [`SIDES`], at least as high.
     pub(super) fn runs_on(self, column: IVec2, surface: Surface, side: usize) -> bool {
-        let ((step, own, theirs), levels) = (SIDES[side], surface.levels());
+        let (step, own, theirs) = SIDES[side];
+        let levels = surface.levels();
         let is_as_high = |next: Surface| (0..2).all(|end| next.levels()[theirs[end]] > levels[own[end]] - 0.004);
         self.surface_beside(column + step, surface).is_some_and(is_as_high)
     }

@@ -96,8 +96,8 @@ fn joined(a: &Polygon, b: &Polygon) -> Option<Polygon> {
     for end in [a.len() - 1, 0] {
         let [before, own, after] = [ring.len() - 1, 0, 1].map(|step| ring[(end + step) % ring.len()]);
         let side = Segment::new(before.xz(), after.xz());
-        let (aside, above) =
-            (side.direction().perp_dot(own.xz() - side.from), own.y - before.lerp(after, side.share_at(own.xz())).y);
+        let aside = side.direction().perp_dot(own.xz() - side.from);
+        let above = own.y - before.lerp(after, side.share_at(own.xz())).y;
         if aside.abs() < OFF_THE_SIDE.x && above.abs() < OFF_THE_SIDE.y {
             ring.remove(end);
         } else if aside > -OFF_THE_SIDE.x {

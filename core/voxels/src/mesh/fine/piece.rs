@@ -65,7 +65,8 @@ impl Piece<'_> {
         }
         let radius = self.kerb_radius().min(other.kerb_radius());
         let [a, b] = [self, other].map(|piece| piece.direction.perp() * piece.station(point).y.signum());
-        let ([u, v], cosine) = ([self, other].map(|piece| radius - piece.past_the_kerb(point)), a.dot(b));
+        let [u, v] = [self, other].map(|piece| radius - piece.past_the_kerb(point));
+        let cosine = a.dot(b);
         // The middle of the sweep lies at its radius from both kerbs.
         let to_the_middle = || ((u * u + v * v - 2.0 * u * v * cosine) / (1.0 - cosine * cosine)).sqrt();
         ((-0.5..0.9).contains(&cosine) && u > v * cosine && v > u * cosine).then(|| radius - to_the_middle())

@@ -62,7 +62,9 @@ impl Polygon {
     /// The inside is where `depth` is negative. That should be linear, or nearly so.
     #[inline]
     pub(super) fn cut(&self, depth: impl Fn(DVec2) -> f64) -> Cut {
-        let (mut inside, mut outside, mut ends) = (Self::default(), Self::default(), [None; 2]);
+        let mut inside = Self::default();
+        let mut outside = Self::default();
+        let mut ends = [None; 2];
         let Some(&last) = self.corners().last() else { return Cut { inside, outside, edge: None } };
         let mut before = (last, depth(last));
         for &corner in self.corners() {

@@ -30,7 +30,8 @@ impl<'a> Wall<'a> {
         let axis = usize::from(outward.y.abs() > outward.x.abs());
         // The face of the blocks that stand for each end, if they lie in one row.
         let faces = [side.from, side.to].map(|end| (end[axis] - sample_point(IVec2::ZERO)[axis]).ceil());
-        let (zigzag, length) = (outward.abs().element_sum(), side.length());
+        let zigzag = outward.abs().element_sum();
+        let length = side.length();
         if faces[0] != faces[1] {
             return Self {
                 around,

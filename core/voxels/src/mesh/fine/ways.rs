@@ -29,7 +29,8 @@ impl<'a> Ways<'a> {
     pub(super) fn near(plan: &'a MegachunkPlan, at: ChunkPos, has_markings: bool) -> Self {
         /// Half the width of a walk, in metres.
         const WALK: f64 = 0.95;
-        let (origin, near) = (at.origin().as_dvec2(), at.bounds().grown(KERB_RADIUS + COLUMN_REACH));
+        let origin = at.origin().as_dvec2();
+        let near = at.bounds().grown(KERB_RADIUS + COLUMN_REACH);
         let mut ways = Self {
             plan,
             origin: at.origin(),
@@ -101,7 +102,8 @@ impl<'a> Ways<'a> {
 
     /// The pieces that may shape one surface of a column.
     pub(super) fn on(&self, column: IVec2, surface: Surface) -> impl Iterator<Item = &Piece<'a>> {
-        let (middle, planned) = (column.as_dvec2() + 0.5, self.column(column));
+        let middle = column.as_dvec2() + 0.5;
+        let planned = self.column(column);
         self.pieces.iter().filter(move |piece| {
             let reach = piece.radius + (piece.kerb_radius() - piece.pavement).max(0.0) + COLUMN_REACH;
             piece.off_the_axis(middle).length_squared() < reach * reach && piece.is_level_with(surface, planned, middle)
@@ -110,7 +112,8 @@ impl<'a> Ways<'a> {
 
     /// The border that passes through a column nearest to its middle, facing away from that.
     pub(super) fn border_in(&self, column: IVec2) -> Option<HalfPlane> {
-        let (middle, square) = (sample_point(column), Bounds::new(column.as_dvec2(), (column + 1).as_dvec2()));
+        let middle = sample_point(column);
+        let square = Bounds::new(column.as_dvec2(), (column + 1).as_dvec2());
         let near = self
             .borders
             .iter()

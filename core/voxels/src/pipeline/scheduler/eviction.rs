@@ -25,10 +25,12 @@ pub(super) enum Scrap {
 impl Scheduler {
     pub(super) fn evict(&mut self) -> u64 {
         let units = 6 * (self.chunks.len() + self.meshes.len() + self.running.len()) as u64;
-        let (demand, urgent) = (&self.demand, &self.urgent);
+        let demand = &self.demand;
+        let urgent = &self.urgent;
         let keeps = |at: ChunkPos| demand.keeps(at) || urgent.contains(&at);
         // Planning serves many chunks, so it goes on while any near the one that it was started for might want it.
-        let (centre, reach) = (demand.centre.bounds().centre(), demand.reach());
+        let centre = demand.centre.bounds().centre();
+        let reach = demand.reach();
         let is_near = |at: ChunkPos| at.bounds().distance_to(centre) < reach + VECTOR_MARGIN;
         self.running.retain(|key, (_, cause)| match key {
             Key::Plan(_) => keeps(*cause) || is_near(*cause),

@@ -129,7 +129,9 @@ impl Scheduler {
         schedule: Schedule,
     ) {
         self.schedule = schedule;
-        (self.light_reach, self.fine_reach, self.horizon.range) = (light_reach, fine_reach, [radius, far]);
+        self.light_reach = light_reach;
+        self.fine_reach = fine_reach;
+        self.horizon.range = [radius, far];
         self.lit.clear();
         self.set_demand(Demand::disc_in(schedule.order, radius));
     }
@@ -272,7 +274,8 @@ impl Scheduler {
 
     /// Does one short piece of work. With `wait`, it blocks for a worker's result when there is nothing else to do.
     pub fn advance(&mut self, clock: &dyn Clock, wait: bool, sink: &mut dyn FnMut(MeshChange)) -> Progress {
-        let (centre, changed) = (self.demand.centre, self.atlas.take_outdated());
+        let centre = self.demand.centre;
+        let changed = self.atlas.take_outdated();
         if !changed.is_empty() {
             self.outdate(&changed);
         }
@@ -295,7 +298,8 @@ impl Scheduler {
             if let Some(turn) = self.executor.turn(clock, false) {
                 return self.accept(turn, clock, sink);
             }
-            (self.search, self.has_news) = (Some(self.finished), false);
+            self.search = Some(self.finished);
+            self.has_news = false;
         }
         if let Some(from) = self.search {
             clock.charge(self.search_from(from));
@@ -309,7 +313,9 @@ impl Scheduler {
     }
 
     fn start_over(&mut self) {
-        (self.finished, self.search, self.has_news) = (0, None, true);
+        self.finished = 0;
+        self.search = None;
+        self.has_news = true;
         self.blocked.clear();
     }
 
@@ -325,7 +331,8 @@ impl Scheduler {
             spans.push(Span { slice, start, worker: Some(worker) });
         }
         let earned = spent.as_secs_f64() * if stamp.key.stage() == Stage::Far { -1.0 } else { 1.0 / 3.0 };
-        (self.far_credit, self.has_news) = ((self.far_credit + earned).clamp(-FAR_CREDIT, FAR_CREDIT), true);
+        self.far_credit = (self.far_credit + earned).clamp(-FAR_CREDIT, FAR_CREDIT);
+        self.has_news = true;
         if let Some(output) = output.filter(|_| stamp.is_current()) {
             self.running.remove(&stamp.key);
             self.store(output, clock, sink);

@@ -28,7 +28,8 @@ impl Scheduler {
     pub(super) fn search_from(&mut self, from: usize) -> u64 {
         let mut units = 0;
         // What a new drawing has left pending counts as finished, so nothing else would ask for its project.
-        let (centre, reach) = (self.demand.centre, self.demand.reach().max(self.horizon.range[1]));
+        let centre = self.demand.centre;
+        let reach = self.demand.reach().max(self.horizon.range[1]);
         for index in self.atlas.pending(|bounds| bounds.distance_to(centre.bounds().centre()) < reach) {
             if !self.running.contains_key(&Key::Plan(StepKey::Town(PlanningKey::Project(index)))) {
                 let step = Step::Town(self.atlas.step_toward_project(index));
@@ -101,8 +102,8 @@ impl Scheduler {
 
     /// A fine mesh stays so a little farther out, so that pacing to and fro meshes nothing twice.
     fn wants_it_fine(&self, at: ChunkPos) -> bool {
-        let (distance, is_fine) =
-            (self.demand.distance_to(at), || self.meshes.get(&at).is_some_and(|it| it.is_fine == Some(true)));
+        let distance = self.demand.distance_to(at);
+        let is_fine = || self.meshes.get(&at).is_some_and(|it| it.is_fine == Some(true));
         distance < self.fine_reach || distance < 1.2 * self.fine_reach && is_fine()
     }
 

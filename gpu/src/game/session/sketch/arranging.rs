@@ -98,7 +98,9 @@ pub(in crate::game) fn size_of_a_mark(mark: &Mark) -> DVec2 {
 
 /// Stretched to another size. Its first corner stays.
 pub(in crate::game) fn resized(mut mark: Mark, size: DVec2) -> Mark {
-    let (axis, first, own) = (axis_of(&mark), mark.points[0], size_of_a_mark(&mark));
+    let axis = axis_of(&mark);
+    let first = mark.points[0];
+    let own = size_of_a_mark(&mark);
     let scale = DVec2::select(own.cmpgt(DVec2::splat(0.01)), size / own, DVec2::ONE);
     let stretched = |point: &DVec2| {
         to_the_centimetre(first + axis.rotate(DVec2::new(axis.x, -axis.y).rotate(point - first) * scale))

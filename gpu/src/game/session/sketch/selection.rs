@@ -28,7 +28,8 @@ pub(in crate::game) enum Selection {
 impl Selection {
     /// Its place in the list of its kind: that of the very same thing, or else of one that is drawn in the same spot.
     pub(super) fn index_in(&self, scenario: &Scenario) -> Option<usize> {
-        let (districts, marks) = (scenario.district_list(), scenario.marks());
+        let districts = scenario.district_list();
+        let marks = scenario.marks();
         match self {
             Self::District(own) => (districts.iter().rposition(|it| it == &**own))
                 .or_else(|| districts.iter().rposition(|it| it.area == own.area)),
@@ -109,7 +110,8 @@ impl Session {
 
     /// Each with its pixel: the corners, a new corner in the middle of each long side, and a building's roof.
     pub(in crate::game) fn handles(&self, viewport: &Viewport) -> Vec<(Vec2, Grip)> {
-        let (land, mut handles) = (self.play.world.planned().land(), Vec::new());
+        let land = self.play.world.planned().land();
+        let mut handles = Vec::new();
         let (corners, is_closed) = self.selected_corners().unwrap_or_default();
         let pixel = |point: DVec2| viewport.pixel_over(land, point, 0.0);
         for (index, &corner) in corners.iter().enumerate() {
@@ -336,9 +338,11 @@ impl Session {
             _ => None,
         };
         if point.is_none() && self.selected_mark().is_none() && self.selected_district().is_none() {
-            (self.sketch.selection, self.sketch.grip) = (None, None);
+            self.sketch.selection = None;
+            self.sketch.grip = None;
         }
-        let (marks, has_a_mark) = (self.planner.current().marks(), self.selected_mark().is_some());
+        let marks = self.planner.current().marks();
+        let has_a_mark = self.selected_mark().is_some();
         self.sketch.also_selected.retain(|own| has_a_mark && marks.iter().any(|mark| **mark == *own));
         let Some(point) = point else { return self.sketch.lot = None };
         if let Some(plan) = self.play.world.plan_at(point) {

@@ -47,7 +47,8 @@ impl Guides {
         if let Some(&(at, name)) = near.min_by(|a, b| away(a.0).total_cmp(&away(b.0))) {
             return (at, Some(name));
         }
-        let (mut at, mut on) = (point, None);
+        let mut at = point;
+        let mut on = None;
         for (corner, heading) in self.neighbours.into_iter().filter_map(|corner| corner.zip(self.heading)) {
             for across in [heading, heading.perp()] {
                 let aside = across.dot(point - corner);
@@ -67,7 +68,8 @@ impl Guides {
 impl Session {
     /// It catches on what is within `reach` metres.
     pub(super) fn snapped(&self, point: DVec2, reach: f64) -> Snap {
-        let (sketch, scenario) = (&self.sketch, self.planner.current());
+        let sketch = &self.sketch;
+        let scenario = self.planner.current();
         let layout = self.play.world.plan_at(point).map(|plan| plan.layout());
         let streets = layout.iter().flat_map(|layout| &layout.streets);
         let streets: Vec<_> =

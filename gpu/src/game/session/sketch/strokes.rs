@@ -58,7 +58,8 @@ impl Session {
 
     /// A stroke that cannot be taken stays, to be mended.
     pub(super) fn finish_stroke(&mut self) {
-        let (corners, scenario) = (self.sketch.corners.clone(), self.planner.proposal());
+        let corners = self.sketch.corners.clone();
+        let scenario = self.planner.proposal();
         match (self.sketch.tool, &corners[..]) {
             (Tool::Street, [_, _, ..]) => {
                 self.add_mark(Mark::new(Subject::Street { class: self.sketch.class, width: None }, corners))
@@ -71,8 +72,8 @@ impl Session {
             (Tool::District, [_, _, _, ..]) => {
                 let mut names = (1..).map(|number| format!("Site {number}"));
                 let name = names.find(|name| scenario.districts().all(|(taken, _)| taken != name)).unwrap_or_default();
-                let (index, district) =
-                    (scenario.district_list().len(), District::rebuilt(name, Area::Polygon(corners)));
+                let index = scenario.district_list().len();
+                let district = District::rebuilt(name, Area::Polygon(corners));
                 self.commit(
                     scenario.with_district(index, Some(district.clone())),
                     Some(Selection::District(district.into())),

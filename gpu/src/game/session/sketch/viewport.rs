@@ -30,7 +30,8 @@ impl Viewport {
         /// In metres: near enough to the ground, and too far away to draw at.
         const NEAR: f64 = 0.02;
         const FARTHEST: f64 = 12_000.0;
-        let (ray, mut along) = (self.camera.ray_through(pixel, self.size), 0.0);
+        let ray = self.camera.ray_through(pixel, self.size);
+        let mut along = 0.0;
         for _ in 0..300 {
             let at = self.camera.eye + ray * along;
             match at.y - surface(land, at.xz()) {

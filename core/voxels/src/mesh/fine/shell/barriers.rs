@@ -39,7 +39,8 @@ pub(super) fn draw(site: Site<'_>, barrier: &Barrier, facets: &mut Facets) {
 
 /// The upright faces that hang from the sides of `top`.
 pub(super) fn draw_sides(site: Site<'_>, top: &Polygon, height: f64, material: Block, facets: &mut Facets) {
-    let (down, is_tall) = (DVec3::NEG_Y * height, height > 2.0 * Barrier::COLUMN_REACH + 1.0);
+    let down = DVec3::NEG_Y * height;
+    let is_tall = height > 2.0 * Barrier::COLUMN_REACH + 1.0;
     for (&from, &to) in top.0.iter().zip(top.0.iter().cycle().skip(1)) {
         // From afar, the ends of the pieces of one line do not show.
         if site.detail > Detail::Distant || from.distance(to) > 0.8 || is_tall {
@@ -58,7 +59,8 @@ fn railing(site: Site<'_>, barrier: &Barrier, [from, to]: [DVec3; 2], height: f6
     let mut strip = |from: DVec3, to: DVec3, width: DVec3| {
         site.add_plain(Polygon(vec![from, to, to + width, from + width]), material, facets)
     };
-    let (along, down) = ((to - from).normalize_or_zero(), DVec3::NEG_Y);
+    let along = (to - from).normalize_or_zero();
+    let down = DVec3::NEG_Y;
     strip(from, to, down * 0.07);
     if site.detail > Detail::Distant {
         strip(from + down * SHOWN.min(height), to + down * SHOWN.min(height), down * -0.04);
@@ -74,12 +76,13 @@ fn railing(site: Site<'_>, barrier: &Barrier, [from, to]: [DVec3; 2], height: f6
 fn gate(site: Site<'_>, barrier: &Barrier, top: DVec3, kind: FenceKind, facets: &mut Facets) {
     /// In metres.
     const LEAF: f64 = 1.2;
-    let (direction, half) = (barrier.line.direction(), if kind == FenceKind::Wall { 0.25 } else { 0.07 });
+    let direction = barrier.line.direction();
+    let half = if kind == FenceKind::Wall { 0.25 } else { 0.07 };
     let height = top.y - barrier.levels[0].min(barrier.levels[1]);
     let square = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]
         .map(|corner| top.xz() + direction.rotate(corner.into()) * half);
-    let (cap, material) =
-        (Polygon::level(&square, top.y + 0.15), if kind == FenceKind::Wall { Block::MASONRY } else { Block::STEEL });
+    let cap = Polygon::level(&square, top.y + 0.15);
+    let material = if kind == FenceKind::Wall { Block::MASONRY } else { Block::STEEL };
     draw_sides(site, &cap, height + 0.6, material, facets);
     site.add_plain(cap, material, facets);
     railing(site, barrier, [top, top + (direction.perp() * LEAF).extend(0.0).xzy()], height - 0.1, facets);

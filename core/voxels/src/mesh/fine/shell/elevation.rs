@@ -54,7 +54,8 @@ impl Elevation<'_> {
     /// Its share of a patch, in pieces that each fit a facet.
     fn shares(&self, patch: &Patch) -> impl Iterator<Item = Patch> + use<> {
         let pieces = |Patch { along, ys }: Patch| {
-            let (count, height) = (((ys.end - ys.start) / TALLEST).ceil(), ys.end - ys.start);
+            let count = ((ys.end - ys.start) / TALLEST).ceil();
+            let height = ys.end - ys.start;
             let y = move |index: u32| ys.start + height * f64::from(index) / count;
             (0..count as u32).map(move |index| Patch::new(along.clone(), y(index)..y(index + 1)))
         };
@@ -121,7 +122,8 @@ impl Elevation<'_> {
     pub(super) fn strip(&mut self, along: Range<f64>, lines: [(f64, f64); 2], mitres: Mitres, material: Block) {
         let y = lines[0].1.midpoint(lines[1].1);
         let Some(Patch { along, .. }) = Patch::new(along, y..y + 0.01).within(&self.share) else { return };
-        let (out, up) = (lines[1].0 - lines[0].0, lines[1].1 - lines[0].1);
+        let out = lines[1].0 - lines[0].0;
+        let up = lines[1].1 - lines[0].1;
         let normal = (self.outward() * up - DVec3::Y * out).normalize_or(DVec3::Y);
         self.facets.add_shell(
             Role::Outside,

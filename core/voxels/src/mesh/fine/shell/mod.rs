@@ -114,7 +114,8 @@ async fn draw_house(
     facets: &mut Facets,
     budget: &Budget,
 ) {
-    let (enclosure, mut before) = (house.enclosure(), facets.len());
+    let enclosure = house.enclosure();
+    let mut before = facets.len();
     let mut work = |facets: &Facets| 40 + 80 * (facets.len() - std::mem::replace(&mut before, facets.len()));
     for wall in enclosure.walls.iter().filter(|wall| wall.foot.bounds().touches(zone.bounds.grown(2.0))) {
         let Some(share) = zone.share_of(wall) else { continue };

@@ -19,7 +19,8 @@ const FASCIA: f64 = 0.14;
 const STEEPEST_EAVES: f64 = 1.25;
 
 pub(super) fn cover(site: Site<'_>, house: &House, zone: &Zone, facets: &mut Facets) {
-    let (building, enclosure) = (house.building(), house.enclosure());
+    let building = house.building();
+    let enclosure = house.enclosure();
     for plate in enclosure.plates.iter().filter(|it| it.kind != PlateKind::Ceiling || site.detail == Detail::Open) {
         let Some(piece) = zone.piece_of(plate, enclosure) else { continue };
         let part = &building.parts[enclosure.shell.solids[plate.solid].part];
@@ -57,7 +58,8 @@ fn draw_dormer(site: Site<'_>, &Dormer { foot, outward, setback, .. }: &Dormer, 
     /// Metres by which its roof overhangs.
     const LIP: f64 = 0.12;
     facets.paint_as(look);
-    let (half, wall) = (Dormer::WIDTH / 2.0, look.wall.into());
+    let half = Dormer::WIDTH / 2.0;
+    let wall = look.wall.into();
     let point = |aside: f64, back: f64, up: f64| foot + (outward.perp() * aside - outward * back).extend(up).xzy();
     let front = [
         point(-half, 0.0, 0.0),
@@ -81,7 +83,8 @@ fn draw_dormer(site: Site<'_>, &Dormer { foot, outward, setback, .. }: &Dormer, 
             point(side, Dormer::EAVES * setback, Dormer::EAVES),
         ];
         site.add_plain(Polygon(cheek), wall, facets);
-        let (edge, low) = (side * (1.0 + LIP / half), Dormer::EAVES - (Dormer::RIDGE - Dormer::EAVES) * LIP / half);
+        let edge = side * (1.0 + LIP / half);
+        let low = Dormer::EAVES - (Dormer::RIDGE - Dormer::EAVES) * LIP / half;
         let slope = [
             (edge, -LIP, low),
             (0.0, -LIP, Dormer::RIDGE),
@@ -103,7 +106,8 @@ fn face_over<'a>(solid: &'a Solid, wall: &Wall) -> Option<&'a RoofFace> {
 
 /// What ends a wall at the top.
 pub(super) fn edge(elevation: &mut Elevation<'_>) {
-    let (wall, building) = (elevation.wall, elevation.house.building());
+    let wall = elevation.wall;
+    let building = elevation.house.building();
     let solid = &elevation.house.enclosure().shell.solids[wall.solid];
     if solid.carries_more || building.style == Style::Canopy {
         return;
@@ -123,11 +127,13 @@ pub(super) fn edge(elevation: &mut Elevation<'_>) {
 }
 
 fn eaves(elevation: &mut Elevation<'_>, solid: &Solid, slope: f64, covering: Block) {
-    let (wall, top) = (elevation.wall, solid.eaves);
+    let wall = elevation.wall;
+    let top = solid.eaves;
     let is_a_gable = elevation
         .open_neighbours(top - 0.1)
         .map(|it| it.and_then(|it| face_over(solid, it)).is_some_and(RoofFace::is_gable));
-    let (mut mitres, edge) = (elevation.mitres_at(top - 0.1), top - EAVES * slope);
+    let mut mitres = elevation.mitres_at(top - 0.1);
+    let edge = top - EAVES * slope;
     for mut along in wall.open_at(top - 0.1) {
         // Beside a gable, they run straight on to its verge.
         if is_a_gable[0] && along.start < 0.01 {
@@ -148,13 +154,15 @@ fn eaves(elevation: &mut Elevation<'_>, solid: &Solid, slope: f64, covering: Blo
 
 /// Along the slopes that end on a gable, unless a neighbour stands against it.
 fn verges(elevation: &mut Elevation<'_>, solid: &Solid, face: &RoofFace, covering: Block) {
-    let (wall, out) = (elevation.wall, elevation.outward() * VERGE);
+    let wall = elevation.wall;
+    let out = elevation.outward() * VERGE;
     if wall.open_at(solid.eaves - 0.1).iter().map(|it| it.end - it.start).sum::<f64>() < 0.9 * wall.foot.length() {
         return;
     }
     let edges = || face.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
     for [from, to] in edges().filter(|&[a, b]| edges().all(|other| other != [b, a])).map(|it| solid.roof.corners(it)) {
-        let (middle, drop) = (from.midpoint(to), DVec3::Y * FASCIA);
+        let middle = from.midpoint(to);
+        let drop = DVec3::Y * FASCIA;
         let is_a_slope = from.xz().distance(to.xz()) > 0.1 && middle.y > solid.eaves + 0.05;
         if is_a_slope && elevation.holds(wall.foot.direction().dot(middle.xz() - wall.foot.from), middle.y + 0.5) {
             elevation.site.add_plain(Polygon(vec![from, to, to + out, from + out]), covering, elevation.facets);
@@ -167,7 +175,8 @@ fn verges(elevation: &mut Elevation<'_>, solid: &Solid, face: &RoofFace, coverin
 }
 
 fn cornice(elevation: &mut Elevation<'_>) {
-    let (wall, top) = (elevation.wall, elevation.wall.ys.end);
+    let wall = elevation.wall;
+    let top = elevation.wall.ys.end;
     if elevation.look.facade.is_ornate && elevation.site.detail > Detail::Distant {
         let mitres = elevation.mitres_at(top - 0.1);
         for along in wall.open_at(top - 0.1) {
@@ -179,7 +188,9 @@ fn cornice(elevation: &mut Elevation<'_>) {
 fn parapet(elevation: &mut Elevation<'_>) {
     /// In metres.
     const HEIGHT: f64 = 0.3;
-    let (wall, top, look) = (elevation.wall, elevation.wall.ys.end, elevation.look);
+    let wall = elevation.wall;
+    let top = elevation.wall.ys.end;
+    let look = elevation.look;
     for patch in wall.patches.iter().filter(|patch| patch.ys.end == top) {
         elevation.strip(patch.along.clone(), [(0.0, top), (0.0, top + HEIGHT)], SQUARE, look.wall.into());
         if elevation.site.detail > Detail::Distant {

@@ -17,7 +17,8 @@ impl Site<'_> {
 }
 
 pub(super) fn close(site: Site<'_>, house: &House, zone: &Zone, facets: &mut Facets) {
-    let (building, enclosure) = (house.building(), house.enclosure());
+    let building = house.building();
+    let enclosure = house.enclosure();
     for wall in enclosure.walls.iter().filter(|wall| wall.foot.bounds().touches(zone.bounds.grown(2.0))) {
         let Some(share) = zone.share_of(wall) else { continue };
         let look = Look::of(building, &building.parts[enclosure.shell.solids[wall.solid].part]);
@@ -59,8 +60,9 @@ fn close_wall(elevation: &mut Elevation<'_>, gap: &Patch, share: &Patch) {
     const DEPTH: f64 = 0.75;
     /// The cap stands out by this much, to cover the top of a plinth too.
     const LEDGE: f64 = 0.07;
-    let (site, material, inward) =
-        (elevation.site, elevation.look.wall.into(), to_its_blocks(elevation.wall.outward()));
+    let site = elevation.site;
+    let material = elevation.look.wall.into();
+    let inward = to_its_blocks(elevation.wall.outward());
     for (y, lift) in [(share.ys.start, 0.004), (share.ys.end, -0.004)]
         .into_iter()
         .filter(|(y, _)| [gap.ys.start, gap.ys.end].contains(y))
@@ -76,7 +78,8 @@ fn close_wall(elevation: &mut Elevation<'_>, gap: &Patch, share: &Patch) {
         for y in (gap.ys.start as i32..gap.ys.end.ceil() as i32)
             .filter(|&y| !site.has_turned(beyond.extend(f64::from(y) + 0.5).xzy()))
         {
-            let (ys, middle) = (gap.ys.start.max(y.into())..gap.ys.end.min(f64::from(y + 1)), within.floor() + 0.5);
+            let ys = gap.ys.start.max(y.into())..gap.ys.end.min(f64::from(y + 1));
+            let middle = within.floor() + 0.5;
             elevation.fin(end, [0.0, -Wall::THICKNESS], ys.clone(), material);
             if site.around.block(within.floor().as_ivec2() - site.at.origin(), y).solid_halves() > 0 {
                 let corners = [(face, ys.start), (middle, ys.start), (middle, ys.end), (face, ys.end)]

@@ -15,7 +15,9 @@ use crate::mesh::fine::signs::{awning_of, board_of, lettering_for, names_on};
 const BOARD: Range<f64> = -0.05..0.65;
 
 pub(super) fn dress(elevation: &mut Elevation<'_>) {
-    let (wall, look, building) = (elevation.wall, elevation.look, elevation.house.building());
+    let wall = elevation.wall;
+    let look = elevation.look;
+    let building = elevation.house.building();
     let first_floor = elevation.level() + look.storey;
     if !wall.shop_windows.is_empty() {
         shop_front(elevation);
@@ -25,12 +27,14 @@ pub(super) fn dress(elevation: &mut Elevation<'_>) {
         return;
     }
     if look.facade.is_ornate && !look.facade.is_hall && building.floors > 2 && wall.shop_windows.is_empty() {
-        let (y, mitres) = (first_floor + 0.3, elevation.mitres_at(first_floor + 0.3));
+        let y = first_floor + 0.3;
+        let mitres = elevation.mitres_at(first_floor + 0.3);
         wall.open_at(y)
             .into_iter()
             .for_each(|along| elevation.bar(Patch::new(along, y - 0.1..y + 0.1), 0.08, mitres, look.trim.into()));
     }
-    let (has_balconies, level) = (Balcony::are_on(&elevation.house.lot), elevation.level());
+    let has_balconies = Balcony::are_on(&elevation.house.lot);
+    let level = elevation.level();
     let dressed = Patch::new(elevation.share.along.clone(), f64::MIN..level + Balcony::FLOORS * look.storey);
     for glazing in wall.glazing.iter().filter(|it| it.pitch[0] - it.size[0] > 0.3) {
         for window in glazing.windows().filter(|it| it.grown(1.0, 0.0).within(&dressed).is_some()) {
@@ -47,7 +51,8 @@ fn sill(elevation: &mut Elevation<'_>, window: &Patch) {
     /// In metres.
     const OUT: f64 = 0.09;
     const THICKNESS: f64 = 0.09;
-    let (along, y) = (window.grown(0.08, 0.0).along, window.ys.start);
+    let along = window.grown(0.08, 0.0).along;
+    let y = window.ys.start;
     let ground = elevation.site.ground_at(elevation.ground(window.middle()[0], 0.8));
     if ground.is_none_or(|ground| ground < y + 0.3) {
         elevation.strip(along.clone(), [(0.0, y + 0.005), (OUT, y - 0.01)], SQUARE, Block::WHITE);
@@ -59,7 +64,8 @@ fn balcony(elevation: &mut Elevation<'_>, slab: Patch) {
     /// In metres.
     const DEPTH: f64 = Balcony::DEPTH;
     const BALUSTERS: f64 = 0.35;
-    let (along, floor) = (slab.along.clone(), slab.ys.end);
+    let along = slab.along.clone();
+    let floor = slab.ys.end;
     elevation.bar(slab, DEPTH, SQUARE, elevation.look.trim.into());
     for rail in [floor + 0.12..floor + 0.16, floor + 0.93..floor + 1.0] {
         elevation.strip(along.clone(), [(DEPTH, rail.start), (DEPTH, rail.end)], SQUARE, Block::STEEL);
@@ -90,9 +96,11 @@ fn shop_front(elevation: &mut Elevation<'_>) {
     const REACH: f64 = 1.1;
     const FALL: f64 = 0.35;
     const HEADROOM: f64 = 2.0;
-    let (wall, building) = (elevation.wall, elevation.house.building());
+    let wall = elevation.wall;
+    let building = elevation.house.building();
     let ceiling = shop_ceiling(elevation, wall);
-    let (board, mitres) = (ceiling + BOARD.start..ceiling + BOARD.end, elevation.mitres_at(ceiling - 0.1));
+    let board = ceiling + BOARD.start..ceiling + BOARD.end;
+    let mitres = elevation.mitres_at(ceiling - 0.1);
     for along in wall.open_at(ceiling - 0.1) {
         match elevation.site.detail {
             Detail::Distant => {
@@ -103,7 +111,8 @@ fn shop_front(elevation: &mut Elevation<'_>) {
     }
     let Some(cloth) = awning_of(building).filter(|_| elevation.site.detail > Detail::Distant) else { return };
     for along in wall.shop_windows.iter().flat_map(|glazing| glazing.columns()) {
-        let (outside, edge) = (elevation.ground(along.start.midpoint(along.end), 0.8), board.start - FALL);
+        let outside = elevation.ground(along.start.midpoint(along.end), 0.8);
+        let edge = board.start - FALL;
         // On a hill the pavement may come up to it.
         let has_room = elevation.site.ground_at(outside).is_none_or(|ground| ground + HEADROOM < edge);
         if has_room && elevation.site.ways.bearing_at(outside - elevation.site.at.origin().as_dvec2()).is_some() {
@@ -117,12 +126,14 @@ fn shop_front(elevation: &mut Elevation<'_>) {
 fn names(elevation: &mut Elevation<'_>) {
     /// In metres.
     const SHORTEST_WALL: f64 = 3.0;
-    let (house, ceiling) = (elevation.house, shop_ceiling(elevation, elevation.wall));
+    let house = elevation.house;
+    let ceiling = shop_ceiling(elevation, elevation.wall);
     let is_a_front = |wall: &Wall| !wall.shop_windows.is_empty() || !wall.doors.is_empty();
     let has_room = |wall: &&Wall| {
         is_a_front(wall) && wall.foot.length() > SHORTEST_WALL && !wall.open_at(ceiling - 0.1).is_empty()
     };
-    let (foot, mut taken) = (elevation.wall.foot, Vec::<Range<f64>>::new());
+    let foot = elevation.wall.foot;
+    let mut taken = Vec::<Range<f64>>::new();
     for (name, anchor) in names_on(&house.lot, house.building(), &elevation.site.plan.layout) {
         let walls = house
             .enclosure()
@@ -139,10 +150,8 @@ fn names(elevation: &mut Elevation<'_>) {
         else {
             continue;
         };
-        let (patch, board) = (
-            Patch::new(along.clone(), ceiling + BOARD.start + 0.02..ceiling + BOARD.end - 0.02),
-            board_of(house.building()),
-        );
+        let patch = Patch::new(along.clone(), ceiling + BOARD.start + 0.02..ceiling + BOARD.end - 0.02);
+        let board = board_of(house.building());
         let [middle, y] = patch.middle();
         if elevation.holds(middle, y) {
             lettering.write(elevation.point(middle, 0.11, y), elevation.wall.outward(), board, elevation.facets);

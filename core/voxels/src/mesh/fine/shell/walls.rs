@@ -17,7 +17,9 @@ const PAINT: f64 = 0.03;
 const HIGHEST_OPENING: f64 = 36.0;
 
 pub(super) fn draw(elevation: &mut Elevation<'_>) {
-    let (wall, look, detail) = (elevation.wall, elevation.look, elevation.site.detail);
+    let wall = elevation.wall;
+    let look = elevation.look;
+    let detail = elevation.site.detail;
     let highest = if detail == Detail::Near { elevation.level() + HIGHEST_OPENING } else { f64::MAX };
     let opened = Patch::new(f64::MIN..f64::MAX, f64::MIN..if detail == Detail::Distant { f64::MIN } else { highest });
     let groups = || {
@@ -67,7 +69,8 @@ fn solid(elevation: &mut Elevation<'_>, patch: &Patch) {
 fn openings(elevation: &mut Elevation<'_>, glazing: &Glazing, hole: &Patch, frames: Frames) {
     /// Metres from the face at which a reveal begins, so that its edge does not show through the lattice.
     const INSET: f64 = 0.006;
-    let (is_open, level) = (elevation.site.detail == Detail::Open, elevation.level());
+    let is_open = elevation.site.detail == Detail::Open;
+    let level = elevation.level();
     let depth = [-INSET, if is_open { INSET - Wall::THICKNESS } else { -REVEAL }];
     let material = if elevation.look.facade.is_ornate { elevation.look.trim } else { elevation.look.wall }.into();
     let near = elevation.share.grown(glazing.pitch[0], 0.0);
@@ -92,8 +95,8 @@ fn openings(elevation: &mut Elevation<'_>, glazing: &Glazing, hole: &Patch, fram
         }
     }
     // The pane is larger than the openings, as their reveals are left out when they are too small to see.
-    let (pane, rooms) =
-        (hole.grown(0.05, 0.1), Patch::new(f64::MIN..f64::MAX, level..if is_open { f64::MAX } else { level }));
+    let pane = hole.grown(0.05, 0.1);
+    let rooms = Patch::new(f64::MIN..f64::MAX, level..if is_open { f64::MAX } else { level });
     pane.within(&rooms).iter().for_each(|clear| elevation.windows(Role::Pane, clear, glazing, -REVEAL, frames));
     pane.without([&rooms]).iter().for_each(|dark| elevation.windows(Role::Window, dark, glazing, -REVEAL, frames));
 }
@@ -103,7 +106,8 @@ fn plinth(elevation: &mut Elevation<'_>) {
     /// In metres: its height above the y of the ground floor, and how far it stands out.
     const HEIGHT: f64 = 0.72;
     const OUT: f64 = 0.04;
-    let (wall, level) = (elevation.wall, elevation.level());
+    let wall = elevation.wall;
+    let level = elevation.level();
     if !elevation.house.enclosure().shell.solids[wall.solid].is_grounded
         || elevation.house.building().style == Style::Shed
     {
@@ -127,10 +131,11 @@ fn door(elevation: &mut Elevation<'_>, opening: &Patch) {
     const WIDEST_LEAF: f64 = 1.3;
     const FRAME: f64 = 0.13;
     const STEP: f64 = 0.35;
-    let (Patch { along, ys }, [middle, y]) = (opening.clone(), opening.middle());
+    let Patch { along, ys } = opening.clone();
+    let [middle, y] = opening.middle();
     let paints = [Block::TIMBER, Block::TIMBER, Block::RED_BOARDS, Block::COPPER, Block::BLUE_PANEL];
-    let (paint, trim) =
-        (Rng::new(elevation.house.building().id, Purpose::Fittings).pick(&paints), elevation.look.trim.into());
+    let paint = Rng::new(elevation.house.building().id, Purpose::Fittings).pick(&paints);
+    let trim = elevation.look.trim.into();
     if elevation.site.detail == Detail::Distant {
         return elevation.face(opening, 0.0, paint);
     }

@@ -142,7 +142,9 @@ impl Desktop {
     fn replayed(&self, name: &str) -> World {
         let trace = Trace::read(&std::fs::read(self.folder.path().join(name)).unwrap()[..]).unwrap();
         let mut world = World::new(trace.setup.clone(), Loading::default());
-        trace.into_inputs().for_each(|input| drop(world.step_and_wait(&input)));
+        for input in trace.into_inputs() {
+            world.step_and_wait(&input);
+        }
         world
     }
 }
@@ -305,10 +307,14 @@ fn a_planner_draws_a_street_and_a_district_undoes_one_quits_and_finds_the_other(
     desktop.wait_until("grass on the screen", || desktop.is_green(640, 360));
 
     desktop.xdotool("key 4");
-    [[500, 360], [900, 360], [900, 360]].into_iter().for_each(|at| drop(click(at)));
+    for at in [[500, 360], [900, 360], [900, 360]] {
+        click(at);
+    }
     desktop.wait_until("the street to be saved", || counts() == Some((1, 0)));
     desktop.xdotool("key 3");
-    [[560, 420], [860, 420], [900, 560], [520, 560]].into_iter().for_each(|at| drop(click(at)));
+    for at in [[560, 420], [860, 420], [900, 560], [520, 560]] {
+        click(at);
+    }
     desktop.xdotool("key Return");
     desktop.wait_until("the district to be saved", || counts() == Some((1, 1)));
     desktop.xdotool("key ctrl+z");

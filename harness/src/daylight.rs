@@ -60,15 +60,21 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     if scenario.basemap().is_some() && options.points.is_none() {
         result["note"] = ASSUMED_WINDOWS.into();
     }
-    scenario.attribution().into_iter().for_each(|credit| result["credit"] = credit.into());
-    out.iter().for_each(|(path, _)| result["wrote"] = path.to_string_lossy().into());
+    for credit in scenario.attribution() {
+        result["credit"] = credit.into();
+    }
+    for (path, _) in out.iter() {
+        result["wrote"] = path.to_string_lossy().into();
+    }
     Ok(report.print(&result)?)
 }
 
 fn at_windows(scenario: &Scenario, area: &Area, out: Option<(&Path, &str)>, threads: usize) -> Result<Value, Failure> {
     let mut town = Town::new(scenario.clone());
     let light = Daylight::beside_today(&mut town, area, threads);
-    town.warnings(area).iter().for_each(|warning| warn(warning));
+    for warning in town.warnings(area).iter() {
+        warn(warning);
+    }
     match out {
         Some((path, "png")) => {
             write_whole(path, |file| file.write_all(&daylight::map(&light, scenario.credit().as_deref()).png()?))?

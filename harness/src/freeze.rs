@@ -36,7 +36,9 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     let area = &scenario.district_list()[index].area;
     let mut town = Town::new(scenario.clone());
     let frozen = town.frozen(index).map_err(|error| error.within("--district"))?;
-    town.warnings(area).iter().for_each(|warning| warn(warning));
+    for warning in town.warnings(area).iter() {
+        warn(warning);
+    }
     if extension == "toml" {
         write_whole(path, |file| file.write_all(frozen.to_brief_toml().as_bytes()))?;
     } else {

@@ -36,7 +36,7 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let cells = plan.neighbourhoods().filter_map(|cell| {
         let columns = owned.get(&cell.id)?;
         let mut fields = json!({ "id": cell.id, "site": point(cell.site), "pattern": cell.pattern, "columns": columns, "outline": shape(cell.outline()) });
-        cell.name.iter().for_each(|name| fields["name"] = name.as_str().into());
+        for name in cell.name.iter() {fields["name"] = name.as_str().into();}
         Some(fields)
     });
     let streets = streets.into_iter().map(|street| {

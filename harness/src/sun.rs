@@ -77,7 +77,9 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         _ => None,
     };
     atlas.plan_area(&area, flags.threads(0));
-    atlas.warnings(&area).iter().for_each(|warning| warn(warning));
+    for warning in atlas.warnings(&area).iter() {
+        warn(warning);
+    }
 
     let sunlight = Sunlight::of(&mut atlas, &area, day, flags.threads(0));
     let hours = &sunlight.hours;
@@ -95,7 +97,11 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     }
 
     let mut result = sun::to_json(&sunlight, day, atlas.scenario().sun_latitude());
-    credit.iter().for_each(|&credit| result["credit"] = credit.into());
-    out.iter().for_each(|(path, _)| result["wrote"] = path.to_string_lossy().into());
+    for &credit in credit.iter() {
+        result["credit"] = credit.into();
+    }
+    for (path, _) in out.iter() {
+        result["wrote"] = path.to_string_lossy().into();
+    }
     Ok(report.print(&result)?)
 }

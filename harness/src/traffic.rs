@@ -34,7 +34,9 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         check_writable(path)?;
     }
     let mut town = Town::new(scenario);
-    town.warnings(&area).iter().for_each(|warning| warn(warning));
+    for warning in town.warnings(&area).iter() {
+        warn(warning);
+    }
     let Traffic { cars, bicycles, .. } = Traffic::of(&mut town, &area, flags.threads(0));
     let credit = town.scenario().attribution();
     if let Some(path) = &options.out {

@@ -74,7 +74,9 @@ pub const REPLAY: &[Binding] = &[
         app.prompt = app.playback.as_ref().map(|_| (Question::Tick, String::new()))
     }),
     Binding("x X", "faster, slower", &[Char('X'), Char('x')], |app, key| {
-        app.playback.iter_mut().for_each(|it| it.change_speed(key == 1))
+        for it in &mut app.playback {
+            it.change_speed(key == 1);
+        }
     }),
 ];
 
@@ -113,7 +115,9 @@ pub fn press(app: &mut App, key: KeyEvent) -> Next {
                 .iter()
                 .chain(REPLAY)
                 .find_map(|Binding(_, _, keys, effect)| Some((effect, keys.iter().position(|&known| known == code)?)));
-            found.into_iter().for_each(|(effect, key)| effect(app, key));
+            if let Some((effect, key)) = found {
+                effect(app, key);
+            }
         }
     }
     Next::GoOn

@@ -38,7 +38,9 @@ pub fn run(options: &Options, mut app: App) -> Result<(), Failure> {
     let mut buffer = Buffer::empty(Rect::new(0, 0, columns, rows));
     app.panel = options.panel;
     if let Some(playback) = &mut app.playback {
-        playback.search.take().into_iter().flat_map(|search| search.ticks()).for_each(|tick| playback.mark_late(tick));
+        for tick in playback.search.take().into_iter().flat_map(|search| search.ticks()) {
+            playback.mark_late(tick);
+        }
     }
     // Without --tick, a replay is printed as it stands at its end.
     while app.playback.as_ref().is_some_and(|playback| playback.is_playing()) {
@@ -47,7 +49,9 @@ pub fn run(options: &Options, mut app: App) -> Result<(), Failure> {
     }
     let request = app.request(buffer.area, false);
     Painter::new(app.setup.clone()).paint(&request, |painted| app.receive(painted), || false);
-    app.notice.take().iter().for_each(|notice| borough_core::cli::warn(notice));
+    for notice in &app.notice.take() {
+        borough_core::cli::warn(notice);
+    }
     screen::draw(&app, &mut buffer);
     let mut out = tty::Output::new(app.ink.colours);
     let is_coloured = app.ink.colours != Colours::None;

@@ -86,7 +86,9 @@ fn show(app: &mut App, messages: &Receiver<Message>, requests: &Sender<Request>)
             terminal.draw(|frame| {
                 if frame.area() == area {
                     frame.buffer_mut().clone_from(&buffer);
-                    cursor.into_iter().for_each(|at| frame.set_cursor_position(at));
+                    if let Some(at) = cursor {
+                        frame.set_cursor_position(at);
+                    }
                 }
             })?;
             shown = Some((buffer, cursor));
@@ -109,7 +111,11 @@ fn show(app: &mut App, messages: &Receiver<Message>, requests: &Sender<Request>)
                 },
                 Message::Painted(painted) => app.receive(painted),
                 Message::FileChanged => reload = Some(Instant::now() + SETTLING),
-                Message::LateFrame(tick) => app.playback.iter_mut().for_each(|playback| playback.mark_late(tick)),
+                Message::LateFrame(tick) => {
+                    for playback in &mut app.playback {
+                        playback.mark_late(tick);
+                    }
+                }
                 Message::Suspend => next = Next::Suspend,
             }
             match next {

@@ -75,7 +75,9 @@ impl Region {
         let holes: Vec<Vec<DVec2>> = self.rings().map(near).collect();
         let mut others: Vec<&[DVec2]> = vec![frame.corners()];
         others.extend(holes.iter().map(Vec::as_slice));
-        taken.for_each(|it| others.push(it.corners()));
+        for it in taken {
+            others.push(it.corners());
+        }
         overlay([claim.corners()], others, OverlayRule::Difference)
     }
 

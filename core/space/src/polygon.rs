@@ -79,8 +79,12 @@ impl Polygon {
             for (&from, &to) in self.0.iter().zip(self.0.iter().cycle().skip(1)) {
                 let before = side.depth(from);
                 let after = side.depth(to);
-                kept.extend((before >= 0.0).then_some(from));
-                kept.extend((before * after < 0.0).then(|| from + (to - from) * (before / (before - after))));
+                if before >= 0.0 {
+                    kept.push(from);
+                }
+                if before * after < 0.0 {
+                    kept.push(from + (to - from) * (before / (before - after)));
+                }
             }
             self.0 = kept;
         }

@@ -74,12 +74,13 @@ impl<T: Copy + Into<f64>> TiledLattice<T> {
         let place = ((point - first.as_dvec2() * spacing) / spacing).clamp(DVec2::ZERO, (size - 1).as_dvec2());
         let cell = place.as_ivec2().min(size - 2);
         let (values, index) = self.tile_with(first + cell);
-        let corners = match ((first + cell) & (side - 1)).max_element() < side - 1 {
-            true => [0, 1, side, side + 1].map(|step| values[index + step as usize]),
-            false => [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| {
+        let corners = if ((first + cell) & (side - 1)).max_element() < side - 1 {
+            [0, 1, side, side + 1].map(|step| values[index + step as usize])
+        } else {
+            [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| {
                 let (values, index) = self.tile_with(first + cell + step);
                 values[index]
-            }),
+            })
         };
         bilinear(corners.map(Into::into), place - cell.as_dvec2())
     }

@@ -13,6 +13,8 @@ pub(super) fn drafts() -> MutexGuard<'static, BTreeSet<PathBuf>> {
 /// For a program that is about to end. No new draft is begun while the result is held.
 pub(super) fn remove_drafts() -> impl Sized {
     let drafts = drafts();
-    drafts.iter().for_each(|draft| drop(std::fs::remove_file(draft)));
+    for draft in drafts.iter() {
+        drop(std::fs::remove_file(draft));
+    }
     drafts
 }

@@ -17,7 +17,9 @@ pub(super) fn take_in(scenario: Scenario, path: &Path, crs: Option<&Crs>) -> Res
     protect(path);
     let placement = Placement { origin: scenario.origin().unwrap_or_default(), crs, grid: scenario.out_crs() };
     let drawing = DrawingFile::read(&Disk::default(), path, placement)?;
-    drawing.warnings.iter().for_each(|warning| warn_once(warning));
+    for warning in &drawing.warnings {
+        warn_once(warning);
+    }
     drawing.add_to(scenario).map_err(|error| error.within(path.display()))
 }
 
@@ -31,7 +33,9 @@ pub(super) fn read_model(path: &Path) -> Result<String, InputError> {
         return Ok(text.clone());
     }
     let ImportedModel { text, notes } = ImportedModel::read(&Disk::default(), path)?;
-    notes.iter().for_each(|line| note(line));
+    for line in &notes {
+        note(line);
+    }
     read.insert(key, text.clone());
     Ok(text)
 }

@@ -31,9 +31,10 @@ pub(super) fn protect(path: &Path) {
 }
 
 fn check_is_no_input(path: &Path) -> Result<(), InputError> {
-    match path.canonicalize().is_ok_and(|path| inputs().contains(&path)) {
-        true => Err(InputError::new("this would overwrite a file that the command reads").within(path.display())),
-        false => Ok(()),
+    if path.canonicalize().is_ok_and(|path| inputs().contains(&path)) {
+        Err(InputError::new("this would overwrite a file that the command reads").within(path.display()))
+    } else {
+        Ok(())
     }
 }
 

@@ -147,7 +147,9 @@ impl WorldFlags {
             None => (Vec::new(), None),
         };
         setup.scenario = self.transit.add_to((*setup.scenario).clone(), &named, date, self.scenario_file())?.into();
-        save.warning().iter().for_each(|warning| warn(&format!("{}: {warning}", folder.display())));
+        if let Some(warning) = &save.warning() {
+            warn(&format!("{}: {warning}", folder.display()));
+        }
         self.placed(setup)
     }
 
@@ -268,7 +270,9 @@ impl WorldFlags {
             scenario = drawing::take_in(scenario, &file.with_file_name("").join(name), town.crs()?.as_ref())?;
             scenario = self.with_settings(scenario, |key| key.starts_with("district."))?;
         }
-        scenario.idle_keys().iter().for_each(|warning| warn_once(warning));
+        if let Some(warning) = &scenario.idle_keys() {
+            warn_once(warning);
+        }
         self.transit.add_to(scenario, &transit, transit_date, self.scenario_file())
     }
 
@@ -277,7 +281,9 @@ impl WorldFlags {
         let settings: Vec<&String> = self.settings.iter().filter(|setting| is_due(&normalised(setting))).collect();
         let scenario = scenario.with_settings(&settings).map_err(|error| error.within("--set"))?;
         let keys = settings.iter().filter_map(|setting| setting.split_once('=')).map(|(key, _)| key.trim());
-        keys.flat_map(|key| scenario.overriding(key)).for_each(|warning| warn_once(&warning));
+        for warning in keys.flat_map(|key| scenario.overriding(key)) {
+            warn_once(&warning);
+        }
         Ok(scenario)
     }
 

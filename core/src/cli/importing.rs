@@ -13,7 +13,9 @@ use super::{note, warn};
 pub fn tell(import: &Import) -> Result<Imported, InputError> {
     /// Seconds after which a log gets a line for each step.
     const PATIENCE: u64 = 2;
-    import.files.iter().chain(&import.elevation).for_each(|path| super::files::protect(path));
+    for path in import.files.iter().chain(&import.elevation) {
+        super::files::protect(path);
+    }
     let began = Instant::now();
     // Progress that cannot be shown is no reason to stop.
     let show = |step: &str| match stderr().is_terminal() {
@@ -26,7 +28,11 @@ pub fn tell(import: &Import) -> Result<Imported, InputError> {
     let outcome = import.run(&show);
     show("");
     let imported = outcome?;
-    imported.findings.notes.iter().for_each(|repair| note(repair));
-    imported.findings.summary().iter().for_each(|warning| warn(warning));
+    for repair in &imported.findings.notes {
+        note(repair);
+    }
+    for warning in &imported.findings.summary() {
+        warn(warning);
+    }
     Ok(imported)
 }

@@ -57,9 +57,13 @@ impl TransitFlags {
         let feed = match opened.iter().find(|(known, _)| *known == key) {
             Some((_, feed)) => feed.clone(),
             None => {
-                key.0.iter().for_each(|path| protect(path));
+                for path in &key.0 {
+                    protect(path);
+                }
                 let (feed, warnings) = read_feeds(&key.0, key.1, key.2)?;
-                warnings.iter().for_each(|warning| warn_once(warning));
+                for warning in &warnings {
+                    warn_once(warning);
+                }
                 let feed = Arc::new(feed);
                 opened.push((key, feed.clone()));
                 feed

@@ -27,7 +27,9 @@ pub(super) async fn taken(layout: &Layout, land: &Land, side: f64, rng: Rng, bud
     let mut offer = |at: DVec2, height: f64, heading: DVec2| {
         let mut rng = rng.at(at.floor().as_ivec2());
         let bay = Bay { at: DVec3::new(at.x, height, at.y), heading, id: rng.with(0).bits() };
-        bays.extend(rng.happens(TAKEN).then_some(bay));
+        if rng.happens(TAKEN) {
+            bays.push(bay);
+        }
     };
     let driven = layout.streets.iter().filter(|it| it.class.is_for_vehicles() && it.structure == Structure::Ground);
     let driven: Vec<(Bounds, &Street)> = driven.map(|street| (street.bounds(), &**street)).collect();
@@ -50,12 +52,16 @@ pub(super) async fn taken(layout: &Layout, land: &Land, side: f64, rng: Rng, bud
     }
     for landscape in layout.lots.iter().filter_map(|lot| lot.landscape()) {
         for patch in landscape.patches.iter().filter(|patch| patch.surface == Landscaping::CarPark) {
-            in_rows(&patch.shape).for_each(|(at, heading)| offer(at, landscape.grade.at(at), heading));
+            for (at, heading) in in_rows(&patch.shape) {
+                offer(at, landscape.grade.at(at), heading);
+            }
             budget.spend(40 * patch.shape.area() as usize).await;
         }
     }
     for ground in layout.grounds.iter().filter(|ground| ground.kind == GroundKind::CarPark) {
-        in_rows(&ground.shape).for_each(|(at, heading)| offer(at, land.height(at), heading));
+        for (at, heading) in in_rows(&ground.shape) {
+            offer(at, land.height(at), heading);
+        }
         budget.spend(40 * ground.shape.area() as usize).await;
     }
     bays

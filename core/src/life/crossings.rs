@@ -110,7 +110,9 @@ impl Crossings {
         let line = Segment::new(at.xz() - direction.perp() * kerb, at.xz() + direction.perp() * kerb);
         let [first, last] =
             [line.bounds().min - 3.0, line.bounds().max + 3.0].map(|it| (it / SQUARE).floor().as_ivec2());
-        indices(first, last).for_each(|square| self.squares.entry(square).or_default().push(crossing));
+        for square in indices(first, last) {
+            self.squares.entry(square).or_default().push(crossing);
+        }
         self.lines.push(line);
         for place in conflicts.around(network, at, edge + STOP_LINE).collect::<Vec<u32>>() {
             let spot = &network.spots[place as usize];
@@ -166,8 +168,9 @@ fn phase_of(graph: &StreetGraph, link: Link, crossing: DVec2, heading: DVec2) ->
         .collect();
     let is_across = |one: DVec2, other: DVec2| one.dot(other).abs() < 0.7;
     let most_eastern = main.iter().copied().max_by(|a, b| a.x.abs().total_cmp(&b.x.abs())).unwrap_or(heading);
-    match main.len() > 2 && main.iter().any(|&arm| is_across(arm, most_eastern)) {
-        true => Phase(if is_across(heading, most_eastern) { CYCLE / 2.0 } else { 0.0 }, CYCLE / 2.0 - 1.0),
-        false => for_walkers,
+    if main.len() > 2 && main.iter().any(|&arm| is_across(arm, most_eastern)) {
+        Phase(if is_across(heading, most_eastern) { CYCLE / 2.0 } else { 0.0 }, CYCLE / 2.0 - 1.0)
+    } else {
+        for_walkers
     }
 }

@@ -154,7 +154,9 @@ impl Driver {
         driver.plan(driver.along + driver.half() + 2.0, moment);
         let tail = driver.along - driver.half();
         driver.path.drain(..driver.path.partition_point(|it| it.metres <= tail).saturating_sub(1));
-        driver.duty.iter_mut().for_each(|duty| duty.halts.retain(|(metres, _)| *metres > tail));
+        if let Some(duty) = &mut driver.duty {
+            duty.halts.retain(|(metres, _)| *metres > tail);
+        }
         driver
     }
 
@@ -181,7 +183,9 @@ impl Driver {
     }
 
     pub(super) fn leave(&self, claims: &mut Claims) {
-        self.path.iter().for_each(|it| claims.release(it.spot, self.slot));
+        for it in &self.path {
+            claims.release(it.spot, self.slot);
+        }
     }
 
     /// Says whether it is still there.
@@ -189,7 +193,9 @@ impl Driver {
         self.before = self.along;
         self.age += TICK;
         while self.path.get(1).is_some_and(|second| second.metres <= self.along - self.half()) {
-            self.path.pop_front().into_iter().for_each(|it| claims.release(it.spot, self.slot));
+            if let Some(it) = self.path.pop_front() {
+                claims.release(it.spot, self.slot);
+            }
             self.held = self.held.saturating_sub(1);
             self.booked = self.booked.saturating_sub(1);
         }
@@ -326,15 +332,17 @@ impl Driver {
         if let Some(other) = spots().flat_map(in_the_way).next() {
             if self.waited > IMPATIENT && claims.is_rolling[other as usize] {
                 let wish = Wish { tick: moment.tick, waited: self.waited as f32 };
-                spots()
-                    .filter(|&it| conflicts.is_kept_clear[it as usize])
-                    .for_each(|it| claims.wishes[it as usize] = wish);
+                for it in spots().filter(|&it| conflicts.is_kept_clear[it as usize]) {
+                    claims.wishes[it as usize] = wish;
+                }
             }
             return false;
         } else if spots().any(is_wished_for) {
             return false;
         }
-        spots().for_each(|spot| claims.bookings[spot as usize] = self.claim_on(spot, moment));
+        for spot in spots() {
+            claims.bookings[spot as usize] = self.claim_on(spot, moment);
+        }
         self.booked = way.end;
         true
     }
@@ -366,7 +374,9 @@ impl Driver {
             }
             match self.next {
                 Onward::Road(road) if moment.is_near[road as usize] => {
-                    self.duty.iter_mut().for_each(|duty| duty.link += 1);
+                    if let Some(duty) = &mut self.duty {
+                        duty.link += 1;
+                    }
                     self.add_road(road, moment);
                 }
                 _ => return,

@@ -65,7 +65,9 @@ impl Fleet {
             self.send_buses(&moment, sight, is_first);
         }
         let of_a_day = bustle(sight.hour) / BUSTLE.iter().sum::<f64>() / 3600.0;
-        newly_near.into_iter().for_each(|road| self.fill(road, of_a_day, &moment));
+        for road in newly_near {
+            self.fill(road, of_a_day, &moment);
+        }
         for place in 0..self.sources.len() {
             let Source { road, stream, daily, waiting } = self.sources[place];
             let mut rng = rng_of(&streets.network.roads[road as usize], stream, &moment);
@@ -102,7 +104,9 @@ impl Fleet {
         let mut newly_near = Vec::new();
         for ((road, is_near), place) in network.roads.iter().zip(&mut self.is_near).zip(0..) {
             let is_now = road.bounds.distance_to(sight.centre) < sight.range + MARGINS[usize::from(*is_near)];
-            newly_near.extend((is_now && !*is_near).then_some(place));
+            if is_now && !*is_near {
+                newly_near.push(place);
+            }
             *is_near = is_now;
         }
         let near = || network.roads.iter().zip(0..).filter(|(_, place)| self.is_near[*place as usize]);
@@ -111,18 +115,17 @@ impl Fleet {
             let mut fed = vec![0.0; network.roads.len()];
             for (road, _) in near() {
                 let onward = road.onward[stream as usize].iter().filter_map(|(to, share)| Some(((*to)?, share)));
-                onward.for_each(|(to, share)| fed[to as usize] += share * road.flows[stream as usize]);
+                for (to, share) in onward {
+                    fed[to as usize] += share * road.flows[stream as usize];
+                }
             }
             for (road, place) in near() {
                 let start = network.spots[network.pieces[road.lanes[0] as usize].spots.start as usize].at.xz();
                 let daily = road.flows[stream as usize] - fed[place as usize];
                 let may_appear = road.starts_at_a_gate || start.distance(sight.centre) > sight.range + MARGINS[0] / 2.0;
-                sources.extend((may_appear && daily > 0.01).then_some(Source {
-                    road: place,
-                    stream,
-                    daily,
-                    waiting: 0,
-                }));
+                if may_appear && daily > 0.01 {
+                    sources.push(Source { road: place, stream, daily, waiting: 0 });
+                }
             }
         }
         self.sources = sources;
@@ -225,7 +228,9 @@ impl Fleet {
         }
         let mut is_near = vec![false; new.network.roads.len()];
         for (road, _) in old.network.roads.iter().zip(&self.is_near).filter(|(_, is_near)| **is_near) {
-            piece_now(road.lanes[0]).into_iter().for_each(|(_, now)| is_near[now.road as usize] = true);
+            if let Some((_, now)) = piece_now(road.lanes[0]) {
+                is_near[now.road as usize] = true;
+            }
         }
         self.claims = claims;
         self.is_near = is_near;

@@ -103,11 +103,9 @@ impl Network {
                 for (from, onward) in flows.turning_at(node) {
                     let onward =
                         onward.into_iter().map(|(to, share)| (network.road_of.get(&to).copied(), share)).collect();
-                    network
-                        .road_of
-                        .get(&from)
-                        .into_iter()
-                        .for_each(|&it| network.roads[it as usize].onward[stream] = Vec::clone(&onward));
+                    if let Some(&it) = network.road_of.get(&from) {
+                        network.roads[it as usize].onward[stream] = Vec::clone(&onward);
+                    }
                 }
                 budget.spend(4000).await;
             }
@@ -203,18 +201,15 @@ impl Network {
                 (Stream::Cars, Track::Outer, CAR),
                 (Stream::Bicycles, Track::Cycle, BICYCLE),
             ] {
-                road.onward[stream as usize]
-                    .iter()
-                    .filter_map(|(to, _)| *to)
-                    .for_each(|to| add(from, to, track, half_width));
+                for to in road.onward[stream as usize].iter().filter_map(|(to, _)| *to) {
+                    add(from, to, track, half_width);
+                }
             }
         }
         for [from, to] in services.iter().flat_map(|service| service.links.array_windows()) {
-            self.road_of
-                .get(from)
-                .zip(self.road_of.get(to))
-                .into_iter()
-                .for_each(|(&from, &to)| add(from, to, Track::Kerb, BUS));
+            if let Some((&from, &to)) = self.road_of.get(from).zip(self.road_of.get(to)) {
+                add(from, to, Track::Kerb, BUS);
+            }
         }
         turns
     }

@@ -78,7 +78,9 @@ impl Plan {
         plan.boards = Board::all_in(near, &plan.streets, &model);
         plan.model = Some(model);
         for bay in std::mem::take(&mut plan.bays) {
-            plan.bays.extend((!plan.streets.touches(&bay)).then_some(bay));
+            if !plan.streets.touches(&bay) {
+                plan.bays.push(bay);
+            }
             budget.spend(500).await;
         }
 

@@ -94,7 +94,9 @@ fn with_leads(mut course: Course, roads: &Roads) -> Course {
     };
     let coming = lead(course.links[0], &before);
     let going = lead(course.links[course.links.len() - 1], &after);
-    course.halts.iter_mut().for_each(|halt| halt.link += coming.len());
+    for halt in &mut course.halts {
+        halt.link += coming.len();
+    }
     course.links = coming.into_iter().rev().chain(course.links).chain(going).collect();
     course
 }

@@ -91,7 +91,9 @@ impl Board {
                 board.departures.extend(service.runs.iter().map(|run| (run[call][1], place)));
             }
         }
-        boards.values_mut().for_each(|board| board.departures.sort_unstable());
+        for board in boards.values_mut() {
+            board.departures.sort_unstable();
+        }
         boards.into_values().collect()
     }
 

@@ -102,9 +102,10 @@ impl<'a> Steering<'a> {
         self.known.clear();
         let [first, last] = [from, to].map(|end| self.foothold(end.xz().floor().as_ivec2(), end.y, STEP));
         // Where both ends are in a street without pavements, so may all between be.
-        let corners = match self.is_clear(from, to.xz(), first?.cost.min(last?.cost).max(PAVED + 4)) {
-            true => vec![from.xz(), to.xz()],
-            false => self.search(from, to).map(|way| self.pulled_tight(&way))?,
+        let corners = if self.is_clear(from, to.xz(), first?.cost.min(last?.cost).max(PAVED + 4)) {
+            vec![from.xz(), to.xz()]
+        } else {
+            self.search(from, to).map(|way| self.pulled_tight(&way))?
         };
         let line = borough_space::Polyline(&corners);
         let length = line.length();

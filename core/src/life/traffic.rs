@@ -72,9 +72,13 @@ impl Traffic {
         let network = &self.streets.network;
         let near =
             network.pieces.iter().filter(|it| network.roads[it.road as usize].bounds.grown(30.0).touches(changed));
-        near.for_each(|piece| self.heights[piece.spots.start as usize..piece.spots.end as usize].fill(Probe::Unknown));
+        for piece in near {
+            self.heights[piece.spots.start as usize..piece.spots.end as usize].fill(Probe::Unknown);
+        }
         self.heads.fill(Probe::Unknown);
-        self.bays.iter_mut().filter(|(bay, _)| changed.contains(bay.at.xz())).for_each(|(_, it)| *it = Probe::Unknown);
+        for (_, it) in self.bays.iter_mut().filter(|(bay, _)| changed.contains(bay.at.xz())) {
+            *it = Probe::Unknown;
+        }
     }
 
     /// The line of a bus or a tram, and where it goes.
@@ -103,7 +107,9 @@ impl Traffic {
                     presence: actor.presence.min(driver.presence(along) as f32),
                     ..actor
                 };
-                actors.extend((actor.presence > 0.0).then_some(actor));
+                if actor.presence > 0.0 {
+                    actors.push(actor);
+                }
                 if let Some(duty) = driver.duty.as_ref().filter(|_| ahead != 0.0 || sections.len() == 1) {
                     let half = if sections.len() == 1 { 5.2 } else { TRAM_SECTION / 2.0 };
                     signs::number(&streets.services[duty.service].name, &actor, half, sight, actors);
@@ -113,7 +119,9 @@ impl Traffic {
         for (light, head) in streets.crossings.lights.iter().zip(&mut self.heads) {
             actors.extend(lamp(light, head, ground, sight));
         }
-        self.boards.iter().for_each(|board| board.gather(streets, ground, sight, actors));
+        for board in &self.boards {
+            board.gather(streets, ground, sight, actors);
+        }
         let is_in_range = |bay: &Bay| bay.at.xz().distance_squared(sight.centre) < sight.range * sight.range;
         for (bay, probe) in self.bays.iter_mut().filter(|(bay, _)| is_in_range(bay)) {
             actors.extend(probe.get(ground, bay.at, || parked(bay, ground)).map(|(height, heading)| Actor {

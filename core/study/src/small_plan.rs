@@ -25,14 +25,18 @@ impl SmallPlan {
         let mut pixels = Field::filled(window, [244, 243, 238]);
         let mut fill = |shape: &Region, colour: [u8; 3]| {
             let runs: Vec<Run> = shape.runs_of_cells(window, grain);
-            runs.iter().for_each(|run| pixels.values[window.indices(run)].fill(colour));
+            for run in &runs {
+                pixels.values[window.indices(run)].fill(colour);
+            }
         };
         let lots = || layout.lots.iter().filter(|lot| lot.bounds().touches(bounds));
         for lot in lots().filter(|lot| lot.building.is_none() || lot.has_boundary()) {
             fill(&lot.shape, colour_of_the_ground(lot));
         }
         for street in layout.streets.iter().filter(|street| street.bounds().touches(bounds)) {
-            street.outlines().into_iter().for_each(|outline| fill(&Region::inside(outline), [255; 3]));
+            for outline in street.outlines() {
+                fill(&Region::inside(outline), [255; 3]);
+            }
         }
         for (lot, building) in lots().filter_map(|lot| Some((lot, lot.building.as_ref()?))) {
             let grey = (200.0 * libm::pow(0.86, building.floors.into())) as u8;

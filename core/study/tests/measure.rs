@@ -162,7 +162,9 @@ fn a_survey_in_slices_gives_the_same_study_and_headlines_tell_the_change() {
     headlines.follow(&whole);
     assert_eq!(headlines.lines()[0].change, "");
     let crowded = study(level_grid(&["people.per_dwelling=4.4"]), &area);
-    (0..2).for_each(|_| drop(headlines.follow(&crowded)));
+    for _ in 0..2 {
+        headlines.follow(&crowded);
+    }
     assert_eq!(
         headlines.lines()[0].change[..4],
         format!("+{}", Figure::named("residents").unwrap().show(whole.figure("residents")))[..4]

@@ -233,7 +233,9 @@ fn correlation(town: &mut Town) -> f64 {
             };
             let on =
                 near.iter().copied().filter(|&it| bounds[it].contains(walker.position.xz()) && runs_along(&lines[it]));
-            on.min_by(|a, b| away(a).total_cmp(&away(b))).into_iter().for_each(|line| seen[line] += 1.0);
+            if let Some(line) = on.min_by(|a, b| away(a).total_cmp(&away(b))) {
+                seen[line] += 1.0;
+            }
         }
     }
     // Footfall does not count those who cross a square on the streets that lie in it.
@@ -332,9 +334,9 @@ fn a_moment_shows_the_same_people_however_it_was_planned_and_changes_nothing() {
         town.life.keep_up(&town.world, elsewhere, false, &VirtualClock::default(), Duration::from_millis(5));
     }
     let mut again = town.at(17.25);
-    [&mut seen, &mut again]
-        .into_iter()
-        .for_each(|actors| actors.sort_by_key(|it| (it.id, it.position.as_ivec3().to_array())));
+    for actors in [&mut seen, &mut again] {
+        actors.sort_by_key(|it| (it.id, it.position.as_ivec3().to_array()));
+    }
     assert!(again == seen && town.world.setup() == before);
 }
 

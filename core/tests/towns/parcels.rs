@@ -137,7 +137,9 @@ fn a_district_has_all_its_heights_its_share_of_parks_and_its_pinned_school_in_pl
         let site = study(&with(&format!("buildings.min_floors = {least}\nbuildings.max_floors = {most}")));
         let homes = site.plots.iter().filter(|plot| plot.residents() > 0.0).flat_map(|plot| &plot.lot().building);
         let mut counts = vec![0; bands];
-        homes.for_each(|it| counts[(it.floors - least) as usize * bands / (most - least + 1) as usize] += 1);
+        for it in homes {
+            counts[(it.floors - least) as usize * bands / (most - least + 1) as usize] += 1;
+        }
         assert!(counts.iter().all(|count| 4 * bands * count > counts.iter().sum()), "{counts:?}");
         assert!((0.12..0.18).contains(&site.figure("park_share").unwrap()), "{:?}", site.figure("park_share"));
     }

@@ -109,7 +109,9 @@ impl Feed {
     /// The day that was asked for, if anything runs on it. Without one, the ordinary weekday on which most does.
     pub fn day(&self, asked: Option<Date>) -> Result<Date, InputError> {
         let mut runs = vec![0; self.calendars.len()];
-        self.runs.iter().for_each(|run| runs[run.calendar as usize] += 1);
+        for run in &self.runs {
+            runs[run.calendar as usize] += 1;
+        }
         let used = || self.calendars.iter().zip(&runs).filter(|(_, runs)| **runs > 0);
         let runs_on = |day: Date| used().filter(|(it, _)| it.has(day)).map(|(_, runs)| runs).sum::<usize>();
         let days = || used().flat_map(|(calendar, _)| calendar.bounding_days());

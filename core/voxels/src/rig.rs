@@ -81,11 +81,9 @@ impl Blocks {
     pub(crate) fn mesh(&self, at: ChunkPos) -> Mesh {
         let chunks = at.with_neighbours().map(|at| {
             let mut chunk = Chunk::filled_with(Block::AIR);
-            self.0
-                .iter()
-                .flat_map(|fill| fill.patches())
-                .filter(|(home, _)| *home == at)
-                .for_each(|(_, patch)| chunk.apply(patch));
+            for (_, patch) in self.0.iter().flat_map(|fill| fill.patches()).filter(|(home, _)| *home == at) {
+                chunk.apply(patch);
+            }
             chunk
         });
         Mesh::new(at, chunks.each_ref())

@@ -25,7 +25,9 @@ pub(super) fn last_in_this_tab() -> [Option<String>; 2] {
 
 /// Without these, a reload is merely taken for a link.
 fn remember_in_this_tab(world: &str, link: &str) {
-    TAB.iter().zip([world, link]).for_each(|(key, text)| drop(tab_storage().map(|it| it.set_item(key, text))));
+    for (key, text) in TAB.iter().zip([world, link]) {
+        drop(tab_storage().map(|it| it.set_item(key, text)));
+    }
 }
 
 pub(super) struct Browser {

@@ -145,14 +145,15 @@ fn launch() -> Result<Launch, InputError> {
     };
     let options = storage::options().map(|text| Options::read(&text)).transpose();
     notices.extend(options.clone().err().map(|error| format!("The stored options are left unused: {error}")));
-    notices.extend(
-        (!link.ignored.is_empty())
-            .then(|| format!("These parts of the link mean nothing here: {}", link.ignored.join(", "))),
-    );
+    if !link.ignored.is_empty() {
+        notices.push(format!("These parts of the link mean nothing here: {}", link.ignored.join(", ")));
+    }
     notices.extend(global("boroughNotes").as_string().iter().flat_map(|notes| notes.lines()).map(str::to_owned));
     let mut launch = Launch::new(setup, options.ok().flatten().unwrap_or_default(), Browser::new(slot.name.clone()));
     launch.notices = notices;
-    stored.iter().for_each(|save| launch.resume(save));
+    for save in stored.iter() {
+        launch.resume(save);
+    }
     if !is_a_reload || stored.is_none() {
         launch.view = link.view(launch.view);
     }

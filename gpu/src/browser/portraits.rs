@@ -28,5 +28,7 @@ pub(super) fn of(world: &str) -> Option<RgbImage> {
 }
 
 pub(super) fn forget(worlds: &[String]) {
-    worlds.iter().for_each(|world| remove(&format!("{PORTRAITS}{world}")));
+    for world in worlds.iter() {
+        remove(&format!("{PORTRAITS}{world}"));
+    }
 }

@@ -70,7 +70,9 @@ impl SaveSlot {
     pub(super) fn delete(self) {
         let bookmarks = keys(BOOKMARKS).into_iter().filter(|key| get(key).as_ref() == Some(&self.name));
         let damaged = keys(&format!("{SET_ASIDE}{}/", self.name));
-        bookmarks.chain(damaged).chain([self.key()]).for_each(|key| remove(&key));
+        for key in bookmarks.chain(damaged).chain([self.key()]) {
+            remove(&key);
+        }
         portraits::forget(&[self.name]);
     }
 
@@ -148,7 +150,9 @@ impl Store for SaveSlot {
         });
         stored.add_missing(&known);
         stored.merge_beside(&known, changes);
-        planner.into_iter().for_each(|note| stored.set_note(PLANNER_NOTE, note));
+        for note in planner {
+            stored.set_note(PLANNER_NOTE, note);
+        }
         let write = || put(&self.key(), &stored.to_text());
         let outcome = write().or_else(|_| {
             // The pictures of worlds give way to what was built in them.

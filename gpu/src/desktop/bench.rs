@@ -94,9 +94,9 @@ impl Flight {
     fn draw(&mut self, flown: f64) -> Result<FrameTimes, Fault> {
         let began = Instant::now();
         let eye = self.eye(flown);
-        let mut viewer = Player::default();
-        viewer.yaw = if self.is_on_foot { 360.0 * flown / LENGTH } else { 90.0 + 50.0 * (flown / 40.0).sin() };
-        viewer.pitch = if self.is_on_foot { 4.0 } else { -12.0 };
+        let yaw = if self.is_on_foot { 360.0 * flown / LENGTH } else { 90.0 + 50.0 * (flown / 40.0).sin() };
+        let pitch = if self.is_on_foot { 4.0 } else { -12.0 };
+        let viewer = Player { yaw, pitch, ..Player::default() };
         let Studio { world, renderer, gpu, .. } = &mut self.studio;
         world.centre_on(eye.xz());
         world.load(&RealClock::default(), Allowance::new(240.0).get(), |change| renderer.apply(gpu, &change));

@@ -105,7 +105,9 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     };
     check_writable(&options.out)?;
     let area = Area::Disc { centre: flags.centre(), radius: given_radius.unwrap_or(300.0) };
-    setup.atlas().warnings(&area).iter().for_each(|warning| warn(warning));
+    for warning in &setup.atlas().warnings(&area) {
+        warn(warning);
+    }
     let [width, height] = options.size;
     let fitted = flags.megachunk().map(|_| 144.0).or(given_radius.map(|radius| radius * 1.2));
     let distance = options.distance.or(fitted).unwrap_or(if options.view == View::Top { 600.0 } else { 280.0 });
@@ -143,7 +145,9 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
         let before = photograph(&mut Studio::new(before, loading, options.quality)?, options, framing)?;
         wipe(&mut picture, &before, share);
     }
-    credit.iter().for_each(|credit| game::credit(&mut picture, credit));
+    if let Some(credit) = &credit {
+        game::credit(&mut picture, credit);
+    }
     if options.stamp {
         let span = match options.view {
             View::Eye => None,
@@ -216,7 +220,9 @@ fn wipe(picture: &mut RgbImage, before: &RgbImage, share: f64) {
 fn played(trace: Trace, tick: Option<u64>) -> Result<Setup, InputError> {
     let last = trace.stop_at(tick).map_err(|error| error.within("--tick"))?;
     let mut world = World::new(trace.setup.clone(), Loading::blocks_only(0));
-    trace.into_inputs().take(last as usize).for_each(|input| drop(world.step_and_wait(&input)));
+    for input in trace.into_inputs().take(last as usize) {
+        world.step_and_wait(&input);
+    }
     Ok(world.setup())
 }
 

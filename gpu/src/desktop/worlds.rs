@@ -66,7 +66,9 @@ impl Opened {
             self.stored = latest;
         }
         launch.setup = self.setup;
-        self.stored.iter().for_each(|save| launch.resume(save));
+        if let Some(save) = &self.stored {
+            launch.resume(save);
+        }
         launch.view.bird.take_if(|_| self.flags.place().is_some());
         launch.store = Some((store, self.stored));
         Ok(())

@@ -167,7 +167,9 @@ mod tests {
             ([0.0, 0.0], Tool::Clear),
         ] {
             assert_eq!(rig.apply(look, tool), None);
-            states.extend((tool != Tool::Copy).then(|| (rig.blocks(), rig.stone())));
+            if tool != Tool::Copy {
+                states.push((rig.blocks(), rig.stone()));
+            }
         }
         let stone: Vec<u32> = states.iter().map(|state| 200 - state.1).collect();
         assert!(stone[1] > 10 && stone == [0, stone[1], 2 * stone[1], stone[1]], "{stone:?}");

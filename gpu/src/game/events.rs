@@ -160,12 +160,9 @@ impl Game {
         }
         match button {
             _ if has_pointer => {
-                session
-                    .options
-                    .keys
-                    .command(Binding::Button(button))
-                    .into_iter()
-                    .for_each(|it| session.obey(it, is_down));
+                if let Some(it) = session.options.keys.command(Binding::Button(button)) {
+                    session.obey(it, is_down);
+                }
             }
             _ if is_down && session.wants_pointer() => self.screen.hold_pointer(true),
             _ if is_down => {
@@ -182,7 +179,9 @@ impl Game {
                     (Some(true), _) => {
                         // Without the handle that was under it, the pointer may mean another point.
                         self.follow_the_pointer();
-                        self.ground_under_cursor().into_iter().for_each(|seen| self.session.click(seen));
+                        if let Some(seen) = self.ground_under_cursor() {
+                            self.session.click(seen);
+                        }
                     }
                     _ => {}
                 }

@@ -70,7 +70,9 @@ fn tops(mesh: &Mesh) -> Box<Tops> {
         let top = (quad.colour(), (corner.y / 2) as u16);
         for z in first.z..first.z + up.z / 2 {
             let row = &mut tops[(z * 16 + first.x) as usize..][..along.x as usize / 2];
-            row.iter_mut().filter(|known| known.1 <= top.1).for_each(|known| *known = top);
+            for known in row.iter_mut().filter(|known| known.1 <= top.1) {
+                *known = top;
+            }
         }
     }
     let (facets, groups) = mesh.facets();

@@ -291,9 +291,10 @@ impl Game {
     fn populate(&mut self, allowance: Duration) {
         let mut sight = self.session.sight(self.quality.life_reach());
         sight.range = sight.range.min(self.loading.radius.unwrap_or(0.0));
-        match self.applied.people {
-            true => self.townsfolk.advance(&self.session.play.world, sight, self.has_workers, &self.clock, allowance),
-            false => self.townsfolk = Townsfolk::new(self.session.transit.clone()),
+        if self.applied.people {
+            self.townsfolk.advance(&self.session.play.world, sight, self.has_workers, &self.clock, allowance)
+        } else {
+            self.townsfolk = Townsfolk::new(self.session.transit.clone())
         }
         self.session.keep_riding(&self.townsfolk.life, &self.townsfolk.actors);
         let is_shown = |stop: &glam::DVec2| self.session.is_drawing() && stop.distance(sight.centre) < STOPS_SHOWN;
@@ -324,7 +325,9 @@ impl Game {
         }
         let pacing = daylight_map::Pacing { has_workers: self.has_workers, clock: &self.clock, allowance };
         figures.advance_daylight(play.world.planned(), planner.today(), viewer, pacing);
-        gallery.iter_mut().for_each(|gallery| gallery.advance(pacing));
+        for gallery in gallery.iter_mut() {
+            gallery.advance(pacing);
+        }
         if let figures::Overlay::Reach(mode) = overlay {
             let question = reach_map::Question {
                 mode,

@@ -109,7 +109,9 @@ impl Planner {
     pub(super) fn change(&mut self, to: Result<Scenario, InputError>) {
         self.refusal = to.as_ref().err().cloned();
         self.caveats = Vec::new();
-        to.into_iter().for_each(|scenario| self.shown.step_to(Arc::new(scenario)));
+        if let Ok(scenario) = to {
+            self.shown.step_to(Arc::new(scenario));
+        }
     }
 
     /// Makes the other side the same as this one, as a step that can be undone there.
@@ -190,7 +192,9 @@ mod tests {
     #[test]
     fn each_side_has_its_own_steps_and_all_of_them_are_saved() {
         let mut planner = Planner::new(Arc::default());
-        ["9", "12", "15"].into_iter().for_each(|floors| planner.set("buildings.max_floors", floors));
+        for floors in ["9", "12", "15"] {
+            planner.set("buildings.max_floors", floors);
+        }
         planner.undo();
         let b = planner.current().clone();
         planner.flip();

@@ -214,7 +214,9 @@ mod tests {
         let trace = Trace::read(file).unwrap();
         let ticks = trace.ticks();
         let mut world = World::new(trace.setup.clone(), Loading::blocks_only(0));
-        trace.into_inputs().for_each(|input| drop(world.step_and_wait(&input)));
+        for input in trace.into_inputs() {
+            world.step_and_wait(&input);
+        }
         (ticks, world.setup())
     }
 

@@ -99,17 +99,29 @@ impl ApplicationHandler<Signal> for Program {
             Signal::LostGraphics => {
                 self.fail(event_loop, Fault("the browser has taken the graphics away. Reload to play on.".into()))
             }
-            Signal::Typed(event) => self.game.iter_mut().for_each(|game| game.ui.take_event(event.clone())),
-            Signal::Notice(text) => {
-                self.game.iter_mut().for_each(|game| game.session.notices.push((text.clone(), 10.0)))
+            Signal::Typed(event) => {
+                for game in &mut self.game {
+                    game.ui.take_event(event.clone());
+                }
             }
-            Signal::Drawn(entries) => self.game.iter_mut().for_each(|game| game.session.draw_from_a_file(&entries)),
+            Signal::Notice(text) => {
+                for game in &mut self.game {
+                    game.session.notices.push((text.clone(), 10.0));
+                }
+            }
+            Signal::Drawn(entries) => {
+                for game in &mut self.game {
+                    game.session.draw_from_a_file(&entries);
+                }
+            }
         }
     }
 
     /// A failure shows in the next frame, if there is one.
     fn suspended(&mut self, _: &ActiveEventLoop) {
-        self.game.iter_mut().for_each(|game| drop(game.session.save()));
+        if let Some(game) = &mut self.game {
+            drop(game.session.save());
+        }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {

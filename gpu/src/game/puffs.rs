@@ -36,7 +36,9 @@ impl Puffs {
     }
 
     pub(super) fn advance(&mut self, seconds: f64) {
-        self.broken.iter_mut().for_each(|(.., age)| *age += seconds);
+        for (.., age) in &mut self.broken {
+            *age += seconds;
+        }
         self.broken.retain(|(.., age)| *age < FLIGHT);
         self.swing = (self.swing - seconds).max(0.0);
     }

@@ -18,7 +18,9 @@ impl Game {
             let mut image = image?;
             let credit = self.session.play.world.scenario().credit();
             let encode = move || {
-                credit.iter().for_each(|credit| super::credit(&mut image, credit));
+                if let Some(credit) = &credit {
+                    super::credit(&mut image, credit);
+                }
                 let mut bytes = Vec::new();
                 image.write_with_encoder(PngEncoder::new(&mut bytes)).map_err(std::io::Error::other)?;
                 Ok(bytes)

@@ -101,7 +101,9 @@ impl Game {
             }
             Role::Undecided(first) => {
                 self.fingers.0[index].role = Role::Panel;
-                [first, touch].into_iter().for_each(|it| self.ui.hear(&self.screen.window, &WindowEvent::Touch(it)));
+                for it in [first, touch] {
+                    self.ui.hear(&self.screen.window, &WindowEvent::Touch(it));
+                }
             }
             Role::Scroll => self.ui.scroll(start, at.y - before.y),
             Role::Panel => self.ui.hear(&self.screen.window, &WindowEvent::Touch(touch)),
@@ -137,7 +139,9 @@ impl Game {
             }
             None if is_taken(Role::Map) || is_taken(Role::Pinch) => {
                 self.let_go_of_the_map();
-                self.fingers.0.iter_mut().filter(|it| it.role == Role::Map).for_each(|it| it.role = Role::Pinch);
+                for it in self.fingers.0.iter_mut().filter(|it| it.role == Role::Map) {
+                    it.role = Role::Pinch;
+                }
                 Role::Pinch
             }
             None => Role::Map,

@@ -34,7 +34,9 @@ impl Townsfolk {
         self.life.gather(world, sight, &mut self.actors);
         if self.life.is_ready() {
             let share = ((sight.seconds - *self.since.get_or_insert(sight.seconds)).abs() / DAWNING) as f32;
-            self.actors.iter_mut().take_while(|_| share < 1.0).for_each(|actor| actor.presence *= share);
+            for actor in self.actors.iter_mut().take_while(|_| share < 1.0) {
+                actor.presence *= share;
+            }
         }
     }
 }

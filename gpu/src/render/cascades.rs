@@ -124,9 +124,10 @@ impl Cascades {
         self.hills = count;
         self.drawn[count].take_if(|_| !has_hills);
         let is_due = |&index: &usize| {
-            let radius = match index == count {
-                true => scene.far.max(LEAST_HILLS),
-                false => nearest * (farthest / nearest).powf(index as f64 / (count - 1) as f64),
+            let radius = if index == count {
+                scene.far.max(LEAST_HILLS)
+            } else {
+                nearest * (farthest / nearest).powf(index as f64 / (count - 1) as f64)
             };
             let wanted = Some((Cascade::around(scene.focus, radius, to_light, side), false));
             let has_its_turn = index == 0 || self.frames.trailing_zeros() as usize == index - 1;

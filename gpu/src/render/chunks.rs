@@ -126,7 +126,9 @@ impl ChunkBuffers {
         let resident = self.residents.swap_remove(index);
         self.quads.free(resident.quads);
         self.quads.free(resident.merged);
-        resident.facets.into_iter().for_each(|(room, ..)| self.facets.free(room));
+        if let Some((room, ..)) = resident.facets {
+            self.facets.free(room);
+        }
         self.index_of.extend(self.residents.get(index).map(|moved| (moved.at, index)));
     }
 
@@ -169,7 +171,9 @@ impl ChunkBuffers {
             let overhang = Vec3::new(OVERHANG, 0.2, OVERHANG);
             let shows = !horizon.hides(it.min - overhang, it.max + overhang);
             let corner = it.min - Vec3::Y * resident.heights.start as f32;
-            resident.occluders.iter().filter(|_| shows).for_each(|wall| horizon.raise(wall, corner));
+            for wall in resident.occluders.iter().filter(|_| shows) {
+                horizon.raise(wall, corner);
+            }
             shows
         });
     }
@@ -207,7 +211,7 @@ impl ChunkBuffers {
                 let resident = &mut self.residents[it.index];
                 blending::sort(&mut resident.translucent, eye);
                 resident.sorted_for = Some(eye);
-                sorts = sorts - 1;
+                sorts -= 1;
                 let resident = &self.residents[it.index];
                 self.quads.write(gpu, resident.quads, resident.first_translucent, &resident.translucent);
             }

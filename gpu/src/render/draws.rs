@@ -73,8 +73,9 @@ impl Commands {
                 self.draws.extend(run);
                 calls += 1;
             } else {
-                run.iter()
-                    .for_each(|draw| pass.draw(0..4, draw.first_instance..draw.first_instance + draw.instance_count));
+                for draw in run {
+                    pass.draw(0..4, draw.first_instance..draw.first_instance + draw.instance_count);
+                }
                 calls += run.len();
             }
         }

@@ -113,7 +113,9 @@ impl Model {
             Figurine::LargeDot => vec![part([0.0, 0.02], [-0.023, 0.023], 0.046, Paint::Amber)],
             Figurine::SmallDot => vec![part([0.0, 0.004], [-0.0047, 0.0047], 0.0094, Paint::Amber)],
         };
-        parts.into_iter().for_each(|part| self.add_part(part));
+        for part in parts {
+            self.add_part(part);
+        }
     }
 
     /// A cube of 1 m.

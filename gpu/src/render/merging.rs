@@ -37,7 +37,9 @@ pub(super) fn merge(quads: &[Quad], keep: Keep, merged: &mut Vec<Quad>) {
         let ((corner, _), first) = group[0];
         let quads = group.iter().map(|&(_, quad)| quad);
         let mut sheet = Sheet::default();
-        quads.clone().for_each(|quad| mark(&mut sheet, corner, quad));
+        for quad in quads.clone() {
+            mark(&mut sheet, corner, quad);
+        }
         let [along, up] = steps(first);
         let shade = mean_shade(quads);
         for_each_rectangle(&sheet, |[column, row], size| {
@@ -76,7 +78,9 @@ fn mark(sheet: &mut Sheet, sheet_corner: IVec3, quad: Quad) {
     let column = count(corner - sheet_corner, along);
     let row = count(corner - sheet_corner, up);
     let bits = u16::MAX >> (16 - count(width, along)) << column;
-    sheet[row..row + count(height, up)].iter_mut().for_each(|faces| *faces |= bits);
+    for faces in &mut sheet[row..row + count(height, up)] {
+        *faces |= bits;
+    }
 }
 
 /// Gives the first column and row, and the width and height, of rectangles that together cover the sheet.
@@ -88,7 +92,9 @@ fn for_each_rectangle(sheet: &Sheet, mut found: impl FnMut([u32; 2], [u32; 2])) 
             let width = (sheet[row] >> column).trailing_ones();
             let bits = u16::MAX >> (16 - width) << column;
             let height = sheet[row..].iter().take_while(|&faces| faces & bits == bits).count();
-            left[row..row + height].iter_mut().for_each(|faces| *faces &= !bits);
+            for faces in &mut left[row..row + height] {
+                *faces &= !bits;
+            }
             found([column, row as u32], [width, height as u32]);
         }
     }

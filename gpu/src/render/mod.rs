@@ -193,9 +193,15 @@ impl Renderer {
             MeshChange::Dropped(at) => self.chunks.remove(*at),
             MeshChange::Lit(at, light) => coverage.light(gpu, *at, light),
             MeshChange::Tiles { gone, new } => {
-                gone.iter().for_each(|&at| self.tiles.remove(at));
-                new.iter().for_each(|tile| self.tiles.insert(gpu, tile));
-                new.iter().for_each(|tile| cascades.outdate_with_hills(tile.position.bounds()));
+                for &at in gone {
+                    self.tiles.remove(at);
+                }
+                for tile in new {
+                    self.tiles.insert(gpu, tile);
+                }
+                for tile in new {
+                    cascades.outdate_with_hills(tile.position.bounds());
+                }
             }
         }
         if let MeshChange::Ready(at, _) | MeshChange::Dropped(at) = change {

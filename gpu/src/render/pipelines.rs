@@ -172,17 +172,19 @@ impl Pipelines {
             },
             distant: OfChunks {
                 quads: shaded_by("distant_fragment", quads),
-                facets: match is_low {
-                    true => plain("plain_facet_vertex", facets, "plain_face_fragment"),
-                    false => shaded_by("distant_facet_fragment", facets),
+                facets: if is_low {
+                    plain("plain_facet_vertex", facets, "plain_face_fragment")
+                } else {
+                    shaded_by("distant_facet_fragment", facets)
                 },
                 foliage: shaded_by(distant_card, clumps),
             },
             ground: ["ground_fragment", "cut_ground_fragment"].map(|fragment| shaded_by(fragment, ground)),
-            far_faces: match is_low {
-                true => ["plain_face_fragment", "cut_plain_face_fragment"]
-                    .map(|it| plain("plain_far_face_vertex", far_faces, it)),
-                false => ["far_face_fragment", "cut_far_face_fragment"].map(|fragment| shaded_by(fragment, far_faces)),
+            far_faces: if is_low {
+                ["plain_face_fragment", "cut_plain_face_fragment"]
+                    .map(|it| plain("plain_far_face_vertex", far_faces, it))
+            } else {
+                ["far_face_fragment", "cut_far_face_fragment"].map(|fragment| shaded_by(fragment, far_faces))
             },
             prisms: shaded_by("prism_fragment", prisms),
             crowns: shaded_by(distant_card, crowns),

@@ -123,7 +123,9 @@ impl std::ops::AddAssign for Sent {
 impl std::iter::Sum for Sent {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         let mut total = Self::default();
-        parts.for_each(|part| total += part);
+        for part in parts {
+            total += part;
+        }
         total
     }
 }

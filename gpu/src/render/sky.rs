@@ -190,7 +190,9 @@ fn ambient(light_from: impl Fn(Vec3) -> Vec3, sunlight: Vec3, to_light: Vec3) ->
         let up = index / DIRECTIONS as f32;
         let direction = (glam::Vec2::from_angle(2.399_96 * index) * sine_of(up)).extend(up).xzy();
         let light = light_from(direction) * 2.0 / DIRECTIONS as f32;
-        from_the_sky.iter_mut().zip(facings).for_each(|(sum, facing)| *sum += light * direction.dot(facing).max(0.0));
+        for (sum, facing) in from_the_sky.iter_mut().zip(facings) {
+            *sum += light * direction.dot(facing).max(0.0);
+        }
     }
     let from_the_sky = from_the_sky.map(|it| greyed(it, GREYING) * CLOUD_GAIN);
     let from_the_ground = (from_the_sky[3] + sunlight * to_light.y.max(0.0)) * SURROUNDINGS;

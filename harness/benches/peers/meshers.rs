@@ -117,9 +117,9 @@ fn compare((name, scenario): (&str, Scenario)) -> [Row; 3] {
             }),
             time_binary(&|mesher, i| mesher.fast_mesh(&cubes[i], &ready[i].0, &ready[i].1)),
             seconds(|| {
-                as_ids.iter().for_each(|cube| {
+                for cube in &as_ids {
                     greedy_quads(cube, &ConstShape3u32::<64, 64, 64> {}, [0; 3], [63; 3], faces, &mut buffer)
-                })
+                }
             }),
         ]
     });

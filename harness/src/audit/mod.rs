@@ -75,7 +75,9 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let radius = flags.area_radius(400.0);
     let mut atlas = setup.atlas();
     let area = Area::Disc { centre, radius };
-    atlas.warnings(&area).iter().for_each(|warning| warn(warning));
+    for warning in atlas.warnings(&area).iter() {
+        warn(warning);
+    }
     let findings = audit(setup.clone(), centre, radius);
     let mut result = json!(findings);
     // A design may have its reasons, so these fail nothing.
@@ -86,10 +88,9 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let mut message = format!("{} faults; the first is {kind} at {position}", findings.faults.len());
     if let Some((usual, keys)) = with_the_usual_player(setup)? {
         let own = findings.faults.len().saturating_sub(audit(usual, centre, radius).faults.len());
-        message.extend(
-            (own > 0)
-                .then(|| format!("\nThe player's keys cause {own} of them, which the usual player passes: {keys}")),
-        );
+        if own > 0 {
+            message.push(format!("\nThe player's keys cause {own} of them, which the usual player passes: {keys}"));
+        }
     }
     Err(Failure::Work(message))
 }
@@ -197,7 +198,9 @@ impl Findings {
                     progress.add(share);
                 }
             }
-            entries.into_iter().flatten().take(1).for_each(|feet| walker.start_at(feet));
+            for feet in entries.into_iter().flatten().take(1) {
+                walker.start_at(feet);
+            }
             doors = later;
         }
         let tunnels = || layout.streets.iter().chain(&layout.lines).filter(|way| way.structure == Structure::Tunnel);

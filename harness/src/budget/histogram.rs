@@ -17,11 +17,13 @@ pub(super) fn write(runs: &[Vec<f64>], out: &mut dyn Write) -> io::Result<()> {
     let step = runs.iter().flat_map(|work| work.last()).copied().fold(0.008, f64::max) / BINS as f64;
     let count = |work: &Vec<f64>| {
         let mut counts = [0usize; BINS];
-        work.iter().for_each(|ms| counts[((ms / step) as usize).min(BINS - 1)] += 1);
+        for ms in work.iter() {
+            counts[((ms / step) as usize).min(BINS - 1)] += 1;
+        }
         counts
     };
     let counts: Vec<[usize; BINS]> = runs.iter().map(count).collect();
-    let width: _ = LONGEST_BAR[usize::from(runs.len() > 1)];
+    let width = LONGEST_BAR[usize::from(runs.len() > 1)];
     let most = counts.iter().flatten().copied().max().unwrap_or(1);
     writeln!(out, "\nwork per frame, ms   frames")?;
     for bin in 0..BINS {

@@ -54,7 +54,9 @@ impl Run {
                 // No clock here counts the wait for the display, so each frame is moved to where that would put it.
                 let mut spans = frames.world.take_spans();
                 let first = spans.first().map_or(Duration::ZERO, |span| span.start);
-                spans.iter_mut().for_each(|span| span.start = now + span.start - first);
+                for span in spans.iter_mut() {
+                    span.start = now + span.start - first;
+                }
                 let end = now + frame.loaded.spent.max(self.period);
                 timeline.frame(&frame, std::mem::replace(&mut now, end)..end, &spans, &frames.world)?;
             }

@@ -122,7 +122,9 @@ const FORMATS: [(&str, Contents, Writer); 9] = [
 fn draw(job: &mut Job<'_>) -> Result<(), Failure> {
     write_whole(job.path, |file| {
         let study = Study::of(&mut job.atlas, &job.area);
-        study.warnings.iter().for_each(|warning| warn(warning));
+        for warning in study.warnings.iter() {
+            warn(warning);
+        }
         let source = job.flags.scenario_file().or(job.flags.world()).and_then(|path| path.file_stem());
         let title = study
             .scenario
@@ -176,7 +178,9 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     };
     // A drawing's study has its own.
     if contents != Contents::Drawing {
-        atlas.warnings(&area).iter().for_each(|warning| warn(warning));
+        for warning in atlas.warnings(&area).iter() {
+            warn(warning);
+        }
     }
     write(&mut Job {
         path,

@@ -36,7 +36,9 @@ fn save(
     let beside = path.with_added_extension("json");
     check_writable(&beside)?;
     write_whole(path, write)?;
-    credit.iter().for_each(|&credit| legend["attribution"] = credit.into());
+    for &credit in credit.iter() {
+        legend["attribution"] = credit.into();
+    }
     write_whole(&beside, |file| writeln!(file, "{legend:#}"))
 }
 

@@ -94,9 +94,9 @@ fn check_each_tick(case: &Case, step: Stepper) -> Option<Violation> {
 /// The middle of the player's box, with the blocks around it loaded.
 fn middle(world: &mut World) -> DVec3 {
     let [min, max] = world.player_box();
-    Fill::new(BlockPos::containing(min), BlockPos::containing(max), Block::EMPTY)
-        .positions()
-        .for_each(|at| _ = world.block_and_wait(at));
+    for at in Fill::new(BlockPos::containing(min), BlockPos::containing(max), Block::EMPTY).positions() {
+        world.block_and_wait(at);
+    }
     min.midpoint(max)
 }
 
@@ -173,7 +173,9 @@ fn imbalance(world: &mut World, before: &Inventory, tick: &Tick) -> Option<Strin
         *gains.entry(block.item().name().trim_end_matches("_slab")).or_default() += number * i64::from(halves);
     };
     for (inventory, sign) in [(before, -1), (world.inventory(), 1)] {
-        inventory.slots.iter().flatten().for_each(|stack| count(stack.block, sign * i64::from(stack.count)));
+        for stack in inventory.slots.iter().flatten() {
+            count(stack.block, sign * i64::from(stack.count));
+        }
     }
     let replaced: BTreeMap<[i32; 3], Block> =
         tick.undo.iter().flat_map(|fill| fill.positions().map(|at| (at.to_array(), fill.block()))).collect();

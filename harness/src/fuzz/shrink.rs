@@ -45,7 +45,9 @@ impl Shrinker {
     fn between(&self, after: u64, last: u64) -> Case {
         let mut world = World::new(self.case.setup.clone(), Loading::blocks_only(0));
         let mut inputs = self.case.inputs();
-        inputs.by_ref().take(after as usize).for_each(|input| drop((self.step)(&mut world, &input)));
+        for input in inputs.by_ref().take(after as usize) {
+            (self.step)(&mut world, &input);
+        }
         let inputs: Vec<Input> = inputs.take((last - after) as usize).collect();
         let steps = inputs.chunk_by(|first, next| first.continued() == *next);
         Case {

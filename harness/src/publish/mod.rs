@@ -56,7 +56,9 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
 
     let mut atlases: Vec<Atlas> = scenarios.iter().cloned().map(Atlas::new).collect();
     let studies: Vec<Study> = atlases.iter_mut().map(|atlas| Study::of(atlas, &area)).collect();
-    studies.iter().flat_map(|study| &study.warnings).for_each(|warning| warn_once(warning));
+    for warning in studies.iter().flat_map(|study| &study.warnings) {
+        warn_once(warning);
+    }
     let mut tour = viewpoints::of(&studies.iter().collect::<Vec<&Study>>());
     // It opens on the whole.
     tour.rotate_right(1);

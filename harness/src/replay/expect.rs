@@ -65,9 +65,9 @@ pub(super) fn compare(mut actual: impl Iterator<Item = TickRecord>, path: &Path)
         let mut text =
             format!("tick {first} differs from {}, as {} of the {count} ticks do", path.display(), differing.len());
         text.extend(differences.iter().take(MOST_SHOWN).map(|difference| format!("\n  {}", difference.describe())));
-        text.extend(
-            (differences.len() > MOST_SHOWN).then(|| format!("\n  and {} more fields", differences.len() - MOST_SHOWN)),
-        );
+        if differences.len() > MOST_SHOWN {
+            text.push(format!("\n  and {} more fields", differences.len() - MOST_SHOWN));
+        }
         format!("{text}\n`--explain {first}` shows why; `--update` accepts the change")
     }))
 }

@@ -60,7 +60,9 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         let out_of_range =
             || InputError::new(format!("the trace has ticks 1 to {count}, not {number}")).within("--explain");
         let before = (1..=count).contains(&number).then(|| number as usize - 1).ok_or_else(out_of_range)?;
-        inputs.by_ref().take(before).for_each(|input| drop(world.step_and_wait(&input)));
+        for input in inputs.by_ref().take(before) {
+            world.step_and_wait(&input);
+        }
         return explain::next_tick(&mut world, &inputs.next().unwrap_or_default(), report);
     }
     if options.summary {

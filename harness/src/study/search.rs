@@ -93,9 +93,13 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     let path = options.out.join("index.html");
     let page = page_of(&search, &judge, &options.out, threads)?;
     write_whole(&path, |file| file.write_all(page.as_bytes()))?;
-    why_none_is_left(&search).into_iter().chain(search.question.base.idle_keys()).for_each(|warning| warn(&warning));
+    for warning in why_none_is_left(&search).into_iter().chain(search.question.base.idle_keys()) {
+        warn(&warning);
+    }
     let mut result = json!({ "tried": search.tried.len(), "front": listed, "page": path.to_string_lossy() });
-    search.question.base.attribution().into_iter().for_each(|credit| result["credit"] = credit.into());
+    for credit in search.question.base.attribution() {
+        result["credit"] = credit.into();
+    }
     Ok(report.print(&result)?)
 }
 

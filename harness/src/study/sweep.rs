@@ -79,9 +79,13 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     let sweep =
         Sweep::new(base, site, options.vary.clone(), options.seeds as usize).map_err(|error| error.within("--vary"))?;
     check_writable(&options.out)?;
-    options.vary.iter().flat_map(|axis| sweep.base.overriding(&axis.key)).for_each(|warning| warn_once(&warning));
+    for warning in options.vary.iter().flat_map(|axis| sweep.base.overriding(&axis.key)) {
+        warn_once(&warning);
+    }
     if sweep.base.basemap().is_some() {
-        sweep.scenario(sweep.combinations - 1)?.idle_keys().iter().for_each(|warning| warn_once(warning));
+        for warning in sweep.scenario(sweep.combinations - 1)?.idle_keys().iter() {
+            warn_once(warning);
+        }
     }
     let write = if extension_of(&options.out, &["html", "htm"]).is_ok() { write_page } else { write_table };
     write(&sweep, options, flags)?;

@@ -70,9 +70,9 @@ fn parse_mode(name: &str) -> Result<TravelMode, InputError> {
 fn scenario_of(options: &Options, flags: &WorldFlags) -> Result<Scenario, InputError> {
     let scenario = flags.scenario()?;
     if options.mode != TravelMode::Transit {
-        options.depart.iter().for_each(|_| {
+        for _ in options.depart.iter() {
             warn("--depart changes only `--mode transit`; the other modes meet no waiting and no congestion")
-        });
+        }
         return Ok(scenario);
     }
     let Some(transit) = scenario.transit().cloned() else { return Ok(scenario) };
@@ -103,7 +103,9 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     }
     let travel = Travel::between(&mut town, &places, options.mode, threads);
     if let Some(timetable) = travel.timetable() {
-        timetable.warnings.iter().for_each(|warning| warn(warning));
+        for warning in timetable.warnings.iter() {
+            warn(warning);
+        }
         if timetable.patterns.is_empty() {
             let cause = "there is no timetable here; give a GTFS feed with --transit, or draw a [[route]]";
             return Err(InputError::new(cause).within("--mode transit").into());
@@ -119,7 +121,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         ));
     }
     let ids: Vec<&str> = points.iter().map(|point| &*point.id).collect();
-    let credit: _ = town.scenario().attribution();
+    let credit = town.scenario().attribution();
     match report.is_json {
         true => write!(
             report.out,

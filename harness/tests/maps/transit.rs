@@ -42,9 +42,9 @@ fn a_journey_counts_its_wait_and_walks_where_that_is_quicker() {
     let site = town(&A_TO_E);
     let table = minutes(&site, "2023-06-13T08:00");
     // Past D and back on foot; and nothing runs the other way.
-    [(&table[0][4], 13.0), (&table[0][3], 23.0), (&table[0][1], 10.0), (&table[4][0], 40.0)]
-        .into_iter()
-        .for_each(|(found, wanted)| assert_near(found.clone(), wanted, 0.05));
+    for (found, wanted) in [(&table[0][4], 13.0), (&table[0][3], 23.0), (&table[0][1], 10.0), (&table[4][0], 40.0)] {
+        assert_near(found.clone(), wanted, 0.05);
+    }
     assert_near(minutes(&site, "2023-06-13T08:06")[0][4].clone(), 40.0, 0.05);
 }
 

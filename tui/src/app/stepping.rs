@@ -17,7 +17,9 @@ impl App {
     pub fn seek(&mut self, choose: impl FnOnce(&Playback) -> Option<u64>) {
         self.move_the_replay(|playback| {
             playback.is_paused = true;
-            choose(playback).into_iter().for_each(|tick| playback.seek(tick));
+            if let Some(tick) = choose(playback) {
+                playback.seek(tick);
+            }
         });
     }
 

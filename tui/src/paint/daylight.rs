@@ -24,7 +24,9 @@ pub(super) fn paint(daylight: &Daylight, projection: Projection) -> Sheet {
     let mut sheet = Sheet { projection, marks: vec![BLANK; projection.area.area() as usize] };
     let mut windows: Vec<(f64, DVec2, Mark)> = Vec::new();
     for lit in &daylight.buildings {
-        lit.lot.building.iter().for_each(|building| sheet.fill(&building.shape, Mark(BUILDING.0, [120, 122, 126])));
+        for building in &lit.lot.building {
+            sheet.fill(&building.shape, Mark(BUILDING.0, [120, 122, 126]));
+        }
         let mut changes = lit.changes();
         for (window, light) in lit.windows.iter().zip(&lit.lights) {
             let digit = char::from_digit((light.vsc() / 3.0) as u32, 10).unwrap_or('+');
@@ -37,7 +39,9 @@ pub(super) fn paint(daylight: &Daylight, projection: Projection) -> Sheet {
         }
     }
     windows.sort_by(|a, b| b.0.total_cmp(&a.0));
-    windows.into_iter().for_each(|(_, at, mark)| sheet.put(at, mark));
+    for (_, at, mark) in windows {
+        sheet.put(at, mark);
+    }
     sheet
 }
 
@@ -68,7 +72,9 @@ pub(super) fn rows(daylight: &Daylight, cursor: DVec2) -> Vec<Row> {
         )
     }));
     if loss.harmed() == 0 {
-        rows.extend(daylight.is_of_a_proposal().then(|| ("harmed", "no window, by its vertical sky component".into())));
+        if daylight.is_of_a_proposal() {
+            rows.push(("harmed", "no window, by its vertical sky component".into()));
+        }
         glazed.sort_by(|a, b| mean(a).total_cmp(&mean(b)));
         rows.extend(glazed.iter().take(NAMED).map(|lit| ("darkest", format!("{}: {:.0}%", name(lit), mean(lit)))));
     }

@@ -52,7 +52,9 @@ impl Facts {
             ("biome", column.biome.name().into()),
             ("cell", format!("{}, site {:.0},{:.0}", cell.pattern.unwrap_or("country"), cell.site.x, cell.site.y)),
         ]);
-        rows.extend((!cell.districts.is_empty()).then(|| ("district", cell.districts.join(", "))));
+        if !cell.districts.is_empty() {
+            rows.push(("district", cell.districts.join(", ")));
+        }
         rows.extend(drawn(atlas, point));
         let is_redrawn = plan.is_redrawn(point) || lot.is_some_and(|lot| lot.change.is_some() && lot.has_boundary());
         let town = atlas.scenario().basemap().filter(|_| atlas.land().is_surveyed(point)).cloned();
@@ -66,9 +68,9 @@ impl Facts {
         rows.extend(street.map(|street| ("street", describe(street))));
         if town.is_some() && !is_redrawn {
             rows.extend(lot.into_iter().flat_map(mapped));
-            rows.extend(
-                (lot.is_none() && street.is_none()).then(|| ("unbuilt", format!("{}, as mapped", column.cover.name()))),
-            );
+            if lot.is_none() && street.is_none() {
+                rows.push(("unbuilt", format!("{}, as mapped", column.cover.name())));
+            }
         } else if let Some(lot) = lot {
             let faced =
                 plan.layout().streets.iter().find(|way| way.id == lot.street).map_or("street", |way| way.class.name());
@@ -149,8 +151,12 @@ fn drawn(atlas: &Atlas, point: DVec2) -> Vec<Row> {
 fn describe(street: &Street) -> String {
     let kind = kind_of(street);
     let mut words = format!("{kind}, {} m wide, {:.0} m long", street.width, street.length());
-    words.extend((street.structure != Structure::Ground).then(|| format!(", {}", street.structure.name())));
-    words.extend(street.is_drawn.then_some(", new"));
+    if street.structure != Structure::Ground {
+        words += &format!(", {}", street.structure.name());
+    }
+    if street.is_drawn {
+        words += ", new";
+    }
     words.extend(street.label.osm.map(|id| format!(", {id}")));
     words
 }

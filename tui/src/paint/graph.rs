@@ -21,8 +21,12 @@ const LONGEST: f64 = 1000.0;
 pub(super) fn paint(town: &mut Atlas, projection: Projection) -> Sheet {
     let mut sheet = sketch(town, Layer::Graph, projection);
     let layout = town.layout(projection.bounds());
-    layout.grounds.iter().for_each(|ground| fill(ground, Layer::Graph, &mut sheet));
-    layout.buildings().for_each(|(_, building)| sheet.fill(&building.shape, Mark('.', [204, 196, 184])));
+    for ground in &layout.grounds {
+        fill(ground, Layer::Graph, &mut sheet);
+    }
+    for (_, building) in layout.buildings() {
+        sheet.fill(&building.shape, Mark('.', [204, 196, 184]));
+    }
     let graph = finish(async |budget| layout.graph(|_| true, budget).await);
     let mut lines = graph.built_lines(|point| town.land().height(point));
     // Where two share a character, the upper one shows, and then the greater.
@@ -38,7 +42,9 @@ pub(super) fn paint(town: &mut Atlas, projection: Projection) -> Sheet {
             }
         }
     }
-    graph.nodes.iter().for_each(|node| sheet.put(node.at, NODE));
+    for node in &graph.nodes {
+        sheet.put(node.at, NODE);
+    }
     sheet
 }
 
@@ -108,7 +114,9 @@ fn rows_of(graph: &StreetGraph, edge: &Edge) -> Vec<Row> {
         ("layer", format!("{}, {}", street.layer, street.structure.name())),
         ("access", street.access.to_string()),
     ];
-    rows.extend((!traffic.is_empty()).then(|| ("traffic", traffic.join(", "))));
+    if !traffic.is_empty() {
+        rows.push(("traffic", traffic.join(", ")));
+    }
     rows
 }
 

@@ -31,13 +31,16 @@ pub(super) fn paint(steps: &[Step], count: usize, projection: Projection) -> She
         };
         draw(step, mark, &mut sheet);
     }
-    made.last().into_iter().for_each(|step| draw(step, CURRENT, &mut sheet));
+    if let Some(step) = made.last() {
+        draw(step, CURRENT, &mut sheet);
+    }
     sheet
 }
 
 fn draw(step: &Step, mark: Mark, sheet: &mut Sheet) {
-    match step.kind < StepKind::Block {
-        true => stroke(&step.points, mark, sheet),
-        false => sheet.fill(&Region::inside(step.points.clone()), mark),
+    if step.kind < StepKind::Block {
+        stroke(&step.points, mark, sheet)
+    } else {
+        sheet.fill(&Region::inside(step.points.clone()), mark)
     }
 }

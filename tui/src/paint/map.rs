@@ -102,7 +102,9 @@ pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, wal
     };
     let cells: Vec<_> = if reads_streets { atlas.neighbourhoods(bounds).collect() } else { Vec::new() };
     let layout = if reads_streets { atlas.layout(bounds) } else { Layout::default() };
-    layout.grounds.iter().filter(|_| is_built && !reads_plans).for_each(|ground| fill(ground, layer, &mut sheet));
+    for ground in layout.grounds.iter().filter(|_| is_built && !reads_plans) {
+        fill(ground, layer, &mut sheet);
+    }
     for lot in layout.lots.iter().filter(|_| !reads_plans) {
         let mark = match layer {
             Layer::Lots => Some(use_mark(lot.purpose)),
@@ -130,7 +132,9 @@ pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, wal
         let shows_local = is_built && zoom <= if layer == Layer::Streets { 16.0 } else { 8.0 };
         streets.retain(|street| shows_local || !matches!(street.class, StreetClass::Local | StreetClass::Path));
         streets.sort_by_key(|street| std::cmp::Reverse(street.class));
-        streets.into_iter().for_each(|street| trace(street, &mut sheet));
+        for street in streets {
+            trace(street, &mut sheet);
+        }
     }
     if is_built {
         outline_drawings(atlas.scenario(), &mut sheet);
@@ -321,7 +325,9 @@ fn outline_drawings(scenario: &Scenario, sheet: &mut Sheet) {
         scenario.marks().iter().filter(|mark| mark.points.len() > 1 || !matches!(mark.subject, Subject::Place(_)))
     {
         let glyph = if mark.subject.is_a_removal() { 'X' } else { DRAWN.0 };
-        mark.points.iter().for_each(|&point| sheet.put(point, Mark(glyph, DRAWN.1)));
+        for &point in &mark.points {
+            sheet.put(point, Mark(glyph, DRAWN.1));
+        }
     }
 }
 
@@ -329,6 +335,8 @@ pub(super) fn stroke(points: &[DVec2], mark: Mark, sheet: &mut Sheet) {
     let seen = sheet.projection.bounds();
     for leg in points.windows(2).filter(|leg| Bounds::of(leg).touches(seen)) {
         let steps = (2.0 * leg[0].distance(leg[1]) / sheet.projection.cell.x).ceil();
-        (0..=steps as u32).for_each(|step| sheet.put(leg[0].lerp(leg[1], f64::from(step) / steps), mark));
+        for step in 0..=steps as u32 {
+            sheet.put(leg[0].lerp(leg[1], f64::from(step) / steps), mark);
+        }
     }
 }

@@ -183,7 +183,9 @@ impl Painter {
         let bounds = projection.bounds();
         if let Some(edits) = edits.as_ref().filter(|_| self.edits != *edits) {
             atlas.forget_edits();
-            edits.made().iter().for_each(|&fill| atlas.edit(fill));
+            for &fill in edits.made() {
+                atlas.edit(fill);
+            }
             self.edits = Some(edits.clone());
         }
         if !self.last_painted.replace(bounds).is_some_and(|last| last.touches(bounds)) {
@@ -230,7 +232,9 @@ impl Painter {
             if let Some(home) = home.filter(|&home| self.routes.as_ref().is_none_or(|it| it.home != home)) {
                 self.routes = Routes::from(self.study.get_or_insert_with(|| Study::of(atlas, &area)), home);
             }
-            self.routes.iter().for_each(|routes| routes.paint(view.route, &mut sheet));
+            for routes in &self.routes {
+                routes.paint(view.route, &mut sheet);
+            }
             let found =
                 if home.is_some() { graph::Found::default() } else { graph::at(atlas, view.centre, projection.cell.y) };
             let walks = self.routes.as_ref().map(|routes| routes.rows(view.route, found.edge));

@@ -39,7 +39,9 @@ impl Routes {
             stroke(&points, use_mark(route.destination), sheet);
         }
         let ends = self.all.iter().filter_map(|route| route.stages.last()?.points.last());
-        ends.for_each(|&end| sheet.put(end, Mark('@', [255; 3])));
+        for &end in ends {
+            sheet.put(end, Mark('@', [255; 3]));
+        }
         sheet.put(self.door, Mark('H', [255; 3]));
     }
 
@@ -49,9 +51,10 @@ impl Routes {
         let mut rows = vec![("home", format!("at {:.0},{:.0}; r: next route", self.door.x, self.door.y))];
         for route in &self.all {
             let metres: f64 = route.stages.iter().map(|stage| stage.metres).sum();
-            let time = match route.minutes.is_finite() {
-                true => format!("{:.1} min, {:.0} m", route.minutes, metres + 0.0),
-                false => "none can be reached".into(),
+            let time = if route.minutes.is_finite() {
+                format!("{:.1} min, {:.0} m", route.minutes, metres + 0.0)
+            } else {
+                "none can be reached".into()
             };
             rows.push((
                 route.destination.name(),
@@ -61,9 +64,11 @@ impl Routes {
         let is_here = |stage: &Stage| edge.is_some() && stage.edge_id() == edge;
         // A long walk would not fit, so its list starts just before the cursor.
         let first = chosen.stages.iter().position(is_here).unwrap_or(0).saturating_sub(2);
-        rows.extend((first > 0).then(|| {
-            ("", format!("after {:.1} min:", chosen.stages[..first].iter().map(|it| it.minutes).sum::<f64>()))
-        }));
+        if first > 0 {
+            rows.push({
+                ("", format!("after {:.1} min:", chosen.stages[..first].iter().map(|it| it.minutes).sum::<f64>()))
+            });
+        }
         for stage in &chosen.stages[first..] {
             let (kind, id) = stage
                 .edge

@@ -158,7 +158,9 @@ fn write(buffer: &mut Buffer, area: Rect, text: &str, style: Style, ink: Ink) {
     let text: String = printable(text).chars().map(|c| if c.is_ascii() || ink.is_unicode { c } else { '?' }).collect();
     let area = area.intersection(buffer.area);
     if !area.is_empty() {
-        area.positions().for_each(|at| buffer[at].reset());
+        for at in area.positions() {
+            buffer[at].reset();
+        }
         buffer.set_style(area, style);
         buffer.set_stringn(area.x, area.y, text, area.width.into(), style);
     }

@@ -49,20 +49,27 @@ pub(super) fn player(playback: &Playback, cut: Cut, ink: Ink, buffer: &mut Buffe
     let player = playback.world.player();
     let [min, max] = playback.world.player_box();
     let mut fill = |[from, to]: [DVec3; 2], mark: Mark| {
-        cut.cells_of(from, to).positions().for_each(|at| ink.put(&mut buffer[at], mark))
+        for at in cut.cells_of(from, to).positions() {
+            ink.put(&mut buffer[at], mark);
+        }
     };
     let dots = |from: DVec3, by: DVec3| (0..=64).map(move |step| [from + by * f64::from(step) / 64.0; 2]);
     let (sweeps, contacts) = playback.last.as_ref().map_or((&[][..], &[][..]), |tick| (&tick.sweeps, &tick.contacts));
 
-    dots(min.midpoint(max), player.velocity * FORESIGHT).for_each(|dot| fill(dot, Mark('*', [230, 60, 200])));
+    for dot in dots(min.midpoint(max), player.velocity * FORESIGHT) {
+        fill(dot, Mark('*', [230, 60, 200]));
+    }
     fill([min, max], Mark('@', [255, 255, 255]));
     for contact in contacts {
         fill(face_of(contact, [min, max]), Mark('X', [220, 50, 50]));
     }
     for sweep in sweeps {
         // From just above the feet, so that it lies in the player's own row.
-        dots(sweep.from + DVec3::Y * 0.01, sweep.by.with_y(sweep.by.y.max(-sweep.from.distance(player.position))))
-            .for_each(|dot| fill(dot, Mark('s', [60, 190, 220])));
+        for dot in
+            dots(sweep.from + DVec3::Y * 0.01, sweep.by.with_y(sweep.by.y.max(-sweep.from.distance(player.position))))
+        {
+            fill(dot, Mark('s', [60, 190, 220]));
+        }
     }
 
     let state = format!("feet {}  velocity {}", triple(player.position), triple(player.velocity));

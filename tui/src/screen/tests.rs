@@ -23,7 +23,9 @@ fn type_keys(app: &mut App, keys: &str) {
 fn frame(app: &mut App, painter: Option<&mut Painter>, width: u16, height: u16) -> Buffer {
     let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
     let request = app.request(buffer.area, true);
-    painter.into_iter().for_each(|painter| painter.paint(&request, |painted| app.receive(painted), || false));
+    if let Some(painter) = painter {
+        painter.paint(&request, |painted| app.receive(painted), || false);
+    }
     let cursor = draw(app, &mut buffer);
     assert!(cursor.is_none_or(|at| buffer.area.contains(at)));
     buffer

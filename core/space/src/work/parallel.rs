@@ -51,7 +51,9 @@ pub fn try_map<T, U: Send, E: Send>(
     };
     std::thread::scope(|scope| {
         // If the system refuses a thread, the others do its share.
-        (1..threads).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, serve)));
+        for _ in 1..threads {
+            drop(std::thread::Builder::new().spawn_scoped(scope, serve));
+        }
         serve();
     });
     let mut done = std::mem::take(&mut *locked(&done));

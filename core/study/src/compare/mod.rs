@@ -106,18 +106,24 @@ impl Comparison {
         let scenario = |(index, name): (usize, &String)| {
             let change = (index > 0).then(|| by_figure(&|figure| self.change(index, figure)));
             let mut result = json!({ "name": lettered(index, name), "figures": by_figure(&|figure| self.spread(index, figure)), "change": change });
-            light.sun_lost_to(index).iter().for_each(|loss| result["sun_lost"] = sun::loss_to_json(loss));
+            if let Some(loss) = &light.sun_lost_to(index) {
+                result["sun_lost"] = sun::loss_to_json(loss);
+            }
             result
         };
         let mut result = json!({ "seeds": self.seeds, "scenarios": self.names.iter().enumerate().map(scenario).collect::<Vec<Value>>() });
         for (index, loss) in (1..self.names.len()).filter_map(|index| Some((index, light.daylight_lost_to(index)?))) {
             let mut rows = daylight::loss_to_json(&loss);
             result["scenarios"][index]["daylight_lost"] = rows.clone().into();
-            rows.iter_mut().for_each(|row| row["scenario"] = lettered(index, &self.names[index]).into());
+            for row in &mut rows {
+                row["scenario"] = lettered(index, &self.names[index]).into();
+            }
             let earlier = result["daylight_lost"].as_array().cloned().unwrap_or_default();
             result["daylight_lost"] = [earlier, rows].concat().into();
         }
-        self.attribution().into_iter().for_each(|credit| result["credit"] = credit.into());
+        if let Some(credit) = self.attribution() {
+            result["credit"] = credit.into();
+        }
         result
     }
 

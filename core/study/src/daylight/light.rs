@@ -101,9 +101,10 @@ impl DaylightBand {
     }
 
     pub fn of_loss(change: LightChange) -> Self {
-        let band = match change.is_harmed() {
-            true => 2 + usize::from(change.ratio() < 0.6),
-            false => usize::from(change.ratio() < super::DaylightLoss::NOTICED),
+        let band = if change.is_harmed() {
+            2 + usize::from(change.ratio() < 0.6)
+        } else {
+            usize::from(change.ratio() < super::DaylightLoss::NOTICED)
         };
         Self::OF_LOSS[band]
     }

@@ -124,7 +124,9 @@ impl Daylight {
             let mut outlook = obstructions.outlook_of(stack);
             let first = lights.len();
             lights.resize(first + stack.len(), Light::dark(self.sun.is_faced_by(stack[0].outward)));
-            (0..SLICES).for_each(|slice| Light::add(&mut lights[first..], &mut outlook, slice, &self.sun, 1));
+            for slice in 0..SLICES {
+                Light::add(&mut lights[first..], &mut outlook, slice, &self.sun, 1);
+            }
             budget.spend(30_000).await;
         }
         LitBuilding { lot: lot.clone(), windows: windows.into(), lights, former: Vec::new() }
@@ -144,7 +146,9 @@ impl Daylight {
             let count = is_changed.iter().filter(|&&it| it).count();
             if 2 * count > SLICES {
                 own.fill(Light::dark(self.sun.is_faced_by(stack[0].outward)));
-                (0..SLICES).for_each(|slice| Light::add(own, &mut after, slice, &self.sun, 1));
+                for slice in 0..SLICES {
+                    Light::add(own, &mut after, slice, &self.sun, 1);
+                }
             } else if count > 0 {
                 let mut before = today.surroundings.obstructions.outlook_of(stack);
                 for slice in (0..SLICES).filter(|&slice| is_changed[slice]) {

@@ -83,9 +83,10 @@ impl Surroundings {
         let mut places = Vec::new();
         let stands = |lot: &&Arc<Lot>| lot.building.as_ref().is_some_and(|it| it.stands());
         for lot in layout.lots.iter().filter(stands).filter(|lot| lot.bounds().touches(self.own.grown(MARGIN))) {
-            match old_lots.get(&lot.id).is_some_and(|old| old.has_the_shell_of(lot)) {
-                true => drop(old_lots.remove(&lot.id)),
-                false => places.push(lot.reach()),
+            if old_lots.get(&lot.id).is_some_and(|old| old.has_the_shell_of(lot)) {
+                old_lots.remove(&lot.id);
+            } else {
+                places.push(lot.reach());
             }
         }
         places.extend(old_lots.values().map(|lot| lot.reach()));

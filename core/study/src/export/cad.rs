@@ -70,7 +70,9 @@ pub fn write(
     for shore in isolines::waters(town.land(), bounds)?.iter().flatten() {
         plan.line(WATER, &shore[1..], true, 0.0..0.0);
     }
-    layout.carriageways().iter().for_each(|carriageway| plan.region(KERBS, carriageway, 0.0..0.0));
+    for carriageway in &layout.carriageways() {
+        plan.region(KERBS, carriageway, 0.0..0.0);
+    }
     for line in layout
         .lines
         .iter()
@@ -82,7 +84,9 @@ pub fn write(
     for street in &streets {
         plan.line(if street.class.is_for_vehicles() { STREETS } else { PATHS }, &street.points, false, 0.0..0.0);
     }
-    named_streets(&streets, |point| area.contains(point)).iter().for_each(|it| plan.text(&it.name, it.at, it.way));
+    for it in &named_streets(&streets, |point| area.contains(point)) {
+        plan.text(&it.name, it.at, it.way);
+    }
     for (altitude, line) in Contours::of(town, bounds, 60)?.lines {
         plan.line(CONTOURS, &line, false, altitude..altitude);
     }
@@ -152,7 +156,9 @@ impl<'a> Plan<'a> {
     }
 
     fn region(&mut self, layer: Layer, region: &Region, heights: std::ops::Range<f64>) {
-        region.rings().for_each(|ring| self.line(layer, ring, true, heights.clone()));
+        for ring in region.rings() {
+            self.line(layer, ring, true, heights.clone());
+        }
     }
 
     /// Seen from the side, it is a wall between `heights`.

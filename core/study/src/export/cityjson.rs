@@ -88,9 +88,9 @@ pub fn write(
     }
 
     let mut metadata = json!({ "title": town.scenario().attribution().map_or("Borough".into(), |credit| format!("Borough; {credit}")) });
-    grid.iter().for_each(|grid| {
+    if let Some(grid) = &grid {
         metadata["referenceSystem"] = format!("https://www.opengis.net/def/crs/EPSG/0/{}", grid.code).into()
-    });
+    }
     if let [Some(min), Some(max)] = [I64Vec3::min, I64Vec3::max].map(|end| vertices.iter().copied().reduce(end)) {
         let corners = [min, max].map(|corner| (corner.as_dvec3() * STEP + translate).to_array());
         metadata["geographicalExtent"] = corners.concat().into_iter().map(|it| rounded(it, 3)).collect();
@@ -164,7 +164,9 @@ fn body_of(solid: &Solid, is_surveyed: bool) -> Body {
     }
     if let [_] = solid.roof.faces[..] {
         let mut top = level(&solid.ground, solid.eaves);
-        top.iter_mut().for_each(|ring| ring.reverse());
+        for ring in &mut top {
+            ring.reverse();
+        }
         faces.push((top, ROOF));
         return Body { faces, is_closed: true };
     }

@@ -79,20 +79,19 @@ pub fn map(daylight: &Daylight, credit: Option<&str>) -> Picture {
     let mut plan = Field::filled(pixels, [255; 3]);
     for (lit, building) in daylight.buildings.iter().filter_map(|lit| Some((lit, lit.lot.building.as_ref()?))) {
         let colour = if daylight.is_of_a_proposal() && lit.lot.is_new() { NEW } else { BUILDING };
-        building
-            .shape
-            .runs_of_cells(pixels, grain)
-            .iter()
-            .for_each(|run| plan.values[pixels.indices(run)].fill(colour));
+        for run in &building.shape.runs_of_cells(pixels, grain) {
+            plan.values[pixels.indices(run)].fill(colour);
+        }
     }
     let size = IVec2::new(pixels.size.x.max(760), pixels.size.y + 3 * LINE + 8);
     let mut picture = Picture::new(size, |pixel| plan.get(pixels.first + pixel).unwrap_or([255; 3]));
-    let (title, bands) = match daylight.is_of_a_proposal() {
-        true => (
+    let (title, bands) = if daylight.is_of_a_proposal() {
+        (
             "What the proposal does to the worst window of each bay (BRE 209, vertical sky component)",
             DaylightBand::OF_LOSS,
-        ),
-        false => ("The vertical sky component of the darkest window of each bay", DaylightBand::OF_LIGHT),
+        )
+    } else {
+        ("The vertical sky component of the darkest window of each bay", DaylightBand::OF_LIGHT)
     };
     let radius = ((1.1 / grain) as i32).clamp(1, 6);
     for (rank, at) in dots(daylight, &bands) {
@@ -118,9 +117,10 @@ pub fn map(daylight: &Daylight, credit: Option<&str>) -> Picture {
 fn dots(daylight: &Daylight, bands: &[DaylightBand]) -> Vec<(usize, DVec2)> {
     let mut dots = Vec::new();
     for lit in &daylight.buildings {
-        let own: Vec<DaylightBand> = match daylight.is_of_a_proposal() {
-            true => lit.changes().map(DaylightBand::of_loss).collect(),
-            false => lit.lights.iter().map(|light| DaylightBand::of_light(light.vsc())).collect(),
+        let own: Vec<DaylightBand> = if daylight.is_of_a_proposal() {
+            lit.changes().map(DaylightBand::of_loss).collect()
+        } else {
+            lit.lights.iter().map(|light| DaylightBand::of_light(light.vsc())).collect()
         };
         let rank = |band: DaylightBand| bands.iter().position(|it| *it == band).unwrap_or(0);
         dots.extend(own.into_iter().map(rank).zip(lit.windows.iter().map(|window| window.middle.xz())));

@@ -36,7 +36,9 @@ pub(super) fn write(town: &mut Town, area: &Area, threads: usize, features: Coll
     for cell in town.neighbourhoods(bounds) {
         if takes_bounds(area, cell.bounds()) {
             let mut properties = json!({ "pattern": cell.pattern, "districts": cell.districts });
-            cell.name.iter().for_each(|name| properties["name"] = name.as_str().into());
+            if let Some(name) = &cell.name {
+                properties["name"] = name.as_str().into();
+            }
             export.features.polygon("neighbourhood", &cell.id.to_string(), &[cell.outline()], properties)?;
             homes.extend(cell.lots.iter().map(|lot| (lot.id, cell.id)));
         }
@@ -64,7 +66,7 @@ pub(super) fn write(town: &mut Town, area: &Area, threads: usize, features: Coll
         export.features.point("stop", &id_of(&stop.label, index), stop.at, labelled(json!({}), &stop.label))?;
     }
     for rings in isolines::waters(land, bounds)? {
-        let first: _ = rings[0][0];
+        let first = rings[0][0];
         let rings: Vec<&[DVec2]> = rings.iter().map(Vec::as_slice).collect();
         export.features.polygon("water", &format!("{:.1}_{:.1}", first.x, first.y), &rings, json!({}))?;
     }
@@ -125,7 +127,9 @@ impl Export<'_, '_> {
                 "area_m2": rounded(lot.area(), 1),
                 "neighbourhood": cell.map(|cell| format!("neighbourhood-{cell}")),
             });
-            lot.open_space().into_iter().for_each(|kind| properties["open_space"] = kind.into());
+            if let Some(kind) = lot.open_space() {
+                properties["open_space"] = kind.into();
+            }
             let kind = if lot.purpose == Use::Park { "park" } else { "lot" };
             self.features.region(
                 kind,
@@ -156,14 +160,18 @@ impl Export<'_, '_> {
         } else if building.style == Style::Cottage {
             properties["flats"] = 1.into();
         }
-        building.housing().into_iter().for_each(|it| properties["home_type"] = it.kind.name().into());
+        if let Some(it) = building.housing() {
+            properties["home_type"] = it.kind.name().into();
+        }
         properties["style"] = building.style.name().into();
         properties["door"] = json!(building.entrance().map(|_| building.door.to_array()));
         // Some readers drop a list.
         for (key, coordinate) in ["door_x", "door_y", "door_z"].into_iter().zip(building.door.to_array()) {
             properties[key] = json!(building.entrance().map(|_| coordinate));
         }
-        lot.note().into_iter().for_each(|note| properties["note"] = note.into());
+        if let Some(note) = lot.note() {
+            properties["note"] = note.into();
+        }
         properties["lot"] = json!(lot.has_boundary().then(|| format!("lot-{}", lot.id)));
         self.features.region(
             "building",

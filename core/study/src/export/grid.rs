@@ -28,12 +28,13 @@ impl Grid {
         let scale = grid.place(bounds.centre()).distance(grid.place(bounds.centre() + DVec2::X));
         let is_to_scale =
             |unit: f64| grid.crs.grid().is_none() || (1.0 / WORST_SCALE..WORST_SCALE).contains(&(scale * unit));
-        match is_placed && grid.crs.metres_per_unit().is_none_or(is_to_scale) {
-            true => Ok(grid),
-            false => Err(InputError::new(format!(
+        if is_placed && grid.crs.metres_per_unit().is_none_or(is_to_scale) {
+            Ok(grid)
+        } else {
+            Err(InputError::new(format!(
                 "EPSG:{code} is no coordinate system for the place {},{}",
                 globe.origin[0], globe.origin[1]
-            ))),
+            )))
         }
     }
 

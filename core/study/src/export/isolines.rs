@@ -110,9 +110,12 @@ pub fn crosses_water(town: &mut Town, points: &[DVec2]) -> bool {
     let has_a_map = town.scenario().basemap().is_some();
     let grounds = if has_a_map { town.layout(Bounds::of(points)).grounds } else { Vec::new() };
     let land = town.land();
-    let is_water = |point: DVec2| match land.is_surveyed(point) {
-        true => grounds.iter().any(|ground| ground.kind == GroundKind::Water && ground.shape.contains(point)),
-        false => land.is_flooded(land.height(point)),
+    let is_water = |point: DVec2| {
+        if land.is_surveyed(point) {
+            grounds.iter().any(|ground| ground.kind == GroundKind::Water && ground.shape.contains(point))
+        } else {
+            land.is_flooded(land.height(point))
+        }
     };
     points.windows(2).any(|leg| {
         let probes = (leg[0].distance(leg[1]) / 2.0).ceil();

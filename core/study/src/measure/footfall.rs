@@ -57,7 +57,9 @@ impl Footfall {
             routes.load(|node, _| trips * residents.counts[node], &mut loads, budget).await;
         }
         // Everybody comes home the same way.
-        loads.iter_mut().for_each(|load| *load *= 2.0);
+        for load in &mut loads {
+            *load *= 2.0;
+        }
         let mut counts = counts_of(&residents.walks, &loads);
         counts.sort_by_key(|count| count.street);
         Self { stops: residents.stops, counts }

@@ -65,7 +65,9 @@ impl Study {
             _ => stages.push(next),
         };
         // The search began at the door, so its route runs backward.
-        routes.follow(entrance, None).into_iter().rev().for_each(|(link, from)| add(self.stage(link, from)));
+        for (link, from) in routes.follow(entrance, None).into_iter().rev() {
+            add(self.stage(link, from));
+        }
         if let Some(Goal::Place(place)) = self.walks.goals.get(&entrance) {
             add(off_the_streets([self.walks.nodes[entrance], *place], total - routes.minutes_to(entrance)));
         }

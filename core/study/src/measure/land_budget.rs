@@ -116,7 +116,9 @@ impl Grid {
         let ring = |corners: &[DVec2]| corners.iter().map(|&corner| self.place(corner)).collect();
         let turned = Region::new(shape.polygons().map(|rings| rings.into_iter().map(ring)));
         for run in turned.runs(self.window) {
-            run.columns().for_each(|cell| self.mark(cell, kind));
+            for cell in run.columns() {
+                self.mark(cell, kind);
+            }
             budget.spend(60 + 3 * run.xs.len()).await;
         }
     }

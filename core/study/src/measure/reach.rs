@@ -159,7 +159,9 @@ async fn nearest_of(points: &[DVec2], bounds: Bounds, pace: f64, budget: &Budget
         }
     };
     for (&point, place) in points.iter().zip(0..) {
-        cell_of(bounds, point).into_iter().for_each(|cell| offer(&mut nearest, cell, place));
+        if let Some(cell) = cell_of(bounds, point) {
+            offer(&mut nearest, cell, place);
+        }
         budget.spend(20).await;
     }
     for way in [1, -1] {

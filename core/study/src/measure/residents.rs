@@ -130,7 +130,9 @@ impl Residents {
         let batches = centres.chunks(centres.len() / BATCHES + 1).collect();
         let mut total = vec![0.0; length];
         for sums in each(batches, threads, budget, batch).await {
-            total.iter_mut().zip(sums).for_each(|(total, sum)| *total += sum);
+            for (total, sum) in total.iter_mut().zip(sums) {
+                *total += sum;
+            }
             budget.spend(length).await;
         }
         total

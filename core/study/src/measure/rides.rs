@@ -18,7 +18,9 @@ pub(super) struct Rides {
 impl Rides {
     pub(super) async fn new(timetable: Timetable, nodes: Vec<Option<usize>>, paths: &Paths, budget: &Budget) -> Self {
         let mut is_called_at = vec![false; nodes.len()];
-        timetable.patterns.iter().flat_map(|it| it.calls()).for_each(|call| is_called_at[call.stop as usize] = true);
+        for call in timetable.patterns.iter().flat_map(|it| it.calls()) {
+            is_called_at[call.stop as usize] = true;
+        }
         let nodes: Vec<Option<usize>> =
             nodes.into_iter().zip(is_called_at).map(|(node, is_used)| node.filter(|_| is_used)).collect();
         let used: Vec<(u32, usize)> = (0..).zip(&nodes).filter_map(|(stop, node)| Some((stop, (*node)?))).collect();

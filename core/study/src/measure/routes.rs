@@ -39,10 +39,14 @@ impl Paths {
         // Each node's steps are filled in from their end, which leaves its entry at their start.
         let mut starts = vec![0; walks.nodes.len() + 1];
         for links in walks.links.chunks(1000) {
-            links.iter().filter(|link| is_of_use(link)).flat_map(|link| link.ends).for_each(|node| starts[node] += 1);
+            for node in links.iter().filter(|link| is_of_use(link)).flat_map(|link| link.ends) {
+                starts[node] += 1;
+            }
             budget.spend(NODE_COST / 10 * links.len()).await;
         }
-        (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
+        for node in 1..starts.len() {
+            starts[node] += starts[node - 1];
+        }
         let mut steps = vec![Step::default(); 2 * walks.links.len()];
         for (link, index) in walks.links.iter().zip(0..).filter(|(link, _)| is_of_use(link)) {
             for [from, to] in [link.ends, [link.ends[1], link.ends[0]]] {
@@ -58,7 +62,9 @@ impl Paths {
     /// Its links mean nothing.
     pub(super) async fn between(&self, kept: impl Iterator<Item = usize>, budget: &Budget) -> Self {
         let mut is_kept = vec![false; self.zones.len()];
-        kept.for_each(|node| is_kept[node] = true);
+        for node in kept {
+            is_kept[node] = true;
+        }
         let mut steps = self.steps.clone();
         let mut counts = self.starts.array_windows().map(|[a, b]| b - a).collect::<Vec<usize>>();
         let mut doubtful: Vec<usize> = (0..is_kept.len()).rev().collect();
@@ -97,7 +103,9 @@ impl Paths {
             }
         }
         let mut fewer = Self { starts: vec![0], steps: left.concat(), zones: self.zones.clone() };
-        left.iter().for_each(|steps| fewer.starts.push(fewer.starts[fewer.starts.len() - 1] + steps.len()));
+        for steps in &left {
+            fewer.starts.push(fewer.starts[fewer.starts.len() - 1] + steps.len());
+        }
         fewer
     }
 
@@ -153,7 +161,9 @@ impl<'a> Routes<'a> {
 
     /// Finds the way to the nearest of `entrances` from every node within `longest` minutes of one.
     pub(super) async fn search(&mut self, entrances: &[Entrance], longest: f64, budget: &Budget) {
-        self.reached.drain(..).for_each(|node| self.visits[node as usize] = Self::UNVISITED);
+        for node in self.reached.drain(..) {
+            self.visits[node as usize] = Self::UNVISITED;
+        }
         self.own_zones.clear();
         self.improve(entrances, longest, budget).await;
     }
@@ -171,9 +181,9 @@ impl<'a> Routes<'a> {
                 frontier.push(Reverse((minutes.to_bits(), node)));
             }
         };
-        entrances
-            .iter()
-            .for_each(|&(node, minutes)| offer(&mut frontier, &mut self.visits[node], node as u32, minutes, true));
+        for &(node, minutes) in entrances {
+            offer(&mut frontier, &mut self.visits[node], node as u32, minutes, true);
+        }
         while let Some(Reverse((bits, node))) = frontier.pop() {
             let Visit { minutes, rank, .. } = self.visits[node as usize];
             if minutes.to_bits() != bits {

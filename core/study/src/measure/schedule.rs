@@ -32,7 +32,9 @@ impl Accommodation {
         {
             *all += f64::from(own);
         }
-        self.floor_areas.iter_mut().zip(Brief::USES).for_each(|(area, purpose)| *area += lot.floor_area(purpose));
+        for (area, purpose) in self.floor_areas.iter_mut().zip(Brief::USES) {
+            *area += lot.floor_area(purpose);
+        }
         self.parking += parking::spaces_on(lot, p);
         let [fewest, most] = self.floors.unwrap_or([building.floors; 2]);
         self.floors = Some([fewest.min(building.floors), most.max(building.floors)]);
@@ -75,12 +77,16 @@ impl Schedule {
             let depth = |place: &usize| grounds[*place].depth(lot.middle);
             let own = (0..grounds.len()).find(|&place| grounds[place].contains(lot.middle));
             let own = own.or_else(|| (0..grounds.len()).max_by(|a, b| depth(a).total_cmp(&depth(b))));
-            own.into_iter().for_each(|place| lots[place].push(lot));
+            if let Some(place) = own {
+                lots[place].push(lot);
+            }
             total.add(lot, p);
         }
         let block = |(ground, lots): (Region, Vec<&Lot>)| {
             let mut holds = Accommodation::default();
-            lots.iter().for_each(|lot| holds.add(lot, p));
+            for lot in &lots {
+                holds.add(lot, p);
+            }
             StreetBlock { ground, streets: streets_of(&lots, &layout), holds }
         };
         let blocks = grounds.into_iter().zip(lots).filter(|(_, lots)| !lots.is_empty()).map(block).collect();

@@ -123,11 +123,14 @@ impl Study {
         let paths = Paths::of(&walks, budget).await;
         for destination in 0..Plot::DESTINATIONS.len() {
             let minutes = minutes(&walks, &paths, &walks.entrances[destination], &plots, budget).await;
-            plots.iter_mut().zip(minutes).for_each(|(plot, minutes)| plot.minutes[destination] = minutes);
+            for (plot, minutes) in plots.iter_mut().zip(minutes) {
+                plot.minutes[destination] = minutes;
+            }
         }
         let mut warnings = warnings::of(town, &area, area.bounds(), budget).await;
-        warnings
-            .extend(mapped.part.is_none().then(|| "the map covers none of this area, so it has no figures".to_owned()));
+        if mapped.part.is_none() {
+            warnings.push("the map covers none of this area, so it has no figures".to_owned());
+        }
         Self {
             warnings,
             scenario,

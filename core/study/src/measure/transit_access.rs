@@ -90,7 +90,9 @@ impl TransitAccess {
         let mut jobs = vec![f64::NAN; plots.len()];
         for group in &home_groups {
             let reached = commutes.jobs_from(origin(group), budget).await;
-            group.iter().for_each(|&member| jobs[homes[member]] = reached);
+            for &member in group {
+                jobs[homes[member]] = reached;
+            }
         }
         Self {
             minutes_to_a_stop: plots.iter().map(|plot| minutes_to_a_stop(plot.lot())).collect(),
@@ -117,7 +119,9 @@ fn grouped(lots: &[&Lot], most: usize, is_joined: impl Fn(&Lot) -> bool) -> Vec<
         }
         if squares.len() <= most {
             let off_centre = |&place: &usize| ((lots[place].middle / side).fract_gl() - 0.5).length();
-            squares.values_mut().for_each(|group| group.sort_by(|a, b| off_centre(a).total_cmp(&off_centre(b))));
+            for group in squares.values_mut() {
+                group.sort_by(|a, b| off_centre(a).total_cmp(&off_centre(b)));
+            }
             return squares.into_values().collect();
         }
         side *= 2.0;
@@ -142,14 +146,18 @@ impl Commutes<'_> {
         let mut totals = Vec::new();
         for alightings in mornings {
             let mut is_reached = vec![false; self.workplaces.len()];
-            on_foot.iter().for_each(|&(workplace, _)| is_reached[workplace] = true);
+            for &(workplace, _) in &on_foot {
+                is_reached[workplace] = true;
+            }
             for (stop, ridden) in alightings {
                 if !self.from_stops.contains_key(&stop) {
                     let near = self.walk_from(self.rides.nodes[stop], budget).await;
                     self.from_stops.insert(stop, near);
                 }
                 let in_time = self.from_stops[&stop].iter().take_while(|(_, minutes)| ridden + minutes <= WITHIN);
-                in_time.for_each(|&(workplace, _)| is_reached[workplace] = true);
+                for &(workplace, _) in in_time {
+                    is_reached[workplace] = true;
+                }
             }
             totals.push(
                 self.workplaces.iter().zip(is_reached).map(|((_, jobs), is_in)| jobs * f64::from(is_in)).sum::<f64>(),

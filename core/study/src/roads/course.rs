@@ -29,7 +29,9 @@ impl Course {
     /// The metres along it at which each link starts, and then its length.
     pub fn starts(&self, roads: &Roads) -> Vec<f64> {
         let mut starts = vec![0.0];
-        self.links.iter().for_each(|link| starts.push(starts[starts.len() - 1] + link.length(&roads.graph)));
+        for link in &self.links {
+            starts.push(starts[starts.len() - 1] + link.length(&roads.graph));
+        }
         starts
     }
 

@@ -96,10 +96,9 @@ impl Roads {
         let side = driving_side(town.scenario());
         let (turns, departures) = rules::turns_of(&graph, vehicle, &seconds, side, budget).await;
         let mut copies = FxHashMap::<usize, Vec<u32>>::default();
-        turns
-            .states()
-            .skip(seconds.len())
-            .for_each(|state| copies.entry(turns.link_of(state)).or_default().push(state));
+        for state in turns.states().skip(seconds.len()) {
+            copies.entry(turns.link_of(state)).or_default().push(state);
+        }
         budget.spend(200 * pieces.len()).await;
         Self { graph, vehicle, seconds, turns, side, departures, copies, pieces: RTree::bulk_load(pieces) }
     }

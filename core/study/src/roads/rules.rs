@@ -68,7 +68,9 @@ fn private_edges(graph: &StreetGraph, vehicle: Vehicle, seconds: &[f64]) -> Vec<
     let public = || links().filter(|link| seconds[link.0].is_finite() && !link.is_private(graph, vehicle));
     let mut pieces = UnionFind::<usize>::new(graph.nodes.len());
     let mut metres = vec![0.0; graph.nodes.len()];
-    public().map(|link| link.ends(graph)).for_each(|[from, to]| _ = pieces.union(from, to));
+    for [from, to] in public().map(|link| link.ends(graph)) {
+        pieces.union(from, to);
+    }
     for link in public() {
         let leaves_the_map = link.ends(graph).iter().any(|&node| graph.nodes[node].is_cut);
         metres[pieces.find_mut(link.ends(graph)[0])] += if leaves_the_map { NETWORK } else { link.length(graph) };
@@ -142,7 +144,9 @@ impl Builder<'_> {
                 let Some(between) = self.way_through(state, ways, ban.to) else { return };
                 for next in between {
                     let copy = self.copy(next);
-                    self.onward[state as usize].iter_mut().filter(|it| it.to == next).for_each(|it| it.to = copy);
+                    for it in self.onward[state as usize].iter_mut().filter(|it| it.to == next) {
+                        it.to = copy;
+                    }
                     self.narrow(state, |_, to| !ban.is_only || to == copy);
                     state = copy;
                 }
@@ -184,7 +188,9 @@ impl Builder<'_> {
             states.clone().map(|it| if is_private[it as usize] { self.copy(it) } else { it }).collect();
         for state in states.filter(|&it| is_private[it as usize]) {
             let leaving = &mut self.onward[departures[state as usize] as usize];
-            leaving.iter_mut().for_each(|turn| turn.to = departures[turn.to as usize]);
+            for turn in leaving.iter_mut() {
+                turn.to = departures[turn.to as usize];
+            }
             self.narrow(state, |_, to| is_private[to as usize]);
         }
         departures

@@ -29,7 +29,9 @@ pub struct Turns {
 impl Turns {
     pub(super) fn new(links: Vec<u32>, onward: &[Vec<Turn>]) -> Self {
         let mut starts = vec![0];
-        onward.iter().for_each(|turns| starts.push(starts[starts.len() - 1] + turns.len() as u32));
+        for turns in onward {
+            starts.push(starts[starts.len() - 1] + turns.len() as u32);
+        }
         Self { links, starts, turns: onward.concat() }
     }
 
@@ -51,7 +53,9 @@ impl Turns {
     pub fn reversed(&self) -> Self {
         let mut onward = vec![Vec::new(); self.links.len()];
         for state in self.states() {
-            self.from(state).iter().for_each(|turn| onward[turn.to as usize].push(Turn { to: state, ..*turn }));
+            for turn in self.from(state) {
+                onward[turn.to as usize].push(Turn { to: state, ..*turn });
+            }
         }
         Self::new(self.links.clone(), &onward)
     }
@@ -81,7 +85,9 @@ impl Tree {
         longest: f64,
         budget: &Budget,
     ) {
-        self.reached.drain(..).for_each(|state| self.seconds[state as usize] = f64::INFINITY);
+        for state in self.reached.drain(..) {
+            self.seconds[state as usize] = f64::INFINITY;
+        }
         // The bits of a positive number sort as it does.
         let mut frontier = BinaryHeap::new();
         let offer = |tree: &mut Self, frontier: &mut BinaryHeap<_>, state: u32, seconds: f64, parent: u32| {
@@ -92,7 +98,9 @@ impl Tree {
                 frontier.push(Reverse((seconds.to_bits(), state)));
             }
         };
-        starts.into_iter().for_each(|(state, seconds)| offer(self, &mut frontier, state, seconds, NONE));
+        for (state, seconds) in starts {
+            offer(self, &mut frontier, state, seconds, NONE);
+        }
         while let Some(Reverse((bits, state))) = frontier.pop() {
             if bits == self.seconds[state as usize].to_bits() {
                 self.reached.push(state);

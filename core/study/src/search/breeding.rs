@@ -35,7 +35,9 @@ pub(super) fn scale_merits(parents: &mut [Parent<'_>]) {
         let worst = merits().fold(f64::INFINITY, f64::min);
         let best = merits().fold(f64::NEG_INFINITY, f64::max);
         let span = if best > worst { best - worst } else { 1.0 };
-        parents.iter_mut().for_each(|parent| parent.merits[goal] = (parent.merits[goal] - worst) / span);
+        for parent in parents.iter_mut() {
+            parent.merits[goal] = (parent.merits[goal] - worst) / span;
+        }
     }
 }
 

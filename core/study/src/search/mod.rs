@@ -204,9 +204,10 @@ impl Search {
             let mut attempt = 0;
             let genes = loop {
                 attempt += 1;
-                let genes = match breeds && attempt <= ATTEMPTS {
-                    true => breeding::offspring(variables, &parents, &mut rng),
-                    false => breeding::at_random(variables, &mut rng),
+                let genes = if breeds && attempt <= ATTEMPTS {
+                    breeding::offspring(variables, &parents, &mut rng)
+                } else {
+                    breeding::at_random(variables, &mut rng)
                 };
                 if self.proposed.insert(genes.clone()) {
                     break genes;

@@ -39,7 +39,9 @@ impl Variable {
                 let mut listed: Vec<String> = Vec::new();
                 for value in values.split(',').map(str::trim) {
                     refusal(value).map_or(Ok(()), Err)?;
-                    listed.extend(listed.iter().all(|known| known != value).then(|| value.to_owned()));
+                    if listed.iter().all(|known| known != value) {
+                        listed.push(value.to_owned());
+                    }
                 }
                 Values::Listed(listed)
             }

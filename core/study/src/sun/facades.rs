@@ -172,8 +172,8 @@ impl Probes {
                     for station in stations.iter().filter(|station| station.floors.contains(&own)) {
                         let hours = day.hours(lit[station.first_probe + (own - station.floors.start) as usize]);
                         let patch = width * f64::from(station.storey);
-                        area = area + patch;
-                        sum = sum + patch * f64::from(hours);
+                        area += patch;
+                        sum += patch * f64::from(hours);
                         sunny_wall_area += if hours >= Sunlight::WINDOW_HOURS { patch } else { 0.0 };
                     }
                     if area > 0.0 {

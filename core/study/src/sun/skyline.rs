@@ -101,9 +101,12 @@ impl Skyline {
 /// Around a real town, only land that was surveyed may cast shade.
 async fn natural_ground(window: Window, land: &Land, is_real: bool, budget: &Budget) -> Field<f32> {
     let samples = land.lattice(window.bounds(), LATTICE, budget).await;
-    let surface = samples.map(|point, sample| match is_real {
-        true => land.surveyed_height(point).unwrap_or(land.sea_level()),
-        false => sample.height.max(land.sea_level()),
+    let surface = samples.map(|point, sample| {
+        if is_real {
+            land.surveyed_height(point).unwrap_or(land.sea_level())
+        } else {
+            sample.height.max(land.sea_level())
+        }
     });
     let mut values = Vec::with_capacity(window.len());
     let step = LATTICE as i32;

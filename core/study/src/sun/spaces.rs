@@ -153,7 +153,9 @@ async fn courts(hours: &Field<f32>, is_open: impl Fn(IVec2) -> bool, budget: &Bu
                 }
             }
             court.take_if(|_| is_open(column));
-            court.iter_mut().for_each(|court| court.push(column));
+            if let Some(court) = &mut court {
+                court.push(column);
+            }
             budget.spend(15).await;
         }
         courts.extend(court);

@@ -55,7 +55,9 @@ pub(super) async fn count(
             (&mut total.floors, &part.floors),
         ] {
             for (sums, counts) in sums.chunks_mut(1 << 16).zip(counts.chunks(1 << 16)) {
-                sums.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+                for (sum, count) in sums.iter_mut().zip(counts) {
+                    *sum += count;
+                }
                 budget.spend(counts.len() / 8).await;
             }
         }
@@ -130,7 +132,9 @@ async fn pass(
     }
     let mut on_line: Vec<Vec<&Station>> = vec![Vec::new(); lines.len()];
     for some in stations.chunks(2000) {
-        some.iter().for_each(|it| on_line[(side.locate(it.column, window).0 - lines.start) as usize].push(it));
+        for it in some {
+            on_line[(side.locate(it.column, window).0 - lines.start) as usize].push(it);
+        }
         budget.spend(15 * some.len()).await;
     }
     let mut overhangs: Vec<Vec<(i32, &Overhang)>> = vec![Vec::new(); window.size[side.axis] as usize];
@@ -152,9 +156,9 @@ async fn pass(
             beams.reach(&line);
             if let Some(stations) = here {
                 beams.count_ground(&places, &mut lit[usize::from(beams.sun.y >= HIGH_SUN)]);
-                stations
-                    .iter()
-                    .for_each(|it| beams.count_floors(it, side.locate(it.column, window).1, &mut counts.floors));
+                for it in stations {
+                    beams.count_floors(it, side.locate(it.column, window).1, &mut counts.floors);
+                }
             }
             beams.leave(&line);
             beams.pass_under(&overhangs[number as usize]);
@@ -275,7 +279,9 @@ impl Beams {
         let columns = lit.iter_mut().zip(ground).zip(&self.shade[first..]);
         match &self.hanging {
             [bottoms, _] if bottoms.is_empty() => {
-                columns.for_each(|((lit, ground), &shade)| *lit = lit.wrapping_add((ground + LIFT >= shade).into()));
+                for ((lit, ground), &shade) in columns {
+                    *lit = lit.wrapping_add((ground + LIFT >= shade).into());
+                }
             }
             [bottoms, tops] => {
                 for (((lit, ground), &shade), (&bottom, &top)) in

@@ -39,7 +39,9 @@ impl<'a> Loads<'a> {
     /// With the `flows` that are there whatever the routes. A link whose `empty` seconds are infinite takes no more.
     pub(super) fn new(empty: &'a [f64], capacities: &'a [f64], flows: Vec<f64>) -> Self {
         let mut loads = Self { empty, capacities, flows, seconds: empty.to_vec(), marks: vec![0; empty.len()] };
-        (0..empty.len()).for_each(|link| loads.add(link, 0.0));
+        for link in 0..empty.len() {
+            loads.add(link, 0.0);
+        }
         loads
     }
 
@@ -116,7 +118,9 @@ impl<'a> Loads<'a> {
                 [] => {}
                 [only] if only.flow == 0.0 => {
                     only.flow = *trips;
-                    only.links.iter().for_each(|&link| self.add(link as usize, *trips));
+                    for &link in &only.links {
+                        self.add(link as usize, *trips);
+                    }
                     budget.spend(5 * only.links.len()).await;
                 }
                 [_] => {}
@@ -125,7 +129,9 @@ impl<'a> Loads<'a> {
                     let quickest = seconds.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(place, _)| place);
                     routes.swap(0, quickest);
                     let (best, others) = routes.split_at_mut(1);
-                    others.iter_mut().for_each(|other| self.shift(other, &mut best[0]));
+                    for other in others.iter_mut() {
+                        self.shift(other, &mut best[0]);
+                    }
                     routes.retain(|route| route.flow > 0.0);
                     budget.spend(800 * routes.len()).await;
                 }
@@ -136,8 +142,12 @@ impl<'a> Loads<'a> {
     /// Moves as many trips as would make two routes equally quick, by one step of Newton's method.
     fn shift(&mut self, from: &mut Route, to: &mut Route) {
         let links = || from.links.iter().chain(&to.links).map(|&link| link as usize);
-        from.links.iter().for_each(|&link| self.marks[link as usize] -= 1);
-        to.links.iter().for_each(|&link| self.marks[link as usize] += 1);
+        for &link in &from.links {
+            self.marks[link as usize] -= 1;
+        }
+        for &link in &to.links {
+            self.marks[link as usize] += 1;
+        }
         let slope_of = |link: usize| {
             2.0 * DELAY * self.empty[link] * self.flows[link] / (self.capacities[link] * self.capacities[link])
         };

@@ -27,7 +27,9 @@ struct Occupancy {
 impl Occupancy {
     fn add(&mut self, other: Self, share: f64) {
         self.residents += share * other.residents;
-        self.pulls.iter_mut().zip(other.pulls).for_each(|(own, pull)| *own += share * pull);
+        for (own, pull) in self.pulls.iter_mut().zip(other.pulls) {
+            *own += share * pull;
+        }
     }
 }
 
@@ -75,7 +77,9 @@ impl Demand {
             drawn: vec![[0.0; 3]; count],
         };
         let owned = || Link::all(&roads.graph).filter_map(|link| Some((link, zones.owner(roads, link)?)));
-        owned().for_each(|(link, zone)| model.occupancies[zone].add(on_links[link.0], 1.0));
+        for (link, zone) in owned() {
+            model.occupancies[zone].add(on_links[link.0], 1.0);
+        }
         for zone in 0..count {
             model.add_trips_of(zone);
             budget.spend(200 * count).await;
@@ -118,7 +122,9 @@ async fn occupancies(layout: &Layout, roads: &Roads, zones: &Zones, p: &Paramete
         };
         let is_of_use = |edge: usize| roads.can_be_stopped_on(edge) && served(edge).next().is_some();
         if let Some(foot) = roads.nearest(lot.gate(), FARTHEST_STREET, is_of_use) {
-            served(foot.edge).for_each(|link| on_links[link.0].add(own, 1.0 / served(foot.edge).count() as f64));
+            for link in served(foot.edge) {
+                on_links[link.0].add(own, 1.0 / served(foot.edge).count() as f64);
+            }
         }
         budget.spend(2000).await;
     }
@@ -221,15 +227,21 @@ impl Model<'_> {
             let scale = |wanted: f64, sum: f64| if sum > 0.0 { (wanted / sum).min(most) } else { 0.0 };
             for (row, &from) in table.iter_mut().zip(&gates) {
                 let factor = scale(usual(from, true), row.iter().sum());
-                row.iter_mut().for_each(|trips| *trips *= factor);
+                for trips in row.iter_mut() {
+                    *trips *= factor;
+                }
             }
             for (column, &to) in gates.iter().enumerate() {
                 let factor = scale(usual(to, false), table.iter().map(|row| row[column]).sum());
-                table.iter_mut().for_each(|row| row[column] *= factor);
+                for row in &mut table {
+                    row[column] *= factor;
+                }
             }
         }
         for (row, &from) in table.iter().zip(&gates) {
-            row.iter().zip(&gates).for_each(|(trips, &to)| self.trips[from][to] += trips);
+            for (trips, &to) in row.iter().zip(&gates) {
+                self.trips[from][to] += trips;
+            }
         }
     }
 }

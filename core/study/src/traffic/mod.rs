@@ -128,11 +128,9 @@ impl Model<'_> {
         let mut loads = Loads::new(&through_ways, &capacities, local.clone());
         let gap = loads.assign(&roads.turns, &zones.all, &trips, self.gap, budget).await;
         let mut edges = FxHashMap::<u64, Vec<usize>>::default();
-        graph
-            .edges
-            .iter()
-            .enumerate()
-            .for_each(|(place, edge)| edges.entry(graph.street_of(edge).id).or_default().push(place));
+        for (place, edge) in graph.edges.iter().enumerate() {
+            edges.entry(graph.street_of(edge).id).or_default().push(place);
+        }
         Flows { daily: loads.flows, roads, local, capacities, through_ways, zones: zones.all, trips, gap, gates, edges }
     }
 }

@@ -28,11 +28,15 @@ impl Flows {
                 };
                 let factor = self.daily[to.0] / table.iter().map(vehicles).sum::<f64>();
                 let turns = table.iter_mut().flat_map(|(_, onward)| onward);
-                turns.filter(|(it, _)| *it == to).for_each(|(_, share)| *share *= factor);
+                for (_, share) in turns.filter(|(it, _)| *it == to) {
+                    *share *= factor;
+                }
             }
             for (_, onward) in &mut table {
                 let sum: f64 = onward.iter().map(|(_, share)| share).sum();
-                onward.iter_mut().for_each(|(_, share)| *share /= sum);
+                for (_, share) in onward.iter_mut() {
+                    *share /= sum;
+                }
             }
         }
         table

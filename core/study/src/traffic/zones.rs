@@ -110,7 +110,9 @@ impl Zones {
         let inward = search(&roads.turns.reversed(), |zone| &zone.arriving).await;
         let mut owners = vec![NONE; roads.turns.states().len()];
         for (zone, number) in all.iter().zip(0..).filter(|(zone, _)| !zone.is_gate) {
-            zone.leaving.iter().for_each(|&state| owners[state as usize] = number);
+            for &state in &zone.leaving {
+                owners[state as usize] = number;
+            }
         }
         for state in outward.reached.iter().map(|&state| state as usize).filter(|&it| outward.parents[it] != NONE) {
             owners[state] = owners[outward.parents[state] as usize];
@@ -135,15 +137,21 @@ impl Zones {
         let mut coming = vec![0.0; states];
         let mut going = vec![0.0; states];
         for link in Link::all(&roads.graph).filter(|&link| self.serves(roads, link)) {
-            roads.arrival(&self.outward, link).into_iter().for_each(|state| coming[state as usize] += visits[link.0]);
+            if let Some(state) = roads.arrival(&self.outward, link) {
+                coming[state as usize] += visits[link.0];
+            }
             let next = self.inward.parents[roads.departure(link) as usize];
-            going.get_mut(next as usize).into_iter().for_each(|vehicles| *vehicles += visits[link.0]);
+            if let Some(vehicles) = going.get_mut(next as usize) {
+                *vehicles += visits[link.0];
+            }
         }
         for (tree, mut vehicles) in [(&self.outward, coming), (&self.inward, going)] {
             for &state in tree.reached.iter().rev() {
                 let own = vehicles[state as usize];
                 flows[roads.turns.link_of(state)] += own;
-                vehicles.get_mut(tree.parents[state as usize] as usize).into_iter().for_each(|before| *before += own);
+                if let Some(before) = vehicles.get_mut(tree.parents[state as usize] as usize) {
+                    *before += own;
+                }
             }
         }
         flows

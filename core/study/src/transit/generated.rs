@@ -41,7 +41,9 @@ pub(super) async fn lines_of(town: &mut Town, city: City, budget: &Budget) -> Ve
         let links: Vec<Link> = behind[1..].iter().rev().map(|link| link.reversed()).chain(ahead).collect();
         let stops = stops_along(&graph, &links, &shelters, p.stop_spacing);
         budget.spend(200 * links.len() * (shelters.len() + 10)).await;
-        lines.extend((stops.len() > 2).then_some(stops));
+        if stops.len() > 2 {
+            lines.push(stops);
+        }
     }
     lines
 }

@@ -74,11 +74,9 @@ impl Timetable {
             let stops = timetable.stops_of(town, mark, budget).await;
             timetable.add_both_ways(line, stops, every, p.line_speed, 0);
         }
-        scenario
-            .marks()
-            .iter()
-            .filter(|mark| mark.subject == Subject::MovedStop)
-            .for_each(|it| timetable.move_stop(it));
+        for it in scenario.marks().iter().filter(|mark| mark.subject == Subject::MovedStop) {
+            timetable.move_stop(it);
+        }
         timetable
     }
 
@@ -86,9 +84,9 @@ impl Timetable {
     pub fn served_stops(&self) -> Vec<bool> {
         let mut is_served = vec![false; self.stops.len()];
         let calls = self.patterns.iter().flat_map(|it| &it.runs).flat_map(|run| &run[..run.len() - 1]);
-        calls
-            .filter(|it| it.may_board && (0..DAY).contains(&it.departure))
-            .for_each(|it| is_served[it.stop as usize] = true);
+        for it in calls.filter(|it| it.may_board && (0..DAY).contains(&it.departure)) {
+            is_served[it.stop as usize] = true;
+        }
         is_served
     }
 
@@ -213,7 +211,9 @@ impl Timetable {
                 .push(format!("no stop is within {PICK} m of {:.0},{:.0}, so none is moved", from.x, from.y));
         };
         let moved = self.stops.iter_mut().filter(|stop| stop.name == meant.name && stop.at.distance(meant.at) < TWINS);
-        moved.for_each(|stop| stop.at += to - meant.at);
+        for stop in moved {
+            stop.at += to - meant.at;
+        }
     }
 }
 

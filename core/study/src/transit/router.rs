@@ -20,7 +20,9 @@ impl Router {
         let mut boardings = vec![Vec::new(); timetable.stops.len()];
         for (pattern, number) in timetable.patterns.iter().zip(0..) {
             let calls = pattern.calls().iter().zip(0..).filter(|(call, _)| call.may_board);
-            calls.for_each(|(call, place)| boardings[call.stop as usize].push((number, place)));
+            for (call, place) in calls {
+                boardings[call.stop as usize].push((number, place));
+            }
         }
         for (walks, stop) in walks.iter_mut().zip(0..) {
             walks.retain(|&(to, _)| to != stop);

@@ -16,10 +16,9 @@ pub(super) fn word_for_a_street(names: &BTreeSet<Box<str>>) -> Option<String> {
         let is_a_word =
             |word: &&str| word.chars().count() > 2 && *word != name && word.chars().all(char::is_alphabetic);
         let words = [name.split(' ').next(), name.split(' ').next_back()].into_iter().flatten().filter(is_a_word);
-        ending
-            .into_iter()
-            .chain(words.filter(|_| ending.is_none()))
-            .for_each(|word| *counts.entry(word).or_default() += 1);
+        for word in ending.into_iter().chain(words.filter(|_| ending.is_none())) {
+            *counts.entry(word).or_default() += 1;
+        }
     }
     let is_english = |word: &str| ENGLISH.split_whitespace().any(|english| english.eq_ignore_ascii_case(word));
     let (word, _) = counts.into_iter().max_by_key(|&(word, count)| (count, is_english(word)))?;

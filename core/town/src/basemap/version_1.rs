@@ -37,9 +37,13 @@ pub(super) fn migrate(storage: &dyn Storage) -> Result<(Vec<u8>, u64), InputErro
     }
 
     // An id was a place in a list. It stays, since it seeds the looks of a building.
-    features.ways.iter_mut().zip(1..).for_each(|(way, id)| way.id = id);
+    for (way, id) in features.ways.iter_mut().zip(1..) {
+        way.id = id;
+    }
     let parks = features.grounds.iter_mut().filter(|ground| ground.kind == GroundKind::Park).map(|park| &mut park.id);
-    parks.chain(features.houses.iter_mut().map(|house| &mut house.id)).zip(1..).for_each(|(own, id)| *own = id);
+    for (own, id) in parks.chain(features.houses.iter_mut().map(|house| &mut house.id)).zip(1..) {
+        *own = id;
+    }
 
     let mut writer = Writer::new(heights.window, crowding.window);
     for (raster, grid) in [(Raster::Heights, heights), (Raster::Crowding, crowding)] {

@@ -143,7 +143,9 @@ impl Writer {
                 Feature::Street(street) => self.street_names.extend(street.label.name.clone()),
                 Feature::Lot(lot) => {
                     let Some(building) = &lot.building else { continue };
-                    self.landmarks.extend(building.is_a_landmark().then(|| (lot.middle, building.fame())));
+                    if building.is_a_landmark() {
+                        self.landmarks.push((lot.middle, building.fame()));
+                    }
                     buildings = (buildings.0 + 1, lot.middle);
                 }
                 _ => {}

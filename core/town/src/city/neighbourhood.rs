@@ -141,7 +141,9 @@ impl Neighbourhood {
         borders.dedup_by_key(|way| way.id);
         let mut layout = Layout::default();
         for street in borders.into_iter().chain(cells.iter().flat_map(|cell| &cell.streets)) {
-            layout.streets.extend(street.bounds().touches(bounds).then(|| Arc::new(street.clone())));
+            if street.bounds().touches(bounds) {
+                layout.streets.push(Arc::new(street.clone()));
+            }
             budget.spend(50).await;
         }
         for cell in cells {

@@ -32,9 +32,12 @@ pub(super) async fn trace(land: &Land, bounds: Bounds, budget: &Budget) -> Vec<V
 
 /// Marching squares, with dry ground all around the lattice.
 fn contours(depths: &Lattice<f64>) -> Vec<Vec<DVec2>> {
-    let depth = |at: IVec2| match at.min_element() >= 0 && at.cmplt(depths.size).all() {
-        true => depths.values[(at.y * depths.size.x + at.x) as usize],
-        false => -1.0,
+    let depth = |at: IVec2| {
+        if at.min_element() >= 0 && at.cmplt(depths.size).all() {
+            depths.values[(at.y * depths.size.x + at.x) as usize]
+        } else {
+            -1.0
+        }
     };
     // A shore crosses between a wet corner and a dry one. Each crossing leads to the next.
     let mut onward = FxHashMap::default();

@@ -134,7 +134,9 @@ impl Body {
 
     fn add_faces_of(&mut self, solid: &Solid, origin: DVec2) {
         for face in &solid.roof.faces {
-            solid.roof.quads(face).into_iter().for_each(|quad| self.add_overhang(quad, 0.0, origin));
+            for quad in solid.roof.quads(face) {
+                self.add_overhang(quad, 0.0, origin);
+            }
         }
         for triangle in solid.ground_triangles() {
             let [a, b, c] = triangle.map(|corner| corner.extend(solid.bottom).xzy());

@@ -118,7 +118,9 @@ impl Envelope {
             }
             budget.spend(watchers.len()).await;
         }
-        envelope.tops.iter_mut().for_each(|top| *top = top.min(ceiling));
+        for top in &mut envelope.tops {
+            *top = top.min(ceiling);
+        }
         envelope
     }
 
@@ -249,7 +251,9 @@ impl Watcher {
     /// Stops columns one step under `level` until it is not harmed: first those that would take most.
     fn stop_columns(&mut self, level: f32, paths: &[Path], tops: &mut [f32]) {
         loop {
-            self.sights.iter_mut().for_each(|sight| sight.pass_stopped(self.y, paths, tops));
+            for sight in &mut self.sights {
+                sight.pass_stopped(self.y, paths, tops);
+            }
             if !self.is_harmed_at(level, paths) {
                 return;
             }

@@ -132,7 +132,9 @@ impl<T: Obstacle> Grid<T> {
         let mut sorted = vec![Vec::new(); squares.len()];
         let mut finer = Self::empty(squares);
         sort_into(squares, &list, &mut sorted);
-        sorted.into_iter().for_each(|list| finer.push(list));
+        for list in sorted {
+            finer.push(list);
+        }
         self.contents.push(Contents::Finer(finer.into()));
     }
 
@@ -154,7 +156,11 @@ impl<T: Obstacle> Grid<T> {
                 continue;
             }
             match &self.contents[index] {
-                Contents::List(list) => list.iter().take_while(|it| it.top() > lowest_seen).for_each(|it| it.meet(ray)),
+                Contents::List(list) => {
+                    for it in list.iter().take_while(|it| it.top() > lowest_seen) {
+                        it.meet(ray);
+                    }
+                }
                 Contents::Finer(grid) => grid.follow(ray, span),
             }
         }

@@ -49,9 +49,12 @@ impl Ground {
     /// Around a real town, only land that was surveyed hides any sky.
     pub async fn new(bounds: Bounds, land: &Land, graded: Option<Field<f32>>, budget: &Budget) -> Self {
         let is_real = land.is_real_near(bounds);
-        let natural = land.lattice(bounds, SPACING.into(), budget).await.map(|point, sample| match is_real {
-            true => land.surveyed_height(point).unwrap_or(land.sea_level()) as f32,
-            false => sample.height.max(land.sea_level()) as f32,
+        let natural = land.lattice(bounds, SPACING.into(), budget).await.map(|point, sample| {
+            if is_real {
+                land.surveyed_height(point).unwrap_or(land.sea_level()) as f32
+            } else {
+                sample.height.max(land.sea_level()) as f32
+            }
         });
         let size = bounds.size().as_vec2();
         let squares = Squares::covering(size, SPACING);

@@ -117,7 +117,9 @@ fn body_of(lot: &Lot, land: &Land, origin: DVec2) -> Body {
     let heights = Heights::as_surveyed(building, land);
     let Some(model) = building.model() else { return Body::of_solids(Shell::new(building, heights).solids, origin) };
     let mut body = Body::default();
-    heights.of_model(model).for_each(|([a, b, c], _)| body.add_overhang([a, b, c, c], 0.0, origin));
+    for ([a, b, c], _) in heights.of_model(model) {
+        body.add_overhang([a, b, c, c], 0.0, origin);
+    }
     body
 }
 
@@ -179,7 +181,9 @@ impl Outlook<'_> {
     pub fn vscs(&mut self) -> Vec<f64> {
         let mut lights = vec![0; self.ys.len()];
         for slice in 0..SLICES {
-            lights.iter_mut().zip(self.look(slice)).for_each(|(light, seen)| *light += seen.light());
+            for (light, seen) in lights.iter_mut().zip(self.look(slice)) {
+                *light += seen.light();
+            }
         }
         lights.into_iter().map(super::vsc_of).collect()
     }

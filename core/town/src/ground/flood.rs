@@ -71,7 +71,7 @@ impl Flood {
     fn run(&self) -> Outcome {
         let nodes = || indices(IVec2::ZERO, IVec2::splat(NODES - 1));
         let mut labels: Labels = vec![None; (NODES * NODES) as usize];
-        let mut passes: _ = Vec::new();
+        let mut passes = Vec::new();
         for site in 0..self.sites.len() as u8 {
             // A site outside the sheet is seeded on the nearest node of its border.
             let node = self.node_near(self.sites[usize::from(site)]);

@@ -46,7 +46,7 @@ struct House<'a> {
 
 async fn landscape(sheet: &mut Sheet, lot: &Lot, garden: &Garden, budget: &Budget) {
     let sides: Vec<HalfPlane> = garden.shape.planes().collect();
-    let grade: _ = garden.grade.as_deref();
+    let grade = garden.grade.as_deref();
     let house = lot.building.as_ref().and_then(|building| {
         let footprint = &building.as_styled()?.footprint;
         Some(House { building, footprint, raster: Raster::new(footprint) })

@@ -54,7 +54,9 @@ pub(super) async fn lay_out(sheet: &mut Sheet, layout: &Layout, budget: &Budget)
     for (lot, landscape) in lots {
         let fences = [None, None, Some(Fixture::Fence), Some(Fixture::Railing)];
         let fence = Rng::new(lot.id, Purpose::Fittings).pick(&fences).filter(|_| sheet.has_fittings);
-        landscape.hedges.iter().for_each(|&hedge| plant_hedge(sheet, hedge, fence));
+        for &hedge in &landscape.hedges {
+            plant_hedge(sheet, hedge, fence);
+        }
         budget.spend(300 * landscape.hedges.len()).await;
     }
 }

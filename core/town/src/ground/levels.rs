@@ -127,9 +127,10 @@ async fn bid(sheet: &mut Sheet, way: &Street, bids: &mut Vec<Bid>, budget: &Budg
         }
         let (strip, surface) =
             if is_edge { (Strip::Parapet, Material::Masonry) } else { strip_and_surface(way, &station) };
-        let is_marked = match is_bridge {
-            true => station.is_straight && !is_edge && phase(station.along + SPAN / 2.0, 2.0 * SPAN) < 1.5,
-            false => station.across < 0.7 && phase(station.along, LAMP_SPACING) < 1.0,
+        let is_marked = if is_bridge {
+            station.is_straight && !is_edge && phase(station.along + SPAN / 2.0, 2.0 * SPAN) < 1.5
+        } else {
+            station.across < 0.7 && phase(station.along, LAMP_SPACING) < 1.0
         };
         if is_bridge {
             draft.clearance = draft.clearance.min(distance);

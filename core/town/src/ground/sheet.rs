@@ -154,9 +154,13 @@ impl Square {
         let warmth = field(|it| it.warmth);
         let columns = drafts.iter_mut().zip(SHARES);
         if self.is_even {
-            columns.for_each(|(draft, across)| draft.height = height(across) as f32);
+            for (draft, across) in columns {
+                draft.height = height(across) as f32;
+            }
         } else {
-            columns.for_each(|(draft, across)| *draft = Draft::wild(land, height(across), warmth(across), self.slope));
+            for (draft, across) in columns {
+                *draft = Draft::wild(land, height(across), warmth(across), self.slope);
+            }
         }
     }
 }
@@ -187,7 +191,9 @@ impl Sheet {
             squares.clear();
             squares.extend(corners.map(|(&north, &south)| Square::new(land, north, south)));
             let first = drafts.len();
-            squares.iter().for_each(|square| drafts.extend([square.draft; SHARES.len()]));
+            for square in &squares {
+                drafts.extend([square.draft; SHARES.len()]);
+            }
             for (row, down) in SHARES.into_iter().enumerate() {
                 // Copying a row takes a few wide moves for each draft, where making one writes it field by field.
                 let start = first + row * SIDE as usize;
@@ -195,7 +201,9 @@ impl Sheet {
                     drafts.extend_from_within(start - SIDE as usize..);
                 }
                 let runs = drafts[start..].as_chunks_mut().0;
-                squares.iter().zip(runs).for_each(|(square, run)| square.shape_row(land, down, run));
+                for (square, run) in squares.iter().zip(runs) {
+                    square.shape_row(land, down, run);
+                }
             }
             budget.spend(3 * SHARES.len() * SIDE as usize).await;
         }

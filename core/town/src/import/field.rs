@@ -149,7 +149,9 @@ impl Bits {
     }
 
     pub(super) fn set_region(&mut self, shape: &Region, bit: bool) {
-        shape.runs(self.window).iter().for_each(|run| self.set_run(run, bit));
+        for run in &shape.runs(self.window) {
+            self.set_run(run, bit);
+        }
     }
 
     pub(super) fn set_capsule(&mut self, capsule: Capsule, bit: bool) {

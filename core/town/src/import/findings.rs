@@ -51,7 +51,9 @@ impl Findings {
             known.extend(new.into_iter().filter(|remark| !seen.contains(remark)));
         }
         for (known, new) in [(&mut self.warnings, patch.warnings), (&mut self.notes, patch.notes)] {
-            new.into_iter().for_each(|line| add_line(known, line));
+            for line in new {
+                add_line(known, line);
+            }
         }
     }
 

@@ -86,6 +86,8 @@ fn hand_over(from: &Feature, to: &mut Feature, is_heir: bool) {
     } else {
         tags = SHARED_KEYS.iter().filter_map(|&key| Some((key, from.tags.get(key)?))).collect();
     }
-    SHAPE_KEYS.iter().filter(|_| to.solid.is_some()).for_each(|key| tags.remove(key));
+    for key in SHAPE_KEYS.iter().filter(|_| to.solid.is_some()) {
+        tags.remove(key);
+    }
     to.tags.add_missing(&tags);
 }

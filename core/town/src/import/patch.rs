@@ -68,7 +68,9 @@ pub(super) fn make(
     }
     writer.add_raster(Raster::Crowding, extent.own, |corner| town.crowding.percentage_at(corner));
     let mut features = own_features(town, extent);
-    features.ways.iter_mut().for_each(|way| whole.turn_bans.put_on(way));
+    for way in &mut features.ways {
+        whole.turn_bans.put_on(way);
+    }
     tally.add(&features, extent.area);
     writer.add_features(features);
     Ok(terrain)
@@ -81,12 +83,14 @@ fn guessed_and_placed(all: &PackedFeatures, extent: &Extent, findings: &mut Find
     let near = all.summaries().filter(|it| it.degrees().touches(asked)).map(|it| all.unpack(it));
     let mut features: Vec<Feature> = near.filter(|feature| seen.insert(feature.fingerprint())).collect();
     let twice = merging::merge(&mut features);
-    findings
-        .notes
-        .extend((twice > 0).then(|| format!("buildings that a survey has too, counted once with its shape: {twice}")));
+    if twice > 0 {
+        findings.notes.push(format!("buildings that a survey has too, counted once with its shape: {twice}"));
+    }
     let guesses = guess::all(&features);
     let mut both: Vec<_> = features.into_iter().zip(guesses).filter(|(it, _)| it.degrees().touches(kept)).collect();
-    both.iter_mut().for_each(|(feature, _)| extent.place(feature));
+    for (feature, _) in &mut both {
+        extent.place(feature);
+    }
     both
 }
 

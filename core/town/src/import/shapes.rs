@@ -25,7 +25,9 @@ pub(super) fn join(chains: &[Chain]) -> Joined {
     let mut joined = Joined { rings: closed.iter().map(|chain| chain.points.clone()).collect(), open: Vec::new() };
     let mut at_end = FxHashMap::<IVec2, Vec<usize>>::default();
     for (index, piece) in pieces.iter().enumerate() {
-        ends_of(piece).into_iter().for_each(|end| at_end.entry(end).or_default().push(index));
+        for end in ends_of(piece) {
+            at_end.entry(end).or_default().push(index);
+        }
     }
     let mut taken = vec![false; pieces.len()];
     for (first, piece) in pieces.iter().enumerate() {
@@ -37,9 +39,10 @@ pub(super) fn join(chains: &[Chain]) -> Joined {
             while let Some(&next) = at_end[&line[line.len() - 1]].iter().find(|&&index| !taken[index]) {
                 taken[next] = true;
                 let points = &pieces[next].points;
-                match points[0] == line[line.len() - 1] {
-                    true => line.extend(&points[1..]),
-                    false => line.extend(points.iter().rev().skip(1)),
+                if points[0] == line[line.len() - 1] {
+                    line.extend(&points[1..])
+                } else {
+                    line.extend(points.iter().rev().skip(1))
                 }
             }
             line.reverse();

@@ -261,7 +261,9 @@ impl Tags {
 impl<'a> FromIterator<(&'a str, &'a str)> for Tags {
     fn from_iter<T: IntoIterator<Item = (&'a str, &'a str)>>(pairs: T) -> Self {
         let mut tags = Self::default();
-        pairs.into_iter().for_each(|(key, value)| tags.add(key, value));
+        for (key, value) in pairs {
+            tags.add(key, value);
+        }
         tags
     }
 }

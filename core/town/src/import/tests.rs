@@ -20,7 +20,9 @@ impl Map {
             self.nodes.extend(Some(point).filter(|point| !self.nodes.contains(point)));
             write!(self.rest, "<nd ref='{}'/>", self.nodes.iter().position(|it| it == point).unwrap() + 1).unwrap();
         }
-        tags.iter().for_each(|(key, value)| write!(self.rest, "<tag k='{key}' v='{value}'/>").unwrap());
+        for (key, value) in tags {
+            write!(self.rest, "<tag k='{key}' v='{value}'/>").unwrap();
+        }
         self.rest += "</way>";
         self
     }

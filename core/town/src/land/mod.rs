@@ -237,13 +237,14 @@ impl Land {
     /// The true height of a street's centre line at `along` metres. `None` where it is not built.
     pub fn height_of(&self, street: &Street, along: f64) -> Option<f64> {
         let point = street.line().at(along).0;
-        let lift = match street.structure.is_off_the_ground() {
-            true => lerp(
+        let lift = if street.structure.is_off_the_ground() {
+            lerp(
                 self.lift(street.end_points()[0]),
                 self.lift(street.end_points()[1]),
                 along / street.length().max(0.01),
-            ),
-            false => self.lift(point),
+            )
+        } else {
+            self.lift(point)
         };
         Some(street.height_beside(along, point, |point| self.height(point))? + lift)
     }

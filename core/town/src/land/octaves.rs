@@ -41,8 +41,8 @@ impl Octaves {
             let mut rng = Rng::new(seed, purpose).with(index as u64);
             let turn = DVec2::from_angle(rng.between(0.0, std::f64::consts::TAU)) / wavelength.max(FINEST_WAVELENGTH);
             let octave = Octave { turn, shift: rng.offset(1.0), gradients: Gradients(rng), weight };
-            wavelength = wavelength / LACUNARITY;
-            weight = weight * GAIN;
+            wavelength /= LACUNARITY;
+            weight *= GAIN;
             octave
         };
         Self { noise, octaves: (0..count).map(octave).collect() }
@@ -58,7 +58,9 @@ impl Octaves {
         let mut sums = [0.0; BATCH];
         let count = points.len();
         if self.noise == Noise::Simplex {
-            sums.iter_mut().zip(points).for_each(|(sum, &point)| *sum = self.at(point));
+            for (sum, &point) in sums.iter_mut().zip(points) {
+                *sum = self.at(point);
+            }
             return sums;
         }
         let mut places = [[0.0; BATCH]; 2];

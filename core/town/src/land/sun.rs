@@ -48,7 +48,8 @@ impl Moment {
         let mut month = 0;
         let mut day = self.day.clamp(1, 365);
         while day > MONTHS[month] {
-            (month, day) = (month + 1, day - MONTHS[month]);
+            day -= MONTHS[month];
+            month += 1;
         }
         format!("{:02}-{day:02}", month + 1)
     }

@@ -174,7 +174,9 @@ impl Massing {
             }
         }
         let mut massing = Self { window, stacks };
-        massed.openings.iter().for_each(|opening| massing.open(opening, massed));
+        for opening in &massed.openings {
+            massing.open(opening, massed);
+        }
         massing
     }
 

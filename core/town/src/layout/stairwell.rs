@@ -51,10 +51,14 @@ impl Rooms {
         let mut is_open: Vec<bool> = self.ceilings.iter().map(|&ceiling| ceiling >= STOREY).collect();
         let mut close =
             |column: IVec2| self.window.index(column).is_some_and(|index| std::mem::take(&mut is_open[index]));
-        closed.iter().for_each(|&column| _ = close(column));
+        for &column in closed {
+            close(column);
+        }
         let mut found = Vec::with_capacity(self.ceilings.len());
         let mut next = 0;
-        found.extend(close(start).then_some(start));
+        if close(start) {
+            found.push(start);
+        }
         while let Some(&column) = found.get(next).filter(|&&column| Some(column) != goal) {
             for step in NEIGHBOURS {
                 if close(column + step) {

@@ -145,7 +145,9 @@ impl Town {
                 return;
             }
             let run = async |step: Planning, budget: &Budget| step.run(&generator, budget).await;
-            each(steps, threads, budget, run).await.into_iter().for_each(|planned| self.insert(planned));
+            for planned in each(steps, threads, budget, run).await {
+                self.insert(planned);
+            }
         }
     }
 

@@ -49,9 +49,10 @@ impl Town {
         let near = self.generator.proposals.iter().enumerate().filter(|(_, (reach, _))| reach.touches(bounds));
         let (planned, missing): (Vec<usize>, Vec<usize>) =
             near.map(|(index, _)| index).partition(|index| self.projects.contains_key(index));
-        match missing.is_empty() {
-            true => Ok(planned.iter().map(|index| self.projects[index].clone()).collect()),
-            false => Err(missing.into_iter().map(|index| self.step_toward_project(index)).collect()),
+        if missing.is_empty() {
+            Ok(planned.iter().map(|index| self.projects[index].clone()).collect())
+        } else {
+            Err(missing.into_iter().map(|index| self.step_toward_project(index)).collect())
         }
     }
 

@@ -150,15 +150,14 @@ impl Details {
             ridge.map(|degrees| ridge_of(DVec2::from_angle((degrees + turn).to_radians()).rotate(DVec2::NEG_Y)))
         };
         self.ridge = turned(self.ridge);
-        self.parts.iter_mut().for_each(|part| part.ridge = turned(part.ridge));
+        for part in &mut self.parts {
+            part.ridge = turned(part.ridge);
+        }
         let of_parts =
             self.parts.iter_mut().flat_map(|part| part.outline.iter_mut().chain(part.holes.iter_mut().flatten()));
-        self.lot
-            .iter_mut()
-            .chain(&mut self.door)
-            .chain(&mut self.blind)
-            .chain(of_parts)
-            .for_each(|it| *it = moved(*it));
+        for it in self.lot.iter_mut().chain(&mut self.door).chain(&mut self.blind).chain(of_parts) {
+            *it = moved(*it);
+        }
     }
 }
 

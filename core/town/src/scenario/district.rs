@@ -174,10 +174,9 @@ impl District {
         let entries = distinct(node)?;
         let mut others = Vec::new();
         for entry in &entries {
-            others.extend(
-                (!GROUND.contains(&known_key(entry, &[&GROUND[..], &NEW_KEYS, &newest_keys()].concat())?))
-                    .then_some(entry),
-            );
+            if !GROUND.contains(&known_key(entry, &[&GROUND[..], &NEW_KEYS, &newest_keys()].concat())?) {
+                others.push(entry);
+            }
         }
         let centre = find(&entries, "centre").or(find(&entries, "center"));
         let area = match (centre, find(&entries, "radius_m"), find(&entries, "polygon")) {

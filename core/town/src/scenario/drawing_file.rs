@@ -178,10 +178,13 @@ impl DrawingFile {
             let layers =
                 items.iter().filter(|item| !is_kept(item)).filter_map(|item| item.values.get("layer")?.as_str());
             let layers: Vec<&str> = layers.collect::<BTreeSet<&str>>().into_iter().collect();
-            self.warnings.extend(
-                (!layers.is_empty())
-                    .then(|| format!("{}: lines on these layers are left out: {}", path.display(), layers.join(", "))),
-            );
+            if !layers.is_empty() {
+                self.warnings.insert(format!(
+                    "{}: lines on these layers are left out: {}",
+                    path.display(),
+                    layers.join(", ")
+                ));
+            }
             items.retain(is_kept);
             if items.is_empty() {
                 return Err(InputError::new("it has no closed outline"));

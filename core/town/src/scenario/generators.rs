@@ -34,7 +34,9 @@ const OLDER: [fn(&mut Parameters); 2] = [
 /// The values of a generator that exists, before any preset.
 pub(super) fn defaults_of(generator: u32) -> Parameters {
     let mut parameters = Parameters::default();
-    OLDER[generator as usize - 1..].iter().rev().for_each(|go_back| go_back(&mut parameters));
+    for go_back in OLDER[generator as usize - 1..].iter().rev() {
+        go_back(&mut parameters);
+    }
     parameters
 }
 

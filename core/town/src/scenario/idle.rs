@@ -81,9 +81,10 @@ impl Scenario {
             let idle = idle.map(|(key, _)| format!("`{key}` changes nothing unless `rebuild` is true"));
             let fixed = FIXED_WHEN_REBUILT.iter().filter(|(key, _)| district.is_rebuilt && district.names(key));
             let fixed = fixed.map(|(key, why)| format!("`{key}` changes nothing, as a rebuilt district {why}"));
-            let overruled: Vec<&str> = match own.is_masterplanned {
-                true => OUTSIDE_A_MASTERPLAN.into_iter().filter(|key| district.names(key)).collect(),
-                false => district.brief.written().map(|(key, _)| key).collect(),
+            let overruled: Vec<&str> = if own.is_masterplanned {
+                OUTSIDE_A_MASTERPLAN.into_iter().filter(|key| district.names(key)).collect()
+            } else {
+                district.brief.written().map(|(key, _)| key).collect()
             };
             let overruled = overruled.into_iter().filter(|_| district.is_laid_out());
             let overruled = overruled
@@ -110,9 +111,9 @@ impl Scenario {
         if self.built_marks().any(|mark| mark.as_a_pin().is_none()) || self.zones().count() < self.districts.len() {
             idle.clear();
         } else {
-            idle.extend(
-                self.zones().any(District::has_settings).then(|| "a district's keys, without `rebuild`".into()),
-            );
+            if self.zones().any(District::has_settings) {
+                idle.push("a district's keys, without `rebuild`".into());
+            }
         }
         idle.extend(self.pins().next().map(|_| "places that are pinned with `at` outside a rebuilt district".into()));
         (self.basemap.is_some() && !idle.is_empty()).then(|| {

@@ -197,7 +197,9 @@ impl Mark {
     pub fn moved(mut self, around: DVec2, turn: f64, shift: DVec2) -> Self {
         let east = DVec2::from_angle(turn.to_radians());
         let moved = |point: DVec2| to_the_centimetre(around + east.rotate(point - around) + shift);
-        self.points.iter_mut().chain(self.holes.iter_mut().flatten()).for_each(|point| *point = moved(*point));
+        for point in self.points.iter_mut().chain(self.holes.iter_mut().flatten()) {
+            *point = moved(*point);
+        }
         self.details.move_by(moved, turn);
         if let Some(model) = &mut self.model {
             model.at = moved(model.at);
@@ -234,9 +236,10 @@ impl Mark {
 
     /// The metres from its line or its point to (x, z); 0 inside its outline.
     pub fn distance_to(&self, point: DVec2) -> f64 {
-        match self.is_an_outline() {
-            true => Area::Polygon(self.points.clone()).distance_to(point),
-            false => Polyline(&self.points).nearest(point).1.distance(point),
+        if self.is_an_outline() {
+            Area::Polygon(self.points.clone()).distance_to(point)
+        } else {
+            Polyline(&self.points).nearest(point).1.distance(point)
         }
     }
 
@@ -418,7 +421,9 @@ impl Mark {
             (_, corners) => put("polygon", json!(corners)),
         }
         put("holes", json!(Some(&self.holes).filter(|holes| !holes.is_empty())));
-        self.details.written().into_iter().for_each(|(key, value)| put(key, value));
+        for (key, value) in self.details.written() {
+            put(key, value);
+        }
         table
     }
 }

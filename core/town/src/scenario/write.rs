@@ -37,7 +37,9 @@ impl Scenario {
         }
         if let Some(transit) = self.transit() {
             lines.push(format!("transit = {}", toml_value(&json!(transit.feed.files))));
-            lines.extend(transit.is_day_chosen.then(|| format!("transit_date = \"{}\"", transit.day)));
+            if transit.is_day_chosen {
+                lines.push(format!("transit_date = \"{}\"", transit.day));
+            }
         }
         let mut heading = "";
         let version = self.version();
@@ -53,7 +55,9 @@ impl Scenario {
                 lines.push(format!("\n[{section}]"));
             }
             let range = format!("{} {}", parameter.range(), parameter.unit);
-            lines.extend((!is_brief).then(|| format!("# {} ({}).", parameter.help, range.trim_end())));
+            if !is_brief {
+                lines.push(format!("# {} ({}).", parameter.help, range.trim_end()));
+            }
             let unless_named = if self.has(parameter) { "" } else { "# " };
             lines.push(format!("{unless_named}{name} = {}", parameter.written((parameter.get)(&self.parameters))));
         }

@@ -109,21 +109,28 @@ impl Enclosure {
         let level = |y: f64| self.grounds[index].iter().map(move |triangle| Polygon::level(triangle, y));
         let mut add = |kind: PlateKind, normal: DVec3, polygon: Polygon, lift: f64| {
             for mut polygon in self.outside_the_others(index, kind, polygon) {
-                polygon.0.iter_mut().for_each(|corner| corner.y += lift);
+                for corner in &mut polygon.0 {
+                    corner.y += lift;
+                }
                 plates.push(Plate { kind, solid: index, polygon, normal });
             }
         };
         if !solid.carries_more {
             for face in &solid.roof.faces {
                 let kind = if face.is_gable() { PlateKind::Gable } else { PlateKind::Roof };
-                solid.roof.quads(face).into_iter().for_each(|quad| add(kind, face.normal, quad.into(), 0.0));
+                for quad in solid.roof.quads(face) {
+                    add(kind, face.normal, quad.into(), 0.0);
+                }
             }
-            level(solid.eaves)
-                .for_each(|it| add(PlateKind::Ceiling, DVec3::NEG_Y, it, Self::ceiling_of(solid) - solid.eaves));
+            for it in level(solid.eaves) {
+                add(PlateKind::Ceiling, DVec3::NEG_Y, it, Self::ceiling_of(solid) - solid.eaves);
+            }
         }
         if !solid.is_grounded {
             // It lies just under the blocks of the floor above it.
-            level(solid.bottom).for_each(|it| add(PlateKind::Underside, DVec3::NEG_Y, it, -0.02));
+            for it in level(solid.bottom) {
+                add(PlateKind::Underside, DVec3::NEG_Y, it, -0.02);
+            }
         }
         plates
     }

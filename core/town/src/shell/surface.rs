@@ -38,7 +38,9 @@ impl RoofFace {
 impl RoofSurface {
     /// Adds a face whose triangles have their insides to the `perp` of their sides, as seen from above.
     pub(super) fn add(&mut self, mut triangles: Vec<[u32; 3]>, side: Option<usize>) {
-        triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        for triangle in &mut triangles {
+            triangle.swap(1, 2);
+        }
         let area = |triangle: &[u32; 3]| {
             let [a, b, c] = self.corners(*triangle);
             (b - a).cross(c - a)

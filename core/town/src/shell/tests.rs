@@ -29,7 +29,9 @@ fn volume(solid: &Solid) -> f64 {
     triangles.extend(solid.roof.faces.iter().flat_map(|face| &face.triangles).map(|&it| solid.roof.corners(it)));
     let mut edges = BTreeMap::new();
     for [a, b, c] in triangles.iter().map(|it| it.map(|corner| corner.to_array().map(f64::to_bits))) {
-        [(a, b), (b, c), (c, a)].into_iter().for_each(|edge| *edges.entry(edge).or_insert(0) += 1);
+        for edge in [(a, b), (b, c), (c, a)] {
+            *edges.entry(edge).or_insert(0) += 1;
+        }
     }
     assert!(edges.iter().all(|(&(from, to), &count)| count == 1 && edges.contains_key(&(to, from))), "{solid:?}");
     let origin = triangles[0][0];

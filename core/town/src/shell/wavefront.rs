@@ -147,7 +147,9 @@ impl Wavefront {
 
     fn set_off(&mut self) {
         let alive: Vec<usize> = self.alive().collect();
-        alive.iter().for_each(|&corner| self.aim(corner));
+        for &corner in &alive {
+            self.aim(corner);
+        }
         for &corner in &alive {
             self.corners[corner].split = self.first_split(corner, alive.iter().copied());
         }
@@ -158,9 +160,10 @@ impl Wavefront {
         let [a, b] = [self.corners[corner].before, corner].map(|it| &self.sweeps[self.corners[it].sweep]);
         let sine = a.inward.perp_dot(b.inward);
         let cosine = a.inward.dot(b.inward);
-        self.corners[corner].velocity = match a.speed == b.speed && cosine > 0.0 {
-            true => (a.inward + b.inward) * a.speed / (1.0 + cosine),
-            false => (a.inward.perp() * b.speed - b.inward.perp() * a.speed) / sine,
+        self.corners[corner].velocity = if a.speed == b.speed && cosine > 0.0 {
+            (a.inward + b.inward) * a.speed / (1.0 + cosine)
+        } else {
+            (a.inward.perp() * b.speed - b.inward.perp() * a.speed) / sine
         };
         self.corners[corner].is_reflex = sine < 0.0;
     }
@@ -259,9 +262,10 @@ impl Wavefront {
         {
             let known = self.corners[corner].split.map(|(_, side)| side);
             let is_outdated = |it: usize| changed.contains(&it) || !self.corners[it].is_alive;
-            self.corners[corner].split = match is_outdated(corner) || known.is_some_and(is_outdated) {
-                true => self.first_split(corner, self.alive()),
-                false => self.first_split(corner, changed.iter().copied().chain(known)),
+            self.corners[corner].split = if is_outdated(corner) || known.is_some_and(is_outdated) {
+                self.first_split(corner, self.alive())
+            } else {
+                self.first_split(corner, changed.iter().copied().chain(known))
             };
         }
     }

@@ -31,8 +31,12 @@ impl Atlas {
         self.revision.outdated = std::mem::take(&mut old.revision.outdated);
         let matches = self.matches(old);
         let mut undone = old.projects().clone();
-        matches.values().for_each(|kept| drop(undone.remove(kept)));
-        undone.values().for_each(|project| self.outdate(&project.changed));
+        for kept in matches.values() {
+            undone.remove(kept);
+        }
+        for project in undone.values() {
+            self.outdate(&project.changed);
+        }
         // An unplanned proposal has no cached chunks to invalidate, unless it was pending itself.
         let was_pending = |known: &usize| old.revision.pending.iter().any(|(index, _)| index == known);
         let reaches = self.generator().proposals.iter().map(|(reach, _)| *reach).enumerate();

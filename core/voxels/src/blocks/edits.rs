@@ -112,7 +112,9 @@ impl Edits {
 
     /// Adds what of `fill` lies under `ceiling`.
     pub(crate) fn lay(&mut self, fill: Fill, ceiling: i32) {
-        fill.below(ceiling).into_iter().flat_map(Fill::patches).for_each(|(at, patch)| self.add(at, patch));
+        for (at, patch) in fill.below(ceiling).into_iter().flat_map(Fill::patches) {
+            self.add(at, patch);
+        }
     }
 
     pub fn of(&self, chunk: ChunkPos) -> Option<Arc<Vec<Patch>>> {

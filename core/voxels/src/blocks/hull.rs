@@ -92,7 +92,9 @@ impl Hull {
             .filter(|it| it.length() > 1e-6)
             .map(DVec3::normalize)
         {
-            axes.extend(axes.iter().all(|known| known.dot(axis).abs() < PARALLEL).then_some(axis));
+            if axes.iter().all(|known| known.dot(axis).abs() < PARALLEL) {
+                axes.push(axis);
+            }
         }
         let side = |normal: I64Vec3| Side {
             normal,

@@ -32,8 +32,8 @@ pub fn with_mipmaps(mut pixels: Vec<[u8; 4]>) -> Vec<[u8; 4]> {
             let alpha = four.iter().sum::<Vec4>().w / 4.0;
             pixels.push((mean.map(f32::sqrt).with_w(alpha) + 0.5).as_u8vec4().to_array());
         }
-        start = start + side * side;
-        side = side / 2;
+        start += side * side;
+        side /= 2;
     }
     pixels
 }

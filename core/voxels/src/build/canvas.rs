@@ -92,7 +92,9 @@ impl Canvas {
     pub(super) fn note_a_room(&mut self, column: IVec2, heights: Range<i32>) {
         if let Some(index) = self.index(column) {
             self.rooms[index / 16] |= 1 << (index % 16);
-            self.survey.iter_mut().for_each(|survey| survey.note_rooms(index, heights.clone()));
+            if let Some(survey) = &mut self.survey {
+                survey.note_rooms(index, heights.clone());
+            }
             self.hollows.get_or_insert_with(Box::default).set(index, heights);
         }
     }
@@ -114,7 +116,9 @@ impl Canvas {
     #[inline]
     pub(super) fn fill(&mut self, column: IVec2, ys: Range<i32>, block: Block) {
         if let Some(index) = self.index(column) {
-            self.survey.iter_mut().for_each(|survey| survey.note(index, &ys));
+            if let Some(survey) = &mut self.survey {
+                survey.note(index, &ys);
+            }
             for y in ys.start.max(self.heights.start)..ys.end.min(self.heights.end) {
                 *self.slot(index, y) = block;
             }

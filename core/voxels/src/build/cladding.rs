@@ -48,7 +48,9 @@ impl Survey {
 
     pub(super) fn note_rooms(&mut self, index: usize, rooms: Range<i32>) {
         self.note(index, &rooms);
-        self.painted.iter_mut().for_each(|painted| painted[index].rooms = rooms.clone());
+        if let Some(painted) = &mut self.painted {
+            painted[index].rooms = rooms.clone();
+        }
     }
 
     pub(super) fn add_post(&mut self, post: Barrier) {

@@ -55,18 +55,24 @@ pub async fn materialize(
     let mut canvas = Canvas::with_ground(plan, at, tops.max().unwrap_or(0));
     budget.spend(5000).await;
     for tiers in plan.tiers_in(at).chunks(128) {
-        tiers.iter().for_each(|tier| tiers::build(tier, &mut canvas));
+        for tier in tiers {
+            tiers::build(tier, &mut canvas);
+        }
         budget.spend(40 * tiers.len()).await;
     }
     for plant in plants {
         plants::grow(plant, &mut canvas);
         budget.spend(400).await;
     }
-    barriers.iter().for_each(|barrier| build_fence(barrier, plan, &mut canvas));
+    for barrier in &barriers {
+        build_fence(barrier, plan, &mut canvas);
+    }
     budget.spend(3 * plan.barriers.len() + 100 * barriers.len()).await;
     canvas.survey = (plan.has_smooth_walls && buildings.len() + barriers.len() > 0).then(|| Box::new(Survey::new()));
     for &(building, lot) in &buildings {
-        canvas.survey.iter_mut().for_each(|survey| survey.begin_building());
+        if let Some(survey) = &mut canvas.survey {
+            survey.begin_building();
+        }
         match &building.construction {
             Construction::Styled(styled) => {
                 styles::paint(building, styled, lot.purpose, &mut canvas);
@@ -84,7 +90,9 @@ pub async fn materialize(
                 budget.spend(4 * plan.tiers_in(at).len()).await;
             }
         }
-        canvas.survey.iter_mut().for_each(|survey| survey.end_building(building, plan, at));
+        if let Some(survey) = &mut canvas.survey {
+            survey.end_building(building, plan, at);
+        }
         budget.spend(2500 + 300 * building.floors.min(60) as usize).await;
     }
     let cladding = canvas.survey.take().and_then(|survey| survey.finish(plan, at));

@@ -66,7 +66,9 @@ impl<'a> Painter<'a> {
             let near = row[..width].iter().zip(first.x..).filter(|(outer, _)| **outer >= -1.0);
             for spot in near.map(|(&outer, x)| spot(IVec2::new(x, z), outer)).filter(|spot| spot.depth >= -1.0) {
                 spots.push(spot);
-                walls.extend(matches!(spot.role, Role::Wall(_)).then_some(spot));
+                if matches!(spot.role, Role::Wall(_)) {
+                    walls.push(spot);
+                }
             }
         }
         Self { building, styled, canvas, raster, spots, walls }

@@ -31,7 +31,9 @@ impl Strata {
         let highest_deck = columns.decks.iter().copied().fold(0, u16::max);
         if highest_deck > 0 {
             // A bridge has taken its column's surface.
-            (0..LAYER).filter(|&i| columns.decks[i] > 0).for_each(|i| surfaces[i] = subsoils[i]);
+            for i in (0..LAYER).filter(|&i| columns.decks[i] > 0) {
+                surfaces[i] = subsoils[i];
+            }
         }
         for i in 0..LAYER {
             surfaces[i] = if (grounds[i] & 1 == 1) & (waters[i] == 0) { surfaces[i].slab() } else { surfaces[i] };

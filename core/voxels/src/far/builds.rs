@@ -77,7 +77,9 @@ pub(super) async fn prisms(tile: TilePos, (chunk, patches): &Build, budget: &Bud
     let index = |column: IVec2| (column.y * CHUNK_SIDE + column.x) as usize;
     for &patch in patches.iter() {
         let [first, last] = [patch.from, patch.to].map(|[x, _, z]| IVec2::new(x.into(), z.into()));
-        indices(first, last).for_each(|column| stacks[index(column)].apply(patch));
+        for column in indices(first, last) {
+            stacks[index(column)].apply(patch);
+        }
         budget.spend(20 * (last - first + 1).element_product() as usize).await;
     }
     let mut prisms = Vec::new();

@@ -85,9 +85,10 @@ impl Ground {
                 let [height, warmth, wooded] = blend.to_array();
                 let slope = (b.height - a.height).abs().max((c.height - a.height).abs()) / cell as f32;
                 let (biome, surface, _) = wild_ground(land, height.into(), warmth.into(), slope);
-                let (cover, surface) = match land.is_off_the_map(min + (IVec2::new(x, z).as_dvec2() + 0.5) * grain) {
-                    true => (Cover::Field, Land::OFF_THE_MAP),
-                    false => (Cover::Wild, surface),
+                let (cover, surface) = if land.is_off_the_map(min + (IVec2::new(x, z).as_dvec2() + 0.5) * grain) {
+                    (Cover::Field, Land::OFF_THE_MAP)
+                } else {
+                    (Cover::Wild, surface)
                 };
                 let colour = colour_of(surface.into());
                 let mut pixel = Pixel { cover, biome, surface, height, wooded, water: None, slope, colour, shine: 0.0 };
@@ -201,9 +202,9 @@ impl Ground {
             let depth = shape.depth(point);
             if depth > -2.0 && pixel.cover != Cover::Water {
                 pixel.cover = cover;
-                surface
-                    .into_iter()
-                    .for_each(|block| pixel.tint(block, (depth / self.grain + 0.5).clamp(0.0, 1.0) as f32));
+                if let Some(block) = surface {
+                    pixel.tint(block, (depth / self.grain + 0.5).clamp(0.0, 1.0) as f32);
+                }
             }
             budget.spend(30).await;
         }

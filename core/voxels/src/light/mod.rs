@@ -37,7 +37,9 @@ impl Light {
             for (layer, y) in lit.chunks(SIDE).zip(rows.heights.clone()) {
                 for (row, z) in layer[16..32].iter().zip(0..).filter(|(row, _)| (**row >> 16) as u16 != 0) {
                     let blocks = levels[y * LAYER + z * 16..][..16].iter_mut().zip(16..);
-                    blocks.for_each(|(level, x)| *level += amount * (row >> x & 1) as u8);
+                    for (level, x) in blocks {
+                        *level += amount * (row >> x & 1) as u8;
+                    }
                 }
             }
         };
@@ -46,7 +48,9 @@ impl Light {
             let mut spare = lit.clone();
             for level in (1..=BRIGHTEST).rev() {
                 if level == ROOM {
-                    lit.iter_mut().zip(late).for_each(|(lit, late)| *lit |= late);
+                    for (lit, late) in lit.iter_mut().zip(late) {
+                        *lit |= late;
+                    }
                 }
                 paint(&lit, amount);
                 // Every other step also goes round a corner, which makes a pool of light nearly round.

@@ -54,9 +54,10 @@ impl Rows {
                 }
                 rows.sky[index] = *daylight & rows.open[index];
                 let rooms = !*daylight & rows.open[index] & built;
-                match is_clad {
-                    true => rows.clad_rooms[index] = rooms & !glass,
-                    false => rows.rooms[index] = rooms,
+                if is_clad {
+                    rows.clad_rooms[index] = rooms & !glass
+                } else {
+                    rows.rooms[index] = rooms
                 }
                 *daylight &= rows.clear[index];
             }

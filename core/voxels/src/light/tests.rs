@@ -14,7 +14,9 @@ fn light_of(atlas: &mut Atlas, at: ChunkPos) -> Light {
 
 fn lit(fills: &[Fill]) -> impl FnMut([i32; 3]) -> [u8; 2] + use<> {
     let mut atlas = Atlas::new(scenario("flat", &[]));
-    fills.iter().for_each(|&fill| atlas.edit(fill));
+    for &fill in fills {
+        atlas.edit(fill);
+    }
     move |[x, y, z]| light_of(&mut atlas, BlockPos::new(x, y, z).chunk()).at(BlockPos::new(x, y, z))
 }
 

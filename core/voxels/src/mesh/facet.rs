@@ -271,7 +271,9 @@ impl Facets {
             end += list.len() as u32;
             end
         });
-        self.storeys.iter_mut().for_each(|(_, start)| *start += ends[INDOORS - 1]);
+        for (_, start) in &mut self.storeys {
+            *start += ends[INDOORS - 1];
+        }
         (self.lists.concat(), FacetGroups { ends, storeys: self.storeys })
     }
 

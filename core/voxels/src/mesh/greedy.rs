@@ -76,7 +76,9 @@ impl Rectangles {
                 taken[plane] = faces[plane] & !spread(!(above[plane] & like_above[v][plane]), joins);
                 taken_joins[plane] = joins & taken[plane];
             }
-            self.rising.iter_mut().zip(taken).for_each(|(plane, taken)| plane[v] = taken);
+            for (plane, taken) in self.rising.iter_mut().zip(taken) {
+                plane[v] = taken;
+            }
             self.starts.extend(v * 256, starts);
         }
     }

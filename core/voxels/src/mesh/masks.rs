@@ -123,10 +123,14 @@ pub(super) fn rows_at<const KINDS: usize>(
     let kinds = |blocks| sort(blocks).map(u32::from);
     let mut rows = [Rows::default(); KINDS];
     for (z, row) in [(0, layers[1].row(15)), (17, layers[7].row(0))] {
-        rows.iter_mut().zip(kinds(row)).for_each(|(rows, bits)| rows[z] = bits << 1);
+        for (rows, bits) in rows.iter_mut().zip(kinds(row)) {
+            rows[z] = bits << 1;
+        }
     }
     for z in 0..16 {
-        rows.iter_mut().zip(kinds(layers[4].row(z))).for_each(|(rows, bits)| rows[z + 1] = bits << 1);
+        for (rows, bits) in rows.iter_mut().zip(kinds(layers[4].row(z))) {
+            rows[z + 1] = bits << 1;
+        }
     }
     let west = kinds(layers[3].column(15));
     let east = kinds(layers[5].column(0));

@@ -143,7 +143,9 @@ impl Mesh {
         for section in (0..chunks[4].section_count()).filter(|&section| !is_unseen(chunks, section)) {
             masks::read(masks, chunks, section);
             masks.unseen = Default::default();
-            covered.iter().for_each(|(column, ys)| masks.hide(*column, ys.clone(), section));
+            for (column, ys) in &covered {
+                masks.hide(*column, ys.clone(), section);
+            }
             if let Some(cladding) = cladding.filter(|_| with_shells.is_some() && !is_open) {
                 masks::hide_foundations(masks, cladding, section);
             }

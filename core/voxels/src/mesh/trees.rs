@@ -48,7 +48,9 @@ impl<'a> Trees<'a> {
         for layer in masks.layers_read() {
             [leaves[layer]] = masks::rows_at(self.around.0, section, layer, |row| [Kinds::leaves(row)]);
             for half in &mut masks.halves[2 * layer..2 * layer + 2] {
-                half.iter_mut().zip(leaves[layer]).for_each(|(row, leaves)| *row &= !leaves);
+                for (row, leaves) in half.iter_mut().zip(leaves[layer]) {
+                    *row &= !leaves;
+                }
             }
         }
         for plant in
@@ -56,12 +58,15 @@ impl<'a> Trees<'a> {
         {
             for layer in masks.layers_read().filter(|&layer| self.is_trunk(plant.column, y_of(section, layer))) {
                 let halves = &mut masks.halves[2 * layer..2 * layer + 2];
-                halves.iter_mut().for_each(|half| half[(plant.column.y + 1) as usize] &= !(1 << (plant.column.x + 1)));
+                for half in halves.iter_mut() {
+                    half[(plant.column.y + 1) as usize] &= !(1 << (plant.column.x + 1));
+                }
             }
         }
-        match self.is_near {
-            true => self.add_fine_foliage(&leaves, section, facets),
-            false => self.add_coarse_foliage(&leaves, section, facets),
+        if self.is_near {
+            self.add_fine_foliage(&leaves, section, facets)
+        } else {
+            self.add_coarse_foliage(&leaves, section, facets)
         }
     }
 

@@ -32,7 +32,9 @@ impl Demand {
         let mut steps: Vec<IVec2> = chunks.map(|at| IVec2::new(at.x, at.z)).collect();
         let [min, max] = [IVec2::min, IVec2::max].map(|pick| steps.iter().copied().reduce(pick).unwrap_or_default());
         let middle = (min + max + 1) / 2;
-        steps.iter_mut().for_each(|step| *step -= middle);
+        for step in &mut steps {
+            *step -= middle;
+        }
         Self::listed(ChunkPos::new(middle.x, middle.y), steps)
     }
 

@@ -65,7 +65,9 @@ impl Horizon {
     /// The tiles and sketches that touch any of `changed` are made again. Those shown stay until then.
     pub(super) fn outdate(&mut self, changed: &[Bounds]) {
         let is_touched = |bounds: Bounds| changed.iter().any(|it| it.touches(bounds.grown(OVERHANG)));
-        self.shown.iter_mut().for_each(|(at, tile)| tile.is_whole &= !is_touched(at.bounds()));
+        for (at, tile) in &mut self.shown {
+            tile.is_whole &= !is_touched(at.bounds());
+        }
         self.waiting.retain(|at, _| !is_touched(at.bounds()));
         self.sketches.retain(|_, sketch| sketch.as_ref().is_some_and(|it| !is_touched(it.bounds())));
         self.aim = None;
@@ -131,7 +133,9 @@ impl Horizon {
                             self.sketch(atlas, cells, &projects, most, &mut jobs, &is_running).map(Some)
                         }
                         Err(steps) => {
-                            steps.into_iter().take(most).for_each(|step| plan(atlas, step, &mut jobs, &is_running));
+                            for step in steps.into_iter().take(most) {
+                                plan(atlas, step, &mut jobs, &is_running);
+                            }
                             None
                         }
                     }
@@ -146,7 +150,9 @@ impl Horizon {
                 None => blocked.push(task),
             }
         }
-        blocked.into_iter().rev().for_each(|task| self.tasks.push_front(task));
+        for task in blocked.into_iter().rev() {
+            self.tasks.push_front(task);
+        }
         jobs
     }
 

@@ -84,7 +84,9 @@ fn edits_made_while_results_are_on_their_way_are_all_drawn() {
         };
         for &edit in edits {
             scheduler.edit(edit);
-            (0..turns_between).for_each(|_| _ = advance(&mut scheduler));
+            for _ in 0..turns_between {
+                advance(&mut scheduler);
+            }
         }
         while advance(&mut scheduler) {}
         meshes
@@ -185,6 +187,8 @@ fn the_allowance_starts_at_five_milliseconds_falls_at_once_and_recovers_slowly()
     assert_eq!(ms(allowance), 1.3);
     allowance.observe(Duration::ZERO);
     assert_eq!(ms(allowance), 1.5);
-    (0..600).for_each(|_| allowance.observe(Duration::ZERO));
+    for _ in 0..600 {
+        allowance.observe(Duration::ZERO);
+    }
     assert_eq!(ms(allowance), 8.3);
 }

@@ -146,7 +146,9 @@ fn add_band(band: &[Draft], chunks: &mut Vec<Arc<Columns>>) {
     let mut added: Vec<&mut Columns> = chunks[first..].iter_mut().filter_map(Arc::get_mut).collect();
     for (z, row) in (0..16).zip(band.chunks(SIDE as usize)) {
         for (columns, run) in added.iter_mut().zip(row[APRON as usize..].as_chunks::<16>().0) {
-            run.iter().enumerate().for_each(|(x, draft)| columns.set(z * 16 + x, Column::of(draft)));
+            for (x, draft) in run.iter().enumerate() {
+                columns.set(z * 16 + x, Column::of(draft));
+            }
             columns.is_worked = columns.is_worked || run.iter().any(Draft::is_worked);
         }
     }

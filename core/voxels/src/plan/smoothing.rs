@@ -122,20 +122,25 @@ impl Pads {
             tiers: tiers.iter().filter_map(on_a_tier).collect(),
         };
         pads.tiers.sort_by_key(|(index, _)| *index);
-        pads.tiers.iter().for_each(|(index, _)| pads.main[*index].has_tiers = true);
+        for (index, _) in &pads.tiers {
+            pads.main[*index].has_tiers = true;
+        }
         for run in (0..ROW).flat_map(|z| worked_runs(chunks, z)) {
             budget.spend(3 * run.len()).await;
             let columns = sheet.drafts[run.clone()].iter().zip(&mut pads.main[run]);
             for (draft, pad) in columns.filter(|(draft, _)| draft.is_worked()) {
-                let surface = match draft.deck > 0.0 && !pad.has_tiers {
-                    true => Pad::new(draft.deck, draft.column.surface.into(), true, draft.is_road),
-                    false => Pad::ground(draft),
+                let surface = if draft.deck > 0.0 && !pad.has_tiers {
+                    Pad::new(draft.deck, draft.column.surface.into(), true, draft.is_road)
+                } else {
+                    Pad::ground(draft)
                 };
                 *pad = Pad { has_tiers: pad.has_tiers, ..surface };
             }
         }
         for street in &layout.streets {
-            street.dropped_kerbs().for_each(|kerb| pads.drop_kerb(sheet, kerb));
+            for kerb in street.dropped_kerbs() {
+                pads.drop_kerb(sheet, kerb);
+            }
             budget.spend(20 + 1000 * street.crossings.len()).await;
         }
         pads
@@ -165,7 +170,9 @@ impl Pads {
                 }
             };
             add(self.main[index]);
-            self.tiers_in(index).iter().for_each(|(_, pad)| add(*pad));
+            for (_, pad) in self.tiers_in(index) {
+                add(*pad);
+            }
         })
     }
 

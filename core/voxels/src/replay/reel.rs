@@ -63,7 +63,9 @@ impl Reel {
             if archives.last().is_none_or(|archive| archive.scenario() != world.scenario()) {
                 archives.push(Atlas::new(world.scenario().clone()));
             }
-            archives.last_mut().into_iter().for_each(|archive| _ = archive.learn_from(world.planned()));
+            if let Some(archive) = archives.last_mut() {
+                archive.learn_from(world.planned());
+            }
             stills.push(Still {
                 setup: Setup { restored: world.restored.clone(), ..world.unedited_setup() },
                 town: archives.len() - 1,

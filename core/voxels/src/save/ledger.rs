@@ -50,7 +50,9 @@ impl Ledger {
             uncopied: Default::default(),
             written,
         };
-        fills.into_iter().for_each(|fill| ledger.add(fill));
+        for fill in fills {
+            ledger.add(fill);
+        }
         ledger.restored = ledger.edits.keys().filter_map(|at| Some((*at, generator(at)?))).collect();
         ledger.uncopied = ledger.edits.keys().filter(|at| generator(at).is_none()).copied().collect();
         ledger.unwritten.retain(|at| !stored.is_some_and(|save| save.chunks.contains_key(at)));
@@ -60,12 +62,16 @@ impl Ledger {
     pub(super) fn hear(&mut self, News { mut setup, plans }: News) {
         if setup.scenario != self.setup.scenario {
             self.atlas = Atlas::new((*setup.scenario).clone());
-            self.edits.values().flatten().for_each(|&fill| self.atlas.edit(fill));
+            for &fill in self.edits.values().flatten() {
+                self.atlas.edit(fill);
+            }
             self.uncopied = self.edits.keys().copied().collect();
             self.written.outdates_copies = true;
             self.restored.clear();
         }
-        plans.into_iter().for_each(|plan| self.atlas.insert(Made::Megachunk(plan)));
+        for plan in plans {
+            self.atlas.insert(Made::Megachunk(plan));
+        }
         for fill in std::mem::take(&mut setup.fills) {
             self.atlas.edit(fill);
             self.add(fill);

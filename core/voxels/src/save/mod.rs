@@ -134,7 +134,9 @@ impl Save {
     /// Brings it up to date.
     pub fn merge(&mut self, changes: &Self) {
         if changes.outdates_copies {
-            self.chunks.values_mut().for_each(|chunk| chunk.copy = None);
+            for chunk in self.chunks.values_mut() {
+                chunk.copy = None;
+            }
         }
         self.chunks.extend(changes.chunks.clone());
         self.notes.extend(changes.notes.clone());

@@ -38,7 +38,9 @@ fn dig(world: &mut World, number: usize) {
 fn a_world_opens_as_it_was_left_with_edits_whose_chunks_are_long_gone() {
     let folder = tempfile::tempdir().unwrap();
     let (mut world, mut autosave) = open(folder.path(), "flat");
-    (0..300).for_each(|number| dig(&mut world, number));
+    for number in 0..300 {
+        dig(&mut world, number);
+    }
     world.step_and_wait(&Input { scenario: Some(Arc::new(scenario("grid", &[]))), ..Input::of([Action::ToggleFly]) });
     autosave.flush(&mut world).unwrap();
     assert_eq!(stored(folder.path()), world.setup());
@@ -75,7 +77,9 @@ fn under_another_generator_edited_chunks_stay_as_saved_until_the_scenario_change
     // As if version 0 had made level ground of a scenario that now has hills.
     let mut save = Folder::read(folder.path()).unwrap().unwrap();
     save.header = save.header.replace("\"relief_m\":0", "\"relief_m\":90");
-    save.chunks.values_mut().for_each(|chunk| chunk.copy.as_mut().unwrap().0 = 0);
+    for chunk in save.chunks.values_mut() {
+        chunk.copy.as_mut().unwrap().0 = 0;
+    }
     let other = tempfile::tempdir().unwrap();
     Folder::claim(other.path()).unwrap().write(&save).unwrap();
     assert!(save.warning().unwrap().contains("1 edited chunks stay"));

@@ -23,7 +23,9 @@ impl<'a, T: Terrain> Edited<'a, T> {
             if chunks.iter().all(|(known, _)| *known != place) {
                 chunks.extend(terrain.copy_of(place).map(|chunk| (place, chunk)));
             }
-            chunks.iter_mut().filter(|(known, _)| *known == place).for_each(|(_, chunk)| chunk.apply(patch));
+            for (_, chunk) in chunks.iter_mut().filter(|(known, _)| *known == place) {
+                chunk.apply(patch);
+            }
         }
         Self { terrain, at, block, chunks }
     }

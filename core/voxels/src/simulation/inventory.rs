@@ -72,8 +72,8 @@ impl Inventory {
         for slot in self.slots.iter_mut().rev() {
             if let Some(stack) = slot.as_mut().filter(|stack| stack.block == wanted.block) {
                 let count = stack.count.min(wanted.count);
-                stack.count = stack.count - count;
-                wanted.count = wanted.count - count;
+                stack.count -= count;
+                wanted.count -= count;
                 slot.take_if(|stack| stack.count == 0);
             }
         }

@@ -47,7 +47,9 @@ impl Trace {
                 (ParsedLine::Whole(node), Some(trace)) => {
                     let current = current.get_or_insert_with(|| trace.setup.scenario.clone());
                     let step = read_step(&node, [&trace.setup.scenario, current], opener).map_err(on_this_line)?;
-                    step.0.scenario.iter().for_each(|scenario| current.clone_from(scenario));
+                    if let Some(scenario) = &step.0.scenario {
+                        current.clone_from(scenario);
+                    }
                     ticks += u64::from(step.1);
                     if ticks > Self::MAX_TICKS {
                         let cause = format!("a trace may last at most 24 hours ({} ticks)", Self::MAX_TICKS);

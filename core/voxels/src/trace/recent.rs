@@ -46,11 +46,9 @@ impl RecentPlay {
             self.seconds.push_back(Second { start, inputs: Vec::new(), edits: Vec::new() });
         }
         if self.seconds.len() > SECONDS + 1 {
-            self.seconds
-                .pop_front()
-                .into_iter()
-                .flat_map(|oldest| oldest.edits)
-                .for_each(|fill| self.earlier.add(fill));
+            for fill in self.seconds.pop_front().into_iter().flat_map(|oldest| oldest.edits) {
+                self.earlier.add(fill);
+            }
         }
     }
 

@@ -50,7 +50,9 @@ fn everything_recorded_reads_back_to_the_same_bits() {
     };
     let inputs = [vec![busy.clone(), busy.clone()], vec![busy.continued(); 150], vec![Input::default(); 2]].concat();
     let mut recorder = Recorder::new(Vec::new(), &setup).unwrap();
-    inputs.iter().for_each(|input| recorder.push(input).unwrap());
+    for input in &inputs {
+        recorder.push(input).unwrap();
+    }
     let file = String::from_utf8(recorder.finish().unwrap()).unwrap();
     assert_eq!(file.lines().count(), 6);
     assert_eq!(read(&file).setup, setup);

@@ -39,7 +39,9 @@ impl Journal {
 impl FromIterator<Fill> for Journal {
     fn from_iter<I: IntoIterator<Item = Fill>>(fills: I) -> Self {
         let mut journal = Self::default();
-        fills.into_iter().for_each(|fill| journal.add(fill));
+        for fill in fills {
+            journal.add(fill);
+        }
         journal
     }
 }

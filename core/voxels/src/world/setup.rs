@@ -51,7 +51,9 @@ impl Setup {
     /// An atlas of its scenario, with its edits.
     pub fn atlas(&self) -> Atlas {
         let mut atlas = Atlas::new((*self.scenario).clone());
-        self.restored.iter().chain(&self.fills).for_each(|&fill| atlas.edits.lay(fill, self.scenario.ceiling()));
+        for &fill in self.restored.iter().chain(&self.fills) {
+            atlas.edits.lay(fill, self.scenario.ceiling());
+        }
         atlas
     }
 }

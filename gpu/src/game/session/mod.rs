@@ -171,7 +171,9 @@ impl Session {
             // Options are compared in one light.
             session.options.day_speed = 0.0;
             session.options.minimap = false;
-            asked.into_iter().for_each(|visit| session.visit(visit));
+            for visit in asked {
+                session.visit(visit);
+            }
         }
         session
     }
@@ -290,7 +292,9 @@ impl Session {
         if self.is_on_foot() {
             let Play { builder, world, controls, refusal, .. } = &mut self.play;
             *refusal = builder.apply(tool, world, &mut controls.pending).err();
-            self.notices.extend((tool == Tool::Copy && refusal.is_none()).then(|| ("Copied.".into(), 1.5)));
+            if tool == Tool::Copy && refusal.is_none() {
+                self.notices.push(("Copied.".into(), 1.5));
+            }
         }
     }
 
@@ -364,9 +368,10 @@ impl Session {
         self.take_notes();
         if let Some(refusal) = self.play.refusal.take() {
             let key = self.options.keys.label(Command::Inventory);
-            let (notice, seconds) = match refusal.starts_with("the inventory") {
-                true => (format!("Not done: {refusal}. {key} has a switch for endless blocks."), NOTICE),
-                false => (format!("Not done: {refusal}."), 1.5),
+            let (notice, seconds) = if refusal.starts_with("the inventory") {
+                (format!("Not done: {refusal}. {key} has a switch for endless blocks."), NOTICE)
+            } else {
+                (format!("Not done: {refusal}."), 1.5)
             };
             self.notices.retain(|(shown, _)| *shown != notice);
             self.notices.push((notice, seconds));
@@ -391,7 +396,9 @@ impl Session {
         self.notices.extend(
             self.figures.warnings.drain(..).filter(|it| !listed.contains(it)).map(|warning| (warning, 3.0 * NOTICE)),
         );
-        self.notices.iter_mut().for_each(|(_, left)| *left -= seconds);
+        for (_, left) in &mut self.notices {
+            *left -= seconds;
+        }
         self.notices.retain(|(_, left)| *left > 0.0);
     }
 

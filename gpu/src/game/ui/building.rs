@@ -52,16 +52,17 @@ pub(super) fn hint(session: &Session) -> Option<String> {
     let key = |tool: Tool| session.options.keys.label(Command::Build(tool));
     let [min, max] = builder.the_box(&session.play.world)?;
     let [x, y, z] = (max - min + 1).to_array();
-    let tools = match builder.is_stretching() {
-        true => &[(Tool::Corner, "marks the other corner")][..],
-        false => &[
+    let tools = if builder.is_stretching() {
+        &[(Tool::Corner, "marks the other corner")][..]
+    } else {
+        &[
             (Tool::Fill, "fill"),
             (Tool::Clear, "clear"),
             (Tool::Copy, "copy"),
             (Tool::Paste, "paste"),
             (Tool::Undo, "undo"),
             (Tool::Corner, "done"),
-        ],
+        ]
     };
     Some(
         tools.iter().fold(format!("{x} × {z}, {y} high"), |hint, (tool, effect)| {

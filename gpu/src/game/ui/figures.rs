@@ -54,7 +54,9 @@ pub(super) fn show(ui: &mut Ui, figures: &mut Figures) {
     });
     if let Overlay::Reach(own) = &mut figures.overlay {
         ui.horizontal(|ui| {
-            TravelMode::ALL.into_iter().for_each(|mode| _ = ui.selectable_value(own, mode, mode.name()))
+            for mode in TravelMode::ALL {
+                ui.selectable_value(own, mode, mode.name());
+            }
         });
     }
     if figures.overlay.shows_windows() {

@@ -54,7 +54,9 @@ impl Plans {
                 self.0.push((design.number, texture));
             }
         });
-        chosen.iter().for_each(|design| session.walk_a_design(design));
+        if let Some(design) = &chosen {
+            session.walk_a_design(design);
+        }
         session.gallery.take_if(|_| is_closed);
     }
 }

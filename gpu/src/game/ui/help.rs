@@ -25,13 +25,10 @@ const TOUCH: [(&str, &str); 6] = [
 
 pub(super) fn show(context: &Context, session: &Session) {
     let keys = &session.options.keys;
-    let (rows, closing) = match session.has_touch {
-        true => {
-            (TOUCH.map(|(gesture, effect)| (gesture.to_owned(), effect)).into(), "Tap anywhere to close this.".into())
-        }
-        false => {
-            (rows_of(keys), format!("Click or walk on to close this. {} brings it back.", keys.label(Command::Help)))
-        }
+    let (rows, closing) = if session.has_touch {
+        (TOUCH.map(|(gesture, effect)| (gesture.to_owned(), effect)).into(), "Tap anywhere to close this.".into())
+    } else {
+        (rows_of(keys), format!("Click or walk on to close this. {} brings it back.", keys.label(Command::Help)))
     };
     let columns = if session.has_touch || fitted(context, WIDTHS[1]) < WIDTHS[1] { 1 } else { 2 };
     let width = fitted(context, WIDTHS[columns - 1]);

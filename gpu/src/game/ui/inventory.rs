@@ -21,9 +21,10 @@ pub(super) fn show(context: &Context, session: &mut Session, icons: &Icons, lift
     let width = fitted(context, WIDTH);
     Spot::new("inventory", Align2::CENTER_CENTER).panel(context, width, 1.0, |ui| {
         ui.heading("Inventory");
-        ui.label(faint(match session.has_touch {
-            true => "Tap two slots to swap them, or one twice to empty it. The lower row is the hotbar.",
-            false => "Click two slots to swap them. Right-click one to empty it. The lower row is the hotbar.",
+        ui.label(faint(if session.has_touch {
+            "Tap two slots to swap them, or one twice to empty it. The lower row is the hotbar."
+        } else {
+            "Click two slots to swap them. Right-click one to empty it. The lower row is the hotbar."
         }));
         egui::Grid::new("slots").spacing([GAP; 2]).min_col_width(0.0).show(ui, |ui| {
             for row in [Inventory::HOTBAR..Inventory::SLOTS, 0..Inventory::HOTBAR] {

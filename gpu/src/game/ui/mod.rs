@@ -145,7 +145,9 @@ impl Ui {
         let scale = output.pixels_per_point * size.width as f32 / screen.window.inner_size().width.max(1) as f32;
         let target = egui_wgpu::ScreenDescriptor { size_in_pixels: [size.width, size.height], pixels_per_point: scale };
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
+            for delta in &deltas {
+                self.painter.update_texture(device, queue, id, delta);
+            }
         }
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
         let mut encoder = device.create_command_encoder(&Default::default());
@@ -156,7 +158,9 @@ impl Ui {
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
         self.painter.render(&mut pass.forget_lifetime(), &shapes, &target);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
+        for id in output.textures_delta.free.drain() {
+            self.painter.free_texture(&id);
+        }
     }
 
     /// A slider misses a click that begins and ends within one slow frame, so what follows a press waits for the next.

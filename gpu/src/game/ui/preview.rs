@@ -80,20 +80,23 @@ impl Pen<'_> {
             Tool::Demolish => self.ground(&corners, ALARM),
             _ => self.ground(&corners, ACCENT),
         }
-        sketch.corners.iter().for_each(|&corner| self.dot(corner, 4.0, Color32::WHITE));
+        for &corner in &sketch.corners {
+            self.dot(corner, 4.0, Color32::WHITE);
+        }
         self.measures(&corners, !matches!(sketch.tool, Tool::Street | Tool::Route));
         if let Some(hover) = sketch.hover {
             self.dot(hover.at, if hover.on.is_some() { 7.0 } else { 4.0 }, ACCENT);
-            self.at(hover.at, 0.0)
-                .zip(hover.on)
-                .into_iter()
-                .for_each(|(at, on)| self.label(at + egui::vec2(0.0, -22.0), on.into()));
+            if let Some((at, on)) = self.at(hover.at, 0.0).zip(hover.on) {
+                self.label(at + egui::vec2(0.0, -22.0), on.into());
+            }
         }
     }
 
     fn route(&self, stops: &[DVec2]) {
         self.line(stops, 0.0, Stroke::new(2.5, ROUTE));
-        stops.iter().for_each(|&stop| self.dot(stop, 5.0, ROUTE));
+        for &stop in stops {
+            self.dot(stop, 5.0, ROUTE);
+        }
     }
 
     fn selection(&self, session: &Session) {
@@ -190,7 +193,9 @@ impl Pen<'_> {
     }
 
     fn dot(&self, point: DVec2, radius: f32, colour: Color32) {
-        self.at(point, 0.0).into_iter().for_each(|at| _ = self.painter.circle(at, radius, colour, (1.5, SHADE)));
+        if let Some(at) = self.at(point, 0.0) {
+            self.painter.circle(at, radius, colour, (1.5, SHADE));
+        }
     }
 
     /// An outline, hatched: a fan of triangles would not fill one that is concave.
@@ -216,7 +221,9 @@ impl Pen<'_> {
     fn cage(&self, corners: &[DVec2], height: f64) {
         self.line(&closed(corners.to_vec()), height, Stroke::new(1.5, ACCENT));
         let edges = corners.iter().filter_map(|&corner| self.at(corner, 0.0).zip(self.at(corner, height)));
-        edges.for_each(|edge| _ = self.painter.line_segment(edge.into(), (1.0, ACCENT)));
+        for edge in edges {
+            self.painter.line_segment(edge.into(), (1.0, ACCENT));
+        }
     }
 
     /// A street at about its width.

@@ -35,14 +35,17 @@ pub(super) fn begin_frame(context: &Context) {
 /// Keeps later cards off `rect`.
 pub(super) fn take(context: &Context, rect: Rect) {
     let taken = rect.expand(GAP);
-    let parts_of = |free: Rect| match free.intersects(taken) {
-        false => vec![free],
-        true => vec![
-            free.with_max_x(taken.min.x),
-            free.with_min_x(taken.max.x),
-            free.with_max_y(taken.min.y),
-            free.with_min_y(taken.max.y),
-        ],
+    let parts_of = |free: Rect| {
+        if !free.intersects(taken) {
+            vec![free]
+        } else {
+            vec![
+                free.with_max_x(taken.min.x),
+                free.with_min_x(taken.max.x),
+                free.with_max_y(taken.min.y),
+                free.with_min_y(taken.max.y),
+            ]
+        }
     };
     with_free(context, |free| {
         let parts: Vec<Rect> =
@@ -105,7 +108,7 @@ impl Spot {
     pub(super) fn lines(self, context: &Context, texts: impl IntoIterator<Item = RichText>) {
         const PADDING: i8 = 6;
         let texts: Vec<RichText> = texts.into_iter().collect();
-        let style: _ = context.global_style();
+        let style = context.global_style();
         let laid_out = |room: Vec2| {
             texts
                 .iter()
@@ -127,7 +130,9 @@ impl Spot {
         let found = find(context, self.place, size_in).filter(|&(_, fits)| fits || !self.is_optional);
         if let Some((free, _)) = found.filter(|_| !texts.is_empty()) {
             self.taking_clicks(false).show_in(context, free, PADDING, |ui| {
-                laid_out(free.size()).into_iter().for_each(|text| drop(ui.label(text)));
+                for text in laid_out(free.size()) {
+                    ui.label(text);
+                }
             });
         }
     }

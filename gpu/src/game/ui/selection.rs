@@ -157,7 +157,9 @@ impl Card {
                 setting = Some(format!("protect_daylight={is_protected}"));
             }
         });
-        session.figures.envelope.iter().for_each(|view| _ = ui.label(faint(&view.caption).small()));
+        for view in &session.figures.envelope {
+            ui.label(faint(&view.caption).small());
+        }
         ui.horizontal(|ui| {
             ui.add_enabled_ui(district.is_rebuilt, |ui| {
                 let mut is_alike = district.brief.is_like_its_neighbours;
@@ -180,7 +182,9 @@ impl Card {
                 setting = Some(format!("{}={value}", parameter.key));
             }
         }
-        setting.into_iter().for_each(|setting| session.change_district(district.clone().with_setting(&setting)));
+        if let Some(setting) = setting {
+            session.change_district(district.clone().with_setting(&setting));
+        }
     }
 
     fn building(&mut self, ui: &mut Ui, session: &mut Session, lot: &Lot) {
@@ -193,7 +197,9 @@ impl Card {
             faint(format!("{:.0} m high{guess}  ·  covers {ground}  ·  {floor:.0} m² of floor", building.top()))
                 .small(),
         );
-        lot.note().into_iter().for_each(|note| _ = ui.label(faint(note).small()));
+        if let Some(note) = lot.note() {
+            ui.label(faint(note).small());
+        }
         ui.horizontal(|ui| {
             let name = choice(ui, "use", lot.purpose.name(), Subject::BUILDING_USES.into_iter().map(|it| it.name()));
             if let Some(purpose) = Subject::BUILDING_USES.into_iter().find(|it| Some(it.name()) == name) {
@@ -216,7 +222,9 @@ impl Card {
             ui.label(format!("{} selected", session.sketch.also_selected.len() + 1));
             if let Some(floors) = session.selected_building().map(|building| building.floors) {
                 let changed = self.number(ui, "floors", floors.into(), 1.0..=Subject::MAX_FLOORS.into());
-                changed.into_iter().for_each(|floors| session.alter_building(Some(floors as i32), None));
+                if let Some(floors) = changed {
+                    session.alter_building(Some(floors as i32), None);
+                }
                 ui.label(faint("floors"));
             }
             actions(ui, session, false, "Delete");
@@ -234,17 +242,23 @@ impl Card {
         self.name(ui, session, mark.name.as_deref().unwrap_or_default(), format!("{}, {measure}", mark.subject.noun()));
         ui.horizontal(|ui| match &mut changed.subject {
             Subject::Street { class, width } => {
-                Subject::CLASSES.into_iter().for_each(|it| _ = ui.selectable_value(class, it, it.name()));
+                for it in Subject::CLASSES {
+                    ui.selectable_value(class, it, it.name());
+                }
                 let mut has_its_own = width.is_some();
                 ui.checkbox(&mut has_its_own, "width");
                 *width = has_its_own.then(|| width.unwrap_or(7.0));
                 *width = width.map(|width| self.number(ui, "width", width, 2.0..=30.0).unwrap_or(width));
             }
             Subject::Place(purpose) => {
-                Subject::PLACE_USES.into_iter().for_each(|it| _ = ui.selectable_value(purpose, it, it.name()))
+                for it in Subject::PLACE_USES {
+                    ui.selectable_value(purpose, it, it.name());
+                }
             }
             Subject::Route { kind, every } => {
-                LineKind::ON_STREETS.into_iter().for_each(|it| _ = ui.selectable_value(kind, it, it.name()));
+                for it in LineKind::ON_STREETS {
+                    ui.selectable_value(kind, it, it.name());
+                }
                 ui.label(faint("every"));
                 *every = self.number(ui, "every", *every, 1.0..=240.0).unwrap_or(*every);
                 ui.label(faint("min"));

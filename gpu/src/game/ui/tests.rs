@@ -59,7 +59,9 @@ fn click(session: &mut Session, [x, z]: [f64; 2]) {
 
 fn draw(session: &mut Session, tool: Tool, [x, z]: [f64; 2]) {
     on_the_map(session, tool);
-    [[x, z], [x + 60.0, z], [x + 60.0, z + 60.0], [x, z + 60.0]].into_iter().for_each(|at| click(session, at));
+    for at in [[x, z], [x + 60.0, z], [x + 60.0, z + 60.0], [x, z + 60.0]] {
+        click(session, at);
+    }
     session.sketch_key(winit::keyboard::KeyCode::Enter);
 }
 
@@ -87,7 +89,9 @@ fn cards(session: &mut Session, window: Vec2, pixel_ratio: f32) -> (Rect, Vec<(&
     };
     for _ in 0..4 {
         let mut input = RawInput { screen_rect: Some(screen), ..RawInput::default() };
-        input.viewports.values_mut().for_each(|it| it.native_pixels_per_point = Some(pixel_ratio * zoom));
+        for it in input.viewports.values_mut() {
+            it.native_pixels_per_point = Some(pixel_ratio * zoom);
+        }
         let mut output = context.run_ui(input, |_| panels.show(&context, session, &mut Minimap::default(), &gauges));
         output.textures_delta.clear();
     }
@@ -188,9 +192,13 @@ fn a_name_goes_to_the_district_that_it_was_typed_for() {
 fn undo_takes_back_a_corner_first_and_a_double_click_drops_one_park() {
     let mut session = session_in(Scenario::preset("flat").unwrap());
     on_the_map(&mut session, Tool::Park);
-    [[0.0, 0.0], [1.0, 0.0]].into_iter().for_each(|at| click(&mut session, at));
+    for at in [[0.0, 0.0], [1.0, 0.0]] {
+        click(&mut session, at);
+    }
     on_the_map(&mut session, Tool::District);
-    [[200.0, 0.0], [260.0, 0.0]].into_iter().for_each(|at| click(&mut session, at));
+    for at in [[200.0, 0.0], [260.0, 0.0]] {
+        click(&mut session, at);
+    }
     session.undo();
     assert_eq!((session.planner.current().marks().len(), session.sketch.corners.len()), (1, 1));
 }

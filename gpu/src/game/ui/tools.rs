@@ -25,9 +25,10 @@ pub(super) fn show(context: &Context, session: &mut Session) {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 5.0;
                 for ((tool, name, _), digit) in TOOLS.into_iter().zip((1..).map(|place| place % 10)) {
-                    let button = match has_touch {
-                        true => Button::new(name).min_size([FINGERTIP; 2].into()),
-                        false => Button::new(format!("{digit}  {name}")),
+                    let button = if has_touch {
+                        Button::new(name).min_size([FINGERTIP; 2].into())
+                    } else {
+                        Button::new(format!("{digit}  {name}"))
                     };
                     if ui.add(button.selected(sketch.tool == tool)).clicked() {
                         sketch.take_up(tool);

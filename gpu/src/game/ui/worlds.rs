@@ -74,7 +74,9 @@ impl Worlds {
                 }
             });
         });
-        chosen.into_iter().for_each(|destination| session.travel(destination));
+        if let Some(destination) = chosen {
+            session.travel(destination);
+        }
         if let Some(name) = deleted {
             session.journey = session.host.delete_world(&name).err().map(Err);
             *self = Self::new(context, session);
@@ -83,7 +85,9 @@ impl Worlds {
 
     fn new_world(&mut self, ui: &mut Ui, real_places: &str) -> Option<Destination> {
         ui.horizontal_wrapped(|ui| {
-            Scenario::presets().for_each(|name| drop(ui.selectable_value(&mut self.preset, name, name)));
+            for name in Scenario::presets() {
+                ui.selectable_value(&mut self.preset, name, name);
+            }
         });
         let is_sent = |ui: &mut Ui, name: &str, field: TextEdit<'_>, button: &str| {
             let row = ui.horizontal(|ui| {

@@ -33,7 +33,9 @@ impl<'a> Ground<'a> {
             corners: Vec::new(),
             triangles: Vec::new(),
         };
-        (0..side.ilog2()).for_each(|level| ground.mark(1 << level));
+        for level in 0..side.ilog2() {
+            ground.mark(1 << level);
+        }
         ground.cover([IVec2::ZERO, IVec2::splat(side), IVec2::new(side, 0)]);
         ground.cover([IVec2::splat(side), IVec2::ZERO, IVec2::new(0, side)]);
         ground
@@ -60,12 +62,13 @@ impl<'a> Ground<'a> {
             let along = |axis: usize| (odd[axis] * half..=self.side).step_by(2 * half as usize);
             let points: Vec<IVec2> = along(1).flat_map(|z| along(0).map(move |x| IVec2::new(x, z))).collect();
             for at in points {
-                let (way, finer) = match odd == IVec2::ONE {
-                    true => (
+                let (way, finer) = if odd == IVec2::ONE {
+                    (
                         diagonals[(at / (2 * half)).element_sum() as usize % 2],
                         [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|it| it * half),
-                    ),
-                    false => (odd, diagonals.map(|it| it * (half / 2))),
+                    )
+                } else {
+                    (odd, diagonals.map(|it| it * (half / 2)))
                 };
                 let miss = self.height(at) - self.height(at - way * half).midpoint(self.height(at + way * half));
                 // The field ends inside the square, and no triangle may cross its edge.

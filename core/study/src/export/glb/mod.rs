@@ -219,7 +219,9 @@ impl Model {
 
     fn view(&mut self, bytes: Vec<u8>, target: Option<u32>) -> usize {
         let mut view = json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() });
-        target.iter().for_each(|&target| view["target"] = target.into());
+        if let Some(target) = target {
+            view["target"] = target.into();
+        }
         self.bytes.extend(bytes);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
         push(&mut self.views, view)
@@ -227,7 +229,9 @@ impl Model {
 
     fn write(self, origin: DVec2, credit: Option<String>, file: &mut dyn Write) -> io::Result<()> {
         let mut asset = json!({ "version": "2.0", "generator": "Borough", "extras": { "origin": origin } });
-        credit.into_iter().for_each(|credit| asset["copyright"] = credit.into());
+        if let Some(credit) = credit {
+            asset["copyright"] = credit.into();
+        }
         let mut root = json!({
             "asset": asset,
             "scene": 0,

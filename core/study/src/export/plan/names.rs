@@ -34,7 +34,9 @@ pub fn named_streets<'a>(
     let middle_leg = |piece: &Street| [0, 1].map(|end| piece.points[(piece.points.len() - 2) / 2 + end]);
     let middle = |piece: &Street| middle_leg(piece)[0].midpoint(middle_leg(piece)[1]);
     for piece in pieces.into_iter().filter(|piece| piece.points.len() > 1 && is_shown(middle(piece))) {
-        piece.label.name.iter().for_each(|name| named.entry(name).or_default().push(piece));
+        if let Some(name) = &piece.label.name {
+            named.entry(name).or_default().push(piece);
+        }
     }
     let place = |(name, pieces): (&str, Vec<&Street>)| {
         let longest = pieces.iter().max_by(|a, b| a.length().total_cmp(&b.length()))?;

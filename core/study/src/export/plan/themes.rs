@@ -184,7 +184,9 @@ impl Drawing<'_> {
     fn flows(&self, class: &str, scale: Scale, amount: impl Fn(&Street) -> f64) -> Markup {
         let mut lines = vec![String::new(); scale.len()];
         for piece in self.lines.iter().filter(|it| it.bounds().touches(self.study.area.bounds().grown(150.0))) {
-            step_of(scale, amount(piece)).into_iter().for_each(|step| lines[step] += &self.line(&piece.points));
+            if let Some(step) = step_of(scale, amount(piece)) {
+                lines[step] += &self.line(&piece.points);
+            }
         }
         let widening = 5.0 / (scale.len() - 1) as f64;
         html! {

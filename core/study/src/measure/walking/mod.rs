@@ -290,7 +290,9 @@ impl Walks {
 
     fn link_straight(&mut self, ends: [usize; 2]) {
         let minutes = self.nodes[ends[0]].distance(self.nodes[ends[1]]) / self.speed;
-        self.links.extend((ends[0] != ends[1]).then_some(Link { ends, minutes, is_private: false, stretch: None }));
+        if ends[0] != ends[1] {
+            self.links.push(Link { ends, minutes, is_private: false, stretch: None });
+        }
     }
 
     fn minutes_for(&self, run: f64, rise: f64) -> f64 {
@@ -303,12 +305,9 @@ impl Walks {
             return node;
         }
         let own = self.add_node(self.nodes[node]);
-        self.links.extend((walk == Permission::Private).then_some(Link {
-            ends: [node, own],
-            minutes: 0.0,
-            is_private: true,
-            stretch: None,
-        }));
+        if walk == Permission::Private {
+            self.links.push(Link { ends: [node, own], minutes: 0.0, is_private: true, stretch: None });
+        }
         own
     }
 

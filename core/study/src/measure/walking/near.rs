@@ -20,12 +20,16 @@ impl<T: Copy + PartialEq> Near<T> {
     pub(super) fn insert(&mut self, bounds: Bounds, thing: T) {
         for cell in cells(bounds) {
             let things = self.0.entry(cell).or_default();
-            things.extend((things.last() != Some(&thing)).then_some(thing));
+            if things.last() != Some(&thing) {
+                things.push(thing);
+            }
         }
     }
 
     pub(super) fn insert_along(&mut self, line: Segment, thing: T) {
-        pieces(line).for_each(|piece| self.insert(piece, thing));
+        for piece in pieces(line) {
+            self.insert(piece, thing);
+        }
     }
 
     /// All that may reach into `bounds`, some of them more than once.

@@ -30,18 +30,24 @@ impl<'a> Obstacles<'a> {
             budget.spend(60).await;
         }
         for fence in &layout.fences {
-            Polyline(&fence.points).segments().for_each(|side| all.fences.insert_along(side, side));
+            for side in Polyline(&fence.points).segments() {
+                all.fences.insert_along(side, side);
+            }
             budget.spend(60 * fence.points.len()).await;
         }
         let ways = layout.streets.iter().chain(&layout.lines);
         for way in
             ways.filter(|it| !it.is_walkable() && it.structure == Structure::Ground && it.kind != Some(WayKind::Tram))
         {
-            way.line().segments().for_each(|side| all.edges.insert_along(side, side));
+            for side in way.line().segments() {
+                all.edges.insert_along(side, side);
+            }
             budget.spend(60 * way.points.len()).await;
         }
         for water in layout.grounds.iter().filter(|ground| ground.kind == GroundKind::Water) {
-            water.shape.sides().for_each(|side| all.edges.insert_along(side, side));
+            for side in water.shape.sides() {
+                all.edges.insert_along(side, side);
+            }
             budget.spend(60 * water.shape.corner_count()).await;
         }
         all

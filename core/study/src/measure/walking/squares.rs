@@ -90,7 +90,9 @@ fn entries(Ground { shape, layer, .. }: &Ground, ways: &Ways) -> Vec<(Anchor, DV
                 .map(|step| f64::from(step) / steps)
                 .filter(|&share| meets(side.at(share)) && shape.depth(side.at(share)) < EDGE);
             let shares = ends.chain(between).chain(along_its_edge);
-            shares.for_each(|share| add(start + share * side.length(), side.at(share)));
+            for share in shares {
+                add(start + share * side.length(), side.at(share));
+            }
         }
     }
     entries
@@ -134,7 +136,9 @@ impl Square {
     ) -> Vec<[usize; 2]> {
         let mut sides = Near::default();
         let mut pairs = Vec::new();
-        self.shape.sides().for_each(|side| sides.insert_along(side, side));
+        for side in self.shape.sides() {
+            sides.insert_along(side, side);
+        }
         for (own, &from) in points.iter().enumerate() {
             let mut nearest = [[(f64::INFINITY, 0); TRIES]; DIRECTIONS];
             for (other, &to) in points.iter().enumerate().filter(|&(other, _)| other != own) {

@@ -30,7 +30,9 @@ impl Ways {
         let mut by_place = Near::default();
         streets.extend(layout.indoors.iter().cloned());
         for (index, street) in streets.iter().enumerate() {
-            street.line().segments().for_each(|side| by_place.insert_along(side, index));
+            for side in street.line().segments() {
+                by_place.insert_along(side, index);
+            }
             budget.spend(80 * street.points.len()).await;
         }
         Self {
@@ -54,21 +56,28 @@ impl Ways {
                         && graph.street_of(edge).ends[end].access.walk == Permission::No
                 })
             };
-            edge.ends
-                .into_iter()
-                .filter(|&node| !is_barred(node))
-                .for_each(|node| _ = pieces.union(edge.street, count + node));
+            for node in edge.ends.into_iter().filter(|&node| !is_barred(node)) {
+                pieces.union(edge.street, count + node);
+            }
             budget.spend(40).await;
         }
-        squares.for_each(|streets| streets.array_windows().for_each(|&[one, other]| _ = pieces.union(one, other)));
+        for streets in squares {
+            for &[one, other] in streets.array_windows() {
+                pieces.union(one, other);
+            }
+        }
         let mut lengths = vec![0.0; count + graph.nodes.len()];
         let mut with_roads = FxHashSet::default();
         let mut cut = FxHashSet::default();
         for (index, street) in graph.streets.iter().enumerate() {
             let piece = pieces.find_mut(index);
             lengths[piece] += street.length();
-            with_roads.extend(street.class.is_for_vehicles().then_some(piece));
-            cut.extend(street.ends.iter().any(|end| end.is_cut).then_some(piece));
+            if street.class.is_for_vehicles() {
+                with_roads.insert(piece);
+            }
+            if street.ends.iter().any(|end| end.is_cut) {
+                cut.insert(piece);
+            }
             budget.spend(60).await;
         }
         let longest = lengths.iter().copied().fold(0.0, f64::max);

@@ -119,7 +119,9 @@ impl Design {
     pub(in crate::city) fn landscape(&self, grade: &Arc<Grade>) -> Landscape {
         let frame = Rectangle { front: self.door, width: 0.0, depth: 0.0 };
         let mut landscape = Landscape { garages: self.garages, ..Landscape::new(self.yard, frame, grade) };
-        self.patches.iter().for_each(|&(surface, ground)| landscape.lay(surface, ground));
+        for &(surface, ground) in &self.patches {
+            landscape.lay(surface, ground);
+        }
         landscape.walks.extend(self.arch);
         landscape
     }

@@ -66,7 +66,9 @@ pub(super) fn fit(
             massed.storeys = storeys;
             massed.level = level_at(sample_point(doorway.outside));
             massed.threshold = 2 * massed.level + 1;
-            massed.openings.iter_mut().for_each(|opening| opening.top = massed.level + STOREY);
+            for opening in &mut massed.openings {
+                opening.top = massed.level + STOREY;
+            }
             massed.doorway = Some(doorway);
             massed.stairs = stairs;
             return Some(doorway);

@@ -52,10 +52,9 @@ pub(in crate::city) fn take_over(building: &mut Building, model: &PlacedModel, f
             }),
         }
     }
-    parts
-        .last_mut()
-        .into_iter()
-        .for_each(|highest| highest.roof.rise = (model.model.height() - highest.eaves).max(0.0));
+    if let Some(highest) = parts.last_mut() {
+        highest.roof.rise = (model.model.height() - highest.eaves).max(0.0);
+    }
     let grounds = || parts.iter().flat_map(|part| &part.shape);
     building.shape = Region::gathered(&Region::union(grounds().flat_map(Region::rings)));
     if let Construction::Massed(massed) = &mut building.construction {

@@ -151,13 +151,12 @@ fn floors(zone: &Zone, draw: f64) -> i32 {
     const STREET_WALL: f64 = 6.0;
     let p = &zone.parameters;
     let range = f64::from(p.max_floors - p.min_floors);
-    let above = match zone.has_own_heights {
-        true => (range + 1.0) * draw,
-        false => {
-            let wall = range.min(STREET_WALL);
-            let towers = (range - STREET_WALL).max(0.0);
-            zone.nearness() * (wall * (0.4 + 0.6 * draw) + towers * draw * draw) + 0.95 * draw
-        }
+    let above = if zone.has_own_heights {
+        (range + 1.0) * draw
+    } else {
+        let wall = range.min(STREET_WALL);
+        let towers = (range - STREET_WALL).max(0.0);
+        zone.nearness() * (wall * (0.4 + 0.6 * draw) + towers * draw * draw) + 0.95 * draw
     };
     let above = lerp(above, if zone.density_bias > 0.0 { range + 0.99 } else { 0.0 }, zone.density_bias.abs().min(1.0));
     (p.min_floors + above as i32).min(p.max_floors)

@@ -102,10 +102,13 @@ fn inside(lot: &Region, mut limits: Vec<(Segment, f64)>, aim: HalfPlane) -> Conv
     let anchor = aim.advanced(1.5).origin;
     let band = aim.advanced(FRONT_BAND).flipped();
     // A side that faces away from the front, behind a bend of the lot, is cut off square to the line of sight.
-    let cut = |(side, margin): (Segment, f64)| match HalfPlane::behind(side).depth(anchor) > 0.0 {
-        true => cut((side, margin)),
-        false => HalfPlane::new(side.nearest(anchor), Segment::new(side.nearest(anchor), anchor).direction())
-            .advanced(margin),
+    let cut = |(side, margin): (Segment, f64)| {
+        if HalfPlane::behind(side).depth(anchor) > 0.0 {
+            cut((side, margin))
+        } else {
+            HalfPlane::new(side.nearest(anchor), Segment::new(side.nearest(anchor), anchor).direction())
+                .advanced(margin)
+        }
     };
     loop {
         limits.retain(|&(side, margin)| !ground.is_empty() && ground.gap_to(side) < margin - 0.002);

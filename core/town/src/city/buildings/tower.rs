@@ -47,7 +47,9 @@ pub(super) fn design(site: &BuildingSite, programme: &Programme) -> Option<Desig
         ..Volume::new(ground.outline(), to - from, Covering::FLAT)
     };
     let mut volumes = vec![Volume::new(podium, low, Covering::FLAT), stage(shaft, low, shoulder)];
-    volumes.extend(has_a_top.then(|| stage(shaft.inset(STEP), shoulder, programme.floors)));
+    if has_a_top {
+        volumes.push(stage(shaft.inset(STEP), shoulder, programme.floors));
+    }
     let plant_room = shaft.centred(5.0, shaft.depth / 2.0 - 2.0..shaft.depth / 2.0 + 2.0);
     volumes.push(Volume { above: programme.floors, ..Volume::ornament(plant_room, 3.0, Covering::FLAT) });
     let door = shaft.front.advanced(-site.front.depth(shaft.front.origin));

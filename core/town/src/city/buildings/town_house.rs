@@ -89,13 +89,15 @@ fn ranges<'a>(
         depth = Some(depth - 0.25).filter(|&depth| depth > NARROWEST - 1.5)?;
     }
     let open = behind(depth);
-    let floors = match open.is_empty() || fronts.len() > 1 {
-        true => programme.floors,
-        false => programme.floors_lit_by(2.0 * (room - depth), programme.floors).max(programme.min_floors),
+    let floors = if open.is_empty() || fronts.len() > 1 {
+        programme.floors
+    } else {
+        programme.floors_lit_by(2.0 * (room - depth), programme.floors).max(programme.min_floors)
     };
-    let pieces = match open.is_empty() {
-        true => vec![ground.clone()],
-        false => fronts.iter().map(|front| ground.cut(front.advanced(depth).flipped())).collect(),
+    let pieces = if open.is_empty() {
+        vec![ground.clone()]
+    } else {
+        fronts.iter().map(|front| ground.cut(front.advanced(depth).flipped())).collect()
     };
     let (left, right) = ground.chord(site.front.advanced(1.0).origin, site.front.normal.perp())?;
     let roof = roof(site, floors, right - left, depth.min(site.depth()), rng);

@@ -75,7 +75,9 @@ impl Character {
             };
             mix[kind as usize] += dwellings;
             let longest = outline.shape.sides().map(Segment::length).fold(0.0, f64::max);
-            widths.extend((kind == HomeType::Terrace && dwellings == 1.0).then(|| outline.shape.area() / longest));
+            if kind == HomeType::Terrace && dwellings == 1.0 {
+                widths.push(outline.shape.area() / longest);
+            }
             samples.push(Sample { kind, wall: part.wall, roofing: part.roof.material, roof: part.roof.shape });
         }
         let floors: Vec<f64> = homes.iter().map(|(_, outline)| outline.floors.into()).collect();

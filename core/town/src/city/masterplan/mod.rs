@@ -253,13 +253,17 @@ fn complaints_of(
             complaints.push(format!("lacks {missing:.0} m2 of its `floor_area_m2.{}`: {cause}", purpose.name()));
         }
     }
-    complaints.extend((unparked >= 1.0).then(|| {
-        format!("has no room for {unparked} of its cars on its plots, kerbs and basements (`parking_per_home`)")
-    }));
+    if unparked >= 1.0 {
+        complaints.push({
+            format!("has no room for {unparked} of its cars on its plots, kerbs and basements (`parking_per_home`)")
+        });
+    }
     let least = recipe.p.min_floors;
     let low = units.iter().filter(|unit| unit.homes > 0.0 && unit.outline.floors < least).count();
-    complaints.extend((low > 0).then(|| {
-        format!("has {low} buildings under `buildings.min_floors` ({least}), as houses or for `protect_daylight`")
-    }));
+    if low > 0 {
+        complaints.push({
+            format!("has {low} buildings under `buildings.min_floors` ({least}), as houses or for `protect_daylight`")
+        });
+    }
     complaints
 }

@@ -55,7 +55,9 @@ impl<'a> Placer<'a> {
         for &row in order {
             if self.next_use().is_some() {
                 self.turn_the_corners_of(row);
-                self.frontage.free_on(row).into_iter().for_each(|stretch| self.line_with_blocks(row, stretch));
+                for stretch in self.frontage.free_on(row) {
+                    self.line_with_blocks(row, stretch);
+                }
                 budget.spend(50_000).await;
             }
         }
@@ -64,7 +66,9 @@ impl<'a> Placer<'a> {
                 if self.missing[kind as usize] < 1.0 {
                     break;
                 }
-                self.frontage.free_on(row).into_iter().for_each(|stretch| self.line_with_houses(row, stretch, kind));
+                for stretch in self.frontage.free_on(row) {
+                    self.line_with_houses(row, stretch, kind);
+                }
                 budget.spend(50_000).await;
             }
         }
@@ -287,7 +291,9 @@ impl<'a> Placer<'a> {
         };
         let other = if unit.purpose == Use::Mixed { Use::Shop } else { unit.purpose };
         let place = Brief::USES.iter().position(|it| *it == other);
-        place.into_iter().for_each(|place| self.missing_areas[place] -= area * f64::from(floors) - lived_in);
+        if let Some(place) = place {
+            self.missing_areas[place] -= area * f64::from(floors) - lived_in;
+        }
         if lived_in > 0.0 {
             unit.homes = (lived_in / self.flat_area()).round().max(1.0);
             let mut bedrooms = [0; 4];

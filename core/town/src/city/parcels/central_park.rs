@@ -79,9 +79,10 @@ impl Divider<'_> {
             return None;
         };
         let middle = end.centroid() - cut.normal * (cut.depth(end.centroid()) + LANE_WIDTH / 2.0);
-        let lane = match whole.contains(middle) {
-            true => self.lane_across(&block, middle, &[cut.normal.perp()], self.rng_at(middle), streets).await,
-            false => None,
+        let lane = if whole.contains(middle) {
+            self.lane_across(&block, middle, &[cut.normal.perp()], self.rng_at(middle), streets).await
+        } else {
+            None
         };
         let mut taken = end.with_margin(0.01);
         taken.extend(lane.iter().flat_map(Street::outlines));

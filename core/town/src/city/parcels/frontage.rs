@@ -142,7 +142,9 @@ impl Run {
             let after = taken(last, 2);
             if length - before - after < least && before + after > 0.0 {
                 let joint = first.to + length * before / (before + after);
-                starts.extend((after > 0.0).then(|| (joint, rng_at(last.from), 0.0)));
+                if after > 0.0 {
+                    starts.push((joint, rng_at(last.from), 0.0));
+                }
                 continue;
             }
             let mut place = first.to + before;
@@ -156,7 +158,9 @@ impl Run {
                     _ => end,
                 };
             }
-            starts.extend((after > 0.0).then(|| (end, rng_at(last.from), 0.0)));
+            if after > 0.0 {
+                starts.push((end, rng_at(last.from), 0.0));
+            }
         }
         let ends = starts.iter().skip(1).map(|start| start.0).chain([self.length()]);
         let stretches = starts.iter().zip(ends).filter(|(start, end)| end - start.0 > 0.5);

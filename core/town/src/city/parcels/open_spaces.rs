@@ -51,7 +51,9 @@ impl Divider<'_> {
             landscape.lay(Landscaping::Fountain, frame.centred(8.0, frame.depth / 2.0 - 4.0..frame.depth / 2.0 + 4.0));
         }
         // A quay may be far from any street, so no door opens onto it.
-        self.squares.extend((surface != Landscaping::Quay).then(|| plot.shape.clone()));
+        if surface != Landscaping::Quay {
+            self.squares.push(plot.shape.clone());
+        }
         let entrance = plot.front().origin;
         self.add_lot(plot.shape, Use::Square, entrance, landscape, None);
     }

@@ -134,6 +134,8 @@ fn reached(graph: &PlanarGraph, streets: &[NewStreet], closed: &[usize], site: &
             joined.union(edge.ends[0], town);
         }
     }
-    streets.iter().filter(|street| is_open(street)).for_each(|street| _ = joined.union(street.ends[0], street.ends[1]));
+    for street in streets.iter().filter(|street| is_open(street)) {
+        joined.union(street.ends[0], street.ends[1]);
+    }
     streets.iter().map(|street| is_open(street) && joined.equiv(street.ends[0], town)).collect()
 }

@@ -45,11 +45,9 @@ pub fn breaches(layout: &Layout, scenario: &Scenario, area: &Area) -> Vec<Breach
     {
         let words =
             format!("this park is {:.0} m across, and should be {NARROWEST_PARK} or more", park.shape.thickness());
-        breaches.extend((park.shape.thickness() < NARROWEST_PARK).then_some(Breach {
-            rule: Rule::UsablePark,
-            at: park.middle,
-            words,
-        }));
+        if park.shape.thickness() < NARROWEST_PARK {
+            breaches.push(Breach { rule: Rule::UsablePark, at: park.middle, words });
+        }
     }
     breaches.retain(|breach| area.contains(breach.at));
     breaches

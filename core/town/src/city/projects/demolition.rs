@@ -55,7 +55,9 @@ impl ProjectBuilder<'_> {
             self.cut(way, stretch.clone());
             freed.push(Polyline(&way.line().between(stretch.clone())).outline(way.half_width()));
         }
-        freed.extend(mark.is_an_outline().then(|| Region::inside(mark.points.clone()).outline().to_vec()));
+        if mark.is_an_outline() {
+            freed.push(Region::inside(mark.points.clone()).outline().to_vec());
+        }
         for ground in Region::union(freed.iter().map(Vec::as_slice)) {
             let open = self.left_of(&ground, &self.standing(ground.bounds()).await).await;
             self.clear(&open).await;
@@ -97,9 +99,8 @@ impl ProjectBuilder<'_> {
         let others = self.ways_near(way.bounds()).await;
         let meetings = others.iter().flat_map(|other| &other.meetings).filter(|meeting| meeting.street == way.id);
         let junctions = meetings.filter_map(|meeting| way.place_of(meeting));
-        junctions.fold((along - reach).max(0.0)..(along + reach).min(way.length()), |within, at| match at < along {
-            true => within.start.max(at)..within.end,
-            false => within.start..within.end.min(at),
+        junctions.fold((along - reach).max(0.0)..(along + reach).min(way.length()), |within, at| {
+            if at < along { within.start.max(at)..within.end } else { within.start..within.end.min(at) }
         })
     }
 

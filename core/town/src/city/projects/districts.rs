@@ -98,9 +98,10 @@ impl<'a> ProjectBuilder<'a> {
         let waters = self.waters.iter().map(|(water, _)| water).filter(|it| it.bounds().touches(whole.bounds()));
         let waters: Vec<Vec<DVec2>> = waters.flat_map(Region::rings).map(<[DVec2]>::to_vec).collect();
         let p = &self.district_keys[index];
-        let dry = match p.is_masterplanned && !waters.is_empty() {
-            true => self.left_of(&Region::gathered(&open), &waters).await,
-            false => open.clone(),
+        let dry = if p.is_masterplanned && !waters.is_empty() {
+            self.left_of(&Region::gathered(&open), &waters).await
+        } else {
+            open.clone()
         };
         let marks = if district.is_laid_out() { &self.proposal.marks[..] } else { &[] };
         let heart = heart_of(&ground, &dry, marks, p.park_share);
@@ -419,7 +420,9 @@ impl StreetPlacer<'_> {
         if self.obstacles.is_clear(Segment::new(eased, end), half_width) {
             run.pop();
             let is_straight = Segment::new(leg.from, end).distance_to(eased) < 0.05;
-            run.extend((!is_straight && eased.distance(leg.from) > PROBE).then_some(eased));
+            if !is_straight && eased.distance(leg.from) > PROBE {
+                run.push(eased);
+            }
         }
         run.push(end);
     }

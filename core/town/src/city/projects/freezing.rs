@@ -116,7 +116,7 @@ impl ProjectBuilder<'_> {
             )
         };
         let marks: Vec<Mark> = graph.chains().into_iter().map(of_a_chain).collect();
-        let before: _ = self.ids();
+        let before = self.ids();
         self.lay_frozen_streets(site, marks.iter()).await;
         let planned = self.ids();
         let complaint = self.join_up(&site.ground, &site.spared, p).await;

@@ -75,7 +75,9 @@ impl ProjectBuilder<'_> {
         let cities = generator.cities_near(Bounds::around(middle, 0.0));
         let districts = || generator.scenario.zones().filter(|district| district.area.contains(middle));
         let mut parameters = generator.parameters().clone();
-        districts().for_each(|district| district.apply(Scope::Neighbourhood, &mut parameters));
+        for district in districts() {
+            district.apply(Scope::Neighbourhood, &mut parameters);
+        }
         parameters.park_share = 0.0;
         parameters.lane_share = 0.0;
         parameters.chamfer = 0.0;

@@ -43,7 +43,9 @@ impl ProjectBuilder<'_> {
         let window = ground.window();
         for (water, level) in self.waters.iter().filter(|(water, _)| water.bounds().touches(bounds)) {
             for run in water.runs_of_cells(window, spacing) {
-                ground.values[window.indices(&run)].iter_mut().for_each(|it| *it = it.max((level + FREEBOARD) as f32));
+                for it in &mut ground.values[window.indices(&run)] {
+                    *it = it.max((level + FREEBOARD) as f32);
+                }
             }
             self.budget.spend(window.len()).await;
         }
@@ -59,9 +61,13 @@ impl ProjectBuilder<'_> {
             pins.iter().map(|pin| (pin.rise.abs() - RAMP * pin.distance).max(0.0).copysign(pin.rise)).collect();
         for stride in [1, window.size.x as usize].repeat(SMOOTHINGS) {
             soften(&mut rises, window.size.x as usize, stride, self.budget).await;
-            rises.iter_mut().zip(&pins).filter(|(_, pin)| pin.distance == 0.0).for_each(|(rise, pin)| *rise = pin.rise);
+            for (rise, pin) in rises.iter_mut().zip(&pins).filter(|(_, pin)| pin.distance == 0.0) {
+                *rise = pin.rise;
+            }
         }
-        field.values.iter_mut().zip(rises).for_each(|(height, rise)| *height += rise);
+        for (height, rise) in field.values.iter_mut().zip(rises) {
+            *height += rise;
+        }
         Arc::new(Grade(field))
     }
 
@@ -98,9 +104,12 @@ impl ProjectBuilder<'_> {
                 self.budget.spend(100 + 40 * near.len()).await;
             }
         }
-        let pin = |(&(away, height), even): (&(f64, f32), &f32)| match away.is_finite() {
-            true => Pin { distance: 0.0, rise: height - even },
-            false => Pin { distance: f32::INFINITY, rise: 0.0 },
+        let pin = |(&(away, height), even): (&(f64, f32), &f32)| {
+            if away.is_finite() {
+                Pin { distance: 0.0, rise: height - even }
+            } else {
+                Pin { distance: f32::INFINITY, rise: 0.0 }
+            }
         };
         let mut pins: Vec<Pin> = held.iter().zip(&field.values).map(pin).collect();
         let onward = |pin: Pin, steps: f32| Pin { distance: pin.distance + steps * spacing as f32, ..pin };

@@ -156,9 +156,12 @@ impl ProjectBuilder<'_> {
         lots.retain(|lot| self.district_at(lot.middle) == Some(index) && (lot.is_new() || !p.counts_new_homes));
         let homes = lots.iter().map(|lot| lot.dwellings(p.dwelling_area)).sum::<f64>() + 0.0;
         if (homes - wanted).abs() > TOLERANCE * wanted {
-            let changed = || match district.is_only_cleared {
-                true => "it is frozen, so it has those that are drawn".into(),
-                false => "some of its buildings are removed or changed after it is laid out".into(),
+            let changed = || {
+                if district.is_only_cleared {
+                    "it is frozen, so it has those that are drawn".into()
+                } else {
+                    "some of its buildings are removed or changed after it is laid out".into()
+                }
             };
             let cause = self.shortfalls[index].take().unwrap_or_else(changed);
             let new = if p.counts_new_homes { "new " } else { "" };

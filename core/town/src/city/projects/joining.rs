@@ -43,7 +43,7 @@ impl ProjectBuilder<'_> {
     pub(super) async fn join_up(&mut self, ground: &Region, taken: &[Region], p: &Parameters) -> Option<String> {
         let bounds = ground.bounds().grown(LONGEST_LINK);
         let mut obstacles: Option<Obstacles> = None;
-        let mut complaint: _ = None;
+        let mut complaint = None;
         for class in [StreetClass::Local, StreetClass::Path] {
             let mut hopeless: Vec<Segment> = Vec::new();
             for _ in 0..MOST_LINKS {
@@ -114,7 +114,9 @@ impl ProjectBuilder<'_> {
         let served: FxHashSet<u64> = lots.iter().filter(|lot| lot.building.is_some()).map(|lot| lot.street).collect();
         let graph = PlanarGraph::of(ways, self.budget).await;
         let mut joined = UnionFind::<usize>::new(graph.nodes.len());
-        graph.edges().for_each(|(_, edge)| _ = joined.union(edge.ends[0], edge.ends[1]));
+        for (_, edge) in graph.edges() {
+            joined.union(edge.ends[0], edge.ends[1]);
+        }
         let mut parts = BTreeMap::<usize, (Part, bool)>::new();
         for (edge, street) in graph.edges().filter_map(|(_, edge)| Some((edge, graph.street_of(edge)?))) {
             let (part, is_near) = parts.entry(joined.find_mut(edge.ends[0])).or_default();
@@ -126,7 +128,9 @@ impl ProjectBuilder<'_> {
             let is_barred = class != StreetClass::Path
                 && self.keys_at(ground.centroid()).is_masterplanned
                 && is_a_fast_road(street);
-            part.edges.extend((is_joinable(street) && !is_barred).then_some(line));
+            if is_joinable(street) && !is_barred {
+                part.edges.push(line);
+            }
             let is_inside = ground.contains(line.from) && ground.contains(line.to);
             if !street.is_drawn && !is_inside {
                 part.outside += line.length();

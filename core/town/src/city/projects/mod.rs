@@ -58,7 +58,9 @@ impl<'a> ProjectBuilder<'a> {
         // First the ground is cleared. A removal that finds nothing yet may mean something that is still to be built.
         let mut later: Vec<&Mark> = marks(|it| it.subject == Subject::RemovalOfNew).collect();
         for mark in marks(|it| it.subject == Subject::Removal) {
-            later.extend((self.means_a_new_building(mark).await || !self.remove(mark).await).then_some(mark));
+            if self.means_a_new_building(mark).await || !self.remove(mark).await {
+                later.push(mark);
+            }
         }
         let mut sites = Vec::new();
         for index in stage.districts.clone() {

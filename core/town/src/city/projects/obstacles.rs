@@ -47,7 +47,9 @@ impl ProjectBuilder<'_> {
         let fill = async |cells: &mut [f32], shape: &Region| {
             if shape.bounds().touches(bounds) {
                 let runs = shape.runs_of_cells(window, grain);
-                runs.iter().for_each(|run| cells[window.indices(run)].fill(0.0));
+                for run in &runs {
+                    cells[window.indices(run)].fill(0.0);
+                }
                 self.budget.spend(200 + 60 * runs.len()).await;
             }
         };
@@ -82,7 +84,9 @@ impl ProjectBuilder<'_> {
                 slope.length() > STEEPEST || (grade.at(point) - height).abs() > most_earthwork
             });
             if is_steep || land.is_flooded(height) && !land.is_surveyed(point) {
-                indices(first, first + 1).filter_map(|cell| window.index(cell)).for_each(|index| from_any[index] = 0.0);
+                for index in indices(first, first + 1).filter_map(|cell| window.index(cell)) {
+                    from_any[index] = 0.0;
+                }
             }
             self.budget.spend(50).await;
         }

@@ -202,7 +202,7 @@ fn rings_and_spokes(ground: &Region, axis: DVec2, spacing: f64) -> Vec<Vec<DVec2
             lines.push(vec![at(radius, PIECES * spoke, corners), at(farthest, spoke, wanted)]);
         }
         spokes = wanted;
-        radius = radius + spacing;
+        radius += spacing;
     }
     lines
 }

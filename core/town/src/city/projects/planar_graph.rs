@@ -220,14 +220,20 @@ impl PlanarGraph {
     }
 
     pub(super) fn remove(&mut self, chain: &NewStreet) {
-        chain.edges.iter().for_each(|&edge| _ = self.unlink(edge));
+        for &edge in &chain.edges {
+            self.unlink(edge);
+        }
     }
 
     /// Makes another kind of street of it.
     pub(super) fn rebuild_as(&mut self, chain: &NewStreet, line: StreetSpec) {
         let owner = Owner::New(self.lines.len());
         self.lines.push(line);
-        chain.edges.iter().for_each(|&edge| self.edges[edge].iter_mut().for_each(|edge| edge.owner = owner));
+        for &edge in &chain.edges {
+            if let Some(edge) = &mut self.edges[edge] {
+                edge.owner = owner;
+            }
+        }
     }
 
     /// Removes the new dead ends that are shorter than `shortest` metres.
@@ -242,7 +248,9 @@ impl PlanarGraph {
             if stubs.is_empty() {
                 return;
             }
-            stubs.iter().for_each(|stub| self.remove(stub));
+            for stub in &stubs {
+                self.remove(stub);
+            }
         }
     }
 
@@ -273,7 +281,9 @@ impl PlanarGraph {
         if ends[0] == ends[1] || self.edges_at(ends[0]).any(|edge| edge.ends.contains(&ends[1])) {
             return;
         }
-        ends.iter().for_each(|&end| self.nodes[end].edges.push(self.edges.len()));
+        for &end in &ends {
+            self.nodes[end].edges.push(self.edges.len());
+        }
         let is_joinable = if let Owner::Old(index) = owner { is_joinable(&self.old[index]) } else { true };
         let segment = Segment::new(self.nodes[ends[0]].at, self.nodes[ends[1]].at);
         self.edges.push(Some(Edge { ends, segment, owner, is_joinable }));
@@ -281,7 +291,9 @@ impl PlanarGraph {
 
     fn unlink(&mut self, index: usize) -> Option<Edge> {
         let edge = self.edges[index].take()?;
-        edge.ends.iter().for_each(|&end| self.nodes[end].edges.retain(|&other| other != index));
+        for &end in &edge.ends {
+            self.nodes[end].edges.retain(|&other| other != index);
+        }
         Some(edge)
     }
 }

@@ -103,7 +103,9 @@ pub(super) fn pieces(street: &Arc<Street>, mut cuts: Vec<Range<f64>>) -> Vec<Arc
     let end = street.length();
     let mut left = Vec::new();
     for cut in cuts.into_iter().map(|it| it.start - street.offset..it.end - street.offset).chain([end..end]) {
-        left.extend((cut.start - from > SHORTEST).then(|| Arc::new(street.piece(from..cut.start))));
+        if cut.start - from > SHORTEST {
+            left.push(Arc::new(street.piece(from..cut.start)));
+        }
         from = cut.end.max(from);
     }
     left

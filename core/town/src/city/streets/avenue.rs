@@ -38,7 +38,9 @@ pub(super) async fn draw(sketch: &mut Sketch<'_>, city: &City) {
     let line = sketch.line_of(city.slot + way);
     for ends in stops(sketch, [inner, outer]).array_windows() {
         sketch.link(*ends, StreetClass::Local, line);
-        sketch.links.last_mut().into_iter().for_each(|link| link.is_avenue = true);
+        if let Some(link) = sketch.links.last_mut() {
+            link.is_avenue = true;
+        }
     }
     sketch.spend(40).await;
 }
@@ -71,7 +73,9 @@ fn stops(sketch: &mut Sketch<'_>, ends: [usize; 2]) -> Vec<usize> {
                     let line = link.line;
                     let crossing = sketch.add_node(piece.at(share));
                     sketch.links[index].class = None;
-                    ends.into_iter().for_each(|end| sketch.link([end, crossing], StreetClass::Local, line));
+                    for end in ends {
+                        sketch.link([end, crossing], StreetClass::Local, line);
+                    }
                     stops.push(crossing);
                 }
             }

@@ -60,7 +60,9 @@ pub(in crate::city) fn meetings<'a>(
             if other.bounds().grown(reach).contains(point) {
                 let (along, foot) = other.line().nearest(point);
                 let along = other.offset + along;
-                meetings.extend((foot.distance(point) <= reach).then_some(Meeting { end, street: other.id, along }));
+                if foot.distance(point) <= reach {
+                    meetings.push(Meeting { end, street: other.id, along });
+                }
             }
         }
     }
@@ -170,9 +172,10 @@ impl Sketch<'_> {
     fn local_street(&self, chain: &Chain, pattern: Pattern, profile: Profile, index: usize) -> Street {
         let p = &self.context.parameters;
         let city = self.context.generator.parameters();
-        let (class, section) = match self.links[chain.edges[0]].is_avenue {
-            true => (StreetClass::Main, city.main_section()),
-            false => (StreetClass::Local, p.local_section()),
+        let (class, section) = if self.links[chain.edges[0]].is_avenue {
+            (StreetClass::Main, city.main_section())
+        } else {
+            (StreetClass::Local, p.local_section())
         };
         let mut street =
             Street::in_town(self.context.id(Purpose::Streets, index), class, self.points(chain), section, profile);

@@ -21,7 +21,9 @@ pub(super) async fn cross_the_main_roads(sketch: &mut Sketch<'_>, share: f64, ce
     for gate in 0..sketch.nodes.len() {
         let line = sketch.line_of(sketch.nodes[gate].at.round().as_ivec2());
         sketch.nodes[gate].is_crossroads &= line.with(1).happens(share);
-        gates.extend(sketch.nodes[gate].is_crossroads.then_some((gate, line)));
+        if sketch.nodes[gate].is_crossroads {
+            gates.push((gate, line));
+        }
     }
     sketch.rng.shuffle(&mut gates);
     for (gate, line) in gates {

@@ -51,20 +51,22 @@ impl<'a> Bridges<'a> {
         if self.deck_at(beyond, near).is_some() || f64::from(draft_at(self.sheet, beyond)?.height) > height - 0.7 {
             return None;
         }
-        let level = |end: DVec2| match is_mapped {
-            true => level_at(end),
-            false => self.deck_at(end + inward * COLUMN_REACH, None).map(|(height, _)| height),
+        let level = |end: DVec2| {
+            if is_mapped {
+                level_at(end)
+            } else {
+                self.deck_at(end + inward * COLUMN_REACH, None).map(|(height, _)| height)
+            }
         };
-        let stands_for = |column: IVec2| match is_mapped {
-            true => {
+        let stands_for = |column: IVec2| {
+            if is_mapped {
                 let parapet = self
                     .decks
                     .get(&column)?
                     .iter()
                     .find(|it| has_parapet(it) && (f64::from(it.height) - height).abs() < 1.5)?;
                 Some((column, (parapet.top - 1) / 2 - 1..(parapet.top + 3) / 2))
-            }
-            false => {
+            } else {
                 let y = self.sheet.get(column).filter(|it| it.deck > 0.0 && it.column.topper.is_some())?.deck_halves();
                 Some((column, (i32::from(y) + 1) / 2..(i32::from(y) + 3) / 2))
             }

@@ -70,10 +70,9 @@ impl<'a> Joiner<'a> {
         }
         house.approach = self.approach(house);
         if house.style != Style::Canopy {
-            house
-                .parts
-                .iter()
-                .for_each(|part| self.taken.set_region(part.shape.as_ref().unwrap_or(&house.shape), true));
+            for part in &house.parts {
+                self.taken.set_region(part.shape.as_ref().unwrap_or(&house.shape), true);
+            }
         }
     }
 
@@ -155,7 +154,9 @@ impl<'a> Joiner<'a> {
             let fit = house.massed.fit;
             let eaves: Vec<f64> = house.parts.iter().map(|part| part.eaves).collect();
             set_on_the_ground(house, self.terrain, Some(level));
-            house.parts.iter_mut().zip(eaves).for_each(|(part, eaves)| part.eaves = eaves);
+            for (part, eaves) in house.parts.iter_mut().zip(eaves) {
+                part.eaves = eaves;
+            }
             if !house.massed.openings.is_empty() || house.massed.fit != fit {
                 rooms = Rooms::of(&massing_of(house), |column| self.taken.get(column));
             }
@@ -169,7 +170,9 @@ impl<'a> Joiner<'a> {
                 break;
             }
             let count = if suite.len() > CRAMPED { TRIES } else { 1 };
-            suite.into_iter().for_each(|column| *tries.entry(column).or_default() += count);
+            for column in suite {
+                *tries.entry(column).or_default() += count;
+            }
         }
         if let Some((doorway, storeys, stairs, _)) = best {
             set_on_the_ground(house, self.terrain, Some(self.terrain.halves_at(doorway.outside) / 2));

@@ -29,8 +29,9 @@ pub(super) fn hang(town: &mut MappedTown, open_ground: &OpenGround) {
         fenced.set_capsule(Capsule { axis, radius: CLEARANCE }, true);
     }
     let ways = town.ways.iter().filter(|way| way.kind.is_street() && way.structure == Structure::Ground);
-    ways.flat_map(|way| Polyline(&way.points).samples(0.7))
-        .for_each(|point| public.set(point.floor().as_ivec2(), true));
+    for point in ways.flat_map(|way| Polyline(&way.points).samples(0.7)) {
+        public.set(point.floor().as_ivec2(), true);
+    }
     let mut crossings: Vec<[f64; 2]> = Vec::new();
     for house in &town.houses {
         let Some(doorway) = house.massed.doorway else { continue };
@@ -43,7 +44,9 @@ pub(super) fn hang(town: &mut MappedTown, open_ground: &OpenGround) {
         }
         let way = way_out(doorway.outside, open_ground, &fenced, &public);
         crossings.extend(way.iter().filter(|&&column| fenced.get(column)).map(|it| (it.as_dvec2() + 0.5).to_array()));
-        way.into_iter().for_each(|column| public.set(column, true));
+        for column in way {
+            public.set(column, true);
+        }
     }
     let crossings = RTree::bulk_load(crossings);
     for fence in std::mem::take(&mut town.fences) {

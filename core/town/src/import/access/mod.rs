@@ -22,7 +22,9 @@ use crate::layout::{Massing, Part, STOREY, Style};
 pub(super) fn provide(town: &mut MappedTown, terrain: &Terrain, findings: &mut Findings) {
     let ways = WayIndex::of(&town.ways);
     passages::open(town, terrain);
-    town.houses.iter_mut().for_each(|house| set_on_the_ground(house, terrain, None));
+    for house in &mut town.houses {
+        set_on_the_ground(house, terrain, None);
+    }
     props::place(town, &ways);
     for place in &mut town.places {
         place.street = ways.nearest(place.at).map(|stretch| stretch.street);
@@ -30,7 +32,9 @@ pub(super) fn provide(town: &mut MappedTown, terrain: &Terrain, findings: &mut F
     let open_ground = OpenGround::of(town, terrain);
     let mut joiner = Joiner::new(&open_ground, &ways, terrain, &town.entrances);
     // The largest first, since it is painted over any that it overlaps.
-    town.houses.iter_mut().rev().for_each(|house| joiner.fit(house));
+    for house in town.houses.iter_mut().rev() {
+        joiner.fit(house);
+    }
     gates::hang(town, &open_ground);
 
     let shortened = town.houses.iter().filter(|house| house.massed.fit < 1000);

@@ -28,17 +28,22 @@ impl OpenGround {
         let mut blocked = Bits::over(town.bounds);
         block_water(&mut blocked, town);
         block_slopes(&mut blocked, terrain);
-        town.ways.iter().for_each(|way| block_ramps(&mut blocked, way));
-        town.props.iter().for_each(|prop| blocked.set(prop.column, true));
+        for way in &town.ways {
+            block_ramps(&mut blocked, way);
+        }
+        for prop in &town.props {
+            blocked.set(prop.column, true);
+        }
         for house in &town.houses {
             match &house.parts[..] {
                 [only] if only.base == 0.0 && only.shape.is_none() && house.massed.openings.is_empty() => {
                     blocked.set_region(&house.shape, true)
                 }
-                _ => massing_of(house)
-                    .columns()
-                    .filter(|(_, stack)| stack.is_grounded())
-                    .for_each(|(column, _)| blocked.set(column, true)),
+                _ => {
+                    for (column, _) in massing_of(house).columns().filter(|(_, stack)| stack.is_grounded()) {
+                        blocked.set(column, true);
+                    }
+                }
             }
         }
         Self { reached: reached(&blocked, &town.ways), blocked }
@@ -60,15 +65,14 @@ impl OpenGround {
 /// A way on the ground stays dry, as a causeway or over a culvert.
 fn block_water(blocked: &mut Bits, town: &MappedTown) {
     for stream in town.ways.iter().filter(|way| way.kind == WayKind::Stream) {
-        Polyline(&stream.points)
-            .segments()
-            .for_each(|axis| blocked.set_capsule(Capsule { axis, radius: stream.width / 2.0 }, true));
+        for axis in Polyline(&stream.points).segments() {
+            blocked.set_capsule(Capsule { axis, radius: stream.width / 2.0 }, true);
+        }
     }
     for (kind, bit) in [(GroundKind::Water, true), (GroundKind::Pier, false)] {
-        town.grounds
-            .iter()
-            .filter(|ground| ground.kind == kind)
-            .for_each(|ground| blocked.set_region(&ground.shape, bit));
+        for ground in town.grounds.iter().filter(|ground| ground.kind == kind) {
+            blocked.set_region(&ground.shape, bit);
+        }
     }
     for way in town.ways.iter().filter(|way| way.kind.is_street() && !way.structure.is_off_the_ground()) {
         for axis in Polyline(&way.points).segments() {
@@ -87,9 +91,10 @@ fn block_slopes(blocked: &mut Bits, terrain: &Terrain) {
         let cells = rows[..width].array_windows().zip(rows[width..].array_windows());
         for ((&[a, b], &[c, d]), x) in cells.zip(land.window.first.x..) {
             if [a - b, c - d, a - c, b - d].iter().any(|rise: &f32| rise.abs() > WALKABLE * side as f32) {
-                Window { first: IVec2::new(x, z) * side, size: IVec2::splat(side) }
-                    .columns()
-                    .for_each(|column| blocked.set(column, true));
+                let cell = Window { first: IVec2::new(x, z) * side, size: IVec2::splat(side) };
+                for column in cell.columns() {
+                    blocked.set(column, true);
+                }
             }
         }
     }

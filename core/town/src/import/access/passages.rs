@@ -29,7 +29,9 @@ struct Probe {
 
 pub(super) fn open(town: &mut MappedTown, terrain: &Terrain) {
     let mut degrees = FxHashMap::<u64, u32>::default();
-    town.ways.iter().flat_map(|way| way.ends).for_each(|end| *degrees.entry(end.node).or_default() += 1);
+    for end in town.ways.iter().flat_map(|way| way.ends) {
+        *degrees.entry(end.node).or_default() += 1;
+    }
     let houses = town.houses.iter().enumerate();
     let entries =
         houses.map(|(index, house)| GeomWithData::new(Rectangle::from_aabb(envelope(house.shape.bounds())), index));
@@ -84,10 +86,14 @@ fn indoors(way: &Way, is_dead_end: [bool; 2], built: &Bits) -> Vec<(Segment, [f6
     }
     // A way that merely ends in a building leads to its door.
     if !is_tagged && is_dead_end[0] {
-        probes.iter_mut().take_while(|probe| probe.is_inside).for_each(|probe| probe.is_inside = false);
+        for probe in probes.iter_mut().take_while(|probe| probe.is_inside) {
+            probe.is_inside = false;
+        }
     }
     if !is_tagged && is_dead_end[1] {
-        probes.iter_mut().rev().take_while(|probe| probe.is_inside).for_each(|probe| probe.is_inside = false);
+        for probe in probes.iter_mut().rev().take_while(|probe| probe.is_inside) {
+            probe.is_inside = false;
+        }
     }
     let runs =
         probes.chunk_by(|a, b| (a.segment, a.is_inside) == (b.segment, b.is_inside)).filter(|run| run[0].is_inside);

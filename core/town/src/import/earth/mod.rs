@@ -77,9 +77,10 @@ impl Crs {
     /// From the well-known text of a level system, whether or not EPSG has it.
     fn as_written(level: &str) -> Result<Self, InputError> {
         let name = quoted(level).unwrap_or_default();
-        let definition = match level.to_lowercase().replace('_', " ").contains("new zealand map grid") {
-            true => Ok("+proj=nzmg +ellps=intl".to_owned()),
-            false => proj4wkt::wkt_to_projstring(level),
+        let definition = if level.to_lowercase().replace('_', " ").contains("new zealand map grid") {
+            Ok("+proj=nzmg +ellps=intl".to_owned())
+        } else {
+            proj4wkt::wkt_to_projstring(level)
         };
         let definition =
             definition.map_err(|error| InputError::new(format!("this is no coordinate system ({error})")))?;

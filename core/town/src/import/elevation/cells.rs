@@ -82,7 +82,9 @@ impl Cells {
                 spikes.push((index, around[around.len() / 2]));
             }
         }
-        spikes.iter().for_each(|&(index, height)| self.values[index] = height);
+        for &(index, height) in &spikes {
+            self.values[index] = height;
+        }
         spikes.len()
     }
 }

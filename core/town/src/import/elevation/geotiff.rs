@@ -40,9 +40,10 @@ pub(super) fn read(
     crs: Option<&Crs>,
     extent: &Extent,
 ) -> Result<Tile, Trouble> {
-    match source.is_packed {
-        true => decode(Cursor::new(source.into_bytes()?), crs, extent),
-        false => decode(BufReader::new(disk.open(path)?.0), crs, extent),
+    if source.is_packed {
+        decode(Cursor::new(source.into_bytes()?), crs, extent)
+    } else {
+        decode(BufReader::new(disk.open(path)?.0), crs, extent)
     }
 }
 

@@ -145,7 +145,9 @@ impl Tile {
     #[inline]
     fn set(&mut self, cell: IVec2, height: f32) {
         let metres = Some(height * self.unit).filter(|metres| PLAUSIBLE.contains(metres)).unwrap_or(f32::NAN);
-        self.near.iter_mut().chain([&mut self.distant]).for_each(|cells| cells.set(cell, metres));
+        for cells in self.near.iter_mut().chain([&mut self.distant]) {
+            cells.set(cell, metres);
+        }
     }
 
     /// Which of the file's cells, with a fraction, lies at a point of the world.
@@ -172,10 +174,14 @@ pub(super) fn read(
             Ok(tile) => {
                 tile.placing.crs.check_the_place().map_err(|error| error.within(path.display()))?;
 
-                beside.extend(tile.near.is_none().then(|| miss(tile.placing.distance_from(extent))));
-                findings.warnings.extend(tile.is_unit_guessed.then(|| {
-                    format!("{}: it names no unit of height, so feet are assumed, as on its grid", path.display())
-                }));
+                if tile.near.is_none() {
+                    beside.push(miss(tile.placing.distance_from(extent)));
+                }
+                if tile.is_unit_guessed {
+                    findings.warnings.push({
+                        format!("{}: it names no unit of height, so feet are assumed, as on its grid", path.display())
+                    });
+                }
                 tiles.push(tile);
             }
             Err(Trouble::Bad(error)) => return Err(error.within(path.display())),
@@ -194,7 +200,9 @@ pub(super) fn read(
         spikes += tile.near.as_mut().map_or(0, |cells| cells.level_spikes(tile.grain));
         tile.distant.level_spikes(tile.grain.max(COARSE_SPACING));
     }
-    findings.notes.extend((spikes > 0).then(|| format!("spikes in the heights levelled: {spikes}")));
+    if spikes > 0 {
+        findings.notes.push(format!("spikes in the heights levelled: {spikes}"));
+    }
     tiles.sort_by_key(|tile| (tile.near.is_none(), tile.grain.to_bits()));
     Ok(tiles)
 }

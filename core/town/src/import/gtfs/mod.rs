@@ -47,12 +47,14 @@ pub fn read_feeds(paths: &[PathBuf], origin: [f64; 2], town: Bounds) -> Result<(
     let mut warnings = Vec::new();
     for path in paths {
         let strays = add(path, &globe, town, &mut feed).map_err(|error| error.within(path.display()))?;
-        warnings.extend((strays > 0).then(|| {
-            format!(
-                "{}: rows left out because they name a stop, a trip or a route that it lacks: {strays}",
-                path.display()
-            )
-        }));
+        if strays > 0 {
+            warnings.push({
+                format!(
+                    "{}: rows left out because they name a stop, a trip or a route that it lacks: {strays}",
+                    path.display()
+                )
+            });
+        }
         feed.files.push(std::path::absolute(path).unwrap_or(path.clone()).to_string_lossy().into_owned());
     }
     Ok((feed, warnings))
@@ -292,7 +294,9 @@ fn add_runs(
 /// Only those between stops or stations. One that names a route or a trip is passed over.
 fn read_transfers(tables: &mut Tables, stops: &[AnyStop], ids: &Ids, feed: &mut Feed) -> Result<(), InputError> {
     let mut platforms = FxHashMap::<&[u8], Vec<u32>>::default();
-    stops.iter().for_each(|stop| platforms.entry(&stop.parent).or_default().extend(stop.kept));
+    for stop in stops {
+        platforms.entry(&stop.parent).or_default().extend(stop.kept);
+    }
     let kept = |id: Cell<'_>| -> Vec<u32> {
         let own = ids.get(id.bytes).and_then(|&stop| stops[stop as usize].kept);
         own.into_iter()

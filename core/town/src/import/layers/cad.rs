@@ -44,7 +44,9 @@ pub(super) fn open(disk: &Disk, path: &Path) -> Result<Layer, InputError> {
         _ => 1.0,
     };
     let row = move |(layer, mut shape): (String, Shape)| {
-        shape.points_mut().for_each(|point| *point *= scale);
+        for point in shape.points_mut() {
+            *point *= scale;
+        }
         Row { values: [("layer".to_owned(), layer.into())].into_iter().collect(), shapes: Ok(vec![shape]) }
     };
     Ok(Layer {
@@ -128,9 +130,8 @@ fn joined(pieces: Vec<(String, Vec<DVec3>)>) -> Vec<(String, Shape)> {
         }
         lines.push((layer, line));
     }
-    let shape = |mut line: Vec<DVec3>| match is_closed(&line) {
-        true => Shape::Polygon(vec![line.drain(..line.len() - 1).collect()]),
-        false => Shape::Line(line),
+    let shape = |mut line: Vec<DVec3>| {
+        if is_closed(&line) { Shape::Polygon(vec![line.drain(..line.len() - 1).collect()]) } else { Shape::Line(line) }
     };
     lines.into_iter().map(|(layer, line)| (layer, shape(line))).collect()
 }

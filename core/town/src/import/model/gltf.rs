@@ -51,9 +51,9 @@ pub(super) fn triangles(disk: &Disk, path: &Path, notes: &mut Vec<String>) -> Re
     };
     let textures: Vec<Option<Texture>> = document.as_json().images.iter().map(texture).collect();
     let unread = textures.iter().filter(|texture| texture.is_none()).count();
-    notes.extend(
-        (unread > 0).then(|| format!("textures that are missing, or neither PNG nor JPEG, are left out: {unread}")),
-    );
+    if unread > 0 {
+        notes.push(format!("textures that are missing, or neither PNG nor JPEG, are left out: {unread}"));
+    }
 
     let mut triangles = Vec::new();
     for (primitive, transform) in instances {
@@ -134,9 +134,10 @@ fn fetch(disk: &Disk, model: &Path, uri: &str) -> Result<Vec<u8>, InputError> {
     let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
     let is_beside = !name.contains(':')
         && Path::new(&*name).components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir));
-    let outcome = match is_beside {
-        true => disk.read(&model.with_file_name("").join(&*name), MAX_BYTES),
-        false => Err(InputError::new("it is not in the model's own folder")),
+    let outcome = if is_beside {
+        disk.read(&model.with_file_name("").join(&*name), MAX_BYTES)
+    } else {
+        Err(InputError::new("it is not in the model's own folder"))
     };
     outcome.map_err(|error| InputError::new(format!("it needs {name}, but {error}")))
 }

@@ -101,17 +101,21 @@ fn thinned(triangles: &[Triangle], notes: &mut Vec<String>) -> (Vec<IVec3>, Vec<
             });
             let mut key = triangle;
             key.sort_unstable();
-            kept.extend(seen.insert(key).then_some((triangle, *colour)));
+            if seen.insert(key) {
+                kept.push((triangle, *colour));
+            }
         }
         if kept.len() <= KEPT_TRIANGLES {
-            notes.extend((side > 1).then(|| {
-                format!(
-                    "{} of its {} triangles are kept; corners within {} cm of each other became one",
-                    kept.len(),
-                    triangles.len(),
-                    side / 10
-                )
-            }));
+            if side > 1 {
+                notes.push({
+                    format!(
+                        "{} of its {} triangles are kept; corners within {} cm of each other became one",
+                        kept.len(),
+                        triangles.len(),
+                        side / 10
+                    )
+                });
+            }
             return (points, kept);
         }
         side = (side * 3 / 2).max(30);

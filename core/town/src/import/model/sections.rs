@@ -46,16 +46,16 @@ pub(super) fn of(points: &[IVec3], triangles: &[([u32; 3], [u8; 3])]) -> Option<
     let has_a_floor = below[0].shared_area(&above[1]) > 0.1 * above[1].area();
     let mut sections: Vec<(u16, Region)> = Vec::new();
     for metre in 0..count {
-        let pieces = match has_a_floor {
-            true => above[metre + 1].within(below[metre].rings()),
-            false => vec![above[metre + 1].clone()],
-        };
+        let pieces =
+            if has_a_floor { above[metre + 1].within(below[metre].rings()) } else { vec![above[metre + 1].clone()] };
         let section = tidied(&pieces);
         let is_alike = |(_, last): &(u16, Region)| {
             let shared = last.shared_area(&section);
             last.area() + section.area() - 2.0 * shared <= 0.005 * shared
         };
-        sections.extend((!sections.last().is_some_and(is_alike)).then_some((metre as u16, section)));
+        if !sections.last().is_some_and(is_alike) {
+            sections.push((metre as u16, section));
+        }
     }
     (sections.first()?.1.corner_count() > 0).then_some(sections)
 }

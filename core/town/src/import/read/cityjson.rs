@@ -116,7 +116,9 @@ impl City {
                 "GroundSurface" | "OuterCeilingSurface" => normal_of(outline, DVec3::ONE).z > 0.0,
                 _ => false,
             };
-            face.iter_mut().filter(|_| is_upside_down).for_each(|ring| ring.reverse());
+            for ring in face.iter_mut().filter(|_| is_upside_down) {
+                ring.reverse();
+            }
             faces.push(face);
         }
         Ok(faces)

@@ -102,9 +102,10 @@ impl<'a> Collection<'a> {
         if !tags.has("building") {
             tags.add("building", "yes");
         }
-        self.keep(self.next_id(), |this, id| match is_a_solid {
-            true => this.features_of(id, &tags, row.shapes?, true),
-            false => {
+        self.keep(self.next_id(), |this, id| {
+            if is_a_solid {
+                this.features_of(id, &tags, row.shapes?, true)
+            } else {
                 let faces = row
                     .shapes?
                     .into_iter()
@@ -175,10 +176,9 @@ impl<'a> Collection<'a> {
             features.push(Feature { solid: Some(solid.into()), ..building });
         } else if !faces.is_empty() {
             let mut rings: Vec<Chain> = faces.iter().flatten().map(|ring| chain(ring)).collect();
-            rings
-                .iter_mut()
-                .filter(|it| it.points.first() != it.points.last())
-                .for_each(|it| it.points.push(it.points[0]));
+            for it in rings.iter_mut().filter(|it| it.points.first() != it.points.last()) {
+                it.points.push(it.points[0]);
+            }
             features.push(feature(Form::Area, rings));
         }
         Ok(features)

@@ -66,9 +66,12 @@ impl ColumnName {
 
     /// Refuses a named column that is not among those that were `found`.
     pub(super) fn check_all_are_among(names: &[Self], found: &BTreeSet<String>) -> Result<(), InputError> {
-        let check = |name: &Self| match found.is_empty() {
-            true => Err(InputError::new("OpenStreetMap's files have no columns, and none of these files has any")),
-            false => choose("column", &name.column, found.iter().map(|column| (&**column, ()))),
+        let check = |name: &Self| {
+            if found.is_empty() {
+                Err(InputError::new("OpenStreetMap's files have no columns, and none of these files has any"))
+            } else {
+                choose("column", &name.column, found.iter().map(|column| (&**column, ())))
+            }
         };
         names.iter().try_for_each(check).map_err(|error| error.within("--column"))
     }
@@ -114,7 +117,9 @@ impl<'a> Columns<'a> {
     }
 
     pub(super) fn tags_of(&mut self, values: &Map<String, Value>) -> Tags {
-        values.keys().for_each(|column| self.add(column));
+        for column in values.keys() {
+            self.add(column);
+        }
         let exported = exported::tags_of(values);
         let is_exported = exported.is_some();
         let mut tags = exported.unwrap_or_default();
@@ -224,7 +229,9 @@ impl<'a> Columns<'a> {
                 findings.columns.push(TakenColumn { layer: title.into(), holds: word, column: column.clone() });
             }
         }
-        findings.notes.extend((!said.is_empty()).then(|| format!("{title}: {}", said.join(", "))));
+        if !said.is_empty() {
+            findings.notes.push(format!("{title}: {}", said.join(", ")));
+        }
     }
 }
 

@@ -89,7 +89,9 @@ impl Feature {
     }
 
     pub(in crate::import) fn move_points(&mut self, place: impl Fn(IVec2) -> IVec2) {
-        self.chains.iter_mut().flat_map(|chain| &mut chain.points).for_each(|point| *point = place(*point));
+        for point in self.chains.iter_mut().flat_map(|chain| &mut chain.points) {
+            *point = place(*point);
+        }
         for corner in self.solid.iter_mut().flat_map(|solid| &mut solid.roofs).flatten() {
             *corner = place(corner.xy()).extend(corner.z);
         }

@@ -29,9 +29,10 @@ pub(super) fn read(text: Text, store: &mut Store, collection: &mut Collection<'_
         refusal.unwrap_or_else(|| {
             let message = error.to_string();
             let cause = message.split(" at line ").next().unwrap_or_default();
-            let cause = match error.is_eof() {
-                true => "the file is cut off".into(),
-                false => format!("the file is damaged at column {}: {cause}", error.column()),
+            let cause = if error.is_eof() {
+                "the file is cut off".into()
+            } else {
+                format!("the file is damaged at column {}: {cause}", error.column())
             };
             InputError::new(cause).on_line(Some(error.line() + blank_lines))
         })

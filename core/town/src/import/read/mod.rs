@@ -76,9 +76,10 @@ pub(super) fn all(import: &Import, findings: &mut Findings, progress: &dyn Fn(&s
         }
     }
     for name in &import.layers {
-        let outcome = match found.layers.is_empty() {
-            true => Err(InputError::new("none of these files has layers")),
-            false => choose("layer", name, found.layers.iter().map(|layer| (&**layer, ()))),
+        let outcome = if found.layers.is_empty() {
+            Err(InputError::new("none of these files has layers"))
+        } else {
+            choose("layer", name, found.layers.iter().map(|layer| (&**layer, ())))
         };
         outcome.map_err(|error| error.within("--source-layer"))?;
     }
@@ -121,7 +122,9 @@ fn one<'a>(path: &Path, import: &'a Import, store: &mut Store, found: &mut Found
         for layer in own_layers::chosen(layers, import, &mut found.notes)? {
             let mut collection = Collection::new(layer.title.clone(), &layer.name, import);
             collection.use_crs(layer.crs.clone())?;
-            layer.columns.iter().for_each(|column| collection.columns.add(column));
+            for column in &layer.columns {
+                collection.columns.add(column);
+            }
             layer.read(&mut |row| collection.add(row, &Value::Null))?;
             found.collections.push(collection);
         }

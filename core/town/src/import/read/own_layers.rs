@@ -31,7 +31,9 @@ pub(super) fn chosen(layers: Vec<Layer>, import: &Import, notes: &mut Vec<String
     let is_named = |layer: &Layer| import.layers.iter().any(|name| choose("layer", name, [(&*layer.name, ())]).is_ok());
     let tells_of_a_town = |layer: &Layer| {
         let mut columns = Columns::new(&import.columns);
-        layer.columns.iter().for_each(|column| columns.add(column));
+        for column in &layer.columns {
+            columns.add(column);
+        }
         columns.have_classes() || columns.have_heights() || says(&layer.name, BUILDINGS) || says(&layer.name, STREETS)
     };
     if layers.len() == 1 {
@@ -47,7 +49,9 @@ pub(super) fn chosen(layers: Vec<Layer>, import: &Import, notes: &mut Vec<String
         );
         return Err(InputError::new(cause));
     }
-    notes.extend((!left.is_empty()).then(|| format!("layers left out: {names}; --source-layer NAME takes one")));
+    if !left.is_empty() {
+        notes.push(format!("layers left out: {names}; --source-layer NAME takes one"));
+    }
     Ok(taken)
 }
 
@@ -81,16 +85,18 @@ pub(super) fn classify(
     }
     let takes_polygons = are_buildings || !says(name, STREETS);
     let is_in_feet = is_in_feet && !columns.have_heights_in_metres();
-    findings
-        .notes
-        .extend((is_in_feet && has_heights).then(|| format!("{title}: heights are taken for feet, as on its grid")));
+    if is_in_feet && has_heights {
+        findings.notes.push(format!("{title}: heights are taken for feet, as on its grid"));
+    }
     for Feature { tags, form, .. } in features {
         match form {
             Form::Area if takes_polygons && (!tags.has_a_class() || tags.has("highway")) => {
                 let kind = tags.get("building").or(tags.get("borough:class")).unwrap_or("yes").to_owned();
                 tags.add("building", &kind);
                 let feet = tags.get("height").and_then(number).filter(|_| is_in_feet);
-                feet.into_iter().for_each(|feet| tags.add("height", &format!("{feet} ft")));
+                if let Some(feet) = feet {
+                    tags.add("height", &format!("{feet} ft"));
+                }
             }
             Form::Line | Form::Loop if !tags.has_a_class() || tags.has("highway") || tags.has("building") => {
                 tags.add("building", "no");

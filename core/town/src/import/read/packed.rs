@@ -58,15 +58,21 @@ impl PackedFeatures {
         let id = match id {
             Id::Osm(id) => Ok(id),
             Id::Numbered(file, number) => {
-                self.files.extend((self.files.last() != Some(&file)).then_some(file));
+                if self.files.last() != Some(&file) {
+                    self.files.push(file);
+                }
                 Err((self.files.len() - 1, number))
             }
         };
         for chain in &mut chains {
             let mut point = corners[0];
             let mut node = 0;
-            chain.points.iter_mut().for_each(|it| *it = it.wrapping_sub(std::mem::replace(&mut point, *it)));
-            chain.nodes.iter_mut().for_each(|it| *it = it.wrapping_sub(std::mem::replace(&mut node, *it)));
+            for it in &mut chain.points {
+                *it = it.wrapping_sub(std::mem::replace(&mut point, *it));
+            }
+            for it in &mut chain.nodes {
+                *it = it.wrapping_sub(std::mem::replace(&mut node, *it));
+            }
         }
         let bytes = postcard::to_extend(&Packed { id, tags, chains, solid }, std::mem::take(&mut self.bytes));
         self.bytes = bytes.expect("every list has a length");

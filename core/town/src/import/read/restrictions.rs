@@ -53,7 +53,9 @@ impl TurnBans {
         for from in with(Role::From) {
             let bans = self.0.entry(from).or_default();
             for ban in with(Role::To).map(|to| TurnBan { via: via.clone(), to, is_only }) {
-                bans.extend((!bans.contains(&ban)).then_some(ban));
+                if !bans.contains(&ban) {
+                    bans.push(ban);
+                }
             }
             // The order of a file changes nothing.
             bans.sort_by_key(|ban| (ban.to, ban.is_only));

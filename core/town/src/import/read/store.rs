@@ -277,7 +277,9 @@ impl Store {
                 ));
             }
         }
-        areas.into_iter().for_each(|area| features.push(area));
+        for area in areas {
+            features.push(area);
+        }
         findings.skipped.sort_by(|a, b| a.id.cmp(&b.id));
     }
 

@@ -20,9 +20,10 @@ pub(super) fn of(altitudes: &Field<f32>, waters: &Waters) -> i32 {
         || (0..altitudes.values.len()).filter(|&index| !waters.is_sea(index)).map(|index| altitudes.values[index]);
     let has_polders =
         land().filter(|&altitude| altitude < -BELOW_THE_SEA).count() as f64 > LEAST_SHARE * land().count() as f64;
-    match waters.has_sea() && !has_polders {
-        true => -SEA_LEVEL,
-        false => (land().fold(f32::MAX, f32::min) - LOWEST_LAND).floor() as i32,
+    if waters.has_sea() && !has_polders {
+        -SEA_LEVEL
+    } else {
+        (land().fold(f32::MAX, f32::min) - LOWEST_LAND).floor() as i32
     }
 }
 
@@ -38,10 +39,9 @@ pub(super) fn highest(heights: &Field<f32>) -> f32 {
 pub(super) fn press_under_the_ceiling(heights: &mut Field<f32>, highest: f32, datum: i32, findings: &mut Findings) {
     if highest > HIGHEST_LAND {
         let share = (HIGHEST_LAND - PRESSED_FROM) / (highest - PRESSED_FROM);
-        heights
-            .values
-            .iter_mut()
-            .for_each(|height| *height = height.min(PRESSED_FROM + (*height - PRESSED_FROM) * share));
+        for height in &mut heights.values {
+            *height = height.min(PRESSED_FROM + (*height - PRESSED_FROM) * share);
+        }
         let altitude = |y: f32| y as i32 + datum;
         findings.warnings.push(format!(
             "the land rises to {} m, past the top of the world; all above {} m is built lower, to end at {} m, and figures use the true heights",

@@ -32,7 +32,9 @@ pub(super) fn guess_between(field: &mut Field<f32>, known: &[(DVec2, f32)]) {
         let sum: DVec2 = weighted.sum();
         coarse.values[index] = (sum.x / sum.y) as f32;
     }
-    field.corners_in(field.bounds()).for_each(|(index, point)| field.values[index] = coarse.at(point) as f32);
+    for (index, point) in field.corners_in(field.bounds()) {
+        field.values[index] = coarse.at(point) as f32;
+    }
 }
 
 /// The metres by which a building's ground lies over the lowest land along its walls.
@@ -50,7 +52,9 @@ pub(super) fn align(houses: &mut [House], land: &Field<f32>, findings: &mut Find
     let mut gaps: Vec<f64> = houses.iter().filter_map(|house| gap(house, land)).collect();
     gaps.sort_by(f64::total_cmp);
     let Some(usual) = gaps.get(gaps.len() / 2).copied().filter(|gap| gap.abs() > OTHER_DATUM) else { return };
-    houses.iter_mut().flat_map(|house| &mut house.massed.surveyed_level).for_each(|altitude| *altitude -= usual);
+    for altitude in houses.iter_mut().flat_map(|house| &mut house.massed.surveyed_level) {
+        *altitude -= usual;
+    }
     let side = if usual > 0.0 { "above" } else { "below" };
     findings.warnings.push(format!(
         "the surveyed buildings lie about {:.0} m {side} the heights, and are moved onto them",

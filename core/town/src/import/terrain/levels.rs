@@ -95,7 +95,9 @@ pub(super) fn solve(ways: &mut [Way], terrain: &Terrain) {
         graph.tie_paths_to_streets(sense);
     }
     let levels: Vec<Vec<Level>> = (0..ways.len()).map(|number| graph.levels(number)).collect();
-    ways.iter_mut().zip(levels).for_each(|(way, levels)| way.levels = levels);
+    for (way, levels) in ways.iter_mut().zip(levels) {
+        way.levels = levels;
+    }
 }
 
 impl<'a> Stations<'a> {

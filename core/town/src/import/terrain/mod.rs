@@ -75,7 +75,9 @@ impl Terrain {
         let mut lift = heights.clone();
         let highest = overview.map_or_else(|| datum::highest(&heights), |it| it.highest);
         datum::press_under_the_ceiling(&mut heights, highest, datum, findings);
-        lift.values.iter_mut().zip(&heights.values).for_each(|(lift, built)| *lift -= built);
+        for (lift, built) in lift.values.iter_mut().zip(&heights.values) {
+            *lift -= built;
+        }
         let known_levels = overview.map(|overview| overview.levels.clone()).unwrap_or_default();
         waters.set_levels(&mut town.grounds, &heights, if is_level { SEA_LEVEL } else { -datum }, &known_levels);
         let banks = waters.shape_shores(&mut heights, tiles.first().is_some_and(|tile| tile.grain > survey::FINE));
@@ -89,7 +91,9 @@ impl Terrain {
         }
         // From here on, the heights are those that will be stored.
         let steps = HEIGHT_STEPS as f32;
-        heights.values.iter_mut().for_each(|height| *height = (*height * steps).round() / steps);
+        for height in &mut heights.values {
+            *height = (*height * steps).round() / steps;
+        }
         let [altitudes, lift] = [altitudes, lift].map(|field| (!is_level).then_some(field));
         let terrain = Self { heights, datum, altitudes, lift, settled, waters };
         levels::solve(&mut town.ways, &terrain);

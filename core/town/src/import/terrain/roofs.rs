@@ -49,7 +49,9 @@ fn follows(surface: &Field<f32>, roofs: &Field<f32>) -> bool {
         for _ in 0..2 {
             let mut smooth = detail.clone();
             smooth.blur(1);
-            detail.values.iter_mut().zip(smooth.values).for_each(|(own, smooth)| *own -= smooth);
+            for (own, smooth) in detail.values.iter_mut().zip(smooth.values) {
+                *own -= smooth;
+            }
         }
         detail
     };

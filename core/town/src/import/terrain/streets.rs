@@ -22,10 +22,14 @@ fn on_the_ground(ways: &[Way]) -> impl Iterator<Item = &Way> {
 pub(super) fn settled(town: &MappedTown, land: &Field<f32>) -> Vec<bool> {
     let mut settled = vec![false; land.values.len()];
     let mut settle = |bounds: Bounds| land.corners_in(bounds).for_each(|(index, _)| settled[index] = true);
-    town.houses.iter().for_each(|house| settle(house.shape.bounds().grown(YARD)));
+    for house in &town.houses {
+        settle(house.shape.bounds().grown(YARD));
+    }
     for way in on_the_ground(&town.ways) {
         let reach = way.width / 2.0 + way.pavement + 2.0 * land.spacing;
-        Polyline(&way.points).samples(2.0 * land.spacing).for_each(|point| settle(Bounds::around(point, reach)));
+        for point in Polyline(&way.points).samples(2.0 * land.spacing) {
+            settle(Bounds::around(point, reach));
+        }
     }
     settled
 }

@@ -25,7 +25,11 @@ const LEAST_COVER: f64 = 0.2;
 /// Fills `field` with what the tiles have under it, and leaves voids elsewhere.
 pub(super) fn sample_all(field: &mut Field<f32>, tiles: &[Tile], extent: &Extent) {
     field.values.fill(f32::NAN);
-    tiles.iter().for_each(|tile| tile.near.iter().for_each(|cells| sample(field, tile, cells, extent)));
+    for tile in tiles {
+        if let Some(cells) = &tile.near {
+            sample(field, tile, cells, extent);
+        }
+    }
 }
 
 /// Refuses altitudes that are mostly voids.
@@ -73,17 +77,21 @@ pub(super) fn tidy(
     field.blur((grain / field.spacing / 3.0).min(12.0) as usize);
     if grain > FINE {
         let lowered = roofs::take_out(field, town, grain);
-        findings
-            .notes
-            .extend((lowered >= 0.5).then(|| format!("roofs taken out of the heights: up to {lowered:.1} m")));
+        if lowered >= 0.5 {
+            findings.notes.push(format!("roofs taken out of the heights: up to {lowered:.1} m"));
+        }
     }
 }
 
 /// The altitudes of all that the tiles have in sight of the town, which lies at `town`.
 pub(super) fn distant(town: &Field<f32>, tiles: &[Tile], extent: &Extent) -> Grid {
     let mut all = Field::over(extent.bounds.grown(DISTANCE), COARSE_SPACING, f32::NAN);
-    all.corners_in(town.bounds()).for_each(|(index, point)| all.values[index] = town.at(point) as f32);
-    tiles.iter().for_each(|tile| sample(&mut all, tile, &tile.distant, extent));
+    for (index, point) in all.corners_in(town.bounds()) {
+        all.values[index] = town.at(point) as f32;
+    }
+    for tile in tiles {
+        sample(&mut all, tile, &tile.distant, extent);
+    }
     let known = all.corners_in(all.bounds()).filter(|&(index, _)| !all.values[index].is_nan());
     let bounds = known.map(|(_, point)| Bounds::around(point, 0.0)).fold(town.bounds(), Bounds::union);
     let mut kept = Field::over(bounds, COARSE_SPACING, f32::NAN);

@@ -42,9 +42,9 @@ impl Waters {
         let mut wet = land.map(|_| None);
         for (index, ground) in grounds.iter().enumerate().filter(|(_, ground)| ground.kind == GroundKind::Water) {
             for run in ground.shape.runs_of_cells(wet.window, wet.spacing) {
-                wet.values[wet.window.indices(&run)]
-                    .iter_mut()
-                    .for_each(|corner| _ = corner.get_or_insert(all.len() as u32));
+                for corner in &mut wet.values[wet.window.indices(&run)] {
+                    corner.get_or_insert(all.len() as u32);
+                }
             }
             all.push(Water {
                 ground: index,
@@ -120,9 +120,13 @@ impl Waters {
             let Some(surface) = surface else { continue };
             let is_a_bed = low(&wet, 5).is_some_and(|bottom| bottom < surface - DEEP);
             if is_a_bed || water.is_sea {
-                wet.iter().for_each(|&index| altitudes.values[index] = surface);
+                for &index in &wet {
+                    altitudes.values[index] = surface;
+                }
             }
-            shore.iter().filter(|_| is_a_bed).for_each(|&index| altitudes.values[index] = f32::NAN);
+            for &index in shore.iter().filter(|_| is_a_bed) {
+                altitudes.values[index] = f32::NAN;
+            }
         }
     }
 
@@ -137,7 +141,9 @@ impl Waters {
     ) {
         let mut heights = vec![Vec::new(); self.all.len()];
         for (water, &height) in self.wet.values.iter().zip(&land.values) {
-            water.iter().for_each(|&index| heights[index as usize].push(height));
+            if let Some(index) = *water {
+                heights[index as usize].push(height);
+            }
         }
         for (water, mut heights) in self.all.iter_mut().zip(heights) {
             let ground = &mut grounds[water.ground];

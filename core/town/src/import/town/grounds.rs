@@ -27,7 +27,9 @@ pub(in crate::import) fn waters(all: &PackedFeatures, extent: &Extent, findings:
     let is_wet = |it: &Feature| is_a_coast(it) || kind_by_tags(it).is_some_and(|(kind, _)| kind == GroundKind::Water);
     let wet = summaries().filter(|it| !it.is_a_building).map(|it| all.unpack(it)).filter(is_wet);
     let mut features: Vec<Feature> = wet.filter(|feature| seen.insert(feature.fingerprint())).collect();
-    features.iter_mut().for_each(|feature| extent.place(feature));
+    for feature in &mut features {
+        extent.place(feature);
+    }
     let buildings: Vec<DVec2> = summaries().filter(|it| it.is_a_building).map(|it| it.degrees().centre()).collect();
     let houses_in = |bounds: Bounds| {
         let corners = bounds.corners().map(|corner| extent.globe.degrees(corner).unwrap_or_default());

@@ -59,10 +59,14 @@ pub(super) fn of(
         }
     }
     for &point in &points.shop_fronts {
-        holder(&dossiers, point).into_iter().for_each(|index| dossiers[index].has_shop_front = true);
+        if let Some(index) = holder(&dossiers, point) {
+            dossiers[index].has_shop_front = true;
+        }
     }
     for place in points.places.iter().filter(|place| place.purpose == Use::Shop) {
-        holder(&dossiers, place.at).into_iter().for_each(|index| dossiers[index].has_shop = true);
+        if let Some(index) = holder(&dossiers, place.at) {
+            dossiers[index].has_shop = true;
+        }
     }
     let mut ids = Ids::default();
     dossiers.into_iter().map(|dossier| dossier.into_house(built, &mut ids)).collect()
@@ -133,9 +137,10 @@ impl Dossier<'_> {
             floor_area: if floors == 0 { 0.0 } else { floor_area(&outline.shape, &parts) },
             occupants: Some(Occupants {
                 dwellings: dwellings(&outline.tags, &guess, floors),
-                has_jobs: match outline.tags.has("borough:use") {
-                    true => !outline.tags.has("borough:unstaffed"),
-                    false => guess.kind.has_jobs(),
+                has_jobs: if outline.tags.has("borough:use") {
+                    !outline.tags.has("borough:unstaffed")
+                } else {
+                    guess.kind.has_jobs()
                 },
                 is_use_guessed: guess.is_use_guessed,
                 roof_floors: outline.measures.roof_floors.round() as u8,

@@ -77,7 +77,9 @@ pub(super) fn join(lines: &mut [&mut Vec<DVec2>]) -> usize {
         // From the far end, so that the places of the earlier sides stay as they are.
         added.sort_by_key(|&(place, point)| std::cmp::Reverse((place, points[place].distance(point).to_bits())));
         added.dedup_by_key(|(_, point)| *point);
-        added.into_iter().for_each(|(place, point)| points.insert(place + 1, point));
+        for (place, point) in added {
+            points.insert(place + 1, point);
+        }
     }
     count
 }

@@ -123,7 +123,9 @@ fn without_overlaps<'a>(
             }
         }
     }
-    findings.notes.extend((mended > 0).then(|| format!("overlaps of buildings counted once: {mended}")));
+    if mended > 0 {
+        findings.notes.push(format!("overlaps of buildings counted once: {mended}"));
+    }
     buildings.into_iter().zip(is_gone).filter(|(_, is_gone)| !is_gone).map(|(building, _)| building).collect()
 }
 

@@ -77,7 +77,9 @@ impl Points {
         {
             self.entrances.push(Entrance { at, is_main: tags.text("entrance") == "main" });
         }
-        self.places.extend(kinds::is_stop(tags).then(|| Place::stop(at, label_of(&feature.id, tags), None)));
+        if kinds::is_stop(tags) {
+            self.places.push(Place::stop(at, label_of(&feature.id, tags), None));
+        }
         self.add_place(feature, at);
     }
 
@@ -85,7 +87,9 @@ impl Points {
         for chain in &feature.chains {
             let line: Vec<DVec2> = chain.points.iter().copied().map(stored::metres).collect();
             for piece in crate::import::shapes::clip(&line, extent.bounds) {
-                Polyline(&piece.points).samples(ROW_SPACING).for_each(|at| self.add_tree(feature, at, extent));
+                for at in Polyline(&piece.points).samples(ROW_SPACING) {
+                    self.add_tree(feature, at, extent);
+                }
             }
         }
     }
@@ -115,7 +119,9 @@ impl Points {
     fn add_place(&mut self, Feature { id, tags, .. }: &Feature, at: DVec2) {
         let place = |purpose| Place { purpose, at, label: label_of(id, tags), street: None };
         self.places.extend(kinds::kind_of_place(tags).map(place));
-        self.shop_fronts.extend((kinds::has_a_shop_front(tags) && !tags.is_off_the_street()).then_some(at));
+        if kinds::has_a_shop_front(tags) && !tags.is_off_the_street() {
+            self.shop_fronts.push(at);
+        }
     }
 }
 

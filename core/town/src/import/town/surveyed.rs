@@ -72,9 +72,10 @@ fn wing(roofs: &[Roof], base: i32, footprint: &Region, is_alone: bool) -> Option
     let main = &roofs[0];
     let in_metres = |centimetres: i32| f64::from(centimetres) / 100.0;
     let covered = shapes::under(roofs.iter().flat_map(|roof| &roof.triangles).map(|it| it.map(|corner| corner.xy())))?;
-    let ground = match is_alone {
-        true => footprint.clone(),
-        false => shapes::shared(&shapes::without_holes_under(SMALLEST_WING, &covered), footprint)?,
+    let ground = if is_alone {
+        footprint.clone()
+    } else {
+        shapes::shared(&shapes::without_holes_under(SMALLEST_WING, &covered), footprint)?
     };
     // Corners are rounded to centimetres, so a strip of one is no overhang.
     let beyond = main.ground.area() - main.ground.shared_area(&ground);
@@ -103,7 +104,9 @@ fn roofs_of(solid: &Solid) -> Vec<Roof> {
     for (place, &[a, b, c]) in triangles.iter().enumerate() {
         for side in [[a, b], [b, c], [c, a]] {
             at_side.insert(side, place);
-            at_side.get(&[side[1], side[0]]).into_iter().for_each(|&other| _ = groups.union(place, other));
+            if let Some(&other) = at_side.get(&[side[1], side[0]]) {
+                groups.union(place, other);
+            }
         }
     }
     let mut sorted: Vec<(usize, [IVec3; 3])> = groups.into_labeling().into_iter().zip(triangles).collect();

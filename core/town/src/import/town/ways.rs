@@ -54,9 +54,9 @@ pub(super) fn of(features: &[Feature], points: &Points, extent: &Extent, finding
     };
     let loose = lines.iter_mut().filter(|(way, _, chain)| is_loose(way) && chain.nodes.is_empty());
     let joined = junctions::join(&mut loose.map(|(way, ..)| &mut way.points).collect::<Vec<_>>());
-    findings
-        .notes
-        .extend((joined > 0).then(|| format!("streets joined where they meet without a shared point: {joined}")));
+    if joined > 0 {
+        findings.notes.push(format!("streets joined where they meet without a shared point: {joined}"));
+    }
     let stretches = lines.iter().flat_map(|(way, is_indoors, chain)| inside(way, *is_indoors, chain, extent));
     let stretches = without_repeats(stretches.collect());
     let mut uses = FxHashMap::<u64, NodeUse>::default();

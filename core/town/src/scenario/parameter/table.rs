@@ -356,11 +356,10 @@ impl Parameters {
             return Some(([key; 2], format!("`{key}` ({}) must be 0, or {LEAST_SPACING} or more", self.cross_spacing)));
         }
         let pavements = 2.0 * self.local_section().side();
-        let sides = match pavements > 2.0 * self.pavement {
-            true => {
-                "pavement, verge and cycle track (`streets.pavement_m`, `streets.verge_m`, `streets.cycle_track_m`)"
-            }
-            false => "pavement (`streets.pavement_m`)",
+        let sides = if pavements > 2.0 * self.pavement {
+            "pavement, verge and cycle track (`streets.pavement_m`, `streets.verge_m`, `streets.cycle_track_m`)"
+        } else {
+            "pavement (`streets.pavement_m`)"
         };
         let too_wide = format!("with {pavements} m of {sides} leaves under {LEAST_PARCEL} m of land within");
         let rules = [

@@ -121,7 +121,9 @@ impl Cladding {
         for at in fill.positions() {
             if self.covered_around(at).next().is_some() {
                 let planned = self.changes.remove(&at).map_or_else(|| before(at), |[planned, _]| planned);
-                self.changes.extend((planned != fill.block).then_some((at, [planned, fill.block])));
+                if planned != fill.block {
+                    self.changes.insert(at, [planned, fill.block]);
+                }
             }
         }
         self.turn_panels();
@@ -182,9 +184,10 @@ impl Cladding {
 
     /// The boxes in which the chunk keeps its shells.
     pub(crate) fn smooth_zones(&self) -> Vec<Zone> {
-        match self.cells.iter().all(|cell| cell.turned.is_empty()) {
-            true => self.smooth_zones_of(0).map(|zone| Zone { bounds: self.at.bounds(), ..zone }).collect(),
-            false => (0..self.cells.len()).flat_map(|cell| self.smooth_zones_of(cell)).collect(),
+        if self.cells.iter().all(|cell| cell.turned.is_empty()) {
+            self.smooth_zones_of(0).map(|zone| Zone { bounds: self.at.bounds(), ..zone }).collect()
+        } else {
+            (0..self.cells.len()).flat_map(|cell| self.smooth_zones_of(cell)).collect()
         }
     }
 

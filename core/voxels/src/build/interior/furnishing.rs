@@ -54,13 +54,17 @@ pub(super) async fn furnish(shell: &Shell, rooms: Rooms, mut rng: Rng, budget: &
             Cell::Wall => work.fittings.push((column, Block::PARTITION)),
             Cell::Door(step) => {
                 work.fittings.push((column, Block::ROOM_DOOR.facing(step.as_dvec2())));
-                [column - step, column + step].into_iter().for_each(|it| work.claim(it, Claim::KeptClear));
+                for it in [column - step, column + step] {
+                    work.claim(it, Claim::KeptClear);
+                }
             }
         }
     }
     work.fittings.extend(shell.lift.map(|(column, out)| (column, Block::LIFT.facing(out.as_dvec2()))));
     let by_the_stairs = shell.stairs.iter().flat_map(|&it| indices(it - 1, it + 1));
-    by_the_stairs.chain(ways).for_each(|it| work.claim(it, Claim::KeptClear));
+    for it in by_the_stairs.chain(ways) {
+        work.claim(it, Claim::KeptClear);
+    }
     budget.spend(6 * floor.window.len()).await;
 
     let mut standing_room = Vec::new();
@@ -177,7 +181,9 @@ impl Furnisher<'_> {
         let mut next = 0;
         while let Some(&column) = found.get(next) {
             for other in neighbours(column) {
-                found.extend((!found.contains(&other)).then_some(other));
+                if !found.contains(&other) {
+                    found.push(other);
+                }
             }
             next += 1;
         }
@@ -185,7 +191,9 @@ impl Furnisher<'_> {
     }
 
     fn claim(&mut self, column: IVec2, claim: Claim) {
-        self.floor.window.index(column).into_iter().for_each(|index| self.claims[index] = claim);
+        if let Some(index) = self.floor.window.index(column) {
+            self.claims[index] = claim;
+        }
     }
 
     fn claim_on(&self, column: IVec2) -> Option<Claim> {

@@ -117,7 +117,9 @@ impl Shell {
         let landing = |floor: i32| self.stairs.get((2 * self.storey * floor) as usize % self.stairs.len().max(1));
         let mut ways: Vec<IVec2> = turns.filter_map(landing).copied().collect();
         let closed = self.stairs.iter().filter(|it| !ways.contains(it)).chain(self.lift.as_ref().map(|it| &it.0));
-        closed.filter_map(|&column| self.window.index(column)).for_each(|index| is_open[index] = false);
+        for index in closed.filter_map(|&column| self.window.index(column)) {
+            is_open[index] = false;
+        }
         ways.extend(self.way_in.iter().filter(|_| floor == 0));
         ways.extend(self.lift.map(|(column, out)| column + out));
         ways.retain(|&column| self.window.index(column).is_some_and(|index| is_open[index]));

@@ -65,7 +65,9 @@ async fn divided(
     let entered: Vec<usize> =
         ways.iter().map(|&it| floor.room(it).filter(|&room| behind[room] > 0)).collect::<Option<_>>()?;
     let mut is_hallway: Vec<bool> = (0..behind.len()).map(|it| behind[it] > most_behind.max(floor.areas[it])).collect();
-    entered.into_iter().flat_map(|room| tree.way_out(room)).for_each(|room| is_hallway[room] = true);
+    for room in entered.into_iter().flat_map(|room| tree.way_out(room)) {
+        is_hallway[room] = true;
+    }
     let mut branches = tree.branches(&is_hallway);
     if !is_whole || branches.iter().map(Vec::len).sum::<usize>() < 2 {
         return None;
@@ -79,7 +81,9 @@ async fn divided(
     for mut rooms in branches {
         rooms.sort_by_key(|&room| Reverse(floor.areas[room]));
         let wanted = kinds_of(&occupancy, rooms.len());
-        rooms.iter().enumerate().for_each(|(rank, &room)| kinds[room] = wanted.get(rank).or(wanted.last()).copied());
+        for (rank, &room) in rooms.iter().enumerate() {
+            kinds[room] = wanted.get(rank).or(wanted.last()).copied();
+        }
     }
     kinds[tree.order[0]] = Some(Kind::Hallway);
     tree.open_up(&mut floor, &gaps, &is_hallway);
@@ -133,7 +137,9 @@ impl Tree {
         let mut behind = vec![0; areas.len()];
         for &room in self.order.iter().rev() {
             behind[room] += areas[room];
-            self.parents[room].into_iter().for_each(|parent| behind[parent] += behind[room]);
+            if let Some(parent) = self.parents[room] {
+                behind[parent] += behind[room];
+            }
         }
         behind
     }
@@ -148,7 +154,9 @@ impl Tree {
         let mut branches = vec![Vec::new(); is_hallway.len()];
         for &room in &self.order {
             let first = self.way_out(room).take_while(|&it| !is_hallway[it]).last();
-            first.into_iter().for_each(|first| branches[first].push(room));
+            if let Some(first) = first {
+                branches[first].push(room);
+            }
         }
         branches.retain(|rooms| !rooms.is_empty());
         branches
@@ -177,7 +185,9 @@ impl Tree {
         for (room, parent) in self.order.iter().filter_map(|&room| Some((room, self.parents[room]?))) {
             let mut wall = gaps_from(gaps, room).iter().filter(|gap| gap.rooms[1] == parent);
             if is_hallway[room] {
-                wall.for_each(|gap| floor.set(gap.column, Cell::Room(parent)));
+                for gap in wall {
+                    floor.set(gap.column, Cell::Room(parent));
+                }
             } else if let Some(gap) = wall.next() {
                 // At the wall's end, which leaves the rest of it to the furniture.
                 floor.set(gap.column, Cell::Door(gap.step));

@@ -57,7 +57,9 @@ impl Floor {
     }
 
     pub(super) fn set(&mut self, column: IVec2, cell: Cell) {
-        self.window.index(column).into_iter().for_each(|index| self.cells[index] = cell);
+        if let Some(index) = self.window.index(column) {
+            self.cells[index] = cell;
+        }
     }
 
     pub(super) fn cells(&self) -> impl Iterator<Item = (IVec2, Cell)> {
@@ -146,7 +148,9 @@ impl Floor {
                     area += 1;
                 }
             }
-            self.areas.extend((area > 0).then_some(area));
+            if area > 0 {
+                self.areas.push(area);
+            }
         }
     }
 }

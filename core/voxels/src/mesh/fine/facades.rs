@@ -178,9 +178,9 @@ impl Dresser<'_> {
                 wall.bar(along.clone(), DEPTH, floor - 0.16..floor, self.massed.trim.into(), self.facets);
                 for rail in [floor + 0.3..floor + 0.34, floor + 0.6..floor + 0.64, floor + 0.9..floor + 0.97] {
                     wall.sheet(along.clone(), [(DEPTH, rail.start), (DEPTH, rail.end)], Block::STEEL, self.facets);
-                    [along.start, along.end]
-                        .into_iter()
-                        .for_each(|end| wall.fin(end, DEPTH, rail.clone(), Block::STEEL, self.facets));
+                    for end in [along.start, along.end] {
+                        wall.fin(end, DEPTH, rail.clone(), Block::STEEL, self.facets);
+                    }
                 }
                 for post in [along.start, middle - 0.025, along.end - 0.05] {
                     wall.sheet(post..post + 0.05, [(DEPTH, floor), (DEPTH, floor + 0.9)], Block::STEEL, self.facets);

@@ -58,9 +58,10 @@ pub(super) async fn place(
                 && !(fitting.stance == Stance::Pole && is_trunk(column, y as i32))
             {
                 let placed = Placed { around, whole, column, y: y as i32, block, fitting };
-                match block.belongs_indoors() && chunk.has_rooms_in(column) {
-                    true => facets.indoors(placed.y, |facets| placed.build(ways, facets)),
-                    false => placed.build(ways, facets),
+                if block.belongs_indoors() && chunk.has_rooms_in(column) {
+                    facets.indoors(placed.y, |facets| placed.build(ways, facets))
+                } else {
+                    placed.build(ways, facets)
                 }
             }
         }

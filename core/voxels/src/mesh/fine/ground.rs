@@ -188,7 +188,9 @@ impl Square<'_, '_> {
                 (0.0..piece.length).contains(&piece.station(at).x)
                     && self.pieces.iter().all(|other| other.past_the_edge(at) > -0.1)
             };
-            cut.edge.filter(is_at_the_side).into_iter().for_each(|edge| self.cell.rail(edge));
+            if let Some(edge) = cut.edge.filter(is_at_the_side) {
+                self.cell.rail(edge);
+            }
         } else {
             self.cover(&cut.inside, material);
         }

@@ -64,9 +64,11 @@ impl Marker {
         let bars = (street.width - 0.3).floor();
         match street.surface {
             Material::Cobbles => self.mark(along, -2.0 * half..2.0 * half, Block::PAVEMENT, false),
-            Material::Asphalt => (0..bars as u32).for_each(|bar| {
-                self.mark(along.clone(), around(f64::from(bar) - (bars - 1.0) / 2.0, 0.5), Block::MARKING, true);
-            }),
+            Material::Asphalt => {
+                for bar in 0..bars as u32 {
+                    self.mark(along.clone(), around(f64::from(bar) - (bars - 1.0) / 2.0, 0.5), Block::MARKING, true);
+                }
+            }
             _ => {}
         }
     }
@@ -79,16 +81,18 @@ impl Marker {
             self.mark(along.clone(), bays.clone(), if is_painted { Block::ROOFING } else { Block::KERB }, false);
             if is_painted && !bays.is_empty() {
                 self.mark(along.clone(), around(line, LINE / 2.0), Block::MARKING, true);
-                repeated(along.clone(), LINE, CrossSection::BAY)
-                    .for_each(|tick| self.mark(tick, bays.clone(), Block::MARKING, true));
+                for tick in repeated(along.clone(), LINE, CrossSection::BAY) {
+                    self.mark(tick, bays.clone(), Block::MARKING, true);
+                }
             }
         }
         let lanes = street.section.map_or(2, |section| section.lanes);
         let width = driven.end - driven.start;
         for line in (1..lanes).filter(|_| is_painted && width >= 5.0) {
             let aside = around(driven.start + width * f64::from(line) / f64::from(lanes), LINE);
-            repeated(along.clone(), CrossSection::DASH, CrossSection::DASH_PERIOD)
-                .for_each(|dash| self.mark(dash, aside.clone(), Block::MARKING, true));
+            for dash in repeated(along.clone(), CrossSection::DASH, CrossSection::DASH_PERIOD) {
+                self.mark(dash, aside.clone(), Block::MARKING, true);
+            }
         }
     }
 
@@ -96,9 +100,9 @@ impl Marker {
         for sleeper in repeated(along.clone(), 0.26, SLEEPERS).filter(|_| has_sleepers) {
             self.mark(sleeper, around(0.0, 2.4), Block::TIMBER, false);
         }
-        [-GAUGE, GAUGE]
-            .into_iter()
-            .for_each(|rail| self.mark(along.clone(), around(rail, 0.09), Block::CONCRETE, true));
+        for rail in [-GAUGE, GAUGE] {
+            self.mark(along.clone(), around(rail, 0.09), Block::CONCRETE, true);
+        }
     }
 }
 

@@ -77,7 +77,9 @@ impl<'a> Paver<'a> {
         }
         for (material, piece) in std::mem::replace(&mut self.above, std::mem::take(&mut self.row)) {
             let piece = if self.paving == Paving::Distant { overlapping(&piece) } else { piece };
-            piece.quads().for_each(|quad| self.facets.add(Role::Ground, quad, [1.0; 4], material));
+            for quad in piece.quads() {
+                self.facets.add(Role::Ground, quad, [1.0; 4], material);
+            }
         }
     }
 }

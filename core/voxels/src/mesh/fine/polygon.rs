@@ -44,7 +44,9 @@ pub(super) struct Cut {
 impl Polygon {
     pub(super) fn square() -> Self {
         let mut square = Self::default();
-        [0, 1, 3, 2].into_iter().for_each(|index| square.push(CORNERS[index]));
+        for index in [0, 1, 3, 2] {
+            square.push(CORNERS[index]);
+        }
         square
     }
 

@@ -45,7 +45,9 @@ pub(super) fn names_on<'a>(lot: &'a Lot, building: &Building, layout: &'a Layout
         let made_up = is_a_generated_shop.then(|| shop_name(rng_of(building).with(4)));
         names.extend(lot.label.name.as_deref().or(made_up).map(|name| (name, DVec2::ZERO)));
     }
-    names.first_mut().into_iter().for_each(|(_, anchor)| *anchor = building.doorstep());
+    if let Some((_, anchor)) = names.first_mut() {
+        *anchor = building.doorstep();
+    }
     names
 }
 

@@ -145,9 +145,10 @@ impl Scheduler {
     /// Old meshes stay with whoever draws them until new ones replace them.
     pub(crate) fn set_atlas(&mut self, atlas: Atlas, has_the_same_edits: bool) {
         let mut old = std::mem::replace(&mut self.atlas, atlas);
-        let changed = match has_the_same_edits && self.atlas.succeed(&mut old) {
-            true => self.atlas.take_outdated(),
-            false => vec![Bounds::EVERYWHERE],
+        let changed = if has_the_same_edits && self.atlas.succeed(&mut old) {
+            self.atlas.take_outdated()
+        } else {
+            vec![Bounds::EVERYWHERE]
         };
         // What both atlases hold costs next to nothing to let go of.
         self.scraps
@@ -165,7 +166,9 @@ impl Scheduler {
         };
         self.scraps.extend(self.chunks.extract_if(|at, _| is_within(0.0, *at)).map(|(_, chunk)| Scrap::Chunk(chunk)));
         // A mesh reads one block into each neighbour, and light comes from all over it.
-        self.meshes.iter_mut().for_each(|(at, mesh)| mesh.is_current &= !is_within(1.0, *at));
+        for (at, mesh) in &mut self.meshes {
+            mesh.is_current &= !is_within(1.0, *at);
+        }
         self.lit.retain(|at| !is_within(CHUNK_SIDE.into(), *at));
         self.running.retain(|key, _| key.stage() != Stage::Far);
         self.horizon.outdate(changed);
@@ -181,7 +184,9 @@ impl Scheduler {
             for bounds in
                 chunks.flat_map(|it| &it.houses).map(|house| house.building().bounds()).filter(|it| it.touches(near))
             {
-                all.extend((!all.contains(&bounds)).then_some(bounds));
+                if !all.contains(&bounds) {
+                    all.push(bounds);
+                }
             }
         }
         all

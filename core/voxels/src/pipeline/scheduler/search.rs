@@ -72,8 +72,9 @@ impl Scheduler {
                 && !self.running.contains_key(&key)
                 && at.with_neighbours().into_iter().filter(|&other| self.has_chunk(other, at, units)).count() == 9
                 && (key != Key::Mesh(at) || !self.needs_its_plan(at) || self.has_plan(at, at, units))
+                && let Some(work) = self.work_on_blocks(key)
             {
-                self.work_on_blocks(key).into_iter().for_each(|work| self.start(work, at, units));
+                self.start(work, at, units);
             }
         }
         is_finished

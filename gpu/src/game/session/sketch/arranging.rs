@@ -105,7 +105,9 @@ pub(in crate::game) fn resized(mut mark: Mark, size: DVec2) -> Mark {
     let stretched = |point: &DVec2| {
         to_the_centimetre(first + axis.rotate(DVec2::new(axis.x, -axis.y).rotate(point - first) * scale))
     };
-    mark.holes.iter_mut().flatten().for_each(|corner| *corner = stretched(corner));
+    for corner in mark.holes.iter_mut().flatten() {
+        *corner = stretched(corner);
+    }
     let points = mark.points.iter().map(stretched).collect();
     mark.with_points(points)
 }

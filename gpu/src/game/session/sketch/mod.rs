@@ -126,11 +126,11 @@ impl Session {
             KeyCode::Escape => return self.sketch.cancel(),
             KeyCode::Enter | KeyCode::NumpadEnter => self.finish_stroke(),
             KeyCode::Backspace | KeyCode::Delete if self.sketch.corners.pop().is_none() => self.delete_selection(),
-            _ => HOTBAR
-                .iter()
-                .zip(TOOLS)
-                .filter(|(digit, _)| **digit == key)
-                .for_each(|(_, row)| self.sketch.take_up(row.0)),
+            _ => {
+                for (_, row) in HOTBAR.iter().zip(TOOLS).filter(|(digit, _)| **digit == key) {
+                    self.sketch.take_up(row.0);
+                }
+            }
         }
         true
     }

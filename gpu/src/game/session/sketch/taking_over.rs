@@ -49,7 +49,11 @@ impl Session {
         let Some(Selection::Building(point)) = self.sketch.selection else { return };
         let Some((index, _)) = self.district_at(point) else { return };
         match self.proposed_town().locks(index, &[point]) {
-            Ok(marks) => marks.into_iter().for_each(|mark| self.add_mark(mark)),
+            Ok(marks) => {
+                for mark in marks {
+                    self.add_mark(mark);
+                }
+            }
             Err(refusal) => self.refuse(&refusal),
         }
     }

@@ -36,9 +36,9 @@ pub(super) fn cover(site: Site<'_>, house: &House, zone: &Zone, facets: &mut Fac
             }
             PlateKind::Ceiling => {
                 let quads = piece.quads().map(|quad| quad.map(|corner| site.local(corner)));
-                quads.for_each(|it| {
+                for it in quads {
                     facets.add_shell(Role::Inside, it, plate.normal, DVec2::ZERO, Block::WHITE, Weight::Structure)
-                });
+                }
                 continue;
             }
         };
@@ -195,9 +195,9 @@ fn parapet(elevation: &mut Elevation<'_>) {
         elevation.strip(patch.along.clone(), [(0.0, top), (0.0, top + HEIGHT)], SQUARE, look.wall.into());
         if elevation.site.detail > Detail::Distant {
             let profile = [(0.0, top + HEIGHT), (-Wall::THICKNESS, top + HEIGHT), (-Wall::THICKNESS, top)];
-            profile
-                .array_windows()
-                .for_each(|&lines| elevation.strip(patch.along.clone(), lines, wall.mitres, look.trim.into()));
+            for &lines in profile.array_windows() {
+                elevation.strip(patch.along.clone(), lines, wall.mitres, look.trim.into());
+            }
         }
     }
 }

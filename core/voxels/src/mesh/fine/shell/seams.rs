@@ -24,10 +24,9 @@ pub(super) fn close(site: Site<'_>, house: &House, zone: &Zone, facets: &mut Fac
         let look = Look::of(building, &building.parts[enclosure.shell.solids[wall.solid].part]);
         facets.paint_as(look);
         let mut elevation = Elevation { site, house, wall, look, share: share.grown(0.1, 0.1), facets };
-        wall.patches
-            .iter()
-            .filter_map(|patch| patch.within(&share))
-            .for_each(|gap| close_wall(&mut elevation, &gap, &share));
+        for gap in wall.patches.iter().filter_map(|patch| patch.within(&share)) {
+            close_wall(&mut elevation, &gap, &share);
+        }
     }
     for plate in enclosure.plates.iter().filter(|plate| plate.kind == PlateKind::Roof) {
         let (solid, Some(gap)) = (&enclosure.shell.solids[plate.solid], zone.piece_of(plate, enclosure)) else {

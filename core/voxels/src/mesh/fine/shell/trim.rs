@@ -29,9 +29,9 @@ pub(super) fn dress(elevation: &mut Elevation<'_>) {
     if look.facade.is_ornate && !look.facade.is_hall && building.floors > 2 && wall.shop_windows.is_empty() {
         let y = first_floor + 0.3;
         let mitres = elevation.mitres_at(first_floor + 0.3);
-        wall.open_at(y)
-            .into_iter()
-            .for_each(|along| elevation.bar(Patch::new(along, y - 0.1..y + 0.1), 0.08, mitres, look.trim.into()));
+        for along in wall.open_at(y) {
+            elevation.bar(Patch::new(along, y - 0.1..y + 0.1), 0.08, mitres, look.trim.into());
+        }
     }
     let has_balconies = Balcony::are_on(&elevation.house.lot);
     let level = elevation.level();
@@ -69,9 +69,9 @@ fn balcony(elevation: &mut Elevation<'_>, slab: Patch) {
     elevation.bar(slab, DEPTH, SQUARE, elevation.look.trim.into());
     for rail in [floor + 0.12..floor + 0.16, floor + 0.93..floor + 1.0] {
         elevation.strip(along.clone(), [(DEPTH, rail.start), (DEPTH, rail.end)], SQUARE, Block::STEEL);
-        [along.start, along.end]
-            .into_iter()
-            .for_each(|end| elevation.fin(end, [0.0, DEPTH], rail.clone(), Block::STEEL));
+        for end in [along.start, along.end] {
+            elevation.fin(end, [0.0, DEPTH], rail.clone(), Block::STEEL);
+        }
     }
     let count = ((along.end - along.start) / BALUSTERS).round();
     for post in

@@ -31,7 +31,9 @@ pub(super) fn draw(elevation: &mut Elevation<'_>) {
     let holes: Vec<Patch> = groups().filter_map(|(glazing, _)| glazing.patch.within(&opened)).collect();
     for patch in wall.patches.iter().filter_map(|patch| patch.within(&elevation.share.clone())).collect::<Vec<Patch>>()
     {
-        patch.without(&holes).iter().for_each(|piece| solid(elevation, piece));
+        for piece in &patch.without(&holes) {
+            solid(elevation, piece);
+        }
     }
     for (glazing, frames) in groups() {
         if let Some(hole) =
@@ -44,7 +46,9 @@ pub(super) fn draw(elevation: &mut Elevation<'_>) {
         }
     }
     plinth(elevation);
-    wall.doors.iter().for_each(|opening| door(elevation, opening));
+    for opening in &wall.doors {
+        door(elevation, opening);
+    }
 }
 
 fn frames_of(glazing: &Glazing, look: borough_town::shell::Look) -> Frames {
@@ -75,7 +79,9 @@ fn openings(elevation: &mut Elevation<'_>, glazing: &Glazing, hole: &Patch, fram
     let material = if elevation.look.facade.is_ornate { elevation.look.trim } else { elevation.look.wall }.into();
     let near = elevation.share.grown(glazing.pitch[0], 0.0);
     for along in glazing.columns().filter(|along| along.end > near.along.start && along.start < near.along.end) {
-        [along.start, along.end].into_iter().for_each(|jamb| elevation.fin(jamb, depth, hole.ys.clone(), material));
+        for jamb in [along.start, along.end] {
+            elevation.fin(jamb, depth, hole.ys.clone(), material);
+        }
         if let Some(pier) = Patch::new(along.end..along.start + glazing.pitch[0], hole.ys.clone()).within(hole) {
             solid(elevation, &pier);
         }
@@ -87,9 +93,9 @@ fn openings(elevation: &mut Elevation<'_>, glazing: &Glazing, hole: &Patch, fram
         }
     }
     for ys in glazing.rows().filter(|ys| ys.start < hole.ys.end) {
-        [ys.start, ys.end]
-            .into_iter()
-            .for_each(|y| elevation.strip(hole.along.clone(), depth.map(|out| (out, y)), SQUARE, material));
+        for y in [ys.start, ys.end] {
+            elevation.strip(hole.along.clone(), depth.map(|out| (out, y)), SQUARE, material);
+        }
         if let Some(spandrel) = Patch::new(hole.along.clone(), ys.end..ys.start + glazing.pitch[1]).within(hole) {
             solid(elevation, &spandrel);
         }
@@ -97,8 +103,12 @@ fn openings(elevation: &mut Elevation<'_>, glazing: &Glazing, hole: &Patch, fram
     // The pane is larger than the openings, as their reveals are left out when they are too small to see.
     let pane = hole.grown(0.05, 0.1);
     let rooms = Patch::new(f64::MIN..f64::MAX, level..if is_open { f64::MAX } else { level });
-    pane.within(&rooms).iter().for_each(|clear| elevation.windows(Role::Pane, clear, glazing, -REVEAL, frames));
-    pane.without([&rooms]).iter().for_each(|dark| elevation.windows(Role::Window, dark, glazing, -REVEAL, frames));
+    if let Some(clear) = &pane.within(&rooms) {
+        elevation.windows(Role::Pane, clear, glazing, -REVEAL, frames);
+    }
+    for dark in &pane.without([&rooms]) {
+        elevation.windows(Role::Window, dark, glazing, -REVEAL, frames);
+    }
 }
 
 /// Courses of stone up to the ground floor. On a hillside the wall goes on down as lower floors, and only its lowest are stone.

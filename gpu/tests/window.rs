@@ -9,17 +9,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use borough_core::{Block, Folder, Loading, Setup, Trace, World};
-
-/// The colour of every panel, as blue, green and red.
-const PAPER: [u8; 3] = [37, 28, 24];
-/// Where the inventory has water, the menu has the minimap's box, and the planner's panel has the most `streets.diagonals`.
-const WATER: [usize; 2] = [311, 334];
-const MINIMAP: [usize; 2] = [660, 264];
-const DIAGONALS: [usize; 2] = [1176, 489];
-/// The menu's button for the list of worlds; and in that list, the button for a new town and the second picture.
-const WORLDS: [usize; 2] = [491, 49];
-const GENERATE: [usize; 2] = [887, 316];
-const SECOND_WORLD: [usize; 2] = [620, 428];
+use serde_json::Value;
 
 /// A process that ends with the test.
 struct Running(Child);
@@ -54,6 +44,7 @@ impl Desktop {
         command
             .args(arguments.split(' '))
             .env("DISPLAY", &self.display)
+            .env("BOROUGH_CONTROLS", self.path("controls.json"))
             .env_remove("WAYLAND_DISPLAY")
             .current_dir(&self.folder);
         command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_DATA_HOME", self.path("data"));
@@ -91,16 +82,31 @@ impl Desktop {
         Folder::read(&folder).unwrap().map(|save| save.setup().unwrap())
     }
 
-    /// A panel takes clicks only once it has been laid out, so this waits until the screen shows one at that point.
-    fn click(&self, [x, y]: [usize; 2]) {
-        self.xdotool(&format!("mousemove {x} {y}"));
-        let around = || (x - 40..x + 40).flat_map(|x| (y - 40..y + 40).step_by(7).map(move |y| (x, y)));
-        self.wait_until("a panel", || around().filter(|&(x, y)| self.is_paper(x, y)).count() > 40);
-        self.xdotool("click 1");
+    /// The left, top, right and bottom of the control with this name, if one shows.
+    fn control(&self, name: &str) -> Option<[f64; 4]> {
+        let controls: Value = serde_json::from_slice(&std::fs::read(self.path("controls.json")).ok()?).ok()?;
+        serde_json::from_value(controls[name].clone()).ok()
     }
 
-    fn is_paper(&self, x: usize, y: usize) -> bool {
-        self.pixel(x, y).iter().zip(PAPER).all(|(a, b)| a.abs_diff(b) < 3)
+    fn click(&self, name: &str) {
+        self.click_along(name, 0.5);
+    }
+
+    /// `share` is how far from the control's left edge to its right. A panel takes some frames to find its size, so this
+    /// waits until the control has stayed under the pointer.
+    fn click_along(&self, name: &str, share: f64) {
+        let mut last = None;
+        let mut looks = 0;
+        self.wait_until(name, || {
+            let place = self.control(name);
+            looks = if place.is_some() && place == last { looks + 1 } else { 0 };
+            last = place;
+            if let Some([left, top, right, bottom]) = place {
+                self.xdotool(&format!("mousemove {:.0} {:.0}", left + share * (right - left), top.midpoint(bottom)));
+            }
+            looks == 10
+        });
+        self.xdotool("click 1");
     }
 
     /// As blue, green and red. The screen's file ends with its pixels.
@@ -179,7 +185,7 @@ fn a_player_builds_sorts_the_inventory_sets_options_changes_the_world_quits_and_
     desktop.xdotool("click 2");
     desktop.wait_for_title("holding 64 grass");
     desktop.xdotool("key e");
-    desktop.click(WATER);
+    desktop.click("water");
     desktop.wait_for_title("holding 64 water");
     desktop.xdotool("key e key 3");
     desktop.wait_for_title("walk");
@@ -189,11 +195,11 @@ fn a_player_builds_sorts_the_inventory_sets_options_changes_the_world_quits_and_
     let options = || std::fs::read_to_string(desktop.path("config/borough/options.toml")).unwrap_or_default();
     desktop.xdotool("key Escape");
     desktop.wait_for_title("menu");
-    desktop.click(MINIMAP);
+    desktop.click("Minimap");
     desktop.wait_until("the minimap to be switched off", || options().contains("minimap = false"));
     desktop.xdotool("key p");
     desktop.wait_for_title("planner");
-    desktop.click(DIAGONALS);
+    desktop.click_along("streets.diagonals", 0.98);
     let is_changed = |setup: Setup| setup.scenario.to_brief_json().contains("\"diagonals\":4");
     desktop.wait_until("the change to be saved", || desktop.saved().is_some_and(is_changed));
     desktop.xdotool("key p key F2 key F8");
@@ -357,20 +363,19 @@ fn a_builder_fills_a_box_undoes_it_and_travels_to_a_new_world_and_back() {
     let open_the_list = || {
         desktop.xdotool("key Escape");
         desktop.wait_for_title("menu");
-        desktop.click(WORLDS);
-        // The panel has its full size, and so reaches this corner, only once the list has come.
-        desktop.wait_until("the list of worlds", || desktop.is_paper(236, 520));
+        desktop.click("Worlds");
     };
+    let worlds = || std::fs::read_dir(desktop.path("data/borough/worlds")).unwrap().map(|it| it.unwrap().path());
+    let first_world = worlds().next().unwrap();
     desktop.xdotool("key b");
     open_the_list();
-    desktop.click(GENERATE);
+    desktop.click("Generate this town");
     desktop.wait_for_title("holding 64 stone");
     assert_eq!(desktop.replayed("game.jsonl").inventory().slots[0].unwrap().count, 63);
-    let worlds = || std::fs::read_dir(desktop.path("data/borough/worlds")).unwrap().map(|it| it.unwrap().path());
     desktop.wait_until("two worlds", || worlds().filter(|it| it.join("world.sqlite").exists()).count() == 2);
     desktop.wait_until("a picture", || worlds().any(|it| it.join("picture.png").exists()));
     open_the_list();
-    desktop.click(SECOND_WORLD);
+    desktop.click(first_world.file_name().unwrap().to_str().unwrap());
     desktop.wait_for_title("holding 63 stone");
     desktop.quit(game);
 }

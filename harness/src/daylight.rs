@@ -51,19 +51,20 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         None => {
             let area = options.place.mapped_area(std::slice::from_ref(&scenario), flags)?;
             options.place.check_can_be_modelled(&area, "for daylight")?;
-            match options.envelope {
-                true => envelope(&scenario, &area, options.out.as_deref(), flags.threads(0))?,
-                false => at_windows(&scenario, &area, out, flags.threads(0))?,
+            if options.envelope {
+                envelope(&scenario, &area, options.out.as_deref(), flags.threads(0))?
+            } else {
+                at_windows(&scenario, &area, out, flags.threads(0))?
             }
         }
     };
     if scenario.basemap().is_some() && options.points.is_none() {
         result["note"] = ASSUMED_WINDOWS.into();
     }
-    for credit in scenario.attribution() {
+    if let Some(credit) = scenario.attribution() {
         result["credit"] = credit.into();
     }
-    for (path, _) in out.iter() {
+    if let Some((path, _)) = &out {
         result["wrote"] = path.to_string_lossy().into();
     }
     Ok(report.print(&result)?)
@@ -72,7 +73,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
 fn at_windows(scenario: &Scenario, area: &Area, out: Option<(&Path, &str)>, threads: usize) -> Result<Value, Failure> {
     let mut town = Town::new(scenario.clone());
     let light = Daylight::beside_today(&mut town, area, threads);
-    for warning in town.warnings(area).iter() {
+    for warning in &town.warnings(area) {
         warn(warning);
     }
     match out {

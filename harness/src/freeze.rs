@@ -36,7 +36,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     let area = &scenario.district_list()[index].area;
     let mut town = Town::new(scenario.clone());
     let frozen = town.frozen(index).map_err(|error| error.within("--district"))?;
-    for warning in town.warnings(area).iter() {
+    for warning in &town.warnings(area) {
         warn(warning);
     }
     if extension == "toml" {

@@ -51,9 +51,12 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     let imported = tell(&import)?;
     write_whole(out, |file| file.write_all(&imported.bytes))?;
     // A reader gets degrees as they can be typed into a flag, and not rounded as other figures are.
-    let degrees = |numbers: &[f64]| match report.is_json {
-        true => json!(numbers),
-        false => json!(numbers.iter().map(f64::to_string).collect::<Vec<String>>().join(",")),
+    let degrees = |numbers: &[f64]| {
+        if report.is_json {
+            json!(numbers)
+        } else {
+            json!(numbers.iter().map(f64::to_string).collect::<Vec<String>>().join(","))
+        }
     };
     let result = json!({
             "wrote": out.to_string_lossy(),

@@ -35,8 +35,16 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let shape = |points: &[DVec2]| report.is_json.then(|| points.iter().copied().map(point).collect::<Value>());
     let cells = plan.neighbourhoods().filter_map(|cell| {
         let columns = owned.get(&cell.id)?;
-        let mut fields = json!({ "id": cell.id, "site": point(cell.site), "pattern": cell.pattern, "columns": columns, "outline": shape(cell.outline()) });
-        for name in cell.name.iter() {fields["name"] = name.as_str().into();}
+        let mut fields = json!({
+            "id": cell.id,
+            "site": point(cell.site),
+            "pattern": cell.pattern,
+            "columns": columns,
+            "outline": shape(cell.outline()),
+        });
+        if let Some(name) = &cell.name {
+            fields["name"] = name.as_str().into();
+        }
         Some(fields)
     });
     let streets = streets.into_iter().map(|street| {

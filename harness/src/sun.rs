@@ -77,7 +77,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         _ => None,
     };
     atlas.plan_area(&area, flags.threads(0));
-    for warning in atlas.warnings(&area).iter() {
+    for warning in &atlas.warnings(&area) {
         warn(warning);
     }
 
@@ -97,10 +97,10 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     }
 
     let mut result = sun::to_json(&sunlight, day, atlas.scenario().sun_latitude());
-    for &credit in credit.iter() {
+    if let Some(&credit) = &credit {
         result["credit"] = credit.into();
     }
-    for (path, _) in out.iter() {
+    if let Some((path, _)) = &out {
         result["wrote"] = path.to_string_lossy().into();
     }
     Ok(report.print(&result)?)

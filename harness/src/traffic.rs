@@ -34,7 +34,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         check_writable(path)?;
     }
     let mut town = Town::new(scenario);
-    for warning in town.warnings(&area).iter() {
+    for warning in &town.warnings(&area) {
         warn(warning);
     }
     let Traffic { cars, bicycles, .. } = Traffic::of(&mut town, &area, flags.threads(0));

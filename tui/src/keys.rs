@@ -74,7 +74,7 @@ pub const REPLAY: &[Binding] = &[
         app.prompt = app.playback.as_ref().map(|_| (Question::Tick, String::new()))
     }),
     Binding("x X", "faster, slower", &[Char('X'), Char('x')], |app, key| {
-        for it in &mut app.playback {
+        if let Some(it) = &mut app.playback {
             it.change_speed(key == 1);
         }
     }),

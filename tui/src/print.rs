@@ -49,7 +49,7 @@ pub fn run(options: &Options, mut app: App) -> Result<(), Failure> {
     }
     let request = app.request(buffer.area, false);
     Painter::new(app.setup.clone()).paint(&request, |painted| app.receive(painted), || false);
-    for notice in &app.notice.take() {
+    if let Some(notice) = &app.notice.take() {
         borough_core::cli::warn(notice);
     }
     screen::draw(&app, &mut buffer);

@@ -112,7 +112,7 @@ fn show(app: &mut App, messages: &Receiver<Message>, requests: &Sender<Request>)
                 Message::Painted(painted) => app.receive(painted),
                 Message::FileChanged => reload = Some(Instant::now() + SETTLING),
                 Message::LateFrame(tick) => {
-                    for playback in &mut app.playback {
+                    if let Some(playback) = &mut app.playback {
                         playback.mark_late(tick);
                     }
                 }

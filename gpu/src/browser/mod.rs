@@ -151,7 +151,7 @@ fn launch() -> Result<Launch, InputError> {
     notices.extend(global("boroughNotes").as_string().iter().flat_map(|notes| notes.lines()).map(str::to_owned));
     let mut launch = Launch::new(setup, options.ok().flatten().unwrap_or_default(), Browser::new(slot.name.clone()));
     launch.notices = notices;
-    for save in stored.iter() {
+    if let Some(save) = &stored {
         launch.resume(save);
     }
     if !is_a_reload || stored.is_none() {

@@ -28,7 +28,7 @@ pub(super) fn of(world: &str) -> Option<RgbImage> {
 }
 
 pub(super) fn forget(worlds: &[String]) {
-    for world in worlds.iter() {
+    for world in worlds {
         remove(&format!("{PORTRAITS}{world}"));
     }
 }

@@ -1,17 +1,16 @@
 //! The planner's live figures, and the overlay that tints each lot by its use or by the walk to it, or the ground by its sun.
 
 use std::cell::OnceCell;
-use std::time::Duration;
 
 use borough_core::study::measure::TravelMode;
-use borough_core::{Area, Atlas, Bounds, Clock, Headlines, Scenario, Study, Survey, WalkBand};
+use borough_core::{Area, Atlas, Bounds, Headlines, Scenario, Study, Survey, WalkBand};
 use glam::DVec2;
 
 use super::daylight_map::{DaylightMap, Pacing};
 use super::envelope_view::EnvelopeView;
 use super::reach_map::ReachOverlay;
 use super::sun_map::SunMap;
-use super::tint::{Painted, tint};
+use super::tint::{Repaint, tint};
 use crate::render::{OVERLAY_SIDE, Swatch};
 
 /// The overlay is painted again after the cursor has moved this many metres.
@@ -86,9 +85,7 @@ impl Figures {
         scenario: &Scenario,
         loaded: &Atlas,
         point: DVec2,
-        has_workers: bool,
-        clock: &dyn Clock,
-        allowance: Duration,
+        Pacing { has_workers, clock, allowance }: Pacing<'_>,
     ) {
         let area = Headlines::area_around(point);
         if self.subject.as_ref().is_none_or(|subject| (&subject.0, &subject.1) != (scenario, &area)) {
@@ -128,27 +125,26 @@ impl Figures {
         [self.envelope.as_ref().map_or(&[][..], |view| &view.swatches), windows].concat()
     }
 
-    /// What the renderer should have instead, if that has changed. Walks start at `cursor`.
-    pub(super) fn repaint(&mut self, cursor: DVec2) -> Option<Option<Painted>> {
+    /// Walks start at `cursor`.
+    pub(super) fn repaint(&mut self, cursor: DVec2) -> Repaint {
         if matches!(self.overlay, Overlay::Sun | Overlay::Reach(_)) {
             let was_shown = self.painted.replace((self.overlay, cursor)).is_some_and(|(it, _)| it == self.overlay);
-            return if self.overlay == Overlay::Sun {
-                self.sun.repaint(was_shown)
-            } else {
-                self.reach.repaint(was_shown)
-            };
+            let latest = if self.overlay == Overlay::Sun { &mut self.sun.latest } else { &mut self.reach.latest };
+            return latest.repaint(was_shown);
         }
-        let is_current = |&(overlay, from): &(Overlay, DVec2)| {
-            overlay == self.overlay && (overlay != Overlay::Walk || from.distance(cursor) < STRIDE)
+        let Some((study, plots)) = &self.study else {
+            return if self.painted.take().is_some() { Repaint::Clear } else { Repaint::Unchanged };
         };
-        if self.study.is_none() {
-            return self.painted.take().map(|_| None);
+        let is_current = self.painted.is_some_and(|(overlay, from)| {
+            overlay == self.overlay && (overlay != Overlay::Walk || from.distance(cursor) < STRIDE)
+        });
+        if is_current {
+            return Repaint::Unchanged;
         }
-        let (study, plots) = self.study.as_ref().filter(|_| !self.painted.as_ref().is_some_and(is_current))?;
         self.painted = Some((self.overlay, cursor));
         let colours: Vec<[u8; 3]> = match self.overlay {
             Overlay::None | Overlay::Sun | Overlay::Daylight | Overlay::LostDaylight | Overlay::Reach(_) => {
-                return Some(None);
+                return Repaint::Clear;
             }
             Overlay::Uses => study.plots.iter().map(|plot| plot.lot().purpose.colour()).collect(),
             Overlay::Walk => {
@@ -157,7 +153,7 @@ impl Figures {
         };
         let plots = plots.get_or_init(|| rasterised(study));
         let pixel = |plot: u32| tint(colours[plot as usize]);
-        Some(Some((bounds_of(study), plots.iter().map(|plot| plot.map_or([0; 4], pixel)).collect())))
+        Repaint::Show((bounds_of(study), plots.iter().map(|plot| plot.map_or([0; 4], pixel)).collect()))
     }
 }
 

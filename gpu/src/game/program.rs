@@ -100,17 +100,17 @@ impl ApplicationHandler<Signal> for Program {
                 self.fail(event_loop, Fault("the browser has taken the graphics away. Reload to play on.".into()))
             }
             Signal::Typed(event) => {
-                for game in &mut self.game {
+                if let Some(game) = &mut self.game {
                     game.ui.take_event(event.clone());
                 }
             }
             Signal::Notice(text) => {
-                for game in &mut self.game {
+                if let Some(game) = &mut self.game {
                     game.session.notices.push((text.clone(), 10.0));
                 }
             }
             Signal::Drawn(entries) => {
-                for game in &mut self.game {
+                if let Some(game) = &mut self.game {
                     game.session.draw_from_a_file(&entries);
                 }
             }

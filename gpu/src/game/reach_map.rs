@@ -1,15 +1,15 @@
 //! The overlay of how far one gets from the cursor, by one mode.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use borough_core::space::work::{Budget, Task};
 use borough_core::study::measure::{Reach, ReachMap, TravelMode};
 use borough_core::town::scenario::Transit;
-use borough_core::{Atlas, Bounds, Clock, Scenario, Town};
+use borough_core::{Atlas, Bounds, Scenario, Town};
 use glam::DVec2;
 
-use super::tint::{Painted, tint};
+use super::daylight_map::Pacing;
+use super::tint::{LatestOverlay, Painted, tint};
 use crate::render::OVERLAY_SIDE;
 
 const _: () = assert!(OVERLAY_SIDE as usize == ReachMap::SIDE);
@@ -35,9 +35,7 @@ pub(super) struct ReachOverlay {
     /// From where and when the last search set out.
     asked: Option<(DVec2, f64)>,
     searching: Option<Task<Painted>>,
-    /// The last that was finished, and whether the renderer has yet to get it.
-    painted: Option<Painted>,
-    is_new: bool,
+    pub(super) latest: LatestOverlay,
 }
 
 impl ReachOverlay {
@@ -66,9 +64,7 @@ impl ReachOverlay {
         &mut self,
         loaded: &Atlas,
         question: &Question<'_>,
-        has_workers: bool,
-        clock: &dyn Clock,
-        allowance: Duration,
+        Pacing { has_workers, clock, allowance }: Pacing<'_>,
     ) {
         let &Question { mode, viewer, from, departure, .. } = question;
         // A walk along the border between two steps does not start it again and again.
@@ -83,7 +79,7 @@ impl ReachOverlay {
                 async move |budget: &Budget| Reach::new(&mut town, transit.as_ref(), bounds, mode, budget).await;
             let subject = Some((loaded.scenario().clone(), bounds, mode));
             let preparing = Some(Task::start(has_workers, prepare));
-            *self = Self { subject, preparing, is_new: true, ..Self::default() };
+            *self = Self { subject, preparing, latest: LatestOverlay::cleared(), ..Self::default() };
         }
         if let Some(reach) = self.preparing.as_mut().and_then(|task| task.advance(clock, allowance)) {
             self.reach = Some(reach.into());
@@ -100,14 +96,8 @@ impl ReachOverlay {
             }));
         }
         if let Some(painted) = self.searching.as_mut().and_then(|task| task.advance(clock, allowance)) {
-            self.painted = Some(painted);
+            self.latest.replace(painted);
             self.searching = None;
-            self.is_new = true;
         }
-    }
-
-    /// What the renderer should have instead, unless it `was_shown` and has not changed.
-    pub(super) fn repaint(&mut self, was_shown: bool) -> Option<Option<Painted>> {
-        (std::mem::take(&mut self.is_new) || !was_shown).then(|| self.painted.clone())
     }
 }

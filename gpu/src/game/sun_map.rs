@@ -1,13 +1,12 @@
 //! The overlay of the hours of sun on the ground, which follows the viewer, the date and the scenario.
 
-use std::time::Duration;
-
 use borough_core::space::work::Task;
 use borough_core::study::sun::{SunBand, SunDay, Sunlight};
-use borough_core::{Area, Atlas, Bounds, Clock, Scenario};
+use borough_core::{Area, Atlas, Bounds, Scenario};
 use glam::DVec2;
 
-use super::tint::{Painted, tint};
+use super::daylight_map::Pacing;
+use super::tint::{LatestOverlay, tint};
 use crate::render::OVERLAY_SIDE;
 
 /// It moves in steps of this many metres.
@@ -21,9 +20,7 @@ enum Progress {
 #[derive(Default)]
 pub(super) struct SunMap {
     subject: Option<(Scenario, DVec2, SunDay, Progress)>,
-    /// The last that was finished, and whether the renderer has yet to get it.
-    painted: Option<Painted>,
-    is_new: bool,
+    pub(super) latest: LatestOverlay,
 }
 
 impl SunMap {
@@ -41,9 +38,7 @@ impl SunMap {
         loaded: &Atlas,
         point: DVec2,
         day: u32,
-        has_workers: bool,
-        clock: &dyn Clock,
-        allowance: Duration,
+        Pacing { has_workers, clock, allowance }: Pacing<'_>,
     ) {
         let day = SunDay { day, ..SunDay::default() };
         let scenario = loaded.scenario();
@@ -63,14 +58,8 @@ impl SunMap {
         {
             let pixels =
                 sunlight.hours.values.iter().map(|&hours| SunBand::of(hours).map_or([0; 4], |band| tint(band.colour)));
-            self.painted = Some((sunlight.hours.bounds(), pixels.collect()));
-            self.is_new = true;
+            self.latest.replace((sunlight.hours.bounds(), pixels.collect()));
             *progress = Progress::Done;
         }
-    }
-
-    /// What the renderer should have instead, unless it `was_shown` and has not changed.
-    pub(super) fn repaint(&mut self, was_shown: bool) -> Option<Option<Painted>> {
-        (std::mem::take(&mut self.is_new) || !was_shown).then(|| self.painted.clone())
     }
 }

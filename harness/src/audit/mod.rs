@@ -75,7 +75,7 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let radius = flags.area_radius(400.0);
     let mut atlas = setup.atlas();
     let area = Area::Disc { centre, radius };
-    for warning in atlas.warnings(&area).iter() {
+    for warning in &atlas.warnings(&area) {
         warn(warning);
     }
     let findings = audit(setup.clone(), centre, radius);
@@ -89,7 +89,8 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     if let Some((usual, keys)) = with_the_usual_player(setup)? {
         let own = findings.faults.len().saturating_sub(audit(usual, centre, radius).faults.len());
         if own > 0 {
-            message.push(format!("\nThe player's keys cause {own} of them, which the usual player passes: {keys}"));
+            message
+                .push_str(&format!("\nThe player's keys cause {own} of them, which the usual player passes: {keys}"));
         }
     }
     Err(Failure::Work(message))

@@ -17,7 +17,7 @@ pub(super) fn write(runs: &[Vec<f64>], out: &mut dyn Write) -> io::Result<()> {
     let step = runs.iter().flat_map(|work| work.last()).copied().fold(0.008, f64::max) / BINS as f64;
     let count = |work: &Vec<f64>| {
         let mut counts = [0usize; BINS];
-        for ms in work.iter() {
+        for ms in work {
             counts[((ms / step) as usize).min(BINS - 1)] += 1;
         }
         counts

@@ -54,7 +54,7 @@ impl Run {
                 // No clock here counts the wait for the display, so each frame is moved to where that would put it.
                 let mut spans = frames.world.take_spans();
                 let first = spans.first().map_or(Duration::ZERO, |span| span.start);
-                for span in spans.iter_mut() {
+                for span in &mut spans {
                     span.start = now + span.start - first;
                 }
                 let end = now + frame.loaded.spent.max(self.period);

@@ -122,7 +122,7 @@ const FORMATS: [(&str, Contents, Writer); 9] = [
 fn draw(job: &mut Job<'_>) -> Result<(), Failure> {
     write_whole(job.path, |file| {
         let study = Study::of(&mut job.atlas, &job.area);
-        for warning in study.warnings.iter() {
+        for warning in &study.warnings {
             warn(warning);
         }
         let source = job.flags.scenario_file().or(job.flags.world()).and_then(|path| path.file_stem());
@@ -178,7 +178,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     };
     // A drawing's study has its own.
     if contents != Contents::Drawing {
-        for warning in atlas.warnings(&area).iter() {
+        for warning in &atlas.warnings(&area) {
             warn(warning);
         }
     }

@@ -66,7 +66,7 @@ pub(super) fn compare(mut actual: impl Iterator<Item = TickRecord>, path: &Path)
             format!("tick {first} differs from {}, as {} of the {count} ticks do", path.display(), differing.len());
         text.extend(differences.iter().take(MOST_SHOWN).map(|difference| format!("\n  {}", difference.describe())));
         if differences.len() > MOST_SHOWN {
-            text.push(format!("\n  and {} more fields", differences.len() - MOST_SHOWN));
+            text.push_str(&format!("\n  and {} more fields", differences.len() - MOST_SHOWN));
         }
         format!("{text}\n`--explain {first}` shows why; `--update` accepts the change")
     }))

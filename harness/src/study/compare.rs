@@ -84,9 +84,12 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         write_whole(path, |file| comparison.write_windows(&light, file))?;
     }
     if let Some(path) = &options.out {
-        let views = &|studies: &[&Study]| match options.no_views {
-            true => Err("they were left out with --no-views".into()),
-            false => views::draw(studies).inspect_err(|cause| warn(&format!("the page has no views: {cause}"))),
+        let views = &|studies: &[&Study]| {
+            if options.no_views {
+                Err("they were left out with --no-views".into())
+            } else {
+                views::draw(studies).inspect_err(|cause| warn(&format!("the page has no views: {cause}")))
+            }
         };
         let setting =
             Setting { ground: options.place.describe(&site.area), surroundings, day, views, command: this_command() };

@@ -97,7 +97,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         warn(&warning);
     }
     let mut result = json!({ "tried": search.tried.len(), "front": listed, "page": path.to_string_lossy() });
-    for credit in search.question.base.attribution() {
+    if let Some(credit) = search.question.base.attribution() {
         result["credit"] = credit.into();
     }
     Ok(report.print(&result)?)

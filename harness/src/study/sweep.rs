@@ -83,7 +83,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         warn_once(&warning);
     }
     if sweep.base.basemap().is_some() {
-        for warning in sweep.scenario(sweep.combinations - 1)?.idle_keys().iter() {
+        if let Some(warning) = &sweep.scenario(sweep.combinations - 1)?.idle_keys() {
             warn_once(warning);
         }
     }
@@ -105,9 +105,10 @@ fn write_table(sweep: &Sweep, options: &Options, flags: &WorldFlags) -> Result<(
         row(index).is_some_and(|it| sweep.start_of_row(it).is_ok_and(|start| cells.starts_with(&start)))
     };
     let is_right = |index, cells: &[String]| row(index).is_some_and(|it| sweep.row(it).is_ok_and(|own| own == cells));
-    let table = match options.resume {
-        true => Table::resume(&options.out, &sweep.heading(), belongs, is_right)?,
-        false => Table::create(&options.out, &sweep.heading())?,
+    let table = if options.resume {
+        Table::resume(&options.out, &sweep.heading(), belongs, is_right)?
+    } else {
+        Table::create(&options.out, &sweep.heading())?
     };
     let kept = table.len();
     let table = Mutex::new(table);

@@ -70,7 +70,7 @@ fn parse_mode(name: &str) -> Result<TravelMode, InputError> {
 fn scenario_of(options: &Options, flags: &WorldFlags) -> Result<Scenario, InputError> {
     let scenario = flags.scenario()?;
     if options.mode != TravelMode::Transit {
-        for _ in options.depart.iter() {
+        if options.depart.is_some() {
             warn("--depart changes only `--mode transit`; the other modes meet no waiting and no congestion")
         }
         return Ok(scenario);
@@ -103,7 +103,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     }
     let travel = Travel::between(&mut town, &places, options.mode, threads);
     if let Some(timetable) = travel.timetable() {
-        for warning in timetable.warnings.iter() {
+        for warning in &timetable.warnings {
             warn(warning);
         }
         if timetable.patterns.is_empty() {
@@ -122,17 +122,16 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     }
     let ids: Vec<&str> = points.iter().map(|point| &*point.id).collect();
     let credit = town.scenario().attribution();
-    match report.is_json {
-        true => write!(
+    if report.is_json {
+        write!(
             report.out,
             r#"{{"mode":{},"ids":{},"credit":{},"minutes":["#,
             json!(options.mode.name()),
             json!(ids),
             json!(credit)
-        )?,
-        false => {
-            writeln!(report.out, "{}", ids.iter().fold("minutes".to_owned(), |line, id| line + "\t" + &as_text(id)))?
-        }
+        )?
+    } else {
+        writeln!(report.out, "{}", ids.iter().fold("minutes".to_owned(), |line, id| line + "\t" + &as_text(id)))?
     }
     let progress = Progress::new("routing", points.len() as f64);
     let rows = (0..points.len()).collect::<Vec<usize>>();

@@ -24,7 +24,7 @@ pub(super) fn paint(daylight: &Daylight, projection: Projection) -> Sheet {
     let mut sheet = Sheet { projection, marks: vec![BLANK; projection.area.area() as usize] };
     let mut windows: Vec<(f64, DVec2, Mark)> = Vec::new();
     for lit in &daylight.buildings {
-        for building in &lit.lot.building {
+        if let Some(building) = &lit.lot.building {
             sheet.fill(&building.shape, Mark(BUILDING.0, [120, 122, 126]));
         }
         let mut changes = lit.changes();

@@ -232,7 +232,7 @@ impl Painter {
             if let Some(home) = home.filter(|&home| self.routes.as_ref().is_none_or(|it| it.home != home)) {
                 self.routes = Routes::from(self.study.get_or_insert_with(|| Study::of(atlas, &area)), home);
             }
-            for routes in &self.routes {
+            if let Some(routes) = &self.routes {
                 routes.paint(view.route, &mut sheet);
             }
             let found =

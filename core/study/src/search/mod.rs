@@ -11,7 +11,7 @@ mod tests;
 mod variable;
 
 pub use aims::{Aim, Limit, beats};
-use borough_space::document::{InputError, normalised, printable};
+use borough_space::document::{InputError, printable};
 use borough_space::work::Budget;
 use borough_space::{Purpose, Rng};
 use borough_town::planning::Town;
@@ -20,6 +20,7 @@ use breeding::{Genes, Parent};
 pub use judge::Judge;
 use rustc_hash::FxHashSet;
 pub use variable::Variable;
+pub(crate) use variable::check_each_is_varied_once;
 
 use crate::measure::Figure;
 use crate::sun::SunDay;
@@ -109,10 +110,7 @@ pub struct Search {
 
 impl Search {
     pub fn new(question: Question) -> Result<Self, InputError> {
-        let mut keys = FxHashSet::default();
-        if let Some(twice) = question.variables.iter().find(|it| !keys.insert(normalised(&it.key))) {
-            return Err(InputError::new(format!("`{}` is varied twice", twice.key)));
-        }
+        check_each_is_varied_once(question.variables.iter().map(|variable| variable.key.as_str()))?;
         Ok(Self {
             figures: question.figures(),
             question,

@@ -2,9 +2,18 @@
 
 use borough_space::document::{InputError, normalised};
 use borough_town::scenario::Scenario;
+use rustc_hash::FxHashSet;
 
 /// A range of fractions has at least this many steps.
 const STEPS: f64 = 100.0;
+
+pub(crate) fn check_each_is_varied_once<'a>(mut keys: impl Iterator<Item = &'a str>) -> Result<(), InputError> {
+    let mut seen = FxHashSet::default();
+    match keys.find(|key| !seen.insert(normalised(key))) {
+        Some(key) => Err(InputError::new(format!("`{key}` is varied twice"))),
+        None => Ok(()),
+    }
+}
 
 #[derive(Clone)]
 pub struct Variable {

@@ -139,9 +139,11 @@ impl DrawingFile {
             let crs = match (own_crs, placement.crs) {
                 (Ok(own), _) => Some(own),
                 (Err(_), Some(named)) => Some(named.clone()),
-                (Err(error), None) if format == Format::Dxf => {
-                    grid_of_a_plan(&rows, placement.grid, &globe).ok_or(error)?
-                }
+                (Err(error), None) if format == Format::Dxf => match grid_of_a_plan(&rows, placement.grid, &globe) {
+                    PlanGrid::OfTheScenario(grid) => Some(*grid),
+                    PlanGrid::Local => None,
+                    PlanGrid::Unknown => return Err(error),
+                },
                 (Err(error), None) => return Err(error.within(title)),
             };
             self.grid = self.grid.or(crs.as_ref().and_then(Crs::grid));
@@ -262,20 +264,31 @@ fn kind_named(layer: &str) -> Option<&'static str> {
     KINDS.iter().find(|(.., names)| names.split(' ').any(is_its_name)).map(|(kind, ..)| *kind)
 }
 
-/// A DXF file lies in the scenario's grid if that puts it near the town. Otherwise it is local, as `export` writes one without a
-/// grid, which is `Some(None)`. `None` if it cannot be either.
-fn grid_of_a_plan(rows: &[Row], grid: Option<u16>, globe: &Globe) -> Option<Option<Crs>> {
+/// What the coordinates of a DXF file count in, which the file does not say.
+enum PlanGrid {
+    /// The scenario's grid puts the plan near the town.
+    OfTheScenario(Box<Crs>),
+    /// Metres from the origin, as `export` writes a plan without a grid.
+    Local,
+    /// Neither puts it near the town.
+    Unknown,
+}
+
+fn grid_of_a_plan(rows: &[Row], grid: Option<u16>, globe: &Globe) -> PlanGrid {
     /// In metres.
     const NEAR: f64 = 50_000.0;
     let Some(point) = rows.iter().flat_map(|row| row.shapes.iter().flatten()).find_map(|shape| shape.points().next())
     else {
-        return Some(None);
+        return PlanGrid::Local;
     };
     let is_near = |crs: &Crs| {
         crs.clone().to_degrees(point.xy()).and_then(|at| globe.point(at)).is_some_and(|at| at.length() < NEAR)
     };
-    let grid = grid.and_then(|code| Crs::of_code(code).ok()).filter(is_near);
-    (grid.is_some() || point.xy().length() < NEAR).then_some(grid)
+    match grid.and_then(|code| Crs::of_code(code).ok()).filter(is_near) {
+        Some(grid) => PlanGrid::OfTheScenario(grid.into()),
+        None if point.xy().length() < NEAR => PlanGrid::Local,
+        None => PlanGrid::Unknown,
+    }
 }
 
 /// To a centimetre, so that no platform's trigonometry shows in the scenario. Without a `crs`, y is north in metres.

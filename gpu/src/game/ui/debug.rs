@@ -9,7 +9,7 @@ use glam::Vec3Swizzles;
 use super::Gauges;
 use super::room::Spot;
 use super::style::{ACCENT, ALARM, faint};
-use crate::game::GRAPH;
+use crate::game::frame::GRAPH;
 use crate::game::session::Session;
 use crate::render::{Pass, Passes};
 

@@ -73,7 +73,8 @@ pub(super) fn show(context: &Context, session: &mut Session, icons: &Icons, lift
         egui::Grid::new("palette").spacing([GAP; 2]).min_col_width(0.0).show(ui, |ui| {
             for row in blocks.chunks((((width + GAP) / (SWATCH + GAP)) as usize).max(1)) {
                 for stack in row.iter().map(|&block| Stack { block, count: STACK }) {
-                    if icons.slot(ui, SWATCH, Some(stack), false, false).clicked() {
+                    let swatch = icons.slot(ui, SWATCH, Some(stack), false, false);
+                    if swatch.accessible_name(stack.block.name()).clicked() {
                         input.give = Some(stack);
                         input.pick = Some(stack.block);
                     }

@@ -3,6 +3,7 @@
 mod arranging;
 mod building;
 mod caption;
+mod control_map;
 mod debug;
 mod figures;
 mod find;
@@ -65,6 +66,7 @@ pub(super) struct Ui {
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
     panels: panels::Panels,
+    control_map: Option<control_map::ControlMap>,
 }
 
 impl Ui {
@@ -78,7 +80,8 @@ impl Ui {
         // The window has had its focus since before there was anything to hear of it.
         input.egui_input_mut().focused = true;
         let painter = egui_wgpu::Renderer::new(device, screen.format(), Default::default());
-        Self { input, painter, panels: panels::Panels::new(&context), context }
+        let control_map = control_map::ControlMap::if_wanted(&context);
+        Self { input, painter, control_map, panels: panels::Panels::new(&context), context }
     }
 
     /// Moves what lies under `point` by `delta`, as a finger does. Both are in points.
@@ -135,6 +138,12 @@ impl Ui {
         let mut output = context.run_ui(input, |_| self.panels.show(&context, session, minimap, gauges));
         #[cfg(target_family = "wasm")]
         crate::page::call("boroughWantsText", self.is_typing().into());
+        if let (Some(map), Some(tree)) = (&mut self.control_map, &output.platform_output.accesskit_update)
+            && let Err(error) = map.update(tree, output.pixels_per_point.into())
+        {
+            session.play.trouble = Some(format!("cannot write the file that BOROUGH_CONTROLS names: {error}"));
+            self.control_map = None;
+        }
         if !gauges.has_pointer {
             self.input.handle_platform_output(&screen.window, output.platform_output);
         }

@@ -145,14 +145,16 @@ impl Form {
             refused.replace(number.is_none().then_some(typed));
             number
         };
-        let response = ui.add(
-            slider
-                .custom_parser(parse)
-                .suffix(if parameter.unit == "m" { " m" } else { "" })
-                .min_decimals(0)
-                .max_decimals(decimals)
-                .update_while_editing(false),
-        );
+        let response = ui
+            .add(
+                slider
+                    .custom_parser(parse)
+                    .suffix(if parameter.unit == "m" { " m" } else { "" })
+                    .min_decimals(0)
+                    .max_decimals(decimals)
+                    .update_while_editing(false),
+            )
+            .accessible_name(key);
         if response.is_pointer_button_down_on() || response.dragged() {
             self.dragged = Some((key, number));
             return None;

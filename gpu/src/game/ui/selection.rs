@@ -157,7 +157,7 @@ impl Card {
                 setting = Some(format!("protect_daylight={is_protected}"));
             }
         });
-        for view in &session.figures.envelope {
+        if let Some(view) = &session.figures.envelope {
             ui.label(faint(&view.caption).small());
         }
         ui.horizontal(|ui| {

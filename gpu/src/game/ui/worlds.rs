@@ -120,6 +120,7 @@ fn card(ui: &mut Ui, world: &SavedWorld, picture: Option<&TextureHandle>, doomed
         ui.set_width(size.x);
         ui.spacing_mut().item_spacing.y = 2.0;
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
+        let response = response.accessible_name(&world.name);
         ui.painter().rect_filled(rect, 5, Color32::from_rgb(40, 46, 58));
         picture.inspect(|picture| egui::Image::new((picture.id(), size)).corner_radius(5).paint_at(ui, rect));
         if response.hovered() || world.is_current {

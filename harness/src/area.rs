@@ -11,13 +11,13 @@ pub const DEFAULT_RADIUS: f64 = 600.0;
 const WIDEST: f64 = 32_000.1;
 
 #[derive(clap::Args)]
-pub struct Where {
+pub struct AreaFlags {
     /// Works on the district of this name instead of a disc
     #[arg(long, value_name = "NAME")]
     pub district: Option<String>,
 }
 
-impl Where {
+impl AreaFlags {
     /// A district is taken from the first scenario that has it, so that all are measured on the same ground.
     pub fn area(&self, scenarios: &[Scenario], flags: &WorldFlags, usual_radius: f64) -> Result<Area, InputError> {
         let district = |name: &String| scenarios.iter().map(|scenario| scenario.district(name)).reduce(Result::or);

@@ -15,7 +15,7 @@ use borough_core::{Area, InputError, Scenario, Town};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
-use crate::area::Where;
+use crate::area::AreaFlags;
 use crate::export::extension_of;
 use crate::points::{self, Point};
 use crate::report::Report;
@@ -34,7 +34,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    place: Where,
+    place: AreaFlags,
 }
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {

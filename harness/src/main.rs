@@ -81,7 +81,7 @@ enum Command {
     /// Walks to every door and up to every floor with the real physics [default radius: 400]
     Audit,
     /// Measures streets, buildings, people and walks in a disc [default radius: 600] or a district
-    Measure(area::Where),
+    Measure(area::AreaFlags),
     /// Counts the hours of direct sun on the ground and on facades in a disc [default radius: 600] or a district
     Sun(sun::Options),
     /// Finds the daylight at every window in a disc [default radius: 600] or a district, and what a drawing takes of it

@@ -7,7 +7,7 @@ use borough_core::study::export::{Globe, geotiff, sun};
 use borough_core::study::sun::{SunDay, Sunlight};
 use borough_core::{Atlas, InputError, Moment};
 
-use crate::area::Where;
+use crate::area::AreaFlags;
 use crate::export::{extension_of, npy};
 use crate::out_crs::OutCrs;
 use crate::report::Report;
@@ -49,7 +49,7 @@ pub struct Options {
     #[command(flatten)]
     out_crs: OutCrs,
     #[command(flatten)]
-    place: Where,
+    place: AreaFlags,
 }
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {

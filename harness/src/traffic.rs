@@ -10,7 +10,7 @@ use borough_core::study::traffic::{CAVEAT, DELAY, Flows, Traffic};
 use borough_core::{Area, Town};
 use serde_json::{Value, json};
 
-use crate::area::Where;
+use crate::area::AreaFlags;
 use crate::export::extension_of;
 use crate::report::Report;
 
@@ -23,7 +23,7 @@ pub struct Options {
     #[arg(long, value_name = "F.json")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    place: Where,
+    place: AreaFlags,
 }
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {

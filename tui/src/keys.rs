@@ -137,7 +137,9 @@ pub fn point(app: &mut App, mouse: MouseEvent) {
     let timeline = app.panes.timeline;
     match (mouse.kind, app.drag) {
         (MouseEventKind::Down(_) | MouseEventKind::Drag(_), _) if timeline.contains(at) => {
-            app.seek(|it| Some(u64::from(at.x - timeline.x) * it.reel.ticks() / u64::from(timeline.width - 1).max(1)));
+            app.seek(|it| {
+                Some(u64::from(at.x - timeline.x) * it.seek_index.ticks() / u64::from(timeline.width - 1).max(1))
+            });
         }
         (MouseEventKind::ScrollUp, _) => app.zoom(0.5),
         (MouseEventKind::ScrollDown, _) => app.zoom(2.0),

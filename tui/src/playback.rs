@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use borough_core::voxels::replay::{Event, Frames, Pacing, Reel};
+use borough_core::voxels::replay::{Event, Frames, Pacing, SeekIndex};
 use borough_core::{ChunkPos, ChunkState, Fill, Loading, Tick, Trace, VirtualClock, World};
 use glam::{DVec2, Vec3Swizzles};
 
@@ -30,7 +30,7 @@ pub struct ReplayOptions {
 }
 
 pub struct Playback {
-    pub reel: Reel,
+    pub seek_index: SeekIndex,
     loading: Loading,
     pub world: World,
     pub tick: u64,
@@ -79,10 +79,10 @@ impl PartialEq for Edits {
 
 impl Playback {
     pub fn new(trace: Trace, radius: f64, pacing: Pacing) -> Self {
-        let reel = Reel::read(&trace);
+        let seek_index = SeekIndex::read(&trace);
         let loading = Loading::meshes(radius, 0);
         Self {
-            reel,
+            seek_index,
             loading,
             world: World::new(trace.setup.clone(), loading),
             tick: 0,
@@ -105,16 +105,16 @@ impl Playback {
     }
 
     pub fn edits(&self) -> Edits {
-        let (all, count) = self.reel.edits(self.tick);
+        let (all, count) = self.seek_index.edits(self.tick);
         Edits { all: all.clone(), count }
     }
 
     pub fn is_playing(&self) -> bool {
-        !self.is_paused && (self.tick < self.reel.ticks() || !self.is_loaded)
+        !self.is_paused && (self.tick < self.seek_index.ticks() || !self.is_loaded)
     }
 
     pub fn mark_late(&mut self, tick: u64) {
-        let events = &mut self.reel.events;
+        let events = &mut self.seek_index.events;
         events.insert(events.partition_point(|(at, _)| *at <= tick), (tick, Event::LateFrame));
     }
 
@@ -124,8 +124,8 @@ impl Playback {
         let due = self.due as u32;
         self.due = self.due.fract();
         for turn in 0..due {
-            if self.tick < self.reel.ticks() {
-                let input = self.reel.input(self.tick + 1);
+            if self.tick < self.seek_index.ticks() {
+                let input = self.seek_index.input(self.tick + 1);
                 // Only in real time is the wait for a chunk worth watching.
                 let tick =
                     if self.speed > 1.0 { Some(self.world.step_and_wait(&input)) } else { self.world.step(&input) };
@@ -140,11 +140,11 @@ impl Playback {
     }
 
     pub fn seek(&mut self, tick: u64) {
-        let tick = tick.min(self.reel.ticks());
+        let tick = tick.min(self.seek_index.ticks());
         if tick == self.tick + 1 {
-            self.last = Some(self.world.step_and_wait(&self.reel.input(tick)));
+            self.last = Some(self.world.step_and_wait(&self.seek_index.input(tick)));
         } else if tick != self.tick {
-            (self.world, self.last) = self.reel.seek(tick, self.loading);
+            (self.world, self.last) = self.seek_index.seek(tick, self.loading);
             self.shows_loading = false;
             self.is_loaded = false;
         }
@@ -153,7 +153,7 @@ impl Playback {
 
     /// The tick of the next event, or of the one before.
     pub fn event_beyond(&self, is_forward: bool) -> Option<u64> {
-        let mut ticks = self.reel.events.iter().map(|(tick, _)| *tick);
+        let mut ticks = self.seek_index.events.iter().map(|(tick, _)| *tick);
         if is_forward { ticks.find(|&tick| tick > self.tick) } else { ticks.rfind(|&tick| tick < self.tick) }
     }
 

@@ -8,7 +8,7 @@ use borough_space::document::number::parse_number;
 use borough_space::document::{InputError, normalised};
 use borough_space::{MEGACHUNK_SIDE, MegachunkPos, WORLD_REACH};
 use borough_town::import::Import;
-use borough_town::scenario::{BasemapName, GENERATOR_VERSION, Scenario, Unopened};
+use borough_town::scenario::{BasemapName, GENERATOR_VERSION, ParsedScenario, Scenario};
 use borough_voxels::save::{Folder, Save};
 use borough_voxels::trace::Trace;
 use borough_voxels::world::Setup;
@@ -232,7 +232,7 @@ impl WorldFlags {
     /// What `import` is to read besides its own files: the heights, any download, and the scenario's origin.
     pub fn import(&self) -> Result<Import, InputError> {
         let flags = Self { town: TownFlags::default(), ..self.clone() };
-        let Unopened { scenario, crs, .. } = flags.settled(Scenario::default())?;
+        let ParsedScenario { scenario, crs, .. } = flags.settled(Scenario::default())?;
         self.town.or_crs(crs).import(scenario.origin())
     }
 
@@ -262,7 +262,7 @@ impl WorldFlags {
     }
 
     fn over(&self, fallback: Scenario) -> Result<Scenario, InputError> {
-        let Unopened { scenario, basemap, drawing, crs, transit, transit_date, .. } = self.settled(fallback)?;
+        let ParsedScenario { scenario, basemap, drawing, crs, transit, transit_date, .. } = self.settled(fallback)?;
         let town = self.town.or_crs(crs);
         let mut scenario = self.in_town(scenario, basemap, &town)?;
         // Only now is its origin known. The drawing may bring the districts that `--set` names.
@@ -324,11 +324,11 @@ impl WorldFlags {
     }
 
     /// The scenario with every flag applied but those of its town.
-    fn settled(&self, fallback: Scenario) -> Result<Unopened, InputError> {
+    fn settled(&self, fallback: Scenario) -> Result<ParsedScenario, InputError> {
         let read = match (self.scenario_file(), &self.scenario) {
             (Some(path), _) => read_scenario(path)?,
-            (None, Some(name)) => Unopened::of(Scenario::preset(name)?),
-            (None, None) => Unopened::of(fallback),
+            (None, Some(name)) => ParsedScenario::of(Scenario::preset(name)?),
+            (None, None) => ParsedScenario::of(fallback),
         };
         if read.is_unversioned && self.generator.is_none() && !self.town.names_a_town() {
             static TOLD: Once = Once::new();
@@ -340,7 +340,10 @@ impl WorldFlags {
         }
         let scenario = self.generator.into_iter().try_fold(read.scenario, Scenario::with_generator)?;
         let scenario = self.with_settings(scenario, |key| read.drawing.is_none() || !key.starts_with("district."))?;
-        Ok(Unopened { scenario: self.seed.iter().fold(scenario, |scenario, seed| scenario.with_seed(seed)), ..read })
+        Ok(ParsedScenario {
+            scenario: self.seed.iter().fold(scenario, |scenario, seed| scenario.with_seed(seed)),
+            ..read
+        })
     }
 
     fn placed(&self, mut setup: Setup) -> Result<Setup, InputError> {
@@ -361,7 +364,7 @@ impl WorldFlags {
     }
 }
 
-fn read_scenario(path: &Path) -> Result<Unopened, InputError> {
+fn read_scenario(path: &Path) -> Result<ParsedScenario, InputError> {
     // A bare word that is no file was meant as a preset.
     if !path.exists() && path.extension().is_none() && path.components().count() <= 1 {
         Scenario::preset(&path.to_string_lossy()).map_err(|error| error.within("--scenario"))?;
@@ -370,7 +373,7 @@ fn read_scenario(path: &Path) -> Result<Unopened, InputError> {
         let mut bytes = Vec::new();
         let limited = open(path)?.take(Scenario::MAX_DRAWN_BYTES as u64 + 1).read_to_end(&mut bytes);
         limited.map_err(InputError::unreadable)?;
-        Unopened::from_toml(&bytes, &|name| drawing::read_model(&path.with_file_name("").join(name)))
+        ParsedScenario::from_toml(&bytes, &|name| drawing::read_model(&path.with_file_name("").join(name)))
     };
     read().map_err(|error| error.within(path.display()))
 }

@@ -60,8 +60,8 @@ fn a_layout_breaks_none_of_its_rules_and_is_the_same_once_frozen() {
             let name = format!("{brief} in {}", scenario.title());
             let site = site_of(&town);
             let laid_out = Study::of(&mut town, &site);
-            let breaches = town.breaches(&site);
-            assert!(breaches.is_empty() && laid_out.figure("new_dwellings") > Some(20.0), "{name}: {breaches:?}");
+            let violations = town.violations(&site);
+            assert!(violations.is_empty() && laid_out.figure("new_dwellings") > Some(20.0), "{name}: {violations:?}");
             let mut frozen = Town::new(town.frozen(0).unwrap());
             frozen.learn_from(&town);
             let frozen = Study::of(&mut frozen, &site);
@@ -98,10 +98,10 @@ fn a_drawn_design_is_told_which_rules_it_breaks() {
     let street = "version = 3\nbase = 'flat'\n[[street]]\npoints = [[-50, -12], [150, -12], [150, 46], [-50, 46]]\nlots = false\n";
     let blocks = [[0, 0, 20, 12], [22, 0, 42, 12], [80, 0, 100, 12], [80, 22, 100, 34]].map(block).concat();
     let mut town = Town::new(Scenario::from_toml(format!("{street}{blocks}")).unwrap());
-    let breaches = town.breaches(&Area::Disc { centre: DVec2::ZERO, radius: 200.0 });
+    let violations = town.violations(&Area::Disc { centre: DVec2::ZERO, radius: 200.0 });
     let places =
-        |rule: Rule| breaches.iter().filter(|it| it.rule == rule).map(|it| it.at.x > 60.0).collect::<Vec<bool>>();
-    assert_eq!((places(Rule::Gap), places(Rule::FacingDistance)), (vec![false], vec![true]), "{breaches:?}");
+        |rule: Rule| violations.iter().filter(|it| it.rule == rule).map(|it| it.at.x > 60.0).collect::<Vec<bool>>();
+    assert_eq!((places(Rule::Gap), places(Rule::FacingDistance)), (vec![false], vec![true]), "{violations:?}");
 }
 
 #[test]

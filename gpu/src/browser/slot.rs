@@ -150,7 +150,7 @@ impl Store for SaveSlot {
         });
         stored.add_missing(&known);
         stored.merge_beside(&known, changes);
-        for note in planner {
+        if let Some(note) = planner {
             stored.set_note(PLANNER_NOTE, note);
         }
         let write = || put(&self.key(), &stored.to_text());

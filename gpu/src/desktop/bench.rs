@@ -10,9 +10,9 @@ use borough_core::{Allowance, InputError, Loading, Moment, Player, RealClock};
 use glam::{DVec3, Vec3Swizzles};
 use serde_json::{Value, json};
 
-use super::studio::Studio;
+use super::offscreen::Offscreen;
 use crate::fault::Fault;
-use crate::render::{Aids, Camera, Drawn, Lens, Pass, Quality, Scene, Stopwatch};
+use crate::render::{Camera, DebugViews, Drawn, Lens, Pass, Quality, Scene, Stopwatch};
 
 /// The flight goes east for this many metres, so many above where it starts, and looks to both sides.
 const LENGTH: f64 = 300.0;
@@ -61,11 +61,11 @@ struct FrameTimes {
 }
 
 struct Flight {
-    studio: Studio,
+    offscreen: Offscreen,
     canvas: wgpu::TextureView,
     start: DVec3,
     is_on_foot: bool,
-    aids: Aids,
+    debug_views: DebugViews,
     life: Life,
     life_reach: f64,
     actors: Vec<Actor>,
@@ -74,21 +74,25 @@ struct Flight {
 impl Flight {
     fn eye(&self, flown: f64) -> DVec3 {
         self.start
-            + if self.is_on_foot { DVec3::Y * self.studio.world.eye_height() } else { DVec3::new(flown, HEIGHT, 0.0) }
+            + if self.is_on_foot {
+                DVec3::Y * self.offscreen.world.eye_height()
+            } else {
+                DVec3::new(flown, HEIGHT, 0.0)
+            }
     }
 
     /// Does all the loading of the frames before this place, which are not drawn.
     fn skip_to(&mut self, flown: f64) -> Result<(), Fault> {
-        self.studio.load(self.eye(flown - STRIDE));
+        self.offscreen.load(self.eye(flown - STRIDE));
         self.gather(flown - STRIDE, true);
-        self.studio.gpu.queue.submit([]);
-        self.studio.wait()
+        self.offscreen.gpu.queue.submit([]);
+        self.offscreen.wait()
     }
 
     fn gather(&mut self, flown: f64, is_still: bool) {
         let still = Sight::still(self.eye(flown).xz(), self.life_reach, Moment::default().hour);
         let sight = Sight { seconds: still.seconds + flown / SPEED, is_still, ..still };
-        self.life.gather(&self.studio.world, sight, &mut self.actors);
+        self.life.gather(&self.offscreen.world, sight, &mut self.actors);
     }
 
     fn draw(&mut self, flown: f64) -> Result<FrameTimes, Fault> {
@@ -97,20 +101,20 @@ impl Flight {
         let yaw = if self.is_on_foot { 360.0 * flown / LENGTH } else { 90.0 + 50.0 * (flown / 40.0).sin() };
         let pitch = if self.is_on_foot { 4.0 } else { -12.0 };
         let viewer = Player { yaw, pitch, ..Player::default() };
-        let Studio { world, renderer, gpu, .. } = &mut self.studio;
+        let Offscreen { world, renderer, gpu, .. } = &mut self.offscreen;
         world.centre_on(eye.xz());
         world.load(&RealClock::default(), Allowance::new(240.0).get(), |change| renderer.apply(gpu, &change));
         self.gather(flown, false);
-        let scene = self.studio.scene(Camera::new(eye, &viewer, Lens::EYE), eye, Moment::default());
-        self.studio.renderer.draw(
-            &self.studio.gpu,
-            &Scene { actors: &self.actors, aids: self.aids, seconds: flown / SPEED, ..scene },
+        let scene = self.offscreen.scene(Camera::new(eye, &viewer, Lens::EYE), eye, Moment::default());
+        self.offscreen.renderer.draw(
+            &self.offscreen.gpu,
+            &Scene { actors: &self.actors, debug_views: self.debug_views, seconds: flown / SPEED, ..scene },
             &self.canvas,
         );
         let main_thread = began.elapsed();
-        self.studio.wait()?;
+        self.offscreen.wait()?;
         let whole = began.elapsed();
-        let Studio { renderer, gpu, .. } = &mut self.studio;
+        let Offscreen { renderer, gpu, .. } = &mut self.offscreen;
         let passes = renderer.stopwatch.as_mut().map(|it| it.read(gpu)).transpose()?.unwrap_or_default();
         Ok(FrameTimes { whole, main_thread, passes, drawn: renderer.drawn })
     }
@@ -121,16 +125,24 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
         Loading::meshes(flags.radius(Loading::MAX_RADIUS, "for a benchmark")?.unwrap_or(512.0), flags.threads(1));
     loading.far = options.far;
     let setup = if options.on_foot { flags.setup()?.with_a_view() } else { flags.setup()? };
-    let mut studio = Studio::new(setup, loading, options.quality)?;
-    studio.renderer.stopwatch = Stopwatch::new(&studio.gpu);
-    let start = studio.world.player().position;
-    let canvas = studio.renderer.canvas(&studio.gpu, options.size)?;
-    let count = options.frames.unwrap_or(if studio.gpu.is_software() { 12 } else { (LENGTH / STRIDE) as u32 });
-    let life = Life::around(&studio.world, start.xz() + glam::DVec2::X * LENGTH / 2.0);
+    let mut offscreen = Offscreen::new(setup, loading, options.quality)?;
+    offscreen.renderer.stopwatch = Stopwatch::new(&offscreen.gpu);
+    let start = offscreen.world.player().position;
+    let canvas = offscreen.renderer.canvas(&offscreen.gpu, options.size)?;
+    let count = options.frames.unwrap_or(if offscreen.gpu.is_software() { 12 } else { (LENGTH / STRIDE) as u32 });
+    let life = Life::around(&offscreen.world, start.xz() + glam::DVec2::X * LENGTH / 2.0);
     let life_reach = options.quality.life_reach();
-    let aids = Aids { left_out: options.without.iter().copied().collect(), ..Aids::default() };
-    let mut flight =
-        Flight { studio, canvas, start, is_on_foot: options.on_foot, aids, life, life_reach, actors: Vec::new() };
+    let debug_views = DebugViews { left_out: options.without.iter().copied().collect(), ..DebugViews::default() };
+    let mut flight = Flight {
+        offscreen,
+        canvas,
+        start,
+        is_on_foot: options.on_foot,
+        debug_views,
+        life,
+        life_reach,
+        actors: Vec::new(),
+    };
 
     flight.skip_to(0.0)?;
     (0..WARM_UP).try_for_each(|_| flight.draw(0.0).map(drop))?;
@@ -142,7 +154,7 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
         }
         frames.push(flight.draw(flown)?);
     }
-    let result = report(&flight.studio, &frames);
+    let result = report(&flight.offscreen, &frames);
     let mut out = std::io::stdout().lock();
     match result.as_object().filter(|_| !options.json) {
         Some(fields) => fields.iter().try_for_each(|(key, value)| {
@@ -158,9 +170,9 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
 }
 
 /// Counts and the adapter's own times are means over the frames.
-fn report(studio: &Studio, frames: &[FrameTimes]) -> Value {
-    let info = studio.gpu.adapter.get_info();
-    let is_software = studio.gpu.is_software();
+fn report(offscreen: &Offscreen, frames: &[FrameTimes]) -> Value {
+    let info = offscreen.gpu.adapter.get_info();
+    let is_software = offscreen.gpu.is_software();
     let mean = |count: &dyn Fn(Drawn) -> usize| frames.iter().map(|it| count(it.drawn)).sum::<usize>() / frames.len();
     let by_pass = frames[0]
         .drawn
@@ -186,13 +198,13 @@ fn report(studio: &Studio, frames: &[FrameTimes]) -> Value {
         "frames": frames.len(),
         "frame_ms": percentiles(frames.iter().map(|it| it.whole).collect()),
         "cpu_ms": percentiles(frames.iter().map(|it| it.main_thread).collect()),
-        "gpu_ms": studio.renderer.stopwatch.is_some().then(passes),
+        "gpu_ms": offscreen.renderer.stopwatch.is_some().then(passes),
         "draws": mean(&|drawn| drawn.sent.total().draws),
         "quads": mean(&|drawn| drawn.sent.quads()),
         "triangles": mean(&|drawn| drawn.sent.total().triangles),
         "by_pass": Value::Object(by_pass.collect()),
-        "gpu_bytes": studio.renderer.bytes(),
-        "world_bytes": studio.world.loaded_bytes(),
+        "gpu_bytes": offscreen.renderer.bytes(),
+        "world_bytes": offscreen.world.loaded_bytes(),
     })
 }
 

@@ -16,7 +16,7 @@ use winit::window::Window;
 use super::worlds::{self, Opened};
 use crate::game::{Contents, Destination, Host, Launch, Options, SavedWorld};
 
-type Errand = Box<dyn FnOnce() -> Option<String> + Send>;
+type BackgroundJob = Box<dyn FnOnce() -> Option<String> + Send>;
 
 pub struct Desktop {
     /// The folder of the world that is played, and the workers that it has.
@@ -24,22 +24,22 @@ pub struct Desktop {
     threads: usize,
     /// The next world while it is being opened, and the options that it starts with.
     journey: Option<(JoinHandle<Result<Opened, InputError>>, Options)>,
-    /// One thread runs the errands in order, and answers with what the player should hear.
-    errands: Option<(Sender<Errand>, JoinHandle<()>)>,
+    /// One thread runs the jobs in order, and answers with what the player should hear.
+    jobs: Option<(Sender<BackgroundJob>, JoinHandle<()>)>,
     answers: Receiver<String>,
 }
 
 impl Desktop {
     pub fn new(world: Option<PathBuf>, threads: usize) -> Self {
-        let (errands, inbox) = channel::<Errand>();
+        let (jobs, inbox) = channel::<BackgroundJob>();
         let (outbox, answers) = channel();
         let runner = std::thread::spawn(move || {
-            for answer in inbox.into_iter().filter_map(|errand| errand()) {
+            for answer in inbox.into_iter().filter_map(|job| job()) {
                 note(&answer);
                 drop(outbox.send(answer));
             }
         });
-        Self { world, threads, journey: None, errands: Some((errands, runner)), answers }
+        Self { world, threads, journey: None, jobs: Some((jobs, runner)), answers }
     }
 
     pub fn read_options() -> Result<Options, InputError> {
@@ -51,9 +51,9 @@ impl Desktop {
         ProjectDirs::from("", "", "Borough").map(|folders| folders.config_dir().join("options.toml"))
     }
 
-    fn run(&self, errand: impl FnOnce() -> Option<String> + Send + 'static) {
-        if let Some((errands, _)) = &self.errands {
-            drop(errands.send(Box::new(errand)));
+    fn run(&self, job: impl FnOnce() -> Option<String> + Send + 'static) {
+        if let Some((jobs, _)) = &self.jobs {
+            drop(jobs.send(Box::new(job)));
         }
     }
 }
@@ -136,8 +136,8 @@ impl Host for Desktop {
 impl Drop for Desktop {
     /// A screenshot taken just before quitting is still written.
     fn drop(&mut self) {
-        if let Some((errands, runner)) = self.errands.take() {
-            drop(errands);
+        if let Some((jobs, runner)) = self.jobs.take() {
+            drop(jobs);
             drop(runner.join());
         }
     }

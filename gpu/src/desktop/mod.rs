@@ -3,9 +3,9 @@
 mod bench;
 mod crash;
 pub mod host;
+pub mod offscreen;
 mod shot;
 mod stamp;
-pub mod studio;
 mod window;
 mod worlds;
 

@@ -9,8 +9,8 @@ use glam::{DVec3, Vec3Swizzles};
 use image::RgbImage;
 use image::codecs::png::PngEncoder;
 
+use super::offscreen::Offscreen;
 use super::stamp::Stamp;
-use super::studio::Studio;
 use crate::fault::Fault;
 use crate::game;
 use crate::render::{Camera, Lens, Quality, Scene};
@@ -123,8 +123,8 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     // A saved world is seen as its player left it.
     let setup = if options.view == View::Eye && setup.spawn_near.is_some() { setup.with_a_view() } else { setup };
     let before = options.wipe.map(|_| without_its_drawing(&setup)).transpose()?;
-    let mut studio = Studio::new(setup, loading, options.quality)?;
-    let mut viewer = turned(options, *studio.world.player());
+    let mut offscreen = Offscreen::new(setup, loading, options.quality)?;
+    let mut viewer = turned(options, *offscreen.world.player());
     if let Some(point) = flags.place().filter(|_| options.view != View::Eye) {
         viewer.position = DVec3::new(point.x, viewer.position.y, point.y);
     }
@@ -134,15 +134,15 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     }
     let usual = Moment::default();
     let moment = Moment { day: options.date.unwrap_or(usual.day), hour: options.time.unwrap_or(usual.hour) };
-    let camera = camera(options.view, viewer, &studio.world, distance);
+    let camera = camera(options.view, viewer, &offscreen.world, distance);
     let framing =
         Framing { camera: if options.upright { camera.upright() } else { camera }, focus: viewer.position, moment };
-    let mut picture = photograph(&mut studio, options, framing)?;
-    let credit = studio.world.scenario().credit();
-    let latitude = studio.world.scenario().sun_latitude();
-    drop(studio);
+    let mut picture = photograph(&mut offscreen, options, framing)?;
+    let credit = offscreen.world.scenario().credit();
+    let latitude = offscreen.world.scenario().sun_latitude();
+    drop(offscreen);
     if let Some((before, share)) = before.zip(options.wipe) {
-        let before = photograph(&mut Studio::new(before, loading, options.quality)?, options, framing)?;
+        let before = photograph(&mut Offscreen::new(before, loading, options.quality)?, options, framing)?;
         wipe(&mut picture, &before, share);
     }
     if let Some(credit) = &credit {
@@ -170,16 +170,16 @@ struct Framing {
 }
 
 fn photograph(
-    studio: &mut Studio,
+    offscreen: &mut Offscreen,
     options: &Options,
     Framing { camera, focus, moment }: Framing,
 ) -> Result<RgbImage, Fault> {
-    studio.load(focus);
+    offscreen.load(focus);
     let mut actors = Vec::new();
     if !options.no_people {
         let range = if options.view == View::Eye { options.quality.life_reach() } else { Sight::MAX_RANGE };
-        Life::around(&studio.world, focus.xz()).gather(
-            &studio.world,
+        Life::around(&offscreen.world, focus.xz()).gather(
+            &offscreen.world,
             Sight::still(focus.xz(), range, moment.hour),
             &mut actors,
         );
@@ -187,14 +187,15 @@ fn photograph(
     // Somebody right before the lens would fill the picture.
     actors.retain(|actor| actor.position.distance(camera.eye) > ELBOW_ROOM);
     if options.white_model {
-        let ground: Vec<_> = studio.world.planned().projects().values().flat_map(|project| project.ground()).collect();
-        studio.renderer.set_proposal(&studio.gpu, &ground, focus.xz());
+        let ground: Vec<_> =
+            offscreen.world.planned().projects().values().flat_map(|project| project.ground()).collect();
+        offscreen.renderer.set_proposal(&offscreen.gpu, &ground, focus.xz());
     }
-    studio.renderer.samples = options.supersample;
+    offscreen.renderer.samples = options.supersample;
     let mut scene =
-        Scene { actors: &actors, is_a_white_model: options.white_model, ..studio.scene(camera, focus, moment) };
-    scene.aids.wireframe = options.wireframe;
-    studio.picture(&scene, options.size)
+        Scene { actors: &actors, is_a_white_model: options.white_model, ..offscreen.scene(camera, focus, moment) };
+    scene.debug_views.wireframe = options.wireframe;
+    offscreen.picture(&scene, options.size)
 }
 
 fn without_its_drawing(setup: &Setup) -> Result<Setup, InputError> {

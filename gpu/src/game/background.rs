@@ -8,10 +8,10 @@ use glam::{DVec2, Vec3Swizzles};
 use super::Game;
 use super::daylight_map::Pacing;
 use super::figures::Overlay;
+use super::population::Population;
 use super::reach_map::Question;
 use super::session::{Panel, Session};
 use super::tint::Repaint;
-use super::townsfolk::Townsfolk;
 
 /// While the planner draws, the stops within so many metres show.
 const STOPS_SHOWN: f64 = 1200.0;
@@ -22,13 +22,13 @@ impl Game {
         let mut sight = self.session.sight(self.quality.life_reach());
         sight.range = sight.range.min(self.loading.radius.unwrap_or(0.0));
         if self.applied.people {
-            self.townsfolk.advance(&self.session.play.world, sight, self.has_workers, &self.clock, allowance);
+            self.population.advance(&self.session.play.world, sight, self.has_workers, &self.clock, allowance);
         } else {
-            self.townsfolk = Townsfolk::new(self.session.transit.clone());
+            self.population = Population::new(self.session.transit.clone());
         }
-        self.session.keep_riding(&self.townsfolk.life, &self.townsfolk.actors);
+        self.session.keep_riding(&self.population.life, &self.population.actors);
         let is_shown = |stop: &DVec2| self.session.is_drawing() && stop.distance(sight.centre) < STOPS_SHOWN;
-        self.session.stops = self.townsfolk.life.stops().filter(is_shown).collect();
+        self.session.stops = self.population.life.stops().filter(is_shown).collect();
     }
 
     /// Works toward the figures and the overlay, and hands the renderer any overlay that has changed.

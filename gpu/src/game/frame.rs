@@ -8,7 +8,7 @@ use glam::Vec3Swizzles;
 
 use super::Game;
 use super::session::{Panel, Session};
-use super::ui::Gauges;
+use super::ui::FrameStats;
 use crate::fault::Fault;
 use crate::render::Scene;
 
@@ -128,7 +128,7 @@ impl Game {
         let view = texture
             .create_view(&wgpu::TextureViewDescriptor { format: Some(self.screen.format()), ..Default::default() });
         let target = self.target();
-        let actors = std::mem::take(&mut self.townsfolk.actors);
+        let actors = std::mem::take(&mut self.population.actors);
         let swatches = self.session.figures.swatches();
         let scene = Scene { target, actors: &actors, swatches: &swatches, ..self.session.scene(self.loading, now) };
         self.take_screenshots(&scene)?;
@@ -139,9 +139,9 @@ impl Game {
             Some(enlarger) => enlarger.draw(&self.screen.gpu, &mut self.renderer, &scene, &view),
             None => self.renderer.draw(&self.screen.gpu, &scene, &view),
         }
-        self.townsfolk.actors = actors;
+        self.population.actors = actors;
 
-        let gauges = Gauges {
+        let stats = FrameStats {
             frame_times: &self.frame_times,
             allowance,
             loaded,
@@ -155,7 +155,7 @@ impl Game {
             has_pointer: self.screen.has_pointer(),
             quality: self.quality,
         };
-        self.ui.draw(&self.screen, &view, &mut self.session, &mut self.minimap, &gauges);
+        self.ui.draw(&self.screen, &view, &mut self.session, &mut self.minimap, &stats);
         self.show_status(target, loaded.is_complete);
         Ok(())
     }

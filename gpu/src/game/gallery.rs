@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use borough_core::space::work::{Budget, Task};
-use borough_core::study::search::{Design, Judge, Question, Search};
+use borough_core::study::search::{Design, Evaluator, Question, Search};
 use borough_core::study::small_plan::SmallPlan;
 use borough_core::town::scenario::District;
 use borough_core::{InputError, Town};
@@ -14,8 +14,8 @@ use super::daylight_map::Pacing;
 pub(super) const DESIGNS: usize = 200;
 
 enum Step {
-    Prepared(Box<Judge>),
-    Judged(Vec<Option<f64>>, Option<SmallPlan>),
+    Prepared(Box<Evaluator>),
+    Evaluated(Vec<Option<f64>>, Option<SmallPlan>),
 }
 
 pub(super) struct Gallery {
@@ -23,16 +23,16 @@ pub(super) struct Gallery {
     /// Those of its front, each with its plan.
     pub(super) best: Vec<(Design, SmallPlan)>,
     pub(super) is_paused: bool,
-    /// Its town, until the judge has been made from that.
+    /// Its town, until the evaluator has been made from that.
     town: Option<Town>,
-    judge: Option<Arc<Judge>>,
+    evaluator: Option<Arc<Evaluator>>,
     working: Option<Task<Step>>,
 }
 
 impl Gallery {
     pub(super) fn new(town: Town, district: &District) -> Result<Self, InputError> {
         let search = Search::new(Question::usual(town.scenario().clone(), district.clone())?)?;
-        Ok(Self { search, best: Vec::new(), is_paused: false, town: Some(town), judge: None, working: None })
+        Ok(Self { search, best: Vec::new(), is_paused: false, town: Some(town), evaluator: None, working: None })
     }
 
     pub(super) fn is_done(&self) -> bool {
@@ -49,8 +49,8 @@ impl Gallery {
         };
         self.working = None;
         match step {
-            Step::Prepared(judge) => self.judge = Some(judge.into()),
-            Step::Judged(figures, plan) => {
+            Step::Prepared(evaluator) => self.evaluator = Some(evaluator.into()),
+            Step::Evaluated(figures, plan) => {
                 self.search.record(figures);
                 let mut known = std::mem::take(&mut self.best);
                 known.extend(self.search.tried.last().cloned().zip(plan));
@@ -66,17 +66,20 @@ impl Gallery {
         if let Some(town) = self.town.take() {
             let question = self.search.question.clone();
             return Some(Task::start(has_workers, async move |budget: &Budget| {
-                Step::Prepared(question.judge(town, budget).await.into())
+                Step::Prepared(question.evaluator(town, budget).await.into())
             }));
         }
-        let judge = self.judge.clone()?;
+        let evaluator = self.evaluator.clone()?;
         let design = self.search.upcoming().first()?.clone();
         let scenario = self.search.scenario_of(&design);
         let count = self.search.figures.len();
         Some(Task::start(has_workers, async move |budget: &Budget| {
-            let Ok(scenario) = scenario else { return Step::Judged(vec![None; count], None) };
-            let mut town = judge.town_of(scenario);
-            Step::Judged(judge.figures_in(&mut town, budget).await, Some(judge.plan_of(&mut town, budget).await))
+            let Ok(scenario) = scenario else { return Step::Evaluated(vec![None; count], None) };
+            let mut town = evaluator.town_of(scenario);
+            Step::Evaluated(
+                evaluator.figures_in(&mut town, budget).await,
+                Some(evaluator.plan_of(&mut town, budget).await),
+            )
         }))
     }
 }

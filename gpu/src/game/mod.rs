@@ -19,12 +19,13 @@ mod launch;
 mod meeting;
 mod minimap;
 mod options;
+mod particles;
 mod planner;
 mod play;
 mod pointing;
+mod population;
 mod profile;
 mod program;
-mod puffs;
 mod reach_map;
 mod refresh;
 mod screen;
@@ -34,7 +35,6 @@ mod status;
 mod sun_map;
 mod tint;
 mod touch;
-mod townsfolk;
 mod ui;
 mod view;
 mod visit;
@@ -51,13 +51,13 @@ pub use launch::{Contents, Destination, Host, Launch, SavedWorld, new_game};
 use minimap::Minimap;
 pub use options::Options;
 pub use planner::Planner;
+use population::Population;
 pub use program::Program;
 #[cfg(target_family = "wasm")]
 pub use program::Signal;
 use refresh::Refresh;
 use screen::Screen;
 use session::Session;
-use townsfolk::Townsfolk;
 use ui::Ui;
 #[cfg(not(target_family = "wasm"))]
 pub use ui::caption;
@@ -91,7 +91,7 @@ struct Game {
     enlarger: Option<Enlarger>,
     minimap: Minimap,
     screen: Screen,
-    townsfolk: Townsfolk,
+    population: Population,
     has_workers: bool,
     mouse: events::Mouse,
     fingers: touch::Fingers,
@@ -128,7 +128,7 @@ impl Game {
             frames: 0,
             allowance: Allowance::new(screen.hertz()).under(launch.schedule.rule),
             has_workers: launch.threads > 0,
-            townsfolk: Townsfolk::new(launch.setup.scenario.transit().cloned()),
+            population: Population::new(launch.setup.scenario.transit().cloned()),
             session: Session::new(launch),
             ui: Ui::new(&screen),
             renderer: Renderer::new(&screen.gpu, screen.format(), quality),

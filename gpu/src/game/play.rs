@@ -11,7 +11,7 @@ use glam::{DVec3, IVec3};
 
 use super::builder::Builder;
 use super::controls::Controls;
-use super::puffs::Puffs;
+use super::particles::Particles;
 use crate::render::{Camera, Lens};
 
 /// After a longer stall, in ticks, the game drops the lost time instead of racing to make it up.
@@ -23,7 +23,7 @@ pub(super) struct Play {
     pub(super) world: World,
     pub(super) controls: Controls,
     pub(super) builder: Builder,
-    pub(super) puffs: Puffs,
+    pub(super) particles: Particles,
     /// The rest of a trace, and the next input taken from it.
     script: Box<dyn Iterator<Item = Input>>,
     next: Option<Input>,
@@ -55,7 +55,7 @@ impl Play {
             world,
             controls: Controls::default(),
             builder: Builder::default(),
-            puffs: Puffs::default(),
+            particles: Particles::default(),
             next: script.next(),
             script,
             ticks: 0,
@@ -87,7 +87,7 @@ impl Play {
     /// viewpoint stays.
     pub(super) fn advance(&mut self, elapsed: Duration, is_away: bool, is_planning: bool) {
         self.due = (self.due + elapsed.as_secs_f64() * f64::from(TICKS_PER_SECOND)).min(MOST_BEHIND);
-        self.puffs.advance(elapsed.as_secs_f64());
+        self.particles.advance(elapsed.as_secs_f64());
         while self.due >= 1.0 {
             let own = if is_away { self.controls.pending.clone() } else { self.controls.input() };
             let mut input = self.next.clone().unwrap_or(own);
@@ -170,9 +170,9 @@ impl Play {
 
     fn show_edit(&mut self, input: &Input, tick: &Tick) {
         if let Some(((at, _), was)) = tick.edit.zip(tick.undo.first()) {
-            self.puffs.start_a_swing();
+            self.particles.start_a_swing();
             if input.actions.has(Action::Break) {
-                self.puffs.burst(at, was.block());
+                self.particles.burst(at, was.block());
             }
         }
     }

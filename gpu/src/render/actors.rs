@@ -9,7 +9,7 @@ use wgpu::BufferUsages;
 use super::Gpu;
 use super::camera::Frustum;
 use super::figurines::Model;
-use super::scene::{Sent, Swatch};
+use super::scene::{DrawCounts, Swatch};
 
 const FIGURINES: [Figurine; 12] = [
     Figurine::Walker,
@@ -142,15 +142,15 @@ impl Actors {
         pass: &mut wgpu::RenderPass<'_>,
         pipeline: &wgpu::RenderPipeline,
         chosen: &Chosen,
-    ) -> Sent {
-        let mut sent = Sent::default();
+    ) -> DrawCounts {
+        let mut sent = DrawCounts::default();
         pass.set_pipeline(pipeline);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_vertex_buffer(1, self.instances.slice(..));
         for (model, instances) in self.models.iter().zip(&chosen.0).filter(|(_, instances)| !instances.is_empty()) {
             pass.draw_indexed(model.clone(), 0, instances.clone());
-            sent += Sent { draws: 1, triangles: model.len() / 3 * instances.len() };
+            sent += DrawCounts { draws: 1, triangles: model.len() / 3 * instances.len() };
         }
         sent
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use wgpu::util::DrawIndirectArgs;
 
 use super::pages::Pages;
-use super::{Gpu, Sent};
+use super::{DrawCounts, Gpu};
 
 /// Runs of draws, each run from one buffer of quads.
 #[derive(Default)]
@@ -62,7 +62,7 @@ impl Commands {
         pass: &mut wgpu::RenderPass<'_>,
         list: &DrawList,
         pages: &Pages<T>,
-    ) -> Sent {
+    ) -> DrawCounts {
         let mut start = 0;
         let mut calls = 0;
         for &(index, end) in &list.runs {
@@ -79,7 +79,7 @@ impl Commands {
                 calls += run.len();
             }
         }
-        Sent { draws: calls, triangles: 2 * list.quads() }
+        DrawCounts { draws: calls, triangles: 2 * list.quads() }
     }
 
     /// To be called before the frame is submitted.

@@ -8,8 +8,8 @@ use super::chunks::{Seen, Viewpoint};
 use super::horizon::Horizon;
 use super::stage::Start;
 use super::targets::{Inputs, Target, surface_targets};
-use super::tiles::Outlook;
-use super::{Frame, Lens, Pass, Quality, Renderer, Sent};
+use super::tiles::TileCulling;
+use super::{DrawCounts, Frame, Lens, Pass, Quality, Renderer};
 
 /// Chunks whose water and glass are sorted in one frame of play.
 const SORTS: usize = 8;
@@ -27,7 +27,7 @@ pub(super) struct Visible {
 impl Renderer {
     pub(super) fn cull(&mut self, frame: &Frame<'_>) -> Visible {
         let size = frame.screen.texture().size();
-        let camera = frame.scene.aids.frozen.unwrap_or(frame.scene.camera);
+        let camera = frame.scene.debug_views.frozen.unwrap_or(frame.scene.camera);
         let mut frustum = Frustum::new(camera.matrix(size.width as f32 / size.height as f32));
         let looking = matches!(camera.lens, Lens::Parallel { .. }).then_some(camera.forward);
         let view = Viewpoint { eye: camera.eye, looking, ..frame.view };
@@ -47,7 +47,8 @@ impl Renderer {
         let gpu = frame.gpu;
         let scene = frame.scene;
         let quality = self.stage.quality;
-        let scale = scene.aids.frozen.unwrap_or(scene.camera).pixels_across_a_metre(frame.screen.texture().height());
+        let scale =
+            scene.debug_views.frozen.unwrap_or(scene.camera).pixels_across_a_metre(frame.screen.texture().height());
         let lit = f64::from(quality.light_reach() * CHUNK_SIDE);
         let target = scene.target.map(|it| IVec3::from(it.position).xz().as_dvec2());
         let (near, distant) = self.chunks.near_and_distant(chunks, |ground, distance| {
@@ -57,7 +58,7 @@ impl Renderer {
             ground.distance_to(scene.focus.xz()) < lit && !shows_little
                 || target.is_some_and(|it| ground.distance_to(it) < 2.0)
         });
-        let tiles = self.tiles.select(Outlook { view: *view, frustum, coverage: &self.stage.coverage }, &scale);
+        let tiles = self.tiles.select(TileCulling { view: *view, frustum, coverage: &self.stage.coverage }, &scale);
         let actors = self.actors.choose(gpu, scene.actors, scene.swatches, scene.camera.eye, frustum);
 
         let targets: Vec<_> = surface_targets(quality).iter().map(|&it| self.targets.image(gpu, it)).collect();
@@ -101,7 +102,7 @@ impl Renderer {
         if frame.passes.has(Pass::Sky) {
             pass.set_pipeline(&pipelines.sky);
             pass.draw(0..3, 0..1);
-            sent.far += Sent { draws: 1, triangles: 1 };
+            sent.far += DrawCounts { draws: 1, triangles: 1 };
         }
         if frame.passes.has(Pass::Translucent) {
             pass.set_pipeline(&pipelines.translucent);

@@ -58,7 +58,7 @@ use history::{Blend, History};
 pub use passes::{Pass, Passes};
 pub use picture::Picture;
 pub use quality::Quality;
-pub use scene::{Aids, Drawn, Scene, Sent, Swatch};
+pub use scene::{DebugViews, DrawCounts, Drawn, Scene, Swatch};
 use shaders::Effects;
 use sky::Sky;
 use stage::Stage;
@@ -79,7 +79,7 @@ const SKY_STEP: f32 = 0.001;
 pub struct Renderer {
     format: wgpu::TextureFormat,
     stage: Stage,
-    lasting: Lasting,
+    shared_textures: SharedTextures,
     targets: Targets,
     chunks: ChunkBuffers,
     tiles: Tiles,
@@ -96,7 +96,7 @@ pub struct Renderer {
 }
 
 /// The images that every quality shares.
-struct Lasting {
+struct SharedTextures {
     patterns: wgpu::TextureView,
     sky_table: wgpu::TextureView,
     overlay: wgpu::TextureView,
@@ -116,7 +116,7 @@ struct Frame<'a> {
     is_odd: bool,
 }
 
-impl Lasting {
+impl SharedTextures {
     /// Works out the sky, and fills its table.
     fn sky_under(&self, gpu: &Gpu, to_sun: Vec3) -> Sky {
         let [columns, rows] = sky::TABLE;
@@ -130,7 +130,7 @@ impl Lasting {
 
 impl Renderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality) -> Self {
-        let lasting = Lasting {
+        let shared_textures = SharedTextures {
             patterns: materials::patterns(gpu),
             sky_table: Image::new(wgpu::TextureFormat::Rgba16Float, sky::TABLE).create(gpu),
             overlay: Image::new(COLOUR_FORMAT, [OVERLAY_SIDE; 2]).create(gpu),
@@ -140,9 +140,9 @@ impl Renderer {
         let targets = Targets::new(gpu);
         Self {
             format,
-            stage: Stage::new(gpu, quality, &lasting, &targets, &tiles.layout),
-            sky: lasting.sky_under(gpu, Vec3::Y),
-            lasting,
+            stage: Stage::new(gpu, quality, &shared_textures, &targets, &tiles.layout),
+            sky: shared_textures.sky_under(gpu, Vec3::Y),
+            shared_textures,
             targets,
             chunks: ChunkBuffers::default(),
             tiles,
@@ -159,7 +159,7 @@ impl Renderer {
     /// Meshes and tiles stay, but light must be sent again.
     pub fn set_quality(&mut self, gpu: &Gpu, quality: Quality) {
         if quality != self.stage.quality {
-            self.stage = Stage::new(gpu, quality, &self.lasting, &self.targets, &self.tiles.layout);
+            self.stage = Stage::new(gpu, quality, &self.shared_textures, &self.targets, &self.tiles.layout);
             self.targets.resize([0; 2]);
         }
     }
@@ -169,7 +169,7 @@ impl Renderer {
         self.squares.overlay = overlay.map(|(bounds, pixels)| {
             textures::upload(
                 gpu,
-                &self.lasting.overlay,
+                &self.shared_textures.overlay,
                 [0, 0],
                 [OVERLAY_SIDE, OVERLAY_SIDE, 1],
                 pixels.as_flattened(),
@@ -181,7 +181,7 @@ impl Renderer {
     /// The ground on which a white model has colour.
     pub fn set_proposal(&mut self, gpu: &Gpu, ground: &[Region], viewer: DVec2) {
         self.squares.proposal = proposal::mask_of(ground, viewer).map(|(bounds, pixels)| {
-            textures::upload(gpu, &self.lasting.proposal, [0, 0], [proposal::SIDE, proposal::SIDE, 1], &pixels);
+            textures::upload(gpu, &self.shared_textures.proposal, [0, 0], [proposal::SIDE, proposal::SIDE, 1], &pixels);
             bounds
         });
     }
@@ -212,13 +212,13 @@ impl Renderer {
 
     /// The GPU memory of quads, tiles and images.
     pub fn bytes(&self) -> usize {
-        let Lasting { patterns, overlay, proposal, .. } = &self.lasting;
-        let lasting = bytes_of(patterns) * 4 / 3 + bytes_of(overlay) + bytes_of(proposal);
-        self.chunks.bytes() + self.tiles.bytes() + self.stage.bytes() + self.targets.bytes() + lasting
+        let SharedTextures { patterns, overlay, proposal, .. } = &self.shared_textures;
+        let shared_textures = bytes_of(patterns) * 4 / 3 + bytes_of(overlay) + bytes_of(proposal);
+        self.chunks.bytes() + self.tiles.bytes() + self.stage.bytes() + self.targets.bytes() + shared_textures
     }
 
     fn passes_of(&self, scene: &Scene<'_>) -> Passes {
-        Passes::of(self.stage.quality).without(scene.aids.left_out)
+        Passes::of(self.stage.quality).without(scene.debug_views.left_out)
     }
 
     /// One frame of play, which is blended with those before it.
@@ -236,7 +236,7 @@ impl Renderer {
     fn draw_still(&mut self, gpu: &Gpu, scene: &Scene<'_>, screen: &wgpu::TextureView) {
         let mut passes = self.passes_of(scene);
         let samples = self.samples.unwrap_or(self.stage.quality.samples());
-        let samples = if scene.aids.left_out.has(Pass::Antialiasing) { 1 } else { samples };
+        let samples = if scene.debug_views.left_out.has(Pass::Antialiasing) { 1 } else { samples };
         self.targets.resize(size_of_image(screen));
         self.history.forget();
         passes.set(Pass::Antialiasing, samples > 1);
@@ -250,7 +250,7 @@ impl Renderer {
         let quality = self.stage.quality;
         let to_sun = scene.to_sun.as_vec3();
         if self.sky.to_sun.distance(to_sun) > if scene.is_still { 0.0 } else { SKY_STEP } {
-            self.sky = self.lasting.sky_under(gpu, to_sun);
+            self.sky = self.shared_textures.sky_under(gpu, to_sun);
         }
         let mut uniforms = Uniforms::new(scene, size_of_image(screen), quality, &self.sky, blend, self.squares);
         let home = ChunkPos::containing(scene.focus.xz());

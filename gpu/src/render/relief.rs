@@ -8,9 +8,9 @@ const CELLS: u32 = Tile::CELLS;
 
 /// How coarse a tile's ground is drawn: with every row and column of its heights, every second or every fourth.
 #[derive(Clone, Copy)]
-pub(super) struct Grain(u32);
+pub(super) struct Resolution(u32);
 
-impl Grain {
+impl Resolution {
     const ALL: [Self; 3] = [Self(0), Self(1), Self(2)];
 
     fn stride(self) -> u32 {
@@ -43,23 +43,23 @@ impl Grain {
 
 /// Two triangles for each square of each grain.
 pub(super) fn indices() -> Vec<u16> {
-    let of_grain = |grain: Grain| {
+    let of_grain = |grain: Resolution| {
         let row = CELLS as u16 + 1;
         let stride = grain.stride() as u16;
         let lines = move || (0..CELLS as u16).step_by(stride.into());
         let firsts = lines().flat_map(move |z| lines().map(move |x| z * row + x));
         firsts.flat_map(move |first| [0, row, 1, 1, row, row + 1].map(|step| first + step * stride))
     };
-    Grain::ALL.into_iter().flat_map(of_grain).collect()
+    Resolution::ALL.into_iter().flat_map(of_grain).collect()
 }
 
 /// For each grain, the most metres between one of a tile's heights and the triangle that passes it.
-pub(super) struct Errors([f32; Grain::ALL.len()]);
+pub(super) struct Errors([f32; Resolution::ALL.len()]);
 
 impl Errors {
     pub(super) fn of(heights: &[u16]) -> Self {
         let height = |x: u32, z: u32| f32::from(heights[((z + 1) * (CELLS + 3) + x + 1) as usize]);
-        Self(Grain::ALL.map(|grain| {
+        Self(Resolution::ALL.map(|grain| {
             let stride = grain.stride();
             let error = |x: u32, z: u32| {
                 // The triangle's right angle is at the square's north-west or south-east corner.
@@ -77,9 +77,9 @@ impl Errors {
     }
 
     /// The coarsest grain that is allowed, and is off by less than so many metres. Or else the finest.
-    pub(super) fn grain_within(&self, metres: f32, is_allowed: impl Fn(Grain) -> bool) -> Grain {
-        let is_good = |&grain: &Grain| self.0[grain.0 as usize] < metres && is_allowed(grain);
-        Grain::ALL.into_iter().rfind(is_good).unwrap_or(Grain::ALL[0])
+    pub(super) fn grain_within(&self, metres: f32, is_allowed: impl Fn(Resolution) -> bool) -> Resolution {
+        let is_good = |&grain: &Resolution| self.0[grain.0 as usize] < metres && is_allowed(grain);
+        Resolution::ALL.into_iter().rfind(is_good).unwrap_or(Resolution::ALL[0])
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Scene<'a> {
     pub is_a_white_model: bool,
     /// Whether it stands alone, so that no work may be put off to the next frame.
     pub is_still: bool,
-    pub aids: Aids,
+    pub debug_views: DebugViews,
 }
 
 /// An upright box of plain colour, which shows a study's result in its place.
@@ -48,7 +48,7 @@ pub struct Swatch {
 
 /// What helps to see how a frame is made.
 #[derive(Clone, Copy, Default)]
-pub struct Aids {
+pub struct DebugViews {
     pub wireframe: bool,
     pub borders: bool,
     /// Magenta for sky, so that a crack shows.
@@ -74,17 +74,17 @@ pub struct Drawn {
 /// What each part of a frame gave the GPU to draw.
 #[derive(Clone, Copy, Default)]
 pub struct ByPass {
-    pub shadows: Sent,
-    pub blocks: Sent,
-    pub facets: Sent,
-    pub foliage: Sent,
-    pub actors: Sent,
-    pub far: Sent,
-    pub translucent: Sent,
+    pub shadows: DrawCounts,
+    pub blocks: DrawCounts,
+    pub facets: DrawCounts,
+    pub foliage: DrawCounts,
+    pub actors: DrawCounts,
+    pub far: DrawCounts,
+    pub translucent: DrawCounts,
 }
 
 impl ByPass {
-    pub fn named(self) -> [(&'static str, Sent); 7] {
+    pub fn named(self) -> [(&'static str, DrawCounts); 7] {
         [
             ("shadows", self.shadows),
             ("blocks", self.blocks),
@@ -96,7 +96,7 @@ impl ByPass {
         ]
     }
 
-    pub fn total(self) -> Sent {
+    pub fn total(self) -> DrawCounts {
         self.named().into_iter().map(|(_, sent)| sent).sum()
     }
 
@@ -108,19 +108,19 @@ impl ByPass {
 
 /// What some calls gave the GPU to draw.
 #[derive(Clone, Copy, Default)]
-pub struct Sent {
+pub struct DrawCounts {
     pub draws: usize,
     pub triangles: usize,
 }
 
-impl std::ops::AddAssign for Sent {
+impl std::ops::AddAssign for DrawCounts {
     fn add_assign(&mut self, other: Self) {
         self.draws += other.draws;
         self.triangles += other.triangles;
     }
 }
 
-impl std::iter::Sum for Sent {
+impl std::iter::Sum for DrawCounts {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         let mut total = Self::default();
         for part in parts {

@@ -4,7 +4,7 @@ use super::camera::Frustum;
 use super::cascades::Cascade;
 use super::chunks::Viewpoint;
 use super::stage::Start;
-use super::tiles::Outlook;
+use super::tiles::TileCulling;
 use super::uniforms::Uniforms;
 use super::{Frame, Pass, Renderer};
 
@@ -58,8 +58,8 @@ impl Renderer {
                 *sent += self.commands.draw(&mut pass, &casters, &self.chunks.facets);
                 pass.set_pipeline(&pipelines.foliage_shadows);
                 *sent += self.commands.draw(&mut pass, &self.chunks.foliage(&seen), &self.chunks.facets);
-                let outlook = Outlook { view, frustum: &frustum, coverage: &stage.coverage };
-                *sent += self.tiles.draw_shadows(&mut pass, pipelines, outlook);
+                let culling = TileCulling { view, frustum: &frustum, coverage: &stage.coverage };
+                *sent += self.tiles.draw_shadows(&mut pass, pipelines, culling);
             }
         }
     }

@@ -12,7 +12,7 @@ use super::shaders::Effects;
 use super::targets::{Targets, surface_targets};
 use super::textures::{DEPTH_FORMAT, Image, array_length, bytes_of};
 use super::uniforms::Uniforms;
-use super::{Gpu, Lasting, Quality, materials};
+use super::{Gpu, Quality, SharedTextures, materials};
 
 pub(super) struct Stage {
     pub(super) quality: Quality,
@@ -57,7 +57,7 @@ impl Stage {
     pub(super) fn new(
         gpu: &Gpu,
         quality: Quality,
-        lasting: &Lasting,
+        shared_textures: &SharedTextures,
         targets: &Targets,
         tile: &wgpu::BindGroupLayout,
     ) -> Self {
@@ -75,7 +75,7 @@ impl Stage {
             [
                 Binding::Uniforms(buffer),
                 Binding::Texture(&coverage.map),
-                Binding::Texture(&lasting.patterns),
+                Binding::Texture(&shared_textures.patterns),
                 Binding::Sampler(&repeating),
             ]
         };
@@ -103,10 +103,10 @@ impl Stage {
             Binding::Texture(&shadows),
             Binding::Comparison(&sampler(gpu, ClampToEdge, 1, Some(wgpu::CompareFunction::GreaterEqual))),
             Binding::Unfiltered(&shadows),
-            Binding::Texture(&lasting.sky_table),
+            Binding::Texture(&shared_textures.sky_table),
             Binding::Texture(&coverage.volume),
-            Binding::Texture(&lasting.overlay),
-            Binding::Texture(&lasting.proposal),
+            Binding::Texture(&shared_textures.overlay),
+            Binding::Texture(&shared_textures.proposal),
             Binding::Nearest(&gpu.device.create_sampler(&Default::default())),
         ];
         let layouts = Layouts {

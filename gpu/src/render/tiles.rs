@@ -14,9 +14,9 @@ use super::clusters::Clusters;
 use super::coverage::{Coverage, Share};
 use super::pipelines::Pipelines;
 use super::prisms::TRIANGLES;
-use super::relief::{self, Errors, Grain};
+use super::relief::{self, Errors, Resolution};
 use super::textures::{COLOUR_FORMAT, Image};
-use super::{Gpu, Sent};
+use super::{DrawCounts, Gpu};
 
 /// Metres by which a skirt may show below its tile.
 const SKIRT: f32 = 48.0;
@@ -47,13 +47,13 @@ pub(super) struct Tiles {
 
 /// What decides whether a part of the far view is drawn.
 #[derive(Clone, Copy)]
-pub(super) struct Outlook<'a> {
+pub(super) struct TileCulling<'a> {
     pub(super) view: Viewpoint,
     pub(super) frustum: &'a Frustum,
     pub(super) coverage: &'a Coverage,
 }
 
-impl Outlook<'_> {
+impl TileCulling<'_> {
     /// The metres to a box and whether chunks cut into it, unless it is out of view or chunks stand for all of it.
     fn of(self, bounds: Bounds, [bottom, top]: [f32; 2]) -> Option<(f32, bool)> {
         let from_eye = |at: DVec2, height: f32| (DVec3::new(at.x, height.into(), at.y) - self.view.eye).as_vec3();
@@ -66,7 +66,7 @@ impl Outlook<'_> {
 
 struct Ground<'a> {
     tile: &'a Resident,
-    grain: Grain,
+    grain: Resolution,
     distance: f32,
     is_cut: bool,
 }
@@ -148,33 +148,33 @@ impl Tiles {
     }
 
     /// `scale` gives the pixels across a metre at a distance.
-    pub(super) fn select(&self, outlook: Outlook<'_>, scale: impl Fn(f32) -> f32) -> Seen<'_> {
+    pub(super) fn select(&self, culling: TileCulling<'_>, scale: impl Fn(f32) -> f32) -> Seen<'_> {
         let mut grounds = Vec::new();
         for (at, tile) in &self.residents {
             let heights = [tile.heights[0] - SKIRT, tile.heights[1]];
             // Chunks that only touch a tile do not cut into it.
-            let Some((distance, is_cut)) = outlook.of(at.bounds().grown(-0.001), heights) else { continue };
-            let is_allowed = |grain: Grain| !is_cut || grain.meets_chunks(tile.side);
+            let Some((distance, is_cut)) = culling.of(at.bounds().grown(-0.001), heights) else { continue };
+            let is_allowed = |grain: Resolution| !is_cut || grain.meets_chunks(tile.side);
             let grain = tile.errors.grain_within(LEAST_ERROR / scale(distance), is_allowed);
             grounds.push(Ground { tile, grain, distance, is_cut });
         }
         grounds.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-        let trees = self.batches(outlook, |it| &it.trees);
-        let builds = self.batches(outlook, |it| &it.builds);
-        Seen { grounds, trees, builds, faces: self.faces(outlook) }
+        let trees = self.batches(culling, |it| &it.trees);
+        let builds = self.batches(culling, |it| &it.builds);
+        Seen { grounds, trees, builds, faces: self.faces(culling) }
     }
 
-    fn faces(&self, outlook: Outlook<'_>) -> Vec<Faces<'_>> {
+    fn faces(&self, culling: TileCulling<'_>) -> Vec<Faces<'_>> {
         let mut all: Vec<Faces<'_>> = Vec::new();
         for Resident { group, faces, .. } in self.residents.values() {
             let (Some(Clusters { buffer, all: clusters }), first) = (faces, all.len()) else { continue };
             for cluster in clusters {
-                let Some((distance, is_cut)) = outlook.of(cluster.bounds, cluster.heights) else { continue };
+                let Some((distance, is_cut)) = culling.of(cluster.bounds, cluster.heights) else { continue };
                 if all[first..].iter().all(|it| it.is_cut != is_cut) {
                     all.push(Faces { group, buffer, runs: Vec::new(), distance, is_cut });
                 }
                 let toward_the_eye = |corner: DVec2| {
-                    outlook.view.looking.map_or(outlook.view.eye.xz() - corner, |it| -it.xz().as_dvec2())
+                    culling.view.looking.map_or(culling.view.eye.xz() - corner, |it| -it.xz().as_dvec2())
                 };
                 for own in all[first..].iter_mut().filter(|it| it.is_cut == is_cut) {
                     own.distance = own.distance.min(distance);
@@ -193,7 +193,11 @@ impl Tiles {
         all
     }
 
-    fn batches(&self, outlook: Outlook<'_>, prisms_of: fn(&Resident) -> &Option<Clusters<Prism>>) -> Vec<Batch<'_>> {
+    fn batches(
+        &self,
+        culling: TileCulling<'_>,
+        prisms_of: fn(&Resident) -> &Option<Clusters<Prism>>,
+    ) -> Vec<Batch<'_>> {
         /// Metres by which a tree's card may reach beyond its prism.
         const SPREAD: f32 = 3.0;
         let mut batches: Vec<Batch<'_>> = Vec::new();
@@ -201,7 +205,7 @@ impl Tiles {
             let (Some(Clusters { buffer, all: clusters }), first) = (prisms_of(tile), batches.len()) else { continue };
             for cluster in clusters {
                 let heights = [cluster.heights[0] - SPREAD, cluster.heights[1] + SPREAD];
-                let Some((distance, _)) = outlook.of(cluster.bounds, heights) else { continue };
+                let Some((distance, _)) = culling.of(cluster.bounds, heights) else { continue };
                 match batches[first..].last_mut().filter(|last| last.prisms.end == cluster.shapes.start) {
                     Some(last) => {
                         last.prisms.end = cluster.shapes.end;
@@ -217,8 +221,8 @@ impl Tiles {
         batches
     }
 
-    pub(super) fn draw(&self, pass: &mut wgpu::RenderPass<'_>, pipelines: &Pipelines, seen: &Seen<'_>) -> Sent {
-        let mut sent = Sent::default();
+    pub(super) fn draw(&self, pass: &mut wgpu::RenderPass<'_>, pipelines: &Pipelines, seen: &Seen<'_>) -> DrawCounts {
+        let mut sent = DrawCounts::default();
         for is_cut in [true, false] {
             let faces = seen.faces.iter().filter(|it| it.is_cut == is_cut);
             sent += draw_faces(pass, &pipelines.far_faces[usize::from(is_cut)], faces);
@@ -232,7 +236,7 @@ impl Tiles {
         pass.set_pipeline(&pipelines.skirts);
         for Ground { tile, grain, is_cut, .. } in &seen.grounds {
             let vertices = grain.skirts(tile.side, *is_cut);
-            sent += Sent { draws: 1, triangles: vertices.len() / 3 };
+            sent += DrawCounts { draws: 1, triangles: vertices.len() / 3 };
             pass.set_bind_group(2, &tile.group, &[]);
             pass.draw(vertices, 0..1);
         }
@@ -244,16 +248,16 @@ impl Tiles {
         &self,
         pass: &mut wgpu::RenderPass<'_>,
         pipelines: &Pipelines,
-        outlook: Outlook<'_>,
-    ) -> Sent {
-        let mut sent = self.draw_builds(pass, &pipelines.prism_shadows, &self.batches(outlook, |it| &it.builds));
-        sent += draw_trees(pass, &pipelines.crown_shadows, &self.batches(outlook, |it| &it.trees));
-        sent += draw_faces(pass, &pipelines.far_face_shadows, self.faces(outlook).iter());
+        culling: TileCulling<'_>,
+    ) -> DrawCounts {
+        let mut sent = self.draw_builds(pass, &pipelines.prism_shadows, &self.batches(culling, |it| &it.builds));
+        sent += draw_trees(pass, &pipelines.crown_shadows, &self.batches(culling, |it| &it.trees));
+        sent += draw_faces(pass, &pipelines.far_face_shadows, self.faces(culling).iter());
         sent
     }
 
     /// All the ground, that under the chunks too.
-    pub(super) fn draw_hills(&self, pass: &mut wgpu::RenderPass<'_>, pipelines: &Pipelines) -> Sent {
+    pub(super) fn draw_hills(&self, pass: &mut wgpu::RenderPass<'_>, pipelines: &Pipelines) -> DrawCounts {
         /// In metres. The map is read from well over that much above the ground.
         const TOLERANCE: f32 = 4.0;
         let grounds = self.residents.values().map(|tile| (tile, tile.errors.grain_within(TOLERANCE, |_| true)));
@@ -264,15 +268,15 @@ impl Tiles {
         &self,
         pass: &mut wgpu::RenderPass<'_>,
         pipeline: &wgpu::RenderPipeline,
-        grounds: impl Iterator<Item = (&'a Resident, Grain)>,
-    ) -> Sent {
+        grounds: impl Iterator<Item = (&'a Resident, Resolution)>,
+    ) -> DrawCounts {
         pass.set_pipeline(pipeline);
         pass.set_index_buffer(self.ground_indices.slice(..), wgpu::IndexFormat::Uint16);
-        let mut sent = Sent::default();
+        let mut sent = DrawCounts::default();
         for (tile, grain) in grounds {
             pass.set_bind_group(2, &tile.group, &[]);
             pass.draw_indexed(grain.indices(), 0, 0..1);
-            sent += Sent { draws: 1, triangles: grain.indices().len() / 3 };
+            sent += DrawCounts { draws: 1, triangles: grain.indices().len() / 3 };
         }
         sent
     }
@@ -282,29 +286,29 @@ impl Tiles {
         pass: &mut wgpu::RenderPass<'_>,
         pipeline: &wgpu::RenderPipeline,
         batches: &[Batch<'_>],
-    ) -> Sent {
+    ) -> DrawCounts {
         pass.set_pipeline(pipeline);
         pass.set_index_buffer(self.prism_indices.slice(..), wgpu::IndexFormat::Uint16);
-        let mut sent = Sent::default();
+        let mut sent = DrawCounts::default();
         for Batch { group, buffer, prisms, .. } in batches {
             pass.set_bind_group(2, *group, &[]);
             pass.set_vertex_buffer(0, buffer.slice(..));
             pass.draw_indexed(0..3 * TRIANGLES.len() as u32, 0, prisms.clone());
-            sent += Sent { draws: 1, triangles: TRIANGLES.len() * prisms.len() };
+            sent += DrawCounts { draws: 1, triangles: TRIANGLES.len() * prisms.len() };
         }
         sent
     }
 }
 
 /// A card for each.
-fn draw_trees(pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, batches: &[Batch<'_>]) -> Sent {
+fn draw_trees(pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, batches: &[Batch<'_>]) -> DrawCounts {
     pass.set_pipeline(pipeline);
-    let mut sent = Sent::default();
+    let mut sent = DrawCounts::default();
     for Batch { group, buffer, prisms, .. } in batches {
         pass.set_bind_group(2, *group, &[]);
         pass.set_vertex_buffer(0, buffer.slice(..));
         pass.draw(0..4, prisms.clone());
-        sent += Sent { draws: 1, triangles: 2 * prisms.len() };
+        sent += DrawCounts { draws: 1, triangles: 2 * prisms.len() };
     }
     sent
 }
@@ -313,15 +317,15 @@ fn draw_faces<'a>(
     pass: &mut wgpu::RenderPass<'_>,
     pipeline: &wgpu::RenderPipeline,
     all: impl Iterator<Item = &'a Faces<'a>>,
-) -> Sent {
+) -> DrawCounts {
     pass.set_pipeline(pipeline);
-    let mut sent = Sent::default();
+    let mut sent = DrawCounts::default();
     for Faces { group, buffer, runs, .. } in all {
         pass.set_bind_group(2, *group, &[]);
         pass.set_vertex_buffer(0, buffer.slice(..));
         for run in runs {
             pass.draw(0..4, run.clone());
-            sent += Sent { draws: 1, triangles: 2 * run.len() };
+            sent += DrawCounts { draws: 1, triangles: 2 * run.len() };
         }
     }
     sent

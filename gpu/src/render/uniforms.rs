@@ -100,7 +100,7 @@ impl Uniforms {
         squares: Squares,
     ) -> Self {
         let eye = scene.camera.eye;
-        let aids = scene.aids;
+        let debug_views = scene.debug_views;
         let size = UVec2::from(size).as_vec2();
         let from_eye = |point: DVec3| (point - eye).as_vec3();
         let square = |bounds: Option<Bounds>| {
@@ -110,8 +110,14 @@ impl Uniforms {
         let jitter = Mat4::from_translation((2.0 * blend.jitter / size).extend(0.0));
         let to_clip = jitter * scene.camera.matrix(size.x / size.y);
         let is_parallel = matches!(scene.camera.lens, Lens::Parallel { .. });
-        let switches =
-            [is_parallel, scene.is_submerged, aids.wireframe, aids.borders, aids.magenta, scene.is_a_white_model];
+        let switches = [
+            is_parallel,
+            scene.is_submerged,
+            debug_views.wireframe,
+            debug_views.borders,
+            debug_views.magenta,
+            scene.is_a_white_model,
+        ];
         Self {
             to_clip,
             from_clip: to_clip.as_dmat4().inverse().as_mat4(),
@@ -138,7 +144,7 @@ impl Uniforms {
             sunlight: sky.sunlight,
             switches: switches.iter().rev().fold(0, |bits, &is_on| bits << 1 | u32::from(is_on)),
             zenith: sky.zenith,
-            left_out: aids.left_out.0,
+            left_out: debug_views.left_out.0,
             horizon: sky.horizon,
             sample: blend.sample as f32,
             glow: sky.glow,

@@ -1,6 +1,6 @@
 //! Going to any tick of an hour's trace.
 
-use borough_core::voxels::replay::Reel;
+use borough_core::voxels::replay::SeekIndex;
 use borough_core::{Loading, Trace};
 
 use crate::{Row, Target, seconds};
@@ -21,10 +21,12 @@ fn an_hour() -> Trace {
 
 pub fn rows() -> Vec<Row> {
     let trace = an_hour();
-    let mut reel = None;
-    let reading = seconds(|| reel = Some(Reel::read(&trace)));
-    let reel = reel.expect("it has just been read");
-    let seek = |number: u64| 1000.0 * seconds(|| reel.seek(number * 7919 % reel.ticks(), Loading::meshes(96.0, 0)));
+    let mut seek_index = None;
+    let reading = seconds(|| seek_index = Some(SeekIndex::read(&trace)));
+    let seek_index = seek_index.expect("it has just been read");
+    let seek = |number: u64| {
+        1000.0 * seconds(|| seek_index.seek(number * 7919 % seek_index.ticks(), Loading::meshes(96.0, 0)))
+    };
     let mut times: Vec<f64> = (0..400).map(seek).collect();
     times.sort_by(f64::total_cmp);
     let ours = format!("median {:.0} ms; read in {reading:.1} s", times[times.len() / 2]);

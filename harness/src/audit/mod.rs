@@ -11,7 +11,7 @@ mod walker;
 mod ways;
 
 use borough_core::cli::{Failure, WorldFlags, warn};
-use borough_core::town::city::Breach;
+use borough_core::town::city::RuleViolation;
 use borough_core::town::layout::{HomeType, Structure};
 use borough_core::town::shell::{Heights, Shell};
 use borough_core::voxels::build::rooms;
@@ -81,8 +81,8 @@ pub fn run(flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let findings = audit(setup.clone(), centre, radius);
     let mut result = json!(findings);
     // A design may have its reasons, so these fail nothing.
-    let listed = |it: &Breach| json!({ "rule": it.rule.name(), "at": it.at.round(), "why": it.words });
-    result["rules_broken"] = atlas.breaches(&area).iter().map(listed).collect();
+    let listed = |it: &RuleViolation| json!({ "rule": it.rule.name(), "at": it.at.round(), "why": it.words });
+    result["rules_broken"] = atlas.violations(&area).iter().map(listed).collect();
     report.print(&result)?;
     let Some(Fault { kind, position }) = findings.faults.first() else { return Ok(()) };
     let mut message = format!("{} faults; the first is {kind} at {position}", findings.faults.len());

@@ -12,7 +12,7 @@ use borough_core::study::export::{Globe, Grid, cad, cityjson, geojson, geopackag
 use borough_core::{Area, Atlas, InputError, Network, Study};
 use serde_json::json;
 
-use crate::area::{DEFAULT_RADIUS, Where};
+use crate::area::{AreaFlags, DEFAULT_RADIUS};
 use crate::out_crs::OutCrs;
 use crate::report::Report;
 
@@ -37,7 +37,7 @@ pub struct Options {
     #[command(flatten)]
     out_crs: OutCrs,
     #[command(flatten)]
-    place: Where,
+    place: AreaFlags,
 }
 
 fn parse_origin(text: &str) -> Result<[f64; 2], String> {

@@ -11,7 +11,7 @@ use borough_core::{Atlas, InputError, Scenario, Study, printable};
 use page::Page;
 use serde_json::{Value, json};
 
-use crate::area::Where;
+use crate::area::AreaFlags;
 use crate::report::Report;
 
 /// What a site needs of all that `scripts/web` makes.
@@ -34,7 +34,7 @@ pub struct Options {
     #[arg(long, value_name = "DIR")]
     web: Option<PathBuf>,
     #[command(flatten)]
-    place: Where,
+    place: AreaFlags,
 }
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {

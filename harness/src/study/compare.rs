@@ -7,7 +7,7 @@ use borough_core::study::compare::{self, Comparison, LightStudies, Setting};
 use borough_core::{InputError, Scenario, Study};
 
 use super::{study_area, this_command, views};
-use crate::area::Where;
+use crate::area::AreaFlags;
 use crate::export::extension_of;
 use crate::progress::Progress;
 use crate::report::Report;
@@ -39,7 +39,7 @@ pub struct Options {
     #[command(flatten)]
     day: Day,
     #[command(flatten)]
-    place: Where,
+    place: AreaFlags,
 }
 
 pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {

@@ -5,10 +5,10 @@ use borough_core::cli::{Failure, WorldFlags};
 use serde_json::{Map, Value};
 
 use super::study_area;
-use crate::area::Where;
+use crate::area::AreaFlags;
 use crate::report::Report;
 
-pub fn run(place: &Where, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
+pub fn run(place: &AreaFlags, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let scenario = flags.scenario()?;
     let study = study_area(place, std::slice::from_ref(&scenario), flags, None)?.study(scenario);
     if report.is_json {

@@ -12,10 +12,10 @@ use borough_core::study::series::{StudyArea, names_transit};
 use borough_core::study::sun::SunDay;
 use borough_core::{InputError, Scenario, printable};
 
-use crate::area::Where;
+use crate::area::AreaFlags;
 
 fn study_area(
-    place: &Where,
+    place: &AreaFlags,
     scenarios: &[Scenario],
     flags: &WorldFlags,
     sun: Option<SunDay>,

@@ -8,13 +8,13 @@ use borough_core::space::work::{self, finish};
 use borough_core::study::export::spreadsheet::as_text;
 use borough_core::study::page::options::{Card, Choice, OptionsPage};
 use borough_core::study::page::{counted, listed};
-use borough_core::study::search::{Aim, Design, Judge, Limit, Question, Search, Variable};
+use borough_core::study::search::{Aim, Design, Evaluator, Limit, Question, Search, Variable};
 use borough_core::{Figure, InputError, Town};
 use serde_json::{Map, Value, json};
 
 use super::table::Table;
 use super::{command, this_command};
-use crate::area::{Where, district_named};
+use crate::area::{AreaFlags, district_named};
 use crate::progress::Progress;
 use crate::report::Report;
 use crate::sun::Day;
@@ -66,13 +66,13 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     std::fs::create_dir_all(&options.out).map_err(|error| cannot_write(&options.out, &error))?;
     let folder = std::path::absolute(&options.out).map_err(|error| cannot_write(&options.out, &error))?;
     let town = Town::new(search.question.base.clone());
-    let judge = finish(async |budget| search.question.judge(town, budget).await);
+    let evaluator = finish(async |budget| search.question.evaluator(town, budget).await);
 
-    let (mut search, mut table) = open_table(&options.out.join("designs.csv"), search, &judge, options.resume)?;
+    let (mut search, mut table) = open_table(&options.out.join("designs.csv"), search, &evaluator, options.resume)?;
     let progress = Progress::new("searching", designs.saturating_sub(table.len()) as f64);
     while table.len() < designs {
         let batch: Vec<Design> = search.upcoming().iter().take(designs - table.len()).cloned().collect();
-        for figures in work::map(&batch, threads, |design| figures_of(design, &search, &judge)) {
+        for figures in work::map(&batch, threads, |design| figures_of(design, &search, &evaluator)) {
             search.record(figures);
             table.put(table.len(), row_of(&search.tried[table.len()], &search))?;
             progress.add(1.0);
@@ -91,7 +91,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         listed.push(json!({ "scenario": path.to_string_lossy(), "figures": figures }));
     }
     let path = options.out.join("index.html");
-    let page = page_of(&search, &judge, &options.out, threads)?;
+    let page = page_of(&search, &evaluator, &options.out, threads)?;
     write_whole(&path, |file| file.write_all(page.as_bytes()))?;
     for warning in why_none_is_left(&search).into_iter().chain(search.question.base.idle_keys()) {
         warn(&warning);
@@ -113,7 +113,7 @@ fn question_of(options: &Options, flags: &WorldFlags) -> Result<Question, InputE
     }
     let base = flags.scenario()?;
     let district = base.district_list()[district_named(&base, &options.district)?].clone();
-    Where { district: Some(options.district.clone()) }.check_can_be_modelled(&district.area, "for a search")?;
+    AreaFlags { district: Some(options.district.clone()) }.check_can_be_modelled(&district.area, "for a search")?;
     let variables = parsed(&options.vary, "--vary", |text| Variable::parse(text, &base, &district.name))?;
     let goals = parsed(&options.goal, "--goal", Aim::parse)?;
     let limits = parsed(&options.keep, "--keep", Limit::parse)?;
@@ -133,9 +133,9 @@ fn question_of(options: &Options, flags: &WorldFlags) -> Result<Question, InputE
     Ok(question)
 }
 
-fn figures_of(design: &Design, search: &Search, judge: &Judge) -> Vec<Option<f64>> {
+fn figures_of(design: &Design, search: &Search, evaluator: &Evaluator) -> Vec<Option<f64>> {
     match search.scenario_of(design) {
-        Ok(scenario) => finish(async |budget| judge.figures_in(&mut judge.town_of(scenario), budget).await),
+        Ok(scenario) => finish(async |budget| evaluator.figures_in(&mut evaluator.town_of(scenario), budget).await),
         Err(_) => vec![None; search.figures.len()],
     }
 }
@@ -152,7 +152,7 @@ fn row_of(design: &Design, search: &Search) -> Vec<String> {
 }
 
 /// With `resumes`, the search takes in the designs that the table has. The last is measured again, which tells another scenario.
-fn open_table(path: &Path, search: Search, judge: &Judge, resumes: bool) -> Result<(Search, Table), Failure> {
+fn open_table(path: &Path, search: Search, evaluator: &Evaluator, resumes: bool) -> Result<(Search, Table), Failure> {
     let keys = search.question.variables.iter().map(|it| &*it.key).chain(search.figures.iter().map(|it| &*it.key));
     let heading: Vec<String> = ["design"]
         .into_iter()
@@ -171,7 +171,7 @@ fn open_table(path: &Path, search: Search, judge: &Judge, resumes: bool) -> Resu
     };
     let is_right = |index: usize, _: &[String]| {
         let search = &*search.borrow();
-        figures_of(&search.tried[index], search, judge) == search.tried[index].figures
+        figures_of(&search.tried[index], search, evaluator) == search.tried[index].figures
     };
     let table =
         if resumes { Table::resume(path, &heading, belongs, is_right)? } else { Table::create(path, &heading)? };
@@ -201,7 +201,7 @@ fn why_none_is_left(search: &Search) -> Option<String> {
     })
 }
 
-fn page_of(search: &Search, judge: &Judge, folder: &Path, threads: usize) -> Result<String, Failure> {
+fn page_of(search: &Search, evaluator: &Evaluator, folder: &Path, threads: usize) -> Result<String, Failure> {
     let Question { base, district, goals, limits, .. } = &search.question;
     let front = search.front();
     let shown: Vec<&Design> = front.iter().copied().step_by(front.len().div_ceil(MOST_CARDS).max(1)).collect();
@@ -213,8 +213,8 @@ fn page_of(search: &Search, judge: &Judge, folder: &Path, threads: usize) -> Res
     };
     let middle = district.area.bounds().centre();
     let mut choices = work::try_map(&shown, threads, |design| -> Result<Choice, Failure> {
-        let mut town = judge.town_of(search.scenario_of(design)?);
-        let plan = finish(async |budget| judge.plan_of(&mut town, budget).await);
+        let mut town = evaluator.town_of(search.scenario_of(design)?);
+        let plan = finish(async |budget| evaluator.plan_of(&mut town, budget).await);
         let words = [
             "--scenario".into(),
             file_of(design, folder).display().to_string(),

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::table::Table;
 use super::{command, study_area, this_command};
-use crate::area::Where;
+use crate::area::AreaFlags;
 use crate::export::extension_of;
 use crate::progress::Progress;
 use crate::report::Report;
@@ -48,7 +48,7 @@ pub struct Options {
     #[arg(long)]
     resume: bool,
     #[command(flatten)]
-    place: Where,
+    place: AreaFlags,
 }
 
 #[derive(Clone, Copy)]

@@ -71,7 +71,7 @@ fn title(app: &App) -> String {
     };
     let replay = app.playback.as_ref().map(|playback| {
         let pace = if playback.is_paused { ", paused".into() } else { format!(", {}x", playback.speed) };
-        format!(" | tick {} of {}{pace}", playback.tick, playback.reel.ticks())
+        format!(" | tick {} of {}{pace}", playback.tick, playback.seek_index.ticks())
     });
     let scenario = &app.settings.scenario;
     let world = scenario

@@ -81,7 +81,7 @@ pub(super) fn pipeline(playback: &Playback, projection: Projection, ink: Ink, bu
         };
         ink.put(&mut buffer[at], mark);
     }
-    let path = playback.reel.path(playback.tick).map(|point| (point, Mark('*', [230, 60, 200])));
+    let path = playback.seek_index.path(playback.tick).map(|point| (point, Mark('*', [230, 60, 200])));
     for (at, mark) in path
         .chain([(playback.position(), Mark('@', [255, 255, 255]))])
         .filter_map(|(point, mark)| Some((projection.position(point)?, mark)))

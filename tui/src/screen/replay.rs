@@ -20,12 +20,12 @@ const FORESIGHT: f64 = 0.25;
 /// One character for each equal share of the ticks, with the weightiest event in it.
 pub(super) fn timeline(playback: &Playback, area: Rect, ink: Ink, buffer: &mut Buffer) {
     let width = u64::from(area.width);
-    let ticks = playback.reel.ticks() + 1;
+    let ticks = playback.seek_index.ticks() + 1;
     if area.is_empty() {
         return;
     }
     let mut events = vec![None; width as usize];
-    for &(tick, event) in &playback.reel.events {
+    for &(tick, event) in &playback.seek_index.events {
         let cell = &mut events[(tick * width / ticks) as usize];
         *cell = Some(event).max(*cell);
     }

@@ -27,14 +27,14 @@ pub struct Turn<J: Job> {
 }
 
 /// Work that gives nothing back, and is never outdated.
-pub(super) type Chore = Box<dyn FnOnce() + Send>;
+pub(super) type DetachedJob = Box<dyn FnOnce() + Send>;
 
 pub trait Executor<J: Job> {
     fn submit(&mut self, stamp: J::Stamp, job: J);
 
     /// Has a worker do it, if there is one. What the calling thread does itself limits how many workers it can feed.
-    fn delegate(&mut self, chore: Chore) {
-        chore();
+    fn delegate(&mut self, job: DetachedJob) {
+        job();
     }
 
     /// Jobs submitted and not yet ended.

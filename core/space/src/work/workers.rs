@@ -8,7 +8,7 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
 use super::budget::finish_while;
-use super::executor::Chore;
+use super::executor::DetachedJob;
 use super::{Clock, Executor, Job, RealClock, Turn};
 
 /// With this many jobs queued for each worker, none runs out during a nap.
@@ -17,7 +17,7 @@ const NAP: Duration = Duration::from_micros(300);
 
 enum Request<J: Job> {
     Job(J::Stamp, J),
-    Chore(Chore),
+    Detached(DetachedJob),
 }
 
 pub(super) struct Workers<J: Job> {
@@ -58,8 +58,8 @@ fn serve<J: Job>(
     for request in inbox {
         let (stamp, job) = match request {
             Request::Job(stamp, job) => (stamp, job),
-            Request::Chore(chore) => {
-                chore();
+            Request::Detached(job) => {
+                job();
                 continue;
             }
         };
@@ -82,8 +82,8 @@ impl<J: Job> Executor<J> for Workers<J> {
         self.outstanding += usize::from(self.requests.send(Request::Job(stamp, job)).is_ok());
     }
 
-    fn delegate(&mut self, chore: Chore) {
-        self.requests.send(Request::Chore(chore)).expect("workers outlive their executor");
+    fn delegate(&mut self, job: DetachedJob) {
+        self.requests.send(Request::Detached(job)).expect("workers outlive their executor");
     }
 
     fn outstanding(&self) -> usize {

@@ -1,6 +1,6 @@
 //! The light at one window, and BRE 209's tests of a change to it.
 
-use borough_town::daylight::{ADVISED_RATIO, ADVISED_VSC, Outlook, is_harmed, vsc_of};
+use borough_town::daylight::{ADVISED_RATIO, ADVISED_VSC, WindowView, is_harmed, vsc_of};
 
 use super::probable_sun::{Hours, ProbableSun, per_cent};
 
@@ -27,11 +27,17 @@ impl Light {
         Self { sky: 0, sun: faces_the_sun.then_some([0; 2]) }
     }
 
-    /// Adds `times` what an outlook has in one slice to each of its windows.
+    /// Adds `times` what an window_view has in one slice to each of its windows.
     #[inline]
-    pub(super) fn add(lights: &mut [Self], outlook: &mut Outlook<'_>, slice: usize, sun: &ProbableSun, times: i32) {
-        let angle = outlook.angle;
-        for (light, &seen) in lights.iter_mut().zip(outlook.look(slice)) {
+    pub(super) fn add(
+        lights: &mut [Self],
+        window_view: &mut WindowView<'_>,
+        slice: usize,
+        sun: &ProbableSun,
+        times: i32,
+    ) {
+        let angle = window_view.angle;
+        for (light, &seen) in lights.iter_mut().zip(window_view.look(slice)) {
             light.sky += times * seen.light();
             if let Some([year, winter]) = &mut light.sun {
                 let hours = sun.in_slice(angle, slice, seen);

@@ -121,11 +121,11 @@ impl Daylight {
         let mut lights = Vec::new();
         budget.spend(40_000).await;
         for stack in Window::stacks(&windows) {
-            let mut outlook = obstructions.outlook_of(stack);
+            let mut window_view = obstructions.view_from(stack);
             let first = lights.len();
             lights.resize(first + stack.len(), Light::dark(self.sun.is_faced_by(stack[0].outward)));
             for slice in 0..SLICES {
-                Light::add(&mut lights[first..], &mut outlook, slice, &self.sun, 1);
+                Light::add(&mut lights[first..], &mut window_view, slice, &self.sun, 1);
             }
             budget.spend(30_000).await;
         }
@@ -137,7 +137,7 @@ impl Daylight {
         let mut first = 0;
         for stack in Window::stacks(&old.windows) {
             let own = &mut lights[first..][..stack.len()];
-            let mut after = self.surroundings.obstructions.outlook_of(stack);
+            let mut after = self.surroundings.obstructions.view_from(stack);
             first += stack.len();
             let mut is_changed = [false; SLICES];
             for slices in changed.iter().map(|&place| after.slices_toward(place)).filter(|it| !it.is_empty()) {
@@ -150,7 +150,7 @@ impl Daylight {
                     Light::add(own, &mut after, slice, &self.sun, 1);
                 }
             } else if count > 0 {
-                let mut before = today.surroundings.obstructions.outlook_of(stack);
+                let mut before = today.surroundings.obstructions.view_from(stack);
                 for slice in (0..SLICES).filter(|&slice| is_changed[slice]) {
                     Light::add(own, &mut before, slice, &self.sun, -1);
                     Light::add(own, &mut after, slice, &self.sun, 1);
@@ -169,8 +169,8 @@ impl Daylight {
     /// The sky that a window sees today, and with the proposal if there is one.
     pub fn sky_from(&self, window: &Window) -> [SkyView; 2] {
         [self.former.as_ref().unwrap_or(&self.surroundings), &self.surroundings].map(|surroundings| {
-            let mut outlook = surroundings.obstructions.outlook([window.middle], window.outward);
-            std::array::from_fn(|slice| outlook.look(slice)[0].open_bands())
+            let mut window_view = surroundings.obstructions.window_view([window.middle], window.outward);
+            std::array::from_fn(|slice| window_view.look(slice)[0].open_bands())
         })
     }
 
@@ -183,7 +183,7 @@ impl Daylight {
 pub fn vsc_at(town: &mut Town, points: &[(DVec3, DVec2)], threads: usize) -> Vec<f64> {
     let own = Bounds::of(&points.iter().map(|(point, _)| point.xz()).collect::<Vec<DVec2>>());
     let surroundings = finish(async |budget| Surroundings::of(town, own, threads, budget).await);
-    let vsc = |&(point, outward): &(DVec3, DVec2)| surroundings.obstructions.outlook([point], outward).vscs()[0];
+    let vsc = |&(point, outward): &(DVec3, DVec2)| surroundings.obstructions.window_view([point], outward).vscs()[0];
     map(points.chunks(64), threads, |points| points.iter().map(vsc).collect::<Vec<f64>>()).concat()
 }
 

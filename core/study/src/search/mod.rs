@@ -5,7 +5,7 @@
 
 mod aims;
 mod breeding;
-mod judge;
+mod evaluator;
 #[cfg(test)]
 mod tests;
 mod variable;
@@ -17,7 +17,7 @@ use borough_space::{Purpose, Rng};
 use borough_town::planning::Town;
 use borough_town::scenario::{District, Scenario};
 use breeding::{Genes, Parent};
-pub use judge::Judge;
+pub use evaluator::Evaluator;
 use rustc_hash::FxHashSet;
 pub use variable::Variable;
 pub(crate) use variable::check_each_is_varied_once;
@@ -83,8 +83,8 @@ impl Question {
     }
 
     /// `town` is that of its scenario.
-    pub async fn judge(&self, town: Town, budget: &Budget) -> Judge {
-        Judge::new(town, self.district.area.clone(), self.figures(), self.day, budget).await
+    pub async fn evaluator(&self, town: Town, budget: &Budget) -> Evaluator {
+        Evaluator::new(town, self.district.area.clone(), self.figures(), self.day, budget).await
     }
 }
 

@@ -32,7 +32,7 @@ pub use location::{Location, Source};
 pub(crate) use relief::Relief;
 use storage::OpenFile;
 pub use storage::Storage;
-pub(crate) use surroundings::Beyond;
+pub(crate) use surroundings::OuterLand;
 use tile::{Entry, Stored};
 pub(crate) use {file::Raster, relief::COARSE_SPACING};
 #[cfg(feature = "import")]

@@ -16,7 +16,7 @@ const PLAIN_FADE: [f64; 2] = [9000.0, 13_000.0];
 const SUMMITS: [f32; 2] = [380.0, MAX_HEIGHT as f32 - 24.0];
 
 /// The land at a point outside a town.
-pub(crate) struct Beyond {
+pub(crate) struct OuterLand {
     /// The height that the town gives it.
     pub height: f64,
     /// The shares that the generated land has in its height, and in its climate.
@@ -34,7 +34,7 @@ impl Relief {
     pub(super) const RIM_REACH: f64 = 3.0 * COARSE_SPACING;
 
     /// The town's rim runs out into the generated land close by.
-    pub fn among_the_wild(&self, point: DVec2) -> Beyond {
+    pub fn among_the_wild(&self, point: DVec2) -> OuterLand {
         let carried =
             self.surroundings[0].get_or_init(|| carried_outward(self.window(), |point| self.height(point) as f32));
         let distance = self.bounds().distance_to(point);
@@ -42,7 +42,7 @@ impl Relief {
         let [from_land, from_sea] = [LAND_FADE, SEA_FADE].map(|[near, far]| smoothstep(near, far, distance));
         let sea = f64::from(SEA_LEVEL);
         let climate = smoothstep(0.0, SEA_FADE[1], distance);
-        Beyond {
+        OuterLand {
             height: self.joined_to_the_rim(point, blurred),
             wild_land: lerp(from_sea, from_land, smoothstep(sea - 4.0, sea + 2.0, blurred)),
             wild_climate: climate * climate,
@@ -50,11 +50,11 @@ impl Relief {
     }
 
     /// The surveyed heights go on as far as they reach, and then a plain does.
-    pub fn on_a_plain(&self, point: DVec2) -> Beyond {
+    pub fn on_a_plain(&self, point: DVec2) -> OuterLand {
         let heights = self.surroundings[1].get_or_init(|| self.hills_and_plain());
         let wild = smoothstep(PLAIN_FADE[0], PLAIN_FADE[1], self.bounds().distance_to(point));
         let height = self.joined_to_the_rim(point, heights.at(point, |&height| height.into()));
-        Beyond { height, wild_land: wild, wild_climate: wild }
+        OuterLand { height, wild_land: wild, wild_climate: wild }
     }
 
     fn joined_to_the_rim(&self, point: DVec2, height: f64) -> f64 {

@@ -46,7 +46,7 @@ struct Sight {
 }
 
 /// A window that the site could harm.
-struct Watcher {
+struct ExposedWindow {
     y: f32,
     /// The vertical sky component that it must keep.
     least: f64,
@@ -86,7 +86,7 @@ impl Envelope {
         for stack in Window::stacks(&windows) {
             let faces_it = |corner: &DVec2| stack[0].outward.dot(corner - stack[0].middle.xz()) > 0.0;
             if site.rings().flatten().any(faces_it) {
-                neighbours.push(Neighbour { stack, today: today.outlook_of(stack).vscs() });
+                neighbours.push(Neighbour { stack, today: today.view_from(stack).vscs() });
                 budget.spend(30_000).await;
             }
         }
@@ -104,19 +104,19 @@ impl Envelope {
         let floor = envelope.grounds.iter().copied().fold(f32::MAX, f32::min).floor() - STEP;
         let ceiling = envelope.grounds.iter().copied().fold(f32::MIN, f32::max).floor() + Self::TALLEST as f32;
         let mut paths = Vec::new();
-        let mut watchers = Vec::new();
+        let mut exposed_windows = Vec::new();
         for neighbour in neighbours {
             let own = envelope.watchers_of(neighbour, cleared, doubt, &mut paths);
-            watchers.extend(own.into_iter().filter(|it| it.is_harmed_at(ceiling, &paths)));
+            exposed_windows.extend(own.into_iter().filter(|it| it.is_harmed_at(ceiling, &paths)));
             budget.spend(40_000).await;
         }
         for level in (1..=((ceiling - floor) / STEP) as u32).map(|step| floor + STEP * step as f32) {
-            for watcher in watchers.iter_mut().filter(|it| it.safe_to < level) {
-                watcher.stop_columns(level, &paths, &mut envelope.tops);
-                watcher.look_ahead([level, ceiling], &paths);
-                budget.spend(200 * watcher.sights.len()).await;
+            for exposed in exposed_windows.iter_mut().filter(|it| it.safe_to < level) {
+                exposed.stop_columns(level, &paths, &mut envelope.tops);
+                exposed.look_ahead([level, ceiling], &paths);
+                budget.spend(200 * exposed.sights.len()).await;
             }
-            budget.spend(watchers.len()).await;
+            budget.spend(exposed_windows.len()).await;
         }
         for top in &mut envelope.tops {
             *top = top.min(ceiling);
@@ -151,30 +151,32 @@ impl Envelope {
         cleared: &Obstructions,
         doubt: f64,
         paths: &mut Vec<Path>,
-    ) -> Vec<Watcher> {
-        let watcher = |(window, today): (&Window, &f64)| Watcher {
+    ) -> Vec<ExposedWindow> {
+        let exposed = |(window, today): (&Window, &f64)| ExposedWindow {
             y: window.middle.y as f32,
             least: (ADVISED_VSC + doubt).min(ADVISED_RATIO * today + (1.0 - ADVISED_RATIO) * doubt).min(*today),
             other_light: 0,
             sights: Vec::new(),
             safe_to: f32::MIN,
         };
-        let mut watchers: Vec<Watcher> = neighbour.stack.iter().zip(&neighbour.today).map(watcher).collect();
-        let mut outlook = cleared.outlook_of(neighbour.stack);
-        let toward_the_site = outlook.slices_toward(self.site.bounds());
+        let mut exposed_windows: Vec<ExposedWindow> =
+            neighbour.stack.iter().zip(&neighbour.today).map(exposed).collect();
+        let mut window_view = cleared.view_from(neighbour.stack);
+        let toward_the_site = window_view.slices_toward(self.site.bounds());
         for slice in 0..SLICES {
-            let path =
-                toward_the_site.contains(&slice).then(|| self.path_of(outlook.at, outlook.way_of(slice).as_dvec2()));
+            let path = toward_the_site
+                .contains(&slice)
+                .then(|| self.path_of(window_view.at, window_view.way_of(slice).as_dvec2()));
             let path = path.filter(|path| !path.is_empty());
-            for (watcher, &seen) in watchers.iter_mut().zip(outlook.look(slice)) {
+            for (exposed, &seen) in exposed_windows.iter_mut().zip(window_view.look(slice)) {
                 match path {
-                    Some(_) => watcher.sights.push(Sight { seen, path: paths.len(), nearest: 0 }),
-                    None => watcher.other_light += seen.light(),
+                    Some(_) => exposed.sights.push(Sight { seen, path: paths.len(), nearest: 0 }),
+                    None => exposed.other_light += seen.light(),
                 }
             }
             paths.extend(path);
         }
-        watchers
+        exposed_windows
     }
 
     fn path_of(&self, from: DVec2, way: DVec2) -> Path {
@@ -242,7 +244,7 @@ impl Sight {
     }
 }
 
-impl Watcher {
+impl ExposedWindow {
     fn is_harmed_at(&self, level: f32, paths: &[Path]) -> bool {
         let light: i32 = self.sights.iter().map(|sight| sight.at(level, self.y, paths).light()).sum();
         vsc_of(self.other_light + light) < self.least

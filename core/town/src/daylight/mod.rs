@@ -13,7 +13,7 @@ mod windows;
 
 pub use envelope::Envelope;
 pub use ground::Ground;
-pub use obstructions::{Obstructions, Outlook};
+pub use obstructions::{Obstructions, WindowView};
 pub use sky::{BANDS, SLICES, SkySlice, slice_edge, vsc_of};
 pub use windows::{Buildings, Window};
 

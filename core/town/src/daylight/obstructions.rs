@@ -77,14 +77,14 @@ impl Obstructions {
     }
 
     /// The view from some points of a wall that lie above each other.
-    pub fn outlook(&self, points: impl IntoIterator<Item = DVec3>, outward: DVec2) -> Outlook<'_> {
+    pub fn window_view(&self, points: impl IntoIterator<Item = DVec3>, outward: DVec2) -> WindowView<'_> {
         let points: Vec<DVec3> = points.into_iter().collect();
         let at = points[0].xz() + outward * CLEAR;
         let mut spans: Vec<[f64; 2]> =
             self.buildings.at(at).flat_map(|place| self.bodies[place].spans_at(at)).collect();
         spans.extend(self.ground.graded_height(at).map(|ground| [f64::MIN, ground.into()]));
         let is_shut_in = |point: &DVec3| spans.iter().any(|[bottom, top]| (*bottom..*top).contains(&point.y));
-        Outlook {
+        WindowView {
             obstructions: self,
             at,
             outward: outward.as_vec2(),
@@ -96,8 +96,8 @@ impl Obstructions {
     }
 
     /// The same for one of [`Window::stacks`].
-    pub fn outlook_of(&self, stack: &[Window]) -> Outlook<'_> {
-        self.outlook(stack.iter().map(|window| window.middle), stack[0].outward)
+    pub fn view_from(&self, stack: &[Window]) -> WindowView<'_> {
+        self.window_view(stack.iter().map(|window| window.middle), stack[0].outward)
     }
 
     /// A lot's windows, without those that lie under the ground or inside another building.
@@ -105,8 +105,8 @@ impl Obstructions {
         let all = self.buildings.windows_of(lot, land);
         let mut open = Vec::new();
         for stack in Window::stacks(&all) {
-            let outlook = self.outlook_of(stack);
-            open.extend(stack.iter().zip(&outlook.ys).filter(|(_, y)| **y < f32::MAX).map(|(window, _)| *window));
+            let window_view = self.view_from(stack);
+            open.extend(stack.iter().zip(&window_view.ys).filter(|(_, y)| **y < f32::MAX).map(|(window, _)| *window));
         }
         open
     }
@@ -124,7 +124,7 @@ fn body_of(lot: &Lot, land: &Land, origin: DVec2) -> Body {
 }
 
 /// The view from some windows that lie above each other.
-pub struct Outlook<'a> {
+pub struct WindowView<'a> {
     obstructions: &'a Obstructions,
     /// Where its rays start, as (x, z).
     pub at: DVec2,
@@ -135,7 +135,7 @@ pub struct Outlook<'a> {
     slices: Vec<SkySlice>,
 }
 
-impl Outlook<'_> {
+impl WindowView<'_> {
     /// The unit vector along the middle of a slice, which is counted from the left.
     #[inline]
     pub fn way_of(&self, slice: usize) -> Vec2 {

@@ -54,7 +54,7 @@ impl Tier {
 
 /// What one bridge or tunnel wants of one column.
 #[derive(Clone, Copy)]
-struct Bid {
+struct TierClaim {
     index: usize,
     height: f32,
     across: f32,
@@ -77,7 +77,7 @@ pub async fn stack(sheet: &mut Sheet, layout: &Layout, ground: &[Claim], budget:
     bids.sort_by_key(|bid| (bid.index, bid.strip == Strip::Parapet, bid.across.to_bits()));
     budget.spend(30 * bids.len()).await;
     let mut tiers = Vec::new();
-    let mut decks = Vec::<Bid>::new();
+    let mut decks = Vec::<TierClaim>::new();
     for bids in bids.chunk_by(|a, b| a.index == b.index) {
         decks.clear();
         for bid in bids {
@@ -113,7 +113,7 @@ pub async fn stack(sheet: &mut Sheet, layout: &Layout, ground: &[Claim], budget:
     tiers
 }
 
-async fn bid(sheet: &mut Sheet, way: &Street, bids: &mut Vec<Bid>, budget: &Budget) {
+async fn bid(sheet: &mut Sheet, way: &Street, bids: &mut Vec<TierClaim>, budget: &Budget) {
     let is_bridge = way.structure == Structure::Bridge;
     let length = way.length();
     let headroom = way.kind.filter(|_| !is_bridge).map(|kind| kind.usual().headroom);
@@ -137,13 +137,13 @@ async fn bid(sheet: &mut Sheet, way: &Street, bids: &mut Vec<Bid>, budget: &Budg
         }
         let height = level.height as f32;
         let across = station.across as f32;
-        bids.push(Bid { index, height, across, strip, surface, is_road: strip.is_road(), headroom, is_marked });
+        bids.push(TierClaim { index, height, across, strip, surface, is_road: strip.is_road(), headroom, is_marked });
     };
     survey(sheet, &wide, 0.0, None, budget, visit).await;
 }
 
 /// Brings a bid to terms with its column's ground. It becomes that ground where the two are too near to pass each other.
-fn settle(draft: &mut Draft, ground: &Claim, bid: &Bid, is_over_a_way: bool) -> Option<Deck> {
+fn settle(draft: &mut Draft, ground: &Claim, bid: &TierClaim, is_over_a_way: bool) -> Option<Deck> {
     let cover = draft.column.cover;
     let rise = bid.height - draft.height;
     let is_apart = match cover {

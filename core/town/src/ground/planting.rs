@@ -6,7 +6,7 @@ use borough_space::work::Budget;
 use borough_space::{Bounds, Purpose, Region, Rng, sample_point};
 use glam::{DVec2, IVec2};
 
-use super::sheet::{Draft, Makeup, SIDE, Sheet, topsoil};
+use super::sheet::{ColumnMaterials, Draft, SIDE, Sheet, topsoil};
 use super::{Cover, Facing, Fixture};
 use crate::city::Generator;
 use crate::land::{BATCH, Biome};
@@ -162,7 +162,7 @@ fn crowds_a_wall(footprints: &[(Bounds, &Region)], column: IVec2) -> bool {
 }
 
 fn choose(generator: &Generator, draft: &Draft, wooded: impl Fn() -> f64, rng: &mut Rng) -> Option<Species> {
-    let Makeup { cover, biome, surface, .. } = draft.column;
+    let ColumnMaterials { cover, biome, surface, .. } = draft.column;
     let draw = rng.unit();
     let flora_at = |wooded: f64| Flora::of(generator, cover, biome, surface, draft.height, || wooded);
     let flora = flora_at(1.0)?;

@@ -24,7 +24,7 @@ pub const PLOUGHED_SLOPE: f32 = 0.3;
 
 /// What a column is made of.
 #[derive(Clone, Copy)]
-pub struct Makeup {
+pub struct ColumnMaterials {
     pub cover: Cover,
     pub biome: Biome,
     pub surface: Material,
@@ -37,7 +37,7 @@ pub struct Makeup {
 /// A column while it is being planned.
 #[derive(Clone, Copy)]
 pub struct Draft {
-    pub column: Makeup,
+    pub column: ColumnMaterials,
     /// The ground's height, in metres, as earthworks leave it.
     pub height: f32,
     /// The height of a bridge over it, or 0.
@@ -71,7 +71,7 @@ impl Draft {
         let (cover, water) =
             if land.is_flooded(height) { (Cover::Water, land.sea_level() as u16) } else { (Cover::Wild, 0) };
         Self {
-            column: Makeup { cover, biome, surface, subsoil, topper: None, water },
+            column: ColumnMaterials { cover, biome, surface, subsoil, topper: None, water },
             height: height as f32,
             deck: 0.0,
             clearance: f32::INFINITY,

@@ -16,7 +16,7 @@ use octaves::Octaves;
 pub use perlin::BATCH;
 pub use sun::Moment;
 
-use crate::basemap::{Basemap, Beyond, COARSE_SPACING, Relief};
+use crate::basemap::{Basemap, COARSE_SPACING, OuterLand, Relief};
 use crate::layout::{Material, Street};
 use crate::scenario::{Scenario, Surroundings};
 
@@ -281,7 +281,7 @@ impl Land {
 
     fn near_a_town(&self, point: DVec2, wild: Sample) -> Sample {
         let Some(relief) = self.relief() else { return wild };
-        let Beyond { height, wild_land, wild_climate } = match self.surroundings {
+        let OuterLand { height, wild_land, wild_climate } = match self.surroundings {
             Surroundings::Wild => relief.among_the_wild(point),
             Surroundings::Plain => relief.on_a_plain(point),
         };

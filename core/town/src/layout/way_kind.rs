@@ -31,7 +31,7 @@ pub enum WayKind {
 
 /// What a kind of way is like where the map says no more. Lengths are in metres.
 #[cfg_attr(not(feature = "import"), expect(dead_code, reason = "only an import guesses"))]
-pub struct Usual {
+pub struct WayDefaults {
     pub name: &'static str,
     pub class: StreetClass,
     pub width: f64,
@@ -55,7 +55,7 @@ impl WayKind {
         !matches!(self, Self::Rail | Self::Tram | Self::Stream)
     }
 
-    pub fn usual(self) -> Usual {
+    pub fn usual(self) -> WayDefaults {
         use StreetClass::{Local, Main, Path};
         let (name, class, width, pavement, surface, ramp, headroom, access) = match self {
             Self::Motorway => ("motorway", Main, 11.0, 0.0, Material::Asphalt, 0.08, 4, Access::CARS_ONLY),
@@ -77,6 +77,6 @@ impl WayKind {
             Self::Tram => ("tram", Path, 1.2, 0.0, Material::Steel, 0.12, 4, Access::NOBODY),
             Self::Stream => ("stream", Path, 2.0, 0.0, Material::Gravel, 0.0, 0, Access::NOBODY),
         };
-        Usual { name, class, width, pavement, surface, ramp, headroom, access }
+        WayDefaults { name, class, width, pavement, surface, ramp, headroom, access }
     }
 }

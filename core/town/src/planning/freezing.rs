@@ -5,7 +5,7 @@ use borough_space::document::{InputError, printable};
 use glam::DVec2;
 
 use super::Town;
-use crate::city::{Breach, breaches, marks_of};
+use crate::city::{RuleViolation, marks_of, violations};
 use crate::layout::Layout;
 use crate::scenario::{Area, District, Mark, Scenario, Subject};
 
@@ -71,11 +71,11 @@ impl Town {
     }
 
     /// Where what is new in an area breaks the rules of a masterplan.
-    pub fn breaches(&mut self, area: &Area) -> Vec<Breach> {
+    pub fn violations(&mut self, area: &Area) -> Vec<RuleViolation> {
         if !self.scenario().is_drawn_on() {
             return Vec::new();
         }
-        breaches(&self.layout(area.bounds().grown(LINKS)), self.scenario(), area)
+        violations(&self.layout(area.bounds().grown(LINKS)), self.scenario(), area)
     }
 }
 

@@ -5,15 +5,15 @@ use super::presets::PRESETS;
 use super::{District, Parameter, Scenario};
 
 /// Keys that act in full only under a condition.
-struct Need {
+struct KeyCondition {
     keys: &'static [&'static str],
     is_met: fn(&Parameters) -> bool,
     /// Ends a sentence that begins with the key.
     otherwise: &'static str,
 }
 
-const NEEDS: &[Need] = &[
-    Need {
+const NEEDS: &[KeyCondition] = &[
+    KeyCondition {
         keys: &[
             "city.landmarks",
             "streets.chamfer_m",
@@ -25,27 +25,27 @@ const NEEDS: &[Need] = &[
         is_met: |p| p.lot_method == LotMethod::WholeBlock,
         otherwise: "changes nothing unless `lots.method` is `whole-block`",
     },
-    Need {
+    KeyCondition {
         keys: &["streets.curve_radius_m"],
         is_met: |p| p.network == Network::Continuous && matches!(p.pattern, Pattern::CulDeSac | Pattern::Mixed),
         otherwise: "changes nothing unless `streets.network` is `continuous` and the pattern has culs-de-sac",
     },
-    Need {
+    KeyCondition {
         keys: &["streets.cross_spacing_m"],
         is_met: |p| matches!(p.pattern, Pattern::Grid | Pattern::Mixed),
         otherwise: "changes only grids (`streets.pattern`)",
     },
-    Need {
+    KeyCondition {
         keys: &["streets.parking"],
         is_met: |p| p.local_section().parked_sides == p.parking as i32,
         otherwise: "does not fit into the local streets (`streets.width_m`), so they have less",
     },
-    Need {
+    KeyCondition {
         keys: &["streets.lanes"],
         is_met: |p| p.local_section().lanes == p.lanes,
         otherwise: "does not fit into the carriageway beside its parking (`streets.width_m`), so it has fewer",
     },
-    Need {
+    KeyCondition {
         keys: &["streets.main_lanes"],
         is_met: |p| p.main_section().lanes == p.main_lanes,
         otherwise: "does not fit into the carriageway beside its parking (`streets.main_width_m`), so it has fewer",

@@ -44,7 +44,7 @@ pub use parameter::table::{Driving, Network, Parameters};
 pub(crate) use parameter::table::{LotMethod, Noise, Pattern, Surroundings};
 pub use parameter::{Parameter, Range, Scope};
 use presets::{PRESETS, Preset};
-pub use read::Unopened;
+pub use read::ParsedScenario;
 use transit::LinkedTransit;
 pub use transit::Transit;
 pub use viewpoint::Viewpoint;
@@ -130,12 +130,12 @@ impl Scenario {
     /// Reads the contents of a scenario file.
     pub fn from_toml(file: impl AsRef<[u8]>) -> Result<Self, InputError> {
         let refuse = |name: &str| Err(InputError::new(format!("the model {name} cannot be opened from here")));
-        Unopened::from_toml(file.as_ref(), &refuse)?.open(&BasemapName::refuse)
+        ParsedScenario::from_toml(file.as_ref(), &refuse)?.open(&BasemapName::refuse)
     }
 
     /// Reads what [`Scenario::to_json`] wrote, or any other `scenario` of a trace.
     pub fn from_json(text: &str) -> Result<Self, InputError> {
-        Unopened::from_json(text)?.open(&BasemapName::refuse)
+        ParsedScenario::from_json(text)?.open(&BasemapName::refuse)
     }
 
     /// This scenario with another seed: any integer, or any text.

@@ -17,7 +17,7 @@ const NEW_IN_VERSION_2: &[&str] =
     &["generator", "basemap", "elevation", "name", "drawing", "street", "building", "remove", "view"];
 
 /// A scenario as it was read, before any basemap that it names is opened.
-pub struct Unopened {
+pub struct ParsedScenario {
     pub scenario: Scenario,
     pub basemap: Option<BasemapName>,
     /// The file that it names as its drawing.
@@ -31,7 +31,7 @@ pub struct Unopened {
     pub is_unversioned: bool,
 }
 
-impl Unopened {
+impl ParsedScenario {
     /// One that names no file.
     pub fn of(scenario: Scenario) -> Self {
         Self {
@@ -151,7 +151,7 @@ impl Unopened {
 impl Scenario {
     /// From JSON that may name a basemap.
     pub fn from_json_with(text: &str, opener: Opener<'_>) -> Result<Self, InputError> {
-        Unopened::from_json(text)?.open(opener)
+        ParsedScenario::from_json(text)?.open(opener)
     }
 
     /// Sets the seed or one parameter.

@@ -80,7 +80,7 @@ fn stretches_on(side: Segment, out: f64, ground: &Region) -> Vec<Range<f64>> {
 }
 
 /// What the walls of one building are worked out from.
-struct Mason<'a> {
+struct WallBuilder<'a> {
     shell: &'a Shell,
     building: &'a Building,
     neighbours: &'a [&'a Building],
@@ -90,7 +90,7 @@ struct Mason<'a> {
 impl Shell {
     /// `neighbours` are the other buildings that come within [`Shell::NEIGHBOURHOOD`] of it.
     pub fn walls(&self, building: &Building, neighbours: &[&Building]) -> Vec<Wall> {
-        let mason = Mason { shell: self, building, neighbours, entrances: entrances(building) };
+        let builder = WallBuilder { shell: self, building, neighbours, entrances: entrances(building) };
         let mut walls = Vec::new();
         for (index, solid) in self.solids.iter().enumerate() {
             let mut places = 0..;
@@ -101,7 +101,7 @@ impl Shell {
                     (a.perp_dot(b) / (1.0 + a.dot(b)).max(0.01)).clamp(-3.0, 3.0)
                 };
                 for (place, side) in (0..sides.len()).zip(&mut places) {
-                    walls.push(mason.wall(index, side, sides[place], [mitre(place), mitre(place + 1)]));
+                    walls.push(builder.wall(index, side, sides[place], [mitre(place), mitre(place + 1)]));
                 }
             }
         }
@@ -118,7 +118,7 @@ impl Shell {
     }
 }
 
-impl Mason<'_> {
+impl WallBuilder<'_> {
     fn wall(&self, index: usize, side: usize, foot: Segment, mitres: [f64; 2]) -> Wall {
         let solid = &self.shell.solids[index];
         let level = self.shell.heights.level;

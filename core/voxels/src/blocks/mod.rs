@@ -12,7 +12,7 @@ mod surface;
 mod texture;
 
 pub use block::fitting::Fitting;
-pub(crate) use block::fitting::{PARTITION_HALF, Stance};
+pub(crate) use block::fitting::{Mounting, PARTITION_HALF};
 pub(crate) use block::models::{Member, Motion};
 pub use block::{Block, Shape};
 pub use chunk::Chunk;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use borough_space::lerp;
 use glam::DVec2;
 
-use super::{Block, Fitting, LAYER, Stance};
+use super::{Block, Fitting, LAYER, Mounting};
 
 /// The surface of one column. It takes the place of the column's top for walking, picking and drawing nearby.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,7 +67,7 @@ impl Fitting {
     /// How far the ground that it stands on is above the floor of its place at `y`, given what is under that.
     pub fn foot(&self, y: i32, below: Block, surface: Option<Surface>) -> f64 {
         match surface {
-            _ if matches!(self.stance, Stance::Crown | Stance::Sign | Stance::Hanging | Stance::Lift) => 0.0,
+            _ if matches!(self.mounting, Mounting::Crown | Mounting::Sign | Mounting::Hanging | Mounting::Lift) => 0.0,
             Some(surface) if surface.y() == y - 1 => surface.height_at(DVec2::splat(0.5)) - f64::from(y),
             _ if below.is_slab() => -0.5,
             _ => 0.0,

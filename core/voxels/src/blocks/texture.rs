@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use borough_space::{Face, Purpose, Rng};
 use glam::{DVec3, IVec2, Vec4};
 
-use super::block::{Block, Grain, LOOKS, Look};
+use super::block::{Block, LOOKS, Look, TexturePattern};
 
 /// Pixels along each side of a texture.
 pub const TEXTURE_SIDE: u32 = 16;
@@ -69,28 +69,28 @@ fn pixel(look: &Look, upright: bool, x: i32, y: i32) -> [u8; 4] {
         if joint { (0.85, 0.0) } else { (0.1 * speck, noise(along / width, y / height) - 0.5) }
     };
     let (accent, shade) = match look.grain {
-        Grain::Plain => (0.7 * speck, 0.0),
-        Grain::Rough => (0.6 * noise(x / 2, y / 2) + 0.4 * speck, speck - 0.5),
-        Grain::Cover if upright && f64::from(y) > 8.0 + 4.0 * noise(x, 0) => (1.0, speck - 0.7),
-        Grain::Cover => (0.15 * noise(x / 4, y / 4), 0.7 * (speck - 0.5)),
-        Grain::Water => (0.5 * noise(x / 4, y), 0.0),
-        Grain::Glass => (f64::from(on_border) * 0.55, f64::from((x + y) % 16 / 3 == 2)),
-        Grain::Panel => (f64::from(on_border), 0.2 * (speck - 0.5)),
-        Grain::Bark if upright => (0.0, 2.4 * (noise(x, y / 6) - 0.5)),
-        Grain::Bark => (f64::from(!on_border), f64::from((2 * x - 15).abs().max((2 * y - 15).abs()) / 4 % 2)),
-        Grain::Foliage => (noise(x / 2, y / 2), 1.5 * (speck - 0.5)),
-        Grain::Dotted => (f64::from(noise(x / 2, y / 2) > 0.72), speck - 0.5),
-        Grain::Boards => (f64::from(y % 4 == 3), 0.7 * noise(0, y / 4) + 0.4 * noise(x / 4, y) - 0.55),
-        Grain::Tiles => (f64::from(x % 8 == 0 || y % 8 == 0), 0.5 * (noise(x / 8, y / 8) - 0.5)),
-        Grain::Cobbles | Grain::Shingle => courses(4, 4),
-        Grain::Ashlar => courses(16, 8),
-        Grain::Bricks => courses(8, 4),
-        Grain::Stripes => (f64::from(x / 4 % 2), 0.0),
+        TexturePattern::Plain => (0.7 * speck, 0.0),
+        TexturePattern::Rough => (0.6 * noise(x / 2, y / 2) + 0.4 * speck, speck - 0.5),
+        TexturePattern::Cover if upright && f64::from(y) > 8.0 + 4.0 * noise(x, 0) => (1.0, speck - 0.7),
+        TexturePattern::Cover => (0.15 * noise(x / 4, y / 4), 0.7 * (speck - 0.5)),
+        TexturePattern::Water => (0.5 * noise(x / 4, y), 0.0),
+        TexturePattern::Glass => (f64::from(on_border) * 0.55, f64::from((x + y) % 16 / 3 == 2)),
+        TexturePattern::Panel => (f64::from(on_border), 0.2 * (speck - 0.5)),
+        TexturePattern::Bark if upright => (0.0, 2.4 * (noise(x, y / 6) - 0.5)),
+        TexturePattern::Bark => (f64::from(!on_border), f64::from((2 * x - 15).abs().max((2 * y - 15).abs()) / 4 % 2)),
+        TexturePattern::Foliage => (noise(x / 2, y / 2), 1.5 * (speck - 0.5)),
+        TexturePattern::Dotted => (f64::from(noise(x / 2, y / 2) > 0.72), speck - 0.5),
+        TexturePattern::Boards => (f64::from(y % 4 == 3), 0.7 * noise(0, y / 4) + 0.4 * noise(x / 4, y) - 0.55),
+        TexturePattern::Tiles => (f64::from(x % 8 == 0 || y % 8 == 0), 0.5 * (noise(x / 8, y / 8) - 0.5)),
+        TexturePattern::Cobbles | TexturePattern::Shingle => courses(4, 4),
+        TexturePattern::Ashlar => courses(16, 8),
+        TexturePattern::Bricks => courses(8, 4),
+        TexturePattern::Stripes => (f64::from(x / 4 % 2), 0.0),
     };
     let alpha = match look.grain {
-        Grain::Water => 190,
-        Grain::Glass if on_border => 235,
-        Grain::Glass => 120,
+        TexturePattern::Water => 190,
+        TexturePattern::Glass if on_border => 235,
+        TexturePattern::Glass => 120,
         _ => 255,
     };
     let rgb = |colour: u32| DVec3::from_array([16, 8, 0].map(|shift| f64::from(colour >> shift & 0xff)));

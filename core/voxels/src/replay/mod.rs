@@ -1,9 +1,9 @@
-//! Instruments for a trace: its frames under a budget, a timeline of them, and a reel to seek in.
+//! Instruments for a trace: its frames under a budget, a timeline of them, and an index to seek in.
 
 mod frames;
-mod reel;
+mod seek_index;
 mod timeline;
 
 pub use frames::{Frame, Frames, Pacing};
-pub use reel::{Event, Reel};
+pub use seek_index::{Event, SeekIndex};
 pub use timeline::Timeline;

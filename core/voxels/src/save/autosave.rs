@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use super::ledger::Ledger;
 use super::{Save, Store};
-use crate::world::{News, World};
+use crate::world::{PendingChanges, World};
 
 /// A killed game loses this much play, and the time of one write.
 const INTERVAL: Duration = Duration::from_millis(500);
 
 /// News, new notes, and whether every copy is to be made before the answer.
-type Request = (News, BTreeMap<String, String>, bool);
+type Request = (PendingChanges, BTreeMap<String, String>, bool);
 
 /// Keeps a [`Store`] up to date with a [`World`].
 pub struct Autosave {

@@ -8,7 +8,7 @@ use super::{Save, SavedChunk, Store, copy};
 use crate::atlas::{Atlas, Made};
 use crate::blocks::Fill;
 use crate::trace::{written_fills, written_header};
-use crate::world::{News, Setup};
+use crate::world::{PendingChanges, Setup};
 
 /// After a change of scenario, this many copies are made again with each write, so that fresh edits never wait long.
 const COPIES_AT_ONCE: usize = 8;
@@ -59,7 +59,7 @@ impl Ledger {
         ledger
     }
 
-    pub(super) fn hear(&mut self, News { mut setup, plans }: News) {
+    pub(super) fn hear(&mut self, PendingChanges { mut setup, plans }: PendingChanges) {
         if setup.scenario != self.setup.scenario {
             self.atlas = Atlas::new((*setup.scenario).clone());
             for &fill in self.edits.values().flatten() {

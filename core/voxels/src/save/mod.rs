@@ -17,7 +17,7 @@ pub use autosave::Autosave;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use borough_space::document::{InputError, Node, printable};
 use borough_space::{ChunkPos, MAX_HEIGHT};
-use borough_town::scenario::{BasemapName, Linked, Scenario, Unopened};
+use borough_town::scenario::{BasemapName, Linked, ParsedScenario, Scenario};
 #[cfg(feature = "sqlite")]
 pub use folder::Folder;
 use serde::{Deserialize, Serialize};
@@ -95,7 +95,7 @@ impl Save {
 
     /// The scenario that the world was first opened with, before any change in the planner's panel.
     pub fn first_scenario(&self) -> Result<Scenario, InputError> {
-        Unopened::from_json(&self.first_scenario)?.open(&|name| self.open(name))
+        ParsedScenario::from_json(&self.first_scenario)?.open(&|name| self.open(name))
     }
 
     /// This save with the town that it was made in, which its text does not hold.
@@ -216,7 +216,9 @@ impl Save {
 
     /// A title and a line about it for a list of worlds, which take no basemap to tell.
     pub fn description(&self) -> (String, String) {
-        let Some(Unopened { scenario, .. }) = self.unopened() else { return ("A damaged world".into(), String::new()) };
+        let Some(ParsedScenario { scenario, .. }) = self.unopened() else {
+            return ("A damaged world".into(), String::new());
+        };
         let town = self.town().map(|file| file.trim_end_matches(".basemap").to_owned());
         let generated = || format!("{}, seed {}", scenario.base(), scenario.seed());
         let built = if self.chunks.is_empty() { "untouched" } else { "edited" };
@@ -224,9 +226,9 @@ impl Save {
         (printable(&title), format!("generator {}, {built}", scenario.generator()))
     }
 
-    fn unopened(&self) -> Option<Unopened> {
+    fn unopened(&self) -> Option<ParsedScenario> {
         let header: serde_json::Value = serde_json::from_str(&self.header).ok()?;
-        Unopened::from_json(&header["scenario"].to_string()).ok()
+        ParsedScenario::from_json(&header["scenario"].to_string()).ok()
     }
 
     /// What was last given to [`Autosave::note`] under this name.

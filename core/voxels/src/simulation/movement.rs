@@ -7,7 +7,7 @@ use glam::{DVec3, I64Vec3};
 use super::body::Body;
 use super::freeing::freed;
 use super::lift::Shaft;
-use super::solver::{Collider, Contact, Slid};
+use super::solver::{Collider, Contact, SlideResult};
 use super::{Action, Actions, MAX_SPEED, Mode, Player, TICKS_PER_SECOND, Terrain};
 use crate::blocks::{Block, METRE, fixed, metres};
 
@@ -45,7 +45,7 @@ pub(super) fn advance<T: Terrain>(
     actions: Actions,
     p: &Parameters,
     collider: &mut Collider<'_, T>,
-) -> Slid {
+) -> SlideResult {
     let body = freed(body_of(player, p), collider.terrain);
     let medium = medium(player, body, collider.terrain);
     steer(player, actions, medium, p);
@@ -93,11 +93,11 @@ pub(super) fn advance<T: Terrain>(
 /// walker down where it has fallen.
 fn follow_the_ground<T: Terrain>(
     from: Body,
-    mut slid: Slid,
+    mut slid: SlideResult,
     by: I64Vec3,
     is_walking: bool,
     collider: &mut Collider<'_, T>,
-) -> Slid {
+) -> SlideResult {
     let terrain = collider.terrain;
     if (slid.body.min - from.min).with_y(0) == I64Vec3::ZERO {
         return slid;
@@ -107,7 +107,7 @@ fn follow_the_ground<T: Terrain>(
     // Under a low ceiling, a slope is a wall.
     let blocked = |at: BlockPos| {
         let contacts = [0, 2].map(|axis| Contact::new(at, Face::on(axis, by[axis] < 0), 0.0));
-        Slid { body: from, contacts: contacts.into() }
+        SlideResult { body: from, contacts: contacts.into() }
     };
     while let Some((at, solid)) = slid.body.solids(terrain).max_by_key(|(_, solid)| solid.max.y) {
         if !is_smooth(at, terrain) {
@@ -234,19 +234,24 @@ fn low_sill(body: Body, by: I64Vec3, highest: i64, terrain: &impl Terrain) -> Op
 }
 
 /// Raise, slide, lower. It counts only if it ends on the ground.
-fn step_up<T: Terrain>(body: Body, by: I64Vec3, rise: i64, collider: &mut Collider<'_, T>) -> Option<Slid> {
+fn step_up<T: Terrain>(body: Body, by: I64Vec3, rise: i64, collider: &mut Collider<'_, T>) -> Option<SlideResult> {
     // Beyond a kerb, smooth ground may fall again.
     let drop = if is_on_smooth_ground(body, collider.terrain) { HIGHEST_DROP } else { 1 };
     let raised = collider.slide("raise", body, I64Vec3::Y * rise).body;
     let mut across = collider.slide("step", raised, by.with_y(0));
     let lowered = collider.slide("lower", across.body, body.min - raised.min - I64Vec3::Y * drop);
     across.contacts.extend(&lowered.contacts);
-    lowered.has_landed().then_some(Slid { body: lowered.body, contacts: across.contacts })
+    lowered.has_landed().then_some(SlideResult { body: lowered.body, contacts: across.contacts })
 }
 
 /// The fronts of two houses are seldom quite in line. A body that slides along one and is stopped by the edge of the next
 /// moves out, on, and back in.
-fn round_a_lip<T: Terrain>(body: Body, by: I64Vec3, slid: &Slid, collider: &mut Collider<'_, T>) -> Option<Slid> {
+fn round_a_lip<T: Terrain>(
+    body: Body,
+    by: I64Vec3,
+    slid: &SlideResult,
+    collider: &mut Collider<'_, T>,
+) -> Option<SlideResult> {
     /// The deepest lip, in metres.
     const LIP: f64 = 0.08;
     let (floors, walls): (Vec<Contact>, Vec<Contact>) = slid.contacts.iter().partition(|it| it.face.axis() == 1);
@@ -261,9 +266,9 @@ fn round_a_lip<T: Terrain>(body: Body, by: I64Vec3, slid: &Slid, collider: &mut 
     let back = collider.slide("in", onward.body, into_it - out);
     onward.contacts.extend(back.contacts.into_iter().chain(floors));
     let gain = metres(back.body.min - slid.body.min).dot(metres(by - into_it).with_y(0.0).normalize_or_zero());
-    (gain > 0.002).then_some(Slid { body: back.body, contacts: onward.contacts })
+    (gain > 0.002).then_some(SlideResult { body: back.body, contacts: onward.contacts })
 }
 
-fn level_distance(from: Body, to: &Slid) -> i64 {
+fn level_distance(from: Body, to: &SlideResult) -> i64 {
     (to.body.min - from.min).with_y(0).length_squared()
 }

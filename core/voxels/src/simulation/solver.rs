@@ -95,13 +95,13 @@ struct Impact {
 }
 
 /// The end of a slide.
-pub(super) struct Slid {
+pub(super) struct SlideResult {
     pub(super) body: Body,
     /// At most one for each axis among blocks, and one for each plane of a shell.
     pub(super) contacts: Vec<Contact>,
 }
 
-impl Slid {
+impl SlideResult {
     pub(super) fn is_stopped_along(&self, axis: usize) -> bool {
         self.contacts.iter().any(|contact| contact.face.axis() == axis && (axis == 1 || contact.shell.is_none()))
     }
@@ -126,8 +126,8 @@ pub(super) struct Collider<'a, T> {
 
 impl<T: Terrain> Collider<'_, T> {
     /// Each hit on a block takes one axis out of the move. A hit on a shell turns the move along that.
-    pub(super) fn slide(&mut self, purpose: &'static str, body: Body, by: I64Vec3) -> Slid {
-        let mut slid = Slid { body, contacts: Vec::new() };
+    pub(super) fn slide(&mut self, purpose: &'static str, body: Body, by: I64Vec3) -> SlideResult {
+        let mut slid = SlideResult { body, contacts: Vec::new() };
         let mut free = I64Vec3::ONE;
         let pieces = by.abs().max_element() / PIECE + 1;
         for piece in 0..pieces {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use borough_space::WORLD_REACH;
 use borough_space::document::{InputError, Node, Value, as_utf8, checked, normalised};
-use borough_town::scenario::{BasemapName, GENERATOR_VERSION, Opener, Scenario, Unopened};
+use borough_town::scenario::{BasemapName, GENERATOR_VERSION, Opener, ParsedScenario, Scenario};
 use glam::{DVec3, IVec3};
 
 use super::{Trace, VERSION, redraw};
@@ -115,7 +115,7 @@ fn read_header(header: &Node, opener: Opener<'_>) -> Result<Trace, InputError> {
         Some(version) => recorded_by.unwrap_or(version as u32).clamp(1, GENERATOR_VERSION),
     };
     let mut setup = Setup::new(match scenario {
-        Some(scenario) => Unopened::read(scenario, unversioned)?.open(opener)?,
+        Some(scenario) => ParsedScenario::read(scenario, unversioned)?.open(opener)?,
         None => Scenario::default().with_generator(unversioned)?,
     });
     if let Some(start) = start {
@@ -241,7 +241,7 @@ fn read_step(step: &Node, [first, current]: [&Scenario; 2], opener: Opener<'_>) 
     let redrawn = redraw.map(|redraw| redraw::applied(current, redraw)).transpose()?;
     input.scenario = scenario
         .or(redrawn.as_ref())
-        .map(|node| Unopened::read(node, first.generator())?.open(&known))
+        .map(|node| ParsedScenario::read(node, first.generator())?.open(&known))
         .transpose()?
         .map(Arc::new);
     let ticks = ticks.map_or(Ok(1), |ticks| {

@@ -49,7 +49,7 @@ pub struct World {
 }
 
 /// What a save has to hear.
-pub(crate) struct News {
+pub(crate) struct PendingChanges {
     /// With only the edits made since the last news.
     pub setup: Setup,
     /// The plans under those edits, which spares making them again.
@@ -310,11 +310,11 @@ impl World {
         self.scheduler.chunk(at).map(|chunk| &**chunk)
     }
 
-    pub(crate) fn take_news(&mut self) -> News {
+    pub(crate) fn take_news(&mut self) -> PendingChanges {
         let fills = self.journal.since(std::mem::replace(&mut self.told, self.journal.mark()));
         let atlas = Some(&self.scheduler.atlas).filter(|atlas| *atlas.scenario() == *self.scenario);
         let plans = fills.iter().filter_map(|fill| atlas?.planned(fill.from.chunk().megachunk()).cloned());
-        News { plans: plans.collect(), setup: Setup { fills, ..self.unedited_setup() } }
+        PendingChanges { plans: plans.collect(), setup: Setup { fills, ..self.unedited_setup() } }
     }
 
     pub(crate) fn unedited_setup(&self) -> Setup {

@@ -31,7 +31,7 @@ use super::profile::Profile;
 use super::view::View;
 use super::{Destination, Host, Launch, Options, planner, view};
 use crate::fault::Fault;
-use crate::render::{Aids, Camera, Lens, Scene};
+use crate::render::{Camera, DebugViews, Lens, Scene};
 
 /// Seconds for which a notice shows.
 const NOTICE: f64 = 6.0;
@@ -69,7 +69,7 @@ pub(super) struct Session {
     /// While the help shows, where the player was when it opened.
     pub(super) help: Option<DVec3>,
     pub(super) shows_debug: bool,
-    pub(super) aids: Aids,
+    pub(super) debug_views: DebugViews,
     pub(super) is_a_white_model: bool,
     pub(super) wipe: Option<Wipe>,
     pub(super) moment: Moment,
@@ -149,7 +149,7 @@ impl Session {
             panel: None,
             help,
             shows_debug: false,
-            aids: Aids::default(),
+            debug_views: DebugViews::default(),
             is_a_white_model: false,
             wipe: None,
             moment,
@@ -232,7 +232,7 @@ impl Session {
             is_indoors: world.is_indoors(camera.eye),
             is_a_white_model: self.is_a_white_model,
             is_still: false,
-            aids: self.aids,
+            debug_views: self.debug_views,
         }
     }
 

@@ -1,4 +1,4 @@
-//! What a builder sees over the world: crumbs, the box and the item in hand.
+//! What a builder sees over the world: particles, the box and the item in hand.
 
 use egui::{Color32, Context, Painter, Pos2, Rect, Vec2, vec2};
 use glam::{BVec3, DVec3, Vec3Swizzles};
@@ -14,10 +14,10 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, viewport
     let painter = context.layer_painter(egui::LayerId::background());
     let play = &session.play;
     let place = |point: DVec3| Some(Pos2::from(viewport.pixel_of(point)?.to_array()) / context.pixels_per_point());
-    for crumb in play.puffs.crumbs() {
-        let side = session.viewer().heading().perp() * crumb.size;
-        if let Some((middle, aside)) = place(crumb.position).zip(place(crumb.position + side.extend(0.0).xzy())) {
-            let [red, green, blue] = crumb.colour;
+    for particle in play.particles.particles() {
+        let side = session.viewer().heading().perp() * particle.size;
+        if let Some((middle, aside)) = place(particle.position).zip(place(particle.position + side.extend(0.0).xzy())) {
+            let [red, green, blue] = particle.colour;
             let square = Rect::from_center_size(middle, Vec2::splat(middle.distance(aside).min(40.0)));
             painter.rect_filled(square, 0, Color32::from_rgb(red, green, blue));
         }
@@ -27,7 +27,7 @@ pub(super) fn show(context: &Context, session: &Session, icons: &Icons, viewport
     }
     if let Some(stack) = play.world.inventory().slots[play.world.player().slot] {
         let screen = context.content_rect();
-        let swing = play.puffs.swing() as f32;
+        let swing = play.particles.swing() as f32;
         let side = 0.3 * screen.size().min_elem();
         let middle = screen.right_bottom() - vec2(0.75 + 0.3 * swing, 0.3 + 0.16 * swing) * side;
         icons.paint(&painter, stack.block, Rect::from_center_size(middle, Vec2::splat(side * (1.0 - 0.15 * swing))));

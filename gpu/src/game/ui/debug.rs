@@ -6,32 +6,32 @@ use borough_core::Stage;
 use egui::{Align2, Color32, Context, Rect, Sense, Ui, vec2};
 use glam::Vec3Swizzles;
 
-use super::Gauges;
+use super::FrameStats;
 use super::room::Spot;
 use super::style::{ACCENT, ALARM, faint};
 use crate::game::frame::GRAPH;
 use crate::game::session::Session;
 use crate::render::{Pass, Passes};
 
-pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>) {
+pub(super) fn show(context: &Context, session: &mut Session, stats: &FrameStats<'_>) {
     let viewer = session.viewer();
-    let drawn = gauges.drawn;
+    let drawn = stats.drawn;
     let camera = session.camera();
     let world = &mut session.play.world;
     let ms = |time: Duration| time.as_secs_f64() * 1000.0;
     let mb = |bytes: usize| bytes / 1_000_000;
-    let mean = gauges.frame_times.iter().sum::<Duration>() / gauges.frame_times.len().max(1) as u32;
-    let longest = gauges.frame_times.iter().max().copied().unwrap_or_default();
+    let mean = stats.frame_times.iter().sum::<Duration>() / stats.frame_times.len().max(1) as u32;
+    let longest = stats.frame_times.iter().max().copied().unwrap_or_default();
     let queues: Vec<String> =
         Stage::QUEUED.iter().map(|&stage| format!("{} {}", stage.name(), world.queued(stage))).collect();
     let rows = [
         ("frame", format!("{:.1} ms, longest {:.1}", ms(mean), ms(longest))),
-        ("budget", format!("{:.1} of {:.1} ms", ms(gauges.loaded.spent), ms(gauges.allowance))),
+        ("budget", format!("{:.1} of {:.1} ms", ms(stats.loaded.spent), ms(stats.allowance))),
         ("queues", queues.join(", ")),
         ("chunks", format!("{} drawn, {} culled", drawn.chunks, drawn.culled_chunks)),
         ("quads", format!("{} in {} draws", drawn.sent.quads(), drawn.sent.total().draws)),
         ("far view", format!("{} tiles, {} faces, {} trees", drawn.tiles, drawn.far_faces, drawn.prisms)),
-        ("memory", format!("world {} MB, GPU {} MB", mb(world.loaded_bytes()), mb(gauges.gpu_bytes))),
+        ("memory", format!("world {} MB, GPU {} MB", mb(world.loaded_bytes()), mb(stats.gpu_bytes))),
         (
             "position",
             format!(
@@ -41,10 +41,10 @@ pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>
         ),
         ("biome", world.atlas().land().height_and_biome(viewer.position.xz()).1.name().into()),
     ];
-    Spot::new("debug", Align2::LEFT_TOP).taking_clicks(!gauges.has_pointer).card(context, 8, |ui| {
+    Spot::new("debug", Align2::LEFT_TOP).taking_clicks(!stats.has_pointer).card(context, 8, |ui| {
         ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
-        graph(ui, gauges, longest);
-        egui::Grid::new("gauges").spacing([10.0, 0.0]).show(ui, |ui| {
+        graph(ui, stats, longest);
+        egui::Grid::new("stats").spacing([10.0, 0.0]).show(ui, |ui| {
             for (name, value) in rows {
                 ui.label(faint(name));
                 ui.label(value);
@@ -53,25 +53,25 @@ pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>
         });
         ui.set_max_width(2.0 * GRAPH as f32);
         ui.horizontal_wrapped(|ui| {
-            let mut is_frozen = session.aids.frozen.is_some();
-            let aids = &mut session.aids;
-            ui.checkbox(&mut aids.wireframe, "Wireframe");
-            ui.checkbox(&mut aids.borders, "Borders");
-            ui.checkbox(&mut aids.magenta, "Cracks");
+            let mut is_frozen = session.debug_views.frozen.is_some();
+            let debug_views = &mut session.debug_views;
+            ui.checkbox(&mut debug_views.wireframe, "Wireframe");
+            ui.checkbox(&mut debug_views.borders, "Borders");
+            ui.checkbox(&mut debug_views.magenta, "Cracks");
             if ui.checkbox(&mut is_frozen, "Freeze frustum").changed() {
-                aids.frozen = is_frozen.then_some(camera);
+                debug_views.frozen = is_frozen.then_some(camera);
             }
         });
-        ui.collapsing("Passes", |ui| ui.horizontal_wrapped(|ui| passes(ui, &mut session.aids.left_out, gauges)));
-        if gauges.has_pointer {
+        ui.collapsing("Passes", |ui| ui.horizontal_wrapped(|ui| passes(ui, &mut session.debug_views.left_out, stats)));
+        if stats.has_pointer {
             ui.label(faint("Esc frees the pointer."));
         }
     });
 }
 
 /// A switch for each that the quality has.
-fn passes(ui: &mut Ui, left_out: &mut Passes, gauges: &Gauges<'_>) {
-    for (pass, name) in Pass::ALL.into_iter().filter(|(pass, _)| Passes::of(gauges.quality).has(*pass)) {
+fn passes(ui: &mut Ui, left_out: &mut Passes, stats: &FrameStats<'_>) {
+    for (pass, name) in Pass::ALL.into_iter().filter(|(pass, _)| Passes::of(stats.quality).has(*pass)) {
         let mut runs = !left_out.has(pass);
         ui.checkbox(&mut runs, name);
         left_out.set(pass, !runs);
@@ -79,11 +79,11 @@ fn passes(ui: &mut Ui, left_out: &mut Passes, gauges: &Gauges<'_>) {
 }
 
 /// A bar for each frame, and a line at 60 frames a second.
-fn graph(ui: &mut Ui, gauges: &Gauges<'_>, longest: Duration) {
+fn graph(ui: &mut Ui, stats: &FrameStats<'_>, longest: Duration) {
     const SMOOTH: f32 = 1.0 / 60.0;
     let (rect, _) = ui.allocate_exact_size(vec2(2.0 * GRAPH as f32, 44.0), Sense::hover());
     let scale = rect.height() / longest.as_secs_f32().max(2.0 * SMOOTH);
-    for (index, seconds) in gauges.frame_times.iter().map(Duration::as_secs_f32).enumerate() {
+    for (index, seconds) in stats.frame_times.iter().map(Duration::as_secs_f32).enumerate() {
         let foot = rect.left_bottom() + vec2(2.0 * index as f32, 0.0);
         let colour = if seconds > 1.2 * SMOOTH { ALARM } else { ACCENT };
         ui.painter().rect_filled(Rect::from_two_pos(foot, foot + vec2(2.0, -seconds * scale)), 0, colour);

@@ -4,7 +4,7 @@ use borough_core::{Action, CHUNK_SIDE, ChunkPos, Inventory, Stack};
 use egui::{Align2, Color32, Context, Rect, RichText, TextureHandle, Vec2, vec2};
 use glam::Vec3Swizzles;
 
-use super::Gauges;
+use super::FrameStats;
 use super::icons::{self, Icons, SLOT};
 use super::room::{Spot, fitted};
 use super::style::{ACCENT, ALARM, faint, is_cramped, is_narrow};
@@ -20,11 +20,11 @@ const MAP_SPAN: f32 = 176.0;
 const MOST_NOTICES: usize = 4;
 
 /// With the crosshair and the item in hand.
-pub(super) fn hotbar(context: &Context, session: &mut Session, icons: &Icons, gauges: &Gauges<'_>) {
+pub(super) fn hotbar(context: &Context, session: &mut Session, icons: &Icons, stats: &FrameStats<'_>) {
     if session.bird.is_some() || session.panel.is_some() || session.is_a_visit || session.ride.is_some() {
         return;
     }
-    super::building::show(context, session, icons, &gauges.viewport);
+    super::building::show(context, session, icons, &stats.viewport);
     let painter = context.layer_painter(egui::LayerId::background());
     let middle = context.content_rect().center();
     // Dark under white, so that it shows on any ground.
@@ -49,7 +49,7 @@ pub(super) fn hotbar(context: &Context, session: &mut Session, icons: &Icons, ga
 }
 
 /// What a click would do, the name of what is in sight, and whether the town is still loading.
-pub(super) fn hints(context: &Context, session: &Session, gauges: &Gauges<'_>) {
+pub(super) fn hints(context: &Context, session: &Session, stats: &FrameStats<'_>) {
     let world = &session.play.world;
     let inventory = world.inventory();
     let hand = world.player().slot;
@@ -62,8 +62,8 @@ pub(super) fn hints(context: &Context, session: &Session, gauges: &Gauges<'_>) {
             Some(format!("{}  ·  {} gets off", ride.title, session.options.keys.label(Command::Ride)))
         }
         _ if session.is_a_visit => None,
-        _ if session.wants_pointer() && !gauges.has_pointer => Some("Click to look around".into()),
-        _ if !inventory.is_creative && gauges.target.is_some_and(|target| !has_room(target.block)) => {
+        _ if session.wants_pointer() && !stats.has_pointer => Some("Click to look around".into()),
+        _ if !inventory.is_creative && stats.target.is_some_and(|target| !has_room(target.block)) => {
             Some("No room for that block: the inventory is full".into())
         }
         _ if world.is_in_a_lift() && !session.has_touch => {
@@ -78,9 +78,9 @@ pub(super) fn hints(context: &Context, session: &Session, gauges: &Gauges<'_>) {
         let window = context.content_rect();
         super::room::take(context, window.with_min_y(window.max.y - crate::game::touch::TOUR_FOOT));
     }
-    let name = gauges.name.iter().map(|name| RichText::new(name).color(ACCENT));
+    let name = stats.name.iter().map(|name| RichText::new(name).color(ACCENT));
     Spot::new("name", Align2::CENTER_BOTTOM).optional().lines(context, name);
-    let loading = (!gauges.loaded.is_complete).then(|| faint("Building…").small());
+    let loading = (!stats.loaded.is_complete).then(|| faint("Building…").small());
     Spot::new("loading", Align2::LEFT_BOTTOM).optional().lines(context, loading);
 }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{Align2, Context, Slider, Ui};
 
-use super::Gauges;
+use super::FrameStats;
 use super::room::{Spot, fitted};
 use super::style::faint;
 use crate::game::keys::{self, COMMANDS, Command};
@@ -14,7 +14,7 @@ use crate::render::Quality;
 
 const WIDTH: f32 = 700.0;
 
-pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>) {
+pub(super) fn show(context: &Context, session: &mut Session, stats: &FrameStats<'_>) {
     Spot::new("menu", Align2::CENTER_CENTER).panel(context, fitted(context, WIDTH), 1.0, |ui| {
         ui.horizontal_wrapped(|ui| {
             ui.heading("Borough");
@@ -31,7 +31,7 @@ pub(super) fn show(context: &Context, session: &mut Session, gauges: &Gauges<'_>
             }
         });
         ui.separator();
-        egui::Grid::new("options").num_columns(2).show(ui, |ui| options(ui, &mut session.options, gauges));
+        egui::Grid::new("options").num_columns(2).show(ui, |ui| options(ui, &mut session.options, stats));
         ui.separator();
         if !session.has_touch {
             bindings(ui, session);
@@ -59,8 +59,8 @@ fn bindings(ui: &mut Ui, session: &mut Session) {
     });
 }
 
-fn options(ui: &mut Ui, options: &mut Options, gauges: &Gauges<'_>) {
-    let far = options.far.unwrap_or(gauges.loading.far);
+fn options(ui: &mut Ui, options: &mut Options, stats: &FrameStats<'_>) {
+    let far = options.far.unwrap_or(stats.loading.far);
     let is_dragging = ui.ctx().egui_is_using_pointer();
     ui.spacing_mut().slider_width = (fitted(ui.ctx(), WIDTH) - 200.0).min(340.0);
     ui.label("Quality");
@@ -69,7 +69,7 @@ fn options(ui: &mut Ui, options: &mut Options, gauges: &Gauges<'_>) {
             ui.selectable_value(&mut options.quality, Some(quality), quality.name());
         }
         let by_itself =
-            if options.quality.is_none() { format!("auto: {}", gauges.quality.name()) } else { "auto".into() };
+            if options.quality.is_none() { format!("auto: {}", stats.quality.name()) } else { "auto".into() };
         ui.selectable_value(&mut options.quality, None, by_itself);
     });
     ui.end_row();
@@ -80,7 +80,7 @@ fn options(ui: &mut Ui, options: &mut Options, gauges: &Gauges<'_>) {
         ui.end_row();
         is_changed.then_some(value)
     };
-    let radius = options.radius.filter(|_| is_dragging).or(gauges.loading.radius).unwrap_or_default();
+    let radius = options.radius.filter(|_| is_dragging).or(stats.loading.radius).unwrap_or_default();
     options.radius = slider("View distance", radius, RADIUS, 16.0, " m").or(options.radius);
     options.far = slider("Far view", far, FAR, 500.0, " m").or(options.far);
     options.field_of_view =

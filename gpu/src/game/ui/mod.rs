@@ -45,7 +45,7 @@ use super::touch::Fingers;
 use crate::render::{Drawn, Quality};
 
 /// What the frame in hand has measured and found.
-pub(super) struct Gauges<'a> {
+pub(super) struct FrameStats<'a> {
     pub(super) frame_times: &'a VecDeque<Duration>,
     pub(super) allowance: Duration,
     pub(super) loaded: &'a Loaded,
@@ -129,13 +129,13 @@ impl Ui {
         view: &wgpu::TextureView,
         session: &mut Session,
         minimap: &mut Minimap,
-        gauges: &Gauges<'_>,
+        stats: &FrameStats<'_>,
     ) {
         let context = self.context.clone();
         let window = screen.window.inner_size().to_logical::<f32>(screen.window.scale_factor());
         context.set_zoom_factor(style::zoom(egui::vec2(window.width, window.height)));
         let input = self.take_input(&screen.window);
-        let mut output = context.run_ui(input, |_| self.panels.show(&context, session, minimap, gauges));
+        let mut output = context.run_ui(input, |_| self.panels.show(&context, session, minimap, stats));
         #[cfg(target_family = "wasm")]
         crate::page::call("boroughWantsText", self.is_typing().into());
         if let (Some(map), Some(tree)) = (&mut self.control_map, &output.platform_output.accesskit_update)
@@ -144,7 +144,7 @@ impl Ui {
             session.play.trouble = Some(format!("cannot write the file that BOROUGH_CONTROLS names: {error}"));
             self.control_map = None;
         }
-        if !gauges.has_pointer {
+        if !stats.has_pointer {
             self.input.handle_platform_output(&screen.window, output.platform_output);
         }
 

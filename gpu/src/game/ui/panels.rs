@@ -3,8 +3,8 @@
 use egui::Context;
 
 use super::{
-    Gauges, debug, find, gallery, help, hud, icons, inventory, menu, planner, preview, room, selection, style, thumbs,
-    tools, window_sky, wipe, worlds,
+    FrameStats, debug, find, gallery, help, hud, icons, inventory, menu, planner, preview, room, selection, style,
+    thumbs, tools, window_sky, wipe, worlds,
 };
 use crate::game::minimap::Minimap;
 use crate::game::session::{Panel, Session};
@@ -43,7 +43,7 @@ impl Panels {
         context: &Context,
         session: &mut Session,
         minimap: &mut Minimap,
-        gauges: &Gauges<'_>,
+        stats: &FrameStats<'_>,
     ) {
         room::begin_frame(context);
         self.curtain.show(context, session);
@@ -51,9 +51,9 @@ impl Panels {
         self.worlds.take_if(|_| session.panel != Some(Panel::Worlds));
         self.card.settle_the_name(session);
         if session.has_touch {
-            thumbs::show(context, session, gauges.fingers);
+            thumbs::show(context, session, stats.fingers);
         }
-        hud::hotbar(context, session, &self.icons, gauges);
+        hud::hotbar(context, session, &self.icons, stats);
         // These stay put, whatever notices come and go. The others may fill the window, and so make way for notices.
         if session.panel == Some(Panel::Planner) {
             if style::is_narrow(context) {
@@ -63,7 +63,7 @@ impl Panels {
         }
         let is_on_the_map = session.bird.is_some() && session.panel.is_none_or(|panel| panel == Panel::Planner);
         if is_on_the_map && !session.is_a_visit {
-            preview::show(context, session, &gauges.viewport);
+            preview::show(context, session, &stats.viewport);
             tools::show(context, session);
         }
         if session.panel != Some(Panel::Planner) || !style::is_narrow(context) {
@@ -81,7 +81,7 @@ impl Panels {
             hud::notices(context, session);
         }
         match session.panel {
-            Some(Panel::Menu) => menu::show(context, session, gauges),
+            Some(Panel::Menu) => menu::show(context, session, stats),
             Some(Panel::Worlds) => {
                 self.worlds.get_or_insert_with(|| worlds::Worlds::new(context, session)).show(context, session);
             }
@@ -93,7 +93,7 @@ impl Panels {
             help::show(context, session);
         }
         if session.shows_debug {
-            debug::show(context, session, gauges);
+            debug::show(context, session, stats);
         }
         window_sky::show(context, session);
         hud::legend(context, session);
@@ -101,6 +101,6 @@ impl Panels {
         if session.options.minimap && session.panel != Some(Panel::Planner) && has_room {
             self.map.show(context, session, minimap);
         }
-        hud::hints(context, session, gauges);
+        hud::hints(context, session, stats);
     }
 }

@@ -11,7 +11,7 @@ use egui::{Context, Id, Pos2, RawInput, Rect, Vec2, vec2};
 use glam::DVec2;
 
 use super::panels::Panels;
-use super::{Gauges, style};
+use super::{FrameStats, style};
 use crate::desktop::host::Desktop;
 use crate::game::keys::Command;
 use crate::game::minimap::Minimap;
@@ -73,7 +73,7 @@ fn cards(session: &mut Session, window: Vec2, pixel_ratio: f32) -> (Rect, Vec<(&
     let screen = Rect::from_min_size(Pos2::ZERO, window / zoom);
     let mut loaded = session.play.world.load(&VirtualClock::default(), Duration::ZERO, drop);
     loaded.is_complete = false;
-    let gauges = Gauges {
+    let stats = FrameStats {
         frame_times: &VecDeque::new(),
         allowance: Duration::ZERO,
         loaded: &loaded,
@@ -92,7 +92,7 @@ fn cards(session: &mut Session, window: Vec2, pixel_ratio: f32) -> (Rect, Vec<(&
         for it in input.viewports.values_mut() {
             it.native_pixels_per_point = Some(pixel_ratio * zoom);
         }
-        let mut output = context.run_ui(input, |_| panels.show(&context, session, &mut Minimap::default(), &gauges));
+        let mut output = context.run_ui(input, |_| panels.show(&context, session, &mut Minimap::default(), &stats));
         output.textures_delta.clear();
     }
     let shown = |name: &'static str| {

@@ -209,20 +209,20 @@ fn driving(first: &Case<'_>, case: &Case<'_>) -> Option<String> {
 }
 
 /// Of the scenario at an index; more is better.
-type Merit<'a> = &'a dyn Fn(usize) -> Option<f64>;
+type Score<'a> = &'a dyn Fn(usize) -> Option<f64>;
 
 /// Which of several options leads on what. It is for the reader to weigh those.
 fn ranking(comparison: &Comparison, cases: &[Case<'_>]) -> Option<String> {
     let figure = |key: &'static str| move |index: usize| mean(comparison, index, key);
     let shading = |index: usize| cases[index].daylight.as_ref().map(|loss| -(loss.harmed() as f64));
-    let merits: [(&str, Merit<'_>); 4] = [
+    let merits: [(&str, Score<'_>); 4] = [
         ("has the most homes", &figure("dwellings")),
         ("has the most park land", &figure("park_land_share")),
         ("has the shortest walks", &|index| figure("access_median_min")(index).map(|minutes| -minutes)),
         ("harms the daylight of the fewest windows", &shading),
     ];
-    let leader = |merit: Merit<'_>| {
-        let mut scores: Vec<(f64, usize)> = (1..cases.len()).filter_map(|index| Some((merit(index)?, index))).collect();
+    let leader = |score: Score<'_>| {
+        let mut scores: Vec<(f64, usize)> = (1..cases.len()).filter_map(|index| Some((score(index)?, index))).collect();
         scores.sort_by(|a, b| b.0.total_cmp(&a.0));
         // A lead of under a tenth is none to speak of.
         let [(best, index), (next, _), ..] = scores[..] else { return None };
@@ -230,7 +230,7 @@ fn ranking(comparison: &Comparison, cases: &[Case<'_>]) -> Option<String> {
     };
     let leads = |index: usize| {
         let own: Vec<String> =
-            merits.iter().filter(|(_, merit)| leader(merit) == Some(index)).map(|it| it.0.into()).collect();
+            merits.iter().filter(|(_, score)| leader(score) == Some(index)).map(|it| it.0.into()).collect();
         (!own.is_empty()).then(|| format!("{} {}", cases[index].name, listed(&own, "and")))
     };
     let clauses: Vec<String> = (1..cases.len()).filter_map(leads).collect();

@@ -37,7 +37,7 @@ const CONCRETE: (&str, [u8; 3]) = ("concrete", [205, 203, 196]);
 const BARK: (&str, [u8; 3]) = ("log", [107, 78, 50]);
 
 /// A material in a colour, which is sRGB.
-type Coat = (Material, [u8; 3]);
+type TintedMaterial = (Material, [u8; 3]);
 
 /// x and z are counted from `origin`.
 pub fn write(
@@ -91,18 +91,18 @@ pub fn write_massing(
     model.write(flat, credit, file)
 }
 
-fn by_material(building: &Building, land: &Land, origin: DVec2) -> Vec<(Coat, Solid)> {
+fn by_material(building: &Building, land: &Land, origin: DVec2) -> Vec<(TintedMaterial, Solid)> {
     /// Solids that may touch are lowered by different multiples of this many metres. They then share no corner, so a program
     /// that joins equal corners still finds each of them closed.
     const APART: f64 = 0.0002;
-    let mut triangles = Vec::<(Coat, [DVec3; 3])>::new();
+    let mut triangles = Vec::<(TintedMaterial, [DVec3; 3])>::new();
     let mut placed = Vec::<(Bounds, u32)>::new();
     let heights = Heights::as_surveyed(building, land);
     let solids = match building.model() {
         Some(model) => {
             // Few enough colours that each can be a material.
-            let coat = |colour: [u8; 3]| (Material::WhitePlaster, colour.map(|channel| channel & !7 | channel >> 5));
-            triangles.extend(heights.of_model(model).map(|(corners, colour)| (coat(colour), corners)));
+            let tint = |colour: [u8; 3]| (Material::WhitePlaster, colour.map(|channel| channel & !7 | channel >> 5));
+            triangles.extend(heights.of_model(model).map(|(corners, colour)| (tint(colour), corners)));
             Vec::new()
         }
         None => Shell::new(building, heights).solids,

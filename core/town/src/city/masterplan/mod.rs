@@ -25,7 +25,7 @@ use recipe::Intensity;
 pub(super) use recipe::Recipe;
 use rows::{Row, rows_of};
 pub(super) use rules::Outline;
-pub use rules::{Breach, Rule};
+pub use rules::{Rule, RuleViolation};
 pub(super) use site::Site;
 
 use super::Generator;

@@ -47,7 +47,7 @@ impl Rule {
 
 /// A place at which a design breaks a rule.
 #[derive(Clone, Debug)]
-pub struct Breach {
+pub struct RuleViolation {
     pub rule: Rule,
     pub at: DVec2,
     /// What was measured, beside its limit.
@@ -141,16 +141,16 @@ impl Outline {
     }
 
     /// Those of a new building beside another one.
-    pub(in crate::city) fn breach_beside(
+    pub(in crate::city) fn violation_beside(
         &self,
         other: &Self,
         is_new: bool,
         ways: &[Arc<Street>],
         p: &Parameters,
-    ) -> Option<Breach> {
-        let breach = |rule: Rule, words: String| Some(Breach { rule, at: self.shape.centroid(), words });
+    ) -> Option<RuleViolation> {
+        let violation = |rule: Rule, words: String| Some(RuleViolation { rule, at: self.shape.centroid(), words });
         if let Some(gap) = self.is_too_near(other, p) {
-            breach(
+            violation(
                 Rule::Gap,
                 format!(
                     "it stands {gap:.1} m from another building, and should touch it or keep {} m off",
@@ -158,13 +158,13 @@ impl Outline {
                 ),
             )
         } else if let Some([distance, limit]) = self.overlooks(other, ways, p) {
-            breach(
+            violation(
                 Rule::FacingDistance,
                 format!("a home's windows face a wall {distance:.1} m away, and should have {limit} m"),
             )
         } else {
             let most = Some(self.most_floors_beside(other, p)).filter(|&most| !is_new && most < self.floors)?;
-            breach(
+            violation(
                 Rule::HeightStep,
                 format!(
                     "it has {} floors near a home of {}, and should have at most {most}",

@@ -3,7 +3,7 @@
 use borough_space::HalfPlane;
 
 use super::Divider;
-use super::sites::{Offer, Wish};
+use super::sites::{FreeSite, Wish};
 use crate::city::amenities::{Amenity, Landmark, Origin, SCHOOL_GROUNDS};
 use crate::city::buildings;
 use crate::city::buildings::Programme;
@@ -31,7 +31,7 @@ impl Divider<'_> {
         }
     }
 
-    pub(super) async fn accept(&mut self, amenity: Amenity, Offer { plot, front }: &Offer) -> bool {
+    pub(super) async fn accept(&mut self, amenity: Amenity, FreeSite { plot, front }: &FreeSite) -> bool {
         match amenity.purpose {
             Use::Park => self.lay_out_park(plot, None),
             Use::Square if self.is_level(&plot.shape) => {

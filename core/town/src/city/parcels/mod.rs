@@ -113,7 +113,7 @@ pub(super) async fn lay_out_whole(tract: &Tract<'_>, ways: &[Arc<Street>], front
     if plot.frontage().all(|side| side.length() < front.length() / 2.0) {
         plot = StreetBlock::new(plot.shape, |side| side == front);
     }
-    divider.accept(*tract.amenities.first()?, &sites::Offer { front: plot.front(), plot }).await;
+    divider.accept(*tract.amenities.first()?, &sites::FreeSite { front: plot.front(), plot }).await;
     divider.lots.pop()
 }
 

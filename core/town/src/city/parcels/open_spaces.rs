@@ -19,17 +19,17 @@ pub(super) fn frame_at(front: HalfPlane) -> Rectangle {
 }
 
 /// The convex heart of an open space, and the largest rectangle in that.
-struct Heart {
+struct ConvexCore {
     ground: Convex,
     frame: Rectangle,
 }
 
 impl Divider<'_> {
-    fn heart(&self, plot: &StreetBlock) -> Heart {
+    fn heart(&self, plot: &StreetBlock) -> ConvexCore {
         let front = plot.front();
         let ground = self.site(plot, front, 0.0, 0.0).map(|site| site.ground).unwrap_or_default();
         let frame = (!ground.is_empty()).then(|| Rectangle::within(&ground, front, DVec2::INFINITY)).flatten();
-        Heart { frame: frame.unwrap_or(frame_at(front)), ground }
+        ConvexCore { frame: frame.unwrap_or(frame_at(front)), ground }
     }
 
     /// Whether it is dry, and near enough to the height of the streets to be brought there.
@@ -104,7 +104,7 @@ impl Divider<'_> {
     }
 
     /// Walks around and across, a pond in the middle, and room to play at the ends of a large one.
-    fn lay_out_lawns(&self, park: &mut Landscape, heart: &Heart, rng: &mut Rng) {
+    fn lay_out_lawns(&self, park: &mut Landscape, heart: &ConvexCore, rng: &mut Rng) {
         let frame = heart.frame;
         let land = &self.tract.generator.land;
         ring(park, &heart.ground.inset(6.0));
@@ -199,7 +199,13 @@ impl Divider<'_> {
         }
     }
 
-    fn lay_out_shared_ground(&mut self, plot: StreetBlock, heart: &Heart, kind: &'static str, surface: Landscaping) {
+    fn lay_out_shared_ground(
+        &mut self,
+        plot: StreetBlock,
+        heart: &ConvexCore,
+        kind: &'static str,
+        surface: Landscaping,
+    ) {
         let frame = heart.frame;
         let mut landscape = Landscape { kind: Some(kind), ..Landscape::new(surface, frame, self.grade()) };
         if matches!(surface, Landscaping::Garden | Landscaping::Lawn) && !heart.ground.is_empty() {
@@ -225,7 +231,7 @@ fn ring(landscape: &mut Landscape, around: &Convex) {
 }
 
 /// From each corner to the middle, or to the walk around the pond there.
-fn cross(landscape: &mut Landscape, heart: &Heart) {
+fn cross(landscape: &mut Landscape, heart: &ConvexCore) {
     let middle = heart.frame.middle();
     let short = landscape.pond.map_or(0.0, |pond| pond.radius + 4.0);
     let corners = heart.ground.corners().iter().step_by(heart.ground.corners().len().div_ceil(5).max(1));

@@ -6,7 +6,7 @@ use borough_space::{Rng, indices};
 use glam::DVec2;
 
 use super::Divider;
-use super::sites::{Offer, Wish};
+use super::sites::{FreeSite, Wish};
 use crate::layout::{Lot, Use};
 
 /// Metres between the points.
@@ -58,7 +58,7 @@ impl Divider<'_> {
         let limits = 0.9 * SMALLEST.max(area / 5.0)..(1.8 * area).min(1.15 * missing);
         let wish = Wish { near, area, limits, breadth: 1.3 };
         for frontage in self.frontages_for(&wish).await.into_iter().take(3) {
-            if let Some(Offer { plot, .. }) = self.offer(&wish, frontage).await {
+            if let Some(FreeSite { plot, .. }) = self.offer(&wish, frontage).await {
                 self.lay_out_park(&plot, None);
                 return self.take_site(&plot.shape).await;
             }

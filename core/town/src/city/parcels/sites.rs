@@ -25,7 +25,7 @@ pub(super) struct Wish {
 }
 
 /// A site that is not yet taken.
-pub(super) struct Offer {
+pub(super) struct FreeSite {
     pub(super) plot: StreetBlock,
     pub(super) front: HalfPlane,
 }
@@ -49,10 +49,10 @@ impl Divider<'_> {
         found.into_iter().take(TRIES).map(|(_, index, side)| (index, side)).collect()
     }
 
-    pub(super) async fn offer(&self, wish: &Wish, (index, side): (usize, Segment)) -> Option<Offer> {
+    pub(super) async fn offer(&self, wish: &Wish, (index, side): (usize, Segment)) -> Option<FreeSite> {
         let block = self.block(self.free[index].clone());
         if wish.limits.contains(&block.shape.area()) {
-            return Some(Offer { plot: block, front: HalfPlane::behind(side) });
+            return Some(FreeSite { plot: block, front: HalfPlane::behind(side) });
         }
         let mut area = wish.area;
         for attempt in 0..8 {
@@ -61,7 +61,7 @@ impl Divider<'_> {
             let anchor = front.advanced(1.0).origin;
             let shape: Region = block.shape.claimed(&claim, [].iter()).into_iter().find(|it| it.contains(anchor))?;
             if wish.limits.contains(&shape.area()) {
-                return Some(Offer { plot: StreetBlock::new(shape, |side| block.is_frontage(side)), front });
+                return Some(FreeSite { plot: StreetBlock::new(shape, |side| block.is_frontage(side)), front });
             }
             area *= (wish.area / shape.area()).clamp(0.6, 1.7);
         }

@@ -12,7 +12,7 @@ use super::access::limit_access;
 use super::builder::key_of;
 use super::demolition::GRAZE;
 use super::obstacles::Obstacles;
-use super::patterns::{self, Cue};
+use super::patterns::{self, GuideLine};
 use super::planar_graph::{Edge, Owner, PlanarGraph};
 use super::street_spec::StreetSpec;
 use super::streets::steepest;
@@ -23,7 +23,7 @@ use crate::layout::{Grade, Street, StreetClass, Use, WayKind};
 use crate::scenario::{District, Mark, Parameters, Pattern, Pin, Subject};
 
 /// How far beyond the boundary a new street may go to meet an old one, in metres.
-pub(super) const MOUTH: f64 = 30.0;
+pub(super) const STUB: f64 = 30.0;
 /// A new street takes an old junction or end that is within this many metres of where it would arrive.
 const SAME_JUNCTION: f64 = 13.0;
 /// A dead end shorter than this, in metres, serves no lot of its own.
@@ -60,7 +60,7 @@ impl ClearedDistrict<'_> {
 }
 
 /// An old street that ends at the cleared ground.
-struct Mouth {
+struct StreetStub {
     node: usize,
     /// Its last piece, toward its end.
     leg: Segment,
@@ -168,19 +168,19 @@ impl<'a> ProjectBuilder<'a> {
             return;
         }
         let p = self.district_keys[site.index].clone();
-        let bounds = site.ground.bounds().grown(MOUTH + 10.0);
+        let bounds = site.ground.bounds().grown(STUB + 10.0);
         let grade = self.grade_over(bounds).await;
         let obstacles = self.obstacles(bounds, Some(&grade), &site.spared).await;
         let mut graph = PlanarGraph::of(self.ways_near(bounds).await, self.budget).await;
         let usual = DVec2::from_angle(p.orientation.to_radians());
-        let cues = StreetPlacer { site, obstacles: &obstacles, p: &p }.cues(&graph);
+        let guides = StreetPlacer { site, obstacles: &obstacles, p: &p }.guides(&graph);
         let axis =
-            if site.district.names("streets.orientation_deg") { usual } else { patterns::best_axis(&cues, usual) };
+            if site.district.names("streets.orientation_deg") { usual } else { patterns::best_axis(&guides, usual) };
         let rng = self.generator.rng(Purpose::Drawings).at(site.key());
         let p = self.street_keys(site, axis, rng.with(1));
         let placer = StreetPlacer { site, obstacles: &obstacles, p: &p };
         let mut runs = Vec::new();
-        for draft in patterns::draw(&site.ground, &p, axis, &cues, rng) {
+        for draft in patterns::draw(&site.ground, &p, axis, &guides, rng) {
             let kind = match p.pattern {
                 _ if draft.is_a_close => Kind::DeadEnd,
                 Pattern::Organic => Kind::OldLane,
@@ -197,8 +197,8 @@ impl<'a> ProjectBuilder<'a> {
             graph.add(&points, line, self.budget).await;
         }
         graph.prune(SHORTEST_DEAD_END, self.budget).await;
-        for mouth in placer.mouths(&graph) {
-            self.carry_on(&placer, &mut graph, &mouth).await;
+        for stub in placer.stubs(&graph) {
+            self.carry_on(&placer, &mut graph, &stub).await;
         }
         for school in self.pins_in(site).filter(|pin| pin.purpose == Use::School).collect::<Vec<Pin>>() {
             self.open_a_block(site, &mut graph, school.at, 1.03 * SCHOOL_GROUNDS.start).await;
@@ -229,7 +229,12 @@ impl<'a> ProjectBuilder<'a> {
     }
 
     /// Leads an old street on to the first new one: straight ahead, or else by the shortest way.
-    async fn carry_on(&self, placer: &StreetPlacer<'_>, graph: &mut PlanarGraph, Mouth { node, leg, street }: &Mouth) {
+    async fn carry_on(
+        &self,
+        placer: &StreetPlacer<'_>,
+        graph: &mut PlanarGraph,
+        StreetStub { node, leg, street }: &StreetStub,
+    ) {
         let is_a_street = street.class.is_for_vehicles();
         let is_a_route = is_a_street || street.class == StreetClass::Trail || street.kind == Some(WayKind::Pedestrian);
         if graph.nodes[*node].edges.len() != 1 || !is_a_route {
@@ -242,7 +247,7 @@ impl<'a> ProjectBuilder<'a> {
         let half_width = line.section.width / 2.0;
         let ahead = placer.ahead(graph, leg, reach, half_width).filter(|&end| {
             let samples = Polyline(&[leg.to, end]).samples(4.0 * PROBE).collect::<Vec<DVec2>>();
-            samples.iter().all(|&at| placer.site.ground.depth(at) > -MOUTH / 2.0)
+            samples.iter().all(|&at| placer.site.ground.depth(at) > -STUB / 2.0)
                 && 2 * samples.iter().filter(|&&at| placer.is_crowded(graph, at, leg.direction())).count()
                     < samples.len()
         });
@@ -337,31 +342,38 @@ struct StreetPlacer<'a> {
 }
 
 impl StreetPlacer<'_> {
-    fn mouths(&self, graph: &PlanarGraph) -> Vec<Mouth> {
-        let mouth = |node: usize| {
+    fn stubs(&self, graph: &PlanarGraph) -> Vec<StreetStub> {
+        let stub = |node: usize| {
             let [edge] = graph.edges_at(node).collect::<Vec<&Edge>>()[..] else { return None };
             let (Owner::Old(index), Segment { from, to }) = (edge.owner, edge.segment) else { return None };
             let leg = if edge.ends[1] == node { edge.segment } else { Segment::new(to, from) };
             let street = graph.old[index].clone();
-            (street.is_walkable() && self.site.ground.depth(leg.to) > -PROBE).then_some(Mouth { node, leg, street })
+            (street.is_walkable() && self.site.ground.depth(leg.to) > -PROBE).then_some(StreetStub {
+                node,
+                leg,
+                street,
+            })
         };
-        (0..graph.nodes.len()).filter_map(mouth).collect()
+        (0..graph.nodes.len()).filter_map(stub).collect()
     }
 
     /// Its boundary, the streets in and around it, and most of all those that end at it.
-    fn cues(&self, graph: &PlanarGraph) -> Vec<Cue> {
+    fn guides(&self, graph: &PlanarGraph) -> Vec<GuideLine> {
         /// The weight of a street that ends at the boundary, in metres of one that passes.
         const ARRIVING: f64 = 120.0;
-        let sides = self.site.ground.sides().map(|line| Cue { line, weight: 0.5 * line.length(), pull: 0.0 });
+        let sides = self.site.ground.sides().map(|line| GuideLine { line, weight: 0.5 * line.length(), pull: 0.0 });
         let streets = graph.edges().filter(|(_, edge)| graph.is_for_vehicles(edge)).filter_map(|(_, edge)| {
             let Segment { from, to } = edge.segment;
             let inner = [from, to].map(|end| self.site.ground.depth(end));
             let line = if inner[0] > inner[1] { Segment::new(to, from) } else { edge.segment };
             let weight = line.length().min(2.0 * ARRIVING) * if graph.street_of(edge)?.is_drawn { 3.0 } else { 1.0 };
-            (self.site.ground.gap_to(line) < MOUTH / 2.0).then_some(Cue { line, weight, pull: weight })
+            (self.site.ground.gap_to(line) < STUB / 2.0).then_some(GuideLine { line, weight, pull: weight })
         });
-        let mouths = self.mouths(graph).into_iter().filter(|mouth| mouth.street.class.is_for_vehicles());
-        sides.chain(streets).chain(mouths.map(|it| Cue { line: it.leg, weight: ARRIVING, pull: ARRIVING })).collect()
+        let stubs = self.stubs(graph).into_iter().filter(|stub| stub.street.class.is_for_vehicles());
+        sides
+            .chain(streets)
+            .chain(stubs.map(|it| GuideLine { line: it.leg, weight: ARRIVING, pull: ARRIVING }))
+            .collect()
     }
 
     /// Whether a street in this direction would leave no room for lots between itself and one beside it.
@@ -408,7 +420,7 @@ impl StreetPlacer<'_> {
     }
 
     fn lead_on(&self, graph: &PlanarGraph, run: &mut Vec<DVec2>, leg: Segment, line: &StreetSpec) {
-        let reach = MOUTH + line.section.half_width();
+        let reach = STUB + line.section.half_width();
         let half_width = line.section.width / 2.0;
         let is_ahead = |at: &DVec2| (at - leg.to).normalize_or_zero().dot(leg.direction()) > 0.6;
         let end_near =

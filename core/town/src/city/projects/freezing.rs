@@ -4,7 +4,7 @@ use borough_space::{Bounds, Polyline, Region, Segment};
 use glam::DVec2;
 
 use super::ProjectBuilder;
-use super::districts::{ClearedDistrict, MOUTH};
+use super::districts::{ClearedDistrict, STUB};
 use super::planar_graph::{NewStreet, PlanarGraph};
 use super::street_spec::StreetSpec;
 use crate::city::masterplan::{open_space, tidied};
@@ -137,7 +137,7 @@ impl ProjectBuilder<'_> {
     ) {
         let (paths, streets): (Vec<&Mark>, Vec<&Mark>) =
             marks.partition(|it| matches!(it.subject, Subject::Street { class: StreetClass::Path, .. }));
-        let own = site.ground.bounds().grown(MOUTH + 10.0);
+        let own = site.ground.bounds().grown(STUB + 10.0);
         let p = self.district_keys[site.index].clone();
         for marks in [streets, paths].into_iter().filter(|marks| !marks.is_empty()) {
             let bounds = marks.iter().map(|mark| Bounds::of(&mark.points)).fold(own, Bounds::union);

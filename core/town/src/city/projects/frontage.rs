@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::ProjectBuilder;
 use super::builder::{ground_of, is_faced, key_of};
-use super::districts::MOUTH;
+use super::districts::STUB;
 use crate::city::Zone;
 use crate::city::parcels::{Tract, divide_drawn};
 use crate::city::zone::CENTRAL;
@@ -64,8 +64,8 @@ impl ProjectBuilder<'_> {
     fn belongs_to_a_district(&self, points: &[DVec2]) -> bool {
         let grounds: Vec<Region> = self.proposal.districts.iter().map(|it| Region::inside(it.area.outline())).collect();
         let depth = |at: DVec2| grounds.iter().map(|ground| ground.depth(at)).fold(f64::MIN, f64::max);
-        let depths: Vec<f64> = Polyline(points).samples(MOUTH / 2.0).map(depth).collect();
-        depths.iter().any(|&depth| depth > 0.0) && depths.iter().all(|&depth| depth > -2.0 * MOUTH)
+        let depths: Vec<f64> = Polyline(points).samples(STUB / 2.0).map(depth).collect();
+        depths.iter().any(|&depth| depth > 0.0) && depths.iter().all(|&depth| depth > -2.0 * STUB)
     }
 
     /// The rules for a street's lots, and where they come from.

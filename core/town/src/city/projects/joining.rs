@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::ProjectBuilder;
 use super::access::is_a_fast_road;
 use super::builder::is_joinable;
-use super::districts::MOUTH;
+use super::districts::STUB;
 use super::obstacles::Obstacles;
 use super::planar_graph::PlanarGraph;
 use super::street_spec::StreetSpec;
@@ -63,7 +63,7 @@ impl ProjectBuilder<'_> {
                     obstacles = Some(self.obstacles(bounds, None, taken).await);
                 }
                 // What leads somewhere already is not worth a street outside the boundary.
-                let farthest = if stray.outside < LEADS_AWAY { LONGEST_LINK } else { MOUTH };
+                let farthest = if stray.outside < LEADS_AWAY { LONGEST_LINK } else { STUB };
                 let is_near = |point: DVec2| ground.depth(point) > -farthest;
                 let is_linked = match obstacles.as_ref().filter(|_| !goals.is_empty()) {
                     Some(obstacles) => self.link(obstacles, [&stray.edges, &goals], class, p, is_near).await,
@@ -96,7 +96,7 @@ impl ProjectBuilder<'_> {
         let kind = if class == StreetClass::Path { Kind::Walk } else { Kind::Street };
         let line = StreetSpec::new(p, class, None, self.name_for(kind, &[ends[0][0].from]));
         let route = obstacles.route(ends, line.section.width / 2.0, DEAREST, self.budget).await;
-        let Some(points) = route.filter(|points| Polyline(points).samples(MOUTH / 3.0).all(&is_near)) else {
+        let Some(points) = route.filter(|points| Polyline(points).samples(STUB / 3.0).all(&is_near)) else {
             return false;
         };
         let Ok(alignment) = self.align(&points, line, 0.0).await else { return false };

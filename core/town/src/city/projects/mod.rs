@@ -27,7 +27,7 @@ mod protection;
 mod street_spec;
 mod streets;
 
-pub use audit::breaches;
+pub use audit::violations;
 use borough_space::work::Budget;
 use builder::{Plot, ProjectBuilder};
 pub use freezing::marks_of;

@@ -13,7 +13,7 @@ const PARALLEL: f64 = 0.19;
 const NUDGE: f64 = 9.0;
 
 /// A line that the new streets should be square to and carry on: an old street, or a side of the district.
-pub(super) struct Cue {
+pub(super) struct GuideLine {
     pub(super) line: Segment,
     /// How much it counts toward the direction of the grid.
     pub(super) weight: f64,
@@ -21,7 +21,7 @@ pub(super) struct Cue {
     pub(super) pull: f64,
 }
 
-/// A grid that is turned and shifted to suit its cues.
+/// A grid that is turned and shifted to suit its guide lines.
 struct StreetGrid {
     origin: DVec2,
     axis: DVec2,
@@ -35,34 +35,36 @@ pub(super) struct Draft {
 }
 
 /// `axis` is the grid's first.
-pub(super) fn draw(ground: &Region, p: &Parameters, axis: DVec2, cues: &[Cue], rng: Rng) -> Vec<Draft> {
+pub(super) fn draw(ground: &Region, p: &Parameters, axis: DVec2, guides: &[GuideLine], rng: Rng) -> Vec<Draft> {
     let through = |points: Vec<DVec2>| Draft { points, is_a_close: false };
     match p.pattern {
         Pattern::Grid | Pattern::Mixed => {
-            StreetGrid::new(ground, axis, p.grid_pitch(), cues).straight_lines().map(through).collect()
+            StreetGrid::new(ground, axis, p.grid_pitch(), guides).straight_lines().map(through).collect()
         }
-        Pattern::Organic => StreetGrid::new(ground, axis, DVec2::splat(p.spacing), cues)
+        Pattern::Organic => StreetGrid::new(ground, axis, DVec2::splat(p.spacing), guides)
             .lanes(p.spacing, rng)
             .into_iter()
             .map(through)
             .collect(),
         Pattern::Radial => rings_and_spokes(ground, axis, p.spacing).into_iter().map(through).collect(),
         Pattern::CulDeSac => {
-            StreetGrid::new(ground, axis, DVec2::new(3.0, 2.0) * p.spacing, cues).loops_and_closes(p, rng)
+            StreetGrid::new(ground, axis, DVec2::new(3.0, 2.0) * p.spacing, guides).loops_and_closes(p, rng)
         }
     }
 }
 
-/// The direction that most cues are square to, within 45° of `usual`.
-pub(super) fn best_axis(cues: &[Cue], usual: DVec2) -> DVec2 {
+/// The direction that most guide lines are square to, within 45° of `usual`.
+pub(super) fn best_axis(guides: &[GuideLine], usual: DVec2) -> DVec2 {
     let support = |axis: DVec2| -> f64 {
-        let is_square =
-            |cue: &&Cue| cue.line.direction().rotate(axis * DVec2::new(1.0, -1.0)).abs().min_element() < PARALLEL / 2.0;
-        cues.iter().filter(is_square).map(|cue| cue.weight).sum()
+        let is_square = |guide: &&GuideLine| {
+            guide.line.direction().rotate(axis * DVec2::new(1.0, -1.0)).abs().min_element() < PARALLEL / 2.0
+        };
+        guides.iter().filter(is_square).map(|guide| guide.weight).sum()
     };
-    let mut strongest: Vec<&Cue> = cues.iter().collect();
+    let mut strongest: Vec<&GuideLine> = guides.iter().collect();
     strongest.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-    let candidates = strongest.iter().take(64).rev().map(|cue| cue.line.direction()).map(|axis| (support(axis), axis));
+    let candidates =
+        strongest.iter().take(64).rev().map(|guide| guide.line.direction()).map(|axis| (support(axis), axis));
     let best = candidates.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(usual, |(_, axis)| axis);
     [best, best.perp(), -best, -best.perp()]
         .into_iter()
@@ -71,7 +73,7 @@ pub(super) fn best_axis(cues: &[Cue], usual: DVec2) -> DVec2 {
 }
 
 impl StreetGrid {
-    fn new(ground: &Region, axis: DVec2, pitch: DVec2, cues: &[Cue]) -> Self {
+    fn new(ground: &Region, axis: DVec2, pitch: DVec2, guides: &[GuideLine]) -> Self {
         let origin = ground.centroid().round();
         let local = |point: DVec2| DVec2::new(axis.dot(point - origin), axis.perp_dot(point - origin));
         let span = Bounds::of(&ground.rings().flatten().map(|&corner| local(corner)).collect::<Vec<DVec2>>());
@@ -79,12 +81,12 @@ impl StreetGrid {
             let pitch = pitch[way];
             let across = [axis, axis.perp()][way];
             let parallel =
-                cues.iter().filter(|cue| cue.pull > 0.0 && cue.line.direction().dot(across).abs() < PARALLEL);
-            let anchors: Vec<(f64, f64)> = parallel.map(|cue| (local(cue.line.to)[way], cue.pull)).collect();
+                guides.iter().filter(|guide| guide.pull > 0.0 && guide.line.direction().dot(across).abs() < PARALLEL);
+            let anchors: Vec<(f64, f64)> = parallel.map(|guide| (local(guide.line.to)[way], guide.pull)).collect();
             let off = |place: f64, phase: f64| (place - phase) - ((place - phase) / pitch).round() * pitch;
             let support =
                 |phase: f64| anchors.iter().filter(|it| off(it.0, phase).abs() < NUDGE).map(|it| it.1).sum::<f64>();
-            // Without a cue, the blocks at both ends are alike.
+            // Without a guide line, the blocks at both ends are alike.
             let lines = (span.size()[way] / pitch).round().max(1.0);
             let even = span.centre()[way] - (lines - 1.0) / 2.0 * pitch;
             let phases = anchors.iter().map(|it| it.0).map(|phase| (support(phase), phase));

@@ -7,7 +7,7 @@ use borough_space::document::{InputError, decode};
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
-use super::{Placing, Tile, Trouble};
+use super::{Placing, Tile, TileError};
 use crate::import::earth::is_on_earth;
 use crate::import::extent::Extent;
 use crate::import::source::{Text, unreadable};
@@ -21,7 +21,7 @@ pub(super) fn read(
     mut text: Text,
     crs: Option<&Crs>,
     extent: &Extent,
-) -> Result<Tile, Trouble> {
+) -> Result<Tile, TileError> {
     let mut header = FxHashMap::<String, f64>::default();
     let mut line = String::new();
     while text.first_mark()?.is_some_and(|byte| byte.is_ascii_alphabetic()) && header.len() < 8 {

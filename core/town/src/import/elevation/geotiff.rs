@@ -10,7 +10,7 @@ use tiff::TiffError;
 use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
 
-use super::{Placing, Tile, Trouble};
+use super::{Placing, Tile, TileError};
 use crate::import::earth::{FOOT, counts_in_feet};
 use crate::import::extent::Extent;
 use crate::import::source::Source;
@@ -39,7 +39,7 @@ pub(super) fn read(
     source: Source,
     crs: Option<&Crs>,
     extent: &Extent,
-) -> Result<Tile, Trouble> {
+) -> Result<Tile, TileError> {
     if source.is_packed {
         decode(Cursor::new(source.into_bytes()?), crs, extent)
     } else {
@@ -47,7 +47,7 @@ pub(super) fn read(
     }
 }
 
-fn decode(file: impl Read + Seek, named: Option<&Crs>, extent: &Extent) -> Result<Tile, Trouble> {
+fn decode(file: impl Read + Seek, named: Option<&Crs>, extent: &Extent) -> Result<Tile, TileError> {
     let mut image = Decoder::new(file).map_err(refused)?;
     let convert = "convert it with `gdal_translate -co COMPRESS=DEFLATE FILE NEW.tif`";
     let mut tag = |tag: Tag| image.find_tag_unsigned_vec::<u64>(tag).map(Option::unwrap_or_default).map_err(refused);

@@ -3,12 +3,12 @@
 use borough_space::document::InputError;
 use glam::{DVec2, IVec2};
 
-use super::{Placing, Tile, Trouble};
+use super::{Placing, Tile, TileError};
 use crate::import::Crs;
 use crate::import::extent::Extent;
 use crate::import::source::Source;
 
-pub(super) fn read(source: Source, extent: &Extent) -> Result<Tile, Trouble> {
+pub(super) fn read(source: Source, extent: &Extent) -> Result<Tile, TileError> {
     let corner = south_west(&source.name.to_uppercase()).ok_or_else(|| {
         InputError::new("a .hgt file is placed by its name, which must start like N43E007; give it its first name back")
     })?;

@@ -83,13 +83,13 @@ pub(super) struct Tile {
 }
 
 /// Why a file gave no tile.
-enum Trouble {
+enum TileError {
     Bad(InputError),
     /// With where it lies instead.
     Elsewhere(String),
 }
 
-impl From<InputError> for Trouble {
+impl From<InputError> for TileError {
     fn from(error: InputError) -> Self {
         Self::Bad(error)
     }
@@ -97,7 +97,7 @@ impl From<InputError> for Trouble {
 
 impl Tile {
     /// Room for the cells that are kept. `unit` is the metres in the file's unit of height, if the file itself says.
-    fn under(extent: &Extent, placing: Placing, unit: Option<f64>) -> Result<Self, Trouble> {
+    fn under(extent: &Extent, placing: Placing, unit: Option<f64>) -> Result<Self, TileError> {
         if placing.size.min_element() < 1 || !placing.step.recip().is_finite() || !placing.first.is_finite() {
             return Err(InputError::new("its header gives no cells, or no place for them").into());
         }
@@ -116,10 +116,10 @@ impl Tile {
             Scope::Patch => (FINEST, MARGIN),
         };
         let [Some(town), Some(near), Some(distant)] = [0.0, MARGIN, sight].map(cells_under) else {
-            return Err(Trouble::Elsewhere(placing.distance_from(extent)));
+            return Err(TileError::Elsewhere(placing.distance_from(extent)));
         };
         if !distant.touches(all) {
-            return Err(Trouble::Elsewhere(placing.distance_from(extent)));
+            return Err(TileError::Elsewhere(placing.distance_from(extent)));
         }
         let grain = (extent.bounds.size().element_product() / town.size().element_product()).sqrt();
         let stride = |spacing: f64| (spacing / grain).clamp(1.0, 1e6) as i32;
@@ -184,8 +184,8 @@ pub(super) fn read(
                 }
                 tiles.push(tile);
             }
-            Err(Trouble::Bad(error)) => return Err(error.within(path.display())),
-            Err(Trouble::Elsewhere(place)) => misses.push(miss(place)),
+            Err(TileError::Bad(error)) => return Err(error.within(path.display())),
+            Err(TileError::Elsewhere(place)) => misses.push(miss(place)),
         }
     }
     let near = || tiles.iter().filter_map(|tile| tile.near.as_ref());
@@ -217,8 +217,8 @@ pub(super) fn under(import: &Import, patch: &Extent) -> Result<Vec<Tile>, InputE
                 cells.level_spikes(tile.grain);
                 tiles.push(tile);
             }
-            Err(Trouble::Bad(error)) => return Err(error.within(path.display())),
-            Err(Trouble::Elsewhere(_)) => {}
+            Err(TileError::Bad(error)) => return Err(error.within(path.display())),
+            Err(TileError::Elsewhere(_)) => {}
         }
     }
     tiles.sort_by_key(|tile| tile.grain.to_bits());
@@ -229,7 +229,7 @@ pub(super) fn check_tile(path: &Path) -> Result<(), InputError> {
     terrarium::decode(source::open(&Disk::default(), path)?).map(drop)
 }
 
-fn one(path: &Path, import: &Import, extent: &Extent) -> Result<Tile, Trouble> {
+fn one(path: &Path, import: &Import, extent: &Extent) -> Result<Tile, TileError> {
     let disk = &import.disk;
     let crs = import.crs.as_ref();
     let mut source = source::open(disk, path)?;

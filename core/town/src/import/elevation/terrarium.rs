@@ -5,7 +5,7 @@ use std::io::Cursor;
 use borough_space::document::InputError;
 use glam::{DVec2, IVec2};
 
-use super::{Placing, Tile, Trouble};
+use super::{Placing, Tile, TileError};
 use crate::import::Crs;
 use crate::import::extent::Extent;
 use crate::import::source::Source;
@@ -15,7 +15,7 @@ const EQUATOR: f64 = 2.0 * std::f64::consts::PI * 6_378_137.0;
 /// Most tiles are enlarged from cells this many metres wide, which may hold roofs and treetops.
 const TRUE_GRAIN: f64 = 30.0;
 
-pub(super) fn read(source: Source, extent: &Extent) -> Result<Tile, Trouble> {
+pub(super) fn read(source: Source, extent: &Extent) -> Result<Tile, TileError> {
     let numbers: Vec<u32> = source.name.split(['-', '_', '.']).filter_map(|part| part.parse().ok()).collect();
     let [zoom @ ..=24, x, y] = numbers[..] else {
         return Err(InputError::new("a PNG of heights must be a Terrarium tile, named ZOOM-X-Y.png").into());

@@ -50,13 +50,13 @@ impl Station {
 
 /// Up or down, as the place in [`Station::offsets`] and the sign of the height.
 #[derive(Clone, Copy)]
-struct Sense {
+struct Direction {
     index: usize,
     sign: f64,
 }
 
-const UP: Sense = Sense { index: 0, sign: 1.0 };
-const DOWN: Sense = Sense { index: 1, sign: -1.0 };
+const UP: Direction = Direction { index: 0, sign: 1.0 };
+const DOWN: Direction = Direction { index: 1, sign: -1.0 };
 
 struct Stations<'a> {
     ways: &'a [Way],
@@ -84,15 +84,15 @@ pub(super) fn solve(ways: &mut [Way], terrain: &Terrain) {
         solid.map(|(index, way)| GeomWithData::new(Rectangle::from_aabb(envelope(Bounds::of(&way.points))), index));
     let index = RTree::bulk_load(entries.collect());
     for layer in layers {
-        let sense = if layer > 0 { UP } else { DOWN };
+        let direction = if layer > 0 { UP } else { DOWN };
         let mut needs = Vec::new();
         for (number, way) in ways.iter().enumerate().filter(|(_, way)| way.layer == layer) {
             let others =
                 index.locate_in_envelope_intersecting(envelope(Bounds::of(&way.points))).map(|entry| entry.data);
-            needs.extend(graph.needs(number, others, sense, terrain));
+            needs.extend(graph.needs(number, others, direction, terrain));
         }
-        graph.spread(needs, sense);
-        graph.tie_paths_to_streets(sense);
+        graph.spread(needs, direction);
+        graph.tie_paths_to_streets(direction);
     }
     let levels: Vec<Vec<Level>> = (0..ways.len()).map(|number| graph.levels(number)).collect();
     for (way, levels) in ways.iter_mut().zip(levels) {
@@ -173,7 +173,7 @@ impl<'a> Stations<'a> {
         &self,
         number: usize,
         others: impl Iterator<Item = usize>,
-        sense: Sense,
+        direction: Direction,
         terrain: &Terrain,
     ) -> Vec<(usize, f64)> {
         let way = &self.ways[number];
@@ -206,29 +206,30 @@ impl<'a> Stations<'a> {
             for point in crossings(way, crossed) {
                 let away = |station: &usize| self.stations[*station].point.distance(point);
                 let nearest = self.routes[other].iter().min_by(|a, b| away(a).total_cmp(&away(b)));
-                let clear = nearest.map_or(0.0, |&station| self.stations[station].height()) + sense.sign * gap;
+                let clear = nearest.map_or(0.0, |&station| self.stations[station].height()) + direction.sign * gap;
                 let reach = crossed.width / 2.0 + crossed.pavement + STRIDE;
                 for (limit, _) in limits.iter_mut().zip(route).filter(|(_, station)| away(station) < reach) {
-                    *limit = sense.sign * (sense.sign * *limit).max(sense.sign * clear);
+                    *limit = direction.sign * (direction.sign * *limit).max(direction.sign * clear);
                 }
             }
         }
         let movable =
             route.iter().zip(limits).filter(|(station, _)| is_major(way) || !self.stations[**station].is_major);
-        let offset =
-            |station: &Station, limit: f64| station.offsets[sense.index] + sense.sign * (limit - station.height());
+        let offset = |station: &Station, limit: f64| {
+            station.offsets[direction.index] + direction.sign * (limit - station.height())
+        };
         movable.map(|(&station, limit)| (station, offset(&self.stations[station], limit))).collect()
     }
 
     /// The most that an offset may shrink from one station to the next before the way is too steep.
-    fn most_shrinking(&self, from: usize, to: usize, sense: Sense) -> (f64, f64) {
+    fn most_shrinking(&self, from: usize, to: usize, direction: Direction) -> (f64, f64) {
         let from = &self.stations[from];
         let to = &self.stations[to];
         let length = from.point.distance(to.point);
-        (length, (STEEPEST * length + sense.sign * (to.base - from.base)).max(GENTLEST * length))
+        (length, (STEEPEST * length + direction.sign * (to.base - from.base)).max(GENTLEST * length))
     }
 
-    fn spread(&mut self, needs: Vec<(usize, f64)>, sense: Sense) {
+    fn spread(&mut self, needs: Vec<(usize, f64)>, direction: Direction) {
         // The bits of positive numbers sort as the numbers do.
         let mut due: BinaryHeap<(u64, usize)> = needs
             .into_iter()
@@ -237,12 +238,12 @@ impl<'a> Stations<'a> {
             .collect();
         while let Some((bits, station)) = due.pop() {
             let offset = f64::from_bits(bits);
-            if offset <= self.stations[station].offsets[sense.index] {
+            if offset <= self.stations[station].offsets[direction.index] {
                 continue;
             }
-            self.stations[station].offsets[sense.index] = offset;
+            self.stations[station].offsets[direction.index] = offset;
             for &(next, way) in &self.stations[station].next {
-                let (length, most) = self.most_shrinking(station, next, sense);
+                let (length, most) = self.most_shrinking(station, next, direction);
                 let left = offset - most.min(self.ways[way].kind.usual().ramp * length);
                 if left > 0.0 && (is_major(&self.ways[way]) || !self.stations[next].is_major) {
                     due.push((left.to_bits(), next));
@@ -252,14 +253,15 @@ impl<'a> Stations<'a> {
     }
 
     /// A path may not move the street that it joins, so it gives up as much of its own offset as it must to reach that.
-    fn tie_paths_to_streets(&mut self, sense: Sense) {
+    fn tie_paths_to_streets(&mut self, direction: Direction) {
         let mut due: Vec<usize> = (0..self.stations.len()).filter(|&station| self.stations[station].is_major).collect();
         while let Some(station) = due.pop() {
             for place in 0..self.stations[station].next.len() {
                 let (next, _) = self.stations[station].next[place];
-                let most = self.stations[station].offsets[sense.index] + self.most_shrinking(next, station, sense).1;
-                if !self.stations[next].is_major && self.stations[next].offsets[sense.index] > most {
-                    self.stations[next].offsets[sense.index] = most;
+                let most =
+                    self.stations[station].offsets[direction.index] + self.most_shrinking(next, station, direction).1;
+                if !self.stations[next].is_major && self.stations[next].offsets[direction.index] > most {
+                    self.stations[next].offsets[direction.index] = most;
                     due.push(next);
                 }
             }

@@ -41,12 +41,12 @@ pub(super) fn level_across(land: &mut Field<f32>, ways: &[Way]) {
     const FADE: f64 = 11.0;
     /// The weighted sum of the heights that ways want of a corner, those weights, and how far it is to follow them.
     #[derive(Clone, Copy, Default)]
-    struct Pull {
+    struct WeightedHeight {
         sum: f64,
         weights: f64,
         share: f64,
     }
-    let mut pulls = vec![Pull::default(); land.values.len()];
+    let mut pulls = vec![WeightedHeight::default(); land.values.len()];
     for way in on_the_ground(ways).filter(|way| way.kind != WayKind::Tram) {
         let edge = way.width / 2.0 + way.pavement;
         for point in Polyline(&way.points).samples(land.spacing) {
@@ -55,7 +55,7 @@ pub(super) fn level_across(land: &mut Field<f32>, ways: &[Way]) {
                 let share = 1.0 - smoothstep(edge + VERGE, edge + FADE, corner.distance(point));
                 let pull = &mut pulls[index];
                 let weight = share * share * share * edge * edge;
-                *pull = Pull {
+                *pull = WeightedHeight {
                     sum: pull.sum + weight * height,
                     weights: pull.weights + weight,
                     share: pull.share.max(share),

@@ -20,7 +20,7 @@ use crate::import::tags::{Tags, number};
 use crate::layout::{Massed, Occupants, OsmId, PartKind, STOREY, Style, Use};
 
 /// All that the map says of one building.
-struct Dossier<'a> {
+struct MappedBuilding<'a> {
     outline: Outline<'a>,
     guess: Guess,
     parts: Vec<Outline<'a>>,
@@ -35,16 +35,16 @@ pub(super) fn of(
     points: &Points,
     findings: &mut Findings,
 ) -> Vec<House> {
-    let dossier =
-        |(outline, guess)| Dossier { outline, guess, parts: Vec::new(), has_shop: false, has_shop_front: false };
-    let mut dossiers: Vec<Dossier<'_>> = buildings.into_iter().map(dossier).collect();
+    let mapped =
+        |(outline, guess)| MappedBuilding { outline, guess, parts: Vec::new(), has_shop: false, has_shop_front: false };
+    let mut dossiers: Vec<MappedBuilding<'_>> = buildings.into_iter().map(mapped).collect();
     dossiers.sort_by_cached_key(|it| it.outline.shape.area().to_bits());
     let above_ground = dossiers.iter().enumerate().filter(|(_, it)| it.guess.kind != BuildingType::Underground);
     let entries = above_ground
         .map(|(index, it)| GeomWithData::new(Rectangle::from_aabb(envelope(it.outline.shape.bounds())), index));
     let index = RTree::bulk_load(entries.collect());
     // A roof or a bridge may lie over another building. The larger of the two is the one that is built.
-    let holder = |dossiers: &[Dossier<'_>], point: DVec2| {
+    let holder = |dossiers: &[MappedBuilding<'_>], point: DVec2| {
         let near = index.locate_in_envelope_intersecting(envelope(Bounds::around(point, 0.0))).map(|entry| entry.data);
         near.filter(|&index| dossiers[index].outline.shape.contains(point)).max()
     };
@@ -69,10 +69,10 @@ pub(super) fn of(
         }
     }
     let mut ids = Ids::default();
-    dossiers.into_iter().map(|dossier| dossier.into_house(built, &mut ids)).collect()
+    dossiers.into_iter().map(|mapped| mapped.into_house(built, &mut ids)).collect()
 }
 
-impl Dossier<'_> {
+impl MappedBuilding<'_> {
     fn into_house(self, built: &Bits, ids: &mut Ids) -> House {
         let Self { outline, guess, mut parts, has_shop, has_shop_front } = self;
         parts.retain(|_| outline.solid.is_none());

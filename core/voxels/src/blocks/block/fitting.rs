@@ -18,7 +18,7 @@ pub struct Fitting {
     pub(super) glyph: char,
     /// What it is mostly made of.
     pub(super) material: Block,
-    pub(crate) stance: Stance,
+    pub(crate) mounting: Mounting,
     /// The box that stops walkers and rays, in centimetres: across its front, upward, and from front to back.
     size: [u8; 3],
     pub(crate) model: Model,
@@ -26,7 +26,7 @@ pub struct Fitting {
 
 /// How a fitting stands in its place.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Stance {
+pub(crate) enum Mounting {
     /// It fills its metre, reaches down to the ground and is seen from afar. Several make one pole.
     Pole,
     /// It sits on top of a pole, and is seen from afar.
@@ -55,7 +55,7 @@ pub(crate) enum Stance {
     Lift,
 }
 
-impl Stance {
+impl Mounting {
     const fn turns(self) -> u8 {
         if matches!(self, Self::Sign | Self::Facing | Self::Door | Self::Backed | Self::Mounted | Self::Lift) {
             4
@@ -82,7 +82,7 @@ macro_rules! fittings {
             names: [$name, concat!($name, "_east"), concat!($name, "_south"), concat!($name, "_west")],
             glyph: $glyph,
             material: Block::$material,
-            stance: Stance::$stance,
+            mounting: Mounting::$stance,
             size: $size,
             model: super::$file::$constant,
         },)+)+];
@@ -157,7 +157,7 @@ fittings! {
 }
 
 const fn first_id(row: usize) -> u8 {
-    if row == 0 { Block::MATERIAL_IDS } else { first_id(row - 1) + FITTINGS[row - 1].stance.turns() }
+    if row == 0 { Block::MATERIAL_IDS } else { first_id(row - 1) + FITTINGS[row - 1].mounting.turns() }
 }
 
 /// The ids of all blocks.
@@ -193,7 +193,7 @@ impl Block {
 
     /// The same with its front as near to `direction` as may be, if it has one.
     pub fn facing(self, direction: DVec2) -> Self {
-        let Some((_, turn)) = self.fitting().filter(|(fitting, _)| fitting.stance.turns() > 1) else { return self };
+        let Some((_, turn)) = self.fitting().filter(|(fitting, _)| fitting.mounting.turns() > 1) else { return self };
         Self::with_id(self.id() - turn + Facing::toward(direction) as u8)
     }
 
@@ -216,8 +216,8 @@ impl Block {
     /// doors, and ends against a solid wall. `beside` gives the block that is a step away.
     pub(crate) fn arms(beside: impl Fn(IVec2) -> Self) -> [DVec2; 2] {
         let others = FRONTS.map(|step| beside(step.as_ivec2()));
-        let joins =
-            others.map(|it| it.fitting().is_some_and(|(it, _)| matches!(it.stance, Stance::Partition | Stance::Door)));
+        let joins = others
+            .map(|it| it.fitting().is_some_and(|(it, _)| matches!(it.mounting, Mounting::Partition | Mounting::Door)));
         let is_an_end = joins.iter().filter(|&&joins| joins).count() < 2;
         let [north, east, south, west] = [0, 1, 2, 3].map(|side| {
             if joins[side] || is_an_end && others[side].shape() == Shape::Cube { 0.5 } else { PARTITION_HALF }
@@ -232,7 +232,8 @@ impl Block {
 
     /// How far it is pushed back out of its place, to stand against a partition.
     pub fn setback(self, beside: impl Fn(IVec2) -> Self) -> DVec2 {
-        let is_backed = self.fitting().is_some_and(|(it, _)| matches!(it.stance, Stance::Backed | Stance::Mounted));
+        let is_backed =
+            self.fitting().is_some_and(|(it, _)| matches!(it.mounting, Mounting::Backed | Mounting::Mounted));
         let is_pushed = is_backed && beside(-self.front().as_ivec2()) == Self::PARTITION;
         if is_pushed { self.front() * (PARTITION_HALF - 0.5) } else { DVec2::ZERO }
     }
@@ -242,15 +243,15 @@ impl Block {
         let (fitting, turn) = self.fitting()?;
         let size = DVec3::from_array(fitting.size.map(f64::from)) / 100.0;
         let half = if turn.is_multiple_of(2) { size.xz() } else { size.zx() } / 2.0;
-        let [min, max] = match fitting.stance {
-            Stance::Partition => Self::arms(beside),
-            Stance::Backed | Stance::Mounted => {
+        let [min, max] = match fitting.mounting {
+            Mounting::Partition => Self::arms(beside),
+            Mounting::Backed | Mounting::Mounted => {
                 let middle = self.front() * (size.z - 1.0) / 2.0 + self.setback(beside);
                 [middle - half, middle + half].map(|corner| corner.clamp(DVec2::splat(-0.5), DVec2::splat(0.5)))
             }
             _ => [-half, half],
         };
-        let top = if matches!(fitting.stance, Stance::Pole | Stance::Partition) { 1.0 } else { foot + size.y };
+        let top = if matches!(fitting.mounting, Mounting::Pole | Mounting::Partition) { 1.0 } else { foot + size.y };
         Some([DVec3::new(min.x + 0.5, foot, min.y + 0.5), DVec3::new(max.x + 0.5, top, max.y + 0.5)])
     }
 }

@@ -15,7 +15,7 @@ use borough_town::layout::Material;
 use fitting::IDS;
 use glam::DVec3;
 
-use super::Stance;
+use super::Mounting;
 
 /// A material in a shape, or a fitting, in one byte.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, bytemuck::NoUninit)]
@@ -40,7 +40,7 @@ pub enum Shape {
 /// How the blocks of one material look.
 pub(in crate::blocks) struct Look {
     glyph: char,
-    pub(in crate::blocks) grain: Grain,
+    pub(in crate::blocks) grain: TexturePattern,
     pub(in crate::blocks) colour: [u8; 3],
     /// The second colour of the grain: mortar, blossom, or the soil under a cover.
     pub(in crate::blocks) accent: u32,
@@ -52,8 +52,8 @@ const UNSLABBED: u8 = 4;
 macro_rules! looks {
     ($($constant:ident $material:ident $glyph:literal $grain:ident $accent:literal)+) => {
         pub(in crate::blocks) static LOOKS: &[Look] = &[
-            Look { glyph: ' ', grain: Grain::Plain, colour: [0; 3], accent: 0 },
-            $(Look { glyph: $glyph, grain: Grain::$grain, colour: Material::$material.colour(), accent: $accent }),+
+            Look { glyph: ' ', grain: TexturePattern::Plain, colour: [0; 3], accent: 0 },
+            $(Look { glyph: $glyph, grain: TexturePattern::$grain, colour: Material::$material.colour(), accent: $accent }),+
         ];
 
         impl Block {
@@ -216,7 +216,7 @@ impl Block {
             Self::AIR => Shape::Empty,
             Self::WATER => Shape::Liquid,
             _ if self.is_slab() => Shape::Slab,
-            _ => self.fitting().map_or(Shape::Cube, |(fitting, _)| fitting.stance.shape()),
+            _ => self.fitting().map_or(Shape::Cube, |(fitting, _)| fitting.mounting.shape()),
         }
     }
 
@@ -253,7 +253,7 @@ impl Block {
 
     /// Whether another may be placed in its stead.
     pub(crate) fn gives_way(self) -> bool {
-        self.fitting().map_or(self.solid_halves() == 0, |(fitting, _)| fitting.stance == Stance::Soft)
+        self.fitting().map_or(self.solid_halves() == 0, |(fitting, _)| fitting.mounting == Mounting::Soft)
     }
 
     /// The sides of a fitting's model, in metres from the middle of its foot, each with its material.
@@ -308,7 +308,7 @@ impl fmt::Debug for Block {
 
 /// The pattern of a material.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::blocks) enum Grain {
+pub(in crate::blocks) enum TexturePattern {
     Plain,
     Rough,
     /// A top that hangs over the sides of another colour.

@@ -25,7 +25,7 @@ const DRESSED_FLOORS: i32 = 7;
 /// The heights of a shop's board above its ceiling, in metres.
 const BOARD: Range<f64> = 0.3..1.02;
 
-struct Dresser<'a> {
+struct FacadeMesher<'a> {
     ways: &'a Ways<'a>,
     lot: &'a Lot,
     building: &'a Building,
@@ -49,14 +49,14 @@ pub(super) async fn dress(
         let Some(massed) = building.as_massed().filter(|_| !is_bare) else { continue };
         let before = facets.len();
         let rng = Rng::new(building.id, Purpose::Fittings);
-        let mut dresser = Dresser { ways, lot, building, massed, rng, facets };
+        let mut mesher = FacadeMesher { ways, lot, building, massed, rng, facets };
         let is_open =
             |side: &Segment| side.length() > SHORTEST_SIDE && !massed.party_walls.iter().any(|it| it.holds(*side));
         for part in &building.parts {
             let shape = building.ground_of(part);
             for (side, index) in shape.sides().zip(0..).filter(|(side, _)| side.bounds().touches(near) && is_open(side))
             {
-                dresser.side(Wall::new(around, shape, side, origin), part, part.roof.gables.contains(&index));
+                mesher.side(Wall::new(around, shape, side, origin), part, part.roof.gables.contains(&index));
             }
         }
         let mut taken: Vec<(Segment, Range<f64>)> = Vec::new();
@@ -65,7 +65,7 @@ pub(super) async fn dress(
             if let Some(side) = sides.min_by(|a, b| a.distance_to(anchor).total_cmp(&b.distance_to(anchor))) {
                 let others = taken.iter().filter(|(other, _)| *other == side).map(|(_, along)| along.clone());
                 let along =
-                    dresser.name(Wall::new(around, &building.shape, side, origin), name, anchor - origin, others);
+                    mesher.name(Wall::new(around, &building.shape, side, origin), name, anchor - origin, others);
                 taken.extend(along.map(|along| (side, along)));
             }
         }
@@ -110,7 +110,7 @@ fn sills(around: Around<'_>, ways: &Ways<'_>, z: usize, facets: &mut Facets) {
     }
 }
 
-impl Dresser<'_> {
+impl FacadeMesher<'_> {
     fn side(&mut self, wall: Wall<'_>, part: &Part, is_a_gable: bool) {
         let [base, eaves] = [part.base, part.eaves].map(|metres| self.massed.level + self.massed.blocks(metres));
         if !is_a_gable && self.building.style != Style::Tower {

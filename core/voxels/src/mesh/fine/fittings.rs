@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::lettering::Lettering;
 use super::{Around, Source, Ways};
-use crate::blocks::{Block, Fitting, Kinds, Layer, Member, Motion, PARTITION_HALF, Section, Shape, Stance};
+use crate::blocks::{Block, Fitting, Kinds, Layer, Member, Motion, Mounting, PARTITION_HALF, Section, Shape};
 use crate::mesh::bits::ones;
 use crate::mesh::facet::{Facets, Role};
 
@@ -54,8 +54,8 @@ pub(super) async fn place(
         for column in (0..16).flat_map(row) {
             let block = layer.block(column.x as usize, column.y as usize);
             if let Some((fitting, _)) =
-                block.fitting().filter(|(it, _)| ways.is_some() || it.stance.is_seen_from_afar())
-                && !(fitting.stance == Stance::Pole && is_trunk(column, y as i32))
+                block.fitting().filter(|(it, _)| ways.is_some() || it.mounting.is_seen_from_afar())
+                && !(fitting.mounting == Mounting::Pole && is_trunk(column, y as i32))
             {
                 let placed = Placed { around, whole, column, y: y as i32, block, fitting };
                 if block.belongs_indoors() && chunk.has_rooms_in(column) {
@@ -79,8 +79,8 @@ impl Placed<'_> {
         let model = self.fitting.model;
         let height = f64::from(self.y) + self.fitting.foot(self.y, chunk.block(below), chunk.surface(below));
         let pose = Pose { foot: DVec3::new(middle.x, height, middle.y), front: self.block.front(), stretch: 1.0 };
-        match self.fitting.stance {
-            Stance::Pole => {
+        match self.fitting.mounting {
+            Mounting::Pole => {
                 // The lowest of a pole draws it, as far as one facet can reach.
                 let goes_on =
                     |y: &i32| y % 16 != 0 && [y - 1, *y].map(|y| self.around.block(self.column, y)) == [self.block; 2];
@@ -91,7 +91,7 @@ impl Placed<'_> {
                         .add(model, facets);
                 }
             }
-            Stance::Joined => {
+            Mounting::Joined => {
                 let post = self.post();
                 let foot = DVec3::new(post.x, height, post.y);
                 Pose { foot, ..pose }.add(&model[..1], facets);
@@ -99,25 +99,25 @@ impl Placed<'_> {
                     Pose { foot, front: next.post() - post, ..pose }.add(&model[1..], facets);
                 }
             }
-            Stance::Soft => {
+            Mounting::Soft => {
                 let front = Rng::new(0, Purpose::Fittings).at(self.column).offset(1.0).normalize_or(DVec2::X);
                 Pose { front, ..pose }.add(model, facets);
             }
-            Stance::Partition if chunk.block(below) == self.block && self.y % 16 != 0 => {}
-            Stance::Partition => self.raise_partition(pose.foot, facets),
-            Stance::Door if self.block.item() == Block::ROOM_DOOR => {
+            Mounting::Partition if chunk.block(below) == self.block && self.y % 16 != 0 => {}
+            Mounting::Partition => self.raise_partition(pose.foot, facets),
+            Mounting::Door if self.block.item() == Block::ROOM_DOOR => {
                 pose.moved(-pose.front * DOOR_RECESS).add(model, facets)
             }
-            Stance::Backed | Stance::Mounted => {
+            Mounting::Backed | Mounting::Mounted => {
                 pose.moved(self.block.setback(|step| self.beside(step))).add(model, facets)
             }
-            Stance::Hanging => {
+            Mounting::Hanging => {
                 Pose { foot: pose.foot.with_y(height + self.ceiling_over(self.y + 1) - f64::from(self.y + 1)), ..pose }
                     .add(model, facets)
             }
-            Stance::Crown | Stance::Door | Stance::Lift => pose.add(model, facets),
-            Stance::Upright | Stance::Facing if self.block.belongs_indoors() => pose.add(model, facets),
-            Stance::Sign | Stance::Upright | Stance::Facing => {
+            Mounting::Crown | Mounting::Door | Mounting::Lift => pose.add(model, facets),
+            Mounting::Upright | Mounting::Facing if self.block.belongs_indoors() => pose.add(model, facets),
+            Mounting::Sign | Mounting::Upright | Mounting::Facing => {
                 // Its turn is a quarter, and it squares itself to the way that it stands by.
                 let turns = ways
                     .and_then(|ways| ways.bearing_at(middle))

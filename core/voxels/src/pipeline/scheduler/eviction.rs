@@ -16,7 +16,7 @@ const FREE_SLICE: usize = 24;
 const VECTOR_MARGIN: f64 = 260.0;
 
 /// Something that has left the range. Freeing takes time too, so it is left to a worker or done in slices.
-pub(super) enum Scrap {
+pub(super) enum Garbage {
     Plan(Made),
     Chunk(Arc<Chunk>),
     Mesh(ChunkPos),
@@ -39,33 +39,34 @@ impl Scheduler {
             Key::Sketch(_) | Key::Tile(_) => true,
         });
         self.lit.retain(|&at| demand.is_within(self.light_reach, at));
-        self.scraps.extend(self.chunks.extract_if(|at, _| !keeps(*at)).map(|(_, chunk)| Scrap::Chunk(chunk)));
+        self.garbage.extend(self.chunks.extract_if(|at, _| !keeps(*at)).map(|(_, chunk)| Garbage::Chunk(chunk)));
         // An outdated mesh stands in only until its successor comes, and none comes outside the wanted disc.
         let stays = |at: ChunkPos, mesh: &Shown| if mesh.is_current { demand.keeps(at) } else { demand.wants(at) };
-        self.scraps.extend(self.meshes.extract_if(|at, mesh| !stays(*at, mesh)).map(|(at, _)| Scrap::Mesh(at)));
+        self.garbage.extend(self.meshes.extract_if(|at, mesh| !stays(*at, mesh)).map(|(at, _)| Garbage::Mesh(at)));
         let far = reach + VECTOR_MARGIN + self.extra_vector_range;
-        self.scraps
-            .extend(self.atlas.take_beyond(centre, [reach, far, far.max(self.horizon.range[1])]).map(Scrap::Plan));
+        self.garbage
+            .extend(self.atlas.take_beyond(centre, [reach, far, far.max(self.horizon.range[1])]).map(Garbage::Plan));
         units
     }
 
     pub(super) fn free_scraps(&mut self, sink: &mut dyn FnMut(MeshChange)) -> u64 {
         let mut units = 0;
         if self.executor.workers() > 0 {
-            let memory: Vec<Scrap> = self.scraps.extract_if(.., |scrap| !matches!(scrap, Scrap::Mesh(_))).collect();
+            let memory: Vec<Garbage> =
+                self.garbage.extract_if(.., |garbage| !matches!(garbage, Garbage::Mesh(_))).collect();
             if !memory.is_empty() {
                 self.executor.delegate(Box::new(|| drop(memory)));
             }
         }
         for _ in 0..FREE_SLICE {
-            match self.scraps.pop() {
+            match self.garbage.pop() {
                 // A neighbourhood is a thousand allocations, which is a slice by itself.
-                Some(Scrap::Plan(planned)) => {
+                Some(Garbage::Plan(planned)) => {
                     drop(planned);
                     return units + 20_000;
                 }
-                Some(Scrap::Chunk(chunk)) => drop(chunk),
-                Some(Scrap::Mesh(at)) => sink(MeshChange::Dropped(at)),
+                Some(Garbage::Chunk(chunk)) => drop(chunk),
+                Some(Garbage::Mesh(at)) => sink(MeshChange::Dropped(at)),
                 None => break,
             }
             units += 400;

@@ -9,7 +9,7 @@ use std::time::Duration;
 use borough_space::work::{Clock, Executor, start_executor};
 use borough_space::{Bounds, CHUNK_SIDE, ChunkPos, MegachunkPos};
 use borough_town::shell::Shell;
-use eviction::Scrap;
+use eviction::Garbage;
 use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -54,7 +54,7 @@ pub(crate) struct Scheduler {
     urgent: Vec<ChunkPos>,
     /// The meshes and the light that an edit has outdated, and that the next frame must show.
     edited: Vec<Key>,
-    scraps: Vec<Scrap>,
+    garbage: Vec<Garbage>,
     /// All wanted chunks before this index are finished.
     finished: usize,
     /// Where the search of the wanted list has got to, if one is under way.
@@ -98,7 +98,7 @@ impl Scheduler {
             demand,
             urgent: Vec::new(),
             edited: Vec::new(),
-            scraps: Vec::new(),
+            garbage: Vec::new(),
             finished: 0,
             search: None,
             has_news: true,
@@ -151,8 +151,8 @@ impl Scheduler {
             vec![Bounds::EVERYWHERE]
         };
         // What both atlases hold costs next to nothing to let go of.
-        self.scraps
-            .extend(old.take_beyond(DVec2::ZERO, [f64::NEG_INFINITY; 3]).filter(Made::is_unshared).map(Scrap::Plan));
+        self.garbage
+            .extend(old.take_beyond(DVec2::ZERO, [f64::NEG_INFINITY; 3]).filter(Made::is_unshared).map(Garbage::Plan));
         self.running.clear();
         self.outdate(&changed);
     }
@@ -164,7 +164,8 @@ impl Scheduler {
             let near = at.bounds().grown(margin);
             near.touches(around) && changed.iter().any(|it| it.touches(near))
         };
-        self.scraps.extend(self.chunks.extract_if(|at, _| is_within(0.0, *at)).map(|(_, chunk)| Scrap::Chunk(chunk)));
+        self.garbage
+            .extend(self.chunks.extract_if(|at, _| is_within(0.0, *at)).map(|(_, chunk)| Garbage::Chunk(chunk)));
         // A mesh reads one block into each neighbour, and light comes from all over it.
         for (at, mesh) in &mut self.meshes {
             mesh.is_current &= !is_within(1.0, *at);
@@ -293,7 +294,7 @@ impl Scheduler {
             self.horizon.follow(centre.bounds().centre()).into_iter().for_each(sink);
             return Progress::Worked(Stage::Free, centre);
         }
-        if !self.scraps.is_empty() {
+        if !self.garbage.is_empty() {
             clock.charge(self.free_scraps(sink));
             return Progress::Worked(Stage::Free, centre);
         }

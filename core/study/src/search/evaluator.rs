@@ -10,7 +10,7 @@ use crate::measure::{DaylightFigures, Figure, Study};
 use crate::small_plan::SmallPlan;
 use crate::sun::{SunDay, Sunlight};
 
-pub struct Judge {
+pub struct Evaluator {
     area: Area,
     figures: Vec<&'static Figure>,
     day: SunDay,
@@ -20,7 +20,7 @@ pub struct Judge {
     daylight: Option<Daylight>,
 }
 
-impl Judge {
+impl Evaluator {
     /// `town` has the site, and may have planned some of its surroundings.
     pub(super) async fn new(
         town: Town,
@@ -29,16 +29,16 @@ impl Judge {
         day: SunDay,
         budget: &Budget,
     ) -> Self {
-        let mut judge = Self { area, figures, day, surroundings: town, daylight: None };
-        if judge.needs(Figure::of_daylight()) {
-            let mut today = judge.town_of(judge.surroundings.scenario().without_its_drawing());
-            let around = judge.area.bounds().grown(Envelope::REACH);
-            judge.daylight =
+        let mut evaluator = Self { area, figures, day, surroundings: town, daylight: None };
+        if evaluator.needs(Figure::of_daylight()) {
+            let mut today = evaluator.town_of(evaluator.surroundings.scenario().without_its_drawing());
+            let around = evaluator.area.bounds().grown(Envelope::REACH);
+            evaluator.daylight =
                 Some(Daylight::budgeted(&mut today, &Area::Polygon(around.corners().into()), 1, budget).await);
         }
-        let mut town = judge.surroundings.clone();
-        judge.figures_in(&mut town, budget).await;
-        Self { surroundings: town, ..judge }
+        let mut town = evaluator.surroundings.clone();
+        evaluator.figures_in(&mut town, budget).await;
+        Self { surroundings: town, ..evaluator }
     }
 
     fn needs(&self, some: &[Figure]) -> bool {

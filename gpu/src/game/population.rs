@@ -9,14 +9,14 @@ use borough_core::{Clock, World};
 /// Seconds in which they all fade in, once they are planned.
 const DAWNING: f64 = 1.0;
 
-pub(super) struct Townsfolk {
+pub(super) struct Population {
     pub(super) life: Life,
     pub(super) actors: Vec<Actor>,
     /// When they were first seen, as [`Sight::seconds`].
     since: Option<f64>,
 }
 
-impl Townsfolk {
+impl Population {
     pub(super) fn new(transit: Option<Transit>) -> Self {
         Self { life: Life::with_transit(transit), actors: Vec::new(), since: None }
     }

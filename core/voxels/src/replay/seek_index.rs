@@ -21,7 +21,7 @@ pub enum Event {
     Contact,
     /// A block changed.
     Edit,
-    /// Loading took more than its allowance. A reel knows nothing of frames, so it has none of these itself.
+    /// Loading took more than its allowance. The index knows nothing of frames, so it has none of these itself.
     LateFrame,
 }
 
@@ -33,7 +33,7 @@ struct Still {
 }
 
 /// See the module.
-pub struct Reel {
+pub struct SeekIndex {
     /// Each step's first tick, counted from 1, and its input.
     steps: Vec<(u64, Input)>,
     ticks: u64,
@@ -47,7 +47,7 @@ pub struct Reel {
     pub events: Vec<(u64, Event)>,
 }
 
-impl Reel {
+impl SeekIndex {
     /// Plays all of `trace`.
     pub fn read(trace: &Trace) -> Self {
         let mut world = World::new(trace.setup.clone(), Loading::blocks_only(0));
@@ -147,17 +147,20 @@ mod tests {
             {"ticks":33,"scenario":"wilderness","teleport":[9,150,9]}
             {"ticks":1,"fill":[{"from":[0,200,0],"to":[1,200,1],"block":"brick"}]}"#;
         let trace = Trace::read(text.as_bytes()).unwrap();
-        let reel = Reel::read(&trace);
+        let seek_index = SeekIndex::read(&trace);
         let mut world = World::new(trace.setup.clone(), Loading::blocks_only(0));
         let played: Vec<_> = trace.into_inputs().map(|input| (world.step_and_wait(&input), world.setup())).collect();
         for tick in [174, 1, 101, 100, 30, 31, 141, 150, 60] {
-            let (world, last) = reel.seek(tick, Loading::blocks_only(0));
+            let (world, last) = seek_index.seek(tick, Loading::blocks_only(0));
             assert_eq!((last.unwrap(), world.setup()), played[tick as usize - 1]);
         }
-        let wall = |tick| reel.seek(tick, Loading::blocks_only(0)).0.block_and_wait(BlockPos::new(6, 65, 0)).name();
+        let wall =
+            |tick| seek_index.seek(tick, Loading::blocks_only(0)).0.block_and_wait(BlockPos::new(6, 65, 0)).name();
         assert_eq!([0, 100, 101].map(wall), ["stone", "stone", "air"]);
         assert!(
-            reel.events.contains(&(101, Event::Edit)) && reel.events[0].1 == Event::Contact && reel.events[0].0 > 60
+            seek_index.events.contains(&(101, Event::Edit))
+                && seek_index.events[0].1 == Event::Contact
+                && seek_index.events[0].0 > 60
         );
     }
 }

@@ -5,16 +5,16 @@ use glam::{DVec3, Vec3Swizzles};
 use image::RgbImage;
 
 use crate::fault::Fault;
-use crate::render::{Aids, COLOUR_FORMAT, Camera, Gpu, Quality, Renderer, Scene};
+use crate::render::{COLOUR_FORMAT, Camera, DebugViews, Gpu, Quality, Renderer, Scene};
 
-pub struct Studio {
+pub struct Offscreen {
     pub gpu: Gpu,
     pub renderer: Renderer,
     pub world: World,
     loading: Loading,
 }
 
-impl Studio {
+impl Offscreen {
     pub fn new(setup: Setup, mut loading: Loading, quality: Quality) -> Result<Self, Fault> {
         let descriptor = Gpu::without_draw_checks(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let gpu = pollster::block_on(Gpu::new(&wgpu::Instance::new(descriptor), None))?;
@@ -50,7 +50,7 @@ impl Studio {
             is_indoors: self.world.is_indoors(camera.eye),
             is_a_white_model: false,
             is_still: false,
-            aids: Aids::default(),
+            debug_views: DebugViews::default(),
         }
     }
 

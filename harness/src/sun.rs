@@ -97,7 +97,7 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     }
 
     let mut result = sun::to_json(&sunlight, day, atlas.scenario().sun_latitude());
-    if let Some(&credit) = &credit {
+    if let Some(credit) = credit {
         result["credit"] = credit.into();
     }
     if let Some((path, _)) = &out {

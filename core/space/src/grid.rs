@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, IVec2, IVec3};
 
-use super::Bounds;
+use super::{Bounds, column_at};
 
 /// Blocks along each side of a chunk.
 pub const CHUNK_SIDE: i32 = 16;
@@ -91,7 +91,7 @@ macro_rules! square_of_columns {
 
             /// The square that holds the point (x, z).
             pub fn containing(point: DVec2) -> Self {
-                let index = point.floor().as_ivec2().div_euclid(IVec2::splat($side));
+                let index = column_at(point).div_euclid(IVec2::splat($side));
                 Self::new(index.x, index.y)
             }
 

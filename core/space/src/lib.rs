@@ -30,7 +30,7 @@ pub use lattice::Lattice;
 pub use line::{Capsule, Polyline, Segment, encloses, turn};
 pub use polygon::{HalfSpace, Polygon};
 pub use rectangle::Rectangle;
-pub use region::{Region, Run, Window, sample_point};
+pub use region::{Region, Run, Window, column_at, sample_point};
 pub use rng::{Purpose, Rng};
 pub use tiled_lattice::{TiledLattice, Tiling};
 
@@ -45,11 +45,13 @@ pub fn smoothstep(from: f64, to: f64, value: f64) -> f64 {
 }
 
 /// The value that lies the share `t` of the way from `from` to `to`.
+#[inline]
 pub fn lerp(from: f64, to: f64, t: f64) -> f64 {
     from + (to - from) * t
 }
 
 /// A height in metres as the nearest number of half blocks. Doors and the ground before them must round alike.
+#[inline]
 pub fn half_blocks(height: f32) -> u16 {
     (height * 2.0 + 0.5) as u16
 }

@@ -16,6 +16,12 @@ pub fn sample_point(column: IVec2) -> DVec2 {
     column.as_dvec2() + SAMPLE
 }
 
+/// The column that holds `point`.
+#[inline]
+pub fn column_at(point: DVec2) -> IVec2 {
+    IVec2::new(floor(point.x), floor(point.y))
+}
+
 /// Any number of polygons, each with any number of holes. No two of its rings cross.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Vec<Ring>", into = "Vec<Ring>")]
@@ -246,7 +252,13 @@ impl Region {
     }
 }
 
-/// `f64::ceil` is a call on processors without SSE4.
+/// `f64::floor` and `f64::ceil` are calls on processors without SSE4.
+#[inline]
+fn floor(value: f64) -> i32 {
+    let whole = value as i32;
+    whole.saturating_sub((f64::from(whole) > value).into())
+}
+
 #[inline]
 fn ceil(value: f64) -> i32 {
     let whole = value as i32;
@@ -276,8 +288,17 @@ pub struct Window {
 impl Window {
     /// The columns that hold any part of `bounds`.
     pub fn over(bounds: Bounds) -> Self {
-        let first = bounds.min.floor().as_ivec2();
-        Self { first, size: bounds.max.floor().as_ivec2() - first + 1 }
+        let first = column_at(bounds.min);
+        Self { first, size: column_at(bounds.max) - first + 1 }
+    }
+
+    /// The columns whose [`sample_point`] lies in `bounds`, or within a rounding error of it.
+    #[inline]
+    pub fn sampled_in(bounds: Bounds) -> Self {
+        /// In metres.
+        const SLACK: f64 = 0.001;
+        let first = column_at(bounds.min - SAMPLE - SLACK) + 1;
+        Self { first, size: (column_at(bounds.max - SAMPLE + SLACK) - first + 1).max(IVec2::ZERO) }
     }
 
     /// Its part that lies in `other`.

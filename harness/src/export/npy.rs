@@ -36,7 +36,7 @@ fn save(
     let beside = path.with_added_extension("json");
     check_writable(&beside)?;
     write_whole(path, write)?;
-    if let Some(&credit) = &credit {
+    if let Some(credit) = credit {
         legend["attribution"] = credit.into();
     }
     write_whole(&beside, |file| writeln!(file, "{legend:#}"))

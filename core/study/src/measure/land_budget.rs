@@ -51,14 +51,22 @@ impl LandBudget {
                 grid.stroke(piece, kind, budget).await;
             }
         }
+        // A real town's water is in its layout. Generated water is wherever the land is low.
+        let mut generated = None;
         match &layout.backdrop {
             Some(backdrop) => grid.spread_lots(backdrop.bounds, budget).await,
-            None => grid.flood(land, area.bounds(), budget).await,
+            None => generated = Some(land.lattice(area.bounds(), 3.0 * grid.step.length().max(1.0), budget).await),
         }
+        let is_flooded =
+            |point: DVec2| generated.as_ref().is_some_and(|it| land.is_flooded(it.at(point, |sample| sample.height)));
         let mut counts = Self::default();
         for (cell, &kind) in grid.window.columns().zip(&grid.uses) {
-            counts.0[kind as usize] += u32::from(area.contains(grid.point(cell)));
-            budget.spend(10).await;
+            let point = grid.point(cell);
+            if area.contains(point) {
+                let kind = if kind < LandUse::Water && is_flooded(point) { LandUse::Water } else { kind };
+                counts.0[kind as usize] += 1;
+            }
+            budget.spend(12).await;
         }
         counts
     }
@@ -133,18 +141,6 @@ impl Grid {
                 }
             }
             budget.spend(20 + 6 * near.size.x as usize).await;
-        }
-    }
-
-    /// Marks the generated water. A real town's is in its layout.
-    async fn flood(&mut self, land: &Land, bounds: Bounds, budget: &Budget) {
-        let heights = land.lattice(bounds, 3.0 * self.step.length().max(1.0), budget).await;
-        for cell in self.window.columns() {
-            let point = self.point(cell);
-            if land.is_flooded(heights.at(point, |sample| sample.height)) {
-                self.mark(cell, LandUse::Water);
-            }
-            budget.spend(12).await;
         }
     }
 

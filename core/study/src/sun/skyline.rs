@@ -12,8 +12,8 @@ use crate::model::{Terrain, Tree};
 
 /// The height of a roof where there is none.
 pub(super) const NOTHING: f32 = f32::MIN;
-/// The rows that are made together.
-const STRIP: i32 = 64;
+/// The rows that are made together. A building that lies in two strips is raised twice.
+const STRIP: i32 = 128;
 
 /// What light can pass under, in one column: a tree's crown, a canopy, or the floors over a passage.
 #[derive(Clone, Copy)]

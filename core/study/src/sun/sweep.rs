@@ -6,6 +6,7 @@ use std::ops::Range;
 use borough_space::work::{Budget, each};
 use borough_space::{Field, Window};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
+use multiversion::multiversion;
 
 use super::facades::Station;
 use super::horizon::Horizon;
@@ -130,10 +131,11 @@ async fn pass(
         beams.shade_from_afar(horizon, side, lines.end - 1, window);
         budget.spend(300 * beams.shade.len()).await;
     }
-    let mut on_line: Vec<Vec<&Station>> = vec![Vec::new(); lines.len()];
+    let mut on_line: Vec<Vec<(i32, &Station)>> = vec![Vec::new(); lines.len()];
     for some in stations.chunks(2000) {
         for it in some {
-            on_line[(side.locate(it.column, window).0 - lines.start) as usize].push(it);
+            let (line, place) = side.locate(it.column, window);
+            on_line[(line - lines.start) as usize].push((place, it));
         }
         budget.spend(15 * some.len()).await;
     }
@@ -153,14 +155,9 @@ async fn pass(
         line.fetch(side, number, skyline);
         let here = usize::try_from(number - lines.start).ok().map(|index| &on_line[index]);
         for beams in beams.iter_mut().filter(|it| it.first_line <= number) {
-            beams.reach(&line);
-            if let Some(stations) = here {
-                beams.count_ground(&places, &mut lit[usize::from(beams.sun.y >= HIGH_SUN)]);
-                for it in stations {
-                    beams.count_floors(it, side.locate(it.column, window).1, &mut counts.floors);
-                }
-            }
-            beams.leave(&line);
+            let lit = &mut lit[usize::from(beams.sun.y >= HIGH_SUN)];
+            let stations = here.map(|stations| (&stations[..], &mut counts.floors[..]));
+            cross_a_line(beams, &line, &places, lit, stations);
             beams.pass_under(&overhangs[number as usize]);
             budget.spend(line.ground.len() + 10 * (here.map_or(0, Vec::len) + overhangs[number as usize].len())).await;
         }
@@ -173,6 +170,28 @@ async fn pass(
         }
     }
     counts
+}
+
+/// The stations on a line, each with its place in that; and the counts of all floors.
+type Facades<'a> = (&'a [(i32, &'a Station)], &'a mut [u16]);
+
+/// Moves the beams over one line. Only a line that has `facades` is counted.
+#[multiversion(targets("x86_64+avx2"))]
+fn cross_a_line(
+    beams: &mut Beams,
+    line: &ScanLine,
+    places: &Range<i32>,
+    lit: &mut [u16],
+    facades: Option<Facades<'_>>,
+) {
+    beams.reach(line);
+    if let Some((stations, floors)) = facades {
+        beams.count_ground(places, lit);
+        for &(place, station) in stations {
+            beams.count_floors(station, place, floors);
+        }
+    }
+    beams.leave(line);
 }
 
 /// One line of a [`Skyline`].
@@ -255,6 +274,7 @@ impl Beams {
 
     /// A beam passes up to half a column beside the middle of one. It takes the ground from just there, or a slope would
     /// shade itself.
+    #[inline(always)]
     fn reach(&mut self, line: &ScanLine) {
         let drifted = self.drift * f64::from(line.number);
         self.offset = self.origin + drifted.round() as i32;
@@ -265,14 +285,17 @@ impl Beams {
         let fallen = self.fallen;
         let beside = &line.ground[if aside < 0.0 { self.span.start - 1 } else { self.span.start + 1 }..];
         let pairs = line.ground[self.span.clone()].iter().zip(beside);
-        self.ground.clear();
-        self.ground.extend(pairs.map(|(own, beside)| own + (beside - own) * aside.abs() + fallen));
+        self.ground.resize(self.span.len(), 0.0);
+        for (sheared, (own, beside)) in self.ground.iter_mut().zip(pairs) {
+            *sheared = own + (beside - own) * aside.abs() + fallen;
+        }
     }
 
     fn beam_at(&self, place: i32) -> usize {
         (place - self.offset).clamp(0, self.shade.len() as i32) as usize
     }
 
+    #[inline(always)]
     fn count_ground(&self, places: &Range<i32>, lit: &mut [u16]) {
         let ground = &self.ground[places.start as usize - self.span.start..];
         let first = self.beam_at(places.start);
@@ -294,6 +317,7 @@ impl Beams {
         }
     }
 
+    #[inline(always)]
     fn count_floors(&self, station: &Station, place: i32, floors: &mut [u16]) {
         let Some(climb) = station.climb_toward(self.sun) else { return };
         let beam = self.beam_at(place);
@@ -305,6 +329,7 @@ impl Beams {
     }
 
     /// Takes on the shade of what stands on the line.
+    #[inline(always)]
     fn leave(&mut self, line: &ScanLine) {
         // Unlike `f32::max`, this is one instruction.
         let higher = |a: f32, b: f32| if a > b { a } else { b };

@@ -1,6 +1,6 @@
 //! One cell's plan: streets, then lots, then buildings.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use borough_space::work::{Budget, finish};
 use borough_space::{Bounds, Convex, Purpose};
@@ -39,6 +39,8 @@ pub struct Neighbourhood {
     pub skeleton: Option<Arc<Skeleton>>,
     /// The city whose farms may reach it.
     pub farming_city: Option<City>,
+    /// Each lot as layouts hold it, once one has asked for it. Copying a lot takes a dozen allocations.
+    shared_lots: Vec<OnceLock<Arc<Lot>>>,
 }
 
 impl Neighbourhood {
@@ -103,6 +105,7 @@ impl Neighbourhood {
             districts: context.districts.iter().map(|district| district.name.clone()).collect(),
             farming_city: generator.city_in(generator.cells.settlements.slot_of(cell)),
             borders: sides.into_iter().flatten().collect(),
+            shared_lots: vec![OnceLock::new(); lots.len()],
             pattern,
             streets,
             lots,
@@ -147,7 +150,11 @@ impl Neighbourhood {
             budget.spend(50).await;
         }
         for cell in cells {
-            layout.lots.extend(cell.lots.iter().filter(|lot| lot.reach().touches(bounds)).cloned().map(Arc::new));
+            for (lot, shared) in cell.lots.iter().zip(&cell.shared_lots).filter(|(lot, _)| lot.reach().touches(bounds))
+            {
+                layout.lots.push(shared.get_or_init(|| Arc::new(lot.clone())).clone());
+                budget.spend(100).await;
+            }
             layout.props.extend(cell.props.iter().filter(|prop| bounds.contains(prop.column.as_dvec2())));
             budget.spend(20 * cell.lots.len()).await;
         }
@@ -159,14 +166,13 @@ impl Neighbourhood {
         /// Lots and streets also own their corners, and so does each part of a building.
         const CORNERS: usize = 200;
         let parts = self.lots.iter().flat_map(|lot| &lot.building).map(|building| building.parts.len() - 1);
+        let shared = self.shared_lots.iter().filter_map(OnceLock::get).count();
         size_of::<Self>()
-            + self.lots.len() * (size_of::<Lot>() + CORNERS)
+            + (self.lots.len() + shared) * (size_of::<Lot>() + CORNERS)
             + parts.sum::<usize>() * (size_of::<Part>() + CORNERS)
             + self.ways().count() * (size_of::<Street>() + CORNERS)
     }
-}
 
-impl Neighbourhood {
     /// Plans it again.
     pub fn making(&self, generator: &Generator) -> Vec<Step> {
         let log = Log::recording();

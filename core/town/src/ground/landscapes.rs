@@ -1,9 +1,10 @@
 //! Lots of any shape on the sheet: their surfaces, walks, hedges and ponds.
 
 use borough_space::work::Budget;
-use borough_space::{Bounds, Capsule, Purpose, Rectangle, Region, Rng, Segment, sample_point};
+use borough_space::{Bounds, Capsule, Purpose, Rectangle, Region, Rng, Segment, column_at, sample_point};
 
 use super::gardens::dig_pond;
+use super::grade_table::GradeTable;
 use super::sheet::{Draft, SIDE, Sheet};
 use super::surfaces::hedge_of;
 use super::{Cover, Fixture, surfaces};
@@ -16,36 +17,39 @@ const NOTICE: f64 = 1.6;
 /// The most metres by which a lot's ground is cut or filled. Any more, and it keeps some of its slope.
 const DEEPEST_EARTHWORK: f32 = 9.0;
 
-/// Which lot each column of a sheet belongs to, counted from 1.
-struct Owners(Vec<u32>);
+struct Landscaper<'a> {
+    /// Which lot each column of the sheet belongs to, counted from 1.
+    owners: Vec<u32>,
+    grades: &'a GradeTable<'a>,
+}
 
-pub(super) async fn lay_out(sheet: &mut Sheet, layout: &Layout, budget: &Budget) {
+pub(super) async fn lay_out(sheet: &mut Sheet, layout: &Layout, grades: &GradeTable<'_>, budget: &Budget) {
     let near = layout.lots.iter().filter(|lot| lot.bounds().touches(sheet.bounds().grown(WALK_RADIUS + NOTICE)));
     let lots: Vec<(&Lot, &Landscape)> = near.filter_map(|lot| Some((&**lot, lot.landscape()?))).collect();
     if lots.is_empty() {
         return;
     }
-    let mut owners = Owners(vec![0; sheet.drafts.len()]);
+    let mut landscaper = Landscaper { owners: vec![0; sheet.drafts.len()], grades };
     for (&(lot, landscape), number) in lots.iter().zip(1..) {
         let is_open = |draft: &Draft| match draft.column.cover {
             Cover::Water => landscape.surface == Landscaping::Quay,
             cover => !cover.is_route(),
         };
         let take = |draft: &Draft, owner: &mut u32| is_open(draft).then(|| *owner = number).is_some();
-        owners.cover(sheet, &lot.shape, (landscape.surface, landscape.frame), landscape, take, budget).await;
+        landscaper.cover(sheet, &lot.shape, (landscape.surface, landscape.frame), landscape, take, budget).await;
         for patch in &landscape.patches {
             let is_own = |_: &Draft, owner: &mut u32| *owner == number;
-            owners.cover(sheet, &patch.shape, (patch.surface, patch.frame), landscape, is_own, budget).await;
+            landscaper.cover(sheet, &patch.shape, (patch.surface, patch.frame), landscape, is_own, budget).await;
         }
     }
-    owners.close_seams(sheet, budget).await;
+    landscaper.close_seams(sheet, budget).await;
     for (&(lot, landscape), number) in lots.iter().zip(1..) {
         for &walk in &landscape.walks {
-            owners.walk(sheet, walk, number, lot, landscape, budget).await;
+            landscaper.walk(sheet, walk, number, lot, landscape, budget).await;
         }
         let Some(pond) = landscape.pond else { continue };
         for span in sheet.spans_in(Bounds::around(pond.centre, 2.0 * pond.radius)) {
-            for (index, _, point) in span.columns().filter(|(index, ..)| owners.0[*index] == number) {
+            for (index, _, point) in span.columns().filter(|(index, ..)| landscaper.owners[*index] == number) {
                 dig_pond(&mut sheet.drafts[index], point - pond.centre, pond);
             }
             budget.spend(40 * span.len()).await;
@@ -61,7 +65,7 @@ pub(super) async fn lay_out(sheet: &mut Sheet, layout: &Layout, budget: &Budget)
     }
 }
 
-impl Owners {
+impl Landscaper<'_> {
     /// Lays a surface on the columns of `shape` that `takes` accepts.
     async fn cover(
         &mut self,
@@ -79,11 +83,11 @@ impl Owners {
             for (index, column) in window.indices(&run).zip(run.columns()) {
                 let draft = &mut sheet.drafts[index];
                 let point = sample_point(column);
-                if !takes(draft, &mut self.0[index]) {
+                if !takes(draft, &mut self.owners[index]) {
                     continue;
                 }
                 if surface.is_graded() {
-                    let level = landscape.grade.at(point) as f32;
+                    let level = self.grades.at(&landscape.grade, index, point) as f32;
                     draft.height = level.clamp(draft.height - DEEPEST_EARTHWORK, draft.height + DEEPEST_EARTHWORK);
                     draft.column.water = 0;
                 }
@@ -101,12 +105,18 @@ impl Owners {
         let side = SIDE as usize;
         let mut seams = Vec::new();
         for row in 1..side - 1 {
-            for index in (row * side + 1..(row + 1) * side - 1).filter(|&index| self.0[index] == 0) {
-                let is_used = |other: usize| self.0[other] != 0 || sheet.drafts[other].column.cover.is_route();
-                let pairs = [1, side].into_iter().map(|step| [index - step, index + step]);
-                let mut between = pairs.filter(|pair| pair.iter().all(|&other| is_used(other))).flatten();
-                if sheet.drafts[index].column.cover == Cover::Wild {
-                    seams.extend(between.find(|&other| self.0[other] != 0).map(|other| (index, other)));
+            for index in (row * side + 1..(row + 1) * side - 1).filter(|&index| self.owners[index] == 0) {
+                if sheet.drafts[index].column.cover != Cover::Wild {
+                    continue;
+                }
+                let is_used = |other: usize| self.owners[other] != 0 || sheet.drafts[other].column.cover.is_route();
+                let owned_beside = |step: usize| {
+                    let pair = [index - step, index + step];
+                    let owned = pair.into_iter().find(|&other| self.owners[other] != 0)?;
+                    pair.into_iter().all(is_used).then_some(owned)
+                };
+                if let Some(other) = owned_beside(1).or_else(|| owned_beside(side)) {
+                    seams.push((index, other));
                 }
             }
             budget.spend(3 * side).await;
@@ -116,7 +126,7 @@ impl Owners {
             let draft = &mut sheet.drafts[index];
             draft.cover_with(like.column.cover, like.column.surface);
             draft.height = like.height;
-            self.0[index] = self.0[other];
+            self.owners[index] = self.owners[other];
         }
     }
 
@@ -136,7 +146,7 @@ impl Owners {
             for (index, _, point) in span.columns() {
                 let draft = &mut sheet.drafts[index];
                 let distance = walk.distance_to(point);
-                if self.0[index] != number && lot.building.is_none() {
+                if self.owners[index] != number && lot.building.is_none() {
                     continue;
                 }
                 draft.clearance = draft.clearance.min(distance as f32);
@@ -157,7 +167,7 @@ fn plant_hedge(sheet: &mut Sheet, hedge: Segment, fence: Option<Fixture>) {
     let axis = usize::from(span.y.abs() > span.x.abs());
     let Bounds { min, max } = hedge.bounds();
     for step in min[axis].round() as i32..max[axis].round() as i32 {
-        let column = hedge.at((f64::from(step) + 0.5 - hedge.from[axis]) / span[axis]).floor().as_ivec2();
+        let column = column_at(hedge.at((f64::from(step) + 0.5 - hedge.from[axis]) / span[axis]));
         if let Some(draft) =
             window.index(column).map(|index| &mut sheet.drafts[index]).filter(|it| it.column.cover == Cover::Garden)
         {

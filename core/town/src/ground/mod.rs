@@ -8,6 +8,7 @@ mod fixture;
 mod flood;
 mod furnishing;
 mod gardens;
+mod grade_table;
 mod grounds;
 mod houses;
 mod landscapes;
@@ -82,12 +83,13 @@ impl GroundTile {
             grounds::cover(&mut sheet, backdrop, &layout, budget).await;
             grounds::flood_under_bridges(&mut sheet, &layout, budget).await;
         }
-        paving::pave_and_grade(&mut sheet, generator, &layout, budget).await;
+        let grades = grade_table::GradeTable::new(&sheet, &layout);
+        paving::pave_and_grade(&mut sheet, generator, &layout, &grades, budget).await;
         gardens::lay_out(&mut sheet, &layout, budget).await;
-        landscapes::lay_out(&mut sheet, &layout, budget).await;
+        landscapes::lay_out(&mut sheet, &layout, &grades, budget).await;
         let mut tiers = Vec::new();
         if layout.backdrop.is_some() {
-            let ground = paving::pave_the_land(&mut sheet, &layout, budget).await;
+            let ground = paving::pave_the_land(&mut sheet, &layout, &grades, budget).await;
             houses::found(&mut sheet, &layout, budget).await;
             grounds::flood(&mut sheet, &layout, budget).await;
             tiers = levels::stack(&mut sheet, &layout, &ground, budget).await;

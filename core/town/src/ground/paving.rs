@@ -4,6 +4,7 @@
 use borough_space::work::Budget;
 use glam::DVec2;
 
+use super::grade_table::GradeTable;
 use super::strips::{Station, Strip, phase, strip_and_surface, survey};
 use super::{Cover, Draft, Fixture, Sheet, topsoil};
 use crate::city::{DEEPEST_BOARDWALK, FREEBOARD, Generator};
@@ -48,11 +49,17 @@ impl Claim {
 }
 
 /// Lays the ways that shape the land, which must come before any lot: those with earthworks, and then causeways.
-pub(super) async fn pave_and_grade(sheet: &mut Sheet, generator: &Generator, layout: &Layout, budget: &Budget) {
+pub(super) async fn pave_and_grade(
+    sheet: &mut Sheet,
+    generator: &Generator,
+    layout: &Layout,
+    grades: &GradeTable<'_>,
+    budget: &Budget,
+) {
     let mut claims = Vec::new();
     for street in layout.streets.iter().filter(|street| street.profile.earthworks.is_some()) {
         claims.resize(sheet.drafts.len(), Claim::NONE);
-        claim(sheet, &mut claims, street, budget).await;
+        claim(sheet, &mut claims, street, grades, budget).await;
     }
     let highest_fill = generator.parameters().max_earthwork as f32 + 0.5;
     let parapet = if sheet.has_fittings { Fixture::Railing } else { Fixture::Solid(Material::Masonry) };
@@ -79,10 +86,15 @@ pub(super) fn ways_on_the_land(layout: &Layout) -> impl Iterator<Item = &Street>
 }
 
 /// Lays those of them that are on the ground, and gives the claim on each column of the sheet.
-pub(super) async fn pave_the_land(sheet: &mut Sheet, layout: &Layout, budget: &Budget) -> Vec<Claim> {
+pub(super) async fn pave_the_land(
+    sheet: &mut Sheet,
+    layout: &Layout,
+    grades: &GradeTable<'_>,
+    budget: &Budget,
+) -> Vec<Claim> {
     let mut claims = vec![Claim::NONE; sheet.drafts.len()];
     for way in ways_on_the_land(layout).filter(|way| !way.structure.is_off_the_ground()) {
-        claim(sheet, &mut claims, way, budget).await;
+        claim(sheet, &mut claims, way, grades, budget).await;
     }
     for (drafts, claims) in sheet.drafts.chunks_mut(1024).zip(claims.chunks(1024)) {
         for (draft, claim) in drafts.iter_mut().zip(claims).filter(|(_, claim)| claim.strip != Strip::Verge) {
@@ -100,7 +112,7 @@ pub(super) async fn pave_the_land(sheet: &mut Sheet, layout: &Layout, budget: &B
     claims
 }
 
-async fn claim(sheet: &mut Sheet, claims: &mut [Claim], way: &Street, budget: &Budget) {
+async fn claim(sheet: &mut Sheet, claims: &mut [Claim], way: &Street, grades: &GradeTable<'_>, budget: &Budget) {
     /// A path that is lifted more metres than this is a flight of steps.
     const STEP: f64 = 0.4;
     /// Trees keep their distance from a way, so it tells the columns this many metres from its edge.
@@ -123,7 +135,7 @@ async fn claim(sheet: &mut Sheet, claims: &mut [Claim], way: &Street, budget: &B
         match earthworks {
             Some(earthworks) if is_nearest => {
                 let lift = way.profile.lift_at(station.along);
-                claim.level = (earthworks.grade.at(point) + lift) as f32;
+                claim.level = (grades.at(&earthworks.grade, index, point) + lift) as f32;
                 claim.is_step = lift.abs() > STEP;
             }
             // Tram lines lie in whatever street is there.

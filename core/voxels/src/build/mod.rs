@@ -14,7 +14,7 @@ mod tiers;
 use std::sync::Arc;
 
 use borough_space::work::Budget;
-use borough_space::{ChunkPos, Purpose, Rng, Window, sample_point};
+use borough_space::{ChunkPos, Purpose, Rng, sample_point};
 use borough_town::ground::Plant;
 use borough_town::ground::barriers::{Barrier, BarrierKind};
 use borough_town::layout::{Building, Construction, Doorway, FenceKind, Material};
@@ -40,12 +40,9 @@ pub async fn materialize(
     patches: &[Patch],
     budget: &Budget,
 ) -> Chunk {
-    let reach = Window::over(at.bounds()).grown(Plant::RADIUS);
-    let plants: Vec<&Plant> = plan.plants.iter().filter(|plant| reach.index(plant.column).is_some()).collect();
-    let near = at.bounds().grown(1.5);
-    let lots = plan.layout.buildings().filter(|(_, building)| building.bounds().touches(near));
-    let buildings: Vec<_> = lots.map(|(lot, building)| (building, lot)).collect();
-    let barriers: Vec<&Barrier> = plan.barriers.iter().filter(|it| it.reach().touches(at.bounds())).collect();
+    let plants: Vec<&Plant> = plan.plants_in(at).collect();
+    let buildings: Vec<_> = plan.buildings_in(at).collect();
+    let barriers: Vec<&Barrier> = plan.barriers_in(at).collect();
     let tops = plants
         .iter()
         .map(|plant| plant.base + Plant::HEIGHT)
@@ -67,12 +64,9 @@ pub async fn materialize(
     for barrier in &barriers {
         build_fence(barrier, plan, &mut canvas);
     }
-    budget.spend(3 * plan.barriers.len() + 100 * barriers.len()).await;
+    budget.spend(100 * barriers.len()).await;
     canvas.survey = (plan.has_smooth_walls && buildings.len() + barriers.len() > 0).then(|| Box::new(Survey::new()));
     for &(building, lot) in &buildings {
-        if let Some(survey) = &mut canvas.survey {
-            survey.begin_building();
-        }
         match &building.construction {
             Construction::Styled(styled) => {
                 styles::paint(building, styled, lot.purpose, &mut canvas);

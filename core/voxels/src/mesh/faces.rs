@@ -56,7 +56,7 @@ fn find_facing<const FACE: usize>(masks: &Masks, chunk: &Chunk, section: usize, 
             let [plane, v] = if face.axis() == 1 { [y - 1, z] } else { [z, y - 1] };
             let blocks = layer.row(z);
             let shades = columns(shade::of_row(masks, face, y, z + 1, lower[z], upper[z]));
-            let parts = columns([lower[z], upper[z]]);
+            let parts = if lower[z] == upper[z] { [Part::WHOLE.0; 16] } else { columns([lower[z], upper[z]]) };
             for (x, look) in planes.add_row(plane, v, shown[z]).iter_mut().enumerate() {
                 *look = Look::new(blocks[x], shades[x], Part(parts[x]));
             }

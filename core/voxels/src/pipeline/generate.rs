@@ -5,15 +5,15 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use borough_space::work::Clock;
-use borough_space::{Bounds, CHUNK_SIDE, ChunkPos, Purpose, Rng, indices};
+use borough_space::{Bounds, CHUNK_SIDE, ChunkPos, MEGACHUNK_SIDE, Purpose, Rng, indices};
 use glam::{DVec2, IVec2};
 
 use super::{Demand, MeshChange, Scheduler};
 use crate::atlas::Atlas;
 use crate::blocks::Chunk;
 
-/// Chunks along the side of a tile. Memory depends on this, and not on the disc.
-const TILE: i32 = 32;
+/// Chunks along the side of the widest tile. Memory depends on this, and not on the disc.
+const WIDE_TILE: i32 = 32;
 
 /// A request to generate every chunk whose middle lies in a disc, and the chunk at its centre.
 #[derive(Clone, Debug)]
@@ -57,7 +57,7 @@ impl Generation {
     pub fn run(&self, world: impl Into<Atlas>, clock: &dyn Clock, mut progress: impl FnMut(f64)) -> Generated {
         let mut scheduler = Scheduler::new(world.into(), Demand::disc(0.0), self.threads, self.meshes);
         // The next row of tiles comes back past these neighbourhoods.
-        scheduler.extra_vector_range = 1000.0;
+        scheduler.extra_vector_range = 1300.0;
         let mut shuffle = self.shuffle.map(|seed| Rng::new(seed, Purpose::Shuffle));
         let mut tiles = self.tiles();
         let mut made = Generated::default();
@@ -97,8 +97,17 @@ impl Generation {
         made
     }
 
+    /// Chunks along the side of a tile.
+    ///
+    /// Meshes need a rim of chunks around a tile, and workers need many jobs at once. Without either, a tile is one megachunk,
+    /// whose blocks are then made and hashed while its plan is still in the processor's cache.
+    fn tile_side(&self) -> i32 {
+        if self.meshes || self.threads > 0 { WIDE_TILE } else { MEGACHUNK_SIDE / CHUNK_SIDE }
+    }
+
     fn chunks_of(&self, tile: IVec2, shuffle: Option<&mut Rng>) -> Vec<ChunkPos> {
-        let all = indices(tile * TILE, (tile + 1) * TILE - 1).map(|at| ChunkPos::new(at.x, at.y));
+        let side = self.tile_side();
+        let all = indices(tile * side, (tile + 1) * side - 1).map(|at| ChunkPos::new(at.x, at.y));
         let mut chunks: Vec<ChunkPos> = all.filter(|&at| self.includes(at)).collect();
         if let Some(rng) = shuffle {
             rng.shuffle(&mut chunks);
@@ -110,17 +119,21 @@ impl Generation {
         at.bounds().centre().distance(self.centre) <= self.radius || at == ChunkPos::containing(self.centre)
     }
 
-    /// To and fro, so that each tile starts beside the last.
+    /// To and fro by wide tiles, so that each starts beside the last.
     fn tiles(&self) -> Vec<IVec2> {
+        let side = self.tile_side();
         let Bounds { min, max } = Bounds::around(self.centre, self.radius);
         let [first, last] =
-            [min, max].map(ChunkPos::containing).map(|at| IVec2::new(at.x, at.z).div_euclid(IVec2::splat(TILE)));
+            [min, max].map(ChunkPos::containing).map(|at| IVec2::new(at.x, at.z).div_euclid(IVec2::splat(side)));
         let mut tiles: Vec<IVec2> = indices(first, last).collect();
         let ground = |tile: IVec2| {
-            Bounds::new((tile * TILE * CHUNK_SIDE).as_dvec2(), ((tile + 1) * TILE * CHUNK_SIDE).as_dvec2())
+            Bounds::new((tile * side * CHUNK_SIDE).as_dvec2(), ((tile + 1) * side * CHUNK_SIDE).as_dvec2())
         };
         tiles.retain(|&tile| ground(tile).distance_to(self.centre) <= self.radius);
-        tiles.sort_by_key(|tile| (tile.y, if tile.y % 2 == 0 { tile.x } else { -tile.x }));
+        tiles.sort_by_key(|&tile| {
+            let wide = (tile * side).div_euclid(IVec2::splat(WIDE_TILE));
+            (wide.y, if wide.y % 2 == 0 { wide.x } else { -wide.x })
+        });
         tiles
     }
 }

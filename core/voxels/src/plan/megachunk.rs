@@ -4,15 +4,19 @@ use std::sync::Arc;
 
 use borough_space::document::printable;
 use borough_space::work::Budget;
-use borough_space::{CHUNK_SIDE, ChunkPos, MEGACHUNK_SIDE, MegachunkPos, NEIGHBOURS, Window};
+use borough_space::{Bounds, CHUNK_SIDE, ChunkPos, MEGACHUNK_SIDE, MegachunkPos, NEIGHBOURS, Window};
 use borough_town::city::{Generator, Neighbourhood};
 use borough_town::ground::barriers::{self, Barrier};
 use borough_town::ground::{Cover, Flood, GroundInputs, GroundTile, Plant, Tier, keep_doorsteps};
-use borough_town::layout::{Layout, Lot, Street};
+use borough_town::layout::{Building, Layout, Lot, Street};
 use glam::{DVec2, IVec2};
 
+use super::by_chunk::ByChunk;
 use super::{Column, Columns, smoothing};
 use crate::blocks::{House, Surfaces};
+
+/// Metres beyond its outline within which a building may paint blocks.
+const BUILDING_REACH: f64 = 1.5;
 
 /// Every column of a megachunk, and the plants and buildings that reach into it.
 pub struct MegachunkPlan {
@@ -31,6 +35,10 @@ pub struct MegachunkPlan {
     /// There are none unless its walls are smooth.
     pub(crate) houses: Vec<Arc<House>>,
     pub(crate) barriers: Vec<Barrier>,
+    plants_by_chunk: ByChunk,
+    houses_by_chunk: ByChunk,
+    lots_by_chunk: ByChunk,
+    barriers_by_chunk: ByChunk,
     /// Every deck and tunnel of a real town, sorted by chunk.
     tiers: Vec<Tier>,
     /// In the same order as the columns. There are none where the ground is in steps.
@@ -72,8 +80,15 @@ impl MegachunkPlan {
         }
         tiers.retain(|tier| tier.chunk().megachunk() == at);
         tiers.sort_by_key(Tier::chunk);
+        let crown = |plant: &Plant| Bounds::around(plant.column.as_dvec2() + 0.5, f64::from(Plant::RADIUS + 1));
+        let reach = |building: &Building| building.bounds().grown(BUILDING_REACH);
+        let built = layout.lots.iter().map(|lot| lot.building.as_ref().map_or(Bounds::of(&[]), reach));
         Self {
             at,
+            plants_by_chunk: ByChunk::new(at, plants.iter().map(crown)),
+            houses_by_chunk: ByChunk::new(at, houses.iter().map(|house| reach(house.building()))),
+            lots_by_chunk: ByChunk::new(at, built),
+            barriers_by_chunk: ByChunk::new(at, barriers.iter().map(Barrier::reach)),
             ceiling: generator.scenario.ceiling(),
             has_fittings: sheet.has_fittings,
             has_smooth_walls,
@@ -103,8 +118,9 @@ impl MegachunkPlan {
     }
 
     /// The column at (x, z), if that lies in this megachunk or beside it.
+    #[inline]
     pub(crate) fn column_near(&self, at: IVec2) -> Option<Column> {
-        if MegachunkPos::containing(at.as_dvec2()) == self.at {
+        if (at - self.at.origin()).as_uvec2().max_element() < MEGACHUNK_SIDE as u32 {
             return Some(self.column(at));
         }
         let index =
@@ -115,10 +131,41 @@ impl MegachunkPlan {
     /// The lowest open ground beside a building's column, or else at one of its corners.
     pub(crate) fn ground_beside(&self, at: IVec2) -> Option<Column> {
         let lowest = |steps: [IVec2; 4]| {
-            let columns = steps.into_iter().filter_map(|step| self.column_near(at + step));
-            columns.filter(|it| it.cover != Cover::Building).min_by_key(|it| it.ground)
+            let mut lowest: Option<Column> = None;
+            for step in steps {
+                if let Some(column) = self.column_near(at + step)
+                    && column.cover != Cover::Building
+                    && lowest.is_none_or(|known| column.ground < known.ground)
+                {
+                    lowest = Some(column);
+                }
+            }
+            lowest
         };
         lowest(NEIGHBOURS).or_else(|| lowest(NEIGHBOURS.map(|step| step + step.perp())))
+    }
+
+    /// The plants whose crowns may reach into a chunk.
+    pub(crate) fn plants_in(&self, chunk: ChunkPos) -> impl Iterator<Item = &Plant> {
+        let reach = Window::over(chunk.bounds()).grown(Plant::RADIUS);
+        self.plants_by_chunk.near(chunk, &self.plants).filter(move |plant| reach.index(plant.column).is_some())
+    }
+
+    /// The buildings that may paint a chunk, each with its lot.
+    pub(crate) fn buildings_in(&self, chunk: ChunkPos) -> impl Iterator<Item = (&Building, &Lot)> {
+        let near = chunk.bounds().grown(BUILDING_REACH);
+        let lots = self.lots_by_chunk.near(chunk, &self.layout.lots);
+        lots.filter_map(|lot| Some((lot.building.as_ref()?, &**lot))).filter(move |(it, _)| it.bounds().touches(near))
+    }
+
+    /// Those of them that have shells.
+    pub(crate) fn houses_in(&self, chunk: ChunkPos) -> impl Iterator<Item = &Arc<House>> {
+        let near = chunk.bounds().grown(BUILDING_REACH);
+        self.houses_by_chunk.near(chunk, &self.houses).filter(move |house| house.building().bounds().touches(near))
+    }
+
+    pub(crate) fn barriers_in(&self, chunk: ChunkPos) -> impl Iterator<Item = &Barrier> {
+        self.barriers_by_chunk.near(chunk, &self.barriers).filter(move |it| it.reach().touches(chunk.bounds()))
     }
 
     pub(crate) fn columns_of(&self, chunk: ChunkPos) -> Arc<Columns> {
@@ -205,8 +252,12 @@ impl MegachunkPlan {
             + size_of_val(&self.tiers[..])
             + size_of_val(&self.barriers[..])
             + size_of_val(&self.rim[..])
+            + [&self.plants_by_chunk, &self.houses_by_chunk, &self.lots_by_chunk, &self.barriers_by_chunk]
+                .map(ByChunk::bytes)
+                .iter()
+                .sum::<usize>()
             + self.houses.iter().map(|house| house.bytes()).sum::<usize>()
-            + self.layout.lots.len() * size_of::<Lot>()
+            + size_of_val(&self.layout.lots[..])
     }
 }
 

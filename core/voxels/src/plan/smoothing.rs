@@ -9,14 +9,16 @@ use borough_space::{Bounds, CHUNK_SIDE, MEGACHUNK_SIDE, half_blocks, indices};
 use borough_town::ground::{APRON, Cover, Draft, SIDE, Sheet, Tier};
 use borough_town::layout::{Layout, Street};
 use glam::{DVec2, IVec2};
+use wide::f32x4;
 
 use super::Columns;
+use super::shared_corners::PlainGround;
 use crate::blocks::{Block, Surface, Surfaces};
 
 /// In metres: the greatest rise from a column to the next that becomes a slope, off the ways and beside them.
-const STEEPEST: [f32; 2] = [1.4, 0.9];
+pub(super) const STEEPEST: [f32; 2] = [1.4, 0.9];
 /// The most metres by which a bank may lift or lower the edge of a way.
-const WARP: f32 = 0.12;
+pub(super) const WARP: f32 = 0.12;
 
 /// One surface of one column.
 #[derive(Clone, Copy, Default)]
@@ -71,10 +73,9 @@ struct Pads {
     main: Vec<Pad>,
     /// The decks and tunnels of a real town, sorted by column.
     tiers: Vec<(usize, Pad)>,
+    plain: PlainGround,
 }
 
-/// The corners along a chunk's side.
-const CORNERS: usize = CHUNK_SIDE as usize + 1;
 /// For each row of a sheet, the step to the next.
 const ROW: usize = SIDE as usize;
 
@@ -86,6 +87,9 @@ pub(super) async fn surfaces(
     layout: &Layout,
     budget: &Budget,
 ) -> Vec<Option<Arc<Surfaces>>> {
+    if tiers.is_empty() && chunks.iter().all(|columns| !columns.is_worked) {
+        return Vec::new();
+    }
     let pads = Pads::of(sheet, chunks, tiers, layout, budget).await;
     let side = MEGACHUNK_SIDE / CHUNK_SIDE;
     let mut surfaces = Vec::new();
@@ -120,6 +124,7 @@ impl Pads {
         let mut pads = Self {
             main: (0..window.len()).map(|_| Pad::default()).collect(),
             tiers: tiers.iter().filter_map(on_a_tier).collect(),
+            plain: PlainGround::none(),
         };
         pads.tiers.sort_by_key(|(index, _)| *index);
         for (index, _) in &pads.tiers {
@@ -127,14 +132,17 @@ impl Pads {
         }
         for run in (0..ROW).flat_map(|z| worked_runs(chunks, z)) {
             budget.spend(3 * run.len()).await;
-            let columns = sheet.drafts[run.clone()].iter().zip(&mut pads.main[run]);
-            for (draft, pad) in columns.filter(|(draft, _)| draft.is_worked()) {
+            let columns = sheet.drafts[run.clone()].iter().zip(&mut pads.main[run.clone()]).zip(run);
+            for ((draft, pad), index) in columns.filter(|((draft, _), _)| draft.is_worked()) {
                 let surface = if draft.deck > 0.0 && !pad.has_tiers {
                     Pad::new(draft.deck, draft.column.surface.into(), true, draft.is_road)
                 } else {
                     Pad::ground(draft)
                 };
                 *pad = Pad { has_tiers: pad.has_tiers, ..surface };
+                if !pad.has_tiers {
+                    pads.plain.set(index, pad.height, pad.is_route);
+                }
             }
         }
         for street in &layout.streets {
@@ -152,14 +160,7 @@ impl Pads {
         if !(0..CHUNK_SIDE as usize).flat_map(row).any(|pad| pad.material != Block::AIR || pad.has_tiers) {
             return None;
         }
-        // Most corners are one point of all four columns around them, and are worked out once.
-        let mut shared = [[None; CORNERS]; CORNERS];
-        for (z, shared) in shared.iter_mut().enumerate() {
-            let [north, south] = [0, ROW].map(|down| &self.main[first + z * ROW + down - ROW - 1..][..=CORNERS]);
-            for (x, shared) in shared.iter_mut().enumerate() {
-                *shared = shared_corner([north[x], north[x + 1], south[x + 1], south[x]]);
-            }
-        }
+        let shared = self.plain.corners_of(first);
         Surfaces::gather(|column, all| {
             let (x, z) = (column % 16, column / 16);
             let index = first + z * ROW + x;
@@ -205,14 +206,16 @@ impl Pads {
         self.tiers_in(index).iter().fold(main, |best, &(_, pad)| if away(pad) < away(best) { pad } else { best })
     }
 
-    /// `shared` has the heights of those of its corners that are known, row by row from the north-west.
+    /// `heights` are those of its corners, row by row from the north-west, with 0 for each that it does not share.
     #[inline(always)]
-    fn surface(&self, index: usize, pad: Pad, shared: [Option<f32>; 4]) -> Surface {
-        let mut corners = [0; 4];
-        for (place, corner) in corners.iter_mut().enumerate() {
-            let height = shared[place].unwrap_or_else(|| self.own_corner(index, pad, place));
-            *corner = ((height - pad.top as f32 / 2.0) * Surface::UNIT as f32) as i16;
+    fn surface(&self, index: usize, pad: Pad, mut heights: [f32; 4]) -> Surface {
+        if f32x4::from(heights).simd_eq(f32x4::ZERO).any() {
+            for (place, height) in heights.iter_mut().enumerate().filter(|(_, height)| **height == 0.0) {
+                *height = self.own_corner(index, pad, place);
+            }
         }
+        let above_the_top = (f32x4::from(heights) - pad.top as f32 / 2.0) * Surface::UNIT as f32;
+        let corners = above_the_top.fast_trunc_int().to_array().map(|units| units as i16);
         let block = if pad.top % 2 == 1 { pad.material.slab() } else { pad.material };
         Surface { top: pad.top as u16, block, dip: pad.dip, corners }
     }
@@ -233,17 +236,6 @@ impl Pads {
 #[inline(always)]
 fn joins([a, b, c, d]: [Pad; 4]) -> [bool; 4] {
     [a.meets(b), b.meets(c), c.meets(d), d.meets(a)]
-}
-
-/// The height of a corner that all four pads around it have, if any of them has a surface to ask for it.
-#[inline(always)]
-fn shared_corner(pads: [Pad; 4]) -> Option<f32> {
-    let is_plain = || pads.iter().all(|pad| pad.height > 0.0 && !pad.has_tiers);
-    let is_joined = || {
-        let [a, b, c, d] = pads.map(|pad| pad.top);
-        a.max(b).max(c.max(d)) - a.min(b).min(c.min(d)) <= 1 || joins(pads).into_iter().filter(|&it| it).count() >= 3
-    };
-    (pads.iter().any(|pad| pad.material != Block::AIR) && is_plain() && is_joined()).then(|| level(pads, [true; 4]))
 }
 
 /// The mean height of the pads that are joined, kept near to that of any ways among them.

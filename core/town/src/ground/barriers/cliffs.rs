@@ -30,13 +30,14 @@ impl Cliff {
     pub(super) fn candidates(sheet: &Sheet, window: Window, z: i32) -> impl Iterator<Item = IVec2> {
         let first = window.first + IVec2::Y * z;
         let stride = sheet.window().size.x as usize;
-        let height = move |index: usize| sheet.drafts[index].height;
         let start = sheet.window().index(first).expect("the window lies on the sheet");
-        let is_high = move |x: &i32| {
-            let index = start + *x as usize;
-            [index - 1, index + 1, index - stride, index + stride]
-                .iter()
-                .any(|&it| height(index) - height(it) >= LEAST_CLIFF)
+        let row = move |start: usize| &sheet.drafts[start..][..window.size.x as usize];
+        let [own, west, east, north, south] = [start, start - 1, start + 1, start - stride, start + stride].map(row);
+        // Unlike `f32::min`, this is one instruction.
+        let lower = |a: f32, b: f32| if a < b { a } else { b };
+        let is_high = move |&x: &i32| {
+            let height = |row: &[Draft]| row[x as usize].height;
+            height(own) - lower(lower(height(west), height(east)), lower(height(north), height(south))) >= LEAST_CLIFF
         };
         (0..window.size.x).filter(is_high).map(move |x| first + IVec2::X * x)
     }

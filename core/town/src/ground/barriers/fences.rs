@@ -2,10 +2,10 @@
 
 use borough_space::work::Budget;
 use borough_space::{Polyline, Segment};
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 
-use super::{Barrier, BarrierKind, COLUMN_REACH, columns_beside, draft_at, pieces};
-use crate::ground::{Cover, Fixture, Sheet};
+use super::{Barrier, BarrierBlocks, BarrierKind, COLUMN_REACH, columns_beside, depths_beside, draft_at, pieces};
+use crate::ground::{Cover, Draft, Fixture, Sheet};
 use crate::layout::{Fence, FenceKind, Layout, Material};
 
 pub async fn mapped_fences(sheet: &Sheet, layout: &Layout, budget: &Budget) -> Vec<Barrier> {
@@ -25,7 +25,7 @@ fn fence_piece(sheet: &Sheet, fence: &Fence, line: Segment) -> Option<Barrier> {
     /// The width of a pavement is a guess, so a fence may stand this many metres inside it.
     const INTO_A_PAVEMENT: f32 = 0.6;
     let reach = line.direction().abs().max_element() / 2.0;
-    let mut blocks = Vec::new();
+    let mut blocks = BarrierBlocks::new();
     for column in columns_beside(line, -reach..reach) {
         let draft = sheet.get(column)?;
         let is_free = match draft.column.cover {
@@ -63,13 +63,18 @@ pub async fn garden_fences(sheet: &mut Sheet, layout: &Layout, budget: &Budget) 
     let mut taken = Vec::new();
     for landscape in layout.lots.iter().filter_map(|lot| lot.landscape()) {
         for piece in pieces(landscape.hedges.iter().copied(), sheet) {
-            let halves = [Segment::new(piece.from, piece.at(0.5)), Segment::new(piece.at(0.5), piece.to)];
-            let found: Vec<Barrier> = match garden_piece(sheet, piece) {
-                Some(whole) => vec![whole],
-                None => halves.into_iter().filter_map(|half| garden_piece(sheet, half)).collect(),
+            let mut add = |hedge: Barrier| {
+                taken.extend(hedge.blocks.iter().map(|(column, _)| *column));
+                barriers.extend(clear_of(&landscape.walks, hedge));
             };
-            taken.extend(found.iter().flat_map(|it| &it.blocks).map(|(column, _)| *column));
-            barriers.extend(found.into_iter().filter_map(|it| clear_of(&landscape.walks, it)));
+            if let Some(whole) = garden_piece(sheet, piece) {
+                add(whole);
+            } else {
+                let halves = [Segment::new(piece.from, piece.at(0.5)), Segment::new(piece.at(0.5), piece.to)];
+                for half in halves.into_iter().filter_map(|half| garden_piece(sheet, half)) {
+                    add(half);
+                }
+            }
             budget.spend(500).await;
         }
     }
@@ -84,12 +89,12 @@ pub async fn garden_fences(sheet: &mut Sheet, layout: &Layout, budget: &Budget) 
 fn clear_of(walks: &[Segment], hedge: Barrier) -> Option<Barrier> {
     /// Metres from the middle of a walk to a hedge's end.
     const GATE: f64 = 1.0;
-    const STEPS: u32 = 16;
+    const STEPS: usize = 16;
     if walks.iter().all(|walk| walk.distance_to(hedge.line.at(0.5)) > GATE + hedge.line.length() / 2.0) {
         return Some(hedge);
     }
     let is_clear = |share: &f64| walks.iter().all(|walk| walk.distance_to(hedge.line.at(*share)) > GATE);
-    let shares: Vec<f64> = (0..=STEPS).map(|step| f64::from(step) / f64::from(STEPS)).collect();
+    let shares: [f64; STEPS + 1] = std::array::from_fn(|step| step as f64 / STEPS as f64);
     let &[from, .., to] = shares.split(|share| !is_clear(share)).max_by_key(|run| run.len())? else { return None };
     let [start, end] = hedge.levels;
     let levels = [from, to].map(|share| start + (end - start) * share);
@@ -98,34 +103,36 @@ fn clear_of(walks: &[Segment], hedge: Barrier) -> Option<Barrier> {
 
 /// Unless a path crosses it.
 fn garden_piece(sheet: &Sheet, line: Segment) -> Option<Barrier> {
-    let kind_of = |column: IVec2| match sheet.get(column).filter(|it| it.column.cover == Cover::Garden)?.column.topper?
-    {
+    /// Ground at an end of the piece that is this many metres higher or lower is beyond a bank, and does not tilt it.
+    const BANK: f32 = 0.7;
+    // The columns within so many metres of the line form one unbroken row.
+    let row = line.direction().abs().max_element() / 2.0 - 0.03;
+    let mut first = None;
+    let mut blocks = BarrierBlocks::new();
+    for (column, depth) in depths_beside(line, -COLUMN_REACH..COLUMN_REACH) {
+        let draft = sheet.get(column);
+        if let Some((draft, kind)) = draft.and_then(|draft| Some((draft, garden_fence_on(draft)?))) {
+            first.get_or_insert((kind, draft.height));
+            let y = (i32::from(draft.ground_halves()) + 1) / 2;
+            blocks.push((column, y..y + 1));
+        } else if (-row..row).contains(&depth) && draft.is_none_or(|it| it.column.cover != Cover::Pavement) {
+            // The line is the edge of its lot, so only the pavement outside may have some of the columns along it.
+            return None;
+        }
+    }
+    let ((kind, material), height) = first?;
+    let level =
+        |end: DVec2| draft_at(sheet, end).map(|it| it.height).filter(|it| (it - height).abs() < BANK).unwrap_or(height);
+    let kind = BarrierKind::Fence { kind, material, height: 1.0, gates: [false; 2] };
+    Some(Barrier { kind, line, levels: [line.from, line.to].map(|end| level(end).into()), blocks })
+}
+
+fn garden_fence_on(draft: &Draft) -> Option<(FenceKind, Material)> {
+    match draft.column.topper.filter(|_| draft.column.cover == Cover::Garden)? {
         Fixture::Solid(material @ (Material::Hedge | Material::Needles)) => Some((FenceKind::Hedge, material)),
         Fixture::Solid(Material::Adobe) => Some((FenceKind::Wall, Material::Adobe)),
         Fixture::Fence => Some((FenceKind::Fence, Material::WhitePlaster)),
         Fixture::Railing => Some((FenceKind::Fence, Material::Steel)),
         _ => None,
-    };
-    let reach = line.direction().abs().max_element() / 2.0;
-    // Its line is the edge of its lot, so the pavement outside has some of the columns along it.
-    let is_pavement = |column: IVec2| sheet.get(column).is_some_and(|it| it.column.cover == Cover::Pavement);
-    if columns_beside(line, 0.03 - reach..reach - 0.03).any(|column| kind_of(column).is_none() && !is_pavement(column))
-    {
-        return None;
     }
-    let columns: Vec<IVec2> =
-        columns_beside(line, -COLUMN_REACH..COLUMN_REACH).filter(|&it| kind_of(it).is_some()).collect();
-    let (kind, material) = kind_of(*columns.first()?)?;
-    let height = sheet.get(columns[0])?.height;
-    let level =
-        |end: DVec2| draft_at(sheet, end).map(|it| it.height).filter(|it| (it - height).abs() < 0.7).unwrap_or(height);
-    let block =
-        |column: IVec2| sheet.get(column).map(|it| (i32::from(it.ground_halves()) + 1) / 2).map(|y| (column, y..y + 1));
-    let kind = BarrierKind::Fence { kind, material, height: 1.0, gates: [false; 2] };
-    Some(Barrier {
-        kind,
-        line,
-        levels: [line.from, line.to].map(|end| level(end).into()),
-        blocks: columns.into_iter().filter_map(block).collect(),
-    })
 }

@@ -9,10 +9,11 @@ mod retaining;
 
 use std::ops::Range;
 
-use borough_space::{Bounds, Segment, Window, sample_point};
+use borough_space::{Bounds, Segment, Window, column_at, sample_point};
 pub use edges::edges;
 pub use fences::{garden_fences, mapped_fences};
 use glam::{DVec2, IVec2};
+use smallvec::SmallVec;
 
 use super::{Draft, Sheet};
 use crate::layout::{FenceKind, Material};
@@ -30,9 +31,11 @@ pub struct Barrier {
     pub line: Segment,
     /// At each end: the y of the ground that it stands on or holds up, or of its deck.
     pub levels: [f64; 2],
-    /// The blocks that it stands for, as columns and ys.
-    pub blocks: Vec<(IVec2, Range<i32>)>,
+    pub blocks: BarrierBlocks,
 }
+
+/// The blocks that a piece stands for, as columns and ys. A suburb has a hundred thousand pieces, so these are kept inline.
+pub type BarrierBlocks = SmallVec<[(IVec2, Range<i32>); 4]>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BarrierKind {
@@ -70,14 +73,23 @@ fn pieces<I: Iterator<Item = Segment>>(sides: I, sheet: &Sheet) -> impl Iterator
 
 /// The columns beside a piece whose middles lie so many metres to its `perp`.
 fn columns_beside(piece: Segment, depths: Range<f64>) -> impl Iterator<Item = IVec2> {
+    depths_beside(piece, depths).map(|(column, _)| column)
+}
+
+/// The same, each with those metres.
+#[inline]
+fn depths_beside(piece: Segment, depths: Range<f64>) -> impl Iterator<Item = (IVec2, f64)> {
     let direction = piece.direction();
     let length = piece.length();
-    Window::over(piece.bounds().grown(depths.end.max(-depths.start))).columns().filter(move |&column| {
+    let reach = direction.perp().abs() * depths.end.max(-depths.start);
+    let Bounds { min, max } = piece.bounds();
+    Window::sampled_in(Bounds { min: min - reach, max: max + reach }).columns().filter_map(move |column| {
         let offset = sample_point(column) - piece.from;
-        (0.0..length).contains(&direction.dot(offset)) && depths.contains(&direction.perp_dot(offset))
+        let depth = direction.perp_dot(offset);
+        ((0.0..length).contains(&direction.dot(offset)) & depths.contains(&depth)).then_some((column, depth))
     })
 }
 
 fn draft_at(sheet: &Sheet, point: DVec2) -> Option<&Draft> {
-    sheet.get(point.floor().as_ivec2())
+    sheet.get(column_at(point))
 }

@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
 use super::cliffs::{Cliff, LEAST_CLIFF, is_ground};
-use super::{Barrier, BarrierKind, COLUMN_REACH, columns_beside, draft_at};
+use super::{Barrier, BarrierBlocks, BarrierKind, COLUMN_REACH, columns_beside, draft_at};
 use crate::ground::{Deck, Sheet, Tier};
 use crate::layout::{Layout, Street, Structure};
 
@@ -61,7 +61,7 @@ impl<'a> RetainingWalls<'a> {
         let ys = i32::from(half_blocks(cliff.foot - 0.3)) / 2..(i32::from(high.ground_halves()) + 1) / 2;
         let kind = BarrierKind::RetainingWall { foot: f64::from(cliff.foot) - FOOTING, cover: high.column.surface };
         let is_sound = line.length() > 0.3 && self.has_room_for_a_wall(line, cliff.top);
-        is_sound.then(|| Barrier { kind, line, levels, blocks: vec![(cliff.column, ys)] })
+        is_sound.then(|| Barrier { kind, line, levels, blocks: BarrierBlocks::from_iter([(cliff.column, ys)]) })
     }
 
     /// Where the ground has a cliff along `piece`.
@@ -69,7 +69,9 @@ impl<'a> RetainingWalls<'a> {
         /// The middle of a higher column may lie this many metres before the wall. A walker there still stands on it.
         const LEEWAY: f64 = 0.2;
         let beside = |point: DVec2, out: DVec2| draft_at(self.sheet, point + out * COLUMN_REACH).filter(is_ground);
-        let [right, left] = [1.0, -1.0].map(|side| beside(piece.at(0.5), piece.direction().perp() * side));
+        let across = piece.direction().perp();
+        let right = beside(piece.at(0.5), across);
+        let left = beside(piece.at(0.5), -across);
         let (line, high, low) = match (right?, left?) {
             (right, left) if right.height - left.height >= LEAST_CLIFF => (piece, right, left),
             (right, left) if left.height - right.height >= LEAST_CLIFF => {
@@ -92,7 +94,7 @@ impl<'a> RetainingWalls<'a> {
         if self.ground_ways.iter().any(|(bounds, way)| bounds.touches(line.bounds()) && crosses(way)) {
             return None;
         }
-        let mut blocks = Vec::new();
+        let mut blocks = BarrierBlocks::new();
         for column in columns_beside(line, -LEEWAY..COLUMN_REACH) {
             let draft = self.sheet.get(column).filter(|it| is_ground(it) && !self.taken.contains(&column))?;
             // It must not bury the edge of a way that lies lower.

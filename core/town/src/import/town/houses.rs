@@ -35,23 +35,25 @@ pub(super) fn of(
     points: &Points,
     findings: &mut Findings,
 ) -> Vec<House> {
-    let mapped =
+    let without_parts =
         |(outline, guess)| MappedBuilding { outline, guess, parts: Vec::new(), has_shop: false, has_shop_front: false };
-    let mut dossiers: Vec<MappedBuilding<'_>> = buildings.into_iter().map(mapped).collect();
-    dossiers.sort_by_cached_key(|it| it.outline.shape.area().to_bits());
-    let above_ground = dossiers.iter().enumerate().filter(|(_, it)| it.guess.kind != BuildingType::Underground);
+    let mut mapped_buildings: Vec<MappedBuilding<'_>> = buildings.into_iter().map(without_parts).collect();
+    mapped_buildings.sort_by_cached_key(|it| it.outline.shape.area().to_bits());
+    let above_ground = mapped_buildings.iter().enumerate().filter(|(_, it)| it.guess.kind != BuildingType::Underground);
     let entries = above_ground
         .map(|(index, it)| GeomWithData::new(Rectangle::from_aabb(envelope(it.outline.shape.bounds())), index));
     let index = RTree::bulk_load(entries.collect());
     // A roof or a bridge may lie over another building. The larger of the two is the one that is built.
-    let holder = |dossiers: &[MappedBuilding<'_>], point: DVec2| {
+    let holder = |mapped_buildings: &[MappedBuilding<'_>], point: DVec2| {
         let near = index.locate_in_envelope_intersecting(envelope(Bounds::around(point, 0.0))).map(|entry| entry.data);
-        near.filter(|&index| dossiers[index].outline.shape.contains(point)).max()
+        near.filter(|&index| mapped_buildings[index].outline.shape.contains(point)).max()
     };
     for part in parts {
         let point = point_on(&part.shape);
-        match holder(&dossiers, point) {
-            Some(index) if dossiers[index].parts.len() < u16::MAX.into() => dossiers[index].parts.push(part),
+        match holder(&mapped_buildings, point) {
+            Some(index) if mapped_buildings[index].parts.len() < u16::MAX.into() => {
+                mapped_buildings[index].parts.push(part)
+            }
             _ if built.window.bounds().grown(-RIM).contains(point) => {
                 findings.skip(part.id, "is a part of no building")
             }
@@ -59,17 +61,17 @@ pub(super) fn of(
         }
     }
     for &point in &points.shop_fronts {
-        if let Some(index) = holder(&dossiers, point) {
-            dossiers[index].has_shop_front = true;
+        if let Some(index) = holder(&mapped_buildings, point) {
+            mapped_buildings[index].has_shop_front = true;
         }
     }
     for place in points.places.iter().filter(|place| place.purpose == Use::Shop) {
-        if let Some(index) = holder(&dossiers, place.at) {
-            dossiers[index].has_shop = true;
+        if let Some(index) = holder(&mapped_buildings, place.at) {
+            mapped_buildings[index].has_shop = true;
         }
     }
     let mut ids = Ids::default();
-    dossiers.into_iter().map(|mapped| mapped.into_house(built, &mut ids)).collect()
+    mapped_buildings.into_iter().map(|building| building.into_house(built, &mut ids)).collect()
 }
 
 impl MappedBuilding<'_> {

@@ -5,7 +5,7 @@ mod walls;
 
 use borough_space::work::Budget;
 use borough_space::{Segment, sample_point};
-use borough_town::ground::barriers::{Barrier, BarrierKind};
+use borough_town::ground::barriers::{Barrier, BarrierBlocks, BarrierKind};
 use borough_town::layout::{Building, Facade, Massed, Massing, STOREY, Stack, Style};
 use glam::IVec2;
 
@@ -165,7 +165,7 @@ impl BuildingPainter<'_> {
                 kind,
                 line,
                 levels: [ground.height(); 2],
-                blocks: vec![(column, foot..level + top)],
+                blocks: BarrierBlocks::from_iter([(column, foot..level + top)]),
             });
         }
         self.fill(column, foot - level..top, Block::STEEL);

@@ -49,7 +49,7 @@ impl Scheduler {
         units
     }
 
-    pub(super) fn free_scraps(&mut self, sink: &mut dyn FnMut(MeshChange)) -> u64 {
+    pub(super) fn free_garbage(&mut self, sink: &mut dyn FnMut(MeshChange)) -> u64 {
         let mut units = 0;
         if self.executor.workers() > 0 {
             let memory: Vec<Garbage> =

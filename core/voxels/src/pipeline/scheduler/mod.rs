@@ -295,7 +295,7 @@ impl Scheduler {
             return Progress::Worked(Stage::Free, centre);
         }
         if !self.garbage.is_empty() {
-            clock.charge(self.free_scraps(sink));
+            clock.charge(self.free_garbage(sink));
             return Progress::Worked(Stage::Free, centre);
         }
         if self.search.is_none() && self.has_news && self.executor.outstanding() <= LOW_WATER * self.executor.workers()

@@ -25,14 +25,23 @@ pub(super) struct Claims {
     pub(super) holds: Vec<Claim>,
     pub(super) bookings: Vec<Claim>,
     pub(super) wishes: Vec<Wish>,
-    /// For each slot, whether its driver is well on the move.
-    pub(super) is_rolling: Vec<bool>,
+    /// Of the driver in each slot.
+    pub(super) motions: Vec<Motion>,
+}
+
+/// What others can tell of how a driver is getting on.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Motion {
+    /// Whether it is well on the move, with nothing to brake for.
+    pub(super) is_rolling: bool,
+    /// Whether it has long stood outside any junction. It may then be waiting for the very ground that another asks for.
+    pub(super) is_held_up: bool,
 }
 
 impl Claims {
     pub(super) fn new(spots: usize) -> Self {
         let none = vec![Claim { driver: NOBODY, radius: 0.0 }; spots];
-        Self { holds: none.clone(), bookings: none, wishes: vec![Wish::default(); spots], is_rolling: Vec::new() }
+        Self { holds: none.clone(), bookings: none, wishes: vec![Wish::default(); spots], motions: Vec::new() }
     }
 
     pub(super) fn release(&mut self, spot: u32, driver: u32) {

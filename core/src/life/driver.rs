@@ -6,7 +6,7 @@ use borough_space::Rng;
 use glam::Vec3Swizzles;
 
 use super::Figurine;
-use super::claims::{Claim, Claims, NOBODY, Wish, touched};
+use super::claims::{Claim, Claims, Motion, NOBODY, Wish, touched};
 use super::conflicts::radius;
 use super::lanes::{BICYCLE, BUS, CAR, Track};
 use super::network::Stream;
@@ -17,6 +17,9 @@ pub(super) const TICK: f64 = 0.25;
 /// In m/s².
 const ACCELERATION: f64 = 2.0;
 const BRAKING: f64 = 3.5;
+/// In m/s: below the first a vehicle stands, and above the second it is on the move.
+const STANDING: f64 = 0.3;
+const WALKING: f64 = 1.5;
 /// Metres that are left before the last spot that is held.
 const GAP: f64 = 0.4;
 /// Seconds of waiting after which a driver: asks for a gap; no longer waits for walkers, nor for room to swing out; and
@@ -34,7 +37,7 @@ const DAWDLING: f64 = 6.5;
 pub(super) struct Moment<'a> {
     pub(super) streets: &'a Streets,
     pub(super) tick: i64,
-    /// For each road, whether anybody is driven on it; and for each crossing, whether a walker is on it.
+    /// For each road, whether anybody is driven on it; and for each crossing, whether walkers have the right of way.
     pub(super) is_near: &'a [bool],
     pub(super) is_in_use: &'a [bool],
 }
@@ -199,13 +202,20 @@ impl Driver {
             self.held = self.held.saturating_sub(1);
             self.booked = self.booked.saturating_sub(1);
         }
+        // In a junction it may have to wait for walkers first.
+        if self.waited > IMPATIENT && (self.waited > PUSHY + IMPATIENT || !self.is_in_a_junction(moment)) {
+            self.give_up_its_booking(claims);
+        }
         let wanted = (self.speed + ACCELERATION * TICK).min(self.limit_ahead(moment).max(self.speed - BRAKING * TICK));
         let room = (self.reach_out(wanted, claims, moment) - self.along).max(0.0);
         let speed = wanted.min(safe_speed(room)).min(room / TICK);
-        claims.is_rolling[self.slot as usize] = speed > 1.5 && speed >= wanted - 0.01;
         self.speed = speed;
         self.along += speed * TICK;
-        self.waited = if speed < 0.3 { self.waited + TICK } else { 0.0 };
+        self.waited = if speed < STANDING { self.waited + TICK } else { 0.0 };
+        claims.motions[self.slot as usize] = Motion {
+            is_rolling: speed > WALKING && speed >= wanted - 0.01,
+            is_held_up: self.waited > IMPATIENT && !self.is_in_a_junction(moment),
+        };
         self.serve_a_stop(moment);
         self.along + self.half() < self.end() && self.waited < STUCK + FADING
     }
@@ -260,9 +270,9 @@ impl Driver {
         let wanted = (self.along + stopping).min(halt.max(self.along)) + self.half() + GAP + 1.6;
         while let Some(&Waypoint { spot, .. }) = self.path.get(self.held).filter(|it| it.metres < wanted) {
             let is_kept_clear = moment.streets.conflicts.is_kept_clear[spot as usize];
-            if is_kept_clear
-                && (self.must_wait_at(self.held, moment) || self.held >= self.booked && !self.book(claims, moment))
-            {
+            // Two in a convoy share their bookings, so the other may have given this one up.
+            let is_booked = self.held < self.booked && claims.bookings[spot as usize].driver != NOBODY;
+            if is_kept_clear && (self.must_wait_at(self.held, moment) || !is_booked && !self.book(claims, moment)) {
                 break;
             }
             let claim = self.claim_on(spot, moment);
@@ -277,6 +287,21 @@ impl Driver {
             Some(last) => (self.path[last].metres - self.half() - GAP).min(halt.max(self.along)),
             None => f64::NEG_INFINITY,
         }
+    }
+
+    fn is_in_a_junction(&self, moment: &Moment<'_>) -> bool {
+        self.path.range(..self.held).any(|it| moment.streets.conflicts.is_kept_clear[it.spot as usize])
+    }
+
+    /// Two that each wait for the other's booking would never move. It must book again before it goes on.
+    fn give_up_its_booking(&mut self, claims: &mut Claims) {
+        for it in self.path.range(self.held..self.booked.max(self.held)) {
+            let booking = &mut claims.bookings[it.spot as usize];
+            if booking.driver == self.slot {
+                booking.driver = NOBODY;
+            }
+        }
+        self.booked = 0;
     }
 
     fn claim_on(&self, spot: u32, moment: &Moment<'_>) -> Claim {
@@ -311,15 +336,13 @@ impl Driver {
             .filter(|&it| it != NOBODY && it != self.slot)
             .collect();
         convoy.dedup();
-        if convoy.iter().any(|&driver| !claims.is_rolling[driver as usize]) {
+        if convoy.iter().any(|&driver| !claims.motions[driver as usize].is_rolling) {
             return false;
         }
         convoy.extend(way.start.checked_sub(1).map(|last| claims.bookings[self.path[last].spot as usize].driver));
-        // Two that each wait for the other's booking would never move, so in the end one that stands loses its booking.
-        let keeps_its_booking = |driver: &u32| self.waited < PUSHY || claims.is_rolling[*driver as usize];
         let in_the_way = |spot: u32| {
             let claim = self.claim_on(spot, moment);
-            let booked = touched(&claims.bookings, conflicts, spot, claim).filter(keeps_its_booking);
+            let booked = touched(&claims.bookings, conflicts, spot, claim);
             touched(&claims.holds, conflicts, spot, claim).chain(booked).filter(|driver| !convoy.contains(driver))
         };
         let has_waited_longer = |spot: u32| {
@@ -330,14 +353,16 @@ impl Driver {
             has_waited_longer(spot) || conflicts.rivals_of(spot).iter().any(|it| has_waited_longer(it.spot))
         };
         if let Some(other) = spots().flat_map(in_the_way).next() {
-            if self.waited > IMPATIENT && claims.is_rolling[other as usize] {
+            if self.waited > IMPATIENT && !claims.motions[other as usize].is_held_up {
                 let wish = Wish { tick: moment.tick, waited: self.waited as f32 };
                 for it in spots().filter(|&it| conflicts.is_kept_clear[it as usize]) {
                     claims.wishes[it as usize] = wish;
                 }
             }
             return false;
-        } else if spots().any(is_wished_for) {
+        }
+        let blocks_a_junction = self.waited > IMPATIENT && self.is_in_a_junction(moment);
+        if !blocks_a_junction && spots().any(is_wished_for) {
             return false;
         }
         for spot in spots() {

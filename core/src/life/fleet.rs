@@ -5,7 +5,7 @@ use borough_space::{Purpose, Rng};
 use glam::{DVec2, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::claims::{Claim, Claims};
+use super::claims::{Claim, Claims, Motion};
 use super::driver::{Driver, Duty, Moment, Onward, TICK, Waypoint};
 use super::network::{Road, Stream};
 use super::streets::Streets;
@@ -29,6 +29,8 @@ pub(super) struct Fleet {
     is_near: Vec<bool>,
     window: Option<(DVec2, f64)>,
     sources: Vec<Source>,
+    /// For each crossing, the seconds for which walkers have used it, less those for which they have not.
+    busy: Vec<f64>,
     /// The buses that have been put on the streets, and whose runs are still near.
     sent: FxHashSet<u64>,
 }
@@ -52,8 +54,22 @@ impl Fleet {
         }
         let is_in_use = if last.is_some_and(|last| last < now) { crossings_in_use() } else { Vec::new() };
         for tick in last.unwrap_or(now - WARM_UP) + 1..=now {
-            self.play(streets, sight, tick, &is_in_use);
+            let is_walked_on = self.take_turns(&is_in_use);
+            self.play(streets, sight, tick, &is_walked_on);
         }
+    }
+
+    /// For each crossing, whether vehicles must wait for walkers in this tick. A stream of walkers that never ends lets them by in turns.
+    fn take_turns(&mut self, is_in_use: &[bool]) -> Vec<bool> {
+        /// In seconds: the walkers' turn, and then the vehicles'.
+        const TURNS: [f64; 2] = [16.0, 16.0];
+        self.busy.resize(is_in_use.len(), 0.0);
+        let is_walked_on = |(busy, &is_in_use): (&mut f64, &bool)| {
+            let goes_on = is_in_use || *busy >= TURNS[0];
+            *busy = if goes_on { (*busy + TICK) % (TURNS[0] + TURNS[1]) } else { (*busy - TICK).max(0.0) };
+            is_in_use && *busy < TURNS[0]
+        };
+        self.busy.iter_mut().zip(is_in_use).map(is_walked_on).collect()
     }
 
     fn play(&mut self, streets: &Streets, sight: &Sight, tick: i64, is_in_use: &[bool]) {
@@ -199,8 +215,8 @@ impl Fleet {
     fn add(&mut self, mut driver: Driver, moment: &Moment<'_>) -> bool {
         let slot = self.drivers.iter().position(Option::is_none).unwrap_or(self.drivers.len());
         self.drivers.resize_with(self.drivers.len().max(slot + 1), || None);
-        self.claims.is_rolling.resize(self.drivers.len(), false);
-        self.claims.is_rolling[slot] = false;
+        self.claims.motions.resize(self.drivers.len(), Motion::default());
+        self.claims.motions[slot] = Motion::default();
         let has_room = driver.enter(slot as u32, &mut self.claims, moment);
         self.drivers[slot] = has_room.then_some(driver);
         has_room
@@ -220,7 +236,7 @@ impl Fleet {
                 .map(|(before, now)| now.spots.start + spot - before.spots.start)
         };
         let mut claims =
-            Claims { is_rolling: std::mem::take(&mut self.claims.is_rolling), ..Claims::new(new.network.spots.len()) };
+            Claims { motions: std::mem::take(&mut self.claims.motions), ..Claims::new(new.network.spots.len()) };
         for slot in &mut self.drivers {
             *slot = slot.take().and_then(|driver| {
                 moved(driver, [old, new], spot_now, [&self.claims.holds, &self.claims.bookings], &mut claims)
@@ -236,6 +252,7 @@ impl Fleet {
         self.is_near = is_near;
         self.window = None;
         self.sources.clear();
+        self.busy.clear();
     }
 }
 

@@ -166,7 +166,7 @@ fn named(name: &str, settings: &[&str]) -> Scenario {
 /// `TOWNS` names others here too.
 #[test]
 fn in_five_busy_minutes_no_vehicle_touches_another_or_stays_stuck() {
-    for name in std::env::var("TOWNS").unwrap_or("default".into()).split_whitespace() {
+    for name in std::env::var("TOWNS").unwrap_or("default grid".into()).split_whitespace() {
         let mut town =
             Town::of(named(name, &[&["city.radius_m=420", "city.gap_m=20000", "people.crowd=2"][..], &BUSY].concat()));
         let first = Sight { is_still: false, ..Sight::still(DVec2::ZERO, RANGE, 8.0) };

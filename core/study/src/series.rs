@@ -51,7 +51,7 @@ impl StudyArea {
         self.study_in(&mut Town::new(scenario))
     }
 
-    pub(crate) fn study_in(&self, town: &mut Town) -> Study {
+    pub fn study_in(&self, town: &mut Town) -> Study {
         let mut study = Study::of(town, &self.area).with_transit(town, self.compares_transit);
         study.sun = self.sun.map(|day| Sunlight::of(town, &self.area, day, 1).summary());
         let mut told = self.told.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,7 +1,7 @@
 //! `measure`: every figure of a disc or a district.
 
-use borough_core::Figure;
 use borough_core::cli::{Failure, WorldFlags};
+use borough_core::{Figure, Town};
 use serde_json::{Map, Value};
 
 use super::study_area;
@@ -10,7 +10,10 @@ use crate::report::Report;
 
 pub fn run(place: &AreaFlags, flags: &WorldFlags, report: &mut Report<'_>) -> Result<(), Failure> {
     let scenario = flags.scenario()?;
-    let study = study_area(place, std::slice::from_ref(&scenario), flags, None)?.study(scenario);
+    let site = study_area(place, std::slice::from_ref(&scenario), flags, None)?;
+    let mut town = Town::new(scenario);
+    town.plan_area(&site.area, flags.threads(0));
+    let study = site.study_in(&mut town);
     if report.is_json {
         let mut figures: Map<String, Value> =
             Figure::all().iter().map(|it| (it.key.clone(), number(it.of(&study)))).collect();

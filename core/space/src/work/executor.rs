@@ -43,6 +43,11 @@ pub trait Executor<J: Job> {
     /// How many jobs run at once.
     fn workers(&self) -> usize;
 
+    /// Sleeps until a worker has a result, for at most so long. Says whether one has.
+    fn wait_for_a_result(&mut self, _most: Duration) -> bool {
+        false
+    }
+
     /// Runs one slice, or collects one result. With `wait`, it gives `None` only if nothing is outstanding.
     fn turn(&mut self, clock: &dyn Clock, wait: bool) -> Option<Turn<J>>;
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, unbounded};
+use crossbeam_channel::{Receiver, Select, Sender, unbounded};
 
 use super::budget::finish_while;
 use super::executor::DetachedJob;
@@ -92,6 +92,12 @@ impl<J: Job> Executor<J> for Workers<J> {
 
     fn workers(&self) -> usize {
         self.count
+    }
+
+    fn wait_for_a_result(&mut self, most: Duration) -> bool {
+        let mut select = Select::new();
+        select.recv(&self.turns);
+        select.ready_timeout(most).is_ok()
     }
 
     fn turn(&mut self, clock: &dyn Clock, wait: bool) -> Option<Turn<J>> {

@@ -6,7 +6,7 @@ use borough_space::{CHUNK_SIDE, indices};
 use glam::IVec2;
 use multiversion::multiversion;
 
-use super::fine::{Around, SIDES};
+use super::around::{Around, SIDES};
 use crate::blocks::{Block, Chunk, Cladding, Kinds, Layer};
 
 /// A section's side with one block of margin at each end.
@@ -61,7 +61,7 @@ pub(super) fn covered_ground(around: Around<'_>, is_open: bool) -> Vec<(IVec2, R
     /// Blocks below a surface's bed that the steepest smooth slope can bare.
     const DEPTH: i32 = 2;
     let covered = |column: IVec2| {
-        let surface = around.0[4].surfaces_in(column).next()?;
+        let surface = around.surfaces_in(column).next()?;
         let ys = surface.bed() / 2 - DEPTH..surface.y() + 1;
         let is_closed = |side: usize| {
             around.runs_on(column, surface, side) || !is_open && around.has_a_shell_on(column + SIDES[side].0)
@@ -69,7 +69,7 @@ pub(super) fn covered_ground(around: Around<'_>, is_open: bool) -> Vec<(IVec2, R
         let is_solid = (ys.start - 1..surface.y()).all(|y| around.block(column, y).is_opaque());
         (is_solid && (0..4).all(is_closed)).then_some((column, ys))
     };
-    indices(IVec2::ZERO, IVec2::splat(15)).filter(|_| around.0[4].surfaces.is_some()).filter_map(covered).collect()
+    indices(IVec2::ZERO, IVec2::splat(15)).filter(|_| around.chunks[4].surfaces.is_some()).filter_map(covered).collect()
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
@@ -101,7 +101,7 @@ pub(super) fn read(masks: &mut Masks, chunks: [&Chunk; 9], section: usize) {
 pub(super) fn leave_out_surfaces(masks: &mut Masks, around: Around<'_>, section: usize) {
     let first = 32 * section as i32 - 2;
     for column in indices(IVec2::NEG_ONE, IVec2::splat(16)) {
-        for surface in around.chunk(column).surfaces_in(column) {
+        for surface in around.surfaces_in(column) {
             for half in (surface.bed() - first).max(0)..(i32::from(surface.top) - first).min(2 * PADDED as i32) {
                 masks.halves[half as usize][(column.y + 1) as usize] &= !(1 << (column.x + 1));
             }

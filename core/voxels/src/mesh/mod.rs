@@ -7,6 +7,7 @@
 //! and for every fitting. Farther off it is *sealed*: it leaves out the rooms of buildings. Where walls are smooth, the
 //! shells, the surfaces and the trees are facets at every distance, and the blocks that they stand for are left out.
 
+mod around;
 mod bits;
 mod faces;
 mod facet;
@@ -28,11 +29,11 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
 
+use around::{Around, SurfaceTable};
 use borough_space::work::{Budget, finish};
 use borough_space::{ChunkPos, Face};
 use facet::Facets;
 pub use facet::{Facet, FacetGroups, Frames, Lighting, Role};
-use fine::Around;
 pub use fine::{LETTER, pixels_of_a_letter};
 use greedy::Rectangles;
 use masks::Masks;
@@ -114,7 +115,8 @@ impl Mesh {
             Fineness::Smooth(plan) => (Some(plan), false),
             Fineness::Fine(plan) => (Some(plan), true),
         };
-        let whole = Around(chunks);
+        let all_blocks = chunks;
+        let whole = Around { chunks: &all_blocks, table: &SurfaceTable::default() };
         let cladding = chunks[4].cladding.as_deref();
         let with_shells = plan.filter(|plan| plan.has_smooth_walls);
         let is_open = is_near && chunks[4].hollows.is_none() || cladding.is_some_and(Cladding::is_broken);
@@ -123,7 +125,12 @@ impl Mesh {
         budget.spend(if shown.is_some() { 15_000 } else { 0 }).await;
         let chunks = shown.as_ref().map_or(chunks, |shown| shown.each_ref().map(|chunk| &**chunk));
         let mut facets = Facets::new(at);
-        let around = Around(chunks);
+        let table = if plan.is_some() && chunks[4].surfaces.is_some() {
+            SurfaceTable::of(chunks)
+        } else {
+            SurfaceTable::default()
+        };
+        let around = Around { chunks: &chunks, table: &table };
         let trees = with_shells.map(|plan| Trees::of(at, around, plan, is_near));
         let is_trunk = |column, y| trees.as_ref().is_some_and(|it| it.is_trunk(column, y));
         let source = fine::Source { at, shown: around, whole, plan, is_trunk: &is_trunk, is_near, is_open };

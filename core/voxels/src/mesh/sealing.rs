@@ -4,7 +4,7 @@
 use borough_space::{CHUNK_SIDE, Face, indices};
 use glam::IVec2;
 
-use super::fine::Around;
+use super::around::Around;
 use super::masks::{Masks, PADDED, Rows};
 use super::{GROUPS, Groups};
 use crate::blocks::Block;

@@ -7,9 +7,9 @@ use borough_space::{CHUNK_SIDE, ChunkPos, Purpose, Rng, Window, indices};
 use borough_town::ground::{Plant, Species};
 use glam::{DVec2, DVec3, IVec2, IVec3, Vec3Swizzles};
 
+use super::around::Around;
 use super::bits::ones;
 use super::facet::{Facets, Role};
-use super::fine::Around;
 use super::masks::{self, Masks, PADDED, Rows};
 use crate::blocks::{Block, Kinds};
 use crate::plan::MegachunkPlan;
@@ -46,7 +46,7 @@ impl<'a> Trees<'a> {
     pub(super) fn replace_blocks(&self, masks: &mut Masks, section: usize, facets: &mut Facets) {
         let mut leaves = [Rows::default(); PADDED];
         for layer in masks.layers_read() {
-            [leaves[layer]] = masks::rows_at(self.around.0, section, layer, |row| [Kinds::leaves(row)]);
+            [leaves[layer]] = masks::rows_at(*self.around.chunks, section, layer, |row| [Kinds::leaves(row)]);
             for half in &mut masks.halves[2 * layer..2 * layer + 2] {
                 for (row, leaves) in half.iter_mut().zip(leaves[layer]) {
                     *row &= !leaves;

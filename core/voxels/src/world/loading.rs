@@ -54,7 +54,13 @@ impl World {
             }
             let progress = self.scheduler.advance(clock, false, &mut sink);
             let Progress::Worked(stage, chunk) = progress else {
+                // A thread may wake late, so waiting takes only the first half of the allowance.
+                let left = (allowance / 2).saturating_sub(loaded.spent);
+                let has_more = matches!(progress, Progress::Waiting) && !left.is_zero() && self.scheduler.linger(left);
                 book(&mut loaded, &mut self.scheduler.spans, Stage::Schedule, centre);
+                if has_more {
+                    continue;
+                }
                 return Loaded { is_complete: matches!(progress, Progress::Done), ..loaded };
             };
             let slice = book(&mut loaded, &mut self.scheduler.spans, stage, chunk);

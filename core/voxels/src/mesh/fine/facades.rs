@@ -83,7 +83,7 @@ fn sills(around: Around<'_>, ways: &Ways<'_>, z: usize, facets: &mut Facets) {
     /// In metres.
     const OUT: f64 = 0.12;
     const THICKNESS: f64 = 0.1;
-    let chunk = around.0[4];
+    let chunk = around.chunks[4];
     let row = |x: usize| IVec2::new(x as i32, z as i32);
     let grounds = || ones(chunk.built_on[z].into()).map(|x| ways.column(row(x)).top() as usize / 2);
     let Some((lowest, highest)) = grounds().min().zip(grounds().max()) else { return };

@@ -39,7 +39,7 @@ pub(super) async fn place(
     facets: &mut Facets,
     budget: &Budget,
 ) -> bool {
-    let chunk = around.0[4];
+    let chunk = around.chunks[4];
     let mut has_any = false;
     let mixed = (0..chunk.section_count())
         .filter(|&index| !matches!(chunk.section(index), Section::Uniform(block) if !block.is_fitting()));
@@ -141,7 +141,7 @@ impl Placed<'_> {
 
     /// `top`, unless that is the top of a room whose smooth ceiling is lower.
     fn ceiling_over(self, top: i32) -> f64 {
-        let cladding = self.whole.0[4].cladding.as_ref().filter(|it| it.span(self.column).rooms().end == top);
+        let cladding = self.whole.chunks[4].cladding.as_ref().filter(|it| it.span(self.column).rooms().end == top);
         cladding.and_then(|it| it.low_ceiling(self.column)).unwrap_or(top.into())
     }
 

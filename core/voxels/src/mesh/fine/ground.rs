@@ -49,7 +49,7 @@ pub(super) async fn lay(
                 paver.lay(apron, material.cube());
                 squares += 1;
             }
-            for surface in around.chunk(column).surfaces_in(column) {
+            for surface in around.surfaces_in(column) {
                 squares += 1;
                 pieces.clear();
                 pieces.extend(ways.on(column, surface));

@@ -51,19 +51,26 @@ impl<'a> Paver<'a> {
 
     /// Pieces come row by row, each row from the west.
     pub(super) fn lay(&mut self, polygon: Polygon, material: Block) {
-        /// A piece is joined to one of the last so many.
-        const TRIED: usize = 5;
+        if self.indoors.is_empty() {
+            return self.add_to_the_row(polygon, material);
+        }
         let bounds = polygon.bounds();
         let mut pieces = vec![polygon];
         for (_, sides) in self.indoors.iter().filter(|(near, _)| near.touches(bounds)) {
             pieces = pieces.into_iter().flat_map(|piece| piece.without(sides)).collect();
         }
         for piece in pieces {
-            let mut earlier = self.row.iter_mut().rev().take(TRIED).filter(|(own, _)| *own == material);
-            match earlier.find_map(|(_, other)| Some((joined(other, &piece)?, other))) {
-                Some((both, other)) => *other = both,
-                None => self.row.push((material, piece)),
-            }
+            self.add_to_the_row(piece, material);
+        }
+    }
+
+    fn add_to_the_row(&mut self, piece: Polygon, material: Block) {
+        /// A piece is joined to one of the last so many.
+        const TRIED: usize = 5;
+        let mut earlier = self.row.iter_mut().rev().take(TRIED).filter(|(own, _)| *own == material);
+        match earlier.find_map(|(_, other)| Some((joined(other, &piece)?, other))) {
+            Some((both, other)) => *other = both,
+            None => self.row.push((material, piece)),
         }
     }
 
@@ -88,12 +95,13 @@ impl<'a> Paver<'a> {
 fn joined(a: &Polygon, b: &Polygon) -> Option<Polygon> {
     let (a, b) = (&a.0, &b.0);
     let is_same = |a: DVec3, b: DVec3| a.distance_squared(b) < 1e-5;
-    let mut pairs = (0..a.len()).flat_map(|i| (0..b.len()).map(move |j| (i, j)));
-    let (i, j) = pairs.find(|&(i, j)| is_same(a[i], b[(j + 1) % b.len()]) && is_same(a[(i + 1) % a.len()], b[j]))?;
-    let around = |ring: &'_ [DVec3], first: usize| {
-        (0..ring.len() - 1).map(|step| ring[(first + step) % ring.len()]).collect::<Vec<DVec3>>()
-    };
-    let mut ring = [around(a, i + 1), around(b, j + 1)].concat();
+    let next = |index: usize, ring: &[DVec3]| if index + 1 == ring.len() { 0 } else { index + 1 };
+    let match_for = |i: usize| (0..b.len()).find(|&j| is_same(a[i], b[next(j, b)]) && is_same(a[next(i, a)], b[j]));
+    let (i, j) = (0..a.len()).find_map(|i| Some((i, match_for(i)?)))?;
+    let mut ring = Vec::with_capacity(a.len() + b.len() - 2);
+    for part in [&a[i + 1..], &a[..i], &b[j + 1..], &b[..j]] {
+        ring.extend_from_slice(part);
+    }
     // The ends of the shared side: each goes if it lies in line, and may stay if it is a corner that points outward.
     for end in [a.len() - 1, 0] {
         let [before, own, after] = [ring.len() - 1, 0, 1].map(|step| ring[(end + step) % ring.len()]);

@@ -62,6 +62,8 @@ pub(crate) struct Scheduler {
     /// Whether another search could find anything new.
     has_news: bool,
     must_evict: bool,
+    /// Whether the picture still shows an earlier drawing or scenario anywhere.
+    has_outdated_meshes: bool,
     /// Metres added to the range in which neighbourhoods are kept.
     pub(super) extra_vector_range: f64,
     /// Time spent in each of [`Stage::QUEUED`], on any thread.
@@ -103,6 +105,7 @@ impl Scheduler {
             search: None,
             has_news: true,
             must_evict: false,
+            has_outdated_meshes: false,
             extra_vector_range: 0.0,
             spent: Default::default(),
             schedule: Schedule::default(),
@@ -169,6 +172,7 @@ impl Scheduler {
         // A mesh reads one block into each neighbour, and light comes from all over it.
         for (at, mesh) in &mut self.meshes {
             mesh.is_current &= !is_within(1.0, *at);
+            self.has_outdated_meshes |= !mesh.is_current;
         }
         self.lit.retain(|at| !is_within(CHUNK_SIDE.into(), *at));
         self.running.retain(|key, _| key.stage() != Stage::Far);
@@ -316,6 +320,12 @@ impl Scheduler {
             None if self.executor.outstanding() > 0 => Progress::Waiting,
             None => Progress::Done,
         }
+    }
+
+    /// While the picture is outdated, waits a little for a worker's result, and says whether one has come. Each stage of a
+    /// chunk would otherwise start a frame after the last one ended.
+    pub(crate) fn linger(&mut self, most: Duration) -> bool {
+        self.has_outdated_meshes && self.executor.wait_for_a_result(most)
     }
 
     fn start_over(&mut self) {

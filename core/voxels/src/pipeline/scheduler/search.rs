@@ -16,6 +16,8 @@ use crate::pipeline::job::{Key, Stamp, Work};
 /// How far past the first unfinished chunk each worker may be fed: a frame's worth of jobs, since the scheduler may
 /// not run again before the next frame.
 const LOOKAHEAD: usize = 384;
+/// Beyond the lookahead, each worker plans at most so many megachunks at once. More would keep nearer meshes waiting.
+const PLANS_AHEAD: usize = 8;
 /// Chunks looked at in one slice.
 const SEARCH_SLICE: usize = 256;
 /// Jobs of the far view that each worker is given at once. More would keep new chunks waiting behind them.
@@ -40,22 +42,42 @@ impl Scheduler {
             self.has_chunk(at, at, &mut units);
         }
         let workers = self.executor.workers();
+        let mut may_redraw = self.has_room_to_redraw();
         for index in from..from + SEARCH_SLICE {
             let is_fed = match workers {
                 0 => self.executor.outstanding() > 0 && index >= self.finished + self.schedule.lookahead.unwrap_or(0),
                 _ => index > self.finished + self.schedule.lookahead.unwrap_or(LOOKAHEAD) * workers,
             };
-            if index == self.demand.len() || is_fed {
+            if index == self.demand.len() || is_fed && !may_redraw {
                 self.search = None;
+                if self.has_outdated_meshes {
+                    self.has_outdated_meshes = self.meshes.values().any(|mesh| !mesh.is_current);
+                }
                 self.pursue_horizon(&mut units);
                 return units;
             }
-            if self.pursue(self.demand.get(index), &mut units) && index == self.finished {
-                self.finished += 1;
+            let at = self.demand.get(index);
+            if !is_fed {
+                if self.pursue(at, &mut units) && index == self.finished {
+                    self.finished += 1;
+                }
+            } else if self.meshes.get(&at).is_some_and(|mesh| !mesh.is_current) {
+                self.pursue(at, &mut units);
+                may_redraw = self.has_room_to_redraw();
             }
             self.search = Some(index + 1);
         }
         units
+    }
+
+    /// Whether outdated meshes beyond the lookahead may be started. What a stroke changes lies thinly along the wanted list, so
+    /// the lookahead alone would leave the workers idle for most of each frame.
+    fn has_room_to_redraw(&self) -> bool {
+        let workers = self.executor.workers();
+        self.has_outdated_meshes
+            && self.schedule.lookahead.is_none()
+            && self.executor.outstanding() < LOOKAHEAD * workers
+            && self.blocked.len() < PLANS_AHEAD * workers
     }
 
     /// Whether a wanted chunk is finished. If not, this starts every job toward it whose inputs exist.

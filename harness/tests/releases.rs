@@ -12,6 +12,7 @@ use serde_json::Value;
 
 const GENERATED: &str = "snapshots/releases/2/worlds/old-town-daec1b333a9765f7";
 const IMPORTED: &str = "snapshots/releases/2/worlds/basemap-e85b944ac10cf3f2";
+const DESIGNED: &str = "snapshots/releases/3/worlds/basemap-ea46a518ba560888";
 
 fn stored(name: &str) -> Vec<u8> {
     fs::read(root().join("snapshots/releases").join(name)).unwrap()
@@ -24,6 +25,9 @@ fn worlds_basemaps_and_drawings_have_the_blocks_that_they_had() {
         (&format!("--world {IMPORTED}"), "a5ae42ad0eb2ccea"),
         ("--basemap snapshots/releases/2/riverside.basemap --generator 2", "77c9c84c8b579e59"),
         ("--scenario snapshots/releases/2/redrawn.toml", "c50542a436c5e847"),
+        (&format!("--world {DESIGNED}"), "ac04bfbb0dc516a0"),
+        ("--basemap snapshots/releases/3/riverside.basemap --generator 3", "97663ed5f0654619"),
+        ("--scenario snapshots/releases/3/design.toml", "ca7ebc028010a6f1"),
     ] {
         assert_eq!(json_of(&format!("generate --radius 256 --no-mesh {flags}"))["hash"], hash, "{flags}");
     }
@@ -39,6 +43,7 @@ fn a_saved_world_keeps_its_edits_and_is_found_by_the_flags_that_made_it() {
             "air",
             "--basemap snapshots/towns/riverside.osm --elevation snapshots/towns/riverside.tif",
         ),
+        (DESIGNED, BlockPos::new(-2, 66, 48), "brick", "--scenario snapshots/releases/3/design.toml"),
     ] {
         let setup = Folder::read(&root().join(folder)).unwrap().unwrap().setup().unwrap();
         assert_eq!(setup.atlas().chunk(at.chunk()).block(at), Block::named(block).unwrap());
@@ -53,8 +58,24 @@ fn a_saved_world_keeps_its_edits_and_is_found_by_the_flags_that_made_it() {
 fn traces_replay_as_they_did() {
     let summary = output_of("replay snapshots/releases/1/town-walk.jsonl --summary");
     assert_eq!(summary.as_bytes(), stored("1/town-walk.summary"));
-    let outcome = run_in(&root().join("snapshots/releases/2"), "replay walk.jsonl --expect walk.expected");
-    assert_eq!(outcome.code, 0, "{}{}", outcome.stdout, outcome.stderr);
+    for release in ["snapshots/releases/2", "snapshots/releases/3"] {
+        let outcome = run_in(&root().join(release), "replay walk.jsonl --expect walk.expected");
+        assert_eq!(outcome.code, 0, "{release}: {}{}", outcome.stdout, outcome.stderr);
+    }
+}
+
+#[test]
+fn a_masterplan_on_a_basemap_of_version_2_has_the_figures_that_it_had() {
+    assert_eq!(Basemap::open(stored("3/riverside.basemap")).unwrap().hash(), "2686c230f5eb4b2b");
+    let before: Value = serde_json::from_slice(&stored("3/design.json")).unwrap();
+    let now = json_of("measure --scenario snapshots/releases/3/design.toml --radius 250");
+    for (key, before) in before.as_object().unwrap() {
+        assert!(is_alike(before, &now[key]), "{key} was {before}, and is {}", now[key]);
+    }
+}
+
+fn is_alike(before: &Value, now: &Value) -> bool {
+    before == now || before.as_f64().zip(now.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= 1e-9 * a.abs())
 }
 
 /// Densities, shares of the land and walks are left out. Release 2 took them over land beyond the map.
@@ -66,8 +87,7 @@ fn a_rebuilt_district_has_the_buildings_and_people_that_it_had() {
         ["intersections", "buildings", "mean_floors", "dwellings", "residents", "jobs", "pupils", "school_places"];
     let is_kept = |key: &str| counts.contains(&key) || key.ends_with("floor_area_m2") || key.starts_with("shop_");
     for (key, before) in before.as_object().unwrap().iter().filter(|(key, _)| is_kept(key)) {
-        let is_near = before.as_f64().zip(now[key].as_f64()).is_some_and(|(a, b)| (a - b).abs() <= 1e-9 * a.abs());
-        assert!(is_near || *before == now[key], "{key} was {before}, and is {}", now[key]);
+        assert!(is_alike(before, &now[key]), "{key} was {before}, and is {}", now[key]);
     }
 }
 

@@ -135,6 +135,27 @@ fn generator_2_makes_the_worlds_that_it_was_pinned_to() {
     }
 }
 
+/// The same.
+#[test]
+fn generator_3_makes_the_worlds_that_it_was_pinned_to() {
+    for (preset, hash) in [
+        ("default", "55c7436e9dc12cd9"),
+        ("grid", "e25ed938df27201d"),
+        ("old-town", "bf49be477715a296"),
+        ("suburb", "cf86eb57d17cae6c"),
+        ("towers", "d5add36017512418"),
+        ("perimeter", "4f309cbd0883785e"),
+        ("eixample", "ff050f683561683b"),
+        ("manhattan", "1f288d925b710214"),
+        ("garden-city", "4909c2d417136438"),
+        ("village", "347bbeb1220fe893"),
+        ("wilderness", "4f973ae743d9b96e"),
+    ] {
+        let made = json_of(&format!("generate --generator 3 --scenario {preset} --radius 128 --no-mesh"));
+        assert_eq!(made["hash"], hash, "{preset}");
+    }
+}
+
 #[test]
 fn megachunks_are_planned_as_they_were() {
     assert_snapshot("generation", "plan-village", &output_of("plan --scenario village --megachunk -1,0"));

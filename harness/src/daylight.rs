@@ -45,7 +45,9 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         _ => &["csv", "png"],
     };
     let out = options.out.as_deref().map(|path| extension_of(path, formats).map(|it| (path, it))).transpose()?;
-    out.iter().try_for_each(|(path, _)| check_writable(path))?;
+    if let Some((path, _)) = &out {
+        check_writable(path)?;
+    }
     let mut result = match &options.points {
         Some(path) => at_points(path, &scenario, options.out.as_deref(), flags.threads(0))?,
         None => {
@@ -119,11 +121,10 @@ fn at_points(path: &Path, scenario: &Scenario, out: Option<&Path>, threads: usiz
 fn envelope(scenario: &Scenario, area: &Area, out: Option<&Path>, threads: usize) -> Result<Value, Failure> {
     let mut town = Town::new(scenario.without_its_drawing());
     let site = Region::inside(area.outline());
-    let columns = finish(async |budget| Surroundings::envelope(&mut town, &site, threads, budget).await).columns();
-    let heights = || columns.iter().map(|column| column.eaves - column.bottom);
-    let volume: f64 = heights().zip(&columns).map(|(height, column)| height * column.ground.area()).sum();
+    let envelope = finish(async |budget| Surroundings::envelope(&mut town, &site, threads, budget).await);
+    let columns = envelope.columns();
+    let size = envelope.size();
     let at = site.centroid().round();
-    let tallest = heights().fold(0.0, f64::max);
     let ground = Terrain::of(&mut town, &Area::Disc { centre: at, radius: 1.0 }, false, threads).heights.near(at);
     match out {
         Some(_) if columns.is_empty() => {
@@ -135,13 +136,13 @@ fn envelope(scenario: &Scenario, area: &Area, out: Option<&Path>, threads: usize
         None => {}
     }
     let mut result = json!({
-        "volume_m3": volume.round() + 0.0,
-        "mean_height_m": rounded(volume / site.area(), 1),
-        "tallest_m": rounded(tallest, 1),
+        "volume_m3": size.volume.round() + 0.0,
+        "mean_height_m": rounded(size.mean_height, 1),
+        "tallest_m": rounded(size.tallest, 1),
         "origin": point(at),
         "origin_y": rounded(ground.into(), 2),
     });
-    if tallest >= Envelope::TALLEST - 1.0 {
+    if size.tallest >= Envelope::TALLEST - 1.0 {
         result["limit"] =
             format!("No window binds a part of the site, where it ends at {} m.", Envelope::TALLEST).into();
     }

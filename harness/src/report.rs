@@ -24,7 +24,9 @@ impl<'a> Report<'a> {
             match value {
                 Value::Array(rows) if rows.iter().all(Value::is_object) => {
                     writeln!(self.out, "{key:width$}  {}", rows.len())?;
-                    rows.iter().try_for_each(|row| writeln!(self.out, "  {}", readable(row)))?;
+                    for row in rows {
+                        writeln!(self.out, "  {}", readable(row))?;
+                    }
                 }
                 _ => writeln!(self.out, "{key:width$}  {}", readable(value))?,
             }

@@ -64,7 +64,9 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
         .as_deref()
         .map(|path| extension_of(path, &["npy", "tif", "tiff", "png", "csv"]).map(|it| (path, it)));
     let out = out.transpose()?;
-    out.iter().try_for_each(|(path, _)| check_writable(path))?;
+    if let Some((path, _)) = &out {
+        check_writable(path)?;
+    }
     let grid = match out {
         Some((_, "tif" | "tiff")) => {
             let grid =

@@ -15,7 +15,7 @@ pub(super) struct Claim {
 
 /// That of a driver who has waited long for a gap.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Wish {
+pub(super) struct GapRequest {
     pub(super) tick: i64,
     pub(super) waited: f32,
 }
@@ -24,7 +24,7 @@ pub(super) struct Wish {
 pub(super) struct Claims {
     pub(super) holds: Vec<Claim>,
     pub(super) bookings: Vec<Claim>,
-    pub(super) wishes: Vec<Wish>,
+    pub(super) wishes: Vec<GapRequest>,
     /// Of the driver in each slot.
     pub(super) motions: Vec<Motion>,
 }
@@ -41,7 +41,7 @@ pub(super) struct Motion {
 impl Claims {
     pub(super) fn new(spots: usize) -> Self {
         let none = vec![Claim { driver: NOBODY, radius: 0.0 }; spots];
-        Self { holds: none.clone(), bookings: none, wishes: vec![Wish::default(); spots], motions: Vec::new() }
+        Self { holds: none.clone(), bookings: none, wishes: vec![GapRequest::default(); spots], motions: Vec::new() }
     }
 
     pub(super) fn release(&mut self, spot: u32, driver: u32) {

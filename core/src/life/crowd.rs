@@ -7,7 +7,7 @@ use borough_voxels::world::World;
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
-use super::ground::Ground;
+use super::ground::LoadedGround;
 use super::itinerary::{Itinerary, Stay};
 use super::steering::{Steering, Track};
 use super::{Actor, Figurine, Sight, bustle};
@@ -95,7 +95,7 @@ impl Crowd {
         let frame = self.last.map_or(0.0, |(seconds, _)| sight.seconds - seconds).clamp(FRAMES[0], FRAMES[1]);
         let work = if sight.is_still { usize::MAX } else { (WORK * frame) as usize };
         self.do_the_round(sight);
-        let mut steering = Steering::new(Ground::of(world), &self.crossings);
+        let mut steering = Steering::new(LoadedGround::of(world), &self.crossings);
         for walker in &mut self.near {
             let itinerary = &self.itineraries[walker.itinerary];
             actors.extend(walker.actor(itinerary, sight, &mut steering, work).filter(|actor| actor.presence > 0.0));

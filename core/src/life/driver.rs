@@ -6,7 +6,7 @@ use borough_space::Rng;
 use glam::Vec3Swizzles;
 
 use super::Figurine;
-use super::claims::{Claim, Claims, Motion, NOBODY, Wish, touched};
+use super::claims::{Claim, Claims, GapRequest, Motion, NOBODY, touched};
 use super::conflicts::radius;
 use super::lanes::{BICYCLE, BUS, CAR, Track};
 use super::network::Stream;
@@ -354,7 +354,7 @@ impl Driver {
         };
         if let Some(other) = spots().flat_map(in_the_way).next() {
             if self.waited > IMPATIENT && !claims.motions[other as usize].is_held_up {
-                let wish = Wish { tick: moment.tick, waited: self.waited as f32 };
+                let wish = GapRequest { tick: moment.tick, waited: self.waited as f32 };
                 for it in spots().filter(|&it| conflicts.is_kept_clear[it as usize]) {
                     claims.wishes[it as usize] = wish;
                 }

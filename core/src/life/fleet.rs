@@ -28,7 +28,7 @@ pub(super) struct Fleet {
     /// For each road, whether it is driven on; and the centre and the range for which that was found.
     is_near: Vec<bool>,
     window: Option<(DVec2, f64)>,
-    sources: Vec<Source>,
+    sources: Vec<Inflow>,
     /// For each crossing, the seconds for which walkers have used it, less those for which they have not.
     busy: Vec<f64>,
     /// The buses that have been put on the streets, and whose runs are still near.
@@ -36,7 +36,7 @@ pub(super) struct Fleet {
 }
 
 /// A road that vehicles come onto from where nobody is driven.
-struct Source {
+struct Inflow {
     road: u32,
     stream: Stream,
     daily: f64,
@@ -85,7 +85,7 @@ impl Fleet {
             self.fill(road, of_a_day, &moment);
         }
         for place in 0..self.sources.len() {
-            let Source { road, stream, daily, waiting } = self.sources[place];
+            let Inflow { road, stream, daily, waiting } = self.sources[place];
             let mut rng = rng_of(&streets.network.roads[road as usize], stream, &moment);
             let waiting = (waiting + u8::from(rng.happens(daily * of_a_day * TICK))).min(MOST_WAITING);
             let has_come = waiting > 0 && self.add(vehicle_of(stream, rng, (road, 0.0), &moment), &moment);
@@ -140,7 +140,7 @@ impl Fleet {
                 let daily = road.flows[stream as usize] - fed[place as usize];
                 let may_appear = road.starts_at_a_gate || start.distance(sight.centre) > sight.range + MARGINS[0] / 2.0;
                 if may_appear && daily > 0.01 {
-                    sources.push(Source { road: place, stream, daily, waiting: 0 });
+                    sources.push(Inflow { road: place, stream, daily, waiting: 0 });
                 }
             }
         }

@@ -11,7 +11,7 @@ use glam::{DVec2, IVec2};
 /// Metres that must be open above a floor.
 const HEADROOM: f64 = 1.85;
 
-pub(super) struct Ground<'a> {
+pub(super) struct LoadedGround<'a> {
     world: &'a World,
     /// Nearly every question is about the chunk of the one before.
     last: Cell<Option<(ChunkPos, &'a Chunk)>>,
@@ -41,7 +41,7 @@ pub(super) enum Obstacles {
     Solid,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> LoadedGround<'a> {
     pub(super) fn of(world: &'a World) -> Self {
         Self { world, last: Cell::default() }
     }

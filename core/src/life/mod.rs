@@ -33,8 +33,8 @@ use borough_town::scenario::{Scenario, Transit};
 use borough_voxels::world::World;
 use crowd::Crowd;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
-use ground::Ground;
-use model::Model;
+use ground::LoadedGround;
+use model::TransportModel;
 use plan::Plan;
 use traffic::Traffic;
 
@@ -118,7 +118,7 @@ pub struct Life {
     cast: Option<(Crowd, Traffic)>,
     /// The agency's timetable, which no world keeps; and what the latest plan was made from.
     transit: Option<Transit>,
-    model: Option<Arc<Model>>,
+    model: Option<Arc<TransportModel>>,
     /// What the latest plan is for, whether or not it is ready.
     subject: Option<(Scenario, DVec2)>,
     planning: Option<Task<Plan>>,
@@ -209,7 +209,7 @@ impl Life {
             crowd.forget_who_is_out();
             traffic.forget_who_is_out();
         }
-        let ground = Ground::of(world);
+        let ground = LoadedGround::of(world);
         let sight = Sight { range: sight.range.min(Sight::MAX_RANGE), ..sight };
         crowd.gather(world, &sight, actors);
         traffic.gather(&ground, &sight, actors);

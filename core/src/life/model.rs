@@ -8,7 +8,7 @@ use borough_study::transit::Timetable;
 use borough_town::planning::Town;
 use borough_town::scenario::{Scenario, Transit};
 
-pub(super) struct Model {
+pub(super) struct TransportModel {
     scenario: Scenario,
     pub(super) traffic: Traffic,
     pub(super) timetable: Timetable,
@@ -17,7 +17,7 @@ pub(super) struct Model {
     pub(super) trams: Roads,
 }
 
-impl Model {
+impl TransportModel {
     pub(super) async fn new(town: &mut Town, transit: Option<&Transit>, square: Bounds, budget: &Budget) -> Self {
         let traffic = Traffic::within(town, square, Traffic::ROUGH, 1, budget).await;
         let graph = &traffic.cars.roads.graph;

@@ -13,7 +13,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lanes::{BICYCLE, BUS, CAR, Line, Track};
-use super::model::Model;
+use super::model::TransportModel;
 use super::services::Service;
 
 /// The share of its limit at which a street is driven.
@@ -80,7 +80,13 @@ pub(super) struct Network {
 
 impl Network {
     /// Of the links that reach into `bounds`.
-    pub(super) async fn new(model: &Model, services: &[Service], land: &Land, bounds: Bounds, budget: &Budget) -> Self {
+    pub(super) async fn new(
+        model: &TransportModel,
+        services: &[Service],
+        land: &Land,
+        bounds: Bounds,
+        budget: &Budget,
+    ) -> Self {
         let streams = [&model.traffic.cars, &model.traffic.bicycles];
         let graph = &*model.buses.graph;
         let side = model.buses.side;

@@ -17,7 +17,7 @@ use super::Sight;
 use super::bays::{self, Bay};
 use super::fleet::MARGINS;
 use super::itinerary::Itinerary;
-use super::model::Model;
+use super::model::TransportModel;
 use super::signs::Board;
 use super::streets::Streets;
 
@@ -30,7 +30,7 @@ pub(super) struct Plan {
     /// The columns of pedestrian crossings.
     pub(super) crossings: FxHashSet<IVec2>,
     /// Open country has none.
-    pub(super) model: Option<Arc<Model>>,
+    pub(super) model: Option<Arc<TransportModel>>,
     pub(super) streets: Streets,
     pub(super) boards: Vec<Board>,
     pub(super) bays: Vec<Bay>,
@@ -49,7 +49,7 @@ impl Plan {
     pub(super) async fn new(
         town: &mut Town,
         transit: Option<&Transit>,
-        earlier: Option<Arc<Model>>,
+        earlier: Option<Arc<TransportModel>>,
         centre: DVec2,
         budget: &Budget,
     ) -> Self {
@@ -71,7 +71,7 @@ impl Plan {
         let square = Traffic::square_at(centre);
         let model = match earlier.filter(|model| model.is_of(&generator.scenario, square)) {
             Some(model) => model,
-            None => Model::new(town, transit, square, budget).await.into(),
+            None => TransportModel::new(town, transit, square, budget).await.into(),
         };
         plan.streets =
             Streets::new(&model, land, Bounds::around(centre, Sight::MAX_RANGE + STRIDE + MARGINS[1]), budget).await;

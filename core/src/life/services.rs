@@ -7,7 +7,7 @@ use borough_study::transit::Pattern;
 use borough_town::feed::LineKind;
 use glam::DVec2;
 
-use super::model::Model;
+use super::model::TransportModel;
 
 /// A vehicle comes from so many metres before its first stop and goes on as far after its last, so that it neither appears
 /// nor vanishes where people wait. It does that at so many metres a second.
@@ -40,7 +40,7 @@ pub(super) struct Stop {
     pub(super) may_board: bool,
 }
 
-pub(super) async fn near(model: &Model, bounds: Bounds, budget: &Budget) -> Vec<Service> {
+pub(super) async fn near(model: &TransportModel, bounds: Bounds, budget: &Budget) -> Vec<Service> {
     let timetable = &model.timetable;
     let mut services = Vec::new();
     let mut on_streets = Tree::new(&model.buses.turns);

@@ -9,8 +9,8 @@ use borough_town::layout::position_id;
 use borough_voxels::mesh::{LETTER, pixels_of_a_letter};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::ground::{Ground, Obstacles};
-use super::model::Model;
+use super::ground::{LoadedGround, Obstacles};
+use super::model::TransportModel;
 use super::streets::Streets;
 use super::{Actor, Figurine, Sight};
 
@@ -70,7 +70,7 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub(super) fn all_in(bounds: Bounds, streets: &Streets, model: &Model) -> Vec<Self> {
+    pub(super) fn all_in(bounds: Bounds, streets: &Streets, model: &TransportModel) -> Vec<Self> {
         /// Metres from the kerb, and ahead of the middle of a bus that stands there.
         const BEHIND_THE_KERB: f64 = 0.8;
         const AHEAD: f64 = 5.5;
@@ -97,7 +97,7 @@ impl Board {
         boards.into_values().collect()
     }
 
-    pub(super) fn gather(&self, streets: &Streets, ground: &Ground<'_>, sight: &Sight, actors: &mut Vec<Actor>) {
+    pub(super) fn gather(&self, streets: &Streets, ground: &LoadedGround<'_>, sight: &Sight, actors: &mut Vec<Actor>) {
         let presence = sight.presence_at(self.at);
         let floor = || ground.floor(self.at.xz().floor().as_ivec2(), self.at.y, 1.2, Obstacles::Solid);
         let Some(floor) = (presence > 0.0).then(floor).flatten() else { return };

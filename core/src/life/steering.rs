@@ -10,7 +10,7 @@ use borough_voxels::blocks::Block;
 use glam::{DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ground::{Floor, Ground, Obstacles};
+use super::ground::{Floor, LoadedGround, Obstacles};
 
 /// In metres: the highest step, half a walker's width, and the distance between the points of a [`Track`].
 const STEP: f64 = 0.75;
@@ -57,7 +57,7 @@ struct Foothold {
 }
 
 pub(super) struct Steering<'a> {
-    ground: Ground<'a>,
+    ground: LoadedGround<'a>,
     crossings: &'a FxHashSet<IVec2>,
     /// A way meets each column at one level only.
     known: FxHashMap<IVec2, Foothold>,
@@ -66,7 +66,7 @@ pub(super) struct Steering<'a> {
 }
 
 impl<'a> Steering<'a> {
-    pub(super) fn new(ground: Ground<'a>, crossings: &'a FxHashSet<IVec2>) -> Self {
+    pub(super) fn new(ground: LoadedGround<'a>, crossings: &'a FxHashSet<IVec2>) -> Self {
         Self { ground, crossings, known: FxHashMap::default(), work: 0 }
     }
 

@@ -8,7 +8,7 @@ use glam::Vec3Swizzles;
 use super::bays::Bay;
 use super::conflicts::{Conflicts, radius};
 use super::crossings::Crossings;
-use super::model::Model;
+use super::model::TransportModel;
 use super::network::Network;
 use super::services::{self, Service};
 
@@ -21,7 +21,7 @@ pub(super) struct Streets {
 }
 
 impl Streets {
-    pub(super) async fn new(model: &Model, land: &Land, bounds: Bounds, budget: &Budget) -> Self {
+    pub(super) async fn new(model: &TransportModel, land: &Land, bounds: Bounds, budget: &Budget) -> Self {
         let services = services::near(model, bounds, budget).await;
         let network = Network::new(model, &services, land, bounds, budget).await;
         let mut conflicts = Conflicts::of(&network, budget).await;

@@ -8,7 +8,7 @@ use super::bays::Bay;
 use super::crossings::Light;
 use super::driver::{Driver, TICK};
 use super::fleet::Fleet;
-use super::ground::Ground;
+use super::ground::LoadedGround;
 use super::signs::{self, Board};
 use super::streets::Streets;
 use super::{Actor, Figurine, Sight};
@@ -38,7 +38,7 @@ enum Probe<T> {
 impl<T: Copy> Probe<T> {
     /// Asks once, when all that lies within a vehicle's length of `point` is loaded.
     #[inline]
-    fn get(&mut self, ground: &Ground<'_>, point: DVec3, ask: impl FnOnce() -> Option<T>) -> Option<T> {
+    fn get(&mut self, ground: &LoadedGround<'_>, point: DVec3, ask: impl FnOnce() -> Option<T>) -> Option<T> {
         if matches!(self, Self::Unknown) && ground.is_loaded(Bounds::around(point.xz(), 4.0)) {
             *self = ask().map_or(Self::Blocked, Self::Found);
         }
@@ -89,7 +89,7 @@ impl Traffic {
     }
 
     /// `actors` has the walkers, for whom vehicles wait.
-    pub(super) fn gather(&mut self, ground: &Ground<'_>, sight: &Sight, actors: &mut Vec<Actor>) {
+    pub(super) fn gather(&mut self, ground: &LoadedGround<'_>, sight: &Sight, actors: &mut Vec<Actor>) {
         let Self { streets, fleet, heights, .. } = self;
         let walkers = || {
             actors.iter().filter(|it| it.travelled.is_some()).map(|it| (it.position.xz(), it.heading.xz().as_dvec2()))
@@ -142,7 +142,7 @@ fn placed(
     along: f64,
     streets: &Streets,
     heights: &mut [Probe<f32>],
-    ground: &Ground<'_>,
+    ground: &LoadedGround<'_>,
     sight: &Sight,
 ) -> Option<Actor> {
     /// Metres before a blocked spot over which it fades.
@@ -189,7 +189,7 @@ fn placed(
 }
 
 /// The height and the heading of a car in a bay, if it has room there.
-fn parked(bay: &Bay, ground: &Ground<'_>) -> Option<(f64, Vec3)> {
+fn parked(bay: &Bay, ground: &LoadedGround<'_>) -> Option<(f64, Vec3)> {
     /// Metres from the middle of a car to its bumpers.
     const HALF: f64 = 2.1;
     let road = |ahead: f64| ground.road(bay.at.xz() + bay.heading * ahead, bay.heading.perp() * 0.8, bay.at.y);
@@ -201,7 +201,7 @@ fn parked(bay: &Bay, ground: &Ground<'_>) -> Option<(f64, Vec3)> {
 }
 
 /// The lamp that is on, if a light does stand there.
-fn lamp(light: &Light, head: &mut Probe<(BlockPos, Block)>, ground: &Ground<'_>, sight: &Sight) -> Option<Actor> {
+fn lamp(light: &Light, head: &mut Probe<(BlockPos, Block)>, ground: &LoadedGround<'_>, sight: &Sight) -> Option<Actor> {
     let presence = Some(sight.presence_at(light.at)).filter(|&it| it > 0.0)?;
     let above = (1..5).map(|up| BlockPos::containing(light.at + DVec3::Y * f64::from(up)));
     let find = || above.map(|at| (at, ground.block(at))).find(|(_, block)| block.item() == Block::TRAFFIC_LIGHT);

@@ -145,7 +145,9 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     };
 
     flight.skip_to(0.0)?;
-    (0..WARM_UP).try_for_each(|_| flight.draw(0.0).map(drop))?;
+    for _ in 0..WARM_UP {
+        flight.draw(0.0).map(drop)?;
+    }
     let stride = LENGTH / f64::from(count);
     let mut frames = Vec::new();
     for flown in (0..count).map(|frame| stride * f64::from(frame)) {

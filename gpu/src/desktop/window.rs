@@ -41,7 +41,9 @@ pub fn run(options: &Options, flags: &WorldFlags) -> Result<(), Failure> {
     let trace = options.replay.as_deref().map(|path| flags.trace(path)).transpose()?;
     // Bad input is reported before a missing display, and nothing is made on disk before both are ruled out.
     let opened = trace.is_none().then(|| Opened::named_by(flags)).transpose()?;
-    options.record.iter().chain(&options.timeline).try_for_each(|path| check_writable(path))?;
+    for path in options.record.iter().chain(&options.timeline) {
+        check_writable(path)?;
+    }
     let event_loop = catching(|| EventLoop::with_user_event().build())
         .map_err(|crash| no_display(&crash.message))?
         .map_err(|error| no_display(&error))?;

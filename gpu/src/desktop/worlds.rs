@@ -69,7 +69,9 @@ impl Opened {
         if let Some(save) = &self.stored {
             launch.resume(save);
         }
-        launch.view.bird.take_if(|_| self.flags.place().is_some());
+        if self.flags.place().is_some() {
+            launch.view.bird = None;
+        }
         launch.store = Some((store, self.stored));
         Ok(())
     }

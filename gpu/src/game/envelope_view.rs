@@ -3,6 +3,7 @@
 use borough_core::space::Region;
 use borough_core::space::work::{Budget, Task};
 use borough_core::study::daylight::Surroundings;
+use borough_core::town::daylight::EnvelopeSize;
 use borough_core::town::land::Land;
 use borough_core::town::shell::Solid;
 use borough_core::{Area, Bounds, Scenario, Town};
@@ -27,12 +28,9 @@ impl EnvelopeView {
             let envelope = Surroundings::envelope(&mut town, &site, 1, budget).await;
             let columns = envelope.columns();
             let facing = envelope.axis();
-            let heights = || columns.iter().map(|column| column.eaves - column.bottom);
-            let volume: f64 = heights().zip(&columns).map(|(height, column)| height * column.ground.area()).sum();
-            let mean = volume / site.area();
-            let tallest = heights().fold(0.0, f64::max);
+            let EnvelopeSize { mean_height, tallest, .. } = envelope.size();
             let caption = format!(
-                "This massing harms no neighbour's window: {mean:.0} m high on average, and up to {tallest:.0} m"
+                "This massing harms no neighbour's window: {mean_height:.0} m high on average, and up to {tallest:.0} m"
             );
             (columns.iter().map(|column| swatch_of(column, facing, town.land())).collect(), caption)
         };

@@ -144,7 +144,9 @@ impl Game {
     pub(super) fn let_go_of_the_map(&mut self) {
         self.mouse.drag = None;
         self.session.sketch.grip = None;
-        self.mouse.cursor.take_if(|_| self.session.has_touch);
+        if self.session.has_touch {
+            self.mouse.cursor = None;
+        }
     }
 
     pub(super) fn button(&mut self, button: MouseButton, is_down: bool) {

@@ -13,7 +13,7 @@ use super::daylight_map::Pacing;
 /// It stops after so many designs.
 pub(super) const DESIGNS: usize = 200;
 
-enum Step {
+enum SearchProgress {
     Prepared(Box<Evaluator>),
     Evaluated(Vec<Option<f64>>, Option<SmallPlan>),
 }
@@ -26,7 +26,7 @@ pub(super) struct Gallery {
     /// Its town, until the evaluator has been made from that.
     town: Option<Town>,
     evaluator: Option<Arc<Evaluator>>,
-    working: Option<Task<Step>>,
+    working: Option<Task<SearchProgress>>,
 }
 
 impl Gallery {
@@ -49,8 +49,8 @@ impl Gallery {
         };
         self.working = None;
         match step {
-            Step::Prepared(evaluator) => self.evaluator = Some(evaluator.into()),
-            Step::Evaluated(figures, plan) => {
+            SearchProgress::Prepared(evaluator) => self.evaluator = Some(evaluator.into()),
+            SearchProgress::Evaluated(figures, plan) => {
                 self.search.record(figures);
                 let mut known = std::mem::take(&mut self.best);
                 known.extend(self.search.tried.last().cloned().zip(plan));
@@ -62,11 +62,11 @@ impl Gallery {
         }
     }
 
-    fn next_step(&mut self, has_workers: bool) -> Option<Task<Step>> {
+    fn next_step(&mut self, has_workers: bool) -> Option<Task<SearchProgress>> {
         if let Some(town) = self.town.take() {
             let question = self.search.question.clone();
             return Some(Task::start(has_workers, async move |budget: &Budget| {
-                Step::Prepared(question.evaluator(town, budget).await.into())
+                SearchProgress::Prepared(question.evaluator(town, budget).await.into())
             }));
         }
         let evaluator = self.evaluator.clone()?;
@@ -74,9 +74,9 @@ impl Gallery {
         let scenario = self.search.scenario_of(&design);
         let count = self.search.figures.len();
         Some(Task::start(has_workers, async move |budget: &Budget| {
-            let Ok(scenario) = scenario else { return Step::Evaluated(vec![None; count], None) };
+            let Ok(scenario) = scenario else { return SearchProgress::Evaluated(vec![None; count], None) };
             let mut town = evaluator.town_of(scenario);
-            Step::Evaluated(
+            SearchProgress::Evaluated(
                 evaluator.figures_in(&mut town, budget).await,
                 Some(evaluator.plan_of(&mut town, budget).await),
             )

@@ -31,7 +31,9 @@ impl Minimap {
                 self.chunks.insert(*at, tops(mesh));
                 self.drawn_for.take_if(|middle| middle.steps_to(*at) <= REACH);
             }
-            MeshChange::Dropped(at) => drop(self.chunks.remove(at)),
+            MeshChange::Dropped(at) => {
+                self.chunks.remove(at);
+            }
             _ => {}
         }
     }

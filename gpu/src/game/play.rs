@@ -92,7 +92,9 @@ impl Play {
             let own = if is_away { self.controls.pending.clone() } else { self.controls.input() };
             let mut input = self.next.clone().unwrap_or(own);
             let is_still = is_away || is_planning && input.actions == Actions::default();
-            self.anchor.take_if(|_| !is_still || input.teleport.is_some());
+            if !is_still || input.teleport.is_some() {
+                self.anchor = None;
+            }
             if !self.is_replaying() && is_still {
                 if input.scenario.is_some() {
                     input.teleport = input.teleport.or(Some(*self.anchor.get_or_insert(self.world.player().position)));

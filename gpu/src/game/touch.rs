@@ -23,7 +23,7 @@ const SPRINT: f32 = 1.6;
 const LOOK: f32 = 1.9;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum FingerRole {
     /// On a panel, which hears of it once it is known not to scroll.
     Undecided(Touch),
     Scroll,
@@ -39,7 +39,7 @@ enum Role {
 
 struct Finger {
     id: u64,
-    role: Role,
+    role: FingerRole,
     /// In points.
     start: Vec2,
     at: Vec2,
@@ -51,7 +51,7 @@ pub(super) struct Fingers(Vec<Finger>);
 impl Fingers {
     /// The middle of the stick and of its knob, on a screen of this size.
     pub(super) fn stick(&self, session: &Session, screen: Vec2) -> [Vec2; 2] {
-        match self.0.iter().find(|finger| finger.role == Role::Stick) {
+        match self.0.iter().find(|finger| finger.role == FingerRole::Stick) {
             Some(finger) => [finger.start, finger.start + (finger.at - finger.start).clamp_length_max(STICK)],
             None => [stick_at_rest(session, screen); 2],
         }
@@ -94,57 +94,62 @@ impl Game {
         let Finger { role, start, at: before, .. } = self.fingers.0[index];
         self.fingers.0[index].at = at;
         match role {
-            Role::Undecided(_) if touch.phase == TouchPhase::Cancelled || !is_lifted && at.distance(start) < SLOP => {}
-            Role::Undecided(_) if (at - start).y.abs() > (at - start).x.abs().max(SLOP / 2.0) => {
-                self.fingers.0[index].role = Role::Scroll;
+            FingerRole::Undecided(_)
+                if touch.phase == TouchPhase::Cancelled || !is_lifted && at.distance(start) < SLOP => {}
+            FingerRole::Undecided(_) if (at - start).y.abs() > (at - start).x.abs().max(SLOP / 2.0) => {
+                self.fingers.0[index].role = FingerRole::Scroll;
                 self.ui.scroll(start, at.y - start.y);
             }
-            Role::Undecided(first) => {
-                self.fingers.0[index].role = Role::Panel;
+            FingerRole::Undecided(first) => {
+                self.fingers.0[index].role = FingerRole::Panel;
                 for it in [first, touch] {
                     self.ui.hear(&self.screen.window, &WindowEvent::Touch(it));
                 }
             }
-            Role::Scroll => self.ui.scroll(start, at.y - before.y),
-            Role::Panel => self.ui.hear(&self.screen.window, &WindowEvent::Touch(touch)),
-            Role::Button(_) if touch.phase == TouchPhase::Moved => {}
-            Role::Button(action) => self.session.obey(Command::Act(action), !is_lifted),
-            Role::Stick => self.push_the_stick(if is_lifted { Vec2::ZERO } else { (at - start) / STICK }),
-            Role::Look => {
+            FingerRole::Scroll => self.ui.scroll(start, at.y - before.y),
+            FingerRole::Panel => self.ui.hear(&self.screen.window, &WindowEvent::Touch(touch)),
+            FingerRole::Button(_) if touch.phase == TouchPhase::Moved => {}
+            FingerRole::Button(action) => self.session.obey(Command::Act(action), !is_lifted),
+            FingerRole::Stick => self.push_the_stick(if is_lifted { Vec2::ZERO } else { (at - start) / STICK }),
+            FingerRole::Look => {
                 let turn = ((at - before) * LOOK).as_dvec2();
                 let play = &mut self.session.play;
                 play.controls.look(turn.into(), self.session.options.sensitivity, play.world.player());
             }
-            Role::Map => self.point_with_a_finger(touch.phase, pixel),
-            Role::Pinch => self.pinch(index, before),
+            FingerRole::Map => self.point_with_a_finger(touch.phase, pixel),
+            FingerRole::Pinch => self.pinch(index, before),
         }
         if is_lifted {
             self.fingers.0.remove(index);
         }
     }
 
-    fn role_of(&mut self, touch: Touch, pixel: Vec2, at: Vec2) -> Role {
+    fn role_of(&mut self, touch: Touch, pixel: Vec2, at: Vec2) -> FingerRole {
         let screen = self.viewport().size / self.ui.pixels_per_point();
-        let is_taken = |role: Role| self.fingers.0.iter().any(|finger| finger.role == role);
+        let is_taken = |role: FingerRole| self.fingers.0.iter().any(|finger| finger.role == role);
         let button =
             buttons(&self.session, screen).into_iter().find(|(_, middle, _)| middle.distance(at) < 1.2 * BUTTON);
         self.session.help = None;
         match button {
-            _ if self.ui.covers(pixel) => Role::Undecided(touch),
-            Some((action, ..)) => Role::Button(action),
+            _ if self.ui.covers(pixel) => FingerRole::Undecided(touch),
+            Some((action, ..)) => FingerRole::Button(action),
             None if self.session.bird.is_none() => {
                 let top = (stick_at_rest(&self.session, screen).y - STICK).min(0.5 * screen.y);
                 let is_under_the_left_thumb = at.x < 0.45 * screen.x && at.y > top;
-                if is_under_the_left_thumb && !is_taken(Role::Stick) { Role::Stick } else { Role::Look }
-            }
-            None if is_taken(Role::Map) || is_taken(Role::Pinch) => {
-                self.let_go_of_the_map();
-                for it in self.fingers.0.iter_mut().filter(|it| it.role == Role::Map) {
-                    it.role = Role::Pinch;
+                if is_under_the_left_thumb && !is_taken(FingerRole::Stick) {
+                    FingerRole::Stick
+                } else {
+                    FingerRole::Look
                 }
-                Role::Pinch
             }
-            None => Role::Map,
+            None if is_taken(FingerRole::Map) || is_taken(FingerRole::Pinch) => {
+                self.let_go_of_the_map();
+                for it in self.fingers.0.iter_mut().filter(|it| it.role == FingerRole::Map) {
+                    it.role = FingerRole::Pinch;
+                }
+                FingerRole::Pinch
+            }
+            None => FingerRole::Map,
         }
     }
 
@@ -178,7 +183,8 @@ impl Game {
     fn pinch(&mut self, moved: usize, before: Vec2) {
         let height = self.viewport().size.y / self.ui.pixels_per_point();
         let at = self.fingers.0[moved].at;
-        let other = self.fingers.0.iter().enumerate().find(|(index, it)| *index != moved && it.role == Role::Pinch);
+        let other =
+            self.fingers.0.iter().enumerate().find(|(index, it)| *index != moved && it.role == FingerRole::Pinch);
         if let Some(((_, other), bird)) = other.zip(self.session.bird.as_mut())
             && let [old, new] = [before, at].map(|it| it - other.at)
             && old.length().min(new.length()) > 1.0

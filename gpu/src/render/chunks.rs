@@ -171,8 +171,10 @@ impl ChunkBuffers {
             let overhang = Vec3::new(OVERHANG, 0.2, OVERHANG);
             let shows = !horizon.hides(it.min - overhang, it.max + overhang);
             let corner = it.min - Vec3::Y * resident.heights.start as f32;
-            for wall in resident.occluders.iter().filter(|_| shows) {
-                horizon.raise(wall, corner);
+            if shows {
+                for wall in &resident.occluders {
+                    horizon.raise(wall, corner);
+                }
             }
             shows
         });

@@ -61,7 +61,7 @@ pub(super) struct Model {
 }
 
 #[derive(Clone, Copy)]
-struct Part {
+struct FigurinePart {
     /// The least and the greatest x of its bottom, and of its top.
     bottom: [f32; 2],
     top: [f32; 2],
@@ -73,11 +73,11 @@ struct Part {
 }
 
 /// A box on the middle line.
-fn part(along: [f32; 2], heights: [f32; 2], width: f32, paint: Paint) -> Part {
-    Part { bottom: along, top: along, heights, across: [-width / 2.0, width / 2.0], paint, swing: [0.0; 2] }
+fn part(along: [f32; 2], heights: [f32; 2], width: f32, paint: Paint) -> FigurinePart {
+    FigurinePart { bottom: along, top: along, heights, across: [-width / 2.0, width / 2.0], paint, swing: [0.0; 2] }
 }
 
-impl Part {
+impl FigurinePart {
     fn topped(self, top: [f32; 2]) -> Self {
         Self { top, ..self }
     }
@@ -124,7 +124,7 @@ impl Model {
     }
 
     /// Without its underside. The bits of a corner's number choose x, y and z.
-    fn add_part(&mut self, part: Part) {
+    fn add_part(&mut self, part: FigurinePart) {
         const SIDES: [[usize; 4]; 5] = [[0, 4, 6, 2], [1, 3, 7, 5], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
         let level = |corner: usize| corner >> 1 & 1;
         let place = |corner: usize| {
@@ -148,7 +148,7 @@ impl Model {
 }
 
 /// From the hips up, leaning ahead by so many metres.
-fn upper_body(hips: f32, lean: f32) -> Vec<Part> {
+fn upper_body(hips: f32, lean: f32) -> Vec<FigurinePart> {
     let neck = hips + 0.6;
     let ahead = |along: [f32; 2]| along.map(|x| x + lean);
     vec![
@@ -159,7 +159,7 @@ fn upper_body(hips: f32, lean: f32) -> Vec<Part> {
     ]
 }
 
-fn walker(is_near: bool) -> Vec<Part> {
+fn walker(is_near: bool) -> Vec<FigurinePart> {
     let legs = part([-0.06, 0.06], [0.07, 0.88], 0.14, Paint::Trousers).topped([-0.09, 0.09]).swinging([0.33, 0.0]);
     let mut parts = upper_body(0.86, 0.0);
     if !is_near {
@@ -178,16 +178,20 @@ fn walker(is_near: bool) -> Vec<Part> {
 }
 
 /// On the grass, with the legs out.
-fn sitter() -> Vec<Part> {
+fn sitter() -> Vec<FigurinePart> {
     let mut parts = upper_body(0.05, -0.12);
     parts.extend(part([0.0, 0.85], [0.0, 0.17], 0.14, Paint::Trousers).topped([0.0, 0.8]).paired(0.2));
     parts.extend(part([-0.42, -0.33], [0.0, 0.62], 0.09, Paint::Top).topped([-0.18, -0.06]).paired(0.46));
     parts
 }
 
-fn cyclist(is_near: bool) -> Vec<Part> {
-    let behind = |part: Part| Part { bottom: part.bottom.map(|x| x - 0.2), top: part.top.map(|x| x - 0.2), ..part };
-    let mut parts: Vec<Part> = upper_body(0.93, 0.2).into_iter().map(behind).collect();
+fn cyclist(is_near: bool) -> Vec<FigurinePart> {
+    let behind = |part: FigurinePart| FigurinePart {
+        bottom: part.bottom.map(|x| x - 0.2),
+        top: part.top.map(|x| x - 0.2),
+        ..part
+    };
+    let mut parts: Vec<FigurinePart> = upper_body(0.93, 0.2).into_iter().map(behind).collect();
     parts.extend(
         part([-0.06, 0.06], [0.25, 0.97], 0.12, Paint::Trousers)
             .topped([-0.27, -0.07])
@@ -207,7 +211,7 @@ fn cyclist(is_near: bool) -> Vec<Part> {
 }
 
 /// A hexagon, as its lower and its upper half.
-fn wheel(at: f32, radius: f32, width: f32) -> [Part; 2] {
+fn wheel(at: f32, radius: f32, width: f32) -> [FigurinePart; 2] {
     let [narrow, wide] = [0.55, 1.05].map(|half| [at - half * radius, at + half * radius]);
     [
         part(narrow, [0.0, radius], width, Paint::Black).topped(wide),
@@ -216,7 +220,7 @@ fn wheel(at: f32, radius: f32, width: f32) -> [Part; 2] {
 }
 
 /// Wheels, bumpers and lamps for a body that reaches so far ahead and behind.
-fn running_gear(half: f32, width: f32, axle: f32, radius: f32) -> Vec<Part> {
+fn running_gear(half: f32, width: f32, axle: f32, radius: f32) -> Vec<FigurinePart> {
     let wheels =
         [-axle, axle].into_iter().flat_map(|at| wheel(at, radius, 0.24)).flat_map(|half| half.paired(width - 0.2));
     let lamps = [([half - 0.2, half + 0.01], Paint::Headlamp), ([-half - 0.01, 0.2 - half], Paint::TailLamp)];
@@ -225,12 +229,12 @@ fn running_gear(half: f32, width: f32, axle: f32, radius: f32) -> Vec<Part> {
 }
 
 /// Strips that stand for its lamps from afar.
-fn far_lamps(half: f32, width: f32) -> Vec<Part> {
+fn far_lamps(half: f32, width: f32) -> Vec<FigurinePart> {
     let strip = |along: [f32; 2], paint: Paint| part(along, [0.58, 0.76], width - 0.1, paint);
     vec![strip([half - 0.2, half + 0.01], Paint::Headlamp), strip([-half - 0.01, 0.2 - half], Paint::TailLamp)]
 }
 
-fn car(is_near: bool) -> Vec<Part> {
+fn car(is_near: bool) -> Vec<FigurinePart> {
     let mut parts = vec![
         part([-2.1, 2.1], [if is_near { 0.32 } else { 0.15 }, 0.88], 1.74, Paint::Bodywork).topped([-2.04, 1.96]),
         part([-1.75, 1.05], [0.88, 1.37], 1.58, Paint::Glass).topped([-1.25, 0.35]),
@@ -243,7 +247,7 @@ fn car(is_near: bool) -> Vec<Part> {
     [parts, if is_near { running_gear(2.1, 1.74, 1.32, 0.32) } else { far_lamps(2.1, 1.74) }].concat()
 }
 
-fn van(is_near: bool) -> Vec<Part> {
+fn van(is_near: bool) -> Vec<FigurinePart> {
     let parts = vec![
         part([-2.12, 2.12], [0.3, 1.1], 1.76, Paint::Bodywork).topped([-2.12, 1.95]),
         part([-2.12, 0.5], [1.1, 1.9], 1.76, Paint::Bodywork),
@@ -253,7 +257,7 @@ fn van(is_near: bool) -> Vec<Part> {
     [parts, if is_near { running_gear(2.12, 1.76, 1.35, 0.34) } else { far_lamps(2.12, 1.76) }].concat()
 }
 
-fn bus(is_near: bool) -> Vec<Part> {
+fn bus(is_near: bool) -> Vec<FigurinePart> {
     let mut parts = vec![
         part([-5.2, 5.2], [0.3, 1.3], 2.4, Paint::Livery),
         part([-5.18, 5.18], [1.3, 2.45], 2.36, Paint::Windows).topped([-5.18, 5.08]),
@@ -267,7 +271,7 @@ fn bus(is_near: bool) -> Vec<Part> {
 }
 
 /// One section, with half of the bellows at each end.
-fn tram(is_near: bool) -> Vec<Part> {
+fn tram(is_near: bool) -> Vec<FigurinePart> {
     let mut parts = vec![
         part([-3.2, 3.2], [0.15, 1.1], 2.4, Paint::Livery),
         part([-3.4, 3.4], [1.1, 2.5], 2.3, Paint::Windows),
@@ -282,7 +286,7 @@ fn tram(is_near: bool) -> Vec<Part> {
 }
 
 /// A post with a dark panel, whose faces look along the street.
-fn board() -> Vec<Part> {
+fn board() -> Vec<FigurinePart> {
     vec![
         part([-0.035, 0.035], [0.0, 2.3], 0.07, Paint::Metal),
         part([-0.05, 0.05], [2.28, 2.73], 1.26, Paint::Black),

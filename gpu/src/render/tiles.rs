@@ -64,7 +64,7 @@ impl TileCulling<'_> {
     }
 }
 
-struct Ground<'a> {
+struct GroundBuffers<'a> {
     tile: &'a Resident,
     grain: Resolution,
     distance: f32,
@@ -90,7 +90,7 @@ struct Faces<'a> {
 
 /// What to draw, nearest first.
 pub(super) struct Seen<'a> {
-    grounds: Vec<Ground<'a>>,
+    grounds: Vec<GroundBuffers<'a>>,
     trees: Vec<Batch<'a>>,
     builds: Vec<Batch<'a>>,
     faces: Vec<Faces<'a>>,
@@ -156,7 +156,7 @@ impl Tiles {
             let Some((distance, is_cut)) = culling.of(at.bounds().grown(-0.001), heights) else { continue };
             let is_allowed = |grain: Resolution| !is_cut || grain.meets_chunks(tile.side);
             let grain = tile.errors.grain_within(LEAST_ERROR / scale(distance), is_allowed);
-            grounds.push(Ground { tile, grain, distance, is_cut });
+            grounds.push(GroundBuffers { tile, grain, distance, is_cut });
         }
         grounds.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         let trees = self.batches(culling, |it| &it.trees);
@@ -234,7 +234,7 @@ impl Tiles {
             sent += self.draw_ground(pass, &pipelines.ground[usize::from(is_cut)], grounds);
         }
         pass.set_pipeline(&pipelines.skirts);
-        for Ground { tile, grain, is_cut, .. } in &seen.grounds {
+        for GroundBuffers { tile, grain, is_cut, .. } in &seen.grounds {
             let vertices = grain.skirts(tile.side, *is_cut);
             sent += DrawCounts { draws: 1, triangles: vertices.len() / 3 };
             pass.set_bind_group(2, &tile.group, &[]);

@@ -101,7 +101,9 @@ impl Case {
     /// As a trace.
     pub(super) fn write(&self, file: &mut dyn Write) -> io::Result<()> {
         let mut recorder = Recorder::new(file, &self.setup)?;
-        self.inputs().try_for_each(|input| recorder.push(&input))?;
+        for input in self.inputs() {
+            recorder.push(&input)?;
+        }
         recorder.finish().map(drop)
     }
 }

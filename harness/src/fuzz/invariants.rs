@@ -9,7 +9,7 @@ use borough_core::{
 use glam::{DVec3, IVec3};
 
 use super::case::Case;
-use super::picture::{self, Picture};
+use super::picture::{self, DrawnWorld};
 
 /// The most blocks from an edit to the far end of the panel that it turns.
 const PANEL: i32 = 6;
@@ -55,7 +55,7 @@ pub(super) fn check(case: &Case, step: Stepper) -> Option<Violation> {
 /// Everything loads after each tick, and the picture is judged after the last.
 fn check_the_picture(case: &Case, step: Stepper) -> Option<Violation> {
     let mut world = World::new(case.setup.clone(), picture::loading(picture::RADIUS));
-    let mut picture = Picture::default();
+    let mut picture = DrawnWorld::default();
     picture.follow(&mut world);
     for input in case.inputs() {
         step(&mut world, &input);
@@ -110,10 +110,12 @@ fn inside(world: &World, tick: &Tick) -> Option<String> {
 fn through(world: &mut World, from: DVec3, tick: &Tick) -> Option<String> {
     // An undone edit may have brought a shell back since.
     let up = DVec3::Y * (middle(world).y - tick.player.position.y);
-    for sweep in tick.sweeps.iter().filter(|_| tick.undo.is_empty()) {
-        let to = sweep.from + sweep.by * sweep.contact.map_or(1.0, |contact| contact.time);
-        if world.has_a_shell_between(sweep.from + up, to + up) {
-            return Some(format!("a smooth wall or roof lies between {} and {to}", sweep.from));
+    if tick.undo.is_empty() {
+        for sweep in &tick.sweeps {
+            let to = sweep.from + sweep.by * sweep.contact.map_or(1.0, |contact| contact.time);
+            if world.has_a_shell_between(sweep.from + up, to + up) {
+                return Some(format!("a smooth wall or roof lies between {} and {to}", sweep.from));
+            }
         }
     }
     let [start, end] = [from, middle(world)].map(|point| point.floor().as_ivec3());

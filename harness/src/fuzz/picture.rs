@@ -11,7 +11,7 @@ const SLACK: f64 = 64.0;
 const FAR: f64 = 400.0;
 
 #[derive(Default)]
-pub(super) struct Picture {
+pub(super) struct DrawnWorld {
     meshes: BTreeMap<ChunkPos, Mesh>,
     tiles: BTreeMap<TilePos, Tile>,
 }
@@ -20,12 +20,16 @@ pub(super) fn loading(radius: f64) -> Loading {
     Loading { far: FAR, ..Loading::meshes(radius, 0) }
 }
 
-impl Picture {
+impl DrawnWorld {
     /// Loads all that `world` wants.
     pub(super) fn follow(&mut self, world: &mut World) {
         world.load_all(|change| match change {
-            MeshChange::Ready(at, mesh) => drop(self.meshes.insert(at, mesh)),
-            MeshChange::Dropped(at) => drop(self.meshes.remove(&at)),
+            MeshChange::Ready(at, mesh) => {
+                self.meshes.insert(at, mesh);
+            }
+            MeshChange::Dropped(at) => {
+                self.meshes.remove(&at);
+            }
             MeshChange::Lit(..) => {}
             MeshChange::Tiles { gone, new } => {
                 self.tiles.retain(|at, _| !gone.contains(at));

@@ -51,7 +51,9 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     if options.junit.is_some() && options.junit == options.expect {
         return Err(InputError::new("this would overwrite the expectation").within("--junit").into());
     }
-    options.junit.iter().try_for_each(|path| check_writable(path))?;
+    if let Some(path) = &options.junit {
+        check_writable(path)?;
+    }
     trace.setup.solver = options.solver.unwrap_or(trace.setup.solver);
     let count = trace.ticks();
     let mut world = World::new(trace.setup.clone(), Loading::blocks_only(flags.threads(usize::MAX)));

@@ -31,8 +31,12 @@ pub fn run(place: &AreaFlags, flags: &WorldFlags, report: &mut Report<'_>) -> Re
             writeln!(report.out, "{}", line.trim_end())?;
         }
     }
-    study.caveats().iter().try_for_each(|caveat| writeln!(report.out, "{caveat}"))?;
-    study.scenario.attribution().iter().try_for_each(|credit| writeln!(report.out, "Map data {credit}"))?;
+    for caveat in &study.caveats() {
+        writeln!(report.out, "{caveat}")?;
+    }
+    if let Some(credit) = &study.scenario.attribution() {
+        writeln!(report.out, "Map data {credit}")?;
+    }
     Ok(())
 }
 

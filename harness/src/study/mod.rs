@@ -21,7 +21,9 @@ fn study_area(
     sun: Option<SunDay>,
 ) -> Result<StudyArea, InputError> {
     let area = place.mapped_area(scenarios, flags)?;
-    sun.iter().try_for_each(|_| place.check_can_be_modelled(&area, "for the sun"))?;
+    if let Some(_) = &sun {
+        place.check_can_be_modelled(&area, "for the sun")?;
+    }
     let mut site = StudyArea::new(area, sun, warn);
     site.compares_transit = scenarios.iter().any(names_transit);
     Ok(site)

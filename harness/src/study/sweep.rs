@@ -82,10 +82,10 @@ pub fn run(options: &Options, flags: &WorldFlags, report: &mut Report<'_>) -> Re
     for warning in options.vary.iter().flat_map(|axis| sweep.base.overriding(&axis.key)) {
         warn_once(&warning);
     }
-    if sweep.base.basemap().is_some() {
-        if let Some(warning) = &sweep.scenario(sweep.combinations - 1)?.idle_keys() {
-            warn_once(warning);
-        }
+    if sweep.base.basemap().is_some()
+        && let Some(warning) = &sweep.scenario(sweep.combinations - 1)?.idle_keys()
+    {
+        warn_once(warning);
     }
     let write = if extension_of(&options.out, &["html", "htm"]).is_ok() { write_page } else { write_table };
     write(&sweep, options, flags)?;

@@ -102,21 +102,25 @@ pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, wal
     };
     let cells: Vec<_> = if reads_streets { atlas.neighbourhoods(bounds).collect() } else { Vec::new() };
     let layout = if reads_streets { atlas.layout(bounds) } else { Layout::default() };
-    for ground in layout.grounds.iter().filter(|_| is_built && !reads_plans) {
-        fill(ground, layer, &mut sheet);
+    if is_built && !reads_plans {
+        for ground in &layout.grounds {
+            fill(ground, layer, &mut sheet);
+        }
     }
-    for lot in layout.lots.iter().filter(|_| !reads_plans) {
-        let mark = match layer {
-            Layer::Lots => Some(use_mark(lot.purpose)),
-            Layer::Walk => walks.get(&lot.id).copied(),
-            Layer::Floors => lot.building.as_ref().map(floors_mark),
-            Layer::Surface => Some(if lot.building.is_some() { BUILDING } else { ground(Biome::Plains) }),
-            _ => None,
-        };
-        if let Some(mark) = mark {
-            sheet.put(lot.bounds().centre(), mark);
-            if lot.label.osm.is_some() {
-                sheet.fill(&lot.shape, mark);
+    if !reads_plans {
+        for lot in &layout.lots {
+            let mark = match layer {
+                Layer::Lots => Some(use_mark(lot.purpose)),
+                Layer::Walk => walks.get(&lot.id).copied(),
+                Layer::Floors => lot.building.as_ref().map(floors_mark),
+                Layer::Surface => Some(if lot.building.is_some() { BUILDING } else { ground(Biome::Plains) }),
+                _ => None,
+            };
+            if let Some(mark) = mark {
+                sheet.put(lot.bounds().centre(), mark);
+                if lot.label.osm.is_some() {
+                    sheet.fill(&lot.shape, mark);
+                }
             }
         }
     }
@@ -139,8 +143,10 @@ pub(super) fn paint(atlas: &mut Atlas, layer: Layer, projection: Projection, wal
     if is_built {
         outline_drawings(atlas.scenario(), &mut sheet);
     }
-    for cell in cells.iter().filter(|_| !is_built) {
-        sheet.put(cell.site, Mark('@', [255, 255, 255]));
+    if !is_built {
+        for cell in &cells {
+            sheet.put(cell.site, Mark('@', [255, 255, 255]));
+        }
     }
     if let (Layer::Flood(_), true) = (layer, reads_plans) {
         point_to_sites(&atlas.megachunk(MegachunkPos::containing(bounds.centre())), &mut sheet);

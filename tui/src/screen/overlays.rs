@@ -25,22 +25,24 @@ pub(super) fn grid(view: &View, projection: Projection, ink: Ink, buffer: &mut B
         let side = f64::from(side);
         let mut labels = Vec::new();
         let characters = side / projection.cell.x;
-        for at in projection.area.positions().filter(|_| characters >= finest) {
-            let ground = projection.ground(at);
-            let next = (ground.min / side).ceil();
-            let glyph = match <[bool; 2]>::from((next * side).cmplt(ground.max)) {
-                [true, true] => {
-                    labels.push((at, format!("{},{}", next.x as i32, next.y as i32)));
-                    corner
+        if characters >= finest {
+            for at in projection.area.positions() {
+                let ground = projection.ground(at);
+                let next = (ground.min / side).ceil();
+                let glyph = match <[bool; 2]>::from((next * side).cmplt(ground.max)) {
+                    [true, true] => {
+                        labels.push((at, format!("{},{}", next.x as i32, next.y as i32)));
+                        corner
+                    }
+                    [true, false] => upright,
+                    [false, true] => level,
+                    [false, false] => continue,
+                };
+                // Zoomed out, a street is one character wide, and a line over it would break it.
+                let is_thin = projection.cell.x > 2.0 && matches!(buffer[at].symbol(), "=" | "@");
+                if !is_thin && (!is_graph || buffer[at].symbol() == " ") {
+                    ink.line(&mut buffer[at], glyph);
                 }
-                [true, false] => upright,
-                [false, true] => level,
-                [false, false] => continue,
-            };
-            // Zoomed out, a street is one character wide, and a line over it would break it.
-            let is_thin = projection.cell.x > 2.0 && matches!(buffer[at].symbol(), "=" | "@");
-            if !is_thin && (!is_graph || buffer[at].symbol() == " ") {
-                ink.line(&mut buffer[at], glyph);
             }
         }
         for (at, label) in labels.into_iter().filter(|(_, label)| !is_graph && label.len() as f64 + 2.0 < characters) {

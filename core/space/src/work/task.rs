@@ -8,15 +8,15 @@ use super::{Boxed, Budget, Clock, Executor, Job, start_executor};
 /// A stage that runs on a worker of its own, so that it never holds up loading; or without workers, a little in each
 /// frame. Dropping it stops it at its next pause.
 pub struct Task<T: Send + 'static> {
-    executor: Box<dyn Executor<Stage<T>>>,
+    executor: Box<dyn Executor<TaskJob<T>>>,
     _wanted: Arc<()>,
 }
 
 type Start<T> = dyn FnOnce(&Budget) -> Boxed<'_, T> + Send;
 
-struct Stage<T>(Box<Start<T>>);
+struct TaskJob<T>(Box<Start<T>>);
 
-impl<T: Send + 'static> Job for Stage<T> {
+impl<T: Send + 'static> Job for TaskJob<T> {
     type Stamp = Weak<()>;
     type Output = T;
 
@@ -33,7 +33,7 @@ impl<T: Send + 'static> Task<T> {
     pub fn start(has_workers: bool, stage: impl AsyncFnOnce(&Budget) -> T + Send + 'static) -> Self {
         let mut executor = start_executor(has_workers.into());
         let wanted = Arc::new(());
-        executor.submit(Arc::downgrade(&wanted), Stage(Box::new(|budget| Box::pin(stage(budget)))));
+        executor.submit(Arc::downgrade(&wanted), TaskJob(Box::new(|budget| Box::pin(stage(budget)))));
         Self { executor, _wanted: wanted }
     }
 

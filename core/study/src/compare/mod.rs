@@ -149,13 +149,17 @@ impl Comparison {
             "Means of {} seeds ± standard deviation. Changes ± 95% interval, of a share in percentage points; * is more than luck.",
             self.seeds
         )?;
-        self.what_varies().iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        if let Some(line) = &self.what_varies() {
+            writeln!(out, "{line}")?;
+        }
         for (index, name) in self.names.iter().enumerate() {
             let verdicts = page::verdicts(light.daylight_lost_to(index).as_ref(), light.sun_lost_to(index));
             if !verdicts.is_empty() {
                 writeln!(out, "{}, with its first seed:", printable(name))?;
             }
-            verdicts.iter().try_for_each(|verdict| writeln!(out, "  {}: {}", verdict.test, verdict.words))?;
+            for verdict in &verdicts {
+                writeln!(out, "  {}: {}", verdict.test, verdict.words)?;
+            }
         }
         if self.what_varies().is_some() && light.daylight_lost_to(1).is_some() {
             writeln!(out, "{ASSUMED_WINDOWS}")?;

@@ -60,8 +60,10 @@ pub fn write(
         let Some(building) = lot.building.as_ref().filter(|building| building.stands()) else { continue };
         let level = building.floor_height(0) - 0.5 + town.land().lift(building.doorstep()) + datum;
         plan.region(BUILDINGS, &building.shape, level..level + building.height());
-        for part in building.parts.iter().filter(|_| building.parts.len() > 1) {
-            plan.region(PARTS, building.ground_of(part), level + part.base..level + part.eaves);
+        if building.parts.len() > 1 {
+            for part in &building.parts {
+                plan.region(PARTS, building.ground_of(part), level + part.base..level + part.eaves);
+            }
         }
     }
     for ground in layout.grounds.iter().filter(|it| it.kind == GroundKind::Water && takes(area, &it.shape)) {

@@ -44,7 +44,9 @@ pub(super) fn write(town: &mut Town, area: &Area, threads: usize, features: Coll
         }
     }
     let layout = town.layout(bounds);
-    layout.lots.iter().try_for_each(|lot| export.lot(lot, homes.get(&lot.id).copied()))?;
+    for lot in &layout.lots {
+        export.lot(lot, homes.get(&lot.id).copied())?;
+    }
     export.town(&layout)?;
     // A street of a cell outside the disc may cut a main road inside it.
     let mut ids = FxHashSet::default();

@@ -74,7 +74,9 @@ fn write_features(
             )?;
         }
         let transaction = database.transaction()?;
-        layers.iter().try_for_each(|(kind, features)| add_layer(&transaction, kind, features, grid.code, &credit))?;
+        for (kind, features) in &layers {
+            add_layer(&transaction, kind, features, grid.code, &credit)?;
+        }
         transaction.commit()?;
         Ok(database.serialize(MAIN_DB)?.to_vec())
     };

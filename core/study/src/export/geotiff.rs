@@ -20,7 +20,7 @@ const OWN_SYSTEM: [[u16; 2]; 5] =
     [[2048, 4326], [PROJECTED_SYSTEM, USER_DEFINED], [3074, USER_DEFINED], [3075, 1], [3076, 9001]];
 
 /// Pixels, and where they lie.
-struct Picture {
+struct PlacedPixels {
     size: IVec2,
     values: Vec<f32>,
     /// The easting and northing of its north-west corner, and the side of a pixel in their unit.
@@ -43,10 +43,10 @@ pub fn write(
     file.write_all(&encode(&picture, about, credit).map_err(io::Error::other)?)
 }
 
-fn in_the_world(field: &Field<f32>, globe: &Globe) -> Picture {
+fn in_the_world(field: &Field<f32>, globe: &Globe) -> PlacedPixels {
     let [latitude, longitude] = globe.origin;
     let corner = field.first().as_dvec2();
-    Picture {
+    PlacedPixels {
         size: field.size(),
         values: field.values.clone(),
         corner: corner.with_y(-corner.y),
@@ -58,7 +58,7 @@ fn in_the_world(field: &Field<f32>, globe: &Globe) -> Picture {
 }
 
 /// A grid is turned against the world, so each of its metres takes the value of the nearest column.
-fn on_a_grid(field: &Field<f32>, grid: &Grid) -> Picture {
+fn on_a_grid(field: &Field<f32>, grid: &Grid) -> PlacedPixels {
     let pixel = 1.0 / grid.unit();
     let around = Bounds::of(&field.bounds().corners().map(|corner| grid.place(corner) / pixel));
     let first = around.min.floor();
@@ -73,7 +73,7 @@ fn on_a_grid(field: &Field<f32>, grid: &Grid) -> Picture {
         field.get(to_the_world.transform_point2(pixel.as_dvec2() + 0.5).floor().as_ivec2()).unwrap_or(f32::NAN)
     };
     let values = borough_space::indices(IVec2::ZERO, size - 1).map(value).collect();
-    Picture {
+    PlacedPixels {
         size,
         values,
         corner,
@@ -84,7 +84,7 @@ fn on_a_grid(field: &Field<f32>, grid: &Grid) -> Picture {
 }
 
 fn encode(
-    Picture { size, values, corner, pixel, codes, numbers }: &Picture,
+    PlacedPixels { size, values, corner, pixel, codes, numbers }: &PlacedPixels,
     about: &str,
     credit: Option<&str>,
 ) -> TiffResult<Vec<u8>> {

@@ -33,7 +33,7 @@ pub(super) struct LandBudget([u32; 7]);
 
 impl LandBudget {
     pub(super) async fn of(layout: &Layout, land: &Land, area: &MappedArea, budget: &Budget) -> Self {
-        let mut grid = Grid::over(area.bounds());
+        let mut grid = SampleGrid::over(area.bounds());
         for lot in layout.lots.iter().filter(|lot| lot.building.as_ref().is_none_or(|building| building.stands())) {
             let kind = match lot.purpose {
                 Use::Park => LandUse::Park,
@@ -76,7 +76,7 @@ impl LandBudget {
     }
 }
 
-struct Grid {
+struct SampleGrid {
     origin: DVec2,
     /// One step along its rows, in metres.
     step: DVec2,
@@ -84,7 +84,7 @@ struct Grid {
     uses: Vec<LandUse>,
 }
 
-impl Grid {
+impl SampleGrid {
     fn over(bounds: Bounds) -> Self {
         let step = DVec2::from_angle(TURN) * (bounds.size().element_product().sqrt() / SAMPLES).max(FINEST);
         let mut grid = Self { origin: bounds.centre(), step, window: Window::over(bounds), uses: Vec::new() };

@@ -16,7 +16,7 @@ const NODE_COST: usize = 50;
 const UNREACHED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Default)]
-struct Step {
+struct PathStep {
     to: u32,
     link: u32,
     minutes: f64,
@@ -26,7 +26,7 @@ struct Step {
 pub(super) struct Paths {
     /// Where each node's steps start.
     starts: Vec<usize>,
-    steps: Vec<Step>,
+    steps: Vec<PathStep>,
     /// For each node, the piece of private ground that it lies in, or [`PUBLIC`].
     zones: Vec<u32>,
 }
@@ -47,11 +47,11 @@ impl Paths {
         for node in 1..starts.len() {
             starts[node] += starts[node - 1];
         }
-        let mut steps = vec![Step::default(); 2 * walks.links.len()];
+        let mut steps = vec![PathStep::default(); 2 * walks.links.len()];
         for (link, index) in walks.links.iter().zip(0..).filter(|(link, _)| is_of_use(link)) {
             for [from, to] in [link.ends, [link.ends[1], link.ends[0]]] {
                 starts[from] -= 1;
-                steps[starts[from]] = Step { to: to as u32, link: index, minutes: link.minutes };
+                steps[starts[from]] = PathStep { to: to as u32, link: index, minutes: link.minutes };
             }
             budget.spend(NODE_COST / 2).await;
         }
@@ -71,7 +71,8 @@ impl Paths {
         while let Some(node) = doubtful.pop() {
             budget.spend(NODE_COST / 2).await;
             let own = self.starts[node];
-            let is_alike = |step: &Step| self.zones[step.to as usize] == self.zones[node] && step.to as usize != node;
+            let is_alike =
+                |step: &PathStep| self.zones[step.to as usize] == self.zones[node] && step.to as usize != node;
             let (first, second) = match steps[own..own + counts[node]] {
                 _ if is_kept[node] => continue,
                 [only] => (only, None),
@@ -84,7 +85,7 @@ impl Paths {
                 let theirs = self.starts[near.to as usize]..self.starts[near.to as usize] + counts[near.to as usize];
                 let Some(back) = theirs.clone().find(|&step| steps[step].to as usize == node) else { continue };
                 if let Some(far) = far {
-                    steps[back] = Step { minutes: near.minutes + far.minutes, ..far };
+                    steps[back] = PathStep { minutes: near.minutes + far.minutes, ..far };
                 } else {
                     steps.swap(back, theirs.end - 1);
                     counts[near.to as usize] -= 1;
@@ -93,7 +94,7 @@ impl Paths {
             }
         }
         let left = self.starts.iter().zip(counts).map(|(&start, count)| steps[start..start + count].to_vec());
-        let mut left: Vec<Vec<Step>> = left.collect();
+        let mut left: Vec<Vec<PathStep>> = left.collect();
         for most in [3, 3, 4, 4, 5] {
             for node in (0..left.len()).filter(|&node| !is_kept[node]) {
                 budget.spend(1 + 100 * left[node].len()).await;
@@ -110,7 +111,7 @@ impl Paths {
     }
 
     /// Takes a junction out, and joins each two of its neighbours by the way through it.
-    fn bypass(&self, node: usize, steps: &mut [Vec<Step>]) {
+    fn bypass(&self, node: usize, steps: &mut [Vec<PathStep>]) {
         if steps[node].iter().any(|step| self.zones[step.to as usize] != self.zones[node]) {
             return;
         }
@@ -123,13 +124,13 @@ impl Paths {
                 let minutes = near.minutes + far.minutes;
                 match theirs.iter_mut().find(|step| step.to == far.to) {
                     Some(known) => known.minutes = known.minutes.min(minutes),
-                    None => theirs.push(Step { minutes, ..*far }),
+                    None => theirs.push(PathStep { minutes, ..*far }),
                 }
             }
         }
     }
 
-    fn from(&self, node: usize) -> &[Step] {
+    fn from(&self, node: usize) -> &[PathStep] {
         &self.steps[self.starts[node]..self.starts[node + 1]]
     }
 }
@@ -242,7 +243,7 @@ impl<'a> Routes<'a> {
     /// `ties` it is any of the equally good routes, and otherwise the very best.
     pub(super) fn follow(&self, mut node: usize, mut ties: Option<Rng>) -> Vec<(usize, usize)> {
         let mut route = Vec::new();
-        let minutes_by = |step: &&Step| step.minutes + self.minutes_to(step.to as usize);
+        let minutes_by = |step: &&PathStep| step.minutes + self.minutes_to(step.to as usize);
         while !self.visits[node].is_entrance {
             let mut steps = self.onward(node as u32);
             let count = self.onward(node as u32).count() as i32;
@@ -258,7 +259,7 @@ impl<'a> Routes<'a> {
     }
 
     /// The steps from a node that lie on a best route.
-    fn onward(&self, node: u32) -> impl Iterator<Item = &Step> {
+    fn onward(&self, node: u32) -> impl Iterator<Item = &PathStep> {
         let own = self.visits[node as usize];
         self.paths.from(node as usize).iter().filter(move |step| {
             let next = self.visits[step.to as usize];

@@ -5,8 +5,6 @@ use borough_town::layout::{HomeType, Layout, Lot, Use};
 use borough_town::planning::Town;
 use borough_town::scenario::{Area, Brief, Parameters};
 
-use super::parking;
-
 /// What some buildings hold.
 #[derive(Clone, Default)]
 pub struct Accommodation {
@@ -35,7 +33,7 @@ impl Accommodation {
         for (area, purpose) in self.floor_areas.iter_mut().zip(Brief::USES) {
             *area += lot.floor_area(purpose);
         }
-        self.parking += parking::spaces_on(lot, p);
+        self.parking += lot.parking_spaces(p.car_park_area);
         let [fewest, most] = self.floors.unwrap_or([building.floors; 2]);
         self.floors = Some([fewest.min(building.floors), most.max(building.floors)]);
     }

@@ -59,7 +59,9 @@ impl Variable {
                 let ends = number(low).zip(number(high)).filter(|(low, high)| low <= high);
                 let (low, high) =
                     ends.ok_or_else(|| InputError::new("expected LO..HI, with two numbers and the lesser first"))?;
-                [low, high].into_iter().try_for_each(|end| refusal(&end.to_string()).map_or(Ok(()), Err))?;
+                for end in [low, high] {
+                    refusal(&end.to_string()).map_or(Ok(()), Err)?;
+                }
                 let is_whole = key.ends_with("seed")
                     || low == high && low.fract() == 0.0
                     || refusal(&(low + (high - low).min(1.0) / 2.0).to_string()).is_some();

@@ -46,7 +46,7 @@ pub(super) async fn count(
     let wanted = Window { first, size: last - first + 1 };
     // Suns on the same side share a pass, in which each line is fetched once.
     let share = if threads > 1 { suns.len().div_ceil(2 * threads) } else { suns.len() }.max(1);
-    let passes = suns.chunk_by(|a, b| Side::of(*a) == Side::of(*b)).flat_map(|suns| suns.chunks(share)).collect();
+    let passes = suns.chunk_by(|a, b| LitSide::of(*a) == LitSide::of(*b)).flat_map(|suns| suns.chunks(share)).collect();
     let stage = async |suns: &[DVec3], budget: &Budget| pass(skyline, horizon, wanted, stations, suns, budget).await;
     let mut total = Counts::none(wanted, stations);
     for part in each(passes, threads, budget, stage).await {
@@ -78,14 +78,14 @@ impl Counts {
 
 /// The side of the height map that light comes in at.
 #[derive(Clone, Copy, PartialEq)]
-struct Side {
+struct LitSide {
     /// That which the pass moves along: 0 for x, and 1 for z.
     axis: usize,
     /// Whether it is the east or the south.
     is_high: bool,
 }
 
-impl Side {
+impl LitSide {
     fn of(sun: DVec3) -> Self {
         let axis = usize::from(sun.z.abs() > sun.x.abs());
         Self { axis, is_high: sun.xz()[axis] > 0.0 }
@@ -120,7 +120,7 @@ async fn pass(
     suns: &[DVec3],
     budget: &Budget,
 ) -> Counts {
-    let side = Side::of(suns[0]);
+    let side = LitSide::of(suns[0]);
     let window = skyline.ground.window;
     let [(one, left), (other, right)] =
         [wanted.first, wanted.first + wanted.size - 1].map(|it| side.locate(it, window));
@@ -203,7 +203,7 @@ struct ScanLine {
 }
 
 impl ScanLine {
-    fn fetch(&mut self, side: Side, number: i32, skyline: &Skyline) {
+    fn fetch(&mut self, side: LitSide, number: i32, skyline: &Skyline) {
         self.number = number;
         side.fetch(number, &skyline.ground, &mut self.ground);
         side.fetch(number, &skyline.roofs, &mut self.roofs);
@@ -234,7 +234,7 @@ struct Beams {
 
 impl Beams {
     /// Those that meet `places` on any of `lines`.
-    fn new(sun: DVec3, side: Side, lines: &Range<i32>, places: &Range<i32>, skyline: &Skyline) -> Self {
+    fn new(sun: DVec3, side: LitSide, lines: &Range<i32>, places: &Range<i32>, skyline: &Skyline) -> Self {
         let forward = sun.xz()[side.axis].abs().max(sun.y / STEEPEST);
         let drift = -sun.xz()[1 - side.axis] / forward;
         let fall = (sun.y / forward) as f32;
@@ -256,7 +256,7 @@ impl Beams {
     }
 
     /// Starts each beam with the shade of distant hills. That is looked up for a few of them, where they meet `line`.
-    fn shade_from_afar(&mut self, horizon: &Horizon<'_>, side: Side, line: i32, window: Window) {
+    fn shade_from_afar(&mut self, horizon: &Horizon<'_>, side: LitSide, line: i32, window: Window) {
         /// Beams between two that are looked up. The hills are known no finer.
         const STRIDE: usize = 16;
         let shade_of = |beam: usize| {

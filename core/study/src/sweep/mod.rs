@@ -31,7 +31,9 @@ impl Sweep {
         let rows = rows.ok_or_else(|| InputError::new("a sweep may have at most 1,000,000 rows"))?;
         check_each_is_varied_once(axes.iter().map(|axis| axis.key.as_str()))?;
         let sweep = Self { base, site, combinations: rows / seeds, axes, seeds };
-        (0..sweep.combinations).try_for_each(|combination| sweep.scenario(combination).map(drop))?;
+        for combination in 0..sweep.combinations {
+            sweep.scenario(combination).map(drop)?;
+        }
         Ok(sweep)
     }
 

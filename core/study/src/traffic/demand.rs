@@ -5,6 +5,7 @@ use borough_town::layout::{Layout, Use};
 use borough_town::scenario::Parameters;
 
 use super::zones::{Zone, Zones};
+use crate::measure::Plot;
 use crate::roads::{Link, RoadClass, Roads, Tree, Vehicle};
 
 /// A building is reached from a street within so many metres of its gate.
@@ -41,7 +42,7 @@ pub(super) struct Demand {
 }
 
 /// The parts of the model that every step reads.
-struct Model<'a> {
+struct DemandModel<'a> {
     zones: &'a [Zone],
     roads: &'a Roads,
     p: &'a Parameters,
@@ -66,7 +67,7 @@ impl Demand {
     ) -> Self {
         let on_links = occupancies(layout, roads, zones, p, budget).await;
         let count = zones.all.len();
-        let mut model = Model {
+        let mut model = DemandModel {
             zones: &zones.all,
             roads,
             p,
@@ -111,15 +112,10 @@ async fn occupancies(layout: &Layout, roads: &Roads, zones: &Zones, p: &Paramete
             .into_iter()
             .filter(|&link| zones.serves(roads, link) && zones.owner(roads, link).is_some())
     };
-    for (lot, _) in layout.buildings() {
-        let own = Occupancy {
-            residents: lot.dwellings(p.dwelling_area) * p.household,
-            pulls: [
-                lot.jobs([p.office_job_area, p.shop_job_area, p.other_job_area]),
-                lot.floor_area(Use::Shop),
-                lot.floor_area(Use::School),
-            ],
-        };
+    for lot in layout.lots.iter().filter(|lot| lot.building.is_some()) {
+        let plot = Plot::new(lot, p);
+        let pulls = [plot.jobs(), lot.floor_area(Use::Shop), lot.floor_area(Use::School)];
+        let own = Occupancy { residents: plot.residents(), pulls };
         let is_of_use = |edge: usize| roads.can_be_stopped_on(edge) && served(edge).next().is_some();
         if let Some(foot) = roads.nearest(lot.gate(), FARTHEST_STREET, is_of_use) {
             for link in served(foot.edge) {
@@ -143,7 +139,7 @@ async fn minutes_between(roads: &Roads, zones: &[Zone], seconds: &[f64], budget:
     rows
 }
 
-impl Model<'_> {
+impl DemandModel<'_> {
     fn decay(&self, minutes: f64) -> f64 {
         libm::exp2(-minutes / self.p.trip_decay)
     }
@@ -199,9 +195,11 @@ impl Model<'_> {
         });
         let [going, coming] = [0, 1].map(|way| weights[way].iter().sum::<f64>());
         let has_a_way_out = going > 0.0 && coming > 0.0;
-        for gate in (0..self.zones.len()).filter(|_| has_a_way_out) {
-            self.trips[zone][gate] += trips * weights[0][gate] / going;
-            self.trips[gate][zone] += trips * weights[1][gate] / coming;
+        if has_a_way_out {
+            for (gate, (outward, inward)) in weights[0].iter().zip(&weights[1]).enumerate() {
+                self.trips[zone][gate] += trips * outward / going;
+                self.trips[gate][zone] += trips * inward / coming;
+            }
         }
         has_a_way_out
     }

@@ -86,7 +86,7 @@ impl Traffic {
         let mut layout = town.layout_of(ground, |_| true, budget).await;
         layout.lots.retain(|lot| ground.contains(lot.middle));
         let graph = graph_for_vehicles(&layout, ground, budget).await;
-        let model = Model { town, layout: &layout, graph, inner, ground, gap };
+        let model = AssignmentInputs { town, layout: &layout, graph, inner, ground, gap };
         let cars = model.flows(Vehicle::Car, budget).await;
         let bicycles = model.flows(Vehicle::Bicycle, budget).await;
         layout.free(budget).await;
@@ -95,7 +95,7 @@ impl Traffic {
 }
 
 /// What the flows of both vehicles are worked out from.
-struct Model<'a> {
+struct AssignmentInputs<'a> {
     town: &'a Town,
     layout: &'a Layout,
     graph: Arc<StreetGraph>,
@@ -104,7 +104,7 @@ struct Model<'a> {
     gap: f64,
 }
 
-impl Model<'_> {
+impl AssignmentInputs<'_> {
     async fn flows(&self, vehicle: Vehicle, budget: &Budget) -> Flows {
         let graph = &*self.graph;
         let p = self.town.scenario().parameters();

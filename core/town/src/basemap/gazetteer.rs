@@ -52,14 +52,14 @@ impl Match {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Name {
     text: Box<str>,
-    kind: Kind,
+    kind: NameKind,
     /// [`Found::at`] and [`Found::seen_from`].
     #[serde(with = "stored::points")]
     points: Vec<DVec2>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-enum Kind {
+enum NameKind {
     Street,
     Building,
     Ground(GroundKind),
@@ -69,21 +69,23 @@ enum Kind {
 impl Name {
     /// Its name and its address, as far as it has them and can be gone to.
     pub(super) fn all_of(feature: &Feature) -> Vec<Self> {
-        let of = |label: &Label, kind: Kind, points: &dyn Fn() -> [DVec2; 2]| {
+        let of = |label: &Label, kind: NameKind, points: &dyn Fn() -> [DVec2; 2]| {
             let name = |text: &str| Self { text: text.into(), kind, points: points().into() };
             label.name.iter().chain(&label.address).map(|text| name(text)).collect()
         };
         match feature {
             Feature::Street(street) if street.structure != Structure::Tunnel => {
-                of(&street.label, Kind::Street, &|| [street.line().at(street.length() / 2.0).0; 2])
+                of(&street.label, NameKind::Street, &|| [street.line().at(street.length() / 2.0).0; 2])
             }
             Feature::Lot(lot) => lot.building.as_ref().map_or(Vec::new(), |building| {
                 let outside = if lot.has_path { lot.gate() } else { lot.path.to };
-                of(&lot.label, Kind::Building, &|| [building.door_point(), outside])
+                of(&lot.label, NameKind::Building, &|| [building.door_point(), outside])
             }),
-            Feature::Ground(ground) => of(&ground.label, Kind::Ground(ground.kind), &|| [ground.shape.centroid(); 2]),
+            Feature::Ground(ground) => {
+                of(&ground.label, NameKind::Ground(ground.kind), &|| [ground.shape.centroid(); 2])
+            }
             Feature::Place(place) if !place.is_stop() => {
-                of(&place.label, Kind::Place(place.purpose), &|| [place.at; 2])
+                of(&place.label, NameKind::Place(place.purpose), &|| [place.at; 2])
             }
             _ => Vec::new(),
         }
@@ -91,10 +93,10 @@ impl Name {
 
     fn found(&self) -> Found {
         let kind = match self.kind {
-            Kind::Street => "street",
-            Kind::Building => "building",
-            Kind::Ground(kind) => kind.name(),
-            Kind::Place(purpose) => purpose.name(),
+            NameKind::Street => "street",
+            NameKind::Building => "building",
+            NameKind::Ground(kind) => kind.name(),
+            NameKind::Place(purpose) => purpose.name(),
         };
         Found { name: printable(&self.text), kind, at: self.points[0], seen_from: self.points[1] }
     }

@@ -131,7 +131,9 @@ impl Basemap {
     /// Refuses it if any of its first megabytes is damaged.
     pub fn checked(self) -> Result<Self, InputError> {
         let is_due = |block: &file::Block| block.length > 0 && block.start < CHECKED_AT_ONCE;
-        self.index.blocks().filter(is_due).try_for_each(|block| self.reader.packed(block).map(drop))?;
+        for block in self.index.blocks().filter(is_due) {
+            self.reader.packed(block).map(drop)?;
+        }
         Ok(self)
     }
 
@@ -173,11 +175,6 @@ impl Basemap {
     /// Where its best-known buildings stand, or else most of its buildings.
     pub fn heart(&self) -> DVec2 {
         self.index.heart
-    }
-
-    /// The ground that has its heights. All its buildings stand on that.
-    pub fn land_bounds(&self) -> Bounds {
-        self.relief.bounds()
     }
 
     /// Whatever of it reaches into `bounds`.

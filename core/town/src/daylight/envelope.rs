@@ -36,6 +36,14 @@ pub struct Envelope {
     tops: Vec<f32>,
 }
 
+/// In m³ and metres.
+pub struct EnvelopeSize {
+    pub volume: f64,
+    /// Over the whole site.
+    pub mean_height: f64,
+    pub tallest: f64,
+}
+
 /// One slice of a window's view that passes over the site.
 struct Sight {
     /// Without the columns that still rise.
@@ -225,6 +233,17 @@ impl Envelope {
             }
         }
         solids
+    }
+
+    pub fn size(&self) -> EnvelopeSize {
+        let columns = self.columns();
+        let height = |column: &Solid| column.eaves - column.bottom;
+        let volume: f64 = columns.iter().map(|column| height(column) * column.ground.area()).sum();
+        EnvelopeSize {
+            volume,
+            mean_height: volume / self.site.area(),
+            tallest: columns.iter().map(height).fold(0.0, f64::max),
+        }
     }
 }
 

@@ -11,7 +11,7 @@ mod obstructions;
 mod sky;
 mod windows;
 
-pub use envelope::Envelope;
+pub use envelope::{Envelope, EnvelopeSize};
 pub use ground::Ground;
 pub use obstructions::{Obstructions, WindowView};
 pub use sky::{BANDS, SLICES, SkySlice, slice_edge, vsc_of};

@@ -65,7 +65,7 @@ pub struct Anchor {
 
 /// A node on a street, before the nodes are numbered.
 #[derive(Clone, Copy)]
-struct Stop {
+struct NodeOnAStreet {
     along: f64,
     at: DVec2,
     end: End,
@@ -113,8 +113,8 @@ impl StreetGraph {
     }
 
     /// For each street, its ends and the junctions between them, in order.
-    async fn stops(&self, budget: &Budget) -> (Vec<Vec<Stop>>, Aliases) {
-        let end_of = |street: &Street, end: usize, along: f64| Stop {
+    async fn stops(&self, budget: &Budget) -> (Vec<Vec<NodeOnAStreet>>, Aliases) {
+        let end_of = |street: &Street, end: usize, along: f64| NodeOnAStreet {
             along,
             at: street.end_points()[end],
             end: street.ends[end],
@@ -201,7 +201,7 @@ struct Aliases(FxHashMap<u64, u64>);
 
 impl Aliases {
     /// Makes two stops one node if they lie at one point, and says whether they do.
-    fn merge(&mut self, stop: &Stop, kept: &Stop) -> bool {
+    fn merge(&mut self, stop: &NodeOnAStreet, kept: &NodeOnAStreet) -> bool {
         let is_one = millimetres(stop.at) == millimetres(kept.at);
         let [from, to] = [stop, kept].map(|stop| self.resolve(stop.end.node));
         if is_one && from != to {

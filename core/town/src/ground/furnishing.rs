@@ -20,7 +20,7 @@ pub fn bus_stops(layout: &Layout, rng: Rng) -> Vec<Place> {
     for street in layout.streets.iter().filter(|it| it.structure == Structure::Ground && it.label.osm.is_none()) {
         let mut wishes = Vec::new();
         along_a_street(street, rng.with(street.id), &mut wishes);
-        let is_a_stop = |wish: &Wish| matches!(wish.species, Species::OnAPost(Fixture::BusStop(_)));
+        let is_a_stop = |wish: &Candidate| matches!(wish.species, Species::OnAPost(Fixture::BusStop(_)));
         stops.extend(
             wishes.into_iter().filter(is_a_stop).map(|it| Place::stop(it.at, Label::default(), Some(street.id))),
         );
@@ -29,7 +29,7 @@ pub fn bus_stops(layout: &Layout, rng: Rng) -> Vec<Place> {
 }
 
 /// Something that would stand at a point, if there is room.
-struct Wish {
+struct Candidate {
     at: DVec2,
     species: Species,
 }
@@ -48,7 +48,7 @@ pub(super) async fn furnish(sheet: &Sheet, layout: &Layout, rng: Rng, plants: &m
     }
     let ways: Vec<_> = layout.streets.iter().map(|street| (street.bounds().grown(1.0), street)).collect();
     let grown = plants.len();
-    for Wish { at, species } in wishes.into_iter().filter(|wish| near.contains(wish.at)) {
+    for Candidate { at, species } in wishes.into_iter().filter(|wish| near.contains(wish.at)) {
         let column = at.floor().as_ivec2();
         let at = at.floor() + 0.5;
         let is_in_a_way = || {
@@ -77,7 +77,7 @@ fn has_room(sheet: &Sheet, column: IVec2) -> bool {
 }
 
 /// One near each end of a street that has a name, on the right of those who turn into it.
-fn name_signs(street: &Street, wishes: &mut Vec<Wish>) {
+fn name_signs(street: &Street, wishes: &mut Vec<Candidate>) {
     /// Metres from a junction without a crossing, and beyond a crossing's lights.
     const FROM_A_JUNCTION: f64 = 9.0;
     const PAST_A_CROSSING: f64 = Street::BESIDE_A_CROSSING + 2.2;
@@ -95,11 +95,11 @@ fn name_signs(street: &Street, wishes: &mut Vec<Wish>) {
         let (point, direction) = street.line().at(end + way * first.map_or(FROM_A_JUNCTION, |it| it + PAST_A_CROSSING));
         let outward = direction.perp() * way;
         let species = Species::OnAPost(Fixture::StreetSign(Facing::toward(-outward)));
-        wishes.push(Wish { at: point + outward * (street.width / 2.0 + Street::FROM_THE_KERB), species });
+        wishes.push(Candidate { at: point + outward * (street.width / 2.0 + Street::FROM_THE_KERB), species });
     }
 }
 
-fn along_a_street(street: &Street, rng: Rng, wishes: &mut Vec<Wish>) {
+fn along_a_street(street: &Street, rng: Rng, wishes: &mut Vec<Candidate>) {
     if !street.class.is_for_vehicles() || street.pavement < NARROWEST[0] {
         return;
     }
@@ -110,7 +110,7 @@ fn along_a_street(street: &Street, rng: Rng, wishes: &mut Vec<Wish>) {
         if whole.contains(&along) {
             let (point, direction) = street.line().at(along - street.offset);
             let outward = direction.perp() * side;
-            wishes.push(Wish {
+            wishes.push(Candidate {
                 at: point + outward * (street.width / 2.0 + Street::FROM_THE_KERB),
                 species: make(-outward),
             });
@@ -149,7 +149,7 @@ fn along_a_street(street: &Street, rng: Rng, wishes: &mut Vec<Wish>) {
     }
 }
 
-fn along_walks(lot: &Lot, rng: Rng, wishes: &mut Vec<Wish>) {
+fn along_walks(lot: &Lot, rng: Rng, wishes: &mut Vec<Candidate>) {
     /// Metres from the middle of a walk to a bench.
     const ASIDE: f64 = 1.9;
     for (walk, number) in lot.landscape().into_iter().flat_map(|it| &it.walks).zip(0..) {
@@ -159,7 +159,7 @@ fn along_walks(lot: &Lot, rng: Rng, wishes: &mut Vec<Wish>) {
             let outward = walk.direction().perp() * rng.pick(&[-1.0, 1.0]);
             let at = walk.at((f64::from(station) + 0.5) / count) + outward * ASIDE;
             let bench = Species::Tuft(Fixture::Bench(Facing::toward(-outward)));
-            wishes.push(Wish {
+            wishes.push(Candidate {
                 at,
                 species: rng.pick(&[bench, bench, bench, Species::Lamp, Species::Tuft(Fixture::Bin)]),
             });

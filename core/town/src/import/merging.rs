@@ -17,13 +17,13 @@ const SHAPE_KEYS: [&str; 5] = ["min_height", "building:min_level", "roof:shape",
 
 /// How well the shape of a building is known.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Source {
+enum ShapeQuality {
     OpenStreetMap,
     Layer,
     Solid,
 }
 
-impl Source {
+impl ShapeQuality {
     fn of(feature: &Feature) -> Self {
         match feature.id.osm() {
             _ if feature.solid.is_some() => Self::Solid,
@@ -40,14 +40,14 @@ pub(super) fn merge(features: &mut Vec<Feature>) -> usize {
         features.retain(|it| !(it.tags.has("borough:surveyed_ground") && it.tags.has("highway")));
     }
     let buildings = || features.iter().enumerate().filter(|(_, it)| it.form != Form::Point && is_a_building(it));
-    let Some(least) = buildings().map(|(_, it)| Source::of(it)).reduce(|a, b| if b < a { b } else { a }) else {
+    let Some(least) = buildings().map(|(_, it)| ShapeQuality::of(it)).reduce(|a, b| if b < a { b } else { a }) else {
         return 0;
     };
-    if buildings().all(|(_, it)| Source::of(it) == least) {
+    if buildings().all(|(_, it)| ShapeQuality::of(it) == least) {
         return 0;
     }
-    let mut shapes: Vec<(usize, Source, Region)> =
-        buildings().filter_map(|(place, it)| Some((place, Source::of(it), shape_of(it)?))).collect();
+    let mut shapes: Vec<(usize, ShapeQuality, Region)> =
+        buildings().filter_map(|(place, it)| Some((place, ShapeQuality::of(it), shape_of(it)?))).collect();
     // What a map says thus reaches a solid by way of a layer.
     shapes.sort_by_key(|(_, source, _)| *source as u8);
     let index = index_of(shapes.iter().map(|(.., shape)| shape.bounds()));
@@ -86,8 +86,10 @@ fn hand_over(from: &Feature, to: &mut Feature, is_heir: bool) {
     } else {
         tags = SHARED_KEYS.iter().filter_map(|&key| Some((key, from.tags.get(key)?))).collect();
     }
-    for key in SHAPE_KEYS.iter().filter(|_| to.solid.is_some()) {
-        tags.remove(key);
+    if to.solid.is_some() {
+        for key in &SHAPE_KEYS {
+            tags.remove(key);
+        }
     }
     to.tags.add_missing(&tags);
 }

@@ -9,13 +9,13 @@ use noise::permutationtable::NoiseHasher;
 /// The most points that are sampled together: a row of a megachunk's lattice.
 pub const BATCH: usize = 36;
 
-struct Cell {
+struct NoiseCell {
     corner: DVec2,
     /// Each gradient is ±1 both ways. These are their signs, two bits a corner, row by row from the north-west.
     signs: u64,
 }
 
-impl Cell {
+impl NoiseCell {
     #[inline(always)]
     fn around(gradients: &Gradients, point: DVec2) -> Self {
         // `noise` puts a point that lies on a line at or below zero into the cell before.
@@ -45,7 +45,7 @@ impl Cell {
 
 #[inline]
 pub(super) fn at(gradients: &Gradients, point: DVec2) -> f64 {
-    Cell::around(gradients, point).noise(point.x, point.y)
+    NoiseCell::around(gradients, point).noise(point.x, point.y)
 }
 
 /// Adds `weight` times the noise at each of the first `count` of (x, y) to its sum. The other sums mean nothing.
@@ -60,17 +60,17 @@ pub(super) fn add(
     let mut wests = [0.0; BATCH];
     let mut norths = [0.0; BATCH];
     let mut signs = [0; BATCH];
-    let mut cell = Cell { corner: DVec2::NAN, signs: 0 };
+    let mut cell = NoiseCell { corner: DVec2::NAN, signs: 0 };
     for i in 0..count.min(BATCH) {
         if !cell.holds(xs[i], ys[i]) {
-            cell = Cell::around(gradients, DVec2::new(xs[i], ys[i]));
+            cell = NoiseCell::around(gradients, DVec2::new(xs[i], ys[i]));
         }
         wests[i] = cell.corner.x;
         norths[i] = cell.corner.y;
         signs[i] = cell.signs;
     }
     for i in 0..count.next_multiple_of(4).min(BATCH) {
-        sums[i] += weight * Cell { corner: DVec2::new(wests[i], norths[i]), signs: signs[i] }.noise(xs[i], ys[i]);
+        sums[i] += weight * NoiseCell { corner: DVec2::new(wests[i], norths[i]), signs: signs[i] }.noise(xs[i], ys[i]);
     }
 }
 

@@ -75,6 +75,13 @@ pub struct Garden {
 }
 
 impl Lot {
+    /// The cars that its garages and its car parks hold, if each takes so many m² of a car park.
+    pub fn parking_spaces(&self, area_of_a_space: f64) -> f64 {
+        let Some(landscape) = self.landscape() else { return 0.0 };
+        let car_parks = landscape.patches.iter().filter(|it| it.surface == super::Landscaping::CarPark);
+        f64::from(landscape.garages) + car_parks.map(|it| it.shape.area()).sum::<f64>() / area_of_a_space
+    }
+
     /// A lot that is all garden, but for any building.
     pub(crate) fn with_garden(id: u64, purpose: Use, street: u64, path: Segment, garden: Garden) -> Self {
         Self {

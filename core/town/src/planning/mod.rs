@@ -183,9 +183,15 @@ impl Town {
     /// Keeps what a step has made.
     pub fn insert(&mut self, planned: Planned) {
         match planned {
-            Planned::Skeleton(skeleton) => drop(self.skeletons.insert(skeleton.city.slot, skeleton)),
-            Planned::Neighbourhood(cell) => drop(self.neighbourhoods.insert(cell.cell, cell)),
-            Planned::Project(index, project) => drop(self.projects.insert(index, project)),
+            Planned::Skeleton(skeleton) => {
+                self.skeletons.insert(skeleton.city.slot, skeleton);
+            }
+            Planned::Neighbourhood(cell) => {
+                self.neighbourhoods.insert(cell.cell, cell);
+            }
+            Planned::Project(index, project) => {
+                self.projects.insert(index, project);
+            }
         }
     }
 

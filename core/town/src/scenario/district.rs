@@ -188,7 +188,9 @@ impl District {
         };
         let name = find(&entries, "name").map_or(Ok(""), Node::text)?.to_owned();
         let mut district = Self { is_rebuilt: false, ..Self::rebuilt(name, area) };
-        others.into_iter().try_for_each(|entry| district.set(entry))?;
+        for entry in others {
+            district.set(entry)?;
+        }
         district.brief.check().map_err(|cause| node.error(cause))?;
         Ok(district)
     }

@@ -155,11 +155,13 @@ impl Enclosure {
                 _ => [other.bottom - RESTING, other.eaves + reach],
             };
             let near = self.grounds[index].iter().filter(|triangle| Bounds::of(*triangle).touches(bounds));
-            for &[a, b, c] in near.filter(|_| min.y < top && max.y > bottom) {
-                let [first, second, third] = [(a, b), (b, c), (c, a)]
-                    .map(|(from, to)| HalfSpace::upright(from, Segment::new(from, to).direction().perp()));
-                let sides = [HalfSpace::above(bottom), HalfSpace::above(top).flipped(), first, second, third];
-                pieces = pieces.into_iter().flat_map(|piece| piece.without(&sides)).collect();
+            if min.y < top && max.y > bottom {
+                for &[a, b, c] in near {
+                    let [first, second, third] = [(a, b), (b, c), (c, a)]
+                        .map(|(from, to)| HalfSpace::upright(from, Segment::new(from, to).direction().perp()));
+                    let sides = [HalfSpace::above(bottom), HalfSpace::above(top).flipped(), first, second, third];
+                    pieces = pieces.into_iter().flat_map(|piece| piece.without(&sides)).collect();
+                }
             }
         }
         pieces

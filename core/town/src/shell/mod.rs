@@ -120,42 +120,47 @@ impl Shell {
         outline: impl Fn(&Region) -> Region,
     ) -> Self {
         let mut shell = Self { heights, solids: Vec::new(), has_lost_a_roof: false };
-        for (index, part) in building.parts.iter().enumerate().filter(|_| building.stands()) {
-            let mapped = building.ground_of(part);
-            let [foot, eaves] = heights.of(part, building.style);
-            let roofing = Roofing { roof: &part.roof, mapped, eaves, rise: part.roof.rise * heights.scale };
-            let whole = outline(mapped).oriented();
-            let mut bottom = foot;
-            let mut cuts: Vec<&Passage> = passages.iter().filter(|it| it.top > foot && it.touches(&whole)).collect();
-            let solid = |ground: Region, [bottom, eaves]: [f64; 2], roof: RoofSurface, carries_more: bool| Solid {
-                part: index,
-                ground,
-                bottom,
-                eaves,
-                is_grounded: bottom == heights.foot,
-                carries_more,
-                roof,
-            };
-            // From the ground up, a layer ends at the top of each passage. One that is higher than the part cuts it in two.
-            while let Some(top) = cuts.iter().map(|it| it.top).filter(|&top| top < eaves + 0.5).reduce(f64::min) {
-                let span = [bottom, top.min(eaves - THINNEST)];
-                for ground in remains(&whole, &cuts).into_iter().filter(|_| span[0] < span[1]) {
-                    let cap = roofs::flat(&ground, span[1]);
-                    shell.solids.push(solid(ground, span, cap, true));
+        if building.stands() {
+            for (index, part) in building.parts.iter().enumerate() {
+                let mapped = building.ground_of(part);
+                let [foot, eaves] = heights.of(part, building.style);
+                let roofing = Roofing { roof: &part.roof, mapped, eaves, rise: part.roof.rise * heights.scale };
+                let whole = outline(mapped).oriented();
+                let mut bottom = foot;
+                let mut cuts: Vec<&Passage> =
+                    passages.iter().filter(|it| it.top > foot && it.touches(&whole)).collect();
+                let solid = |ground: Region, [bottom, eaves]: [f64; 2], roof: RoofSurface, carries_more: bool| Solid {
+                    part: index,
+                    ground,
+                    bottom,
+                    eaves,
+                    is_grounded: bottom == heights.foot,
+                    carries_more,
+                    roof,
+                };
+                // From the ground up, a layer ends at the top of each passage. One that is higher than the part cuts it in two.
+                while let Some(top) = cuts.iter().map(|it| it.top).filter(|&top| top < eaves + 0.5).reduce(f64::min) {
+                    let span = [bottom, top.min(eaves - THINNEST)];
+                    if span[0] < span[1] {
+                        for ground in remains(&whole, &cuts) {
+                            let cap = roofs::flat(&ground, span[1]);
+                            shell.solids.push(solid(ground, span, cap, true));
+                        }
+                    }
+                    bottom = bottom.max(span[1]);
+                    cuts.retain(|it| it.top > top);
                 }
-                bottom = bottom.max(span[1]);
-                cuts.retain(|it| it.top > top);
-            }
-            for ground in remains(&whole, &cuts).into_iter().flat_map(|ground| roofing.strips(ground)) {
-                let roof = roofing.over(&ground);
-                shell.has_lost_a_roof |= roof.is_none();
-                let roof = roof.unwrap_or_else(|| roofs::flat(&ground, eaves));
-                shell.solids.push(solid(ground, [bottom, eaves], roof, false));
-            }
-            if let Some((sheets, last)) =
-                part.roof.sheets.as_ref().zip(shell.solids.last_mut().filter(|it| it.part == index))
-            {
-                surveyed::cover(&mut last.roof, sheets, eaves, heights.scale);
+                for ground in remains(&whole, &cuts).into_iter().flat_map(|ground| roofing.strips(ground)) {
+                    let roof = roofing.over(&ground);
+                    shell.has_lost_a_roof |= roof.is_none();
+                    let roof = roof.unwrap_or_else(|| roofs::flat(&ground, eaves));
+                    shell.solids.push(solid(ground, [bottom, eaves], roof, false));
+                }
+                if let Some((sheets, last)) =
+                    part.roof.sheets.as_ref().zip(shell.solids.last_mut().filter(|it| it.part == index))
+                {
+                    surveyed::cover(&mut last.roof, sheets, eaves, heights.scale);
+                }
             }
         }
         shell

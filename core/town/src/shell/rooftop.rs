@@ -53,29 +53,33 @@ impl Shell {
         let mut rooftop = Rooftop::default();
         let mut rng = Rng::new(building.id, Purpose::Roofs);
         let has_dormers = rng.happens(if building.style.is_detached() { 0.3 } else { 0.65 });
-        for solid in self.solids.iter().filter(|_| building.style.facade().has_chimneys) {
-            let part = &building.parts[solid.part];
-            if part.roof.rise > HIGHEST
-                || matches!(part.roof.shape, RoofShape::Dome | RoofShape::Onion | RoofShape::Cone)
-            {
-                continue;
-            }
-            let sides: Vec<Segment> = solid.ground.sides().collect();
-            let slopes = solid.roof.faces.iter().filter(|face| !face.is_gable());
-            let has_an_attic = matches!(part.roof.shape, RoofShape::Mansard | RoofShape::Gambrel) || has_dormers;
-            let is_in_the_open = |point: DVec3| {
-                let mut others = self.solids.iter().filter(|it| it.part != solid.part && it.roof.top() > point.y);
-                others.all(|it| it.ground.depth(point.xz()) < -1.0)
-            };
-            for (face, side) in slopes.filter_map(|face| Some((face, sides[face.side?]))) {
-                let bays = Look::of(building, part).windows(side.length(), 0.0..10.0, 0.0).filter(|_| has_an_attic);
-                let places = bays.iter().flat_map(|it| it.columns()).map(|it| it.start.midpoint(it.end));
-                rooftop.dormers.extend(
-                    places.filter_map(|along| dormer(solid, face, side, along)).filter(|it| is_in_the_open(it.foot)),
-                );
-                rooftop
-                    .chimneys
-                    .extend(chimneys(solid, side, &mut rng).into_iter().filter(|it| is_in_the_open(it.top)));
+        if building.style.facade().has_chimneys {
+            for solid in &self.solids {
+                let part = &building.parts[solid.part];
+                if part.roof.rise > HIGHEST
+                    || matches!(part.roof.shape, RoofShape::Dome | RoofShape::Onion | RoofShape::Cone)
+                {
+                    continue;
+                }
+                let sides: Vec<Segment> = solid.ground.sides().collect();
+                let slopes = solid.roof.faces.iter().filter(|face| !face.is_gable());
+                let has_an_attic = matches!(part.roof.shape, RoofShape::Mansard | RoofShape::Gambrel) || has_dormers;
+                let is_in_the_open = |point: DVec3| {
+                    let mut others = self.solids.iter().filter(|it| it.part != solid.part && it.roof.top() > point.y);
+                    others.all(|it| it.ground.depth(point.xz()) < -1.0)
+                };
+                for (face, side) in slopes.filter_map(|face| Some((face, sides[face.side?]))) {
+                    let bays = Look::of(building, part).windows(side.length(), 0.0..10.0, 0.0).filter(|_| has_an_attic);
+                    let places = bays.iter().flat_map(|it| it.columns()).map(|it| it.start.midpoint(it.end));
+                    rooftop.dormers.extend(
+                        places
+                            .filter_map(|along| dormer(solid, face, side, along))
+                            .filter(|it| is_in_the_open(it.foot)),
+                    );
+                    rooftop
+                        .chimneys
+                        .extend(chimneys(solid, side, &mut rng).into_iter().filter(|it| is_in_the_open(it.top)));
+                }
             }
         }
         rooftop

@@ -135,7 +135,9 @@ impl Atlas {
     pub fn insert(&mut self, made: Made) {
         match made {
             Made::Town(planned) => self.town.insert(planned),
-            Made::Megachunk(plan) => drop(self.plans.insert(plan.position(), plan)),
+            Made::Megachunk(plan) => {
+                self.plans.insert(plan.position(), plan);
+            }
         }
         self.outdate_what_projects_changed();
     }

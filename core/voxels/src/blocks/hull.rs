@@ -31,7 +31,9 @@ pub struct Panel {
 impl std::fmt::Display for Panel {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(self.kind)?;
-        self.number.iter().try_for_each(|number| write!(f, " {number}"))?;
+        if let Some(number) = &self.number {
+            write!(f, " {number}")?;
+        }
         self.building.iter().try_for_each(|id| write!(f, " of building-{id}"))
     }
 }
@@ -57,7 +59,7 @@ impl Time {
 
 /// All points `p` with `normal · (p − min) ≤ distance`, where `min` is the least corner of the hull's box.
 #[derive(Clone, Copy, Debug)]
-struct Side {
+struct HullPlane {
     /// About [`METRE`] long.
     normal: I64Vec3,
     distance: i64,
@@ -70,7 +72,7 @@ pub(crate) struct Hull {
     pub(crate) min: I64Vec3,
     pub(crate) max: I64Vec3,
     /// Its own sides, and those of every other plane that can lie between it and a box. They come in opposite pairs.
-    sides: Vec<Side>,
+    sides: Vec<HullPlane>,
 }
 
 impl Hull {
@@ -96,7 +98,7 @@ impl Hull {
                 axes.push(axis);
             }
         }
-        let side = |normal: I64Vec3| Side {
+        let side = |normal: I64Vec3| HullPlane {
             normal,
             distance: corners.iter().map(|it| normal.dot(it - min)).max().unwrap_or(0),
         };
@@ -109,7 +111,7 @@ impl Hull {
     }
 
     /// How far a box is outside one side, in units times the length of that side's normal. It is negative inside.
-    fn gap(&self, side: Side, [min, max]: [I64Vec3; 2]) -> i64 {
+    fn gap(&self, side: HullPlane, [min, max]: [I64Vec3; 2]) -> i64 {
         side.normal.dot(I64Vec3::select(side.normal.cmpgt(I64Vec3::ZERO), min, max) - self.min) - side.distance
     }
 
@@ -173,6 +175,6 @@ impl Hull {
 }
 
 /// Level sides lie on whole units, as those of blocks do, and need none.
-fn margin(side: Side) -> i64 {
+fn margin(side: HullPlane) -> i64 {
     if side.normal.with_y(0) == I64Vec3::ZERO { 0 } else { GAP * METRE }
 }

@@ -53,11 +53,13 @@ impl Canvas {
         let routes = columns.covered(Cover::is_route);
         let mut canvas =
             Self { origin, heights, sections, columns, rooms: [0; 16], routes, hollows: None, survey: None };
-        for i in (0..LAYER).filter(|_| strata.has_more) {
-            let column = canvas.columns.get(i);
-            // Tiers build their own decks.
-            if column.is_bridge() && tiers.is_empty() || column.topper != Block::AIR {
-                canvas.raise_deck_and_topper(origin + IVec2::new(i as i32 % 16, i as i32 / 16), &column);
+        if strata.has_more {
+            for i in 0..LAYER {
+                let column = canvas.columns.get(i);
+                // Tiers build their own decks.
+                if column.is_bridge() && tiers.is_empty() || column.topper != Block::AIR {
+                    canvas.raise_deck_and_topper(origin + IVec2::new(i as i32 % 16, i as i32 / 16), &column);
+                }
             }
         }
         canvas

@@ -91,10 +91,12 @@ pub async fn materialize(
     }
     let cladding = canvas.survey.take().and_then(|survey| survey.finish(plan, at));
     let furnished = || buildings.iter().filter(|(it, _)| plan.has_fittings && it.bounds().touches(at.bounds()));
-    for &(building, lot) in furnished().filter(|_| interiors == Interiors::Furnished) {
-        let others: Vec<_> = furnished().filter(|(it, lot)| it.id != building.id && !lot.has_boundary()).collect();
-        let is_taken = |column: IVec2| others.iter().any(|(it, _)| it.contains(sample_point(column)));
-        interior::paint(building, lot.purpose, plan.has_smooth_walls, is_taken, &mut canvas, budget).await;
+    if interiors == Interiors::Furnished {
+        for &(building, lot) in furnished() {
+            let others: Vec<_> = furnished().filter(|(it, lot)| it.id != building.id && !lot.has_boundary()).collect();
+            let is_taken = |column: IVec2| others.iter().any(|(it, _)| it.contains(sample_point(column)));
+            interior::paint(building, lot.purpose, plan.has_smooth_walls, is_taken, &mut canvas, budget).await;
+        }
     }
     let bare = furnished().filter(|_| interiors == Interiors::Bare).map(|(it, _)| interior::heights(it));
     let mut chunk = canvas.into_chunk(bare.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default());

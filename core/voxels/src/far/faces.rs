@@ -99,8 +99,10 @@ impl FarBuilding {
             }
 
             // A tower keeps its height for as long as it shows, however small its upper parts are.
-            for (_, area, _) in far.faces[first..].iter_mut().filter(|_| solid.eaves - level > TOWER) {
-                *area = f32::MAX;
+            if solid.eaves - level > TOWER {
+                for (_, area, _) in &mut far.faces[first..] {
+                    *area = f32::MAX;
+                }
             }
         }
         far.faces.shrink_to_fit();

@@ -51,7 +51,7 @@ fn colour_of(block: Block) -> Vec3 {
     block.mean_colour(Face::Up).map(f32::from).into()
 }
 
-pub(super) struct Ground {
+pub(super) struct TileGround {
     pub(super) tile: TilePos,
     /// Metres across a pixel.
     pub(super) grain: f64,
@@ -60,7 +60,7 @@ pub(super) struct Ground {
     sea: f32,
 }
 
-impl Ground {
+impl TileGround {
     pub(super) async fn wild(generator: &Generator, tile: TilePos, budget: &Budget) -> Self {
         let land = &generator.land;
         let grain = f64::from(tile.side() / PIXELS);

@@ -24,7 +24,7 @@ pub(crate) use builds::Build;
 pub use faces::FarFace;
 use faces::Outlining;
 use glam::{DVec2, IVec2};
-use ground::Ground;
+use ground::TileGround;
 pub use prism::Prism;
 use scenery::Scenery;
 pub(crate) use sketch::Sketch;
@@ -111,7 +111,7 @@ impl Tile {
         builds: &[Build],
         budget: &Budget,
     ) -> Self {
-        let mut ground = Ground::wild(generator, position, budget).await;
+        let mut ground = TileGround::wild(generator, position, budget).await;
         let near = position.bounds().grown(20.0);
         let mut town = Scenery::default();
         // About what a pixel covers where a tile of this level is seen, in metres.

@@ -6,7 +6,7 @@ use borough_town::city::Generator;
 use borough_town::ground::{Flora, Plant, Species};
 use glam::{DVec2, IVec2};
 
-use super::ground::{Ground, Pixel};
+use super::ground::{Pixel, TileGround};
 use super::prism::Solid;
 use super::{Prism, Scenery};
 use crate::blocks::Block;
@@ -17,7 +17,7 @@ const CLUMPED: i32 = 1024;
 
 pub(super) async fn grow(
     generator: &Generator,
-    ground: &mut Ground,
+    ground: &mut TileGround,
     sceneries: &[&Scenery],
     budget: &Budget,
 ) -> Vec<Prism> {

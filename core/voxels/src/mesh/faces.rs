@@ -4,7 +4,7 @@ use borough_space::Face;
 use multiversion::multiversion;
 
 use super::bits::{columns, filled, ones};
-use super::look::{Look, Part};
+use super::look::{Halves, Look};
 use super::masks::{Masks, Rows};
 use super::planes::Planes;
 use super::shade;
@@ -38,7 +38,7 @@ fn find_facing<const FACE: usize>(masks: &Masks, chunk: &Chunk, section: usize, 
                 let [lower, upper] = [lower, upper].map(|rows| bytemuck::cast::<_, [u64; 4]>(rows)[word]);
                 for bit in ones(lower | upper) {
                     let (x, z) = (bit % 16, (word * 4 + bit / 16) % 16);
-                    let part = Part::of(lower >> bit & 1 == 1, upper >> bit & 1 == 1);
+                    let part = Halves::of(lower >> bit & 1 == 1, upper >> bit & 1 == 1);
                     let block = layer.block(x, z);
                     planes.add(
                         x,
@@ -56,9 +56,9 @@ fn find_facing<const FACE: usize>(masks: &Masks, chunk: &Chunk, section: usize, 
             let [plane, v] = if face.axis() == 1 { [y - 1, z] } else { [z, y - 1] };
             let blocks = layer.row(z);
             let shades = columns(shade::of_row(masks, face, y, z + 1, lower[z], upper[z]));
-            let parts = if lower[z] == upper[z] { [Part::WHOLE.0; 16] } else { columns([lower[z], upper[z]]) };
+            let parts = if lower[z] == upper[z] { [Halves::WHOLE.0; 16] } else { columns([lower[z], upper[z]]) };
             for (x, look) in planes.add_row(plane, v, shown[z]).iter_mut().enumerate() {
-                *look = Look::new(blocks[x], shades[x], Part(parts[x]));
+                *look = Look::new(blocks[x], shades[x], Halves(parts[x]));
             }
             count += shown[z].count_ones() as usize;
         }

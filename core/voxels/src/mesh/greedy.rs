@@ -10,7 +10,7 @@ use wide::i16x16;
 
 use super::bits::{Places, filled, ones};
 use super::planes::{Bits, Planes};
-use super::quad::Patch;
+use super::quad::FaceRectangle;
 use super::{Groups, Quad};
 
 /// The rectangles of 16 planes. Only rows in which one starts or goes on are meaningful.
@@ -93,7 +93,7 @@ impl Rectangles {
             let column = (bytemuck::cast::<_, i16x16>(self.rising[plane]) << (15 - u)).to_bitmask();
             let width = (u32::from(self.widening[v][plane]) >> u).trailing_ones() + 1;
             let height = (column >> v).trailing_ones() + 1;
-            let patch = Patch { plane: plane as u32, u, v: v as u32, width, height, look };
+            let patch = FaceRectangle { plane: plane as u32, u, v: v as u32, width, height, look };
             groups[look.group(face)].push(Quad::new(chunk, section, face, patch));
         }
     }

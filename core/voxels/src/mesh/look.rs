@@ -7,9 +7,9 @@ use crate::blocks::Block;
 
 /// How much of a block's face shows: a bit for its lower half, and one for its upper.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Part(pub(super) u16);
+pub(super) struct Halves(pub(super) u16);
 
-impl Part {
+impl Halves {
     pub(super) const WHOLE: Self = Self(3);
 
     #[inline(always)]
@@ -36,10 +36,10 @@ pub(super) struct Look(i16);
 
 impl Look {
     /// The bits that every whole face has.
-    pub(super) const WHOLE: i16 = Part::WHOLE.0 as i16;
+    pub(super) const WHOLE: i16 = Halves::WHOLE.0 as i16;
 
     #[inline(always)]
-    pub(super) fn new(block: Block, shade: u16, part: Part) -> Self {
+    pub(super) fn new(block: Block, shade: u16, part: Halves) -> Self {
         let shade = if block.is_opaque() { shade } else { 0 };
         Self((shade << 8 | (block.row() as u16) << 2 | part.0) as i16)
     }
@@ -51,8 +51,8 @@ impl Look {
     }
 
     #[inline(always)]
-    pub(super) fn part(self) -> Part {
-        Part(self.0 as u16 & 3)
+    pub(super) fn part(self) -> Halves {
+        Halves(self.0 as u16 & 3)
     }
 
     #[inline(always)]

@@ -133,7 +133,7 @@ impl Mesh {
         let around = Around { chunks: &chunks, table: &table };
         let trees = with_shells.map(|plan| Trees::of(at, around, plan, is_near));
         let is_trunk = |column, y| trees.as_ref().is_some_and(|it| it.is_trunk(column, y));
-        let source = fine::Source { at, shown: around, whole, plan, is_trunk: &is_trunk, is_near, is_open };
+        let source = fine::FacetInputs { at, shown: around, whole, plan, is_trunk: &is_trunk, is_near, is_open };
         let has_fittings = fine::add_facets(source, &mut facets, budget).await;
         let before_the_trees = facets.len();
         if let Some(trees) = &trees {

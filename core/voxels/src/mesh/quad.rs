@@ -3,11 +3,11 @@
 use borough_space::{ChunkPos, Face};
 use glam::IVec3;
 
-use super::look::{Look, Part};
+use super::look::{Halves, Look};
 use crate::blocks::layer_colour;
 
 /// A rectangle of faces, in blocks from the section's corner.
-pub(super) struct Patch {
+pub(super) struct FaceRectangle {
     pub(super) plane: u32,
     pub(super) u: u32,
     pub(super) v: u32,
@@ -34,13 +34,13 @@ pub struct Quad(pub [u32; 2]);
 
 impl Quad {
     #[inline(always)]
-    pub(super) fn new(chunk: ChunkPos, section: usize, face: Face, patch: Patch) -> Self {
-        let Patch { plane, u, v, width, height, look } = patch;
+    pub(super) fn new(chunk: ChunkPos, section: usize, face: Face, patch: FaceRectangle) -> Self {
+        let FaceRectangle { plane, u, v, width, height, look } = patch;
         let front = plane + u32::from(face.is_positive());
         let part = look.part();
         // On a wall, half faces are never more than one high.
         let bottom = 2 * v + u32::from(!part.has_lower());
-        let halves = 2 * height - u32::from(part != Part::WHOLE);
+        let halves = 2 * height - u32::from(part != Halves::WHOLE);
         let (x, y, z, height) = match face.axis() {
             0 => (front, bottom, u, halves),
             1 => (u, 2 * front - u32::from(!part.has_upper()), v, height),

@@ -4,7 +4,7 @@
 use borough_space::Face;
 use wide::u32x4;
 
-use super::look::Part;
+use super::look::Halves;
 use super::masks::{Masks, Rows};
 
 /// The two bits of the count, for as many corners as the words have bits.
@@ -29,7 +29,7 @@ const EDGES: [u8; 64] = {
 
 /// Of one face that looks east or west.
 #[inline(always)]
-pub(super) fn of_face(masks: &Masks, face: Face, [x, y, z]: [usize; 3], part: Part) -> u16 {
+pub(super) fn of_face(masks: &Masks, face: Face, [x, y, z]: [usize; 3], part: Halves) -> u16 {
     let front = if face.is_positive() { x + 1 } else { x - 1 };
     let first = 1 + usize::from(!part.has_lower());
     let last = 1 + usize::from(part.has_upper());

@@ -189,14 +189,16 @@ impl<'a> Trees<'a> {
         add_limb([point(top), point(top + 2.5)], [0.6 * radius, 0.15 * radius], 4, facets);
         let mut rng = self.rng_at(plant.column.extend(plant.base).xzy());
         let first = rng.between(0.0, 1.0);
-        for limb in (0..LIMBS).filter(|_| plant.species != Species::Spruce) {
-            let way = on_a_circle(first + f64::from(limb) / f64::from(LIMBS));
-            let spread = if plant.species == Species::Birch { 0.65 } else { 1.0 } * rng.between(0.8, 1.2);
-            let fork = point(top - FORK * rng.between(0.5, 1.3) - f64::from(u8::from(!plant.is_slim)));
-            let elbow = fork + (way * spread).extend(1.1).xzy();
-            let tip = elbow + (way * spread * 0.9 + rng.offset(0.4)).extend(1.3).xzy();
-            add_limb([fork, elbow], [0.42 * radius, 0.28 * radius], 3, facets);
-            add_limb([elbow, tip], [0.28 * radius, 0.08 * radius], 3, facets);
+        if plant.species != Species::Spruce {
+            for limb in 0..LIMBS {
+                let way = on_a_circle(first + f64::from(limb) / f64::from(LIMBS));
+                let spread = if plant.species == Species::Birch { 0.65 } else { 1.0 } * rng.between(0.8, 1.2);
+                let fork = point(top - FORK * rng.between(0.5, 1.3) - f64::from(u8::from(!plant.is_slim)));
+                let elbow = fork + (way * spread).extend(1.1).xzy();
+                let tip = elbow + (way * spread * 0.9 + rng.offset(0.4)).extend(1.3).xzy();
+                add_limb([fork, elbow], [0.42 * radius, 0.28 * radius], 3, facets);
+                add_limb([elbow, tip], [0.28 * radius, 0.08 * radius], 3, facets);
+            }
         }
     }
 }

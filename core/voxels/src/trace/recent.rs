@@ -56,7 +56,9 @@ impl RecentPlay {
     pub fn write(&self, file: impl Write) -> io::Result<()> {
         let mut recorder =
             Recorder::new(file, &Setup { fills: self.earlier.since(0), ..self.seconds[0].start.clone() })?;
-        self.seconds.iter().flat_map(|second| &second.inputs).try_for_each(|input| recorder.push(input))?;
+        for input in self.seconds.iter().flat_map(|second| &second.inputs) {
+            recorder.push(input)?;
+        }
         recorder.finish().map(drop)
     }
 }

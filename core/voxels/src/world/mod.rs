@@ -23,7 +23,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 pub(crate) use journal::Journal;
 pub use loading::Loaded;
 pub use setup::{Loading, Setup};
-use view::View;
+use view::BlockView;
 
 use crate::atlas::Atlas;
 use crate::blocks::{Block, Fill};
@@ -245,7 +245,7 @@ impl World {
         self.when_loaded(|view| has_a_shell_between(from, to, view))
     }
 
-    fn when_loaded<T>(&mut self, read: impl Fn(&View<'_>) -> T) -> T {
+    fn when_loaded<T>(&mut self, read: impl Fn(&BlockView<'_>) -> T) -> T {
         loop {
             let view = self.view();
             let found = read(&view);
@@ -329,7 +329,7 @@ impl World {
         }
     }
 
-    fn view(&self) -> View<'_> {
-        View::new(&self.scheduler)
+    fn view(&self) -> BlockView<'_> {
+        BlockView::new(&self.scheduler)
     }
 }

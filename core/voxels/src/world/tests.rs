@@ -15,7 +15,9 @@ struct Shown(BTreeMap<ChunkPos, Mesh>);
 impl Shown {
     fn sink(&mut self) -> impl FnMut(MeshChange) {
         |change| match change {
-            MeshChange::Ready(at, mesh) => drop(self.0.insert(at, mesh)),
+            MeshChange::Ready(at, mesh) => {
+                self.0.insert(at, mesh);
+            }
             MeshChange::Dropped(at) => assert!(self.0.remove(&at).is_some(), "{at:?} was never shown"),
             _ => {}
         }

@@ -10,14 +10,14 @@ use crate::simulation::Terrain;
 
 /// A missing chunk reads as air, and one that lacks its interiors as it is. Either is noted, so that the caller can
 /// discard what it computed.
-pub(super) struct View<'a> {
+pub(super) struct BlockView<'a> {
     scheduler: &'a Scheduler,
     ceiling: i32,
     has_smooth_walls: bool,
     missing: RefCell<Vec<ChunkPos>>,
 }
 
-impl<'a> View<'a> {
+impl<'a> BlockView<'a> {
     pub(super) fn new(scheduler: &'a Scheduler) -> Self {
         let scenario = scheduler.atlas.scenario();
         Self {
@@ -50,7 +50,7 @@ impl<'a> View<'a> {
     }
 }
 
-impl Terrain for View<'_> {
+impl Terrain for BlockView<'_> {
     fn block(&self, at: BlockPos) -> Block {
         match at.y {
             ..0 => Block::STONE,

@@ -57,7 +57,9 @@ impl Plans {
         if let Some(design) = &chosen {
             session.walk_a_design(design);
         }
-        session.gallery.take_if(|_| is_closed);
+        if is_closed {
+            session.gallery = None;
+        }
     }
 }
 

@@ -66,17 +66,17 @@ impl Icons {
         ui.painter().rect(rect, 5, Color32::from_rgb(40, 46, 58), edge, egui::StrokeKind::Inside);
         let Some(Stack { block, count }) = stack else { return response };
         self.paint(ui.painter(), block, rect);
-        for (offset, colour) in
-            [(vec2(-3.0, -1.0), Color32::BLACK), (vec2(-4.0, -2.0), Color32::WHITE)].into_iter().filter(|_| shows_count)
-        {
-            let count = if count < 10_000 { count.to_string() } else { format!("{}k", count / 1000) };
-            ui.painter().text(
-                rect.right_bottom() + offset,
-                Align2::RIGHT_BOTTOM,
-                count,
-                FontId::proportional(14.0),
-                colour,
-            );
+        if shows_count {
+            for (offset, colour) in [(vec2(-3.0, -1.0), Color32::BLACK), (vec2(-4.0, -2.0), Color32::WHITE)] {
+                let count = if count < 10_000 { count.to_string() } else { format!("{}k", count / 1000) };
+                ui.painter().text(
+                    rect.right_bottom() + offset,
+                    Align2::RIGHT_BOTTOM,
+                    count,
+                    FontId::proportional(14.0),
+                    colour,
+                );
+            }
         }
         response.on_hover_text(name(block))
     }

@@ -47,8 +47,12 @@ impl Panels {
     ) {
         room::begin_frame(context);
         self.curtain.show(context, session);
-        self.lifted.take_if(|_| session.panel != Some(Panel::Inventory));
-        self.worlds.take_if(|_| session.panel != Some(Panel::Worlds));
+        if session.panel != Some(Panel::Inventory) {
+            self.lifted = None;
+        }
+        if session.panel != Some(Panel::Worlds) {
+            self.worlds = None;
+        }
         self.card.settle_the_name(session);
         if session.has_touch {
             thumbs::show(context, session, stats.fingers);

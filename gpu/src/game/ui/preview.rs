@@ -146,24 +146,26 @@ impl Pen<'_> {
             }
         }
         let count = own.map_or(0, |(corners, _)| corners.len());
-        for (pixel, handle) in session.handles(self.viewport).into_iter().filter(|_| grip.is_none()) {
-            let at = self.position(pixel);
-            match handle {
-                Grip::Corner { corners, .. } => {
-                    self.painter.circle(
-                        at,
-                        if corners.len() == count { 6.0 } else { 3.5 },
-                        Color32::WHITE,
-                        (1.5, SHADE),
-                    );
-                }
-                Grip::Move { .. } => self.label(at, "move".into()),
-                Grip::Turn { .. } => self.label(at, "turn".into()),
-                Grip::Stop { .. } => _ = self.painter.circle(at, 5.0, ROUTE, (1.5, Color32::WHITE)),
-                Grip::Roof { .. } => {
-                    let diamond =
-                        [(0.0, -11.0), (7.0, 0.0), (0.0, 11.0), (-7.0, 0.0)].map(|(x, y)| at + egui::vec2(x, y));
-                    self.painter.add(Shape::convex_polygon(diamond.into(), ACCENT, (1.5, SHADE)));
+        if grip.is_none() {
+            for (pixel, handle) in session.handles(self.viewport) {
+                let at = self.position(pixel);
+                match handle {
+                    Grip::Corner { corners, .. } => {
+                        self.painter.circle(
+                            at,
+                            if corners.len() == count { 6.0 } else { 3.5 },
+                            Color32::WHITE,
+                            (1.5, SHADE),
+                        );
+                    }
+                    Grip::Move { .. } => self.label(at, "move".into()),
+                    Grip::Turn { .. } => self.label(at, "turn".into()),
+                    Grip::Stop { .. } => _ = self.painter.circle(at, 5.0, ROUTE, (1.5, Color32::WHITE)),
+                    Grip::Roof { .. } => {
+                        let diamond =
+                            [(0.0, -11.0), (7.0, 0.0), (0.0, 11.0), (-7.0, 0.0)].map(|(x, y)| at + egui::vec2(x, y));
+                        self.painter.add(Shape::convex_polygon(diamond.into(), ACCENT, (1.5, SHADE)));
+                    }
                 }
             }
         }

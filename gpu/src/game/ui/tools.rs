@@ -36,8 +36,10 @@ pub(super) fn show(context: &Context, session: &mut Session) {
                 }
             });
             ui.horizontal_wrapped(|ui| {
-                for class in Subject::CLASSES.into_iter().filter(|_| sketch.tool == Tool::Street) {
-                    ui.selectable_value(&mut sketch.class, class, RichText::new(class.name()).small());
+                if sketch.tool == Tool::Street {
+                    for class in Subject::CLASSES {
+                        ui.selectable_value(&mut sketch.class, class, RichText::new(class.name()).small());
+                    }
                 }
                 let click = TOOLS.iter().find(|row| row.0 == sketch.tool).map_or("", |row| row.2);
                 let back = session.options.keys.label(Command::Birdseye);

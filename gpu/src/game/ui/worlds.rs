@@ -20,7 +20,7 @@ pub(super) struct Worlds {
     doomed: Option<String>,
 }
 
-enum Wish {
+enum CardAction {
     Open,
     Delete,
 }
@@ -48,9 +48,13 @@ impl Worlds {
                     session.toggle(Panel::Menu);
                 }
                 match &session.journey {
-                    Some(Ok(())) => drop(ui.label(RichText::new("Opening…").color(ACCENT))),
+                    Some(Ok(())) => {
+                        ui.label(RichText::new("Opening…").color(ACCENT));
+                    }
                     _ if session.play.world.scenario().generator() == GENERATOR_VERSION => {}
-                    _ => drop(ui.label(faint("This world keeps the older towns. A new one has the newest."))),
+                    _ => {
+                        ui.label(faint("This world keeps the older towns. A new one has the newest."));
+                    }
                 }
             });
             ui.separator();
@@ -64,9 +68,9 @@ impl Worlds {
                     ui.horizontal_top(|ui| {
                         for (world, picture) in row {
                             match card(ui, world, picture.as_ref(), &mut self.doomed) {
-                                Some(Wish::Open) if world.is_current => session.toggle(Panel::Worlds),
-                                Some(Wish::Open) => chosen = Some(Destination::Saved(world.name.clone())),
-                                Some(Wish::Delete) => deleted = Some(world.name.clone()),
+                                Some(CardAction::Open) if world.is_current => session.toggle(Panel::Worlds),
+                                Some(CardAction::Open) => chosen = Some(Destination::Saved(world.name.clone())),
+                                Some(CardAction::Delete) => deleted = Some(world.name.clone()),
                                 None => {}
                             }
                         }
@@ -114,7 +118,12 @@ impl Worlds {
     }
 }
 
-fn card(ui: &mut Ui, world: &SavedWorld, picture: Option<&TextureHandle>, doomed: &mut Option<String>) -> Option<Wish> {
+fn card(
+    ui: &mut Ui,
+    world: &SavedWorld,
+    picture: Option<&TextureHandle>,
+    doomed: &mut Option<String>,
+) -> Option<CardAction> {
     let size = Vec2::from(SavedWorld::PICTURE.map(|side| side as f32));
     let card = ui.vertical(|ui| {
         ui.set_width(size.x);
@@ -130,7 +139,7 @@ fn card(ui: &mut Ui, world: &SavedWorld, picture: Option<&TextureHandle>, doomed
         ui.add(egui::Label::new(&world.title).truncate());
         ui.add(egui::Label::new(faint(&world.detail).small()).truncate());
         let is_deleted = !world.is_current && ui.horizontal(|ui| deletion(ui, &world.name, doomed)).inner;
-        is_deleted.then_some(Wish::Delete).or(response.clicked().then_some(Wish::Open))
+        is_deleted.then_some(CardAction::Delete).or(response.clicked().then_some(CardAction::Open))
     });
     card.inner
 }

@@ -18,7 +18,7 @@ pub(super) const LAYERS: usize = 2 * (Material::ALL.len() + 1);
 
 #[derive(Clone, Copy, Default, bytemuck::NoUninit)]
 #[repr(C)]
-struct Row {
+struct MaterialRow {
     colour: Vec3,
     pattern: f32,
     accent: Vec3,
@@ -75,12 +75,12 @@ fn linear(srgb: [u8; 3]) -> Vec3 {
 
 /// A row for each layer of a quad or a facet.
 pub(super) fn table(gpu: &Gpu) -> wgpu::Buffer {
-    let mut rows = vec![Row::default(); LAYERS];
+    let mut rows = vec![MaterialRow::default(); LAYERS];
     for (&material, face) in Material::ALL.iter().flat_map(|it| [(it, Face::Up), (it, Face::North)]) {
         let (pattern, accent, roughness, weathering) = finish_of(material);
         let block = Block::of(material);
         let [_, accent @ ..] = accent.to_be_bytes();
-        rows[usize::from(block.layer(face))] = Row {
+        rows[usize::from(block.layer(face))] = MaterialRow {
             colour: linear(block.mean_colour(face)),
             pattern: f32::from(pattern as u8),
             accent: linear(accent),

@@ -7,19 +7,19 @@ use glam::{FloatExt, IVec2};
 pub(super) const SIDE: i32 = 256;
 
 /// A number for each texel, from about -1 to 1. Any place may be asked for, as it repeats.
-pub(super) struct Field(Vec<f32>);
+pub(super) struct NoiseMap(Vec<f32>);
 
 /// Patterns share these, each from its own offset.
 pub(super) struct Fields {
     /// A new number in every texel.
-    pub(super) speckle: Field,
+    pub(super) speckle: NoiseMap,
     /// Blots of about 3 texels, of 16, and of every size from 64 down.
-    pub(super) fine: Field,
-    pub(super) blots: Field,
-    pub(super) clouds: Field,
+    pub(super) fine: NoiseMap,
+    pub(super) blots: NoiseMap,
+    pub(super) clouds: NoiseMap,
 }
 
-impl Field {
+impl NoiseMap {
     pub(super) fn of(value: impl Fn(IVec2) -> f32) -> Self {
         Self((0..SIDE * SIDE).map(|index| value(IVec2::new(index % SIDE, index / SIDE))).collect())
     }
@@ -49,12 +49,12 @@ impl Field {
 
 impl Fields {
     pub(super) fn new() -> Self {
-        let speckle = Field::of(|texel| Rng::new(0, Purpose::Textures).at(texel).between(-1.0, 1.0) as f32);
+        let speckle = NoiseMap::of(|texel| Rng::new(0, Purpose::Textures).at(texel).between(-1.0, 1.0) as f32);
         let [of_2, of_4, of_8, of_16, of_32, of_64] = [2, 4, 8, 16, 32, 64].map(|pitch| speckle.enlarged(pitch));
-        let blots = Field::of(|at| 0.7 * of_16.at(at) + 0.4 * of_8.at(at + 3) + 0.2 * of_4.at(at + 1));
+        let blots = NoiseMap::of(|at| 0.7 * of_16.at(at) + 0.4 * of_8.at(at + 3) + 0.2 * of_4.at(at + 1));
         Self {
-            fine: Field::of(|at| 0.6 * of_2.at(at) + 0.7 * of_4.at(at + 1)),
-            clouds: Field::of(|at| 0.55 * of_64.at(at) + 0.5 * of_32.at(at + 11) + 0.42 * blots.at(at + 5)),
+            fine: NoiseMap::of(|at| 0.6 * of_2.at(at) + 0.7 * of_4.at(at + 1)),
+            clouds: NoiseMap::of(|at| 0.55 * of_64.at(at) + 0.5 * of_32.at(at + 11) + 0.42 * blots.at(at + 5)),
             blots,
             speckle,
         }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use borough_core::space::{Purpose, Rng};
 use glam::{IVec2, Vec2, Vec4};
 
-use super::noise::{Field, Fields, SIDE};
+use super::noise::{Fields, NoiseMap, SIDE};
 
 /// The side of a pattern, in metres.
 pub(in crate::render) const METRES: f32 = 2.0;
@@ -92,7 +92,7 @@ impl Pattern {
             }
             _ => (0..SIDE * SIDE).map(|index| self.at(fields, IVec2::new(index % SIDE, index / SIDE))).collect(),
         };
-        let field = |of: fn(Point) -> f32| Field::of(|texel| of(points[(texel.y * SIDE + texel.x) as usize]));
+        let field = |of: fn(Point) -> f32| NoiseMap::of(|texel| of(points[(texel.y * SIDE + texel.x) as usize]));
         let [shade, accent, height] = [field(|it| it.shade), field(|it| it.accent), field(|it| it.height)];
         let means = Vec2::new(shade.mean(), accent.mean());
         let packed = |texel: IVec2| {

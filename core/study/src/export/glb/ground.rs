@@ -10,7 +10,7 @@ const TOLERANCE: f32 = 0.08;
 const USUAL_SIDE: f32 = 1600.0;
 
 /// Its corners are the middles of columns.
-pub(super) struct Ground<'a> {
+pub(super) struct GroundMesh<'a> {
     heights: &'a Field<f32>,
     /// A power of two that spans the field.
     side: i32,
@@ -21,7 +21,7 @@ pub(super) struct Ground<'a> {
     pub(super) triangles: Vec<[u32; 3]>,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> GroundMesh<'a> {
     pub(super) fn of(heights: &'a Field<f32>) -> Self {
         let side = ((heights.size().max_element() - 1).max(2) as u32).next_power_of_two() as i32;
         let is_needed = vec![false; (side + 1).pow(2) as usize];

@@ -50,7 +50,7 @@ pub fn write(
 ) -> io::Result<()> {
     let terrain = Terrain::of(town, area, has_trees, threads);
     let layout = town.layout(area.bounds());
-    let mut model = Model::default();
+    let mut model = GltfDocument::default();
     model.add_ground(&terrain, origin)?;
     let buildings: Vec<(&Lot, &Building)> = layout.buildings().filter(|(lot, _)| takes(area, &lot.shape)).collect();
     let solids = work::map(&buildings, threads, |(_, building)| by_material(building, town.land(), origin));
@@ -83,7 +83,7 @@ pub fn write_massing(
     credit: Option<String>,
     file: &mut dyn Write,
 ) -> io::Result<()> {
-    let mut model = Model::default();
+    let mut model = GltfDocument::default();
     let flat = DVec2::new(origin.x, origin.z);
     let lowered = |corners: [DVec3; 3]| corners.map(|corner| corner - DVec3::Y * origin.y);
     let massing = Solid::of(flat, columns.iter().flat_map(shell::Solid::triangles).map(lowered));
@@ -130,7 +130,7 @@ fn by_material(building: &Building, land: &Land, origin: DVec2) -> Vec<(TintedMa
 
 /// The lists of a glTF file, and its one buffer.
 #[derive(Default)]
-struct Model {
+struct GltfDocument {
     bytes: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
@@ -149,7 +149,7 @@ fn push(list: &mut Vec<Value>, item: Value) -> usize {
     list.len() - 1
 }
 
-impl Model {
+impl GltfDocument {
     /// With a picture of its streets, lawns and waters.
     fn add_ground(&mut self, terrain: &Terrain, origin: DVec2) -> io::Result<()> {
         // Some readers want sides that are powers of two.

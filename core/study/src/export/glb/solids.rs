@@ -6,7 +6,7 @@ use borough_space::Field;
 use glam::{DVec2, DVec3, IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::ground::Ground;
+use super::ground::GroundMesh;
 use crate::model::Tree;
 
 pub(super) struct Solid {
@@ -25,7 +25,7 @@ impl Solid {
     }
 
     pub(super) fn add_ground(&mut self, heights: &Field<f32>) {
-        let Ground { corners, triangles, .. } = Ground::of(heights);
+        let GroundMesh { corners, triangles, .. } = GroundMesh::of(heights);
         self.add_triangles(corners.into_iter(), triangles.into_iter());
     }
 

@@ -59,10 +59,12 @@ pub(super) fn hall(site: &BuildingSite, programme: &Programme) -> Option<Design>
     let mut volumes = vec![roofed(range)];
     let sides: &[f64] =
         if room.width > 2.0 * WING + programme.court_for(programme.floors) { &[-1.0, 1.0] } else { &[1.0] };
-    for side in sides.iter().filter(|_| room.depth > RANGE + 4.0) {
-        volumes.push(roofed(
-            room.part([side * room.width / 2.0, side * (room.width / 2.0 - WING)], RANGE - OVERLAP..room.depth),
-        ));
+    if room.depth > RANGE + 4.0 {
+        for side in sides {
+            volumes.push(roofed(
+                room.part([side * room.width / 2.0, side * (room.width / 2.0 - WING)], RANGE - OVERLAP..room.depth),
+            ));
+        }
     }
     if programme.purpose == Use::Civic {
         let clock = range.centred(6.0, 0.0..6.0);

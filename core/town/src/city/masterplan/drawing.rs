@@ -24,7 +24,9 @@ pub(in crate::city) fn tidied(ring: &[DVec2]) -> Vec<DVec2> {
             (at - before).perp_dot(after - at).abs() <= UNSEEN * before.distance(at).max(at.distance(after))
         };
         match (0..count).find(is_needless).filter(|_| count > 3) {
-            Some(place) => drop(corners.remove(place)),
+            Some(place) => {
+                corners.remove(place);
+            }
             None => return corners,
         }
     }

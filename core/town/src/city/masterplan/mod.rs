@@ -225,26 +225,27 @@ fn complaints_of(
     const TOLERANCE: f64 = 0.05;
     let mut complaints = Vec::new();
     let homes = units.iter().map(|unit| unit.homes).sum::<f64>();
-    for (kind, asked) in HomeType::ALL.into_iter().zip(recipe.brief.mix().into_iter().flatten()).filter(|_| homes > 0.0)
-    {
-        let own = units
-            .iter()
-            .filter(|unit| unit.housing.is_some_and(|it| it.kind == kind))
-            .map(|unit| unit.homes)
-            .sum::<f64>()
-            + 0.0;
-        if asked - own / homes > TOLERANCE {
-            let cause = if homes < 30.0 {
-                "so few homes cannot come nearer"
-            } else {
-                "its blocks have no room for more of those (`districts.facing_m`)"
-            };
-            complaints.push(format!(
-                "has {:.0}% {}, not {:.0}%: {cause}",
-                100.0 * own / homes,
-                kind.plural(),
-                100.0 * asked
-            ));
+    if homes > 0.0 {
+        for (kind, asked) in HomeType::ALL.into_iter().zip(recipe.brief.mix().into_iter().flatten()) {
+            let own = units
+                .iter()
+                .filter(|unit| unit.housing.is_some_and(|it| it.kind == kind))
+                .map(|unit| unit.homes)
+                .sum::<f64>()
+                + 0.0;
+            if asked - own / homes > TOLERANCE {
+                let cause = if homes < 30.0 {
+                    "so few homes cannot come nearer"
+                } else {
+                    "its blocks have no room for more of those (`districts.facing_m`)"
+                };
+                complaints.push(format!(
+                    "has {:.0}% {}, not {:.0}%: {cause}",
+                    100.0 * own / homes,
+                    kind.plural(),
+                    100.0 * asked
+                ));
+            }
         }
     }
     for ((purpose, asked), missing) in Brief::USES.into_iter().zip(recipe.brief.floor_areas).zip(missing_areas) {

@@ -297,10 +297,12 @@ impl<'a> Placer<'a> {
         if lived_in > 0.0 {
             unit.homes = (lived_in / self.flat_area()).round().max(1.0);
             let mut bedrooms = [0; 4];
-            for _ in (0..unit.homes as u32).filter(|_| self.recipe.brief.bedrooms().is_some()) {
-                let size = self.next_size(HomeType::Flat);
-                self.built[HomeType::Flat as usize][size] += 1.0;
-                bedrooms[size] += 1;
+            if self.recipe.brief.bedrooms().is_some() {
+                for _ in 0..unit.homes as u32 {
+                    let size = self.next_size(HomeType::Flat);
+                    self.built[HomeType::Flat as usize][size] += 1.0;
+                    bedrooms[size] += 1;
+                }
             }
             unit.housing = Some(Housing { kind: HomeType::Flat, bedrooms });
             self.missing[HomeType::Flat as usize] -= unit.homes;

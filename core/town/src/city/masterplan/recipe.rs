@@ -105,11 +105,13 @@ impl<'a> Recipe<'a> {
         let mut sizes = [[0.0; 4]; 4];
         for kind in [HomeType::Detached, HomeType::Semi, HomeType::Terrace, HomeType::Flat].map(|it| it as usize) {
             let mut wanted = mix[kind];
-            for size in (0..4).rev().filter(|_| mix[kind] > 0.0) {
-                let taken = left[size].min(wanted);
-                sizes[kind][size] = taken / mix[kind];
-                left[size] -= taken;
-                wanted -= taken;
+            if mix[kind] > 0.0 {
+                for size in (0..4).rev() {
+                    let taken = left[size].min(wanted);
+                    sizes[kind][size] = taken / mix[kind];
+                    left[size] -= taken;
+                    wanted -= taken;
+                }
             }
         }
         sizes

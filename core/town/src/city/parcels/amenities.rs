@@ -3,7 +3,7 @@
 use borough_space::HalfPlane;
 
 use super::Divider;
-use super::sites::{FreeSite, Wish};
+use super::sites::{FreeSite, SiteRequest};
 use crate::city::amenities::{Amenity, Landmark, Origin, SCHOOL_GROUNDS};
 use crate::city::buildings;
 use crate::city::buildings::Programme;
@@ -62,9 +62,11 @@ impl Divider<'_> {
     }
 }
 
-fn wish_of(amenity: Amenity) -> Wish {
+fn wish_of(amenity: Amenity) -> SiteRequest {
     let (area, breadth) = match (amenity.origin, amenity.purpose) {
-        (_, Use::School) => return Wish { near: amenity.at, area: 13_000.0, limits: SCHOOL_GROUNDS, breadth: 1.0 },
+        (_, Use::School) => {
+            return SiteRequest { near: amenity.at, area: 13_000.0, limits: SCHOOL_GROUNDS, breadth: 1.0 };
+        }
         (Origin::Landmark(Landmark::Minster), _) => (3200.0, 0.55),
         (Origin::Landmark(Landmark::Church), _) => (1700.0, 0.7),
         (Origin::Landmark(Landmark::MarketHall), _) => (1700.0, 1.4),
@@ -75,5 +77,5 @@ fn wish_of(amenity: Amenity) -> Wish {
         (_, Use::Civic) => (1900.0, 1.2),
         _ => (1300.0, 1.2),
     };
-    Wish { near: amenity.at, area, limits: 0.6 * area..1.35 * area, breadth }
+    SiteRequest { near: amenity.at, area, limits: 0.6 * area..1.35 * area, breadth }
 }

@@ -11,6 +11,11 @@ const CORNER: f64 = 0.7;
 const KINK: f64 = 0.33;
 /// Turns that are nearer than this, in metres, are one corner.
 const ONE_CORNER: f64 = 15.0;
+/// The same for turns that are gentler than a kink.
+const ONE_BEND: f64 = ONE_CORNER / 3.0;
+/// Two turns of about 45°, in radians, cut off a corner. They are one corner if the cut is no longer than so many metres.
+const CHAMFER_TURNS: std::ops::Range<f64> = 0.7..0.87;
+const LONGEST_CHAMFER: f64 = 2.1 * ONE_CORNER;
 /// On the outside of a bend, lots are measured this many metres in, so that they fan around it.
 const FAN_DEPTH: f64 = 10.0;
 
@@ -30,11 +35,11 @@ pub(super) struct Front {
 
 /// `widths` gives those for a lot that starts at a point.
 pub(super) fn cut(block: &StreetBlock, rng: Rng, widths: impl Fn(DVec2, Rng) -> Widths) -> Vec<Front> {
-    block.rings.iter().flat_map(|ring| Run::all(ring)).flat_map(|run| run.fronts(rng, &widths)).collect()
+    block.rings.iter().flat_map(|ring| UnbrokenFrontage::all(ring)).flat_map(|run| run.fronts(rng, &widths)).collect()
 }
 
 /// Frontage without a break. Places along it are in metres, stretched on the outside of bends.
-struct Run {
+struct UnbrokenFrontage {
     points: Vec<DVec2>,
     places: Vec<f64>,
     is_closed: bool,
@@ -42,14 +47,14 @@ struct Run {
 
 /// A stretch that no row of lots may pass: a corner, a kink or an end.
 #[derive(Clone, Copy)]
-struct Stop {
+struct RowEnd {
     from: f64,
     to: f64,
     /// In radians, or 0 if it is no corner.
     turn: f64,
 }
 
-impl Run {
+impl UnbrokenFrontage {
     fn all(ring: &[Side]) -> Vec<Self> {
         let from = |start: usize| ring.iter().cycle().skip(start).take(ring.len());
         if let Some(gap) = ring.iter().position(|side| !side.is_frontage) {
@@ -100,20 +105,20 @@ impl Run {
         self.points[next - 1].lerp(self.points[next], share)
     }
 
-    fn stops(&self) -> Vec<Stop> {
-        let plain = |place: f64| Stop { from: place, to: place, turn: 0.0 };
+    fn stops(&self) -> Vec<RowEnd> {
+        let plain = |place: f64| RowEnd { from: place, to: place, turn: 0.0 };
         let corners: Vec<usize> = (1..self.points.len() - 1).collect();
         let is_one = |&a: &usize, &b: &usize| {
             let gentler = self.turn_at(a).min(self.turn_at(b));
             let apart = self.places[b] - self.places[a];
-            let is_chamfer = (0.7..0.87).contains(&gentler) && apart < 2.1 * ONE_CORNER;
-            gentler > KINK && apart < ONE_CORNER || gentler > 0.0 && apart < ONE_CORNER / 3.0 || is_chamfer
+            let is_chamfer = CHAMFER_TURNS.contains(&gentler) && apart < LONGEST_CHAMFER;
+            gentler > KINK && apart < ONE_CORNER || gentler > 0.0 && apart < ONE_BEND || is_chamfer
         };
         let mut stops = vec![plain(0.0)];
         for group in corners.chunk_by(is_one) {
             let turn: f64 = group.iter().map(|&corner| self.turn_at(corner)).sum();
             if turn > CORNER {
-                stops.push(Stop { from: self.places[group[0]], to: self.places[group[group.len() - 1]], turn });
+                stops.push(RowEnd { from: self.places[group[0]], to: self.places[group[group.len() - 1]], turn });
             } else if self.is_kink(group[0]) {
                 stops.push(plain(self.places[group[0]]));
             }
@@ -131,7 +136,7 @@ impl Run {
         for &[first, last] in stops.array_windows() {
             let length = last.from - first.to;
             let least = widths_at(first.to).least;
-            let taken = |stop: Stop, side: u64| {
+            let taken = |stop: RowEnd, side: u64| {
                 // A sharp corner needs more frontage for the same ground, and a chamfer has some of its own.
                 let sharpness = libm::tan(stop.turn.min(2.4) / 2.0).sqrt();
                 let wanted =

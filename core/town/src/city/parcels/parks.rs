@@ -6,7 +6,7 @@ use borough_space::{Rng, indices};
 use glam::DVec2;
 
 use super::Divider;
-use super::sites::{FreeSite, Wish};
+use super::sites::{FreeSite, SiteRequest};
 use crate::layout::{Lot, Use};
 
 /// Metres between the points.
@@ -56,7 +56,7 @@ impl Divider<'_> {
     async fn place_park(&mut self, near: DVec2, missing: f64, mut rng: Rng) {
         let area = (missing * rng.pick(&[0.2, 0.45, 1.0, 1.0])).clamp(SMALLEST, LARGEST);
         let limits = 0.9 * SMALLEST.max(area / 5.0)..(1.8 * area).min(1.15 * missing);
-        let wish = Wish { near, area, limits, breadth: 1.3 };
+        let wish = SiteRequest { near, area, limits, breadth: 1.3 };
         for frontage in self.frontages_for(&wish).await.into_iter().take(3) {
             if let Some(FreeSite { plot, .. }) = self.offer(&wish, frontage).await {
                 self.lay_out_park(&plot, None);

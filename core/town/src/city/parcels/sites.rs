@@ -14,7 +14,7 @@ const USELESS: f64 = 17.0;
 const BLOCKS: usize = 5;
 const TRIES: usize = 14;
 
-pub(super) struct Wish {
+pub(super) struct SiteRequest {
     pub(super) near: DVec2,
     /// In m². A site has this much if it can choose.
     pub(super) area: f64,
@@ -32,7 +32,7 @@ pub(super) struct FreeSite {
 
 impl Divider<'_> {
     /// The frontages to try for a wish, each with the place of its block among the free ones.
-    pub(super) async fn frontages_for(&self, wish: &Wish) -> Vec<(usize, Segment)> {
+    pub(super) async fn frontages_for(&self, wish: &SiteRequest) -> Vec<(usize, Segment)> {
         let large = self.free.iter().enumerate().filter(|(_, shape)| shape.area() >= wish.limits.start);
         let mut blocks: Vec<(f64, usize)> =
             large.map(|(index, shape)| (-shape.depth(wish.near).min(0.0), index)).collect();
@@ -49,7 +49,7 @@ impl Divider<'_> {
         found.into_iter().take(TRIES).map(|(_, index, side)| (index, side)).collect()
     }
 
-    pub(super) async fn offer(&self, wish: &Wish, (index, side): (usize, Segment)) -> Option<FreeSite> {
+    pub(super) async fn offer(&self, wish: &SiteRequest, (index, side): (usize, Segment)) -> Option<FreeSite> {
         let block = self.block(self.free[index].clone());
         if wish.limits.contains(&block.shape.area()) {
             return Some(FreeSite { plot: block, front: HalfPlane::behind(side) });
@@ -82,7 +82,7 @@ impl Divider<'_> {
     }
 }
 
-fn rectangle(block: &StreetBlock, side: Segment, wish: &Wish, area: f64, useless: f64) -> (HalfPlane, Convex) {
+fn rectangle(block: &StreetBlock, side: Segment, wish: &SiteRequest, area: f64, useless: f64) -> (HalfPlane, Convex) {
     let along = side.direction();
     let length = side.length();
     let inward = side.direction().perp();

@@ -104,17 +104,19 @@ impl<'a> ProjectBuilder<'a> {
         let purpose = purpose.unwrap_or(Use::Home);
         let mut outcome = Err(Vacancy::TooHigh.into());
         let detailed = (mark.details != Details::default()).then_some(Detailed { mark, shape, floors, purpose });
-        for front in fronts.iter().filter(|_| floors <= most) {
-            let door = HalfPlane::behind(front.side);
-            let design = match detailed {
-                Some(detailed) => detailed.design(door, self.generator, rng),
-                None => drawn::design(shape, door, floors, purpose, rng),
-            };
-            let landscape = design.landscape(&grade);
-            outcome = design.erect(id_from(rng), &[], self.generator, &grade).map(|it| (it, landscape, front.gate));
-            self.budget.spend(40_000).await;
-            if outcome.is_ok() {
-                break;
+        if floors <= most {
+            for front in &fronts {
+                let door = HalfPlane::behind(front.side);
+                let design = match detailed {
+                    Some(detailed) => detailed.design(door, self.generator, rng),
+                    None => drawn::design(shape, door, floors, purpose, rng),
+                };
+                let landscape = design.landscape(&grade);
+                outcome = design.erect(id_from(rng), &[], self.generator, &grade).map(|it| (it, landscape, front.gate));
+                self.budget.spend(40_000).await;
+                if outcome.is_ok() {
+                    break;
+                }
             }
         }
         let (mut building, mut landscape, gate) = match outcome {
@@ -262,16 +264,17 @@ impl<'a> ProjectBuilder<'a> {
         let most = most_floors(self.generator.scenario.ceiling(), building.floor_height(0));
         let mut changes = Vec::new();
         let can_be_climbed = |changed: &Building| !old.has_boundary() || changed.built_floors() == changed.floors;
-        let with_floors = |floors: i32| drawn::with_floors(building, floors).filter(can_be_climbed);
-        match floors.or(mark.form.floors()).map(|floors| (floors, (floors <= most).then(|| with_floors(floors)))) {
-            Some((floors, Some(Some(changed)))) => {
-                changes.push(format!("{floors} floors in place of {}", building.floors));
-                *building = changed;
-            }
-            Some((floors, Some(None))) => self.warn(mark, format!("has no room for stairs to {floors} floors")),
-            Some((_, None)) => {
+        match floors.or(mark.form.floors()) {
+            Some(floors) if floors > most => {
                 self.warn(mark, format!("keeps its height, as only {most} floors fit under the top of the world"))
             }
+            Some(floors) => match drawn::with_floors(building, floors).filter(can_be_climbed) {
+                Some(changed) => {
+                    changes.push(format!("{floors} floors in place of {}", building.floors));
+                    *building = changed;
+                }
+                None => self.warn(mark, format!("has no room for stairs to {floors} floors")),
+            },
             None => {}
         }
         drawn::reshape(building, mark.form, self.generator.scenario.ceiling());

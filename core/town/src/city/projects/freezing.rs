@@ -9,7 +9,7 @@ use super::planar_graph::{NewStreet, PlanarGraph};
 use super::street_spec::StreetSpec;
 use crate::city::masterplan::{open_space, tidied};
 use crate::city::names::Kind;
-use crate::layout::{Building, Landscaping, Layout, Lot, Part, PartKind, RoofShape, STOREY, Street, StreetClass};
+use crate::layout::{Building, Layout, Lot, Part, PartKind, RoofShape, STOREY, Street, StreetClass};
 use crate::scenario::{Details, DrawnPart, Mark, Parameters, Subject, ridge_of, to_the_centimetre};
 
 /// One for each street and lot of a layout whose id `is_wanted`.
@@ -53,16 +53,13 @@ fn of_a_building(lot: &Lot, building: &Building, p: &Parameters) -> Mark {
         |side: &Segment| building.as_massed().is_some_and(|it| it.party_walls.iter().any(|line| line.holds(*side)));
     let landscape = lot.landscape();
     let main = building.main_part();
-    let car_parks = landscape.iter().flat_map(|it| &it.patches).filter(|patch| patch.surface == Landscaping::CarPark);
-    let cars = landscape.map_or(0.0, |it| it.garages.into())
-        + car_parks.map(|it| it.shape.area()).sum::<f64>() / p.car_park_area;
     let door: Option<DVec2> = landscape.map(|it| it.frame.front.origin);
     mark.details = Details {
         lot: tidied(lot.outline()),
         door: door.map(to_the_centimetre),
         blind: building.shape.sides().filter(is_blind).map(|side| to_the_centimetre(side.at(0.5))).collect(),
         housing: building.housing(),
-        parking: cars.round() as u8,
+        parking: lot.parking_spaces(p.car_park_area).round() as u8,
         style: Some(building.style),
         wall: main.map(|part| part.wall),
         roofing: main.filter(|part| part.roof.shape != RoofShape::Flat).map(|part| part.roof.material),

@@ -28,7 +28,7 @@ const MOST_LINKS: usize = 200;
 
 /// Ways that are joined to each other.
 #[derive(Default)]
-struct Part {
+struct ConnectedWays {
     /// Those of its edges that a link may meet.
     edges: Vec<Segment>,
     /// Metres of the town's own ways in it, outside the drawing.
@@ -57,7 +57,7 @@ impl ProjectBuilder<'_> {
                 let Some(index) = (0..parts.len()).find(is_astray) else { break };
                 let stray = parts.remove(index);
                 let is_a_goal =
-                    |part: &&Part| part.is_needed || part.outside >= LEADS_AWAY && stray.outside < LEADS_AWAY;
+                    |part: &&ConnectedWays| part.is_needed || part.outside >= LEADS_AWAY && stray.outside < LEADS_AWAY;
                 let goals: Vec<Segment> = parts.iter().filter(is_a_goal).flat_map(|part| part.edges.clone()).collect();
                 if obstacles.is_none() && !goals.is_empty() {
                     obstacles = Some(self.obstacles(bounds, None, taken).await);
@@ -105,7 +105,7 @@ impl ProjectBuilder<'_> {
     }
 
     /// For vehicles, unless `class` is that of a path.
-    async fn parts(&self, ground: &Region, class: StreetClass) -> Vec<Part> {
+    async fn parts(&self, ground: &Region, class: StreetClass) -> Vec<ConnectedWays> {
         let bounds = ground.bounds().grown(LONGEST_LINK);
         let mut ways = self.layout.streets.clone();
         ways.retain(|way| way.bounds().touches(bounds));
@@ -117,7 +117,7 @@ impl ProjectBuilder<'_> {
         for (_, edge) in graph.edges() {
             joined.union(edge.ends[0], edge.ends[1]);
         }
-        let mut parts = BTreeMap::<usize, (Part, bool)>::new();
+        let mut parts = BTreeMap::<usize, (ConnectedWays, bool)>::new();
         for (edge, street) in graph.edges().filter_map(|(_, edge)| Some((edge, graph.street_of(edge)?))) {
             let (part, is_near) = parts.entry(joined.find_mut(edge.ends[0])).or_default();
             let line = edge.segment;
@@ -137,7 +137,8 @@ impl ProjectBuilder<'_> {
             }
             self.budget.spend(100 + 10 * ground.corner_count()).await;
         }
-        let parts = parts.into_values().map(|(part, is_near)| Part { is_needed: part.is_needed && is_near, ..part });
+        let parts =
+            parts.into_values().map(|(part, is_near)| ConnectedWays { is_needed: part.is_needed && is_near, ..part });
         parts.filter(|part| !part.edges.is_empty()).collect()
     }
 }

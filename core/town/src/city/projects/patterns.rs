@@ -163,13 +163,14 @@ impl StreetGrid {
                 let swing = swing.min(0.2 * p.spacing) * rng.between(0.7, 1.0);
                 let at = |share: f64| leg.at(share) + leg.direction().perp() * swing * libm::sin(TAU * share);
                 points.extend((1..PIECES).map(|step| at(f64::from(step) / f64::from(PIECES))).chain([leg.to]));
-                for (share, side) in [(0.3, 1.0), (0.7, 1.0), (0.3, -1.0), (0.7, -1.0)].into_iter().filter(|_| way == 0)
-                {
-                    let heading = DVec2::from_angle(rng.between(-0.2, 0.2)).rotate(leg.direction().perp() * side);
-                    let start = at(share);
-                    let length =
-                        (0.72 * p.spacing - side * leg.direction().perp_dot(start - leg.from)) * rng.between(0.85, 1.0);
-                    drafts.push(Draft { points: vec![start, start + heading * length], is_a_close: true });
+                if way == 0 {
+                    for (share, side) in [(0.3, 1.0), (0.7, 1.0), (0.3, -1.0), (0.7, -1.0)] {
+                        let heading = DVec2::from_angle(rng.between(-0.2, 0.2)).rotate(leg.direction().perp() * side);
+                        let start = at(share);
+                        let length = (0.72 * p.spacing - side * leg.direction().perp_dot(start - leg.from))
+                            * rng.between(0.85, 1.0);
+                        drafts.push(Draft { points: vec![start, start + heading * length], is_a_close: true });
+                    }
                 }
             }
             drafts.insert(0, Draft { points, is_a_close: false });

@@ -18,7 +18,7 @@ const ONE_JUNCTION: f64 = 2.5;
 /// A point within this many metres of a line is on it.
 const ON: f64 = 0.05;
 
-pub(super) struct Node {
+pub(super) struct GraphNode {
     pub(super) at: DVec2,
     pub(super) edges: Vec<usize>,
 }
@@ -52,7 +52,7 @@ pub(super) struct NewStreet {
 pub(super) struct PlanarGraph {
     pub(super) old: Vec<Arc<Street>>,
     pub(super) lines: Vec<StreetSpec>,
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Vec<GraphNode>,
     /// `None` once it is removed.
     edges: Vec<Option<Edge>>,
     by_position: FxHashMap<[i64; 2], usize>,
@@ -256,7 +256,7 @@ impl PlanarGraph {
 
     fn node_at(&mut self, at: DVec2) -> usize {
         *self.by_position.entry(millimetres(at)).or_insert_with(|| {
-            self.nodes.push(Node { at, edges: Vec::new() });
+            self.nodes.push(GraphNode { at, edges: Vec::new() });
             self.nodes.len() - 1
         })
     }

@@ -78,8 +78,10 @@ impl ProjectBuilder<'_> {
         let bounds = Bounds::of(points).grown(line.section.half_width() + 3.0 * SNAP);
         let mut graph = PlanarGraph::of(self.ways_near(bounds).await, self.budget).await;
         let mut points = points.to_vec();
-        for end in [0, points.len() - 1].into_iter().filter(|_| snap > 0.0) {
-            points[end] = snapped(&graph, points[end], &line, snap);
+        if snap > 0.0 {
+            for end in [0, points.len() - 1] {
+                points[end] = snapped(&graph, points[end], &line, snap);
+            }
         }
         points.dedup_by(|a, b| a.distance(*b) < 0.1);
         if points.len() < 2 {

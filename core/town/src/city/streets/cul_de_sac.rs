@@ -6,7 +6,7 @@ use super::Sketch;
 use super::course::Bends;
 use super::dead_ends::branch_off;
 use super::lanes::{cross_the_main_roads, run_to_street, split_open_ground};
-use super::sketch::{STRIDE, Stop};
+use super::sketch::{STRIDE, SketchPoint};
 use crate::layout::StreetClass;
 
 pub(super) async fn draw_winding(sketch: &mut Sketch<'_>) {
@@ -34,7 +34,7 @@ async fn link_by_footpaths(sketch: &mut Sketch<'_>, ends: Vec<(usize, DVec2)>, l
             if let Some(onward) =
                 run_to_street(sketch, sketch.nodes[end].at, |_| heading).await.filter(|it| it.len() <= longest)
             {
-                sketch.draw(&[&[Stop::Node(end)], &onward[..]].concat(), StreetClass::Path).await;
+                sketch.draw(&[&[SketchPoint::Node(end)], &onward[..]].concat(), StreetClass::Path).await;
             }
         }
     }

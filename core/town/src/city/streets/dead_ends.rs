@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::Sketch;
 use super::course::{Bends, Course};
-use super::sketch::{NodeKind, STRIDE, Stop};
+use super::sketch::{NodeKind, STRIDE, SketchPoint};
 use crate::layout::StreetClass;
 
 /// Draws dead ends that keep most of `spacing` from other streets, trying the given share of the places where one could
@@ -36,7 +36,7 @@ async fn dead_end(
         return None;
     }
     let course = Course::new(outward, bends, &mut sketch.rng);
-    let mut stops = vec![Stop::Node(start)];
+    let mut stops = vec![SketchPoint::Node(start)];
     let mut at = root;
     let mut heading = outward;
     for step in 0..(2.2 * spacing / STRIDE) as i32 {
@@ -51,7 +51,7 @@ async fn dead_end(
         if !sketch.context.shape.contains(next) || sketch.nodes.iter().any(|node| is_near(node.at) && crowds(node.at)) {
             break;
         }
-        stops.push(Stop::New(next));
+        stops.push(SketchPoint::New(next));
         at = next;
         heading = course.at(step);
     }

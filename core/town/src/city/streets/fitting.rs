@@ -6,7 +6,7 @@ use borough_space::{Polyline, Purpose, Segment};
 use glam::DVec2;
 
 use super::Sketch;
-use super::sketch::{Link, NodeKind};
+use super::sketch::{NodeKind, SketchLink};
 use crate::city::names::Kind;
 use crate::city::{Skeleton, StepKind, names};
 use crate::graph::Chain;
@@ -79,7 +79,7 @@ impl Sketch<'_> {
             let slope = DVec2::new(grade.at(at + DVec2::X), grade.at(at + DVec2::Y)) - grade.at(at);
             slope.length() / context.parameters.max_slope
         };
-        let is_out = |node: &super::sketch::Node| match node.kind {
+        let is_out = |node: &super::sketch::SketchNode| match node.kind {
             // A continuous city ends at a main road where it has one.
             NodeKind::Inside if context.is_continuous() => {
                 !context.is_enclosed() && skeleton.city.remoteness(node.at) + SHYNESS * steepness(node.at) > 1.0
@@ -140,7 +140,7 @@ impl Sketch<'_> {
         }
         let cut_off =
             self.links.iter_mut().filter(|link| link.class == Some(StreetClass::Local) && !reached[link.ends[0]]);
-        let remove = |link: &mut Link| {
+        let remove = |link: &mut SketchLink| {
             self.context.log.note(StepKind::Removed, || {
                 (vec![link.segment.from, link.segment.to], "removed: no main road leads to it".into())
             });

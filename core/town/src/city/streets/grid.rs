@@ -4,7 +4,7 @@ use borough_space::{HalfPlane, Rng, Segment, indices};
 use glam::{DVec2, IVec2};
 
 use super::Sketch;
-use super::sketch::{NodeKind, Stop};
+use super::sketch::{NodeKind, SketchPoint};
 use crate::city::City;
 use crate::layout::StreetClass;
 
@@ -47,7 +47,7 @@ pub(super) async fn draw_fitted(sketch: &mut Sketch<'_>, city: &City) {
             let stop = |index: IVec2| match index[axis] % blocks[axis] {
                 0 => sketch
                     .nearest(junction(index), |it| matches!(it.kind, NodeKind::Gate | NodeKind::Edge))
-                    .map(|it| Stop::Node(it.0)),
+                    .map(|it| SketchPoint::Node(it.0)),
                 _ => Some(sketch.stop_at(junction(index))),
             };
             if let [Some(from), Some(to)] = [index, index + IVec2::AXES[axis]].map(stop) {

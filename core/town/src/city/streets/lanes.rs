@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2};
 
 use super::Sketch;
 use super::course::{Bends, Course};
-use super::sketch::{NodeKind, STRIDE, Stop};
+use super::sketch::{NodeKind, STRIDE, SketchPoint};
 use crate::layout::StreetClass;
 
 /// A lane this near to a node, in metres, ends there.
@@ -45,17 +45,17 @@ pub(super) async fn cross_the_main_roads(sketch: &mut Sketch<'_>, share: f64, ce
 pub(super) async fn lane_from(sketch: &mut Sketch<'_>, start: usize, heading: DVec2, bends: Bends) -> Option<usize> {
     let course = Course::new(heading, bends, &mut sketch.rng);
     let onward = run_to_street(sketch, sketch.nodes[start].at, |step| course.at(step)).await?;
-    let stops = [&[Stop::Node(start)], &onward[..]].concat();
+    let stops = [&[SketchPoint::Node(start)], &onward[..]].concat();
     if crowds_a_street(sketch, &stops).await { None } else { sketch.draw(&stops, StreetClass::Local).await }
 }
 
 /// Whether a street would leave a strip too narrow for houses beside another. Near its ends it may taper.
-async fn crowds_a_street(sketch: &Sketch<'_>, stops: &[Stop]) -> bool {
+async fn crowds_a_street(sketch: &Sketch<'_>, stops: &[SketchPoint]) -> bool {
     sketch.spend(stops.len()).await;
-    let is_crowded = |(index, stop): (usize, &Stop)| {
+    let is_crowded = |(index, stop): (usize, &SketchPoint)| {
         let from_an_end = index.min(stops.len() - 1 - index) as f64 * STRIDE;
         let room = (0.5 * sketch.spacing()).min(0.55 * from_an_end);
-        matches!(*stop, Stop::New(at) if sketch.nearest(at, |_| true).is_some_and(|(_, distance)| distance < room))
+        matches!(*stop, SketchPoint::New(at) if sketch.nearest(at, |_| true).is_some_and(|(_, distance)| distance < room))
     };
     stops.len() < 3 || stops.iter().enumerate().any(is_crowded)
 }
@@ -100,7 +100,7 @@ async fn lane_through(sketch: &mut Sketch<'_>, start: DVec2, bends: Bends) -> Op
     let course = Course::new(skew.rotate((sketch.nodes[nearest].at - start).normalize()), bends, &mut sketch.rng);
     let mut stops = run_to_street(sketch, start, |step| -course.at(-1 - step)).await?;
     stops.reverse();
-    stops.push(Stop::New(start));
+    stops.push(SketchPoint::New(start));
     stops.extend(run_to_street(sketch, start, |step| course.at(step)).await?);
     if sketch.context.is_continuous() && crowds_a_street(sketch, &stops).await {
         return None;
@@ -113,7 +113,7 @@ pub(super) async fn run_to_street(
     sketch: &Sketch<'_>,
     start: DVec2,
     heading: impl Fn(i32) -> DVec2,
-) -> Option<Vec<Stop>> {
+) -> Option<Vec<SketchPoint>> {
     let mut at = start;
     let mut stops = Vec::new();
     for step in 0.. {
@@ -129,23 +129,23 @@ pub(super) async fn run_to_street(
             if sketch.context.is_continuous() {
                 aim(&mut stops, sketch.nodes[end].at - ahead);
             }
-            stops.push(Stop::Node(end));
+            stops.push(SketchPoint::Node(end));
             break;
         }
         if !sketch.context.shape.contains(ahead) {
             return None;
         }
-        stops.push(Stop::New(ahead));
+        stops.push(SketchPoint::New(ahead));
         at = ahead;
     }
     Some(stops)
 }
 
 /// Moves each stop by its share of the `miss` at the street's end, which keeps straights straight and arcs smooth.
-fn aim(stops: &mut [Stop], miss: DVec2) {
+fn aim(stops: &mut [SketchPoint], miss: DVec2) {
     let strides = (stops.len() + 1) as f64;
     for (stop, stride) in stops.iter_mut().zip(1..) {
-        if let Stop::New(at) = stop {
+        if let SketchPoint::New(at) = stop {
             *at += miss * f64::from(stride) / strides;
         }
     }

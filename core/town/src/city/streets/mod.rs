@@ -52,8 +52,10 @@ pub(super) async fn lay_out(context: &CellContext<'_>, skeleton: &Skeleton) -> (
         avenue::draw(&mut sketch, city).await;
     }
     let schools = skeleton.amenities_in(context.cell).filter(|it| it.purpose == Use::School);
-    for school in schools.filter(|_| p.lot_method == LotMethod::WholeBlock) {
-        sketch.clear(school.at, SCHOOL_GROUNDS.start * 1.03).await;
+    if p.lot_method == LotMethod::WholeBlock {
+        for school in schools {
+            sketch.clear(school.at, SCHOOL_GROUNDS.start * 1.03).await;
+        }
     }
     (Pattern::NAMES[pattern as usize], fitting::fit(sketch, skeleton, pattern).await)
 }

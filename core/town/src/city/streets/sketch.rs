@@ -33,7 +33,7 @@ pub(super) enum NodeKind {
     Corner,
 }
 
-pub(super) struct Node {
+pub(super) struct SketchNode {
     pub(super) at: DVec2,
     pub(super) kind: NodeKind,
     pub(super) links: Vec<usize>,
@@ -41,7 +41,7 @@ pub(super) struct Node {
     pub(super) is_crossroads: bool,
 }
 
-pub(super) struct Link {
+pub(super) struct SketchLink {
     pub(super) ends: [usize; 2],
     /// `Main` for the cell's border, and `None` once it is removed.
     pub(super) class: Option<StreetClass>,
@@ -52,7 +52,7 @@ pub(super) struct Link {
     pub(super) is_avenue: bool,
 }
 
-impl Link {
+impl SketchLink {
     pub(super) fn other_end(&self, node: usize) -> usize {
         self.ends[usize::from(self.ends[0] == node)]
     }
@@ -60,7 +60,7 @@ impl Link {
 
 /// A point of a street that is being drawn.
 #[derive(Clone, Copy)]
-pub(super) enum Stop {
+pub(super) enum SketchPoint {
     Node(usize),
     New(DVec2),
 }
@@ -90,8 +90,8 @@ impl fmt::Display for Refusal {
 pub(super) struct Sketch<'a> {
     pub(super) context: &'a CellContext<'a>,
     pub(super) rng: Rng,
-    pub(super) nodes: Vec<Node>,
-    pub(super) links: Vec<Link>,
+    pub(super) nodes: Vec<SketchNode>,
+    pub(super) links: Vec<SketchLink>,
     /// What is drawn next belongs to this street, or else to a new one.
     pub(super) line: Option<Rng>,
 }
@@ -117,7 +117,7 @@ impl<'a> Sketch<'a> {
                 let road = road.filter(|it| it.points == [edge.segment.from, edge.segment.to] || is_well_along(it, at));
                 let kind = if is_corner { NodeKind::Corner } else { road.map_or(NodeKind::Edge, |_| NodeKind::Gate) };
                 let is_crossroads = kind == NodeKind::Gate && blocks > 1 && i % in_each == 0 && context.is_continuous();
-                sketch.nodes.push(Node { at, kind, links: Vec::new(), is_crossroads });
+                sketch.nodes.push(SketchNode { at, kind, links: Vec::new(), is_crossroads });
             }
         }
         for node in 0..sketch.nodes.len() {
@@ -136,7 +136,7 @@ impl<'a> Sketch<'a> {
     }
 
     /// The nearest node to `point` that passes `test`, and its distance.
-    pub(super) fn nearest(&self, point: DVec2, test: impl Fn(&Node) -> bool) -> Option<(usize, f64)> {
+    pub(super) fn nearest(&self, point: DVec2, test: impl Fn(&SketchNode) -> bool) -> Option<(usize, f64)> {
         let mut best = (None, f64::INFINITY);
         for (index, node) in self.nodes.iter().enumerate() {
             let distance = node.at.distance_squared(point);
@@ -155,7 +155,7 @@ impl<'a> Sketch<'a> {
     }
 
     /// Draws a street through `stops` if all of it keeps the rules, and gives its last node.
-    pub(super) async fn draw(&mut self, stops: &[Stop], class: StreetClass) -> Option<usize> {
+    pub(super) async fn draw(&mut self, stops: &[SketchPoint], class: StreetClass) -> Option<usize> {
         self.spend(2 * stops.len()).await;
         let points = || stops.iter().map(|&stop| self.place(stop).1).collect();
         if let Some(refusal) = stops.windows(2).find_map(|pair| self.refuses(pair[0], pair[1])) {
@@ -167,8 +167,8 @@ impl<'a> Sketch<'a> {
         let line = self.line.unwrap_or(self.line_of(self.context.cell).with(self.links.len() as u64));
         for &stop in stops {
             let node = match stop {
-                Stop::Node(node) => node,
-                Stop::New(at) => self.add_node(at),
+                SketchPoint::Node(node) => node,
+                SketchPoint::New(at) => self.add_node(at),
             };
             if let Some(previous) = last.replace(node) {
                 self.link([previous, node], class, line);
@@ -187,7 +187,7 @@ impl<'a> Sketch<'a> {
             let heading = (outer - inner).normalize();
             let exit = inner + heading * shape.chord(inner, heading)?.1;
             let (gate, _) = self.nearest(exit, |node| matches!(node.kind, NodeKind::Gate | NodeKind::Edge))?;
-            Some([stop(inner), Stop::Node(gate)])
+            Some([stop(inner), SketchPoint::Node(gate)])
         };
         let stops = match (is_inside(from), is_inside(to)) {
             (true, true) => Some([stop(from), stop(to)]),
@@ -216,31 +216,31 @@ impl<'a> Sketch<'a> {
             && let Some((Some((first, _)), Some((last, _)))) =
                 shape.chord(middle, heading).map(|it| (gate(it.0), gate(it.1)))
         {
-            self.draw(&[Stop::Node(first), Stop::Node(last)], StreetClass::Local).await;
+            self.draw(&[SketchPoint::Node(first), SketchPoint::Node(last)], StreetClass::Local).await;
         }
     }
 
     /// The node at `point`, or else a new one.
-    pub(super) fn stop_at(&self, point: DVec2) -> Stop {
+    pub(super) fn stop_at(&self, point: DVec2) -> SketchPoint {
         match self.nearest(point, |_| true) {
-            Some((node, distance)) if distance < 0.01 => Stop::Node(node),
-            _ => Stop::New(point),
+            Some((node, distance)) if distance < 0.01 => SketchPoint::Node(node),
+            _ => SketchPoint::New(point),
         }
     }
 
-    fn place(&self, stop: Stop) -> (Option<usize>, DVec2) {
+    fn place(&self, stop: SketchPoint) -> (Option<usize>, DVec2) {
         match stop {
-            Stop::Node(node) => (Some(node), self.nodes[node].at),
-            Stop::New(at) => (None, at),
+            SketchPoint::Node(node) => (Some(node), self.nodes[node].at),
+            SketchPoint::New(at) => (None, at),
         }
     }
 
-    fn refuses(&self, from: Stop, to: Stop) -> Option<Refusal> {
+    fn refuses(&self, from: SketchPoint, to: SketchPoint) -> Option<Refusal> {
         let (first, from) = self.place(from);
         let (second, to) = self.place(to);
         let segment = Segment::new(from, to);
         let near = segment.bounds().grown(CLEARANCE);
-        let objection = |link: &Link| {
+        let objection = |link: &SketchLink| {
             let leaving = |node: usize, start: DVec2| (self.nodes[link.other_end(node)].at - start).normalize();
             let cosine =
                 match (first.filter(|node| link.ends.contains(node)), second.filter(|node| link.ends.contains(node))) {
@@ -267,7 +267,7 @@ impl<'a> Sketch<'a> {
     }
 
     pub(super) fn add_node(&mut self, at: DVec2) -> usize {
-        self.nodes.push(Node { at, kind: NodeKind::Inside, links: Vec::new(), is_crossroads: false });
+        self.nodes.push(SketchNode { at, kind: NodeKind::Inside, links: Vec::new(), is_crossroads: false });
         self.nodes.len() - 1
     }
 
@@ -277,7 +277,7 @@ impl<'a> Sketch<'a> {
             self.nodes[node].links.push(self.links.len());
         }
         let segment = Segment::new(self.nodes[ends[0]].at, self.nodes[ends[1]].at);
-        self.links.push(Link { ends, class: Some(class), segment, line, is_avenue: false });
+        self.links.push(SketchLink { ends, class: Some(class), segment, line, is_avenue: false });
     }
 }
 

@@ -43,10 +43,12 @@ pub async fn edges(sheet: &Sheet, layout: &Layout, tiers: &[Tier], budget: &Budg
     // Where two ways or lots share a cliff, it lies on the line of neither.
     let is_wild = layout.streets.is_empty() && layout.lots.is_empty() && layout.grounds.is_empty();
     let window = sheet.window().grown(-2);
-    for z in (0..window.size.y).filter(|_| !is_wild) {
-        let before = barriers.len();
-        barriers.extend(Cliff::candidates(sheet, window, z).flat_map(|column| walls.around(column)));
-        budget.spend(2 * window.size.x as usize + 600 * (barriers.len() - before)).await;
+    if !is_wild {
+        for z in 0..window.size.y {
+            let before = barriers.len();
+            barriers.extend(Cliff::candidates(sheet, window, z).flat_map(|column| walls.around(column)));
+            budget.spend(2 * window.size.x as usize + 600 * (barriers.len() - before)).await;
+        }
     }
     barriers
 }

@@ -180,14 +180,16 @@ impl<'a> Footprint<'a> {
         let touching: Vec<&Region> = touching.map(|it| &it.shape).collect();
         let mut shared = 0.0;
         let mut perimeter = 0.0;
-        for side in self.shape.sides().filter(|_| !touching.is_empty()) {
-            let count = (side.length() / self.scale / STRIDE).ceil().clamp(1.0, 50.0);
-            let outward = -side.direction().perp();
-            let probes =
-                (0..count as u32).map(|step| side.at((f64::from(step) + 0.5) / count) + outward * GAP * self.scale);
-            let inside = probes.filter(|&probe| touching.iter().any(|shape| shape.contains(probe))).count();
-            shared += side.length() * inside as f64 / count;
-            perimeter += side.length();
+        if !touching.is_empty() {
+            for side in self.shape.sides() {
+                let count = (side.length() / self.scale / STRIDE).ceil().clamp(1.0, 50.0);
+                let outward = -side.direction().perp();
+                let probes =
+                    (0..count as u32).map(|step| side.at((f64::from(step) + 0.5) / count) + outward * GAP * self.scale);
+                let inside = probes.filter(|&probe| touching.iter().any(|shape| shape.contains(probe))).count();
+                shared += side.length() * inside as f64 / count;
+                perimeter += side.length();
+            }
         }
         shared / perimeter.max(1e-9)
     }

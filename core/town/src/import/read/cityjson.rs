@@ -73,7 +73,9 @@ impl City {
                 buildings.entry(building_of(id, &objects)).or_default().push(object);
             } else if let Some((_, tags)) = GROUNDS.iter().find(|(kind, _)| *kind == object.kind) {
                 let faces = object.best().map(|geometry| self.faces(id, geometry)).transpose()?;
-                faces.into_iter().try_for_each(|faces| collection.add_ground(faces, tags))?;
+                if let Some(faces) = faces {
+                    collection.add_ground(faces, tags)?;
+                }
             }
         }
         for (id, members) in buildings {
@@ -116,8 +118,10 @@ impl City {
                 "GroundSurface" | "OuterCeilingSurface" => normal_of(outline, DVec3::ONE).z > 0.0,
                 _ => false,
             };
-            for ring in face.iter_mut().filter(|_| is_upside_down) {
-                ring.reverse();
+            if is_upside_down {
+                for ring in &mut face {
+                    ring.reverse();
+                }
             }
             faces.push(face);
         }

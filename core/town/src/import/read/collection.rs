@@ -223,7 +223,9 @@ impl<'a> Collection<'a> {
             };
             return Err(InputError::new(cause).within(&self.title));
         }
-        self.crs.iter().try_for_each(|crs| crs.check_the_place().map_err(|error| error.within(&self.title)))?;
+        if let Some(crs) = &self.crs {
+            crs.check_the_place().map_err(|error| error.within(&self.title))?;
+        }
         findings.skipped.append(&mut self.skipped);
         findings.notes.append(&mut self.notes);
         let has_classes = self.features.iter().any(|feature| feature.tags.has_a_class());

@@ -88,7 +88,9 @@ impl<'de> Visitor<'de> for Document<'_, '_> {
                     refuse(refusal, overpass::check_remark(access.next_value::<Value>()?.as_str().unwrap_or("")))?
                 }
                 "bounds" => refuse(refusal, overpass::add_edges(&access.next_value()?, store))?,
-                "type" | "id" | "properties" | "geometry" => drop(rest.insert(key, access.next_value()?)),
+                "type" | "id" | "properties" | "geometry" => {
+                    rest.insert(key, access.next_value()?);
+                }
                 _ => drop(access.next_value::<IgnoredAny>()?),
             }
         }

@@ -90,7 +90,9 @@ pub(super) fn all(import: &Import, findings: &mut Findings, progress: &dyn Fn(&s
     let mut data = Data { is_from_osm: !store.is_empty(), edges: store.edges(import.files.len()), ..Data::default() };
     data.turn_bans = std::mem::take(&mut store.turn_bans);
     store.pack(&mut data.features, findings);
-    found.collections.into_iter().try_for_each(|collection| collection.add_to(&mut data, findings))?;
+    for collection in found.collections {
+        collection.add_to(&mut data, findings)?;
+    }
     Ok(data)
 }
 

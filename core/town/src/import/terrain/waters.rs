@@ -124,8 +124,10 @@ impl Waters {
                     altitudes.values[index] = surface;
                 }
             }
-            for &index in shore.iter().filter(|_| is_a_bed) {
-                altitudes.values[index] = f32::NAN;
+            if is_a_bed {
+                for &index in &shore {
+                    altitudes.values[index] = f32::NAN;
+                }
             }
         }
     }

@@ -88,10 +88,10 @@ macro_rules! fittings {
         },)+)+];
 
         #[allow(non_camel_case_types, clippy::upper_case_acronyms, reason = "rows are named after their constants")]
-        enum Row { $($($constant,)+)+ }
+        enum FittingRow { $($($constant,)+)+ }
 
         impl Block {
-            $($(pub const $constant: Self = Self::with_id(first_id(Row::$constant as usize));)+)+
+            $($(pub const $constant: Self = Self::with_id(first_id(FittingRow::$constant as usize));)+)+
         }
     };
 }

@@ -10,7 +10,7 @@ pub(crate) type Model = &'static [Member];
 /// One piece of a model.
 #[derive(Clone, Copy)]
 pub(crate) struct Member {
-    form: Form,
+    form: MemberShape,
     from: [i16; 3],
     to: [i16; 3],
     pub material: B,
@@ -28,7 +28,7 @@ pub(crate) enum Motion {
 }
 
 #[derive(Clone, Copy)]
-enum Form {
+enum MemberShape {
     /// Between two opposite corners.
     Cuboid,
     /// From one point to another, so wide and so thick.
@@ -38,7 +38,7 @@ enum Form {
 }
 
 pub(super) const fn cuboid(from: [i16; 3], to: [i16; 3], material: B) -> Member {
-    Member { form: Form::Cuboid, from, to, material, motion: Motion::Still }
+    Member { form: MemberShape::Cuboid, from, to, material, motion: Motion::Still }
 }
 
 /// Square, in the middle of the foot.
@@ -47,16 +47,16 @@ pub(super) const fn column(half: i16, from: i16, to: i16, material: B) -> Member
 }
 
 pub(super) const fn beam(from: [i16; 3], to: [i16; 3], section: [u8; 2], material: B) -> Member {
-    Member { form: Form::Beam(section), from, to, material, motion: Motion::Still }
+    Member { form: MemberShape::Beam(section), from, to, material, motion: Motion::Still }
 }
 
 const fn blade([x, z]: [i16; 2], to: [i16; 3], material: B) -> Member {
-    Member { form: Form::Blade, from: [x, -8, z], to, material, motion: Motion::Still }
+    Member { form: MemberShape::Blade, from: [x, -8, z], to, material, motion: Motion::Still }
 }
 
 /// A flower that stands on its point at the tip of a stalk.
 const fn bloom([x, y, z]: [i16; 3], size: i16, material: B) -> Member {
-    Member { form: Form::Blade, from: [x, y + size, z], to: [x, y - 4, z], material, motion: Motion::Still }
+    Member { form: MemberShape::Blade, from: [x, y + size, z], to: [x, y - 4, z], material, motion: Motion::Still }
 }
 
 pub(super) const fn leaf(from: [i16; 3], to: [i16; 3], material: B) -> Member {
@@ -87,14 +87,14 @@ impl Member {
             DVec3::new(level.x, point.y, level.y)
         };
         let (corner, [wide, long, thick]) = match self.form {
-            Form::Cuboid => (from, DVec3::AXES.map(|axis| axis * (to - from))),
-            Form::Beam(section) => {
+            MemberShape::Cuboid => (from, DVec3::AXES.map(|axis| axis * (to - from))),
+            MemberShape::Beam(section) => {
                 let wide = (to - from).cross(DVec3::Y).normalize_or(DVec3::X);
                 let thick = wide.cross((to - from).normalize());
                 let [wide, thick] = [wide * f64::from(section[0]) / 100.0, thick * f64::from(section[1]) / 100.0];
                 (from - (wide + thick) / 2.0, [wide, to - from, thick])
             }
-            Form::Blade => {
+            MemberShape::Blade => {
                 let aside = from.cross(DVec3::Y).normalize_or(DVec3::X) * BLADE;
                 return visit([from - aside, from + aside, to, to].map(turned));
             }

@@ -35,16 +35,23 @@ impl Cladding {
             let levels: Vec<f64> =
                 levels.filter(|y| zone.ys.contains(y) && solid.bottom < y + 0.1 && y + LOWEST <= solid.eaves).collect();
             let near: Vec<&[DVec2; 3]> = triangles.iter().filter(|it| Bounds::of(*it).touches(zone.bounds)).collect();
-            for z in (window.first.y..window.first.y + window.size.y).filter(|_| !levels.is_empty() && !near.is_empty())
-            {
-                let row: Vec<IVec2> = (0..window.size.x).map(|x| IVec2::new(window.first.x + x, z)).collect();
-                for run in row.chunk_by(|&a, &b| self.span(a).rooms == self.span(b).rooms) {
-                    let ys: Vec<f64> =
-                        levels.iter().copied().filter(|&y| !self.span(run[0]).rooms().contains(&(y as i32))).collect();
-                    let square = HalfSpace::around(Bounds::new(run[0].as_dvec2(), (run[run.len() - 1] + 1).as_dvec2()));
-                    let pieces =
-                        near.iter().filter(|_| !ys.is_empty()).filter_map(|it| Polygon::level(*it, 0.0).within(square));
-                    strips.extend(pieces.filter_map(|polygon| set_into_walls(polygon, &walls, ys.clone())));
+            if !levels.is_empty() && !near.is_empty() {
+                for z in window.first.y..window.first.y + window.size.y {
+                    let row: Vec<IVec2> = (0..window.size.x).map(|x| IVec2::new(window.first.x + x, z)).collect();
+                    for run in row.chunk_by(|&a, &b| self.span(a).rooms == self.span(b).rooms) {
+                        let ys: Vec<f64> = levels
+                            .iter()
+                            .copied()
+                            .filter(|&y| !self.span(run[0]).rooms().contains(&(y as i32)))
+                            .collect();
+                        let square =
+                            HalfSpace::around(Bounds::new(run[0].as_dvec2(), (run[run.len() - 1] + 1).as_dvec2()));
+                        let pieces = near
+                            .iter()
+                            .filter(|_| !ys.is_empty())
+                            .filter_map(|it| Polygon::level(*it, 0.0).within(square));
+                        strips.extend(pieces.filter_map(|polygon| set_into_walls(polygon, &walls, ys.clone())));
+                    }
                 }
             }
         }

@@ -5,7 +5,7 @@ use borough_space::{NEIGHBOURS, Rng, Window, indices};
 use glam::IVec2;
 
 use super::groups::{Group, Placing, wishes};
-use super::occupancy::Kind;
+use super::occupancy::RoomKind;
 use super::shell::Shell;
 use super::uses::Rooms;
 use super::walls::{Cell, Floor};
@@ -81,7 +81,7 @@ pub(super) async fn furnish(shell: &Shell, rooms: Rooms, mut rng: Rng, budget: &
 
 impl Furnisher<'_> {
     /// `columns` are the room's, from its middle outward.
-    async fn fill(&mut self, kind: Kind, columns: &[IVec2], rng: &mut Rng, budget: &Budget) {
+    async fn fill(&mut self, kind: RoomKind, columns: &[IVec2], rng: &mut Rng, budget: &Budget) {
         let middle = columns[0];
         let ahead = self.shell.inward;
         let all = columns.iter().flat_map(|&column| NEIGHBOURS.map(|front| Placement { column, front }));

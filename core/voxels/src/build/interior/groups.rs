@@ -1,6 +1,6 @@
 //! The one table of what stands in each kind of room.
 
-use super::occupancy::Kind;
+use super::occupancy::RoomKind;
 use crate::blocks::Block as B;
 
 /// Pieces that stand together, drawn from above with their backs to the first row. A digit is that one of `pieces`,
@@ -57,7 +57,7 @@ const BOOKCASE: Group = single(&[B::BOOKCASE]);
 const WARDROBE: Group = single(&[B::WARDROBE]);
 
 /// What a room wants, the most wanted first. Of each list of groups it takes the first that fits.
-pub(super) fn wishes(kind: Kind) -> &'static [(Placing, &'static [Group])] {
+pub(super) fn wishes(kind: RoomKind) -> &'static [(Placing, &'static [Group])] {
     use Placing::{Ahead, Along, Backed, Hung, Middle, Rows};
     const COOKING: (Placing, &[Group]) = (Backed, &[KITCHEN, KITCHENETTE]);
     const SLEEPING: (Placing, &[Group]) = (Backed, &[BED, NARROW_BED]);
@@ -69,16 +69,16 @@ pub(super) fn wishes(kind: Kind) -> &'static [(Placing, &'static [Group])] {
     const GREEN: (Placing, &[Group]) = (Along(40), &[PLANT]);
     const WASHING: (Placing, &[Group]) = (Backed, &[single(&[B::SINK])]);
     match kind {
-        Kind::Hallway => &[ART, ART, GREEN],
-        Kind::Studio => &[COOKING, SLEEPING, SITTING, EATING, BOOKS, LIGHT, GREEN],
-        Kind::DayRoom => &[COOKING, SITTING, EATING, BOOKS, ART, LIGHT, GREEN],
-        Kind::Lounge => &[SITTING, BOOKS, ART, LIGHT, GREEN, EATING],
-        Kind::Kitchen => &[COOKING, EATING, ART, GREEN],
-        Kind::Bedroom => &[SLEEPING, (Backed, &[WARDROBE]), LIGHT, ART, (Backed, &[DESK]), GREEN],
-        Kind::Bathroom => const { &[(Backed, &[BATH]), (Backed, &[single(&[B::TOILET])]), WASHING] },
-        Kind::Office => &[(Along(12), &[DESK]), BOOKS, ART, GREEN, (Rows([4, 4]), &[TABLE])],
-        Kind::Surgery => &[(Backed, &[NARROW_BED]), (Backed, &[DESK]), WASHING, GREEN],
-        Kind::Classroom => {
+        RoomKind::Hallway => &[ART, ART, GREEN],
+        RoomKind::Studio => &[COOKING, SLEEPING, SITTING, EATING, BOOKS, LIGHT, GREEN],
+        RoomKind::DayRoom => &[COOKING, SITTING, EATING, BOOKS, ART, LIGHT, GREEN],
+        RoomKind::Lounge => &[SITTING, BOOKS, ART, LIGHT, GREEN, EATING],
+        RoomKind::Kitchen => &[COOKING, EATING, ART, GREEN],
+        RoomKind::Bedroom => &[SLEEPING, (Backed, &[WARDROBE]), LIGHT, ART, (Backed, &[DESK]), GREEN],
+        RoomKind::Bathroom => const { &[(Backed, &[BATH]), (Backed, &[single(&[B::TOILET])]), WASHING] },
+        RoomKind::Office => &[(Along(12), &[DESK]), BOOKS, ART, GREEN, (Rows([4, 4]), &[TABLE])],
+        RoomKind::Surgery => &[(Backed, &[NARROW_BED]), (Backed, &[DESK]), WASHING, GREEN],
+        RoomKind::Classroom => {
             const {
                 &[
                     (Ahead, &[group(&[".0.", "..."], &[B::BLACKBOARD])]),
@@ -88,10 +88,10 @@ pub(super) fn wishes(kind: Kind) -> &'static [(Placing, &'static [Group])] {
                 ]
             }
         }
-        Kind::Shop => &[(Ahead, &[COUNTER]), (Rows([5, 3]), &[SHELVES]), (Along(30), &[BOOKCASE]), GREEN],
-        Kind::Store => const { &[(Rows([5, 5]), &[CRATES]), (Along(25), &[group(&["0"], &[B::CRATES])])] },
-        Kind::WaitingRoom => &[(Ahead, &[COUNTER]), (Rows([8, 5]), &[PEWS]), GREEN],
-        Kind::Nave => {
+        RoomKind::Shop => &[(Ahead, &[COUNTER]), (Rows([5, 3]), &[SHELVES]), (Along(30), &[BOOKCASE]), GREEN],
+        RoomKind::Store => const { &[(Rows([5, 5]), &[CRATES]), (Along(25), &[group(&["0"], &[B::CRATES])])] },
+        RoomKind::WaitingRoom => &[(Ahead, &[COUNTER]), (Rows([8, 5]), &[PEWS]), GREEN],
+        RoomKind::Nave => {
             const {
                 &[
                     (Ahead, &[group(&[".....", ".#0#.", ".....", ".....", "....."], &[B::ALTAR])]),

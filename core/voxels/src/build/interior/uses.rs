@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use borough_space::work::Budget;
 use glam::IVec2;
 
-use super::occupancy::{Kind, Occupancy};
+use super::occupancy::{Occupancy, RoomKind};
 use super::shell::{Outline, Shell};
 use super::walls::{Cell, Floor, Gap};
 
@@ -19,7 +19,7 @@ const LARGEST_FLAT: usize = 70;
 pub(super) struct Rooms {
     pub(super) floor: Floor,
     /// By room. `None` for one that has no door.
-    pub(super) kinds: Vec<Option<Kind>>,
+    pub(super) kinds: Vec<Option<RoomKind>>,
     /// What must stay clear, besides the doors.
     pub(super) ways: Vec<IVec2>,
 }
@@ -42,7 +42,7 @@ async fn divided(
     ways: &[IVec2],
     occupancy: Occupancy,
     budget: &Budget,
-) -> Option<(Floor, Vec<Option<Kind>>)> {
+) -> Option<(Floor, Vec<Option<RoomKind>>)> {
     let (pitch, most_behind) = match occupancy {
         Occupancy::Open(_) => return None,
         Occupancy::Flats => (HOME_PITCH, LARGEST_FLAT),
@@ -85,15 +85,15 @@ async fn divided(
             kinds[room] = wanted.get(rank).or(wanted.last()).copied();
         }
     }
-    kinds[tree.order[0]] = Some(Kind::Hallway);
+    kinds[tree.order[0]] = Some(RoomKind::Hallway);
     tree.open_up(&mut floor, &gaps, &is_hallway);
     budget.spend(pass).await;
     Some((floor, kinds))
 }
 
 /// For a branch of so many rooms, from the largest down. The last does for any more.
-fn kinds_of(occupancy: &Occupancy, count: usize) -> &[Kind] {
-    use Kind::{Bathroom, Bedroom, DayRoom, Kitchen, Lounge, Studio};
+fn kinds_of(occupancy: &Occupancy, count: usize) -> &[RoomKind] {
+    use RoomKind::{Bathroom, Bedroom, DayRoom, Kitchen, Lounge, Studio};
     match (occupancy, count) {
         (Occupancy::Flats, 1) => &[Studio],
         (Occupancy::Flats, 2 | 3) => &[DayRoom, Bedroom, Bathroom],

@@ -4,7 +4,7 @@ use borough_space::{CHUNK_SIDE, Segment, indices};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::paver::{Paver, Paving};
-use super::polygon::{CORNERS, Field, Polygon};
+use super::polygon::{CORNERS, CornerValues, Polygon};
 use super::{Around, SIDES};
 use crate::blocks::{Block, Surface};
 use crate::mesh::facet::Role;
@@ -14,20 +14,20 @@ const RISER: f64 = 0.16;
 const HANDRAIL: f64 = 1.0;
 
 /// Points count from its north-west corner.
-pub(super) struct Cell<'a, 'b> {
+pub(super) struct SurfaceSquare<'a, 'b> {
     pub(super) around: Around<'a>,
     pub(super) column: IVec2,
     pub(super) surface: Surface,
     /// The heights of a pavement and of a carriageway here.
-    pub(super) raised: Field,
-    pub(super) sunk: Field,
-    openness: Field,
+    pub(super) raised: CornerValues,
+    pub(super) sunk: CornerValues,
+    openness: CornerValues,
     /// Whether its pieces go to the paver to be joined or cut, and not straight to the facets.
     needs_paving: bool,
     paver: &'a mut Paver<'b>,
 }
 
-impl<'a, 'b> Cell<'a, 'b> {
+impl<'a, 'b> SurfaceSquare<'a, 'b> {
     /// `drops` are the metres that dropped kerbs take off its pavement.
     pub(super) fn new(
         around: Around<'a>,
@@ -47,14 +47,14 @@ impl<'a, 'b> Cell<'a, 'b> {
         });
         let walls = |first: usize| [0, 1, 3, 4].into_iter().filter(|step| is_wall[first + step]).count();
         let levels = surface.levels();
-        let openness = Field([0, 1, 3, 4].map(|first| 1.0 - HIDDEN * walls(first) as f64));
-        let raised = Field(std::array::from_fn(|corner| levels[corner] - drops[corner]));
+        let openness = CornerValues([0, 1, 3, 4].map(|first| 1.0 - HIDDEN * walls(first) as f64));
+        let raised = CornerValues(std::array::from_fn(|corner| levels[corner] - drops[corner]));
         Self {
             around,
             column,
             surface,
             raised,
-            sunk: Field(levels.map(|level| level - if is_distant { 0.0 } else { Surface::KERB })),
+            sunk: CornerValues(levels.map(|level| level - if is_distant { 0.0 } else { Surface::KERB })),
             openness,
             needs_paving: is_distant
                 || paver.has_open_buildings() && indices(column - 1, column + 1).any(|it| around.has_a_shell_on(it)),
@@ -71,23 +71,25 @@ impl<'a, 'b> Cell<'a, 'b> {
         self.column.as_dvec2()
     }
 
-    pub(super) fn field(&self, value: impl Fn(DVec2) -> f64) -> Field {
-        Field(CORNERS.map(|corner| value(self.origin() + corner)))
+    pub(super) fn field(&self, value: impl Fn(DVec2) -> f64) -> CornerValues {
+        CornerValues(CORNERS.map(|corner| value(self.origin() + corner)))
     }
 
-    pub(super) fn lay(&mut self, polygon: &Polygon, heights: Field, material: Block) {
+    pub(super) fn lay(&mut self, polygon: &Polygon, heights: CornerValues, material: Block) {
         if self.needs_paving && !polygon.is_empty() {
             let corners =
                 polygon.corners().iter().map(|&corner| (self.origin() + corner).extend(heights.at(corner)).xzy());
             return self.paver.lay(borough_space::Polygon(corners.collect()), material.cube());
         }
-        for quad in polygon.quads().filter(|_| !polygon.is_empty()) {
-            self.add(Role::Ground, quad.map(|corner| (corner, heights.at(corner))), material);
+        if !polygon.is_empty() {
+            for quad in polygon.quads() {
+                self.add(Role::Ground, quad.map(|corner| (corner, heights.at(corner))), material);
+            }
         }
     }
 
     /// An upright face over `edge`.
-    pub(super) fn wall(&mut self, role: Role, edge: Segment, [low, high]: [Field; 2], material: Block) {
+    pub(super) fn wall(&mut self, role: Role, edge: Segment, [low, high]: [CornerValues; 2], material: Block) {
         let corners = [(edge.from, low), (edge.to, low), (edge.to, high), (edge.from, high)];
         self.add(role, corners.map(|(corner, heights)| (corner, heights.at(corner))), material);
     }
@@ -99,9 +101,11 @@ impl<'a, 'b> Cell<'a, 'b> {
         for step in (slope.least() / RISER) as i32..=(slope.most() / RISER) as i32 {
             let top = f64::from(step + 1) * RISER;
             let cut = rest.cut(|point| slope.at(point) - top);
-            self.lay(&cut.inside, Field([top; 4]), material);
-            for side in Segment::ring(cut.inside.corners()).filter(|_| !cut.inside.is_empty()) {
-                self.wall(Role::Ground, side, [Field([top - RISER; 4]), Field([top; 4])], material);
+            self.lay(&cut.inside, CornerValues([top; 4]), material);
+            if !cut.inside.is_empty() {
+                for side in Segment::ring(cut.inside.corners()) {
+                    self.wall(Role::Ground, side, [CornerValues([top - RISER; 4]), CornerValues([top; 4])], material);
+                }
             }
             rest = cut.outside;
         }
@@ -111,22 +115,24 @@ impl<'a, 'b> Cell<'a, 'b> {
     pub(super) fn rail(&mut self, edge: Segment) {
         /// In metres.
         const THICKNESS: f64 = 0.05;
-        let above = |metres: f64| Field(self.raised.0.map(|height| height + metres));
+        let above = |metres: f64| CornerValues(self.raised.0.map(|height| height + metres));
         let [foot, under, top] = [0.0, HANDRAIL - THICKNESS, HANDRAIL].map(above);
         let along = edge.direction() * THICKNESS / 2.0;
         let across = edge.direction().perp() * THICKNESS / 2.0;
         self.wall(Role::Fitting, edge, [under, top], Block::STEEL);
         let cap = [edge.from - across, edge.to - across, edge.to + across, edge.from + across];
         self.add(Role::Fitting, cap.map(|corner| (corner, top.at(corner))), Block::STEEL);
-        for arm in [along, across].into_iter().filter(|_| edge.length() > 0.6) {
-            self.wall(Role::Fitting, Segment::new(edge.from - arm, edge.from + arm), [foot, under], Block::STEEL);
+        if edge.length() > 0.6 {
+            for arm in [along, across] {
+                self.wall(Role::Fitting, Segment::new(edge.from - arm, edge.from + arm), [foot, under], Block::STEEL);
+            }
         }
     }
 
     /// Closes it where it does not run on into another, where its chunk ends, and below if it is a thin deck.
     /// `heights` are those at which its corners were laid.
-    pub(super) fn close(&mut self, heights: Field) {
-        let bed = Field([f64::from(self.surface.bed()) / 2.0; 4]);
+    pub(super) fn close(&mut self, heights: CornerValues) {
+        let bed = CornerValues([f64::from(self.surface.bed()) / 2.0; 4]);
         let is_lawn = matches!(self.surface.block.cube(), Block::GRASS | Block::SNOW);
         let material = if is_lawn { self.surface.block } else { Block::MASONRY };
         for (side, (step, own, _)) in SIDES.into_iter().enumerate() {
@@ -142,12 +148,12 @@ impl<'a, 'b> Cell<'a, 'b> {
                         .around
                         .surface_beside(other, self.surface)
                         .map_or(self.surface.top, |next| next.top.min(self.surface.top));
-                    let top = Field(heights.0.map(|height| height.max(f64::from(top) / 2.0)));
+                    let top = CornerValues(heights.0.map(|height| height.max(f64::from(top) / 2.0)));
                     self.wall(Role::Seam, edge, [bed, top], self.surface.block);
                 }
                 // From afar a carriageway is level with its pavements.
                 Paving::Near if self.surface.dip > 0 => {
-                    self.wall(Role::Seam, edge, [self.sunk, Field(self.surface.levels())], self.surface.block)
+                    self.wall(Role::Seam, edge, [self.sunk, CornerValues(self.surface.levels())], self.surface.block)
                 }
                 Paving::Near | Paving::Distant => {}
             }

@@ -5,7 +5,7 @@ use borough_space::{BlockPos, NEIGHBOURS, Purpose, Rng, indices};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 use super::lettering::Lettering;
-use super::{Around, Source, Ways};
+use super::{Around, FacetInputs, Ways};
 use crate::blocks::{Block, Fitting, Kinds, Layer, Member, Motion, Mounting, PARTITION_HALF, Section, Shape};
 use crate::mesh::bits::ones;
 use crate::mesh::facet::{Facets, Role};
@@ -34,7 +34,7 @@ struct Placed<'a> {
 
 /// Without `ways`, only those that are seen from afar. Tells whether the chunk has any at all.
 pub(super) async fn place(
-    Source { shown: around, whole, is_trunk, .. }: Source<'_>,
+    FacetInputs { shown: around, whole, is_trunk, .. }: FacetInputs<'_>,
     ways: Option<&Ways<'_>>,
     facets: &mut Facets,
     budget: &Budget,

@@ -7,10 +7,10 @@ use borough_town::ground::topsoil;
 use borough_town::layout::{CrossSection, Street};
 use glam::{DVec2, IVec2};
 
-use super::cell::Cell;
+use super::cell::SurfaceSquare;
 use super::paver::Paver;
-use super::piece::{Kind, Piece};
-use super::polygon::{CORNERS, Field, Polygon};
+use super::piece::{Piece, PieceKind};
+use super::polygon::{CORNERS, CornerValues, Polygon};
 use super::shell::{Site, apron};
 use super::{Around, Ways};
 use crate::blocks::{Block, Surface};
@@ -26,7 +26,7 @@ const STEPS_FROM: f64 = 0.16;
 
 /// One surface, and the ways on it.
 struct Square<'a, 'b> {
-    cell: Cell<'a, 'b>,
+    cell: SurfaceSquare<'a, 'b>,
     pieces: &'a [&'a Piece<'a>],
     planned: Column,
     /// What no way has taken yet.
@@ -58,7 +58,7 @@ pub(super) async fn lay(
                     Surface::KERB * Street::drop_of_a_kerb(nearest)
                 };
                 let drops = CORNERS.map(|corner| drop(column.as_dvec2() + corner));
-                let cell = Cell::new(around, column, surface, drops, paver);
+                let cell = SurfaceSquare::new(around, column, surface, drops, paver);
                 Square { cell, pieces: &pieces, planned: ways.column(column), rest: Polygon::square() }.lay(ways);
             }
         }
@@ -74,11 +74,11 @@ impl Square<'_, '_> {
         const WELL_INSIDE: f64 = -0.75;
         // The plan has the last word on whether a way was built.
         let is_unbuilt = !self.planned.cover.is_route() && self.past_every_way(self.cell.column) < WELL_INSIDE;
-        if is_unbuilt && self.pieces.iter().all(|piece| piece.kind != Kind::Railway) {
+        if is_unbuilt && self.pieces.iter().all(|piece| piece.kind != PieceKind::Railway) {
             self.pieces = &[];
         }
         let heights = self.roads().unwrap_or(self.cell.raised);
-        for piece in self.pieces.iter().filter(|piece| !matches!(piece.kind, Kind::Road | Kind::Tramway)) {
+        for piece in self.pieces.iter().filter(|piece| !matches!(piece.kind, PieceKind::Road | PieceKind::Tramway)) {
             self.path(piece);
         }
         if !self.rest.is_empty() {
@@ -107,10 +107,10 @@ impl Square<'_, '_> {
     }
 
     /// Gives the heights at which the corners lie, if there is any road.
-    fn roads(&mut self) -> Option<Field> {
+    fn roads(&mut self) -> Option<CornerValues> {
         let pieces = self.pieces;
         let middle = self.cell.origin() + 0.5;
-        let roads = || pieces.iter().copied().filter(|piece| piece.kind == Kind::Road);
+        let roads = || pieces.iter().copied().filter(|piece| piece.kind == PieceKind::Road);
         let nearest = roads().min_by(|a, b| a.past_the_kerb(middle).total_cmp(&b.past_the_kerb(middle)))?;
         let street = nearest.street?;
         let past_the_kerb = self.cell.field(|point| {
@@ -134,11 +134,11 @@ impl Square<'_, '_> {
             let pavement = self.take(|point| past_the_edge.at(point));
             self.cover(&pavement, Block::PAVEMENT);
         }
-        Some(Field(std::array::from_fn(|at| if past_the_kerb.0[at] < 0.0 { sunk.0[at] } else { raised.0[at] })))
+        Some(CornerValues(std::array::from_fn(|at| if past_the_kerb.0[at] < 0.0 { sunk.0[at] } else { raised.0[at] })))
     }
 
     /// What lies between a carriageway and its pavement.
-    fn sides(&mut self, piece: &Piece<'_>, street: &Street, past_the_kerb: Field) {
+    fn sides(&mut self, piece: &Piece<'_>, street: &Street, past_the_kerb: CornerValues) {
         if !self.cell.is_distant() {
             let kerb = self.take(|point| past_the_kerb.at(point) - KERBSTONE);
             self.cover(&kerb, Block::KERB);
@@ -169,10 +169,11 @@ impl Square<'_, '_> {
         self.rest = cut.outside;
         // What the plan laid along it holds, as it may be lost in a square or change with the climate.
         let axis = (middle - piece.off_the_axis(middle)).floor().as_ivec2();
-        let is_its_own =
-            |other: &&Piece<'_>| matches!(other.kind, Kind::Path | Kind::Steps) || other.past_the_edge(middle) >= 0.0;
+        let is_its_own = |other: &&Piece<'_>| {
+            matches!(other.kind, PieceKind::Path | PieceKind::Steps) || other.past_the_edge(middle) >= 0.0
+        };
         let material = match piece.street {
-            Some(street) if piece.kind == Kind::Railway => street.surface.into(),
+            Some(street) if piece.kind == PieceKind::Railway => street.surface.into(),
             _ if piece.past_the_edge(middle) < 0.0 && self.pieces.iter().all(is_its_own) => self.cell.surface.block,
             _ => self
                 .cell
@@ -181,7 +182,7 @@ impl Square<'_, '_> {
                 .unwrap_or(self.cell.surface.block),
         };
         let rise = self.cell.raised.at(0.5 + piece.direction / 2.0) - self.cell.raised.at(0.5 - piece.direction / 2.0);
-        if piece.kind == Kind::Steps && rise.abs() > STEPS_FROM && !self.cell.is_distant() {
+        if piece.kind == PieceKind::Steps && rise.abs() > STEPS_FROM && !self.cell.is_distant() {
             self.cell.lay_steps(&cut.inside, Block::MASONRY);
             let is_at_the_side = |edge: &Segment| {
                 let at = self.cell.origin() + edge.at(0.5);
@@ -206,11 +207,11 @@ impl Square<'_, '_> {
     /// Lays ground that is no carriageway.
     fn cover(&mut self, polygon: &Polygon, material: Block) {
         self.cell.lay(polygon, self.cell.raised, material);
-        self.mark(polygon, self.cell.raised, |kind| kind != Kind::Road);
+        self.mark(polygon, self.cell.raised, |kind| kind != PieceKind::Road);
     }
 
     /// Paints on it the marks of the kinds of way that `shows`.
-    fn mark(&mut self, polygon: &Polygon, heights: Field, shows: impl Fn(Kind) -> bool) {
+    fn mark(&mut self, polygon: &Polygon, heights: CornerValues, shows: impl Fn(PieceKind) -> bool) {
         let origin = self.cell.origin();
         for piece in self.pieces.iter().filter(|piece| shows(piece.kind) && !polygon.corners().is_empty()) {
             let near = Bounds::around(piece.station(origin + 0.5), std::f64::consts::FRAC_1_SQRT_2);
@@ -221,14 +222,14 @@ impl Square<'_, '_> {
                     part = part.cut(|point| piece.station(origin + point)[axis] - mark.area.max[axis]).inside;
                 }
                 let lift = if mark.is_on_top { 2.0 * PAINT } else { PAINT };
-                self.cell.lay(&part, Field(heights.0.map(|height| height + lift)), mark.material);
+                self.cell.lay(&part, CornerValues(heights.0.map(|height| height + lift)), mark.material);
             }
         }
     }
 
     /// What covers the ground beside the ways: this column's, or where a way has that, the one's that is farthest off.
     fn open_ground(&self) -> Block {
-        let Cell { around, column, surface, .. } = self.cell;
+        let SurfaceSquare { around, column, surface, .. } = self.cell;
         if self.past_every_way(column) >= 0.0 {
             return surface.block;
         }

@@ -6,7 +6,7 @@ use borough_space::Bounds;
 use borough_town::layout::{CrossSection, Material, Street};
 use glam::DVec2;
 
-use super::piece::{Kind, Mark, Piece};
+use super::piece::{Mark, Piece, PieceKind};
 use crate::blocks::Block;
 
 /// The width of a painted line, in metres.
@@ -28,8 +28,8 @@ pub(super) fn of(piece: &Piece<'_>, chunk: Bounds) -> Vec<Mark> {
     let stretch = piece.start + (middle - reach).max(0.0)..piece.start + (middle + reach).min(piece.length);
     let mut marker = Marker { start: piece.start, marks: Vec::new() };
     match (piece.kind, piece.street) {
-        (Kind::Road, Some(street)) => marker.road(street, stretch),
-        (Kind::Railway | Kind::Tramway, _) => marker.track(piece.kind == Kind::Railway, stretch),
+        (PieceKind::Road, Some(street)) => marker.road(street, stretch),
+        (PieceKind::Railway | PieceKind::Tramway, _) => marker.track(piece.kind == PieceKind::Railway, stretch),
         _ => {}
     }
     marker.marks
@@ -88,17 +88,21 @@ impl Marker {
         }
         let lanes = street.section.map_or(2, |section| section.lanes);
         let width = driven.end - driven.start;
-        for line in (1..lanes).filter(|_| is_painted && width >= 5.0) {
-            let aside = around(driven.start + width * f64::from(line) / f64::from(lanes), LINE);
-            for dash in repeated(along.clone(), CrossSection::DASH, CrossSection::DASH_PERIOD) {
-                self.mark(dash, aside.clone(), Block::MARKING, true);
+        if is_painted && width >= 5.0 {
+            for line in 1..lanes {
+                let aside = around(driven.start + width * f64::from(line) / f64::from(lanes), LINE);
+                for dash in repeated(along.clone(), CrossSection::DASH, CrossSection::DASH_PERIOD) {
+                    self.mark(dash, aside.clone(), Block::MARKING, true);
+                }
             }
         }
     }
 
     fn track(&mut self, has_sleepers: bool, along: Range<f64>) {
-        for sleeper in repeated(along.clone(), 0.26, SLEEPERS).filter(|_| has_sleepers) {
-            self.mark(sleeper, around(0.0, 2.4), Block::TIMBER, false);
+        if has_sleepers {
+            for sleeper in repeated(along.clone(), 0.26, SLEEPERS) {
+                self.mark(sleeper, around(0.0, 2.4), Block::TIMBER, false);
+            }
         }
         for rail in [-GAUGE, GAUGE] {
             self.mark(along.clone(), around(rail, 0.09), Block::CONCRETE, true);

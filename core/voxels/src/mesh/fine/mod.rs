@@ -30,7 +30,7 @@ use crate::plan::MegachunkPlan;
 
 /// What the facets of one chunk are made from.
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
+pub(super) struct FacetInputs<'a> {
     pub(super) at: ChunkPos,
     /// The chunks without the blocks that shells hide, and with them.
     pub(super) shown: Around<'a>,
@@ -44,8 +44,8 @@ pub(super) struct Source<'a> {
 }
 
 /// Tells whether the chunk has any fitting, drawn or not.
-pub(super) async fn add_facets(source: Source<'_>, facets: &mut Facets, budget: &Budget) -> bool {
-    let Source { at, shown, whole, is_near, is_open, .. } = source;
+pub(super) async fn add_facets(source: FacetInputs<'_>, facets: &mut Facets, budget: &Budget) -> bool {
+    let FacetInputs { at, shown, whole, is_near, is_open, .. } = source;
     let Some(plan) = source.plan.filter(|_| is_near || whole.chunks[4].has_finery) else {
         return fittings::place(source, None, facets, budget).await;
     };

@@ -19,7 +19,7 @@ pub(super) struct Mark {
 pub(super) const KERB_RADIUS: f64 = 3.5;
 
 pub(super) struct Piece<'a> {
-    pub(super) kind: Kind,
+    pub(super) kind: PieceKind,
     /// `None` for a walk in a park, or to a door.
     pub(super) street: Option<&'a Street>,
     pub(super) from: DVec2,
@@ -73,7 +73,7 @@ impl Piece<'_> {
     }
 
     pub(super) fn kerb_radius(&self) -> f64 {
-        if self.kind == Kind::Road { (1.4 * self.pavement).min(KERB_RADIUS) } else { 0.0 }
+        if self.kind == PieceKind::Road { (1.4 * self.pavement).min(KERB_RADIUS) } else { 0.0 }
     }
 
     pub(super) fn is_level_with(&self, surface: Surface, planned: Column, point: DVec2) -> bool {
@@ -92,7 +92,7 @@ impl Piece<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum PieceKind {
     /// It has kerbs.
     Road,
     Path,
@@ -103,7 +103,7 @@ pub(super) enum Kind {
     Tramway,
 }
 
-impl Kind {
+impl PieceKind {
     pub(super) fn of(street: &Street) -> Option<Self> {
         Some(match street.kind {
             Some(WayKind::Stream) => return None,

@@ -8,9 +8,9 @@ pub(super) const CORNERS: [DVec2; 4] = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::
 
 /// A value at each of [`CORNERS`].
 #[derive(Clone, Copy)]
-pub(super) struct Field(pub(super) [f64; 4]);
+pub(super) struct CornerValues(pub(super) [f64; 4]);
 
-impl Field {
+impl CornerValues {
     #[inline]
     pub(super) fn at(self, point: DVec2) -> f64 {
         let [a, b, c, d] = self.0;

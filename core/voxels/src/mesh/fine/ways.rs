@@ -5,7 +5,7 @@ use borough_town::layout::Street;
 use glam::{DVec2, IVec2};
 
 use super::markings;
-use super::piece::{KERB_RADIUS, Kind, Piece};
+use super::piece::{KERB_RADIUS, Piece, PieceKind};
 use crate::blocks::Surface;
 use crate::plan::{Column, MegachunkPlan};
 
@@ -41,7 +41,7 @@ impl<'a> Ways<'a> {
         };
         let local = |axis: Segment| Segment::new(axis.from - origin, axis.to - origin);
         for street in plan.layout.streets.iter().chain(&plan.layout.lines).filter(|it| it.bounds().touches(near)) {
-            let (Some(kind), mut start) = (Kind::of(street), street.offset) else { continue };
+            let (Some(kind), mut start) = (PieceKind::of(street), street.offset) else { continue };
             for Capsule { axis, radius } in street.capsules() {
                 ways.add(kind, Some(street), local(axis), radius, start);
                 start += axis.length();
@@ -52,7 +52,7 @@ impl<'a> Ways<'a> {
         for lot in &plan.layout.lots {
             let to_the_door = (lot.has_path && !lot.has_boundary()).then_some(&lot.path);
             for &walk in lot.landscape().into_iter().flat_map(|it| &it.walks).chain(to_the_door) {
-                ways.add(Kind::Path, None, local(walk), WALK, 0.0);
+                ways.add(PieceKind::Path, None, local(walk), WALK, 0.0);
             }
         }
         if plan.has_smooth_walls {
@@ -72,7 +72,7 @@ impl<'a> Ways<'a> {
         ways
     }
 
-    fn add(&mut self, kind: Kind, street: Option<&'a Street>, axis: Segment, radius: f64, start: f64) {
+    fn add(&mut self, kind: PieceKind, street: Option<&'a Street>, axis: Segment, radius: f64, start: f64) {
         let chunk = Bounds::new(DVec2::ZERO, DVec2::splat(CHUNK_SIDE.into()));
         let reach = radius + KERB_RADIUS + COLUMN_REACH;
         if axis.bounds().grown(reach).touches(chunk)

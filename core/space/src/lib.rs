@@ -6,6 +6,7 @@
 #![allow(missing_docs, reason = "much is public only for the crates above it; `borough-core` lists what users need")]
 
 mod bounds;
+mod columns;
 mod convex;
 pub mod document;
 mod field;
@@ -22,6 +23,7 @@ mod tiled_lattice;
 pub mod work;
 
 pub use bounds::Bounds;
+pub use columns::{Run, Window, column_at, sample_point};
 pub use convex::{Convex, HalfPlane, cut_ring};
 pub use field::Field;
 use glam::{DVec2, IVec2};
@@ -30,7 +32,7 @@ pub use lattice::Lattice;
 pub use line::{Capsule, Polyline, Segment, encloses, turn};
 pub use polygon::{HalfSpace, Polygon};
 pub use rectangle::Rectangle;
-pub use region::{Region, Run, Window, column_at, sample_point};
+pub use region::Region;
 pub use rng::{Purpose, Rng};
 pub use tiled_lattice::{TiledLattice, Tiling};
 

@@ -21,7 +21,7 @@ fn study_area(
     sun: Option<SunDay>,
 ) -> Result<StudyArea, InputError> {
     let area = place.mapped_area(scenarios, flags)?;
-    if let Some(_) = &sun {
+    if sun.is_some() {
         place.check_can_be_modelled(&area, "for the sun")?;
     }
     let mut site = StudyArea::new(area, sun, warn);

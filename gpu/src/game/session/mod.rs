@@ -1,6 +1,8 @@
 //! All that the player has chosen and the panels show. It knows of no window and no GPU.
 
+mod commands;
 mod ride;
+mod saving;
 pub(super) mod sketch;
 mod stroll;
 mod visiting;
@@ -20,17 +22,14 @@ use stroll::Stroll;
 use wipe::Wipe;
 
 use super::bird::Bird;
-use super::builder::Tool;
 use super::figures::Figures;
 use super::gallery::Gallery;
 use super::keys::Command;
-use super::options::{DAY_SPEEDS, describe_day_speed};
 use super::planner::Planner;
 use super::play::Play;
 use super::profile::Profile;
 use super::view::View;
-use super::{Destination, Host, Launch, Options, planner, view};
-use crate::fault::Fault;
+use super::{Destination, Host, Launch, Options};
 use crate::render::{Camera, DebugViews, Lens, Scene};
 
 /// Seconds for which a notice shows.
@@ -236,68 +235,6 @@ impl Session {
         }
     }
 
-    pub(super) fn obey(&mut self, command: Command, is_down: bool) {
-        if is_down && matches!(command, Command::Act(_) | Command::Birdseye) {
-            self.end_stroll();
-        }
-        if is_down && self.ride.is_some() && matches!(command, Command::Act(_) | Command::Birdseye | Command::Ride) {
-            return self.get_off();
-        }
-        let controls = &mut self.play.controls;
-        let world = &self.play.world;
-        match command {
-            _ if self.is_a_visit && !command.is_for_visitors() => {}
-            Command::Act(action) if self.bird.is_some() => controls.held.set(action, is_down),
-            Command::Act(action) => controls.act(action, is_down && self.panel != Some(Panel::Menu)),
-            _ if !is_down => {}
-            Command::Pick => controls.pending.pick = world.target().map(|target| target.block),
-            Command::Build(tool) => self.build(tool),
-            Command::FlySlower | Command::FlyFaster => {
-                let factor = if command == Command::FlyFaster { 1.5 } else { 1.0 / 1.5 };
-                let speed = (controls.pending.fly_speed.unwrap_or(world.fly_speed()) * factor).clamp(1.0, 1000.0);
-                controls.pending.fly_speed = Some(speed);
-                self.notices = vec![(format!("flight at {speed:.0} m/s"), 1.5)];
-            }
-            Command::Earlier => self.moment.hour = (self.moment.hour - 1.0).rem_euclid(24.0),
-            Command::Later => self.moment.hour = (self.moment.hour + 1.0).rem_euclid(24.0),
-            Command::DaySpeed => {
-                let speed = DAY_SPEEDS.into_iter().find(|&speed| speed > self.options.day_speed).unwrap_or(0.0);
-                self.options.day_speed = speed;
-                self.notices = vec![(format!("the day: {}", describe_day_speed(speed)), 1.5)];
-            }
-            Command::Inventory => self.toggle(Panel::Inventory),
-            Command::Planner => self.toggle(Panel::Planner),
-            Command::Find if world.scenario().basemap().is_some() => self.toggle(Panel::Find),
-            Command::Find => self.notices = vec![("Only a real town has names to go to.".into(), NOTICE)],
-            Command::Overlay => self.figures.overlay = self.figures.overlay.next(),
-            Command::Ride => self.wants_a_ride = true,
-            Command::Birdseye => {
-                controls.release_all();
-                self.bird = self.bird.is_none().then(|| Bird::over(self.play.viewer()));
-                self.help = None;
-            }
-            Command::Help => self.help = self.help.xor(Some(world.player().position)),
-            Command::Screenshot => self.wants_screenshot = true,
-            Command::Debug => self.shows_debug = !self.shows_debug,
-            Command::SaveTrace => {
-                let trace = self.play.recent();
-                self.host.keep_basemap(world.scenario());
-                self.host.deliver("the last 30 s", "jsonl", Box::new(|| trace));
-            }
-            Command::Quit => self.quit(),
-        }
-    }
-
-    fn build(&mut self, tool: Tool) {
-        if self.is_on_foot() {
-            let Play { builder, world, controls, refusal, .. } = &mut self.play;
-            *refusal = builder.apply(tool, world, &mut controls.pending).err();
-            if tool == Tool::Copy && refusal.is_none() {
-                self.notices.push(("Copied.".into(), 1.5));
-            }
-        }
-    }
-
     pub(super) fn toggle(&mut self, panel: Panel) {
         self.panel = Some(panel).filter(|_| self.panel != Some(panel));
         self.help = None;
@@ -366,6 +303,28 @@ impl Session {
             self.planner.change(Ok(self.play.world.scenario().clone()));
         }
         self.take_notes();
+        if let Some(autosave) = &mut self.autosave {
+            autosave.keep_up(&mut self.play.world, now);
+        }
+        self.pass_the_time(seconds);
+        self.help.take_if(|opened| opened.distance(self.play.world.player().position) > HELP_RANGE);
+        self.options.help_at_start &= self.help.is_some() || was_replaying;
+        self.update_notices(seconds);
+    }
+
+    fn pass_the_time(&mut self, seconds: f64) {
+        // The timetable's clock is set whenever the player sets the hour.
+        self.seconds =
+            if self.moment.hour == self.last_hour { self.seconds + seconds } else { 3600.0 * self.moment.hour };
+        // Both sides of a wipe have the same sun.
+        if self.wipe.is_none() {
+            self.moment.hour = (self.moment.hour + seconds * self.options.day_speed / 3600.0) % 24.0;
+        }
+        self.last_hour = self.moment.hour;
+    }
+
+    /// Adds what the player has yet to hear, and drops the notices that have had their time.
+    fn update_notices(&mut self, seconds: f64) {
         if let Some(refusal) = self.play.refusal.take() {
             let key = self.options.keys.label(Command::Inventory);
             let (notice, seconds) = if refusal.starts_with("the inventory") {
@@ -376,19 +335,6 @@ impl Session {
             self.notices.retain(|(shown, _)| *shown != notice);
             self.notices.push((notice, seconds));
         }
-        if let Some(autosave) = &mut self.autosave {
-            autosave.keep_up(&mut self.play.world, now);
-        }
-        // The timetable's clock is set whenever the player sets the hour.
-        self.seconds =
-            if self.moment.hour == self.last_hour { self.seconds + seconds } else { 3600.0 * self.moment.hour };
-        // Both sides of a wipe have the same sun.
-        if self.wipe.is_none() {
-            self.moment.hour = (self.moment.hour + seconds * self.options.day_speed / 3600.0) % 24.0;
-        }
-        self.last_hour = self.moment.hour;
-        self.help.take_if(|opened| opened.distance(self.play.world.player().position) > HELP_RANGE);
-        self.options.help_at_start &= self.help.is_some() || was_replaying;
         self.notices
             .extend(self.host.news().into_iter().chain(self.play.trouble.take()).map(|notice| (notice, NOTICE)));
         // While the tools show, they list what cannot be drawn themselves.
@@ -400,54 +346,5 @@ impl Session {
             *left -= seconds;
         }
         self.notices.retain(|(_, left)| *left > 0.0);
-    }
-
-    /// Tells the save what has changed in the planner's panel and the view.
-    fn take_notes(&mut self) {
-        let view = self.view().to_note();
-        let Some(autosave) = &mut self.autosave else { return };
-        let is_new = self.noted.is_none();
-        let noted = self.noted.get_or_insert_with(|| (self.planner.clone(), String::new()));
-        if is_new || noted.0 != self.planner {
-            noted.0 = self.planner.clone();
-            autosave.note(planner::NOTE, self.planner.to_note());
-        }
-        if noted.1 != view {
-            autosave.note(view::NOTE, view.clone());
-            noted.1 = view;
-        }
-    }
-
-    /// A change in the panel counts for the world only from the tick that carries it.
-    pub(super) fn adopt_the_shown_scenario(&mut self) {
-        if **self.planner.current() != *self.play.world.scenario() && !self.play.is_replaying() {
-            self.play.adopt(self.planner.current().clone());
-        }
-    }
-
-    /// Writes everything now. `None` if this game is not saved.
-    pub(super) fn save(&mut self) -> Option<Result<(), String>> {
-        self.adopt_the_shown_scenario();
-        self.take_notes();
-        self.autosave.as_mut().map(|autosave| autosave.flush(&mut self.play.world))
-    }
-
-    /// If saving fails, the first request only says so, which leaves time to make room.
-    fn quit(&mut self) {
-        let saved = self.save().unwrap_or(Ok(()));
-        self.is_over = saved.is_ok() || std::mem::replace(&mut self.is_warned, true);
-        self.notices.extend(saved.err().map(|_| ("Quit again to leave without saving.".into(), 3.0 * NOTICE)));
-    }
-
-    /// Whether there was a world to save.
-    pub(super) fn finish(mut self) -> Result<bool, Fault> {
-        let saved = self.save().transpose();
-        let saved = saved.map_err(|cause| format!("{cause}; what was played since the last save is lost"));
-        self.play
-            .finish()
-            .and(self.profile.map_or(Ok(()), Profile::finish))
-            .and(saved)
-            .map(|saved| saved.is_some())
-            .map_err(Fault)
     }
 }

@@ -12,8 +12,6 @@ use super::ui::FrameStats;
 use crate::fault::Fault;
 use crate::render::Scene;
 
-/// Frames in the debug overlay's graph.
-pub(super) const GRAPH: usize = 140;
 /// The host hears of the player's place this often.
 const FOLLOW: Duration = Duration::from_millis(400);
 /// The most that loading gets of one slow frame.
@@ -86,7 +84,7 @@ impl Game {
     }
 
     fn note_the_frame_time(&mut self, elapsed: Duration) {
-        if self.frame_times.len() == GRAPH {
+        if self.frame_times.len() == FrameStats::GRAPH {
             self.frame_times.pop_front();
         }
         self.frame_times.push_back(elapsed);

@@ -21,12 +21,11 @@ impl Plot {
     pub const DESTINATIONS: [Use; 4] = [Use::Shop, Use::School, Use::Clinic, Use::Park];
 
     pub(crate) fn new(lot: &Arc<Lot>, p: &Parameters) -> Self {
-        let dwellings = lot.dwellings(p.dwelling_area);
         Self {
             lot: lot.clone(),
-            dwellings,
-            residents: dwellings * p.household,
-            jobs: lot.jobs([p.office_job_area, p.shop_job_area, p.other_job_area]),
+            dwellings: lot.dwellings(p.dwelling_area),
+            residents: p.residents_of(lot),
+            jobs: p.jobs_of(lot),
             minutes: [f64::INFINITY; 4],
         }
     }

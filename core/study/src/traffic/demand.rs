@@ -5,7 +5,6 @@ use borough_town::layout::{Layout, Use};
 use borough_town::scenario::Parameters;
 
 use super::zones::{Zone, Zones};
-use crate::measure::Plot;
 use crate::roads::{Link, RoadClass, Roads, Tree, Vehicle};
 
 /// A building is reached from a street within so many metres of its gate.
@@ -112,10 +111,9 @@ async fn occupancies(layout: &Layout, roads: &Roads, zones: &Zones, p: &Paramete
             .into_iter()
             .filter(|&link| zones.serves(roads, link) && zones.owner(roads, link).is_some())
     };
-    for lot in layout.lots.iter().filter(|lot| lot.building.is_some()) {
-        let plot = Plot::new(lot, p);
-        let pulls = [plot.jobs(), lot.floor_area(Use::Shop), lot.floor_area(Use::School)];
-        let own = Occupancy { residents: plot.residents(), pulls };
+    for (lot, _) in layout.buildings() {
+        let pulls = [p.jobs_of(lot), lot.floor_area(Use::Shop), lot.floor_area(Use::School)];
+        let own = Occupancy { residents: p.residents_of(lot), pulls };
         let is_of_use = |edge: usize| roads.can_be_stopped_on(edge) && served(edge).next().is_some();
         if let Some(foot) = roads.nearest(lot.gate(), FARTHEST_STREET, is_of_use) {
             for link in served(foot.edge) {

@@ -5,8 +5,12 @@ use borough_space::CHUNK_SIDE;
 use borough_town::ground::SIDE;
 use wide::f32x4;
 
-use super::smoothing::{STEEPEST, WARP};
 use crate::blocks::Surface;
+
+/// In metres: the greatest rise from a column to the next that becomes a slope, off the ways and beside them.
+pub(super) const STEEPEST: [f32; 2] = [1.4, 0.9];
+/// The most metres by which a bank may lift or lower the edge of a way.
+pub(super) const WARP: f32 = 0.12;
 
 /// The corners along a chunk's side, and the same with room for whole vectors.
 const CORNERS: usize = CHUNK_SIDE as usize + 1;

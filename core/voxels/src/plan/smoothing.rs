@@ -12,13 +12,8 @@ use glam::{DVec2, IVec2};
 use wide::f32x4;
 
 use super::Columns;
-use super::shared_corners::PlainGround;
+use super::shared_corners::{PlainGround, STEEPEST, WARP};
 use crate::blocks::{Block, Surface, Surfaces};
-
-/// In metres: the greatest rise from a column to the next that becomes a slope, off the ways and beside them.
-pub(super) const STEEPEST: [f32; 2] = [1.4, 0.9];
-/// The most metres by which a bank may lift or lower the edge of a way.
-pub(super) const WARP: f32 = 0.12;
 
 /// One surface of one column.
 #[derive(Clone, Copy, Default)]

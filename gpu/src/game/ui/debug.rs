@@ -9,7 +9,6 @@ use glam::Vec3Swizzles;
 use super::FrameStats;
 use super::room::Spot;
 use super::style::{ACCENT, ALARM, faint};
-use crate::game::frame::GRAPH;
 use crate::game::session::Session;
 use crate::render::{Pass, Passes};
 
@@ -51,7 +50,7 @@ pub(super) fn show(context: &Context, session: &mut Session, stats: &FrameStats<
                 ui.end_row();
             }
         });
-        ui.set_max_width(2.0 * GRAPH as f32);
+        ui.set_max_width(2.0 * FrameStats::GRAPH as f32);
         ui.horizontal_wrapped(|ui| {
             let mut is_frozen = session.debug_views.frozen.is_some();
             let debug_views = &mut session.debug_views;
@@ -81,7 +80,7 @@ fn passes(ui: &mut Ui, left_out: &mut Passes, stats: &FrameStats<'_>) {
 /// A bar for each frame, and a line at 60 frames a second.
 fn graph(ui: &mut Ui, stats: &FrameStats<'_>, longest: Duration) {
     const SMOOTH: f32 = 1.0 / 60.0;
-    let (rect, _) = ui.allocate_exact_size(vec2(2.0 * GRAPH as f32, 44.0), Sense::hover());
+    let (rect, _) = ui.allocate_exact_size(vec2(2.0 * FrameStats::GRAPH as f32, 44.0), Sense::hover());
     let scale = rect.height() / longest.as_secs_f32().max(2.0 * SMOOTH);
     for (index, seconds) in stats.frame_times.iter().map(Duration::as_secs_f32).enumerate() {
         let foot = rect.left_bottom() + vec2(2.0 * index as f32, 0.0);

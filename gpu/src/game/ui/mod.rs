@@ -61,6 +61,11 @@ pub(super) struct FrameStats<'a> {
     pub(super) quality: Quality,
 }
 
+impl FrameStats<'_> {
+    /// Frames in the debug overlay's graph.
+    pub(super) const GRAPH: usize = 140;
+}
+
 pub(super) struct Ui {
     context: egui::Context,
     input: egui_winit::State,

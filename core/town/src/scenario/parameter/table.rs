@@ -316,6 +316,16 @@ impl Paving {
 }
 
 impl Parameters {
+    /// The people who live on a lot.
+    pub fn residents_of(&self, lot: &crate::layout::Lot) -> f64 {
+        lot.dwellings(self.dwelling_area) * self.household
+    }
+
+    /// An estimate of the people who work on a lot.
+    pub fn jobs_of(&self, lot: &crate::layout::Lot) -> f64 {
+        lot.jobs([self.office_job_area, self.shop_job_area, self.other_job_area])
+    }
+
     /// The distances between a grid's streets, along its first axis and along its second.
     pub(crate) fn grid_pitch(&self) -> DVec2 {
         DVec2::new(if self.cross_spacing > 0.0 { self.cross_spacing } else { self.spacing }, self.spacing)

@@ -1,7 +1,8 @@
 //! The twenty slots, and the palette of every block.
 
 use borough_core::{Block, Inventory, Shape, Stack};
-use egui::{Align2, Context, Rect, Vec2};
+use egui::accesskit::Role;
+use egui::{Align2, Context, Rect, Vec2, WidgetInfo};
 
 use super::icons::{Icons, SLOT};
 use super::room::{Spot, fitted};
@@ -74,7 +75,8 @@ pub(super) fn show(context: &Context, session: &mut Session, icons: &Icons, lift
             for row in blocks.chunks((((width + GAP) / (SWATCH + GAP)) as usize).max(1)) {
                 for stack in row.iter().map(|&block| Stack { block, count: STACK }) {
                     let swatch = icons.slot(ui, SWATCH, Some(stack), false, false);
-                    if swatch.accessible_name(stack.block.name()).clicked() {
+                    swatch.widget_info(|| WidgetInfo::labeled(Role::Button, true, stack.block.name()));
+                    if swatch.clicked() {
                         input.give = Some(stack);
                         input.pick = Some(stack.block);
                     }

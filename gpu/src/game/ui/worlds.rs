@@ -1,6 +1,7 @@
 //! The saved worlds, and the ways to a new one.
 
 use borough_core::{GENERATOR_VERSION, Scenario};
+use egui::accesskit::Role;
 use egui::{Align2, Button, Color32, ColorImage, Context, Key, RichText, Sense, TextEdit, TextureHandle, Ui, Vec2};
 
 use super::room::{Spot, fitted};
@@ -129,7 +130,7 @@ fn card(
         ui.set_width(size.x);
         ui.spacing_mut().item_spacing.y = 2.0;
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
-        let response = response.accessible_name(&world.name);
+        response.widget_info(|| egui::WidgetInfo::labeled(Role::Button, ui.is_enabled(), &world.name));
         ui.painter().rect_filled(rect, 5, Color32::from_rgb(40, 46, 58));
         picture.inspect(|picture| egui::Image::new((picture.id(), size)).corner_radius(5).paint_at(ui, rect));
         if response.hovered() || world.is_current {

@@ -18,8 +18,8 @@ const OTHERS: [&str; 3] = ["parking_per_home", "plot_width_m", "like_neighbours"
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Brief {
-    mix: [Option<f64>; 4],
-    bedrooms: [Option<f64>; 4],
+    mix: Shares,
+    bedrooms: Shares,
     /// The m² of each of [`Brief::USES`].
     pub floor_areas: [Option<f64>; 5],
     /// Spaces for each new home, those along its new streets included.
@@ -40,12 +40,12 @@ impl Brief {
 
     /// The share of the homes of each [`HomeType`](crate::layout::HomeType), if it gives any.
     pub fn mix(&self) -> Option<[f64; 4]> {
-        shares_of(self.mix)
+        self.mix.scaled()
     }
 
     /// The share of the homes with one, two, three, and four or more bedrooms, if it gives any.
     pub fn bedrooms(&self) -> Option<[f64; 4]> {
-        shares_of(self.bedrooms)
+        self.bedrooms.scaled()
     }
 
     /// Says whether the entry is one of its own.
@@ -53,8 +53,8 @@ impl Brief {
         let key = normalised(&entry.key);
         let place = |keys: &[&str]| keys.iter().position(|it| *it == key);
         match &*key {
-            _ if let Some(place) = place(&MIX) => self.mix[place] = Some(entry.number(0.0..=1.0)?),
-            _ if let Some(place) = place(&BEDROOMS) => self.bedrooms[place] = Some(entry.number(0.0..=1.0)?),
+            _ if let Some(place) = place(&MIX) => self.mix.0[place] = Some(entry.number(0.0..=1.0)?),
+            _ if let Some(place) = place(&BEDROOMS) => self.bedrooms.0[place] = Some(entry.number(0.0..=1.0)?),
             _ if let Some(place) = place(&FLOOR_AREAS) => self.floor_areas[place] = Some(entry.number(0.0..=5e6)?),
             "parking_per_home" => self.parking = Some(entry.number(0.0..=3.0)?),
             "plot_width_m" => self.plot_width = Some(entry.number(4.5..=15.0)?),
@@ -66,7 +66,7 @@ impl Brief {
 
     /// A file's shares must add up. Those that are set one by one are scaled until they do.
     pub(super) fn check(&self) -> Result<(), String> {
-        for (name, shares) in [("mix", self.mix), ("bedrooms", self.bedrooms)] {
+        for (name, shares) in [("mix", self.mix.0), ("bedrooms", self.bedrooms.0)] {
             if let Some(sum) = shares.into_iter().flatten().reduce(|a, b| a + b).filter(|sum| (sum - 1.0).abs() > 0.021)
             {
                 return Err(format!("the shares of `{name}` add up to {sum:.2}, and must add up to 1"));
@@ -84,10 +84,28 @@ impl Brief {
     }
 }
 
-/// Scaled to add up to 1. Shares that are written and read again stay as they are.
-fn shares_of(given: [Option<f64>; 4]) -> Option<[f64; 4]> {
-    let shares = given.map(Option::unwrap_or_default);
-    let sum = given.into_iter().flatten().sum::<f64>();
-    (sum > 0.0)
-        .then(|| if (sum - 1.0).abs() < 0.001 { shares } else { shares.map(|it| (it / sum * 1e4).round() / 1e4) })
+/// Four shares as they were given, some perhaps left out.
+#[derive(Clone, Copy, Debug, Default)]
+struct Shares([Option<f64>; 4]);
+
+impl Shares {
+    /// Scaled to add up to 1. Shares that are written and read again stay as they are.
+    fn scaled(self) -> Option<[f64; 4]> {
+        let shares = self.0.map(Option::unwrap_or_default);
+        let sum: f64 = shares.iter().sum();
+        if sum <= 0.0 {
+            None
+        } else if (sum - 1.0).abs() < 0.001 {
+            Some(shares)
+        } else {
+            Some(shares.map(|share| (share / sum * 1e4).round() / 1e4))
+        }
+    }
+}
+
+/// A save holds the scaled shares, and must still be recognised as the world of the file that made it.
+impl PartialEq for Shares {
+    fn eq(&self, other: &Self) -> bool {
+        self.scaled() == other.scaled()
+    }
 }

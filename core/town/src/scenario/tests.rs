@@ -38,6 +38,19 @@ fn what_is_written_reads_back_the_same() {
 }
 
 #[test]
+fn a_brief_with_shares_left_out_or_rounded_reads_back_the_same() {
+    let with_mix = |mix: &str| {
+        let district = "[[district]]\nname = \"Yard\"\ncentre = [0, 0]\nradius_m = 80\nrebuild = true";
+        Scenario::from_toml(format!("version = 3\n{district}\nmix = {{ {mix} }}\n")).unwrap()
+    };
+    for mix in ["terrace = 0.15, flat = 0.85", "terrace = 0.33, semi = 0.33, flat = 0.33"] {
+        let scenario = with_mix(mix);
+        assert_eq!(Scenario::from_json(&scenario.to_json()).unwrap(), scenario);
+        assert_ne!(scenario, with_mix("flat = 1"));
+    }
+}
+
+#[test]
 fn a_file_as_people_save_it_reads_like_a_clean_one() {
     let clean = Scenario::from_toml(FILE).unwrap();
     let windows = format!("\u{feff}\r\n{}", FILE.replace('\n', "\r\n"));

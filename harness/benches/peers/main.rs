@@ -1,4 +1,4 @@
-//! Borough beside its peers and its targets, as the table of `docs/performance.md`. `scripts/compare` runs it.
+//! Borough beside its peers and its targets, for the figures of `docs/performance.md`. `scripts/compare` runs it.
 //!
 //! The sides of each comparison take turns, so that a machine whose speed wanders treats them alike. Figures are medians.
 

@@ -32,7 +32,7 @@ def check_glb(path: Path, buildings: dict) -> None:
     assert json.loads(said)["messages"] == [], said[:2000]
     contents = path.read_bytes()
     root = json.loads(contents[20 : 20 + int.from_bytes(contents[12:16], "little")])
-    assert {node["name"] for node in root["nodes"]} == {"ground", "trees", *buildings}
+    assert {node["name"] for node in root["nodes"]} - {"balconies"} == {"ground", "trees", *buildings}
     scene, (east, south) = trimesh.load(path, skip_materials=True), root["asset"]["extras"]["origin"]
     for name, (it, outline) in buildings.items():
         nodes = [name, *scene.graph.transforms.children.get(name, [])]

@@ -6,10 +6,11 @@ use super::conflicts::Conflicts;
 
 pub(super) const NOBODY: u32 = u32::MAX;
 
-/// A driver's slot, and the metres around a spot that it takes.
 #[derive(Clone, Copy)]
 pub(super) struct Claim {
+    /// Its slot.
     pub(super) driver: u32,
+    /// The metres around the spot that it takes.
     pub(super) radius: f32,
 }
 
@@ -32,8 +33,8 @@ pub(super) struct Claims {
 /// What others can tell of how a driver is getting on.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Motion {
-    /// Whether it is well on the move, with nothing to brake for.
-    pub(super) is_rolling: bool,
+    /// The metres that it can expect to go before it has to stand.
+    pub(super) outlook: f64,
     /// Whether it has long stood outside any junction. It may then be waiting for the very ground that another asks for.
     pub(super) is_held_up: bool,
 }
@@ -42,6 +43,20 @@ impl Claims {
     pub(super) fn new(spots: usize) -> Self {
         let none = vec![Claim { driver: NOBODY, radius: 0.0 }; spots];
         Self { holds: none.clone(), bookings: none, wishes: vec![GapRequest::default(); spots], motions: Vec::new() }
+    }
+
+    /// That of the driver who holds a spot.
+    pub(super) fn motion_on(&self, spot: u32) -> Option<&Motion> {
+        self.motions.get(self.holds[spot as usize].driver as usize)
+    }
+
+    /// Takes over what a driver has of a spot among `other` claims, for a spot among these.
+    pub(super) fn copy(&mut self, other: &Self, [from, to]: [u32; 2], driver: u32) {
+        for (theirs, own) in [(&other.holds, &mut self.holds), (&other.bookings, &mut self.bookings)] {
+            if theirs[from as usize].driver == driver {
+                own[to as usize] = theirs[from as usize];
+            }
+        }
     }
 
     pub(super) fn release(&mut self, spot: u32, driver: u32) {

@@ -1,176 +1,186 @@
-//! Pedestrian crossings, and the traffic lights that those of main roads have.
+//! The pedestrian crossings of the modelled ground, and the traffic lights that those of main roads have.
 
 use borough_space::work::Budget;
 use borough_space::{Segment, indices};
-use borough_study::roads::Link;
-use borough_town::graph::StreetGraph;
+use borough_study::roads::{Link, Roads};
 use borough_town::land::Land;
-use borough_town::layout::{CrossSection, StreetClass, Structure};
+use borough_town::layout::{StreetClass, Structure};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::conflicts::Conflicts;
-use super::network::Network;
+use super::signals::{Junction, Phase};
 
-/// Seconds after which every light repeats itself, and for which one still shows green after the last vehicle was let in.
-const CYCLE: f64 = 64.0;
-const CLEARING: f64 = 7.0;
-/// A crossing belongs to a junction within so many metres.
-const JUNCTION_REACH: f64 = 30.0;
 /// Metres before the middle of a crossing at which vehicles wait.
-const STOP_LINE: f64 = 3.2;
-/// The side of a square of the grid in which walkers are looked for, in metres.
-const SQUARE: f64 = 8.0;
+pub(super) const STOP_LINE: f64 = 3.2;
+/// Whoever has to get over a street within so many metres of a crossing goes by that.
+const DRAW: f64 = 16.0;
+/// In metres: the side of a square of the grid, and how near to a square a crossing must be to be listed in it.
+const SQUARE: f64 = 16.0;
+const LISTED: f64 = 32.0;
 
-/// When a light is green: from a second of the cycle, for so many.
-#[derive(Clone, Copy)]
-pub(super) struct Phase(f64, f64);
-
-impl Phase {
-    const ALWAYS: Self = Self(0.0, 2.0 * CYCLE);
-
-    pub(super) fn is_green(self, seconds: f64) -> bool {
-        (seconds - self.0).rem_euclid(CYCLE) < self.1
-    }
-
-    /// Whether a vehicle that is let in now passes while it is green.
-    pub(super) fn lets_in(self, seconds: f64) -> bool {
-        (seconds - self.0).rem_euclid(CYCLE) < self.1 - CLEARING
-    }
+pub(super) struct Crossing {
+    /// Its middle.
+    pub(super) at: DVec3,
+    /// Of its street.
+    pub(super) direction: DVec2,
+    /// Metres from its middle to where the pavements begin, beyond any verge and cycle track; and to where they end.
+    pub(super) pavement: [f64; 2],
+    /// To the left, and to the right.
+    pub(super) kerbs: [Kerb; 2],
+    /// The part of its street's centre line that walkers cross by it.
+    pub(super) serves: Segment,
+    /// For those who come along its street, and for those who come against it.
+    pub(super) lights: Option<[Light; 2]>,
+    /// When walkers may set out: always where it has lights, and else only when it is crowded.
+    pub(super) walkers_turn: Phase,
 }
 
+/// Where walkers wait at one end of a crossing.
+#[derive(Clone, Copy)]
+pub(super) enum Kerb {
+    /// At the end itself.
+    Roomy,
+    /// That lies in another road, so they wait this many metres along the street from it.
+    Aside(f64),
+    /// There is no room, as on a narrow island. They take this crossing and the one before in one go.
+    Cramped,
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Light {
     /// Its post, at the height of the road.
     pub(super) at: DVec3,
-    pub(super) phase: Phase,
-}
-
-/// Where vehicles wait before a crossing.
-#[derive(Clone, Copy)]
-pub(super) struct StopLine {
-    pub(super) crossing: u32,
-    pub(super) phase: Option<Phase>,
+    /// Toward those whom it is for.
+    pub(super) facing: DVec2,
+    pub(super) green: Phase,
+    /// Whether anybody ever has to stop for it.
+    pub(super) is_heeded: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Crossings {
-    /// Each from kerb to kerb.
-    lines: Vec<Segment>,
+    pub(super) all: Vec<Crossing>,
+    /// For each link that has any, in order: the metres along it, and the place of a crossing.
+    on_links: FxHashMap<Link, Vec<(f64, u32)>>,
     squares: FxHashMap<IVec2, Vec<u32>>,
-    pub(super) lights: Vec<Light>,
-    /// By their spots.
-    pub(super) stop_lines: FxHashMap<u32, StopLine>,
+}
+
+impl Crossing {
+    /// So many metres along a street, which the edge of `link` holds. `None` where that is not built.
+    fn new(roads: &Roads, link: Link, along: f64, land: &Land) -> Option<Self> {
+        /// A map may cut a street at a crossing. This many metres beyond the cut still count.
+        const OVERHANG: f64 = 3.0;
+        let graph = &*roads.graph;
+        let street = link.street(graph);
+        let (middle, direction) = street.line().at(along);
+        let height = street.height_at(along, |point| land.height(point))?;
+        let junction = Junction::of(graph, link, middle);
+        let light = |way: f64| {
+            let green = junction.green(middle, direction * way);
+            let is_heeded = green.mean_wait() > 0.0 && (way > 0.0 || !street.is_one_way);
+            Light { at: street.light_at(along, way).extend(height).xzy(), facing: -direction * way, green, is_heeded }
+        };
+        let has_lights = street.class == StreetClass::Main && street.structure == Structure::Ground;
+        let lights = has_lights.then(|| [light(1.0), light(-1.0)]);
+        let inner = street.width / 2.0 + street.section.map_or(0.0, |section| section.verge + section.cycle_track);
+        let [behind, ahead] = [along, street.length() - along].map(|left| left.clamp(OVERHANG, DRAW));
+        Some(Self {
+            at: middle.extend(height).xzy(),
+            direction,
+            pavement: [inner, street.half_width().max(inner)],
+            kerbs: [-1.0, 1.0].map(|side| Kerb::at(roads, middle + direction.perp() * side * inner, direction, side)),
+            serves: Segment::new(middle - direction * behind, middle + direction * ahead),
+            lights,
+            walkers_turn: junction.walkers_turn(has_lights),
+        })
+    }
+
+    /// The metres from its middle to a point: along its street, and to the right of that.
+    pub(super) fn place_of(&self, point: DVec2) -> DVec2 {
+        let offset = point - self.at.xz();
+        DVec2::new(self.direction.dot(offset), self.direction.perp_dot(offset))
+    }
+}
+
+impl Kerb {
+    /// Walkers spread over so many metres each way along the kerb, and from so many to so many behind it.
+    pub(super) const SPREAD: f64 = 1.1;
+    pub(super) const DEPTH: [f64; 2] = [0.5, 2.0];
+
+    /// For the end of a crossing at (x, z), which lies on one `side` of a street with a direction.
+    fn at(roads: &Roads, end: DVec2, direction: DVec2, side: f64) -> Self {
+        let has_room = |along: &f64| {
+            let corners =
+                [-Self::SPREAD, Self::SPREAD].map(|by| Self::DEPTH.map(|back| DVec2::new(along + by, side * back)));
+            !corners.as_flattened().iter().any(|&corner| is_in_a_road(roads, end + direction.rotate(corner)))
+        };
+        match [0.0, 2.0, -2.0, 4.0, -4.0, 7.0, -7.0].into_iter().find(has_room) {
+            Some(0.0) => Self::Roomy,
+            Some(along) => Self::Aside(along),
+            None => Self::Cramped,
+        }
+    }
 }
 
 impl Crossings {
-    /// Also keeps the spots on each clear.
-    pub(super) async fn of(
-        network: &Network,
-        conflicts: &mut Conflicts,
-        graph: &StreetGraph,
-        land: &Land,
-        budget: &Budget,
-    ) -> Self {
-        let mut all = Self::default();
+    pub(super) async fn of(roads: &Roads, land: &Land, budget: &Budget) -> Self {
+        let graph = &*roads.graph;
+        let mut crossings = Self::default();
         let mut seen = FxHashSet::default();
-        for road in &network.roads {
-            let edge = &graph.edges[road.link.edge()];
-            let street = road.link.street(graph);
+        for (place, edge) in graph.edges.iter().enumerate() {
+            let street = graph.street_of(edge);
+            let links = Link::both_ways(place);
             let own = street.crossings.iter().map(|along| along - street.offset);
             for along in own.filter(|along| (edge.along.start - 0.02..edge.along.end + 0.02).contains(along)) {
-                let (middle, direction) = street.line().at(along);
-                let height = street.height_at(along, |point| land.height(point));
                 let is_new = street.class.is_for_vehicles() && seen.insert((edge.street, along.to_bits()));
-                let Some(at) = height.filter(|_| is_new).map(|height| middle.extend(height).xzy()) else { continue };
-                let has_lights = street.class == StreetClass::Main && street.structure == Structure::Ground;
-                let phases =
-                    [1.0, -1.0].map(|way| has_lights.then(|| phase_of(graph, road.link, middle, direction * way)));
-                for (way, phase) in [1.0, -1.0].into_iter().zip(phases) {
-                    all.lights
-                        .extend(phase.map(|phase| Light { at: street.light_at(along, way).extend(at.y).xzy(), phase }));
+                if let Some(crossing) = is_new.then(|| Crossing::new(roads, links[0], along, land)).flatten() {
+                    crossings.add(crossing, links, [along - edge.along.start, edge.along.end - along]);
+                    budget.spend(15_000).await;
                 }
-                all.add(network, conflicts, (at, direction, street.half_width()), street.width / 2.0, phases);
-                budget.spend(8000).await;
             }
-            budget.spend(50).await;
+            budget.spend(30).await;
         }
-        all
+        crossings
     }
 
-    /// From its middle, the direction of its street, and the metres to that street's edge and to its kerb.
-    fn add(
-        &mut self,
-        network: &Network,
-        conflicts: &mut Conflicts,
-        (at, direction, edge): (DVec3, DVec2, f64),
-        kerb: f64,
-        phases: [Option<Phase>; 2],
-    ) {
-        let crossing = self.lines.len() as u32;
-        let line = Segment::new(at.xz() - direction.perp() * kerb, at.xz() + direction.perp() * kerb);
-        let [first, last] =
-            [line.bounds().min - 3.0, line.bounds().max + 3.0].map(|it| (it / SQUARE).floor().as_ivec2());
-        for square in indices(first, last) {
-            self.squares.entry(square).or_default().push(crossing);
+    /// It lies so many metres along each of two links.
+    fn add(&mut self, crossing: Crossing, links: [Link; 2], metres: [f64; 2]) {
+        let place = self.all.len() as u32;
+        for (link, metres) in links.into_iter().zip(metres) {
+            let others = self.on_links.entry(link).or_default();
+            others.insert(others.partition_point(|(other, _)| *other < metres), (metres, place));
         }
-        self.lines.push(line);
-        for place in conflicts.around(network, at, edge + STOP_LINE).collect::<Vec<u32>>() {
-            let spot = &network.spots[place as usize];
-            let along = direction.dot(spot.heading.as_dvec2());
-            let before = (at - spot.at).xz().dot(direction) * along.signum();
-            if along.abs() < 0.5 || direction.perp_dot((spot.at - at).xz()).abs() > edge {
-                continue;
-            }
-            conflicts.is_kept_clear[place as usize] |= (-CrossSection::CROSSING..STOP_LINE).contains(&before);
-            if (STOP_LINE - 1.6..STOP_LINE).contains(&before) {
-                self.stop_lines.insert(place, StopLine { crossing, phase: phases[usize::from(along < 0.0)] });
-            }
+        for square in indices(square_of(crossing.at.xz() - LISTED), square_of(crossing.at.xz() + LISTED)) {
+            self.squares.entry(square).or_default().push(place);
         }
+        self.all.push(crossing);
     }
 
-    /// For each, whether one of some walkers is on it or about to step onto it. Each walker is a place and a heading.
-    pub(super) fn in_use(&self, walkers: impl Iterator<Item = (DVec2, DVec2)>) -> Vec<bool> {
-        let mut is_in_use = vec![false; self.lines.len()];
-        for (at, heading) in walkers {
-            for &crossing in self.squares.get(&(at / SQUARE).floor().as_ivec2()).into_iter().flatten() {
-                let line = self.lines[crossing as usize];
-                let is_on_it = line.distance_to(at + heading * 1.5) < CrossSection::CROSSING;
-                is_in_use[crossing as usize] |= is_on_it && heading.dot(line.direction()).abs() > 0.7;
-            }
-        }
-        is_in_use
+    /// Those on a link, in order: the metres along it, and the green of any light there.
+    pub(super) fn on(&self, link: Link) -> impl Iterator<Item = (f64, Option<Phase>)> {
+        self.on_links.get(&link).into_iter().flatten().map(move |&(metres, place)| {
+            let lights = self.all[place as usize].lights;
+            (metres, lights.map(|lights| lights[usize::from(link.is_against())].green))
+        })
+    }
+
+    /// With their places: all within 32 m of (x, z), and some more.
+    pub(super) fn near(&self, point: DVec2) -> impl Iterator<Item = (u32, &Crossing)> {
+        self.squares.get(&square_of(point)).into_iter().flatten().map(|&place| (place, &self.all[place as usize]))
     }
 }
 
-/// For the light that those meet who come to a crossing on a link's edge with a heading.
-fn phase_of(graph: &StreetGraph, link: Link, crossing: DVec2, heading: DVec2) -> Phase {
-    let arms = |node: usize| Link::leaving(graph, node).filter(|arm| arm.street(graph).class.is_for_vehicles());
-    let away = |node: &usize| graph.nodes[*node].at.distance(crossing);
-    // Its junction may lie beyond a footpath's node or two.
-    let mut near = link.ends(graph).to_vec();
-    for _ in 0..2 {
-        let onward = near.iter().flat_map(|&node| arms(node)).map(|arm| arm.ends(graph)[1]);
-        near.extend(onward.filter(|node| away(node) < JUNCTION_REACH).collect::<Vec<usize>>());
-    }
-    let junctions = near.into_iter().filter(|node| away(node) < JUNCTION_REACH && arms(*node).count() > 2);
-    let junction = junctions.min_by(|a, b| away(a).total_cmp(&away(b)));
-    let at = junction.map_or(crossing, |node| graph.nodes[node].at);
-    // The red of the lesser lights runs east and south as a wave, so that they do not all change at once.
-    let for_walkers = Phase((at.x + at.y) / 12.0, CYCLE - 12.0);
-    let Some(junction) = junction else { return for_walkers };
-    if heading.dot(at - crossing) < 0.0 {
-        // Nobody is stopped while leaving a junction.
-        return Phase::ALWAYS;
-    }
-    let main: Vec<DVec2> = arms(junction)
-        .filter(|it| it.street(graph).class == StreetClass::Main)
-        .map(|it| it.heading(graph, 0))
-        .collect();
-    let is_across = |one: DVec2, other: DVec2| one.dot(other).abs() < 0.7;
-    let most_eastern = main.iter().copied().max_by(|a, b| a.x.abs().total_cmp(&b.x.abs())).unwrap_or(heading);
-    if main.len() > 2 && main.iter().any(|&arm| is_across(arm, most_eastern)) {
-        Phase(if is_across(heading, most_eastern) { CYCLE / 2.0 } else { 0.0 }, CYCLE / 2.0 - 1.0)
-    } else {
-        for_walkers
-    }
+fn square_of(point: DVec2) -> IVec2 {
+    (point / SQUARE).floor().as_ivec2()
+}
+
+/// Whether (x, z) lies on the carriageway of any street.
+fn is_in_a_road(roads: &Roads, point: DVec2) -> bool {
+    /// In metres: half the widest carriageway.
+    const REACH: f64 = 12.0;
+    let holds_it = |edge: usize| {
+        let street = Link::both_ways(edge)[0].street(&roads.graph);
+        street.class.is_for_vehicles() && street.line().nearest(point).1.distance(point) < street.width / 2.0 + 0.2
+    };
+    roads.nearest(point, REACH, holds_it).is_some()
 }

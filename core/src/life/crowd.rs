@@ -1,16 +1,20 @@
-//! The walkers who are out at a moment. Each is one departure on an itinerary: there, a stay, and home again.
+//! The walkers who are out at a moment.
 
-use std::ops::Range;
+use std::sync::Arc;
 
-use borough_space::{Bounds, Rng};
+use borough_space::Bounds;
+use borough_space::work::Budget;
 use borough_voxels::world::World;
-use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
+use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 
+use super::crossing_use::CrossingUse;
 use super::ground::LoadedGround;
-use super::itinerary::{Itinerary, Stay};
-use super::steering::{Steering, Track};
-use super::{Actor, Figurine, Sight, bustle};
+use super::itinerary::Itinerary;
+use super::model::TransportModel;
+use super::steering::Steering;
+use super::walker::Walker;
+use super::{Actor, Sight, bustle, fleet};
 
 /// Seconds in which every itinerary and every far walker is looked at once.
 const ROUND: f64 = 1.0;
@@ -20,18 +24,31 @@ const MARGIN: f64 = 30.0;
 const WORK: f64 = 90_000.0;
 /// The shortest and the longest frame that it is granted for, in seconds.
 const FRAMES: [f64; 2] = [1.0 / 60.0, 0.25];
-/// Seconds over which a walker fades in after waiting for a way.
-const RETURN: f64 = 0.7;
-/// Metres over which a walker fades in a doorway, or where no way leads on.
-const FADE: f32 = 0.9;
-/// The slowest and the fastest walkers, beside the usual pace.
-const PACES: [f64; 2] = [0.8, 1.2];
+/// Departures that may be looked at for each second of play, until all who are out have been found: about 3 ms at 60 Hz.
+const CALLS: f64 = 240_000.0;
+/// Seconds in which the walkers then fade in, and after which most have their way.
+const DAWNING: f64 = 0.7;
+const SETTLING: f64 = 2.0;
+/// Seconds before they leave home at which walkers are called up, so that drivers know of them in time.
+const NOTICE: f64 = 12.0;
+/// Seconds for which it is kept when they were on crossings: what vehicles play before a first frame, and some to spare.
+const MEMORY: f64 = fleet::WARM_UP + 30.0;
+/// With more walkers than this in a second, a crossing would seldom be free. They then let vehicles by in turns.
+const CROWDED: f64 = 0.1;
 
 pub(super) struct Crowd {
     itineraries: Vec<Itinerary>,
+    /// The columns of all crossings.
     crossings: FxHashSet<IVec2>,
+    model: Arc<TransportModel>,
+    /// For each of the model's crossings, the walkers in a second of the busiest hour.
+    footfall: Vec<f64>,
+    crossing_use: CrossingUse,
     /// For each itinerary, the first departure that has not been called up.
     uncalled: Vec<i64>,
+    /// How many itineraries have been called up at all, and the last second at which that was not all of them.
+    begun: usize,
+    last_missed: f64,
     near: Vec<Walker>,
     far: Vec<Walker>,
     /// When and where the last sight was, and how much of the current round has been done.
@@ -39,66 +56,81 @@ pub(super) struct Crowd {
     progress: f64,
 }
 
-struct Walker {
-    itinerary: usize,
-    /// Copied from it, so that most frames need not read it.
-    length: f64,
-    manner: Stay,
-    id: u64,
-    departure: f64,
-    /// In seconds: one way, and the stay.
-    walk: f64,
-    stay: f64,
-    /// The stretch that they are on, and the one that they come to next.
-    here: Option<Stride>,
-    next: Option<Box<Stride>>,
-    /// Whether they were nowhere to be seen just before this stretch.
-    was_lost: bool,
-    /// When they last went unseen, for want of loaded ground or of time to steer them.
-    last_missed: f64,
-}
-
-/// From one waypoint that can be stood on to the next.
-struct Stride {
-    /// In metres from home.
-    span: Range<f32>,
-    /// `None` where no way leads.
-    track: Option<Track>,
-}
-
 impl Crowd {
-    pub(super) fn new(itineraries: Vec<Itinerary>, crossings: FxHashSet<IVec2>) -> Self {
-        let uncalled = vec![i64::MIN; itineraries.len()];
-        Self { itineraries, crossings, uncalled, near: Vec::new(), far: Vec::new(), last: None, progress: 0.0 }
+    pub(super) async fn new(
+        itineraries: Vec<Itinerary>,
+        crossings: FxHashSet<IVec2>,
+        model: Arc<TransportModel>,
+        budget: &Budget,
+    ) -> Self {
+        let mut footfall = vec![0.0; model.crossings.all.len()];
+        for itinerary in &itineraries {
+            for passage in &itinerary.passages {
+                footfall[passage.crossing as usize] += 2.0 / itinerary.headway;
+            }
+            budget.spend(50).await;
+        }
+        Self {
+            uncalled: vec![i64::MIN; itineraries.len()],
+            itineraries,
+            crossings,
+            model,
+            footfall,
+            crossing_use: CrossingUse::default(),
+            begun: 0,
+            last_missed: f64::MIN,
+            near: Vec::new(),
+            far: Vec::new(),
+            last: None,
+            progress: 0.0,
+        }
     }
 
     pub(super) fn forget_who_is_out(&mut self) {
         self.uncalled.fill(i64::MIN);
+        self.begun = 0;
+        self.last_missed = f64::MIN;
         self.near = Vec::new();
         self.far = Vec::new();
+        self.crossing_use = CrossingUse::default();
         self.last = None;
     }
 
     pub(super) fn forget_ground(&mut self, changed: Bounds) {
-        /// Metres from a waypoint within which its stretches lie.
-        const REACH: f64 = 60.0;
         for walker in &mut self.near {
-            let start = walker.here.as_ref().and_then(|stretch| Some(stretch.track.as_ref()?.start));
-            if start.is_none_or(|point| changed.distance_to(point.xz()) < REACH) {
-                walker.here = None;
-                walker.next = None;
-            }
+            walker.forget_ground(changed);
         }
+    }
+
+    /// When walkers are on the crossings. `None` until all who are out have been found.
+    pub(super) fn crossing_use(&self) -> Option<&CrossingUse> {
+        (self.begun == self.itineraries.len()).then_some(&self.crossing_use)
+    }
+
+    /// Whether it has been gathered for so long that nobody who is in sight is still missing.
+    pub(super) fn has_settled(&self, sight: &Sight) -> bool {
+        self.crossing_use().is_some() && sight.seconds > self.last_missed + SETTLING
     }
 
     pub(super) fn gather(&mut self, world: &World, sight: &Sight, actors: &mut Vec<Actor>) {
         let frame = self.last.map_or(0.0, |(seconds, _)| sight.seconds - seconds).clamp(FRAMES[0], FRAMES[1]);
-        let work = if sight.is_still { usize::MAX } else { (WORK * frame) as usize };
+        let [work, mut calls] =
+            [WORK, CALLS].map(|rate| if sight.is_still { usize::MAX } else { (rate * frame) as usize });
+        while self.begun < self.itineraries.len() && calls > 0 {
+            calls = calls.saturating_sub(1 + self.call_up(self.begun, sight));
+            self.begun += 1;
+            self.last_missed = if sight.is_still { f64::MIN } else { sight.seconds };
+        }
+        if self.crossing_use().is_none() {
+            return;
+        }
         self.do_the_round(sight);
+        let dawn = ((sight.seconds - self.last_missed) / DAWNING).min(1.0) as f32;
         let mut steering = Steering::new(LoadedGround::of(world), &self.crossings);
         for walker in &mut self.near {
-            let itinerary = &self.itineraries[walker.itinerary];
-            actors.extend(walker.actor(itinerary, sight, &mut steering, work).filter(|actor| actor.presence > 0.0));
+            let actor = walker.actor(&self.itineraries[walker.itinerary], sight, &mut steering, work);
+            let actor = actor.map(|actor| Actor { presence: actor.presence.min(dawn), ..actor });
+            actors.extend(actor.filter(|actor| actor.presence > 0.0));
         }
     }
 
@@ -110,6 +142,9 @@ impl Crowd {
         let from = self.progress;
         let to = self.progress + due;
         self.progress = to.fract();
+        if to >= 1.0 {
+            self.crossing_use.forget_before(sight.seconds - MEMORY);
+        }
         let share_of = |count: usize| {
             ((from * count as f64) as usize..(to * count as f64) as usize).take(count).map(move |it| it % count)
         };
@@ -117,13 +152,9 @@ impl Crowd {
             self.call_up(index, sight);
         }
         let Self { itineraries, near, far, .. } = self;
-        let is_near = |walker: &Walker, margin: f64| {
-            let itinerary = &itineraries[walker.itinerary];
-            let before = itinerary.before(walker.distance(sight.seconds));
-            Bounds::new(itinerary.point(before).xz(), itinerary.point(before + 1).xz()).distance_to(sight.centre)
-                < sight.range + margin
+        let is_near = |walker: &mut Walker, margin: f64| {
+            walker.away(&itineraries[walker.itinerary], sight) < sight.range + margin
         };
-        let is_home = |walker: &Walker| sight.seconds > walker.departure + 2.0 * walker.walk + walker.stay;
         // From the back, so that a removal moves nobody who is still to be looked at.
         let backward = |count: usize| {
             let mut indices: Vec<usize> = share_of(count).collect();
@@ -131,140 +162,50 @@ impl Crowd {
             indices.into_iter().rev()
         };
         for index in backward(far.len()) {
-            if is_home(&far[index]) || is_near(&far[index], MARGIN) {
+            if far[index].is_home(sight.seconds) || is_near(&mut far[index], MARGIN) {
                 near.push(far.swap_remove(index));
             }
         }
         for index in backward(near.len()) {
-            if is_home(&near[index]) {
+            if near[index].is_home(sight.seconds) {
                 near.swap_remove(index);
-            } else if !is_near(&near[index], 1.5 * MARGIN) {
-                far.push(Walker { here: None, next: None, ..near.swap_remove(index) });
+            } else if !is_near(&mut near[index], 1.5 * MARGIN) {
+                near[index].forget_ground(Bounds::EVERYWHERE);
+                far.push(near.swap_remove(index));
             }
         }
     }
 
     /// Whether somebody sets out is settled by the hour at which they are called up, so that nobody vanishes on the way.
-    fn call_up(&mut self, index: usize, sight: &Sight) {
+    /// Gives the number of departures that it looked at.
+    fn call_up(&mut self, index: usize, sight: &Sight) -> usize {
         let itinerary = &self.itineraries[index];
-        if itinerary.bounds.distance_to(sight.centre) > sight.range + MARGIN {
-            return;
+        if itinerary.bounds.distance_to(sight.centre) > sight.range + fleet::MARGIN {
+            return 0;
         }
-        let stays = match itinerary.stay {
-            Stay::Indoors => [200.0, 900.0],
-            Stay::Sitting => [400.0, 1400.0],
-            Stay::Standing => [15.0, 60.0],
-        };
-        let longest = 2.0 * itinerary.length() / (itinerary.speed * PACES[0]) + stays[1];
-        let [first, last] =
-            [-longest, 2.0 * ROUND].map(|lead| ((sight.seconds + lead) / itinerary.headway).floor() as i64);
+        let since = sight.seconds - MEMORY;
+        let [first, last] = [since - Walker::longest_on(itinerary), sight.seconds + NOTICE]
+            .map(|second| (second / itinerary.headway).floor() as i64);
         let uncalled = std::mem::replace(&mut self.uncalled[index], last + 1);
+        let busy = bustle(sight.hour);
+        let turn_at = |place: u32| {
+            let crossing = &self.model.crossings.all[place as usize];
+            (crossing.lights.is_some() || busy * self.footfall[place as usize] > CROWDED)
+                .then_some(crossing.walkers_turn)
+        };
         for number in first.max(uncalled)..=last {
-            let mut rng: Rng = itinerary.rng.with(number as u64);
-            if rng.happens(bustle(sight.hour)) {
-                let walker = Walker {
-                    itinerary: index,
-                    length: itinerary.length(),
-                    manner: itinerary.stay,
-                    id: rng.with(0).bits(),
-                    departure: (number as f64 + rng.unit()) * itinerary.headway,
-                    walk: itinerary.length() / (itinerary.speed * rng.between(PACES[0], PACES[1])),
-                    stay: rng.between(stays[0], stays[1]),
-                    here: None,
-                    next: None,
-                    was_lost: false,
-                    last_missed: f64::MIN,
-                };
+            let mut rng = itinerary.rng.with(number as u64);
+            if rng.happens(busy) {
+                let mut walker = Walker::new(index, itinerary, number, rng);
+                walker.time_crossings(itinerary, turn_at, since, &mut self.crossing_use);
                 // One who is just leaving cannot wait for the round.
-                let is_leaving = (walker.departure - sight.seconds).abs() < 3.0 * ROUND;
-                if is_leaving { self.near.push(walker) } else { self.far.push(walker) }
+                if (walker.departure - sight.seconds).abs() < 3.0 * ROUND {
+                    self.near.push(walker);
+                } else if !walker.is_home(sight.seconds) {
+                    self.far.push(walker);
+                }
             }
         }
-    }
-}
-
-impl Walker {
-    /// Metres from home, which are 0 before they leave and after they are back.
-    #[inline]
-    fn distance(&self, seconds: f64) -> f32 {
-        let out = seconds - self.departure;
-        let from_the_nearer_end = out.min(2.0 * self.walk + self.stay - out);
-        ((from_the_nearer_end / self.walk).clamp(0.0, 1.0) * self.length) as f32
-    }
-
-    /// No new way is looked for once `steering` has done so much `work`.
-    #[inline]
-    fn actor(
-        &mut self,
-        itinerary: &Itinerary,
-        sight: &Sight,
-        steering: &mut Steering<'_>,
-        work: usize,
-    ) -> Option<Actor> {
-        /// Metres before the end of a stretch at which the next is looked for.
-        const FORESIGHT: f32 = 4.0;
-        let distance = self.distance(sight.seconds);
-        let length = self.length as f32;
-        let is_returning = sight.seconds > self.departure + self.walk + self.stay;
-        let mut stretch_at =
-            |distance: f32| (steering.work < work).then(|| Stride::around(itinerary, distance, steering)).flatten();
-        let holds = |stretch: &Stride| (stretch.span.start..=stretch.span.end).contains(&distance);
-        if !self.here.as_ref().is_some_and(holds) {
-            self.was_lost = self.here.take().is_some_and(|stretch| stretch.track.is_none());
-            self.here = self.next.take().map(|next| *next).filter(holds).or_else(|| stretch_at(distance));
-            if self.here.is_none() {
-                self.last_missed = sight.seconds;
-            }
-        }
-        let Stride { span, track } = self.here.as_mut()?;
-        let [behind, ahead] = match [distance - span.start, span.end - distance] {
-            [from_home, to_the_goal] if is_returning => [to_the_goal, from_home],
-            outward => outward,
-        };
-        let beyond = if is_returning { span.start - 0.01 } else { span.end + 0.01 };
-        if ahead < FORESIGHT && self.next.is_none() && (0.0..length).contains(&beyond) {
-            self.next = stretch_at(beyond).map(Box::new);
-        }
-
-        let (position, outward) = track.as_mut()?.at((distance - span.start) / (span.end - span.start));
-        let mut room = distance.min(if self.manner == Stay::Indoors { length - distance } else { FADE });
-        if self.next.as_ref().is_some_and(|next| next.track.is_none()) {
-            room = room.min(ahead);
-        }
-        if self.was_lost {
-            room = room.min(behind);
-        }
-        let returned = if sight.is_still { 1.0 } else { ((sight.seconds - self.last_missed).abs() / RETURN).min(1.0) };
-        let is_there = distance >= length;
-        Some(Actor {
-            figurine: if is_there && self.manner == Stay::Sitting { Figurine::Sitter } else { Figurine::Walker },
-            id: self.id,
-            position,
-            heading: if is_returning || is_there { -outward } else { outward },
-            travelled: (!is_there).then_some(distance),
-            presence: sight.presence_at(position).min(room / FADE).min(returned as f32),
-        })
-    }
-}
-
-impl Stride {
-    /// `None` until its ground is loaded. A waypoint that cannot be stood on is passed over.
-    fn around(itinerary: &Itinerary, distance: f32, steering: &mut Steering<'_>) -> Option<Self> {
-        let before = itinerary.before(distance);
-        let last = itinerary.waypoints.len() - 1;
-        let span = |from: usize, to: usize| itinerary.waypoints[from].distance..itinerary.waypoints[to].distance;
-        if !steering.can_see(itinerary.point(before), itinerary.point(before + 1)) {
-            return None;
-        }
-        let mut settled = |index: usize| -> Option<(usize, DVec3)> {
-            let is_a_door = index == 0 || index == last && itinerary.stay == Stay::Indoors;
-            Some((index, steering.settle(itinerary.point(index), is_a_door)?))
-        };
-        let from = (before.saturating_sub(1)..=before).rev().find_map(&mut settled);
-        let to = (before + 1..=last.min(before + 2)).find_map(&mut settled);
-        Some(match from.zip(to) {
-            Some(((first, from), (last, to))) => Self { span: span(first, last), track: steering.track(from, to) },
-            None => Self { span: span(before, before + 1), track: None },
-        })
+        (last + 1 - first.max(uncalled)).max(0) as usize
     }
 }

@@ -6,7 +6,7 @@ use borough_space::{BlockPos, Bounds, ChunkPos};
 use borough_voxels::blocks::{Block, Chunk, Shape, Surface};
 use borough_voxels::plan::Column;
 use borough_voxels::world::World;
-use glam::{DVec2, IVec2};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 /// Metres that must be open above a floor.
 const HEADROOM: f64 = 1.85;
@@ -59,6 +59,10 @@ impl<'a> LoadedGround<'a> {
         Some(self.world.plan_at(column.as_dvec2())?.column(column))
     }
 
+    pub(super) fn has_a_planned_light_at(&self, column: IVec2) -> bool {
+        self.world.plan_at(column.as_dvec2()).is_some_and(|plan| plan.has_a_traffic_light_at(column))
+    }
+
     /// The floor of a column that is nearest to `height`, and within `leeway` metres of it.
     pub(super) fn floor(&self, column: IVec2, height: f64, leeway: f64, obstacles: Obstacles) -> Option<Floor> {
         let at = |y: i32| BlockPos::new(column.x, y, column.y);
@@ -100,5 +104,29 @@ impl<'a> LoadedGround<'a> {
             self.last.set(Some((at, self.world.chunk(at)?)));
         }
         self.last.get().map(|(_, chunk)| chunk)
+    }
+}
+
+/// What the blocks have said of a place.
+#[derive(Clone, Copy)]
+pub(super) enum Probe<T> {
+    Unknown,
+    Blocked,
+    Found(T),
+}
+
+impl<T: Copy> Probe<T> {
+    /// Asks once, when all that lies within a vehicle's length of `point` is loaded.
+    #[inline]
+    pub(super) fn get(
+        &mut self,
+        ground: &LoadedGround<'_>,
+        point: DVec3,
+        ask: impl FnOnce() -> Option<T>,
+    ) -> Option<T> {
+        if matches!(self, Self::Unknown) && ground.is_loaded(Bounds::around(point.xz(), 4.0)) {
+            *self = ask().map_or(Self::Blocked, Self::Found);
+        }
+        if let Self::Found(found) = *self { Some(found) } else { None }
     }
 }

@@ -8,6 +8,8 @@ use borough_town::scenario::Parameters;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::BUSTLE;
+use super::crossings::Crossings;
+use super::kerbs::{LedWalk, Passage};
 
 /// The most metres between two waypoints of one street.
 const STRIDE: f64 = 20.0;
@@ -36,6 +38,7 @@ pub(super) struct Itinerary {
     origin: DVec2,
     /// The first is the door of a home.
     pub(super) waypoints: Box<[Waypoint]>,
+    pub(super) passages: Box<[Passage]>,
     pub(super) bounds: Bounds,
     pub(super) stay: Stay,
     /// Seconds between two departures in the busiest hour.
@@ -46,7 +49,7 @@ pub(super) struct Itinerary {
 }
 
 impl Itinerary {
-    pub(super) fn of(trip: &Trip<'_>, land: &Land, p: &Parameters) -> Option<Self> {
+    pub(super) fn of(trip: &Trip<'_>, land: &Land, crossings: &Crossings, p: &Parameters) -> Option<Self> {
         let door = trip.home.path.to;
         let mut rng = trip.rng;
         let mut route = Route {
@@ -60,6 +63,8 @@ impl Itinerary {
         };
         route.follow(&trip.legs, [door, end], rng.unit());
         let stay = route.end_at(trip.goal, &trip.legs, rng)?;
+        let mut habit = rng.with(1);
+        let walk = LedWalk::new(&route.points, crossings, DVec2::new(habit.unit(), habit.unit()));
         let per_hour = trip.per_day * p.crowd / BUSTLE.iter().sum::<f64>();
         let waypoint = |&(point, distance): &(DVec3, f64)| Waypoint {
             offset: (point - at_height(door, 0.0)).as_vec3(),
@@ -67,8 +72,9 @@ impl Itinerary {
         };
         (per_hour > 0.0).then(|| Self {
             origin: door,
-            waypoints: route.points.iter().map(waypoint).collect(),
-            bounds: Bounds::of(&route.points.iter().map(|(point, _)| point.xz()).collect::<Vec<DVec2>>()),
+            waypoints: walk.points.iter().map(waypoint).collect(),
+            bounds: Bounds::of(&walk.points.iter().map(|(point, _)| point.xz()).collect::<Vec<DVec2>>()),
+            passages: walk.passages.into(),
             stay,
             headway: 3600.0 / per_hour,
             speed: p.walking_pace / 60.0,

@@ -6,6 +6,9 @@ use borough_town::land::Land;
 use borough_town::layout::{CrossSection, Street, WayKind};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::Figurine;
+use super::trip::Trip;
+
 /// In metres: half the width that a car takes with its mirrors, and the same for a bus and for a bicycle.
 pub(super) const CAR: f64 = 0.98;
 pub(super) const BUS: f64 = 1.28;
@@ -25,6 +28,15 @@ pub(super) enum Track {
 
 impl Track {
     pub(super) const ALL: [Self; 3] = [Self::Kerb, Self::Outer, Self::Cycle];
+
+    /// Half of all cars take the outer one.
+    pub(super) fn of(trip: &Trip) -> Self {
+        match trip.figurine {
+            Figurine::Cyclist => Self::Cycle,
+            Figurine::Car if trip.id >> 63 == 1 => Self::Outer,
+            _ => Self::Kerb,
+        }
+    }
 
     /// The metres from the centre line to its middle, toward a link's right. `side` is 1 for traffic on the right.
     /// `None` if the link has no such lane of its own.

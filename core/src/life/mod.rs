@@ -1,27 +1,36 @@
 //! People and traffic, from the layout and the time. Nothing in the world knows of them, and nothing of them is stored.
 //!
-//! A `Plan` holds what the layout decides: each resident's walks, the lanes with their flows, the buses' runs, and the parking
-//! bays. `Life` reads it at a moment, and sets each `Actor` on the blocks that are loaded. Walkers are a function of the time.
-//! Vehicles are driven, in a `fleet` that starts from the flows and the timetable some seconds before the first frame.
+//! A `Plan` holds what the layout decides: each resident's walks, the lanes, the flows, the buses' runs, and the parking bays.
+//! `Life` reads it at a moment, and sets each `Actor` on the blocks that are loaded. Where a walker is follows from the time.
+//! So does each vehicle's `trip`, with its streets and its schedule. A `fleet` drives those near the viewer, so that they give way.
 
 mod bays;
 mod claims;
 mod conflicts;
+mod crossing_use;
 mod crossings;
 mod crowd;
 mod driver;
 mod fleet;
 mod ground;
 mod itinerary;
+mod kerbs;
 mod lanes;
+mod lights;
+mod markings;
 mod model;
 mod network;
 mod plan;
+mod roster;
 mod services;
+mod signals;
 mod signs;
 mod steering;
+mod stream;
 mod streets;
 mod traffic;
+mod trip;
+mod walker;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -35,7 +44,7 @@ use crowd::Crowd;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use ground::LoadedGround;
 use model::TransportModel;
-use plan::Plan;
+use plan::{Place, Plan};
 use traffic::Traffic;
 
 /// Metres inside the range over which actors fade.
@@ -53,6 +62,8 @@ pub enum Figurine {
     Bus,
     RedLight,
     GreenLight,
+    /// A traffic light where the blocks have found no room for one.
+    Signal,
     /// One of its three sections.
     Tram,
     /// The sign at a stop.
@@ -103,6 +114,13 @@ impl Sight {
         Self { centre, range, hour, seconds: hour * 3600.0, is_still: true }
     }
 
+    /// Whether any of a vehicle may be in range that has a part at (x, z).
+    fn may_see(&self, point: DVec2) -> bool {
+        /// In metres: a tram.
+        const LONGEST: f64 = 21.0;
+        point.distance_squared(self.centre) < (self.range + LONGEST) * (self.range + LONGEST)
+    }
+
     /// How much of something at `position` shows: 0 beyond the range.
     #[inline]
     fn presence_at(&self, position: DVec3) -> f32 {
@@ -115,13 +133,16 @@ impl Sight {
 /// The people and the traffic of a world.
 #[derive(Default)]
 pub struct Life {
+    /// Open country has none.
     cast: Option<(Crowd, Traffic)>,
-    /// The agency's timetable, which no world keeps; and what the latest plan was made from.
+    is_ready: bool,
+    /// The walkers of this one are gathered unseen until they can take over without a blink.
+    next: Option<Plan>,
+    /// The agency's timetable, which no world keeps.
     transit: Option<Transit>,
-    model: Option<Arc<TransportModel>>,
     /// What the latest plan is for, whether or not it is ready.
-    subject: Option<(Scenario, DVec2)>,
-    planning: Option<Task<Plan>>,
+    subject: Option<(Scenario, Place)>,
+    planning: Option<Task<Option<Plan>>>,
     /// The edits that it has heard of, as a mark of the journal; and the drawing whose blocks it last stood on.
     edits: u64,
     staged: Option<Scenario>,
@@ -138,29 +159,28 @@ impl Life {
     /// Planned around `centre`, however long that takes.
     pub fn around(world: &World, centre: DVec2) -> Self {
         let mut town = Town::clone(world.planned());
-        let centre = Plan::centre_for(centre);
+        let place = Place::of(centre);
         let mut life = Self {
-            subject: Some((town.scenario().clone(), centre)),
+            subject: Some((town.scenario().clone(), place)),
             ..Self::with_transit(town.scenario().transit().cloned())
         };
-        life.adopt(finish(async |budget| Plan::new(&mut town, life.transit.as_ref(), None, centre, budget).await));
+        life.adopt(finish(async |budget| Plan::new(&mut town, life.transit.as_ref(), None, place, budget).await));
         life
     }
 
     /// Works toward the plan for a viewer at `centre`: on a worker if it has any, and else for `allowance`.
     pub fn keep_up(&mut self, world: &World, centre: DVec2, has_workers: bool, clock: &dyn Clock, allowance: Duration) {
         let scenario = world.planned().scenario();
-        let is_current =
-            self.subject.as_ref().is_some_and(|(own, middle)| own == scenario && Plan::serves(*middle, centre));
+        let is_current = self.subject.as_ref().is_some_and(|(own, place)| own == scenario && place.serves(centre));
         // A stroke is planned once, by loading.
         if !is_current && world.plan_at(centre).is_some() {
             let mut town = Town::clone(world.planned());
-            let centre = Plan::centre_for(centre);
-            self.subject = Some((scenario.clone(), centre));
+            let place = Place::of(centre);
+            self.subject = Some((scenario.clone(), place));
             let transit = self.transit.clone();
-            let model = self.model.clone();
+            let model = self.model().cloned();
             self.planning = Some(Task::start(has_workers, async move |budget: &Budget| {
-                let plan = Plan::new(&mut town, transit.as_ref(), model, centre, budget).await;
+                let plan = Plan::new(&mut town, transit.as_ref(), model, place, budget).await;
                 town.free(budget).await;
                 plan
             }));
@@ -173,17 +193,17 @@ impl Life {
 
     /// Whether it has a plan to show.
     pub fn is_ready(&self) -> bool {
-        self.cast.is_some()
+        self.is_ready
     }
 
-    /// The line of the bus or the tram with this id, and where it goes.
+    /// The line of the bus or the tram with this id, and where it goes. After its last stop it has none.
     pub fn service_of(&self, id: u64) -> Option<[&str; 2]> {
         self.cast.as_ref()?.1.service_of(id)
     }
 
     /// Where the stops of the timetable lie, as far as it is planned.
     pub fn stops(&self) -> impl Iterator<Item = DVec2> {
-        self.model.iter().flat_map(|model| &model.timetable.stops).map(|stop| stop.at)
+        self.model().into_iter().flat_map(|model| &model.timetable.stops).map(|stop| stop.at)
     }
 
     /// Replaces `actors` with all who are in sight, and whose ground is loaded.
@@ -191,7 +211,16 @@ impl Life {
         /// A step of more hours than this is the player's doing, and the whole town may change with it.
         const LEAP: f64 = 0.2;
 
+        let sight = Sight { range: sight.range.min(Sight::MAX_RANGE), ..sight };
+        let passed = (sight.hour - std::mem::replace(&mut self.hour, sight.hour)).rem_euclid(24.0);
+        let starts_anew = passed > LEAP || sight.is_still;
+        if let Some(Plan { crowd, .. }) = self.next.as_mut().filter(|_| !starts_anew) {
+            crowd.gather(world, &sight, actors);
+        }
         actors.clear();
+        if let Some(Plan { crowd, scene }) = self.next.take_if(|next| starts_anew || next.crowd.has_settled(&sight)) {
+            self.cast = Some((crowd, Traffic::new(scene, self.cast.take().map(|(_, traffic)| traffic))));
+        }
         let Some((crowd, traffic)) = &mut self.cast else { return };
         let edits = world.journal.since(std::mem::replace(&mut self.edits, world.journal.mark()));
         let built = edits.iter().map(|fill| fill.from.chunk().bounds().union(fill.to.chunk().bounds()));
@@ -203,23 +232,32 @@ impl Life {
         if let Some(bounds) = changed {
             crowd.forget_ground(bounds);
             traffic.forget_ground(bounds);
+            if let Some(Plan { crowd, .. }) = &mut self.next {
+                crowd.forget_ground(bounds);
+            }
         }
-        let passed = (sight.hour - std::mem::replace(&mut self.hour, sight.hour)).rem_euclid(24.0);
-        if passed > LEAP || sight.is_still {
+        if starts_anew {
             crowd.forget_who_is_out();
             traffic.forget_who_is_out();
         }
         let ground = LoadedGround::of(world);
-        let sight = Sight { range: sight.range.min(Sight::MAX_RANGE), ..sight };
         crowd.gather(world, &sight, actors);
-        traffic.gather(&ground, &sight, actors);
+        traffic.gather(&ground, &sight, crowd.crossing_use(), actors);
     }
 
-    fn adopt(&mut self, plan: Plan) {
-        let crowd = Crowd::new(plan.itineraries, plan.crossings);
-        let earlier = self.cast.take().map(|(_, traffic)| traffic);
-        self.cast = Some((crowd, Traffic::new(plan.streets, plan.boards, plan.bays, earlier)));
-        self.model = plan.model;
+    /// What the latest plan was made from.
+    fn model(&self) -> Option<&Arc<TransportModel>> {
+        let next = self.next.as_ref().map(|plan| &plan.scene.streets.model);
+        next.or(self.cast.as_ref().map(|(_, traffic)| &traffic.streets.model))
+    }
+
+    fn adopt(&mut self, plan: Option<Plan>) {
+        self.is_ready = true;
+        self.next = None;
+        match plan {
+            Some(plan) if self.cast.is_some() => self.next = Some(plan),
+            plan => self.cast = plan.map(|Plan { crowd, scene }| (crowd, Traffic::new(scene, None))),
+        }
     }
 }
 

@@ -1,33 +1,22 @@
 //! The lanes near a viewer and the turns between them, as spots a metre apart.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use borough_space::work::Budget;
 use borough_space::{Bounds, Purpose, Rng};
 use borough_study::roads::{Link, RoadClass};
-use borough_study::traffic::Flows;
 use borough_town::graph::StreetGraph;
 use borough_town::land::Land;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lanes::{BICYCLE, BUS, CAR, Line, Track};
-use super::model::TransportModel;
-use super::services::Service;
+use super::model::{BICYCLES, CARS, TransportModel};
 
-/// The share of its limit at which a street is driven.
-const EASE: f64 = 0.85;
 /// In m/s², sideways in a bend; and the least speed there, in m/s.
-const GRIP: f64 = 2.5;
-const CRAWL: f64 = 2.5;
-
-/// What has a flow of its own.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stream {
-    Cars,
-    Bicycles,
-}
+const GRIP: f64 = 3.0;
+const CRAWL: f64 = 3.0;
 
 /// A link that somebody drives on.
 pub(super) struct Road {
@@ -37,9 +26,8 @@ pub(super) struct Road {
     pub(super) starts_at_a_gate: bool,
     /// The piece of each [`Track`].
     pub(super) lanes: [u32; 3],
-    /// For each [`Stream`]: the vehicles in a day, and the roads that they go on by, each with its share of them.
-    pub(super) flows: [f64; 2],
-    pub(super) onward: [Vec<(Option<u32>, f64)>; 2],
+    /// In m/s.
+    pub(super) limit: f64,
 }
 
 /// A lane, or a turn from one into another.
@@ -80,14 +68,9 @@ pub(super) struct Network {
 
 impl Network {
     /// Of the links that reach into `bounds`.
-    pub(super) async fn new(
-        model: &TransportModel,
-        services: &[Service],
-        land: &Land,
-        bounds: Bounds,
-        budget: &Budget,
-    ) -> Self {
+    pub(super) async fn new(model: &TransportModel, land: &Land, bounds: Bounds, budget: &Budget) -> Self {
         let streams = [&model.traffic.cars, &model.traffic.bicycles];
+        let services = &model.services;
         let graph = &*model.buses.graph;
         let side = model.buses.side;
         let with_buses: FxHashSet<usize> = services.iter().flat_map(|it| &it.links).map(|link| link.edge()).collect();
@@ -99,24 +82,11 @@ impl Network {
             budget.spend(40).await;
             if (flows != [0.0; 2] || driven_by_buses.contains(&link)) && link.street(graph).bounds().touches(bounds) {
                 let road = RoadDraft { link, flows, has_buses: with_buses.contains(&link.edge()), side };
-                network.add_road(&road, graph, land, streams[0], &mut lines);
+                network.add_road(&road, graph, land, &model.traffic.cars.gates, &mut lines);
                 budget.spend(700 * link.length(graph) as usize).await;
             }
         }
-        for (stream, flows) in streams.into_iter().enumerate() {
-            let nodes: BTreeSet<usize> = network.roads.iter().map(|road| road.link.ends(graph)[1]).collect();
-            for node in nodes {
-                for (from, onward) in flows.turning_at(node) {
-                    let onward =
-                        onward.into_iter().map(|(to, share)| (network.road_of.get(&to).copied(), share)).collect();
-                    if let Some(&it) = network.road_of.get(&from) {
-                        network.roads[it as usize].onward[stream] = Vec::clone(&onward);
-                    }
-                }
-                budget.spend(4000).await;
-            }
-        }
-        for ([from, to], half_width) in network.turns_needed(services) {
+        for ([from, to], half_width) in network.turns_needed(model) {
             let line = Line::between(&lines[from as usize], &lines[to as usize]);
             let [before, after] = [from, to].map(|it| &network.pieces[it as usize]);
             let key = Rng::new(before.key, Purpose::Traffic).with(after.key).bits();
@@ -132,14 +102,14 @@ impl Network {
     }
 
     /// Adds nothing where some of the link is not built.
-    fn add_road(&mut self, road: &RoadDraft, graph: &StreetGraph, land: &Land, cars: &Flows, lines: &mut Vec<Line>) {
+    fn add_road(&mut self, road: &RoadDraft, graph: &StreetGraph, land: &Land, gates: &[bool], lines: &mut Vec<Line>) {
         let RoadDraft { link, flows, has_buses, side } = *road;
         let street = link.street(graph);
         let ends = link.ends(graph);
         let gives_up = ends.map(|node| room_for_turns(graph, node, link));
-        let has_motors = flows[Stream::Cars as usize] > 0.0 || has_buses;
+        let has_motors = flows[CARS] > 0.0 || has_buses;
         let offsets = Track::ALL.map(|track| {
-            let is_used = if track == Track::Cycle { flows[Stream::Bicycles as usize] > 0.0 } else { has_motors };
+            let is_used = if track == Track::Cycle { flows[BICYCLES] > 0.0 } else { has_motors };
             track.offset(link, street, side, has_buses).filter(|_| is_used)
         });
         // A bicycle that has a street to itself, and no lane, rides where a car would.
@@ -154,7 +124,7 @@ impl Network {
         let place = self.roads.len() as u32;
         let mut lanes = [None; 3];
         let mut bounds = Bounds::of(&[]);
-        let speed = EASE * RoadClass::of(street).speed / 3.6;
+        let limit = RoadClass::of(street).speed / 3.6;
         let id = Rng::new(graph.id_of(&graph.edges[link.edge()]), Purpose::Traffic).with(link.is_against().into());
         for (track, line) in Track::ALL.into_iter().zip(drafts).filter_map(|(track, line)| Some((track, line?))) {
             let half_width = match track {
@@ -164,15 +134,14 @@ impl Network {
                 _ => BICYCLE,
             };
             let piece = Piece { key: id.with(track as u64).bits(), spots: 0..0, road: place, joins: None, half_width };
-            lanes[track as usize] = Some(self.add_piece(piece, &line, speed));
+            lanes[track as usize] = Some(self.add_piece(piece, &line, limit));
             bounds = line.points.iter().fold(bounds, |bounds, at| bounds.union(Bounds::around(at.xz(), 0.0)));
             lines.push(line);
         }
         let usual = lanes.iter().flatten().copied().next().unwrap_or_default();
         self.road_of.insert(link, place);
         let lanes = lanes.map(|lane| lane.unwrap_or(usual));
-        let onward = Default::default();
-        self.roads.push(Road { link, bounds, starts_at_a_gate: cars.gates[ends[0]], lanes, flows, onward });
+        self.roads.push(Road { link, bounds, starts_at_a_gate: gates[ends[0]], lanes, limit });
     }
 
     fn add_piece(&mut self, piece: Piece, line: &Line, speed: f64) -> u32 {
@@ -194,7 +163,7 @@ impl Network {
     }
 
     /// Each pair of lanes that somebody turns between, with half the width of the widest who does.
-    fn turns_needed(&self, services: &[Service]) -> BTreeMap<[u32; 2], f64> {
+    fn turns_needed(&self, model: &TransportModel) -> BTreeMap<[u32; 2], f64> {
         let mut turns = BTreeMap::<[u32; 2], f64>::new();
         let mut add = |from: u32, to: u32, track: Track, half_width: f64| {
             let widest =
@@ -202,22 +171,27 @@ impl Network {
             *widest = widest.max(half_width);
         };
         for (road, from) in self.roads.iter().zip(0..) {
-            for (stream, track, half_width) in [
-                (Stream::Cars, Track::Kerb, CAR),
-                (Stream::Cars, Track::Outer, CAR),
-                (Stream::Bicycles, Track::Cycle, BICYCLE),
-            ] {
-                for to in road.onward[stream as usize].iter().filter_map(|(to, _)| *to) {
+            for (stream, track, half_width) in
+                [(CARS, Track::Kerb, CAR), (CARS, Track::Outer, CAR), (BICYCLES, Track::Cycle, BICYCLE)]
+            {
+                let turnings = &model.streams[stream].ways[road.link.0].turnings;
+                for &to in turnings.iter().filter_map(|turning| self.road_of.get(&turning.to)) {
                     add(from, to, track, half_width);
                 }
             }
         }
-        for [from, to] in services.iter().flat_map(|service| service.links.array_windows()) {
+        for [from, to] in model.services.iter().flat_map(|service| service.links.array_windows()) {
             if let Some((&from, &to)) = self.road_of.get(from).zip(self.road_of.get(to)) {
                 add(from, to, Track::Kerb, BUS);
             }
         }
         turns
+    }
+
+    /// The spot that has a share of a road's lane behind it.
+    pub(super) fn spot_on(&self, road: u32, track: Track, share: f64) -> u32 {
+        let spots = &self.pieces[self.roads[road as usize].lanes[track as usize] as usize].spots;
+        (spots.start + (share * spots.len() as f64) as u32).min(spots.end - 1)
     }
 
     /// The spot of a piece that is nearest to (x, z).

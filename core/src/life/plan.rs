@@ -15,7 +15,8 @@ use rustc_hash::FxHashSet;
 
 use super::Sight;
 use super::bays::{self, Bay};
-use super::fleet::MARGINS;
+use super::crowd::Crowd;
+use super::fleet::MARGIN;
 use super::itinerary::Itinerary;
 use super::model::TransportModel;
 use super::signs::Board;
@@ -24,74 +25,87 @@ use super::streets::Streets;
 /// Plans lie this many metres apart, and one serves until the viewer is as far from its centre along an axis.
 const STRIDE: f64 = 320.0;
 
-#[derive(Default)]
 pub(super) struct Plan {
-    pub(super) itineraries: Vec<Itinerary>,
-    /// The columns of pedestrian crossings.
-    pub(super) crossings: FxHashSet<IVec2>,
-    /// Open country has none.
-    pub(super) model: Option<Arc<TransportModel>>,
+    pub(super) crowd: Crowd,
+    pub(super) scene: Scene,
+}
+
+/// The lanes, and what stands beside them.
+pub(super) struct Scene {
     pub(super) streets: Streets,
     pub(super) boards: Vec<Board>,
     pub(super) bays: Vec<Bay>,
 }
 
+/// The ground that a plan is for.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    centre: DVec2,
+    /// That of the traffic model.
+    square: Bounds,
+}
+
+impl Place {
+    pub(super) fn of(viewer: DVec2) -> Self {
+        Self { centre: (viewer / STRIDE).round() * STRIDE, square: Traffic::square_at(viewer) }
+    }
+
+    pub(super) fn serves(self, viewer: DVec2) -> bool {
+        /// Metres that a viewer may stray toward another square of the model, so that a step to and fro does not plan twice.
+        const LEEWAY: f64 = 30.0;
+        let strayed_from = viewer + (self.square.centre() - viewer).clamp(DVec2::splat(-LEEWAY), DVec2::splat(LEEWAY));
+        (viewer - self.centre).abs().max_element() < STRIDE && Traffic::square_at(strayed_from) == self.square
+    }
+}
+
 impl Plan {
-    pub(super) fn centre_for(viewer: DVec2) -> DVec2 {
-        (viewer / STRIDE).round() * STRIDE
-    }
-
-    pub(super) fn serves(centre: DVec2, viewer: DVec2) -> bool {
-        (viewer - centre).abs().max_element() < STRIDE
-    }
-
-    /// It uses the `earlier` plan's model if that still holds.
+    /// It uses the `earlier` plan's model if that still holds. Open country has no plan.
     pub(super) async fn new(
         town: &mut Town,
         transit: Option<&Transit>,
         earlier: Option<Arc<TransportModel>>,
-        centre: DVec2,
+        Place { centre, square }: Place,
         budget: &Budget,
-    ) -> Self {
+    ) -> Option<Self> {
         let generator = town.generator().clone();
         let radius = Sight::MAX_RANGE + 1.5 * STRIDE;
-        let mut plan = Self::default();
         let near = Bounds::around(centre, radius);
         let land = &generator.land;
         let layout = town.layout_of(near, |_| true, budget).await;
         if layout.lots.is_empty() && !layout.streets.iter().any(|street| street.class.is_graded()) {
-            return plan;
+            return None;
         }
-        plan.crossings = crossings(&layout, budget).await;
+        let crossings = crossings(&layout, budget).await;
 
         let rng = generator.rng(Purpose::Traffic);
         let side = driving_side(&generator.scenario);
-        plan.bays = bays::taken(&layout, land, side, rng, budget).await;
+        let taken = bays::taken(&layout, land, side, rng, budget).await;
         layout.free(budget).await;
-        let square = Traffic::square_at(centre);
         let model = match earlier.filter(|model| model.is_of(&generator.scenario, square)) {
             Some(model) => model,
             None => TransportModel::new(town, transit, square, budget).await.into(),
         };
-        plan.streets =
-            Streets::new(&model, land, Bounds::around(centre, Sight::MAX_RANGE + STRIDE + MARGINS[1]), budget).await;
-        plan.boards = Board::all_in(near, &plan.streets, &model);
-        plan.model = Some(model);
-        for bay in std::mem::take(&mut plan.bays) {
-            if !plan.streets.touches(&bay) {
-                plan.bays.push(bay);
+        let streets =
+            Streets::new(model, land, Bounds::around(centre, Sight::MAX_RANGE + STRIDE + MARGIN), budget).await;
+        let boards = Board::all_in(near, &streets);
+        let mut bays = Vec::new();
+        for bay in taken {
+            if !streets.touches(&bay) {
+                bays.push(bay);
             }
             budget.spend(500).await;
         }
 
         let residents = Residents::around(town, &Area::Disc { centre, radius }, 1, budget).await;
+        let mut itineraries = Vec::new();
         let keep = |trip: borough_study::measure::Trip<'_>| {
-            let itinerary = Itinerary::of(&trip, land, generator.parameters());
-            plan.itineraries.extend(itinerary.filter(|it| it.bounds.touches(near)));
+            let itinerary = Itinerary::of(&trip, land, &streets.model.crossings, generator.parameters());
+            itineraries.extend(itinerary.filter(|it| it.bounds.touches(near)));
         };
         residents.trips(generator.rng(Purpose::Walkers), budget, keep).await;
         residents.free(budget).await;
-        plan
+        let crowd = Crowd::new(itineraries, crossings, streets.model.clone(), budget).await;
+        Some(Self { crowd, scene: Scene { streets, boards, bays } })
     }
 }
 

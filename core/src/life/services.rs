@@ -1,31 +1,35 @@
-//! The buses and trams that pass near a place: the streets that they take, and where the timetable has them at any time.
+//! The buses and trams that pass near a place: the streets that they take, and their runs as trips.
+
+use std::ops::Range;
 
 use borough_space::work::Budget;
-use borough_space::{Bounds, Purpose, Rng, lerp};
+use borough_space::{Bounds, Purpose, Rng};
 use borough_study::roads::{Course, Link, RoadClass, Roads, Tree};
-use borough_study::transit::Pattern;
+use borough_study::transit::{Pattern, Timetable};
 use borough_town::feed::LineKind;
+use borough_town::layout::position_id;
 use glam::DVec2;
 
-use super::model::TransportModel;
+use super::Figurine;
+use super::trip::{Due, Halt, Trip};
 
 /// A vehicle comes from so many metres before its first stop and goes on as far after its last, so that it neither appears
 /// nor vanishes where people wait. It does that at so many metres a second.
 const LEAD: f64 = 500.0;
 const LEAD_SPEED: f64 = 7.0;
 /// A line is looked at if it has a stop within so many metres.
-const NEAR: f64 = 1500.0;
+const NEAR: f64 = 1200.0;
 
 /// One direction of a line, as far as it can be followed on the streets.
 pub(super) struct Service {
-    /// The same in every plan.
-    pub(super) key: u64,
+    /// The same in every model.
+    rng: Rng,
     pub(super) name: String,
     pub(super) headsign: String,
-    pub(super) is_a_tram: bool,
+    is_a_tram: bool,
     pub(super) links: Vec<Link>,
     /// The metres along it at which each link starts, and then its length.
-    pub(super) starts: Vec<f64>,
+    starts: Vec<f64>,
     pub(super) stops: Vec<Stop>,
     /// For each run, the seconds of its arrival at each stop and of its departure.
     pub(super) runs: Vec<Vec<[i32; 2]>>,
@@ -34,24 +38,29 @@ pub(super) struct Service {
 pub(super) struct Stop {
     /// The place of its link, and the metres along the service.
     pub(super) link: usize,
-    pub(super) along: f64,
+    along: f64,
     /// The middle of the street there.
     pub(super) at: DVec2,
     pub(super) may_board: bool,
 }
 
-pub(super) async fn near(model: &TransportModel, bounds: Bounds, budget: &Budget) -> Vec<Service> {
-    let timetable = &model.timetable;
+pub(super) async fn near(
+    timetable: &Timetable,
+    buses: &Roads,
+    trams: &Roads,
+    bounds: Bounds,
+    budget: &Budget,
+) -> Vec<Service> {
     let mut services = Vec::new();
-    let mut on_streets = Tree::new(&model.buses.turns);
-    let mut on_rails = Tree::new(&model.trams.turns);
+    let mut on_streets = Tree::new(&buses.turns);
+    let mut on_rails = Tree::new(&trams.turns);
     for pattern in timetable.patterns.iter().filter(|it| it.line.kind != LineKind::Other) {
         let stops: Vec<DVec2> = pattern.calls().iter().map(|call| timetable.stops[call.stop as usize].at).collect();
         budget.spend(20 * stops.len()).await;
         if stops.iter().all(|&stop| bounds.distance_to(stop) > NEAR) {
             continue;
         }
-        let mut roads = &model.trams;
+        let mut roads = trams;
         let mut courses = Vec::new();
         if pattern.line.kind == LineKind::Tram {
             courses = roads.courses(&stops, pattern.has_sided_stops, &mut on_rails, budget).await;
@@ -59,10 +68,11 @@ pub(super) async fn near(model: &TransportModel, bounds: Bounds, budget: &Budget
         // A tram that is only proposed has no rails yet.
         let served: usize = courses.iter().map(|course| course.halts.len()).sum();
         if served == 0 || !pattern.has_sided_stops && served < stops.len() {
-            roads = &model.buses;
+            roads = buses;
             courses = roads.courses(&stops, pattern.has_sided_stops, &mut on_streets, budget).await;
         }
-        services.extend(courses.into_iter().map(|course| Service::new(pattern, with_leads(course, roads), roads)));
+        services
+            .extend(courses.into_iter().map(|course| Service::new(pattern, &stops, with_leads(course, roads), roads)));
         budget.spend(20 * stops.len() * pattern.runs.len()).await;
     }
     services
@@ -102,7 +112,8 @@ fn with_leads(mut course: Course, roads: &Roads) -> Course {
 }
 
 impl Service {
-    fn new(pattern: &Pattern, course: Course, roads: &Roads) -> Self {
+    /// `places` has where each call of the pattern is made.
+    fn new(pattern: &Pattern, places: &[DVec2], course: Course, roads: &Roads) -> Self {
         let graph = &*roads.graph;
         let last = pattern.calls().len() - 1;
         let stop = |(halt, along): (&borough_study::roads::Halt, f64)| {
@@ -114,9 +125,10 @@ impl Service {
             course.halts.iter().map(|halt| [run[halt.stop].arrival, run[halt.stop].departure]).collect()
         };
         let words = pattern.line.name.bytes().chain(pattern.headsign.bytes()).map(u64::from);
-        let calls = pattern.calls().iter().flat_map(|call| [call.stop.into(), call.departure as u64]);
+        let calls = pattern.calls().iter().zip(places);
+        let calls = calls.flat_map(|(call, place)| [position_id(&[*place]), call.departure as u64]);
         Self {
-            key: words.chain(calls).fold(Rng::new(0, Purpose::Traffic), Rng::with).bits(),
+            rng: words.chain(calls).fold(Rng::new(0, Purpose::Traffic), Rng::with),
             name: pattern.line.name.clone(),
             headsign: pattern.headsign.clone(),
             is_a_tram: pattern.line.kind == LineKind::Tram,
@@ -127,36 +139,52 @@ impl Service {
         }
     }
 
-    /// The metres along it at which the timetable has a run at a second of the day, if that is on its way then.
-    pub(super) fn scheduled(&self, run: usize, second: f64) -> Option<f64> {
+    /// The places of the runs that are on their way at a second of the day.
+    pub(super) fn runs_at(&self, second: f64) -> Range<usize> {
+        let have_begun = self.runs.partition_point(|run| self.ends_of(run)[0].second <= second);
+        self.runs[..have_begun].partition_point(|run| self.ends_of(run)[1].second <= second)..have_begun
+    }
+
+    /// A run of the day that begins at the second `midnight`. `place` is that of the service among all.
+    pub(super) fn trip(&self, place: usize, run: usize, midnight: f64) -> Trip {
         let times = &self.runs[run];
-        let next = times.partition_point(|[_, departure]| f64::from(*departure) < second);
-        let left = next.checked_sub(1).map(|last| (self.stops[last].along, f64::from(times[last][1])));
-        let along = match (left, times.get(next).map(|[arrival, _]| (self.stops[next].along, f64::from(*arrival)))) {
-            (_, Some((to, arrival))) if second >= arrival => to,
-            (Some((from, departure)), Some((to, arrival))) => {
-                lerp(from, to, (second - departure) / (arrival - departure))
-            }
-            (Some((at, time)), None) | (None, Some((at, time))) => at + LEAD_SPEED * (second - time),
-            (None, None) => return None,
+        let [first, last] = self.ends_of(times).map(|due| Due { second: midnight + due.second, ..due });
+        let due = |stop: &Stop, second: i32| Due { second: midnight + f64::from(second), metres: stop.along };
+        let calls = || self.stops.iter().zip(times);
+        let between = calls().flat_map(|(stop, seconds)| seconds.map(|second| due(stop, second)));
+        let halt = |(stop, [_, departure]): (&Stop, &[i32; 2])| Halt {
+            link: stop.link,
+            at: stop.at,
+            departure: due(stop, *departure),
         };
-        self.driven().contains(&along).then_some(along)
+        Trip {
+            id: self.rng.with(run as u64).bits(),
+            figurine: if self.is_a_tram { Figurine::Tram } else { Figurine::Bus },
+            threshold: 0.0,
+            pace: 1.0,
+            links: self.links.clone(),
+            starts: self.starts.clone(),
+            schedule: [first].into_iter().chain(between).chain([last]).collect(),
+            service: Some(place),
+            halts: calls().map(halt).collect(),
+        }
     }
 
-    /// The metres along it between which its vehicles are seen.
-    pub(super) fn driven(&self) -> std::ops::Range<f64> {
-        let [first, last] = [0, self.stops.len() - 1].map(|stop| self.stops[stop].along);
-        (first - LEAD).max(0.0)..(last + LEAD).min(self.starts[self.links.len()])
+    /// The place of the run that the vehicle with an id makes.
+    pub(super) fn run_of(&self, id: u64) -> Option<usize> {
+        (0..self.runs.len()).find(|&run| self.rng.with(run as u64).bits() == id)
     }
 
-    /// The place of the link that holds a distance along it, and the share of that link which lies before.
-    pub(super) fn link_at(&self, along: f64) -> (usize, f64) {
-        let place = self.starts.partition_point(|&start| start <= along).clamp(1, self.links.len()) - 1;
-        (place, (along - self.starts[place]) / (self.starts[place + 1] - self.starts[place]).max(1e-9))
-    }
-
-    /// The id of the vehicle that makes a run.
-    pub(super) fn id_of(&self, run: usize) -> u64 {
-        Rng::new(self.key, Purpose::Traffic).with(run as u64).bits()
+    /// Where and when in the day a run begins before its first stop, and ends after its last.
+    fn ends_of(&self, run: &[[i32; 2]]) -> [Due; 2] {
+        let last = self.stops.len() - 1;
+        let from = |stop: usize, second: i32, metres: f64| Due {
+            second: f64::from(second) + (metres - self.stops[stop].along) / LEAD_SPEED,
+            metres,
+        };
+        [
+            from(0, run[0][0], (self.stops[0].along - LEAD).max(0.0)),
+            from(last, run[last][1], (self.stops[last].along + LEAD).min(self.starts[self.links.len()])),
+        ]
     }
 }

@@ -10,7 +10,6 @@ use borough_voxels::mesh::{LETTER, pixels_of_a_letter};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::ground::{LoadedGround, Obstacles};
-use super::model::TransportModel;
 use super::streets::Streets;
 use super::{Actor, Figurine, Sight};
 
@@ -70,13 +69,13 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub(super) fn all_in(bounds: Bounds, streets: &Streets, model: &TransportModel) -> Vec<Self> {
+    pub(super) fn all_in(bounds: Bounds, streets: &Streets) -> Vec<Self> {
         /// Metres from the kerb, and ahead of the middle of a bus that stands there.
         const BEHIND_THE_KERB: f64 = 0.8;
         const AHEAD: f64 = 5.5;
-        let network = &streets.network;
+        let Streets { network, model, .. } = streets;
         let mut boards = BTreeMap::<(Link, [i32; 2]), Self>::new();
-        for (place, service) in streets.services.iter().enumerate() {
+        for (place, service) in model.services.iter().enumerate() {
             for (call, stop) in
                 service.stops.iter().enumerate().filter(|(_, it)| it.may_board && bounds.contains(it.at))
             {
@@ -114,7 +113,7 @@ impl Board {
         let front = ahead * self.facing.dot(sight.centre - self.at.xz()).signum();
         let first = self.departures.partition_point(|(second, _)| f64::from(*second) < now);
         for (&(second, service), row) in self.departures[first..].iter().take(ROWS).zip(0..) {
-            let service = &streets.services[service];
+            let service = &streets.model.services[service];
             let [hour, minute] = [second / 3600 % 24, second / 60 % 60];
             let text = format!(
                 "{:NAME$.NAME$}{:DESTINATION$.DESTINATION$} {hour:02}:{minute:02}",

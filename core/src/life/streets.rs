@@ -1,5 +1,7 @@
 //! All that vehicles need to know of the streets near a viewer.
 
+use std::sync::Arc;
+
 use borough_space::work::Budget;
 use borough_space::{Bounds, Segment};
 use borough_town::land::Land;
@@ -7,26 +9,23 @@ use glam::Vec3Swizzles;
 
 use super::bays::Bay;
 use super::conflicts::{Conflicts, radius};
-use super::crossings::Crossings;
+use super::markings::Markings;
 use super::model::TransportModel;
 use super::network::Network;
-use super::services::{self, Service};
 
-#[derive(Default)]
 pub(super) struct Streets {
+    pub(super) model: Arc<TransportModel>,
     pub(super) network: Network,
     pub(super) conflicts: Conflicts,
-    pub(super) crossings: Crossings,
-    pub(super) services: Vec<Service>,
+    pub(super) markings: Markings,
 }
 
 impl Streets {
-    pub(super) async fn new(model: &TransportModel, land: &Land, bounds: Bounds, budget: &Budget) -> Self {
-        let services = services::near(model, bounds, budget).await;
-        let network = Network::new(model, &services, land, bounds, budget).await;
+    pub(super) async fn new(model: Arc<TransportModel>, land: &Land, bounds: Bounds, budget: &Budget) -> Self {
+        let network = Network::new(&model, land, bounds, budget).await;
         let mut conflicts = Conflicts::of(&network, budget).await;
-        let crossings = Crossings::of(&network, &mut conflicts, &model.buses.graph, land, budget).await;
-        Self { network, conflicts, crossings, services }
+        let markings = Markings::of(&model.crossings, bounds, &network, &mut conflicts, budget).await;
+        Self { model, network, conflicts, markings }
     }
 
     /// Whether a vehicle that passes would touch a car in a bay.

@@ -1,14 +1,15 @@
 //! The vehicles, the traffic lights and the stops at a moment, set on the loaded road.
 
-use borough_space::{BlockPos, Bounds, lerp};
-use borough_voxels::blocks::Block;
-use glam::{DVec3, Vec3, Vec3Swizzles};
+use borough_space::{Bounds, lerp};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::bays::Bay;
-use super::crossings::Light;
-use super::driver::{Driver, TICK};
+use super::crossing_use::CrossingUse;
+use super::driver::{Driver, FADING, TICK};
 use super::fleet::Fleet;
-use super::ground::LoadedGround;
+use super::ground::{LoadedGround, Probe};
+use super::lights::Head;
+use super::plan::Scene;
 use super::signs::{self, Board};
 use super::streets::Streets;
 use super::{Actor, Figurine, Sight};
@@ -17,54 +18,39 @@ use super::{Actor, Figurine, Sight};
 const TRAM_SECTION: f64 = 6.8;
 
 pub(super) struct Traffic {
-    streets: Streets,
+    pub(super) streets: Streets,
     fleet: Fleet,
+    /// The last second at which the fleet had not caught up, and was not shown.
+    last_missed: f64,
     boards: Vec<Board>,
     bays: Vec<(Bay, Probe<(f64, Vec3)>)>,
     /// The height of the road at each spot.
     heights: Vec<Probe<f32>>,
-    /// The block that each light is.
-    heads: Vec<Probe<(BlockPos, Block)>>,
-}
-
-/// What the blocks have said of a place.
-#[derive(Clone, Copy)]
-enum Probe<T> {
-    Unknown,
-    Blocked,
-    Found(T),
-}
-
-impl<T: Copy> Probe<T> {
-    /// Asks once, when all that lies within a vehicle's length of `point` is loaded.
-    #[inline]
-    fn get(&mut self, ground: &LoadedGround<'_>, point: DVec3, ask: impl FnOnce() -> Option<T>) -> Option<T> {
-        if matches!(self, Self::Unknown) && ground.is_loaded(Bounds::around(point.xz(), 4.0)) {
-            *self = ask().map_or(Self::Blocked, Self::Found);
-        }
-        if let Self::Found(found) = *self { Some(found) } else { None }
-    }
+    /// Of each light.
+    heads: Vec<Probe<Head>>,
 }
 
 impl Traffic {
     /// The vehicles of an `earlier` one drive on.
-    pub(super) fn new(streets: Streets, boards: Vec<Board>, bays: Vec<Bay>, earlier: Option<Self>) -> Self {
+    pub(super) fn new(Scene { streets, boards, bays }: Scene, earlier: Option<Self>) -> Self {
         let fleet = earlier.map(|mut earlier| {
             earlier.fleet.move_over(&earlier.streets, &streets);
             earlier.fleet
         });
         Self {
             fleet: fleet.unwrap_or_default(),
+            last_missed: f64::MIN,
             boards,
             bays: bays.into_iter().map(|bay| (bay, Probe::Unknown)).collect(),
             heights: vec![Probe::Unknown; streets.network.spots.len()],
-            heads: vec![Probe::Unknown; streets.crossings.lights.len()],
+            heads: vec![Probe::Unknown; streets.markings.lights.len()],
             streets,
         }
     }
 
     pub(super) fn forget_who_is_out(&mut self) {
-        self.fleet.tick = None;
+        self.fleet.forget();
+        self.last_missed = f64::MIN;
     }
 
     pub(super) fn forget_ground(&mut self, changed: Bounds) {
@@ -83,20 +69,26 @@ impl Traffic {
 
     /// The line of a bus or a tram, and where it goes.
     pub(super) fn service_of(&self, id: u64) -> Option<[&str; 2]> {
-        let duty = self.fleet.drivers.iter().flatten().find(|driver| driver.id == id)?.duty.as_ref()?;
-        let service = &self.streets.services[duty.service];
+        let driver = self.fleet.drivers.iter().flatten().find(|driver| driver.id == id)?;
+        let service = &self.streets.model.services[driver.service()?];
         Some([&service.name, &service.headsign])
     }
 
-    /// `actors` has the walkers, for whom vehicles wait.
-    pub(super) fn gather(&mut self, ground: &LoadedGround<'_>, sight: &Sight, actors: &mut Vec<Actor>) {
+    pub(super) fn gather(
+        &mut self,
+        ground: &LoadedGround<'_>,
+        sight: &Sight,
+        walkers: Option<&CrossingUse>,
+        actors: &mut Vec<Actor>,
+    ) {
         let Self { streets, fleet, heights, .. } = self;
-        let walkers = || {
-            actors.iter().filter(|it| it.travelled.is_some()).map(|it| (it.position.xz(), it.heading.xz().as_dvec2()))
-        };
-        fleet.advance(streets, sight, || streets.crossings.in_use(walkers()));
+        fleet.advance(streets, sight, walkers);
+        if !fleet.has_caught_up() {
+            self.last_missed = sight.seconds;
+        }
+        let returned = (sight.seconds - self.last_missed) / FADING;
         let since_the_tick_before = (sight.seconds / TICK).rem_euclid(1.0);
-        for driver in fleet.drivers.iter().flatten() {
+        for driver in fleet.drivers.iter().flatten().filter(|_| returned > 0.0) {
             let along = lerp(driver.before, driver.along, since_the_tick_before);
             let sections: &[f64] =
                 if driver.figurine == Figurine::Tram { &[TRAM_SECTION, 0.0, -TRAM_SECTION] } else { &[0.0] };
@@ -104,20 +96,20 @@ impl Traffic {
                 let Some(actor) = placed(driver, along + ahead, streets, heights, ground, sight) else { continue };
                 let actor = Actor {
                     id: driver.id.wrapping_add(section),
-                    presence: actor.presence.min(driver.presence(along) as f32),
+                    presence: actor.presence.min(driver.presence(along).min(returned) as f32),
                     ..actor
                 };
                 if actor.presence > 0.0 {
                     actors.push(actor);
                 }
-                if let Some(duty) = driver.duty.as_ref().filter(|_| ahead != 0.0 || sections.len() == 1) {
+                if let Some(service) = driver.service().filter(|_| ahead != 0.0 || sections.len() == 1) {
                     let half = if sections.len() == 1 { 5.2 } else { TRAM_SECTION / 2.0 };
-                    signs::number(&streets.services[duty.service].name, &actor, half, sight, actors);
+                    signs::number(&streets.model.services[service].name, &actor, half, sight, actors);
                 }
             }
         }
-        for (light, head) in streets.crossings.lights.iter().zip(&mut self.heads) {
-            actors.extend(lamp(light, head, ground, sight));
+        for (light, head) in streets.markings.lights.iter().zip(&mut self.heads) {
+            light.gather(head, ground, sight, actors);
         }
         for board in &self.boards {
             board.gather(streets, ground, sight, actors);
@@ -152,16 +144,17 @@ fn placed(
     let place_of = |metres: f64| path.partition_point(|it| it.metres <= metres).clamp(1, path.len().max(2) - 1) - 1;
     let middle = &spots[path.get(place_of(along))?.spot as usize];
     let presence = Some(sight.presence_at(middle.at)).filter(|&it| it > 0.0)?;
-    let (axle, half, aside) = match driver.figurine {
-        Figurine::Bus => (3.7, 5.2, 0.5),
-        Figurine::Tram => (2.6, 3.3, 0.5),
-        Figurine::Cyclist => (0.6, 1.0, 0.0),
-        _ => (1.5, 2.0, 0.5),
+    let (axle, half) = match driver.figurine {
+        Figurine::Bus => (3.7, 5.2),
+        Figurine::Tram => (2.6, 3.3),
+        Figurine::Cyclist => (0.6, 1.0),
+        _ => (1.5, 2.0),
     };
     let mut height = |place: usize| {
         let (number, spot) = path.get(place).map(|it| (it.spot as usize, &spots[it.spot as usize]))?;
         heights[number].get(ground, spot.at, || {
-            Some(ground.road(spot.at.xz(), spot.heading.perp().as_dvec2() * aside, spot.at.y)? as f32)
+            // Only its middle must be free. In a narrow passage it may brush the wall, but does not vanish.
+            Some(ground.road(spot.at.xz(), DVec2::ZERO, spot.at.y)? as f32)
         })
     };
     let blocked = (place_of(along - half)..=place_of(along + half + FADE) + 1)
@@ -198,20 +191,4 @@ fn parked(bay: &Bay, ground: &LoadedGround<'_>) -> Option<(f64, Vec3)> {
     let heading = DVec3::new(bay.heading.x, (front - back) / (2.0 * HALF), bay.heading.y);
     let is_even = (back.midpoint(front) - middle).abs() < 0.3 && heading.y.abs() < 0.25;
     is_even.then(|| (back.midpoint(front), heading.normalize().as_vec3()))
-}
-
-/// The lamp that is on, if a light does stand there.
-fn lamp(light: &Light, head: &mut Probe<(BlockPos, Block)>, ground: &LoadedGround<'_>, sight: &Sight) -> Option<Actor> {
-    let presence = Some(sight.presence_at(light.at)).filter(|&it| it > 0.0)?;
-    let above = (1..5).map(|up| BlockPos::containing(light.at + DVec3::Y * f64::from(up)));
-    let find = || above.map(|at| (at, ground.block(at))).find(|(_, block)| block.item() == Block::TRAFFIC_LIGHT);
-    let (at, block) = head.get(ground, light.at, find)?;
-    Some(Actor {
-        figurine: if light.phase.is_green(sight.seconds) { Figurine::GreenLight } else { Figurine::RedLight },
-        id: 0,
-        position: glam::IVec3::from(at).as_dvec3() + DVec3::new(0.5, 0.0, 0.5),
-        heading: DVec3::new(block.front().x, 0.0, block.front().y).as_vec3(),
-        travelled: None,
-        presence,
-    })
 }

@@ -11,7 +11,7 @@ use super::camera::Frustum;
 use super::figurines::Model;
 use super::scene::{DrawCounts, Swatch};
 
-const FIGURINES: [Figurine; 12] = [
+const FIGURINES: [Figurine; 13] = [
     Figurine::Walker,
     Figurine::Sitter,
     Figurine::Cyclist,
@@ -20,6 +20,7 @@ const FIGURINES: [Figurine; 12] = [
     Figurine::Bus,
     Figurine::RedLight,
     Figurine::GreenLight,
+    Figurine::Signal,
     Figurine::Tram,
     Figurine::Board,
     Figurine::LargeDot,

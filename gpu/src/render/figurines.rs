@@ -108,6 +108,10 @@ impl Model {
             Figurine::Bus => bus(is_near),
             Figurine::RedLight => vec![part([0.1, 0.17], [0.62, 0.86], 0.24, Paint::Red)],
             Figurine::GreenLight => vec![part([0.1, 0.17], [0.06, 0.3], 0.24, Paint::Green)],
+            Figurine::Signal => vec![
+                part([-0.05, 0.05], [0.0, 2.2], 0.1, Paint::Metal),
+                part([-0.13, 0.13], [2.2, 3.12], 0.32, Paint::Black),
+            ],
             Figurine::Tram => tram(is_near),
             Figurine::Board => board(),
             Figurine::LargeDot => vec![part([0.0, 0.02], [-0.023, 0.023], 0.046, Paint::Amber)],

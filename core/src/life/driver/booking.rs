@@ -1,5 +1,7 @@
 //! How far ahead a driver may go: what it holds, and the junctions that it books.
 
+use std::ops::Range;
+
 use super::{BRAKING, Driver, GAP, IMPATIENT, Moment, PUSHY, TICK, Waypoint};
 use crate::life::claims::{Claim, Claims, GapRequest, NOBODY, touched};
 use crate::life::conflicts::radius;
@@ -9,13 +11,15 @@ impl Driver {
     pub(super) fn reach_out(&mut self, speed: f64, claims: &mut Claims, moment: &Moment<'_>) -> f64 {
         let stopping = speed * speed / (2.0 * BRAKING) + 2.0 * speed * TICK;
         self.plan(self.along + self.half() + stopping + 40.0, moment);
-        let halt = self.duty.as_ref().and_then(|duty| duty.halts.front()).map_or(f64::INFINITY, |(metres, _)| *metres);
+        let halt = self.halts.front().map_or(f64::INFINITY, |(metres, _)| *metres);
         let wanted = (self.along + stopping).min(halt.max(self.along)) + self.half() + GAP + 1.6;
         while let Some(&Waypoint { spot, .. }) = self.path.get(self.held).filter(|it| it.metres < wanted) {
             let is_kept_clear = moment.streets.conflicts.is_kept_clear[spot as usize];
             // Two in a convoy share their bookings, so the other may have given this one up.
             let is_booked = self.held < self.booked && claims.bookings[spot as usize].driver != NOBODY;
-            if is_kept_clear && (self.must_wait_at(self.held, moment) || !is_booked && !self.book(claims, moment)) {
+            if is_kept_clear
+                && (self.must_wait_at(self.held, moment.seconds(), moment) || !is_booked && !self.book(claims, moment))
+            {
                 break;
             }
             let claim = self.claim_on(spot, moment);
@@ -52,67 +56,77 @@ impl Driver {
         Claim { driver: self.slot, radius: radius(spot, self.figurine.half_size()[1], self.waited < PUSHY) }
     }
 
-    /// Whether a waypoint is a stop line at which a light is red or somebody is crossing. Nobody stops who is over it already.
-    fn must_wait_at(&self, waypoint: usize, moment: &Moment<'_>) -> bool {
-        let line_at = |waypoint: usize| moment.streets.crossings.stop_lines.get(&self.path[waypoint].spot);
-        line_at(waypoint).filter(|_| waypoint == 0 || line_at(waypoint - 1).is_none()).is_some_and(|line| {
-            let is_walked_on = moment.is_in_use.get(line.crossing as usize) == Some(&true) && self.waited < PUSHY;
-            is_walked_on || line.phase.is_some_and(|phase| !phase.lets_in(moment.seconds()))
-        })
-    }
-
     /// Books the way from the first waypoint that is not held, through all that is kept clear, to where there is room to
     /// wait again. Says whether it could.
     fn book(&mut self, claims: &mut Claims, moment: &Moment<'_>) -> bool {
-        let conflicts = &moment.streets.conflicts;
         let way = self.held..self.end_of_the_junction(moment);
-        let first_line = way.clone().find(|&it| moment.streets.crossings.stop_lines.contains_key(&self.path[it].spot));
-        if first_line.is_some_and(|it| {
-            self.path[it].metres < self.path[way.start].metres + 12.0 && self.must_wait_at(it, moment)
-        }) {
-            return false;
+        let may_go = !self.must_wait_before(way.clone(), moment)
+            && self.has_room_beyond(way.clone(), claims, moment)
+            && self.has_its_way_free(way.clone(), claims, moment)
+            && !self.must_let_another_in(way.clone(), claims, moment);
+        if may_go {
+            for spot in self.spots_of(way.clone()) {
+                claims.bookings[spot as usize] = self.claim_on(spot, moment);
+            }
+            self.booked = way.end;
         }
-        let spots = || self.path.range(way.clone()).map(|it| it.spot);
-        // It may follow whoever is on the same way, if they keep moving; and it goes before whoever follows it.
-        let mut convoy: Vec<u32> = spots()
-            .map(|spot| claims.holds[spot as usize].driver)
-            .filter(|&it| it != NOBODY && it != self.slot)
-            .collect();
+        may_go
+    }
+
+    fn spots_of(&self, way: Range<usize>) -> impl Iterator<Item = u32> {
+        self.path.range(way).map(|it| it.spot)
+    }
+
+    fn ask_for(&self, spot: u32, claims: &mut Claims, moment: &Moment<'_>) {
+        claims.wishes[spot as usize] = GapRequest { tick: moment.tick, waited: self.waited as f32 };
+    }
+
+    /// Whether whoever is ahead on a way will get past its end. If not, it may ask for the next gap there.
+    fn has_room_beyond(&self, way: Range<usize>, claims: &mut Claims, moment: &Moment<'_>) -> bool {
+        let leader = way.clone().find_map(|place| Some((place, claims.motion_on(self.path[place].spot)?.outlook)));
+        let Some((tail, outlook)) = leader else { return true };
+        if self.path[tail].metres + outlook >= self.path[way.end - 1].metres - 1.0 {
+            return true;
+        }
+        let exit = way.rev().find(|&place| moment.streets.conflicts.is_kept_clear[self.path[place].spot as usize]);
+        if let Some(exit) = exit.filter(|&exit| exit < tail && self.waited > IMPATIENT) {
+            self.ask_for(self.path[exit].spot, claims, moment);
+        }
+        false
+    }
+
+    /// Whether nobody's claims touch a way, other than of those whom it follows and who follow it. If any do, it may ask for a gap.
+    fn has_its_way_free(&self, way: Range<usize>, claims: &mut Claims, moment: &Moment<'_>) -> bool {
+        let conflicts = &moment.streets.conflicts;
+        let mut convoy: Vec<u32> = self.spots_of(way.clone()).map(|spot| claims.holds[spot as usize].driver).collect();
         convoy.dedup();
-        if convoy.iter().any(|&driver| !claims.motions[driver as usize].is_rolling) {
-            return false;
-        }
         convoy.extend(way.start.checked_sub(1).map(|last| claims.bookings[self.path[last].spot as usize].driver));
         let in_the_way = |spot: u32| {
             let claim = self.claim_on(spot, moment);
             let booked = touched(&claims.bookings, conflicts, spot, claim);
-            touched(&claims.holds, conflicts, spot, claim).chain(booked).filter(|driver| !convoy.contains(driver))
+            touched(&claims.holds, conflicts, spot, claim).chain(booked).find(|driver| !convoy.contains(driver))
         };
+        let Some(other) = self.spots_of(way.clone()).find_map(in_the_way) else { return true };
+        if self.waited > IMPATIENT && !claims.motions[other as usize].is_held_up {
+            for spot in self.spots_of(way).filter(|&spot| conflicts.is_kept_clear[spot as usize]) {
+                self.ask_for(spot, claims, moment);
+            }
+        }
+        false
+    }
+
+    /// Whether one who has waited longer asks for some of a way. Whoever is stuck in a junction must get out of it first.
+    fn must_let_another_in(&self, way: Range<usize>, claims: &Claims, moment: &Moment<'_>) -> bool {
         let has_waited_longer = |spot: u32| {
             let wish = claims.wishes[spot as usize];
             (0..=1).contains(&(moment.tick - wish.tick)) && f64::from(wish.waited) > self.waited
         };
         let is_wished_for = |spot: u32| {
-            has_waited_longer(spot) || conflicts.rivals_of(spot).iter().any(|it| has_waited_longer(it.spot))
+            has_waited_longer(spot)
+                || moment.streets.conflicts.rivals_of(spot).iter().any(|it| has_waited_longer(it.spot))
         };
-        if let Some(other) = spots().flat_map(in_the_way).next() {
-            if self.waited > IMPATIENT && !claims.motions[other as usize].is_held_up {
-                let wish = GapRequest { tick: moment.tick, waited: self.waited as f32 };
-                for it in spots().filter(|&it| conflicts.is_kept_clear[it as usize]) {
-                    claims.wishes[it as usize] = wish;
-                }
-            }
-            return false;
-        }
         let blocks_a_junction = self.waited > IMPATIENT && self.is_in_a_junction(moment);
-        if !blocks_a_junction && spots().any(is_wished_for) {
-            return false;
-        }
-        for spot in spots() {
-            claims.bookings[spot as usize] = self.claim_on(spot, moment);
-        }
-        self.booked = way.end;
-        true
+        !blocks_a_junction && self.spots_of(way).any(is_wished_for)
     }
 
     /// The place of the waypoint after the first stretch beyond those that are held on which all of it could wait.

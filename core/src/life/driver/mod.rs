@@ -1,55 +1,57 @@
 //! One vehicle on its way: where it turns, how far ahead it may go, and so how fast it does.
 
 mod booking;
+mod giving_way;
+mod outlook;
 mod route;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use borough_space::Rng;
+use borough_space::{Purpose, Rng};
 
 use super::Figurine;
 use super::claims::{Claims, Motion, NOBODY};
+use super::crossing_use::CrossingUse;
 use super::lanes::{BICYCLE, BUS, CAR, Track};
+use super::model::BICYCLES;
+use super::stream::CRUISE;
 use super::streets::Streets;
+use super::trip::Trip;
 
 /// Seconds from one step to the next.
 pub(super) const TICK: f64 = 0.25;
 /// In m/s².
-const ACCELERATION: f64 = 2.0;
-const BRAKING: f64 = 3.5;
+const ACCELERATION: f64 = 2.4;
+const BRAKING: f64 = 4.2;
 /// In m/s: below the first a vehicle stands, and above the second it is on the move.
 const STANDING: f64 = 0.3;
 const WALKING: f64 = 1.5;
 /// Metres that are left before the last spot that is held.
 const GAP: f64 = 0.4;
-/// Seconds of waiting after which a driver: asks for a gap; no longer waits for walkers, nor for room to swing out; and
-/// is taken off the street, which ends a gridlock.
+/// Seconds of waiting after which a driver: asks for a gap; no longer waits for the far side of a junction, nor for room to swing out; tries
+/// other ways, which ends a gridlock; and is taken off the street.
 const IMPATIENT: f64 = 7.0;
 const PUSHY: f64 = 20.0;
-const STUCK: f64 = 150.0;
+const DESPERATE: f64 = 80.0;
+const STUCK: f64 = 240.0;
 /// Seconds in which one fades, where it has to appear or vanish in view.
-const FADING: f64 = 1.0;
-/// The least and the most seconds that a bus stays at a stop, and its m/s while it is early.
+pub(super) const FADING: f64 = 1.0;
+/// The least and the most seconds that a bus stays at a stop.
 const DWELL: [f64; 2] = [8.0, 45.0];
-const DAWDLING: f64 = 6.5;
 
 /// What a step reads besides the driver.
 pub(super) struct Moment<'a> {
     pub(super) streets: &'a Streets,
     pub(super) tick: i64,
-    /// For each road, whether anybody is driven on it; and for each crossing, whether walkers have the right of way.
+    /// For each road, whether anybody is driven on it.
     pub(super) is_near: &'a [bool],
-    pub(super) is_in_use: &'a [bool],
+    pub(super) walkers: &'a CrossingUse,
 }
 
 impl Moment<'_> {
     pub(super) fn seconds(&self) -> f64 {
         self.tick as f64 * TICK
-    }
-
-    /// On the timetable's clock.
-    pub(super) fn time_of_day(&self) -> f64 {
-        self.seconds().rem_euclid(borough_town::feed::DAY.into())
     }
 }
 
@@ -60,17 +62,13 @@ pub(super) struct Waypoint {
     pub(super) metres: f64,
 }
 
-/// The run that a bus or a tram makes.
-pub(super) struct Duty {
-    pub(super) service: usize,
-    pub(super) run: usize,
-    /// The place among the service's links of the last that is in the path.
+/// How far a driver has got with its trip.
+pub(super) struct Progress {
+    pub(super) trip: Arc<Trip>,
+    /// The place among the trip's links of the last that is in the path.
     pub(super) link: usize,
-    /// The metres along the service, less those of the odometer.
+    /// The metres along the trip, less those of the odometer.
     pub(super) offset: f64,
-    /// The stops in the path: the odometer at each, and the second at which it is to be left.
-    pub(super) halts: VecDeque<(f64, f64)>,
-    pub(super) dwelt: f64,
 }
 
 pub(super) struct Driver {
@@ -92,7 +90,11 @@ pub(super) struct Driver {
     /// Seconds for which it has stood, and for which it has been there.
     waited: f64,
     age: f64,
-    pub(super) duty: Option<Duty>,
+    /// `None` once the trip is over. It then drives on by the shares of the flows, until it is out of sight.
+    pub(super) progress: Option<Progress>,
+    /// The stops in the path: the odometer at each, and the second at which it is to be left.
+    halts: VecDeque<(f64, f64)>,
+    dwelt: f64,
 }
 
 /// What comes after the end of a path.
@@ -116,30 +118,16 @@ impl Figurine {
 }
 
 impl Driver {
-    /// With a share of a road's lane behind it. It has no claims yet.
-    pub(super) fn new(
-        figurine: Figurine,
-        id: u64,
-        (road, share): (u32, f64),
-        duty: Option<Duty>,
-        moment: &Moment<'_>,
-    ) -> Self {
-        let mut rng = Rng::new(id, borough_space::Purpose::Traffic);
-        let track = match figurine {
-            Figurine::Cyclist => Track::Cycle,
-            Figurine::Car if rng.happens(0.5) => Track::Outer,
-            _ => Track::Kerb,
-        };
-        let path = VecDeque::new();
-        let next = Onward::Undecided;
+    /// On the road of one of a trip's links, with a share of its lane behind it. It has no claims yet.
+    pub(super) fn new(trip: Arc<Trip>, link: usize, (road, share): (u32, f64), moment: &Moment<'_>) -> Self {
         let mut driver = Self {
-            figurine,
-            id,
+            figurine: trip.figurine,
+            id: trip.id,
             slot: NOBODY,
-            track,
-            rng,
-            path,
-            next,
+            track: Track::of(&trip),
+            rng: Rng::new(trip.id, Purpose::Traffic),
+            path: VecDeque::new(),
+            next: Onward::Undecided,
             held: 0,
             booked: 0,
             along: 0.0,
@@ -147,24 +135,32 @@ impl Driver {
             speed: 0.0,
             waited: 0.0,
             age: 0.0,
-            duty,
+            progress: Some(Progress { trip, link, offset: 0.0 }),
+            halts: VecDeque::new(),
+            dwelt: 0.0,
         };
         driver.add_road(road, moment);
-        let lane =
-            &moment.streets.network.pieces[moment.streets.network.roads[road as usize].lanes[track as usize] as usize];
-        driver.along = (share * lane.spots.len() as f64).max(driver.half() + 0.1);
+        driver.along = (share * driver.end()).max(driver.half() + 0.1);
         driver.before = driver.along;
         driver.plan(driver.along + driver.half() + 2.0, moment);
         let tail = driver.along - driver.half();
         driver.path.drain(..driver.path.partition_point(|it| it.metres <= tail).saturating_sub(1));
-        if let Some(duty) = &mut driver.duty {
-            duty.halts.retain(|(metres, _)| *metres > tail);
-        }
+        driver.halts.retain(|(metres, _)| *metres > tail);
         driver
     }
 
     pub(super) fn half(&self) -> f64 {
         self.figurine.half_size()[0]
+    }
+
+    /// Its trip, and the metres along that which it has come.
+    pub(super) fn on_its_trip(&self) -> Option<(&Trip, f64)> {
+        self.progress.as_ref().map(|progress| (&*progress.trip, self.along + progress.offset))
+    }
+
+    /// The place of the service that a bus or a tram runs, up to its last stop.
+    pub(super) fn service(&self) -> Option<usize> {
+        self.on_its_trip().filter(|(trip, metres)| !trip.is_out_of_service_at(*metres))?.0.service
     }
 
     /// The odometer at the path's last spot.
@@ -206,6 +202,13 @@ impl Driver {
         if self.waited > IMPATIENT && (self.waited > PUSHY + IMPATIENT || !self.is_in_a_junction(moment)) {
             self.give_up_its_booking(claims);
         }
+        if self.waited >= DESPERATE
+            && self.waited % IMPATIENT == 0.0
+            && !matches!(self.figurine, Figurine::Bus | Figurine::Tram)
+        {
+            self.give_up_its_booking(claims);
+            self.give_up_its_trip(moment);
+        }
         let wanted = (self.speed + ACCELERATION * TICK).min(self.limit_ahead(moment).max(self.speed - BRAKING * TICK));
         let room = (self.reach_out(wanted, claims, moment) - self.along).max(0.0);
         let speed = wanted.min(safe_speed(room)).min(room / TICK);
@@ -213,7 +216,7 @@ impl Driver {
         self.along += speed * TICK;
         self.waited = if speed < STANDING { self.waited + TICK } else { 0.0 };
         claims.motions[self.slot as usize] = Motion {
-            is_rolling: speed > WALKING && speed >= wanted - 0.01,
+            outlook: self.outlook((speed < wanted - 0.01).then_some(room - speed * TICK), claims, moment),
             is_held_up: self.waited > IMPATIENT && !self.is_in_a_junction(moment),
         };
         self.serve_a_stop(moment);
@@ -229,28 +232,37 @@ impl Driver {
     }
 
     fn serve_a_stop(&mut self, moment: &Moment<'_>) {
-        let Some(duty) = &mut self.duty else { return };
-        let Some(&(_, departure)) = duty.halts.front().filter(|(metres, _)| self.along > metres - 0.7) else { return };
-        duty.dwelt += TICK;
+        let Some(&(_, departure)) = self.halts.front().filter(|(metres, _)| self.along > metres - 0.7) else { return };
+        self.dwelt += TICK;
         self.waited = 0.0;
-        if duty.dwelt >= DWELL[1] || duty.dwelt >= DWELL[0] && moment.time_of_day() >= departure {
-            duty.halts.pop_front();
-            duty.dwelt = 0.0;
+        if self.dwelt >= DWELL[1] || self.dwelt >= DWELL[0] && moment.seconds() >= departure {
+            self.halts.pop_front();
+            self.dwelt = 0.0;
         }
     }
 
-    /// The fastest that it may go now, for the street's limit and the bends ahead.
+    /// The speed that keeps it to its trip's schedule. So whatever has held it up is soon forgotten.
+    fn pace(&self, moment: &Moment<'_>) -> f64 {
+        /// The least and the most, beside the usual speed; and the metres behind its schedule that would double that.
+        const RANGE: [f64; 2] = [0.65, 1.25];
+        const HASTE: f64 = 30.0;
+        let Streets { network, model, .. } = moment.streets;
+        let piece = self.path.front().map_or(0, |first| network.spots[first.spot as usize].piece);
+        let road = &network.roads[network.pieces[piece as usize].road as usize];
+        let usual = match self.figurine {
+            Figurine::Cyclist => model.streams[BICYCLES].ways[road.link.0].speed.max(WALKING),
+            _ => CRUISE * road.limit,
+        };
+        self.on_its_trip().map_or(usual, |(trip, metres)| {
+            let behind = trip.due_at(moment.seconds() - TICK) - metres;
+            usual * trip.pace * (1.0 + behind / HASTE).clamp(RANGE[0], RANGE[1])
+        })
+    }
+
+    /// The fastest that it is to go now, for its schedule, the street's limit and the bends ahead.
     fn limit_ahead(&self, moment: &Moment<'_>) -> f64 {
-        let is_early = |duty: &Duty| {
-            let due = moment.streets.services[duty.service].scheduled(duty.run, moment.time_of_day());
-            due.is_some_and(|due| self.along + duty.offset > due + 30.0)
-        };
-        let mut squared: f64 = match (self.figurine, &self.duty) {
-            // Some ride faster than others.
-            (Figurine::Cyclist, _) => 16.0 + (self.id % 16) as f64,
-            (_, Some(duty)) if is_early(duty) => DAWDLING * DAWDLING,
-            _ => f64::MAX,
-        };
+        let pace = self.pace(moment);
+        let mut squared = pace * pace;
         for Waypoint { spot, metres } in self.path.iter().filter(|it| it.metres > self.along - 1.5) {
             let braked = 2.0 * BRAKING * (metres - self.along - 1.0).max(0.0);
             if braked > squared {

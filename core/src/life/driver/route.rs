@@ -1,9 +1,10 @@
-//! Where a driver goes: a bus by its line, and any other by the shares of the flows.
+//! Where a driver goes: by its trip, and after that by the shares of the flows.
+
+use glam::Vec3Swizzles;
 
 use super::{Driver, Moment, Onward, Waypoint};
 use crate::life::Figurine;
-use crate::life::network::Stream;
-use glam::Vec3Swizzles;
+use crate::life::model::{BICYCLES, CARS};
 
 impl Driver {
     /// Lengthens the path to an odometer, as far as the roads are near.
@@ -14,14 +15,29 @@ impl Driver {
             }
             match self.next {
                 Onward::Road(road) if moment.is_near[road as usize] => {
-                    if let Some(duty) = &mut self.duty {
-                        duty.link += 1;
+                    if let Some(progress) = &mut self.progress {
+                        progress.link += 1;
                     }
                     self.add_road(road, moment);
                 }
                 _ => return,
             }
         }
+    }
+
+    /// Drops the path from its next turn on, so that it goes on by chance.
+    pub(super) fn give_up_its_trip(&mut self, moment: &Moment<'_>) {
+        let network = &moment.streets.network;
+        let starts_a_turn = |it: &Waypoint| {
+            let piece = &network.pieces[network.spots[it.spot as usize].piece as usize];
+            piece.joins.is_some() && piece.spots.start == it.spot
+        };
+        let held = self.held.clamp(1, self.path.len());
+        if let Some(turn) = self.path.range(held..).position(starts_a_turn) {
+            self.path.truncate(held + turn);
+        }
+        self.next = Onward::Undecided;
+        self.progress = None;
     }
 
     fn last_piece(&self, moment: &Moment<'_>) -> Option<u32> {
@@ -31,19 +47,22 @@ impl Driver {
     fn choose(&mut self, moment: &Moment<'_>) -> Option<u32> {
         let network = &moment.streets.network;
         let lane = self.last_piece(moment)?;
-        let stream = if self.figurine == Figurine::Cyclist { Stream::Bicycles } else { Stream::Cars };
-        let road = match &self.duty {
-            Some(duty) => *network.road_of.get(moment.streets.services[duty.service].links.get(duty.link + 1)?)?,
+        let link = match self.progress.as_ref().and_then(|progress| progress.trip.links.get(progress.link + 1)) {
+            Some(link) => *link,
             None => {
-                let onward = &network.roads[network.pieces[lane as usize].road as usize].onward;
-                let mut draw = self.rng.unit();
-                let is_drawn = |(_, share): &&(Option<u32>, f64)| {
-                    draw -= share;
-                    draw <= 1e-9
+                let stream = match self.figurine {
+                    // Other streets may be too tight for them.
+                    Figurine::Bus | Figurine::Tram => return None,
+                    Figurine::Cyclist => BICYCLES,
+                    _ => CARS,
                 };
-                onward[stream as usize].iter().find(is_drawn)?.0?
+                let last = network.roads[network.pieces[lane as usize].road as usize].link;
+                let turning = moment.streets.model.streams[stream].ways[last.0].any_turning(&mut self.rng)?;
+                self.progress = None;
+                turning.to
             }
         };
+        let road = *network.road_of.get(&link)?;
         network.turn_of.contains_key(&[lane, network.roads[road as usize].lanes[self.track as usize]]).then_some(road)
     }
 
@@ -60,20 +79,15 @@ impl Driver {
         }
         self.next = Onward::Undecided;
         let end = self.end();
-        let Some(duty) = &mut self.duty else { return };
-        let service = &moment.streets.services[duty.service];
-        duty.offset = service.starts[duty.link + 1] - end;
-        for (stop, [_, departure]) in
-            service.stops.iter().zip(&service.runs[duty.run]).filter(|(it, _)| it.link == duty.link)
-        {
-            let away = |it: &&Waypoint| network.spots[it.spot as usize].at.xz().distance_squared(stop.at);
+        let Some(progress) = &mut self.progress else { return };
+        let trip = &progress.trip;
+        // A lane is shorter than its link by about as much at each end.
+        let middle_of_the_lane = end - network.pieces[lane as usize].spots.len() as f64 / 2.0;
+        progress.offset = trip.starts[progress.link].midpoint(trip.starts[progress.link + 1]) - middle_of_the_lane;
+        for halt in trip.halts.iter().filter(|halt| halt.link == progress.link) {
+            let away = |it: &&Waypoint| network.spots[it.spot as usize].at.xz().distance_squared(halt.at);
             let nearest = self.path.range(first..).min_by(|a, b| away(a).total_cmp(&away(b)));
-            duty.halts.extend(nearest.map(|it| (it.metres, f64::from(*departure))));
-        }
-        if service.starts[duty.link + 1] > service.driven().end {
-            let last = service.driven().end - duty.offset;
-            self.path.truncate(self.path.partition_point(|it| it.metres < last).max(first + 1));
-            self.next = Onward::Away;
+            self.halts.extend(nearest.map(|it| (it.metres, halt.departure.second)));
         }
     }
 }

@@ -7,7 +7,7 @@ use borough_space::work::Budget;
 use borough_space::{Bounds, CHUNK_SIDE, ChunkPos, MEGACHUNK_SIDE, MegachunkPos, NEIGHBOURS, Window};
 use borough_town::city::{Generator, Neighbourhood};
 use borough_town::ground::barriers::{self, Barrier};
-use borough_town::ground::{Cover, Flood, GroundInputs, GroundTile, Plant, Tier, keep_doorsteps};
+use borough_town::ground::{Cover, Fixture, Flood, GroundInputs, GroundTile, Plant, Species, Tier, keep_doorsteps};
 use borough_town::layout::{Building, Layout, Lot, Street};
 use glam::{DVec2, IVec2};
 
@@ -143,6 +143,12 @@ impl MegachunkPlan {
             lowest
         };
         lowest(NEIGHBOURS).or_else(|| lowest(NEIGHBOURS.map(|step| step + step.perp())))
+    }
+
+    /// Whether it has found room for one on a column, whatever has been built there since.
+    pub fn has_a_traffic_light_at(&self, column: IVec2) -> bool {
+        let mut plants = self.plants_in(ChunkPos::containing(column.as_dvec2()));
+        plants.any(|it| it.column == column && matches!(it.species, Species::OnAPost(Fixture::TrafficLight(_))))
     }
 
     /// The plants whose crowns may reach into a chunk.

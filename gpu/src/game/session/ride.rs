@@ -58,13 +58,13 @@ impl Session {
             }
         }
         let Some(ride) = &mut self.ride else { return };
-        if let Some(vehicle) = carriers().find(|it| it.id == ride.vehicle) {
+        if life.service_of(ride.vehicle).is_none() {
+            self.notices.push(("The ride ends here.".into(), 4.0));
+            self.get_off();
+        } else if let Some(vehicle) = carriers().find(|it| it.id == ride.vehicle) {
             let nose = if vehicle.figurine == Figurine::Bus { 5.3 } else { 3.5 };
             ride.eye = vehicle.position + vehicle.heading.as_dvec3() * nose + DVec3::Y * EYE;
             ride.turn = bearing(vehicle.heading.xz().as_dvec2()) - ride.ahead;
-        } else if life.service_of(ride.vehicle).is_none() {
-            self.notices.push(("The ride ends here.".into(), 4.0));
-            self.get_off();
         }
     }
 

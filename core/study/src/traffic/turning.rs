@@ -8,12 +8,17 @@ impl Flows {
     /// are fitted so that the links that leave get their own flows. At a gate there are none.
     pub fn turning_at(&self, node: usize) -> Vec<(Link, Vec<(Link, f64)>)> {
         const FITTINGS: usize = 12;
+        const DOUBLING_BACK: f64 = 0.01;
         let roads = &self.roads;
         let is_used = |link: &Link| self.daily[link.0] > 0.0;
         let first_guess = |from: Link| {
             let turns = roads.turns.from(roads.departure(from)).iter().filter(|_| !self.gates[node]);
-            // A quick turn is likelier than a slow one.
-            let turns = turns.map(|turn| (Link(roads.turns.link_of(turn.to)), 1.0 / (2.0 + f64::from(turn.seconds))));
+            // A quick turn is likelier than a slow one. Hardly anybody doubles back, as where two carriageways meet.
+            let turns = turns.map(|turn| {
+                let to = Link(roads.turns.link_of(turn.to));
+                let doubles_back = from.heading(&roads.graph, 1).dot(to.heading(&roads.graph, 0)) < -0.7;
+                (to, if doubles_back { DOUBLING_BACK } else { 1.0 } / (2.0 + f64::from(turn.seconds)))
+            });
             let mut onward: Vec<(Link, f64)> = turns.filter(|(to, _)| is_used(to)).collect();
             let back = Some(from.reversed()).filter(|back| onward.is_empty() && !self.gates[node] && is_used(back));
             onward.extend(back.map(|back| (back, 1.0)));

@@ -66,18 +66,18 @@ impl Claims {
     }
 }
 
-/// The other drivers whose claims among `all` would touch one on a spot.
+/// The other drivers whose claims among `all` would touch one on a spot, each with the spot that it claims.
 #[inline]
 pub(super) fn touched<'a>(
     all: &'a [Claim],
     conflicts: &'a Conflicts,
     spot: u32,
     own: Claim,
-) -> impl Iterator<Item = u32> + 'a {
-    let rivals = conflicts.rivals_of(spot).iter().map(|rival| (all[rival.spot as usize], rival.apart));
-    let near =
-        rivals.filter(move |(theirs, apart)| *apart < own.radius + theirs.radius).map(|(theirs, _)| theirs.driver);
-    std::iter::once(all[spot as usize].driver)
-        .chain(near)
-        .filter(move |&driver| driver != NOBODY && driver != own.driver)
+) -> impl Iterator<Item = (u32, u32)> + 'a {
+    let rivals = conflicts.rivals_of(spot).iter();
+    let near = rivals.filter(move |rival| rival.apart < own.radius + all[rival.spot as usize].radius);
+    std::iter::once(spot)
+        .chain(near.map(|rival| rival.spot))
+        .map(|spot| (all[spot as usize].driver, spot))
+        .filter(move |&(driver, _)| driver != NOBODY && driver != own.driver)
 }

@@ -139,6 +139,8 @@ fn placed(
 ) -> Option<Actor> {
     /// Metres before a blocked spot over which it fades.
     const FADE: f64 = 2.0;
+    /// Where ramps overlap, the lower one may cut about so many metres into the other.
+    const SAG: f64 = 2.0;
     let path = &driver.path;
     let spots = &streets.network.spots;
     let place_of = |metres: f64| path.partition_point(|it| it.metres <= metres).clamp(1, path.len().max(2) - 1) - 1;
@@ -154,7 +156,8 @@ fn placed(
         let (number, spot) = path.get(place).map(|it| (it.spot as usize, &spots[it.spot as usize]))?;
         heights[number].get(ground, spot.at, || {
             // Only its middle must be free. In a narrow passage it may brush the wall, but does not vanish.
-            Some(ground.road(spot.at.xz(), DVec2::ZERO, spot.at.y)? as f32)
+            let road = |lower: f64| ground.road(spot.at.xz(), DVec2::ZERO, spot.at.y - lower);
+            Some(road(0.0).or_else(|| road(SAG))? as f32)
         })
     };
     let blocked = (place_of(along - half)..=place_of(along + half + FADE) + 1)

@@ -104,9 +104,13 @@ impl Driver {
         let in_the_way = |spot: u32| {
             let claim = self.claim_on(spot, moment);
             let booked = touched(&claims.bookings, conflicts, spot, claim);
-            touched(&claims.holds, conflicts, spot, claim).chain(booked).find(|driver| !convoy.contains(driver))
+            let heading = |spot: u32| moment.streets.network.spots[spot as usize].heading;
+            // One of the convoy that turns round would meet it head on.
+            let is_another =
+                |&(driver, theirs): &(u32, u32)| !convoy.contains(&driver) || heading(spot).dot(heading(theirs)) < 0.0;
+            touched(&claims.holds, conflicts, spot, claim).chain(booked).find(is_another)
         };
-        let Some(other) = self.spots_of(way.clone()).find_map(in_the_way) else { return true };
+        let Some((other, _)) = self.spots_of(way.clone()).find_map(in_the_way) else { return true };
         if self.waited > IMPATIENT && !claims.motions[other as usize].is_held_up {
             for spot in self.spots_of(way).filter(|&spot| conflicts.is_kept_clear[spot as usize]) {
                 self.ask_for(spot, claims, moment);

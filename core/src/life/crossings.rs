@@ -77,7 +77,7 @@ impl Crossing {
         let junction = Junction::of(graph, link, middle);
         let light = |way: f64| {
             let green = junction.green(middle, direction * way);
-            let is_heeded = green.mean_wait() > 0.0 && (way > 0.0 || !street.is_one_way);
+            let is_heeded = green.mean_wait(0.0) > 0.0 && (way > 0.0 || !street.is_one_way);
             Light { at: street.light_at(along, way).extend(height).xzy(), facing: -direction * way, green, is_heeded }
         };
         let has_lights = street.class == StreetClass::Main && street.structure == Structure::Ground;

@@ -37,10 +37,10 @@ impl Phase {
         self.wait_at(seconds) == 0.0
     }
 
-    /// For somebody who comes at any moment.
-    pub(super) fn mean_wait(self) -> f64 {
+    /// For somebody who comes at any moment, and loses `more` seconds if they have to wait at all.
+    pub(super) fn mean_wait(self, more: f64) -> f64 {
         let off = (self.period - self.length).max(0.0);
-        off * off / (2.0 * self.period)
+        off / self.period * (off / 2.0 + more)
     }
 
     /// Of a green light: the part in which a vehicle that is let in passes before it is red.

@@ -35,6 +35,8 @@ pub(super) struct Stream {
     /// The links by the vehicles that are on them, and by the trips that begin on them.
     starts: Lottery,
     entries: Lottery,
+    /// The vehicles that are under way in the busiest hour.
+    under_way: f64,
 }
 
 /// How a link is driven.
@@ -92,7 +94,7 @@ impl Way {
 
     /// With its waits, and the turn at its end.
     fn mean_seconds(&self) -> f64 {
-        let wait = |light: Option<Phase>| light.map_or(CROSSING, Phase::mean_wait);
+        let wait = |light: Option<Phase>| light.map_or(CROSSING, |light| light.mean_wait(QUEUE));
         let waits: f64 = self.stop_lines.iter().map(|(_, light)| wait(*light)).sum();
         self.length / self.speed + waits + self.turnings.iter().map(|it| it.share * it.seconds).sum::<f64>()
     }
@@ -142,20 +144,43 @@ impl Stream {
         let mut starts = Lottery::default();
         let mut entries = Lottery::default();
         let of_a_day = 1.0 / (3600.0 * BUSTLE.iter().sum::<f64>());
+        let mut metres_a_second = 0.0;
         for link in links {
             // Where more come than the next link has, the rest have arrived.
             for turning in &mut ways[link.0].turnings {
                 turning.share *= (flows.daily[turning.to.0] / fed[turning.to.0]).min(1.0);
             }
             starts.add(link, flows.daily[link.0] * of_a_day * ways[link.0].mean_seconds());
+            metres_a_second += flows.daily[link.0] * of_a_day * ways[link.0].length;
             entries.add(link, flows.daily[link.0] - fed[link.0]);
             budget.spend(50).await;
         }
-        Self { is_of_bicycles, rng: rng.with(is_of_bicycles.into()), ways, starts, entries }
+        let mut stream =
+            Self { is_of_bicycles, rng: rng.with(is_of_bicycles.into()), ways, starts, entries, under_way: 1.0 };
+        stream.under_way = stream.mean_speed(budget).await.map_or(0.0, |speed| metres_a_second / speed);
+        stream
+    }
+
+    /// In m/s, over a sample of shifts. Lights that keep in step make it other than the mean waits say. `None` without any flow.
+    async fn mean_speed(&self, budget: &Budget) -> Option<f64> {
+        const SAMPLE: usize = 256;
+        let mut metres = 0.0;
+        for shift in 0..SAMPLE {
+            let mut trip = self.trip_at(shift, 0.0, None)?;
+            loop {
+                metres += trip.due_at(SHIFT) - trip.due_at(0.0);
+                budget.spend(150 * trip.links.len()).await;
+                if trip.seconds().end >= SHIFT {
+                    break;
+                }
+                trip = self.trip_at(shift, trip.seconds().end, Some(&trip))?;
+            }
+        }
+        Some(metres / (SAMPLE as f64 * SHIFT)).filter(|&speed| speed > 0.0)
     }
 
     pub(super) fn shifts(&self) -> usize {
-        self.starts.total().ceil() as usize
+        self.under_way.ceil() as usize
     }
 
     /// The trip that a shift makes at a second. It is found sooner from an `earlier` one of the same shift.
@@ -195,7 +220,7 @@ impl Stream {
         let mut trip = Trip {
             id: rng.with(0).bits(),
             figurine,
-            threshold: rng.unit() * self.shifts() as f64 / self.starts.total(),
+            threshold: rng.unit() * self.shifts() as f64 / self.under_way,
             pace,
             links: Vec::new(),
             starts: vec![0.0],

@@ -20,19 +20,20 @@ const bytes = new Uint8Array(require("fs").readFileSync(process.argv[1]));
 require("gltf-validator").validateBytes(bytes).then((report) => console.log(JSON.stringify(report.issues)));
 """
 SOUTHERN = ["--set", "site.latitude_deg=-33.9", "--set", "site.longitude_deg=151.2"]
+# Each with the nodes that its model has besides the buildings.
 WORLDS = [
-    [*ON_A_HILL, "--radius", 150],
-    ["--scenario", "old-town", *SOUTHERN, "--at", "-130,70", "--radius", 120],
-    ["--scenario", Path(ON_A_HILL[1]).with_name("redrawn.toml"), *ON_A_HILL, "--district", "Yard"],
+    ([*ON_A_HILL, "--radius", 150], {"ground", "trees"}),
+    (["--scenario", "old-town", *SOUTHERN, "--at", "-130,70", "--radius", 120], {"ground", "trees", "balconies"}),
+    (["--scenario", Path(ON_A_HILL[1]).with_name("redrawn.toml"), *ON_A_HILL, "--district", "Yard"], {"ground", "trees"}),
 ]
 
 
-def check_glb(path: Path, buildings: dict) -> None:
+def check_glb(path: Path, buildings: dict, others: set[str]) -> None:
     said = subprocess.run(["node", "-e", VALIDATE, path], cwd=Path(__file__).parent, check=True, stdout=subprocess.PIPE).stdout
     assert json.loads(said)["messages"] == [], said[:2000]
     contents = path.read_bytes()
     root = json.loads(contents[20 : 20 + int.from_bytes(contents[12:16], "little")])
-    assert {node["name"] for node in root["nodes"]} - {"balconies"} == {"ground", "trees", *buildings}
+    assert {node["name"] for node in root["nodes"]} == {*others, *buildings}
     scene, (east, south) = trimesh.load(path, skip_materials=True), root["asset"]["extras"]["origin"]
     for name, (it, outline) in buildings.items():
         nodes = [name, *scene.graph.transforms.children.get(name, [])]
@@ -78,7 +79,7 @@ def check_geotiff(path: Path, array: Path, geojson: Path) -> None:
         assert len(places) > 20 and numpy.isnan(list(raster.sample(places))).mean() > 0.97
 
 
-for world in WORLDS:
+for world, others in WORLDS:
     with tempfile.TemporaryDirectory() as name:
         town = Path(name) / "town"
         for extension, *flags in [[".geojson"], [".glb", "--trees"], [".dxf", "--trees"], [".schem"], [".npy"]]:
@@ -88,7 +89,7 @@ for world in WORLDS:
         site = harness("scenario", *[word for word in world if word not in ("--district", "Yard")])["site"]
         features = features_of(town.with_suffix(".geojson"), site["latitude_deg"], site["longitude_deg"])
         buildings = {it["id"]: (it, outline) for it, outline in features if it["kind"] == "building"}
-        check_glb(town.with_suffix(".glb"), buildings)
+        check_glb(town.with_suffix(".glb"), buildings, others)
         check_dxf(town.with_suffix(".dxf"), buildings)
         check_schematic(town.with_suffix(".schem"), town.with_suffix(".npy"))
         check_geotiff(town.with_name("sun.tif"), town.with_name("sun.npy"), town.with_suffix(".geojson"))

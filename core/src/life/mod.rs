@@ -114,6 +114,14 @@ impl Sight {
         Self { centre, range, hour, seconds: hour * 3600.0, is_still: true }
     }
 
+    /// Whether those who were out in an earlier one go on. A leap of time is the player's doing, and the whole town may change with it.
+    fn follows(&self, earlier: &Self) -> bool {
+        /// In hours.
+        const LEAP: f64 = 0.2;
+        let has_leapt = (self.hour - earlier.hour).rem_euclid(24.0) > LEAP;
+        !self.is_still && !has_leapt && (0.0..fleet::WARM_UP).contains(&(self.seconds - earlier.seconds))
+    }
+
     /// Whether any of a vehicle may be in range that has a part at (x, z).
     fn may_see(&self, point: DVec2) -> bool {
         /// In metres: a tram.
@@ -146,8 +154,7 @@ pub struct Life {
     /// The edits that it has heard of, as a mark of the journal; and the drawing whose blocks it last stood on.
     edits: u64,
     staged: Option<Scenario>,
-    /// The hour of the last sight.
-    hour: f64,
+    last: Option<Sight>,
 }
 
 impl Life {
@@ -208,18 +215,17 @@ impl Life {
 
     /// Replaces `actors` with all who are in sight, and whose ground is loaded.
     pub fn gather(&mut self, world: &World, sight: Sight, actors: &mut Vec<Actor>) {
-        /// A step of more hours than this is the player's doing, and the whole town may change with it.
-        const LEAP: f64 = 0.2;
-
         let sight = Sight { range: sight.range.min(Sight::MAX_RANGE), ..sight };
-        let passed = (sight.hour - std::mem::replace(&mut self.hour, sight.hour)).rem_euclid(24.0);
-        let starts_anew = passed > LEAP || sight.is_still;
+        let starts_anew = self.last.replace(sight).is_none_or(|last| !sight.follows(&last));
         if let Some(Plan { crowd, .. }) = self.next.as_mut().filter(|_| !starts_anew) {
             crowd.gather(world, &sight, actors);
         }
         actors.clear();
         if let Some(Plan { crowd, scene }) = self.next.take_if(|next| starts_anew || next.crowd.has_settled(&sight)) {
-            self.cast = Some((crowd, Traffic::new(scene, self.cast.take().map(|(_, traffic)| traffic))));
+            // A viewer who has left the last plan far behind has none of its vehicles around.
+            let earlier =
+                self.cast.take().map(|(_, traffic)| traffic).filter(|it| it.streets.bounds.contains(sight.centre));
+            self.cast = Some((crowd, Traffic::new(scene, earlier)));
         }
         let Some((crowd, traffic)) = &mut self.cast else { return };
         let edits = world.journal.since(std::mem::replace(&mut self.edits, world.journal.mark()));

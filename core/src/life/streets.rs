@@ -15,6 +15,7 @@ use super::network::Network;
 
 pub(super) struct Streets {
     pub(super) model: Arc<TransportModel>,
+    pub(super) bounds: Bounds,
     pub(super) network: Network,
     pub(super) conflicts: Conflicts,
     pub(super) markings: Markings,
@@ -25,7 +26,7 @@ impl Streets {
         let network = Network::new(&model, land, bounds, budget).await;
         let mut conflicts = Conflicts::of(&network, budget).await;
         let markings = Markings::of(&model.crossings, bounds, &network, &mut conflicts, budget).await;
-        Self { model, network, conflicts, markings }
+        Self { model, bounds, network, conflicts, markings }
     }
 
     /// Whether a vehicle that passes would touch a car in a bay.

@@ -16,7 +16,7 @@ use super::{Sight, bustle};
 
 /// Metres beyond the range within which a road is driven on.
 pub(super) const MARGIN: f64 = 60.0;
-/// Seconds that are played before a first frame, in which queues form. After a longer pause than that, all starts anew.
+/// Seconds that are played before a first frame, in which queues form.
 pub(super) const WARM_UP: f64 = 160.0;
 /// Seconds late at which a trip is given up, once out of sight. So a jam cannot grow without end.
 const GIVING_UP: f64 = 90.0;
@@ -33,6 +33,8 @@ pub(super) struct Fleet {
     ticks: Option<[i64; 2]>,
     /// The last tick at which nobody looked on yet.
     unseen_until: i64,
+    /// For each part of the roster, the sight in which it was last looked at.
+    looked_at: [Option<Sight>; PARTS],
     /// For each road, whether it is driven on; and the centre and the range for which that was found.
     is_near: Vec<bool>,
     window: Option<(DVec2, f64)>,
@@ -58,12 +60,11 @@ impl Fleet {
     pub(super) fn advance(&mut self, streets: &Streets, sight: &Sight, walkers: Option<&CrossingUse>) {
         let now = (sight.seconds / TICK).floor() as i64 + 1;
         let warm_up = (WARM_UP / TICK) as i64;
-        let [played, asked] =
-            self.ticks.filter(|[_, asked]| (0..=warm_up).contains(&(now - asked))).unwrap_or_else(|| {
-                let claims = Claims::new(streets.network.spots.len());
-                *self = Self { claims, unseen_until: now - warm_up / 2, ..Self::default() };
-                [now - warm_up, now]
-            });
+        let [played, asked] = self.ticks.unwrap_or_else(|| {
+            let claims = Claims::new(streets.network.spots.len());
+            *self = Self { claims, unseen_until: now - warm_up / 2, ..Self::default() };
+            [now - warm_up, now]
+        });
         self.ticks = Some([played, now]);
         let Some(walkers) = walkers else { return };
         let load = self.drivers.len() + streets.model.streams.iter().map(Stream::shifts).sum::<usize>() / PARTS;

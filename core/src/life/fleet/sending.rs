@@ -27,16 +27,19 @@ impl Fleet {
         let road_of = &moment.streets.network.road_of;
         let is_near = |link| road_of.get(&link).is_some_and(|&road| moment.is_near[road as usize]);
         let busy = bustle(sight.hour);
+        let before = self.looked_at[part].replace(*sight).unwrap_or(*sight);
         for trip in self.roster.due(&moment.streets.model, second, part, is_near) {
-            if let Some(reached) = (trip.threshold < busy).then(|| self.send(&trip, sight, moment)).flatten() {
+            if let Some(reached) = (trip.threshold < busy).then(|| self.send(&trip, [sight, &before], moment)).flatten()
+            {
                 self.sent.insert(trip.id, Sent { reached, ends: trip.seconds().end });
             }
         }
     }
 
-    /// Tries where it is due. If that is taken or in view, it starts farther back, and so is late.
+    /// Tries where it is due. If that is taken or in view, it starts farther back, and so is late. What was not in view `before`
+    /// counts as unseen, so that a viewer who flies or leaps finds the streets in use.
     /// Gives what it has [`Sent::reached`], if that has changed.
-    fn send(&mut self, trip: &Arc<Trip>, sight: &Sight, moment: &Moment<'_>) -> Option<f64> {
+    fn send(&mut self, trip: &Arc<Trip>, [sight, before]: [&Sight; 2], moment: &Moment<'_>) -> Option<f64> {
         let network = &moment.streets.network;
         let reached = self.sent.get(&trip.id).map_or(f64::MIN, |sent| sent.reached);
         if reached == f64::INFINITY {
@@ -52,7 +55,8 @@ impl Fleet {
             let road = network.road_of.get(&trip.links[link]).filter(|&&road| moment.is_near[road as usize]);
             let Some(&road) = road.filter(|_| !trip.is_out_of_service_at(metres)) else { break };
             let spot = network.spot_on(road, Track::of(trip), share);
-            let is_unseen = moment.tick <= self.unseen_until || !sight.may_see(network.spots[spot as usize].at.xz());
+            let at = network.spots[spot as usize].at.xz();
+            let is_unseen = moment.tick <= self.unseen_until || !sight.may_see(at) || !before.may_see(at);
             let may_appear = is_unseen || metres == start && cannot_start_unseen(trip, road, sight, moment);
             is_missed &= !may_appear;
             // Whoever starts in a junction has not waited for its turn there.

@@ -207,3 +207,21 @@ fn a_light_for_which_a_narrow_pavement_has_no_block_is_still_seen() {
     }
     assert!(signals.len() >= 4, "{}", signals.len());
 }
+
+#[test]
+fn the_streets_are_in_use_for_one_who_leaps_there_or_sets_the_clock_back() {
+    let mut town = Town::small("grid", &BUSY);
+    let narrow = |second: f64, x: f64| Sight { centre: DVec2::X * x, range: 110.0, ..sight_at(second) };
+    let counts = |actors: Vec<Actor>| {
+        let walkers = actors.iter().filter(|it| it.figurine == Figurine::Walker).count();
+        [walkers, actors.into_iter().filter(is_driven).count()]
+    };
+    let usual = counts(town.see(Sight { is_still: true, ..narrow(8.0, 0.0) }));
+    let is_as_usual = |seen: [usize; 2]| (0..2).all(|kind| usual[kind] >= 5 && 2 * seen[kind] > usual[kind]);
+    for first in [narrow(0.0, 310.0), Sight { seconds: narrow(0.0, 0.0).seconds + 4000.0, ..narrow(0.0, 0.0) }] {
+        town.see(first);
+        let frames = (1..=240).map(|frame| counts(town.see(narrow(f64::from(frame) / 30.0, 0.0))));
+        let seen = frames.fold([0; 2], |_, last| last);
+        assert!(is_as_usual(seen), "{seen:?} for {usual:?}");
+    }
+}

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use borough_space::Bounds;
 use borough_space::work::Budget;
 use borough_voxels::world::World;
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
 use super::crossing_use::CrossingUse;
+use super::glide::Glide;
 use super::ground::LoadedGround;
 use super::itinerary::Itinerary;
 use super::model::TransportModel;
@@ -49,11 +50,23 @@ pub(super) struct Crowd {
     /// How many itineraries have been called up at all, and the last second at which that was not all of them.
     begun: usize,
     last_missed: f64,
-    near: Vec<Walker>,
+    near: Vec<Near>,
     far: Vec<Walker>,
     /// When and where the last sight was, and how much of the current round has been done.
     last: Option<(f64, DVec2)>,
     progress: f64,
+}
+
+/// A walker who may be in sight. All that a frame seldom reads is boxed, so that thousands fit into the processor's cache.
+struct Near {
+    glide: Option<Glide>,
+    walker: Box<Walker>,
+}
+
+impl From<Walker> for Near {
+    fn from(walker: Walker) -> Self {
+        Self { glide: None, walker: Box::new(walker) }
+    }
 }
 
 impl Crowd {
@@ -97,7 +110,8 @@ impl Crowd {
     }
 
     pub(super) fn forget_ground(&mut self, changed: Bounds) {
-        for walker in &mut self.near {
+        for Near { glide, walker } in &mut self.near {
+            *glide = None;
             walker.forget_ground(changed);
         }
     }
@@ -127,8 +141,11 @@ impl Crowd {
         self.do_the_round(sight);
         let dawn = ((sight.seconds - self.last_missed) / DAWNING).min(1.0) as f32;
         let mut steering = Steering::new(LoadedGround::of(world), &self.crossings);
-        for walker in &mut self.near {
-            let actor = walker.actor(&self.itineraries[walker.itinerary], sight, &mut steering, work);
+        for Near { glide, walker } in &mut self.near {
+            if !glide.as_ref().is_some_and(|glide| glide.holds_at(sight)) {
+                *glide = walker.glide(&self.itineraries[walker.itinerary], sight, &mut steering, work);
+            }
+            let actor = glide.as_ref().map(|glide| glide.actor_at(sight));
             let actor = actor.map(|actor| Actor { presence: actor.presence.min(dawn), ..actor });
             actors.extend(actor.filter(|actor| actor.presence > 0.0));
         }
@@ -163,15 +180,20 @@ impl Crowd {
         };
         for index in backward(far.len()) {
             if far[index].is_home(sight.seconds) || is_near(&mut far[index], MARGIN) {
-                near.push(far.swap_remove(index));
+                near.push(far.swap_remove(index).into());
             }
         }
         for index in backward(near.len()) {
-            if near[index].is_home(sight.seconds) {
+            let Near { glide, walker } = &mut near[index];
+            let is_in_range = |glide: &Glide| glide.actor.position.xz().distance(sight.centre) < sight.range;
+            if glide.as_ref().is_some_and(|glide| glide.holds_at(sight) && is_in_range(glide)) {
+                continue;
+            }
+            if walker.is_home(sight.seconds) {
                 near.swap_remove(index);
-            } else if !is_near(&mut near[index], 1.5 * MARGIN) {
-                near[index].forget_ground(Bounds::EVERYWHERE);
-                far.push(near.swap_remove(index));
+            } else if !is_near(walker, 1.5 * MARGIN) {
+                walker.forget_ground(Bounds::EVERYWHERE);
+                far.push(*near.swap_remove(index).walker);
             }
         }
     }
@@ -200,7 +222,7 @@ impl Crowd {
                 walker.time_crossings(itinerary, turn_at, since, &mut self.crossing_use);
                 // One who is just leaving cannot wait for the round.
                 if (walker.departure - sight.seconds).abs() < 3.0 * ROUND {
-                    self.near.push(walker);
+                    self.near.push(walker.into());
                 } else if !walker.is_home(sight.seconds) {
                     self.far.push(walker);
                 }

@@ -12,6 +12,7 @@ mod crossings;
 mod crowd;
 mod driver;
 mod fleet;
+mod glide;
 mod ground;
 mod itinerary;
 mod kerbs;

@@ -27,25 +27,36 @@ const PATIENCE: usize = 2500;
 pub(super) struct Track {
     pub(super) start: DVec3,
     offsets: Box<[Vec3]>,
-    /// The step that was last read, and the four offsets around it. A step takes many frames, which so miss no cache.
-    step: usize,
-    around: [Vec3; 4],
+}
+
+/// A place on a [`Track`].
+pub(super) struct Footing {
+    pub(super) position: DVec3,
+    /// The way that the track runs there, and what it would span if all of it ran as this step does.
+    pub(super) heading: Vec3,
+    pub(super) slope: Vec3,
+    /// The shares of the track's length, back and on, for which both of those hold.
+    pub(super) even_for: [f32; 2],
 }
 
 impl Track {
-    /// The point at a share of its length, and the way that it runs there.
-    #[inline]
-    pub(super) fn at(&mut self, share: f32) -> (DVec3, Vec3) {
+    /// At a share of its length.
+    pub(super) fn at(&self, share: f32) -> Footing {
+        /// In m²: the most that two steps in a row may span and still count as straight.
+        const STRAIGHT: f32 = 1e-3;
         let last = self.offsets.len() as i32 - 1;
         let place = share.clamp(0.0, 1.0) * last as f32;
         let step = (place as i32).min(last - 1);
-        if std::mem::replace(&mut self.step, step as usize) != step as usize {
-            self.around = [-1, 0, 1, 2].map(|near| self.offsets[(step + near).clamp(0, last) as usize]);
-        }
-        let [before, from, to, after] = self.around;
+        let [before, from, to, after] = [-1, 0, 1, 2].map(|near| self.offsets[(step + near).clamp(0, last) as usize]);
         let share = place - step as f32;
         let ahead = to.lerp(after, share) - before.lerp(from, share);
-        (self.start + from.lerp(to, share).as_dvec3(), ahead.with_y(0.0).normalize_or(Vec3::X))
+        let is_straight = (to - before).xz().perp_dot((after - from).xz()).abs() < STRAIGHT;
+        Footing {
+            position: self.start + from.lerp(to, share).as_dvec3(),
+            heading: ahead.with_y(0.0).normalize_or(Vec3::X),
+            slope: (to - from) * last as f32,
+            even_for: if is_straight { [share, 1.0 - share].map(|it| it / last as f32) } else { [0.0; 2] },
+        }
     }
 }
 
@@ -116,7 +127,7 @@ impl<'a> Steering<'a> {
             height = self.known.get(&point.floor().as_ivec2()).map_or(height, |hold| hold.floor.height_at(point));
             (DVec3::new(point.x, height, point.y) - from).as_vec3()
         });
-        Some(Track { start: from, offsets: offsets.collect(), step: usize::MAX, around: [Vec3::ZERO; 4] })
+        Some(Track { start: from, offsets: offsets.collect() })
     }
 
     fn foothold(&mut self, column: IVec2, height: f64, leeway: f64) -> Option<Foothold> {

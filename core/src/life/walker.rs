@@ -6,9 +6,10 @@ use borough_space::{Bounds, Rng};
 use glam::{DVec3, Vec3Swizzles};
 
 use super::crossing_use::CrossingUse;
+use super::glide::Glide;
 use super::itinerary::{Itinerary, Stay};
 use super::signals::{CYCLE, Phase};
-use super::steering::{Steering, Track};
+use super::steering::{Footing, Steering, Track};
 use super::{Actor, Figurine, Sight};
 
 /// Seconds over which a walker fades in after waiting for a way.
@@ -23,7 +24,7 @@ const NEVER: Range<f64> = f64::INFINITY..f64::INFINITY;
 
 pub(super) struct Walker {
     pub(super) itinerary: usize,
-    /// Copied from it, so that most frames need not read it.
+    /// Both copied from it.
     length: f64,
     manner: Stay,
     id: u64,
@@ -120,7 +121,6 @@ impl Walker {
     }
 
     /// The seconds for which they have been out, without their waits. Time must not run back.
-    #[inline]
     fn seconds_out(&mut self, seconds: f64) -> f64 {
         while self.wait.end <= seconds {
             self.departure += self.wait.end - self.wait.start;
@@ -152,21 +152,20 @@ impl Walker {
     }
 
     /// Metres from home after so many seconds out, which are 0 before they leave and after they are back.
-    #[inline]
     fn distance(&self, out: f64) -> f32 {
         let from_the_nearer_end = out.min(2.0 * self.walk + self.stay - out);
         ((from_the_nearer_end / self.walk).clamp(0.0, 1.0) * self.length) as f32
     }
 
+    /// It holds for no time at all while they turn, fade or lack their next stretch.
     /// No new way is looked for once `steering` has done so much `work`.
-    #[inline]
-    pub(super) fn actor(
+    pub(super) fn glide(
         &mut self,
         itinerary: &Itinerary,
         sight: &Sight,
         steering: &mut Steering<'_>,
         work: usize,
-    ) -> Option<Actor> {
+    ) -> Option<Glide> {
         /// Metres before the end of a stretch at which the next is looked for.
         const FORESIGHT: f32 = 4.0;
         let out = self.seconds_out(sight.seconds);
@@ -183,18 +182,20 @@ impl Walker {
                 self.last_missed = sight.seconds;
             }
         }
-        let Stride { span, track } = self.here.as_mut()?;
+        let Stride { span, track } = self.here.as_ref()?;
         let [behind, ahead] = match [distance - span.start, span.end - distance] {
             [from_home, to_the_goal] if is_returning => [to_the_goal, from_home],
             outward => outward,
         };
         let beyond = if is_returning { span.start - 0.01 } else { span.end + 0.01 };
-        if ahead < FORESIGHT && self.next.is_none() && (0.0..length).contains(&beyond) {
+        let needs_the_next = ahead < FORESIGHT && (0.0..length).contains(&beyond);
+        if needs_the_next && self.next.is_none() {
             self.next = stretch_at(beyond).map(Box::new);
         }
 
-        let (position, outward) = track.as_mut()?.at((distance - span.start) / (span.end - span.start));
-        let mut room = distance.min(if self.manner == Stay::Indoors { length - distance } else { FADE });
+        let stretch = span.end - span.start;
+        let Footing { position, heading, slope, even_for } = track.as_ref()?.at((distance - span.start) / stretch);
+        let mut room = if self.manner == Stay::Indoors { distance.min(length - distance) } else { distance };
         if self.next.as_ref().is_some_and(|next| next.track.is_none()) {
             room = room.min(ahead);
         }
@@ -203,14 +204,35 @@ impl Walker {
         }
         let returned = if sight.is_still { 1.0 } else { ((sight.seconds - self.last_missed).abs() / RETURN).min(1.0) };
         let is_there = distance >= length;
-        Some(Actor {
+        let actor = Actor {
             figurine: if is_there && self.manner == Stay::Sitting { Figurine::Sitter } else { Figurine::Walker },
             id: self.id,
             position,
-            heading: if is_returning || is_there { -outward } else { outward },
+            heading: if is_returning || is_there { -heading } else { heading },
             travelled: (!is_there && sight.seconds < self.wait.start).then_some(distance),
-            presence: sight.presence_at(position).min(room / FADE).min(returned as f32),
-        })
+            presence: (room / FADE).min(returned as f32),
+        };
+
+        let speed = length / self.walk as f32;
+        let even = even_for[usize::from(!is_returning)] * stretch;
+        let (pace, lasts) = match self.standing_until(sight.seconds, out) {
+            Some(second) => (0.0, second - sight.seconds),
+            None if room < FADE + even || needs_the_next && self.next.is_none() => (0.0, 0.0),
+            None => (if is_returning { -speed } else { speed }, f64::from(even / speed).min(self.wait.start - sight.seconds)),
+        };
+        let during = sight.seconds..sight.seconds + if returned < 1.0 { 0.0 } else { lasts };
+        Some(Glide { during, actor, velocity: slope * pace / stretch, pace })
+    }
+
+    /// The second at which they go on, if they stand at one, after so many `out`.
+    fn standing_until(&self, second: f64, out: f64) -> Option<f64> {
+        if self.wait.contains(&second) {
+            Some(self.wait.end)
+        } else if out < 0.0 {
+            Some(self.departure)
+        } else {
+            (self.walk..self.walk + self.stay).contains(&out).then_some(self.departure + self.walk + self.stay)
+        }
     }
 }
 

@@ -35,7 +35,7 @@ pub(super) struct Claims {
 pub(super) struct Motion {
     /// The metres that it can expect to go before it has to stand.
     pub(super) outlook: f64,
-    /// Whether it has long stood outside any junction. It may then be waiting for the very ground that another asks for.
+    /// Whether it has long stood. It may then be waiting for the very ground that another asks for.
     pub(super) is_held_up: bool,
 }
 

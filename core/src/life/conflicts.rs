@@ -33,7 +33,7 @@ pub(super) struct Conflicts {
 /// The metres around a spot that a vehicle takes. In a bend its ends swing out, and those of a bus that `swings` do so by far.
 pub(super) fn radius(spot: &Spot, half_width: f64, swings: bool) -> f32 {
     let (by_bend, most) = match half_width {
-        ..CAR => (0.0, 0.0),
+        ..CAR => (0.5, 0.3),
         BUS.. if swings => (7.0, 1.2),
         _ => (1.3, 0.35),
     };

@@ -3,72 +3,58 @@
 use borough_study::roads::{Link, lanes_each_way};
 use borough_town::graph::StreetGraph;
 use borough_town::land::Land;
-use borough_town::layout::{CrossSection, Street, WayKind};
+use borough_town::layout::{CrossSection, Permission, Street, WayKind};
 use glam::{DVec2, DVec3, Vec3Swizzles};
-
-use super::Figurine;
-use super::trip::Trip;
 
 /// In metres: half the width that a car takes with its mirrors, and the same for a bus and for a bicycle.
 pub(super) const CAR: f64 = 0.98;
 pub(super) const BUS: f64 = 1.28;
 pub(super) const BICYCLE: f64 = 0.42;
-/// Metres between the middles of two lanes in one direction.
+/// The usual and the least metres between the middles of two lanes in one direction, and the most lanes there.
 const LANE: f64 = 3.1;
+const NARROWEST: f64 = 2.8;
+const MOST: f64 = 6.0;
 /// Metres by which two vehicles that pass keep apart, beyond their widths.
 const SPARE: f64 = 0.2;
 
-/// Where across a street a vehicle likes to drive. Where a street has no such lane, it takes the one by the kerb.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Track {
-    Kerb,
-    Outer,
-    Cycle,
+/// Where across a street one drives along a link. Each is in metres from the centre line, toward the link's right.
+pub(super) struct Offsets {
+    /// Of the lanes, from the kerb outward. There are none against a one-way street.
+    pub(super) lanes: Vec<f64>,
+    /// Where bicycles have room of their own.
+    pub(super) cycle: Option<f64>,
 }
 
-impl Track {
-    pub(super) const ALL: [Self; 3] = [Self::Kerb, Self::Outer, Self::Cycle];
-
-    /// Half of all cars take the outer one.
-    pub(super) fn of(trip: &Trip) -> Self {
-        match trip.figurine {
-            Figurine::Cyclist => Self::Cycle,
-            Figurine::Car if trip.id >> 63 == 1 => Self::Outer,
-            _ => Self::Kerb,
-        }
-    }
-
-    /// The metres from the centre line to its middle, toward a link's right. `side` is 1 for traffic on the right.
-    /// `None` if the link has no such lane of its own.
-    pub(super) fn offset(self, link: Link, street: &Street, side: f64, has_buses: bool) -> Option<f64> {
+impl Offsets {
+    /// `side` is 1 for traffic on the right.
+    pub(super) fn of(link: Link, street: &Street, side: f64, has_buses: bool) -> Self {
         let driven = street.section.map_or(-street.width / 2.0..street.width / 2.0, CrossSection::driven);
         let middle = driven.start.midpoint(driven.end) * if link.is_against() { -1.0 } else { 1.0 };
         let half = (driven.end - driven.start) / 2.0;
-        let has_motors = street.class.is_for_vehicles() || street.kind == Some(WayKind::Service) || has_buses;
         let widest = if has_buses { BUS } else { CAR };
-        let has_two = lanes_each_way(street) > 1 && half >= if street.is_one_way { 0.9 * LANE } else { 1.85 * LANE };
+        let room = if street.is_one_way { 2.0 * half } else { half };
+        let count = f64::from(lanes_each_way(street)).min((room / NARROWEST).floor()).clamp(1.0, MOST);
+        let lane = LANE.min(room / count);
         // From the middle of the carriageway, toward the kerb's side.
-        let (kerb, outer) = match (street.is_one_way, has_two) {
-            _ if street.kind == Some(WayKind::Tram) => (0.0, None),
-            (true, true) => (LANE / 2.0, Some(-LANE / 2.0)),
-            (true, false) => (0.0, None),
-            (false, true) => (1.45 * LANE, Some(0.47 * LANE)),
-            (false, false) => ((half / 2.0).min(1.7).max(widest + SPARE / 2.0), None),
+        let (count, kerb) = match street.kind {
+            Some(WayKind::Tram) => (1.0, 0.0),
+            _ if street.is_one_way => (count, (count - 1.0) / 2.0 * lane),
+            _ if count > 1.0 => (count, (count - 0.5) * lane),
+            _ => (count, (half / 2.0).min(1.7).max(widest + SPARE / 2.0)),
         };
+        let is_against_the_flow = street.is_one_way && link.is_against();
+        let has_motors = street.class.is_for_vehicles() || street.kind == Some(WayKind::Service) || has_buses;
         let room_for_bicycles = kerb + widest + BICYCLE + SPARE;
-        let aside = match self {
-            Self::Kerb if street.is_one_way && link.is_against() => return None,
-            Self::Kerb => kerb,
-            Self::Outer => outer?,
-            Self::Cycle if let Some(section) = street.section.filter(|it| it.cycle_track >= 1.0) => {
-                // Its outer part, since posts stand along the kerb.
-                return Some(side * (street.width / 2.0 + section.verge + section.cycle_track - 0.4));
-            }
-            Self::Cycle if !has_motors && street.access.car == borough_town::layout::Permission::No => BICYCLE + SPARE,
-            Self::Cycle if street.is_one_way && link.is_against() => (half - BICYCLE).max(room_for_bicycles),
-            Self::Cycle => Some(half - BICYCLE).filter(|&aside| aside >= room_for_bicycles)?,
+        let from_the_centre_line = |aside: f64| middle + side * aside;
+        let cycle = match street.section.filter(|it| it.cycle_track >= 1.0) {
+            // Its outer part, since posts stand along the kerb.
+            Some(section) => Some(side * (street.width / 2.0 + section.verge + section.cycle_track - 0.4)),
+            None if !has_motors && street.access.car == Permission::No => Some(from_the_centre_line(BICYCLE + SPARE)),
+            None if is_against_the_flow => Some(from_the_centre_line((half - BICYCLE).max(room_for_bicycles))),
+            None => (half - BICYCLE >= room_for_bicycles).then(|| from_the_centre_line(half - BICYCLE)),
         };
-        Some(middle + side * aside)
+        let places = 0..if is_against_the_flow { 0 } else { count as u32 };
+        Self { lanes: places.map(|place| from_the_centre_line(kerb - f64::from(place) * lane)).collect(), cycle }
     }
 }
 

@@ -16,6 +16,7 @@ mod glide;
 mod ground;
 mod itinerary;
 mod kerbs;
+mod lane_choice;
 mod lanes;
 mod lights;
 mod markings;

@@ -5,14 +5,17 @@ use std::ops::Range;
 
 use borough_space::work::Budget;
 use borough_space::{Bounds, Purpose, Rng};
-use borough_study::roads::{Link, RoadClass};
+use borough_study::roads::{Link, RoadClass, lanes_each_way};
+use borough_study::traffic::Flows;
 use borough_town::graph::StreetGraph;
 use borough_town::land::Land;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lanes::{BICYCLE, BUS, CAR, Line, Track};
+use super::lanes::{BICYCLE, BUS, CAR, Line, Offsets};
 use super::model::{BICYCLES, CARS, TransportModel};
+use super::trip::Trip;
+use super::{Figurine, lane_choice};
 
 /// In m/s², sideways in a bend; and the least speed there, in m/s.
 const GRIP: f64 = 3.0;
@@ -24,10 +27,33 @@ pub(super) struct Road {
     pub(super) bounds: Bounds,
     /// Whether it starts where the map does, so that vehicles have to appear there.
     pub(super) starts_at_a_gate: bool,
-    /// The piece of each [`Track`].
-    pub(super) lanes: [u32; 3],
+    /// Whether a far busier road comes to the junction at its end, so that one is likely to wait there.
+    pub(super) meets_a_busier_one: bool,
+    /// The pieces of its lanes, from the kerb outward, and the piece that bicycles take. That may be the first lane.
+    pub(super) lanes: Range<u32>,
+    cycle: u32,
     /// In m/s.
     pub(super) limit: f64,
+}
+
+impl Road {
+    /// The piece that a vehicle would like. One that is on a trip is at one of its links.
+    pub(super) fn lane_for(
+        &self,
+        figurine: Figurine,
+        id: u64,
+        place: Option<(&Trip, usize)>,
+        model: &TransportModel,
+    ) -> u32 {
+        let across = match (figurine, place) {
+            (Figurine::Cyclist, _) => return self.cycle,
+            _ if self.lanes.len() == 1 => 0.0,
+            (Figurine::Bus | Figurine::Tram, _) => 0.0,
+            (_, Some((trip, link))) => lane_choice::wanted(trip, link, &model.streams[CARS]),
+            (_, None) => lane_choice::usual(id),
+        };
+        (self.lanes.start + (across * self.lanes.len() as f64) as u32).min(self.lanes.end - 1)
+    }
 }
 
 /// A lane, or a turn from one into another.
@@ -63,7 +89,7 @@ pub(super) struct Network {
     pub(super) spots: Vec<Spot>,
     pub(super) road_of: FxHashMap<Link, u32>,
     /// The piece between two lanes.
-    pub(super) turn_of: FxHashMap<[u32; 2], u32>,
+    turn_of: FxHashMap<[u32; 2], u32>,
 }
 
 impl Network {
@@ -82,11 +108,11 @@ impl Network {
             budget.spend(40).await;
             if (flows != [0.0; 2] || driven_by_buses.contains(&link)) && link.street(graph).bounds().touches(bounds) {
                 let road = RoadDraft { link, flows, has_buses: with_buses.contains(&link.edge()), side };
-                network.add_road(&road, graph, land, &model.traffic.cars.gates, &mut lines);
-                budget.spend(700 * link.length(graph) as usize).await;
+                network.add_road(&road, land, &model.traffic.cars, &mut lines);
+                budget.spend(700 * link.length(graph) as usize * usize::from(lanes_each_way(link.street(graph)))).await;
             }
         }
-        for ([from, to], half_width) in network.turns_needed(model) {
+        for ([from, to], half_width) in network.turns_needed(model, budget).await {
             let line = Line::between(&lines[from as usize], &lines[to as usize]);
             let [before, after] = [from, to].map(|it| &network.pieces[it as usize]);
             let key = Rng::new(before.key, Purpose::Traffic).with(after.key).bits();
@@ -102,46 +128,52 @@ impl Network {
     }
 
     /// Adds nothing where some of the link is not built.
-    fn add_road(&mut self, road: &RoadDraft, graph: &StreetGraph, land: &Land, gates: &[bool], lines: &mut Vec<Line>) {
+    fn add_road(&mut self, road: &RoadDraft, land: &Land, cars: &Flows, lines: &mut Vec<Line>) {
+        let graph = &*cars.roads.graph;
         let RoadDraft { link, flows, has_buses, side } = *road;
         let street = link.street(graph);
         let ends = link.ends(graph);
         let gives_up = ends.map(|node| room_for_turns(graph, node, link));
         let has_motors = flows[CARS] > 0.0 || has_buses;
-        let offsets = Track::ALL.map(|track| {
-            let is_used = if track == Track::Cycle { flows[BICYCLES] > 0.0 } else { has_motors };
-            track.offset(link, street, side, has_buses).filter(|_| is_used)
-        });
-        // A bicycle that has a street to itself, and no lane, rides where a car would.
-        let shared = || Track::Kerb.offset(link, street, side, has_buses).filter(|_| offsets == [None; 3]);
-        let offsets = [offsets[0].or_else(shared), offsets[1], offsets[2]];
-        let drafts = offsets.map(|offset| Line::along(link, graph, land, offset?, gives_up));
-        if drafts.iter().all(Option::is_none)
-            || drafts.iter().zip(offsets).any(|(line, offset)| line.is_some() != offset.is_some())
-        {
-            return;
+        let Offsets { mut lanes, cycle } = Offsets::of(link, street, side, has_buses);
+        let cycle = cycle.filter(|_| flows[BICYCLES] > 0.0);
+        if !has_motors {
+            // A bicycle that has a street to itself, and no lane, rides where a car would.
+            lanes.truncate(usize::from(cycle.is_none()));
         }
+        let line = |&offset: &f64| Line::along(link, graph, land, offset, gives_up);
+        let drafts = lanes.iter().chain(&cycle).map(line).collect::<Option<Vec<Line>>>();
+        let Some(drafts) = drafts.filter(|drafts| !drafts.is_empty()) else { return };
         let place = self.roads.len() as u32;
-        let mut lanes = [None; 3];
+        let first = self.pieces.len() as u32;
         let mut bounds = Bounds::of(&[]);
         let limit = RoadClass::of(street).speed / 3.6;
         let id = Rng::new(graph.id_of(&graph.edges[link.edge()]), Purpose::Traffic).with(link.is_against().into());
-        for (track, line) in Track::ALL.into_iter().zip(drafts).filter_map(|(track, line)| Some((track, line?))) {
-            let half_width = match track {
-                Track::Cycle => BICYCLE,
-                Track::Kerb if has_buses => BUS,
-                _ if has_motors => CAR,
-                _ => BICYCLE,
+        for (number, line) in drafts.into_iter().enumerate() {
+            let (name, half_width) = match number {
+                _ if number == lanes.len() => (u64::MAX, BICYCLE),
+                0 if has_buses => (0, BUS),
+                _ => (number as u64, if has_motors { CAR } else { BICYCLE }),
             };
-            let piece = Piece { key: id.with(track as u64).bits(), spots: 0..0, road: place, joins: None, half_width };
-            lanes[track as usize] = Some(self.add_piece(piece, &line, limit));
+            let piece = Piece { key: id.with(name).bits(), spots: 0..0, road: place, joins: None, half_width };
+            self.add_piece(piece, &line, limit);
             bounds = line.points.iter().fold(bounds, |bounds, at| bounds.union(Bounds::around(at.xz(), 0.0)));
             lines.push(line);
         }
-        let usual = lanes.iter().flatten().copied().next().unwrap_or_default();
         self.road_of.insert(link, place);
-        let lanes = lanes.map(|lane| lane.unwrap_or(usual));
-        self.roads.push(Road { link, bounds, starts_at_a_gate: gates[ends[0]], lanes, limit });
+        let cycle = first + cycle.map_or(0, |_| lanes.len() as u32);
+        let lanes = first..first + lanes.len().max(1) as u32;
+        let meets_a_busier_one =
+            Link::leaving(graph, ends[1]).any(|it| cars.daily[it.reversed().0] > 2.0 * flows[CARS]);
+        self.roads.push(Road {
+            link,
+            bounds,
+            starts_at_a_gate: cars.gates[ends[0]],
+            meets_a_busier_one,
+            lanes,
+            cycle,
+            limit,
+        });
     }
 
     fn add_piece(&mut self, piece: Piece, line: &Line, speed: f64) -> u32 {
@@ -163,34 +195,54 @@ impl Network {
     }
 
     /// Each pair of lanes that somebody turns between, with half the width of the widest who does.
-    fn turns_needed(&self, model: &TransportModel) -> BTreeMap<[u32; 2], f64> {
+    async fn turns_needed(&self, model: &TransportModel, budget: &Budget) -> BTreeMap<[u32; 2], f64> {
         let mut turns = BTreeMap::<[u32; 2], f64>::new();
-        let mut add = |from: u32, to: u32, track: Track, half_width: f64| {
-            let widest =
-                turns.entry([from, to].map(|road| self.roads[road as usize].lanes[track as usize])).or_default();
+        let mut add = |lanes: [u32; 2], half_width: f64| {
+            let widest = turns.entry(lanes).or_default();
             *widest = widest.max(half_width);
         };
-        for (road, from) in self.roads.iter().zip(0..) {
-            for (stream, track, half_width) in
-                [(CARS, Track::Kerb, CAR), (CARS, Track::Outer, CAR), (BICYCLES, Track::Cycle, BICYCLE)]
-            {
-                let turnings = &model.streams[stream].ways[road.link.0].turnings;
-                for &to in turnings.iter().filter_map(|turning| self.road_of.get(&turning.to)) {
-                    add(from, to, track, half_width);
+        let road_of = |link: Link| self.road_of.get(&link).map(|&road| &self.roads[road as usize]);
+        for from in &self.roads {
+            let [by_car, by_bicycle] = [CARS, BICYCLES].map(|it| &model.streams[it].ways[from.link.0]);
+            for (to, part) in by_car.turnings.iter().filter_map(|it| road_of(it.to).zip(by_car.part_for(it.to))) {
+                let counts = [from, to].map(|road| road.lanes.len() as u32);
+                for lane in 0..counts[0] {
+                    for next in lane_choice::reached_from(lane, &part, counts) {
+                        add([from.lanes.start + lane, to.lanes.start + next], CAR);
+                    }
                 }
             }
-        }
-        for [from, to] in model.services.iter().flat_map(|service| service.links.array_windows()) {
-            if let Some((&from, &to)) = self.road_of.get(from).zip(self.road_of.get(to)) {
-                add(from, to, Track::Kerb, BUS);
+            for to in by_bicycle.turnings.iter().filter_map(|turning| road_of(turning.to)) {
+                add([from.cycle, to.cycle], BICYCLE);
             }
+            budget.spend(600 * from.lanes.len()).await;
+        }
+        for service in &model.services {
+            for (from, to) in service.links.array_windows().filter_map(|&[from, to]| road_of(from).zip(road_of(to))) {
+                add([from.lanes.start, to.lanes.start], BUS);
+            }
+            budget.spend(50 * service.links.len()).await;
         }
         turns
     }
 
-    /// The spot that has a share of a road's lane behind it.
-    pub(super) fn spot_on(&self, road: u32, track: Track, share: f64) -> u32 {
-        let spots = &self.pieces[self.roads[road as usize].lanes[track as usize] as usize].spots;
+    /// The turn from a lane to the `wanted` piece of a road, or else to the nearest of its lanes that can be reached.
+    pub(super) fn turn_toward(&self, lane: u32, road: u32, wanted: u32) -> Option<u32> {
+        let lanes = self.roads[road as usize].lanes.clone();
+        let choices = if lanes.contains(&wanted) { lanes } else { wanted..wanted + 1 };
+        let turns = choices.filter_map(|next| Some((next.abs_diff(wanted), *self.turn_of.get(&[lane, next])?)));
+        turns.min().map(|(_, turn)| turn)
+    }
+
+    /// Whether a spot lies on a turn out of a road that meets a busier one.
+    pub(super) fn leaves_a_minor_road(&self, spot: u32) -> bool {
+        let joins = self.pieces[self.spots[spot as usize].piece as usize].joins;
+        joins.is_some_and(|[from, _]| self.roads[self.pieces[from as usize].road as usize].meets_a_busier_one)
+    }
+
+    /// The spot that has a share of a piece behind it.
+    pub(super) fn spot_on(&self, piece: u32, share: f64) -> u32 {
+        let spots = &self.pieces[piece as usize].spots;
         (spots.start + (share * spots.len() as f64) as u32).min(spots.end - 1)
     }
 

@@ -81,7 +81,8 @@ impl Board {
             {
                 let link = service.links[stop.link];
                 let Some(&road) = network.road_of.get(&link) else { continue };
-                let spot = &network.spots[network.nearest_on(network.roads[road as usize].lanes[0], stop.at) as usize];
+                let spot =
+                    &network.spots[network.nearest_on(network.roads[road as usize].lanes.start, stop.at) as usize];
                 let facing = spot.heading.as_dvec2();
                 let width = link.street(&model.buses.graph).width.max(3.4);
                 let at = stop.at + facing * AHEAD + facing.perp() * model.buses.side * (width / 2.0 + BEHIND_THE_KERB);

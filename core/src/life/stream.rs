@@ -5,11 +5,13 @@
 //! the shift's next trip begins where another flow does. Every street so gets its own flow. A shift starts anew after a while, so any moment is quickly found.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use borough_space::work::Budget;
-use borough_space::{Bounds, Rng};
+use borough_space::{Bounds, Rng, bearing};
 use borough_study::roads::{Link, Vehicle};
 use borough_study::traffic::Flows;
+use borough_town::graph::StreetGraph;
 
 use super::crossings::{Crossings, STOP_LINE};
 use super::signals::Phase;
@@ -47,7 +49,7 @@ pub(super) struct Way {
     pub(super) speed: f64,
     /// The metres along it at which one waits for each crossing, and when any light there lets one in.
     stop_lines: Vec<(f64, Option<Phase>)>,
-    /// The trips of those who take none of these end here.
+    /// From the kerb's side to the other. The trips of those who take none of these end here.
     pub(super) turnings: Vec<Turning>,
 }
 
@@ -79,6 +81,14 @@ impl Lottery {
 }
 
 impl Way {
+    /// The part of its width, from 0 at the kerb to 1, that falls to those who turn into a link.
+    pub(super) fn part_for(&self, link: Link) -> Option<Range<f64>> {
+        let place = self.turnings.iter().position(|turning| turning.to == link)?;
+        let up_to = |end: usize| self.turnings[..end].iter().map(|turning| turning.share).sum::<f64>();
+        let all = up_to(self.turnings.len());
+        Some(up_to(place) / all..up_to(place + 1) / all)
+    }
+
     /// For one who must go on, if it can.
     pub(super) fn any_turning(&self, rng: &mut Rng) -> Option<&Turning> {
         self.turning(rng.unit() * self.turnings.iter().map(|turning| turning.share).sum::<f64>())
@@ -128,7 +138,9 @@ impl Stream {
         }
         let mut fed = vec![0.0; ways.len()];
         for node in nodes {
-            for (from, onward) in flows.turning_at(node) {
+            for (from, mut onward) in flows.turning_at(node) {
+                let bend = |to: Link| bend_between(graph, from, to) * roads.side;
+                onward.sort_by(|a, b| bend(b.0).total_cmp(&bend(a.0)));
                 for (to, share) in onward {
                     if ways[from.0].length > 0.0 && ways[to.0].length > 0.0 {
                         let mut turns = roads.turns.from(roads.departure(from)).iter();
@@ -253,6 +265,11 @@ impl Stream {
             }
         }
     }
+}
+
+/// The degrees to the right by which one turns from a link into the next.
+fn bend_between(graph: &StreetGraph, from: Link, to: Link) -> f64 {
+    (bearing(to.heading(graph, 0)) - bearing(from.heading(graph, 1)) + 180.0).rem_euclid(360.0) - 180.0
 }
 
 fn wait_at_a_light(letting_in: Phase, second: f64) -> f64 {

@@ -218,7 +218,10 @@ impl Walker {
         let (pace, lasts) = match self.standing_until(sight.seconds, out) {
             Some(second) => (0.0, second - sight.seconds),
             None if room < FADE + even || needs_the_next && self.next.is_none() => (0.0, 0.0),
-            None => (if is_returning { -speed } else { speed }, f64::from(even / speed).min(self.wait.start - sight.seconds)),
+            None => (
+                if is_returning { -speed } else { speed },
+                f64::from(even / speed).min(self.wait.start - sight.seconds),
+            ),
         };
         let during = sight.seconds..sight.seconds + if returned < 1.0 { 0.0 } else { lasts };
         Some(Glide { during, actor, velocity: slope * pace / stretch, pace })

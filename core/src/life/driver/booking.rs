@@ -88,8 +88,10 @@ impl Driver {
         if self.path[tail].metres + outlook >= self.path[way.end - 1].metres - 1.0 {
             return true;
         }
-        let exit = way.rev().find(|&place| moment.streets.conflicts.is_kept_clear[self.path[place].spot as usize]);
-        if let Some(exit) = exit.filter(|&exit| exit < tail && self.waited > IMPATIENT) {
+        let is_kept_clear = |&place: &usize| moment.streets.conflicts.is_kept_clear[self.path[place].spot as usize];
+        // A leader who still waits before the exit must not be kept from it.
+        let exit = way.rev().find(is_kept_clear).filter(|&exit| exit < tail || is_kept_clear(&tail));
+        if let Some(exit) = exit.filter(|_| self.waited > IMPATIENT) {
             self.ask_for(self.path[exit].spot, claims, moment);
         }
         false

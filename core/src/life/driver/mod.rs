@@ -13,7 +13,7 @@ use borough_space::{Purpose, Rng};
 use super::Figurine;
 use super::claims::{Claims, Motion, NOBODY};
 use super::crossing_use::CrossingUse;
-use super::lanes::{BICYCLE, BUS, CAR, Track};
+use super::lanes::{BICYCLE, BUS, CAR};
 use super::model::BICYCLES;
 use super::stream::CRUISE;
 use super::streets::Streets;
@@ -75,7 +75,6 @@ pub(super) struct Driver {
     pub(super) figurine: Figurine,
     pub(super) id: u64,
     pub(super) slot: u32,
-    pub(super) track: Track,
     rng: Rng,
     /// From just behind it to well ahead.
     pub(super) path: VecDeque<Waypoint>,
@@ -101,7 +100,7 @@ pub(super) struct Driver {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Onward {
     Undecided,
-    Road(u32),
+    Turn(u32),
     Away,
 }
 
@@ -118,13 +117,12 @@ impl Figurine {
 }
 
 impl Driver {
-    /// On the road of one of a trip's links, with a share of its lane behind it. It has no claims yet.
-    pub(super) fn new(trip: Arc<Trip>, link: usize, (road, share): (u32, f64), moment: &Moment<'_>) -> Self {
+    /// On a lane of one of a trip's links, with a share of that behind it. It has no claims yet.
+    pub(super) fn new(trip: Arc<Trip>, link: usize, (lane, share): (u32, f64), moment: &Moment<'_>) -> Self {
         let mut driver = Self {
             figurine: trip.figurine,
             id: trip.id,
             slot: NOBODY,
-            track: Track::of(&trip),
             rng: Rng::new(trip.id, Purpose::Traffic),
             path: VecDeque::new(),
             next: Onward::Undecided,
@@ -139,7 +137,7 @@ impl Driver {
             halts: VecDeque::new(),
             dwelt: 0.0,
         };
-        driver.add_road(road, moment);
+        driver.add_lane(None, lane, moment);
         driver.along = (share * driver.end()).max(driver.half() + 0.1);
         driver.before = driver.along;
         driver.plan(driver.along + driver.half() + 2.0, moment);
@@ -198,8 +196,7 @@ impl Driver {
             self.held = self.held.saturating_sub(1);
             self.booked = self.booked.saturating_sub(1);
         }
-        // In a junction it may have to wait for walkers first.
-        if self.waited > IMPATIENT && (self.waited > PUSHY + IMPATIENT || !self.is_in_a_junction(moment)) {
+        if self.is_held_up(moment) {
             self.give_up_its_booking(claims);
         }
         if self.waited >= DESPERATE
@@ -217,10 +214,15 @@ impl Driver {
         self.waited = if speed < STANDING { self.waited + TICK } else { 0.0 };
         claims.motions[self.slot as usize] = Motion {
             outlook: self.outlook((speed < wanted - 0.01).then_some(room - speed * TICK), claims, moment),
-            is_held_up: self.waited > IMPATIENT && !self.is_in_a_junction(moment),
+            is_held_up: self.is_held_up(moment),
         };
         self.serve_a_stop(moment);
         self.along + self.half() < self.end() && self.waited < STUCK + FADING
+    }
+
+    /// Whether it has stood for long. In a junction it is given longer, since it may have to wait for walkers there.
+    fn is_held_up(&self, moment: &Moment<'_>) -> bool {
+        self.waited > IMPATIENT && (self.waited > PUSHY + IMPATIENT || !self.is_in_a_junction(moment))
     }
 
     /// From 0 to 1, as it comes onto the map or has to leave it.

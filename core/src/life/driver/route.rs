@@ -9,16 +9,20 @@ use crate::life::model::{BICYCLES, CARS};
 impl Driver {
     /// Lengthens the path to an odometer, as far as the roads are near.
     pub(super) fn plan(&mut self, metres: f64, moment: &Moment<'_>) {
+        let pieces = &moment.streets.network.pieces;
         while self.end() < metres {
             if self.next == Onward::Undecided {
-                self.next = self.choose(moment).map_or(Onward::Away, Onward::Road);
+                self.next = self.choose(moment).map_or(Onward::Away, Onward::Turn);
             }
             match self.next {
-                Onward::Road(road) if moment.is_near[road as usize] => {
+                Onward::Turn(turn)
+                    if let Some([_, lane]) = pieces[turn as usize].joins
+                        && moment.is_near[pieces[lane as usize].road as usize] =>
+                {
                     if let Some(progress) = &mut self.progress {
                         progress.link += 1;
                     }
-                    self.add_road(road, moment);
+                    self.add_lane(Some(turn), lane, moment);
                 }
                 _ => return,
             }
@@ -44,6 +48,7 @@ impl Driver {
         Some(moment.streets.network.spots[self.path.back()?.spot as usize].piece)
     }
 
+    /// The turn at the path's end.
     fn choose(&mut self, moment: &Moment<'_>) -> Option<u32> {
         let network = &moment.streets.network;
         let lane = self.last_piece(moment)?;
@@ -63,15 +68,15 @@ impl Driver {
             }
         };
         let road = *network.road_of.get(&link)?;
-        network.turn_of.contains_key(&[lane, network.roads[road as usize].lanes[self.track as usize]]).then_some(road)
+        let place = self.progress.as_ref().map(|progress| (&*progress.trip, progress.link + 1));
+        let wanted = network.roads[road as usize].lane_for(self.figurine, self.id, place, &moment.streets.model);
+        network.turn_toward(lane, road, wanted)
     }
 
-    /// The turn into a road, its lane, and any stops on it.
-    pub(super) fn add_road(&mut self, road: u32, moment: &Moment<'_>) {
+    /// With the turn into it, and any stops on it.
+    pub(super) fn add_lane(&mut self, turn: Option<u32>, lane: u32, moment: &Moment<'_>) {
         let network = &moment.streets.network;
         let first = self.path.len();
-        let lane = network.roads[road as usize].lanes[self.track as usize];
-        let turn = self.last_piece(moment).and_then(|last| network.turn_of.get(&[last, lane]).copied());
         for spot in turn.into_iter().chain([lane]).flat_map(|piece| network.pieces[piece as usize].spots.clone()) {
             let metres =
                 self.path.back().map_or(0.0, |last| last.metres + f64::from(network.spots[last.spot as usize].step));

@@ -7,7 +7,6 @@ use glam::Vec3Swizzles;
 use super::{Fleet, MARGIN, Sent};
 use crate::life::claims::NOBODY;
 use crate::life::driver::{Driver, Moment};
-use crate::life::lanes::Track;
 use crate::life::roster::PARTS;
 use crate::life::trip::Trip;
 use crate::life::{Sight, bustle};
@@ -54,7 +53,13 @@ impl Fleet {
             let (link, share) = trip.link_at(metres);
             let road = network.road_of.get(&trip.links[link]).filter(|&&road| moment.is_near[road as usize]);
             let Some(&road) = road.filter(|_| !trip.is_out_of_service_at(metres)) else { break };
-            let spot = network.spot_on(road, Track::of(trip), share);
+            let lane = network.roads[road as usize].lane_for(
+                trip.figurine,
+                trip.id,
+                Some((trip, link)),
+                &moment.streets.model,
+            );
+            let spot = network.spot_on(lane, share);
             let at = network.spots[spot as usize].at.xz();
             let is_unseen = moment.tick <= self.unseen_until || !sight.may_see(at) || !before.may_see(at);
             let may_appear = is_unseen || metres == start && cannot_start_unseen(trip, road, sight, moment);
@@ -65,7 +70,7 @@ impl Fleet {
             if may_appear
                 && is_free
                 && metres > reached
-                && self.add(Driver::new(trip.clone(), link, (road, share), moment), moment)
+                && self.add(Driver::new(trip.clone(), link, (lane, share), moment), moment)
             {
                 return Some(f64::INFINITY);
             }

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use borough_core::cli::read_text;
-use borough_core::town::import::Globe;
+use borough_core::town::import::{Globe, Sheet, cells_of};
 use borough_core::{InputError, Scenario, WORLD_REACH};
-use csv::{ReaderBuilder, StringRecord};
+use csv::{ByteRecord, StringRecord};
 use glam::DVec2;
 
 /// The names that each column may have: the id, and then each pair of coordinates.
@@ -66,25 +66,7 @@ fn parse<const N: usize>(
     further: [Column; N],
     most: usize,
 ) -> Result<Vec<Point<N>>, InputError> {
-    let rows = |separator: u8| {
-        let mut reader = ReaderBuilder::new();
-        reader
-            .delimiter(separator)
-            .has_headers(false)
-            .flexible(true)
-            .trim(csv::Trim::All)
-            .from_reader(text.as_bytes())
-            .into_records()
-            .flatten()
-    };
-    // The separator is the one with which some row is a header. Any rows above that are a title.
-    let header_with = |separator: u8| {
-        rows(separator).take(100).enumerate().find_map(|(place, row)| Some((separator, place, Header::of(&row)?)))
-    };
-    let (separator, place, header) = b",;\t|"
-        .iter()
-        .copied()
-        .find_map(header_with)
+    let (header, mut sheet) = Sheet::open(text.as_bytes(), Header::of)?
         .ok_or_else(|| InputError::new("no row has the columns `lat` and `lon`, or `x` and `z`"))?;
     let no_place =
         || InputError::new("this world has no place on Earth; give --basemap, or use the columns `x` and `z`");
@@ -95,8 +77,9 @@ fn parse<const N: usize>(
         *place = found.ok_or_else(|| InputError::new(format!("it has no column `{name}`")))?;
     }
     let mut points = Vec::new();
-    for row in rows(separator).skip(place + 1).filter(|row| row.iter().any(|cell| !cell.is_empty())) {
-        let line = row.position().map(|position| position.line() as usize);
+    let mut bytes = ByteRecord::new();
+    while let line @ Some(_) = sheet.next_row(&mut bytes)? {
+        let row = cells_of(bytes.clone());
         if points.len() == most {
             return Err(InputError::new(format!("there may be at most {},000 points", most / 1000)).on_line(line));
         }

@@ -23,6 +23,7 @@ mod model;
 mod patch;
 mod read;
 mod shapes;
+mod sheet;
 mod source;
 mod tags;
 mod terrain;
@@ -42,6 +43,7 @@ pub use gtfs::read_feeds;
 pub use model::ImportedModel;
 use patch::{Tally, Whole};
 pub use read::ColumnName;
+pub use sheet::{Sheet, cells_of};
 use terrain::Overview;
 
 use crate::basemap::{Location, Source};

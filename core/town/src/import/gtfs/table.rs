@@ -1,15 +1,15 @@
-//! The tables of a GTFS feed, in a zip file or a folder. They are read row by row, since one may have 20 million.
+//! The tables of a GTFS feed, in a zip file or a folder.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use borough_space::document::{InputError, as_utf8, printable};
-use csv::ByteRecord;
+use csv::{ByteRecord, StringRecord};
 use zip::ZipArchive;
 
-/// A header is looked for within so many bytes, since a title may stand above it.
-const HEAD: u64 = 1 << 16;
+use crate::import::Sheet;
+
 /// The most bytes of one table, once it is unpacked.
 const MOST_BYTES: u64 = 4 << 30;
 
@@ -105,35 +105,26 @@ fn read_rows<const N: usize>(
     mut take: impl FnMut([Cell<'_>; N]) -> Result<(), InputError>,
 ) -> Result<(), InputError> {
     let mut text = BufReader::new(as_utf8(file.take(MOST_BYTES)));
-    let mut header = Vec::new();
-    let mut lines_above = 0;
-    let mut head = text.by_ref().take(HEAD);
-    while !String::from_utf8_lossy(&header).to_lowercase().contains(columns[0]) {
-        lines_above += usize::from(!header.is_empty());
-        header.clear();
-        if head.read_until(b'\n', &mut header).map_err(InputError::unreadable)? == 0 {
-            // An optional table is often left empty.
-            return if lines_above == 0 { Ok(()) } else { Err(lacks(columns[0])) };
-        }
+    // An optional table is often left empty.
+    if text.fill_buf().map_err(InputError::unreadable)?.is_empty() {
+        return Ok(());
     }
-    let count = |separator: &u8| header.iter().filter(|&byte| byte == separator).count();
-    let separator = b"|\t;,".iter().copied().max_by_key(count).unwrap_or(b',');
-    let mut reader = csv::ReaderBuilder::new().delimiter(separator).flexible(true).from_reader(header.chain(text));
-    let damaged = |error: csv::Error| InputError::new(format!("it is damaged or cut off ({error})"));
-    let names = reader.byte_headers().map_err(damaged)?;
-    let is_named = |cell: &[u8], name: &str| cell.trim_ascii().eq_ignore_ascii_case(name.as_bytes());
-    let places = columns.map(|name| names.iter().position(|cell| is_named(cell, name)));
+    let places_in = |header: &StringRecord| {
+        let places = columns.map(|name| header.iter().position(|cell| cell.eq_ignore_ascii_case(name)));
+        places[0].and(Some(places))
+    };
+    let (places, mut sheet) = Sheet::open(text, places_in)?.ok_or_else(|| lacks(columns[0]))?;
     if let Some(missing) = (0..needed).find(|&column| places[column].is_none()) {
         return Err(lacks(columns[missing]));
     }
     let mut row = ByteRecord::new();
-    while reader.read_byte_record(&mut row).map_err(damaged)? {
+    while let Some(line) = sheet.next_row(&mut row)? {
         let cells = std::array::from_fn(|column| Cell {
             column: columns[column],
             bytes: places[column].and_then(|place| row.get(place)).unwrap_or_default().trim_ascii(),
         });
         if cells.iter().any(|cell| !cell.bytes.is_empty()) {
-            take(cells).map_err(|error| error.on_line(row.position().map(|it| it.line() as usize + lines_above)))?;
+            take(cells).map_err(|error| error.on_line(Some(line)))?;
         }
     }
     Ok(())

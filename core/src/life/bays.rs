@@ -1,10 +1,10 @@
 //! Where cars are parked: in the bays along kerbs, and in rows in car parks.
 
 use borough_space::work::Budget;
-use borough_space::{Bounds, Region, Rng, indices};
+use borough_space::{Bounds, Region, Rng, Segment, indices};
 use borough_town::land::Land;
 use borough_town::layout::{CrossSection, GroundKind, Landscaping, Layout, Street, Structure};
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 
 /// The share of bays that have a car in them.
 const TAKEN: f64 = 0.6;
@@ -18,7 +18,18 @@ pub(super) struct Bay {
 impl Bay {
     /// A car lies within so many metres of a line that reaches so far ahead and behind.
     pub(super) const RADIUS: f64 = 0.95;
-    pub(super) const HALF_AXIS: f64 = 1.6;
+    const HALF_AXIS: f64 = 1.6;
+
+    pub(super) fn axis(&self) -> Segment {
+        Segment::new(self.at.xz() - self.heading * Self::HALF_AXIS, self.at.xz() + self.heading * Self::HALF_AXIS)
+    }
+
+    /// Those whose middles its car covers, or nearly.
+    pub(super) fn columns(&self) -> impl Iterator<Item = IVec2> {
+        let axis = self.axis();
+        let own = self.at.xz().floor().as_ivec2();
+        indices(own - 3, own + 3).filter(move |column| axis.distance_to(column.as_dvec2() + 0.5) < Self::RADIUS + 0.2)
+    }
 }
 
 /// Those that have a car in them. `side` is 1 for traffic on the right.

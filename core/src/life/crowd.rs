@@ -5,15 +5,14 @@ use std::sync::Arc;
 use borough_space::Bounds;
 use borough_space::work::Budget;
 use borough_voxels::world::World;
-use glam::{DVec2, IVec2, Vec3Swizzles};
-use rustc_hash::FxHashSet;
+use glam::{DVec2, Vec3Swizzles};
 
 use super::crossing_use::CrossingUse;
 use super::glide::Glide;
 use super::ground::LoadedGround;
 use super::itinerary::Itinerary;
 use super::model::TransportModel;
-use super::steering::Steering;
+use super::steering::{Landmarks, Steering};
 use super::walker::Walker;
 use super::{Actor, Sight, bustle, fleet};
 
@@ -34,13 +33,12 @@ const SETTLING: f64 = 2.0;
 const NOTICE: f64 = 12.0;
 /// Seconds for which it is kept when they were on crossings: what vehicles play before a first frame, and some to spare.
 const MEMORY: f64 = fleet::WARM_UP + 30.0;
-/// With more walkers than this in a second, a crossing would seldom be free. They then let vehicles by in turns.
-const CROWDED: f64 = 0.1;
+/// With more walkers than this in a second, a crossing may not be free for a minute. They then let vehicles by in turns.
+const CROWDED: f64 = 0.06;
 
 pub(super) struct Crowd {
     itineraries: Vec<Itinerary>,
-    /// The columns of all crossings.
-    crossings: FxHashSet<IVec2>,
+    landmarks: Landmarks,
     model: Arc<TransportModel>,
     /// For each of the model's crossings, the walkers in a second of the busiest hour.
     footfall: Vec<f64>,
@@ -72,7 +70,7 @@ impl From<Walker> for Near {
 impl Crowd {
     pub(super) async fn new(
         itineraries: Vec<Itinerary>,
-        crossings: FxHashSet<IVec2>,
+        landmarks: Landmarks,
         model: Arc<TransportModel>,
         budget: &Budget,
     ) -> Self {
@@ -86,7 +84,7 @@ impl Crowd {
         Self {
             uncalled: vec![i64::MIN; itineraries.len()],
             itineraries,
-            crossings,
+            landmarks,
             model,
             footfall,
             crossing_use: CrossingUse::default(),
@@ -140,7 +138,7 @@ impl Crowd {
         }
         self.do_the_round(sight);
         let dawn = ((sight.seconds - self.last_missed) / DAWNING).min(1.0) as f32;
-        let mut steering = Steering::new(LoadedGround::of(world), &self.crossings);
+        let mut steering = Steering::new(LoadedGround::of(world), &self.landmarks);
         for Near { glide, walker } in &mut self.near {
             if !glide.as_ref().is_some_and(|glide| glide.holds_at(sight)) {
                 *glide = walker.glide(&self.itineraries[walker.itinerary], sight, &mut steering, work);

@@ -25,6 +25,7 @@ mod network;
 mod plan;
 mod roster;
 mod services;
+mod sidestep;
 mod signals;
 mod signs;
 mod steering;
@@ -47,6 +48,7 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use ground::LoadedGround;
 use model::TransportModel;
 use plan::{Place, Plan};
+use sidestep::Sidesteps;
 use traffic::Traffic;
 
 /// Metres inside the range over which actors fade.
@@ -145,6 +147,7 @@ impl Sight {
 pub struct Life {
     /// Open country has none.
     cast: Option<(Crowd, Traffic)>,
+    sidesteps: Sidesteps,
     is_ready: bool,
     /// The walkers of this one are gathered unseen until they can take over without a blink.
     next: Option<Plan>,
@@ -247,10 +250,12 @@ impl Life {
         if starts_anew {
             crowd.forget_who_is_out();
             traffic.forget_who_is_out();
+            self.sidesteps = Sidesteps::default();
         }
         let ground = LoadedGround::of(world);
         crowd.gather(world, &sight, actors);
-        traffic.gather(&ground, &sight, crowd.crossing_use(), actors);
+        let sweeps = traffic.gather(&ground, &sight, crowd.crossing_use(), actors);
+        self.sidesteps.apply(actors, &sweeps, &ground, &sight);
     }
 
     /// What the latest plan was made from.

@@ -20,6 +20,7 @@ use super::fleet::MARGIN;
 use super::itinerary::Itinerary;
 use super::model::TransportModel;
 use super::signs::Board;
+use super::steering::Landmarks;
 use super::streets::Streets;
 
 /// Plans lie this many metres apart, and one serves until the viewer is as far from its centre along an axis.
@@ -89,11 +90,13 @@ impl Plan {
             Streets::new(model, land, Bounds::around(centre, Sight::MAX_RANGE + STRIDE + MARGIN), budget).await;
         let boards = Board::all_in(near, &streets);
         let mut bays = Vec::new();
+        let mut landmarks = Landmarks { crossings, parked_cars: FxHashSet::default() };
         for bay in taken {
             if !streets.touches(&bay) {
+                landmarks.parked_cars.extend(bay.columns());
                 bays.push(bay);
             }
-            budget.spend(500).await;
+            budget.spend(1200).await;
         }
 
         let residents = Residents::around(town, &Area::Disc { centre, radius }, 1, budget).await;
@@ -104,7 +107,7 @@ impl Plan {
         };
         residents.trips(generator.rng(Purpose::Walkers), budget, keep).await;
         residents.free(budget).await;
-        let crowd = Crowd::new(itineraries, crossings, streets.model.clone(), budget).await;
+        let crowd = Crowd::new(itineraries, landmarks, streets.model.clone(), budget).await;
         Some(Self { crowd, scene: Scene { streets, boards, bays } })
     }
 }

@@ -1,5 +1,5 @@
 //! The way from one waypoint to the next: straight where that is clear, and else the cheapest over the columns. Costs
-//! keep walkers on pavements and send them over crossings.
+//! keep walkers on pavements, and send them over crossings and round parked cars.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -67,9 +67,15 @@ struct Foothold {
     cost: u32,
 }
 
+/// The columns that matter to walkers, and of which the blocks say nothing.
+pub(super) struct Landmarks {
+    pub(super) crossings: FxHashSet<IVec2>,
+    pub(super) parked_cars: FxHashSet<IVec2>,
+}
+
 pub(super) struct Steering<'a> {
     ground: LoadedGround<'a>,
-    crossings: &'a FxHashSet<IVec2>,
+    landmarks: &'a Landmarks,
     /// A way meets each column at one level only.
     known: FxHashMap<IVec2, Foothold>,
     /// The columns that it has looked at.
@@ -77,8 +83,8 @@ pub(super) struct Steering<'a> {
 }
 
 impl<'a> Steering<'a> {
-    pub(super) fn new(ground: LoadedGround<'a>, crossings: &'a FxHashSet<IVec2>) -> Self {
-        Self { ground, crossings, known: FxHashMap::default(), work: 0 }
+    pub(super) fn new(ground: LoadedGround<'a>, landmarks: &'a Landmarks) -> Self {
+        Self { ground, landmarks, known: FxHashMap::default(), work: 0 }
     }
 
     /// Whether all the ground is there that a way between two points may cross.
@@ -146,7 +152,8 @@ impl<'a> Steering<'a> {
         let planned = self.ground.planned(column).filter(|it| (it.height() - floor.height).abs() < 1.5);
         let material = floor.block.cube();
         match planned.map_or(Cover::Paved, |it| it.cover) {
-            Cover::Carriageway if self.crossings.contains(&column) => PAVED + 2,
+            _ if self.landmarks.parked_cars.contains(&column) => 20 * PAVED,
+            Cover::Carriageway if self.landmarks.crossings.contains(&column) => PAVED + 2,
             Cover::Carriageway | Cover::Rail => 7 * PAVED,
             // A verge, or a cycle track.
             Cover::Pavement if material == Block::GRASS || material == Block::ROSE => 2 * PAVED,

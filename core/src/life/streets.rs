@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use borough_space::Bounds;
 use borough_space::work::Budget;
-use borough_space::{Bounds, Segment};
 use borough_town::land::Land;
 use glam::Vec3Swizzles;
 
@@ -33,7 +33,7 @@ impl Streets {
     pub(super) fn touches(&self, bay: &Bay) -> bool {
         /// No spot that is farther from the bay's middle can, in metres.
         const REACH: f64 = 5.0;
-        let axis = Segment::new(bay.at.xz() - bay.heading * Bay::HALF_AXIS, bay.at.xz() + bay.heading * Bay::HALF_AXIS);
+        let axis = bay.axis();
         self.conflicts.around(&self.network, bay.at, REACH).map(|spot| &self.network.spots[spot as usize]).any(|spot| {
             let half_width = self.network.pieces[spot.piece as usize].half_width;
             axis.distance_to(spot.at.xz()) < Bay::RADIUS + f64::from(radius(spot, half_width, true))

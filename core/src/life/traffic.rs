@@ -10,6 +10,7 @@ use super::fleet::Fleet;
 use super::ground::{LoadedGround, Probe};
 use super::lights::Head;
 use super::plan::Scene;
+use super::sidestep::Sweep;
 use super::signs::{self, Board};
 use super::streets::Streets;
 use super::{Actor, Figurine, Sight};
@@ -74,13 +75,15 @@ impl Traffic {
         Some([&service.name, &service.headsign])
     }
 
+    /// Gives the ground that the vehicles which are driven take.
     pub(super) fn gather(
         &mut self,
         ground: &LoadedGround<'_>,
         sight: &Sight,
         walkers: Option<&CrossingUse>,
         actors: &mut Vec<Actor>,
-    ) {
+    ) -> Vec<Sweep> {
+        let mut sweeps = Vec::new();
         let Self { streets, fleet, heights, .. } = self;
         fleet.advance(streets, sight, walkers);
         if !fleet.has_caught_up() {
@@ -99,7 +102,10 @@ impl Traffic {
                     presence: actor.presence.min(driver.presence(along).min(returned) as f32),
                     ..actor
                 };
+                let [length, width] = driver.figurine.half_size();
                 if actor.presence > 0.0 {
+                    let half = DVec2::new(length / sections.len() as f64, width);
+                    sweeps.push(Sweep::of(&actor, half, (driver.along - driver.before) / TICK));
                     actors.push(actor);
                 }
                 if let Some(service) = driver.service().filter(|_| ahead != 0.0 || sections.len() == 1) {
@@ -125,6 +131,7 @@ impl Traffic {
                 presence: sight.presence_at(bay.at),
             }));
         }
+        sweeps
     }
 }
 

@@ -9,7 +9,7 @@ use borough_voxels::world::Setup;
 use glam::{DVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::{BUSY, RANGE, Town, is_a_light, is_driven, outline, sight_at};
+use super::{BUSY, RANGE, Town, is_a_light, is_a_vehicle, is_driven, outline, sight_at};
 use crate::rig::fill;
 
 #[test]
@@ -143,4 +143,25 @@ fn a_crowd_waits_for_its_turn_at_the_lights_and_no_vehicle_meets_it_on_a_crossin
         }
     }
     assert!(set_out > 50 && passed > 20, "{set_out}, {passed}");
+}
+
+#[test]
+fn beside_a_narrow_pavement_walkers_make_way_for_vehicles_and_go_round_parked_ones() {
+    let narrow = ["streets.pavement_m=1", "people.crowd=4"];
+    let mut town = Town::small("perimeter", &[&BUSY[..], &narrow].concat());
+    let mut met = [0; 2];
+    let mut inside = [0; 2];
+    for actors in town.film(60) {
+        let near = || actors.iter().filter(|it| it.position.xz().length() < 120.0);
+        for vehicle in near().filter(|it| is_a_vehicle(it)) {
+            let kind = usize::from(is_driven(vehicle));
+            for walker in
+                near().filter(|it| it.figurine == Figurine::Walker && it.position.distance(vehicle.position) < 3.0)
+            {
+                met[kind] += 1;
+                inside[kind] += usize::from(borough_space::encloses(&outline(vehicle), walker.position.xz()));
+            }
+        }
+    }
+    assert!(met.iter().all(|&count| count > 500) && inside == [0; 2], "parked and driven: {inside:?} of {met:?}");
 }

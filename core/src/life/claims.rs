@@ -52,6 +52,7 @@ impl Claims {
 
     /// Takes over what a driver has of a spot among `other` claims, for a spot among these.
     pub(super) fn copy(&mut self, other: &Self, [from, to]: [u32; 2], driver: u32) {
+        self.wishes[to as usize] = other.wishes[from as usize];
         for (theirs, own) in [(&other.holds, &mut self.holds), (&other.bookings, &mut self.bookings)] {
             if theirs[from as usize].driver == driver {
                 own[to as usize] = theirs[from as usize];

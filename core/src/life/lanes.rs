@@ -72,7 +72,8 @@ impl Line {
         const ROUNDING: f64 = 2.5;
         let street = link.street(graph);
         let length = link.length(graph);
-        let [start, end] = [gives_up[0].min(0.42 * length), length - gives_up[1].min(0.42 * length)];
+        let [start, rest] = shared_out(gives_up, 0.84 * length);
+        let end = length - rest;
         let heading = |metres: f64| {
             let [behind, ahead] =
                 [-ROUNDING, ROUNDING].map(|step| link.at(graph, (metres + step).clamp(0.0, length)).0);
@@ -109,6 +110,13 @@ impl Line {
         let behind = point.checked_sub(REACH).and_then(heading).unwrap_or(self.headings[0]);
         behind.distance(heading(point + REACH - 1).unwrap_or(self.headings[1])) / (2 * REACH - 1) as f64
     }
+}
+
+/// What each end of a link gets of the metres that it `asks` for. Where `room` is short, the wider junction gets most of it, since
+/// a turn there would else start beyond the lane that it leads to.
+fn shared_out(asks: [f64; 2], room: f64) -> [f64; 2] {
+    let weights = asks.map(|metres| metres * metres);
+    [0, 1].map(|end| (room * weights[end] / (weights[0] + weights[1])).max(room - asks[1 - end]).min(asks[end]))
 }
 
 fn bezier([a, b, c, d]: [DVec3; 4], share: f64) -> DVec3 {

@@ -89,9 +89,9 @@ impl Way {
         Some(up_to(place) / all..up_to(place + 1) / all)
     }
 
-    /// For one who must go on, if it can.
-    pub(super) fn any_turning(&self, rng: &mut Rng) -> Option<&Turning> {
-        self.turning(rng.unit() * self.turnings.iter().map(|turning| turning.share).sum::<f64>())
+    /// For one who must go on, if it can. `across` is its place in the width, from 0 at the kerb to 1.
+    pub(super) fn turning_from(&self, across: f64) -> Option<&Turning> {
+        self.turning(across * self.turnings.iter().map(|turning| turning.share).sum::<f64>())
     }
 
     /// For a number that was drawn from 0 to 1.

@@ -101,8 +101,8 @@ impl Driver {
     fn has_its_way_free(&self, way: Range<usize>, claims: &mut Claims, moment: &Moment<'_>) -> bool {
         let conflicts = &moment.streets.conflicts;
         let mut convoy: Vec<u32> = self.spots_of(way.clone()).map(|spot| claims.holds[spot as usize].driver).collect();
+        convoy.extend(self.spots_of(0..way.start).map(|spot| claims.bookings[spot as usize].driver));
         convoy.dedup();
-        convoy.extend(way.start.checked_sub(1).map(|last| claims.bookings[self.path[last].spot as usize].driver));
         let in_the_way = |spot: u32| {
             let claim = self.claim_on(spot, moment);
             let booked = touched(&claims.bookings, conflicts, spot, claim);

@@ -8,8 +8,6 @@ mod route;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use borough_space::{Purpose, Rng};
-
 use super::Figurine;
 use super::claims::{Claims, Motion, NOBODY};
 use super::crossing_use::CrossingUse;
@@ -75,7 +73,6 @@ pub(super) struct Driver {
     pub(super) figurine: Figurine,
     pub(super) id: u64,
     pub(super) slot: u32,
-    rng: Rng,
     /// From just behind it to well ahead.
     pub(super) path: VecDeque<Waypoint>,
     pub(super) next: Onward,
@@ -123,7 +120,6 @@ impl Driver {
             figurine: trip.figurine,
             id: trip.id,
             slot: NOBODY,
-            rng: Rng::new(trip.id, Purpose::Traffic),
             path: VecDeque::new(),
             next: Onward::Undecided,
             held: 0,

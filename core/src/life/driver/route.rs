@@ -1,8 +1,9 @@
 //! Where a driver goes: by its trip, and after that by the shares of the flows.
 
+use borough_space::{Purpose, Rng};
 use glam::Vec3Swizzles;
 
-use super::{Driver, Moment, Onward, Waypoint};
+use super::{DESPERATE, Driver, Moment, Onward, Waypoint};
 use crate::life::Figurine;
 use crate::life::model::{BICYCLES, CARS};
 
@@ -61,8 +62,18 @@ impl Driver {
                     Figurine::Cyclist => BICYCLES,
                     _ => CARS,
                 };
-                let last = network.roads[network.pieces[lane as usize].road as usize].link;
-                let turning = moment.streets.model.streams[stream].ways[last.0].any_turning(&mut self.rng)?;
+                let last = &network.roads[network.pieces[lane as usize].road as usize];
+                // A new plan has it choose again, and it must then choose the same.
+                let tries = if self.waited < DESPERATE { 0 } else { self.waited as u64 };
+                let chance = Rng::new(self.id, Purpose::Traffic).with(self.end() as u64).with(tries).unit();
+                // One who is stuck takes any way out.
+                let keeps_its_lane = stream == CARS && tries == 0;
+                let across = if keeps_its_lane {
+                    (f64::from(lane - last.lanes.start) + chance) / last.lanes.len() as f64
+                } else {
+                    chance
+                };
+                let turning = moment.streets.model.streams[stream].ways[last.link.0].turning_from(across)?;
                 self.progress = None;
                 turning.to
             }

@@ -2,7 +2,7 @@ use borough_core::life::{Actor, Figurine, Life, Sight};
 use borough_space::{Bounds, Segment};
 use borough_study::traffic::Traffic;
 use borough_town::scenario::Area;
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::{BUSY, RANGE, Town, collide, is_driven, is_in_plain_view, named, sight_at};
@@ -92,7 +92,12 @@ fn vehicles_keep_to_the_side_of_their_place_and_wait_at_red_lights() {
 fn the_next_plan_changes_nothing_and_those_in_view_drive_on_into_the_next_model() {
     let mut town = Town::small("grid", &BUSY);
     let viewer = DVec2::new(200.0, 0.0);
-    let [unchanged, next_plan, next_model] = [0.0, 330.0, 540.0].map(|elsewhere| {
+    let places = [0.0, 330.0, 540.0];
+    // A plan loads the ground at its place, and all three must see the same.
+    for elsewhere in places {
+        town.plan_for(DVec2::X * elsewhere);
+    }
+    let [unchanged, next_plan, next_model] = places.map(|elsewhere| {
         town.life = Life::around(&town.world, DVec2::ZERO);
         town.driven(0.0, viewer);
         town.plan_for(DVec2::X * elsewhere);
@@ -135,7 +140,7 @@ fn a_moment_has_the_same_vehicles_for_one_who_waited_one_who_was_away_and_one_wh
     let mut watch = |centre_at: fn(f64) -> DVec2, is_new: bool| {
         town.life = Life::around(&town.world, DVec2::ZERO);
         let mut seen = FxHashMap::default();
-        for second in (0..=1200).step_by(if is_new { 120 } else { 1 }).map(f64::from) {
+        for second in (0..=1560).step_by(if is_new { 120 } else { 1 }).map(f64::from) {
             let sight = Sight { centre: centre_at(second), is_still: is_new || second == 0.0, ..sight_at(second) };
             let actors = town.see(sight).into_iter().filter(|it| is_driven(it) && is_in_plain_view(it));
             seen.extend(
@@ -224,4 +229,40 @@ fn the_streets_are_in_use_for_one_who_leaps_there_or_sets_the_clock_back() {
         let seen = frames.fold([0; 2], |_, last| last);
         assert!(is_as_usual(seen), "{seen:?} for {usual:?}");
     }
+}
+
+#[test]
+fn cars_use_every_lane_of_a_wide_road_and_few_turn_across_another() {
+    let wide = ["streets.main_lanes=6", "streets.main_width_m=24", "people.crowd=0"];
+    let mut town = Town::small("grid", &[&BUSY[..], &wide].concat());
+    let layout = town.world.atlas().layout(Bounds::around(DVec2::ZERO, RANGE));
+    // Counted from the middle of the road.
+    let lane_of = |car: &Actor| {
+        let mut under = layout.streets.iter().filter(|it| it.distance_to(car.position.xz()) < 1.0);
+        let road = under.next().filter(|it| it.lanes == Some(6) && under.next().is_none())?;
+        Some((road.line().nearest(car.position.xz()).1.distance(car.position.xz()) / 3.1) as usize)
+    };
+    let mut last_seen = FxHashMap::<u64, (usize, Vec3)>::default();
+    let mut seconds_in = [0; 3];
+    let mut turns_to_the_right = [0; 3];
+    let mut turns_to_the_left = [0; 3];
+    for second in 0..600 {
+        let vehicles = town.driven(second.into(), DVec2::ZERO);
+        last_seen.retain(|id, _| vehicles.iter().any(|it| it.id == *id));
+        for car in vehicles.iter().filter(|it| it.figurine == Figurine::Car) {
+            assert!(!vehicles.iter().any(|other| other.id != car.id && collide(car, other)), "{car:?}");
+            if let Some(&(lane, heading)) = last_seen.get(&car.id).filter(|it| it.1.dot(car.heading) < 0.3) {
+                let is_to_the_right = heading.xz().perp_dot(car.heading.xz()) > 0.0;
+                (if is_to_the_right { &mut turns_to_the_right } else { &mut turns_to_the_left })[lane] += 1;
+                last_seen.remove(&car.id);
+            } else if let Some(lane) = lane_of(car) {
+                seconds_in[lane] += 1;
+                last_seen.insert(car.id, (lane, car.heading));
+            }
+        }
+    }
+    println!("{seconds_in:?}; right {turns_to_the_right:?}; left {turns_to_the_left:?}");
+    let all: i32 = seconds_in.iter().sum();
+    assert!(seconds_in.iter().all(|&seconds| 6 * seconds > all));
+    assert!(turns_to_the_right[2] > 10 * turns_to_the_right[0] && turns_to_the_left[0] > 10 * turns_to_the_left[2]);
 }

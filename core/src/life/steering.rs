@@ -20,6 +20,8 @@ const GRAIN: f64 = 0.5;
 const DETOUR: f64 = 14.0;
 /// The cost of a metre of pavement.
 const PAVED: u32 = 10;
+/// That of a metre through a parked car, which is only for want of any other way.
+const THROUGH_A_CAR: u32 = 200 * PAVED;
 /// A search gives up after so many columns.
 const PATIENCE: usize = 2500;
 
@@ -152,7 +154,7 @@ impl<'a> Steering<'a> {
         let planned = self.ground.planned(column).filter(|it| (it.height() - floor.height).abs() < 1.5);
         let material = floor.block.cube();
         match planned.map_or(Cover::Paved, |it| it.cover) {
-            _ if self.landmarks.parked_cars.contains(&column) => 20 * PAVED,
+            _ if self.landmarks.parked_cars.contains(&column) => THROUGH_A_CAR,
             Cover::Carriageway if self.landmarks.crossings.contains(&column) => PAVED + 2,
             Cover::Carriageway | Cover::Rail => 7 * PAVED,
             // A verge, or a cycle track.
@@ -224,7 +226,7 @@ impl<'a> Steering<'a> {
         while here + 1 < way.len() {
             let can_be_reached = |there: &usize| {
                 let dearest = way[here..=*there].iter().map(|(_, cost)| *cost).fold(PAVED, u32::max);
-                self.is_clear(way[here].0, way[*there].0.xz(), dearest)
+                self.is_clear(way[here].0, way[*there].0.xz(), dearest.min(THROUGH_A_CAR - 1))
             };
             here = (here + 2..way.len().min(here + SIGHT)).rev().step_by(2).find(can_be_reached).unwrap_or(here + 1);
             corners.push(way[here].0.xz());

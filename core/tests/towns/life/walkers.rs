@@ -165,3 +165,22 @@ fn beside_a_narrow_pavement_walkers_make_way_for_vehicles_and_go_round_parked_on
     }
     assert!(met.iter().all(|&count| count > 500) && inside == [0; 2], "parked and driven: {inside:?} of {met:?}");
 }
+
+#[test]
+fn many_frames_bring_each_walker_to_where_a_picture_has_them() {
+    let mut town = Town::small("perimeter", &["people.crowd=4"]);
+    // Nearer ones may be stepping aside.
+    let far_off = |actors: Vec<Actor>| -> FxHashMap<u64, Actor> {
+        let is_far_off = |it: &Actor| it.figurine == Figurine::Walker && it.position.xz().length() > 160.0;
+        actors.into_iter().filter(is_far_off).map(|it| (it.id, it)).collect()
+    };
+    let frames = (0..=900).map(|frame| town.see(sight_at(f64::from(frame) / 30.0)));
+    let played = far_off(frames.fold(Vec::new(), |_, last| last));
+    let pictured = far_off(town.see(Sight { is_still: true, ..sight_at(30.0) }));
+    assert!(pictured.len() > 50 && played.len() == pictured.len(), "{} and {}", played.len(), pictured.len());
+    for (id, walker) in &pictured {
+        let other = &played[id];
+        let is_alike = walker.position.distance(other.position) < 0.01 && walker.heading.dot(other.heading) > 0.999;
+        assert!(is_alike && walker.travelled.is_some() == other.travelled.is_some(), "{walker:?} and {other:?}");
+    }
+}

@@ -8,9 +8,8 @@ use glam::DVec2;
 /// Seconds after which every light repeats itself, and for which one still shows green after the last vehicle was let in.
 pub(super) const CYCLE: f64 = 80.0;
 const CLEARING: f64 = 5.0;
-/// The last seconds of a cycle are the walkers': so many where main roads cross, and so many at lesser lights.
+/// So many seconds at the end of a cycle are the walkers'.
 const ALL_RED: f64 = 12.0;
-const SHORT_RED: f64 = 12.0;
 /// They set out in so many of those.
 const SETTING_OUT: f64 = 4.0;
 /// A crossing belongs to a junction within so many metres.
@@ -93,7 +92,7 @@ impl Junction {
             Kind::Lesser | Kind::Crossroads(_) if heading.dot(self.at - crossing) < 0.0 => return Phase::ALWAYS,
             Kind::Crossroads(first) if is_across(heading, first) => (SHARE + 1.0, SHARE - 1.0),
             Kind::Crossroads(_) => (0.0, SHARE),
-            Kind::None | Kind::Lesser => (self.wave(), CYCLE - SHORT_RED),
+            Kind::None | Kind::Lesser => (self.wave(), CYCLE - ALL_RED),
         };
         Phase { start, length, period: CYCLE }
     }
@@ -103,7 +102,7 @@ impl Junction {
     pub(super) fn walkers_turn(&self, has_lights: bool) -> Phase {
         let (start, period) = match self.kind {
             Kind::Crossroads(_) => (-ALL_RED, CYCLE),
-            Kind::None | Kind::Lesser => (self.wave() - SHORT_RED, if has_lights { CYCLE } else { CYCLE / 2.0 }),
+            Kind::None | Kind::Lesser => (self.wave() - ALL_RED, if has_lights { CYCLE } else { CYCLE / 2.0 }),
         };
         Phase { start, length: SETTING_OUT, period }
     }

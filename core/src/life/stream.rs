@@ -8,10 +8,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use borough_space::work::Budget;
-use borough_space::{Bounds, Rng, bearing};
+use borough_space::{Bounds, Rng};
 use borough_study::roads::{Link, Vehicle};
 use borough_study::traffic::Flows;
-use borough_town::graph::StreetGraph;
 
 use super::crossings::{Crossings, STOP_LINE};
 use super::signals::Phase;
@@ -139,7 +138,7 @@ impl Stream {
         let mut fed = vec![0.0; ways.len()];
         for node in nodes {
             for (from, mut onward) in flows.turning_at(node) {
-                let bend = |to: Link| bend_between(graph, from, to) * roads.side;
+                let bend = |to: Link| borough_space::turn(from.heading(graph, 1), to.heading(graph, 0)) * roads.side;
                 onward.sort_by(|a, b| bend(b.0).total_cmp(&bend(a.0)));
                 for (to, share) in onward {
                     if ways[from.0].length > 0.0 && ways[to.0].length > 0.0 {
@@ -265,11 +264,6 @@ impl Stream {
             }
         }
     }
-}
-
-/// The degrees to the right by which one turns from a link into the next.
-fn bend_between(graph: &StreetGraph, from: Link, to: Link) -> f64 {
-    (bearing(to.heading(graph, 0)) - bearing(from.heading(graph, 1)) + 180.0).rem_euclid(360.0) - 180.0
 }
 
 fn wait_at_a_light(letting_in: Phase, second: f64) -> f64 {
